@@ -1,0 +1,30 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { InputError, messageOf } from '../lib/input/input-error';
+import { EXIT } from './exit-codes';
+
+const COMMANDS: ((program: Command) => void)[] = [];
+
+const program = new Command('shakedown')
+  .description('Test, monitor and mutate Node-RED flows.')
+  .option('--verbose', 'show stack traces')
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride();
+for (const addCommand of COMMANDS) addCommand(program);
+
+// A reader such as `head` may close the pipe early, and that is no fault.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+});
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badInput;
+    return;
+  }
+  if (program.opts<{ verbose?: boolean }>().verbose) console.error(error);
+  else if (error instanceof InputError) console.error(error.message);
+  else console.error(`Shakedown failed: ${messageOf(error)}\nRun again with --verbose for the stack trace.`);
+  process.exitCode = EXIT.badInput;
+});

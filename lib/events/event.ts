@@ -1,0 +1,33 @@
+import type { Json } from '../input/json';
+
+/** The one shape that every part reads and writes. `data` is tagged JSON (see tagged.ts). */
+export interface TraceEvent {
+  /** Milliseconds from the start of the run. */
+  time: number;
+  channel: string;
+  data: Json;
+}
+
+/** An event going in, an instruction to the run (`control`), or a tick (neither). */
+export interface ScenarioLine {
+  time: number;
+  channel?: string;
+  data?: Json;
+  control?: Json;
+  /** The line of the scenario's file, for messages. */
+  line: number;
+}
+
+/** One test case: a JSON Lines file, which is streamed, or such text held in memory. */
+export type Scenario = { name: string; file: string } | { name: string; text: string };
+
+export interface RunSettings {
+  seed: number;
+  /** The run's first instant in epoch milliseconds, unless the scenario has ISO times. */
+  start: number;
+  timezone: string;
+  /** The run's length in milliseconds; by default it ends at the scenario's last line. */
+  until?: number;
+}
+
+export const DEFAULT_SETTINGS: RunSettings = { seed: 1, start: Date.UTC(2024, 0, 1), timezone: 'UTC' };

@@ -1,0 +1,14 @@
+import { DateTime, Info } from 'luxon';
+
+/** Reads an ISO 8601 time as epoch milliseconds. One without an offset is a wall time in `timezone`. */
+export function parseInstant(text: string, timezone: string): number | undefined {
+  const iso = text.trim().toUpperCase().replace(' ', 'T');
+  // Luxon would also take a bare year, or a time of day on the real date.
+  if (!/^\d{4}-\d\d-\d\d/.test(iso)) return undefined;
+  const instant = DateTime.fromISO(iso, { zone: timezone });
+  return instant.isValid ? instant.toMillis() : undefined;
+}
+
+export function isTimezone(name: string): boolean {
+  return Info.isValidIANAZone(name);
+}

@@ -1,0 +1,26 @@
+import type { Node, NodeAPI } from 'node-red';
+import type { Json } from '../input/json';
+
+/** What the headless runtime offers to Shakedown's own nodes. Each call concerns the run in progress. */
+export interface HeadlessHost {
+  /** Whether a scenario drives this run, in which case mock sources keep quiet. */
+  hasScenario(): boolean;
+  /** Adds an event to the trace, on the node's channel. */
+  output(node: Node, data: unknown): void;
+  /** Says that the flow has a probe, so that a specification sees what probes post and nothing else. */
+  useProbes(): void;
+  /** Hands over the event that a probe would post. */
+  probe(event: Json): void;
+  /** Adds a constraint that the flow carries. At the end of the run, `failure` says what broke it, if anything did. */
+  constraint(failure: () => string | undefined): void;
+}
+
+/** Shakedown's own node types, as the composition root hands them to the flow subject. */
+export interface NodePack {
+  /** Types that are never mutated, nor are the wires to them. */
+  harness: ReadonlySet<string>;
+  /** Types that send a scenario's data, where any other node would receive it. */
+  sources: ReadonlySet<string>;
+  /** Registers every type of the pack in its headless form. Called once for each runtime. */
+  register(RED: NodeAPI, host: HeadlessHost): void;
+}

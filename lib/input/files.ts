@@ -1,0 +1,82 @@
+import fs from 'node:fs';
+import { InputError, messageOf } from './input-error';
+
+/** Text with the name that messages call it by: a path, or a label for text typed into a node. */
+export interface Source {
+  name: string;
+  text: string;
+}
+
+export interface Line {
+  text: string;
+  number: number;
+}
+
+const MEGABYTE = 1024 * 1024;
+export const MAX_FILE_BYTES = 256 * MEGABYTE;
+export const MAX_LINE_LENGTH = 16 * MEGABYTE;
+const CHUNK_BYTES = 64 * 1024;
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'no such file or folder; check the path',
+  EISDIR: 'this is a folder, and a file is needed',
+  ENOTDIR: 'part of this path is a file, and a folder is needed',
+  EEXIST: 'this is a file, and a folder is needed',
+  EACCES: 'permission denied',
+};
+
+/** Runs a file operation, and turns the system's refusal into a message about that file. */
+export function onFile<T>(file: string, operation: () => T): T {
+  try {
+    return operation();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === undefined) throw error;
+    throw new InputError(CAUSES[code] ?? messageOf(error), { file });
+  }
+}
+
+export function readSource(file: string): Source {
+  return onFile(file, () => {
+    if (fs.statSync(file).size > MAX_FILE_BYTES) {
+      throw new InputError(`the file is larger than the limit of ${MAX_FILE_BYTES / MEGABYTE} MB`, { file });
+    }
+    return { name: file, text: new TextDecoder().decode(fs.readFileSync(file)) };
+  });
+}
+
+/** Streams a file's lines in constant memory. Synchronous, so that it can be read under a virtual clock. */
+export function readLines(file: string): Generator<Line> {
+  return splitLines(readChunks(file), file);
+}
+
+export function* splitLines(chunks: Iterable<string>, file: string): Generator<Line> {
+  let number = 0;
+  let rest = '';
+  for (const chunk of chunks) {
+    const parts = chunk.split('\n');
+    parts[0] = rest + parts[0];
+    rest = parts.pop() ?? '';
+    for (const text of parts) yield { text, number: ++number };
+    if (rest.length > MAX_LINE_LENGTH) {
+      const reason = `the line is longer than the limit of ${MAX_LINE_LENGTH / MEGABYTE} MB`;
+      throw new InputError(reason, { file, line: number + 1 });
+    }
+  }
+  if (rest !== '') yield { text: rest, number: number + 1 };
+}
+
+export function* readChunks(file: string): Generator<string> {
+  const descriptor = onFile(file, () => fs.openSync(file, 'r'));
+  try {
+    const decoder = new TextDecoder();
+    const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+    for (;;) {
+      const size = onFile(file, () => fs.readSync(descriptor, buffer));
+      yield decoder.decode(buffer.subarray(0, size), { stream: size > 0 });
+      if (size === 0) return;
+    }
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}

@@ -1,0 +1,101 @@
+import { findNodeAtLocation, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
+import type { Line, Source } from './files';
+import { InputError, positionAt, type Place } from './input-error';
+
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json;
+}
+export type JsonPath = (string | number)[];
+
+/** Deeper values are refused, so that code may recurse over any parsed value. */
+export const MAX_NESTING = 200;
+
+const SYNTAX_ERRORS: Record<string, string> = {
+  InvalidSymbol: 'unexpected text; names and strings need double quotes',
+  PropertyNameExpected: 'a property name in double quotes is expected; look for a comma too many',
+  ValueExpected: 'a value is expected',
+  ColonExpected: 'a colon is expected',
+  CommaExpected: 'a comma is expected',
+  CloseBraceExpected: 'a closing } is expected',
+  CloseBracketExpected: 'a closing ] is expected',
+  EndOfFileExpected: 'there is more text after the value',
+  InvalidCommentToken: 'JSON has no comments',
+  UnexpectedEndOfString: 'the string has no closing quote',
+};
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Parses JSON that starts on `firstLine` of `file`, and names the place and cause of a fault. */
+export function parseJson(text: string, file: string, firstLine = 1): Json {
+  let value: Json;
+  try {
+    value = JSON.parse(text) as Json;
+  } catch {
+    throw firstFault(text, file, firstLine);
+  }
+  if (text.length > 2 * MAX_NESTING && nestsDeeperThan(value, MAX_NESTING)) {
+    throw firstFault(text, file, firstLine);
+  }
+  return value;
+}
+
+/** Parses JSON Lines, passing over blank lines. */
+export function* parseJsonLines(
+  lines: Iterable<Line>,
+  file: string,
+): Generator<{ value: Json; line: number }> {
+  for (const { text, number } of lines) {
+    if (text.trim() !== '') yield { value: parseJson(text, file, number), line: number };
+  }
+}
+
+/** Where the value at `path`, or else its nearest ancestor, stands in a JSON file. */
+export function placeInJson(source: Source, path: JsonPath): Place {
+  const root = parseTree(source.text);
+  for (let length = path.length; root && length >= 0; length -= 1) {
+    const node = findNodeAtLocation(root, path.slice(0, length));
+    if (node) return { file: source.name, ...positionAt(source.text, node.offset) };
+  }
+  return { file: source.name };
+}
+
+export function nestsDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((child) => nestsDeeperThan(child, levels - 1));
+}
+
+function firstFault(text: string, file: string, firstLine: number): InputError {
+  const failAt = (offset: number, reason: string): never => {
+    const { line, column } = positionAt(text, offset);
+    throw new InputError(reason, { file, line: firstLine + line - 1, column });
+  };
+  let depth = 0;
+  const enter = (offset: number): void => {
+    if (++depth > MAX_NESTING) failAt(offset, `the value is nested deeper than ${MAX_NESTING} levels`);
+  };
+  const leave = (): void => void (depth -= 1);
+  try {
+    visit(
+      text,
+      {
+        onObjectBegin: enter,
+        onArrayBegin: enter,
+        onObjectEnd: leave,
+        onArrayEnd: leave,
+        onError: (code, offset) => {
+          const name = printParseErrorCode(code);
+          const cause = SYNTAX_ERRORS[name] ?? name.replace(/\B[A-Z]/g, ' $&').toLowerCase();
+          failAt(offset, `not valid JSON: ${cause}`);
+        },
+      },
+      { disallowComments: true },
+    );
+  } catch (error) {
+    if (error instanceof InputError) return error;
+    throw error;
+  }
+  return new InputError('not valid JSON', { file, line: firstLine });
+}
