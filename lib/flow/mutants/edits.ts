@@ -1,0 +1,52 @@
+import { isJsonObject, type Json, type JsonPath } from '../../input/json';
+import type { Mutant } from '../../mutation/mutant';
+import type { FlowNode } from '../flow-node';
+
+/** The characters from `start` up to `end` become `replacement`. */
+export type Splice = { start: number; end: number; replacement: string };
+
+/** One step of a mutant's `change`: what happens at `path` of one node. */
+export type Edit = { node: string; path: JsonPath } & ({ set: Json } | { splice: Splice } | { remove: true });
+
+export const set = (node: FlowNode, path: JsonPath, value: Json): Edit => ({
+  node: node.id,
+  path,
+  set: value,
+});
+
+export const remove = (node: FlowNode, path: JsonPath): Edit => ({ node: node.id, path, remove: true });
+
+export function splice(node: FlowNode, path: JsonPath, { start, end, replacement }: Splice): Edit {
+  return { node: node.id, path, splice: { start, end, replacement } };
+}
+
+export function spliced(text: string, { start, end, replacement }: Splice): string {
+  return text.slice(0, start) + replacement + text.slice(end);
+}
+
+/** The flow with the mutant's fault. It shares every unchanged node with the original. */
+export function applyMutant(flow: FlowNode[], mutant: Mutant): FlowNode[] {
+  const edits = mutant.change as Edit[];
+  return flow.map((node) =>
+    edits.reduce(
+      (result, edit) => (edit.node === node.id ? (edited(result as Json, edit, 0) as FlowNode) : result),
+      node,
+    ),
+  );
+}
+
+function edited(value: Json | undefined, edit: Edit, depth: number): Json | undefined {
+  const key = edit.path[depth];
+  if (key === undefined) {
+    if ('splice' in edit) return spliced(String(value), edit.splice);
+    return 'set' in edit ? edit.set : undefined;
+  }
+  if (typeof key === 'number') {
+    const items = Array.isArray(value) ? value : [];
+    const item = edited(items[key], edit, depth + 1);
+    return item === undefined ? items.toSpliced(key, 1) : items.toSpliced(key, 1, item);
+  }
+  const { [key]: before, ...others } = isJsonObject(value) ? value : {};
+  const after = edited(before, edit, depth + 1);
+  return after === undefined ? others : { ...others, [key]: after };
+}

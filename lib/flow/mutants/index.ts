@@ -1,0 +1,102 @@
+import type { Mutant, MutantList } from '../../mutation/mutant';
+import type { FlowNode } from '../flow-node';
+import { codePassages } from './code';
+import { findObservers } from './code/unobserved';
+import { mapFlow, type MutationContext } from './flow-map';
+import { nameNodes } from './names';
+import { concat, digest, type Fault, type Passage } from './passage';
+import { settingLines } from './settings';
+import { Wiring } from './wiring';
+
+export { instrumentFlow } from './code/instrument';
+export { applyMutant } from './edits';
+export type { MutationContext } from './flow-map';
+
+interface VirtualFile {
+  suffix: string;
+  language: string;
+  passage: Passage;
+}
+
+/** Every mutant of a flow, in the order of its nodes. docs/flow-mutants.md lists the operators. */
+export function listFlowMutants(flow: FlowNode[], context: MutationContext): MutantList {
+  const map = mapFlow(flow, context);
+  const names = nameNodes(map);
+  const wiring = new Wiring(map, names);
+  const observers = findObservers(map);
+  const uniqueId = disambiguator((seed, count) => digest(`${seed} ${count}`));
+  const uniquePath = disambiguator((path, count) =>
+    count === 0 ? path : path.replace('/', `/${count + 1} `),
+  );
+  const list: MutantList = { sources: {}, mutants: [] };
+
+  for (const node of map.live.values()) {
+    const name = names.get(node.id);
+    if (!name || map.isHarness(node)) continue;
+    const sheet = [wiring.heading(node), ...settingLines(node, map), wiring.outputs(node)];
+    const files: VirtualFile[] = [
+      ...codePassages(node, observers).map((code) => ({ ...code, language: 'javascript' })),
+      {
+        suffix: '.txt',
+        language: 'text',
+        passage: concat(
+          sheet.filter(({ text }) => text !== ''),
+          '\n',
+        ),
+      },
+    ];
+    for (const { suffix, language, passage } of files) {
+      const faults = distinct(passage);
+      if (faults.length === 0) continue;
+      const source = uniquePath(name.path + suffix);
+      list.sources[source] = { language, text: passage.text };
+      for (const fault of faults) {
+        const id = uniqueId(JSON.stringify([node.id, suffix, fault.operator, fault.identity]));
+        list.mutants.push(toMutant(fault, { id, place: name.place, element: node.id, source }));
+      }
+    }
+  }
+  return list;
+}
+
+/** Hands out `variant(seed, 0)`, or the first later variant that is still free. */
+function disambiguator(variant: (seed: string, count: number) => string): (seed: string) => string {
+  const counts = new Map<string, number>();
+  const taken = new Set<string>();
+  return (seed) => {
+    for (let count = counts.get(seed) ?? 0; ; count += 1) {
+      const candidate = variant(seed, count);
+      if (taken.has(candidate)) continue;
+      counts.set(seed, count + 1);
+      taken.add(candidate);
+      return candidate;
+    }
+  };
+}
+
+/** In reading order, without those that change nothing or repeat another. */
+function distinct({ text, faults }: Passage): Fault[] {
+  const byEffect = new Map<string, Fault>();
+  for (const fault of faults) {
+    const effect = JSON.stringify(fault.edits);
+    const changesText = text.slice(fault.start, fault.end) !== fault.replacement;
+    if (changesText && !byEffect.has(effect)) byEffect.set(effect, fault);
+  }
+  return [...byEffect.values()].sort((one, other) => one.start - other.start);
+}
+
+function toMutant(fault: Fault, where: Pick<Mutant, 'id' | 'place' | 'element' | 'source'>): Mutant {
+  const { operator, description = operator, start, end, replacement, invalid, equivalent, reachedBy } = fault;
+  return {
+    ...where,
+    operator,
+    description,
+    start,
+    end,
+    replacement,
+    ...(invalid !== undefined && { invalid }),
+    ...(equivalent !== undefined && { equivalent }),
+    ...(reachedBy !== undefined && { reachedBy }),
+    change: fault.edits,
+  };
+}

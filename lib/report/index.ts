@@ -1,0 +1,24 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { onFile } from '../input/files';
+import type { CampaignResult } from '../mutation/result';
+import { renderHtmlReport } from './html';
+import { toMutationReport } from './mutation-json';
+
+export { renderHtmlReport } from './html';
+export { toMutationReport } from './mutation-json';
+export { describeSurvivor, formatSummary } from './summary';
+
+/** Writes `mutation.json` and `index.html` into the folder, which is made if need be, and returns their paths. */
+export function writeReports(result: CampaignResult, folder: string): { json: string; html: string } {
+  const write = (name: string, text: string): string => {
+    const file = path.join(folder, name);
+    onFile(file, () => fs.writeFileSync(file, text));
+    return file;
+  };
+  onFile(folder, () => fs.mkdirSync(folder, { recursive: true }));
+  return {
+    json: write('mutation.json', `${JSON.stringify(toMutationReport(result), null, 2)}\n`),
+    html: write('index.html', renderHtmlReport(result)),
+  };
+}

@@ -1,0 +1,72 @@
+// The report in mutation-testing-report-schema, the format of Stryker's tools.
+import type { CampaignResult, MutantResult, MutantStatus } from '../mutation/result';
+import { locator, type Locator } from './positions';
+
+export const THRESHOLDS = { high: 80, low: 60 };
+
+export interface ReportedMutant {
+  id: string;
+  mutatorName: string;
+  description: string;
+  location: ReturnType<Locator>;
+  replacement: string;
+  status: MutantStatus;
+  statusReason?: string;
+  coveredBy: string[];
+  killedBy: string[];
+  testsCompleted: number;
+}
+
+export interface ReportedFile {
+  language: string;
+  source: string;
+  mutants: ReportedMutant[];
+}
+
+export interface MutationReport {
+  schemaVersion: string;
+  thresholds: typeof THRESHOLDS;
+  framework: { name: string };
+  config: Pick<CampaignResult, 'subject' | 'oracle' | 'warnings'>;
+  files: Record<string, ReportedFile>;
+  testFiles: Record<string, { tests: { id: string; name: string }[] }>;
+}
+
+function statusReason({ mutant, status, detections: [first] }: MutantResult): string | undefined {
+  if (first) return `${first.scenario}: ${first.reason}`;
+  if (status === 'CompileError') return mutant.invalid;
+  return status === 'Ignored' ? mutant.equivalent : undefined;
+}
+
+/** Holds no time or path of its own, so the same result gives the same report. A scenario's id is its name. */
+export function toMutationReport(result: CampaignResult): MutationReport {
+  const { subject, oracle, warnings, scenarios, sources } = result;
+  const locate = locator(sources);
+  const files = new Map<string, ReportedFile>();
+  for (const each of result.results) {
+    const { mutant, status, coveredBy, detections, testsCompleted } = each;
+    const { language = 'text', text = '' } = sources[mutant.source] ?? {};
+    const file = files.get(mutant.source) ?? { language, source: text, mutants: [] };
+    files.set(mutant.source, file);
+    file.mutants.push({
+      id: mutant.id,
+      mutatorName: mutant.operator,
+      description: `${mutant.place}: ${mutant.description}`,
+      location: locate(mutant),
+      replacement: mutant.replacement,
+      status,
+      statusReason: statusReason(each),
+      coveredBy,
+      killedBy: [...new Set(detections.map(({ scenario }) => scenario))],
+      testsCompleted,
+    });
+  }
+  return {
+    schemaVersion: '2',
+    thresholds: THRESHOLDS,
+    framework: { name: 'Shakedown' },
+    config: { subject, oracle, warnings },
+    files: Object.fromEntries(files),
+    testFiles: { scenarios: { tests: scenarios.map((name) => ({ id: name, name })) } },
+  };
+}

@@ -1,0 +1,70 @@
+import { tally, type CampaignResult, type MutantResult } from '../mutation/result';
+import { locator } from './positions';
+import { byPlace, formatScore, plural, SAMPLE_CAVEAT, STATUS_LABELS } from './wording';
+
+const MOST_SURVIVORS = 30;
+const MOST_PLACES = 15;
+
+/** Users' text must not break a line or steer the terminal. */
+const printable = (text: string): string => text.replace(/\p{Cc}+/gu, ' ');
+
+export function describeSurvivor({ mutant, status }: MutantResult): string {
+  const outcome = status === 'NoCoverage' ? 'no scenario reached it' : 'no scenario noticed';
+  return printable(`${mutant.place}: ${mutant.description}, and ${outcome}`);
+}
+
+/** The first of each place, then the second of each, so that one place cannot fill a short list. */
+function spread(groups: MutantResult[][], most: number): MutantResult[] {
+  const ranked = groups.flatMap((group) => group.map((result, rank) => ({ result, rank })));
+  const chosen = new Set(ranked.toSorted((one, other) => one.rank - other.rank).slice(0, most));
+  return ranked.filter((entry) => chosen.has(entry)).map(({ result }) => result);
+}
+
+function survivorLines({ results, sources }: CampaignResult): string[] {
+  const groups = byPlace(results, 'Survived').map(([, group]) => group);
+  const shown = spread(groups, MOST_SURVIVORS);
+  const sentences = shown.map(describeSurvivor);
+  const locate = locator(sources);
+  const lines = shown.map((result) => {
+    const sentence = describeSurvivor(result);
+    const hasTwin = sentences.indexOf(sentence) !== sentences.lastIndexOf(sentence);
+    return hasTwin ? `${sentence} (line ${locate(result.mutant).start.line})` : sentence;
+  });
+  const rest = groups.flat().length - shown.length;
+  return rest > 0 ? [...lines, `… and ${rest} more in the report`] : lines;
+}
+
+function unreachedLines({ results }: CampaignResult): string[] {
+  const groups = byPlace(results, 'NoCoverage').sort(([, one], [, other]) => other.length - one.length);
+  const lines = groups.slice(0, MOST_PLACES).map(([place, group]) => {
+    const what = group.length === 1 ? group[0]?.mutant.description : plural(group.length, 'mutant');
+    return printable(`${place}: ${what}`);
+  });
+  const rest = groups.length - lines.length;
+  return rest > 0 ? [...lines, `… and ${plural(rest, 'more place')} in the report`] : lines;
+}
+
+function totals({ results }: CampaignResult): string {
+  const { counts, detected, undetected, score } = tally(results);
+  const parts = STATUS_LABELS.filter(([status]) => counts[status] > 0).map(
+    ([status, label]) => `${counts[status]} ${label}`,
+  );
+  return [
+    plural(results.length, 'mutant') + (parts.length > 0 ? `: ${parts.join(', ')}` : ''),
+    score === undefined
+      ? 'No mutation score: there is no mutant to count'
+      : `Mutation score: ${formatScore(score)} (${detected} of ${detected + undetected} detected)`,
+    ...(counts.Pending > 0 ? [SAMPLE_CAVEAT] : []),
+  ].join('\n');
+}
+
+/** The campaign for the terminal, without its warnings and without a final line break. */
+export function formatSummary(result: CampaignResult): string {
+  const section = (heading: string, lines: string[]): string[] =>
+    lines.length === 0 ? [] : [[heading, ...lines].join('\n  ')];
+  return [
+    ...section('Survived:', survivorLines(result)),
+    ...section('Never reached by a scenario:', unreachedLines(result)),
+    totals(result),
+  ].join('\n\n');
+}

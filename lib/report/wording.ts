@@ -1,0 +1,33 @@
+// What the terminal and the page say alike.
+import type { MutantResult, MutantStatus } from '../mutation/result';
+
+/** In the order shown. */
+export const STATUS_LABELS: [MutantStatus, string][] = [
+  ['Killed', 'killed'],
+  ['Timeout', 'timed out'],
+  ['Survived', 'survived'],
+  ['NoCoverage', 'never reached'],
+  ['CompileError', 'invalid'],
+  ['Ignored', 'equivalent'],
+  ['Pending', 'not run'],
+];
+
+export const SAMPLE_CAVEAT = 'Some mutants were not run, so the score is of a sample, which may be biased.';
+
+export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+/** To a tenth, and 100% only if it is. */
+export function formatScore(score: number): string {
+  return `${score < 100 ? Math.min(Number(score.toFixed(1)), 99.9) : 100}%`;
+}
+
+/** The results that have the status, by place, in their order. */
+export function byPlace(results: MutantResult[], status: MutantStatus): [string, MutantResult[]][] {
+  const groups = new Map<string, MutantResult[]>();
+  for (const result of results.filter((each) => each.status === status)) {
+    const group = groups.get(result.mutant.place) ?? [];
+    group.push(result);
+    groups.set(result.mutant.place, group);
+  }
+  return [...groups];
+}
