@@ -1,9 +1,11 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '../lib/input/input-error';
+import { addCheckCommand } from './check';
 import { EXIT } from './exit-codes';
+import { addMonitorCommand } from './monitor';
 
-const COMMANDS: ((program: Command) => void)[] = [];
+const COMMANDS: ((program: Command) => void)[] = [addCheckCommand, addMonitorCommand];
 
 const program = new Command('shakedown')
   .description('Test, monitor and mutate Node-RED flows.')

@@ -1,0 +1,38 @@
+import { compileEventType, type EventTypes } from '../engine/event-type';
+import { LIMITS } from '../limits';
+import type { Report } from '../report';
+import { typeKey, type Declaration } from '../syntax/tree';
+import { depthFirst } from './graph';
+
+/** Compiles each event type after those that it is derived from. */
+export function compileEventTypes(declarations: Declaration[], report: Report): EventTypes {
+  const byKey = new Map<string, Declaration[]>();
+  for (const declaration of declarations) {
+    const key = typeKey(declaration.name, declaration.parameters.length);
+    if (!byKey.get(key)?.push(declaration)) byKey.set(key, [declaration]);
+  }
+  const declarationsOf = (key: string | undefined): [Declaration] => byKey.get(key ?? '') as [Declaration];
+  const parentsOf = (key: string): string[] =>
+    declarationsOf(key)
+      .flatMap(({ alternatives }) => alternatives)
+      .flatMap((part) => (part.kind === 'parent' ? [typeKey(part.name, part.parts.length)] : []))
+      .filter((parent) => byKey.has(parent));
+  const ordered = depthFirst(byKey.keys(), parentsOf, (cycle) => {
+    const names = [...cycle, cycle[0]].map((key) => declarationsOf(key)[0].name);
+    const reason = `an event type cannot be derived from itself: ${names.join(' → ')}`;
+    throw report.error(reason, declarationsOf(cycle[0])[0].at);
+  });
+
+  const types: EventTypes = new Map();
+  const depths = new Map<string, number>();
+  for (const key of ordered) {
+    const depth = 1 + parentsOf(key).reduce((most, parent) => Math.max(most, depths.get(parent) ?? 0), 0);
+    if (depth > LIMITS.nesting) {
+      const reason = `this type is derived through more than the limit of ${LIMITS.nesting} levels`;
+      throw report.error(reason, declarationsOf(key)[0].at);
+    }
+    depths.set(key, depth);
+    types.set(key, compileEventType(declarationsOf(key), types));
+  }
+  return types;
+}

@@ -1,0 +1,107 @@
+import { compileUse, type UseMatcher } from '../engine/event-type';
+import type { Report } from '../report';
+import type { Equation, Expression, Tree } from '../syntax/tree';
+import { compileEventTypes } from './event-types';
+import { inferFacts, partsOf, type Facts, type Resolve } from './facts';
+import { depthFirst } from './graph';
+
+/** An expression with all that the engine needs to know of it. */
+export interface Compiled extends Facts {
+  expression: Expression;
+  /** For a use. */
+  match: UseMatcher | undefined;
+  /** For a reference. */
+  target: Equation | undefined;
+}
+
+/** A checked specification. It never changes, and all its monitors share it. */
+export interface Program {
+  main: Expression;
+  /** By the id of the expression. */
+  compiled: Compiled[];
+  /** The expressions that Main leads to. */
+  reachable: Expression[];
+}
+
+export function compiledAt(program: Program, id: number): Compiled {
+  return program.compiled[id] as Compiled;
+}
+
+export function compileProgram(tree: Tree, report: Report): Program {
+  const types = compileEventTypes(tree.declarations, report);
+  const equations = new Map(tree.equations.toReversed().map((equation) => [equation.name, equation]));
+  const main = findMain(tree, equations, report);
+  const resolve: Resolve = (expression) => {
+    if (expression.kind !== 'reference') return undefined;
+    const equation = equations.get(expression.name);
+    return equation?.parameters.length === expression.args.length ? equation : undefined;
+  };
+  const reachable = depthFirst([main], (expression) => partsOf(expression, resolve));
+  checkDefinitions(tree, reachable, equations, report);
+  const factsOf = inferFacts(reachable, resolve);
+  checkRecursion(reachable, factsOf, resolve, report);
+  const compiled = tree.expressions.map((expression) => {
+    const { nullable, mayHalt, mayBecomeAll, free } = factsOf(expression);
+    const match = expression.kind === 'use' ? compileUse(expression, types) : undefined;
+    return { nullable, mayHalt, mayBecomeAll, free, expression, match, target: resolve(expression) };
+  });
+  return { main, compiled, reachable };
+}
+
+function findMain(tree: Tree, equations: Map<string, Equation>, report: Report): Expression {
+  const main = equations.get('Main');
+  if (!main) {
+    const [first] = tree.equations;
+    const example = `Main = ${first?.name ?? 'any*'};`;
+    const reason = `there is no equation Main, where monitoring starts; add one, such as "${example}"`;
+    throw report.error(reason, first?.at ?? { line: 1, column: 1 });
+  }
+  if (main.parameters.length > 0) {
+    throw report.error('Main takes no parameters; rename this equation, and refer to it from Main', main.at);
+  }
+  return main.body;
+}
+
+function checkDefinitions(
+  tree: Tree,
+  reachable: Expression[],
+  equations: Map<string, Equation>,
+  report: Report,
+): void {
+  const used = new Set(['Main']);
+  for (const expression of reachable) {
+    if (expression.kind !== 'reference') continue;
+    const { name, at } = expression;
+    used.add(name);
+    if (equations.has(name)) continue;
+    const meant = [...tree.equations, ...tree.declarations].find(
+      (other) => other.name.toLowerCase() === name.toLowerCase(),
+    );
+    throw report.error(`there is no equation ${name}${meant ? `; did you mean ${meant.name}?` : ''}`, at);
+  }
+  for (const equation of tree.equations) {
+    const { name, at } = equation;
+    const first = equations.get(name) ?? equation;
+    if (!used.has(name)) report.warn(`Main never leads to ${name}, so it checks nothing`, at);
+    else if (first !== equation)
+      throw report.error(`${name} is already defined on line ${first.at.line}`, at);
+  }
+}
+
+function checkRecursion(
+  reachable: Expression[],
+  factsOf: (expression: Expression) => Facts,
+  resolve: Resolve,
+  report: Report,
+): void {
+  const enteredAtOnce = (expression: Expression): Expression[] =>
+    expression.kind === 'concatenation' && !factsOf(expression.left).nullable
+      ? [expression.left]
+      : partsOf(expression, resolve);
+  depthFirst(reachable, enteredAtOnce, (cycle) => {
+    const references = cycle.filter((expression) => expression.kind === 'reference');
+    const [{ name, at }] = references as [(typeof references)[number]];
+    const advice = 'put an event that is not optional before it';
+    throw report.error(`${name} can come back to itself without taking an event; ${advice}`, at);
+  });
+}

@@ -1,0 +1,28 @@
+import { Fault } from './fault';
+import type { State } from './state';
+import type { Terms } from './terms';
+
+/**
+ * The fault of a condition or an argument that stands before everything else in a state. Such a state could
+ * neither go on nor end, so the event that brought the bad value is the one to refuse.
+ */
+export function faultAhead(terms: Terms, root: State): Fault | undefined {
+  let state = root;
+  for (;;) {
+    if (state.kind === 'closure') state = state.body;
+    else if (state.kind === 'concatenation') state = state.left;
+    else if (state.kind === 'filter' && state.right.kind === 'all') state = state.left;
+    else break;
+  }
+  if (state.kind !== 'term') return undefined;
+  let expression = terms.expressionOf(state);
+  let { bindings } = state;
+  for (;;) {
+    while (expression.kind === 'concatenation') expression = expression.left;
+    if (expression.kind !== 'reference' && expression.kind !== 'if') return undefined;
+    const resolved = terms.resolve(expression, bindings);
+    if (resolved instanceof Fault) return resolved.cause === 'unbound' ? undefined : resolved;
+    if (!resolved) return undefined;
+    [expression, bindings] = resolved;
+  }
+}

@@ -1,0 +1,80 @@
+import type { Json } from '../../input/json';
+import { excerpt } from '../report';
+import type { Arithmetic, Comparison, Data } from '../syntax/tree';
+import { Fault } from './fault';
+import { asItem, asNumber, FUNCTIONS } from './functions';
+import { equal, lookUp, type Bindings } from './values';
+
+const ARITHMETIC: Record<Arithmetic, (a: number, b: number) => number> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => a / b,
+  '%': (a, b) => a % b,
+  '^': (a, b) => a ** b,
+};
+
+/** Throws a Fault that is placed at the innermost part with no value. Numbers within `tolerance` are equal. */
+export function evaluate(data: Data, bindings: Bindings, tolerance = 0): Json {
+  try {
+    const value = compute(data, bindings, tolerance);
+    if (typeof value === 'number' && !Number.isFinite(value)) {
+      throw new Fault('range', 'the result is not a finite number, as after a division by zero');
+    }
+    return value;
+  } catch (thrown) {
+    if (thrown instanceof Fault) thrown.at ??= data.at;
+    throw thrown;
+  }
+}
+
+export function holds(condition: Data, bindings: Bindings, tolerance = 0): boolean {
+  const value = evaluate(condition, bindings, tolerance);
+  if (typeof value === 'boolean') return value;
+  throw new Fault('type', `${excerpt(value)} is neither true nor false`, condition.at);
+}
+
+function compute(data: Data, bindings: Bindings, tolerance: number): Json {
+  switch (data.kind) {
+    case 'literal':
+      return data.value;
+    case 'variable': {
+      const value = lookUp(bindings, data.name);
+      if (value === undefined) throw new Fault('unbound', `${data.name} has no value yet`);
+      return value;
+    }
+    case 'list':
+      return data.operands.map((item) => asItem(evaluate(item, bindings, tolerance)));
+    case 'call':
+      return (
+        FUNCTIONS.get(data.name)?.apply(data.operands.map((x) => evaluate(x, bindings, tolerance))) ?? null
+      );
+    case 'unary':
+      if (data.operator === '!') return !holds(data.operands[0], bindings, tolerance);
+      return -asNumber(evaluate(data.operands[0], bindings, tolerance));
+    case 'binary': {
+      const { operator, operands } = data;
+      if (operator === '&&') return operands.every((operand) => holds(operand, bindings, tolerance));
+      if (operator === '||') return operands.some((operand) => holds(operand, bindings, tolerance));
+      const left = evaluate(operands[0], bindings, tolerance);
+      const right = evaluate(operands[1], bindings, tolerance);
+      if (!isArithmetic(operator)) return compare(operator, left, right, tolerance);
+      return ARITHMETIC[operator](asNumber(left), asNumber(right));
+    }
+  }
+}
+
+function isArithmetic(operator: string): operator is Arithmetic {
+  return operator in ARITHMETIC;
+}
+
+function compare(operator: Comparison, left: Json, right: Json, tolerance: number): boolean {
+  if (operator === '==' || operator === '!=') {
+    const numeric = typeof left === 'number' && typeof right === 'number';
+    return (numeric ? Math.abs(left - right) <= tolerance : equal(left, right)) === (operator === '==');
+  }
+  const excess = asNumber(left) - asNumber(right);
+  if (operator === '<') return excess < -tolerance;
+  if (operator === '>') return excess > tolerance;
+  return operator === '<=' ? excess <= tolerance : excess >= -tolerance;
+}

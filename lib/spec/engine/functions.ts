@@ -1,0 +1,104 @@
+import { MAX_NESTING, type Json } from '../../input/json';
+import { LIMITS } from '../limits';
+import { excerpt } from '../report';
+import type { Position } from '../syntax/tree';
+import { Fault } from './fault';
+import { equal } from './values';
+
+interface DataFunction {
+  arities: number[];
+  apply(values: Json[]): Json;
+}
+
+const DEFAULT_WINDOW = 20;
+
+export function asNumber(value: Json | undefined, at?: Position): number {
+  if (typeof value !== 'number') throw new Fault('type', `${excerpt(value)} is not a number`, at);
+  return value;
+}
+
+function asList(value: Json | undefined): Json[] {
+  if (!Array.isArray(value)) throw new Fault('type', `${excerpt(value)} is not a list`);
+  return value;
+}
+
+function asFilledList(value: Json | undefined): Json[] {
+  const list = asList(value);
+  if (list.length === 0) throw new Fault('range', 'the list is empty');
+  return list;
+}
+
+/** Keeps a list that is put into itself, round after round, from growing without end. */
+export function asItem(item: Json): Json {
+  if (typeof item !== 'object') return item;
+  let room: number = LIMITS.valuesInList;
+  const fits = (value: Json, levels: number): boolean => {
+    if (--room < 0 || levels < 0) return false;
+    return typeof value !== 'object' || Object.values(value ?? {}).every((part) => fits(part, levels - 1));
+  };
+  if (!fits(item, MAX_NESTING)) throw new Fault('range', 'the value is too large to be put in a list');
+  return item;
+}
+
+function push([list, item = null, size = DEFAULT_WINDOW]: Json[]): Json {
+  const kept = asNumber(size);
+  if (!Number.isInteger(kept) || kept < 1 || kept > LIMITS.valuesInList) {
+    throw new Fault('range', `push keeps from 1 to ${LIMITS.valuesInList} values, not ${kept}`);
+  }
+  const items = asList(list);
+  const window = items.slice(Math.max(0, items.length + 1 - kept));
+  window.push(asItem(item));
+  return window;
+}
+
+function sum(list: Json[]): number {
+  return list.reduce<number>((total, item) => total + asNumber(item), 0);
+}
+
+function numeric(apply: (x: number) => number): DataFunction {
+  return { arities: [1], apply: ([x]) => apply(asNumber(x)) };
+}
+
+function extreme(pick: (a: number, b: number) => number): DataFunction {
+  const apply = (values: Json[]): Json =>
+    (values.length === 1 ? asFilledList(values[0]) : values)
+      .map((x) => asNumber(x))
+      .reduce((a, b) => pick(a, b));
+  return { arities: [1, 2], apply };
+}
+
+/** What is not a number lies on neither side, so that one gap in a window does not spoil it. */
+function countBeyond(beyond: (item: number, limit: number) => boolean): DataFunction {
+  const apply = ([list, given]: Json[]): Json => {
+    const limit = asNumber(given);
+    return asList(list).filter((item) => typeof item === 'number' && beyond(item, limit)).length;
+  };
+  return { arities: [2], apply };
+}
+
+export const FUNCTIONS = new Map<string, DataFunction>([
+  ['abs', numeric(Math.abs)],
+  ['sin', numeric(Math.sin)],
+  ['cos', numeric(Math.cos)],
+  ['tan', numeric(Math.tan)],
+  ['sqrt', numeric(Math.sqrt)],
+  ['floor', numeric(Math.floor)],
+  ['ceil', numeric(Math.ceil)],
+  ['round', numeric(Math.round)],
+  ['min', extreme(Math.min)],
+  ['max', extreme(Math.max)],
+  ['push', { arities: [2, 3], apply: push }],
+  ['length', { arities: [1], apply: ([list]) => asList(list).length }],
+  ['first', { arities: [1], apply: ([list]) => asFilledList(list)[0] as Json }],
+  ['last', { arities: [1], apply: ([list]) => asFilledList(list).at(-1) as Json }],
+  ['rest', { arities: [1], apply: ([list]) => asList(list).slice(1) }],
+  ['sum', { arities: [1], apply: ([list]) => sum(asList(list)) }],
+  ['mean', { arities: [1], apply: ([list]) => sum(asFilledList(list)) / asList(list).length }],
+  ['contains', { arities: [2], apply: ([list, x = null]) => asList(list).some((item) => equal(item, x)) }],
+  [
+    'count',
+    { arities: [2], apply: ([list, x = null]) => asList(list).filter((item) => equal(item, x)).length },
+  ],
+  ['countAbove', countBeyond((item, limit) => item > limit)],
+  ['countBelow', countBeyond((item, limit) => item < limit)],
+]);

@@ -1,0 +1,31 @@
+import type { Source } from '../input/files';
+import { lint } from './compile/lint';
+import { compileProgram, type Program } from './compile/program';
+import { limitIn } from './engine/fault';
+import type { State } from './engine/state';
+import { Terms } from './engine/terms';
+import { Report } from './report';
+import { parseTree } from './syntax/parse';
+
+export interface Specification {
+  /** What to send to another process, which parses it again. */
+  source: Source;
+  /** Each starts with `file:line:column`. */
+  warnings: string[];
+  program: Program;
+  initial: State;
+}
+
+/** Throws an InputError that names the line and column of the first fault. */
+export function parseSpecification(source: Source): Specification {
+  const report = new Report(source.name);
+  const tree = parseTree(source.text, report);
+  const program = compileProgram(tree, report);
+  lint(tree, program, report);
+  try {
+    const initial = new Terms(program).state(program.main, null);
+    return { source, warnings: report.warnings(), program, initial };
+  } catch (thrown) {
+    throw report.error(limitIn(thrown), program.main.at);
+  }
+}
