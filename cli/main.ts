@@ -1,11 +1,21 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '../lib/input/input-error';
+import { UnsoundOriginal } from '../lib/mutation/baseline';
 import { addCheckCommand } from './check';
 import { EXIT } from './exit-codes';
 import { addMonitorCommand } from './monitor';
+import { addMutateCommand } from './mutate';
+import { addRunCommand } from './run';
+import { addTestCommand } from './test';
 
-const COMMANDS: ((program: Command) => void)[] = [addCheckCommand, addMonitorCommand];
+const COMMANDS: ((program: Command) => void)[] = [
+  addRunCommand,
+  addTestCommand,
+  addMutateCommand,
+  addCheckCommand,
+  addMonitorCommand,
+];
 
 const program = new Command('shakedown')
   .description('Test, monitor and mutate Node-RED flows.')
@@ -23,6 +33,11 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badInput;
+    return;
+  }
+  if (error instanceof UnsoundOriginal) {
+    console.error(error.message);
+    process.exitCode = EXIT.failed;
     return;
   }
   if (program.opts<{ verbose?: boolean }>().verbose) console.error(error);

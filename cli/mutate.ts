@@ -1,0 +1,49 @@
+import fs from 'node:fs';
+import type { Command } from 'commander';
+import { runCampaign } from '../composition';
+import { findScenarios } from '../lib/events/scenario-files';
+import { onFile } from '../lib/input/files';
+import { tally } from '../lib/mutation/result';
+import { formatSummary, writeReports } from '../lib/report';
+import { EXIT } from './exit-codes';
+import { addSuiteOptions, percentage, poolOptionsFrom, settingsFrom, type RunFlags } from './options';
+import { progressReporter, warn } from './output';
+
+interface MutateFlags extends RunFlags {
+  scenario: string[];
+  out: string;
+  minScore?: number;
+  fullMatrix?: boolean;
+}
+
+export function addMutateCommand(program: Command): void {
+  addSuiteOptions(program.command('mutate'))
+    .description('put faults into the subject, and report those that no scenario notices')
+    .option('--out <folder>', 'where mutation.json and index.html go', 'shakedown-report')
+    .option('--min-score <percent>', 'exit 1 under this score', percentage)
+    .option('--full-matrix', 'run every scenario on a mutant, and not only up to the first that kills it')
+    .action(mutate);
+}
+
+async function mutate(subjectFile: string, flags: MutateFlags): Promise<void> {
+  const options = {
+    ...poolOptionsFrom(subjectFile, flags),
+    scenarios: findScenarios(flags.scenario),
+    settings: settingsFrom(flags),
+    fullMatrix: flags.fullMatrix,
+    onProgress: progressReporter('Mutants'),
+  };
+  // Before the campaign, so that its work is not lost to a folder that cannot be made.
+  onFile(flags.out, () => fs.mkdirSync(flags.out, { recursive: true }));
+  const result = await runCampaign(options);
+  const reports = writeReports(result, flags.out);
+  const total = tally(result.results);
+  warn(result.warnings);
+  console.log(
+    flags.json ? JSON.stringify({ ...total, reports }) : `${formatSummary(result)}\nReport: ${reports.html}`,
+  );
+  if (flags.minScore !== undefined && (total.score ?? 0) < flags.minScore) {
+    console.error(`The score is under the --min-score of ${flags.minScore}%.`);
+    process.exitCode = EXIT.failed;
+  }
+}

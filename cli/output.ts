@@ -1,0 +1,15 @@
+export function warn(warnings: Iterable<string>): void {
+  for (const warning of new Set(warnings)) console.error(`warning: ${warning}`);
+}
+
+/** Shows progress on standard error: in place on a terminal, and a line for each tenth in a log. */
+export function progressReporter(label: string): (progress: { done: number; total: number }) => void {
+  let shownTenth = -1;
+  return ({ done, total }) => {
+    const text = `${label}: ${done} of ${total}`;
+    const tenth = Math.floor((10 * done) / total);
+    if (process.stderr.isTTY) process.stderr.write(done === total ? '\r\x1b[K' : `\r${text}`);
+    else if (tenth > shownTenth) console.error(text);
+    shownTenth = tenth;
+  };
+}

@@ -1,0 +1,39 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { Command } from 'commander';
+import { withPool } from '../composition';
+import { checkScenario } from '../lib/events/scenario';
+import { InputError } from '../lib/input/input-error';
+import { describeError } from '../lib/mutation/judge';
+import { withScratchFolder } from '../lib/mutation/scratch';
+import { EXIT } from './exit-codes';
+import { addRunOptions, poolOptionsFrom, settingsFrom, type RunFlags } from './options';
+import { warn } from './output';
+
+export function addRunCommand(program: Command): void {
+  addRunOptions(program.command('run'))
+    .description('print the trace that a scenario gives')
+    .option('--scenario <file>', 'the events going in')
+    .action(run);
+}
+
+async function run(subjectFile: string, flags: RunFlags & { scenario?: string }): Promise<void> {
+  const settings = settingsFrom(flags);
+  const options = { ...poolOptionsFrom(subjectFile, flags), showConsole: true };
+  const scenario = flags.scenario === undefined ? undefined : { name: flags.scenario, file: flags.scenario };
+  if (!scenario && settings.until === undefined) {
+    throw new InputError('give --scenario FILE, or --until DURATION to let the flow run on its own timers');
+  }
+  if (scenario) checkScenario(scenario, settings.timezone);
+
+  await withScratchFolder(async (folder) => {
+    const saveTrace = path.join(folder, 'trace');
+    const result = await withPool(options, (pool) => pool.run({ scenario, settings, saveTrace }));
+    await pipeline(fs.createReadStream(saveTrace), process.stdout, { end: false });
+    warn([...result.warnings, ...result.errors.map(describeError)]);
+    warn(result.constraints.filter((broken) => broken !== null));
+    for (const { reason } of result.failures) console.error(`${subjectFile}: ${reason}`);
+    if (result.failures.length > 0) process.exitCode = EXIT.failed;
+  });
+}

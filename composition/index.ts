@@ -1,0 +1,50 @@
+// Joins the engines, which know nothing of each other, for the commands, the nodes and the library.
+import path from 'node:path';
+import type { FlowOptions } from '../lib/flow/plan';
+import { locateNodeRed } from '../lib/flow/runtime/locate';
+import { readSource, type Source } from '../lib/input/files';
+import { conductCampaign, type CampaignOptions } from '../lib/mutation/campaign';
+import type { CampaignResult } from '../lib/mutation/result';
+import type { SubjectDescription } from '../lib/mutation/subject';
+import { WorkerPool, type PoolOptions } from '../lib/mutation/workers/pool';
+
+export interface SubjectOptions extends Omit<FlowOptions, 'nodeRed'> {
+  /** A folder from which the Node-RED to run on can be found. */
+  nodeRedNear?: string;
+}
+
+export function describeFlow(
+  source: Source,
+  { nodeRedNear, ...options }: SubjectOptions = {},
+): SubjectDescription<FlowOptions> {
+  const nodeRed = locateNodeRed(nodeRedNear === undefined ? ['.'] : [nodeRedNear, '.']);
+  return { kind: 'flow', source, options: { ...options, nodeRed } };
+}
+
+export function describeSubjectFile(file: string, options: SubjectOptions = {}): SubjectDescription {
+  return describeFlow(readSource(file), {
+    ...options,
+    nodeRedNear: options.nodeRedNear ?? path.dirname(file),
+  });
+}
+
+export function openPool(options: PoolOptions): WorkerPool {
+  return new WorkerPool(path.join(__dirname, 'worker.js'), options);
+}
+
+/** Lends a pool, and leaves no process behind. */
+export async function withPool<Result>(
+  options: PoolOptions,
+  task: (pool: WorkerPool) => Promise<Result>,
+): Promise<Result> {
+  const pool = openPool(options);
+  try {
+    return await task(pool);
+  } finally {
+    await pool.close();
+  }
+}
+
+export function runCampaign(options: CampaignOptions): Promise<CampaignResult> {
+  return withPool(options, (pool) => conductCampaign(pool, options));
+}

@@ -1,0 +1,20 @@
+// The script of every worker process, and the one place that knows each kind of subject.
+import type { FlowOptions } from '../lib/flow/plan';
+import type { Subject, SubjectDescription } from '../lib/mutation/subject';
+import { serve, type OpenSubject } from '../lib/mutation/workers/serve';
+
+const SUBJECTS: Record<string, OpenSubject> = {
+  async flow(description): Promise<Subject> {
+    const [{ openFlow }, { nodePack }] = await Promise.all([
+      import('../lib/flow/subject.js'),
+      import('../nodes/headless.js'),
+    ]);
+    return openFlow(description as SubjectDescription<FlowOptions>, nodePack);
+  },
+};
+
+serve((description) => {
+  const open = SUBJECTS[description.kind];
+  if (!open) throw new Error(`there is no kind of subject called "${description.kind}"`);
+  return open(description);
+});

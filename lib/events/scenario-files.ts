@@ -1,0 +1,43 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { onFile } from '../input/files';
+import { InputError } from '../input/input-error';
+import type { Scenario } from './event';
+
+export type ScenarioFile = Extract<Scenario, { file: string }>;
+
+const EXTENSION = /\.jsonl$/i;
+const APPROVED = /\.expected\.jsonl$/i;
+
+/** The scenarios in the given files and folders, each once, with a name that tells it from the others. */
+export function findScenarios(paths: string[]): ScenarioFile[] {
+  // A shell's `*.jsonl` brings approved traces along.
+  const wanted = paths.length > 1 ? paths.filter((name) => !APPROVED.test(name)) : paths;
+  const files = [...new Map(wanted.flatMap(filesAt).map((file) => [path.resolve(file), file])).values()];
+  const shortName = (file: string): string => path.basename(file).replace(EXTENSION, '');
+  const uses = new Map<string, number>();
+  for (const name of files.map(shortName)) uses.set(name, (uses.get(name) ?? 0) + 1);
+  return files.map((file) => ({ file, name: uses.get(shortName(file)) === 1 ? shortName(file) : file }));
+}
+
+/** Where a scenario's approved trace belongs. */
+export function approvedTracePath({ file }: ScenarioFile): string {
+  return `${file.replace(EXTENSION, '')}.expected.jsonl`;
+}
+
+/** A scenario's approved trace, if it has one. */
+export function approvedTraceOf(scenario: Scenario): string | undefined {
+  return 'file' in scenario && fs.existsSync(approvedTracePath(scenario))
+    ? approvedTracePath(scenario)
+    : undefined;
+}
+
+function filesAt(name: string): string[] {
+  if (!onFile(name, () => fs.statSync(name)).isDirectory()) return [name];
+  const files = onFile(name, () => fs.readdirSync(name, { recursive: true, encoding: 'utf8' }))
+    .filter((file) => EXTENSION.test(file) && !APPROVED.test(file) && !path.basename(file).startsWith('.'))
+    .sort()
+    .map((file) => path.join(name, file));
+  if (files.length === 0) throw new InputError('this folder holds no scenario (*.jsonl)', { file: name });
+  return files;
+}

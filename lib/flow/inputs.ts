@@ -1,0 +1,72 @@
+import type { ScenarioLine } from '../events/event';
+import { fromTagged } from '../events/tagged';
+import { InputError } from '../input/input-error';
+import { isJsonObject } from '../input/json';
+import type { FlowNode } from './flow-node';
+import type { MockRun } from './mocks/mock';
+import { publishFromScenario } from './mocks/mqtt';
+import type { FlowPlan } from './plan';
+import type { LiveNode, Message } from './runtime/internals';
+
+export interface InputTarget extends MockRun {
+  readonly plan: FlowPlan;
+  /** The running nodes for a node of the file: one for each subflow instance around it. */
+  instancesOf(node: FlowNode): LiveNode[];
+  warnOnce(text: string): void;
+}
+
+/** Puts one event of a scenario into the running flow. Its errors have no place; the caller knows the line. */
+export function feed({ channel, data }: ScenarioLine, run: InputTarget): void {
+  if (data !== undefined && !isJsonObject(data)) {
+    throw new InputError(
+      `"data" must be a message, such as {"payload": ${JSON.stringify(data).slice(0, 40)}}`,
+    );
+  }
+  const message = (): Message => fromTagged(data ?? {}) as Message;
+  if (channel === undefined) return publish(message(), run);
+
+  const node = findNode(channel, run.plan);
+  const instances = run.instancesOf(node);
+  if (instances.length === 0) {
+    throw new InputError(
+      `${run.plan.placeOf(node.id)} is not running: it is disabled, or not on the tab under test`,
+    );
+  }
+  const pressesButton = node.type === 'inject' && Object.keys(data ?? {}).length === 0;
+  for (const instance of instances) {
+    if (run.plan.isSource(node) && !pressesButton) instance.send(message());
+    else instance.receive(message());
+  }
+}
+
+function publish({ topic, ...message }: Message, run: InputTarget): void {
+  if (typeof topic !== 'string' || topic === '') {
+    throw new InputError(
+      'give a "channel" (a node\'s name or id), or a "topic" in "data" to publish by MQTT',
+    );
+  }
+  if (/[+#]/.test(topic))
+    throw new InputError(`MQTT cannot publish to "${topic}"; wildcards are for subscribing`);
+  if (!publishFromScenario(run, topic, message)) run.warnOnce(`no MQTT node is subscribed to "${topic}"`);
+}
+
+function findNode(channel: string, plan: FlowPlan): FlowNode {
+  const [node, ...others] = plan.channels.candidates(channel);
+  if (node && others.length === 0) return node;
+  if (node) {
+    const choices = [node, ...others].map(({ id, type }) => `"${id}" (${type}, ${plan.placeOf(id)})`);
+    throw new InputError(
+      `${choices.length} nodes are called "${channel}"; use an id: ${choices.slice(0, 10).join(', ')}`,
+    );
+  }
+  const alike = plan.flow.filter(
+    ({ name }) => String(name).trim().toLowerCase() === channel.trim().toLowerCase(),
+  );
+  const [label, nodes] =
+    alike.length > 0
+      ? ['did you mean', alike]
+      : ['its sources are', plan.flow.filter((other) => plan.isSource(other))];
+  const choices = nodes.slice(0, 10).map(({ id }) => `"${plan.channels.of(id)}"`);
+  const hint = choices.length > 0 ? `; ${label} ${choices.join(', ')}` : '';
+  throw new InputError(`the flow has no node with the name or id "${channel}"${hint}`);
+}

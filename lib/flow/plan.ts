@@ -1,0 +1,110 @@
+import type { Source } from '../input/files';
+import { Channels } from './channels';
+import { completeFlow, isContainer, isWiredNode } from './complete-flow';
+import type { FlowNode } from './flow-node';
+import { debugMock } from './mocks/debug';
+import type { Mock } from './mocks/mock';
+import { mqttMock } from './mocks/mqtt';
+import { standInFor } from './mocks/stand-in';
+import type { NodePack } from './node-pack';
+import { placeNamer } from './places';
+import { readFlow, type FlowFile } from './read-flow';
+import { LOGIC_NODE_FILES, LOGIC_SOURCES } from './runtime/core-nodes';
+import { selectTab } from './select-tab';
+
+export interface FlowOptions {
+  /** The folder of the `node-red` package to run on. */
+  nodeRed: string;
+  /** The id or label of the only tab to run. */
+  tab?: string;
+}
+
+const MOCKS: Mock[] = [debugMock, mqttMock];
+
+/** What is worked out once about a flow, before any run: what runs for real, what is mocked, and what things are called. */
+export class FlowPlan {
+  readonly file: FlowFile;
+  /** The nodes under test, as the user wrote them. Mutants are edits of this. */
+  readonly flow: FlowNode[];
+  readonly channels: Channels;
+  readonly placeOf: (nodeId: string) => string;
+  readonly mocks: Mock[];
+  readonly warnings: string[] = [];
+  private readonly standInTypes: Set<string>;
+  private readonly sourceTypes: Set<string>;
+  private readonly wireTargets: Set<string>;
+  /** By subflow. */
+  private readonly instances = new Map<string, FlowNode[]>();
+
+  constructor(
+    source: Source,
+    options: FlowOptions,
+    readonly pack: NodePack,
+  ) {
+    this.file = readFlow(source);
+    const whole = renameMissingSubflows(completeFlow(this.file.nodes));
+    this.flow = options.tab === undefined ? whole : selectTab(whole, options.tab, source.name);
+    this.channels = new Channels(whole);
+    this.placeOf = placeNamer(whole);
+    this.wireTargets = new Set(this.flow.flatMap((node) => node.wires?.flat() ?? []));
+    for (const { type, id } of this.flow) if (type === 'subflow') this.instances.set(id, []);
+    for (const node of this.flow) this.instances.get(/^subflow:(.*)/.exec(node.type)?.[1] ?? '')?.push(node);
+
+    const types = new Set(this.flow.filter((node) => !isStructure(node)).map(({ type }) => type));
+    const known = MOCKS.filter((mock) => mock.types.some((type) => types.has(type)));
+    const isKnown = (type: string): boolean =>
+      LOGIC_NODE_FILES.has(type) || pack.harness.has(type) || known.some((mock) => mock.types.includes(type));
+    this.standInTypes = new Set([...types].filter((type) => !isKnown(type)));
+    this.mocks = [...known, standInFor([...this.standInTypes])];
+    this.sourceTypes = new Set([
+      ...LOGIC_SOURCES,
+      ...pack.sources,
+      ...known.flatMap((mock) => mock.sources ?? []),
+    ]);
+    this.warnOfStandIns();
+  }
+
+  /** Whether a node starts messages. Of an unknown type, that can only be told from its wires. */
+  isSource(node: FlowNode): boolean {
+    if (!this.standInTypes.has(node.type)) return this.sourceTypes.has(node.type);
+    return Boolean(node.wires?.length) && !this.wireTargets.has(node.id);
+  }
+
+  /** The ids that Node-RED gives a node of the file: its own on a tab, and one for each instance in a subflow. */
+  instanceIds(node: FlowNode): string[] {
+    if (!this.instances.has(node.z ?? '')) return [node.id];
+    const instances = this.instances.get(node.z ?? '') ?? [];
+    return instances.flatMap((instance) => this.instanceIds(instance)).map((outer) => `${outer}-${node.id}`);
+  }
+
+  /** The flow, or a mutant of it, as Node-RED is to get it. */
+  prepare(flow: FlowNode[]): FlowNode[] {
+    return this.mocks.reduce((prepared, mock) => mock.prepare?.(prepared) ?? prepared, flow);
+  }
+
+  private warnOfStandIns(): void {
+    const counts = new Map<string, number>();
+    for (const { type } of this.flow.filter(
+      (node) => isWiredNode(node) && this.standInTypes.has(node.type),
+    )) {
+      counts.set(type, (counts.get(type) ?? 0) + 1);
+    }
+    const list = [...counts].map(([type, count]) => `"${type}" (${count})`).join(', ');
+    if (list)
+      this.warnings.push(`stand-ins, which record what they receive and send nothing, replace ${list}`);
+  }
+}
+
+function isStructure(node: FlowNode): boolean {
+  return isContainer(node) || node.type === 'group' || node.type.startsWith('subflow:');
+}
+
+/** An instance with no definition would keep every flow from starting; under another type it gets a stand-in. */
+function renameMissingSubflows(flow: FlowNode[]): FlowNode[] {
+  const defined = new Set(flow.filter(({ type }) => type === 'subflow').map(({ id }) => `subflow:${id}`));
+  return flow.map((node) =>
+    node.type.startsWith('subflow:') && !defined.has(node.type)
+      ? { ...node, type: `missing ${node.type}` }
+      : node,
+  );
+}

@@ -1,0 +1,250 @@
+import type { Node } from 'node-red';
+import { formatDuration } from '../events/duration';
+import type { Scenario, ScenarioLine } from '../events/event';
+import { seededRandom, type Random } from '../events/random';
+import { readScenario, scenarioLabel, scenarioStart } from '../events/scenario';
+import { toTagged } from '../events/tagged';
+import { InputError } from '../input/input-error';
+import type { Json } from '../input/json';
+import type { RunObserver, SubjectOutcome, SubjectRun } from '../mutation/subject';
+import type { FlowNode } from './flow-node';
+import { feed, type InputTarget } from './inputs';
+import type { HeadlessHost } from './node-pack';
+import type { FlowPlan } from './plan';
+import { nodePoint, wirePoint } from './points';
+import { fileId, LOG_LEVEL, type LiveNode, type LogEntry, type SendEvent } from './runtime/internals';
+import type { NodeRed } from './runtime/node-red';
+import type { SandboxSupply } from './runtime/sandbox';
+import { VirtualClock } from './runtime/virtual-clock';
+
+/** More than this in one instant is a storm, whatever the flow. */
+export const MAX_STEPS_IN_AN_INSTANT = 500_000;
+const LOOP_PASSES_PER_STEP = 100;
+const MAX_WARNINGS = 50;
+
+/** One scenario on one deployed flow, from deploy to clean-up. */
+export class FlowRun implements HeadlessHost, InputTarget, SandboxSupply {
+  private readonly clock: VirtualClock;
+  private readonly reached = new Set<string>();
+  private readonly warnings: Set<string>;
+  private readonly states = new Map<unknown, unknown>();
+  private readonly randoms = new Map<string, Random>();
+  private readonly constraints: (() => string | undefined)[] = [];
+  private busyNode: { id: string; _alias?: string } = { id: '' };
+  private probed = false;
+  private messageIds = 0;
+  private work = 0;
+  private stepsThisInstant = 0;
+  private runaway?: string;
+  private refusal?: InputError;
+  private ended = false;
+
+  constructor(
+    readonly plan: FlowPlan,
+    private readonly nodeRed: NodeRed,
+    private readonly request: SubjectRun,
+    private readonly observer: RunObserver,
+  ) {
+    const { scenario, settings } = request;
+    this.warnings = new Set(plan.warnings);
+    process.env.TZ = settings.timezone;
+    const start = (scenario && scenarioStart(scenario, settings.timezone)) ?? settings.start;
+    this.clock = new VirtualClock(start, {
+      step: () => this.step(),
+      moved: (time) => this.moved(time),
+      threw: (error) => this.uncaught(error),
+    });
+  }
+
+  async execute(flow: FlowNode[]): Promise<SubjectOutcome> {
+    const { scenario, settings, coverage } = this.request;
+    try {
+      await this.nodeRed.deploy(flow);
+      await this.clock.settle();
+      if (scenario) await this.play(scenario);
+      if (settings.until !== undefined) await this.clock.advanceTo(settings.until);
+      if (this.refusal) throw this.refusal;
+      return {
+        work: this.work,
+        runaway: this.runaway,
+        reached: coverage ? [...this.reached] : undefined,
+        constraints: this.constraints.map((failure) => failure() ?? null),
+        warnings: [...this.warnings],
+      };
+    } finally {
+      this.ended = true;
+      this.clock.halt();
+      await this.clock.runThrough(this.nodeRed.reset()).finally(() => this.clock.uninstall());
+    }
+  }
+
+  private async play(scenario: Scenario): Promise<void> {
+    const { timezone, until = Infinity } = this.request.settings;
+    for (const line of readScenario(scenario, timezone)) {
+      if (line.time > until) return;
+      if (line.time > this.clock.now) await this.clock.advanceTo(line.time);
+      if (this.isOver) return;
+      this.stepsThisInstant = 0;
+      try {
+        this.apply(line);
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        throw new InputError(error.reason, { file: scenarioLabel(scenario), line: line.line, column: 1 });
+      }
+      await this.clock.settle();
+    }
+  }
+
+  private apply(line: ScenarioLine): void {
+    const { time, channel, data, control } = line;
+    if (control !== undefined) throw new InputError('flows know no "control" lines');
+    if (channel === undefined && data === undefined) return;
+    if (!this.probed) this.observer.observe(toTagged({ time, channel, data }), time);
+    if (this.step()) feed(line, this);
+  }
+
+  private get isOver(): boolean {
+    return this.ended || this.observer.stopped || this.runaway !== undefined || this.refusal !== undefined;
+  }
+
+  // What the clock and the runtime report.
+
+  private step(): boolean {
+    if (this.ended) return true;
+    this.spend(1);
+    if (++this.stepsThisInstant > MAX_STEPS_IN_AN_INSTANT) {
+      this.runAway(`more than ${MAX_STEPS_IN_AN_INSTANT} messages in one instant, as from a loop of wires`);
+    }
+    if (this.isOver) this.clock.halt();
+    this.observer.progress(this.busyPlace);
+    return !this.isOver;
+  }
+
+  private spend(work: number): void {
+    this.work += work;
+    if (this.work > (this.request.workLimit ?? Infinity))
+      this.runAway('far more work than the original does');
+  }
+
+  private runAway(cause: string): void {
+    this.runaway ??= `${cause}, at ${formatDuration(this.clock.now)} around ${this.busyPlace}`;
+  }
+
+  private get busyPlace(): string {
+    return this.busyNode.id ? this.plan.placeOf(fileId(this.busyNode)) : 'start-up';
+  }
+
+  private moved(time: number): void {
+    this.stepsThisInstant = 0;
+    if (!this.isOver) this.observer.advance(time);
+  }
+
+  /** False keeps the message from the node. */
+  receiving(node: LiveNode, refusal?: InputError): boolean {
+    this.busyNode = node;
+    this.refusal ??= refusal;
+    if (this.isOver) return false;
+    this.observer.progress(this.busyPlace);
+    if (this.request.coverage) this.reach(nodePoint(fileId(node)));
+    return true;
+  }
+
+  delivering({ source, destination }: SendEvent): void {
+    if (!this.request.coverage || !destination.node) return;
+    this.reach(nodePoint(fileId(source.node)));
+    this.reach(wirePoint(fileId(source.node), source.port, fileId(destination.node)));
+  }
+
+  logged(entry: LogEntry): void {
+    const node = entry.id === undefined ? this.busyNode : { ...entry, id: entry.id };
+    if (entry.level <= LOG_LEVEL.error) this.uncaught(entry.msg, node);
+    else this.warn(node, logText(entry.msg));
+  }
+
+  uncaught(error: unknown, node = this.busyNode): void {
+    if (this.isOver) return;
+    const element = fileId(node);
+    const place = element ? this.plan.placeOf(element) : 'the flow';
+    this.observer.error({ time: this.clock.now, element, place, message: logText(error) });
+  }
+
+  // What function code and core nodes draw on.
+
+  reach(point: string): void {
+    if (!this.ended) this.reached.add(point);
+  }
+
+  loop(): void {
+    if (this.ended) return;
+    this.spend(1 / LOOP_PASSES_PER_STEP);
+    if (this.runaway !== undefined) throw new Error(this.runaway);
+  }
+
+  randomFor(nodeId: string): Random {
+    const random = this.randoms.get(nodeId) ?? seededRandom(this.request.settings.seed, nodeId);
+    this.randoms.set(nodeId, random);
+    return random;
+  }
+
+  random(): number {
+    return this.randomFor(this.busyNode.id)();
+  }
+
+  nextMessageId(): string {
+    return (++this.messageIds).toString(16).padStart(16, '0');
+  }
+
+  // What mocks and our own nodes call.
+
+  output(node: Node, data: unknown): void {
+    if (this.isOver) return;
+    const event = {
+      time: this.clock.now,
+      channel: this.plan.channels.of(fileId(node)),
+      data: toTagged(data),
+    };
+    this.observer.output(event);
+    if (!this.probed) this.observer.observe(event, event.time);
+  }
+
+  hasScenario(): boolean {
+    return this.request.scenario !== undefined;
+  }
+
+  useProbes(): void {
+    this.probed = true;
+  }
+
+  probe(event: Json): void {
+    if (!this.isOver) this.observer.observe(event, this.clock.now);
+  }
+
+  constraint(failure: () => string | undefined): void {
+    this.constraints.push(failure);
+  }
+
+  warn(node: { id: string; _alias?: string }, text: string): void {
+    this.warnOnce(node.id ? `${this.plan.placeOf(fileId(node))}: ${text}` : text);
+  }
+
+  warnOnce(text: string): void {
+    if (!this.ended && this.warnings.size < MAX_WARNINGS) this.warnings.add(text);
+  }
+
+  shared<State>(kind: new () => State): State {
+    if (!this.states.has(kind)) this.states.set(kind, new kind());
+    return this.states.get(kind) as State;
+  }
+
+  instancesOf(node: FlowNode): LiveNode[] {
+    return this.plan.instanceIds(node).flatMap((id) => this.nodeRed.getNode(id) ?? []);
+  }
+}
+
+function logText(logged: unknown): string {
+  if (typeof logged !== 'object' || logged === null) return String(logged);
+  if (!('message' in logged)) return JSON.stringify(toTagged(logged));
+  const message = String(logged.message);
+  const name = 'name' in logged ? String(logged.name) : 'Error';
+  return name === 'Error' || message.startsWith(name) ? message : `${name}: ${message}`;
+}

@@ -1,0 +1,64 @@
+// The parts of Node-RED 4.1 and 5 that its published types leave out.
+import type { EventEmitter } from 'node:events';
+import type { Node, NodeAPI } from 'node-red';
+import type { FlowNode } from '../flow-node';
+
+/** A message, as far as the runtime cares. */
+export type Message = Record<string, unknown>;
+
+export interface LiveNode extends Node {
+  /** Inside a subflow instance: the node's id in the file. */
+  _alias?: string;
+  /** The tab, the subflow instances around the node, and the node, joined by slashes. */
+  _path?: string;
+}
+
+export interface SendEvent {
+  source: { node: LiveNode; port: number };
+  destination: { id: string; node?: LiveNode };
+}
+
+export interface ReceiveEvent {
+  msg: Message;
+  destination: { node: LiveNode };
+}
+
+export interface LogEntry {
+  level: number;
+  msg: unknown;
+  id?: string;
+  _alias?: string;
+}
+
+export const LOG_LEVEL = { error: 20, warn: 30 } as const;
+
+export interface RuntimeModule {
+  init(settings: object): void;
+  start(): Promise<void>;
+  _: {
+    nodes: {
+      setFlows(flows: FlowNode[], type: 'full'): Promise<unknown>;
+      clearContext(): Promise<unknown>;
+      getNode(id: string): LiveNode | null;
+    };
+  };
+}
+
+export interface UtilModule {
+  init(settings: object): void;
+  events: EventEmitter;
+  util: NodeAPI['util'];
+  hooks: {
+    add(name: 'onReceive', hook: (event: ReceiveEvent) => unknown): void;
+    add(name: 'preDeliver', hook: (event: SendEvent) => unknown): void;
+  };
+}
+
+export interface RegistryUtilModule {
+  createNodeApi(nodeSet: { id: string; namespace: string }): NodeAPI;
+}
+
+/** The id that a running node has in the flow file. */
+export function fileId(node: { id: string; _alias?: string }): string {
+  return node._alias ?? node.id;
+}

@@ -1,0 +1,126 @@
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import vm from 'node:vm';
+import type { NodeAPI } from 'node-red';
+import type { FlowNode } from '../flow-node';
+import { LOGIC_NODE_FILES } from './core-nodes';
+import type { LiveNode, LogEntry, RegistryUtilModule, RuntimeModule, UtilModule } from './internals';
+
+export interface BootOptions {
+  /** The folder of the `node-red` package. */
+  home: string;
+  /** The node types in use. Of the core nodes, only the logic nodes among these are loaded. */
+  types: Iterable<string>;
+  onLog(entry: LogEntry): void;
+}
+
+type Packages = Record<'runtime' | 'nodes', string>;
+
+/** The real Node-RED runtime, with no editor, no storage and no node that does I/O. One to a process. */
+export class NodeRed {
+  /** What a node's module is handed. */
+  readonly api: NodeAPI;
+  readonly hooks: UtilModule['hooks'];
+
+  private constructor(
+    private readonly runtime: RuntimeModule,
+    private readonly util: UtilModule,
+    private readonly packages: Packages,
+  ) {
+    const registry = createRequire(packages.runtime)('@node-red/registry/lib/util') as RegistryUtilModule;
+    this.api = registry.createNodeApi({ id: 'node-red/shakedown', namespace: 'node-red' });
+    this.hooks = util.hooks;
+  }
+
+  static async boot({ home, types, onLog }: BootOptions): Promise<NodeRed> {
+    // The `node-red` package itself would load the editor's server too, which is a third of the start-up time.
+    const load = createRequire(path.join(home, 'package.json'));
+    const packages = { runtime: load.resolve('@node-red/runtime'), nodes: load.resolve('@node-red/nodes') };
+    const runtime = load('@node-red/runtime') as RuntimeModule;
+    const util = load('@node-red/util') as UtilModule;
+    const settings = {
+      coreNodesDir: path.dirname(packages.nodes),
+      nodesIncludes: [...types]
+        .map((type) => LOGIC_NODE_FILES.get(type))
+        .filter((file) => file !== undefined),
+      httpAdminRoot: false,
+      httpNodeRoot: false,
+      disableEditor: true,
+      readOnly: true,
+      credentialSecret: false,
+      storageModule: EMPTY_STORAGE,
+      telemetry: { enabled: false, updateNotification: false },
+      externalModules: {
+        autoInstall: false,
+        palette: { allowInstall: false, allowList: [], denyList: ['*'] },
+        modules: { allowInstall: false },
+      },
+      logging: { shakedown: { level: 'warn', handler: () => onLog } },
+    };
+    util.init(settings);
+    runtime.init(settings);
+    await Promise.all([once(util.events, 'flows:started'), runtime.start()]);
+    return new NodeRed(runtime, util, packages);
+  }
+
+  /**
+   * Runs one of the core node files, such as `network/10-mqtt.js`, against `api`. It can require `modules` and
+   * nothing else, so a later Node-RED that reaches the outside by another library fails here instead of connecting.
+   */
+  loadCoreNodes(file: string, modules: Record<string, object | 'real'>, api: NodeAPI = this.api): void {
+    const filename = path.join(path.dirname(this.packages.nodes), 'core', file);
+    const requireListed = (name: string): unknown => {
+      const module = modules[name.replace(/^node:/, '')];
+      if (!module) throw new Error(`this version of Node-RED's ${file} needs "${name}", which has no mock`);
+      return module === 'real' ? createRequire(filename)(name) : module;
+    };
+    const module = { exports: {} as unknown };
+    vm.compileFunction(fs.readFileSync(filename, 'utf8'), ['module', 'require'], { filename })(
+      module,
+      requireListed,
+    );
+    (module.exports as (RED: NodeAPI) => void)(api);
+  }
+
+  /** A full deploy. Resolves when the nodes exist. */
+  deploy(flow: FlowNode[]): Promise<void> {
+    const { events } = this.util;
+    return new Promise((resolve, reject) => {
+      const finish = (error?: unknown): void => {
+        events.off('flows:started', onStarted).off('runtime-event', onState);
+        if (error === undefined) resolve();
+        else reject(error);
+      };
+      const onStarted = (): void => finish();
+      // When flows cannot start, this is the only sign.
+      const onState = ({ id, payload }: { id: string; payload?: { error?: string } }): void => {
+        if (id === 'runtime-state' && payload?.error)
+          finish(new Error(`Node-RED cannot start: ${payload.error}`));
+      };
+      events.on('flows:started', onStarted).on('runtime-event', onState);
+      this.runtime._.nodes.setFlows(flow, 'full').catch(finish);
+    });
+  }
+
+  /** Closes every node and forgets all context. */
+  async reset(): Promise<void> {
+    await this.deploy([]);
+    await this.runtime._.nodes.clearContext();
+  }
+
+  getNode(id: string): LiveNode | undefined {
+    return this.runtime._.nodes.getNode(id) ?? undefined;
+  }
+}
+
+const EMPTY_STORAGE = {
+  init: async (): Promise<void> => {},
+  getFlows: async (): Promise<FlowNode[]> => [],
+  saveFlows: async (): Promise<void> => {},
+  getCredentials: async (): Promise<object> => ({}),
+  saveCredentials: async (): Promise<void> => {},
+  getSettings: async (): Promise<object> => ({}),
+  saveSettings: async (): Promise<void> => {},
+};

@@ -1,0 +1,51 @@
+import { InputError } from '../input/input-error';
+import type { FlowNode } from './flow-node';
+
+/** One tab, with the subflows, configuration nodes and link-call subroutines that it needs. */
+export function selectTab(flow: FlowNode[], wanted: string, file: string): FlowNode[] {
+  const tab = findTab(flow, wanted, file);
+  const onTab = flow.filter(({ z }) => z === tab.id);
+  const called = calledNodes(flow, onTab);
+  const otherTabs = new Set(
+    flow.filter(({ type, id }) => type === 'tab' && id !== tab.id).map(({ id }) => id),
+  );
+  const isWanted = (node: FlowNode): boolean =>
+    !otherTabs.has(node.z ?? '') || called.has(node.id) || node.type === 'group' || !('x' in node);
+  return flow.filter(isWanted).map((node) => (node === tab ? { ...node, disabled: false } : node));
+}
+
+/** The ids in a link node's `links`, which old flows give as one string. */
+export function linksOf(node: FlowNode): string[] {
+  return [node.links ?? []].flat().filter((id) => typeof id === 'string');
+}
+
+function findTab(flow: FlowNode[], wanted: string, file: string): FlowNode {
+  const tabs = flow.filter(({ type }) => type === 'tab');
+  const matching = tabs.filter(({ label }) => String(label).toLowerCase() === wanted.toLowerCase());
+  const tab = tabs.find(({ id }) => id === wanted) ?? (matching.length === 1 ? matching[0] : undefined);
+  if (tab) return tab;
+  const choices = (matching.length > 0 ? matching : tabs).map(
+    ({ id, label }) => `"${String(label)}" (${id})`,
+  );
+  const problem = matching.length > 0 ? `several tabs are called "${wanted}"` : `there is no tab "${wanted}"`;
+  throw new InputError(`${problem}; choose from ${choices.join(', ')}`, { file });
+}
+
+function calledNodes(flow: FlowNode[], callers: FlowNode[]): Set<string> {
+  const byId = new Map(flow.map((node) => [node.id, node]));
+  const linkIns = flow.filter(({ type }) => type === 'link in').map(({ id }) => id);
+  const callsOf = (node: FlowNode): string[] => {
+    const byName =
+      node.linkType === 'dynamic' || (typeof node.func === 'string' && node.func.includes('linkcall'));
+    if (byName) return linkIns;
+    return node.type === 'link call' ? linksOf(node) : [];
+  };
+  const called = new Set(callers.flatMap(callsOf));
+  for (const id of called) {
+    const node = byId.get(id);
+    if (!node) continue;
+    const linked = node.type === 'link out' ? linksOf(node) : [];
+    for (const next of [...(node.wires?.flat() ?? []), ...linked, ...callsOf(node)]) called.add(next);
+  }
+  return called;
+}

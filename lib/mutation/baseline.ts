@@ -1,0 +1,69 @@
+import type { RunSettings, Scenario } from '../events/event';
+import { approvedTraceOf } from '../events/scenario-files';
+import { describeError, errorKey, type RunResult } from './judge';
+import type { WorkerPool } from './workers/pool';
+
+/** The original fails or does not repeat, so a score would mean nothing. */
+export class UnsoundOriginal extends Error {
+  override readonly name = 'UnsoundOriginal';
+}
+
+/** What the original does on one scenario. */
+export interface Baseline {
+  scenario: Scenario;
+  traceFile: string;
+  outputs: number;
+  /** Absent when it could not be measured, in which case anything may have been reached. */
+  reached?: ReadonlySet<string>;
+  errorKeys: string[];
+  pending: boolean;
+  work: number;
+  milliseconds: number;
+  warnings: string[];
+}
+
+/** Runs the original twice: once against its oracles, and once to see that it repeats and what it reaches. */
+export async function runBaseline(
+  pool: WorkerPool,
+  scenario: Scenario,
+  settings: RunSettings,
+  traceFile: string,
+): Promise<Baseline> {
+  const request = { scenario, settings, useSpecification: true };
+  const first = await pool.run({
+    ...request,
+    saveTrace: traceFile,
+    expectedTrace: approvedTraceOf(scenario),
+  });
+  const failure = firstFailure(first) ?? first.constraints.find((broken) => broken !== null);
+  if (failure !== undefined) {
+    throw new UnsoundOriginal(`No score: the original fails the scenario "${scenario.name}": ${failure}`);
+  }
+
+  const errorKeys = first.errors.map(errorKey);
+  const again = { ...request, expectedTrace: traceFile, knownErrors: errorKeys };
+  const covered = await pool.run({ ...again, coverage: true });
+  // Measuring coverage moves code, which shows in the columns of error messages. So a plain run has the last word.
+  const difference = firstFailure(covered) && firstFailure(await pool.run(again));
+  if (difference !== undefined) {
+    throw new UnsoundOriginal(
+      `No score: the original does not repeat on the scenario "${scenario.name}": ${difference}`,
+    );
+  }
+
+  return {
+    scenario,
+    traceFile,
+    outputs: first.outputs,
+    reached: covered.failures.length === 0 ? new Set(covered.reached) : undefined,
+    errorKeys,
+    pending: first.pending,
+    work: first.work,
+    milliseconds: first.milliseconds,
+    warnings: [...first.warnings, ...first.errors.map(describeError)],
+  };
+}
+
+function firstFailure(result: RunResult): string | undefined {
+  return result.failures[0]?.reason;
+}

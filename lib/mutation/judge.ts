@@ -1,0 +1,166 @@
+import fs from 'node:fs';
+import { formatDuration } from '../events/duration';
+import type { TraceEvent } from '../events/event';
+import { readTrace } from '../events/trace';
+import { onFile } from '../input/files';
+import type { Json } from '../input/json';
+import { createMonitor, type Monitor, type Specification } from '../spec';
+import { describeDifference } from './difference';
+import type { Detection } from './result';
+import type {
+  Difference,
+  RunError,
+  RunObserver,
+  Subject,
+  SubjectOutcome,
+  SubjectRun,
+  TraceComparison,
+} from './subject';
+
+/** A run, and the oracles that judge it. */
+export interface RunRequest extends SubjectRun {
+  /** A trace file that the run must match. */
+  expectedTrace?: string;
+  /** A file to write the trace to. */
+  saveTrace?: string;
+  /** Whether the pool's specification judges this run. */
+  useSpecification?: boolean;
+  /** The `errorKey`s of the original. When given, any other uncaught error fails the run. */
+  knownErrors?: string[];
+  stopAtFailure?: boolean;
+}
+
+export type Failure = Omit<Detection, 'scenario'>;
+
+export interface RunResult extends Omit<SubjectOutcome, 'runaway'> {
+  /** The first objection of each oracle, in the order that they came. */
+  failures: Failure[];
+  /** Whether the specification still waited for something at the end. */
+  pending: boolean;
+  /** The first of each kind of uncaught error. */
+  errors: (RunError & { count: number })[];
+  outputs: number;
+  /** Real time spent. */
+  milliseconds: number;
+}
+
+/** The result of a run that took its worker down. */
+export function lostRun(reason: string): RunResult {
+  const nothing = { errors: [], outputs: 0, milliseconds: 0, work: 0, constraints: [], warnings: [] };
+  return { ...nothing, failures: [{ by: 'runaway', reason: ranAway(reason) }], pending: false };
+}
+
+const ranAway = (reason: string): string => `the run was stopped: ${reason}`;
+
+const MAX_ERROR_KINDS = 1000;
+
+/** Leaves out numbers, which hold times, values and code positions that differ between two of the same error. */
+export function errorKey({ element, message }: RunError): string {
+  return `${element} ${message.replace(/\d+/g, '#')}`;
+}
+
+export function describeError({ place, message, time }: RunError): string {
+  return `${place}: uncaught error at ${formatDuration(time)}: ${message}`;
+}
+
+export interface JudgeContext {
+  subject: Subject;
+  specification?: Specification;
+  progress(place: string): void;
+}
+
+export async function judgeRun(request: RunRequest, context: JudgeContext): Promise<RunResult> {
+  const judge = new Judge(request, context);
+  try {
+    return judge.conclude(await context.subject.run(request, judge));
+  } finally {
+    judge.close();
+  }
+}
+
+class Judge implements RunObserver {
+  stopped = false;
+  readonly progress: (place: string) => void;
+  private readonly failures: Failure[] = [];
+  private readonly errors = new Map<string, RunError & { count: number }>();
+  private readonly expected?: Generator<TraceEvent>;
+  private readonly traceFile?: number;
+  private comparison?: TraceComparison;
+  private monitor?: Monitor;
+  private outputs = 0;
+  private readonly began = performance.now();
+
+  constructor(
+    private readonly request: RunRequest,
+    { subject, specification, progress }: JudgeContext,
+  ) {
+    const { expectedTrace, saveTrace, useSpecification } = request;
+    this.progress = progress;
+    if (expectedTrace !== undefined) {
+      this.expected = readTrace(expectedTrace);
+      this.comparison = subject.compareWith(this.expected);
+    }
+    if (saveTrace !== undefined) this.traceFile = onFile(saveTrace, () => fs.openSync(saveTrace, 'w'));
+    if (specification && useSpecification) this.monitor = createMonitor(specification);
+  }
+
+  output(event: TraceEvent): void {
+    this.outputs += 1;
+    // Unbuffered, so that the trace up to an endless loop outlives the worker.
+    if (this.traceFile !== undefined) fs.writeFileSync(this.traceFile, `${JSON.stringify(event)}\n`);
+    this.noteDifference(this.comparison?.add(event));
+  }
+
+  advance(time: number): void {
+    this.noteDifference(this.comparison?.advance(time));
+  }
+
+  observe(event: Json, time: number): void {
+    const violation = this.monitor?.check(event);
+    if (!violation) return;
+    this.monitor = undefined;
+    this.fail(
+      'specification',
+      `the specification is violated at ${formatDuration(time)}: ${violation.reason}`,
+    );
+  }
+
+  error(error: RunError): void {
+    const key = errorKey(error);
+    const seen = this.errors.get(key);
+    if (seen) seen.count += 1;
+    else if (this.errors.size < MAX_ERROR_KINDS) this.errors.set(key, { ...error, count: 1 });
+    if (!seen && this.request.knownErrors?.includes(key) === false) this.fail('error', describeError(error));
+  }
+
+  conclude({ runaway, ...outcome }: SubjectOutcome): RunResult {
+    const complete = runaway === undefined && !this.stopped;
+    if (runaway !== undefined) this.fail('runaway', ranAway(runaway));
+    if (complete) this.advance(Infinity);
+    return {
+      ...outcome,
+      constraints: complete ? outcome.constraints : [],
+      failures: this.failures,
+      pending: complete && this.monitor?.verdict() === 'pending',
+      errors: [...this.errors.values()],
+      outputs: this.outputs,
+      milliseconds: performance.now() - this.began,
+    };
+  }
+
+  close(): void {
+    this.expected?.return(undefined);
+    if (this.traceFile !== undefined) fs.closeSync(this.traceFile);
+  }
+
+  private noteDifference(difference: Difference | undefined): void {
+    if (!difference) return;
+    this.comparison = undefined;
+    this.fail('trace', describeDifference(difference));
+  }
+
+  private fail(by: Failure['by'], reason: string): void {
+    if (!this.failures.some((failure) => failure.by === by)) this.failures.push({ by, reason });
+    if (this.request.stopAtFailure) this.stopped = true;
+  }
+}

@@ -1,0 +1,78 @@
+import type { RunSettings, Scenario, TraceEvent } from '../events/event';
+import type { Source } from '../input/files';
+import type { Json } from '../input/json';
+import type { Mutant, MutantList } from './mutant';
+
+/** All that a worker needs to rebuild a subject. Plain JSON. */
+export interface SubjectDescription<Options = unknown> {
+  kind: string;
+  source: Source;
+  options: Options;
+}
+
+/** What is tested. Campaigns, workers and reports know this and nothing of flows. */
+export interface Subject {
+  mutants(): MutantList;
+  run(run: SubjectRun, observer: RunObserver): Promise<SubjectOutcome>;
+  /** Starts a comparison by this subject's idea of when two traces are the same. */
+  compareWith(expected: Iterable<TraceEvent>): TraceComparison;
+}
+
+export interface SubjectRun {
+  /** Absent: the subject runs on its own sources until `settings.until`. */
+  scenario?: Scenario;
+  settings: RunSettings;
+  /** Absent: the original runs. */
+  mutant?: Mutant;
+  /** Whether to say what was reached. */
+  coverage?: boolean;
+  /** The run is a runaway once it has done more work than this; see `SubjectOutcome.work`. */
+  workLimit?: number;
+}
+
+/** Hears a run as it happens, and may end it early. */
+export interface RunObserver {
+  readonly stopped: boolean;
+  output(event: TraceEvent): void;
+  /** An event as a specification sees it. */
+  observe(event: Json, time: number): void;
+  /** Nothing more will happen before `time`. */
+  advance(time: number): void;
+  /** An error that nothing in the subject caught. */
+  error(error: RunError): void;
+  /** The run is alive, and busy at `place`. */
+  progress(place: string): void;
+}
+
+export interface RunError {
+  time: number;
+  place: string;
+  /** The part of the subject that raised it. */
+  element: string;
+  message: string;
+}
+
+export interface SubjectOutcome {
+  /** A repeatable measure of effort, in units of about one message. */
+  work: number;
+  /** Why the run was cut short, if it ran away. */
+  runaway?: string;
+  /** The points that mutants name in `reachedBy`, when coverage was asked for. */
+  reached?: string[];
+  /** One entry for each constraint that the subject carries: what broke it, or null. */
+  constraints: (string | null)[];
+  warnings: string[];
+}
+
+/** How a trace first departs from the expected one. One side is absent when an event is missing or extra. */
+export interface Difference {
+  expected?: TraceEvent;
+  actual?: TraceEvent;
+}
+
+/** Compares as the trace arrives, so that a run can stop at the first difference. */
+export interface TraceComparison {
+  add(event: TraceEvent): Difference | undefined;
+  /** Nothing more will arrive before `time`. Infinity ends the trace. */
+  advance(time: number): Difference | undefined;
+}

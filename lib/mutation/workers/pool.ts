@@ -1,0 +1,129 @@
+import os from 'node:os';
+import type { Source } from '../../input/files';
+import { lostRun, type RunRequest, type RunResult } from '../judge';
+import type { MutantList } from '../mutant';
+import type { SubjectDescription } from '../subject';
+import { Child, WorkerDied } from './child';
+import type { Job } from './protocol';
+
+export const DEFAULT_STALL_LIMIT = 5000;
+export const DEFAULT_MEMORY_LIMIT_MB = 1024;
+
+export interface PoolOptions {
+  subject: SubjectDescription;
+  specification?: Source;
+  /** The most workers at once; by default one for each core. */
+  concurrency?: number;
+  /** Milliseconds that a run may spend on one message or timer. */
+  stallLimit?: number;
+  memoryLimitMb?: number;
+  showConsole?: boolean;
+  signal?: AbortSignal;
+}
+
+interface Slot {
+  child?: Child;
+}
+
+/** Runs one subject in child processes. They start when first needed, and one that dies is replaced. */
+export class WorkerPool {
+  readonly size: number;
+  readonly stallLimit: number;
+  private readonly slots: Slot[];
+  private readonly idle: Slot[];
+  private readonly queue: ((slot: Slot) => void)[] = [];
+  private closed = false;
+
+  constructor(
+    private readonly entry: string,
+    private readonly options: PoolOptions,
+  ) {
+    this.size = options.concurrency ?? os.availableParallelism();
+    this.stallLimit = options.stallLimit ?? DEFAULT_STALL_LIMIT;
+    this.slots = Array.from({ length: this.size }, () => ({}));
+    this.idle = [...this.slots];
+    options.signal?.addEventListener('abort', this.abort);
+  }
+
+  mutants(): Promise<MutantList> {
+    return this.withChild((child) => child.call({ type: 'mutants' }));
+  }
+
+  /** One worker's memory after a full collection. */
+  memory(): Promise<NodeJS.MemoryUsage> {
+    return this.withChild((child) => child.call({ type: 'memory' }));
+  }
+
+  /** A run that takes its worker down resolves as a runaway. */
+  run(request: RunRequest, stallLimit = this.stallLimit): Promise<RunResult> {
+    const job: Job = { type: 'run', request, stallLimit };
+    return this.withChild((child) =>
+      child.call<RunResult>(job).catch((error: unknown) => {
+        if (!(error instanceof WorkerDied)) throw error;
+        return lostRun(error.message);
+      }),
+    );
+  }
+
+  /** Maps with as many tasks at once as there are workers. The earliest item's error is the one thrown. */
+  async map<Item, Result>(
+    items: Item[],
+    task: (item: Item, index: number) => Promise<Result>,
+  ): Promise<Result[]> {
+    const started: Promise<Result>[] = [];
+    const lane = async (): Promise<void> => {
+      while (started.length < items.length) {
+        const result = task(items[started.length] as Item, started.length);
+        started.push(result);
+        await result.catch(() => (items = []));
+      }
+    };
+    await Promise.all(Array.from({ length: this.size }, lane));
+    return Promise.all(started);
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    this.options.signal?.removeEventListener('abort', this.abort);
+    await Promise.all(this.slots.map(({ child }) => child?.kill()));
+  }
+
+  private readonly abort = (): void => void this.close();
+
+  private async withChild<Result>(task: (child: Child) => Promise<Result>): Promise<Result> {
+    const slot = this.idle.pop() ?? (await new Promise<Slot>((resolve) => this.queue.push(resolve)));
+    try {
+      this.checkOpen();
+      return await task(slot.child?.alive ? slot.child : await this.start(slot));
+    } finally {
+      const next = this.queue.shift();
+      if (next) next(slot);
+      else this.idle.push(slot);
+      // A worker that we killed must not pass for a run that ran away.
+      this.checkOpen();
+    }
+  }
+
+  private checkOpen(): void {
+    this.options.signal?.throwIfAborted();
+    if (this.closed) throw new Error('the workers have been stopped');
+  }
+
+  private async start(slot: Slot): Promise<Child> {
+    const {
+      subject,
+      specification,
+      memoryLimitMb = DEFAULT_MEMORY_LIMIT_MB,
+      showConsole = false,
+    } = this.options;
+    const child = new Child({ entry: this.entry, memoryLimitMb, showConsole });
+    slot.child = child;
+    try {
+      await child.call({ type: 'open', setup: { subject, specification, memoryLimitMb } });
+    } catch (error) {
+      await child.kill();
+      throw error;
+    }
+    return child;
+  }
+}

@@ -1,0 +1,22 @@
+import type { Source } from '../../input/files';
+import type { Place } from '../../input/input-error';
+import type { RunRequest } from '../judge';
+import type { SubjectDescription } from '../subject';
+
+export interface WorkerSetup {
+  subject: SubjectDescription;
+  specification?: Source;
+  memoryLimitMb: number;
+}
+
+export type Job =
+  | { type: 'open'; setup: WorkerSetup }
+  | { type: 'mutants' }
+  | { type: 'memory' }
+  | { type: 'run'; request: RunRequest; stallLimit: number };
+
+export type Reply =
+  { result: unknown } | { inputError: { reason: string; place?: Place } } | { crash: string };
+
+/** The watchdog writes this to standard error, then its reason, just before it kills its process. */
+export const WATCHDOG_MARK = '[watchdog] ';

@@ -1,0 +1,93 @@
+import assert from 'node:assert/strict';
+import { runCampaign } from '../../../composition';
+import { flowOf, fn, node, scenarioOf, subjectOf } from '../../support/flows';
+
+const subject = subjectOf(
+  flowOf(
+    fn(
+      'judge',
+      'if (msg.payload === -7) { msg.rare = 3 * 5; }\nfor (let i = 0; i < 2; i++) {}\nreturn msg.payload > 160 ? { payload: true } : null;',
+      ['alarm'],
+    ),
+    node('alarm', 'debug'),
+  ),
+);
+const reading = (payload) =>
+  scenarioOf([{ time: 0, channel: 'judge', data: { payload } }], `reading ${payload}`);
+const find = ({ results }, text) => results.find(({ mutant }) => mutant.description.includes(text));
+
+describe('a campaign', () => {
+  const scenarios = [reading(100), reading(200)];
+  let result;
+  before(async () => {
+    result = await runCampaign({ subject, scenarios });
+  });
+
+  it('tells killed, surviving, unreached and runaway mutants apart', () => {
+    assert.equal(find(result, '<= 160').status, 'Killed');
+    assert.equal(find(result, '>= 160').status, 'Survived');
+    assert.equal(find(result, '/ 5').status, 'NoCoverage');
+    assert.equal(find(result, 'i--').status, 'Timeout');
+  });
+
+  it('stops at the first kill, and skips scenarios that cannot reach the mutant', () => {
+    assert.equal(find(result, '<= 160').testsCompleted, 1);
+    assert.equal(find(result, '>= 160').testsCompleted, 2);
+    assert.deepEqual(find(result, '`true` became').coveredBy, ['reading 200']);
+  });
+
+  it('gives the same result on one worker', async () => {
+    assert.deepEqual(await runCampaign({ subject, scenarios, concurrency: 1 }), result);
+  });
+
+  it('judges by the specification alone when given one, and can fill the whole matrix', async () => {
+    const text = `
+      high matches {channel: 'judge', data: {payload: v}} with v > 160;
+      low matches {channel: 'judge', data: {payload: v}} with v <= 160;
+      alarm matches {channel: 'alarm'};
+      Main = (low \\/ high alarm)*;`;
+    const judged = await runCampaign({
+      subject,
+      scenarios,
+      specification: { name: 'spec', text },
+      fullMatrix: true,
+    });
+    assert.equal(find(judged, '`true` became').status, 'Survived');
+    const reasons = Object.fromEntries(
+      find(judged, '<= 160').detections.map(({ scenario, reason }) => [scenario, reason]),
+    );
+    assert.match(reasons['reading 100'], /violated/);
+    assert.match(reasons['reading 200'], /still waits/);
+  });
+
+  it('refuses to score an original that fails', async () => {
+    const specification = { name: 'spec', text: 'Main = empty;' };
+    await assert.rejects(
+      runCampaign({ subject, scenarios, specification, concurrency: 1 }),
+      /original fails the scenario "reading 100"/,
+    );
+  });
+
+  it('refuses to score an original that does not repeat', async () => {
+    const leaky = flowOf(
+      fn('judge', 'util.runs = (util.runs ?? 0) + 1; return { payload: util.runs };', ['out']),
+      node('out', 'debug'),
+    );
+    await assert.rejects(
+      runCampaign({ subject: subjectOf(leaky), scenarios, concurrency: 1 }),
+      /does not repeat/,
+    );
+  });
+
+  it('can be cancelled', async () => {
+    const controller = new AbortController();
+    const campaign = runCampaign({
+      subject,
+      scenarios,
+      concurrency: 1,
+      signal: controller.signal,
+      onProgress: ({ done }) => done === 2 && controller.abort(),
+    });
+    await assert.rejects(campaign, { name: 'AbortError' });
+  });
+});
