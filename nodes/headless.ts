@@ -1,0 +1,23 @@
+import type { NodePack } from '../lib/flow/node-pack';
+import actuator from './actuator/actuator';
+import monitor from './monitor/monitor';
+import probe from './probe/probe';
+import replay from './replay/replay';
+import sensor from './sensor/sensor';
+import { defineNode } from './shared/define-node';
+
+const types = (...names: string[]): Set<string> => new Set(names.map((name) => `shakedown-${name}`));
+
+/** Shakedown's nodes as they behave in a headless run: no posts, files, routes or campaigns. */
+export const nodePack: NodePack = {
+  harness: types('probe', 'monitor', 'sensor', 'actuator', 'replay', 'mutate'),
+  sources: types('sensor', 'replay'),
+  register(RED, host) {
+    for (const register of [monitor, probe, sensor, actuator, replay]) register(RED, host);
+    defineNode(RED, host, {
+      type: 'shakedown-mutate',
+      defaults: {},
+      build: ({ onInput }) => onInput(() => undefined),
+    });
+  },
+};

@@ -1,0 +1,94 @@
+import {
+  codeEditor,
+  current,
+  fillForm,
+  registerNode,
+  showRowsFor,
+  type CodeEditor,
+  type EditorNode,
+} from '../shared/editor-kit.browser';
+
+type Settings = Record<'mode' | 'specification' | 'url', string> & { resetOnDeploy: boolean };
+
+interface Findings {
+  error?: { reason: string; line?: number; column?: number };
+  warnings?: string[];
+}
+
+const EDITOR = 'shakedown-monitor-editor';
+const TYPING_PAUSE_MS = 300;
+const STARTER = `// Every reading stays under 100.
+safe matches {event:'reading', value:v} with v < 100;
+
+Main = safe*;
+`;
+
+let editor: CodeEditor | undefined;
+let pause: number | undefined;
+/** Validators cannot wait for the runtime's parser, so they look up what it has refused. */
+const refused = new Map<string, string>();
+
+function check(node: EditorNode, text: string): void {
+  const show = ({ error, warnings = [] }: Findings): void => {
+    const fault = error && (error.line ? `${node._('check.place', error)} ${error.reason}` : error.reason);
+    if (fault) refused.set(text, fault);
+    if (editor?.getValue() !== text) return;
+    $('#shakedown-monitor-findings')
+      .text(fault ?? (warnings.join('\n') || node._('check.valid')))
+      .css('color', `var(--red-ui-text-color-${fault ? 'error' : warnings.length ? 'warning' : 'success'})`);
+  };
+  if (text.trim() === '') return void $('#shakedown-monitor-findings').empty();
+  const data = JSON.stringify({ specification: text });
+  $.ajax({
+    url: 'shakedown/monitor/check',
+    method: 'POST',
+    contentType: 'application/json',
+    data,
+    success: show,
+  });
+}
+
+function close(): void {
+  clearTimeout(pause);
+  editor?.destroy();
+  editor = undefined;
+}
+
+registerNode<Settings>('monitor', {
+  category: 'config',
+  defaults: {
+    mode: { value: 'embedded' },
+    specification: {
+      value: STARTER,
+      validate(value) {
+        if (value?.trim()) return refused.get(value) ?? true;
+        return current(this, 'mode') === 'external' || this._('error.noSpecification');
+      },
+    },
+    url: {
+      value: '',
+      validate(value) {
+        if (current(this, 'mode') !== 'external') return true;
+        return (/^\s*https?:\/\//i.test(value) && URL.canParse(value)) || this._('error.url');
+      },
+    },
+    resetOnDeploy: { value: false },
+  },
+  label() {
+    return this.name || (this.mode === 'external' ? this.url : this._('label.unnamed'));
+  },
+  oneditprepare() {
+    showRowsFor($('#node-config-input-mode'));
+    const opened = (editor = codeEditor(EDITOR, this.specification ?? ''));
+    opened.on('change', () => {
+      $('#node-config-input-specification').val(opened.getValue());
+      clearTimeout(pause);
+      pause = window.setTimeout(() => check(this, opened.getValue()), TYPING_PAUSE_MS);
+    });
+    check(this, opened.getValue());
+  },
+  oneditresize: ({ height }) => fillForm(EDITOR, editor, height),
+  oneditsave: close,
+  oneditcancel: close,
+  oneditdelete: close,
+});

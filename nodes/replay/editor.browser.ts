@@ -1,0 +1,79 @@
+import {
+  codeEditor,
+  current,
+  fillForm,
+  post,
+  registerNode,
+  showRowsFor,
+  typedField,
+  typedValidator,
+  type CodeEditor,
+} from '../shared/editor-kit.browser';
+import { scenarioFault } from '../shared/scenario-text.browser';
+
+type Settings = Record<'source' | 'scenario' | 'file' | 'fileType' | 'channel' | 'speed', string> & {
+  autostart: boolean;
+};
+
+const EDITOR = 'shakedown-replay-editor';
+const STARTER = `{"time": 0, "data": {"payload": 20}}
+{"time": 1000, "data": {"payload": 21}}
+`;
+
+let editor: CodeEditor | undefined;
+
+function close(): void {
+  editor?.destroy();
+  editor = undefined;
+}
+
+registerNode<Settings>('replay', {
+  defaults: {
+    source: { value: 'text' },
+    scenario: {
+      value: STARTER,
+      validate(value) {
+        return current(this, 'source') === 'file' || (scenarioFault(this, value ?? '') ?? true);
+      },
+    },
+    file: {
+      value: '',
+      validate(value, options) {
+        if (current(this, 'source') !== 'file') return true;
+        if (!value?.trim()) return this._('error.noFile');
+        return typedValidator<Settings>('fileType').call(this, value, options);
+      },
+    },
+    fileType: { value: 'str' },
+    channel: { value: '' },
+    speed: {
+      value: 1,
+      validate(value) {
+        return Number(value) > 0 || this._('error.speed');
+      },
+    },
+    autostart: { value: false },
+  },
+  inputs: 1,
+  outputs: ['events', 'end'],
+  onbutton() {
+    post(this, 'play');
+  },
+  oneditprepare() {
+    typedField('file', ['str', 'msg', 'env']);
+    showRowsFor($('#node-input-source'));
+    $('#shakedown-replay-stop').on('click', () => post(this, 'cancel'));
+    const opened = (editor = codeEditor(EDITOR, this.scenario ?? ''));
+    const check = (): void =>
+      void $('#shakedown-replay-fault').text(scenarioFault(this, opened.getValue()) ?? '');
+    opened.on('change', () => {
+      $('#node-input-scenario').val(opened.getValue());
+      check();
+    });
+    check();
+  },
+  oneditresize: ({ height }) => fillForm(EDITOR, editor, height),
+  oneditsave: close,
+  oneditcancel: close,
+  oneditdelete: close,
+});

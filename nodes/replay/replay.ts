@@ -1,0 +1,102 @@
+import type { NodeAPI } from 'node-red';
+import type { Scenario, ScenarioLine } from '../../lib/events/event';
+import { fromTagged } from '../../lib/events/tagged';
+import type { HeadlessHost } from '../../lib/flow/node-pack';
+import { InputError } from '../../lib/input/input-error';
+import { isJsonObject } from '../../lib/input/json';
+import { buttonRoute, userPath } from '../shared/admin';
+import { defineNode, type Message, type NodeParts } from '../shared/define-node';
+import { scenarioReader } from '../shared/engines';
+import { typedInput } from '../shared/typed-input';
+import { play } from './player';
+
+const TYPE = 'shakedown-replay';
+const DEFAULTS = {
+  source: 'text',
+  scenario: '',
+  file: '',
+  fileType: 'str',
+  channel: '',
+  speed: 1,
+  autostart: false,
+};
+// As the inject node waits, so that the rest of the flow has started.
+const AUTOSTART_DELAY_MS = 100;
+
+type Parts = NodeParts<typeof DEFAULTS>;
+
+export default function register(RED: NodeAPI, host?: HeadlessHost): void {
+  defineNode(RED, host, {
+    type: TYPE,
+    defaults: DEFAULTS,
+    build(parts) {
+      if (host?.hasScenario()) parts.onInput(() => undefined);
+      else if (host && parts.settings.source === 'file') {
+        parts.node.warn('a headless run reads no files; give this file as the scenario instead');
+        parts.onInput(() => undefined);
+      } else replay(RED, parts);
+    },
+  });
+  if (host) return;
+  buttonRoute(RED, TYPE, 'play');
+  buttonRoute(RED, TYPE, 'cancel', { cancel: true });
+}
+
+function replay(RED: NodeAPI, parts: Parts): void {
+  const { node, settings, show, onInput } = parts;
+  const speed = Number(settings.speed);
+  if (!(speed > 0)) throw new InputError(`the speed "${settings.speed}" is not a number above 0`);
+  const scenarioFor = scenarioSource(RED, parts);
+  const wanted = (line: ScenarioLine): boolean =>
+    line.data !== undefined && (settings.channel === '' || line.channel === settings.channel);
+  let playing: AbortController | undefined;
+
+  onInput(async (msg, send) => {
+    playing?.abort();
+    if (msg.cancel) return show(() => ({ fill: 'grey', shape: 'ring', text: RED._('status.stopped') }));
+    const { signal } = (playing = new AbortController());
+    let count = 0;
+    try {
+      const lines = scenarioReader().readScenario(await scenarioFor(msg), 'UTC');
+      const ended = await play(lines, speed, signal, (line) => {
+        if (!wanted(line)) return;
+        count += 1;
+        send(messageFor(line));
+        show(() => ({ fill: 'blue', shape: 'dot', text: RED._('status.playing', { count }) }));
+      });
+      if (!ended) return;
+      if (count === 0 && settings.channel) throw new InputError(`no event is on "${settings.channel}"`);
+      show(() => ({ fill: 'green', shape: 'dot', text: RED._('status.played', { count }) }));
+      send([null, { ...msg, payload: count }]);
+    } catch (error) {
+      show(() => ({ fill: 'red', shape: 'ring', text: RED._('status.failed') }));
+      throw error;
+    }
+  });
+
+  const timer = settings.autostart ? setTimeout(() => node.receive({}), AUTOSTART_DELAY_MS) : undefined;
+  node.on('close', () => {
+    clearTimeout(timer);
+    playing?.abort();
+  });
+}
+
+function scenarioSource(RED: NodeAPI, { node, settings }: Parts): (msg: Message) => Promise<Scenario> {
+  if (settings.source !== 'file') {
+    const scenario = { name: node.name || 'scenario', text: settings.scenario };
+    scenarioReader().checkScenario(scenario, 'UTC');
+    return () => Promise.resolve(scenario);
+  }
+  const fileFor = typedInput(RED, node, settings.file, settings.fileType);
+  return async (msg) => {
+    const file = await fileFor(msg);
+    if (typeof file !== 'string' || file.trim() === '') throw new InputError('no scenario file is named');
+    return { name: file, file: userPath(RED, file) };
+  };
+}
+
+function messageFor({ data = null, channel }: ScenarioLine): Message {
+  const value = fromTagged(data);
+  const isMessage = isJsonObject(value) && Object.getPrototypeOf(value) === Object.prototype;
+  return { ...(channel !== undefined && { channel }), ...(isMessage ? value : { payload: value }) };
+}

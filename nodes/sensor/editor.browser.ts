@@ -1,0 +1,33 @@
+import { post, registerNode, typedField, typedValidator } from '../shared/editor-kit.browser';
+import { intervalFault } from './interval';
+
+type Settings = Record<'values' | 'valuesType' | 'topic' | 'interval', string> & { loop: boolean };
+
+registerNode<Settings>('sensor', {
+  defaults: {
+    values: {
+      value: '[20, 21, 22, 21]',
+      validate(value, options) {
+        if (/^\s*\[\s*\]\s*$/.test(value)) return this._('error.noReadings');
+        return typedValidator<Settings>('valuesType').call(this, value, options);
+      },
+    },
+    valuesType: { value: 'json' },
+    topic: { value: '' },
+    interval: {
+      value: '1s',
+      validate(value) {
+        return !intervalFault(String(value ?? '')) || this._('error.interval');
+      },
+    },
+    loop: { value: true },
+  },
+  inputs: 0,
+  outputs: ['reading'],
+  onbutton() {
+    post(this, 'read');
+  },
+  oneditprepare() {
+    typedField('values', ['json', 'jsonata', 'flow', 'global']);
+  },
+});

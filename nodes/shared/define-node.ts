@@ -1,0 +1,76 @@
+import type { Node, NodeAPI, NodeDef, NodeMessage } from 'node-red';
+import type { HeadlessHost } from '../../lib/flow/node-pack';
+import { InputError, messageOf } from '../../lib/input/input-error';
+import { throttledStatus, type ShowStatus } from './status';
+
+/** The version of the settings that nodes save. Raising it takes a migration in `readSettings`. */
+const SETTINGS_VERSION = 1;
+
+export type Message = NodeMessage & Record<string, unknown>;
+export type Send = (messages: Message | (Message | null)[]) => void;
+
+export interface NodeParts<Settings> {
+  node: Node;
+  settings: Settings;
+  show: ShowStatus;
+  /** Handles messages. `done` is called when the handler ends, with what it threw. */
+  onInput(handler: (msg: Message, send: Send) => void | Promise<void>): void;
+}
+
+export interface NodeType<Settings> {
+  type: string;
+  /** What a setting is when a flow leaves it out. */
+  defaults: Settings;
+  /** Throws if the settings are wrong. The node then shows it, and fails each message with the cause. */
+  build(parts: NodeParts<Settings>): void;
+  /** Whether messages still go on to the first output when the settings are wrong. */
+  transparent?: boolean;
+}
+
+/** Registers a node type: live, or in its headless form if there is a `host`. */
+export function defineNode<Settings extends object>(
+  RED: NodeAPI,
+  host: HeadlessHost | undefined,
+  { type, defaults, build, transparent }: NodeType<Settings>,
+): void {
+  RED.nodes.registerType(type, function (this: Node, saved: NodeDef) {
+    RED.nodes.createNode(this, saved);
+    const show: ShowStatus = host ? () => undefined : throttledStatus(this);
+    const onInput = inputOf(this);
+    try {
+      build({ node: this, settings: readSettings(saved, defaults), show, onInput });
+    } catch (error) {
+      this.error(messageOf(error));
+      show(() => ({ fill: 'red', shape: 'ring', text: RED._('status.invalid') }));
+      onInput((msg, send) => {
+        if (transparent) send(msg);
+        throw error;
+      });
+    }
+  });
+}
+
+function readSettings<Settings extends object>(
+  saved: NodeDef & { version?: number },
+  defaults: Settings,
+): Settings {
+  if (Number(saved.version) > SETTINGS_VERSION) {
+    throw new InputError('this node was saved by a newer Shakedown; update the package');
+  }
+  return { ...defaults, ...saved };
+}
+
+function inputOf(node: Node): NodeParts<unknown>['onInput'] {
+  return (handler) => {
+    node.on('input', (msg, send, done) => {
+      const fail = (error: unknown): void => done(new Error(messageOf(error), { cause: error }));
+      try {
+        const work = handler(msg as Message, send);
+        if (work) work.then(() => done(), fail);
+        else done();
+      } catch (error) {
+        fail(error);
+      }
+    });
+  };
+}

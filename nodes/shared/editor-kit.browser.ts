@@ -1,0 +1,151 @@
+import type { EditorRED } from 'node-red';
+
+export const RED = (window as unknown as { RED: EditorRED }).RED;
+
+/** A node as the editor holds it, with its settings. */
+export type EditorNode<Settings = object> = Settings & {
+  id: string;
+  type: string;
+  name: string;
+  changed?: boolean;
+  _(key: string, values?: object): string;
+};
+
+type Validator<Settings> = (this: EditorNode<Settings>, value: string, options: object) => boolean | string;
+
+export interface Setting<Settings> {
+  value: unknown;
+  type?: string;
+  required?: boolean;
+  validate?: Validator<Settings>;
+}
+
+// The published types stop at Node-RED 1.3, so the parts of a definition that we use are named here.
+interface Definition<Settings> {
+  defaults: Record<keyof Settings, Setting<Settings>>;
+  category?: 'config';
+  inputs?: 0 | 1;
+  /** Catalogue keys, one for each output. */
+  outputs?: string[];
+  align?: 'right';
+  label?(): string;
+  onbutton?(): void;
+  oneditprepare?(): void;
+  oneditsave?(): void;
+  oneditcancel?(): void;
+  oneditdelete?(): void;
+  oneditresize?(size: { height: number }): void;
+}
+
+/** Registers `shakedown-NAME` with what all our nodes share. */
+export function registerNode<Settings>(
+  name: string,
+  definition: Definition<Settings> & ThisType<EditorNode<Settings>>,
+): void {
+  const { defaults, outputs = [], onbutton, ...own } = definition;
+  const onCanvas = {
+    category: 'shakedown',
+    color: '#7fb8c4',
+    icon: `shakedown-${name}.svg`,
+    paletteLabel: name,
+    outputs: outputs.length,
+    outputLabels(this: EditorNode, index: number): string {
+      return this._(`output.${outputs[index]}`);
+    },
+    labelStyle(this: EditorNode): string {
+      return this.name ? 'node_label_italic' : '';
+    },
+  };
+  const button = {
+    enabled(this: EditorNode): boolean {
+      return !this.changed;
+    },
+    onclick: onbutton,
+  };
+  (RED.nodes.registerType as (type: string, definition: object) => void)(`shakedown-${name}`, {
+    ...(own.category !== 'config' && onCanvas),
+    ...(onbutton && { button }),
+    defaults: { name: { value: '' }, version: { value: 1 }, ...withReasons(defaults) },
+    label(this: EditorNode): string {
+      return this.name || name;
+    },
+    ...own,
+    oneditprepare(this: EditorNode<Settings>): void {
+      const prefix = own.category === 'config' ? 'node-config-input' : 'node-input';
+      $(`#${prefix}-name`).closest('form').data('shakedownNode', this.id);
+      own.oneditprepare?.call(this);
+    },
+  });
+}
+
+/** The editor reads a validator's string as a reason only if it declares two parameters, and else as a pass. */
+function withReasons<Settings>(defaults: Record<string, Setting<Settings>>): object {
+  const entries = Object.entries(defaults).map(([name, { validate, ...setting }]) => {
+    const declared: Validator<Settings> = function (value, options) {
+      return validate?.call(this, value, options) ?? true;
+    };
+    return [name, validate ? { ...setting, validate: declared } : setting];
+  });
+  return Object.fromEntries(entries) as object;
+}
+
+/** A setting as it stands in the node's open form, or else as saved. Validators run in both states. */
+export function current<Settings>(node: EditorNode<Settings>, setting: keyof Settings & string): string {
+  const input = $(`#node-input-${setting}, #node-config-input-${setting}`).filter(
+    (_, field) => $(field).closest('form').data('shakedownNode') === node.id,
+  );
+  return String((input.length > 0 ? input.val() : node[setting]) ?? '');
+}
+
+export function typedValidator<Settings>(typeField: keyof Settings & string): Validator<Settings> {
+  const create = RED.validators.typedInput as unknown as (options: object) => Validator<Settings>;
+  return function (value, options) {
+    return create({ type: current(this, typeField) }).call(this, value, options);
+  };
+}
+
+/** Turns a setting's field into a typed input, whose type is kept in the setting `NAMEType`. */
+export function typedField(setting: string, types: (string | object)[]): void {
+  const options = { types, typeField: `#node-input-${setting}Type` };
+  $(`#node-input-${setting}`).typedInput(options as Parameters<JQuery['typedInput']>[0] & object);
+}
+
+/** Shows the rows marked `data-when="VALUE"` that suit a select's value. */
+export function showRowsFor(select: JQuery): void {
+  const rows = select.closest('form').find('[data-when]');
+  select.on('change', () => rows.each((_, row) => void $(row).toggle(row.dataset.when === select.val())));
+  select.trigger('change');
+}
+
+export const routeOf = (node: EditorNode, action: string): string =>
+  `${node.type.replace('-', '/')}/${encodeURIComponent(node.id)}/${action}`;
+
+export function reportFailure(request: JQuery.jqXHR): void {
+  const message = (request.responseJSON as { message?: string } | undefined)?.message;
+  RED.notify($('<p>').text(message ?? `${request.status} ${request.statusText}`), 'error');
+}
+
+export function post(node: EditorNode, action: string): void {
+  $.ajax({ url: routeOf(node, action), method: 'POST', error: reportFailure });
+}
+
+export interface CodeEditor {
+  getValue(): string;
+  setValue(text: string, cursor: number): void;
+  on(event: 'change', listener: () => void): void;
+  resize(): void;
+  destroy(): void;
+}
+
+export function codeEditor(id: string, value: string): CodeEditor {
+  return RED.editor.createEditor({ id, mode: 'ace/mode/text', value }) as unknown as CodeEditor;
+}
+
+/** Gives a code editor the height that the form's other rows leave. */
+export function fillForm(id: string, editor: CodeEditor | undefined, height: number): void {
+  const box = $(`#${id}`);
+  const rows = box.closest('form').children(':visible').toArray();
+  const used = rows.reduce((sum, row) => sum + ($(row).outerHeight(true) ?? 0), 0) - (box.height() ?? 0);
+  box.height(Math.max(160, height - used - 20));
+  editor?.resize();
+}

@@ -1,0 +1,10 @@
+import { createRequire } from 'node:module';
+
+// Loaded on first use, so that the pack adds little to Node-RED's start. By `require`, because
+// a virtual clock would run on past an `import()` that it cannot see.
+const load = createRequire(__filename);
+
+export const specEngine = (): typeof import('../../lib/spec') =>
+  load('../../lib/spec') as typeof import('../../lib/spec');
+export const scenarioReader = (): typeof import('../../lib/events/scenario') =>
+  load('../../lib/events/scenario') as typeof import('../../lib/events/scenario');

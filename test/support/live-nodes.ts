@@ -1,0 +1,43 @@
+import helper from 'node-red-node-test-helper';
+
+helper.init(require.resolve('node-red'));
+
+const CORE = ['common/25-catch', 'common/24-complete'];
+const coreNodes = () => CORE.map((name) => require(`@node-red/nodes/core/${name}.js`));
+
+export { helper };
+export { until } from './processes';
+
+/**
+ * Deploys nodes on one tab of the test helper's runtime. `got.out`, `got.second` and `got.errors` collect
+ * what is wired to "out" and "second", and the messages of what Catch sees.
+ */
+export async function deploy(modules, nodes) {
+  const sinks = ['out', 'second', 'errors'].map((id) => ({ id, type: 'helper' }));
+  const all = [...nodes, ...sinks, { id: 'catch', type: 'catch', scope: null, wires: [['errors']] }];
+  const placed = all.map((node) =>
+    node.type === 'shakedown-monitor' ? node : { z: 'tab', x: 0, y: 0, ...node },
+  );
+  await helper.load([...modules, ...coreNodes()], [{ id: 'tab', type: 'tab', label: 'Tab' }, ...placed]);
+  const got = { out: [], second: [], errors: [] };
+  helper.getNode('out').on('input', (msg) => got.out.push(msg));
+  helper.getNode('second').on('input', (msg) => got.second.push(msg));
+  helper.getNode('errors').on('input', (msg) => got.errors.push(msg.error.message));
+  return got;
+}
+
+export const payloads = (messages) => messages.map(({ payload }) => payload);
+
+/** The last status that a node set. */
+export const statusOf = (id) =>
+  helper
+    .getNode(id)
+    .status.getCalls()
+    .findLast((call) => call.thisValue.id === id)?.args[0];
+
+export const loggedErrors = () =>
+  helper
+    .log()
+    .args.map(([entry]) => entry)
+    .filter(({ level }) => level === helper.log().ERROR)
+    .map(({ msg }) => String(msg));
