@@ -66,6 +66,8 @@ export class FlowPlan {
 
   /** Whether a node starts messages. Of an unknown type, that can only be told from its wires. */
   isSource(node: FlowNode): boolean {
+    // Some sources can be given an input, as `mqtt in` is for subscribing.
+    if (node.inputs === 1) return false;
     if (!this.standInTypes.has(node.type)) return this.sourceTypes.has(node.type);
     return Boolean(node.wires?.length) && !this.wireTargets.has(node.id);
   }

@@ -28,7 +28,8 @@ export async function openFlow(
   const log: { listener?: (entry: LogEntry) => void } = {};
   const nodeRed = await NodeRed.boot({
     home: options.nodeRed,
-    types: plan.flow.map(({ type }) => type),
+    // A mutant bypasses a node by making it a junction.
+    types: ['junction', ...plan.flow.map(({ type }) => type)],
     onLog: (entry) => log.listener?.(entry),
   });
   const subject = new FlowSubject(plan, nodeRed);

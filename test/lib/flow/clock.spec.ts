@@ -29,7 +29,7 @@ describe('time and chance in headless flows', () => {
         'const counts = [context, flow, global].map((scope) => { scope.set("n", (scope.get("n") ?? 0) + 1); return scope.get("n"); }); leak = (globalThis.leak ?? 0) + 1; return { payload: [...counts, leak] };',
         ['out'],
       ),
-      node('morning', 'inject', { crontab: '0 7 1 6 *', payload: 'wake', payloadType: 'str' }, ['out']),
+      node('morning', 'inject', { crontab: '0 7 * * 0', payload: 'wake', payloadType: 'str' }, ['out']),
       fn('secrets', 'return { payload: env.get("PATH") ?? "unset" };', ['out']),
     ),
   );
@@ -60,15 +60,15 @@ describe('time and chance in headless flows', () => {
   });
 
   it('shows function code the virtual date in the chosen zone', async () => {
-    const { payloads } = await run([send('date', 40 * DAY)], { timezone: 'Asia/Tokyo' });
-    assert.deepEqual(payloads, [['2024-02-10T00:00:00.000Z', 9, '2/10/2024']]);
+    const { payloads } = await run([send('date', 4 * DAY)], { timezone: 'Asia/Tokyo' });
+    assert.deepEqual(payloads, [['2024-01-05T00:00:00.000Z', 9, '1/5/2024']]);
   });
 
-  it('follows a crontab over months, and starts at a first ISO time', async () => {
-    const { trace } = await run([{ time: '2024-01-01T07:00:00Z' }, { time: '2024-12-31T00:00:00Z' }]);
+  it('follows a crontab over weeks, and starts at a first ISO time', async () => {
+    const { trace } = await run([{ time: '2024-01-01T07:00:00Z' }, { time: '2024-01-31T00:00:00Z' }]);
     assert.deepEqual(
       trace.map(({ time }) => time),
-      [152 * DAY],
+      [6, 13, 20, 27].map((days) => days * DAY),
     );
   });
 

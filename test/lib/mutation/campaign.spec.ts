@@ -33,7 +33,7 @@ describe('a campaign', () => {
   it('stops at the first kill, and skips scenarios that cannot reach the mutant', () => {
     assert.equal(find(result, '<= 160').testsCompleted, 1);
     assert.equal(find(result, '>= 160').testsCompleted, 2);
-    assert.deepEqual(find(result, '`true` became').coveredBy, ['reading 200']);
+    assert.deepEqual(find(result, 'payload: false').coveredBy, ['reading 200']);
   });
 
   it('gives the same result on one worker', async () => {
@@ -52,7 +52,7 @@ describe('a campaign', () => {
       specification: { name: 'spec', text },
       fullMatrix: true,
     });
-    assert.equal(find(judged, '`true` became').status, 'Survived');
+    assert.equal(find(judged, 'payload: false').status, 'Survived');
     const reasons = Object.fromEntries(
       find(judged, '<= 160').detections.map(({ scenario, reason }) => [scenario, reason]),
     );
