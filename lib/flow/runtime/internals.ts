@@ -54,6 +54,10 @@ export interface UtilModule {
   };
 }
 
+export interface RegistryModule {
+  checkFlowDependencies(): Promise<void>;
+}
+
 export interface RegistryUtilModule {
   createNodeApi(nodeSet: { id: string; namespace: string }): NodeAPI;
 }

@@ -6,7 +6,14 @@ import vm from 'node:vm';
 import type { NodeAPI } from 'node-red';
 import type { FlowNode } from '../flow-node';
 import { LOGIC_NODE_FILES } from './core-nodes';
-import type { LiveNode, LogEntry, RegistryUtilModule, RuntimeModule, UtilModule } from './internals';
+import type {
+  LiveNode,
+  LogEntry,
+  RegistryModule,
+  RegistryUtilModule,
+  RuntimeModule,
+  UtilModule,
+} from './internals';
 
 export interface BootOptions {
   /** The folder of the `node-red` package. */
@@ -59,6 +66,9 @@ export class NodeRed {
       },
       logging: { shakedown: { level: 'warn', handler: () => onLog } },
     };
+    // This check reads a package.json at every deploy, to see what it should install.
+    const registry = createRequire(packages.runtime)('@node-red/registry') as RegistryModule;
+    registry.checkFlowDependencies = async () => {};
     util.init(settings);
     runtime.init(settings);
     await Promise.all([once(util.events, 'flows:started'), runtime.start()]);

@@ -1,0 +1,25 @@
+import type { Mutant } from '../../lib/mutation/mutant';
+
+/** Model-labelled arguments that a DiaMH mutant gives the original's trace on every scenario of numeric readings. */
+const ARGUMENTS: [mutant: RegExp, argument: string][] = [
+  [
+    /wait for the dose to act: on start, (all the code was removed|.*'discard', -1)/,
+    'neither undefined nor -1 is above 0',
+  ],
+  [
+    /count high readings: on start, .*became .*\["/,
+    'the text is never above 160, and leaves the window before a reading would',
+  ],
+  [
+    /count high readings: `flow\.set\('readings', readings\);` was removed/,
+    'the memory store holds the very array that was changed',
+  ],
+  [/high\?: `>=? \d+` became `>=? "\d+"`/, 'the count is a number, so the text is compared as a number'],
+];
+
+export function equivalenceOf(mutant: Mutant): string | undefined {
+  return (
+    mutant.equivalent ??
+    ARGUMENTS.find(([pattern]) => pattern.test(`${mutant.place}: ${mutant.description}`))?.[1]
+  );
+}

@@ -1,0 +1,13 @@
+import path from 'node:path';
+import { describeSubjectFile } from '../../composition';
+import { findScenarios } from '../../lib/events/scenario-files';
+import { readSource } from '../../lib/input/files';
+
+const EXAMPLES = path.resolve(__dirname, '../../../examples');
+
+/** The DiaMH example, in the form that a campaign takes. */
+export const diamh = {
+  subject: describeSubjectFile(path.join(EXAMPLES, 'DiaMH.json')),
+  scenarios: findScenarios([path.join(EXAMPLES, 'diamh/scenarios')]),
+  specification: readSource(path.join(EXAMPLES, 'diamh/diamh.rml')),
+};
