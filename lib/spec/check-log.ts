@@ -32,5 +32,6 @@ export function checkLog(
     const violation = monitor.check(event);
     if (violation) return { verdict: 'violated', ...violation, line, events };
   }
+  if (events === 0) onWarning?.(placed('warning: the log holds no events', { file }));
   return { verdict: monitor.verdict(), events };
 }

@@ -8,10 +8,10 @@ import { typeKey, type Argument } from './tree';
  * then the cursor stays before it, and there are no arguments.
  */
 export function parseArguments(cursor: Cursor, declared: Set<string>): Argument[] {
-  const start = cursor.index;
+  const rewind = cursor.mark();
   if (!cursor.accept('(')) return [];
   if (cursor.sees(')')) throw cursor.report.error('leave out the empty parentheses', cursor.peek(-1).at);
-  let surelyArguments = /^[\d'_[-]/.test(cursor.peek().text) || seesObject(cursor);
+  let surelyArguments = /^[\d'_[-]/.test(cursor.peek().text) || cursor.sees(',', 1) || seesObject(cursor);
   const args: Argument[] = [];
   try {
     do {
@@ -21,12 +21,12 @@ export function parseArguments(cursor: Cursor, declared: Set<string>): Argument[
     closeData(cursor, ')');
   } catch (error) {
     if (surelyArguments || !(error instanceof InputError)) throw error;
-    cursor.index = start;
+    rewind();
     return [];
   }
   const [first] = args;
   if (args.length === 1 && first && 'operands' in first && readsAsGroup(first, declared)) {
-    cursor.index = start;
+    rewind();
     if (first.kind === 'binary') {
       const theirs = 'the RML reference reads an argument; put the name before it in parentheses too';
       cursor.report.warn(`this is read as a group, but ${theirs}`, cursor.peek().at);

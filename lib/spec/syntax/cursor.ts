@@ -12,7 +12,7 @@ const CONSTANTS = new Map<string, Json>([
 
 /** Walks the tokens for the parsers, and words their errors. */
 export class Cursor {
-  index = 0;
+  private index = 0;
   private depth = 0;
   private readonly variableNames = new Set<string>();
 
@@ -29,6 +29,16 @@ export class Cursor {
     const token = this.peek();
     this.index += 1;
     return token;
+  }
+
+  /** Returns a function that goes back to here, and forgets the variables that were read since. */
+  mark(): () => void {
+    const { index, variableNames } = this;
+    const { size } = variableNames;
+    return () => {
+      this.index = index;
+      for (const name of [...variableNames].slice(size)) variableNames.delete(name);
+    };
   }
 
   sees(text: string, ahead = 0): boolean {
