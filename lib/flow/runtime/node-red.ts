@@ -87,10 +87,11 @@ export class NodeRed {
       return module === 'real' ? createRequire(filename)(name) : module;
     };
     const module = { exports: {} as unknown };
-    vm.compileFunction(fs.readFileSync(filename, 'utf8'), ['module', 'require'], { filename })(
-      module,
-      requireListed,
-    );
+    const code = fs.readFileSync(filename, 'utf8');
+    const evaluate = vm.compileFunction(code, ['module', 'require'], { filename }) as (
+      ...args: unknown[]
+    ) => void;
+    evaluate(module, requireListed);
     (module.exports as (RED: NodeAPI) => void)(api);
   }
 
