@@ -135,16 +135,21 @@ export interface CodeEditor {
   on(event: 'change', listener: () => void): void;
   resize(): void;
   destroy(): void;
+  /** Monaco has it; Ace does not. */
+  updateOptions?(options: object): void;
 }
 
 export function codeEditor(id: string, value: string): CodeEditor {
-  return RED.editor.createEditor({ id, mode: 'ace/mode/text', value }) as unknown as CodeEditor;
+  const editor = RED.editor.createEditor({ id, mode: 'ace/mode/text', value }) as unknown as CodeEditor;
+  // Monaco's inline suggestions throw when the form closes after typing.
+  editor.updateOptions?.({ minimap: { enabled: false }, inlineSuggest: { enabled: false } });
+  return editor;
 }
 
 /** Gives a code editor the height that the form's other rows leave. */
 export function fillForm(id: string, editor: CodeEditor | undefined, height: number): void {
   const box = $(`#${id}`);
-  const rows = box.closest('form').children(':visible').toArray();
+  const rows = box.closest('form').children('div:visible').toArray();
   const used = rows.reduce((sum, row) => sum + ($(row).outerHeight(true) ?? 0), 0) - (box.height() ?? 0);
   box.height(Math.max(160, height - used - 20));
   editor?.resize();

@@ -1,0 +1,36 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { FlowNode } from '../lib/flow/flow-node';
+import { onFile, readSource } from '../lib/input/files';
+import { InputError } from '../lib/input/input-error';
+import { parseJson } from '../lib/input/json';
+
+export const ROOT = path.resolve(__dirname, '..', '..');
+
+/** The saved flow names the monitor by this variable, as its port differs from start to start. */
+export const MONITOR_URL_VARIABLE = 'SHAKEDOWN_MONITOR_URL';
+
+/** Puts DiaMH in the demo's folder, unless the user has changed the flows there. Says whether they have. */
+export function prepareFlows(folder: string): { file: string; edited: boolean } {
+  const file = path.join(folder, 'flows.json');
+  // What was last put there: flows that still equal it can make way for a newer example.
+  const original = path.join(folder, 'flows.original.json');
+  const textOf = (name: string): string => (fs.existsSync(name) ? readSource(name).text : '');
+  const saved = textOf(file);
+  if (saved !== '' && saved !== textOf(original)) {
+    if (Array.isArray(parseJson(saved, file))) return { file, edited: true };
+    throw new InputError('this is not a list of nodes; delete it to start again from DiaMH', { file });
+  }
+  const text = JSON.stringify(diamhPostingToService(), null, 4);
+  onFile(folder, () => {
+    fs.mkdirSync(folder, { recursive: true });
+    for (const name of [file, original]) fs.writeFileSync(name, text);
+  });
+  return { file, edited: false };
+}
+
+function diamhPostingToService(): FlowNode[] {
+  const nodes = JSON.parse(readSource(path.join(ROOT, 'examples', 'DiaMH.json')).text) as FlowNode[];
+  const external = { mode: 'external', url: `\${${MONITOR_URL_VARIABLE}}`, resetOnDeploy: true };
+  return nodes.map((node) => (node.type === 'shakedown-monitor' ? { ...node, ...external } : node));
+}

@@ -1,0 +1,105 @@
+import { IANAZone } from 'luxon';
+import type { Node, NodeAPI } from 'node-red';
+import { describeFlow, runCampaign } from '../../composition';
+import { parseDuration } from '../../lib/events/duration';
+import type { RunSettings, Scenario } from '../../lib/events/event';
+import { findScenarios } from '../../lib/events/scenario-files';
+import type { Source } from '../../lib/input/files';
+import { InputError } from '../../lib/input/input-error';
+import { tally, type CampaignResult, type MutantStatus } from '../../lib/mutation/result';
+import { describeSurvivor } from '../../lib/report';
+import type { MonitorNode } from '../monitor/monitor';
+import { userPath } from '../shared/admin';
+import type { MutateSettings, Progress } from './mutate';
+
+export { renderHtmlReport } from '../../lib/report';
+
+export interface Summary {
+  score: number | null;
+  detected: number;
+  undetected: number;
+  counts: Record<MutantStatus, number>;
+  survivors: { id: string; status: MutantStatus; node: string; description: string }[];
+  warnings: string[];
+}
+
+/** Runs the campaign that a mutate node's settings describe, on the flows as deployed. */
+export function mutateTab(
+  RED: NodeAPI,
+  node: Node,
+  settings: MutateSettings,
+  control: { signal: AbortSignal; onProgress(progress: Progress): void },
+): Promise<CampaignResult> {
+  const deployed: object[] = [];
+  RED.nodes.eachNode((config) => void deployed.push(config));
+  const source = { name: 'deployed flows', text: JSON.stringify(deployed) };
+  const { coreNodesDir } = RED.settings as { coreNodesDir?: string };
+  return runCampaign({
+    scenarios: scenariosOf(RED, settings),
+    specification: specificationOf(RED, settings),
+    settings: runSettingsOf(settings),
+    concurrency: wholeNumber(settings.concurrency, 'the number of processes', 1),
+    subject: describeFlow(source, { tab: settings.tab || tabOf(node), nodeRedNear: coreNodesDir }),
+    ...control,
+  });
+}
+
+export function summarise({ results, warnings }: CampaignResult): Summary {
+  const { score = null, ...counts } = tally(results);
+  const survivors = results
+    .filter(({ status }) => status === 'Survived' || status === 'NoCoverage')
+    .map((result) => ({
+      id: result.mutant.id,
+      status: result.status,
+      node: result.mutant.element,
+      description: describeSurvivor(result),
+    }));
+  return { score, ...counts, survivors, warnings };
+}
+
+/** Inside a subflow, `z` is the instance; the path starts with the tab. */
+function tabOf(node: Node & { _path?: string }): string {
+  return node._path?.split('/')[0] ?? node.z;
+}
+
+function scenariosOf(RED: NodeAPI, { scenarios, path }: MutateSettings): Scenario[] {
+  const typed = scenarios.map(({ name, text }, index) => ({ name: name || `scenario ${index + 1}`, text }));
+  const all = [...typed, ...(path.trim() ? findScenarios([userPath(RED, path)]) : [])];
+  if (all.length === 0) throw new InputError('there is no scenario; add one, or name a file or folder');
+  const names = new Set<string>();
+  for (const { name } of all) {
+    if (names.has(name)) throw new InputError(`two scenarios are called "${name}"; rename one`);
+    names.add(name);
+  }
+  return all;
+}
+
+function specificationOf(RED: NodeAPI, { oracle, monitor }: MutateSettings): Source | undefined {
+  if (oracle !== 'specification') return undefined;
+  const specification = (RED.nodes.getNode(monitor) as MonitorNode | null)?.specification;
+  if (specification) return specification;
+  throw new InputError('the oracle is a specification, so choose a monitor that has one typed into it');
+}
+
+function runSettingsOf(settings: MutateSettings): Partial<RunSettings> {
+  const seed = wholeNumber(settings.seed, 'the seed', 0);
+  const timezone = settings.timezone.trim();
+  if (timezone && !IANAZone.isValidZone(timezone)) {
+    throw new InputError(`"${timezone}" is not a time zone; write one such as Europe/Rome`);
+  }
+  const length = String(settings.until).trim();
+  const until = parseDuration(length);
+  if (length && until === undefined) throw new InputError(`"${length}" is not a duration such as 30s or 2h`);
+  return {
+    ...(seed !== undefined && { seed }),
+    ...(timezone && { timezone }),
+    ...(until !== undefined && { until }),
+  };
+}
+
+function wholeNumber(setting: string | number, what: string, least: number): number | undefined {
+  if (String(setting).trim() === '') return undefined;
+  const value = Number(setting);
+  if (Number.isSafeInteger(value) && value >= least) return value;
+  throw new InputError(`${what} must be a whole number from ${least} up, not "${setting}"`);
+}

@@ -1,0 +1,44 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { nodePack } from '../../nodes/headless';
+import { fromRoot } from '../support/paths';
+
+const read = (...parts) => fs.readFileSync(path.resolve(...parts), 'utf8');
+const entries = Object.entries(JSON.parse(read(fromRoot('package.json')))['node-red'].nodes);
+
+describe('the node pack', () => {
+  it('loads no engine and no library until a node needs one', () => {
+    const script =
+      'process.argv.slice(1).forEach((file) => require(file)); Object.keys(require.cache).join("\\n")';
+    const files = entries.map(([, file]) => fromRoot(file));
+    const loaded = execFileSync(process.execPath, ['-p', script, ...files], { encoding: 'utf8' }).split('\n');
+    const heavy = /node_modules.(?!jsonc-parser)|lib.(spec|flow|report).|composition/;
+    assert.deepEqual(
+      loaded.map((file) => path.relative(fromRoot(), file)).filter((file) => heavy.test(file)),
+      [],
+    );
+  });
+
+  it('has a headless form of every type', () => {
+    const types = [];
+    nodePack.register({ nodes: { registerType: (type) => types.push(type) } }, {});
+    assert.deepEqual(types.sort(), entries.map(([type]) => type).sort());
+  });
+
+  for (const [type, file] of entries) {
+    it(`has help, and a message for every key that ${type} uses`, () => {
+      const { dir, name } = path.parse(fromRoot(file));
+      assert.match(read(dir, 'locales/en-US', `${name}.html`), new RegExp(`data-help-name="${type}"`));
+      const catalogue = JSON.parse(read(dir, 'locales/en-US', `${name}.json`));
+      const code = read(dir, `${name}.html`) + read(dir, `${name}.js`);
+      const keys = [...code.matchAll(/(?:data-i18n="(?:\[\w+\])?|\._\(["'])([\w.]+)["']/g)].map(
+        ([, key]) => key,
+      );
+      assert.ok(keys.includes('label.name'));
+      const missing = keys.filter((key) => !key.split('.').reduce((part, step) => part?.[step], catalogue));
+      assert.deepEqual(missing, []);
+    });
+  }
+});
