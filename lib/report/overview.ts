@@ -2,7 +2,7 @@
 import { tally, type CampaignResult, type MutantResult, type MutantStatus } from '../mutation/result';
 import { html, type Content, type Markup } from './markup';
 import { THRESHOLDS } from './mutation-json';
-import { locator, type Locator } from './positions';
+import { viewerLinker, type Linker } from './viewer-links';
 import { byPlace, formatScore, plural, SAMPLE_CAVEAT, STATUS_LABELS } from './wording';
 
 /** A longer list starts with its places folded. */
@@ -68,19 +68,18 @@ function warningCard({ warnings, results }: CampaignResult): Content {
   </section>`;
 }
 
-function mutantItem({ mutant }: MutantResult, locate: Locator): Markup {
+function mutantItem({ mutant }: MutantResult, link: Linker): Markup {
   const words = mutant.description
     .split('`')
     .map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
-  const address = `#mutant/${mutant.source.split('/').map(encodeURIComponent).join('/')}`;
-  return html`<li><span>${words}</span> <a href="${address}">line ${locate(mutant).start.line}</a></li>`;
+  return html`<li><span>${words}</span> ${link(mutant)}</li>`;
 }
 
 function placeList(result: CampaignResult, status: MutantStatus, heading: string, advice: string): Content {
   const groups = byPlace(result.results, status).sort(([, one], [, other]) => other.length - one.length);
   const total = groups.reduce((sum, [, group]) => sum + group.length, 0);
   if (total === 0) return false;
-  const locate = locator(result.sources);
+  const link = viewerLinker(result);
   return html`<section id="${status}">
     <h2>${heading} <small>${total}</small></h2>
     <p class="note">${advice}</p>
@@ -89,7 +88,7 @@ function placeList(result: CampaignResult, status: MutantStatus, heading: string
         html`<details ${total <= MOST_UNFOLDED && 'open'}>
           <summary>${place} <small>${group.length}</small></summary>
           <ul>
-            ${group.map((each) => mutantItem(each, locate))}
+            ${group.map((each) => mutantItem(each, link))}
           </ul>
         </details>`,
     )}

@@ -46,7 +46,8 @@ function edited(value: Json | undefined, edit: Edit, depth: number): Json | unde
     const item = edited(items[key], edit, depth + 1);
     return item === undefined ? items.toSpliced(key, 1) : items.toSpliced(key, 1, item);
   }
-  const { [key]: before, ...others } = isJsonObject(value) ? value : {};
-  const after = edited(before, edit, depth + 1);
-  return after === undefined ? others : { ...others, [key]: after };
+  const settings = isJsonObject(value) ? value : {};
+  const after = edited(settings[key], edit, depth + 1);
+  if (after !== undefined) return { ...settings, [key]: after };
+  return Object.fromEntries(Object.entries(settings).filter(([name]) => name !== key));
 }

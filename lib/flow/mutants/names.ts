@@ -29,7 +29,7 @@ function labelOf(node: FlowNode, map: FlowMap): string {
 }
 
 /** The report's viewer splits paths at slashes and keeps them in its address. */
-const asSegment = (label: string): string => label.replace(/[/\\#?%]|^\.+/g, '_');
+const asSegment = (label: string): string => label.replace(/(?<=.)\?$/, '').replace(/[/\\#?%]|^\.+/g, '_');
 
 /** Namesakes get their ids, which the editor's search finds. */
 function uniqueLabels(nodes: FlowNode[], map: FlowMap): [FlowNode, string][] {

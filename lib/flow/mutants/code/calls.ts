@@ -34,7 +34,7 @@ const method: Mutator = (node, syntax) => {
   }
   const call = { start: tokenAfter(object, syntax), end: node.end };
   const mayNotParse = object.type === 'Super' || syntax.code[property.end] !== '(';
-  return [{ ...replace(call, 'MethodExpression', '', node), mayNotParse, removes: true }];
+  return [{ ...replace(call, 'MethodExpression', '', node), mayNotParse }];
 };
 
 const statement: Mutator = (node, syntax) => {
@@ -43,7 +43,7 @@ const statement: Mutator = (node, syntax) => {
   const parent = syntax.parentOf(node);
   if (parent?.type === 'BlockStatement' && parent.body.length === 1) return [];
   const description = `${quote(syntax.code.slice(node.start, node.end))} was removed`;
-  return [{ ...replace(node, 'CallExpression', ';'), description, removes: true }];
+  return [{ ...replace(node, 'CallExpression', ';'), description }];
 };
 
 export const CALL_MUTATORS = [method, statement];

@@ -24,19 +24,19 @@ const switchCase: Mutator = (node, { code }) => {
   if (node.type !== 'SwitchCase' || !node.consequent[0]) return [];
   const { start } = node.consequent[0];
   const description = `the statements of ${quote(code.slice(node.start, start))} were removed`;
-  return [{ ...replace({ start, end: node.end }, 'ConditionalExpression', ''), description, removes: true }];
+  return [{ ...replace({ start, end: node.end }, 'ConditionalExpression', ''), description }];
 };
 
 const block: Mutator = (node, syntax) => {
   if (node.type !== 'BlockStatement' || node.body.length === 0) return [];
-  if (node !== syntax.root) return [{ ...replace(node, 'BlockStatement', '{}'), removes: true }];
-  return [{ ...replace(node, 'BlockStatement', ''), description: 'all the code was removed', removes: true }];
+  if (node !== syntax.root) return [replace(node, 'BlockStatement', '{}')];
+  return [{ ...replace(node, 'BlockStatement', ''), description: 'all the code was removed' }];
 };
 
 const arrow: Mutator = (node, syntax) => {
   const parent = syntax.parentOf(node);
   if (parent?.type !== 'ArrowFunctionExpression' || !parent.expression || parent.body !== node) return [];
-  return [{ ...replace(node, 'ArrowFunction', 'undefined', parent), removes: true }];
+  return [replace(node, 'ArrowFunction', 'undefined', parent)];
 };
 
 export const CONTROL_MUTATORS = [condition, switchCase, block, arrow];

@@ -56,14 +56,13 @@ function holdersOfHoisted(syntax: Syntax): Set<AnyNode> {
  * For each node, the offset of a point that a run passes before an edit of that node can matter.
  * Undefined where only the start of the code is such a point.
  */
-export function witnesses(syntax: Syntax): (node: AnyNode, removes: boolean) => number | undefined {
+export function witnesses(syntax: Syntax): (node: AnyNode) => number | undefined {
   const nearest = new Map<AnyNode | undefined, number | undefined>();
   for (const node of syntax.nodes) {
     nearest.set(node, pointKind(node, syntax) ? node.start : nearest.get(syntax.parentOf(node)));
   }
   const holders = holdersOfHoisted(syntax);
-  return (node, removes) => {
-    if (!removes) return nearest.get(node);
+  return (node) => {
     if (holders.has(node)) return undefined;
     const statements =
       node.type === 'BlockStatement' ? node.body : node.type === 'SwitchCase' ? node.consequent : [];

@@ -42,7 +42,7 @@ function faultsOf(node: FlowNode, field: CodeField, syntax: Syntax, observers: O
     MUTATORS.flatMap((mutator) => mutator(part, syntax)).map((bare): Fault => {
       const edit = spaced(bare, code);
       const { operator, start, end, replacement, shown = edit } = edit;
-      const offset = witness(part, edit.removes ?? false);
+      const offset = witness(part);
       const point = offset === undefined ? nodePoint(node.id) : codePoint(node.id, field, offset);
       const description = edit.description ?? describeSplice(code, edit, shown.start, shown.end);
       return {

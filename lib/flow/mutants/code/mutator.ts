@@ -12,8 +12,6 @@ export interface CodeEdit extends Splice {
   /** The code that its description quotes, if that is more than the edit. */
   shown?: Range;
   description?: string;
-  /** Whether it takes code away, and with it any declarations. */
-  removes?: boolean;
   /** Most edits parse by construction. One that may not is parsed to see. */
   mayNotParse?: boolean;
   invalid?: string;

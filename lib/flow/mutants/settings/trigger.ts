@@ -31,6 +31,7 @@ function payload(node: FlowNode, map: FlowMap, key: 'op1' | 'op2'): Passage {
 function waitLine(node: FlowNode, duration: number): Passage {
   const times = new Settings(node, 'TriggerTime');
   const units = textIn(node.units) || 'ms';
+  if (textIn(node.duration).startsWith('$')) return phrase('wait', textIn(node.duration), units);
   if (duration === 0) return phrase('wait', times.choice('duration', 'to be reset', [['1', `1 ${units}`]]));
   const others = [duration * 2, duration / 2].map((other): Option => [
     String(other),
