@@ -46,7 +46,8 @@ export async function startNodeRed(server: http.Server, flowFile: string): Promi
     flowFilePretty: true,
     nodesDir: [ROOT],
     telemetry: { enabled: false, updateNotification: false },
-    editorTheme: { tours: false, palette: { categories: CATEGORIES } },
+    // With no catalogue, the editor asks nothing of the internet.
+    editorTheme: { tours: false, palette: { categories: CATEGORIES, catalogues: [] } },
     logging: { console: { level: 'error', metrics: false, audit: false } },
   };
   RED.init(server, settings as unknown as Parameters<typeof RED.init>[1]);

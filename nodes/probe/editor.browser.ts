@@ -5,7 +5,7 @@ type Settings = Record<'monitor' | 'event' | 'eventType' | 'value' | 'valueType'
 registerNode<Settings>('probe', {
   defaults: {
     monitor: { value: '', type: 'shakedown-monitor', required: true },
-    event: { value: '', validate: typedValidator('eventType') },
+    event: { value: 'reading', validate: typedValidator('eventType') },
     eventType: { value: 'str' },
     value: { value: 'payload', validate: typedValidator('valueType') },
     valueType: { value: 'msg' },
