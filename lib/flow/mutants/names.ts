@@ -10,6 +10,8 @@ export interface NodeName {
   path: string;
 }
 
+type Nodes = Pick<FlowMap, 'live'>;
+
 const LONGEST_LABEL = 60;
 const CONTAINERS = ['tab', 'subflow'];
 const OWN_SETTINGS = 'settings';
@@ -22,7 +24,7 @@ function hintOf(node: FlowNode): string {
   return textIn(node.label) || textIn(node.topic);
 }
 
-function labelOf(node: FlowNode, map: FlowMap): string {
+function labelOf(node: FlowNode, map: Nodes): string {
   const subflow = map.live.get(subflowOf(node) ?? '');
   const given = textIn(node.type === 'tab' ? node.label : node.name).trim() || textIn(subflow?.name).trim();
   return shorten(given || `${node.type === 'rbe' ? 'filter' : node.type} ${hintOf(node)}`, LONGEST_LABEL);
@@ -32,7 +34,7 @@ function labelOf(node: FlowNode, map: FlowMap): string {
 const asSegment = (label: string): string => label.replace(/(?<=.)\?$/, '').replace(/[/\\#?%]|^\.+/g, '_');
 
 /** Namesakes get their ids, which the editor's search finds. */
-function uniqueLabels(nodes: FlowNode[], map: FlowMap): [FlowNode, string][] {
+function uniqueLabels(nodes: FlowNode[], map: Nodes): [FlowNode, string][] {
   const namesakes = new Map<string, [FlowNode, string][]>();
   for (const node of nodes) {
     const label = labelOf(node, map);
@@ -45,7 +47,7 @@ function uniqueLabels(nodes: FlowNode[], map: FlowMap): [FlowNode, string][] {
   );
 }
 
-export function nameNodes(map: FlowMap): Map<string, NodeName> {
+export function nameNodes(map: Nodes): Map<string, NodeName> {
   const members = new Map<string | undefined, FlowNode[]>();
   const containers: FlowNode[] = [];
   for (const node of map.live.values()) {
@@ -65,4 +67,10 @@ export function nameNodes(map: FlowMap): Map<string, NodeName> {
     for (const [node, label] of uniqueLabels(nodes, map)) add(node, tabs.get(id) ?? 'Flow', label);
   }
   return names;
+}
+
+/** Gives a node's place, such as `Heating › thermostat`, by its id. */
+export function placeNamer(flow: FlowNode[]): (nodeId: string) => string {
+  const names = nameNodes({ live: new Map(flow.map((node) => [node.id, node])) });
+  return (nodeId) => names.get(nodeId)?.place ?? nodeId;
 }

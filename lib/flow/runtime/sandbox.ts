@@ -12,22 +12,73 @@ export interface SandboxSupply extends CodeListener {
   randomFor(nodeId: string): Random;
 }
 
-const MATH = new vm.Script('Math');
+const { createContext } = vm;
+
+/** What Node-RED adds to a sandbox while it runs a function node. */
+const RUNTIME_GLOBALS = ['msg', 'results', '__send__', '__done__', '__initSend__'];
+
+const LIST_BUILT_INS = new vm.Script(`[
+  Object, Function, Array, String, Number, Boolean, Symbol, BigInt, RegExp, Error, Promise, Map, Set, WeakMap,
+  WeakSet, ArrayBuffer, DataView, Uint8Array, Object.getPrototypeOf(Uint8Array), JSON, Math, Reflect,
+].flatMap((builtIn) => (builtIn.prototype ? [builtIn, builtIn.prototype] : [builtIn]))`);
+
+/** A function node's global scope. Making one costs as much as forty messages, so a clean one is used again. */
+class Realm {
+  readonly context = createContext({});
+  random: Random = () => 0;
+  private readonly builtIns: {
+    owner: Record<string, unknown>;
+    count: number;
+    methods: [string, unknown][];
+  }[];
+  private lent = new Set<string>();
+
+  constructor() {
+    (vm.runInContext('Math', this.context) as Math).random = () => this.random();
+    const owners = LIST_BUILT_INS.runInContext(this.context) as Record<string, unknown>[];
+    this.builtIns = owners.map((owner) => {
+      const properties = Object.entries(Object.getOwnPropertyDescriptors(owner));
+      const methods = properties.map(([key, { value }]): [string, unknown] => [key, value]);
+      return {
+        owner,
+        count: properties.length,
+        methods: methods.filter(([, value]) => typeof value === 'function'),
+      };
+    });
+  }
+
+  lend(globals: object): vm.Context {
+    this.lent = new Set([...Object.keys(globals), ...RUNTIME_GLOBALS]);
+    return Object.assign(this.context, globals, { msg: undefined });
+  }
+
+  /** False once code has made a global of its own, or changed a built-in, which the next run must not see. */
+  get isClean(): boolean {
+    return (
+      Object.getOwnPropertyNames(this.context).every((key) => this.lent.has(key)) &&
+      this.builtIns.every(
+        ({ owner, count, methods }) =>
+          Object.getOwnPropertyNames(owner).length === count &&
+          methods.every(([key, value]) => owner[key] === value),
+      )
+    );
+  }
+}
 
 /** Gives each function node's sandbox, as Node-RED makes it, seeded randomness and the virtual clock's `Intl`. */
 export function equipSandboxes(supply: () => SandboxSupply): void {
-  const { createContext } = vm;
+  const realms = new Map<string, Realm>();
   // Standard error is the watchdog's line to the parent.
   const console = new Console(process.stdout);
   vm.createContext = (sandbox, options) => {
-    const context = createContext(sandbox, options);
-    const node = context.__node__ as { id: string } | undefined;
-    if (node) {
-      const run = supply();
-      (MATH.runInContext(context) as Math).random = run.randomFor(node.id);
-      const listener: CodeListener = { reach: (point) => run.reach(point), loop: () => run.loop() };
-      Object.assign(context, { __shakedown: listener, Intl, console });
-    }
-    return context;
+    const node = (sandbox as { __node__?: { id: string } } | undefined)?.__node__;
+    if (!node) return createContext(sandbox, options);
+    const used = realms.get(node.id);
+    const realm = used?.isClean ? used : new Realm();
+    realms.set(node.id, realm);
+    const run = supply();
+    realm.random = run.randomFor(node.id);
+    const listener: CodeListener = { reach: (point) => run.reach(point), loop: () => run.loop() };
+    return realm.lend({ ...(sandbox as object), __shakedown: listener, Intl, console });
   };
 }

@@ -99,3 +99,19 @@ describe('time and chance in headless flows', () => {
     assert.deepEqual((await run([send('secrets')])).payloads, ['unset']);
   });
 });
+
+describe('the globals of a function node', () => {
+  const run = runnerFor(
+    flowOf(
+      node('out', 'debug'),
+      fn('extend', 'const had = "last" in []; Array.prototype.last = 1; return { payload: had };', ['out']),
+      fn('replace', 'const max = Math.max(1, 2); Math.max = Math.min; return { payload: max };', ['out']),
+    ),
+  );
+
+  it('are as new in each run, whatever the last one did to them', async () => {
+    for (let round = 0; round < 3; round += 1) {
+      assert.deepEqual((await run([send('extend'), send('replace')])).payloads, [false, 2]);
+    }
+  });
+});
