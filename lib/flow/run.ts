@@ -47,7 +47,8 @@ export class FlowRun implements HeadlessHost, InputTarget, SandboxSupply {
   ) {
     const { scenario, settings } = request;
     this.warnings = new Set(plan.warnings);
-    process.env.TZ = settings.timezone;
+    // Setting it makes V8 load the zone again.
+    if (process.env.TZ !== settings.timezone) process.env.TZ = settings.timezone;
     const start = (scenario && scenarioStart(scenario, settings.timezone)) ?? settings.start;
     this.clock = new VirtualClock(start, {
       step: () => this.step(),

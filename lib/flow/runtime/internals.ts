@@ -1,7 +1,6 @@
 // The parts of Node-RED 4.1 and 5 that its published types leave out.
 import type { EventEmitter } from 'node:events';
 import type { Node, NodeAPI } from 'node-red';
-import type { FlowNode } from '../flow-node';
 
 /** A message, as far as the runtime cares. */
 export type Message = Record<string, unknown>;
@@ -37,7 +36,8 @@ export interface RuntimeModule {
   start(): Promise<void>;
   _: {
     nodes: {
-      setFlows(flows: FlowNode[], type: 'full'): Promise<unknown>;
+      loadFlows(start: true): Promise<unknown>;
+      stopFlows(): Promise<unknown>;
       clearContext(): Promise<unknown>;
       getNode(id: string): LiveNode | null;
     };

@@ -35,6 +35,7 @@ export class NodeRed {
     private readonly runtime: RuntimeModule,
     private readonly util: UtilModule,
     private readonly packages: Packages,
+    private readonly storage: MemoryStorage,
   ) {
     const registry = createRequire(packages.runtime)('@node-red/registry/lib/util') as RegistryUtilModule;
     this.api = registry.createNodeApi({ id: 'node-red/shakedown', namespace: 'node-red' });
@@ -47,6 +48,7 @@ export class NodeRed {
     const packages = { runtime: load.resolve('@node-red/runtime'), nodes: load.resolve('@node-red/nodes') };
     const runtime = load('@node-red/runtime') as RuntimeModule;
     const util = load('@node-red/util') as UtilModule;
+    const storage = new MemoryStorage();
     const settings = {
       coreNodesDir: path.dirname(packages.nodes),
       nodesIncludes: [...types]
@@ -57,7 +59,7 @@ export class NodeRed {
       disableEditor: true,
       readOnly: true,
       credentialSecret: false,
-      storageModule: EMPTY_STORAGE,
+      storageModule: storage,
       telemetry: { enabled: false, updateNotification: false },
       externalModules: {
         autoInstall: false,
@@ -72,7 +74,7 @@ export class NodeRed {
     util.init(settings);
     runtime.init(settings);
     await Promise.all([once(util.events, 'flows:started'), runtime.start()]);
-    return new NodeRed(runtime, util, packages);
+    return new NodeRed(runtime, util, packages, storage);
   }
 
   /**
@@ -95,7 +97,7 @@ export class NodeRed {
     (module.exports as (RED: NodeAPI) => void)(api);
   }
 
-  /** A full deploy. Resolves when the nodes exist. */
+  /** Starts a flow. Resolves when the nodes exist. */
   deploy(flow: FlowNode[]): Promise<void> {
     const { events } = this.util;
     return new Promise((resolve, reject) => {
@@ -111,13 +113,15 @@ export class NodeRed {
           finish(new Error(`Node-RED cannot start: ${payload.error}`));
       };
       events.on('flows:started', onStarted).on('runtime-event', onState);
-      this.runtime._.nodes.setFlows(flow, 'full').catch(finish);
+      // Loading, as at start-up, spares the comparison with the last flow that a deploy would make.
+      this.storage.flow = flow;
+      this.runtime._.nodes.loadFlows(true).catch(finish);
     });
   }
 
   /** Closes every node and forgets all context. */
   async reset(): Promise<void> {
-    await this.deploy([]);
+    await this.runtime._.nodes.stopFlows();
     await this.runtime._.nodes.clearContext();
   }
 
@@ -126,12 +130,11 @@ export class NodeRed {
   }
 }
 
-const EMPTY_STORAGE = {
-  init: async (): Promise<void> => {},
-  getFlows: async (): Promise<FlowNode[]> => [],
-  saveFlows: async (): Promise<void> => {},
-  getCredentials: async (): Promise<object> => ({}),
-  saveCredentials: async (): Promise<void> => {},
-  getSettings: async (): Promise<object> => ({}),
-  saveSettings: async (): Promise<void> => {},
-};
+class MemoryStorage {
+  flow: FlowNode[] = [];
+  init = async (): Promise<void> => {};
+  getFlows = async (): Promise<FlowNode[]> => this.flow;
+  getCredentials = async (): Promise<object> => ({});
+  getSettings = async (): Promise<object> => ({});
+  saveSettings = async (): Promise<void> => {};
+}

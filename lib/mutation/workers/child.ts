@@ -3,6 +3,8 @@ import { InputError } from '../../input/input-error';
 import { WATCHDOG_MARK, type Job, type Reply } from './protocol';
 
 const KEPT_STDERR = 16_384;
+/** A worker's life is short, and nearly all that a run makes is garbage by the next. */
+const V8_TUNING = ['--min-semi-space-size=16', '--always-sparkplug'];
 
 /** The worker's process ended in the middle of a job. The message says why. */
 export class WorkerDied extends Error {}
@@ -28,7 +30,7 @@ export class Child {
       // Flows can read the environment, so they get none of ours. Windows cannot start without SystemRoot.
       env: { SystemRoot: process.env.SystemRoot, TZ: 'UTC' },
       // A heap limit under the watchdog's makes V8 collect before garbage alone could trip it.
-      execArgv: [`--max-old-space-size=${Math.ceil(options.memoryLimitMb * 0.6)}`],
+      execArgv: [`--max-old-space-size=${Math.ceil(options.memoryLimitMb * 0.6)}`, ...V8_TUNING],
       stdio: ['ignore', options.showConsole ? 2 : 'ignore', 'pipe', 'ipc'],
     });
     this.process.stderr?.setEncoding('utf8').on('data', (text: string) => {
