@@ -98,8 +98,10 @@ function build(RED: NodeAPI, { node: plain, settings, show, onInput }: NodeParts
     }
   };
 
+  let closed = false;
   onInput(async (msg, send) => {
-    if (msg.cancel) return node.running?.abort.abort();
+    // Nothing would cancel a campaign that began while the flow was stopping.
+    if (msg.cancel || closed) return node.running?.abort.abort();
     if (node.running) throw new Error('a campaign is already running; send msg.cancel to end it');
     const abort = new AbortController();
     const campaign = run(abort.signal).finally(() => (node.running = undefined));
@@ -109,6 +111,7 @@ function build(RED: NodeAPI, { node: plain, settings, show, onInput }: NodeParts
   });
 
   node.on('close', (removed: boolean, done: () => void) => {
+    closed = true;
     if (removed) lastResults.delete(node.id);
     node.running?.abort.abort();
     void Promise.resolve(node.running?.ended).then(() => done());

@@ -83,11 +83,15 @@ describe('the nodes in the editor', () => {
     await page.keyboard.press('Delete');
     await page.keyboard.insertText(text);
   }
-  async function deploy() {
-    const deployed = page.waitForResponse((response) => response.url().endsWith('/flows'));
-    await page.click('#red-ui-header-button-deploy');
-    await deployed;
+  // The editor's request is answered before the flows have started again.
+  async function deploy(action = 'core:deploy-flows') {
+    const starts = () => nodeRed.output.split('Started flows').length;
+    const before = starts();
+    await page.evaluate((name) => RED.actions.invoke(name), action);
+    await until(() => starts() > before);
+    await page.waitForSelector('#red-ui-header-shade', { state: 'hidden' });
   }
+  const restart = () => deploy('core:restart-flows');
 
   it('imports DiaMH from the menu, and shows a dose once it is deployed', async () => {
     await page.evaluate(() => RED.actions.invoke('core:show-examples-import-dialog'));
@@ -176,8 +180,7 @@ describe('the nodes in the editor', () => {
       await close('cancel');
       await status('mutate DiaMH', 'cancelled');
     };
-    const byDeploy = () => page.evaluate(() => RED.actions.invoke('core:restart-flows'));
-    for (const cancel of [fromForm, byDeploy]) {
+    for (const cancel of [fromForm, restart]) {
       await press('mutate DiaMH');
       let workers;
       await until(() => (workers = childrenOf(nodeRed.pid)).length > 0);
@@ -187,13 +190,14 @@ describe('the nodes in the editor', () => {
     }
   });
 
-  it('runs a campaign with progress, sends its survivors and opens its report', async () => {
+  it('runs a campaign with progress, sends its survivors and keeps its report past a restart', async () => {
     await press('mutate DiaMH');
     await status('mutate DiaMH', /^\d+ of \d+$/);
     await status('mutate DiaMH', /^\d+% \(\d+\/\d+\)$/);
     await page.locator('.red-ui-debug-msg', { hasText: /score: \d+/ }).waitFor();
     await page.evaluate(() => $('#red-ui-workspace-chart').scrollTop(0).scrollLeft(0).length);
     await snap('canvas');
+    await restart();
     await open('mutate DiaMH');
     const [report] = await Promise.all([page.waitForEvent('popup'), page.click('#shakedown-mutate-report')]);
     await report.getByText('count high readings').first().waitFor();
