@@ -3,9 +3,8 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { describeSubjectFile } from '../composition';
 import { parseDuration } from '../lib/events/duration';
 import { DEFAULT_SETTINGS, type RunSettings } from '../lib/events/event';
-import { isTimezone, parseInstant } from '../lib/events/instant';
+import { mergeSettings } from '../lib/events/settings';
 import { readSource } from '../lib/input/files';
-import { InputError } from '../lib/input/input-error';
 import type { PoolOptions } from '../lib/mutation/workers/pool';
 import { parseSpecification } from '../lib/spec';
 import { warn } from './output';
@@ -30,7 +29,7 @@ export function addRunOptions(command: Command): Command {
     .argument('<subject>', 'a Node-RED flow (.json)')
     .option('--seed <n>', 'the seed of every random choice (default: 1)', wholeNumber(0))
     .option('--start <iso>', 'the date and time at which a run starts (default: 2024-01-01T00:00:00Z)')
-    .option('--timezone <name>', 'such as Europe/Rome (default: UTC)', timezone)
+    .option('--timezone <name>', 'such as Europe/Rome (default: UTC)')
     .option(
       '--until <duration>',
       "how long a run lasts, such as 30s or 2h (default: to the scenario's last line)",
@@ -57,12 +56,7 @@ export function addSuiteOptions(command: Command): Command {
 }
 
 export function settingsFrom(flags: RunFlags): RunSettings {
-  const { seed = DEFAULT_SETTINGS.seed, timezone = DEFAULT_SETTINGS.timezone, until } = flags;
-  const start = flags.start === undefined ? DEFAULT_SETTINGS.start : parseInstant(flags.start, timezone);
-  if (start === undefined) {
-    throw new InputError(`--start: "${flags.start}" is not an ISO 8601 time, such as 2024-06-01T08:00:00Z`);
-  }
-  return { seed, start, timezone, until };
+  return mergeSettings(DEFAULT_SETTINGS, flags);
 }
 
 export function poolOptionsFrom(subjectFile: string, flags: RunFlags): PoolOptions {
@@ -95,10 +89,4 @@ function duration(text: string): number {
   const milliseconds = parseDuration(text);
   if (milliseconds === undefined) throw new InvalidArgumentError('Write it like 500ms, 30s, 2h or 4d.');
   return milliseconds;
-}
-
-function timezone(name: string): string {
-  if (!isTimezone(name)) throw new InvalidArgumentError('Use an IANA name, such as Europe/Rome.');
-  // The C library, unlike Intl, minds the letter case.
-  return new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions().timeZone;
 }

@@ -1,3 +1,7 @@
+export function note(notes: Iterable<string>): void {
+  for (const text of new Set(notes)) console.error(`note: ${text}`);
+}
+
 export function warn(warnings: Iterable<string>): void {
   for (const warning of new Set(warnings)) console.error(`warning: ${warning}`);
 }

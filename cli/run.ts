@@ -9,7 +9,7 @@ import { describeError } from '../lib/mutation/judge';
 import { withScratchFolder } from '../lib/mutation/scratch';
 import { EXIT } from './exit-codes';
 import { addRunOptions, poolOptionsFrom, settingsFrom, type RunFlags } from './options';
-import { warn } from './output';
+import { note, warn } from './output';
 
 export function addRunCommand(program: Command): void {
   addRunOptions(program.command('run'))
@@ -25,12 +25,13 @@ async function run(subjectFile: string, flags: RunFlags & { scenario?: string })
   if (!scenario && settings.until === undefined) {
     throw new InputError('give --scenario FILE, or --until DURATION to let the flow run on its own timers');
   }
-  if (scenario) checkScenario(scenario, settings.timezone);
+  if (scenario) checkScenario(scenario, settings);
 
   await withScratchFolder(async (folder) => {
     const saveTrace = path.join(folder, 'trace');
     const result = await withPool(options, (pool) => pool.run({ scenario, settings, saveTrace }));
     await pipeline(fs.createReadStream(saveTrace), process.stdout, { end: false });
+    note(result.notes);
     warn([...result.warnings, ...result.errors.map(describeError)]);
     warn(result.constraints.filter((broken) => broken !== null));
     for (const { reason } of result.failures) console.error(`${subjectFile}: ${reason}`);

@@ -1,6 +1,6 @@
 // Joins the engines, which know nothing of each other, for the commands, the nodes and the library.
 import path from 'node:path';
-import type { FlowOptions } from '../lib/flow/plan';
+import type { FlowOptions } from '../lib/flow/options';
 import { locateNodeRed } from '../lib/flow/runtime/locate';
 import { readSource, type Source } from '../lib/input/files';
 import { conductCampaign, type CampaignOptions } from '../lib/mutation/campaign';

@@ -1,5 +1,5 @@
 // The script of every worker process, and the one place that knows each kind of subject.
-import type { FlowOptions } from '../lib/flow/plan';
+import type { FlowOptions } from '../lib/flow/options';
 import type { Subject, SubjectDescription } from '../lib/mutation/subject';
 import { serve, type OpenSubject } from '../lib/mutation/workers/serve';
 

@@ -28,6 +28,12 @@ export interface RunSettings {
   timezone: string;
   /** The run's length in milliseconds; by default it ends at the scenario's last line. */
   until?: number;
+  /** Environment variables, which are all that the subject sees of the environment. */
+  env?: Record<string, string | number | boolean>;
+  /** Fields that do not count when traces are compared, as `payload.id` or `channel:payload.id`. */
+  ignore?: string[];
+  /** How far a field, or `time`, may be from the expected value. */
+  tolerance?: Record<string, string | number>;
 }
 
 export const DEFAULT_SETTINGS: RunSettings = { seed: 1, start: Date.UTC(2024, 0, 1), timezone: 'UTC' };

@@ -9,6 +9,8 @@ export function parseInstant(text: string, timezone: string): number | undefined
   return instant.isValid ? instant.toMillis() : undefined;
 }
 
-export function isTimezone(name: string): boolean {
-  return Info.isValidIANAZone(name);
+/** A zone's name in its proper letter case, which the TZ variable needs. */
+export function canonicalTimezone(name: string): string | undefined {
+  if (!Info.isValidIANAZone(name)) return undefined;
+  return new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions().timeZone;
 }

@@ -2,8 +2,9 @@ import { readLines, splitLines } from '../input/files';
 import { InputError, type Place } from '../input/input-error';
 import { isJsonObject, parseJsonLines, type Json } from '../input/json';
 import { shapeCheck } from '../input/schema';
-import type { Scenario, ScenarioLine } from './event';
+import type { RunSettings, Scenario, ScenarioLine } from './event';
 import { parseInstant } from './instant';
+import { checkSettings, mergeSettings } from './settings';
 
 const MAX_YEARS = 10;
 const MAX_TIME = MAX_YEARS * 366 * 86_400_000;
@@ -45,23 +46,33 @@ export function* readScenario(scenario: Scenario, timezone: string): Generator<S
       throw new InputError(reason, place);
     }
     checkRange(time, place);
+    const holdsSettings = settingsIn(written) !== undefined;
+    if (holdsSettings && previous) throw new InputError('settings belong on the first line of a scenario', place);
     previous = { time, written: written.time };
+    if (holdsSettings) continue;
     yield { time, channel: written.channel, data: written.data, control: written.control, line: place.line };
   }
 }
 
-/** The first instant of a scenario that has ISO 8601 times, in epoch milliseconds. */
-export function scenarioStart(scenario: Scenario, timezone: string): number | undefined {
+/** `defaults`, with what a scenario says of itself: in a first line of settings, and by having ISO 8601 times. */
+export function scenarioSettings(scenario: Scenario, defaults: RunSettings): RunSettings {
   for (const { written, place } of writtenLines(scenario)) {
-    return typeof written.time === 'string' ? instantOf(written.time, timezone, place) : undefined;
+    const own = settingsIn(written);
+    const settings = own === undefined ? defaults : mergeSettings(defaults, checkSettings(own, () => place), () => place);
+    if (typeof written.time === 'number') return settings;
+    return { ...settings, start: instantOf(written.time, settings.timezone, place) };
   }
-  return undefined;
+  return defaults;
 }
 
 /** Reads a scenario to its end, so that a fault in it is reported before anything runs. */
-export function checkScenario(scenario: Scenario, timezone: string): void {
-  const lines = readScenario(scenario, timezone);
+export function checkScenario(scenario: Scenario, defaults: RunSettings): void {
+  const lines = readScenario(scenario, scenarioSettings(scenario, defaults).timezone);
   while (!lines.next().done);
+}
+
+function settingsIn({ control }: WrittenLine): Json | undefined {
+  return isJsonObject(control) ? control.settings : undefined;
 }
 
 function* writtenLines(scenario: Scenario): Generator<{ written: WrittenLine; place: Required<Place> }> {

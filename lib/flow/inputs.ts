@@ -3,55 +3,50 @@ import { fromTagged } from '../events/tagged';
 import { InputError } from '../input/input-error';
 import { isJsonObject } from '../input/json';
 import type { FlowNode } from './flow-node';
-import type { MockRun } from './mocks/mock';
+import { Faults } from './controls/faults';
 import { publishFromScenario } from './mocks/mqtt';
 import type { FlowPlan } from './plan';
+import type { FlowRun } from './run';
 import type { LiveNode, Message } from './runtime/internals';
 
-export interface InputTarget extends MockRun {
-  readonly plan: FlowPlan;
-  /** The running nodes for a node of the file: one for each subflow instance around it. */
-  instancesOf(node: FlowNode): LiveNode[];
-  warnOnce(text: string): void;
-}
-
 /** Puts one event of a scenario into the running flow. Its errors have no place; the caller knows the line. */
-export function feed({ channel, data }: ScenarioLine, run: InputTarget): void {
+export function feed({ channel, data }: ScenarioLine, run: FlowRun): void {
   if (data !== undefined && !isJsonObject(data)) {
-    throw new InputError(
-      `"data" must be a message, such as {"payload": ${JSON.stringify(data).slice(0, 40)}}`,
-    );
+    throw new InputError(`"data" must be a message, such as {"payload": ${JSON.stringify(data).slice(0, 40)}}`);
   }
   const message = (): Message => fromTagged(data ?? {}) as Message;
   if (channel === undefined) return publish(message(), run);
 
   const node = findNode(channel, run.plan);
-  const instances = run.instancesOf(node);
-  if (instances.length === 0) {
-    throw new InputError(
-      `${run.plan.placeOf(node.id)} is not running: it is disabled, or not on the tab under test`,
-    );
-  }
+  const mock = run.plan.mocks.find(({ types }) => types.includes(node.type));
   const pressesButton = node.type === 'inject' && Object.keys(data ?? {}).length === 0;
-  for (const instance of instances) {
+  for (const instance of runningInstances(node, run)) {
+    if (mock?.input?.(instance, message(), run)) continue;
     if (run.plan.isSource(node) && !pressesButton) instance.send(message());
     else instance.receive(message());
   }
 }
 
-function publish({ topic, ...message }: Message, run: InputTarget): void {
-  if (typeof topic !== 'string' || topic === '') {
-    throw new InputError(
-      'give a "channel" (a node\'s name or id), or a "topic" in "data" to publish by MQTT',
-    );
-  }
-  if (/[+#]/.test(topic))
-    throw new InputError(`MQTT cannot publish to "${topic}"; wildcards are for subscribing`);
-  if (!publishFromScenario(run, topic, message)) run.warnOnce(`no MQTT node is subscribed to "${topic}"`);
+export function runningInstances(node: FlowNode, run: FlowRun): LiveNode[] {
+  const instances = run.instancesOf(node);
+  if (instances.length > 0) return instances;
+  throw new InputError(`${run.plan.placeOf(node.id)} is not running: it is disabled, or not on the tab under test`);
 }
 
-function findNode(channel: string, plan: FlowPlan): FlowNode {
-  const [node, ...others] = plan.channels.candidates(channel);
+function publish(message: Message, run: FlowRun): void {
+  const { topic } = message;
+  if (typeof topic !== 'string' || topic === '') {
+    throw new InputError('give a "channel" (a node\'s name or id), or a "topic" in "data" to publish by MQTT');
+  }
+  if (/[+#]/.test(topic)) throw new InputError(`MQTT cannot publish to "${topic}"; wildcards are for subscribing`);
+  run.shared(Faults).onBroker(message, (delivered) => {
+    if (!publishFromScenario(run, delivered)) run.warnOnce(`no MQTT node is subscribed to "${topic}"`);
+  });
+}
+
+export function findNode(channel: string | undefined, plan: FlowPlan): FlowNode {
+  if (channel === undefined) throw new InputError('this line needs a "channel": a node\'s name or id');
+  const [node, ...others] = plan.candidates(channel);
   if (node && others.length === 0) return node;
   if (node) {
     const choices = [node, ...others].map(({ id, type }) => `"${id}" (${type}, ${plan.placeOf(id)})`);

@@ -2,24 +2,15 @@ import type { Source } from '../input/files';
 import { Channels } from './channels';
 import { completeFlow, isContainer, isWiredNode } from './complete-flow';
 import type { FlowNode } from './flow-node';
-import { debugMock } from './mocks/debug';
+import { MOCKS } from './mocks';
 import type { Mock } from './mocks/mock';
-import { mqttMock } from './mocks/mqtt';
 import { standInFor } from './mocks/stand-in';
 import { placeNamer } from './mutants/names';
 import type { NodePack } from './node-pack';
 import { readFlow, type FlowFile } from './read-flow';
 import { LOGIC_NODE_FILES, LOGIC_SOURCES } from './runtime/core-nodes';
+import type { FlowOptions } from './options';
 import { selectTab } from './select-tab';
-
-export interface FlowOptions {
-  /** The folder of the `node-red` package to run on. */
-  nodeRed: string;
-  /** The id or label of the only tab to run. */
-  tab?: string;
-}
-
-const MOCKS: Mock[] = [debugMock, mqttMock];
 
 /** What is worked out once about a flow, before any run: what runs for real, what is mocked, and what things are called. */
 export class FlowPlan {
@@ -29,6 +20,7 @@ export class FlowPlan {
   readonly channels: Channels;
   readonly placeOf: (nodeId: string) => string;
   readonly mocks: Mock[];
+  readonly notes: string[] = [];
   readonly warnings: string[] = [];
   private readonly standInTypes: Set<string>;
   private readonly sourceTypes: Set<string>;
@@ -61,7 +53,7 @@ export class FlowPlan {
       ...pack.sources,
       ...known.flatMap((mock) => mock.sources ?? []),
     ]);
-    this.warnOfStandIns();
+    this.listReplacements();
   }
 
   /** Whether a node starts messages. Of an unknown type, that can only be told from its wires. */
@@ -70,6 +62,13 @@ export class FlowPlan {
     if (node.inputs === 1) return false;
     if (!this.standInTypes.has(node.type)) return this.sourceTypes.has(node.type);
     return Boolean(node.wires?.length) && !this.wireTargets.has(node.id);
+  }
+
+  /** The nodes that a scenario's channel could mean. A namesake on another tab does not count when one tab is tested. */
+  candidates(channel: string): FlowNode[] {
+    const all = this.channels.candidates(channel);
+    const tested = all.length > 1 ? all.filter((node) => this.flow.includes(node)) : [];
+    return tested.length > 0 ? tested : all;
   }
 
   /** The ids that Node-RED gives a node of the file: its own on a tab, and one for each instance in a subflow. */
@@ -84,16 +83,16 @@ export class FlowPlan {
     return this.mocks.reduce((prepared, mock) => mock.prepare?.(prepared) ?? prepared, flow);
   }
 
-  private warnOfStandIns(): void {
+  private listReplacements(): void {
     const counts = new Map<string, number>();
-    for (const { type } of this.flow.filter(
-      (node) => isWiredNode(node) && this.standInTypes.has(node.type),
-    )) {
-      counts.set(type, (counts.get(type) ?? 0) + 1);
+    for (const { type } of this.flow.filter(isWiredNode)) counts.set(type, (counts.get(type) ?? 0) + 1);
+    const list = (types: Iterable<string>): string =>
+      [...types].flatMap((type) => (counts.has(type) ? `"${type}" (${counts.get(type)})` : [])).join(', ');
+    for (const { types, replacement } of this.mocks) {
+      if (replacement && list(types)) this.notes.push(`mocked with ${replacement}: ${list(types)}`);
     }
-    const list = [...counts].map(([type, count]) => `"${type}" (${count})`).join(', ');
-    if (list)
-      this.warnings.push(`stand-ins, which record what they receive and send nothing, replace ${list}`);
+    const unknown = list(this.standInTypes);
+    if (unknown) this.warnings.push(`stand-ins, which record what they receive and send nothing, replace ${unknown}`);
   }
 }
 

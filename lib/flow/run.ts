@@ -1,17 +1,19 @@
 import type { Node } from 'node-red';
 import { formatDuration } from '../events/duration';
-import type { Scenario, ScenarioLine } from '../events/event';
+import type { ScenarioLine } from '../events/event';
 import { seededRandom, type Random } from '../events/random';
-import { readScenario, scenarioLabel, scenarioStart } from '../events/scenario';
 import { toTagged } from '../events/tagged';
-import { InputError } from '../input/input-error';
+import type { InputError } from '../input/input-error';
 import type { Json } from '../input/json';
 import type { RunObserver, SubjectOutcome, SubjectRun } from '../mutation/subject';
+import { Faults } from './controls/faults';
+import { Replies, type Answer } from './controls/replies';
 import type { FlowNode } from './flow-node';
-import { feed, type InputTarget } from './inputs';
+import type { MockRun } from './mocks/mock';
 import type { HeadlessHost } from './node-pack';
 import type { FlowPlan } from './plan';
 import { nodePoint, wirePoint } from './points';
+import { applyEnvironment } from './runtime/environment';
 import { fileId, LOG_LEVEL, type LiveNode, type LogEntry, type SendEvent } from './runtime/internals';
 import type { NodeRed } from './runtime/node-red';
 import type { SandboxSupply } from './runtime/sandbox';
@@ -23,8 +25,9 @@ const LOOP_PASSES_PER_STEP = 100;
 const MAX_WARNINGS = 50;
 
 /** One scenario on one deployed flow, from deploy to clean-up. */
-export class FlowRun implements HeadlessHost, InputTarget, SandboxSupply {
-  private readonly clock: VirtualClock;
+export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
+  readonly clock: VirtualClock;
+  private readonly restoreEnvironment: () => void;
   private readonly reached = new Set<string>();
   private readonly warnings: Set<string>;
   private readonly states = new Map<unknown, unknown>();
@@ -41,70 +44,56 @@ export class FlowRun implements HeadlessHost, InputTarget, SandboxSupply {
 
   constructor(
     readonly plan: FlowPlan,
-    private readonly nodeRed: NodeRed,
-    private readonly request: SubjectRun,
+    private readonly flow: FlowNode[],
+    readonly nodeRed: NodeRed,
+    readonly job: SubjectRun,
     private readonly observer: RunObserver,
   ) {
-    const { scenario, settings } = request;
     this.warnings = new Set(plan.warnings);
-    // Setting it makes V8 load the zone again.
-    if (process.env.TZ !== settings.timezone) process.env.TZ = settings.timezone;
-    const start = (scenario && scenarioStart(scenario, settings.timezone)) ?? settings.start;
-    this.clock = new VirtualClock(start, {
+    this.restoreEnvironment = applyEnvironment(job.settings);
+    this.clock = new VirtualClock(job.settings.start, {
       step: () => this.step(),
       moved: (time) => this.moved(time),
       threw: (error) => this.uncaught(error),
     });
   }
 
-  async execute(flow: FlowNode[]): Promise<SubjectOutcome> {
-    const { scenario, settings, coverage } = this.request;
+  /** Has `drive` take the run to its end, and cleans up after it. */
+  async execute(drive: (run: FlowRun) => Promise<void>): Promise<SubjectOutcome> {
     try {
-      await this.nodeRed.deploy(flow);
-      await this.clock.settle();
-      if (scenario) await this.play(scenario);
-      if (settings.until !== undefined) await this.clock.advanceTo(settings.until);
+      await drive(this);
       if (this.refusal) throw this.refusal;
       return {
         work: this.work,
         runaway: this.runaway,
-        reached: coverage ? [...this.reached] : undefined,
+        reached: this.job.coverage ? [...this.reached] : undefined,
         constraints: this.constraints.map((failure) => failure() ?? null),
+        notes: this.plan.notes,
         warnings: [...this.warnings],
       };
     } finally {
       this.ended = true;
       this.clock.halt();
-      await this.clock.runThrough(this.nodeRed.reset()).finally(() => this.clock.uninstall());
+      const stopping = this.nodeRed.stop({ keepPersistent: false });
+      await this.clock.runThrough(stopping).finally(() => this.clock.uninstall());
+      this.restoreEnvironment();
     }
   }
 
-  private async play(scenario: Scenario): Promise<void> {
-    const { timezone, until = Infinity } = this.request.settings;
-    for (const line of readScenario(scenario, timezone)) {
-      if (line.time > until) return;
-      if (line.time > this.clock.now) await this.clock.advanceTo(line.time);
-      if (this.isOver) return;
-      this.stepsThisInstant = 0;
-      try {
-        this.apply(line);
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        throw new InputError(error.reason, { file: scenarioLabel(scenario), line: line.line, column: 1 });
-      }
-      await this.clock.settle();
-    }
+  async start(): Promise<void> {
+    await this.nodeRed.deploy(this.flow);
+    this.shared(Faults).attach(this);
+    await this.clock.settle();
   }
 
-  private apply(line: ScenarioLine): void {
-    const { time, channel, data, control } = line;
-    if (control !== undefined) throw new InputError('flows know no "control" lines');
-    if (channel === undefined && data === undefined) return;
+  /** Shows a scenario's event to the specification, and says whether the run still wants it. */
+  admit({ time, channel, data }: ScenarioLine): boolean {
+    this.stepsThisInstant = 0;
     if (!this.probed) this.observer.observe(toTagged({ time, channel, data }), time);
-    if (this.step()) feed(line, this);
+    return this.step();
   }
 
-  private get isOver(): boolean {
+  get isOver(): boolean {
     return this.ended || this.observer.stopped || this.runaway !== undefined || this.refusal !== undefined;
   }
 
@@ -123,7 +112,7 @@ export class FlowRun implements HeadlessHost, InputTarget, SandboxSupply {
 
   private spend(work: number): void {
     this.work += work;
-    if (this.work > (this.request.workLimit ?? Infinity))
+    if (this.work > (this.job.workLimit ?? Infinity))
       this.runAway('far more work than the original does');
   }
 
@@ -146,12 +135,12 @@ export class FlowRun implements HeadlessHost, InputTarget, SandboxSupply {
     this.refusal ??= refusal;
     if (this.isOver) return false;
     this.observer.progress(this.busyPlace);
-    if (this.request.coverage) this.reach(nodePoint(fileId(node)));
+    if (this.job.coverage) this.reach(nodePoint(fileId(node)));
     return true;
   }
 
   delivering({ source, destination }: SendEvent): void {
-    if (!this.request.coverage || !destination.node) return;
+    if (!this.job.coverage || !destination.node) return;
     this.reach(nodePoint(fileId(source.node)));
     this.reach(wirePoint(fileId(source.node), source.port, fileId(destination.node)));
   }
@@ -182,7 +171,7 @@ export class FlowRun implements HeadlessHost, InputTarget, SandboxSupply {
   }
 
   randomFor(nodeId: string): Random {
-    const random = this.randoms.get(nodeId) ?? seededRandom(this.request.settings.seed, nodeId);
+    const random = this.randoms.get(nodeId) ?? seededRandom(this.job.settings.seed, nodeId);
     this.randoms.set(nodeId, random);
     return random;
   }
@@ -208,8 +197,13 @@ export class FlowRun implements HeadlessHost, InputTarget, SandboxSupply {
     if (!this.probed) this.observer.observe(event, event.time);
   }
 
+  request(node: Node, data: unknown, onAnswer: (answer: Answer) => void): void {
+    this.output(node, data);
+    this.shared(Replies).ask(fileId(node), toTagged(data), onAnswer);
+  }
+
   hasScenario(): boolean {
-    return this.request.scenario !== undefined;
+    return this.job.scenario !== undefined;
   }
 
   useProbes(): void {

@@ -1,17 +1,32 @@
-import { InputError } from '../input/input-error';
+import { InputError, type Place } from '../input/input-error';
 import type { FlowNode } from './flow-node';
+
+/** Marks a `link out` that leads to a tab that does not run. What it receives is an output of the tab. */
+export const LEAVES_TAB = 'shakedownLeavesTab';
 
 /** One tab, with the subflows, configuration nodes and link-call subroutines that it needs. */
 export function selectTab(flow: FlowNode[], wanted: string, file: string): FlowNode[] {
-  const tab = findTab(flow, wanted, file);
+  const tab = findTab(flow, wanted, { file });
   const onTab = flow.filter(({ z }) => z === tab.id);
-  const called = calledNodes(flow, onTab);
+  const byId = new Map(flow.map((node) => [node.id, node]));
+  const called = calledNodes(byId, onTab);
   const otherTabs = new Set(
     flow.filter(({ type, id }) => type === 'tab' && id !== tab.id).map(({ id }) => id),
   );
   const isWanted = (node: FlowNode): boolean =>
     !otherTabs.has(node.z ?? '') || called.has(node.id) || node.type === 'group' || !('x' in node);
-  return flow.filter(isWanted).map((node) => (node === tab ? { ...node, disabled: false } : node));
+  const kept = flow.filter(isWanted);
+  const leaving = new Set(
+    flow.flatMap((node) => {
+      if (node.type === 'link in') return isWanted(node) ? [] : linksOf(node);
+      const leaves = (id: string): boolean => byId.has(id) && !isWanted(byId.get(id) as FlowNode);
+      return node.type === 'link out' && linksOf(node).some(leaves) ? [node.id] : [];
+    }),
+  );
+  return kept.map((node) => {
+    if (node === tab) return { ...node, disabled: false };
+    return leaving.has(node.id) ? { ...node, [LEAVES_TAB]: true } : node;
+  });
 }
 
 /** The ids in a link node's `links`, which old flows give as one string. */
@@ -19,7 +34,7 @@ export function linksOf(node: FlowNode): string[] {
   return [node.links ?? []].flat().filter((id) => typeof id === 'string');
 }
 
-function findTab(flow: FlowNode[], wanted: string, file: string): FlowNode {
+export function findTab(flow: FlowNode[], wanted: string, place?: Place): FlowNode {
   const tabs = flow.filter(({ type }) => type === 'tab');
   const matching = tabs.filter(({ label }) => String(label).toLowerCase() === wanted.toLowerCase());
   const tab = tabs.find(({ id }) => id === wanted) ?? (matching.length === 1 ? matching[0] : undefined);
@@ -28,12 +43,11 @@ function findTab(flow: FlowNode[], wanted: string, file: string): FlowNode {
     ({ id, label }) => `"${String(label)}" (${id})`,
   );
   const problem = matching.length > 0 ? `several tabs are called "${wanted}"` : `there is no tab "${wanted}"`;
-  throw new InputError(`${problem}; choose from ${choices.join(', ')}`, { file });
+  throw new InputError(`${problem}; choose from ${choices.join(', ')}`, place);
 }
 
-function calledNodes(flow: FlowNode[], callers: FlowNode[]): Set<string> {
-  const byId = new Map(flow.map((node) => [node.id, node]));
-  const linkIns = flow.filter(({ type }) => type === 'link in').map(({ id }) => id);
+function calledNodes(byId: Map<string, FlowNode>, callers: FlowNode[]): Set<string> {
+  const linkIns = [...byId.values()].filter(({ type }) => type === 'link in').map(({ id }) => id);
   const callsOf = (node: FlowNode): string[] => {
     const byName =
       node.linkType === 'dynamic' || (typeof node.func === 'string' && node.func.includes('linkcall'));

@@ -1,8 +1,9 @@
-import type { TraceEvent } from '../events/event';
+import type { RunSettings, TraceEvent } from '../events/event';
 import { messageOf, type InputError } from '../input/input-error';
 import type { MutantList } from '../mutation/mutant';
 import { OrderedComparison } from '../mutation/ordered-comparison';
 import type {
+  CoverageGoal,
   RunObserver,
   Subject,
   SubjectDescription,
@@ -11,13 +12,19 @@ import type {
   TraceComparison,
 } from '../mutation/subject';
 import { findBrokenCode } from './broken-code';
-import { applyMutant, instrumentFlow, listFlowMutants } from './mutants';
+import { contextSetup } from './context-setup';
+import { coverageGoals } from './coverage';
+import { visibleMessage } from './mocks/mock';
+import { applyMutant, instrumentFlow, listFlowMutants, type MutationContext } from './mutants';
 import type { NodePack } from './node-pack';
-import { FlowPlan, type FlowOptions } from './plan';
+import type { FlowOptions } from './options';
+import { FlowPlan } from './plan';
+import { play } from './player';
 import { FlowRun } from './run';
-import type { LogEntry } from './runtime/internals';
+import { fileId, type LogEntry } from './runtime/internals';
 import { NodeRed } from './runtime/node-red';
 import { equipSandboxes } from './runtime/sandbox';
+import { LEAVES_TAB } from './select-tab';
 
 /** Takes over the process: its clock, its randomness and its uncaught errors. Call it in a worker only, and once. */
 export async function openFlow(
@@ -30,6 +37,7 @@ export async function openFlow(
     home: options.nodeRed,
     // A mutant bypasses a node by making it a junction.
     types: ['junction', ...plan.flow.map(({ type }) => type)],
+    context: contextSetup(plan, options),
     onLog: (entry) => log.listener?.(entry),
   });
   const subject = new FlowSubject(plan, nodeRed);
@@ -57,9 +65,12 @@ class FlowSubject implements Subject {
       constraint: (failure) => run().constraint(failure),
     });
 
-    nodeRed.hooks.add('onReceive', ({ destination: { node } }) =>
-      run().receiving(node, this.brokenCode.get(node._alias ?? node.id)) ? undefined : false,
-    );
+    const exits = new Set(plan.flow.filter((node) => node[LEAVES_TAB]).map(({ id }) => id));
+    nodeRed.hooks.add('onReceive', ({ msg, destination: { node } }) => {
+      if (!run().receiving(node, this.brokenCode.get(fileId(node)))) return false;
+      if (exits.has(node.id)) run().output(node, visibleMessage(msg));
+      return undefined;
+    });
     nodeRed.hooks.add('preDeliver', (event) => run().delivering(event));
     equipSandboxes(run);
     const { random } = Math;
@@ -69,24 +80,35 @@ class FlowSubject implements Subject {
     process.on('uncaughtException', (error) => this.current?.uncaught(error));
   }
 
+  private readonly mutationContext: MutationContext = {
+    isHarness: ({ type }) => this.plan.pack.harness.has(type),
+    isSource: (node) => this.plan.isSource(node),
+    jsonataError: (expression) => this.jsonataError(expression),
+  };
+
   mutants(): MutantList {
-    return listFlowMutants(this.plan.flow, {
-      isHarness: ({ type }) => this.plan.pack.harness.has(type),
-      isSource: (node) => this.plan.isSource(node),
-      jsonataError: (expression) => this.jsonataError(expression),
-    });
+    return listFlowMutants(this.plan.flow, this.mutationContext);
   }
 
   run(request: SubjectRun, observer: RunObserver): Promise<SubjectOutcome> {
     const { mutant, coverage = false } = request;
     const flow = mutant ? applyMutant(this.plan.flow, mutant) : this.plan.flow;
     const deployable = this.plan.prepare(instrumentFlow(flow, { coverage }));
-    this.current = new FlowRun(this.plan, this.nodeRed, request, observer);
-    return this.current.execute(deployable);
+    this.current = new FlowRun(this.plan, deployable, this.nodeRed, request, observer);
+    return this.current.execute(play);
   }
 
-  compareWith(expected: Iterable<TraceEvent>): TraceComparison {
-    return new OrderedComparison(expected);
+  compareWith(expected: Iterable<TraceEvent>, settings: RunSettings): TraceComparison {
+    return new OrderedComparison(expected, settings);
+  }
+
+  placeOfChannel(channel: string): string {
+    const [node] = this.plan.channels.candidates(channel);
+    return node ? this.plan.placeOf(node.id) : `"${channel}", which is no longer in the flow`;
+  }
+
+  coverageGoals(): CoverageGoal[] {
+    return coverageGoals(this.plan, this.mutationContext);
   }
 
   private jsonataError(expression: string): string | undefined {

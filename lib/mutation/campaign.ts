@@ -30,7 +30,7 @@ export function conductCampaign(pool: WorkerPool, options: CampaignOptions): Pro
   const settings = { ...DEFAULT_SETTINGS, ...options.settings };
   return withScratchFolder(async (folder) => {
     if (scenarios.length === 0) throw new InputError('a campaign needs at least one scenario');
-    for (const scenario of scenarios) checkScenario(scenario, settings.timezone);
+    for (const scenario of scenarios) checkScenario(scenario, settings);
     const [{ mutants, sources }, baselines] = await Promise.all([
       pool.mutants(),
       pool.map(scenarios, (scenario, index) =>

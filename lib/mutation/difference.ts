@@ -1,38 +1,18 @@
-import { isDeepStrictEqual } from 'node:util';
 import { formatDuration } from '../events/duration';
 import type { TraceEvent } from '../events/event';
-import { isJsonObject, type Json } from '../input/json';
+import type { Json } from '../input/json';
 import { typeName } from '../input/schema';
 import type { Difference } from './subject';
 
 const MAX_SHOWN = 160;
 
 /** One line that says where and how two traces part. */
-export function describeDifference({ expected, actual }: Difference): string {
+export function describeDifference({ expected, actual, field }: Difference, placeOf: (channel: string) => string): string {
   const { time, channel } = (actual ?? expected) as TraceEvent;
-  const where = `at ${formatDuration(time)} on "${channel}"`;
+  const where = `${placeOf(channel)}, at ${formatDuration(time)}`;
   if (!actual) return `${where}: expected ${show(expected?.data)}, and nothing came`;
-  if (!expected) return `${where}: expected nothing, got ${show(actual.data)}`;
-  const { path, left, right } = firstUnequal(expected.data, actual.data, []);
-  return `${where}: ${path.join('.') || 'data'}: expected ${showTyped(left)}, got ${showTyped(right)}`;
-}
-
-interface Unequal {
-  path: string[];
-  left: Json | undefined;
-  right: Json | undefined;
-}
-
-function firstUnequal(left: Json | undefined, right: Json | undefined, path: string[]): Unequal {
-  const alike = (isJsonObject(left) && isJsonObject(right)) || (Array.isArray(left) && Array.isArray(right));
-  if (!alike) return { path, left, right };
-  const [ours, theirs] = [new Map(Object.entries(left)), new Map(Object.entries(right))];
-  const key = [...ours.keys(), ...theirs.keys()].find(
-    (name) => !isDeepStrictEqual(ours.get(name), theirs.get(name)),
-  );
-  return key === undefined
-    ? { path, left, right }
-    : firstUnequal(ours.get(key), theirs.get(key), [...path, key]);
+  if (!field) return `${where}: expected nothing, got ${show(actual.data)}`;
+  return `${where}: ${field.path.join('.') || 'data'}: expected ${showTyped(field.expected)}, got ${showTyped(field.actual)}`;
 }
 
 function show(value: Json | undefined): string {

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { formatDuration } from '../events/duration';
 import type { TraceEvent } from '../events/event';
+import { scenarioSettings } from '../events/scenario';
 import { readTrace } from '../events/trace';
 import { onFile } from '../input/files';
 import type { Json } from '../input/json';
@@ -46,7 +47,7 @@ export interface RunResult extends Omit<SubjectOutcome, 'runaway'> {
 
 /** The result of a run that took its worker down. */
 export function lostRun(reason: string): RunResult {
-  const nothing = { errors: [], outputs: 0, milliseconds: 0, work: 0, constraints: [], warnings: [] };
+  const nothing = { errors: [], outputs: 0, milliseconds: 0, work: 0, constraints: [], notes: [], warnings: [] };
   return { ...nothing, failures: [{ by: 'runaway', reason: ranAway(reason) }], pending: false };
 }
 
@@ -70,9 +71,11 @@ export interface JudgeContext {
 }
 
 export async function judgeRun(request: RunRequest, context: JudgeContext): Promise<RunResult> {
-  const judge = new Judge(request, context);
+  const { scenario, settings } = request;
+  const run = { ...request, settings: scenario ? scenarioSettings(scenario, settings) : settings };
+  const judge = new Judge(run, context);
   try {
-    return judge.conclude(await context.subject.run(request, judge));
+    return judge.conclude(await context.subject.run(run, judge));
   } finally {
     judge.close();
   }
@@ -81,6 +84,7 @@ export async function judgeRun(request: RunRequest, context: JudgeContext): Prom
 class Judge implements RunObserver {
   stopped = false;
   readonly progress: (place: string) => void;
+  private readonly subject: Subject;
   private readonly failures: Failure[] = [];
   private readonly errors = new Map<string, RunError & { count: number }>();
   private readonly expected?: Generator<TraceEvent>;
@@ -96,9 +100,10 @@ class Judge implements RunObserver {
   ) {
     const { expectedTrace, saveTrace, useSpecification } = request;
     this.progress = progress;
+    this.subject = subject;
     if (expectedTrace !== undefined) {
       this.expected = readTrace(expectedTrace);
-      this.comparison = subject.compareWith(this.expected);
+      this.comparison = subject.compareWith(this.expected, request.settings);
     }
     if (saveTrace !== undefined) this.traceFile = onFile(saveTrace, () => fs.openSync(saveTrace, 'w'));
     if (specification && useSpecification) this.monitor = createMonitor(specification);
@@ -156,7 +161,7 @@ class Judge implements RunObserver {
   private noteDifference(difference: Difference | undefined): void {
     if (!difference) return;
     this.comparison = undefined;
-    this.fail('trace', describeDifference(difference));
+    this.fail('trace', describeDifference(difference, (channel) => this.subject.placeOfChannel(channel)));
   }
 
   private fail(by: Failure['by'], reason: string): void {

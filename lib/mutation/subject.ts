@@ -15,7 +15,19 @@ export interface Subject {
   mutants(): MutantList;
   run(run: SubjectRun, observer: RunObserver): Promise<SubjectOutcome>;
   /** Starts a comparison by this subject's idea of when two traces are the same. */
-  compareWith(expected: Iterable<TraceEvent>): TraceComparison;
+  compareWith(expected: Iterable<TraceEvent>, settings: RunSettings): TraceComparison;
+  /** Where a person would look for a channel of the trace. */
+  placeOfChannel(channel: string): string;
+  /** The parts that a thorough suite reaches. */
+  coverageGoals(): CoverageGoal[];
+}
+
+export interface CoverageGoal {
+  /** A plural, such as `nodes`. */
+  kind: string;
+  place: string;
+  /** A run that reaches any of these points covers it. */
+  reachedBy: string[];
 }
 
 export interface SubjectRun {
@@ -61,6 +73,8 @@ export interface SubjectOutcome {
   reached?: string[];
   /** One entry for each constraint that the subject carries: what broke it, or null. */
   constraints: (string | null)[];
+  /** What the user should know of how it ran, such as what was mocked. */
+  notes: string[];
   warnings: string[];
 }
 
@@ -68,6 +82,8 @@ export interface SubjectOutcome {
 export interface Difference {
   expected?: TraceEvent;
   actual?: TraceEvent;
+  /** With both sides: the first field of `data` that differs. */
+  field?: { path: string[]; expected?: Json; actual?: Json };
 }
 
 /** Compares as the trace arrives, so that a run can stop at the first difference. */

@@ -33,7 +33,7 @@ const PENDING = 'the specification still waits for an event at the end';
 export function runSuite(pool: WorkerPool, options: SuiteOptions): Promise<ScenarioResult[]> {
   const { scenarios, settings, update } = options;
   return withScratchFolder((folder) => {
-    for (const scenario of scenarios) checkScenario(scenario, settings.timezone);
+    for (const scenario of scenarios) checkScenario(scenario, settings);
     return pool.map(scenarios, async (scenario, index) => {
       const expectedTrace = update ? undefined : approvedTraceOf(scenario);
       const saveTrace = update ? path.join(folder, `${index}`) : undefined;

@@ -80,7 +80,7 @@ describe('shakedown test', () => {
     fs.writeFileSync(path.join(folder, 'flow.json'), JSON.stringify(flowWith('return { payload: "8" };')));
     const { code, stdout } = await shakedown(TEST, folder);
     assert.equal(code, 1);
-    assert.match(stdout, /250 ms.*relay.*expected 8 \(number\), got "8" \(string\)/);
+    assert.match(stdout, /Tab › relay, at 250 ms: payload: expected 8 \(number\), got "8" \(string\)/);
   });
 
   it('does not approve a trace that violates the specification', async () => {

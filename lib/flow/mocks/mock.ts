@@ -1,4 +1,6 @@
 import type { Node, NodeAPI } from 'node-red';
+import type { Control } from '../controls/control';
+import type { Answer } from '../controls/replies';
 import type { FlowNode } from '../flow-node';
 import type { Message } from '../runtime/internals';
 import type { NodeRed } from '../runtime/node-red';
@@ -7,6 +9,8 @@ import type { NodeRed } from '../runtime/node-red';
 export interface MockRun {
   /** Adds an event to the trace, on the node's channel. */
   output(node: Node, data: unknown): void;
+  /** Traces a request as `output` does, and calls back with the scenario's answer. With none, it never does. */
+  request(node: Node, data: unknown, onAnswer: (answer: Answer) => void): void;
   /** Tells the user something about the node, once. */
   warn(node: Node, text: string): void;
   /** This run's only instance of a class, for state that must not outlive the run. */
@@ -21,10 +25,16 @@ export interface MockHost {
 /** Takes the place of a family of node types that would touch the world. */
 export interface Mock {
   types: readonly string[];
+  /** What they get instead, for the list that every run prints: "a broker in memory". Absent: not listed. */
+  replacement?: string;
   /** The types among them that send a scenario's data instead of receiving it. */
   sources?: readonly string[];
   /** Adjusts the flow before it is deployed. */
   prepare?(flow: FlowNode[]): FlowNode[];
+  /** The scenario's `control` lines that this mock adds, by their verb. */
+  controls?: Record<string, Control>;
+  /** Takes a scenario's event for one of its nodes. Without this, or on false, the node sends or receives it as it is. */
+  input?(node: Node, message: Message, run: MockRun): boolean;
   register(host: MockHost): void;
 }
 
@@ -43,7 +53,9 @@ export function visibleMessage(msg: Message): Message {
   for (const key of ['error', '_error']) {
     const error = visible[key];
     if (typeof error === 'object' && error !== null && Object.keys(error).includes('stack')) {
-      visible[key] = { ...error, stack: undefined };
+      // The position in the message moves with any edit of the code above it.
+      const message = 'message' in error ? String(error.message).replace(/ \(line \d+, col \d+\)$/, '') : undefined;
+      visible[key] = { ...error, message, stack: undefined };
     }
   }
   return visible;

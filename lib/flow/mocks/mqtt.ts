@@ -13,6 +13,7 @@ class Connections extends Array<Node & { options?: object }> {}
 export const mqttMock: Mock = {
   types: ['mqtt in', 'mqtt out', 'mqtt-broker'],
   sources: ['mqtt in'],
+  replacement: 'a broker in memory',
 
   /** An export often leaves its broker behind. */
   prepare(flow) {
@@ -72,18 +73,8 @@ export const mqttMock: Mock = {
 };
 
 /** Publishes a scenario's message, and says whether anyone was subscribed. */
-export function publishFromScenario(
-  run: MockRun,
-  topic: string,
-  { payload, qos, retain, ...properties }: Message,
-): boolean {
-  const packet: Packet = {
-    topic,
-    payload: toBytes(payload),
-    qos: Number(qos ?? 0),
-    retain: retain === true,
-    properties,
-  };
+export function publishFromScenario(run: MockRun, { topic, payload, qos, retain, ...properties }: Message): boolean {
+  const packet: Packet = { topic: String(topic), payload: toBytes(payload), qos: Number(qos ?? 0), retain: retain === true, properties };
   return run.shared(Brokers).publish(packet);
 }
 

@@ -5,6 +5,7 @@ import path from 'node:path';
 import vm from 'node:vm';
 import type { NodeAPI } from 'node-red';
 import type { FlowNode } from '../flow-node';
+import { ContextStores, type ContextSetup, type MakeStore } from './context-stores';
 import { LOGIC_NODE_FILES } from './core-nodes';
 import type {
   LiveNode,
@@ -20,6 +21,7 @@ export interface BootOptions {
   home: string;
   /** The node types in use. Of the core nodes, only the logic nodes among these are loaded. */
   types: Iterable<string>;
+  context: ContextSetup;
   onLog(entry: LogEntry): void;
 }
 
@@ -36,20 +38,27 @@ export class NodeRed {
     private readonly util: UtilModule,
     private readonly packages: Packages,
     private readonly storage: MemoryStorage,
+    readonly stores: ContextStores,
   ) {
     const registry = createRequire(packages.runtime)('@node-red/registry/lib/util') as RegistryUtilModule;
     this.api = registry.createNodeApi({ id: 'node-red/shakedown', namespace: 'node-red' });
     this.hooks = util.hooks;
   }
 
-  static async boot({ home, types, onLog }: BootOptions): Promise<NodeRed> {
+  static async boot({ home, types, context, onLog }: BootOptions): Promise<NodeRed> {
     // The `node-red` package itself would load the editor's server too, which is a third of the start-up time.
     const load = createRequire(path.join(home, 'package.json'));
     const packages = { runtime: load.resolve('@node-red/runtime'), nodes: load.resolve('@node-red/nodes') };
     const runtime = load('@node-red/runtime') as RuntimeModule;
     const util = load('@node-red/util') as UtilModule;
     const storage = new MemoryStorage();
+    const stores = new ContextStores(context, createRequire(packages.runtime)('./nodes/context/memory') as MakeStore);
     const settings = {
+      contextStorage: stores.storageSetting(),
+      // Read again whenever context is cleared, so that no run sees what another did to these objects.
+      get functionGlobalContext(): object {
+        return context.globals();
+      },
       coreNodesDir: path.dirname(packages.nodes),
       nodesIncludes: [...types]
         .map((type) => LOGIC_NODE_FILES.get(type))
@@ -74,7 +83,7 @@ export class NodeRed {
     util.init(settings);
     runtime.init(settings);
     await Promise.all([once(util.events, 'flows:started'), runtime.start()]);
-    return new NodeRed(runtime, util, packages, storage);
+    return new NodeRed(runtime, util, packages, storage, stores);
   }
 
   /**
@@ -119,10 +128,12 @@ export class NodeRed {
     });
   }
 
-  /** Closes every node and forgets all context. */
-  async reset(): Promise<void> {
+  /** Closes every node and forgets all context, or all but what a persistent store would have saved. */
+  async stop({ keepPersistent }: { keepPersistent: boolean }): Promise<void> {
     await this.runtime._.nodes.stopFlows();
+    const restore = keepPersistent ? this.stores.save() : undefined;
     await this.runtime._.nodes.clearContext();
+    restore?.();
   }
 
   getNode(id: string): LiveNode | undefined {

@@ -26,6 +26,7 @@ export class VirtualClock {
   private timersFired = 0;
   private announced = 0;
   private halted = false;
+  private epoch = 0;
 
   constructor(
     private readonly start: number,
@@ -86,6 +87,11 @@ export class VirtualClock {
     return task;
   }
 
+  /** Forgets every timer, as the end of a process would. */
+  clearTimers(): void {
+    this.epoch += 1;
+  }
+
   /** Drops the messages on their way, and ends `advanceTo` early. */
   halt(): void {
     this.halted = true;
@@ -113,12 +119,15 @@ export class VirtualClock {
   /** Node.js waits 1 ms for a delay that is missing, zero or out of range; the fake timers would not wait at all. */
   private likeNode(schedule: Schedule): Schedule {
     const wrapped: Schedule = (callback, delay, ...args) => {
+      const { epoch } = this;
       const fire = (): void => {
+        if (epoch !== this.epoch) return clearTimeout(handle);
         this.timersFired += 1;
         this.announce();
         if (this.listener.step()) callback(...args);
       };
-      return schedule(fire, Number(delay) >= 1 && Number(delay) <= MAX_DELAY ? Math.trunc(Number(delay)) : 1);
+      const handle = schedule(fire, Number(delay) >= 1 && Number(delay) <= MAX_DELAY ? Math.trunc(Number(delay)) : 1);
+      return handle;
     };
     // The fake timers look for their own marks when they uninstall.
     return Object.assign(wrapped, schedule);

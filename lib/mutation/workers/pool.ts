@@ -2,7 +2,7 @@ import os from 'node:os';
 import type { Source } from '../../input/files';
 import { lostRun, type RunRequest, type RunResult } from '../judge';
 import type { MutantList } from '../mutant';
-import type { SubjectDescription } from '../subject';
+import type { CoverageGoal, SubjectDescription } from '../subject';
 import { Child, WorkerDied } from './child';
 import type { Job } from './protocol';
 
@@ -47,6 +47,10 @@ export class WorkerPool {
 
   mutants(): Promise<MutantList> {
     return this.withChild((child) => child.call({ type: 'mutants' }));
+  }
+
+  coverageGoals(): Promise<CoverageGoal[]> {
+    return this.withChild((child) => child.call({ type: 'goals' }));
   }
 
   /** One worker's memory after a full collection. */

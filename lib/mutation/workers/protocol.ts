@@ -12,6 +12,7 @@ export interface WorkerSetup {
 export type Job =
   | { type: 'open'; setup: WorkerSetup }
   | { type: 'mutants' }
+  | { type: 'goals' }
   | { type: 'memory' }
   | { type: 'run'; request: RunRequest; stallLimit: number };
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { formatDuration, parseDuration } from '../../../lib/events/duration';
 import { seededRandom } from '../../../lib/events/random';
-import { readScenario, scenarioStart } from '../../../lib/events/scenario';
+import { readScenario, scenarioSettings } from '../../../lib/events/scenario';
 import { fromTagged, toTagged } from '../../../lib/events/tagged';
 
 const read = (text, timezone = 'UTC') => [...readScenario({ name: 's', text }, timezone)];
@@ -62,7 +62,7 @@ describe('scenarios', () => {
 
   it('starts at the first ISO time, and reads wall times in the time zone', () => {
     const text = '{"time": "2024-03-31 01:30"}\n{"time": "2024-03-31T03:30:00"}';
-    assert.equal(scenarioStart({ name: 's', text }, 'Europe/Berlin'), Date.UTC(2024, 2, 31, 0, 30));
+    assert.equal(scenarioSettings({ name: 's', text }, { timezone: 'Europe/Berlin' }).start, Date.UTC(2024, 2, 31, 0, 30));
     assert.equal(read(text, 'Europe/Berlin')[1].time, 3_600_000);
   });
 

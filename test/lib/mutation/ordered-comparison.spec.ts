@@ -46,8 +46,8 @@ describe('comparing traces', () => {
     assert.equal(
       describeDifference(
         differenceOf([at({ payload: { dose: [1, 2] } })], [at({ payload: { dose: [1, '2'] } })]),
-      ),
-      'at 1.5 s on "pump": payload.dose.1: expected 2 (number), got "2" (string)',
+ (channel) => `Tab › ${channel}`,      ),
+      'Tab › pump, at 1.5 s: payload.dose.1: expected 2 (number), got "2" (string)',
     );
   });
 });

@@ -1,0 +1,17 @@
+import type { JsonObject } from '../input/json';
+
+/** How a flow is to run. Plain JSON, as it is part of the subject's description. */
+export interface FlowOptions {
+  /** The folder of the `node-red` package to run on. */
+  nodeRed: string;
+  /** The id or label of the only tab to run. */
+  tab?: string;
+  /** Node-RED's `settings.js`, to be run for its context stores and `functionGlobalContext`. */
+  settings?: string;
+  /** Whether each context store outlives a restart. `default` may name another store instead. */
+  contextStores?: Record<string, string>;
+  /** What `functionGlobalContext` holds, as tagged JSON. */
+  globalContext?: JsonObject;
+  /** The modules that function nodes may import, and the entries of `functionGlobalContext` that may hold code. */
+  allowModules?: string[];
+}

@@ -1,0 +1,45 @@
+import type { ScenarioLine } from '../events/event';
+import { readScenario, scenarioLabel } from '../events/scenario';
+import { InputError } from '../input/input-error';
+import { controlFor } from './controls';
+import { Faults } from './controls/faults';
+import { Replies } from './controls/replies';
+import { feed } from './inputs';
+import type { FlowRun } from './run';
+
+/** Takes a run from its start, through its scenario, to its end. */
+export async function play(run: FlowRun): Promise<void> {
+  const { scenario, settings } = run.job;
+  const { until = Infinity } = settings;
+  let starting: Promise<void> | undefined;
+  const start = (): Promise<void> => (starting ??= run.start());
+
+  for (const line of scenario ? readScenario(scenario, settings.timezone) : []) {
+    if (line.time > until || run.isOver) break;
+    try {
+      await perform(line, run, start);
+    } catch (error) {
+      if (!(error instanceof InputError) || error.place || !scenario) throw error;
+      throw new InputError(error.reason, { file: scenarioLabel(scenario), line: line.line, column: 1 });
+    }
+  }
+
+  await start();
+  run.shared(Faults).releaseHeld();
+  await run.clock.settle();
+  if (until !== Infinity) await run.clock.advanceTo(until);
+  for (const id of run.shared(Replies).unanswered()) {
+    run.warn({ id }, 'a request got no answer; script one with a "reply" line');
+  }
+}
+
+async function perform(line: ScenarioLine, run: FlowRun, start: () => Promise<void>): Promise<void> {
+  const control = line.control === undefined ? undefined : controlFor(line.control, run.plan.mocks);
+  // What sets the scene at time 0 does so before the flow starts, so that start-up code finds it.
+  if (line.time > 0 || !control?.setsScene) await start();
+  if (line.time > run.clock.now) await run.clock.advanceTo(line.time);
+  if (run.isOver) return;
+  if (control) await control.apply(line, run);
+  else if ((line.channel !== undefined || line.data !== undefined) && run.admit(line)) feed(line, run);
+  await run.clock.settle();
+}
