@@ -47,7 +47,8 @@ export function* readScenario(scenario: Scenario, timezone: string): Generator<S
     }
     checkRange(time, place);
     const holdsSettings = settingsIn(written) !== undefined;
-    if (holdsSettings && previous) throw new InputError('settings belong on the first line of a scenario', place);
+    if (holdsSettings && previous)
+      throw new InputError('settings belong on the first line of a scenario', place);
     previous = { time, written: written.time };
     if (holdsSettings) continue;
     yield { time, channel: written.channel, data: written.data, control: written.control, line: place.line };
@@ -58,7 +59,14 @@ export function* readScenario(scenario: Scenario, timezone: string): Generator<S
 export function scenarioSettings(scenario: Scenario, defaults: RunSettings): RunSettings {
   for (const { written, place } of writtenLines(scenario)) {
     const own = settingsIn(written);
-    const settings = own === undefined ? defaults : mergeSettings(defaults, checkSettings(own, () => place), () => place);
+    const settings =
+      own === undefined
+        ? defaults
+        : mergeSettings(
+            defaults,
+            checkSettings(own, () => place),
+            () => place,
+          );
     if (typeof written.time === 'number') return settings;
     return { ...settings, start: instantOf(written.time, settings.timezone, place) };
   }

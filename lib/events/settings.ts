@@ -38,17 +38,29 @@ export function mergeSettings(
   };
   const merged = { ...base, seed: written.seed ?? base.seed };
   if (written.timezone !== undefined) {
-    merged.timezone = need(canonicalTimezone(written.timezone), 'timezone', 'a zone name, such as Europe/Rome');
+    merged.timezone = need(
+      canonicalTimezone(written.timezone),
+      'timezone',
+      'a zone name, such as Europe/Rome',
+    );
   }
   if (written.start !== undefined) {
     const start = parseInstant(written.start, merged.timezone);
     merged.start = need(start, 'start', 'an ISO 8601 time, such as 2024-06-01T08:00:00Z');
   }
   if (written.until !== undefined) {
-    merged.until = need(parseDuration(String(written.until)), 'until', 'a duration, such as 500ms, 30s, 2h or 4d');
+    merged.until = need(
+      parseDuration(String(written.until)),
+      'until',
+      'a duration, such as 500ms, 30s, 2h or 4d',
+    );
   }
   for (const [field, amount] of Object.entries(written.tolerance ?? {})) {
-    need(parseTolerance(field, amount), 'tolerance', 'made of amounts such as 0.5 or "2%", or for time "250ms"');
+    need(
+      parseTolerance(field, amount),
+      'tolerance',
+      'made of amounts such as 0.5 or "2%", or for time "250ms"',
+    );
   }
   if (written.env) merged.env = { ...base.env, ...written.env };
   if (written.ignore) merged.ignore = [...(base.ignore ?? []), ...written.ignore];

@@ -45,12 +45,19 @@ function storesIn({ contextStorage = {} }: UserSettings): Record<string, string>
 
 function guessStores(plan: FlowPlan): Record<string, string> {
   const text = JSON.stringify(plan.flow);
-  const names = new Set(STORE_NAMES.flatMap((pattern) => [...text.matchAll(pattern)].map(([, name]) => name ?? '')));
+  const names = new Set(
+    STORE_NAMES.flatMap((pattern) => [...text.matchAll(pattern)].map(([, name]) => name ?? '')),
+  );
   names.delete('default');
-  const stores = [...names].map((name): [string, string] => [name, /mem|ram\b|volatile/i.test(name) ? 'memory' : 'persistent']);
+  const stores = [...names].map((name): [string, string] => [
+    name,
+    /mem|ram\b|volatile/i.test(name) ? 'memory' : 'persistent',
+  ]);
   if (stores.length > 0) {
     const guesses = stores.map(([name, kind]) => `"${name}" (${kind})`).join(', ');
-    plan.notes.push(`context stores, guessed from their names: ${guesses}; --settings or contextStores would say`);
+    plan.notes.push(
+      `context stores, guessed from their names: ${guesses}; --settings or contextStores would say`,
+    );
   }
   return { default: names.has('memory') ? 'store:memory' : 'memory', ...Object.fromEntries(stores) };
 }
@@ -59,9 +66,11 @@ function describeStores(declared: Record<string, string>): Omit<ContextSetup, 'g
   const persistent = new Map<string, boolean>();
   let alias: string | undefined;
   for (const [name, kind] of Object.entries(declared)) {
-    if (!/^\w+$/.test(name)) throw new InputError(`Node-RED allows only letters, digits and _ in the store name "${name}"`);
+    if (!/^\w+$/.test(name))
+      throw new InputError(`Node-RED allows only letters, digits and _ in the store name "${name}"`);
     if (kind === 'memory' || kind === 'persistent') persistent.set(name, kind === 'persistent');
-    else if (name === 'default' && kind.replace(/^store:/, '') in declared) alias = kind.replace(/^store:/, '');
+    else if (name === 'default' && kind.replace(/^store:/, '') in declared)
+      alias = kind.replace(/^store:/, '');
     else throw new InputError(`the context store "${name}" must be "memory" or "persistent", not "${kind}"`);
   }
   if (persistent.size === 0) persistent.set('memory', false);
@@ -71,15 +80,26 @@ function describeStores(declared: Record<string, string>): Omit<ContextSetup, 'g
 }
 
 /** An entry that holds code could touch anything, so it needs the same consent as an import. */
-function globalsFrom({ functionGlobalContext = {} }: UserSettings, options: FlowOptions, plan: FlowPlan): () => object {
+function globalsFrom(
+  { functionGlobalContext = {} }: UserSettings,
+  options: FlowOptions,
+  plan: FlowPlan,
+): () => object {
   const data: Record<string, unknown> = {};
   const code: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(functionGlobalContext)) {
     if (isData(value)) data[name] = value;
     else if (options.allowModules?.includes(name)) code[name] = value;
-    else plan.warnings.push(`functionGlobalContext.${name} holds code, so it is left out; to run it, add --allow-module ${name}`);
+    else
+      plan.warnings.push(
+        `functionGlobalContext.${name} holds code, so it is left out; to run it, add --allow-module ${name}`,
+      );
   }
-  return () => ({ ...code, ...structuredClone(data), ...(fromTagged(options.globalContext ?? {}) as object) });
+  return () => ({
+    ...code,
+    ...structuredClone(data),
+    ...(fromTagged(options.globalContext ?? {}) as object),
+  });
 }
 
 function isData(value: unknown): boolean {

@@ -18,9 +18,20 @@ export function coverageGoals(plan: FlowPlan, context: MutationContext): Coverag
     const sender = map.live.get(senderId);
     for (const [port, connections] of ports) {
       for (const { target, reachedBy } of connections) {
-        if (!sender || !reachedBy || typeof target === 'number' || map.isHarness(sender) || map.isHarness(target)) continue;
+        if (
+          !sender ||
+          !reachedBy ||
+          typeof target === 'number' ||
+          map.isHarness(sender) ||
+          map.isHarness(target)
+        )
+          continue;
         const output = (sender.wires?.length ?? 0) > 1 ? `, output ${port + 1}` : '';
-        goals.push({ kind: 'wires', place: `${plan.placeOf(senderId)}${output} → ${plan.placeOf(target.id)}`, reachedBy });
+        goals.push({
+          kind: 'wires',
+          place: `${plan.placeOf(senderId)}${output} → ${plan.placeOf(target.id)}`,
+          reachedBy,
+        });
       }
     }
   }

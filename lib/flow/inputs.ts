@@ -12,7 +12,9 @@ import type { LiveNode, Message } from './runtime/internals';
 /** Puts one event of a scenario into the running flow. Its errors have no place; the caller knows the line. */
 export function feed({ channel, data }: ScenarioLine, run: FlowRun): void {
   if (data !== undefined && !isJsonObject(data)) {
-    throw new InputError(`"data" must be a message, such as {"payload": ${JSON.stringify(data).slice(0, 40)}}`);
+    throw new InputError(
+      `"data" must be a message, such as {"payload": ${JSON.stringify(data).slice(0, 40)}}`,
+    );
   }
   const message = (): Message => fromTagged(data ?? {}) as Message;
   if (channel === undefined) return publish(message(), run);
@@ -30,15 +32,20 @@ export function feed({ channel, data }: ScenarioLine, run: FlowRun): void {
 export function runningInstances(node: FlowNode, run: FlowRun): LiveNode[] {
   const instances = run.instancesOf(node);
   if (instances.length > 0) return instances;
-  throw new InputError(`${run.plan.placeOf(node.id)} is not running: it is disabled, or not on the tab under test`);
+  throw new InputError(
+    `${run.plan.placeOf(node.id)} is not running: it is disabled, or not on the tab under test`,
+  );
 }
 
 function publish(message: Message, run: FlowRun): void {
   const { topic } = message;
   if (typeof topic !== 'string' || topic === '') {
-    throw new InputError('give a "channel" (a node\'s name or id), or a "topic" in "data" to publish by MQTT');
+    throw new InputError(
+      'give a "channel" (a node\'s name or id), or a "topic" in "data" to publish by MQTT',
+    );
   }
-  if (/[+#]/.test(topic)) throw new InputError(`MQTT cannot publish to "${topic}"; wildcards are for subscribing`);
+  if (/[+#]/.test(topic))
+    throw new InputError(`MQTT cannot publish to "${topic}"; wildcards are for subscribing`);
   run.shared(Faults).onBroker(message, (delivered) => {
     if (!publishFromScenario(run, delivered)) run.warnOnce(`no MQTT node is subscribed to "${topic}"`);
   });

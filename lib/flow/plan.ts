@@ -92,7 +92,8 @@ export class FlowPlan {
       if (replacement && list(types)) this.notes.push(`mocked with ${replacement}: ${list(types)}`);
     }
     const unknown = list(this.standInTypes);
-    if (unknown) this.warnings.push(`stand-ins, which record what they receive and send nothing, replace ${unknown}`);
+    if (unknown)
+      this.warnings.push(`stand-ins, which record what they receive and send nothing, replace ${unknown}`);
   }
 }
 

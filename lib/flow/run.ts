@@ -112,8 +112,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
 
   private spend(work: number): void {
     this.work += work;
-    if (this.work > (this.job.workLimit ?? Infinity))
-      this.runAway('far more work than the original does');
+    if (this.work > (this.job.workLimit ?? Infinity)) this.runAway('far more work than the original does');
   }
 
   private runAway(cause: string): void {

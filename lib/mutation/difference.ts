@@ -7,7 +7,10 @@ import type { Difference } from './subject';
 const MAX_SHOWN = 160;
 
 /** One line that says where and how two traces part. */
-export function describeDifference({ expected, actual, field }: Difference, placeOf: (channel: string) => string): string {
+export function describeDifference(
+  { expected, actual, field }: Difference,
+  placeOf: (channel: string) => string,
+): string {
   const { time, channel } = (actual ?? expected) as TraceEvent;
   const where = `${placeOf(channel)}, at ${formatDuration(time)}`;
   if (!actual) return `${where}: expected ${show(expected?.data)}, and nothing came`;

@@ -16,11 +16,17 @@ export class FieldRules {
   readonly timeTolerance: number;
   private readonly rules: Rule[];
 
-  constructor({ ignore = [], tolerance: { time = 0, ...tolerance } = {} }: Pick<RunSettings, 'ignore' | 'tolerance'>) {
+  constructor({
+    ignore = [],
+    tolerance: { time = 0, ...tolerance } = {},
+  }: Pick<RunSettings, 'ignore' | 'tolerance'>) {
     this.timeTolerance = parseTolerance('time', time)?.amount ?? 0;
     this.rules = [
       ...ignore.map(parseField),
-      ...Object.entries(tolerance).map(([field, amount]) => ({ ...parseField(field), tolerance: parseTolerance(field, amount) })),
+      ...Object.entries(tolerance).map(([field, amount]) => ({
+        ...parseField(field),
+        tolerance: parseTolerance(field, amount),
+      })),
     ];
   }
 
@@ -38,16 +44,25 @@ export class FieldRules {
 /** `payload.id`, or `channel:payload.id`. */
 function parseField(field: string): Rule {
   const colon = field.lastIndexOf(':');
-  const path = field.slice(colon + 1).replace(/\[(\d+|\*)\]/g, '.$1').replace(/^(data|msg)\./, '');
+  const path = field
+    .slice(colon + 1)
+    .replace(/\[(\d+|\*)\]/g, '.$1')
+    .replace(/^(data|msg)\./, '');
   return { channel: colon === -1 ? undefined : field.slice(0, colon), path: path.split('.') };
 }
 
 /** A rule holds for its field and for everything under it. */
-function compare(expected: Json | undefined, actual: Json | undefined, path: string[], rules: Rule[]): Difference['field'] {
+function compare(
+  expected: Json | undefined,
+  actual: Json | undefined,
+  path: string[],
+  rules: Rule[],
+): Difference['field'] {
   if (expected === actual) return undefined;
   const inForce = rules.filter((rule) => rule.path.length <= path.length);
   if (inForce.some(({ tolerance }) => !tolerance || isWithin(expected, actual, tolerance))) return undefined;
-  const alike = (isJsonObject(expected) && isJsonObject(actual)) || (Array.isArray(expected) && Array.isArray(actual));
+  const alike =
+    (isJsonObject(expected) && isJsonObject(actual)) || (Array.isArray(expected) && Array.isArray(actual));
   if (!alike) return { path, expected, actual };
   const [left, right] = [new Map(Object.entries(expected)), new Map(Object.entries(actual))];
   for (const key of new Set([...left.keys(), ...right.keys()])) {
@@ -58,7 +73,11 @@ function compare(expected: Json | undefined, actual: Json | undefined, path: str
   return undefined;
 }
 
-function isWithin(expected: Json | undefined, actual: Json | undefined, { amount, relative }: Tolerance): boolean {
+function isWithin(
+  expected: Json | undefined,
+  actual: Json | undefined,
+  { amount, relative }: Tolerance,
+): boolean {
   if (typeof expected !== typeof actual) return false;
   const [wanted, got] = [magnitudeOf(expected), magnitudeOf(actual)];
   // The margin keeps 20.1 within 0.1 of 20, although their difference in binary is a little more.

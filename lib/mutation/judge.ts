@@ -47,7 +47,15 @@ export interface RunResult extends Omit<SubjectOutcome, 'runaway'> {
 
 /** The result of a run that took its worker down. */
 export function lostRun(reason: string): RunResult {
-  const nothing = { errors: [], outputs: 0, milliseconds: 0, work: 0, constraints: [], notes: [], warnings: [] };
+  const nothing = {
+    errors: [],
+    outputs: 0,
+    milliseconds: 0,
+    work: 0,
+    constraints: [],
+    notes: [],
+    warnings: [],
+  };
   return { ...nothing, failures: [{ by: 'runaway', reason: ranAway(reason) }], pending: false };
 }
 
@@ -161,7 +169,10 @@ class Judge implements RunObserver {
   private noteDifference(difference: Difference | undefined): void {
     if (!difference) return;
     this.comparison = undefined;
-    this.fail('trace', describeDifference(difference, (channel) => this.subject.placeOfChannel(channel)));
+    this.fail(
+      'trace',
+      describeDifference(difference, (channel) => this.subject.placeOfChannel(channel)),
+    );
   }
 
   private fail(by: Failure['by'], reason: string): void {

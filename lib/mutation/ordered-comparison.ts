@@ -41,11 +41,17 @@ export class OrderedComparison implements TraceComparison {
   advance(time: number): Difference | undefined {
     if (time <= this.instant) return undefined;
     const { timeTolerance } = this.rules;
-    const candidates = [...[...this.owed.values()].map(({ first }) => first.event), ...(this.upcoming ? [this.upcoming] : [])];
-    const [overdue] = candidates.filter((event) => event.time + timeTolerance < time).sort((a, b) => a.time - b.time);
+    const candidates = [
+      ...[...this.owed.values()].map(({ first }) => first.event),
+      ...(this.upcoming ? [this.upcoming] : []),
+    ];
+    const [overdue] = candidates
+      .filter((event) => event.time + timeTolerance < time)
+      .sort((a, b) => a.time - b.time);
     if (overdue) return { expected: overdue };
     this.instant = time;
-    for (; this.upcoming && this.upcoming.time - timeTolerance <= time; this.pull()) this.owe({ event: this.upcoming });
+    for (; this.upcoming && this.upcoming.time - timeTolerance <= time; this.pull())
+      this.owe({ event: this.upcoming });
     return undefined;
   }
 

@@ -1,5 +1,5 @@
 import type { NodeAPI } from 'node-red';
-import type { Scenario, ScenarioLine } from '../../lib/events/event';
+import { DEFAULT_SETTINGS, type Scenario, ScenarioLine } from '../../lib/events/event';
 import { fromTagged } from '../../lib/events/tagged';
 import type { HeadlessHost } from '../../lib/flow/node-pack';
 import { InputError } from '../../lib/input/input-error';
@@ -84,7 +84,7 @@ function replay(RED: NodeAPI, parts: Parts): void {
 function scenarioSource(RED: NodeAPI, { node, settings }: Parts): (msg: Message) => Promise<Scenario> {
   if (settings.source !== 'file') {
     const scenario = { name: node.name || 'scenario', text: settings.scenario };
-    scenarioReader().checkScenario(scenario, 'UTC');
+    scenarioReader().checkScenario(scenario, DEFAULT_SETTINGS);
     return () => Promise.resolve(scenario);
   }
   const fileFor = typedInput(RED, node, settings.file, settings.fileType);

@@ -10,7 +10,11 @@ import { Replies } from './replies';
 
 type Scope = 'global' | 'flow' | 'node';
 
-export const contextControl = defineControl<{ context: Partial<Record<Scope, JsonObject>>; store?: string; tab?: string }>({
+export const contextControl = defineControl<{
+  context: Partial<Record<Scope, JsonObject>>;
+  store?: string;
+  tab?: string;
+}>({
   setsScene: true,
   properties: {
     context: {
@@ -39,10 +43,13 @@ export const contextControl = defineControl<{ context: Partial<Record<Scope, Jso
 /** What Node-RED's stores call a scope. */
 function scopeIds(scope: Scope, plan: FlowPlan, tab?: string, channel?: string): string[] {
   if (scope === 'global') return ['global'];
-  if (scope === 'flow' && channel === undefined) return [(tab === undefined ? onlyTab(plan) : findTab(plan.flow, tab)).id];
+  if (scope === 'flow' && channel === undefined)
+    return [(tab === undefined ? onlyTab(plan) : findTab(plan.flow, tab)).id];
   const node = findNode(channel, plan);
   // In a subflow, each instance has a flow context of its own.
-  const containers = plan.instanceIds(node).map((id) => (id === node.id ? (node.z ?? '') : id.slice(0, -node.id.length - 1)));
+  const containers = plan
+    .instanceIds(node)
+    .map((id) => (id === node.id ? (node.z ?? '') : id.slice(0, -node.id.length - 1)));
   return scope === 'flow' ? containers : containers.map((container) => `${node.id}:${container}`);
 }
 
@@ -50,7 +57,9 @@ function onlyTab({ flow }: FlowPlan): FlowNode {
   const inUse = new Set(flow.filter(({ wires }) => wires).map(({ z }) => z));
   const [tab, other] = flow.filter(({ type, id, disabled }) => type === 'tab' && !disabled && inUse.has(id));
   if (tab && !other) return tab;
-  throw new InputError('say whose flow context this is: add "tab" beside "context", or a "channel" on that tab');
+  throw new InputError(
+    'say whose flow context this is: add "tab" beside "context", or a "channel" on that tab',
+  );
 }
 
 export const restartControl = defineControl({

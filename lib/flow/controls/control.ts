@@ -20,13 +20,22 @@ export interface ControlDefinition<Body> {
 
 export function defineControl<Body>({ setsScene, properties, apply }: ControlDefinition<Body>): Control {
   const check = shapeCheck<Body>({ type: 'object', properties, additionalProperties: false });
-  return { setsScene, apply: ({ control, channel }, run) => apply(check(control, () => undefined), channel, run) };
+  return {
+    setsScene,
+    apply: ({ control, channel }, run) =>
+      apply(
+        check(control, () => undefined),
+        channel,
+        run,
+      ),
+  };
 }
 
 export const DURATION = { type: ['number', 'string'], minimum: 0 };
 
 export function milliseconds(written: string | number): number {
   const duration = parseDuration(String(written));
-  if (duration === undefined) throw new InputError(`"${written}" is not a duration, such as 250, "250ms" or "2s"`);
+  if (duration === undefined)
+    throw new InputError(`"${written}" is not a duration, such as 250, "250ms" or "2s"`);
   return duration;
 }

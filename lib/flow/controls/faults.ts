@@ -19,7 +19,10 @@ interface WrittenFault extends Omit<Fault, 'delay' | 'stuck'> {
 }
 
 /** Faults by the topic filter that they apply to; '' is for every message. Each topic is a stream of its own. */
-type ByFilter = Map<string, { open(topic: string): FaultyChannel<Message>; streams: Map<string, FaultyChannel<Message>> }>;
+type ByFilter = Map<
+  string,
+  { open(topic: string): FaultyChannel<Message>; streams: Map<string, FaultyChannel<Message>> }
+>;
 
 /** The faults in force in one run: on nodes, and on what the scenario publishes. */
 export class Faults {
@@ -46,8 +49,11 @@ export class Faults {
         if (this.attached.has(live)) continue;
         this.attached.add(live);
         const [send, receive] = [live.send.bind(live), live.receive.bind(live)];
-        if (!run.plan.isSource(node as FlowNode)) live.receive = (msg) => this.pass(node, { ...msg }, receive);
-        else live.send = (sent) => eachMessage(sent, (msg, before) => this.pass(node, msg, (out) => send([...before, out])));
+        if (!run.plan.isSource(node as FlowNode))
+          live.receive = (msg) => this.pass(node, { ...msg }, receive);
+        else
+          live.send = (sent) =>
+            eachMessage(sent, (msg, before) => this.pass(node, msg, (out) => send([...before, out])));
       }
     }
   }
@@ -73,7 +79,8 @@ export class Faults {
 /** Goes through what a node gives to `send`. `before` pads a message to its output. */
 function eachMessage(sent: unknown, visit: (message: Message, before: null[]) => void): void {
   (Array.isArray(sent) ? (sent as unknown[]) : [sent]).forEach((output, port) => {
-    for (const message of [output].flat()) if (message) visit(message as Message, Array<null>(port).fill(null));
+    for (const message of [output].flat())
+      if (message) visit(message as Message, Array<null>(port).fill(null));
   });
 }
 

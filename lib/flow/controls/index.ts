@@ -15,7 +15,8 @@ const sendControl = defineControl<{ send: JsonObject; output?: number }>({
   apply({ send, output = 1 }, channel, run) {
     const node = findNode(channel, run.plan);
     const outputs = node.wires?.length ?? 0;
-    if (output > outputs) throw new InputError(`${run.plan.placeOf(node.id)} has no output ${output}; it has ${outputs}`);
+    if (output > outputs)
+      throw new InputError(`${run.plan.placeOf(node.id)} has no output ${output}; it has ${outputs}`);
     for (const instance of runningInstances(node, run)) {
       instance.send([...Array<null>(output - 1).fill(null), fromTagged(send) as Message]);
     }
@@ -32,9 +33,13 @@ const CONTROLS: Record<string, Control> = {
 
 /** The control that a line's verb names: one of the general ones, or one that a mock of this flow adds. */
 export function controlFor(body: Json, mocks: Mock[]): Control {
-  const known = new Map([CONTROLS, ...mocks.map(({ controls }) => controls ?? {})].flatMap((some) => Object.entries(some)));
+  const known = new Map(
+    [CONTROLS, ...mocks.map(({ controls }) => controls ?? {})].flatMap((some) => Object.entries(some)),
+  );
   const verb = isJsonObject(body) ? Object.keys(body).find((key) => known.has(key)) : undefined;
   const control = known.get(verb ?? '');
   if (control) return control;
-  throw new InputError(`"control" must be an object such as {"restart": true}; this flow knows ${[...known.keys()].join(', ')}`);
+  throw new InputError(
+    `"control" must be an object such as {"restart": true}; this flow knows ${[...known.keys()].join(', ')}`,
+  );
 }

@@ -54,7 +54,8 @@ export function visibleMessage(msg: Message): Message {
     const error = visible[key];
     if (typeof error === 'object' && error !== null && Object.keys(error).includes('stack')) {
       // The position in the message moves with any edit of the code above it.
-      const message = 'message' in error ? String(error.message).replace(/ \(line \d+, col \d+\)$/, '') : undefined;
+      const message =
+        'message' in error ? String(error.message).replace(/ \(line \d+, col \d+\)$/, '') : undefined;
       visible[key] = { ...error, message, stack: undefined };
     }
   }

@@ -73,8 +73,17 @@ export const mqttMock: Mock = {
 };
 
 /** Publishes a scenario's message, and says whether anyone was subscribed. */
-export function publishFromScenario(run: MockRun, { topic, payload, qos, retain, ...properties }: Message): boolean {
-  const packet: Packet = { topic: String(topic), payload: toBytes(payload), qos: Number(qos ?? 0), retain: retain === true, properties };
+export function publishFromScenario(
+  run: MockRun,
+  { topic, payload, qos, retain, ...properties }: Message,
+): boolean {
+  const packet: Packet = {
+    topic: String(topic),
+    payload: toBytes(payload),
+    qos: Number(qos ?? 0),
+    retain: retain === true,
+    properties,
+  };
   return run.shared(Brokers).publish(packet);
 }
 

@@ -29,7 +29,10 @@ export class ContextStores {
 
   /** Node-RED's `contextStorage` setting. */
   storageSetting(): object {
-    const modules = [...this.stores].map(([name, store]): [string, object] => [name, { module: () => store }]);
+    const modules = [...this.stores].map(([name, store]): [string, object] => [
+      name,
+      { module: () => store },
+    ]);
     return { default: this.setup.defaultStore, ...Object.fromEntries(modules) };
   }
 
@@ -37,7 +40,9 @@ export class ContextStores {
     const name = storeName === undefined || storeName === 'default' ? this.setup.defaultStore : storeName;
     const store = this.stores.get(name);
     if (!store) {
-      throw new InputError(`there is no context store "${name}"; the flow has ${[...this.stores.keys()].join(', ')}`);
+      throw new InputError(
+        `there is no context store "${name}"; the flow has ${[...this.stores.keys()].join(', ')}`,
+      );
     }
     store.set(scope, key, value);
   }

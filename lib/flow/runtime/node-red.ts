@@ -52,7 +52,10 @@ export class NodeRed {
     const runtime = load('@node-red/runtime') as RuntimeModule;
     const util = load('@node-red/util') as UtilModule;
     const storage = new MemoryStorage();
-    const stores = new ContextStores(context, createRequire(packages.runtime)('./nodes/context/memory') as MakeStore);
+    const stores = new ContextStores(
+      context,
+      createRequire(packages.runtime)('./nodes/context/memory') as MakeStore,
+    );
     const settings = {
       contextStorage: stores.storageSetting(),
       // Read again whenever context is cleared, so that no run sees what another did to these objects.

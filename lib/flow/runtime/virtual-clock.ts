@@ -126,7 +126,10 @@ export class VirtualClock {
         this.announce();
         if (this.listener.step()) callback(...args);
       };
-      const handle = schedule(fire, Number(delay) >= 1 && Number(delay) <= MAX_DELAY ? Math.trunc(Number(delay)) : 1);
+      const handle = schedule(
+        fire,
+        Number(delay) >= 1 && Number(delay) <= MAX_DELAY ? Math.trunc(Number(delay)) : 1,
+      );
       return handle;
     };
     // The fake timers look for their own marks when they uninstall.

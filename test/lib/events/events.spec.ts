@@ -62,7 +62,10 @@ describe('scenarios', () => {
 
   it('starts at the first ISO time, and reads wall times in the time zone', () => {
     const text = '{"time": "2024-03-31 01:30"}\n{"time": "2024-03-31T03:30:00"}';
-    assert.equal(scenarioSettings({ name: 's', text }, { timezone: 'Europe/Berlin' }).start, Date.UTC(2024, 2, 31, 0, 30));
+    assert.equal(
+      scenarioSettings({ name: 's', text }, { timezone: 'Europe/Berlin' }).start,
+      Date.UTC(2024, 2, 31, 0, 30),
+    );
     assert.equal(read(text, 'Europe/Berlin')[1].time, 3_600_000);
   });
 
