@@ -147,7 +147,8 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   logged(entry: LogEntry): void {
     const node = entry.id === undefined ? this.busyNode : { ...entry, id: entry.id };
     if (entry.level <= LOG_LEVEL.error) this.uncaught(entry.msg, node);
-    else this.warn(node, logText(entry.msg));
+    // Node-RED says so at every start, of credentials that we never give it.
+    else if (entry.msg !== 'Using unencrypted credentials') this.warn(node, logText(entry.msg));
   }
 
   uncaught(error: unknown, node = this.busyNode): void {

@@ -1,5 +1,5 @@
 import type { NodeAPI } from 'node-red';
-import { DEFAULT_SETTINGS, type Scenario, ScenarioLine } from '../../lib/events/event';
+import { DEFAULT_SETTINGS, type Scenario, type ScenarioLine } from '../../lib/events/event';
 import { fromTagged } from '../../lib/events/tagged';
 import type { HeadlessHost } from '../../lib/flow/node-pack';
 import { InputError } from '../../lib/input/input-error';
