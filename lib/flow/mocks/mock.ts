@@ -4,6 +4,7 @@ import type { Answer } from '../controls/replies';
 import type { FlowNode } from '../flow-node';
 import type { Message } from '../runtime/internals';
 import type { NodeRed } from '../runtime/node-red';
+import { incomingRequest } from './core/http-shapes';
 
 /** What a mock may do to the run in progress. */
 export interface MockRun {
@@ -50,6 +51,11 @@ export function watchingCreation(RED: NodeAPI, onCreate: (node: Node, config: Fl
 /** A message without what the runtime keeps on it for itself, or what depends on where Node-RED is installed. */
 export function visibleMessage(msg: Message): Message {
   const visible = Object.fromEntries(Object.entries(msg).filter(([key]) => !RUNTIME_KEYS.has(key)));
+  // From `http in`: these two hold the connection itself.
+  if ((msg.res as Message | undefined)?._res) {
+    delete visible.res;
+    if (msg.req) visible.req = incomingRequest(msg.req as Message);
+  }
   for (const key of ['error', '_error']) {
     const error = visible[key];
     if (typeof error === 'object' && error !== null && Object.keys(error).includes('stack')) {
