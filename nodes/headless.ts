@@ -1,5 +1,5 @@
 import type { NodePack } from '../lib/flow/node-pack';
-import actuator from './actuator/actuator';
+import actuator, { commandIn } from './actuator/actuator';
 import monitor from './monitor/monitor';
 import probe from './probe/probe';
 import replay from './replay/replay';
@@ -12,6 +12,7 @@ const types = (...names: string[]): Set<string> => new Set(names.map((name) => `
 export const nodePack: NodePack = {
   harness: types('probe', 'monitor', 'sensor', 'actuator', 'replay', 'mutate'),
   sources: types('sensor', 'replay'),
+  traced: { 'shakedown-actuator': commandIn },
   register(RED, host) {
     for (const register of [monitor, probe, sensor, actuator, replay]) register(RED, host);
     defineNode(RED, host, {

@@ -8,6 +8,7 @@ import { publishFromScenario } from './mocks/mqtt';
 import type { FlowPlan } from './plan';
 import type { FlowRun } from './run';
 import type { LiveNode, Message } from './runtime/internals';
+import { Silences } from './silences';
 
 /** Puts one event of a scenario into the running flow. Its errors have no place; the caller knows the line. */
 export function feed({ channel, data }: ScenarioLine, run: FlowRun): void {
@@ -24,14 +25,17 @@ export function feed({ channel, data }: ScenarioLine, run: FlowRun): void {
   const pressesButton = node.type === 'inject' && Object.keys(data ?? {}).length === 0;
   for (const instance of runningInstances(node, run)) {
     if (mock?.input?.(instance, message(), run)) continue;
-    if (run.plan.isSource(node) && !pressesButton) instance.send(message());
-    else instance.receive(message());
+    if (!run.plan.isSource(node)) instance.receive(message());
+    else instance[pressesButton ? 'receive' : 'send'](run.shared(Silences).exempt(node.id, message()));
   }
 }
 
-export function runningInstances(node: FlowNode, run: FlowRun): LiveNode[] {
-  const instances = run.instancesOf(node);
+/** `instance` picks one of a subflow's instances, by its id. */
+export function runningInstances(node: FlowNode, run: FlowRun, instance?: string): LiveNode[] {
+  const instances = run.instancesOf(node).filter(({ z }) => (instance ?? z) === z);
   if (instances.length > 0) return instances;
+  if (instance !== undefined)
+    throw new InputError(`${run.plan.placeOf(node.id)} is in no running subflow instance "${instance}"`);
   throw new InputError(
     `${run.plan.placeOf(node.id)} is not running: it is disabled, or not on the tab under test`,
   );

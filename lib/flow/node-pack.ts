@@ -1,5 +1,7 @@
 import type { Node, NodeAPI } from 'node-red';
 import type { Json } from '../input/json';
+import type { FlowNode } from './flow-node';
+import type { Message } from './runtime/internals';
 
 /** What the headless runtime offers to Shakedown's own nodes. Each call concerns the run in progress. */
 export interface HeadlessHost {
@@ -21,6 +23,8 @@ export interface NodePack {
   harness: ReadonlySet<string>;
   /** Types that send a scenario's data, where any other node would receive it. */
   sources: ReadonlySet<string>;
+  /** For the types that write to the trace: what a message to such a node adds to it. */
+  traced?: Record<string, (util: NodeAPI['util'], config: FlowNode, msg: Message) => unknown>;
   /** Registers every type of the pack in its headless form. Called once for each runtime. */
   register(RED: NodeAPI, host: HeadlessHost): void;
 }

@@ -25,6 +25,7 @@ import { fileId, type LogEntry } from './runtime/internals';
 import { NodeRed } from './runtime/node-red';
 import { equipSandboxes } from './runtime/sandbox';
 import { LEAVES_TAB } from './select-tab';
+import { Silences } from './silences';
 
 /** Takes over the process: its clock, its randomness and its uncaught errors. Call it in a worker only, and once. */
 export async function openFlow(
@@ -71,6 +72,7 @@ class FlowSubject implements Subject {
       if (exits.has(node.id)) run().output(node, visibleMessage(msg));
       return undefined;
     });
+    nodeRed.hooks.add('onSend', (events) => run().shared(Silences).allows(events));
     nodeRed.hooks.add('preDeliver', (event) => run().delivering(event));
     equipSandboxes(run);
     const { random } = Math;

@@ -14,6 +14,7 @@ export const contextControl = defineControl<{
   context: Partial<Record<Scope, JsonObject>>;
   store?: string;
   tab?: string;
+  instance?: string;
 }>({
   setsScene: true,
   properties: {
@@ -24,10 +25,11 @@ export const contextControl = defineControl<{
     },
     store: { type: 'string' },
     tab: { type: 'string' },
+    instance: { type: 'string' },
   },
-  apply({ context, store, tab }, channel, { plan, nodeRed }) {
+  apply({ context, store, tab, instance }, channel, { plan, nodeRed }) {
     for (const [scope, values] of Object.entries(context)) {
-      for (const scopeId of scopeIds(scope as Scope, plan, tab, channel)) {
+      for (const scopeId of scopeIds(scope as Scope, plan, tab, channel, instance)) {
         for (const [key, value] of Object.entries(values)) {
           try {
             nodeRed.stores.set(store, scopeId, key, fromTagged(value));
@@ -41,7 +43,7 @@ export const contextControl = defineControl<{
 });
 
 /** What Node-RED's stores call a scope. */
-function scopeIds(scope: Scope, plan: FlowPlan, tab?: string, channel?: string): string[] {
+function scopeIds(scope: Scope, plan: FlowPlan, tab?: string, channel?: string, instance?: string): string[] {
   if (scope === 'global') return ['global'];
   if (scope === 'flow' && channel === undefined)
     return [(tab === undefined ? onlyTab(plan) : findTab(plan.flow, tab)).id];
@@ -49,7 +51,10 @@ function scopeIds(scope: Scope, plan: FlowPlan, tab?: string, channel?: string):
   // In a subflow, each instance has a flow context of its own.
   const containers = plan
     .instanceIds(node)
-    .map((id) => (id === node.id ? (node.z ?? '') : id.slice(0, -node.id.length - 1)));
+    .map((id) => (id === node.id ? (node.z ?? '') : id.slice(0, -node.id.length - 1)))
+    .filter((container) => (instance ?? container) === container);
+  if (instance !== undefined && containers.length === 0)
+    throw new InputError(`${plan.placeOf(node.id)} is in no subflow instance "${instance}"`);
   return scope === 'flow' ? containers : containers.map((container) => `${node.id}:${container}`);
 }
 

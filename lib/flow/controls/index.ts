@@ -4,21 +4,29 @@ import { isJsonObject, type Json, type JsonObject } from '../../input/json';
 import { findNode, runningInstances } from '../inputs';
 import type { Mock } from '../mocks/mock';
 import type { Message } from '../runtime/internals';
+import { Silences } from '../silences';
 import { contextControl, restartControl } from './context';
 import { defineControl, type Control } from './control';
 import { faultControl } from './faults';
+import { previousControl } from './previous';
 import { replyControls } from './replies';
+import { silenceControl } from './silence';
 
-const sendControl = defineControl<{ send: JsonObject; output?: number }>({
+const sendControl = defineControl<{ send: JsonObject; output?: number; instance?: string }>({
   setsScene: false,
-  properties: { send: { type: 'object' }, output: { type: 'integer', minimum: 1 } },
-  apply({ send, output = 1 }, channel, run) {
+  properties: {
+    send: { type: 'object' },
+    output: { type: 'integer', minimum: 1 },
+    instance: { type: 'string' },
+  },
+  apply({ send, output = 1, instance }, channel, run) {
     const node = findNode(channel, run.plan);
     const outputs = node.wires?.length ?? 0;
     if (output > outputs)
       throw new InputError(`${run.plan.placeOf(node.id)} has no output ${output}; it has ${outputs}`);
-    for (const instance of runningInstances(node, run)) {
-      instance.send([...Array<null>(output - 1).fill(null), fromTagged(send) as Message]);
+    for (const live of runningInstances(node, run, instance)) {
+      const message = run.shared(Silences).exempt(node.id, fromTagged(send) as Message);
+      live.send([...Array<null>(output - 1).fill(null), message]);
     }
   },
 });
@@ -26,6 +34,8 @@ const sendControl = defineControl<{ send: JsonObject; output?: number }>({
 const CONTROLS: Record<string, Control> = {
   ...replyControls,
   send: sendControl,
+  silence: silenceControl,
+  previous: previousControl,
   context: contextControl,
   restart: restartControl,
   fault: faultControl,

@@ -12,7 +12,7 @@ export const debugMock: Mock = {
 
   register({ nodeRed, run }) {
     const api = watchingCreation(nodeRed.api, (node, config) => {
-      const select = selector(nodeRed.api, node, config);
+      const select = debugSelector(nodeRed.api, node, config);
       node.on('input', (msg) => select(msg, (data) => run().output(node, data)));
     });
     // Its log handler would encode every warning for a sidebar that is not there.
@@ -27,8 +27,8 @@ export const debugMock: Mock = {
 
 type Select = (msg: Message, show: (data: Message) => void) => void;
 
-// Faulty expressions are passed over here, because the real node reports them.
-function selector({ util }: NodeAPI, node: Node, config: FlowNode): Select {
+/** What a debug node puts in the trace. Faulty expressions are passed over, because the real node reports them. */
+export function debugSelector({ util }: NodeAPI, node: Node, config: FlowNode): Select {
   const complete = String(config.complete || 'false');
   const withTopic = (msg: Message, data: Message): Message =>
     msg.topic ? { topic: msg.topic, ...data } : data;

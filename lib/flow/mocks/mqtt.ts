@@ -48,16 +48,10 @@ export const mqttMock: Mock = {
       const connection = run()
         .shared(Connections)
         .find((node) => node.options === options) as Node;
-      return new Client(run().shared(Brokers).at(address), ({ topic, payload, qos, retain, properties }) => {
+      return new Client(run().shared(Brokers).at(address), (packet) => {
         // Without a sending node, this is the connection's birth message.
-        const given = sending ?? { node: connection, payload: payload.toString() };
-        run().output(given.node, {
-          topic,
-          payload: given.payload,
-          qos: qos || undefined,
-          retain: retain || undefined,
-          ...properties,
-        });
+        const given = sending ?? { node: connection, payload: packet.payload.toString() };
+        run().output(given.node, publication(packet, given.payload));
       });
     };
 
@@ -71,6 +65,11 @@ export const mqttMock: Mock = {
     nodeRed.loadCoreNodes('network/10-mqtt.js', modules, api);
   },
 };
+
+/** What a publish puts in the trace. `payload` is as the flow gave it. */
+export function publication({ topic, qos, retain, properties }: Packet, payload: unknown): Message {
+  return { topic, payload, qos: qos || undefined, retain: retain || undefined, ...properties };
+}
 
 /** Publishes a scenario's message, and says whether anyone was subscribed. */
 export function publishFromScenario(

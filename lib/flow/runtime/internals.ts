@@ -13,6 +13,7 @@ export interface LiveNode extends Node {
 }
 
 export interface SendEvent {
+  msg: Message;
   source: { node: LiveNode; port: number };
   destination: { id: string; node?: LiveNode };
 }
@@ -50,6 +51,7 @@ export interface UtilModule {
   util: NodeAPI['util'];
   hooks: {
     add(name: 'onReceive', hook: (event: ReceiveEvent) => unknown): void;
+    add(name: 'onSend', hook: (events: SendEvent[]) => unknown): void;
     add(name: 'preDeliver', hook: (event: SendEvent) => unknown): void;
   };
 }
