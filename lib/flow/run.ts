@@ -197,9 +197,9 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     if (!this.probed) this.observer.observe(event, event.time);
   }
 
-  request(node: Node, data: unknown, onAnswer: (answer: Answer) => void): void {
+  request(node: Node, data: unknown, onAnswer: (answer: Answer) => void, patience?: number): void {
     this.output(node, data);
-    this.shared(Replies).ask(fileId(node), toTagged(data), onAnswer);
+    this.shared(Replies).ask(fileId(node), toTagged(data), onAnswer, patience);
   }
 
   hasScenario(): boolean {

@@ -5,7 +5,7 @@ import { findNode } from '../inputs';
 import type { Message } from '../runtime/internals';
 import { defineControl, DURATION, milliseconds, type Control } from './control';
 
-/** What the world says to a request. A timeout comes at once; the mock waits as long as its node would. */
+/** What the world says to a request. A timeout comes at once, unless the request gave its `patience`. */
 export type Answer =
   | {
       kind: 'reply';
@@ -27,6 +27,7 @@ interface Script {
 interface Request {
   data: Json;
   onAnswer(answer: Answer): void;
+  deadline: number;
 }
 
 interface Conversation {
@@ -44,10 +45,11 @@ const MAX_WAITING = 1000;
 export class Replies {
   private readonly conversations = new Map<string, Conversation>();
 
-  ask(nodeId: string, data: Json, onAnswer: Request['onAnswer']): void {
+  ask(nodeId: string, data: Json, onAnswer: Request['onAnswer'], patience = Infinity): void {
+    const request = { data, onAnswer, deadline: Date.now() + patience };
     const conversation = this.conversationOf(nodeId);
-    if (tryAnswer(conversation, { data, onAnswer })) return;
-    if (conversation.waiting.push({ data, onAnswer }) > MAX_WAITING) conversation.waiting.shift();
+    if (tryAnswer(conversation, request)) return;
+    if (conversation.waiting.push(request) > MAX_WAITING) conversation.waiting.shift();
   }
 
   /** Whether the scenario has scripted anything for the node so far. */
@@ -80,13 +82,15 @@ export class Replies {
   }
 }
 
-function tryAnswer({ once, standing }: Conversation, { data, onAnswer }: Request): boolean {
+function tryAnswer({ once, standing }: Conversation, { data, onAnswer, deadline }: Request): boolean {
   const fits = ({ when = {} }: Script): boolean => contains(data, when);
   const index = once.findIndex(fits);
   const script = index === -1 ? standing.find(fits) : once.splice(index, 1)[0];
   if (!script) return false;
-  const deliver = (): void => onAnswer(answerOf(script));
-  const delay = milliseconds(script.delay ?? 0);
+  const [scripted, left] = [milliseconds(script.delay ?? 0), deadline - Date.now()];
+  const expires = left !== Infinity && (script.timeout || scripted > left);
+  const deliver = (): void => onAnswer(expires ? { kind: 'timeout' } : answerOf(script));
+  const delay = expires ? left : scripted;
   if (delay > 0) setTimeout(deliver, delay);
   else setImmediate(deliver);
   return true;

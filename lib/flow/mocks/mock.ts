@@ -10,8 +10,11 @@ import { incomingRequest } from './core/http-shapes';
 export interface MockRun {
   /** Adds an event to the trace, on the node's channel. */
   output(node: Node, data: unknown): void;
-  /** Traces a request as `output` does, and calls back with the scenario's answer. With none, it never does. */
-  request(node: Node, data: unknown, onAnswer: (answer: Answer) => void): void;
+  /**
+   * Traces a request as `output` does, and calls back with the scenario's answer. With none, it never does.
+   * `patience` is the node's own time limit: a timeout comes after that long, and so does any slower answer, as one.
+   */
+  request(node: Node, data: unknown, onAnswer: (answer: Answer) => void, patience?: number): void;
   /** Tells the user something about the node, once. */
   warn(node: Node, text: string): void;
   /** This run's only instance of a class, for state that must not outlive the run. */

@@ -1,6 +1,7 @@
 import type { Node } from 'node-red';
 import type { FlowNode } from '../flow-node';
 import type { Message } from '../runtime/internals';
+import { toBytes } from './bytes';
 import { watchingCreation, type Mock, type MockRun } from './mock';
 import { Brokers, Client, type Packet } from './mqtt-broker';
 
@@ -84,10 +85,4 @@ export function publishFromScenario(
     properties,
   };
   return run.shared(Brokers).publish(packet);
-}
-
-function toBytes(payload: unknown): Buffer {
-  if (Buffer.isBuffer(payload)) return payload;
-  if (payload === null || payload === undefined) return Buffer.alloc(0);
-  return Buffer.from(typeof payload === 'object' ? JSON.stringify(payload) : String(payload));
 }

@@ -1,0 +1,34 @@
+import type { Mock } from '../mock';
+import { httpIn, httpResponseNode } from './http-in';
+import { httpRequestNode } from './http-request';
+import {
+  tcpIn,
+  tcpOut,
+  tcpRequest,
+  udpIn,
+  udpOut,
+  websocketEndpoint,
+  websocketIn,
+  websocketOut,
+} from './sockets';
+import { writtenNodes } from './written-nodes';
+
+export const networkMock: Mock = {
+  replacement: 'a network that the scenario plays',
+  ...writtenNodes(
+    { 'http in': httpIn, 'tcp in': tcpIn, 'udp in': udpIn, 'websocket in': websocketIn },
+    {
+      'http response': httpResponseNode,
+      'http request': httpRequestNode,
+      'tcp out': tcpOut,
+      'tcp request': tcpRequest,
+      'udp out': udpOut,
+      'websocket out': websocketOut,
+      'websocket-listener': websocketEndpoint,
+      'websocket-client': websocketEndpoint,
+      'http proxy': () => {},
+      // Reads no certificates.
+      'tls-config': ({ node }) => void Object.assign(node, { addTLSOptions: (options: object) => options }),
+    },
+  ),
+};

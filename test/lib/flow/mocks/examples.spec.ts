@@ -1,0 +1,80 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { runnerFor } from '../../../support/flows';
+
+const FOLDER = path.join(path.dirname(require.resolve('@node-red/nodes')), 'examples');
+
+/** The examples share ids and some share a tab, so each gets a prefix, to run beside the others in one worker. */
+function withUniqueIds(file, index) {
+  const nodes = JSON.parse(fs.readFileSync(path.join(FOLDER, file), 'utf8'));
+  const ids = new Set(nodes.flatMap(({ id, z }) => (z ? [id, z] : [id])));
+  return JSON.parse(JSON.stringify(nodes), (_key, value) => (ids.has(value) ? `${index}_${value}` : value));
+}
+
+const examples = fs
+  .readdirSync(FOLDER, { recursive: true })
+  .filter((file) => file.endsWith('.json'))
+  .sort()
+  .map((file, index) => ({ file, nodes: withUniqueIds(file, index) }));
+
+const EVENTS = {
+  inject: () => ({}),
+  'http in': ({ url }) => ({ url: url.replace(/:\w+/g, 'Ada') }),
+  'tcp in': () => ({ payload: 'hello' }),
+  'udp in': () => ({ payload: 'hello' }),
+  'websocket in': () => ({ payload: 'hello' }),
+};
+const REPLIES = { 'http request': '{"hello": 1}', 'tcp request': 'hello', exec: 'hello' };
+
+describe("Node-RED's bundled examples", () => {
+  const flow = examples.flatMap(({ nodes }) => nodes);
+  const run = runnerFor(flow);
+  const replies = flow
+    .filter(({ type }) => type in REPLIES)
+    .map(({ id, type }) => ({ time: 0, channel: id, control: { reply: { payload: REPLIES[type] } } }));
+  // Each example presses its buttons in turn, a second apart.
+  const presses = examples
+    .flatMap(({ nodes }) =>
+      nodes
+        .filter(({ type }) => type in EVENTS)
+        .map((node, index) => ({
+          time: 1000 * (index + 1),
+          channel: node.id,
+          data: EVENTS[node.type](node),
+        })),
+    )
+    .sort((a, b) => a.time - b.time);
+  const play = () => run([...replies, ...presses], { until: 90_000 });
+  const fileOf = (channel) =>
+    examples.find(({ nodes }) => nodes.some(({ id, name }) => id === channel || name === channel)).file;
+  let first;
+  before(async () => {
+    first = await play();
+  });
+
+  it('all run to their end, with no node of an unknown type', () => {
+    assert.equal(examples.length, 113);
+    assert.deepEqual(first.failures, []);
+    assert.deepEqual(first.warnings, []);
+  });
+
+  it('each give output', () => {
+    const heard = new Set([...new Set(first.trace.map(({ channel }) => channel))].map(fileOf));
+    assert.deepEqual(
+      examples.map(({ file }) => file).filter((file) => !heard.has(file)),
+      [],
+    );
+  });
+
+  it('raise no errors but those that they demonstrate', () => {
+    assert.deepEqual(
+      first.errors.map(({ element, message }) => [fileOf(element), message]),
+      [],
+    );
+  });
+
+  it('give the same trace twice', async () => {
+    assert.deepEqual((await play()).trace, first.trace);
+  });
+});
