@@ -30,7 +30,7 @@ function requestFrom(event: Message, method: string, written: string): Message {
   const given = (event.query ?? (method === 'GET' ? event.payload : undefined)) as Message | undefined;
   if (typeof (given ?? {}) !== 'object')
     throw new InputError('the query of a request is an object, such as {"id": "7"}');
-  const query = { ...querystring.parse(search), ...asText(given) };
+  const query = given ? asText(given) : { ...querystring.parse(search) };
   const added = search ? '' : querystring.stringify(query as querystring.ParsedUrlQueryInput);
   const headers = Object.fromEntries(
     Object.entries(asText(event.headers as Message)).map(([name, value]) => [name.toLowerCase(), value]),

@@ -97,6 +97,8 @@ function nodesFor({ folder, ports }) {
   ];
   const gate = { property: 'payload', rules: [{ t: 'gt', v: '5', vt: 'num' }], checkall: 'true', outputs: 1 };
   return [
+    { id: 'endpoint', type: 'websocket-client', path: `ws://${HOST}:${ports.websocket}` },
+    { id: 'broker', type: 'mqtt-broker', broker: HOST, port: ports.mqtt },
     node(
       'gate',
       'switch',
@@ -105,8 +107,6 @@ function nodesFor({ folder, ports }) {
     ),
     ...actors,
     node('tcp in', 'tcp in', { server: 'client', host: HOST, port: ports['tcp in'] }, []),
-    { id: 'endpoint', type: 'websocket-client', path: `ws://${HOST}:${ports.websocket}` },
-    { id: 'broker', type: 'mqtt-broker', broker: HOST, port: ports.mqtt },
   ];
 }
 
