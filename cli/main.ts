@@ -4,6 +4,7 @@ import { InputError, messageOf } from '../lib/input/input-error';
 import { UnsoundOriginal } from '../lib/mutation/baseline';
 import { addCheckCommand } from './check';
 import { EXIT } from './exit-codes';
+import { addImportCommand } from './import';
 import { addMonitorCommand } from './monitor';
 import { addMutateCommand } from './mutate';
 import { addRunCommand } from './run';
@@ -15,6 +16,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addMutateCommand,
   addCheckCommand,
   addMonitorCommand,
+  addImportCommand,
 ];
 
 const program = new Command('shakedown')

@@ -13,7 +13,7 @@ import { scenarioFault } from '../shared/scenario-text.browser';
 
 type Settings = Record<'source' | 'scenario' | 'file' | 'fileType' | 'channel' | 'speed', string> & {
   autostart: boolean;
-};
+} & Record<'timeField' | 'fields' | 'timezone' | 'importFlags', string>;
 
 const EDITOR = 'shakedown-replay-editor';
 const STARTER = `{"time": 0, "data": {"payload": 20}}
@@ -25,6 +25,14 @@ let editor: CodeEditor | undefined;
 function close(): void {
   editor?.destroy();
   editor = undefined;
+}
+
+function isZone(name?: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone: name || undefined }));
+  } catch {
+    return false;
+  }
 }
 
 registerNode<Settings>('replay', {
@@ -45,6 +53,15 @@ registerNode<Settings>('replay', {
       },
     },
     fileType: { value: 'str' },
+    timeField: { value: '' },
+    fields: { value: '' },
+    timezone: {
+      value: '',
+      validate(value) {
+        return current(this, 'source') !== 'file' || isZone(value?.trim()) || this._('error.timezone');
+      },
+    },
+    importFlags: { value: '' },
     channel: { value: '' },
     speed: {
       value: 1,

@@ -1,14 +1,17 @@
+import path from 'node:path';
 import type { NodeAPI } from 'node-red';
 import { DEFAULT_SETTINGS, type Scenario, type ScenarioLine } from '../../lib/events/event';
 import { fromTagged } from '../../lib/events/tagged';
 import type { HeadlessHost } from '../../lib/flow/node-pack';
 import { InputError } from '../../lib/input/input-error';
 import { isJsonObject } from '../../lib/input/json';
+import { withScratchFolder } from '../../lib/mutation/scratch';
 import { buttonRoute, userPath } from '../shared/admin';
 import { defineNode, type Message, type NodeParts } from '../shared/define-node';
 import { scenarioReader } from '../shared/engines';
 import { typedInput } from '../shared/typed-input';
 import { play } from './player';
+import { IMPORT_DEFAULTS, importInBackground, playsAsItIs } from './recording';
 
 const TYPE = 'shakedown-replay';
 const DEFAULTS = {
@@ -16,6 +19,7 @@ const DEFAULTS = {
   scenario: '',
   file: '',
   fileType: 'str',
+  ...IMPORT_DEFAULTS,
   channel: '',
   speed: 1,
   autostart: false,
@@ -24,6 +28,12 @@ const DEFAULTS = {
 const AUTOSTART_DELAY_MS = 100;
 
 type Parts = NodeParts<typeof DEFAULTS>;
+/** Lends the scenario that a message starts. */
+type ScenarioSource = (
+  msg: Message,
+  signal: AbortSignal,
+  use: (scenario: Scenario) => Promise<boolean>,
+) => Promise<boolean>;
 
 export default function register(RED: NodeAPI, host?: HeadlessHost): void {
   defineNode(RED, host, {
@@ -46,7 +56,7 @@ function replay(RED: NodeAPI, parts: Parts): void {
   const { node, settings, show, onInput } = parts;
   const speed = Number(settings.speed);
   if (!(speed > 0)) throw new InputError(`the speed "${settings.speed}" is not a number above 0`);
-  const scenarioFor = scenarioSource(RED, parts);
+  const withScenario = scenarioSource(RED, parts);
   const wanted = (line: ScenarioLine): boolean =>
     line.data !== undefined && (settings.channel === '' || line.channel === settings.channel);
   let playing: AbortController | undefined;
@@ -56,19 +66,22 @@ function replay(RED: NodeAPI, parts: Parts): void {
     if (msg.cancel) return show(() => ({ fill: 'grey', shape: 'ring', text: RED._('status.stopped') }));
     const { signal } = (playing = new AbortController());
     let count = 0;
+    const emit = (line: ScenarioLine): void => {
+      if (!wanted(line)) return;
+      count += 1;
+      send(messageFor(line));
+      show(() => ({ fill: 'blue', shape: 'dot', text: RED._('status.playing', { count }) }));
+    };
     try {
-      const lines = scenarioReader().readScenario(await scenarioFor(msg), 'UTC');
-      const ended = await play(lines, speed, signal, (line) => {
-        if (!wanted(line)) return;
-        count += 1;
-        send(messageFor(line));
-        show(() => ({ fill: 'blue', shape: 'dot', text: RED._('status.playing', { count }) }));
-      });
+      const ended = await withScenario(msg, signal, (scenario) =>
+        play(linesOf(scenario), speed, signal, emit),
+      );
       if (!ended) return;
       if (count === 0 && settings.channel) throw new InputError(`no event is on "${settings.channel}"`);
       show(() => ({ fill: 'green', shape: 'dot', text: RED._('status.played', { count }) }));
       send([null, { ...msg, payload: count }]);
     } catch (error) {
+      if (signal.aborted) return;
       show(() => ({ fill: 'red', shape: 'ring', text: RED._('status.failed') }));
       throw error;
     }
@@ -81,18 +94,39 @@ function replay(RED: NodeAPI, parts: Parts): void {
   });
 }
 
-function scenarioSource(RED: NodeAPI, { node, settings }: Parts): (msg: Message) => Promise<Scenario> {
+function scenarioSource(RED: NodeAPI, { node, settings, show }: Parts): ScenarioSource {
   if (settings.source !== 'file') {
     const scenario = { name: node.name || 'scenario', text: settings.scenario };
     scenarioReader().checkScenario(scenario, DEFAULT_SETTINGS);
-    return () => Promise.resolve(scenario);
+    return (_msg, _signal, use) => use(scenario);
   }
   const fileFor = typedInput(RED, node, settings.file, settings.fileType);
-  return async (msg) => {
-    const file = await fileFor(msg);
-    if (typeof file !== 'string' || file.trim() === '') throw new InputError('no scenario file is named');
-    return { name: file, file: userPath(RED, file) };
+  const { timeField, fields, timezone, importFlags } = settings;
+  const choices = { timeField, fields, timezone, importFlags };
+  return async (msg, signal, use) => {
+    const name = await fileFor(msg);
+    if (typeof name !== 'string' || name.trim() === '') throw new InputError('no scenario file is named');
+    const file = userPath(RED, name);
+    if (playsAsItIs(file, choices)) return use({ name, file });
+    show(() => ({ fill: 'blue', shape: 'ring', text: RED._('status.reading') }));
+    return withScratchFolder(async (folder) => {
+      const target = path.join(folder, `${path.basename(file)}.jsonl`);
+      const warnings = await importInBackground({ file, target, settings: choices }, signal);
+      for (const warning of warnings) node.warn(warning);
+      return use({ name, file: target });
+    });
   };
+}
+
+/** A scenario's lines, in the zone and for the length that its own settings give. */
+function* linesOf(scenario: Scenario): Generator<ScenarioLine> {
+  const { readScenario, scenarioSettings } = scenarioReader();
+  const { timezone, until } = scenarioSettings(scenario, DEFAULT_SETTINGS);
+  for (const line of readScenario(scenario, timezone)) {
+    if (until !== undefined && line.time > until) break;
+    yield line;
+  }
+  if (until !== undefined) yield { time: until, line: 1 };
 }
 
 function messageFor({ data = null, channel }: ScenarioLine): Message {

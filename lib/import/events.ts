@@ -1,0 +1,123 @@
+import { InputError } from '../input/input-error';
+import type { Json, JsonObject } from '../input/json';
+import { looksNumeric, type DecimalMarks } from './numbers';
+import {
+  findColumn,
+  isEmpty,
+  namesOf,
+  needColumn,
+  quoted,
+  type Cell,
+  type Column,
+  type Job,
+  type Table,
+} from './table';
+import { valueReader } from './values';
+
+/** Gives a row's line of the scenario, but for its time. */
+export interface EventMaker {
+  hasValue(row: number): boolean;
+  eventOf(row: number): JsonObject;
+}
+
+interface Field {
+  name: string;
+  column: Column;
+  renamed?: boolean;
+}
+
+interface Address {
+  column?: Column;
+  of(row: number): string | undefined;
+}
+
+export function eventMaker(table: Table, timeColumns: Column[], marks: DecimalMarks, job: Job): EventMaker {
+  const { flat, fields: chosen, textFields = [] } = job.options;
+  const channel = address('channel', table, job);
+  const topic = address('topic', table, job);
+  const fields = chosen?.length
+    ? chosenFields(chosen, table)
+    : otherFields(table, [...timeColumns, channel?.column, topic?.column], job);
+  const asText = textFields.map((name) => needColumn(table, name, '--text-fields'));
+  const readers = fields.map(({ name, column }) => {
+    const read =
+      table.untyped && !asText.includes(column) ? valueReader(column, table, marks, job) : undefined;
+    const valueAt = (row: number): Cell => {
+      const cell = column.cells[row];
+      return read && typeof cell === 'string' ? read(cell) : cell;
+    };
+    return { name, valueAt };
+  });
+  const plain = !flat && chosen?.length === 1 && !fields[0]?.renamed ? readers[0] : undefined;
+  // A log of messages has its payload already, and properties such as qos beside it.
+  const isFlat = flat || fields.some(({ name }) => name === 'payload');
+  job.notes.push(
+    plain
+      ? `the payload is the value of ${quoted(plain.name)}`
+      : `${isFlat ? 'data' : 'the payload'} holds ${namesOf(fields) || 'nothing'}`,
+  );
+  if (!channel && !topic) {
+    job.notes.push(
+      'the events have no address; to run them, give --channel with a node, or --topic to publish by MQTT',
+    );
+  }
+
+  const valuesAt = (row: number): JsonObject => {
+    const entries: [string, Json][] = [];
+    for (const { name, valueAt } of readers) {
+      const value = valueAt(row);
+      if (value !== undefined) entries.push([name, value]);
+    }
+    return Object.fromEntries(entries);
+  };
+  return {
+    hasValue: (row) => readers.length === 0 || readers.some(({ valueAt }) => valueAt(row) !== undefined),
+    eventOf(row): JsonObject {
+      const values = plain
+        ? { payload: plain.valueAt(row) ?? null }
+        : isFlat
+          ? valuesAt(row)
+          : { payload: valuesAt(row) };
+      const [to, about] = [channel?.of(row), topic?.of(row)];
+      const data = about === undefined ? values : { topic: about, ...values };
+      return to === undefined ? { data } : { channel: to, data };
+    },
+  };
+}
+
+function address(kind: 'channel' | 'topic', table: Table, job: Job): Address | undefined {
+  const { [kind]: fixed, [`${kind}Field` as const]: field } = job.options;
+  if (fixed !== undefined) return { of: () => fixed };
+  const column = field === undefined ? findColumn(table, kind) : needColumn(table, field, `--${kind}-field`);
+  // A numbered channel is a radio's or a converter's, and no node.
+  const isName = (cell: Cell): boolean => typeof cell === 'string' && cell !== '' && !looksNumeric(cell);
+  if (!column || (field === undefined && !column.cells.some(isName))) return undefined;
+  job.notes.push(`each event's ${kind} is in ${quoted(column.name)}`);
+  return { column, of: (row) => (isEmpty(column.cells[row]) ? undefined : String(column.cells[row])) };
+}
+
+function chosenFields(chosen: string[], table: Table): Field[] {
+  const taken = new Set<string>();
+  return chosen.map((text) => {
+    const split = findColumn(table, text) ? -1 : text.indexOf('=');
+    const name = split > 0 ? text.slice(0, split).trim() : text;
+    if (taken.has(name))
+      throw new InputError(`--fields: ${quoted(name)} is given twice; rename one, as new=old`);
+    taken.add(name);
+    const column = needColumn(
+      table,
+      text.slice(split + 1).trim(),
+      split > 0 ? '--fields new=old' : '--fields',
+    );
+    return { name, column, renamed: split > 0 };
+  });
+}
+
+function otherFields(table: Table, used: (Column | undefined)[], job: Job): Field[] {
+  const others = table.columns.filter((column) => !used.includes(column));
+  const empty = new Set(others.filter(({ cells }) => cells.every(isEmpty)));
+  if (empty.size > 0) job.notes.push(`left out as empty: ${namesOf([...empty])}`);
+  return others
+    .filter((column) => !empty.has(column))
+    .map((column) => ({ name: /^payload$/i.test(column.name) ? 'payload' : column.name, column }));
+}

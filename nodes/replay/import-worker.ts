@@ -1,0 +1,33 @@
+// The thread that turns a recording into a scenario file, while Node-RED goes on.
+import fs from 'node:fs';
+import { parentPort, workerData } from 'node:worker_threads';
+import { Command } from 'commander';
+import { importRecording, scenarioText } from '../../lib/import';
+import { addImportOptions, type ImportOptions } from '../../lib/import/options';
+import { readSource } from '../../lib/input/files';
+import { InputError } from '../../lib/input/input-error';
+import type { ImportTask } from './recording';
+
+/** Splits at spaces outside quotes, as a shell would. */
+function wordsOf(text: string): string[] {
+  const words = text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+}
+
+function optionsOf({ timeField, fields, timezone, importFlags }: ImportTask['settings']): ImportOptions {
+  const named = Object.entries({ 'time-field': timeField, fields, timezone });
+  const flags = named.flatMap(([flag, value]) => (value.trim() ? `--${flag}=${value.trim()}` : []));
+  return addImportOptions(new Command())
+    .helpOption(false)
+    .configureOutput({ outputError: () => undefined })
+    .exitOverride(({ message }) => {
+      throw new InputError(message.replace(/^error/, 'the options'));
+    })
+    .parse([...flags, ...wordsOf(importFlags)], { from: 'user' })
+    .opts();
+}
+
+const { file, target, settings } = workerData as ImportTask;
+const { lines, warnings } = importRecording(readSource(file), { ...optionsOf(settings), relative: true });
+for (const chunk of scenarioText(lines)) fs.appendFileSync(target, chunk);
+parentPort?.postMessage(warnings);

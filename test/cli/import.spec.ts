@@ -1,0 +1,46 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { shakedown } from '../support/cli';
+import { folderWith, parseLines } from '../support/paths';
+
+describe('shakedown import', () => {
+  const flow = [
+    { id: 'in', type: 'inject', name: 'sensor', wires: [['out']] },
+    { id: 'out', type: 'debug', complete: 'payload' },
+  ];
+  const folder = folderWith({
+    'log.csv': 'Date;Temp\n01/02/2024 08:01;21,5\n01/02/2024 08:00;20\n',
+    'flow.json': flow,
+  });
+
+  it('prints a scenario that a flow runs', async () => {
+    const flags = [
+      '--date-order',
+      'DMY',
+      '--timezone',
+      'europe/rome',
+      '--fields',
+      'temp',
+      '--channel',
+      'sensor',
+    ];
+    const { stdout, stderr } = await shakedown(['import', 'log.csv', ...flags], folder);
+    assert.match(stderr, /day first, in Europe\/Rome[^]*2 events over 1 min, from 2024-02-01T07:00/);
+    fs.writeFileSync(path.join(folder, 'log.jsonl'), stdout);
+    const run = await shakedown(['run', 'flow.json', '--scenario', 'log.jsonl'], folder);
+    assert.deepEqual(
+      parseLines(run.stdout).map(({ time, data }) => [time, data.payload]),
+      [
+        [0, 20],
+        [60_000, 21.5],
+      ],
+    );
+  });
+
+  it('prints only a message for an ambiguous file', async () => {
+    const { code, stdout, stderr } = await shakedown(['import', 'log.csv'], folder);
+    assert.deepEqual([code, stdout], [2, '']);
+    assert.match(stderr, /^log.csv:2:1: .*--date-order/);
+  });
+});
