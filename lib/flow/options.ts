@@ -14,4 +14,8 @@ export interface FlowOptions {
   globalContext?: JsonObject;
   /** The modules that function nodes may import, and the entries of `functionGlobalContext` that may hold code. */
   allowModules?: string[];
+  /** By node type: load it from the user's packages, pass messages through it, or have the scenario answer it. */
+  nodes?: Record<string, 'real' | 'pass' | 'script'>;
+  /** The folder whose `node_modules` holds real nodes and modules. By default the flow's, then `~/.node-red`. */
+  userDir?: string;
 }

@@ -1,6 +1,8 @@
 import type { Source } from '../input/files';
 import { Channels } from './channels';
 import { completeFlow, isContainer, isWiredNode } from './complete-flow';
+import { chosenMocks } from './contributed/choices';
+import { allowedImports, type ModuleUse } from './contributed/modules';
 import type { FlowNode } from './flow-node';
 import { MOCKS } from './mocks';
 import type { Mock } from './mocks/mock';
@@ -20,9 +22,14 @@ export class FlowPlan {
   readonly channels: Channels;
   readonly placeOf: (nodeId: string) => string;
   readonly mocks: Mock[];
+  readonly imports: ModuleUse[];
+  /** Whether code of the user's packages runs, which may do work that takes real time. */
+  readonly runsUserCode: boolean;
   readonly notes: string[] = [];
   readonly warnings: string[] = [];
   private readonly standInTypes: Set<string>;
+  /** The stand-ins' types and the chosen ones, whose direction is not known. */
+  private readonly undirectedTypes: Set<string>;
   private readonly sourceTypes: Set<string>;
   private readonly wireTargets: Set<string>;
   /** By subflow. */
@@ -43,24 +50,37 @@ export class FlowPlan {
     for (const node of this.flow) this.instances.get(/^subflow:(.*)/.exec(node.type)?.[1] ?? '')?.push(node);
 
     const types = new Set(this.flow.filter((node) => !isStructure(node)).map(({ type }) => type));
-    const known = MOCKS.filter((mock) => mock.types.some((type) => types.has(type)));
+    const chosen = chosenMocks(this.flow, source, options);
+    const chosenTypes = new Set(chosen.flatMap((mock) => mock.types));
+    const usual = MOCKS.map((mock) => ({
+      ...mock,
+      types: mock.types.filter((type) => types.has(type) && !chosenTypes.has(type)),
+    }));
+    const known = [...chosen, ...usual.filter((mock) => mock.types.length > 0)];
     const isKnown = (type: string): boolean =>
       LOGIC_NODE_FILES.has(type) || pack.harness.has(type) || known.some((mock) => mock.types.includes(type));
     this.standInTypes = new Set([...types].filter((type) => !isKnown(type)));
+    this.undirectedTypes = new Set([...this.standInTypes, ...chosenTypes]);
     this.mocks = [...known, standInFor([...this.standInTypes])];
     this.sourceTypes = new Set([
       ...LOGIC_SOURCES,
       ...pack.sources,
       ...known.flatMap((mock) => mock.sources ?? []),
     ]);
+    this.imports = allowedImports(this, options.allowModules);
+    this.runsUserCode = Boolean(options.allowModules?.length) || chosen.some(({ isReal }) => isReal);
     this.listReplacements();
+    for (const type of Object.keys(options.nodes ?? {})) {
+      if (!whole.some((node) => node.type === type))
+        this.warnings.push(`--node: the flow has no node of the type "${type}"`);
+    }
   }
 
   /** Whether a node starts messages. Of an unknown type, that can only be told from its wires. */
   isSource(node: FlowNode): boolean {
     // Some sources can be given an input, as `mqtt in` is for subscribing.
     if (node.inputs === 1) return false;
-    if (!this.standInTypes.has(node.type)) return this.sourceTypes.has(node.type);
+    if (!this.undirectedTypes.has(node.type)) return this.sourceTypes.has(node.type);
     return Boolean(node.wires?.length) && !this.wireTargets.has(node.id);
   }
 
@@ -88,12 +108,17 @@ export class FlowPlan {
     for (const { type } of this.flow.filter(isWiredNode)) counts.set(type, (counts.get(type) ?? 0) + 1);
     const list = (types: Iterable<string>): string =>
       [...types].flatMap((type) => (counts.has(type) ? `"${type}" (${counts.get(type)})` : [])).join(', ');
-    for (const { types, replacement } of this.mocks) {
+    for (const { types, replacement, isReal } of this.mocks) {
+      if (isReal) this.notes.push(`loaded for real, with no mock: ${list(types)}`);
       if (replacement && list(types)) this.notes.push(`mocked with ${replacement}: ${list(types)}`);
     }
+    const modules = new Set(this.imports.map(({ name }) => `"${name}"`));
+    if (modules.size > 0) this.notes.push(`imported for real: ${[...modules].join(', ')}`);
     const unknown = list(this.standInTypes);
     if (unknown)
-      this.warnings.push(`stand-ins, which record what they receive and send nothing, replace ${unknown}`);
+      this.warnings.push(
+        `stand-ins, which record what they receive and send only what is scripted, replace ${unknown}`,
+      );
   }
 }
 

@@ -29,7 +29,9 @@ export async function play(run: FlowRun): Promise<void> {
   await run.clock.settle();
   if (until !== Infinity) await run.clock.advanceTo(until);
   for (const id of run.shared(Replies).unanswered()) {
-    run.warn({ id }, 'a request got no answer; script one with a "reply" line');
+    const node = run.plan.flow.find((other) => other.id === id);
+    const own = node && run.plan.mocks.find(({ types }) => types.includes(node.type))?.unanswered?.(node);
+    run.warn({ id }, own ?? 'a request got no answer; script one with a "reply" line');
   }
 }
 

@@ -16,6 +16,7 @@ import { nodePoint, wirePoint } from './points';
 import { applyEnvironment } from './runtime/environment';
 import { fileId, LOG_LEVEL, type LiveNode, type LogEntry, type SendEvent } from './runtime/internals';
 import type { NodeRed } from './runtime/node-red';
+import { PATIENCE, RealWork } from './runtime/real-work';
 import type { SandboxSupply } from './runtime/sandbox';
 import { VirtualClock } from './runtime/virtual-clock';
 
@@ -51,11 +52,19 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   ) {
     this.warnings = new Set(plan.warnings);
     this.restoreEnvironment = applyEnvironment(job.settings);
-    this.clock = new VirtualClock(job.settings.start, {
-      step: () => this.step(),
-      moved: (time) => this.moved(time),
-      threw: (error) => this.uncaught(error),
-    });
+    const gaveUp = (types: string[]): void =>
+      this.warnOnce(
+        `real work (${types.join(', ')}) was not over after ${formatDuration(PATIENCE)}, so the run went on without it`,
+      );
+    this.clock = new VirtualClock(
+      job.settings.start,
+      {
+        step: () => this.step(),
+        moved: (time) => this.moved(time),
+        threw: (error) => this.uncaught(error),
+      },
+      plan.runsUserCode ? new RealWork(gaveUp) : undefined,
+    );
   }
 
   /** Has `drive` take the run to its end, and cleans up after it. */

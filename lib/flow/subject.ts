@@ -13,6 +13,8 @@ import type {
 } from '../mutation/subject';
 import { findBrokenCode } from './broken-code';
 import { contextSetup } from './context-setup';
+import { loadImports } from './contributed/modules';
+import { userDirs } from './contributed/user-dir';
 import { coverageGoals } from './coverage';
 import { visibleMessage } from './mocks/mock';
 import { applyMutant, instrumentFlow, listFlowMutants, type MutationContext } from './mutants';
@@ -39,6 +41,7 @@ export async function openFlow(
     // A mutant bypasses a node by making it a junction.
     types: ['junction', ...plan.flow.map(({ type }) => type)],
     context: contextSetup(plan, options),
+    modules: await loadImports(plan.imports, userDirs(source, options)),
     onLog: (entry) => log.listener?.(entry),
   });
   const subject = new FlowSubject(plan, nodeRed);

@@ -112,7 +112,7 @@ function scriptControl(verb: Record<string, object>): Control {
     properties: { ...verb, delay: DURATION, once: { type: 'boolean' }, when: { type: 'object' } },
     apply(script, channel, run) {
       const node = findNode(channel, run.plan);
-      if (!run.plan.mocks.some(({ types }) => types.includes(node.type))) {
+      if (!run.plan.mocks.some(({ types, isReal }) => !isReal && types.includes(node.type))) {
         throw new InputError(`${run.plan.placeOf(node.id)} runs for real, so it takes no scripted answer`);
       }
       milliseconds(script.delay ?? 0);

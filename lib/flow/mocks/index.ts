@@ -2,7 +2,8 @@ import { execMock } from './core/exec';
 import { filesMock } from './core/files';
 import { networkMock } from './core/network';
 import { debugMock } from './debug';
+import { FAMILY_MOCKS } from './families';
 import type { Mock } from './mock';
 import { mqttMock } from './mqtt';
 
-export const MOCKS: Mock[] = [debugMock, mqttMock, networkMock, execMock, filesMock];
+export const MOCKS: Mock[] = [debugMock, mqttMock, networkMock, execMock, filesMock, ...FAMILY_MOCKS];

@@ -39,6 +39,10 @@ export interface Mock {
   controls?: Record<string, Control>;
   /** Takes a scenario's event for one of its nodes. Without this, or on false, the node sends or receives it as it is. */
   input?(node: Node, message: Message, run: MockRun): boolean;
+  /** The warning for a node whose request got no answer, if the usual one will not do. */
+  unanswered?(node: FlowNode): string;
+  /** Its types are the user's own packages, loaded by their choice. */
+  isReal?: boolean;
   register(host: MockHost): void;
 }
 

@@ -22,6 +22,8 @@ export interface BootOptions {
   /** The node types in use. Of the core nodes, only the logic nodes among these are loaded. */
   types: Iterable<string>;
   context: ContextSetup;
+  /** What function nodes may import, loaded already. */
+  modules: Map<string, unknown>;
   onLog(entry: LogEntry): void;
 }
 
@@ -45,7 +47,7 @@ export class NodeRed {
     this.hooks = util.hooks;
   }
 
-  static async boot({ home, types, context, onLog }: BootOptions): Promise<NodeRed> {
+  static async boot({ home, types, context, modules, onLog }: BootOptions): Promise<NodeRed> {
     // The `node-red` package itself would load the editor's server too, which is a third of the start-up time.
     const load = createRequire(path.join(home, 'package.json'));
     const packages = { runtime: load.resolve('@node-red/runtime'), nodes: load.resolve('@node-red/nodes') };
@@ -83,6 +85,11 @@ export class NodeRed {
     // This check reads a package.json at every deploy, to see what it should install.
     const registry = createRequire(packages.runtime)('@node-red/registry') as RegistryModule;
     registry.checkFlowDependencies = async () => {};
+    const external = createRequire(packages.runtime)('@node-red/registry/lib/externalModules') as object;
+    Object.assign(external, {
+      import: async (spec: string): Promise<unknown> =>
+        modules.get(spec) ?? Promise.reject(new Error(`"${spec}" is not allowed`)),
+    });
     util.init(settings);
     runtime.init(settings);
     await Promise.all([once(util.events, 'flows:started'), runtime.start()]);

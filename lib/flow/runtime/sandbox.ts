@@ -79,6 +79,12 @@ export function equipSandboxes(supply: () => SandboxSupply): void {
     const run = supply();
     realm.random = run.randomFor(node.id);
     const listener: CodeListener = { reach: (point) => run.reach(point), loop: () => run.loop() };
-    return realm.lend({ ...(sandbox as object), __shakedown: listener, Intl, console });
+    const context = realm.lend({ ...(sandbox as object), __shakedown: listener, Intl, console });
+    // Node-RED holds a module's place with null, and fills it in on its own object once the module has loaded.
+    for (const [name, value] of Object.entries(sandbox as object)) {
+      if (value === null)
+        Object.defineProperty(sandbox, name, { set: (module: unknown) => (context[name] = module) });
+    }
+    return context;
   };
 }

@@ -1,4 +1,5 @@
 import FakeTimers from '@sinonjs/fake-timers';
+import type { RealWork } from './real-work';
 
 const realSetImmediate = setImmediate;
 const realClearImmediate = clearImmediate;
@@ -31,6 +32,8 @@ export class VirtualClock {
   constructor(
     private readonly start: number,
     private readonly listener: ClockListener,
+    /** If given, time stands still while the system works. */
+    private readonly realWork?: RealWork,
   ) {
     this.clock = FakeTimers.install({
       now: start,
@@ -62,7 +65,7 @@ export class VirtualClock {
   /** Waits until no message is on its way. Promises settle before each real immediate, so this covers them too. */
   async settle(): Promise<void> {
     do await new Promise((resolve) => realSetImmediate(resolve));
-    while (this.hops.size > 0);
+    while (this.hops.size > 0 || (this.realWork && (await this.realWork.finish())));
   }
 
   /** Fires the timers up to and at `time`, one by one, each with all the messages that it causes. */
@@ -100,6 +103,7 @@ export class VirtualClock {
 
   uninstall(): void {
     this.halt();
+    this.realWork?.close();
     this.clock.uninstall();
     Object.assign(globalThis, { setImmediate: realSetImmediate, clearImmediate: realClearImmediate });
   }
