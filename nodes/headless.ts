@@ -8,17 +8,18 @@ import { defineNode } from './shared/define-node';
 
 const types = (...names: string[]): Set<string> => new Set(names.map((name) => `shakedown-${name}`));
 
-/** Shakedown's nodes as they behave in a headless run: no posts, files, routes or campaigns. */
+/** Shakedown's nodes as they behave in a headless run: no posts, files, routes, campaigns or recordings. */
 export const nodePack: NodePack = {
-  harness: types('probe', 'monitor', 'sensor', 'actuator', 'replay', 'mutate'),
+  harness: types('probe', 'monitor', 'sensor', 'actuator', 'replay', 'mutate', 'record'),
   sources: types('sensor', 'replay'),
   traced: { 'shakedown-actuator': commandIn },
   register(RED, host) {
     for (const register of [monitor, probe, sensor, actuator, replay]) register(RED, host);
-    defineNode(RED, host, {
-      type: 'shakedown-mutate',
-      defaults: {},
-      build: ({ onInput }) => onInput(() => undefined),
-    });
+    for (const type of types('mutate', 'record'))
+      defineNode(RED, host, {
+        type,
+        defaults: {},
+        build: ({ onInput }) => onInput(() => undefined),
+      });
   },
 };

@@ -10,6 +10,7 @@ import { tally, type CampaignResult, type MutantStatus } from '../../lib/mutatio
 import { describeSurvivor } from '../../lib/report';
 import type { MonitorNode } from '../monitor/monitor';
 import { userPath } from '../shared/admin';
+import { tabOf } from '../shared/tab';
 import type { MutateSettings, Progress } from './mutate';
 
 export { renderHtmlReport } from '../../lib/report';
@@ -55,11 +56,6 @@ export function summarise({ results, warnings }: CampaignResult): Summary {
       description: describeSurvivor(result),
     }));
   return { score, ...counts, survivors, warnings };
-}
-
-/** Inside a subflow, `z` is the instance; the path starts with the tab. */
-function tabOf(node: Node & { _path?: string }): string {
-  return node._path?.split('/')[0] ?? node.z;
 }
 
 function scenariosOf(RED: NodeAPI, { scenarios, path }: MutateSettings): Scenario[] {

@@ -2,8 +2,8 @@ import { parseDuration } from '../../lib/events/duration';
 import {
   current,
   fillForm,
+  listTabs,
   post,
-  RED,
   registerNode,
   reportFailure,
   routeOf,
@@ -41,17 +41,6 @@ function isTimezone(timeZone: string): boolean {
   } catch {
     return false;
   }
-}
-
-function listTabs(node: EditorNode<Settings>): void {
-  const select = $('#node-input-tab').append($('<option>').val('').text(node._('label.ownTab')));
-  const tabs: { id: string; label: string }[] = [];
-  RED.nodes.eachWorkspace((tab) => tabs.push(tab as unknown as (typeof tabs)[number]) > 0);
-  select.append(tabs.map(({ id, label }) => $('<option>').val(id).text(label)));
-  // Keeps a tab that was named by label, or has gone, from silently becoming this one.
-  if (node.tab && !tabs.some(({ id }) => id === node.tab))
-    select.append($('<option>').val(node.tab).text(node.tab));
-  select.val(node.tab ?? '');
 }
 
 // Fetched and not linked to, because only the editor's own requests carry the user's token.

@@ -117,6 +117,18 @@ export function showRowsFor(select: JQuery): void {
   select.trigger('change');
 }
 
+/** Fills the select of the setting `tab`. */
+export function listTabs(node: EditorNode<{ tab: string }>): void {
+  const select = $('#node-input-tab').append($('<option>').val('').text(node._('label.ownTab')));
+  const tabs: { id: string; label: string }[] = [];
+  RED.nodes.eachWorkspace((tab) => tabs.push(tab as unknown as (typeof tabs)[number]) > 0);
+  select.append(tabs.map(({ id, label }) => $('<option>').val(id).text(label)));
+  // Keeps a tab that was named by label, or has gone, from silently becoming this one.
+  if (node.tab && !tabs.some(({ id }) => id === node.tab))
+    select.append($('<option>').val(node.tab).text(node.tab));
+  select.val(node.tab ?? '');
+}
+
 export const routeOf = (node: EditorNode, action: string): string =>
   `${node.type.replace('-', '/')}/${encodeURIComponent(node.id)}/${action}`;
 

@@ -3,7 +3,7 @@ import type { Message } from '../../runtime/internals';
 const SECRET_HEADER = /authorization|cookie|token|secret|passw|signature|api[-_]?key|(^|-)(auth|key)(-|$)/i;
 const SECRET_PARAMETER =
   /token$|secret$|passw(or)?d$|api[-_]?key$|^(key|appid|auth|pass|pwd|sig|signature)$/i;
-const REDACTED = 'REDACTED';
+export const REDACTED = 'REDACTED';
 
 /** Headers under lower-case names, without those that carry credentials. Nothing, if none are left. */
 export function publicHeaders(headers: unknown): Message | undefined {

@@ -1,0 +1,27 @@
+import type { NodeAPI } from 'node-red';
+import { checkRecording } from '../lib/flow/record/check';
+import { Recorder, type RecordOptions, type SavedRecording } from '../lib/flow/record/recorder';
+import { reportOn, type RecordingReport } from '../lib/flow/record/report';
+import { messageOf } from '../lib/input/input-error';
+import { nodePack } from '../nodes/headless';
+import { describeFlow, withPool } from '.';
+
+/** Starts to record a tab of the live Node-RED. Throws if the tab, folder or name is wrong. */
+export function startRecording(RED: NodeAPI, options: RecordOptions): Recorder {
+  return new Recorder(RED, nodePack, options);
+}
+
+/** Replays a recording in a child process, on the flows as they were, and says what the user should know. */
+export async function reviewRecording(saved: SavedRecording): Promise<RecordingReport> {
+  const { RED, source, selector } = saved.tab;
+  const { coreNodesDir } = RED.settings as { coreNodesDir?: string };
+  try {
+    const subject = describeFlow(source, { tab: selector, nodeRedNear: coreNodesDir });
+    const check = await withPool({ subject, concurrency: 1 }, (pool) =>
+      checkRecording(pool, saved.script, saved.scenario),
+    );
+    return reportOn(saved, check);
+  } catch (error) {
+    return reportOn(saved, { difference: `the replay did not run: ${messageOf(error)}`, pinned: [] });
+  }
+}

@@ -1,0 +1,22 @@
+import { parseDuration } from '../../lib/events/duration';
+
+export const MAX_EVENTS = 200_000;
+export const MAX_MEGABYTES = 50;
+export const MAX_DAYS = 7;
+
+// Each reads a setting as typed, and gives nothing if it is out of range. The editor uses them too.
+
+export function eventLimit(typed: string | number): number | undefined {
+  const events = Number(typed);
+  return Number.isInteger(events) && events >= 1 && events <= MAX_EVENTS ? events : undefined;
+}
+
+export function byteLimit(megabytes: string | number): number | undefined {
+  const amount = Number(String(megabytes).replace(',', '.'));
+  return amount > 0 && amount <= MAX_MEGABYTES ? amount * 1e6 : undefined;
+}
+
+export function timeLimit(typed: string | number): number | undefined {
+  const milliseconds = parseDuration(String(typed));
+  return milliseconds && milliseconds <= MAX_DAYS * 86_400_000 ? milliseconds : undefined;
+}
