@@ -42,10 +42,17 @@ export function findHeader(rows: Row[]): Row | undefined {
 
 /** Whether values that have no name only number the rows, as R and pandas write them. */
 export function numbersTheRows(values: unknown[], next: unknown): boolean {
-  if (!values.every((value) => typeof value === 'string' && /^\d+$/.test(value))) return false;
+  const whole = values.filter((value) => typeof value === 'string' && /^\d+([.,]0)?$/.test(value));
+  if (whole.length * 2 <= values.length) return false;
   if (typeof next === 'string' && splitDate(next)) return true;
-  const numbers = Float64Array.from(values, Number).sort();
+  const numbers = Float64Array.from(whole, (value) => parseInt(String(value))).sort();
   return numbers.every((number, index) => index === 0 || number - 1 === numbers[index - 1]);
+}
+
+/** Whether the row under the header gives units. With no number or date in it, it cannot have a time. */
+export function isUnitsRow(row: Row, next: Row): boolean {
+  const hasReading = ({ cells }: Row): boolean => cells.some((cell) => 'nd'.includes(kindOf(cell)));
+  return !hasReading(row) && hasReading(next);
 }
 
 function isLabels(cells: string[]): boolean {

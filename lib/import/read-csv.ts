@@ -1,8 +1,10 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import type { Source } from '../input/files';
 import { InputError } from '../input/input-error';
-import { findHeader, likeliestSplit, numbersTheRows, type Row } from './csv-layout';
+import { splitDate } from './date-text';
+import { findHeader, isUnitsRow, likeliestSplit, numbersTheRows, type Row } from './csv-layout';
 import { checkSize, counted, isEmpty, type Cell, type Column, type Job, type Table } from './table';
+import { timeNameRank } from './time-names';
 
 const DELIMITERS = { ',': 'commas', '\t': 'tabs', ';': 'semicolons', '|': 'bars' } as Record<string, string>;
 const SAMPLE_ROWS = 200;
@@ -23,11 +25,16 @@ export function readCsv(source: Source, job: Job): Table {
   const naming = header ? `named on line ${header.line}` : 'with no header, so named column1, column2…';
   job.notes.push(`columns are split at ${DELIMITERS[delimiter] ?? `"${delimiter}"`}, ${naming}`);
 
+  const [under, next] =
+    header && job.options.interval === undefined ? rows.slice(rows.indexOf(header) + 1) : [];
+  const units = under && next && isUnitsRow(under, next) ? under : undefined;
+  if (units) job.notes.push(`line ${units.line} holds no reading, and is taken for units`);
+
   const names = header?.cells ?? [];
   const cells: Cell[][] = [];
   const lines: number[] = [];
   const widths: number[] = [];
-  eachRow({ name: file, text }, delimiter, (header?.lastLine ?? 0) + 1, (row) => {
+  eachRow({ name: file, text }, delimiter, ((units ?? header)?.lastLine ?? 0) + 1, (row) => {
     // Loggers repeat the header when they restart.
     if (header && names.every((name, index) => name === row.cells[index])) return;
     if (/^#(\s|$)/.test(row.cells[0] ?? '')) return;
@@ -47,7 +54,9 @@ export function readCsv(source: Source, job: Job): Table {
     placeOf: (row) => ({ file, line: lines[row], column: 1 }),
   };
   if (!header) return { ...table, columns: named([], cells) };
-  return fitToHeader(table, names, cells, widths, job);
+  const fitted = fitToHeader(table, names, cells, widths, job);
+  if (units) for (const column of fitted.columns) column.unit = units.cells[names.indexOf(column.name)];
+  return fitted;
 }
 
 function chooseHeader(rows: Row[], file: string, { options: { headerLine } }: Job): Row | undefined {
@@ -61,7 +70,15 @@ function fitToHeader(table: Table, header: string[], cells: Cell[][], widths: nu
   const overflows = (row: number, width: number): boolean =>
     (widths[row] ?? 0) > width && cells.some((column, index) => index >= width && !isEmpty(column[row]));
   const rows = [...widths.keys()];
-  const isShort = rows.filter((row) => overflows(row, header.length)).length * 2 > rows.length;
+  const most = (test: (row: number) => boolean): boolean => rows.filter(test).length * 2 > rows.length;
+  // An empty last value may be a mere closing separator, unless the dates stand one column off their name.
+  const datesAreOff =
+    timeNameRank(header[0] ?? '') === 4 &&
+    !timeNameRank(header[1] ?? '') &&
+    splitDate(String(cells[1]?.[0]))?.date !== undefined;
+  const isShort = most((row) =>
+    datesAreOff ? (widths[row] ?? 0) > header.length : overflows(row, header.length),
+  );
   const unnamedEnd = header.at(-1) === '' && !cells[header.length - 1]?.every(isEmpty);
   const hasRowNumbers =
     (isShort || unnamedEnd || header[0] === '') && numbersTheRows(cells[0] ?? [], cells[1]?.[0]);

@@ -13,6 +13,8 @@ export interface Column {
   name: string;
   /** What a ThingSpeak channel calls this field. */
   label?: string;
+  /** What a row of units under the header says. */
+  unit?: string;
   cells: Cell[];
 }
 

@@ -38,7 +38,12 @@ export function readTimeNumbers(
   );
   const sorted = numbers.filter(Number.isFinite).sort();
   const median = sorted[sorted.length >> 1] ?? 0;
-  const unit = job.options.timeUnit ?? known ?? unitInName(column.name) ?? epochUnit(median) ?? guessUnit();
+  const unit =
+    job.options.timeUnit ??
+    known ??
+    unitInName(`${column.name} ${column.unit ?? ''}`) ??
+    epochUnit(median) ??
+    guessUnit();
 
   function guessUnit(): TimeUnit {
     const mayBeExcel = sorted.every((days) => isPlausibleDate(EXCEL_EPOCH + days * DAY));

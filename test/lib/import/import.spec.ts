@@ -26,6 +26,8 @@ describe('importing a table', () => {
   ];
   for (const [trait, text] of Object.entries({
     'a header one column short': `"date","lux"\n"7","${AT_8}",1200.5\n"9","${AT_9}",3\n`,
+    'a short header over an empty last column': `date,lux,x\n7.0,${AT_8},1200.5,\n9.0,${AT_9},3,\n`,
+    'a row of units': `time,lux\n,lx\n${AT_8},1200.5\n${AT_9},3\n`,
     'an unnamed index': `,date,lux\n0,${AT_8},1200.5\n1,${AT_9},3\n`,
     'titles and empty rows': `Hall, floor 2, east\nExported,2024-04-01\n,\n\ndate,lux\n\n${AT_8},1200.5\n,\n${AT_9},3`,
     'a sep line and decimal commas':
@@ -116,6 +118,8 @@ describe('importing times', () => {
       );
     }
   });
+
+  it('takes the unit from a row of units', () => assert.deepEqual(timesOf('time,v\ns,V\n2,1\n'), [2000]));
 
   it('reads a clock across midnight, and day numbers', () => {
     assert.deepEqual(timesOf(dated('23:59:59', '00:00:01'), { relative: true }), [0, 2000]);
