@@ -17,6 +17,8 @@ export const gpio: Family = {
         const isValid = level >= 0 && level <= (out === 'pwm' ? 100 : 1);
         return isValid ? { pin: Number(pin), payload: level } : { pin: Number(pin), refused: payload };
       },
+      unsupported: ({ set, out }) =>
+        set && out === 'out' ? 'its initial level, which is not traced' : undefined,
     },
   },
 };
