@@ -6,6 +6,7 @@ import { Faults } from './controls/faults';
 import { Replies } from './controls/replies';
 import { feed } from './inputs';
 import type { FlowRun } from './run';
+import { Silences } from './silences';
 
 /** Takes a run from its start, through its scenario, to its end. */
 export async function play(run: FlowRun): Promise<void> {
@@ -29,6 +30,8 @@ export async function play(run: FlowRun): Promise<void> {
   await run.clock.settle();
   if (until !== Infinity) await run.clock.advanceTo(until);
   for (const id of run.shared(Replies).unanswered()) {
+    // The scenario sends in a silenced node's place, so nothing was lost.
+    if (run.shared(Silences).has(id)) continue;
     const node = run.plan.flow.find((other) => other.id === id);
     const own = node && run.plan.mocks.find(({ types }) => types.includes(node.type))?.unanswered?.(node);
     run.warn({ id }, own ?? 'a request got no answer; script one with a "reply" line');

@@ -12,6 +12,10 @@ export class Silences {
     else this.nodeIds.delete(nodeId);
   }
 
+  has(nodeId: string): boolean {
+    return this.nodeIds.has(nodeId);
+  }
+
   /** Lets a message that the scenario has the node send get past its silence. */
   exempt(nodeId: string, message: Message): Message {
     return this.nodeIds.has(nodeId) ? { ...message, [FROM_SCENARIO]: true } : message;
@@ -20,7 +24,7 @@ export class Silences {
   /** Whether one call of a node's `send` goes ahead. */
   allows([first]: SendEvent[]): boolean {
     if (!first) return true;
-    if (FROM_SCENARIO in first.msg) return delete first.msg[FROM_SCENARIO];
+    if (FROM_SCENARIO in first.msg) return Reflect.deleteProperty(first.msg, FROM_SCENARIO);
     return !this.nodeIds.has(fileId(first.source.node));
   }
 }

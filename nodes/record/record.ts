@@ -61,8 +61,8 @@ function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<Record
     try {
       const report = await record(msg);
       if (!recorder) show(() => verdictStatus(RED, report));
-      // A warning reaches the debug sidebar with no wire, and even after a deploy.
-      node.warn(report.text);
+      // A warning reaches the debug sidebar with no wire, and even after a deploy. It shows one line of each.
+      for (const line of report.text.split('\n')) node.warn(line);
       if (!closed) send(Object.assign(msg, { payload: report }));
     } catch (error) {
       show(() => ({ fill: 'red', shape: 'ring', text: RED._('status.failed') }));

@@ -190,6 +190,7 @@ describe('the record node, in a live Node-RED on a real broker', () => {
       [args, args.with(1, 'changed.json')].map((words) => shakedown(words, red.userDir)),
     );
     assert.equal(same.code, 0, same.stdout + same.stderr);
+    assert.doesNotMatch(same.stderr, /swallowed|no answer/);
     assert.equal(broken.code, 1);
     assert.match(broken.stdout, /expected 15 \(number\), got -5/);
   });
@@ -200,7 +201,7 @@ describe('the record node, in a live Node-RED on a real broker', () => {
     fs.writeFileSync(path.join(folder, 'five.expected.jsonl'), 'mine');
     await red.post('/shakedown/record/bounded/toggle');
     const [, inputs, outputs] = await red.script.printed(
-      /five-2\.jsonl \(inputs: (\d+), outputs: (\d+).*\nIt reproduces\.\n.*its limit of events/,
+      /five-2\.jsonl \(inputs: (\d+), outputs: (\d+).*\n.*It reproduces\.\n.*its limit of events/,
     );
     assert.ok([4, 5].includes(Number(inputs) + Number(outputs)));
     assert.equal(red.read('scenarios/tab/five.expected.jsonl'), 'mine');
@@ -216,7 +217,7 @@ describe('the record node, in a live Node-RED on a real broker', () => {
     await say('record', { payload: true, recording: 'cut short' });
     for (const count of [1, 2, 3, 4]) await say('in/far', count, 'out/linked');
     await red.post('/flows', []);
-    await red.script.printed(/cut short\.jsonl.*\nIt reproduces\.\n.*flows were deployed/);
+    await red.script.printed(/cut short\.jsonl.*\n.*It reproduces\.\n.*flows were deployed/);
     assert.match(red.read('tests/cut short.expected.jsonl'), /"payload":4/);
   });
 });

@@ -17,6 +17,9 @@ export interface ModuleUse {
 
 const bare = (name: string): string => name.replace(/^node:/, '');
 
+/** A module as `--allow-module` names it. */
+export const moduleName = (spec: string): string => bare(spec).replace(/(?<=.)@[^/]*/, '');
+
 /** The imports of the function nodes that will run. Each needs consent, as a module can touch anything. */
 export function allowedImports(plan: FlowPlan, allowed: string[] = []): ModuleUse[] {
   const disabled = new Set(
@@ -30,7 +33,7 @@ export function allowedImports(plan: FlowPlan, allowed: string[] = []): ModuleUs
     return node.libs.flatMap((lib, index): ModuleUse[] => {
       if (!isJsonObject(lib) || !lib.var || !lib.module) return [];
       const spec = String(lib.module);
-      const name = bare(spec).replace(/(?<=.)@[^/]*/, '');
+      const name = moduleName(spec);
       return [{ spec, name, user: plan.placeOf(node.id), place: plan.file.placeOf(node.id, 'libs', index) }];
     });
   });

@@ -49,12 +49,14 @@ export function reportOn(saved: SavedRecording, { difference, pinned }: Check): 
     '--scenario',
     quoted(local(path.dirname(scenario.file))),
     ...(tab.selector === undefined ? [] : ['--tab', quoted(tab.selector)]),
+    ...new Set(tab.plan.imports.map(({ name }) => `--allow-module ${quoted(name)}`)),
   ].join(' ');
   const text = [
     `Saved ${local(scenario.file)} (inputs: ${inputs}, outputs: ${outputs}, length: ${formatDuration(duration)}).`,
     difference === undefined ? 'It reproduces.' : `It does not reproduce: ${difference}.`,
     ...warnings.map((warning) => `Note: ${warning}.`),
-    `In ${userDir}, run: ${command}`,
+    `To test, go to ${userDir} and run:`,
+    command,
   ].join('\n');
   const files = { scenario: scenario.file, trace: approvedTracePath(scenario) };
   const verdict = { reproduces: difference === undefined, difference };

@@ -1,11 +1,12 @@
 import type { NodeAPI } from 'node-red';
 import type { Source } from '../../input/files';
-import type { JsonObject } from '../../input/json';
+import { isJsonObject, type JsonObject } from '../../input/json';
 import { isWiredNode } from '../complete-flow';
 import type { FlowNode } from '../flow-node';
 import type { NodePack } from '../node-pack';
 import { FlowPlan } from '../plan';
 import type { LiveNode } from '../runtime/internals';
+import { moduleName } from '../contributed/modules';
 import { findTab } from '../select-tab';
 
 /** A running node that a headless run of the tab would have too. */
@@ -44,7 +45,11 @@ export class LiveTab {
       others.every(({ label }) => String(label).toLowerCase() !== this.label.toLowerCase());
     if (others.length > 0) this.selector = isPlain ? this.label : tab.id;
     this.source = { name: 'deployed flows', text: JSON.stringify(deployed) };
-    this.plan = new FlowPlan(this.source, { nodeRed: '', tab: this.selector }, pack);
+    // This plan loads nothing, so it needs no consent. A replay does, and gets none from a recording.
+    const allowModules = deployed
+      .flatMap(({ libs }) => (Array.isArray(libs) ? libs.filter(isJsonObject) : []))
+      .map(({ module }) => moduleName(String(module)));
+    this.plan = new FlowPlan(this.source, { nodeRed: '', tab: this.selector, allowModules }, pack);
 
     for (const config of this.plan.flow.filter(isWiredNode)) {
       const ids = this.plan.instanceIds(config);
