@@ -3,14 +3,17 @@ import { Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '../lib/input/input-error';
 import { UnsoundOriginal } from '../lib/mutation/baseline';
 import { addCheckCommand } from './check';
+import { applyConfig, CONFIG_FILE } from './config';
 import { EXIT } from './exit-codes';
 import { addImportCommand } from './import';
+import { addInitCommand } from './init';
 import { addMonitorCommand } from './monitor';
 import { addMutateCommand } from './mutate';
 import { addRunCommand } from './run';
 import { addTestCommand } from './test';
 
 const COMMANDS: ((program: Command) => void)[] = [
+  addInitCommand,
   addRunCommand,
   addTestCommand,
   addMutateCommand,
@@ -22,6 +25,8 @@ const COMMANDS: ((program: Command) => void)[] = [
 const program = new Command('shakedown')
   .description('Test, monitor and mutate Node-RED flows.')
   .option('--verbose', 'show stack traces')
+  .option('--config <file>', `where options are kept (default: ${CONFIG_FILE})`)
+  .hook('preAction', (root, command) => applyConfig(root, command))
   .configureHelp({ showGlobalOptions: true })
   .exitOverride();
 for (const addCommand of COMMANDS) addCommand(program);

@@ -1,6 +1,7 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import { readSource } from '../lib/input/files';
 import { startMonitor } from '../monitor';
+import { wholeNumber } from './arguments';
 
 const DEFAULT_PORT = 8080;
 
@@ -9,7 +10,7 @@ export function addMonitorCommand(program: Command): void {
     .command('monitor')
     .description('check events over HTTP as they happen')
     .argument('<spec...>', 'the specifications, in RML; the first answers on the short routes')
-    .option('--port <number>', 'the port on 127.0.0.1; 0 picks a free one', parsePort, DEFAULT_PORT)
+    .option('--port <number>', 'the port on 127.0.0.1; 0 picks a free one', wholeNumber(0, 65_535), DEFAULT_PORT)
     .action(serve);
 }
 
@@ -22,9 +23,4 @@ async function serve(files: string[], { port }: { port: number }): Promise<void>
   });
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void monitor.close());
   console.error(`The monitor is listening on ${monitor.url}`);
-}
-
-function parsePort(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw new InvalidArgumentError('A port is a whole number from 0 to 65535.');
 }

@@ -1,16 +1,17 @@
 import fs from 'node:fs';
 import type { Command } from 'commander';
 import { runCampaign } from '../composition';
+import { loadProject } from '../composition/project';
 import { findScenarios } from '../lib/events/scenario-files';
 import { onFile } from '../lib/input/files';
 import { tally } from '../lib/mutation/result';
 import { formatSummary, writeReports } from '../lib/report';
+import { percentage } from './arguments';
 import { EXIT } from './exit-codes';
-import { addSuiteOptions, percentage, poolOptionsFrom, settingsFrom, type RunFlags } from './options';
-import { progressReporter, warn } from './output';
+import { addSuiteOptions, projectOptions, suiteOf, type SuiteFlags } from './options';
+import { note, progressReporter, warn } from './output';
 
-interface MutateFlags extends RunFlags {
-  scenario: string[];
+interface MutateFlags extends SuiteFlags {
   out: string;
   minScore?: number;
   fullMatrix?: boolean;
@@ -25,11 +26,11 @@ export function addMutateCommand(program: Command): void {
     .action(mutate);
 }
 
-async function mutate(subjectFile: string, flags: MutateFlags): Promise<void> {
+async function mutate(argument: string | undefined, flags: MutateFlags): Promise<void> {
+  const { subject, scenarios } = suiteOf(argument, flags);
   const options = {
-    ...poolOptionsFrom(subjectFile, flags),
-    scenarios: findScenarios(flags.scenario),
-    settings: settingsFrom(flags),
+    ...loadProject(subject, projectOptions(flags)),
+    scenarios: findScenarios(scenarios),
     fullMatrix: flags.fullMatrix,
     onProgress: progressReporter('Mutants'),
   };
@@ -38,7 +39,8 @@ async function mutate(subjectFile: string, flags: MutateFlags): Promise<void> {
   const result = await runCampaign(options);
   const reports = writeReports(result, flags.out);
   const total = tally(result.results);
-  warn(result.warnings);
+  note(result.notes ?? []);
+  warn([...options.warnings, ...result.warnings]);
   console.log(
     flags.json ? JSON.stringify({ ...total, reports }) : `${formatSummary(result)}\nReport: ${reports.html}`,
   );

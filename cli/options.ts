@@ -1,44 +1,53 @@
 import os from 'node:os';
-import { InvalidArgumentError, type Command } from 'commander';
-import { describeSubjectFile } from '../composition';
-import { parseDuration } from '../lib/events/duration';
-import { DEFAULT_SETTINGS, type RunSettings } from '../lib/events/event';
-import { mergeSettings } from '../lib/events/settings';
-import { readSource } from '../lib/input/files';
-import type { PoolOptions } from '../lib/mutation/workers/pool';
-import { parseSpecification } from '../lib/spec';
-import { warn } from './output';
+import type { Command } from 'commander';
+import type { ProjectOptions } from '../composition/project';
+import { InputError } from '../lib/input/input-error';
+import { duration, jsonObject, pairs, setting, wholeNumber } from './arguments';
+import { CONFIG_FILE } from './config';
 
-/** The options of every command that runs a subject. */
-export interface RunFlags {
-  seed?: number;
-  start?: string;
-  timezone?: string;
-  until?: number;
-  tab?: string;
-  timeout?: number;
-  memory?: number;
+/** The options of every command that runs a subject. Those that repeat are singular as flags. */
+export interface RunFlags extends Omit<ProjectOptions, 'nodes' | 'allowModules' | 'contextStores'> {
+  /** From the config file. */
+  subject?: string;
+  node?: ProjectOptions['nodes'];
+  allowModule?: string[];
+  contextStore?: ProjectOptions['contextStores'];
   json?: boolean;
-  spec?: string;
-  concurrency?: number;
+}
+
+export interface SuiteFlags extends RunFlags {
+  scenario?: string[];
 }
 
 export function addRunOptions(command: Command): Command {
   return command
     .hook('preAction', exitCleanlyOnSignal)
-    .argument('<subject>', 'a Node-RED flow (.json)')
+    .argument('[subject]', `a Node-RED flow (.json); by default the subject in ${CONFIG_FILE}`)
     .option('--seed <n>', 'the seed of every random choice (default: 1)', wholeNumber(0))
-    .option('--start <iso>', 'the date and time at which a run starts (default: 2024-01-01T00:00:00Z)')
-    .option('--timezone <name>', 'such as Europe/Rome (default: UTC)')
-    .option(
-      '--until <duration>',
-      "how long a run lasts, such as 30s or 2h (default: to the scenario's last line)",
-      duration,
-    )
+    .option('--start <iso>', 'the date and time at which a run starts (default: 2024-01-01T00:00:00Z)', setting('start'))
+    .option('--timezone <name>', 'such as Europe/Rome (default: UTC)', setting('timezone'))
+    .option('--until <duration>', "how long a run lasts, such as 30s or 2h (default: to the scenario's last line)", duration)
     .option('--tab <name>', 'run this tab only')
-    .option('--timeout <duration>', 'the real time that one message may take (default: 5s)', duration)
+    .option('--env <name=value>', 'an environment variable for the flow; repeats', pairs())
+    .option('--node <type=choice>', 'for a contributed node type: real, pass or script; repeats', pairs(['real', 'pass', 'script']))
+    .option('--allow-module <name...>', 'let function nodes import these modules, which are not mocked')
+    .option('--user-dir <folder>', "where contributed nodes and modules are (default: the flow's folder, then ~/.node-red)")
+    .option('--settings <file>', "Node-RED's settings.js, for context stores and functionGlobalContext")
+    .option('--context-store <name=kind>', 'a context store: memory or persistent; repeats', pairs())
+    .option('--global-context <json>', 'what functionGlobalContext holds', jsonObject)
+    .option('--node-red <folder>', 'a folder from which the Node-RED to run on is found')
+    .option('--timeout <duration>', 'the processor time that one message may take (default: 5s)', duration)
     .option('--memory <megabytes>', 'the memory that a worker may use (default: 1024)', wholeNumber(256))
     .option('--json', 'print the result as JSON');
+}
+
+export function addSuiteOptions(command: Command): Command {
+  return addRunOptions(command)
+    .option('--scenario <path...>', 'scenario files, or folders of them')
+    .option('--spec <file>', 'a specification that every run must satisfy')
+    .option('--ignore <field...>', 'fields that do not count in traces, as payload.id or CHANNEL:payload.id')
+    .option('--tolerance <field=amount>', 'such as payload=0.5, payload=2% or time=250ms; repeats', pairs())
+    .option('--concurrency <n>', 'the most workers at once (default: one for each core)', wholeNumber(1));
 }
 
 /** An exit removes scratch folders; death by a signal would not. */
@@ -48,45 +57,21 @@ function exitCleanlyOnSignal(): void {
   }
 }
 
-export function addSuiteOptions(command: Command): Command {
-  return addRunOptions(command)
-    .requiredOption('--scenario <path...>', 'scenario files, or folders of them')
-    .option('--spec <file>', 'a specification that every run must satisfy')
-    .option('--concurrency <n>', 'the most workers at once (default: one for each core)', wholeNumber(1));
+export function projectOptions({ node, allowModule, contextStore, ...flags }: RunFlags): ProjectOptions {
+  return { ...flags, nodes: node, allowModules: allowModule, contextStores: contextStore };
 }
 
-export function settingsFrom(flags: RunFlags): RunSettings {
-  return mergeSettings(DEFAULT_SETTINGS, flags);
+export function subjectOf(argument: string | undefined, flags: RunFlags): string {
+  const subject = argument ?? flags.subject;
+  if (subject !== undefined) return subject;
+  throw new InputError(`name the flow, or run "shakedown init flows.json" to write a ${CONFIG_FILE}`);
 }
 
-export function poolOptionsFrom(subjectFile: string, flags: RunFlags): PoolOptions {
-  const specification = flags.spec === undefined ? undefined : readSource(flags.spec);
-  if (specification) warn(parseSpecification(specification).warnings);
-  return {
-    subject: describeSubjectFile(subjectFile, { tab: flags.tab }),
-    specification,
-    concurrency: flags.concurrency,
-    stallLimit: flags.timeout,
-    memoryLimitMb: flags.memory,
-  };
-}
-
-export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    const range = most === Number.MAX_SAFE_INTEGER ? `of ${least} or more` : `from ${least} to ${most}`;
-    throw new InvalidArgumentError(`Give a whole number ${range}.`);
-  };
-}
-
-export function percentage(text: string): number {
-  const value = Number(text.replace(/\s*%$/, '') || NaN);
-  if (value >= 0 && value <= 100) return value;
-  throw new InvalidArgumentError('Give a percentage from 0 to 100.');
-}
-
-function duration(text: string): number {
-  const milliseconds = parseDuration(text);
-  if (milliseconds === undefined) throw new InvalidArgumentError('Write it like 500ms, 30s, 2h or 4d.');
-  return milliseconds;
+export function suiteOf(argument: string | undefined, flags: SuiteFlags): { subject: string; scenarios: string[] } {
+  const scenarios = [...(flags.scenario ?? [])];
+  // `--scenario` takes every word after it, and so a subject that comes last.
+  const trailing = argument === undefined && scenarios.length > 1 && /\.json$/i.test(scenarios.at(-1) ?? '');
+  const subject = subjectOf(trailing ? scenarios.pop() : argument, flags);
+  if (scenarios.length === 0) throw new InputError(`give --scenario PATH, or put "scenario" in ${CONFIG_FILE}`);
+  return { subject, scenarios };
 }

@@ -1,26 +1,28 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { withPool } from '../composition';
+import { loadProject } from '../composition/project';
 import { checkScenario } from '../lib/events/scenario';
 import { InputError } from '../lib/input/input-error';
 import { describeError } from '../lib/mutation/judge';
 import { withScratchFolder } from '../lib/mutation/scratch';
+import { fromOwnSectionOnly } from './config';
 import { EXIT } from './exit-codes';
-import { addRunOptions, poolOptionsFrom, settingsFrom, type RunFlags } from './options';
+import { addRunOptions, projectOptions, subjectOf, type RunFlags } from './options';
 import { note, warn } from './output';
 
 export function addRunCommand(program: Command): void {
   addRunOptions(program.command('run'))
     .description('print the trace that a scenario gives')
-    .option('--scenario <file>', 'the events going in')
+    .addOption(fromOwnSectionOnly(new Option('--scenario <file>', 'the events going in')))
     .action(run);
 }
 
-async function run(subjectFile: string, flags: RunFlags & { scenario?: string }): Promise<void> {
-  const settings = settingsFrom(flags);
-  const options = { ...poolOptionsFrom(subjectFile, flags), showConsole: true };
+async function run(argument: string | undefined, flags: RunFlags & { scenario?: string }): Promise<void> {
+  const subjectFile = subjectOf(argument, flags);
+  const { settings, ...options } = { ...loadProject(subjectFile, projectOptions(flags)), showConsole: true };
   const scenario = flags.scenario === undefined ? undefined : { name: flags.scenario, file: flags.scenario };
   if (!scenario && settings.until === undefined) {
     throw new InputError('give --scenario FILE, or --until DURATION to let the flow run on its own timers');

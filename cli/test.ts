@@ -1,15 +1,25 @@
-import type { Command } from 'commander';
+import fs from 'node:fs';
+import path from 'node:path';
+import { Option, type Command } from 'commander';
 import { withPool } from '../composition';
+import { loadProject } from '../composition/project';
 import { findScenarios } from '../lib/events/scenario-files';
-import { runSuite, type ScenarioResult } from '../lib/mutation/suite';
+import { onFile } from '../lib/input/files';
+import { runSuite } from '../lib/mutation/suite';
+import { formatJunit } from '../lib/report/junit';
+import { formatSuite } from '../lib/report/suite';
+import { findConfig } from './config';
 import { EXIT } from './exit-codes';
-import { addSuiteOptions, poolOptionsFrom, settingsFrom, type RunFlags } from './options';
-import { warn } from './output';
+import { addSuiteOptions, projectOptions, suiteOf, type SuiteFlags } from './options';
+import { note, warn } from './output';
+import { rerunOnChange } from './watch';
 
-interface TestFlags extends RunFlags {
-  scenario: string[];
+interface TestFlags extends SuiteFlags {
   update?: boolean;
   strict?: boolean;
+  junit?: string;
+  coverage?: boolean;
+  watch?: boolean;
 }
 
 export function addTestCommand(program: Command): void {
@@ -17,28 +27,31 @@ export function addTestCommand(program: Command): void {
     .description('judge scenarios by their approved traces and a specification')
     .option('--update', 'approve the traces as they are now')
     .option('--strict', 'fail a scenario that leaves the specification pending')
-    .action(test);
+    .option('--junit <file>', 'also write the result as JUnit XML')
+    .option('--coverage', 'list the nodes and wires that no scenario reached')
+    .option('--watch', 'test again whenever the flow, a scenario or the specification changes')
+    .addOption(new Option('--no-watch').hideHelp())
+    .action((argument: string | undefined, flags: TestFlags) => {
+      const { subject, scenarios } = suiteOf(argument, flags);
+      if (!flags.watch) return test(subject, scenarios, flags);
+      const inputs = [subject, ...scenarios, flags.spec, flags.settings, findConfig(program)];
+      return rerunOnChange(inputs.filter((input) => input !== undefined), { approves: flags.update === true });
+    });
 }
 
-async function test(subjectFile: string, flags: TestFlags): Promise<void> {
-  const options = poolOptionsFrom(subjectFile, flags);
-  const suite = {
-    ...flags,
-    scenarios: findScenarios(flags.scenario),
-    settings: settingsFrom(flags),
-    hasSpecification: options.specification !== undefined,
-  };
-  const results = await withPool(options, (pool) => runSuite(pool, suite));
-  warn(results.flatMap(({ warnings }) => warnings));
-  console.log(flags.json ? JSON.stringify({ scenarios: results }) : formatResults(results));
-  if (results.some(({ passed }) => !passed)) process.exitCode = EXIT.failed;
-}
-
-function formatResults(results: ScenarioResult[]): string {
-  const lines = results.flatMap(({ name, passed, failures, approved }) => [
-    `${passed ? '✓' : '✗'} ${name}${approved ? ` (approved: ${approved})` : ''}`,
-    ...failures.map((failure) => `    ${failure}`),
-  ]);
-  const passed = results.filter((result) => result.passed).length;
-  return [...lines, '', `${passed} passed, ${results.length - passed} failed`].join('\n');
+async function test(subject: string, paths: string[], flags: TestFlags): Promise<void> {
+  const project = loadProject(subject, projectOptions(flags));
+  const { update, strict, junit } = flags;
+  const suite = { scenarios: findScenarios(paths), settings: project.settings, hasSpecification: 'spec' in flags, update, strict };
+  const result = await withPool(project, (pool) => runSuite(pool, suite));
+  note(result.notes);
+  warn([...project.warnings, ...result.scenarios.flatMap(({ warnings }) => warnings)]);
+  console.log(flags.json ? JSON.stringify(result) : formatSuite(result, { listMissed: flags.coverage }));
+  if (junit !== undefined) {
+    onFile(junit, () => {
+      fs.mkdirSync(path.dirname(junit), { recursive: true });
+      fs.writeFileSync(junit, formatJunit(result, subject));
+    });
+  }
+  if (!result.passed) process.exitCode = EXIT.failed;
 }

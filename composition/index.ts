@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { FlowOptions } from '../lib/flow/options';
 import { locateNodeRed } from '../lib/flow/runtime/locate';
-import { readSource, type Source } from '../lib/input/files';
+import type { Source } from '../lib/input/files';
 import { conductCampaign, type CampaignOptions } from '../lib/mutation/campaign';
 import type { CampaignResult } from '../lib/mutation/result';
 import type { SubjectDescription } from '../lib/mutation/subject';
@@ -19,13 +19,6 @@ export function describeFlow(
 ): SubjectDescription<FlowOptions> {
   const nodeRed = locateNodeRed(nodeRedNear === undefined ? ['.'] : [nodeRedNear, '.']);
   return { kind: 'flow', source, options: { ...options, nodeRed } };
-}
-
-export function describeSubjectFile(file: string, options: SubjectOptions = {}): SubjectDescription {
-  return describeFlow(readSource(file), {
-    ...options,
-    nodeRedNear: options.nodeRedNear ?? path.dirname(file),
-  });
 }
 
 export function openPool(options: PoolOptions): WorkerPool {

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { describeSubjectFile } from '../../composition';
+import { describeFlow } from '../../composition';
 import { findScenarios } from '../../lib/events/scenario-files';
 import { readSource } from '../../lib/input/files';
 
@@ -7,7 +7,7 @@ const EXAMPLES = path.resolve(__dirname, '../../../examples');
 
 /** The DiaMH example, in the form that a campaign takes. */
 export const diamh = {
-  subject: describeSubjectFile(path.join(EXAMPLES, 'DiaMH.json')),
+  subject: describeFlow(readSource(path.join(EXAMPLES, 'DiaMH.json'))),
   scenarios: findScenarios([path.join(EXAMPLES, 'diamh/scenarios')]),
   specification: readSource(path.join(EXAMPLES, 'diamh/diamh.rml')),
 };

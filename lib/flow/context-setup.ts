@@ -37,7 +37,7 @@ function loadSettings(file: string): UserSettings {
 
 function storesIn({ contextStorage = {} }: UserSettings): Record<string, string> {
   const kindOf = (store: string | { module?: unknown }): string => {
-    if (typeof store === 'string') return `store:${store}`;
+    if (typeof store === 'string') return store;
     return store.module === 'memory' ? 'memory' : 'persistent';
   };
   return Object.fromEntries(Object.entries(contextStorage).map(([name, store]) => [name, kindOf(store)]));
@@ -59,7 +59,7 @@ function guessStores(plan: FlowPlan): Record<string, string> {
       `context stores, guessed from their names: ${guesses}; --settings or contextStores would say`,
     );
   }
-  return { default: names.has('memory') ? 'store:memory' : 'memory', ...Object.fromEntries(stores) };
+  return { default: 'memory', ...Object.fromEntries(stores) };
 }
 
 function describeStores(declared: Record<string, string>): Omit<ContextSetup, 'globals'> {
@@ -68,9 +68,8 @@ function describeStores(declared: Record<string, string>): Omit<ContextSetup, 'g
   for (const [name, kind] of Object.entries(declared)) {
     if (!/^\w+$/.test(name))
       throw new InputError(`Node-RED allows only letters, digits and _ in the store name "${name}"`);
-    if (kind === 'memory' || kind === 'persistent') persistent.set(name, kind === 'persistent');
-    else if (name === 'default' && kind.replace(/^store:/, '') in declared)
-      alias = kind.replace(/^store:/, '');
+    if (name === 'default' && kind !== name && Object.hasOwn(declared, kind)) alias = kind;
+    else if (kind === 'memory' || kind === 'persistent') persistent.set(name, kind === 'persistent');
     else throw new InputError(`the context store "${name}" must be "memory" or "persistent", not "${kind}"`);
   }
   if (persistent.size === 0) persistent.set('memory', false);

@@ -5,6 +5,7 @@ import { OrderedComparison } from '../mutation/ordered-comparison';
 import type {
   CoverageGoal,
   RunObserver,
+  Starter,
   Subject,
   SubjectDescription,
   SubjectOutcome,
@@ -28,6 +29,7 @@ import { NodeRed } from './runtime/node-red';
 import { equipSandboxes } from './runtime/sandbox';
 import { LEAVES_TAB } from './select-tab';
 import { Silences } from './silences';
+import { starterFor } from './starter';
 
 /** Takes over the process: its clock, its randomness and its uncaught errors. Call it in a worker only, and once. */
 export async function openFlow(
@@ -96,9 +98,9 @@ class FlowSubject implements Subject {
   }
 
   run(request: SubjectRun, observer: RunObserver): Promise<SubjectOutcome> {
-    const { mutant, coverage = false } = request;
+    const { mutant, coverage } = request;
     const flow = mutant ? applyMutant(this.plan.flow, mutant) : this.plan.flow;
-    const deployable = this.plan.prepare(instrumentFlow(flow, { coverage }));
+    const deployable = this.plan.prepare(instrumentFlow(flow, { coverage: coverage === 'mutants' }));
     this.current = new FlowRun(this.plan, deployable, this.nodeRed, request, observer);
     return this.current.execute(play);
   }
@@ -114,6 +116,10 @@ class FlowSubject implements Subject {
 
   coverageGoals(): CoverageGoal[] {
     return coverageGoals(this.plan, this.mutationContext);
+  }
+
+  starter(): Starter {
+    return starterFor(this.plan, this.mutationContext);
   }
 
   private jsonataError(expression: string): string | undefined {

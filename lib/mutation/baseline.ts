@@ -19,6 +19,7 @@ export interface Baseline {
   pending: boolean;
   work: number;
   milliseconds: number;
+  notes: string[];
   warnings: string[];
 }
 
@@ -42,7 +43,7 @@ export async function runBaseline(
 
   const errorKeys = first.errors.map(errorKey);
   const again = { ...request, expectedTrace: traceFile, knownErrors: errorKeys };
-  const covered = await pool.run({ ...again, coverage: true });
+  const covered = await pool.run({ ...again, coverage: 'mutants' });
   // Measuring coverage moves code, which shows in the columns of error messages. So a plain run has the last word.
   const difference = firstFailure(covered) && firstFailure(await pool.run(again));
   if (difference !== undefined) {
@@ -60,6 +61,7 @@ export async function runBaseline(
     pending: first.pending,
     work: first.work,
     milliseconds: first.milliseconds,
+    notes: first.notes,
     warnings: [...first.warnings, ...first.errors.map(describeError)],
   };
 }

@@ -52,6 +52,7 @@ export function conductCampaign(pool: WorkerPool, options: CampaignOptions): Pro
       scenarios: scenarios.map(({ name }) => name),
       sources,
       results,
+      notes: [...new Set(baselines.flatMap(({ notes }) => notes))],
       warnings: campaign.warnings(),
     };
   });

@@ -28,6 +28,8 @@ export interface CampaignResult {
   scenarios: string[];
   sources: Record<string, MutatedSource>;
   results: MutantResult[];
+  /** How the subject ran, such as what was mocked. */
+  notes?: string[];
   /** What the reader must know to trust the score, such as logic that a stand-in replaced. */
   warnings: string[];
 }

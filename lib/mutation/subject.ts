@@ -1,4 +1,4 @@
-import type { RunSettings, Scenario, TraceEvent } from '../events/event';
+import type { RunSettings, Scenario, ScenarioLine, TraceEvent } from '../events/event';
 import type { Source } from '../input/files';
 import type { Json } from '../input/json';
 import type { Mutant, MutantList } from './mutant';
@@ -20,6 +20,16 @@ export interface Subject {
   placeOfChannel(channel: string): string;
   /** The parts that a thorough suite reaches. */
   coverageGoals(): CoverageGoal[];
+  /** A first scenario, for the user to edit. */
+  starter(): Starter;
+}
+
+export type StarterLine = Omit<ScenarioLine, 'line'> & { comment?: string };
+
+export interface Starter {
+  lines: StarterLine[];
+  /** The kinds of part that cannot run until the user says how. */
+  undecidedTypes: string[];
 }
 
 export interface CoverageGoal {
@@ -36,8 +46,8 @@ export interface SubjectRun {
   settings: RunSettings;
   /** Absent: the original runs. */
   mutant?: Mutant;
-  /** Whether to say what was reached. */
-  coverage?: boolean;
+  /** Asks what was reached: of the coverage goals, or also of the finer points that mutants name. */
+  coverage?: 'goals' | 'mutants';
   /** The run is a runaway once it has done more work than this; see `SubjectOutcome.work`. */
   workLimit?: number;
 }

@@ -2,12 +2,12 @@ import os from 'node:os';
 import type { Source } from '../../input/files';
 import { lostRun, type RunRequest, type RunResult } from '../judge';
 import type { MutantList } from '../mutant';
-import type { CoverageGoal, SubjectDescription } from '../subject';
+import type { Subject, SubjectDescription } from '../subject';
 import { Child, WorkerDied } from './child';
-import type { Job } from './protocol';
+import type { Job, Question } from './protocol';
 
-export const DEFAULT_STALL_LIMIT = 5000;
-export const DEFAULT_MEMORY_LIMIT_MB = 1024;
+const DEFAULT_STALL_LIMIT = 5000;
+const DEFAULT_MEMORY_LIMIT_MB = 1024;
 
 export interface PoolOptions {
   subject: SubjectDescription;
@@ -45,12 +45,12 @@ export class WorkerPool {
     options.signal?.addEventListener('abort', this.abort);
   }
 
-  mutants(): Promise<MutantList> {
-    return this.withChild((child) => child.call({ type: 'mutants' }));
+  ask<Asked extends Question>(question: Asked): Promise<ReturnType<Subject[Asked]>> {
+    return this.withChild((child) => child.call({ type: 'ask', question }));
   }
 
-  coverageGoals(): Promise<CoverageGoal[]> {
-    return this.withChild((child) => child.call({ type: 'goals' }));
+  mutants(): Promise<MutantList> {
+    return this.ask('mutants');
   }
 
   /** One worker's memory after a full collection. */

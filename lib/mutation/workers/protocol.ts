@@ -9,10 +9,12 @@ export interface WorkerSetup {
   memoryLimitMb: number;
 }
 
+/** The methods of a subject that describe it. */
+export type Question = 'mutants' | 'coverageGoals' | 'starter';
+
 export type Job =
   | { type: 'open'; setup: WorkerSetup }
-  | { type: 'mutants' }
-  | { type: 'goals' }
+  | { type: 'ask'; question: Question }
   | { type: 'memory' }
   | { type: 'run'; request: RunRequest; stallLimit: number };
 

@@ -1,0 +1,56 @@
+// The library: what the commands do, for use from mocha or any other code. docs/library.md describes it.
+import { runCampaign } from '../composition';
+import { loadProject } from '../composition/project';
+import { tally, type CampaignResult, type Tally } from '../lib/mutation/result';
+import type { SuiteResult } from '../lib/mutation/suite';
+import { writeReports } from '../lib/report';
+import { toScenarios, toSource, type ScenarioInput, type SubjectInput } from './inputs';
+import { Session, type Options, type Run, type TestOptions } from './session';
+
+export { InputError, type Place } from '../lib/input/input-error';
+export { UnsoundOriginal } from '../lib/mutation/baseline';
+export type { Coverage } from '../lib/mutation/coverage';
+export type { Mutant } from '../lib/mutation/mutant';
+export type { CampaignResult, MutantResult, MutantStatus, Tally } from '../lib/mutation/result';
+export type { RunError } from '../lib/mutation/subject';
+export type { ScenarioResult, SuiteResult } from '../lib/mutation/suite';
+export type { ScenarioEvent, ScenarioInput, SubjectInput } from './inputs';
+export type { Options, OutputEvent, Run, Session, TestOptions } from './session';
+
+export interface MutateOptions extends Options {
+  /** A folder for `mutation.json` and `index.html`. */
+  out?: string;
+  fullMatrix?: boolean;
+  signal?: AbortSignal;
+  onProgress?: (progress: { done: number; total: number }) => void;
+}
+
+/** Keeps a subject's workers alive for many runs. Close it when done. */
+export function open(subject: SubjectInput, options: Options = {}): Session {
+  return new Session(loadProject(toSource(subject), options));
+}
+
+export function run(subject: SubjectInput, scenario: ScenarioInput, options: Options = {}): Promise<Run> {
+  return withSession(subject, options, (session) => session.run(scenario));
+}
+
+export function test(subject: SubjectInput, scenarios: string | ScenarioInput[], options: Options & TestOptions = {}): Promise<SuiteResult> {
+  return withSession(subject, options, (session) => session.test(scenarios, options));
+}
+
+export async function mutate(subject: SubjectInput, scenarios: string | ScenarioInput[], options: MutateOptions = {}): Promise<CampaignResult & Tally> {
+  const { fullMatrix, signal, onProgress, out } = options;
+  const project = loadProject(toSource(subject), options);
+  const result = await runCampaign({ ...project, scenarios: toScenarios(scenarios), fullMatrix, signal, onProgress });
+  if (out !== undefined) writeReports(result, out);
+  return { ...result, ...tally(result.results) };
+}
+
+async function withSession<Result>(subject: SubjectInput, options: Options, task: (session: Session) => Promise<Result>): Promise<Result> {
+  const session = open(subject, options);
+  try {
+    return await task(session);
+  } finally {
+    await session.close();
+  }
+}

@@ -1,0 +1,40 @@
+import type { Scenario } from '../lib/events/event';
+import { findScenarios } from '../lib/events/scenario-files';
+import { toTagged } from '../lib/events/tagged';
+import type { Source } from '../lib/input/files';
+
+/** A subject's file, or a flow's nodes. */
+export type SubjectInput = string | readonly object[];
+
+/** A line of a scenario. Buffers and Dates may stand in it as they are. */
+export interface ScenarioEvent {
+  time: number | string | Date;
+  channel?: string;
+  data?: unknown;
+  control?: object;
+  comment?: string;
+}
+
+/** A scenario's file, or its lines. */
+export type ScenarioInput = string | readonly ScenarioEvent[];
+
+export function toSource(subject: SubjectInput): string | Source {
+  return typeof subject === 'string' ? subject : { name: 'flow', text: JSON.stringify(subject, null, 2) };
+}
+
+export function toScenario(scenario: ScenarioInput, name = 'scenario'): Scenario {
+  if (typeof scenario === 'string') return { name: scenario, file: scenario };
+  const lines = scenario.map((line) => ({ ...line, time: line.time instanceof Date ? line.time.toISOString() : line.time }));
+  return { name, text: lines.map((line) => JSON.stringify(toTagged(line))).join('\n') };
+}
+
+/** Here a path may also be a folder. */
+export function toScenarios(scenarios: string | ScenarioInput[]): Scenario[] {
+  const all = typeof scenarios === 'string' ? [scenarios] : scenarios;
+  const inline = all.filter((scenario) => typeof scenario !== 'string');
+  if (!inline.every(Array.isArray)) throw new TypeError('give a list of scenarios; one in code is a list of its own');
+  return [
+    ...findScenarios(all.filter((scenario) => typeof scenario === 'string')),
+    ...inline.map((lines, index) => toScenario(lines, `scenario ${index + 1}`)),
+  ];
+}

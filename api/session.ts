@@ -1,0 +1,67 @@
+import { AssertionError } from 'node:assert';
+import path from 'node:path';
+import { openPool } from '../composition';
+import type { Project, ProjectOptions } from '../composition/project';
+import { mergeSettings, type WrittenSettings } from '../lib/events/settings';
+import { fromTagged } from '../lib/events/tagged';
+import { readTrace } from '../lib/events/trace';
+import { withScratchFolder } from '../lib/mutation/scratch';
+import type { RunError } from '../lib/mutation/subject';
+import { runSuite, type SuiteOptions, type SuiteResult } from '../lib/mutation/suite';
+import type { WorkerPool } from '../lib/mutation/workers/pool';
+import { formatSuite } from '../lib/report/suite';
+import { toScenario, toScenarios, type ScenarioInput } from './inputs';
+
+export type Options = ProjectOptions;
+export type TestOptions = Pick<SuiteOptions, 'update' | 'strict'>;
+
+/** An event of a trace, with Buffers and Dates as themselves. */
+export interface OutputEvent {
+  time: number;
+  channel: string;
+  data: Record<string, unknown>;
+}
+
+export interface Run {
+  trace: OutputEvent[];
+  /** The first of each kind of error that the subject did not catch. */
+  errors: RunError[];
+  warnings: string[];
+}
+
+/** One subject with its workers. Every run starts from a clean state. */
+export class Session {
+  private readonly pool: WorkerPool;
+
+  constructor(private readonly project: Project) {
+    this.pool = openPool(project);
+  }
+
+  /** Rejects if the run had to be stopped, as in an endless loop. */
+  run(scenario: ScenarioInput, settings: WrittenSettings = {}): Promise<Run> {
+    return withScratchFolder(async (folder) => {
+      const saveTrace = path.join(folder, 'trace');
+      const request = { scenario: toScenario(scenario), settings: mergeSettings(this.project.settings, settings), saveTrace };
+      const { failures, errors, warnings } = await this.pool.run(request);
+      if (failures[0]) throw new Error(failures[0].reason);
+      const trace = [...readTrace(saveTrace)].map((event) => ({ ...event, data: fromTagged(event.data) as OutputEvent['data'] }));
+      return { trace, errors, warnings };
+    });
+  }
+
+  async test(scenarios: string | ScenarioInput[], { update, strict }: TestOptions = {}): Promise<SuiteResult> {
+    const { settings, specification } = this.project;
+    return runSuite(this.pool, { scenarios: toScenarios(scenarios), settings, hasSpecification: Boolean(specification), update, strict });
+  }
+
+  /** Like `test`, but rejects with an AssertionError when a scenario fails. */
+  async verify(scenarios: string | ScenarioInput[], options?: TestOptions): Promise<void> {
+    const result = await this.test(scenarios, options);
+    const failed = result.scenarios.filter(({ passed }) => !passed);
+    if (failed.length > 0) throw new AssertionError({ message: formatSuite({ ...result, scenarios: failed, coverage: [] }) });
+  }
+
+  close(): Promise<void> {
+    return this.pool.close();
+  }
+}

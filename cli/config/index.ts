@@ -1,0 +1,82 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { InvalidArgumentError, type Command, type Option } from 'commander';
+import { readSource } from '../../lib/input/files';
+import { InputError } from '../../lib/input/input-error';
+import { isJsonObject, type Json, type JsonObject, type JsonPath } from '../../lib/input/json';
+import { shapeCheck } from '../../lib/input/schema';
+import { configSchema, takesJson, takesPairs, takesPath } from './schema';
+
+export const CONFIG_FILE = 'shakedown.config.yaml';
+const CONFIG_FILES = [CONFIG_FILE, 'shakedown.config.yml', 'shakedown.config.json'];
+
+/** Other names that people give a setting. */
+const SYNONYMS = new Map(
+  Object.entries({ flow: 'subject', scenarios: 'scenario', nodes: 'node', allowModules: 'allowModule', contextStores: 'contextStore' }),
+);
+
+const sectionOnly = new WeakSet<Option>();
+
+/** Marks an option that means something else than its namesakes, so that only its command's section sets it. */
+export function fromOwnSectionOnly(option: Option): Option {
+  sectionOnly.add(option);
+  return option;
+}
+
+export function findConfig(program: Command): string | undefined {
+  return program.opts<{ config?: string }>().config ?? CONFIG_FILES.find((name) => fs.existsSync(name));
+}
+
+/** Gives `command` the config file's value for each option that the command line left out. */
+export async function applyConfig(program: Command, command: Command): Promise<void> {
+  const file = findConfig(program);
+  if (file === undefined) return;
+  const { parseYaml } = await import('../../lib/input/yaml.js');
+  const yaml = parseYaml(readSource(file));
+  const commands = new Set(program.commands.map((other) => other.name()));
+  const spellings = new Map<string, string>();
+  const locate = (at: JsonPath): ReturnType<typeof yaml.placeOf> => yaml.placeOf(at.map((key) => spellings.get(String(key)) ?? key));
+  const config = shapeCheck<JsonObject>(configSchema(program))(normalise(yaml.value ?? {}, commands, spellings), locate);
+  const section = (config[command.name()] ?? {}) as JsonObject;
+  const resolve = (name: string): string => (path.isAbsolute(name) ? name : path.join(path.dirname(file), name));
+
+  if (typeof config.subject === 'string') command.setOptionValueWithSource('subject', resolve(config.subject), 'config');
+  for (const option of command.options) {
+    const name = option.attributeName();
+    const value = section[name] ?? (sectionOnly.has(option) ? undefined : config[name]);
+    const typed = command.getOptionValueSource(name) === 'cli';
+    if (value === undefined || (typed && !takesPairs(option))) continue;
+    try {
+      const parsed = parseValue(option, value, resolve);
+      const merged = typed ? { ...(parsed as object), ...(command.getOptionValue(name) as object) } : parsed;
+      command.setOptionValueWithSource(name, merged, 'config');
+    } catch (error) {
+      if (!(error instanceof InvalidArgumentError)) throw error;
+      const at = name in section ? [command.name(), name] : [name];
+      throw new InputError(`${name}: ${JSON.stringify(value)} is not valid. ${error.message}`, locate(at));
+    }
+  }
+}
+
+/** `min-score` is `minScore`, and a key with nothing under it is not there. */
+function normalise(value: unknown, sections: Set<string>, spellings: Map<string, string>): unknown {
+  if (!isJsonObject(value)) return value;
+  const entries = Object.entries(value).flatMap(([written, child]): [string, unknown][] => {
+    const camel = written.replace(/[-_](\w)/g, (_, letter: string) => letter.toUpperCase());
+    const key = SYNONYMS.get(camel) ?? camel;
+    spellings.set(key, written);
+    return child === null ? [] : [[key, sections.has(key) ? normalise(child, new Set(), spellings) : child]];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Puts a value through the option's own parser, as though it had been typed. */
+function parseValue(option: Option, value: Json, resolve: (name: string) => string): unknown {
+  if (typeof value === 'boolean' || takesJson(option)) return value;
+  const words = isJsonObject(value)
+    ? Object.entries(value).map(([key, child]) => `${key}=${String(child)}`)
+    : [value].flat().map((word) => (takesPath(option) ? resolve(String(word)) : String(word)));
+  const { parseArg } = option;
+  if (parseArg) return words.reduce<unknown>((previous, word) => parseArg(word, previous), undefined);
+  return option.variadic ? words : words[0];
+}

@@ -1,0 +1,72 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Command } from 'commander';
+import { withPool } from '../composition';
+import { loadProject } from '../composition/project';
+import { onFile } from '../lib/input/files';
+import { InputError } from '../lib/input/input-error';
+import { CONFIG_FILE, findConfig } from './config';
+
+const SCENARIO_FOLDER = 'tests';
+const FIRST_SCENARIO = `${SCENARIO_FOLDER}/first.jsonl`;
+
+export function addInitCommand(program: Command): void {
+  program
+    .command('init')
+    .description(`read a flow, and write a ${CONFIG_FILE} and a first scenario`)
+    .argument('[flow]', 'the flow (default: the flows.json in this folder)')
+    .option('--tab <name>', 'test this tab only')
+    .action((flow: string | undefined, { tab }: { tab?: string }) => {
+      const existing = [findConfig(program), FIRST_SCENARIO].find((file) => file !== undefined && fs.existsSync(file));
+      if (existing) throw new InputError('this exists already, and init never overwrites', { file: existing });
+      return init(flow ?? flowInThisFolder(), tab);
+    });
+}
+
+async function init(flow: string, tab: string | undefined): Promise<void> {
+  const { lines, undecidedTypes } = await withPool(loadProject(flow, { tab }), (pool) => pool.ask('starter'));
+  onFile(SCENARIO_FOLDER, () => fs.mkdirSync(SCENARIO_FOLDER, { recursive: true }));
+  onFile(FIRST_SCENARIO, () => fs.writeFileSync(FIRST_SCENARIO, lines.map((line) => `${JSON.stringify(line)}\n`).join('')));
+  onFile(CONFIG_FILE, () => fs.writeFileSync(CONFIG_FILE, configText(flow, tab, undecidedTypes)));
+  console.log(
+    [
+      `Wrote ${CONFIG_FILE}, and ${FIRST_SCENARIO} with an event for each source (${lines.length - 1}).`,
+      'Its payloads are guesses: edit them to be what your devices send. Then:',
+      '',
+      `  npx shakedown run --scenario ${FIRST_SCENARIO}   # see what the flow does`,
+      '  npx shakedown test --update                      # approve that',
+      '  npx shakedown test                               # the command for CI',
+      '  npx shakedown mutate                             # see what the tests would miss',
+    ].join('\n'),
+  );
+}
+
+function flowInThisFolder(): string {
+  const [flow, other] = fs.readdirSync('.').filter((name) => /^flows?(_.*)?\.json$/i.test(name) && !/_cred\./.test(name));
+  if (flow !== undefined && other === undefined) return flow;
+  throw new InputError('name the flow, as in "shakedown init ~/.node-red/flows.json"');
+}
+
+// JSON strings are YAML strings, so names stay text whatever they hold.
+function configText(flow: string, tab: string | undefined, undecidedTypes: string[]): string {
+  const settings = path.join(path.dirname(flow), 'settings.js');
+  const quoted = (file: string): string => JSON.stringify(file.split(path.sep).join('/'));
+  return [
+    '# Any option of any command can stand here. Paths are relative to this file.',
+    `subject: ${quoted(flow)}`,
+    `scenario: ${SCENARIO_FOLDER}`,
+    ...(tab === undefined ? [] : [`tab: ${JSON.stringify(tab)}`]),
+    `timezone: ${new Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC'}`,
+    ...(fs.existsSync(settings) ? ['', '# For context stores and functionGlobalContext. Shakedown would run this file.', `# settings: ${quoted(settings)}`] : []),
+    ...(undecidedTypes.length === 0
+      ? []
+      : [
+          '',
+          '# These node types get stand-ins, which send nothing. Choose for each that holds logic: real (load it from',
+          '# your Node-RED user directory, unmocked), pass (pass messages on) or script (scenarios give its replies).',
+          'node:',
+          ...undecidedTypes.map((type) => `  # ${JSON.stringify(type)}: pass`),
+        ]),
+    '',
+  ].join('\n');
+}

@@ -1,0 +1,36 @@
+import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import type { Source } from './files';
+import { InputError, messageOf, type Place } from './input-error';
+import type { JsonPath } from './json';
+
+export interface YamlFile {
+  value: unknown;
+  /** Where the entry at `path`, or else its nearest ancestor, stands. */
+  placeOf(path: JsonPath): Place;
+}
+
+/** Reads YAML, and so JSON too. */
+export function parseYaml({ name, text }: Source): YamlFile {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const placeAt = (offset: number): Place => {
+    const { line, col } = lineCounter.linePos(offset);
+    return { file: name, line, column: col };
+  };
+  const [fault] = document.errors;
+  if (fault) throw new InputError(`not valid YAML: ${fault.message}`, placeAt(fault.pos[0]));
+
+  const placeOf = (path: JsonPath): Place => {
+    if (path.length === 0) return placeAt(0);
+    const parent = document.getIn(path.slice(0, -1), true);
+    const entry = isMap(parent)
+      ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === String(path.at(-1)))?.key
+      : document.getIn(path, true);
+    return isNode(entry) && entry.range ? placeAt(entry.range[0]) : placeOf(path.slice(0, -1));
+  };
+  try {
+    return { value: document.toJS(), placeOf };
+  } catch (error) {
+    throw new InputError(`not valid YAML: ${messageOf(error)}`, { file: name });
+  }
+}
