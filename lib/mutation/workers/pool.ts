@@ -4,7 +4,7 @@ import { lostRun, type RunRequest, type RunResult } from '../judge';
 import type { MutantList } from '../mutant';
 import type { Subject, SubjectDescription } from '../subject';
 import { Child, WorkerDied } from './child';
-import type { Job, Question } from './protocol';
+import type { Job, MemoryUse, Question } from './protocol';
 
 const DEFAULT_STALL_LIMIT = 5000;
 const DEFAULT_MEMORY_LIMIT_MB = 1024;
@@ -54,7 +54,7 @@ export class WorkerPool {
   }
 
   /** One worker's memory after a full collection. */
-  memory(): Promise<NodeJS.MemoryUsage> {
+  memory(): Promise<MemoryUse> {
     return this.withChild((child) => child.call({ type: 'memory' }));
   }
 

@@ -18,6 +18,8 @@ export type Job =
   | { type: 'memory' }
   | { type: 'run'; request: RunRequest; stallLimit: number };
 
+export type MemoryUse = NodeJS.MemoryUsage & { peakRss: number };
+
 export type Reply =
   { result: unknown } | { inputError: { reason: string; place?: Place } } | { crash: string };
 

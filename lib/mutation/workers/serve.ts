@@ -4,7 +4,7 @@ import { InputError } from '../../input/input-error';
 import { parseSpecification } from '../../spec';
 import { judgeRun, type JudgeContext } from '../judge';
 import type { Subject, SubjectDescription } from '../subject';
-import type { Job, Reply, WorkerSetup } from './protocol';
+import type { Job, MemoryUse, Reply, WorkerSetup } from './protocol';
 import { Watchdog } from './watchdog';
 
 export type OpenSubject = (description: SubjectDescription) => Promise<Subject>;
@@ -46,10 +46,10 @@ function toReply(error: unknown): Reply {
   return { crash: error instanceof Error ? (error.stack ?? error.message) : String(error) };
 }
 
-function memoryAfterCollection(): NodeJS.MemoryUsage {
+function memoryAfterCollection(): MemoryUse {
   v8.setFlagsFromString('--expose-gc');
   const collect = vm.runInNewContext('gc') as () => void;
   // A sandbox is freed by one collection, and what it held by the next.
   for (let pass = 0; pass < 3; pass += 1) collect();
-  return process.memoryUsage();
+  return { ...process.memoryUsage(), peakRss: process.resourceUsage().maxRSS * 1024 };
 }
