@@ -34,19 +34,37 @@ export function run(subject: SubjectInput, scenario: ScenarioInput, options: Opt
   return withSession(subject, options, (session) => session.run(scenario));
 }
 
-export function test(subject: SubjectInput, scenarios: string | ScenarioInput[], options: Options & TestOptions = {}): Promise<SuiteResult> {
+export function test(
+  subject: SubjectInput,
+  scenarios: string | ScenarioInput[],
+  options: Options & TestOptions = {},
+): Promise<SuiteResult> {
   return withSession(subject, options, (session) => session.test(scenarios, options));
 }
 
-export async function mutate(subject: SubjectInput, scenarios: string | ScenarioInput[], options: MutateOptions = {}): Promise<CampaignResult & Tally> {
+export async function mutate(
+  subject: SubjectInput,
+  scenarios: string | ScenarioInput[],
+  options: MutateOptions = {},
+): Promise<CampaignResult & Tally> {
   const { fullMatrix, signal, onProgress, out } = options;
   const project = loadProject(toSource(subject), options);
-  const result = await runCampaign({ ...project, scenarios: toScenarios(scenarios), fullMatrix, signal, onProgress });
+  const result = await runCampaign({
+    ...project,
+    scenarios: toScenarios(scenarios),
+    fullMatrix,
+    signal,
+    onProgress,
+  });
   if (out !== undefined) writeReports(result, out);
   return { ...result, ...tally(result.results) };
 }
 
-async function withSession<Result>(subject: SubjectInput, options: Options, task: (session: Session) => Promise<Result>): Promise<Result> {
+async function withSession<Result>(
+  subject: SubjectInput,
+  options: Options,
+  task: (session: Session) => Promise<Result>,
+): Promise<Result> {
   const session = open(subject, options);
   try {
     return await task(session);

@@ -24,7 +24,10 @@ export function toSource(subject: SubjectInput): string | Source {
 
 export function toScenario(scenario: ScenarioInput, name = 'scenario'): Scenario {
   if (typeof scenario === 'string') return { name: scenario, file: scenario };
-  const lines = scenario.map((line) => ({ ...line, time: line.time instanceof Date ? line.time.toISOString() : line.time }));
+  const lines = scenario.map((line) => ({
+    ...line,
+    time: line.time instanceof Date ? line.time.toISOString() : line.time,
+  }));
   return { name, text: lines.map((line) => JSON.stringify(toTagged(line))).join('\n') };
 }
 
@@ -32,7 +35,8 @@ export function toScenario(scenario: ScenarioInput, name = 'scenario'): Scenario
 export function toScenarios(scenarios: string | ScenarioInput[]): Scenario[] {
   const all = typeof scenarios === 'string' ? [scenarios] : scenarios;
   const inline = all.filter((scenario) => typeof scenario !== 'string');
-  if (!inline.every(Array.isArray)) throw new TypeError('give a list of scenarios; one in code is a list of its own');
+  if (!inline.every(Array.isArray))
+    throw new TypeError('give a list of scenarios; one in code is a list of its own');
   return [
     ...findScenarios(all.filter((scenario) => typeof scenario === 'string')),
     ...inline.map((lines, index) => toScenario(lines, `scenario ${index + 1}`)),

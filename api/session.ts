@@ -41,24 +41,41 @@ export class Session {
   run(scenario: ScenarioInput, settings: WrittenSettings = {}): Promise<Run> {
     return withScratchFolder(async (folder) => {
       const saveTrace = path.join(folder, 'trace');
-      const request = { scenario: toScenario(scenario), settings: mergeSettings(this.project.settings, settings), saveTrace };
+      const request = {
+        scenario: toScenario(scenario),
+        settings: mergeSettings(this.project.settings, settings),
+        saveTrace,
+      };
       const { failures, errors, warnings } = await this.pool.run(request);
       if (failures[0]) throw new Error(failures[0].reason);
-      const trace = [...readTrace(saveTrace)].map((event) => ({ ...event, data: fromTagged(event.data) as OutputEvent['data'] }));
+      const trace = [...readTrace(saveTrace)].map((event) => ({
+        ...event,
+        data: fromTagged(event.data) as OutputEvent['data'],
+      }));
       return { trace, errors, warnings };
     });
   }
 
-  async test(scenarios: string | ScenarioInput[], { update, strict }: TestOptions = {}): Promise<SuiteResult> {
+  async test(
+    scenarios: string | ScenarioInput[],
+    { update, strict }: TestOptions = {},
+  ): Promise<SuiteResult> {
     const { settings, specification } = this.project;
-    return runSuite(this.pool, { scenarios: toScenarios(scenarios), settings, hasSpecification: Boolean(specification), update, strict });
+    return runSuite(this.pool, {
+      scenarios: toScenarios(scenarios),
+      settings,
+      hasSpecification: Boolean(specification),
+      update,
+      strict,
+    });
   }
 
   /** Like `test`, but rejects with an AssertionError when a scenario fails. */
   async verify(scenarios: string | ScenarioInput[], options?: TestOptions): Promise<void> {
     const result = await this.test(scenarios, options);
     const failed = result.scenarios.filter(({ passed }) => !passed);
-    if (failed.length > 0) throw new AssertionError({ message: formatSuite({ ...result, scenarios: failed, coverage: [] }) });
+    if (failed.length > 0)
+      throw new AssertionError({ message: formatSuite({ ...result, scenarios: failed, coverage: [] }) });
   }
 
   close(): Promise<void> {

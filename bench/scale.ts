@@ -16,13 +16,18 @@ const BATCH = 10_000;
 function room(index: number): FlowNode[] {
   const steps = [
     { type: 'mqtt in', topic: `room/${index}`, datatype: 'auto-detect' },
-    { type: 'function', func: "const mean = 0.5 * (context.get('mean') ?? 20) + 0.5 * msg.payload;\ncontext.set('mean', mean);\nreturn { payload: mean };" },
+    {
+      type: 'function',
+      func: "const mean = 0.5 * (context.get('mean') ?? 20) + 0.5 * msg.payload;\ncontext.set('mean', mean);\nreturn { payload: mean };",
+    },
     { type: 'switch', property: 'payload', rules: [{ t: 'gt', v: '22', vt: 'num' }] },
     { type: 'delay', pauseType: 'delay', timeout: '1', timeoutUnits: 'seconds' },
     { type: 'mqtt out', topic: `fan/${index}` },
   ];
   const wiresOf = (step: number): string[][] => (step + 1 < steps.length ? [[`${index}.${step + 1}`]] : []);
-  return steps.map((settings, step) => ({ ...settings, id: `${index}.${step}`, wires: wiresOf(step) }) as FlowNode);
+  return steps.map(
+    (settings, step) => ({ ...settings, id: `${index}.${step}`, wires: wiresOf(step) }) as FlowNode,
+  );
 }
 
 function writeScenario(file: string, length: number): void {
@@ -45,17 +50,34 @@ async function measure(folder: string, length: number): Promise<(string | number
     const time = await seconds(async () => {
       checkScenario(request.scenario, request.settings);
       const result = await pool.run({ ...request, saveTrace });
-      if (result.failures[0] || result.outputs === 0) throw new Error(result.failures[0]?.reason ?? 'no output');
+      if (result.failures[0] || result.outputs === 0)
+        throw new Error(result.failures[0]?.reason ?? 'no output');
       outputs = result.outputs;
     });
     const { peakRss, heapUsed } = await pool.memory();
-    return [length, outputs, time.toFixed(1), Math.round(length / time), megabytes(peakRss), megabytes(heapUsed)];
+    return [
+      length,
+      outputs,
+      time.toFixed(1),
+      Math.round(length / time),
+      megabytes(peakRss),
+      megabytes(heapUsed),
+    ];
   });
 }
 
 benchmark(() =>
   withScratchFolder(async (folder) => {
-    const rows: (string | number)[][] = [[`Events (${flow.length} nodes)`, 'Outputs', 'Seconds', 'Events/s', "Worker's peak, MB", 'Heap after, MB']];
+    const rows: (string | number)[][] = [
+      [
+        `Events (${flow.length} nodes)`,
+        'Outputs',
+        'Seconds',
+        'Events/s',
+        "Worker's peak, MB",
+        'Heap after, MB',
+      ],
+    ];
     for (const length of LENGTHS) rows.push(await measure(folder, length));
     printTable(rows);
   }),

@@ -41,7 +41,8 @@ export function pairs(choices?: string[]): (text: string, previous?: Pairs) => P
   return (text, previous) => {
     const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
     if (name === undefined || value === undefined) throw new InvalidArgumentError('Write it as NAME=VALUE.');
-    if (choices?.includes(value) === false) throw new InvalidArgumentError(`Choose from ${choices.join(', ')}.`);
+    if (choices?.includes(value) === false)
+      throw new InvalidArgumentError(`Choose from ${choices.join(', ')}.`);
     return { ...previous, [name]: value };
   };
 }

@@ -17,8 +17,11 @@ export function addInitCommand(program: Command): void {
     .argument('[flow]', 'the flow (default: the flows.json in this folder)')
     .option('--tab <name>', 'test this tab only')
     .action((flow: string | undefined, { tab }: { tab?: string }) => {
-      const existing = [findConfig(program), FIRST_SCENARIO].find((file) => file !== undefined && fs.existsSync(file));
-      if (existing) throw new InputError('this exists already, and init never overwrites', { file: existing });
+      const existing = [findConfig(program), FIRST_SCENARIO].find(
+        (file) => file !== undefined && fs.existsSync(file),
+      );
+      if (existing)
+        throw new InputError('this exists already, and init never overwrites', { file: existing });
       return init(flow ?? flowInThisFolder(), tab);
     });
 }
@@ -26,7 +29,9 @@ export function addInitCommand(program: Command): void {
 async function init(flow: string, tab: string | undefined): Promise<void> {
   const { lines, undecidedTypes } = await withPool(loadProject(flow, { tab }), (pool) => pool.ask('starter'));
   onFile(SCENARIO_FOLDER, () => fs.mkdirSync(SCENARIO_FOLDER, { recursive: true }));
-  onFile(FIRST_SCENARIO, () => fs.writeFileSync(FIRST_SCENARIO, lines.map((line) => `${JSON.stringify(line)}\n`).join('')));
+  onFile(FIRST_SCENARIO, () =>
+    fs.writeFileSync(FIRST_SCENARIO, lines.map((line) => `${JSON.stringify(line)}\n`).join('')),
+  );
   onFile(CONFIG_FILE, () => fs.writeFileSync(CONFIG_FILE, configText(flow, tab, undecidedTypes)));
   console.log(
     [
@@ -42,7 +47,9 @@ async function init(flow: string, tab: string | undefined): Promise<void> {
 }
 
 function flowInThisFolder(): string {
-  const [flow, other] = fs.readdirSync('.').filter((name) => /^flows?(_.*)?\.json$/i.test(name) && !/_cred\./.test(name));
+  const [flow, other] = fs
+    .readdirSync('.')
+    .filter((name) => /^flows?(_.*)?\.json$/i.test(name) && !/_cred\./.test(name));
   if (flow !== undefined && other === undefined) return flow;
   throw new InputError('name the flow, as in "shakedown init ~/.node-red/flows.json"');
 }
@@ -57,7 +64,13 @@ function configText(flow: string, tab: string | undefined, undecidedTypes: strin
     `scenario: ${SCENARIO_FOLDER}`,
     ...(tab === undefined ? [] : [`tab: ${JSON.stringify(tab)}`]),
     `timezone: ${new Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC'}`,
-    ...(fs.existsSync(settings) ? ['', '# For context stores and functionGlobalContext. Shakedown would run this file.', `# settings: ${quoted(settings)}`] : []),
+    ...(fs.existsSync(settings)
+      ? [
+          '',
+          '# For context stores and functionGlobalContext. Shakedown would run this file.',
+          `# settings: ${quoted(settings)}`,
+        ]
+      : []),
     ...(undecidedTypes.length === 0
       ? []
       : [

@@ -10,7 +10,12 @@ export function addMonitorCommand(program: Command): void {
     .command('monitor')
     .description('check events over HTTP as they happen')
     .argument('<spec...>', 'the specifications, in RML; the first answers on the short routes')
-    .option('--port <number>', 'the port on 127.0.0.1; 0 picks a free one', wholeNumber(0, 65_535), DEFAULT_PORT)
+    .option(
+      '--port <number>',
+      'the port on 127.0.0.1; 0 picks a free one',
+      wholeNumber(0, 65_535),
+      DEFAULT_PORT,
+    )
     .action(serve);
 }
 

@@ -24,14 +24,29 @@ export function addRunOptions(command: Command): Command {
     .hook('preAction', exitCleanlyOnSignal)
     .argument('[subject]', `a Node-RED flow (.json); by default the subject in ${CONFIG_FILE}`)
     .option('--seed <n>', 'the seed of every random choice (default: 1)', wholeNumber(0))
-    .option('--start <iso>', 'the date and time at which a run starts (default: 2024-01-01T00:00:00Z)', setting('start'))
+    .option(
+      '--start <iso>',
+      'the date and time at which a run starts (default: 2024-01-01T00:00:00Z)',
+      setting('start'),
+    )
     .option('--timezone <name>', 'such as Europe/Rome (default: UTC)', setting('timezone'))
-    .option('--until <duration>', "how long a run lasts, such as 30s or 2h (default: to the scenario's last line)", duration)
+    .option(
+      '--until <duration>',
+      "how long a run lasts, such as 30s or 2h (default: to the scenario's last line)",
+      duration,
+    )
     .option('--tab <name>', 'run this tab only')
     .option('--env <name=value>', 'an environment variable for the flow; repeats', pairs())
-    .option('--node <type=choice>', 'for a contributed node type: real, pass or script; repeats', pairs(['real', 'pass', 'script']))
+    .option(
+      '--node <type=choice>',
+      'for a contributed node type: real, pass or script; repeats',
+      pairs(['real', 'pass', 'script']),
+    )
     .option('--allow-module <name...>', 'let function nodes import these modules, which are not mocked')
-    .option('--user-dir <folder>', "where contributed nodes and modules are (default: the flow's folder, then ~/.node-red)")
+    .option(
+      '--user-dir <folder>',
+      "where contributed nodes and modules are (default: the flow's folder, then ~/.node-red)",
+    )
     .option('--settings <file>', "Node-RED's settings.js, for context stores and functionGlobalContext")
     .option('--context-store <name=kind>', 'a context store: memory or persistent; repeats', pairs())
     .option('--global-context <json>', 'what functionGlobalContext holds', jsonObject)
@@ -67,11 +82,15 @@ export function subjectOf(argument: string | undefined, flags: RunFlags): string
   throw new InputError(`name the flow, or run "shakedown init flows.json" to write a ${CONFIG_FILE}`);
 }
 
-export function suiteOf(argument: string | undefined, flags: SuiteFlags): { subject: string; scenarios: string[] } {
+export function suiteOf(
+  argument: string | undefined,
+  flags: SuiteFlags,
+): { subject: string; scenarios: string[] } {
   const scenarios = [...(flags.scenario ?? [])];
   // `--scenario` takes every word after it, and so a subject that comes last.
   const trailing = argument === undefined && scenarios.length > 1 && /\.json$/i.test(scenarios.at(-1) ?? '');
   const subject = subjectOf(trailing ? scenarios.pop() : argument, flags);
-  if (scenarios.length === 0) throw new InputError(`give --scenario PATH, or put "scenario" in ${CONFIG_FILE}`);
+  if (scenarios.length === 0)
+    throw new InputError(`give --scenario PATH, or put "scenario" in ${CONFIG_FILE}`);
   return { subject, scenarios };
 }

@@ -35,14 +35,23 @@ export function addTestCommand(program: Command): void {
       const { subject, scenarios } = suiteOf(argument, flags);
       if (!flags.watch) return test(subject, scenarios, flags);
       const inputs = [subject, ...scenarios, flags.spec, flags.settings, findConfig(program)];
-      return rerunOnChange(inputs.filter((input) => input !== undefined), { approves: flags.update === true });
+      return rerunOnChange(
+        inputs.filter((input) => input !== undefined),
+        { approves: flags.update === true },
+      );
     });
 }
 
 async function test(subject: string, paths: string[], flags: TestFlags): Promise<void> {
   const project = loadProject(subject, projectOptions(flags));
   const { update, strict, junit } = flags;
-  const suite = { scenarios: findScenarios(paths), settings: project.settings, hasSpecification: 'spec' in flags, update, strict };
+  const suite = {
+    scenarios: findScenarios(paths),
+    settings: project.settings,
+    hasSpecification: 'spec' in flags,
+    update,
+    strict,
+  };
   const result = await withPool(project, (pool) => runSuite(pool, suite));
   note(result.notes);
   warn([...project.warnings, ...result.scenarios.flatMap(({ warnings }) => warnings)]);

@@ -32,7 +32,16 @@ export function loadProject(subject: string | Source, options: ProjectOptions): 
   const nodeRedNear = options.nodeRed ?? userDir ?? path.dirname(source.name);
   const specification = options.spec === undefined ? undefined : readSource(options.spec);
   return {
-    subject: describeFlow(source, { tab, settings, contextStores, globalContext, allowModules, nodes, userDir, nodeRedNear }),
+    subject: describeFlow(source, {
+      tab,
+      settings,
+      contextStores,
+      globalContext,
+      allowModules,
+      nodes,
+      userDir,
+      nodeRedNear,
+    }),
     specification,
     settings: mergeSettings(DEFAULT_SETTINGS, options),
     warnings: specification ? parseSpecification(specification).warnings : [],

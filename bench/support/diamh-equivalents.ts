@@ -15,7 +15,10 @@ const ARGUMENTS: [mutant: RegExp, argument: string][] = [
     'the memory store holds the very array that was changed',
   ],
   [/high\?: .* became `.*"\d+"/, 'the count is a number, so the text is compared as a number'],
-  [/how many high\?: `> 15` became `(>= 15|> 14)`/, 'the rule before it takes 15, and the first match ends the search'],
+  [
+    /how many high\?: `> 15` became `(>= 15|> 14)`/,
+    'the rule before it takes 15, and the first match ends the search',
+  ],
 ];
 
 export function equivalenceOf(mutant: Mutant): string | undefined {

@@ -12,7 +12,13 @@ const CONFIG_FILES = [CONFIG_FILE, 'shakedown.config.yml', 'shakedown.config.jso
 
 /** Other names that people give a setting. */
 const SYNONYMS = new Map(
-  Object.entries({ flow: 'subject', scenarios: 'scenario', nodes: 'node', allowModules: 'allowModule', contextStores: 'contextStore' }),
+  Object.entries({
+    flow: 'subject',
+    scenarios: 'scenario',
+    nodes: 'node',
+    allowModules: 'allowModule',
+    contextStores: 'contextStore',
+  }),
 );
 
 const sectionOnly = new WeakSet<Option>();
@@ -35,12 +41,18 @@ export async function applyConfig(program: Command, command: Command): Promise<v
   const yaml = parseYaml(readSource(file));
   const commands = new Set(program.commands.map((other) => other.name()));
   const spellings = new Map<string, string>();
-  const locate = (at: JsonPath): ReturnType<typeof yaml.placeOf> => yaml.placeOf(at.map((key) => spellings.get(String(key)) ?? key));
-  const config = shapeCheck<JsonObject>(configSchema(program))(normalise(yaml.value ?? {}, commands, spellings), locate);
+  const locate = (at: JsonPath): ReturnType<typeof yaml.placeOf> =>
+    yaml.placeOf(at.map((key) => spellings.get(String(key)) ?? key));
+  const config = shapeCheck<JsonObject>(configSchema(program))(
+    normalise(yaml.value ?? {}, commands, spellings),
+    locate,
+  );
   const section = (config[command.name()] ?? {}) as JsonObject;
-  const resolve = (name: string): string => (path.isAbsolute(name) ? name : path.join(path.dirname(file), name));
+  const resolve = (name: string): string =>
+    path.isAbsolute(name) ? name : path.join(path.dirname(file), name);
 
-  if (typeof config.subject === 'string') command.setOptionValueWithSource('subject', resolve(config.subject), 'config');
+  if (typeof config.subject === 'string')
+    command.setOptionValueWithSource('subject', resolve(config.subject), 'config');
   for (const option of command.options) {
     const name = option.attributeName();
     const value = section[name] ?? (sectionOnly.has(option) ? undefined : config[name]);

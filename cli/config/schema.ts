@@ -4,16 +4,26 @@ const SCALAR = ['string', 'number'];
 
 /** The config file's schema comes from the commands' own options, so that the two cannot drift apart. */
 export function configSchema(program: Command): object {
-  const sections = program.commands.map((command): [string, object] => [command.name(), sectionOf(command.options)]);
+  const sections = program.commands.map((command): [string, object] => [
+    command.name(),
+    sectionOf(command.options),
+  ]);
   const all = sectionOf(program.commands.flatMap(({ options }) => options));
-  return { ...all, properties: { ...all.properties, subject: { type: 'string' }, ...Object.fromEntries(sections) } };
+  return {
+    ...all,
+    properties: { ...all.properties, subject: { type: 'string' }, ...Object.fromEntries(sections) },
+  };
 }
 
 export const takesPairs = ({ flags }: Option): boolean => /<\w+=\w+>/.test(flags);
 export const takesPath = ({ flags }: Option): boolean => /<(file|folder|path)(\.\.\.)?>/.test(flags);
 export const takesJson = ({ flags }: Option): boolean => flags.includes('<json>');
 
-function sectionOf(options: readonly Option[]): { type: 'object'; properties: object; additionalProperties: false } {
+function sectionOf(options: readonly Option[]): {
+  type: 'object';
+  properties: object;
+  additionalProperties: false;
+} {
   const properties = Object.fromEntries(options.map((option) => [option.attributeName(), schemaOf(option)]));
   return { type: 'object', properties, additionalProperties: false };
 }

@@ -24,8 +24,14 @@ export function starterFor(plan: FlowPlan, context: MutationContext): Starter {
     ...eventFor(source, plan, samplePayload(source, live)),
     comment: plan.placeOf(source.id),
   }));
-  const wait = Math.min(MAX_WAIT_MS, nodes.reduce((longest, node) => Math.max(longest, waitOf(node)), 0));
-  lines.push({ time: (sources.length + 1) * GAP_MS + wait, comment: 'the end, when the longest timer has run out' });
+  const wait = Math.min(
+    MAX_WAIT_MS,
+    nodes.reduce((longest, node) => Math.max(longest, waitOf(node)), 0),
+  );
+  lines.push({
+    time: (sources.length + 1) * GAP_MS + wait,
+    comment: 'the end, when the longest timer has run out',
+  });
   return { lines, undecidedTypes: plan.undecidedTypes };
 }
 
@@ -54,7 +60,9 @@ function wantedBy(node: FlowNode): Json | undefined {
     const operand = vt === 'num' ? Number(v) + (t === 'gt' ? 1 : 0) - (t === 'lt' ? 1 : 0) : (v ?? 1);
     return nested([textIn(node.property)], t === 'true' || t === 'false' ? t === 'true' : operand);
   }
-  const paths = [...textIn(node.func).matchAll(/\bmsg\.(payload(?:\.\w+\b(?!\())+)/g)].map(([, path = '']) => path);
+  const paths = [...textIn(node.func).matchAll(/\bmsg\.(payload(?:\.\w+\b(?!\())+)/g)].map(
+    ([, path = '']) => path,
+  );
   return paths.length > 0 ? nested(paths, 1) : undefined;
 }
 

@@ -50,25 +50,45 @@ export function runSuite(pool: WorkerPool, options: SuiteOptions): Promise<Suite
     const scenarios = await pool.map(options.scenarios, async (scenario, index) => {
       const expectedTrace = update ? undefined : approvedTraceOf(scenario);
       const saveTrace = update ? path.join(folder, `${index}`) : undefined;
-      const run = await pool.run({ scenario, settings, expectedTrace, saveTrace, useSpecification: true, coverage: 'goals' });
+      const run = await pool.run({
+        scenario,
+        settings,
+        expectedTrace,
+        saveTrace,
+        useSpecification: true,
+        coverage: 'goals',
+      });
       for (const point of run.reached ?? []) reached.add(point);
       for (const note of run.notes) notes.add(note);
-      const result = judge(scenario, run, { ...options, hasTrace: update === true || expectedTrace !== undefined });
-      return saveTrace !== undefined && result.passed ? { ...result, approved: approve(scenario, saveTrace) } : result;
+      const result = judge(scenario, run, {
+        ...options,
+        hasTrace: update === true || expectedTrace !== undefined,
+      });
+      return saveTrace !== undefined && result.passed
+        ? { ...result, approved: approve(scenario, saveTrace) }
+        : result;
     });
     const coverage = measureCoverage(await pool.ask('coverageGoals'), reached);
     return { passed: scenarios.every(({ passed }) => passed), scenarios, coverage, notes: [...notes] };
   });
 }
 
-function judge({ name }: Scenario, run: RunResult, options: SuiteOptions & { hasTrace: boolean }): ScenarioResult {
-  const failures = [...run.failures.map(({ reason }) => reason), ...run.constraints.filter((broken) => broken !== null)];
+function judge(
+  { name }: Scenario,
+  run: RunResult,
+  options: SuiteOptions & { hasTrace: boolean },
+): ScenarioResult {
+  const failures = [
+    ...run.failures.map(({ reason }) => reason),
+    ...run.constraints.filter((broken) => broken !== null),
+  ];
   const warnings = [...run.warnings, ...run.errors.map(describeError)];
   if (run.pending && options.strict) failures.push(PENDING);
   else if (run.pending) warnings.push(`${name}: ${PENDING}`);
   const judgedOtherwise = options.hasSpecification || run.constraints.length > 0;
   if (!options.hasTrace && !judgedOtherwise && failures.length === 0) failures.push(UNJUDGED);
-  if (options.update && run.outputs === 0 && failures.length === 0) warnings.push(`${name}: nothing came out`);
+  if (options.update && run.outputs === 0 && failures.length === 0)
+    warnings.push(`${name}: nothing came out`);
   return { name, passed: failures.length === 0, failures, warnings, milliseconds: run.milliseconds };
 }
 

@@ -19,7 +19,9 @@ function testCase({ name, failures, warnings, milliseconds }: ScenarioResult, su
   const [first] = failures;
   return [
     `<testcase name="${escape(name)}" classname="${escape(subject)}" time="${seconds(milliseconds)}">`,
-    ...(first === undefined ? [] : [`  <failure message="${escape(first)}">${escape(failures.join('\n'))}</failure>`]),
+    ...(first === undefined
+      ? []
+      : [`  <failure message="${escape(first)}">${escape(failures.join('\n'))}</failure>`]),
     ...(warnings.length === 0 ? [] : [`  <system-err>${escape(warnings.join('\n'))}</system-err>`]),
     '</testcase>',
   ];

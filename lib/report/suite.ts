@@ -5,8 +5,11 @@ import type { ScenarioResult, SuiteResult } from '../mutation/suite';
 export function formatSuite({ scenarios, coverage }: SuiteResult, { listMissed = false } = {}): string {
   const passed = scenarios.filter((scenario) => scenario.passed).length;
   const missed = listMissed ? coverage.flatMap(missedLines) : [];
-  const totals = coverage.map(({ kind, total, missed }) => `${total - missed.length} of ${total} ${kind}`).join(', ');
-  const hint = !listMissed && coverage.some(({ missed }) => missed.length > 0) ? ' (--coverage lists the rest)' : '';
+  const totals = coverage
+    .map(({ kind, total, missed }) => `${total - missed.length} of ${total} ${kind}`)
+    .join(', ');
+  const hint =
+    !listMissed && coverage.some(({ missed }) => missed.length > 0) ? ' (--coverage lists the rest)' : '';
   return [
     ...scenarios.flatMap(scenarioLines),
     ...missed,
@@ -22,5 +25,7 @@ function scenarioLines({ name, passed, failures, approved }: ScenarioResult): st
 }
 
 function missedLines({ kind, missed }: Coverage): string[] {
-  return missed.length === 0 ? [] : ['', `No scenario reached these ${kind}:`, ...missed.map((place) => `  ${place}`)];
+  return missed.length === 0
+    ? []
+    : ['', `No scenario reached these ${kind}:`, ...missed.map((place) => `  ${place}`)];
 }

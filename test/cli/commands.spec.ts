@@ -76,7 +76,10 @@ describe('shakedown test', () => {
     const folder = project();
     assert.equal((await shakedown(TEST, folder)).code, 1);
     assert.equal((await shakedown([...TEST, '--update'], folder)).code, 0);
-    assert.equal((await shakedown(TEST, folder)).stdout, '✓ one\n\nReached 3 of 3 nodes, 2 of 2 wires\n1 passed, 0 failed\n');
+    assert.equal(
+      (await shakedown(TEST, folder)).stdout,
+      '✓ one\n\nReached 3 of 3 nodes, 2 of 2 wires\n1 passed, 0 failed\n',
+    );
     fs.writeFileSync(path.join(folder, 'flow.json'), JSON.stringify(flowWith('return { payload: "8" };')));
     const { code, stdout } = await shakedown(TEST, folder);
     assert.equal(code, 1);

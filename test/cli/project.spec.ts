@@ -11,7 +11,13 @@ import { until } from '../support/processes';
 const heating = (level) =>
   flowOf(
     node('room', 'mqtt in', { topic: 'home/+/temp', datatype: 'auto-detect' }, ['cold']),
-    node('cold', 'switch', { property: 'payload.celsius', rules: [{ t: 'lt', v: '18', vt: 'num' }, { t: 'else' }] }, ['heat'], ['idle']),
+    node(
+      'cold',
+      'switch',
+      { property: 'payload.celsius', rules: [{ t: 'lt', v: '18', vt: 'num' }, { t: 'else' }] },
+      ['heat'],
+      ['idle'],
+    ),
     fn('heat', `return { payload: ${level} };`, ['boiler']),
     node('idle', 'acme-logic'),
     node('boiler', 'mqtt out', { topic: 'boiler' }),
@@ -27,7 +33,10 @@ describe('a project with a config file', () => {
     assert.match(fs.readFileSync(inFolder('shakedown.config.yaml'), 'utf8'), /# "acme-logic": pass/);
     const { code, stdout } = await shakedown(['test', '--update', '--coverage'], folder);
     assert.equal(code, 0);
-    assert.match(stdout, /nodes:\n {2}Tab › idle\n[^]*Tab › cold, output 2 → Tab › idle\n\nReached 4 of 5 nodes, 3 of 4 wires/);
+    assert.match(
+      stdout,
+      /nodes:\n {2}Tab › idle\n[^]*Tab › cold, output 2 → Tab › idle\n\nReached 4 of 5 nodes, 3 of 4 wires/,
+    );
     const trace = parseLines(fs.readFileSync(inFolder('tests/first.expected.jsonl'), 'utf8'));
     assert.deepEqual(trace, [{ time: 1000, channel: 'boiler', data: { topic: 'boiler', payload: 60 } }]);
   });
@@ -44,13 +53,18 @@ describe('a project with a config file', () => {
     const { testsuites } = await parseStringPromise(fs.readFileSync(inFolder('out/junit.xml'), 'utf8'));
     const [{ $: totals, testcase }] = testsuites.testsuite;
     assert.deepEqual([totals.tests, totals.failures, testcase[0].$.name], ['1', '1', 'first']);
-    assert.match(testcase[0].failure[0].$.message, /Tab › boiler, at 1 s: payload: expected 60 \(number\), got "<\/failure>/);
+    assert.match(
+      testcase[0].failure[0].$.message,
+      /Tab › boiler, at 1 s: payload: expected 60 \(number\), got "<\/failure>/,
+    );
   });
 
   it('tests again when the flow is saved, with a flag laid over the file', async () => {
     setLevel(61);
     fs.appendFileSync(inFolder('shakedown.config.yaml'), 'tolerance:\n  payload: 0.5\n');
-    const watcher = spawn(process.execPath, [CLI, 'test', '--watch', '--tolerance', 'payload=1'], { cwd: folder });
+    const watcher = spawn(process.execPath, [CLI, 'test', '--watch', '--tolerance', 'payload=1'], {
+      cwd: folder,
+    });
     let output = '';
     watcher.stdout.on('data', (text) => (output += text));
     try {

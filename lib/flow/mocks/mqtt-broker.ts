@@ -17,6 +17,15 @@ interface Subscription {
   rh?: number;
 }
 
+/** Who hears a topic. */
+interface Audience {
+  subscriptions: Subscription[];
+  listeners: Listener[];
+}
+type Listener = (topic: string, payload: Buffer, packet: Packet) => void;
+
+const MAX_REMEMBERED_TOPICS = 10_000;
+
 /** The brokers of one run, by address. They are kept apart, or a flow that bridges two would feed itself. */
 export class Brokers {
   private readonly byAddress = new Map<string, Broker>();
@@ -57,6 +66,9 @@ function retain(retained: Map<string, Packet>, packet: Packet): void {
 /** As much of an MQTT.js client as Node-RED's nodes use. */
 export class Client extends EventEmitter {
   private readonly subscriptions = new Map<string, Subscription>();
+  /** Node-RED adds a listener just before it subscribes. Each would test every message with a new RegExp. */
+  private readonly filterOf = new WeakMap<object, string>();
+  private readonly audiences = new Map<string, Audience>();
 
   constructor(
     private readonly broker: Broker,
@@ -64,12 +76,16 @@ export class Client extends EventEmitter {
   ) {
     super();
     broker.clients.add(this);
+    this.on('removeListener', () => this.audiences.clear());
     setImmediate(() => this.emit('connect', {}));
   }
 
   subscribe(filter: string, subscription: Subscription): void {
     const isNew = !this.subscriptions.has(filter);
     this.subscriptions.set(filter, subscription);
+    const newest = this.listeners('message').at(-1);
+    if (newest && !this.filterOf.has(newest)) this.filterOf.set(newest, filter);
+    this.audiences.clear();
     if (subscription.rh === 2 || (subscription.rh === 1 && !isNew) || filter.startsWith('$share/')) return;
     for (const packet of this.broker.retained.values()) {
       if (topicMatches(filter, packet.topic)) this.deliver(packet, subscription.qos ?? 0, true);
@@ -78,6 +94,7 @@ export class Client extends EventEmitter {
 
   unsubscribe(filter: string): void {
     this.subscriptions.delete(filter);
+    this.audiences.clear();
   }
 
   publish(
@@ -99,12 +116,7 @@ export class Client extends EventEmitter {
 
   /** Delivers one copy however many subscriptions match, as the client hands it to each of them itself. */
   offer(packet: Packet, isOwn: boolean): boolean {
-    const matching = [...this.subscriptions]
-      .filter(
-        ([filter, { nl }]) =>
-          !(nl && isOwn) && topicMatches(filter.replace(/^\$share\/[^/]+\//, ''), packet.topic),
-      )
-      .map(([, subscription]) => subscription);
+    const matching = this.audienceOf(packet.topic).subscriptions.filter(({ nl }) => !(nl && isOwn));
     if (matching.length === 0) return false;
     const qos = Math.max(...matching.map((subscription) => subscription.qos ?? 0));
     this.deliver(packet, qos, packet.retain && matching.some(({ rap }) => rap));
@@ -113,6 +125,27 @@ export class Client extends EventEmitter {
 
   private deliver(packet: Packet, maximumQos: number, retained: boolean): void {
     const delivered = { ...packet, qos: Math.min(packet.qos, maximumQos), retain: retained };
-    setImmediate(() => this.emit('message', packet.topic, Buffer.from(packet.payload), delivered));
+    setImmediate(() => {
+      const payload = Buffer.from(packet.payload);
+      for (const listener of this.audienceOf(packet.topic).listeners)
+        listener(packet.topic, payload, delivered);
+    });
+  }
+
+  private audienceOf(topic: string): Audience {
+    const known = this.audiences.get(topic);
+    if (known) return known;
+    const hears = (filter = '#'): boolean => topicMatches(filter.replace(/^\$share\/[^/]+\//, ''), topic);
+    const audience = {
+      subscriptions: [...this.subscriptions].flatMap(([filter, subscription]) =>
+        hears(filter) ? [subscription] : [],
+      ),
+      listeners: this.listeners('message').filter((listener) =>
+        hears(this.filterOf.get(listener)),
+      ) as Listener[],
+    };
+    if (this.audiences.size >= MAX_REMEMBERED_TOPICS) this.audiences.clear();
+    this.audiences.set(topic, audience);
+    return audience;
   }
 }

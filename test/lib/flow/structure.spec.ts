@@ -6,8 +6,27 @@ const on = (z, other) => ({ ...other, z });
 
 describe('an export with no tab, in an old format', () => {
   const run = runnerFor([
-    { id: '1a.2b', type: 'inject', payload: '7', payloadType: 'num', topic: 'old', once: true, g: 'gone', wires: [['3c.4d', 'missing']] },
-    { id: '3c.4d', type: 'change', action: 'replace', property: 'payload', to: 'replaced', z: 'lost', x: 1, y: 1, wires: [[]] },
+    {
+      id: '1a.2b',
+      type: 'inject',
+      payload: '7',
+      payloadType: 'num',
+      topic: 'old',
+      once: true,
+      g: 'gone',
+      wires: [['3c.4d', 'missing']],
+    },
+    {
+      id: '3c.4d',
+      type: 'change',
+      action: 'replace',
+      property: 'payload',
+      to: 'replaced',
+      z: 'lost',
+      x: 1,
+      y: 1,
+      wires: [[]],
+    },
     { id: '5e.6f', type: 'debug', wires: [] },
     { id: 'wired', type: 'inject', payload: '7', payloadType: 'num', once: true, wires: [['5e.6f', 'sub']] },
     { id: 'sub', type: 'subflow:not exported', wires: [] },
@@ -15,7 +34,13 @@ describe('an export with no tab, in an old format', () => {
 
   it('runs, with a stand-in for a subflow that was left behind', async () => {
     const { trace, warnings } = await run([{ time: 100 }]);
-    assert.deepEqual(trace.map(({ channel, data }) => [channel, data.payload]), [['5e.6f', 7], ['sub', 7]]);
+    assert.deepEqual(
+      trace.map(({ channel, data }) => [channel, data.payload]),
+      [
+        ['5e.6f', 7],
+        ['sub', 7],
+      ],
+    );
     assert.match(warnings.join(), /missing subflow/);
   });
 });
@@ -39,8 +64,15 @@ describe('one tab of several', () => {
 
   it('keeps the subroutines that it calls, and traces links that leave it', async () => {
     const { trace } = await run([send('call', 4)], { until: 1000 });
-    assert.deepEqual(trace.map(({ channel, data }) => [channel, data]), [['out', { payload: 8 }], ['away', { payload: 8 }]]);
+    assert.deepEqual(
+      trace.map(({ channel, data }) => [channel, data]),
+      [
+        ['out', { payload: 8 }],
+        ['away', { payload: 8 }],
+      ],
+    );
   });
 
-  it('refuses an event for another tab', () => assert.rejects(run([send('start', 1)]), /Other › start is not running/));
+  it('refuses an event for another tab', () =>
+    assert.rejects(run([send('start', 1)]), /Other › start is not running/));
 });

@@ -21,7 +21,10 @@ describe('ignored fields and tolerances', () => {
     [{ tolerance: { payload: '5%' } }, { celsius: 18.9 }, 'payload.celsius'],
   ]) {
     it(`${JSON.stringify(rules)} ${path ? 'notices' : 'lets through'} ${JSON.stringify(change)}`, () => {
-      assert.equal(new FieldRules(rules).firstDifference('a: b', expected, changed(change))?.path.join('.'), path);
+      assert.equal(
+        new FieldRules(rules).firstDifference('a: b', expected, changed(change))?.path.join('.'),
+        path,
+      );
     });
   }
 
@@ -32,7 +35,9 @@ describe('ignored fields and tolerances', () => {
   };
 
   it('lets times be early or late by the tolerance, and no more', () => {
-    const outcomes = [749, 750, 1250, 1251].map((time) => same([at(1000)], [at(time)], { tolerance: { time: '250ms' } }));
+    const outcomes = [749, 750, 1250, 1251].map((time) =>
+      same([at(1000)], [at(time)], { tolerance: { time: '250ms' } }),
+    );
     assert.deepEqual(outcomes, [false, true, true, false]);
   });
 
