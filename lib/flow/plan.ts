@@ -76,6 +76,12 @@ export class FlowPlan {
     }
   }
 
+  /** The types on the canvas that get a stand-in until the user says what to do with them. */
+  get undecidedTypes(): string[] {
+    const wired = new Set(this.flow.filter(isWiredNode).map(({ type }) => type));
+    return [...this.standInTypes].filter((type) => wired.has(type));
+  }
+
   /** Whether a node starts messages. Of an unknown type, that can only be told from its wires. */
   isSource(node: FlowNode): boolean {
     // Some sources can be given an input, as `mqtt in` is for subscribing.

@@ -2,6 +2,7 @@ import { parseDuration } from '../events/duration';
 import { isJsonObject, type Json } from '../input/json';
 import type { Starter, StarterLine } from '../mutation/subject';
 import type { FlowNode } from './flow-node';
+import { kindOf } from './mocks/families/table';
 import { mapFlow, objectsIn, textIn, type MutationContext } from './mutants/flow-map';
 import type { FlowPlan } from './plan';
 
@@ -17,7 +18,8 @@ export function starterFor(plan: FlowPlan, context: MutationContext): Starter {
   const { live } = mapFlow(plan.flow, context);
   const nodes = [...live.values()];
   const sources = nodes
-    .filter((node) => plan.isSource(node) && !INNER_SOURCES.has(node.type) && node.wires?.flat().length)
+    .filter((node) => (plan.isSource(node) || isWidget(node)) && !INNER_SOURCES.has(node.type))
+    .filter((node) => node.wires?.flat().length)
     .slice(0, MAX_SOURCES);
   const lines = sources.map((source, index): StarterLine => ({
     time: (index + 1) * GAP_MS,
@@ -35,10 +37,23 @@ export function starterFor(plan: FlowPlan, context: MutationContext): Starter {
   return { lines, undecidedTypes: plan.undecidedTypes };
 }
 
+function isWidget(node: FlowNode): boolean {
+  return kindOf(node.type)?.direction === 'widget';
+}
+
 function eventFor(source: FlowNode, plan: FlowPlan, payload: Json): Omit<StarterLine, 'time'> {
   const channel = plan.channels.of(source.id);
   const topic = textIn(source.topic);
   if (source.type === 'inject') return { channel };
+  // A button and a switch know their own payloads.
+  if (isWidget(source) && /button|switch/.test(source.type)) return { channel, data: {} };
+  if (source.type === 'http in') {
+    const url = textIn(source.url)
+      .replace(/:\w+\??|\*/g, 'example')
+      .replace(/^\/?/, '/');
+    const fields = isJsonObject(payload) ? payload : {};
+    return { channel, data: source.method === 'get' ? { url, query: fields } : { url, payload } };
+  }
   if (source.type !== 'mqtt in' || /^$|\$/.test(topic)) return { channel, data: { payload } };
   return { data: { topic: topic.replace(/[+#]/g, 'example'), payload } };
 }
