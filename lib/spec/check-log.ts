@@ -1,7 +1,8 @@
 import type { Line } from '../input/files';
 import { placed } from '../input/input-error';
 import { isTick, parseLog } from './log';
-import { createMonitor, type MonitorOptions, type Violation } from './monitor';
+import type { MonitorOptions, Violation } from './contract';
+import { createMonitor } from './monitor';
 import type { Specification } from './specification';
 
 /** `events` counts those that were read, a violating one included. */

@@ -1,4 +1,5 @@
 import type { Json } from '../input/json';
+import type { Monitor, MonitorOptions, Violation } from './contract';
 import type { Attempt } from './engine/attempt';
 import { faultAhead } from './engine/dead-end';
 import { limitIn } from './engine/fault';
@@ -10,34 +11,15 @@ import { warningAt } from './report';
 import type { Specification } from './specification';
 import type { Position } from './syntax/tree';
 
-export interface Violation {
-  /** Counts every event since the start or the last reset, refused ones too, from 0. */
-  index: number;
-  event: Json;
-  /** One line, for people. */
-  reason: string;
-}
-
-export interface Monitor {
-  /** A refused event leaves the state as it was. */
-  check(event: Json): Violation | undefined;
-  /** Whether the events that were not refused make a whole trace. */
-  verdict(): 'accepted' | 'pending';
-  reset(): void;
-}
-
-export interface MonitorOptions {
-  /** Hears, once for each place, of what only events reveal, such as a guard that meets a string. */
-  onWarning?: (warning: string) => void;
-}
-
 export function createMonitor(specification: Specification, options: MonitorOptions = {}): Monitor {
   return new RewritingMonitor(specification, options);
 }
 
 class RewritingMonitor implements Monitor {
   private state: State;
-  private events = 0;
+  events = 0;
+  time: number;
+  readonly size = 1;
   private warned?: Set<Position>;
 
   constructor(
@@ -45,17 +27,38 @@ class RewritingMonitor implements Monitor {
     private readonly options: MonitorOptions,
   ) {
     this.state = specification.initial;
+    this.time = options.start ?? 0;
+    if (options.snapshot) Object.assign(this, structuredClone(options.snapshot));
+  }
+
+  advance(time: number): Violation[] {
+    this.time = Math.max(this.time, time);
+    return [];
+  }
+
+  nextDeadline(): undefined {
+    return undefined;
+  }
+
+  awaited(): string[] {
+    return [];
+  }
+
+  snapshot(): Json {
+    return JSON.parse(JSON.stringify({ state: this.state, events: this.events, time: this.time })) as Json;
   }
 
   check(event: Json): Violation | undefined {
     const index = this.events++;
     let reason: string | undefined;
     try {
-      reason = this.advance(event);
+      reason = this.take(event);
     } catch (thrown) {
       reason = `cannot judge the event: ${limitIn(thrown)}`;
     }
-    return reason === undefined ? undefined : { index, event, reason };
+    return reason === undefined
+      ? undefined
+      : { kind: 'event', index, time: this.time, event, reason, expected: [], variables: {}, history: [] };
   }
 
   verdict(): 'accepted' | 'pending' {
@@ -68,7 +71,7 @@ class RewritingMonitor implements Monitor {
   }
 
   /** Moves on, or gives the reason why not. */
-  private advance(event: Json): string | undefined {
+  private take(event: Json): string | undefined {
     const { program } = this.specification;
     const terms = new Terms(program);
     const next = step(terms, this.state, event);
