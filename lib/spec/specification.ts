@@ -6,12 +6,14 @@ import type { State } from './engine/state';
 import { Terms } from './engine/terms';
 import { Report } from './report';
 import { parseTree } from './syntax/parse';
+import type { Tree } from './syntax/tree';
 
 export interface Specification {
   /** What to send to another process, which parses it again. */
   source: Source;
   /** Each starts with `file:line:column`. */
   warnings: string[];
+  tree: Tree;
   program: Program;
   initial: State;
 }
@@ -24,7 +26,7 @@ export function parseSpecification(source: Source): Specification {
   lint(tree, program, report);
   try {
     const initial = new Terms(program).state(program.main, null);
-    return { source, warnings: report.warnings(), program, initial };
+    return { source, warnings: report.warnings(), tree, program, initial };
   } catch (thrown) {
     throw report.error(limitIn(thrown), program.main.at);
   }

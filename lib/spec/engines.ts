@@ -1,0 +1,13 @@
+import { InputError } from '../input/input-error';
+import type { Monitor, MonitorOptions } from './contract';
+import { createMonitor } from './monitor';
+import type { Specification } from './specification';
+
+export const ENGINES = ['fast', 'prolog'] as const;
+export type EngineName = (typeof ENGINES)[number];
+export type CreateMonitor = (specification: Specification, options?: MonitorOptions) => Monitor;
+
+export async function loadEngine(name: EngineName): Promise<CreateMonitor> {
+  if (name === 'fast') return Promise.resolve(createMonitor);
+  throw new InputError('this build has no Prolog engine');
+}
