@@ -14,6 +14,7 @@ export type { Mutant } from '../lib/mutation/mutant';
 export type { CampaignResult, MutantResult, MutantStatus, Tally } from '../lib/mutation/result';
 export type { RunError } from '../lib/mutation/subject';
 export type { ScenarioResult, SuiteResult } from '../lib/mutation/suite';
+export type { EventFilter, Rule, Selector } from '../lib/spec/templates';
 export type { ScenarioEvent, ScenarioInput, SubjectInput } from './inputs';
 export type { Options, OutputEvent, Run, Session, TestOptions } from './session';
 

@@ -9,6 +9,7 @@ import { addImportCommand } from './import';
 import { addInitCommand } from './init';
 import { addMonitorCommand } from './monitor';
 import { addMutateCommand } from './mutate';
+import { addRulesCommand } from './rules';
 import { addRunCommand } from './run';
 import { addTestCommand } from './test';
 
@@ -17,6 +18,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addRunCommand,
   addTestCommand,
   addMutateCommand,
+  addRulesCommand,
   addCheckCommand,
   addMonitorCommand,
   addImportCommand,

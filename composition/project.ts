@@ -2,14 +2,18 @@ import path from 'node:path';
 import { DEFAULT_SETTINGS, type RunSettings } from '../lib/events/event';
 import { mergeSettings, type WrittenSettings } from '../lib/events/settings';
 import { readSource, type Source } from '../lib/input/files';
+import { InputError } from '../lib/input/input-error';
 import type { PoolOptions } from '../lib/mutation/workers/pool';
 import { parseSpecification } from '../lib/spec';
+import { expandRules, readSpecification, type Rule } from '../lib/spec/templates';
 import { describeFlow, type SubjectOptions } from '.';
 
 /** The options that the commands, the config file and the library share. */
 export interface ProjectOptions extends WrittenSettings, Omit<SubjectOptions, 'nodeRedNear'> {
-  /** A specification's file. */
+  /** The file of a specification, or of rules. */
   spec?: string;
+  /** In place of `spec`. */
+  rules?: Rule[];
   /** A folder from which the Node-RED to run on is found. */
   nodeRed?: string;
   concurrency?: number;
@@ -30,7 +34,7 @@ export function loadProject(subject: string | Source, options: ProjectOptions): 
   const { tab, settings, contextStores, globalContext, allowModules, nodes, userDir } = options;
   const source = typeof subject === 'string' ? readSource(subject) : subject;
   const nodeRedNear = options.nodeRed ?? userDir ?? path.dirname(source.name);
-  const specification = options.spec === undefined ? undefined : readSource(options.spec);
+  const specification = specificationOf(options);
   return {
     subject: describeFlow(source, {
       tab,
@@ -49,4 +53,10 @@ export function loadProject(subject: string | Source, options: ProjectOptions): 
     stallLimit: options.timeout,
     memoryLimitMb: options.memory,
   };
+}
+
+function specificationOf({ spec, rules }: ProjectOptions): Source | undefined {
+  if (rules === undefined) return spec === undefined ? undefined : readSpecification(spec);
+  if (spec !== undefined) throw new InputError('give "rules" or "spec", not both');
+  return { name: 'rules (expanded)', text: expandRules(rules) };
 }

@@ -33,6 +33,13 @@ export function findConfig(program: Command): string | undefined {
   return program.opts<{ config?: string }>().config ?? CONFIG_FILES.find((name) => fs.existsSync(name));
 }
 
+/** The specification or rules file that was typed, or else the one that the config file gives. */
+export function specificationFile(typed: string | undefined, command: Command): string {
+  const file = typed ?? (command.getOptionValue('spec') as string | undefined);
+  if (file !== undefined) return file;
+  throw new InputError(`name a specification or rules file, or put "rules" or "spec" in ${CONFIG_FILE}`);
+}
+
 /** Gives `command` the config file's value for each option that the command line left out. */
 export async function applyConfig(program: Command, command: Command): Promise<void> {
   const file = findConfig(program);
@@ -53,6 +60,14 @@ export async function applyConfig(program: Command, command: Command): Promise<v
 
   if (typeof config.subject === 'string')
     command.setOptionValueWithSource('subject', resolve(config.subject), 'config');
+  if (config.rules !== undefined && config.spec !== undefined) {
+    const advice = '"shakedown rules" prints rules as a specification, to which you can add';
+    throw new InputError(`give "rules" or "spec", not both; ${advice}`, locate(['spec']));
+  }
+  // With rules in it, the config file is itself a rules file.
+  const spec = typeof config.spec === 'string' ? resolve(config.spec) : config.rules && file;
+  if (spec && command.getOptionValueSource('spec') !== 'cli')
+    command.setOptionValueWithSource('spec', spec, 'config');
   for (const option of command.options) {
     const name = option.attributeName();
     const value = section[name] ?? (sectionOnly.has(option) ? undefined : config[name]);

@@ -11,7 +11,13 @@ export function configSchema(program: Command): object {
   const all = sectionOf(program.commands.flatMap(({ options }) => options));
   return {
     ...all,
-    properties: { ...all.properties, subject: { type: 'string' }, ...Object.fromEntries(sections) },
+    properties: {
+      ...all.properties,
+      ...Object.fromEntries(sections),
+      subject: { type: 'string' },
+      // The list, which is checked when it is expanded. The command of this name has no options.
+      rules: { type: 'array' },
+    },
   };
 }
 

@@ -6,7 +6,7 @@ import type { JsonPath } from './json';
 export interface YamlFile {
   value: unknown;
   /** Where the entry at `path`, or else its nearest ancestor, stands. */
-  placeOf(path: JsonPath): Place;
+  placeOf: (path: JsonPath) => Place;
 }
 
 /** Reads YAML, and so JSON too. */
