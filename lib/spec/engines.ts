@@ -1,4 +1,3 @@
-import { InputError } from '../input/input-error';
 import type { Monitor, MonitorOptions } from './contract';
 import { createMonitor } from './monitor';
 import type { Specification } from './specification';
@@ -8,6 +7,7 @@ export type EngineName = (typeof ENGINES)[number];
 export type CreateMonitor = (specification: Specification, options?: MonitorOptions) => Monitor;
 
 export async function loadEngine(name: EngineName): Promise<CreateMonitor> {
-  if (name === 'fast') return Promise.resolve(createMonitor);
-  throw new InputError('this build has no Prolog engine');
+  if (name === 'fast') return createMonitor;
+  const { loadPrologEngine } = await import('./prolog/monitor.js');
+  return loadPrologEngine();
 }

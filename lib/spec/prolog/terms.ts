@@ -1,0 +1,42 @@
+import type { Json } from '../../input/json';
+
+/** A Prolog term as data. A string is an atom, whatever its characters. */
+export type Term = string | number | Term[] | Compound | { variable: string };
+
+export interface Compound {
+  functor: string;
+  args: Term[];
+}
+
+export function compound(functor: string, ...args: Term[]): Compound {
+  return { functor, args };
+}
+
+export function isCompound(term: Term | undefined): term is Compound {
+  return typeof term === 'object' && 'functor' in term;
+}
+
+export function termOf(value: Json): Term {
+  if (typeof value === 'number') return value;
+  if (typeof value === 'string') return compound('string', value);
+  if (typeof value !== 'object' || value === null) return String(value);
+  if (Array.isArray(value)) return value.map(termOf);
+  return compound(
+    'json',
+    Object.entries(value).map(([key, part]) => compound('=', key, termOf(part))),
+  );
+}
+
+/** Undoes `termOf`. */
+export function jsonOf(term: Term): Json {
+  if (typeof term === 'number') return term;
+  if (typeof term === 'string') return term === 'null' ? null : term === 'true';
+  if (Array.isArray(term)) return term.map(jsonOf);
+  const [content] = (term as Compound).args;
+  // The atom [] is the empty list.
+  const text = (atom: Term | undefined): string => (typeof atom === 'string' ? atom : '[]');
+  if ((term as Compound).functor === 'string') return text(content);
+  return Object.fromEntries(
+    (content as Compound[]).map(({ args }) => [text(args[0]), jsonOf(args[1] as Term)]),
+  );
+}
