@@ -7,4 +7,5 @@ export const LIMITS = {
   valuesInList: 100_000,
   alternativesPerMatch: 100_000,
   unfoldingsPerEvent: 1_000_000,
+  stateSize: 2_000_000,
 } as const;

@@ -1,87 +1,133 @@
 import type { Json } from '../input/json';
-import type { Monitor, MonitorOptions, Violation } from './contract';
-import type { Attempt } from './engine/attempt';
+import type { Monitor, MonitorOptions, Violation, Witness } from './contract';
+import { Attempt } from './engine/attempt';
 import { faultAhead } from './engine/dead-end';
+import { expire } from './engine/expire';
 import { limitIn } from './engine/fault';
-import { explainFault, explainRefusal } from './engine/reason';
-import type { State } from './engine/state';
+import { settle } from './engine/settle';
+import { NEVER, type State } from './engine/state';
 import { step } from './engine/step';
 import { Terms } from './engine/terms';
+import { Explainer } from './explain';
+import { LIMITS } from './limits';
 import { warningAt } from './report';
+import { fromSnapshot, toSnapshot } from './snapshot';
 import type { Specification } from './specification';
 import type { Position } from './syntax/tree';
+
+const HISTORY_LENGTH = 8;
 
 export function createMonitor(specification: Specification, options: MonitorOptions = {}): Monitor {
   return new RewritingMonitor(specification, options);
 }
 
 class RewritingMonitor implements Monitor {
-  private state: State;
-  events = 0;
   time: number;
-  readonly size = 1;
+  events = 0;
+  private state: State;
+  /** A ring, in which `nextRecent` is the oldest once it is full. */
+  private recent: Witness[] = [];
+  private nextRecent = 0;
   private warned?: Set<Position>;
 
   constructor(
     private readonly specification: Specification,
     private readonly options: MonitorOptions,
   ) {
-    this.state = specification.initial;
     this.time = options.start ?? 0;
-    if (options.snapshot) Object.assign(this, structuredClone(options.snapshot));
+    this.state = specification.initial;
+    if (options.snapshot === undefined) {
+      this.reset();
+      return;
+    }
+    const memory = fromSnapshot(this.terms(), options.snapshot);
+    ({ state: this.state, time: this.time, events: this.events, recent: this.recent } = memory);
+    this.nextRecent = this.recent.length % HISTORY_LENGTH;
+  }
+
+  get size(): number {
+    return this.state.size;
   }
 
   advance(time: number): Violation[] {
-    this.time = Math.max(this.time, time);
-    return [];
+    const violations: Violation[] = [];
+    for (let rounds = 0; this.state.due <= time && this.state.due !== NEVER; rounds++) {
+      const terms = this.terms();
+      const { state, misses } = expire(terms, this.state);
+      for (const miss of misses) violations.push(this.explainer().miss(miss, this.events));
+      this.state = settle(terms, state);
+      // Only a recursion that conditions let through can go on timing out with no event.
+      if (rounds > LIMITS.unfoldingsPerEvent + 4 * this.state.size) break;
+    }
+    if (time > this.time) this.time = time;
+    return violations;
   }
 
-  nextDeadline(): undefined {
-    return undefined;
-  }
-
-  awaited(): string[] {
-    return [];
-  }
-
-  snapshot(): Json {
-    return JSON.parse(JSON.stringify({ state: this.state, events: this.events, time: this.time })) as Json;
+  nextDeadline(): number | undefined {
+    return this.state.due === NEVER ? undefined : this.state.due;
   }
 
   check(event: Json): Violation | undefined {
-    const index = this.events++;
-    let reason: string | undefined;
+    const witness = { index: this.events++, time: this.time, event };
+    const terms = this.terms(witness);
+    let next: State | undefined;
     try {
-      reason = this.take(event);
+      next = step(terms, this.state, event);
+      const violation = this.objection(terms, next, witness);
+      if (violation || !next) return violation;
     } catch (thrown) {
-      reason = `cannot judge the event: ${limitIn(thrown)}`;
+      return this.explainer().plain(witness, `cannot judge the event: ${limitIn(thrown)}`);
     }
-    return reason === undefined
-      ? undefined
-      : { kind: 'event', index, time: this.time, event, reason, expected: [], variables: {}, history: [] };
+    this.state = settle(terms, next);
+    if (terms.attempt.named) {
+      this.recent[this.nextRecent] = witness;
+      this.nextRecent = (this.nextRecent + 1) % HISTORY_LENGTH;
+    }
+    return undefined;
   }
 
   verdict(): 'accepted' | 'pending' {
     return this.state.halts ? 'accepted' : 'pending';
   }
 
-  reset(): void {
-    this.state = this.specification.initial;
-    this.events = 0;
+  awaited(): string[] {
+    return this.explainer().awaited(this.state);
   }
 
-  /** Moves on, or gives the reason why not. */
-  private take(event: Json): string | undefined {
-    const { program } = this.specification;
-    const terms = new Terms(program);
-    const next = step(terms, this.state, event);
-    const fault = next && next !== this.state ? faultAhead(terms, next) : undefined;
+  reset(): void {
+    this.state = settle(this.terms(), this.specification.initial);
+    this.events = 0;
+    this.recent = [];
+    this.nextRecent = 0;
+  }
+
+  snapshot(): Json {
+    return toSnapshot({ state: this.state, time: this.time, events: this.events, recent: this.history() });
+  }
+
+  private objection(terms: Terms, next: State | undefined, witness: Witness): Violation | undefined {
+    const { state } = this;
+    const fault = next && next !== state ? faultAhead(terms, next) : undefined;
     terms.attempt.fault ??= fault;
     this.warnOf(terms.attempt);
-    if (!next) return explainRefusal(program, this.state, event);
-    if (fault) return explainFault(event, fault);
-    this.state = next;
-    return undefined;
+    if (!next) return this.explainer().refusal(state, witness);
+    if (fault) return this.explainer().fault(witness, fault);
+    const { maxSize = LIMITS.stateSize } = this.options;
+    if (next.size <= maxSize || next.size <= state.size) return undefined;
+    const reason = `the monitor's state would pass its limit of ${maxSize} parts; too many instances are alive`;
+    return this.explainer().plain(witness, `cannot judge the event: ${reason}`);
+  }
+
+  private terms(witness?: Witness): Terms {
+    return new Terms(this.specification.program, new Attempt(this.time, witness));
+  }
+
+  private history(): Witness[] {
+    return [...this.recent.slice(this.nextRecent), ...this.recent.slice(0, this.nextRecent)];
+  }
+
+  private explainer(): Explainer {
+    return new Explainer(this.specification, this.history());
   }
 
   private warnOf({ fault, conflict, choice }: Attempt): void {

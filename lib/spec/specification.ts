@@ -1,6 +1,7 @@
 import type { Source } from '../input/files';
 import { lint } from './compile/lint';
 import { compileProgram, type Program } from './compile/program';
+import { Attempt } from './engine/attempt';
 import { limitIn } from './engine/fault';
 import type { State } from './engine/state';
 import { Terms } from './engine/terms';
@@ -25,7 +26,7 @@ export function parseSpecification(source: Source): Specification {
   const program = compileProgram(tree, report);
   lint(tree, program, report);
   try {
-    const initial = new Terms(program).state(program.main, null);
+    const initial = new Terms(program, new Attempt(0)).state(program.main, null);
     return { source, warnings: report.warnings(), tree, program, initial };
   } catch (thrown) {
     throw report.error(limitIn(thrown), program.main.at);

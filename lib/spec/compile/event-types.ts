@@ -3,9 +3,13 @@ import { LIMITS } from '../limits';
 import type { Report } from '../report';
 import { typeKey, type Declaration } from '../syntax/tree';
 import { depthFirst } from './graph';
+import { shapesOf, type Shape } from './shapes';
 
 /** Compiles each event type after those that it is derived from. */
-export function compileEventTypes(declarations: Declaration[], report: Report): EventTypes {
+export function compileEventTypes(
+  declarations: Declaration[],
+  report: Report,
+): { types: EventTypes; shapes: Map<string, Shape[]> } {
   const byKey = new Map<string, Declaration[]>();
   for (const declaration of declarations) {
     const key = typeKey(declaration.name, declaration.parameters.length);
@@ -24,6 +28,7 @@ export function compileEventTypes(declarations: Declaration[], report: Report): 
   });
 
   const types: EventTypes = new Map();
+  const shapes = new Map<string, Shape[]>();
   const depths = new Map<string, number>();
   for (const key of ordered) {
     const depth = 1 + parentsOf(key).reduce((most, parent) => Math.max(most, depths.get(parent) ?? 0), 0);
@@ -33,6 +38,7 @@ export function compileEventTypes(declarations: Declaration[], report: Report): 
     }
     depths.set(key, depth);
     types.set(key, compileEventType(declarationsOf(key), types));
+    shapes.set(key, shapesOf(declarationsOf(key), shapes));
   }
-  return types;
+  return { types, shapes };
 }

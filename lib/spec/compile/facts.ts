@@ -8,6 +8,10 @@ export interface Facts {
   mayHalt: boolean;
   /** Some events may turn it into `all`. */
   mayBecomeAll: boolean;
+  /** What follows it may be reached with no event, at once or after a quiet period. */
+  skippable: boolean;
+  /** A deadline or a quiet period may run from the moment that it becomes due. */
+  timed: boolean;
   /** Its free variables, with those of the equations that it refers to, as scope is dynamic. */
   free: Names;
 }
@@ -18,7 +22,14 @@ export const NO_NAMES: Names = [];
 /** The equation that a reference stands for, if it is defined with that many parameters. */
 export type Resolve = (expression: Expression) => Equation | undefined;
 
-const NOTHING: Facts = { nullable: false, mayHalt: false, mayBecomeAll: false, free: NO_NAMES };
+const NOTHING: Facts = {
+  nullable: false,
+  mayHalt: false,
+  mayBecomeAll: false,
+  skippable: false,
+  timed: false,
+  free: NO_NAMES,
+};
 
 export function unite(first: Names, second: Names): Names {
   if (first === second || second.length === 0) return first;
@@ -58,12 +69,12 @@ export function inferFacts(expressions: Expression[], resolve: Resolve): (expres
 }
 
 /** Facts only ever grow, so equal weights mean equal facts. */
-function weight({ nullable, mayHalt, mayBecomeAll, free }: Facts): number {
-  return Number(nullable) + Number(mayHalt) + Number(mayBecomeAll) + free.length;
+function weight({ free, ...flags }: Facts): number {
+  return Object.values(flags).filter(Boolean).length + free.length;
 }
 
 function derive(expression: Expression, factsOf: (expression: Expression) => Facts, resolve: Resolve): Facts {
-  const halting = { nullable: true, mayHalt: true };
+  const halting = { nullable: true, mayHalt: true, skippable: true };
   switch (expression.kind) {
     case 'empty':
     case 'all':
@@ -81,6 +92,10 @@ function derive(expression: Expression, factsOf: (expression: Expression) => Fac
     case 'optional':
     case 'closure':
       return { ...factsOf(expression.body), ...halting };
+    case 'quiet':
+      return { ...NOTHING, skippable: true, timed: true };
+    case 'within':
+      return { ...factsOf(expression.body), timed: true };
     case 'plus':
       return factsOf(expression.body);
     case 'times':
@@ -99,6 +114,8 @@ function derive(expression: Expression, factsOf: (expression: Expression) => Fac
         nullable: combine('nullable', kind === 'union'),
         mayHalt: combine('mayHalt', kind === 'union' || kind === 'if'),
         mayBecomeAll: combine('mayBecomeAll', kind !== 'intersection' && kind !== 'filter'),
+        skippable: combine('skippable', kind === 'union'),
+        timed: left.timed || (right.timed && (kind !== 'concatenation' || left.mayHalt)),
         free: unite(unite(right.free, left.free), own),
       };
     }

@@ -15,6 +15,7 @@ import { compiledAt, type Program } from './program';
 /** Warns of what is legal but hardly meant, and of what the RML reference judges otherwise. */
 export function lint(tree: Tree, program: Program, report: Report): void {
   lintTypeNames(tree, program, report);
+  lintUnusedTypes(tree, program, report);
   for (const declaration of tree.declarations) lintGuard(declaration, report);
   for (const expression of program.reachable) {
     lintAll(expression, program, report);
@@ -43,6 +44,20 @@ function lintTypeNames({ declarations }: Tree, program: Program, report: Report)
     if (part.kind === 'parent') check(part.name, part.parts.length, part.at);
   }
   for (const use of program.reachable) if (use.kind === 'use') check(use.name, use.args.length, use.at);
+}
+
+function lintUnusedTypes({ declarations }: Tree, program: Program, report: Report): void {
+  // By name alone, since a wrong number of arguments has a warning of its own.
+  const parents = new Map<string, string[]>(declarations.map(({ name }) => [name, []]));
+  for (const { name, alternatives } of declarations) {
+    for (const part of alternatives) if (part.kind === 'parent') parents.get(name)?.push(part.name);
+  }
+  const uses = program.reachable.flatMap((use) => (use.kind === 'use' ? [use.name] : []));
+  const used = new Set(depthFirst(['any', 'none', ...uses], (name) => parents.get(name) ?? []));
+  for (const { name, at } of declarations) {
+    if (!used.has(name)) report.warn(`the event type ${name} is declared, but Main never leads to it`, at);
+    used.add(name);
+  }
 }
 
 function lintGuard({ guard, parameters, alternatives, negated }: Declaration, report: Report): void {

@@ -1,15 +1,23 @@
 import { compileUse, type UseMatcher } from '../engine/event-type';
 import type { Report } from '../report';
-import type { Equation, Expression, Tree } from '../syntax/tree';
+import { typeKey, type Equation, type Expression, type Tree } from '../syntax/tree';
 import { compileEventTypes } from './event-types';
 import { inferFacts, partsOf, type Facts, type Resolve } from './facts';
 import { depthFirst } from './graph';
+import { findHoles, findSpawners, type Hole } from './recursion';
+import type { Shape } from './shapes';
 
 /** An expression with all that the engine needs to know of it. */
 export interface Compiled extends Facts {
   expression: Expression;
   /** For a use. */
   match: UseMatcher | undefined;
+  /** For a use: what an event must hold to match it. */
+  shapes: Shape[];
+  /** The operand through which new instances arrive, if the other one is an instance. */
+  hole: Hole | undefined;
+  /** Whether it makes an instance as soon as it becomes due. */
+  spawns: boolean;
   /** For a reference. */
   target: Equation | undefined;
 }
@@ -28,7 +36,7 @@ export function compiledAt(program: Program, id: number): Compiled {
 }
 
 export function compileProgram(tree: Tree, report: Report): Program {
-  const types = compileEventTypes(tree.declarations, report);
+  const { types, shapes } = compileEventTypes(tree.declarations, report);
   const equations = new Map(tree.equations.toReversed().map((equation) => [equation.name, equation]));
   const main = findMain(tree, equations, report);
   const resolve: Resolve = (expression) => {
@@ -40,10 +48,25 @@ export function compileProgram(tree: Tree, report: Report): Program {
   checkDefinitions(tree, reachable, equations, report);
   const factsOf = inferFacts(reachable, resolve);
   checkRecursion(reachable, factsOf, resolve, report);
-  const compiled = tree.expressions.map((expression) => {
-    const { nullable, mayHalt, mayBecomeAll, free } = factsOf(expression);
-    const match = expression.kind === 'use' ? compileUse(expression, types) : undefined;
-    return { nullable, mayHalt, mayBecomeAll, free, expression, match, target: resolve(expression) };
+  const holes = findHoles(reachable, factsOf, resolve);
+  const spawners = findSpawners(reachable, holes, resolve);
+  const compiled = tree.expressions.map((expression): Compiled => {
+    const { nullable, mayHalt, mayBecomeAll, skippable, timed, free } = factsOf(expression);
+    const isUse = expression.kind === 'use';
+    return {
+      nullable,
+      mayHalt,
+      mayBecomeAll,
+      skippable,
+      timed,
+      free,
+      expression,
+      match: isUse ? compileUse(expression, types) : undefined,
+      shapes: (isUse && shapes.get(typeKey(expression.name, expression.args.length))) || [],
+      hole: holes.get(expression),
+      spawns: spawners.has(expression),
+      target: resolve(expression),
+    };
   });
   return { main, compiled, reachable };
 }
@@ -95,7 +118,7 @@ function checkRecursion(
   report: Report,
 ): void {
   const enteredAtOnce = (expression: Expression): Expression[] =>
-    expression.kind === 'concatenation' && !factsOf(expression.left).nullable
+    expression.kind === 'concatenation' && !factsOf(expression.left).skippable
       ? [expression.left]
       : partsOf(expression, resolve);
   depthFirst(reachable, enteredAtOnce, (cycle) => {

@@ -1,9 +1,17 @@
+import type { Witness } from '../contract';
 import { LIMITS } from '../limits';
 import type { Use } from '../syntax/tree';
 import { LimitReached, type Fault } from './fault';
-import type { Bindings } from './values';
+import type { Instance } from './instances';
+import type { Term } from './state';
 
-/** The work done on one event: what it has cost, and what was noticed on the way. */
+/** A use or a quiet period that did not take the event, and the instance in which it stands. */
+export interface Refusal {
+  term: Term;
+  instance?: Instance;
+}
+
+/** The work done on one event, or at one deadline: what it has cost, and what was noticed on the way. */
 export class Attempt {
   /** The first data expression that had no value. */
   fault?: Fault;
@@ -11,10 +19,19 @@ export class Attempt {
   conflict?: string;
   /** The last use that bound a variable through a type with several alternatives. */
   choice?: Use;
-  /** The uses that refused the event since the last one that took it. Gathered only when set. */
-  refusals?: { use: Use; bindings: Bindings }[];
+  /** Whether a use took the event, which a filter's `all` does not count as. */
+  named = false;
+  /** What refused the event since the last part that took it. Gathered only when set. */
+  refusals?: Refusal[];
+  /** The last instance that refused the event. */
+  refuser?: Instance;
   private unfoldings = 0;
   private alternatives = 0;
+
+  constructor(
+    public time: number,
+    readonly witness?: Witness,
+  ) {}
 
   countUnfolding(): void {
     if (++this.unfoldings > LIMITS.unfoldingsPerEvent) {

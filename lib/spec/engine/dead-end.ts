@@ -9,7 +9,7 @@ import type { Terms } from './terms';
 export function faultAhead(terms: Terms, root: State): Fault | undefined {
   let state = root;
   for (;;) {
-    if (state.kind === 'closure') state = state.body;
+    if (state.kind === 'closure' || state.kind === 'deadline') state = state.body;
     else if (state.kind === 'concatenation') state = state.left;
     else if (state.kind === 'filter' && state.right.kind === 'all') state = state.left;
     else break;

@@ -47,7 +47,10 @@ function compute(data: Data, bindings: Bindings, tolerance: number): Json {
       return data.operands.map((item) => asItem(evaluate(item, bindings, tolerance)));
     case 'call':
       return (
-        FUNCTIONS.get(data.name)?.apply(data.operands.map((x) => evaluate(x, bindings, tolerance))) ?? null
+        FUNCTIONS.get(data.name)?.apply(
+          data.operands.map((x) => evaluate(x, bindings, tolerance)),
+          bindings,
+        ) ?? null
       );
     case 'unary':
       if (data.operator === '!') return !holds(data.operands[0], bindings, tolerance);
@@ -73,7 +76,8 @@ function compare(operator: Comparison, left: Json, right: Json, tolerance: numbe
     const numeric = typeof left === 'number' && typeof right === 'number';
     return (numeric ? Math.abs(left - right) <= tolerance : equal(left, right)) === (operator === '==');
   }
-  const excess = asNumber(left) - asNumber(right);
+  const texts = typeof left === 'string' && typeof right === 'string';
+  const excess = texts ? Number(left > right) - Number(left < right) : asNumber(left) - asNumber(right);
   if (operator === '<') return excess < -tolerance;
   if (operator === '>') return excess > tolerance;
   return operator === '<=' ? excess <= tolerance : excess >= -tolerance;

@@ -3,6 +3,7 @@ import { typeKey, variablesIn, type Declaration, type Parent, type Pattern, type
 import type { Attempt } from './attempt';
 import { evaluate } from './evaluate';
 import { Fault, orFault } from './fault';
+import { CLOCK } from './functions';
 import { compileGuard } from './guard';
 import { compilePattern, type Cell, type Matcher, type Next } from './pattern';
 import { lookUp, type Bindings } from './values';
@@ -120,7 +121,7 @@ function withGuard(match: Matcher, { guard: data }: Declaration, names: string[]
   const guard = compileGuard(data);
   const slots = [...new Set(variablesIn(data))].map((name) => ({ name, slot: names.indexOf(name) }));
   const check = (cells: Cell[], attempt: Attempt, next: Next): boolean => {
-    let bindings: Bindings = null;
+    let bindings: Bindings = { name: CLOCK, value: attempt.time, rest: null };
     const unbound: [string, Cell][] = [];
     for (const { name, slot } of slots) {
       const cell = cells[slot] as Cell;

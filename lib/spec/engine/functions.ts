@@ -1,19 +1,28 @@
+import { topicMatches } from '../../events/topic';
 import { MAX_NESTING, type Json } from '../../input/json';
 import { LIMITS } from '../limits';
 import { excerpt } from '../report';
 import type { Position } from '../syntax/tree';
 import { Fault } from './fault';
-import { equal } from './values';
+import { equal, lookUp, type Bindings } from './values';
 
 interface DataFunction {
   arities: number[];
-  apply(values: Json[]): Json;
+  apply(values: Json[], bindings: Bindings): Json;
 }
 
 const DEFAULT_WINDOW = 20;
 
+/** A guard finds the clock under this name, which no variable can have. */
+export const CLOCK = 'now()';
+
 export function asNumber(value: Json | undefined, at?: Position): number {
   if (typeof value !== 'number') throw new Fault('type', `${excerpt(value)} is not a number`, at);
+  return value;
+}
+
+function asString(value: Json | undefined): string {
+  if (typeof value !== 'string') throw new Fault('type', `${excerpt(value)} is not a string`);
   return value;
 }
 
@@ -101,4 +110,9 @@ export const FUNCTIONS = new Map<string, DataFunction>([
   ],
   ['countAbove', countBeyond((item, limit) => item > limit)],
   ['countBelow', countBeyond((item, limit) => item < limit)],
+  [
+    'topicMatches',
+    { arities: [2], apply: ([filter, topic]) => topicMatches(asString(filter), asString(topic)) },
+  ],
+  ['now', { arities: [0], apply: (_, bindings) => lookUp(bindings, CLOCK) ?? null }],
 ]);

@@ -1,3 +1,4 @@
+import { topicMatches } from '../../events/topic';
 import { isJsonObject, type Json, type JsonObject } from '../../input/json';
 import { variablesIn, type Pattern } from '../syntax/tree';
 import type { Attempt } from './attempt';
@@ -22,7 +23,13 @@ export function compilePattern(pattern: Pattern, names: string[]): Matcher {
     const slot = names.indexOf(pattern.name);
     return (value, cells, _attempt, next) => matchCell(cells[slot] as Cell, value, next);
   }
-  if (!('parts' in pattern) || !hasVariables(pattern)) {
+  if (pattern.kind === 'topic' && hasVariables(pattern)) {
+    const fits = compileTest(pattern);
+    const matchLevels = compileContainer({ ...pattern, kind: 'list' }, names);
+    return (value, cells, attempt, next) =>
+      fits(value) && matchLevels((value as string).split('/'), cells, attempt, next);
+  }
+  if (!('parts' in pattern) || pattern.kind === 'topic' || !hasVariables(pattern)) {
     const test = compileTest(pattern);
     return (value, _cells, _attempt, next) => test(value) && next();
   }
@@ -80,6 +87,11 @@ function compileTest(pattern: Pattern): Test {
     return (value) => value === expected;
   }
   if (!('parts' in pattern)) return () => true;
+  if (pattern.kind === 'topic') {
+    const levels = pattern.parts.map((part) => (part.kind === 'literal' ? part.value : '+'));
+    const filter = [...levels, ...(pattern.open ? ['#'] : [])].join('/');
+    return (value) => typeof value === 'string' && topicMatches(filter, value);
+  }
   const tests = pattern.parts.map(compileTest);
   if (pattern.kind === 'choice') return (value) => tests.some((test) => test(value));
   if (pattern.kind === 'list') {

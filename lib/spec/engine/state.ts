@@ -1,17 +1,30 @@
-import { except, NO_NAMES, unite, type Names } from '../compile/facts';
+import { NO_NAMES, type Names } from '../compile/facts';
+import type { Hole } from '../compile/recursion';
+import type { Witness } from '../contract';
+import type { Instance, Instances } from './instances';
 import type { Bindings } from './values';
 
 /**
- * What remains of a specification after some events. It is plain data that names expressions by id, and it
- * never changes: a step builds a new state that shares the rest, so a refused event costs no undoing.
+ * What remains of a specification after some events. A step changes nothing: it builds a new state that shares
+ * the rest, so a refused event costs no undoing. Once an event is taken, `settle` makes that state the current one.
  */
-export type State = Constant | Term | Pair | Filter | Closure | Scope;
+export type State = Constant | Term | Pair | Filter | Closure | Scope | Round | Deadline | Quiet | Chain;
+
+/** What `settle` has yet to do in a state: start timers, or file instances. */
+export const TIMERS = 1;
+export const INSTANCES = 2;
+export const NEVER = Infinity;
 
 /** Worked out when a state is built, so that nothing has to search a deep one. */
-interface Summary {
+export interface Summary {
   /** Whether the trace may end here. */
   halts: boolean;
   unbound: Names;
+  /** `TIMERS`, `INSTANCES`, both or 0. */
+  raw: number;
+  /** When its first timer runs out. */
+  due: number;
+  size: number;
 }
 
 export interface Constant extends Summary {
@@ -29,9 +42,13 @@ export interface Term extends Summary {
 }
 
 export interface Pair extends Summary {
-  kind: 'concatenation' | 'shuffle' | 'intersection';
+  kind: 'concatenation' | 'shuffle' | 'intersection' | 'union';
   left: State;
   right: State;
+  /** Set if the other operand is to become an instance. */
+  hole: Hole | undefined;
+  /** While a concatenation's left operand could be over: the right one, with its timers running. */
+  started: State | undefined;
 }
 
 export interface Filter extends Summary {
@@ -39,6 +56,7 @@ export interface Filter extends Summary {
   left: State;
   right: State;
   selector: Term;
+  hole: Hole | undefined;
 }
 
 export interface Closure extends Summary {
@@ -53,65 +71,46 @@ export interface Scope extends Summary {
   name: string;
 }
 
-export const EMPTY: State = { kind: 'empty', halts: true, unbound: NO_NAMES };
-export const ALL: State = { kind: 'all', halts: true, unbound: NO_NAMES };
-
-// The builders below drop what can no longer matter, which keeps the state of a loop from growing.
-// None of them changes a verdict.
-
-export function pair(kind: Pair['kind'], left: State, right: State): State {
-  if (left.kind !== kind) return link(kind, left, right);
-  // Nested to the right, the operand that gets first refusal stays at the top.
-  const operands: State[] = [];
-  let rest: State = left;
-  for (; rest.kind === kind; rest = rest.right) operands.push(rest.left);
-  return operands.reduceRight((tail, head) => link(kind, head, tail), link(kind, rest, right));
+/** A repeat or an option, whose next round has its timers running but has taken no event. */
+export interface Round extends Summary {
+  kind: 'round';
+  body: State;
+  repeat: Term;
+  optional: boolean;
 }
 
-function link(kind: Pair['kind'], left: State, right: State): State {
-  const neutral = kind === 'intersection' ? 'all' : 'empty';
-  if (left.kind === neutral) return right;
-  if (right.kind === neutral) return left;
-  if (left.kind === 'all' && right.halts && right.unbound.length === 0) return left;
-  // `a* a*` is `a*`, and `a /\ a` is `a`.
-  if (left.kind === 'term' && (kind === 'intersection' || (kind === 'concatenation' && left.isStar))) {
-    const neighbour = right.kind === kind ? right.left : right;
-    if (neighbour.kind === 'term' && sameTerm(left, neighbour)) return right;
-  }
-  return { kind, halts: left.halts && right.halts, unbound: unite(left.unbound, right.unbound), left, right };
+export interface Timer {
+  /** The `within` that set it. */
+  origin: Term;
+  at: number;
+  startedBy: Witness | undefined;
 }
 
-export function filter(selector: Term, left: State, right: State): State {
-  const isSettled = selector.unbound.length === 0;
-  if (left.kind === 'all' && right.kind === 'all') return ALL;
-  const repeats =
-    isSettled && left.kind === 'filter' && left.right.kind === 'all' && sameTerm(left.selector, selector);
-  if (repeats) return filter(selector, left.left, right);
-  const unbound = unite(selector.unbound, unite(left.unbound, right.unbound));
-  return { kind: 'filter', halts: left.halts && right.halts, unbound, left, right, selector };
+export interface Deadline extends Summary {
+  kind: 'deadline';
+  body: State;
+  timer: Timer;
 }
 
-function sameTerm(a: Term, b: Term): boolean {
-  if (a.id !== b.id || a.rounds !== b.rounds) return false;
-  let [first, second] = [a.bindings, b.bindings];
-  while (first && second && first.name === second.name && first.value === second.value) {
-    [first, second] = [first.rest, second.rest];
-  }
-  return first === second;
+export interface Quiet extends Summary {
+  kind: 'quiet';
+  origin: Term;
 }
 
-export function closure(body: State): State {
-  if (body.kind === 'all' || body.kind === 'empty' || body.kind === 'closure') return body;
-  return { kind: 'closure', halts: true, unbound: body.unbound, body };
+/** Operators nested in each other's holes, kept as an indexed list of instances around the innermost operand. */
+export interface Chain extends Summary {
+  kind: 'chain';
+  instances: Instances;
+  /** The innermost operand. No instance has an unbound variable, so only this one can bind any. */
+  body: State;
+  /** What `settle` is to change in `instances`, outermost first. */
+  edits: Edit[];
 }
 
-export function scope(name: string, body: State): State {
-  if (!body.unbound.includes(name)) return body;
-  return {
-    kind: 'let',
-    halts: body.halts,
-    unbound: except(body.unbound, (other) => other === name),
-    body,
-    name,
-  };
+export interface Edit {
+  instance: Instance;
+  state: State;
 }
+
+export const EMPTY: State = { kind: 'empty', halts: true, unbound: NO_NAMES, raw: 0, due: NEVER, size: 0 };
+export const ALL: State = { kind: 'all', halts: true, unbound: NO_NAMES, raw: 0, due: NEVER, size: 0 };

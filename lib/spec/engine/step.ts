@@ -1,35 +1,28 @@
 import type { Json } from '../../input/json';
 import { compiledAt } from '../compile/program';
-import { Fault } from './fault';
-import {
-  closure,
-  EMPTY,
-  filter,
-  pair,
-  scope,
-  type Closure,
-  type Filter,
-  type Pair,
-  type Scope,
-  type State,
-  type Term,
-} from './state';
+import { chain, closure, deadline, filter, pair, scope } from './build';
+import type { Instance } from './instances';
+import { EMPTY, type Constant, type Filter, type Pair, type Quiet, type State, type Term } from './state';
+import { substitute } from './substitute';
 import type { Terms } from './terms';
 import { lookUp, merge, without, type Bindings } from './values';
+import { Walk } from './walk';
 
 /** A state that waits for the step of one of its operands. */
 interface Frame {
-  state: Term | Pair | Filter | Closure | Scope;
+  state: Exclude<State, Constant | Quiet>;
   onRight: boolean;
   /** What the left operand of an intersection became. */
   left: State;
   /** What that operand, or a filter's selector, bound. */
   found: Bindings;
+  /** For a chain. */
+  walk: Walk | undefined;
 }
 
 /**
- * The state after an event, or undefined if the event is refused. States nest as deep as there are live
- * instances, so the rules run on a stack of their own.
+ * The state after an event, or undefined if the event is refused. Instances that no chain can hold nest as deep
+ * as they are many, so the rules run on a stack of their own.
  */
 export function step(terms: Terms, state: State, event: Json): State | undefined {
   return new Stepper(terms, event).run(state);
@@ -40,6 +33,7 @@ class Stepper {
   /** The outcome of the step that ended last: what the state became, and what it bound. */
   private result: State | undefined;
   private found: Bindings = null;
+  private instance: Instance | undefined;
 
   constructor(
     private readonly terms: Terms,
@@ -52,6 +46,7 @@ class Stepper {
       while (next) next = this.enter(next);
       const frame = this.frames.pop();
       if (!frame) return this.result;
+      if (frame.walk) this.instance = frame.walk.outer;
       next = this.result ? this.taken(frame, this.result) : this.refused(frame);
     }
   }
@@ -60,19 +55,33 @@ class Stepper {
 
   private enter(state: State): State | undefined {
     switch (state.kind) {
+      case 'term':
+        return this.enterTerm(state);
       case 'empty':
         return this.end(undefined);
       case 'all':
         return this.end(state);
-      case 'term':
-        return this.enterTerm(state);
+      case 'quiet':
+        return this.refuse(state.origin);
+      case 'chain': {
+        const walk = new Walk(state, this.event, this.terms.attempt.refusals !== undefined, this.instance);
+        return this.goInward({ state, onRight: false, left: EMPTY, found: null, walk }, walk);
+      }
       case 'filter': {
         const found = this.match(state.selector);
-        this.frames.push({ state, onRight: found === undefined, left: EMPTY, found: found ?? null });
+        this.frames.push({
+          state,
+          onRight: found === undefined,
+          left: EMPTY,
+          found: found ?? null,
+          walk: undefined,
+        });
         return found === undefined ? state.right : state.left;
       }
       case 'closure':
       case 'let':
+      case 'round':
+      case 'deadline':
         return this.wait(state, state.body);
       default:
         return this.wait(state, state.left);
@@ -84,50 +93,39 @@ class Stepper {
     const { bindings } = term;
     const expression = terms.expressionOf(term);
     switch (expression.kind) {
-      case 'empty':
-      case 'all':
-        return terms.state(expression, bindings);
       case 'use': {
         const found = this.match(term);
-        if (found === undefined) terms.attempt.refusals?.push({ use: expression, bindings });
-        return this.end(found === undefined ? undefined : EMPTY, found);
+        if (found === undefined) return this.refuse(term);
+        terms.attempt.named = true;
+        return this.end(EMPTY, found);
       }
-      case 'reference':
-      case 'if': {
-        const resolved = terms.resolve(expression, bindings);
-        if (Array.isArray(resolved)) return terms.state(...resolved);
-        if (resolved instanceof Fault) terms.attempt.fault ??= resolved;
-        return this.end(undefined);
-      }
+      // The commonest operators are stepped as they are written, with no state built for them.
       case 'union':
         return this.wait(term, terms.state(expression.left, bindings));
-      case 'times':
       case 'star':
-      case 'plus':
-        if (expression.kind === 'times' && expression.count === 0) return this.end(undefined);
         return this.wait(term, terms.state(expression.body, bindings));
       case 'optional':
         return terms.state(expression.body, bindings);
-      case 'closure':
-        return closure(terms.state(expression.body, bindings));
-      case 'let':
-        return scope(expression.name, terms.state(expression.body, without(bindings, expression.name)));
       default: {
-        const left = terms.state(expression.left, bindings);
-        const right = terms.state(expression.right, bindings);
-        if (expression.kind !== 'filter') return pair(expression.kind, left, right);
-        const selector = terms.term(expression.selector.id, bindings);
+        const expanded = terms.expand(term);
+        if (expression.kind !== 'filter' || expanded?.kind !== 'all') return expanded ?? this.end(undefined);
         // As written, `t(x) >> all` binds x once before it becomes `all`.
-        if (left.kind === 'all' && right.kind === 'all') return this.end(left, this.match(selector));
-        return filter(selector, left, right);
+        return this.end(expanded, this.match(terms.term(expression.selector.id, bindings)));
       }
     }
   }
 
   private refused(frame: Frame): State | undefined {
-    const { state } = frame;
-    if (state.kind === 'concatenation') return state.left.halts ? state.right : undefined;
+    const { state, walk } = frame;
+    if (walk) {
+      if (walk.at) this.terms.attempt.refuser = walk.at;
+      if (walk.at?.role === 'before') return this.goInward(frame, walk);
+      const instance = walk.outward();
+      return instance && this.visit(frame, instance);
+    }
+    if (state.kind === 'concatenation') return state.left.halts ? (state.started ?? state.right) : undefined;
     if (state.kind === 'shuffle' && !frame.onRight) return this.turnRight(frame, state);
+    if (state.kind === 'union') return state.right;
     if (state.kind !== 'term') return undefined;
     const expression = this.terms.expressionOf(state);
     return expression.kind === 'union' ? this.terms.state(expression.right, state.bindings) : undefined;
@@ -139,7 +137,11 @@ class Stepper {
     this.terms.attempt.refusals?.splice(0);
     switch (state.kind) {
       case 'term':
-        return this.end(pair('concatenation', result, this.laterRounds(state)), found);
+        return this.end(pair('concatenation', result, state.isStar ? state : EMPTY), found);
+      case 'round':
+        return this.end(pair('concatenation', result, this.laterRounds(state.repeat)), found);
+      case 'union':
+        return this.end(result, found);
       case 'concatenation':
       case 'shuffle':
         return this.end(
@@ -156,12 +158,42 @@ class Stepper {
         return this.endMerged(withOperands(state, result, state.right), frame.found);
       case 'closure':
         return this.end(closure(result), found);
+      case 'deadline':
+        return this.end(deadline(state.timer, result), found);
+      case 'chain':
+        return this.takenInChain(frame, frame.walk as Walk, result);
       case 'let': {
         const value = lookUp(found, state.name);
         if (value === undefined) return this.end(scope(state.name, result), found);
-        return this.end(this.terms.substitute(result, state.name, value), without(found, state.name));
+        return this.end(substitute(this.terms, result, state.name, value), without(found, state.name));
       }
     }
+  }
+
+  private goInward(frame: Frame, walk: Walk): State {
+    for (let instance = walk.inward(); instance; instance = walk.inward()) {
+      if (!instance.selector || this.match(instance.selector) !== undefined)
+        return this.visit(frame, instance);
+    }
+    this.frames.push(frame);
+    return walk.chain.body;
+  }
+
+  private visit(frame: Frame, instance: Instance): State {
+    this.frames.push(frame);
+    this.instance = instance;
+    return instance.state;
+  }
+
+  private takenInChain(frame: Frame, walk: Walk, result: State): State | undefined {
+    const { at: instance, edits, chain: before } = walk;
+    if (!instance) {
+      const isSame = result === before.body && edits.length === 0;
+      return this.end(isSame ? before : chain(before.instances, result, edits), this.found);
+    }
+    const goesOn = instance.role === 'both';
+    if (!goesOn || result !== instance.state) edits.push({ instance, state: result });
+    return goesOn ? this.goInward(frame, walk) : this.end(chain(before.instances, before.body, edits));
   }
 
   private laterRounds(term: Term): State {
@@ -177,7 +209,7 @@ class Stepper {
   }
 
   private wait(state: Frame['state'], operand: State): State {
-    this.frames.push({ state, onRight: false, left: EMPTY, found: null });
+    this.frames.push({ state, onRight: false, left: EMPTY, found: null, walk: undefined });
     return operand;
   }
 
@@ -185,6 +217,11 @@ class Stepper {
     frame.onRight = true;
     this.frames.push(frame);
     return state.right;
+  }
+
+  private refuse(term: Term): undefined {
+    this.terms.attempt.refusals?.push({ term, instance: this.instance });
+    return this.end(undefined);
   }
 
   private end(result: State | undefined, found: Bindings = null): undefined {
@@ -201,7 +238,9 @@ class Stepper {
   }
 }
 
+/** A concatenation loses its `started` operand here, so those timers start again from this event. */
 function withOperands(state: Pair | Filter, left: State, right: State): State {
-  if (left === state.left && right === state.right) return state;
-  return state.kind === 'filter' ? filter(state.selector, left, right) : pair(state.kind, left, right);
+  const isSame = left === state.left && right === state.right;
+  if (state.kind === 'filter') return isSame ? state : filter(state.selector, left, right, state.hole);
+  return isSame && !state.started ? state : pair(state.kind, left, right, state.hole);
 }

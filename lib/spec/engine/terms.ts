@@ -1,18 +1,18 @@
-import type { Json } from '../../input/json';
 import { except } from '../compile/facts';
 import { compiledAt, type Program } from '../compile/program';
 import type { Expression, Reference } from '../syntax/tree';
-import { Attempt } from './attempt';
+import type { Attempt } from './attempt';
+import { closure, deadline, filter, pair, quiet, round, scope } from './build';
 import { evaluate, holds } from './evaluate';
-import { orFault, type Fault } from './fault';
-import { ALL, closure, EMPTY, filter, pair, scope, type State, type Term } from './state';
+import { Fault, orFault } from './fault';
+import { ALL, EMPTY, INSTANCES, NEVER, TIMERS, type State, type Term } from './state';
 import { lookUp, without, type Bindings } from './values';
 
 /** Turns a program's expressions into states, on behalf of one event. */
 export class Terms {
   constructor(
     readonly program: Program,
-    readonly attempt = new Attempt(),
+    readonly attempt: Attempt,
   ) {}
 
   expressionOf(term: Term): Expression {
@@ -25,10 +25,22 @@ export class Terms {
   }
 
   term(id: number, bindings: Bindings, rounds = 0): Term {
-    const { expression, free, nullable, mayHalt } = compiledAt(this.program, id);
+    const { expression, free, nullable, mayHalt, timed, spawns } = compiledAt(this.program, id);
     const halts = nullable || (mayHalt && this.halts(expression, bindings));
     const unbound = bindings ? except(free, (name) => lookUp(bindings, name) !== undefined) : free;
-    return { kind: 'term', halts, unbound, id, bindings, rounds, isStar: expression.kind === 'star' };
+    const raw = (timed ? TIMERS : 0) | (spawns ? INSTANCES : 0);
+    return {
+      kind: 'term',
+      halts,
+      unbound,
+      raw,
+      due: NEVER,
+      size: 1,
+      id,
+      bindings,
+      rounds,
+      isStar: expression.kind === 'star',
+    };
   }
 
   /** What a reference or an `if` stands for. Undefined for a reference with the wrong number of arguments. */
@@ -42,22 +54,50 @@ export class Terms {
     });
   }
 
-  /** Gives a variable its value wherever it is unbound, with no recursion on the size of the state. */
-  substitute(root: State, name: string, value: Json): State {
-    const replaced = new Map<State, State>();
-    const after = (state: State): State => replaced.get(state) ?? state;
-    const affected = root.unbound.includes(name) ? [root] : [];
-    for (const state of affected) {
-      for (const part of partsOf(state)) if (part.unbound.includes(name)) affected.push(part);
+  /** The same with its outermost operator made explicit, and that operator's timer started. A use has none. */
+  expand(term: Term): State | undefined {
+    const { bindings } = term;
+    const { expression, hole } = compiledAt(this.program, term.id);
+    switch (expression.kind) {
+      case 'use':
+        return undefined;
+      case 'empty':
+      case 'all':
+        return this.state(expression, bindings);
+      case 'reference':
+      case 'if': {
+        const resolved = this.resolve(expression, bindings);
+        if (resolved instanceof Fault) this.attempt.fault ??= resolved;
+        return Array.isArray(resolved) ? this.state(resolved[0], resolved[1]) : undefined;
+      }
+      case 'times':
+      case 'star':
+      case 'plus':
+      case 'optional':
+        if (expression.kind === 'times' && expression.count === 0) return EMPTY;
+        return round(
+          term,
+          this.state(expression.body, bindings),
+          expression.kind === 'star' || expression.kind === 'optional',
+        );
+      case 'closure':
+        return closure(this.state(expression.body, bindings));
+      case 'let':
+        return scope(expression.name, this.state(expression.body, without(bindings, expression.name)));
+      case 'quiet':
+        return quiet(term, this.attempt.time + expression.milliseconds);
+      case 'within': {
+        const { time, witness } = this.attempt;
+        const timer = { origin: term, at: time + expression.milliseconds, startedBy: witness };
+        return deadline(timer, this.state(expression.body, bindings));
+      }
+      default: {
+        const left = this.state(expression.left, bindings);
+        const right = this.state(expression.right, bindings);
+        if (expression.kind !== 'filter') return pair(expression.kind, left, right, hole);
+        return filter(this.term(expression.selector.id, bindings), left, right, hole);
+      }
     }
-    for (const state of affected.reverse()) {
-      const isTerm = state.kind === 'term';
-      const result = isTerm
-        ? this.term(state.id, { name, value, rest: state.bindings }, state.rounds)
-        : rebuild(state, after);
-      replaced.set(state, result);
-    }
-    return after(root);
   }
 
   private unfold(reference: Reference, outer: Bindings): Resolved | undefined {
@@ -98,17 +138,3 @@ export class Terms {
 }
 
 type Resolved = [expression: Expression, bindings: Bindings];
-
-function partsOf(state: State): State[] {
-  if (state.kind === 'filter') return [state.selector, state.left, state.right];
-  if ('left' in state) return [state.left, state.right];
-  return 'body' in state ? [state.body] : [];
-}
-
-function rebuild(state: State, after: (part: State) => State): State {
-  if (state.kind === 'filter')
-    return filter(after(state.selector) as Term, after(state.left), after(state.right));
-  if ('left' in state) return pair(state.kind, after(state.left), after(state.right));
-  if (state.kind === 'let') return scope(state.name, after(state.body));
-  return state.kind === 'closure' ? closure(after(state.body)) : state;
-}

@@ -1,8 +1,10 @@
+import { parseDuration } from '../../events/duration';
 import type { InputError } from '../../input/input-error';
 import type { Json } from '../../input/json';
 import { LIMITS } from '../limits';
 import type { Report } from '../report';
 import { endOf, stringValue, type Token } from './tokens';
+import type { Position } from './tree';
 
 const CONSTANTS = new Map<string, Json>([
   ['true', true],
@@ -12,6 +14,8 @@ const CONSTANTS = new Map<string, Json>([
 
 /** Walks the tokens for the parsers, and words their errors. */
 export class Cursor {
+  /** Only a guard is evaluated at a known moment, so only there can the clock be read. */
+  inGuard = false;
   private index = 0;
   private depth = 0;
   private readonly variableNames = new Set<string>();
@@ -95,6 +99,10 @@ export class Cursor {
   variable(): string {
     if (this.peek().kind !== 'lower') throw this.unexpected('a variable, which starts with a small letter');
     const { text, at } = this.next();
+    return this.countVariable(text, at);
+  }
+
+  countVariable(text: string, at: Position): string {
     if (this.variableNames.add(text).size > LIMITS.variableNames) {
       throw this.report.error(`there are more variable names than the limit of ${LIMITS.variableNames}`, at);
     }
@@ -111,12 +119,13 @@ export class Cursor {
     return [...names];
   }
 
-  /** Takes a number, a string, `true`, `false` or `null`, if one comes next. */
+  /** Takes a number, a duration (as milliseconds), a string, `true`, `false` or `null`, if one comes next. */
   literal(): Json | undefined {
     const token = this.peek();
     let value = CONSTANTS.get(token.text);
     if (token.kind === 'string') value = stringValue(token, this.report);
     if (token.kind === 'number') value = Number(token.text);
+    if (token.kind === 'duration') value = parseDuration(token.text);
     if (value === Infinity) throw this.report.error('the number is too large', token.at);
     if (value !== undefined) this.index += 1;
     return value;

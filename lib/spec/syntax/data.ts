@@ -100,6 +100,10 @@ class DataParser {
         at,
       );
     }
+    if (name === 'now' && !cursor.inGuard) {
+      const example = 'hit(t) matches {…} with t == now();';
+      throw cursor.report.error(`now() can stand only in a guard, as in "${example}"`, at);
+    }
     cursor.expect('(');
     const operands = this.itemsUntil(')');
     if (!arities.includes(operands.length)) {

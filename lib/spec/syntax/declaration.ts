@@ -1,6 +1,7 @@
 import type { Cursor } from './cursor';
 import { parseData, refuseForeignOperator } from './data';
 import { stringValue } from './tokens';
+import { parseTopicPattern } from './topic-pattern';
 import type { Declaration, Parent, Pattern } from './tree';
 
 export function parseDeclaration(cursor: Cursor): Declaration {
@@ -24,7 +25,9 @@ export function parseDeclaration(cursor: Cursor): Declaration {
       'beside a pattern or in parentheses, the RML reference reads a variable that matches anything';
     cursor.report.warn(`this is read as an event type; ${theirs}`, bare.at);
   }
+  cursor.inGuard = true;
   const guard = cursor.accept('with') ? parseData(cursor) : undefined;
+  cursor.inGuard = false;
   if (guard && !cursor.seesDeclaration()) refuseForeignOperator(cursor);
   cursor.endStatement(`the declaration of ${name}`);
   return { name, parameters, negated, alternatives, guard, at };
@@ -61,6 +64,7 @@ function parseSinglePattern(cursor: Cursor): Pattern {
   const { kind, at } = cursor.peek();
   const value = cursor.literal();
   if (value !== undefined) return { kind: 'literal', value, at };
+  if (cursor.sees('topic') && cursor.sees('(', 1)) return parseTopicPattern(cursor);
   if (kind === 'lower') return { kind: 'variable', name: cursor.variable(), at };
   if (cursor.accept('_')) return { kind: 'wildcard', at };
   if (cursor.sees('{')) return parseObject(cursor);

@@ -79,12 +79,28 @@ export class ExpressionParser {
         body = this.add({ kind, body }, at);
       } else if (cursor.accept('+')) {
         body = this.add({ kind: 'plus', body, rest: this.add({ kind: 'star', body }, at) }, at);
+      } else if (this.seesTimed('within')) {
+        const { at: keyword } = cursor.peek();
+        body = this.add({ kind: 'within', body, milliseconds: this.duration() }, keyword);
       } else if (cursor.sees('{') && !cursor.sees('let', 1) && !cursor.sees('var', 1)) {
         body = this.add({ kind: 'times', body, count: this.count() }, at);
       } else {
         return body;
       }
     }
+  }
+
+  /** The words are not reserved: in plain RML no number can follow a name. */
+  private seesTimed(word: string): boolean {
+    return this.cursor.sees(word) && ['duration', 'number'].includes(this.cursor.peek(1).kind);
+  }
+
+  private duration(): number {
+    const { cursor } = this;
+    cursor.next();
+    if (cursor.peek().kind !== 'duration')
+      throw cursor.unexpected('a duration with its unit: ms, s, min, h or d');
+    return cursor.literal() as number;
   }
 
   private count(): number {
@@ -100,6 +116,10 @@ export class ExpressionParser {
   private operand(): Expression {
     const { cursor } = this;
     const { kind, at } = cursor.peek();
+    if (this.seesTimed('within')) {
+      throw cursor.report.error('"within" follows what is due, as in "ack within 5s"', at);
+    }
+    if (this.seesTimed('quiet')) return this.add({ kind: 'quiet', milliseconds: this.duration() }, at);
     if (kind === 'lower') return this.useOrFilter();
     if (kind === 'upper') return this.reference();
     if (cursor.accept('empty')) return this.add({ kind: 'empty' }, at);

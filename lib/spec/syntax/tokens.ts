@@ -5,7 +5,7 @@ import type { Position } from './tree';
 
 export interface Token {
   /** `fixed` is a symbol or a reserved word. */
-  kind: 'lower' | 'upper' | 'number' | 'string' | 'fixed' | 'end';
+  kind: 'lower' | 'upper' | 'number' | 'duration' | 'string' | 'fixed' | 'end';
   text: string;
   at: Position;
 }
@@ -17,6 +17,7 @@ const TOKEN = new RegExp(
   [
     /(?<gap>\s+|\/\/[^\r\n]*)/,
     /(?<word>[A-Za-z_]\w*)/,
+    /(?<duration>(?:\d+(?:\.\d+)? ?(?:ms|milliseconds?|s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?))+\b)/,
     /(?<number>\d+(?:\.\d+)?)/,
     /(?<string>'(?:[^'\\\r\n]|\\.)*')/,
     /\.\.\.|\\\/|\/\\|>>|[<>=!]=|&&|\|\||\/(?!\*)|[(){}[\]<>,;:=|*+?!^%-]/,
@@ -76,6 +77,7 @@ export function stringValue({ text, at }: Token, report: Report): string {
 }
 
 function kindOf(text: string, groups: Record<string, string | undefined>): Token['kind'] {
+  if (groups.duration !== undefined) return 'duration';
   if (groups.number !== undefined) return 'number';
   if (groups.string !== undefined) return 'string';
   if (RESERVED.has(text)) return 'fixed';

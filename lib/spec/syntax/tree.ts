@@ -26,6 +26,8 @@ export type Pattern = { at: Position } & (
   | { kind: 'wildcard' }
   | { kind: 'object'; keys: string[]; parts: Pattern[] }
   | { kind: 'list'; parts: Pattern[]; open: boolean }
+  /** An MQTT filter: a list pattern over the levels of a string. */
+  | { kind: 'topic'; parts: Pattern[]; open: boolean }
   | { kind: 'choice'; parts: Pattern[] }
 );
 
@@ -56,11 +58,13 @@ export type Form =
   /** `rest` is the star of the same body, which is what remains after one round. */
   | { kind: 'plus'; body: Expression; rest: Expression }
   | { kind: 'times'; body: Expression; count: number }
+  | { kind: 'within'; body: Expression; milliseconds: number }
+  | { kind: 'quiet'; milliseconds: number }
   | { kind: 'let'; name: string; body: Expression }
   | { kind: 'filter'; selector: Use; left: Expression; right: Expression }
   | { kind: 'if'; condition: Data; left: Expression; right: Expression };
 
-/** `id` is the index in `Tree.expressions`. A monitor's state names expressions by it. */
+/** `id` is the index in `Tree.expressions`. Stored snapshots name expressions by it, so the order is fixed. */
 export type Expression = Form & { id: number; at: Position };
 export type Use = Expression & { kind: 'use' };
 export type Reference = Expression & { kind: 'reference' };

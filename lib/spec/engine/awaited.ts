@@ -1,0 +1,39 @@
+import { limitIn } from './fault';
+import type { State, Term } from './state';
+import type { Terms } from './terms';
+
+const MAX_PARTS_SEARCHED = 1000;
+const INSTANCES_SAMPLED = 50;
+
+/** Some of the uses and quiet periods at the front of a state; with `owed`, of those that keep it from ending. */
+export function awaitedBy(terms: Terms, root: State, owed: boolean): Term[] {
+  const found: Term[] = [];
+  const open = [root];
+  try {
+    for (
+      let searched = 0, state = open.pop();
+      state && searched < MAX_PARTS_SEARCHED;
+      state = open.pop(), searched++
+    ) {
+      if (owed && state.halts) continue;
+      if (state.kind === 'quiet') found.push(state.origin);
+      else if (state.kind === 'term' && terms.expressionOf(state).kind === 'use') found.push(state);
+      else open.push(...frontOf(terms, state, owed).reverse());
+    }
+  } catch (thrown) {
+    limitIn(thrown);
+  }
+  return found;
+}
+
+function frontOf(terms: Terms, state: State, owed: boolean): State[] {
+  if (state.kind === 'term') return [terms.expand(state) ?? []].flat();
+  if (state.kind === 'chain') {
+    const instances = state.instances.list(INSTANCES_SAMPLED, (instance) => !owed || !instance.state.halts);
+    return [...instances.map((instance) => instance.state), state.body];
+  }
+  if (state.kind === 'concatenation')
+    return state.left.halts ? [state.left, state.started ?? state.right] : [state.left];
+  if ('left' in state) return [state.left, state.right];
+  return 'body' in state ? [state.body] : [];
+}

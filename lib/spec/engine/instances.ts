@@ -1,0 +1,88 @@
+import type { Witness } from '../contract';
+import { DueQueue } from './due-queue';
+import { EventIndex, type Entry } from './event-index';
+import { interestsOf } from './interests';
+import { EMPTY, type State, type Term } from './state';
+import type { Terms } from './terms';
+
+/**
+ * How an instance stands to the rest of its chain, R:
+ * `before` is `i | R`, `after` is `R | i`, `both` is `i /\ R`, and `filter` is `selector >> i : R`.
+ */
+export type Role = 'before' | 'after' | 'both' | 'filter';
+
+export interface Instance {
+  readonly role: Role;
+  readonly selector: Term | undefined;
+  /** Grows inwards. */
+  readonly order: number;
+  state: State;
+  /** The event that began it, and the last few that it took. */
+  trail: Witness[];
+  /** Its places in the index; undefined until it is filed. */
+  entries: Entry[] | undefined;
+  /** Its place in the queue of deadlines, or -1. */
+  queued: number;
+}
+
+const TRAIL_LENGTH = 6;
+
+export function isOver(role: Role, state: State): boolean {
+  return role !== 'filter' && state.kind === (role === 'both' ? 'all' : 'empty');
+}
+
+/** The live instances of one chain. An event or a deadline finds those that it concerns, and meets no other. */
+export class Instances {
+  count = 0;
+  /** How many do not let the trace end. */
+  unfinished = 0;
+  size = 0;
+  /** An event meets these on its way in, outermost first. */
+  readonly inward = new EventIndex();
+  /** An event that was refused further in meets these, innermost first. */
+  readonly outward = new EventIndex();
+  private readonly deadlines = new DueQueue();
+  private created = 0;
+
+  get due(): number {
+    return this.deadlines.due;
+  }
+
+  dueBy(time: number): Instance[] {
+    return this.deadlines.dueBy(time).sort(byOrder);
+  }
+
+  /** A new innermost instance, which counts once `update` has given it a state. */
+  create(role: Role, selector: Term | undefined, trail: Witness[] = []): Instance {
+    return { role, selector, order: this.created++, state: EMPTY, trail, entries: undefined, queued: -1 };
+  }
+
+  update(terms: Terms, instance: Instance, state: State): void {
+    const { role, selector, entries, state: before } = instance;
+    const over = isOver(role, state);
+    this.count += Number(!over) - Number(entries !== undefined);
+    this.unfinished += Number(before.halts) - Number(state.halts);
+    this.size += state.size - before.size;
+    instance.state = state;
+    this.deadlines.update(instance);
+
+    const index = role === 'after' ? this.outward : this.inward;
+    if (over) return index.remove(instance);
+    if (!entries || (!selector && state !== before)) index.file(instance, interestsOf(terms, instance));
+    const { witness } = terms.attempt;
+    if (!witness) return;
+    if (instance.trail.length === 0) instance.trail = [witness];
+    else if (instance.trail.push(witness) > TRAIL_LENGTH) instance.trail.splice(1, 1);
+  }
+
+  /** Outermost first. With a limit, it is any few of them. */
+  list(limit = Infinity, wanted: (instance: Instance) => boolean = () => true): Instance[] {
+    return [...this.inward.instances(limit, wanted), ...this.outward.instances(limit, wanted)]
+      .sort(byOrder)
+      .slice(0, limit);
+  }
+}
+
+function byOrder(a: Instance, b: Instance): number {
+  return a.order - b.order;
+}

@@ -1,0 +1,111 @@
+import type { Json } from '../../input/json';
+import { compiledAt } from '../compile/program';
+import { ANY_SHAPE, type Shape } from '../compile/shapes';
+import type { Argument, Use } from '../syntax/tree';
+import { limitIn } from './fault';
+import type { Instance } from './instances';
+import type { State, Term } from './state';
+import type { Terms } from './terms';
+import { lookUp, type Bindings } from './values';
+
+/** Events of one shape, with these values at the keys whose bits are set in `known`. */
+export interface Interest {
+  shape: Shape;
+  known: number;
+  values: Json[];
+}
+
+const EVERYTHING: Interest[] = [{ shape: ANY_SHAPE, known: 0, values: [] }];
+/** No event has a property inside a level of itself. It keeps an instance that waits for nothing on file. */
+const NOTHING: Interest[] = [
+  { shape: { constants: [{ path: [{ level: 0 }, 0], value: 0 }], keys: [] }, known: 0, values: [] },
+];
+const MAX_PARTS_SEARCHED = 1000;
+
+/** The events that an instance must see. Any other passes it by, as it would under the rules of the language. */
+export function interestsOf(terms: Terms, { role, selector, state }: Instance): Interest[] {
+  const interests: Interest[] = [];
+  const open = [selector ?? state];
+  try {
+    for (let searched = 0, part = open.pop(); part; part = open.pop()) {
+      const expression = part.kind === 'term' ? terms.expressionOf(part) : undefined;
+      if (expression?.kind === 'use' && role !== 'both') addUse(terms, part as Term, interests);
+      else if (++searched > MAX_PARTS_SEARCHED) return EVERYTHING;
+      else if (!(role === 'both' ? openPassing : openRefusing)(terms, part, open, interests))
+        return EVERYTHING;
+    }
+  } catch (thrown) {
+    // The event that meets the same limit will say so.
+    limitIn(thrown);
+    return EVERYTHING;
+  }
+  return interests.length > 0 ? interests : NOTHING;
+}
+
+/** Finds the only events that a state might take. False if there is no telling. */
+function openRefusing(terms: Terms, state: State, open: State[]): boolean {
+  if (state.kind === 'all' || state.kind === 'chain') return false;
+  if (state.kind === 'term') {
+    const expanded = terms.expand(state);
+    if (!expanded) return false;
+    open.push(expanded);
+  } else if (state.kind === 'filter') open.push(state.selector, state.right);
+  else if ('body' in state) open.push(state.body);
+  else if ('left' in state) {
+    open.push(state.left);
+    if (state.kind !== 'concatenation' || state.left.halts) open.push(state.started ?? state.right);
+  }
+  return true;
+}
+
+/** Finds the only events that a state might not take unchanged. False if there is no telling. */
+function openPassing(terms: Terms, state: State, open: State[], interests: Interest[]): boolean {
+  switch (state.kind) {
+    case 'all':
+      return true;
+    case 'term': {
+      const expanded = terms.expand(state);
+      // Expanded, `t(x) >> all` is `all`, but as written it binds x.
+      if (!expanded || (expanded.kind === 'all' && state.unbound.length > 0)) return false;
+      open.push(expanded);
+      return true;
+    }
+    case 'filter':
+      addUse(terms, state.selector, interests);
+      open.push(state.right);
+      return true;
+    case 'intersection':
+      open.push(state.left, state.right);
+      return true;
+    case 'closure':
+    case 'let':
+    case 'deadline':
+      open.push(state.body);
+      return true;
+    default:
+      return false;
+  }
+}
+
+function addUse(terms: Terms, { id, bindings }: Term, interests: Interest[]): void {
+  const { expression, shapes } = compiledAt(terms.program, id);
+  for (const shape of shapes) {
+    const interest: Interest = { shape, known: 0, values: [] };
+    let bit = 1;
+    for (const { parameter } of shape.keys) {
+      const value = knownValue((expression as Use).args[parameter] as Argument, bindings);
+      // An object matches as a pattern, and not by equality.
+      if (value !== undefined && (typeof value !== 'object' || value === null)) {
+        interest.known |= bit;
+        interest.values.push(value);
+      }
+      bit <<= 1;
+    }
+    interests.push(interest);
+  }
+}
+
+function knownValue(argument: Argument, bindings: Bindings): Json | undefined {
+  if (argument.kind === 'variable') return lookUp(bindings, argument.name);
+  return argument.kind === 'literal' ? argument.value : undefined;
+}

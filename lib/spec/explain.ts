@@ -1,0 +1,154 @@
+import { formatDuration } from '../events/duration';
+import type { Json, JsonObject } from '../input/json';
+import type { Violation, Witness } from './contract';
+import { Attempt } from './engine/attempt';
+import { awaitedBy } from './engine/awaited';
+import { evaluate } from './engine/evaluate';
+import type { Miss } from './engine/expire';
+import { Fault, orFault } from './engine/fault';
+import type { State, Term } from './engine/state';
+import { step } from './engine/step';
+import { Terms } from './engine/terms';
+import { excerpt } from './report';
+import type { Specification } from './specification';
+import type { Argument, Position } from './syntax/tree';
+
+const MAX_EXPECTED = 5;
+const MAX_VALUE_LENGTH = 400;
+const MAX_LINE_LENGTH = 300;
+
+/** Words the violations of one monitor. Legal events pay nothing for it, as a refused step is taken again. */
+export class Explainer {
+  private readonly terms: Terms;
+
+  constructor(
+    private readonly specification: Specification,
+    /** The last few events that were taken, for a violation that concerns no one instance. */
+    private readonly recent: Witness[],
+  ) {
+    this.terms = new Terms(specification.program, new Attempt(0));
+  }
+
+  refusal(state: State, witness: Witness): Violation {
+    const attempt = new Attempt(witness.time);
+    const refusals = (attempt.refusals = [] as NonNullable<Attempt['refusals']>);
+    step(new Terms(this.specification.program, attempt), state, witness.event);
+    const instance = refusals.find((refusal) => refusal.instance)?.instance ?? attempt.refuser;
+    const own = refusals.filter((refusal) => !instance || refusal.instance).map(({ term }) => term);
+    // An event that concerns no instance meets none, but a few show what it could have been.
+    const others = !instance && state.kind === 'chain' ? awaitedBy(this.terms, state, false) : [];
+    const expected = this.describe([...others, ...own]);
+    const subject = (instance ? own[0] : own.at(-1)) ?? instance?.selector;
+    return {
+      ...this.plain(witness, refusalReason(witness.event, expected, attempt)),
+      expected: expected.slice(0, MAX_EXPECTED),
+      variables: variablesOf([subject, instance?.selector]),
+      rule: this.ruleAt(subject && this.terms.expressionOf(subject).at),
+      history: [...(instance?.trail ?? this.recent)],
+    };
+  }
+
+  fault(witness: Witness, fault: Fault): Violation {
+    return { ...this.plain(witness, faultReason(witness.event, fault)), rule: this.ruleAt(fault.at) };
+  }
+
+  plain({ index, time, event }: Witness, reason: string): Violation {
+    return {
+      kind: 'event',
+      index,
+      time,
+      event,
+      reason,
+      expected: [],
+      variables: {},
+      history: [...this.recent],
+    };
+  }
+
+  miss({ timer, body, instance }: Miss, index: number): Violation {
+    const owed = awaitedBy(this.terms, body, true);
+    const expected = this.describe(owed);
+    const within = this.terms.expressionOf(timer.origin);
+    const limit = formatDuration(within.kind === 'within' ? within.milliseconds : 0);
+    const trail = instance?.trail ?? this.recent;
+    const start =
+      timer.startedBy && !trail.some((seen) => seen.index === timer.startedBy?.index)
+        ? [timer.startedBy]
+        : [];
+    return {
+      kind: 'deadline',
+      index,
+      time: timer.at,
+      reason: `expected ${listed(expected) || 'more'} within ${limit}, but the time ran out`,
+      expected: expected.slice(0, MAX_EXPECTED),
+      variables: variablesOf([owed[0], timer.origin, instance?.selector]),
+      rule: this.ruleAt(within.at),
+      history: [...start, ...trail].sort((a, b) => a.index - b.index),
+    };
+  }
+
+  awaited(state: State): string[] {
+    return this.describe(awaitedBy(this.terms, state, true)).slice(0, MAX_EXPECTED);
+  }
+
+  /** One more than is shown, if there are more. */
+  private describe(terms: Term[]): string[] {
+    const described = new Set<string>();
+    for (const term of terms) {
+      const expression = this.terms.expressionOf(term);
+      if (expression.kind === 'quiet') described.add(`quiet for ${formatDuration(expression.milliseconds)}`);
+      if (expression.kind !== 'use' || expression.name === 'none') continue;
+      const { name, args } = expression;
+      described.add(
+        args.length === 0 ? name : `${name}(${args.map((argument) => shown(argument, term)).join(', ')})`,
+      );
+      if (described.size > MAX_EXPECTED) break;
+    }
+    return [...described];
+  }
+
+  private ruleAt(at: Position | undefined): Violation['rule'] {
+    if (!at) return undefined;
+    const line = this.specification.source.text.split(/\r\n?|\n/, at.line)[at.line - 1] ?? '';
+    return { ...at, text: line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}…` : line };
+  }
+}
+
+function refusalReason(event: Json, expected: string[], { conflict, fault }: Attempt): string {
+  const got = excerpt(event);
+  if (conflict !== undefined) return `${got} would give ${conflict} two different values`;
+  if (expected.length === 0)
+    return fault ? faultReason(event, fault) : `expected no such event here, but got ${got}`;
+  return `expected ${listed(expected)}, but got ${got}${fault ? `; ${describeFault(fault)}` : ''}`;
+}
+
+function faultReason(event: Json, fault: Fault): string {
+  return `cannot judge ${excerpt(event)}: ${describeFault(fault)}`;
+}
+
+function describeFault({ text, at }: Fault): string {
+  return at ? `${text} (line ${at.line} of the specification)` : text;
+}
+
+function listed(expected: string[]): string {
+  const names = [...expected].fill('others', MAX_EXPECTED);
+  return [names.slice(0, -1).join(', '), names.at(-1)].filter(Boolean).join(' or ');
+}
+
+function shown(argument: Argument, { bindings }: Term): string {
+  const value = argument.kind === 'wildcard' ? undefined : orFault(() => evaluate(argument, bindings));
+  return value === undefined || value instanceof Fault ? '_' : excerpt(value);
+}
+
+/** Of two values with one name, the earlier term's stands. */
+function variablesOf(terms: (Term | undefined)[]): JsonObject {
+  const variables = new Map<string, Json>();
+  for (const term of terms) {
+    for (let entry = term?.bindings; entry; entry = entry.rest) {
+      const { name, value } = entry;
+      if (!variables.has(name))
+        variables.set(name, JSON.stringify(value).length > MAX_VALUE_LENGTH ? excerpt(value) : value);
+    }
+  }
+  return Object.fromEntries(variables);
+}
