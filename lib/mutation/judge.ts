@@ -5,7 +5,7 @@ import { scenarioSettings } from '../events/scenario';
 import { readTrace } from '../events/trace';
 import { onFile } from '../input/files';
 import type { Json } from '../input/json';
-import { createMonitor, type Monitor, type Specification } from '../spec';
+import { createMonitor, type Monitor, type Specification, type Violation } from '../spec';
 import { describeDifference } from './difference';
 import type { Detection } from './result';
 import type {
@@ -126,16 +126,11 @@ class Judge implements RunObserver {
 
   advance(time: number): void {
     this.noteDifference(this.comparison?.advance(time));
+    this.noteViolation(this.monitor?.advance(time)[0]);
   }
 
   observe(event: Json, time: number): void {
-    const violation = this.monitor?.check(event);
-    if (!violation) return;
-    this.monitor = undefined;
-    this.fail(
-      'specification',
-      `the specification is violated at ${formatDuration(time)}: ${violation.reason}`,
-    );
+    this.noteViolation(this.monitor?.advance(time)[0] ?? this.monitor?.check(event));
   }
 
   error(error: RunError): void {
@@ -149,7 +144,7 @@ class Judge implements RunObserver {
   conclude({ runaway, ...outcome }: SubjectOutcome): RunResult {
     const complete = runaway === undefined && !this.stopped;
     if (runaway !== undefined) this.fail('runaway', ranAway(runaway));
-    if (complete) this.advance(Infinity);
+    if (complete) this.noteDifference(this.comparison?.advance(Infinity));
     return {
       ...outcome,
       constraints: complete ? outcome.constraints : [],
@@ -164,6 +159,14 @@ class Judge implements RunObserver {
   close(): void {
     this.expected?.return(undefined);
     if (this.traceFile !== undefined) fs.closeSync(this.traceFile);
+  }
+
+  private noteViolation(violation: Violation | undefined): void {
+    if (!violation) return;
+    this.monitor = undefined;
+    const { time, reason, rule } = violation;
+    const by = rule ? `\n  by line ${rule.line}: ${rule.text.trim()}` : '';
+    this.fail('specification', `the specification is violated at ${formatDuration(time)}: ${reason}${by}`);
   }
 
   private noteDifference(difference: Difference | undefined): void {

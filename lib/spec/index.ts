@@ -1,4 +1,5 @@
-export { checkLog, type LogOptions, type LogVerdict } from './check-log';
+export { checkLog, type LogOptions, type LogVerdict, type LogViolation } from './check-log';
+export { timeOf, type TimeOptions } from './event-time';
 export { isTick, parseLog, type LogEntry } from './log';
 export type { Monitor, MonitorOptions, Violation, Witness } from './contract';
 export { createMonitor } from './monitor';

@@ -24,7 +24,7 @@ describe('shakedown check', () => {
     ['lamp.rml open.jsonl', 0, /^pending/, /^$/],
     ['lamp.rml open.jsonl --strict --json', 1, /^\{"verdict":"pending"/, /^$/],
     ['lamp.rml bad.jsonl', 1, /^bad.jsonl:3: violated: expected off/, /^$/],
-    ['lamp.rml bad.jsonl --json', 1, /^\{"verdict":"violated","index":1,.*"line":3/, /^$/],
+    ['lamp.rml bad.jsonl --json', 1, /^\{"verdict":"violated","kind":"event","index":1,.*"line":3/, /^$/],
     [
       'typo.rml list.json',
       1,

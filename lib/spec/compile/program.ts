@@ -1,6 +1,6 @@
 import { compileUse, type UseMatcher } from '../engine/event-type';
 import type { Report } from '../report';
-import { typeKey, type Equation, type Expression, type Tree } from '../syntax/tree';
+import { typeKey, type Data, type Equation, type Expression, type Tree } from '../syntax/tree';
 import { compileEventTypes } from './event-types';
 import { inferFacts, partsOf, type Facts, type Resolve } from './facts';
 import { depthFirst } from './graph';
@@ -29,6 +29,8 @@ export interface Program {
   compiled: Compiled[];
   /** The expressions that Main leads to. */
   reachable: Expression[];
+  /** Whether a verdict can depend on time. */
+  readsClock: boolean;
 }
 
 export function compiledAt(program: Program, id: number): Compiled {
@@ -68,7 +70,16 @@ export function compileProgram(tree: Tree, report: Report): Program {
       target: resolve(expression),
     };
   });
-  return { main, compiled, reachable };
+  const readsClock =
+    reachable.some(({ kind }) => kind === 'within' || kind === 'quiet') ||
+    tree.declarations.some(({ guard }) => guard && callsNow(guard));
+  return { main, compiled, reachable, readsClock };
+}
+
+function callsNow(data: Data): boolean {
+  return (
+    (data.kind === 'call' && data.name === 'now') || ('operands' in data && data.operands.some(callsNow))
+  );
 }
 
 function findMain(tree: Tree, equations: Map<string, Equation>, report: Report): Expression {

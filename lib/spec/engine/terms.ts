@@ -35,7 +35,8 @@ export class Terms {
       unbound,
       raw,
       due: NEVER,
-      size: 1,
+      // A new instance counts at once, so that the event that brings one too many can still be refused.
+      size: spawns ? 3 : 1,
       id,
       bindings,
       rounds,

@@ -38,7 +38,8 @@ describe('a monitor', () => {
     const monitor = createMonitor(parse(`${WITH_VALUES} Main = {let x; a(x) b(x)};`));
     monitor.check(a(1));
     const reason = 'expected b(1), but got {"event":"b","v":2}';
-    assert.deepEqual(monitor.check(b(2)), { index: 1, event: b(2), reason });
+    const { index, event, ...violation } = monitor.check(b(2));
+    assert.deepEqual([index, event, violation.reason], [1, b(2), reason]);
     assert.equal(monitor.verdict(), 'pending');
     assert.equal(monitor.check(b(1)), undefined);
     assert.equal(monitor.verdict(), 'accepted');
@@ -121,7 +122,7 @@ describe('long traces', () => {
       const monitor = createMonitor(parse(`${WITH_VALUES} Main = ${loop};`));
       const sizeAfter = (rounds) => {
         for (let i = 0; i < rounds; i++) assert.equal(monitor.check(a(1)) ?? monitor.check(b(1)), undefined);
-        return JSON.stringify(monitor.state).length;
+        return JSON.stringify(monitor.snapshot().parts).length;
       };
       assert.equal(sizeAfter(5), sizeAfter(200));
     });
@@ -130,7 +131,7 @@ describe('long traces', () => {
 
 describe('defects of the RML reference', () => {
   const outcome = (text, events) => {
-    const warnings = parse(text).warnings;
+    const warnings = parse(text).warnings.filter((warning) => !warning.includes('never leads to it'));
     return [judge(text, events, { onWarning: (warning) => warnings.push(warning) }), warnings.join('\n')];
   };
   const ID = 'id(x) matches {a:x} | {b:x}; onB(x) matches {b:x};\n';
