@@ -3,7 +3,7 @@ import { readSource, type Source } from '../../input/files';
 import { InputError } from '../../input/input-error';
 import { isJsonObject } from '../../input/json';
 import { parseYaml } from '../../input/yaml';
-import { checkRules, RuleError, type Locate } from './rule';
+import { checkRule, RULE_LIMITS, RuleError, type Locate } from './rule';
 import { writeRule } from './templates';
 import { Names } from './text';
 import { RuleWriter } from './writer';
@@ -12,15 +12,21 @@ export type { EventFilter, Rule, Selector } from './rule';
 
 /** The text of one specification that holds all the rules. `locate` gets paths within the list. */
 export function expandRules(rules: unknown, locate: Locate = () => undefined): string {
+  if (!Array.isArray(rules) || rules.length === 0 || rules.length > RULE_LIMITS.rules)
+    throw new InputError(`give a list of 1 to ${RULE_LIMITS.rules} rules`, locate([]));
   const names = new Names();
-  const written = checkRules({ rules }, (path) => locate(path.slice(1))).rules.map((rule, index) => {
-    const out = new RuleWriter(rule, names);
+  const written = rules.map((given: unknown, index) => {
+    const locateIn: Locate = (path) => locate([index, ...path]);
     try {
+      const rule = checkRule(given, locateIn);
+      const out = new RuleWriter(rule, names);
       return { main: writeRule(rule, out), out };
     } catch (error) {
-      if (!(error instanceof RuleError)) throw error;
-      const which = rule.name === undefined ? index + 1 : JSON.stringify(rule.name);
-      throw new InputError(`rule ${which}: ${error.message}`, locate([index, ...error.path]));
+      if (error instanceof RuleError)
+        throw new InputError(`rule ${index + 1}: ${error.message}`, locateIn(error.path));
+      throw error instanceof InputError
+        ? new InputError(`rule ${index + 1}: ${error.reason}`, error.place)
+        : error;
     }
   });
   const paragraphs = [

@@ -1,6 +1,6 @@
 import type { Place } from '../../input/input-error';
 import type { JsonPath } from '../../input/json';
-import { shapeCheck } from '../../input/schema';
+import { shapeCheck, type ShapeCheck } from '../../input/schema';
 
 export type Scalar = string | number | boolean | null;
 /** A field, the name of a topic level such as `room` in `home/+room`, or a level's number from 1. */
@@ -81,37 +81,23 @@ const SETTINGS: Record<Rule['type'], [required: object, optional?: object]> = {
   order: [{ never: SELECTOR, before: SELECTOR }, { until: SELECTOR }],
 };
 
-/** Takes `{rules}`, so that messages name a part as `rules.0.min`. */
-export const checkRules = shapeCheck<{ rules: Rule[] }>({
+const checkType = shapeCheck<Pick<Rule, 'type'>>({
   type: 'object',
-  required: ['rules'],
-  properties: {
-    rules: {
-      type: 'array',
-      minItems: 1,
-      maxItems: RULE_LIMITS.rules,
-      items: {
-        type: 'object',
-        allOf: [
-          { required: ['type'], properties: { type: { enum: Object.keys(SETTINGS) } } },
-          ...Object.entries(SETTINGS).map(([type, [required, optional]]) => ({
-            if: { properties: { type: { const: type } } },
-            // Unknown properties first, as a misspelt one also leaves a required one out.
-            then: {
-              allOf: [
-                {
-                  properties: { type: true, name: TEXT, ...required, ...optional, per: DEVICE_KEY },
-                  additionalProperties: false,
-                },
-                { required: Object.keys(required) },
-              ],
-            },
-          })),
-        ],
-      },
-    },
-  },
+  required: ['type'],
+  properties: { type: { enum: Object.keys(SETTINGS) } },
 });
+
+const checksByType = new Map(
+  Object.entries(SETTINGS).map(([type, [required, optional]]) => {
+    const properties = { type: true, name: TEXT, ...required, ...optional, per: DEVICE_KEY };
+    // Unknown properties first, as a misspelt one also leaves a required one out.
+    const allOf = [{ properties, additionalProperties: false }, { required: Object.keys(required) }];
+    return [type, shapeCheck<Rule>({ type: 'object', allOf })];
+  }),
+);
+
+export const checkRule: ShapeCheck<Rule> = (rule, locate) =>
+  (checksByType.get(checkType(rule, locate).type) as ShapeCheck<Rule>)(rule, locate);
 
 /** A fault that the schema cannot see, at a path within its rule. */
 export class RuleError extends Error {
