@@ -73,16 +73,29 @@ export async function applyConfig(program: Command, command: Command): Promise<v
     const value = section[name] ?? (sectionOnly.has(option) ? undefined : config[name]);
     const typed = command.getOptionValueSource(name) === 'cli';
     if (value === undefined || (typed && !takesPairs(option))) continue;
+    const at = name in section ? [command.name(), name] : [name];
+    const rivals = command.options
+      .filter((other) => conflict(option, other))
+      .map((other) => other.attributeName());
+    if (rivals.some((rival) => command.getOptionValueSource(rival) === 'cli')) continue;
+    const rival = rivals.find((other) => command.getOptionValueSource(other) === 'config');
+    if (rival) throw new InputError(`give "${rival}" or "${name}", not both`, locate(at));
     try {
       const parsed = parseValue(option, value, resolve);
       const merged = typed ? { ...(parsed as object), ...(command.getOptionValue(name) as object) } : parsed;
       command.setOptionValueWithSource(name, merged, 'config');
     } catch (error) {
       if (!(error instanceof InvalidArgumentError)) throw error;
-      const at = name in section ? [command.name(), name] : [name];
       throw new InputError(`${name}: ${JSON.stringify(value)} is not valid. ${error.message}`, locate(at));
     }
   }
+}
+
+/** Commander checks conflicts before the config file is read, and its types leave this list out. */
+function conflict(a: Option, b: Option): boolean {
+  const excludes = (option: Option, other: Option): boolean =>
+    (option as Option & { conflictsWith: string[] }).conflictsWith.includes(other.attributeName());
+  return excludes(a, b) || excludes(b, a);
 }
 
 /** `min-score` is `minScore`, and a key with nothing under it is not there. */

@@ -38,6 +38,11 @@ function schemaOf(option: Option): object {
   if (!option.required && !option.optional) return { type: 'boolean' };
   if (takesJson(option)) return { type: 'object' };
   if (takesPairs(option)) return { type: 'object', additionalProperties: { type: [...SCALAR, 'boolean'] } };
-  if (option.argChoices) return { enum: option.argChoices };
+  if (option.flags.includes('<list>'))
+    return {
+      type: [...SCALAR, 'array', 'object'],
+      items: { type: SCALAR },
+      additionalProperties: { type: SCALAR },
+    };
   return option.variadic ? { type: [...SCALAR, 'array'], items: { type: SCALAR } } : { type: SCALAR };
 }

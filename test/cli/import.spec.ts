@@ -38,6 +38,18 @@ describe('shakedown import', () => {
     );
   });
 
+  it('takes its flags from the config file, where a typed flag displaces one that it excludes', async () => {
+    const section =
+      'date-order: DMY, time-field: date, fields: {celsius: temp}, text-fields: [temp], topic: hall';
+    const project = folderWith({ 'shakedown.config.yaml': `import: {${section}}` });
+    const firstLine = async (...flags) =>
+      parseLines((await shakedown(['import', path.join(folder, 'log.csv'), ...flags], project)).stdout)[0];
+    assert.deepEqual(await Promise.all([firstLine(), firstLine('--interval', '1s')]), [
+      { time: '2024-02-01T08:00:00.000Z', data: { topic: 'hall', payload: { celsius: '20' } } },
+      { time: 0, data: { topic: 'hall', payload: { celsius: '21,5' } } },
+    ]);
+  });
+
   it('prints only a message for an ambiguous file', async () => {
     const { code, stdout, stderr } = await shakedown(['import', 'log.csv'], folder);
     assert.deepEqual([code, stdout], [2, '']);
