@@ -60,6 +60,7 @@ export function addSuiteOptions(command: Command): Command {
   return addRunOptions(command)
     .option('--scenario <path...>', 'scenario files, or folders of them')
     .option('--spec <file>', 'a specification, or a file of rules, that every run must satisfy')
+    .option('--monitor <name>', 'the monitor node whose probes the specification sees (default: all)')
     .option('--ignore <field...>', 'fields that do not count in traces, as payload.id or CHANNEL:payload.id')
     .option('--tolerance <field=amount>', 'such as payload=0.5, payload=2% or time=250ms; repeats', pairs())
     .option('--concurrency <n>', 'the most workers at once (default: one for each core)', wholeNumber(1));

@@ -31,13 +31,14 @@ export interface Project extends PoolOptions {
 
 /** Reads and checks what the options name. */
 export function loadProject(subject: string | Source, options: ProjectOptions): Project {
-  const { tab, settings, contextStores, globalContext, allowModules, nodes, userDir } = options;
+  const { tab, monitor, settings, contextStores, globalContext, allowModules, nodes, userDir } = options;
   const source = typeof subject === 'string' ? readSource(subject) : subject;
   const nodeRedNear = options.nodeRed ?? userDir ?? path.dirname(source.name);
   const specification = specificationOf(options);
   return {
     subject: describeFlow(source, {
       tab,
+      monitor,
       settings,
       contextStores,
       globalContext,

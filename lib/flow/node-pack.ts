@@ -9,10 +9,12 @@ export interface HeadlessHost {
   hasScenario(): boolean;
   /** Adds an event to the trace, on the node's channel. */
   output(node: Node, data: unknown): void;
+  /** Milliseconds since the run began. */
+  now(): number;
   /** Says that the flow has a probe, so that a specification sees what probes post and nothing else. */
-  useProbes(): void;
-  /** Hands over the event that a probe would post. */
-  probe(event: Json): void;
+  useProbes(monitor?: Node): void;
+  /** Hands over the event that a probe would post to its monitor. */
+  probe(event: Json, monitor?: Node): void;
   /** Adds a constraint that the flow carries. At the end of the run, `failure` says what broke it, if anything did. */
   constraint(failure: () => string | undefined): void;
 }

@@ -6,6 +6,8 @@ export interface FlowOptions {
   nodeRed: string;
   /** The id or label of the only tab to run. */
   tab?: string;
+  /** The id or name of the monitor node whose probes the specification sees. By default it sees every probe. */
+  monitor?: string;
   /** Node-RED's `settings.js`, to be run for its context stores and `functionGlobalContext`. */
   settings?: string;
   /** Whether each context store outlives a restart. `default` may name another store instead. */

@@ -12,6 +12,7 @@ import type { NodePack } from './node-pack';
 import { readFlow, type FlowFile } from './read-flow';
 import { LOGIC_NODE_FILES, LOGIC_SOURCES } from './runtime/core-nodes';
 import type { FlowOptions } from './options';
+import { findMonitor } from './probe-choice';
 import { selectTab } from './select-tab';
 
 /** What is worked out once about a flow, before any run: what runs for real, what is mocked, and what things are called. */
@@ -19,6 +20,8 @@ export class FlowPlan {
   readonly file: FlowFile;
   /** The nodes under test, as the user wrote them. Mutants are edits of this. */
   readonly flow: FlowNode[];
+  /** The id of the monitor node that the options name. */
+  readonly monitor?: string;
   readonly channels: Channels;
   readonly placeOf: (nodeId: string) => string;
   readonly mocks: Mock[];
@@ -43,6 +46,7 @@ export class FlowPlan {
     this.file = readFlow(source);
     const whole = renameMissingSubflows(completeFlow(this.file.nodes));
     this.flow = options.tab === undefined ? whole : selectTab(whole, options.tab, source.name);
+    if (options.monitor) this.monitor = findMonitor(whole, options.monitor, source.name);
     this.channels = new Channels(whole);
     this.placeOf = placeNamer(whole);
     this.wireTargets = new Set(this.flow.flatMap((node) => node.wires?.flat() ?? []));

@@ -13,6 +13,7 @@ import type { MockRun } from './mocks/mock';
 import type { HeadlessHost } from './node-pack';
 import type { FlowPlan } from './plan';
 import { nodePoint, wirePoint } from './points';
+import { ProbeChoice } from './probe-choice';
 import { applyEnvironment } from './runtime/environment';
 import { fileId, LOG_LEVEL, type LiveNode, type LogEntry, type SendEvent } from './runtime/internals';
 import type { NodeRed } from './runtime/node-red';
@@ -34,8 +35,8 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   private readonly states = new Map<unknown, unknown>();
   private readonly randoms = new Map<string, Random>();
   private readonly constraints: (() => string | undefined)[] = [];
+  private readonly probes: ProbeChoice;
   private busyNode: { id: string; _alias?: string } = { id: '' };
-  private probed = false;
   private messageIds = 0;
   private work = 0;
   private stepsThisInstant = 0;
@@ -51,6 +52,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     private readonly observer: RunObserver,
   ) {
     this.warnings = new Set(plan.warnings);
+    this.probes = new ProbeChoice(plan.monitor);
     this.restoreEnvironment = applyEnvironment(job.settings);
     const gaveUp = (types: string[]): void =>
       this.warnOnce(
@@ -91,6 +93,8 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
 
   async start(): Promise<void> {
     await this.nodeRed.deploy(this.flow);
+    const { warning } = this.probes;
+    if (warning && this.observer.hasSpecification) this.warnOnce(warning);
     this.shared(Faults).attach(this);
     await this.clock.settle();
   }
@@ -98,7 +102,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   /** Shows a scenario's event to the specification, and says whether the run still wants it. */
   admit({ time, channel, data }: ScenarioLine): boolean {
     this.stepsThisInstant = 0;
-    if (!this.probed) this.observer.observe(toTagged({ time, channel, data }), time);
+    if (!this.probes.hasProbes) this.observer.observe(toTagged({ time, channel, data }), time);
     return this.step();
   }
 
@@ -203,7 +207,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
       data: toTagged(data),
     };
     this.observer.output(event);
-    if (!this.probed) this.observer.observe(event, event.time);
+    if (!this.probes.hasProbes) this.observer.observe(event, event.time);
   }
 
   request(node: Node, data: unknown, onAnswer: (answer: Answer) => void, patience?: number): void {
@@ -215,12 +219,17 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     return this.job.scenario !== undefined;
   }
 
-  useProbes(): void {
-    this.probed = true;
+  now(): number {
+    return this.clock.now;
   }
 
-  probe(event: Json): void {
-    if (!this.isOver) this.observer.observe(event, this.clock.now);
+  useProbes(monitor?: Node): void {
+    this.probes.add(monitor && { id: fileId(monitor), name: monitor.name });
+  }
+
+  probe(event: Json, monitor?: Node): void {
+    if (!this.isOver && this.probes.includes(monitor && fileId(monitor)))
+      this.observer.observe(event, this.clock.now);
   }
 
   constraint(failure: () => string | undefined): void {

@@ -4,7 +4,7 @@ import type { FlowNode } from './flow-node';
 /** Marks a `link out` that leads to a tab that does not run. What it receives is an output of the tab. */
 export const LEAVES_TAB = 'shakedownLeavesTab';
 
-/** One tab, with the subflows, configuration nodes and link-call subroutines that it needs. */
+/** One tab, with the subflows, configuration nodes and link-call subroutines that it needs, and the probes that watch it. */
 export function selectTab(flow: FlowNode[], wanted: string, file: string): FlowNode[] {
   const tab = findTab(flow, wanted, { file });
   const onTab = flow.filter(({ z }) => z === tab.id);
@@ -13,8 +13,16 @@ export function selectTab(flow: FlowNode[], wanted: string, file: string): FlowN
   const otherTabs = new Set(
     flow.filter(({ type, id }) => type === 'tab' && id !== tab.id).map(({ id }) => id),
   );
+  const watchesTab = ({ type, watch = 'input', scope }: FlowNode): boolean =>
+    type === 'shakedown-probe' &&
+    watch !== 'input' &&
+    [scope].flat().some((id) => byId.get(String(id))?.z === tab.id);
   const isWanted = (node: FlowNode): boolean =>
-    !otherTabs.has(node.z ?? '') || called.has(node.id) || node.type === 'group' || !('x' in node);
+    !otherTabs.has(node.z ?? '') ||
+    watchesTab(node) ||
+    called.has(node.id) ||
+    node.type === 'group' ||
+    !('x' in node);
   const kept = flow.filter(isWanted);
   const leaving = new Set(
     flow.flatMap((node) => {

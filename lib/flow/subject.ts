@@ -66,8 +66,9 @@ class FlowSubject implements Subject {
     plan.pack.register(nodeRed.api, {
       hasScenario: () => run().hasScenario(),
       output: (node, data) => run().output(node, data),
-      useProbes: () => run().useProbes(),
-      probe: (event) => run().probe(event),
+      now: () => run().now(),
+      useProbes: (monitor) => run().useProbes(monitor),
+      probe: (event, monitor) => run().probe(event, monitor),
       constraint: (failure) => run().constraint(failure),
     });
 

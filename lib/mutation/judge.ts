@@ -117,6 +117,10 @@ class Judge implements RunObserver {
     if (specification && useSpecification) this.monitor = createMonitor(specification);
   }
 
+  get hasSpecification(): boolean {
+    return this.monitor !== undefined;
+  }
+
   output(event: TraceEvent): void {
     this.outputs += 1;
     // Unbuffered, so that the trace up to an endless loop outlives the worker.

@@ -55,6 +55,8 @@ export interface SubjectRun {
 /** Hears a run as it happens, and may end it early. */
 export interface RunObserver {
   readonly stopped: boolean;
+  /** Whether anything judges what `observe` gets. */
+  readonly hasSpecification?: boolean;
   output(event: TraceEvent): void;
   /** An event as a specification sees it. */
   observe(event: Json, time: number): void;

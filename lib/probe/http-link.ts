@@ -1,117 +1,190 @@
-import { InputError, messageOf } from '../input/input-error';
-import { isJsonObject, type Json, type JsonObject } from '../input/json';
-import { inOrder } from './in-order';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { isJsonObject, type Json } from '../input/json';
+import { DeadlinePoll } from './deadline-poll';
 import type { MonitorLink, Refusal } from './link';
+import { MAX_BATCH_BYTES, MAX_BATCH_EVENTS, Outbox } from './outbox';
+import { backOff, refusalIn, ServiceError, type ServiceClient } from './service-client';
 
 export interface LinkLimits {
   /** Events waiting for the monitor, past which new ones are dropped. */
   events: number;
-  /** The same, as the length of their JSON. */
-  characters: number;
+  /** The same, as the size of their JSON. */
+  bytes: number;
   answerMs: number;
-  /** How long closing waits for the events still queued. */
-  closeMs: number;
+  /** How long pausing waits for the events still queued. Node-RED gives a node 15 s to close. */
+  pauseMs: number;
 }
 
-const LIMITS: LinkLimits = { events: 10_000, characters: 64_000_000, answerMs: 5000, closeMs: 3000 };
+export const LINK_LIMITS: LinkLimits = {
+  events: 100_000,
+  bytes: 64_000_000,
+  answerMs: 10_000,
+  pauseMs: 10_000,
+};
 
-/** Posts events to an external monitor one at a time. None is posted twice: it might be counted twice. */
+/** Answers that may be about one event of a batch, or about its size. */
+const TRY_FEWER = [400, 413, 422];
+
+export interface LinkOptions {
+  client: ServiceClient;
+  limits?: Partial<LinkLimits>;
+  /** Whether the monitor starts afresh after the events now waiting. */
+  reset?: boolean;
+  /** Hears when the monitor goes away or returns, and when dropping starts. */
+  onNews?(news: string): void;
+}
+
+/** From a `resume` to the next `pause`. */
+interface Period extends LinkOptions {
+  limits: LinkLimits;
+  stop: AbortController;
+  pausing?: boolean;
+  posting?: Promise<void>;
+  polling?: boolean;
+}
+
+/** Posts events to a service in batches, one batch at a time, and again until it has an answer. */
 export class HttpLink implements MonitorLink {
-  private readonly base: string;
-  private readonly limits: LinkLimits;
-  private readonly queue = inOrder();
-  private readonly waiting = { events: 0, characters: 0 };
-  private request?: AbortController;
-  private closed = false;
+  private readonly outbox = new Outbox();
+  private readonly poll = new DeadlinePoll();
+  private period!: Period;
+  private batchSize = MAX_BATCH_EVENTS;
+  /** How many of the waiting events come before a reset that is due. */
+  private resetAfter?: number;
+  private away = false;
+  private dropped = 0;
 
-  constructor(url: string, limits: Partial<LinkLimits> = {}) {
-    this.base = baseOf(url);
-    this.limits = { ...LIMITS, ...limits };
+  constructor(options: LinkOptions) {
+    this.resume(options);
   }
 
-  async check(event: Json): Promise<Refusal | undefined> {
-    const body = JSON.stringify(event);
-    const { waiting, limits } = this;
-    if (waiting.events >= limits.events || waiting.characters + body.length > limits.characters) {
-      throw new Error(`the event was not checked: ${waiting.events} are already waiting for ${this.base}`);
+  get backlog(): number | undefined {
+    return this.away ? this.outbox.length : undefined;
+  }
+
+  check(event: Json): Promise<Refusal | undefined> {
+    const json = JSON.stringify(event);
+    const bytes = Buffer.byteLength(json);
+    const { client, limits, onNews } = this.period;
+    if (bytes > MAX_BATCH_BYTES) {
+      return Promise.reject(new Error(`an event of ${bytes} bytes is over the limit of ${MAX_BATCH_BYTES}`));
     }
-    waiting.events += 1;
-    waiting.characters += body.length;
-    try {
-      const headers = { 'content-type': 'application/json' };
-      const text = await this.queue(() => this.ask('check-event', { method: 'POST', headers, body }));
-      return this.refusalIn(text);
-    } finally {
-      waiting.events -= 1;
-      waiting.characters -= body.length;
+    if (this.outbox.length >= limits.events || this.outbox.bytes + bytes > limits.bytes) {
+      const full = `the buffer is full, with ${this.outbox.length} events waiting for ${client.base}`;
+      if (this.dropped++ === 0) onNews?.(`${full}; new events are dropped`);
+      return Promise.reject(new Error(full));
     }
+    return new Promise((resolve, reject) => {
+      this.outbox.add({ json, bytes, happened: performance.now(), resolve, reject });
+      this.startPosting();
+    });
   }
 
-  async reset(): Promise<void> {
-    await this.queue(() => this.ask('reset', {}));
-  }
-
-  async close(): Promise<void> {
-    const giveUp = (): void => {
-      this.closed = true;
-      this.request?.abort(new Error('the flow stopped first'));
+  listen(missed: (violation: Refusal) => void): void {
+    const { period } = this;
+    if (period.polling) return;
+    period.polling = true;
+    let refused = false;
+    const polled = (fault?: ServiceError): void => {
+      if (fault?.isPassing === false && !refused) period.onNews?.(`deadlines go unheard: ${fault.message}`);
+      refused = fault?.isPassing === false;
+      // While there is something to post, posting tells whether the monitor is there.
+      if (!period.posting) this.noteContact(fault);
     };
-    const deadline = setTimeout(giveUp, this.limits.closeMs);
-    await this.queue(giveUp);
+    void this.poll.run(period.client, { missed, polled }, period.stop.signal);
+  }
+
+  /** Delivers what waits, for as long as the monitor answers, then holds no timer or socket. Gives how many are left. */
+  async pause(): Promise<number> {
+    const { period } = this;
+    period.pausing = true;
+    const deadline = setTimeout(() => period.stop.abort(), period.limits.pauseMs);
+    await period.posting;
     clearTimeout(deadline);
+    period.stop.abort();
+    return this.outbox.length;
   }
 
-  private async ask(route: string, init: RequestInit): Promise<string> {
-    const request = (this.request = new AbortController());
-    const { answerMs } = this.limits;
-    const deadline = setTimeout(() => request.abort(new Error(`no answer in ${answerMs} ms`)), answerMs);
+  /** Goes on after `pause`, with the same events and numbers. */
+  resume(options: LinkOptions): void {
+    this.period = { ...options, limits: { ...LINK_LIMITS, ...options.limits }, stop: new AbortController() };
+    if (options.reset) this.resetAfter = this.outbox.length;
+    this.startPosting();
+  }
+
+  private get hasWork(): boolean {
+    return this.outbox.length > 0 || this.resetAfter !== undefined;
+  }
+
+  private startPosting(): void {
+    if (this.hasWork) this.period.posting ??= this.postAll(this.period);
+  }
+
+  private async postAll(period: Period): Promise<void> {
+    const { signal } = period.stop;
+    // Lets the rest of a burst join the first batch.
+    await nextTurn();
+    for (let failures = 0; this.hasWork && !signal.aborted;) {
+      try {
+        await (this.resetAfter === 0 ? this.reset(period) : this.postBatch(period));
+        failures = 0;
+        this.noteContact();
+      } catch (error) {
+        if (!signal.aborted) this.noteContact(error as ServiceError);
+        // One failure may be a connection that the service had just closed.
+        if (period.pausing && failures > 0) break;
+        await backOff(failures++, signal);
+      }
+    }
+    period.posting = undefined;
+    if (this.dropped > 0 && !this.hasWork) {
+      period.onNews?.(`the monitor has caught up; ${this.dropped} events were dropped`);
+      this.dropped = 0;
+    }
+  }
+
+  /** Throws if it is worth trying again, as `postBatch` does. */
+  private async reset({ client, limits, stop, onNews }: Period): Promise<void> {
     try {
-      if (this.closed) throw new Error('the flow stopped first');
-      const url = `${this.base}/${route}`;
-      const response = await fetch(url, { ...init, redirect: 'error', signal: request.signal });
-      const text = await response.text();
-      if (!response.ok) throw new Error(`it answered ${response.status} ${text.slice(0, 200)}`);
-      return text;
+      await client.ask('reset', { answerMs: limits.answerMs, signal: stop.signal });
     } catch (error) {
-      // fetch hides the system's reason behind "fetch failed".
-      const cause = (error as Error).cause as NodeJS.ErrnoException | undefined;
-      const reason = cause?.code ?? messageOf(cause ?? error);
-      throw new Error(`the monitor at ${this.base} failed on /${route}: ${reason}`, { cause: error });
-    } finally {
-      clearTimeout(deadline);
+      if (!(error instanceof ServiceError) || error.isPassing) throw error;
+      onNews?.(error.message);
     }
+    this.resetAfter = undefined;
   }
 
-  private refusalIn(text: string): Refusal | undefined {
-    const { error, reason, index } = objectIn(text);
-    if (typeof error !== 'boolean') {
-      throw new Error(`${this.base} is not a monitor: its answer has no "error" that is true or false`);
+  private async postBatch({ client, limits, stop }: Period): Promise<void> {
+    const { count, body } = this.outbox.batch(Math.min(this.batchSize, this.resetAfter ?? Infinity));
+    try {
+      const request = { body, answerMs: limits.answerMs, signal: stop.signal };
+      const { error, violations } = await client.ask('check-events', request);
+      if (typeof error !== 'boolean' || !Array.isArray(violations)) {
+        throw new ServiceError(
+          `${client.base} is not a monitor: its answer has no "error" and "violations"`,
+          200,
+        );
+      }
+      const refusals = new Map(
+        violations.filter(isJsonObject).map(({ position, ...rest }) => [position, refusalIn(rest)]),
+      );
+      this.outbox.take(count).forEach(({ resolve }, position) => resolve(refusals.get(position)));
+      this.batchSize = Math.min(this.batchSize * 2, MAX_BATCH_EVENTS);
+    } catch (error) {
+      if (!(error instanceof ServiceError) || error.isPassing) throw error;
+      if (count > 1 && TRY_FEWER.includes(error.status ?? 0)) return void (this.batchSize = count >> 1);
+      for (const { reject } of this.outbox.take(count)) reject(error);
     }
-    if (!error) return undefined;
-    return {
-      reason: typeof reason === 'string' ? reason : 'the monitor refused the event',
-      ...(typeof index === 'number' && { index }),
-    };
+    if (this.resetAfter !== undefined) this.resetAfter -= count;
   }
-}
 
-function objectIn(text: string): JsonObject {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isJsonObject(value) ? value : {};
-  } catch {
-    return {};
+  private noteContact(fault?: ServiceError): void {
+    const away = fault?.isPassing === true;
+    if (away === this.away) return;
+    this.away = away;
+    const { client, onNews } = this.period;
+    onNews?.(
+      away ? `${fault.message}; events wait until it is back` : `the monitor at ${client.base} is back`,
+    );
   }
-}
-
-/** Takes the monitor's address, with or without the route that events go to. */
-function baseOf(text: string): string {
-  const url = URL.canParse(text.trim()) ? new URL(text.trim()) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol)) {
-    throw new InputError(`"${text}" is not a monitor's URL; write one such as http://127.0.0.1:8080`);
-  }
-  if (url.username || url.password || url.search) {
-    throw new InputError("a monitor's URL takes no user name, password or query");
-  }
-  return url.origin + url.pathname.replace(/(\/check-event)?\/?$/, '');
 }

@@ -1,13 +1,15 @@
 import type { Json } from '../input/json';
+import type { Violation } from '../spec/contract';
 
-/** Why a monitor refused an event. */
-export interface Refusal {
-  reason: string;
-  /** The event's place among those that the monitor has seen, from 0, if the monitor says. */
-  index?: number;
-}
+/** A monitor's whole explanation. Of a service, only the reason is counted on. */
+export type Refusal = Partial<Violation> & { reason: string };
 
 /** A probe's way to a monitor. Events are judged in the order of the calls. */
 export interface MonitorLink {
+  /** Rejects if the event will never be judged. */
   check(event: Json): Refusal | undefined | Promise<Refusal | undefined>;
+  /** Starts to look out for missed deadlines. */
+  listen(onMissed: (violation: Refusal) => void): void;
+  /** While a service does not answer: how many events wait for it. */
+  readonly backlog?: number;
 }

@@ -7,8 +7,12 @@ import {
   type CodeEditor,
   type EditorNode,
 } from '../shared/editor-kit.browser';
+import { bufferLimit, DEFAULT_BUFFER, MAX_BUFFER } from './limits';
 
-type Settings = Record<'mode' | 'specification' | 'url', string> & { resetOnDeploy: boolean };
+type Settings = Record<'mode' | 'specification' | 'url', string> & {
+  resetOnDeploy: boolean;
+  buffer: number | string;
+};
 
 interface Findings {
   error?: { reason: string; line?: number; column?: number };
@@ -73,7 +77,14 @@ registerNode<Settings>('monitor', {
       },
     },
     resetOnDeploy: { value: false },
+    buffer: {
+      value: DEFAULT_BUFFER,
+      validate(value) {
+        return bufferLimit(value) !== undefined || this._('error.buffer', { most: MAX_BUFFER });
+      },
+    },
   },
+  credentials: { token: { type: 'password' } },
   label() {
     return this.name || (this.mode === 'external' ? this.url : this._('label.unnamed'));
   },

@@ -3,19 +3,32 @@ import type { Node, NodeAPI } from 'node-red';
 import type { HeadlessHost } from '../../lib/flow/node-pack';
 import type { Source } from '../../lib/input/files';
 import { InputError, messageOf } from '../../lib/input/input-error';
-import { HttpLink } from '../../lib/probe/http-link';
 import { inOrder, type InOrder } from '../../lib/probe/in-order';
 import type { MonitorLink } from '../../lib/probe/link';
+import { ProbeHub } from '../../lib/probe/probe-hub';
 import { defineNode } from '../shared/define-node';
-import { specEngine } from '../shared/engines';
-import { parseOnce } from './specifications';
+import { ruleTemplates, specEngine } from '../shared/engines';
+import { embedHeadless, embedLive } from './embedded';
+import { connect, forgetConnection } from './external';
+import { DEFAULT_BUFFER } from './limits';
 
 const TYPE = 'shakedown-monitor';
-const DEFAULTS = { mode: 'embedded', specification: '', url: '', resetOnDeploy: false };
+const DEFAULTS = {
+  mode: 'embedded',
+  language: 'specification',
+  specification: '',
+  rules: [] as unknown[],
+  url: '',
+  resetOnDeploy: false,
+  buffer: DEFAULT_BUFFER as number | string,
+};
+
+type Settings = typeof DEFAULTS;
 
 /** What probes and the mutate node use. A monitor whose settings are wrong has no `link`. */
 export interface MonitorNode extends Node {
   link?: MonitorLink;
+  probes?: ProbeHub;
   /** Keeps the events of all its probes in the order in which their messages came. */
   turns?: InOrder;
   specification?: Source;
@@ -25,46 +38,40 @@ export default function register(RED: NodeAPI, host?: HeadlessHost): void {
   defineNode(RED, host, {
     type: TYPE,
     defaults: DEFAULTS,
+    credentials: { token: { type: 'password' } },
     build({ node, settings }) {
       const monitor: MonitorNode = node;
-      const source = { name: node.name || 'specification', text: settings.specification };
-      if (source.text.trim() !== '') monitor.specification = source;
       monitor.turns = inOrder();
-      if (settings.mode !== 'external') monitor.link = embedded(node, source, host);
-      else if (!host) monitor.link = external(node, settings, monitor.turns);
-      else monitor.link = monitor.specification ? embedded(node, source, host) : { check: () => undefined };
+      monitor.probes = new ProbeHub(({ reason }) => node.warn(reason));
+      if (host) return buildHeadless(monitor, settings, host);
+      // First, as a service needs no specification here, and so works even if the rules are wrong.
+      if (settings.mode === 'external') Object.assign(monitor, connect(node, settings, monitor.turns));
+      else forgetConnection(node);
+      const source = readSpecification(monitor, settings);
+      if (source && settings.mode !== 'external') monitor.link = embedLive(node, source);
     },
   });
   if (!host) RED.httpAdmin.post('/shakedown/monitor/check', RED.auth.needsPermission(`${TYPE}.read`), check);
 }
 
-function embedded(node: Node, source: Source, host?: HeadlessHost): MonitorLink {
-  let failure: string | undefined;
-  host?.constraint(() => failure);
+function buildHeadless(monitor: MonitorNode, settings: Settings, host: HeadlessHost): void {
   try {
-    const specification = parseOnce(source);
-    const onWarning = host ? undefined : (warning: string): void => node.warn(warning);
-    for (const warning of specification.warnings) onWarning?.(warning);
-    const monitor = specEngine().createMonitor(specification, { onWarning });
-    return {
-      check(event) {
-        const violation = monitor.check(event);
-        if (violation) failure ??= `${source.name}: ${violation.reason}`;
-        return violation && { reason: violation.reason, index: violation.index };
-      },
-    };
+    const source = readSpecification(monitor, settings);
+    if (source) monitor.link = embedHeadless(monitor, source, host);
   } catch (error) {
-    failure = messageOf(error);
+    host.constraint(() => messageOf(error));
     throw error;
   }
 }
 
-function external(node: Node, settings: typeof DEFAULTS, turns: InOrder): MonitorLink {
-  const link = new HttpLink(settings.url);
-  if (settings.resetOnDeploy) link.reset().catch((error: unknown) => node.error(messageOf(error)));
-  // In turn, so that events still being read are delivered too.
-  node.on('close', (done: () => void) => void turns(() => link.close()).then(done));
-  return link;
+/** Sets the node's specification, and gives it. Only an external monitor may have none. */
+function readSpecification(monitor: MonitorNode, settings: Settings): Source | undefined {
+  const usesRules = settings.language === 'rules';
+  const isEmpty = usesRules ? !settings.rules?.length : settings.specification.trim() === '';
+  if (isEmpty && settings.mode === 'external') return undefined;
+  if (isEmpty) throw new InputError(`this monitor has no ${usesRules ? 'rules' : 'specification'}`);
+  const text = usesRules ? ruleTemplates().expandRules(settings.rules) : settings.specification;
+  return (monitor.specification = { name: monitor.name || (usesRules ? 'rules' : 'specification'), text });
 }
 
 /** Tells the form what is wrong with a specification as it is typed. */

@@ -40,7 +40,11 @@ export function mutateTab(
     specification: specificationOf(RED, settings),
     settings: runSettingsOf(settings),
     concurrency: wholeNumber(settings.concurrency, 'the number of processes', 1),
-    subject: describeFlow(source, { tab: settings.tab || tabOf(node), nodeRedNear: coreNodesDir }),
+    subject: describeFlow(source, {
+      tab: settings.tab || tabOf(node),
+      monitor: settings.oracle === 'specification' ? settings.monitor : undefined,
+      nodeRedNear: coreNodesDir,
+    }),
     ...control,
   });
 }

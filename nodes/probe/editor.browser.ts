@@ -1,14 +1,32 @@
-import { registerNode, typedField, typedValidator } from '../shared/editor-kit.browser';
+import { current, registerNode, typedField, typedValidator } from '../shared/editor-kit.browser';
+import { pickedNodes, showPicker } from './node-picker.browser';
+import { DEFAULTS, timeLimitOf, type ProbeSettings } from './settings';
 
-type Settings = Record<'monitor' | 'event' | 'eventType' | 'value' | 'valueType', string>;
-
-registerNode<Settings>('probe', {
+registerNode<ProbeSettings & { inputs: number }>('probe', {
   defaults: {
     monitor: { value: '', type: 'shakedown-monitor', required: true },
     event: { value: 'reading', validate: typedValidator('eventType') },
     eventType: { value: 'str' },
     value: { value: 'payload', validate: typedValidator('valueType') },
     valueType: { value: 'msg' },
+    watch: { value: DEFAULTS.watch },
+    // With this type, the editor keeps the ids right when nodes are copied or imported.
+    scope: {
+      value: [],
+      type: '*[]',
+      validate() {
+        return (this.watch ?? 'input') === 'input' || this.scope?.length > 0 || this._('error.scope');
+      },
+    },
+    block: { value: DEFAULTS.block },
+    timeLimit: {
+      value: DEFAULTS.timeLimit,
+      validate(value) {
+        return timeLimitOf(value) !== undefined || this._('error.timeLimit');
+      },
+    },
+    unanswered: { value: DEFAULTS.unanswered },
+    inputs: { value: 1 },
   },
   inputs: 1,
   outputs: ['message', 'violation'],
@@ -19,5 +37,19 @@ registerNode<Settings>('probe', {
     const none = { value: 'none', label: this._('label.none'), hasValue: false };
     typedField('event', ['str', 'msg', 'env', 'jsonata']);
     typedField('value', ['msg', 'flow', 'global', 'jsonata', none]);
+    showPicker(this);
+    for (const setting of ['watch', 'timeLimit', 'unanswered'] as const)
+      $(`#node-input-${setting}`).val(this[setting] || DEFAULTS[setting]);
+    const showRows = (): void => {
+      $('.shakedown-probe-watching').toggle(current(this, 'watch') !== 'input');
+      $('.shakedown-probe-blocking').toggle($('#node-input-block').is(':checked'));
+    };
+    $('#node-input-watch, #node-input-block').on('change', showRows);
+    showRows();
+  },
+  oneditsave() {
+    const wired = current(this, 'watch') === 'input';
+    this.scope = wired ? [] : pickedNodes();
+    this.inputs = wired ? 1 : 0;
   },
 });

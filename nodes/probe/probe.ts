@@ -1,98 +1,129 @@
-import type { NodeAPI, NodeStatus } from 'node-red';
+import type { NodeAPI } from 'node-red';
+import { formatDuration } from '../../lib/events/duration';
 import { toTagged } from '../../lib/events/tagged';
 import type { HeadlessHost } from '../../lib/flow/node-pack';
-import { InputError } from '../../lib/input/input-error';
-import type { Json } from '../../lib/input/json';
+import { InputError, messageOf } from '../../lib/input/input-error';
 import { inOrder } from '../../lib/probe/in-order';
 import type { Refusal } from '../../lib/probe/link';
 import type { MonitorNode } from '../monitor/monitor';
-import { defineNode, type Message, type NodeParts, type Send } from '../shared/define-node';
-import { typedInput } from '../shared/typed-input';
+import { defineNode, type Message, type NodeParts } from '../shared/define-node';
+import { Display } from './display';
+import { eventReader } from './event-reader';
+import { DEFAULTS, passesUnchecked, timeLimitOf, type ProbeSettings } from './settings';
+import { watchNodes, type Origin } from './watch';
 
-const DEFAULTS = { monitor: '', event: '', eventType: 'str', value: 'payload', valueType: 'msg' };
-const MIN_WARNING_GAP_MS = 1000;
+type Parts = NodeParts<ProbeSettings>;
 
-type Parts = NodeParts<typeof DEFAULTS>;
+/** Reports a message, and calls `pass` if and when it may go on. Rejects if the message could not be checked. */
+type Observer = (msg: Message, pass: () => void, origin?: Origin) => Promise<void>;
+
+/** In an object, so that a turn can end before its verdict has come. */
+type Posted = { verdict: Promise<Refusal | undefined> };
 
 export default function register(RED: NodeAPI, host?: HeadlessHost): void {
   defineNode(RED, host, {
     type: 'shakedown-probe',
     defaults: DEFAULTS,
-    transparent: true,
+    transparent: passesUnchecked,
     build(parts) {
-      host?.useProbes();
-      const monitor = RED.nodes.getNode(parts.settings.monitor) as MonitorNode | null;
-      // Headless, the specification may come from the command line instead.
-      if (!monitor?.link && !host) {
-        throw new InputError(monitor ? "this probe's monitor has wrong settings" : 'choose a monitor');
-      }
-      const turns = monitor?.turns ?? inOrder();
-      const eventOf = eventReader(RED, parts);
-      const display = host ? undefined : verdictDisplay(RED, parts);
-
-      const observe = async (msg: Message, send: Send): Promise<void> => {
-        const { topic } = msg;
-        // The message waits for its event to be read, as later nodes may change it, but not for the verdict.
-        const { event, verdict } = await turns(async () => {
-          try {
-            const event = await eventOf(msg);
-            host?.probe(event);
-            return { event, verdict: monitor?.link?.check(event) };
-          } finally {
-            send(msg);
-          }
+      const { node, settings } = parts;
+      const monitor = RED.nodes.getNode(settings.monitor) as MonitorNode | null;
+      host?.useProbes(monitor ?? undefined);
+      // Watching starts first, so that a probe with wrong settings still guards what it should.
+      let observe: Observer = async (_, pass) => (passesUnchecked(settings) ? pass() : undefined);
+      if (settings.watch !== 'input') {
+        watchNodes(RED, node, settings, async (msg, origin) => {
+          let passed = false;
+          const pass = (): void => {
+            passed = true;
+            node.send(msg);
+          };
+          await observe(msg, pass, origin).catch((error: unknown) => node.error(messageOf(error), msg));
+          return passed;
         });
-        const refusal = await verdict;
-        display?.verdict(refusal);
-        if (refusal) send([null, { topic, payload: { ...refusal, event: toTagged(event) } }]);
-      };
-      parts.onInput((msg, send) =>
-        observe(msg, send).catch((error: unknown) => {
-          display?.unchecked();
-          throw error;
-        }),
-      );
+      }
+      observe = observer(RED, parts, monitor, host);
+      parts.onInput((msg, send) => observe(msg, () => send(msg)));
     },
   });
 }
 
-/** `{event, value, topic}` as in the paper, or the value alone if the event has no name. */
-function eventReader(RED: NodeAPI, { node, settings }: Parts): (msg: Message) => Promise<Json> {
-  const named = settings.eventType !== 'none' && settings.event !== '';
-  const nameOf = typedInput(RED, node, settings.event, settings.eventType);
-  const valueOf = typedInput(RED, node, settings.value, settings.valueType);
-  return async (msg) => {
-    const value = await valueOf(msg);
-    const event = named ? await nameOf(msg) : value;
-    if (event === undefined) {
-      throw new InputError(
-        `there is no event to check: ${named ? settings.event : settings.value} is not set`,
-      );
+function observer(RED: NodeAPI, parts: Parts, monitor: MonitorNode | null, host?: HeadlessHost): Observer {
+  const { node, settings } = parts;
+  const { link, probes, turns = inOrder() } = monitor ?? {};
+  // Headless, the specification may come from the command line instead.
+  if (!link && !host)
+    throw new InputError(monitor ? "this probe's monitor has wrong settings" : 'choose a monitor');
+  if (host && settings.block && !monitor?.specification)
+    node.warn('it blocks nothing here, as its monitor has no specification typed into it');
+  const eventOf = eventReader(RED, node, settings);
+  const timeLimit = settings.block ? timeLimitOf(settings.timeLimit) : Infinity;
+  if (timeLimit === undefined) {
+    throw new InputError(`the time limit "${settings.timeLimit}" is not a duration from 1ms to 1min`);
+  }
+  const display = host ? undefined : new Display(RED, parts, link);
+
+  const detach = probes?.attach(node.id, {
+    isWired: () => Boolean((node as { wires?: string[][] }).wires?.[1]?.length),
+    refresh: () => display?.refresh(),
+    report(violation, topic) {
+      display?.violation(violation);
+      // A copy, as the monitor goes on using the events of its history.
+      node.send([null, { topic: topic as string, payload: toTagged(violation) }]);
+    },
+  });
+  node.on('close', () => detach?.());
+  link?.listen((violation) => probes?.missed(violation));
+
+  // It sees only the topic, so that a long wait for the monitor keeps no message alive.
+  const follow = (verdict: Posted['verdict'], topic: unknown): void =>
+    void verdict.then(
+      (refusal) => (refusal ? probes?.refused(node.id, refusal, topic) : display?.count('passed')),
+      (error: unknown) => display?.dropped(error, topic),
+    );
+
+  const post = async (msg: Message, origin?: Origin): Promise<Posted> => {
+    try {
+      const event = await eventOf(msg, origin);
+      host?.probe(event, monitor ?? undefined);
+      probes?.posted(node.id, event);
+      const verdict = Promise.resolve(link?.check(event));
+      follow(verdict, msg.topic);
+      if (link?.backlog !== undefined) display?.refresh();
+      return { verdict };
+    } catch (error) {
+      display?.count('unchecked');
+      throw error;
     }
-    return toTagged(named ? { event, value, topic: msg.topic || undefined } : value);
+  };
+
+  // The message waits for its event to be read, as later nodes may change it, but not for the verdict.
+  if (!settings.block)
+    return async (msg, pass, origin) => void (await turns(() => post(msg, origin).finally(pass)));
+
+  const releases = inOrder();
+  return (msg, pass, origin) => {
+    const verdict = turns(() => post(msg, origin)).then((posted) => posted.verdict);
+    const answer = host ? verdict : within(timeLimit, verdict);
+    // It may fail before its turn to be released, which is where the failure is handled.
+    answer.catch(() => undefined);
+    return releases(async () => {
+      try {
+        if (!(await answer)) pass();
+      } catch (error) {
+        if (passesUnchecked(settings)) pass();
+        const fate = passesUnchecked(settings) ? 'passed on' : 'blocked';
+        throw new Error(`a message was ${fate} with no verdict: ${messageOf(error)}`, { cause: error });
+      }
+    });
   };
 }
 
-function verdictDisplay(
-  RED: NodeAPI,
-  { node, show }: Parts,
-): { verdict(refusal: Refusal | undefined): void; unchecked(): void } {
-  const counts = { passed: 0, violations: 0 };
-  let warnedAt = -Infinity;
-  const current = (): NodeStatus =>
-    counts.violations > 0
-      ? { fill: 'red', shape: 'dot', text: RED._('status.violations', { count: counts.violations }) }
-      : { fill: 'green', shape: 'dot', text: RED._('status.passed', { count: counts.passed }) };
-  show(() => ({ fill: 'grey', shape: 'ring', text: RED._('status.waiting') }));
-  return {
-    verdict(refusal) {
-      counts[refusal ? 'violations' : 'passed'] += 1;
-      show(current);
-      if (refusal && performance.now() - warnedAt >= MIN_WARNING_GAP_MS) {
-        warnedAt = performance.now();
-        node.warn(refusal.reason);
-      }
-    },
-    unchecked: () => show(() => ({ fill: 'yellow', shape: 'ring', text: RED._('status.unchecked') })),
-  };
+function within<T>(milliseconds: number, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const late = (): void =>
+      reject(new Error(`the monitor did not answer in ${formatDuration(milliseconds)}`));
+    const timer = setTimeout(late, milliseconds).unref();
+    void work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
 }

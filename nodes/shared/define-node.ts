@@ -24,16 +24,18 @@ export interface NodeType<Settings> {
   /** Throws if the settings are wrong. The node then shows it, and fails each message with the cause. */
   build(parts: NodeParts<Settings>): void;
   /** Whether messages still go on to the first output when the settings are wrong. */
-  transparent?: boolean;
+  transparent?(settings: Settings): boolean;
+  /** Secrets, which Node-RED keeps out of the flow file. */
+  credentials?: Record<string, { type: 'password' }>;
 }
 
 /** Registers a node type: live, or in its headless form if there is a `host`. */
 export function defineNode<Settings extends object>(
   RED: NodeAPI,
   host: HeadlessHost | undefined,
-  { type, defaults, build, transparent }: NodeType<Settings>,
+  { type, defaults, build, transparent, credentials }: NodeType<Settings>,
 ): void {
-  RED.nodes.registerType(type, function (this: Node, saved: NodeDef) {
+  function construct(this: Node, saved: NodeDef): void {
     RED.nodes.createNode(this, saved);
     const show: ShowStatus = host ? () => undefined : throttledStatus(this);
     const onInput = inputOf(this);
@@ -43,11 +45,12 @@ export function defineNode<Settings extends object>(
       this.error(messageOf(error));
       show(() => ({ fill: 'red', shape: 'ring', text: RED._('status.invalid') }));
       onInput((msg, send) => {
-        if (transparent) send(msg);
+        if (transparent?.({ ...defaults, ...saved })) send(msg);
         throw error;
       });
     }
-  });
+  }
+  RED.nodes.registerType(type, construct, { credentials });
 }
 
 function readSettings<Settings extends object>(

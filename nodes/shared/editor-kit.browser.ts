@@ -23,6 +23,7 @@ export interface Setting<Settings> {
 // The published types stop at Node-RED 1.3, so the parts of a definition that we use are named here.
 interface Definition<Settings> {
   defaults: Record<keyof Settings, Setting<Settings>>;
+  credentials?: Record<string, { type: 'password' }>;
   category?: 'config';
   inputs?: 0 | 1;
   /** Catalogue keys, one for each output. */

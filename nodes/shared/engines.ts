@@ -6,5 +6,7 @@ const load = createRequire(__filename);
 
 export const specEngine = (): typeof import('../../lib/spec') =>
   load('../../lib/spec') as typeof import('../../lib/spec');
+export const ruleTemplates = (): typeof import('../../lib/spec/templates') =>
+  load('../../lib/spec/templates') as typeof import('../../lib/spec/templates');
 export const scenarioReader = (): typeof import('../../lib/events/scenario') =>
   load('../../lib/events/scenario') as typeof import('../../lib/events/scenario');

@@ -11,6 +11,7 @@ async function start(nodes, hasScenario = true) {
   const host = {
     hasScenario: () => hasScenario,
     output: (node, data) => seen.outputs.push([node.id, data]),
+    now: () => 0,
     useProbes: () => (seen.usesProbes = true),
     probe: (event) => seen.probed.push(event),
     constraint: (failure) => seen.constraints.push(failure),

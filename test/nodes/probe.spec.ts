@@ -1,23 +1,7 @@
 import assert from 'node:assert/strict';
-import { startMonitor } from '../../monitor';
-import monitor from '../../nodes/monitor/monitor';
-import probe from '../../nodes/probe/probe';
-import { deploy, helper, loggedErrors, payloads, statusOf, until } from '../support/live-nodes';
-
-const UNDER_100 = "safe matches {event:'reading', value:v} with v < 100; Main = safe*;";
-const TAKE_TURNS = "a matches {event:'a'}; b matches {event:'b'}; Main = (a b)*;";
-
-const probeNode = (settings = {}) => ({
-  id: 'probe',
-  type: 'shakedown-probe',
-  monitor: 'monitor',
-  event: 'reading',
-  wires: [['out'], ['second']],
-  ...settings,
-});
-const start = (monitorSettings, ...probes) =>
-  deploy([monitor, probe], [{ id: 'monitor', type: 'shakedown-monitor', ...monitorSettings }, ...probes]);
-const feed = (...values) => values.forEach((payload) => helper.getNode('probe').receive({ payload }));
+import { setTimeout as sleep } from 'node:timers/promises';
+import { helper, loggedErrors, payloads, statusOf, until } from '../support/live-nodes';
+import { feed, probeNode, start, TAKE_TURNS, UNDER_100 } from './probe-support';
 
 describe('the probe and monitor nodes', () => {
   afterEach(() => helper.unload());
@@ -76,50 +60,64 @@ describe('the probe and monitor nodes', () => {
     });
   }
 
-  describe('with an external monitor', () => {
-    let service;
-    beforeEach(async () => {
-      service = await startMonitor({ specifications: [{ name: 'turns', text: TAKE_TURNS }], port: 0 });
-    });
-    afterEach(async () => {
-      await helper.unload();
-      await service.close();
-    });
-    const external = (settings = {}) =>
-      start(
-        { mode: 'external', url: service.url, ...settings },
-        probeNode({ event: 'payload', eventType: 'msg' }),
-      );
+  it('judge by rules in place of the specification', async () => {
+    const rules = [{ type: 'range', event: 'reading', max: 100 }];
+    const got = await start({ language: 'rules', rules, specification: '(' }, probeNode());
+    feed(5, 250, 6);
+    await until(() => got.out.length === 3 && got.second.length > 0);
+    assert.deepEqual(
+      payloads(got.second).map(({ event }) => event.value),
+      [250],
+    );
+  });
 
-    it('post a burst in order', async () => {
-      const got = await external();
-      feed(...'ab'.repeat(30), 'b');
+  describe('with deadlines', () => {
+    const ANSWERED = `ask matches {event:'ask'}; answer matches {event:'answer'};
+      Main = (ask (answer within 40ms))*;`;
+    const probes = (askWires) => [
+      probeNode({ id: 'answers', event: 'answer', wires: [[], ['out']] }),
+      probeNode({ event: 'ask', wires: [[], askWires] }),
+    ];
+
+    it('report silence when it happens, once, from the probe that posted the last event', async () => {
+      const got = await start({ specification: ANSWERED }, ...probes(['second']));
+      const asked = Date.now();
+      helper.getNode('probe').receive({ payload: 1, topic: 'door' });
       await until(() => got.second.length > 0);
-      assert.deepEqual([got.second[0].payload.index, got.errors], [60, []]);
+      await sleep(60);
+      const [{ topic, payload }, ...others] = got.second;
+      assert.deepEqual([topic, payload.kind, others, got.out], ['door', 'deadline', [], []]);
+      assert.deepEqual(payload.history.at(-1).event, { event: 'ask', value: 1, topic: 'door' });
+      assert.deepEqual([payload.expected, payload.rule.line], [['answer'], 2]);
+      assert.ok(payload.time >= asked + 40);
     });
 
-    it('deliver what is queued before stopping, and reset only if asked', async () => {
-      await external();
-      feed('a');
-      await helper.unload();
-      let got = await external();
-      feed('b', 'b', 'end');
-      await until(() => got.second.at(-1)?.payload.event.event === 'end');
-      assert.equal(got.second.length, 2);
-      feed('a');
-      await helper.unload();
-      got = await external({ resetOnDeploy: true });
-      feed('b', 'end');
-      await until(() => got.second.at(-1)?.payload.event.event === 'end');
-      assert.equal(got.second.length, 2);
+    it('use another probe if only that one is wired for violations', async () => {
+      const got = await start({ specification: ANSWERED }, ...probes([]));
+      feed(1);
+      await until(() => got.out.length > 0);
+      assert.equal(got.out[0].payload.kind, 'deadline');
+    });
+  });
+
+  describe('when blocking', () => {
+    it('keep back only the violating messages', async () => {
+      const got = await start({ specification: UNDER_100 }, probeNode({ block: true }));
+      feed(1, 250, 2, 300, 3);
+      await until(() => got.out.at(-1)?.payload === 3 && got.second.length === 2);
+      assert.deepEqual([payloads(got.out), got.errors], [[1, 2, 3], []]);
     });
 
-    it('pass messages on and tell Catch when the monitor fails', async () => {
-      const got = await external({ url: `${service.url}/no/such/place` });
-      feed('a');
-      await until(() => got.errors.length === 1 && statusOf('probe').fill === 'yellow');
-      assert.match(got.errors[0], /answered 404/);
-      assert.deepEqual([payloads(got.out), got.second], [['a'], []]);
-    });
+    for (const [unanswered, passed] of [
+      ['block', []],
+      ['pass', [1]],
+    ]) {
+      it(`${unanswered} a message if the monitor's settings are wrong, when that is the choice`, async () => {
+        const got = await start({ specification: '(' }, probeNode({ block: true, unanswered }));
+        feed(1);
+        await until(() => got.errors.length === 1);
+        assert.deepEqual(payloads(got.out), passed);
+      });
+    }
   });
 });

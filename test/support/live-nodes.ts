@@ -12,13 +12,17 @@ export { until } from './processes';
  * Deploys nodes on one tab of the test helper's runtime. `got.out`, `got.second` and `got.errors` collect
  * what is wired to "out" and "second", and the messages of what Catch sees.
  */
-export async function deploy(modules, nodes) {
+export async function deploy(modules, nodes, credentials = {}) {
   const sinks = ['out', 'second', 'errors'].map((id) => ({ id, type: 'helper' }));
   const all = [...nodes, ...sinks, { id: 'catch', type: 'catch', scope: null, wires: [['errors']] }];
   const placed = all.map((node) =>
     node.type === 'shakedown-monitor' ? node : { z: 'tab', x: 0, y: 0, ...node },
   );
-  await helper.load([...modules, ...coreNodes()], [{ id: 'tab', type: 'tab', label: 'Tab' }, ...placed]);
+  await helper.load(
+    [...modules, ...coreNodes()],
+    [{ id: 'tab', type: 'tab', label: 'Tab' }, ...placed],
+    credentials,
+  );
   const got = { out: [], second: [], errors: [] };
   helper.getNode('out').on('input', (msg) => got.out.push(msg));
   helper.getNode('second').on('input', (msg) => got.second.push(msg));
@@ -35,9 +39,12 @@ export const statusOf = (id) =>
     .status.getCalls()
     .findLast((call) => call.thisValue.id === id)?.args[0];
 
-export const loggedErrors = () =>
+const logged = (wanted) =>
   helper
     .log()
     .args.map(([entry]) => entry)
-    .filter(({ level }) => level === helper.log().ERROR)
+    .filter(({ level }) => level === helper.log()[wanted])
     .map(({ msg }) => String(msg));
+
+export const loggedErrors = () => logged('ERROR');
+export const loggedWarnings = () => logged('WARN');

@@ -158,6 +158,31 @@ describe('the nodes in the editor', () => {
     await close('cancel');
   });
 
+  it('lets a probe watch nodes picked from a list, and block', async () => {
+    const saved = () =>
+      page.evaluate(() => {
+        const { inputs, scope, block, valid } = RED.nodes
+          .filterNodes({})
+          .find((node) => node.name === 'alarm');
+        return { inputs, watched: scope.map((id) => RED.nodes.node(id).name).sort(), block, valid };
+      });
+    await open('alarm');
+    await page.selectOption('#node-input-watch', 'received');
+    await page.locator('#shakedown-probe-filter').pressSequentially('insulin p');
+    await page.locator('#shakedown-probe-nodes').getByText('glucose sensor').waitFor({ state: 'hidden' });
+    await page.locator('#shakedown-probe-nodes').getByText('insulin pump', { exact: true }).click();
+    await page.click('#shakedown-probe-select');
+    await nodeNamed('glucose sensor').locator('.red-ui-flow-node').click();
+    await page.locator('.red-ui-notification').getByRole('button', { name: 'Done' }).click();
+    await page.check('#node-input-block');
+    await snap('probe watching');
+    await close('ok');
+    const watched = ['glucose sensor', 'insulin pump'];
+    assert.deepEqual(await saved(), { inputs: 0, watched, block: true, valid: true });
+    await page.evaluate(() => RED.actions.invoke('core:undo'));
+    assert.deepEqual(await saved(), { inputs: 1, watched: [], block: false, valid: true });
+  });
+
   it('saves an added scenario, and marks the node while that is broken', async () => {
     await open('mutate DiaMH');
     await page.click('#shakedown-mutate-add');

@@ -3,53 +3,93 @@ import { once } from 'node:events';
 import http from 'node:http';
 import { text } from 'node:stream/consumers';
 import { HttpLink } from '../../../lib/probe/http-link';
+import { ServiceClient } from '../../../lib/probe/service-client';
+
+const PASS = '{"error": false, "violations": []}';
 
 describe('HttpLink', () => {
-  let server;
-  async function serve(answer) {
-    server = http.createServer(async (request, response) => answer(await text(request), response, request));
+  let server, link, batches;
+  async function linkTo(answer, limits = {}) {
+    batches = [];
+    server = http.createServer(async (request, response) => {
+      const body = await text(request);
+      batches.push({ ...JSON.parse(body), bytes: Buffer.byteLength(body) });
+      answer(response, batches.at(-1));
+    });
     await once(server.listen(0, '127.0.0.1'), 'listening');
-    return `http://127.0.0.1:${server.address().port}`;
+    const client = new ServiceClient(` http://127.0.0.1:${server.address().port}/check-event/ `);
+    link = new HttpLink({ client, limits });
   }
-  afterEach(() => {
+  const checkAll = (events) => Promise.allSettled(events.map((event) => link.check(event)));
+  const shapes = () => batches.map(({ sequence, events }) => [sequence, events.length]);
+  afterEach(async () => {
+    await link.pause();
     server.closeAllConnections();
     server.close();
   });
 
-  it('posts an event only when the one before has its answer', async () => {
-    const log = [];
-    const url = await serve((body, response, request) => {
-      log.push(`${request.url} ${body}`);
-      const end = () => log.push('answer') && response.end(JSON.stringify({ error: body === '2' }));
-      setTimeout(end, body === '1' ? 30 : 0);
-    });
-    const link = new HttpLink(` ${url}/check-event/ `);
-    const verdicts = await Promise.all([link.check(1), link.check(2)]);
-    assert.deepEqual(log, ['/check-event 1', 'answer', '/check-event 2', 'answer']);
-    assert.deepEqual(verdicts, [undefined, { reason: 'the monitor refused the event' }]);
+  it('fills batches up to 1,000 events', async () => {
+    await linkTo((response) => response.end(PASS));
+    await checkAll(Array(2100).fill(1));
+    assert.deepEqual(shapes(), [
+      [0, 1000],
+      [1000, 1000],
+      [2000, 100],
+    ]);
+  });
+
+  it('fills batches up to a megabyte of bytes, and drops only an event that fits none', async () => {
+    await linkTo((response) => response.end(PASS));
+    const large = '€'.repeat(130_000);
+    const outcomes = await checkAll([large, large, large.repeat(3), large, 1]);
+    assert.deepEqual(shapes(), [
+      [0, 2],
+      [2, 2],
+    ]);
+    assert.match(outcomes[2].reason.message, /over the limit/);
+  });
+
+  it('repeats a batch under the same numbers, with older ages, after each kind of passing failure', async () => {
+    const answers = [
+      (response) => response.destroy(),
+      (response) => response.writeHead(503).end(),
+      (response) => response.writeHead(429).end(),
+      () => undefined,
+      (response) =>
+        response.end('{"error": true, "violations": [{"position": 1, "reason": "no", "index": 7}]}'),
+    ];
+    await linkTo((response) => answers.shift()(response), { answerMs: 300 });
+    const verdicts = await Promise.all([link.check('a'), link.check('b')]);
+    assert.deepEqual(verdicts, [undefined, { reason: 'no', index: 7 }]);
+    assert.deepEqual(shapes(), Array(5).fill([0, 2]));
+    assert.equal(new Set(batches.map(({ sender }) => sender)).size, 1);
+    assert.ok(batches[4].ages[0] >= batches[0].ages[0] + 300);
+  });
+
+  it('loses only the event that makes the service refuse a batch', async () => {
+    const judged = [];
+    await linkTo((response, { events }) =>
+      events.includes(5)
+        ? response.writeHead(400).end('too deep')
+        : judged.push(...events) && response.end(PASS),
+    );
+    const outcomes = await checkAll([1, 2, 3, 4, 5, 6, 7]);
+    assert.deepEqual(judged, [1, 2, 3, 4, 6, 7]);
+    assert.match(outcomes[4].reason.message, /answered 400 too deep/);
   });
 
   it('never takes a stranger or a redirect for a pass', async () => {
-    const url = await serve((body, response) =>
-      body === '1' ? response.end('<html>') : response.writeHead(307, { location: '/elsewhere' }).end(),
+    await linkTo((response, { events }) =>
+      events[0] === 1 ? response.end('<html>') : response.writeHead(307, { location: '/elsewhere' }).end(),
     );
-    await assert.rejects(new HttpLink(url).check(1), /is not a monitor/);
-    await assert.rejects(new HttpLink(url).check(2), /redirect/);
+    await assert.rejects(link.check(1), /is not a monitor/);
+    await assert.rejects(link.check(2), /answered 307/);
   });
 
-  it('gives up on a silent monitor, and goes on with the next event', async () => {
-    const url = await serve((body, response) => body === '2' && response.end('{"error": false}'));
-    const link = new HttpLink(url, { answerMs: 400 });
-    await assert.rejects(link.check(1), /no answer in 400 ms/);
-    assert.equal(await link.check(2), undefined);
-  });
-
-  it('bounds its queue, and closes without waiting for a silent monitor', async () => {
-    const link = new HttpLink(await serve(() => undefined), { events: 2, closeMs: 20 });
-    const outcomes = Promise.allSettled([1, 2, 3].map((event) => link.check(event)));
-    await link.close();
-    const [first, second, third] = (await outcomes).map(({ reason }) => reason.message);
-    for (const message of [first, second]) assert.match(message, /the flow stopped first/);
-    assert.match(third, /2 are already waiting/);
+  it('bounds its buffer by size, and pauses without waiting for a silent monitor', async () => {
+    await linkTo(() => undefined, { bytes: 10, pauseMs: 20 });
+    void checkAll(['one', 'two']);
+    await assert.rejects(link.check(3), /the buffer is full, with 2 events/);
+    assert.equal(await link.pause(), 2);
   });
 });

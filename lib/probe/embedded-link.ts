@@ -1,0 +1,61 @@
+import type { Json } from '../input/json';
+import type { Monitor, Violation } from '../spec/contract';
+import type { MonitorLink } from './link';
+
+/** A longer timer would fire at once. */
+const MAX_DELAY_MS = 2 ** 31 - 1;
+
+/** Keeps a monitor's clock at `Date.now()`, which is virtual in a headless run, and wakes it for its deadlines. */
+export class EmbeddedLink implements MonitorLink {
+  private onMissed?: (violation: Violation) => void;
+  private timer?: NodeJS.Timeout;
+  private wakesAt = Infinity;
+
+  constructor(
+    private readonly monitor: Monitor,
+    /** Hears of every violation, of either kind. */
+    private readonly onViolation?: (violation: Violation) => void,
+  ) {}
+
+  listen(onMissed: (violation: Violation) => void): void {
+    this.onMissed = onMissed;
+    this.setTimer();
+  }
+
+  check(event: Json): Violation | undefined {
+    this.catchUp();
+    const violation = this.monitor.check(event);
+    if (violation) this.onViolation?.(violation);
+    this.setTimer();
+    return violation;
+  }
+
+  /** Reports the deadlines missed by now, whether or not the timer has fired. */
+  catchUp(): void {
+    if (!this.onMissed) return;
+    for (const violation of this.monitor.advance(Date.now())) {
+      this.onViolation?.(violation);
+      this.onMissed(violation);
+    }
+  }
+
+  close(): void {
+    this.catchUp();
+    this.onMissed = undefined;
+    clearTimeout(this.timer);
+  }
+
+  // A timer that is too early is left alone: a heartbeat moves its deadline with every event.
+  private setTimer(): void {
+    const deadline = this.monitor.nextDeadline() ?? Infinity;
+    if (!this.onMissed || deadline >= this.wakesAt) return;
+    clearTimeout(this.timer);
+    this.wakesAt = deadline;
+    const wake = (): void => {
+      this.wakesAt = Infinity;
+      this.catchUp();
+      this.setTimer();
+    };
+    this.timer = setTimeout(wake, Math.min(Math.max(Math.ceil(deadline - Date.now()), 1), MAX_DELAY_MS));
+  }
+}

@@ -1,0 +1,85 @@
+import { isJsonObject, type Json } from '../input/json';
+import type { Refusal } from './link';
+
+const REMEMBERED = 10_000;
+const KEY_LENGTH = 200;
+
+/** What a monitor needs of a running probe. */
+export interface Outlet {
+  /** Whether anything is wired to its violations. */
+  isWired(): boolean;
+  report(violation: Refusal, topic: unknown): void;
+  /** The link has gone away or come back. */
+  refresh(): void;
+}
+
+/** The running probes of one monitor. They go by id, as a verdict may come after a deploy has replaced its probe. */
+export class ProbeHub {
+  private readonly outlets = new Map<string, Outlet>();
+  private readonly byEvent = new Recent();
+  private readonly byName = new Recent();
+
+  constructor(
+    /** Gets the violations that have no probe to come out of. */
+    private readonly unclaimed: (violation: Refusal) => void,
+  ) {}
+
+  /** Gives the function that takes the probe off again. */
+  attach(id: string, outlet: Outlet): () => void {
+    this.outlets.set(id, outlet);
+    return () => void (this.outlets.get(id) === outlet && this.outlets.delete(id));
+  }
+
+  posted(id: string, event: Json): void {
+    if (this.outlets.size < 2) return;
+    this.byEvent.set(keyOf(event), id);
+    this.byName.set(nameOf(event), id);
+  }
+
+  refused(id: string, violation: Refusal, topic: unknown): void {
+    this.deliver(this.outlets.get(id), violation, topic);
+  }
+
+  /** A missed deadline comes out once: of the probe that posted the last event of its history, unless only others are wired. */
+  missed(violation: Refusal): void {
+    const last = violation.history?.at(-1)?.event;
+    const id = last === undefined ? '' : (this.byEvent.get(keyOf(last)) ?? this.byName.get(nameOf(last)));
+    const choices = [this.outlets.get(id ?? '') ?? [], ...this.outlets.values()].flat();
+    const outlet = choices.find((choice) => choice.isWired()) ?? choices[0];
+    this.deliver(outlet, violation, last !== undefined && isJsonObject(last) ? last.topic : undefined);
+  }
+
+  refresh(): void {
+    for (const outlet of this.outlets.values()) outlet.refresh();
+  }
+
+  private deliver(outlet: Outlet | undefined, violation: Refusal, topic: unknown): void {
+    if (outlet) outlet.report(violation, topic);
+    else this.unclaimed(violation);
+  }
+}
+
+// Through a buffer, because a slice of a string keeps the whole string alive.
+function keyOf(value: Json): string {
+  const json = JSON.stringify(value);
+  return json.length > KEY_LENGTH ? Buffer.from(json.slice(0, KEY_LENGTH)).toString() : json;
+}
+
+/** Tells the probe of an event that is too old to be remembered itself. */
+const nameOf = (event: Json): string =>
+  keyOf(isJsonObject(event) ? (event.event ?? Object.keys(event)) : null);
+
+/** A map that keeps at least the last `REMEMBERED` keys, and at most twice as many. */
+class Recent {
+  private newer = new Map<string, string>();
+  private older = new Map<string, string>();
+
+  set(key: string, value: string): void {
+    if (this.newer.size >= REMEMBERED) [this.older, this.newer] = [this.newer, new Map<string, string>()];
+    this.newer.set(key, value);
+  }
+
+  get(key: string): string | undefined {
+    return this.newer.get(key) ?? this.older.get(key);
+  }
+}

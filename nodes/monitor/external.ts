@@ -1,0 +1,62 @@
+import type { Node } from 'node-red';
+import { InputError } from '../../lib/input/input-error';
+import { HttpLink } from '../../lib/probe/http-link';
+import type { InOrder } from '../../lib/probe/in-order';
+import { ProbeHub } from '../../lib/probe/probe-hub';
+import { ServiceClient } from '../../lib/probe/service-client';
+import { bufferLimit, MAX_BUFFER } from './limits';
+
+export interface ExternalSettings {
+  url: string;
+  resetOnDeploy: boolean;
+  buffer: number | string;
+}
+
+interface Connection {
+  link: HttpLink;
+  probes: ProbeHub;
+}
+
+/** By node, from its close to its next start, so that a deploy loses no event and no missed deadline. */
+const paused = new Map<string, Connection & { base: string; waiting: number }>();
+
+/** Connects a monitor node to its service, until the node closes. */
+export function connect(node: Node, settings: ExternalSettings, turns: InOrder): Connection {
+  const client = new ServiceClient(settings.url, (node.credentials as { token?: string } | undefined)?.token);
+  const events = bufferLimit(settings.buffer);
+  if (events === undefined) {
+    throw new InputError(`the buffer "${settings.buffer}" is not a number of events from 1 to ${MAX_BUFFER}`);
+  }
+  if (paused.get(node.id)?.base !== client.base) forgetConnection(node);
+  const earlier = paused.get(node.id);
+  paused.delete(node.id);
+
+  const probes = earlier?.probes ?? new ProbeHub(({ reason }) => node.warn(reason));
+  const onNews = (news: string): void => {
+    node.warn(news);
+    probes.refresh();
+  };
+  const options = { client, limits: { events }, reset: settings.resetOnDeploy, onNews };
+  earlier?.link.resume(options);
+  const link = earlier?.link ?? new HttpLink(options);
+
+  node.on('close', (removed: boolean, done: () => void) => {
+    // In turn, so that events still being read are delivered too.
+    void turns(() => link.pause()).then((waiting) => {
+      paused.set(node.id, { link, probes, base: client.base, waiting });
+      if (removed) forgetConnection(node);
+      else if (waiting > 0)
+        node.warn(`${waiting} events still wait for ${client.base}; they outlast a deploy, but not Node-RED`);
+      done();
+    });
+  });
+  return { link, probes };
+}
+
+/** For a node that no longer uses the service that it did. */
+export function forgetConnection(node: Node): void {
+  const { waiting, base } = paused.get(node.id) ?? {};
+  if (waiting)
+    node.warn(`${waiting} events were dropped, as they waited for ${base}, which is no longer used`);
+  paused.delete(node.id);
+}
