@@ -2,6 +2,7 @@ import {
   codeEditor,
   current,
   fillForm,
+  RED,
   registerNode,
   showRowsFor,
   type CodeEditor,
@@ -90,6 +91,7 @@ registerNode<Settings>('monitor', {
   },
   oneditprepare() {
     showRowsFor($('#node-config-input-mode'));
+    $('#node-config-input-mode').on('change', () => RED.tray.resize());
     const opened = (editor = codeEditor(EDITOR, this.specification ?? ''));
     opened.on('change', () => {
       $('#node-config-input-specification').val(opened.getValue());

@@ -49,7 +49,11 @@ describe('probes in a headless run', () => {
     });
 
     it('forget it at a restart, as a live monitor does', async () => {
-      const result = await run([line(1000, 'ask'), { time: 2000, control: { restart: true } }, { time: 60_000 }]);
+      const result = await run([
+        line(1000, 'ask'),
+        { time: 2000, control: { restart: true } },
+        { time: 60_000 },
+      ]);
       assert.deepEqual(result.constraints.filter(Boolean), []);
     });
   });
