@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { NodeAPI } from 'node-red';
 import type { FlowNode } from '../../lib/flow/flow-node';
-import { fileId, type LiveNode, type ReceiveEvent, type SendEvent } from '../../lib/flow/runtime/internals';
+import type { LiveNode, ReceiveEvent, SendEvent } from '../../lib/flow/runtime/internals';
 import { InputError, messageOf } from '../../lib/input/input-error';
 import type { Message } from '../shared/define-node';
 import { passesUnchecked, type ProbeSettings } from './settings';
@@ -118,10 +118,11 @@ function findWatched(RED: NodeAPI, probe: LiveNode, { watch, scope }: ProbeSetti
   if (watch !== 'sent' && watch !== 'received') {
     throw new InputError(`a probe watches "input", "sent" or "received", not "${watch}"`);
   }
-  const prefix = probe.id.slice(0, -fileId(probe).length);
+  const ownId = probe._alias ?? probe.id;
+  const prefix = probe.id.slice(0, -ownId.length);
   // In a subflow, Node-RED takes a list of one id for that id, and puts the running id in its place.
   const ids = Array.isArray(scope) ? scope : [String(scope ?? '').replace(prefix, '')];
-  const wanted = new Set(ids.filter((id) => id !== '' && id !== fileId(probe)));
+  const wanted = new Set(ids.filter((id) => id !== '' && id !== ownId));
   if (wanted.size === 0) throw new InputError('choose the nodes to watch');
   const watched = new Map<string, Watched>();
   const warnings: string[] = [];
