@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { splitLines } from '../input/files';
 import { InputError } from '../input/input-error';
 import { isJsonObject, type Json, type JsonObject } from '../input/json';
@@ -36,16 +37,33 @@ export function flowScenarioOf(violation: Violation): string | undefined {
 
 /** `scenarioOf`, tried against the specification: a history is only an excerpt, and may lack what matters. */
 export function checkedScenarioOf(violation: Violation, specification: Specification): SavedScenario {
-  const saved = tried(scenarioOf(violation), violation, specification);
-  if (saved.reproduces || violation.kind !== 'deadline') return saved;
-  // A deadline may count from the start of the trace, of which the history says nothing.
-  const start = violation.time - (createMonitor(specification).nextDeadline() ?? 0);
-  if (start >= startOf(violation)) return saved;
-  const fromStart = tried(scenarioOf(violation, start), violation, specification);
-  return fromStart.reproduces ? fromStart : saved;
+  const whole = tried(violation, startOf(violation), specification);
+  if (whole.reproduces) return whole;
+  for (const [excerpt, start] of otherBeginnings(violation, specification)) {
+    const saved = tried(excerpt, start, specification);
+    if (saved.reproduces) return saved;
+  }
+  return whole;
 }
 
-function tried(text: string, violation: Violation, specification: Specification): SavedScenario {
+function* otherBeginnings(
+  violation: Violation,
+  specification: Specification,
+): Generator<[Violation, number]> {
+  if (violation.kind === 'deadline') {
+    // It may count from the start of the trace, of which the history says nothing.
+    const start = violation.time - Math.floor(createMonitor(specification).nextDeadline() ?? 0);
+    if (start < startOf(violation)) yield [violation, start];
+  }
+  // The history may begin in the middle of a cycle.
+  for (let dropped = 1; dropped <= violation.history.length; dropped += 1) {
+    const shorter = { ...violation, history: violation.history.slice(dropped) };
+    yield [shorter, startOf(shorter)];
+  }
+}
+
+function tried(violation: Violation, start: number, specification: Specification): SavedScenario {
+  const text = scenarioOf(violation, start);
   const fails = (outcome: string): SavedScenario => ({
     text,
     reproduces: false,
@@ -60,13 +78,26 @@ function tried(text: string, violation: Violation, specification: Specification)
     throw error;
   }
   if (result.verdict !== 'violated') return fails(`its verdict is ${result.verdict}`);
-  const same =
-    result.line === lines.length &&
-    result.kind === violation.kind &&
-    result.rule?.line === violation.rule?.line &&
-    result.rule?.column === violation.rule?.column;
-  if (!same) return fails(`its line ${result.line} gives another one (${result.reason})`);
+  if (result.line !== lines.length || !isSame(violation, result, start)) {
+    return fails(`its line ${result.line} gives another one (${result.reason})`);
+  }
   return { text, reproduces: true, note: 'This scenario reproduces the violation.' };
+}
+
+/** A variable that holds a time is earlier in the replay, by `start`. */
+function isSame(original: Violation, replayed: Violation, start: number): boolean {
+  const agrees = ([name, value]: [string, Json]): boolean => {
+    const other = replayed.variables[name];
+    const isShifted =
+      typeof value === 'number' && typeof other === 'number' && since(start + other, value) === 0;
+    return isShifted || isDeepStrictEqual(value, other);
+  };
+  return (
+    original.kind === replayed.kind &&
+    original.rule?.line === replayed.rule?.line &&
+    original.rule?.column === replayed.rule?.column &&
+    Object.entries(original.variables).every(agrees)
+  );
 }
 
 function witnessesOf({ history, index, time, event }: Violation): Witness[] {

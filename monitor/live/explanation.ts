@@ -37,7 +37,7 @@ export function explain(violation: NumberedViolation, specification: Specificati
 }
 
 function sourceAround(rule: Violation['rule'], text: string): SourceLine[] {
-  const lines = text.trimEnd().split(/\r?\n/);
+  const lines = text.trimEnd().split(/\r\n?|\n/);
   const first = Math.max(0, (rule?.line ?? 0) - 1 - LINES_AROUND);
   // A violation that was stored under an earlier text has only its own line to show.
   if (rule && !lines[rule.line - 1]?.includes(rule.text.trim().replace(/^…|…$/g, ''))) {

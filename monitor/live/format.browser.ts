@@ -6,6 +6,8 @@ export const KINDS: Record<ViolationRow['kind'], string> = {
   deadline: 'Missed deadline',
 };
 
+/** A smaller time is an event's own, and counts from the start of a run. */
+const EARLIEST_DATE = 1e11;
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' });
 const DATE_AND_CLOCK = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
@@ -15,6 +17,7 @@ export function counted(count: number, noun: string): string {
 
 /** With the date, unless that is today. */
 export function clock(time: number): string {
+  if (time < EARLIEST_DATE || Number.isNaN(new Date(time).getTime())) return `at ${formatDuration(time)}`;
   const isToday = new Date(time).toDateString() === new Date().toDateString();
   return (isToday ? CLOCK : DATE_AND_CLOCK).format(time);
 }

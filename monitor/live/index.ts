@@ -51,7 +51,7 @@ function dataRoutes(view: ServiceView): Router {
   const timeline = new Timeline();
   const violations = new Violations(view);
   const parsed = new Map<string, Specification>();
-  for (const violation of view.violations(0)) timeline.violation(violation);
+  timeline.recall(view.violations(0));
   view.observe(timeline);
 
   const find = (id: string): [NumberedViolation, Specification] => {

@@ -21,7 +21,11 @@ export class Timeline implements SessionObserver {
   private second = 0;
   private samplesLeft = 0;
 
-  event({ specification, session }: SessionName, { time, event }: Witness, refused: boolean): void {
+  constructor(private readonly now: () => number = Date.now) {}
+
+  event({ specification, session }: SessionName, witness: Witness, refused: boolean): void {
+    const { event } = witness;
+    const time = this.placed(witness.time);
     const channel = this.open(specification, channelOf(event), time);
     channel.count(time);
     if (time >= (this.second + 1) * 1000) {
@@ -34,8 +38,16 @@ export class Timeline implements SessionObserver {
   }
 
   violation(violation: NumberedViolation): void {
-    const { specification, time, id } = violation;
+    const { specification, id } = violation;
+    const time = this.placed(violation.time);
     this.open(specification, channelOfViolation(violation), time).mark(time, id);
+  }
+
+  /** Marks the violations from before a restart that are recent enough. */
+  recall(violations: NumberedViolation[]): void {
+    for (const violation of violations) {
+      if (this.placed(violation.time) === violation.time) this.violation(violation);
+    }
   }
 
   /** Channels with a violation in the span come first, then those with events in it, then the silent ones. */
@@ -61,6 +73,12 @@ export class Timeline implements SessionObserver {
         return { specification, channel: name, lastTime, samples, ...channel.read(span, now) };
       });
     return { items, total };
+  }
+
+  /** A session that runs on its events' own times may be far from now. Its events go where they arrive. */
+  private placed(time: number): number {
+    const now = this.now();
+    return time <= now && time > now - SLOTS * SLOT_LENGTH.hour ? time : now;
   }
 
   private open(specification: string, name: string, time: number): Channel {
