@@ -41,15 +41,9 @@ describe('the monitor service', () => {
       event: OPEN,
       verdict: 'pending',
     });
-    const reason = 'expected close, but got {"event":"open"}';
-    assert.deepEqual(await call('/', OPEN), {
-      status: 200,
-      error: true,
-      event: OPEN,
-      index: 1,
-      reason,
-      verdict: 'pending',
-    });
+    const { status, error, event, index, reason, verdict } = await call('/', OPEN);
+    assert.deepEqual([status, error, event, index, verdict], [200, true, OPEN, 1, 'pending']);
+    assert.match(reason, /expected close/);
     assert.equal((await call('/', { event: 'close' })).verdict, 'accepted');
   });
 

@@ -1,0 +1,139 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { onFile } from '../lib/input/files';
+import { InputError } from '../lib/input/input-error';
+import { WallClock } from './clock';
+import { Access, isLoopback } from './http/access';
+import { listen } from './http/server';
+import { ViolationFeed } from './http/violation-feed';
+import { createLog, type Log } from './log';
+import { createMetrics } from './metrics';
+import { Service } from './service';
+import { DEFAULTS, type MonitorSettings } from './settings';
+import { Ledger } from './state/ledger';
+import { Sessions, type Setup } from './state/sessions';
+import { causeOf } from './storage/files';
+import { JOURNAL } from './storage/format';
+import { lockFolder } from './storage/lock';
+import { recover } from './storage/recover';
+import { Store } from './storage/store';
+
+export interface RunningMonitor {
+  /** Without a slash at the end. */
+  url: string;
+  close(): Promise<void>;
+}
+
+/** Ids start from the time, so that they go on rising after a restart even when nothing is stored. */
+const IDS_PER_MILLISECOND = 1000;
+
+export async function start(settings: MonitorSettings): Promise<RunningMonitor> {
+  const { host = DEFAULTS.host, token, port, replies = DEFAULTS.replies } = settings;
+  const { maxSessions = DEFAULTS.maxSessions, grace = DEFAULTS.grace } = settings;
+  checkExposure(host, token);
+  const log = createLog((entry) => settings.onLog?.(entry));
+  const warn = (warning: string): void => {
+    settings.onWarning?.(warning);
+    log('warn', 'specification', warning);
+  };
+  const setup = setupOf(settings);
+  const ledger = new Ledger(await Sessions.load(setup, warn));
+  const checks =
+    settings.schemas &&
+    (await import('./schemas.js')).compileSchemas(settings.schemas, settings.specifications, warn);
+  const schemas = new Map(setup.specifications.map(({ name }, at) => [name, checks?.[at]]));
+
+  const { clock, store, isResumed, release } = await openState(ledger, settings, log);
+  const service = new Service({ ledger, clock, store, schemas, maxSessions, grace, log });
+  try {
+    const feed = new ViolationFeed(service);
+    const context = {
+      service,
+      access: new Access(token),
+      feed,
+      metrics: createMetrics(service),
+      replies,
+      log,
+    };
+    const server = await listen(context, host, port);
+    const { url } = server;
+    service.resume(isResumed);
+    log('info', 'listening', `The monitor is listening on ${url}`, { url, specifications: service.names });
+    const stop = async (): Promise<void> => {
+      service.stop();
+      await server.close();
+      await release();
+      log('info', 'stopped', 'The monitor has stopped');
+    };
+    let stopped: Promise<void> | undefined;
+    return { url, close: () => (stopped ??= stop()) };
+  } catch (error) {
+    await release();
+    throw error;
+  }
+}
+
+function checkExposure(host: string, token: string | undefined): void {
+  if (token !== undefined && !/^[!-~]+$/.test(token)) {
+    throw new InputError('the token must be one or more ASCII letters, digits or signs, with no spaces');
+  }
+  if (token === undefined && !isLoopback(host)) {
+    const advice = 'set SHAKEDOWN_TOKEN, or give --token-file or --token';
+    throw new InputError(
+      `other machines could reach the monitor on "${host}", so it needs a token; ${advice}`,
+    );
+  }
+}
+
+function setupOf(settings: MonitorSettings): Setup {
+  const { engine = DEFAULTS.engine, timeField, maxSize = DEFAULTS.maxSize } = settings;
+  if (settings.specifications.length === 0)
+    throw new InputError('the monitor needs at least one specification');
+  const specifications: Setup['specifications'] = [];
+  for (const source of settings.specifications) {
+    const { name } = path.parse(source.name);
+    if (specifications.some((other) => other.name === name)) {
+      const reason = `another specification is called "${name}" too, and routes go by name; rename one`;
+      throw new InputError(reason, { file: source.name });
+    }
+    specifications.push({ name, source });
+  }
+  return { specifications, engine, timeField, maxSize };
+}
+
+interface OpenState {
+  clock: WallClock;
+  store?: Store;
+  isResumed: boolean;
+  release(): Promise<void>;
+}
+
+async function openState(ledger: Ledger, settings: MonitorSettings, log: Log): Promise<OpenState> {
+  const { data: folder, onChange = DEFAULTS.onChange, fsync = false, logBytes } = settings;
+  const begin = (): WallClock => {
+    const clock = new WallClock(ledger.time);
+    ledger.time = clock.now();
+    ledger.lastId = Math.max(ledger.lastId, ledger.time * IDS_PER_MILLISECOND);
+    ledger.beginShared(ledger.time);
+    return clock;
+  };
+  if (folder === undefined) {
+    if (fsync) throw new InputError('--fsync needs --data, the folder to store events in');
+    return { clock: begin(), isResumed: false, release: () => Promise.resolve() };
+  }
+
+  onFile(folder, () => fs.mkdirSync(folder, { recursive: true }));
+  const unlock = await lockFolder(folder);
+  try {
+    const isResumed = await recover(ledger, folder, onChange, log);
+    const clock = begin();
+    const file = path.join(folder, JOURNAL);
+    const store = new Store({ file, snapshot: () => ledger.snapshot(), fsync, logBytes, log });
+    if (isResumed) log('info', 'resumed', `Going on from the state in ${folder}`, { folder });
+    return { clock, store, isResumed, release: () => store.close().finally(unlock) };
+  } catch (error) {
+    unlock();
+    if ((error as NodeJS.ErrnoException).code === undefined) throw error;
+    throw new InputError(`cannot store data here: ${causeOf(error)}`, { file: folder });
+  }
+}

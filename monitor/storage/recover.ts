@@ -1,0 +1,82 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { InputError, messageOf, placed } from '../../lib/input/input-error';
+import type { Log } from '../log';
+import type { OnChange } from '../settings';
+import { Ledger } from '../state/ledger';
+import { Sessions, type Setup } from '../state/sessions';
+import { syncFolderOf, writeDurably } from './files';
+import { encodeSnapshot, JOURNAL, readJournal } from './format';
+
+/** Fills a new ledger with what a folder holds. Gives false if it holds nothing. */
+export async function recover(
+  ledger: Ledger,
+  folder: string,
+  onChange: OnChange,
+  log: Log,
+): Promise<boolean> {
+  const file = path.join(folder, JOURNAL);
+  if (!fs.existsSync(file)) return false;
+  const stored = await replay(file, log);
+  const changed = new Map<string, string>();
+  for (const { name, events, violations } of stored.sessions.all()) {
+    const how = differenceIn(name.specification, stored.sessions.setup, ledger.sessions.setup);
+    if (how !== undefined && (name.session !== undefined || events + violations > 0)) {
+      changed.set(name.specification, `the specification "${name.specification}" ${how}`);
+    }
+  }
+  if (changed.size > 0) {
+    const what = [...changed.values()].join(', and ');
+    if (onChange === 'refuse') {
+      const advice =
+        'undo that, or give --on-change archive to set its stored state aside and start it afresh';
+      throw new InputError(`${what} since this data was stored; ${advice}`, { file: folder });
+    }
+    const archive = path.join(folder, `archive-${new Date().toISOString().replaceAll(':', '-')}`);
+    writeDurably(archive, encodeSnapshot(stored.snapshot()));
+    syncFolderOf(archive);
+    log('warn', 'archived', `${what}, so it starts afresh; the earlier state is in ${archive}`, { archive });
+  }
+  for (const part of stored.snapshot()) {
+    const specification = part.part === 'session' ? part.name.specification : undefined;
+    if (specification && differenceIn(specification, stored.sessions.setup, ledger.sessions.setup)) continue;
+    ledger.restore(part);
+  }
+  return true;
+}
+
+/** Takes the stored changes again under the setup that they were first taken with, whatever today's is. */
+async function replay(file: string, log: Log): Promise<Ledger> {
+  const onTorn = (line: number): void => {
+    const text = 'warning: the last record was only partly written, and is dropped; all before it are whole';
+    log('warn', 'torn-record', placed(text, { file, line }));
+  };
+  let ledger: Ledger | undefined;
+  let line = 1;
+  for (const entry of readJournal(file, onTorn)) {
+    line += 1;
+    try {
+      if ('setup' in entry) ledger = new Ledger(await Sessions.load(entry.setup));
+      if (!ledger) break;
+      if ('part' in entry) ledger.restore(entry);
+      else ledger.apply(entry);
+    } catch (error) {
+      if ('part' in entry) throw new InputError(`cannot restore this: ${messageOf(error)}`, { file, line });
+      // It failed in the same way when it was new, and was not acknowledged. It must not block every start.
+      log('error', 'failed-record', `${file}: a stored change failed: ${messageOf(error)}`);
+    }
+  }
+  if (!ledger)
+    throw new InputError('the setup is missing; restore the file from a backup', { file, line: 2 });
+  return ledger;
+}
+
+function differenceIn(specification: string, before: Setup, now: Setup): string | undefined {
+  const textIn = ({ specifications }: Setup): string | undefined =>
+    specifications.find(({ name }) => name === specification)?.source.text;
+  if (textIn(now) === undefined) return 'has been left out';
+  if (textIn(now) !== textIn(before)) return 'has changed';
+  if (now.engine !== before.engine)
+    return `has moved from the ${before.engine} engine to the ${now.engine} one`;
+  return now.timeField === before.timeField ? undefined : 'has been given another --time-field';
+}
