@@ -2,6 +2,7 @@ import express, { type ErrorRequestHandler, type Express, type Request, type Res
 import { parseBatch, parseEvent } from '../batch';
 import { HttpError } from '../http-error';
 import { LIMITS } from '../limits';
+import { liveRoutes } from '../live';
 import type { SessionName } from '../observer';
 import { PREFIX, type Context } from './context';
 import { describeApi } from './openapi';
@@ -42,6 +43,11 @@ export function createApp(context: Context): Express {
     const details = access.refusal(headers) ? {} : { specifications: service.names, message: failure };
     send(response, failure ? 503 : 200, { status: failure ? 'failing' : 'ok', ...details });
   });
+  const live = liveRoutes(service);
+  // A router costs every request that enters it, so events go round this one.
+  app.use((request, response, next) =>
+    request.method === 'POST' ? next() : live.assets(request, response, next),
+  );
   app.use(({ headers }, _response, next) => next(access.refusal(headers)));
   app.post([`${PREFIX}/check-event`, '/'], readBody, checkEvent);
   app.put('/', readBody, checkEvent);
@@ -63,6 +69,7 @@ export function createApp(context: Context): Express {
     response.type(metrics.registry.contentType).end(await metrics.registry.metrics());
   });
   app.get('/openapi.json', (_request, response) => send(response, 200, describeApi()));
+  app.use(live.data);
   app.use(({ method, path }) => {
     const advice = 'POST /check-event takes an event, and GET /openapi.json lists every route';
     throw new HttpError(404, `there is no route ${method} ${path}; ${advice}`);
