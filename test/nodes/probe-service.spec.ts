@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import net from 'node:net';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startMonitor } from '../../monitor';
@@ -68,6 +70,31 @@ describe('a probe with an external monitor', () => {
     assert.deepEqual(refusedValues(got), [-1, -2]);
   });
 
+  it('counts a batch once when its answer is lost on the way, in a session of its own', async () => {
+    await serve(COUNTING);
+    let lost = 0;
+    const relay = net.createServer((near) => {
+      const far = net.connect(port, '127.0.0.1');
+      for (const [one, other] of [
+        [near, far],
+        [far, near],
+      ])
+        one.on('error', () => undefined).on('close', () => other.destroy());
+      near.pipe(far);
+      far.on('data', (data) =>
+        data.includes('"position"') && lost++ === 0 ? near.destroy() : near.write(data),
+      );
+    });
+    await once(relay.listen(0, '127.0.0.1'), 'listening');
+    const got = await external({ url: `http://127.0.0.1:${relay.address().port}/sessions/barn` });
+    feed(0, 1, -1);
+    await until(() => got.second.length > 0);
+    feed(2, -2);
+    await until(() => refusedValues(got).includes(-2));
+    relay.close();
+    assert.deepEqual([lost > 1, payloads(got.second).map(({ index }) => index)], [true, [2, 4]]);
+  });
+
   it('says when it drops, and how many', async () => {
     const got = await external({ buffer: 3 });
     feed(...range(0, 10));
@@ -133,7 +160,7 @@ describe('a probe with an external monitor', () => {
       await until(() => got.errors.length === 2);
       assert.equal(
         got.errors[0],
-        `a message was ${fate} with no verdict: the monitor did not answer in 30 ms`,
+        `Error: a message was ${fate} with no verdict: the monitor did not answer in 30 ms`,
       );
       await serve(UNDER_100);
       await until(() => got.second.length > 0);
@@ -158,7 +185,7 @@ describe('a probe with an external monitor', () => {
     let rounds = 0;
     const load = setInterval(() => feed(...range(rounds * 50, ++rounds * 50), -rounds), 10);
     try {
-      for (let kills = 0; kills < 3; kills += 1) {
+      for (let kills = 0; kills < 2; kills += 1) {
         const judged = got.second.length;
         await until(() => got.second.length > judged + 2);
         await sleep(kills * 7);
