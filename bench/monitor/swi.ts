@@ -14,14 +14,16 @@ export interface Run {
   blocks: number;
 }
 
-/** SWI-Prolog reads a JSON string as a bare atom, so the facts spell theirs that way, to spare it a conversion. */
-function write(term: Term): string {
+/** A term as SWI-Prolog reads it. Its JSON reader gives strings as bare atoms, and `bareStrings` does the same. */
+export function write(term: Term, bareStrings = false): string {
+  const list = (terms: Term[]): string => terms.map((part) => write(part, bareStrings)).join(',');
   if (typeof term === 'number') return String(term);
   if (typeof term === 'string') return `'${term.replace(/['\\]/g, '\\$&')}'`;
-  if (Array.isArray(term)) return `[${term.map(write).join(',')}]`;
+  if (Array.isArray(term)) return `[${list(term)}]`;
   if ('variable' in term) return term.variable;
-  const args = term.args.map(write).join(',');
-  return term.functor === 'string' ? args : `${write(term.functor)}(${args})`;
+  return bareStrings && term.functor === 'string'
+    ? list(term.args)
+    : `${write(term.functor)}(${list(term.args)})`;
 }
 
 export function swiVersion(): string {
@@ -36,7 +38,7 @@ export function swiVersion(): string {
 export function swiRates({ workload, specification, instances, blocks }: Run, folder: string): number[] {
   const length = 2 * Math.ceil(50_000 / (instances + 2));
   const [facts, log] = [path.join(folder, 'facts.pl'), path.join(folder, 'events.jsonl')];
-  const clauses = factsOf(specification).map((fact) => `${write(fact)}.`);
+  const clauses = factsOf(specification).map((fact) => `${write(fact, true)}.`);
   fs.writeFileSync(facts, [':- style_check(-singleton).', ...clauses, ''].join('\n'));
   fs.writeFileSync(log, nextLines(workload.events(instances), instances + blocks * length).join('\n'));
   const goal = `rate(${write(log)}, ${instances}, ${blocks}, ${length})`;

@@ -7,10 +7,10 @@ export const RULE_FILES = ['transitions.pl', 'event-types.pl', 'data.pl', 'expec
   path.join(__dirname, file),
 );
 
-/** The goals that Tau may look at for one query. Its cost per inference grows with the depth of the proof. */
-export const MAX_WORK = 50_000_000;
-/** What an inference costs besides, in the same unit. */
-const INFERENCE = 100;
+/** The work of one query, in goals that Tau looks at. It looks at more for each inference as a proof deepens. */
+const MAX_WORK = 100_000_000;
+const WORK_PER_PENDING_GOAL = 50;
+const MAX_TERMS = 500_000;
 const CONTROL = new Set([',/2', ';/2', '->/2', ':/2', '\\+/1', 'call/1']);
 
 export class TooMuchWork extends Error {}
@@ -33,7 +33,6 @@ function spend(work: number): void {
 
 // On every inference, Tau searches earlier goals for the current one, through all their data too. Our rules
 // keep no goal in data, so their queries skip it. Other users of Tau in this process see no change.
-// eslint-disable-next-line @typescript-eslint/unbound-method
 const searchEverywhere = tau.Term.prototype.search;
 tau.Term.prototype.search = function (goal) {
   if (workLeft === undefined) return searchEverywhere.call(this, goal);
@@ -92,7 +91,9 @@ export class Interpreter {
         // Tau's catch/3 waits for a timer too. The only one in the rules turns an evaluation error into failure.
         const goal = unqualified(point.goal.select());
         if (goal.indicator === 'catch/3') point.goal = point.goal.replace(goal.args[0] as Value);
-        spend(INFERENCE + thread.points.length);
+        spend(WORK_PER_PENDING_GOAL * goalsIn(point.goal));
+        // A cut follows every choice point back through the proof.
+        if (goal.indicator === '!/0') spend(thread.points.length * thread.total_steps);
         thread.step();
       }
       return false;
@@ -102,6 +103,11 @@ export class Interpreter {
       workLeft = undefined;
     }
   }
+}
+
+function goalsIn(goal: Value): number {
+  if (!('args' in goal) || !CONTROL.has(goal.indicator)) return 1;
+  return goal.args.reduce((count, part) => count + goalsIn(part), 0);
 }
 
 function unqualified(goal: TauTerm): TauTerm {
@@ -143,7 +149,7 @@ export function countTerms(root: Held, functors: Set<string>): number {
   const waiting = [root.value];
   // Shared parts count each time, as the rules may walk each of them.
   for (let visited = 0, value; (value = waiting.pop()); visited++) {
-    if (visited > MAX_WORK / INFERENCE) throw new TooMuchWork();
+    if (visited > MAX_TERMS) throw new TooMuchWork();
     if (!('args' in value)) continue;
     if (functors.has(value.indicator)) count++;
     waiting.push(...value.args);

@@ -34,6 +34,7 @@ declare module 'tau-prolog' {
 
   export interface Thread {
     points: State[];
+    total_steps: number;
     add_goal(goal: Value): void;
     step(): void;
   }

@@ -34,22 +34,29 @@ step(let(X, A), E, R, S) :-
 step(if(C, A, B), E, R, S) :- unfold(if(C, A, B), Branch), step(Branch, E, R, S).
 step(ref(N, As, P), E, R, S) :- unfold(ref(N, As, P), Body), step(Body, E, R, S).
 
-% halts(+Expression): the trace may end here.
-halts(empty).
-halts(all).
-halts(star(_)).
-halts(optional(_)).
-halts(closure(_)).
-halts(then(A, B)) :- halts(A), halts(B).
-halts(both(A, B)) :- halts(A), halts(B).
-halts(shuffle(A, B)) :- halts(A), halts(B).
-halts(filter(_, A, B)) :- halts(A), halts(B).
-halts(either(A, B)) :- ( halts(A) -> true ; halts(B) ).
-halts(plus(A)) :- halts(A).
-halts(times(A, N)) :- ( N =:= 0 -> true ; halts(A) ).
-halts(let(_, A)) :- halts(A).
-halts(if(C, A, B)) :- unfold(if(C, A, B), Branch), halts(Branch).
-halts(ref(N, As, P)) :- unfold(ref(N, As, P), Body), halts(Body).
+% halts(+Expression): the trace may end here. Where data has no value, that must hold whatever the data.
+halts(A) :- halts(A, given).
+
+halts(empty, _).
+halts(all, _).
+halts(star(_), _).
+halts(optional(_), _).
+halts(closure(_), _).
+halts(then(A, B), D) :- halts(A, D), halts(B, D).
+halts(both(A, B), D) :- halts(A, D), halts(B, D).
+halts(shuffle(A, B), D) :- halts(A, D), halts(B, D).
+halts(filter(_, A, B), D) :- halts(A, D), halts(B, D).
+halts(either(A, B), D) :- ( halts(A, D) -> true ; halts(B, D) ).
+halts(plus(A), D) :- halts(A, D).
+halts(times(A, N), D) :- ( N =:= 0 -> true ; halts(A, D) ).
+halts(let(_, A), D) :- halts(A, D).
+halts(if(C, A, B), D) :-
+    ( D == given, unfold(if(C, A, B), Branch) -> halts(Branch, D) ; halts(A, whatever), halts(B, whatever) ).
+halts(ref(N, As, P), D) :-
+    (   D == given, unfold(ref(N, As, P), Body)
+    ->  halts(Body, D)
+    ;   equation(N, Parameters, Written), pairs(Parameters, As, _), halts(Written, whatever)
+    ).
 
 % unfold(+Expression, -Meant): fails if a condition or an argument has no value.
 unfold(if(Condition, A, B), Branch) :-
