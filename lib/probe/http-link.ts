@@ -158,7 +158,7 @@ export class HttpLink implements MonitorLink {
     const { count, body } = this.outbox.batch(Math.min(this.batchSize, this.resetAfter ?? Infinity));
     try {
       const request = { body, answerMs: limits.answerMs, signal: stop.signal };
-      const { error, violations } = await client.ask('check-events', request);
+      const { error, violations, incomplete, repeated } = await client.ask('check-events', request);
       if (typeof error !== 'boolean' || !Array.isArray(violations)) {
         throw new ServiceError(
           `${client.base} is not a monitor: its answer has no "error" and "violations"`,
@@ -168,7 +168,12 @@ export class HttpLink implements MonitorLink {
       const refusals = new Map(
         violations.filter(isJsonObject).map(({ position, ...rest }) => [position, refusalIn(rest)]),
       );
-      this.outbox.take(count).forEach(({ resolve }, position) => resolve(refusals.get(position)));
+      // The service had judged these before, and may have forgotten that it refused them.
+      const doubtful = incomplete === true ? Number(repeated) : 0;
+      this.outbox.take(count).forEach(({ resolve, reject }, position) => {
+        if (position >= doubtful || refusals.has(position)) resolve(refusals.get(position));
+        else reject(new Error(`${client.base} counted it, but no longer has its verdict`));
+      });
       this.batchSize = Math.min(this.batchSize * 2, MAX_BATCH_EVENTS);
     } catch (error) {
       if (!(error instanceof ServiceError) || error.isPassing) throw error;

@@ -10,7 +10,8 @@ import {
 } from '../shared/editor-kit.browser';
 import { bufferLimit, DEFAULT_BUFFER, MAX_BUFFER } from './limits';
 
-type Settings = Record<'mode' | 'specification' | 'url', string> & {
+type Settings = Record<'mode' | 'language' | 'specification' | 'url', string> & {
+  rules: unknown[];
   resetOnDeploy: boolean;
   buffer: number | string;
 };
@@ -63,9 +64,12 @@ registerNode<Settings>('monitor', {
   category: 'config',
   defaults: {
     mode: { value: 'embedded' },
+    language: { value: 'specification' },
+    rules: { value: [] },
     specification: {
       value: STARTER,
       validate(value) {
+        if (current(this, 'language') === 'rules') return true;
         if (value?.trim()) return refused.get(value) ?? true;
         return current(this, 'mode') === 'external' || this._('error.noSpecification');
       },

@@ -78,6 +78,16 @@ describe('HttpLink', () => {
     assert.match(outcomes[4].reason.message, /answered 400 too deep/);
   });
 
+  it('never takes a forgotten verdict for a pass', async () => {
+    const violations = [{ position: 1, reason: 'no' }];
+    await linkTo((response) =>
+      response.end(JSON.stringify({ error: true, violations, repeated: 2, incomplete: true })),
+    );
+    const [forgotten, kept, fresh] = await checkAll([1, 2, 3]);
+    assert.match(forgotten.reason.message, /no longer has its verdict/);
+    assert.deepEqual([kept.value, fresh], [{ reason: 'no' }, { status: 'fulfilled', value: undefined }]);
+  });
+
   it('never takes a stranger or a redirect for a pass', async () => {
     await linkTo((response, { events }) =>
       events[0] === 1 ? response.end('<html>') : response.writeHead(307, { location: '/elsewhere' }).end(),
