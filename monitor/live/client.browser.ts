@@ -30,7 +30,7 @@ export async function request(route: string): Promise<Response> {
     throw new TokenError('no header can hold this token');
   }
   const response = await fetch(`live/${route}`, { headers, signal: AbortSignal.timeout(PATIENCE_MS) }).catch(
-    () => Promise.reject(new Error('the monitor does not answer')),
+    () => Promise.reject(new Error('there is no answer')),
   );
   if (response.ok) return response;
   if (response.status === 401) throw new TokenError('the monitor needs its token');

@@ -12,7 +12,13 @@ import { Timeline } from './timeline';
 import { verdictsOf } from './verdicts';
 import { Violations } from './violations';
 
-const ASSETS = { '/': 'page.html', '/live/page.css': 'page.css', '/live/page.js': 'page.browser.js' };
+const ASSETS = {
+  '/': 'page.html',
+  '/live/page.css': 'page.css',
+  '/live/timeline.css': 'timeline.css',
+  '/live/explanation.css': 'explanation.css',
+  '/live/page.js': 'page.browser.js',
+};
 
 const HEADERS = {
   'Content-Security-Policy': [

@@ -75,9 +75,9 @@ function sessionItem(row: SessionRow): HTMLElement {
   return h(
     'li.session',
     {},
-    h('span', {}, row.session ?? h('em', {}, 'shared')),
+    h('span', {}, row.session ?? row.specification),
     verdictBadge(row),
-    h('small', {}, `${row.specification} · ${totals(row)}`),
+    h('small', {}, `${row.session === undefined ? 'shared' : row.specification} · ${totals(row)}`),
   );
 }
 

@@ -80,7 +80,7 @@ describe('the live page', () => {
 
     await appears('.card', /doors\s*violated\s*5 events · 1 violation · 2 sessions/);
     await appears('.card', /<u>anything\s*accepted/);
-    assert.deepEqual(await page.locator('.session > :first-child').allInnerTexts(), [HTML, 'shared']);
+    assert.deepEqual(await page.locator('.session > :first-child').allInnerTexts(), [HTML, 'doors']);
     assert.deepEqual(await page.locator('.session .verdict').allInnerTexts(), ['violated', 'accepted']);
     assert.deepEqual(await page.locator('.name span').allInnerTexts(), [HTML, 'door/1']);
     await page.locator('.name').first().click();
@@ -153,6 +153,19 @@ describe('the live page', () => {
     await post(closedTwice(2));
     await appears('#violations', 'door/2');
     assert.equal(await page.innerText('#status'), 'Live');
+  });
+
+  it('holds still while paused, and narrows to one specification', async () => {
+    await serve();
+    await open();
+    await page.getByRole('button', { name: 'Pause' }).click();
+    await post(closedTwice(1));
+    await page.waitForTimeout(1500);
+    assert.equal(await page.locator('#violations button').count(), 0);
+    await page.getByRole('button', { name: 'Resume' }).click();
+    await appears('#violations', 'door/1');
+    await page.locator('.card', { hasText: 'anything' }).click();
+    await appears('#violations', 'No violations so far');
   });
 
   it('keeps the keyboard on its violation while others arrive', async () => {
