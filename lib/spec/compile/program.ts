@@ -1,9 +1,11 @@
 import { compileUse, type UseMatcher } from '../engine/event-type';
+import type { Term } from '../engine/state';
 import type { Report } from '../report';
 import { typeKey, type Data, type Equation, type Expression, type Tree } from '../syntax/tree';
 import { compileEventTypes } from './event-types';
 import { inferFacts, partsOf, type Facts, type Resolve } from './facts';
 import { depthFirst } from './graph';
+import { movesOf, type Move } from './moves';
 import { findHoles, findSpawners, type Hole } from './recursion';
 import type { Shape } from './shapes';
 
@@ -18,6 +20,9 @@ export interface Compiled extends Facts {
   hole: Hole | undefined;
   /** Whether it makes an instance as soon as it becomes due. */
   spawns: boolean;
+  moves: Move[] | undefined;
+  /** The expression as a state with no variable bound, kept by the engine once it has been needed. */
+  bare: Term | undefined;
   /** For a reference. */
   target: Equation | undefined;
 }
@@ -66,6 +71,8 @@ export function compileProgram(tree: Tree, report: Report): Program {
       match: isUse ? compileUse(expression, types) : undefined,
       shapes: (isUse && shapes.get(typeKey(expression.name, expression.args.length))) || [],
       hole: holes.get(expression),
+      moves: movesOf(expression, factsOf, resolve),
+      bare: undefined,
       spawns: spawners.has(expression),
       target: resolve(expression),
     };

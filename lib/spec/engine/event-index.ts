@@ -3,18 +3,22 @@ import { valueAt, type Path, type Shape } from '../compile/shapes';
 import type { Instance } from './instances';
 import type { Interest } from './interests';
 
+export type Key = string | number | boolean | undefined;
+
+const NO_ENTRIES: (Entry | undefined)[] = [];
+
 /** The instances that wait for one shape of event, with the same keys known. */
 interface Table {
   shape: Shape;
   known: number;
   paths: Path[];
-  buckets: Map<Json | undefined, Bucket>;
+  buckets: Map<Key, Bucket>;
 }
 
 /** A list in the order of the chain. */
 export interface Bucket {
   table: Table;
-  key: Json | undefined;
+  key: Key;
   first: Entry | undefined;
   last: Entry | undefined;
 }
@@ -30,30 +34,36 @@ export interface Entry {
 export class EventIndex {
   private readonly tables: Table[] = [];
 
-  /** `loosely` also finds those that wait for another kind of event with this one's keys, to explain a refusal. */
-  bucketsFor(event: Json, loosely: boolean): Bucket[] {
-    const found: Bucket[] = [];
+  /**
+   * The `first` or `last` entry of each bucket that the event falls in. `loosely` also finds instances that wait
+   * for another kind of event with this one's keys, to explain a refusal.
+   */
+  entriesFor(event: Json, end: 'first' | 'last', loosely: boolean): (Entry | undefined)[] {
+    let found = NO_ENTRIES;
     for (const { shape, paths, buckets } of this.tables) {
       if (buckets.size === 0 || !(hasConstants(event, shape) || (loosely && paths.length > 0))) continue;
-      const key =
-        paths.length === 1
-          ? valueAt(event, paths[0] as Path)
-          : keyOf(paths.map((path) => valueAt(event, path)));
+      let key: Key;
+      for (const path of paths) key = extendKey(key, valueAt(event, path));
       const bucket = buckets.get(key);
-      if (bucket) found.push(bucket);
+      if (!bucket) continue;
+      const entry = end === 'first' ? bucket.first : bucket.last;
+      if (found === NO_ENTRIES) found = [entry];
+      else found.push(entry);
     }
     return found;
   }
 
   file(instance: Instance, interests: Interest[]): void {
     const before = instance.entries;
-    const entries: Entry[] = [];
+    let entries: Entry[] | undefined;
     for (const interest of interests) {
       const bucket = this.bucketOf(interest);
-      if (!entryIn(entries, bucket))
-        entries.push((before && entryIn(before, bucket)) ?? insert(bucket, instance));
+      if (entries && entryIn(entries, bucket)) continue;
+      const entry = (before && entryIn(before, bucket)) ?? insert(bucket, instance);
+      // A list that is pushed to from empty takes room for 17, and there is one for each instance.
+      entries = entries ? entries.concat(entry) : [entry];
     }
-    if (before) for (const entry of before) if (!entries.includes(entry)) unlink(entry);
+    if (before) for (const entry of before) if (!entries?.includes(entry)) unlink(entry);
     instance.entries = entries;
   }
 
@@ -73,9 +83,8 @@ export class EventIndex {
     return found;
   }
 
-  private bucketOf({ shape, known, values }: Interest): Bucket {
+  private bucketOf({ shape, known, key }: Interest): Bucket {
     const table = this.tableOf(shape, known);
-    const key = keyOf(values);
     let bucket = table.buckets.get(key);
     if (!bucket) table.buckets.set(key, (bucket = { table, key, first: undefined, last: undefined }));
     return bucket;
@@ -96,9 +105,9 @@ function hasConstants(event: Json, shape: Shape): boolean {
 }
 
 /** Two lists of values may share a key, which only costs a step in vain. */
-function keyOf(values: (Json | undefined)[]): Json | undefined {
-  if (values.length <= 1) return values[0];
-  return values.map((value) => (typeof value === 'object' ? '' : value)).join('\0');
+export function extendKey(key: Key, value: Json | undefined): Key {
+  const part = typeof value === 'object' || value === undefined ? '' : value;
+  return key === undefined ? part : `${key}\0${part}`;
 }
 
 function entryIn(entries: Entry[], bucket: Bucket): Entry | undefined {
@@ -118,7 +127,10 @@ function insert(bucket: Bucket, instance: Instance): Entry {
   return entry;
 }
 
-function unlink({ bucket, previous, next }: Entry): void {
+function unlink(entry: Entry): void {
+  const { bucket, previous, next } = entry;
+  // A dead entry that the collector has yet to notice must not keep its neighbours alive.
+  entry.previous = entry.next = undefined;
   if (previous) previous.next = next;
   else bucket.first = next;
   if (next) next.previous = previous;

@@ -6,6 +6,7 @@ import { Fault, orFault } from './fault';
 import { CLOCK } from './functions';
 import { compileGuard } from './guard';
 import { compilePattern, type Cell, type Matcher, type Next } from './pattern';
+import { compilePlainUse } from './plain-match';
 import { lookUp, type Bindings } from './values';
 
 export interface EventType {
@@ -13,6 +14,7 @@ export interface EventType {
   match: Matcher;
   /** Whether one event might match it in more than one way. */
   hasAlternatives: boolean;
+  declarations: Declaration[];
 }
 
 export type EventTypes = Map<string, EventType>;
@@ -20,7 +22,7 @@ export type EventTypes = Map<string, EventType>;
 /** The variables that the event binds, or undefined if it does not match. */
 export type UseMatcher = (event: Json, bindings: Bindings, attempt: Attempt) => Bindings | undefined;
 
-const NEVER: EventType = { match: () => false, hasAlternatives: false };
+const NEVER: EventType = { match: () => false, hasAlternatives: false, declarations: [] };
 const succeed: Next = () => true;
 
 /** `known` must hold the type's parents. */
@@ -33,11 +35,14 @@ export function compileEventType(declarations: Declaration[], known: EventTypes)
   return {
     match: firstOf(declarations.map((declaration) => compileDeclaration(declaration, known))),
     hasAlternatives: alternatives.length > 1 || alternatives.some(branches),
+    declarations,
   };
 }
 
 export function compileUse(use: Use, types: EventTypes): UseMatcher {
-  const { match, hasAlternatives } = types.get(typeKey(use.name, use.args.length)) ?? NEVER;
+  const { match, hasAlternatives, declarations } = types.get(typeKey(use.name, use.args.length)) ?? NEVER;
+  const plain = compilePlainUse(use, declarations);
+  if (plain) return plain;
   return (event, bindings, attempt) => {
     const cells: Cell[] = [];
     let unbound: Map<string, Cell> | undefined;

@@ -26,6 +26,7 @@ export interface Instance {
 }
 
 const TRAIL_LENGTH = 6;
+const NO_TRAIL: Witness[] = [];
 
 export function isOver(role: Role, state: State): boolean {
   return role !== 'filter' && state.kind === (role === 'both' ? 'all' : 'empty');
@@ -53,7 +54,7 @@ export class Instances {
   }
 
   /** A new innermost instance, which counts once `update` has given it a state. */
-  create(role: Role, selector: Term | undefined, trail: Witness[] = []): Instance {
+  create(role: Role, selector: Term | undefined, trail = NO_TRAIL): Instance {
     return { role, selector, order: this.created++, state: EMPTY, trail, entries: undefined, queued: -1 };
   }
 

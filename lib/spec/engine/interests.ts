@@ -2,32 +2,34 @@ import type { Json } from '../../input/json';
 import { compiledAt } from '../compile/program';
 import { ANY_SHAPE, type Shape } from '../compile/shapes';
 import type { Argument, Use } from '../syntax/tree';
+import { extendKey, type Key } from './event-index';
 import { limitIn } from './fault';
 import type { Instance } from './instances';
 import type { State, Term } from './state';
 import type { Terms } from './terms';
 import { lookUp, type Bindings } from './values';
 
-/** Events of one shape, with these values at the keys whose bits are set in `known`. */
+/** Events of one shape, with certain values at the keys whose bits are set in `known`. */
 export interface Interest {
   shape: Shape;
   known: number;
-  values: Json[];
+  key: Key;
 }
 
-const EVERYTHING: Interest[] = [{ shape: ANY_SHAPE, known: 0, values: [] }];
+const EVERYTHING: Interest[] = [{ shape: ANY_SHAPE, known: 0, key: undefined }];
 /** No event has a property inside a level of itself. It keeps an instance that waits for nothing on file. */
 const NOTHING: Interest[] = [
-  { shape: { constants: [{ path: [{ level: 0 }, 0], value: 0 }], keys: [] }, known: 0, values: [] },
+  { shape: { constants: [{ path: [{ level: 0 }, 0], value: 0 }], keys: [] }, known: 0, key: undefined },
 ];
 const MAX_PARTS_SEARCHED = 1000;
 
 /** The events that an instance must see. Any other passes it by, as it would under the rules of the language. */
 export function interestsOf(terms: Terms, { role, selector, state }: Instance): Interest[] {
   const interests: Interest[] = [];
-  const open = [selector ?? state];
+  const first = selector ?? state;
+  const open: State[] = [];
   try {
-    for (let searched = 0, part = open.pop(); part; part = open.pop()) {
+    for (let searched = 0, part: State | undefined = first; part; part = open.pop()) {
       const expression = part.kind === 'term' ? terms.expressionOf(part) : undefined;
       if (expression?.kind === 'use' && role !== 'both') addUse(terms, part as Term, interests);
       else if (++searched > MAX_PARTS_SEARCHED) return EVERYTHING;
@@ -90,14 +92,14 @@ function openPassing(terms: Terms, state: State, open: State[], interests: Inter
 function addUse(terms: Terms, { id, bindings }: Term, interests: Interest[]): void {
   const { expression, shapes } = compiledAt(terms.program, id);
   for (const shape of shapes) {
-    const interest: Interest = { shape, known: 0, values: [] };
+    const interest: Interest = { shape, known: 0, key: undefined };
     let bit = 1;
     for (const { parameter } of shape.keys) {
       const value = knownValue((expression as Use).args[parameter] as Argument, bindings);
       // An object matches as a pattern, and not by equality.
       if (value !== undefined && (typeof value !== 'object' || value === null)) {
         interest.known |= bit;
-        interest.values.push(value);
+        interest.key = extendKey(interest.key, value);
       }
       bit <<= 1;
     }

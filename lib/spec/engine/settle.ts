@@ -1,7 +1,7 @@
 import { chain, deadline, filter, node, pair, round, closure, scope } from './build';
 import { limitIn } from './fault';
 import { Instances } from './instances';
-import { TIMERS, type Chain, type Edit, type Filter, type Pair, type State } from './state';
+import { TIMERS, NO_EDITS, type Edit, type Filter, type Pair, type State } from './state';
 import type { Terms } from './terms';
 
 /** A raw state whose operands are being settled. */
@@ -44,8 +44,13 @@ function isTentative({ state, settled }: Task): boolean {
 function begin(terms: Terms, raw: State, tentative: boolean, tasks: Task[]): State | undefined {
   let state = expanded(terms, raw, tentative);
   if (!state.raw || state.kind === 'term') return state;
-  if (state.kind === 'chain') state = grown(terms, state.instances, state.body, state.edits);
-  else if (!tentative && holdsInstance(state)) state = grown(terms, new Instances(), state, []);
+  if (state.kind === 'chain' || (!tentative && holdsInstance(state))) {
+    state =
+      state.kind === 'chain'
+        ? grown(terms, state.instances, state.body, state.edits)
+        : grown(terms, new Instances(), state, []);
+    if (!state.raw) return state;
+  }
   tasks.push({ state, tentative, operands: activeOperands(state), settled: 0 });
   return undefined;
 }
@@ -82,19 +87,36 @@ function holdsInstance(state: State): state is Pair | Filter {
   return (state.hole === 'left' ? state.right : state.left).unbound.length === 0;
 }
 
-/** Takes the new instances out of a chain's body. The summary is left to `finish`. */
-function grown(terms: Terms, instances: Instances, outermost: State, edits: Edit[]): Chain {
+/** Takes the new instances out of a chain's body, and files them at once unless they are raw themselves. */
+function grown(terms: Terms, instances: Instances, outermost: State, earlier: Edit[]): State {
+  let edits = earlier;
   let body = expanded(terms, outermost, false);
   while (holdsInstance(body)) {
     const inLeft = body.hole === 'left';
     const role = body.kind === 'shuffle' ? (inLeft ? 'after' : 'before') : 'both';
     const instance =
       body.kind === 'filter' ? instances.create('filter', body.selector) : instances.create(role, undefined);
-    edits.push({ instance, state: inLeft ? body.right : body.left });
+    const edit = { instance, state: inLeft ? body.right : body.left };
+    if (edits.length === 0) edits = [edit];
+    else edits.push(edit);
     body = expanded(terms, inLeft ? body.left : body.right, false);
   }
-  const { halts, unbound, raw, due, size } = body;
-  return { kind: 'chain', halts, unbound, raw, due, size, instances, body, edits };
+  let { raw } = body;
+  for (const { state } of edits) raw |= state.raw;
+  if (raw)
+    return {
+      kind: 'chain',
+      halts: false,
+      unbound: body.unbound,
+      raw,
+      due: body.due,
+      size: 0,
+      instances,
+      body,
+      edits,
+    };
+  for (const { instance, state } of edits) instances.update(terms, instance, state);
+  return chain(instances, body, NO_EDITS);
 }
 
 function activeOperands(state: State): State[] {
@@ -123,7 +145,7 @@ function assemble(terms: Terms, state: State, first: State, operands: State[]): 
       let position = 0;
       for (const { instance } of state.edits)
         state.instances.update(terms, instance, operands[++position] as State);
-      return chain(state.instances, first, []);
+      return chain(state.instances, first, NO_EDITS);
     }
     case 'concatenation':
       return node(state.kind, first, state.right, undefined, second);

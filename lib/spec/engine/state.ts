@@ -112,5 +112,7 @@ export interface Edit {
   state: State;
 }
 
+/** Never added to: the first edit gets a list of its own, with no room to spare. */
+export const NO_EDITS: Edit[] = [];
 export const EMPTY: State = { kind: 'empty', halts: true, unbound: NO_NAMES, raw: 0, due: NEVER, size: 0 };
 export const ALL: State = { kind: 'all', halts: true, unbound: NO_NAMES, raw: 0, due: NEVER, size: 0 };

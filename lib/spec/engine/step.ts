@@ -1,4 +1,5 @@
 import type { Json } from '../../input/json';
+import type { Move } from '../compile/moves';
 import { compiledAt } from '../compile/program';
 import { chain, closure, deadline, filter, pair, scope } from './build';
 import type { Instance } from './instances';
@@ -91,7 +92,8 @@ class Stepper {
   private enterTerm(term: Term): State | undefined {
     const { terms } = this;
     const { bindings } = term;
-    const expression = terms.expressionOf(term);
+    const { expression, moves } = compiledAt(terms.program, term.id);
+    if (moves && !terms.attempt.refusals && this.move(moves, bindings)) return undefined;
     switch (expression.kind) {
       case 'use': {
         const found = this.match(term);
@@ -113,6 +115,28 @@ class Stepper {
         return this.end(expanded, this.match(terms.term(expression.selector.id, bindings)));
       }
     }
+  }
+
+  /** False if the move that matches does not serve, and the rules have to be followed one by one. */
+  private move(moves: Move[], outside: Bindings): boolean {
+    const { terms } = this;
+    for (const { use, introduced, isolated, inner, outer } of moves) {
+      let inside = isolated ? null : outside;
+      for (const name of introduced) inside = without(inside, name);
+      let found = compiledAt(terms.program, use.id).match?.(this.event, inside, terms.attempt);
+      if (found === undefined) continue;
+      for (const name of introduced) {
+        const value = lookUp(found, name);
+        if (value === undefined) return false;
+        inside = { name, value, rest: inside };
+        found = without(found, name);
+      }
+      terms.attempt.named = true;
+      this.end(terms.sequence(inner, inside, terms.sequence(outer, outside, EMPTY)), found);
+      return true;
+    }
+    this.end(undefined);
+    return true;
   }
 
   private refused(frame: Frame): State | undefined {
@@ -192,8 +216,8 @@ class Stepper {
       return this.end(isSame ? before : chain(before.instances, result, edits), this.found);
     }
     const goesOn = instance.role === 'both';
-    if (!goesOn || result !== instance.state) edits.push({ instance, state: result });
-    return goesOn ? this.goInward(frame, walk) : this.end(chain(before.instances, before.body, edits));
+    if (!goesOn || result !== instance.state) walk.note({ instance, state: result });
+    return goesOn ? this.goInward(frame, walk) : this.end(chain(before.instances, before.body, walk.edits));
   }
 
   private laterRounds(term: Term): State {

@@ -1,5 +1,5 @@
-import { except } from '../compile/facts';
-import { compiledAt, type Program } from '../compile/program';
+import { NO_NAMES, type Names } from '../compile/facts';
+import { compiledAt, type Compiled, type Program } from '../compile/program';
 import type { Expression, Reference } from '../syntax/tree';
 import type { Attempt } from './attempt';
 import { closure, deadline, filter, pair, quiet, round, scope } from './build';
@@ -25,23 +25,38 @@ export class Terms {
   }
 
   term(id: number, bindings: Bindings, rounds = 0): Term {
-    const { expression, free, nullable, mayHalt, timed, spawns } = compiledAt(this.program, id);
-    const halts = nullable || (mayHalt && this.halts(expression, bindings));
-    const unbound = bindings ? except(free, (name) => lookUp(bindings, name) !== undefined) : free;
-    const raw = (timed ? TIMERS : 0) | (spawns ? INSTANCES : 0);
+    const compiled = compiledAt(this.program, id);
+    // Values that an expression does not read are kept for explanations, but not on the way into another equation.
+    const keepsValues = bindings && (compiled.free.length > 0 || !compiled.target);
+    if (rounds > 0 || keepsValues) return this.newTerm(compiled, bindings, rounds);
+    return (compiled.bare ??= this.newTerm(compiled, null, 0));
+  }
+
+  private newTerm(compiled: Compiled, bindings: Bindings, rounds: number): Term {
+    const { expression, free, nullable, mayHalt, timed, spawns } = compiled;
     return {
       kind: 'term',
-      halts,
-      unbound,
-      raw,
+      halts: nullable || (mayHalt && this.halts(expression, bindings)),
+      unbound: unboundOf(free, bindings),
+      raw: (timed ? TIMERS : 0) | (spawns ? INSTANCES : 0),
       due: NEVER,
       // A new instance counts at once, so that the event that brings one too many can still be refused.
       size: spawns ? 3 : 1,
-      id,
+      id: expression.id,
       bindings,
       rounds,
       isStar: expression.kind === 'star',
     };
+  }
+
+  /** The expressions one after the other, and then `last`. */
+  sequence(expressions: Expression[], bindings: Bindings, last: State): State {
+    let rest = last;
+    for (let position = expressions.length - 1; position >= 0; position--) {
+      const first = this.state(expressions[position] as Expression, bindings);
+      rest = rest === EMPTY ? first : pair('concatenation', first, rest);
+    }
+    return rest;
   }
 
   /** What a reference or an `if` stands for. Undefined for a reference with the wrong number of arguments. */
@@ -139,3 +154,10 @@ export class Terms {
 }
 
 type Resolved = [expression: Expression, bindings: Bindings];
+
+function unboundOf(free: Names, bindings: Bindings): Names {
+  if (!bindings) return free;
+  let unbound = NO_NAMES;
+  for (const name of free) if (lookUp(bindings, name) === undefined) unbound = [...unbound, name];
+  return unbound;
+}

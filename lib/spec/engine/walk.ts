@@ -1,13 +1,13 @@
 import type { Json } from '../../input/json';
 import type { Entry } from './event-index';
 import type { Instance } from './instances';
-import type { Chain, Edit } from './state';
+import { NO_EDITS, type Chain, type Edit } from './state';
 
 /** One event's way through a chain: inwards past the instances that it concerns, and back out if it is refused. */
 export class Walk {
   /** The instance that is being stepped, or undefined for the chain's body. */
   at: Instance | undefined;
-  readonly edits: Edit[] = [];
+  edits = NO_EDITS;
   private readonly ahead: (Entry | undefined)[];
   private behind: (Entry | undefined)[] | undefined;
 
@@ -18,7 +18,7 @@ export class Walk {
     /** The instance in which the whole chain stands. */
     readonly outer: Instance | undefined,
   ) {
-    this.ahead = chain.instances.inward.bucketsFor(event, loosely).map(({ first }) => first);
+    this.ahead = chain.instances.inward.entriesFor(event, 'first', loosely);
   }
 
   inward(): Instance | undefined {
@@ -31,12 +31,19 @@ export class Walk {
     return (this.at = nearest);
   }
 
+  note(edit: Edit): void {
+    if (this.edits.length === 0) this.edits = [edit];
+    else this.edits.push(edit);
+  }
+
   /** The next instance that gets a refused event. What was stepped further in is forgotten. */
   outward(): Instance | undefined {
     const limit = this.at?.order ?? Infinity;
-    const behind = (this.behind ??= this.chain.instances.outward
-      .bucketsFor(this.event, this.loosely)
-      .map(({ last }) => last));
+    const behind = (this.behind ??= this.chain.instances.outward.entriesFor(
+      this.event,
+      'last',
+      this.loosely,
+    ));
     let nearest: Instance | undefined;
     for (let i = 0; i < behind.length; i++) {
       let entry = behind[i];

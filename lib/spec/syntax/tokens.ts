@@ -53,7 +53,7 @@ export function tokenize(text: string, report: Report): Token[] {
     const match = TOKEN.exec(text);
     if (!match) throw report.error(adviceOn(text.slice(offset, offset + 2)), at);
     const groups = match.groups ?? {};
-    if (groups.gap === undefined) tokens.push({ kind: kindOf(match[0], groups), text: match[0], at });
+    if (groups.gap === undefined) tokens.push({ kind: kindOf(match[0], groups), text: interned(match[0]), at });
     for (const lineBreak of groups.gap?.matchAll(/\r\n?|\n/g) ?? []) {
       line += 1;
       lineStart = offset + lineBreak.index + lineBreak[0].length;
@@ -68,12 +68,18 @@ export function endOf({ at, text }: Token): Position {
 }
 
 export function stringValue({ text, at }: Token, report: Report): string {
-  return text.slice(1, -1).replace(/\\(.)/g, (escape, letter: string, offset: number) => {
+  const value = text.slice(1, -1).replace(/\\(.)/g, (escape, letter: string, offset: number) => {
     const character = ESCAPES[letter];
     if (character !== undefined) return character;
     const reason = `${escape} is not an escape; there are \\t, \\r, \\n, \\' and \\\\`;
     throw report.error(reason, { line: at.line, column: at.column + 1 + offset });
   });
+  return interned(value);
+}
+
+/** V8 compares a string that has been a property's name by its address, and matching is mostly such comparisons. */
+function interned(text: string): string {
+  return Object.keys({ [text]: 0 })[0] as string;
 }
 
 function kindOf(text: string, groups: Record<string, string | undefined>): Token['kind'] {
