@@ -6,6 +6,7 @@ import { awaitedBy } from './engine/awaited';
 import { evaluate } from './engine/evaluate';
 import type { Miss } from './engine/expire';
 import { Fault, orFault } from './engine/fault';
+import { trailOf } from './engine/instances';
 import type { State, Term } from './engine/state';
 import { step } from './engine/step';
 import { Terms } from './engine/terms';
@@ -44,7 +45,7 @@ export class Explainer {
       expected: expected.slice(0, MAX_EXPECTED),
       variables: variablesOf([subject, instance?.selector]),
       rule: this.ruleAt(subject && this.terms.expressionOf(subject).at),
-      history: [...(instance?.trail ?? this.recent)],
+      history: instance ? trailOf(instance) : this.recent,
     };
   }
 
@@ -70,7 +71,7 @@ export class Explainer {
     const expected = this.describe(owed);
     const within = this.terms.expressionOf(timer.origin);
     const limit = formatDuration(within.kind === 'within' ? within.milliseconds : 0);
-    const trail = instance?.trail ?? this.recent;
+    const trail = instance ? trailOf(instance) : this.recent;
     const start =
       timer.startedBy && !trail.some((seen) => seen.index === timer.startedBy?.index)
         ? [timer.startedBy]

@@ -5,7 +5,7 @@ import { depthFirst } from './compile/graph';
 import type { Hole } from './compile/recursion';
 import type { Witness } from './contract';
 import { chain, closure, deadline, filter, node, operandsOf, quiet, round, scope } from './engine/build';
-import { Instances, type Role } from './engine/instances';
+import { Instances, trailOf, type Role } from './engine/instances';
 import { ALL, EMPTY, type Pair, type State, type Term } from './engine/state';
 import type { Terms } from './engine/terms';
 import type { Bindings } from './engine/values';
@@ -79,11 +79,11 @@ export function toSnapshot({ state: root, time, events, recent }: Memory): Json 
       case 'chain': {
         const instances = state.instances
           .list()
-          .map(({ role, state: own, selector, trail }): SavedInstance => [
-            role,
-            part(own),
-            selector ? part(selector) : null,
-            trail.map(seen),
+          .map((instance): SavedInstance => [
+            instance.role,
+            part(instance.state),
+            instance.selector ? part(instance.selector) : null,
+            trailOf(instance).map(seen),
           ]);
         return ['chain', part(state.body), instances];
       }
@@ -142,11 +142,14 @@ export function fromSnapshot(terms: Terms, json: Json): Memory {
       case 'chain': {
         const instances = new Instances();
         for (const [role, state, selector, trail] of saved[2]) {
-          instances.update(
-            terms,
-            instances.create(role, selector === null ? undefined : term(selector), trail.map(seen)),
-            part(state),
+          const [opening, ...latest] = trail.map(seen);
+          const instance = instances.create(
+            role,
+            selector === null ? undefined : term(selector),
+            opening,
+            latest,
           );
+          instances.update(terms, instance, part(state));
         }
         return chain(instances, part(saved[1]), []);
       }

@@ -5,77 +5,76 @@ import type { Interest } from './interests';
 
 export type Key = string | number | boolean | undefined;
 
-const NO_ENTRIES: (Entry | undefined)[] = [];
-
 /** The instances that wait for one shape of event, with the same keys known. */
 interface Table {
   shape: Shape;
   known: number;
   paths: Path[];
-  buckets: Map<Key, Bucket>;
+  /** The first entry of each list. */
+  lists: Map<Key, Entry>;
 }
 
-/** A list in the order of the chain. */
-export interface Bucket {
-  table: Table;
-  key: Key;
-  first: Entry | undefined;
-  last: Entry | undefined;
-}
-
+/**
+ * An instance's place in a list, which is in the order of the chain. With thousands of instances alive, their
+ * objects are what an event waits for, so the entries are all there is of a list and of an instance's places.
+ */
 export interface Entry {
   instance: Instance;
-  bucket: Bucket;
+  table: Table;
+  key: Key;
+  /** Of the first entry, the last; undefined if it is alone. */
   previous: Entry | undefined;
   next: Entry | undefined;
+  /** Another place of the same instance. */
+  sibling: Entry | undefined;
 }
+
+const NO_ENTRIES: Entry[] = [];
 
 /** Finds the instances that an event may concern. There are no more tables than the specification's text allows. */
 export class EventIndex {
   private readonly tables: Table[] = [];
 
   /**
-   * The `first` or `last` entry of each bucket that the event falls in. `loosely` also finds instances that wait
-   * for another kind of event with this one's keys, to explain a refusal.
+   * The first entry of each list that the event falls in. `loosely` also finds instances that wait for another
+   * kind of event with this one's keys, to explain a refusal.
    */
-  entriesFor(event: Json, end: 'first' | 'last', loosely: boolean): (Entry | undefined)[] {
+  listsFor(event: Json, loosely: boolean): Entry[] {
     let found = NO_ENTRIES;
-    for (const { shape, paths, buckets } of this.tables) {
-      if (buckets.size === 0 || !(hasConstants(event, shape) || (loosely && paths.length > 0))) continue;
+    for (const { shape, paths, lists } of this.tables) {
+      if (lists.size === 0 || !(hasConstants(event, shape) || (loosely && paths.length > 0))) continue;
       let key: Key;
       for (const path of paths) key = extendKey(key, valueAt(event, path));
-      const bucket = buckets.get(key);
-      if (!bucket) continue;
-      const entry = end === 'first' ? bucket.first : bucket.last;
-      if (found === NO_ENTRIES) found = [entry];
-      else found.push(entry);
+      const first = lists.get(key);
+      if (!first) continue;
+      if (found === NO_ENTRIES) found = [first];
+      else found.push(first);
     }
     return found;
   }
 
+  /** Leaves the instance where it is in the lists that it stays in, as finding a place takes a search. */
   file(instance: Instance, interests: Interest[]): void {
-    const before = instance.entries;
-    let entries: Entry[] | undefined;
-    for (const interest of interests) {
-      const bucket = this.bucketOf(interest);
-      if (entries && entryIn(entries, bucket)) continue;
-      const entry = (before && entryIn(before, bucket)) ?? insert(bucket, instance);
-      // A list that is pushed to from empty takes room for 17, and there is one for each instance.
-      entries = entries ? entries.concat(entry) : [entry];
+    let stale = instance.entry;
+    let kept: Entry | undefined;
+    for (const { shape, known, key } of interests) {
+      const table = this.tableOf(shape, known);
+      if (placeAmong(kept, table, key)) continue;
+      let entry = placeAmong(stale, table, key);
+      if (entry) stale = withoutPlace(stale as Entry, entry);
+      entry ??= insert(table, key, instance);
+      entry.sibling = kept;
+      kept = entry;
     }
-    if (before) for (const entry of before) if (!entries?.includes(entry)) unlink(entry);
-    instance.entries = entries;
-  }
-
-  remove(instance: Instance): void {
-    if (instance.entries) for (const entry of instance.entries) unlink(entry);
+    for (; stale; stale = stale.sibling) unlink(stale);
+    instance.entry = kept;
   }
 
   instances(limit: number, wanted: (instance: Instance) => boolean): Set<Instance> {
     const found = new Set<Instance>();
-    for (const { buckets } of this.tables) {
-      for (const bucket of buckets.values()) {
-        for (let entry = bucket.first; entry; entry = entry.next) {
+    for (const { lists } of this.tables) {
+      for (const first of lists.values()) {
+        for (let entry: Entry | undefined = first; entry; entry = entry.next) {
           if (wanted(entry.instance) && found.add(entry.instance).size >= limit) return found;
         }
       }
@@ -83,25 +82,12 @@ export class EventIndex {
     return found;
   }
 
-  private bucketOf({ shape, known, key }: Interest): Bucket {
-    const table = this.tableOf(shape, known);
-    let bucket = table.buckets.get(key);
-    if (!bucket) table.buckets.set(key, (bucket = { table, key, first: undefined, last: undefined }));
-    return bucket;
-  }
-
   private tableOf(shape: Shape, known: number): Table {
     for (const table of this.tables) if (table.shape === shape && table.known === known) return table;
-    const paths = shape.keys.filter((_, position) => known & (1 << position)).map(({ path }) => path);
-    const table: Table = { shape, known, paths, buckets: new Map() };
+    const table: Table = { shape, known, paths: knownPaths(shape, known), lists: new Map() };
     this.tables.push(table);
     return table;
   }
-}
-
-function hasConstants(event: Json, shape: Shape): boolean {
-  for (const { path, value } of shape.constants) if (valueAt(event, path) !== value) return false;
-  return true;
 }
 
 /** Two lists of values may share a key, which only costs a step in vain. */
@@ -110,30 +96,74 @@ export function extendKey(key: Key, value: Json | undefined): Key {
   return key === undefined ? part : `${key}\0${part}`;
 }
 
-function entryIn(entries: Entry[], bucket: Bucket): Entry | undefined {
-  for (const entry of entries) if (entry.bucket === bucket) return entry;
-  return undefined;
+export function lastOf(first: Entry): Entry {
+  return first.previous ?? first;
 }
 
-function insert(bucket: Bucket, instance: Instance): Entry {
-  let previous = bucket.first && bucket.first.instance.order > instance.order ? undefined : bucket.last;
-  while (previous && previous.instance.order > instance.order) previous = previous.previous;
-  const next = previous ? previous.next : bucket.first;
-  const entry = { instance, bucket, previous, next };
-  if (previous) previous.next = entry;
-  else bucket.first = entry;
-  if (next) next.previous = entry;
-  else bucket.last = entry;
+export function entryBefore({ previous }: Entry): Entry | undefined {
+  return previous?.next ? previous : undefined;
+}
+
+function knownPaths({ keys }: Shape, known: number): Path[] {
+  return keys.filter((_, position) => known & (1 << position)).map(({ path }) => path);
+}
+
+function hasConstants(event: Json, shape: Shape): boolean {
+  for (const { path, value } of shape.constants) if (valueAt(event, path) !== value) return false;
+  return true;
+}
+
+function placeAmong(places: Entry | undefined, table: Table, key: Key): Entry | undefined {
+  let entry = places;
+  while (entry && (entry.table !== table || entry.key !== key)) entry = entry.sibling;
+  return entry;
+}
+
+function withoutPlace(places: Entry, entry: Entry): Entry | undefined {
+  if (places === entry) return entry.sibling;
+  let before = places;
+  while (before.sibling !== entry) before = before.sibling as Entry;
+  before.sibling = entry.sibling;
+  return places;
+}
+
+function insert(table: Table, key: Key, instance: Instance): Entry {
+  const first = table.lists.get(key);
+  const entry: Entry = {
+    instance,
+    table,
+    key,
+    previous: first && lastOf(first),
+    next: undefined,
+    sibling: undefined,
+  };
+  if (!first || first.instance.order > instance.order) {
+    entry.next = first;
+    if (first) first.previous = entry;
+    table.lists.set(key, entry);
+    return entry;
+  }
+  let previous = lastOf(first);
+  while (previous.instance.order > instance.order) previous = previous.previous as Entry;
+  entry.previous = previous;
+  entry.next = previous.next;
+  (previous.next ?? first).previous = entry;
+  previous.next = entry;
   return entry;
 }
 
 function unlink(entry: Entry): void {
-  const { bucket, previous, next } = entry;
+  const { table, key, previous, next } = entry;
+  if (previous?.next === entry) {
+    previous.next = next;
+    const follower = next ?? (table.lists.get(key) as Entry);
+    follower.previous = follower === previous ? undefined : previous;
+  } else if (next) {
+    next.previous = previous === next ? undefined : previous;
+    table.lists.set(key, next);
+  } else {
+    table.lists.delete(key);
+  }
   // A dead entry that the collector has yet to notice must not keep its neighbours alive.
   entry.previous = entry.next = undefined;
-  if (previous) previous.next = next;
-  else bucket.first = next;
-  if (next) next.previous = previous;
-  else bucket.last = previous;
-  if (!bucket.first) bucket.table.buckets.delete(bucket.key);
 }

@@ -1,7 +1,7 @@
 import type { Witness } from '../contract';
 import { DueQueue } from './due-queue';
 import { EventIndex, type Entry } from './event-index';
-import { interestsOf } from './interests';
+import { interestsOf, type Interest } from './interests';
 import { EMPTY, type State, type Term } from './state';
 import type { Terms } from './terms';
 
@@ -17,16 +17,21 @@ export interface Instance {
   /** Grows inwards. */
   readonly order: number;
   state: State;
-  /** The event that began it, and the last few that it took. */
-  trail: Witness[];
-  /** Its places in the index; undefined until it is filed. */
-  entries: Entry[] | undefined;
+  /** The event that began it, and the last few that it took since. */
+  opening: Witness | undefined;
+  latest: Witness[] | undefined;
+  /** The first of its places in the index, while it is alive. */
+  entry: Entry | undefined;
   /** Its place in the queue of deadlines, or -1. */
   queued: number;
 }
 
-const TRAIL_LENGTH = 6;
-const NO_TRAIL: Witness[] = [];
+const LATEST_KEPT = 5;
+const NO_INTERESTS: Interest[] = [];
+
+export function trailOf({ opening, latest = [] }: Instance): Witness[] {
+  return opening ? [opening, ...latest] : [...latest];
+}
 
 export function isOver(role: Role, state: State): boolean {
   return role !== 'filter' && state.kind === (role === 'both' ? 'all' : 'empty');
@@ -54,26 +59,36 @@ export class Instances {
   }
 
   /** A new innermost instance, which counts once `update` has given it a state. */
-  create(role: Role, selector: Term | undefined, trail = NO_TRAIL): Instance {
-    return { role, selector, order: this.created++, state: EMPTY, trail, entries: undefined, queued: -1 };
+  create(role: Role, selector: Term | undefined, opening?: Witness, latest?: Witness[]): Instance {
+    return {
+      role,
+      selector,
+      order: this.created++,
+      state: EMPTY,
+      opening,
+      latest,
+      entry: undefined,
+      queued: -1,
+    };
   }
 
   update(terms: Terms, instance: Instance, state: State): void {
-    const { role, selector, entries, state: before } = instance;
+    const { role, selector, entry, state: before } = instance;
     const over = isOver(role, state);
-    this.count += Number(!over) - Number(entries !== undefined);
+    this.count += Number(!over) - Number(entry !== undefined);
     this.unfinished += Number(before.halts) - Number(state.halts);
     this.size += state.size - before.size;
     instance.state = state;
     this.deadlines.update(instance);
 
     const index = role === 'after' ? this.outward : this.inward;
-    if (over) return index.remove(instance);
-    if (!entries || (!selector && state !== before)) index.file(instance, interestsOf(terms, instance));
+    if (over) return index.file(instance, NO_INTERESTS);
+    if (!entry || (!selector && state !== before)) index.file(instance, interestsOf(terms, instance));
     const { witness } = terms.attempt;
     if (!witness) return;
-    if (instance.trail.length === 0) instance.trail = [witness];
-    else if (instance.trail.push(witness) > TRAIL_LENGTH) instance.trail.splice(1, 1);
+    if (!entry) instance.opening = witness;
+    else if (!instance.latest) instance.latest = [witness];
+    else if (instance.latest.push(witness) > LATEST_KEPT) instance.latest.shift();
   }
 
   /** Outermost first. With a limit, it is any few of them. */

@@ -25,13 +25,15 @@ const MAX_PARTS_SEARCHED = 1000;
 
 /** The events that an instance must see. Any other passes it by, as it would under the rules of the language. */
 export function interestsOf(terms: Terms, { role, selector, state }: Instance): Interest[] {
-  const interests: Interest[] = [];
   const first = selector ?? state;
+  const isUse = (part: State): part is Term =>
+    part.kind === 'term' && terms.expressionOf(part).kind === 'use';
+  if (role !== 'both' && isUse(first)) return orNothing(interestsOfUse(terms, first));
+  const interests: Interest[] = [];
   const open: State[] = [];
   try {
     for (let searched = 0, part: State | undefined = first; part; part = open.pop()) {
-      const expression = part.kind === 'term' ? terms.expressionOf(part) : undefined;
-      if (expression?.kind === 'use' && role !== 'both') addUse(terms, part as Term, interests);
+      if (role !== 'both' && isUse(part)) interests.push(...interestsOfUse(terms, part));
       else if (++searched > MAX_PARTS_SEARCHED) return EVERYTHING;
       else if (!(role === 'both' ? openPassing : openRefusing)(terms, part, open, interests))
         return EVERYTHING;
@@ -41,6 +43,10 @@ export function interestsOf(terms: Terms, { role, selector, state }: Instance): 
     limitIn(thrown);
     return EVERYTHING;
   }
+  return orNothing(interests);
+}
+
+function orNothing(interests: Interest[]): Interest[] {
   return interests.length > 0 ? interests : NOTHING;
 }
 
@@ -73,7 +79,7 @@ function openPassing(terms: Terms, state: State, open: State[], interests: Inter
       return true;
     }
     case 'filter':
-      addUse(terms, state.selector, interests);
+      interests.push(...interestsOfUse(terms, state.selector));
       open.push(state.right);
       return true;
     case 'intersection':
@@ -89,9 +95,9 @@ function openPassing(terms: Terms, state: State, open: State[], interests: Inter
   }
 }
 
-function addUse(terms: Terms, { id, bindings }: Term, interests: Interest[]): void {
+function interestsOfUse(terms: Terms, { id, bindings }: Term): Interest[] {
   const { expression, shapes } = compiledAt(terms.program, id);
-  for (const shape of shapes) {
+  return shapes.map((shape) => {
     const interest: Interest = { shape, known: 0, key: undefined };
     let bit = 1;
     for (const { parameter } of shape.keys) {
@@ -103,8 +109,8 @@ function addUse(terms: Terms, { id, bindings }: Term, interests: Interest[]): vo
       }
       bit <<= 1;
     }
-    interests.push(interest);
-  }
+    return interest;
+  });
 }
 
 function knownValue(argument: Argument, bindings: Bindings): Json | undefined {

@@ -19,6 +19,7 @@ interface Frame {
   found: Bindings;
   /** For a chain. */
   walk: Walk | undefined;
+  below: Frame | undefined;
 }
 
 /**
@@ -30,11 +31,11 @@ export function step(terms: Terms, state: State, event: Json): State | undefined
 }
 
 class Stepper {
-  private readonly frames: Frame[] = [];
+  private top: Frame | undefined = undefined;
   /** The outcome of the step that ended last: what the state became, and what it bound. */
-  private result: State | undefined;
+  private result: State | undefined = undefined;
   private found: Bindings = null;
-  private instance: Instance | undefined;
+  private instance: Instance | undefined = undefined;
 
   constructor(
     private readonly terms: Terms,
@@ -45,8 +46,9 @@ class Stepper {
     let next: State | undefined = root;
     for (;;) {
       while (next) next = this.enter(next);
-      const frame = this.frames.pop();
+      const frame = this.top;
       if (!frame) return this.result;
+      this.top = frame.below;
       if (frame.walk) this.instance = frame.walk.outer;
       next = this.result ? this.taken(frame, this.result) : this.refused(frame);
     }
@@ -66,17 +68,21 @@ class Stepper {
         return this.refuse(state.origin);
       case 'chain': {
         const walk = new Walk(state, this.event, this.terms.attempt.refusals !== undefined, this.instance);
-        return this.goInward({ state, onRight: false, left: EMPTY, found: null, walk }, walk);
+        return this.goInward(
+          { state, onRight: false, left: EMPTY, found: null, walk, below: this.top },
+          walk,
+        );
       }
       case 'filter': {
         const found = this.match(state.selector);
-        this.frames.push({
+        this.top = {
           state,
           onRight: found === undefined,
           left: EMPTY,
           found: found ?? null,
           walk: undefined,
-        });
+          below: this.top,
+        };
         return found === undefined ? state.right : state.left;
       }
       case 'closure':
@@ -199,12 +205,12 @@ class Stepper {
       if (!instance.selector || this.match(instance.selector) !== undefined)
         return this.visit(frame, instance);
     }
-    this.frames.push(frame);
+    this.top = frame;
     return walk.chain.body;
   }
 
   private visit(frame: Frame, instance: Instance): State {
-    this.frames.push(frame);
+    this.top = frame;
     this.instance = instance;
     return instance.state;
   }
@@ -233,13 +239,13 @@ class Stepper {
   }
 
   private wait(state: Frame['state'], operand: State): State {
-    this.frames.push({ state, onRight: false, left: EMPTY, found: null, walk: undefined });
+    this.top = { state, onRight: false, left: EMPTY, found: null, walk: undefined, below: this.top };
     return operand;
   }
 
   private turnRight(frame: Frame, state: Pair): State {
     frame.onRight = true;
-    this.frames.push(frame);
+    this.top = frame;
     return state.right;
   }
 

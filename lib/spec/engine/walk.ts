@@ -1,15 +1,15 @@
 import type { Json } from '../../input/json';
-import type { Entry } from './event-index';
+import { entryBefore, lastOf, type Entry } from './event-index';
 import type { Instance } from './instances';
 import { NO_EDITS, type Chain, type Edit } from './state';
 
 /** One event's way through a chain: inwards past the instances that it concerns, and back out if it is refused. */
 export class Walk {
   /** The instance that is being stepped, or undefined for the chain's body. */
-  at: Instance | undefined;
+  at: Instance | undefined = undefined;
   edits = NO_EDITS;
   private readonly ahead: (Entry | undefined)[];
-  private behind: (Entry | undefined)[] | undefined;
+  private behind: (Entry | undefined)[] | undefined = undefined;
 
   constructor(
     readonly chain: Chain,
@@ -18,7 +18,7 @@ export class Walk {
     /** The instance in which the whole chain stands. */
     readonly outer: Instance | undefined,
   ) {
-    this.ahead = chain.instances.inward.entriesFor(event, 'first', loosely);
+    this.ahead = chain.instances.inward.listsFor(event, loosely);
   }
 
   inward(): Instance | undefined {
@@ -39,15 +39,13 @@ export class Walk {
   /** The next instance that gets a refused event. What was stepped further in is forgotten. */
   outward(): Instance | undefined {
     const limit = this.at?.order ?? Infinity;
-    const behind = (this.behind ??= this.chain.instances.outward.entriesFor(
-      this.event,
-      'last',
-      this.loosely,
-    ));
+    const behind = (this.behind ??= this.chain.instances.outward
+      .listsFor(this.event, this.loosely)
+      .map(lastOf));
     let nearest: Instance | undefined;
     for (let i = 0; i < behind.length; i++) {
       let entry = behind[i];
-      while (entry && entry.instance.order >= limit) entry = entry.previous;
+      while (entry && entry.instance.order >= limit) entry = entryBefore(entry);
       behind[i] = entry;
       if (entry && (!nearest || entry.instance.order > nearest.order)) nearest = entry.instance;
     }

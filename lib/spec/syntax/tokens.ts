@@ -53,7 +53,8 @@ export function tokenize(text: string, report: Report): Token[] {
     const match = TOKEN.exec(text);
     if (!match) throw report.error(adviceOn(text.slice(offset, offset + 2)), at);
     const groups = match.groups ?? {};
-    if (groups.gap === undefined) tokens.push({ kind: kindOf(match[0], groups), text: interned(match[0]), at });
+    if (groups.gap === undefined)
+      tokens.push({ kind: kindOf(match[0], groups), text: interned(match[0]), at });
     for (const lineBreak of groups.gap?.matchAll(/\r\n?|\n/g) ?? []) {
       line += 1;
       lineStart = offset + lineBreak.index + lineBreak[0].length;

@@ -7,11 +7,13 @@ const TYPES = `a(v) matches {event:'a', v:v}; b(v) matches {event:'b', v:v}; c(v
 about(v) matches a(v) | b(v) | c(v);\n`;
 const [a, b, c] = [...'abc'].map((event) => (v) => ({ event, v }));
 
-/** The same specification, for which the engine keeps no index. */
+/** The same specification, for which the engine keeps no index and takes no short cut. */
 function unindexed(specification) {
   const compiled = specification.program.compiled.map((part) => ({
     ...part,
     hole: undefined,
+    moves: undefined,
+    bare: undefined,
     spawns: false,
   }));
   return { ...specification, program: { ...specification.program, compiled } };
