@@ -14,6 +14,21 @@ const folder = folderWith({
   'open.jsonl': [on],
   'bad.jsonl': '{"event":"on"}\n{"time":5}\n{"event":"on"}\nnever read',
   'torn.jsonl': '{"event":"on"}\n{"event":',
+  'timer.rml': "on matches {event:'on'};\noff matches {event:'off'};\nMain = (on off within 1min)*;\n",
+  'late.jsonl': [
+    { time: 1000, ...on },
+    { time: 70_000, ...off },
+    { time: 70_001, ...off },
+  ],
+  'dated.jsonl': [
+    { at: '2024-05-01T10:00:00+02:00', ...on },
+    { at: '2024-05-01 08:01:00', ...off },
+  ],
+  'seconds.jsonl': [{ time: 1.7e9, ...on }, { time: 1.7e9 + 61 }],
+  'shuffled.jsonl': [
+    { time: 9, ...on },
+    { time: 2, ...off },
+  ],
   'list.json': [on, off],
 });
 
@@ -31,6 +46,32 @@ describe('shakedown check', () => {
       /violated/,
       /^typo.rml:1:8: warning.*\nlist.json:1: warning: this list counts as one/,
     ],
+    [
+      'timer.rml late.jsonl',
+      1,
+      /^late.jsonl:2: violated: expected off within 1 min.*\n {2}by +timer.rml:3:16: Main.*\n {2}after event 1, 1 min before: /,
+      /^$/,
+    ],
+    [
+      'timer.rml late.jsonl --all',
+      1,
+      /:2: violated[^]*:3: violated: expected on[^]*2 violations in 3 events/,
+      /^$/,
+    ],
+    [
+      'timer.rml late.jsonl --save-scenario saved.jsonl',
+      1,
+      /violated/,
+      /Wrote saved.jsonl. This scenario reproduces/,
+    ],
+    ['timer.rml late.jsonl --save-scenario good.jsonl', 2, /violated/, /^good.jsonl: /],
+    ['timer.rml dated.jsonl --time-field at', 0, /^accepted/, /^$/],
+    ['timer.rml dated.jsonl', 2, /^$/, /^dated.jsonl:1:1: .*no readable "time"/],
+    ['timer.rml seconds.jsonl', 2, /^$/, /looks like seconds/],
+    ['timer.rml seconds.jsonl --time-unit s', 1, /the time ran out/, /^$/],
+    ['timer.rml shuffled.jsonl', 2, /^$/, /^shuffled.jsonl:2:1: the time goes back by 7 ms/],
+    ['lamp.rml bad.jsonl --engine prolog', 1, /^bad.jsonl:3: violated/, /^$/],
+    ['timer.rml late.jsonl --engine prolog', 2, /^$/, /^timer.rml:3:16: .*within/],
     ['broken.rml good.jsonl', 2, /^$/, /^broken.rml:1:19: strings take single quotes/],
     ['lamp.rml torn.jsonl', 2, /^$/, /^torn.jsonl:2:10: not valid JSON/],
   ]) {

@@ -95,7 +95,7 @@ function derive(expression: Expression, factsOf: (expression: Expression) => Fac
     case 'quiet':
       return { ...NOTHING, skippable: true, timed: true };
     case 'within':
-      return { ...factsOf(expression.body), timed: true };
+      return { ...factsOf(expression.body), timed: true, mayBecomeAll: false };
     case 'plus':
       return factsOf(expression.body);
     case 'times':

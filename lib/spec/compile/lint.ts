@@ -81,7 +81,13 @@ function lintAll(expression: Expression, program: Program, report: Report): void
   const mayBecomeAll = (part: Expression): boolean => compiledAt(program, part.id).mayBecomeAll;
   const hides = (first: Expression, then: Expression): boolean =>
     mayBecomeAll(first) && !compiledAt(program, then.id).nullable;
-  if (expression.kind === 'shuffle' && (mayBecomeAll(expression.left) || mayBecomeAll(expression.right))) {
+  if (expression.kind === 'within' && mayBecomeAll(expression.body)) {
+    const text = 'this can become "all", which then ends at the deadline too';
+    report.warn(`${text}; to allow anything later, write "all" after the duration`, expression.at);
+  } else if (
+    expression.kind === 'shuffle' &&
+    (mayBecomeAll(expression.left) || mayBecomeAll(expression.right))
+  ) {
     const text = 'an operand of this shuffle can become "all", which goes on taking events';
     report.warn(`${text}; the RML reference drops it`, expression.at);
   } else if (

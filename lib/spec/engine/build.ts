@@ -131,7 +131,7 @@ export function round(repeat: Term, body: State, optional: boolean): State {
 }
 
 export function deadline(timer: Timer, body: State): State {
-  if (body.kind === 'all' || body.kind === 'empty') return body;
+  if (body.kind === 'empty') return body;
   const { halts, unbound, raw, size } = body;
   return {
     kind: 'deadline',

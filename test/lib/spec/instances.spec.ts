@@ -52,7 +52,7 @@ const specifications = fc
     spine,
     part,
     part,
-    fc.constantFrom('Each', 'Each!', 'Each c(1)', 'Each /\\ Each', 'about(_) >> Each'),
+    fc.constantFrom('Each', 'Each!', 'Each c(1)', 'Each /\\ Each!', 'about(_) >> Each'),
   )
   .map(
     ([form, p, q, main]) =>
