@@ -1,3 +1,4 @@
+import type { Expression } from '../syntax/tree';
 import { Fault } from './fault';
 import type { State } from './state';
 import type { Terms } from './terms';
@@ -18,11 +19,19 @@ export function faultAhead(terms: Terms, root: State): Fault | undefined {
   let expression = terms.expressionOf(state);
   let { bindings } = state;
   for (;;) {
-    while (expression.kind === 'concatenation') expression = expression.left;
+    expression = foremost(expression);
     if (expression.kind !== 'reference' && expression.kind !== 'if') return undefined;
     const resolved = terms.resolve(expression, bindings);
     if (resolved instanceof Fault) return resolved.cause === 'unbound' ? undefined : resolved;
     if (!resolved) return undefined;
     [expression, bindings] = resolved;
   }
+}
+
+/** Looks into an expression as it is written, as `faultAhead` does into a state. */
+function foremost(expression: Expression): Expression {
+  if (expression.kind === 'closure' || expression.kind === 'within') return foremost(expression.body);
+  const waitsForLeft =
+    expression.kind === 'concatenation' || (expression.kind === 'filter' && expression.right.kind === 'all');
+  return waitsForLeft ? foremost(expression.left) : expression;
 }

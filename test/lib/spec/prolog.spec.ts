@@ -71,6 +71,13 @@ describe('the Prolog engine', () => {
     }
   });
 
+  it('refuses it also when a closure or a filter stands before that data', () => {
+    for (const rest of ['Judge<x>!', '(b(_) >> Judge<x>)']) {
+      const text = `${WITH_VALUES} Main = {let x; a(x) ${rest}}; Judge<x> = if (x > 1) b(_) else a(_);`;
+      assertOutcome(text, [a('n/a')], 0);
+    }
+  });
+
   it('solves guards and passes patterns to parents', () => {
     for (const [declarations, matching, other] of [
       ['t matches {f:f} with c > 30 && f == c * 9 / 5 + 32;', { f: 87 }, { f: 86 }],
