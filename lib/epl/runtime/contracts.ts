@@ -1,0 +1,75 @@
+// How the parts of a statement fit together. Each is compiled once, and opened once for each context partition.
+import type { Frame, Scope, Slot } from '../expressions/scope';
+import type { Name } from '../syntax/expression-tree';
+import type { Filter } from '../syntax/pattern-tree';
+import type { EplEvent, EventType, Value } from '../types';
+
+export interface Handle {
+  /** May be called twice, and from inside any callback. Nothing is called back afterwards. */
+  cancel(): void;
+}
+
+export interface CompiledFilter {
+  type: EventType;
+  /** Where the event under test goes in the frame. */
+  slot: number;
+  /** Conditions of the form `property = value`, whose values are fixed while a subscription lasts. They are indexed. */
+  keys: { property: string; value(frame: Frame): Value }[];
+  /** The other conditions. */
+  rest: ((frame: Frame) => boolean) | undefined;
+}
+
+/** The engine, as one statement in one partition sees it. Callbacks run with that statement and partition current. */
+export interface Host {
+  now(): number;
+  /** `frame` holds what the filter reads besides its event. A subscription made during an event does not see that event. */
+  subscribe(filter: CompiledFilter, frame: Frame, listener: (event: EplEvent) => void): Handle;
+  /** Timers of one instant fire in the order of their statements, and then of their making. */
+  schedule(time: number, callback: () => void): Handle;
+  /** Runs `callback` once this statement has had all its callbacks for the current event or instant. */
+  afterBatch(callback: () => void): void;
+  /** Counts events, groups and partial matches that are kept (or, if negative, let go), against the engine's limit. */
+  retain(count: number): void;
+}
+
+/** What compiling one statement may use. */
+export interface Compiler {
+  /** Variables, the context's properties and subqueries, with no stream. */
+  scope: Scope;
+  /** Throws if there is no such type; in a module with no schema, makes an open one. */
+  eventType(name: Name): EventType;
+  /** `own` is the slot of the event under test. `scope` has the rest, such as a pattern's earlier tags. */
+  filter(filter: Filter, own: Slot, scope: Scope): CompiledFilter;
+}
+
+/** Takes what entered and what left at one stroke. It may keep the items, but not change them or the lists. */
+export type Update<Item> = (inserted: readonly Item[], removed: readonly Item[]) => void;
+
+export interface Running<Item> extends Handle {
+  /** What it holds now, for `output snapshot`, joins and subqueries. */
+  contents(): Iterable<Item>;
+}
+
+/** A pattern. Each match is an event with a property for each tag. */
+export interface CompiledPattern {
+  type: EventType;
+  open(host: Host, update: Update<EplEvent>): Handle;
+}
+
+/** A chain of views, or `match_recognize`: events in, events out. */
+export interface CompiledStage {
+  type: EventType;
+  open(host: Host, update: Update<EplEvent>): Running<EplEvent> & { update: Update<EplEvent> };
+}
+
+/** A whole `from` clause with its `where`: filters, patterns, windows, named windows, joins, `match_recognize`. */
+export interface CompiledSource {
+  /** The streams, with `prev`, `prior` and correlated subqueries among its specials. */
+  scope: Scope;
+  /** Whether anything ever leaves it. If not, aggregates need not be able to forget. */
+  removes: boolean;
+  /** A unidirectional join's aggregates start afresh for each event. */
+  unidirectional: boolean;
+  /** An update with both lists empty is a batch with nothing in it, which an aggregate still reports. */
+  open(host: Host, update: Update<Frame>): Running<Frame>;
+}

@@ -1,0 +1,145 @@
+import type { Expression, Name, Span, TypeName } from './expression-tree';
+import type { Filter, MatchRecognize, Pattern } from './pattern-tree';
+
+export type StreamChoice = 'istream' | 'rstream' | 'irstream';
+
+/** `#time(5 sec)` or `.win:time(5 sec)`. The span starts at the `#` or the dot. */
+export interface View extends Span {
+  namespace?: string;
+  name: Name;
+  args: Expression[];
+}
+
+export interface Stream extends Span {
+  origin: { kind: 'filter'; filter: Filter } | { kind: 'pattern'; pattern: Pattern };
+  views: View[];
+  alias?: Name;
+  unidirectional: boolean;
+  retain?: 'union' | 'intersection';
+  /** How it joins the streams before it. Absent for the first, and after a comma. */
+  join?: { kind: 'inner' | 'left' | 'right' | 'full'; on?: Expression; kindAt: Span };
+}
+
+/** `expression` is a wildcard for `*` and `s.*`. */
+export interface Column extends Span {
+  expression: Expression;
+  alias?: Name;
+}
+
+export interface Output extends Span {
+  rows: 'default' | 'all' | 'first' | 'last' | 'snapshot';
+  rowsAt?: Span;
+  after?: { kind: 'time' | 'events'; amount: Expression };
+  when?:
+    | { kind: 'time' | 'events'; amount: Expression }
+    | { kind: 'at'; schedule: Expression[] }
+    | { kind: 'condition'; condition: Expression; then: Assignment[] };
+  whenTerminated: boolean;
+}
+
+export interface InsertInto extends Span {
+  streams: StreamChoice;
+  target: Name;
+  columns?: Name[];
+}
+
+export interface Select extends Span {
+  insertInto?: InsertInto;
+  streams: StreamChoice;
+  streamsAt?: Span;
+  distinctAt?: Span;
+  columns: Column[];
+  from: Stream[];
+  matchRecognize?: MatchRecognize;
+  where?: Expression;
+  /** `rollup(…)` and `cube(…)` are calls. */
+  groupBy: Expression[];
+  having?: Expression;
+  output?: Output;
+  orderBy: (Span & { expression: Expression; descending: boolean; directionAt?: Span })[];
+  limit?: Span & { count: Expression; offset?: Expression };
+}
+
+export interface Assignment extends Span {
+  target: Expression;
+  value: Expression;
+}
+
+export interface Field extends Span {
+  name: Name;
+  type: TypeName;
+}
+
+export interface Target {
+  window: Name;
+  alias?: Name;
+}
+
+export type MergeAction = Span & { where?: Expression } & (
+    | { kind: 'delete' }
+    | { kind: 'update'; assignments: Assignment[] }
+    | { kind: 'insert'; into?: Name; names?: Name[]; columns: Column[] }
+  );
+
+export type Reaction =
+  | { kind: 'set'; assignments: Assignment[] }
+  | { kind: 'delete'; target: Target; where?: Expression }
+  | { kind: 'update'; target: Target; assignments: Assignment[]; where?: Expression }
+  /** The window is `select.from[0]`. */
+  | { kind: 'select'; select: Select; andDelete: boolean }
+  /** `on A insert into B select … where … insert into C select … output all`. Each `from` is empty. */
+  | { kind: 'split'; selects: Select[]; all: boolean }
+  | {
+      kind: 'merge';
+      target: Target;
+      where?: Expression;
+      clauses: { matched: boolean; condition?: Expression; actions: MergeAction[] }[];
+    };
+
+export type ContextCondition =
+  | { kind: 'now' }
+  | { kind: 'after'; period: Expression }
+  | { kind: 'at'; schedule: Expression[] }
+  | { kind: 'filter'; filter: Filter; alias?: Name }
+  | { kind: 'pattern'; pattern: Pattern; inclusive: boolean };
+
+export type ContextDefinition =
+  | { kind: 'keyed'; keys: { properties: Expression[]; filter: Filter }[]; terminatedBy?: ContextCondition }
+  | { kind: 'categories'; filter: Filter; categories: { label: Name; condition: Expression }[] }
+  /** `start … end …` has one partition at a time, and `initiated … terminated …` any number. */
+  | {
+      kind: 'temporal';
+      overlapping: boolean;
+      start: ContextCondition;
+      startsNow: boolean;
+      end?: ContextCondition;
+    };
+
+export interface Annotation extends Span {
+  name: Name;
+  /** A lone value has the name `value`. */
+  values: Map<string, Expression>;
+}
+
+export type StatementBody =
+  | { kind: 'select'; select: Select }
+  | { kind: 'schema'; name: Name; fields: Field[]; inherits: Name[]; copyFrom: Name[] }
+  /** With `like`, the type of that stream, or the `columns` selected from it. */
+  | {
+      kind: 'window';
+      name: Name;
+      views: View[];
+      retain?: Stream['retain'];
+      fields?: Field[];
+      like?: Name;
+      columns?: Column[];
+    }
+  | { kind: 'variable'; name: Name; type: TypeName; constant: boolean; initial?: Expression }
+  | { kind: 'context'; name: Name; definition: ContextDefinition }
+  | { kind: 'on'; trigger: Stream; reaction: Reaction };
+
+export type Statement = Span & StatementBody & { annotations: Annotation[]; context?: Name };
+
+export interface Module {
+  statements: Statement[];
+}
