@@ -30,6 +30,20 @@ export interface Host {
   afterBatch(callback: () => void): void;
   /** Counts events, groups and partial matches that are kept (or, if negative, let go), against the engine's limit. */
   retain(count: number): void;
+  /** The same host, but its subscriptions and timers are called before the statement's others: for subqueries. */
+  readonly early: Host;
+  /** The same object for all statements in one partition of a context, and for all that are in no context. */
+  readonly partition: object;
+  /**
+   * Runs `callback` as a batch of this statement, once every statement has seen the current event and before events
+   * from `insert into` are processed. This is how a named window's changes reach those who read it.
+   */
+  defer(callback: () => void): void;
+}
+
+/** A row that is inserted into a named window reaches it as an event of its type, ahead of other inserted events. */
+export interface NamedWindow {
+  type: EventType;
 }
 
 /** What compiling one statement may use. */
@@ -40,6 +54,22 @@ export interface Compiler {
   eventType(name: Name): EventType;
   /** `own` is the slot of the event under test. `scope` has the rest, such as a pattern's earlier tags. */
   filter(filter: Filter, own: Slot, scope: Scope): CompiledFilter;
+  /** The module's named windows so far. `create window` adds its own. */
+  windows: Map<string, NamedWindow>;
+  /** The name of the statement's context. */
+  context: string | undefined;
+  /**
+   * State that the statement keeps for each partition, such as a subquery's window. It is opened before the statement,
+   * in the order of these calls, and cancelled with it. The result gives that of the current partition.
+   */
+  local<State extends Handle>(open: (host: Host) => State): () => State;
+  /** Queues an event of a type that exists, as `insert into` does. */
+  router(type: EventType): (event: EplEvent) => void;
+}
+
+/** A statement that runs: a `select`, `create window` or `on`. What it passes to `emit` goes to its listeners. */
+export interface CompiledStatement {
+  open(host: Host, emit: Update<EplEvent>): Handle;
 }
 
 /** Takes what entered and what left at one stroke. It may keep the items, but not change them or the lists. */
@@ -70,6 +100,8 @@ export interface CompiledSource {
   removes: boolean;
   /** A unidirectional join's aggregates start afresh for each event. */
   unidirectional: boolean;
+  /** What `select *` stands for: one slot's event, or a column for each of several. The default is `scope.slots`. */
+  wildcard?: Slot[];
   /** An update with both lists empty is a batch with nothing in it, which an aggregate still reports. */
   open(host: Host, update: Update<Frame>): Running<Frame>;
 }
