@@ -107,4 +107,6 @@ export type Call = Link & { kind: 'call' };
 export interface TypeName extends Span {
   name: string;
   dimensions: number;
+  /** Those of `java.util.List<String>`. */
+  parameters?: TypeName[];
 }

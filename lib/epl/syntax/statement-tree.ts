@@ -45,6 +45,8 @@ export interface InsertInto extends Span {
 
 export interface Select extends Span {
   insertInto?: InsertInto;
+  /** Which subquery of its statement this is, from 1. */
+  subqueryNumber?: number;
   streams: StreamChoice;
   streamsAt?: Span;
   distinctAt?: Span;

@@ -1,0 +1,176 @@
+import type { BinaryOperator, Call, Expression, ExpressionOf, Link, TypeName } from './expression-tree';
+import type { Select } from './statement-tree';
+import { KEYWORDS } from './words';
+
+const BINDING = {
+  case: 1,
+  or: 2,
+  and: 3,
+  bitwise: 4,
+  not: 5,
+  equal: 6,
+  relation: 7,
+  concat: 8,
+  sum: 9,
+  product: 10,
+};
+const TIGHTEST = 11;
+
+const OPERATOR_BINDING: Record<BinaryOperator, number> = {
+  or: BINDING.or,
+  and: BINDING.and,
+  '&': BINDING.bitwise,
+  '|': BINDING.bitwise,
+  '^': BINDING.bitwise,
+  '=': BINDING.equal,
+  '!=': BINDING.equal,
+  is: BINDING.equal,
+  'is not': BINDING.equal,
+  '<': BINDING.relation,
+  '<=': BINDING.relation,
+  '>': BINDING.relation,
+  '>=': BINDING.relation,
+  '||': BINDING.concat,
+  '+': BINDING.sum,
+  '-': BINDING.sum,
+  '*': BINDING.product,
+  '/': BINDING.product,
+  '%': BINDING.product,
+};
+
+/**
+ * The name that Esper gives a column with no alias. It is a name and no more: `a-(b-c)` and `a-b-c` print alike,
+ * as do `1` and `1L`, so it cannot tell whether two expressions are the same.
+ */
+export function printExpression(expression: Expression): string {
+  return print(expression, 0);
+}
+
+function print(expression: Expression, around: number): string {
+  if (expression.kind === 'parentheses') return print(expression.inner, around);
+  const binding = bindingOf(expression);
+  const text = printBare(expression, (child) => print(child, binding));
+  return binding < around ? `(${text})` : text;
+}
+
+function bindingOf(expression: Expression): number {
+  switch (expression.kind) {
+    case 'binary':
+      return OPERATOR_BINDING[expression.operator];
+    case 'in':
+      return Array.isArray(expression.among) ? BINDING.relation : TIGHTEST;
+    case 'quantified':
+      return Array.isArray(expression.among) ? OPERATOR_BINDING[expression.operator] : TIGHTEST;
+    case 'range':
+    case 'like':
+    case 'regexp':
+      return BINDING.relation;
+    case 'negate':
+      return BINDING.product;
+    case 'not':
+    case 'case':
+      return BINDING[expression.kind];
+    default:
+      return TIGHTEST;
+  }
+}
+
+const list = (items: Expression[]): string => items.map(printExpression).join(',');
+const not = (negated: boolean): string => (negated ? ' not' : '');
+const printType = ({ name, dimensions }: TypeName): string => name + '[]'.repeat(dimensions);
+
+function printBare(
+  e: Exclude<Expression, { kind: 'parentheses' }>,
+  child: (e: Expression) => string,
+): string {
+  switch (e.kind) {
+    case 'literal':
+      if (e.type === 'double' || e.type === 'float') return printDecimal(e.value, e.type);
+      return e.type === 'string' ? `"${e.value}"` : String(e.value);
+    case 'chain':
+      return printChain(e);
+    case 'wildcard':
+      return e.stream ? `${e.stream.text}.*` : '*';
+    case 'not':
+      return `not ${child(e.operand)}`;
+    case 'negate':
+      return `-1*${child(e.operand)}`;
+    case 'binary':
+      return child(e.left) + (/^[a-z]/.test(e.operator) ? ` ${e.operator} ` : e.operator) + child(e.right);
+    case 'range':
+      if (e.lowClosed && e.highClosed) {
+        return `${child(e.operand)}${not(e.negated)} between ${child(e.low)} and ${child(e.high)}`;
+      }
+      return `${child(e.operand)} in ${e.lowClosed ? '[' : '('}${child(e.low)}:${child(e.high)}${e.highClosed ? ']' : ')'}`;
+    case 'in':
+      if (!Array.isArray(e.among)) return printSubquery(e.among);
+      return `${child(e.operand)}${not(e.negated)} in (${e.among.map(child).join(',')})`;
+    case 'quantified':
+      if (!Array.isArray(e.among)) return printSubquery(e.among);
+      return `${child(e.operand)}${e.operator}${e.quantifier}(${e.among.map(child).join(',')})`;
+    case 'like':
+    case 'regexp':
+      return `${child(e.operand)}${not(e.negated)} ${e.kind} ${child(e.pattern)}${e.escape ? ` escape ${child(e.escape)}` : ''}`;
+    case 'case':
+      return [
+        e.operand ? `case ${child(e.operand)}` : 'case',
+        ...e.branches.map(({ when, then }) => `when ${child(when)} then ${child(then)}`),
+        e.otherwise ? `else ${child(e.otherwise)} end` : 'end',
+      ].join(' ');
+    case 'cast':
+      return `cast(${printExpression(e.operand)},${printType(e.type)})`;
+    case 'instanceof':
+      return `instanceof(${printExpression(e.operand)},${e.types.map(printType).join(',')})`;
+    case 'exists':
+    case 'subquery':
+      return printSubquery(e.select);
+    case 'array':
+      return `{${list(e.items)}}`;
+    case 'period':
+      return e.parts.map(({ amount, unit }) => `${child(amount)} ${unit}s`).join(' ');
+    case 'lambda':
+      return '';
+    case 'named':
+      return `${e.name.text}:${printExpression(e.value)}`;
+    case 'sorted':
+      return printExpression(e.operand) + (e.descending ? ' desc' : '');
+    case 'cron-list':
+      return `[${list(e.items)}]`;
+    case 'cron-range':
+      return `${child(e.low)}:${child(e.high)}`;
+    case 'cron-step':
+      return `*/${child(e.step)}`;
+  }
+}
+
+function printSubquery({ columns, subqueryNumber }: Select): string {
+  return columns[0]?.alias?.text ?? `subselect_${subqueryNumber ?? 1}`;
+}
+
+function printChain({ root, links }: ExpressionOf<'chain'>): string {
+  const printed = links.map((link, position) => printLink(link, position === 0 && !root));
+  return (root ? printExpression(root) : '') + printed.join('');
+}
+
+function printLink(link: Link, first: boolean): string {
+  if (link.kind === 'call') return first ? printFunction(link) : `.${link.name.text}(${list(link.args)})`;
+  const mark = link.dynamic ? '?' : '';
+  return link.kind === 'index'
+    ? `[${printExpression(link.index)}]${mark}`
+    : (first ? '' : '.') + link.name.text + mark;
+}
+
+function printFunction({ name, distinct, args }: Call): string {
+  const lower = name.text.toLowerCase();
+  let printed = list(args);
+  if (lower === 'prev' || lower === 'prevtail') {
+    if (args.length === 1) printed = `${lower === 'prev' ? 1 : 0},${printed}`;
+    else if (args[1]?.kind === 'literal') printed = list([...args].reverse());
+  }
+  return `${KEYWORDS.has(lower) ? lower : name.text}(${distinct ? 'distinct ' : ''}${printed})`;
+}
+
+function printDecimal(value: number, type: 'double' | 'float'): string {
+  const short = type === 'float' ? Number(value.toPrecision(7)) : value;
+  return Number.isInteger(short) ? short.toFixed(1) : String(short);
+}

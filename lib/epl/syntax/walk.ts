@@ -1,0 +1,60 @@
+import type { Expression, Link } from './expression-tree';
+import type { Select } from './statement-tree';
+
+/** The expressions directly inside this one, in the order of the text. A subquery's own are left out. */
+export function childrenOf(expression: Expression): Expression[] {
+  switch (expression.kind) {
+    case 'literal':
+    case 'wildcard':
+    case 'exists':
+    case 'subquery':
+      return [];
+    case 'chain':
+      return present(expression.root).concat(expression.links.flatMap(childrenOfLink));
+    case 'parentheses':
+      return [expression.inner];
+    case 'not':
+    case 'negate':
+    case 'cast':
+    case 'instanceof':
+    case 'sorted':
+      return [expression.operand];
+    case 'binary':
+      return [expression.left, expression.right];
+    case 'range':
+      return [expression.operand, expression.low, expression.high];
+    case 'in':
+    case 'quantified':
+      return [expression.operand, ...listed(expression.among)];
+    case 'like':
+    case 'regexp':
+      return [expression.operand, expression.pattern, ...present(expression.escape)];
+    case 'case':
+      return [
+        ...present(expression.operand),
+        ...expression.branches.flatMap(({ when, then }) => [when, then]),
+        ...present(expression.otherwise),
+      ];
+    case 'array':
+    case 'cron-list':
+      return [...expression.items];
+    case 'period':
+      return expression.parts.map(({ amount }) => amount);
+    case 'lambda':
+      return [expression.body];
+    case 'named':
+      return [expression.value];
+    case 'cron-range':
+      return [expression.low, expression.high];
+    case 'cron-step':
+      return [expression.step];
+  }
+}
+
+function childrenOfLink(link: Link): Expression[] {
+  if (link.kind === 'call') return link.args;
+  return link.kind === 'index' ? [link.index] : [];
+}
+
+const present = (expression: Expression | undefined): Expression[] => (expression ? [expression] : []);
+const listed = (among: Expression[] | Select): Expression[] => (Array.isArray(among) ? among : []);
