@@ -45,10 +45,9 @@ function begin(terms: Terms, raw: State, tentative: boolean, tasks: Task[]): Sta
   let state = expanded(terms, raw, tentative);
   if (!state.raw || state.kind === 'term') return state;
   if (state.kind === 'chain' || (!tentative && holdsInstance(state))) {
-    state =
-      state.kind === 'chain'
-        ? grown(terms, state.instances, state.body, state.edits)
-        : grown(terms, new Instances(), state, []);
+    const { instances, body, edits } =
+      state.kind === 'chain' ? state : { instances: new Instances(), body: state, edits: NO_EDITS };
+    state = grown(terms, instances, body, edits);
     if (!state.raw) return state;
   }
   tasks.push({ state, tentative, operands: activeOperands(state), settled: 0 });
