@@ -7,7 +7,7 @@ import { inferFacts, partsOf, type Facts, type Resolve } from './facts';
 import { depthFirst } from './graph';
 import { movesOf, type Move } from './moves';
 import { findHoles, findSpawners, type Hole } from './recursion';
-import type { Shape } from './shapes';
+import { commonShape, type Shape } from './shapes';
 
 /** An expression with all that the engine needs to know of it. */
 export interface Compiled extends Facts {
@@ -16,6 +16,7 @@ export interface Compiled extends Facts {
   match: UseMatcher | undefined;
   /** For a use: what an event must hold to match it. */
   shapes: Shape[];
+  commonShape: Shape | undefined;
   /** The operand through which new instances arrive, if the other one is an instance. */
   hole: Hole | undefined;
   /** Whether it makes an instance as soon as it becomes due. */
@@ -60,6 +61,7 @@ export function compileProgram(tree: Tree, report: Report): Program {
   const compiled = tree.expressions.map((expression): Compiled => {
     const { nullable, mayHalt, mayBecomeAll, skippable, timed, free } = factsOf(expression);
     const isUse = expression.kind === 'use';
+    const own = (isUse && shapes.get(typeKey(expression.name, expression.args.length))) || [];
     return {
       nullable,
       mayHalt,
@@ -69,7 +71,8 @@ export function compileProgram(tree: Tree, report: Report): Program {
       free,
       expression,
       match: isUse ? compileUse(expression, types) : undefined,
-      shapes: (isUse && shapes.get(typeKey(expression.name, expression.args.length))) || [],
+      shapes: own,
+      commonShape: commonShape(own),
       hole: holes.get(expression),
       moves: movesOf(expression, factsOf, resolve),
       bare: undefined,

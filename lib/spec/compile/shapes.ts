@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { isJsonObject, type Json } from '../../input/json';
 import { typeKey, type Declaration, type Parent, type Pattern } from '../syntax/tree';
 
@@ -46,6 +47,16 @@ function shapesOfPart(part: Pattern | Parent, parameters: string[], known: Map<s
       },
     ),
   );
+}
+
+/** One shape for alternatives that have their keys in the same places. With the keys known, it is as telling as they. */
+export function commonShape(shapes: Shape[]): Shape | undefined {
+  const [first, ...others] = shapes;
+  if (!first?.keys.length || others.length === 0) return undefined;
+  if (!others.every(({ keys }) => isDeepStrictEqual(keys, first.keys))) return undefined;
+  const isShared = (constant: Shape['constants'][number]): boolean =>
+    others.every(({ constants }) => constants.some((other) => isDeepStrictEqual(other, constant)));
+  return { constants: first.constants.filter(isShared), keys: first.keys };
 }
 
 export function valueAt(event: Json, path: Path): Json | undefined {

@@ -96,21 +96,29 @@ function openPassing(terms: Terms, state: State, open: State[], interests: Inter
 }
 
 function interestsOfUse(terms: Terms, { id, bindings }: Term): Interest[] {
-  const { expression, shapes } = compiledAt(terms.program, id);
-  return shapes.map((shape) => {
-    const interest: Interest = { shape, known: 0, key: undefined };
-    let bit = 1;
-    for (const { parameter } of shape.keys) {
-      const value = knownValue((expression as Use).args[parameter] as Argument, bindings);
-      // An object matches as a pattern, and not by equality.
-      if (value !== undefined && (typeof value !== 'object' || value === null)) {
-        interest.known |= bit;
-        interest.key = extendKey(interest.key, value);
-      }
-      bit <<= 1;
+  const { expression, shapes, commonShape } = compiledAt(terms.program, id);
+  const { args } = expression as Use;
+  const common = commonShape && interestIn(commonShape, args, bindings);
+  if (common && common.known === (1 << common.shape.keys.length) - 1) return [common];
+  if (shapes.length === 1) return [interestIn(shapes[0] as Shape, args, bindings)];
+  const interests: Interest[] = [];
+  for (const shape of shapes) interests.push(interestIn(shape, args, bindings));
+  return interests;
+}
+
+function interestIn(shape: Shape, args: Argument[], bindings: Bindings): Interest {
+  const interest: Interest = { shape, known: 0, key: undefined };
+  let bit = 1;
+  for (const { parameter } of shape.keys) {
+    const value = knownValue(args[parameter] as Argument, bindings);
+    // An object matches as a pattern, and not by equality.
+    if (value !== undefined && (typeof value !== 'object' || value === null)) {
+      interest.known |= bit;
+      interest.key = extendKey(interest.key, value);
     }
-    return interest;
-  });
+    bit <<= 1;
+  }
+  return interest;
 }
 
 function knownValue(argument: Argument, bindings: Bindings): Json | undefined {
