@@ -48,6 +48,10 @@ export function* parseJsonLines(
   file: string,
 ): Generator<{ value: Json; line: number }> {
   for (const { text, number } of lines) {
+    if (/^\s*[[{]\s*$/.test(text)) {
+      const reason = 'a value must stand whole on one line; "shakedown import" turns JSON into JSON Lines';
+      throw new InputError(reason, { file, line: number, column: 1 });
+    }
     if (text.trim() !== '') yield { value: parseJson(text, file, number), line: number };
   }
 }

@@ -77,8 +77,13 @@ export class Selection {
     // A pattern cannot both bind a field and test it, so that test goes into the guard.
     const boundAt = (field: JsonPath): string | undefined =>
       JSON.stringify(field) === JSON.stringify(binding?.field) ? binding?.variable : undefined;
-    for (const { field, values, at } of this.conditions) {
-      const variable = boundAt(field);
+    for (const [index, { field, values, at }] of this.conditions.entries()) {
+      let variable = boundAt(field);
+      // So does a negative number, which in a pattern draws a warning that RML reads it otherwise.
+      if (!variable && values.some((value) => typeof value === 'number' && value < 0)) {
+        variable = `field${index + 1}`;
+        demands.push({ field, pattern: variable, at });
+      }
       if (variable) guards.push(`contains([${values.map(literal).join(', ')}], ${variable})`);
       else demands.push({ field, pattern: values.map(literal).join(' | '), at });
     }

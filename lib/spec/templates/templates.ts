@@ -94,20 +94,20 @@ function rate(rule: RuleOf<'rate'>, out: RuleWriter): string {
   const time = out.duration('within', rule.within);
   const main = out.begin(`at most ${rule.max} of ${events.words} in ${time}`);
   const hit = out.declareEvents(events);
-  const timed = out.use(out.names.type(hit.name, 'At'), 'time');
-  const notBefore = out.names.type(hit.name, 'NotBefore');
+  const hitAt = out.names.type(hit.name, 'At');
+  const timed = out.use(hitAt, 'time');
+  const next = out.use(out.names.type(hit.name, 'WithinRate'), 'times', 'time');
   out.declare(timed, `${hit.use} with time == now()`);
-  out.declare(out.use(notBefore, 'earliest', 'time'), `${timed} with time >= earliest`);
+  out.declare(next, `${timed} with length(times) < ${rule.max} || time - first(times) >= ${time}`);
   const recent = out.names.equation(main, 'Recent');
   if (out.perDevice) {
     const each = out.names.equation(main, 'Each');
     out.define(main, `${hit.name} >> ${each}`);
-    const split = `${hit.use} >> ${out.reference(recent, '[time]')} : ${each}`;
-    out.define(each, `{let ${DEVICE}, time; ${timed} (${split})}?`);
+    const split = `${hit.use} >> ${out.reference(recent, '[since]')} : ${each}`;
+    out.define(each, `{let ${DEVICE}, since; ${out.use(hitAt, 'since')} (${split})}?`);
   } else out.define(main, `${hit.name} >> ${recent}<[]>`);
-  const next = `if (length(times) < ${rule.max}) ${timed} else ${out.use(notBefore, `first(times) + ${time}`, 'time')}`;
   const rest = out.reference(recent, `push(times, time, ${rule.max})`);
-  out.define(out.reference(recent, 'times'), `{let time; (${next}) ${rest}}?`);
+  out.define(out.reference(recent, 'times'), `{let time; ${next} ${rest}}?`);
   return main;
 }
 

@@ -15,7 +15,7 @@ export function literal(value: Scalar): string {
   if (typeof value === 'string') return `'${value.replace(/[\t\r\n'\\]/g, (char) => ESCAPES[char] ?? '')}'`;
   // The language has no exponents.
   if (typeof value === 'number')
-    return value.toLocaleString('en-US', { useGrouping: false, maximumSignificantDigits: 21 });
+    return (value || 0).toLocaleString('en-US', { useGrouping: false, maximumSignificantDigits: 21 });
   return String(value);
 }
 
