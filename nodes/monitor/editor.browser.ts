@@ -9,9 +9,10 @@ import {
   type EditorNode,
 } from '../shared/editor-kit.browser';
 import { bufferLimit, DEFAULT_BUFFER, MAX_BUFFER } from './limits';
+import { RULE_DEFAULTS, RuleList, type Rule } from './rules.browser';
 
 type Settings = Record<'mode' | 'language' | 'specification' | 'url', string> & {
-  rules: unknown[];
+  rules: Rule[];
   resetOnDeploy: boolean;
   buffer: number | string;
 };
@@ -30,6 +31,7 @@ Main = safe*;
 `;
 
 let editor: CodeEditor | undefined;
+let ruleList: RuleList | undefined;
 let pause: number | undefined;
 /** Validators cannot wait for the runtime's parser, so they look up what it has refused. */
 const refused = new Map<string, string>();
@@ -56,6 +58,7 @@ function check(node: EditorNode, text: string): void {
 
 function close(): void {
   clearTimeout(pause);
+  ruleList?.close();
   editor?.destroy();
   editor = undefined;
 }
@@ -64,8 +67,7 @@ registerNode<Settings>('monitor', {
   category: 'config',
   defaults: {
     mode: { value: 'embedded' },
-    language: { value: 'specification' },
-    rules: { value: [] },
+    ...RULE_DEFAULTS,
     specification: {
       value: STARTER,
       validate(value) {
@@ -103,9 +105,13 @@ registerNode<Settings>('monitor', {
       pause = window.setTimeout(() => check(this, opened.getValue()), TYPING_PAUSE_MS);
     });
     check(this, opened.getValue());
+    ruleList = new RuleList(this, (expansion) => opened.setValue(expansion, -1));
   },
   oneditresize: ({ height }) => fillForm(EDITOR, editor, height),
-  oneditsave: close,
+  oneditsave() {
+    this.rules = ruleList?.rules ?? this.rules;
+    close();
+  },
   oneditcancel: close,
   oneditdelete: close,
 });

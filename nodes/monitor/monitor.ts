@@ -9,6 +9,7 @@ import { ProbeHub } from '../../lib/probe/probe-hub';
 import { defineNode } from '../shared/define-node';
 import { ruleTemplates, specEngine } from '../shared/engines';
 import { embedHeadless, embedLive } from './embedded';
+import { expand } from './expand-route';
 import { connect, forgetConnection } from './external';
 import { DEFAULT_BUFFER } from './limits';
 
@@ -51,7 +52,9 @@ export default function register(RED: NodeAPI, host?: HeadlessHost): void {
       if (source && settings.mode !== 'external') monitor.link = embedLive(node, source);
     },
   });
-  if (!host) RED.httpAdmin.post('/shakedown/monitor/check', RED.auth.needsPermission(`${TYPE}.read`), check);
+  if (host) return;
+  RED.httpAdmin.post('/shakedown/monitor/check', RED.auth.needsPermission(`${TYPE}.read`), check);
+  RED.httpAdmin.post('/shakedown/monitor/expand', RED.auth.needsPermission(`${TYPE}.read`), expand);
 }
 
 function buildHeadless(monitor: MonitorNode, settings: Settings, host: HeadlessHost): void {
