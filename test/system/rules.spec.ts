@@ -86,7 +86,7 @@ describe("rules in the monitor node's form", () => {
 
   it('starts a new monitor with a rule that expands', async () => {
     await open('_ADD_');
-    await shows('rules-expansion', 'value <= 100');
+    await shows('rules-expansion', 'number(value) <= 100');
     await close('cancel');
   });
 

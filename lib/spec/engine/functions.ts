@@ -60,6 +60,13 @@ function push([list, item = null, size = DEFAULT_WINDOW]: Json[]): Json {
   return window;
 }
 
+/** MQTT payloads are often text. What is no number has no value, which is no slip of the specification's. */
+function toNumber([value]: Json[]): number {
+  const isDecimal = typeof value === 'string' && /^\s*[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?\s*$/i.test(value);
+  if (typeof value === 'number' || isDecimal) return Number(value);
+  throw new Fault('range', `${excerpt(value)} is not a number`);
+}
+
 function sum(list: Json[]): number {
   return list.reduce<number>((total, item) => total + asNumber(item), 0);
 }
@@ -96,6 +103,7 @@ export const FUNCTIONS = new Map<string, DataFunction>([
   ['round', numeric(Math.round)],
   ['min', extreme(Math.min)],
   ['max', extreme(Math.max)],
+  ['number', { arities: [1], apply: toNumber }],
   ['push', { arities: [2, 3], apply: push }],
   ['length', { arities: [1], apply: ([list]) => asList(list).length }],
   ['first', { arities: [1], apply: ([list]) => asFilledList(list)[0] as Json }],

@@ -28,8 +28,8 @@ function range({ event, field = 'payload', min, max }: RuleOf<'range'>, out: Rul
   if ((min ?? -Infinity) > (max ?? Infinity)) throw new RuleError('"min" is above "max"', ['min']);
   const events = out.select('event', event);
   const bounds = [
-    ...(min === undefined ? [] : [{ words: `at least ${min}`, guard: `value >= ${literal(min)}` }]),
-    ...(max === undefined ? [] : [{ words: `at most ${max}`, guard: `value <= ${literal(max)}` }]),
+    ...(min === undefined ? [] : [{ words: `at least ${min}`, guard: `number(value) >= ${literal(min)}` }]),
+    ...(max === undefined ? [] : [{ words: `at most ${max}`, guard: `number(value) <= ${literal(max)}` }]),
   ];
   const main = out.begin(`${events.words} stays ${bounds.map(({ words }) => words).join(' and ')}`);
   const reading = out.names.type(events.words);

@@ -83,6 +83,15 @@ describe('time in specifications', () => {
 });
 
 describe('strings in specifications', () => {
+  it('become numbers on request', () => {
+    const text = 'warm matches {v:x} with number(x) > 20; Main = warm;';
+    const values = [21, '21.5', ' 3e1\n', '19', '', '0x20', '21,5', true, null];
+    assert.deepEqual(
+      values.filter((v) => judge(text, [{ v }]) === 'accepted'),
+      values.slice(0, 3),
+    );
+  });
+
   it('are ordered', () => {
     const text = "day matches {at:t} with t >= '07:00' && t < '22:00'; Main = day*;";
     assert.equal(judge(text, [{ at: '07:00' }, { at: '21:59' }, { at: '22:00' }]), 2);
