@@ -1,0 +1,125 @@
+import { CompileError } from '../errors';
+import { operationOf } from '../expressions/arithmetic';
+import { asKind, asNumber, asSortable, mismatch } from '../expressions/coercion';
+import { compileCondition, compileExpression } from '../expressions/compile';
+import { compileMilliseconds } from '../expressions/periods';
+import type { Typed } from '../expressions/scope';
+import { BOOLEAN, DOUBLE, LONG } from '../expressions/typing';
+import { keyReader } from '../expressions/analysis';
+import type { Expression } from '../syntax/expression-tree';
+import type { EplType } from '../types';
+import { FirstOrLastEver } from './access';
+import type { Accumulator, Aggregate, Site } from './contracts';
+import { Distinct, Filtered } from './modifiers';
+import { ClockRate, Leaving, TimestampRate } from './rates';
+import { Count, DoubleSum, Extreme, ExtremeEver, Nth, Sum, type Read, type Statistic } from './statistics';
+
+function argumentOf({ args, scope }: Site): [Typed, Expression] {
+  const argument = args[0] as Expression;
+  return [compileExpression(argument, scope), argument];
+}
+
+/** Adds `distinct`, if the call has it. */
+function over(operand: Typed, type: EplType, make: (read: Read) => Accumulator, site: Site): Aggregate {
+  if (!site.call.distinct) return { type, create: () => make(operand.evaluate) };
+  const key = keyReader([operand]);
+  return { type, create: () => new Distinct(make(operand.evaluate), key), grows: !site.removes };
+}
+
+export function compileCount(site: Site): Aggregate {
+  const { name, args, call, removes } = site;
+  const countsRows = !args[0] || (args[0].kind === 'wildcard' && !args[0].stream);
+  if (countsRows && call.distinct) throw new CompileError('distinct needs a value to count, and not *', call);
+  const operand = countsRows ? { type: BOOLEAN, evaluate: () => true } : argumentOf(site)[0];
+  const ever = name === 'countever';
+  const count = over(operand, LONG, (read) => new Count(read), { ...site, removes: removes && !ever });
+  return ever
+    ? {
+        ...count,
+        create: () =>
+          new Filtered(
+            count.create(),
+            () => true,
+            () => false,
+          ),
+      }
+    : count;
+}
+
+export function compileSum(site: Site): Aggregate {
+  const operand = asNumber(...argumentOf(site), site.scope);
+  const { kind } = operand.type;
+  const averages = site.name === 'avg';
+  const type = averages ? DOUBLE : operand.type;
+  if (kind === 'double' || (averages && kind !== 'long')) {
+    const doubles = kind === 'untyped' ? asKind(operand, 'double', site.call, site.scope) : operand;
+    return over(doubles, type, (read) => new DoubleSum(read, averages), site);
+  }
+  const how = { plus: operationOf('+', kind), minus: operationOf('-', kind), averages };
+  return over(operand, type, (read) => new Sum(read, how), site);
+}
+
+export function ofDoubles(
+  Kind: new (read: Read) => Statistic<number>,
+  keepsValues: boolean,
+): (site: Site) => Aggregate {
+  return (site) => {
+    const [operand, at] = argumentOf(site);
+    const aggregate = over(asKind(operand, 'double', at, site.scope), DOUBLE, (read) => new Kind(read), site);
+    return keepsValues ? { ...aggregate, grows: !site.removes } : aggregate;
+  };
+}
+
+export function compileExtreme(site: Site): Aggregate {
+  const [given, at] = argumentOf(site);
+  if (['array', 'event', 'null'].includes(given.type.kind))
+    throw mismatch('a number or a string', given.type, at);
+  const { type, evaluate } = asSortable(given);
+  const Kind = site.removes && !site.name.endsWith('ever') ? Extreme : ExtremeEver;
+  const sign = site.name.includes('max') ? 1 : -1;
+  return { type, create: () => new Kind(evaluate, sign) };
+}
+
+export function compileFirstOrLastEver(site: Site): Aggregate {
+  const [{ type, evaluate }] = argumentOf(site);
+  return { type, create: () => new FirstOrLastEver(evaluate, site.name === 'firstever') };
+}
+
+export function compileNth(site: Site): Aggregate {
+  const [operand] = argumentOf(site);
+  const at = site.args[1] as Expression;
+  const position = compileExpression(at, site.scope);
+  const back = position.constant ? position.evaluate([]) : null;
+  if (typeof back !== 'number' || !(back >= 0)) throw new CompileError('expected a constant, 0 or more', at);
+  return {
+    ...over(operand, operand.type, (read) => new Nth(read, Math.trunc(back)), site),
+    grows: !site.removes,
+  };
+}
+
+export function compileRate(site: Site): Aggregate {
+  const { args, scope, call, removes, windowed = removes } = site;
+  const [first, at] = argumentOf(site);
+  if (first.constant) {
+    const interval = compileMilliseconds(at, scope)([]);
+    if (interval <= 0) throw new CompileError('the interval of rate must be at least a millisecond', at);
+    return {
+      type: DOUBLE,
+      create: () => new ClockRate(interval, () => scope.environment.now()),
+      grows: true,
+    };
+  }
+  if (first.type.kind !== 'long' && first.type.kind !== 'untyped')
+    throw mismatch('a period or a long timestamp', first.type, at);
+  if (!windowed) throw new CompileError('rate of a timestamp needs a window on its stream', call);
+  const timestamp = asKind(first, 'long', at, scope).evaluate;
+  const amount = args[1]
+    ? asKind(compileExpression(args[1], scope), 'double', args[1], scope).evaluate
+    : () => 1;
+  return { type: DOUBLE, create: () => new TimestampRate(timestamp, amount) };
+}
+
+export function compileLeaving({ args: [condition], scope }: Site): Aggregate {
+  const counts = condition ? compileCondition(condition, scope) : () => true;
+  return { type: BOOLEAN, create: () => new Filtered(new Leaving(), () => false, counts) };
+}

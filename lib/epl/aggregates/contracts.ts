@@ -1,0 +1,34 @@
+import type { Frame, Scope } from '../expressions/scope';
+import type { Call, Expression } from '../syntax/expression-tree';
+import type { EplType, Value } from '../types';
+
+/** One aggregate's state for one group. */
+export interface Accumulator {
+  enter(frame: Frame): void;
+  leave(frame: Frame): void;
+  value(): Value;
+  /** How many values it holds, if that can grow. */
+  readonly size?: number;
+}
+
+export interface Aggregate {
+  type: EplType;
+  create(): Accumulator;
+  /** Whether its `size` grows with no window to bound it, and so should count against the engine's limit. */
+  grows?: boolean;
+}
+
+export interface AggregateOptions {
+  /** Whether anything ever leaves. */
+  removes: boolean;
+  /** Whether the events are kept, as `window` and `sorted` need. By default, they are if they can leave. */
+  windowed?: boolean;
+}
+
+/** A call, with its filter taken out of its arguments. */
+export interface Site extends AggregateOptions {
+  call: Call;
+  name: string;
+  args: Expression[];
+  scope: Scope;
+}

@@ -1,0 +1,64 @@
+// `distinct`, filters and `…ever`, around any accumulator.
+import type { Frame } from '../expressions/scope';
+import type { Key } from '../expressions/values';
+import type { Value } from '../types';
+import type { Accumulator } from './contracts';
+
+export class Filtered implements Accumulator {
+  constructor(
+    private readonly inner: Accumulator,
+    private readonly enters: (frame: Frame) => boolean,
+    private readonly leaves: (frame: Frame) => boolean,
+  ) {}
+
+  get size(): number {
+    return this.inner.size ?? 0;
+  }
+
+  enter(frame: Frame): void {
+    if (this.enters(frame)) this.inner.enter(frame);
+  }
+
+  leave(frame: Frame): void {
+    if (this.leaves(frame)) this.inner.leave(frame);
+  }
+
+  value(): Value {
+    return this.inner.value();
+  }
+}
+
+/** Passes on the first of equal values to enter, and the last to leave. */
+export class Distinct implements Accumulator {
+  private readonly counts = new Map<Key, number>();
+
+  constructor(
+    private readonly inner: Accumulator,
+    private readonly keyOf: (frame: Frame) => Key,
+  ) {}
+
+  get size(): number {
+    return this.counts.size;
+  }
+
+  enter(frame: Frame): void {
+    const key = this.keyOf(frame);
+    const count = this.counts.get(key) ?? 0;
+    this.counts.set(key, count + 1);
+    if (count === 0) this.inner.enter(frame);
+  }
+
+  leave(frame: Frame): void {
+    const key = this.keyOf(frame);
+    const count = this.counts.get(key) ?? 0;
+    if (count > 1) this.counts.set(key, count - 1);
+    else {
+      this.counts.delete(key);
+      this.inner.leave(frame);
+    }
+  }
+
+  value(): Value {
+    return this.inner.value();
+  }
+}

@@ -1,0 +1,276 @@
+// Aggregates of one value. Each does its arithmetic in Esper's order, so that doubles round alike.
+import type { Numeric } from '../expressions/numbers';
+import type { Frame } from '../expressions/scope';
+import { compareDoubles, compareValues } from '../expressions/values';
+import type { Value } from '../types';
+import type { Accumulator } from './contracts';
+import { SortedList } from './sorted-list';
+
+export type Read = (frame: Frame) => Value;
+
+/** Passes over nulls. */
+export abstract class Statistic<Item extends Value = Value> implements Accumulator {
+  constructor(private readonly read: Read) {}
+
+  abstract add(item: Item): void;
+  abstract remove(item: Item): void;
+  abstract value(): Value;
+
+  enter(frame: Frame): void {
+    const item = this.read(frame);
+    if (item !== null) this.add(item as Item);
+  }
+
+  leave(frame: Frame): void {
+    const item = this.read(frame);
+    if (item !== null) this.remove(item as Item);
+  }
+}
+
+export class Count extends Statistic {
+  private count = 0;
+
+  add(): void {
+    this.count += 1;
+  }
+
+  remove(): void {
+    if (this.count > 0) this.count -= 1;
+  }
+
+  value(): Value {
+    return this.count;
+  }
+}
+
+/** The commonest aggregate has a class of its own, in which V8 keeps the total unboxed. */
+export class DoubleSum implements Accumulator {
+  private count = 0;
+  private total = 0;
+
+  constructor(
+    private readonly read: Read,
+    private readonly averages: boolean,
+  ) {}
+
+  enter(frame: Frame): void {
+    const item = this.read(frame);
+    if (item === null) return;
+    this.count += 1;
+    this.total += item as number;
+  }
+
+  leave(frame: Frame): void {
+    const item = this.read(frame);
+    if (item === null) return;
+    this.count = Math.max(0, this.count - 1);
+    this.total = this.count === 0 ? 0 : this.total - (item as number);
+  }
+
+  value(): Value {
+    if (this.count === 0) return null;
+    return this.averages ? this.total / this.count : this.total;
+  }
+}
+
+export interface Summing {
+  plus(a: Numeric, b: Numeric): Numeric;
+  minus(a: Numeric, b: Numeric): Numeric;
+  averages: boolean;
+}
+
+export class Sum extends Statistic<Numeric> {
+  private count = 0;
+  private total: Numeric = 0;
+
+  constructor(
+    read: Read,
+    private readonly how: Summing,
+  ) {
+    super(read);
+  }
+
+  add(item: Numeric): void {
+    this.count += 1;
+    this.total = this.how.plus(this.total, item);
+  }
+
+  remove(item: Numeric): void {
+    this.count = Math.max(0, this.count - 1);
+    this.total = this.count === 0 ? 0 : this.how.minus(this.total, item);
+  }
+
+  value(): Value {
+    if (this.count === 0) return null;
+    return this.how.averages ? Number(this.total) / this.count : this.total;
+  }
+}
+
+/** Welford's method, forwards and backwards. */
+export class StandardDeviation extends Statistic<number> {
+  private count = 0;
+  private mean = 0;
+  private squares = 0;
+
+  add(item: number): void {
+    const distance = item - this.mean;
+    this.count += 1;
+    this.mean += distance / this.count;
+    if (this.count > 1) this.squares += distance * (item - this.mean);
+  }
+
+  remove(item: number): void {
+    if (this.count <= 1) {
+      this.count = this.mean = this.squares = 0;
+      return;
+    }
+    const distance = item - this.mean;
+    this.count -= 1;
+    this.mean -= distance / this.count;
+    this.squares -= distance * (item - this.mean);
+  }
+
+  value(): Value {
+    return this.count < 2 ? null : Math.sqrt(this.squares / (this.count - 1));
+  }
+}
+
+export class MeanDeviation extends Statistic<number> {
+  private readonly counts = new Map<number, number>();
+  private count = 0;
+  private total = 0;
+
+  get size(): number {
+    return this.counts.size;
+  }
+
+  add(item: number): void {
+    this.counts.set(item, (this.counts.get(item) ?? 0) + 1);
+    this.count += 1;
+    this.total += item;
+  }
+
+  remove(item: number): void {
+    const count = this.counts.get(item);
+    if (count === undefined) return;
+    if (count > 1) this.counts.set(item, count - 1);
+    else this.counts.delete(item);
+    this.count -= 1;
+    this.total -= item;
+  }
+
+  value(): Value {
+    if (this.count === 0) return null;
+    const mean = this.total / this.count;
+    let distances = 0;
+    this.counts.forEach((count, item) => (distances += count * Math.abs(item - mean)));
+    return distances / this.count;
+  }
+}
+
+export class Median extends Statistic<number> {
+  private readonly items = new SortedList(compareDoubles);
+
+  get size(): number {
+    return this.items.size;
+  }
+
+  add(item: number): void {
+    if (!Number.isNaN(item)) this.items.add(item);
+  }
+
+  remove(item: number): void {
+    this.items.remove(item);
+  }
+
+  value(): Value {
+    const { size } = this.items;
+    const upper = this.items.at(size >> 1) ?? null;
+    return upper === null || size % 2 === 1
+      ? upper
+      : ((this.items.at((size >> 1) - 1) as number) + upper) / 2;
+  }
+}
+
+/** `sign` is 1 for the greatest and -1 for the least. */
+export class Extreme extends Statistic {
+  private readonly items = new SortedList(compareValues);
+
+  constructor(
+    read: Read,
+    private readonly sign: number,
+  ) {
+    super(read);
+  }
+
+  add(item: Value): void {
+    this.items.add(item);
+  }
+
+  remove(item: Value): void {
+    this.items.remove(item);
+  }
+
+  value(): Value {
+    return (this.sign > 0 ? this.items.last() : this.items.first()) ?? null;
+  }
+}
+
+export class ExtremeEver extends Statistic {
+  private best: Value = null;
+
+  constructor(
+    read: Read,
+    private readonly sign: number,
+  ) {
+    super(read);
+  }
+
+  add(item: Value): void {
+    if (this.best === null || this.sign * compareValues(item, this.best) > 0) this.best = item;
+  }
+
+  remove(): void {
+    // What has been seen stays seen.
+  }
+
+  value(): Value {
+    return this.best;
+  }
+}
+
+/** The value that came `back` values before the latest. */
+export class Nth extends Statistic {
+  private readonly ring: Value[] = [];
+  private next = 0;
+  private count = 0;
+
+  constructor(
+    read: Read,
+    private readonly back: number,
+  ) {
+    super(read);
+  }
+
+  get size(): number {
+    return this.ring.length;
+  }
+
+  add(item: Value): void {
+    // Esper's count misses the very first value, which shows in when the oldest is forgotten.
+    if (this.ring.length > 0) this.count += 1;
+    this.ring[this.next] = item;
+    this.next = (this.next + 1) % (this.back + 1);
+  }
+
+  remove(): void {
+    const length = this.back + 1;
+    const oldest = (this.next + length - this.count - 1) % length;
+    if (this.count < length && oldest < this.ring.length) this.ring[oldest] = null;
+    this.count -= 1;
+  }
+
+  value(): Value {
+    return this.ring[this.next] ?? null;
+  }
+}

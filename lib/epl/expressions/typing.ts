@@ -1,0 +1,103 @@
+import { CompileError, EvaluationError } from '../errors';
+import type { Span } from '../syntax/expression-tree';
+import type { EplType, NumericKind, Value } from '../types';
+import type { Frame, Typed } from './scope';
+
+export const INT = { kind: 'int' } as const;
+export const LONG = { kind: 'long' } as const;
+export const FLOAT = { kind: 'float' } as const;
+export const DOUBLE = { kind: 'double' } as const;
+export const STRING = { kind: 'string' } as const;
+export const BOOLEAN = { kind: 'boolean' } as const;
+export const NULL = { kind: 'null' } as const;
+export const OBJECT = { kind: 'object' } as const;
+export const UNTYPED = { kind: 'untyped' } as const;
+
+export function arrayOf(element: EplType): EplType {
+  return { kind: 'array', element };
+}
+
+export function isNumeric(type: EplType): type is { kind: NumericKind } {
+  return type.kind === 'int' || type.kind === 'long' || type.kind === 'double' || type.kind === 'float';
+}
+
+export function isFloating(type: EplType): boolean {
+  return type.kind === 'double' || type.kind === 'float';
+}
+
+export function typeText(type: EplType): string {
+  if (type.kind === 'array') return `${typeText(type.element)}[]`;
+  return type.kind === 'event' ? type.event.name : type.kind;
+}
+
+export function sameType(a: EplType, b: EplType): boolean {
+  if (a.kind === 'array' && b.kind === 'array') return sameType(a.element, b.element);
+  if (a.kind === 'event' && b.kind === 'event') return a.event === b.event;
+  return a.kind === b.kind;
+}
+
+/** What two numbers are computed in. Unlike in Java, a `float` with an integer gives a `double`. */
+export function arithmeticType(a: EplType, b: EplType): EplType {
+  if (a.kind === b.kind) return a;
+  if (a.kind === 'untyped' || b.kind === 'untyped') return UNTYPED;
+  return isFloating(a) || isFloating(b) ? DOUBLE : LONG;
+}
+
+/** The type that holds values of all of these, as the branches of a `case` need. */
+export function commonType(types: readonly EplType[], at: Span): EplType {
+  const [first = NULL, ...others] = types.filter(({ kind }) => kind !== 'null');
+  return others.reduce((a, b) => {
+    if (sameType(a, b)) return a;
+    if (a.kind === 'untyped' || b.kind === 'untyped') return UNTYPED;
+    if (isNumeric(a) && isNumeric(b)) return arithmeticType(a, b);
+    if (a.kind === 'array' && b.kind === 'array') return arrayOf(OBJECT);
+    if (a.kind === 'object' || a.kind === 'event' || (isNumeric(a) && b.kind === 'object')) return OBJECT;
+    throw new CompileError(`${typeText(a)} and ${typeText(b)} cannot be mixed here; cast one of them`, at);
+  }, first);
+}
+
+export function constantOf(type: EplType, value: Value): Typed {
+  return { type, evaluate: () => value, constant: true };
+}
+
+/** An expression that depends on its operands alone. If those are constant, it is computed now. */
+export function derived(type: EplType, operands: readonly Typed[], evaluate: (frame: Frame) => Value): Typed {
+  if (operands.every(({ constant }) => constant)) {
+    try {
+      return constantOf(type, evaluate([]));
+    } catch (thrown) {
+      // `1 % 0` fails when it is reached, and not before.
+      if (!(thrown instanceof EvaluationError)) throw thrown;
+    }
+  }
+  return { type, evaluate };
+}
+
+/** Applies `change` to the operand's value, unless that is null. */
+export function mapped<Input extends Value>(
+  type: EplType,
+  operand: Typed,
+  change: (value: Input) => Value,
+): Typed {
+  const { evaluate } = operand;
+  return derived(type, [operand], (frame) => {
+    const value = evaluate(frame);
+    return value === null ? null : change(value as Input);
+  });
+}
+
+/** Applies `combine` to two values, unless one is null. */
+export function combined<Input extends Value>(
+  type: EplType,
+  left: Typed,
+  right: Typed,
+  combine: (a: Input, b: Input) => Value,
+): Typed {
+  const [first, second] = [left.evaluate, right.evaluate];
+  return derived(type, [left, right], (frame) => {
+    const a = first(frame);
+    if (a === null) return null;
+    const b = second(frame);
+    return b === null ? null : combine(a as Input, b as Input);
+  });
+}

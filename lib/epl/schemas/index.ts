@@ -1,0 +1,2 @@
+export { eventReader } from './event-reader';
+export { EventTypes } from './event-types';
