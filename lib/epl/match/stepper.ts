@@ -1,0 +1,110 @@
+// Offers one row to a partition's trails.
+import type { Frame } from '../expressions/scope';
+import type { EplEvent, Value } from '../types';
+import type { Automaton, State } from './automaton';
+import { rowsOf, type Trail } from './trail';
+
+export interface Row {
+  event: EplEvent;
+  serial: number;
+  time: number;
+  partition: unknown;
+  /** The rows that `prev` reads. */
+  earlier: Value[] | null;
+}
+
+/** A trail that could have taken the row at `state` and ended there, and did not. */
+export interface Termination {
+  trail: Trail;
+  state: State;
+}
+
+/** What rows brought about. */
+export class Outcome {
+  matches: Trail[] = [];
+  /** Only for `or terminated`. */
+  terminations: Termination[] | undefined = undefined;
+  /** Whether any variable took the last row. */
+  taken = false;
+}
+
+export const NO_TRAILS: readonly Trail[] = [];
+
+export class Stepper {
+  private readonly blank: Frame;
+  private readonly noTallies: number[];
+
+  /** Unless it `collects`, nothing reads a group variable's rows, and only its latest is kept. */
+  constructor(
+    private readonly automaton: Automaton,
+    private readonly variableCount: number,
+    readonly collects: boolean,
+  ) {
+    this.blank = Array.from({ length: variableCount + 1 }, () => null);
+    this.noTallies = Array.from({ length: automaton.tallies }, () => 0);
+  }
+
+  /** Returns the trails that go on: the older ones first, and then those that begin at this row. */
+  step(trails: readonly Trail[], row: Row, outcome: Outcome): readonly Trail[] {
+    let survivors: Trail[] | undefined;
+    outcome.taken = false;
+    for (let index = 0; index <= trails.length; index++) {
+      const trail = index < trails.length ? trails[index] : undefined;
+      for (const state of trail ? trail.state.next : this.automaton.starts) {
+        if (!this.takes(trail, state, row)) {
+          if (trail && state.accepts) outcome.terminations?.push({ trail, state });
+          continue;
+        }
+        const longer = this.extend(trail, state, row);
+        outcome.taken = true;
+        if (state.accepts) outcome.matches.push(longer);
+        if (state.next.length === 0) continue;
+        if (survivors) survivors.push(longer);
+        else survivors = [longer];
+      }
+    }
+    return survivors ?? NO_TRAILS;
+  }
+
+  /** The trail's own frame is borrowed for the test, which saves a copy for each row that fails. */
+  private takes(trail: Trail | undefined, { variable }: State, row: Row): boolean {
+    const { test, slot, groupsRead } = variable;
+    if (!test) return true;
+    let frame = trail ? trail.frame : this.blank;
+    if (trail && groupsRead.length > 0) {
+      frame = frame.slice();
+      for (const group of groupsRead) frame[group.slot] = rowsOf(trail, group);
+    }
+    const held = frame[slot] as Value;
+    frame[slot] = row.event;
+    frame[this.variableCount] = row.earlier;
+    try {
+      return test(frame);
+    } finally {
+      frame[slot] = held;
+    }
+  }
+
+  private extend(trail: Trail | undefined, state: State, row: Row): Trail {
+    const { variable, tally } = state;
+    let frame = trail ? trail.frame : this.blank;
+    let groupRows = trail?.groupRows;
+    if (variable.group && this.collects) {
+      groupRows = { variable, event: row.event, before: groupRows, count: (groupRows?.count ?? 0) + 1 };
+    } else {
+      frame = frame.slice();
+      frame[variable.slot] = row.event;
+    }
+    const tallies = trail ? trail.tallies : this.noTallies;
+    return {
+      state,
+      frame,
+      groupRows,
+      tallies: tally < 0 ? tallies : tallies.with(tally, (tallies[tally] ?? 0) + 1),
+      first: trail ? trail.first : row.serial,
+      last: row.serial,
+      startedAt: trail ? trail.startedAt : row.time,
+      partition: row.partition,
+    };
+  }
+}

@@ -1,0 +1,36 @@
+import type { Frame } from '../expressions/scope';
+import type { EplEvent } from '../types';
+import type { State } from './automaton';
+import type { Variable } from './variables';
+
+/** The rows that group variables took, newest first. Trails that began alike share their older part. */
+export interface GroupRow {
+  variable: Variable;
+  event: EplEvent;
+  before: GroupRow | undefined;
+  /** How many there are, with this one. */
+  count: number;
+}
+
+/** A run of rows that fits the beginning of the pattern, or all of it. It never changes. */
+export interface Trail {
+  /** What took its last row. */
+  state: State;
+  /** The row of each single variable. */
+  frame: Frame;
+  groupRows: GroupRow | undefined;
+  tallies: readonly number[];
+  /** The serial numbers of its first and last rows. */
+  first: number;
+  last: number;
+  startedAt: number;
+  partition: unknown;
+}
+
+/** Oldest first, or null if it took none. */
+export function rowsOf(trail: Trail, variable: Variable): EplEvent[] | null {
+  const events: EplEvent[] = [];
+  for (let row = trail.groupRows; row; row = row.before)
+    if (row.variable === variable) events.push(row.event);
+  return events.length > 0 ? events.reverse() : null;
+}

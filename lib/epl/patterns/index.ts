@@ -1,0 +1,144 @@
+// Compiles `pattern [...]` to plans, from which a run makes its branches.
+import type { Frame, Slot } from '../expressions/scope';
+import { recordBuilder } from '../records';
+import type { CompiledPattern, Compiler, Handle } from '../runtime/contracts';
+import type { Pattern } from '../syntax/pattern-tree';
+import {
+  compileBounds,
+  compileDistinctness,
+  compileLimit,
+  compileObserver,
+  compileTimerGuard,
+  compileWhile,
+} from './arguments';
+import { AwaitEvent, AwaitTime } from './atoms';
+import type { Parent, Plan } from './branch';
+import { Every, EveryDistinct } from './every';
+import { FollowedBy } from './followed-by';
+import { Guard } from './guard';
+import { And, Not, Or } from './logic';
+import { needsPrecedence } from './precedence';
+import { Repeat } from './repeat';
+import { OrderedRun, type PatternFilter, Run } from './run';
+import { Tags, typeOfTag } from './tags';
+import { termsOf } from './terms';
+
+interface Planning {
+  compiler: Compiler;
+  tags: Tags;
+  filters: PatternFilter[];
+}
+
+export function compilePattern(pattern: Pattern, compiler: Compiler): CompiledPattern {
+  const tags = new Tags(pattern, compiler.scope);
+  const filters: PatternFilter[] = [];
+  const plan = planOf(pattern, { compiler, tags, filters });
+  const Kind = needsPrecedence(filters) ? OrderedRun : Run;
+  const { all } = tags;
+  const build = recordBuilder(all.map((tag) => tag.name));
+  const properties = new Map(all.map((tag) => [tag.name, typeOfTag(tag)]));
+  return {
+    type: { name: 'pattern', properties, supertypes: [], open: false },
+    open: (host, update) =>
+      launch(plan, new Kind(host), tags.emptyFrame(), (match) => update([build(match)], NONE)),
+  };
+}
+
+const NONE: readonly never[] = [];
+
+function launch(plan: Plan, run: Run, frame: Frame, deliver: (match: Frame) => void): Handle {
+  let cancelled = false;
+  const root: Parent = {
+    repeats: false,
+    matched(_from, match) {
+      if (!cancelled) deliver(match);
+    },
+    failed: (from) => from.stop(),
+  };
+  const top = plan(run, root);
+  top.start(frame);
+  return {
+    cancel() {
+      cancelled = true;
+      top.stop();
+      for (const timer of run.lingering) timer.cancel();
+      run.lingering.clear();
+    },
+  };
+}
+
+/** Parts are compiled before what encloses them and from left to right, which decides the tags that each can see. */
+function planOf(pattern: Pattern, planning: Planning): Plan {
+  const { compiler, tags } = planning;
+  const part = (inner: Pattern): Plan => planOf(inner, planning);
+  switch (pattern.kind) {
+    case 'parentheses':
+      return part(pattern.inner);
+    case 'filter':
+      return planFilter(pattern, planning);
+    case 'observer': {
+      const dueAt = compileObserver(pattern, tags.scope());
+      return (run, parent) => new AwaitTime(run, parent, dueAt);
+    }
+    case 'every': {
+      const body = part(pattern.body);
+      return (run, parent) => new Every(run, parent, body);
+    }
+    case 'every-distinct': {
+      const body = part(pattern.body);
+      const distinctness = compileDistinctness(pattern, tags.scope(tags.within(pattern.body)));
+      return (run, parent) => new EveryDistinct(run, parent, body, distinctness);
+    }
+    case 'not': {
+      const body = part(pattern.body);
+      return (run, parent) => new Not(run, parent, body);
+    }
+    case 'and':
+    case 'or': {
+      const operands = pattern.operands.map(part);
+      const Junction = pattern.kind === 'and' ? And : Or;
+      return (run, parent) => new Junction(run, parent, operands);
+    }
+    case 'followed-by': {
+      const steps = pattern.operands.map((operand, position) => {
+        const limit = pattern.limits[position - 1];
+        return { plan: part(operand), limit: limit && compileLimit(limit, compiler.scope) };
+      });
+      return (run, parent) => new FollowedBy(run, parent, steps);
+    }
+    case 'guard':
+    case 'while': {
+      const body = part(pattern.body);
+      const scope = tags.scope();
+      const conditions =
+        pattern.kind === 'guard' ? compileTimerGuard(pattern, scope) : compileWhile(pattern.condition, scope);
+      return (run, parent) => new Guard(run, parent, body, conditions);
+    }
+    case 'repeat': {
+      const body = part(pattern.body);
+      const repeated = tags.within(pattern.body);
+      for (const tag of repeated) tag.repeated = true;
+      const until = pattern.until && part(pattern.until);
+      const bounds = compileBounds(pattern, tags.scope());
+      const repetition = { body, until, bounds, slots: repeated.map((tag) => tag.slot), at: pattern };
+      return (run, parent) => new Repeat(run, parent, repetition);
+    }
+  }
+}
+
+function planFilter(pattern: Pattern & { kind: 'filter' }, { compiler, tags, filters }: Planning): Plan {
+  const event = compiler.eventType(pattern.filter.type);
+  const name = pattern.tag?.text;
+  const own: Slot = {
+    slot: tags.candidateSlot,
+    names: name === undefined ? [] : [name],
+    type: { kind: 'event', event },
+    implicit: true,
+  };
+  const earlier = tags.scope(tags.all.filter((tag) => tag.name !== name));
+  const compiled = compiler.filter(pattern.filter, own, earlier);
+  const filter = { compiled, type: event, terms: termsOf(pattern.filter.conditions, own, earlier) };
+  filters.push(filter);
+  const slot = pattern.tag && tags.declare(pattern.tag, event).slot;
+  return (run, parent) => new AwaitEvent(run, parent, filter, slot);
+}

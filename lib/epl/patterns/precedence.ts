@@ -1,0 +1,95 @@
+// When one event satisfies several of a pattern's filters, their order decides the order of its matches, and which
+// side of an `or`, `and not` or `until` wins. In Esper it falls out of a tree of indexes, whose shape is kept here.
+import { compareValues, keyOf } from '../expressions';
+import type { Frame } from '../expressions/scope';
+import type { EventType, Value } from '../types';
+import type { Term } from './terms';
+
+/** A node of the tree. Levels alternate: an index, and then the values that are filed in it. */
+export class Place {
+  private children: Map<unknown, Place> | undefined = undefined;
+  private born = 0;
+  private users = 0;
+  private readonly depth: number;
+
+  /** Siblings go by `rank`, and then by age. */
+  constructor(
+    private readonly parent?: Place,
+    private readonly key?: unknown,
+    private readonly rank: Value[] = [],
+    private readonly age = 0,
+  ) {
+    this.depth = parent ? parent.depth + 1 : 0;
+  }
+
+  /** Files a filter below this root. A term whose index exists is used first, and a subtype goes before its supertypes. */
+  enter(type: EventType, terms: Term[], tags: Frame): Place {
+    const remaining = terms.map((term) => ({ term, values: term.values(tags) }));
+    let place = this.child(type, [-type.supertypes.length]);
+    while (remaining.length > 0) {
+      const { children } = place;
+      const known = remaining.findIndex(({ term }) => children?.has(term.index));
+      for (const { term, values } of remaining.splice(Math.max(known, 0), 1)) {
+        place = place.child(term.index, []).child(keyOf(values), rankOf(term.operator, values));
+      }
+    }
+    return place;
+  }
+
+  leave(): void {
+    if (!this.parent) return;
+    if (--this.users === 0) this.parent.children?.delete(this.key);
+    this.parent.leave();
+  }
+
+  /** What is further down comes before what stops at a place above it. */
+  compare(other: Place): number {
+    if (this === other || !this.parent || !other.parent) return 0;
+    if (this.depth > other.depth) return this.parent.compare(other) || -1;
+    if (this.depth < other.depth) return this.compare(other.parent) || 1;
+    if (this.parent !== other.parent) return this.parent.compare(other.parent);
+    const orders = this.rank.map((value, index) => compareValues(value, other.rank[index] ?? null));
+    return orders.find((order) => order !== 0) ?? this.age - other.age;
+  }
+
+  private child(key: unknown, rank: Value[]): Place {
+    this.children ??= new Map();
+    let child = this.children.get(key);
+    if (!child) this.children.set(key, (child = new Place(this, key, rank, this.born++)));
+    child.users++;
+    return child;
+  }
+}
+
+/** Thresholds and ranges are gone through in ascending order, and `!=` in that of a small Java hash table. */
+function rankOf(operator: string, values: Value[]): Value[] {
+  if (operator === '!=' || operator === 'is not') return values.map(bucketOf);
+  return /[<>[(]/.test(operator) ? values.toSorted(compareValues) : [];
+}
+
+function bucketOf(value: Value): number {
+  let hash = typeof value === 'number' ? value | 0 : 0;
+  if (typeof value === 'string') {
+    for (let index = 0; index < value.length; index++)
+      hash = (Math.imul(hash, 31) + value.charCodeAt(index)) | 0;
+  }
+  return (hash ^ (hash >>> 16)) & 15;
+}
+
+export interface Filed {
+  type: EventType;
+  terms: Term[];
+}
+
+/** If not, the filters that one event satisfies are all in one place, and go in the order in which they began. */
+export function needsPrecedence(filters: Filed[]): boolean {
+  const isEquality = ({ operator }: Term): boolean => operator === '=';
+  if (filters.some(({ terms }) => terms.some((term) => term.varies && !isEquality(term)))) return true;
+  const seen = new Set<EventType>();
+  return filters.some(({ type }) => {
+    const family = [type, ...type.supertypes];
+    const rivals = family.some((relative) => seen.has(relative));
+    for (const relative of family) seen.add(relative);
+    return rivals;
+  });
+}

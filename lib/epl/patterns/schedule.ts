@@ -1,0 +1,134 @@
+// Reads a crontab, as in `timer:at(30, [6, 18], *, *, *)`.
+import { CompileError, EvaluationError, unsupported } from '../errors';
+import { compileExpression } from '../expressions';
+import type { Frame, Scope } from '../expressions/scope';
+import type { Expression, Span } from '../syntax/expression-tree';
+import { type Crontab, nextOccurrence, offsetIn, type Offset, processOffset } from './calendar';
+import { compileCount } from './count';
+
+interface Field {
+  name: string;
+  least: number;
+  most: number;
+}
+
+const MINUTE: Field = { name: 'minute', least: 0, most: 59 };
+const HOUR: Field = { name: 'hour', least: 0, most: 23 };
+const DAY: Field = { name: 'day of the month', least: 1, most: 31 };
+const MONTH: Field = { name: 'month', least: 1, most: 12 };
+const WEEKDAY: Field = { name: 'day of the week', least: 0, most: 6 };
+const SECOND: Field = { name: 'second', least: 0, most: 59 };
+
+type Reader<Result> = (frame: Frame) => Result;
+
+/** Returns what gives the schedule's next time after a time. `frame` holds any tags that the arguments read. */
+export function compileSchedule(
+  args: Expression[],
+  scope: Scope,
+  at: Span = { start: args[0]?.start ?? 0, end: args.at(-1)?.end ?? 0 },
+): (after: number, frame?: Frame) => number {
+  if (args.length < 5) {
+    throw new CompileError(
+      'a schedule needs minutes, hours, days of the month, months and days of the week',
+      at,
+    );
+  }
+  if (args[7]) throw unsupported('a schedule finer than seconds', args[7]);
+  const reader = new CrontabReader(args, scope, at);
+  const next = (crontab: Crontab, after: number): number => {
+    const time = nextOccurrence(crontab, after);
+    if (time === undefined) throw new EvaluationError('the schedule names a date that does not exist', at);
+    return time;
+  };
+  if (!reader.constant) return (after, frame = []) => next(reader.read(frame), after);
+  try {
+    const crontab = reader.read([]);
+    next(crontab, 0);
+    return (after) => next(crontab, after);
+  } catch (error) {
+    throw error instanceof EvaluationError ? new CompileError(error.message, error.at ?? at) : error;
+  }
+}
+
+class CrontabReader {
+  constant = true;
+  private readonly fields: Reader<number[]>[];
+  private readonly zone: Reader<Offset>;
+
+  constructor(
+    args: Expression[],
+    private readonly scope: Scope,
+    private readonly at: Span,
+  ) {
+    this.fields = [MINUTE, HOUR, DAY, MONTH, WEEKDAY, SECOND].slice(0, args.length).map((field, index) => {
+      const values = this.values(args[index] as Expression, field);
+      return (frame) => [...new Set(values(frame))].sort((a, b) => a - b);
+    });
+    this.zone = args[6] && args[6].kind !== 'wildcard' ? this.timeZone(args[6]) : () => processOffset;
+  }
+
+  read(frame: Frame): Crontab {
+    const [minutes = [], hours = [], days = [], months = [], weekdays = [], seconds] = this.fields.map(
+      (field) => field(frame),
+    );
+    if (days.length === 1 && weekdays.length < 7) {
+      throw new EvaluationError(
+        'a single day of the month cannot be combined with days of the week',
+        this.at,
+      );
+    }
+    return { minutes, hours, days, months, weekdays, seconds, offset: this.zone(frame) };
+  }
+
+  private values(expression: Expression, field: Field): Reader<number[]> {
+    const all = Array.from({ length: field.most - field.least + 1 }, (_, index) => field.least + index);
+    const checked =
+      (reader: Reader<number[]>): Reader<number[]> =>
+      (frame) => {
+        const values = reader(frame);
+        if (values.length > 0) return values;
+        throw new EvaluationError(
+          `the ${field.name} must be from ${field.least} to ${field.most}`,
+          expression,
+        );
+      };
+    switch (expression.kind) {
+      case 'wildcard':
+        return () => all;
+      case 'cron-list': {
+        const items = expression.items.map((item) => this.values(item, field));
+        return (frame) => items.flatMap((item) => item(frame));
+      }
+      case 'cron-range': {
+        const low = this.number(expression.low, field);
+        const high = this.number(expression.high, field);
+        return checked((frame) => all.filter((value) => value >= low(frame) && value <= high(frame)));
+      }
+      case 'cron-step': {
+        const step = this.number(expression.step, field);
+        return checked((frame) => all.filter((value) => step(frame) > 0 && value % step(frame) === 0));
+      }
+      default: {
+        const number = this.number(expression, field);
+        return checked((frame) => all.filter((value) => value === number(frame)));
+      }
+    }
+  }
+
+  private number(expression: Expression, field: Field): Reader<number> {
+    const count = compileCount(expression, this.scope, `the ${field.name}`);
+    this.constant &&= count.fixed !== undefined;
+    return (frame) => count.evaluate(frame) ?? NaN;
+  }
+
+  private timeZone(expression: Expression): Reader<Offset> {
+    const { evaluate, constant } = compileExpression(expression, this.scope);
+    this.constant &&= constant === true;
+    return (frame) => {
+      const name = evaluate(frame);
+      const offset = typeof name === 'string' ? offsetIn(name) : undefined;
+      if (offset) return offset;
+      throw new EvaluationError("the time zone must be a name such as 'Europe/Madrid'", expression);
+    };
+  }
+}

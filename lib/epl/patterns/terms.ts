@@ -1,0 +1,78 @@
+// Splits a filter into the terms that Esper would file it under. They decide the order of matches, and nothing else.
+import { compileExpression, slotsRead } from '../expressions';
+import type { Frame, Scope, Slot } from '../expressions/scope';
+import type { Expression } from '../syntax/expression-tree';
+import { printExpression } from '../syntax/print';
+import type { Value } from '../types';
+
+export interface Term {
+  /** Terms that test the same thing with the same operator share an index. */
+  index: string;
+  operator: string;
+  /** What it is compared with. */
+  values(tags: Frame): Value[];
+  /** Whether those depend on earlier tags. */
+  varies: boolean;
+}
+
+/** The order in which a filter's terms are filed. */
+const OPERATORS =
+  '=|is|in|in()|in[)|in(]|in[]|<|<=|>=|>|not in[]|not in(]|not in[)|not in()|not in|!=|is not'.split('|');
+const MIRRORED: Partial<Record<string, string>> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
+/** Stands for all the conditions that have no index. */
+const OTHER: Term = { index: '', operator: '', values: () => [], varies: false };
+
+interface Reading {
+  subject: Expression;
+  operator: string;
+  operands: Expression[];
+}
+
+export function termsOf(conditions: Expression[], own: Slot, tags: Scope): Term[] {
+  const environment = { ...tags.environment, instrument: undefined };
+  const scope: Scope = { slots: [own], outer: tags, environment };
+  const termOf = ({ subject, operator, operands }: Reading): Term[] => {
+    const read = slotsRead(subject, scope);
+    const reads = operands.map((operand) => slotsRead(operand, scope));
+    if (!OPERATORS.includes(operator) || read.size !== 1 || !read.has(own.slot)) return [];
+    if (reads.some((slots) => slots.has(own.slot))) return [];
+    const compiled = operands.map((operand) => compileExpression(operand, scope));
+    const varies = reads.some((slots) => slots.size > 0);
+    if (!varies && !compiled.every(({ constant }) => constant)) return [];
+    const index = `${unqualified(printExpression(subject), own)} ${operator}`;
+    return [{ index, operator, values: (frame) => compiled.map(({ evaluate }) => evaluate(frame)), varies }];
+  };
+  const all = conditions.flatMap(conjuncts);
+  const terms = all.flatMap((condition) => readingsOf(condition).flatMap(termOf).slice(0, 1));
+  terms.sort((a, b) => OPERATORS.indexOf(a.operator) - OPERATORS.indexOf(b.operator));
+  return terms.length < all.length ? [...terms, OTHER] : terms;
+}
+
+function unqualified(text: string, { names: [tag] }: Slot): string {
+  return tag !== undefined && text.startsWith(`${tag}.`) ? text.slice(tag.length + 1) : text;
+}
+
+function conjuncts(condition: Expression): Expression[] {
+  if (condition.kind === 'parentheses') return conjuncts(condition.inner);
+  if (condition.kind !== 'binary' || condition.operator !== 'and') return [condition];
+  return [condition.left, condition.right].flatMap(conjuncts);
+}
+
+/** A comparison can have the event's side on the left or on the right. */
+function readingsOf(condition: Expression): Reading[] {
+  if (condition.kind === 'binary') {
+    const { left, operator, right } = condition;
+    return [
+      { subject: left, operator, operands: [right] },
+      { subject: right, operator: MIRRORED[operator] ?? operator, operands: [left] },
+    ];
+  }
+  if (condition.kind !== 'range' && condition.kind !== 'in') return [];
+  const { operand: subject, negated } = condition;
+  const operator = negated ? 'not in' : 'in';
+  if (condition.kind === 'in') {
+    return Array.isArray(condition.among) ? [{ subject, operator, operands: condition.among }] : [];
+  }
+  const ends = (condition.lowClosed ? '[' : '(') + (condition.highClosed ? ']' : ')');
+  return [{ subject, operator: operator + ends, operands: [condition.low, condition.high] }];
+}
