@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { readSource } from '../lib/input/files';
 import { ENGINES } from '../lib/spec/engines';
+import { TIME_UNITS } from '../lib/spec/event-time';
 import { readSpecification } from '../lib/spec/templates';
 import { startMonitor, type LogEntry, type MonitorSettings } from '../monitor';
 import { REPLY_STYLES } from '../monitor/http/replies';
@@ -55,6 +56,13 @@ export function addMonitorCommand(program: Command): void {
     .addOption(
       fromOwnSectionOnly(
         new Option('--time-field <name>', 'take the time from this property of events, not the wall clock'),
+      ),
+    )
+    .addOption(
+      fromOwnSectionOnly(
+        new Option('--time-unit <unit>', 'what a numeric time counts (default: ms)').choices(
+          Object.keys(TIME_UNITS),
+        ),
       ),
     )
     .option('--schemas <file>', 'a JSON Schema for each event type, in YAML or JSON')

@@ -1,13 +1,35 @@
-import { parseInstant } from '../lib/events/instant';
+// Reads events' own times as `shakedown check` does, so that both give the same verdicts.
 import { InputError } from '../lib/input/input-error';
-import { isJsonObject, type Json } from '../lib/input/json';
+import type { Json } from '../lib/input/json';
+import { timeOf, writtenTime, type TimeUnit } from '../lib/spec/event-time';
 
-/** The time that an event gives itself, in milliseconds, or null if it gives none. */
-export function timeIn(event: Json, field: string, position: number): number | null {
-  if (!isJsonObject(event) || !Object.hasOwn(event, field)) return null;
-  const written = event[field];
-  const time = typeof written === 'string' ? parseInstant(written, 'UTC') : written;
-  if (typeof time === 'number') return time;
-  const found = JSON.stringify(written).slice(0, 60);
-  throw new InputError(`"${field}" of event ${position} is ${found}; give milliseconds or an ISO 8601 time`);
+const EPOCH_SECONDS = 1e9;
+const EPOCH_MILLISECONDS = 1e11;
+
+export interface EventTime {
+  timeField: string;
+  timeUnit?: TimeUnit;
+}
+
+/** In milliseconds. Null is for an event with no time, which is allowed once the session's clock is set. */
+export function timesOf(events: Json[], options: EventTime, isClockSet: boolean): (number | null)[] {
+  return events.map((event, position) => {
+    const time = timeOf(event, options);
+    const fail = (reason: string): never => {
+      throw new InputError(`event ${position}: ${reason}`, { file: 'body' });
+    };
+    if (time === undefined || !Number.isFinite(time)) {
+      if ((isClockSet || position > 0) && writtenTime(event, options.timeField) === undefined) return null;
+      return fail(`it has no readable "${options.timeField}"; give a number or an ISO 8601 time`);
+    }
+    if (options.timeUnit === undefined && time >= EPOCH_SECONDS && time < EPOCH_MILLISECONDS) {
+      fail(`the time ${time} looks like seconds since 1970; start the monitor with --time-unit s or ms`);
+    }
+    return time;
+  });
+}
+
+/** A small first time counts from the start of a run; a large one, from 1970. */
+export function startFor(firstTime: number): number {
+  return firstTime >= EPOCH_SECONDS ? firstTime : Math.min(firstTime, 0);
 }

@@ -7,7 +7,6 @@ export const LIMITS = {
   /** Of a session's or a sender's id. */
   idLength: 200,
   sessions: 10_000,
-  stateSize: 1_000_000,
   senders: 10_000,
   keptViolations: 5000,
   keptViolationCharacters: 32 * MEGABYTE,

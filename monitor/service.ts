@@ -2,7 +2,7 @@ import type { JsonObject } from '../lib/input/json';
 import { Alarms } from './alarms';
 import type { Batch } from './batch';
 import type { WallClock } from './clock';
-import { timeIn } from './event-time';
+import { timesOf, type EventTime } from './event-time';
 import { HttpError } from './http-error';
 import { LIMITS } from './limits';
 import type { Log } from './log';
@@ -20,6 +20,8 @@ const BACKLOG_PAUSE_MS = 1000;
 export interface ServiceParts {
   ledger: Ledger;
   clock: WallClock;
+  /** Absent on the wall clock. */
+  eventTime?: EventTime;
   store?: Store;
   /** By the name of the specification. */
   schemas: Map<string, SchemaCheck | undefined>;
@@ -33,7 +35,6 @@ export class Service implements ServiceView {
   readonly names: string[];
   readonly ledger: Ledger;
   readonly store?: Store;
-  private readonly timeField?: string;
   private readonly alarms: Alarms<Session>;
   /** Until when silence is not yet held against a session, as its events may be waiting in a probe. */
   private readonly excused = new WeakMap<Session, number>();
@@ -41,9 +42,7 @@ export class Service implements ServiceView {
   constructor(private readonly parts: ServiceParts) {
     this.ledger = parts.ledger;
     this.store = parts.store;
-    const { specifications, timeField } = this.ledger.sessions.setup;
-    this.names = specifications.map(({ name }) => name);
-    this.timeField = timeField;
+    this.names = this.ledger.sessions.setup.specifications.map(({ name }) => name);
     this.alarms = new Alarms(parts.clock, {
       ring: (sessions) => sessions.forEach((session) => this.reportSilence(session)),
       stalled: () => this.resume(),
@@ -81,15 +80,12 @@ export class Service implements ServiceView {
   }
 
   check(name: SessionName, { events, sender, sequence, ages }: Batch): Checked {
-    const { timeField } = this;
-    const { clock, schemas, grace } = this.parts;
+    const { clock, eventTime, schemas, grace } = this.parts;
     this.makeRoomFor(name);
     const now = clock.now();
-    const times = events.map((event, position) =>
-      timeField === undefined
-        ? Math.max(now - (ages?.[position] ?? 0), 0)
-        : timeIn(event, timeField, position),
-    );
+    const times = eventTime
+      ? timesOf(events, eventTime, this.ledger.sessions.get(name) !== undefined)
+      : events.map((_, position) => Math.max(now - (ages?.[position] ?? 0), 0));
     const change: Check = { do: 'check', ...name, now, events, times, sender, sequence };
     if (ages) change.buffered = true;
     const misfit = schemas.get(name.specification);
@@ -157,7 +153,7 @@ export class Service implements ServiceView {
   }
 
   private setAlarm(session: Session | undefined): void {
-    if (!session || this.timeField !== undefined) return;
+    if (!session || this.parts.eventTime) return;
     const due = session.monitor.nextDeadline();
     this.alarms.set(session, due === undefined ? due : Math.max(due, this.excused.get(session) ?? 0));
   }

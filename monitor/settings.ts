@@ -1,5 +1,7 @@
 import type { Source } from '../lib/input/files';
 import type { EngineName } from '../lib/spec/engines';
+import type { TimeUnit } from '../lib/spec/event-time';
+import { LIMITS as ENGINE_LIMITS } from '../lib/spec/limits';
 import type { ReplyStyle } from './http/replies';
 import { LIMITS } from './limits';
 import type { LogEntry } from './log';
@@ -28,6 +30,8 @@ export interface MonitorSettings {
   engine?: EngineName;
   /** The property of events that moves the clock. Without it, sessions run on the wall clock. */
   timeField?: string;
+  /** What a number in that property counts. */
+  timeUnit?: TimeUnit;
   /** YAML or JSON that maps event types to JSON Schemas. */
   schemas?: Source;
   /** How the WebSocket answers, unless its URL says otherwise. */
@@ -49,5 +53,5 @@ export const DEFAULTS = {
   engine: 'fast',
   replies: 'rml',
   maxSessions: LIMITS.sessions,
-  maxSize: LIMITS.stateSize,
+  maxSize: ENGINE_LIMITS.stateSize,
 } as const satisfies Partial<MonitorSettings>;

@@ -29,8 +29,9 @@ const IDS_PER_MILLISECOND = 1000;
 
 export async function start(settings: MonitorSettings): Promise<RunningMonitor> {
   const { host = DEFAULTS.host, token, port, replies = DEFAULTS.replies } = settings;
-  const { maxSessions = DEFAULTS.maxSessions, grace = DEFAULTS.grace } = settings;
+  const { maxSessions = DEFAULTS.maxSessions, grace = DEFAULTS.grace, timeField, timeUnit } = settings;
   checkExposure(host, token);
+  checkCombinations(settings);
   const log = createLog((entry) => settings.onLog?.(entry));
   const warn = (warning: string): void => {
     settings.onWarning?.(warning);
@@ -44,7 +45,8 @@ export async function start(settings: MonitorSettings): Promise<RunningMonitor> 
   const schemas = new Map(setup.specifications.map(({ name }, at) => [name, checks?.[at]]));
 
   const { clock, store, isResumed, release } = await openState(ledger, settings, log);
-  const service = new Service({ ledger, clock, store, schemas, maxSessions, grace, log });
+  const eventTime = timeField === undefined ? undefined : { timeField, timeUnit };
+  const service = new Service({ ledger, clock, eventTime, store, schemas, maxSessions, grace, log });
   try {
     const feed = new ViolationFeed(service);
     const context = {
@@ -85,6 +87,17 @@ function checkExposure(host: string, token: string | undefined): void {
   }
 }
 
+function checkCombinations({ data, fsync, engine, timeField, timeUnit }: MonitorSettings): void {
+  if (fsync && data === undefined)
+    throw new InputError('--fsync needs --data, the folder to store events in');
+  if (timeUnit && timeField === undefined) throw new InputError('--time-unit needs --time-field');
+  if (engine === 'prolog' && data !== undefined) {
+    throw new InputError(
+      'the Prolog engine cannot store its state; leave out --data, or use the fast engine',
+    );
+  }
+}
+
 function setupOf(settings: MonitorSettings): Setup {
   const { engine = DEFAULTS.engine, timeField, maxSize = DEFAULTS.maxSize } = settings;
   if (settings.specifications.length === 0)
@@ -118,7 +131,6 @@ async function openState(ledger: Ledger, settings: MonitorSettings, log: Log): P
     return clock;
   };
   if (folder === undefined) {
-    if (fsync) throw new InputError('--fsync needs --data, the folder to store events in');
     return { clock: begin(), isResumed: false, release: () => Promise.resolve() };
   }
 

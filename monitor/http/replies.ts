@@ -1,8 +1,9 @@
 import { InputError, messageOf } from '../../lib/input/input-error';
 import { isJsonObject, type Json } from '../../lib/input/json';
 import type { Log } from '../log';
+import type { SessionName } from '../observer';
 import type { Checked, Standing } from '../state/change';
-import type { Session } from '../state/sessions';
+import type { Session, Sessions } from '../state/sessions';
 
 export const REPLY_STYLES = ['rml', 'rosmonitoring'] as const;
 export type ReplyStyle = (typeof REPLY_STYLES)[number];
@@ -30,9 +31,17 @@ export function standingReply(standing: Standing): object {
 }
 
 /** As ROSMonitoring's RML oracle answers: the event with a verdict in it, which stays false once it is false. */
-export function rosMonitoringReply(event: Json, checked: Checked, { violations }: Session): object {
+export function rosMonitoringReply(
+  event: Json,
+  checked: Checked,
+  sessions: Sessions,
+  name: SessionName,
+): object {
+  const session = sessions.get(name) as Session;
+  const { violations } = session;
   const echo = isJsonObject(event) ? event : { event };
   if (violations === 0) {
+    if (sessions.isSatisfied(session)) return { ...echo, verdict: true };
     return { ...echo, verdict: checked.verdict === 'accepted' ? 'currently_true' : 'currently_false' };
   }
   const fresh = [...checked.missed, ...checked.violations];

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, IncomingMessage, ServerResponse, type Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
+import type { Express } from 'express';
 import { InputError, messageOf } from '../../lib/input/input-error';
 import type { Context } from './context';
 import { createApp } from './routes';
@@ -17,7 +18,7 @@ export interface Listening {
 }
 
 export async function listen(context: Context, host: string, port: number): Promise<Listening> {
-  const server = createServer(createApp(context));
+  const server = serverFor(createApp(context));
   const hangUp = serveWebSockets(server, context);
   try {
     await once(server.listen(port, host), 'listening');
@@ -45,4 +46,16 @@ export async function listen(context: Context, host: string, port: number): Prom
       clearTimeout(patience);
     },
   };
+}
+
+/**
+ * Express gives each request and response another prototype, which slows every later use of them and costs more
+ * than judging the event. These are born with it.
+ */
+function serverFor(app: Express): Server {
+  class Request extends IncomingMessage {}
+  class Response<Incoming extends IncomingMessage> extends ServerResponse<Incoming> {}
+  app.request = Object.setPrototypeOf(Request.prototype, app.request) as Express['request'];
+  app.response = Object.setPrototypeOf(Response.prototype, app.response) as Express['response'];
+  return createServer({ IncomingMessage: Request, ServerResponse: Response }, app);
 }

@@ -5,7 +5,6 @@ import { parseEvent } from '../batch';
 import { HttpError } from '../http-error';
 import { LIMITS } from '../limits';
 import type { SessionName } from '../observer';
-import type { Session } from '../state/sessions';
 import type { Context } from './context';
 import { eventReply, failureOf, REPLY_STYLES, rosMonitoringReply, type ReplyStyle } from './replies';
 
@@ -85,7 +84,7 @@ function converse(client: WebSocket, name: SessionName, style: ReplyStyle, { ser
     const event = parseEvent(text);
     const checked = service.check(name, { events: [event] });
     if (style === 'rml') return JSON.stringify(eventReply(event, checked));
-    return JSON.stringify(rosMonitoringReply(event, checked, service.ledger.sessions.get(name) as Session));
+    return JSON.stringify(rosMonitoringReply(event, checked, service.ledger.sessions, name));
   };
   const send = (reply: string): void =>
     client.send(reply, () => {

@@ -1,5 +1,6 @@
 import type { Json } from '../../lib/input/json';
 import { isTick, type Monitor, type Violation } from '../../lib/spec';
+import { startFor } from '../event-time';
 import { LIMITS } from '../limits';
 import type { NumberedViolation, SessionObserver } from '../observer';
 import type { Change, Check, Checked, Standing } from './change';
@@ -47,7 +48,7 @@ export class Ledger {
     let session = this.sessions.get(change);
     for (let position = repeated; position < events.length; position += 1) {
       const time = times[position] ?? undefined;
-      session ??= this.sessions.begin(change, time ?? 0);
+      session ??= this.sessions.begin(change, startFor(time ?? 0));
       session.buffered ||= change.buffered === true;
       if (sender) sender.next = sequence + position + 1;
       if (time !== undefined) this.moveClock(session, time, missed);

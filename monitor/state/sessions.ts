@@ -82,6 +82,13 @@ export class Sessions {
     this.add({ ...rest, monitor: this.create(rest.name, { snapshot: state }) });
   }
 
+  /** Whether nothing that follows can be refused. A state of no parts either takes every event, or none. */
+  isSatisfied({ name, monitor }: Session): boolean {
+    return (
+      monitor.size === 0 && this.create(name, { snapshot: monitor.snapshot() }).check(null) === undefined
+    );
+  }
+
   remove({ specification, session }: SessionName): void {
     this.find(specification).sessions.delete(session);
   }

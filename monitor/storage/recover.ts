@@ -76,7 +76,5 @@ function differenceIn(specification: string, before: Setup, now: Setup): string 
     specifications.find(({ name }) => name === specification)?.source.text;
   if (textIn(now) === undefined) return 'has been left out';
   if (textIn(now) !== textIn(before)) return 'has changed';
-  if (now.engine !== before.engine)
-    return `has moved from the ${before.engine} engine to the ${now.engine} one`;
   return now.timeField === before.timeField ? undefined : 'has been given another --time-field';
 }
