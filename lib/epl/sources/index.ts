@@ -1,0 +1,164 @@
+import { isAggregate } from '../aggregates';
+import { CompileError } from '../errors';
+import { compileCondition } from '../expressions';
+import type { Frame, Scope } from '../expressions/scope';
+import { compileMatchRecognize } from '../match';
+import type { CompiledSource, Compiler } from '../runtime/contracts';
+import type { MatchRecognize } from '../syntax/pattern-tree';
+import { printExpression } from '../syntax/print';
+import type { Select, Stream } from '../syntax/statement-tree';
+import type { EplEvent } from '../types';
+import { type Events, NONE } from '../windows/window';
+import { Join } from './join';
+import { planJoin } from './join-plan';
+import { LookBack } from './look-back';
+import { contains } from './lookup';
+import { type CompiledStream, compileStream, slotFor } from './stream';
+
+const MOST_STREAMS = 16;
+
+function recognizing(stream: CompiledStream, clause: MatchRecognize, compiler: Compiler): CompiledStream {
+  const stage = compileMatchRecognize(clause, stream.type, compiler, stream.removes);
+  return {
+    ...stream,
+    type: stage.type,
+    views: undefined,
+    named: false,
+    removes: false,
+    open(host, update) {
+      const matcher = stage.open(host, update);
+      const input = stream.open(host, (inserted, removed) => matcher.update(inserted, removed));
+      return {
+        contents: () => matcher.contents(),
+        cancel() {
+          input.cancel();
+          matcher.cancel();
+        },
+      };
+    },
+  };
+}
+
+function filterText({ origin }: Stream): string | undefined {
+  if (origin.kind !== 'filter') return undefined;
+  return JSON.stringify([
+    origin.filter.type.text,
+    origin.filter.conditions.map((each) => printExpression(each)),
+  ]);
+}
+
+function checkJoin(streams: CompiledStream[]): void {
+  const trees = streams.map((stream) => stream.tree);
+  const oneWay = trees.filter((tree) => tree.unidirectional);
+  const allFull = trees.slice(1).every((tree) => tree.join?.kind === 'full');
+  if (oneWay[1] && !(allFull && oneWay.length === trees.length)) {
+    throw new CompileError(
+      'only one stream can be unidirectional, or all those of a full outer join',
+      oneWay[1],
+    );
+  }
+  // A stream with no window can still be joined to the very same event.
+  const driver = filterText(oneWay[0] ?? (trees[0] as Stream));
+  const same = (tree: Stream): boolean => driver !== undefined && filterText(tree) === driver;
+  const selfJoin = oneWay.length > 0 || streams.every((stream) => !stream.removes && same(stream.tree));
+  for (const { tree, removes } of streams) {
+    if (tree.unidirectional && tree.views[0]) {
+      throw new CompileError('a unidirectional stream cannot have a window', tree.views[0]);
+    }
+    if (!removes && !tree.unidirectional && !(selfJoin && same(tree))) {
+      throw new CompileError(
+        'a joined stream needs a window, such as #lastevent, or to be unidirectional',
+        tree,
+      );
+    }
+  }
+}
+
+function usesLeavingRows(select: Select): boolean {
+  const expressions = [...select.columns, ...select.orderBy].map((column) => column.expression);
+  return (
+    select.streams !== 'istream' ||
+    (select.insertInto?.streams ?? 'istream') !== 'istream' ||
+    select.output !== undefined ||
+    select.groupBy.length > 0 ||
+    expressions.concat(select.having ?? []).some((expression) => contains(expression, isAggregate))
+  );
+}
+
+function compileJoinFilter({ from, where }: Select, scope: Scope): ((frame: Frame) => boolean) | undefined {
+  const inner = from.every(({ join }) => !join || join.kind === 'inner');
+  const conditions = [where, ...(inner ? from.map(({ join }) => join?.on) : [])].flatMap((condition) =>
+    condition ? compileCondition(condition, scope) : [],
+  );
+  return conditions.length > 1 ? (frame) => conditions.every((holds) => holds(frame)) : conditions[0];
+}
+
+function openSingle(
+  lookBack: LookBack,
+  where: ((frame: Frame) => boolean) | undefined,
+): CompiledSource['open'] {
+  const framesOf = (events: Events, leaving?: WeakSet<Frame>): readonly Frame[] => {
+    if (events.length === 0) return NONE;
+    if (events.length === 1 && !leaving) {
+      const frame = [events[0] as EplEvent];
+      return !where || where(frame) ? [frame] : NONE;
+    }
+    const frames: Frame[] = [];
+    for (const event of events) {
+      const frame = [event];
+      leaving?.add(frame);
+      if (!where || where(frame)) frames.push(frame);
+    }
+    return frames;
+  };
+  return (host, update) => {
+    const stream = lookBack.open(0, host, (inserted, removed) => {
+      const entered = framesOf(inserted);
+      const left = framesOf(removed, lookBack.leaving);
+      if (!where || entered.length > 0 || left.length > 0) update(entered, left);
+    });
+    return { contents: () => framesOf([...stream.contents()]), cancel: () => stream.cancel() };
+  };
+}
+
+export function compileSource(select: Select, compiler: Compiler): CompiledSource {
+  const { from, matchRecognize } = select;
+  const excess = from[MOST_STREAMS];
+  if (excess) throw new CompileError(`a join can have at most ${MOST_STREAMS} streams`, excess);
+  if (matchRecognize && from.length > 1)
+    throw new CompileError('match_recognize cannot read a join', matchRecognize);
+  const streams = from
+    .map((tree) => compileStream(tree, compiler))
+    .map((stream) => (matchRecognize ? recognizing(stream, matchRecognize, compiler) : stream));
+  const lookBack = new LookBack(new Map(streams.entries()), compiler);
+  const scope: Scope = {
+    slots: streams.map((stream, slot) => slotFor(slot, stream.names, stream.type)),
+    outer: compiler.scope,
+    special: lookBack.special,
+    environment: compiler.scope.environment,
+  };
+  if (streams.length === 1) {
+    const where = select.where && compileCondition(select.where, scope);
+    const removes = streams.some((stream) => stream.removes);
+    return { scope, removes, unidirectional: false, open: openSingle(lookBack, where) };
+  }
+  checkJoin(streams);
+  const unidirectional = from.some((tree) => tree.unidirectional);
+  const reportsLeaving = !unidirectional && usesLeavingRows(select);
+  const join = {
+    streams,
+    plans: planJoin(select, scope),
+    where: compileJoinFilter(select, scope),
+    lookBack,
+    reportsLeaving,
+  };
+  return {
+    scope,
+    removes: !unidirectional,
+    unidirectional,
+    wildcard: streams.map(({ tree, type }, slot) =>
+      slotFor(slot, [tree.alias?.text ?? `stream_${slot}`], type),
+    ),
+    open: (host, update) => new Join(join, host, update),
+  };
+}

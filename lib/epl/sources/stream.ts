@@ -1,0 +1,111 @@
+import { CompileError } from '../errors';
+import { compileCondition } from '../expressions';
+import type { Scope, Slot } from '../expressions/scope';
+import { windowNamed } from '../named-windows/store';
+import { compilePattern } from '../patterns';
+import type { Compiler, Handle, Host, Running, Update } from '../runtime/contracts';
+import type { Filter } from '../syntax/pattern-tree';
+import type { Stream } from '../syntax/statement-tree';
+import type { EplEvent, EventType } from '../types';
+import { type CompiledViews, compileViews } from '../windows';
+import { type Events, type History, NONE } from '../windows/window';
+
+export interface OpenStream extends Running<EplEvent> {
+  history?(): History | undefined;
+}
+
+/** One entry of a `from` clause, with its filter and its windows. */
+export interface CompiledStream {
+  tree: Stream;
+  type: EventType;
+  /** Its alias, then the name of its type. */
+  names: string[];
+  views: CompiledViews | undefined;
+  /** Whether it reads a named window, which may hold events before the stream is opened. */
+  named: boolean;
+  /** Whether anything ever leaves it. */
+  removes: boolean;
+  open(host: Host, update: Update<EplEvent>): OpenStream;
+}
+
+type Origin = Pick<CompiledStream, 'type' | 'named' | 'open'>;
+
+export function slotFor(slot: number, names: string[], type: EventType): Slot {
+  return { slot, names, type: { kind: 'event', event: type }, implicit: true };
+}
+
+function keepingNothing(handle: Handle): OpenStream {
+  return { contents: () => NONE, cancel: () => handle.cancel() };
+}
+
+function compileFilterOrigin(filter: Filter, names: string[], compiler: Compiler): Origin {
+  const window = windowNamed(filter.type, compiler);
+  const type = compiler.eventType(filter.type);
+  const own = slotFor(0, names, type);
+  if (!window) {
+    const compiled = compiler.filter(filter, own, compiler.scope);
+    return {
+      type,
+      named: false,
+      open: (host, update) =>
+        keepingNothing(host.subscribe(compiled, [null], (event) => update([event], NONE))),
+    };
+  }
+  const scope: Scope = { slots: [own], outer: compiler.scope, environment: compiler.scope.environment };
+  const conditions = filter.conditions.map((condition) => compileCondition(condition, scope));
+  const passing = (events: Events): Events =>
+    conditions.length === 0 ? events : events.filter((event) => conditions.every((holds) => holds([event])));
+  return {
+    type,
+    named: true,
+    open(host, update) {
+      const store = window.storeIn(host);
+      const handle = store.read(host, (inserted, removed) => {
+        const [entering, leaving] = [passing(inserted), passing(removed)];
+        if (entering.length > 0 || leaving.length > 0) update(entering, leaving);
+      });
+      return { contents: () => passing([...store.contents()]), cancel: () => handle.cancel() };
+    },
+  };
+}
+
+function compileOrigin({ origin }: Stream, names: string[], compiler: Compiler): Origin {
+  if (origin.kind === 'filter') return compileFilterOrigin(origin.filter, names, compiler);
+  const pattern = compilePattern(origin.pattern, compiler);
+  return {
+    type: pattern.type,
+    named: false,
+    open: (host, update) => keepingNothing(pattern.open(host, update)),
+  };
+}
+
+export function compileStream(tree: Stream, compiler: Compiler): CompiledStream {
+  const typeName = tree.origin.kind === 'filter' ? tree.origin.filter.type : undefined;
+  const names = [tree.alias, typeName].flatMap((name) => name?.text ?? []);
+  const origin = compileOrigin(tree, names, compiler);
+  if (tree.views.length === 0) return { ...origin, tree, names, views: undefined, removes: origin.named };
+  const views = compileViews(tree.views, origin.type, compiler, tree.retain);
+  if (origin.named && views.windows.length > 0) {
+    throw new CompileError(`"${typeName?.text}" is a named window, and cannot be given another window`, tree);
+  }
+  return {
+    tree,
+    names,
+    views,
+    type: views.type,
+    named: origin.named,
+    removes: true,
+    open(host, update) {
+      const view = views.open(host, update);
+      const input = origin.open(host, (inserted, removed) => view.update(inserted, removed));
+      return {
+        contents: () => view.contents(),
+        history: () => view.history?.(),
+        cancel() {
+          input.cancel();
+          view.cancel();
+        },
+      };
+    },
+  };
+}

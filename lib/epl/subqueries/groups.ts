@@ -1,0 +1,55 @@
+import type { Frame } from '../expressions/scope';
+import type { Value } from '../types';
+import { type Aggregation, enter, leave, type Totals } from '../windows/aggregation';
+
+interface Group {
+  totals: Totals;
+  /** Any event of the group, for the properties that it is grouped by. */
+  sample: Value;
+  members: number;
+}
+
+/** A subquery's aggregates, for each key. With no `keyOf` there is one group, even if it is empty. */
+export class Groups {
+  private readonly groups = new Map<unknown, Group>();
+
+  constructor(
+    private readonly aggregation: Aggregation,
+    private readonly slot: number,
+    private readonly keyOf: ((frame: Frame) => unknown) | undefined,
+  ) {
+    if (!keyOf) this.groups.set(undefined, { totals: aggregation.create(), sample: null, members: 1 });
+  }
+
+  get size(): number {
+    return this.groups.size;
+  }
+
+  enter(frame: Frame): void {
+    const key = this.keyOf?.(frame);
+    let group = this.groups.get(key);
+    if (!group) {
+      group = { totals: this.aggregation.create(), sample: frame[this.slot] ?? null, members: 0 };
+      this.groups.set(key, group);
+    }
+    group.members++;
+    enter(group.totals, frame);
+  }
+
+  leave(frame: Frame): void {
+    const key = this.keyOf?.(frame);
+    const group = this.groups.get(key);
+    if (!group) return;
+    leave(group.totals, frame);
+    if (this.keyOf && --group.members === 0) this.groups.delete(key);
+  }
+
+  search(frame: Frame, visit: (frame: Frame) => boolean): boolean {
+    for (const { totals, sample } of this.groups.values()) {
+      this.aggregation.current = totals;
+      frame[this.slot] = sample;
+      if (visit(frame)) return true;
+    }
+    return false;
+  }
+}

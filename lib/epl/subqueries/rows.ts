@@ -1,0 +1,178 @@
+// A subquery's stream is kept up to date as events come. Its rows are worked out when the outer statement asks.
+import { isAggregate } from '../aggregates';
+import { CompileError } from '../errors';
+import { compileCondition, compileKey, plainProperty, slotsRead } from '../expressions';
+import { scopesOf } from '../expressions/names';
+import type { Frame, Scope, Slot } from '../expressions/scope';
+import type { Compiler, Handle } from '../runtime/contracts';
+import { LookBack } from '../sources/look-back';
+import { conjunctsOf, constraintsOn, contains, EventIndex, lookupFor } from '../sources/lookup';
+import { compileStream, slotFor } from '../sources/stream';
+import type { Expression } from '../syntax/expression-tree';
+import type { Select, Stream } from '../syntax/statement-tree';
+import { childrenOf } from '../syntax/walk';
+import type { EplEvent } from '../types';
+import { Aggregation } from '../windows/aggregation';
+import { type Events, NONE } from '../windows/window';
+import { Groups } from './groups';
+
+/** Calls `visit` with each row in the frame, until it returns true, and says whether it did. */
+export type Search = (frame: Frame, visit: (frame: Frame) => boolean) => boolean;
+
+export interface Rows {
+  /** For the `select` list. */
+  scope: Scope;
+  own: Slot;
+  /** Whether there is at most one row, of aggregates. */
+  summary: boolean;
+  search: Search;
+}
+
+type Test = (frame: Frame) => boolean;
+const always: Test = () => true;
+
+/** An outer stream's properties have to be named with the stream, as in `t.room`. */
+function qualifiedOnly(scope: Scope | undefined): Scope | undefined {
+  const slots =
+    scope?.slots.map((slot) => (slot.names.length > 0 ? { ...slot, implicit: false } : slot)) ?? [];
+  return scope && { ...scope, slots, outer: qualifiedOnly(scope.outer) };
+}
+
+function checkClauses({ from, insertInto, matchRecognize, output, orderBy, limit, where }: Select): void {
+  const excess = from[1] ?? insertInto ?? matchRecognize ?? output ?? orderBy[0] ?? limit;
+  if (excess)
+    throw new CompileError('a subquery reads one stream, with only where, group by and having', excess);
+  if (from[0]?.origin.kind === 'pattern') throw new CompileError('a subquery cannot read a pattern', from[0]);
+  if (where && contains(where, isAggregate)) {
+    throw new CompileError("a subquery's where cannot hold an aggregate: use having", where);
+  }
+}
+
+/** In a subquery that aggregates, no single event is at hand. */
+function checkAggregated(select: Select, scope: Scope, slot: number): void {
+  const grouped = new Set<string | undefined>();
+  const note = (expression: Expression): void => {
+    grouped.add(plainProperty(expression, scope)?.property);
+    childrenOf(expression).forEach(note);
+  };
+  const check = (expression: Expression): void => {
+    if (isAggregate(expression)) {
+      if ([...slotsRead(expression, scope)].every((read) => read === slot)) return;
+      throw new CompileError("a subquery can aggregate only its own stream's properties", expression);
+    }
+    const plain = plainProperty(expression, scope);
+    if (plain?.slot === slot && !grouped.has(plain.property)) {
+      throw new CompileError(
+        `in this subquery, ${plain.property} has to be aggregated or in group by`,
+        expression,
+      );
+    }
+    childrenOf(expression).forEach(check);
+  };
+  select.groupBy.forEach(note);
+  for (const { expression } of select.columns) check(expression);
+  if (select.having) check(select.having);
+}
+
+export function compileRows(select: Select, outer: Scope, compiler: Compiler): Rows {
+  checkClauses(select);
+  const stream = compileStream(select.from[0] as Stream, compiler);
+  const slot = Math.max(-1, ...scopesOf(outer).flatMap(({ slots }) => slots.map((each) => each.slot))) + 1;
+  const own = slotFor(slot, stream.names, stream.type);
+  const lookBack = new LookBack(new Map([[slot, stream]]), compiler);
+  const { environment } = outer;
+  const scope: Scope = { slots: [own], outer: qualifiedOnly(outer), special: lookBack.special, environment };
+  const where = select.where ? compileCondition(select.where, scope) : always;
+  const correlated =
+    select.where !== undefined && [...slotsRead(select.where, scope)].some((read) => read < slot);
+  const results = select.columns.map((column) => column.expression).concat(select.having ?? []);
+  const aggregated = results.some((result) => contains(result, isAggregate));
+  const wildcard = results.every((result) => result.kind === 'wildcard');
+  if (!stream.removes && (correlated || !(aggregated || wildcard))) {
+    throw new CompileError(
+      'this subquery needs a window, such as #lastevent, to limit what it keeps',
+      stream.tree,
+    );
+  }
+  const frameOf = (event: EplEvent): Frame =>
+    Array.from({ length: slot + 1 }, (_, at) => (at < slot ? null : event));
+
+  /** Keeps `create`'s state up to date with the stream, in each partition. */
+  const follow = <State extends { update(inserted: Events, removed: Events): void } & Partial<Handle>>(
+    create: (retain: (count: number) => void) => State,
+  ): (() => State) => {
+    const local = compiler.local((host) => {
+      const state = create((count) => host.retain(count));
+      const input = lookBack.open(slot, host.early, (inserted, removed) => state.update(inserted, removed));
+      if (stream.named && !stream.views) state.update([...input.contents()], NONE);
+      return { state, cancel: () => input.cancel() };
+    });
+    return () => local().state;
+  };
+
+  const searchEvents = (): Search => {
+    const conditions = stream.removes ? conjunctsOf(select.where) : [];
+    const lookup = lookupFor(
+      slot,
+      constraintsOn(slot, (read) => read < slot, conditions, scope),
+    );
+    const index = follow(() => {
+      const events = new EventIndex(lookup.columns);
+      let kept = 0;
+      // With no window, it only matters whether there were no events, one, or more.
+      const wanted = (event: EplEvent): boolean => kept < 2 && where(frameOf(event)) && ++kept > 0;
+      const update = (inserted: Events, removed: Events): void =>
+        events.update(stream.removes ? inserted : inserted.filter(wanted), removed);
+      return { events, update };
+    });
+    return (frame, visit) => {
+      for (const event of index().events.find(lookup, frame)) {
+        frame[slot] = event;
+        if (where(frame) && visit(frame)) return true;
+      }
+      return false;
+    };
+  };
+
+  const aggregation = new Aggregation(scope, stream.removes && !correlated);
+  const searchGroups = (): Search => {
+    checkAggregated(select, scope, slot);
+    const keyOf = select.groupBy.length > 0 ? compileKey(select.groupBy, scope) : undefined;
+    if (correlated) {
+      const events = searchEvents();
+      return (frame, visit) => {
+        const groups = new Groups(aggregation, slot, keyOf);
+        events(frame, (row) => {
+          groups.enter(row.slice());
+          return false;
+        });
+        return groups.search(frame, visit);
+      };
+    }
+    const running = follow((retain) => {
+      const groups = new Groups(aggregation, slot, keyOf);
+      const update = (inserted: Events, removed: Events): void => {
+        const before = groups.size;
+        for (const frame of inserted.map(frameOf)) if (where(frame)) groups.enter(frame);
+        for (const frame of removed.map(frameOf)) if (where(frame)) groups.leave(frame);
+        retain(groups.size - before);
+      };
+      return { groups, update };
+    });
+    return (frame, visit) => running().groups.search(frame, visit);
+  };
+
+  const resultScope: Scope = { slots: [], outer: scope, special: aggregation.special, environment };
+  const having = select.having ? compileCondition(select.having, resultScope) : always;
+  const search = aggregated ? searchGroups() : searchEvents();
+  return {
+    scope: resultScope,
+    own,
+    summary: aggregated && select.groupBy.length === 0,
+    search: (outerFrame, visit) => {
+      const frame = outerFrame.slice(0, slot);
+      while (frame.length <= slot) frame.push(null);
+      return search(frame, having === always ? visit : (row) => having(row) && visit(row));
+    },
+  };
+}

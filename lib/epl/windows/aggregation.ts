@@ -1,0 +1,37 @@
+import { compileAggregate, isAggregate } from '../aggregates';
+import type { Frame, Scope } from '../expressions/scope';
+
+type CompiledAggregate = NonNullable<ReturnType<typeof compileAggregate>>;
+export type Totals = ReturnType<CompiledAggregate['create']>[];
+
+/** The aggregates in the expressions of a window or a subquery. They read whichever totals are `current`. */
+export class Aggregation {
+  current: Totals = [];
+  private readonly aggregates: CompiledAggregate[] = [];
+
+  constructor(
+    /** What the aggregates' arguments may name. */
+    private readonly rows: Scope,
+    private readonly removes: boolean,
+  ) {}
+
+  readonly special: NonNullable<Scope['special']> = (expression) => {
+    const aggregate =
+      isAggregate(expression) && compileAggregate(expression, this.rows, { removes: this.removes });
+    if (!aggregate) return undefined;
+    const index = this.aggregates.push(aggregate) - 1;
+    return { type: aggregate.type, evaluate: () => this.current[index]?.value() ?? null };
+  };
+
+  create(): Totals {
+    return this.aggregates.map((aggregate) => aggregate.create());
+  }
+}
+
+export function enter(totals: Totals, frame: Frame): void {
+  for (const total of totals) total.enter(frame);
+}
+
+export function leave(totals: Totals, frame: Frame): void {
+  for (const total of totals) total.leave(frame);
+}

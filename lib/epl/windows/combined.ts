@@ -1,0 +1,190 @@
+// Several windows on one stream. They keep what all of them keep or, with `retain-union`, what any of them keeps.
+import type { Update } from '../runtime/contracts';
+import type { EplEvent } from '../types';
+import { type Events, joined, NONE, type OpenView, type OpenWindow, type WindowHost } from './window';
+
+interface Answer {
+  inserted: Events;
+  removed: Events;
+}
+
+abstract class Combination implements OpenView {
+  protected readonly members: OpenView[];
+  /** Set while a member is being asked, and so is not speaking of its own accord. */
+  private answer: Answer | undefined;
+
+  constructor(
+    host: WindowHost,
+    protected readonly output: Update<EplEvent>,
+    windows: OpenWindow[],
+  ) {
+    this.members = windows.map((open, index) =>
+      open(host, (inserted, removed) => {
+        const { answer } = this;
+        if (!answer) return this.heard(index, inserted, removed);
+        answer.inserted = joined(answer.inserted, inserted);
+        answer.removed = joined(answer.removed, removed);
+      }),
+    );
+  }
+
+  abstract update(inserted: Events, removed: Events): void;
+  abstract contents(): Iterable<EplEvent>;
+  protected abstract heard(member: number, inserted: Events, removed: Events): void;
+
+  cancel(): void {
+    for (const member of this.members) member.cancel();
+  }
+
+  idle(): boolean {
+    return this.members.every((member) => member.idle?.());
+  }
+
+  protected ask(member: OpenView, inserted: Events, removed: Events): Answer {
+    const answer = (this.answer = { inserted: NONE, removed: NONE });
+    try {
+      member.update(inserted, removed);
+    } finally {
+      this.answer = undefined;
+    }
+    return answer;
+  }
+
+  protected withdraw(events: Events, except = -1): void {
+    if (events.length === 0) return;
+    this.members.forEach((member, index) => index !== except && this.ask(member, NONE, events));
+  }
+}
+
+function without(events: Events, unwanted: Events): Events {
+  if (unwanted.length === 0) return events;
+  const set = new Set(unwanted);
+  return events.filter((event) => !set.has(event));
+}
+
+/** The events that some member did not let in. */
+function refusedByAny(inserted: Events, answers: Answer[]): Events {
+  if (answers.every((answer) => answer.inserted === inserted)) return NONE;
+  return distinct(answers.flatMap((answer) => without(inserted, answer.inserted)));
+}
+
+function distinct(events: Events): Events {
+  return events.length > 1 ? [...new Set(events)] : events;
+}
+
+export class Intersection extends Combination {
+  update(inserted: Events, removed: Events): void {
+    this.withdraw(removed);
+    const answers = inserted.length > 0 ? this.members.map((member) => this.ask(member, inserted, NONE)) : [];
+    const refused = refusedByAny(inserted, answers);
+    this.withdraw(refused);
+    let expired: Events = NONE;
+    answers.forEach((answer, index) => {
+      this.withdraw(answer.removed, index);
+      expired = joined(expired, answer.removed);
+    });
+    // Esper reports a refused event as leaving if it pushed another one out on its way.
+    const left = expired.length > 0 ? distinct([...removed, ...refused, ...expired]) : removed;
+    const admitted = refused.length > 0 ? without(inserted, joined(refused, expired)) : inserted;
+    if (admitted.length > 0 || left.length > 0) this.output(admitted, left);
+  }
+
+  contents(): Iterable<EplEvent> {
+    return this.members[0]?.contents() ?? NONE;
+  }
+
+  protected heard(member: number, _inserted: Events, removed: Events): void {
+    if (removed.length === 0) return;
+    this.withdraw(removed, member);
+    this.output(NONE, removed);
+  }
+}
+
+/** One member is a batch. The others decide what is still in it when it is released. */
+export class BatchIntersection extends Combination {
+  private readonly batch: OpenView;
+
+  constructor(
+    host: WindowHost,
+    output: Update<EplEvent>,
+    windows: OpenWindow[],
+    private readonly batchIndex: number,
+  ) {
+    super(host, output, windows);
+    this.batch = this.members[batchIndex] as OpenView;
+  }
+
+  update(inserted: Events, removed: Events): void {
+    this.withdraw(removed);
+    const others = this.members.filter((member) => member !== this.batch);
+    const answers = others.map((member) => this.ask(member, inserted, NONE));
+    const expired = answers.flatMap((answer) => answer.removed);
+    this.withdraw(expired);
+    const admitted = without(inserted, joined(expired, refusedByAny(inserted, answers)));
+    if (admitted.length > 0) this.batch.update(admitted, NONE);
+  }
+
+  contents(): Iterable<EplEvent> {
+    return this.batch.contents();
+  }
+
+  protected heard(member: number, inserted: Events, removed: Events): void {
+    if (member !== this.batchIndex) return this.withdraw(removed, member);
+    this.withdraw(inserted, member);
+    this.output(inserted, removed);
+  }
+}
+
+export class Union extends Combination {
+  /** For each event, how many members have yet to let it go. As in Esper, one that refused it never does. */
+  private readonly holders = new Map<EplEvent, number>();
+
+  constructor(
+    private readonly host: WindowHost,
+    output: Update<EplEvent>,
+    windows: OpenWindow[],
+    /** Whether every member may refuse an event, as `firstlength` does. */
+    private readonly choosy: boolean,
+  ) {
+    super(host, output, windows);
+  }
+
+  update(inserted: Events, removed: Events): void {
+    this.withdraw(removed);
+    const before = this.holders.size;
+    for (const event of removed) this.holders.delete(event);
+    const answers = inserted.length > 0 ? this.members.map((member) => this.ask(member, inserted, NONE)) : [];
+    const taken = this.choosy && new Set(answers.flatMap((answer) => answer.inserted));
+    const admitted = taken ? inserted.filter((event) => taken.has(event)) : inserted;
+    for (const event of admitted) this.holders.set(event, this.members.length);
+    this.host.retain(this.holders.size - before);
+    const left = joined(removed, this.release(answers.flatMap((answer) => answer.removed)));
+    if (admitted.length > 0 || left.length > 0) this.output(admitted, left);
+  }
+
+  contents(): Iterable<EplEvent> {
+    return [...this.holders.keys()];
+  }
+
+  override cancel(): void {
+    super.cancel();
+    this.host.retain(-this.holders.size);
+    this.holders.clear();
+  }
+
+  protected heard(_member: number, _inserted: Events, removed: Events): void {
+    const left = this.release(removed);
+    if (left.length > 0) this.output(NONE, left);
+  }
+
+  private release(events: Events): Events {
+    const left = events.filter((event) => {
+      const holders = this.holders.get(event) ?? 0;
+      if (holders <= 1) return this.holders.delete(event);
+      this.holders.set(event, holders - 1);
+      return false;
+    });
+    this.host.retain(-left.length);
+    return left;
+  }
+}

@@ -1,0 +1,140 @@
+import type { Handle, Update } from '../runtime/contracts';
+import type { EplEvent } from '../types';
+import type { KeyOf } from './keyed';
+import { type Events, type History, NONE, type OpenView, type WindowHost } from './window';
+
+/** Empty groups are kept up to this many, because a group's age decides its turn when several expire together. */
+const FIRST_SWEEP = 1024;
+
+interface Timer {
+  group: number;
+  callback: (() => void) | undefined;
+}
+
+/** Gives the groups one timer for each instant, at which they take their turns from the oldest group on. */
+class SharedTimers {
+  private readonly instants = new Map<number, { timers: Set<Timer>; handle: Handle }>();
+
+  constructor(private readonly host: WindowHost) {}
+
+  hostFor(group: number): WindowHost {
+    const { host } = this;
+    return {
+      now: () => host.now(),
+      retain: (count) => host.retain(count),
+      schedule: (time, callback) => this.schedule(time, { group, callback }),
+    };
+  }
+
+  private schedule(time: number, timer: Timer): Handle {
+    const instant = this.instants.get(time) ?? {
+      timers: new Set(),
+      handle: this.host.schedule(time, () => this.ring(time)),
+    };
+    this.instants.set(time, instant);
+    instant.timers.add(timer);
+    return {
+      cancel: () => {
+        timer.callback = undefined;
+        if (!instant.timers.delete(timer) || instant.timers.size > 0) return;
+        instant.handle.cancel();
+        this.instants.delete(time);
+      },
+    };
+  }
+
+  private ring(time: number): void {
+    const { timers } = this.instants.get(time) as { timers: Set<Timer> };
+    const due = [...timers].sort((a, b) => a.group - b.group);
+    timers.clear();
+    this.instants.delete(time);
+    const failures: unknown[] = [];
+    for (const timer of due) {
+      try {
+        timer.callback?.();
+      } catch (error) {
+        // The other groups still need their turn, or their windows would never move again.
+        failures.push(error);
+      }
+    }
+    if (failures.length > 0) throw failures[0];
+  }
+}
+
+/** Opens one group's views, given the first event of the group. */
+export type OpenGroup = (host: WindowHost, output: Update<EplEvent>, first: EplEvent) => OpenView;
+
+/** `groupwin`: the views after it are kept once for each key. */
+export class GroupedWindow implements OpenView {
+  private readonly groups = new Map<unknown, OpenView>();
+  private readonly timers: SharedTimers;
+  private opened = 0;
+  private nextSweep = FIRST_SWEEP;
+  private speaker: OpenView | undefined;
+
+  constructor(
+    private readonly host: WindowHost,
+    private readonly output: Update<EplEvent>,
+    private readonly keyOf: KeyOf,
+    private readonly openGroup: OpenGroup,
+  ) {
+    this.timers = new SharedTimers(host);
+  }
+
+  update(inserted: Events, removed: Events): void {
+    if (this.groups.size >= this.nextSweep) this.sweep();
+    if (inserted.length === 1 && removed.length === 0) {
+      return this.groupOf(inserted[0] as EplEvent).update(inserted, NONE);
+    }
+    const changes = new Map<OpenView, [EplEvent[], EplEvent[]]>();
+    const changeFor = (event: EplEvent): [EplEvent[], EplEvent[]] => {
+      const group = this.groupOf(event);
+      const change = changes.get(group) ?? [[], []];
+      changes.set(group, change);
+      return change;
+    };
+    for (const event of inserted) changeFor(event)[0].push(event);
+    for (const event of removed) changeFor(event)[1].push(event);
+    for (const [group, change] of changes) group.update(...change);
+  }
+
+  contents(): Iterable<EplEvent> {
+    return [...this.groups.values()].flatMap((group) => [...group.contents()]);
+  }
+
+  /** That of the group that changed last. */
+  history(): History | undefined {
+    return this.speaker?.history?.();
+  }
+
+  cancel(): void {
+    for (const group of this.groups.values()) group.cancel();
+    this.host.retain(-this.groups.size);
+    this.groups.clear();
+  }
+
+  private groupOf(event: EplEvent): OpenView {
+    const key = this.keyOf(event);
+    const known = this.groups.get(key);
+    if (known) return known;
+    const output: Update<EplEvent> = (inserted, removed) => {
+      this.speaker = group;
+      this.output(inserted, removed);
+    };
+    const group = this.openGroup(this.timers.hostFor(this.opened++), output, event);
+    this.groups.set(key, group);
+    this.host.retain(1);
+    return group;
+  }
+
+  private sweep(): void {
+    const before = this.groups.size;
+    for (const [key, group] of this.groups) {
+      if (!group.idle?.()) continue;
+      group.cancel();
+      this.groups.delete(key);
+    }
+    this.host.retain(this.groups.size - before);
+    this.nextSweep = Math.max(FIRST_SWEEP, 2 * this.groups.size);
+  }
+}

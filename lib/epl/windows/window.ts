@@ -1,0 +1,91 @@
+import type { Handle, Host, Running, Update } from '../runtime/contracts';
+import type { EplEvent } from '../types';
+
+export type Events = readonly EplEvent[];
+
+export type WindowHost = Pick<Host, 'now' | 'schedule' | 'retain'>;
+
+export const NONE: readonly never[] = [];
+
+/** The events that `prev` counts through: the newest first, or in the order of a sorted window. */
+export interface History {
+  readonly size: number;
+  at(index: number): EplEvent | undefined;
+  /** Where `prev` starts counting for this event, if not at the first. Negative if the event is not there. */
+  positionOf?(event: EplEvent): number;
+}
+
+/** A view at work. Events are taken out of it from outside only in a named window, or beside another window. */
+export interface OpenView extends Running<EplEvent> {
+  update(inserted: Events, removed: Events): void;
+  history?(): History | undefined;
+  /** Whether a new one would behave the same from here on. */
+  idle?(): boolean;
+}
+
+export type OpenWindow = (host: WindowHost, output: Update<EplEvent>) => OpenView;
+
+/** What all windows share: one timer, and the count of what they keep. */
+export abstract class Window implements OpenView {
+  private counted = 0;
+  private timer: Handle | undefined;
+  private readonly ring = (): void => {
+    this.timer = undefined;
+    this.wake();
+  };
+
+  constructor(
+    protected readonly host: WindowHost,
+    private readonly output: Update<EplEvent>,
+  ) {}
+
+  abstract update(inserted: Events, removed: Events): void;
+  abstract contents(): Iterable<EplEvent>;
+  protected abstract kept(): number;
+
+  cancel(): void {
+    this.clearTimer();
+    this.host.retain(-this.counted);
+    this.counted = 0;
+  }
+
+  /** Runs when the timer is due. */
+  protected wake(): void {
+    this.clearTimer();
+  }
+
+  protected get waiting(): boolean {
+    return this.timer !== undefined;
+  }
+
+  protected wakeAt(time: number): void {
+    this.timer?.cancel();
+    this.timer = this.host.schedule(time, this.ring);
+  }
+
+  protected clearTimer(): void {
+    this.timer?.cancel();
+    this.timer = undefined;
+  }
+
+  protected account(): void {
+    const change = this.kept() - this.counted;
+    if (change === 0) return;
+    this.counted += change;
+    this.host.retain(change);
+  }
+
+  protected post(inserted: Events, removed: Events): void {
+    this.account();
+    this.output(inserted, removed);
+  }
+
+  protected postIfAny(inserted: Events, removed: Events): void {
+    if (inserted.length > 0 || removed.length > 0) this.post(inserted, removed);
+  }
+}
+
+export function joined<Item>(first: readonly Item[], second: readonly Item[]): readonly Item[] {
+  if (first.length === 0) return second;
+  return second.length === 0 ? first : first.concat(second);
+}
