@@ -102,7 +102,7 @@ export class LookBack {
     if (index && !['int', 'long', 'untyped'].includes(index.type.kind) && index.constant) {
       throw new CompileError(`${name} needs a whole number for the position`, position);
     }
-    const state = (this.state ??= this.compiler.local(() => ({
+    const state = (this.state ??= this.compiler.local<State>(() => ({
       streams: new Map(),
       priors: new Map(),
       cancel() {},
