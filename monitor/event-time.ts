@@ -1,10 +1,7 @@
 // Reads events' own times as `shakedown check` does, so that both give the same verdicts.
 import { InputError } from '../lib/input/input-error';
 import type { Json } from '../lib/input/json';
-import { timeOf, writtenTime, type TimeUnit } from '../lib/spec/event-time';
-
-const EPOCH_SECONDS = 1e9;
-const EPOCH_MILLISECONDS = 1e11;
+import { mayBeSeconds, timeOf, writtenTime, type TimeUnit } from '../lib/spec/event-time';
 
 export interface EventTime {
   timeField: string;
@@ -22,14 +19,9 @@ export function timesOf(events: Json[], options: EventTime, isClockSet: boolean)
       if ((isClockSet || position > 0) && writtenTime(event, options.timeField) === undefined) return null;
       return fail(`it has no readable "${options.timeField}"; give a number or an ISO 8601 time`);
     }
-    if (options.timeUnit === undefined && time >= EPOCH_SECONDS && time < EPOCH_MILLISECONDS) {
+    if (mayBeSeconds(time, options)) {
       fail(`the time ${time} looks like seconds since 1970; start the monitor with --time-unit s or ms`);
     }
     return time;
   });
-}
-
-/** A small first time counts from the start of a run; a large one, from 1970. */
-export function startFor(firstTime: number): number {
-  return firstTime >= EPOCH_SECONDS ? firstTime : Math.min(firstTime, 0);
 }

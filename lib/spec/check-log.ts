@@ -3,7 +3,7 @@ import { InputError, placed } from '../input/input-error';
 import type { Json } from '../input/json';
 import type { Monitor, MonitorOptions, Violation } from './contract';
 import type { CreateMonitor } from './engines';
-import { timeOf, writtenTime, type TimeOptions } from './event-time';
+import { mayBeSeconds, startFor, timeOf, writtenTime, type TimeOptions } from './event-time';
 import { isTick, parseLog } from './log';
 import { createMonitor } from './monitor';
 import type { Specification } from './specification';
@@ -24,10 +24,6 @@ export interface LogOptions extends MonitorOptions, TimeOptions {
   onViolation?: (violation: LogViolation) => void;
 }
 
-/** As milliseconds from the start of a run, this is 11 days. From here on a first time counts from 1970. */
-const EPOCH_SECONDS = 1e9;
-const EPOCH_MILLISECONDS = 1e11;
-
 /** Judges a log as it is read. */
 export function checkLog(
   specification: Specification,
@@ -41,7 +37,7 @@ export function checkLog(
   let events = 0;
   for (const { event, line } of parseLog(lines, file)) {
     const time = clock.read(event, line);
-    monitor ??= engine(specification, { onWarning, start: time >= EPOCH_SECONDS ? time : Math.min(time, 0) });
+    monitor ??= engine(specification, { onWarning, start: startFor(time) });
     const violations = monitor.advance(time);
     if (!isTick(event, timeField) && (onViolation || violations.length === 0)) {
       if (++events === 1 && Array.isArray(event)) {
@@ -82,7 +78,7 @@ class LogClock {
   }
 
   private check(event: Json, time: number | undefined, line: number): void {
-    const { file, timeField = 'time', timeUnit } = this.options;
+    const { file, timeField = 'time' } = this.options;
     const fail = (reason: string): never => {
       throw new InputError(reason, { file, line, column: 1 });
     };
@@ -93,7 +89,7 @@ class LogClock {
       fail(`the specification depends on time, and this has no readable "${timeField}"; ${advice}`);
     } else if (this.time !== undefined) {
       if (time < this.time) fail(`the time goes back by ${this.time - time} ms; sort the log by time`);
-    } else if (timeUnit === undefined && time >= EPOCH_SECONDS && time < EPOCH_MILLISECONDS) {
+    } else if (mayBeSeconds(time, this.options)) {
       fail(
         `the time ${time} looks like seconds since 1970; say which it is with --time-unit s or --time-unit ms`,
       );

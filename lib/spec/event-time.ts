@@ -4,6 +4,10 @@ import { isJsonObject, type Json } from '../input/json';
 export const TIME_UNITS = { ms: 1, s: 1000 } as const;
 export type TimeUnit = keyof typeof TIME_UNITS;
 
+/** As milliseconds from the start of a run, this is 11 days. From here on a first time counts from 1970. */
+const EPOCH_SECONDS = 1e9;
+const EPOCH_MILLISECONDS = 1e11;
+
 export interface TimeOptions {
   /** A property, or a path such as `payload.ts`. The default is `time`. */
   timeField?: string;
@@ -29,4 +33,13 @@ export function writtenTime(event: Json, timeField: string): Json | undefined {
     field(event, timeField) ??
     (timeField.includes('.') ? timeField.split('.').reduce(field, event) : undefined);
   return field(written, '$date') ?? written;
+}
+
+/** Where the clock starts. A small first time counts from the start of a run; a large one, from 1970. */
+export function startFor(firstTime: number): number {
+  return firstTime >= EPOCH_SECONDS ? firstTime : Math.min(firstTime, 0);
+}
+
+export function mayBeSeconds(time: number, { timeUnit }: TimeOptions): boolean {
+  return timeUnit === undefined && time >= EPOCH_SECONDS && time < EPOCH_MILLISECONDS;
 }

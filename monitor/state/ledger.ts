@@ -1,6 +1,6 @@
 import type { Json } from '../../lib/input/json';
 import { isTick, type Monitor, type Violation } from '../../lib/spec';
-import { startFor } from '../event-time';
+import { startFor } from '../../lib/spec/event-time';
 import { LIMITS } from '../limits';
 import type { NumberedViolation, SessionObserver } from '../observer';
 import type { Change, Check, Checked, Standing } from './change';
