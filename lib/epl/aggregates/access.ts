@@ -5,8 +5,9 @@ import type { Accumulator } from './contracts';
 import { SortedList } from './sorted-list';
 import type { Read } from './statistics';
 
+/** Unlike `first` and `last` in a window, it passes over nulls. */
 export class FirstOrLastEver implements Accumulator {
-  private kept: Value | undefined;
+  private kept: Value = null;
 
   constructor(
     private readonly read: Read,
@@ -14,7 +15,7 @@ export class FirstOrLastEver implements Accumulator {
   ) {}
 
   enter(frame: Frame): void {
-    if (!this.keepsFirst || this.kept === undefined) this.kept = this.read(frame);
+    if (!this.keepsFirst || this.kept === null) this.kept = this.read(frame) ?? this.kept;
   }
 
   leave(): void {
@@ -22,7 +23,7 @@ export class FirstOrLastEver implements Accumulator {
   }
 
   value(): Value {
-    return this.kept ?? null;
+    return this.kept;
   }
 }
 

@@ -5,7 +5,7 @@ import { compileExpression } from '../expressions/compile';
 import { scopesOf, wildcardSlot } from '../expressions/names';
 import type { Slot } from '../expressions/scope';
 import { arrayOf } from '../expressions/typing';
-import { compareValues } from '../expressions/values';
+import { preference } from '../expressions/values';
 import type { Expression } from '../syntax/expression-tree';
 import {
   Arrivals,
@@ -52,16 +52,15 @@ function picker({ name, args: [, position], scope }: Site): Pick {
 
 /** `first`, `last` and `window`. */
 export function compileArrivals(site: Site): Aggregate {
-  const { name, args, call, scope, removes } = site;
+  const { name, args, call, scope, removes, windowed = removes } = site;
   const argument = args[0] ?? { kind: 'wildcard', start: call.start, end: call.end };
   const stream = streamOf(argument, site);
   const { type, evaluate } = compileExpression(argument, scope);
-  if (name === 'window') checkWindowed(site);
-  else if (!removes && args.length < 2)
-    return { type, create: () => new FirstOrLastEver(evaluate, name === 'first') };
+  if (name === 'window' || args.length > 1) checkWindowed(site);
+  else if (!windowed) return { type, create: () => new FirstOrLastEver(evaluate, name === 'first') };
   const pick = picker(site);
   const create = countedOnce(() => new Arrivals(stream.slot, evaluate, pick), stream, site);
-  return { type: name === 'window' ? arrayOf(type) : type, create, grows: !removes };
+  return { type: name === 'window' ? arrayOf(type) : type, create };
 }
 
 /** `sorted`, `minby`, `maxby` and their `…ever` forms. */
@@ -69,14 +68,16 @@ export function compileSorted(site: Site): Aggregate {
   const { name, args, scope, removes } = site;
   const criteria = args.map((arg) => (arg.kind === 'sorted' ? arg : { operand: arg, descending: false }));
   const stream = streamOf(criteria[0]?.operand as Expression, site);
-  const keys = criteria.map(({ operand }) => asSortable(compileExpression(operand, scope)).evaluate);
-  const signs = criteria.map(({ descending }) => (descending === name.startsWith('max') ? 1 : -1));
+  const keys = criteria.map(({ operand, descending }) => {
+    const { type, evaluate } = asSortable(compileExpression(operand, scope));
+    return { evaluate, compare: preference(type, descending === name.startsWith('max') ? -1 : 1) };
+  });
   const ordering: Ordering = {
-    keysOf: (frame) => keys.map((key) => key(frame)),
+    keysOf: (frame) => keys.map((key) => key.evaluate(frame)),
     compare(a, b) {
-      for (let index = 0; index < signs.length; index += 1) {
-        const order = compareValues(a[index] ?? null, b[index] ?? null);
-        if (order !== 0) return order * (signs[index] as number);
+      for (let index = 0; index < keys.length; index += 1) {
+        const order = keys[index]?.compare(b[index] ?? null, a[index] ?? null);
+        if (order) return order;
       }
       return 0;
     },

@@ -1,10 +1,11 @@
 import { CompileError } from '../errors';
 import { operationOf } from '../expressions/arithmetic';
 import { asKind, asNumber, asSortable, mismatch } from '../expressions/coercion';
-import { compileCondition, compileExpression } from '../expressions/compile';
+import { compileExpression } from '../expressions/compile';
 import { compileMilliseconds } from '../expressions/periods';
 import type { Typed } from '../expressions/scope';
 import { BOOLEAN, DOUBLE, LONG } from '../expressions/typing';
+import { preference } from '../expressions/values';
 import { keyReader } from '../expressions/analysis';
 import type { Expression } from '../syntax/expression-tree';
 import type { EplType } from '../types';
@@ -32,6 +33,7 @@ export function compileCount(site: Site): Aggregate {
   if (countsRows && call.distinct) throw new CompileError('distinct needs a value to count, and not *', call);
   const operand = countsRows ? { type: BOOLEAN, evaluate: () => true } : argumentOf(site)[0];
   const ever = name === 'countever';
+  if (ever && call.distinct) throw new CompileError('countever cannot be distinct', call);
   const count = over(operand, LONG, (read) => new Count(read), { ...site, removes: removes && !ever });
   return ever
     ? {
@@ -51,7 +53,7 @@ export function compileSum(site: Site): Aggregate {
   const { kind } = operand.type;
   const averages = site.name === 'avg';
   const type = averages ? DOUBLE : operand.type;
-  if (kind === 'double' || (averages && kind !== 'long')) {
+  if (kind === 'double' || (averages && kind === 'untyped')) {
     const doubles = kind === 'untyped' ? asKind(operand, 'double', site.call, site.scope) : operand;
     return over(doubles, type, (read) => new DoubleSum(read, averages), site);
   }
@@ -72,12 +74,12 @@ export function ofDoubles(
 
 export function compileExtreme(site: Site): Aggregate {
   const [given, at] = argumentOf(site);
-  if (['array', 'event', 'null'].includes(given.type.kind))
+  if (['array', 'event', 'null', 'object'].includes(given.type.kind))
     throw mismatch('a number or a string', given.type, at);
   const { type, evaluate } = asSortable(given);
   const Kind = site.removes && !site.name.endsWith('ever') ? Extreme : ExtremeEver;
-  const sign = site.name.includes('max') ? 1 : -1;
-  return { type, create: () => new Kind(evaluate, sign) };
+  const compare = preference(type, site.name.includes('max') ? 1 : -1);
+  return { type, create: () => new Kind(evaluate, compare) };
 }
 
 export function compileFirstOrLastEver(site: Site): Aggregate {
@@ -119,7 +121,6 @@ export function compileRate(site: Site): Aggregate {
   return { type: DOUBLE, create: () => new TimestampRate(timestamp, amount) };
 }
 
-export function compileLeaving({ args: [condition], scope }: Site): Aggregate {
-  const counts = condition ? compileCondition(condition, scope) : () => true;
-  return { type: BOOLEAN, create: () => new Filtered(new Leaving(), () => false, counts) };
+export function compileLeaving(): Aggregate {
+  return { type: BOOLEAN, create: () => new Leaving() };
 }

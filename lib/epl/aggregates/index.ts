@@ -17,6 +17,7 @@ import {
 import type { Aggregate, AggregateOptions, Site } from './contracts';
 import { Filtered } from './modifiers';
 import { aggregateCallOf, type AggregateName } from './names';
+import { Nested, type Cursor } from './nested';
 import { MeanDeviation, Median, StandardDeviation } from './statistics';
 
 export type { Accumulator, Aggregate, AggregateOptions } from './contracts';
@@ -29,7 +30,7 @@ const DEFINITIONS: Record<AggregateName, Definition> = {
   sum: [compileSum, 1, 2, 'filtered'],
   avg: [compileSum, 1, 2, 'filtered'],
   count: [compileCount, 1, 2, 'filtered'],
-  countever: [compileCount, 0, 2, 'filtered'],
+  countever: [compileCount, 1, 2, 'filtered'],
   median: [ofDoubles(Median, true), 1, 2, 'filtered'],
   stddev: [ofDoubles(StandardDeviation, false), 1, 2, 'filtered'],
   avedev: [ofDoubles(MeanDeviation, true), 1, 2, 'filtered'],
@@ -45,7 +46,7 @@ const DEFINITIONS: Record<AggregateName, Definition> = {
   lastever: [compileFirstOrLastEver, 1, 2, 'filtered'],
   nth: [compileNth, 2, 2],
   rate: [compileRate, 1, 2],
-  leaving: [compileLeaving, 0, 1],
+  leaving: [compileLeaving, 0, 0],
   first: [compileArrivals, 0, 2],
   last: [compileArrivals, 0, 2],
   window: [compileArrivals, 0, 1],
@@ -56,7 +57,7 @@ const DEFINITIONS: Record<AggregateName, Definition> = {
   maxbyever: [compileSorted, 1, Infinity],
 };
 
-/** Undefined if the expression is no aggregate. `scope` is for the arguments, which may hold no aggregate. */
+/** Undefined if the expression is no aggregate. `scope` is for the arguments. */
 export function compileAggregate(
   expression: Expression,
   scope: Scope,
@@ -75,8 +76,29 @@ export function compileAggregate(
     else throw new CompileError(`the named argument '${arg.name.text}' is not supported`, arg);
   }
   if (filters[1]) throw new CompileError(`${name} can have only one filter`, filters[1]);
-  const aggregate = compile({ ...options, call, name, args, scope });
-  if (!filters[0]) return aggregate;
-  const passes = compileCondition(filters[0], scope);
+  const inner: Aggregate[] = [];
+  const cursor: Cursor = { inner: [] };
+  const special: Scope['special'] = (part, partScope) => {
+    const nested = compileAggregate(part, scope, options);
+    if (!nested) return scope.special?.(part, partScope);
+    const index = inner.push(nested) - 1;
+    return { type: nested.type, evaluate: () => cursor.inner[index]?.value() ?? null };
+  };
+  const site = { ...options, call, name, args, scope: { ...scope, special } };
+  const outer = withFilter(compile(site), filters[0], site.scope);
+  if (inner.length === 0) return outer;
+  const create = (): Nested =>
+    new Nested(
+      outer.create(),
+      inner.map((each) => each.create()),
+      cursor,
+    );
+  // What leaves the outer one is seldom what entered it, so no window bounds it.
+  return { type: outer.type, create, grows: true };
+}
+
+function withFilter(aggregate: Aggregate, filter: Expression | undefined, scope: Scope): Aggregate {
+  if (!filter) return aggregate;
+  const passes = compileCondition(filter, scope);
   return { ...aggregate, create: () => new Filtered(aggregate.create(), passes, passes) };
 }

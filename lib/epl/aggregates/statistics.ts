@@ -1,7 +1,7 @@
 // Aggregates of one value. Each does its arithmetic in Esper's order, so that doubles round alike.
 import type { Numeric } from '../expressions/numbers';
 import type { Frame } from '../expressions/scope';
-import { compareDoubles, compareValues } from '../expressions/values';
+import { compareDoubles } from '../expressions/values';
 import type { Value } from '../types';
 import type { Accumulator } from './contracts';
 import { SortedList } from './sorted-list';
@@ -192,15 +192,13 @@ export class Median extends Statistic<number> {
   }
 }
 
-/** `sign` is 1 for the greatest and -1 for the least. */
+/** The greatest by `compare`. */
 export class Extreme extends Statistic {
-  private readonly items = new SortedList(compareValues);
+  private readonly items: SortedList<Value>;
 
-  constructor(
-    read: Read,
-    private readonly sign: number,
-  ) {
+  constructor(read: Read, compare: (a: Value, b: Value) => number) {
     super(read);
+    this.items = new SortedList(compare);
   }
 
   add(item: Value): void {
@@ -212,7 +210,7 @@ export class Extreme extends Statistic {
   }
 
   value(): Value {
-    return (this.sign > 0 ? this.items.last() : this.items.first()) ?? null;
+    return this.items.last() ?? null;
   }
 }
 
@@ -221,13 +219,13 @@ export class ExtremeEver extends Statistic {
 
   constructor(
     read: Read,
-    private readonly sign: number,
+    private readonly compare: (a: Value, b: Value) => number,
   ) {
     super(read);
   }
 
   add(item: Value): void {
-    if (this.best === null || this.sign * compareValues(item, this.best) > 0) this.best = item;
+    if (this.best === null || this.compare(item, this.best) > 0) this.best = item;
   }
 
   remove(): void {

@@ -39,6 +39,7 @@ function isLoose({ kind }: EplType): boolean {
 function castToNumber(operand: Typed, kind: NumericKind, at: Span, scope: Scope): Typed {
   const from = operand.type;
   if (isNumeric(from)) return mapped({ kind }, operand, numberCast(from.kind, kind));
+  if (from.kind === 'boolean') throw new CompileError(`a boolean cannot be cast to ${kind}; use case`, at);
   if (from.kind === 'string') {
     return mapped<string>({ kind }, operand, (text) => {
       const value = parseAs(kind, kind === 'long' ? text.trim().replace(/[lL]$/, '') : text.trim());
@@ -96,6 +97,17 @@ const NARROW_INTS = new Map([
 
 export function compileCast(node: ExpressionOf<'cast'>, scope: Scope): Typed {
   const operand = compileExpression(node.operand, scope);
+  const cast = castOf(operand, node, scope);
+  try {
+    // A constant that cannot be cast is a mistake in the text.
+    if (operand.constant) cast.evaluate([]);
+  } catch (thrown) {
+    throw thrown instanceof EvaluationError ? new CompileError(thrown.message, node) : thrown;
+  }
+  return cast;
+}
+
+function castOf(operand: Typed, node: ExpressionOf<'cast'>, scope: Scope): Typed {
   const type = resolveTypeName(node.type, (name) => scope.environment.typeNamed(name));
   const shift =
     type.kind === 'int' && NARROW_INTS.get(node.type.name.toLowerCase().replace('java.lang.', ''));

@@ -46,6 +46,7 @@ function equalityOf(left: EplType, right: EplType, at: Span): (a: Value, b: Valu
     return isFloating(arithmeticType(left, right)) ? (a, b) => Object.is(Number(a), Number(b)) : identical;
   }
   if (left.kind === right.kind && (left.kind === 'string' || left.kind === 'boolean')) return identical;
+  if (left.kind === 'array' && right.kind === 'array') equalityOf(left.element, right.element, at);
   if (left.kind === right.kind || left.kind === 'object' || left.kind === 'null' || right.kind === 'null') {
     return sameValue;
   }

@@ -168,6 +168,7 @@ function compileCase(node: ExpressionOf<'case'>, scope: Scope): Typed {
     given.map((result) => result.type),
     node,
   );
+  if (type.kind === 'null') throw new CompileError('this case can give nothing but null', node);
   const results = given.map((result) => widened(result, type));
   return derived(type, [subject, ...tests, ...results], (frame) => {
     const value = subject.evaluate(frame);

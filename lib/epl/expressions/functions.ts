@@ -42,7 +42,7 @@ function extreme(call: Call, scope: Scope, beats: (a: Numeric, b: Numeric) => bo
     for (const arg of args) {
       const value = arg.evaluate(frame) as Numeric | null;
       if (value === null) return null;
-      if (best === null || beats(value, best)) best = value;
+      if (best === null || !beats(best, value)) best = value;
     }
     return best;
   });
@@ -69,7 +69,7 @@ function exists(call: Call, scope: Scope): Typed {
   const index = last.kind === 'index' ? compileExpression(last.index, scope) : undefined;
   const has = (holder: Value, frame: Value[]): boolean => {
     if (last.kind === 'property') return isEvent(holder) && (declared || hasProperty(holder, last.name.text));
-    return declared || (Array.isArray(holder) && Number(index?.evaluate(frame)) in holder);
+    return Array.isArray(holder) && Number(index?.evaluate(frame)) in holder;
   };
   return { type: BOOLEAN, evaluate: (frame) => has(owner.evaluate(frame), frame) };
 }

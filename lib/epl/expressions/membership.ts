@@ -18,6 +18,11 @@ export function compileRange(range: ExpressionOf<'range'>, scope: Scope): Typed 
   const reversed = comparer('>', bounds, bounds, at, scope);
   const above = comparer(range.lowClosed ? '>=' : '>', operand.type, bounds, at, scope);
   const below = comparer(range.highClosed ? '<=' : '<', operand.type, bounds, at, scope);
+  const isText = operand.type.kind === 'string';
+  const atLow = comparer('<=', operand.type, bounds, at, scope);
+  // For numbers the lower end decides, so that 7 is in [7:7).
+  const within = (value: Value, from: Value, to: Value): boolean | null =>
+    above(value, from) && (below(value, to) || (!isText && atLow(value, from)));
   // Esper's logic here has two values: a null operand is in no range and outside none.
   return derived(BOOLEAN, [operand, low, high], (frame) => {
     const value = operand.evaluate(frame);
@@ -25,9 +30,7 @@ export function compileRange(range: ExpressionOf<'range'>, scope: Scope): Typed 
     const from = low.evaluate(frame);
     const to = high.evaluate(frame);
     if (from === null || to === null) return negated;
-    const inside = reversed(from, to)
-      ? above(value, to) && below(value, from)
-      : above(value, from) && below(value, to);
+    const inside = reversed(from, to) ? within(value, to, from) : within(value, from, to);
     return inside !== null && inside !== negated;
   });
 }
@@ -112,8 +115,7 @@ export function compileQuantified(
   return derived(BOOLEAN, [operand, ...candidates.items], (frame) => {
     const value = operand.evaluate(frame);
     const values = candidates.valuesIn(frame);
-    if (values.length === 0) return isEquality ? null : all;
-    if (value === null) return null;
+    if (value === null || values.length === 0) return null;
     let nulls = 0;
     for (const candidate of values) {
       const result = candidate === null ? null : holds(value, candidate);

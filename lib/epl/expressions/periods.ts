@@ -54,7 +54,7 @@ export function compilePeriod({ parts }: ExpressionOf<'period'>, scope: Scope): 
 }
 
 /** The same day of another month, or that month's last. */
-export function addMonths(time: number, months: number): number {
+function addMonths(time: number, months: number): number {
   const date = new Date(time);
   const day = date.getDate();
   date.setMonth(date.getMonth() + months + 1, 0);

@@ -51,7 +51,7 @@ export function commonType(types: readonly EplType[], at: Span): EplType {
     if (a.kind === 'untyped' || b.kind === 'untyped') return UNTYPED;
     if (isNumeric(a) && isNumeric(b)) return arithmeticType(a, b);
     if (a.kind === 'array' && b.kind === 'array') return arrayOf(OBJECT);
-    if (a.kind === 'object' || a.kind === 'event' || (isNumeric(a) && b.kind === 'object')) return OBJECT;
+    if ((a.kind === 'event' || isNumeric(a)) && (b.kind === 'object' || a.kind === b.kind)) return OBJECT;
     throw new CompileError(`${typeText(a)} and ${typeText(b)} cannot be mixed here; cast one of them`, at);
   }, first);
 }

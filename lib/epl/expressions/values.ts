@@ -35,6 +35,17 @@ export function compareValues(a: Value, b: Value): number {
   return a < b ? -1 : a > b ? 1 : Number(Number.isNaN(a)) - Number(Number.isNaN(b));
 }
 
+/**
+ * An order whose greatest value is the maximum (`sign` 1) or the minimum (-1). Among untyped values a number
+ * is always preferred, so that a sensor's "unavailable" is neither its highest reading nor its lowest.
+ */
+export function preference(type: EplType, sign: 1 | -1): (a: Value, b: Value) => number {
+  const order = sign === 1 ? compareValues : (a: Value, b: Value): number => compareValues(b, a);
+  if (type.kind !== 'untyped') return order;
+  const worth = (value: Value): number => (isNumber(value) ? 2 : value === null ? 0 : 1);
+  return (a, b) => worth(a) - worth(b) || order(a, b);
+}
+
 /** As Java's `equals`: NaN equals itself, and arrays and events are compared by what they hold. */
 export function sameValue(a: Value, b: Value): boolean {
   if (typeof a !== 'object' || typeof b !== 'object') return Object.is(a, b);
@@ -87,7 +98,7 @@ export function looseKey(value: Value): Key {
 /** As `String.valueOf`. Where the type does not say, a whole number has no fraction. */
 export function textOf(value: Value, type: EplType): string {
   if (typeof value === 'number') {
-    if (type.kind === 'float') return floatText(value);
+    if (type.kind === 'float') return floatText(Math.fround(value));
     return type.kind !== 'double' && isWhole(value) ? String(value) : doubleText(value);
   }
   if (value === null || typeof value !== 'object') return String(value);

@@ -9,7 +9,7 @@ import { compileExpression } from '../compile';
 import type { Numeric } from '../numbers';
 import type { Frame, Scope, Typed } from '../scope';
 import { arrayOf, BOOLEAN, commonType, constantOf, DOUBLE, INT, isNumeric, OBJECT, UNTYPED } from '../typing';
-import { compareValues, keyOfValue, sameValue, textOf, type Key } from '../values';
+import { compareValues, keyOfValue, preference, sameValue, textOf, type Key } from '../values';
 import { compileLambda, type Lambda } from './lambdas';
 import { checkArity } from './signatures';
 
@@ -64,6 +64,7 @@ function testing(
   least: number,
   result: (element: EplType) => EplType,
   apply: (items: Value[], passed: boolean[]) => Value,
+  nullFails = false,
 ): Method {
   return (site) => {
     checkArity(site.call, least, 1);
@@ -77,12 +78,16 @@ function testing(
           ),
       ];
     const [, test] = selector(site, asBoolean);
+    // Esper keeps an item whose test is null. With no schema, that would keep all that lack a property.
+    const { element } = site;
+    const ifNull =
+      !nullFails && element.kind !== 'untyped' && !(element.kind === 'event' && element.event.open);
     return [
       result(site.element),
       (items, frame) =>
         apply(
           items,
-          test(items, frame).map((value) => value === true),
+          test(items, frame).map((value) => (value as boolean | null) ?? ifNull),
         ),
     ];
   };
@@ -136,11 +141,11 @@ const anElement = (_: EplType, element: EplType): EplType => element;
 const elements = (_: EplType, element: EplType): EplType => arrayOf(element);
 const known = (values: Value[]): Value[] => values.filter((value) => value !== null);
 
-function indexOfExtreme(values: Value[], sign: number): number {
+function indexOfExtreme(values: Value[], sign: 1 | -1, type: EplType = INT): number {
+  const compare = preference(type, sign);
   let best = -1;
   values.forEach((value, index) => {
-    if (value !== null && (best === -1 || sign * compareValues(value, values[best] ?? null) > 0))
-      best = index;
+    if (value !== null && (best === -1 || compare(value, values[best] ?? null) > 0)) best = index;
   });
   return best;
 }
@@ -155,7 +160,7 @@ function groups(keys: Value[], items: Value[]): { key: Value; members: Value[] }
   return [...found.values()];
 }
 
-function byFrequency(sign: number): Method {
+function byFrequency(sign: 1 | -1): Method {
   return selecting(same, (values) => {
     const all = groups(values, values);
     return (
@@ -186,7 +191,8 @@ function membership(kept: boolean): Method {
 }
 
 function sum(values: Value[], _: Value[], { kind }: EplType): Value {
-  return (known(values) as Numeric[]).reduce(operationOf('+', kind), 0);
+  const numbers = known(values) as Numeric[];
+  return numbers.length === 0 ? null : numbers.reduce(operationOf('+', kind), 0);
 }
 
 function average(values: Value[]): Value {
@@ -258,8 +264,8 @@ const METHODS = new Map<string, Method>(
     except: membership(false),
     sequenceequal: given(asArray, always(BOOLEAN), sameValue),
     where: testing(1, arrayOf, (items, passed) => items.filter((_, index) => passed[index])),
-    anyof: testing(1, always(BOOLEAN), (_, passed) => passed.includes(true)),
-    allof: testing(1, always(BOOLEAN), (_, passed) => !passed.includes(false)),
+    anyof: testing(1, always(BOOLEAN), (_, passed) => passed.includes(true), true),
+    allof: testing(1, always(BOOLEAN), (_, passed) => !passed.includes(false), true),
     countof: testing(0, always(INT), (_, passed) => passed.filter(Boolean).length),
     firstof: testing(0, same, (items, passed) => items[passed.indexOf(true)] ?? null),
     lastof: testing(0, same, (items, passed) => items[passed.lastIndexOf(true)] ?? null),
@@ -269,10 +275,18 @@ const METHODS = new Map<string, Method>(
     arrayof: selecting(arrayOf, (values) => values),
     sumof: selecting(same, sum, asNumber),
     average: selecting(always(DOUBLE), average, asNumber),
-    min: selecting(same, (values) => values[indexOfExtreme(values, -1)] ?? null, asSortable),
-    max: selecting(same, (values) => values[indexOfExtreme(values, 1)] ?? null, asSortable),
-    minby: selecting(anElement, (values, items) => items[indexOfExtreme(values, -1)] ?? null, asSortable),
-    maxby: selecting(anElement, (values, items) => items[indexOfExtreme(values, 1)] ?? null, asSortable),
+    min: selecting(same, (values, _, type) => values[indexOfExtreme(values, -1, type)] ?? null, asSortable),
+    max: selecting(same, (values, _, type) => values[indexOfExtreme(values, 1, type)] ?? null, asSortable),
+    minby: selecting(
+      anElement,
+      (values, items, type) => items[indexOfExtreme(values, -1, type)] ?? null,
+      asSortable,
+    ),
+    maxby: selecting(
+      anElement,
+      (values, items, type) => items[indexOfExtreme(values, 1, type)] ?? null,
+      asSortable,
+    ),
     orderby: ordered(1),
     orderbydesc: ordered(-1),
     distinctof: selecting(elements, (keys, items) =>

@@ -4,9 +4,10 @@ import type { Call, Expression } from '../../syntax/expression-tree';
 import type { Value } from '../../types';
 import { asKind } from '../coercion';
 import { compileExpression } from '../compile';
-import { addMonths, compileShift } from '../periods';
+import { compileShift } from '../periods';
 import type { Frame, Scope, Typed } from '../scope';
 import { BOOLEAN, INT, LONG, mapped } from '../typing';
+import { compileDateFormat } from './formats';
 import { checkArity, compileOverloads, signature } from './signatures';
 
 interface Field {
@@ -17,12 +18,11 @@ interface Field {
 }
 
 const DAY = 86_400_000;
-const moveMonths = (date: Date, months: number): number => date.setTime(addMonths(date.getTime(), months));
 
 /** From the largest to the smallest. */
 const FIELDS: Field[] = [
   { names: ['year'], get: (d) => d.getFullYear(), set: (d, n) => d.setFullYear(n), least: 1 },
-  { names: ['month'], get: (d) => d.getMonth(), set: (d, n) => moveMonths(d, n - d.getMonth()), least: 0 },
+  { names: ['month'], get: (d) => d.getMonth(), set: (d, n) => d.setMonth(n), least: 0 },
   { names: ['day'], get: (d) => d.getDate(), set: (d, n) => d.setDate(n), least: 1 },
   { names: ['hour'], get: (d) => d.getHours(), set: (d, n) => d.setHours(n), least: 0 },
   { names: ['minute', 'min'], get: (d) => d.getMinutes(), set: (d, n) => d.setMinutes(n), least: 0 },
@@ -66,7 +66,7 @@ function fieldNamed(argument: Expression | undefined, call: Call): Field {
 
 function floor(time: number, field: Field): number {
   const date = new Date(time);
-  for (const smaller of FIELDS.slice(FIELDS.indexOf(field) + 1)) smaller.set(date, smaller.least);
+  for (const smaller of FIELDS.slice(FIELDS.indexOf(field) + 1).reverse()) smaller.set(date, smaller.least);
   return date.getTime();
 }
 
@@ -101,6 +101,8 @@ function compileMove(time: Typed, call: Call, direction: 1 | -1, scope: Scope): 
 function setFields(fields: Field[]): (time: number, ...values: number[]) => Value {
   return (time, ...values) => {
     const date = new Date(Number(time));
+    // The old day may not exist in the new month.
+    if (fields.some(({ names }) => names.includes('day'))) date.setDate(1);
     fields.forEach((field, index) => field.set(date, values[index] as number));
     return valid(date.getTime());
   };
@@ -146,6 +148,8 @@ export function compileDateMethod(owner: Typed, call: Call, scope: Scope): Typed
       return overloaded([['int', 'int', 'int'], LONG, setFields(FIELDS.slice(0, 3))]);
     case 'withtime':
       return overloaded([['int', 'int', 'int', 'int'], LONG, setFields(FIELDS.slice(3))]);
+    case 'format':
+      return compileDateFormat(time(), call, scope);
     case 'tomillisec':
       return overloaded([[], LONG, (value: number) => value]);
     case 'before':

@@ -17,6 +17,7 @@ import {
 import type { Scope, Typed } from '../scope';
 import { BOOLEAN, constantOf, DOUBLE, FLOAT, INT, LONG, STRING } from '../typing';
 import { compareDoubles, textOf } from '../values';
+import { compileTextFormat } from './formats';
 import { compileOverloads, signature, type Signature } from './signatures';
 
 type Entry = [name: string, overloads: Signature[]];
@@ -175,6 +176,7 @@ export function compileStaticCall(
     if (constant) return { value: constantOf(...constant), used };
     throw unsupported(name, member);
   }
+  if (name === 'String.format') return { value: compileTextFormat(member, scope), used };
   const args = member.args.map((arg) => compileExpression(arg, scope));
   const asText = signature(['any'], STRING, (value: Value) => textOf(value, args[0]?.type ?? STRING));
   const overloads = name === 'String.valueOf' ? [asText] : METHODS.get(name);
