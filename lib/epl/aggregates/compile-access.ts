@@ -56,8 +56,11 @@ export function compileArrivals(site: Site): Aggregate {
   const argument = args[0] ?? { kind: 'wildcard', start: call.start, end: call.end };
   const stream = streamOf(argument, site);
   const { type, evaluate } = compileExpression(argument, scope);
-  if (name === 'window' || args.length > 1) checkWindowed(site);
-  else if (!windowed) return { type, create: () => new FirstOrLastEver(evaluate, name === 'first') };
+  if (name === 'window') checkWindowed(site);
+  else if (!windowed) {
+    if (args[1]) scope.environment.warn(`with no window, ${name} ignores its position, as in Esper`, args[1]);
+    return { type, create: () => new FirstOrLastEver(evaluate, name === 'first') };
+  }
   const pick = picker(site);
   const create = countedOnce(() => new Arrivals(stream.slot, evaluate, pick), stream, site);
   return { type: name === 'window' ? arrayOf(type) : type, create };

@@ -1,7 +1,9 @@
 // How the parts of a statement fit together. Each is compiled once, and opened once for each context partition.
 import type { Frame, Scope, Slot } from '../expressions/scope';
+import type { EventTypes } from '../schemas';
 import type { Name } from '../syntax/expression-tree';
 import type { Filter } from '../syntax/pattern-tree';
+import type { Assignment } from '../syntax/statement-tree';
 import type { EplEvent, EventType, Value } from '../types';
 
 export interface Handle {
@@ -9,12 +11,21 @@ export interface Handle {
   cancel(): void;
 }
 
+export interface FilterKey {
+  property: string;
+  value(frame: Frame): Value;
+  /** Set if it is not simply that property: keys with the same `property` read alike. */
+  read?: (event: EplEvent) => Value;
+  /** As a context's keys do. */
+  matchesNull?: boolean;
+}
+
 export interface CompiledFilter {
   type: EventType;
   /** Where the event under test goes in the frame. */
   slot: number;
   /** Conditions of the form `property = value`, whose values are fixed while a subscription lasts. They are indexed. */
-  keys: { property: string; value(frame: Frame): Value }[];
+  keys: FilterKey[];
   /** The other conditions. */
   rest: ((frame: Frame) => boolean) | undefined;
 }
@@ -54,8 +65,11 @@ export interface Compiler {
   eventType(name: Name): EventType;
   /** `own` is the slot of the event under test. `scope` has the rest, such as a pattern's earlier tags. */
   filter(filter: Filter, own: Slot, scope: Scope): CompiledFilter;
+  /** The module's types. `create window` defines its own here. */
+  types: EventTypes;
   /** The module's named windows so far. `create window` adds its own. */
   windows: Map<string, NamedWindow>;
+  variables: VariableAccess;
   /** The name of the statement's context. */
   context: string | undefined;
   /**
@@ -69,7 +83,14 @@ export interface Compiler {
 
 /** A statement that runs: a `select`, `create window` or `on`. What it passes to `emit` goes to its listeners. */
 export interface CompiledStatement {
-  open(host: Host, emit: Update<EplEvent>): Handle;
+  /** `terminate` is called when its partition ends, before it is cancelled. */
+  open(host: Host, emit: Update<EplEvent>): Handle & { terminate?: () => void };
+}
+
+export interface VariableAccess {
+  /** Compiles `set a = 1, b = a`. Running it gives a row of the new values. */
+  assignments(assignments: Assignment[], scope: Scope): (frame: Frame) => EplEvent;
+  watch(names: Iterable<string>, changed: () => void): Handle;
 }
 
 /** Takes what entered and what left at one stroke. It may keep the items, but not change them or the lists. */

@@ -99,7 +99,7 @@ export function eventReader(type: EventType): (data: unknown) => EplEvent {
   const read = recordReader(type);
   return (data) => {
     if (!isRecord(data))
-      throw new InputError(`a ${type.name} event must be an object, but is ${shown(data)}`);
+      throw new InputError(`an event of type ${type.name} must be an object, but is ${shown(data)}`);
     startEvent();
     try {
       return read(data);

@@ -134,7 +134,10 @@ export function compileRows(select: Select, outer: Scope, compiler: Compiler): R
     };
   };
 
-  const aggregation = new Aggregation(scope, stream.removes && !correlated);
+  const aggregation = new Aggregation(scope, {
+    removes: stream.removes && !correlated,
+    windowed: stream.removes,
+  });
   const searchGroups = (): Search => {
     checkAggregated(select, scope, slot);
     const keyOf = select.groupBy.length > 0 ? compileKey(select.groupBy, scope) : undefined;

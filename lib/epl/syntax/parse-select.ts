@@ -14,7 +14,7 @@ export function parseSelect(cursor: Cursor): Select {
   const { start } = cursor;
   const insertInto = parseInsertInto(cursor);
   cursor.expect('select');
-  const choice = cursor.takeOneOf(STREAM_CHOICES);
+  const choice = cursor.sees('istream', '(', ')') ? undefined : cursor.takeOneOf(STREAM_CHOICES);
   const distinctAt = cursor.take('distinct');
   const columns = parseColumns(cursor);
   if (!cursor.take('from')) throw cursor.expectedName('"," or "from"');

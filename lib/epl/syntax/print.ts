@@ -1,3 +1,4 @@
+import { doubleText, floatText } from '../expressions/numbers';
 import type { BinaryOperator, Call, Expression, ExpressionOf, Link, TypeName } from './expression-tree';
 import type { Select } from './statement-tree';
 import { KEYWORDS } from './words';
@@ -15,6 +16,8 @@ const BINDING = {
   product: 10,
 };
 const TIGHTEST = 11;
+/** Those that are not keywords. */
+const AGGREGATES = /^((first|last|count|minby|maxby)ever|minby|maxby|sorted|nth|rate|leaving)$/;
 
 const OPERATOR_BINDING: Record<BinaryOperator, number> = {
   or: BINDING.or,
@@ -85,7 +88,8 @@ function printBare(
 ): string {
   switch (e.kind) {
     case 'literal':
-      if (e.type === 'double' || e.type === 'float') return printDecimal(e.value, e.type);
+      if (e.type === 'double') return doubleText(e.value);
+      if (e.type === 'float') return floatText(e.value);
       return e.type === 'string' ? `"${e.value}"` : String(e.value);
     case 'chain':
       return printChain(e);
@@ -144,7 +148,9 @@ function printBare(
 }
 
 function printSubquery({ columns, subqueryNumber }: Select): string {
-  return columns[0]?.alias?.text ?? `subselect_${subqueryNumber ?? 1}`;
+  const [first] = columns;
+  if (!first || first.expression.kind === 'wildcard') return `subselect_${subqueryNumber ?? 1}`;
+  return first.alias?.text ?? printExpression(first.expression);
 }
 
 function printChain({ root, links }: ExpressionOf<'chain'>): string {
@@ -167,10 +173,7 @@ function printFunction({ name, distinct, args }: Call): string {
     if (args.length === 1) printed = `${lower === 'prev' ? 1 : 0},${printed}`;
     else if (args[1]?.kind === 'literal') printed = list([...args].reverse());
   }
-  return `${KEYWORDS.has(lower) ? lower : name.text}(${distinct ? 'distinct ' : ''}${printed})`;
-}
-
-function printDecimal(value: number, type: 'double' | 'float'): string {
-  const short = type === 'float' ? Number(value.toPrecision(7)) : value;
-  return Number.isInteger(short) ? short.toFixed(1) : String(short);
+  if (lower === 'leaving' && args.length === 0) printed = '*';
+  const extreme = /^f?(min|max)(ever)?$/.exec(lower)?.[1];
+  return `${extreme ?? (KEYWORDS.has(lower) || AGGREGATES.test(lower) ? lower : name.text)}(${distinct ? 'distinct ' : ''}${printed})`;
 }

@@ -44,8 +44,12 @@ export function tokenize(text: string): Token[] {
       add(KEYWORDS.has(key) ? 'keyword' : 'identifier', found, key);
     } else if (text.startsWith('/*', start)) start = endOfComment(text, start);
     else if ('\'"`'.includes(first)) add(first === '`' ? 'ticked' : 'string', quoted(text, start));
-    else if ((found = match(NUMBER))) add('number', found);
-    else if ((found = match(SYMBOL))) {
+    else if ((found = match(NUMBER))) {
+      add('number', found);
+      // Else 1_000 would be the number 1 in a column called _000.
+      if (text[start] === '_')
+        throw new CompileError('write this number without "_"', { start, end: start + 1 });
+    } else if ((found = match(SYMBOL))) {
       const advice = ADVICE.get(found);
       if (advice) throw new CompileError(advice, { start, end: start + found.length });
       add('symbol', found, found);

@@ -1,4 +1,4 @@
-import { compileAggregate, isAggregate } from '../aggregates';
+import { compileAggregate, isAggregate, type AggregateOptions } from '../aggregates';
 import type { Frame, Scope } from '../expressions/scope';
 
 type CompiledAggregate = NonNullable<ReturnType<typeof compileAggregate>>;
@@ -12,12 +12,11 @@ export class Aggregation {
   constructor(
     /** What the aggregates' arguments may name. */
     private readonly rows: Scope,
-    private readonly removes: boolean,
+    private readonly options: AggregateOptions,
   ) {}
 
   readonly special: NonNullable<Scope['special']> = (expression) => {
-    const aggregate =
-      isAggregate(expression) && compileAggregate(expression, this.rows, { removes: this.removes });
+    const aggregate = isAggregate(expression) && compileAggregate(expression, this.rows, this.options);
     if (!aggregate) return undefined;
     const index = this.aggregates.push(aggregate) - 1;
     return { type: aggregate.type, evaluate: () => this.current[index]?.value() ?? null };

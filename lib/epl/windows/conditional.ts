@@ -27,7 +27,7 @@ class Condition {
     ]);
     const type = { name: 'the window', properties, supertypes: [], open: false };
     const builtIn: Slot = { slot: 1, names: [], type: { kind: 'event', event: type }, implicit: true };
-    this.aggregation = new Aggregation(eventScope, true);
+    this.aggregation = new Aggregation(eventScope, { removes: true });
     this.test = compileCondition(parameters.arg(0), {
       slots: [builtIn],
       outer: eventScope,

@@ -22,6 +22,7 @@ type Compiled = [result: EplType, apply: (items: Value[], frame: Frame) => Value
 type Method = (site: Site) => Compiled;
 type Coercion = (operand: Typed, at: Expression | Call, scope: Scope) => Typed;
 
+const MAX_ITEMS = 1_000_000;
 /** Lambdas inside lambdas multiply, so the outermost call has a budget for all of them. */
 const MAX_STEPS = 10_000_000;
 let depth = 0;
@@ -190,6 +191,13 @@ function membership(kept: boolean): Method {
   });
 }
 
+const union: Method = (site) =>
+  given(asArray, arrayOf, (items, others: Value[] | null) => {
+    // An array that a statement feeds back into itself can double on every event.
+    if (items.length + (others?.length ?? 0) <= MAX_ITEMS) return items.concat(others ?? []);
+    throw new EvaluationError(`the array would have more than ${MAX_ITEMS} items`, site.call);
+  })(site);
+
 function sum(values: Value[], _: Value[], { kind }: EplType): Value {
   const numbers = known(values) as Numeric[];
   return numbers.length === 0 ? null : numbers.reduce(operationOf('+', kind), 0);
@@ -259,7 +267,7 @@ const METHODS = new Map<string, Method>(
     get: given(asInt, same, (items, index: number) => items[index] ?? null),
     take: given(asInt, arrayOf, (items, count: number) => items.slice(0, Math.max(0, count))),
     takelast: given(asInt, arrayOf, (items, count: number) => (count > 0 ? items.slice(-count) : [])),
-    union: given(asArray, arrayOf, (items, others: Value[] | null) => items.concat(others ?? [])),
+    union,
     intersect: membership(true),
     except: membership(false),
     sequenceequal: given(asArray, always(BOOLEAN), sameValue),
@@ -305,13 +313,13 @@ export function compileCollectionMethod(owner: Typed, call: Call, scope: Scope):
   if (!method) return undefined;
   const { type, evaluate } = asArray(owner, call, scope);
   const [result, apply] = method({ element: type.kind === 'array' ? type.element : UNTYPED, call, scope });
-  const hasLambda = call.args.some(({ kind }) => kind === 'lambda');
+  const isInstant = /^(size|get|isEmpty)$/i.test(call.name.text);
   return {
     type: result,
     evaluate: (frame) => {
       const items = evaluate(frame) as Value[] | null;
       if (items === null) return null;
-      if (!hasLambda && depth === 0) return apply(items, frame);
+      if (isInstant) return apply(items, frame);
       if (depth === 0) steps = 0;
       depth += 1;
       try {

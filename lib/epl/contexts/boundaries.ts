@@ -1,0 +1,103 @@
+import { compileMilliseconds } from '../expressions';
+import type { Scope } from '../expressions/scope';
+import { compilePattern } from '../patterns';
+import { compileSchedule } from '../patterns/schedule';
+import type { Compiler, Handle, Host } from '../runtime/contracts';
+import type { Dispatcher } from '../runtime/dispatcher';
+import type { ContextCondition } from '../syntax/statement-tree';
+import type { EplEvent, EplType } from '../types';
+import type { Cause } from './partitions';
+
+/** What begins or ends a partition. */
+export interface Boundary {
+  /** The events that it names. */
+  tags: Map<string, EplType>;
+  /** When it is next reached, if the clock alone decides. */
+  due?(now: number): number;
+  /** Calls back each time that it is reached, until it is cancelled. */
+  watch(host: Host, reached: (tags: EplEvent, causes: Cause[]) => void): Handle;
+}
+
+export function compileBoundary(
+  condition: ContextCondition,
+  compiler: Compiler,
+  dispatcher: Dispatcher,
+): Boundary {
+  switch (condition.kind) {
+    case 'now':
+      return { tags: new Map(), watch: () => ({ cancel() {} }) };
+    case 'after': {
+      const period = compileMilliseconds(condition.period, compiler.scope);
+      return onClock((now) => now + period([]));
+    }
+    case 'at':
+      return onClock(compileSchedule(condition.schedule, compiler.scope));
+    case 'filter': {
+      const alias = condition.alias?.text;
+      const event = compiler.eventType(condition.filter.type);
+      const type: EplType = { kind: 'event', event };
+      const own = { slot: 0, names: alias ? [alias, event.name] : [event.name], type, implicit: true };
+      const filter = compiler.filter(condition.filter, own, compiler.scope);
+      return {
+        tags: new Map(alias ? [[alias, type]] : []),
+        watch: (host, reached) =>
+          host.subscribe(filter, [], (cause) =>
+            reached(alias ? { [alias]: cause } : {}, [[dispatcher.channel?.type ?? event, cause]]),
+          ),
+      };
+    }
+    case 'pattern': {
+      const pattern = compilePattern(condition.pattern, compiler);
+      const tags = pattern.type.properties;
+      return {
+        tags,
+        watch: (host, reached) =>
+          pattern.open(host, (matches) => {
+            for (const match of matches) reached(match, condition.inclusive ? eventsOf(match, tags) : []);
+          }),
+      };
+    }
+  }
+}
+
+/** A compiler for an end condition, which can name the events that began its partition. */
+export function seeing(tags: Map<string, EplType>, compiler: Compiler, dispatcher: Dispatcher): Compiler {
+  const scope: Scope = {
+    ...compiler.scope,
+    fixed: new Set(tags.keys()),
+    special(expression, inner) {
+      const [link, more] = expression.kind === 'chain' && !expression.root ? expression.links : [];
+      const name = link?.kind === 'property' && !more ? link.name.text : '';
+      const type = tags.get(name);
+      if (!type) return compiler.scope.special?.(expression, inner);
+      return { type, evaluate: () => dispatcher.current?.partition.properties[name] ?? null };
+    },
+  };
+  return { ...compiler, scope };
+}
+
+function onClock(due: (now: number) => number): Boundary {
+  return {
+    tags: new Map(),
+    due,
+    watch(host, reached) {
+      let timer: Handle;
+      const set = (): void => {
+        timer = host.schedule(due(host.now()), () => {
+          set();
+          reached({}, []);
+        });
+      };
+      set();
+      return { cancel: () => timer.cancel() };
+    },
+  };
+}
+
+function eventsOf(match: EplEvent, tags: Map<string, EplType>): Cause[] {
+  return [...tags].flatMap(([name, type]) => {
+    const element = type.kind === 'array' ? type.element : type;
+    const events = [match[name] ?? []].flat() as EplEvent[];
+    return element.kind === 'event' ? events.map((event): Cause => [element.event, event]) : [];
+  });
+}

@@ -1,0 +1,69 @@
+import { CompileError } from '../errors';
+import type { CompiledStatement, Compiler } from '../runtime/contracts';
+import { compileColumns } from '../select/columns';
+import { slotFor } from '../sources/stream';
+import type { Name } from '../syntax/expression-tree';
+import type { Statement } from '../syntax/statement-tree';
+import type { EplType, EventType } from '../types';
+import { compileViews } from '../windows';
+import { NONE } from '../windows/window';
+import { DeclaredWindow } from './store';
+
+export { compileOnWindow } from './reactions';
+
+type CreateWindow = Statement & { kind: 'window' };
+
+function shapeOf(
+  { fields, like, columns }: CreateWindow,
+  compiler: Compiler,
+): Pick<EventType, 'properties' | 'open'> {
+  if (fields) {
+    const properties = new Map<string, EplType>();
+    for (const { name, type } of fields) {
+      if (properties.has(name.text)) throw new CompileError(`there is already a property ${name.text}`, name);
+      properties.set(name.text, compiler.types.resolve(type));
+    }
+    return { properties, open: false };
+  }
+  const model = compiler.eventType(like as Name);
+  if (!columns) return model;
+  const slots = [slotFor(0, [model.name], model)];
+  return compileColumns(columns, { ...compiler.scope, slots }, slots).type;
+}
+
+export function compileCreateWindow(statement: CreateWindow, compiler: Compiler): CompiledStatement {
+  const { name } = statement;
+  if (compiler.types.get(name.text))
+    throw new CompileError(`there is already a stream called ${name.text}`, name);
+  const { properties, open } = shapeOf(statement, compiler);
+  const type = compiler.types.define(name, new Map(properties), open);
+  const views = statement.views[0] && compileViews(statement.views, type, compiler, statement.retain);
+  if (!views || views.derived) {
+    throw new CompileError(
+      'a named window needs a window such as #keepall, and cannot have statistics',
+      statement,
+    );
+  }
+  const batches = views.windows.some((window) => window.batch && !window.choosy);
+  const window = new DeclaredWindow(type, compiler.context, batches);
+  compiler.windows.set(name.text, window);
+  const arrivals = { type, slot: 0, keys: [], rest: undefined };
+  return {
+    open(host, emit) {
+      const store = window.storeIn(host);
+      const view = views.open(host, (inserted, removed) => {
+        store.changed(inserted, removed);
+        emit(inserted, removed);
+      });
+      store.view = view;
+      const subscription = host.subscribe(arrivals, [null], (event) => view.update([event], NONE));
+      return {
+        cancel() {
+          subscription.cancel();
+          view.cancel();
+          store.view = undefined;
+        },
+      };
+    },
+  };
+}

@@ -1,0 +1,125 @@
+// `on … delete`, `update`, `select` and `merge`: each event of a trigger acts on the window's events that match it.
+import { CompileError } from '../errors';
+import { compileCondition } from '../expressions';
+import type { Frame, Scope, Slot } from '../expressions/scope';
+import type { CompiledSource, CompiledStatement, Compiler, Handle, Host } from '../runtime/contracts';
+import { compileSelect } from '../select';
+import { conjunctsOf, constraintsOn, lookupFor } from '../sources/lookup';
+import { compileStream, slotFor } from '../sources/stream';
+import type { Expression } from '../syntax/expression-tree';
+import type { Reaction, Statement, Stream, Target } from '../syntax/statement-tree';
+import type { EplEvent } from '../types';
+import { NONE } from '../windows/window';
+import { type Change, compileClauses, type Parties } from './actions';
+import { type Store, windowNamed } from './store';
+
+interface Matcher extends Parties {
+  scope: Scope;
+  wildcard: Slot[];
+  open(host: Host, react: (cause: EplEvent, matches: EplEvent[], store: Store) => void): Handle;
+}
+
+function compileMatcher(tree: Stream, target: Target, conditions: Expression[], compiler: Compiler): Matcher {
+  const window = windowNamed(target.window, compiler);
+  if (!window) throw new CompileError(`there is no named window called ${target.window.text}`, target.window);
+  const stream = compileStream(tree, compiler);
+  const names = [target.alias, target.window].flatMap((name) => name?.text ?? []);
+  const member = slotFor(0, names, window.type);
+  const trigger = slotFor(1, stream.names, stream.type);
+  const scope: Scope = {
+    slots: [member, trigger],
+    outer: compiler.scope,
+    environment: compiler.scope.environment,
+  };
+  const tests = conditions.map((condition) => compileCondition(condition, scope));
+  const lookup = lookupFor(
+    0,
+    constraintsOn(0, (slot) => slot === 1, conditions.flatMap(conjunctsOf), scope),
+  );
+  return {
+    window: target.window,
+    member,
+    trigger,
+    scope,
+    wildcard: [
+      { ...member, names: [target.alias?.text ?? 'stream_0'] },
+      { ...trigger, names: [tree.alias?.text ?? 'stream_1'] },
+    ],
+    open(host, react) {
+      const store = window.storeIn(host);
+      const find = store.finder(lookup);
+      return stream.open(host, (causes) => {
+        for (const cause of causes) {
+          const frame: Frame = [null, cause];
+          const matches = [...find(frame)].filter((event) => {
+            frame[0] = event;
+            return tests.every((holds) => holds(frame));
+          });
+          react(cause, matches, store);
+        }
+      });
+    },
+  };
+}
+
+function compileOnSelect(
+  tree: Stream,
+  reaction: Reaction & { kind: 'select' },
+  compiler: Compiler,
+): CompiledStatement {
+  const { select, andDelete } = reaction;
+  const { origin, alias, views } = select.from[0] as Stream;
+  const excess = select.from[1] ?? views[0] ?? select.output ?? select.matchRecognize;
+  if (excess || origin.kind !== 'filter') {
+    throw new CompileError(
+      'on … select reads one named window as it is, and has no output clause',
+      excess ?? select,
+    );
+  }
+  const conditions = origin.filter.conditions.concat(select.where ?? []);
+  const matcher = compileMatcher(tree, { window: origin.filter.type, alias }, conditions, compiler);
+  const source: CompiledSource = {
+    scope: matcher.scope,
+    wildcard: matcher.wildcard,
+    removes: false,
+    unidirectional: true,
+    open(host, update) {
+      const handle = matcher.open(host, (cause, matches, store) => {
+        const rows = matches.map((event) => [event, cause]);
+        update(rows, NONE);
+        if (andDelete) store.change(NONE, matches);
+      });
+      return { contents: () => NONE, cancel: () => handle.cancel() };
+    },
+  };
+  return compileSelect(select, source, compiler);
+}
+
+export function compileOnWindow(
+  statement: Statement & { kind: 'on' },
+  compiler: Compiler,
+): CompiledStatement {
+  const tree = statement.trigger;
+  const reaction = statement.reaction as Exclude<Reaction, { kind: 'set' | 'split' }>;
+  if (reaction.kind === 'select') return compileOnSelect(tree, reaction, compiler);
+  const matcher = compileMatcher(tree, reaction.target, reaction.where ? [reaction.where] : [], compiler);
+  const clauses =
+    reaction.kind === 'merge'
+      ? reaction.clauses
+      : [{ matched: true, actions: [{ ...reaction, start: tree.start, end: tree.end, where: undefined }] }];
+  const matched = compileClauses(clauses, true, matcher, compiler);
+  const unmatched = compileClauses(clauses, false, matcher, compiler);
+  return {
+    open: (host, emit) =>
+      matcher.open(host, (cause, matches, store) => {
+        const change: Change = { inserted: [], removed: [] };
+        if (matches.length === 0) unmatched([null, cause, null], change);
+        for (const event of matches) matched([event, cause, event], change);
+        const { inserted, removed } = change;
+        if (inserted.length === 0 && removed.length === 0) return;
+        store.change(inserted, removed);
+        if (reaction.kind === 'delete') emit(removed, NONE);
+        else emit(inserted, removed);
+      }),
+  };
+}

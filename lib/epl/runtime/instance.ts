@@ -1,0 +1,150 @@
+import type { StatementInfo } from '../engine';
+import type { Frame } from '../expressions/scope';
+import type { Span } from '../syntax/expression-tree';
+import type { EplEvent } from '../types';
+import type { CompiledFilter, CompiledStatement, Handle, Host } from './contracts';
+import type { Dispatcher } from './dispatcher';
+import { Subscription } from './filter-index';
+
+/** A statement, with what all its partitions share. */
+export class Deployed {
+  compiled: CompiledStatement | undefined = undefined;
+  readonly locals: ((host: Host) => Handle)[] = [];
+  /** Of the statements that take one event, the lowest goes first. */
+  eventRank = 0;
+  timerRank = 0;
+  /** `@Drop`: an event that it takes goes to no later statement. */
+  drops = false;
+  retained = 0;
+  /** Its rows since the listener was last called. */
+  inserted: readonly EplEvent[] | undefined = undefined;
+  removed: readonly EplEvent[] = [];
+  /** Whether those lists are copies, to which more can be added. */
+  merged = false;
+
+  constructor(
+    readonly info: StatementInfo,
+    readonly at: Span,
+  ) {}
+}
+
+export interface Partition {
+  /** What `context.x` reads. */
+  properties: EplEvent;
+  /** Narrows a filter to this partition's events. */
+  narrow?(filter: CompiledFilter): CompiledFilter;
+}
+
+/** A statement in one partition. */
+export class Instance implements Host {
+  readonly states: Handle[] = [];
+  readonly serial: number;
+  alive = true;
+  /** What `afterBatch` has been given. */
+  closing: (() => void)[] | undefined = undefined;
+  private retained = 0;
+  private running: ReturnType<CompiledStatement['open']> | undefined = undefined;
+  private earlyHost: Host | undefined = undefined;
+
+  constructor(
+    readonly dispatcher: Dispatcher,
+    readonly statement: Deployed,
+    readonly partition: Partition,
+  ) {
+    this.serial = dispatcher.serial++;
+  }
+
+  open(): void {
+    const { dispatcher, statement } = this;
+    dispatcher.within(this, () => {
+      this.openLocals();
+      this.running = statement.compiled?.open(this, (inserted, removed) =>
+        dispatcher.outbox.add(statement, inserted, removed),
+      );
+    });
+  }
+
+  openLocals(): void {
+    for (const local of this.statement.locals) this.states.push(local(this));
+  }
+
+  /** Its partition ends. */
+  close(): void {
+    this.dispatcher.within(this, () => this.running?.terminate?.());
+    this.dispatcher.within(this, () => {
+      this.running?.cancel();
+      for (const state of this.states) state.cancel();
+    });
+    this.retain(-this.retained);
+    this.alive = false;
+  }
+
+  passes({ filter, frame }: Subscription, event: EplEvent): boolean {
+    this.dispatcher.current = this;
+    frame[filter.slot] = event;
+    try {
+      return filter.rest?.(frame) ?? true;
+    } catch (error) {
+      this.dispatcher.report(error, this.statement);
+      return false;
+    }
+  }
+
+  now(): number {
+    return this.dispatcher.time;
+  }
+
+  subscribe(
+    filter: CompiledFilter,
+    frame: Frame,
+    listener: (event: EplEvent) => void,
+    early = false,
+  ): Handle {
+    const narrowed = this.partition.narrow ? this.partition.narrow(filter) : filter;
+    // The event under test is written into the frame, so the subscriber's own is left alone.
+    const own = narrowed.rest ? frame.slice() : frame;
+    const subscription = new Subscription(this.dispatcher.serial++, this, early, narrowed, own, listener);
+    this.dispatcher.index.add(subscription);
+    return subscription;
+  }
+
+  schedule(time: number, callback: () => void, early = false): Handle {
+    return this.dispatcher.scheduler.add(time, this, early, callback);
+  }
+
+  afterBatch(callback: () => void): void {
+    if (this.closing) this.closing.push(callback);
+    else this.closing = [callback];
+  }
+
+  retain(count: number): void {
+    if (!this.alive) return;
+    this.retained += count;
+    this.statement.retained += count;
+    this.dispatcher.retained += count;
+  }
+
+  defer(callback: () => void): void {
+    this.dispatcher.defer(this, callback);
+  }
+
+  get early(): Host {
+    this.earlyHost ??= earlyHostOf(this);
+    return this.earlyHost;
+  }
+}
+
+function earlyHostOf(instance: Instance): Host {
+  return {
+    partition: instance.partition,
+    get early(): Host {
+      return this;
+    },
+    now: () => instance.now(),
+    subscribe: (filter, frame, listener) => instance.subscribe(filter, frame, listener, true),
+    schedule: (time, callback) => instance.schedule(time, callback, true),
+    afterBatch: (callback) => instance.afterBatch(callback),
+    retain: (count) => instance.retain(count),
+    defer: (callback) => instance.dispatcher.defer(instance, callback, true),
+  };
+}

@@ -1,0 +1,206 @@
+// What `output every`, `output all` and `output last` gather between two outputs, for each shape of select.
+import type { Frame } from '../expressions/scope';
+import type { Host } from '../runtime/contracts';
+import type { EplEvent } from '../types';
+import type { Plan } from './plan';
+import {
+  type Frames,
+  GroupedEventRows,
+  GroupRows,
+  noRows,
+  type Processor,
+  type Rows,
+  TotalRow,
+} from './processors';
+
+export interface Collector {
+  /** Rows that are settled already go to `rows`. */
+  update(inserted: Frames, removed: Frames, rows: Rows): void;
+  /** Completes `rows` for output, and starts anew. */
+  flush(rows: Rows): void;
+}
+
+interface Setting {
+  plan: Plan;
+  host: Host;
+  /** Esper works differently when there is an `order by`. */
+  sorted: boolean;
+}
+
+export function createCollector(
+  which: 'default' | 'all' | 'last',
+  processor: Processor,
+  setting: Setting,
+): Collector {
+  if (processor instanceof TotalRow) {
+    return which === 'last'
+      ? lastTotal(processor)
+      : everyTotal(processor, which === 'all' && !setting.sorted);
+  }
+  if (processor instanceof GroupRows && which !== 'default')
+    return latestGroups(processor, which === 'all', setting);
+  if (processor instanceof GroupedEventRows && which !== 'default') {
+    return which === 'all' ? allGroupedEvents(processor, setting) : lastGroupedEvents(processor);
+  }
+  if (which === 'last')
+    return setting.plan.shape === 'plain' ? lastPlain(processor, setting.plan) : lastEvent(processor);
+  return { update: (inserted, removed, rows) => processor.process(inserted, removed, rows), flush() {} };
+}
+
+/** With nothing to report, the aggregates are reported as they stand. */
+function everyTotal(total: TotalRow, whenNoRows: boolean): Collector {
+  let idle = true;
+  return {
+    update(inserted, removed, rows) {
+      idle = false;
+      total.process(inserted, removed, rows);
+    },
+    flush(rows) {
+      const repeats = idle || whenNoRows;
+      if (repeats && rows.inserted.length === 0) total.current(rows.inserted, true);
+      if (repeats && rows.removed.length === 0 && total.plan.wantsRemoved) total.current(rows.removed, false);
+      idle = true;
+    },
+  };
+}
+
+function lastTotal(total: TotalRow): Collector {
+  const before = (rows: Rows): void => {
+    if (total.plan.wantsRemoved && rows.removed.length === 0) total.current(rows.removed, false);
+  };
+  return {
+    update(inserted, removed, rows) {
+      before(rows);
+      total.apply(inserted, removed);
+    },
+    flush(rows) {
+      before(rows);
+      total.current(rows.inserted, true);
+    },
+  };
+}
+
+function lastPlain(processor: Processor, plan: Plan): Collector {
+  let lastInserted: Frame | undefined;
+  let lastRemoved: Frame | undefined;
+  return {
+    update(inserted, removed) {
+      lastInserted = inserted.findLast((frame) => plan.passes(frame, undefined, true)) ?? lastInserted;
+      lastRemoved = removed.findLast((frame) => plan.passes(frame, undefined, false)) ?? lastRemoved;
+    },
+    flush(rows) {
+      const [inserted, removed] = [lastInserted, lastRemoved];
+      lastInserted = lastRemoved = undefined;
+      processor.process(inserted ? [inserted] : [], removed ? [removed] : [], rows);
+    },
+  };
+}
+
+function lastEvent(processor: Processor): Collector {
+  return {
+    update(inserted, removed, rows) {
+      processor.process(inserted, removed, rows);
+      rows.inserted = rows.inserted.slice(-1);
+      rows.removed = rows.removed.slice(-1);
+    },
+    flush() {},
+  };
+}
+
+/** A row for each group that changed or, with `all`, that there has ever been. Removed rows are the earlier values. */
+function latestGroups(processor: GroupRows, all: boolean, { plan, host }: Setting): Collector {
+  const known = new Map<unknown, Frame>();
+  let begun = false;
+  const begin = (rows: Rows): void => {
+    if (!begun && plan.wantsRemoved)
+      for (const [key, frame] of known) processor.produce(rows.removed, frame, false, key);
+    begun = true;
+  };
+  const note = (frame: Frame, rows: Rows): void => {
+    const key = processor.keyOf(frame);
+    if (!known.has(key)) {
+      host.retain(1);
+      if (plan.wantsRemoved) processor.produce(rows.removed, frame, false, key);
+    }
+    known.set(key, frame);
+  };
+  return {
+    update(inserted, removed, rows) {
+      begin(rows);
+      for (const frame of inserted) note(frame, rows);
+      for (const frame of removed) note(frame, rows);
+      processor.apply(inserted, removed);
+    },
+    flush(rows) {
+      begin(rows);
+      begun = false;
+      const groups = [...known];
+      if (!all) {
+        host.retain(-known.size);
+        known.clear();
+      }
+      for (const [key, frame] of groups) processor.produce(rows.inserted, frame, true, key);
+    },
+  };
+}
+
+/** Every row, and then the last event of each group that had none. */
+function allGroupedEvents(processor: GroupedEventRows, { host, sorted }: Setting): Collector {
+  const latest = new Map<unknown, Frame>();
+  const reported = new Set<unknown>();
+  return {
+    update(inserted, removed, rows) {
+      for (const frame of inserted) {
+        const key = processor.keyOf(frame);
+        if (!latest.has(key)) host.retain(1);
+        latest.set(key, frame);
+        reported.add(key);
+      }
+      processor.process(inserted, removed, rows);
+      if (sorted) return;
+      for (const key of new Set(removed.map((frame) => processor.keyOf(frame)))) {
+        const frame = latest.get(key);
+        if (frame) processor.produce(rows.inserted, frame, true, key);
+        reported.add(key);
+      }
+    },
+    flush(rows) {
+      for (const [key, frame] of latest)
+        if (!reported.has(key)) processor.produce(rows.inserted, frame, true, key);
+      reported.clear();
+    },
+  };
+}
+
+function lastGroupedEvents(processor: GroupedEventRows): Collector {
+  const places = { inserted: new Map<unknown, number>(), removed: new Map<unknown, number>() };
+  const keep = (frames: Frames, side: keyof Rows, rows: EplEvent[]): void => {
+    for (const frame of frames) {
+      const key = processor.keyOf(frame);
+      const end = rows.length;
+      processor.produce(rows, frame, side === 'inserted', key);
+      if (rows.length === end) continue;
+      const place = places[side].get(key);
+      if (place === undefined) places[side].set(key, end);
+      else rows[place] = rows.pop() as EplEvent;
+    }
+  };
+  return {
+    update(inserted, removed, rows) {
+      processor.apply(inserted, removed);
+      if (processor.plan.wantsRemoved) keep(removed, 'removed', rows.removed);
+      keep(inserted, 'inserted', rows.inserted);
+    },
+    flush() {
+      places.inserted.clear();
+      places.removed.clear();
+    },
+  };
+}
+
+/** The rows of one update, from all levels. */
+export function processAll(processors: Processor[], inserted: Frames, removed: Frames): Rows {
+  const rows = noRows();
+  for (const processor of processors) processor.process(inserted, removed, rows);
+  return rows;
+}

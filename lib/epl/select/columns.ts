@@ -1,0 +1,119 @@
+import { CompileError } from '../errors';
+import { compileExpression } from '../expressions';
+import type { Frame, Scope, Slot, Typed } from '../expressions/scope';
+import { propertyReader, recordBuilder } from '../records';
+import type { Name, Span } from '../syntax/expression-tree';
+import { printExpression } from '../syntax/print';
+import type { Column } from '../syntax/statement-tree';
+import type { EplEvent, EventType, Value } from '../types';
+
+export interface Cell extends Typed {
+  name: string;
+  at: Span;
+}
+
+/** A `select` list, with its wildcards spread out. */
+export interface Selection {
+  cells: Cell[];
+  /** Events with no schema that a wildcard stands for: whatever they have is selected too. */
+  open: ((frame: Frame) => Value)[];
+  /** Set if the list is nothing but one event. */
+  whole?: { type: EventType; evaluate(frame: Frame): Value };
+}
+
+export interface Columns {
+  type: EventType;
+  row(frame: Frame): EplEvent;
+}
+
+export function compileColumns(columns: Column[], scope: Scope, wildcard: Slot[]): Columns {
+  return columnsOf(compileSelection(columns, scope, wildcard));
+}
+
+export function columnsOf(selection: Selection): Columns {
+  const { cells, open, whole } = selection;
+  const row = rowBuilder(selection);
+  if (whole)
+    return { type: whole.type, row: (frame) => (whole.evaluate(frame) as EplEvent | null) ?? row(frame) };
+  const properties = new Map(cells.map(({ name, type }) => [name, type]));
+  return { type: { name: 'row', properties, supertypes: [], open: open.length > 0 }, row };
+}
+
+/** Makes a new object for each row. */
+export function rowBuilder({ cells, open }: Selection): (frame: Frame) => EplEvent {
+  const build = recordBuilder(cells.map(({ name }) => name));
+  const evaluators = cells.map(({ evaluate }) => evaluate);
+  const row = (frame: Frame): EplEvent => build(evaluators.map((evaluate) => evaluate(frame)));
+  if (open.length === 0) return row;
+  return (frame) => {
+    const spread = open.reduce<EplEvent>(
+      (all, event) => ({ ...all, ...(event(frame) as EplEvent | null) }),
+      {},
+    );
+    return { ...spread, ...row(frame) };
+  };
+}
+
+export function compileSelection(columns: Column[], scope: Scope, wildcard: Slot[]): Selection {
+  const selection: Selection = { cells: [], open: [] };
+  const spread = (event: Typed, at: Span): void => {
+    const type = event.type.kind === 'event' ? event.type.event : undefined;
+    if (!type && event.type.kind !== 'untyped')
+      throw new CompileError('only an event has columns for .* to select', at);
+    if (!type || type.open) selection.open.push(event.evaluate);
+    if (type && columns.length === 1) selection.whole = { type, evaluate: event.evaluate };
+    for (const [name, propertyType] of type?.properties ?? []) {
+      const read = propertyReader(name);
+      const evaluate = (frame: Frame): Value => {
+        const owner = event.evaluate(frame);
+        return owner === null ? null : read(owner as EplEvent);
+      };
+      selection.cells.push({ name, type: propertyType, evaluate, at });
+    }
+  };
+  for (const column of columns) {
+    const { expression, alias } = column;
+    if (expression.kind !== 'wildcard') {
+      const { type, evaluate } = compileExpression(expression, scope);
+      selection.cells.push({ name: alias?.text ?? printExpression(expression), type, evaluate, at: column });
+    } else if (expression.stream) {
+      const event = compileStream(expression.stream, scope);
+      if (alias) selection.cells.push({ ...event, name: alias.text, at: column });
+      else spread(event, column);
+    } else if (wildcard.length === 1) spread(slotValue(wildcard[0] as Slot), column);
+    else {
+      for (const slot of wildcard) {
+        selection.cells.push({
+          ...slotValue(slot),
+          name: slot.names[0] ?? `stream_${slot.slot}`,
+          at: column,
+        });
+      }
+    }
+  }
+  refuseRepeats(selection.cells);
+  return selection;
+}
+
+export function refuseRepeats(cells: Cell[]): void {
+  const seen = new Set<string>();
+  for (const { name, at } of cells) {
+    if (seen.has(name))
+      throw new CompileError(`there are two columns named ${name}: rename one with "as"`, at);
+    seen.add(name);
+  }
+}
+
+function compileStream(name: Name, scope: Scope): Typed {
+  const slot = scope.slots.find(({ names }) => names.includes(name.text));
+  if (slot) return slotValue(slot);
+  const span = { start: name.start, end: name.end };
+  return compileExpression(
+    { ...span, kind: 'chain', links: [{ ...span, kind: 'property', name, dynamic: false }] },
+    scope,
+  );
+}
+
+function slotValue({ slot, type }: Slot): Typed {
+  return { type, evaluate: (frame) => frame[slot] ?? null };
+}

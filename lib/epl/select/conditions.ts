@@ -1,0 +1,226 @@
+// When an `output` clause lets rows out.
+import { CompileError, EvaluationError } from '../errors';
+import { compileCondition, compileExpression, compileMilliseconds } from '../expressions';
+import type { Frame, Scope } from '../expressions/scope';
+import { compileSchedule } from '../patterns/schedule';
+import type { Compiler, Handle, Host } from '../runtime/contracts';
+import type { Expression } from '../syntax/expression-tree';
+import type { Output } from '../syntax/statement-tree';
+import type { EplType } from '../types';
+import { compileCount } from './order';
+
+type When = NonNullable<Output['when']>;
+
+/** Is told of each update, and calls back when it is time for output. */
+export interface Trigger extends Handle {
+  count(inserted: number, removed: number): void;
+}
+
+/** Is asked at each of a group's events, for `output first`. */
+export interface Gate {
+  opens(inserted: number, removed: number): boolean;
+  /** Whether a new gate would do the same from now on. */
+  spent?: () => boolean;
+}
+
+export interface Condition {
+  trigger(host: Host, output: () => void): Trigger;
+  gate(host: Host): Gate;
+}
+
+export function compileOutputCondition(when: When | undefined, compiler: Compiler): Condition {
+  if (!when) return { trigger: () => ({ count() {}, cancel() {} }), gate: () => ({ opens: () => true }) };
+  if (when.kind === 'condition') return onExpression(when, compiler);
+  if (when.kind === 'at') {
+    const schedule = compileSchedule(when.schedule, compiler.scope);
+    const next = (now: number): number => schedule(now);
+    return onClock(next, next);
+  }
+  if (when.kind === 'events')
+    return onCount(compileCount(when.amount, compiler.scope, 'a number of events'), when.amount);
+  const period = compilePeriod(when.amount, compiler.scope);
+  return onClock(
+    (now, first) => first + (Math.floor((now - first) / period()) + 1) * period(),
+    (now) => now + period(),
+  );
+}
+
+/** `output after`: says, given the rows that an update inserts, whether output has begun. */
+export function compileAfter(
+  after: Output['after'],
+  scope: Scope,
+): (host: Host) => (inserted: number) => boolean {
+  if (!after) return () => () => true;
+  if (after.kind === 'time') {
+    const period = compileMilliseconds(after.amount, scope);
+    return (host) => {
+      const begins = host.now() + period([]);
+      return () => host.now() >= begins;
+    };
+  }
+  const count = compileCount(after.amount, scope, 'a number of events');
+  return () => {
+    let left = count() ?? 0;
+    return (inserted) => (left -= inserted) < 0;
+  };
+}
+
+function compilePeriod(amount: Expression, scope: Scope): () => number {
+  const milliseconds = compileMilliseconds(amount, scope);
+  const complaint = 'the time between outputs must be more than 0';
+  const parts = amount.kind === 'period' ? amount.parts.map((part) => part.amount) : [amount];
+  if (parts.every((part) => compileExpression(part, scope).constant) && !(milliseconds([]) > 0)) {
+    throw new CompileError(complaint, amount);
+  }
+  return () => {
+    const period = milliseconds([]);
+    if (!(period > 0)) throw new EvaluationError(complaint, amount);
+    return period;
+  };
+}
+
+/** The clock starts with the first update, at `first`. */
+function onClock(next: (now: number, first: number) => number, reopens: (now: number) => number): Condition {
+  return {
+    trigger(host, output) {
+      let first: number | undefined;
+      let timer: Handle | undefined;
+      const set = (): void => {
+        first ??= host.now();
+        timer = host.schedule(next(host.now(), first), () => {
+          timer = undefined;
+          try {
+            output();
+          } finally {
+            set();
+          }
+        });
+      };
+      return {
+        count() {
+          if (!timer) set();
+        },
+        cancel: () => timer?.cancel(),
+      };
+    },
+    gate(host) {
+      let closedUntil = -Infinity;
+      return {
+        spent: () => host.now() >= closedUntil,
+        opens() {
+          if (host.now() < closedUntil) return false;
+          closedUntil = reopens(host.now());
+          return true;
+        },
+      };
+    },
+  };
+}
+
+function onCount(count: () => number | undefined, amount: Expression): Condition {
+  if (amount.kind === 'literal' && (count() ?? 0) < 1) {
+    throw new CompileError('the number of events between outputs must be at least 1', amount);
+  }
+  const counter = (opensAtOnce: boolean): Gate['opens'] => {
+    let rate = -1;
+    let insertedSince = opensAtOnce ? Infinity : 0;
+    let removedSince = 0;
+    return (inserted, removed) => {
+      rate = count() ?? rate;
+      insertedSince += inserted;
+      removedSince += removed;
+      if (insertedSince < rate && removedSince < rate) return false;
+      insertedSince = removedSince = 0;
+      return true;
+    };
+  };
+  return {
+    trigger(_, output) {
+      const reached = counter(false);
+      return {
+        count(inserted, removed) {
+          if (reached(inserted, removed)) output();
+        },
+        cancel() {},
+      };
+    },
+    gate: () => ({ opens: counter(true) }),
+  };
+}
+
+const COUNTERS = ['count_insert', 'count_remove', 'count_insert_total', 'count_remove_total'];
+
+function onExpression(when: When & { kind: 'condition' }, compiler: Compiler): Condition {
+  const properties = new Map<string, EplType>(COUNTERS.map((name) => [name, { kind: 'int' }]));
+  properties.set('last_output_timestamp', { kind: 'long' });
+  const type: EplType = { kind: 'event', event: { name: 'output', properties, supertypes: [], open: false } };
+  const read = new Set<string>();
+  const { environment } = compiler.scope;
+  const scope: Scope = {
+    slots: [{ slot: 0, names: [], type, implicit: true }],
+    outer: compiler.scope,
+    environment,
+  };
+  const variable = (name: string): ReturnType<typeof environment.variable> => {
+    read.add(name);
+    return environment.variable(name);
+  };
+  const holds = compileCondition(when.condition, { ...scope, environment: { ...environment, variable } });
+  const assign = compiler.variables.assignments(when.then, scope);
+  const watcher = (host: Host): Gate & { holds(): boolean; pass(): void } => {
+    const counts = { count_insert: 0, count_remove: 0, count_insert_total: 0, count_remove_total: 0 };
+    let last = host.now();
+    const frame = (): Frame => [{ ...counts, last_output_timestamp: last }];
+    return {
+      holds: () => holds(frame()),
+      pass() {
+        assign(frame());
+        counts.count_insert = counts.count_remove = 0;
+        last = host.now();
+      },
+      opens(inserted, removed) {
+        counts.count_insert += inserted;
+        counts.count_insert_total += inserted;
+        counts.count_remove += removed;
+        counts.count_remove_total += removed;
+        if (!this.holds()) return false;
+        this.pass();
+        return true;
+      },
+    };
+  };
+  return {
+    gate: watcher,
+    trigger(host, output) {
+      const state = watcher(host);
+      let timer: Handle | undefined;
+      let assigning = false;
+      const own = <Result>(action: () => Result): Result => {
+        assigning = true;
+        try {
+          return action();
+        } finally {
+          assigning = false;
+        }
+      };
+      // A change of a variable can make it true too. The output then comes when the clock next moves.
+      const watch = compiler.variables.watch(read, () => {
+        if (assigning || timer || !state.holds()) return;
+        timer = host.schedule(host.now(), () => {
+          timer = undefined;
+          own(() => state.pass());
+          output();
+        });
+      });
+      return {
+        count(inserted, removed) {
+          if (own(() => state.opens(inserted, removed))) output();
+        },
+        cancel() {
+          watch.cancel();
+          timer?.cancel();
+        },
+      };
+    },
+  };
+}

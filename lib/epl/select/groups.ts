@@ -1,0 +1,95 @@
+import type { Frame } from '../expressions/scope';
+import type { Host } from '../runtime/contracts';
+import type { Value } from '../types';
+
+export interface Accumulator {
+  enter(frame: Frame): void;
+  leave(frame: Frame): void;
+  value(): Value;
+}
+
+/** One way of grouping. `rollup` and `cube` have several. */
+export interface Level {
+  key(frame: Frame): unknown;
+  /** For each expression of `group by`, whether this level groups by it. */
+  uses: boolean[];
+}
+
+export class Group {
+  size = 0;
+  /** The last update that touched it. */
+  stamp = 0;
+
+  constructor(
+    readonly key: unknown,
+    readonly level: Level,
+    readonly accumulators: Accumulator[],
+    /** One of its rows, from which its key's columns are read. */
+    public frame: Frame,
+  ) {}
+}
+
+/** The groups of one level in one partition, with their aggregates. */
+export class Groups {
+  private readonly groups = new Map<unknown, Group>();
+  /** As in Esper, a group that loses its last row is kept, to be reported, until a row next enters any group. */
+  private readonly emptied: Group[] = [];
+
+  constructor(
+    private readonly host: Host,
+    readonly level: Level,
+    private readonly aggregates: { create(): Accumulator }[],
+  ) {}
+
+  of(frame: Frame): Group {
+    const key = this.level.key(frame);
+    let group = this.groups.get(key);
+    if (!group) this.groups.set(key, (group = this.fresh(key, frame)));
+    return group;
+  }
+
+  /** A group to read from: one that has been let go counts as empty. */
+  peek(key: unknown, frame: Frame): Group {
+    return this.groups.get(key) ?? this.fresh(key, frame);
+  }
+
+  enter(group: Group, frame: Frame): void {
+    if (++group.size === 1) this.host.retain(1);
+    for (const accumulator of group.accumulators) accumulator.enter(frame);
+  }
+
+  leave(group: Group, frame: Frame): void {
+    if (--group.size === 0) this.host.retain(-1);
+    if (group.size <= 0) this.emptied.push(group);
+    for (const accumulator of group.accumulators) accumulator.leave(frame);
+  }
+
+  /** To be called before rows enter. */
+  release(): void {
+    while (this.emptied.length > 0) {
+      const group = this.emptied.pop() as Group;
+      if (group.size <= 0) this.groups.delete(group.key);
+    }
+  }
+
+  apply(inserted: readonly Frame[], removed: readonly Frame[]): void {
+    if (inserted.length > 0) this.release();
+    for (const frame of inserted) this.enter(this.of(frame), frame);
+    for (const frame of removed) this.leave(this.of(frame), frame);
+  }
+
+  clear(): void {
+    for (const { size } of this.groups.values()) if (size > 0) this.host.retain(-1);
+    this.groups.clear();
+    this.emptied.length = 0;
+  }
+
+  all(): Iterable<Group> {
+    return this.groups.values();
+  }
+
+  fresh(key: unknown, frame: Frame): Group {
+    const accumulators = this.aggregates.map((aggregate) => aggregate.create());
+    return new Group(key, this.level, accumulators, frame);
+  }
+}

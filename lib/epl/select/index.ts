@@ -1,0 +1,56 @@
+import type { Frame } from '../expressions/scope';
+import type { CompiledSource, CompiledStatement, Compiler, Running, Update } from '../runtime/contracts';
+import type { Select } from '../syntax/statement-tree';
+import type { EplEvent } from '../types';
+import { compileOutput } from './output';
+import { compilePlan, type Plan } from './plan';
+import type { Rows } from './processors';
+
+const NONE: readonly EplEvent[] = [];
+
+/** Everything of a select that comes after its `from` and its `where`. */
+export function compileSelect(select: Select, source: CompiledSource, compiler: Compiler): CompiledStatement {
+  const plan = compilePlan(select, source, compiler);
+  const openOutlet = compileOutput(select, plan, compiler);
+  const deliverTo = compileDelivery(select, plan, compiler);
+  return {
+    open(host, emit) {
+      // A source can update while it is being opened, as one does that reads a named window.
+      let running: Running<Frame> | undefined = undefined;
+      const outlet = openOutlet({
+        host,
+        deliver: deliverTo(emit),
+        contents: () => running?.contents() ?? [],
+      });
+      running = source.open(host, outlet.update);
+      return {
+        terminate: outlet.terminate,
+        cancel() {
+          running?.cancel();
+          outlet.cancel?.();
+        },
+      };
+    },
+  };
+}
+
+function compileDelivery(
+  select: Select,
+  plan: Plan,
+  compiler: Compiler,
+): (emit: Update<EplEvent>) => (rows: Rows) => void {
+  const { finish } = plan;
+  const { streams, insertInto } = select;
+  const route = insertInto && compiler.router(plan.type);
+  return (emit) => (rows) => {
+    if (rows.inserted.length === 0 && rows.removed.length === 0) return;
+    const inserted = finish ? finish(rows.inserted) : rows.inserted;
+    const removed = finish ? finish(rows.removed) : rows.removed;
+    if (route) {
+      if (insertInto.streams !== 'rstream') for (const row of inserted) route(row);
+      if (insertInto.streams !== 'istream') for (const row of removed) route(row);
+    }
+    if (streams === 'rstream') emit(removed, NONE);
+    else emit(inserted, streams === 'istream' ? NONE : removed);
+  };
+}

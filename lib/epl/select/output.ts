@@ -1,0 +1,178 @@
+import { CompileError } from '../errors';
+import type { Frame } from '../expressions/scope';
+import type { Compiler, Host, Update } from '../runtime/contracts';
+import type { Output, Select } from '../syntax/statement-tree';
+import { type Collector, createCollector, processAll } from './collectors';
+import { compileAfter, compileOutputCondition, type Condition, type Trigger } from './conditions';
+import { firstPerGroup } from './first-per-group';
+import type { Plan } from './plan';
+import { createProcessors, type Frames, type Grouped, noRows, type Processor, type Rows } from './processors';
+
+/** Stands between a statement's source and its listeners, in one partition. */
+export interface Outlet {
+  update: Update<Frame>;
+  /** Its partition ends. */
+  terminate?(): void;
+  cancel?(): void;
+}
+
+export interface Wiring {
+  host: Host;
+  deliver(rows: Rows): void;
+  contents(): Iterable<Frame>;
+}
+
+interface Parts extends Wiring {
+  plan: Plan;
+  select: Select;
+  processors: Processor[];
+  condition: Condition;
+  begun(inserted: number): boolean;
+}
+
+export function compileOutput(select: Select, plan: Plan, compiler: Compiler): (wiring: Wiring) => Outlet {
+  const { output } = select;
+  if (!output) {
+    return ({ host, deliver }) => {
+      const processors = createProcessors(plan, host);
+      return { update: (inserted, removed) => deliver(processAll(processors, inserted, removed)) };
+    };
+  }
+  if (output.whenTerminated && compiler.context === undefined) {
+    throw new CompileError('output when terminated needs a context', output);
+  }
+  const condition = compileOutputCondition(output.when, compiler);
+  const after = compileAfter(output.after, compiler.scope);
+  const open = outletFor(output, plan);
+  return (wiring) => {
+    const processors = createProcessors(plan, wiring.host);
+    const outlet = open({ ...wiring, plan, select, processors, condition, begun: after(wiring.host) });
+    return output.whenTerminated ? outlet : { ...outlet, terminate: undefined };
+  };
+}
+
+function outletFor(output: Output, plan: Plan): (parts: Parts) => Outlet {
+  const { rows } = output;
+  if (!output.when && !output.whenTerminated) return delayed;
+  if (rows === 'snapshot') return snapshots;
+  if (rows !== 'first') return (parts) => batched(parts, rows);
+  return plan.shape === 'group' || plan.shape === 'grouped-event' ? firstOfGroups : first;
+}
+
+/** `output after`, with nothing more. */
+function delayed({ processors, begun, deliver }: Parts): Outlet {
+  return {
+    update(inserted, removed) {
+      const rows = processAll(processors, inserted, removed);
+      if (begun(rows.inserted.length)) deliver(rows);
+    },
+  };
+}
+
+function snapshots({ host, processors, condition, begun, deliver, contents }: Parts): Outlet {
+  const output = (): void => {
+    const rows = noRows();
+    for (const processor of processors) processor.snapshot(contents, rows.inserted);
+    deliver(rows);
+  };
+  const trigger = condition.trigger(host, output);
+  return outletOf(trigger, output, (inserted, removed) => {
+    for (const processor of processors) processor.apply(inserted, removed);
+    if (begun(inserted.length)) trigger.count(inserted.length, removed.length);
+  });
+}
+
+function first({ host, select, processors, condition, begun, deliver }: Parts): Outlet {
+  let silent = false;
+  const trigger = condition.trigger(host, () => (silent = false));
+  return outletOf(trigger, undefined, (inserted, removed) => {
+    if (!begun(inserted.length)) return;
+    if (silent) for (const processor of processors) processor.apply(inserted, removed);
+    else {
+      const rows = processAll(processors, inserted, removed);
+      const shown =
+        (select.streams === 'rstream' ? 0 : rows.inserted.length) +
+        (select.streams === 'istream' ? 0 : rows.removed.length);
+      if (shown === 0) return;
+      silent = true;
+      deliver(rows);
+    }
+    trigger.count(inserted.length, removed.length);
+  });
+}
+
+function firstOfGroups(parts: Parts): Outlet {
+  const { host, select, processors, condition, begun } = parts;
+  const collectors = processors.map((processor) =>
+    firstPerGroup(processor as Processor & Grouped, host, select.having !== undefined, () =>
+      condition.gate(host),
+    ),
+  );
+  const batch = new Batch(parts, collectors, true);
+  return {
+    update(inserted, removed) {
+      batch.add(inserted, removed);
+      if (begun(inserted.length)) batch.output();
+    },
+  };
+}
+
+function batched(parts: Parts, which: 'default' | 'all' | 'last'): Outlet {
+  const { host, plan, select, processors, condition, begun } = parts;
+  const sorted = select.orderBy.length > 0;
+  const plain = plan.shape === 'plain';
+  const collectors = processors.map((processor) => createCollector(which, processor, { plan, host, sorted }));
+  // Esper computes these rows when they are output, which shows in variables, subqueries and the time.
+  const buffers = which === 'default' || (sorted && !(plain && which === 'last'));
+  const batch = new Batch(parts, collectors, buffers || (plain && which === 'all'));
+  const output = (): void => batch.output();
+  const trigger = condition.trigger(host, output);
+  return outletOf(trigger, output, (inserted, removed) => {
+    const counts = begun(inserted.length);
+    if (counts || !(plain && buffers)) batch.add(inserted, removed);
+    if (counts) trigger.count(inserted.length, removed.length);
+  });
+}
+
+function outletOf(trigger: Trigger, terminate: (() => void) | undefined, update: Update<Frame>): Outlet {
+  return { update, terminate, cancel: () => trigger.cancel() };
+}
+
+/** What has come since the last output: updates if it is `lazy`, and otherwise what the collectors made of them. */
+class Batch {
+  private updates: [Frames, Frames][] = [];
+  private rows = noRows();
+  private retained = 0;
+
+  constructor(
+    private readonly wiring: Wiring,
+    private readonly collectors: Collector[],
+    private readonly lazy: boolean,
+  ) {}
+
+  add(inserted: Frames, removed: Frames): void {
+    if (this.lazy) {
+      this.updates.push([inserted, removed]);
+      this.keep(this.retained + inserted.length + removed.length);
+      return;
+    }
+    for (const collector of this.collectors) collector.update(inserted, removed, this.rows);
+    this.keep(this.rows.inserted.length + this.rows.removed.length);
+  }
+
+  output(): void {
+    const { updates, rows, collectors } = this;
+    this.updates = [];
+    this.rows = noRows();
+    this.keep(0);
+    for (const [inserted, removed] of updates)
+      for (const collector of collectors) collector.update(inserted, removed, rows);
+    for (const collector of collectors) collector.flush(rows);
+    this.wiring.deliver(rows);
+  }
+
+  private keep(count: number): void {
+    this.wiring.host.retain(count - this.retained);
+    this.retained = count;
+  }
+}

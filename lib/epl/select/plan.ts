@@ -1,0 +1,141 @@
+import { compileAggregate } from '../aggregates';
+import { CompileError } from '../errors';
+import { compileCondition, compileExpression } from '../expressions';
+import type { Frame, Scope, Typed } from '../expressions/scope';
+import type { CompiledSource, Compiler } from '../runtime/contracts';
+import type { Call, Expression } from '../syntax/expression-tree';
+import type { Select } from '../syntax/statement-tree';
+import type { EplEvent, EventType } from '../types';
+import { compileColumns } from './columns';
+import type { Accumulator, Group, Level } from './groups';
+import { compileInsert } from './insert';
+import { compileGrouping, type Grouping } from './levels';
+import { compileOrder, type Order } from './order';
+import { type Shape, shapeOf } from './shape';
+
+/** What a select computes, apart from when it is output. */
+export interface Plan {
+  type: EventType;
+  shape: Shape;
+  levels: Level[];
+  aggregates: { create(): Accumulator }[];
+  /** Whether anything asks for the remove stream. */
+  wantsRemoved: boolean;
+  /** Whether aggregates start afresh with each update. */
+  resets: boolean;
+  /** Whether it reads a stream with no window. */
+  unbounded: boolean;
+  /** Whether a row passes `having`. */
+  passes(frame: Frame, group: Group | undefined, inserted: boolean): boolean;
+  /** Adds the row to `rows` if it passes `having`. Such rows are fit to be seen only after `finish`. */
+  produce(rows: EplEvent[], frame: Frame, group: Group | undefined, inserted: boolean): void;
+  /** `order by`, `limit` and `distinct`. */
+  finish: Order['finish'];
+}
+
+/** What the row that is being computed belongs to. */
+interface Cursor {
+  group: Group | undefined;
+  inserted: boolean;
+}
+
+export function compilePlan(select: Select, source: CompiledSource, compiler: Compiler): Plan {
+  const cursor: Cursor = { group: undefined, inserted: true };
+  const aggregates: Plan['aggregates'] = [];
+  const columnNamed = (expression: Expression): Expression | undefined => {
+    const [link, more] = expression.kind === 'chain' && !expression.root ? expression.links : [];
+    if (link?.kind !== 'property' || more) return undefined;
+    return select.columns.find(
+      ({ alias, expression: { kind } }) => alias?.text === link.name.text && kind !== 'wildcard',
+    )?.expression;
+  };
+  const shape = shapeOf(select, source.scope, (expression) => columnNamed(expression) !== undefined);
+  const grouping = compileGrouping(select.groupBy, source.scope);
+  if (grouping.rolled && shape !== 'group') {
+    throw new CompileError('with rollup or cube, every column must be aggregated or be in group by', select);
+  }
+  const scope: Scope = {
+    ...source.scope,
+    special(expression, inner) {
+      const aggregate = compileAggregate(expression, source.scope, { removes: source.removes });
+      if (!aggregate) {
+        return (
+          rowSpecial(expression, grouping, cursor, source.scope) ?? source.scope.special?.(expression, inner)
+        );
+      }
+      if (shape === 'plain')
+        throw new CompileError('an aggregate in order by must also be selected', expression);
+      const index = aggregates.push(aggregate) - 1;
+      return {
+        type: aggregate.type,
+        evaluate: () => ((cursor.group as Group).accumulators[index] as Accumulator).value(),
+      };
+    },
+  };
+  const wildcard = source.wildcard ?? source.scope.slots;
+  const into = select.insertInto;
+  const { type, row } = into
+    ? compileInsert(into.target, into.columns, select.columns, scope, wildcard, compiler)
+    : compileColumns(select.columns, scope, wildcard);
+  const having = select.having && compileCondition(select.having, scope);
+  const orderScope: Scope = {
+    ...scope,
+    special(expression, inner) {
+      if (expression.kind === 'subquery' || expression.kind === 'exists') {
+        throw new CompileError('order by cannot hold a subquery', expression);
+      }
+      const column = columnNamed(expression);
+      return column ? compileExpression(column, scope) : scope.special?.(expression, inner);
+    },
+  };
+  const order = compileOrder(select, orderScope, compiler.scope);
+  const make = order.keyed(row);
+  const passes: Plan['passes'] = (frame, group, inserted) => {
+    cursor.group = group;
+    cursor.inserted = inserted;
+    return having === undefined || having(frame);
+  };
+  return {
+    type,
+    shape,
+    levels: grouping.levels,
+    aggregates,
+    wantsRemoved: select.streams !== 'istream' || (into !== undefined && into.streams !== 'istream'),
+    resets: source.unidirectional,
+    unbounded: !source.removes && select.from.length === 1 && select.from[0]?.views.length === 0,
+    passes,
+    produce(rows, frame, group, inserted) {
+      if (passes(frame, group, inserted)) rows.push(make(frame));
+    },
+    finish: order.finish,
+  };
+}
+
+/** `istream()`, and what depends on the level of a rollup. */
+function rowSpecial(
+  expression: Expression,
+  grouping: Grouping,
+  cursor: Cursor,
+  scope: Scope,
+): Typed | undefined {
+  const [link, more] = expression.kind === 'chain' && !expression.root ? expression.links : [];
+  const name = link?.kind === 'call' && !more ? link.name.text.toLowerCase() : '';
+  if (name === 'istream') return { type: { kind: 'boolean' }, evaluate: () => cursor.inserted };
+  if (!grouping.rolled) return undefined;
+  const grouped = (index: number): boolean => cursor.group?.level.uses[index] === true;
+  if (name === 'grouping' || name === 'grouping_id') {
+    const indexes = (link as Call).args.map((argument) => {
+      const index = grouping.indexOf(argument);
+      if (index === -1) throw new CompileError(`${name} takes expressions of group by`, argument);
+      return index;
+    });
+    return {
+      type: { kind: 'int' },
+      evaluate: () => indexes.reduce((id, index) => 2 * id + Number(!grouped(index)), 0),
+    };
+  }
+  const index = grouping.indexOf(expression);
+  if (index === -1) return undefined;
+  const { type, evaluate } = compileExpression(expression, scope);
+  return { type, evaluate: (frame) => (grouped(index) ? evaluate(frame) : null) };
+}

@@ -1,0 +1,106 @@
+// Which rows a select gives depends on the properties that it names outside its aggregates.
+import { isAggregate } from '../aggregates';
+import { CompileError } from '../errors';
+import type { Scope } from '../expressions/scope';
+import type { Expression, ExpressionOf, Link } from '../syntax/expression-tree';
+import { printExpression } from '../syntax/print';
+import type { Select } from '../syntax/statement-tree';
+import { childrenOf } from '../syntax/walk';
+
+/** Esper's five kinds of result processing. */
+export type Shape = 'plain' | 'total' | 'event' | 'group' | 'grouped-event';
+
+interface Uses {
+  /** Properties outside aggregates, each as its slot and its path. */
+  bare: Map<string, Expression>;
+  aggregated: Set<string>;
+  aggregates: boolean;
+}
+
+/** `orderBy` has the order's expressions, without the names of columns. */
+export function shapeOf(
+  select: Select,
+  scope: Scope,
+  isColumnName: (expression: Expression) => boolean,
+): Shape {
+  const expressions = select.columns.map(({ expression }) => expression);
+  const named = expressions.filter(({ kind }) => kind !== 'wildcard');
+  const having = usesOf(select.having ? [select.having] : [], scope);
+  const selected = usesOf(select.having ? [...named, select.having] : named, scope);
+  const wildcard = named.length < expressions.length;
+  if (select.groupBy.length === 0) {
+    if (!selected.aggregates) return 'plain';
+    if (named.length === 0 && !having.aggregates) return 'plain';
+    return selected.bare.size === 0 && !wildcard ? 'total' : 'event';
+  }
+  const keys = new Set<string>();
+  for (const expression of select.groupBy) {
+    const { bare, aggregates } = usesOf([expression], scope);
+    if (aggregates) throw new CompileError('group by cannot hold an aggregate function', expression);
+    if (bare.size === 0) throw new CompileError('group by needs a property of the events', expression);
+    for (const key of bare.keys()) keys.add(key);
+  }
+  const ordered = usesOf(
+    select.orderBy.map(({ expression }) => expression),
+    scope,
+    isColumnName,
+  );
+  if (selected.aggregates || ordered.aggregates) {
+    for (const [key, at] of having.bare) {
+      if (keys.has(key) || having.aggregated.has(key)) continue;
+      throw new CompileError(`${printExpression(at)} in having must be aggregated or be in group by`, at);
+    }
+  }
+  const rows = select.output?.rows;
+  if (named.length === 0 && !having.aggregates && rows !== 'first' && rows !== 'last') return 'plain';
+  const onlyKeys = [...selected.bare.keys()].every((key) => keys.has(key));
+  const orderSelected = [...ordered.bare.keys()].every((key) => selected.bare.has(key));
+  return onlyKeys && orderSelected && !wildcard ? 'group' : 'grouped-event';
+}
+
+function usesOf(expressions: Expression[], scope: Scope, skip?: (expression: Expression) => boolean): Uses {
+  const uses: Uses = { bare: new Map(), aggregated: new Set(), aggregates: false };
+  const visit = (expression: Expression, inAggregate: boolean, hidden: string[]): void => {
+    if (!inAggregate && skip?.(expression)) return;
+    let inside = inAggregate;
+    if (expression.kind === 'chain' && !expression.root) {
+      const [first] = expression.links;
+      if (isAggregate({ ...expression, links: expression.links.slice(0, 1) }))
+        inside = uses.aggregates = true;
+      const key =
+        first?.kind === 'property' && hidden.includes(first.name.text)
+          ? undefined
+          : pathOf(expression, scope);
+      if (key !== undefined && inside) uses.aggregated.add(key);
+      else if (key !== undefined) uses.bare.set(key, expression);
+    }
+    const names =
+      expression.kind === 'lambda' ? [...hidden, ...expression.parameters.map(({ text }) => text)] : hidden;
+    for (const child of childrenOf(expression)) visit(child, inside, names);
+  };
+  for (const expression of expressions) visit(expression, false, []);
+  return uses;
+}
+
+/** The same text for `fill` and `b.fill`. Undefined for what is no property, such as a variable. */
+export function pathOf({ links }: ExpressionOf<'chain'>, scope: Scope): string | undefined {
+  const [first] = links;
+  if (first?.kind !== 'property') return undefined;
+  const name = first.name.text;
+  const call = links.findIndex(({ kind }) => kind === 'call');
+  const path = links.slice(0, call === -1 ? undefined : call).map(stepOf);
+  const owners = scope.slots.flatMap(({ slot, type, implicit }) =>
+    implicit && type.kind === 'event' ? [{ slot, type: type.event }] : [],
+  );
+  const stream = scope.slots.find(({ names }) => names.includes(name));
+  const owner = owners.find(({ type }) => type.properties.has(name));
+  if (stream && (!owner || path.length > 1)) return `${stream.slot}${path.slice(1).join('')}`;
+  if (owner) return `${owner.slot}${path.join('')}`;
+  if (name === 'context' || scope.environment.variable(name)) return undefined;
+  const open = owners.find(({ type }) => type.open);
+  return open || first.dynamic ? `${open?.slot ?? 0}${path.join('')}` : undefined;
+}
+
+function stepOf(link: Link): string {
+  return link.kind === 'index' ? `[${printExpression(link.index)}]` : `.${link.name.text}`;
+}
