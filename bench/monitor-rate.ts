@@ -1,8 +1,6 @@
 // The monitor's rate against the Prolog engine's rules under SWI-Prolog, with JSON parsing on both sides,
 // and its memory over ten million events. Options: --no-swi, --no-memory, --only B2 (may be repeated).
 import { parseArgs } from 'node:util';
-import v8 from 'node:v8';
-import vm from 'node:vm';
 import type { Json } from '../lib/input/json';
 import { withScratchFolder } from '../lib/mutation/scratch';
 import { createMonitor, parseSpecification, type Monitor, type Specification } from '../lib/spec';
@@ -16,7 +14,7 @@ import {
   RESOURCES,
   type Workload,
 } from './monitor/workloads';
-import { benchmark, megabytes, printTable } from './support/measure';
+import { benchmark, heapAfterCollection, median, megabytes, printTable, whole } from './support/measure';
 
 const BLOCKS = 5;
 const BLOCK_SECONDS = 0.2;
@@ -42,8 +40,6 @@ const { values: flags } = parseArgs({
 
 const isChosen = ({ name }: Workload): boolean => flags.only?.includes(name) ?? true;
 const parse = ({ name, text }: Workload): Specification => parseSpecification({ name, text });
-const whole = (value: number): string => Math.round(value).toLocaleString('en');
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] as number;
 
 function checkAll(monitor: Monitor, lines: string[]): void {
   for (const line of lines) {
@@ -91,8 +87,6 @@ function rateRows(workload: Workload, folder: string): Row[] {
 }
 
 function memoryRow(workload: Workload): Row {
-  v8.setFlagsFromString('--expose-gc');
-  const collect = vm.runInNewContext('gc') as () => void;
   const monitor = createMonitor(parse(workload));
   const events = workload.events(MEMORY.instances);
   const heaps = MEMORY.marks.map((mark) => {
@@ -101,8 +95,7 @@ function memoryRow(workload: Workload): Row {
       const violation = missed ?? monitor.check(events.next().value);
       if (violation) throw new Error(violation.reason);
     }
-    collect();
-    return megabytes(process.memoryUsage().heapUsed);
+    return megabytes(heapAfterCollection());
   });
   return [workload.name, ...heaps];
 }

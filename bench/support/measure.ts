@@ -1,4 +1,6 @@
 import os from 'node:os';
+import v8 from 'node:v8';
+import vm from 'node:vm';
 
 export async function seconds(task: () => unknown): Promise<number> {
   const began = performance.now();
@@ -6,6 +8,15 @@ export async function seconds(task: () => unknown): Promise<number> {
   return (performance.now() - began) / 1000;
 }
 
+export function heapAfterCollection(): number {
+  v8.setFlagsFromString('--expose-gc');
+  (vm.runInNewContext('gc') as () => void)();
+  return process.memoryUsage().heapUsed;
+}
+
+export const median = (values: number[]): number =>
+  values.toSorted((a, b) => a - b)[values.length >> 1] as number;
+export const whole = (value: number): string => Math.round(value).toLocaleString('en');
 export const megabytes = (bytes: number): string => (bytes / 2 ** 20).toFixed(1);
 
 /** Prints a Markdown table, whose first row is the header. */

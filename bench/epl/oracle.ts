@@ -1,0 +1,46 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Json } from '../../lib/input/json';
+import type { Step } from './generator/events';
+import { digest, startJava, TARGET, versionOf, type Java } from './java';
+
+export interface Row {
+  time: number;
+  channel: string;
+  data: Json;
+  removed?: boolean;
+}
+
+export type Answer =
+  { error: true; message: string } | { error?: undefined; expected: Row[]; runtimeErrors: string[] };
+
+const PATIENCE_MS = 60_000;
+
+/** Asks Esper, and keeps each answer in a file named by the question. The JVM starts at the first new question. */
+export class Oracle {
+  private readonly folder = path.join(TARGET, `answers-${versionOf('Esper', 'Oracle', 'Values')}`);
+  private java?: Java;
+
+  async ask(epl: string, scenario: Step[]): Promise<Answer> {
+    const file = path.join(this.folder, `${digest(JSON.stringify([epl, scenario]))}.json`);
+    if (fs.existsSync(file)) return JSON.parse(fs.readFileSync(file, 'utf8')) as Answer;
+    this.java ??= startJava('Oracle', ['-XX:TieredStopAtLevel=1']);
+    const answer = await Promise.race([
+      this.java.ask<Answer>({ epl, scenario }),
+      delay(PATIENCE_MS, undefined, { ref: false }),
+    ]);
+    if (!answer) {
+      this.stop();
+      return { expected: [], runtimeErrors: ['stopped: no answer in time'] };
+    }
+    fs.mkdirSync(this.folder, { recursive: true });
+    fs.writeFileSync(file, JSON.stringify(answer));
+    return answer;
+  }
+
+  stop(): void {
+    this.java?.stop();
+    this.java = undefined;
+  }
+}

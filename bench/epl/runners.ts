@@ -1,0 +1,60 @@
+import path from 'node:path';
+import { createEngine } from '../../lib/epl';
+import { digest, startJava, TARGET, versionOf } from './java';
+import { moduleOf, RING_SIZE, ringOf, type RingEvent, type Workload } from './workloads';
+
+export interface Round {
+  /** Since the start, and not only in this round. */
+  rows: number;
+  seconds: number;
+  /** Of the whole process, so the collector's and the compiler's threads count. */
+  cpuSeconds: number;
+}
+
+/** An engine that runs a workload. Before every tenth event, its clock jumps to that event's number in milliseconds. */
+export interface Runner {
+  send(events: number): Promise<Round>;
+  stop(): void;
+}
+
+export function ourRunner(workload: Workload): Runner {
+  const ring = ringOf(workload);
+  let [sent, rows] = [0, 0];
+  const engine = createEngine(
+    { name: workload.name, text: moduleOf(workload) },
+    {
+      onRows(_statement, inserted) {
+        rows += inserted.length;
+      },
+      onError(message) {
+        throw new Error(message);
+      },
+    },
+  );
+  return {
+    send(events) {
+      const [began, cpuBefore] = [performance.now(), process.cpuUsage()];
+      for (const end = sent + events; sent < end; sent++) {
+        if (sent % 10 === 0) engine.jump(sent);
+        const { type, data } = ring[sent % RING_SIZE] as RingEvent;
+        engine.send(type, data);
+      }
+      const { user, system } = process.cpuUsage(cpuBefore);
+      return Promise.resolve({
+        rows,
+        seconds: (performance.now() - began) / 1e3,
+        cpuSeconds: (user + system) / 1e6,
+      });
+    },
+    stop: () => undefined,
+  };
+}
+
+/** Each workload has a JVM of its own, so that no other has shaped its compiled code. */
+export async function esperRunner(workload: Workload): Promise<Runner> {
+  const java = startJava('Throughput');
+  const epl = moduleOf(workload);
+  const jar = path.join(TARGET, `module-${digest(versionOf('Esper') + epl)}.jar`);
+  await java.ask({ epl, jar, ring: ringOf(workload) });
+  return { send: (events) => java.ask({ events }), stop: () => java.stop() };
+}
