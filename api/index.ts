@@ -1,12 +1,16 @@
 // The library: what the commands do, for use from mocha or any other code. docs/library.md describes it.
 import { runCampaign } from '../composition';
 import { loadProject } from '../composition/project';
+import { createEngine } from '../lib/epl';
+import type { Engine, EngineOptions } from '../lib/epl/engine';
 import { tally, type CampaignResult, type Tally } from '../lib/mutation/result';
 import type { SuiteResult } from '../lib/mutation/suite';
 import { writeReports } from '../lib/report';
 import { toScenarios, toSource, type ScenarioInput, type SubjectInput } from './inputs';
 import { Session, type Options, type Run, type TestOptions } from './session';
 
+export type { Engine as EplEngine, StatementInfo as EplStatement } from '../lib/epl/engine';
+export type { EplEvent as EplRow } from '../lib/epl/types';
 export { InputError, type Place } from '../lib/input/input-error';
 export { UnsoundOriginal } from '../lib/mutation/baseline';
 export type { Coverage } from '../lib/mutation/coverage';
@@ -24,6 +28,13 @@ export interface MutateOptions extends Options {
   fullMatrix?: boolean;
   signal?: AbortSignal;
   onProgress?: (progress: { done: number; total: number }) => void;
+}
+
+export type EplOptions = Omit<EngineOptions, 'instrument'>;
+
+/** Compiles EPL into an engine in this process, whose clock moves only when it is told to. */
+export function createEplEngine(text: string, options: EplOptions): Engine {
+  return createEngine({ name: 'query', text }, options);
 }
 
 /** Keeps a subject's workers alive for many runs. Close it when done. */

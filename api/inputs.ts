@@ -3,8 +3,8 @@ import { findScenarios } from '../lib/events/scenario-files';
 import { toTagged } from '../lib/events/tagged';
 import type { Source } from '../lib/input/files';
 
-/** A subject's file, or a flow's nodes. */
-export type SubjectInput = string | readonly object[];
+/** A subject's file, a flow's nodes, or the text of an EPL module. */
+export type SubjectInput = string | readonly object[] | { epl: string };
 
 /** A line of a scenario. Buffers and Dates may stand in it as they are. */
 export interface ScenarioEvent {
@@ -19,7 +19,9 @@ export interface ScenarioEvent {
 export type ScenarioInput = string | readonly ScenarioEvent[];
 
 export function toSource(subject: SubjectInput): string | Source {
-  return typeof subject === 'string' ? subject : { name: 'flow', text: JSON.stringify(subject, null, 2) };
+  if (typeof subject === 'string') return subject;
+  if ('epl' in subject) return { name: 'query.epl', text: subject.epl };
+  return { name: 'flow', text: JSON.stringify(subject, null, 2) };
 }
 
 export function toScenario(scenario: ScenarioInput, name = 'scenario'): Scenario {

@@ -20,6 +20,8 @@ export interface OutputEvent {
   time: number;
   channel: string;
   data: Record<string, unknown>;
+  /** Marks a row of an EPL statement's remove stream. */
+  removed?: boolean;
 }
 
 export interface Run {

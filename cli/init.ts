@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
-import { withPool } from '../composition';
+import { isEplFile, withPool } from '../composition';
 import { loadProject } from '../composition/project';
 import { onFile } from '../lib/input/files';
 import { InputError } from '../lib/input/input-error';
@@ -13,8 +13,8 @@ const FIRST_SCENARIO = `${SCENARIO_FOLDER}/first.jsonl`;
 export function addInitCommand(program: Command): void {
   program
     .command('init')
-    .description(`read a flow, and write a ${CONFIG_FILE} and a first scenario`)
-    .argument('[flow]', 'the flow (default: the flows.json in this folder)')
+    .description(`read a flow or an .epl file, and write a ${CONFIG_FILE} and a first scenario`)
+    .argument('[flow]', 'the flow or .epl file (default: the one in this folder)')
     .option('--tab <name>', 'test this tab only')
     .action((flow: string | undefined, { tab }: { tab?: string }) => {
       const existing = [findConfig(program), FIRST_SCENARIO].find(
@@ -33,23 +33,26 @@ async function init(flow: string, tab: string | undefined): Promise<void> {
     fs.writeFileSync(FIRST_SCENARIO, lines.map((line) => `${JSON.stringify(line)}\n`).join('')),
   );
   onFile(CONFIG_FILE, () => fs.writeFileSync(CONFIG_FILE, configText(flow, tab, undecidedTypes)));
+  const isEpl = isEplFile(flow);
   console.log(
     [
-      `Wrote ${CONFIG_FILE}, and ${FIRST_SCENARIO} with an event for each source (${lines.length - 1}).`,
-      'Its payloads are guesses: edit them to be what your devices send. Then:',
+      `Wrote ${CONFIG_FILE}, and ${FIRST_SCENARIO} with an event for each ${isEpl ? 'type' : 'source'} (${lines.length - 1}).`,
+      `Its ${isEpl ? 'values' : 'payloads'} are guesses: edit them to be what your devices send. Then:`,
       '',
-      `  npx shakedown run --scenario ${FIRST_SCENARIO}   # see what the flow does`,
+      `  npx shakedown run --scenario ${FIRST_SCENARIO}   # see what the ${isEpl ? 'query' : 'flow'} does`,
       '  npx shakedown test --update                      # approve that',
       '  npx shakedown test                               # the command for CI',
-      '  npx shakedown mutate                             # see what the tests would miss',
+      ...(isEpl
+        ? []
+        : ['  npx shakedown mutate                             # see what the tests would miss']),
     ].join('\n'),
   );
 }
 
 function flowInThisFolder(): string {
-  const [flow, other] = fs
-    .readdirSync('.')
-    .filter((name) => /^flows?(_.*)?\.json$/i.test(name) && !/_cred\./.test(name));
+  const names = fs.readdirSync('.');
+  const flows = names.filter((name) => /^flows?(_.*)?\.json$/i.test(name) && !/_cred\./.test(name));
+  const [flow, other] = flows.length > 0 ? flows : names.filter(isEplFile);
   if (flow !== undefined && other === undefined) return flow;
   throw new InputError('name the flow, as in "shakedown init ~/.node-red/flows.json"');
 }
@@ -64,7 +67,7 @@ function configText(flow: string, tab: string | undefined, undecidedTypes: strin
     `scenario: ${SCENARIO_FOLDER}`,
     ...(tab === undefined ? [] : [`tab: ${JSON.stringify(tab)}`]),
     `timezone: ${new Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC'}`,
-    ...(fs.existsSync(settings)
+    ...(fs.existsSync(settings) && !isEplFile(flow)
       ? [
           '',
           '# For context stores and functionGlobalContext. Shakedown would run this file.',

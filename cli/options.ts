@@ -22,7 +22,7 @@ export interface SuiteFlags extends RunFlags {
 export function addRunOptions(command: Command): Command {
   return command
     .hook('preAction', exitCleanlyOnSignal)
-    .argument('[subject]', `a Node-RED flow (.json); by default the subject in ${CONFIG_FILE}`)
+    .argument('[subject]', `a Node-RED flow (.json) or EPL (.epl); by default the subject in ${CONFIG_FILE}`)
     .option('--seed <n>', 'the seed of every random choice (default: 1)', wholeNumber(0))
     .option(
       '--start <iso>',

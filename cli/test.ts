@@ -28,7 +28,7 @@ export function addTestCommand(program: Command): void {
     .option('--update', 'approve the traces as they are now')
     .option('--strict', 'fail a scenario that leaves the specification pending')
     .option('--junit <file>', 'also write the result as JUnit XML')
-    .option('--coverage', 'list the nodes and wires that no scenario reached')
+    .option('--coverage', 'list the nodes, wires or statements that no scenario reached')
     .option('--watch', 'test again whenever the flow, a scenario or the specification changes')
     .addOption(new Option('--no-watch').hideHelp())
     .action((argument: string | undefined, flags: TestFlags) => {

@@ -21,6 +21,13 @@ export function describeFlow(
   return { kind: 'flow', source, options: { ...options, nodeRed } };
 }
 
+export const isEplFile = (name: string): boolean => /\.epl$/i.test(name);
+
+/** A subject's kind is known by the name of its file. */
+export function describeSubject(source: Source, options: SubjectOptions = {}): SubjectDescription {
+  return isEplFile(source.name) ? { kind: 'epl', source, options: {} } : describeFlow(source, options);
+}
+
 export function openPool(options: PoolOptions): WorkerPool {
   return new WorkerPool(path.join(__dirname, 'worker.js'), options);
 }

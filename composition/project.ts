@@ -6,7 +6,7 @@ import { InputError } from '../lib/input/input-error';
 import type { PoolOptions } from '../lib/mutation/workers/pool';
 import { parseSpecification } from '../lib/spec';
 import { expandRules, readSpecification, type Rule } from '../lib/spec/templates';
-import { describeFlow, type SubjectOptions } from '.';
+import { describeSubject, type SubjectOptions } from '.';
 
 /** The options that the commands, the config file and the library share. */
 export interface ProjectOptions extends WrittenSettings, Omit<SubjectOptions, 'nodeRedNear'> {
@@ -36,7 +36,7 @@ export function loadProject(subject: string | Source, options: ProjectOptions): 
   const nodeRedNear = options.nodeRed ?? userDir ?? path.dirname(source.name);
   const specification = specificationOf(options);
   return {
-    subject: describeFlow(source, {
+    subject: describeSubject(source, {
       tab,
       monitor,
       settings,

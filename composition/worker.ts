@@ -11,6 +11,7 @@ const SUBJECTS: Record<string, OpenSubject> = {
     ]);
     return openFlow(description as SubjectDescription<FlowOptions>, nodePack);
   },
+  epl: async (description) => (await import('../lib/epl/subject.js')).openEpl(description),
 };
 
 serve((description) => {

@@ -1,5 +1,6 @@
 import type { NodePack } from '../lib/flow/node-pack';
 import actuator, { commandIn } from './actuator/actuator';
+import epl from './epl/epl';
 import monitor from './monitor/monitor';
 import probe from './probe/probe';
 import replay from './replay/replay';
@@ -14,7 +15,7 @@ export const nodePack: NodePack = {
   sources: types('sensor', 'replay'),
   traced: { 'shakedown-actuator': commandIn },
   register(RED, host) {
-    for (const register of [monitor, probe, sensor, actuator, replay]) register(RED, host);
+    for (const register of [monitor, probe, sensor, actuator, replay, epl]) register(RED, host);
     for (const type of types('mutate', 'record'))
       defineNode(RED, host, {
         type,

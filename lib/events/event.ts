@@ -6,6 +6,8 @@ export interface TraceEvent {
   time: number;
   channel: string;
   data: Json;
+  /** Marks a row of an EPL statement's remove stream. */
+  removed?: boolean;
 }
 
 /** An event going in, an instruction to the run (`control`), or a tick (neither). */

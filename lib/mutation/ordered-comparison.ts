@@ -34,6 +34,9 @@ export class OrderedComparison implements TraceComparison {
     const { event: expected, next } = queue.first;
     if (next) queue.first = next;
     else this.owed.delete(actual.channel);
+    const [wanted, got] = [expected.removed === true, actual.removed === true];
+    if (wanted !== got)
+      return { expected, actual, field: { path: ['removed'], expected: wanted, actual: got } };
     const field = this.rules.firstDifference(actual.channel, expected.data, actual.data);
     return field && { expected, actual, field };
   }

@@ -28,6 +28,8 @@ interface Definition<Settings> {
   inputs?: 0 | 1;
   /** Catalogue keys, one for each output. */
   outputs?: string[];
+  /** In place of those, where the outputs depend on the settings. */
+  outputLabels?(index: number): string;
   align?: 'right';
   label?(): string;
   onbutton?(): void;

@@ -10,3 +10,5 @@ export const ruleTemplates = (): typeof import('../../lib/spec/templates') =>
   load('../../lib/spec/templates') as typeof import('../../lib/spec/templates');
 export const scenarioReader = (): typeof import('../../lib/events/scenario') =>
   load('../../lib/events/scenario') as typeof import('../../lib/events/scenario');
+export const eplEngine = (): typeof import('../../lib/epl/embed') =>
+  load('../../lib/epl/embed') as typeof import('../../lib/epl/embed');

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import path from 'node:path';
 import { launchBrowser } from '../support/browser';
 import { folderWith, ROOT } from '../support/paths';
@@ -230,6 +231,73 @@ describe('the nodes in the editor', () => {
     await close('cancel');
   });
 
+  it('checks a query as it is typed, and keeps wires with their statements', async () => {
+    const example = JSON.parse(fs.readFileSync(path.join(ROOT, 'examples/Query a stream.json'), 'utf8'));
+    const broken = {
+      id: 'broken',
+      type: 'shakedown-epl',
+      z: example[0].id,
+      name: 'broken',
+      query: 'select',
+      x: 330,
+      y: 220,
+    };
+    await page.evaluate((nodes) => void RED.view.importNodes(nodes), [...example, broken]);
+    await page.locator('#red-ui-workspace-tabs').getByText('Query a stream').click();
+    await page.waitForFunction(() => RED.nodes.node('broken').valid === false);
+    const findings = (hasText) => page.locator('#shakedown-epl-findings', { hasText }).waitFor();
+    const saved = () =>
+      page.evaluate(() => {
+        const node = RED.nodes.filterNodes({}).find(({ name }) => name === 'too warm?');
+        const wired = RED.nodes.filterLinks({ source: node }).map(({ sourcePort }) => sourcePort);
+        return [node.statements, node.outputs, wired, node.valid];
+      });
+    const retype = async (name, text) => {
+      await open(name);
+      await findings(/./);
+      await typeCode('shakedown-epl-editor', text);
+    };
+
+    await retype('broken', 'select * from A');
+    await close('ok');
+    assert.equal(await isValid('broken'), true);
+    await deploy();
+    await status('too warm?', /^\d+ in, [1-9]\d* out$/);
+    await open('too warm?');
+    await findings('is valid. It reads Reading.');
+    await snap('epl');
+    await close('ok');
+    assert.equal(await page.evaluate(() => RED.nodes.dirty()), false);
+
+    // Done is pressed before the pause in typing has passed.
+    await retype(
+      'too warm?',
+      "@name('cold') select * from A; insert into B select * from A; @name('warm') select * from B",
+    );
+    await close('ok');
+    assert.deepEqual(await saved(), [['cold', 'warm'], 2, [1], true]);
+
+    await retype(
+      'too warm?',
+      "@name('cold') select * from A; insert into B select * from A; @name('hot') select * from B",
+    );
+    await page.locator('#shakedown-epl-outputs').getByText('2. hot').waitFor();
+    await page.locator('#shakedown-epl-outputs').getByText('1. cold').click();
+    await close('ok');
+    assert.deepEqual(await saved(), [['hot'], 1, [0], true]);
+
+    await retype('too warm?', 'select *\nfrom A where a == 1');
+    await findings('Line 2, column 16: EPL compares with "="');
+    await page.selectOption('#node-input-clock', 'event');
+    await type('#node-input-maxRetained', 'lots');
+    await flagged('#node-input-maxRetained');
+    await type('#node-input-maxRetained', '500');
+    await page.selectOption('#node-input-late', 'drop');
+    await snap('epl wrong');
+    await close('ok');
+    assert.deepEqual(await saved(), [['hot'], 1, [0], false]);
+  });
+
   it('lets a stranger use no route, and a read-only user start nothing', async () => {
     const login = { client_id: 'node-red-admin', grant_type: 'password', scope: 'read', username: 'viewer' };
     const body = new URLSearchParams({ ...login, password: 'viewer' });
@@ -252,6 +320,8 @@ describe('the nodes in the editor', () => {
         [action, 401, forViewer],
       );
     }
-    assert.equal((await fetch(`${base}shakedown/monitor/check`, { method: 'POST' })).status, 401);
+    for (const name of ['monitor', 'epl']) {
+      assert.equal((await fetch(`${base}shakedown/${name}/check`, { method: 'POST' })).status, 401);
+    }
   });
 });

@@ -1,0 +1,5 @@
+// What a host of the engine needs, in one module, so that the node can load it on first use.
+export { createEngine } from '.';
+export { inputTypes } from './inputs';
+export { rowToJson } from './json';
+export { parseModule } from './syntax/parse';

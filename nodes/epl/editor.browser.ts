@@ -1,0 +1,172 @@
+import {
+  codeEditor,
+  current,
+  fillForm,
+  RED,
+  registerNode,
+  showRowsFor,
+  typedField,
+  typedValidator,
+  type CodeEditor,
+  type EditorNode,
+} from '../shared/editor-kit.browser';
+import { ask, knownFindings, type Findings } from './findings.browser';
+import { OutputList } from './output-list.browser';
+import {
+  DEFAULTS,
+  defaultOutputs,
+  MOST_RETAINED,
+  retainedLimitOf,
+  timeLimitOf,
+  type EplSettings,
+} from './settings';
+
+type Settings = EplSettings & { outputs: number };
+type EplNode = EditorNode<Settings>;
+
+const EDITOR = 'shakedown-epl-editor';
+const TYPING_PAUSE_MS = 300;
+const STARTER = `// A number in msg.payload is called value. An object's properties keep their names.
+@name('average')
+select topic, avg(value) as average
+from Reading#time(5 min)
+group by topic;
+`;
+
+let form: { editor: CodeEditor; outputs: OutputList; pause?: number } | undefined;
+
+function faultIn(node: EplNode, { error }: Findings): string | undefined {
+  return error && (error.line ? `${node._('check.place', error)} ${error.reason}` : error.reason);
+}
+
+function check(node: EplNode, wait = false): void {
+  const query = form?.editor.getValue() ?? '';
+  const show = (findings: Findings): void => {
+    if (form?.editor.getValue() !== query) return;
+    const fault = faultIn(node, findings);
+    const reads = findings.inputs?.length ? ` ${node._('check.reads')} ${findings.inputs.join(', ')}.` : '';
+    $('#shakedown-epl-findings')
+      .text(fault ?? node._('check.valid') + reads)
+      .css('color', `var(--red-ui-text-color-${fault ? 'error' : 'success'})`);
+    if (findings.statements) form.outputs.follow(findings.statements);
+    $('#node-input-eventType').trigger('change');
+  };
+  ask(query, show, wait);
+}
+
+/** Marks a node that was loaded or imported with a wrong query, once the runtime has said so. */
+function checkSaved(node: EplNode, query: string): void {
+  ask(query, ({ error }) => {
+    if (!error || !RED.nodes.node(node.id)) return;
+    RED.editor.validateNode(node as never);
+    Object.assign(node, { dirty: true });
+    RED.view.redraw();
+  });
+}
+
+function close(): void {
+  clearTimeout(form?.pause);
+  form?.editor.destroy();
+  form = undefined;
+}
+
+const plain = Object.fromEntries(Object.entries(DEFAULTS).map(([name, value]) => [name, { value }]));
+
+registerNode<Settings>('epl', {
+  defaults: {
+    ...(plain as Record<keyof EplSettings, { value: unknown }>),
+    outputs: { value: 1 },
+    query: {
+      value: STARTER,
+      validate(query) {
+        if (!query?.trim()) return this._('error.noQuery');
+        const findings = knownFindings(query);
+        if (!findings && !form) checkSaved(this, query);
+        return (findings && faultIn(this, findings)) ?? true;
+      },
+    },
+    eventType: {
+      value: '',
+      validate(value, options) {
+        if (current(this, 'eventTypeType') !== 'str') {
+          return typedValidator<Settings>('eventTypeType').call(this, value, options);
+        }
+        const types = knownFindings(current(this, 'query'))?.types;
+        const type = value?.trim() ?? '';
+        return !type || type.startsWith('${') || !types || types.includes(type) || this._('error.eventType');
+      },
+    },
+    property: {
+      value: DEFAULTS.property,
+      validate(value, options) {
+        if (['full', ''].includes(current(this, 'propertyType'))) return true;
+        return typedValidator<Settings>('propertyType').call(this, value, options);
+      },
+    },
+    time: {
+      value: DEFAULTS.time,
+      validate(value, options) {
+        return (
+          current(this, 'clock') !== 'event' ||
+          typedValidator<Settings>('timeType').call(this, value, options)
+        );
+      },
+    },
+    maxRetained: {
+      value: String(DEFAULTS.maxRetained),
+      validate(value) {
+        return retainedLimitOf(value) !== undefined || this._('error.maxRetained', { most: MOST_RETAINED });
+      },
+    },
+    timeLimit: {
+      value: DEFAULTS.timeLimit,
+      validate(value) {
+        return timeLimitOf(value) !== undefined || this._('error.timeLimit');
+      },
+    },
+  },
+  inputs: 1,
+  outputs: ['rows'],
+  outputLabels(index) {
+    const usual = defaultOutputs(knownFindings(this.query)?.statements ?? []);
+    return (this.statements?.length ? this.statements : usual)[index] ?? this._('output.rows');
+  },
+  oneditprepare() {
+    // A flow file may leave settings out.
+    for (const [name, value] of Object.entries(DEFAULTS)) {
+      if (this[name as keyof Settings] === undefined) $(`#node-input-${name}`).val(String(value));
+    }
+    typedField('eventType', ['str', 'msg', 'env', 'jsonata']);
+    typedField('property', [
+      'msg',
+      { value: 'full', label: this._('label.full'), hasValue: false },
+      'jsonata',
+    ]);
+    typedField('time', ['msg', 'jsonata']);
+    $('#node-input-eventType').next().find('input').attr('placeholder', this._('placeholder.eventType'));
+    showRowsFor($('#node-input-clock'));
+    $('#node-input-clock').on('change', () => RED.tray.resize());
+
+    const editor = codeEditor(EDITOR, this.query ?? '');
+    const outputs = new OutputList($('#shakedown-epl-outputs'), this.statements ?? [], this.outputs ?? 1);
+    const opened: typeof form = (form = { editor, outputs });
+    editor.on('change', () => {
+      $('#node-input-query').val(editor.getValue());
+      clearTimeout(opened.pause);
+      opened.pause = window.setTimeout(() => check(this), TYPING_PAUSE_MS);
+    });
+    check(this);
+  },
+  oneditresize: ({ height }) => fillForm(EDITOR, form?.editor, height),
+  oneditsave() {
+    // Saving cannot wait for an answer, and the outputs have to fit the text as it is now.
+    check(this, true);
+    const outputs = form?.outputs;
+    const keepsDefault =
+      !this.statements?.length && outputs?.unmoved && form?.editor.getValue() === this.query;
+    if (outputs && !keepsDefault) this.statements = outputs.chosen;
+    close();
+  },
+  oneditcancel: close,
+  oneditdelete: close,
+});

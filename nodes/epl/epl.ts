@@ -1,0 +1,171 @@
+import type { Request, Response } from 'express';
+import type { NodeAPI, NodeStatus } from 'node-red';
+import type { Engine } from '../../lib/epl/engine';
+import type { HeadlessHost } from '../../lib/flow/node-pack';
+import type { Source } from '../../lib/input/files';
+import { InputError, messageOf } from '../../lib/input/input-error';
+import { isJsonObject, type Json } from '../../lib/input/json';
+import { defineNode, type Message, type NodeParts } from '../shared/define-node';
+import { eplEngine } from '../shared/engines';
+import { eventReader } from './event-reader';
+import { Pump, type Rows } from './pump';
+import {
+  DEFAULTS,
+  defaultOutputs,
+  MOST_RETAINED,
+  retainedLimitOf,
+  timeLimitOf,
+  type EplSettings,
+} from './settings';
+import { TookTooLong, withinTime } from './time-limit';
+
+const TYPE = 'shakedown-epl';
+const COMPILE_LIMIT_MS = 5000;
+const NEARLY_FULL = 0.8;
+
+export default function register(RED: NodeAPI, host?: HeadlessHost): void {
+  defineNode(RED, host, { type: TYPE, defaults: DEFAULTS, build: (parts) => build(RED, parts, !host) });
+  if (!host) RED.httpAdmin.post('/shakedown/epl/check', RED.auth.needsPermission(`${TYPE}.read`), check);
+}
+
+function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<EplSettings>, live: boolean): void {
+  const maxRetained = retainedLimitOf(settings.maxRetained);
+  if (!maxRetained)
+    throw new InputError(`the limit on what is kept must be a whole number from 1 to ${MOST_RETAINED}`);
+  const timeLimit = timeLimitOf(settings.timeLimit);
+  if (!timeLimit) throw new InputError('the time limit must be from 100ms to 1min');
+  const source = { name: 'query', text: settings.query };
+  const { engine, inputs } = inspect(source, live);
+  const ports = portsOf(settings.statements, engine);
+  const read = eventReader(RED, node, settings, { inputs, known: engine.eventTypes, live });
+
+  const counts = { events: 0, rows: 0, errors: 0 };
+  const pump = new Pump({
+    createEngine: (options) => eplEngine().createEngine(source, { ...options, maxRetained }),
+    wallClock: settings.clock !== 'event',
+    dropsLate: settings.late === 'drop',
+    batches: settings.rows === 'batch',
+    timeLimit: live ? timeLimit : undefined,
+    wants: ({ name }) => ports.has(name),
+    send(rows) {
+      counts.rows += rows.rows.length;
+      const before = new Array<null>(ports.get(rows.statement) ?? 0).fill(null);
+      node.send([...before, messageFor(RED, rows, settings.rows === 'batch')]);
+    },
+    error(text) {
+      counts.errors += 1;
+      node.error(text, {});
+    },
+    warn: (text) => node.warn(text),
+    changed: () => show(status),
+  });
+  node.on('close', () => pump.close());
+
+  const status = (): NodeStatus => {
+    const say = (key: string, values: Record<string, number>): string =>
+      RED._(key, Object.fromEntries(Object.entries(values).map(([name, count]) => [name, compact(count)])));
+    const { events, rows, errors } = counts;
+    if (pump.retained >= NEARLY_FULL * maxRetained) {
+      return {
+        fill: 'yellow',
+        shape: 'ring',
+        text: say('status.full', { kept: pump.retained, most: maxRetained }),
+      };
+    }
+    if (errors > 0) return { fill: 'red', shape: 'dot', text: say('status.errors', { events, errors }) };
+    if (pump.late > 0)
+      return { fill: 'yellow', shape: 'dot', text: say('status.late', { events, late: pump.late }) };
+    return {
+      fill: 'green',
+      shape: events > 0 ? 'dot' : 'ring',
+      text: say('status.counts', { events, rows }),
+    };
+  };
+  show(status);
+
+  onInput(async (msg) => {
+    try {
+      const job = await read(msg);
+      if (job.reset) counts.events = counts.rows = counts.errors = pump.late = 0;
+      if (job.event) counts.events += 1;
+      const errors = await new Promise<string[]>((settle) => pump.add({ ...job, settle }));
+      if (errors.length > 0) throw new Error([...new Set(errors)].join('\n'));
+    } catch (error) {
+      counts.errors += 1;
+      show(status);
+      throw error;
+    }
+  });
+}
+
+/** Compiles a query to learn what it reads and gives. */
+function inspect(source: Source, live: boolean): { engine: Engine; inputs: string[] } {
+  if (source.text.trim() === '') throw new InputError('this node has no query');
+  const { createEngine, inputTypes, parseModule } = eplEngine();
+  let engine!: Engine;
+  try {
+    withinTime(
+      live ? COMPILE_LIMIT_MS : undefined,
+      () => (engine = createEngine(source, { onRows: () => undefined })),
+    );
+  } catch (error) {
+    throw error instanceof TookTooLong ? new InputError('this query takes too long to start') : error;
+  }
+  if (!engine.statements.some(({ hasOutput }) => hasOutput)) {
+    throw new InputError('no statement gives rows; add a "select"');
+  }
+  return { engine, inputs: inputTypes(parseModule(source.text)) };
+}
+
+function portsOf(chosen: string[], { statements }: Engine): Map<string, number> {
+  const giving = statements.filter(({ hasOutput }) => hasOutput).map(({ name }) => name);
+  const missing = chosen.find((name) => !giving.includes(name));
+  if (missing !== undefined) {
+    throw new InputError(
+      `an output is set to the statement "${missing}", but the query has ${giving.join(', ')}`,
+    );
+  }
+  return new Map((chosen.length > 0 ? chosen : defaultOutputs(statements)).map((name, port) => [name, port]));
+}
+
+function messageFor(RED: NodeAPI, { statement, rows, removed, time, cause }: Rows, batch: boolean): Message {
+  const msg: Message = cause ? RED.util.cloneMessage({ ...cause, payload: undefined }) : {};
+  const values = rows.map((row) => withPlainLongs(eplEngine().rowToJson(row)));
+  delete msg.removed;
+  return Object.assign(
+    msg,
+    { topic: statement, payload: batch ? values : values[0], time },
+    removed && { removed },
+  );
+}
+
+/** A long past 2^53 goes out as its digits, because a BigInt makes `mqtt out` and `json` throw. */
+function withPlainLongs(value: Json): Json {
+  if (Array.isArray(value)) return value.map(withPlainLongs);
+  if (!isJsonObject(value)) return value;
+  if (typeof value.$bigint === 'string') return value.$bigint;
+  return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, withPlainLongs(child)]));
+}
+
+const compact = (count: number): string =>
+  count < 1000 ? String(count) : count.toLocaleString('en', { notation: 'compact' });
+
+/** Tells the form what is wrong with a query as it is typed, or what it reads and gives. */
+function check(request: Request, response: Response): void {
+  const text = (request.body as { query?: unknown } | undefined)?.query;
+  if (typeof text !== 'string') {
+    response.status(400).json({ code: 'invalid_request', message: 'Send {"query": "…"}.' });
+    return;
+  }
+  try {
+    const { engine, inputs } = inspect({ name: 'query', text }, true);
+    response.json({
+      statements: engine.statements.filter(({ hasOutput }) => hasOutput),
+      inputs,
+      types: engine.eventTypes,
+    });
+  } catch (error) {
+    const fault = error instanceof InputError ? error : new InputError(messageOf(error));
+    response.json({ error: { reason: fault.reason, line: fault.place?.line, column: fault.place?.column } });
+  }
+}

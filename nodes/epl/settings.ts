@@ -1,0 +1,42 @@
+import { parseDuration } from '../../lib/events/duration';
+import type { StatementInfo } from '../../lib/epl/engine';
+
+export const DEFAULTS = {
+  query: '',
+  statements: [] as string[],
+  eventType: '',
+  eventTypeType: 'str',
+  property: 'payload',
+  propertyType: 'msg',
+  clock: 'wall',
+  time: 'payload.time',
+  timeType: 'msg',
+  timeUnit: 'ms',
+  late: 'accept',
+  rows: 'each',
+  maxRetained: 100_000 as number | string,
+  timeLimit: '2s',
+};
+
+export type EplSettings = typeof DEFAULTS;
+
+export const MOST_RETAINED = 10_000_000;
+const MAX_TIME_LIMIT_MS = 60_000;
+
+/** The limit, if the setting is valid. Empty is the default. */
+export function retainedLimitOf(typed: string | number | undefined): number | undefined {
+  const limit = Number(String(typed ?? '').trim() || DEFAULTS.maxRetained);
+  return Number.isInteger(limit) && limit >= 1 && limit <= MOST_RETAINED ? limit : undefined;
+}
+
+export function timeLimitOf(typed: string | number | undefined): number | undefined {
+  const limit = Math.round(parseDuration(String(typed ?? '').trim() || DEFAULTS.timeLimit) ?? 0);
+  return limit >= 100 && limit <= MAX_TIME_LIMIT_MS ? limit : undefined;
+}
+
+/** Who gets an output until the user chooses: the statements that feed no stream, or else the last that does. */
+export function defaultOutputs(statements: readonly StatementInfo[]): string[] {
+  const giving = statements.filter(({ hasOutput }) => hasOutput);
+  const final = giving.filter(({ insertsInto }) => insertsInto === undefined);
+  return (final.length > 0 ? final : giving.slice(-1)).map(({ name }) => name);
+}

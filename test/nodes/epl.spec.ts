@@ -1,0 +1,197 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import epl from '../../nodes/epl/epl';
+import { flowOf, node, runnerFor } from '../support/flows';
+import {
+  deploy,
+  helper,
+  loggedErrors,
+  loggedWarnings,
+  payloads,
+  statusOf,
+  until,
+} from '../support/live-nodes';
+import { fromRoot } from '../support/paths';
+
+const start = (query, settings = {}) =>
+  deploy([epl], [{ id: 'epl', type: 'shakedown-epl', query, wires: [['out'], ['second']], ...settings }]);
+const send = (...messages) => messages.forEach((msg) => helper.getNode('epl').receive(msg));
+const at = (time, more = {}) => ({ payload: { time, ...more } });
+
+describe('the epl node', () => {
+  afterEach(() => helper.unload());
+
+  it('takes numbers, objects and JSON text, and keeps the rest of the message', async () => {
+    const got = await start(
+      "@name('mean') select topic as room, avg(value) as mean from R#length(9) group by topic",
+    );
+    send(
+      { topic: 'hall', payload: 20, kept: 1 },
+      { topic: 'hall', payload: '22' },
+      { topic: 'loft', payload: { value: 5 } },
+      { topic: 'loft', payload: Buffer.from('{"value": 7}') },
+    );
+    await until(() => got.out.length === 4);
+    assert.deepEqual(payloads(got.out).map(Object.values), [
+      ['hall', 20],
+      ['hall', 21],
+      ['loft', 5],
+      ['loft', 6],
+    ]);
+    assert.deepEqual([got.out[0].topic, got.out[0].kept], ['mean', 1]);
+    await until(() => statusOf('epl').fill === 'green' && statusOf('epl').shape === 'dot');
+  });
+
+  it('gives each chosen statement an output, and knows types by topic', async () => {
+    const query = "@name('a') select x from A; @name('b') select x from B; @name('c') select x from A";
+    const got = await start(query, { statements: ['b', 'a'] });
+    send({ topic: 'A', payload: { x: 1 } }, { topic: 'B', payload: { x: 2 } }, { topic: 'C', payload: {} });
+    await until(() => got.errors.length === 1 && got.out.length + got.second.length === 2);
+    assert.deepEqual([payloads(got.out), payloads(got.second)], [[{ x: 2 }], [{ x: 1 }]]);
+    assert.match(got.errors[0], /msg.topic is C: .* A, B/);
+  });
+
+  it('fires timers on the wall clock, with no message', async () => {
+    const got = await start('select irstream value from R#time(30 msec)');
+    send({ payload: 1 });
+    await until(() => got.out.length === 2);
+    assert.deepEqual(
+      got.out.map(({ removed }) => removed),
+      [undefined, true],
+    );
+    assert.equal(got.out[1].time - got.out[0].time, 30);
+  });
+
+  it('follows event time in any spelling, and a tick', async () => {
+    const got = await start('select n from R#time_batch(10 sec)', {
+      clock: 'event',
+      timeUnit: 's',
+      rows: 'batch',
+    });
+    send(at('1970-01-01T00:01:40Z', { n: 1 }), at('105', { n: 2 }), at(new Date(110_000), { n: 3 }));
+    send({ ...at(125), tick: true });
+    await until(() => got.out.length === 2);
+    assert.deepEqual(
+      got.out.map(({ time, payload }) => [time, payload]),
+      [
+        [110_000, [{ n: 1 }, { n: 2 }]],
+        [120_000, [{ n: 3 }]],
+      ],
+    );
+  });
+
+  for (const [late, times, errors] of [
+    ['accept', [5000, 5000, 6000], 2],
+    ['drop', [5000, 6000], 3],
+  ]) {
+    it(`can ${late} late events, and refuses a time that is missing or far ahead`, async () => {
+      const got = await start('select * from R', { clock: 'event', late });
+      send(at(5000), at(4000), at(undefined), at(Date.now() * 2), at(6000));
+      await until(() => got.out.length === times.length && got.errors.length === errors);
+      assert.deepEqual(
+        got.out.map(({ time }) => time),
+        times,
+      );
+      assert.match(got.errors.join(), /msg.payload.time is undefined.*more than a day ahead/);
+      assert.equal(/1 s late/.test(got.errors.join()), late === 'drop');
+    });
+  }
+
+  it('sends errors to Catch, goes on, and keeps a long exact', async () => {
+    const got = await start('create schema R(n int, big long); select 6 % n as rest, big + 1 as big from R');
+    const payload = { n: 4, big: '9007199254740993' };
+    send(
+      { payload: { n: 0 } },
+      { payload: { n: 'many' } },
+      { payload: '{"n": ' },
+      {},
+      { topic: 't', payload },
+    );
+    await until(() => got.out.length === 1 && got.errors.length === 4);
+    assert.deepEqual(got.out[0].payload, { rest: 2, big: '9007199254740994' });
+    assert.ok(
+      got.errors.some((text) => /query:1:\d+: .*zero/.test(text)),
+      got.errors.join('\n'),
+    );
+  });
+
+  it('reports a wrong query or setting at deploy', async () => {
+    for (const [query, settings, message] of [
+      ['select *\nfrom', {}, /^query:2:5: expected an event type/],
+      ['', {}, /no query/],
+      ['select * from A', { statements: ['gone'] }, /"gone", but the query has statement-1/],
+      ['select * from A', { eventType: 'B' }, /B, but the query has only A/],
+      ['select * from A', { maxRetained: 'lots' }, /whole number/],
+    ]) {
+      await start(query, settings);
+      assert.match(loggedErrors().join(), message);
+      await helper.unload();
+    }
+  });
+
+  it('warns before its limit, reports reaching it, and forgets on reset', async () => {
+    const got = await start('select count(*) as n from R#keepall', { maxRetained: 100 });
+    const events = (count) => send(...Array.from({ length: count }, () => ({ payload: 1 })));
+    events(90);
+    await until(() => got.out.length === 90 && statusOf('epl').fill === 'yellow');
+    assert.deepEqual([loggedWarnings().length, got.errors], [1, []]);
+    events(20);
+    await until(() => got.errors.length > 0);
+    got.out.length = 0;
+    send({ reset: true }, { payload: 1 });
+    await until(() => got.out.at(-1)?.payload.n === 1);
+  });
+
+  it('lets Node-RED work while it catches up, and leaps a gap of decades', async () => {
+    const got = await start(
+      'select * from pattern [every timer:interval(1 sec)] where false; select * from R',
+      { clock: 'event' },
+    );
+    send(at(0), at(Date.UTC(2020, 0)));
+    let turns = 0;
+    for (; got.second.length < 2; turns++) await new Promise(setImmediate);
+    assert.ok(turns >= 100, `${turns} turns`);
+    assert.match(loggedWarnings().join(), /the clock leapt/);
+  });
+
+  it('stops an event that would stall Node-RED, and starts again', async () => {
+    const streams = [...'abcdef'].map((name) => `A#keepall ${name}`).join();
+    const sum = [...'abcdef'].map((name) => `${name}.value`).join('+');
+    const query = `select count(*) as n from A; select * from B unidirectional, ${streams} where ${sum} < 0`;
+    const got = await start(query, { timeLimit: '100ms' });
+    send(...Array.from({ length: 50 }, () => ({ topic: 'A', payload: 1 })));
+    send({ topic: 'B', payload: 1 }, { topic: 'A', payload: 1 });
+    await until(() => got.out.length === 51);
+    assert.match(got.errors.join(), /took more than 100 ms/);
+    assert.deepEqual(payloads(got.out.slice(-2)), [{ n: 50 }, { n: 1 }]);
+  });
+});
+
+describe('the epl node in a headless run', () => {
+  const query =
+    'select a.topic as quiet from pattern [every a=R -> (timer:interval(2 hours) and not R(topic = a.topic))]';
+  const run = runnerFor([
+    ...flowOf(node('watch', 'shakedown-epl', { query }, ['alarm']), node('alarm', 'debug')),
+    ...JSON.parse(fs.readFileSync(fromRoot('examples/Query a stream.json'), 'utf8')),
+  ]);
+
+  it('runs on the virtual clock', async () => {
+    const beat = (time, topic) => ({ time, channel: 'watch', data: { topic, payload: 1 } });
+    const { trace, errors } = await run([
+      beat(0, 'a'),
+      beat(1000, 'b'),
+      beat(7_199_999, 'a'),
+      { time: 7_201_000 },
+    ]);
+    assert.deepEqual(errors, []);
+    assert.deepEqual(
+      trace.map(({ time, data }) => [time, data.payload]),
+      [[7_201_000, { quiet: 'b' }]],
+    );
+  });
+
+  it('runs the example', async () => {
+    const { payloads: rows } = await run(undefined, { until: 4000 });
+    assert.deepEqual(rows, [{ room: 'kitchen', mean: (20 + 21 + 24 + 26) / 4 }]);
+  });
+});
