@@ -16,6 +16,8 @@ export interface Mutant {
   place: string;
   /** The part of the subject that holds the fault, such as a node's id. */
   element: string;
+  /** Mutants of one operator with the same site are variants of one fault. The default is the span of the diff. */
+  site?: string;
   /** Such as "`> 160` became `>= 160`". */
   description: string;
   /** The diff: in `sources[source]`, the characters from `start` up to `end` become `replacement`. */

@@ -1,6 +1,7 @@
 import type { RunSettings, Scenario, ScenarioLine, TraceEvent } from '../events/event';
 import type { Source } from '../input/files';
 import type { Json } from '../input/json';
+import type { InputHints } from './hints';
 import type { Mutant, MutantList } from './mutant';
 
 /** All that a worker needs to rebuild a subject. Plain JSON. */
@@ -22,6 +23,7 @@ export interface Subject {
   coverageGoals(): CoverageGoal[];
   /** A first scenario, for the user to edit. */
   starter(): Starter;
+  hints?(): InputHints;
 }
 
 export type StarterLine = Omit<ScenarioLine, 'line'> & { comment?: string };
@@ -48,6 +50,8 @@ export interface SubjectRun {
   mutant?: Mutant;
   /** Asks what was reached: of the coverage goals, or also of the finer points that mutants name. */
   coverage?: 'goals' | 'mutants';
+  /** The ids of mutants whose values a run of the original works out beside its own; see `SubjectOutcome.sightings`. */
+  watch?: string[];
   /** The run is a runaway once it has done more work than this; see `SubjectOutcome.work`. */
   workLimit?: number;
 }
@@ -83,11 +87,25 @@ export interface SubjectOutcome {
   runaway?: string;
   /** The points that mutants name in `reachedBy`, when coverage was asked for. */
   reached?: string[];
+  /** By id, for those of the watched mutants that can be watched. Nothing is known of the others. */
+  sightings?: Record<string, Sighting>;
+  /** Some of the values that were compared in a watching run, for a search to try as inputs. */
+  compared?: Json[];
   /** One entry for each constraint that the subject carries: what broke it, or null. */
   constraints: (string | null)[];
   /** What the user should know of how it ran, such as what was mocked. */
   notes: string[];
   warnings: string[];
+}
+
+/** What a run of the original shows of one mutant. */
+export interface Sighting {
+  /** How often the original came to its place. */
+  reached: number;
+  /** How often it would have, or might have, done something else there. Zero proves that it runs as the original does. */
+  changed: number;
+  /** If it never did, how near it came, where that can be measured: above zero, and less for nearer. */
+  distance?: number;
 }
 
 /** How a trace first departs from the expected one. One side is absent when an event is missing or extra. */
