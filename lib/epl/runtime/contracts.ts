@@ -35,8 +35,10 @@ export interface Host {
   now(): number;
   /** `frame` holds what the filter reads besides its event. A subscription made during an event does not see that event. */
   subscribe(filter: CompiledFilter, frame: Frame, listener: (event: EplEvent) => void): Handle;
-  /** Timers of one instant fire in the order of their statements, and then of their making. */
-  schedule(time: number, callback: () => void): Handle;
+  /** Timers of one instant fire in the order of their statements, and then of their turns: by default, a new one. */
+  schedule(time: number, callback: () => void, turn?: number): Handle;
+  /** A place in the order of timers, after all that have been taken. A window keeps one for all its timers. */
+  takeTurn(): number;
   /** Runs `callback` once this statement has had all its callbacks for the current event or instant. */
   afterBatch(callback: () => void): void;
   /** Counts events, groups and partial matches that are kept (or, if negative, let go), against the engine's limit. */

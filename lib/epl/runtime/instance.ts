@@ -108,8 +108,12 @@ export class Instance implements Host {
     return subscription;
   }
 
-  schedule(time: number, callback: () => void, early = false): Handle {
-    return this.dispatcher.scheduler.add(time, this, early, callback);
+  schedule(time: number, callback: () => void, turn = this.takeTurn(), early = false): Handle {
+    return this.dispatcher.scheduler.add(time, turn, this, early, callback);
+  }
+
+  takeTurn(): number {
+    return this.dispatcher.serial++;
   }
 
   afterBatch(callback: () => void): void {
@@ -142,7 +146,8 @@ function earlyHostOf(instance: Instance): Host {
     },
     now: () => instance.now(),
     subscribe: (filter, frame, listener) => instance.subscribe(filter, frame, listener, true),
-    schedule: (time, callback) => instance.schedule(time, callback, true),
+    schedule: (time, callback, turn) => instance.schedule(time, callback, turn, true),
+    takeTurn: () => instance.takeTurn(),
     afterBatch: (callback) => instance.afterBatch(callback),
     retain: (count) => instance.retain(count),
     defer: (callback) => instance.dispatcher.defer(instance, callback, true),

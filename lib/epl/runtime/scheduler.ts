@@ -9,7 +9,7 @@ export class Timer implements Handle {
   constructor(
     private readonly scheduler: Scheduler,
     readonly time: number,
-    readonly serial: number,
+    readonly turn: number,
     readonly instance: Instance,
     readonly early: boolean,
     readonly callback: () => void,
@@ -24,15 +24,14 @@ export class Timer implements Handle {
 /** A binary heap whose timers know their places, so that a cancelled one leaves at once. */
 export class Scheduler {
   private readonly heap: Timer[] = [];
-  private serial = 0;
 
   /** When the first timer is due, or Infinity. */
   get next(): number {
     return this.heap.length === 0 ? Infinity : (this.heap[0] as Timer).time;
   }
 
-  add(time: number, instance: Instance, early: boolean, callback: () => void): Timer {
-    const timer = new Timer(this, time, this.serial++, instance, early, callback);
+  add(time: number, turn: number, instance: Instance, early: boolean, callback: () => void): Timer {
+    const timer = new Timer(this, time, turn, instance, early, callback);
     this.heap.push(timer);
     this.rise(timer, this.heap.length - 1);
     return timer;
@@ -90,5 +89,5 @@ export class Scheduler {
 }
 
 function precedes(one: Timer, other: Timer): boolean {
-  return one.time < other.time || (one.time === other.time && one.serial < other.serial);
+  return one.time < other.time || (one.time === other.time && one.turn < other.turn);
 }

@@ -23,8 +23,10 @@ export interface Gate {
   spent?: () => boolean;
 }
 
+export type Clock = Pick<Host, 'now' | 'schedule'>;
+
 export interface Condition {
-  trigger(host: Host, output: () => void): Trigger;
+  trigger(host: Clock, output: () => void): Trigger;
   gate(host: Host): Gate;
 }
 
@@ -167,7 +169,7 @@ function onExpression(when: When & { kind: 'condition' }, compiler: Compiler): C
   };
   const holds = compileCondition(when.condition, { ...scope, environment: { ...environment, variable } });
   const assign = compiler.variables.assignments(when.then, scope);
-  const watcher = (host: Host): Gate & { holds(): boolean; pass(): void } => {
+  const watcher = (host: Clock): Gate & { holds(): boolean; pass(): void } => {
     const counts = { count_insert: 0, count_remove: 0, count_insert_total: 0, count_remove_total: 0 };
     let last = host.now();
     const frame = (): Frame => [{ ...counts, last_output_timestamp: last }];

@@ -17,12 +17,16 @@ export function compileSelect(select: Select, source: CompiledSource, compiler: 
     open(host, emit) {
       // A source can update while it is being opened, as one does that reads a named window.
       let running: Running<Frame> | undefined = undefined;
+      let turn: number | undefined = undefined;
       const outlet = openOutlet({
         host,
+        clock: { now: () => host.now(), schedule: (time, callback) => host.schedule(time, callback, turn) },
         deliver: deliverTo(emit),
         contents: () => running?.contents() ?? [],
       });
       running = source.open(host, outlet.update);
+      // Output that is due at an instant comes after the windows have moved.
+      turn = host.takeTurn();
       return {
         terminate: outlet.terminate,
         cancel() {

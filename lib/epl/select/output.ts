@@ -3,7 +3,7 @@ import type { Frame } from '../expressions/scope';
 import type { Compiler, Host, Update } from '../runtime/contracts';
 import type { Output, Select } from '../syntax/statement-tree';
 import { type Collector, createCollector, processAll } from './collectors';
-import { compileAfter, compileOutputCondition, type Condition, type Trigger } from './conditions';
+import { compileAfter, compileOutputCondition, type Clock, type Condition, type Trigger } from './conditions';
 import { firstPerGroup } from './first-per-group';
 import type { Plan } from './plan';
 import { createProcessors, type Frames, type Grouped, noRows, type Processor, type Rows } from './processors';
@@ -18,6 +18,7 @@ export interface Outlet {
 
 export interface Wiring {
   host: Host;
+  clock: Clock;
   deliver(rows: Rows): void;
   contents(): Iterable<Frame>;
 }
@@ -69,22 +70,22 @@ function delayed({ processors, begun, deliver }: Parts): Outlet {
   };
 }
 
-function snapshots({ host, processors, condition, begun, deliver, contents }: Parts): Outlet {
+function snapshots({ clock, processors, condition, begun, deliver, contents }: Parts): Outlet {
   const output = (): void => {
     const rows = noRows();
     for (const processor of processors) processor.snapshot(contents, rows.inserted);
     deliver(rows);
   };
-  const trigger = condition.trigger(host, output);
+  const trigger = condition.trigger(clock, output);
   return outletOf(trigger, output, (inserted, removed) => {
     for (const processor of processors) processor.apply(inserted, removed);
     if (begun(inserted.length)) trigger.count(inserted.length, removed.length);
   });
 }
 
-function first({ host, select, processors, condition, begun, deliver }: Parts): Outlet {
+function first({ clock, select, processors, condition, begun, deliver }: Parts): Outlet {
   let silent = false;
-  const trigger = condition.trigger(host, () => (silent = false));
+  const trigger = condition.trigger(clock, () => (silent = false));
   return outletOf(trigger, undefined, (inserted, removed) => {
     if (!begun(inserted.length)) return;
     if (silent) for (const processor of processors) processor.apply(inserted, removed);
@@ -118,7 +119,7 @@ function firstOfGroups(parts: Parts): Outlet {
 }
 
 function batched(parts: Parts, which: 'default' | 'all' | 'last'): Outlet {
-  const { host, plan, select, processors, condition, begun } = parts;
+  const { host, clock, plan, select, processors, condition, begun } = parts;
   const sorted = select.orderBy.length > 0;
   const plain = plan.shape === 'plain';
   const collectors = processors.map((processor) => createCollector(which, processor, { plan, host, sorted }));
@@ -126,7 +127,7 @@ function batched(parts: Parts, which: 'default' | 'all' | 'last'): Outlet {
   const buffers = which === 'default' || (sorted && !(plain && which === 'last'));
   const batch = new Batch(parts, collectors, buffers || (plain && which === 'all'));
   const output = (): void => batch.output();
-  const trigger = condition.trigger(host, output);
+  const trigger = condition.trigger(clock, output);
   return outletOf(trigger, output, (inserted, removed) => {
     const counts = begun(inserted.length);
     if (counts || !(plain && buffers)) batch.add(inserted, removed);

@@ -14,6 +14,7 @@ import { planJoin } from './join-plan';
 import { LookBack } from './look-back';
 import { contains } from './lookup';
 import { type CompiledStream, compileStream, slotFor } from './stream';
+import { withWhereAsFilter } from './where-as-filter';
 
 const MOST_STREAMS = 16;
 
@@ -121,7 +122,8 @@ function openSingle(
   };
 }
 
-export function compileSource(select: Select, compiler: Compiler): CompiledSource {
+export function compileSource(written: Select, compiler: Compiler): CompiledSource {
+  const select = withWhereAsFilter(written);
   const { from, matchRecognize } = select;
   const excess = from[MOST_STREAMS];
   if (excess) throw new CompileError(`a join can have at most ${MOST_STREAMS} streams`, excess);

@@ -1,4 +1,4 @@
-import type { Handle, Update } from '../runtime/contracts';
+import type { Update } from '../runtime/contracts';
 import type { EplEvent } from '../types';
 import type { KeyOf } from './keyed';
 import { type Events, type History, NONE, type OpenView, type WindowHost } from './window';
@@ -6,69 +6,12 @@ import { type Events, type History, NONE, type OpenView, type WindowHost } from 
 /** Empty groups are kept up to this many, because a group's age decides its turn when several expire together. */
 const FIRST_SWEEP = 1024;
 
-interface Timer {
-  group: number;
-  callback: (() => void) | undefined;
-}
-
-/** Gives the groups one timer for each instant, at which they take their turns from the oldest group on. */
-class SharedTimers {
-  private readonly instants = new Map<number, { timers: Set<Timer>; handle: Handle }>();
-
-  constructor(private readonly host: WindowHost) {}
-
-  hostFor(group: number): WindowHost {
-    const { host } = this;
-    return {
-      now: () => host.now(),
-      retain: (count) => host.retain(count),
-      schedule: (time, callback) => this.schedule(time, { group, callback }),
-    };
-  }
-
-  private schedule(time: number, timer: Timer): Handle {
-    const instant = this.instants.get(time) ?? {
-      timers: new Set(),
-      handle: this.host.schedule(time, () => this.ring(time)),
-    };
-    this.instants.set(time, instant);
-    instant.timers.add(timer);
-    return {
-      cancel: () => {
-        timer.callback = undefined;
-        if (!instant.timers.delete(timer) || instant.timers.size > 0) return;
-        instant.handle.cancel();
-        this.instants.delete(time);
-      },
-    };
-  }
-
-  private ring(time: number): void {
-    const { timers } = this.instants.get(time) as { timers: Set<Timer> };
-    const due = [...timers].sort((a, b) => a.group - b.group);
-    timers.clear();
-    this.instants.delete(time);
-    const failures: unknown[] = [];
-    for (const timer of due) {
-      try {
-        timer.callback?.();
-      } catch (error) {
-        // The other groups still need their turn, or their windows would never move again.
-        failures.push(error);
-      }
-    }
-    if (failures.length > 0) throw failures[0];
-  }
-}
-
 /** Opens one group's views, given the first event of the group. */
 export type OpenGroup = (host: WindowHost, output: Update<EplEvent>, first: EplEvent) => OpenView;
 
 /** `groupwin`: the views after it are kept once for each key. */
 export class GroupedWindow implements OpenView {
   private readonly groups = new Map<unknown, OpenView>();
-  private readonly timers: SharedTimers;
-  private opened = 0;
   private nextSweep = FIRST_SWEEP;
   private speaker: OpenView | undefined;
 
@@ -77,9 +20,7 @@ export class GroupedWindow implements OpenView {
     private readonly output: Update<EplEvent>,
     private readonly keyOf: KeyOf,
     private readonly openGroup: OpenGroup,
-  ) {
-    this.timers = new SharedTimers(host);
-  }
+  ) {}
 
   update(inserted: Events, removed: Events): void {
     if (this.groups.size >= this.nextSweep) this.sweep();
@@ -121,7 +62,7 @@ export class GroupedWindow implements OpenView {
       this.speaker = group;
       this.output(inserted, removed);
     };
-    const group = this.openGroup(this.timers.hostFor(this.opened++), output, event);
+    const group = this.openGroup(this.host, output, event);
     this.groups.set(key, group);
     this.host.retain(1);
     return group;

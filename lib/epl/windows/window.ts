@@ -3,7 +3,7 @@ import type { EplEvent } from '../types';
 
 export type Events = readonly EplEvent[];
 
-export type WindowHost = Pick<Host, 'now' | 'schedule' | 'retain'>;
+export type WindowHost = Pick<Host, 'now' | 'schedule' | 'takeTurn' | 'retain'>;
 
 export const NONE: readonly never[] = [];
 
@@ -28,6 +28,7 @@ export type OpenWindow = (host: WindowHost, output: Update<EplEvent>) => OpenVie
 /** What all windows share: one timer, and the count of what they keep. */
 export abstract class Window implements OpenView {
   private counted = 0;
+  private readonly turn: number;
   private timer: Handle | undefined;
   private readonly ring = (): void => {
     this.timer = undefined;
@@ -37,7 +38,9 @@ export abstract class Window implements OpenView {
   constructor(
     protected readonly host: WindowHost,
     private readonly output: Update<EplEvent>,
-  ) {}
+  ) {
+    this.turn = host.takeTurn();
+  }
 
   abstract update(inserted: Events, removed: Events): void;
   abstract contents(): Iterable<EplEvent>;
@@ -60,7 +63,7 @@ export abstract class Window implements OpenView {
 
   protected wakeAt(time: number): void {
     this.timer?.cancel();
-    this.timer = this.host.schedule(time, this.ring);
+    this.timer = this.host.schedule(time, this.ring, this.turn);
   }
 
   protected clearTimer(): void {

@@ -1,0 +1,23 @@
+import type { Expression } from '../syntax/expression-tree';
+import type { Select } from '../syntax/statement-tree';
+import { lookBackCall } from './look-back';
+import { contains } from './lookup';
+
+function isSubquery(node: Expression): boolean {
+  if (node.kind === 'in' || node.kind === 'quantified') return !Array.isArray(node.among);
+  return node.kind === 'subquery' || node.kind === 'exists';
+}
+
+/**
+ * As in Esper, the `where` of one stream with no window is part of its filter. It is then indexed, follows the rules
+ * of filters, and hides events from `prior`.
+ */
+export function withWhereAsFilter(select: Select): Select {
+  const { from, where, matchRecognize } = select;
+  const [stream, other] = from;
+  if (!where || other || matchRecognize || stream?.origin.kind !== 'filter' || stream.views[0]) return select;
+  if (contains(where, (part) => isSubquery(part) || lookBackCall(part))) return select;
+  const { origin } = stream;
+  const filter = { ...origin.filter, conditions: [...origin.filter.conditions, where] };
+  return { ...select, where: undefined, from: [{ ...stream, origin: { ...origin, filter } }] };
+}
