@@ -3,17 +3,18 @@
 // --shrink 2 (how many disagreements of each feature and outcome to shrink and show), --out FILE (those, as cases).
 import fs from 'node:fs';
 import { parseArgs } from 'node:util';
+import { DIFFERENCES } from './epl/differences';
 import { FEATURES, generate, type Trial } from './epl/generator';
 import { render } from './epl/generator/draft';
 import { Oracle, type Answer } from './epl/oracle';
+import { textOfRow } from './epl/rows';
 import { shrink } from './epl/shrink';
 import {
   AGREEMENTS,
   attempt,
   DISAGREEMENTS,
   judge,
-  textOfRow,
-  UNDECIDED,
+  COUNTED_APART,
   type Outcome,
   type Verdict,
 } from './epl/verdict';
@@ -32,6 +33,7 @@ const { values: flags } = parseArgs({
 interface Result {
   trial: Trial;
   outcome: Outcome;
+  difference?: string;
 }
 
 function describe(answer: Answer): string {
@@ -74,7 +76,7 @@ async function shrinkAndShow({ trial, outcome }: Result, oracle: Oracle): Promis
 }
 
 function summarise(results: Result[]): void {
-  const outcomes = [...AGREEMENTS, ...UNDECIDED, ...DISAGREEMENTS];
+  const outcomes = [...AGREEMENTS, ...COUNTED_APART, ...DISAGREEMENTS];
   const row = (title: string, among: Result[]): (string | number)[] => [
     title,
     among.length,
@@ -92,6 +94,10 @@ function summarise(results: Result[]): void {
     ),
     row('all', results),
   ]);
+  for (const { title } of DIFFERENCES) {
+    const names = results.flatMap(({ trial, difference }) => (difference === title ? [trial.name] : []));
+    if (names.length > 0) console.log(`${title}: ${names.length}, such as ${names.slice(0, 3).join(', ')}`);
+  }
 }
 
 benchmark(async () => {
@@ -105,7 +111,10 @@ benchmark(async () => {
   if (flags.out) fs.writeFileSync(flags.out, '');
   const oracle = new Oracle();
   const results: Result[] = [];
-  for (const trial of trials) results.push({ trial, outcome: (await judge(trial, oracle)).outcome });
+  for (const trial of trials) {
+    const { outcome, difference } = await judge(trial, oracle);
+    results.push({ trial, outcome, difference });
+  }
   for (const outcome of DISAGREEMENTS) {
     for (const feature of Object.keys(FEATURES)) {
       const found = results.filter(

@@ -1,19 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Json } from '../../lib/input/json';
 import type { Step } from './generator/events';
 import { digest, startJava, TARGET, versionOf, type Java } from './java';
+import type { Rows } from './rows';
 
-export interface Row {
-  time: number;
-  channel: string;
-  data: Json;
-  removed?: boolean;
-}
-
-export type Answer =
-  { error: true; message: string } | { error?: undefined; expected: Row[]; runtimeErrors: string[] };
+export type Answer = { error: true; message: string } | ({ error?: undefined } & Rows);
 
 const PATIENCE_MS = 60_000;
 

@@ -1,16 +1,14 @@
 import vm from 'node:vm';
-import { createEngine } from '../../lib/epl';
-import { rowToJson } from '../../lib/epl/json';
-import type { EplEvent } from '../../lib/epl/types';
 import { InputError, messageOf } from '../../lib/input/input-error';
+import { DIFFERENCES } from './differences';
 import type { Trial } from './generator';
 import { render } from './generator/draft';
-import type { Step } from './generator/events';
-import type { Answer, Oracle, Row } from './oracle';
+import type { Answer, Oracle } from './oracle';
+import { type Row, rowsOf, textOfRow } from './rows';
 
 export const AGREEMENTS = ['same rows', 'both give no rows', 'both refuse'] as const;
-/** Esper gave no answer that could be followed: it failed inside, with a NullPointerException or the like. */
-export const UNDECIDED = ['Esper crashes'] as const;
+/** Esper failed inside, with a NullPointerException or the like, or the difference is one that the docs list. */
+export const COUNTED_APART = ['Esper crashes', 'deliberate'] as const;
 export const DISAGREEMENTS = [
   'other rows',
   'other order',
@@ -18,7 +16,7 @@ export const DISAGREEMENTS = [
   'only Esper refuses',
   'we crash',
 ] as const;
-export type Outcome = (typeof AGREEMENTS | typeof UNDECIDED | typeof DISAGREEMENTS)[number];
+export type Outcome = (typeof AGREEMENTS | typeof COUNTED_APART | typeof DISAGREEMENTS)[number];
 
 export interface Verdict {
   outcome: Outcome;
@@ -26,6 +24,8 @@ export interface Verdict {
   /** Undefined if our engine crashed or hung. */
   ours?: Answer;
   crash?: string;
+  /** The title of a deliberate difference. */
+  difference?: string;
 }
 
 const PATIENCE_MS = 10_000;
@@ -33,47 +33,14 @@ const PATIENCE_MS = 10_000;
 const COMPILER_CRASH =
   /Unexpected error compiling|CompileException|Cannot invoke|No codeblock|Invalid key stream/;
 
-function run(text: string, scenario: Step[]): Answer {
-  const expected: Row[] = [];
-  const runtimeErrors: string[] = [];
-  let now = (): number => 0;
-  const record = (channel: string, rows: readonly EplEvent[], mark: object): void => {
-    for (const row of rows) expected.push({ time: now(), channel, data: rowToJson(row), ...mark });
-  };
-  let engine;
+function run(text: string, scenario: Trial['scenario']): Answer {
   try {
-    engine = createEngine(
-      { name: 'query.epl', text },
-      {
-        onRows({ name }, inserted, removed) {
-          if (!name.startsWith('q')) return;
-          record(name, inserted, {});
-          record(name, removed, { removed: true });
-        },
-        onError: (message) => runtimeErrors.push(message),
-      },
-    );
+    return rowsOf(text, scenario);
   } catch (error) {
     if (error instanceof InputError) return { error: true, message: error.message };
     throw error;
   }
-  now = () => engine.time;
-  for (const { time, channel, data } of scenario) {
-    engine.advance(time);
-    if (channel) engine.send(channel, data);
-  }
-  return { expected, runtimeErrors };
 }
-
-/** Keys in order, and ten digits of each number but a large whole one, which has to be exact. */
-function canonical(_key: string, value: unknown): unknown {
-  if (typeof value === 'number') return Number.isSafeInteger(value) ? value : Number(value.toPrecision(10));
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
-}
-
-export const textOfRow = ({ time, channel, data, removed }: Row): string =>
-  `${time} ${channel} ${removed ? '-' : '+'} ${JSON.stringify(data, canonical)}`;
 
 function compareRows(ours: Row[], esper: Row[], { ordered, feature }: Trial): Outcome {
   const same = (arrange: (rows: Row[]) => string[]): boolean =>
@@ -108,7 +75,15 @@ export function attempt({ draft, scenario }: Trial): Pick<Verdict, 'ours' | 'cra
 }
 
 export async function judge(trial: Trial, oracle: Oracle): Promise<Verdict> {
-  const esper = await oracle.ask(render(trial.draft), trial.scenario);
+  const [epl, { scenario }] = [render(trial.draft), trial];
+  const esper = await oracle.ask(epl, scenario);
   const { ours, crash } = attempt(trial);
-  return { outcome: ours ? outcomeOf(ours, esper, trial) : 'we crash', esper, ours, crash };
+  if (!ours) return { outcome: 'we crash', esper, crash };
+  const outcome = outcomeOf(ours, esper, trial);
+  const difference =
+    DISAGREEMENTS.some((kind) => kind === outcome) &&
+    DIFFERENCES.find(({ explains }) => explains({ epl, scenario, ours, esper }));
+  return difference
+    ? { outcome: 'deliberate', esper, ours, difference: difference.title }
+    : { outcome, esper, ours };
 }

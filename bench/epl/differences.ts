@@ -1,0 +1,18 @@
+// Disagreements that are meant. Each has its paragraph, under the same title, in docs/epl/differences.md.
+import type { Step } from './generator/events';
+import type { Answer } from './oracle';
+
+export interface Disagreement {
+  epl: string;
+  scenario: Step[];
+  ours: Answer;
+  esper: Answer;
+}
+
+export interface Difference {
+  title: string;
+  /** As narrow as it can be made: what it takes in is hidden from the count of disagreements. */
+  explains(found: Disagreement): boolean;
+}
+
+export const DIFFERENCES: Difference[] = [];
