@@ -1,0 +1,92 @@
+import { evolutionaryOrder } from './evolution';
+import { listedOrder, randomOrder, unreachedThenRandom } from './fixed-orders';
+import { InformedOrder } from './informed';
+import { possibleKillers, type KillRow, type SearchSpace, type Strategy } from './strategy';
+
+export interface StrategyKind {
+  create(space: SearchSpace, seed: number): Strategy;
+  /** A scenario is skipped where this count of its sighting is zero. */
+  skipsUnless: 'reached' | 'changed';
+  /** Whether it needs every killer of a mutant, and not only the first. */
+  wholeRows?: boolean;
+}
+
+export const STRATEGIES = {
+  all: { create: listedOrder, skipsUnless: 'reached' },
+  random: { create: randomOrder, skipsUnless: 'reached' },
+  emt: {
+    create: (space, seed) => evolutionaryOrder(space, { seed, guided: false }),
+    skipsUnless: 'reached',
+    wholeRows: true,
+  },
+  guided: {
+    create: (space, seed) => evolutionaryOrder(space, { seed, guided: true }),
+    skipsUnless: 'reached',
+    wholeRows: true,
+  },
+  informed: { create: (space, seed) => new InformedOrder(space, seed), skipsUnless: 'changed' },
+} satisfies Record<string, StrategyKind>;
+
+export type StrategyName = keyof typeof STRATEGIES;
+
+/** A yardstick for studies: how much of a gain comes from knowing what is reached, and nothing else. */
+export const RANDOM_SKIPPING_UNREACHED: StrategyKind = {
+  create: unreachedThenRandom,
+  skipsUnless: 'reached',
+};
+
+/** A mutant, and the scenarios that might kill it. With none it survives, and costs nothing. */
+export interface Trial {
+  mutant: number;
+  scenarios: number[];
+}
+
+/** Turns proposals into trials for as long as there are runs left. */
+export class Budget {
+  /** Whether a proposal has been turned down, which ends a search. */
+  exhausted = false;
+  spent = 0;
+
+  constructor(
+    private readonly space: SearchSpace,
+    private readonly kind: StrategyKind,
+    /** The most mutants to run. */
+    readonly limit = Infinity,
+  ) {}
+
+  admit(mutants: number[]): Trial[] {
+    const trials: Trial[] = [];
+    for (const mutant of mutants) {
+      const scenarios = possibleKillers(this.space, mutant, this.kind.skipsUnless);
+      this.exhausted ||= scenarios.length > 0 && this.spent >= this.limit;
+      if (this.exhausted) break;
+      if (scenarios.length > 0) this.spent += 1;
+      trials.push({ mutant, scenarios });
+    }
+    return trials;
+  }
+}
+
+/**
+ * The trials of a search, in order, with a stored matrix in place of workers.
+ * In a space without sightings every mutant costs a run, which is how the EMT paper counts.
+ */
+export function replay(
+  kind: StrategyKind,
+  space: SearchSpace,
+  matrix: readonly KillRow[],
+  { seed, limit }: { seed: number; limit?: number },
+): Trial[] {
+  const strategy = kind.create(space, seed);
+  const budget = new Budget(space, kind, limit);
+  const rounds: Trial[][] = [];
+  do {
+    const trials = budget.admit(strategy.propose());
+    for (const { mutant, scenarios } of trials) {
+      const killers = scenarios.filter((scenario) => matrix[mutant]?.includes(scenario));
+      strategy.learn(mutant, killers);
+    }
+    rounds.push(trials);
+  } while (rounds.at(-1)?.length);
+  return rounds.flat();
+}
