@@ -1,8 +1,9 @@
 import { DEFAULT_SETTINGS } from '../events/event';
 import { mergeSettings } from '../events/settings';
-import type { Source } from '../input/files';
+import { readSource, type Source } from '../input/files';
 import { InputError, placed, positionAt } from '../input/input-error';
 import type { JsonObject } from '../input/json';
+import { fromCapture, isCapture } from './capture';
 import { eventMaker } from './events';
 import { DecimalMarks } from './numbers';
 import type { ImportOptions } from './options';
@@ -21,6 +22,14 @@ export interface Imported {
   /** What was decided. */
   notes: string[];
   warnings: string[];
+}
+
+/** Turns a packet capture, or a recording in text, into a scenario. */
+export function importFile(file: string, options: ImportOptions = {}): Imported {
+  if (!isCapture(file)) return importRecording(readSource(file), options);
+  const job = new Job(options);
+  const lines = fromCapture(file, job);
+  return { lines, notes: job.notes, warnings: job.allWarnings() };
 }
 
 /** Turns a recording in CSV, TSV, JSON or JSON Lines into a scenario. */
@@ -49,7 +58,7 @@ function checkIsText({ name: file, text }: Source, job: Job): void {
   const placeOf = (offset: number): InputError['place'] => ({ file, ...positionAt(text, offset) });
   if (text.includes('\0')) {
     throw new InputError(
-      'this is not UTF-8 text; save it as CSV or JSON in UTF-8',
+      'this is not UTF-8 text; save it as CSV or JSON in UTF-8, or give a capture as an unpacked pcap or pcapng file',
       placeOf(text.indexOf('\0')),
     );
   }

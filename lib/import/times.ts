@@ -75,9 +75,13 @@ export function arrange(
       : Math.round((at(row) - origin) * 1000) / 1000;
   const start = typeof timeOf(rows[0]) === 'string' ? `, from ${timeOf(rows[0])}` : '';
   job.notes.push(`${counted(rows.length, 'event')} over ${formatDuration(last - first)}${start}`);
-  if (last - first > MAX_SPAN)
-    job.warnings.push('a run lasts 10 years at most; look for a wrong date at either end');
+  warnOfLongSpan(last - first, job);
   return { rows, timeOf };
+}
+
+export function warnOfLongSpan(milliseconds: number, job: Job): void {
+  if (milliseconds > MAX_SPAN)
+    job.warnings.push('a run lasts 10 years at most; look for a wrong date at either end');
 }
 
 function joined(columns: Column[]): Column {

@@ -2,9 +2,8 @@
 import fs from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
 import { Command } from 'commander';
-import { importRecording, scenarioText } from '../../lib/import';
+import { importFile, scenarioText } from '../../lib/import';
 import { addImportOptions, type ImportOptions } from '../../lib/import/options';
-import { readSource } from '../../lib/input/files';
 import { InputError } from '../../lib/input/input-error';
 import type { ImportTask } from './recording';
 
@@ -28,6 +27,6 @@ function optionsOf({ timeField, fields, timezone, importFlags }: ImportTask['set
 }
 
 const { file, target, settings } = workerData as ImportTask;
-const { lines, warnings } = importRecording(readSource(file), { ...optionsOf(settings), relative: true });
+const { lines, warnings } = importFile(file, { ...optionsOf(settings), relative: true });
 for (const chunk of scenarioText(lines)) fs.appendFileSync(target, chunk);
 parentPort?.postMessage(warnings);
