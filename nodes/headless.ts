@@ -12,6 +12,7 @@ const types = (...names: string[]): Set<string> => new Set(names.map((name) => `
 /** Shakedown's nodes as they behave in a headless run: no posts, files, routes, campaigns or recordings. */
 export const nodePack: NodePack = {
   harness: types('probe', 'monitor', 'sensor', 'actuator', 'replay', 'mutate', 'record'),
+  logic: types('epl'),
   sources: types('sensor', 'replay'),
   traced: { 'shakedown-actuator': commandIn },
   register(RED, host) {

@@ -62,7 +62,8 @@ export class FlowPlan {
     }));
     const known = [...chosen, ...usual.filter((mock) => mock.types.length > 0)];
     const isKnown = (type: string): boolean =>
-      LOGIC_NODE_FILES.has(type) || pack.harness.has(type) || known.some((mock) => mock.types.includes(type));
+      [LOGIC_NODE_FILES, pack.harness, pack.logic].some((real) => real.has(type)) ||
+      known.some((mock) => mock.types.includes(type));
     this.standInTypes = new Set([...types].filter((type) => !isKnown(type)));
     this.undirectedTypes = new Set([...this.standInTypes, ...chosenTypes]);
     this.mocks = [...known, standInFor([...this.standInTypes])];

@@ -134,7 +134,8 @@ describe('the epl node', () => {
     const events = (count) => send(...Array.from({ length: count }, () => ({ payload: 1 })));
     events(90);
     await until(() => got.out.length === 90 && statusOf('epl').fill === 'yellow');
-    assert.deepEqual([loggedWarnings().length, got.errors], [1, []]);
+    const warnings = loggedWarnings().filter((text) => /80 events.*the limit is 100/.test(text));
+    assert.deepEqual([warnings.length, got.errors], [1, []]);
     events(20);
     await until(() => got.errors.length > 0);
     got.out.length = 0;

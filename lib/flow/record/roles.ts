@@ -35,7 +35,8 @@ export const isCoreTraced = (type: string): boolean =>
 /** Whether the type's mock belongs to a family, or is a stand-in. */
 export function isContributed({ type }: FlowNode, pack: NodePack): boolean {
   const isCore = LOGIC_NODE_FILES.has(type) || isCoreTraced(type) || CORE_SOURCES.includes(type);
-  return !isCore && !pack.harness.has(type) && !/^(subflow:|(mqtt (in|out)|debug|file in)$)/.test(type);
+  const isOurs = pack.harness.has(type) || pack.logic.has(type);
+  return !isCore && !isOurs && !/^(subflow:|(mqtt (in|out)|debug|file in)$)/.test(type);
 }
 
 /** Whether the node would send by itself in a headless run, on top of what the recording has it send. */

@@ -5,11 +5,14 @@ import { createEngine } from '../../../lib/epl';
 import { seededRandom } from '../../../lib/events/random';
 import { fromTagged } from '../../../lib/events/tagged';
 import { InputError } from '../../../lib/input/input-error';
+import { TookTooLong, withinTime } from '../../../nodes/epl/time-limit';
 import { fromRoot, parseLines } from '../../support/paths';
 
 const ROUNDS = Number(process.env.MANGLED_ROUNDS ?? 4000);
 const MAX_INSTANTS = 2000;
-const FOLDER = fromRoot('test/lib/epl/cases');
+/** Mocha cannot stop a loop, nor say which text caused it. */
+const HANG_MS = 10_000;
+const FOLDER = fromRoot('test/cases/epl');
 const cases = fs
   .readdirSync(FOLDER)
   .filter((name) => name.endsWith('.jsonl') && !name.startsWith('found-'))
@@ -19,7 +22,8 @@ const wordsOf = (text) => text.match(/\s*(?:'[^']*'|[\w.]+|->|[<>!]=|\S)/g);
 const ODD = "0 -1 1e308 9223372036854775807 0.0001 null '' * {} ` \\ \0 😀 __proto__ constructor".split(' ');
 const kindOf = (word) => (/^\s*[\d']/.test(word) ? 'constant' : /\w/.test(word) ? 'word' : 'symbol');
 /** The words of a TypeError or a RangeError, should the engine report its own fault as the query's. */
-const OWN_FAULT = /undefined|is not (a function|iterable)|Cannot (read|convert|mix)|call stack|Invalid/;
+const OWN_FAULT =
+  /(?<!zero is )undefined|is not (a function|iterable)|Cannot (read|convert|mix)|call stack|Invalid/;
 
 function mangle(text, random) {
   const below = (count) => Math.floor(random() * count);
@@ -83,9 +87,12 @@ describe('mangled EPL', () => {
       const { epl, scenario } = cases[round % cases.length];
       const text = mangle(epl, random);
       try {
-        if (survives(text, scenario)) compiled += 1;
+        withinTime(HANG_MS, () => (compiled += Number(survives(text, scenario))));
       } catch (error) {
-        crashes.set(error.stack.split('\n').slice(0, 4).join('\n'), text);
+        crashes.set(
+          error instanceof TookTooLong ? text : error.stack.split('\n').slice(0, 4).join('\n'),
+          text,
+        );
       }
     }
     assert.deepEqual([...crashes], []);

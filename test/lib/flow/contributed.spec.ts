@@ -68,7 +68,7 @@ describe('contributed nodes and modules', () => {
     new FlowPlan(
       { name: 'flow.json', text: JSON.stringify(flow) },
       { ...options, ...changes },
-      { harness: new Set(), sources: new Set() },
+      { harness: new Set(), logic: new Set(), sources: new Set() },
     );
 
   it('runs a real node on the virtual clock, and nothing else of its package', async () => {
