@@ -23,6 +23,7 @@ export function addMutateCommand(program: Command): void {
     .option('--out <folder>', 'where mutation.json and index.html go', 'shakedown-report')
     .option('--min-score <percent>', 'exit 1 under this score', percentage)
     .option('--full-matrix', 'run every scenario on a mutant, and not only up to the first that kills it')
+    .option('--compare-times', 'for EPL: the same rows at other times or in another order kill a mutant too')
     .action(mutate);
 }
 

@@ -11,6 +11,8 @@ import { WorkerPool, type PoolOptions } from '../lib/mutation/workers/pool';
 export interface SubjectOptions extends Omit<FlowOptions, 'nodeRed'> {
   /** A folder from which the Node-RED to run on can be found. */
   nodeRedNear?: string;
+  /** For EPL: a mutant is also killed by the same rows at other times, or in another order. */
+  compareTimes?: boolean;
 }
 
 export function describeFlow(
@@ -24,8 +26,13 @@ export function describeFlow(
 export const isEplFile = (name: string): boolean => /\.epl$/i.test(name);
 
 /** A subject's kind is known by the name of its file. */
-export function describeSubject(source: Source, options: SubjectOptions = {}): SubjectDescription {
-  return isEplFile(source.name) ? { kind: 'epl', source, options: {} } : describeFlow(source, options);
+export function describeSubject(
+  source: Source,
+  { compareTimes, ...options }: SubjectOptions = {},
+): SubjectDescription {
+  return isEplFile(source.name)
+    ? { kind: 'epl', source, options: { compareTimes } }
+    : describeFlow(source, options);
 }
 
 export function openPool(options: PoolOptions): WorkerPool {

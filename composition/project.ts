@@ -46,6 +46,7 @@ export function loadProject(subject: string | Source, options: ProjectOptions): 
       nodes,
       userDir,
       nodeRedNear,
+      compareTimes: options.compareTimes,
     }),
     specification,
     settings: mergeSettings(DEFAULT_SETTINGS, options),

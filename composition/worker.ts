@@ -1,4 +1,5 @@
 // The script of every worker process, and the one place that knows each kind of subject.
+import type { EplOptions } from '../lib/epl/subject';
 import type { FlowOptions } from '../lib/flow/options';
 import type { Subject, SubjectDescription } from '../lib/mutation/subject';
 import { serve, type OpenSubject } from '../lib/mutation/workers/serve';
@@ -11,7 +12,8 @@ const SUBJECTS: Record<string, OpenSubject> = {
     ]);
     return openFlow(description as SubjectDescription<FlowOptions>, nodePack);
   },
-  epl: async (description) => (await import('../lib/epl/subject.js')).openEpl(description),
+  epl: async (description) =>
+    (await import('../lib/epl/subject.js')).openEpl(description as SubjectDescription<EplOptions>),
 };
 
 serve((description) => {

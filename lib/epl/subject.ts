@@ -1,13 +1,21 @@
-import { InputError, placed, positionAt } from '../input/input-error';
+import { placed, positionAt } from '../input/input-error';
 import { OrderedComparison } from '../mutation/ordered-comparison';
 import type { Subject, SubjectDescription } from '../mutation/subject';
+import { spliced } from '../mutation/splice';
+import { UnorderedComparison } from '../mutation/unordered-comparison';
 import { createEngine } from '.';
+import { listEplMutants } from './mutants';
 import { EplRun } from './run';
 import { starterFor } from './starter';
 import { parseModule } from './syntax/parse';
 
+export interface EplOptions {
+  /** Holds mutants to the original's times and order, and not only to its rows. */
+  compareTimes?: boolean;
+}
+
 /** Throws an InputError if the module does not compile. A run sets the process's time zone: call it in a worker. */
-export function openEpl({ source }: SubjectDescription): Subject {
+export function openEpl({ source, options }: SubjectDescription<EplOptions>): Subject {
   const { statements } = createEngine(source, { onRows: () => undefined });
   const module = parseModule(source.text);
 
@@ -18,16 +26,16 @@ export function openEpl({ source }: SubjectDescription): Subject {
   }
 
   return {
-    mutants() {
-      throw new InputError('there are no mutants of EPL yet; "run" and "test" work on it', {
-        file: source.name,
-      });
-    },
+    mutants: () => listEplMutants(source),
     async run(job, observer) {
       if (process.env.TZ !== job.settings.timezone) process.env.TZ = job.settings.timezone;
-      return new EplRun(source, job, observer).play();
+      const text = job.mutant ? spliced(source.text, job.mutant) : source.text;
+      return new EplRun({ ...source, text }, job, observer).play();
     },
-    compareWith: (expected, settings) => new OrderedComparison(expected, settings),
+    compareWith: (expected, settings, mutant) =>
+      mutant && !options.compareTimes
+        ? new UnorderedComparison(expected, settings)
+        : new OrderedComparison(expected, settings),
     placeOfChannel: placeOf,
     coverageGoals: () =>
       statements

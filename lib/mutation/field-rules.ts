@@ -36,9 +36,30 @@ export class FieldRules {
   }
 
   firstDifference(channel: string, expected: Json, actual: Json): Difference['field'] {
-    const rules = this.rules.filter((rule) => (rule.channel ?? channel) === channel);
-    return compare(expected, actual, [], rules);
+    return compare(expected, actual, [], this.rulesOf(channel));
   }
+
+  /** The same for all data that have no difference: it leaves out every field that has a rule. */
+  fingerprint(channel: string, data: Json): string {
+    return fingerprint(data, 0, this.rulesOf(channel));
+  }
+
+  private rulesOf(channel: string): Rule[] {
+    return this.rules.filter((rule) => (rule.channel ?? channel) === channel);
+  }
+}
+
+const under = (rules: Rule[], key: string, depth: number): Rule[] =>
+  rules.filter((rule) => ['*', key, undefined].includes(rule.path[depth]));
+
+function fingerprint(value: Json, depth: number, rules: Rule[]): string {
+  if (rules.some((rule) => rule.path.length <= depth)) return '';
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  const fields = Object.entries(value).flatMap(([key, child]) => {
+    const text = fingerprint(child, depth + 1, under(rules, key, depth));
+    return text === '' ? [] : `${key}:${text}`;
+  });
+  return `{${fields.sort().join()}}`;
 }
 
 /** `payload.id`, or `channel:payload.id`. */
@@ -66,8 +87,7 @@ function compare(
   if (!alike) return { path, expected, actual };
   const [left, right] = [new Map(Object.entries(expected)), new Map(Object.entries(actual))];
   for (const key of new Set([...left.keys(), ...right.keys()])) {
-    const narrowed = rules.filter((rule) => ['*', key, undefined].includes(rule.path[path.length]));
-    const field = compare(left.get(key), right.get(key), [...path, key], narrowed);
+    const field = compare(left.get(key), right.get(key), [...path, key], under(rules, key, path.length));
     if (field) return field;
   }
   return undefined;

@@ -111,7 +111,7 @@ class Judge implements RunObserver {
     this.subject = subject;
     if (expectedTrace !== undefined) {
       this.expected = readTrace(expectedTrace);
-      this.comparison = subject.compareWith(this.expected, request.settings);
+      this.comparison = subject.compareWith(this.expected, request.settings, request.mutant);
     }
     if (saveTrace !== undefined) this.traceFile = onFile(saveTrace, () => fs.openSync(saveTrace, 'w'));
     if (specification && useSpecification) this.monitor = createMonitor(specification);

@@ -15,8 +15,8 @@ export interface SubjectDescription<Options = unknown> {
 export interface Subject {
   mutants(): MutantList;
   run(run: SubjectRun, observer: RunObserver): Promise<SubjectOutcome>;
-  /** Starts a comparison by this subject's idea of when two traces are the same. */
-  compareWith(expected: Iterable<TraceEvent>, settings: RunSettings): TraceComparison;
+  /** Starts a comparison by this subject's idea of when two traces are the same, which may be laxer for a mutant's. */
+  compareWith(expected: Iterable<TraceEvent>, settings: RunSettings, mutant?: Mutant): TraceComparison;
   /** Where a person would look for a channel of the trace. */
   placeOfChannel(channel: string): string;
   /** The parts that a thorough suite reaches. */

@@ -42,7 +42,7 @@ describe('an .epl file as the subject', () => {
     assert.match(tight.stdout, /violated at 2\.5 s/);
   });
 
-  it('names the place of a fault in the query or the scenario, and has no mutants', async () => {
+  it('names the place of a fault in the query or the scenario', async () => {
     const folder = project({
       'bad.EPL': 'select *\nfrom Room#tim(1)',
       'bad.jsonl': jsonLines([room(0, 1), { time: 1, data: {} }]),
@@ -50,12 +50,27 @@ describe('an .epl file as the subject', () => {
     for (const [args, message] of [
       [['run', 'bad.EPL', '--scenario', 's.jsonl'], /^bad\.EPL:2:\d+: .*tim/],
       [['run', 'q.epl', '--scenario', 'bad.jsonl'], /^bad\.jsonl:2:1: .*"channel"/],
-      [['mutate', 'q.epl', '--scenario', 's.jsonl'], /^q\.epl: there are no mutants of EPL yet/],
     ]) {
       const { code, stderr } = await shakedown(args, folder);
       assert.match(stderr, message);
       assert.equal(code, 2);
     }
+  });
+
+  it('is mutated: other rows kill, and the same rows at other times only with --compare-times', async () => {
+    const statuses = async (...flags) => {
+      const folder = project({ 'q.epl': QUERY.split('\n')[0] });
+      const args = ['mutate', 'q.epl', '--scenario', 's.jsonl', '--until', '9s', '--out', 'out', ...flags];
+      const { code, stderr } = await shakedown(args, folder);
+      assert.equal(code, 0, stderr);
+      const { files } = JSON.parse(fs.readFileSync(path.join(folder, 'out/mutation.json'), 'utf8'));
+      const statusOf = (text) =>
+        files['q.epl'].mutants.find(({ replacement }) => replacement === text).status;
+      return ['3', 'minutes'].map(statusOf);
+    };
+    const [rows, times] = await Promise.all([statuses(), statuses('--compare-times')]);
+    assert.deepEqual(rows, ['Survived', 'Killed']);
+    assert.deepEqual(times, ['Killed', 'Killed']);
   });
 
   it('gets a first scenario from init', async () => {

@@ -1,9 +1,9 @@
 import { isJsonObject, type Json, type JsonPath } from '../../input/json';
 import type { Mutant } from '../../mutation/mutant';
+import { spliced, type Splice } from '../../mutation/splice';
 import type { FlowNode } from '../flow-node';
 
-/** The characters from `start` up to `end` become `replacement`. */
-export type Splice = { start: number; end: number; replacement: string };
+export { spliced, type Splice };
 
 /** One step of a mutant's `change`: what happens at `path` of one node. */
 export type Edit = { node: string; path: JsonPath } & ({ set: Json } | { splice: Splice } | { remove: true });
@@ -18,10 +18,6 @@ export const remove = (node: FlowNode, path: JsonPath): Edit => ({ node: node.id
 
 export function splice(node: FlowNode, path: JsonPath, { start, end, replacement }: Splice): Edit {
   return { node: node.id, path, splice: { start, end, replacement } };
-}
-
-export function spliced(text: string, { start, end, replacement }: Splice): string {
-  return text.slice(0, start) + replacement + text.slice(end);
 }
 
 /** The flow with the mutant's fault. It shares every unchanged node with the original. */

@@ -1,10 +1,11 @@
+import { digest, disambiguator } from '../../mutation/ids';
 import type { Mutant, MutantList } from '../../mutation/mutant';
 import type { FlowNode } from '../flow-node';
 import { codePassages } from './code';
 import { findObservers } from './code/unobserved';
 import { mapFlow, type MutationContext } from './flow-map';
 import { nameNodes } from './names';
-import { concat, digest, type Fault, type Passage } from './passage';
+import { concat, type Fault, type Passage } from './passage';
 import { settingLines } from './settings';
 import { Wiring } from './wiring';
 
@@ -57,21 +58,6 @@ export function listFlowMutants(flow: FlowNode[], context: MutationContext): Mut
     }
   }
   return list;
-}
-
-/** Hands out `variant(seed, 0)`, or the first later variant that is still free. */
-function disambiguator(variant: (seed: string, count: number) => string): (seed: string) => string {
-  const counts = new Map<string, number>();
-  const taken = new Set<string>();
-  return (seed) => {
-    for (let count = counts.get(seed) ?? 0; ; count += 1) {
-      const candidate = variant(seed, count);
-      if (taken.has(candidate)) continue;
-      counts.set(seed, count + 1);
-      taken.add(candidate);
-      return candidate;
-    }
-  };
 }
 
 /** In reading order, without those that change nothing or repeat another. */

@@ -1,5 +1,5 @@
 import type { FlowNode } from '../flow-node';
-import { shorten } from './describe';
+import { shorten } from '../../mutation/splice';
 import { append, objectsIn, subflowOf, textIn, type FlowMap } from './flow-map';
 
 export interface NodeName {

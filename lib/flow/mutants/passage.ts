@@ -1,6 +1,6 @@
 // A node's settings are shown as readable text. A passage is a piece of it, with the faults that can be put there.
-import { createHash } from 'node:crypto';
-import { describeSplice } from './describe';
+import { digest } from '../../mutation/ids';
+import { describeSplice } from '../../mutation/splice';
 import type { Edit, Splice } from './edits';
 
 export interface Fault extends Splice {
@@ -24,10 +24,6 @@ export type Part = string | Passage;
 
 /** A fault that replaces a whole passage. */
 export type Alternative = Omit<Fault, 'start' | 'end'>;
-
-export function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 10);
-}
 
 export function concat(parts: Part[], separator = ''): Passage {
   const texts: string[] = [];

@@ -1,6 +1,6 @@
 import type { FlowNode } from '../flow-node';
 import { findConnections, type Connection } from './connections';
-import { quote } from './describe';
+import { quote } from '../../mutation/splice';
 import { remove, set } from './edits';
 import { listIn, objectsIn, pointsThatWake, subflowOf, type FlowMap } from './flow-map';
 import type { NodeName } from './names';

@@ -1,4 +1,4 @@
-import { quote } from '../describe';
+import { quote } from '../../../mutation/splice';
 import { opposites } from '../vocabulary';
 import { replace, type Mutator } from './mutator';
 import { tokenAfter } from './syntax';

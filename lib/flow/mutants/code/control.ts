@@ -1,5 +1,5 @@
 import type { AnyNode } from 'acorn';
-import { quote } from '../describe';
+import { quote } from '../../../mutation/splice';
 import { replace, type Mutator } from './mutator';
 import { COMPARISONS } from './operators';
 import { isLoop, type Syntax } from './syntax';

@@ -1,9 +1,10 @@
 import type { FlowNode } from '../../flow-node';
 import { codePoint, nodePoint } from '../../points';
-import { describeSplice } from '../describe';
+import { describeSplice } from '../../../mutation/splice';
 import { splice, spliced } from '../edits';
 import { textIn } from '../flow-map';
-import { digest, type Fault, type Passage } from '../passage';
+import { digest } from '../../../mutation/ids';
+import { type Fault, type Passage } from '../passage';
 import { CALL_MUTATORS } from './calls';
 import { CONTROL_MUTATORS } from './control';
 import { witnesses } from './coverage';

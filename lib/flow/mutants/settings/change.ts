@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../input/json';
 import type { FlowNode } from '../../flow-node';
-import { quote } from '../describe';
+import { quote } from '../../../mutation/splice';
 import { remove, set } from '../edits';
 import { objectsIn, textIn, type FlowMap } from '../flow-map';
 import { concat, offer, phrase, type Part, type Passage } from '../passage';

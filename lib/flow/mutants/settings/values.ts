@@ -1,7 +1,7 @@
 // Values that come with a type, as the editor's typed inputs store them.
 import type { JsonPath } from '../../../input/json';
 import type { FlowNode } from '../../flow-node';
-import { describeSplice } from '../describe';
+import { describeSplice } from '../../../mutation/splice';
 import { set, splice, spliced, type Splice } from '../edits';
 import type { FlowMap } from '../flow-map';
 import { jsonataEdits, jsonEdits } from '../jsonata';

@@ -1,4 +1,9 @@
-import type { Splice } from './edits';
+/** The characters from `start` up to `end` become `replacement`. */
+export type Splice = { start: number; end: number; replacement: string };
+
+export function spliced(text: string, { start, end, replacement }: Splice): string {
+  return text.slice(0, start) + replacement + text.slice(end);
+}
 
 const LONGEST_SNIPPET = 60;
 const CONTEXT = 36;

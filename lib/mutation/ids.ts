@@ -1,0 +1,20 @@
+import { createHash } from 'node:crypto';
+
+export function digest(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 10);
+}
+
+/** Hands out `variant(seed, 0)`, or the first later variant that is still free. */
+export function disambiguator(variant: (seed: string, count: number) => string): (seed: string) => string {
+  const counts = new Map<string, number>();
+  const taken = new Set<string>();
+  return (seed) => {
+    for (let count = counts.get(seed) ?? 0; ; count += 1) {
+      const candidate = variant(seed, count);
+      if (taken.has(candidate)) continue;
+      counts.set(seed, count + 1);
+      taken.add(candidate);
+      return candidate;
+    }
+  };
+}
