@@ -3,6 +3,7 @@ import { runCampaign } from '../composition';
 import { loadProject } from '../composition/project';
 import { createEngine } from '../lib/epl';
 import type { Engine, EngineOptions } from '../lib/epl/engine';
+import type { SearchOptions } from '../lib/mutation/campaign';
 import { tally, type CampaignResult, type Tally } from '../lib/mutation/result';
 import type { SuiteResult } from '../lib/mutation/suite';
 import { writeReports } from '../lib/report';
@@ -14,18 +15,19 @@ export type { EplEvent as EplRow } from '../lib/epl/types';
 export { InputError, type Place } from '../lib/input/input-error';
 export { UnsoundOriginal } from '../lib/mutation/baseline';
 export type { Coverage } from '../lib/mutation/coverage';
+export { analyseMatrix, type MatrixFindings } from '../lib/mutation/matrix';
 export type { Mutant } from '../lib/mutation/mutant';
-export type { CampaignResult, MutantResult, MutantStatus, Tally } from '../lib/mutation/result';
+export type { CampaignResult, Grade, MutantResult, MutantStatus, Tally } from '../lib/mutation/result';
+export type { StrategyName } from '../lib/mutation/strategies';
 export type { RunError } from '../lib/mutation/subject';
 export type { ScenarioResult, SuiteResult } from '../lib/mutation/suite';
 export type { EventFilter, Rule, Selector } from '../lib/spec/templates';
 export type { ScenarioEvent, ScenarioInput, SubjectInput } from './inputs';
 export type { Options, OutputEvent, Run, Session, TestOptions } from './session';
 
-export interface MutateOptions extends Options {
+export interface MutateOptions extends Options, SearchOptions {
   /** A folder for `mutation.json` and `index.html`. */
   out?: string;
-  fullMatrix?: boolean;
   signal?: AbortSignal;
   onProgress?: (progress: { done: number; total: number }) => void;
 }
@@ -59,11 +61,13 @@ export async function mutate(
   scenarios: string | ScenarioInput[],
   options: MutateOptions = {},
 ): Promise<CampaignResult & Tally> {
-  const { fullMatrix, signal, onProgress, out } = options;
+  const { strategy, budget, fullMatrix, signal, onProgress, out } = options;
   const project = loadProject(toSource(subject), options);
   const result = await runCampaign({
     ...project,
     scenarios: toScenarios(scenarios),
+    strategy,
+    budget,
     fullMatrix,
     signal,
     onProgress,

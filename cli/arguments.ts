@@ -53,7 +53,7 @@ export function jsonObject(text: string): JsonObject {
   return value;
 }
 
-function asArgument<Value>(read: () => Value): Value {
+export function asArgument<Value>(read: () => Value): Value {
   try {
     return read();
   } catch (error) {

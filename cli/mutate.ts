@@ -4,17 +4,18 @@ import { runCampaign } from '../composition';
 import { loadProject } from '../composition/project';
 import { findScenarios } from '../lib/events/scenario-files';
 import { onFile } from '../lib/input/files';
+import type { SearchOptions } from '../lib/mutation/campaign';
 import { tally } from '../lib/mutation/result';
+import { parseBudget, parseStrategy, STRATEGY_NAMES } from '../lib/mutation/strategies/options';
 import { formatSummary, writeReports } from '../lib/report';
-import { percentage } from './arguments';
+import { asArgument, percentage } from './arguments';
 import { EXIT } from './exit-codes';
 import { addSuiteOptions, projectOptions, suiteOf, type SuiteFlags } from './options';
 import { note, progressReporter, warn } from './output';
 
-interface MutateFlags extends SuiteFlags {
+interface MutateFlags extends SuiteFlags, SearchOptions {
   out: string;
   minScore?: number;
-  fullMatrix?: boolean;
 }
 
 export function addMutateCommand(program: Command): void {
@@ -22,6 +23,14 @@ export function addMutateCommand(program: Command): void {
     .description('put faults into the subject, and report those that no scenario notices')
     .option('--out <folder>', 'where mutation.json and index.html go', 'shakedown-report')
     .option('--min-score <percent>', 'exit 1 under this score', percentage)
+    .option(
+      '--strategy <name>',
+      `the order in which mutants run: ${STRATEGY_NAMES.join(', ')} (default: all)`,
+      (text) => asArgument(() => parseStrategy(text)),
+    )
+    .option('--budget <percent>', 'the most mutants to run, such as 30% of them all', (text) =>
+      asArgument(() => parseBudget(text)),
+    )
     .option('--full-matrix', 'run every scenario on a mutant, and not only up to the first that kills it')
     .option('--compare-times', 'for EPL: the same rows at other times or in another order kill a mutant too')
     .action(mutate);
@@ -32,6 +41,8 @@ async function mutate(argument: string | undefined, flags: MutateFlags): Promise
   const options = {
     ...loadProject(subject, projectOptions(flags)),
     scenarios: findScenarios(scenarios),
+    strategy: flags.strategy,
+    budget: flags.budget,
     fullMatrix: flags.fullMatrix,
     onProgress: progressReporter('Mutants'),
   };

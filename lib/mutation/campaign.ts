@@ -4,130 +4,242 @@ import { checkScenario } from '../events/scenario';
 import { InputError } from '../input/input-error';
 import { runBaseline, type Baseline } from './baseline';
 import type { Failure } from './judge';
-import type { Mutant } from './mutant';
+import { gradeOf } from './matrix';
+import type { Mutant, MutantList } from './mutant';
+import { runMutant, type KillRules } from './mutant-run';
 import type { CampaignResult, Detection, MutantResult, MutantStatus } from './result';
 import { withScratchFolder } from './scratch';
+import { mayReach, sightingOf, watchOriginal } from './sightings';
+import { Budget, candidateOf, STRATEGIES } from './strategies';
+import type { KillRow, SearchSpace, StrategyKind, StrategyName, Trial } from './strategies';
+import { parseBudget, parseStrategy, runsWithin } from './strategies/options';
+import { runnable } from './strategies/strategy';
+import type { Sighting } from './subject';
 import type { PoolOptions, WorkerPool } from './workers/pool';
 
-export interface CampaignOptions extends PoolOptions {
+export interface SearchOptions {
+  /** The order in which mutants run; by default `all`. */
+  strategy?: StrategyName;
+  /** The most mutants to run, in per cent of them all: `30` or `'30%'`. */
+  budget?: number | string;
+  /** Runs every scenario that might kill a mutant, and not only up to the first that does. */
+  fullMatrix?: boolean;
+}
+
+export interface CampaignOptions extends PoolOptions, SearchOptions {
   scenarios: Scenario[];
   settings?: Partial<RunSettings>;
-  /** Runs every scenario that reaches a mutant, and not only up to the first that kills it. */
-  fullMatrix?: boolean;
   /** Leaves the verdict to the oracle alone: a new uncaught error then kills nothing. */
   ignoreErrors?: boolean;
+  /** On a budget it counts the mutants that run; otherwise all of them. */
   onProgress?: (progress: { done: number; total: number }) => void;
 }
 
-// A mutant has run away when it works this many times harder than the original, plus an allowance for short runs.
-const RUNAWAY_FACTOR = 20;
-const WORK_ALLOWANCE = 5000;
-const STALL_ALLOWANCE_MS = 1500;
-
-/** Runs the subject's mutants against the scenarios, and fills the kill matrix. */
+/** Runs the subject's mutants against the scenarios, in the strategy's order, and fills the kill matrix. */
 export function conductCampaign(pool: WorkerPool, options: CampaignOptions): Promise<CampaignResult> {
-  const { scenarios, subject, specification, onProgress } = options;
-  const settings = { ...DEFAULT_SETTINGS, ...options.settings };
+  return withCampaign(pool, options, async (campaign) => {
+    const strategy = STRATEGIES[campaign.strategy].create(campaign.space, campaign.seed);
+    while (!campaign.finished) {
+      for (const [mutant, killers] of await campaign.settle(strategy.propose()))
+        strategy.learn(mutant, killers);
+    }
+    return campaign.result();
+  });
+}
+
+/** Runs the original, and lends a campaign in which no mutant has run yet. */
+export function withCampaign<Result>(
+  pool: WorkerPool,
+  options: CampaignOptions,
+  task: (campaign: Campaign) => Promise<Result>,
+): Promise<Result> {
   return withScratchFolder(async (folder) => {
+    const { scenarios, fullMatrix } = options;
+    const settings = { ...DEFAULT_SETTINGS, ...options.settings };
+    const strategy = parseStrategy(options.strategy ?? 'all');
+    const percent = options.budget === undefined ? undefined : parseBudget(options.budget);
     if (scenarios.length === 0) throw new InputError('a campaign needs at least one scenario');
     for (const scenario of scenarios) checkScenario(scenario, settings);
-    const [{ mutants, sources }, baselines] = await Promise.all([
+    const [list, baselines] = await Promise.all([
       pool.mutants(),
       pool.map(scenarios, (scenario, index) =>
         runBaseline(pool, scenario, settings, path.join(folder, `${index}`)),
       ),
     ]);
-
-    const campaign = new Campaign(pool, baselines, settings, options);
-    let done = 0;
-    onProgress?.({ done, total: mutants.length });
-    const results = await pool.map(mutants, async (mutant) => {
-      const result = await campaign.test(mutant);
-      onProgress?.({ done: ++done, total: mutants.length });
-      return result;
-    });
-    return {
-      subject: subject.source.name,
-      oracle: specification ? 'specification' : 'trace',
-      scenarios: scenarios.map(({ name }) => name),
-      sources,
-      results,
-      notes: [...new Set(baselines.flatMap(({ notes }) => notes))],
-      warnings: campaign.warnings(),
-    };
+    // A full matrix is watched for its grades alone.
+    const watched =
+      STRATEGIES[strategy].skipsUnless === 'changed' || fullMatrix
+        ? await pool.map(baselines, (baseline) => watchOriginal(pool, baseline, list.mutants, settings))
+        : baselines.map(() => ({}));
+    const limit = percent === undefined ? undefined : runsWithin(percent, list.mutants.length);
+    return task(new Campaign(pool, options, { ...list, settings, strategy, limit, baselines, watched }));
   });
 }
 
-class Campaign {
-  private readonly likeliestFirst: Baseline[];
+/** What is known before any mutant runs. */
+interface Groundwork extends MutantList {
+  settings: RunSettings;
+  strategy: StrategyName;
+  limit?: number;
+  baselines: Baseline[];
+  /** By scenario; absent where watching altered the run. */
+  watched: (Record<string, Sighting> | undefined)[];
+}
+
+/** By scenario, for those that ran, in the order that they were tried: what killed the mutant. */
+type Verdicts = Map<number, Failure | undefined>;
+
+export class Campaign {
+  readonly space: SearchSpace;
+  readonly strategy: StrategyName;
+  readonly seed: number;
+  private readonly budget: Budget;
+  private readonly rules: KillRules;
+  private readonly wholeRows: boolean;
+  private readonly likeliestFirst: number[];
+  private readonly unsettled: Set<number>;
+  /** In the order of the search. */
+  private readonly settled = new Map<number, Verdicts>();
+  private readonly progress: { done: number; total: number };
 
   constructor(
     private readonly pool: WorkerPool,
-    private readonly baselines: Baseline[],
-    private readonly settings: RunSettings,
     private readonly options: CampaignOptions,
+    private readonly known: Groundwork,
   ) {
+    const { mutants, baselines, watched, settings, strategy, limit } = known;
+    const kind: StrategyKind = STRATEGIES[strategy];
+    const candidates = mutants.map((mutant) =>
+      candidateOf(
+        mutant,
+        baselines.map((baseline, at) => sightingOf(mutant, baseline, watched[at])),
+      ),
+    );
+    this.space = { candidates, scenarioCount: baselines.length };
+    this.strategy = strategy;
+    this.seed = settings.seed;
+    this.budget = new Budget(this.space, kind, limit);
+    this.rules = {
+      settings,
+      oracle: options.specification ? 'specification' : 'trace',
+      ignoreErrors: options.ignoreErrors,
+    };
+    this.wholeRows = Boolean(options.fullMatrix || kind.wholeRows);
     // A fixed order, and not one learnt on the way, so that the report does not depend on which worker was quicker.
-    const breadth = (baseline: Baseline): number => baseline.reached?.size ?? 0;
-    this.likeliestFirst = baselines.toSorted((a, b) => breadth(b) - breadth(a) || a.work - b.work);
+    this.likeliestFirst = baselines
+      .map(({ reached, work }, scenario) => ({ scenario, breadth: reached?.size ?? 0, work }))
+      .sort((a, b) => b.breadth - a.breadth || a.work - b.work)
+      .map(({ scenario }) => scenario);
+    this.unsettled = new Set(runnable(this.space));
+    this.progress =
+      limit === undefined
+        ? { done: mutants.length - this.unsettled.size, total: mutants.length }
+        : { done: 0, total: this.budget.mostRuns() };
+    options.onProgress?.({ ...this.progress });
   }
 
-  async test(mutant: Mutant): Promise<MutantResult> {
-    const reaches = ({ reached }: Baseline): boolean =>
-      !reached || !mutant.reachedBy || mutant.reachedBy.some((point) => reached.has(point));
-    const coveredBy = this.baselines.filter(reaches).map(({ scenario }) => scenario.name);
-    const detections: Detection[] = [];
-    let testsCompleted = 0;
-    if (mutant.invalid === undefined && mutant.equivalent === undefined) {
-      for (const baseline of this.likeliestFirst.filter(reaches)) {
-        const failure = await this.run(mutant, baseline);
-        testsCompleted += 1;
-        if (failure) detections.push({ scenario: baseline.scenario.name, ...failure });
-        if (failure && !this.options.fullMatrix) break;
+  /** Whether the budget is spent, or every mutant is settled. */
+  get finished(): boolean {
+    return this.budget.exhausted || this.unsettled.size === 0;
+  }
+
+  /** Gives the kill rows of as many of these mutants as the budget allows. None is settled twice. */
+  async settle(mutants: number[]): Promise<[mutant: number, KillRow][]> {
+    const trials = this.budget.admit([...new Set(mutants)].filter((mutant) => this.unsettled.has(mutant)));
+    for (const { mutant } of trials) this.unsettled.delete(mutant);
+    const rows = await this.pool.map(trials, async (trial) => {
+      const verdicts = await this.test(trial);
+      if (verdicts.size > 0 || this.known.limit === undefined) {
+        this.progress.done += 1;
+        this.options.onProgress?.({ ...this.progress });
       }
-    }
-    return {
+      return { mutant: trial.mutant, verdicts };
+    });
+    for (const { mutant, verdicts } of rows) this.settled.set(mutant, verdicts);
+    return rows.map(({ mutant, verdicts }) => [
       mutant,
-      status: statusOf(mutant, detections, testsCompleted),
-      coveredBy,
-      detections,
-      testsCompleted,
+      [...verdicts.keys()].filter((at) => verdicts.get(at)),
+    ]);
+  }
+
+  result(): CampaignResult {
+    const { mutants, sources, baselines, limit } = this.known;
+    const order = [...this.settled.keys()].map((index) => (mutants[index] as Mutant).id);
+    return {
+      subject: this.options.subject.source.name,
+      oracle: this.rules.oracle,
+      scenarios: baselines.map(({ scenario }) => scenario.name),
+      sources,
+      results: mutants.map((mutant, index) => this.resultOf(mutant, index)),
+      search: { strategy: this.strategy, seed: this.seed, budget: limit, order },
+      notes: this.notes(),
+      warnings: this.warnings(),
     };
   }
 
-  warnings(): string[] {
-    const warnings = new Set(this.baselines.flatMap((baseline) => baseline.warnings));
-    if (!this.options.specification && this.baselines.every(({ outputs }) => outputs === 0)) {
+  private async test({ mutant, scenarios }: Trial): Promise<Verdicts> {
+    const { mutants, baselines } = this.known;
+    const run = (scenario: number): Promise<Failure | undefined> =>
+      runMutant(this.pool, mutants[mutant] as Mutant, baselines[scenario] as Baseline, this.rules);
+    const wanted = new Set(scenarios);
+    const inOrder = this.likeliestFirst.filter((scenario) => wanted.has(scenario));
+    if (this.wholeRows) {
+      const failures = await Promise.all(inOrder.map(run));
+      return new Map(inOrder.map((scenario, at) => [scenario, failures[at]]));
+    }
+    const verdicts: Verdicts = new Map();
+    for (const scenario of inOrder) {
+      verdicts.set(scenario, await run(scenario));
+      if (verdicts.get(scenario)) break;
+    }
+    return verdicts;
+  }
+
+  private resultOf(mutant: Mutant, index: number): MutantResult {
+    const { baselines } = this.known;
+    const { sightings, setAside } = this.space.candidates[index] ?? {};
+    const verdicts = this.settled.get(index);
+    const coveredBy = baselines
+      .filter((baseline) => mayReach(baseline, mutant))
+      .map(({ scenario }) => scenario.name);
+    const detections = [...(verdicts ?? [])].flatMap(([at, failure]): Detection[] =>
+      failure ? [{ scenario: (baselines[at] as Baseline).scenario.name, ...failure }] : [],
+    );
+    const grades = baselines.map((_, at) =>
+      setAside ? null : gradeOf(sightings?.[at], verdicts?.has(at) ? Boolean(verdicts.get(at)) : undefined),
+    );
+    const status = statusOf(mutant, verdicts && detections, coveredBy);
+    return { mutant, status, coveredBy, detections, testsCompleted: verdicts?.size ?? 0, grades };
+  }
+
+  private notes(): string[] {
+    const { baselines, watched } = this.known;
+    const unwatched = baselines
+      .filter((_, at) => !watched[at])
+      .map(
+        ({ scenario }) =>
+          `watching values altered the scenario "${scenario.name}", so it runs on each mutant that it reaches`,
+      );
+    return [...new Set(baselines.flatMap(({ notes }) => notes)), ...unwatched];
+  }
+
+  private warnings(): string[] {
+    const { baselines } = this.known;
+    const warnings = new Set(baselines.flatMap((baseline) => baseline.warnings));
+    if (this.rules.oracle === 'trace' && baselines.every(({ outputs }) => outputs === 0)) {
       warnings.add('no scenario makes the original put anything out, so little can be noticed');
     }
-    for (const { scenario } of this.baselines.filter(({ pending }) => pending)) {
+    for (const { scenario } of baselines.filter(({ pending }) => pending)) {
       warnings.add(`the original leaves the specification pending on the scenario "${scenario.name}"`);
     }
     return [...warnings];
   }
-
-  private async run(mutant: Mutant, baseline: Baseline): Promise<Failure | undefined> {
-    const { specification, ignoreErrors } = this.options;
-    const request = {
-      mutant,
-      scenario: baseline.scenario,
-      settings: this.settings,
-      useSpecification: true,
-      expectedTrace: specification ? undefined : baseline.traceFile,
-      knownErrors: ignoreErrors ? undefined : baseline.errorKeys,
-      workLimit: baseline.work * RUNAWAY_FACTOR + WORK_ALLOWANCE,
-      stopAtFailure: true,
-    };
-    const stallLimit = Math.min(this.pool.stallLimit * 2, baseline.milliseconds * 5 + STALL_ALLOWANCE_MS);
-    const { failures, pending } = await this.pool.run(request, stallLimit);
-    if (failures[0] || !pending || baseline.pending) return failures[0];
-    return { by: 'specification', reason: 'the specification still waits for an event at the end' };
-  }
 }
 
-function statusOf(mutant: Mutant, detections: Detection[], testsCompleted: number): MutantStatus {
+function statusOf(mutant: Mutant, detections: Detection[] | undefined, coveredBy: string[]): MutantStatus {
   if (mutant.invalid !== undefined) return 'CompileError';
   if (mutant.equivalent !== undefined) return 'Ignored';
+  if (!detections) return 'Pending';
   if (detections[0]) return detections[0].by === 'runaway' ? 'Timeout' : 'Killed';
-  return testsCompleted === 0 ? 'NoCoverage' : 'Survived';
+  return coveredBy.length === 0 ? 'NoCoverage' : 'Survived';
 }

@@ -1,9 +1,13 @@
 import type { Mutant, MutatedSource } from './mutant';
+import type { StrategyName } from './strategies';
 
 export type MutantStatus =
   'Killed' | 'Timeout' | 'Survived' | 'NoCoverage' | 'CompileError' | 'Ignored' | 'Pending';
 
-/** One cell of the kill matrix: how one scenario told a mutant from the original. */
+/** How far a mutant got in one scenario. `reached` also stands for a survivor whose values were not watched. */
+export type Grade = 'unreached' | 'reached' | 'changed' | 'killed';
+
+/** How one scenario told a mutant from the original. */
 export interface Detection {
   scenario: string;
   by: 'trace' | 'specification' | 'error' | 'runaway';
@@ -19,6 +23,17 @@ export interface MutantResult {
   detections: Detection[];
   /** How many scenarios ran on the mutant. */
   testsCompleted: number;
+  /** Its row of the kill matrix, by scenario. Null where it is not known whether the scenario kills it. */
+  grades: (Grade | null)[];
+}
+
+export interface SearchRecord {
+  strategy: StrategyName;
+  seed: number;
+  /** The most mutants that could run, if there was a budget. */
+  budget?: number;
+  /** The ids of the mutants, in the order that the strategy took them. */
+  order: string[];
 }
 
 export interface CampaignResult {
@@ -28,6 +43,7 @@ export interface CampaignResult {
   scenarios: string[];
   sources: Record<string, MutatedSource>;
   results: MutantResult[];
+  search: SearchRecord;
   /** How the subject ran, such as what was mocked. */
   notes?: string[];
   /** What the reader must know to trust the score, such as logic that a stand-in replaced. */

@@ -1,7 +1,7 @@
 import { evolutionaryOrder } from './evolution';
 import { listedOrder, randomOrder, unreachedThenRandom } from './fixed-orders';
 import { InformedOrder } from './informed';
-import { possibleKillers, type KillRow, type SearchSpace, type Strategy } from './strategy';
+import { possibleKillers, runnable, type KillRow, type SearchSpace, type Strategy } from './strategy';
 
 export interface StrategyKind {
   create(space: SearchSpace, seed: number): Strategy;
@@ -54,16 +54,26 @@ export class Budget {
     readonly limit = Infinity,
   ) {}
 
+  /** How many mutants a search will run in all. */
+  mostRuns(): number {
+    const costly = runnable(this.space).filter((mutant) => this.scenariosFor(mutant).length > 0);
+    return Math.min(this.limit, costly.length);
+  }
+
   admit(mutants: number[]): Trial[] {
     const trials: Trial[] = [];
     for (const mutant of mutants) {
-      const scenarios = possibleKillers(this.space, mutant, this.kind.skipsUnless);
+      const scenarios = this.scenariosFor(mutant);
       this.exhausted ||= scenarios.length > 0 && this.spent >= this.limit;
       if (this.exhausted) break;
       if (scenarios.length > 0) this.spent += 1;
       trials.push({ mutant, scenarios });
     }
     return trials;
+  }
+
+  private scenariosFor(mutant: number): number[] {
+    return possibleKillers(this.space, mutant, this.kind.skipsUnless);
   }
 }
 

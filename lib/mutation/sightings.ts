@@ -1,0 +1,47 @@
+import type { RunSettings } from '../events/event';
+import type { Baseline } from './baseline';
+import type { Mutant } from './mutant';
+import type { Sighting } from './subject';
+import type { WorkerPool } from './workers/pool';
+
+const UNREACHED: Sighting = { reached: 0, changed: 0 };
+
+export function mayReach({ reached }: Baseline, { reachedBy }: Mutant): boolean {
+  return !reached || !reachedBy || reachedBy.some((point) => reached.has(point));
+}
+
+/** Runs the original once with the mutants' values worked out beside its own. Nothing, if that altered the run. */
+export async function watchOriginal(
+  pool: WorkerPool,
+  baseline: Baseline,
+  mutants: Mutant[],
+  settings: RunSettings,
+): Promise<Record<string, Sighting> | undefined> {
+  const watch = mutants
+    .filter((mutant) => (mutant.invalid ?? mutant.equivalent) === undefined && mayReach(baseline, mutant))
+    .map(({ id }) => id);
+  if (watch.length === 0) return {};
+  const {
+    failures,
+    pending,
+    sightings = {},
+  } = await pool.run({
+    scenario: baseline.scenario,
+    settings,
+    watch,
+    useSpecification: true,
+    expectedTrace: baseline.traceFile,
+    knownErrors: baseline.errorKeys,
+    stopAtFailure: true,
+  });
+  return failures.length === 0 && pending === baseline.pending ? sightings : undefined;
+}
+
+/** All that runs of the original show of a mutant in one scenario. */
+export function sightingOf(
+  mutant: Mutant,
+  baseline: Baseline,
+  watched?: Record<string, Sighting>,
+): Sighting | null {
+  return mayReach(baseline, mutant) ? (watched?.[mutant.id] ?? null) : UNREACHED;
+}
