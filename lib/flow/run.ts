@@ -15,11 +15,19 @@ import type { FlowPlan } from './plan';
 import { nodePoint, wirePoint } from './points';
 import { ProbeChoice } from './probe-choice';
 import { applyEnvironment } from './runtime/environment';
-import { fileId, LOG_LEVEL, type LiveNode, type LogEntry, type SendEvent } from './runtime/internals';
+import {
+  fileId,
+  LOG_LEVEL,
+  type LiveNode,
+  type LogEntry,
+  type Message,
+  type SendEvent,
+} from './runtime/internals';
 import type { NodeRed } from './runtime/node-red';
 import { PATIENCE, RealWork } from './runtime/real-work';
 import type { SandboxSupply } from './runtime/sandbox';
 import { VirtualClock } from './runtime/virtual-clock';
+import type { FlowWatch } from './watch';
 
 /** More than this in one instant is a storm, whatever the flow. */
 export const MAX_STEPS_IN_AN_INSTANT = 500_000;
@@ -50,6 +58,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     readonly nodeRed: NodeRed,
     readonly job: SubjectRun,
     private readonly observer: RunObserver,
+    readonly watch?: FlowWatch,
   ) {
     this.warnings = new Set(plan.warnings);
     this.probes = new ProbeChoice(plan.monitor);
@@ -78,6 +87,8 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
         work: this.work,
         runaway: this.runaway,
         reached: this.job.coverage ? [...this.reached] : undefined,
+        // A run that was cut short proves nothing.
+        ...(!this.isOver && this.watch?.outcome(this.reached)),
         constraints: this.constraints.map((failure) => failure() ?? null),
         notes: this.plan.notes,
         warnings: [...this.warnings],
@@ -142,18 +153,19 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   }
 
   /** False keeps the message from the node. */
-  receiving(node: LiveNode, refusal?: InputError): boolean {
+  receiving(node: LiveNode, msg: Message, refusal?: InputError): boolean {
     this.busyNode = node;
     this.refusal ??= refusal;
     if (this.isOver) return false;
     this.observer.progress(this.busyPlace);
-    if (this.job.coverage) this.reach(nodePoint(fileId(node)));
+    if (this.job.coverage || this.watch) this.reach(nodePoint(fileId(node)));
+    this.watch?.received(node, msg, this.clock.now);
     return true;
   }
 
   delivering({ source, destination }: SendEvent): void {
-    if (!this.job.coverage || !destination.node) return;
-    this.reach(nodePoint(fileId(source.node)));
+    if (!(this.job.coverage || this.watch) || !destination.node) return;
+    this.reached.add(nodePoint(fileId(source.node)));
     this.reach(wirePoint(fileId(source.node), source.port, fileId(destination.node)));
   }
 
@@ -174,7 +186,13 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   // What function code and core nodes draw on.
 
   reach(point: string): void {
-    if (!this.ended) this.reached.add(point);
+    if (this.ended) return;
+    this.reached.add(point);
+    this.watch?.count(point);
+  }
+
+  look(site: number, read: (name: string) => unknown): void {
+    if (!this.ended) this.watch?.look(site, read);
   }
 
   loop(): void {

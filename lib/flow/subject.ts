@@ -1,3 +1,4 @@
+import type { NodeAPI } from 'node-red';
 import type { RunSettings, TraceEvent } from '../events/event';
 import { messageOf, type InputError } from '../input/input-error';
 import type { MutantList } from '../mutation/mutant';
@@ -30,6 +31,10 @@ import { equipSandboxes } from './runtime/sandbox';
 import { LEAVES_TAB } from './select-tab';
 import { Silences } from './silences';
 import { starterFor } from './starter';
+import { FlowWatch } from './watch';
+import { overhearEvaluations } from './watch/evaluations';
+import { jsonataTerm, type ParsedJsonata } from './watch/jsonata-terms';
+import { WatchPlan } from './watch/watch-plan';
 
 /** Takes over the process: its clock, its randomness and its uncaught errors. Call it in a worker only, and once. */
 export async function openFlow(
@@ -55,6 +60,9 @@ class FlowSubject implements Subject {
   /** The run in progress, or else the last one, which ignores whatever still comes. */
   current?: FlowRun;
   private readonly brokenCode: Map<string, InputError>;
+  /** Node-RED's utilities, for our own use, which no watch overhears. */
+  private readonly util: NodeAPI['util'];
+  private watchPlan?: WatchPlan;
 
   constructor(
     private readonly plan: FlowPlan,
@@ -74,12 +82,14 @@ class FlowSubject implements Subject {
 
     const exits = new Set(plan.flow.filter((node) => node[LEAVES_TAB]).map(({ id }) => id));
     nodeRed.hooks.add('onReceive', ({ msg, destination: { node } }) => {
-      if (!run().receiving(node, this.brokenCode.get(fileId(node)))) return false;
+      if (!run().receiving(node, msg, this.brokenCode.get(fileId(node)))) return false;
       if (exits.has(node.id)) run().output(node, visibleMessage(msg));
       return undefined;
     });
     nodeRed.hooks.add('onSend', (events) => run().shared(Silences).allows(events));
     nodeRed.hooks.add('preDeliver', (event) => run().delivering(event));
+    nodeRed.hooks.add('onComplete', ({ node, error }) => run().watch?.failed(node.node, error));
+    this.util = overhearEvaluations(nodeRed.api.util, () => this.current?.watch);
     equipSandboxes(run);
     const { random } = Math;
     Math.random = () => this.current?.random() ?? random();
@@ -101,8 +111,10 @@ class FlowSubject implements Subject {
   run(request: SubjectRun, observer: RunObserver): Promise<SubjectOutcome> {
     const { mutant, coverage } = request;
     const flow = mutant ? applyMutant(this.plan.flow, mutant) : this.plan.flow;
-    const deployable = this.plan.prepare(instrumentFlow(flow, { coverage: coverage === 'mutants' }));
-    this.current = new FlowRun(this.plan, deployable, this.nodeRed, request, observer);
+    const watch = request.watch && !mutant ? this.startWatch(request.watch) : undefined;
+    const covered = instrumentFlow(flow, { coverage: coverage === 'mutants' || watch !== undefined });
+    const deployable = this.plan.prepare(watch?.instrument(covered) ?? covered);
+    this.current = new FlowRun(this.plan, deployable, this.nodeRed, request, observer, watch);
     return this.current.execute(play);
   }
 
@@ -123,9 +135,20 @@ class FlowSubject implements Subject {
     return starterFor(this.plan, this.mutationContext);
   }
 
+  private startWatch(ids: string[]): FlowWatch {
+    this.watchPlan ??= new WatchPlan(this.plan.flow, this.mutants().mutants, {
+      jsonata: (expression) => jsonataTerm(this.parseJsonata(expression)),
+    });
+    return new FlowWatch(this.watchPlan, ids, this.util);
+  }
+
+  private parseJsonata(expression: string): ParsedJsonata {
+    return this.util.prepareJSONataExpression(expression, null as never) as unknown as ParsedJsonata;
+  }
+
   private jsonataError(expression: string): string | undefined {
     try {
-      this.nodeRed.api.util.prepareJSONataExpression(expression, null as never);
+      this.parseJsonata(expression);
       return undefined;
     } catch (error) {
       return messageOf(error);

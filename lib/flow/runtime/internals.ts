@@ -52,7 +52,10 @@ export interface UtilModule {
   hooks: {
     add(name: 'onReceive', hook: (event: ReceiveEvent) => unknown): void;
     add(name: 'onSend', hook: (events: SendEvent[]) => unknown): void;
-    add(name: 'onComplete', hook: (event: { msg: Message; node: { node: LiveNode } }) => unknown): void;
+    add(
+      name: 'onComplete',
+      hook: (event: { msg: Message; error?: unknown; node: { node: LiveNode } }) => unknown,
+    ): void;
     add(name: 'preDeliver', hook: (event: SendEvent) => unknown): void;
   };
 }

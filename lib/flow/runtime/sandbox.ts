@@ -6,6 +6,8 @@ import type { Random } from '../../events/random';
 export interface CodeListener {
   reach(point: string): void;
   loop(): void;
+  /** Has mutants judged at a site, whose variables `read` gives. */
+  look(site: number, read: (name: string) => unknown): void;
 }
 
 export interface SandboxSupply extends CodeListener {
@@ -13,6 +15,9 @@ export interface SandboxSupply extends CodeListener {
 }
 
 const { createContext } = vm;
+
+/** Node-RED's `context`, `flow`, `global` and `env` of each function node. */
+export const contextObjects = new WeakSet<object>();
 
 /** What Node-RED adds to a sandbox while it runs a function node. */
 const RUNTIME_GLOBALS = ['msg', 'results', '__send__', '__done__', '__initSend__'];
@@ -78,7 +83,15 @@ export function equipSandboxes(supply: () => SandboxSupply): void {
     realms.set(node.id, realm);
     const run = supply();
     realm.random = run.randomFor(node.id);
-    const listener: CodeListener = { reach: (point) => run.reach(point), loop: () => run.loop() };
+    for (const name of ['context', 'flow', 'global', 'env'])
+      contextObjects.add((sandbox as vm.Context)[name] as object);
+    const listener: CodeListener & { second(first: unknown, second: unknown): unknown } = {
+      reach: (point) => run.reach(point),
+      loop: () => run.loop(),
+      look: (site, read) => run.look(site, read),
+      // A comma in brackets would join the line before it, where that has no semicolon.
+      second: (_, second) => second,
+    };
     const context = realm.lend({ ...(sandbox as object), __shakedown: listener, Intl, console });
     // Node-RED holds a module's place with null, and fills it in on its own object once the module has loaded.
     for (const [name, value] of Object.entries(sandbox as object)) {

@@ -1,3 +1,4 @@
+import type { AnyNode } from 'acorn';
 import type { FlowNode } from '../../flow-node';
 import { codePoint } from '../../points';
 import { isLoopBody, pointKind } from './coverage';
@@ -48,7 +49,17 @@ function remembered(key: string, compute: () => string): string {
   return value;
 }
 
-function instrument(syntax: Syntax, coveredId: string | undefined): string {
+/** Text to put around one part of the code. */
+export interface Mark {
+  opening: string;
+  closing: string;
+}
+
+export function instrument(
+  syntax: Syntax,
+  coveredId: string | undefined,
+  marks?: Map<AnyNode, Mark>,
+): string {
   const openings = new Map<number, string>();
   const closings = new Map<number, string>();
   // Parents come first, so theirs end up outermost.
@@ -59,11 +70,14 @@ function instrument(syntax: Syntax, coveredId: string | undefined): string {
     };
     if (isLoopBody(node, syntax)) wrap('{__shakedown.loop();', '}');
     const kind = pointKind(node, syntax);
-    if (coveredId === undefined || kind === undefined) continue;
-    const reach = `__shakedown.reach(${JSON.stringify(codePoint(coveredId, 'func', node.start))})`;
-    if (kind === 'listed') wrap(`${reach};`, '');
-    else if (kind === 'body') wrap(`{${reach};`, '}');
-    else wrap(`(${reach},`, ')');
+    if (coveredId !== undefined && kind !== undefined) {
+      const reach = `__shakedown.reach(${JSON.stringify(codePoint(coveredId, 'func', node.start))})`;
+      if (kind === 'listed') wrap(`${reach};`, '');
+      else if (kind === 'body') wrap(`{${reach};`, '}');
+      else wrap(`(${reach},`, ')');
+    }
+    const mark = marks?.get(node);
+    if (mark) wrap(mark.opening, mark.closing);
   }
   const offsets = [...new Set([0, ...openings.keys(), ...closings.keys()])].sort((one, other) => one - other);
   return offsets

@@ -1,0 +1,135 @@
+import type { NodeAPI } from 'node-red';
+import type { Mutant } from '../../mutation/mutant';
+import type { Sighting, SubjectOutcome } from '../../mutation/subject';
+import type { FlowNode } from '../flow-node';
+import { nodePoint } from '../points';
+import { fileId, type LiveNode, type Message } from '../runtime/internals';
+import type { Variables } from './code-terms';
+import type { Visit } from './node-watch';
+import { Tallies } from './tallies';
+import type { WatchedNode, WatchPlan } from './watch-plan';
+
+type Util = NodeAPI['util'];
+
+/** An inject node builds its message only when it fires. */
+const SHAPES_INJECTED_MESSAGE = /^(InjectValue|InjectValueType|Topic|JSONata)$/;
+/** An error that quotes a position or the code reads otherwise after any edit of that code. */
+const QUOTES_CODE = /\(line \d|line \d+\)|__shakedown/;
+
+/** One run of the original that works out, beside its own values, those of some mutants. */
+export class FlowWatch {
+  private readonly tallies: Tallies;
+  private readonly mutants: Mutant[];
+  private readonly nodes = new Map<string, WatchedNode>();
+  private readonly counts = new Map<string, number>();
+  private readonly visits = new Map<LiveNode, Visit>();
+  private readonly quoted = new Set<string>();
+  private readonly injects = new Set<string>();
+
+  constructor(
+    private readonly plan: WatchPlan,
+    ids: string[],
+    private readonly util: Pick<Util, 'evaluateNodeProperty'>,
+  ) {
+    this.tallies = new Tallies(ids);
+    this.mutants = ids.flatMap((id) => plan.mutants.get(id) ?? []);
+    for (const { element } of this.mutants) this.nodes.set(element, plan.of(element));
+  }
+
+  /** `covered` is `flow` with the calls that report coverage. */
+  instrument(covered: FlowNode[]): FlowNode[] {
+    return covered.map((node) => {
+      if (node.type === 'inject') this.injects.add(node.id);
+      const code = this.nodes.get(node.id)?.code;
+      return code ? { ...node, ...code } : node;
+    });
+  }
+
+  count(point: string): void {
+    this.counts.set(point, (this.counts.get(point) ?? 0) + 1);
+  }
+
+  look(site: number, read: Variables): void {
+    this.plan.sites[site]?.(read, this.tallies);
+  }
+
+  received(node: LiveNode, msg: Message, time: number): void {
+    const settings = this.nodes.get(fileId(node))?.settings;
+    if (!settings) return;
+    const visit = this.visits.get(node) ?? this.firstVisit(node);
+    settings.received?.(this.focus(visit, msg, time));
+    visit.history.lastTime = time;
+  }
+
+  /** The node starts to work out a value for `msg`, which it may have kept waiting. */
+  handling(node: LiveNode, msg: Message): void {
+    const visit = this.visits.get(node);
+    if (visit) visit.handled = msg;
+  }
+
+  evaluated(node: LiveNode, msg: Message, expression: string, result: unknown): void {
+    const visit = this.visits.get(node);
+    if (!visit) return;
+    visit.results.set(expression, result);
+    this.nodes.get(fileId(node))?.settings?.evaluated?.(expression, this.focus(visit, msg));
+  }
+
+  failed(node: LiveNode, error: unknown): void {
+    const { message = error } = Object(error) as { message?: unknown };
+    if (typeof message === 'string' && QUOTES_CODE.test(message)) this.quoted.add(fileId(node));
+  }
+
+  outcome(reached: ReadonlySet<string>): Pick<SubjectOutcome, 'sightings' | 'compared'> {
+    const sightings: Record<string, Sighting> = {};
+    for (const mutant of this.mutants) {
+      const sighting = this.sightingOf(mutant, reached);
+      if (sighting) sightings[mutant.id] = sighting;
+    }
+    return { sightings, compared: [...this.tallies.compared] };
+  }
+
+  private sightingOf(
+    { id, element, operator, reachedBy }: Mutant,
+    reached: ReadonlySet<string>,
+  ): Sighting | undefined {
+    const times = (point: string): number => this.counts.get(point) ?? Number(reached.has(point));
+    const node = this.nodes.get(element);
+    const own = nodePoint(element);
+    if (this.quoted.has(element)) return { reached: times(own) || 1, changed: times(own) || 1 };
+    if (node?.judged.has(id)) return this.tallies.of(id)?.sighting(node.settings ? times(own) : 0);
+    const points = this.injects.has(element) && SHAPES_INJECTED_MESSAGE.test(operator) ? [own] : reachedBy;
+    const visits = points?.reduce((sum, point) => sum + times(point), 0);
+    if (visits !== undefined) return { reached: visits, changed: visits };
+    // What is left of a function node's mutants is in its On Start code.
+    return node?.code && operator !== 'BypassNode' ? { reached: 1, changed: 1 } : undefined;
+  }
+
+  private focus(visit: Visit, msg: Message, time = visit.time): Visit {
+    visit.msg = msg;
+    visit.time = time;
+    return visit;
+  }
+
+  private firstVisit(node: LiveNode): Visit {
+    const visit: Visit = {
+      node,
+      msg: {},
+      time: 0,
+      tallies: this.tallies,
+      results: new Map(),
+      history: { topics: new Set() },
+      read: (value, type) => this.util.evaluateNodeProperty(value, type, node, visit.msg) as unknown,
+    };
+    this.visits.set(node, visit);
+    const { sending } = this.nodes.get(fileId(node))?.settings ?? {};
+    if (!sending) return visit;
+    const send = node.send.bind(node);
+    node.send = (outputs) => {
+      if (visit.handled) sending(outputs, this.focus(visit, visit.handled));
+      visit.handled = undefined;
+      visit.results.clear();
+      send(outputs);
+    };
+    return visit;
+  }
+}
