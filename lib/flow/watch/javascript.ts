@@ -14,6 +14,7 @@ const converting =
 export function looselyEqual(left: unknown, right: unknown): boolean {
   const isNullish = (value: unknown): boolean => value === null || value === undefined;
   if (isNullish(left) || isNullish(right)) return isNullish(left) && isNullish(right);
+  // eslint-disable-next-line eqeqeq -- this is the flow's own operator
   return primitive(left) == primitive(right);
 }
 

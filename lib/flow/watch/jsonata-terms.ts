@@ -1,5 +1,5 @@
 // JSONata's operators on plain values. The rest of the language stays closed: it is the same if its text is.
-import { digest } from '../mutants/passage';
+import { digest } from '../../mutation/ids';
 import { BINARY, readProperty } from './javascript';
 import { attempt, primitive, unknown, type Term } from './term';
 

@@ -2,6 +2,7 @@
 import { parseDuration } from '../../events/duration';
 import type { FlowNode } from '../flow-node';
 import { textIn } from '../mutants/flow-map';
+import { looselyEqual } from './javascript';
 import type { Visit, WatchMaker } from './node-watch';
 import { primitive } from './term';
 
@@ -32,7 +33,7 @@ const extending: Mode = {
 };
 
 const resetting: Mode = {
-  isUnused: (node, { msg }) => String(primitive(msg.payload)) != node.reset,
+  isUnused: (node, { msg }) => !looselyEqual(String(primitive(msg.payload)), node.reset),
 };
 
 /** By the node's type and the setting. */
