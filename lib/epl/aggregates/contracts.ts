@@ -18,6 +18,10 @@ export interface Aggregate {
   grows?: boolean;
 }
 
+export interface Retainer {
+  retain(count: number): void;
+}
+
 export interface AggregateOptions {
   /** Whether anything ever leaves. */
   removes: boolean;

@@ -14,13 +14,13 @@ import {
   compileSum,
   ofDoubles,
 } from './compile-values';
-import type { Aggregate, AggregateOptions, Site } from './contracts';
-import { Filtered } from './modifiers';
+import type { Accumulator, Aggregate, AggregateOptions, Retainer, Site } from './contracts';
+import { Counted, Filtered } from './modifiers';
 import { aggregateCallOf, type AggregateName } from './names';
 import { Nested, type Cursor } from './nested';
 import { MeanDeviation, Median, StandardDeviation } from './statistics';
 
-export type { Accumulator, Aggregate, AggregateOptions } from './contracts';
+export type { Accumulator, Aggregate, AggregateOptions, Retainer } from './contracts';
 export { isAggregate } from './names';
 
 /** The least and the most arguments, and whether a second argument is a filter. */
@@ -101,4 +101,13 @@ function withFilter(aggregate: Aggregate, filter: Expression | undefined, scope:
   if (!filter) return aggregate;
   const passes = compileCondition(filter, scope);
   return { ...aggregate, create: () => new Filtered(aggregate.create(), passes, passes) };
+}
+
+/** With a `host`, what they hold beyond a window's events counts against its limit, until `dropAccumulators`. */
+export function createAccumulators(aggregates: Aggregate[], host?: Retainer): Accumulator[] {
+  return aggregates.map((each) => (host && each.grows ? new Counted(each.create(), host) : each.create()));
+}
+
+export function dropAccumulators(accumulators: Accumulator[], host: Retainer): void {
+  for (const each of accumulators) if (each instanceof Counted) host.retain(-each.size);
 }

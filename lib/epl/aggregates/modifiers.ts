@@ -2,7 +2,7 @@
 import type { Frame } from '../expressions/scope';
 import type { Key } from '../expressions/values';
 import type { Value } from '../types';
-import type { Accumulator } from './contracts';
+import type { Accumulator, Retainer } from './contracts';
 
 export class Filtered implements Accumulator {
   constructor(
@@ -60,5 +60,35 @@ export class Distinct implements Accumulator {
 
   value(): Value {
     return this.inner.value();
+  }
+}
+
+/** Reports each change in how many values it holds. */
+export class Counted implements Accumulator {
+  size = 0;
+
+  constructor(
+    private readonly inner: Accumulator,
+    private readonly host: Retainer,
+  ) {}
+
+  enter(frame: Frame): void {
+    this.inner.enter(frame);
+    this.recount();
+  }
+
+  leave(frame: Frame): void {
+    this.inner.leave(frame);
+    this.recount();
+  }
+
+  value(): Value {
+    return this.inner.value();
+  }
+
+  private recount(): void {
+    const size = this.inner.size ?? 0;
+    this.host.retain(size - this.size);
+    this.size = size;
   }
 }

@@ -4,7 +4,7 @@ import type { Frame } from '../expressions/scope';
 import { compareDoubles } from '../expressions/values';
 import type { Value } from '../types';
 import type { Accumulator } from './contracts';
-import { SortedList } from './sorted-list';
+import { SortedList } from '../sorted-list';
 
 export type Read = (frame: Frame) => Value;
 

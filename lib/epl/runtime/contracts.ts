@@ -43,7 +43,7 @@ export interface Host {
   afterBatch(callback: () => void): void;
   /** Counts events, groups and partial matches that are kept (or, if negative, let go), against the engine's limit. */
   retain(count: number): void;
-  /** The same host, but its subscriptions and timers are called before the statement's others: for subqueries. */
+  /** The same host, but its subscriptions are called before the statement's others: for subqueries. */
   readonly early: Host;
   /** The same object for all statements in one partition of a context, and for all that are in no context. */
   readonly partition: object;

@@ -43,6 +43,7 @@ export class Instance implements Host {
   /** What `afterBatch` has been given. */
   closing: (() => void)[] | undefined = undefined;
   private retained = 0;
+  private turns = 0;
   private running: ReturnType<CompiledStatement['open']> | undefined = undefined;
   private earlyHost: Host | undefined = undefined;
 
@@ -58,9 +59,13 @@ export class Instance implements Host {
     const { dispatcher, statement } = this;
     dispatcher.within(this, () => {
       this.openLocals();
+      // Subqueries have to be open first, but their timers come after those of the statement's own streams.
+      const { turns } = this;
+      this.turns = Number.MIN_SAFE_INTEGER;
       this.running = statement.compiled?.open(this, (inserted, removed) =>
         dispatcher.outbox.add(statement, inserted, removed),
       );
+      this.turns = turns;
     });
   }
 
@@ -108,12 +113,12 @@ export class Instance implements Host {
     return subscription;
   }
 
-  schedule(time: number, callback: () => void, turn = this.takeTurn(), early = false): Handle {
-    return this.dispatcher.scheduler.add(time, turn, this, early, callback);
+  schedule(time: number, callback: () => void, turn = this.takeTurn()): Handle {
+    return this.dispatcher.scheduler.add(time, turn, this, callback);
   }
 
   takeTurn(): number {
-    return this.dispatcher.serial++;
+    return this.turns++;
   }
 
   afterBatch(callback: () => void): void {
@@ -146,7 +151,7 @@ function earlyHostOf(instance: Instance): Host {
     },
     now: () => instance.now(),
     subscribe: (filter, frame, listener) => instance.subscribe(filter, frame, listener, true),
-    schedule: (time, callback, turn) => instance.schedule(time, callback, turn, true),
+    schedule: (time, callback, turn) => instance.schedule(time, callback, turn),
     takeTurn: () => instance.takeTurn(),
     afterBatch: (callback) => instance.afterBatch(callback),
     retain: (count) => instance.retain(count),

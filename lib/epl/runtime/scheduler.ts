@@ -5,13 +5,13 @@ export class Timer implements Handle {
   /** Its place in the heap, or -1 once it has left. */
   position = -1;
   live = true;
+  readonly early = false;
 
   constructor(
     private readonly scheduler: Scheduler,
     readonly time: number,
     readonly turn: number,
     readonly instance: Instance,
-    readonly early: boolean,
     readonly callback: () => void,
   ) {}
 
@@ -30,8 +30,8 @@ export class Scheduler {
     return this.heap.length === 0 ? Infinity : (this.heap[0] as Timer).time;
   }
 
-  add(time: number, turn: number, instance: Instance, early: boolean, callback: () => void): Timer {
-    const timer = new Timer(this, time, turn, instance, early, callback);
+  add(time: number, turn: number, instance: Instance, callback: () => void): Timer {
+    const timer = new Timer(this, time, turn, instance, callback);
     this.heap.push(timer);
     this.rise(timer, this.heap.length - 1);
     return timer;

@@ -108,38 +108,53 @@ function lastEvent(processor: Processor): Collector {
 }
 
 /** A row for each group that changed or, with `all`, that there has ever been. Removed rows are the earlier values. */
-function latestGroups(processor: GroupRows, all: boolean, { plan, host }: Setting): Collector {
+function latestGroups(processor: GroupRows, all: boolean, { plan, host, sorted }: Setting): Collector {
+  const { groups } = processor;
   const known = new Map<unknown, Frame>();
+  /** The groups whose removed row is settled. Here, a group that `having` refused is tried again at each event. */
+  const settled = new Set<unknown>();
+  const triesAgain = all && !sorted;
   let begun = false;
+  const earlier = (key: unknown, frame: Frame, { removed }: Rows): void => {
+    if (!plan.wantsRemoved || settled.has(key)) return;
+    const count = removed.length;
+    processor.produce(removed, frame, false, key);
+    if (!triesAgain || removed.length > count) settled.add(key);
+  };
   const begin = (rows: Rows): void => {
-    if (!begun && plan.wantsRemoved)
-      for (const [key, frame] of known) processor.produce(rows.removed, frame, false, key);
+    if (!begun && plan.wantsRemoved) for (const [key, frame] of known) earlier(key, frame, rows);
     begun = true;
   };
   const note = (frame: Frame, rows: Rows): void => {
     const key = processor.keyOf(frame);
-    if (!known.has(key)) {
-      host.retain(1);
-      if (plan.wantsRemoved) processor.produce(rows.removed, frame, false, key);
-    }
+    if (!known.has(key)) host.retain(1);
     known.set(key, frame);
+    earlier(key, frame, rows);
   };
   return {
     update(inserted, removed, rows) {
       begin(rows);
-      for (const frame of inserted) note(frame, rows);
-      for (const frame of removed) note(frame, rows);
-      processor.apply(inserted, removed);
+      if (plan.resets) groups.clear();
+      for (const frame of inserted) {
+        note(frame, rows);
+        groups.release();
+        groups.enter(groups.of(frame), frame);
+      }
+      for (const frame of removed) {
+        note(frame, rows);
+        groups.leave(groups.of(frame), frame);
+      }
     },
     flush(rows) {
       begin(rows);
       begun = false;
-      const groups = [...known];
+      settled.clear();
+      const reported = [...known];
       if (!all) {
         host.retain(-known.size);
         known.clear();
       }
-      for (const [key, frame] of groups) processor.produce(rows.inserted, frame, true, key);
+      for (const [key, frame] of reported) processor.produce(rows.inserted, frame, true, key);
     },
   };
 }

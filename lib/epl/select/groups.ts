@@ -1,12 +1,6 @@
+import { type Accumulator, type Aggregate, createAccumulators, dropAccumulators } from '../aggregates';
 import type { Frame } from '../expressions/scope';
 import type { Host } from '../runtime/contracts';
-import type { Value } from '../types';
-
-export interface Accumulator {
-  enter(frame: Frame): void;
-  leave(frame: Frame): void;
-  value(): Value;
-}
 
 /** One way of grouping. `rollup` and `cube` have several. */
 export interface Level {
@@ -34,12 +28,16 @@ export class Groups {
   private readonly groups = new Map<unknown, Group>();
   /** As in Esper, a group that loses its last row is kept, to be reported, until a row next enters any group. */
   private readonly emptied: Group[] = [];
+  /** The one group of a rollup's top level is never let go. */
+  private readonly overall: boolean;
 
   constructor(
     private readonly host: Host,
     readonly level: Level,
-    private readonly aggregates: { create(): Accumulator }[],
-  ) {}
+    private readonly aggregates: Aggregate[],
+  ) {
+    this.overall = !level.uses.includes(true);
+  }
 
   of(frame: Frame): Group {
     const key = this.level.key(frame);
@@ -60,7 +58,7 @@ export class Groups {
 
   leave(group: Group, frame: Frame): void {
     if (--group.size === 0) this.host.retain(-1);
-    if (group.size <= 0) this.emptied.push(group);
+    if (group.size <= 0 && !this.overall) this.emptied.push(group);
     for (const accumulator of group.accumulators) accumulator.leave(frame);
   }
 
@@ -68,7 +66,7 @@ export class Groups {
   release(): void {
     while (this.emptied.length > 0) {
       const group = this.emptied.pop() as Group;
-      if (group.size <= 0) this.groups.delete(group.key);
+      if (group.size <= 0 && this.groups.delete(group.key)) this.drop(group);
     }
   }
 
@@ -79,7 +77,7 @@ export class Groups {
   }
 
   clear(): void {
-    for (const { size } of this.groups.values()) if (size > 0) this.host.retain(-1);
+    for (const group of this.groups.values()) this.drop(group);
     this.groups.clear();
     this.emptied.length = 0;
   }
@@ -89,7 +87,11 @@ export class Groups {
   }
 
   fresh(key: unknown, frame: Frame): Group {
-    const accumulators = this.aggregates.map((aggregate) => aggregate.create());
-    return new Group(key, this.level, accumulators, frame);
+    return new Group(key, this.level, createAccumulators(this.aggregates, this.host), frame);
+  }
+
+  drop({ size, accumulators }: Group): void {
+    if (size > 0) this.host.retain(-1);
+    dropAccumulators(accumulators, this.host);
   }
 }

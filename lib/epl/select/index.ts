@@ -26,7 +26,7 @@ export function compileSelect(select: Select, source: CompiledSource, compiler: 
       });
       running = source.open(host, outlet.update);
       // Output that is due at an instant comes after the windows have moved.
-      turn = host.takeTurn();
+      host.afterBatch(() => (turn = host.takeTurn()));
       return {
         terminate: outlet.terminate,
         cancel() {

@@ -15,11 +15,12 @@ export interface Order {
   finish: Step | undefined;
 }
 
-export function compileOrder(select: Select, scope: Scope, plainScope: Scope): Order {
+export function compileOrder(select: Select, scope: Scope, plainScope: Scope, limits: boolean): Order {
   const keys = select.orderBy.map(({ expression }) => compileExpression(expression, scope).evaluate);
   const steps: Step[] = [];
   if (keys.length > 0) steps.push(sorter(select.orderBy.map(({ descending }) => (descending ? -1 : 1))));
-  if (select.limit) steps.push(limiter(select.limit, plainScope));
+  const limit = select.limit && limiter(select.limit, plainScope);
+  if (limit && limits) steps.push(limit);
   if (select.distinctAt) steps.push(distinct);
   return {
     keyed: (row) =>

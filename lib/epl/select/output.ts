@@ -154,7 +154,7 @@ class Batch {
   add(inserted: Frames, removed: Frames): void {
     if (this.lazy) {
       this.updates.push([inserted, removed]);
-      this.keep(this.retained + inserted.length + removed.length);
+      this.keep(this.retained + (inserted.length + removed.length || 1));
       return;
     }
     for (const collector of this.collectors) collector.update(inserted, removed, this.rows);

@@ -1,13 +1,14 @@
-import { compileAggregate } from '../aggregates';
+import { type Accumulator, type Aggregate, compileAggregate } from '../aggregates';
 import { CompileError } from '../errors';
 import { compileCondition, compileExpression } from '../expressions';
 import type { Frame, Scope, Typed } from '../expressions/scope';
 import type { CompiledSource, Compiler } from '../runtime/contracts';
+import { contains, isSubquery } from '../sources/lookup';
 import type { Call, Expression } from '../syntax/expression-tree';
 import type { Select } from '../syntax/statement-tree';
 import type { EplEvent, EventType } from '../types';
 import { compileColumns } from './columns';
-import type { Accumulator, Group, Level } from './groups';
+import type { Group, Level } from './groups';
 import { compileInsert } from './insert';
 import { compileGrouping, type Grouping } from './levels';
 import { compileOrder, type Order } from './order';
@@ -18,7 +19,7 @@ export interface Plan {
   type: EventType;
   shape: Shape;
   levels: Level[];
-  aggregates: { create(): Accumulator }[];
+  aggregates: Aggregate[];
   /** Whether anything asks for the remove stream. */
   wantsRemoved: boolean;
   /** Whether aggregates start afresh with each update. */
@@ -81,14 +82,13 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
   const orderScope: Scope = {
     ...scope,
     special(expression, inner) {
-      if (expression.kind === 'subquery' || expression.kind === 'exists') {
-        throw new CompileError('order by cannot hold a subquery', expression);
-      }
       const column = columnNamed(expression);
+      if (contains(column ?? expression, isSubquery))
+        throw new CompileError('order by cannot hold a subquery', expression);
       return column ? compileExpression(column, scope) : scope.special?.(expression, inner);
     },
   };
-  const order = compileOrder(select, orderScope, compiler.scope);
+  const order = compileOrder(select, orderScope, compiler.scope, shape !== 'total' || gathersTotals(select));
   const make = order.keyed(row);
   const passes: Plan['passes'] = (frame, group, inserted) => {
     cursor.group = group;
@@ -109,6 +109,12 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
     },
     finish: order.finish,
   };
+}
+
+/** Esper applies `limit` to a row of nothing but aggregates only where it gathers such rows. */
+function gathersTotals({ output, orderBy }: Select): boolean {
+  if (!output?.when && !output?.whenTerminated) return false;
+  return output.rows === 'all' ? orderBy.length > 0 : output.rows === 'default' || output.rows === 'first';
 }
 
 /** `istream()`, and what depends on the level of a rollup. */

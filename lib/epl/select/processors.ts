@@ -2,6 +2,7 @@
 import type { Frame } from '../expressions/scope';
 import type { Host } from '../runtime/contracts';
 import type { EplEvent } from '../types';
+import { joined } from '../windows/window';
 import { type Group, Groups, type Level } from './groups';
 import type { Plan } from './plan';
 
@@ -73,7 +74,9 @@ abstract class Ungrouped extends Aggregating {
   }
 
   protected reset(): void {
-    if (this.plan.resets) this.group = this.groups.fresh(null, []);
+    if (!this.plan.resets) return;
+    this.groups.drop(this.group);
+    this.group = this.groups.fresh(null, []);
   }
 }
 
@@ -134,9 +137,10 @@ export class GroupRows extends Grouped implements Processor {
     const touched: Group[] = [];
     this.stamp += 1;
     if (plan.resets) groups.clear();
+    if (plan.wantsRemoved) this.before(joined(inserted, removed), rows.removed);
     if (inserted.length > 0) groups.release();
-    for (const frame of inserted) groups.enter(this.touch(frame, touched, rows), frame);
-    for (const frame of removed) groups.leave(this.touch(frame, touched, rows), frame);
+    for (const frame of inserted) groups.enter(this.touch(frame, touched), frame);
+    for (const frame of removed) groups.leave(this.touch(frame, touched), frame);
     for (const group of touched) plan.produce(rows.inserted, group.frame, group, true);
   }
 
@@ -153,13 +157,17 @@ export class GroupRows extends Grouped implements Processor {
     }
   }
 
-  private touch(frame: Frame, touched: Group[], rows: Rows): Group {
+  private before(frames: Frames, rows: EplEvent[]): void {
+    const latest = new Map(frames.map((frame) => [this.keyOf(frame), frame]));
+    for (const [key, frame] of latest) this.produce(rows, frame, false, key);
+  }
+
+  private touch(frame: Frame, touched: Group[]): Group {
     const group = this.groups.of(frame);
     group.frame = frame;
     if (group.stamp !== this.stamp) {
       group.stamp = this.stamp;
       touched.push(group);
-      if (this.plan.wantsRemoved) this.plan.produce(rows.removed, frame, group, false);
     }
     return group;
   }

@@ -68,9 +68,7 @@ function usesOf(expressions: Expression[], scope: Scope, skip?: (expression: Exp
       if (isAggregate({ ...expression, links: expression.links.slice(0, 1) }))
         inside = uses.aggregates = true;
       const key =
-        first?.kind === 'property' && hidden.includes(first.name.text)
-          ? undefined
-          : pathOf(expression, scope);
+        first?.kind === 'property' && hidden.includes(first.name.text) ? undefined : useOf(expression, scope);
       if (key !== undefined && inside) uses.aggregated.add(key);
       else if (key !== undefined) uses.bare.set(key, expression);
     }
@@ -80,6 +78,14 @@ function usesOf(expressions: Expression[], scope: Scope, skip?: (expression: Exp
   };
   for (const expression of expressions) visit(expression, false, []);
   return uses;
+}
+
+/** To Esper, a method of a property is not that property: `id.length()` is no function of the key `id`. */
+function useOf(chain: ExpressionOf<'chain'>, scope: Scope): string | undefined {
+  const path = pathOf(chain, scope);
+  return path !== undefined && chain.links.some(({ kind }) => kind === 'call')
+    ? printExpression(chain)
+    : path;
 }
 
 /** The same text for `fill` and `b.fill`. Undefined for what is no property, such as a variable. */

@@ -46,6 +46,11 @@ export function contains(expression: Expression, wanted: (part: Expression) => u
   return Boolean(wanted(expression)) || childrenOf(expression).some((child) => contains(child, wanted));
 }
 
+export function isSubquery(node: Expression): boolean {
+  if (node.kind === 'in' || node.kind === 'quantified') return !Array.isArray(node.among);
+  return node.kind === 'subquery' || node.kind === 'exists';
+}
+
 export function conjunctsOf(expression: Expression | undefined): Expression[] {
   if (!expression) return [];
   if (expression.kind === 'parentheses') return conjunctsOf(expression.inner);
@@ -68,6 +73,18 @@ function sidesOf(condition: Expression): { equal: boolean; side: Expression; oth
   ];
 }
 
+/** Whether it is `property in (…)`, with a list of what is known. */
+function isListedIn(
+  condition: Expression,
+  slot: number,
+  known: (slot: number) => boolean,
+  scope: Scope,
+): boolean {
+  if (condition.kind !== 'in' || condition.negated || !Array.isArray(condition.among)) return false;
+  const reads = condition.among.flatMap((item) => [...slotsRead(item, scope)]);
+  return plainProperty(condition.operand, scope)?.slot === slot && reads.every(known);
+}
+
 export interface Constraints {
   equalities: Equality[];
   bounds: Bound[];
@@ -85,6 +102,8 @@ export function constraintsOn(
   const found: Constraints = { equalities: [], bounds: [], reads: new Set() };
   for (const condition of conditions) {
     if (contains(condition, lookBackCall)) continue;
+    if (isListedIn(condition, slot, known, scope))
+      found.bounds.push({ holds: compileCondition(condition, scope) });
     for (const { equal, side, others } of sidesOf(condition)) {
       const plain = plainProperty(side, scope);
       if (plain?.slot !== slot) continue;

@@ -1,12 +1,6 @@
-import type { Expression } from '../syntax/expression-tree';
 import type { Select } from '../syntax/statement-tree';
 import { lookBackCall } from './look-back';
-import { contains } from './lookup';
-
-function isSubquery(node: Expression): boolean {
-  if (node.kind === 'in' || node.kind === 'quantified') return !Array.isArray(node.among);
-  return node.kind === 'subquery' || node.kind === 'exists';
-}
+import { contains, isSubquery } from './lookup';
 
 /**
  * As in Esper, the `where` of one stream with no window is part of its filter. It is then indexed, follows the rules

@@ -1,3 +1,4 @@
+import { dropAccumulators, type Retainer } from '../aggregates';
 import type { Frame } from '../expressions/scope';
 import type { Value } from '../types';
 import { type Aggregation, enter, leave, type Totals } from '../windows/aggregation';
@@ -17,20 +18,19 @@ export class Groups {
     private readonly aggregation: Aggregation,
     private readonly slot: number,
     private readonly keyOf: ((frame: Frame) => unknown) | undefined,
+    /** For groups that outlast one search. */
+    private readonly host?: Retainer,
   ) {
-    if (!keyOf) this.groups.set(undefined, { totals: aggregation.create(), sample: null, members: 1 });
-  }
-
-  get size(): number {
-    return this.groups.size;
+    if (!keyOf) this.groups.set(undefined, { totals: aggregation.create(host), sample: null, members: 1 });
   }
 
   enter(frame: Frame): void {
     const key = this.keyOf?.(frame);
     let group = this.groups.get(key);
     if (!group) {
-      group = { totals: this.aggregation.create(), sample: frame[this.slot] ?? null, members: 0 };
+      group = { totals: this.aggregation.create(this.host), sample: frame[this.slot] ?? null, members: 0 };
       this.groups.set(key, group);
+      this.host?.retain(1);
     }
     group.members++;
     enter(group.totals, frame);
@@ -41,7 +41,11 @@ export class Groups {
     const group = this.groups.get(key);
     if (!group) return;
     leave(group.totals, frame);
-    if (this.keyOf && --group.members === 0) this.groups.delete(key);
+    if (!this.keyOf || --group.members > 0) return;
+    this.groups.delete(key);
+    if (!this.host) return;
+    this.host.retain(-1);
+    dropAccumulators(group.totals, this.host);
   }
 
   search(frame: Frame, visit: (frame: Frame) => boolean): boolean {

@@ -54,7 +54,7 @@ function compileQuantified(
   if (select.columns[1])
     throw new CompileError('this subquery can select only one column', select.columns[1]);
   const operand = compileExpression(node.operand, scope);
-  const rows = compileRows(select, scope, compiler);
+  const rows = compileRows(select, scope, compiler, true);
   const result = compileResult(select, rows);
   const operator = node.kind === 'quantified' ? node.operator : node.negated ? '!=' : '=';
   const all = node.kind === 'quantified' ? node.quantifier === 'all' : node.negated;
@@ -90,7 +90,7 @@ export function compileSubquery(node: Expression, scope: Scope, compiler: Compil
   }
   if (node.kind === 'chain') return compileListMethod(node, scope, compiler);
   if (node.kind !== 'exists' && node.kind !== 'subquery') return undefined;
-  const rows = compileRows(node.select, scope, compiler);
+  const rows = compileRows(node.select, scope, compiler, node.kind === 'subquery');
   const result = compileResult(node.select, rows);
   if (node.kind === 'subquery') return singleValue(rows, result);
   return { type: BOOLEAN, evaluate: (frame) => rows.search(frame, () => true) };

@@ -2,9 +2,10 @@
 import { isAggregate } from '../aggregates';
 import { CompileError } from '../errors';
 import { compileCondition, compileKey, plainProperty, slotsRead } from '../expressions';
+import { compileBoolean } from '../expressions/compile';
 import { scopesOf } from '../expressions/names';
 import type { Frame, Scope, Slot } from '../expressions/scope';
-import type { Compiler, Handle } from '../runtime/contracts';
+import type { Compiler, Handle, Host } from '../runtime/contracts';
 import { LookBack } from '../sources/look-back';
 import { conjunctsOf, constraintsOn, contains, EventIndex, lookupFor } from '../sources/lookup';
 import { compileStream, slotFor } from '../sources/stream';
@@ -74,7 +75,14 @@ function checkAggregated(select: Select, scope: Scope, slot: number): void {
   if (select.having) check(select.having);
 }
 
-export function compileRows(select: Select, outer: Scope, compiler: Compiler): Rows {
+/** Unlike a condition, it lets null through. */
+function compileNotFalse(condition: Expression, scope: Scope): Test {
+  const { evaluate } = compileBoolean(condition, scope);
+  return (frame) => evaluate(frame) !== false;
+}
+
+/** If `lenient`, an event that the indexes find is a row unless `where` is false for it: Esper lets null pass. */
+export function compileRows(select: Select, outer: Scope, compiler: Compiler, lenient = false): Rows {
   checkClauses(select);
   const stream = compileStream(select.from[0] as Stream, compiler);
   const slot = Math.max(-1, ...scopesOf(outer).flatMap(({ slots }) => slots.map((each) => each.slot))) + 1;
@@ -82,11 +90,12 @@ export function compileRows(select: Select, outer: Scope, compiler: Compiler): R
   const lookBack = new LookBack(new Map([[slot, stream]]), compiler);
   const { environment } = outer;
   const scope: Scope = { slots: [own], outer: qualifiedOnly(outer), special: lookBack.special, environment };
-  const where = select.where ? compileCondition(select.where, scope) : always;
-  const correlated =
-    select.where !== undefined && [...slotsRead(select.where, scope)].some((read) => read < slot);
   const results = select.columns.map((column) => column.expression).concat(select.having ?? []);
   const aggregated = results.some((result) => contains(result, isAggregate));
+  const compileTest = lenient && !aggregated ? compileNotFalse : compileCondition;
+  const where = select.where ? compileTest(select.where, scope) : always;
+  const correlated =
+    select.where !== undefined && [...slotsRead(select.where, scope)].some((read) => read < slot);
   const wildcard = results.every((result) => result.kind === 'wildcard');
   if (!stream.removes && (correlated || !(aggregated || wildcard))) {
     throw new CompileError(
@@ -99,10 +108,10 @@ export function compileRows(select: Select, outer: Scope, compiler: Compiler): R
 
   /** Keeps `create`'s state up to date with the stream, in each partition. */
   const follow = <State extends { update(inserted: Events, removed: Events): void } & Partial<Handle>>(
-    create: (retain: (count: number) => void) => State,
+    create: (host: Host) => State,
   ): (() => State) => {
     const local = compiler.local((host) => {
-      const state = create((count) => host.retain(count));
+      const state = create(host);
       const input = lookBack.open(slot, host.early, (inserted, removed) => state.update(inserted, removed));
       if (stream.named && !stream.views) state.update([...input.contents()], NONE);
       return { state, cancel: () => input.cancel() };
@@ -152,13 +161,11 @@ export function compileRows(select: Select, outer: Scope, compiler: Compiler): R
         return groups.search(frame, visit);
       };
     }
-    const running = follow((retain) => {
-      const groups = new Groups(aggregation, slot, keyOf);
+    const running = follow((host) => {
+      const groups = new Groups(aggregation, slot, keyOf, host);
       const update = (inserted: Events, removed: Events): void => {
-        const before = groups.size;
         for (const frame of inserted.map(frameOf)) if (where(frame)) groups.enter(frame);
         for (const frame of removed.map(frameOf)) if (where(frame)) groups.leave(frame);
-        retain(groups.size - before);
       };
       return { groups, update };
     });

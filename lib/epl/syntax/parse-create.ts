@@ -63,7 +63,12 @@ function parseSchema(cursor: Cursor): StatementBody {
 
 function parseWindow(cursor: Cursor): StatementBody {
   const name = cursor.name('a name for the window');
-  const window = { kind: 'window', name, views: parseViews(cursor), retain: parseRetain(cursor) } as const;
+  const window = {
+    kind: 'window',
+    name,
+    views: parseViews(cursor, true),
+    retain: parseRetain(cursor),
+  } as const;
   cursor.take('as');
   if (cursor.sees('(')) return { ...window, fields: cursor.parenthesized(parseField) };
   const columns = cursor.take('select') && parseColumns(cursor);

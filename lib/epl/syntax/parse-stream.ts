@@ -8,6 +8,7 @@ import type { Stream, View } from './statement-tree';
 
 const MAX_STREAMS = 32;
 const MAX_VIEWS = 32;
+const WITHOUT_PARAMETERS = ['keepall', 'lastevent', 'firstevent'];
 
 /** What follows `from`: streams joined all by commas or all by `join`. */
 export function parseStreams(cursor: Cursor): Stream[] {
@@ -74,7 +75,8 @@ export function parseRetain(cursor: Cursor): Stream['retain'] {
   return cursor.take('retain-intersection') && 'intersection';
 }
 
-export function parseViews(cursor: Cursor): View[] {
+/** `beforeFields` is for `create window W#keepall (id string)`, where the parentheses are not the window's. */
+export function parseViews(cursor: Cursor, beforeFields = false): View[] {
   const separator = cursor.sees('.') ? '.' : '#';
   const views: View[] = [];
   for (let at; (at = cursor.take(separator));) {
@@ -82,7 +84,8 @@ export function parseViews(cursor: Cursor): View[] {
       separator === '.' || cursor.peek(1).key === ':' ? cursor.name('win, std or ext').text : undefined;
     if (namespace !== undefined) cursor.expect(':');
     const name = cursor.sees('merge') ? cursor.word() : cursor.name('the name of a window');
-    const args = cursor.sees('(') ? cursor.parenthesized(parseArgument) : [];
+    const bare = beforeFields && WITHOUT_PARAMETERS.includes(name.text) && !cursor.sees('(', ')');
+    const args = cursor.sees('(') && !bare ? cursor.parenthesized(parseArgument) : [];
     views.push({ namespace, name, args, ...cursor.from(at.start) });
     if (views.length > MAX_VIEWS)
       throw new CompileError(`a stream may have at most ${MAX_VIEWS} windows`, name);

@@ -1,13 +1,20 @@
-import { compileAggregate, isAggregate, type AggregateOptions } from '../aggregates';
+import {
+  type Accumulator,
+  type Aggregate,
+  type AggregateOptions,
+  compileAggregate,
+  createAccumulators,
+  isAggregate,
+  type Retainer,
+} from '../aggregates';
 import type { Frame, Scope } from '../expressions/scope';
 
-type CompiledAggregate = NonNullable<ReturnType<typeof compileAggregate>>;
-export type Totals = ReturnType<CompiledAggregate['create']>[];
+export type Totals = Accumulator[];
 
 /** The aggregates in the expressions of a window or a subquery. They read whichever totals are `current`. */
 export class Aggregation {
   current: Totals = [];
-  private readonly aggregates: CompiledAggregate[] = [];
+  private readonly aggregates: Aggregate[] = [];
 
   constructor(
     /** What the aggregates' arguments may name. */
@@ -22,8 +29,8 @@ export class Aggregation {
     return { type: aggregate.type, evaluate: () => this.current[index]?.value() ?? null };
   };
 
-  create(): Totals {
-    return this.aggregates.map((aggregate) => aggregate.create());
+  create(host?: Retainer): Totals {
+    return createAccumulators(this.aggregates, host);
   }
 }
 

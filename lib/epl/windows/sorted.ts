@@ -4,7 +4,7 @@ import type { EplEvent, Value } from '../types';
 import type { KeyOf } from './keyed';
 import type { Period } from './period';
 import type { Timestamp } from './sliding';
-import { SortedList } from './sorted-list';
+import { SortedList } from '../sorted-list';
 import { type Events, type History, joined, NONE, Window, type WindowHost } from './window';
 
 export interface Ordering<Rank> {
@@ -87,7 +87,7 @@ export class SortWindow extends OrderedWindow<Value[]> {
   update(inserted: Events, removed: Events): void {
     const left = this.drop(removed);
     for (const event of inserted) this.add(event, this.ordering.rankOf(event));
-    while (this.list.size > this.limit) left.push(this.take(this.list.last as Entry<Value[]>));
+    while (this.list.size > this.limit) left.push(this.take(this.list.last() as Entry<Value[]>));
     this.post(inserted, left);
   }
 }
@@ -114,7 +114,8 @@ export class RankWindow extends OrderedWindow<Value[]> {
       const rank = ordering.rankOf(event);
       const before = this.latest.get(key);
       if (before) left.push(...this.drop([before]));
-      if (list.size >= this.limit && list.last && ordering.compare(list.last.rank, rank) < 0) {
+      const last = list.last();
+      if (list.size >= this.limit && last && ordering.compare(last.rank, rank) < 0) {
         left.push(event);
       } else {
         this.add(event, rank);
@@ -122,9 +123,9 @@ export class RankWindow extends OrderedWindow<Value[]> {
       }
     }
     while (list.size > this.limit) {
-      const worst = (list.last as Entry<Value[]>).rank;
+      const worst = (list.last() as Entry<Value[]>).rank;
       left.push(
-        this.take(list.firstAfter((entry) => ordering.compare(entry.rank, worst) < 0) as Entry<Value[]>),
+        this.take(list.firstFrom((entry) => ordering.compare(entry.rank, worst) >= 0) as Entry<Value[]>),
       );
     }
     this.post(inserted, left);
@@ -150,27 +151,28 @@ export class TimeOrderWindow extends OrderedWindow<number> {
   update(inserted: Events, removed: Events): void {
     const dropped = this.drop(removed);
     const now = this.host.now();
-    const oldest = this.list.first;
+    const oldest = this.list.first();
     const late: EplEvent[] = [];
     for (const event of inserted) {
       const time = this.ordering.rankOf(event);
       if (this.period.after(time) <= now) late.push(event);
       else this.add(event, time);
     }
-    if (this.list.first !== oldest) this.awaitOldest();
+    if (this.list.first() !== oldest) this.awaitOldest();
     this.post(inserted, joined(dropped, late));
   }
 
   protected override wake(): void {
     const now = this.host.now();
     const expired: EplEvent[] = [];
-    while (this.list.first && this.period.after(this.list.first.rank) <= now)
-      expired.push(this.take(this.list.first));
+    for (let entry; (entry = this.list.first()) && this.period.after(entry.rank) <= now;)
+      expired.push(this.take(entry));
     this.awaitOldest();
     this.postIfAny(NONE, expired);
   }
 
   private awaitOldest(): void {
-    if (this.list.first) this.wakeAt(this.period.after(this.list.first.rank));
+    const oldest = this.list.first();
+    if (oldest) this.wakeAt(this.period.after(oldest.rank));
   }
 }

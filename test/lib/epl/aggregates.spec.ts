@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { SortedList } from '../../../lib/epl/aggregates/sorted-list';
 import { expressionOn } from './expression-support';
 
 const ascending = (values) => values.toSorted((a, b) => a - b);
@@ -42,18 +41,5 @@ describe('EPL aggregates', () => {
   it('sums longs exactly', () => {
     const { over } = expressionOn('sum(v)', 'create schema E(v long)');
     assert.deepEqual(over([{ v: 2n ** 60n }, { v: 1 }, { v: 2 }], 2), [2n ** 60n, 2n ** 60n + 1n, 3]);
-  });
-
-  it('keeps a list sorted across its chunks', () => {
-    const values = fc.sample(fc.integer({ min: 0, max: 700 }), { seed: 5, numRuns: 3000 });
-    const list = new SortedList<number>((a, b) => a - b);
-    for (const value of values) list.add(value);
-    for (const value of [...values.slice(0, 2000), -1, 0.5, 701]) list.remove(value);
-    const expected = ascending(values.slice(2000));
-    assert.deepEqual(list.toArray(), expected);
-    assert.deepEqual(
-      [list.size, list.first(), list.at(500), list.last()],
-      [1000, expected[0], expected[500], expected[999]],
-    );
   });
 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { EventQueue } from '../../../lib/epl/windows/event-queue';
-import { SortedList } from '../../../lib/epl/windows/sorted-list';
+import { SortedList } from '../../../lib/epl/sorted-list';
 
 describe("the lists behind EPL's windows", () => {
   it('keeps a queue in step with a plain array, whatever is taken from it', () => {
@@ -24,23 +24,20 @@ describe("the lists behind EPL's windows", () => {
     fc.assert(property, { seed: 1, numRuns: 20 });
   });
 
-  it('keeps a sorted list in order across its blocks', () => {
-    const property = fc.property(
-      fc.uniqueArray(fc.integer(), { minLength: 1500, maxLength: 2000 }),
-      (numbers) => {
-        const list = new SortedList<number>((a, b) => a - b);
-        for (const number of numbers) list.add(number);
-        const unwanted = (number) => number < 0 || number % 3 === 0;
-        for (const number of numbers.filter(unwanted)) list.remove(number);
-        const model = numbers.filter((number) => !unwanted(number)).sort((a, b) => a - b);
-        assert.deepEqual(list.toArray(), model);
-        assert.deepEqual(
-          model.map((_, index) => list.at(index)),
-          model,
-        );
-        assert.deepEqual([list.first, list.last, list.size], [model[0], model.at(-1), model.length]);
-      },
+  it('keeps a list sorted across its chunks', () => {
+    const values = fc.sample(fc.integer({ min: 0, max: 700 }), { seed: 5, numRuns: 3000 });
+    const list = new SortedList<number>((a, b) => a - b);
+    for (const value of values) list.add(value);
+    for (const value of [...values.slice(0, 2000), -1, 0.5, 701]) list.remove(value);
+    const expected = values.slice(2000).sort((a, b) => a - b);
+    assert.deepEqual(list.toArray(), expected);
+    assert.equal(
+      list.firstFrom((value) => value >= 350),
+      expected.find((value) => value >= 350),
     );
-    fc.assert(property, { seed: 1, numRuns: 3 });
+    assert.deepEqual(
+      [list.size, list.first(), list.at(500), list.last()],
+      [1000, expected[0], expected[500], expected[999]],
+    );
   });
 });

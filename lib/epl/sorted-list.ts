@@ -42,6 +42,11 @@ export class SortedList<Item> {
     return this.chunks.at(-1)?.at(-1);
   }
 
+  /** The first item for which `reached` holds. It has to hold for all those after it too. */
+  firstFrom(reached: (item: Item) => boolean): Item | undefined {
+    return this.chunks.find((chunk) => reached(chunk[chunk.length - 1] as Item))?.find(reached);
+  }
+
   at(rank: number): Item | undefined {
     let rest = rank;
     for (const chunk of this.chunks) {
