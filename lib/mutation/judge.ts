@@ -43,6 +43,8 @@ export interface RunResult extends Omit<SubjectOutcome, 'runaway'> {
   outputs: number;
   /** Real time spent. */
   milliseconds: number;
+  /** Of all the worker's threads. Unlike real time, it does not grow on a busy machine. */
+  processorMilliseconds: number;
 }
 
 /** The result of a run that took its worker down. */
@@ -51,6 +53,7 @@ export function lostRun(reason: string): RunResult {
     errors: [],
     outputs: 0,
     milliseconds: 0,
+    processorMilliseconds: 0,
     work: 0,
     constraints: [],
     notes: [],
@@ -101,6 +104,7 @@ class Judge implements RunObserver {
   private monitor?: Monitor;
   private outputs = 0;
   private readonly began = performance.now();
+  private readonly usedBefore = process.cpuUsage();
 
   constructor(
     private readonly request: RunRequest,
@@ -149,6 +153,7 @@ class Judge implements RunObserver {
     const complete = runaway === undefined && !this.stopped;
     if (runaway !== undefined) this.fail('runaway', ranAway(runaway));
     if (complete) this.noteDifference(this.comparison?.advance(Infinity));
+    const { user, system } = process.cpuUsage(this.usedBefore);
     return {
       ...outcome,
       constraints: complete ? outcome.constraints : [],
@@ -157,6 +162,7 @@ class Judge implements RunObserver {
       errors: [...this.errors.values()],
       outputs: this.outputs,
       milliseconds: performance.now() - this.began,
+      processorMilliseconds: (user + system) / 1000,
     };
   }
 

@@ -14,6 +14,7 @@ export interface Headers {
   destinationPort?: number;
   sequence?: number;
   acknowledgement?: number;
+  tcpFlags?: number;
   syn?: boolean;
   ack?: boolean;
   fin?: boolean;

@@ -66,6 +66,7 @@ function readTcp(segment: DataView, length: number, into: Headers): void {
   into.sequence = segment.getUint32(4);
   into.acknowledgement = segment.getUint32(8);
   const flags = segment.getUint8(13);
+  into.tcpFlags = flags;
   into.syn = (flags & 0x02) !== 0;
   into.ack = (flags & 0x10) !== 0;
   into.fin = (flags & 0x01) !== 0;

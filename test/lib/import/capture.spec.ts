@@ -65,6 +65,7 @@ describe('importing a packet capture', () => {
           destinationPort: 22,
           sequence: 2 ** 32 - 1,
           acknowledgement: 7,
+          tcpFlags: 18,
           syn: true,
           ack: true,
           fin: false,

@@ -1,0 +1,105 @@
+// Replays the strategies on a stored record.
+import { fitnessAmong, RANDOM_SKIPPING_UNREACHED, replay, STRATEGIES } from '../../lib/mutation/strategies';
+import type { KillRow, SearchSpace, StrategyKind, Trial } from '../../lib/mutation/strategies';
+import { runnable } from '../../lib/mutation/strategies/strategy';
+import type { Sighting } from '../../lib/mutation/subject';
+import type { Cell, ScenarioRecord, SubjectRecord } from './record';
+
+export interface Contender {
+  name: string;
+  kind: StrategyKind;
+  /** What it knows of a mutant before it runs. */
+  knows(cell: Cell): Sighting | null;
+  /** Whether it pays for the run that watches values. */
+  probes?: boolean;
+}
+
+const asInThePaper = (name: 'random' | 'emt' | 'guided'): Contender => ({
+  name,
+  kind: STRATEGIES[name],
+  knows: () => null,
+});
+
+export const CONTENDERS: Contender[] = [
+  asInThePaper('random'),
+  {
+    name: 'random, skipping',
+    kind: RANDOM_SKIPPING_UNREACHED,
+    knows: ({ sighting }) => (sighting?.reached === 0 ? sighting : null),
+  },
+  asInThePaper('emt'),
+  asInThePaper('guided'),
+  {
+    name: 'informed',
+    kind: STRATEGIES.informed,
+    knows: ({ sighting }) => sighting,
+    probes: true,
+  },
+];
+
+/** What a search had spent when it found a strong mutant. */
+export interface Find {
+  /** Mutants run, with probing counted as the runs that its time would buy. */
+  runs: number;
+  milliseconds: number;
+}
+
+export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+
+/** A subject with one of its suites, or with all of them. */
+export class Landscape {
+  /** The number of mutants that can run. */
+  readonly size: number;
+  readonly strong: ReadonlySet<number>;
+  /** The mean milliseconds of a mutant that runs until a scenario kills it. */
+  readonly meanRunTime: number;
+  private readonly scenarios: ScenarioRecord[];
+  private readonly cells: Cell[][];
+  private readonly matrix: KillRow[];
+
+  constructor(
+    private readonly record: SubjectRecord,
+    suite?: string,
+  ) {
+    const inSuite = (_: unknown, at: number): boolean =>
+      suite === undefined || record.scenarios[at]?.suite === suite;
+    this.scenarios = record.scenarios.filter(inSuite);
+    this.cells = record.mutants.map(({ cells }) => cells.filter(inSuite));
+    this.matrix = this.cells.map((cells) => cells.flatMap(({ killed }, at) => (killed ? [at] : [])));
+    const mutants = runnable({ candidates: record.mutants, scenarioCount: this.scenarios.length });
+    const { isStrong } = fitnessAmong(this.matrix, this.scenarios.length);
+    this.size = mutants.length;
+    this.strong = new Set(mutants.filter((mutant) => isStrong(this.matrix[mutant] ?? [])));
+    const scenarios = [...this.scenarios.keys()];
+    this.meanRunTime = sum(mutants.map((mutant) => this.timeOf({ mutant, scenarios }))) / this.size;
+  }
+
+  get probingTime(): number {
+    return sum(this.scenarios.map(({ watchTime }) => watchTime));
+  }
+
+  /** One for each strong mutant, in the order found. */
+  search(contender: Contender, seed: number): Find[] {
+    const { kind, knows, probes } = contender;
+    const space: SearchSpace = {
+      scenarioCount: this.scenarios.length,
+      candidates: this.record.mutants.map((mutant, at) => ({
+        ...mutant,
+        sightings: this.cells[at]?.map(knows),
+      })),
+    };
+    let milliseconds = probes ? this.probingTime : 0;
+    let runs = milliseconds / this.meanRunTime;
+    return replay(kind, space, this.matrix, { seed }).flatMap((trial) => {
+      if (trial.scenarios.length > 0) runs += 1;
+      milliseconds += this.timeOf(trial, kind.wholeRows);
+      return this.strong.has(trial.mutant) ? [{ runs, milliseconds }] : [];
+    });
+  }
+
+  private timeOf({ mutant, scenarios }: Trial, wholeRow = false): number {
+    const cells = scenarios.map((scenario) => this.cells[mutant]?.[scenario] as Cell);
+    const killer = wholeRow ? -1 : cells.findIndex(({ killed }) => killed);
+    return sum(cells.slice(0, killer === -1 ? undefined : killer + 1).map(({ time }) => time));
+  }
+}

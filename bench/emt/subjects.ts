@@ -1,0 +1,90 @@
+// The case studies of Gutiérrez-Madroñal et al., with suites of the sizes that their section 4.4.1 gives, and DiaMH.
+import fs from 'node:fs';
+import path from 'node:path';
+import { describeSubject } from '../../composition';
+import type { Scenario } from '../../lib/events/event';
+import { seededRandom } from '../../lib/events/random';
+import { importFile } from '../../lib/import';
+import { readSource } from '../../lib/input/files';
+import { withScratchFolder } from '../../lib/mutation/scratch';
+import type { SubjectDescription } from '../../lib/mutation/subject';
+import { Dice } from '../epl/generator/dice';
+import { diamh } from '../support/diamh';
+import { simulateBin } from './simulators/bins';
+import { simulateTerminals } from './simulators/terminals';
+import { simulateBruteForce, simulateCongestion } from './simulators/traffic';
+
+export interface CaseStudy {
+  id: string;
+  title: string;
+  subject: SubjectDescription;
+  suites: Record<string, () => Promise<Scenario[]>>;
+}
+
+const fromRoot = (file: string): string => path.resolve(__dirname, '../../..', file);
+const queries = (file: string): SubjectDescription => describeSubject(readSource(fromRoot(file)));
+
+/** Each scenario has random numbers of its own. */
+function suite(
+  kind: string,
+  size: number,
+  make: (dice: Dice, number: number) => object[] | Promise<object[]>,
+): CaseStudy['suites'] {
+  const scenario = async (number: number): Promise<Scenario> => {
+    const lines = await make(new Dice(seededRandom(number, kind)), number);
+    return { name: `${kind}-${number}`, text: lines.map((line) => `${JSON.stringify(line)}\n`).join('') };
+  };
+  return { [kind]: () => Promise.all(Array.from({ length: size }, (_, index) => scenario(index + 1))) };
+}
+
+function imported(capture: Buffer, fields: string[]): Promise<object[]> {
+  return withScratchFolder(async (folder) => {
+    const file = path.join(folder, 'capture');
+    fs.writeFileSync(file, capture);
+    const addressed = ['timestamp', 'source', 'destination', ...fields];
+    return [...importFile(file, { channel: 'Packet', flat: true, relative: true, fields: addressed }).lines];
+  });
+}
+
+const island = queries('examples/smart-bin/alerts.epl');
+const terminal = queries('bench/emt/queries/terminal.epl');
+const bruteForce = queries('bench/emt/queries/brute-force.epl');
+const congestion = queries('bench/emt/queries/congestion.epl');
+
+export const CASE_STUDIES: CaseStudy[] = [
+  {
+    id: 'island',
+    title: 'Island',
+    subject: island,
+    suites: {
+      ...suite('simulated', 5, (dice, number) => simulateBin(dice, number, 100)),
+    },
+  },
+  {
+    id: 'terminal',
+    title: 'Terminal',
+    subject: terminal,
+    suites: {
+      ...suite('simulated', 5, (dice) => simulateTerminals(dice, dice.between(350, 370))),
+    },
+  },
+  {
+    id: 'brute-force',
+    title: 'BruteForce',
+    subject: bruteForce,
+    suites: {
+      ...suite('simulated', 1, (dice) =>
+        imported(simulateBruteForce(dice, 6917), ['sourcePort', 'destinationPort', 'tcpFlags']),
+      ),
+    },
+  },
+  {
+    id: 'congestion',
+    title: 'SnifferCongestion',
+    subject: congestion,
+    suites: {
+      ...suite('simulated', 1, (dice) => imported(simulateCongestion(dice, 133), ['icmpType'])),
+    },
+  },
+  { id: 'diamh', title: 'DiaMH', subject: diamh.subject, suites: { written: async () => diamh.scenarios } },
+];

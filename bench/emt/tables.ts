@@ -1,0 +1,150 @@
+// The paper's two kinds of table, and a summary.
+import { mannWhitneyLess } from '../support/mann-whitney';
+import { printTable } from '../support/measure';
+import { CONTENDERS, sum, type Contender, type Find, type Landscape } from './searches';
+
+const SEEDS = 30;
+const PERCENTS = [15, 30, 45, 60, 75, 90];
+const HEADLINE_PERCENT = 75;
+const NAMES = CONTENDERS.map(({ name }) => name);
+/** Each is a test of "the first does better than the second". */
+const TESTS = [
+  ['emt', 'random'],
+  ['guided', 'random'],
+  ['informed', 'random'],
+  ['informed', 'random, skipping'],
+  ['informed', 'guided'],
+] as const;
+
+/** A value for each seed of the named contender. */
+type Sample = (name: string) => number[];
+
+const mean = (values: number[]): number => sum(values) / values.length;
+const pText = (p: number): string => (p < 0.01 ? '<0.01' : p.toFixed(2));
+
+function meanAndDeviation(values: number[]): string {
+  const centre = mean(values);
+  const deviation = Math.sqrt(sum(values.map((value) => (value - centre) ** 2)) / (values.length - 1));
+  return `${centre.toFixed(1)} ± ${deviation.toFixed(1)}`;
+}
+
+/** Every contender's searches of one landscape. */
+export class Comparison {
+  private readonly searches: Map<string, Find[][]>;
+
+  constructor(
+    readonly title: string,
+    private readonly landscape: Landscape,
+  ) {
+    const searchesOf = (contender: Contender): Find[][] =>
+      Array.from({ length: SEEDS }, (_, index) => landscape.search(contender, index + 1));
+    this.searches = new Map(CONTENDERS.map((contender) => [contender.name, searchesOf(contender)]));
+  }
+
+  print(): void {
+    const { size, strong } = this.landscape;
+    console.log(`## ${this.title}\n\n${size} mutants, of which ${strong.size} are strong.\n`);
+    console.log('Per cent of all mutants run to find S% of the strong ones (less is better):\n');
+    printKind(
+      'S%',
+      (percent) => this.runsToFind(percent),
+      (percent) => this.perfectRuns(percent),
+      mannWhitneyLess,
+    );
+    console.log('Per cent of the strong mutants found after running M% of all mutants (more is better):\n');
+    const perfect = (percent: number): number =>
+      100 * Math.min(Math.floor((percent * size) / 100) / strong.size, 1);
+    printKind(
+      'M%',
+      (percent) => this.foundWithin(percent),
+      perfect,
+      (more, less) => mannWhitneyLess(less, more),
+    );
+  }
+
+  countsRow(): Record<string, string | number> {
+    const { size, strong, meanRunTime } = this.landscape;
+    const runs = this.runsToFind(HEADLINE_PERCENT);
+    const [random, perfect] = [mean(runs('random')), this.perfectRuns(HEADLINE_PERCENT)];
+    const probing = this.landscape.probingTime / meanRunTime;
+    return {
+      Suite: this.title,
+      Strong: `${strong.size} of ${size}`,
+      ...Object.fromEntries(NAMES.map((name) => [name, mean(runs(name)).toFixed(1)])),
+      'Of which probing': ((100 * probing) / size).toFixed(1),
+      Perfect: perfect.toFixed(1),
+      'Gap closed': `${Math.round((100 * (random - mean(runs('informed')))) / (random - perfect))}%`,
+      p: pText(worstP(runs)),
+    };
+  }
+
+  timesRow(): Record<string, string | number> {
+    const times = this.sample((finds) => this.findAt(finds, HEADLINE_PERCENT).milliseconds);
+    return {
+      Suite: this.title,
+      ...Object.fromEntries(NAMES.map((name) => [name, (mean(times(name)) / 1000).toFixed(2)])),
+      p: pText(worstP(times)),
+    };
+  }
+
+  private sample(measure: (finds: Find[]) => number): Sample {
+    return (name) => this.searches.get(name)?.map(measure) ?? [];
+  }
+
+  private needed(percent: number): number {
+    return Math.ceil((percent * this.landscape.strong.size) / 100);
+  }
+
+  private findAt(finds: Find[], percent: number): Find {
+    return finds[this.needed(percent) - 1] as Find;
+  }
+
+  private perfectRuns(percent: number): number {
+    return (100 * this.needed(percent)) / this.landscape.size;
+  }
+
+  private runsToFind(percent: number): Sample {
+    return this.sample((finds) => (100 * this.findAt(finds, percent).runs) / this.landscape.size);
+  }
+
+  private foundWithin(percent: number): Sample {
+    const { size, strong } = this.landscape;
+    return this.sample(
+      (finds) => (100 * finds.filter(({ runs }) => runs <= (percent * size) / 100).length) / strong.size,
+    );
+  }
+}
+
+const worstP = (costs: Sample): number =>
+  Math.max(...['random', 'guided'].map((rival) => mannWhitneyLess(costs('informed'), costs(rival))));
+
+function printKind(
+  label: string,
+  sampleAt: (percent: number) => Sample,
+  perfectAt: (percent: number) => number,
+  test: (better: number[], worse: number[]) => number,
+): void {
+  printTable([
+    [label, ...NAMES, 'Perfect', ...TESTS.map(([first, second]) => `p: ${first} v ${second}`)],
+    ...PERCENTS.map((percent) => {
+      const sample = sampleAt(percent);
+      return [
+        percent,
+        ...NAMES.map((name) => meanAndDeviation(sample(name))),
+        perfectAt(percent).toFixed(1),
+        ...TESTS.map(([first, second]) => pText(test(sample(first), sample(second)))),
+      ];
+    }),
+  ]);
+}
+
+export function printSummary(comparisons: Comparison[]): void {
+  const print = (rows: Record<string, string | number>[]): void =>
+    printTable([Object.keys(rows[0] ?? {}), ...rows.map((row) => Object.values(row))]);
+  console.log(`## Finding ${HEADLINE_PERCENT}% of the strong mutants\n`);
+  console.log('p is the larger of the two for informed against random and against guided.\n');
+  console.log('Per cent of all mutants run:\n');
+  print(comparisons.map((comparison) => comparison.countsRow()));
+  console.log('Seconds on one core:\n');
+  print(comparisons.map((comparison) => comparison.timesRow()));
+}
