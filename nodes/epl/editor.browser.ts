@@ -2,6 +2,7 @@ import {
   codeEditor,
   current,
   fillForm,
+  markFault,
   RED,
   registerNode,
   showRowsFor,
@@ -48,6 +49,7 @@ function check(node: EplNode, wait = false): void {
     $('#shakedown-epl-findings')
       .text(fault ?? node._('check.valid') + reads)
       .css('color', `var(--red-ui-text-color-${fault ? 'error' : 'success'})`);
+    markFault(form.editor, findings.error);
     if (findings.statements) form.outputs.follow(findings.statements);
     $('#node-input-eventType').trigger('change');
   };

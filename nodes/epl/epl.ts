@@ -143,7 +143,7 @@ function messageFor(RED: NodeAPI, { statement, rows, removed, time, cause }: Row
 function withPlainLongs(value: Json): Json {
   if (Array.isArray(value)) return value.map(withPlainLongs);
   if (!isJsonObject(value)) return value;
-  if (typeof value.$bigint === 'string') return value.$bigint;
+  if (typeof value.$bigint === 'string' && Object.keys(value).length === 1) return value.$bigint;
   return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, withPlainLongs(child)]));
 }
 

@@ -3,6 +3,7 @@ import type { Node, NodeAPI } from 'node-red';
 import { InputError } from '../../lib/input/input-error';
 import { parseJson } from '../../lib/input/json';
 import type { Message } from '../shared/define-node';
+import { instantReader } from '../shared/engines';
 import { shortText } from '../shared/status';
 import { typedInput } from '../shared/typed-input';
 import type { Job } from './pump';
@@ -11,6 +12,8 @@ import type { EplSettings } from './settings';
 /** One wrong time far ahead would make every event after it late. */
 const MAX_AHEAD_MS = 86_400_000;
 const MAX_DATE_MS = 8.64e15;
+/** The years 2020 to 2100 in seconds. Taken for milliseconds, they make every window a thousand times too long. */
+const LIKELY_SECONDS = { from: 1.58e9, to: 4.1e9 };
 
 export interface Reading {
   /** The types that the query waits for, and all that it knows. */
@@ -36,6 +39,8 @@ export function eventReader(
   const readTime = typedInput(RED, node, settings.time, usesEventTime ? settings.timeType : 'none');
   const timeName = settings.timeType === 'msg' ? `msg.${settings.time}` : settings.time;
 
+  let doubtsUnit = usesEventTime && settings.timeUnit !== 's';
+
   return async (msg) => {
     const now = Date.now();
     if (msg.reset !== undefined && msg.reset !== false) return { time: now, reset: true };
@@ -46,6 +51,10 @@ export function eventReader(
       throw new InputError(
         `${timeName} is ${new Date(time).toISOString()}, more than a day ahead of this computer`,
       );
+    }
+    if (doubtsUnit && Number(stamp) === time && time >= LIKELY_SECONDS.from && time < LIKELY_SECONDS.to) {
+      doubtsUnit = false;
+      node.warn(`${timeName} is ${time}, which is in 1970; if it counts seconds, say so beside "Time"`);
     }
     if (msg.tick !== undefined && msg.tick !== false) return { time };
     return {
@@ -63,6 +72,7 @@ function typeByTopic(topic: unknown, reading: Reading): string {
   if (typeof topic === 'string' && reading.known.includes(topic)) return topic;
   const [only, other] = reading.inputs;
   if (only !== undefined && other === undefined) return only;
+  if (reading.known.length === 0) throw new InputError('the query reads no events');
   const choices = reading.known.join(', ');
   throw new InputError(
     `msg.topic is ${shortText(topic)}: set it, or the node's event type, to one of ${choices}`,
@@ -95,8 +105,9 @@ function wholeMessage(msg: Message): object {
 function instantOf(stamp: unknown, unit: string, name: string): number {
   let time = NaN;
   if (types.isDate(stamp)) time = stamp.getTime();
-  else if (typeof stamp === 'string' && /^\s*\d{4}-\d\d-\d\d/.test(stamp)) time = Date.parse(stamp.trim());
-  else if (typeof stamp === 'number' || (typeof stamp === 'string' && stamp.trim() !== '')) {
+  else if (typeof stamp === 'string' && /^\s*\d{4}-\d\d-\d\d/.test(stamp)) {
+    time = instantReader().parseInstant(stamp.trim(), 'system') ?? NaN;
+  } else if (typeof stamp === 'number' || (typeof stamp === 'string' && stamp.trim() !== '')) {
     time = Math.round(Number(stamp) * (unit === 's' ? 1000 : 1));
   }
   if (Math.abs(time) <= MAX_DATE_MS) return time;

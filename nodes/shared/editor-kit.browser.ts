@@ -152,6 +152,12 @@ export interface CodeEditor {
   destroy(): void;
   /** Monaco has it; Ace does not. */
   updateOptions?(options: object): void;
+  getModel?(): object;
+}
+
+interface Monaco {
+  MarkerSeverity: { Error: number };
+  editor: { setModelMarkers(model: object, owner: string, markers: object[]): void };
 }
 
 export function codeEditor(id: string, value: string): CodeEditor {
@@ -159,6 +165,20 @@ export function codeEditor(id: string, value: string): CodeEditor {
   // Monaco's inline suggestions throw when the form closes after typing.
   editor.updateOptions?.({ minimap: { enabled: false }, inlineSuggest: { enabled: false } });
   return editor;
+}
+
+/** Underlines the word at a fault's place, or takes the mark away. Only Monaco can. */
+export function markFault(
+  editor: CodeEditor,
+  fault?: { reason: string; line?: number; column?: number },
+): void {
+  const { monaco } = window as { monaco?: Monaco };
+  const model = editor.getModel?.();
+  if (!monaco || !model) return;
+  const { reason: message, line, column } = fault ?? {};
+  const place = { startLineNumber: line, startColumn: column, endLineNumber: line, endColumn: column };
+  const markers = line ? [{ ...place, message, severity: monaco.MarkerSeverity.Error }] : [];
+  monaco.editor.setModelMarkers(model, 'shakedown', markers);
 }
 
 /** Gives a code editor the height that the form's other rows leave. */

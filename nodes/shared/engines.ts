@@ -10,5 +10,7 @@ export const ruleTemplates = (): typeof import('../../lib/spec/templates') =>
   load('../../lib/spec/templates') as typeof import('../../lib/spec/templates');
 export const scenarioReader = (): typeof import('../../lib/events/scenario') =>
   load('../../lib/events/scenario') as typeof import('../../lib/events/scenario');
+export const instantReader = (): typeof import('../../lib/events/instant') =>
+  load('../../lib/events/instant') as typeof import('../../lib/events/instant');
 export const eplEngine = (): typeof import('../../lib/epl/embed') =>
   load('../../lib/epl/embed') as typeof import('../../lib/epl/embed');

@@ -42,6 +42,20 @@ describe('the epl node', () => {
     await until(() => statusOf('epl').fill === 'green' && statusOf('epl').shape === 'dot');
   });
 
+  it('needs no schema, and warns once of what is no number or never comes', async () => {
+    const got = await start('select avg(temp), max(Temp) as top from Room#time(5 min)');
+    send(...[20, '22', 'n/a', NaN, null, ' 27 '].map((temp) => ({ payload: { temp } })));
+    await until(() => got.out.length === 6);
+    assert.deepEqual(
+      payloads(got.out),
+      [20, 21, 21, 21, 21, 23].map((mean) => ({ 'avg(temp)': mean, top: null })),
+    );
+    const [misspelt, text, ...more] = loggedWarnings().filter((line) => line.startsWith('query:'));
+    assert.match(misspelt, /^query:1:23: .*'Temp'.*temp/);
+    assert.match(text, /^query:1:12: "n\/a" is not a number/);
+    assert.deepEqual(more, []);
+  });
+
   it('gives each chosen statement an output, and knows types by topic', async () => {
     const query = "@name('a') select x from A; @name('b') select x from B; @name('c') select x from A";
     const got = await start(query, { statements: ['b', 'a'] });
@@ -78,6 +92,15 @@ describe('the epl node', () => {
         [120_000, [{ n: 3 }]],
       ],
     );
+  });
+
+  it('doubts a time that looks like seconds, and refuses a day that does not exist', async () => {
+    const got = await start('select * from R', { clock: 'event' });
+    send(at(1_700_000_000), at(1_700_000_001), at('2024-02-31T00:00:00Z'), at('2024-02-29 12:00'));
+    await until(() => got.out.length === 3 && got.errors.length === 1);
+    assert.equal(got.out[2].time, new Date(2024, 1, 29, 12).getTime());
+    assert.match(got.errors[0], /2024-02-31/);
+    assert.equal(loggedWarnings().filter((text) => /if it counts seconds/.test(text)).length, 1);
   });
 
   for (const [late, times, errors] of [
@@ -138,6 +161,7 @@ describe('the epl node', () => {
     assert.deepEqual([warnings.length, got.errors], [1, []]);
     events(20);
     await until(() => got.errors.length > 0);
+    assert.match(got.errors[0], /query:1:1: statement-1: skipped an event: the limit of 100/);
     got.out.length = 0;
     send({ reset: true }, { payload: 1 });
     await until(() => got.out.at(-1)?.payload.n === 1);

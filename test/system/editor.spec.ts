@@ -249,7 +249,7 @@ describe('the nodes in the editor', () => {
     const saved = () =>
       page.evaluate(() => {
         const node = RED.nodes.filterNodes({}).find(({ name }) => name === 'too warm?');
-        const wired = RED.nodes.filterLinks({ source: node }).map(({ sourcePort }) => sourcePort);
+        const wired = RED.nodes.filterLinks({ source: node }).map(({ sourcePort }) => +sourcePort);
         return [node.statements, node.outputs, wired, node.valid];
       });
     const retype = async (name, text) => {
@@ -288,6 +288,7 @@ describe('the nodes in the editor', () => {
 
     await retype('too warm?', 'select *\nfrom A where a == 1');
     await findings('Line 2, column 16: EPL compares with "="');
+    await page.waitForSelector('#shakedown-epl-editor .squiggly-error');
     await page.selectOption('#node-input-clock', 'event');
     await type('#node-input-maxRetained', 'lots');
     await flagged('#node-input-maxRetained');

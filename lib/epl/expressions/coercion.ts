@@ -47,9 +47,10 @@ function fitted(
   return mapped(type, operand, (value) => read(value) ?? reject(value));
 }
 
-/** An untyped operand stays untyped, but gives only numbers. */
+/** An untyped operand stays untyped, but gives only numbers. One NaN, as from a failed sensor, would spoil a sum for good. */
 export function asNumber(operand: Typed, at: Span, scope: Scope): Typed {
-  return isNumeric(operand.type) ? operand : fitted(operand, UNTYPED, numberFrom, 'a number', at, scope);
+  const read = (value: Value): Numeric | undefined => (Number.isNaN(value) ? undefined : numberFrom(value));
+  return isNumeric(operand.type) ? operand : fitted(operand, UNTYPED, read, 'a number', at, scope);
 }
 
 export function asBoolean(operand: Typed, at: Span, scope: Scope): Typed {

@@ -264,7 +264,7 @@ export class Dispatcher {
     for (const statement of full) {
       const limit = `the limit of ${limits.spell(this.maxRetained)} retained events, groups and partial matches`;
       const message = `skipped an event: ${limit} is reached, and it keeps ${limits.spell(statement.retained)}`;
-      this.reporter.error(`${statement.info.name} ${message}`, statement.at, statement);
+      this.reporter.error(message, statement.at, statement);
     }
     return found.filter(({ instance }) => !full.has(instance.statement));
   }
