@@ -5,6 +5,7 @@ import { UnsoundOriginal } from '../lib/mutation/baseline';
 import { addCheckCommand } from './check';
 import { applyConfig, CONFIG_FILE } from './config';
 import { EXIT } from './exit-codes';
+import { addGenerateCommand } from './generate';
 import { addImportCommand } from './import';
 import { addInitCommand } from './init';
 import { addMonitorCommand } from './monitor';
@@ -22,6 +23,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addCheckCommand,
   addMonitorCommand,
   addImportCommand,
+  addGenerateCommand,
 ];
 
 const program = new Command('shakedown')

@@ -21,6 +21,9 @@ export interface PoolOptions {
   signal?: AbortSignal;
 }
 
+/** A subject that lacks the method answers undefined. */
+type Answer<Method> = Method extends () => infer Result ? Result : undefined;
+
 interface Slot {
   child?: Child;
 }
@@ -45,7 +48,7 @@ export class WorkerPool {
     options.signal?.addEventListener('abort', this.abort);
   }
 
-  ask<Asked extends Question>(question: Asked): Promise<ReturnType<Subject[Asked]>> {
+  ask<Asked extends Question>(question: Asked): Promise<Answer<Subject[Asked]>> {
     return this.withChild((child) => child.call({ type: 'ask', question }));
   }
 

@@ -28,7 +28,7 @@ export function serve(openSubject: OpenSubject): void {
   async function perform(job: Job): Promise<unknown> {
     if (job.type === 'open') return open(job.setup);
     const context = session as Session;
-    if (job.type === 'ask') return context.subject[job.question]();
+    if (job.type === 'ask') return context.subject[job.question]?.();
     if (job.type === 'memory') return memoryAfterCollection();
     return context.watchdog.watch(job.stallLimit, () => judgeRun(job.request, context));
   }

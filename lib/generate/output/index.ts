@@ -1,0 +1,37 @@
+import type { Generation } from '../generation';
+import { csvText } from './csv';
+import type { Format } from './formats';
+import { jsonText } from './json';
+import { scenarioLines, type Timing } from './scenario';
+import { xmlText } from './xml';
+
+const CHUNK_LENGTH = 64 * 1024;
+
+const WRITERS: Record<
+  Format,
+  (generation: Generation, timing: Timing, endless: boolean) => Iterable<string>
+> = {
+  json: jsonText,
+  csv: csvText,
+  xml: xmlText,
+  *scenario(generation, timing, endless) {
+    for (const line of scenarioLines(generation, timing, endless)) yield `${JSON.stringify(line)}\n`;
+  },
+};
+
+/** The events as text, in pieces of a size that suits a stream. */
+export function* generatedText(
+  generation: Generation,
+  format: Format,
+  timing: Timing = {},
+  endless = false,
+): Generator<string> {
+  let chunk = '';
+  for (const piece of WRITERS[format](generation, timing, endless)) {
+    chunk += piece;
+    if (chunk.length < CHUNK_LENGTH) continue;
+    yield chunk;
+    chunk = '';
+  }
+  yield chunk;
+}

@@ -1,0 +1,45 @@
+import { isJsonObject, type Json } from '../../input/json';
+import type { Generation } from '../generation';
+
+/** JSON in which a Long stands as a number, with every digit. */
+export function plainJson(value: Json): string {
+  const text = JSON.stringify(value);
+  // Inside a string the quote marks would be escaped, so this matches only the tag.
+  return text.includes('$bigint') ? text.replace(/\{"\$bigint":"(-?\d+)"\}/g, '$1') : text;
+}
+
+/** The text of a cell or an element. */
+export const plainText = (value: Json): string => (typeof value === 'string' ? value : plainJson(value));
+
+export const isRecord = (value: Json | undefined): value is Record<string, Json> =>
+  isJsonObject(value) && !Object.hasOwn(value, '$bigint');
+
+/** One object, keyed by block. */
+export function* jsonText(generation: Generation): Generator<string> {
+  yield '{';
+  for (const [index, block] of generation.blocks.entries()) {
+    yield `${index > 0 ? ',' : ''}\n  ${JSON.stringify(block.name)}: `;
+    if (block.kind === 'text') yield blockText(block.text);
+    else if (block.kind === 'header') yield plainJson(generation.headerOf(block));
+    else {
+      let separator = '';
+      yield '[';
+      for (const event of generation.eventsOf(block)) {
+        yield `${separator}\n    ${plainJson(event)}`;
+        separator = ',';
+      }
+      yield '\n  ]';
+    }
+  }
+  yield '\n}\n';
+}
+
+/** IoT-TEG puts a block's text between braces. Text that would not be JSON there becomes a string. */
+function blockText(text: string): string {
+  try {
+    JSON.parse(`{${text}}`);
+    return `{${text}}`;
+  } catch {
+    return JSON.stringify(text);
+  }
+}

@@ -1,0 +1,50 @@
+import Ajv, { type Options, type ValidateFunction } from 'ajv';
+import Ajv2020 from 'ajv/dist/2020';
+import { RE2JS } from 're2js';
+import type { Source } from '../../input/files';
+import { InputError, messageOf } from '../../input/input-error';
+import { placeInJson, type Json, type JsonObject, type JsonPath } from '../../input/json';
+
+/** A pattern on an engine whose time is linear in the text, so that no schema stalls its host. */
+export function linearRegExp(pattern: string): { test(text: string): boolean } {
+  const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
+  // Ajv tells patterns apart by their text.
+  const regExp = { test: (text: string) => compiled.matcher(text).find(), toString: () => pattern };
+  return regExp;
+}
+
+export const pathOfPointer = (pointer: string): JsonPath =>
+  pointer
+    .split('/')
+    .slice(1)
+    .map((part) => (/^\d+$/.test(part) ? Number(part) : part.replaceAll('~1', '/').replaceAll('~0', '~')));
+
+const OPTIONS: Options = {
+  strict: false,
+  logger: false,
+  validateFormats: false,
+  multipleOfPrecision: 6,
+  code: { regExp: Object.assign(linearRegExp, { code: 'linearRegExp' }) },
+};
+
+/** Throws, with its place, at the first thing that JSON Schema forbids. */
+export function checkedCompiler({ $schema, ...schema }: JsonObject, source: Source): () => ValidateFunction {
+  const isRecent =
+    $schema === undefined ? source.text.includes('"prefixItems"') : /2020-12/.test(String($schema));
+  const ajv = isRecent ? new Ajv2020(OPTIONS) : new Ajv(OPTIONS);
+  if (!ajv.validateSchema(schema)) {
+    const [{ instancePath = '', message = '', params = {} } = {}] = ajv.errors ?? [];
+    const path = pathOfPointer(instancePath);
+    const allowed = (params.allowedValues as Json[] | undefined)?.join(', ');
+    const reason = `"${path.join('.')}" ${allowed ? `must be one of ${allowed}` : message}`;
+    throw new InputError(`not a valid JSON Schema: ${reason}`, placeInJson(source, path));
+  }
+  return () => {
+    try {
+      // Draft 4 calls $id "id", which Ajv refuses.
+      return ajv.compile({ ...schema, id: undefined });
+    } catch (error) {
+      throw new InputError(`not a valid JSON Schema: ${messageOf(error)}`, placeInJson(source, []));
+    }
+  };
+}
