@@ -8,6 +8,7 @@ import type { Rows } from './rows';
 export type Answer = { error: true; message: string } | ({ error?: undefined } & Rows);
 
 const PATIENCE_MS = 60_000;
+const SILENCE: Answer = { expected: [], runtimeErrors: ['stopped: no answer in time'] };
 
 /** Asks Esper, and keeps each answer in a file named by the question. The JVM starts at the first new question. */
 export class Oracle {
@@ -20,12 +21,9 @@ export class Oracle {
     this.java ??= startJava('Oracle', ['-XX:TieredStopAtLevel=1']);
     const answer = await Promise.race([
       this.java.ask<Answer>({ epl, scenario }),
-      delay(PATIENCE_MS, undefined, { ref: false }),
+      delay(PATIENCE_MS, SILENCE, { ref: false }),
     ]);
-    if (!answer) {
-      this.stop();
-      return { expected: [], runtimeErrors: ['stopped: no answer in time'] };
-    }
+    if (answer === SILENCE) this.stop();
     fs.mkdirSync(this.folder, { recursive: true });
     fs.writeFileSync(file, JSON.stringify(answer));
     return answer;

@@ -47,7 +47,7 @@ export function compileBoundary(
       };
     }
     case 'pattern': {
-      const pattern = compilePattern(condition.pattern, compiler);
+      const pattern = compilePattern(condition.pattern, compiler, true);
       const tags = pattern.type.properties;
       return {
         tags,

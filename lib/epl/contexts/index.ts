@@ -58,7 +58,9 @@ function compileTemporal(
 ): Kind {
   const { dispatcher } = partitions;
   const { overlapping } = definition;
-  const start = compileBoundary(definition.start, compiler, dispatcher);
+  // As in Esper, a partition that may overlap others always sees the events that began it.
+  const opening = overlapping && definition.start.kind === 'pattern' ? { ...definition.start, inclusive: true } : definition.start;
+  const start = compileBoundary(opening, compiler, dispatcher);
   const end =
     definition.end && compileBoundary(definition.end, seeing(start.tags, compiler, dispatcher), dispatcher);
   const immediate = definition.start.kind === 'now';

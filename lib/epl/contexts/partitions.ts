@@ -36,10 +36,11 @@ export class Partitions {
     return this.dispatcher.channel ? [[this.dispatcher.channel.type, event]] : [];
   }
 
-  begin(host: Host, given: Partition, causes: Cause[], end?: Boundary, ended?: () => void): void {
+  begin(host: Host, given: Omit<Partition, 'id'>, causes: Cause[], end?: Boundary, ended?: () => void): void {
     const { dispatcher } = this;
     const partition = {
       ...given,
+      id: this.count,
       properties: { name: this.name, id: this.count++, ...given.properties } as EplEvent,
     };
     const instances = this.members.map((member) => new Instance(dispatcher, member, partition));

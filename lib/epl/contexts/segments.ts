@@ -1,7 +1,7 @@
 // Contexts that divide the events of a type: by key, or into categories.
 import { CompileError } from '../errors';
-import { compileExpression, keyOf } from '../expressions';
-import type { Slot } from '../expressions/scope';
+import { compileExpression, groupingValue, keyOf, keyOfValue } from '../expressions';
+import type { Slot, Typed } from '../expressions/scope';
 import type { CompiledFilter, Compiler, FilterKey } from '../runtime/contracts';
 import { allOf } from '../runtime/filters';
 import type { Expression, Span } from '../syntax/expression-tree';
@@ -62,7 +62,7 @@ export function compileKeyed(
             if (known.has(key)) return;
             known.add(key);
             const partition = {
-              properties: Object.fromEntries(values.map((value, index) => [`key${index + 1}`, value])),
+              properties: Object.fromEntries(readers.map(({ evaluate }, index) => [`key${index + 1}`, evaluate([event])])),
               narrow: (other: CompiledFilter) => narrow(other, values),
             };
             partitions.begin(host, partition, partitions.causeOf(event), end, () => known.delete(key));
@@ -147,13 +147,13 @@ function keyReader(
   expression: Expression,
   own: Slot,
   compiler: Compiler,
-): { type: EplType; property: string; read(event: EplEvent): Value } {
-  const { type, evaluate } = compileExpression(expression, { ...compiler.scope, slots: [own] });
-  const plain = type.kind !== 'array' && type.kind !== 'event';
+): Typed & { property: string; read(event: EplEvent): Value } {
+  const typed = compileExpression(expression, { ...compiler.scope, slots: [own] });
+  const grouped = groupingValue(typed);
   return {
-    type,
+    ...typed,
     property: `key ${printExpression(expression)}`,
-    read: (event) => (plain ? evaluate([event]) : (keyOf([evaluate([event])]) as Value)),
+    read: (event) => keyOfValue(grouped([event])),
   };
 }
 

@@ -51,7 +51,7 @@ export function plainProperty(
 }
 
 /** Untyped '7' and 7 are one group, but '007' is a name and stays apart. */
-function groupingValue({ type, evaluate }: Typed): (frame: Frame) => Value {
+export function groupingValue({ type, evaluate }: Typed): (frame: Frame) => Value {
   if (type.kind !== 'untyped') return evaluate;
   return (frame) => {
     const value = evaluate(frame);

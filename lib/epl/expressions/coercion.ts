@@ -103,8 +103,8 @@ export function widened(operand: Typed, type: EplType): Typed {
 export function exactly(kind: NumericKind, value: Value): Numeric | undefined {
   const number = numberFrom(value);
   if (number === undefined) return undefined;
-  // A `float` keeps the digits that it came with, so that 21.3 does not come out as 21.299999237.
-  if (kind === 'double' || kind === 'float') return Number(number);
+  if (kind === 'double') return Number(number);
+  if (kind === 'float') return Math.fround(Number(number));
   if (typeof number === 'bigint') return kind === 'long' ? number : undefined;
   if (kind === 'int') return number === (number | 0) ? number | 0 : undefined;
   if (isWhole(number)) return number + 0;

@@ -1,4 +1,4 @@
-export { compileKey, keyReader, plainProperty, slotsRead } from './analysis';
+export { compileKey, groupingValue, keyReader, plainProperty, slotsRead } from './analysis';
 export { asKind, asNumber, asSortable, converter } from './coercion';
 export { comparer, type Comparer } from './comparison';
 export { compileCondition, compileExpression } from './compile';

@@ -8,7 +8,8 @@ import { compileExpression } from './compile';
 import type { Scope, Typed } from './scope';
 import { BOOLEAN, commonType, constantOf, derived, mapped } from './typing';
 
-export function compileRange(range: ExpressionOf<'range'>, scope: Scope): Typed {
+/** In a filter that Esper has `indexed`, both ends always count. */
+export function compileRange(range: ExpressionOf<'range'>, scope: Scope, indexed = false): Typed {
   const { negated, operatorAt: at } = range;
   const operand = compileExpression(range.operand, scope);
   const [low, high] = [compileExpression(range.low, scope), compileExpression(range.high, scope)];
@@ -18,11 +19,11 @@ export function compileRange(range: ExpressionOf<'range'>, scope: Scope): Typed 
   const reversed = comparer('>', bounds, bounds, at, scope);
   const above = comparer(range.lowClosed ? '>=' : '>', operand.type, bounds, at, scope);
   const below = comparer(range.highClosed ? '<=' : '<', operand.type, bounds, at, scope);
-  const isText = operand.type.kind === 'string';
+  const strict = indexed || operand.type.kind === 'string';
   const atLow = comparer('<=', operand.type, bounds, at, scope);
   // For numbers the lower end decides, so that 7 is in [7:7).
   const within = (value: Value, from: Value, to: Value): boolean | null =>
-    above(value, from) && (below(value, to) || (!isText && atLow(value, from)));
+    above(value, from) && (below(value, to) || (!strict && atLow(value, from)));
   // Esper's logic here has two values: a null operand is in no range and outside none.
   return derived(BOOLEAN, [operand, low, high], (frame) => {
     const value = operand.evaluate(frame);
@@ -71,14 +72,15 @@ function comparerOf(
   return comparer(operator, left, allText ? { kind: 'string' } : type, at, scope);
 }
 
-export function compileIn(node: ExpressionOf<'in'>, among: Expression[], scope: Scope): Typed {
+/** In a filter that Esper has `indexed`, a null among the candidates is passed over. */
+export function compileIn(node: ExpressionOf<'in'>, among: Expression[], scope: Scope, indexed = false): Typed {
   const { negated, operatorAt: at } = node;
   const operand = compileExpression(node.operand, scope);
   const candidates = candidatesOf(operand, among, at, scope);
   const { items, type, valuesIn } = candidates;
   if (items.every(({ constant }) => constant) && ['string', 'int', 'long'].includes(type.kind)) {
     const set = new Set(valuesIn([]));
-    const otherwise = set.has(null) ? null : negated;
+    const otherwise = set.has(null) && !indexed ? null : negated;
     return mapped(BOOLEAN, operand, (value) => (set.has(value) ? !negated : otherwise));
   }
   const equal = comparerOf('=', operand, candidates, at, scope);
@@ -96,7 +98,7 @@ export function compileIn(node: ExpressionOf<'in'>, among: Expression[], scope: 
         else if (equal(value, candidate)) return !negated;
       }
     }
-    return unknown ? null : negated;
+    return unknown && !indexed ? null : negated;
   });
 }
 

@@ -27,12 +27,15 @@ interface Planning {
   compiler: Compiler;
   tags: Tags;
   filters: PatternFilter[];
+  /** Whether this part carries on a partial match, and does so only once. */
+  continues: boolean;
 }
 
-export function compilePattern(pattern: Pattern, compiler: Compiler): CompiledPattern {
+/** As in Esper, a match that is there as the pattern starts is lost, except in a context. */
+export function compilePattern(pattern: Pattern, compiler: Compiler, matchesAtStart = compiler.context !== undefined): CompiledPattern {
   const tags = new Tags(pattern, compiler.scope);
   const filters: PatternFilter[] = [];
-  const plan = planOf(pattern, { compiler, tags, filters });
+  const plan = planOf(pattern, { compiler, tags, filters, continues: false });
   const Kind = needsPrecedence(filters) ? OrderedRun : Run;
   const { all } = tags;
   const build = recordBuilder(all.map((tag) => tag.name));
@@ -40,26 +43,27 @@ export function compilePattern(pattern: Pattern, compiler: Compiler): CompiledPa
   return {
     type: { name: 'pattern', properties, supertypes: [], open: false },
     open: (host, update) =>
-      launch(plan, new Kind(host), tags.emptyFrame(), (match) => update([build(match)], NONE)),
+      launch(plan, new Kind(host), tags.emptyFrame(), matchesAtStart, (match) => update([build(match)], NONE)),
   };
 }
 
 const NONE: readonly never[] = [];
 
-function launch(plan: Plan, run: Run, frame: Frame, deliver: (match: Frame) => void): Handle {
-  let cancelled = false;
+function launch(plan: Plan, run: Run, frame: Frame, matchesAtStart: boolean, deliver: (match: Frame) => void): Handle {
+  let heard = matchesAtStart;
   const root: Parent = {
     repeats: false,
     matched(_from, match) {
-      if (!cancelled) deliver(match);
+      if (heard) deliver(match);
     },
     failed: (from) => from.stop(),
   };
   const top = plan(run, root);
   top.start(frame);
+  heard = true;
   return {
     cancel() {
-      cancelled = true;
+      heard = false;
       top.stop();
       for (const timer of run.lingering) timer.cancel();
       run.lingering.clear();
@@ -70,7 +74,7 @@ function launch(plan: Plan, run: Run, frame: Frame, deliver: (match: Frame) => v
 /** Parts are compiled before what encloses them and from left to right, which decides the tags that each can see. */
 function planOf(pattern: Pattern, planning: Planning): Plan {
   const { compiler, tags } = planning;
-  const part = (inner: Pattern): Plan => planOf(inner, planning);
+  const part = (inner: Pattern, continues = planning.continues): Plan => planOf(inner, { ...planning, continues });
   switch (pattern.kind) {
     case 'parentheses':
       return part(pattern.inner);
@@ -81,11 +85,11 @@ function planOf(pattern: Pattern, planning: Planning): Plan {
       return (run, parent) => new AwaitTime(run, parent, dueAt);
     }
     case 'every': {
-      const body = part(pattern.body);
+      const body = part(pattern.body, false);
       return (run, parent) => new Every(run, parent, body);
     }
     case 'every-distinct': {
-      const body = part(pattern.body);
+      const body = part(pattern.body, false);
       const distinctness = compileDistinctness(pattern, tags.scope(tags.within(pattern.body)));
       return (run, parent) => new EveryDistinct(run, parent, body, distinctness);
     }
@@ -95,14 +99,14 @@ function planOf(pattern: Pattern, planning: Planning): Plan {
     }
     case 'and':
     case 'or': {
-      const operands = pattern.operands.map(part);
+      const operands = pattern.operands.map((operand) => part(operand));
       const Junction = pattern.kind === 'and' ? And : Or;
       return (run, parent) => new Junction(run, parent, operands);
     }
     case 'followed-by': {
       const steps = pattern.operands.map((operand, position) => {
         const limit = pattern.limits[position - 1];
-        return { plan: part(operand), limit: limit && compileLimit(limit, compiler.scope) };
+        return { plan: part(operand, planning.continues || position > 0), limit: limit && compileLimit(limit, compiler.scope) };
       });
       return (run, parent) => new FollowedBy(run, parent, steps);
     }
@@ -115,10 +119,10 @@ function planOf(pattern: Pattern, planning: Planning): Plan {
       return (run, parent) => new Guard(run, parent, body, conditions);
     }
     case 'repeat': {
-      const body = part(pattern.body);
+      const body = part(pattern.body, planning.continues && pattern.high !== undefined);
       const repeated = tags.within(pattern.body);
       for (const tag of repeated) tag.repeated = true;
-      const until = pattern.until && part(pattern.until);
+      const until = pattern.until && part(pattern.until, true);
       const bounds = compileBounds(pattern, tags.scope());
       const repetition = { body, until, bounds, slots: repeated.map((tag) => tag.slot), at: pattern };
       return (run, parent) => new Repeat(run, parent, repetition);
@@ -126,7 +130,7 @@ function planOf(pattern: Pattern, planning: Planning): Plan {
   }
 }
 
-function planFilter(pattern: Pattern & { kind: 'filter' }, { compiler, tags, filters }: Planning): Plan {
+function planFilter(pattern: Pattern & { kind: 'filter' }, { compiler, tags, filters, continues }: Planning): Plan {
   const event = compiler.eventType(pattern.filter.type);
   const name = pattern.tag?.text;
   const own: Slot = {
@@ -136,7 +140,7 @@ function planFilter(pattern: Pattern & { kind: 'filter' }, { compiler, tags, fil
     implicit: true,
   };
   const earlier = tags.scope(tags.all.filter((tag) => tag.name !== name));
-  const compiled = compiler.filter(pattern.filter, own, earlier);
+  const compiled = { ...compiler.filter(pattern.filter, own, earlier), continues };
   const filter = { compiled, type: event, terms: termsOf(pattern.filter.conditions, own, earlier) };
   filters.push(filter);
   const slot = pattern.tag && tags.declare(pattern.tag, event).slot;

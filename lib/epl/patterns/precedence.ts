@@ -2,6 +2,7 @@
 // side of an `or`, `and not` or `until` wins. In Esper it falls out of a tree of indexes, whose shape is kept here.
 import { compareValues, keyOf } from '../expressions';
 import type { Frame } from '../expressions/scope';
+import { bucketOf, javaHash } from '../java-hash';
 import type { EventType, Value } from '../types';
 import type { Term } from './terms';
 
@@ -30,7 +31,7 @@ export class Place {
       const { children } = place;
       const known = remaining.findIndex(({ term }) => children?.has(term.index));
       for (const { term, values } of remaining.splice(Math.max(known, 0), 1)) {
-        place = place.child(term.index, []).child(keyOf(values), rankOf(term.operator, values));
+        place = place.child(term.index, []).child(keyOf(values), rankOf(term, values));
       }
     }
     return place;
@@ -62,18 +63,9 @@ export class Place {
 }
 
 /** Thresholds and ranges are gone through in ascending order, and `!=` in that of a small Java hash table. */
-function rankOf(operator: string, values: Value[]): Value[] {
-  if (operator === '!=' || operator === 'is not') return values.map(bucketOf);
+function rankOf({ operator, kind }: Term, values: Value[]): Value[] {
+  if (operator === '!=' || operator === 'is not') return values.map((value) => bucketOf(javaHash(value, kind)));
   return /[<>[(]/.test(operator) ? values.toSorted(compareValues) : [];
-}
-
-function bucketOf(value: Value): number {
-  let hash = typeof value === 'number' ? value | 0 : 0;
-  if (typeof value === 'string') {
-    for (let index = 0; index < value.length; index++)
-      hash = (Math.imul(hash, 31) + value.charCodeAt(index)) | 0;
-  }
-  return (hash ^ (hash >>> 16)) & 15;
 }
 
 export interface Filed {

@@ -3,12 +3,14 @@ import { compileExpression, slotsRead } from '../expressions';
 import type { Frame, Scope, Slot } from '../expressions/scope';
 import type { Expression } from '../syntax/expression-tree';
 import { printExpression } from '../syntax/print';
-import type { Value } from '../types';
+import type { EplType, Value } from '../types';
 
 export interface Term {
   /** Terms that test the same thing with the same operator share an index. */
   index: string;
   operator: string;
+  /** The type of what it tests. */
+  kind: EplType['kind'];
   /** What it is compared with. */
   values(tags: Frame): Value[];
   /** Whether those depend on earlier tags. */
@@ -20,7 +22,7 @@ const OPERATORS =
   '=|is|in|in()|in[)|in(]|in[]|<|<=|>=|>|not in[]|not in(]|not in[)|not in()|not in|!=|is not'.split('|');
 const MIRRORED: Partial<Record<string, string>> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
 /** Stands for all the conditions that have no index. */
-const OTHER: Term = { index: '', operator: '', values: () => [], varies: false };
+const OTHER: Term = { index: '', operator: '', kind: 'null', values: () => [], varies: false };
 
 interface Reading {
   subject: Expression;
@@ -40,7 +42,8 @@ export function termsOf(conditions: Expression[], own: Slot, tags: Scope): Term[
     const varies = reads.some((slots) => slots.size > 0);
     if (!varies && !compiled.every(({ constant }) => constant)) return [];
     const index = `${unqualified(printExpression(subject), own)} ${operator}`;
-    return [{ index, operator, values: (frame) => compiled.map(({ evaluate }) => evaluate(frame)), varies }];
+    const { kind } = compileExpression(subject, scope).type;
+    return [{ index, operator, kind, values: (frame) => compiled.map(({ evaluate }) => evaluate(frame)), varies }];
   };
   const all = conditions.flatMap(conjuncts);
   const terms = all.flatMap((condition) => readingsOf(condition).flatMap(termOf).slice(0, 1));

@@ -28,6 +28,8 @@ export interface CompiledFilter {
   keys: FilterKey[];
   /** The other conditions. */
   rest: ((frame: Frame) => boolean) | undefined;
+  /** It carries on a partial match, so its event is let in even at the limit on retained state. */
+  continues?: boolean;
 }
 
 /** The engine, as one statement in one partition sees it. Callbacks run with that statement and partition current. */

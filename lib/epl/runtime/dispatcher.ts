@@ -90,7 +90,7 @@ export class Dispatcher {
     const own = found.filter(
       ({ instance }) => instance.partition === partition && instance.statement !== current?.statement,
     );
-    this.run(own.sort(byEventOrder), event);
+    this.run(own.sort(byReplayOrder), event);
     this.current = current;
   }
 
@@ -153,8 +153,10 @@ export class Dispatcher {
     try {
       this.time = time;
       const due = taken ?? this.scheduler.takeDue(time);
+      const ceiling = Math.max(this.retained, this.maxRetained * limits.RETAINED_STOP_SHARE);
       this.run(due.length > 1 ? due.sort(byTimerOrder) : due, NO_EVENT);
       this.settle();
+      if (this.retained > ceiling) this.stopOverfull(due);
     } finally {
       this.busy = false;
     }
@@ -237,7 +239,7 @@ export class Dispatcher {
     while (this.deferred.length > 0) {
       const tasks = this.deferred;
       this.deferred = [];
-      this.run(tasks.length > 1 ? tasks.sort(byTimerOrder) : tasks, NO_EVENT);
+      this.run(tasks.length > 1 ? tasks.sort(byPlace) : tasks, NO_EVENT);
       this.outbox.deliver();
     }
   }
@@ -255,18 +257,33 @@ export class Dispatcher {
     if (first) this.reporter.error(message, first.instance.statement.at, first.instance.statement);
   }
 
-  /** At the limit, a statement that keeps more than an even share takes no events. Its timers still let state go. */
+  private isFull({ retained }: Deployed): boolean {
+    return retained >= this.maxRetained / this.statements.length;
+  }
+
+  private reportFull(statement: Deployed, outcome: string): void {
+    const limit = `the limit of ${limits.spell(this.maxRetained)} retained events, groups and partial matches`;
+    const message = `${outcome}: ${limit} is reached, and it keeps ${limits.spell(statement.retained)}`;
+    this.reporter.error(message, statement.at, statement);
+  }
+
+  /** At the limit, a statement that keeps more than an even share takes only the events that can let state go. */
   private withRoom(found: Subscription[]): Subscription[] {
-    const share = this.maxRetained / this.statements.length;
-    const full = new Set(
-      found.map(({ instance }) => instance.statement).filter(({ retained }) => retained >= share),
-    );
-    for (const statement of full) {
-      const limit = `the limit of ${limits.spell(this.maxRetained)} retained events, groups and partial matches`;
-      const message = `skipped an event: ${limit} is reached, and it keeps ${limits.spell(statement.retained)}`;
-      this.reporter.error(message, statement.at, statement);
+    const continuing = this.retained <= this.maxRetained * limits.RETAINED_STOP_SHARE;
+    const hasRoom = ({ instance, filter }: Subscription): boolean =>
+      !this.isFull(instance.statement) || (continuing && filter.continues === true);
+    const full = new Set(found.filter((one) => !hasRoom(one)).map(({ instance }) => instance.statement));
+    for (const statement of full) this.reportFull(statement, 'skipped an event');
+    return found.filter(hasRoom);
+  }
+
+  /** Timers cannot be skipped, as they let state go. Those that only make more end their statement. */
+  private stopOverfull(due: readonly Task[]): void {
+    for (const { instance } of due) {
+      if (!instance.alive || !this.isFull(instance.statement)) continue;
+      this.reportFull(instance.statement, 'was stopped');
+      instance.close();
     }
-    return found.filter(({ instance }) => !full.has(instance.statement));
   }
 
   private warnOfRetained(): void {
@@ -280,14 +297,23 @@ export class Dispatcher {
 
 function byEventOrder(one: Subscription, other: Subscription): number {
   return (
-    one.instance.statement.eventRank - other.instance.statement.eventRank ||
+    one.instance.eventRank - other.instance.eventRank ||
     byInstance(one, other) ||
     one.serial - other.serial
   );
 }
 
 function byTimerOrder(one: Task, other: Task): number {
-  return one.instance.statement.timerRank - other.instance.statement.timerRank || byInstance(one, other);
+  return one.instance.timerRank - other.instance.timerRank || byInstance(one, other);
+}
+
+function byPlace(one: Task, other: Task): number {
+  return one.instance.statement.place - other.instance.statement.place || byInstance(one, other);
+}
+
+/** As in Esper, a subquery does not go first for the event that begins its partition. */
+function byReplayOrder(one: Subscription, other: Subscription): number {
+  return one.instance === other.instance && one.early !== other.early ? -byInstance(one, other) : byEventOrder(one, other);
 }
 
 function byInstance(one: Task, other: Task): number {

@@ -1,12 +1,15 @@
 import { CompileError } from '../errors';
 import { compileCondition, compileExpression } from '../expressions';
-import type { Frame, Scope, Slot } from '../expressions/scope';
+import { compileIn, compileRange } from '../expressions/membership';
+import type { Frame, Scope, Slot, Typed } from '../expressions/scope';
 import { propertyReader } from '../records';
-import type { Expression } from '../syntax/expression-tree';
+import type { Expression, ExpressionOf } from '../syntax/expression-tree';
 import type { Filter } from '../syntax/pattern-tree';
+import { printExpression } from '../syntax/print';
 import { childrenOf } from '../syntax/walk';
 import type { EplEvent, EplType, EventType, Value } from '../types';
 import type { CompiledFilter, FilterKey } from './contracts';
+import { Operands, unwrapped } from './filter-operands';
 
 const COMPARISONS = new Set(['=', '!=', '<', '<=', '>', '>=', 'is', 'is not']);
 const WIDTHS = new Map<EplType['kind'], number>([
@@ -32,8 +35,13 @@ export function compileFilter(
   const keys: FilterKey[] = [];
   const tests: ((frame: Frame) => boolean)[] = [];
   for (const condition of filter.conditions.flatMap(conjuncts)) {
-    const test = compileCondition(condition, scope);
-    planner.refuseNarrowing(condition);
+    const leaves = leavesOf(condition);
+    const test = compileCondition(condition, {
+      ...scope,
+      special: (part, inner) =>
+        (leaves.includes(part) ? planner.compileIndexed(part, inner) : undefined) ?? scope.special?.(part, inner),
+    });
+    for (const leaf of leaves) planner.refuseNarrowing(leaf);
     // What is watched for mutation testing has to be evaluated.
     const key = indexed && !scope.environment.instrument ? planner.keyOf(condition) : undefined;
     if (key) keys.push(key.key);
@@ -58,131 +66,91 @@ function conjuncts(expression: Expression): Expression[] {
     : [expression];
 }
 
-function unwrapped(expression: Expression): Expression {
-  return expression.kind === 'parentheses' ? unwrapped(expression.inner) : expression;
-}
-
-interface Comparison {
-  property: Expression;
-  path: string[];
-  value: Expression;
+/** The conditions that `and` and `or` join. */
+function leavesOf(expression: Expression): Expression[] {
+  const bare = unwrapped(expression);
+  return bare.kind === 'binary' && (bare.operator === 'and' || bare.operator === 'or')
+    ? [bare.left, bare.right].flatMap(leavesOf)
+    : [bare];
 }
 
 class Planner {
   /** For looking at an expression's type, unwatched. */
   private readonly scope: Scope;
+  private readonly operands: Operands;
 
   constructor(
     private readonly own: Slot,
-    private readonly type: EventType,
+    type: EventType,
     scope: Scope,
   ) {
     this.scope = scope.environment.instrument
       ? { ...scope, environment: { ...scope.environment, instrument: undefined } }
       : scope;
+    this.operands = new Operands(own, type, this.scope);
   }
 
   /** A key is not `exact` if it only narrows down the events that the condition has to be tested on. */
   keyOf(condition: Expression): { key: FilterKey; exact: boolean } | undefined {
     const bare = unwrapped(condition);
-    if (bare.kind !== 'binary' || bare.operator !== '=') return undefined;
-    const comparison = this.comparison(bare.left, bare.right) ?? this.comparison(bare.right, bare.left);
-    if (!comparison) return undefined;
-    const { kind } = compileExpression(comparison.property, this.scope).type;
-    const { type, evaluate } = compileExpression(comparison.value, this.scope);
-    const read = pathReader(comparison.path);
-    const property = JSON.stringify(comparison.path);
+    const sides = bare.kind === 'binary' && bare.operator === '=' ? this.sidesOf(bare) : undefined;
+    const path = sides && this.operands.ownPath(unwrapped(sides.subject));
+    if (!path) return undefined;
+    const subject = compileExpression(sides.subject, this.scope);
+    const { kind } = subject.type;
+    const { type, evaluate } = compileExpression(sides.value, this.scope);
+    const property = JSON.stringify(path);
     if (kind === 'untyped') {
-      const value = (frame: Frame): Value => loosely(evaluate(frame));
-      return {
-        key: { property: `~${property}`, read: (event) => loosely(read(event)), value },
-        exact: false,
+      // Read as an expression, which warns of a name that no event has.
+      const scratch: Frame = [];
+      const read = (event: EplEvent): Value => {
+        scratch[this.own.slot] = event;
+        return loosely(subject.evaluate(scratch));
       };
+      const value = (frame: Frame): Value => loosely(evaluate(frame));
+      return { key: { property: `~${property}`, read, value }, exact: false };
     }
     const same = kind === type.kind && (WIDTHS.has(kind) || kind === 'string' || kind === 'boolean');
     const widened = type.kind === 'int' && (kind === 'long' || kind === 'double');
-    return same || widened ? { key: { property, read, value: evaluate }, exact: true } : undefined;
+    return same || widened ? { key: { property, read: pathReader(path), value: evaluate }, exact: true } : undefined;
   }
 
-  /** Esper's filters convert a value to the property's type, and refuse one that would lose by it. */
-  refuseNarrowing(condition: Expression): void {
-    const bare = unwrapped(condition);
-    if (bare.kind === 'in' && Array.isArray(bare.among)) {
-      const comparisons = bare.among.map((value) => this.comparison(bare.operand, value));
-      if (comparisons.every((comparison) => comparison))
-        comparisons.forEach((comparison) => this.refuseWider(comparison));
+  /** Esper's index treats a range or a list a little otherwise than an expression does. */
+  compileIndexed(leaf: Expression, scope: Scope): Typed | undefined {
+    if ((leaf.kind !== 'range' && leaf.kind !== 'in') || !this.operands.isSubject(leaf.operand)) return undefined;
+    const values = childrenOf(leaf).slice(1);
+    if (values.length === 0 || !values.every((value) => this.operands.isFixed(value))) return undefined;
+    return leaf.kind === 'range' ? compileRange(leaf, scope, true) : compileIn(leaf, values, scope, true);
+  }
+
+  /** Esper's filters convert a value to the type of what it is compared with, and refuse one that would lose by it. */
+  refuseNarrowing(leaf: Expression): void {
+    if (leaf.kind === 'in' && Array.isArray(leaf.among) && this.operands.isSubject(leaf.operand)) {
+      for (const value of leaf.among) {
+        if (this.operands.ownPath(unwrapped(value))) break;
+        if (this.operands.isFixed(value)) this.refuseWider(leaf.operand, value);
+      }
     }
-    if (bare.kind !== 'binary') return;
-    if (bare.operator === 'and' || bare.operator === 'or') {
-      this.refuseNarrowing(bare.left);
-      this.refuseNarrowing(bare.right);
-    } else if (COMPARISONS.has(bare.operator))
-      this.refuseWider(this.comparison(bare.left, bare.right) ?? this.comparison(bare.right, bare.left));
+    const sides = leaf.kind === 'binary' && COMPARISONS.has(leaf.operator) && this.sidesOf(leaf);
+    if (sides) this.refuseWider(sides.subject, sides.value);
   }
 
-  private refuseWider(comparison: Comparison | undefined): void {
-    if (!comparison) return;
-    const { kind } = compileExpression(comparison.property, this.scope).type;
-    const given = compileExpression(comparison.value, this.scope).type.kind;
+  private refuseWider(subject: Expression, value: Expression): void {
+    const { kind } = compileExpression(subject, this.scope).type;
+    const given = compileExpression(value, this.scope).type.kind;
     if ((WIDTHS.get(given) ?? 0) <= (WIDTHS.get(kind) ?? Infinity)) return;
-    const name = comparison.path.join('.');
+    const name = printExpression(subject);
     throw new CompileError(
       `a filter cannot compare the ${kind} ${name} with a ${given}: write cast(${name}, ${given})`,
-      comparison.value,
+      value,
     );
   }
 
-  private comparison(property: Expression, value: Expression): Comparison | undefined {
-    const path = this.ownPath(unwrapped(property));
-    return path && this.isFixed(value) ? { property, path, value } : undefined;
-  }
-
-  private ownPath(expression: Expression): string[] | undefined {
-    if (expression.kind !== 'chain' || expression.root) return undefined;
-    const path = expression.links.flatMap((link) =>
-      link.kind === 'property' && !link.dynamic ? [link.name.text] : [],
-    );
-    const [first] = path;
-    if (first === undefined || path.length < expression.links.length || !this.isOwn(first)) return undefined;
-    const isStream = this.scope.slots.some(({ names }) => names.includes(first));
-    if (!isStream) return path;
-    return this.own.names.includes(first) && path.length > 1 && !this.type.properties.has(first)
-      ? path.slice(1)
-      : undefined;
-  }
-
-  private isOwn(name: string): boolean {
-    if (this.own.names.includes(name) || this.type.properties.has(name)) return true;
-    return this.type.open && !this.isOutside(name) && !this.scope.environment.variable(name);
-  }
-
-  /** An earlier tag, or something of the context. */
-  private isOutside(name: string): boolean {
-    if (name === 'context') return true;
-    for (let scope: Scope | undefined = this.scope; scope; scope = scope.outer) {
-      if (scope.slots.some((slot) => slot !== this.own && slot.names.includes(name))) return true;
-      if (scope.fixed?.has(name)) return true;
-    }
-    return false;
-  }
-
-  /** Whether it stays the same while a subscription lasts. */
-  private isFixed(expression: Expression): boolean {
-    if (expression.kind === 'literal') return true;
-    if (expression.kind === 'chain') {
-      const [first] = expression.links;
-      if (expression.root || first?.kind !== 'property' || this.isOwn(first.name.text)) return false;
-      const steady = expression.links.every(
-        (link) => link.kind === 'property' || (link.kind === 'index' && this.isFixed(link.index)),
-      );
-      return (
-        steady &&
-        (this.isOutside(first.name.text) ||
-          this.scope.environment.variable(first.name.text)?.constant === true)
-      );
-    }
-    const computes = ['parentheses', 'negate', 'binary'].includes(expression.kind);
-    return computes && childrenOf(expression).every((child) => this.isFixed(child));
+  private sidesOf({ left, right }: ExpressionOf<'binary'>): { subject: Expression; value: Expression } | undefined {
+    return [
+      { subject: left, value: right },
+      { subject: right, value: left },
+    ].find(({ subject, value }) => this.operands.isSubject(subject) && this.operands.isFixed(value));
   }
 }
 

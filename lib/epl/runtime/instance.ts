@@ -5,14 +5,15 @@ import type { EplEvent } from '../types';
 import type { CompiledFilter, CompiledStatement, Handle, Host } from './contracts';
 import type { Dispatcher } from './dispatcher';
 import { Subscription } from './filter-index';
+import type { Ranks } from './ranks';
 
 /** A statement, with what all its partitions share. */
 export class Deployed {
   compiled: CompiledStatement | undefined = undefined;
   readonly locals: ((host: Host) => Handle)[] = [];
-  /** Of the statements that take one event, the lowest goes first. */
-  eventRank = 0;
-  timerRank = 0;
+  /** By priority, and then as written. */
+  place = 0;
+  ranksIn: (partition: number) => Ranks = () => ({ eventRank: 0, timerRank: 0 });
   /** `@Drop`: an event that it takes goes to no later statement. */
   drops = false;
   retained = 0;
@@ -28,7 +29,11 @@ export class Deployed {
   ) {}
 }
 
+/** The id of the partition that holds the statements of no context. */
+export const NO_PARTITION = -1;
+
 export interface Partition {
+  id: number;
   /** What `context.x` reads. */
   properties: EplEvent;
   /** Narrows a filter to this partition's events. */
@@ -39,6 +44,8 @@ export interface Partition {
 export class Instance implements Host {
   readonly states: Handle[] = [];
   readonly serial: number;
+  readonly eventRank: number;
+  readonly timerRank: number;
   alive = true;
   /** What `afterBatch` has been given. */
   closing: (() => void)[] | undefined = undefined;
@@ -53,6 +60,7 @@ export class Instance implements Host {
     readonly partition: Partition,
   ) {
     this.serial = dispatcher.serial++;
+    ({ eventRank: this.eventRank, timerRank: this.timerRank } = statement.ranksIn(partition.id));
   }
 
   open(): void {

@@ -13,7 +13,7 @@ import type { EventType } from '../types';
 import type { CompiledStatement, Compiler, Handle, Host, NamedWindow } from './contracts';
 import type { Dispatcher } from './dispatcher';
 import { compileFilter } from './filters';
-import { Deployed, Instance, type Partition } from './instance';
+import { Deployed, Instance, NO_PARTITION, type Partition } from './instance';
 import { annotationOf, rank } from './ranks';
 import { compileOnSet, compileSplit } from './triggers';
 import { Variables } from './variables';
@@ -71,7 +71,7 @@ export class ModuleCompiler {
       this.dispatcher.statements.push(deployed);
     }
     rank(statements);
-    const everywhere: Partition = { properties: {} };
+    const everywhere: Partition = { id: NO_PARTITION, properties: {} };
     for (const [deployed, { context }] of statements) {
       if (deployed.compiled && !context) new Instance(this.dispatcher, deployed, everywhere).open();
     }

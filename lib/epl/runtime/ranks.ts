@@ -1,29 +1,44 @@
 import { CompileError } from '../errors';
+import { bucketOf } from '../java-hash';
 import type { Annotation, Statement, Stream } from '../syntax/statement-tree';
-import type { Deployed } from './instance';
+import { type Deployed, NO_PARTITION } from './instance';
 
 export function annotationOf(statement: Statement, name: string): Annotation | undefined {
   return statement.annotations.find((annotation) => annotation.name.text.toLowerCase() === name);
 }
 
+/** Of the instances that take the same event, or whose timers are due together, the lowest goes first. */
+export interface Ranks {
+  eventRank: number;
+  timerRank: number;
+}
+
+const LAST_TIER = 3;
+
 /**
- * Orders the statements that take the same event or instant: by `@Priority`, and then as they are written. In a
- * module with no priorities, events follow Esper's filter tree: filtered streams, whole streams, then patterns.
+ * Statements go by `@Priority`, and then as they are written. In a module with no priorities they go as in Esper:
+ * an event reaches filtered streams, whole streams, and then patterns and self-joins. Those last, and all timers, are
+ * served from a hash table of statements and partitions.
  */
 export function rank(statements: Map<Deployed, Statement>): void {
-  const entries = [...statements].map(([deployed, statement]) => {
+  const entries = [...statements].map(([deployed, statement], index) => {
     deployed.drops = annotationOf(statement, 'drop') !== undefined;
     const priority = priorityOf(statement) ?? (deployed.drops ? 1 : undefined);
-    return { deployed, priority, controls: statement.kind === 'context', tier: tierOf(statement) };
+    return { deployed, priority, id: index + 1, controls: statement.kind === 'context', tier: tierOf(statement) };
   });
   const prioritised = entries.some(({ priority }) => priority !== undefined);
   entries.sort(
     (one, other) =>
       Number(other.controls) - Number(one.controls) || (other.priority ?? 0) - (one.priority ?? 0),
   );
-  entries.forEach(({ deployed }, index) => (deployed.timerRank = index));
-  if (!prioritised) entries.sort((one, other) => one.tier - other.tier);
-  entries.forEach(({ deployed }, index) => (deployed.eventRank = index));
+  entries.forEach(({ deployed, id, controls, tier }, place) => {
+    deployed.place = place;
+    deployed.ranksIn = (partition) => {
+      if (prioritised) return { eventRank: place, timerRank: place };
+      const bucket = bucketOf(31 * id + (controls ? NO_PARTITION : partition));
+      return { eventRank: tier * entries.length + (tier === LAST_TIER ? bucket : place), timerRank: bucket };
+    };
+  });
 }
 
 function priorityOf(statement: Statement): number | undefined {
@@ -39,6 +54,6 @@ function tierOf(statement: Statement): number {
   const streams: Stream[] =
     statement.kind === 'select' ? statement.select.from : statement.kind === 'on' ? [statement.trigger] : [];
   const filters = streams.flatMap(({ origin }) => (origin.kind === 'filter' ? [origin.filter] : []));
-  if (new Set(filters.map(({ type }) => type.text)).size < streams.length) return 3;
+  if (new Set(filters.map(({ type }) => type.text)).size < streams.length) return LAST_TIER;
   return statement.context || filters.some(({ conditions }) => conditions.length > 0) ? 1 : 2;
 }
