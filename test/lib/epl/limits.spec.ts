@@ -74,7 +74,7 @@ describe('the limits of an EPL engine', () => {
     assert.deepEqual(errors, []);
     send('A', ...numbered(2));
     assert.equal(errors.length, 2);
-    assert.match(errors[0], /^2: hoard skipped an event/);
+    assert.match(errors[0], /^2: skipped an event/);
     assert.deepEqual([engine.retained, rows.length], [100, 102]);
     engine.advance(60_000);
     send('A', { id: 0 });
@@ -133,7 +133,10 @@ describe('an EPL module with no schema', () => {
   it('takes text that spells a number for that number, and warns once of other text', () => {
     const { send, rows, warnings } = start(`@name('q') select avg(temp) as mean from Room#time(5 min)`);
     send('Room', ...temps(20, '22', 'unavailable', ' 24.0 ', 'unknown'));
-    assert.deepEqual(rows.map(({ mean }) => mean), [20, 21, 21, 22, 22]);
+    assert.deepEqual(
+      rows.map(({ mean }) => mean),
+      [20, 21, 21, 22, 22],
+    );
     assert.equal(warnings.length, 1);
     assert.match(warnings[0], /unavailable.* is not a number/);
   });
@@ -159,7 +162,10 @@ describe('an EPL module with no schema', () => {
     send('Setting', { value: '21.5' });
     send('Room', { room: 1, temp: '22' });
     assert.deepEqual(errors, []);
-    assert.deepEqual(rows, [{ room: 2, temp: 26 }, { room: 1, temp: 23 }]);
+    assert.deepEqual(rows, [
+      { room: 2, temp: 26 },
+      { room: 1, temp: 23 },
+    ]);
   });
 
   it('keeps one partition for a key that comes as text and as a number', () => {
