@@ -45,7 +45,7 @@ export function recordBuilder(names: readonly string[]): (values: readonly Value
 }
 
 /** Makes events whose values are all computed from one input, such as a frame, with no array in between. */
-export function rowBuilder<Input>(
+export function computedRecordBuilder<Input>(
   names: readonly string[],
   columns: readonly ((input: Input) => Value)[],
 ): (input: Input) => EplEvent {

@@ -3,7 +3,7 @@ import { compileAggregate, isAggregate } from '../aggregates';
 import { CompileError } from '../errors';
 import { compileExpression, slotsRead } from '../expressions';
 import type { Scope, Typed } from '../expressions/scope';
-import { rowBuilder } from '../records';
+import { computedRecordBuilder } from '../records';
 import type { Expression } from '../syntax/expression-tree';
 import type { MatchRecognize } from '../syntax/pattern-tree';
 import { childrenOf } from '../syntax/walk';
@@ -60,7 +60,7 @@ export function compileMeasures(
     for (const group of groupsIn(expression, scope)) groupsRead.add(group);
   }
   const values = [...columns.values()].map((column) => column.evaluate);
-  const build = rowBuilder([...columns.keys()], values);
+  const build = computedRecordBuilder([...columns.keys()], values);
   return {
     type: { name: 'match_recognize', properties, supertypes: [], open: false },
     readsGroups: groupsRead.size > 0,

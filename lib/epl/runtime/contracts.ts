@@ -129,4 +129,6 @@ export interface CompiledSource {
   wildcard?: Slot[];
   /** An update with both lists empty is a batch with nothing in it, which an aggregate still reports. */
   open(host: Host, update: Update<Frame>): Running<Frame>;
+  /** A shorter way than `open`, if it is one filter and no more. */
+  onEach?: (host: Host, listener: (event: EplEvent) => void) => Handle;
 }

@@ -1,7 +1,7 @@
 import { CompileError } from '../errors';
 import { compileExpression } from '../expressions';
 import type { Frame, Scope, Slot, Typed } from '../expressions/scope';
-import { propertyReader, recordBuilder } from '../records';
+import { computedRecordBuilder, propertyReader } from '../records';
 import type { Name, Span } from '../syntax/expression-tree';
 import { printExpression } from '../syntax/print';
 import type { Column } from '../syntax/statement-tree';
@@ -41,9 +41,10 @@ export function columnsOf(selection: Selection): Columns {
 
 /** Makes a new object for each row. */
 export function rowBuilder({ cells, open }: Selection): (frame: Frame) => EplEvent {
-  const build = recordBuilder(cells.map(({ name }) => name));
-  const evaluators = cells.map(({ evaluate }) => evaluate);
-  const row = (frame: Frame): EplEvent => build(evaluators.map((evaluate) => evaluate(frame)));
+  const row = computedRecordBuilder(
+    cells.map(({ name }) => name),
+    cells.map(({ evaluate }) => evaluate),
+  );
   if (open.length === 0) return row;
   return (frame) => {
     const spread = open.reduce<EplEvent>(

@@ -11,6 +11,12 @@ const NONE: readonly EplEvent[] = [];
 /** Everything of a select that comes after its `from` and its `where`. */
 export function compileSelect(select: Select, source: CompiledSource, compiler: Compiler): CompiledStatement {
   const plan = compilePlan(select, source, compiler);
+  const { bareRow } = plan;
+  const { onEach } = source;
+  if (bareRow && onEach && !select.output && !select.insertInto && select.streams === 'istream') {
+    // With a thousand such statements, each layer between filter and listener is a cache miss.
+    return { open: (host, emit) => onEach(host, (event) => emit([bareRow([event])], NONE)) };
+  }
   const openOutlet = compileOutput(select, plan, compiler);
   const deliverTo = compileDelivery(select, plan, compiler);
   return {

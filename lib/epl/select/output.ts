@@ -33,12 +33,7 @@ interface Parts extends Wiring {
 
 export function compileOutput(select: Select, plan: Plan, compiler: Compiler): (wiring: Wiring) => Outlet {
   const { output } = select;
-  if (!output) {
-    return ({ host, deliver }) => {
-      const processors = createProcessors(plan, host);
-      return { update: (inserted, removed) => deliver(processAll(processors, inserted, removed)) };
-    };
-  }
+  if (!output) return (wiring) => immediate(plan, wiring);
   if (output.whenTerminated && compiler.context === undefined) {
     throw new CompileError('output when terminated needs a context', output);
   }
@@ -58,6 +53,21 @@ function outletFor(output: Output, plan: Plan): (parts: Parts) => Outlet {
   if (rows === 'snapshot') return snapshots;
   if (rows !== 'first') return (parts) => batched(parts, rows);
   return plan.shape === 'group' || plan.shape === 'grouped-event' ? firstOfGroups : first;
+}
+
+function immediate(plan: Plan, { host, deliver }: Wiring): Outlet {
+  const processors = createProcessors(plan, host);
+  const only = processors.length === 1 && !plan.wantsRemoved && !plan.resets ? processors[0] : undefined;
+  return {
+    update(inserted, removed) {
+      if (!only || inserted.length !== 1 || removed.length > 0) {
+        deliver(processAll(processors, inserted, removed));
+        return;
+      }
+      const row = only.take(inserted[0] as Frame);
+      if (row) deliver({ inserted: [row], removed: [] });
+    },
+  };
 }
 
 /** `output after`, with nothing more. */

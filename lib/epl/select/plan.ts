@@ -30,6 +30,10 @@ export interface Plan {
   passes(frame: Frame, group: Group | undefined, inserted: boolean): boolean;
   /** Adds the row to `rows` if it passes `having`. Such rows are fit to be seen only after `finish`. */
   produce(rows: EplEvent[], frame: Frame, group: Group | undefined, inserted: boolean): void;
+  /** Makes an inserted row, if it passes `having`. */
+  rowOf(frame: Frame, group: Group | undefined): EplEvent | undefined;
+  /** Set if a row depends on nothing but its frame, and is fit to be seen as it is. */
+  bareRow: ((frame: Frame) => EplEvent) | undefined;
   /** `order by`, `limit` and `distinct`. */
   finish: Order['finish'];
 }
@@ -107,6 +111,8 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
     produce(rows, frame, group, inserted) {
       if (passes(frame, group, inserted)) rows.push(make(frame));
     },
+    rowOf: (frame, group) => (passes(frame, group, true) ? make(frame) : undefined),
+    bareRow: shape === 'plain' && !having && !order.finish ? row : undefined,
     finish: order.finish,
   };
 }

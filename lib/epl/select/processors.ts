@@ -20,6 +20,8 @@ export function noRows(): Rows {
 export interface Processor {
   /** Updates the aggregates, and adds the rows that result to `rows`. */
   process(inserted: Frames, removed: Frames, rows: Rows): void;
+  /** The commonest case of `process`: one row enters, nothing resets, and the remove stream is not wanted. */
+  take(frame: Frame): EplEvent | undefined;
   /** Only updates the aggregates. */
   apply(inserted: Frames, removed: Frames): void;
   snapshot(contents: () => Iterable<Frame>, rows: EplEvent[]): void;
@@ -42,6 +44,10 @@ class PlainRows implements Processor {
     const { plan } = this;
     if (plan.wantsRemoved) for (const frame of removed) plan.produce(rows.removed, frame, undefined, false);
     for (const frame of inserted) plan.produce(rows.inserted, frame, undefined, true);
+  }
+
+  take(frame: Frame): EplEvent | undefined {
+    return this.plan.rowOf(frame, undefined);
   }
 
   apply(): void {}
@@ -69,8 +75,12 @@ abstract class Ungrouped extends Aggregating {
   apply(inserted: Frames, removed: Frames): void {
     this.reset();
     const { accumulators } = this.group;
-    for (const frame of inserted) for (const accumulator of accumulators) accumulator.enter(frame);
+    for (const frame of inserted) this.enter(frame);
     for (const frame of removed) for (const accumulator of accumulators) accumulator.leave(frame);
+  }
+
+  protected enter(frame: Frame): void {
+    for (const accumulator of this.group.accumulators) accumulator.enter(frame);
   }
 
   protected reset(): void {
@@ -87,6 +97,11 @@ export class TotalRow extends Ungrouped implements Processor {
     if (this.plan.wantsRemoved) this.current(rows.removed, false);
     this.apply(inserted, removed);
     this.current(rows.inserted, true);
+  }
+
+  take(frame: Frame): EplEvent | undefined {
+    this.enter(frame);
+    return this.plan.rowOf([], this.group);
   }
 
   current(rows: EplEvent[], inserted: boolean): void {
@@ -107,6 +122,11 @@ class EventRows extends Ungrouped implements Processor {
     for (const frame of inserted) plan.produce(rows.inserted, frame, group, true);
   }
 
+  take(frame: Frame): EplEvent | undefined {
+    this.enter(frame);
+    return this.plan.rowOf(frame, this.group);
+  }
+
   snapshot(contents: () => Iterable<Frame>, rows: EplEvent[]): void {
     for (const frame of contents()) this.plan.produce(rows, frame, this.group, true);
   }
@@ -116,6 +136,14 @@ export abstract class Grouped extends Aggregating {
   apply(inserted: Frames, removed: Frames): void {
     if (this.plan.resets) this.groups.clear();
     this.groups.apply(inserted, removed);
+  }
+
+  take(frame: Frame): EplEvent | undefined {
+    const { groups } = this;
+    groups.release();
+    const group = groups.of(frame);
+    groups.enter(group, frame);
+    return this.plan.rowOf(frame, group);
   }
 
   keyOf(frame: Frame): unknown {

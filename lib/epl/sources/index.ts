@@ -24,6 +24,7 @@ function recognizing(stream: CompiledStream, clause: MatchRecognize, compiler: C
     ...stream,
     type: stage.type,
     views: undefined,
+    onEach: undefined,
     named: false,
     removes: false,
     open(host, update) {
@@ -142,7 +143,16 @@ export function compileSource(written: Select, compiler: Compiler): CompiledSour
   if (streams.length === 1) {
     const where = select.where && compileCondition(select.where, scope);
     const removes = streams.some((stream) => stream.removes);
-    return { scope, removes, unidirectional: false, open: openSingle(lookBack, where) };
+    return {
+      scope,
+      removes,
+      unidirectional: false,
+      open: openSingle(lookBack, where),
+      // Only once the columns are compiled is it known whether they look back.
+      get onEach() {
+        return where || lookBack.isUsed ? undefined : streams[0]?.onEach;
+      },
+    };
   }
   checkJoin(streams);
   const unidirectional = from.some((tree) => tree.unidirectional);

@@ -66,6 +66,10 @@ export class LookBack {
     return call ? this.compile(call, scope) : undefined;
   };
 
+  get isUsed(): boolean {
+    return this.state !== undefined;
+  }
+
   open(slot: number, host: Host, update: Update<EplEvent>): OpenStream {
     const stream = this.streams.get(slot) as CompiledStream;
     const distances = this.distances.get(slot);

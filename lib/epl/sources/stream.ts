@@ -3,7 +3,7 @@ import { compileCondition } from '../expressions';
 import type { Scope, Slot } from '../expressions/scope';
 import { windowNamed } from '../named-windows/store';
 import { compilePattern } from '../patterns';
-import type { Compiler, Handle, Host, Running, Update } from '../runtime/contracts';
+import type { CompiledSource, Compiler, Handle, Host, Running, Update } from '../runtime/contracts';
 import type { Filter } from '../syntax/pattern-tree';
 import type { Stream } from '../syntax/statement-tree';
 import type { EplEvent, EventType } from '../types';
@@ -26,9 +26,10 @@ export interface CompiledStream {
   /** Whether anything ever leaves it. */
   removes: boolean;
   open(host: Host, update: Update<EplEvent>): OpenStream;
+  onEach?: CompiledSource['onEach'];
 }
 
-type Origin = Pick<CompiledStream, 'type' | 'named' | 'open'>;
+type Origin = Pick<CompiledStream, 'type' | 'named' | 'open' | 'onEach'>;
 
 export function slotFor(slot: number, names: string[], type: EventType): Slot {
   return { slot, names, type: { kind: 'event', event: type }, implicit: true };
@@ -49,6 +50,7 @@ function compileFilterOrigin(filter: Filter, names: string[], compiler: Compiler
       named: false,
       open: (host, update) =>
         keepingNothing(host.subscribe(compiled, [null], (event) => update([event], NONE))),
+      onEach: (host, listener) => host.subscribe(compiled, [null], listener),
     };
   }
   const scope: Scope = { slots: [own], outer: compiler.scope, environment: compiler.scope.environment };
