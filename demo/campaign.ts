@@ -3,7 +3,7 @@ import type { NodeAPI } from 'node-red';
 import RED from 'node-red';
 import type { CampaignResult } from '../lib/mutation/result';
 import { formatSummary } from '../lib/report';
-import type { Progress } from '../nodes/mutate/mutate';
+import type { Progress } from '../nodes/mutate/runner';
 
 /** Runs the first deployed mutate node and prints its score. Resolves to its report's path, if it made one. */
 export async function showCampaign(): Promise<string | undefined> {

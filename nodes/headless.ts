@@ -1,5 +1,6 @@
 import type { NodePack } from '../lib/flow/node-pack';
 import actuator, { commandIn } from './actuator/actuator';
+import { STEP_DEFAULTS } from './emt/settings';
 import epl from './epl/epl';
 import monitor from './monitor/monitor';
 import probe from './probe/probe';
@@ -9,15 +10,19 @@ import { defineNode } from './shared/define-node';
 
 const types = (...names: string[]): Set<string> => new Set(names.map((name) => `shakedown-${name}`));
 
+const EMT_STEPS = Object.keys(STEP_DEFAULTS).map((step) => `emt-${step}`);
+const INERT = ['mutate', 'record', 'emt', ...EMT_STEPS];
+
 /** Shakedown's nodes as they behave in a headless run: no posts, files, routes, campaigns or recordings. */
 export const nodePack: NodePack = {
-  harness: types('probe', 'monitor', 'sensor', 'actuator', 'replay', 'mutate', 'record'),
+  harness: types('probe', 'monitor', 'sensor', 'actuator', 'replay', ...INERT),
+  harnessMarks: types(...EMT_STEPS),
   logic: types('epl'),
   sources: types('sensor', 'replay'),
   traced: { 'shakedown-actuator': commandIn },
   register(RED, host) {
     for (const register of [monitor, probe, sensor, actuator, replay, epl]) register(RED, host);
-    for (const type of types('mutate', 'record'))
+    for (const type of types(...INERT))
       defineNode(RED, host, {
         type,
         defaults: {},

@@ -23,6 +23,8 @@ export interface HeadlessHost {
 export interface NodePack {
   /** Types that are never mutated, nor are the wires to them. */
   harness: ReadonlySet<string>;
+  /** A subflow that holds one of these types is harness as a whole, and so are its instances. */
+  harnessMarks?: ReadonlySet<string>;
   /** Types that are part of the system under test, and run for real. */
   logic: ReadonlySet<string>;
   /** Types that send a scenario's data, where any other node would receive it. */

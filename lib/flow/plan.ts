@@ -37,6 +37,7 @@ export class FlowPlan {
   private readonly wireTargets: Set<string>;
   /** By subflow. */
   private readonly instances = new Map<string, FlowNode[]>();
+  private readonly harnessSubflows = new Set<string>();
 
   constructor(
     source: Source,
@@ -52,6 +53,8 @@ export class FlowPlan {
     this.wireTargets = new Set(this.flow.flatMap((node) => node.wires?.flat() ?? []));
     for (const { type, id } of this.flow) if (type === 'subflow') this.instances.set(id, []);
     for (const node of this.flow) this.instances.get(/^subflow:(.*)/.exec(node.type)?.[1] ?? '')?.push(node);
+    for (const { type, z = '' } of this.flow)
+      if (pack.harnessMarks?.has(type) && this.instances.has(z)) this.harnessSubflows.add(z);
 
     const types = new Set(this.flow.filter((node) => !isStructure(node)).map(({ type }) => type));
     const chosen = chosenMocks(this.flow, source, options);
@@ -85,6 +88,12 @@ export class FlowPlan {
   get undecidedTypes(): string[] {
     const wired = new Set(this.flow.filter(isWiredNode).map(({ type }) => type));
     return [...this.standInTypes].filter((type) => wired.has(type));
+  }
+
+  /** Whether a node tests the system and is no part of it. */
+  isHarness({ id, type, z = '' }: FlowNode): boolean {
+    const subflows = [id, z, type.replace(/^subflow:/, '')];
+    return this.pack.harness.has(type) || subflows.some((subflow) => this.harnessSubflows.has(subflow));
   }
 
   /** Whether a node starts messages. Of an unknown type, that can only be told from its wires. */

@@ -99,7 +99,7 @@ class FlowSubject implements Subject {
   }
 
   private readonly mutationContext: MutationContext = {
-    isHarness: ({ type }) => this.plan.pack.harness.has(type),
+    isHarness: (node) => this.plan.isHarness(node),
     isSource: (node) => this.plan.isSource(node),
     jsonataError: (expression) => this.jsonataError(expression),
   };

@@ -20,6 +20,17 @@ export interface StrongMutants {
   undecided: MutantResult[];
 }
 
+export type StrongIds = Record<keyof StrongMutants, string[]>;
+
+export function strongIds({ potentiallyEquivalent, difficultToKill, undecided }: StrongMutants): StrongIds {
+  const ids = (rows: MutantResult[]): string[] => rows.map(({ mutant }) => mutant.id);
+  return {
+    potentiallyEquivalent: ids(potentiallyEquivalent),
+    difficultToKill: ids(difficultToKill),
+    undecided: ids(undecided),
+  };
+}
+
 export interface MatrixFindings {
   /** The mutants that are valid and not proved equivalent. */
   rows: MutantResult[];

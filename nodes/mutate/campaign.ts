@@ -1,17 +1,22 @@
 import { IANAZone } from 'luxon';
-import type { Node, NodeAPI } from 'node-red';
+import type { Node, NodeAPI, NodeDef } from 'node-red';
 import { describeFlow, runCampaign } from '../../composition';
 import { parseDuration } from '../../lib/events/duration';
 import type { RunSettings, Scenario } from '../../lib/events/event';
 import { findScenarios } from '../../lib/events/scenario-files';
 import type { Source } from '../../lib/input/files';
 import { InputError } from '../../lib/input/input-error';
+import type { CampaignOptions } from '../../lib/mutation/campaign';
+import { analyseMatrix, strongIds, type StrongIds } from '../../lib/mutation/matrix';
 import { tally, type CampaignResult, type MutantStatus } from '../../lib/mutation/result';
+import { parseBudget, parseStrategy } from '../../lib/mutation/strategies/options';
+import type { SubjectDescription } from '../../lib/mutation/subject';
 import { describeSurvivor } from '../../lib/report';
 import type { MonitorNode } from '../monitor/monitor';
 import { userPath } from '../shared/admin';
 import { tabOf } from '../shared/tab';
-import type { MutateSettings, Progress } from './mutate';
+import type { MutateSettings } from './mutate';
+import type { Control } from './runner';
 
 export { renderHtmlReport } from '../../lib/report';
 
@@ -21,6 +26,7 @@ export interface Summary {
   undetected: number;
   counts: Record<MutantStatus, number>;
   survivors: { id: string; status: MutantStatus; node: string; description: string }[];
+  strong: StrongIds;
   warnings: string[];
 }
 
@@ -29,27 +35,48 @@ export function mutateTab(
   RED: NodeAPI,
   node: Node,
   settings: MutateSettings,
-  control: { signal: AbortSignal; onProgress(progress: Progress): void },
+  control: Control,
 ): Promise<CampaignResult> {
-  const deployed: object[] = [];
-  RED.nodes.eachNode((config) => void deployed.push(config));
-  const source = { name: 'deployed flows', text: JSON.stringify(deployed) };
-  const { coreNodesDir } = RED.settings as { coreNodesDir?: string };
-  return runCampaign({
+  return runCampaign({ ...campaignOptions(RED, node, settings), ...control });
+}
+
+/** The subject is a deployed tab, unless another is given. */
+export function campaignOptions(
+  RED: NodeAPI,
+  node: Node,
+  settings: MutateSettings,
+  subject?: SubjectDescription,
+): CampaignOptions {
+  return {
     scenarios: scenariosOf(RED, settings),
     specification: specificationOf(RED, settings),
     settings: runSettingsOf(settings),
+    strategy: parseStrategy(settings.strategy),
+    budget: String(settings.budget).trim() === '' ? undefined : parseBudget(settings.budget),
+    fullMatrix: settings.fullMatrix,
     concurrency: wholeNumber(settings.concurrency, 'the number of processes', 1),
-    subject: describeFlow(source, {
-      tab: settings.tab || tabOf(node),
-      monitor: settings.oracle === 'specification' ? settings.monitor : undefined,
-      nodeRedNear: coreNodesDir,
-    }),
-    ...control,
+    subject: subject ?? deployedTab(RED, node, settings),
+  };
+}
+
+export function deployedNodes(RED: NodeAPI): NodeDef[] {
+  const deployed: NodeDef[] = [];
+  RED.nodes.eachNode((config) => void deployed.push(config));
+  return deployed;
+}
+
+function deployedTab(RED: NodeAPI, node: Node, { tab, oracle, monitor }: MutateSettings): SubjectDescription {
+  const source = { name: 'deployed flows', text: JSON.stringify(deployedNodes(RED)) };
+  const { coreNodesDir } = RED.settings as { coreNodesDir?: string };
+  return describeFlow(source, {
+    tab: tab || tabOf(node),
+    monitor: oracle === 'specification' ? monitor : undefined,
+    nodeRedNear: coreNodesDir,
   });
 }
 
-export function summarise({ results, warnings }: CampaignResult): Summary {
+export function summarise(campaign: CampaignResult): Summary {
+  const { results, warnings } = campaign;
   const { score = null, ...counts } = tally(results);
   const survivors = results
     .filter(({ status }) => status === 'Survived' || status === 'NoCoverage')
@@ -59,7 +86,7 @@ export function summarise({ results, warnings }: CampaignResult): Summary {
       node: result.mutant.element,
       description: describeSurvivor(result),
     }));
-  return { score, ...counts, survivors, warnings };
+  return { score, ...counts, survivors, strong: strongIds(analyseMatrix(campaign).strong), warnings };
 }
 
 function scenariosOf(RED: NodeAPI, { scenarios, path }: MutateSettings): Scenario[] {
@@ -97,7 +124,7 @@ function runSettingsOf(settings: MutateSettings): Partial<RunSettings> {
   };
 }
 
-function wholeNumber(setting: string | number, what: string, least: number): number | undefined {
+export function wholeNumber(setting: string | number, what: string, least: number): number | undefined {
   if (String(setting).trim() === '') return undefined;
   const value = Number(setting);
   if (Number.isSafeInteger(value) && value >= least) return value;

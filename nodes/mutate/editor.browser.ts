@@ -1,4 +1,5 @@
 import { parseDuration } from '../../lib/events/duration';
+import { readPercent } from '../../lib/input/percent';
 import {
   current,
   fillForm,
@@ -15,7 +16,10 @@ import { scenarioFault } from '../shared/scenario-text.browser';
 import { SCENARIO_EDITOR, ScenarioList, type TypedScenario } from './scenario-list.browser';
 
 type Text = 'tab' | 'oracle' | 'monitor' | 'path' | 'until' | 'timezone' | 'seed' | 'concurrency';
-type Settings = Record<Text, string> & { scenarios: TypedScenario[] };
+type Settings = Record<Text | 'strategy' | 'budget', string> & {
+  scenarios: TypedScenario[];
+  fullMatrix: boolean;
+};
 
 let list: ScenarioList | undefined;
 
@@ -77,6 +81,9 @@ registerNode<Settings>('mutate', {
     until: optional('', 'error.until', (text) => parseDuration(text) !== undefined),
     timezone: optional('UTC', 'error.timezone', isTimezone),
     seed: optional(1, 'error.seed', (text) => /^\d+$/.test(text)),
+    strategy: { value: 'all' },
+    budget: optional('', 'error.budget', (text) => readPercent(text) !== undefined),
+    fullMatrix: { value: false },
     concurrency: optional('', 'error.concurrency', (text) => /^[1-9]\d*$/.test(text)),
   },
   inputs: 1,
@@ -86,6 +93,7 @@ registerNode<Settings>('mutate', {
   },
   oneditprepare() {
     listTabs(this);
+    $('#node-input-strategy').val(this.strategy ?? 'all');
     showRowsFor($('#node-input-oracle'));
     list = new ScenarioList(this, this.scenarios ?? []);
     $('#shakedown-mutate-report').on('click', () => openReport(this));

@@ -31,6 +31,8 @@ interface Definition<Settings> {
   /** In place of those, where the outputs depend on the settings. */
   outputLabels?(index: number): string;
   align?: 'right';
+  /** In place of the one named after the node. */
+  icon?: string;
   label?(): string;
   onbutton?(): void;
   oneditprepare?(): void;

@@ -2,11 +2,17 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { STEP_DEFAULTS, stepType } from '../../nodes/emt/settings';
 import { nodePack } from '../../nodes/headless';
 import { fromRoot } from '../support/paths';
 
 const read = (...parts) => fs.readFileSync(path.resolve(...parts), 'utf8');
 const entries = Object.entries(JSON.parse(read(fromRoot('package.json')))['node-red'].nodes);
+// The EMT loop's steps share a file, and Node-RED makes the loop's own form.
+const withForms = entries.flatMap(([type, file]) => {
+  if (type === 'shakedown-emt-steps') return Object.keys(STEP_DEFAULTS).map((step) => [stepType(step), file]);
+  return type === 'shakedown-emt' ? [] : [[type, file]];
+});
 
 describe('the node pack', () => {
   it('loads no engine and no library until a node needs one', () => {
@@ -24,10 +30,10 @@ describe('the node pack', () => {
   it('has a headless form of every type', () => {
     const types = [];
     nodePack.register({ nodes: { registerType: (type) => types.push(type) } }, {});
-    assert.deepEqual(types.sort(), entries.map(([type]) => type).sort());
+    assert.deepEqual(types.sort(), ['shakedown-emt', ...withForms.map(([type]) => type)].sort());
   });
 
-  for (const [type, file] of entries) {
+  for (const [type, file] of withForms) {
     it(`has help, and a message for every key that ${type} uses`, () => {
       const { dir, name } = path.parse(fromRoot(file));
       assert.match(read(dir, 'locales/en-US', `${name}.html`), new RegExp(`data-help-name="${type}"`));

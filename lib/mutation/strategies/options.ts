@@ -1,4 +1,5 @@
 import { InputError } from '../../input/input-error';
+import { readPercent } from '../../input/percent';
 import { STRATEGIES, type StrategyName } from './search';
 
 export const STRATEGY_NAMES = Object.keys(STRATEGIES) as StrategyName[];
@@ -11,8 +12,8 @@ export function parseStrategy(written: string): StrategyName {
 
 /** Per cent, from `30` or `30%`. */
 export function parseBudget(written: string | number): number {
-  const percent = Number(/^\s*(\d*[.,]?\d+)\s*%?\s*$/.exec(String(written))?.[1]?.replace(',', '.'));
-  if (percent <= 100) return percent;
+  const percent = readPercent(written);
+  if (percent !== undefined) return percent;
   throw new InputError(`the budget must be a share of the mutants from 0% to 100%, not "${written}"`);
 }
 

@@ -1,0 +1,78 @@
+import type { Node, NodeAPI } from 'node-red';
+import { describeSubject, isEplFile } from '../../composition';
+import { readSource } from '../../lib/input/files';
+import { InputError } from '../../lib/input/input-error';
+import { parseJson } from '../../lib/input/json';
+import type { CampaignOptions } from '../../lib/mutation/campaign';
+import type { SubjectDescription } from '../../lib/mutation/subject';
+import { campaignOptions, deployedNodes } from '../mutate/campaign';
+import type { MutateSettings } from '../mutate/mutate';
+import { userPath } from '../shared/admin';
+import type { Message } from '../shared/define-node';
+import { tabOf } from '../shared/tab';
+import type { StepSettings } from './settings';
+
+type Scenarios = Pick<MutateSettings, 'scenarios' | 'path'>;
+
+/** The campaign that a seeding step's settings describe, with what the message overrides. */
+export function searchOptions(
+  RED: NodeAPI,
+  node: Node,
+  settings: StepSettings<'seed'>,
+  msg: Message,
+): CampaignOptions {
+  const overridden = (name: 'seed' | 'budget' | 'strategy'): string => String(msg[name] ?? settings[name]);
+  const strategy = overridden('strategy').trim().toLowerCase() || 'emt';
+  if (strategy !== 'emt' && strategy !== 'guided')
+    throw new InputError(`the loop's strategy is emt or guided; for "${strategy}", use a mutate node`);
+  const oracle = settings.oracle.trim().toLowerCase() || 'trace';
+  if (oracle !== 'trace' && oracle !== 'specification')
+    throw new InputError(`the oracle is trace or specification, not "${settings.oracle}"`);
+  const own = { scenarios: scenarioList(msg.scenarios ?? settings.scenarios), path: settings.path };
+  const asMutate = {
+    ...settings,
+    ...(own.scenarios.length > 0 || own.path.trim() ? own : { ...own, ...borrowedScenarios(RED, node) }),
+    monitor: monitorId(RED, settings.monitor.trim()),
+    seed: overridden('seed'),
+    budget: overridden('budget'),
+    strategy,
+    oracle,
+    fullMatrix: false,
+  };
+  return campaignOptions(RED, node, asMutate, eplSubject(RED, settings.epl.trim(), msg.epl));
+}
+
+/** Only a setting can name a file; a message holds the text itself. */
+function eplSubject(RED: NodeAPI, setting: string, sent: unknown): SubjectDescription | undefined {
+  if (sent === undefined && isEplFile(setting)) return describeSubject(readSource(userPath(RED, setting)));
+  if (sent === undefined && setting === '') return undefined;
+  const text = sent ?? setting;
+  if (typeof text !== 'string') throw new InputError('msg.epl must be the text of an EPL module');
+  return describeSubject({ name: 'query.epl', text });
+}
+
+function scenarioList(written: unknown): Scenarios['scenarios'] {
+  const list = typeof written === 'string' ? parseJson(written.trim() || '[]', 'scenarios') : written;
+  const isScenario = (item: { text?: unknown } | null): boolean => typeof item?.text === 'string';
+  if (Array.isArray(list) && list.every(isScenario)) return list as Scenarios['scenarios'];
+  throw new InputError('the scenarios must be a list such as [{"name": "hot", "text": "its lines"}]');
+}
+
+/** A subflow's form has no editor for scenarios, and a mutate node's has. */
+function borrowedScenarios(RED: NodeAPI, node: Node): Partial<Scenarios> {
+  const lenders = deployedNodes(RED).filter(
+    ({ type, z }) => type === 'shakedown-mutate' && z === tabOf(node),
+  );
+  if (lenders.length > 1)
+    throw new InputError('there is no scenario, and more than one mutate node on the tab to take them from');
+  const { scenarios = [], path = '' } = (lenders[0] ?? {}) as Partial<Scenarios>;
+  return { scenarios, path };
+}
+
+/** Finds a monitor by its name too, and with no name, the only one there is. */
+function monitorId(RED: NodeAPI, wanted: string): string {
+  const [match, rival] = deployedNodes(RED).filter(
+    ({ type, name }) => type === 'shakedown-monitor' && (wanted === '' || name === wanted),
+  );
+  return match && !rival ? match.id : wanted;
+}
