@@ -1,11 +1,13 @@
 // The case studies of Gutiérrez-Madroñal et al., with suites of the sizes that their section 4.4.1 gives, and DiaMH.
 import fs from 'node:fs';
 import path from 'node:path';
-import { describeSubject } from '../../composition';
+import { describeSubject, withPool } from '../../composition';
 import type { Scenario } from '../../lib/events/event';
 import { seededRandom } from '../../lib/events/random';
+import { Generation, readDefinitionFile, scenarioLines, type GeneratedLine } from '../../lib/generate';
 import { importFile } from '../../lib/import';
 import { readSource } from '../../lib/input/files';
+import type { JsonObject } from '../../lib/input/json';
 import { withScratchFolder } from '../../lib/mutation/scratch';
 import type { SubjectDescription } from '../../lib/mutation/subject';
 import { Dice } from '../epl/generator/dice';
@@ -46,6 +48,20 @@ function imported(capture: Buffer, fields: string[]): Promise<object[]> {
   });
 }
 
+/** Events of an IoT-TEG definition, aimed at the subject's conditions. */
+async function generated(
+  subject: SubjectDescription,
+  definition: string,
+  { interval, ...options }: { seed: number; interval: number; count?: number },
+): Promise<GeneratedLine[]> {
+  const hints = await withPool({ subject }, (pool) => pool.ask('hints'));
+  if (!hints) throw new Error(`${subject.source.name} has no conditions to aim at`);
+  const eventType = readDefinitionFile(fromRoot(`bench/emt/definitions/${definition}.xml`));
+  return [...scenarioLines(new Generation(eventType, { ...options, hints, flat: true }), { interval })];
+}
+
+const sentAsItsType = (line: GeneratedLine): object => ({ ...line, channel: (line.data as JsonObject).type });
+
 const island = queries('examples/smart-bin/alerts.epl');
 const terminal = queries('bench/emt/queries/terminal.epl');
 const bruteForce = queries('bench/emt/queries/brute-force.epl');
@@ -58,6 +74,7 @@ export const CASE_STUDIES: CaseStudy[] = [
     subject: island,
     suites: {
       ...suite('simulated', 5, (dice, number) => simulateBin(dice, number, 100)),
+      ...suite('generated', 5, (_, seed) => generated(island, 'island', { seed, interval: 15 * 60_000 })),
     },
   },
   {
@@ -66,6 +83,14 @@ export const CASE_STUDIES: CaseStudy[] = [
     subject: terminal,
     suites: {
       ...suite('simulated', 5, (dice) => simulateTerminals(dice, dice.between(350, 370))),
+      ...suite('generated', 5, async (dice, seed) => {
+        const lines = await generated(terminal, 'terminal', {
+          seed,
+          interval: 5000,
+          count: dice.between(350, 370),
+        });
+        return lines.map(sentAsItsType);
+      }),
     },
   },
   {
@@ -76,6 +101,7 @@ export const CASE_STUDIES: CaseStudy[] = [
       ...suite('simulated', 1, (dice) =>
         imported(simulateBruteForce(dice, 6917), ['sourcePort', 'destinationPort', 'tcpFlags']),
       ),
+      ...suite('generated', 1, (_, seed) => generated(bruteForce, 'brute-force', { seed, interval: 80 })),
     },
   },
   {
@@ -84,6 +110,7 @@ export const CASE_STUDIES: CaseStudy[] = [
     subject: congestion,
     suites: {
       ...suite('simulated', 1, (dice) => imported(simulateCongestion(dice, 133), ['icmpType'])),
+      ...suite('generated', 1, (_, seed) => generated(congestion, 'congestion', { seed, interval: 10 })),
     },
   },
   { id: 'diamh', title: 'DiaMH', subject: diamh.subject, suites: { written: async () => diamh.scenarios } },

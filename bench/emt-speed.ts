@@ -1,0 +1,65 @@
+// A whole campaign on the smart bin's queries, against the time that a warm Esper takes only to compile its mutants.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { listEplMutants } from '../lib/epl/mutants';
+import { parseModule } from '../lib/epl/syntax/parse';
+import type { Mutant } from '../lib/mutation/mutant';
+import { withScratchFolder } from '../lib/mutation/scratch';
+import { spliced } from '../lib/mutation/splice';
+import { sum } from './emt/searches';
+import { CASE_STUDIES, type CaseStudy } from './emt/subjects';
+import { esperCompileTimes } from './epl/compile-times';
+import { benchmark, median, printTable, seconds } from './support/measure';
+
+const ROUNDS = 3;
+const CLI = path.join(__dirname, '../cli/main.js');
+const { subject, suites } = CASE_STUDIES.find(({ id }) => id === 'island') as CaseStudy;
+const { name, text } = subject.source;
+
+/** The least that Esper could compile: the schema, and the one statement with the fault. */
+function statementAlone(mutant: Mutant): string {
+  const kept = parseModule(text).statements.flatMap(({ kind, start, end }) => {
+    const statement = text.slice(start, end);
+    if (mutant.start < start || mutant.end > end) return kind === 'select' ? [] : statement;
+    return spliced(statement, { ...mutant, start: mutant.start - start, end: mutant.end - start });
+  });
+  return kept.join(';\n');
+}
+
+async function commandSeconds(folder: string, flags: string[]): Promise<number> {
+  const words = [CLI, 'mutate', name, '--scenario', folder, '--out', path.join(folder, 'report'), ...flags];
+  const times: number[] = [];
+  while (times.length < ROUNDS)
+    times.push(await seconds(() => execFileSync(process.execPath, words, { cwd: folder, stdio: 'pipe' })));
+  return median(times);
+}
+
+benchmark(() =>
+  withScratchFolder(async (folder) => {
+    const scenarios = (await Promise.all(Object.values(suites).map((make) => make()))).flat();
+    for (const scenario of scenarios) {
+      if ('text' in scenario) fs.writeFileSync(path.join(folder, `${scenario.name}.jsonl`), scenario.text);
+    }
+    const mutants = listEplMutants(subject.source).mutants.filter(
+      ({ invalid, equivalent }) => (invalid ?? equivalent) === undefined,
+    );
+    const modules = [...mutants.map((mutant) => spliced(text, mutant)), ...mutants.map(statementAlone)];
+    const compiled = (await esperCompileTimes(modules, 2)).map((time) => {
+      if (time === null) throw new Error('Esper refuses a mutant that we run');
+      return time / 1000;
+    });
+    const ours = await commandSeconds(folder, []);
+    const rows: [string, number][] = [
+      ['`shakedown mutate`', ours],
+      ['`shakedown mutate --full-matrix`', await commandSeconds(folder, ['--full-matrix'])],
+      ['Esper compiles each mutated module', sum(compiled.slice(0, mutants.length))],
+      ['Esper compiles each mutated statement alone', sum(compiled.slice(mutants.length))],
+    ];
+    console.log(`${mutants.length} mutants, ${scenarios.length} scenarios\n`);
+    printTable([
+      ['', 'Seconds', 'Times the first'],
+      ...rows.map(([label, time]) => [label, time.toFixed(1), (time / ours).toFixed(1)]),
+    ]);
+  }),
+);
