@@ -32,7 +32,7 @@ export interface MutateOptions extends Options, SearchOptions {
   onProgress?: (progress: { done: number; total: number }) => void;
 }
 
-export type EplOptions = Omit<EngineOptions, 'instrument'>;
+export type EplOptions = Omit<EngineOptions, 'twins'>;
 
 /** Compiles EPL into an engine in this process, whose clock moves only when it is told to. */
 export function createEplEngine(text: string, options: EplOptions): Engine {

@@ -1,5 +1,5 @@
 import type { Place } from '../input/input-error';
-import type { Environment } from './expressions/scope';
+import type { Twin } from './runtime/twins';
 import type { EplEvent } from './types';
 
 export interface StatementInfo {
@@ -21,7 +21,8 @@ export interface EngineOptions {
   onWarning?(message: string, place: Place | undefined): void;
   /** How many events, groups and partial matches may be kept. There is a warning at 80%. */
   maxRetained?: number;
-  instrument?: Environment['instrument'];
+  /** Variants of selects to run beside them, by the index of their statement: mutation testing watches through this. */
+  twins?: ReadonlyMap<number, readonly Twin[]>;
 }
 
 /** A running module. It reads no clock of its own. */

@@ -5,7 +5,9 @@ import { CompileError } from './errors';
 import { suggestion } from './expressions/names';
 import { Dispatcher } from './runtime/dispatcher';
 import type { Channel } from './runtime/filter-index';
+import { DEFAULT_MAX_RETAINED } from './runtime/limits';
 import { ModuleCompiler } from './runtime/module-compiler';
+import { Twins } from './runtime/twins';
 import { eventReader } from './schemas';
 import type { Span } from './syntax/expression-tree';
 import { parseModule } from './syntax/parse';
@@ -22,14 +24,16 @@ export function createEngine(source: Source, options: EngineOptions): Engine {
     options.onWarning?.(message, placeOf(at));
   };
   const dispatcher = new Dispatcher(options, {
-    error: (message, at, { info }) => options.onError?.(message, placeOf(at), info),
+    error(message, at, statement) {
+      if (statement.reports?.(message) !== false) options.onError?.(message, placeOf(at), statement.info);
+    },
     warn,
   });
+  const twins =
+    options.twins && new Twins(dispatcher, options.twins, options.maxRetained ?? DEFAULT_MAX_RETAINED);
+  if (twins) dispatcher.outbox.onStep = () => twins.endStep();
   try {
-    const module = new ModuleCompiler(parseModule(source.text), dispatcher, {
-      warn,
-      instrument: options.instrument,
-    });
+    const module = new ModuleCompiler(parseModule(source.text), dispatcher, warn, twins);
     module.deploy();
     dispatcher.settle();
     return new RunningModule(module, dispatcher);

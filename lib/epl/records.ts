@@ -111,6 +111,22 @@ export function rememberSubtype(event: Annotated, name: string): EplEvent {
   return event;
 }
 
+/** Whether nothing could tell the two apart but their identity. */
+export function isSameRow(one: Annotated, other: Annotated): boolean {
+  if (one === other) return true;
+  const [names, otherNames] = [Object.keys(one), Object.keys(other)];
+  if (names.length !== otherNames.length || one[AS_SENT] !== other[AS_SENT]) return false;
+  const holdsSame = (name: string, index: number): boolean =>
+    name === otherNames[index] && isSameValue(one[name], other[name]);
+  return one[TYPE_NAME] === other[TYPE_NAME] && names.every(holdsSame);
+}
+
+function isSameValue(one: Value | undefined, other: Value | undefined): boolean {
+  if (Object.is(one, other)) return true;
+  if (typeof one !== 'object' || typeof other !== 'object' || !one || !other) return false;
+  return Array.isArray(one) === Array.isArray(other) && isSameRow(one as EplEvent, other as EplEvent);
+}
+
 export function setProperty<Item>(record: Record<string, Item>, name: string, value: Item): void {
   if (name !== '__proto__') record[name] = value;
   else Object.defineProperty(record, name, { value, enumerable: true, writable: true, configurable: true });

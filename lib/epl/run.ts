@@ -6,8 +6,9 @@ import type { Source } from '../input/files';
 import { InputError, placed } from '../input/input-error';
 import type { RunObserver, SubjectOutcome, SubjectRun } from '../mutation/subject';
 import { createEngine } from '.';
-import type { Engine, StatementInfo } from './engine';
+import type { Engine, EngineOptions, StatementInfo } from './engine';
 import { rowToJson } from './json';
+import { typePoint } from './mutants/reach';
 import type { EplEvent } from './types';
 
 /** One scenario on a fresh engine. A statement is reached when it gives a row. */
@@ -15,17 +16,19 @@ export class EplRun {
   private readonly engine: Engine;
   private readonly reached = new Set<string>();
   private readonly warnings = new Set<string>();
-  /** Milliseconds since the start of the run. */
-  private now = 0;
+  /** Where the clock is being moved to, in milliseconds since the start of the run. */
+  private target = 0;
   private work = 0;
 
   constructor(
     private readonly source: Source,
     private readonly job: SubjectRun,
     private readonly observer: RunObserver,
+    twins?: EngineOptions['twins'],
   ) {
     this.engine = createEngine(source, {
       start: job.settings.start,
+      twins,
       onRows: (statement, inserted, removed) => {
         for (const row of inserted) this.output(statement, row, false);
         for (const row of removed) this.output(statement, row, true);
@@ -71,19 +74,30 @@ export class EplRun {
     return this.observer.stopped || this.ranAway;
   }
 
+  /** Rows can come while the engine is still being made. */
+  private get now(): number {
+    return this.sinceStart((this.engine as Engine | undefined)?.time ?? this.job.settings.start);
+  }
+
+  /** A scenario's own time is kept as it was written, as a fraction of it does not survive the sum. */
+  private sinceStart(instant: number): number {
+    const { start } = this.job.settings;
+    return instant === start + this.target ? this.target : instant - start;
+  }
+
   /** An instant at a time, so that the oracles' deadlines fall between the right rows. */
   private advance(time: number): void {
-    const { start } = this.job.settings;
-    while (!this.isOver) {
-      const due = this.engine.nextTimer() ?? Infinity;
-      const instant = Math.min(due, start + time);
-      this.now = Math.max(this.now, due < start + time ? due - start : time);
-      this.observer.advance(this.now);
+    const { engine } = this;
+    const end = this.job.settings.start + time;
+    this.target = time;
+    do {
+      const due = engine.nextTimer() ?? Infinity;
+      this.observer.advance(this.sinceStart(Math.min(Math.max(due, engine.time), end)));
       this.observer.progress(this.source.name);
-      this.engine.advance(instant);
+      // A timer that is set for the present fires only when the clock moves on.
+      engine.advance(Math.min(due > engine.time ? due : engine.time + 1, end));
       this.work += 1;
-      if (due > start + time) return;
-    }
+    } while (engine.time < end && !this.isOver);
   }
 
   private feed({ time, channel, data, control }: ScenarioLine): void {
@@ -92,7 +106,20 @@ export class EplRun {
     if (channel === undefined && data === undefined) return;
     if (channel === undefined) throw new InputError('give the type of this event as its "channel"');
     this.observer.observe({ time, channel, data: data ?? {} }, time);
-    this.engine.send(channel, fromTagged(data ?? {}));
+    if (this.job.coverage) this.reached.add(typePoint(channel));
+    if (this.job.mutant) this.sendToMutant(channel, fromTagged(data ?? {}));
+    else this.engine.send(channel, fromTagged(data ?? {}));
+  }
+
+  /** The original took this event, so it is the mutant that no longer reads its type, or has changed it. */
+  private sendToMutant(type: string, data: unknown): void {
+    if (!this.engine.eventTypes.includes(type)) return;
+    try {
+      this.engine.send(type, data);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.observer.error({ time: this.now, element: type, place: this.source.name, message: error.reason });
+    }
   }
 
   private output({ name }: StatementInfo, row: EplEvent, removed: boolean): void {

@@ -5,6 +5,7 @@ import { spliced } from '../mutation/splice';
 import { UnorderedComparison } from '../mutation/unordered-comparison';
 import { createEngine } from '.';
 import { listEplMutants } from './mutants';
+import { Watcher } from './mutants/watch';
 import { EplRun } from './run';
 import { starterFor } from './starter';
 import { parseModule } from './syntax/parse';
@@ -18,6 +19,7 @@ export interface EplOptions {
 export function openEpl({ source, options }: SubjectDescription<EplOptions>): Subject {
   const { statements } = createEngine(source, { onRows: () => undefined });
   const module = parseModule(source.text);
+  let watcher: Watcher | undefined;
 
   function placeOf(name: string): string {
     const statement = module.statements[statements.findIndex((other) => other.name === name)];
@@ -30,7 +32,12 @@ export function openEpl({ source, options }: SubjectDescription<EplOptions>): Su
     async run(job, observer) {
       if (process.env.TZ !== job.settings.timezone) process.env.TZ = job.settings.timezone;
       const text = job.mutant ? spliced(source.text, job.mutant) : source.text;
-      return new EplRun({ ...source, text }, job, observer).play();
+      const watch =
+        job.watch && !job.mutant
+          ? (watcher ??= new Watcher(source.text)).begin(job.watch, observer.hasSpecification)
+          : undefined;
+      const outcome = new EplRun({ ...source, text }, job, observer, watch?.twins).play();
+      return { ...outcome, ...watch?.findings() };
     },
     compareWith: (expected, settings, mutant) =>
       mutant && !options.compareTimes

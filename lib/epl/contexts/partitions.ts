@@ -43,7 +43,7 @@ export class Partitions {
       id: this.count,
       properties: { name: this.name, id: this.count++, ...given.properties } as EplEvent,
     };
-    const instances = this.members.map((member) => new Instance(dispatcher, member, partition));
+    const instances = this.members.map((member) => member.instanceIn(dispatcher, partition));
     host.retain(1);
     if (end) {
       const watcher = new Instance(dispatcher, this.controller, partition);

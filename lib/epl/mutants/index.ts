@@ -5,16 +5,20 @@ import { describeSplice, spliced } from '../../mutation/splice';
 import { createEngine } from '..';
 import { parseModule } from '../syntax/parse';
 import { listEdits, type Edit } from './edits';
+import { reachOf } from './reach';
 import { ModuleText } from './text';
 
 /** Every mutant of a module that compiles. Each is applied by its diff. */
 export function listEplMutants(source: Source): MutantList {
   const { statements } = createEngine(source, { onRows: () => undefined });
   const module = parseModule(source.text);
+  const original = tryOut(source);
+  const reach = reachOf(module, statements);
   const mutants = listEdits(module, new ModuleText(source.text)).map((edit): Mutant => {
     const { id, operator, site, start, end, replacement, equivalent } = edit;
     const element = statements[edit.statement]?.name ?? '';
-    const invalid = refusalOf({ ...source, text: spliced(source.text, edit) });
+    const { invalid, quiet } = tryOut({ ...source, text: spliced(source.text, edit) });
+    const reachedBy = quiet && original.quiet ? reach(edit) : undefined;
     return {
       id,
       operator,
@@ -27,6 +31,7 @@ export function listEplMutants(source: Source): MutantList {
       end,
       replacement,
       ...(invalid === undefined ? equivalent !== undefined && { equivalent } : { invalid }),
+      ...(reachedBy && { reachedBy }),
       change: null,
     };
   });
@@ -47,12 +52,15 @@ function describe(edit: Edit, text: string): string {
   return describeSplice(text, edit, from, to);
 }
 
-function refusalOf(source: Source): string | undefined {
+/** A module is `quiet` if it starts with no row and no error. */
+function tryOut(source: Source): { invalid?: string; quiet?: boolean } {
+  let quiet = true;
+  const stir = (): void => void (quiet = false);
   try {
-    createEngine(source, { onRows: () => undefined });
-    return undefined;
+    createEngine(source, { onRows: stir, onError: stir });
+    return { quiet };
   } catch (error) {
-    if (error instanceof InputError) return error.reason;
+    if (error instanceof InputError) return { invalid: error.reason };
     throw error;
   }
 }

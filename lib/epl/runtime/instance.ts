@@ -2,7 +2,7 @@ import type { StatementInfo } from '../engine';
 import type { Frame } from '../expressions/scope';
 import type { Span } from '../syntax/expression-tree';
 import type { EplEvent } from '../types';
-import type { CompiledFilter, CompiledStatement, Handle, Host } from './contracts';
+import type { CompiledFilter, CompiledStatement, Compiler, Handle, Host } from './contracts';
 import type { Dispatcher } from './dispatcher';
 import { Subscription } from './filter-index';
 import type { Ranks } from './ranks';
@@ -27,6 +27,13 @@ export class Deployed {
     readonly info: StatementInfo,
     readonly at: Span,
   ) {}
+
+  /** These three are where twins.ts steps in. */
+  adapt?(compiler: Compiler): void;
+  reports?(error: string): boolean;
+  instanceIn(dispatcher: Dispatcher, partition: Partition): Instance {
+    return new Instance(dispatcher, this, partition);
+  }
 }
 
 /** The id of the partition that holds the statements of no context. */

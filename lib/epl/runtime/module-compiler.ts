@@ -13,9 +13,10 @@ import type { EventType } from '../types';
 import type { CompiledStatement, Compiler, Handle, Host, NamedWindow } from './contracts';
 import type { Dispatcher } from './dispatcher';
 import { compileFilter } from './filters';
-import { Deployed, Instance, NO_PARTITION, type Partition } from './instance';
+import { Deployed, type Instance, NO_PARTITION, type Partition } from './instance';
 import { annotationOf, rank } from './ranks';
 import { compileOnSet, compileSplit } from './triggers';
+import type { Twins } from './twins';
 import { Variables } from './variables';
 
 /** Compiles a module's statements in order, and starts them on a dispatcher. */
@@ -32,13 +33,14 @@ export class ModuleCompiler {
   constructor(
     private readonly module: Module,
     private readonly dispatcher: Dispatcher,
-    hooks: Pick<Environment, 'warn' | 'instrument'>,
+    warn: Environment['warn'],
+    private readonly twins?: Twins,
   ) {
     this.open = !module.statements.some(({ kind }) => kind === 'schema');
     this.types = new EventTypes(this.open);
     this.variables = new Variables(dispatcher);
     this.environment = {
-      ...hooks,
+      warn,
       now: () => dispatcher.time,
       variable: (name) => this.variables.read(name),
       typeNamed: (name) => {
@@ -65,15 +67,25 @@ export class ModuleCompiler {
       const select =
         statement.kind === 'on' && statement.reaction.kind === 'select' ? statement.reaction : statement;
       const insertsInto = select.kind === 'select' ? select.select.insertInto?.target.text : undefined;
-      const deployed = new Deployed({ name, hasOutput, ...(insertsInto && { insertsInto }) }, statement);
+      const plain = new Deployed({ name, hasOutput, ...(insertsInto && { insertsInto }) }, statement);
+      const deployed = this.twins?.cast(index, plain) ?? plain;
+      const defines = insertsInto !== undefined && !this.types.get(insertsInto);
       this.compile(statement, deployed);
+      this.twins?.compile(
+        deployed,
+        defines ? this.types.get(insertsInto) : undefined,
+        this.types,
+        (twin, its) => this.compile(twin, its),
+      );
       statements.set(deployed, statement);
       this.dispatcher.statements.push(deployed);
     }
     rank(statements);
     const everywhere: Partition = { id: NO_PARTITION, properties: {} };
     for (const [deployed, { context }] of statements) {
-      if (deployed.compiled && !context) new Instance(this.dispatcher, deployed, everywhere).open();
+      const all = [deployed, ...(this.twins?.following(deployed) ?? [])];
+      if (deployed.compiled && !context)
+        for (const one of all) one.instanceIn(this.dispatcher, everywhere).open();
     }
   }
 
@@ -167,6 +179,7 @@ export class ModuleCompiler {
       router: (type) =>
         dispatcher.router(dispatcher.index.channel(type), windows.get(type.name)?.type === type),
     };
+    deployed.adapt?.(compiler);
     return compiler;
   }
 

@@ -4,6 +4,8 @@ import type { Deployed } from './instance';
 
 /** Holds rows until every statement has seen an event. The listener then hears from each statement once. */
 export class Outbox {
+  /** Called before each delivery, also of nothing. */
+  onStep: (() => void) | undefined = undefined;
   private readonly waiting: Deployed[] = [];
 
   constructor(private readonly options: EngineOptions) {}
@@ -27,6 +29,7 @@ export class Outbox {
   }
 
   deliver(): void {
+    this.onStep?.();
     const { waiting } = this;
     if (waiting.length > 1) waiting.reverse();
     while (waiting.length > 0) {

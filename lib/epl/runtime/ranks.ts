@@ -49,7 +49,7 @@ function priorityOf(statement: Statement): number | undefined {
   throw new CompileError('@Priority takes a whole number', annotation);
 }
 
-function tierOf(statement: Statement): number {
+export function tierOf(statement: Statement): number {
   if (statement.kind === 'context') return 0;
   const streams: Stream[] =
     statement.kind === 'select' ? statement.select.from : statement.kind === 'on' ? [statement.trigger] : [];
