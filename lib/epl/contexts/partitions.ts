@@ -1,5 +1,5 @@
 import type { Span } from '../syntax/expression-tree';
-import type { CompiledStatement, Handle, Host } from '../runtime/contracts';
+import type { CompiledStatement, Compiler, Handle, Host } from '../runtime/contracts';
 import type { Dispatcher } from '../runtime/dispatcher';
 import { type Deployed, Instance, type Partition } from '../runtime/instance';
 import type { EplEvent, EventType } from '../types';
@@ -15,6 +15,7 @@ export interface Context {
   /** These throw if a statement that reads those types, or a named window that is `like` one, cannot be in it. */
   admitReader(read: Set<EventType>, at: Span): void;
   admitWindow(window: EventType, like: EventType | undefined, at: Span): void;
+  keyOf?: Compiler['partitionKey'];
 }
 
 /** An event for a new partition to see. */

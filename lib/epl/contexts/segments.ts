@@ -1,6 +1,6 @@
 // Contexts that divide the events of a type: by key, or into categories.
 import { CompileError } from '../errors';
-import { compileExpression, groupingValue, keyOf, keyOfValue } from '../expressions';
+import { compileExpression, groupingValue, keyOf, keyOfValue, plainProperty } from '../expressions';
 import type { Slot, Typed } from '../expressions/scope';
 import type { CompiledFilter, Compiler, FilterKey } from '../runtime/contracts';
 import { allOf } from '../runtime/filters';
@@ -33,7 +33,8 @@ export function compileKeyed(
     }
     const compiled = compiler.filter(filter, own, compiler.scope);
     types.add(compiled.type, filter);
-    return { filter: compiled, readers };
+    const names = written.map((key) => plainProperty(key, { ...compiler.scope, slots: [own] })?.property);
+    return { filter: compiled, readers, names };
   });
   const end =
     definition.terminatedBy && compileBoundary(definition.terminatedBy, compiler, partitions.dispatcher);
@@ -52,6 +53,19 @@ export function compileKeyed(
   return {
     properties,
     ...types.admissions(),
+    keyOf(expression, scope) {
+      const read = plainProperty(expression, scope);
+      const owner = read && scope.slots.find(({ slot }) => slot === read.slot)?.type;
+      if (!read || owner?.kind !== 'event') return undefined;
+      const place =
+        entries.find(({ filter }) => filter.type === owner.event)?.names.indexOf(read.property) ?? -1;
+      if (place === -1) return undefined;
+      const name = `key${place + 1}`;
+      return {
+        type: read.type,
+        evaluate: () => partitions.dispatcher.current?.partition.properties[name] ?? null,
+      };
+    },
     controller: {
       open(host) {
         const known = new Set<unknown>();
@@ -62,7 +76,9 @@ export function compileKeyed(
             if (known.has(key)) return;
             known.add(key);
             const partition = {
-              properties: Object.fromEntries(readers.map(({ evaluate }, index) => [`key${index + 1}`, evaluate([event])])),
+              properties: Object.fromEntries(
+                readers.map(({ evaluate }, index) => [`key${index + 1}`, evaluate([event])]),
+              ),
               narrow: (other: CompiledFilter) => narrow(other, values),
             };
             partitions.begin(host, partition, partitions.causeOf(event), end, () => known.delete(key));

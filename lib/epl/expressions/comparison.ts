@@ -4,7 +4,7 @@ import type { EplType, Value } from '../types';
 import { booleanFrom, misfit, numberFrom } from './coercion';
 import type { Scope, Typed } from './scope';
 import { arithmeticType, BOOLEAN, combined, derived, isFloating, isNumeric, typeText } from './typing';
-import { isNumber, numberIfSpelled, sameValue } from './values';
+import { compareDoubles, isNumber, numberIfSpelled, sameValue } from './values';
 
 /** Compares two values that are not null. It gives null only for untyped values that have no order. */
 export type Comparer = (a: Value, b: Value) => boolean | null;
@@ -131,6 +131,36 @@ export function compileComparison(
     if (typeof bound === 'number') return derived(BOOLEAN, [left], againstNumber(operator, left, bound));
   }
   return combined(BOOLEAN, left, right, compare);
+}
+
+export function isOrdering(operator: string): operator is Ordering {
+  return Object.hasOwn(ORDERINGS, operator);
+}
+
+/** Doubles as an index of Esper's orders them: NaN is above all, and -0.0 is below 0.0. */
+export function compileTotalOrdering(
+  operator: Ordering,
+  left: Typed,
+  right: Typed,
+  at: Span,
+  scope: Scope,
+): Typed {
+  if (!isNumeric(left.type) || !isNumeric(right.type))
+    return compileComparison(operator, left, right, at, scope);
+  const [below, level, above] = [operator.startsWith('<'), operator.endsWith('='), operator.startsWith('>')];
+  const holds = (a: number, b: number): boolean => {
+    if (a < b) return below;
+    if (a > b) return above;
+    const order = compareDoubles(a, b);
+    return order === 0 ? level : order < 0 ? below : above;
+  };
+  const bound = right.constant ? right.evaluate([]) : null;
+  if (typeof bound !== 'number') return combined(BOOLEAN, left, right, (a, b) => holds(Number(a), Number(b)));
+  const { evaluate } = left;
+  return derived(BOOLEAN, [left], (frame) => {
+    const value = evaluate(frame) as number | null;
+    return value === null ? null : holds(value, bound);
+  });
 }
 
 /** `is` and `is not`, for which null is a value like any other. */

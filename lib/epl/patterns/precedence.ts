@@ -62,9 +62,10 @@ export class Place {
   }
 }
 
-/** Thresholds and ranges are gone through in ascending order, and `!=` in that of a small Java hash table. */
+/** Thresholds and ranges are gone through in ascending order, and `!=` and formulas in that of a small Java hash table. */
 function rankOf({ operator, kind }: Term, values: Value[]): Value[] {
-  if (operator === '!=' || operator === 'is not') return values.map((value) => bucketOf(javaHash(value, kind)));
+  if (['!=', 'is not', 'formula'].includes(operator))
+    return values.map((value) => bucketOf(javaHash(value, kind)));
   return /[<>[(]/.test(operator) ? values.toSorted(compareValues) : [];
 }
 

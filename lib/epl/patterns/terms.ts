@@ -1,8 +1,10 @@
 // Splits a filter into the terms that Esper would file it under. They decide the order of matches, and nothing else.
 import { compileExpression, slotsRead } from '../expressions';
 import type { Frame, Scope, Slot } from '../expressions/scope';
+import { contains, isSubquery } from '../sources/lookup';
 import type { Expression } from '../syntax/expression-tree';
 import { printExpression } from '../syntax/print';
+import { childrenOf } from '../syntax/walk';
 import type { EplType, Value } from '../types';
 
 export interface Term {
@@ -19,7 +21,9 @@ export interface Term {
 
 /** The order in which a filter's terms are filed. */
 const OPERATORS =
-  '=|is|in|in()|in[)|in(]|in[]|<|<=|>=|>|not in[]|not in(]|not in[)|not in()|not in|!=|is not'.split('|');
+  '=|is|in|in()|in[)|in(]|in[]|<|<=|>=|>|not in[]|not in(]|not in[)|not in()|not in|!=|is not|formula'.split(
+    '|',
+  );
 const MIRRORED: Partial<Record<string, string>> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
 /** Stands for all the conditions that have no index. */
 const OTHER: Term = { index: '', operator: '', kind: 'null', values: () => [], varies: false };
@@ -43,12 +47,41 @@ export function termsOf(conditions: Expression[], own: Slot, tags: Scope): Term[
     if (!varies && !compiled.every(({ constant }) => constant)) return [];
     const index = `${unqualified(printExpression(subject), own)} ${operator}`;
     const { kind } = compileExpression(subject, scope).type;
-    return [{ index, operator, kind, values: (frame) => compiled.map(({ evaluate }) => evaluate(frame)), varies }];
+    return [
+      { index, operator, kind, values: (frame) => compiled.map(({ evaluate }) => evaluate(frame)), varies },
+    ];
   };
   const all = conditions.flatMap(conjuncts);
-  const terms = all.flatMap((condition) => readingsOf(condition).flatMap(termOf).slice(0, 1));
+  const terms = all.flatMap((condition) =>
+    [...readingsOf(condition).flatMap(termOf), ...formulaOf(condition, own, scope)].slice(0, 1),
+  );
   terms.sort((a, b) => OPERATORS.indexOf(a.operator) - OPERATORS.indexOf(b.operator));
   return terms.length < all.length ? [...terms, OTHER] : terms;
+}
+
+/** Any other condition is filed under the one value in it that comes from earlier tags, or else its one constant. */
+function formulaOf(condition: Expression, own: Slot, scope: Scope): Term[] {
+  const readsEvent = (part: Expression): boolean => slotsRead(part, scope).has(own.slot);
+  const isOr = condition.kind === 'binary' && condition.operator === 'or';
+  if (
+    isOr ||
+    contains(condition, (part) => part.kind === 'lambda' || isSubquery(part)) ||
+    !readsEvent(condition)
+  )
+    return [];
+  const valuesIn = (part: Expression): Expression[] =>
+    readsEvent(part) ? childrenOf(part).flatMap(valuesIn) : [part];
+  const values = valuesIn(condition).map((value) => ({ value, ...compileExpression(value, scope) }));
+  if (values.some(({ value, constant }) => !constant && slotsRead(value, scope).size === 0)) return [];
+  const [key, other] = values.length > 1 ? values.filter(({ constant }) => !constant) : values;
+  if (other || (!key && values.length > 0)) return [];
+  const text = printExpression(condition);
+  if (!key) return [{ ...OTHER, index: text, operator: 'formula' }];
+  const index = text.replace(printExpression(key.value), '?');
+  const { type, evaluate, constant } = key;
+  return [
+    { index, operator: 'formula', kind: type.kind, values: (frame) => [evaluate(frame)], varies: !constant },
+  ];
 }
 
 function unqualified(text: string, { names: [tag] }: Slot): string {

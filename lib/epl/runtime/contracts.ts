@@ -1,7 +1,7 @@
 // How the parts of a statement fit together. Each is compiled once, and opened once for each context partition.
-import type { Frame, Scope, Slot } from '../expressions/scope';
+import type { Frame, Scope, Slot, Typed } from '../expressions/scope';
 import type { EventTypes } from '../schemas';
-import type { Name } from '../syntax/expression-tree';
+import type { Expression, Name } from '../syntax/expression-tree';
 import type { Filter } from '../syntax/pattern-tree';
 import type { Assignment } from '../syntax/statement-tree';
 import type { EplEvent, EventType, Value } from '../types';
@@ -76,6 +76,8 @@ export interface Compiler {
   variables: VariableAccess;
   /** The name of the statement's context. */
   context: string | undefined;
+  /** If the expression is a property by which that context is partitioned, its value in the current partition. */
+  partitionKey(expression: Expression, scope: Scope): Typed | undefined;
   /**
    * State that the statement keeps for each partition, such as a subquery's window. It is opened before the statement,
    * in the order of these calls, and cancelled with it. The result gives that of the current partition.

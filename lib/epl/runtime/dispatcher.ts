@@ -297,23 +297,24 @@ export class Dispatcher {
 
 function byEventOrder(one: Subscription, other: Subscription): number {
   return (
-    one.instance.eventRank - other.instance.eventRank ||
-    byInstance(one, other) ||
-    one.serial - other.serial
+    one.instance.eventRank - other.instance.eventRank || byInstance(one, other) || one.serial - other.serial
   );
 }
 
 function byTimerOrder(one: Task, other: Task): number {
-  return one.instance.timerRank - other.instance.timerRank || byInstance(one, other);
+  return one.instance.timerRank - other.instance.timerRank || byPlace(one, other);
 }
 
 function byPlace(one: Task, other: Task): number {
   return one.instance.statement.place - other.instance.statement.place || byInstance(one, other);
 }
 
-/** As in Esper, a subquery does not go first for the event that begins its partition. */
+/** As in Esper, a subquery goes first for the event that begins its partition only if its filter is the narrower. */
 function byReplayOrder(one: Subscription, other: Subscription): number {
-  return one.instance === other.instance && one.early !== other.early ? -byInstance(one, other) : byEventOrder(one, other);
+  if (one.instance !== other.instance || one.early === other.early) return byEventOrder(one, other);
+  const conditions = ({ filter }: Subscription): number =>
+    filter.keys.length + Number(filter.rest !== undefined);
+  return conditions(other) - conditions(one) || -byInstance(one, other);
 }
 
 function byInstance(one: Task, other: Task): number {

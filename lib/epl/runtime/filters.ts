@@ -1,5 +1,6 @@
 import { CompileError } from '../errors';
 import { compileCondition, compileExpression } from '../expressions';
+import { compileTotalOrdering, isOrdering } from '../expressions/comparison';
 import { compileIn, compileRange } from '../expressions/membership';
 import type { Frame, Scope, Slot, Typed } from '../expressions/scope';
 import { propertyReader } from '../records';
@@ -39,7 +40,8 @@ export function compileFilter(
     const test = compileCondition(condition, {
       ...scope,
       special: (part, inner) =>
-        (leaves.includes(part) ? planner.compileIndexed(part, inner) : undefined) ?? scope.special?.(part, inner),
+        (leaves.includes(part) ? planner.compileIndexed(part, inner) : undefined) ??
+        scope.special?.(part, inner),
     });
     for (const leaf of leaves) planner.refuseNarrowing(leaf);
     // What is watched for mutation testing has to be evaluated.
@@ -112,12 +114,22 @@ class Planner {
     }
     const same = kind === type.kind && (WIDTHS.has(kind) || kind === 'string' || kind === 'boolean');
     const widened = type.kind === 'int' && (kind === 'long' || kind === 'double');
-    return same || widened ? { key: { property, read: pathReader(path), value: evaluate }, exact: true } : undefined;
+    return same || widened
+      ? { key: { property, read: pathReader(path), value: evaluate }, exact: true }
+      : undefined;
   }
 
-  /** Esper's index treats a range or a list a little otherwise than an expression does. */
+  /** Esper's index treats a threshold, a range or a list a little otherwise than an expression does. */
   compileIndexed(leaf: Expression, scope: Scope): Typed | undefined {
-    if ((leaf.kind !== 'range' && leaf.kind !== 'in') || !this.operands.isSubject(leaf.operand)) return undefined;
+    if (leaf.kind === 'binary') {
+      const { operator } = leaf;
+      const sides = isOrdering(operator) && this.sidesOf(leaf);
+      if (!sides || compileExpression(sides.subject, this.scope).type.kind !== 'double') return undefined;
+      const [left, right] = [compileExpression(leaf.left, scope), compileExpression(leaf.right, scope)];
+      return compileTotalOrdering(operator, left, right, leaf.operatorAt, scope);
+    }
+    if ((leaf.kind !== 'range' && leaf.kind !== 'in') || !this.operands.isSubject(leaf.operand))
+      return undefined;
     const values = childrenOf(leaf).slice(1);
     if (values.length === 0 || !values.every((value) => this.operands.isFixed(value))) return undefined;
     return leaf.kind === 'range' ? compileRange(leaf, scope, true) : compileIn(leaf, values, scope, true);
@@ -146,7 +158,10 @@ class Planner {
     );
   }
 
-  private sidesOf({ left, right }: ExpressionOf<'binary'>): { subject: Expression; value: Expression } | undefined {
+  private sidesOf({
+    left,
+    right,
+  }: ExpressionOf<'binary'>): { subject: Expression; value: Expression } | undefined {
     return [
       { subject: left, value: right },
       { subject: right, value: left },

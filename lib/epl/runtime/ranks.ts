@@ -1,5 +1,6 @@
 import { CompileError } from '../errors';
 import { bucketOf } from '../java-hash';
+import { withWhereAsFilter } from '../sources/where-as-filter';
 import type { Annotation, Statement, Stream } from '../syntax/statement-tree';
 import { type Deployed, NO_PARTITION } from './instance';
 
@@ -24,7 +25,13 @@ export function rank(statements: Map<Deployed, Statement>): void {
   const entries = [...statements].map(([deployed, statement], index) => {
     deployed.drops = annotationOf(statement, 'drop') !== undefined;
     const priority = priorityOf(statement) ?? (deployed.drops ? 1 : undefined);
-    return { deployed, priority, id: index + 1, controls: statement.kind === 'context', tier: tierOf(statement) };
+    return {
+      deployed,
+      priority,
+      id: index + 1,
+      controls: statement.kind === 'context',
+      tier: tierOf(statement),
+    };
   });
   const prioritised = entries.some(({ priority }) => priority !== undefined);
   entries.sort(
@@ -52,7 +59,11 @@ function priorityOf(statement: Statement): number | undefined {
 export function tierOf(statement: Statement): number {
   if (statement.kind === 'context') return 0;
   const streams: Stream[] =
-    statement.kind === 'select' ? statement.select.from : statement.kind === 'on' ? [statement.trigger] : [];
+    statement.kind === 'select'
+      ? withWhereAsFilter(statement.select).from
+      : statement.kind === 'on'
+        ? [statement.trigger]
+        : [];
   const filters = streams.flatMap(({ origin }) => (origin.kind === 'filter' ? [origin.filter] : []));
   if (new Set(filters.map(({ type }) => type.text)).size < streams.length) return LAST_TIER;
   return statement.context || filters.some(({ conditions }) => conditions.length > 0) ? 1 : 2;

@@ -54,7 +54,12 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
       ({ alias, expression: { kind } }) => alias?.text === link.name.text && kind !== 'wildcard',
     )?.expression;
   };
-  const shape = shapeOf(select, source.scope, (expression) => columnNamed(expression) !== undefined);
+  const shape = shapeOf(
+    select,
+    source.scope,
+    (expression) => columnNamed(expression) !== undefined,
+    (expression) => compiler.partitionKey(expression, source.scope) !== undefined,
+  );
   const grouping = compileGrouping(select.groupBy, source.scope);
   if (grouping.rolled && shape !== 'group') {
     throw new CompileError('with rollup or cube, every column must be aggregated or be in group by', select);
@@ -65,7 +70,9 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
       const aggregate = compileAggregate(expression, source.scope, { removes: source.removes });
       if (!aggregate) {
         return (
-          rowSpecial(expression, grouping, cursor, source.scope) ?? source.scope.special?.(expression, inner)
+          rowSpecial(expression, grouping, cursor, source.scope) ??
+          (shape === 'total' ? compiler.partitionKey(expression, inner) : undefined) ??
+          source.scope.special?.(expression, inner)
         );
       }
       if (shape === 'plain')

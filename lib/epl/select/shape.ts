@@ -22,11 +22,12 @@ export function shapeOf(
   select: Select,
   scope: Scope,
   isColumnName: (expression: Expression) => boolean,
+  isPartitionKey: (expression: Expression) => boolean,
 ): Shape {
   const expressions = select.columns.map(({ expression }) => expression);
   const named = expressions.filter(({ kind }) => kind !== 'wildcard');
-  const having = usesOf(select.having ? [select.having] : [], scope);
-  const selected = usesOf(select.having ? [...named, select.having] : named, scope);
+  const having = usesOf(select.having ? [select.having] : [], scope, isPartitionKey);
+  const selected = usesOf(select.having ? [...named, select.having] : named, scope, isPartitionKey);
   const wildcard = named.length < expressions.length;
   if (select.groupBy.length === 0) {
     if (!selected.aggregates) return 'plain';
@@ -43,7 +44,7 @@ export function shapeOf(
   const ordered = usesOf(
     select.orderBy.map(({ expression }) => expression),
     scope,
-    isColumnName,
+    (expression) => isColumnName(expression) || isPartitionKey(expression),
   );
   if (selected.aggregates || ordered.aggregates) {
     for (const [key, at] of having.bare) {

@@ -1,4 +1,5 @@
 import type { RE2JS } from 're2js';
+import { javaHash } from '../../java-hash';
 import type { Call } from '../../syntax/expression-tree';
 import { compileExpression } from '../compile';
 import { regexCompiler } from '../regex';
@@ -74,11 +75,7 @@ function plainMethod(call: Call): Signature[] | undefined {
       return [signature(['string'], INT, find), signature(['string', 'int'], INT, find)];
     }
     case 'hashCode':
-      return [
-        signature([], INT, (text: string) =>
-          text.split('').reduce((hash, c) => (31 * hash + c.charCodeAt(0)) | 0, 0),
-        ),
-      ];
+      return [signature([], INT, (text: string) => javaHash(text, 'string'))];
     case 'repeat':
       return [
         signature(['int'], STRING, (text: string, count: number) => {
