@@ -8,7 +8,7 @@ import { compileExpression } from './compile';
 import type { Scope, Typed } from './scope';
 import { BOOLEAN, commonType, constantOf, derived, mapped } from './typing';
 
-/** In a filter that Esper has `indexed`, both ends always count. */
+/** In a filter that Esper has `indexed`, both ends always count, and NaN is neither inside nor outside. */
 export function compileRange(range: ExpressionOf<'range'>, scope: Scope, indexed = false): Typed {
   const { negated, operatorAt: at } = range;
   const operand = compileExpression(range.operand, scope);
@@ -31,6 +31,7 @@ export function compileRange(range: ExpressionOf<'range'>, scope: Scope, indexed
     const from = low.evaluate(frame);
     const to = high.evaluate(frame);
     if (from === null || to === null) return negated;
+    if (indexed && Number.isNaN(value)) return false;
     const inside = reversed(from, to) ? within(value, to, from) : within(value, from, to);
     return inside !== null && inside !== negated;
   });
@@ -73,7 +74,12 @@ function comparerOf(
 }
 
 /** In a filter that Esper has `indexed`, a null among the candidates is passed over. */
-export function compileIn(node: ExpressionOf<'in'>, among: Expression[], scope: Scope, indexed = false): Typed {
+export function compileIn(
+  node: ExpressionOf<'in'>,
+  among: Expression[],
+  scope: Scope,
+  indexed = false,
+): Typed {
   const { negated, operatorAt: at } = node;
   const operand = compileExpression(node.operand, scope);
   const candidates = candidatesOf(operand, among, at, scope);

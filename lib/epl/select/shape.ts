@@ -26,7 +26,7 @@ export function shapeOf(
 ): Shape {
   const expressions = select.columns.map(({ expression }) => expression);
   const named = expressions.filter(({ kind }) => kind !== 'wildcard');
-  const having = usesOf(select.having ? [select.having] : [], scope, isPartitionKey);
+  const having = usesOf(select.having ? [select.having] : [], scope);
   const selected = usesOf(select.having ? [...named, select.having] : named, scope, isPartitionKey);
   const wildcard = named.length < expressions.length;
   if (select.groupBy.length === 0) {
