@@ -10,7 +10,7 @@ export const ROOT = path.resolve(__dirname, '..', '..');
 /** The saved flow names the monitor by this variable, as its port differs from start to start. */
 export const MONITOR_URL_VARIABLE = 'SHAKEDOWN_MONITOR_URL';
 
-/** Puts DiaMH in the demo's folder, unless the user has changed the flows there. Says whether they have. */
+/** Puts the examples in the demo's folder, unless the user has changed the flows there. Says whether they have. */
 export function prepareFlows(folder: string): { file: string; edited: boolean } {
   const file = path.join(folder, 'flows.json');
   // What was last put there: flows that still equal it can make way for a newer example.
@@ -19,9 +19,9 @@ export function prepareFlows(folder: string): { file: string; edited: boolean } 
   const saved = textOf(file);
   if (saved !== '' && saved !== textOf(original)) {
     if (Array.isArray(parseJson(saved, file))) return { file, edited: true };
-    throw new InputError('this is not a list of nodes; delete it to start again from DiaMH', { file });
+    throw new InputError('this is not a list of nodes; delete it to start again from the examples', { file });
   }
-  const text = JSON.stringify(diamhPostingToService(), null, 4);
+  const text = JSON.stringify([...postingToService(example('DiaMH')), ...example('Smart bin')], null, 4);
   onFile(folder, () => {
     fs.mkdirSync(folder, { recursive: true });
     for (const name of [file, original]) fs.writeFileSync(name, text);
@@ -29,8 +29,11 @@ export function prepareFlows(folder: string): { file: string; edited: boolean } 
   return { file, edited: false };
 }
 
-function diamhPostingToService(): FlowNode[] {
-  const nodes = JSON.parse(readSource(path.join(ROOT, 'examples', 'DiaMH.json')).text) as FlowNode[];
+function example(name: string): FlowNode[] {
+  return JSON.parse(readSource(path.join(ROOT, 'examples', `${name}.json`)).text) as FlowNode[];
+}
+
+function postingToService(nodes: FlowNode[]): FlowNode[] {
   const external = { mode: 'external', url: `\${${MONITOR_URL_VARIABLE}}`, resetOnDeploy: true };
   return nodes.map((node) => (node.type === 'shakedown-monitor' ? { ...node, ...external } : node));
 }

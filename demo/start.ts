@@ -19,7 +19,8 @@ function portOf(text = ''): number {
 async function main(): Promise<void> {
   const { server, url } = await listen(portOf(process.env.PORT));
   const flows = prepareFlows(path.resolve(process.env.SHAKEDOWN_DEMO_DIR || path.join(ROOT, '.demo')));
-  if (flows.edited) console.error(`Keeping your edits. To start again from DiaMH, delete ${flows.file}`);
+  if (flows.edited)
+    console.error(`Keeping your edits. To start again from the examples, delete ${flows.file}`);
 
   const specification = readSource(path.join(ROOT, 'examples', 'diamh', 'diamh.rml'));
   const monitor = await startMonitor({ specifications: [specification], port: 0 });

@@ -12,7 +12,7 @@ describe('npm start', () => {
     (demo = startScript([fromRoot('dist/demo/start.js')], { PORT, SHAKEDOWN_DEMO_DIR: folder }));
   afterEach(() => demo.stop());
 
-  it('serves DiaMH, prints its score and links, and keeps edits for the next start', async () => {
+  it("serves both examples, prints DiaMH's score and links, and keeps edits for the next start", async () => {
     const [port, folder] = [await freePort(), folderWith()];
     start(port, folder);
     const [, editor, report, monitor] = await demo.printed(
@@ -36,6 +36,8 @@ describe('npm start', () => {
     );
 
     const flows = await (await fetch(`${editor}flows`)).json();
+    const tabs = flows.filter(({ type }) => type === 'tab').map(({ label }) => label);
+    assert.deepEqual(tabs, ['DiaMH', 'Smart bin']);
     const edited = flows.filter(({ type }) => type !== 'shakedown-mutate');
     const headers = { 'content-type': 'application/json' };
     await fetch(`${editor}flows`, { method: 'POST', headers, body: JSON.stringify(edited) });
