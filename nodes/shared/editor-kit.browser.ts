@@ -177,8 +177,14 @@ export function markFault(
   const { monaco } = window as { monaco?: Monaco };
   const model = editor.getModel?.();
   if (!monaco || !model) return;
-  const { reason: message, line, column } = fault ?? {};
-  const place = { startLineNumber: line, startColumn: column, endLineNumber: line, endColumn: column };
+  const { reason: message, line = 0, column = 1 } = fault ?? {};
+  const rest =
+    editor
+      .getValue()
+      .split('\n')
+      [line - 1]?.slice(column - 1) ?? '';
+  const endColumn = column + (/^(\w+|[^\w\s]+)/.exec(rest)?.[0].length ?? 0);
+  const place = { startLineNumber: line, startColumn: column, endLineNumber: line, endColumn };
   const markers = line ? [{ ...place, message, severity: monaco.MarkerSeverity.Error }] : [];
   monaco.editor.setModelMarkers(model, 'shakedown', markers);
 }

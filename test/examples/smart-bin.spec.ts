@@ -16,8 +16,10 @@ function levelsOf({ low1, low2, low3, high1, high2, high3, blocked, temperature 
 }
 const SERVICES = ['route planner', 'refuse truck', 'repair crew', 'fire brigade'];
 const callsFor = (lines) =>
-  lines.flatMap(({ time, data }) => levelsOf(data.payload).map((level) => [time, SERVICES[level - 1]]));
-const callsIn = (trace) => trace.map(({ time, channel }) => [time, channel]);
+  lines
+    .flatMap(({ time, data }) => levelsOf(data.payload).map((level) => `${time} ${SERVICES[level - 1]}`))
+    .sort();
+const callsIn = (trace) => trace.map(({ time, channel }) => `${time} ${channel}`).sort();
 
 /** A reading for each state of the seven flags, on each side of the fire's limit. */
 const everyReading = Array.from({ length: 256 }, (_, bits) => {
