@@ -109,7 +109,6 @@ function lastEvent(processor: Processor): Collector {
 
 /** A row for each group that changed or, with `all`, that there has ever been. Removed rows are the earlier values. */
 function latestGroups(processor: GroupRows, all: boolean, { plan, host, sorted }: Setting): Collector {
-  const { groups } = processor;
   const known = new Map<unknown, Frame>();
   /** The groups whose removed row is settled. Here, a group that `having` refused is tried again at each event. */
   const settled = new Set<unknown>();
@@ -134,16 +133,7 @@ function latestGroups(processor: GroupRows, all: boolean, { plan, host, sorted }
   return {
     update(inserted, removed, rows) {
       begin(rows);
-      if (plan.resets) groups.clear();
-      for (const frame of inserted) {
-        note(frame, rows);
-        groups.release();
-        groups.enter(groups.of(frame), frame);
-      }
-      for (const frame of removed) {
-        note(frame, rows);
-        groups.leave(groups.of(frame), frame);
-      }
+      processor.applyInTurn(inserted, removed, (frame) => note(frame, rows));
     },
     flush(rows) {
       begin(rows);

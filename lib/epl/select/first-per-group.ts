@@ -2,7 +2,7 @@ import type { Frame } from '../expressions/scope';
 import type { Host } from '../runtime/contracts';
 import type { Collector } from './collectors';
 import type { Gate } from './conditions';
-import { type Frames, type Grouped, GroupRows } from './processors';
+import { type Grouped, GroupRows } from './processors';
 
 /** `output first` with `group by`: each group has a gate of its own. */
 export function firstPerGroup(
@@ -30,22 +30,21 @@ export function firstPerGroup(
   return {
     update(inserted, removed, rows) {
       const passed = new Map<unknown, Frame>();
-      const offer = (frames: Frames, entering: boolean): void => {
-        for (const frame of frames) {
-          const key = processor.keyOf(frame);
-          if (hasHaving && !plan.passes(frame, groups.peek(key, frame), entering)) continue;
-          if (!gateOf(key).opens(Number(entering), Number(!entering))) continue;
-          if (!passed.has(key) && plan.wantsRemoved && processor instanceof GroupRows) {
-            processor.produce(rows.removed, frame, false, key);
-          }
-          passed.set(key, frame);
+      const offer = (frame: Frame, entering: boolean): void => {
+        const key = processor.keyOf(frame);
+        if (hasHaving && !plan.passes(frame, groups.peek(key, frame), entering)) return;
+        if (!gateOf(key).opens(Number(entering), Number(!entering))) return;
+        if (!passed.has(key) && plan.wantsRemoved && processor instanceof GroupRows) {
+          processor.produce(rows.removed, frame, false, key);
         }
+        passed.set(key, frame);
       };
-      // `having` is tested on the new values, and so Esper's removed rows then have them too.
-      if (hasHaving) processor.apply(inserted, removed);
-      offer(inserted, true);
-      offer(removed, false);
-      if (!hasHaving) processor.apply(inserted, removed);
+      if (hasHaving) {
+        // `having` is tested on the new values, and so Esper's removed rows then have them too.
+        processor.apply(inserted, removed);
+        for (const frame of inserted) offer(frame, true);
+        for (const frame of removed) offer(frame, false);
+      } else processor.applyInTurn(inserted, removed, offer);
       for (const [key, frame] of passed) processor.produce(rows.inserted, frame, true, key);
     },
     flush() {},

@@ -146,6 +146,21 @@ export abstract class Grouped extends Aggregating {
     return this.plan.rowOf(frame, group);
   }
 
+  /** As `apply`, but calls `before` just ahead of each row. */
+  applyInTurn(inserted: Frames, removed: Frames, before: (frame: Frame, entering: boolean) => void): void {
+    const { groups } = this;
+    if (this.plan.resets) groups.clear();
+    for (const frame of inserted) {
+      before(frame, true);
+      groups.release();
+      groups.enter(groups.of(frame), frame);
+    }
+    for (const frame of removed) {
+      before(frame, false);
+      groups.leave(groups.of(frame), frame);
+    }
+  }
+
   keyOf(frame: Frame): unknown {
     return this.groups.level.key(frame);
   }

@@ -154,7 +154,7 @@ export class LookBack {
     const fromTail = name === 'prevtail';
     const one = (history: History, frame: Frame, start: number): Value => {
       const steps = index ? Math.trunc(Number(index.evaluate(frame) ?? NaN)) : fromTail ? 0 : 1;
-      if (!(steps >= 0 && steps < history.size)) return null;
+      if (!(steps >= (fromTail ? 0 : -start) && steps < history.size)) return null;
       return valueOf(frame, history.at(fromTail ? history.size - 1 - steps : start + steps));
     };
     return { type: value.type, evaluate: reading(one) };
