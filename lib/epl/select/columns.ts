@@ -76,7 +76,14 @@ export function compileSelection(columns: Column[], scope: Scope, wildcard: Slot
     const { expression, alias } = column;
     if (expression.kind !== 'wildcard') {
       const { type, evaluate } = compileExpression(expression, scope);
-      selection.cells.push({ name: alias?.text ?? printExpression(expression), type, evaluate, at: column });
+      // Esper gives an empty row for a subquery of several columns that has none.
+      const nested = expression.kind === 'subquery' && expression.select.columns.length > 1;
+      selection.cells.push({
+        name: alias?.text ?? printExpression(expression),
+        type,
+        evaluate: nested ? (frame) => evaluate(frame) ?? {} : evaluate,
+        at: column,
+      });
     } else if (expression.stream) {
       const event = compileStream(expression.stream, scope);
       if (alias) selection.cells.push({ ...event, name: alias.text, at: column });

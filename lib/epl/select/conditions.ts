@@ -44,6 +44,7 @@ export function compileOutputCondition(when: When | undefined, compiler: Compile
   return onClock(
     (now, first) => first + (Math.floor((now - first) / period()) + 1) * period(),
     (now) => now + period(),
+    !isConstant(when.amount, compiler.scope),
   );
 }
 
@@ -67,11 +68,15 @@ export function compileAfter(
   };
 }
 
+function isConstant(period: Expression, scope: Scope): boolean {
+  const parts = period.kind === 'period' ? period.parts.map((part) => part.amount) : [period];
+  return parts.every((part) => compileExpression(part, scope).constant);
+}
+
 function compilePeriod(amount: Expression, scope: Scope): () => number {
   const milliseconds = compileMilliseconds(amount, scope);
   const complaint = 'the time between outputs must be more than 0';
-  const parts = amount.kind === 'period' ? amount.parts.map((part) => part.amount) : [amount];
-  if (parts.every((part) => compileExpression(part, scope).constant) && !(milliseconds([]) > 0)) {
+  if (isConstant(amount, scope) && !(milliseconds([]) > 0)) {
     throw new CompileError(complaint, amount);
   }
   return () => {
@@ -81,15 +86,21 @@ function compilePeriod(amount: Expression, scope: Scope): () => number {
   };
 }
 
-/** The clock starts with the first update, at `first`. */
-function onClock(next: (now: number, first: number) => number, reopens: (now: number) => number): Condition {
+/** The clock starts with the first update, at `first`. If the period `varies`, each update sets it anew. */
+function onClock(
+  next: (now: number, first: number) => number,
+  reopens: (now: number) => number,
+  varies = false,
+): Condition {
   return {
     trigger(host, output) {
       let first: number | undefined;
       let timer: Handle | undefined;
+      let due = 0;
       const set = (): void => {
         first ??= host.now();
-        timer = host.schedule(next(host.now(), first), () => {
+        due = next(host.now(), first);
+        timer = host.schedule(due, () => {
           timer = undefined;
           try {
             output();
@@ -100,7 +111,9 @@ function onClock(next: (now: number, first: number) => number, reopens: (now: nu
       };
       return {
         count() {
-          if (!timer) set();
+          if (timer && !(varies && host.now() < due)) return;
+          timer?.cancel();
+          set();
         },
         cancel: () => timer?.cancel(),
       };

@@ -67,7 +67,10 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
   const scope: Scope = {
     ...source.scope,
     special(expression, inner) {
-      const aggregate = compileAggregate(expression, source.scope, { removes: source.removes });
+      const aggregate = compileAggregate(expression, source.scope, {
+        removes: source.removes,
+        windowed: source.removes || source.unidirectional,
+      });
       if (!aggregate) {
         return (
           rowSpecial(expression, grouping, cursor, source.scope) ??

@@ -123,6 +123,24 @@ function openSingle(
   };
 }
 
+/** So that `order by` sorts all the rows of one event or instant, from however many groups or matches. */
+function gathering(open: CompiledSource['open']): CompiledSource['open'] {
+  return (host, update) => {
+    let waiting: { inserted: Frame[]; removed: Frame[] } | undefined;
+    const flush = (): void => {
+      const batch = waiting;
+      waiting = undefined;
+      if (batch) update(batch.inserted, batch.removed);
+    };
+    return open(host, (inserted, removed) => {
+      if (!waiting) host.afterBatch(flush);
+      waiting ??= { inserted: [], removed: [] };
+      for (const frame of inserted) waiting.inserted.push(frame);
+      for (const frame of removed) waiting.removed.push(frame);
+    });
+  };
+}
+
 export function compileSource(written: Select, compiler: Compiler): CompiledSource {
   const select = withWhereAsFilter(written);
   const { from, matchRecognize } = select;
@@ -142,12 +160,13 @@ export function compileSource(written: Select, compiler: Compiler): CompiledSour
   };
   if (streams.length === 1) {
     const where = select.where && compileCondition(select.where, scope);
+    const open = openSingle(lookBack, where);
     const removes = streams.some((stream) => stream.removes);
     return {
       scope,
       removes,
       unidirectional: false,
-      open: openSingle(lookBack, where),
+      open: select.orderBy.length > 0 && !select.output ? gathering(open) : open,
       // Only once the columns are compiled is it known whether they look back.
       get onEach() {
         return where || lookBack.isUsed ? undefined : streams[0]?.onEach;

@@ -37,6 +37,10 @@ class Priors {
     );
   }
 
+  forget(event: EplEvent): void {
+    this.earlier.delete(event);
+  }
+
   before(event: EplEvent, which: number): EplEvent | undefined {
     return this.earlier.get(event)?.[which];
   }
@@ -76,6 +80,8 @@ export class LookBack {
     const priors = distances && new Priors(distances);
     const noting: Update<EplEvent> = (inserted, removed) => {
       for (const event of inserted) priors?.note(event);
+      // Esper knows nothing of what came before an event that leaves a named window.
+      if (stream.named) for (const event of removed) priors?.forget(event);
       update(inserted, removed);
     };
     const opened = stream.open(host, priors ? noting : update);
@@ -83,6 +89,15 @@ export class LookBack {
     state?.streams.set(slot, opened);
     if (priors) state?.priors.set(slot, priors);
     return opened;
+  }
+
+  /** Has to come before whatever opens the streams is made a local state, as a subquery is. */
+  prepare(): () => State {
+    return (this.state ??= this.compiler.local<State>(() => ({
+      streams: new Map(),
+      priors: new Map(),
+      cancel() {},
+    })));
   }
 
   private compile(call: Call, scope: Scope): Typed {
@@ -106,17 +121,13 @@ export class LookBack {
     if (index && !['int', 'long', 'untyped'].includes(index.type.kind) && index.constant) {
       throw new CompileError(`${name} needs a whole number for the position`, position);
     }
-    const state = (this.state ??= this.compiler.local<State>(() => ({
-      streams: new Map(),
-      priors: new Map(),
-      cancel() {},
-    })));
+    const state = this.prepare();
     const valueOf = (frame: Frame, event: EplEvent | undefined): Value =>
       event ? value.evaluate(frame.with(slot, event)) : null;
 
     if (name === 'prior') {
-      if (!index?.constant || index.type.kind !== 'int') {
-        throw new CompileError('prior needs a constant int for the position', first);
+      if (!index?.constant || index.type.kind !== 'int' || Number(index.evaluate([])) < 0) {
+        throw new CompileError('prior needs a constant int, 0 or more, for the position', first);
       }
       const distances = this.distances.get(slot) ?? [];
       this.distances.set(slot, distances);

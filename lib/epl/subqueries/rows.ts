@@ -6,8 +6,8 @@ import { compileBoolean } from '../expressions/compile';
 import { scopesOf } from '../expressions/names';
 import type { Frame, Scope, Slot } from '../expressions/scope';
 import type { Compiler, Handle, Host } from '../runtime/contracts';
-import { LookBack } from '../sources/look-back';
-import { conjunctsOf, constraintsOn, contains, EventIndex, lookupFor } from '../sources/lookup';
+import { LookBack, lookBackCall } from '../sources/look-back';
+import { conjunctsOf, constraintsOn, contains, EventIndex, isSubquery, lookupFor } from '../sources/lookup';
 import { compileStream, slotFor } from '../sources/stream';
 import type { Expression } from '../syntax/expression-tree';
 import type { Select, Stream } from '../syntax/statement-tree';
@@ -92,6 +92,9 @@ export function compileRows(select: Select, outer: Scope, compiler: Compiler, le
   const scope: Scope = { slots: [own], outer: qualifiedOnly(outer), special: lookBack.special, environment };
   const results = select.columns.map((column) => column.expression).concat(select.having ?? []);
   const aggregated = results.some((result) => contains(result, isAggregate));
+  if (results.some((result) => contains(result, lookBackCall))) lookBack.prepare();
+  const nested = results.concat(select.where ?? []).find((part) => contains(part, isSubquery));
+  if (nested) throw new CompileError('a subquery cannot hold another', nested);
   const compileTest = lenient && !aggregated ? compileNotFalse : compileCondition;
   const where = select.where ? compileTest(select.where, scope) : always;
   const correlated =

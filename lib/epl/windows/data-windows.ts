@@ -46,7 +46,7 @@ export const DATA_WINDOWS: Record<string, DataWindow> = {
     takes: [1, 1],
     compile(parameters) {
       const period = parameters.period(0);
-      return (host, output) => new TimeWindow(host, output, period);
+      return (host, output) => new TimeWindow(host, output, period());
     },
   },
   ext_timed: {
@@ -55,7 +55,7 @@ export const DATA_WINDOWS: Record<string, DataWindow> = {
     takes: [2, 2],
     compile(parameters) {
       const [timestamp, period] = [parameters.timestamp(0), parameters.period(1)];
-      return (host, output) => new ExternalTimeWindow(host, output, timestamp, period);
+      return (host, output) => new ExternalTimeWindow(host, output, timestamp, period());
     },
   },
   time_accum: {
@@ -64,7 +64,7 @@ export const DATA_WINDOWS: Record<string, DataWindow> = {
     takes: [1, 1],
     compile(parameters) {
       const period = parameters.period(0);
-      return (host, output) => new AccumulatingWindow(host, output, period);
+      return (host, output) => new AccumulatingWindow(host, output, period());
     },
   },
   length_batch: {
@@ -87,7 +87,7 @@ export const DATA_WINDOWS: Record<string, DataWindow> = {
       const wordsOnly = parameters.args.length === 2 && parameters.kindOf(1) === 'string';
       const reference = parameters.reference(wordsOnly ? 2 : 1);
       const flow = parameters.flow(wordsOnly ? 1 : 2);
-      return (host, output) => new TimeBatch(host, output, period, flow, reference());
+      return (host, output) => new TimeBatch(host, output, period(), flow, reference());
     },
   },
   time_length_batch: {
@@ -97,7 +97,7 @@ export const DATA_WINDOWS: Record<string, DataWindow> = {
     batch: true,
     compile(parameters) {
       const [period, size, flow] = [parameters.period(0), parameters.count(1), parameters.flow(2)];
-      return (host, output) => new TimeLengthBatch(host, output, period, size(), flow);
+      return (host, output) => new TimeLengthBatch(host, output, period(), size(), flow);
     },
   },
   ext_timed_batch: {
@@ -111,7 +111,7 @@ export const DATA_WINDOWS: Record<string, DataWindow> = {
         parameters.period(1),
         parameters.reference(2),
       ];
-      return (host, output) => new ExternalTimeBatch(host, output, timestamp, period, reference());
+      return (host, output) => new ExternalTimeBatch(host, output, timestamp, period(), reference());
     },
   },
   lastevent: {
@@ -171,7 +171,7 @@ export const DATA_WINDOWS: Record<string, DataWindow> = {
     unordered: true,
     compile(parameters) {
       const period = parameters.period(0);
-      return (host, output) => new FirstTimeWindow(host, output, period);
+      return (host, output) => new FirstTimeWindow(host, output, period());
     },
   },
   sort: {
@@ -205,7 +205,7 @@ export const DATA_WINDOWS: Record<string, DataWindow> = {
     takes: [2, 2],
     compile(parameters) {
       const [timestamp, period] = [parameters.timestamp(0), parameters.period(1)];
-      return (host, output) => new TimeOrderWindow(host, output, timestamp, period);
+      return (host, output) => new TimeOrderWindow(host, output, timestamp, period());
     },
   },
   timetolive: {
@@ -214,13 +214,7 @@ export const DATA_WINDOWS: Record<string, DataWindow> = {
     takes: [1, 1],
     compile(parameters) {
       const timestamp = parameters.timestamp(0);
-      return (host, output) =>
-        new TimeOrderWindow(
-          host,
-          output,
-          timestamp,
-          fixedPeriod(() => 0),
-        );
+      return (host, output) => new TimeOrderWindow(host, output, timestamp, fixedPeriod(0));
     },
   },
   expr: { namespace: 'win', usage: '(condition)', takes: [1, 1], compile: compileExpressionWindow },

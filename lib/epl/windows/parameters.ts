@@ -78,21 +78,23 @@ export class Parameters {
     return this.positive(() => Number(evaluate(NO_EVENT)), constant === true, 'size', arg);
   }
 
-  period(index: number): Period {
+  /** As in Esper, a variable in it is read once, when the window opens. */
+  period(index: number): () => Period {
     const arg = this.arg(index);
     const milliseconds = compileMilliseconds(arg, this.scope);
     const amounts = arg.kind === 'period' ? arg.parts.map((part) => part.amount) : [arg];
     const constant = amounts.every((amount) => compileExpression(amount, this.scope).constant);
     const length = this.positive(() => milliseconds(NO_EVENT), constant, 'period', arg);
     if (arg.kind !== 'period' || !arg.parts.some(({ unit }) => unit === 'month' || unit === 'year')) {
-      return fixedPeriod(length);
+      return () => fixedPeriod(length());
     }
     const shift = compileShift(arg, this.scope);
-    return calendarPeriod((time, direction) => {
-      // Refuses a variable's value that would keep time from moving on.
-      length();
-      return shift(NO_EVENT, time, direction);
-    });
+    return () =>
+      calendarPeriod((time, direction) => {
+        // Refuses a variable's value that would keep time from moving on.
+        length();
+        return shift(NO_EVENT, time, direction);
+      });
   }
 
   /** A point in time that a batch's grid goes through. */

@@ -1,17 +1,14 @@
-/** A window's length of time. It is worked out anew for each use, as it may read a variable or count months. */
+/** A window's length of time. Months and years have no fixed length. */
 export interface Period {
   after(time: number): number;
   /** The first end of a period after `time`, where periods follow each other through `reference`. */
   nextEnd(time: number, reference: number): number;
 }
 
-export function fixedPeriod(milliseconds: () => number): Period {
+export function fixedPeriod(length: number): Period {
   return {
-    after: (time) => time + milliseconds(),
-    nextEnd(time, reference) {
-      const length = milliseconds();
-      return reference + (Math.floor((time - reference) / length) + 1) * length;
-    },
+    after: (time) => time + length,
+    nextEnd: (time, reference) => reference + (Math.floor((time - reference) / length) + 1) * length,
   };
 }
 
