@@ -31,7 +31,7 @@ export interface Verdict {
 const PATIENCE_MS = 10_000;
 /** How Esper's compiler words a failure of its own, as opposed to a fault in the query. */
 const COMPILER_CRASH =
-  /Unexpected error compiling|CompileException|Cannot invoke|No codeblock|Invalid key stream/;
+  /Unexpected error compiling|CompileException|Cannot invoke|No codeblock|No schedule callback|Invalid key stream/;
 
 function run(text: string, scenario: Trial['scenario']): Answer {
   try {
@@ -80,10 +80,14 @@ export async function judge(trial: Trial, oracle: Oracle): Promise<Verdict> {
   const { ours, crash } = attempt(trial);
   if (!ours) return { outcome: 'we crash', esper, crash };
   const outcome = outcomeOf(ours, esper, trial);
-  const difference =
-    DISAGREEMENTS.some((kind) => kind === outcome) &&
-    DIFFERENCES.find(({ explains }) => explains({ epl, scenario, ours, esper }));
-  return difference
-    ? { outcome: 'deliberate', esper, ours, difference: difference.title }
-    : { outcome, esper, ours };
+  if (!DISAGREEMENTS.some((kind) => kind === outcome)) return { outcome, esper, ours };
+  const agreesOn = async (reworded: string): Promise<boolean> => {
+    const second = outcomeOf(ours, await oracle.ask(reworded, scenario), trial);
+    return AGREEMENTS.some((kind) => kind === second);
+  };
+  for (const difference of DIFFERENCES) {
+    if (await difference.explains({ epl, scenario, ours, esper, agreesOn }))
+      return { outcome: 'deliberate', esper, ours, difference: difference.title };
+  }
+  return { outcome, esper, ours };
 }

@@ -1,0 +1,92 @@
+// The deliberate differences in expressions, filters, patterns and contexts.
+import type { Expression, Span } from '../../lib/epl/syntax/expression-tree';
+import { parseModule } from '../../lib/epl/syntax/parse';
+import type { Difference, Disagreement } from './differences';
+
+/** A property of the generator's events, with no tag before it. */
+const OWN_PROPERTY = /(?<![.\w'"])(id|k|n|x|ok|ts)\b/;
+const TAG = /\b(e\d+|a|b)[.[]/;
+const PLAIN_COMPARISON = /^\w+( (=|!=|<>|<|<=|>|>=|is|is not) [\w.'"-]+)?$/;
+
+function conjuncts(condition: Expression): Expression[] {
+  if (condition.kind === 'parentheses') return conjuncts(condition.inner);
+  const joins = condition.kind === 'binary' && condition.operator === 'and';
+  return joins ? [condition.left, condition.right].flatMap(conjuncts) : [condition];
+}
+
+/** The conditions of each filter and each `where` in a syntax tree. */
+function filtersIn(node: unknown): Expression[][] {
+  if (typeof node !== 'object' || node === null) return [];
+  const { conditions, where } = node as { conditions?: Expression[]; where?: Expression };
+  if (conditions) return [conditions];
+  return [...(where ? [[where]] : []), ...Object.values(node).flatMap(filtersIn)];
+}
+
+type Edit = Span & { text: string };
+
+/** Whether Esper agrees once its filters are edited, in a way that keeps their meaning. */
+async function agreesAfter(
+  { epl, ours, esper, agreesOn }: Disagreement,
+  editsOf: (conditions: Expression[], textOf: (span: Span) => string) => Edit[],
+): Promise<boolean> {
+  if (ours.error || esper.error) return false;
+  const edits = filtersIn(parseModule(epl)).flatMap((conditions) =>
+    editsOf(conditions, ({ start, end }) => epl.slice(start, end)),
+  );
+  const reworded = edits
+    .sort((one, other) => other.start - one.start)
+    .reduce((whole, { start, end, text }) => whole.slice(0, start) + text + whole.slice(end), epl);
+  return edits.length > 0 && agreesOn(reworded);
+}
+
+const refusal =
+  (message: RegExp, query: RegExp) =>
+  ({ epl, ours, esper }: Disagreement): boolean =>
+    esper.error === true && !ours.error && message.test(esper.message) && query.test(epl);
+
+export const PATTERN_DIFFERENCES: Difference[] = [
+  {
+    title: 'Text ordered against a list',
+    explains: ({ epl, ours, esper }) =>
+      !ours.error && !esper.error && /[<>]=? (any|some|all) \((id\b|\w+(\[\d])?\.id\b|tag\b|['"])/.test(epl),
+  },
+  {
+    title: 'A repeated tag under a guard',
+    explains: refusal(
+      /Property named 'e\d+\[\d]\.\w+' is not valid in any stream/,
+      /(where timer:within|while ).* until /,
+    ),
+  },
+  {
+    title: 'A key from a repeat inside a repeat',
+    explains: refusal(/every-distinct expression 'e\d+\[\d]\.\w+'.* is ambiguous/, /every-distinct/),
+  },
+  {
+    title: 'A method of a context property',
+    explains: refusal(/Context property '[\w.]+\.\w+\(.*\)' is not a known property/, /create context/),
+  },
+  {
+    title: 'A condition that does not read the event, in a context',
+    explains: (found) =>
+      found.epl.includes('create context') &&
+      agreesAfter(found, (conditions, textOf) =>
+        conditions
+          .flatMap(conjuncts)
+          .filter((condition) => !OWN_PROPERTY.test(textOf(condition)))
+          .map((condition) => ({ ...condition, text: `coalesce(${textOf(condition)}, ts != ts)` })),
+      ),
+  },
+  {
+    title: 'Branches that wait on the same filter',
+    explains: (found) =>
+      found.epl.includes('pattern [') &&
+      agreesAfter(found, (conditions, textOf) => {
+        const parts = conditions.flatMap(conjuncts).map(textOf);
+        const [first, last] = [conditions[0], conditions.at(-1)];
+        const shared = parts.some((part) => !TAG.test(part) && !PLAIN_COMPARISON.test(part));
+        if (!first || !last || parts.length < 2 || !shared) return [];
+        const text = `coalesce(${parts.map((part) => `(${part})`).join(' and ')}, false)`;
+        return [{ start: first.start, end: last.end, text }];
+      }),
+  },
+];
