@@ -1,28 +1,16 @@
 import { pipeline } from 'node:stream/promises';
 import { Option, type Command } from 'commander';
-import { isEplFile, withPool } from '../composition';
-import { loadProject } from '../composition/project';
-import { DEFAULT_SETTINGS } from '../lib/events/event';
-import { mergeSettings } from '../lib/events/settings';
+import type { GenerationOptions } from '../composition/generate';
 import { FORMATS, type Format } from '../lib/generate/output/formats';
 import { InputError } from '../lib/input/input-error';
-import type { InputHints } from '../lib/mutation/hints';
 import { duration, setting, wholeNumber } from './arguments';
 import { fromOwnSectionOnly } from './config';
-import { projectOptions, type RunFlags } from './options';
 import { note, warn } from './output';
 
-interface GenerateFlags extends RunFlags {
+interface GenerateFlags extends GenerationOptions {
   format: Format;
-  count?: number;
-  block?: string;
   for?: string;
-  channel?: string;
-  topic?: string;
-  flat?: boolean;
   interval?: number;
-  jitter?: number;
-  until?: number;
   infer?: boolean;
 }
 
@@ -61,32 +49,14 @@ export function addGenerateCommand(program: Command): void {
 }
 
 async function generate(file: string, flags: GenerateFlags, command: Command): Promise<void> {
-  const { Generation, generatedText, readDefinitionFile } = await import('../lib/generate/index.js');
-  const { format, interval, jitter, until, count } = flags;
+  const { generatedText, readDefinitionFile } = await import('../lib/generate/index.js');
+  const { prepareGeneration } = await import('../composition/generate.js');
   const idle = SCENARIO_FLAGS.find((name) => command.getOptionValueSource(name) === 'cli');
-  if (idle && format !== 'scenario')
+  if (idle && flags.format !== 'scenario')
     throw new InputError(`--${idle} times a scenario; add --format scenario`);
-  const fillsTime = until !== undefined && count === undefined;
-  if (fillsTime && interval === 0)
-    throw new InputError('events with no interval never reach --until; give --count');
-
-  const definition = readDefinitionFile(file);
-  const subject =
-    flags.for === undefined
-      ? {}
-      : { hints: await hintsOf(flags.for, flags), flat: flags.flat ?? isEplFile(flags.for) };
-  const generation = new Generation(definition, { ...flags, ...subject });
+  const { generation, timing } = await prepareGeneration(readDefinitionFile(file), flags.for, flags);
   warn(generation.warnings);
-  const start = flags.start === undefined ? undefined : mergeSettings(DEFAULT_SETTINGS, flags).start;
-  const text = generatedText(generation, format, { interval, jitter, start, until }, fillsTime);
-  await pipeline(text, process.stdout, { end: false });
-}
-
-async function hintsOf(subject: string, flags: GenerateFlags): Promise<InputHints> {
-  const project = loadProject(subject, projectOptions(flags));
-  const hints = await withPool(project, (pool) => pool.ask('hints'));
-  if (!hints) throw new InputError('this kind of subject has no conditions to aim at', { file: subject });
-  return hints;
+  await pipeline(generatedText(generation, flags.format, timing), process.stdout, { end: false });
 }
 
 async function infer(file: string, { interval, timezone }: GenerateFlags): Promise<void> {

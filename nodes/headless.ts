@@ -2,6 +2,7 @@ import type { NodePack } from '../lib/flow/node-pack';
 import actuator, { commandIn } from './actuator/actuator';
 import { STEP_DEFAULTS } from './emt/settings';
 import epl from './epl/epl';
+import generator from './generator/generator';
 import monitor from './monitor/monitor';
 import probe from './probe/probe';
 import replay from './replay/replay';
@@ -15,13 +16,13 @@ const INERT = ['mutate', 'record', 'emt', ...EMT_STEPS];
 
 /** Shakedown's nodes as they behave in a headless run: no posts, files, routes, campaigns or recordings. */
 export const nodePack: NodePack = {
-  harness: types('probe', 'monitor', 'sensor', 'actuator', 'replay', ...INERT),
+  harness: types('probe', 'monitor', 'sensor', 'actuator', 'replay', 'generator', ...INERT),
   harnessMarks: types(...EMT_STEPS),
   logic: types('epl'),
-  sources: types('sensor', 'replay'),
+  sources: types('sensor', 'replay', 'generator'),
   traced: { 'shakedown-actuator': commandIn },
   register(RED, host) {
-    for (const register of [monitor, probe, sensor, actuator, replay, epl]) register(RED, host);
+    for (const register of [monitor, probe, sensor, actuator, replay, generator, epl]) register(RED, host);
     for (const type of types(...INERT))
       defineNode(RED, host, {
         type,

@@ -11,6 +11,8 @@ export interface GenerateOptions extends RouteOptions {
   seed?: number;
   /** In place of each block's `repeat`. */
   count?: number;
+  /** In place of `count`: about how many in all, shared among the blocks as their `repeat`s are. */
+  total?: number;
   /** The one repeating block to generate. */
   block?: string;
 }
@@ -49,7 +51,10 @@ export class Generation {
   }
 
   countOf(block: EventBlock): number {
-    return this.options.count ?? block.count;
+    const { count, total } = this.options;
+    if (total === undefined) return count ?? block.count;
+    const all = this.eventBlocks().reduce((sum, other) => sum + other.count, 0);
+    return all === 0 ? 0 : Math.ceil(total * (block.count / all));
   }
 
   routeOf(block: EventBlock): Route {

@@ -2,5 +2,6 @@ export type { Definition } from './definition';
 export { domainsOf, type EventDomain } from './domain';
 export { Generation, type GenerateOptions } from './generation';
 export { generatedText } from './output';
+export { plainJson } from './output/json';
 export { scenarioLines, type GeneratedLine, type Timing } from './output/scenario';
 export { filesBeside, readDefinition, readDefinitionFile } from './read';

@@ -14,6 +14,8 @@ export interface RouteOptions {
 
 /** The way by which one block's events go into a subject. */
 export interface Route {
+  /** What the definition calls these events. */
+  name: string;
   /** Where the event stands in `data`. */
   prefix: string[];
   conditions: Condition[];
@@ -29,7 +31,7 @@ const labelOf = (input: InputHint): string =>
     : `--channel ${JSON.stringify(input.channel)}`;
 
 /** `names` are what the definition calls these events, best first. */
-export function routeFor(shape: Shape, names: string[], options: RouteOptions): Route {
+export function routeFor(shape: Shape, names: [string, string], options: RouteOptions): Route {
   const { topic, hints } = options;
   const isAddressed = options.channel !== undefined || topic !== undefined;
   const has = (field: string): boolean => shape.fields?.some(({ name }) => name === field) ?? false;
@@ -41,6 +43,7 @@ export function routeFor(shape: Shape, names: string[], options: RouteOptions): 
     (condition) => !input || condition.input === undefined || inputs[condition.input] === input,
   );
   return {
+    name: names[0],
     prefix,
     conditions,
     addresser() {

@@ -61,7 +61,8 @@ function typeOf(seen: Observations, at: string[], leftOut: string[]): Typed | un
     return children.length === 0 ? undefined : { attributes: { type: 'ComplexType' }, children };
   }
   const kinds: Typed[] = [
-    ...[numbers, quotedNumbers].filter(({ count }) => count > 0).map(numberType),
+    ...(numbers.count > 0 ? [numberType(numbers)] : []),
+    ...(quotedNumbers.count > 0 ? [quoted(numberType(quotedNumbers))] : []),
     ...(texts.count > 0 ? [textType(texts)] : []),
     ...(truths.size > 0
       ? [{ attributes: { type: 'Boolean', ...(truths.size === 1 && { value: truths.has(true) }) } }]
@@ -69,9 +70,10 @@ function typeOf(seen: Observations, at: string[], leftOut: string[]): Typed | un
   ];
   if (kinds.length === 0) return undefined;
   const typed = complex(kinds, true);
-  const quotes = numbers.count === 0 && truths.size === 0;
-  return { ...typed, attributes: { ...typed.attributes, ...(quotes && { quotes }) } };
+  return numbers.count === 0 && truths.size === 0 ? quoted(typed) : typed;
 }
+
+const quoted = (typed: Typed): Typed => ({ ...typed, attributes: { ...typed.attributes, quotes: true } });
 
 function written({ name, attributes, children = [] }: Tag, indent = ''): string {
   const settings = Object.entries(attributes).map(

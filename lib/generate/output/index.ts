@@ -7,15 +7,12 @@ import { xmlText } from './xml';
 
 const CHUNK_LENGTH = 64 * 1024;
 
-const WRITERS: Record<
-  Format,
-  (generation: Generation, timing: Timing, endless: boolean) => Iterable<string>
-> = {
+const WRITERS: Record<Format, (generation: Generation, timing: Timing) => Iterable<string>> = {
   json: jsonText,
   csv: csvText,
   xml: xmlText,
-  *scenario(generation, timing, endless) {
-    for (const line of scenarioLines(generation, timing, endless)) yield `${JSON.stringify(line)}\n`;
+  *scenario(generation, timing) {
+    for (const line of scenarioLines(generation, timing)) yield `${JSON.stringify(line)}\n`;
   },
 };
 
@@ -24,10 +21,9 @@ export function* generatedText(
   generation: Generation,
   format: Format,
   timing: Timing = {},
-  endless = false,
 ): Generator<string> {
   let chunk = '';
-  for (const piece of WRITERS[format](generation, timing, endless)) {
+  for (const piece of WRITERS[format](generation, timing)) {
     chunk += piece;
     if (chunk.length < CHUNK_LENGTH) continue;
     yield chunk;

@@ -1,5 +1,4 @@
 import { seededRandom } from '../../events/random';
-import { InputError } from '../../input/input-error';
 import type { Json } from '../../input/json';
 import type { Generation } from '../generation';
 
@@ -13,6 +12,8 @@ export interface Timing {
   start?: number;
   /** The scenario's length, which a last line marks. */
   until?: number;
+  /** Whether events go on past their count, to `until`. */
+  endless?: boolean;
 }
 
 export interface GeneratedLine {
@@ -21,16 +22,8 @@ export interface GeneratedLine {
   data?: Json;
 }
 
-export const DEFAULT_INTERVAL = 1000;
-
-/** With `endless`, events go on past their count, to `until` if there is one. */
-export function* scenarioLines(
-  generation: Generation,
-  timing: Timing = {},
-  endless = false,
-): Generator<GeneratedLine> {
-  const { interval = DEFAULT_INTERVAL, jitter = 0, start, until = Infinity } = timing;
-  if (jitter > interval) throw new InputError('the jitter cannot be longer than the interval');
+export function* scenarioLines(generation: Generation, timing: Timing = {}): Generator<GeneratedLine> {
+  const { interval = 1000, jitter = 0, start, until = Infinity, endless } = timing;
   const addressers = new Map(
     generation.eventBlocks().map((block) => [block, generation.routeOf(block).addresser()]),
   );

@@ -19,7 +19,7 @@ export function readJsonSchema(source: Source): Definition {
       `this is longer than the limit of ${MAX_SCHEMA_LENGTH} characters for a JSON Schema; for a recording, use --infer`,
       { file },
     );
-  const root = parseJson(source.text, file);
+  const root = fromDraft4(parseJson(source.text, file));
   if (!isJsonObject(root) || !KEYWORDS.some((keyword) => keyword in root)) {
     const reason =
       'this JSON is not a JSON Schema: it has no "type" and no "properties"; for a recording, use --infer';
@@ -50,4 +50,18 @@ function withoutTags(value: Json): Json {
   if (!isJsonObject(value)) return value;
   if (typeof value.$bigint === 'string') return Number(value.$bigint);
   return Object.fromEntries(Object.entries(value).map(([name, child]) => [name, withoutTags(child)]));
+}
+
+/** Draft 4 has `id` for `$id`, and makes a limit exclusive with a flag beside it. */
+function fromDraft4(value: Json): Json {
+  if (Array.isArray(value)) return value.map(fromDraft4);
+  if (!isJsonObject(value)) return value;
+  const entries = Object.entries(value).flatMap(([keyword, child]): [string, Json][] => {
+    if (['const', 'enum'].includes(keyword)) return [[keyword, child]];
+    if (keyword === 'id' && typeof child === 'string') return [];
+    const limit = /^exclusive(Minimum|Maximum)$/.exec(keyword)?.[1]?.toLowerCase();
+    if (!limit || typeof child !== 'boolean') return [[keyword, fromDraft4(child)]];
+    return child && limit in value ? [[keyword, value[limit] as Json]] : [];
+  });
+  return Object.fromEntries(entries);
 }

@@ -41,8 +41,7 @@ export function checkedCompiler({ $schema, ...schema }: JsonObject, source: Sour
   }
   return () => {
     try {
-      // Draft 4 calls $id "id", which Ajv refuses.
-      return ajv.compile({ ...schema, id: undefined });
+      return ajv.compile(schema);
     } catch (error) {
       throw new InputError(`not a valid JSON Schema: ${messageOf(error)}`, placeInJson(source, []));
     }

@@ -10,12 +10,17 @@ const ANY_TIME: [number, number] = [Date.UTC(1900, 0, 1), Date.UTC(2101, 0, 1) -
 /** A random instant, from 1900 to 2100 unless a range is given. */
 export function dates(pattern: DatePattern, range?: [number, number]): Shape {
   const [from, to] = range ?? ANY_TIME;
+  // The last day, or whatever the pattern's least part is, counts whole.
+  const least = [1, 1000, 60_000, 3_600_000, 86_400_000].find(
+    (span) => pattern.format(to + span) !== pattern.format(to),
+  );
+  const end = to + (least ?? 86_400_000);
   return {
     size: pattern.size,
-    draw: ({ random }) => pattern.format(from + below(to - from + 1, random)),
+    draw: ({ random }) => pattern.format(from + below(end - from, random)),
     allows(value) {
       const instant = typeof value === 'string' ? pattern.parse(value) : undefined;
-      return instant !== undefined && instant >= from && instant <= to;
+      return instant !== undefined && (!range || (instant >= from && instant <= to));
     },
     near: () => (range ?? []).map(pattern.format),
   };

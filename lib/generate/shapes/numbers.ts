@@ -66,7 +66,8 @@ export function numbers(grid: Grid, spelling: Spelling, order?: 'rising' | 'fall
       const text = decimalOf(value);
       if (text === undefined || (typeof value === 'string') !== spelling.quoted) return false;
       const position = positionBelow(text);
-      return isPosition(position) && toUnits(text, places, 'up') === low + position * step;
+      if (!isPosition(position)) return false;
+      return spelling.quoted ? at(position) === value : toUnits(text, places, 'up') === low + position * step;
     },
     near(target) {
       const text = decimalOf(typeof target === 'boolean' ? Number(target) : target);

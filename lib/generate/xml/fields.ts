@@ -1,3 +1,4 @@
+import { placed } from '../../input/input-error';
 import { checkEventSize } from '../definition';
 import type { Field, Shape } from '../shape';
 import type { Behaviour } from '../shapes/behaviour';
@@ -24,11 +25,21 @@ export class FieldReader {
 
   record(members: Element[]): Shape {
     const names = new Set<string>();
+    const copies = new Map<string, number>();
     let size = 0;
     const read = (element: Element): Field => {
-      const field = this.field(element);
-      if (names.has(field.name))
-        element.refuse('name', 'is the name of an earlier field here; rename one of them');
+      const field = { ...this.field(element) };
+      const written = field.name;
+      // IoT-TEG allows a name twice, and real definitions do it.
+      for (let copy = copies.get(written) ?? 2; names.has(field.name); copies.set(written, ++copy))
+        field.name = `${written}_${copy}`;
+      if (field.name !== written && this.warnings.length < MAX_WARNINGS)
+        this.warnings.push(
+          placed(
+            `an earlier field is called "${written}" too, so this one is "${field.name}"`,
+            element.place('name'),
+          ),
+        );
       names.add(field.name);
       checkEventSize((size += field.shape.size), () => element.place());
       return field;
@@ -62,7 +73,7 @@ export class FieldReader {
 
   private piece(element: Element, quoted: boolean): Shape {
     element.expect(PIECE_ATTRIBUTES, ['attribute', BEHAVIOUR]);
-    return this.typed(element, quoted).shape;
+    return this.typed(element, element.flag('quotes') === true || quoted).shape;
   }
 
   private typed(element: Element, quoted: boolean): { type: string; shape: Shape } {

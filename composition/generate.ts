@@ -1,0 +1,55 @@
+import { parseDuration } from '../lib/events/duration';
+import { DEFAULT_SETTINGS } from '../lib/events/event';
+import { mergeSettings } from '../lib/events/settings';
+import { Generation, type Definition, type GenerateOptions, type Timing } from '../lib/generate';
+import type { Source } from '../lib/input/files';
+import { InputError } from '../lib/input/input-error';
+import { isEplFile, withPool } from '.';
+import { loadProject, type ProjectOptions } from './project';
+
+/** What the command and the library share. Durations are milliseconds, or text such as `30s`. */
+export interface GenerationOptions
+  extends
+    Omit<GenerateOptions, 'hints'>,
+    Pick<ProjectOptions, 'start' | 'until' | 'timezone' | 'tab' | 'nodeRed'> {
+  interval?: string | number;
+  jitter?: string | number;
+}
+
+/** Aims at the conditions in `subject`, if there is one. */
+export async function prepareGeneration(
+  definition: Definition,
+  subject: string | Source | undefined,
+  options: GenerationOptions,
+): Promise<{ generation: Generation; timing: Timing }> {
+  const timing = timingOf(options);
+  if (options.count !== undefined && !(Number.isSafeInteger(options.count) && options.count >= 0))
+    throw new InputError(`count: ${JSON.stringify(options.count)} is not a whole number of 0 or more`);
+  // The events that fill the time are the ones over which behaviours and aims are spread.
+  const { until, interval, jitter } = timing;
+  const fills = until !== undefined && options.count === undefined;
+  if (fills && interval === 0)
+    throw new InputError('events with no interval never reach "until"; give a count');
+  const total = fills ? Math.floor(until / interval) + 1 : undefined;
+  timing.endless = fills && jitter > 0;
+  if (subject === undefined) return { generation: new Generation(definition, { ...options, total }), timing };
+
+  const project = loadProject(subject, options);
+  const file = project.subject.source.name;
+  const hints = await withPool(project, (pool) => pool.ask('hints'));
+  if (!hints) throw new InputError('this kind of subject has no conditions to aim at', { file });
+  const flat = options.flat ?? isEplFile(file);
+  return { generation: new Generation(definition, { ...options, total, hints, flat }), timing };
+}
+
+function timingOf(options: GenerationOptions): Timing & { interval: number; jitter: number } {
+  const [interval, jitter] = (['interval', 'jitter'] as const).map((name) => {
+    const written = options[name] ?? (name === 'interval' ? '1s' : 0);
+    const milliseconds = parseDuration(String(written));
+    if (milliseconds !== undefined) return milliseconds;
+    throw new InputError(`${name}: ${JSON.stringify(written)} is not a duration, such as 500ms or 30s`);
+  }) as [number, number];
+  if (jitter > interval) throw new InputError('the jitter cannot be longer than the interval');
+  const { start, until } = mergeSettings(DEFAULT_SETTINGS, options);
+  return { interval, jitter, until, start: options.start === undefined ? undefined : start };
+}

@@ -1,0 +1,94 @@
+import { intervalFault } from '../sensor/interval';
+import {
+  codeEditor,
+  current,
+  fillForm,
+  post,
+  registerNode,
+  showRowsFor,
+  type CodeEditor,
+  type Setting,
+} from '../shared/editor-kit.browser';
+import { Preview } from './preview.browser';
+
+type Settings = Record<'definition' | 'pace' | 'interval' | 'count' | 'seed' | 'topic', string> &
+  Record<'loop' | 'autostart' | 'aim', boolean>;
+
+const EDITOR = 'shakedown-generator-editor';
+const STARTER = `<event_type name="Reading">
+  <block name="feeds" repeat="100">
+    <field name="room" type="ComplexType" chooseone="true">
+      <attribute type="String" value="kitchen"/>
+      <attribute type="String" value="hall"/>
+    </field>
+    <field name="celsius" type="Float" min="15" max="30" precision="1"/>
+  </block>
+</event_type>
+`;
+
+let editor: CodeEditor | undefined;
+let preview: Preview | undefined;
+
+function close(): void {
+  preview?.stop();
+  editor?.destroy();
+  editor = undefined;
+}
+
+function wholeNumber(value: string): Setting<Settings> {
+  return {
+    value,
+    validate(text) {
+      return /^\s*\d{0,15}\s*$/.test(text ?? '') || this._('error.wholeNumber');
+    },
+  };
+}
+
+registerNode<Settings>('generator', {
+  defaults: {
+    definition: {
+      value: STARTER,
+      validate(value) {
+        if (!value?.trim()) return this._('error.empty');
+        return preview?.refused?.definition === value ? preview.refused.reason : true;
+      },
+    },
+    pace: { value: 'rate' },
+    interval: {
+      value: '1s',
+      validate(value) {
+        const text = String(value ?? '').trim();
+        return (
+          current(this, 'pace') === 'all' || (text !== '' && !intervalFault(text)) || this._('error.interval')
+        );
+      },
+    },
+    count: wholeNumber(''),
+    seed: wholeNumber('1'),
+    topic: { value: '' },
+    loop: { value: false },
+    autostart: { value: false },
+    aim: { value: false },
+  },
+  inputs: 1,
+  outputs: ['events', 'end'],
+  onbutton() {
+    post(this, 'start');
+  },
+  oneditprepare() {
+    showRowsFor($('#node-input-pace'));
+    $('#shakedown-generator-stop').on('click', () => post(this, 'cancel'));
+    const opened = (editor = codeEditor(EDITOR, this.definition ?? ''));
+    const shown = (preview = new Preview(this));
+    opened.on('change', () => {
+      $('#node-input-definition').val(opened.getValue());
+      shown.refreshSoon();
+    });
+    $('#node-input-seed, #node-input-count').on('input', () => shown.refreshSoon());
+    shown.refreshSoon();
+  },
+  oneditresize: ({ height }) => fillForm(EDITOR, editor, height),
+  oneditsave: close,
+  oneditcancel: close,
+  oneditdelete: close,
+});

@@ -1,0 +1,116 @@
+import type { NodeAPI } from 'node-red';
+import { parseDuration } from '../../lib/events/duration';
+import { fromTagged } from '../../lib/events/tagged';
+import type { HeadlessHost } from '../../lib/flow/node-pack';
+import type { GenerateOptions, Generation } from '../../lib/generate';
+import { InputError } from '../../lib/input/input-error';
+import { play } from '../replay/player';
+import { intervalFault } from '../sensor/interval';
+import { buttonRoute } from '../shared/admin';
+import { defineNode, type Message, type NodeParts } from '../shared/define-node';
+import { aimLoader, eventGenerator } from './engines';
+import { messagesOf, wholeNumber } from './messages';
+import { preview } from './preview-route';
+
+const TYPE = 'shakedown-generator';
+const DEFAULTS = {
+  definition: '',
+  pace: 'rate',
+  interval: '1s',
+  count: '',
+  seed: '1',
+  topic: '',
+  loop: false,
+  autostart: false,
+  aim: false,
+};
+// As the inject node waits, so that the rest of the flow has started.
+const AUTOSTART_DELAY_MS = 100;
+
+type Parts = NodeParts<typeof DEFAULTS>;
+
+export default function register(RED: NodeAPI, host?: HeadlessHost): void {
+  defineNode(RED, host, {
+    type: TYPE,
+    defaults: DEFAULTS,
+    build(parts) {
+      if (host?.hasScenario()) return parts.onInput(() => undefined);
+      const { node, settings } = parts;
+      if (host && settings.aim)
+        node.warn('a headless run does not aim; make a scenario with "shakedown generate --for"');
+      generate(RED, parts, settings.aim && !host);
+    },
+  });
+  if (host) return;
+  buttonRoute(RED, TYPE, 'start');
+  buttonRoute(RED, TYPE, 'cancel', { cancel: true });
+  RED.httpAdmin.post('/shakedown/generator/preview', RED.auth.needsPermission(`${TYPE}.write`), preview);
+}
+
+function generate(RED: NodeAPI, { node, settings, show, onInput }: Parts, aims: boolean): void {
+  const { Generation, readDefinition } = eventGenerator();
+  const definition = readDefinition({ name: 'definition', text: settings.definition });
+  const saved = { seed: wholeNumber(settings.seed, 'seed'), count: wholeNumber(settings.count, 'count') };
+  const interval = intervalOf(settings);
+  new Generation(definition).eventBlocks();
+  let warned = false;
+  let sending: AbortController | undefined;
+
+  const prepare = async (msg: Message, signal: AbortSignal): Promise<Generation> => {
+    const options: GenerateOptions = {
+      seed: wholeNumber(msg.seed, 'msg.seed') ?? saved.seed,
+      count: wholeNumber(msg.count, 'msg.count') ?? saved.count,
+      flat: false,
+    };
+    if (aims) {
+      show(() => ({ fill: 'blue', shape: 'ring', text: RED._('status.aiming') }));
+      Object.assign(options, await aimLoader().aimAtTab(RED, node, signal));
+    }
+    const generation = new Generation(definition, options);
+    if (!warned) for (const warning of generation.warnings) node.warn(warning);
+    warned = true;
+    return generation;
+  };
+
+  onInput(async (msg, send) => {
+    sending?.abort();
+    if (msg.cancel) return show(() => ({ fill: 'grey', shape: 'ring', text: RED._('status.stopped') }));
+    const { signal } = (sending = new AbortController());
+    let count = 0;
+    try {
+      const generation = await prepare(msg, signal);
+      const lines = messagesOf(generation, {
+        topic: settings.topic,
+        interval,
+        endless: settings.loop && interval > 0,
+      });
+      const ended = await play(lines, 1, signal, ({ data = null }) => {
+        count += 1;
+        send(fromTagged(data) as Message);
+        show(() => ({ fill: 'blue', shape: 'dot', text: RED._('status.sending', { count }) }));
+      });
+      if (!ended) return;
+      show(() => ({ fill: 'green', shape: 'dot', text: RED._('status.sent', { count }) }));
+      send([null, { ...msg, payload: count }]);
+    } catch (error) {
+      if (signal.aborted) return;
+      show(() => ({ fill: 'red', shape: 'ring', text: RED._('status.failed') }));
+      throw error;
+    }
+  });
+
+  const timer = settings.autostart ? setTimeout(() => node.receive({}), AUTOSTART_DELAY_MS) : undefined;
+  node.on('close', () => {
+    clearTimeout(timer);
+    sending?.abort();
+  });
+}
+
+function intervalOf({ pace, interval }: Parts['settings']): number {
+  if (pace === 'all') return 0;
+  if (pace !== 'rate') throw new InputError(`the pace "${pace}" is neither "rate" nor "all"`);
+  const text = String(interval).trim();
+  const fault = text === '' ? 'is empty' : intervalFault(text);
+  if (fault) throw new InputError(`the interval "${text}" ${fault}`);
+  return parseDuration(text) as number;
+}

@@ -1,0 +1,36 @@
+import type { ScenarioLine } from '../../lib/events/event';
+import type { Generation } from '../../lib/generate';
+import { InputError } from '../../lib/input/input-error';
+import type { JsonObject } from '../../lib/input/json';
+
+export interface Sending {
+  /** Empty for the name of the event type. */
+  topic: string;
+  interval: number;
+  endless: boolean;
+}
+
+/** A line for each event, whose data is the message to send. */
+export function* messagesOf(
+  generation: Generation,
+  { topic, interval, endless }: Sending,
+): Generator<ScenarioLine> {
+  let index = 0;
+  for (const { block, event } of generation.mixed(endless)) {
+    const { name, prefix } = generation.routeOf(block);
+    const message = prefix.length > 0 ? { payload: event } : (event as JsonObject);
+    yield {
+      time: index * interval,
+      data: { topic: name, ...message, ...(topic && { topic }) },
+      line: ++index,
+    };
+  }
+}
+
+/** A setting or a message's property that may be left empty. */
+export function wholeNumber(value: unknown, name: string): number | undefined {
+  const text = String(value ?? '').trim();
+  if (text === '') return undefined;
+  if (/^\d{1,15}$/.test(text)) return Number(text);
+  throw new InputError(`${name} must be a whole number of 0 or more, not "${text}"`);
+}
