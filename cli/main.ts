@@ -7,6 +7,7 @@ import { applyConfig, CONFIG_FILE } from './config';
 import { EXIT } from './exit-codes';
 import { addGenerateCommand } from './generate';
 import { addImportCommand } from './import';
+import { addImproveCommand } from './improve';
 import { addInitCommand } from './init';
 import { addMonitorCommand } from './monitor';
 import { addMutateCommand } from './mutate';
@@ -19,6 +20,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addRunCommand,
   addTestCommand,
   addMutateCommand,
+  addImproveCommand,
   addRulesCommand,
   addCheckCommand,
   addMonitorCommand,

@@ -12,7 +12,7 @@ export function progressReporter(label: string): (progress: { done: number; tota
   return ({ done, total }) => {
     const text = `${label}: ${done} of ${total}`;
     const tenth = Math.floor((10 * done) / total);
-    if (process.stderr.isTTY) process.stderr.write(done === total ? '\r\x1b[K' : `\r${text}`);
+    if (process.stderr.isTTY) process.stderr.write(done === total ? '\r\x1b[K' : `\r${text}\x1b[K`);
     else if (tenth > shownTenth) console.error(text);
     shownTenth = tenth;
   };

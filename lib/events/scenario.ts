@@ -9,7 +9,7 @@ import { checkSettings, mergeSettings } from './settings';
 const MAX_YEARS = 10;
 const MAX_TIME = MAX_YEARS * 366 * 86_400_000;
 
-type WrittenLine = Omit<ScenarioLine, 'time' | 'line'> & { time: number | string };
+type WrittenLine = Omit<ScenarioLine, 'time' | 'line'> & { time: number | string; comment?: string };
 
 const checkLine = shapeCheck<WrittenLine>({
   type: 'object',
@@ -77,6 +77,11 @@ export function scenarioSettings(scenario: Scenario, defaults: RunSettings): Run
 export function checkScenario(scenario: Scenario, defaults: RunSettings): void {
   const lines = readScenario(scenario, scenarioSettings(scenario, defaults).timezone);
   while (!lines.next().done);
+}
+
+export function openingComment(scenario: Scenario): string | undefined {
+  for (const { written } of writtenLines(scenario)) return written.comment;
+  return undefined;
 }
 
 function settingsIn({ control }: WrittenLine): Json | undefined {

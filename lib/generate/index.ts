@@ -1,6 +1,7 @@
 export type { Definition } from './definition';
 export { domainsOf, type EventDomain } from './domain';
 export { Generation, type GenerateOptions } from './generation';
+export { inputDomainsOf } from './inputs';
 export { generatedText } from './output';
 export { plainJson } from './output/json';
 export { scenarioLines, type GeneratedLine, type Timing } from './output/scenario';

@@ -41,8 +41,7 @@ export async function runBaseline(
     throw new UnsoundOriginal(`No score: the original fails the scenario "${scenario.name}": ${failure}`);
   }
 
-  const errorKeys = first.errors.map(errorKey);
-  const again = { ...request, expectedTrace: traceFile, knownErrors: errorKeys };
+  const again = { ...request, expectedTrace: traceFile, knownErrors: first.errors.map(errorKey) };
   const covered = await pool.run({ ...again, coverage: 'mutants' });
   // Measuring coverage moves code, which shows in the columns of error messages. So a plain run has the last word.
   const difference = firstFailure(covered) && firstFailure(await pool.run(again));
@@ -52,17 +51,31 @@ export async function runBaseline(
     );
   }
 
+  return baselineOf(
+    scenario,
+    traceFile,
+    first,
+    covered.failures.length === 0 ? (covered.reached ?? []) : undefined,
+  );
+}
+
+export function baselineOf(
+  scenario: Scenario,
+  traceFile: string,
+  run: RunResult,
+  reached: string[] | undefined,
+): Baseline {
   return {
     scenario,
     traceFile,
-    outputs: first.outputs,
-    reached: covered.failures.length === 0 ? new Set(covered.reached) : undefined,
-    errorKeys,
-    pending: first.pending,
-    work: first.work,
-    milliseconds: first.milliseconds,
-    notes: first.notes,
-    warnings: [...first.warnings, ...first.errors.map(describeError)],
+    outputs: run.outputs,
+    reached: reached && new Set(reached),
+    errorKeys: run.errors.map(errorKey),
+    pending: run.pending,
+    work: run.work,
+    milliseconds: run.milliseconds,
+    notes: run.notes,
+    warnings: [...run.warnings, ...run.errors.map(describeError)],
   };
 }
 

@@ -28,6 +28,8 @@ export interface SearchOptions {
 
 export interface CampaignOptions extends PoolOptions, SearchOptions {
   scenarios: Scenario[];
+  /** Allows no scenarios, which leaves every mutant unreached. */
+  mayBeEmpty?: boolean;
   settings?: Partial<RunSettings>;
   /** Leaves the verdict to the oracle alone: a new uncaught error then kills nothing. */
   ignoreErrors?: boolean;
@@ -58,7 +60,8 @@ export function withCampaign<Result>(
     const settings = { ...DEFAULT_SETTINGS, ...options.settings };
     const strategy = parseStrategy(options.strategy ?? 'all');
     const percent = options.budget === undefined ? undefined : parseBudget(options.budget);
-    if (scenarios.length === 0) throw new InputError('a campaign needs at least one scenario');
+    if (scenarios.length === 0 && !options.mayBeEmpty)
+      throw new InputError('a campaign needs at least one scenario');
     for (const scenario of scenarios) checkScenario(scenario, settings);
     const [list, baselines] = await Promise.all([
       pool.mutants(),
@@ -226,7 +229,11 @@ export class Campaign {
   private warnings(): string[] {
     const { baselines } = this.known;
     const warnings = new Set(baselines.flatMap((baseline) => baseline.warnings));
-    if (this.rules.oracle === 'trace' && baselines.every(({ outputs }) => outputs === 0)) {
+    if (
+      this.rules.oracle === 'trace' &&
+      baselines.length > 0 &&
+      baselines.every(({ outputs }) => outputs === 0)
+    ) {
       warnings.add('no scenario makes the original put anything out, so little can be noticed');
     }
     for (const { scenario } of baselines.filter(({ pending }) => pending)) {

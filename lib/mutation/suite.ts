@@ -5,6 +5,7 @@ import { checkScenario } from '../events/scenario';
 import { approvedTraceOf, approvedTracePath } from '../events/scenario-files';
 import { onFile } from '../input/files';
 import { measureCoverage, type Coverage } from './coverage';
+import { awaitsReview } from './improve/review';
 import { describeError, type RunResult } from './judge';
 import { withScratchFolder } from './scratch';
 import type { WorkerPool } from './workers/pool';
@@ -74,10 +75,11 @@ export function runSuite(pool: WorkerPool, options: SuiteOptions): Promise<Suite
 }
 
 function judge(
-  { name }: Scenario,
+  scenario: Scenario,
   run: RunResult,
   options: SuiteOptions & { hasTrace: boolean },
 ): ScenarioResult {
+  const { name } = scenario;
   const failures = [
     ...run.failures.map(({ reason }) => reason),
     ...run.constraints.filter((broken) => broken !== null),
@@ -85,6 +87,7 @@ function judge(
   const warnings = [...run.warnings, ...run.errors.map(describeError)];
   if (run.pending && options.strict) failures.push(PENDING);
   else if (run.pending) warnings.push(`${name}: ${PENDING}`);
+  if (awaitsReview(scenario)) warnings.push(`${name}: not reviewed yet; see the comment on its first line`);
   const judgedOtherwise = options.hasSpecification || run.constraints.length > 0;
   if (!options.hasTrace && !judgedOtherwise && failures.length === 0) failures.push(UNJUDGED);
   if (options.update && run.outputs === 0 && failures.length === 0)

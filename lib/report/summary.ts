@@ -1,12 +1,9 @@
 import { tally, type CampaignResult, type MutantResult } from '../mutation/result';
 import { locator } from './positions';
-import { byPlace, formatScore, plural, SAMPLE_CAVEAT, STATUS_LABELS } from './wording';
+import { byPlace, formatScore, plural, printable, SAMPLE_CAVEAT, section, STATUS_LABELS } from './wording';
 
 const MOST_SURVIVORS = 30;
 const MOST_PLACES = 15;
-
-/** Users' text must not break a line or steer the terminal. */
-const printable = (text: string): string => text.replace(/\p{Cc}+/gu, ' ');
 
 export function describeSurvivor({ mutant, status }: MutantResult): string {
   const outcome = status === 'NoCoverage' ? 'no scenario reached it' : 'no scenario noticed';
@@ -60,8 +57,6 @@ function totals({ results }: CampaignResult): string {
 
 /** The campaign for the terminal, without its warnings and without a final line break. */
 export function formatSummary(result: CampaignResult): string {
-  const section = (heading: string, lines: string[]): string[] =>
-    lines.length === 0 ? [] : [[heading, ...lines].join('\n  ')];
   return [
     ...section('Survived:', survivorLines(result)),
     ...section('Never reached by a scenario:', unreachedLines(result)),

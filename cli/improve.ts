@@ -1,0 +1,93 @@
+import fs from 'node:fs';
+import { Option, type Command } from 'commander';
+import { runImprovement } from '../composition/improve';
+import { loadProject } from '../composition/project';
+import { findScenarios } from '../lib/events/scenario-files';
+import { onFile } from '../lib/input/files';
+import type { ImproveProgress } from '../lib/mutation/improve';
+import { type WrittenFiles, writeImprovement } from '../lib/mutation/improve/files';
+import type { Improvement } from '../lib/mutation/improve/result';
+import { formatImprovement, scoresOf } from '../lib/report/improvement';
+import { duration, wholeNumber } from './arguments';
+import { fromOwnSectionOnly } from './config';
+import { EXIT } from './exit-codes';
+import { addSuiteOptions, projectOptions, subjectOf, suiteOf, type SuiteFlags } from './options';
+import { note, progressReporter, warn } from './output';
+
+interface ImproveFlags extends SuiteFlags {
+  out?: string;
+  time?: number;
+  tries?: number;
+  mutant?: string[];
+  definition?: string[];
+}
+
+const PHASES = { campaign: 'Mutants', search: 'Survivors killed', shrink: 'Finds shrunk' };
+
+export function addImproveCommand(program: Command): void {
+  const out = new Option(
+    '--out <folder>',
+    'where new scenarios go (default: the folder of scenarios, or tests)',
+  );
+  addSuiteOptions(program.command('improve'))
+    .description('search for scenarios that kill the surviving mutants, and write them')
+    .addOption(fromOwnSectionOnly(out))
+    .option('--time <duration>', 'how long to search (default: 30s, unless there is --tries)', duration)
+    .option('--tries <n>', 'the most scenarios to try', wholeNumber(0))
+    .option('--mutant <id...>', 'look for these survivors only')
+    .option('--definition <file...>', 'generator definitions or JSON Schemas that events keep to')
+    .option('--compare-times', 'for EPL: the same rows at other times or in another order kill a mutant too')
+    .action(improve);
+}
+
+async function improve(argument: string | undefined, flags: ImproveFlags): Promise<void> {
+  const { subject, scenarios } = flags.scenario
+    ? suiteOf(argument, flags)
+    : { subject: subjectOf(argument, flags), scenarios: [] };
+  const options = {
+    ...loadProject(subject, projectOptions(flags)),
+    scenarios: findScenarios(scenarios),
+    time: flags.time,
+    tries: flags.tries,
+    mutants: flags.mutant,
+    definitions: flags.definition,
+    onProgress: phaseReporter(),
+  };
+  const out = flags.out ?? scenarios.find((name) => fs.statSync(name).isDirectory()) ?? 'tests';
+  // Before the search, so that its work is not lost to a folder that cannot be made.
+  onFile(out, () => fs.mkdirSync(out, { recursive: true }));
+  const improvement = await runImprovement(options);
+  const files = writeImprovement(improvement, out);
+  note(improvement.before.notes ?? []);
+  warn([...options.warnings, ...improvement.before.warnings]);
+  console.log(
+    flags.json ? JSON.stringify(summaryOf(improvement, files)) : formatImprovement(improvement, files),
+  );
+  if (improvement.bugs.some(({ by }) => by !== 'error')) process.exitCode = EXIT.failed;
+}
+
+function phaseReporter(): (progress: ImproveProgress) => void {
+  const reporters = new Map(Object.entries(PHASES).map(([phase, label]) => [phase, progressReporter(label)]));
+  return (progress) => reporters.get(progress.phase)?.(progress);
+}
+
+function summaryOf(improvement: Improvement, files: WrittenFiles): object {
+  const { before, bugs, scenarios, holes, left, tries } = improvement;
+  const brief = ({ id, place, description, equivalent }: Improvement['left'][number]): object => ({
+    id,
+    place,
+    description,
+    equivalent,
+  });
+  return {
+    bugs: bugs.map(({ name, by, reason }) => ({ file: files.get(name), by, reason })),
+    scenarios: scenarios.map(({ name, kills }) => ({ file: files.get(name), kills })),
+    holes: holes.map(({ mutant, scenario }) => ({ ...brief(mutant), file: files.get(scenario) })),
+    equivalent: before.results
+      .filter(({ status }) => status === 'Ignored')
+      .map(({ mutant }) => brief(mutant)),
+    left: left.map(brief),
+    tries,
+    score: scoresOf(improvement),
+  };
+}

@@ -1,0 +1,265 @@
+// The ways in which a search makes one scenario from another: values, order, repetition and gaps.
+import type { Json } from '../../input/json';
+import { below, pick } from '../strategies/draws';
+import { type Field, fieldsOf, keyOfPath, numberIn, spelledLike, withField } from './fields';
+import { type Input, kindOf, type Script, type Step, withoutSteps, withSteps } from './script';
+import { anyOf, type Chooser, eventFor, sign, stride, valueFor } from './values';
+
+type Variation = (script: Script, chooser: Chooser, other: Script) => Script | undefined;
+
+const SECOND = 1000;
+const HOUR = 3_600_000;
+const LONGEST_GAP = 400 * 24 * HOUR;
+const FEWEST_STEPS_ALLOWED = 60;
+
+const asGap = (milliseconds: number): number => Math.min(LONGEST_GAP, Math.max(0, Math.round(milliseconds)));
+
+/** A timer's length, a hair to either side of it, or a simple multiple. */
+function timerLength({ random, vocabulary }: Chooser): number | undefined {
+  const length = pick(random, vocabulary.hints.durations) as number | undefined;
+  if (length === undefined) return undefined;
+  return length * pick(random, [1, 1, 1, 1, 1, 0.5, 0.75, 1.5, 2]) + pick(random, [0, 0, 1, -1]);
+}
+
+function anyGap(chooser: Chooser): number {
+  const { random, vocabulary } = chooser;
+  const usual = (): number | undefined => pick(random, vocabulary.gaps.all);
+  const timed = (): number | undefined => timerLength(chooser);
+  const short = (): number => pick(random, [0, 1, 10, 100, SECOND, SECOND, SECOND]);
+  const long = (): number => pick(random, [10 * SECOND, 60 * SECOND, (1 + below(random, 24)) * HOUR]);
+  return asGap(
+    anyOf(random, [
+      usual,
+      usual,
+      short,
+      short,
+      timed,
+      timed,
+      timed,
+      () => (random() < 0.3 ? long() : undefined),
+    ]) ?? SECOND,
+  );
+}
+
+/** Long enough for any one timer to run out, as a rule. */
+function anyTail(chooser: Chooser): number {
+  const { random, vocabulary } = chooser;
+  const longest = Math.max(0, ...vocabulary.hints.durations);
+  return random() < 0.5 ? asGap(2 * longest + SECOND) : anyGap(chooser);
+}
+
+function anyCount({ random, vocabulary }: Chooser): number {
+  const count = pick(random, vocabulary.counts) as number | undefined;
+  if (count === undefined || random() < 0.35) return 1 + below(random, 6);
+  return count * pick(random, [1, 1, 1, 2]) + pick(random, [-1, 0, 1, 2]);
+}
+
+function anyField({ random }: Chooser, { data, control }: Input): Field | undefined {
+  if (control !== undefined || data === undefined) return undefined;
+  const fields = fieldsOf(data);
+  // The topic says who sends, and there are other ways to change that.
+  const values = fields.filter(({ path }) => path.join() !== 'topic');
+  return pick(random, random() < 0.1 || values.length === 0 ? fields : values);
+}
+
+function withNewValue<Event extends Input>(input: Event, chooser: Chooser): Event | undefined {
+  const field = anyField(chooser, input);
+  const value = field && valueFor(chooser, input, field);
+  return field && value !== undefined
+    ? { ...input, data: withField(input.data, field.path, value) }
+    : undefined;
+}
+
+function anyEvent(chooser: Chooser): Input | undefined {
+  const { random, vocabulary } = chooser;
+  if (vocabulary.isEmpty) return undefined;
+  const { conditions } = vocabulary.hints;
+  if (conditions.length > 0 && random() < 0.5) return eventFor(chooser, pick(random, conditions));
+  const input = vocabulary.draw(random);
+  return random() < 0.7 ? (withNewValue(input, chooser) ?? input) : input;
+}
+
+/** Late steps more often: the state that earlier ones build up is then kept. */
+function anyIndex({ random }: Chooser, length: number): number {
+  return random() < 0.3 ? Math.max(0, length - 1) : below(random, length);
+}
+
+function inStep(
+  change: (step: Step, chooser: Chooser, before: readonly Step[]) => Step | undefined,
+): Variation {
+  return (script, chooser) => {
+    const index = anyIndex(chooser, script.steps.length);
+    const step = script.steps[index];
+    const changed = step && change(step, chooser, script.steps.slice(0, index));
+    return changed && withSteps(script, script.steps.with(index, changed));
+  };
+}
+
+function inserting(make: (script: Script, chooser: Chooser, other: Script) => readonly Step[]): Variation {
+  return (script, chooser, other) => {
+    const steps = make(script, chooser, other);
+    const index = anyIndex(chooser, script.steps.length + 1);
+    return steps.length > 0 ? withSteps(script, script.steps.toSpliced(index, 0, ...steps)) : undefined;
+  };
+}
+
+function anyStretch({ random }: Chooser, { steps }: Script): { from: number; count: number } {
+  const from = below(random, steps.length);
+  return { from, count: random() < 0.5 ? 1 : 1 + below(random, steps.length - from) };
+}
+
+const fieldAt = ({ data }: Input, like: Field): Field | undefined =>
+  fieldsOf(data ?? null).find(({ path }) => keyOfPath(path) === keyOfPath(like.path));
+
+const changeValue = inStep(withNewValue);
+
+/** For conditions on a rise, a fall or a repeat. */
+const followEarlierValue = inStep((step, chooser, before) => {
+  const { random, vocabulary } = chooser;
+  const field = anyField(chooser, step);
+  const earlier = before.filter((other) => kindOf(other) === kindOf(step));
+  const was = field && fieldAt(earlier[anyIndex(chooser, earlier.length)] ?? {}, field)?.value;
+  if (!field || was === undefined) return undefined;
+  const number = numberIn(was);
+  const change = random() < 0.7 ? (pick(random, vocabulary.numbers.all) ?? 1) : 0;
+  const value: Json =
+    number === undefined
+      ? was
+      : spelledLike(was, number + sign(random) * (change + pick(random, [0, 0, 1, -1])));
+  return vocabulary.allows(step, field.path, value)
+    ? { ...step, data: withField(step.data, field.path, value) }
+    : undefined;
+});
+
+/** For means and counts over a window. */
+const changeValueInStretch: Variation = (script, chooser) => {
+  const { from, count } = chooser.random() < 0.3 ? { from: 0, count: Infinity } : anyStretch(chooser, script);
+  const model = script.steps[from];
+  const field = model && anyField(chooser, model);
+  const value = field && valueFor(chooser, model, field);
+  if (!field || value === undefined) return undefined;
+  const steps = script.steps.map((step, index) =>
+    index >= from && index < from + count && kindOf(step) === kindOf(model) && fieldAt(step, field)
+      ? { ...step, data: withField(step.data, field.path, value) }
+      : step,
+  );
+  return withSteps(script, steps);
+};
+
+const replaceEvent = inStep(({ gap }, chooser) => {
+  const input = anyEvent(chooser);
+  return input && { ...input, gap };
+});
+
+const addEvent = inserting((_, chooser) => {
+  const input = anyEvent(chooser);
+  return input ? [{ ...input, gap: anyGap(chooser) }] : [];
+});
+
+const addBurst = inserting((_, chooser) => {
+  const input = anyEvent(chooser);
+  const gap = chooser.random() < 0.7 ? pick(chooser.random, [10, 100, SECOND]) : anyGap(chooser);
+  return input ? Array<Step>(anyCount(chooser)).fill({ ...input, gap }) : [];
+});
+
+const copyStep = inserting(({ steps }, chooser) => {
+  const step = pick(chooser.random, steps) as Step | undefined;
+  return step ? [{ ...(withNewValue(step, chooser) ?? step), gap: anyGap(chooser) }] : [];
+});
+
+const borrowStretch = inserting((_, chooser, other) => {
+  const { from, count } = chooser.random() < 0.4 ? { from: 0, count: Infinity } : anyStretch(chooser, other);
+  return other.steps.slice(from, from + count);
+});
+
+const repeatStretch: Variation = (script, chooser) => {
+  const from = below(chooser.random, script.steps.length);
+  const stretch = script.steps.slice(from, from + pick(chooser.random, [1, 1, 2, 2, 3]));
+  const copies = Array.from({ length: anyCount(chooser) }, () => stretch).flat();
+  return withSteps(script, script.steps.toSpliced(from, 0, ...copies));
+};
+
+const dropStretch: Variation = (script, chooser) => {
+  const { from, count } = anyStretch(chooser, script);
+  return chooser.random() < 0.5
+    ? withoutSteps(script, from, count)
+    : withSteps(script, script.steps.toSpliced(from, count));
+};
+
+const swapEvents: Variation = (script, { random }) => {
+  const [one, other] = [below(random, script.steps.length), below(random, script.steps.length)];
+  const [first, second] = [script.steps[one], script.steps[other]];
+  if (!first || !second || one === other) return undefined;
+  return withSteps(
+    script,
+    script.steps.with(one, { ...second, gap: first.gap }).with(other, { ...first, gap: second.gap }),
+  );
+};
+
+const changeGap = inStep((step, chooser) => {
+  const move = chooser.random() < 0.3 ? stride(chooser) : undefined;
+  return { ...step, gap: move === undefined ? anyGap(chooser) : asGap(step.gap + move) };
+});
+
+/** Puts a step where a timer that an earlier one began runs out. */
+const meetTimer = inStep((step, chooser, before) => {
+  const between = before.slice(1 + below(chooser.random, before.length));
+  const gap = (timerLength(chooser) ?? -1) - between.reduce((sum, each) => sum + each.gap, 0);
+  return gap < 0 ? undefined : { ...step, gap: asGap(gap) };
+});
+
+const changePace: Variation = (script, chooser) => {
+  const gap = anyGap(chooser);
+  return withSteps(
+    script,
+    script.steps.map((step) => ({ ...step, gap })),
+  );
+};
+
+const changeTail: Variation = (script, chooser) => ({ ...script, tail: anyTail(chooser) });
+
+const VARIATIONS = (
+  [
+    [8, changeValue],
+    [2, followEarlierValue],
+    [2, changeValueInStretch],
+    [2, replaceEvent],
+    [5, addEvent],
+    [3, addBurst],
+    [2, copyStep],
+    [2, borrowStretch],
+    [2, repeatStretch],
+    [3, dropStretch],
+    [1, swapEvents],
+    [2, changeGap],
+    [2, meetTimer],
+    [1, changePace],
+    [1, changeTail],
+  ] satisfies [weight: number, Variation][]
+).flatMap(([weight, variation]) => Array<Variation>(weight).fill(variation));
+
+/** `other` lends steps. */
+export function vary(script: Script, chooser: Chooser, other: Script): Script {
+  const { random, vocabulary } = chooser;
+  let varied = script;
+  for (let left = pick(random, [1, 1, 1, 2, 2, 3, 5]); left > 0; left--)
+    varied = anyOf(random, [() => pick(random, VARIATIONS)(varied, chooser, other)]) ?? varied;
+  const most = Math.max(
+    FEWEST_STEPS_ALLOWED,
+    script.steps.length,
+    ...vocabulary.counts.map((count) => 4 * count),
+  );
+  return withSteps(varied, varied.steps.slice(0, most));
+}
+
+/** A new scenario, with the settings and the opening controls of `base`. */
+export function compose(base: Script, chooser: Chooser): Script {
+  const opening = base.steps.findIndex(({ gap, control }) => gap > 0 || control === undefined);
+  const steps = opening === -1 ? [...base.steps] : base.steps.slice(0, opening);
+  for (let left = 1 + below(chooser.random, 12); left > 0; left--) {
+    const input = anyEvent(chooser);
+    const times = chooser.random() < 0.2 ? anyCount(chooser) : 1;
+    if (input) steps.push(...Array<Step>(times).fill({ ...input, gap: anyGap(chooser) }));
+  }
+  return { settings: base.settings, steps, tail: anyTail(chooser) };
+}

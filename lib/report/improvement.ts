@@ -1,0 +1,64 @@
+import type { WrittenFiles } from '../mutation/improve/files';
+import type { Improvement } from '../mutation/improve/result';
+import type { Mutant } from '../mutation/mutant';
+import { tally } from '../mutation/result';
+import { formatScore, plural, printable, section } from './wording';
+
+const MOST_LISTED = 30;
+
+export interface Scores {
+  /** Per cent; undefined when no mutant counts. */
+  before: number | undefined;
+  /** By the same oracle, so a hole in the specification counts as undetected. */
+  after: number | undefined;
+}
+
+export function scoresOf({ before, scenarios, holes }: Improvement): Scores {
+  const { detected, undetected, score } = tally(before.results);
+  const killed =
+    new Set(scenarios.flatMap(({ kills }) => kills.map(({ mutant }) => mutant))).size - holes.length;
+  return {
+    before: score,
+    after: score === undefined ? undefined : (100 * (detected + killed)) / (detected + undetected),
+  };
+}
+
+const fault = ({ place, description }: Mutant): string => printable(`${place}: ${description}`);
+
+function shortened(lines: string[]): string[] {
+  const rest = lines.length - MOST_LISTED;
+  return rest > 0 ? [...lines.slice(0, MOST_LISTED), `… and ${rest} more; --json lists them all`] : lines;
+}
+
+/** For the terminal, bugs first, without a final line break. */
+export function formatImprovement(improvement: Improvement, files: WrittenFiles): string {
+  const { before, bugs, scenarios, holes, left, tries } = improvement;
+  const scores = scoresOf(improvement);
+  const equivalents = before.results.filter(({ status }) => status === 'Ignored').map(({ mutant }) => mutant);
+  return [
+    ...section(
+      'The original itself fails. Look at these first:',
+      bugs.flatMap(({ name, reason }) => [...reason.split('\n').map(printable), `  on ${files.get(name)}`]),
+    ),
+    ...section(
+      'New scenarios. Review their approved traces, which record what the system does and not what it should do:',
+      scenarios.map(({ name, kills }) => `${files.get(name)} kills ${plural(kills.length, 'mutant')}`),
+    ),
+    ...section(
+      'Holes in the specification. These change the trace, and it did not object:',
+      shortened(holes.map(({ mutant, scenario }) => `${fault(mutant)}, on ${files.get(scenario)}`)),
+    ),
+    ...section(
+      'Equivalent:',
+      shortened(equivalents.map((mutant) => `${fault(mutant)}: ${printable(mutant.equivalent ?? '')}`)),
+    ),
+    ...section(
+      `Not killed in ${tries} ${tries === 1 ? 'try' : 'tries'}:`,
+      shortened(left.map((mutant) => `${fault(mutant)} (${mutant.id})`)),
+    ),
+    scores.before === undefined || scores.after === undefined
+      ? 'No mutation score: there is no mutant to count'
+      : `Mutation score: ${formatScore(scores.before)} before, ${formatScore(scores.after)} after` +
+        (tries > 0 ? `\nFor the same files again, give the same seed and --tries ${tries}.` : ''),
+  ].join('\n\n');
+}
