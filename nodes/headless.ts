@@ -18,6 +18,7 @@ const INERT = ['mutate', 'record', 'emt', ...EMT_STEPS];
 export const nodePack: NodePack = {
   harness: types('probe', 'monitor', 'sensor', 'actuator', 'replay', 'generator', ...INERT),
   harnessMarks: types(...EMT_STEPS),
+  inert: types(...INERT),
   logic: types('epl'),
   sources: types('sensor', 'replay', 'generator'),
   traced: { 'shakedown-actuator': commandIn },

@@ -25,6 +25,8 @@ export interface NodePack {
   harness: ReadonlySet<string>;
   /** A subflow that holds one of these types is harness as a whole, and so are its instances. */
   harnessMarks?: ReadonlySet<string>;
+  /** Harness types that do nothing in a headless run. An inject node that only starts them is harness too. */
+  inert?: ReadonlySet<string>;
   /** Types that are part of the system under test, and run for real. */
   logic: ReadonlySet<string>;
   /** Types that send a scenario's data, where any other node would receive it. */

@@ -35,6 +35,7 @@ export class FlowPlan {
   private readonly undirectedTypes: Set<string>;
   private readonly sourceTypes: Set<string>;
   private readonly wireTargets: Set<string>;
+  private readonly inertIds: Set<string>;
   /** By subflow. */
   private readonly instances = new Map<string, FlowNode[]>();
   private readonly harnessSubflows = new Set<string>();
@@ -50,6 +51,7 @@ export class FlowPlan {
     if (options.monitor) this.monitor = findMonitor(whole, options.monitor, source.name);
     this.channels = new Channels(whole);
     this.placeOf = placeNamer(whole);
+    this.inertIds = new Set(whole.filter(({ type }) => pack.inert?.has(type)).map(({ id }) => id));
     this.wireTargets = new Set(this.flow.flatMap((node) => node.wires?.flat() ?? []));
     for (const { type, id } of this.flow) if (type === 'subflow') this.instances.set(id, []);
     for (const node of this.flow) this.instances.get(/^subflow:(.*)/.exec(node.type)?.[1] ?? '')?.push(node);
@@ -91,7 +93,9 @@ export class FlowPlan {
   }
 
   /** Whether a node tests the system and is no part of it. */
-  isHarness({ id, type, z = '' }: FlowNode): boolean {
+  isHarness({ id, type, z = '', wires = [] }: FlowNode): boolean {
+    const targets = wires.flat();
+    if (type === 'inject' && targets.length > 0) return targets.every((target) => this.inertIds.has(target));
     const subflows = [id, z, type.replace(/^subflow:/, '')];
     return this.pack.harness.has(type) || subflows.some((subflow) => this.harnessSubflows.has(subflow));
   }
