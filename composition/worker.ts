@@ -1,8 +1,11 @@
 // The script of every worker process, and the one place that knows each kind of subject.
 import type { EplOptions } from '../lib/epl/subject';
+import type { EmbeddedLanguage } from '../lib/flow/embedded-language';
 import type { FlowOptions } from '../lib/flow/options';
 import type { Subject, SubjectDescription } from '../lib/mutation/subject';
 import { serve, type OpenSubject } from '../lib/mutation/workers/serve';
+
+const EPL_NODE = 'shakedown-epl';
 
 const SUBJECTS: Record<string, OpenSubject> = {
   async flow(description): Promise<Subject> {
@@ -10,7 +13,11 @@ const SUBJECTS: Record<string, OpenSubject> = {
       import('../lib/flow/subject.js'),
       import('../nodes/headless.js'),
     ]);
-    return openFlow(description as SubjectDescription<FlowOptions>, nodePack);
+    const languages = new Map<string, EmbeddedLanguage>();
+    // The compiler is loaded only for a flow that needs it.
+    if (description.source.text.includes(EPL_NODE))
+      languages.set(EPL_NODE, (await import('./epl-in-flows.js')).eplInFlows);
+    return openFlow(description as SubjectDescription<FlowOptions>, nodePack, languages);
   },
   epl: async (description) =>
     (await import('../lib/epl/subject.js')).openEpl(description as SubjectDescription<EplOptions>),

@@ -1,6 +1,6 @@
 import type { ExpressionOf } from './syntax/expression-tree';
 import type { Filter } from './syntax/pattern-tree';
-import type { Module, Statement } from './syntax/statement-tree';
+import type { Field, Module, Statement } from './syntax/statement-tree';
 
 /** Every object in a tree, parents first. */
 function partsOf(tree: unknown, parts: object[] = []): object[] {
@@ -45,4 +45,45 @@ export function guessProperties({ statements }: Module, type: string): string[] 
     });
   };
   return [...new Set(statements.flatMap(guess))];
+}
+
+/** A module's `create schema` statements. */
+export class Schemas {
+  private readonly byName = new Map<string, Statement & { kind: 'schema' }>();
+  private readonly heirs = new Map<string, string[]>();
+
+  constructor({ statements }: Module) {
+    for (const statement of statements) {
+      if (statement.kind !== 'schema') continue;
+      const name = statement.name.text;
+      this.byName.set(name, statement);
+      for (const { text } of statement.inherits)
+        this.heirs.set(text, [...(this.heirs.get(text) ?? []), name]);
+    }
+  }
+
+  has(type: string): boolean {
+    return this.byName.has(type);
+  }
+
+  /** With those that it inherits or copies, which come first. */
+  fieldsOf(type: string): Field[] {
+    const lineage = closure(type, (name) => {
+      const { inherits = [], copyFrom = [] } = this.byName.get(name) ?? {};
+      return [...inherits, ...copyFrom].map(({ text }) => text);
+    });
+    return lineage.reverse().flatMap((name) => this.byName.get(name)?.fields ?? []);
+  }
+
+  /** The type, and all that inherit from it. */
+  family(type: string): string[] {
+    return closure(type, (name) => this.heirs.get(name) ?? []);
+  }
+}
+
+function closure(first: string, next: (name: string) => string[]): string[] {
+  // A Set visits what is added on the way, and each name once.
+  const names = new Set([first]);
+  for (const name of names) for (const other of next(name)) names.add(other);
+  return [...names];
 }

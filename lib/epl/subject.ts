@@ -4,6 +4,7 @@ import type { Subject, SubjectDescription } from '../mutation/subject';
 import { spliced } from '../mutation/splice';
 import { UnorderedComparison } from '../mutation/unordered-comparison';
 import { createEngine } from '.';
+import { hintsFor } from './hints';
 import { listEplMutants } from './mutants';
 import { Watcher } from './mutants/watch';
 import { EplRun } from './run';
@@ -48,6 +49,7 @@ export function openEpl({ source, options }: SubjectDescription<EplOptions>): Su
       statements
         .filter(({ hasOutput }) => hasOutput)
         .map(({ name }) => ({ kind: 'statements', place: placeOf(name), reachedBy: [name] })),
+    hints: () => hintsFor(module),
     starter: () => starterFor(module),
   };
 }

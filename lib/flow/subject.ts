@@ -18,6 +18,7 @@ import { contextSetup } from './context-setup';
 import { loadImports } from './contributed/modules';
 import { userDirs } from './contributed/user-dir';
 import { coverageGoals } from './coverage';
+import type { EmbeddedLanguages } from './embedded-language';
 import { visibleMessage } from './mocks/mock';
 import { applyMutant, instrumentFlow, listFlowMutants, type MutationContext } from './mutants';
 import type { NodePack } from './node-pack';
@@ -40,6 +41,7 @@ import { WatchPlan } from './watch/watch-plan';
 export async function openFlow(
   { source, options }: SubjectDescription<FlowOptions>,
   pack: NodePack,
+  languages?: EmbeddedLanguages,
 ): Promise<Subject> {
   const plan = new FlowPlan(source, options, pack);
   const log: { listener?: (entry: LogEntry) => void } = {};
@@ -51,7 +53,7 @@ export async function openFlow(
     modules: await loadImports(plan.imports, userDirs(source, options)),
     onLog: (entry) => log.listener?.(entry),
   });
-  const subject = new FlowSubject(plan, nodeRed);
+  const subject = new FlowSubject(plan, nodeRed, languages);
   log.listener = (entry) => subject.current?.logged(entry);
   return subject;
 }
@@ -67,7 +69,9 @@ class FlowSubject implements Subject {
   constructor(
     private readonly plan: FlowPlan,
     private readonly nodeRed: NodeRed,
+    languages: EmbeddedLanguages | undefined,
   ) {
+    this.mutationContext.languages = languages;
     this.brokenCode = findBrokenCode(plan);
     const run = (): FlowRun => this.current as FlowRun;
     for (const mock of plan.mocks) mock.register({ nodeRed, run });

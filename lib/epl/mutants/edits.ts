@@ -4,7 +4,7 @@ import { annotationOf } from '../runtime/ranks';
 import type { Span } from '../syntax/expression-tree';
 import type { Module } from '../syntax/statement-tree';
 import { OPERATORS } from './operators';
-import { Parts } from './parts';
+import { Parts } from '../syntax/parts';
 import type { ModuleText } from './text';
 
 /** A mutant as an edit of its module, before anything is known of whether it compiles. */

@@ -1,8 +1,9 @@
 // A select with no timer does nothing until it gets an event, and so neither do its mutants.
 import type { StatementInfo } from '../engine';
+import { Schemas } from '../inputs';
 import type { Module, Statement } from '../syntax/statement-tree';
 import type { Edit } from './edits';
-import { Parts } from './parts';
+import { Parts } from '../syntax/parts';
 
 /** The scenario sent an event of this type. A statement's own point is its name: it gave a row. */
 export const typePoint = (type: string): string => `type:${type}`;
@@ -20,21 +21,15 @@ export function reachOf(
   const feed = (type: string, point: string | undefined): void => {
     sources.set(type, [...(sources.get(type) ?? []), point]);
   };
-  const subtypes = new Map<string, string[]>();
+  const schemas = new Schemas(module);
   for (const [index, { statement }] of all.entries()) {
-    if (statement.kind === 'schema') {
-      for (const { text } of statement.inherits)
-        subtypes.set(text, [...(subtypes.get(text) ?? []), statement.name.text]);
-    }
     for (const type of typesFed(statement))
       feed(type, showsWhatItInserts(statement) ? infos[index]?.name : undefined);
   }
 
   const points = all.map((parts): string[] | undefined => {
     if (!sleeps(parts)) return undefined;
-    // A Set visits what is added on the way.
-    const types = new Set(parts.filters.map(({ type }) => type.text));
-    for (const type of types) for (const subtype of subtypes.get(type) ?? []) types.add(subtype);
+    const types = new Set(parts.filters.flatMap(({ type }) => schemas.family(type.text)));
     const found = [...types].flatMap((type) => [typePoint(type), ...(sources.get(type) ?? [])]);
     return found.every((point) => point !== undefined) ? found : undefined;
   });

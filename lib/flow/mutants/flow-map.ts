@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from '../../input/json';
+import type { EmbeddedLanguages } from '../embedded-language';
 import type { FlowNode } from '../flow-node';
 import { nodePoint } from '../points';
 
@@ -7,6 +8,7 @@ export interface MutationContext {
   isSource(node: FlowNode): boolean;
   /** Why a JSONata expression does not parse, if it does not. */
   jsonataError(expression: string): string | undefined;
+  languages?: EmbeddedLanguages;
 }
 
 /** What the operators need to know about the flow around a node. */
@@ -63,6 +65,7 @@ export function mapFlow(flow: FlowNode[], context: MutationContext): FlowMap {
     isHarness: (node) => context.isHarness(node),
     isSource: (node) => context.isSource(node),
     jsonataError: (expression) => context.jsonataError(expression),
+    languages: context.languages,
     live: new Map(flow.filter((node) => running.has(node)).map((node) => [node.id, node])),
     instances,
   };

@@ -3,6 +3,7 @@ import type { Mutant, MutantList } from '../../mutation/mutant';
 import type { FlowNode } from '../flow-node';
 import { codePassages } from './code';
 import { findObservers } from './code/unobserved';
+import { embeddedFiles } from './embedded';
 import { mapFlow, type MutationContext } from './flow-map';
 import { nameNodes } from './names';
 import { concat, type Fault, type Passage } from './passage';
@@ -37,6 +38,7 @@ export function listFlowMutants(flow: FlowNode[], context: MutationContext): Mut
     const sheet = [wiring.heading(node), ...settingLines(node, map), wiring.outputs(node)];
     const files: VirtualFile[] = [
       ...codePassages(node, observers).map((code) => ({ ...code, language: 'javascript' })),
+      ...embeddedFiles(node, context),
       {
         suffix: '.txt',
         language: 'text',
@@ -76,6 +78,7 @@ function toMutant(fault: Fault, where: Pick<Mutant, 'id' | 'place' | 'element' |
   return {
     ...where,
     operator,
+    ...(fault.site !== undefined && { site: fault.site }),
     description,
     start,
     end,

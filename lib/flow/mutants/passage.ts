@@ -10,6 +10,7 @@ export interface Fault extends Splice {
   description?: string;
   /** What tells it from the node's other faults, wherever it moves. Left out, it is taken from the line too. */
   identity?: string;
+  site?: string;
   invalid?: string;
   equivalent?: string;
   reachedBy?: string[];

@@ -4,7 +4,7 @@ import type { Expression, Span } from '../../syntax/expression-tree';
 import { printExpression } from '../../syntax/print';
 import type { Select } from '../../syntax/statement-tree';
 import { childrenOf } from '../../syntax/walk';
-import type { Parts } from '../parts';
+import type { Parts } from '../../syntax/parts';
 import type { ModuleText } from '../text';
 import { between, insert, replace, variants, type Operator } from './operator';
 

@@ -1,6 +1,6 @@
 import type { Expression, ExpressionOf } from '../../syntax/expression-tree';
 import type { View } from '../../syntax/statement-tree';
-import type { Parts } from '../parts';
+import type { Parts } from '../../syntax/parts';
 import type { ModuleText } from '../text';
 import { others, variants, type Fault, type Operator } from './operator';
 

@@ -1,6 +1,6 @@
 import type { Splice } from '../../../mutation/splice';
 import type { Call, Expression, Span } from '../../syntax/expression-tree';
-import type { Parts, Term } from '../parts';
+import type { Parts, Term } from '../../syntax/parts';
 import type { ModuleText } from '../text';
 
 export interface Fault {

@@ -1,4 +1,4 @@
-import { subqueryOf, type Term } from '../parts';
+import { subqueryOf, type Term } from '../../syntax/parts';
 import type { ModuleText } from '../text';
 import {
   between,

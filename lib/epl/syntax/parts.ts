@@ -1,6 +1,6 @@
 // Lists what a statement is made of, so that no operator has to walk the tree.
-import type { Expression } from '../syntax/expression-tree';
-import type { Filter, Pattern } from '../syntax/pattern-tree';
+import type { Expression } from './expression-tree';
+import type { Filter, Pattern } from './pattern-tree';
 import type {
   Assignment,
   Column,
@@ -11,8 +11,8 @@ import type {
   Statement,
   Stream,
   View,
-} from '../syntax/statement-tree';
-import { childrenOf } from '../syntax/walk';
+} from './statement-tree';
+import { childrenOf } from './walk';
 
 /** An expression that is inside no other, and what it is for. */
 export interface Clause {

@@ -1,0 +1,16 @@
+import type { Mutant } from '../mutation/mutant';
+
+/** Another subject's language in a setting of a node type, as the composition root hands it over. */
+export interface EmbeddedLanguage {
+  setting: string;
+  /** For the report. */
+  suffix: string;
+  highlighting: string;
+  /** As edits of the text. None if the text itself is broken. */
+  mutants(text: string): Mutant[];
+  /** Whether the mutant can do nothing before its node gets a message. */
+  waitsForInput(mutant: Mutant): boolean;
+}
+
+/** By node type. */
+export type EmbeddedLanguages = ReadonlyMap<string, EmbeddedLanguage>;
