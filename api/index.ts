@@ -1,9 +1,12 @@
 // The library: what the commands do, for use from mocha or any other code. docs/library.md describes it.
 import { runCampaign } from '../composition';
+import { runImprovement, type ImprovementOptions } from '../composition/improve';
 import { loadProject } from '../composition/project';
 import { createEngine } from '../lib/epl';
 import type { Engine, EngineOptions } from '../lib/epl/engine';
 import type { SearchOptions } from '../lib/mutation/campaign';
+import { writeImprovement } from '../lib/mutation/improve/files';
+import type { Improvement } from '../lib/mutation/improve/result';
 import { tally, type CampaignResult, type Tally } from '../lib/mutation/result';
 import type { SuiteResult } from '../lib/mutation/suite';
 import { writeReports } from '../lib/report';
@@ -15,6 +18,7 @@ export type { EplEvent as EplRow } from '../lib/epl/types';
 export { InputError, type Place } from '../lib/input/input-error';
 export { UnsoundOriginal } from '../lib/mutation/baseline';
 export type { Coverage } from '../lib/mutation/coverage';
+export type { Bug, Improvement, NewScenario } from '../lib/mutation/improve/result';
 export { analyseMatrix, type MatrixFindings } from '../lib/mutation/matrix';
 export type { Mutant } from '../lib/mutation/mutant';
 export type { CampaignResult, Grade, MutantResult, MutantStatus, Tally } from '../lib/mutation/result';
@@ -31,6 +35,12 @@ export interface MutateOptions extends Options, SearchOptions {
   out?: string;
   signal?: AbortSignal;
   onProgress?: (progress: { done: number; total: number }) => void;
+}
+
+export interface ImproveOptions
+  extends Options, Pick<ImprovementOptions, 'time' | 'tries' | 'mutants' | 'inputs' | 'definitions' | 'signal' | 'onProgress'> {
+  /** A folder for the new scenarios. Without it, nothing is written. */
+  out?: string;
 }
 
 export type EplOptions = Omit<EngineOptions, 'twins'>;
@@ -75,6 +85,21 @@ export async function mutate(
   });
   if (out !== undefined) writeReports(result, out);
   return { ...result, ...tally(result.results) };
+}
+
+export async function improve(
+  subject: SubjectInput,
+  scenarios: string | ScenarioInput[] = [],
+  options: ImproveOptions = {},
+): Promise<Improvement> {
+  const { out, time, tries, mutants, inputs, definitions, signal, onProgress } = options;
+  const improvement = await runImprovement({
+    ...loadProject(toSource(subject), options),
+    scenarios: toScenarios(scenarios),
+    ...{ time, tries, mutants, inputs, definitions, signal, onProgress },
+  });
+  if (out !== undefined) writeImprovement(improvement, out);
+  return improvement;
 }
 
 async function withSession<Result>(

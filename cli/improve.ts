@@ -19,6 +19,7 @@ interface ImproveFlags extends SuiteFlags {
   time?: number;
   tries?: number;
   mutant?: string[];
+  input?: string[];
   definition?: string[];
 }
 
@@ -35,6 +36,7 @@ export function addImproveCommand(program: Command): void {
     .option('--time <duration>', 'how long to search (default: 30s, unless there is --tries)', duration)
     .option('--tries <n>', 'the most scenarios to try', wholeNumber(0))
     .option('--mutant <id...>', 'look for these survivors only')
+    .option('--input <name...>', 'make events for these channels or topics only')
     .option('--definition <file...>', 'generator definitions or JSON Schemas that events keep to')
     .option('--compare-times', 'for EPL: the same rows at other times or in another order kill a mutant too')
     .action(improve);
@@ -50,6 +52,7 @@ async function improve(argument: string | undefined, flags: ImproveFlags): Promi
     time: flags.time,
     tries: flags.tries,
     mutants: flags.mutant,
+    inputs: flags.input,
     definitions: flags.definition,
     onProgress: phaseReporter(),
   };

@@ -10,7 +10,7 @@ import type { Mutant } from '../mutant';
 import type { CampaignResult } from '../result';
 import { withScratchFolder } from '../scratch';
 import type { WorkerPool } from '../workers/pool';
-import { Lab, type Misdeed } from './lab';
+import { gistOf, Lab, type Misdeed } from './lab';
 import { distinctNames, nameFor, slug } from './names';
 import { type Find, refine } from './refine';
 import type { Bug, Improvement, NewScenario } from './result';
@@ -37,6 +37,8 @@ export interface ImproveOptions extends Omit<
   tries?: number;
   /** The ids of the survivors to look for; by default all. */
   mutants?: string[];
+  /** The channels and topics that new events may use; by default all. */
+  inputs?: string[];
   /** Keeps events within these. */
   domains?: (hints: InputHints) => InputDomain[];
   onProgress?: (progress: ImproveProgress) => void;
@@ -59,6 +61,7 @@ export function conductImprovement(pool: WorkerPool, options: ImproveOptions): P
       options.domains?.(hints) ?? [],
       seededRandom(settings.seed, 'domains'),
     );
+    if (options.inputs) vocabulary.keepOnly(options.inputs);
     const lab = new Lab(pool, settings, folder);
     const search = new Search(lab, vocabulary, seeds, targets, before.oracle);
     await pursue(search, options);
@@ -165,10 +168,6 @@ async function bugOf(
   const misdeed = await misdeedOn(script);
   if (!misdeed) return undefined;
   const { by, reason } = misdeed;
-  const name = slug(
-    by === 'error'
-      ? reason.replace(/^[^:]*›|uncaught | at \S+:/g, '')
-      : `breaks ${by} ${found.key.replace(/by line #/, '')}`,
-  );
+  const name = slug(by === 'error' ? gistOf(reason).replace(/^[^:]*›/, '') : `${by} broken by ${gistOf(reason)}`);
   return { by, reason, name, text: textOf(script, reason) };
 }

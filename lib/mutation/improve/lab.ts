@@ -31,12 +31,17 @@ export interface Play extends Pick<RunResult, 'sightings' | 'compared'> {
 /** A try that takes more work than this is passed over, as are days of a timer that ticks each second. */
 const WORK_LIMIT = 20_000;
 
+/** A violation ends with the rule that it broke, or else with the event that broke it. */
+export function gistOf(reason: string): string {
+  const end = reason.split(/\n\s*by line \d+: |, but got /).at(-1) as string;
+  return end.replace(/\bat( [\d.]+ [a-z]+)+/g, '');
+}
+
 function misdeedsOf({ failures, constraints, errors }: RunResult): Misdeed[] {
   const broken = (by: Misdeed['by'], reason: string): Misdeed => ({
     by,
     reason,
-    // A violation ends with the rule that it broke.
-    key: (reason.split('\n').at(-1) as string).replace(/-?[\d.]+\w*/g, '#'),
+    key: gistOf(reason).replace(/-?\d[\d.]*/g, '#'),
   });
   return [
     ...failures.map(({ reason }) => broken('specification', reason)),

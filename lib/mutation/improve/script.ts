@@ -28,8 +28,13 @@ export interface Script {
 const MOST_STEPS_READ = 200;
 
 /** The same for events that come from the same kind of sender. */
-export function kindOf({ channel, data }: Input): string {
-  return JSON.stringify([channel, isJsonObject(data) ? data.topic : undefined]);
+export function kindOf(input: Input): string {
+  return JSON.stringify([input.channel === undefined, ...namesOf(input)]);
+}
+
+/** Its channel and its topic, as far as it has them. */
+export function namesOf({ channel, data }: Input): string[] {
+  return [channel, isJsonObject(data) ? data.topic : undefined].filter((name) => typeof name === 'string');
 }
 
 export function scriptOf(scenario: Scenario, defaults: RunSettings): Script {

@@ -17,7 +17,7 @@ export interface Catch {
   script: Script;
 }
 
-interface Try {
+export interface Try {
   script: Script;
   /** The mutant that it was made for. */
   aim?: Mutant;
@@ -41,11 +41,11 @@ export class Search {
   private readonly misses = new Map<Mutant, number>();
   /** What the original does wrong on the user's own scenarios is no find. */
   private readonly excused = new Set<string>();
-  private readonly random: Random;
+  protected readonly random: Random;
 
   constructor(
     private readonly lab: Lab,
-    private readonly vocabulary: Vocabulary,
+    protected readonly vocabulary: Vocabulary,
     private readonly seeds: Script[],
     targets: Mutant[],
     private readonly oracle: Oracle,
@@ -72,7 +72,7 @@ export class Search {
     await this.judge(plays, tries);
   }
 
-  private nextTry(): Try {
+  protected nextTry(): Try {
     const { random, vocabulary, corpus } = this;
     const any = (): Script => corpus.any(random) ?? { steps: [], tail: 0 };
     const draw = random();
@@ -88,6 +88,8 @@ export class Search {
   private async judge(plays: (Play | undefined)[], tries: Try[]): Promise<void> {
     const chances = new Map<Mutant, Play[]>(this.live.map((mutant) => [mutant, []]));
     for (const [at, play] of plays.entries()) {
+      const tried = tries[at];
+      if (tried) this.vocabulary.noteOutcome(tried.script, play?.passes ?? false);
       if (!play) continue;
       this.note(play);
       if (!play.passes) continue;
@@ -95,7 +97,7 @@ export class Search {
       for (const [mutant, worthRunning] of chances) {
         if (sightingOf(mutant, play.baseline, play.sightings)?.changed === 0) continue;
         const chance = patience / (patience + (this.misses.get(mutant) ?? 0));
-        if (this.random() < chance || tries[at]?.aim === mutant) worthRunning.push(play);
+        if (this.random() < chance || tried?.aim === mutant) worthRunning.push(play);
       }
     }
     const catches = await this.lab.pool.map([...chances], ([mutant, candidates]) =>

@@ -1,10 +1,11 @@
 // What a search knows of the inputs that are plausible, and of the values that matter.
 import type { Random } from '../../events/random';
+import { InputError } from '../../input/input-error';
 import { isJsonObject, type Json, type JsonPath } from '../../input/json';
 import type { Comparison, InputHints } from '../hints';
-import { pick } from '../strategies/draws';
+import { pick, roulette } from '../strategies/draws';
 import { endsWith, fieldsOf, keyOfPath, numberIn } from './fields';
-import { type Input, kindOf, type Script } from './script';
+import { type Input, kindOf, namesOf, type Script } from './script';
 
 /** The events of one kind, as a generator definition or a JSON Schema gives them. */
 export interface InputDomain {
@@ -39,6 +40,7 @@ export class Vocabulary {
   readonly counts: number[];
   private readonly templates = new Map<string, Input[]>();
   private readonly domains = new Map<string, InputDomain>();
+  private readonly outcomes = new Map<string, { tried: number; passed: number }>();
   private readonly seen = new Map<string, Values<Json>>();
 
   constructor(
@@ -72,10 +74,32 @@ export class Vocabulary {
     return this.templates.size === 0;
   }
 
+  keepOnly(names: string[]): void {
+    const named = [...this.templates].map(([kind, [input]]) => ({ kind, names: namesOf(input as Input) }));
+    const unknown = names.find((name) => !named.some((each) => each.names.includes(name)));
+    if (unknown !== undefined) {
+      const known = [...new Set(named.flatMap((each) => each.names))].map((name) => JSON.stringify(name));
+      throw new InputError(`there is no input "${unknown}"; there are ${known.join(', ')}`);
+    }
+    for (const each of named) if (!each.names.some((name) => names.includes(name))) this.templates.delete(each.kind);
+  }
+
+  /** A kind of event that keeps spoiling its scripts, as a button that breaks the rules on purpose does, is drawn less. */
+  noteOutcome({ steps }: Script, usable: boolean): void {
+    for (const kind of new Set(steps.map(kindOf))) {
+      const { tried = 0, passed = 0 } = this.outcomes.get(kind) ?? {};
+      this.outcomes.set(kind, { tried: tried + 1, passed: passed + Number(usable) });
+    }
+  }
+
   /** An event as it was seen or defined. `like` chooses its kind. */
   draw(random: Random, like?: Input): Input {
-    const kind =
-      like && this.templates.has(kindOf(like)) ? kindOf(like) : pick(random, [...this.templates.keys()]);
+    const kinds = [...this.templates.keys()];
+    const weights = kinds.map((kind) => {
+      const { tried = 0, passed = 0 } = this.outcomes.get(kind) ?? {};
+      return ((passed + 1) / (tried + 1)) ** 2;
+    });
+    const kind = like && this.templates.has(kindOf(like)) ? kindOf(like) : (kinds[roulette(random, weights)] as string);
     return this.domains.get(kind)?.draw(random) ?? pick(random, this.templates.get(kind) as Input[]);
   }
 

@@ -1,0 +1,79 @@
+// Mutation scores before and after improve, against random inputs with the same time of search.
+// Options: --only examples|flows|queries (may be repeated), --seconds N (in place of each group's own).
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { withPool } from '../composition';
+import { loadProject } from '../composition/project';
+import { conductImprovement } from '../lib/mutation/improve';
+import { scriptOf } from '../lib/mutation/improve/script';
+import { tally } from '../lib/mutation/result';
+import { killedAtRandom } from './improve/random-search';
+import { examples, flows, queries, type Trial } from './improve/subjects';
+import { benchmark, printTable } from './support/measure';
+
+const GROUPS = { examples: { trials: examples, seconds: 120 }, flows: { trials: flows, seconds: 10 }, queries: { trials: queries, seconds: 2 } };
+
+const { values: flags } = parseArgs({ options: { only: { type: 'string', multiple: true }, seconds: { type: 'string' } } });
+
+interface Outcome {
+  name: string;
+  mutants: number;
+  before: number;
+  random: number;
+  improved: number;
+  scenarios: number;
+  /** Of search, up to the last kill. */
+  seconds: number;
+  left: string[];
+}
+
+function measure({ source, scenario }: Trial, time: number): Promise<Outcome> {
+  const project = loadProject(source, {});
+  return withPool(project, async (pool) => {
+    let [began, lastKill, killed] = [0, 0, 0];
+    const { before, scenarios, left } = await conductImprovement(pool, {
+      ...project,
+      scenarios: [scenario],
+      time,
+      onProgress({ phase, done }) {
+        if (phase === 'campaign') began = lastKill = performance.now();
+        if (phase === 'search' && done > killed) [lastKill, killed] = [performance.now(), done];
+      },
+    });
+    const { detected, undetected } = tally(before.results);
+    const targets = before.results.filter(({ status }) => status === 'Survived' || status === 'NoCoverage').map(({ mutant }) => mutant);
+    return {
+      name: path.parse(source.name).name,
+      mutants: detected + undetected,
+      before: detected,
+      random: detected + (await killedAtRandom(pool, [scriptOf(scenario, project.settings)], targets, time)),
+      improved: detected + undetected - left.length,
+      scenarios: scenarios.length,
+      seconds: (lastKill - began) / 1000,
+      left: left.map(({ place, description }) => `${place}: ${description}`),
+    };
+  });
+}
+
+function rowOf(name: string, outcomes: Outcome[]): (string | number)[] {
+  const sum = (field: 'mutants' | 'before' | 'random' | 'improved' | 'scenarios'): number =>
+    outcomes.reduce((total, outcome) => total + outcome[field], 0);
+  const score = (killed: number): string => `${killed} (${((100 * killed) / sum('mutants')).toFixed(0)}%)`;
+  const slowest = Math.max(...outcomes.map(({ seconds }) => seconds)).toFixed(1);
+  return [name, sum('mutants'), score(sum('before')), score(sum('random')), score(sum('improved')), sum('scenarios'), slowest];
+}
+
+benchmark(async () => {
+  for (const [group, { trials, seconds }] of Object.entries(GROUPS)) {
+    if (flags.only && !flags.only.includes(group)) continue;
+    const time = Number(flags.seconds ?? seconds);
+    const outcomes: Outcome[] = [];
+    for (const trial of trials()) outcomes.push(await measure(trial, 1000 * time));
+    printTable([
+      [`${group}, ${time} s each`, 'Mutants', 'Killed before', 'With random inputs', 'With improve', 'Scenarios written', 'Last kill, s'],
+      ...outcomes.map((outcome) => rowOf(outcome.name, [outcome])),
+      rowOf('all', outcomes),
+    ]);
+    if (group !== 'queries') console.log(['Not killed:', ...outcomes.flatMap(({ left }) => left)].join('\n  '), '\n');
+  }
+});
