@@ -38,7 +38,12 @@ export interface MutateOptions extends Options, SearchOptions {
 }
 
 export interface ImproveOptions
-  extends Options, Pick<ImprovementOptions, 'time' | 'tries' | 'mutants' | 'inputs' | 'definitions' | 'signal' | 'onProgress'> {
+  extends
+    Options,
+    Pick<
+      ImprovementOptions,
+      'time' | 'tries' | 'mutants' | 'inputs' | 'definitions' | 'signal' | 'onProgress'
+    > {
   /** A folder for the new scenarios. Without it, nothing is written. */
   out?: string;
 }

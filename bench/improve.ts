@@ -11,9 +11,15 @@ import { killedAtRandom } from './improve/random-search';
 import { examples, flows, queries, type Trial } from './improve/subjects';
 import { benchmark, printTable } from './support/measure';
 
-const GROUPS = { examples: { trials: examples, seconds: 120 }, flows: { trials: flows, seconds: 10 }, queries: { trials: queries, seconds: 2 } };
+const GROUPS = {
+  examples: { trials: examples, seconds: 120 },
+  flows: { trials: flows, seconds: 10 },
+  queries: { trials: queries, seconds: 2 },
+};
 
-const { values: flags } = parseArgs({ options: { only: { type: 'string', multiple: true }, seconds: { type: 'string' } } });
+const { values: flags } = parseArgs({
+  options: { only: { type: 'string', multiple: true }, seconds: { type: 'string' } },
+});
 
 interface Outcome {
   name: string;
@@ -41,7 +47,9 @@ function measure({ source, scenario }: Trial, time: number): Promise<Outcome> {
       },
     });
     const { detected, undetected } = tally(before.results);
-    const targets = before.results.filter(({ status }) => status === 'Survived' || status === 'NoCoverage').map(({ mutant }) => mutant);
+    const targets = before.results
+      .filter(({ status }) => status === 'Survived' || status === 'NoCoverage')
+      .map(({ mutant }) => mutant);
     return {
       name: path.parse(source.name).name,
       mutants: detected + undetected,
@@ -60,7 +68,15 @@ function rowOf(name: string, outcomes: Outcome[]): (string | number)[] {
     outcomes.reduce((total, outcome) => total + outcome[field], 0);
   const score = (killed: number): string => `${killed} (${((100 * killed) / sum('mutants')).toFixed(0)}%)`;
   const slowest = Math.max(...outcomes.map(({ seconds }) => seconds)).toFixed(1);
-  return [name, sum('mutants'), score(sum('before')), score(sum('random')), score(sum('improved')), sum('scenarios'), slowest];
+  return [
+    name,
+    sum('mutants'),
+    score(sum('before')),
+    score(sum('random')),
+    score(sum('improved')),
+    sum('scenarios'),
+    slowest,
+  ];
 }
 
 benchmark(async () => {
@@ -70,10 +86,19 @@ benchmark(async () => {
     const outcomes: Outcome[] = [];
     for (const trial of trials()) outcomes.push(await measure(trial, 1000 * time));
     printTable([
-      [`${group}, ${time} s each`, 'Mutants', 'Killed before', 'With random inputs', 'With improve', 'Scenarios written', 'Last kill, s'],
+      [
+        `${group}, ${time} s each`,
+        'Mutants',
+        'Killed before',
+        'With random inputs',
+        'With improve',
+        'Scenarios written',
+        'Last kill, s',
+      ],
       ...outcomes.map((outcome) => rowOf(outcome.name, [outcome])),
       rowOf('all', outcomes),
     ]);
-    if (group !== 'queries') console.log(['Not killed:', ...outcomes.flatMap(({ left }) => left)].join('\n  '), '\n');
+    if (group !== 'queries')
+      console.log(['Not killed:', ...outcomes.flatMap(({ left }) => left)].join('\n  '), '\n');
   }
 });

@@ -20,14 +20,20 @@ class RandomSearch extends Search {
   protected override nextTry(): Try {
     const { random, vocabulary } = this;
     const gap = (): number => below(random, 2 * Math.max(1000, ...vocabulary.gaps.all));
-    const steps = Array.from({ length: 1 + below(random, MOST_EVENTS) }, () => ({ ...this.event(), gap: gap() }));
+    const steps = Array.from({ length: 1 + below(random, MOST_EVENTS) }, () => ({
+      ...this.event(),
+      gap: gap(),
+    }));
     return { script: { steps, tail: gap() } };
   }
 
   private event(): Input {
     const input = this.vocabulary.draw(this.random);
     const fields = fieldsOf(input.data ?? null);
-    const data = fields.reduce((all, { path }) => withField(all, path, this.value(this.vocabulary.seenAt(input, path))), input.data);
+    const data = fields.reduce(
+      (all, { path }) => withField(all, path, this.value(this.vocabulary.seenAt(input, path))),
+      input.data,
+    );
     return { ...input, data };
   }
 
@@ -45,11 +51,22 @@ class RandomSearch extends Search {
 }
 
 /** How many of the targets it kills in the time. Its finds are neither shrunk nor confirmed. */
-export function killedAtRandom(pool: WorkerPool, seeds: Script[], targets: Mutant[], milliseconds: number): Promise<number> {
+export function killedAtRandom(
+  pool: WorkerPool,
+  seeds: Script[],
+  targets: Mutant[],
+  milliseconds: number,
+): Promise<number> {
   return withScratchFolder(async (folder) => {
     const vocabulary = new Vocabulary(NO_HINTS, seeds, [], seededRandom(1));
     if (vocabulary.isEmpty) return 0;
-    const search = new RandomSearch(new Lab(pool, DEFAULT_SETTINGS, folder), vocabulary, seeds, targets, 'trace');
+    const search = new RandomSearch(
+      new Lab(pool, DEFAULT_SETTINGS, folder),
+      vocabulary,
+      seeds,
+      targets,
+      'trace',
+    );
     const deadline = performance.now() + milliseconds;
     await search.begin();
     while (search.live.length > 0 && performance.now() < deadline) await search.round();

@@ -18,10 +18,17 @@ interface Case {
 
 const QUERIES = 30;
 const inProject = (file: string): string => path.resolve(__dirname, '../../..', file);
-const scenarioOf = (lines: object[]): Scenario => ({ name: 'given', text: lines.map((line) => JSON.stringify(line)).join('\n') });
+const scenarioOf = (lines: object[]): Scenario => ({
+  name: 'given',
+  text: lines.map((line) => JSON.stringify(line)).join('\n'),
+});
 
 function casesIn(file: string): Case[] {
-  return fs.readFileSync(inProject(file), 'utf8').trim().split('\n').map((line) => JSON.parse(line) as Case);
+  return fs
+    .readFileSync(inProject(file), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line) as Case);
 }
 
 /** The examples, each with the first event of its first scenario and no more. */
@@ -30,9 +37,15 @@ export function examples(): Trial[] {
     ['examples/DiaMH.json', 'examples/diamh/scenarios'],
     ['examples/Smart bin.json', 'examples/smart-bin/scenarios'],
   ].map(([flow = '', folder = '']) => {
-    const [first = ''] = fs.readdirSync(inProject(folder)).filter((name) => !name.includes('.expected.')).sort();
+    const [first = ''] = fs
+      .readdirSync(inProject(folder))
+      .filter((name) => !name.includes('.expected.'))
+      .sort();
     const lines = fs.readFileSync(path.join(inProject(folder), first), 'utf8').split('\n');
-    return { source: readSource(inProject(flow)), scenario: { name: 'given', text: lines.find((line) => line.includes('"data"')) ?? '' } };
+    return {
+      source: readSource(inProject(flow)),
+      scenario: { name: 'given', text: lines.find((line) => line.includes('"data"')) ?? '' },
+    };
   });
 }
 
@@ -46,7 +59,10 @@ export function flows(): Trial[] {
 /** Evenly spaced among the conformance cases that compile. */
 export function queries(): Trial[] {
   const files = fs.readdirSync(inProject('test/cases/epl')).filter((name) => !/^(found|errors)/.test(name));
-  const cases = files.sort().flatMap((file) => casesIn(`test/cases/epl/${file}`)).filter(({ scenario }) => scenario);
+  const cases = files
+    .sort()
+    .flatMap((file) => casesIn(`test/cases/epl/${file}`))
+    .filter(({ scenario }) => scenario);
   return Array.from({ length: QUERIES }, (_, index) => {
     const { name, epl = '', scenario = [] } = cases[Math.floor((index * cases.length) / QUERIES)] as Case;
     return { source: { name: `${name}.epl`, text: epl }, scenario: scenarioOf(scenario) };

@@ -8,7 +8,7 @@ export function inputDomainsOf(definition: Definition, options: RouteOptions): I
   const blocks = eventBlocks(definition);
   return domainsOf(definition).map((domain, index) => {
     const block = blocks[index] ?? blocks[0];
-    const { prefix, addresser } = routeFor(block.shape, [domain.name, block.name, definition.name], options);
+    const { prefix, addresser } = routeFor(block.shape, [domain.name, block.name], options);
     const address = addresser();
     return {
       draw: (random) => address(domain.draw(random)),

@@ -168,6 +168,8 @@ async function bugOf(
   const misdeed = await misdeedOn(script);
   if (!misdeed) return undefined;
   const { by, reason } = misdeed;
-  const name = slug(by === 'error' ? gistOf(reason).replace(/^[^:]*›/, '') : `${by} broken by ${gistOf(reason)}`);
+  const name = slug(
+    by === 'error' ? gistOf(reason).replace(/^[^:]*›/, '') : `${by} broken by ${gistOf(reason)}`,
+  );
   return { by, reason, name, text: textOf(script, reason) };
 }

@@ -81,7 +81,8 @@ export class Vocabulary {
       const known = [...new Set(named.flatMap((each) => each.names))].map((name) => JSON.stringify(name));
       throw new InputError(`there is no input "${unknown}"; there are ${known.join(', ')}`);
     }
-    for (const each of named) if (!each.names.some((name) => names.includes(name))) this.templates.delete(each.kind);
+    for (const each of named)
+      if (!each.names.some((name) => names.includes(name))) this.templates.delete(each.kind);
   }
 
   /** A kind of event that keeps spoiling its scripts, as a button that breaks the rules on purpose does, is drawn less. */
@@ -99,7 +100,8 @@ export class Vocabulary {
       const { tried = 0, passed = 0 } = this.outcomes.get(kind) ?? {};
       return ((passed + 1) / (tried + 1)) ** 2;
     });
-    const kind = like && this.templates.has(kindOf(like)) ? kindOf(like) : (kinds[roulette(random, weights)] as string);
+    const kind =
+      like && this.templates.has(kindOf(like)) ? kindOf(like) : (kinds[roulette(random, weights)] as string);
     return this.domains.get(kind)?.draw(random) ?? pick(random, this.templates.get(kind) as Input[]);
   }
 

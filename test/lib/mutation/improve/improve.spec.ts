@@ -9,7 +9,9 @@ import { GREENHOUSE } from './greenhouse';
 
 const eventsOf = ({ text }) => parseLines(text).filter(({ data }) => data !== undefined);
 const filesIn = (folder) =>
-  Object.fromEntries(fs.readdirSync(folder).map((name) => [name, fs.readFileSync(path.join(folder, name), 'utf8')]));
+  Object.fromEntries(
+    fs.readdirSync(folder).map((name) => [name, fs.readFileSync(path.join(folder, name), 'utf8')]),
+  );
 
 describe('improve on a flow', () => {
   const given = [{ time: 0, data: { topic: 'house/north/climate', payload: { temp: 20, humidity: 50 } } }];
@@ -21,10 +23,25 @@ describe('improve on a flow', () => {
   });
 
   it('exposes the faults at thresholds, in a counter, behind a mode and in a timer', () => {
-    const survivors = found.before.results.filter(({ status }) => ['Survived', 'NoCoverage'].includes(status));
-    for (const fault of [/`> 27.5` became `>= 27.5`/, /`>= 83` became `> 83`/, /`< 7` became `<= 7`/, /'auto'/, /90 s/, /extend/]) {
-      assert.ok(survivors.some(({ mutant }) => fault.test(mutant.description)), `no survivor is like ${fault}`);
-      assert.deepEqual(found.left.map(({ description }) => description).filter((text) => fault.test(text)), []);
+    const survivors = found.before.results.filter(({ status }) =>
+      ['Survived', 'NoCoverage'].includes(status),
+    );
+    for (const fault of [
+      /`> 27.5` became `>= 27.5`/,
+      /`>= 83` became `> 83`/,
+      /`< 7` became `<= 7`/,
+      /'auto'/,
+      /90 s/,
+      /extend/,
+    ]) {
+      assert.ok(
+        survivors.some(({ mutant }) => fault.test(mutant.description)),
+        `no survivor is like ${fault}`,
+      );
+      assert.deepEqual(
+        found.left.map(({ description }) => description).filter((text) => fault.test(text)),
+        [],
+      );
     }
   });
 
@@ -35,14 +52,21 @@ describe('improve on a flow', () => {
     const { results } = await mutate(GREENHOUSE, out, { fullMatrix: true });
     for (const { name, kills } of found.scenarios) {
       const killed = results.filter(({ detections }) => detections.some(({ scenario }) => scenario === name));
-      assert.deepEqual(kills.filter(({ mutant }) => !killed.some((result) => result.mutant.id === mutant)), []);
+      assert.deepEqual(
+        kills.filter(({ mutant }) => !killed.some((result) => result.mutant.id === mutant)),
+        [],
+      );
     }
   });
 
   it('keeps the types that it has seen', () => {
     const readings = found.scenarios.flatMap(eventsOf).filter(({ data }) => data.topic.endsWith('climate'));
     assert.ok(readings.length > 0);
-    for (const { data } of readings) assert.deepEqual(Object.values(data.payload).map((value) => typeof value), ['number', 'number']);
+    for (const { data } of readings)
+      assert.deepEqual(
+        Object.values(data.payload).map((value) => typeof value),
+        ['number', 'number'],
+      );
   });
 });
 
@@ -53,7 +77,10 @@ describe('improve on EPL', () => {
 
   it('starts from nothing, and shrinks each find to the one event that it needs', async () => {
     const { scenarios, left } = await improve(SUBJECT, [], { tries: 40 });
-    assert.deepEqual(left.filter(({ operator }) => operator !== 'RSC'), []);
+    assert.deepEqual(
+      left.filter(({ operator }) => operator !== 'RSC'),
+      [],
+    );
     // `>= 41` needs 41, `> 42` needs 42, and `!= 41` needs less than 41.
     assert.ok(scenarios.length <= 3);
     for (const scenario of scenarios) assert.equal(eventsOf(scenario).length, 1);
@@ -79,7 +106,8 @@ describe('improve on EPL', () => {
     };
     const definitions = [path.join(folderWith({ 'room.json': JSON.stringify(schema) }), 'room.json')];
     const { scenarios, left } = await improve(SUBJECT, [], { tries: 40, definitions });
-    for (const { data } of scenarios.flatMap(eventsOf)) assert.ok(data.name === 'hall' && data.temp >= 41 && data.temp <= 60);
+    for (const { data } of scenarios.flatMap(eventsOf))
+      assert.ok(data.name === 'hall' && data.temp >= 41 && data.temp <= 60);
     assert.ok(left.some(({ description }) => description.includes('!=')));
   });
 
@@ -90,14 +118,23 @@ describe('improve on EPL', () => {
     const before = filesIn(out);
     await improve(SUBJECT, [], { tries: 16, out });
     const after = filesIn(out);
-    assert.deepEqual(Object.keys(after).filter((file) => after[file] !== before[file]).sort(), [`${name}-2.expected.jsonl`, `${name}-2.jsonl`]);
+    assert.deepEqual(
+      Object.keys(after)
+        .filter((file) => after[file] !== before[file])
+        .sort(),
+      [`${name}-2.expected.jsonl`, `${name}-2.jsonl`],
+    );
   });
 });
 
 describe('shakedown improve', () => {
   const flow = flowOf(
     node('level', 'inject', {}, ['pump?']),
-    fn('pump?', `if (msg.payload === 77) throw new Error('jammed');\nreturn { payload: msg.payload > 50 ? 'on' : 'off' };`, ['pump']),
+    fn(
+      'pump?',
+      `if (msg.payload === 77) throw new Error('jammed');\nreturn { payload: msg.payload > 50 ? 'on' : 'off' };`,
+      ['pump'],
+    ),
     node('pump', 'debug', { active: true }),
   );
   const project = (spec) =>
@@ -107,14 +144,19 @@ describe('shakedown improve', () => {
       'spec.rml': spec,
     });
   const run = (folder, ...flags) =>
-    shakedown(['improve', 'flow.json', '--scenario', 'tests', '--spec', 'spec.rml', '--tries', '48', ...flags], folder);
+    shakedown(
+      ['improve', 'flow.json', '--scenario', 'tests', '--spec', 'spec.rml', '--tries', '48', ...flags],
+      folder,
+    );
 
   it('reports an error of the original first, and the holes in a specification', async () => {
     const folder = project(`line matches {channel: _}; Main = line*;`);
     const { code, stdout, stderr } = await run(folder);
     assert.equal(code, 0, stderr);
     const [, bug] = /^The original itself fails.*\n.*jammed\n +on (.*)/.exec(stdout);
-    assert.deepEqual(eventsOf({ text: fs.readFileSync(path.join(folder, bug), 'utf8') }), [{ time: 0, channel: 'level', data: { payload: 77 } }]);
+    assert.deepEqual(eventsOf({ text: fs.readFileSync(path.join(folder, bug), 'utf8') }), [
+      { time: 0, channel: 'level', data: { payload: 77 } },
+    ]);
     assert.match(stdout, /Holes in the specification[^]*`> 50` became `>= 50`, on tests/);
     assert.equal((await shakedown(['mutate', 'flow.json', '--scenario', 'tests'], folder)).code, 0);
   });
@@ -131,7 +173,10 @@ describe('shakedown improve', () => {
 
   it('names an input or a mutant that does not exist', async () => {
     const folder = project(`line matches {channel: _}; Main = line*;`);
-    const [input, mutant] = await Promise.all([run(folder, '--input', 'lvl'), run(folder, '--mutant', 'abc')]);
+    const [input, mutant] = await Promise.all([
+      run(folder, '--input', 'lvl'),
+      run(folder, '--mutant', 'abc'),
+    ]);
     assert.deepEqual([input.code, mutant.code], [2, 2]);
     assert.match(input.stderr, /no input "lvl"; there are "level"/);
     assert.match(mutant.stderr, /no mutant "abc"/);
