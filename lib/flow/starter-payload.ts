@@ -36,7 +36,7 @@ export function samplePayload(source: FlowNode, live: Map<string, FlowNode>): Js
 }
 
 /** A widget can send only what its settings allow. */
-function offeredBy({ type, options, min, max, multiple, mode }: FlowNode): Json | undefined {
+export function offeredBy({ type, options, min, max, multiple, mode }: FlowNode): Json | undefined {
   const choices = objectsIn(options);
   if (/^ui.form$/.test(type)) {
     const fields = choices.map((field) => [

@@ -17,10 +17,7 @@ const INNER_SOURCES = new Set(['catch', 'status', 'complete']);
 export function starterFor(plan: FlowPlan, context: MutationContext): Starter {
   const { live } = mapFlow(plan.flow, context);
   const nodes = [...live.values()];
-  const sources = nodes
-    .filter((node) => (plan.isSource(node) || isWidget(node)) && !INNER_SOURCES.has(node.type))
-    .filter((node) => node.wires?.flat().length)
-    .slice(0, MAX_SOURCES);
+  const sources = sourcesOf(plan, live);
   const lines = sources.map((source, index): StarterLine => ({
     time: (index + 1) * GAP_MS,
     ...eventFor(source, plan, samplePayload(source, live)),
@@ -37,11 +34,19 @@ export function starterFor(plan: FlowPlan, context: MutationContext): Starter {
   return { lines, undecidedTypes: plan.undecidedTypes };
 }
 
+/** The nodes by which something comes in from outside. */
+export function sourcesOf(plan: FlowPlan, live: Map<string, FlowNode>): FlowNode[] {
+  return [...live.values()]
+    .filter((node) => (plan.isSource(node) || isWidget(node)) && !INNER_SOURCES.has(node.type))
+    .filter((node) => node.wires?.flat().length)
+    .slice(0, MAX_SOURCES);
+}
+
 function isWidget(node: FlowNode): boolean {
   return kindOf(node.type)?.direction === 'widget';
 }
 
-function eventFor(source: FlowNode, plan: FlowPlan, payload: Json): Omit<StarterLine, 'time'> {
+export function eventFor(source: FlowNode, plan: FlowPlan, payload: Json): Omit<StarterLine, 'time'> {
   const channel = plan.channels.of(source.id);
   const topic = textIn(source.topic);
   if (source.type === 'inject') return { channel };

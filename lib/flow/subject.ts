@@ -1,6 +1,7 @@
 import type { NodeAPI } from 'node-red';
 import type { RunSettings, TraceEvent } from '../events/event';
 import { messageOf, type InputError } from '../input/input-error';
+import type { InputHints } from '../mutation/hints';
 import type { MutantList } from '../mutation/mutant';
 import { OrderedComparison } from '../mutation/ordered-comparison';
 import type {
@@ -19,6 +20,7 @@ import { loadImports } from './contributed/modules';
 import { userDirs } from './contributed/user-dir';
 import { coverageGoals } from './coverage';
 import type { EmbeddedLanguages } from './embedded-language';
+import { hintsFor } from './hints';
 import { visibleMessage } from './mocks/mock';
 import { applyMutant, instrumentFlow, listFlowMutants, type MutationContext } from './mutants';
 import type { NodePack } from './node-pack';
@@ -34,7 +36,8 @@ import { Silences } from './silences';
 import { starterFor } from './starter';
 import { FlowWatch } from './watch';
 import { overhearEvaluations } from './watch/evaluations';
-import { jsonataTerm, type ParsedJsonata } from './watch/jsonata-terms';
+import { jsonataTerm, type JsonataNode, type ParsedJsonata } from './watch/jsonata-terms';
+import { attempt } from './watch/term';
 import { WatchPlan } from './watch/watch-plan';
 
 /** Takes over the process: its clock, its randomness and its uncaught errors. Call it in a worker only, and once. */
@@ -139,9 +142,25 @@ class FlowSubject implements Subject {
     return starterFor(this.plan, this.mutationContext);
   }
 
+  hints(): InputHints {
+    const trees = new Map<string, JsonataNode | undefined>();
+    return hintsFor(this.plan, this.mutationContext, (expression) => {
+      if (!trees.has(expression))
+        trees.set(
+          expression,
+          attempt(() => this.parseJsonata(expression).ast(), undefined),
+        );
+      return trees.get(expression);
+    });
+  }
+
   private startWatch(ids: string[]): FlowWatch {
     this.watchPlan ??= new WatchPlan(this.plan.flow, this.mutants().mutants, {
-      jsonata: (expression) => jsonataTerm(this.parseJsonata(expression)),
+      jsonata: (expression, original) =>
+        jsonataTerm(
+          this.parseJsonata(expression),
+          original === undefined ? undefined : this.parseJsonata(original),
+        ),
     });
     return new FlowWatch(this.watchPlan, ids, this.util);
   }

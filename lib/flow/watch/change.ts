@@ -52,7 +52,7 @@ export const watchChange: WatchMaker = (node, mutants, tools) => {
     const text = textIn(rule.to);
     const isAlone = rules.every((other) => other === rule || other.to !== rule.to);
     if (operator !== 'JSONata' || !twin || !isAlone || twin.to === rule.to) return [];
-    return { id, text, original: tools.jsonata(text), mutant: tools.jsonata(textIn(twin.to)) };
+    return { id, text, original: tools.jsonata(text), mutant: tools.jsonata(textIn(twin.to), text) };
   });
   return {
     judged: [...idle, ...expressions].map(({ id }) => id),

@@ -1,9 +1,23 @@
 import type { NodeAPI } from 'node-red';
 import type { LiveNode, Message } from '../runtime/internals';
 import type { FlowWatch } from '.';
+import { partKey, type JsonataNode, type ParsedJsonata } from './jsonata-terms';
 
 type Util = NodeAPI['util'];
 type Callback = (error: unknown, result?: unknown) => void;
+
+type Expression = ParsedJsonata & { assign(name: string | symbol, value: unknown): void };
+
+/** JSONata calls what is bound to this name with the value of each part. It became a symbol after 2.0.5. */
+const EXIT_HOOKS = ['__evaluate_exit', Symbol.for('jsonata.__evaluate_exit')];
+
+/** The hook comes before JSONata turns a sequence of one into its item, and an empty one into nothing. */
+function unwrapped(node: JsonataNode, result: unknown): unknown {
+  const isSequence = Array.isArray(result) && 'sequence' in result;
+  return isSequence && result.length <= 1 && !('keepSingleton' in result || 'keepArray' in node)
+    ? result[0]
+    : result;
+}
 
 /** The functions that we wrap, as Node-RED has them. Its published types leave the callbacks out. */
 interface Evaluators {
@@ -14,15 +28,15 @@ interface Evaluators {
     msg: Message,
     callback?: Callback,
   ): unknown;
-  prepareJSONataExpression(text: string, node: LiveNode): object;
-  evaluateJSONataExpression(expression: object, msg: Message, callback?: Callback): unknown;
+  prepareJSONataExpression(text: string, node: LiveNode): Expression;
+  evaluateJSONataExpression(expression: Expression, msg: Message, callback?: Callback): unknown;
 }
 
 /** Tells the watch, while there is one, what values the nodes work out. Gives back the functions as they were. */
 export function overhearEvaluations(shared: Util, current: () => FlowWatch | undefined): Util {
   const plain = { ...shared };
   const real = plain as unknown as Evaluators;
-  const prepared = new WeakMap<object, { text: string; node: LiveNode }>();
+  const prepared = new WeakMap<object, { text: string; node: LiveNode; running: number }>();
   const overheard: Evaluators = {
     evaluateNodeProperty(value, type, node, msg, callback) {
       current()?.handling(node, msg);
@@ -30,15 +44,30 @@ export function overhearEvaluations(shared: Util, current: () => FlowWatch | und
     },
     prepareJSONataExpression(text, node) {
       const expression = real.prepareJSONataExpression(text, node);
-      prepared.set(expression, { text, node });
+      prepared.set(expression, { text, node, running: 0 });
       return expression;
     },
     evaluateJSONataExpression(expression, msg, callback) {
       const [watch, origin] = [current(), prepared.get(expression)];
-      if (!watch || !origin || !callback) return real.evaluateJSONataExpression(expression, msg, callback);
+      if (!origin || !watch?.watches(origin.node) || !callback)
+        return real.evaluateJSONataExpression(expression, msg, callback);
       watch.handling(origin.node, msg);
+      const parts = new Map<string, unknown>();
+      // The parts of evaluations that overlap cannot be told apart.
+      const isAlone = ++origin.running === 1;
+      const note = (node: JsonataNode, _input: unknown, _scope: unknown, result: unknown): void => {
+        if (isAlone) parts.set(partKey(node), unwrapped(node, result));
+      };
+      for (const name of EXIT_HOOKS) expression.assign(name, note);
       return real.evaluateJSONataExpression(expression, msg, (error, result) => {
-        if (!error) watch.evaluated(origin.node, msg, origin.text, result);
+        origin.running -= 1;
+        if (!error)
+          watch.evaluated(origin.node, msg, {
+            text: origin.text,
+            key: partKey(expression.ast()),
+            result,
+            parts,
+          });
         callback(error, result);
       });
     },

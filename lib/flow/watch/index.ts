@@ -11,6 +11,14 @@ import type { WatchedNode, WatchPlan } from './watch-plan';
 
 type Util = NodeAPI['util'];
 
+/** What a JSONata expression gave, and each of its parts. `key` and the parts' names are `partKey`s. */
+export interface Evaluation {
+  text: string;
+  key: string;
+  result: unknown;
+  parts: Map<string, unknown>;
+}
+
 /** An inject node builds its message only when it fires. */
 const SHAPES_INJECTED_MESSAGE = /^(InjectValue|InjectValueType|Topic|JSONata)$/;
 /** An error that quotes a position or the code reads otherwise after any edit of that code. */
@@ -67,11 +75,16 @@ export class FlowWatch {
     if (visit) visit.handled = msg;
   }
 
-  evaluated(node: LiveNode, msg: Message, expression: string, result: unknown): void {
+  watches(node: LiveNode): boolean {
+    return this.visits.has(node);
+  }
+
+  evaluated(node: LiveNode, msg: Message, { text, key, result, parts }: Evaluation): void {
     const visit = this.visits.get(node);
     if (!visit) return;
-    visit.results.set(expression, result);
-    this.nodes.get(fileId(node))?.settings?.evaluated?.(expression, this.focus(visit, msg));
+    visit.results.set(text, result);
+    visit.partResults.set(key, parts);
+    this.nodes.get(fileId(node))?.settings?.evaluated?.(text, this.focus(visit, msg));
   }
 
   failed(node: LiveNode, error: unknown): void {
@@ -117,6 +130,7 @@ export class FlowWatch {
       time: 0,
       tallies: this.tallies,
       results: new Map(),
+      partResults: new Map(),
       history: { topics: new Set() },
       read: (value, type) => this.util.evaluateNodeProperty(value, type, node, visit.msg) as unknown,
     };
@@ -128,6 +142,7 @@ export class FlowWatch {
       if (visit.handled) sending(outputs, this.focus(visit, visit.handled));
       visit.handled = undefined;
       visit.results.clear();
+      visit.partResults.clear();
       send(outputs);
     };
     return visit;

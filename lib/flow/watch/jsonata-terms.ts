@@ -1,4 +1,4 @@
-// JSONata's operators on plain values. The rest of the language stays closed: it is the same if its text is.
+// JSONata's operators on plain values. For the rest of the language, the real evaluation's values are used.
 import { digest } from '../../mutation/ids';
 import { BINARY, readProperty } from './javascript';
 import { attempt, primitive, unknown, type Term } from './term';
@@ -10,6 +10,8 @@ export interface MessageScope {
   read(value: string, type: string): unknown;
   /** What the node's own expressions gave for this message, by their text. */
   results: Map<string, unknown>;
+  /** What the parts of those expressions gave, by the `partKey` of the whole and of the part. */
+  partResults: Map<string, Map<string, unknown>>;
 }
 
 export type MessageTerm = Term<MessageScope>;
@@ -39,10 +41,22 @@ export interface ParsedJsonata {
 const PLAIN_KEYS =
   /^(type|value|position|name|lhs|rhs|expressions?|steps|procedure|arguments|condition|then|else)$/;
 const isPlain = (node: JsonataNode): boolean => Object.keys(node).every((key) => PLAIN_KEYS.test(key));
+const withPatterns = (_: string, value: unknown): unknown =>
+  value instanceof RegExp ? String(value) : value;
 const textOf = (node: JsonataNode): string =>
-  JSON.stringify(node, (key, value: unknown) =>
-    key === 'position' ? undefined : value instanceof RegExp ? String(value) : value,
-  );
+  JSON.stringify(node, (key, value: unknown) => (key === 'position' ? undefined : withPatterns(key, value)));
+
+const partKeys = new WeakMap<JsonataNode, string>();
+
+/** Names a part by its text and its position, so that the same text within a filter is another part. */
+export function partKey(node: JsonataNode): string {
+  const key = partKeys.get(node) ?? digest(JSON.stringify(node, withPatterns));
+  partKeys.set(node, key);
+  return key;
+}
+
+/** A second call of these gives another value. */
+const UNREPEATABLE = /"value":"(random|shuffle|eval)"/;
 
 const truth = (value: unknown): boolean => Boolean(primitive(value));
 const number = (value: unknown): number => (Number.isFinite(value) ? (value as number) : unknown());
@@ -85,13 +99,26 @@ function operate(operator: string, left: unknown, right: unknown): unknown {
 class JsonataTerms {
   private readonly bound = new Map<unknown, MessageTerm>();
 
-  constructor(private readonly isLegacy: boolean) {}
+  private readonly root: JsonataNode;
+  private readonly isLegacy: boolean;
+  private readonly source: string;
+
+  constructor(
+    parsed: ParsedJsonata,
+    /** The original expression, and the `partKey` of each of its parts, by the text of their terms. */
+    private readonly real: { key: string; parts: Map<string, string> },
+  ) {
+    this.root = parsed.ast();
+    this.isLegacy = parsed._legacyMode === true;
+    this.source = textOf(this.root);
+  }
 
   /** Variables are followed only where each is set by a step of the outermost block. */
-  whole(root: JsonataNode): MessageTerm {
+  whole(): MessageTerm {
+    const { root } = this;
     const steps = (root.type === 'block' && isPlain(root) && root.expressions) || [root];
     const binds = steps.filter((step) => step.type === 'bind' && isPlain(step));
-    const text = `${this.isLegacy}${textOf(root)}`;
+    const text = `${this.isLegacy}${this.source}`;
     if (steps.length === 0 || text.split('"type":"bind"').length - 1 !== binds.length)
       return { text, value: unknown };
     const parts = steps.map((step) => {
@@ -106,9 +133,23 @@ class JsonataTerms {
 
   private of(node: JsonataNode): MessageTerm {
     const own = textOf(node);
-    const variables = [...this.bound].filter(([name]) => own.includes(`"value":${JSON.stringify(name)}`));
+    // A function of the expression's own may read any variable.
+    const readsAll = this.source.includes('"type":"lambda"');
+    const variables = [...this.bound].filter(
+      ([name]) => readsAll || own.includes(`"value":${JSON.stringify(name)}`),
+    );
     const text = [this.isLegacy, own, ...variables.map(([, term]) => digest(term.text))].join();
-    return { value: unknown, ...(isPlain(node) && this.make(node)), text };
+    const term = { value: unknown, ...(isPlain(node) && this.make(node)), text };
+    const { key, parts } = this.real;
+    const isOriginal = partKey(this.root) === key;
+    if (isOriginal && !UNREPEATABLE.test(this.source) && !parts.has(text)) parts.set(text, partKey(node));
+    const part = parts.get(text);
+    if (part === undefined) return term;
+    const value: MessageTerm['value'] = (scope) => {
+      const results = scope.partResults.get(key);
+      return results?.has(part) ? results.get(part) : term.value(scope);
+    };
+    return { ...term, value };
   }
 
   private make(node: JsonataNode): Partial<MessageTerm> | undefined {
@@ -169,7 +210,10 @@ class JsonataTerms {
       typeof owner === 'object' && owner !== null ? single(readProperty(owner, key)) : undefined;
     return {
       value: (scope) =>
-        names.reduce(field, start ? start.value(scope) : this.isLegacy ? { msg: scope.msg } : scope.msg),
+        names.reduce(
+          field,
+          start ? single(start.value(scope)) : this.isLegacy ? { msg: scope.msg } : scope.msg,
+        ),
     };
   }
 }
@@ -184,8 +228,11 @@ function binary(operator: string, parts: MessageTerm[]): Partial<MessageTerm> {
   return { operator, parts, value };
 }
 
-export function jsonataTerm(parsed: ParsedJsonata): MessageTerm {
-  return new JsonataTerms(parsed._legacyMode === true).whole(parsed.ast());
+/** A mutant's term takes from the evaluation of `original` the values of the parts that they share. */
+export function jsonataTerm(parsed: ParsedJsonata, original?: ParsedJsonata): MessageTerm {
+  const real = { key: partKey((original ?? parsed).ast()), parts: new Map<string, string>() };
+  const term = new JsonataTerms(original ?? parsed, real).whole();
+  return original ? new JsonataTerms(parsed, real).whole() : term;
 }
 
 /** Whether two expressions are sure to give the same, even if parts that they share cannot be worked out. */

@@ -34,8 +34,8 @@ export interface NodeWatch {
 }
 
 export interface WatchTools {
-  /** Throws if it does not parse. */
-  jsonata(expression: string): MessageTerm;
+  /** Throws if it does not parse. A mutant names the expression that it was made from. */
+  jsonata(expression: string, original?: string): MessageTerm;
 }
 
 export type WatchMaker = (node: FlowNode, mutants: SettingsMutant[], tools: WatchTools) => NodeWatch;

@@ -100,7 +100,7 @@ const string = (value: unknown): string => (typeof value === 'string' ? value : 
 class Router {
   readonly rules: MessageTerm[];
   readonly stopsAtFirst: boolean;
-  private readonly expressions = new Map<string, MessageTerm>();
+  private readonly expressions = new Map<string, { text: string; term: MessageTerm }>();
   /** How many of the rules up to each have an expression, which the node waits for and which may fail. */
   private readonly waits: number[];
   private readonly tested: MessageTerm;
@@ -133,22 +133,18 @@ class Router {
         text,
         value: /^(msg|flow|global|env)$/.test(type) ? (scope) => scope.read(value, type) : unknown,
       };
-    const term = this.tools.jsonata(value);
-    this.expressions.set(place, term);
     const twin = this.original?.expressions.get(place);
-    const real = this.original?.operands.get(place);
-    const operand: MessageTerm = {
+    const term = this.tools.jsonata(value, twin?.text);
+    this.expressions.set(place, { text: value, term });
+    const real = twin ?? { text: value, term };
+    return {
       ...term,
-      value: (scope) => {
-        if (twin && real) return giveTheSame(twin, term, scope) ? real.value(scope) : term.value(scope);
-        return scope.results.has(value) ? scope.results.get(value) : term.value(scope);
-      },
+      value: (scope) =>
+        scope.results.has(real.text) && giveTheSame(real.term, term, scope)
+          ? scope.results.get(real.text)
+          : term.value(scope),
     };
-    this.operands.set(place, operand);
-    return operand;
   }
-
-  private readonly operands = new Map<string, MessageTerm>();
 
   /** The outputs that get the message, and what else the way there depends on. */
   route(scope: MessageScope): { outputs: number[]; waits?: number } {
