@@ -20,7 +20,8 @@ export interface EplOptions {
 export function openEpl({ source, options }: SubjectDescription<EplOptions>): Subject {
   const { statements } = createEngine(source, { onRows: () => undefined });
   const module = parseModule(source.text);
-  let watcher: Watcher | undefined;
+  let made: Watcher | undefined;
+  const watcher = (): Watcher => (made ??= new Watcher(source.text));
 
   function placeOf(name: string): string {
     const statement = module.statements[statements.findIndex((other) => other.name === name)];
@@ -29,14 +30,12 @@ export function openEpl({ source, options }: SubjectDescription<EplOptions>): Su
   }
 
   return {
-    mutants: () => listEplMutants(source),
+    mutants: () => listEplMutants(source, watcher()),
     async run(job, observer) {
       if (process.env.TZ !== job.settings.timezone) process.env.TZ = job.settings.timezone;
       const text = job.mutant ? spliced(source.text, job.mutant) : source.text;
       const watch =
-        job.watch && !job.mutant
-          ? (watcher ??= new Watcher(source.text)).begin(job.watch, observer.hasSpecification)
-          : undefined;
+        job.watch && !job.mutant ? watcher().begin(job.watch, observer.hasSpecification) : undefined;
       const outcome = new EplRun({ ...source, text }, job, observer, watch?.twins).play();
       return { ...outcome, ...watch?.findings() };
     },

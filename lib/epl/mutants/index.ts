@@ -1,36 +1,42 @@
 import type { Source } from '../../input/files';
 import { InputError, placed, positionAt } from '../../input/input-error';
 import type { Mutant, MutantList } from '../../mutation/mutant';
-import { describeSplice, spliced } from '../../mutation/splice';
+import { spliced } from '../../mutation/splice';
 import { createEngine } from '..';
-import { parseModule } from '../syntax/parse';
-import { listEdits, type Edit } from './edits';
+import type { EngineOptions, StatementInfo } from '../engine';
 import { reachOf } from './reach';
-import { ModuleText } from './text';
+import { Watcher } from './watch';
 
-/** Every mutant of a module that compiles. Each is applied by its diff. */
-export function listEplMutants(source: Source): MutantList {
-  const { statements } = createEngine(source, { onRows: () => undefined });
-  const module = parseModule(source.text);
-  const original = tryOut(source);
-  const reach = reachOf(module, statements);
-  const mutants = listEdits(module, new ModuleText(source.text)).map((edit): Mutant => {
-    const { id, operator, site, start, end, replacement, equivalent } = edit;
+/** Every mutant of a module, which has to compile. Each is applied by its diff. */
+export function listEplMutants(source: Source, given?: Watcher): MutantList {
+  const { statements } = start(source);
+  const watcher = given ?? new Watcher(source.text);
+  // A mutant that runs as a twin is valid, which spares compiling the whole module for each.
+  const watch = watcher.begin([...watcher.edits.keys()]);
+  const { quiet } = start(source, watch.twins);
+  const { sightings } = watch.findings();
+  const reach = reachOf(watcher.module, statements);
+
+  const mutants = [...watcher.edits.values()].map((edit): Mutant => {
+    const { id, operator, site, description, replacement, equivalent } = edit;
     const element = statements[edit.statement]?.name ?? '';
-    const { invalid, quiet } = tryOut({ ...source, text: spliced(source.text, edit) });
-    const reachedBy = quiet && original.quiet ? reach(edit) : undefined;
+    const sighting = sightings[id];
+    const trial = sighting
+      ? { quiet: sighting.changed === 0 }
+      : tryOut({ ...source, text: spliced(source.text, edit) });
+    const reachedBy = quiet && trial.quiet ? reach(edit) : undefined;
     return {
       id,
       operator,
-      place: placed(element, { file: source.name, line: positionAt(source.text, start).line }),
+      place: placed(element, { file: source.name, line: positionAt(source.text, edit.start).line }),
       element,
       site: `${site.start}-${site.end}`,
-      description: describe(edit, source.text),
+      description,
       source: source.name,
-      start,
-      end,
+      start: edit.start,
+      end: edit.end,
       replacement,
-      ...(invalid === undefined ? equivalent !== undefined && { equivalent } : { invalid }),
+      ...('invalid' in trial ? { invalid: trial.invalid } : equivalent !== undefined && { equivalent }),
       ...(reachedBy && { reachedBy }),
       change: null,
     };
@@ -38,29 +44,22 @@ export function listEplMutants(source: Source): MutantList {
   return { sources: { [source.name]: { language: 'sql', text: source.text } }, mutants };
 }
 
-const SHORT = 12;
-
-/** A site of one word, such as a number, is shown with the words on either side. */
-function describe(edit: Edit, text: string): string {
-  let [from, to] = [Math.min(edit.start, edit.site.start), Math.max(edit.end, edit.site.end)];
-  if (!/\S\s+\S/.test(text.slice(from, to)) || edit.replacement === '') {
-    from -=
-      /(?:\S+ *){0,2}$/.exec(text.slice(Math.max(0, from - 2 * SHORT), from).replace(/^[^]*[\n;]/, ''))?.[0]
-        .length ?? 0;
-    to += /^ *[^\s;]*/.exec(text.slice(to, to + SHORT))?.[0].length ?? 0;
-  }
-  return describeSplice(text, edit, from, to);
-}
-
 /** A module is `quiet` if it starts with no row and no error. */
-function tryOut(source: Source): { invalid?: string; quiet?: boolean } {
+function start(
+  source: Source,
+  twins?: EngineOptions['twins'],
+): { statements: readonly StatementInfo[]; quiet: boolean } {
   let quiet = true;
   const stir = (): void => void (quiet = false);
+  const { statements } = createEngine(source, { onRows: stir, onError: stir, twins });
+  return { statements, quiet };
+}
+
+function tryOut(source: Source): { quiet: boolean; invalid?: string } {
   try {
-    createEngine(source, { onRows: stir, onError: stir });
-    return { quiet };
+    return start(source);
   } catch (error) {
-    if (error instanceof InputError) return { invalid: error.reason };
+    if (error instanceof InputError) return { quiet: false, invalid: error.reason };
     throw error;
   }
 }

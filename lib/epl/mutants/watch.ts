@@ -20,8 +20,8 @@ export interface Watch {
 }
 
 export class Watcher {
-  private readonly module: Module;
-  private readonly edits: Map<string, Edit>;
+  readonly module: Module;
+  readonly edits: Map<string, Edit>;
   private readonly variants = new Map<string, Statement | undefined>();
   /** Whether what a statement sees of an event can depend on which statements had it before. */
   private readonly turnsMatter: boolean;

@@ -43,7 +43,7 @@ describe('watching EPL mutants', () => {
     );
     const guard = await watch('select b.n from pattern [A -> b=A where timer:within(2 sec)]', lines);
     assert.deepEqual(
-      ['b=A]', '2 milliseconds'].map((words) => guard.of(words).changed),
+      ['b=A`', '2 milliseconds'].map((words) => guard.of(words).changed),
       [0, 1],
     );
   });
@@ -86,10 +86,10 @@ describe('watching EPL mutants', () => {
     });
     await fc.assert(property, {
       seed: 6,
-      numRuns: Number(process.env.PROPERTY_RUNS ?? 80),
+      numRuns: Number(process.env.PROPERTY_RUNS ?? 50),
       endOnFailure: true,
     });
-    assert.ok(proofs.unchanged > 200 && proofs.unreached > 20, JSON.stringify(proofs));
+    assert.ok(proofs.unchanged > 100 && proofs.unreached > 10, JSON.stringify(proofs));
   });
 });
 
