@@ -3,6 +3,7 @@ import { CompileError, EvaluationError, unsupported } from '../errors';
 import { compileExpression } from '../expressions';
 import type { Frame, Scope } from '../expressions/scope';
 import type { Expression, Span } from '../syntax/expression-tree';
+import { printExpression } from '../syntax/print';
 import { type Crontab, nextOccurrence, offsetIn, type Offset, processOffset } from './calendar';
 import { compileCount } from './count';
 
@@ -34,6 +35,8 @@ export function compileSchedule(
     );
   }
   if (args[7]) throw unsupported('a schedule finer than seconds', args[7]);
+  const last = args.find((arg) => /^last(weekday)?$/i.test(printExpression(arg)));
+  if (last) throw unsupported(`"${printExpression(last)}" in a schedule`, last);
   const reader = new CrontabReader(args, scope, at);
   const next = (crontab: Crontab, after: number): number => {
     const time = nextOccurrence(crontab, after);

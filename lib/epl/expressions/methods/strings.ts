@@ -49,10 +49,24 @@ function plainMethod(call: Call): Signature[] | undefined {
       return change(trim);
     case 'strip':
       return change((text) => text.trim());
+    case 'stripLeading':
+      return change((text) => text.trimStart());
+    case 'stripTrailing':
+      return change((text) => text.trimEnd());
+    case 'contentEquals':
+      return test((text, other) => text === other);
     case 'contains':
       return test((text, part) => text.includes(part));
     case 'startsWith':
-      return test((text, part) => text.startsWith(part));
+      return [
+        ...test((text, part) => text.startsWith(part)),
+        signature(
+          ['string', 'int'],
+          BOOLEAN,
+          (text: string, part: string, at: number) =>
+            at >= 0 && at <= text.length && text.startsWith(part, at),
+        ),
+      ];
     case 'endsWith':
       return test((text, part) => text.endsWith(part));
     case 'compareTo':
