@@ -1,22 +1,9 @@
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
 import path from 'node:path';
+import { bundledExamples } from '../../../support/bundled-examples';
 import { runnerFor } from '../../../support/flows';
 
-const FOLDER = path.join(path.dirname(require.resolve('@node-red/nodes')), 'examples');
-
-/** The examples share ids and some share a tab, so each gets a prefix, to run beside the others in one worker. */
-function withUniqueIds(file, index) {
-  const nodes = JSON.parse(fs.readFileSync(path.join(FOLDER, file), 'utf8'));
-  const ids = new Set(nodes.flatMap(({ id, z }) => (z ? [id, z] : [id])));
-  return JSON.parse(JSON.stringify(nodes), (_key, value) => (ids.has(value) ? `${index}_${value}` : value));
-}
-
-const examples = fs
-  .readdirSync(FOLDER, { recursive: true })
-  .filter((file) => file.endsWith('.json'))
-  .sort()
-  .map((file, index) => ({ file, nodes: withUniqueIds(file, index) }));
+const examples = bundledExamples();
 
 const EVENTS = {
   inject: () => ({}),
