@@ -79,6 +79,8 @@ function strongMutants(rows: MutantResult[], scenarioCount: number): StrongMutan
 
 /** Drops scenarios one by one, the weakest first, while each mutant that one might kill has a known killer left. */
 function redundantScenarios(rows: MutantResult[], scenarioCount: number): number[] {
+  // Where nothing is killed, the fault lies with no scenario in particular.
+  if (!rows.some(({ grades }) => grades.includes('killed'))) return [];
   const cells = rows.map((row) => ({ grades: row.grades, killersLeft: killersOf(row).length }));
   const columns = Array.from({ length: scenarioCount }, (_, scenario) => ({
     scenario,

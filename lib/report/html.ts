@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { CampaignResult } from '../mutation/result';
 import { html, trusted, type Markup } from './markup';
+import { matrixSections } from './matrix-sections';
 import { toMutationReport } from './mutation-json';
 import { overview } from './overview';
 
@@ -37,10 +38,10 @@ export function renderHtmlReport(result: CampaignResult): string {
         <meta http-equiv="Content-Security-Policy" content="${NO_NETWORK}" />
         <link rel="icon" href="data:," />
         <title>${result.subject}: mutation report</title>
-        ${trusted(`<style>${read('page.css')}</style>`)}
+        ${trusted(`<style>${read('page.css')}${read('matrix.css')}</style>`)}
       </head>
       <body>
-        <main>${overview(result)} ${result.results.length > 0 && viewer}</main>
+        <main>${overview(result)} ${matrixSections(result)} ${result.results.length > 0 && viewer}</main>
         ${result.results.length > 0 && scripts}
       </body>
     </html>`.markup;

@@ -17,5 +17,9 @@ export function html(parts: TemplateStringsArray, ...values: Content[]): Markup 
   return { markup: parts.map((part, index) => part + render(values[index] ?? '')).join('') };
 }
 
+/** Text in which backticks mark code. */
+export const withCode = (text: string): Content =>
+  text.split('`').map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
+
 /** For our own scripts and styles; never for users' text. */
 export const trusted = (markup: string): Markup => ({ markup });

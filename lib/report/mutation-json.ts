@@ -1,5 +1,6 @@
 // The report in mutation-testing-report-schema, the format of Stryker's tools.
-import type { CampaignResult, MutantResult, MutantStatus } from '../mutation/result';
+import { analyseMatrix, strongIds, type MatrixFindings, type StrongIds } from '../mutation/matrix';
+import type { CampaignResult, MutantResult, MutantStatus, SearchRecord } from '../mutation/result';
 import { locator, type Locator } from './positions';
 
 export const THRESHOLDS = { high: 80, low: 60 };
@@ -15,6 +16,8 @@ export interface ReportedMutant {
   coveredBy: string[];
   killedBy: string[];
   testsCompleted: number;
+  /** Not in the schema, which allows more: the mutant's row, in the order of the tests. */
+  grades: MutantResult['grades'];
 }
 
 export interface ReportedFile {
@@ -30,6 +33,8 @@ export interface MutationReport {
   config: Pick<CampaignResult, 'subject' | 'oracle' | 'warnings'>;
   files: Record<string, ReportedFile>;
   testFiles: Record<string, { tests: { id: string; name: string }[] }>;
+  /** Not in the schema either. */
+  analysis: Omit<MatrixFindings, 'rows' | 'strong'> & { strong: StrongIds; search: SearchRecord };
 }
 
 function statusReason({ mutant, status, detections: [first] }: MutantResult): string | undefined {
@@ -44,7 +49,7 @@ export function toMutationReport(result: CampaignResult): MutationReport {
   const locate = locator(sources);
   const files = new Map<string, ReportedFile>();
   for (const each of result.results) {
-    const { mutant, status, coveredBy, detections, testsCompleted } = each;
+    const { mutant, status, coveredBy, detections, testsCompleted, grades } = each;
     const { language = 'text', text = '' } = sources[mutant.source] ?? {};
     const file = files.get(mutant.source) ?? { language, source: text, mutants: [] };
     files.set(mutant.source, file);
@@ -59,8 +64,10 @@ export function toMutationReport(result: CampaignResult): MutationReport {
       coveredBy,
       killedBy: [...new Set(detections.map(({ scenario }) => scenario))],
       testsCompleted,
+      grades,
     });
   }
+  const { strong, redundantScenarios, emptyCells, fitness, curve } = analyseMatrix(result);
   return {
     schemaVersion: '2',
     thresholds: THRESHOLDS,
@@ -68,5 +75,13 @@ export function toMutationReport(result: CampaignResult): MutationReport {
     config: { subject, oracle, warnings },
     files: Object.fromEntries(files),
     testFiles: { scenarios: { tests: scenarios.map((name) => ({ id: name, name })) } },
+    analysis: {
+      search: result.search,
+      strong: strongIds(strong),
+      redundantScenarios,
+      emptyCells,
+      fitness,
+      curve,
+    },
   };
 }

@@ -1,6 +1,6 @@
 // The report's first screen, in the words of someone who has never heard of mutation testing.
 import { tally, type CampaignResult, type MutantResult, type MutantStatus } from '../mutation/result';
-import { html, type Content, type Markup } from './markup';
+import { html, withCode, type Content, type Markup } from './markup';
 import { THRESHOLDS } from './mutation-json';
 import { viewerLinker, type Linker } from './viewer-links';
 import { byPlace, formatScore, plural, SAMPLE_CAVEAT, STATUS_LABELS } from './wording';
@@ -69,10 +69,7 @@ function warningCard({ warnings, results }: CampaignResult): Content {
 }
 
 function mutantItem({ mutant }: MutantResult, link: Linker): Markup {
-  const words = mutant.description
-    .split('`')
-    .map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
-  return html`<li><span>${words}</span> ${link(mutant)}</li>`;
+  return html`<li><span>${withCode(mutant.description)}</span> ${link(mutant)}</li>`;
 }
 
 function placeList(result: CampaignResult, status: MutantStatus, heading: string, advice: string): Content {
@@ -106,7 +103,7 @@ function scenarioTable({ scenarios, results }: CampaignResult): Markup {
     for (const { scenario, by } of detections) count(scenario, by === 'runaway' ? 'timedOut' : 'killed');
   }
   const stoppedEarly = results.some(
-    ({ detections, coveredBy, testsCompleted }) => detections.length > 0 && testsCompleted < coveredBy.length,
+    ({ detections, grades }) => detections.length > 0 && grades.includes(null),
   );
   const caveat =
     'A mutant stops at the first scenario that kills it, so a scenario with no kills may still be of use.';

@@ -1,4 +1,5 @@
 import { tally, type CampaignResult, type MutantResult } from '../mutation/result';
+import { summariseMatrix } from './matrix-summary';
 import { locator } from './positions';
 import { byPlace, formatScore, plural, printable, SAMPLE_CAVEAT, section, STATUS_LABELS } from './wording';
 
@@ -60,6 +61,9 @@ export function formatSummary(result: CampaignResult): string {
   return [
     ...section('Survived:', survivorLines(result)),
     ...section('Never reached by a scenario:', unreachedLines(result)),
+    summariseMatrix(result).join('\n'),
     totals(result),
-  ].join('\n\n');
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }

@@ -14,7 +14,8 @@ export const STATUS_LABELS: [MutantStatus, string][] = [
 
 export const SAMPLE_CAVEAT = 'Some mutants were not run, so the score is of a sample, which may be biased.';
 
-export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+export const plural = (count: number, one: string, many = `${one}s`): string =>
+  `${count} ${count === 1 ? one : many}`;
 
 /** To a tenth, and 100% only if it is. */
 export function formatScore(score: number): string {

@@ -20,6 +20,7 @@ export function resultOf(status, mutant = {}, more = {}) {
     coveredBy: [],
     detections: [],
     testsCompleted: 0,
+    grades: status === 'NoCoverage' ? ['unreached', 'unreached'] : [null, null],
     ...more,
   };
 }
@@ -28,7 +29,29 @@ const detected = (scenario, by, reason) => ({
   coveredBy: ['low', 'high'],
   detections: [{ scenario, by, reason }],
   testsCompleted: scenario === 'low' ? 1 : 2,
+  grades: scenario === 'low' ? ['killed', null] : ['reached', 'killed'],
 });
+
+const GRADES = { K: 'killed', c: 'changed', r: 'reached', '.': 'unreached', '?': null };
+
+/** A campaign from its rows, such as `Kr?`, run in their order. The scenarios are a, b, c and so on. */
+export function campaignWithRows(rows, search = {}) {
+  const scenarios = [...rows[0]].map((_, at) => String.fromCharCode(97 + at));
+  const results = rows.map((row, index) => {
+    const killers = scenarios.filter((_, at) => row[at] === 'K');
+    return resultOf(
+      killers.length > 0 ? 'Killed' : row.includes('?') ? 'Pending' : 'Survived',
+      { id: `${index}` },
+      {
+        grades: [...row].map((mark) => GRADES[mark]),
+        detections: killers.map((scenario) => ({ scenario, by: 'trace', reason: 'it differs' })),
+        testsCompleted: row.replace(/[^Kc]/g, '').length,
+      },
+    );
+  });
+  const order = results.filter(({ status }) => status !== 'Pending').map(({ mutant }) => mutant.id);
+  return campaignOf({ scenarios, results, search: { strategy: 'all', seed: 1, order, ...search } });
+}
 
 /** One mutant of each status, unless others are given. */
 export function campaignOf(more = {}) {
@@ -38,10 +61,11 @@ export function campaignOf(more = {}) {
     scenarios: ['low', 'high'],
     sources: { 'Cloud/decide.js': { language: 'javascript', text: CODE } },
     warnings: [],
+    search: { strategy: 'all', seed: 1, order: ['Killed', 'Timeout', 'Survived', 'NoCoverage'] },
     results: [
       resultOf('Killed', {}, detected('high', 'trace', 'the pump got 0, not 1')),
       resultOf('Timeout', {}, detected('low', 'runaway', 'an endless loop')),
-      resultOf('Survived', {}, { coveredBy: ['low'], testsCompleted: 1 }),
+      resultOf('Survived', {}, { coveredBy: ['low'], testsCompleted: 1, grades: ['changed', 'unreached'] }),
       resultOf('NoCoverage', { place: 'Cloud › alarm' }),
       resultOf('CompileError', { invalid: 'Unexpected token' }),
       resultOf('Ignored', { equivalent: 'It is the same number.' }),

@@ -1,0 +1,72 @@
+import { analyseMatrix, type MatrixFindings } from '../mutation/matrix';
+import type { CampaignResult } from '../mutation/result';
+import { describeSearch, fitnessBars, GRADE_LABELS, howToFill } from './findings';
+import { plural, printable } from './wording';
+
+const BAR_WIDTH = 30;
+const MOST_NAMED = 10;
+
+function gradeCounts({ rows }: MatrixFindings): string {
+  const cells = rows.flatMap(({ grades }) => grades);
+  return GRADE_LABELS.map(([grade, label]) => ({
+    label,
+    count: cells.filter((cell) => cell === grade).length,
+  }))
+    .filter(({ count }) => count > 0)
+    .map(({ label, count }) => `${label} ${count}`)
+    .join(', ');
+}
+
+function strongLines(result: CampaignResult, { strong }: MatrixFindings): string[] {
+  const { potentiallyEquivalent, difficultToKill, undecided } = strong;
+  const open =
+    undecided.length > 0 ? ` (${undecided.length} more may be; ${howToFill(result)} would tell)` : '';
+  return [
+    `Strong mutants: ${potentiallyEquivalent.length} potentially equivalent, ${difficultToKill.length} difficult to kill${open}`,
+    ...difficultToKill
+      .slice(0, MOST_NAMED)
+      .map(
+        ({ mutant, detections }) =>
+          `  ${mutant.place}: ${mutant.description}, and only "${detections[0]?.scenario}" noticed`,
+      ),
+  ];
+}
+
+function redundantLines({ redundantScenarios: names }: MatrixFindings): string[] {
+  const rest = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '';
+  if (names.length === 0) return [];
+  return [`Scenarios that kill nothing that the rest miss: ${names.slice(0, MOST_NAMED).join(', ')}${rest}`];
+}
+
+function fitnessLines({ fitness }: MatrixFindings): string[] {
+  if (!fitness) return [];
+  const bars = fitnessBars(fitness);
+  const most = Math.max(...bars.map(({ mutants }) => mutants));
+  const width = Math.max(...bars.map(({ label }) => label.length));
+  return [
+    `Mutants by fitness (a survivor has ${fitness.best}):`,
+    ...bars.map(
+      ({ label, mutants }) =>
+        `  ${label.padStart(width)} ${'#'.repeat(Math.ceil((BAR_WIDTH * mutants) / most))} ${mutants}`,
+    ),
+  ];
+}
+
+function curveLine({ curve }: MatrixFindings): string {
+  const marks = new Set([0, 0.25, 0.5, 0.75, 1].map((share) => Math.round(share * (curve.length - 1))));
+  return `Strong mutants found: ${[...marks].map((runs) => `${curve[runs]} after ${plural(runs, 'run')}`).join(', ')}`;
+}
+
+/** The histogram and the curve are for those who chose a strategy or a budget, or filled the matrix. */
+export function summariseMatrix(result: CampaignResult): string[] {
+  const findings = analyseMatrix(result);
+  if (findings.rows.length === 0) return [];
+  const searched = result.search.strategy !== 'all' || result.search.budget !== undefined;
+  return [
+    `Cells of the kill matrix: ${gradeCounts(findings)}`,
+    ...strongLines(result, findings),
+    ...redundantLines(findings),
+    ...(searched || result.scenarios.length > 1 ? fitnessLines(findings) : []),
+    ...(searched ? [describeSearch(result, findings), curveLine(findings)] : []),
+  ].map(printable);
+}
