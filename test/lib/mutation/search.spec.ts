@@ -58,7 +58,7 @@ for (const [name, subject] of Object.entries(SUBJECTS)) {
       );
       assert.ok(free.length > 0);
       const grades = new Set(informed.results.flatMap((result) => result.grades));
-      for (const grade of ['reached', 'changed', 'killed']) assert.ok(grades.has(grade), grade);
+      assert.ok(grades.has('reached') && grades.has('killed'));
     });
 
     it('believes no sighting from a run that watching altered', async () => {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { gradeOf } from '../../../lib/mutation/matrix';
 import { formatSummary, renderHtmlReport, toMutationReport } from '../../../lib/report';
 import { fitnessBars } from '../../../lib/report/findings';
 import { campaignWithRows } from './campaign';
@@ -7,6 +8,19 @@ import { campaignWithRows } from './campaign';
 const analyse = (...rows) => toMutationReport(campaignWithRows(rows)).analysis;
 
 describe('what the kill matrix shows', () => {
+  it('grades a cell by its sighting and its run', () => {
+    const sightings = [
+      { reached: 0, changed: 0 },
+      { reached: 2, changed: 0 },
+      { reached: 2, changed: 1 },
+      null,
+    ];
+    const grades = (killed) => sightings.map((sighting) => gradeOf(sighting, killed));
+    assert.deepEqual(grades(undefined), ['unreached', 'reached', null, null]);
+    assert.deepEqual(grades(false), ['unreached', 'reached', 'changed', 'reached']);
+    assert.deepEqual(grades(true), ['killed', 'killed', 'killed', 'killed']);
+  });
+
   it('has the strong mutants, the fitness and the curve of a full matrix', () => {
     const { strong, fitness, curve } = analyse('r.', '.K', 'Kc', 'cK', 'cc');
     assert.deepEqual(strong, { potentiallyEquivalent: ['0', '4'], difficultToKill: ['2'], undecided: [] });
