@@ -27,9 +27,11 @@ export abstract class BatchWindow extends Window {
   protected readonly gathering = new EventQueue();
   protected released: Events = NONE;
   private releasedHistory: History | undefined;
+  /** A snapshot that a release sets off still sees that batch. */
+  private leavingNow: Events | undefined;
 
   contents(): Iterable<EplEvent> {
-    return this.gathering.toArray();
+    return this.leavingNow ?? this.gathering.toArray();
   }
 
   history(): History {
@@ -46,12 +48,19 @@ export abstract class BatchWindow extends Window {
     this.account();
   }
 
-  protected release(evenIfEmpty = false, batch: Events = this.gathering.takeAll()): void {
+  /** Releases all that has been gathered, or the `part` that has been taken out of it. */
+  protected release(evenIfEmpty = false, part?: Events): void {
     const before = this.released;
+    const batch = part ?? this.gathering.takeAll();
     this.released = batch;
     this.releasedHistory = undefined;
-    if (evenIfEmpty) this.post(batch, before);
-    else this.postIfAny(batch, before);
+    if (this.gathering.size === 0) this.leavingNow = batch;
+    try {
+      if (evenIfEmpty) this.post(batch, before);
+      else this.postIfAny(batch, before);
+    } finally {
+      this.leavingNow = undefined;
+    }
   }
 }
 
