@@ -2,6 +2,7 @@
 import type { Step } from './generator/events';
 import type { Answer } from './oracle';
 import { PATTERN_DIFFERENCES } from './pattern-differences';
+import { SELECT_DIFFERENCES } from './select-differences';
 
 export interface Disagreement {
   epl: string;
@@ -18,4 +19,4 @@ export interface Difference {
   explains(found: Disagreement): boolean | Promise<boolean>;
 }
 
-export const DIFFERENCES: Difference[] = [...PATTERN_DIFFERENCES];
+export const DIFFERENCES: Difference[] = [...PATTERN_DIFFERENCES, ...SELECT_DIFFERENCES];

@@ -1,0 +1,105 @@
+// The deliberate differences in windows, joins, subqueries, named windows and output.
+import type { Difference, Disagreement } from './differences';
+import { type Row, textOfRow } from './rows';
+import { agreesAfter, conjuncts, refusal } from './rewording';
+
+type Rule = Difference['explains'];
+
+/** In a module that matches `query`, Esper agrees once a part is put in words that mean the same. */
+const agreesWith =
+  (query: RegExp, part: RegExp, replacement: string): Rule =>
+  ({ epl, ours, esper, agreesOn }) =>
+    !ours.error && !esper.error && query.test(epl) && agreesOn(epl.replace(part, replacement));
+
+/** In a module that matches `query`, the rows are the same apart from what `view` leaves out. */
+const sameApartFrom =
+  (query: RegExp, view: (rows: Row[]) => string[]): Rule =>
+  ({ epl, ours, esper }: Disagreement) =>
+    !ours.error &&
+    !esper.error &&
+    query.test(epl) &&
+    view(ours.expected).sort().join() === view(esper.expected).sort().join();
+
+export const SELECT_DIFFERENCES: Difference[] = [
+  {
+    title: 'A column name in the order of a rollup',
+    explains: refusal(/group-by-clause expression 'c\d+'/, /group by (rollup|cube)\(.* order by /),
+  },
+  {
+    title: 'Three streams with inner and outer joins',
+    explains: refusal(/^Not a 3-way join|^Error in stream \d streamsJoinedPerStream/, /outer join/),
+  },
+  {
+    title: 'A rank by null',
+    explains: agreesWith(/rank\(/, /(rank\(id, \d, \w+( asc| desc)?)\)/g, '$1, ts * 0)'),
+  },
+  {
+    title: 'An event that a named window turns away',
+    explains: agreesWith(
+      /create window W\S*(sort|rank|firsttime)\(/,
+      /@name(?![^;]*\(select )/g,
+      "@Hint('exclude_plan(true)') @name",
+    ),
+  },
+  {
+    title: 'A unique window with more conditions than keys',
+    explains: agreesWith(
+      /unique\(|rank\(/,
+      /@name|create window/g,
+      "@Hint('disable_unique_implicit_idx') $&",
+    ),
+  },
+  {
+    title: 'A range with reversed bounds in a lookup',
+    explains: (found) =>
+      agreesAfter(found, (conditions, textOf) =>
+        conditions
+          .flatMap(conjuncts)
+          .filter((condition) => /^\w\.\w between \w\.\w and \w\.\w$/.test(textOf(condition)))
+          .map((condition) => ({ ...condition, text: `coalesce(${textOf(condition)}, false)` })),
+      ),
+  },
+  {
+    title: "A list that names the subquery's own stream",
+    explains: agreesWith(/\(select /, /where (s\.\w+ in \([^()]*\bs\.[^()]*\))/g, 'where ($1) = true'),
+  },
+  {
+    title: 'Select and delete on an empty window',
+    explains: agreesWith(
+      /select and delete/,
+      /(select and delete [^;]* from W as w);/,
+      '$1 where w.ts = w.ts;',
+    ),
+  },
+  {
+    title: 'Prior in removed rows that wait for output',
+    explains: sameApartFrom(/select i?rstream .*prior\(.* output /, (rows) =>
+      rows.map((row) => textOfRow(row.removed ? { ...row, data: null } : row)),
+    ),
+  },
+  {
+    title: 'An offset on repeated totals',
+    explains: ({ epl, ours, esper }) =>
+      !ours.error &&
+      !esper.error &&
+      /output (after .* )?every .* limit (1, 2|2 offset 1)/.test(epl) &&
+      !epl.includes('group by') &&
+      isRepeatedIn(ours.expected, esper.expected),
+  },
+  {
+    title: "A subtype's properties in a named window",
+    explains: sameApartFrom(/create schema SubA[^]*create window/, (rows) =>
+      rows.map((row) => textOfRow(row).replace(/"extra":[^,]*,/g, '')),
+    ),
+  },
+];
+
+/** Whether Esper has our rows, and besides them only one row and its removal at instants where we have none. */
+function isRepeatedIn(ours: Row[], esper: Row[]): boolean {
+  const instants = new Set(ours.map(({ time }) => time));
+  const added = esper
+    .filter(({ time }) => !instants.has(time))
+    .map(({ time, removed }) => `${time} ${removed}`);
+  const shared = esper.filter(({ time }) => instants.has(time));
+  return new Set(added).size === added.length && shared.map(textOfRow).join() === ours.map(textOfRow).join();
+}
