@@ -30,6 +30,10 @@ export const SELECT_DIFFERENCES: Difference[] = [
     explains: refusal(/^Not a 3-way join|^Error in stream \d streamsJoinedPerStream/, /outer join/),
   },
   {
+    title: 'Is not, between numbers of two types',
+    explains: agreesWith(/ is not /, /((?:\w\.)?\b[knx]) is not ((?:\w\.)?[knx]\b)/g, '(not ($1 is $2))'),
+  },
+  {
     title: 'A rank by null',
     explains: agreesWith(/rank\(/, /(rank\(id, \d, \w+( asc| desc)?)\)/g, '$1, ts * 0)'),
   },
