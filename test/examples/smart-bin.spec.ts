@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { openPool } from '../../composition';
 import { createMonitor, parseSpecification } from '../../lib/spec';
-import { runnerFor } from '../support/flows';
+import { runnerFor, subjectOf } from '../support/flows';
 import { fromRoot, parseLines } from '../support/paths';
 
 const read = (name) => fs.readFileSync(fromRoot('examples', name), 'utf8');
@@ -36,6 +37,7 @@ describe('the smart-bin example', () => {
   it('embeds exactly the files that the command line uses', () => {
     assert.equal(ofType('epl').query, read('smart-bin/alerts.epl'));
     assert.equal(ofType('monitor').specification, read('smart-bin/smart-bin.rml'));
+    assert.equal(ofType('generator').definition, read('smart-bin/bin.xml'));
     assert.equal(ofType('replay').scenario, read('smart-bin/scenarios/05-fire.jsonl'));
     const files = fs.readdirSync(fromRoot('examples/smart-bin/scenarios')).sort();
     assert.deepEqual(
@@ -50,14 +52,29 @@ describe('the smart-bin example', () => {
     for (const { name, text } of scenarios) {
       const approved = parseLines(read(`smart-bin/scenarios/${name}.expected.jsonl`));
       assert.deepEqual(callsIn(approved), callsFor(parseLines(text)));
-      const { trace, errors } = await run(parseLines(text));
-      assert.deepEqual([trace, errors], [approved, []]);
+      const { trace, errors, constraints } = await run(parseLines(text));
+      assert.deepEqual([trace, errors, constraints], [approved, [], [null]]);
     }
+  });
+
+  it('runs by itself: the generated bin is soon half full, then almost full, and is emptied', async () => {
+    const { trace, errors, constraints } = await run(undefined, { until: 22_000 });
+    assert.deepEqual([errors, constraints], [[], [null]]);
+    const timesOf = (service) => trace.filter(({ channel }) => channel === service).map(({ time }) => time);
+    const [half, full] = [timesOf('route planner'), timesOf('refuse truck')];
+    assert.ok(half[0] < 6000 && full[0] > 8000 && full[0] < 15_000, `${half} and ${full}`);
+    assert.deepEqual([Math.floor(half.at(-1) / 1000), timesOf('fire brigade')], [19, []]);
   });
 
   it('calls the right services for every state of a bin', async () => {
     const lines = everyReading.map((payload, time) => ({ time, channel: 'Harbour bin', data: { payload } }));
     assert.deepEqual(callsIn((await run(lines)).trace), callsFor(lines));
+  });
+
+  it('has mutants of the alerts, and none of the nodes that test them', async () => {
+    const pool = openPool({ subject: subjectOf(flow), concurrency: 1 });
+    const { mutants } = await pool.mutants().finally(() => pool.close());
+    assert.deepEqual([...new Set(mutants.map(({ element }) => element))], [ofType('epl').id]);
   });
 
   it('has a specification that awaits each alert that is due, and refuses any other', () => {
