@@ -8,12 +8,9 @@ import { printMutantCounts } from './emt/table-4';
 import { Comparison, printSummary } from './emt/tables';
 import { benchmark } from './support/measure';
 
-function comparisonsOf({ id, title, suites }: CaseStudy): Comparison[] {
+function comparisonsOf({ id, title }: CaseStudy): Comparison[] {
   const record = readRecord(id);
-  const each = Object.keys(suites).map(
-    (suite) => new Comparison(`${title}, ${suite}`, new Landscape(record, suite)),
-  );
-  return each.length > 1 ? [...each, new Comparison(`${title}, both`, new Landscape(record))] : each;
+  return record.suites.map(({ name }, at) => new Comparison(`${title}, ${name}`, new Landscape(record, at)));
 }
 
 benchmark(async () => {

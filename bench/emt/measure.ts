@@ -6,13 +6,13 @@ import type { RunRequest, RunResult } from '../../lib/mutation/judge';
 import type { Mutant } from '../../lib/mutation/mutant';
 import { runMutant } from '../../lib/mutation/mutant-run';
 import { withScratchFolder } from '../../lib/mutation/scratch';
-import { sightingOf, watchOriginal } from '../../lib/mutation/sightings';
+import { sightingOf, watchSparingly } from '../../lib/mutation/sightings';
 import { candidateOf } from '../../lib/mutation/strategies';
 import type { Sighting, SubjectDescription } from '../../lib/mutation/subject';
 import { WorkerPool } from '../../lib/mutation/workers/pool';
 import { digest } from '../epl/java';
 import { median } from '../support/measure';
-import type { Cell, ScenarioRecord, SubjectRecord } from './record';
+import type { Cell, MutantRecord, SubjectRecord, SuiteRecord } from './record';
 import type { CaseStudy } from './subjects';
 
 const PROBINGS = 3;
@@ -39,9 +39,11 @@ class TimedPool extends WorkerPool {
   }
 }
 
-interface Probe {
-  baseline: Baseline;
-  sightings?: Record<string, Sighting>;
+interface Probing {
+  mutants: Mutant[];
+  baselines: Baseline[];
+  /** By mutant, and then by scenario. */
+  sightings: (Sighting | null)[][];
   time: number;
 }
 
@@ -49,7 +51,7 @@ interface Probe {
 function afterProbing<Result>(
   subject: SubjectDescription,
   scenarios: Scenario[],
-  task: (pool: TimedPool, mutants: Mutant[], probes: Probe[]) => Promise<Result>,
+  task: (probing: Probing, pool: TimedPool) => Result | Promise<Result>,
 ): Promise<Result> {
   return withScratchFolder(async (folder) => {
     const pool = new TimedPool(subject);
@@ -58,66 +60,54 @@ function afterProbing<Result>(
       const baselines = await pool.map(scenarios, (scenario, at) =>
         runBaseline(pool, scenario, settings, path.join(folder, `${at}`)),
       );
-      const probes = await pool.map(baselines, async (baseline) => {
-        const [sightings, time] = await pool.time(() => watchOriginal(pool, baseline, mutants, settings));
-        return { baseline, sightings, time };
-      });
-      return await task(pool, mutants, probes);
+      const [watched, time] = await pool.time(() => watchSparingly(pool, baselines, mutants, settings));
+      const sightings = mutants.map((mutant) =>
+        baselines.map((baseline, at) => sightingOf(mutant, baseline, watched[at])),
+      );
+      return await task({ mutants, baselines, sightings, time }, pool);
     } finally {
       await pool.close();
     }
   });
 }
 
-async function measureCell(pool: TimedPool, mutant: Mutant, { baseline, sightings }: Probe): Promise<Cell> {
-  const [failure, time] = await pool.time(() =>
-    runMutant(pool, mutant, baseline, { settings, oracle: 'trace' }),
-  );
-  const sighting = sightingOf(mutant, baseline, sightings);
-  if (failure && sighting?.changed === 0) {
-    throw new Error(
-      `a false survivor in "${baseline.scenario.name}": ${mutant.place}, ${mutant.description}: ${failure.reason}`,
-    );
-  }
-  return { killed: failure !== undefined, time, sighting };
-}
-
-async function measureSuite(
-  subject: SubjectDescription,
-  suite: string,
-  scenarios: Scenario[],
-): Promise<SubjectRecord> {
-  const earlier: Probe[][] = [];
-  while (earlier.length < PROBINGS - 1)
-    earlier.push(await afterProbing(subject, scenarios, async (_pool, _mutants, probes) => probes));
-  return afterProbing(subject, scenarios, async (pool, mutants, probes) => ({
-    scenarios: scenarios.map(({ name }, at): ScenarioRecord => ({
-      name,
-      suite,
-      watchTime: median([...earlier, probes].map((probing) => (probing[at] as Probe).time)),
-    })),
-    mutants: await pool.map(mutants, async (mutant) => {
-      const { site, replacement = '', ...candidate } = candidateOf(mutant);
-      const cells = candidate.setAside
-        ? []
-        : await pool.map(probes, (probe) => measureCell(pool, mutant, probe));
-      return { ...candidate, site: shortened(site), replacement: shortened(replacement), cells };
-    }),
-  }));
+/** Runs even the mutants that probing spares, so that its claims can be checked. */
+function fillMatrix({ mutants, baselines }: Probing, pool: TimedPool): Promise<MutantRecord[]> {
+  return pool.map(mutants, async (mutant) => {
+    const { site, replacement = '', ...candidate } = candidateOf(mutant);
+    const cells = await pool.map(candidate.setAside ? [] : baselines, async (baseline): Promise<Cell> => {
+      const [failure, time] = await pool.time(() =>
+        runMutant(pool, mutant, baseline, { settings, oracle: 'trace' }),
+      );
+      return { killed: failure !== undefined, time };
+    });
+    return { ...candidate, site: shortened(site), replacement: shortened(replacement), cells, sightings: [] };
+  });
 }
 
 // Strategies only ask whether two such names are the same.
 const shortened = (name: string): string => (name.length > LONGEST_NAME ? digest(name).slice(0, 8) : name);
 
 export async function measureStudy({ subject, suites }: CaseStudy): Promise<SubjectRecord> {
-  const parts: SubjectRecord[] = [];
-  for (const [suite, scenarios] of Object.entries(suites))
-    parts.push(await measureSuite(subject, suite, await scenarios()));
-  return {
-    scenarios: parts.flatMap(({ scenarios }) => scenarios),
-    mutants: (parts[0]?.mutants ?? []).map((mutant, at) => ({
-      ...mutant,
-      cells: parts.flatMap(({ mutants }) => mutants[at]?.cells ?? []),
-    })),
-  };
+  const members = new Map<string, Scenario[]>();
+  for (const [name, make] of Object.entries(suites)) members.set(name, await make());
+  const all = [...members.values()].flat();
+  if (members.size > 1) members.set('both', all);
+
+  const mutants = await afterProbing(subject, all, fillMatrix);
+  const records: SuiteRecord[] = [];
+  for (const [name, own] of members) {
+    const probings: Probing[] = [];
+    while (probings.length < PROBINGS) probings.push(await afterProbing(subject, own, (probing) => probing));
+    const scenarios = own.map((scenario) => all.indexOf(scenario));
+    records.push({ name, scenarios, watchTime: median(probings.map(({ time }) => time)) });
+    for (const [index, { operator, setAside, cells, sightings }] of mutants.entries()) {
+      const seen = setAside ? [] : (probings[0]?.sightings[index] ?? []);
+      const missed = scenarios.find((scenario, at) => cells[scenario]?.killed && seen[at]?.changed === 0);
+      if (missed !== undefined)
+        throw new Error(`mutant ${index} (${operator}) is a false survivor of "${all[missed]?.name}"`);
+      sightings.push(seen);
+    }
+  }
+  return { suites: records, mutants };
 }

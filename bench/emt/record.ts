@@ -6,10 +6,11 @@ import type { Sighting } from '../../lib/mutation/subject';
 
 const FOLDER = path.resolve(__dirname, '../../../bench/emt/records');
 
-export interface ScenarioRecord {
+export interface SuiteRecord {
   name: string;
-  suite: string;
-  /** Milliseconds of the run that watches the mutants' values. */
+  /** Indexes among all the subject's scenarios. */
+  scenarios: number[];
+  /** The milliseconds that an informed campaign spends on watching the mutants' values. */
   watchTime: number;
 }
 
@@ -18,67 +19,81 @@ export interface Cell {
   killed: boolean;
   /** Milliseconds. */
   time: number;
-  sighting: Sighting | null;
 }
 
 export interface MutantRecord extends Omit<Candidate, 'sightings'> {
   /** By scenario; none if the mutant is set aside. */
   cells: Cell[];
+  /** By suite, and then by its scenarios. */
+  sightings: (Sighting | null)[][];
 }
 
 export interface SubjectRecord {
-  scenarios: ScenarioRecord[];
+  suites: SuiteRecord[];
   mutants: MutantRecord[];
 }
 
-type PackedCell = [killed: number, time: number, reached?: number, changed?: number];
+/** Of `reached`, the strategies ask only whether it is zero. */
+type PackedSighting = number | typeof UNREACHED | typeof GIVEN_UP | null;
+const [UNREACHED, GIVEN_UP] = ['u', 'g'] as const;
+
 type PackedMutant = [
   operator: string,
   element: string,
   site: string,
   replacement: string,
-  ...cells: PackedCell[],
+  killers: number[],
+  times: number[],
+  sightings: PackedSighting[][],
 ];
 
 const fileOf = (id: string): string => path.join(FOLDER, `${id}.jsonl`);
 
 export const isStored = (id: string): boolean => fs.existsSync(fileOf(id));
 
-/** A line of scenarios, and then a line for each mutant. */
-export function storeRecord(id: string, { scenarios, mutants }: SubjectRecord): void {
-  const rows = mutants.map(({ operator, element, site, replacement = '', cells }): PackedMutant => [
-    operator,
-    element,
-    site,
-    replacement,
-    ...cells.map(pack),
-  ]);
+/** A line of suites, and then a line for each mutant. */
+export function storeRecord(id: string, { suites, mutants }: SubjectRecord): void {
+  const rows = mutants.map(
+    ({ operator, element, site, replacement = '', cells, sightings }): PackedMutant => [
+      operator,
+      element,
+      site,
+      replacement,
+      cells.flatMap(({ killed }, at) => (killed ? at : [])),
+      cells.map(({ time }) => time),
+      sightings.map((inSuite) => inSuite.map(pack)),
+    ],
+  );
   fs.mkdirSync(FOLDER, { recursive: true });
-  fs.writeFileSync(fileOf(id), [scenarios, ...rows].map((line) => `${JSON.stringify(line)}\n`).join(''));
+  fs.writeFileSync(fileOf(id), [suites, ...rows].map((line) => `${JSON.stringify(line)}\n`).join(''));
 }
 
 export function readRecord(id: string): SubjectRecord {
   const lines = fs.readFileSync(fileOf(id), 'utf8').trim().split('\n');
-  const [scenarios, ...rows] = lines.map((line): unknown => JSON.parse(line)) as [
-    ScenarioRecord[],
+  const [suites, ...rows] = lines.map((line): unknown => JSON.parse(line)) as [
+    SuiteRecord[],
     ...PackedMutant[],
   ];
-  const mutants = rows.map(([operator, element, site, replacement, ...cells]) => ({
+  const mutants = rows.map(([operator, element, site, replacement, killers, times, sightings]) => ({
     operator,
     element,
     site,
     replacement,
-    setAside: cells.length === 0,
-    cells: cells.map(unpack),
+    setAside: times.length === 0,
+    cells: times.map((time, at) => ({ killed: killers.includes(at), time })),
+    sightings: sightings.map((inSuite) => inSuite.map(unpack)),
   }));
-  return { scenarios, mutants };
+  return { suites, mutants };
 }
 
-function pack({ killed, time, sighting }: Cell): PackedCell {
-  return sighting ? [Number(killed), time, sighting.reached, sighting.changed] : [Number(killed), time];
+function pack(sighting: Sighting | null): PackedSighting {
+  if (!sighting) return null;
+  if (sighting.givenUp) return GIVEN_UP;
+  return sighting.reached === 0 && sighting.changed === 0 ? UNREACHED : sighting.changed;
 }
 
-function unpack([killed, time, reached, changed = 0]: PackedCell): Cell {
-  const sighting = reached === undefined ? null : { reached, changed };
-  return { killed: killed === 1, time, sighting };
+function unpack(packed: PackedSighting): Sighting | null {
+  if (packed === GIVEN_UP) return { reached: 1, changed: 1, givenUp: true };
+  if (packed === UNREACHED) return { reached: 0, changed: 0 };
+  return packed === null ? null : { reached: 1, changed: packed };
 }

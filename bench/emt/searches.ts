@@ -1,15 +1,14 @@
 // Replays the strategies on a stored record.
 import { fitnessAmong, RANDOM_SKIPPING_UNREACHED, replay, STRATEGIES } from '../../lib/mutation/strategies';
 import type { KillRow, SearchSpace, StrategyKind, Trial } from '../../lib/mutation/strategies';
-import { runnable } from '../../lib/mutation/strategies/strategy';
 import type { Sighting } from '../../lib/mutation/subject';
-import type { Cell, ScenarioRecord, SubjectRecord } from './record';
+import type { Cell, SubjectRecord, SuiteRecord } from './record';
 
 export interface Contender {
   name: string;
   kind: StrategyKind;
   /** What it knows of a mutant before it runs. */
-  knows(cell: Cell): Sighting | null;
+  knows(sighting: Sighting | null): Sighting | null;
   /** Whether it pays for the run that watches values. */
   probes?: boolean;
 }
@@ -25,14 +24,14 @@ export const CONTENDERS: Contender[] = [
   {
     name: 'random, skipping',
     kind: RANDOM_SKIPPING_UNREACHED,
-    knows: ({ sighting }) => (sighting?.reached === 0 ? sighting : null),
+    knows: (sighting) => (sighting?.reached === 0 ? sighting : null),
   },
   asInThePaper('emt'),
   asInThePaper('guided'),
   {
     name: 'informed',
     kind: STRATEGIES.informed,
-    knows: ({ sighting }) => sighting,
+    knows: (sighting) => sighting,
     probes: true,
   },
 ];
@@ -46,46 +45,43 @@ export interface Find {
 
 export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
-/** A subject with one of its suites, or with all of them. */
+/** A subject with one of its suites. */
 export class Landscape {
   /** The number of mutants that can run. */
   readonly size: number;
   readonly strong: ReadonlySet<number>;
   /** The mean milliseconds of a mutant that runs until a scenario kills it. */
   readonly meanRunTime: number;
-  private readonly scenarios: ScenarioRecord[];
+  readonly probingTime: number;
+  private readonly scenarioCount: number;
   private readonly cells: Cell[][];
   private readonly matrix: KillRow[];
 
   constructor(
     private readonly record: SubjectRecord,
-    suite?: string,
+    private readonly suite: number,
   ) {
-    const inSuite = (_: unknown, at: number): boolean =>
-      suite === undefined || record.scenarios[at]?.suite === suite;
-    this.scenarios = record.scenarios.filter(inSuite);
-    this.cells = record.mutants.map(({ cells }) => cells.filter(inSuite));
+    const { scenarios: members, watchTime } = record.suites[suite] as SuiteRecord;
+    this.probingTime = watchTime;
+    this.scenarioCount = members.length;
+    this.cells = record.mutants.map(({ cells }) => members.flatMap((scenario) => cells[scenario] ?? []));
     this.matrix = this.cells.map((cells) => cells.flatMap(({ killed }, at) => (killed ? [at] : [])));
-    const mutants = runnable({ candidates: record.mutants, scenarioCount: this.scenarios.length });
-    const { isStrong } = fitnessAmong(this.matrix, this.scenarios.length);
+    const mutants = record.mutants.flatMap(({ setAside }, mutant) => (setAside ? [] : mutant));
+    const { isStrong } = fitnessAmong(this.matrix, this.scenarioCount);
     this.size = mutants.length;
     this.strong = new Set(mutants.filter((mutant) => isStrong(this.matrix[mutant] ?? [])));
-    const scenarios = [...this.scenarios.keys()];
+    const scenarios = [...members.keys()];
     this.meanRunTime = sum(mutants.map((mutant) => this.timeOf({ mutant, scenarios }))) / this.size;
-  }
-
-  get probingTime(): number {
-    return sum(this.scenarios.map(({ watchTime }) => watchTime));
   }
 
   /** One for each strong mutant, in the order found. */
   search(contender: Contender, seed: number): Find[] {
     const { kind, knows, probes } = contender;
     const space: SearchSpace = {
-      scenarioCount: this.scenarios.length,
-      candidates: this.record.mutants.map((mutant, at) => ({
+      scenarioCount: this.scenarioCount,
+      candidates: this.record.mutants.map((mutant) => ({
         ...mutant,
-        sightings: this.cells[at]?.map(knows),
+        sightings: mutant.sightings[this.suite]?.map(knows),
       })),
     };
     let milliseconds = probes ? this.probingTime : 0;

@@ -9,7 +9,7 @@ import type { Mutant, MutantList } from './mutant';
 import { runMutant, type KillRules } from './mutant-run';
 import type { CampaignResult, Detection, MutantResult, MutantStatus } from './result';
 import { withScratchFolder } from './scratch';
-import { mayReach, sightingOf, watchOriginal } from './sightings';
+import { mayReach, sightingOf, watchOriginal, watchSparingly } from './sightings';
 import { Budget, candidateOf, STRATEGIES } from './strategies';
 import type { KillRow, SearchSpace, StrategyKind, StrategyName, Trial } from './strategies';
 import { parseBudget, parseStrategy, runsWithin } from './strategies/options';
@@ -70,9 +70,10 @@ export function withCampaign<Result>(
       ),
     ]);
     // A full matrix is watched for its grades alone.
-    const watched =
-      STRATEGIES[strategy].skipsUnless === 'changed' || fullMatrix
-        ? await pool.map(baselines, (baseline) => watchOriginal(pool, baseline, list.mutants, settings))
+    const watched = fullMatrix
+      ? await pool.map(baselines, (baseline) => watchOriginal(pool, baseline, list.mutants, settings))
+      : STRATEGIES[strategy].skipsUnless === 'changed'
+        ? await watchSparingly(pool, baselines, list.mutants, settings)
         : baselines.map(() => ({}));
     const limit = percent === undefined ? undefined : runsWithin(percent, list.mutants.length);
     return task(new Campaign(pool, options, { ...list, settings, strategy, limit, baselines, watched }));

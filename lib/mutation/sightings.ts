@@ -37,6 +37,27 @@ export async function watchOriginal(
   return failures.length === 0 && pending === baseline.pending ? sightings : undefined;
 }
 
+/**
+ * Watches each scenario, but for the mutants that an earlier one gave up on: those need a run anyway.
+ * The waves double in size, so that workers share them and the result does not depend on how many there are.
+ */
+export async function watchSparingly(
+  pool: WorkerPool,
+  baselines: Baseline[],
+  mutants: Mutant[],
+  settings: RunSettings,
+): Promise<(Record<string, Sighting> | undefined)[]> {
+  const watched: (Record<string, Sighting> | undefined)[] = [];
+  let open = mutants;
+  while (watched.length < baselines.length) {
+    const wave = baselines.slice(watched.length, 2 * watched.length || 1);
+    const found = await pool.map(wave, (baseline) => watchOriginal(pool, baseline, open, settings));
+    open = open.filter(({ id }) => !found.some((sightings) => sightings?.[id]?.givenUp));
+    watched.push(...found);
+  }
+  return watched;
+}
+
 /** All that runs of the original show of a mutant in one scenario. */
 export function sightingOf(
   mutant: Mutant,

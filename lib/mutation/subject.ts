@@ -104,6 +104,8 @@ export interface Sighting {
   reached: number;
   /** How often it would have, or might have, done something else there. Zero proves that it runs as the original does. */
   changed: number;
+  /** It differed so often, or cost so much, that the subject stopped watching it. */
+  givenUp?: boolean;
   /** If it never did, how near it came, where that can be measured: above zero, and less for nearer. */
   distance?: number;
 }

@@ -23,12 +23,16 @@ describe("the study's accounts", () => {
     operator: 'RRO',
     element: 'a',
     site,
-    cells: [{ killed, time: 2, sighting: { reached: 9, changed } }],
+    cells: [{ killed, time: 2 }],
+    sightings: [[{ reached: 9, changed }]],
   });
-  const landscape = new Landscape({
-    scenarios: [{ name: 'one', suite: 'written', watchTime: 3 }],
-    mutants: [mutant('1', true, 900), mutant('2', true, 900), mutant('3', false, 0), mutant('4', false, 1)],
-  });
+  const landscape = new Landscape(
+    {
+      suites: [{ name: 'written', scenarios: [0], watchTime: 3 }],
+      mutants: [mutant('1', true, 900), mutant('2', true, 900), mutant('3', false, 0), mutant('4', false, 1)],
+    },
+    0,
+  );
   const search = (name) =>
     landscape.search(
       CONTENDERS.find((contender) => contender.name === name),

@@ -86,9 +86,14 @@ export class Watcher {
   }
 }
 
-function sightingOf(edit: Edit, { changed }: Twin, gauge: Gauge): Sighting {
+function sightingOf(edit: Edit, { changed, done }: Twin, gauge: Gauge): Sighting {
   const distance = changed === 0 ? gauge.distance(edit) : undefined;
-  return { reached: Math.max(gauge.reached(edit), changed), changed, ...(distance && { distance }) };
+  return {
+    reached: Math.max(gauge.reached(edit), changed),
+    changed,
+    ...(distance && { distance }),
+    ...(done && { givenUp: true }),
+  };
 }
 
 /** Whether it acts on the module by more than its rows. */

@@ -7,6 +7,7 @@ import { SurvivalModel, type Profile, type Trait } from './survival-model';
 // The size of a round depends on the subject alone, so that the order is the same on any number of workers.
 const ROUNDS = 60;
 const SMALLEST_ROUND = 4;
+const GIVEN_UP_LOG_ODDS = -1;
 
 /** First the mutants that provably survive; then, round by round, those likeliest to. */
 export class InformedOrder implements Strategy {
@@ -47,7 +48,9 @@ export class InformedOrder implements Strategy {
   private profileOf(candidate: Candidate, scenarios: number[]): Profile {
     const { operator, element, replacement, sightings } = candidate;
     const changes = scenarios.map((scenario) => sightings?.[scenario]?.changed);
-    const watched = changes.every((count) => count !== undefined);
+    // Other scenarios may then not have watched it, so their counts are left out.
+    const givenUp = sightings?.some((sighting) => sighting?.givenUp) ?? false;
+    const watched = givenUp || changes.every((count) => count !== undefined);
     const traits: Trait[] = [
       { name: `watched ${watched}`, variance: 1 },
       { name: `operator ${operator}`, variance: 2 },
@@ -56,8 +59,9 @@ export class InformedOrder implements Strategy {
       { name: `site ${siteKey(candidate)}`, variance: 1 },
       { name: `variant ${operator}\n${replacement}`, variance: 2 },
     ];
+    if (givenUp) return this.model.profile(GIVEN_UP_LOG_ODDS, [...traits, { name: 'given up', variance: 1 }]);
     if (!watched) return this.model.profile(0, traits);
-    const total = changes.reduce((sum, count) => sum + count, 0);
+    const total = changes.reduce((sum: number, count = 0) => sum + count, 0);
     // Mutants of one element that differ equally often in every scenario tend to differ in the same way.
     traits.push({ name: `changes ${element}\n${scenarios.join()}\n${changes.join()}`, variance: 2 });
     // Each difference is one more chance to be noticed.
