@@ -178,11 +178,8 @@ export function markFault(
   const model = editor.getModel?.();
   if (!monaco || !model) return;
   const { reason: message, line = 0, column = 1 } = fault ?? {};
-  const rest =
-    editor
-      .getValue()
-      .split('\n')
-      [line - 1]?.slice(column - 1) ?? '';
+  const lines = editor.getValue().split('\n');
+  const rest = lines[line - 1]?.slice(column - 1) ?? '';
   const endColumn = column + (/^(\w+|[^\w\s]+)/.exec(rest)?.[0].length ?? 0);
   const place = { startLineNumber: line, startColumn: column, endLineNumber: line, endColumn };
   const markers = line ? [{ ...place, message, severity: monaco.MarkerSeverity.Error }] : [];
