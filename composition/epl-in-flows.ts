@@ -1,5 +1,8 @@
+import { CompileError } from '../lib/epl/errors';
+import { hintsFor } from '../lib/epl/hints';
 import { listEplMutants } from '../lib/epl/mutants';
 import { typePoint } from '../lib/epl/mutants/reach';
+import { parseModule } from '../lib/epl/syntax/parse';
 import type { EmbeddedLanguage } from '../lib/flow/embedded-language';
 import { InputError } from '../lib/input/input-error';
 
@@ -9,6 +12,7 @@ export const eplInFlows: EmbeddedLanguage = {
   suffix: '.epl',
   highlighting: 'sql',
   mutants: (text) => unlessBroken(() => listEplMutants({ name: 'query', text }).mutants) ?? [],
+  hints: (text) => unlessBroken(() => hintsFor(parseModule(text))),
   waitsForInput: ({ reachedBy }) => reachedBy?.every((point) => point.startsWith(typePoint(''))) ?? false,
 };
 
@@ -17,7 +21,7 @@ function unlessBroken<Result>(task: () => Result): Result | undefined {
   try {
     return task();
   } catch (error) {
-    if (error instanceof InputError) return undefined;
+    if (error instanceof InputError || error instanceof CompileError) return undefined;
     throw error;
   }
 }

@@ -1,3 +1,4 @@
+import type { InputHints } from '../mutation/hints';
 import type { Mutant } from '../mutation/mutant';
 
 /** Another subject's language in a setting of a node type, as the composition root hands it over. */
@@ -8,6 +9,8 @@ export interface EmbeddedLanguage {
   highlighting: string;
   /** As edits of the text. None if the text itself is broken. */
   mutants(text: string): Mutant[];
+  /** About the events that the text reads, unless it is broken. */
+  hints(text: string): InputHints | undefined;
   /** Whether the mutant can do nothing before its node gets a message. */
   waitsForInput(mutant: Mutant): boolean;
 }

@@ -58,9 +58,9 @@ export class UnorderedComparison implements TraceComparison {
 
   private next(): TraceEvent | undefined {
     for (;;) {
-      const { done, value } = this.rest.next();
-      if (done) return undefined;
-      if (!this.rules.ignoresChannel(value.channel)) return value;
+      const result = this.rest.next();
+      if (result.done) return undefined;
+      if (!this.rules.ignoresChannel(result.value.channel)) return result.value;
     }
   }
 }

@@ -11,6 +11,7 @@ import { RULE_COMPARISONS } from '../watch/switch';
 import { attempt } from '../watch/term';
 import { wordsOf } from './calls';
 import { CodeReader } from './code';
+import { readQuery } from './embedded';
 import { readJsonata } from './jsonata';
 import { SURENESS } from './shape';
 import type { Surroundings } from './surroundings';
@@ -252,6 +253,9 @@ const READERS = new Map<string, NodeReader>([
 export const readNode: NodeReader = (node, msg, around) => {
   const reader = READERS.get(node.type);
   if (reader) return reader(node, msg, around);
+  const query = around.query(node);
+  if (query)
+    return readQuery(node, query, msg, (given, type) => typedValue(given, type, msg, around), around);
   const sent = REPLACES_PAYLOAD.test(node.type) ? values.withMember(msg, ['payload'], []) : msg;
   for (let port = 0; port < Math.max(1, node.wires?.length ?? 0); port += 1) around.send(port, sent);
 };

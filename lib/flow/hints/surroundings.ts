@@ -1,3 +1,5 @@
+import type { InputHints } from '../../mutation/hints';
+import type { FlowNode } from '../flow-node';
 import type { JsonataNode } from '../watch/jsonata-terms';
 import type { Findings } from './findings';
 import type { Value } from './values';
@@ -9,6 +11,8 @@ export interface Surroundings {
   environment(name: string): Value;
   /** Undefined if it does not parse. */
   jsonata(expression: string): JsonataNode | undefined;
+  /** The hints of the query that a node holds, if it holds one. */
+  query(node: FlowNode): InputHints | undefined;
   send(port: number, msg: Value): void;
   /** Counts a step, and says whether there is time left for it. */
   spend(): boolean;

@@ -63,6 +63,7 @@ export class Walk {
 
   private follow(source: FlowNode, begin: (around: Surroundings) => void): void {
     const { findings } = this;
+    const { languages } = this.map;
     const queue: Delivery[] = [];
     const visits = new Map<FlowNode, number>();
     let steps = 0;
@@ -81,6 +82,10 @@ export class Walk {
     const around = (node: FlowNode, within: FlowNode[]): Surroundings => ({
       findings,
       jsonata: this.jsonata,
+      query(holder) {
+        const language = languages?.get(holder.type);
+        return language?.hints(textIn(holder[language.setting]));
+      },
       environment: (name) => either(...(this.variables.get(name) ?? [])),
       send: (port, msg) => send(node, port, msg, within),
       spend: () => ++steps <= MAX_STEPS && ++this.stepsInAll <= MAX_STEPS_IN_ALL,

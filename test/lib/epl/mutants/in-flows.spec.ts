@@ -35,6 +35,26 @@ describe('EPL in the nodes of a flow', () => {
     assert.equal(sources[mutant.source].text.slice(mutant.start, mutant.end), '>');
   });
 
+  it('gives the flow hints, for the topic of each event type', async () => {
+    const query = 'select * from pattern [Room(temp > 30, wet = 1) -> Door(open) where timer:within(5 sec)]';
+    const flow = flowOf(
+      node('in', 'mqtt in', { topic: '#', datatype: 'json' }, ['query']),
+      eplNode('query', query),
+      out,
+    );
+    const { inputs, conditions, durations } = await withPool({ subject: subjectOf(flow) }, (pool) =>
+      pool.ask('hints'),
+    );
+    const show = ({ path, operator, value }) => `${path.join('.')} ${operator} ${value}`;
+    const shown = conditions.map(
+      ({ input, terms }) => `${inputs[input].example['topic']}: ${terms.map(show).join(', ')}`,
+    );
+    for (const wanted of ['Room: payload.temp > 30, payload.wet = 1', 'Door: payload.open = true'])
+      assert.ok(shown.includes(wanted), shown.join('\n'));
+    assert.ok(!shown.some((condition) => /^Door.*temp/.test(condition)));
+    assert.deepEqual(durations, [5000]);
+  });
+
   it('has no mutants where the query is broken, and the rest of the flow keeps its own', async () => {
     const subject = subjectOf(flowOf(eplNode('broken', 'select from'), out));
     const { mutants } = await withPool({ subject }, (pool) => pool.mutants());
