@@ -1,6 +1,7 @@
 // The deliberate differences in expressions, filters, patterns and contexts.
+import { printExpression } from '../../lib/epl/syntax/print';
 import type { Difference } from './differences';
-import { agreesAfter, conjuncts, refusal } from './rewording';
+import { agreesAfter, conjuncts, leaves, refusal } from './rewording';
 
 /** A property of the generator's events, with no tag before it. */
 const OWN_PROPERTY = /(?<![.\w'"])(id|k|n|x|ok|ts)\b/;
@@ -14,11 +15,23 @@ export const PATTERN_DIFFERENCES: Difference[] = [
       !ours.error && !esper.error && /[<>]=? (any|some|all) \((id\b|\w+(\[\d])?\.id\b|tag\b|['"])/.test(epl),
   },
   {
-    title: 'A repeated tag under a guard',
+    title: 'A repeated tag read in until',
     explains: refusal(
-      /Property named 'e\d+\[\d]\.\w+' is not valid in any stream/,
-      /(where timer:within|while ).* until /,
+      /filter expression .* Property named 'e\d+\[\d]\.\w+' is not valid in any stream/,
+      / until /,
     ),
+  },
+  {
+    title: 'A value listed twice in a filter',
+    explains: (found) =>
+      agreesAfter(found, (conditions, textOf) =>
+        conditions.flatMap(leaves).flatMap((leaf) => {
+          if (leaf.kind !== 'in' || leaf.negated || !Array.isArray(leaf.among)) return [];
+          const values = new Set(leaf.among.map((value) => printExpression(value)));
+          const text = `${textOf(leaf.operand)} in (${[...values].join(', ')})`;
+          return values.size < leaf.among.length ? [{ ...leaf, text }] : [];
+        }),
+      ),
   },
   {
     title: 'A key from a repeat inside a repeat',
@@ -34,7 +47,7 @@ export const PATTERN_DIFFERENCES: Difference[] = [
       found.epl.includes('create context') &&
       agreesAfter(found, (conditions, textOf) =>
         conditions
-          .flatMap(conjuncts)
+          .flatMap(leaves)
           .filter((condition) => !OWN_PROPERTY.test(textOf(condition)))
           .map((condition) => ({ ...condition, text: `coalesce(${textOf(condition)}, ts != ts)` })),
       ),

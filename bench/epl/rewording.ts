@@ -3,11 +3,14 @@ import type { Expression, Span } from '../../lib/epl/syntax/expression-tree';
 import { parseModule } from '../../lib/epl/syntax/parse';
 import type { Disagreement } from './differences';
 
-export function conjuncts(condition: Expression): Expression[] {
-  if (condition.kind === 'parentheses') return conjuncts(condition.inner);
-  const joins = condition.kind === 'binary' && condition.operator === 'and';
-  return joins ? [condition.left, condition.right].flatMap(conjuncts) : [condition];
-}
+const splitAt = (operators: string[]) =>
+  function split(condition: Expression): Expression[] {
+    if (condition.kind === 'parentheses') return split(condition.inner);
+    const joins = condition.kind === 'binary' && operators.includes(condition.operator);
+    return joins ? [condition.left, condition.right].flatMap(split) : [condition];
+  };
+export const conjuncts = splitAt(['and']);
+export const leaves = splitAt(['and', 'or']);
 
 /** The conditions of each filter and each `where` in a syntax tree. */
 function filtersIn(node: unknown): Expression[][] {
