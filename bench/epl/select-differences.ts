@@ -26,6 +26,10 @@ export const SELECT_DIFFERENCES: Difference[] = [
     explains: refusal(/group-by-clause expression 'c\d+'/, /group by (rollup|cube)\(.* order by /),
   },
   {
+    title: 'A key inside an aggregate of a rollup',
+    explains: refusal(/expression '\w+\(null\)'/, /group by (rollup|cube)\(/),
+  },
+  {
     title: 'Three streams with inner and outer joins',
     explains: refusal(/^Not a 3-way join|^Error in stream \d streamsJoinedPerStream/, /outer join/),
   },
@@ -64,8 +68,14 @@ export const SELECT_DIFFERENCES: Difference[] = [
       ),
   },
   {
-    title: "A list that names the subquery's own stream",
-    explains: agreesWith(/\(select /, /where (s\.\w+ in \([^()]*\bs\.[^()]*\))/g, 'where ($1) = true'),
+    title: 'A list that names its own stream',
+    explains: (found) =>
+      agreesAfter(found, (conditions, textOf) =>
+        conditions
+          .flatMap(conjuncts)
+          .filter((condition) => /^(\w)\.\w+ in \(.*\b\1\./.test(textOf(condition)))
+          .map((condition) => ({ ...condition, text: `(${textOf(condition)}) = true` })),
+      ),
   },
   {
     title: 'Select and delete on an empty window',

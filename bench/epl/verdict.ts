@@ -31,7 +31,7 @@ export interface Verdict {
 const PATIENCE_MS = 10_000;
 /** How Esper's compiler words a failure of its own, as opposed to a fault in the query. */
 const COMPILER_CRASH =
-  /Unexpected error compiling|CompileException|Cannot invoke|No codeblock|EPTypeNull cannot be cast|No schedule callback|Invalid key stream/;
+  /Unexpected error compiling|CompileException|Cannot invoke|No codeblock|EPTypeNull cannot be cast|No schedule callback|Fatal exception during code-generation|Invalid key stream/;
 
 function run(text: string, scenario: Trial['scenario']): Answer {
   try {
