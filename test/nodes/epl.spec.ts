@@ -183,11 +183,11 @@ describe('the epl node', () => {
     const streams = [...'abcdef'].map((name) => `A#keepall ${name}`).join();
     const sum = [...'abcdef'].map((name) => `${name}.value`).join('+');
     const query = `select count(*) as n from A; select * from B unidirectional, ${streams} where ${sum} < 0`;
-    const got = await start(query, { timeLimit: '100ms' });
+    const got = await start(query, { timeLimit: '1s' });
     send(...Array.from({ length: 50 }, () => ({ topic: 'A', payload: 1 })));
     send({ topic: 'B', payload: 1 }, { topic: 'A', payload: 1 });
     await until(() => got.out.length === 51);
-    assert.match(got.errors.join(), /took more than 100 ms/);
+    assert.match(got.errors.join(), /took more than 1 s/);
     assert.deepEqual(payloads(got.out.slice(-2)), [{ n: 50 }, { n: 1 }]);
   });
 });
