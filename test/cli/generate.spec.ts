@@ -9,26 +9,38 @@ import { folderWith, fromRoot, parseLines } from '../support/paths';
 /** Example 1 of the same paper. */
 const EXAMPLE_1 = `select * from TemperatureEvent match_recognize (
   measures A as temp1, B as temp2 pattern (A B) define A as A.temperature > 400, B as B.temperature > 400)`;
-const STEADY = '<custom_conditions simulations="1"><rules><rule weight="0" value="7"/></rules></custom_conditions>';
+const STEADY =
+  '<custom_conditions simulations="1"><rules><rule weight="0" value="7"/></rules></custom_conditions>';
 const BEHAVING = withFields('<field name="v" type="Float" custom_behaviour="steady.xml"/>', 2);
-const assertHas = (values, wanted) => assert.deepEqual(wanted.filter((value) => !values.includes(value)), []);
+const assertHas = (values, wanted) =>
+  assert.deepEqual(
+    wanted.filter((value) => !values.includes(value)),
+    [],
+  );
 
 describe('shakedown generate', function () {
   this.timeout(30_000);
 
   it("aims the paper's Example 3 at its Example 1, in a scenario that runs", async () => {
     const folder = folderWith({ 'events.xml': EXAMPLE_3, 'query.epl': EXAMPLE_1 });
-    const made = await shakedown(['generate', 'events.xml', '--format', 'scenario', '--for', 'query.epl', '--count', '20'], folder);
+    const made = await shakedown(
+      ['generate', 'events.xml', '--format', 'scenario', '--for', 'query.epl', '--count', '20'],
+      folder,
+    );
     assert.deepEqual([made.code, made.stderr], [0, '']);
     const lines = parseLines(made.stdout);
-    assertHas(lines.map(({ data }) => data.temperature), [399.9, 400, 400.1]);
+    assertHas(
+      lines.map(({ data }) => data.temperature),
+      [399.9, 400, 400.1],
+    );
     const { trace } = await library.run(path.join(folder, 'query.epl'), lines);
     assert.ok(trace.length >= 2);
   });
 
   it('finds a behaviour beside the definition, and fills --until from --start', async () => {
     const folder = folderWith({ 'sub/d.xml': BEHAVING, 'sub/steady.xml': STEADY });
-    const flags = '--format scenario --topic t --interval 1min --until 150s --start 2024-06-01T10:00 --timezone Europe/Rome';
+    const flags =
+      '--format scenario --topic t --interval 1min --until 150s --start 2024-06-01T10:00 --timezone Europe/Rome';
     const { stdout } = await shakedown(['generate', 'sub/d.xml', ...flags.split(' ')], folder);
     const data = { topic: 't', payload: { v: 7 } };
     assert.deepEqual(parseLines(stdout), [
@@ -38,7 +50,10 @@ describe('shakedown generate', function () {
   });
 
   it('prints nothing for a wrong definition but its line and the cause', async () => {
-    const { code, stdout, stderr } = await shakedown(['generate', 'd.xml'], folderWith({ 'd.xml': BEHAVING }));
+    const { code, stdout, stderr } = await shakedown(
+      ['generate', 'd.xml'],
+      folderWith({ 'd.xml': BEHAVING }),
+    );
     assert.deepEqual([code, stdout], [2, '']);
     assert.match(stderr, /^d\.xml:3:30: .*steady\.xml: no such file/);
   });
@@ -46,7 +61,10 @@ describe('shakedown generate', function () {
   it('infers a definition from a recording', async () => {
     const folder = folderWith({ 'hall.csv': 'time;temp\n2024-01-01 10:00;20,5\n2024-01-01 10:01;22,25\n' });
     const { stdout } = await shakedown(['generate', '--infer', 'hall.csv'], folder);
-    assert.match(stdout, /<event_type name="hall">[^]*"temp" type="Float" min="20.50" max="22.25" precision="2"/);
+    assert.match(
+      stdout,
+      /<event_type name="hall">[^]*"temp" type="Float" min="20.50" max="22.25" precision="2"/,
+    );
   });
 });
 
@@ -65,7 +83,8 @@ describe("the library's generate", function () {
     const xml = flow.find(({ type }) => type === 'shakedown-generator').definition;
     const generated = await library.generate({ xml }, { for: flow });
     const { trace } = await library.run(flow, [...generated.scenario()]);
-    const on = (name) => trace.filter(({ channel }) => channel === name).map(({ data }) => data.payload.celsius);
+    const on = (name) =>
+      trace.filter(({ channel }) => channel === name).map(({ data }) => data.payload.celsius);
     assert.deepEqual([generated.warnings, trace.length], [[], 20]);
     assertHas(on('too warm'), [-17.9]);
     assertHas(on('cold enough'), [-18, -18.1]);

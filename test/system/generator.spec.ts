@@ -10,9 +10,12 @@ describe('the generator node in the editor', () => {
   const consoleErrors = [];
 
   before(async () => {
-    red = await startLiveRed({ 'flows.json': fs.readFileSync(fromRoot('examples/Generate events.json'), 'utf8') });
+    red = await startLiveRed({
+      'flows.json': fs.readFileSync(fromRoot('examples/Generate events.json'), 'utf8'),
+    });
     browser = await launchBrowser();
     page = await browser.newPage({ viewport: { width: 1600, height: 900 } });
+    page.setDefaultTimeout(90_000);
     await page.goto(red.url);
     await page.waitForSelector('#red-ui-loading-progress', { state: 'hidden' });
     await node().waitFor();
@@ -25,7 +28,8 @@ describe('the generator node in the editor', () => {
     await red?.script.stop();
   });
 
-  const node = () => page.locator('.red-ui-flow-node-group').filter({ has: page.getByText('freezer', { exact: true }) });
+  const node = () =>
+    page.locator('.red-ui-flow-node-group').filter({ has: page.getByText('freezer', { exact: true }) });
   const previewed = (text) => page.locator('#shakedown-generator-preview', { hasText: text }).waitFor();
   const isValid = () => page.evaluate(() => RED.nodes.filterNodes({ type: 'shakedown-generator' })[0].valid);
 
@@ -52,12 +56,15 @@ describe('the generator node in the editor', () => {
 
   it("sends events aimed at the tab's switch when its button is pressed", async () => {
     await page.evaluate(() => RED.actions.invoke('core:show-debug-tab'));
-    await node().locator('.red-ui-flow-node-button-button').click({ position: { x: 4, y: 8 } });
-    await node().locator('.red-ui-flow-node-status-label', { hasText: 'sent 20' }).waitFor({ timeout: 90_000 });
+    await node()
+      .locator('.red-ui-flow-node-button-button')
+      .click({ position: { x: 4, y: 8 } });
+    await node().locator('.red-ui-flow-node-status-label', { hasText: 'sent 20' }).waitFor();
     await page.waitForFunction(() => $('.red-ui-debug-msg').length === 20);
     await snap('generator sent');
     const shown = (await page.locator('.red-ui-debug-msg').allTextContents()).join();
-    for (const near of [/celsius: -18\.1/, /celsius: -18(?!\.)/, /celsius: -17\.9/]) assert.match(shown, near);
+    for (const near of [/celsius: -18\.1/, /celsius: -18(?!\.)/, /celsius: -17\.9/])
+      assert.match(shown, near);
   });
 
   it('previews the first events, and closes with nothing changed', async () => {
@@ -72,7 +79,9 @@ describe('the generator node in the editor', () => {
 
   it('shows the line of a mistake and marks the node, until it is mended', async () => {
     await open();
-    await retype('<event_type name="E">\n<block name="b" repeat="1">\n<field name="a" type="Flaot"/></block></event_type>');
+    await retype(
+      '<event_type name="E">\n<block name="b" repeat="1">\n<field name="a" type="Flaot"/></block></event_type>',
+    );
     await previewed('Line 3: type="Flaot" is not a type');
     await page.selectOption('#node-input-pace', 'all');
     assert.equal(await page.isVisible('#node-input-interval'), false);
