@@ -36,7 +36,9 @@ export function readJsonSchema(source: Source): Definition {
     return () => new InputError(reason, placeInJson(source, pathOfPointer(schemaPath)));
   };
   const name =
-    typeof root.title === 'string' ? root.title : path.basename(file).replace(/(\.schema)?\.json$/i, '');
+    typeof root.title === 'string' && root.title
+      ? root.title
+      : path.basename(file).replace(/(\.schema)?\.json$/i, '');
   return {
     name,
     file,

@@ -20,6 +20,8 @@ interface Token {
 
 const DAY = 86_400_000;
 const LONGEST_TOKEN = 10;
+/** Each part of varying width multiplies the ways to read a text. */
+const MAX_PARTS = 12;
 const ENGLISH = { locale: 'en-US' };
 
 const weekday = (date: Date): number => (date.getUTCDay() + 6) % 7;
@@ -102,6 +104,7 @@ export function datePattern(pattern: string, fail: (reason: string) => never): D
       )
     );
   });
+  if (tokens.filter(({ read }) => read).length > MAX_PARTS) fail(`it has more than ${MAX_PARTS} parts`);
   const regex = new RegExp(`^${tokens.map((token) => `(${token.regex})`).join('')}$`);
   return {
     size: pattern.length + tokens.length * LONGEST_TOKEN,

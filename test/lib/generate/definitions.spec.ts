@@ -240,6 +240,7 @@ describe('a wrong definition', () => {
     ['<field name="a" type="Float" maximum="1"/>', /^d:3:30: <field> has no attribute "maximum"/],
     ['<field name="a" type="Integer" begin="5" end="1" step="1"/>', /^d:3:50: .*leads away/],
     ['<field name="a" type="Date" format="yyyy-MM-ddTHH"/>', /^d:3:29: .*write it 'T'/],
+    [`<field name="a" type="Date" format="${'dM'.repeat(20)}"/>`, /^d:3:29: .*more than 12 parts/],
     ['<field name="a" type="String" case="mixed"/>', /^d:3:31: .*must be one of low/],
     ['<field name="a" type="String" length="999999999"/>', /^d:3:31: .*from 0 to 1000000/],
     ['<field type="String"/>', /^d:3:1: <field> needs the attribute "name"/],
