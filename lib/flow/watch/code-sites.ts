@@ -51,6 +51,7 @@ function canWrap(node: AnyNode, syntax: Syntax): boolean {
 
 function onlyTruthMatters(node: AnyNode, syntax: Syntax): boolean {
   const parent = syntax.parentOf(node);
+  if (node.type === 'AssignmentExpression') return false;
   if (parent?.type === 'UnaryExpression') return parent.operator === '!';
   if (parent?.type === 'LogicalExpression')
     return parent.operator !== '??' && onlyTruthMatters(parent, syntax);

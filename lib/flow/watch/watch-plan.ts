@@ -23,6 +23,9 @@ const MAKERS = new Map<string, WatchMaker>([
 const BENDS_THE_LANGUAGE =
   /(String|Number|Boolean|Array)\.prototype|Object\.prototype(?!\.hasOwnProperty\.call)|RegExp[.[]|(?<![.\w])with\s*\(|\.stack\b/;
 
+/** A setting such as `${LIMIT}`, which the running node has with another value than the file. */
+const FILLED_AT_DEPLOY = /"\$(\{[^"]+\}|\([^"]+\))"/;
+
 export interface WatchedNode {
   /** The mutants that are judged by their values. The others are known only by how often their place is reached. */
   judged: Set<string>;
@@ -60,7 +63,7 @@ export class WatchPlan {
   private plan(node: FlowNode | undefined): WatchedNode {
     if (node?.type === 'function') return this.planCode(node);
     const make = MAKERS.get(node?.type ?? '');
-    if (!node || !make) return { judged: new Set() };
+    if (!node || !make || FILLED_AT_DEPLOY.test(JSON.stringify(node))) return { judged: new Set() };
     const mutants = (this.byElement.get(node.id) ?? []).flatMap((mutant): SettingsMutant[] => {
       const [{ path = [] } = {}] = mutant.change as Edit[];
       const [edited = node] = applyMutant([node], mutant);

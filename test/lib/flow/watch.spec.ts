@@ -95,11 +95,25 @@ describe('watching code with side effects', () => {
     sticky:
       'const re = /a/g; const first = re.test("a") === true; return { payload: [first, re.lastIndex] };',
     bare: 'let a = msg.payload\nmsg.payload > 1 && (a = 0)\nmsg.topic = msg.topic\nif (a) msg.payload = a\nreturn msg',
+    stored: 'if ((msg.payload += 1)) return msg;',
     value: 'return { payload: msg.payload || 7, zero: msg.payload * 0 };',
     same: 'if (msg.payload > 0) { msg.payload = 3; } return msg;',
   };
   const flow = flowOf(
-    node('in', 'some device', {}, Object.keys(CODE)),
+    node('in', 'some device', {}, [...Object.keys(CODE), 'limit']),
+    {
+      id: 'limits',
+      type: 'group',
+      z: 'tab',
+      nodes: ['limit'],
+      env: [{ name: 'LIMIT', type: 'num', value: '3' }],
+    },
+    node(
+      'limit',
+      'switch',
+      { g: 'limits', property: 'payload', rules: [{ t: 'gt', v: '${LIMIT}', vt: 'num' }] },
+      ['out'],
+    ),
     Object.entries(CODE).map(([id, code]) => fn(id, code, ['out'])),
     node('out', 'debug', { complete: 'true' }),
   );
