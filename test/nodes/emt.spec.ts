@@ -35,14 +35,19 @@ describe('the EMT loop on a real Node-RED', () => {
   const flows = [
     ...loop,
     ...flowOf(
-      ...['palette', 'copy', 'on-flow'].flatMap(entrance),
+      ...['palette', 'copy', 'on-flow', 'lender'].flatMap(entrance),
       node('reply', 'http response'),
       paletteNode('palette', { out: 'palette' }),
       node('copy', editable.type, { env: [...editable.env, { name: 'out', type: 'str', value: 'copy' }] }, [
         'log',
       ]),
       paletteNode('on-flow', { tab: 'Heating', budget: '', concurrency: '1' }),
-      node('lender', 'shakedown-mutate', { scenarios: [warm] }),
+      node(
+        'lender',
+        'shakedown-mutate',
+        { scenarios: [warm], tab: 'Heating', strategy: 'informed', budget: '0%' },
+        ['log'],
+      ),
       node('errors', 'catch', {}, ['log']),
       node('statuses', 'status', { scope: ['palette'] }, ['log']),
       fn('log', 'node.warn(`told ${JSON.stringify(msg)}`);'),
@@ -100,6 +105,12 @@ describe('the EMT loop on a real Node-RED', () => {
     const { payload } = await ask('on-flow', {});
     assert.equal(payload.counts.Pending, 0);
     assert.ok(payload.survivors.some(({ description }) => description.includes('>= 20')));
+  });
+
+  it('leaves the other strategies to the mutate node', async () => {
+    const { counts, survivors } = (await ask('lender', {})).payload;
+    assert.ok(counts.Killed === 0 && counts.Pending > 0);
+    assert.ok(survivors.some(({ description }) => description.includes('>= 20')));
   });
 
   it('tells Catch what is wrong', async () => {

@@ -22,6 +22,8 @@ describe('the mutate node', () => {
     [{ scenarios: [one], until: 'soon' }, /"soon" is not a duration/],
     [{ scenarios: [one], timezone: 'Mars/Olympus' }, /is not a time zone/],
     [{ scenarios: [one], concurrency: 0 }, /processes must be a whole number from 1/],
+    [{ scenarios: [one], strategy: 'best' }, /"best" is not a strategy/],
+    [{ scenarios: [one], budget: '120%' }, /from 0% to 100%/],
     [{ scenarios: [one], tab: 'Attic' }, /Attic/],
   ]) {
     it(`tells Catch ${cause.source}`, async () => {
