@@ -8,7 +8,8 @@ export function javaHash(value: Value, kind: EplType['kind']): number {
   if (typeof value === 'boolean') return value ? 1231 : 1237;
   if (typeof value === 'string') {
     let hash = 0;
-    for (let index = 0; index < value.length; index++) hash = (Math.imul(hash, 31) + value.charCodeAt(index)) | 0;
+    for (let index = 0; index < value.length; index++)
+      hash = (Math.imul(hash, 31) + value.charCodeAt(index)) | 0;
     return hash;
   }
   if (typeof value === 'object') return 0;

@@ -59,7 +59,10 @@ function compileTemporal(
   const { dispatcher } = partitions;
   const { overlapping } = definition;
   // As in Esper, a partition that may overlap others always sees the events that began it.
-  const opening = overlapping && definition.start.kind === 'pattern' ? { ...definition.start, inclusive: true } : definition.start;
+  const opening =
+    overlapping && definition.start.kind === 'pattern'
+      ? { ...definition.start, inclusive: true }
+      : definition.start;
   const start = compileBoundary(opening, compiler, dispatcher);
   const end =
     definition.end && compileBoundary(definition.end, seeing(start.tags, compiler, dispatcher), dispatcher);

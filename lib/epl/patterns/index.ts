@@ -32,7 +32,11 @@ interface Planning {
 }
 
 /** As in Esper, a match that is there as the pattern starts is lost, except in a context. */
-export function compilePattern(pattern: Pattern, compiler: Compiler, matchesAtStart = compiler.context !== undefined): CompiledPattern {
+export function compilePattern(
+  pattern: Pattern,
+  compiler: Compiler,
+  matchesAtStart = compiler.context !== undefined,
+): CompiledPattern {
   const tags = new Tags(pattern, compiler.scope);
   const filters: PatternFilter[] = [];
   const plan = planOf(pattern, { compiler, tags, filters, continues: false });
@@ -43,13 +47,21 @@ export function compilePattern(pattern: Pattern, compiler: Compiler, matchesAtSt
   return {
     type: { name: 'pattern', properties, supertypes: [], open: false },
     open: (host, update) =>
-      launch(plan, new Kind(host), tags.emptyFrame(), matchesAtStart, (match) => update([build(match)], NONE)),
+      launch(plan, new Kind(host), tags.emptyFrame(), matchesAtStart, (match) =>
+        update([build(match)], NONE),
+      ),
   };
 }
 
 const NONE: readonly never[] = [];
 
-function launch(plan: Plan, run: Run, frame: Frame, matchesAtStart: boolean, deliver: (match: Frame) => void): Handle {
+function launch(
+  plan: Plan,
+  run: Run,
+  frame: Frame,
+  matchesAtStart: boolean,
+  deliver: (match: Frame) => void,
+): Handle {
   let heard = matchesAtStart;
   const root: Parent = {
     repeats: false,
@@ -74,7 +86,8 @@ function launch(plan: Plan, run: Run, frame: Frame, matchesAtStart: boolean, del
 /** Parts are compiled before what encloses them and from left to right, which decides the tags that each can see. */
 function planOf(pattern: Pattern, planning: Planning): Plan {
   const { compiler, tags } = planning;
-  const part = (inner: Pattern, continues = planning.continues): Plan => planOf(inner, { ...planning, continues });
+  const part = (inner: Pattern, continues = planning.continues): Plan =>
+    planOf(inner, { ...planning, continues });
   switch (pattern.kind) {
     case 'parentheses':
       return part(pattern.inner);
@@ -106,7 +119,10 @@ function planOf(pattern: Pattern, planning: Planning): Plan {
     case 'followed-by': {
       const steps = pattern.operands.map((operand, position) => {
         const limit = pattern.limits[position - 1];
-        return { plan: part(operand, planning.continues || position > 0), limit: limit && compileLimit(limit, compiler.scope) };
+        return {
+          plan: part(operand, planning.continues || position > 0),
+          limit: limit && compileLimit(limit, compiler.scope),
+        };
       });
       return (run, parent) => new FollowedBy(run, parent, steps);
     }
@@ -130,7 +146,10 @@ function planOf(pattern: Pattern, planning: Planning): Plan {
   }
 }
 
-function planFilter(pattern: Pattern & { kind: 'filter' }, { compiler, tags, filters, continues }: Planning): Plan {
+function planFilter(
+  pattern: Pattern & { kind: 'filter' },
+  { compiler, tags, filters, continues }: Planning,
+): Plan {
   const event = compiler.eventType(pattern.filter.type);
   const name = pattern.tag?.text;
   const own: Slot = {

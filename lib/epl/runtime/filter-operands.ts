@@ -54,7 +54,8 @@ export class Operands {
   }
 
   private readsOnly(expression: Expression, allowed: (name: string) => boolean): boolean {
-    if (!computes(expression) || !childrenOf(expression).every((child) => this.readsOnly(child, allowed))) return false;
+    if (!computes(expression) || !childrenOf(expression).every((child) => this.readsOnly(child, allowed)))
+      return false;
     if (expression.kind !== 'chain' || expression.root || callsPureFunction(expression)) return true;
     if (isStaticCall(expression.links, this.scope)) return true;
     const [first] = expression.links;
@@ -76,7 +77,6 @@ export class Operands {
     }
     return false;
   }
-
 }
 
 function callsPureFunction({ root, links: [first, more] }: ExpressionOf<'chain'>): boolean {

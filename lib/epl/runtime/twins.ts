@@ -266,9 +266,7 @@ export class Twins {
   /** A statement's twins, which get its turn. */
   following(deployed: Deployed): Deployed[] {
     const { place, ranksIn } = deployed;
-    return (this.troupes.get(deployed)?.running ?? []).map((twin) =>
-      Object.assign(twin, { place, ranksIn }),
-    );
+    return (this.troupes.get(deployed)?.running ?? []).map((twin) => Object.assign(twin, { place, ranksIn }));
   }
 
   endStep(): void {
