@@ -4,6 +4,7 @@ import { InputError, messageOf } from '../lib/input/input-error';
 import { UnsoundOriginal } from '../lib/mutation/baseline';
 import { addCheckCommand } from './check';
 import { applyConfig, CONFIG_FILE } from './config';
+import { addConfigCommand } from './config/print';
 import { EXIT } from './exit-codes';
 import { addGenerateCommand } from './generate';
 import { addImportCommand } from './import';
@@ -17,6 +18,7 @@ import { addTestCommand } from './test';
 
 const COMMANDS: ((program: Command) => void)[] = [
   addInitCommand,
+  addConfigCommand,
   addRunCommand,
   addTestCommand,
   addMutateCommand,

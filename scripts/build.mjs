@@ -24,12 +24,15 @@ function bundleForBrowser(file) {
   return esbuild.buildSync(options).outputFiles[0].text;
 }
 
-/** Node-RED wants a node's editor script inside the HTML file that lies beside its runtime file. */
+/** Node-RED wants a node's editor script and styles inside the HTML file that lies beside its runtime file. */
 function withEditorScript(file) {
   const script = path.join(path.dirname(file), 'editor.browser.ts');
   const html = fs.readFileSync(file, 'utf8');
   if (!fs.existsSync(script)) return html;
-  return `<script type="text/javascript">\n${bundleForBrowser(script)}</script>\n${html}`;
+  const styles = files
+    .filter((name) => name.endsWith('.css') && name.startsWith(path.dirname(file) + path.sep))
+    .map((name) => `<style>\n${fs.readFileSync(name, 'utf8')}</style>\n`);
+  return `<script type="text/javascript">\n${bundleForBrowser(script)}</script>\n${styles.join('')}${html}`;
 }
 
 for (const file of files.filter((name) => !isTest(name))) {

@@ -32,12 +32,19 @@ export function approvedTraceOf(scenario: Scenario): string | undefined {
     : undefined;
 }
 
+/** Whether `findScenarios` would take a file or folder. */
+export const holdsScenario = (name: string): boolean => listFiles(name).length > 0;
+
 function filesAt(name: string): string[] {
+  const files = listFiles(name);
+  if (files.length === 0) throw new InputError('this folder holds no scenario (*.jsonl)', { file: name });
+  return files;
+}
+
+function listFiles(name: string): string[] {
   if (!onFile(name, () => fs.statSync(name)).isDirectory()) return [name];
-  const files = onFile(name, () => fs.readdirSync(name, { recursive: true, encoding: 'utf8' }))
+  return onFile(name, () => fs.readdirSync(name, { recursive: true, encoding: 'utf8' }))
     .filter((file) => EXTENSION.test(file) && !APPROVED.test(file) && !path.basename(file).startsWith('.'))
     .sort()
     .map((file) => path.join(name, file));
-  if (files.length === 0) throw new InputError('this folder holds no scenario (*.jsonl)', { file: name });
-  return files;
 }

@@ -4,13 +4,25 @@ import { approvedTracePath, type ScenarioFile } from '../../events/scenario-file
 import { onFile } from '../../input/files';
 import { InputError } from '../../input/input-error';
 
-/** The folder's full path. Links are followed, so that none leads out of the user directory. */
+/** Whether a path, which need not exist yet, is in a folder. Links are followed, and a broken one is outside. */
+export function isWithin(folder: string, wanted: string): boolean {
+  let existing = path.resolve(folder, wanted);
+  while (!fs.existsSync(existing) && existing !== path.dirname(existing)) {
+    const parent = path.dirname(existing);
+    if (fs.existsSync(parent) && fs.statSync(parent).isDirectory() && isLink(existing)) return false;
+    existing = parent;
+  }
+  const route = path.relative(fs.realpathSync(folder), fs.realpathSync(existing));
+  return route.split(path.sep)[0] !== '..' && !path.isAbsolute(route);
+}
+
+const isLink = (file: string): boolean =>
+  fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() === true;
+
+/** Makes a folder inside the user directory, and gives its full path. */
 export function folderWithin(userDir: string, folder: string): string {
   const wanted = path.resolve(userDir, folder);
-  let existing = wanted;
-  while (!fs.existsSync(existing) && existing !== path.dirname(existing)) existing = path.dirname(existing);
-  const route = path.relative(fs.realpathSync(userDir), fs.realpathSync(existing));
-  if (route.split(path.sep)[0] === '..' || path.isAbsolute(route))
+  if (!isWithin(userDir, wanted))
     throw new InputError(`the folder "${folder}" is outside Node-RED's user directory, ${userDir}`);
   onFile(wanted, () => fs.mkdirSync(wanted, { recursive: true }));
   return wanted;

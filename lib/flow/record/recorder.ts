@@ -18,7 +18,9 @@ import { LiveTab } from './tab';
 export interface RecordOptions {
   /** An id or label. */
   tab: string;
-  /** From the user directory. By default `scenarios/TAB`. */
+  /** The folder that the recording must stay in. By default the user directory. */
+  within?: string;
+  /** From that folder. By default `scenarios/TAB`. */
   folder?: string;
   /** By default the date and time. */
   name?: string;
@@ -78,7 +80,7 @@ export class Recorder {
       throw new InputError(
         `"${name}" cannot name a recording; use letters, digits, spaces, "-", "_" and "."`,
       );
-    this.userDir = RED.settings.userDir ?? process.cwd();
+    this.userDir = options.within ?? RED.settings.userDir ?? process.cwd();
     const folder = options.folder || `scenarios/${fileNameFor(this.tab.label)}`;
     folderWithin(this.userDir, folder);
     // Saving waits for the hook that hit a limit to return, so that its message goes on first.

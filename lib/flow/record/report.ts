@@ -1,9 +1,8 @@
-import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { formatDuration } from '../../events/duration';
 import { approvedTracePath } from '../../events/scenario-files';
 import type { Check } from './check';
+import { flowFileOf } from './flow-file';
 import type { SavedRecording, StopCause } from './recorder';
 
 export interface RecordingReport {
@@ -45,7 +44,7 @@ export function reportOn(saved: SavedRecording, { difference, pinned }: Check): 
   const local = (file: string): string => path.relative(userDir, file) || '.';
   const command = [
     'npx shakedown test',
-    quoted(local(flowFileOf(saved))),
+    quoted(local(flowFileOf(tab.RED))),
     '--scenario',
     quoted(local(path.dirname(scenario.file))),
     ...(tab.selector === undefined ? [] : ['--tab', quoted(tab.selector)]),
@@ -63,17 +62,8 @@ export function reportOn(saved: SavedRecording, { difference, pinned }: Check): 
   return { ...files, inputs, outputs, duration, stoppedBy, ...verdict, command, warnings, text };
 }
 
-/** Node-RED looks in the working directory first, and a project keeps its flows in its own folder. */
-function flowFileOf({ tab: { RED }, userDir }: SavedRecording): string {
-  const { flowFile = `flows_${os.hostname()}.json` } = RED.settings;
-  const project = (RED.settings as { get?(name: string): { activeProject?: string } | undefined }).get?.(
-    'projects',
-  );
-  if (project?.activeProject) return path.join(userDir, 'projects', project.activeProject, 'flows.json');
-  return fs.existsSync(flowFile) ? path.resolve(flowFile) : path.resolve(userDir, flowFile);
-}
-
-function quoted(word: string): string {
+/** A word for a shell. */
+export function quoted(word: string): string {
   if (/^[\w./-]+$/.test(word)) return word;
   return /["$`!]/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : `"${word}"`;
 }

@@ -18,13 +18,23 @@ export interface Watched {
   only: JsonObject;
 }
 
+/** What `--tab` must be, unless there is no other tab. */
+export function selectorOf(flow: FlowNode[], tab: FlowNode): string | undefined {
+  const label = String(tab.label ?? tab.id);
+  const others = flow.filter((node) => node.type === 'tab' && node !== tab);
+  const isPlain =
+    /^[\p{L}\p{N}][\p{L}\p{N}_. -]*$/u.test(label) &&
+    others.every((other) => String(other.label).toLowerCase() !== label.toLowerCase());
+  if (others.length === 0) return undefined;
+  return isPlain ? label : tab.id;
+}
+
 /** One tab as it is deployed, seen as a headless run will see it. */
 export class LiveTab {
   readonly source: Source;
   readonly plan: FlowPlan;
   readonly id: string;
   readonly label: string;
-  /** What `--tab` must be, unless there is no other tab. */
   readonly selector?: string;
   /** By the id that the runtime gives them. */
   readonly nodes = new Map<string, Watched>();
@@ -39,11 +49,7 @@ export class LiveTab {
     const tab = findTab(deployed, wanted);
     this.id = tab.id;
     this.label = String(tab.label ?? tab.id);
-    const others = deployed.filter((node) => node.type === 'tab' && node !== tab);
-    const isPlain =
-      /^[\p{L}\p{N}][\p{L}\p{N}_. -]*$/u.test(this.label) &&
-      others.every(({ label }) => String(label).toLowerCase() !== this.label.toLowerCase());
-    if (others.length > 0) this.selector = isPlain ? this.label : tab.id;
+    this.selector = selectorOf(deployed, tab);
     this.source = { name: 'deployed flows', text: JSON.stringify(deployed) };
     // This plan loads nothing, so it needs no consent. A replay does, and gets none from a recording.
     const allowModules = deployed
