@@ -36,7 +36,7 @@ export function createEngine(source: Source, options: EngineOptions): Engine {
     const module = new ModuleCompiler(parseModule(source.text), dispatcher, warn, twins);
     module.deploy();
     dispatcher.settle();
-    return new RunningModule(module, dispatcher);
+    return new RunningModule(module, dispatcher, (message) => options.onWarning?.(message, undefined));
   } catch (error) {
     throw error instanceof CompileError ? new InputError(error.message, placeOf(error.at)) : error;
   }
@@ -55,6 +55,7 @@ class RunningModule implements Engine {
   constructor(
     private readonly module: ModuleCompiler,
     private readonly dispatcher: Dispatcher,
+    private readonly warn: (message: string) => void,
   ) {
     this.statements = dispatcher.statements.map(({ info }) => info);
     this.eventTypes = [...module.inputs.keys()];
@@ -90,7 +91,7 @@ class RunningModule implements Engine {
     const type = this.module.inputs.get(name);
     if (!type)
       throw new InputError(`no statement reads events of type '${name}'${suggestion(name, this.eventTypes)}`);
-    const inlet = { channel: this.dispatcher.index.channel(type), read: eventReader(type) };
+    const inlet = { channel: this.dispatcher.index.channel(type), read: eventReader(type, this.warn) };
     this.inlets.set(name, inlet);
     return inlet;
   }

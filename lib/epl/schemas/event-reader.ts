@@ -9,6 +9,7 @@ import { itemsOf, looseRecord, looseValue, Misfit, spend, startEvent } from './l
 
 type Reader = (data: unknown) => Value;
 
+const MOST_NAMED = 10;
 const NOT_FINITE = /^(NaN|-?Infinity)$/;
 
 /** What can be read as the type with nothing lost, such as "21.5" for a double, is read so. */
@@ -67,7 +68,7 @@ function readerOf(type: EplType): Reader {
   };
 }
 
-function recordReader(type: EventType): (data: object) => EplEvent {
+function recordReader(type: EventType, onStranger?: (names: string[]) => void): (data: object) => EplEvent {
   if (type.open && type.properties.size === 0) return (data) => looseRecord(data);
   const fields = [...type.properties].map(([name, declared]) => {
     const read = readerOf(declared);
@@ -87,6 +88,9 @@ function recordReader(type: EventType): (data: object) => EplEvent {
         convert ? convert(value) : within(name, (extra) => looseValue(extra, 1), value),
       );
     }
+    const names = Object.keys(sent);
+    if (fields.length > 0 && names.length > 0 && !names.some((name) => converters.has(name)))
+      onStranger?.(names);
     const event = build(fields.map(({ name }) => (Object.hasOwn(sent, name) ? (sent[name] ?? null) : null)));
     return type.open ? { ...event, ...sent } : rememberAsSent(event, sent);
   };
@@ -95,8 +99,17 @@ function recordReader(type: EventType): (data: object) => EplEvent {
 }
 
 /** The reader throws an InputError if the data does not fit. The event shares nothing with the data. */
-export function eventReader(type: EventType): (data: unknown) => EplEvent {
-  const read = recordReader(type);
+export function eventReader(type: EventType, warn?: (message: string) => void): (data: unknown) => EplEvent {
+  let hasWarned = false;
+  const read = recordReader(type, (names) => {
+    if (hasWarned) return;
+    hasWarned = true;
+    const listed = (all: string[]): string => all.slice(0, MOST_NAMED).join(', ');
+    warn?.(
+      `an event of type ${type.name} has none of its properties (${listed([...type.properties.keys()])}), ` +
+        `so they count as null; it has ${listed(names)}`,
+    );
+  });
   return (data) => {
     if (!isRecord(data))
       throw new InputError(`an event of type ${type.name} must be an object, but is ${shown(data)}`);

@@ -10,6 +10,14 @@ const SCHEMAS = `create schema Stop(kg double);
 describe('EPL schemas', () => {
   const read = eventReader(typeOf(SCHEMAS));
 
+  it('warns once of events that have none of the declared properties', () => {
+    const warnings = [];
+    const wary = eventReader(typeOf(SCHEMAS), (message) => warnings.push(message));
+    [{ id: 'a', other: 1 }, {}, { value: 1, topic: 't' }, { value: 2 }].forEach(wary);
+    assert.equal(warnings.length, 1);
+    assert.match(warnings[0], /none of its properties \(id, n, ns, ok, stops\).* it has value, topic$/);
+  });
+
   it('converts what loses nothing', () => {
     const event = read({
       id: 7,
