@@ -119,7 +119,8 @@ export class Pump {
     if (reset) this.engine = undefined;
     if (reset && !this.options.wallClock) return true;
     const engine = (this.engine ??= this.start(time));
-    const due = engine.nextTimer() ?? Infinity;
+    // A timer that is set for the present fires only when the clock moves.
+    const due = Math.max(engine.nextTimer() ?? Infinity, engine.time + 1);
     if (due <= time) {
       if (++this.instants <= MAX_INSTANTS_PER_GAP) engine.advance(due);
       else this.leap(engine, time);

@@ -179,6 +179,16 @@ describe('the epl node', () => {
     assert.match(loggedWarnings().join(), /the clock leapt/);
   });
 
+  it('stops a timer that fires without time passing, and goes on with the other statements', async () => {
+    const query = `select count(*) as n from A;
+      create context C start after 0 sec end after 0 sec; context C select * from B`;
+    const got = await start(query, { clock: 'event', time: 'payload.time', timeType: 'msg' });
+    send(...[0, 0, 1000].map((time) => ({ topic: 'A', ...at(time) })));
+    await until(() => got.out.length === 3);
+    assert.match(got.errors.join(), /keeps firing without time passing/);
+    assert.doesNotMatch(loggedWarnings().join(), /leapt/);
+  });
+
   it('stops an event that would stall Node-RED, and starts again', async () => {
     const streams = [...'abcdef'].map((name) => `A#keepall ${name}`).join();
     const sum = [...'abcdef'].map((name) => `${name}.value`).join('+');
