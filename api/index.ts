@@ -1,6 +1,7 @@
 // The library: what the commands do, for use from mocha or any other code. docs/library.md describes it.
 import { runCampaign } from '../composition';
 import { runImprovement, type ImprovementOptions } from '../composition/improve';
+import { MARKS_FILE, readMarks } from '../composition/marks';
 import { loadProject } from '../composition/project';
 import { createEngine } from '../lib/epl';
 import type { Engine, EngineOptions } from '../lib/epl/engine';
@@ -11,6 +12,7 @@ import { tally, type CampaignResult, type Tally } from '../lib/mutation/result';
 import type { SuiteResult } from '../lib/mutation/suite';
 import { writeReports } from '../lib/report';
 import { toScenarios, toSource, type ScenarioInput, type SubjectInput } from './inputs';
+import type { MarkOptions } from './marks';
 import { Session, type Options, type Run, type TestOptions } from './session';
 
 export type { Engine as EplEngine, StatementInfo as EplStatement } from '../lib/epl/engine';
@@ -19,6 +21,7 @@ export { InputError, type Place } from '../lib/input/input-error';
 export { UnsoundOriginal } from '../lib/mutation/baseline';
 export type { Coverage } from '../lib/mutation/coverage';
 export type { Bug, Improvement, NewScenario } from '../lib/mutation/improve/result';
+export type { Mark, PlacedMark } from '../lib/mutation/marks';
 export { analyseMatrix, type MatrixFindings } from '../lib/mutation/matrix';
 export type { Mutant } from '../lib/mutation/mutant';
 export type { CampaignResult, Grade, MutantResult, MutantStatus, Tally } from '../lib/mutation/result';
@@ -28,9 +31,10 @@ export type { ScenarioResult, SuiteResult } from '../lib/mutation/suite';
 export type { EventFilter, Rule, Selector } from '../lib/spec/templates';
 export { generate, type DefinitionInput, type Generated, type GenerateOptions } from './generate';
 export type { ScenarioEvent, ScenarioInput, SubjectInput } from './inputs';
+export { listMarks, mark, unmark, type MarkOptions } from './marks';
 export type { Options, OutputEvent, Run, Session, TestOptions } from './session';
 
-export interface MutateOptions extends Options, SearchOptions {
+export interface MutateOptions extends MarkOptions, SearchOptions {
   /** A folder for `mutation.json` and `index.html`. */
   out?: string;
   signal?: AbortSignal;
@@ -39,7 +43,7 @@ export interface MutateOptions extends Options, SearchOptions {
 
 export interface ImproveOptions
   extends
-    Options,
+    MarkOptions,
     Pick<
       ImprovementOptions,
       'time' | 'tries' | 'mutants' | 'inputs' | 'definitions' | 'signal' | 'onProgress'
@@ -81,6 +85,7 @@ export async function mutate(
   const project = loadProject(toSource(subject), options);
   const result = await runCampaign({
     ...project,
+    marks: readMarks(options.marks ?? MARKS_FILE, project.subject),
     scenarios: toScenarios(scenarios),
     strategy,
     budget,
@@ -98,8 +103,10 @@ export async function improve(
   options: ImproveOptions = {},
 ): Promise<Improvement> {
   const { out, time, tries, mutants, inputs, definitions, signal, onProgress } = options;
+  const project = loadProject(toSource(subject), options);
   const improvement = await runImprovement({
-    ...loadProject(toSource(subject), options),
+    ...project,
+    marks: readMarks(options.marks ?? MARKS_FILE, project.subject),
     scenarios: toScenarios(scenarios),
     ...{ time, tries, mutants, inputs, definitions, signal, onProgress },
   });

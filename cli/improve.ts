@@ -1,17 +1,27 @@
 import fs from 'node:fs';
 import { Option, type Command } from 'commander';
 import { runImprovement } from '../composition/improve';
+import { readMarks } from '../composition/marks';
 import { loadProject } from '../composition/project';
 import { findScenarios } from '../lib/events/scenario-files';
 import { onFile } from '../lib/input/files';
 import type { ImproveProgress } from '../lib/mutation/improve';
 import { type WrittenFiles, writeImprovement } from '../lib/mutation/improve/files';
 import type { Improvement } from '../lib/mutation/improve/result';
+import { isMarkedEquivalent } from '../lib/mutation/marks';
 import { formatImprovement, scoresOf } from '../lib/report/improvement';
 import { duration, wholeNumber } from './arguments';
 import { fromOwnSectionOnly } from './config';
 import { EXIT } from './exit-codes';
-import { addSuiteOptions, projectOptions, subjectOf, suiteOf, type SuiteFlags } from './options';
+import {
+  addMarksOption,
+  addSuiteOptions,
+  marksFile,
+  projectOptions,
+  subjectOf,
+  suiteOf,
+  type SuiteFlags,
+} from './options';
 import { note, progressReporter, warn } from './output';
 
 interface ImproveFlags extends SuiteFlags {
@@ -30,7 +40,7 @@ export function addImproveCommand(program: Command): void {
     '--out <folder>',
     'where new scenarios go (default: the folder of scenarios, or tests)',
   );
-  addSuiteOptions(program.command('improve'))
+  addMarksOption(addSuiteOptions(program.command('improve')))
     .description('search for scenarios that kill the surviving mutants, and write them')
     .addOption(fromOwnSectionOnly(out))
     .option('--time <duration>', 'how long to search (default: 30s, unless there is --tries)', duration)
@@ -42,12 +52,14 @@ export function addImproveCommand(program: Command): void {
     .action(improve);
 }
 
-async function improve(argument: string | undefined, flags: ImproveFlags): Promise<void> {
+async function improve(argument: string | undefined, flags: ImproveFlags, command: Command): Promise<void> {
   const { subject, scenarios } = flags.scenario
     ? suiteOf(argument, flags)
     : { subject: subjectOf(argument, flags), scenarios: [] };
+  const project = loadProject(subject, projectOptions(flags));
   const options = {
-    ...loadProject(subject, projectOptions(flags)),
+    ...project,
+    marks: readMarks(marksFile(command), project.subject),
     scenarios: findScenarios(scenarios),
     time: flags.time,
     tries: flags.tries,
@@ -87,8 +99,11 @@ function summaryOf(improvement: Improvement, files: WrittenFiles): object {
     scenarios: scenarios.map(({ name, kills }) => ({ file: files.get(name), kills })),
     holes: holes.map(({ mutant, scenario }) => ({ ...brief(mutant), file: files.get(scenario) })),
     equivalent: before.results
-      .filter(({ status }) => status === 'Ignored')
+      .filter(({ status, mark }) => status === 'Ignored' && !mark)
       .map(({ mutant }) => brief(mutant)),
+    marked: before.results
+      .filter(isMarkedEquivalent)
+      .map(({ mutant, mark }) => ({ ...brief(mutant), ...mark })),
     left: left.map(brief),
     tries,
     score: scoresOf(improvement),

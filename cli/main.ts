@@ -10,6 +10,7 @@ import { addGenerateCommand } from './generate';
 import { addImportCommand } from './import';
 import { addImproveCommand } from './improve';
 import { addInitCommand } from './init';
+import { addMarkCommand } from './mark';
 import { addMonitorCommand } from './monitor';
 import { addMutateCommand } from './mutate';
 import { addRulesCommand } from './rules';
@@ -23,6 +24,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addTestCommand,
   addMutateCommand,
   addImproveCommand,
+  addMarkCommand,
   addRulesCommand,
   addCheckCommand,
   addMonitorCommand,

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import type { Command } from 'commander';
 import { runCampaign } from '../composition';
+import { readMarks } from '../composition/marks';
 import { loadProject } from '../composition/project';
 import { findScenarios } from '../lib/events/scenario-files';
 import { onFile } from '../lib/input/files';
@@ -10,7 +11,14 @@ import { parseBudget, parseStrategy, STRATEGY_NAMES } from '../lib/mutation/stra
 import { formatSummary, writeReports } from '../lib/report';
 import { asArgument, percentage } from './arguments';
 import { EXIT } from './exit-codes';
-import { addSuiteOptions, projectOptions, suiteOf, type SuiteFlags } from './options';
+import {
+  addMarksOption,
+  addSuiteOptions,
+  marksFile,
+  projectOptions,
+  suiteOf,
+  type SuiteFlags,
+} from './options';
 import { note, progressReporter, warn } from './output';
 
 interface MutateFlags extends SuiteFlags, SearchOptions {
@@ -19,7 +27,7 @@ interface MutateFlags extends SuiteFlags, SearchOptions {
 }
 
 export function addMutateCommand(program: Command): void {
-  addSuiteOptions(program.command('mutate'))
+  addMarksOption(addSuiteOptions(program.command('mutate')))
     .description('put faults into the subject, and report those that no scenario notices')
     .option('--out <folder>', 'where mutation.json and index.html go', 'shakedown-report')
     .option('--min-score <percent>', 'exit 1 under this score', percentage)
@@ -36,10 +44,12 @@ export function addMutateCommand(program: Command): void {
     .action(mutate);
 }
 
-async function mutate(argument: string | undefined, flags: MutateFlags): Promise<void> {
+async function mutate(argument: string | undefined, flags: MutateFlags, command: Command): Promise<void> {
   const { subject, scenarios } = suiteOf(argument, flags);
+  const project = loadProject(subject, projectOptions(flags));
   const options = {
-    ...loadProject(subject, projectOptions(flags)),
+    ...project,
+    marks: readMarks(marksFile(command), project.subject),
     scenarios: findScenarios(scenarios),
     strategy: flags.strategy,
     budget: flags.budget,

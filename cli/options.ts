@@ -1,9 +1,11 @@
 import os from 'node:os';
+import path from 'node:path';
 import type { Command } from 'commander';
+import { MARKS_FILE } from '../composition/marks';
 import type { ProjectOptions } from '../composition/project';
 import { InputError } from '../lib/input/input-error';
 import { duration, jsonObject, pairs, setting, wholeNumber } from './arguments';
-import { CONFIG_FILE } from './config';
+import { CONFIG_FILE, findConfig } from './config';
 
 /** The options of every command that runs a subject. Those that repeat are singular as flags. */
 export interface RunFlags extends Omit<ProjectOptions, 'nodes' | 'allowModules' | 'contextStores'> {
@@ -64,6 +66,21 @@ export function addSuiteOptions(command: Command): Command {
     .option('--ignore <field...>', 'fields that do not count in traces, as payload.id or CHANNEL:payload.id')
     .option('--tolerance <field=amount>', 'such as payload=0.5, payload=2% or time=250ms; repeats', pairs())
     .option('--concurrency <n>', 'the most workers at once (default: one for each core)', wholeNumber(1));
+}
+
+export function addMarksOption(command: Command): Command {
+  return command.option(
+    '--marks <file>',
+    `the marks on equivalent mutants (default: ${MARKS_FILE} beside the config file)`,
+  );
+}
+
+export function marksFile(command: Command): string {
+  return command.opts<{ marks?: string }>().marks ?? besideConfig(command, MARKS_FILE);
+}
+
+function besideConfig(command: Command, name: string): string {
+  return path.join(path.dirname(findConfig(command.parent ?? command) ?? CONFIG_FILE), name);
 }
 
 /** An exit removes scratch folders; death by a signal would not. */

@@ -23,6 +23,7 @@ import type { EmbeddedLanguages } from './embedded-language';
 import { hintsFor } from './hints';
 import { visibleMessage } from './mocks/mock';
 import { applyMutant, instrumentFlow, listFlowMutants, type MutationContext } from './mutants';
+import { mapFlow } from './mutants/flow-map';
 import type { NodePack } from './node-pack';
 import type { FlowOptions } from './options';
 import { FlowPlan } from './plan';
@@ -112,7 +113,9 @@ class FlowSubject implements Subject {
   };
 
   mutants(): MutantList {
-    return listFlowMutants(this.plan.flow, this.mutationContext);
+    const { live } = mapFlow(this.plan.flow, this.mutationContext);
+    const leftOut = this.plan.file.nodes.map(({ id }) => id).filter((id) => !live.has(id));
+    return { ...listFlowMutants(this.plan.flow, this.mutationContext), leftOut };
   }
 
   run(request: SubjectRun, observer: RunObserver): Promise<SubjectOutcome> {

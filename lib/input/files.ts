@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { InputError, messageOf } from './input-error';
 
@@ -78,5 +79,16 @@ export function* readChunks(file: string): Generator<string> {
     }
   } finally {
     fs.closeSync(descriptor);
+  }
+}
+
+/** A reader, or a crash, meets the old file or the new one, and never half of one. */
+export function replaceFile(file: string, content: string | Uint8Array): void {
+  const draft = `${file}.${randomUUID()}.draft`;
+  try {
+    fs.writeFileSync(draft, content);
+    fs.renameSync(draft, file);
+  } finally {
+    fs.rmSync(draft, { force: true });
   }
 }

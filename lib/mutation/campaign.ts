@@ -4,6 +4,7 @@ import { checkScenario } from '../events/scenario';
 import { InputError } from '../input/input-error';
 import { runBaseline, type Baseline } from './baseline';
 import type { Failure } from './judge';
+import { markWarnings, placeMarks, withMark, type Mark } from './marks';
 import { gradeOf } from './matrix';
 import type { Mutant, MutantList } from './mutant';
 import { runMutant, type KillRules } from './mutant-run';
@@ -33,6 +34,8 @@ export interface CampaignOptions extends PoolOptions, SearchOptions {
   settings?: Partial<RunSettings>;
   /** Leaves the verdict to the oracle alone: a new uncaught error then kills nothing. */
   ignoreErrors?: boolean;
+  /** The user's marks on equivalent mutants. */
+  marks?: readonly Mark[];
   /** On a budget it counts the mutants that run; otherwise all of them. */
   onProgress?: (progress: { done: number; total: number }) => void;
 }
@@ -104,6 +107,8 @@ export class Campaign {
   private readonly unsettled: Set<number>;
   /** In the order of the search. */
   private readonly settled = new Map<number, Verdicts>();
+  private readonly marks = new Map<Mutant, Mark>();
+  private readonly staleMarks: Mark[] = [];
   private readonly progress: { done: number; total: number };
 
   constructor(
@@ -113,12 +118,16 @@ export class Campaign {
   ) {
     const { mutants, baselines, watched, settings, strategy, limit } = known;
     const kind: StrategyKind = STRATEGIES[strategy];
-    const candidates = mutants.map((mutant) =>
-      candidateOf(
-        mutant,
-        baselines.map((baseline, at) => sightingOf(mutant, baseline, watched[at])),
-      ),
-    );
+    for (const { mark, mutant } of placeMarks(options.marks ?? [], known)) {
+      if (mutant) this.marks.set(mutant, mark);
+      else this.staleMarks.push(mark);
+    }
+    const candidates = mutants.map((mutant) => {
+      const sightings = baselines.map((baseline, at) => sightingOf(mutant, baseline, watched[at]));
+      // A marked mutant runs to check its mark, but no budget is spent on that.
+      const spared = limit !== undefined && this.marks.has(mutant);
+      return { ...candidateOf(mutant, sightings), ...(spared && { setAside: true }) };
+    });
     this.space = { candidates, scenarioCount: baselines.length };
     this.strategy = strategy;
     this.seed = settings.seed;
@@ -167,17 +176,22 @@ export class Campaign {
   }
 
   result(): CampaignResult {
-    const { mutants, sources, baselines, limit } = this.known;
+    const { mutants, sources, leftOut, baselines, limit } = this.known;
+    const results = mutants.map((mutant, index) =>
+      withMark(this.resultOf(mutant, index), this.marks.get(mutant)),
+    );
     const order = [...this.settled.keys()].map((index) => (mutants[index] as Mutant).id);
     return {
       subject: this.options.subject.source.name,
       oracle: this.rules.oracle,
       scenarios: baselines.map(({ scenario }) => scenario.name),
       sources,
-      results: mutants.map((mutant, index) => this.resultOf(mutant, index)),
+      results,
+      leftOut,
+      staleMarks: this.staleMarks,
       search: { strategy: this.strategy, seed: this.seed, budget: limit, order },
       notes: this.notes(),
-      warnings: this.warnings(),
+      warnings: [...markWarnings(results, this.staleMarks), ...this.warnings()],
     };
   }
 

@@ -11,6 +11,11 @@ export interface MutatedSource {
 export interface Mutant {
   /** The same from run to run, and unchanged by edits elsewhere in the subject. */
   id: string;
+  /**
+   * What a mark knows it by, from the closest to the loosest; by default its id. Mutants that differ only in their order
+   * share these, and edits elsewhere keep them.
+   */
+  likeness?: string[];
   operator: string;
   /** Where a person would look, such as `Heating › thermostat`. */
   place: string;
@@ -38,4 +43,6 @@ export interface Mutant {
 export interface MutantList {
   sources: Record<string, MutatedSource>;
   mutants: Mutant[];
+  /** The elements that are there but do not run, and so have no mutants. */
+  leftOut?: string[];
 }

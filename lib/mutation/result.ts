@@ -1,3 +1,4 @@
+import type { Mark } from './marks';
 import type { Mutant, MutatedSource } from './mutant';
 import type { StrategyName } from './strategies';
 
@@ -25,6 +26,8 @@ export interface MutantResult {
   testsCompleted: number;
   /** Its row of the kill matrix, by scenario. Null where it is not known whether the scenario kills it. */
   grades: (Grade | null)[];
+  /** The user marked it as equivalent. It is `Ignored` unless a scenario killed it. */
+  mark?: { note: string };
 }
 
 export interface SearchRecord {
@@ -44,6 +47,10 @@ export interface CampaignResult {
   sources: Record<string, MutatedSource>;
   results: MutantResult[];
   search: SearchRecord;
+  /** The elements that are there but did not run. */
+  leftOut?: string[];
+  /** The marks whose mutant is gone. */
+  staleMarks?: Mark[];
   /** How the subject ran, such as what was mocked. */
   notes?: string[];
   /** What the reader must know to trust the score, such as logic that a stand-in replaced. */

@@ -1,7 +1,9 @@
 import type { WrittenFiles } from '../mutation/improve/files';
 import type { Improvement } from '../mutation/improve/result';
+import { isMarkedEquivalent } from '../mutation/marks';
 import type { Mutant } from '../mutation/mutant';
 import { tally } from '../mutation/result';
+import { wrongMarks } from './summary';
 import { formatScore, plural, printable, section } from './wording';
 
 const MOST_LISTED = 30;
@@ -34,7 +36,9 @@ function shortened(lines: string[]): string[] {
 export function formatImprovement(improvement: Improvement, files: WrittenFiles): string {
   const { before, bugs, scenarios, holes, left, tries } = improvement;
   const scores = scoresOf(improvement);
-  const equivalents = before.results.filter(({ status }) => status === 'Ignored').map(({ mutant }) => mutant);
+  const equivalents = before.results
+    .filter(({ status, mark }) => status === 'Ignored' && !mark)
+    .map(({ mutant }) => mutant);
   return [
     ...section(
       'The original itself fails. Look at these first:',
@@ -52,6 +56,15 @@ export function formatImprovement(improvement: Improvement, files: WrittenFiles)
       'Equivalent:',
       shortened(equivalents.map((mutant) => `${fault(mutant)}: ${printable(mutant.equivalent ?? '')}`)),
     ),
+    ...section(
+      'Marked as equivalent by you, and not searched for:',
+      shortened(
+        before.results
+          .filter(isMarkedEquivalent)
+          .map(({ mutant, mark }) => `${fault(mutant)}: ${printable(mark?.note ?? '')}`),
+      ),
+    ),
+    ...wrongMarks(before),
     ...section(
       `Not killed in ${tries} ${tries === 1 ? 'try' : 'tries'}:`,
       shortened(left.map((mutant) => `${fault(mutant)} (${mutant.id})`)),

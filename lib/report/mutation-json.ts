@@ -18,6 +18,7 @@ export interface ReportedMutant {
   testsCompleted: number;
   /** Not in the schema, which allows more: the mutant's row, in the order of the tests. */
   grades: MutantResult['grades'];
+  mark?: MutantResult['mark'];
 }
 
 export interface ReportedFile {
@@ -37,8 +38,10 @@ export interface MutationReport {
   analysis: Omit<MatrixFindings, 'rows' | 'strong'> & { strong: StrongIds; search: SearchRecord };
 }
 
-function statusReason({ mutant, status, detections: [first] }: MutantResult): string | undefined {
-  if (first) return `${first.scenario}: ${first.reason}`;
+function statusReason({ mutant, status, mark, detections: [first] }: MutantResult): string | undefined {
+  const marked = mark && `marked as equivalent by the user: ${mark.note}`;
+  if (first) return `${first.scenario}: ${first.reason}${marked ? `\nIt is wrongly ${marked}` : ''}`;
+  if (marked) return marked;
   if (status === 'CompileError') return mutant.invalid;
   return status === 'Ignored' ? mutant.equivalent : undefined;
 }
@@ -49,7 +52,7 @@ export function toMutationReport(result: CampaignResult): MutationReport {
   const locate = locator(sources);
   const files = new Map<string, ReportedFile>();
   for (const each of result.results) {
-    const { mutant, status, coveredBy, detections, testsCompleted, grades } = each;
+    const { mutant, status, coveredBy, detections, testsCompleted, grades, mark } = each;
     const { language = 'text', text = '' } = sources[mutant.source] ?? {};
     const file = files.get(mutant.source) ?? { language, source: text, mutants: [] };
     files.set(mutant.source, file);
@@ -65,6 +68,7 @@ export function toMutationReport(result: CampaignResult): MutationReport {
       killedBy: [...new Set(detections.map(({ scenario }) => scenario))],
       testsCompleted,
       grades,
+      mark,
     });
   }
   const { strong, redundantScenarios, emptyCells, fitness, curve } = analyseMatrix(result);

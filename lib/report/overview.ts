@@ -1,9 +1,10 @@
 // The report's first screen, in the words of someone who has never heard of mutation testing.
+import { isMarkedEquivalent } from '../mutation/marks';
 import { tally, type CampaignResult, type MutantResult, type MutantStatus } from '../mutation/result';
 import { html, withCode, type Content, type Markup } from './markup';
 import { THRESHOLDS } from './mutation-json';
 import { viewerLinker, type Linker } from './viewer-links';
-import { byPlace, formatScore, plural, SAMPLE_CAVEAT, STATUS_LABELS } from './wording';
+import { byPlace, formatScore, labelAmong, plural, SAMPLE_CAVEAT, STATUS_LABELS } from './wording';
 
 /** A longer list starts with its places folded. */
 const MOST_UNFOLDED = 40;
@@ -14,7 +15,7 @@ const MEANINGS: Record<MutantStatus, string> = {
   Survived: 'The fault ran, and no scenario noticed.',
   NoCoverage: 'No scenario gets this far.',
   CompileError: 'It could not run. Not in the score.',
-  Ignored: 'It changes nothing. Not in the score.',
+  Ignored: 'Proved, or marked by you, to change nothing. Not in the score.',
   Pending: 'Outside the budget. Not in the score.',
 };
 
@@ -49,7 +50,7 @@ function scoreCard({ results }: CampaignResult): Markup {
       ${[...scored, ...others].map(
         ([status, label]) =>
           html`<div>
-            <dt><b class="${status}">${counts[status]}</b> ${label}</dt>
+            <dt><b class="${status}">${counts[status]}</b> ${labelAmong(results, [status, label])}</dt>
             <dd>${MEANINGS[status]}</dd>
           </div>`,
       )}
@@ -63,17 +64,21 @@ function warningCard({ warnings, results }: CampaignResult): Content {
   return html`<section class="card warnings">
     <h2>Before you trust the score</h2>
     <ul>
-      ${all.map((warning) => html`<li>${warning}</li>`)}
+      ${all.map((warning) => html`<li>${withCode(warning)}</li>`)}
     </ul>
   </section>`;
 }
 
-function mutantItem({ mutant }: MutantResult, link: Linker): Markup {
-  return html`<li><span>${withCode(mutant.description)}</span> ${link(mutant)}</li>`;
+function mutantItem({ mutant, mark }: MutantResult, link: Linker): Markup {
+  const note = mark !== undefined && html`<br /><q>${mark.note}</q>`;
+  return html`<li>
+    <span>${withCode(mutant.description)} <small>${mutant.id}</small>${note}</span> ${link(mutant)}
+  </li>`;
 }
 
 function placeList(result: CampaignResult, status: MutantStatus, heading: string, advice: string): Content {
-  const groups = byPlace(result.results, status).sort(([, one], [, other]) => other.length - one.length);
+  const listed = status === 'Ignored' ? result.results.filter(isMarkedEquivalent) : result.results;
+  const groups = byPlace(listed, status).sort(([, one], [, other]) => other.length - one.length);
   const total = groups.reduce((sum, [, group]) => sum + group.length, 0);
   if (total === 0) return false;
   const link = viewerLinker(result);
@@ -145,6 +150,7 @@ export function overview(result: CampaignResult): Markup {
       warningCard(result),
       placeList(result, 'Survived', 'Faults that no scenario noticed', advice),
       placeList(result, 'NoCoverage', 'Faults that no scenario reached', 'Add a scenario that gets here.'),
+      placeList(result, 'Ignored', 'Marked as equivalent by you', 'These have your word, and no proof.'),
       scenarioTable(result),
     ]}`;
 }

@@ -1,7 +1,17 @@
+import { refutesMark } from '../mutation/marks';
 import { tally, type CampaignResult, type MutantResult } from '../mutation/result';
 import { summariseMatrix } from './matrix-summary';
 import { locator } from './positions';
-import { byPlace, formatScore, plural, printable, SAMPLE_CAVEAT, section, STATUS_LABELS } from './wording';
+import {
+  byPlace,
+  formatScore,
+  labelAmong,
+  plural,
+  printable,
+  SAMPLE_CAVEAT,
+  section,
+  STATUS_LABELS,
+} from './wording';
 
 const MOST_SURVIVORS = 30;
 const MOST_PLACES = 15;
@@ -42,10 +52,19 @@ function unreachedLines({ results }: CampaignResult): string[] {
   return rest > 0 ? [...lines, `… and ${plural(rest, 'more place')} in the report`] : lines;
 }
 
+export function wrongMarks({ results }: CampaignResult): string[] {
+  const lines = results
+    .filter(refutesMark)
+    .map(({ mutant, detections: [first] }) =>
+      printable(`${mutant.place}: ${mutant.description}, by ${first?.scenario} (${mutant.id})`),
+    );
+  return section('WRONG MARKS. These are marked as equivalent, and were killed:', lines);
+}
+
 function totals({ results }: CampaignResult): string {
   const { counts, detected, undetected, score } = tally(results);
   const parts = STATUS_LABELS.filter(([status]) => counts[status] > 0).map(
-    ([status, label]) => `${counts[status]} ${label}`,
+    ([status, label]) => `${counts[status]} ${labelAmong(results, [status, label])}`,
   );
   return [
     plural(results.length, 'mutant') + (parts.length > 0 ? `: ${parts.join(', ')}` : ''),
@@ -62,6 +81,7 @@ export function formatSummary(result: CampaignResult): string {
     ...section('Survived:', survivorLines(result)),
     ...section('Never reached by a scenario:', unreachedLines(result)),
     summariseMatrix(result).join('\n'),
+    ...wrongMarks(result),
     totals(result),
   ]
     .filter(Boolean)

@@ -1,4 +1,5 @@
 // What the terminal and the page say alike.
+import { isMarkedEquivalent } from '../mutation/marks';
 import type { MutantResult, MutantStatus } from '../mutation/result';
 
 /** In the order shown. */
@@ -11,6 +12,12 @@ export const STATUS_LABELS: [MutantStatus, string][] = [
   ['Ignored', 'equivalent'],
   ['Pending', 'not run'],
 ];
+
+/** Says how many of the equivalent mutants have only the user's word for it. */
+export function labelAmong(results: MutantResult[], [status, label]: [MutantStatus, string]): string {
+  const marked = status === 'Ignored' ? results.filter(isMarkedEquivalent).length : 0;
+  return marked > 0 ? `${label} (${marked} marked by you)` : label;
+}
 
 export const SAMPLE_CAVEAT = 'Some mutants were not run, so the score is of a sample, which may be biased.';
 

@@ -1,6 +1,7 @@
 import { IANAZone } from 'luxon';
 import type { Node, NodeAPI, NodeDef } from 'node-red';
 import { describeFlow, runCampaign } from '../../composition';
+import { MARKS_FILE, readMarks } from '../../composition/marks';
 import { parseDuration } from '../../lib/events/duration';
 import type { RunSettings, Scenario } from '../../lib/events/event';
 import { findScenarios } from '../../lib/events/scenario-files';
@@ -26,6 +27,8 @@ export interface Summary {
   undetected: number;
   counts: Record<MutantStatus, number>;
   survivors: { id: string; status: MutantStatus; node: string; description: string }[];
+  /** The mutants that the user marked as equivalent. One that is not `Ignored` was killed, so its mark is wrong. */
+  marked: { id: string; status: MutantStatus; node: string; note: string }[];
   strong: StrongIds;
   warnings: string[];
 }
@@ -45,7 +48,7 @@ export function campaignOptions(
   RED: NodeAPI,
   node: Node,
   settings: MutateSettings,
-  subject?: SubjectDescription,
+  subject = deployedTab(RED, node, settings),
 ): CampaignOptions {
   return {
     scenarios: scenariosOf(RED, settings),
@@ -55,7 +58,8 @@ export function campaignOptions(
     budget: String(settings.budget).trim() === '' ? undefined : parseBudget(settings.budget),
     fullMatrix: settings.fullMatrix,
     concurrency: wholeNumber(settings.concurrency, 'the number of processes', 1),
-    subject: subject ?? deployedTab(RED, node, settings),
+    marks: readMarks(userPath(RED, MARKS_FILE), subject),
+    subject,
   };
 }
 
@@ -86,7 +90,10 @@ export function summarise(campaign: CampaignResult): Summary {
       node: result.mutant.element,
       description: describeSurvivor(result),
     }));
-  return { score, ...counts, survivors, strong: strongIds(analyseMatrix(campaign).strong), warnings };
+  const marked = results.flatMap(({ mutant, status, mark }) =>
+    mark ? { id: mutant.id, status, node: mutant.element, ...mark } : [],
+  );
+  return { score, ...counts, survivors, marked, strong: strongIds(analyseMatrix(campaign).strong), warnings };
 }
 
 function scenariosOf(RED: NodeAPI, { scenarios, path }: MutateSettings): Scenario[] {

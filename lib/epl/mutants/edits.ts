@@ -10,6 +10,7 @@ import type { ModuleText } from './text';
 /** A mutant as an edit of its module, before anything is known of whether it compiles. */
 export interface Edit extends Splice {
   id: string;
+  likeness: string[];
   operator: string;
   /** Its index in the module. */
   statement: number;
@@ -23,14 +24,26 @@ export function listEdits({ statements }: Module, text: ModuleText): Edit[] {
   const uniqueId = disambiguator((seed, count) => digest(`${seed} ${count}`));
   return statements.flatMap((statement, index) => {
     const parts = new Parts(statement);
-    const owner = digest(text.words(annotationOf(statement, 'name') ?? statement));
+    const name = annotationOf(statement, 'name');
+    const owner = digest(text.words(name ?? statement));
+    // A statement with no name is still known by what it reads, once its other clauses are edited.
+    const streams = name ? [] : parts.selects.flatMap(({ from }) => from.map((stream) => text.words(stream)));
+    const owners = streams.length > 0 ? [owner, digest(streams.join())] : [owner];
     const edits = Object.entries(OPERATORS).flatMap(([operator, find]) =>
       [...find(parts, text)].map(({ site, edits: steps, equivalent }): Edit => {
         const change = steps.map(({ replacement }) => replacement.replace(/\s+/g, ''));
         const id = uniqueId(JSON.stringify([owner, operator, text.words(site), change]));
         const splice = text.merge(steps);
-        const description = describe(splice, site, parts, text);
-        return { ...splice, id, operator, statement: index, site, description, equivalent };
+        const around = text.words(site).includes(' ') ? site : surroundings(site, parts);
+        const description = describe(splice, around, text);
+        const fault = [
+          operator,
+          text.words(around),
+          text.words({ start: around.start, end: site.start }),
+          change,
+        ];
+        const likeness = owners.map((each) => digest(JSON.stringify([each, fault])));
+        return { ...splice, id, likeness, operator, statement: index, site, description, equivalent };
       }),
     );
     return edits
@@ -39,8 +52,7 @@ export function listEdits({ statements }: Module, text: ModuleText): Edit[] {
   });
 }
 
-function describe(edit: Splice, site: Span, parts: Parts, text: ModuleText): string {
-  const { start, end } = text.words(site).includes(' ') ? site : surroundings(site, parts);
+function describe(edit: Splice, { start, end }: Span, text: ModuleText): string {
   if (edit.replacement === '' && edit.start <= start && end <= edit.end)
     return `${quote(text.of(edit))} was removed`;
   return describeSplice(text.whole, edit, Math.min(start, edit.start), Math.max(end, edit.end));

@@ -18,7 +18,7 @@ export function listEplMutants(source: Source, given?: Watcher): MutantList {
   const reach = reachOf(watcher.module, statements);
 
   const mutants = [...watcher.edits.values()].map((edit): Mutant => {
-    const { id, operator, site, description, replacement, equivalent } = edit;
+    const { id, likeness, operator, site, description, replacement, equivalent } = edit;
     const element = statements[edit.statement]?.name ?? '';
     const sighting = sightings[id];
     const trial = sighting
@@ -27,6 +27,7 @@ export function listEplMutants(source: Source, given?: Watcher): MutantList {
     const reachedBy = quiet && trial.quiet ? reach(edit) : undefined;
     return {
       id,
+      likeness,
       operator,
       place: placed(element, { file: source.name, line: positionAt(source.text, edit.start).line }),
       element,

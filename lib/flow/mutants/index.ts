@@ -54,8 +54,11 @@ export function listFlowMutants(flow: FlowNode[], context: MutationContext): Mut
       const source = uniquePath(name.path + suffix);
       list.sources[source] = { language, text: passage.text };
       for (const fault of faults) {
-        const id = uniqueId(JSON.stringify([node.id, suffix, fault.operator, fault.identity]));
-        list.mutants.push(toMutant(fault, { id, place: name.place, element: node.id, source }));
+        const seed = (identity?: string): string =>
+          JSON.stringify([node.id, suffix, fault.operator, identity]);
+        const id = uniqueId(seed(fault.identity));
+        const likeness = (fault.likeness ?? [fault.identity]).map((each) => digest(seed(each)));
+        list.mutants.push(toMutant(fault, { id, likeness, place: name.place, element: node.id, source }));
       }
     }
   }
@@ -73,7 +76,10 @@ function distinct({ text, faults }: Passage): Fault[] {
   return [...byEffect.values()].sort((one, other) => one.start - other.start);
 }
 
-function toMutant(fault: Fault, where: Pick<Mutant, 'id' | 'place' | 'element' | 'source'>): Mutant {
+function toMutant(
+  fault: Fault,
+  where: Pick<Mutant, 'id' | 'likeness' | 'place' | 'element' | 'source'>,
+): Mutant {
   const { operator, description = operator, start, end, replacement, invalid, equivalent, reachedBy } = fault;
   return {
     ...where,

@@ -10,6 +10,8 @@ export interface Fault extends Splice {
   description?: string;
   /** What tells it from the node's other faults, wherever it moves. Left out, it is taken from the line too. */
   identity?: string;
+  /** What a mark knows it by, where that takes more than its identity. */
+  likeness?: string[];
   site?: string;
   invalid?: string;
   equivalent?: string;

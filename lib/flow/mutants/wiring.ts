@@ -131,6 +131,7 @@ export class Wiring {
       replacement: `${this.outputLine(node, next, port).text}\n${this.outputLine(node, port, next).text}`,
       description: `outputs ${port + 1} and ${next + 1} were swapped`,
       identity: String(port),
+      likeness: [signature(upper) + signature(lower)],
       edits: [
         set(node, ['wires', port], listIn(wires[next])),
         set(node, ['wires', next], listIn(wires[port])),

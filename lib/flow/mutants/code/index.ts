@@ -11,6 +11,7 @@ import { witnesses } from './coverage';
 import { LITERAL_MUTATORS } from './literals';
 import type { CodeEdit } from './mutator';
 import { OPERATOR_MUTATORS } from './operators';
+import { scopeNamer } from './scope';
 import { parseCode, syntaxError, type CodeField, type Syntax } from './syntax';
 import { unobservedNodes, type Observers } from './unobserved';
 
@@ -38,6 +39,7 @@ function faultsOf(node: FlowNode, field: CodeField, syntax: Syntax, observers: O
   const unobserved = unobservedNodes(syntax, observers);
   const witness = witnesses(syntax);
   const placeInLine = linePlacer(code);
+  const scopeOf = scopeNamer(syntax);
   const observed = [syntax.root, ...syntax.nodes].filter((part) => !unobserved.has(part));
   return observed.flatMap((part) =>
     MUTATORS.flatMap((mutator) => mutator(part, syntax)).map((bare): Fault => {
@@ -46,13 +48,15 @@ function faultsOf(node: FlowNode, field: CodeField, syntax: Syntax, observers: O
       const offset = witness(part);
       const point = offset === undefined ? nodePoint(node.id) : codePoint(node.id, field, offset);
       const description = edit.description ?? describeSplice(code, edit, shown.start, shown.end);
+      const identity = part === syntax.root ? 'all' : `${placeInLine(start)} ${part.type} ${replacement}`;
       return {
         operator,
         start,
         end,
         replacement,
         description: field === 'initialize' ? `on start, ${description}` : description,
-        identity: part === syntax.root ? 'all' : `${placeInLine(start)} ${part.type} ${replacement}`,
+        identity,
+        likeness: [`${scopeOf(part)} ${identity} ${digest(code.slice(start, end).replace(/\s+/g, ''))}`],
         edits: [splice(node, [field], edit)],
         invalid: edit.mayNotParse ? syntaxError(spliced(code, edit), field) : edit.invalid,
         equivalent: edit.equivalent,
