@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { NodePack } from '../lib/flow/node-pack';
 import actuator, { commandIn } from './actuator/actuator';
 import { STEP_DEFAULTS } from './emt/settings';
@@ -7,6 +8,7 @@ import monitor from './monitor/monitor';
 import probe from './probe/probe';
 import replay from './replay/replay';
 import sensor from './sensor/sensor';
+import { NODE_COLOUR } from './shared/colour';
 import { defineNode } from './shared/define-node';
 
 const types = (...names: string[]): Set<string> => new Set(names.map((name) => `shakedown-${name}`));
@@ -22,6 +24,11 @@ export const nodePack: NodePack = {
   logic: types('epl'),
   sources: types('sensor', 'replay', 'generator'),
   traced: { 'shakedown-actuator': commandIn },
+  lookOf(type) {
+    const name = /^shakedown-([a-z]+)/.exec(type)?.[1];
+    if (name === undefined) return undefined;
+    return { fill: NODE_COLOUR, iconFile: path.join(__dirname, name, 'icons', `shakedown-${name}.svg`) };
+  },
   register(RED, host) {
     for (const register of [monitor, probe, sensor, actuator, replay, generator, epl]) register(RED, host);
     for (const type of types(...INERT))

@@ -33,6 +33,8 @@ export interface NodePack {
   sources: ReadonlySet<string>;
   /** For the types that write to the trace: what a message to such a node adds to it. */
   traced?: Record<string, (util: NodeAPI['util'], config: FlowNode, msg: Message) => unknown>;
+  /** How one of our types looks on the canvas. */
+  lookOf?(type: string): { fill: string; iconFile: string } | undefined;
   /** Registers every type of the pack in its headless form. Called once for each runtime. */
   register(RED: NodeAPI, host: HeadlessHost): void;
 }

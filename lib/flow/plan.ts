@@ -36,6 +36,8 @@ export class FlowPlan {
   private readonly sourceTypes: Set<string>;
   private readonly wireTargets: Set<string>;
   private readonly inertIds: Set<string>;
+  /** Those of `wireTargets` that a node which is not inert leads to. */
+  private readonly activeTargets: Set<string>;
   /** By subflow. */
   private readonly instances = new Map<string, FlowNode[]>();
   private readonly harnessSubflows = new Set<string>();
@@ -53,6 +55,9 @@ export class FlowPlan {
     this.placeOf = placeNamer(whole);
     this.inertIds = new Set(whole.filter(({ type }) => pack.inert?.has(type)).map(({ id }) => id));
     this.wireTargets = new Set(this.flow.flatMap((node) => node.wires?.flat() ?? []));
+    this.activeTargets = new Set(
+      this.flow.flatMap(({ id, wires = [] }) => (this.inertIds.has(id) ? [] : wires.flat())),
+    );
     for (const { type, id } of this.flow) if (type === 'subflow') this.instances.set(id, []);
     for (const node of this.flow) this.instances.get(/^subflow:(.*)/.exec(node.type)?.[1] ?? '')?.push(node);
     for (const { type, z = '' } of this.flow)
@@ -96,6 +101,7 @@ export class FlowPlan {
   isHarness({ id, type, z = '', wires = [] }: FlowNode): boolean {
     const targets = wires.flat();
     if (type === 'inject' && targets.length > 0) return targets.every((target) => this.inertIds.has(target));
+    if (type === 'debug' && this.wireTargets.has(id) && !this.activeTargets.has(id)) return true;
     const subflows = [id, z, type.replace(/^subflow:/, '')];
     return this.pack.harness.has(type) || subflows.some((subflow) => this.harnessSubflows.has(subflow));
   }

@@ -1,6 +1,7 @@
 import type { NodeAPI } from 'node-red';
 import type { RunSettings, TraceEvent } from '../events/event';
 import { messageOf, type InputError } from '../input/input-error';
+import type { Drawing } from '../mutation/drawing';
 import type { InputHints } from '../mutation/hints';
 import type { MutantList } from '../mutation/mutant';
 import { OrderedComparison } from '../mutation/ordered-comparison';
@@ -19,6 +20,7 @@ import { contextSetup } from './context-setup';
 import { loadImports } from './contributed/modules';
 import { userDirs } from './contributed/user-dir';
 import { coverageGoals } from './coverage';
+import { drawFlow } from './drawing';
 import type { EmbeddedLanguages } from './embedded-language';
 import { hintsFor } from './hints';
 import { visibleMessage } from './mocks/mock';
@@ -57,7 +59,7 @@ export async function openFlow(
     modules: await loadImports(plan.imports, userDirs(source, options)),
     onLog: (entry) => log.listener?.(entry),
   });
-  const subject = new FlowSubject(plan, nodeRed, languages);
+  const subject = new FlowSubject(plan, nodeRed, options.nodeRed, languages);
   log.listener = (entry) => subject.current?.logged(entry);
   return subject;
 }
@@ -73,6 +75,7 @@ class FlowSubject implements Subject {
   constructor(
     private readonly plan: FlowPlan,
     private readonly nodeRed: NodeRed,
+    private readonly nodeRedHome: string,
     languages: EmbeddedLanguages | undefined,
   ) {
     this.mutationContext.languages = languages;
@@ -139,6 +142,10 @@ class FlowSubject implements Subject {
 
   coverageGoals(): CoverageGoal[] {
     return coverageGoals(this.plan, this.mutationContext);
+  }
+
+  drawing(): Drawing {
+    return drawFlow(this.plan, this.mutationContext, this.nodeRedHome);
   }
 
   starter(): Starter {

@@ -3,6 +3,7 @@ import { DEFAULT_SETTINGS, type RunSettings, type Scenario } from '../events/eve
 import { checkScenario } from '../events/scenario';
 import { InputError } from '../input/input-error';
 import { runBaseline, type Baseline } from './baseline';
+import { markUnreached, type Drawing } from './drawing';
 import type { Failure } from './judge';
 import { markWarnings, placeMarks, withMark, type Mark } from './marks';
 import { gradeOf } from './matrix';
@@ -79,7 +80,10 @@ export function withCampaign<Result>(
         ? await watchSparingly(pool, baselines, list.mutants, settings)
         : baselines.map(() => ({}));
     const limit = percent === undefined ? undefined : runsWithin(percent, list.mutants.length);
-    return task(new Campaign(pool, options, { ...list, settings, strategy, limit, baselines, watched }));
+    const drawing = await pool.ask('drawing');
+    return task(
+      new Campaign(pool, options, { ...list, drawing, settings, strategy, limit, baselines, watched }),
+    );
   });
 }
 
@@ -88,6 +92,7 @@ interface Groundwork extends MutantList {
   settings: RunSettings;
   strategy: StrategyName;
   limit?: number;
+  drawing?: Drawing;
   baselines: Baseline[];
   /** By scenario; absent where watching altered the run. */
   watched: (Record<string, Sighting> | undefined)[];
@@ -176,7 +181,7 @@ export class Campaign {
   }
 
   result(): CampaignResult {
-    const { mutants, sources, leftOut, baselines, limit } = this.known;
+    const { mutants, sources, leftOut, baselines, limit, drawing } = this.known;
     const results = mutants.map((mutant, index) =>
       withMark(this.resultOf(mutant, index), this.marks.get(mutant)),
     );
@@ -190,6 +195,12 @@ export class Campaign {
       leftOut,
       staleMarks: this.staleMarks,
       search: { strategy: this.strategy, seed: this.seed, budget: limit, order },
+      ...(drawing && {
+        drawing: markUnreached(
+          drawing,
+          baselines.map(({ reached }) => reached),
+        ),
+      }),
       notes: this.notes(),
       warnings: [...markWarnings(results, this.staleMarks), ...this.warnings()],
     };

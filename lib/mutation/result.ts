@@ -1,4 +1,5 @@
 import type { Mark } from './marks';
+import type { Drawing } from './drawing';
 import type { Mutant, MutatedSource } from './mutant';
 import type { StrategyName } from './strategies';
 
@@ -51,6 +52,7 @@ export interface CampaignResult {
   leftOut?: string[];
   /** The marks whose mutant is gone. */
   staleMarks?: Mark[];
+  drawing?: Drawing;
   /** How the subject ran, such as what was mocked. */
   notes?: string[];
   /** What the reader must know to trust the score, such as logic that a stand-in replaced. */

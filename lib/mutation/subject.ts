@@ -1,6 +1,7 @@
 import type { RunSettings, Scenario, ScenarioLine, TraceEvent } from '../events/event';
 import type { Source } from '../input/files';
 import type { Json } from '../input/json';
+import type { Drawing } from './drawing';
 import type { InputHints } from './hints';
 import type { Mutant, MutantList } from './mutant';
 
@@ -24,6 +25,8 @@ export interface Subject {
   /** A first scenario, for the user to edit. */
   starter(): Starter;
   hints?(): InputHints;
+  /** A picture for the report, if the subject has one. */
+  drawing?(): Drawing;
 }
 
 export type StarterLine = Omit<ScenarioLine, 'line'> & { comment?: string };

@@ -29,6 +29,7 @@ export function renderHtmlReport(result: CampaignResult): string {
     trusted(`<script type="application/json" id="report">${data}</script>`),
     script(`${VIEWER_CREDIT}\n${read(require.resolve(VIEWER))}`),
     script(read('page.browser.js')),
+    script(read('drawing/page.browser.js')),
   ];
   return html`<!doctype html>
     <html lang="en">
@@ -38,7 +39,7 @@ export function renderHtmlReport(result: CampaignResult): string {
         <meta http-equiv="Content-Security-Policy" content="${NO_NETWORK}" />
         <link rel="icon" href="data:," />
         <title>${result.subject}: mutation report</title>
-        ${trusted(`<style>${read('page.css')}${read('matrix.css')}</style>`)}
+        ${trusted(`<style>${read('page.css')}${read('matrix.css')}${read('drawing/drawing.css')}</style>`)}
       </head>
       <body>
         <main>${overview(result)} ${matrixSections(result)} ${result.results.length > 0 && viewer}</main>

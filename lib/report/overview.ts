@@ -1,10 +1,11 @@
 // The report's first screen, in the words of someone who has never heard of mutation testing.
 import { isMarkedEquivalent } from '../mutation/marks';
 import { tally, type CampaignResult, type MutantResult, type MutantStatus } from '../mutation/result';
+import { drawingSection } from './drawing';
 import { html, withCode, type Content, type Markup } from './markup';
 import { THRESHOLDS } from './mutation-json';
-import { viewerLinker, type Linker } from './viewer-links';
 import { byPlace, formatScore, labelAmong, plural, SAMPLE_CAVEAT, STATUS_LABELS } from './wording';
+import { placeAnchor, viewerLinker, type Linker } from './viewer-links';
 
 /** A longer list starts with its places folded. */
 const MOST_UNFOLDED = 40;
@@ -87,7 +88,7 @@ function placeList(result: CampaignResult, status: MutantStatus, heading: string
     <p class="note">${advice}</p>
     ${groups.map(
       ([place, group]) =>
-        html`<details ${total <= MOST_UNFOLDED && 'open'}>
+        html`<details id="${placeAnchor(status, place)}" ${total <= MOST_UNFOLDED && 'open'}>
           <summary>${place} <small>${group.length}</small></summary>
           <ul>
             ${group.map((each) => mutantItem(each, link))}
@@ -148,6 +149,7 @@ export function overview(result: CampaignResult): Markup {
     ${[
       scoreCard(result),
       warningCard(result),
+      drawingSection(result),
       placeList(result, 'Survived', 'Faults that no scenario noticed', advice),
       placeList(result, 'NoCoverage', 'Faults that no scenario reached', 'Add a scenario that gets here.'),
       placeList(result, 'Ignored', 'Marked as equivalent by you', 'These have your word, and no proof.'),

@@ -1,9 +1,13 @@
+import { digest } from '../mutation/ids';
 import type { Mutant } from '../mutation/mutant';
-import type { CampaignResult } from '../mutation/result';
+import type { CampaignResult, MutantStatus } from '../mutation/result';
 import { html, type Markup } from './markup';
 import { locator } from './positions';
 
 export type Linker = (mutant: Mutant) => Markup;
+
+/** The id of the page's list of the mutants that have a status at a place. */
+export const placeAnchor = (status: MutantStatus, place: string): string => `${status}-${digest(place)}`;
 
 const segmentsOf = (source: string): string[] => source.split(/[/\\]/).filter(Boolean);
 

@@ -1,4 +1,5 @@
 import type { EditorRED } from 'node-red';
+import { NODE_COLOUR } from './colour';
 
 export const RED = (window as unknown as { RED: EditorRED }).RED;
 
@@ -50,7 +51,7 @@ export function registerNode<Settings>(
   const { defaults, outputs = [], onbutton, ...own } = definition;
   const onCanvas = {
     category: 'shakedown',
-    color: '#7fb8c4',
+    color: NODE_COLOUR,
     icon: `shakedown-${name}.svg`,
     paletteLabel: name,
     outputs: outputs.length,

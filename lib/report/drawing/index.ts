@@ -1,0 +1,101 @@
+// The subject as its author drew it, with what the scenarios missed on each part.
+import { boundsOf, type Shape, type Sheet } from '../../mutation/drawing';
+import { digest } from '../../mutation/ids';
+import { tally, type CampaignResult, type MutantResult } from '../../mutation/result';
+import { html, type Content, type Markup } from '../markup';
+import { plural } from '../wording';
+import { BADGES, badgesOf } from './badges';
+import { connectorSvg, frameSvg, iconsSvg, shapeSvg } from './svg';
+
+const MARGIN = 40;
+/** A sheet shrinks to fit the page, but no further than this: then it scrolls. */
+const SMALLEST_SCALE = 0.65;
+
+type ResultsOf = (shape: Shape) => MutantResult[];
+
+const iconId = (name: string): string => `icon-${digest(name)}`;
+const sheetId = (id: string): string => `sheet-${digest(id)}`;
+
+export function drawingSection({ drawing, results }: CampaignResult): Content {
+  if (!drawing || drawing.sheets.length === 0) return false;
+  const { sheets, icons, credit = '' } = drawing;
+  const byElement = new Map(
+    sheets.flatMap(({ shapes }) => shapes.map(({ element }) => [element, [] as MutantResult[]])),
+  );
+  for (const result of results) byElement.get(result.mutant.element)?.push(result);
+  const resultsOf: ResultsOf = ({ element }) => byElement.get(element) ?? [];
+
+  const tallies = sheets.map(({ shapes }) => tally(shapes.flatMap(resultsOf)));
+  const worst = tallies.reduce((most, { undetected }) => Math.max(most, undetected), 0);
+  const shown = tallies.findIndex(({ undetected }) => undetected === worst);
+  const tabs = sheets.map(({ id, title }, index) => {
+    const counts = BADGES.map(({ status }) => {
+      const count = tallies[index]?.counts[status] ?? 0;
+      return count > 0 && html`<b class="badge ${status}">${count}</b>`;
+    });
+    return html`<button
+      type="button"
+      aria-controls="${sheetId(id)}"
+      aria-pressed="${String(index === shown)}"
+    >
+      ${title} ${counts}
+    </button>`;
+  });
+  const elsewhere = tally(results.filter(({ mutant }) => !byElement.has(mutant.element))).undetected;
+  return html`<section id="drawing">
+    <h2>Where the faults hide</h2>
+    <p class="note key">
+      <span><b class="badge Survived">1</b> not noticed</span>
+      <span><b class="badge NoCoverage">1</b> not reached</span>
+      <span><b class="badge Killed">✓</b> all detected</span>
+      <span><i></i> no scenario gets here</span>
+      <span>Click a number to see its faults.</span>
+    </p>
+    <nav>${tabs}</nav>
+    ${iconsSvg(icons, iconId)} ${sheets.map((sheet, index) => sheetSvg(sheet, resultsOf, index === shown))}
+    ${elsewhere > 0 && html`<p class="note">Not drawn: ${plural(elsewhere, 'undetected fault')} in shared settings, listed below.</p>`}
+    <p hidden>${credit}</p>
+  </section>`;
+}
+
+function sheetSvg(
+  { id, title, frames, shapes, connectors }: Sheet,
+  resultsOf: ResultsOf,
+  shown: boolean,
+): Markup {
+  const { x, y, width, height } = boundsOf([...frames, ...shapes], MARGIN);
+  const byElement = new Map(shapes.map((shape) => [shape.element, shape]));
+  const wires = connectors.map((connector) => {
+    const [from, to] = [byElement.get(connector.from), byElement.get(connector.to)];
+    return from !== undefined && to !== undefined && connectorSvg(connector, from, to);
+  });
+  // Badges come last, so that no shape covers one.
+  const badges = shapes.map(
+    (shape) =>
+      resultsOf(shape).length > 0 &&
+      html`<g transform="translate(${shape.x} ${shape.y})">${badgesOf(shape, resultsOf(shape))}</g>`,
+  );
+  return html`<div class="sheet" id="${sheetId(id)}" ${!shown && 'hidden'}>
+    <svg
+      viewBox="${x} ${y} ${width} ${height}"
+      style="max-width: ${width}px; min-width: ${Math.round(width * SMALLEST_SCALE)}px"
+      role="group"
+      aria-label="${title}"
+    >
+      ${[frames.map(frameSvg), wires, shapes.map(placedShape), badges]}
+    </svg>
+  </div>`;
+}
+
+function placedShape(shape: Shape): Markup {
+  const { x, y, width, height, title, unreached = false, disabled = false, opens } = shape;
+  const halo = html`<rect class="halo" x="-8" y="-6" width="${width + 16}" height="${height + 12}" rx="9" />`;
+  const body = html`<g
+    class="shape ${unreached && 'unreached'} ${disabled && 'disabled'}"
+    transform="translate(${x} ${y})"
+  >
+    <title>${title}${unreached && ': no scenario gets here'}</title>
+    ${unreached && halo} ${shapeSvg(shape, iconId)}
+  </g>`;
+  return opens === undefined ? body : html`<a class="opens" href="#${sheetId(opens)}">${body}</a>`;
+}

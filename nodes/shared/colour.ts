@@ -1,0 +1,1 @@
+export const NODE_COLOUR = '#7fb8c4';
