@@ -57,9 +57,15 @@ describe('the EMT loop on a real Node-RED', () => {
   ];
   const told = () => [...red.script.output.matchAll(/told (\{.*\})\n/g)].map(([, json]) => JSON.parse(json));
   const statuses = () => told().flatMap(({ status }) => status?.text ?? []);
+  const send = (id, msg) =>
+    fetch(`${red.origin}/${id}`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify(msg),
+    });
   async function ask(id, msg) {
     const topic = ++asked;
-    await red.post(`/${id}`, { ...msg, topic });
+    await send(id, { ...msg, topic });
     await until(() => told().some((each) => each.topic === topic), 120_000);
     return told().find((each) => each.topic === topic);
   }
@@ -87,7 +93,7 @@ describe('the EMT loop on a real Node-RED', () => {
     assert.deepEqual(JSON.parse(red.read('palette/mutation.json')), expected);
     assert.ok(msg.payload.counts.Pending > 0 && msg.payload.counts.Killed > 0);
     assert.equal(msg.evolution, undefined);
-    assert.match(await (await fetch(red.url + msg.report)).text(), /mutation report/);
+    assert.match(await (await red.get(msg.report.replace(/^\/red\//, '/'))).text(), /mutation report/);
     await until(() => /^\d+ strong of \d+ tried$/.test(statuses().at(-1)));
     assert.ok(statuses().some((text) => /^gen\. \d+: \d+ of \d+$/.test(text)));
     assert.deepEqual(childrenOf(red.script.pid), []);
@@ -125,7 +131,7 @@ describe('the EMT loop on a real Node-RED', () => {
   });
 
   for (const [cause, interrupt] of [
-    ['msg.cancel', () => red.post('/palette', { cancel: true })],
+    ['msg.cancel', () => send('palette', { cancel: true })],
     ['a deploy', () => red.post('/flows', flows)],
   ]) {
     it(`ends at ${cause}, with no result and no process left`, async () => {
@@ -135,7 +141,7 @@ describe('the EMT loop on a real Node-RED', () => {
         data: { room: 'hall', celsius: 20 },
       }));
       const before = told().length;
-      await red.post('/palette', { epl, scenarios: [scenarioOf(lines, 'long')], budget: 100 });
+      await send('palette', { epl, scenarios: [scenarioOf(lines, 'long')], budget: 100 });
       await until(() =>
         told()
           .slice(before)

@@ -12,7 +12,8 @@ function findChromium(): string {
   return found;
 }
 
-/** The system's Chromium, headless. The caller closes it. */
+/** The system's Chromium, headless, which can look up no host but this one. The caller closes it. */
 export function launchBrowser(): Promise<Browser> {
-  return chromium.launch({ executablePath: findChromium() });
+  const args = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost'];
+  return chromium.launch({ executablePath: findChromium(), args });
 }

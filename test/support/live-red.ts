@@ -3,31 +3,64 @@ import path from 'node:path';
 import { folderWith, ROOT } from './paths';
 import { freePort, startScript } from './processes';
 
-const settings = (port) => `module.exports = {
-  uiHost: '127.0.0.1', uiPort: ${port}, flowFile: 'flows.json', credentialSecret: false,
+/** Each user's permissions. A user's password is their name. */
+const USERS = { admin: '*', viewer: 'read' };
+
+const settingsFile = (port, extra) => `
+const permissions = ${JSON.stringify(USERS)};
+const user = async (username) => (username in permissions ? { username, permissions: permissions[username] } : null);
+module.exports = {
+  uiHost: '127.0.0.1', uiPort: ${port}, httpAdminRoot: '/red', flowFile: 'flows.json', credentialSecret: false,
   nodesDir: [${JSON.stringify(ROOT)}],
+  adminAuth: { type: 'credentials', users: user, authenticate: async (name, word) => (name === word ? user(name) : null) },
   telemetry: { enabled: false, updateNotification: false },
   externalModules: { palette: { allowInstall: false } },
-  editorTheme: { tours: false, palette: { catalogues: [] } },
+  ...${JSON.stringify(extra)},
+  editorTheme: { tours: false, palette: { catalogues: [] }, ...${JSON.stringify(extra.editorTheme ?? {})} },
 };`;
 
-/** A stock Node-RED with the pack, in a process and a user directory of its own. */
-export async function startLiveRed(files = {}, env = {}) {
+async function logIn(url, username) {
+  const login = { client_id: 'node-red-admin', grant_type: 'password', scope: USERS[username], username };
+  const body = new URLSearchParams({ ...login, password: username });
+  const { access_token } = await (await fetch(`${url}/auth/token`, { method: 'POST', body })).json();
+  return { authorization: `Bearer ${access_token}` };
+}
+
+/**
+ * A stock Node-RED with the pack, in a process and a user directory of its own, behind a login and under `/red`.
+ * `files` are put in the user directory, and `settings` added to its settings.
+ */
+export async function startLiveRed(files = {}, env = {}, settings = {}) {
   const port = await freePort();
   const userDir = folderWith({
-    'settings.js': settings(port),
+    'settings.js': settingsFile(port, settings),
     'package.json': {},
     'flows.json': [],
     ...files,
   });
   const script = startScript([require.resolve('node-red/red.js'), '--userDir', userDir], env);
   await script.printed(/Started flows/);
-  const url = `http://127.0.0.1:${port}`;
-  const post = (route, body = {}, headers = {}) =>
-    fetch(url + route, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json', ...headers },
+  const origin = `http://127.0.0.1:${port}`;
+  const url = `${origin}/red`;
+  const logins = { stranger: {} };
+
+  /** Calls an admin route as "admin", the read-only "viewer" or a "stranger", who has not logged in. */
+  async function request(method, route, { user = 'admin', body, headers } = {}) {
+    const login = await (logins[user] ??= logIn(url, user));
+    return fetch(url + route, {
+      method,
+      headers: { 'content-type': 'application/json', ...login, ...headers },
       body: JSON.stringify(body),
     });
-  return { script, url, userDir, post, read: (file) => fs.readFileSync(path.resolve(userDir, file), 'utf8') };
+  }
+  return {
+    script,
+    origin,
+    url,
+    userDir,
+    request,
+    get: (route) => request('GET', route),
+    post: (route, body = {}, headers = {}) => request('POST', route, { body, headers }),
+    read: (file) => fs.readFileSync(path.resolve(userDir, file), 'utf8'),
+  };
 }

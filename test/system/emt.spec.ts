@@ -1,53 +1,17 @@
 import assert from 'node:assert/strict';
-import path from 'node:path';
-import { launchBrowser } from '../support/browser';
-import { startLiveRed } from '../support/live-red';
-import { until } from '../support/processes';
+import { useEditor } from '../support/editor';
 
 describe('the EMT loop in the editor', () => {
-  let red, browser, page;
-  const pageErrors = [];
+  const editor = useEditor();
+  let page, red;
+  before(() => ({ page, red } = editor));
 
-  before(async () => {
-    [red, browser] = await Promise.all([startLiveRed(), launchBrowser()]);
-    page = await browser.newPage({ viewport: { width: 1600, height: 900 } });
-    page.setDefaultTimeout(60_000);
-    page.on('pageerror', (error) => pageErrors.push(error.stack));
-    await page.goto(red.url);
-    await page.waitForSelector('.red-ui-palette-node[data-palette-type="shakedown-emt"]');
-    await page.waitForSelector('#red-ui-loading-progress', { state: 'hidden' });
-  });
-  afterEach(() => assert.deepEqual(pageErrors.splice(0), []));
-  after(async () => {
-    await browser?.close();
-    await red?.script.stop();
-  });
-
-  /** Set SCREENSHOTS to a folder to see what the tests see. */
-  async function snap(name) {
-    if (!process.env.SCREENSHOTS) return;
-    await page.waitForTimeout(700);
-    await page.screenshot({ path: path.join(process.env.SCREENSHOTS, `${name}.png`) });
-  }
   async function saveForm(type, fill) {
     await page.evaluate((wanted) => RED.editor.edit(RED.nodes.filterNodes({ type: wanted })[0]), type);
-    await page.waitForSelector('#node-input-name');
-    assert.doesNotMatch(await page.innerText('#dialog-form'), /\blabel\.\w/);
+    await editor.formShown();
     await fill?.();
-    await snap(`${type}-form`);
-    await page.click('#node-dialog-ok');
-    await page.waitForFunction(() => $('.red-ui-tray').length === 0);
-  }
-  async function search() {
-    const starts = () => red.script.output.split('Started flows').length;
-    const before = starts();
-    await page.evaluate(() => RED.actions.invoke('core:deploy-flows'));
-    await until(() => starts() > before);
-    await page.waitForSelector('#red-ui-header-shade', { state: 'hidden' });
-    await page
-      .locator('.red-ui-flow-node-group', { hasText: 'search' })
-      .locator('.red-ui-flow-node-button-button')
-      .click({ position: { x: 4, y: 8 } });
+    await editor.snap(`${type}-form`);
+    await editor.close();
   }
   const finished = (count) =>
     page
@@ -56,13 +20,9 @@ describe('the EMT loop in the editor', () => {
       .waitFor();
 
   it('imports from the menu, with steps that open and save', async () => {
-    await page.evaluate(() => RED.actions.invoke('core:show-examples-import-dialog'));
-    const dialog = page.locator('#red-ui-clipboard-dialog-import-tab-examples');
-    await dialog.getByText('@shakedown/node-red-shakedown').click();
-    await dialog.getByText('EMT loop', { exact: true }).click();
-    await page.click('#red-ui-clipboard-dialog-ok');
+    await editor.importExample('EMT loop');
     await page.evaluate(() => RED.nodes.eachSubflow(({ id }) => RED.workspaces.show(id)));
-    await snap('emt-steps');
+    await editor.snap('emt-steps');
     for (const step of ['seed', 'breed', 'stop']) await saveForm(`shakedown-emt-${step}`);
   });
 
@@ -80,9 +40,10 @@ describe('the EMT loop in the editor', () => {
     await saveForm('shakedown-emt', () =>
       page.evaluate(() => void $('#node-input-subflow-env-out').typedInput('value', 'found')),
     );
-    await search();
+    await editor.deploy();
+    await editor.press('search');
     await finished(2);
-    await snap('emt-example');
+    await editor.snap('emt-example');
     assert.equal(JSON.parse(red.read('found/mutation.json')).analysis.search.strategy, 'emt');
   });
 

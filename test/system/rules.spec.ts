@@ -1,16 +1,6 @@
 import assert from 'node:assert/strict';
-import path from 'node:path';
-import { launchBrowser } from '../support/browser';
-import { folderWith, ROOT } from '../support/paths';
-import { freePort, startScript, until } from '../support/processes';
-
-const settings = (port) => `module.exports = {
-  uiHost: '127.0.0.1', uiPort: ${port}, flowFile: 'flows.json', credentialSecret: false,
-  nodesDir: [${JSON.stringify(ROOT)}],
-  telemetry: { enabled: false, updateNotification: false },
-  externalModules: { palette: { allowInstall: false } },
-  editorTheme: { tours: false, palette: { catalogues: [] } },
-};`;
+import { useEditor } from '../support/editor';
+import { until } from '../support/processes';
 
 const SAVED = [
   { type: 'range', name: '<img src=x onerror=alert(1)>', event: 'home/+/temp', min: -5, max: 0 },
@@ -46,26 +36,9 @@ const flows = [
 ];
 
 describe("rules in the monitor node's form", () => {
-  let nodeRed, browser, page;
-  const pageErrors = [];
-
-  before(async () => {
-    const port = await freePort();
-    const folder = folderWith({ 'settings.js': settings(port), 'package.json': {}, 'flows.json': flows });
-    nodeRed = startScript([require.resolve('node-red/red.js'), '--userDir', folder]);
-    browser = await launchBrowser();
-    await nodeRed.printed(/Started flows/);
-    page = await browser.newPage({ viewport: { width: 1500, height: 1050 } });
-    await page.goto(`http://127.0.0.1:${port}/`);
-    await page.waitForSelector('.red-ui-flow-node-group');
-    await page.waitForSelector('#red-ui-loading-progress', { state: 'hidden' });
-    page.on('pageerror', (error) => pageErrors.push(error.stack));
-  });
-  afterEach(() => assert.deepEqual(pageErrors.splice(0), []));
-  after(async () => {
-    await browser?.close();
-    await nodeRed?.stop();
-  });
+  const editor = useEditor({ files: { 'flows.json': flows }, viewport: { width: 1500, height: 1050 } });
+  let page;
+  before(() => ({ page } = editor));
 
   const shows = (id, hasText) => page.locator(`#shakedown-${id}`, { hasText }).waitFor();
   const input = (setting) => page.locator(`#shakedown-rules-list li:last-child [data-setting="${setting}"]`);
@@ -77,11 +50,6 @@ describe("rules in the monitor node's form", () => {
   async function close(button = 'ok') {
     await page.click(`#node-config-dialog-${button}`);
     await page.waitForSelector('.red-ui-tray', { state: 'detached' });
-  }
-  /** Set SCREENSHOTS to a folder to see what the tests see. */
-  async function snap(name) {
-    if (process.env.SCREENSHOTS)
-      await page.screenshot({ path: path.join(process.env.SCREENSHOTS, `${name}.png`) });
   }
 
   it('starts a new monitor with a rule that expands', async () => {
@@ -95,7 +63,7 @@ describe("rules in the monitor node's form", () => {
     await shows('rules-expansion', SAVED[0].name);
     assert.equal(await page.locator('.red-ui-tray img').count(), 0);
     assert.doesNotMatch(await page.innerHTML('#node-config-dialog-edit-form'), /rules\.(label|hint|type)/);
-    await snap('rules');
+    await editor.snap('rules');
     await close();
     assert.deepEqual(await saved('rules'), SAVED);
   });
@@ -119,7 +87,7 @@ describe("rules in the monitor node's form", () => {
     await close();
     assert.equal(await saved('valid'), true);
     await page.evaluate(() => RED.actions.invoke('core:deploy-flows', true));
-    await until(() => /expected tankFull/.test(nodeRed.output));
+    await until(() => /expected tankFull/.test(editor.red.script.output));
   });
 
   it('turns the rules into a specification to edit', async () => {
@@ -128,7 +96,7 @@ describe("rules in the monitor node's form", () => {
     await page.click('#shakedown-rules-edit');
     await shows('monitor-findings', 'is valid');
     await page.locator('#shakedown-monitor-editor', { hasText: 'homeTempInRange' }).waitFor();
-    await snap('rules as a specification');
+    await editor.snap('rules as a specification');
     await close();
     assert.deepEqual([await saved('language'), await saved('specification')], ['specification', expansion]);
   });
