@@ -18,7 +18,7 @@ import type { CaseStudy } from './subjects';
 const PROBINGS = 3;
 const LONGEST_NAME = 24;
 
-/** One worker, which keeps the time of its runs. */
+/** One worker, which keeps the processor time of its runs: real time would count other programs too. */
 class TimedPool extends WorkerPool {
   private spent = 0;
 
@@ -28,8 +28,7 @@ class TimedPool extends WorkerPool {
 
   override async run(request: RunRequest, stallLimit?: number): Promise<RunResult> {
     const result = await super.run(request, stallLimit);
-    // Real time counts other programs, and processor time counts other threads. The less is nearer an idle machine's.
-    this.spent += Math.min(result.milliseconds, result.processorMilliseconds);
+    this.spent += result.processorMilliseconds;
     return result;
   }
 
