@@ -1,7 +1,20 @@
 import type { Node, NodeAPI } from 'node-red';
 import type { Json } from '../input/json';
+import type { Splice } from '../mutation/splice';
+import type { SubjectOutcome } from '../mutation/subject';
 import type { FlowNode } from './flow-node';
 import type { Message } from './runtime/internals';
+
+export type WatchReport = Required<Pick<SubjectOutcome, 'sightings' | 'compared'>>;
+
+/** A node's part in a run that watches the mutants of one of its settings. */
+export interface SelfWatch {
+  edits: (Splice & { id: string })[];
+  /** `reporter` is asked at the end of the run. */
+  report(reporter: () => WatchReport): void;
+  /** Takes back all reports of this node. */
+  spoil(): void;
+}
 
 /** What the headless runtime offers to Shakedown's own nodes. Each call concerns the run in progress. */
 export interface HeadlessHost {
@@ -17,6 +30,8 @@ export interface HeadlessHost {
   probe(event: Json, monitor?: Node): void;
   /** Adds a constraint that the flow carries. At the end of the run, `failure` says what broke it, if anything did. */
   constraint(failure: () => string | undefined): void;
+  /** Undefined unless this run watches mutants of that setting. */
+  watching(node: Node, setting: string): SelfWatch | undefined;
 }
 
 /** Shakedown's own node types, as the composition root hands them to the flow subject. */

@@ -10,7 +10,7 @@ import { Faults } from './controls/faults';
 import { Replies, type Answer } from './controls/replies';
 import type { FlowNode } from './flow-node';
 import type { MockRun } from './mocks/mock';
-import type { HeadlessHost } from './node-pack';
+import type { HeadlessHost, SelfWatch } from './node-pack';
 import type { FlowPlan } from './plan';
 import { nodePoint, wirePoint } from './points';
 import { ProbeChoice } from './probe-choice';
@@ -248,6 +248,10 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   probe(event: Json, monitor?: Node): void {
     if (!this.isOver && this.probes.includes(monitor && fileId(monitor)))
       this.observer.observe(event, this.clock.now);
+  }
+
+  watching(node: Node, setting: string): SelfWatch | undefined {
+    return this.watch?.selfWatching.begin(fileId(node), setting);
   }
 
   constraint(failure: () => string | undefined): void {

@@ -89,6 +89,7 @@ class FlowSubject implements Subject {
       useProbes: (monitor) => run().useProbes(monitor),
       probe: (event, monitor) => run().probe(event, monitor),
       constraint: (failure) => run().constraint(failure),
+      watching: (node, setting) => run().watching(node, setting),
     });
 
     const exits = new Set(plan.flow.filter((node) => node[LEAVES_TAB]).map(({ id }) => id));

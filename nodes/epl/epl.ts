@@ -6,7 +6,7 @@ import type { Source } from '../../lib/input/files';
 import { InputError, messageOf } from '../../lib/input/input-error';
 import { isJsonObject, type Json } from '../../lib/input/json';
 import { defineNode, type Message, type NodeParts } from '../shared/define-node';
-import { eplEngine } from '../shared/engines';
+import { eplEngine, queryWatching } from '../shared/engines';
 import { eventReader } from './event-reader';
 import { Pump, type Rows } from './pump';
 import {
@@ -24,11 +24,16 @@ const COMPILE_LIMIT_MS = 5000;
 const NEARLY_FULL = 0.8;
 
 export default function register(RED: NodeAPI, host?: HeadlessHost): void {
-  defineNode(RED, host, { type: TYPE, defaults: DEFAULTS, build: (parts) => build(RED, parts, !host) });
+  defineNode(RED, host, { type: TYPE, defaults: DEFAULTS, build: (parts) => build(RED, parts, host) });
   if (!host) RED.httpAdmin.post('/shakedown/epl/check', RED.auth.needsPermission(`${TYPE}.read`), check);
 }
 
-function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<EplSettings>, live: boolean): void {
+function build(
+  RED: NodeAPI,
+  { node, settings, show, onInput }: NodeParts<EplSettings>,
+  host?: HeadlessHost,
+): void {
+  const live = !host;
   const maxRetained = retainedLimitOf(settings.maxRetained);
   if (!maxRetained)
     throw new InputError(`the limit on what is kept must be a whole number from 1 to ${MOST_RETAINED}`);
@@ -39,21 +44,27 @@ function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<EplSet
   const ports = portsOf(settings.statements, engine);
   const read = eventReader(RED, node, settings, { inputs, known: engine.eventTypes, live });
 
+  const watch = host && queryWatching().watchQuery(host, node, settings.query);
   const counts = { events: 0, rows: 0, errors: 0 };
   const pump = new Pump({
-    createEngine: (options) => eplEngine().createEngine(source, { ...options, maxRetained }),
+    createEngine: (options) =>
+      eplEngine().createEngine(source, { ...options, maxRetained, twins: watch?.twins() }),
     wallClock: settings.clock !== 'event',
     dropsLate: settings.late === 'drop',
     batches: settings.rows === 'batch',
     timeLimit: live ? timeLimit : undefined,
     wants: ({ name }) => ports.has(name),
     send(rows) {
+      // A mutant's other timers could change the turn of this one among the flow's.
+      if (!rows.cause && settings.clock !== 'event') watch?.spoil();
       counts.rows += rows.rows.length;
       const before = new Array<null>(ports.get(rows.statement) ?? 0).fill(null);
       node.send([...before, messageFor(RED, rows, settings.rows === 'batch')]);
     },
     error(text) {
       counts.errors += 1;
+      // An error quotes a position, which an edit may move.
+      watch?.spoil();
       node.error(text, {});
     },
     warn: (text) => node.warn(text),
@@ -92,6 +103,7 @@ function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<EplSet
       if (errors.length > 0) throw new Error([...new Set(errors)].join('\n'));
     } catch (error) {
       counts.errors += 1;
+      watch?.spoil();
       show(status);
       throw error;
     }

@@ -14,3 +14,5 @@ export const instantReader = (): typeof import('../../lib/events/instant') =>
   load('../../lib/events/instant') as typeof import('../../lib/events/instant');
 export const eplEngine = (): typeof import('../../lib/epl/embed') =>
   load('../../lib/epl/embed') as typeof import('../../lib/epl/embed');
+export const queryWatching = (): typeof import('../epl/watch') =>
+  load('../epl/watch') as typeof import('../epl/watch');

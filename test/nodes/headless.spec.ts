@@ -15,6 +15,7 @@ async function start(nodes, hasScenario = true) {
     useProbes: () => (seen.usesProbes = true),
     probe: (event) => seen.probed.push(event),
     constraint: (failure) => seen.constraints.push(failure),
+    watching: () => undefined,
   };
   const register = (RED) => nodePack.register({ ...RED, httpAdmin: undefined }, host);
   return Object.assign(seen, { got: await deploy([register], nodes) });

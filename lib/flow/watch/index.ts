@@ -6,6 +6,7 @@ import { nodePoint } from '../points';
 import { fileId, type LiveNode, type Message } from '../runtime/internals';
 import type { Variables } from './code-terms';
 import type { Visit } from './node-watch';
+import { SelfWatching } from './self-watching';
 import { Tallies } from './tallies';
 import type { WatchedNode, WatchPlan } from './watch-plan';
 
@@ -26,6 +27,7 @@ const QUOTES_CODE = /\(line \d|line \d+\)|__shakedown/;
 
 /** One run of the original that works out, beside its own values, those of some mutants. */
 export class FlowWatch {
+  readonly selfWatching: SelfWatching;
   private readonly tallies: Tallies;
   private readonly mutants: Mutant[];
   private readonly nodes = new Map<string, WatchedNode>();
@@ -41,6 +43,7 @@ export class FlowWatch {
   ) {
     this.tallies = new Tallies(ids);
     this.mutants = ids.flatMap((id) => plan.mutants.get(id) ?? []);
+    this.selfWatching = new SelfWatching(this.mutants);
     for (const { element } of this.mutants) this.nodes.set(element, plan.of(element));
   }
 
@@ -93,12 +96,13 @@ export class FlowWatch {
   }
 
   outcome(reached: ReadonlySet<string>): Pick<SubjectOutcome, 'sightings' | 'compared'> {
+    const reported = this.selfWatching.outcome();
     const sightings: Record<string, Sighting> = {};
     for (const mutant of this.mutants) {
-      const sighting = this.sightingOf(mutant, reached);
+      const sighting = reported.sightings[mutant.id] ?? this.sightingOf(mutant, reached);
       if (sighting) sightings[mutant.id] = sighting;
     }
-    return { sightings, compared: [...this.tallies.compared] };
+    return { sightings, compared: [...new Set([...this.tallies.compared, ...reported.compared])] };
   }
 
   private sightingOf(

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { runCampaign, withPool } from '../../../../composition';
 import { flowOf, node, scenarioOf, subjectOf } from '../../../support/flows';
+import { checkSightings } from '../../../support/watching';
 
 const eplNode = (id, query) => node(id, 'shakedown-epl', { name: id, query }, ['out']);
 const out = node('out', 'debug', { complete: 'payload' });
@@ -33,6 +34,33 @@ describe('EPL in the nodes of a flow', () => {
     const { mutant } = resultOf('hot', 'temp >= 30');
     assert.equal(mutant.operator, 'RRO');
     assert.equal(sources[mutant.source].text.slice(mutant.start, mutant.end), '>');
+  });
+
+  describe('when watched', () => {
+    const watched = async (query, temperatures) => {
+      const lines = temperatures.map((temp, at) => ({
+        time: 1000 * at,
+        channel: 'hot',
+        data: { payload: { temp } },
+      }));
+      const subject = subjectOf(flowOf(eplNode('hot', query), out));
+      const { wrong, rows } = await checkSightings(subject, [scenarioOf([...lines, { time: 9000 }])]);
+      assert.deepEqual(wrong, []);
+      return (words) => rows.find(({ label }) => label.endsWith(`became \`${words}\``));
+    };
+
+    it('shows which mutants give the same rows, and how near they came', async () => {
+      const of = await watched('select temp from Room(temp > 30)#time(2 sec)', [25, 33]);
+      assert.equal(of('temp >= 30').changed, 0);
+      assert.ok(of('temp >= 30').distance > 0);
+      assert.equal(of('#time(3 sec)').changed, 0);
+      assert.ok(of('temp < 30').changed > 0);
+    });
+
+    it('proves nothing once a timer has given rows', async () => {
+      const of = await watched('select temp from Room(temp > 30)#time_batch(2 sec)', [25, 33]);
+      assert.ok(of('temp >= 30').changed > 0);
+    });
   });
 
   it('gives the flow hints, for the topic of each event type', async () => {
