@@ -19,6 +19,10 @@ const ARGUMENTS: [mutant: RegExp, argument: string][] = [
     /how many high\?: `> 15` became `(>= 15|> 14)`/,
     'the rule before it takes 15, and the first match ends the search',
   ],
+  [
+    /the wire from output 3 to `back to normal`|back to normal: (all the code|.*'treating', true)/,
+    'the window is full by then and its count moves by one, so both branches give a dose at the fourth high reading',
+  ],
 ];
 
 export function equivalenceOf(mutant: Mutant): string | undefined {

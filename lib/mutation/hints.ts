@@ -10,6 +10,8 @@ export interface InputHints {
   durations: number[];
   /** The sizes of its batches and length windows, and the limits of its counters. */
   counts: number[];
+  /** The fields that it takes only as whole numbers, by the last names of their paths. */
+  wholes?: string[][];
 }
 
 /** One way in. */

@@ -70,7 +70,18 @@ export function hintsFor(module: Module): InputHints {
     constants: values(terms.flatMap(({ node }) => (compares(node) ? childrenOf(node) : []))),
     durations: amounts([...periods, ...statements.flatMap(periodArguments)], 1000),
     counts: amounts(statements.flatMap(countsIn), 1),
+    wholes: wholesIn(module),
   };
+}
+
+/** The names that no schema declares as anything but a whole number. */
+function wholesIn({ statements }: Module): string[][] {
+  const isWhole = new Map<string, boolean>();
+  for (const { name, type } of statements.flatMap((each) => (each.kind === 'schema' ? each.fields : []))) {
+    const whole = type.dimensions === 0 && /(^|\.)(int|integer|long|short|byte)$/i.test(type.name);
+    isWhole.set(name.text, whole && isWhole.get(name.text) !== false);
+  }
+  return [...isWhole].flatMap(([name, whole]) => (whole ? [[name]] : []));
 }
 
 /** Literals, variables at their first values, and sums of those. A period is in seconds. */

@@ -20,6 +20,7 @@ export function readQuery(
   for (const value of hints.constants) findings.constants.add(value);
   for (const duration of hints.durations) findings.duration(duration);
   for (const count of hints.counts) findings.count(count);
+  for (const path of hints.wholes ?? []) findings.wholes.set(JSON.stringify(path), path);
 
   const event =
     node.propertyType === 'full' ? msg : typed(node.property ?? 'payload', node.propertyType ?? 'msg');

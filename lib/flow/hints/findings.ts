@@ -45,6 +45,7 @@ export class Findings {
   readonly constants = new Set<Json>();
   readonly durations = new Set<number>();
   readonly counts = new Set<number>();
+  readonly wholes = new Map<string, string[]>();
   readonly inputs: InputFindings[];
   /** What the message at hand has passed to get here. */
   guard: InputTerm[] = [];

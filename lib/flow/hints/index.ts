@@ -52,6 +52,7 @@ export function hintsFor(
       .slice(0, MAX_CONSTANTS),
     durations: ascending(findings.durations),
     counts: ascending(findings.counts),
+    wholes: [...findings.wholes.values()],
   };
 }
 

@@ -79,10 +79,9 @@ export class Search {
     if (draw < 0.15 || this.tries < 2 * ROUND) return { script: compose(any(), { random, vocabulary }) };
     const aim = draw < 0.65 && this.live.length > 0 ? pick(random, this.live) : undefined;
     const lead = aim && corpus.leadOn(aim);
-    return {
-      aim,
-      script: vary(lead?.script ?? any(), { random, vocabulary, distance: lead?.distance }, any()),
-    };
+    const words = new Set(aim?.description.match(/[\p{L}\d_]+/gu));
+    const chooser = { random, vocabulary, distance: lead?.distance, words };
+    return { aim, script: vary(lead?.script ?? any(), chooser, any()) };
   }
 
   private async judge(plays: (Play | undefined)[], tries: Try[]): Promise<void> {

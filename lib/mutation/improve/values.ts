@@ -1,6 +1,6 @@
 // New values for an event's fields: of the type that each has, and near what the subject looks for.
 import type { Random } from '../../events/random';
-import type { Json } from '../../input/json';
+import type { Json, JsonPath } from '../../input/json';
 import type { Comparison, Condition } from '../hints';
 import { pick } from '../strategies/draws';
 import { endsWith, type Field, fieldsOf, numberIn, spelledLike, withField } from './fields';
@@ -13,6 +13,18 @@ export interface Chooser {
   vocabulary: Vocabulary;
   /** How far the mutant that is aimed at was from giving another value. */
   distance?: number;
+  /** The words that describe that mutant. A field of such a name is likely to matter. */
+  words?: ReadonlySet<string>;
+}
+
+/** More often than not, only those whose field the mutant names, if there are any. */
+export function favoured<Item>(
+  { random, words }: Chooser,
+  items: Item[],
+  pathsOf: (item: Item) => JsonPath[],
+): Item[] {
+  const named = items.filter((item) => pathsOf(item).some((path) => words?.has(String(path.at(-1)))));
+  return named.length > 0 && random() < 0.6 ? named : items;
 }
 
 /** An option that has nothing to offer gives undefined, and another is drawn. */

@@ -1,9 +1,10 @@
 // The ways in which a search makes one scenario from another: values, order, repetition and gaps.
 import type { Json } from '../../input/json';
+import type { Condition } from '../hints';
 import { below, pick } from '../strategies/draws';
-import { type Field, fieldsOf, keyOfPath, numberIn, spelledLike, withField } from './fields';
+import { endsWith, type Field, fieldsOf, keyOfPath, numberIn, spelledLike, withField } from './fields';
 import { type Input, kindOf, type Script, type Step, withoutSteps, withSteps } from './script';
-import { anyOf, type Chooser, eventFor, sign, stride, valueFor } from './values';
+import { anyOf, type Chooser, eventFor, favoured, sign, stride, valueFor } from './values';
 
 type Variation = (script: Script, chooser: Chooser, other: Script) => Script | undefined;
 
@@ -54,12 +55,16 @@ function anyCount({ random, vocabulary }: Chooser): number {
   return count * pick(random, [1, 1, 1, 2]) + pick(random, [-1, 0, 1, 2]);
 }
 
-function anyField({ random }: Chooser, { data, control }: Input): Field | undefined {
+function anyField(chooser: Chooser, { data, control }: Input): Field | undefined {
+  const { random } = chooser;
   if (control !== undefined || data === undefined) return undefined;
   const fields = fieldsOf(data);
   // The topic says who sends, and there are other ways to change that.
   const values = fields.filter(({ path }) => path.join() !== 'topic');
-  return pick(random, random() < 0.1 || values.length === 0 ? fields : values);
+  return pick(
+    random,
+    random() < 0.1 || values.length === 0 ? fields : favoured(chooser, values, ({ path }) => [path]),
+  );
 }
 
 function withNewValue<Event extends Input>(input: Event, chooser: Chooser): Event | undefined {
@@ -70,11 +75,19 @@ function withNewValue<Event extends Input>(input: Event, chooser: Chooser): Even
     : undefined;
 }
 
+function anyCondition(chooser: Chooser): Condition | undefined {
+  const { conditions } = chooser.vocabulary.hints;
+  return pick(
+    chooser.random,
+    favoured(chooser, conditions, ({ terms }) => terms.map(({ path }) => path)),
+  );
+}
+
 function anyEvent(chooser: Chooser): Input | undefined {
   const { random, vocabulary } = chooser;
   if (vocabulary.isEmpty) return undefined;
-  const { conditions } = vocabulary.hints;
-  if (conditions.length > 0 && random() < 0.5) return eventFor(chooser, pick(random, conditions));
+  const condition = random() < 0.5 ? anyCondition(chooser) : undefined;
+  if (condition) return eventFor(chooser, condition);
   const input = vocabulary.draw(random);
   return random() < 0.7 ? (withNewValue(input, chooser) ?? input) : input;
 }
@@ -162,6 +175,24 @@ const addBurst = inserting((_, chooser) => {
   return input ? Array<Step>(anyCount(chooser)).fill({ ...input, gap }) : [];
 });
 
+/** Boundary analysis: an event that meets a condition, then the same with each number in it one less and one more. */
+const addNeighbours = inserting((_, chooser) => {
+  const condition = chooser.vocabulary.isEmpty ? undefined : anyCondition(chooser);
+  if (!condition) return [];
+  const input = eventFor(chooser, condition);
+  const neighbours = fieldsOf(input.data ?? null)
+    .filter(({ path }) => condition.terms.some((term) => endsWith(path, term.path)))
+    .flatMap(({ path, value }) => {
+      const number = numberIn(value);
+      return (number === undefined ? [] : [number - 1, number + 1])
+        .map((each) => spelledLike(value, each))
+        .filter((each) => chooser.vocabulary.allows(input, path, each))
+        .map((each) => ({ ...input, data: withField(input.data, path, each) }));
+    });
+  const gap = anyGap(chooser);
+  return [input, ...neighbours].map((each) => ({ ...each, gap }));
+});
+
 const copyStep = inserting(({ steps }, chooser) => {
   const step = pick(chooser.random, steps) as Step | undefined;
   return step ? [{ ...(withNewValue(step, chooser) ?? step), gap: anyGap(chooser) }] : [];
@@ -226,6 +257,7 @@ const VARIATIONS = (
     [2, replaceEvent],
     [5, addEvent],
     [3, addBurst],
+    [2, addNeighbours],
     [2, copyStep],
     [2, borrowStretch],
     [2, repeatStretch],

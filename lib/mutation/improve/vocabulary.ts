@@ -106,6 +106,8 @@ export class Vocabulary {
   }
 
   allows(input: Input, path: JsonPath, value: Json): boolean {
+    const isFraction = !Number.isInteger(numberIn(value) ?? 0);
+    if (isFraction && this.hints.wholes?.some((ending) => endsWith(path, ending))) return false;
     return this.domains.get(kindOf(input))?.allows(path, value) ?? true;
   }
 

@@ -27,8 +27,8 @@ describe('improve on a flow', () => {
       ['Survived', 'NoCoverage'].includes(status),
     );
     for (const fault of [
-      /`> 27.5` became `>= 27.5`/,
-      /`>= 83` became `> 83`/,
+      /became .*temp >= 27.5/,
+      /became .*humidity > 83/,
       /`< 7` became `<= 7`/,
       /'auto'/,
       /90 s/,
