@@ -1,11 +1,12 @@
 // The library: what the commands do, for use from mocha or any other code. docs/library.md describes it.
 import { runCampaign } from '../composition';
+import { CACHE_FOLDER, cacheIn } from '../composition/cache';
 import { runImprovement, type ImprovementOptions } from '../composition/improve';
 import { MARKS_FILE, readMarks } from '../composition/marks';
-import { loadProject } from '../composition/project';
+import { loadProject, type Project } from '../composition/project';
 import { createEngine } from '../lib/epl';
 import type { Engine, EngineOptions } from '../lib/epl/engine';
-import type { SearchOptions } from '../lib/mutation/campaign';
+import type { CampaignOptions, SearchOptions } from '../lib/mutation/campaign';
 import { writeImprovement } from '../lib/mutation/improve/files';
 import type { Improvement } from '../lib/mutation/improve/result';
 import { tally, type CampaignResult, type Tally } from '../lib/mutation/result';
@@ -34,7 +35,14 @@ export type { ScenarioEvent, ScenarioInput, SubjectInput } from './inputs';
 export { listMarks, mark, unmark, type MarkOptions } from './marks';
 export type { Options, OutputEvent, Run, Session, TestOptions } from './session';
 
-export interface MutateOptions extends MarkOptions, SearchOptions {
+export interface StoreOptions extends MarkOptions {
+  /** Reuses results from earlier campaigns, and keeps these. On only if it is set, or `cacheDir` is. */
+  cache?: boolean;
+  /** By default `.shakedown-cache` in the current folder. */
+  cacheDir?: string;
+}
+
+export interface MutateOptions extends StoreOptions, SearchOptions {
   /** A folder for `mutation.json` and `index.html`. */
   out?: string;
   signal?: AbortSignal;
@@ -43,7 +51,7 @@ export interface MutateOptions extends MarkOptions, SearchOptions {
 
 export interface ImproveOptions
   extends
-    MarkOptions,
+    StoreOptions,
     Pick<
       ImprovementOptions,
       'time' | 'tries' | 'mutants' | 'inputs' | 'definitions' | 'signal' | 'onProgress'
@@ -85,7 +93,7 @@ export async function mutate(
   const project = loadProject(toSource(subject), options);
   const result = await runCampaign({
     ...project,
-    marks: readMarks(options.marks ?? MARKS_FILE, project.subject),
+    ...storedFor(project, options),
     scenarios: toScenarios(scenarios),
     strategy,
     budget,
@@ -106,12 +114,17 @@ export async function improve(
   const project = loadProject(toSource(subject), options);
   const improvement = await runImprovement({
     ...project,
-    marks: readMarks(options.marks ?? MARKS_FILE, project.subject),
+    ...storedFor(project, options),
     scenarios: toScenarios(scenarios),
     ...{ time, tries, mutants, inputs, definitions, signal, onProgress },
   });
   if (out !== undefined) writeImprovement(improvement, out);
   return improvement;
+}
+
+function storedFor({ subject }: Project, options: StoreOptions): Pick<CampaignOptions, 'marks' | 'cache'> {
+  const { marks = MARKS_FILE, cacheDir, cache = cacheDir !== undefined } = options;
+  return { marks: readMarks(marks, subject), cache: cache ? cacheIn(cacheDir ?? CACHE_FOLDER) : undefined };
 }
 
 async function withSession<Result>(

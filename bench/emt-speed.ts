@@ -28,7 +28,17 @@ function statementAlone(mutant: Mutant): string {
 }
 
 async function commandSeconds(folder: string, flags: string[]): Promise<number> {
-  const words = [CLI, 'mutate', name, '--scenario', folder, '--out', path.join(folder, 'report'), ...flags];
+  const words = [
+    CLI,
+    'mutate',
+    name,
+    '--scenario',
+    folder,
+    '--out',
+    path.join(folder, 'report'),
+    '--no-cache',
+    ...flags,
+  ];
   const times: number[] = [];
   while (times.length < ROUNDS)
     times.push(await seconds(() => execFileSync(process.execPath, words, { cwd: folder, stdio: 'pipe' })));

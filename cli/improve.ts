@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import { Option, type Command } from 'commander';
 import { runImprovement } from '../composition/improve';
-import { readMarks } from '../composition/marks';
 import { loadProject } from '../composition/project';
 import { findScenarios } from '../lib/events/scenario-files';
 import { onFile } from '../lib/input/files';
@@ -10,14 +9,14 @@ import { type WrittenFiles, writeImprovement } from '../lib/mutation/improve/fil
 import type { Improvement } from '../lib/mutation/improve/result';
 import { isMarkedEquivalent } from '../lib/mutation/marks';
 import { formatImprovement, scoresOf } from '../lib/report/improvement';
+import { reuseLines } from '../lib/report/summary';
 import { duration, wholeNumber } from './arguments';
 import { fromOwnSectionOnly } from './config';
 import { EXIT } from './exit-codes';
 import {
-  addMarksOption,
-  addSuiteOptions,
-  marksFile,
+  addCampaignOptions,
   projectOptions,
+  storedFor,
   subjectOf,
   suiteOf,
   type SuiteFlags,
@@ -40,7 +39,7 @@ export function addImproveCommand(program: Command): void {
     '--out <folder>',
     'where new scenarios go (default: the folder of scenarios, or tests)',
   );
-  addMarksOption(addSuiteOptions(program.command('improve')))
+  addCampaignOptions(program.command('improve'))
     .description('search for scenarios that kill the surviving mutants, and write them')
     .addOption(fromOwnSectionOnly(out))
     .option('--time <duration>', 'how long to search (default: 30s, unless there is --tries)', duration)
@@ -59,7 +58,7 @@ async function improve(argument: string | undefined, flags: ImproveFlags, comman
   const project = loadProject(subject, projectOptions(flags));
   const options = {
     ...project,
-    marks: readMarks(marksFile(command), project.subject),
+    ...storedFor(project, command),
     scenarios: findScenarios(scenarios),
     time: flags.time,
     tries: flags.tries,
@@ -73,7 +72,7 @@ async function improve(argument: string | undefined, flags: ImproveFlags, comman
   onFile(out, () => fs.mkdirSync(out, { recursive: true }));
   const improvement = await runImprovement(options);
   const files = writeImprovement(improvement, out);
-  note(improvement.before.notes ?? []);
+  note([...(improvement.before.notes ?? []), ...reuseLines(improvement.before)]);
   warn([...options.warnings, ...improvement.before.warnings]);
   console.log(
     flags.json ? JSON.stringify(summaryOf(improvement, files)) : formatImprovement(improvement, files),

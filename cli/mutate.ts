@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import type { Command } from 'commander';
 import { runCampaign } from '../composition';
-import { readMarks } from '../composition/marks';
 import { loadProject } from '../composition/project';
 import { findScenarios } from '../lib/events/scenario-files';
 import { onFile } from '../lib/input/files';
@@ -11,14 +10,7 @@ import { parseBudget, parseStrategy, STRATEGY_NAMES } from '../lib/mutation/stra
 import { formatSummary, writeReports } from '../lib/report';
 import { asArgument, percentage } from './arguments';
 import { EXIT } from './exit-codes';
-import {
-  addMarksOption,
-  addSuiteOptions,
-  marksFile,
-  projectOptions,
-  suiteOf,
-  type SuiteFlags,
-} from './options';
+import { addCampaignOptions, projectOptions, storedFor, suiteOf, type SuiteFlags } from './options';
 import { note, progressReporter, warn } from './output';
 
 interface MutateFlags extends SuiteFlags, SearchOptions {
@@ -27,7 +19,7 @@ interface MutateFlags extends SuiteFlags, SearchOptions {
 }
 
 export function addMutateCommand(program: Command): void {
-  addMarksOption(addSuiteOptions(program.command('mutate')))
+  addCampaignOptions(program.command('mutate'))
     .description('put faults into the subject, and report those that no scenario notices')
     .option('--out <folder>', 'where mutation.json and index.html go', 'shakedown-report')
     .option('--min-score <percent>', 'exit 1 under this score', percentage)
@@ -49,7 +41,7 @@ async function mutate(argument: string | undefined, flags: MutateFlags, command:
   const project = loadProject(subject, projectOptions(flags));
   const options = {
     ...project,
-    marks: readMarks(marksFile(command), project.subject),
+    ...storedFor(project, command),
     scenarios: findScenarios(scenarios),
     strategy: flags.strategy,
     budget: flags.budget,
@@ -64,7 +56,9 @@ async function mutate(argument: string | undefined, flags: MutateFlags, command:
   note(result.notes ?? []);
   warn([...options.warnings, ...result.warnings]);
   console.log(
-    flags.json ? JSON.stringify({ ...total, reports }) : `${formatSummary(result)}\nReport: ${reports.html}`,
+    flags.json
+      ? JSON.stringify({ ...total, reuse: result.reuse, reports })
+      : `${formatSummary(result)}\nReport: ${reports.html}`,
   );
   if (flags.minScore !== undefined && (total.score ?? 0) < flags.minScore) {
     console.error(`The score is under the --min-score of ${flags.minScore}%.`);

@@ -1,9 +1,11 @@
 import os from 'node:os';
 import path from 'node:path';
 import type { Command } from 'commander';
-import { MARKS_FILE } from '../composition/marks';
-import type { ProjectOptions } from '../composition/project';
+import { CACHE_FOLDER, cacheIn } from '../composition/cache';
+import { MARKS_FILE, readMarks } from '../composition/marks';
+import type { Project, ProjectOptions } from '../composition/project';
 import { InputError } from '../lib/input/input-error';
+import type { CampaignOptions } from '../lib/mutation/campaign';
 import { duration, jsonObject, pairs, setting, wholeNumber } from './arguments';
 import { CONFIG_FILE, findConfig } from './config';
 
@@ -77,6 +79,25 @@ export function addMarksOption(command: Command): Command {
 
 export function marksFile(command: Command): string {
   return command.opts<{ marks?: string }>().marks ?? besideConfig(command, MARKS_FILE);
+}
+
+/** Of the commands that run a campaign. */
+export function addCampaignOptions(command: Command): Command {
+  return addMarksOption(addSuiteOptions(command))
+    .option('--no-cache', 'run everything, and neither use nor keep earlier results')
+    .option(
+      '--cache-dir <folder>',
+      `where results are kept (default: ${CACHE_FOLDER} beside the config file)`,
+    );
+}
+
+/** What a campaign takes from the files beside the config. */
+export function storedFor({ subject }: Project, command: Command): Pick<CampaignOptions, 'marks' | 'cache'> {
+  const { cache, cacheDir = besideConfig(command, CACHE_FOLDER) } = command.opts<{
+    cache: boolean;
+    cacheDir?: string;
+  }>();
+  return { marks: readMarks(marksFile(command), subject), cache: cache ? cacheIn(cacheDir) : undefined };
 }
 
 function besideConfig(command: Command, name: string): string {

@@ -9,6 +9,7 @@ import { createEngine } from '.';
 import type { Engine, EngineOptions, StatementInfo } from './engine';
 import { rowToJson } from './json';
 import { typePoint } from './mutants/reach';
+import { DEFAULT_MAX_RETAINED } from './runtime/limits';
 import type { EplEvent } from './types';
 
 /** One scenario on a fresh engine. A statement is reached when it gives a row. */
@@ -19,6 +20,7 @@ export class EplRun {
   /** Where the clock is being moved to, in milliseconds since the start of the run. */
   private target = 0;
   private work = 0;
+  private mostRetained = 0;
 
   constructor(
     private readonly source: Source,
@@ -60,6 +62,11 @@ export class EplRun {
         ? `far more work than the original does, at ${formatDuration(this.now)}`
         : undefined,
       reached: coverage ? [...this.reached] : undefined,
+      // All statements share the limit, which two runs that each keep under half of it cannot reach together.
+      footprint: {
+        woken: [],
+        entangled: Math.max(this.mostRetained, this.engine.retained) * 2 > DEFAULT_MAX_RETAINED,
+      },
       constraints: [],
       notes: [],
       warnings: [...this.warnings],
@@ -91,6 +98,7 @@ export class EplRun {
     const end = this.job.settings.start + time;
     this.target = time;
     do {
+      this.mostRetained = Math.max(this.mostRetained, engine.retained);
       const due = engine.nextTimer() ?? Infinity;
       this.observer.advance(this.sinceStart(Math.min(Math.max(due, engine.time), end)));
       this.observer.progress(this.source.name);

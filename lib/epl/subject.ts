@@ -5,6 +5,7 @@ import { spliced } from '../mutation/splice';
 import { UnorderedComparison } from '../mutation/unordered-comparison';
 import { createEngine } from '.';
 import { hintsFor } from './hints';
+import { partsOf } from './makeup';
 import { listEplMutants } from './mutants';
 import { Watcher } from './mutants/watch';
 import { EplRun } from './run';
@@ -49,6 +50,10 @@ export function openEpl({ source, options }: SubjectDescription<EplOptions>): Su
         .filter(({ hasOutput }) => hasOutput)
         .map(({ name }) => ({ kind: 'statements', place: placeOf(name), reachedBy: [name] })),
     hints: () => hintsFor(module),
+    makeup() {
+      const labels = statements.map(({ name }) => ({ name, place: placeOf(name) }));
+      return { platform: '', parts: partsOf(source.text, module, labels) };
+    },
     starter: () => starterFor(module),
   };
 }

@@ -6,9 +6,11 @@ import { toTagged } from '../events/tagged';
 import type { InputError } from '../input/input-error';
 import type { Json } from '../input/json';
 import type { RunObserver, SubjectOutcome, SubjectRun } from '../mutation/subject';
+import { isWiredNode } from './complete-flow';
 import { Faults } from './controls/faults';
 import { Replies, type Answer } from './controls/replies';
 import type { FlowNode } from './flow-node';
+import { FlowFootprint } from './footprint';
 import type { MockRun } from './mocks/mock';
 import type { HeadlessHost, SelfWatch } from './node-pack';
 import type { FlowPlan } from './plan';
@@ -44,6 +46,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   private readonly randoms = new Map<string, Random>();
   private readonly constraints: (() => string | undefined)[] = [];
   private readonly probes: ProbeChoice;
+  readonly footprint?: FlowFootprint;
   private busyNode: { id: string; _alias?: string } = { id: '' };
   private messageIds = 0;
   private work = 0;
@@ -62,6 +65,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   ) {
     this.warnings = new Set(plan.warnings);
     this.probes = new ProbeChoice(plan.monitor);
+    if (job.footprint) this.footprint = new FlowFootprint();
     this.restoreEnvironment = applyEnvironment(job.settings);
     const gaveUp = (types: string[]): void =>
       this.warnOnce(
@@ -87,6 +91,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
         work: this.work,
         runaway: this.runaway,
         reached: this.job.coverage ? [...this.reached] : undefined,
+        footprint: this.footprint?.outcome(),
         // A run that was cut short proves nothing.
         ...(!this.isOver && this.watch?.outcome(this.reached)),
         constraints: this.constraints.map((failure) => failure() ?? null),
@@ -104,10 +109,19 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
 
   async start(): Promise<void> {
     await this.nodeRed.deploy(this.flow);
+    if (this.footprint) this.wakeAbsentees(this.footprint);
     const { warning } = this.probes;
     if (warning && this.observer.hasSpecification) this.warnOnce(warning);
     this.shared(Faults).attach(this);
     await this.clock.settle();
+  }
+
+  /** A node that did not start gets no message, though it might once it is mended or enabled. */
+  private wakeAbsentees(footprint: FlowFootprint): void {
+    for (const node of this.plan.flow) {
+      if (isWiredNode(node) && !this.plan.instanceIds(node).every((id) => this.nodeRed.getNode(id)))
+        footprint.wake(node.id);
+    }
   }
 
   /** Shows a scenario's event to the specification, and says whether the run still wants it. */
@@ -129,6 +143,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     if (++this.stepsThisInstant > MAX_STEPS_IN_AN_INSTANT) {
       this.runAway(`more than ${MAX_STEPS_IN_AN_INSTANT} messages in one instant, as from a loop of wires`);
     }
+    if (2 * this.stepsThisInstant > MAX_STEPS_IN_AN_INSTANT) this.footprint?.entangle();
     if (this.isOver) this.clock.halt();
     this.observer.progress(this.busyPlace);
     return !this.isOver;
@@ -156,6 +171,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   receiving(node: LiveNode, msg: Message, refusal?: InputError): boolean {
     this.busyNode = node;
     this.refusal ??= refusal;
+    this.footprint?.received(fileId(node), node.type, msg);
     if (this.isOver) return false;
     this.observer.progress(this.busyPlace);
     if (this.job.coverage || this.watch) this.reach(nodePoint(fileId(node)));
@@ -163,7 +179,8 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     return true;
   }
 
-  delivering({ source, destination }: SendEvent): void {
+  delivering({ msg, source, destination }: SendEvent): void {
+    this.footprint?.sent(source.node.type, msg);
     if (!(this.job.coverage || this.watch) || !destination.node) return;
     this.reached.add(nodePoint(fileId(source.node)));
     this.reach(wirePoint(fileId(source.node), source.port, fileId(destination.node)));
@@ -178,6 +195,9 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
 
   uncaught(error: unknown, node = this.busyNode): void {
     if (this.isOver) return;
+    // With no node of its own, an error is laid on whichever was busy last.
+    if (node === this.busyNode) this.footprint?.entangle();
+    this.footprint?.shown(logText(error));
     const element = fileId(node);
     const place = element ? this.plan.placeOf(element) : 'the flow';
     this.observer.error({ time: this.clock.now, element, place, message: logText(error) });
@@ -208,6 +228,8 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   }
 
   random(): number {
+    // A timer draws on the numbers of whichever node was busy last.
+    this.footprint?.entangle();
     return this.randomFor(this.busyNode.id)();
   }
 
@@ -224,6 +246,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
       channel: this.plan.channels.of(fileId(node)),
       data: toTagged(data),
     };
+    this.footprint?.shown(event.data);
     this.observer.output(event);
     if (!this.probes.hasProbes) this.observer.observe(event, event.time);
   }
@@ -272,6 +295,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   }
 
   instancesOf(node: FlowNode): LiveNode[] {
+    this.footprint?.wake(node.id);
     return this.plan.instanceIds(node).flatMap((id) => this.nodeRed.getNode(id) ?? []);
   }
 }

@@ -7,6 +7,7 @@ import type { MutantList } from '../mutation/mutant';
 import { OrderedComparison } from '../mutation/ordered-comparison';
 import type {
   CoverageGoal,
+  Makeup,
   RunObserver,
   Starter,
   Subject,
@@ -23,6 +24,7 @@ import { coverageGoals } from './coverage';
 import { drawFlow } from './drawing';
 import type { EmbeddedLanguages } from './embedded-language';
 import { hintsFor } from './hints';
+import { partsOf, platformOf } from './makeup';
 import { visibleMessage } from './mocks/mock';
 import { applyMutant, instrumentFlow, listFlowMutants, type MutationContext } from './mutants';
 import { mapFlow } from './mutants/flow-map';
@@ -51,15 +53,22 @@ export async function openFlow(
 ): Promise<Subject> {
   const plan = new FlowPlan(source, options, pack);
   const log: { listener?: (entry: LogEntry) => void } = {};
+  const context = contextSetup(plan, options);
   const nodeRed = await NodeRed.boot({
     home: options.nodeRed,
     // A mutant bypasses a node by making it a junction.
     types: ['junction', ...plan.flow.map(({ type }) => type)],
-    context: contextSetup(plan, options),
+    context,
     modules: await loadImports(plan.imports, userDirs(source, options)),
     onLog: (entry) => log.listener?.(entry),
   });
-  const subject = new FlowSubject(plan, nodeRed, options.nodeRed, languages);
+  const subject = new FlowSubject(
+    plan,
+    nodeRed,
+    options.nodeRed,
+    () => platformOf(options, context),
+    languages,
+  );
   log.listener = (entry) => subject.current?.logged(entry);
   return subject;
 }
@@ -76,6 +85,7 @@ class FlowSubject implements Subject {
     private readonly plan: FlowPlan,
     private readonly nodeRed: NodeRed,
     private readonly nodeRedHome: string,
+    private readonly platform: () => string,
     languages: EmbeddedLanguages | undefined,
   ) {
     this.mutationContext.languages = languages;
@@ -163,6 +173,10 @@ class FlowSubject implements Subject {
         );
       return trees.get(expression);
     });
+  }
+
+  makeup(): Makeup | undefined {
+    return this.plan.runsUserCode ? undefined : { platform: this.platform(), parts: partsOf(this.plan) };
   }
 
   private startWatch(ids: string[]): FlowWatch {

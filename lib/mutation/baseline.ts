@@ -1,6 +1,7 @@
 import type { RunSettings, Scenario } from '../events/event';
 import { approvedTraceOf } from '../events/scenario-files';
 import { describeError, errorKey, type RunResult } from './judge';
+import type { Footprint } from './subject';
 import type { WorkerPool } from './workers/pool';
 
 /** The original fails or does not repeat, so a score would mean nothing. */
@@ -15,6 +16,7 @@ export interface Baseline {
   outputs: number;
   /** Absent when it could not be measured, in which case anything may have been reached. */
   reached?: ReadonlySet<string>;
+  footprint?: Footprint;
   errorKeys: string[];
   pending: boolean;
   work: number;
@@ -34,6 +36,7 @@ export async function runBaseline(
   const first = await pool.run({
     ...request,
     saveTrace: traceFile,
+    footprint: true,
     expectedTrace: approvedTraceOf(scenario),
   });
   const failure = firstFailure(first) ?? first.constraints.find((broken) => broken !== null);
@@ -70,6 +73,7 @@ export function baselineOf(
     traceFile,
     outputs: run.outputs,
     reached: reached && new Set(reached),
+    footprint: run.footprint,
     errorKeys: run.errors.map(errorKey),
     pending: run.pending,
     work: run.work,

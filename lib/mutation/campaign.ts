@@ -10,6 +10,7 @@ import { gradeOf } from './matrix';
 import type { Mutant, MutantList } from './mutant';
 import { runMutant, type KillRules } from './mutant-run';
 import type { CampaignResult, Detection, MutantResult, MutantStatus } from './result';
+import { ResultCache, type CacheOptions } from './reuse';
 import { withScratchFolder } from './scratch';
 import { mayReach, sightingOf, watchOriginal, watchSparingly } from './sightings';
 import { Budget, candidateOf, STRATEGIES } from './strategies';
@@ -37,6 +38,8 @@ export interface CampaignOptions extends PoolOptions, SearchOptions {
   ignoreErrors?: boolean;
   /** The user's marks on equivalent mutants. */
   marks?: readonly Mark[];
+  /** Where results are kept from one campaign to the next. Without it, everything runs. */
+  cache?: CacheOptions;
   /** On a budget it counts the mutants that run; otherwise all of them. */
   onProgress?: (progress: { done: number; total: number }) => void;
 }
@@ -67,11 +70,15 @@ export function withCampaign<Result>(
     if (scenarios.length === 0 && !options.mayBeEmpty)
       throw new InputError('a campaign needs at least one scenario');
     for (const scenario of scenarios) checkScenario(scenario, settings);
+    const oracle = options.specification ? 'specification' : 'trace';
+    const rules: KillRules = { settings, oracle, ignoreErrors: options.ignoreErrors };
+    const cache = options.cache && new ResultCache(options.cache, options, rules);
     const [list, baselines] = await Promise.all([
       pool.mutants(),
       pool.map(scenarios, (scenario, index) =>
         runBaseline(pool, scenario, settings, path.join(folder, `${index}`)),
       ),
+      cache?.open(pool),
     ]);
     // A full matrix is watched for its grades alone.
     const watched = fullMatrix
@@ -81,15 +88,32 @@ export function withCampaign<Result>(
         : baselines.map(() => ({}));
     const limit = percent === undefined ? undefined : runsWithin(percent, list.mutants.length);
     const drawing = await pool.ask('drawing');
-    return task(
-      new Campaign(pool, options, { ...list, drawing, settings, strategy, limit, baselines, watched }),
-    );
+    const campaign = new Campaign(pool, options, {
+      ...list,
+      drawing,
+      rules,
+      strategy,
+      limit,
+      baselines,
+      watched,
+      cache,
+    });
+    // A campaign that is cut short leaves its results to the next one.
+    const save = (): void => cache?.save(list.mutants);
+    process.once('exit', save);
+    try {
+      return await task(campaign);
+    } finally {
+      process.off('exit', save);
+      save();
+    }
   });
 }
 
 /** What is known before any mutant runs. */
 interface Groundwork extends MutantList {
-  settings: RunSettings;
+  rules: KillRules;
+  cache?: ResultCache;
   strategy: StrategyName;
   limit?: number;
   drawing?: Drawing;
@@ -121,7 +145,7 @@ export class Campaign {
     private readonly options: CampaignOptions,
     private readonly known: Groundwork,
   ) {
-    const { mutants, baselines, watched, settings, strategy, limit } = known;
+    const { mutants, baselines, watched, rules, strategy, limit } = known;
     const kind: StrategyKind = STRATEGIES[strategy];
     for (const { mark, mutant } of placeMarks(options.marks ?? [], known)) {
       if (mutant) this.marks.set(mutant, mark);
@@ -135,13 +159,9 @@ export class Campaign {
     });
     this.space = { candidates, scenarioCount: baselines.length };
     this.strategy = strategy;
-    this.seed = settings.seed;
+    this.seed = rules.settings.seed;
     this.budget = new Budget(this.space, kind, limit);
-    this.rules = {
-      settings,
-      oracle: options.specification ? 'specification' : 'trace',
-      ignoreErrors: options.ignoreErrors,
-    };
+    this.rules = rules;
     this.wholeRows = Boolean(options.fullMatrix || kind.wholeRows);
     // A fixed order, and not one learnt on the way, so that the report does not depend on which worker was quicker.
     this.likeliestFirst = baselines
@@ -181,7 +201,7 @@ export class Campaign {
   }
 
   result(): CampaignResult {
-    const { mutants, sources, leftOut, baselines, limit, drawing } = this.known;
+    const { mutants, sources, leftOut, baselines, limit, drawing, cache } = this.known;
     const results = mutants.map((mutant, index) =>
       withMark(this.resultOf(mutant, index), this.marks.get(mutant)),
     );
@@ -201,15 +221,18 @@ export class Campaign {
           baselines.map(({ reached }) => reached),
         ),
       }),
+      ...(cache && { reuse: cache.reuse }),
       notes: this.notes(),
       warnings: [...markWarnings(results, this.staleMarks), ...this.warnings()],
     };
   }
 
   private async test({ mutant, scenarios }: Trial): Promise<Verdicts> {
-    const { mutants, baselines } = this.known;
-    const run = (scenario: number): Promise<Failure | undefined> =>
-      runMutant(this.pool, mutants[mutant] as Mutant, baselines[scenario] as Baseline, this.rules);
+    const { mutants, baselines, cache } = this.known;
+    const run = (scenario: number): Promise<Failure | undefined> => {
+      const pairing = [this.pool, mutants[mutant] as Mutant, baselines[scenario] as Baseline] as const;
+      return cache ? cache.runMutant(...pairing) : runMutant(...pairing, this.rules);
+    };
     const wanted = new Set(scenarios);
     const inOrder = this.likeliestFirst.filter((scenario) => wanted.has(scenario));
     if (this.wholeRows) {

@@ -4,6 +4,13 @@ export function digest(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 10);
 }
 
+/** Of the texts end to end, and long enough to stand for them. */
+export function longDigest(texts: Iterable<string>): string {
+  const hash = createHash('sha256');
+  for (const text of texts) hash.update(text);
+  return hash.digest('hex');
+}
+
 /** Hands out `variant(seed, 0)`, or the first later variant that is still free. */
 export function disambiguator(variant: (seed: string, count: number) => string): (seed: string) => string {
   const counts = new Map<string, number>();

@@ -1,6 +1,6 @@
 import type { RunSettings } from '../events/event';
 import type { Baseline } from './baseline';
-import type { Failure } from './judge';
+import type { Failure, RunResult } from './judge';
 import type { Mutant } from './mutant';
 import type { WorkerPool } from './workers/pool';
 
@@ -15,25 +15,45 @@ export interface KillRules {
   ignoreErrors?: boolean;
 }
 
+export interface Verdict {
+  failure?: Failure;
+  run: RunResult;
+}
+
+export const workLimitOf = ({ work }: Baseline): number => work * RUNAWAY_FACTOR + WORK_ALLOWANCE;
+
 /** Runs a mutant on the baseline's scenario, and says what killed it, if anything did. */
 export async function runMutant(
   pool: WorkerPool,
   mutant: Mutant,
   baseline: Baseline,
-  { settings, oracle, ignoreErrors }: KillRules,
+  rules: KillRules,
 ): Promise<Failure | undefined> {
+  return (await judgeMutant(pool, mutant, baseline, rules)).failure;
+}
+
+export async function judgeMutant(
+  pool: WorkerPool,
+  mutant: Mutant,
+  baseline: Baseline,
+  { settings, oracle, ignoreErrors }: KillRules,
+  { footprint = false } = {},
+): Promise<Verdict> {
   const request = {
+    footprint,
     mutant,
     scenario: baseline.scenario,
     settings,
     useSpecification: true,
     expectedTrace: oracle === 'trace' ? baseline.traceFile : undefined,
     knownErrors: ignoreErrors ? undefined : baseline.errorKeys,
-    workLimit: baseline.work * RUNAWAY_FACTOR + WORK_ALLOWANCE,
+    workLimit: workLimitOf(baseline),
     stopAtFailure: true,
   };
   const stallLimit = Math.min(pool.stallLimit * 2, baseline.milliseconds * 5 + STALL_ALLOWANCE_MS);
-  const { failures, pending } = await pool.run(request, stallLimit);
-  if (failures[0] || !pending || baseline.pending) return failures[0];
-  return { by: 'specification', reason: 'the specification still waits for an event at the end' };
+  const run = await pool.run(request, stallLimit);
+  const { failures, pending } = run;
+  if (failures[0] || !pending || baseline.pending) return { failure: failures[0], run };
+  const reason = 'the specification still waits for an event at the end';
+  return { failure: { by: 'specification', reason }, run };
 }

@@ -1,6 +1,7 @@
 import type { Mark } from './marks';
 import type { Drawing } from './drawing';
 import type { Mutant, MutatedSource } from './mutant';
+import type { Reuse } from './reuse';
 import type { StrategyName } from './strategies';
 
 export type MutantStatus =
@@ -53,6 +54,8 @@ export interface CampaignResult {
   /** The marks whose mutant is gone. */
   staleMarks?: Mark[];
   drawing?: Drawing;
+  /** How much came from earlier campaigns, if a cache was in use. The reports leave it out. */
+  reuse?: Reuse;
   /** How the subject ran, such as what was mocked. */
   notes?: string[];
   /** What the reader must know to trust the score, such as logic that a stand-in replaced. */

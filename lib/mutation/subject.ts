@@ -27,6 +27,37 @@ export interface Subject {
   hints?(): InputHints;
   /** A picture for the report, if the subject has one. */
   drawing?(): Drawing;
+  /** Lets results be reused after an edit. Nothing, if runs may rest on what no digest covers. */
+  makeup?(): Makeup | undefined;
+}
+
+export interface Makeup {
+  /** Stands for whatever else runs rest on that the description does not show, such as the version of a runtime. */
+  platform: string;
+  /** In the subject's order. */
+  parts: Part[];
+}
+
+export interface Part {
+  /** As in a mutant's `element`. */
+  name: string;
+  /** Of all in it that can bear on a run. */
+  digest: string;
+  /** As `placeOfChannel` gives it. */
+  place: string;
+  /** What else the words of its errors rest on, such as its column. */
+  position?: number;
+  /** Parts of different groups cannot affect each other, unless a run is entangled. Absent: it belongs to them all. */
+  group?: string;
+  /** It has no effect on a run that does not wake it. */
+  passive?: boolean;
+}
+
+/** Which parts had a hand in a run. */
+export interface Footprint {
+  woken: string[];
+  /** Whether parts of different groups may have met. */
+  entangled: boolean;
 }
 
 export type StarterLine = Omit<ScenarioLine, 'line'> & { comment?: string };
@@ -57,6 +88,8 @@ export interface SubjectRun {
   watch?: string[];
   /** The run is a runaway once it has done more work than this; see `SubjectOutcome.work`. */
   workLimit?: number;
+  /** Asks for `SubjectOutcome.footprint`. */
+  footprint?: boolean;
 }
 
 /** Hears a run as it happens, and may end it early. */
@@ -90,6 +123,7 @@ export interface SubjectOutcome {
   runaway?: string;
   /** The points that mutants name in `reachedBy`, when coverage was asked for. */
   reached?: string[];
+  footprint?: Footprint;
   /** By id, for those of the watched mutants that can be watched. Nothing is known of the others. */
   sightings?: Record<string, Sighting>;
   /** Some of the values that were compared in a watching run, for a search to try as inputs. */

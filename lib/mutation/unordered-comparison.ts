@@ -6,8 +6,9 @@ import type { Difference, TraceComparison } from './subject';
 export class UnorderedComparison implements TraceComparison {
   private readonly rules: FieldRules;
   private readonly rest: Iterator<TraceEvent>;
-  /** The expected events that were passed over on the way to later ones, by fingerprint. */
-  private readonly owed = new Map<string, Set<TraceEvent>>();
+  /** The expected events that were passed over on the way to later ones, by fingerprint and then by number. */
+  private readonly owed = new Map<string, Map<number, TraceEvent>>();
+  private passed = 0;
 
   constructor(expected: Iterable<TraceEvent>, settings: Pick<RunSettings, 'ignore' | 'tolerance'> = {}) {
     this.rules = new FieldRules(settings);
@@ -16,13 +17,14 @@ export class UnorderedComparison implements TraceComparison {
 
   add(actual: TraceEvent): Difference | undefined {
     if (this.rules.ignoresChannel(actual.channel) || this.settlesOwed(actual)) return undefined;
-    let nearest: TraceEvent | undefined;
     for (let expected; (expected = this.next());) {
       if (this.same(expected, actual)) return undefined;
-      if (expected.time === actual.time && alike(expected, actual)) nearest ??= expected;
       const key = this.keyOf(expected);
-      this.owed.set(key, (this.owed.get(key) ?? new Set()).add({ ...expected }));
+      this.owed.set(key, (this.owed.get(key) ?? new Map<number, TraceEvent>()).set(this.passed++, expected));
     }
+    const nearest = this.allOwed().find(
+      (expected) => expected.time === actual.time && alike(expected, actual),
+    );
     if (!nearest) return { actual };
     const field = this.rules.firstDifference(actual.channel, nearest.data, actual.data);
     return { expected: nearest, actual, field };
@@ -30,18 +32,23 @@ export class UnorderedComparison implements TraceComparison {
 
   advance(time: number): Difference | undefined {
     if (time !== Infinity) return undefined;
-    const [[passedOver] = []] = this.owed.values();
-    const expected = passedOver ?? this.next();
+    const expected = this.allOwed()[0] ?? this.next();
     return expected && { expected };
+  }
+
+  /** In the trace's order, so that what is said of one channel does not depend on the others. */
+  private allOwed(): TraceEvent[] {
+    const numbered = [...this.owed.values()].flatMap((events) => [...events]);
+    return numbered.sort(([one], [other]) => one - other).map(([, event]) => event);
   }
 
   private settlesOwed(actual: TraceEvent): boolean {
     if (this.owed.size === 0) return false;
     const key = this.keyOf(actual);
-    const candidates = this.owed.get(key) ?? new Set();
-    for (const expected of candidates) {
+    const candidates = this.owed.get(key) ?? new Map<number, TraceEvent>();
+    for (const [number, expected] of candidates) {
       if (!this.same(expected, actual)) continue;
-      candidates.delete(expected);
+      candidates.delete(number);
       if (candidates.size === 0) this.owed.delete(key);
       return true;
     }

@@ -61,6 +61,16 @@ export function wrongMarks({ results }: CampaignResult): string[] {
   return section('WRONG MARKS. These are marked as equivalent, and were killed:', lines);
 }
 
+export function reuseLines({ reuse }: CampaignResult): string[] {
+  const { reused = 0, total = 0, obstacle } = reuse ?? {};
+  return [
+    ...(reused > 0
+      ? [`Reused ${reused} of ${plural(total, 'result')} from earlier runs; --no-cache runs them all`]
+      : []),
+    ...(obstacle === undefined ? [] : [printable(`No results are kept for the next run: ${obstacle}`)]),
+  ];
+}
+
 function totals({ results }: CampaignResult): string {
   const { counts, detected, undetected, score } = tally(results);
   const parts = STATUS_LABELS.filter(([status]) => counts[status] > 0).map(
@@ -81,6 +91,7 @@ export function formatSummary(result: CampaignResult): string {
     ...section('Survived:', survivorLines(result)),
     ...section('Never reached by a scenario:', unreachedLines(result)),
     summariseMatrix(result).join('\n'),
+    reuseLines(result).join('\n'),
     ...wrongMarks(result),
     totals(result),
   ]

@@ -64,7 +64,7 @@ function showsWhatItInserts(statement: Statement): boolean {
   );
 }
 
-function typesFed(statement: Statement): string[] {
+export function typesFed(statement: Statement): string[] {
   const reaction = statement.kind === 'on' ? statement.reaction : statement;
   if (reaction.kind === 'merge') {
     const actions = reaction.clauses.flatMap((clause) => clause.actions);

@@ -71,6 +71,8 @@ export const restartControl = defineControl({
   setsScene: false,
   properties: { restart: { enum: [true] } },
   async apply(_body, _channel, run) {
+    // Every node waits for the slowest to stop.
+    run.footprint?.entangle();
     await run.clock.runThrough(run.nodeRed.stop({ keepPersistent: true }));
     run.clock.clearTimers();
     run.shared(Replies).dropWaiting();

@@ -15,6 +15,8 @@ export interface MockRun {
    * `patience` is the node's own time limit: a timeout comes after that long, and so does any slower answer, as one.
    */
   request(node: Node, data: unknown, onAnswer: (answer: Answer) => void, patience?: number): void;
+  /** Told when one node's doing reaches another by no wire. */
+  readonly footprint?: { entangle(): void };
   /** Tells the user something about the node, once. */
   warn(node: Node, text: string): void;
   /** This run's only instance of a class, for state that must not outlive the run. */

@@ -7,6 +7,8 @@ export interface Packet {
   qos: number;
   retain: boolean;
   properties?: object;
+  /** Called when a client is to get it. */
+  onHeard?: () => void;
 }
 
 interface Subscription {
@@ -73,6 +75,8 @@ export class Client extends EventEmitter {
   constructor(
     private readonly broker: Broker,
     private readonly onPublish: (packet: Packet) => void,
+    /** Called when what this client published is to reach a node, now or as a retained message. */
+    private readonly onHeard?: () => void,
   ) {
     super();
     broker.clients.add(this);
@@ -103,7 +107,7 @@ export class Client extends EventEmitter {
     options: Omit<Packet, 'topic' | 'payload'>,
     done: () => void,
   ): void {
-    const packet = { ...options, topic, payload: Buffer.from(payload) };
+    const packet = { ...options, topic, payload: Buffer.from(payload), onHeard: this.onHeard };
     this.onPublish(packet);
     this.broker.publish(packet, this);
     done();
@@ -124,6 +128,7 @@ export class Client extends EventEmitter {
   }
 
   private deliver(packet: Packet, maximumQos: number, retained: boolean): void {
+    packet.onHeard?.();
     const delivered = { ...packet, qos: Math.min(packet.qos, maximumQos), retain: retained };
     setImmediate(() => {
       const payload = Buffer.from(packet.payload);

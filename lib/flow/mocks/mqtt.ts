@@ -49,11 +49,15 @@ export const mqttMock: Mock = {
       const connection = run()
         .shared(Connections)
         .find((node) => node.options === options) as Node;
-      return new Client(run().shared(Brokers).at(address), (packet) => {
-        // Without a sending node, this is the connection's birth message.
-        const given = sending ?? { node: connection, payload: packet.payload.toString() };
-        run().output(given.node, publication(packet, given.payload));
-      });
+      return new Client(
+        run().shared(Brokers).at(address),
+        (packet) => {
+          // Without a sending node, this is the connection's birth message.
+          const given = sending ?? { node: connection, payload: packet.payload.toString() };
+          run().output(given.node, publication(packet, given.payload));
+        },
+        () => run().footprint?.entangle(),
+      );
     };
 
     const modules = {

@@ -10,7 +10,7 @@ export interface WorkerSetup {
 }
 
 /** The methods of a subject that describe it. */
-export type Question = 'mutants' | 'coverageGoals' | 'starter' | 'hints' | 'drawing';
+export type Question = 'mutants' | 'coverageGoals' | 'starter' | 'hints' | 'drawing' | 'makeup';
 
 export type Job =
   | { type: 'open'; setup: WorkerSetup }

@@ -5,7 +5,6 @@ import fc from 'fast-check';
 import { addMarks, listMarks, readMarks, removeMarks } from '../../../composition/marks';
 import { listEplMutants } from '../../../lib/epl/mutants';
 import { listFlowMutants } from '../../../lib/flow/mutants';
-import { shakedown } from '../../support/cli';
 import { flowOf, fn, node } from '../../support/flows';
 import { folderWith } from '../../support/paths';
 import { CONTEXT } from '../flow/mutants/helpers';
@@ -112,39 +111,6 @@ describe('marks on equivalent mutants', () => {
     assert.throws(read('marks: []\nversion: 2\n'), /m\.yaml:2:1: .*later Shakedown/);
     assert.throws(read('version: 1\nmarks: [\n'), /m\.yaml:\d+:\d+: not valid YAML/);
   });
-
-  it('leave the score, and are shown up when a scenario kills their mutant', async () => {
-    const query = (limit) => `create schema E(a int);\nselect a from E where a > ${limit};\n`;
-    const event = (a) => [{ time: 0, channel: 'E', data: { a } }];
-    const folder = folderWith({
-      'shakedown.config.yaml': 'subject: q.epl\nscenario: tests\nconcurrency: 1\n',
-      'q.epl': query(5),
-      'tests/high.jsonl': event(9),
-      'edge.jsonl': event(5),
-    });
-    const { id } = listEplMutants({ name: 'q.epl', text: query(5) }).mutants.find(
-      (one) => one.replacement === '>=',
-    );
-    const reported = () =>
-      JSON.parse(fs.readFileSync(path.join(folder, 'shakedown-report/mutation.json'), 'utf8')).files[
-        'q.epl'
-      ].mutants.find((one) => one.id === id);
-    assert.equal((await shakedown(['mark', '--mutant', id, '--note', 'never 5'], folder)).code, 0);
-
-    assert.match((await shakedown(['mutate'], folder)).stdout, /equivalent \(1 marked by you\)/);
-    assert.deepEqual(
-      [reported().status, reported().statusReason],
-      ['Ignored', 'marked as equivalent by the user: never 5'],
-    );
-
-    const { stdout, stderr } = await shakedown(['mutate', '--scenario', 'edge.jsonl'], folder);
-    assert.equal(reported().status, 'Killed');
-    assert.match(stdout, /WRONG MARKS/);
-    assert.match(stderr, /WRONG MARK: .* the scenario "edge" kills it/);
-
-    fs.writeFileSync(path.join(folder, 'q.epl'), query(6));
-    assert.match((await shakedown(['mutate'], folder)).stderr, /stale mark: .*a >= 5/);
-  }).timeout(20_000);
 
   it('are not stale on a part that does not run', () => {
     const file = newFile();

@@ -1,0 +1,86 @@
+// Which nodes can affect which, as far as that shows before a run. footprint.ts has what only a run shows.
+import path from 'node:path';
+import v8 from 'node:v8';
+import { readSource } from '../input/files';
+import { grouper } from '../mutation/groups';
+import { longDigest } from '../mutation/ids';
+import type { Part } from '../mutation/subject';
+import { isWiredNode } from './complete-flow';
+import type { FlowNode } from './flow-node';
+import { textIn } from './mutants/flow-map';
+import type { FlowOptions } from './options';
+import type { FlowPlan } from './plan';
+import type { ContextSetup } from './runtime/context-stores';
+
+/** These do nothing until they get a message. */
+const PASSIVE = new Set([
+  ...['function', 'switch', 'change', 'range', 'template', 'trigger', 'rbe', 'junction', 'debug'],
+  ...['split', 'join', 'sort', 'csv', 'html', 'json', 'xml', 'yaml', 'shakedown-actuator'],
+]);
+/** These meet other nodes by wires alone, unless their settings say otherwise. A template may come in a message. */
+const SELF_CONTAINED = new Set([
+  ...[...PASSIVE].filter((type) => type !== 'template'),
+  ...['delay', 'batch', 'inject', 'mqtt in', 'mqtt out', 'shakedown-sensor', 'shakedown-replay'],
+]);
+/** An edit of one of these changes who hears whom, on the broker or in the runtime. */
+const LISTENS_OR_CONNECTS = new Set(['mqtt in', 'mqtt out', 'catch', 'status', 'complete']);
+/** Any hint of shared context, of a link call, of code that makes code, or of a setting filled in at deploy. */
+const REACHES_OUT = /flow|global|linkcall|eval|Function|(context|this)\s*\[|"\$[{(]/;
+/** What only the editor shows. */
+const LOOKS = new Set(['w', 'h', 'style', 'info', 'icon', 'l', 'inputLabels', 'outputLabels']);
+/** Stands for all that nodes share besides wires: context, links, subflows and the state of mocks. */
+const SHARED = '';
+
+/** Node-RED's manifest pins its own packages. The context is taken as it came out of the settings or the guess. */
+export function platformOf({ nodeRed }: FlowOptions, context: ContextSetup): string {
+  const state = v8.serialize([context.persistent, context.defaultStore, context.globals()]);
+  return longDigest([readSource(path.join(nodeRed, 'package.json')).text, state.toString('base64')]);
+}
+
+export function partsOf(plan: FlowPlan): Part[] {
+  const nodes = plan.flow.filter(({ type }) => type !== 'comment');
+  const ids = new Set(nodes.map(({ id }) => id));
+  const subflows = new Set(nodes.filter(({ type }) => type === 'subflow').map(({ id }) => id));
+  const targetsOf = ({ wires = [] }: FlowNode): string[] => wires.flat().filter((id) => ids.has(id));
+  const sharesState = (node: FlowNode): boolean =>
+    !SELF_CONTAINED.has(node.type) || subflows.has(node.z ?? '') || REACHES_OUT.test(settingsOf(node));
+  const groupOf = grouper(
+    nodes.filter(isWiredNode).flatMap((node) => [
+      // An `mqtt in` keeps nothing, and each of its wires gets a message of its own.
+      node.type === 'mqtt in' ? [] : [node.id, ...targetsOf(node)],
+      sharesState(node) ? [SHARED, node.id, ...targetsOf(node)] : [],
+    ]),
+  );
+  const asOne = nodes.some(spansGroups);
+  // A node may set its status as it starts.
+  const hearsStatus = nodes.some(({ type }) => type === 'status');
+
+  return nodes.map((node) => {
+    const { id, type, name, z } = node;
+    const place = plan.placeOf(id);
+    const role = [isWiredNode(node), plan.isSource(node), plan.channels.of(id), targetsOf(node)];
+    const hasOwnGroup = !asOne && isWiredNode(node) && !LISTENS_OR_CONNECTS.has(type);
+    const runsCode = (textIn(node.initialize) + textIn(node.finalize)).trim() !== '';
+    return {
+      name: id,
+      place,
+      digest: longDigest([JSON.stringify([type, name, z, role]), settingsOf(node)]),
+      group: hasOwnGroup ? groupOf(id) : undefined,
+      passive: PASSIVE.has(type) && !runsCode && !hearsStatus,
+    };
+  });
+}
+
+/** Some types give a meaning of their own to a name that is only looks elsewhere. */
+function settingsOf(node: FlowNode): string {
+  const knowsLooks = SELF_CONTAINED.has(node.type) || ['tab', 'group', 'template'].includes(node.type);
+  const counts = (key: string): boolean =>
+    !['type', 'name', 'z', 'x', 'y'].includes(key) && !(knowsLooks && LOOKS.has(key));
+  return JSON.stringify(Object.entries(node).filter(([key]) => counts(key)));
+}
+
+/** Message ids come from one counter, and a probe can watch nodes that it has no wire from. */
+function spansGroups(node: FlowNode): boolean {
+  const watches = node.type === 'shakedown-probe' && (node.watch ?? 'input') !== 'input';
+  return watches || settingsOf(node).includes('_msgid');
+}

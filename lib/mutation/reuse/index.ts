@@ -1,0 +1,105 @@
+// Results of earlier campaigns, reused where nothing that they rest on has changed. docs/reuse.md has the argument.
+import type { Scenario } from '../../events/event';
+import { readChunks } from '../../input/files';
+import { messageOf } from '../../input/input-error';
+import type { Baseline } from '../baseline';
+import { longDigest } from '../ids';
+import type { Failure } from '../judge';
+import type { Mutant } from '../mutant';
+import { judgeMutant, type KillRules } from '../mutant-run';
+import type { Part } from '../subject';
+import type { PoolOptions, WorkerPool } from '../workers/pool';
+import { Column, keyOf, type Cell } from './column';
+import { Store } from './store';
+
+export interface CacheOptions {
+  folder: string;
+  /** A digest of the code that runs and judges. */
+  build: string;
+}
+
+/** Of the verdicts of one mutant on one scenario. */
+export interface Reuse {
+  reused: number;
+  total: number;
+  /** Why nothing is kept, if so. It may be learnt as the campaign ends. */
+  obstacle?: string;
+}
+
+export class ResultCache {
+  readonly reuse: Reuse = { reused: 0, total: 0 };
+  private readonly store: Store;
+  private readonly contents: Map<Scenario, string>;
+  private readonly setup: unknown[];
+  private parts?: Map<string, Part>;
+  private readonly columns = new Map<Scenario, Column>();
+
+  /** Make it before anything runs, so that it can tell a scenario that was edited on the way. */
+  constructor(
+    { folder, build }: CacheOptions,
+    options: PoolOptions & { scenarios: Scenario[] },
+    private readonly rules: KillRules,
+  ) {
+    const { subject, specification, stallLimit, memoryLimitMb } = options;
+    const { kind, source } = subject;
+    const running = [build, process.versions, process.platform, process.arch, stallLimit, memoryLimitMb];
+    this.setup = [running, kind, source.name, subject.options, specification, rules];
+    this.store = new Store(folder);
+    this.contents = new Map(options.scenarios.map((scenario) => [scenario, contentOf(scenario)]));
+  }
+
+  async open(pool: WorkerPool): Promise<void> {
+    const makeup = await pool.ask('makeup');
+    if (!makeup) this.reuse.obstacle = 'the subject runs code from outside its file, which may have changed';
+    this.setup.push(makeup?.platform);
+    this.parts = makeup && new Map(makeup.parts.map((part) => [part.name, part]));
+  }
+
+  /** As `runMutant`, with no run if an earlier one will do. */
+  async runMutant(pool: WorkerPool, mutant: Mutant, baseline: Baseline): Promise<Failure | undefined> {
+    const column = this.parts && this.columnOf(baseline, this.parts);
+    const known = column?.recall(mutant);
+    this.reuse.total += 1;
+    if (known) {
+      this.reuse.reused += 1;
+      return known.failure;
+    }
+    const verdict = await judgeMutant(pool, mutant, baseline, this.rules, { footprint: true });
+    column?.keep(mutant, verdict);
+    return verdict.failure;
+  }
+
+  /** Keeps the results of these mutants, and forgets those of any that are gone. */
+  save(mutants: Mutant[]): void {
+    const current = new Set(mutants.map(keyOf));
+    try {
+      const entries = [...this.columns].flatMap(([scenario, { cells }]): [string, string][] => {
+        const kept = [...cells].filter(([mutant]) => current.has(mutant));
+        return contentOf(scenario) === this.contents.get(scenario)
+          ? [[this.keyOfColumn(scenario), JSON.stringify(kept)]]
+          : [];
+      });
+      if (entries.length > 0) this.store.write(entries);
+    } catch (error) {
+      this.reuse.obstacle = messageOf(error);
+    }
+  }
+
+  private columnOf(baseline: Baseline, parts: Map<string, Part>): Column {
+    const { scenario } = baseline;
+    let column = this.columns.get(scenario);
+    if (!column) {
+      const stored = JSON.parse(this.store.read(this.keyOfColumn(scenario)) ?? '[]') as [string, Cell][];
+      column = new Column(parts, baseline, this.rules.oracle !== 'trace', new Map(stored));
+      this.columns.set(scenario, column);
+    }
+    return column;
+  }
+
+  private keyOfColumn(scenario: Scenario): string {
+    return longDigest([JSON.stringify([this.setup, this.contents.get(scenario)])]);
+  }
+}
+
+const contentOf = (scenario: Scenario): string =>
+  longDigest('file' in scenario ? readChunks(scenario.file) : [scenario.text]);
