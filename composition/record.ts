@@ -3,6 +3,7 @@ import { checkRecording } from '../lib/flow/record/check';
 import { Recorder, type RecordOptions, type SavedRecording } from '../lib/flow/record/recorder';
 import { reportOn, type RecordingReport } from '../lib/flow/record/report';
 import { messageOf } from '../lib/input/input-error';
+import type { PoolOptions } from '../lib/mutation/workers/pool';
 import { nodePack } from '../nodes/headless';
 import { describeFlow, withPool } from '.';
 
@@ -11,13 +12,16 @@ export function startRecording(RED: NodeAPI, options: RecordOptions): Recorder {
   return new Recorder(RED, nodePack, options);
 }
 
-/** Replays a recording in a child process, on the flows as they were, and says what the user should know. */
-export async function reviewRecording(saved: SavedRecording): Promise<RecordingReport> {
+/** Replays a recording in a child process, by default on the flows as they were, and says what the user should know. */
+export async function reviewRecording(
+  saved: SavedRecording,
+  project?: PoolOptions,
+): Promise<RecordingReport> {
   const { RED, source, selector } = saved.tab;
   const { coreNodesDir } = RED.settings as { coreNodesDir?: string };
   try {
-    const subject = describeFlow(source, { tab: selector, nodeRedNear: coreNodesDir });
-    const check = await withPool({ subject, concurrency: 1 }, (pool) =>
+    const subject = project?.subject ?? describeFlow(source, { tab: selector, nodeRedNear: coreNodesDir });
+    const check = await withPool({ ...project, subject, concurrency: 1 }, (pool) =>
       checkRecording(pool, saved.script, saved.scenario),
     );
     return reportOn(saved, check);

@@ -39,7 +39,8 @@ export interface SuiteResult {
 }
 
 const PENDING = 'the specification still waits for an event at the end';
-const UNJUDGED = 'nothing judges it: look at its trace with "shakedown run", then approve that with --update';
+export const UNJUDGED =
+  'nothing judges it: look at its trace with "shakedown run", then approve that with --update';
 
 /** Judges each scenario by its approved trace, the specification, and the subject's own constraints. */
 export function runSuite(pool: WorkerPool, options: SuiteOptions): Promise<SuiteResult> {

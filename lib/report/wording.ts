@@ -2,6 +2,8 @@
 import { isMarkedEquivalent } from '../mutation/marks';
 import type { MutantResult, MutantStatus } from '../mutation/result';
 
+export { formatScore } from './score';
+
 /** In the order shown. */
 export const STATUS_LABELS: [MutantStatus, string][] = [
   ['Killed', 'killed'],
@@ -23,11 +25,6 @@ export const SAMPLE_CAVEAT = 'Some mutants were not run, so the score is of a sa
 
 export const plural = (count: number, one: string, many = `${one}s`): string =>
   `${count} ${count === 1 ? one : many}`;
-
-/** To a tenth, and 100% only if it is. */
-export function formatScore(score: number): string {
-  return `${score < 100 ? Math.min(Number(score.toFixed(1)), 99.9) : 100}%`;
-}
 
 /** The results that have the status, by place, in their order. */
 export function byPlace(results: MutantResult[], status: MutantStatus): [string, MutantResult[]][] {

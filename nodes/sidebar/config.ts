@@ -12,6 +12,7 @@ export interface CommandOptions extends ProjectOptions, SearchOptions {
   subject?: string;
   scenario?: string[];
   strict?: boolean;
+  marks?: string;
   time?: number;
   tries?: number;
   input?: string[];

@@ -1,9 +1,16 @@
 import { RED } from '../shared/editor-kit.browser';
-import { scenariosSection } from './scenarios.browser';
-import { addSidebar } from './shell.browser';
+import { addBadges } from './campaign/badges.browser';
+import { campaignSection } from './campaign/section.browser';
+import { header } from './header.browser';
+import { scenariosSection } from './scenarios/section.browser';
+import { addSidebar, followCanvas } from './shell.browser';
+import { startStore } from './store.browser';
 
 RED.plugins.registerPlugin('shakedown-sidebar', {
   onadd() {
-    addSidebar($(), [scenariosSection()]);
+    followCanvas();
+    startStore();
+    addSidebar(header(), [scenariosSection(), campaignSection()]);
+    addBadges();
   },
 } as Parameters<typeof RED.plugins.registerPlugin>[1]);

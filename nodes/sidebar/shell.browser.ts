@@ -1,6 +1,6 @@
 // The sidebar's frame: sections that fold, and pages that cover them until the user goes back.
 import { RED } from '../shared/editor-kit.browser';
-import { button, element, say } from './widgets.browser';
+import { button, element, isRevealing, say } from './widgets.browser';
 
 export interface Section {
   id: string;
@@ -21,16 +21,44 @@ const pages: { frame: JQuery; page: Page }[] = [];
 const root = element('div', 'sidebar');
 const home = element('div', 'home').appendTo(root);
 
-/** The id of the tab on the canvas. Nothing in a subflow's own tab. */
-export function currentTab(): string | undefined {
-  const id = RED.workspaces.active() as unknown as string;
-  return (RED.nodes.workspace as (id: string) => unknown)(id) ? id : undefined;
+let shownTab: string | undefined;
+let inView = false;
+const tabListeners = new Set<() => void>();
+const viewListeners = new Set<() => void>();
+
+/** The id of the tab that the sidebar is about: the one on the canvas, or the one that led to what is there. */
+export const currentTab = (): string | undefined => shownTab;
+
+/** Calls the listener when the sidebar turns to another tab, and when flows have been deployed. */
+export function onTabChange(listener: () => void): void {
+  tabListeners.add(listener);
 }
 
-/** Calls the listener when the canvas shows another tab, and when flows have been deployed. */
-export function onTabChange(listener: () => void): void {
-  RED.events.on('workspace:change', listener);
-  RED.comms.subscribe('notification/runtime-deploy', listener);
+export const isInView = (): boolean => inView;
+
+/** Calls the listener when the sidebar is shown or hidden. */
+export function onViewChange(listener: () => void): void {
+  viewListeners.add(listener);
+}
+
+export function followCanvas(): void {
+  const tell = (listeners: Set<() => void>): void => listeners.forEach((listener) => listener());
+  const follow = (): void => {
+    const id = RED.workspaces.active() as unknown as string;
+    const isTab = Boolean((RED.nodes.workspace as (id: string) => unknown)(id));
+    if (!isTab || id === shownTab || isRevealing()) return;
+    closePages();
+    shownTab = id;
+    tell(tabListeners);
+  };
+  RED.events.on('workspace:change', follow);
+  RED.comms.subscribe('notification/runtime-deploy', () => tell(tabListeners));
+  new ResizeObserver(([entry]) => {
+    if (inView === Boolean(entry?.contentRect.width)) return;
+    inView = !inView;
+    tell(viewListeners);
+  }).observe(root[0] as HTMLElement);
+  follow();
 }
 
 export function showSidebar(): void {
@@ -42,7 +70,7 @@ export function openPage(page: Page): void {
   const back = button({ label: say('back'), icon: 'chevron-left', onClick: closePage });
   const heading = element('div', 'page-heading').append(back, element('h3', 'page-title', page.title));
   const frame = element('div', 'page').append(heading, element('div', 'page-body').append(page.body));
-  root.children().hide();
+  root.children('.shakedown-home, .shakedown-page').hide();
   pages.push({ frame: frame.appendTo(root), page });
   back.trigger('focus');
 }
@@ -58,9 +86,9 @@ export function closePages(): void {
   while (pages.length > 0) closePage();
 }
 
-/** `top` stands above the sections. */
+/** `top` stands above the sections and pages. */
 export function addSidebar(top: JQuery, sections: Section[]): void {
-  home.append(top);
+  root.prepend(top);
   for (const section of sections) {
     const summary = element('span', 'summary');
     const body = element('div', 'section-body');
@@ -86,5 +114,4 @@ export function addSidebar(top: JQuery, sections: Section[]): void {
     pinned: true,
   } as Parameters<typeof RED.sidebar.addTab>[0]);
   RED.actions.add('shakedown:show-tab', showSidebar);
-  RED.events.on('workspace:change', closePages);
 }

@@ -1,7 +1,54 @@
+// The runtime's side of the sidebar. It registers routes, and loads an engine only when one is called.
 import type { NodeAPI } from 'node-red';
-import { tabRoute } from './routes';
+import type { ACTIONS, Context } from './actions';
+import { workbenchOf, cancel, cancelAll, forgetAllBut } from './workbench';
+import { sidebarRoute, tabRoute } from './routes';
+
+const ROUTES: Record<'get' | 'post', (keyof typeof ACTIONS)[]> = {
+  get: ['scenario', 'mutant', 'report'],
+  post: [
+    'record',
+    'stop',
+    'rename',
+    'delete',
+    'reviewed',
+    'test',
+    'approve',
+    'mutate',
+    'improve',
+    'mark',
+    'unmark',
+    'dismiss',
+  ],
+};
 
 export default function register(RED: NodeAPI): void {
-  (RED.plugins.registerPlugin as (id: string, definition: object) => void)('shakedown-sidebar', {});
-  tabRoute(RED, 'get', 'scenarios', (tab) => tab.scenarios().map(({ name }) => name));
+  const onDeploy = ({ id }: { id: string }): void => {
+    if (id !== 'runtime-deploy') return;
+    const deployed = new Set<string>();
+    RED.nodes.eachNode((node) => void deployed.add(node.id));
+    forgetAllBut(deployed);
+  };
+  const listeners = { 'flows:stopping': cancelAll, 'runtime-event': onDeploy };
+  for (const [event, listener] of Object.entries(listeners)) RED.events.on(event, listener);
+  (RED.plugins.registerPlugin as (id: string, definition: object) => void)('shakedown-sidebar', {
+    onremove() {
+      for (const [event, listener] of Object.entries(listeners)) RED.events.off(event, listener);
+      cancelAll();
+    },
+  });
+
+  sidebarRoute(RED, 'get', 'tabs/:tab', async (_, { params }) =>
+    (await import('./describe.js')).describeTab(RED, String(params.tab)),
+  );
+  // With no look at the tab's files, so that a fault in them cannot stand in its way.
+  sidebarRoute(RED, 'post', 'tabs/:tab/cancel', (_, { params }) => cancel(String(params.tab)));
+  for (const method of ['get', 'post'] as const) {
+    for (const name of ROUTES[method]) {
+      tabRoute(RED, method, name, async (tab, { input }) => {
+        const action: (context: Context) => unknown = (await import('./actions.js')).ACTIONS[name];
+        return action({ RED, tab, bench: workbenchOf(RED, tab.id), input });
+      });
+    }
+  }
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { NodeAPI } from 'node-red';
+import { MARKS_FILE } from '../../composition/marks';
 import { loadProject, type Project } from '../../composition/project';
 import {
   approvedTracePath,
@@ -73,6 +74,15 @@ export class TabProject {
 
   options(command: Command): CommandOptions {
     return this.config[command];
+  }
+
+  get marksFile(): string {
+    return this.confine(this.config.mutate.marks ?? MARKS_FILE);
+  }
+
+  checkWritable(): void {
+    if ((this.RED.settings as { readOnly?: boolean }).readOnly)
+      throw new Refusal(403, 'read_only', 'Node-RED has the setting readOnly, so nothing can be saved.');
   }
 
   scenarios(): ScenarioFile[] {

@@ -32,6 +32,7 @@ export interface ButtonOptions {
   /** It starts or saves something, so a read-only user finds it disabled. */
   writes?: boolean;
   disabled?: boolean;
+  primary?: boolean;
   /** If this fails, the user is told why. */
   onClick(): unknown;
 }
@@ -39,6 +40,7 @@ export interface ButtonOptions {
 export function button(options: ButtonOptions): JQuery {
   const { label, iconOnly, writes, disabled = false } = options;
   const made = $('<button type="button" class="red-ui-button red-ui-button-small shakedown-button">');
+  if (options.primary) made.addClass('primary');
   if (options.icon) made.append(icon(options.icon));
   if (iconOnly) made.attr({ 'aria-label': label, title: label });
   else made.append($('<span>').text(label));
@@ -48,7 +50,98 @@ export function button(options: ButtonOptions): JQuery {
   });
 }
 
+/** Opens another page of the sidebar. */
+export function link(text: string, onClick: () => void): JQuery {
+  return element('a', 'link', text)
+    .attr('href', '#')
+    .on('click', (event) => {
+      event.preventDefault();
+      onClick();
+    });
+}
+
+const NOTICE_ICONS = {
+  info: 'info-circle',
+  success: 'check-circle',
+  warning: 'exclamation-triangle',
+  error: 'times-circle',
+};
+
+export function notice(kind: keyof typeof NOTICE_ICONS, content: string | JQuery): JQuery {
+  const body = element('div', 'notice-text');
+  return element('div', 'notice')
+    .attr('data-kind', kind)
+    .append(
+      icon(NOTICE_ICONS[kind]),
+      typeof content === 'string' ? body.text(content) : body.append(content),
+    );
+}
+
+/** The engines' notes are clauses. */
+export const sentence = (clause: string): string =>
+  clause.replace(/^\p{Ll}(?=\p{L}* \p{L})/u, (letter) => letter.toUpperCase()).replace(/(?<![.?!])$/, '.');
+
+/** Text in which backticks mark code. */
+export const prose = (text: string): JQuery[] =>
+  text.split('`').map((part, at) => $(at % 2 === 1 ? '<code>' : '<span>').text(part));
+
+/** Replaces an element's children. Those that stay keep their handlers, and the keyboard keeps its place. */
+export function redraw(parent: JQuery, children: JQuery[]): void {
+  const focusable = (): JQuery => parent.find('button, a, input, summary');
+  const focused = focusable().filter(':focus');
+  const nameOf = (control: JQuery): string => control.attr('aria-label') ?? control.text();
+  for (const child of children) child.detach();
+  parent.empty().append(children);
+  if (focused.length === 0) return;
+  const twin = focusable().filter((_, each) => nameOf($(each)) === nameOf(focused));
+  twin[0]?.focus({ preventScroll: true });
+}
+
+interface FormOptions {
+  label: string;
+  value: string;
+  submit: string;
+  /** If this fails, the form says why. */
+  onSubmit(text: string): Promise<unknown>;
+  other: ButtonOptions;
+}
+
+/** One line of text to type, and two buttons. */
+export function textForm({ label, value, submit, onSubmit, other }: FormOptions): JQuery {
+  const input = $('<input type="text">').val(value).prop('disabled', !mayWrite());
+  const fault = element('p', 'fault').attr('role', 'alert');
+  const send = (): Promise<unknown> =>
+    onSubmit(String(input.val())).catch(({ message }: Error) => {
+      input.addClass('input-error');
+      fault.text(sentence(message));
+    });
+  input.on('input', () => void (input.removeClass('input-error'), fault.empty()));
+  // The editor's shortcuts would otherwise act on the canvas.
+  input.on('keydown', (event) => {
+    event.stopPropagation();
+    if (event.key === 'Enter') void send();
+  });
+  const buttons = [button({ label: submit, primary: true, writes: true, onClick: send }), button(other)];
+  return element('div', 'form').append(
+    $('<label>').text(label).append(input),
+    fault,
+    element('div', 'toolbar').append(buttons),
+  );
+}
+
+let revealing = false;
+
+/** While this is so, a change of tab is the sidebar's own doing, and it stays with its tab. */
+export const isRevealing = (): boolean => revealing;
+
 /** Scrolls the canvas to a node, on whichever tab it is, and flashes it. */
 export function revealNode(id: string): void {
-  (RED.view.reveal as (id: string) => void)(id);
+  // For a configuration node the editor would show another sidebar.
+  if ((RED.nodes.node as (id: string) => { x?: number } | undefined)(id)?.x === undefined) return;
+  revealing = true;
+  try {
+    (RED.view.reveal as (id: string) => void)(id);
+  } finally {
+    revealing = false;
+  }
 }

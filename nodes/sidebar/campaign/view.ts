@@ -1,0 +1,77 @@
+import { append } from '../../../lib/flow/mutants/flow-map';
+import type { Drawing } from '../../../lib/mutation/drawing';
+import { tally, type CampaignResult, type MutantResult } from '../../../lib/mutation/result';
+import type { Workbench, KeptCampaign } from '../workbench';
+import { Refusal } from '../routes';
+import type { Stamps } from '../stamps';
+import type { Badge, CampaignView, MutantDetail, MutantRow } from '../state';
+import { diffOf } from './diff';
+
+const isSurvivor = ({ status }: MutantResult): boolean => status === 'Survived' || status === 'NoCoverage';
+
+export function campaignOf({ campaign }: Workbench): KeptCampaign {
+  if (campaign) return campaign;
+  throw new Refusal(404, 'no_campaign', 'Run a campaign first.');
+}
+
+export function resultOf(bench: Workbench, id: unknown): MutantResult {
+  const found = campaignOf(bench).result.results.find(({ mutant }) => mutant.id === id);
+  if (found) return found;
+  throw new Refusal(404, 'no_mutant', `The last campaign has no mutant ${JSON.stringify(id)}.`);
+}
+
+export function viewOf(
+  { result, previousScore, flowStamp, testsStamp }: KeptCampaign,
+  stamps: Stamps,
+): CampaignView {
+  const testsChanged = testsStamp === stamps.ofTests() ? undefined : 'tests';
+  return {
+    ...tally(result.results),
+    previousScore,
+    mutants: result.results.filter((each) => isSurvivor(each) || each.mark).map(rowOf),
+    badges: badgesOf(result),
+    notes: result.notes ?? [],
+    warnings: result.warnings,
+    stale: flowStamp === stamps.flow ? testsChanged : 'flow',
+  };
+}
+
+/** Nothing, if the last campaign has no such mutant. */
+export function detailOf({ campaign }: Workbench, id: unknown): MutantDetail | undefined {
+  const result = campaign?.result.results.find(({ mutant }) => mutant.id === id);
+  const source = result && campaign?.result.sources[result.mutant.source];
+  if (!source) return undefined;
+  const { mutant, coveredBy, detections } = result;
+  return { ...rowOf(result), diff: diffOf(mutant, source), coveredBy, detections };
+}
+
+function rowOf({ mutant: { id, element, place, description }, status, mark }: MutantResult): MutantRow {
+  return { id, status, element, place, description, note: mark?.note };
+}
+
+function badgesOf({ results, drawing }: CampaignResult): Record<string, Badge> {
+  const byElement = new Map<string, MutantResult[]>();
+  for (const result of results) append(byElement, result.mutant.element, result);
+  const shapes = drawing?.sheets.flatMap((sheet) => sheet.shapes) ?? [];
+  const badges = shapes.flatMap(({ element, opens, unreached = false }): [string, Badge][] => {
+    const elements = [element, ...inside(drawing, opens)].filter((each) => byElement.has(each));
+    const { counts, detected, undetected } = tally(elements.flatMap((each) => byElement.get(each) ?? []));
+    const hasNews = unreached || undetected > 0 || (detected > 0 && counts.Pending === 0);
+    const { Survived, NoCoverage } = counts;
+    return hasNews ? [[element, { counts: { Survived, NoCoverage }, unreached, elements }]] : [];
+  });
+  return Object.fromEntries(badges);
+}
+
+/** A subflow and its nodes, and so on down. */
+function inside(drawing: Drawing | undefined, sheet: string | undefined): Set<string> {
+  const found = new Set(sheet === undefined ? [] : [sheet]);
+  // The set grows while it is walked.
+  for (const id of found) {
+    for (const { element, opens } of drawing?.sheets.find((each) => each.id === id)?.shapes ?? []) {
+      found.add(element);
+      if (opens !== undefined) found.add(opens);
+    }
+  }
+  return found;
+}

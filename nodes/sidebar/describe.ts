@@ -1,0 +1,36 @@
+import type { NodeAPI } from 'node-red';
+import { InputError } from '../../lib/input/input-error';
+import { workbenchOf } from './workbench';
+import { viewOf } from './campaign/view';
+import { Refusal } from './routes';
+import { rowOf } from './scenarios/view';
+import { Stamps } from './stamps';
+import type { TabState } from './state';
+import { openTab } from './tab-project';
+
+/** A tab that is not deployed, or whose files are wrong, is a state to show and no failed request. */
+export async function describeTab(RED: NodeAPI, id: string): Promise<TabState> {
+  try {
+    const tab = await openTab(RED, id);
+    const bench = workbenchOf(RED, id);
+    const stamps = new Stamps(tab);
+    const scenarios = tab.scenarios().map((scenario) => rowOf(scenario, bench, stamps));
+    const { ending, recorded, written, campaign } = bench;
+    return {
+      kind: 'ready',
+      ...bench.pulse,
+      folder: tab.folder,
+      label: tab.label,
+      command: tab.testCommand(),
+      scenarios,
+      ending,
+      recorded: scenarios.some(({ name }) => name === recorded?.name) ? recorded : undefined,
+      written,
+      campaign: campaign && viewOf(campaign, stamps),
+    };
+  } catch (error) {
+    if (error instanceof Refusal && error.code === 'not_deployed') return { kind: 'undeployed' };
+    if (error instanceof InputError) return { kind: 'broken', message: error.message };
+    throw error;
+  }
+}

@@ -1,0 +1,79 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { approvedTraceOf, approvedTracePath, type ScenarioFile } from '../../../lib/events/scenario-files';
+import { isScenarioName } from '../../../lib/events/scenario-name';
+import { onFile, readSource, replaceFile } from '../../../lib/input/files';
+import { InputError } from '../../../lib/input/input-error';
+import { awaitsReview, REVIEW_MARK } from '../../../lib/mutation/improve/review';
+import type { Workbench } from '../workbench';
+import { keepingResults } from '../stamps';
+import type { TabProject } from '../tab-project';
+
+/** With its approved trace, and never over another file. Gives the name that the scenario now has. */
+export function renameScenario(
+  tab: TabProject,
+  bench: Workbench,
+  scenario: ScenarioFile,
+  typed: string,
+): string {
+  const name = typed.trim().replace(/\.jsonl$/i, '');
+  if (!isScenarioName(name))
+    throw new InputError(
+      'A name has up to 80 letters, digits, spaces, dashes, underscores and dots, and starts with a letter or digit.',
+    );
+  const folder = path.dirname(scenario.file);
+  const renamed = { name, file: path.join(folder, `${name}.jsonl`) };
+  const filesOf = (each: ScenarioFile): string[] =>
+    [each.file, approvedTracePath(each)].map((file) => path.basename(file));
+  const others = fs.readdirSync(folder).filter((file) => !filesOf(scenario).includes(file));
+  // Many file systems ignore case.
+  const wanted = filesOf(renamed).map((file) => file.toLowerCase());
+  const isTaken =
+    others.some((file) => wanted.includes(file.toLowerCase())) ||
+    tab.scenarios().some((other) => other.name === name && other.file !== scenario.file);
+  if (isTaken) throw new InputError(`There is already a scenario called "${name}".`);
+
+  const trace = approvedTraceOf(scenario);
+  onFile(renamed.file, () => {
+    fs.renameSync(scenario.file, renamed.file);
+    if (trace !== undefined) fs.renameSync(trace, approvedTracePath(renamed));
+  });
+  carryResults(bench, scenario, renamed);
+  return name;
+}
+
+function carryResults(bench: Workbench, old: ScenarioFile, renamed: ScenarioFile): void {
+  const { verdicts, campaign, written, recorded } = bench;
+  const verdict = verdicts.get(old.file);
+  verdicts.delete(old.file);
+  if (verdict) verdicts.set(renamed.file, verdict);
+  if (recorded?.name === old.name) bench.recorded = undefined;
+  const rename = (name: string): string => (name === old.name ? renamed.name : name);
+  if (written) written.scenarios = written.scenarios.map(rename);
+  if (!campaign) return;
+  campaign.result.scenarios = campaign.result.scenarios.map(rename);
+  for (const result of campaign.result.results) {
+    result.coveredBy = result.coveredBy.map(rename);
+    for (const detection of result.detections) detection.scenario = rename(detection.scenario);
+  }
+}
+
+export function deleteScenario(bench: Workbench, scenario: ScenarioFile): void {
+  for (const file of [scenario.file, approvedTracePath(scenario)])
+    onFile(file, () => fs.rmSync(file, { force: true }));
+  bench.verdicts.delete(scenario.file);
+}
+
+/** Takes the request for a review out of the opening comment, and keeps the rest. */
+export function markReviewed(tab: TabProject, bench: Workbench, scenario: ScenarioFile): void {
+  if (!awaitsReview(scenario)) return;
+  const text = readSource(scenario.file).text.replace(/\S.*/, (line) => {
+    const first = JSON.parse(line) as { comment: string };
+    const comment = first.comment
+      .replace(REVIEW_MARK, '')
+      .replace(/^To review:/, '')
+      .trim();
+    return JSON.stringify({ ...first, comment: comment || undefined });
+  });
+  keepingResults(tab, bench, () => onFile(scenario.file, () => replaceFile(scenario.file, text)));
+}

@@ -1,0 +1,36 @@
+import type { NodeAPI } from 'node-red';
+import { reviewRecording, startRecording } from '../../../composition/record';
+import type { Workbench } from '../workbench';
+import { openTab, type TabProject } from '../tab-project';
+import { runScenarios } from './run';
+
+const LIMITS = { events: 10_000, bytes: 5e6, milliseconds: 3_600_000 };
+
+/** Records until `bench.stopRecording`, a limit or a deploy. The files are saved at once, so nothing waits on a name. */
+export function record(RED: NodeAPI, tab: TabProject, bench: Workbench): void {
+  bench.start({ phase: 'record' }, async (work) => {
+    const recorder = startRecording(RED, {
+      tab: tab.id,
+      within: tab.folder,
+      folder: tab.makeScenarioFolder(),
+      limits: LIMITS,
+      onProgress: (done) => work.report({ phase: 'record', done }),
+    });
+    bench.recorded = undefined;
+    bench.stopRecording = () => recorder.stop();
+    work.signal.addEventListener('abort', bench.stopRecording);
+    const saved = await recorder.saved.finally(() => (bench.stopRecording = undefined));
+
+    work.report({ phase: 'check' });
+    const { inputs, outputs, duration, reproduces, difference, warnings } = await reviewRecording(saved, {
+      ...tab.load('test'),
+      specification: undefined,
+      signal: work.signal,
+    });
+    const verdict = work.signal.aborted ? {} : { reproduces, difference };
+    bench.recorded = { name: saved.scenario.name, inputs, outputs, duration, ...verdict, warnings };
+    work.signal.throwIfAborted();
+    if (saved.stoppedBy !== 'deploy')
+      await runScenarios(await openTab(RED, tab.id), bench, work, { scenarios: [saved.scenario] });
+  });
+}

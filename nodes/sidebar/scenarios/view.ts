@@ -1,0 +1,80 @@
+import { readScenario, openingComment } from '../../../lib/events/scenario';
+import { approvedTraceOf, type ScenarioFile } from '../../../lib/events/scenario-files';
+import { readTrace } from '../../../lib/events/trace';
+import { InputError } from '../../../lib/input/input-error';
+import { isJsonObject, type Json } from '../../../lib/input/json';
+import { awaitsReview, REVIEW_MARK } from '../../../lib/mutation/improve/review';
+import { shorten } from '../../../lib/mutation/splice';
+import { UNJUDGED } from '../../../lib/mutation/suite';
+import type { Workbench } from '../workbench';
+import type { Stamps } from '../stamps';
+import type { Excerpt, ScenarioDetail, ScenarioRow } from '../state';
+import type { TabProject } from '../tab-project';
+
+const MOST_LINES = 100;
+const LONGEST_TEXT = 300;
+
+export function rowOf(scenario: ScenarioFile, { verdicts }: Workbench, stamps: Stamps): ScenarioRow {
+  const row = {
+    name: scenario.name,
+    hasTrace: approvedTraceOf(scenario) !== undefined,
+    toReview: unlessBroken(() => awaitsReview(scenario)) ?? false,
+  };
+  const kept = verdicts.get(scenario.file);
+  if (!kept) return row;
+  const { passed, failures, warnings } = kept.result;
+  const verdict = {
+    passed,
+    unjudged: failures.includes(UNJUDGED),
+    failures: failures.filter((failure) => failure !== UNJUDGED),
+    // The row has a sign of its own for this.
+    warnings: warnings.filter((warning) => !warning.includes(': not reviewed yet;')),
+    stale: kept.stamp !== stamps.ofScenario(scenario),
+  };
+  return { ...row, verdict };
+}
+
+export function detailOf(tab: TabProject, { verdicts }: Workbench, scenario: ScenarioFile): ScenarioDetail {
+  const approved = approvedTraceOf(scenario);
+  return {
+    file: tab.relative(scenario.file),
+    comment: unlessBroken(() => openingComment(scenario))
+      ?.replace(REVIEW_MARK, '')
+      .trim(),
+    inputs: excerptOf(readScenario(scenario, tab.options('test').timezone ?? 'UTC')),
+    approved: approved === undefined ? undefined : excerptOf(readTrace(approved)),
+    actual: verdicts.get(scenario.file)?.actual,
+  };
+}
+
+/** The first events that carry data. */
+export function excerptOf(events: Iterable<{ time: number; channel?: string; data?: Json }>): Excerpt {
+  const lines: Excerpt['lines'] = [];
+  try {
+    for (const { time, channel = 'MQTT', data } of events) {
+      if (data === undefined) continue;
+      if (lines.length === MOST_LINES) return { lines, more: true };
+      lines.push({ time, channel, text: shorten(gistOf(data), LONGEST_TEXT) });
+    }
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { lines, more: false, fault: error.message };
+  }
+  return { lines, more: false };
+}
+
+function gistOf(data: Json): string {
+  if (!isJsonObject(data)) return JSON.stringify(data);
+  const fields = Object.entries(data).filter(([key, value]) => key !== 'topic' || value !== '');
+  return fields.map(([key, value]) => `${key}: ${JSON.stringify(value)}`).join(', ') || '{}';
+}
+
+/** A broken scenario is still listed. Running or opening it says what is wrong. */
+function unlessBroken<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
