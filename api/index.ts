@@ -1,7 +1,6 @@
 // The library: what the commands do, for use from mocha or any other code. docs/library.md describes it.
-import { runCampaign } from '../composition';
 import { CACHE_FOLDER, cacheIn } from '../composition/cache';
-import { runImprovement, type ImprovementOptions } from '../composition/improve';
+import { runCampaignAndSearch, runImprovement, type ImprovementOptions } from '../composition/improve';
 import { MARKS_FILE, readMarks } from '../composition/marks';
 import { loadProject, type Project } from '../composition/project';
 import { createEngine } from '../lib/epl';
@@ -22,6 +21,7 @@ export { InputError, type Place } from '../lib/input/input-error';
 export { UnsoundOriginal } from '../lib/mutation/baseline';
 export type { Coverage } from '../lib/mutation/coverage';
 export type { Bug, Improvement, NewScenario } from '../lib/mutation/improve/result';
+export type { Killer, Killers } from '../lib/mutation/killers';
 export type { Mark, PlacedMark } from '../lib/mutation/marks';
 export { analyseMatrix, type MatrixFindings } from '../lib/mutation/matrix';
 export type { Mutant } from '../lib/mutation/mutant';
@@ -45,6 +45,9 @@ export interface StoreOptions extends MarkOptions {
 export interface MutateOptions extends StoreOptions, SearchOptions {
   /** A folder for `mutation.json` and `index.html`. */
   out?: string;
+  /** Milliseconds of search for scenarios that kill the survivors, which come as `killers`. */
+  search?: number;
+  searchTries?: number;
   signal?: AbortSignal;
   onProgress?: (progress: { done: number; total: number }) => void;
 }
@@ -58,6 +61,8 @@ export interface ImproveOptions
     > {
   /** A folder for the new scenarios. Without it, nothing is written. */
   out?: string;
+  /** A folder for a report that shows the traces of each kill. */
+  report?: string;
 }
 
 export type EplOptions = Omit<EngineOptions, 'twins'>;
@@ -91,16 +96,19 @@ export async function mutate(
 ): Promise<CampaignResult & Tally> {
   const { strategy, budget, fullMatrix, signal, onProgress, out } = options;
   const project = loadProject(toSource(subject), options);
-  const result = await runCampaign({
-    ...project,
-    ...storedFor(project, options),
-    scenarios: toScenarios(scenarios),
-    strategy,
-    budget,
-    fullMatrix,
-    signal,
-    onProgress,
-  });
+  const result = await runCampaignAndSearch(
+    {
+      ...project,
+      ...storedFor(project, options),
+      scenarios: toScenarios(scenarios),
+      strategy,
+      budget,
+      fullMatrix,
+      signal,
+      onProgress,
+    },
+    { time: options.search, tries: options.searchTries },
+  );
   if (out !== undefined) writeReports(result, out);
   return { ...result, ...tally(result.results) };
 }
@@ -116,9 +124,11 @@ export async function improve(
     ...project,
     ...storedFor(project, options),
     scenarios: toScenarios(scenarios),
+    withTraces: options.report !== undefined,
     ...{ time, tries, mutants, inputs, definitions, signal, onProgress },
   });
   if (out !== undefined) writeImprovement(improvement, out);
+  if (options.report !== undefined) writeReports(improvement.before, options.report);
   return improvement;
 }
 

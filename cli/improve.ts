@@ -4,10 +4,10 @@ import { runImprovement } from '../composition/improve';
 import { loadProject } from '../composition/project';
 import { findScenarios } from '../lib/events/scenario-files';
 import { onFile } from '../lib/input/files';
-import type { ImproveProgress } from '../lib/mutation/improve';
 import { type WrittenFiles, writeImprovement } from '../lib/mutation/improve/files';
 import type { Improvement } from '../lib/mutation/improve/result';
 import { isMarkedEquivalent } from '../lib/mutation/marks';
+import { writeReports } from '../lib/report';
 import { formatImprovement, scoresOf } from '../lib/report/improvement';
 import { reuseLines } from '../lib/report/summary';
 import { duration, wholeNumber } from './arguments';
@@ -21,18 +21,17 @@ import {
   suiteOf,
   type SuiteFlags,
 } from './options';
-import { note, progressReporter, warn } from './output';
+import { note, phaseReporter, warn } from './output';
 
 interface ImproveFlags extends SuiteFlags {
   out?: string;
+  report: string;
   time?: number;
   tries?: number;
   mutant?: string[];
   input?: string[];
   definition?: string[];
 }
-
-const PHASES = { campaign: 'Mutants', search: 'Survivors killed', shrink: 'Finds shrunk' };
 
 export function addImproveCommand(program: Command): void {
   const out = new Option(
@@ -42,6 +41,11 @@ export function addImproveCommand(program: Command): void {
   addCampaignOptions(program.command('improve'))
     .description('search for scenarios that kill the surviving mutants, and write them')
     .addOption(fromOwnSectionOnly(out))
+    .option(
+      '--report <folder>',
+      'where the report goes, with the traces of each kill',
+      'shakedown-report/improve',
+    )
     .option('--time <duration>', 'how long to search (default: 30s, unless there is --tries)', duration)
     .option('--tries <n>', 'the most scenarios to try', wholeNumber(0))
     .option('--mutant <id...>', 'look for these survivors only')
@@ -65,24 +69,23 @@ async function improve(argument: string | undefined, flags: ImproveFlags, comman
     mutants: flags.mutant,
     inputs: flags.input,
     definitions: flags.definition,
+    withTraces: true,
     onProgress: phaseReporter(),
   };
   const out = flags.out ?? scenarios.find((name) => fs.statSync(name).isDirectory()) ?? 'tests';
   // Before the search, so that its work is not lost to a folder that cannot be made.
-  onFile(out, () => fs.mkdirSync(out, { recursive: true }));
+  for (const folder of [out, flags.report]) onFile(folder, () => fs.mkdirSync(folder, { recursive: true }));
   const improvement = await runImprovement(options);
   const files = writeImprovement(improvement, out);
+  const reports = writeReports(improvement.before, flags.report);
   note([...(improvement.before.notes ?? []), ...reuseLines(improvement.before)]);
   warn([...options.warnings, ...improvement.before.warnings]);
   console.log(
-    flags.json ? JSON.stringify(summaryOf(improvement, files)) : formatImprovement(improvement, files),
+    flags.json
+      ? JSON.stringify({ ...summaryOf(improvement, files), reports })
+      : `${formatImprovement(improvement, files)}\nReport: ${reports.html}`,
   );
   if (improvement.bugs.some(({ by }) => by !== 'error')) process.exitCode = EXIT.failed;
-}
-
-function phaseReporter(): (progress: ImproveProgress) => void {
-  const reporters = new Map(Object.entries(PHASES).map(([phase, label]) => [phase, progressReporter(label)]));
-  return (progress) => reporters.get(progress.phase)?.(progress);
 }
 
 function summaryOf(improvement: Improvement, files: WrittenFiles): object {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import type { Command } from 'commander';
-import { runCampaign } from '../composition';
+import { runCampaignAndSearch } from '../composition/improve';
 import { loadProject } from '../composition/project';
 import { findScenarios } from '../lib/events/scenario-files';
 import { onFile } from '../lib/input/files';
@@ -8,14 +8,16 @@ import type { SearchOptions } from '../lib/mutation/campaign';
 import { tally } from '../lib/mutation/result';
 import { parseBudget, parseStrategy, STRATEGY_NAMES } from '../lib/mutation/strategies/options';
 import { formatSummary, writeReports } from '../lib/report';
-import { asArgument, percentage } from './arguments';
+import { asArgument, duration, percentage, wholeNumber } from './arguments';
 import { EXIT } from './exit-codes';
 import { addCampaignOptions, projectOptions, storedFor, suiteOf, type SuiteFlags } from './options';
-import { note, progressReporter, warn } from './output';
+import { note, phaseReporter, progressReporter, warn } from './output';
 
 interface MutateFlags extends SuiteFlags, SearchOptions {
   out: string;
   minScore?: number;
+  search?: number;
+  searchTries?: number;
 }
 
 export function addMutateCommand(program: Command): void {
@@ -32,6 +34,12 @@ export function addMutateCommand(program: Command): void {
       asArgument(() => parseBudget(text)),
     )
     .option('--full-matrix', 'run every scenario on a mutant, and not only up to the first that kills it')
+    .option(
+      '--search <duration>',
+      'then search this long for scenarios that kill the survivors, for the report',
+      duration,
+    )
+    .option('--search-tries <n>', 'the most scenarios for that search to try', wholeNumber(0))
     .option('--compare-times', 'for EPL: the same rows at other times or in another order kill a mutant too')
     .action(mutate);
 }
@@ -50,7 +58,11 @@ async function mutate(argument: string | undefined, flags: MutateFlags, command:
   };
   // Before the campaign, so that its work is not lost to a folder that cannot be made.
   onFile(flags.out, () => fs.mkdirSync(flags.out, { recursive: true }));
-  const result = await runCampaign(options);
+  const result = await runCampaignAndSearch(options, {
+    time: flags.search,
+    tries: flags.searchTries,
+    onProgress: phaseReporter(),
+  });
   const reports = writeReports(result, flags.out);
   const total = tally(result.results);
   note(result.notes ?? []);

@@ -1,3 +1,5 @@
+import type { ImproveProgress } from '../lib/mutation/improve';
+
 export function note(notes: Iterable<string>): void {
   for (const text of new Set(notes)) console.error(`note: ${text}`);
 }
@@ -16,4 +18,11 @@ export function progressReporter(label: string): (progress: { done: number; tota
     else if (tenth > shownTenth) console.error(text);
     shownTenth = tenth;
   };
+}
+
+const PHASES = { campaign: 'Mutants', search: 'Survivors killed', shrink: 'Finds shrunk' };
+
+export function phaseReporter(): (progress: ImproveProgress) => void {
+  const reporters = new Map(Object.entries(PHASES).map(([phase, label]) => [phase, progressReporter(label)]));
+  return (progress) => reporters.get(progress.phase)?.(progress);
 }

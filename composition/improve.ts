@@ -1,15 +1,49 @@
+import { conductCampaign, type CampaignOptions } from '../lib/mutation/campaign';
 import { conductImprovement, type ImproveOptions } from '../lib/mutation/improve';
 import type { Improvement } from '../lib/mutation/improve/result';
+import { withKillers } from '../lib/mutation/killers';
+import type { CampaignResult } from '../lib/mutation/result';
 import { withPool } from '.';
 
-export interface ImprovementOptions extends Omit<ImproveOptions, 'domains'> {
+export interface ImprovementOptions extends Omit<ImproveOptions, 'domains' | 'before'> {
+  /** Also gives `before.killers`, which a report shows. */
+  withTraces?: boolean;
   /** The files of generator definitions or JSON Schemas that events keep to. */
   definitions?: string[];
 }
 
 export async function runImprovement(options: ImprovementOptions): Promise<Improvement> {
   const domains = await domainsFor(options);
-  return withPool(options, (pool) => conductImprovement(pool, { ...options, domains }));
+  return withPool(options, async (pool) => {
+    const improvement = await conductImprovement(pool, { ...options, domains });
+    if (!options.withTraces) return improvement;
+    return { ...improvement, before: await withKillers(pool, improvement, options.settings) };
+  });
+}
+
+/** With neither a time nor a number of tries, there is no search. */
+export type KillerSearch = Pick<ImproveOptions, 'time' | 'tries' | 'onProgress'>;
+
+/** A campaign, and then a search for scenarios that kill its survivors. */
+export function runCampaignAndSearch(
+  options: CampaignOptions,
+  search: KillerSearch,
+): Promise<CampaignResult> {
+  return withPool(options, async (pool) => {
+    const before = await conductCampaign(pool, options);
+    if (search.time === undefined && search.tries === undefined) return before;
+    const improvement = await conductImprovement(pool, {
+      ...options,
+      onProgress: undefined,
+      ...search,
+      before,
+    });
+    const result = await withKillers(pool, improvement, options.settings);
+    const failures = improvement.bugs.map(
+      ({ reason }) => `the search found a scenario on which the original fails: ${reason}`,
+    );
+    return { ...result, warnings: [...failures, ...result.warnings] };
+  });
 }
 
 async function domainsFor({

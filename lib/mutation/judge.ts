@@ -36,6 +36,8 @@ export type Failure = Omit<Detection, 'scenario'>;
 export interface RunResult extends Omit<SubjectOutcome, 'runaway'> {
   /** The first objection of each oracle, in the order that they came. */
   failures: Failure[];
+  /** Where the trace first left the expected one, for a run that goes on after that. */
+  difference?: Difference;
   /** Whether the specification still waited for something at the end. */
   pending: boolean;
   /** The first of each kind of uncaught error. */
@@ -101,6 +103,7 @@ class Judge implements RunObserver {
   private readonly expected?: Generator<TraceEvent>;
   private readonly traceFile?: number;
   private comparison?: TraceComparison;
+  private difference?: Difference;
   private monitor?: Monitor;
   private outputs = 0;
   private readonly began = performance.now();
@@ -158,6 +161,7 @@ class Judge implements RunObserver {
       ...outcome,
       constraints: complete ? outcome.constraints : [],
       failures: this.failures,
+      difference: this.request.stopAtFailure ? undefined : this.difference,
       pending: complete && this.monitor?.verdict() === 'pending',
       errors: [...this.errors.values()],
       outputs: this.outputs,
@@ -182,6 +186,7 @@ class Judge implements RunObserver {
   private noteDifference(difference: Difference | undefined): void {
     if (!difference) return;
     this.comparison = undefined;
+    this.difference = difference;
     this.fail(
       'trace',
       describeDifference(difference, (channel) => this.subject.placeOfChannel(channel)),

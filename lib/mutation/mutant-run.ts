@@ -1,6 +1,6 @@
 import type { RunSettings } from '../events/event';
 import type { Baseline } from './baseline';
-import type { Failure, RunResult } from './judge';
+import type { Failure, RunRequest, RunResult } from './judge';
 import type { Mutant } from './mutant';
 import type { WorkerPool } from './workers/pool';
 
@@ -37,10 +37,9 @@ export async function judgeMutant(
   mutant: Mutant,
   baseline: Baseline,
   { settings, oracle, ignoreErrors }: KillRules,
-  { footprint = false } = {},
+  extras: Pick<RunRequest, 'footprint' | 'saveTrace' | 'stopAtFailure'> = {},
 ): Promise<Verdict> {
   const request = {
-    footprint,
     mutant,
     scenario: baseline.scenario,
     settings,
@@ -49,6 +48,7 @@ export async function judgeMutant(
     knownErrors: ignoreErrors ? undefined : baseline.errorKeys,
     workLimit: workLimitOf(baseline),
     stopAtFailure: true,
+    ...extras,
   };
   const stallLimit = Math.min(pool.stallLimit * 2, baseline.milliseconds * 5 + STALL_ALLOWANCE_MS);
   const run = await pool.run(request, stallLimit);

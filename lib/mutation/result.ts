@@ -1,3 +1,4 @@
+import type { Killers } from './killers';
 import type { Mark } from './marks';
 import type { Drawing } from './drawing';
 import type { Mutant, MutatedSource } from './mutant';
@@ -56,6 +57,8 @@ export interface CampaignResult {
   drawing?: Drawing;
   /** How much came from earlier campaigns, if a cache was in use. The reports leave it out. */
   reuse?: Reuse;
+  /** What a search for scenarios that kill the survivors found, if there was one. */
+  killers?: Killers;
   /** How the subject ran, such as what was mocked. */
   notes?: string[];
   /** What the reader must know to trust the score, such as logic that a stand-in replaced. */

@@ -8,6 +8,7 @@ import { overview } from './overview';
 
 const VIEWER = 'mutation-testing-elements/mutation-test-elements.js';
 const VIEWER_CREDIT = '/*! mutation-testing-elements, by the Stryker team, Apache-2.0 */';
+const STYLES = ['page.css', 'matrix.css', 'drawing/drawing.css', 'killers/killers.css'];
 const NO_NETWORK = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
 
 const read = (file: string): string => fs.readFileSync(path.resolve(__dirname, file), 'utf8');
@@ -30,6 +31,7 @@ export function renderHtmlReport(result: CampaignResult): string {
     script(`${VIEWER_CREDIT}\n${read(require.resolve(VIEWER))}`),
     script(read('page.browser.js')),
     script(read('drawing/page.browser.js')),
+    script(read('killers/page.browser.js')),
   ];
   return html`<!doctype html>
     <html lang="en">
@@ -39,7 +41,7 @@ export function renderHtmlReport(result: CampaignResult): string {
         <meta http-equiv="Content-Security-Policy" content="${NO_NETWORK}" />
         <link rel="icon" href="data:," />
         <title>${result.subject}: mutation report</title>
-        ${trusted(`<style>${read('page.css')}${read('matrix.css')}${read('drawing/drawing.css')}</style>`)}
+        ${trusted(`<style>${STYLES.map(read).join('')}</style>`)}
       </head>
       <body>
         <main>${overview(result)} ${matrixSections(result)} ${result.results.length > 0 && viewer}</main>

@@ -2,6 +2,7 @@
 import { isMarkedEquivalent } from '../mutation/marks';
 import { tally, type CampaignResult, type MutantResult, type MutantStatus } from '../mutation/result';
 import { drawingSection } from './drawing';
+import { killerOffer, searchSection } from './killers';
 import { html, withCode, type Content, type Markup } from './markup';
 import { THRESHOLDS } from './mutation-json';
 import { byPlace, formatScore, labelAmong, plural, SAMPLE_CAVEAT, STATUS_LABELS } from './wording';
@@ -70,10 +71,11 @@ function warningCard({ warnings, results }: CampaignResult): Content {
   </section>`;
 }
 
-function mutantItem({ mutant, mark }: MutantResult, link: Linker): Markup {
+function mutantItem({ mutant, mark }: MutantResult, link: Linker, offer: Content): Markup {
   const note = mark !== undefined && html`<br /><q>${mark.note}</q>`;
   return html`<li>
-    <span>${withCode(mutant.description)} <small>${mutant.id}</small>${note}</span> ${link(mutant)}
+    <span>${withCode(mutant.description)} <small class="id">${mutant.id}</small>${note}</span> ${link(mutant)}
+    ${offer}
   </li>`;
 }
 
@@ -91,7 +93,7 @@ function placeList(result: CampaignResult, status: MutantStatus, heading: string
         html`<details id="${placeAnchor(status, place)}" ${total <= MOST_UNFOLDED && 'open'}>
           <summary>${place} <small>${group.length}</small></summary>
           <ul>
-            ${group.map((each) => mutantItem(each, link))}
+            ${group.map((each) => mutantItem(each, link, killerOffer(result.killers, each.mutant)))}
           </ul>
         </details>`,
     )}
@@ -149,6 +151,7 @@ export function overview(result: CampaignResult): Markup {
     ${[
       scoreCard(result),
       warningCard(result),
+      searchSection(result.killers),
       drawingSection(result),
       placeList(result, 'Survived', 'Faults that no scenario noticed', advice),
       placeList(result, 'NoCoverage', 'Faults that no scenario reached', 'Add a scenario that gets here.'),

@@ -71,6 +71,13 @@ export function reuseLines({ reuse }: CampaignResult): string[] {
   ];
 }
 
+function searchLines({ killers }: CampaignResult): string[] {
+  const killed = Object.keys(killers?.byMutant ?? {}).length;
+  if (!killers || killed + killers.left.length === 0) return [];
+  const found = `${plural(killers.scenarios.length, 'scenario')} for ${killed} of the ${killed + killers.left.length} undetected mutants`;
+  return [`In ${plural(killers.tries, 'try', 'tries')}, the search found ${found}. The report has them.`];
+}
+
 function totals({ results }: CampaignResult): string {
   const { counts, detected, undetected, score } = tally(results);
   const parts = STATUS_LABELS.filter(([status]) => counts[status] > 0).map(
@@ -91,6 +98,7 @@ export function formatSummary(result: CampaignResult): string {
     ...section('Survived:', survivorLines(result)),
     ...section('Never reached by a scenario:', unreachedLines(result)),
     summariseMatrix(result).join('\n'),
+    ...searchLines(result),
     reuseLines(result).join('\n'),
     ...wrongMarks(result),
     totals(result),

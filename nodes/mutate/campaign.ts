@@ -1,6 +1,8 @@
 import { IANAZone } from 'luxon';
 import type { Node, NodeAPI, NodeDef } from 'node-red';
-import { describeFlow, runCampaign } from '../../composition';
+import { describeFlow } from '../../composition';
+import { CACHE_FOLDER, cacheIn } from '../../composition/cache';
+import { runCampaignAndSearch } from '../../composition/improve';
 import { MARKS_FILE, readMarks } from '../../composition/marks';
 import { parseDuration } from '../../lib/events/duration';
 import type { RunSettings, Scenario } from '../../lib/events/event';
@@ -21,12 +23,19 @@ import type { Control } from './runner';
 
 export { renderHtmlReport } from '../../lib/report';
 
+/** Those that the EMT loop has too. */
+type CampaignSettings = Omit<MutateSettings, 'search' | 'cache'>;
+
 export interface Summary {
   score: number | null;
   detected: number;
   undetected: number;
   counts: Record<MutantStatus, number>;
-  survivors: { id: string; status: MutantStatus; node: string; description: string }[];
+  survivors: { id: string; status: MutantStatus; node: string; description: string; killedBy?: string }[];
+  /** After a search: the new scenarios that `killedBy` names, each with its approved trace. */
+  scenarios?: { name: string; text: string; trace: string }[];
+  /** How many results came from earlier campaigns. */
+  reused?: number;
   /** The mutants that the user marked as equivalent. One that is not `Ignored` was killed, so its mark is wrong. */
   marked: { id: string; status: MutantStatus; node: string; note: string }[];
   strong: StrongIds;
@@ -40,14 +49,23 @@ export function mutateTab(
   settings: MutateSettings,
   control: Control,
 ): Promise<CampaignResult> {
-  return runCampaign({ ...campaignOptions(RED, node, settings), ...control });
+  const cache = settings.cache ? cacheIn(userPath(RED, CACHE_FOLDER)) : undefined;
+  return runCampaignAndSearch(
+    { ...campaignOptions(RED, node, settings), cache, ...control },
+    {
+      time: durationOf(settings.search),
+      onProgress: ({ phase, done, total }) => {
+        if (phase === 'search') control.onProgress({ done, total, searching: true });
+      },
+    },
+  );
 }
 
 /** The subject is a deployed tab, unless another is given. */
 export function campaignOptions(
   RED: NodeAPI,
   node: Node,
-  settings: MutateSettings,
+  settings: CampaignSettings,
   subject = deployedTab(RED, node, settings),
 ): CampaignOptions {
   return {
@@ -69,7 +87,11 @@ export function deployedNodes(RED: NodeAPI): NodeDef[] {
   return deployed;
 }
 
-function deployedTab(RED: NodeAPI, node: Node, { tab, oracle, monitor }: MutateSettings): SubjectDescription {
+function deployedTab(
+  RED: NodeAPI,
+  node: Node,
+  { tab, oracle, monitor }: CampaignSettings,
+): SubjectDescription {
   const source = { name: 'deployed flows', text: JSON.stringify(deployedNodes(RED)) };
   const { coreNodesDir } = RED.settings as { coreNodesDir?: string };
   return describeFlow(source, {
@@ -80,7 +102,7 @@ function deployedTab(RED: NodeAPI, node: Node, { tab, oracle, monitor }: MutateS
 }
 
 export function summarise(campaign: CampaignResult): Summary {
-  const { results, warnings } = campaign;
+  const { results, warnings, killers, reuse } = campaign;
   const { score = null, ...counts } = tally(results);
   const survivors = results
     .filter(({ status }) => status === 'Survived' || status === 'NoCoverage')
@@ -89,14 +111,24 @@ export function summarise(campaign: CampaignResult): Summary {
       status: result.status,
       node: result.mutant.element,
       description: describeSurvivor(result),
+      ...(killers?.byMutant[result.mutant.id] && { killedBy: killers.byMutant[result.mutant.id]?.scenario }),
     }));
   const marked = results.flatMap(({ mutant, status, mark }) =>
     mark ? { id: mutant.id, status, node: mutant.element, ...mark } : [],
   );
-  return { score, ...counts, survivors, marked, strong: strongIds(analyseMatrix(campaign).strong), warnings };
+  return {
+    score,
+    ...counts,
+    survivors,
+    ...(killers && { scenarios: killers.scenarios.map(({ name, text, trace }) => ({ name, text, trace })) }),
+    ...(reuse && { reused: reuse.reused }),
+    marked,
+    strong: strongIds(analyseMatrix(campaign).strong),
+    warnings,
+  };
 }
 
-function scenariosOf(RED: NodeAPI, { scenarios, path }: MutateSettings): Scenario[] {
+function scenariosOf(RED: NodeAPI, { scenarios, path }: CampaignSettings): Scenario[] {
   const typed = scenarios.map(({ name, text }, index) => ({ name: name || `scenario ${index + 1}`, text }));
   const all = [...typed, ...(path.trim() ? findScenarios([userPath(RED, path)]) : [])];
   if (all.length === 0) throw new InputError('there is no scenario; add one, or name a file or folder');
@@ -108,27 +140,32 @@ function scenariosOf(RED: NodeAPI, { scenarios, path }: MutateSettings): Scenari
   return all;
 }
 
-function specificationOf(RED: NodeAPI, { oracle, monitor }: MutateSettings): Source | undefined {
+function specificationOf(RED: NodeAPI, { oracle, monitor }: CampaignSettings): Source | undefined {
   if (oracle !== 'specification') return undefined;
   const specification = (RED.nodes.getNode(monitor) as MonitorNode | null)?.specification;
   if (specification) return specification;
   throw new InputError('the oracle is a specification, so choose a monitor that has one typed into it');
 }
 
-function runSettingsOf(settings: MutateSettings): Partial<RunSettings> {
+function runSettingsOf(settings: CampaignSettings): Partial<RunSettings> {
   const seed = wholeNumber(settings.seed, 'the seed', 0);
   const timezone = settings.timezone.trim();
   if (timezone && !IANAZone.isValidZone(timezone)) {
     throw new InputError(`"${timezone}" is not a time zone; write one such as Europe/Rome`);
   }
-  const length = String(settings.until).trim();
-  const until = parseDuration(length);
-  if (length && until === undefined) throw new InputError(`"${length}" is not a duration such as 30s or 2h`);
+  const until = durationOf(settings.until);
   return {
     ...(seed !== undefined && { seed }),
     ...(timezone && { timezone }),
     ...(until !== undefined && { until }),
   };
+}
+
+function durationOf(setting: string): number | undefined {
+  const text = String(setting).trim();
+  const duration = parseDuration(text);
+  if (text && duration === undefined) throw new InputError(`"${text}" is not a duration such as 30s or 2h`);
+  return duration;
 }
 
 export function wholeNumber(setting: string | number, what: string, least: number): number | undefined {

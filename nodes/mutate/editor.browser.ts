@@ -16,9 +16,10 @@ import { scenarioFault } from '../shared/scenario-text.browser';
 import { SCENARIO_EDITOR, ScenarioList, type TypedScenario } from './scenario-list.browser';
 
 type Text = 'tab' | 'oracle' | 'monitor' | 'path' | 'until' | 'timezone' | 'seed' | 'concurrency';
-type Settings = Record<Text | 'strategy' | 'budget', string> & {
+type Settings = Record<Text | 'strategy' | 'budget' | 'search', string> & {
   scenarios: TypedScenario[];
   fullMatrix: boolean;
+  cache: boolean;
 };
 
 let list: ScenarioList | undefined;
@@ -84,6 +85,8 @@ registerNode<Settings>('mutate', {
     strategy: { value: 'all' },
     budget: optional('', 'error.budget', (text) => readPercent(text) !== undefined),
     fullMatrix: { value: false },
+    search: optional('', 'error.until', (text) => parseDuration(text) !== undefined),
+    cache: { value: true },
     concurrency: optional('', 'error.concurrency', (text) => /^[1-9]\d*$/.test(text)),
   },
   inputs: 1,
@@ -94,6 +97,7 @@ registerNode<Settings>('mutate', {
   oneditprepare() {
     listTabs(this);
     $('#node-input-strategy').val(this.strategy ?? 'all');
+    $('#node-input-cache').prop('checked', this.cache ?? true);
     showRowsFor($('#node-input-oracle'));
     list = new ScenarioList(this, this.scenarios ?? []);
     $('#shakedown-mutate-report').on('click', () => openReport(this));

@@ -16,6 +16,8 @@ const DEFAULTS = {
   strategy: 'all',
   budget: '' as number | string,
   fullMatrix: false,
+  search: '',
+  cache: true,
   concurrency: '' as number | string,
 };
 

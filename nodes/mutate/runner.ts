@@ -9,6 +9,8 @@ import type { Summary } from './campaign';
 export interface Progress {
   done: number;
   total: number;
+  /** The campaign is over, and these count the survivors that a search has killed. */
+  searching?: boolean;
 }
 
 export interface Control {
@@ -68,7 +70,14 @@ export function campaignRunner(
     show(() => ({ fill: 'blue', shape: 'ring', text: RED._('status.starting') }));
     const onProgress = (progress: Progress): void => {
       if (signal.aborted) return;
-      show(() => ({ fill: 'blue', shape: 'dot', text: RED._('status.progress', { ...progress }) }));
+      show(() => ({
+        fill: 'blue',
+        shape: 'dot',
+        text: RED._(progress.searching ? 'status.searching' : 'status.progress', {
+          done: progress.done,
+          total: progress.total,
+        }),
+      }));
       node.emit('campaign:progress', progress);
     };
     try {

@@ -142,6 +142,23 @@ describe('the nodes in the editor', () => {
     await editor.close('cancel');
   });
 
+  it('searches on for a time, and then offers killing scenarios in its report', async () => {
+    await editor.open('mutate DiaMH');
+    assert.equal(await page.isChecked('#node-input-cache'), true);
+    await editor.type('#node-input-search', '2s');
+    await editor.snap('mutate form');
+    await editor.close();
+    await editor.deploy();
+    await editor.press('mutate DiaMH');
+    await editor.status('mutate DiaMH', /^searching/);
+    await editor.status('mutate DiaMH', /^\d+% \(\d+\/\d+\)$/);
+    await editor.open('mutate DiaMH');
+    const [report] = await Promise.all([page.waitForEvent('popup'), page.click('#shakedown-mutate-report')]);
+    await report.getByText('A scenario that kills it').first().waitFor({ state: 'attached' });
+    await report.close();
+    await editor.close('cancel');
+  });
+
   it('checks a query as it is typed, and keeps wires with their statements', async () => {
     const example = JSON.parse(fs.readFileSync(path.join(ROOT, 'examples/Query a stream.json'), 'utf8'));
     const broken = {

@@ -31,6 +31,8 @@ export interface ImproveOptions extends Omit<
   CampaignOptions,
   'onProgress' | 'mayBeEmpty' | 'strategy' | 'budget' | 'fullMatrix'
 > {
+  /** The campaign on these scenarios, if it has run already. */
+  before?: CampaignResult;
   /** Milliseconds of search. The campaign before it and the shrinking after it come on top. */
   time?: number;
   /** The most scenarios to try. With no `time`, only this ends the search. */
@@ -47,11 +49,13 @@ export interface ImproveOptions extends Omit<
 export function conductImprovement(pool: WorkerPool, options: ImproveOptions): Promise<Improvement> {
   return withScratchFolder(async (folder) => {
     const settings = { ...DEFAULT_SETTINGS, ...options.settings };
-    const before = await conductCampaign(pool, {
-      ...options,
-      mayBeEmpty: true,
-      onProgress: (progress) => options.onProgress?.({ phase: 'campaign', ...progress }),
-    });
+    const before =
+      options.before ??
+      (await conductCampaign(pool, {
+        ...options,
+        mayBeEmpty: true,
+        onProgress: (progress) => options.onProgress?.({ phase: 'campaign', ...progress }),
+      }));
     const targets = targetsOf(before, options.mutants);
     const hints = await hintsOf(pool);
     const seeds = options.scenarios.map((scenario) => scriptOf(scenario, settings));
