@@ -1,13 +1,15 @@
 // Runs every mutant on every scenario, with the steps of a campaign, and times each run.
 import path from 'node:path';
 import { DEFAULT_SETTINGS as settings, type Scenario } from '../../lib/events/event';
+import { seededRandom } from '../../lib/events/random';
 import { runBaseline, type Baseline } from '../../lib/mutation/baseline';
 import type { RunRequest, RunResult } from '../../lib/mutation/judge';
 import type { Mutant } from '../../lib/mutation/mutant';
-import { runMutant } from '../../lib/mutation/mutant-run';
+import { runMutant, type KillRules } from '../../lib/mutation/mutant-run';
 import { withScratchFolder } from '../../lib/mutation/scratch';
 import { sightingOf, watchSparingly } from '../../lib/mutation/sightings';
 import { candidateOf } from '../../lib/mutation/strategies';
+import { shuffled } from '../../lib/mutation/strategies/draws';
 import type { Sighting, SubjectDescription } from '../../lib/mutation/subject';
 import { WorkerPool } from '../../lib/mutation/workers/pool';
 import { digest } from '../epl/java';
@@ -15,7 +17,8 @@ import { median } from '../support/measure';
 import type { Cell, MutantRecord, SubjectRecord, SuiteRecord } from './record';
 import type { CaseStudy } from './subjects';
 
-const PROBINGS = 3;
+const PROBINGS = 5;
+const RULES: KillRules = { settings, oracle: 'trace' };
 const LONGEST_NAME = 24;
 
 /** One worker, which keeps the processor time of its runs: real time would count other programs too. */
@@ -38,19 +41,23 @@ class TimedPool extends WorkerPool {
   }
 }
 
-interface Probing {
+/** A new worker that has run the original, as at the start of a campaign. Its compiler has optimised little yet. */
+interface ColdStart {
+  pool: TimedPool;
   mutants: Mutant[];
   baselines: Baseline[];
+}
+
+interface Probing {
   /** By mutant, and then by scenario. */
   sightings: (Sighting | null)[][];
   time: number;
 }
 
-/** Lends a new worker that has done what a campaign does before its first mutant. So its probing is timed cold. */
-function afterProbing<Result>(
+function fromCold<Result>(
   subject: SubjectDescription,
   scenarios: Scenario[],
-  task: (probing: Probing, pool: TimedPool) => Result | Promise<Result>,
+  task: (start: ColdStart) => Promise<Result>,
 ): Promise<Result> {
   return withScratchFolder(async (folder) => {
     const pool = new TimedPool(subject);
@@ -59,25 +66,41 @@ function afterProbing<Result>(
       const baselines = await pool.map(scenarios, (scenario, at) =>
         runBaseline(pool, scenario, settings, path.join(folder, `${at}`)),
       );
-      const [watched, time] = await pool.time(() => watchSparingly(pool, baselines, mutants, settings));
-      const sightings = mutants.map((mutant) =>
-        baselines.map((baseline, at) => sightingOf(mutant, baseline, watched[at])),
-      );
-      return await task({ mutants, baselines, sightings, time }, pool);
+      return await task({ pool, mutants, baselines });
     } finally {
       await pool.close();
     }
   });
 }
 
+async function probe({ pool, mutants, baselines }: ColdStart): Promise<Probing> {
+  const [watched, time] = await pool.time(() => watchSparingly(pool, baselines, mutants, settings));
+  const sightings = mutants.map((mutant) =>
+    baselines.map((baseline, at) => sightingOf(mutant, baseline, watched[at])),
+  );
+  return { sightings, time };
+}
+
+/** How many mutants, drawn at random and each run until it is killed, use up this many milliseconds. */
+async function runsIn(time: number, seed: number, { pool, mutants, baselines }: ColdStart): Promise<number> {
+  const runnable = mutants.filter((mutant) => !candidateOf(mutant).setAside);
+  let left = time;
+  for (const [done, mutant] of shuffled(seededRandom(seed, 'cold runs'), runnable).entries()) {
+    const [, cost] = await pool.time(async () => {
+      for (const baseline of baselines) if (await runMutant(pool, mutant, baseline, RULES)) return;
+    });
+    if (cost >= left) return Number((done + left / cost).toFixed(1));
+    left -= cost;
+  }
+  return runnable.length;
+}
+
 /** Runs even the mutants that probing spares, so that its claims can be checked. */
-function fillMatrix({ mutants, baselines }: Probing, pool: TimedPool): Promise<MutantRecord[]> {
+function fillMatrix({ pool, mutants, baselines }: ColdStart): Promise<MutantRecord[]> {
   return pool.map(mutants, async (mutant) => {
     const { site, replacement = '', ...candidate } = candidateOf(mutant);
     const cells = await pool.map(candidate.setAside ? [] : baselines, async (baseline): Promise<Cell> => {
-      const [failure, time] = await pool.time(() =>
-        runMutant(pool, mutant, baseline, { settings, oracle: 'trace' }),
-      );
+      const [failure, time] = await pool.time(() => runMutant(pool, mutant, baseline, RULES));
       return { killed: failure !== undefined, time };
     });
     return { ...candidate, site: shortened(site), replacement: shortened(replacement), cells, sightings: [] };
@@ -93,13 +116,19 @@ export async function measureStudy({ subject, suites }: CaseStudy): Promise<Subj
   const all = [...members.values()].flat();
   if (members.size > 1) members.set('both', all);
 
-  const mutants = await afterProbing(subject, all, fillMatrix);
+  const mutants = await fromCold(subject, all, fillMatrix);
   const records: SuiteRecord[] = [];
   for (const [name, own] of members) {
     const probings: Probing[] = [];
-    while (probings.length < PROBINGS) probings.push(await afterProbing(subject, own, (probing) => probing));
+    const coldRuns: number[] = [];
+    for (let seed = 1; seed <= PROBINGS; seed++) {
+      const probing = await fromCold(subject, own, probe);
+      probings.push(probing);
+      coldRuns.push(await fromCold(subject, own, (start) => runsIn(probing.time, seed, start)));
+    }
     const scenarios = own.map((scenario) => all.indexOf(scenario));
-    records.push({ name, scenarios, watchTime: median(probings.map(({ time }) => time)) });
+    const watchTime = median(probings.map(({ time }) => time));
+    records.push({ name, scenarios, watchTime, coldRuns: median(coldRuns) });
     for (const [index, { operator, setAside, cells, sightings }] of mutants.entries()) {
       const seen = setAside ? [] : (probings[0]?.sightings[index] ?? []);
       const missed = scenarios.find((scenario, at) => cells[scenario]?.killed && seen[at]?.changed === 0);

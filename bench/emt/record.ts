@@ -12,6 +12,8 @@ export interface SuiteRecord {
   scenarios: number[];
   /** The milliseconds that an informed campaign spends on watching the mutants' values. */
   watchTime: number;
+  /** The mutants that a worker as new as the watching one runs in that time. */
+  coldRuns: number;
 }
 
 /** One mutant in one scenario. */

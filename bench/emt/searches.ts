@@ -53,6 +53,7 @@ export class Landscape {
   /** The mean milliseconds of a mutant that runs until a scenario kills it. */
   readonly meanRunTime: number;
   readonly probingTime: number;
+  readonly coldRuns: number;
   private readonly scenarioCount: number;
   private readonly cells: Cell[][];
   private readonly matrix: KillRow[];
@@ -61,8 +62,9 @@ export class Landscape {
     private readonly record: SubjectRecord,
     private readonly suite: number,
   ) {
-    const { scenarios: members, watchTime } = record.suites[suite] as SuiteRecord;
+    const { scenarios: members, watchTime, coldRuns } = record.suites[suite] as SuiteRecord;
     this.probingTime = watchTime;
+    this.coldRuns = coldRuns;
     this.scenarioCount = members.length;
     this.cells = record.mutants.map(({ cells }) => members.flatMap((scenario) => cells[scenario] ?? []));
     this.matrix = this.cells.map((cells) => cells.flatMap(({ killed }, at) => (killed ? [at] : [])));

@@ -63,17 +63,21 @@ export class Comparison {
   }
 
   countsRow(): Record<string, string | number> {
-    const { size, strong, meanRunTime } = this.landscape;
+    const { size, strong, meanRunTime, probingTime, coldRuns } = this.landscape;
     const runs = this.runsToFind(HEADLINE_PERCENT);
     const [random, perfect] = [mean(runs('random')), this.perfectRuns(HEADLINE_PERCENT)];
-    const probing = this.landscape.probingTime / meanRunTime;
+    const informed = mean(runs('informed'));
+    const [probing, coldProbing] = [(100 * probingTime) / meanRunTime / size, (100 * coldRuns) / size];
+    const gapClosed = (cost: number): string =>
+      `${Math.round((100 * (random - cost)) / (random - perfect))}%`;
     return {
       Suite: this.title,
       Strong: `${strong.size} of ${size}`,
       ...Object.fromEntries(NAMES.map((name) => [name, mean(runs(name)).toFixed(1)])),
-      'Of which probing': ((100 * probing) / size).toFixed(1),
+      'Of which probing': probing.toFixed(1),
       Perfect: perfect.toFixed(1),
-      'Gap closed': `${Math.round((100 * (random - mean(runs('informed')))) / (random - perfect))}%`,
+      'Gap closed': gapClosed(informed),
+      'Both cold': gapClosed(informed - probing + coldProbing),
       p: pText(worstP(runs)),
     };
   }
@@ -142,9 +146,12 @@ export function printSummary(comparisons: Comparison[]): void {
   const print = (rows: Record<string, string | number>[]): void =>
     printTable([Object.keys(rows[0] ?? {}), ...rows.map((row) => Object.values(row))]);
   console.log(`## Finding ${HEADLINE_PERCENT}% of the strong mutants\n`);
-  console.log('p is the larger of the two for informed against random and against guided.\n');
+  console.log('p is the larger of the two for informed against random and against guided.');
+  console.log(
+    '"Both cold" is the gap closed if probing is priced in the runs of a worker as new as its own.\n',
+  );
   console.log('Per cent of all mutants run:\n');
   print(comparisons.map((comparison) => comparison.countsRow()));
-  console.log('Seconds on one core:\n');
+  console.log('Processor seconds:\n');
   print(comparisons.map((comparison) => comparison.timesRow()));
 }
