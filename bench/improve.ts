@@ -6,9 +6,11 @@ import { withPool } from '../composition';
 import { loadProject } from '../composition/project';
 import { conductImprovement } from '../lib/mutation/improve';
 import { scriptOf } from '../lib/mutation/improve/script';
+import type { Mutant } from '../lib/mutation/mutant';
 import { tally } from '../lib/mutation/result';
 import { killedAtRandom } from './improve/random-search';
 import { examples, flows, queries, type Trial } from './improve/subjects';
+import { equivalenceOf } from './support/equivalents';
 import { benchmark, printTable } from './support/measure';
 
 const GROUPS = {
@@ -30,7 +32,7 @@ interface Outcome {
   scenarios: number;
   /** Of search, up to the last kill. */
   seconds: number;
-  left: string[];
+  left: Mutant[];
 }
 
 function measure({ source, scenario }: Trial, time: number): Promise<Outcome> {
@@ -50,6 +52,8 @@ function measure({ source, scenario }: Trial, time: number): Promise<Outcome> {
     const targets = before.results
       .filter(({ status }) => status === 'Survived' || status === 'NoCoverage')
       .map(({ mutant }) => mutant);
+    const refuted = targets.find((mutant) => equivalenceOf(mutant) && !left.includes(mutant));
+    if (refuted) throw new Error(`killed, though listed as equivalent: ${refuted.description}`);
     return {
       name: path.parse(source.name).name,
       mutants: detected + undetected,
@@ -58,7 +62,7 @@ function measure({ source, scenario }: Trial, time: number): Promise<Outcome> {
       improved: detected + undetected - left.length,
       scenarios: scenarios.length,
       seconds: (lastKill - began) / 1000,
-      left: left.map(({ place, description }) => `${place}: ${description}`),
+      left,
     };
   });
 }
@@ -99,6 +103,11 @@ benchmark(async () => {
       rowOf('all', outcomes),
     ]);
     if (group !== 'queries')
-      console.log(['Not killed:', ...outcomes.flatMap(({ left }) => left)].join('\n  '), '\n');
+      printTable([
+        ['Not killed', 'Why it is equivalent, if it is (model-labelled)'],
+        ...outcomes
+          .flatMap(({ left }) => left)
+          .map((mutant) => [`${mutant.place}: ${mutant.description}`, equivalenceOf(mutant) ?? '']),
+      ]);
   }
 });

@@ -2,7 +2,7 @@
 import { runCampaign } from '../composition';
 import type { MutantResult } from '../lib/mutation/result';
 import { diamh } from './support/diamh';
-import { equivalenceOf } from './support/diamh-equivalents';
+import { equivalenceOf } from './support/equivalents';
 import { benchmark, printTable } from './support/measure';
 
 /** The paper's kills for each scenario, in the order of our scenario files. */

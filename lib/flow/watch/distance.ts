@@ -51,7 +51,8 @@ export function distance<Scope>(original: Term<Scope>, mutant: Term<Scope>, scop
       const masking = others.reduce((sum, other) => sum + effort(other, operator === 'and', scope), 0);
       return masking + distance(part, twin, scope);
     }
-    if (operator === '?' && index > 0) return effort(test, index === 1, scope) + STEP;
+    if (operator === '?' && index > 0)
+      return effort(test, index === 1, scope) + (part.operator === '?' ? distance(part, twin, scope) : STEP);
     if (!COMPARISONS.has(operator ?? '')) return distance(part, twin, scope);
   }
   return Math.min(

@@ -42,7 +42,8 @@ export class Corpus {
       const distance = sighting?.changed ? 0 : (sighting?.distance ?? Infinity);
       const lead = this.leads.get(mutant);
       const drifts =
-        lead?.distance === distance && script.steps.length <= Math.max(DRIFT_STEPS, lead.script.steps.length);
+        lead?.distance === distance &&
+        script.steps.length <= Math.max(distance === 0 ? DRIFT_STEPS : 0, lead.script.steps.length);
       if (!lead || distance < lead.distance || drifts) this.leads.set(mutant, { script, distance });
     }
     return isNews;

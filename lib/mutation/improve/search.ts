@@ -5,9 +5,10 @@ import type { Mutant } from '../mutant';
 import { sightingOf } from '../sightings';
 import { pick } from '../strategies/draws';
 import { Corpus } from './corpus';
+import { numberIn } from './fields';
 import type { Lab, Misdeed, Oracle, Play } from './lab';
 import type { Script } from './script';
-import { compose, vary } from './variations';
+import { closeIn, compose, vary } from './variations';
 import type { Vocabulary } from './vocabulary';
 
 /** A script, not yet shrunk, that kills a mutant by an oracle. */
@@ -79,9 +80,11 @@ export class Search {
     if (draw < 0.15 || this.tries < 2 * ROUND) return { script: compose(any(), { random, vocabulary }) };
     const aim = draw < 0.65 && this.live.length > 0 ? pick(random, this.live) : undefined;
     const lead = aim && corpus.leadOn(aim);
-    const words = new Set(aim?.description.match(/[\p{L}\d_]+/gu));
-    const chooser = { random, vocabulary, distance: lead?.distance, words };
-    return { aim, script: vary(lead?.script ?? any(), chooser, any()) };
+    const words = aim?.description.match(/\d+\.\d+|[\p{L}\d_]+/gu) ?? [];
+    const numbers = words.flatMap((word) => numberIn(word) ?? []);
+    const chooser = { random, vocabulary, distance: lead?.distance, words: new Set(words), numbers };
+    const closer = lead?.distance && random() < 0.5 ? closeIn(lead.script, chooser) : undefined;
+    return { aim, script: closer ?? vary(lead?.script ?? any(), chooser, any()) };
   }
 
   private async judge(plays: (Play | undefined)[], tries: Try[]): Promise<void> {

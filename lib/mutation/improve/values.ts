@@ -15,6 +15,8 @@ export interface Chooser {
   distance?: number;
   /** The words that describe that mutant. A field of such a name is likely to matter. */
   words?: ReadonlySet<string>;
+  /** The numbers among them. */
+  numbers?: readonly number[];
 }
 
 /** More often than not, only those whose field the mutant names, if there are any. */
@@ -40,7 +42,7 @@ export const sign = (random: Random): number => (random() < 0.5 ? -1 : 1);
 
 const NUDGES = [0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 0.5, 0.1, 0.01];
 /** A field often reaches its comparison scaled, or as one of several in a mean. */
-const SCALES = [1, 1, 1, 1, 2, 3, 5, 10, 100, 1000, 0.5, 0.1];
+const SCALES = [1, 1, 1, 1, 1, 1, 1, 1, 2, 3, 5, 10, 100, 1000, 0.5, 0.1];
 
 /** A move that would close the distance, which is a gap and one more for each condition that is not met. */
 export function stride({ random, vocabulary, distance }: Chooser): number | undefined {
@@ -68,6 +70,7 @@ function numberFor(chooser: Chooser, input: Input, { path }: Field, current: num
     closer,
     () => near(constant()),
     () => near(constant()),
+    () => near(pick(random, chooser.numbers ?? [])),
     () => near(pick(random, vocabulary.compared)),
     () => numberIn(pick(random, vocabulary.seenAt(input, path))),
     () => near(plus(current, signed(constant()))),

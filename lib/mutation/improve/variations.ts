@@ -11,13 +11,15 @@ type Variation = (script: Script, chooser: Chooser, other: Script) => Script | u
 const SECOND = 1000;
 const HOUR = 3_600_000;
 const LONGEST_GAP = 400 * 24 * HOUR;
-const FEWEST_STEPS_ALLOWED = 60;
+const FEWEST_STEPS_ALLOWED = 100;
 
 const asGap = (milliseconds: number): number => Math.min(LONGEST_GAP, Math.max(0, Math.round(milliseconds)));
 
 /** A timer's length, a hair to either side of it, or a simple multiple. */
-function timerLength({ random, vocabulary }: Chooser): number | undefined {
-  const length = pick(random, vocabulary.hints.durations) as number | undefined;
+function timerLength({ random, vocabulary, numbers = [] }: Chooser): number | undefined {
+  const { durations } = vocabulary.hints;
+  const named = durations.filter((each) => numbers.includes(each));
+  const length = pick(random, named.length > 0 && random() < 0.8 ? named : durations) as number | undefined;
   if (length === undefined) return undefined;
   return length * pick(random, [1, 1, 1, 1, 1, 0.5, 0.75, 1.5, 2]) + pick(random, [0, 0, 1, -1]);
 }
@@ -210,6 +212,28 @@ const repeatStretch: Variation = (script, chooser) => {
   return withSteps(script, script.steps.toSpliced(from, 0, ...copies));
 };
 
+/** For a counter between a condition and the output: whichever event meets the condition now comes often enough. */
+const stutter: Variation = (script, chooser) => {
+  const times = anyCount(chooser);
+  const count = Math.max(1, Math.floor(FEWEST_STEPS_ALLOWED / times));
+  const from = below(chooser.random, Math.max(1, script.steps.length - count + 1));
+  const gap = pick(chooser.random, [10, 100, SECOND]);
+  const steps = script.steps
+    .slice(from, from + count)
+    .flatMap((step) => [step, ...Array<Step>(step.control === undefined ? times - 1 : 0).fill({ ...step, gap })]);
+  return withSteps(script, script.steps.toSpliced(from, count, ...steps));
+};
+
+/** Short scripts are the better ones to vary, since a change is likelier to hit the event that matters. */
+const keepStretch: Variation = (script, { random }) => {
+  const from = below(random, script.steps.length);
+  const end = from + pick(random, [1, 2, Math.ceil(script.steps.length / 2)]);
+  return withSteps(
+    script,
+    script.steps.filter(({ control }, index) => control !== undefined || (index >= from && index < end)),
+  );
+};
+
 const dropStretch: Variation = (script, chooser) => {
   const { from, count } = anyStretch(chooser, script);
   return chooser.random() < 0.5
@@ -261,14 +285,35 @@ const VARIATIONS = (
     [2, copyStep],
     [2, borrowStretch],
     [2, repeatStretch],
-    [3, dropStretch],
+    [4, stutter],
+    [2, keepStretch],
+    [2, dropStretch],
     [1, swapEvents],
     [2, changeGap],
     [2, meetTimer],
-    [1, changePace],
+    [2, changePace],
     [1, changeTail],
   ] satisfies [weight: number, Variation][]
 ).flatMap(([weight, variation]) => Array<Variation>(weight).fill(variation));
+
+/** Moves one number of many events by the distance to a condition, since it is not known which event came nearest. */
+export function closeIn(script: Script, chooser: Chooser): Script | undefined {
+  const { random, vocabulary } = chooser;
+  const model = pick(random, script.steps) as Step | undefined;
+  const field = model && anyField(chooser, model);
+  const move = stride(chooser);
+  if (!model || move === undefined) return undefined;
+  if (!field || numberIn(field.value) === undefined) return undefined;
+  const steps = script.steps.map((step) => {
+    const was = kindOf(step) === kindOf(model) ? fieldAt(step, field)?.value : undefined;
+    const number = numberIn(was);
+    const value = number === undefined ? undefined : spelledLike(was, number + move);
+    return value !== undefined && vocabulary.allows(step, field.path, value)
+      ? { ...step, data: withField(step.data, field.path, value) }
+      : step;
+  });
+  return withSteps(script, steps);
+}
 
 /** `other` lends steps. */
 export function vary(script: Script, chooser: Chooser, other: Script): Script {
@@ -288,9 +333,9 @@ export function vary(script: Script, chooser: Chooser, other: Script): Script {
 export function compose(base: Script, chooser: Chooser): Script {
   const opening = base.steps.findIndex(({ gap, control }) => gap > 0 || control === undefined);
   const steps = opening === -1 ? [...base.steps] : base.steps.slice(0, opening);
-  for (let left = 1 + below(chooser.random, 12); left > 0; left--) {
+  for (let left = pick(chooser.random, [1, 2, 3, 5, 8, 12]); left > 0; left--) {
     const input = anyEvent(chooser);
-    const times = chooser.random() < 0.2 ? anyCount(chooser) : 1;
+    const times = chooser.random() < 0.3 ? anyCount(chooser) : 1;
     if (input) steps.push(...Array<Step>(times).fill({ ...input, gap: anyGap(chooser) }));
   }
   return { settings: base.settings, steps, tail: anyTail(chooser) };

@@ -1,6 +1,6 @@
 import type { Mutant } from '../../lib/mutation/mutant';
 
-/** Model-labelled arguments that a DiaMH mutant gives the original's trace on every scenario of numeric readings. */
+/** Model-labelled arguments that a mutant of an example gives the original's trace on every scenario of well-typed readings. */
 const ARGUMENTS: [mutant: RegExp, argument: string][] = [
   [
     /wait for the dose to act: on start, (all the code was removed|.*'discard', -1)/,
@@ -22,6 +22,15 @@ const ARGUMENTS: [mutant: RegExp, argument: string][] = [
   [
     /the wire from output 3 to `back to normal`|back to normal: (all the code|.*'treating', true)/,
     'the window is full by then and its count moves by one, so both branches give a dose at the fourth high reading',
+  ],
+  [
+    /Smart bin › alerts: `#time\(10 sec\)` became `#time\(/,
+    'only arriving rows are selected, and nothing reads the window',
+  ],
+  [/Smart bin › alerts: `select` became `select (istream )?distinct`/, 'each delivery has one row'],
+  [
+    /Smart bin › alerts: `pattern \[ ?every b=Bin.* became `Bin\(/,
+    'a filter takes the same events; only the order of different alerts within an instant changes',
   ],
 ];
 
