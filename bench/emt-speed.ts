@@ -1,4 +1,4 @@
-// A whole campaign on the smart bin's queries, against the time that a warm Esper takes only to compile its mutants.
+// Whole campaigns on the smart bin, against the time that a warm Esper takes only to compile their mutants.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -14,6 +14,12 @@ import { benchmark, median, printTable, seconds } from './support/measure';
 
 const ROUNDS = 3;
 const CLI = path.join(__dirname, '../cli/main.js');
+const EXAMPLES = path.join(__dirname, '../../examples');
+const FLOW = [
+  path.join(EXAMPLES, 'Smart bin.json'),
+  '--scenario',
+  path.join(EXAMPLES, 'smart-bin/scenarios'),
+];
 const { subject, suites } = CASE_STUDIES.find(({ id }) => id === 'island') as CaseStudy;
 const { name, text } = subject.source;
 
@@ -27,18 +33,8 @@ function statementAlone(mutant: Mutant): string {
   return kept.join(';\n');
 }
 
-async function commandSeconds(folder: string, flags: string[]): Promise<number> {
-  const words = [
-    CLI,
-    'mutate',
-    name,
-    '--scenario',
-    folder,
-    '--out',
-    path.join(folder, 'report'),
-    '--no-cache',
-    ...flags,
-  ];
+async function commandSeconds(folder: string, inputs: string[]): Promise<number> {
+  const words = [CLI, 'mutate', ...inputs, '--out', path.join(folder, 'report'), '--no-cache'];
   const times: number[] = [];
   while (times.length < ROUNDS)
     times.push(await seconds(() => execFileSync(process.execPath, words, { cwd: folder, stdio: 'pipe' })));
@@ -59,10 +55,12 @@ benchmark(() =>
       if (time === null) throw new Error('Esper refuses a mutant that we run');
       return time / 1000;
     });
-    const ours = await commandSeconds(folder, []);
+    const queries = [name, '--scenario', folder];
+    const ours = await commandSeconds(folder, queries);
     const rows: [string, number][] = [
-      ['`shakedown mutate`', ours],
-      ['`shakedown mutate --full-matrix`', await commandSeconds(folder, ['--full-matrix'])],
+      ['Shakedown, the queries', ours],
+      ['The same with `--full-matrix`', await commandSeconds(folder, [...queries, '--full-matrix'])],
+      ['Shakedown, the whole flow', await commandSeconds(folder, FLOW)],
       ['Esper compiles each mutated module', sum(compiled.slice(0, mutants.length))],
       ['Esper compiles each mutated statement alone', sum(compiled.slice(mutants.length))],
     ];
