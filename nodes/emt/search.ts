@@ -60,8 +60,7 @@ export function conductSearch({
   const { signal } = control;
   const id = randomUUID();
   let generation = 1;
-  const onProgress = (progress: Progress): void =>
-    control.onProgress(Object.assign(progress, { generation }));
+  const onProgress = (progress: Progress): void => control.onProgress({ ...progress, generation });
   const options = { ...searchOptions(RED, node, settings, msg), signal, onProgress };
   const parameters = shares({ population: settings.population });
 

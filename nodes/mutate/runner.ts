@@ -9,6 +9,8 @@ import type { Summary } from './campaign';
 export interface Progress {
   done: number;
   total: number;
+  /** Of the EMT loop. */
+  generation?: number;
   /** The campaign is over, and these count the survivors that a search has killed. */
   searching?: boolean;
 }
@@ -73,10 +75,7 @@ export function campaignRunner(
       show(() => ({
         fill: 'blue',
         shape: 'dot',
-        text: RED._(progress.searching ? 'status.searching' : 'status.progress', {
-          done: progress.done,
-          total: progress.total,
-        }),
+        text: RED._(progress.searching ? 'status.searching' : 'status.progress', { ...progress }),
       }));
       node.emit('campaign:progress', progress);
     };
