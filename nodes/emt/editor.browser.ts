@@ -1,5 +1,14 @@
-import { registerNode } from '../shared/editor-kit.browser';
-import { STEP_DEFAULTS, type StepName } from './settings';
+import {
+  isCount,
+  isDuration,
+  isPercent,
+  isTimezone,
+  isWholeNumber,
+  optional,
+} from '../shared/checks.browser';
+import { RED, registerNode, withReasons, type EditorNode, type Setting } from '../shared/editor-kit.browser';
+import { SETTINGS_VERSION } from '../shared/version';
+import { STEP_DEFAULTS, stepType, type StepName } from './settings';
 
 const OUTPUTS: Record<StepName, string[]> = {
   seed: ['population'],
@@ -9,11 +18,55 @@ const OUTPUTS: Record<StepName, string[]> = {
   stop: ['again', 'result'],
 };
 
+/** For each setting that can be wrong, its key under `error` and its check. */
+const CHECKS: Record<string, [error: string, isValid: (text: string) => boolean]> = {
+  oracle: ['oracle', (text) => /^(trace|specification)$/i.test(text)],
+  strategy: ['strategy', (text) => /^(emt|guided)$/i.test(text)],
+  budget: ['percent', isPercent],
+  population: ['percent', isPercent],
+  newcomers: ['percent', isPercent],
+  crossover: ['percent', isPercent],
+  mutation: ['percent', isPercent],
+  seed: ['seed', isWholeNumber],
+  until: ['until', isDuration],
+  timezone: ['timezone', isTimezone],
+  concurrency: ['count', isCount],
+  generations: ['count', isCount],
+  strong: ['count', isCount],
+};
+
+function settingOf(name: string, value: unknown): Setting<object> {
+  const [error, isValid] = CHECKS[name] ?? [];
+  return isValid ? optional(value, `error.${error}`, isValid) : { value };
+}
+
 for (const [step, settings] of Object.entries(STEP_DEFAULTS)) {
   registerNode<object>(`emt-${step}`, {
-    defaults: Object.fromEntries(Object.entries(settings).map(([name, value]) => [name, { value }])),
+    defaults: Object.fromEntries(
+      Object.entries(settings).map(([name, value]) => [name, settingOf(name, value)]),
+    ),
     icon: 'shakedown-emt.svg',
     inputs: 1,
     outputs: OUTPUTS[step as StepName],
   });
 }
+
+type Registered = EditorNode & { defaults: Record<string, object> };
+const definitionOf = (type: string): Registered | undefined =>
+  RED.nodes.getType(type) as unknown as Registered | undefined;
+
+/** Node-RED writes the palette node's definition from the subflow, with no checks and no version. */
+function completeLoop(): void {
+  const { defaults } = definitionOf('shakedown-emt') ?? {};
+  if (!defaults) return;
+  // The messages are in the steps' catalogue.
+  const seed = definitionOf(stepType('seed')) as Registered;
+  for (const [name, setting] of Object.entries(defaults)) {
+    const { validate } = withReasons(settingOf(name, ''));
+    if (validate) Object.assign(setting, { validate: validate.bind(seed) });
+  }
+  defaults.version = { value: SETTINGS_VERSION, ui: { type: 'hide' } };
+}
+
+completeLoop();
+RED.events.on('registry:node-type-added', (type: string) => type === 'shakedown-emt' && completeLoop());

@@ -7,9 +7,10 @@ import type { CampaignOptions } from '../../lib/mutation/campaign';
 import type { SubjectDescription } from '../../lib/mutation/subject';
 import { campaignOptions, deployedNodes } from '../mutate/campaign';
 import type { MutateSettings } from '../mutate/mutate';
-import { userPath } from '../shared/admin';
+import { userPath } from '../shared/user-files';
 import type { Message } from '../shared/define-node';
 import { tabOf } from '../shared/tab';
+import { refuseNewer } from '../shared/version';
 import type { StepSettings } from './settings';
 
 type Scenarios = Pick<MutateSettings, 'scenarios' | 'path'>;
@@ -21,6 +22,8 @@ export function searchOptions(
   settings: StepSettings<'seed'>,
   msg: Message,
 ): CampaignOptions {
+  // In the palette node, `z` is that node, which cannot check its own version.
+  refuseNewer(deployedNodes(RED).find(({ id, type }) => id === node.z && type === 'shakedown-emt'));
   const overridden = (name: 'seed' | 'budget' | 'strategy'): string => String(msg[name] ?? settings[name]);
   const strategy = overridden('strategy').trim().toLowerCase() || 'emt';
   if (strategy !== 'emt' && strategy !== 'guided')

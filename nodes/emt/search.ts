@@ -11,7 +11,7 @@ import { seedPopulation, strongSoFar, type Evolution } from '../../lib/mutation/
 import { writeReports } from '../../lib/report';
 import { wholeNumber } from '../mutate/campaign';
 import type { Control, Outcome, Progress } from '../mutate/runner';
-import { userPath } from '../shared/admin';
+import { userPath } from '../shared/user-files';
 import type { Message, Send } from '../shared/define-node';
 import { searchOptions } from './options';
 import type { StepSettings } from './settings';

@@ -1,17 +1,21 @@
 import {
   codeEditor,
-  current,
+  describeFault,
   fillForm,
   markFault,
+  type CodeEditor,
+} from '../shared/code-editor.browser';
+import {
+  current,
   RED,
   registerNode,
   showRowsFor,
   typedField,
   typedValidator,
-  type CodeEditor,
   type EditorNode,
 } from '../shared/editor-kit.browser';
 import { ask, knownFindings, type Findings } from './findings.browser';
+import { EPL } from './language.browser';
 import { OutputList } from './output-list.browser';
 import {
   DEFAULTS,
@@ -37,7 +41,7 @@ group by topic;
 let form: { editor: CodeEditor; outputs: OutputList; pause?: number } | undefined;
 
 function faultIn(node: EplNode, { error }: Findings): string | undefined {
-  return error && (error.line ? `${node._('check.place', error)} ${error.reason}` : error.reason);
+  return error && describeFault(node, error);
 }
 
 function check(node: EplNode, wait = false): void {
@@ -149,7 +153,7 @@ registerNode<Settings>('epl', {
     showRowsFor($('#node-input-clock'));
     $('#node-input-clock').on('change', () => RED.tray.resize());
 
-    const editor = codeEditor(EDITOR, this.query ?? '');
+    const editor = codeEditor(EDITOR, this.query ?? '', EPL);
     const outputs = new OutputList($('#shakedown-epl-outputs'), this.statements ?? [], this.outputs ?? 1);
     const opened: typeof form = (form = { editor, outputs });
     editor.on('change', () => {

@@ -1,8 +1,9 @@
 import type { StatementInfo } from '../../lib/epl/engine';
+import type { Fault } from '../shared/code-editor.browser';
 
 /** What the runtime says of a query. */
 export interface Findings {
-  error?: { reason: string; line?: number; column?: number };
+  error?: Fault;
   statements?: StatementInfo[];
   inputs?: string[];
   types?: string[];

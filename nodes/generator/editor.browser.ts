@@ -1,14 +1,7 @@
 import { intervalFault } from '../sensor/interval';
-import {
-  codeEditor,
-  current,
-  fillForm,
-  post,
-  registerNode,
-  showRowsFor,
-  type CodeEditor,
-  type Setting,
-} from '../shared/editor-kit.browser';
+import { isWholeNumber, optional } from '../shared/checks.browser';
+import { codeEditor, fillForm, highlight, type CodeEditor } from '../shared/code-editor.browser';
+import { actionButton, current, registerNode, showRowsFor } from '../shared/editor-kit.browser';
 import { Preview } from './preview.browser';
 
 type Settings = Record<'definition' | 'pace' | 'interval' | 'count' | 'seed' | 'topic', string> &
@@ -35,14 +28,8 @@ function close(): void {
   editor = undefined;
 }
 
-function wholeNumber(value: string): Setting<Settings> {
-  return {
-    value,
-    validate(text) {
-      return /^\s*\d{0,15}\s*$/.test(text ?? '') || this._('error.wholeNumber');
-    },
-  };
-}
+/** A definition is an event type in XML, or a JSON Schema. */
+const languageOf = (definition = ''): string => (/^\s*\{/.test(definition) ? 'json' : 'xml');
 
 registerNode<Settings>('generator', {
   defaults: {
@@ -63,8 +50,8 @@ registerNode<Settings>('generator', {
         );
       },
     },
-    count: wholeNumber(''),
-    seed: wholeNumber('1'),
+    count: optional('', 'error.wholeNumber', isWholeNumber),
+    seed: optional('1', 'error.wholeNumber', isWholeNumber),
     topic: { value: '' },
     loop: { value: false },
     autostart: { value: false },
@@ -72,16 +59,15 @@ registerNode<Settings>('generator', {
   },
   inputs: 1,
   outputs: ['events', 'end'],
-  onbutton() {
-    post(this, 'start');
-  },
+  action: 'start',
   oneditprepare() {
     showRowsFor($('#node-input-pace'));
-    $('#shakedown-generator-stop').on('click', () => post(this, 'cancel'));
-    const opened = (editor = codeEditor(EDITOR, this.definition ?? ''));
-    const shown = (preview = new Preview(this));
+    actionButton('#shakedown-generator-stop', this, 'cancel');
+    const opened = (editor = codeEditor(EDITOR, this.definition ?? '', languageOf(this.definition)));
+    const shown = (preview = new Preview(this, opened));
     opened.on('change', () => {
       $('#node-input-definition').val(opened.getValue());
+      highlight(opened, languageOf(opened.getValue()));
       shown.refreshSoon();
     });
     $('#node-input-seed, #node-input-count').on('input', () => shown.refreshSoon());

@@ -44,7 +44,7 @@ export default function register(RED: NodeAPI, host?: HeadlessHost): void {
   if (host) return;
   buttonRoute(RED, TYPE, 'start');
   buttonRoute(RED, TYPE, 'cancel', { cancel: true });
-  RED.httpAdmin.post('/shakedown/generator/preview', RED.auth.needsPermission(`${TYPE}.write`), preview);
+  RED.httpAdmin.post('/shakedown/generator/preview', RED.auth.needsPermission(`${TYPE}.read`), preview);
 }
 
 function generate(RED: NodeAPI, { node, settings, show, onInput }: Parts, aims: boolean): void {

@@ -1,3 +1,4 @@
+import { markFault, type CodeEditor } from '../shared/code-editor.browser';
 import type { EditorNode } from '../shared/editor-kit.browser';
 
 type Answer = { events: string[]; total: number; warnings: string[] } | { error: string; line?: number };
@@ -11,7 +12,10 @@ export class Preview {
   private pause?: number;
   private request?: JQuery.jqXHR;
 
-  constructor(private readonly node: EditorNode) {}
+  constructor(
+    private readonly node: EditorNode,
+    private readonly editor: CodeEditor,
+  ) {}
 
   refreshSoon(): void {
     this.stop();
@@ -44,6 +48,7 @@ export class Preview {
     const box = $('#shakedown-generator-preview').toggleClass('shakedown-generator-fault', 'error' in answer);
     const heading = $('#shakedown-generator-heading');
     this.refused = undefined;
+    markFault(this.editor, 'error' in answer ? { reason: answer.error, line: answer.line } : undefined);
     if ('error' in answer) {
       const { error, line } = answer;
       const reason = line ? `${this.node._('label.line', { line })} ${error}` : error;

@@ -1,13 +1,13 @@
 import {
   codeEditor,
-  current,
+  describeFault,
   fillForm,
-  RED,
-  registerNode,
-  showRowsFor,
+  markFault,
   type CodeEditor,
-  type EditorNode,
-} from '../shared/editor-kit.browser';
+  type Fault,
+} from '../shared/code-editor.browser';
+import { current, RED, registerNode, showRowsFor, type EditorNode } from '../shared/editor-kit.browser';
+import { SPECIFICATION } from './language.browser';
 import { bufferLimit, DEFAULT_BUFFER, MAX_BUFFER } from './limits';
 import { RULE_DEFAULTS, RuleList, type Rule } from './rules.browser';
 
@@ -18,7 +18,7 @@ type Settings = Record<'mode' | 'language' | 'specification' | 'url', string> & 
 };
 
 interface Findings {
-  error?: { reason: string; line?: number; column?: number };
+  error?: Fault;
   warnings?: string[];
 }
 
@@ -38,9 +38,10 @@ const refused = new Map<string, string>();
 
 function check(node: EditorNode, text: string): void {
   const show = ({ error, warnings = [] }: Findings): void => {
-    const fault = error && (error.line ? `${node._('check.place', error)} ${error.reason}` : error.reason);
+    const fault = error && describeFault(node, error);
     if (fault) refused.set(text, fault);
     if (editor?.getValue() !== text) return;
+    markFault(editor, error);
     $('#shakedown-monitor-findings')
       .text(fault ?? (warnings.join('\n') || node._('check.valid')))
       .css('color', `var(--red-ui-text-color-${fault ? 'error' : warnings.length ? 'warning' : 'success'})`);
@@ -98,7 +99,7 @@ registerNode<Settings>('monitor', {
   oneditprepare() {
     showRowsFor($('#node-config-input-mode'));
     $('#node-config-input-mode').on('change', () => RED.tray.resize());
-    const opened = (editor = codeEditor(EDITOR, this.specification ?? ''));
+    const opened = (editor = codeEditor(EDITOR, this.specification ?? '', SPECIFICATION));
     opened.on('change', () => {
       $('#node-config-input-specification').val(opened.getValue());
       clearTimeout(pause);

@@ -6,7 +6,7 @@ import { runCampaignAndSearch } from '../../composition/improve';
 import { MARKS_FILE, readMarks } from '../../composition/marks';
 import { parseDuration } from '../../lib/events/duration';
 import type { RunSettings, Scenario } from '../../lib/events/event';
-import { findScenarios } from '../../lib/events/scenario-files';
+import { approvedTracePath, findScenarios } from '../../lib/events/scenario-files';
 import type { Source } from '../../lib/input/files';
 import { InputError } from '../../lib/input/input-error';
 import type { CampaignOptions } from '../../lib/mutation/campaign';
@@ -16,7 +16,7 @@ import { parseBudget, parseStrategy } from '../../lib/mutation/strategies/option
 import type { SubjectDescription } from '../../lib/mutation/subject';
 import { describeSurvivor } from '../../lib/report';
 import type { MonitorNode } from '../monitor/monitor';
-import { userPath } from '../shared/admin';
+import { userPath } from '../shared/user-files';
 import { tabOf } from '../shared/tab';
 import type { MutateSettings } from './mutate';
 import type { Control } from './runner';
@@ -130,7 +130,7 @@ export function summarise(campaign: CampaignResult): Summary {
 
 function scenariosOf(RED: NodeAPI, { scenarios, path }: CampaignSettings): Scenario[] {
   const typed = scenarios.map(({ name, text }, index) => ({ name: name || `scenario ${index + 1}`, text }));
-  const all = [...typed, ...(path.trim() ? findScenarios([userPath(RED, path)]) : [])];
+  const all = [...typed, ...(path.trim() ? scenarioFiles(RED, path) : [])];
   if (all.length === 0) throw new InputError('there is no scenario; add one, or name a file or folder');
   const names = new Set<string>();
   for (const { name } of all) {
@@ -138,6 +138,14 @@ function scenariosOf(RED: NodeAPI, { scenarios, path }: CampaignSettings): Scena
     names.add(name);
   }
   return all;
+}
+
+function scenarioFiles(RED: NodeAPI, name: string): Scenario[] {
+  const found = findScenarios([userPath(RED, name)]);
+  // A link in the folder may lead out of it.
+  for (const scenario of found)
+    for (const file of [scenario.file, approvedTracePath(scenario)]) userPath(RED, file);
+  return found;
 }
 
 function specificationOf(RED: NodeAPI, { oracle, monitor }: CampaignSettings): Source | undefined {

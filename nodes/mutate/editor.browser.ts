@@ -1,16 +1,21 @@
-import { parseDuration } from '../../lib/events/duration';
-import { readPercent } from '../../lib/input/percent';
 import {
+  isCount,
+  isDuration,
+  isPercent,
+  isTimezone,
+  isWholeNumber,
+  optional,
+} from '../shared/checks.browser';
+import { fillForm } from '../shared/code-editor.browser';
+import {
+  actionButton,
   current,
-  fillForm,
   listTabs,
-  post,
   registerNode,
   reportFailure,
   routeOf,
   showRowsFor,
   type EditorNode,
-  type Setting,
 } from '../shared/editor-kit.browser';
 import { scenarioFault } from '../shared/scenario-text.browser';
 import { SCENARIO_EDITOR, ScenarioList, type TypedScenario } from './scenario-list.browser';
@@ -27,25 +32,6 @@ let list: ScenarioList | undefined;
 function close(): void {
   list?.editor.destroy();
   list = undefined;
-}
-
-/** A setting that may be left empty. */
-function optional(value: unknown, error: string, isValid: (text: string) => boolean): Setting<Settings> {
-  return {
-    value,
-    validate(typed) {
-      const text = String(typed ?? '').trim();
-      return text === '' || isValid(text) || this._(error);
-    },
-  };
-}
-
-function isTimezone(timeZone: string): boolean {
-  try {
-    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
-  } catch {
-    return false;
-  }
 }
 
 // Fetched and not linked to, because only the editor's own requests carry the user's token.
@@ -73,27 +59,25 @@ registerNode<Settings>('mutate', {
         if (scenarios.length === 0 && !this.path) return this._('error.noScenarios');
         for (const { name, text } of scenarios) {
           const fault = scenarioFault(this, text);
-          if (fault) return `${name}: ${fault}`;
+          if (fault) return `${name}: ${fault.reason}`;
         }
         return true;
       },
     },
     path: { value: '' },
-    until: optional('', 'error.until', (text) => parseDuration(text) !== undefined),
+    until: optional('', 'error.until', isDuration),
     timezone: optional('UTC', 'error.timezone', isTimezone),
-    seed: optional(1, 'error.seed', (text) => /^\d+$/.test(text)),
+    seed: optional(1, 'error.seed', isWholeNumber),
     strategy: { value: 'all' },
-    budget: optional('', 'error.budget', (text) => readPercent(text) !== undefined),
+    budget: optional('', 'error.budget', isPercent),
     fullMatrix: { value: false },
-    search: optional('', 'error.until', (text) => parseDuration(text) !== undefined),
+    search: optional('', 'error.until', isDuration),
     cache: { value: true },
-    concurrency: optional('', 'error.concurrency', (text) => /^[1-9]\d*$/.test(text)),
+    concurrency: optional('', 'error.concurrency', isCount),
   },
   inputs: 1,
   outputs: ['result'],
-  onbutton() {
-    post(this, 'run');
-  },
+  action: 'run',
   oneditprepare() {
     listTabs(this);
     $('#node-input-strategy').val(this.strategy ?? 'all');
@@ -101,7 +85,7 @@ registerNode<Settings>('mutate', {
     showRowsFor($('#node-input-oracle'));
     list = new ScenarioList(this, this.scenarios ?? []);
     $('#shakedown-mutate-report').on('click', () => openReport(this));
-    $('#shakedown-mutate-cancel').on('click', () => post(this, 'cancel'));
+    actionButton('#shakedown-mutate-cancel', this, 'cancel');
   },
   oneditresize: ({ height }) => fillForm(SCENARIO_EDITOR, list?.editor, height),
   oneditsave() {

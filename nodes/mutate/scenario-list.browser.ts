@@ -1,5 +1,6 @@
-import { codeEditor, type CodeEditor, type EditorNode } from '../shared/editor-kit.browser';
-import { scenarioFault } from '../shared/scenario-text.browser';
+import { codeEditor, markFault, type CodeEditor } from '../shared/code-editor.browser';
+import type { EditorNode } from '../shared/editor-kit.browser';
+import { JSON_LINES, scenarioFault } from '../shared/scenario-text.browser';
 
 export interface TypedScenario {
   name: string;
@@ -12,7 +13,7 @@ const STARTER = '{"time": 0, "channel": "name of a node", "data": {"payload": 20
 /** The part of the form that edits a copy of the node's scenarios, one at a time. */
 export class ScenarioList {
   readonly scenarios: TypedScenario[];
-  readonly editor: CodeEditor = codeEditor(SCENARIO_EDITOR, '');
+  readonly editor: CodeEditor = codeEditor(SCENARIO_EDITOR, '', JSON_LINES);
   private readonly picker = $('#shakedown-mutate-picker');
   private readonly nameField = $('#shakedown-mutate-name');
   private shown?: TypedScenario;
@@ -69,6 +70,8 @@ export class ScenarioList {
   }
 
   private showFault(): void {
-    $('#shakedown-mutate-fault').text((this.shown && scenarioFault(this.node, this.shown.text)) ?? '');
+    const fault = this.shown && scenarioFault(this.node, this.shown.text);
+    $('#shakedown-mutate-fault').text(fault?.reason ?? '');
+    markFault(this.editor, fault);
   }
 }

@@ -1,4 +1,4 @@
-import { listTabs, post, registerNode } from '../shared/editor-kit.browser';
+import { listTabs, registerNode } from '../shared/editor-kit.browser';
 import { isScenarioName } from '../../lib/events/scenario-name';
 import { byteLimit, eventLimit, MAX_DAYS, MAX_EVENTS, MAX_MEGABYTES, timeLimit } from './limits';
 
@@ -16,9 +16,7 @@ registerNode<Settings>('record', {
     file: {
       value: '',
       validate(value) {
-        return (
-          !value?.trim() || /^\$\{\w+\}$/.test(value) || isScenarioName(value.trim()) || this._('error.file')
-        );
+        return !value?.trim() || isScenarioName(value.trim()) || this._('error.file');
       },
     },
     maxEvents: {
@@ -42,9 +40,7 @@ registerNode<Settings>('record', {
   },
   inputs: 1,
   outputs: ['report'],
-  onbutton() {
-    post(this, 'toggle');
-  },
+  action: 'toggle',
   oneditprepare() {
     listTabs(this);
   },

@@ -1,15 +1,14 @@
+import { isTimezone } from '../shared/checks.browser';
+import { codeEditor, fillForm, markFault, type CodeEditor } from '../shared/code-editor.browser';
 import {
-  codeEditor,
+  actionButton,
   current,
-  fillForm,
-  post,
   registerNode,
   showRowsFor,
   typedField,
   typedValidator,
-  type CodeEditor,
 } from '../shared/editor-kit.browser';
-import { scenarioFault } from '../shared/scenario-text.browser';
+import { JSON_LINES, scenarioFault } from '../shared/scenario-text.browser';
 
 type Settings = Record<'source' | 'scenario' | 'file' | 'fileType' | 'channel' | 'speed', string> & {
   autostart: boolean;
@@ -27,21 +26,13 @@ function close(): void {
   editor = undefined;
 }
 
-function isZone(name?: string): boolean {
-  try {
-    return Boolean(new Intl.DateTimeFormat('en', { timeZone: name || undefined }));
-  } catch {
-    return false;
-  }
-}
-
 registerNode<Settings>('replay', {
   defaults: {
     source: { value: 'text' },
     scenario: {
       value: STARTER,
       validate(value) {
-        return current(this, 'source') === 'file' || (scenarioFault(this, value ?? '') ?? true);
+        return current(this, 'source') === 'file' || (scenarioFault(this, value ?? '')?.reason ?? true);
       },
     },
     file: {
@@ -58,7 +49,8 @@ registerNode<Settings>('replay', {
     timezone: {
       value: '',
       validate(value) {
-        return current(this, 'source') !== 'file' || isZone(value?.trim()) || this._('error.timezone');
+        if (current(this, 'source') !== 'file' || !value?.trim()) return true;
+        return isTimezone(value.trim()) || this._('error.timezone');
       },
     },
     importFlags: { value: '' },
@@ -73,16 +65,17 @@ registerNode<Settings>('replay', {
   },
   inputs: 1,
   outputs: ['events', 'end'],
-  onbutton() {
-    post(this, 'play');
-  },
+  action: 'play',
   oneditprepare() {
     typedField('file', ['str', 'msg', 'env']);
     showRowsFor($('#node-input-source'));
-    $('#shakedown-replay-stop').on('click', () => post(this, 'cancel'));
-    const opened = (editor = codeEditor(EDITOR, this.scenario ?? ''));
-    const check = (): void =>
-      void $('#shakedown-replay-fault').text(scenarioFault(this, opened.getValue()) ?? '');
+    actionButton('#shakedown-replay-stop', this, 'cancel');
+    const opened = (editor = codeEditor(EDITOR, this.scenario ?? '', JSON_LINES));
+    const check = (): void => {
+      const fault = scenarioFault(this, opened.getValue());
+      $('#shakedown-replay-fault').text(fault?.reason ?? '');
+      markFault(opened, fault);
+    };
     opened.on('change', () => {
       $('#node-input-scenario').val(opened.getValue());
       check();

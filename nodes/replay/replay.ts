@@ -6,9 +6,9 @@ import type { HeadlessHost } from '../../lib/flow/node-pack';
 import { InputError } from '../../lib/input/input-error';
 import { isJsonObject } from '../../lib/input/json';
 import { withScratchFolder } from '../../lib/mutation/scratch';
-import { buttonRoute, userPath } from '../shared/admin';
+import { buttonRoute } from '../shared/admin';
 import { defineNode, type Message, type NodeParts } from '../shared/define-node';
-import { scenarioReader } from '../shared/engines';
+import { scenarioReader, userFiles } from '../shared/engines';
 import { typedInput } from '../shared/typed-input';
 import { play } from './player';
 import { IMPORT_DEFAULTS, importInBackground, playsAsItIs } from './recording';
@@ -106,7 +106,7 @@ function scenarioSource(RED: NodeAPI, { node, settings, show }: Parts): Scenario
   return async (msg, signal, use) => {
     const name = await fileFor(msg);
     if (typeof name !== 'string' || name.trim() === '') throw new InputError('no scenario file is named');
-    const file = userPath(RED, name);
+    const file = userFiles().userPath(RED, name);
     if (playsAsItIs(file, choices)) return use({ name, file });
     show(() => ({ fill: 'blue', shape: 'ring', text: RED._('status.reading') }));
     return withScratchFolder(async (folder) => {

@@ -1,4 +1,4 @@
-import { post, registerNode, typedField, typedValidator } from '../shared/editor-kit.browser';
+import { registerNode, typedField, typedValidator } from '../shared/editor-kit.browser';
 import { intervalFault } from './interval';
 
 type Settings = Record<'values' | 'valuesType' | 'topic' | 'interval', string> & { loop: boolean };
@@ -24,9 +24,7 @@ registerNode<Settings>('sensor', {
   },
   inputs: 0,
   outputs: ['reading'],
-  onbutton() {
-    post(this, 'read');
-  },
+  action: 'read',
   oneditprepare() {
     typedField('values', ['json', 'jsonata', 'flow', 'global']);
   },

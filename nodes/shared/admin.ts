@@ -1,6 +1,5 @@
 import type { Request, Response } from 'express';
 import type { Node, NodeAPI } from 'node-red';
-import path from 'node:path';
 
 /** Serves `shakedown/NAME/:id/ACTION` for deployed nodes of one type. GET needs its read permission, POST its write. */
 export function nodeRoute<N extends Node>(
@@ -26,9 +25,4 @@ export function buttonRoute(RED: NodeAPI, type: string, action: string, msg: obj
     node.receive({ ...msg });
     response.sendStatus(202);
   });
-}
-
-/** A path in a node's settings counts from the user directory, where the flows are. */
-export function userPath(RED: NodeAPI, file: string): string {
-  return path.resolve(RED.settings.userDir ?? '.', file.trim());
 }

@@ -1,10 +1,8 @@
 import type { Node, NodeAPI, NodeDef, NodeMessage } from 'node-red';
 import type { HeadlessHost } from '../../lib/flow/node-pack';
-import { InputError, messageOf } from '../../lib/input/input-error';
+import { messageOf } from '../../lib/input/input-error';
 import { throttledStatus, type ShowStatus } from './status';
-
-/** The version of the settings that nodes save. Raising it takes a migration in `readSettings`. */
-const SETTINGS_VERSION = 1;
+import { refuseNewer } from './version';
 
 export type Message = NodeMessage & Record<string, unknown>;
 export type Send = (messages: Message | (Message | null)[]) => void;
@@ -40,7 +38,8 @@ export function defineNode<Settings extends object>(
     const show: ShowStatus = host ? () => undefined : throttledStatus(this);
     const onInput = inputOf(this);
     try {
-      build({ node: this, settings: readSettings(saved, defaults), show, onInput });
+      refuseNewer(saved);
+      build({ node: this, settings: { ...defaults, ...saved }, show, onInput });
     } catch (error) {
       this.error(messageOf(error));
       show(() => ({ fill: 'red', shape: 'ring', text: RED._('status.invalid') }));
@@ -51,16 +50,6 @@ export function defineNode<Settings extends object>(
     }
   }
   RED.nodes.registerType(type, construct, { credentials });
-}
-
-function readSettings<Settings extends object>(
-  saved: NodeDef & { version?: number },
-  defaults: Settings,
-): Settings {
-  if (Number(saved.version) > SETTINGS_VERSION) {
-    throw new InputError('this node was saved by a newer Shakedown; update the package');
-  }
-  return { ...defaults, ...saved };
 }
 
 function inputOf(node: Node): NodeParts<unknown>['onInput'] {

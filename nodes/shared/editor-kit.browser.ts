@@ -1,5 +1,6 @@
 import type { EditorRED } from 'node-red';
 import { NODE_COLOUR } from './colour';
+import { SETTINGS_VERSION } from './version';
 
 export const RED = (window as unknown as { RED: EditorRED }).RED;
 
@@ -35,7 +36,8 @@ interface Definition<Settings> {
   /** In place of the one named after the node. */
   icon?: string;
   label?(): string;
-  onbutton?(): void;
+  /** The admin route that the node's button posts to. */
+  action?: string;
   oneditprepare?(): void;
   oneditsave?(): void;
   oneditcancel?(): void;
@@ -48,7 +50,8 @@ export function registerNode<Settings>(
   name: string,
   definition: Definition<Settings> & ThisType<EditorNode<Settings>>,
 ): void {
-  const { defaults, outputs = [], onbutton, ...own } = definition;
+  const { defaults, outputs = [], action, ...own } = definition;
+  const settings = Object.entries<Setting<Settings>>(defaults).map(([key, each]) => [key, withReasons(each)]);
   const onCanvas = {
     category: 'shakedown',
     color: NODE_COLOUR,
@@ -62,16 +65,10 @@ export function registerNode<Settings>(
       return this.name ? 'node_label_italic' : '';
     },
   };
-  const button = {
-    enabled(this: EditorNode): boolean {
-      return !this.changed;
-    },
-    onclick: onbutton,
-  };
   (RED.nodes.registerType as (type: string, definition: object) => void)(`shakedown-${name}`, {
     ...(own.category !== 'config' && onCanvas),
-    ...(onbutton && { button }),
-    defaults: { name: { value: '' }, version: { value: 1 }, ...withReasons(defaults) },
+    ...(action && { button: buttonFor(action) }),
+    defaults: { name: { value: '' }, version: { value: SETTINGS_VERSION }, ...Object.fromEntries(settings) },
     label(this: EditorNode): string {
       return this.name || name;
     },
@@ -84,15 +81,43 @@ export function registerNode<Settings>(
   });
 }
 
+const mayStart = ({ type }: EditorNode): boolean => RED.user.hasPermission(`${type}.write`);
+
+function buttonFor(action: string): object {
+  return {
+    enabled(this: EditorNode): boolean {
+      return !this.changed && mayStart(this);
+    },
+    // The editor only greys a disabled button, and still passes its clicks on.
+    onclick(this: EditorNode): void {
+      if (mayStart(this) && !this.changed) return post(this, action);
+      const message = RED._(
+        mayStart(this) ? 'notification.warnings.undeployedChanges' : 'user.notAuthorized',
+      );
+      RED.notify(RED._('notification.warning', { message }), 'warning');
+    },
+  };
+}
+
+/** Makes a button in a node's form post to one of its admin routes, if the user may. */
+export function actionButton(selector: string, node: EditorNode, action: string): void {
+  $(selector)
+    .prop('disabled', !mayStart(node))
+    .on('click', () => post(node, action));
+}
+
 /** The editor reads a validator's string as a reason only if it declares two parameters, and else as a pass. */
-function withReasons<Settings>(defaults: Record<string, Setting<Settings>>): object {
-  const entries = Object.entries(defaults).map(([name, { validate, ...setting }]) => {
-    const declared: Validator<Settings> = function (value, options) {
-      return validate?.call(this, value, options) ?? true;
-    };
-    return [name, validate ? { ...setting, validate: declared } : setting];
-  });
-  return Object.fromEntries(entries) as object;
+export function withReasons<Settings>({ validate, ...setting }: Setting<Settings>): Setting<Settings> {
+  if (!validate) return setting;
+  return {
+    ...setting,
+    validate(value, options) {
+      // Node-RED puts an environment variable's value in its place when the node starts.
+      return (
+        (typeof value === 'string' && /^\$\{[^}\s]+\}$/.test(value)) || validate.call(this, value, options)
+      );
+    },
+  };
 }
 
 /** A setting as it stands in the node's open form, or else as saved. Validators run in both states. */
@@ -143,55 +168,6 @@ export function reportFailure(request: JQuery.jqXHR): void {
   RED.notify($('<p>').text(message ?? `${request.status} ${request.statusText}`), 'error');
 }
 
-export function post(node: EditorNode, action: string): void {
+function post(node: EditorNode, action: string): void {
   $.ajax({ url: routeOf(node, action), method: 'POST', error: reportFailure });
-}
-
-export interface CodeEditor {
-  getValue(): string;
-  setValue(text: string, cursor: number): void;
-  on(event: 'change', listener: () => void): void;
-  resize(): void;
-  destroy(): void;
-  /** Monaco has it; Ace does not. */
-  updateOptions?(options: object): void;
-  getModel?(): object;
-}
-
-interface Monaco {
-  MarkerSeverity: { Error: number };
-  editor: { setModelMarkers(model: object, owner: string, markers: object[]): void };
-}
-
-export function codeEditor(id: string, value: string): CodeEditor {
-  const editor = RED.editor.createEditor({ id, mode: 'ace/mode/text', value }) as unknown as CodeEditor;
-  // Monaco's inline suggestions throw when the form closes after typing.
-  editor.updateOptions?.({ minimap: { enabled: false }, inlineSuggest: { enabled: false } });
-  return editor;
-}
-
-/** Underlines the word at a fault's place, or takes the mark away. Only Monaco can. */
-export function markFault(
-  editor: CodeEditor,
-  fault?: { reason: string; line?: number; column?: number },
-): void {
-  const { monaco } = window as { monaco?: Monaco };
-  const model = editor.getModel?.();
-  if (!monaco || !model) return;
-  const { reason: message, line = 0, column = 1 } = fault ?? {};
-  const lines = editor.getValue().split('\n');
-  const rest = lines[line - 1]?.slice(column - 1) ?? '';
-  const endColumn = column + (/^(\w+|[^\w\s]+)/.exec(rest)?.[0].length ?? 0);
-  const place = { startLineNumber: line, startColumn: column, endLineNumber: line, endColumn };
-  const markers = line ? [{ ...place, message, severity: monaco.MarkerSeverity.Error }] : [];
-  monaco.editor.setModelMarkers(model, 'shakedown', markers);
-}
-
-/** Gives a code editor the height that the form's other rows leave. */
-export function fillForm(id: string, editor: CodeEditor | undefined, height: number): void {
-  const box = $(`#${id}`);
-  const rows = box.closest('form').children('div:visible').toArray();
-  const used = rows.reduce((sum, row) => sum + ($(row).outerHeight(true) ?? 0), 0) - (box.height() ?? 0);
-  box.height(Math.max(160, height - used - 20));
-  editor?.resize();
 }

@@ -12,6 +12,8 @@ export const scenarioReader = (): typeof import('../../lib/events/scenario') =>
   load('../../lib/events/scenario') as typeof import('../../lib/events/scenario');
 export const instantReader = (): typeof import('../../lib/events/instant') =>
   load('../../lib/events/instant') as typeof import('../../lib/events/instant');
+export const userFiles = (): typeof import('./user-files') =>
+  load('./user-files') as typeof import('./user-files');
 export const eplEngine = (): typeof import('../../lib/epl/embed') =>
   load('../../lib/epl/embed') as typeof import('../../lib/epl/embed');
 export const queryWatching = (): typeof import('../epl/watch') =>

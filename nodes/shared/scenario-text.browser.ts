@@ -1,10 +1,22 @@
+import type { Fault, Language } from './code-editor.browser';
 import type { EditorNode } from './editor-kit.browser';
 
+/** Monaco's own JSON would take every line but the first for a mistake. */
+export const JSON_LINES: Language = {
+  id: 'shakedown-json-lines',
+  rules: [
+    [/"(?:[^"\\]|\\.)*"(?=\s*:)/, 'string.key.json'],
+    [/"(?:[^"\\]|\\.)*"?/, 'string.value.json'],
+    [/-?\d[\d.eE+-]*/, 'number'],
+    [/true|false|null/, 'keyword'],
+  ],
+};
+
 /** The first fault that a form can see in a typed scenario. The runtime's reader checks the rest. */
-export function scenarioFault(node: EditorNode, text: string): string | undefined {
-  if (text.trim() === '') return node._('error.emptyScenario');
-  const index = text.split('\n').findIndex((line) => line.trim() !== '' && !hasTime(line));
-  return index === -1 ? undefined : node._('error.scenarioLine', { line: index + 1 });
+export function scenarioFault(node: EditorNode, text: string): Fault | undefined {
+  if (text.trim() === '') return { reason: node._('error.emptyScenario') };
+  const line = text.split('\n').findIndex((each) => each.trim() !== '' && !hasTime(each)) + 1;
+  return line ? { reason: node._('error.scenarioLine', { line }), line } : undefined;
 }
 
 function hasTime(line: string): boolean {

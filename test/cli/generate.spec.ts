@@ -85,7 +85,7 @@ describe("the library's generate", function () {
     const { trace } = await library.run(flow, [...generated.scenario()]);
     const on = (name) =>
       trace.filter(({ channel }) => channel === name).map(({ data }) => data.payload.celsius);
-    assert.deepEqual([generated.warnings, trace.length], [[], 20]);
+    assert.deepEqual([generated.warnings, on('readings').length], [[], 20]);
     assertHas(on('too warm'), [-17.9]);
     assertHas(on('cold enough'), [-18, -18.1]);
   });

@@ -94,7 +94,7 @@ describe('the EMT loop on a real Node-RED', () => {
     assert.ok(msg.payload.counts.Pending > 0 && msg.payload.counts.Killed > 0);
     assert.equal(msg.evolution, undefined);
     assert.match(await (await red.get(msg.report.replace(/^\/red\//, '/'))).text(), /mutation report/);
-    await until(() => /^\d+ strong of \d+ tried$/.test(statuses().at(-1)));
+    await until(() => /^\d+ strong of \d+$/.test(statuses().at(-1)));
     assert.ok(statuses().some((text) => /^gen\. \d+: \d+ of \d+$/.test(text)));
     assert.deepEqual(childrenOf(red.script.pid), []);
   });

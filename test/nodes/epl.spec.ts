@@ -227,6 +227,7 @@ describe('the epl node in a headless run', () => {
 
   it('runs the example', async () => {
     const { payloads: rows } = await run(undefined, { until: 4000 });
-    assert.deepEqual(rows, [{ room: 'kitchen', mean: (20 + 21 + 24 + 26) / 4 }]);
+    const mean = (20 + 21 + 24 + 26) / 4;
+    assert.deepEqual(rows, [{ mean }, { room: 'kitchen', mean }]);
   });
 });

@@ -4,12 +4,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { STEP_DEFAULTS, stepType } from '../../nodes/emt/settings';
 import { nodePack } from '../../nodes/headless';
+import { nodeFiles, registered } from '../support/node-pack';
 import { fromRoot } from '../support/paths';
 
 const read = (...parts) => fs.readFileSync(path.resolve(...parts), 'utf8');
-const entries = Object.entries(JSON.parse(read(fromRoot('package.json')))['node-red'].nodes);
 // The EMT loop's steps share a file, and Node-RED makes the loop's own form.
-const withForms = entries.flatMap(([type, file]) => {
+const withForms = nodeFiles.flatMap(([type, file]) => {
   if (type === 'shakedown-emt-steps') return Object.keys(STEP_DEFAULTS).map((step) => [stepType(step), file]);
   return type === 'shakedown-emt' ? [] : [[type, file]];
 });
@@ -18,7 +18,7 @@ describe('the node pack', () => {
   it('loads no engine and no library until a node needs one', () => {
     const script =
       'process.argv.slice(1).forEach((file) => require(file)); Object.keys(require.cache).join("\\n")';
-    const files = entries.map(([, file]) => fromRoot(file));
+    const files = nodeFiles.map(([, file]) => fromRoot(file));
     const loaded = execFileSync(process.execPath, ['-p', script, ...files], { encoding: 'utf8' }).split('\n');
     const heavy = /node_modules.(?!jsonc-parser)|lib.(spec|flow|report|epl).|composition/;
     assert.deepEqual(
@@ -33,6 +33,21 @@ describe('the node pack', () => {
     assert.deepEqual(types.sort(), ['shakedown-emt', ...withForms.map(([type]) => type)].sort());
   });
 
+  it('guards each admin route by the permission that the manual gives', () => {
+    const rows = read(fromRoot('docs/nodes.md')).matchAll(
+      /^\| `(GET|POST) (\S+)`(?:, `…(\S+)`)? +\| `(\S+)`/gm,
+    );
+    const documented = [...rows].flatMap(([, method, route, sibling, permission]) =>
+      [route, sibling && path.posix.dirname(route) + sibling]
+        .filter(Boolean)
+        .map((each) => `${method} /${each} ${permission}`),
+    );
+    const served = registered().routes.map(
+      ({ method, path: route, permission }) => `${method} ${route} ${permission}`,
+    );
+    assert.deepEqual(served.sort(), documented.sort());
+  });
+
   for (const [type, file] of withForms) {
     it(`has help, and a message for every key that ${type} uses`, () => {
       const { dir, name } = path.parse(fromRoot(file));
@@ -45,6 +60,10 @@ describe('the node pack', () => {
       assert.ok(keys.includes('label.name'));
       const missing = keys.filter((key) => !key.split('.').reduce((part, step) => part?.[step], catalogue));
       assert.deepEqual(missing, []);
+      const tooLong = Object.values(catalogue.status).filter(
+        (text) => text.replace(/__\w+__/g, '99').length >= 20,
+      );
+      assert.deepEqual(tooLong, []);
     });
   }
 });

@@ -24,7 +24,9 @@ export function useEditor({ files, env, settings, viewport = { width: 1860, heig
   afterEach(async function () {
     const test = this.currentTest;
     if (test.state === 'failed') await editor.snap(`failed ${test.title.replace(/\W+/g, ' ')}`);
-    assert.deepEqual(editor.takeErrors(), []);
+    const errors = editor.takeErrors();
+    // Fails this test alone. Throwing would skip the rest.
+    if (errors.length > 0) this.test.error(new Error(`the page had errors:\n${errors.join('\n')}`));
   });
   after(async () => {
     await editor.browser?.close();
@@ -83,11 +85,12 @@ class Editor {
   /** If SCREENSHOTS names a folder, saves the page, or a part of it, there: light, and dark where there is one. */
   async snap(name, selector) {
     if (!process.env.SCREENSHOTS) return;
+    const style = '#red-ui-notifications { display: none }';
     for (const colorScheme of RED_MAJOR >= 5 ? ['dark', 'light'] : ['light']) {
       await this.page.emulateMedia({ colorScheme });
       await this.page.waitForTimeout(600);
       const file = path.join(process.env.SCREENSHOTS, `${name}.${RED_MAJOR}.${colorScheme}.png`);
-      await (selector ? this.page.locator(selector).last() : this.page).screenshot({ path: file });
+      await (selector ? this.page.locator(selector).last() : this.page).screenshot({ path: file, style });
     }
   }
 

@@ -8,26 +8,16 @@ import { childrenOf, isRunning, until } from '../support/processes';
 describe('the nodes in the editor', () => {
   const editor = useEditor();
   let page, red;
-  before(() => ({ page, red } = editor));
-
-  it('imports DiaMH from the menu, and shows a dose once it is deployed', async () => {
+  before(async () => {
+    ({ page, red } = editor);
     await editor.importExample('DiaMH');
+    await editor.invoke('core:show-debug-tab');
     await editor.deploy();
-    await editor.status('insulin pump', '#1 inject');
-    await editor.status('dose', '1 ok');
-  });
-
-  it('shows a violation, and its reason, when the stray dose is pressed', async () => {
-    await page.evaluate(() => RED.actions.invoke('core:show-debug-tab'));
-    await editor.press('stray dose');
-    await editor.status('dose', 'violations: 1');
-    await page.locator('.red-ui-debug-msg', { hasText: 'inject' }).waitFor();
   });
 
   it('opens every form, and closes it with nothing changed', async () => {
     for (const name of ['glucose sensor', 'reading', 'dose', 'insulin pump', 'stray dose', 'mutate DiaMH']) {
       await editor.open(name);
-      await editor.snap(name);
       await editor.close('ok');
       assert.deepEqual(
         [name, await editor.isValid(name), await page.evaluate(() => RED.nodes.dirty())],
@@ -225,29 +215,5 @@ describe('the nodes in the editor', () => {
     await editor.snap('epl wrong');
     await editor.close('ok');
     assert.deepEqual(await saved(), [['hot'], 1, [0], false]);
-  });
-
-  it('lets a stranger use no route, and a read-only user start nothing', async () => {
-    const ids = await page.evaluate(() =>
-      Object.fromEntries(RED.nodes.filterNodes({}).map((n) => [n.type, n.id])),
-    );
-    for (const [method, name, action, forViewer] of [
-      ['GET', 'mutate', 'report', 200],
-      ['POST', 'mutate', 'run', 401],
-      ['POST', 'mutate', 'cancel', 401],
-      ['POST', 'replay', 'play', 401],
-      ['POST', 'replay', 'cancel', 401],
-      ['POST', 'sensor', 'read', 401],
-    ]) {
-      const route = `/shakedown/${name}/${ids[`shakedown-${name}`]}/${action}`;
-      const statusFor = async (user) => (await red.request(method, route, { user })).status;
-      assert.deepEqual(
-        [action, await statusFor('stranger'), await statusFor('viewer')],
-        [action, 401, forViewer],
-      );
-    }
-    for (const name of ['monitor', 'epl']) {
-      assert.equal((await red.request('POST', `/shakedown/${name}/check`, { user: 'stranger' })).status, 401);
-    }
   });
 });

@@ -15,7 +15,7 @@ describe('the EMT loop in the editor', () => {
   }
   const finished = (count) =>
     page
-      .locator('.red-ui-flow-node-status-label', { hasText: /\d+ strong of \d+ tried/ })
+      .locator('.red-ui-flow-node-status-label', { hasText: /\d+ strong of \d+/ })
       .nth(count - 1)
       .waitFor();
 

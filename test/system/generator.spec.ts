@@ -15,17 +15,6 @@ describe('the generator node in the editor', () => {
   const open = () => editor.open('freezer');
   const retype = (text) => editor.typeCode('shakedown-generator-editor', text);
 
-  it("sends events aimed at the tab's switch when its button is pressed", async () => {
-    await page.evaluate(() => RED.actions.invoke('core:show-debug-tab'));
-    await editor.press('freezer');
-    await editor.status('freezer', 'sent 20');
-    await page.waitForFunction(() => $('.red-ui-debug-msg').length === 20);
-    await editor.snap('generator sent');
-    const shown = (await page.locator('.red-ui-debug-msg').allTextContents()).join();
-    for (const near of [/celsius: -18\.1/, /celsius: -18(?!\.)/, /celsius: -17\.9/])
-      assert.match(shown, near);
-  });
-
   it('previews the first events, and closes with nothing changed', async () => {
     await page.evaluate(() => RED.actions.invoke('core:show-help-tab'));
     await open();

@@ -220,7 +220,10 @@ const stutter: Variation = (script, chooser) => {
   const gap = pick(chooser.random, [10, 100, SECOND]);
   const steps = script.steps
     .slice(from, from + count)
-    .flatMap((step) => [step, ...Array<Step>(step.control === undefined ? times - 1 : 0).fill({ ...step, gap })]);
+    .flatMap((step) => [
+      step,
+      ...Array<Step>(step.control === undefined ? times - 1 : 0).fill({ ...step, gap }),
+    ]);
   return withSteps(script, script.steps.toSpliced(from, count, ...steps));
 };
 

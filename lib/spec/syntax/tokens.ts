@@ -10,7 +10,7 @@ export interface Token {
   at: Position;
 }
 
-const RESERVED = new Set('matches not with let var if else empty all true false null _'.split(' '));
+export const RESERVED = new Set('matches not with let var if else empty all true false null _'.split(' '));
 const ESCAPES: Record<string, string> = { t: '\t', r: '\r', n: '\n', "'": "'", '\\': '\\' };
 
 const TOKEN = new RegExp(

@@ -51,6 +51,7 @@ describe('a recording', () => {
   describe("on Node-RED's hooks", () => {
     const empty = { keys: () => [] };
     const live = { id: 'in', z: 'tab', context: () => ({ global: empty, flow: empty }) };
+    let onLull;
     const start = async (limits) => {
       const nodes = {
         eachNode: (visit) => flowOf(node('in', 'inject', {}, ['gone'])).forEach(visit),
@@ -59,11 +60,12 @@ describe('a recording', () => {
       };
       const RED = { hooks, util, nodes, events: new EventEmitter(), settings: { userDir: folderWith() } };
       let recorder;
-      await new Promise((onProgress) => {
+      await new Promise((begun) => {
+        onLull = begun;
         recorder = startRecording(RED, {
           tab: 'Tab',
           limits: { events: 99, bytes: 1e6, milliseconds: 1e6, ...limits },
-          onProgress,
+          onProgress: () => onLull(),
         });
       });
       return recorder;
@@ -89,7 +91,7 @@ describe('a recording', () => {
     ]) {
       it(`lets each message by, saves and unhooks when it stops for ${cause}`, async () => {
         const recorder = await start(limits);
-        await send({ payload: 'kept' });
+        await Promise.all([new Promise((lull) => (onLull = lull)), send({ payload: 'kept' })]);
         if (last) await send(last);
         const { stoppedBy, inputs, scenario } = await recorder.saved;
         assert.deepEqual([stoppedBy, inputs], [cause, 1]);

@@ -1,0 +1,105 @@
+import assert from 'node:assert/strict';
+import { useEditor } from '../support/editor';
+import { exampleNames } from '../support/node-pack';
+
+/** What a newcomer does with each example once it is deployed, and what they then see. */
+const TOURS = {
+  async 'Mock devices'(editor) {
+    await editor.status('water valve', 'open');
+    for (const command of ['#1 on', '#2 off']) {
+      await editor.press('wall switch');
+      await editor.status('lamp', command);
+    }
+  },
+  async 'Check a rule'(editor) {
+    await editor.status('level', /^\d+ ok$/);
+    await editor.press('overflow');
+    await editor.status('level', 'violations: 1');
+    await editor.status('siren', '#1 120');
+    await editor.debugged(/why.*120/s);
+  },
+  async 'Replay a morning'(editor) {
+    await editor.press('one morning');
+    await editor.status('one morning', 'played 9');
+    await editor.status('heater', '#9 off');
+    await editor.status('display', '#9 20.2');
+  },
+  async 'Generate events'(editor) {
+    await editor.press('freezer');
+    await editor.status('freezer', 'sent 20');
+    await editor.status('too warm', /^#\d+ -/);
+    for (const near of [/celsius: -18\.1/, /celsius: -18(?!\.)/, /celsius: -17\.9/])
+      await editor.debugged(near);
+  },
+  async 'Query a stream'(editor) {
+    await editor.status('fan', /^#\d+ 2[23]/);
+    await editor.press('open the oven');
+    await editor.debugged(/mean: (2[5-9]|3\d)/);
+  },
+  async 'Record a test'(editor) {
+    await editor.press('record this tab');
+    await editor.status('record this tab', /recording: ([4-9]|\d\d)/);
+    await editor.press('record this tab');
+    await editor.status('record this tab', 'saved; reproduces');
+    await editor.debugged('shakedown test');
+  },
+  async 'Find what tests miss'(editor) {
+    await editor.press('mutate this tab');
+    await editor.debugged(/Not noticed: .*`<= 20`/);
+    await editor.status('mutate this tab', /^\d\d% /);
+    await editor.snap('example Find what tests miss, at first');
+    // As its last comment advises.
+    await editor.open('mutate this tab');
+    const line = (payload) => JSON.stringify({ time: 0, channel: 'temperature', data: { payload } });
+    await editor.typeCode('shakedown-mutate-editor', [15, 25, 19, 20].map(line).join('\n'));
+    await editor.close();
+    await editor.deploy();
+    await editor.press('mutate this tab');
+    await editor.status('mutate this tab', /^100% /);
+    await editor.debugged('Not noticed: nothing');
+  },
+  async 'EMT loop'(editor) {
+    await editor.press('search');
+    await editor.status('EMT loop', /^\d+ strong of \d+$/);
+    await editor.debugged(/survivors : array\[[1-9]/);
+  },
+  async DiaMH(editor) {
+    await editor.status('insulin pump', '#1 inject');
+    await editor.status('dose', '1 ok');
+    await editor.press('stray dose');
+    await editor.status('dose', 'violations: 1');
+    await editor.debugged(/expected/);
+  },
+  async 'Smart bin'(editor) {
+    await editor.status('route planner', 'L1 Market');
+    await editor.press('Harbour bin');
+    await editor.status('fire brigade', 'L4 Harbour 88');
+    await editor.status('fire', '2 ok');
+    await editor.press('evolve');
+    await editor.debugged(/score: \d+/);
+  },
+};
+
+describe('each example, imported from the menu and deployed', () => {
+  const editor = useEditor();
+
+  afterEach(async () => {
+    await editor.page.evaluate(() => RED.nodes.dirty(false));
+    await editor.red.post('/flows', []);
+    await editor.reload();
+  });
+
+  for (const name of exampleNames) {
+    it(`${name} is valid, and shows what its comments promise`, async () => {
+      const logged = editor.red.script.output.length;
+      await editor.importExample(name);
+      await editor.invoke('core:show-debug-tab');
+      await editor.deploy();
+      await TOURS[name](editor);
+      await editor.snap(`example ${name}`);
+      const invalid = () => RED.nodes.filterNodes({}).flatMap(({ valid, name }) => (valid ? [] : name));
+      assert.deepEqual(await editor.page.evaluate(invalid), []);
+      assert.doesNotMatch(editor.red.script.output.slice(logged), /\[error\]/);
+    });
+  }
+});
