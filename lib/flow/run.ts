@@ -7,6 +7,7 @@ import type { InputError } from '../input/input-error';
 import type { Json } from '../input/json';
 import type { RunObserver, SubjectOutcome, SubjectRun } from '../mutation/subject';
 import { isWiredNode } from './complete-flow';
+import { ActivityFeed } from './activity';
 import { Faults } from './controls/faults';
 import { Replies, type Answer } from './controls/replies';
 import type { FlowNode } from './flow-node';
@@ -39,6 +40,7 @@ const MAX_WARNINGS = 50;
 /** One scenario on one deployed flow, from deploy to clean-up. */
 export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   readonly clock: VirtualClock;
+  readonly activity?: ActivityFeed;
   private readonly restoreEnvironment: () => void;
   private readonly reached = new Set<string>();
   private readonly warnings: Set<string>;
@@ -66,6 +68,13 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     this.warnings = new Set(plan.warnings);
     this.probes = new ProbeChoice(plan.monitor);
     if (job.footprint) this.footprint = new FlowFootprint();
+    if (observer.activity) {
+      this.activity = new ActivityFeed(
+        plan,
+        () => this.clock.now,
+        (activity) => this.isOver || observer.activity?.(activity),
+      );
+    }
     this.restoreEnvironment = applyEnvironment(job.settings);
     const gaveUp = (types: string[]): void =>
       this.warnOnce(
@@ -125,7 +134,9 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   }
 
   /** Shows a scenario's event to the specification, and says whether the run still wants it. */
-  admit({ time, channel, data }: ScenarioLine): boolean {
+  admit(line: ScenarioLine): boolean {
+    const { time, channel, data } = line;
+    this.activity?.input(line);
     this.stepsThisInstant = 0;
     if (!this.probes.hasProbes) this.observer.observe(toTagged({ time, channel, data }), time);
     return this.step();
@@ -176,6 +187,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     this.observer.progress(this.busyPlace);
     if (this.job.coverage || this.watch) this.reach(nodePoint(fileId(node)));
     this.watch?.received(node, msg, this.clock.now);
+    this.activity?.receiving(node, msg);
     return true;
   }
 
@@ -247,6 +259,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
       data: toTagged(data),
     };
     this.footprint?.shown(event.data);
+    this.activity?.at('output', node, data);
     this.observer.output(event);
     if (!this.probes.hasProbes) this.observer.observe(event, event.time);
   }

@@ -108,7 +108,11 @@ class FlowSubject implements Subject {
       if (exits.has(node.id)) run().output(node, visibleMessage(msg));
       return undefined;
     });
-    nodeRed.hooks.add('onSend', (events) => run().shared(Silences).allows(events));
+    nodeRed.hooks.add('onSend', (events) => {
+      const allowed = run().shared(Silences).allows(events);
+      if (allowed) run().activity?.sending(events);
+      return allowed;
+    });
     nodeRed.hooks.add('preDeliver', (event) => run().delivering(event));
     nodeRed.hooks.add('onComplete', ({ node, error }) => run().watch?.failed(node.node, error));
     this.util = overhearEvaluations(nodeRed.api.util, () => this.current?.watch);

@@ -20,7 +20,8 @@ export interface Verdict {
   run: RunResult;
 }
 
-export const workLimitOf = ({ work }: Baseline): number => work * RUNAWAY_FACTOR + WORK_ALLOWANCE;
+export const workLimitOf = ({ work }: Pick<Baseline, 'work'>): number =>
+  work * RUNAWAY_FACTOR + WORK_ALLOWANCE;
 
 /** Runs a mutant on the baseline's scenario, and says what killed it, if anything did. */
 export async function runMutant(

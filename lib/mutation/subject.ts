@@ -106,6 +106,18 @@ export interface RunObserver {
   error(error: RunError): void;
   /** The run is alive, and busy at `place`. */
   progress(place: string): void;
+  /** What each part does, for a replay. An output's comes just before `output`. */
+  activity?(activity: Activity): void;
+}
+
+export interface Activity {
+  /** An event of the scenario goes in; a part starts a message, or gets one; an event of the trace comes out. */
+  kind: 'input' | 'send' | 'receive' | 'output';
+  time: number;
+  place: string;
+  /** The part, and those around it, outermost first. */
+  elements: string[];
+  data: Json;
 }
 
 export interface RunError {

@@ -1,13 +1,16 @@
 import type { NodeAPI, NodeStatus } from 'node-red';
+import { fileId } from '../../lib/flow/runtime/internals';
 import { messageOf } from '../../lib/input/input-error';
 import type { MonitorLink, Refusal } from '../../lib/probe/link';
 import type { NodeParts } from '../shared/define-node';
+import { board, type Listing } from '../sidebar/live/board';
 
 const MIN_GAP_MS = 1000;
 
-/** A live probe's status and its lines in the log, of which a flood of events makes one a second. */
+/** A live probe's status, its row in the sidebar, and its lines in the log, of which a flood makes one a second. */
 export class Display {
   private readonly counts = { passed: 0, violations: 0, unchecked: 0, dropped: 0 };
+  private readonly listing: Listing;
   private warnedAt = -Infinity;
   private untold?: { count: number; cause: unknown; topic: unknown };
   private pause?: NodeJS.Timeout;
@@ -15,10 +18,19 @@ export class Display {
   constructor(
     private readonly RED: NodeAPI,
     private readonly parts: Pick<NodeParts<unknown>, 'node' | 'show'>,
+    name: string,
     private readonly link?: MonitorLink,
   ) {
     this.refresh();
-    parts.node.on('close', () => {
+    const { node } = parts;
+    const about = { id: node.id, node: fileId(node), name };
+    this.listing = board.list(() => ({
+      ...about,
+      status: this.status(),
+      violations: this.counts.violations,
+    }));
+    node.on('close', () => {
+      this.listing.remove();
       this.tellDrops();
       clearTimeout(this.pause);
     });
@@ -33,11 +45,12 @@ export class Display {
     this.refresh();
   }
 
-  violation({ reason }: Refusal): void {
+  violation(refusal: Refusal): void {
     this.count('violations');
+    this.listing.violation(refusal);
     if (performance.now() - this.warnedAt < MIN_GAP_MS) return;
     this.warnedAt = performance.now();
-    this.parts.node.warn(reason);
+    this.parts.node.warn(refusal.reason);
   }
 
   /** An event that the monitor will never judge. */

@@ -61,7 +61,8 @@ function observer(RED: NodeAPI, parts: Parts, monitor: MonitorNode | null, host?
   if (timeLimit === undefined) {
     throw new InputError(`the time limit "${settings.timeLimit}" is not a duration from 1ms to 1min`);
   }
-  const display = host ? undefined : new Display(RED, parts, link);
+  const label = node.name || (settings.eventType === 'str' && settings.event) || 'probe';
+  const display = host ? undefined : new Display(RED, parts, label, link);
 
   const detach = probes?.attach(node.id, {
     isWired: () => Boolean((node as { wires?: string[][] }).wires?.[1]?.length),

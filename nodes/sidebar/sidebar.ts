@@ -2,6 +2,8 @@
 import type { NodeAPI } from 'node-red';
 import type { ACTIONS, Context } from './actions';
 import { workbenchOf, cancel, cancelAll, forgetAllBut } from './workbench';
+import { liveRoutes } from './live/routes';
+import { replayRoutes } from './replay/routes';
 import { sidebarRoute, tabRoute } from './routes';
 
 const ROUTES: Record<'get' | 'post', (keyof typeof ACTIONS)[]> = {
@@ -51,4 +53,6 @@ export default function register(RED: NodeAPI): void {
       });
     }
   }
+  replayRoutes(RED);
+  liveRoutes(RED);
 }

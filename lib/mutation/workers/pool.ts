@@ -2,6 +2,8 @@ import os from 'node:os';
 import type { Source } from '../../input/files';
 import { lostRun, type RunRequest, type RunResult } from '../judge';
 import type { MutantList } from '../mutant';
+import type { ReplayRequest } from '../replay';
+import type { Excerpt, Replay } from '../replay/model';
 import type { Subject, SubjectDescription } from '../subject';
 import { Child, WorkerDied } from './child';
 import type { Job, MemoryUse, Question } from './protocol';
@@ -70,6 +72,10 @@ export class WorkerPool {
         return lostRun(error.message);
       }),
     );
+  }
+
+  replay(request: ReplayRequest): Promise<Replay | Excerpt> {
+    return this.withChild((child) => child.call({ type: 'replay', request, stallLimit: this.stallLimit }));
   }
 
   /** Maps with as many tasks at once as there are workers. The earliest item's error is the one thrown. */

@@ -1,6 +1,7 @@
 import type { Source } from '../../input/files';
 import type { Place } from '../../input/input-error';
 import type { RunRequest } from '../judge';
+import type { ReplayRequest } from '../replay';
 import type { SubjectDescription } from '../subject';
 
 export interface WorkerSetup {
@@ -16,6 +17,7 @@ export type Job =
   | { type: 'open'; setup: WorkerSetup }
   | { type: 'ask'; question: Question }
   | { type: 'memory' }
+  | { type: 'replay'; request: ReplayRequest; stallLimit: number }
   | { type: 'run'; request: RunRequest; stallLimit: number };
 
 export type MemoryUse = NodeJS.MemoryUsage & { peakRss: number };

@@ -30,6 +30,10 @@ export function serve(openSubject: OpenSubject): void {
     const context = session as Session;
     if (job.type === 'ask') return context.subject[job.question]?.();
     if (job.type === 'memory') return memoryAfterCollection();
+    if (job.type === 'replay') {
+      const { replay } = await import('../replay/index.js');
+      return context.watchdog.watch(job.stallLimit, () => replay(job.request, context));
+    }
     return context.watchdog.watch(job.stallLimit, () => judgeRun(job.request, context));
   }
 

@@ -1,3 +1,4 @@
+import { replayButton } from '../replay/panel.browser';
 import { notifyFailure } from '../request.browser';
 import { openScenario } from '../scenarios/page.browser';
 import { openPage } from '../shell.browser';
@@ -49,7 +50,7 @@ function partsOf(mutant: MutantDetail, form: JQuery): JQuery[] {
     verdict,
     ...evidenceOf(mutant),
     ...(note === undefined ? [] : [element('blockquote', 'note', note)]),
-    element('div', 'toolbar').append(toolsFor(mutant, form, isStale || !isIdle())),
+    element('div', 'toolbar').append(toolsFor(mutant, form, isStale || !isIdle()), replayOf(mutant)),
     form,
     ...(written?.mutant === id ? writtenNotices(written) : []),
     ...(campaign ? [element('h4', 'subheading', say('mutant.score')), scoreOf(campaign)] : []),
@@ -67,6 +68,11 @@ function evidenceOf({ detections, coveredBy, status }: MutantDetail): JQuery[] {
   if (status !== 'Survived') return [];
   const names = coveredBy.flatMap((name, at) => [$('<span>').text(at === 0 ? ' ' : ', '), named(name)]);
   return [element('p', 'hint', say('mutant.missedBy', { count: coveredBy.length })).append(names)];
+}
+
+function replayOf({ id, detections, coveredBy }: MutantDetail): JQuery {
+  const scenarios = [...new Set([...detections.map(({ scenario }) => scenario), ...coveredBy])];
+  return scenarios.length > 0 ? replayButton({ scenarios, mutant: id }) : $();
 }
 
 function toolsFor({ id, status, note }: MutantDetail, form: JQuery, disabled: boolean): JQuery[] {

@@ -1,4 +1,5 @@
 import { formatDuration } from '../../../lib/events/duration';
+import { replayButton } from '../replay/panel.browser';
 import { notifyFailure } from '../request.browser';
 import { closePage, openPage } from '../shell.browser';
 import type { Excerpt, ScenarioDetail, ScenarioRow } from '../state';
@@ -77,6 +78,7 @@ function toolsFor({ name }: ScenarioRow): JQuery[] {
       disabled,
       onClick: () => act('test', { scenario: name }),
     }),
+    replayButton({ scenarios: [name] }),
   ];
 }
 

@@ -1,4 +1,5 @@
 import { formatDuration } from '../../../lib/events/duration';
+import { replayButton } from '../replay/panel.browser';
 import type { Section } from '../shell.browser';
 import type { ReadyTab, Recorded, ScenarioRow } from '../state';
 import { act, activity, isIdle, onState, readyTab } from '../store.browser';
@@ -79,7 +80,10 @@ function rowOf(row: ScenarioRow): JQuery {
   if (failure !== undefined) name.append(element('span', 'row-failure', failure));
   return element('div', 'row')
     .attr('data-status', status)
-    .append(opener.on('click', () => openScenario(row.name)));
+    .append(
+      opener.on('click', () => openScenario(row.name)),
+      replayButton({ scenarios: [row.name] }, true),
+    );
 }
 
 function commandOf({ command, folder }: ReadyTab): JQuery {

@@ -1,0 +1,22 @@
+import path from 'node:path';
+import { InputError } from '../lib/input/input-error';
+import type { ReplayRequest } from '../lib/mutation/replay';
+import type { Excerpt, Replay } from '../lib/mutation/replay/model';
+import { withScratchFolder } from '../lib/mutation/scratch';
+import { WorkerDied } from '../lib/mutation/workers/child';
+import type { PoolOptions } from '../lib/mutation/workers/pool';
+import { withPool } from '.';
+
+/** Replays a scenario in a process of its own. With `around`, it gives only that excerpt. */
+export function runReplay(
+  options: PoolOptions & Omit<ReplayRequest, 'scratchFile'>,
+): Promise<Replay | Excerpt> {
+  const { scenario, settings, mutant, around } = options;
+  return withScratchFolder((folder) =>
+    withPool({ ...options, concurrency: 1 }, (pool) =>
+      pool.replay({ scenario, settings, mutant, around, scratchFile: path.join(folder, 'trace') }),
+    ),
+  ).catch((error: unknown) => {
+    throw error instanceof WorkerDied ? new InputError(`the run was stopped: ${error.message}`) : error;
+  });
+}

@@ -1,0 +1,39 @@
+import { isJsonObject, type Json, type JsonObject } from '../../../lib/input/json';
+import type { Refusal } from '../../../lib/probe/link';
+import { clip, preview } from '../../../monitor/live/preview';
+import type { Explanation } from './protocol';
+
+const TEXT_LENGTH = 300;
+const EVENT_LENGTH = 800;
+const ITEMS = 10;
+
+const listIn = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
+const objectIn = (value: Json | undefined): JsonObject =>
+  value !== undefined && isJsonObject(value) ? value : {};
+const textOf = (value: Json): string =>
+  typeof value === 'string' ? clip(value, TEXT_LENGTH) : preview(value, TEXT_LENGTH);
+
+/** Of a service's answer, only the reason is known to have its proper shape. */
+export function explain(refusal: Refusal): Omit<Explanation, 'id' | 'probe' | 'heard' | 'skipped'> {
+  const { kind, time, event, expected, variables, rule, history } = refusal as unknown as JsonObject;
+  const { line, text } = objectIn(rule);
+  return {
+    kind: kind === 'deadline' ? kind : 'event',
+    reason: clip(refusal.reason, EVENT_LENGTH),
+    event: event === undefined ? undefined : preview(event, EVENT_LENGTH),
+    expected: listIn(expected).slice(0, ITEMS).map(textOf),
+    variables: Object.entries(objectIn(variables))
+      .slice(0, ITEMS)
+      .map(([name, value]) => `${textOf(name)} = ${preview(value, TEXT_LENGTH)}`),
+    rule:
+      typeof line === 'number' && typeof text === 'string' ? { line, text: textOf(text.trim()) } : undefined,
+    history: listIn(history)
+      .slice(-ITEMS)
+      .map(objectIn)
+      .map((witness) => ({
+        before:
+          typeof time === 'number' && typeof witness.time === 'number' ? time - witness.time : undefined,
+        text: preview(witness.event ?? null, TEXT_LENGTH),
+      })),
+  };
+}

@@ -1,0 +1,25 @@
+import type { Row } from '../../../lib/mutation/replay/model';
+import { RED } from '../../shared/editor-kit.browser';
+import { currentTab } from '../shell.browser';
+
+const LIT = 'shakedown-lit';
+const DIFFERS = 'shakedown-lit-differs';
+
+/** Lights the nodes that act in a row, and no others. For a node in a subflow, its instance is lit too. */
+export function lightUp(row?: Row): void {
+  $(`.${LIT}`).removeClass([LIT, DIFFERS]);
+  for (const id of [row?.mutant, row?.original].flatMap((step) => step?.elements ?? [])) {
+    const drawn = document.getElementById(id);
+    if (!drawn?.closest('#red-ui-workspace-chart')) continue;
+    drawn.classList.add(LIT);
+    drawn.classList.toggle(DIFFERS, row?.differs === true);
+    drawn.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }
+}
+
+/** A place without its tab, if that is the sidebar's. */
+export function nearName(place: string): string {
+  const workspace = RED.nodes.workspace as (id: unknown) => { label?: string } | undefined;
+  const prefix = `${workspace(currentTab())?.label} › `;
+  return place.startsWith(prefix) ? place.slice(prefix.length) : place;
+}

@@ -1,0 +1,82 @@
+import { formatDuration } from '../../../lib/events/duration';
+import { covers, rowOfMark } from '../../../lib/mutation/replay/model';
+import type { Excerpt, Mark, Row, Step } from '../../../lib/mutation/replay/model';
+import { element, say } from '../widgets.browser';
+import { nearName } from './canvas.browser';
+
+/** The list of an excerpt's rows. A row that differs has the original on the left and the mutant on the right. */
+export class StepList {
+  readonly view = element('ol', 'steps').attr({ tabindex: 0, 'aria-label': say('replay.steps') });
+  private shown?: Excerpt;
+  private items: HTMLElement[] = [];
+  private current?: HTMLElement;
+  /** An excerpt has thousands of steps, and the catalogue is slow. */
+  private readonly words = new Map<string, string>();
+
+  constructor(
+    private readonly marks: Mark[],
+    onPick: (index: number) => void,
+  ) {
+    this.view.on('click', '.shakedown-row-of-steps', (event) =>
+      onPick(this.items.indexOf(event.currentTarget)),
+    );
+  }
+
+  show(excerpt: Excerpt, index: number): void {
+    const isNew = excerpt !== this.shown;
+    if (isNew) this.fill(excerpt);
+    this.current?.removeAttribute('aria-current');
+    this.current = this.items[index];
+    this.current?.setAttribute('aria-current', 'step');
+    this.current?.scrollIntoView({ block: isNew ? 'center' : 'nearest' });
+  }
+
+  private fill(excerpt: Excerpt): void {
+    const { rows, hasEarlier, next } = (this.shown = excerpt);
+    this.items = rows.map((row, index) => this.itemOf(row, row.at[0] !== rows[index - 1]?.at[0]));
+    for (const mark of this.marks.filter(({ at }) => covers(excerpt, at))) {
+      const flag = part('div', `flag shakedown-mark-${mark.kind}`, say(`replay.mark.${mark.kind}`));
+      this.items[rowOfMark(rows, mark)]?.append(flag);
+    }
+    const note = (key: string): HTMLElement => part('li', 'hint', say(`replay.${key}`));
+    this.view[0]?.replaceChildren(
+      ...(hasEarlier ? [note('earlier')] : []),
+      ...(rows.length > 0 ? this.items : [note('nothing')]),
+      ...(next ? [note('later')] : []),
+    );
+  }
+
+  private itemOf({ at, original, mutant, differs }: Row, startsInstant: boolean): HTMLElement {
+    const item = part('li', 'row-of-steps');
+    item.classList.toggle('shakedown-differs', differs === true);
+    if (startsInstant) item.append(part('div', 'instant', formatDuration(at[0])));
+    if (differs) item.append(this.cellOf(original, 'original'), this.cellOf(mutant, 'mutant'));
+    else item.append(this.cellOf(original));
+    return item;
+  }
+
+  private cellOf(step: Step | undefined, side?: string): HTMLElement {
+    const cell = part('div', `step shakedown-step-${step?.kind ?? 'absent'}`);
+    if (side) cell.append(part('div', `side shakedown-key-${side}`, this.word(side)));
+    if (!step) cell.append(part('span', 'verb', this.word('absent')));
+    else if (step.kind === 'omitted')
+      cell.append(part('span', 'verb', say('replay.omitted', { count: Number(step.text) })));
+    else
+      cell.append(
+        part('b', 'actor', nearName(step.place)),
+        ' ',
+        part('span', 'verb', this.word(step.kind)),
+        part('div', 'data', step.text),
+      );
+    return cell;
+  }
+
+  private word(key: string): string {
+    if (!this.words.has(key)) this.words.set(key, say(`replay.step.${key}`));
+    return this.words.get(key) as string;
+  }
+}
+
+function part(tag: string, name: string, textContent = ''): HTMLElement {
+  return Object.assign(document.createElement(tag), { className: `shakedown-${name}`, textContent });
+}
