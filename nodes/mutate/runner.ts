@@ -72,10 +72,11 @@ export function campaignRunner(
     show(() => ({ fill: 'blue', shape: 'ring', text: RED._('status.starting') }));
     const onProgress = (progress: Progress): void => {
       if (signal.aborted) return;
+      const { searching, ...counts } = progress;
       show(() => ({
         fill: 'blue',
         shape: 'dot',
-        text: RED._(progress.searching ? 'status.searching' : 'status.progress', { ...progress }),
+        text: RED._(searching ? 'status.searching' : 'status.progress', counts),
       }));
       node.emit('campaign:progress', progress);
     };

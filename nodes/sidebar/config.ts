@@ -13,6 +13,8 @@ export interface CommandOptions extends ProjectOptions, SearchOptions {
   scenario?: string[];
   strict?: boolean;
   marks?: string;
+  cache?: boolean;
+  cacheDir?: string;
   time?: number;
   tries?: number;
   input?: string[];

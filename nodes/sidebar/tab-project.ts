@@ -80,8 +80,12 @@ export class TabProject {
     return this.confine(this.config.mutate.marks ?? MARKS_FILE);
   }
 
+  get isWritable(): boolean {
+    return !(this.RED.settings as { readOnly?: boolean }).readOnly;
+  }
+
   checkWritable(): void {
-    if ((this.RED.settings as { readOnly?: boolean }).readOnly)
+    if (!this.isWritable)
       throw new Refusal(403, 'read_only', 'Node-RED has the setting readOnly, so nothing can be saved.');
   }
 

@@ -1,4 +1,5 @@
 import { runCampaign } from '../../../composition';
+import { CACHE_FOLDER, cacheIn } from '../../../composition/cache';
 import { runImprovement } from '../../../composition/improve';
 import { readMarks } from '../../../composition/marks';
 import { writeImprovement } from '../../../lib/mutation/improve/files';
@@ -11,7 +12,14 @@ import type { TabProject } from '../tab-project';
 
 function optionsOf(tab: TabProject, command: 'mutate' | 'improve', signal: AbortSignal): CampaignOptions {
   const project = tab.load(command);
-  return { ...project, scenarios: tab.scenarios(), marks: readMarks(tab.marksFile, project.subject), signal };
+  const { cache = true, cacheDir = CACHE_FOLDER } = tab.options(command);
+  return {
+    ...project,
+    scenarios: tab.scenarios(),
+    marks: readMarks(tab.marksFile, project.subject),
+    cache: cache && tab.isWritable ? cacheIn(tab.confine(cacheDir)) : undefined,
+    signal,
+  };
 }
 
 /** Runs the campaign that `shakedown mutate` would. */
