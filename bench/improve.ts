@@ -1,5 +1,5 @@
 // Mutation scores before and after improve, against random inputs with the same time of search.
-// Options: --only examples|flows|queries (may be repeated), --seconds N (in place of each group's own).
+// Options: --only GROUP (may be repeated), --seconds N (in place of each group's own).
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { withPool } from '../composition';
@@ -9,13 +9,15 @@ import { scriptOf } from '../lib/mutation/improve/script';
 import type { Mutant } from '../lib/mutation/mutant';
 import { tally } from '../lib/mutation/result';
 import { killedAtRandom } from './improve/random-search';
-import { examples, flows, queries, type Trial } from './improve/subjects';
+import { examples, flows, fromOneEvent, greenhouse, queries, type Trial } from './improve/subjects';
 import { equivalenceOf } from './support/equivalents';
 import { benchmark, printTable } from './support/measure';
 
 const GROUPS = {
   examples: { trials: examples, seconds: 120 },
+  greenhouse: { trials: greenhouse, seconds: 30 },
   flows: { trials: flows, seconds: 10 },
+  'flows-one': { trials: () => fromOneEvent(flows()), seconds: 10 },
   queries: { trials: queries, seconds: 2 },
 };
 
@@ -102,7 +104,7 @@ benchmark(async () => {
       ...outcomes.map((outcome) => rowOf(outcome.name, [outcome])),
       rowOf('all', outcomes),
     ]);
-    if (group !== 'queries')
+    if (group === 'examples' || group === 'greenhouse')
       printTable([
         ['Not killed', 'Why it is equivalent, if it is (model-labelled)'],
         ...outcomes

@@ -49,6 +49,22 @@ export function examples(): Trial[] {
   });
 }
 
+/** Counters in context, a mode set by another topic, a timer that can be extended, and thresholds in JSONata. */
+export function greenhouse(): Trial[] {
+  const reading = { topic: 'house/north/climate', payload: { temp: 20, humidity: 50 } };
+  const source = readSource(inProject('test/cases/greenhouse.json'));
+  return [{ source, scenario: scenarioOf([{ time: 0, data: reading }]) }];
+}
+
+/** The cases' own scenarios leave little to find, so they are also tried with all but one event taken out. */
+export function fromOneEvent(trials: Trial[]): Trial[] {
+  return trials.map(({ source, scenario }) => {
+    const lines = scenario.text.split('\n');
+    const first = lines.find((line) => line.includes('"data"')) ?? '{"time": 0}';
+    return { source, scenario: { ...scenario, text: first } };
+  });
+}
+
 export function flows(): Trial[] {
   return casesIn('test/cases/flows.jsonl').map(({ name, flow, scenario = [], until }) => ({
     source: { name: `${name}.json`, text: JSON.stringify(flow, null, 2) },

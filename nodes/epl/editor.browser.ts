@@ -2,7 +2,7 @@ import {
   codeEditor,
   describeFault,
   fillForm,
-  markFault,
+  markFaults,
   type CodeEditor,
 } from '../shared/code-editor.browser';
 import {
@@ -53,7 +53,7 @@ function check(node: EplNode, wait = false): void {
     $('#shakedown-epl-findings')
       .text(fault ?? node._('check.valid') + reads)
       .css('color', `var(--red-ui-text-color-${fault ? 'error' : 'success'})`);
-    markFault(form.editor, findings.error);
+    markFaults(form.editor, findings.error);
     if (findings.statements) form.outputs.follow(findings.statements);
     $('#node-input-eventType').trigger('change');
   };

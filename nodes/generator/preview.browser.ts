@@ -1,4 +1,4 @@
-import { markFault, type CodeEditor } from '../shared/code-editor.browser';
+import { markFaults, type CodeEditor } from '../shared/code-editor.browser';
 import type { EditorNode } from '../shared/editor-kit.browser';
 
 type Answer = { events: string[]; total: number; warnings: string[] } | { error: string; line?: number };
@@ -48,7 +48,7 @@ export class Preview {
     const box = $('#shakedown-generator-preview').toggleClass('shakedown-generator-fault', 'error' in answer);
     const heading = $('#shakedown-generator-heading');
     this.refused = undefined;
-    markFault(this.editor, 'error' in answer ? { reason: answer.error, line: answer.line } : undefined);
+    markFaults(this.editor, 'error' in answer ? { reason: answer.error, line: answer.line } : undefined);
     if ('error' in answer) {
       const { error, line } = answer;
       const reason = line ? `${this.node._('label.line', { line })} ${error}` : error;

@@ -2,7 +2,7 @@ import {
   codeEditor,
   describeFault,
   fillForm,
-  markFault,
+  markFaults,
   type CodeEditor,
   type Fault,
 } from '../shared/code-editor.browser';
@@ -36,14 +36,20 @@ let pause: number | undefined;
 /** Validators cannot wait for the runtime's parser, so they look up what it has refused. */
 const refused = new Map<string, string>();
 
+function placeWarning(warning: string): Fault {
+  const [, line, column, reason = warning] = /^specification:(\d+):(\d+): warning: (.*)/s.exec(warning) ?? [];
+  return { reason, line: Number(line), column: Number(column), isWarning: true };
+}
+
 function check(node: EditorNode, text: string): void {
   const show = ({ error, warnings = [] }: Findings): void => {
     const fault = error && describeFault(node, error);
     if (fault) refused.set(text, fault);
     if (editor?.getValue() !== text) return;
-    markFault(editor, error);
+    const doubts = warnings.map(placeWarning);
+    markFaults(editor, error, ...doubts);
     $('#shakedown-monitor-findings')
-      .text(fault ?? (warnings.join('\n') || node._('check.valid')))
+      .text(fault ?? (doubts.map((doubt) => describeFault(node, doubt)).join('\n') || node._('check.valid')))
       .css('color', `var(--red-ui-text-color-${fault ? 'error' : warnings.length ? 'warning' : 'success'})`);
   };
   if (text.trim() === '') return void $('#shakedown-monitor-findings').empty();

@@ -80,8 +80,6 @@ registerNode<Settings>('mutate', {
   action: 'run',
   oneditprepare() {
     listTabs(this);
-    $('#node-input-strategy').val(this.strategy ?? 'all');
-    $('#node-input-cache').prop('checked', this.cache ?? true);
     showRowsFor($('#node-input-oracle'));
     list = new ScenarioList(this, this.scenarios ?? []);
     $('#shakedown-mutate-report').on('click', () => openReport(this));

@@ -1,4 +1,4 @@
-import { codeEditor, markFault, type CodeEditor } from '../shared/code-editor.browser';
+import { codeEditor, markFaults, type CodeEditor } from '../shared/code-editor.browser';
 import type { EditorNode } from '../shared/editor-kit.browser';
 import { JSON_LINES, scenarioFault } from '../shared/scenario-text.browser';
 
@@ -72,6 +72,6 @@ export class ScenarioList {
   private showFault(): void {
     const fault = this.shown && scenarioFault(this.node, this.shown.text);
     $('#shakedown-mutate-fault').text(fault?.reason ?? '');
-    markFault(this.editor, fault);
+    markFaults(this.editor, fault);
   }
 }

@@ -1,5 +1,5 @@
 import { isTimezone } from '../shared/checks.browser';
-import { codeEditor, fillForm, markFault, type CodeEditor } from '../shared/code-editor.browser';
+import { codeEditor, fillForm, markFaults, type CodeEditor } from '../shared/code-editor.browser';
 import {
   actionButton,
   current,
@@ -74,7 +74,7 @@ registerNode<Settings>('replay', {
     const check = (): void => {
       const fault = scenarioFault(this, opened.getValue());
       $('#shakedown-replay-fault').text(fault?.reason ?? '');
-      markFault(opened, fault);
+      markFaults(opened, fault);
     };
     opened.on('change', () => {
       $('#node-input-scenario').val(opened.getValue());

@@ -26,10 +26,11 @@ export interface Fault {
   reason: string;
   line?: number;
   column?: number;
+  isWarning?: boolean;
 }
 
 interface Monaco {
-  MarkerSeverity: { Error: number };
+  MarkerSeverity: { Error: number; Warning: number };
   editor: {
     setModelMarkers(model: object, owner: string, markers: object[]): void;
     setModelLanguage(model: object, id: string): void;
@@ -84,20 +85,27 @@ export function highlight(editor: CodeEditor, language: Language | string): void
   monaco.editor.setModelLanguage(model, id);
 }
 
-/** Underlines the word at a fault's place, or its line if it has no column. With no fault, takes the mark away. */
-export function markFault(editor: CodeEditor, fault?: Fault): void {
-  const { reason: message, line = 0, column } = fault ?? {};
+/** Underlines the word at each fault's place, or its line if it has no column. With no fault, takes the marks away. */
+export function markFaults(editor: CodeEditor, ...given: (Fault | undefined)[]): void {
+  const faults = given.flatMap((fault) => (fault?.line ? { ...fault, line: fault.line } : []));
   const { monaco, model } = monacoOf(editor) ?? {};
   if (!monaco || !model) {
-    editor.getSession?.().setAnnotations?.(line ? [{ row: line - 1, text: message, type: 'error' }] : []);
-    return;
+    const annotations = faults.map(({ reason, line, isWarning }) => ({
+      row: line - 1,
+      text: reason,
+      type: isWarning ? 'warning' : 'error',
+    }));
+    return editor.getSession?.().setAnnotations?.(annotations);
   }
-  const text = editor.getValue().split('\n')[line - 1] ?? '';
-  const startColumn = column ?? text.search(/\S|$/) + 1;
-  const marked = column ? /^(\w+|[^\w\s]+)/.exec(text.slice(column - 1))?.[0] : text.trim();
-  const endColumn = startColumn + (marked?.length ?? 0);
-  const place = { startLineNumber: line, startColumn, endLineNumber: line, endColumn };
-  const markers = line ? [{ ...place, message, severity: monaco.MarkerSeverity.Error }] : [];
+  const lines = editor.getValue().split('\n');
+  const markers = faults.map(({ reason: message, line, column, isWarning }) => {
+    const text = lines[line - 1] ?? '';
+    const startColumn = column ?? text.search(/\S|$/) + 1;
+    const marked = column ? /^(\w+|[^\w\s]+)/.exec(text.slice(column - 1))?.[0] : text.trim();
+    const endColumn = startColumn + (marked?.length ?? 0);
+    const severity = monaco.MarkerSeverity[isWarning ? 'Warning' : 'Error'];
+    return { startLineNumber: line, startColumn, endLineNumber: line, endColumn, message, severity };
+  });
   monaco.editor.setModelMarkers(model, 'shakedown', markers);
 }
 

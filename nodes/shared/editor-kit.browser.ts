@@ -76,9 +76,17 @@ export function registerNode<Settings>(
     oneditprepare(this: EditorNode<Settings>): void {
       const prefix = own.category === 'config' ? 'node-config-input' : 'node-input';
       $(`#${prefix}-name`).closest('form').data('shakedownNode', this.id);
+      for (const [key, { value }] of Object.entries<Setting<Settings>>(defaults))
+        if (this[key as keyof Settings] === undefined) showDefault($(`#${prefix}-${key}`), value);
       own.oneditprepare?.call(this);
     },
   });
+}
+
+/** For a choice that a flow file leaves out. The editor would show it blank, and then save that. */
+function showDefault(field: JQuery, value: unknown): void {
+  if (field.is('select')) field.val(String(value));
+  else if (field.is(':checkbox')) field.prop('checked', value === true);
 }
 
 const mayStart = ({ type }: EditorNode): boolean => RED.user.hasPermission(`${type}.write`);

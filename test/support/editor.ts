@@ -23,7 +23,11 @@ export function useEditor({ files, env, settings, viewport = { width: 1860, heig
   });
   afterEach(async function () {
     const test = this.currentTest;
-    if (test.state === 'failed') await editor.snap(`failed ${test.title.replace(/\W+/g, ' ')}`);
+    if (test.state === 'failed') {
+      await editor.snap(`failed ${test.title.replace(/\W+/g, ' ')}`);
+      // A form left open would fail the tests that follow.
+      await editor.page.evaluate(() => $('#node-config-dialog-cancel, #node-dialog-cancel').trigger('click'));
+    }
     const errors = editor.takeErrors();
     // Fails this test alone. Throwing would skip the rest.
     if (errors.length > 0) this.test.error(new Error(`the page had errors:\n${errors.join('\n')}`));

@@ -40,6 +40,7 @@ const CASES = {
   monitor: {
     text: "// why\nhot matches {event:'with'};\nMain = (hot within 5s) cold;",
     fault: { line: 3, marked: 'cold' },
+    severity: 'warning',
     kinds: {
       why: 'comment',
       matches: 'keyword',
@@ -81,25 +82,42 @@ function inEachForm(editor, title, check) {
 describe('Monaco', () => {
   const editor = useEditor({ files: { 'flows.json': flows } });
 
-  inEachForm(editor, 'colours the text and underlines a mistake', async ({ fault, kinds }, name) => {
-    await editor.page.waitForSelector('.red-ui-tray .squiggly-error');
-    await editor.snap(`code ${name}`, '.red-ui-tray');
-    const seen = await editor.page.evaluate((words) => {
-      const [marker, ...others] = monaco.editor.getModelMarkers({});
-      const model = monaco.editor.getModel(marker.resource);
-      const tokens = monaco.editor.tokenize(model.getValue(), model.getLanguageId());
-      const kindOf = (word) => {
-        const line = model.getLinesContent().findIndex((text) => text.includes(word));
-        const column = model.getLineContent(line + 1).indexOf(word);
-        return tokens[line].findLast(({ offset }) => offset <= column).type.split('.')[0];
-      };
-      return {
-        fault: { line: marker.startLineNumber, marked: model.getValueInRange(marker) },
-        kinds: Object.fromEntries(words.map((word) => [word, kindOf(word)])),
-        others,
-      };
-    }, Object.keys(kinds));
-    assert.deepEqual(seen, { fault, kinds, others: [] });
+  inEachForm(
+    editor,
+    'colours the text and underlines a mistake',
+    async ({ fault, kinds, severity = 'error' }, name) => {
+      await editor.page.waitForSelector(`.red-ui-tray .squiggly-${severity}`);
+      await editor.snap(`code ${name}`, '.red-ui-tray');
+      const seen = await editor.page.evaluate((words) => {
+        const [marker, ...others] = monaco.editor.getModelMarkers({});
+        const model = monaco.editor.getModel(marker.resource);
+        const tokens = monaco.editor.tokenize(model.getValue(), model.getLanguageId());
+        const kindOf = (word) => {
+          const line = model.getLinesContent().findIndex((text) => text.includes(word));
+          const column = model.getLineContent(line + 1).indexOf(word);
+          return tokens[line].findLast(({ offset }) => offset <= column).type.split('.')[0];
+        };
+        return {
+          fault: { line: marker.startLineNumber, marked: model.getValueInRange(marker) },
+          kinds: Object.fromEntries(words.map((word) => [word, kindOf(word)])),
+          others,
+        };
+      }, Object.keys(kinds));
+      assert.deepEqual(seen, { fault, kinds, others: [] });
+    },
+  );
+});
+
+describe('a node whose flow file leaves settings out', () => {
+  const sensor = node('sensor', 'shakedown-sensor', { values: '[1]', interval: '1h', x: 200, y: 480 }, []);
+  const editor = useEditor({ files: { 'flows.json': [...flows, sensor] } });
+
+  it('shows their defaults in its form', async () => {
+    await editor.open('sensor');
+    assert.ok(await editor.page.isChecked('#node-input-loop'));
+    await editor.close('cancel');
+    await editor.open('generator');
+    assert.equal(await editor.page.inputValue('#node-input-pace'), 'rate');
   });
 });
 
@@ -107,7 +125,7 @@ describe('Ace', () => {
   const settings = { editorTheme: { codeEditor: { lib: 'ace' } } };
   const editor = useEditor({ files: { 'flows.json': flows }, settings });
 
-  inEachForm(editor, "marks a mistake's line", async ({ fault }) => {
-    assert.equal(await editor.page.innerText('.ace_gutter-cell.ace_error'), String(fault.line));
+  inEachForm(editor, "marks a mistake's line", async ({ fault, severity = 'error' }) => {
+    assert.equal(await editor.page.innerText(`.ace_gutter-cell.ace_${severity}`), String(fault.line));
   });
 });

@@ -40,6 +40,7 @@ describe('the nodes in the editor', () => {
     }
     await editor.open('insulin pump');
     await page.fill('#dialog-form .red-ui-typedInput-input', 'a..b');
+    await page.keyboard.press('Tab');
     await editor.flagged('.red-ui-typedInput-container');
     await editor.close('cancel');
   });
