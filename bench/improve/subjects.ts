@@ -1,11 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Scenario } from '../../lib/events/event';
 import { readSource, type Source } from '../../lib/input/files';
 
 export interface Trial {
   source: Source;
-  scenario: Scenario;
+  scenario: { name: string; text: string };
 }
 
 interface Case {
@@ -18,7 +17,7 @@ interface Case {
 
 const QUERIES = 30;
 const inProject = (file: string): string => path.resolve(__dirname, '../../..', file);
-const scenarioOf = (lines: object[]): Scenario => ({
+const scenarioOf = (lines: object[]): Trial['scenario'] => ({
   name: 'given',
   text: lines.map((line) => JSON.stringify(line)).join('\n'),
 });

@@ -4,10 +4,10 @@ import path from 'node:path';
 import { improve, mutate, test } from '../../../../api';
 import { shakedown } from '../../../support/cli';
 import { flowOf, fn, node } from '../../../support/flows';
-import { folderWith, jsonLines, parseLines, readJson, ROOT } from '../../../support/paths';
+import { folderWith, fromRoot, jsonLines, parseLines } from '../../../support/paths';
 
 /** A counter in context, a mode set by another topic, a timer that can be extended, and thresholds in JSONata. */
-const GREENHOUSE = readJson(path.join(ROOT, 'test/cases/greenhouse.json'));
+const GREENHOUSE = JSON.parse(fs.readFileSync(fromRoot('test/cases/greenhouse.json'), 'utf8'));
 const eventsOf = ({ text }) => parseLines(text).filter(({ data }) => data !== undefined);
 const filesIn = (folder) =>
   Object.fromEntries(
