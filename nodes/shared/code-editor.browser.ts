@@ -10,7 +10,7 @@ export interface CodeEditor {
   updateOptions?(options: object): void;
   getModel?(): object;
   /** Ace has this one. */
-  getSession?(): { setAnnotations?(annotations: object[]): void };
+  getSession?(): { setAnnotations?(annotations: object[]): void } | null;
 }
 
 /** How to colour a language. `rules` and `keywords` are in the form of Monaco's Monarch. */
@@ -95,7 +95,8 @@ export function markFaults(editor: CodeEditor, ...given: (Fault | undefined)[]):
       text: reason,
       type: isWarning ? 'warning' : 'error',
     }));
-    return editor.getSession?.().setAnnotations?.(annotations);
+    // Ace moves its marks along with an edit, after it has told of that edit.
+    return queueMicrotask(() => editor.getSession?.()?.setAnnotations?.(annotations));
   }
   const lines = editor.getValue().split('\n');
   const markers = faults.map(({ reason: message, line, column, isWarning }) => {

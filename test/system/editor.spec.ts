@@ -194,7 +194,7 @@ describe('the nodes in the editor', () => {
       "@name('cold') select * from A; insert into B select * from A; @name('warm') select * from B",
     );
     await editor.close('ok');
-    assert.deepEqual(await saved(), [['cold', 'warm'], 2, [1], true]);
+    assert.deepEqual(await saved(), [['cold', 'warm'], 2, [1, 1], true]);
 
     await retype(
       'too warm?',
@@ -203,7 +203,7 @@ describe('the nodes in the editor', () => {
     await page.locator('#shakedown-epl-outputs').getByText('2. hot').waitFor();
     await page.locator('#shakedown-epl-outputs').getByText('1. cold').click();
     await editor.close('ok');
-    assert.deepEqual(await saved(), [['hot'], 1, [0], true]);
+    assert.deepEqual(await saved(), [['hot'], 1, [0, 0], true]);
 
     await retype('too warm?', 'select *\nfrom A where a == 1');
     await findings('Line 2, column 16: EPL compares with "="');
@@ -215,6 +215,6 @@ describe('the nodes in the editor', () => {
     await page.selectOption('#node-input-late', 'drop');
     await editor.snap('epl wrong');
     await editor.close('ok');
-    assert.deepEqual(await saved(), [['hot'], 1, [0], false]);
+    assert.deepEqual(await saved(), [['hot'], 1, [0, 0], false]);
   });
 });

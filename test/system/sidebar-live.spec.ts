@@ -143,14 +143,14 @@ describe("the sidebar's live verdicts", () => {
     await service.close();
     service = undefined;
     await inject('open');
-    await probeSays('door opens', 'monitor away: 1 waiting');
+    await probeSays('door opens', 'away: 1 waiting');
   });
 
   it('asks nothing while the sidebar shows something else', async () => {
     let asked = 0;
     editor.page.on('request', (request) => (asked += Number(request.url().includes('sidebar/live'))));
     await until(() => asked > 0);
-    await editor.invoke('core:show-debug-tab');
+    await editor.invoke('core:show-help-tab');
     await panel().waitFor({ state: 'hidden' });
     const before = asked;
     await editor.page.waitForTimeout(2500);
