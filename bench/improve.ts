@@ -14,10 +14,10 @@ import { equivalenceOf } from './support/equivalents';
 import { benchmark, printTable } from './support/measure';
 
 const GROUPS = {
-  examples: { trials: examples, seconds: 120 },
+  examples: { trials: examples, seconds: 30 },
   greenhouse: { trials: greenhouse, seconds: 30 },
-  flows: { trials: flows, seconds: 10 },
-  'flows-one': { trials: () => fromOneEvent(flows()), seconds: 10 },
+  flows: { trials: flows, seconds: 5 },
+  'flows-one': { trials: () => fromOneEvent(flows()), seconds: 5 },
   queries: { trials: queries, seconds: 2 },
 };
 
