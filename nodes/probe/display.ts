@@ -1,5 +1,5 @@
 import type { NodeAPI, NodeStatus } from 'node-red';
-import { fileId } from '../../lib/flow/runtime/internals';
+import type { LiveNode } from '../../lib/flow/runtime/internals';
 import { messageOf } from '../../lib/input/input-error';
 import type { MonitorLink, Refusal } from '../../lib/probe/link';
 import type { NodeParts } from '../shared/define-node';
@@ -23,7 +23,7 @@ export class Display {
   ) {
     this.refresh();
     const { node } = parts;
-    const about = { id: node.id, node: fileId(node), name };
+    const about = { id: node.id, node: (node as LiveNode)._alias ?? node.id, name };
     this.listing = board.list(() => ({
       ...about,
       status: this.status(),

@@ -100,9 +100,9 @@ function buttonFor(action: string): object {
     onclick(this: EditorNode): void {
       if (mayStart(this) && !this.changed) return post(this, action);
       const message = RED._(
-        mayStart(this) ? 'notification.warnings.undeployedChanges' : 'user.notAuthorized',
+        mayStart(this) ? 'editor:notification.warnings.undeployedChanges' : 'editor:user.notAuthorized',
       );
-      RED.notify(RED._('notification.warning', { message }), 'warning');
+      RED.notify(RED._('editor:notification.warning', { message }), 'warning');
     },
   };
 }

@@ -11,7 +11,8 @@ describe('a run that goes wrong', () => {
       fn('reject', 'Promise.reject(new Error("stray")); return msg;', ['out']),
       fn('throw', 'throw null;'),
     ),
-    { stallLimit: 500, memoryLimitMb: 300 },
+    // Long enough to fill that memory where new pages come slowly.
+    { stallLimit: 3000, memoryLimitMb: 300 },
   );
   const hit = (channel, request) =>
     run(
