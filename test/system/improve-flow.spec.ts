@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import path from 'node:path';
 import { improve, mutate, test } from '../../api';
 import { folderWith, fromRoot, parseLines } from '../support/paths';
 
