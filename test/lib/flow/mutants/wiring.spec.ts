@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
 import { applyMutant } from '../../../../lib/flow/mutants';
+import { helper } from '../../../support/live-nodes';
 import { assertSameMembers, mutantsOf, node, TAB } from './helpers';
-
-const helper = require('node-red-node-test-helper');
 
 const CORE = ['common/05-junction', 'common/60-link', 'function/10-switch', 'function/15-change'];
 const sink = (id) => node(id, 'helper');
@@ -33,8 +32,6 @@ async function outcomes(flow, operator, payload = 'x') {
 }
 
 describe('mutants of wiring', () => {
-  before(() => helper.init(require.resolve('node-red')));
-
   const branching = { property: 'payload', rules: [{ t: 'eq', v: 'x' }, { t: 'else' }] };
   const withSubflow = [
     TAB,
