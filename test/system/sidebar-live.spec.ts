@@ -113,8 +113,12 @@ describe("the sidebar's live verdicts", () => {
       await missed.innerText(),
       /door opens.*close\(.gate.\).*What led here\s+300 ms before\s+\{"event": "open"/s,
     );
-    await missed.getByRole('button', { name: 'Show the probe' }).click();
-    await editor.node('door opens').and(editor.page.locator('.red-ui-flow-node-highlighted')).waitFor();
+    // The highlight blinks for two seconds, and Node-RED 4 and 5 draw it on different elements.
+    await Promise.all([
+      editor.page.waitForFunction(() => RED.nodes.node('door opens').highlighted),
+      missed.getByRole('button', { name: 'Show the probe' }).click(),
+    ]);
+    await editor.node('door opens').waitFor();
     await editor.snap('live deadline');
     await missed.locator('summary').click();
   });
