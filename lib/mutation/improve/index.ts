@@ -128,10 +128,13 @@ async function pursue(search: Search, { time, tries, onProgress }: ImproveOption
   if (total === 0) return;
   const deadline = performance.now() + (time ?? (tries === undefined ? DEFAULT_SEARCH_MS : Infinity));
   const most = tries ?? Infinity;
+  const report = (): void =>
+    onProgress?.({ phase: 'search', tries: search.tries, done: total - search.live.length, total });
+  report();
   await search.begin();
   while (search.live.length > 0 && search.tries < most && performance.now() < deadline) {
     await search.round(Math.min(ROUND, most - search.tries));
-    onProgress?.({ phase: 'search', tries: search.tries, done: total - search.live.length, total });
+    report();
   }
 }
 
