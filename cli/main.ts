@@ -11,11 +11,13 @@ import { addImportCommand } from './import';
 import { addImproveCommand } from './improve';
 import { addInitCommand } from './init';
 import { addMarkCommand } from './mark';
+import { addMergeCommand } from './merge';
 import { addMonitorCommand } from './monitor';
 import { addMutateCommand } from './mutate';
 import { addRulesCommand } from './rules';
 import { addRunCommand } from './run';
 import { addTestCommand } from './test';
+import { addWorkerCommand } from './worker';
 
 const COMMANDS: ((program: Command) => void)[] = [
   addInitCommand,
@@ -23,6 +25,8 @@ const COMMANDS: ((program: Command) => void)[] = [
   addRunCommand,
   addTestCommand,
   addMutateCommand,
+  addMergeCommand,
+  addWorkerCommand,
   addImproveCommand,
   addMarkCommand,
   addRulesCommand,
