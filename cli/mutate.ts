@@ -5,26 +5,25 @@ import { loadProject } from '../composition/project';
 import { findScenarios } from '../lib/events/scenario-files';
 import { onFile } from '../lib/input/files';
 import type { SearchOptions } from '../lib/mutation/campaign';
-import { tally } from '../lib/mutation/result';
+import type { QueueAddress } from '../lib/mutation/queue/address';
+import { parseShard, type Shard } from '../lib/mutation/shards/shard';
 import { parseBudget, parseStrategy, STRATEGY_NAMES } from '../lib/mutation/strategies/options';
-import { formatSummary, writeReports } from '../lib/report';
-import { asArgument, duration, percentage, wholeNumber } from './arguments';
-import { EXIT } from './exit-codes';
+import { asArgument, duration, wholeNumber } from './arguments';
+import { addReportOptions, concludeCampaign, type ReportFlags } from './campaign-report';
 import { addCampaignOptions, projectOptions, storedFor, suiteOf, type SuiteFlags } from './options';
-import { note, phaseReporter, progressReporter, warn } from './output';
+import { phaseReporter, progressReporter } from './output';
+import { notify, queueOption } from './worker';
 
-interface MutateFlags extends SuiteFlags, SearchOptions {
-  out: string;
-  minScore?: number;
+interface MutateFlags extends SuiteFlags, SearchOptions, ReportFlags {
+  shard?: Shard;
+  queue?: QueueAddress;
   search?: number;
   searchTries?: number;
 }
 
 export function addMutateCommand(program: Command): void {
-  addCampaignOptions(program.command('mutate'))
+  addReportOptions(addCampaignOptions(program.command('mutate')))
     .description('put faults into the subject, and report those that no scenario notices')
-    .option('--out <folder>', 'where mutation.json and index.html go', 'shakedown-report')
-    .option('--min-score <percent>', 'exit 1 under this score', percentage)
     .option(
       '--strategy <name>',
       `the order in which mutants run: ${STRATEGY_NAMES.join(', ')} (default: all)`,
@@ -41,6 +40,10 @@ export function addMutateCommand(program: Command): void {
     )
     .option('--search-tries <n>', 'the most scenarios for that search to try', wholeNumber(0))
     .option('--compare-times', 'for EPL: the same rows at other times or in another order kill a mutant too')
+    .option('--shard <n/of>', 'run one part of the mutants, such as 2/8, for "merge" to join', (text) =>
+      asArgument(() => parseShard(text)),
+    )
+    .addOption(queueOption('run the mutants on the workers of this Redis, such as redis://host:6379'))
     .action(mutate);
 }
 
@@ -54,6 +57,9 @@ async function mutate(argument: string | undefined, flags: MutateFlags, command:
     strategy: flags.strategy,
     budget: flags.budget,
     fullMatrix: flags.fullMatrix,
+    shard: flags.shard,
+    queue: flags.queue,
+    onNotice: notify,
     onProgress: progressReporter('Mutants'),
   };
   // Before the campaign, so that its work is not lost to a folder that cannot be made.
@@ -63,17 +69,11 @@ async function mutate(argument: string | undefined, flags: MutateFlags, command:
     tries: flags.searchTries,
     onProgress: phaseReporter(),
   });
-  const reports = writeReports(result, flags.out);
-  const total = tally(result.results);
-  note(result.notes ?? []);
-  warn([...options.warnings, ...result.warnings]);
-  console.log(
-    flags.json
-      ? JSON.stringify({ ...total, reuse: result.reuse, reports })
-      : `${formatSummary(result)}\nReport: ${reports.html}`,
+  if (result.shard) result.shard.minScore = flags.minScore;
+  // A part's score says nothing of the whole, so the merge judges it.
+  concludeCampaign(
+    result,
+    { ...flags, minScore: result.shard ? undefined : flags.minScore },
+    options.warnings,
   );
-  if (flags.minScore !== undefined && (total.score ?? 0) < flags.minScore) {
-    console.error(`The score is under the --min-score of ${flags.minScore}%.`);
-    process.exitCode = EXIT.failed;
-  }
 }

@@ -1,9 +1,9 @@
-import { conductCampaign, type CampaignOptions } from '../lib/mutation/campaign';
 import { conductImprovement, type ImproveOptions } from '../lib/mutation/improve';
 import type { Improvement } from '../lib/mutation/improve/result';
 import { withKillers } from '../lib/mutation/killers';
 import type { CampaignResult } from '../lib/mutation/result';
 import { withPool } from '.';
+import { conductAnywhere, type ScaledOptions } from './scale';
 
 export interface ImprovementOptions extends Omit<ImproveOptions, 'domains' | 'before'> {
   /** Also gives `before.killers`, which a report shows. */
@@ -25,13 +25,14 @@ export async function runImprovement(options: ImprovementOptions): Promise<Impro
 export type KillerSearch = Pick<ImproveOptions, 'time' | 'tries' | 'onProgress'>;
 
 /** A campaign, and then a search for scenarios that kill its survivors. */
-export function runCampaignAndSearch(
-  options: CampaignOptions,
-  search: KillerSearch,
-): Promise<CampaignResult> {
+export function runCampaignAndSearch(options: ScaledOptions, search: KillerSearch): Promise<CampaignResult> {
   return withPool(options, async (pool) => {
-    const before = await conductCampaign(pool, options);
+    const before = await conductAnywhere(pool, options);
     if (search.time === undefined && search.tries === undefined) return before;
+    if (options.shard) {
+      options.onNotice?.('note: a shard does not search for scenarios; "shakedown improve" does');
+      return before;
+    }
     const improvement = await conductImprovement(pool, {
       ...options,
       onProgress: undefined,

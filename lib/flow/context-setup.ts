@@ -1,16 +1,9 @@
-import { createRequire } from 'node:module';
-import path from 'node:path';
 import { fromTagged } from '../events/tagged';
-import { readSource } from '../input/files';
-import { InputError, messageOf } from '../input/input-error';
+import { InputError } from '../input/input-error';
 import type { FlowOptions } from './options';
 import type { FlowPlan } from './plan';
 import type { ContextSetup } from './runtime/context-stores';
-
-interface UserSettings {
-  contextStorage?: Record<string, string | { module?: unknown }>;
-  functionGlobalContext?: Record<string, unknown>;
-}
+import { LEFT_BEHIND, settingsOf, type UserSettings } from './user-settings';
 
 /** A store's name where a typed input, `get`, `set`, or JSONata's context functions give one. */
 const STORE_NAMES = [
@@ -21,26 +14,9 @@ const STORE_NAMES = [
 
 /** The context stores and global context of a flow, from the options, the user's settings file, or the flow itself. */
 export function contextSetup(plan: FlowPlan, options: FlowOptions): ContextSetup {
-  const settings = options.settings === undefined ? {} : loadSettings(options.settings);
-  const declared = options.contextStores ?? (options.settings === undefined ? undefined : storesIn(settings));
+  const settings = settingsOf(options);
+  const declared = options.contextStores ?? settings.stores;
   return { ...describeStores(declared ?? guessStores(plan)), globals: globalsFrom(settings, options, plan) };
-}
-
-function loadSettings(file: string): UserSettings {
-  readSource(file);
-  try {
-    return createRequire(__filename)(path.resolve(file)) as UserSettings;
-  } catch (error) {
-    throw new InputError(`this settings file does not load: ${messageOf(error).split('\n')[0]}`, { file });
-  }
-}
-
-function storesIn({ contextStorage = {} }: UserSettings): Record<string, string> {
-  const kindOf = (store: string | { module?: unknown }): string => {
-    if (typeof store === 'string') return store;
-    return store.module === 'memory' ? 'memory' : 'persistent';
-  };
-  return Object.fromEntries(Object.entries(contextStorage).map(([name, store]) => [name, kindOf(store)]));
 }
 
 function guessStores(plan: FlowPlan): Record<string, string> {
@@ -80,33 +56,25 @@ function describeStores(declared: Record<string, string>): Omit<ContextSetup, 'g
 
 /** An entry that holds code could touch anything, so it needs the same consent as an import. */
 function globalsFrom(
-  { functionGlobalContext = {} }: UserSettings,
+  { data, code: offered }: UserSettings,
   options: FlowOptions,
   plan: FlowPlan,
 ): () => object {
-  const data: Record<string, unknown> = {};
   const code: Record<string, unknown> = {};
-  for (const [name, value] of Object.entries(functionGlobalContext)) {
-    if (isData(value)) data[name] = value;
-    else if (options.allowModules?.includes(name)) code[name] = value;
-    else
+  for (const [name, value] of Object.entries(offered)) {
+    if (!options.allowModules?.includes(name))
       plan.warnings.push(
         `functionGlobalContext.${name} holds code, so it is left out; to run it, add --allow-module ${name}`,
       );
+    else if (value === LEFT_BEHIND)
+      throw new InputError(
+        `functionGlobalContext.${name} holds code, which cannot be sent to another machine; use --shard`,
+      );
+    else code[name] = value;
   }
   return () => ({
     ...code,
     ...structuredClone(data),
     ...(fromTagged(options.globalContext ?? {}) as object),
   });
-}
-
-function isData(value: unknown): boolean {
-  try {
-    structuredClone(value);
-  } catch {
-    return false;
-  }
-  // An instance would lose its methods in the copy.
-  return typeof value !== 'object' || value === null || Array.isArray(value) || value.constructor === Object;
 }

@@ -10,6 +10,8 @@ export interface FlowOptions {
   monitor?: string;
   /** Node-RED's `settings.js`, to be run for its context stores and `functionGlobalContext`. */
   settings?: string;
+  /** In place of `settings`, for another machine: what `snapshotSettings` took from that file. */
+  settingsSnapshot?: string;
   /** Whether each context store outlives a restart. `default` may name another store instead. */
   contextStores?: Record<string, string>;
   /** What `functionGlobalContext` holds, as tagged JSON. */

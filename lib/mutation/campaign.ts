@@ -8,17 +8,23 @@ import type { Failure } from './judge';
 import { markWarnings, placeMarks, withMark, type Mark } from './marks';
 import { gradeOf } from './matrix';
 import type { Mutant, MutantList } from './mutant';
-import { runMutant, type KillRules } from './mutant-run';
+import type { KillRules } from './mutant-run';
 import type { CampaignResult, Detection, MutantResult, MutantStatus } from './result';
 import { ResultCache, type CacheOptions } from './reuse';
+import { poolRunner, type Runner } from './runner';
 import { withScratchFolder } from './scratch';
+import { checkShardable, shardOf, type Shard } from './shards/shard';
 import { mayReach, sightingOf, watchOriginal, watchSparingly } from './sightings';
 import { Budget, candidateOf, STRATEGIES } from './strategies';
 import type { KillRow, SearchSpace, StrategyKind, StrategyName, Trial } from './strategies';
 import { parseBudget, parseStrategy, runsWithin } from './strategies/options';
+import { replay } from './strategies/search';
 import { runnable } from './strategies/strategy';
 import type { Sighting } from './subject';
 import type { PoolOptions, WorkerPool } from './workers/pool';
+
+/** A campaign that is killed loses the results of at most this long. */
+const SAVE_EVERY_MS = 3000;
 
 export interface SearchOptions {
   /** The order in which mutants run; by default `all`. */
@@ -40,6 +46,10 @@ export interface CampaignOptions extends PoolOptions, SearchOptions {
   marks?: readonly Mark[];
   /** Where results are kept from one campaign to the next. Without it, everything runs. */
   cache?: CacheOptions;
+  /** Runs only this part of the mutants. */
+  shard?: Shard;
+  /** Where the mutants run, if not in the pool. */
+  runner?: (baselines: Baseline[], rules: KillRules) => Promise<Runner>;
   /** On a budget it counts the mutants that run; otherwise all of them. */
   onProgress?: (progress: { done: number; total: number }) => void;
 }
@@ -67,6 +77,7 @@ export function withCampaign<Result>(
     const settings = { ...DEFAULT_SETTINGS, ...options.settings };
     const strategy = parseStrategy(options.strategy ?? 'all');
     const percent = options.budget === undefined ? undefined : parseBudget(options.budget);
+    if (options.shard) checkShardable(strategy);
     if (scenarios.length === 0 && !options.mayBeEmpty)
       throw new InputError('a campaign needs at least one scenario');
     for (const scenario of scenarios) checkScenario(scenario, settings);
@@ -97,13 +108,16 @@ export function withCampaign<Result>(
       baselines,
       watched,
       cache,
+      runner: (await options.runner?.(baselines, rules)) ?? poolRunner(pool, rules),
     });
     // A campaign that is cut short leaves its results to the next one.
     const save = (): void => cache?.save(list.mutants);
     process.once('exit', save);
+    const saving = setInterval(save, SAVE_EVERY_MS).unref();
     try {
       return await task(campaign);
     } finally {
+      clearInterval(saving);
       process.off('exit', save);
       save();
     }
@@ -114,6 +128,7 @@ export function withCampaign<Result>(
 interface Groundwork extends MutantList {
   rules: KillRules;
   cache?: ResultCache;
+  runner: Runner;
   strategy: StrategyName;
   limit?: number;
   drawing?: Drawing;
@@ -134,7 +149,8 @@ export class Campaign {
   private readonly wholeRows: boolean;
   private readonly likeliestFirst: number[];
   private readonly unsettled: Set<number>;
-  /** In the order of the search. */
+  /** In the order of the search, with those that other shards settle. */
+  private readonly taken: number[] = [];
   private readonly settled = new Map<number, Verdicts>();
   private readonly marks = new Map<Mutant, Mark>();
   private readonly staleMarks: Mark[] = [];
@@ -169,10 +185,7 @@ export class Campaign {
       .sort((a, b) => b.breadth - a.breadth || a.work - b.work)
       .map(({ scenario }) => scenario);
     this.unsettled = new Set(runnable(this.space));
-    this.progress =
-      limit === undefined
-        ? { done: mutants.length - this.unsettled.size, total: mutants.length }
-        : { done: 0, total: this.budget.mostRuns() };
+    this.progress = this.initialProgress(kind);
     options.onProgress?.({ ...this.progress });
   }
 
@@ -185,14 +198,17 @@ export class Campaign {
   async settle(mutants: number[]): Promise<[mutant: number, KillRow][]> {
     const trials = this.budget.admit([...new Set(mutants)].filter((mutant) => this.unsettled.has(mutant)));
     for (const { mutant } of trials) this.unsettled.delete(mutant);
-    const rows = await this.pool.map(trials, async (trial) => {
+    const settleOne = async (trial: Trial): Promise<{ mutant: number; verdicts: Verdicts }> => {
       const verdicts = await this.test(trial);
       if (verdicts.size > 0 || this.known.limit === undefined) {
         this.progress.done += 1;
         this.options.onProgress?.({ ...this.progress });
       }
       return { mutant: trial.mutant, verdicts };
-    });
+    };
+    const own = trials.filter(({ mutant }) => this.owns(mutant));
+    const rows = await this.pool.map(own, settleOne, this.known.runner.capacity);
+    for (const { mutant } of trials) this.taken.push(mutant);
     for (const { mutant, verdicts } of rows) this.settled.set(mutant, verdicts);
     return rows.map(({ mutant, verdicts }) => [
       mutant,
@@ -205,7 +221,7 @@ export class Campaign {
     const results = mutants.map((mutant, index) =>
       withMark(this.resultOf(mutant, index), this.marks.get(mutant)),
     );
-    const order = [...this.settled.keys()].map((index) => (mutants[index] as Mutant).id);
+    const order = this.taken.map((index) => (mutants[index] as Mutant).id);
     return {
       subject: this.options.subject.source.name,
       oracle: this.rules.oracle,
@@ -227,24 +243,37 @@ export class Campaign {
     };
   }
 
-  private async test({ mutant, scenarios }: Trial): Promise<Verdicts> {
-    const { mutants, baselines, cache } = this.known;
-    const run = (scenario: number): Promise<Failure | undefined> => {
-      const pairing = [this.pool, mutants[mutant] as Mutant, baselines[scenario] as Baseline] as const;
-      return cache ? cache.runMutant(...pairing) : runMutant(...pairing, this.rules);
+  private owns(mutant: number): boolean {
+    const { shard } = this.options;
+    return !shard || shardOf(mutant, shard.count) === shard.index;
+  }
+
+  private initialProgress(kind: StrategyKind): { done: number; total: number } {
+    const { mutants, limit } = this.known;
+    if (limit === undefined) {
+      const own = [...mutants.keys()].filter((mutant) => this.owns(mutant));
+      return { done: own.filter((mutant) => !this.unsettled.has(mutant)).length, total: own.length };
+    }
+    if (!this.options.shard) return { done: 0, total: this.budget.mostRuns() };
+    // A strategy that can be sharded has the same order whatever the results.
+    const trials = replay(kind, this.space, [], { seed: this.seed, limit });
+    return {
+      done: 0,
+      total: trials.filter(({ mutant, scenarios }) => this.owns(mutant) && scenarios.length > 0).length,
     };
-    const wanted = new Set(scenarios);
+  }
+
+  private async test(trial: Trial): Promise<Verdicts> {
+    const { mutants, baselines, cache, runner } = this.known;
+    const wanted = new Set(trial.scenarios);
     const inOrder = this.likeliestFirst.filter((scenario) => wanted.has(scenario));
-    if (this.wholeRows) {
-      const failures = await Promise.all(inOrder.map(run));
-      return new Map(inOrder.map((scenario, at) => [scenario, failures[at]]));
-    }
-    const verdicts: Verdicts = new Map();
-    for (const scenario of inOrder) {
-      verdicts.set(scenario, await run(scenario));
-      if (verdicts.get(scenario)) break;
-    }
-    return verdicts;
+    if (inOrder.length === 0) return new Map();
+    const row = [mutants[trial.mutant] as Mutant, inOrder.map((at) => baselines[at] as Baseline)] as const;
+    const whole = this.wholeRows;
+    const failures = cache
+      ? await cache.failuresOf(runner, ...row, whole)
+      : (await runner.run(...row, { whole, footprint: false })).map(({ failure }) => failure);
+    return new Map(failures.map((failure, at) => [inOrder[at] as number, failure]));
   }
 
   private resultOf(mutant: Mutant, index: number): MutantResult {

@@ -3,6 +3,7 @@ import type { Mark } from './marks';
 import type { Drawing } from './drawing';
 import type { Mutant, MutatedSource } from './mutant';
 import type { Reuse } from './reuse';
+import type { ShardRecord } from './shards/shard';
 import type { StrategyName } from './strategies';
 
 export type MutantStatus =
@@ -59,6 +60,8 @@ export interface CampaignResult {
   reuse?: Reuse;
   /** What a search for scenarios that kill the survivors found, if there was one. */
   killers?: Killers;
+  /** Which part of a campaign this is, if it is a part. The other shards' mutants are `Pending`. */
+  shard?: ShardRecord;
   /** How the subject ran, such as what was mocked. */
   notes?: string[];
   /** What the reader must know to trust the score, such as logic that a stand-in replaced. */

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { onFile } from '../input/files';
 import type { CampaignResult } from '../mutation/result';
+import { writeShard } from '../mutation/shards/files';
 import { renderHtmlReport } from './html';
 import { toMutationReport } from './mutation-json';
 
@@ -9,8 +10,16 @@ export { renderHtmlReport } from './html';
 export { toMutationReport } from './mutation-json';
 export { describeSurvivor, formatSummary } from './summary';
 
+export interface ReportFiles {
+  json: string;
+  html: string;
+  /** What `merge` reads, if the result is a shard's. */
+  shard?: string;
+}
+
 /** Writes `mutation.json` and `index.html` into the folder, which is made if need be, and returns their paths. */
-export function writeReports(result: CampaignResult, folder: string): { json: string; html: string } {
+export function writeReports(result: CampaignResult, folder: string): ReportFiles {
+  const { shard } = result;
   const write = (name: string, text: string): string => {
     const file = path.join(folder, name);
     onFile(file, () => fs.writeFileSync(file, text));
@@ -20,5 +29,6 @@ export function writeReports(result: CampaignResult, folder: string): { json: st
   return {
     json: write('mutation.json', `${JSON.stringify(toMutationReport(result), null, 2)}\n`),
     html: write('index.html', renderHtmlReport(result)),
+    ...(shard && { shard: writeShard({ ...result, shard }, folder) }),
   };
 }

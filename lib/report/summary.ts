@@ -1,5 +1,6 @@
 import { refutesMark } from '../mutation/marks';
 import { tally, type CampaignResult, type MutantResult } from '../mutation/result';
+import { formatShard } from '../mutation/shards/shard';
 import { summariseMatrix } from './matrix-summary';
 import { locator } from './positions';
 import {
@@ -78,7 +79,7 @@ function searchLines({ killers }: CampaignResult): string[] {
   return [`In ${plural(killers.tries, 'try', 'tries')}, the search found ${found}. The report has them.`];
 }
 
-function totals({ results }: CampaignResult): string {
+function totals({ results, shard }: CampaignResult): string {
   const { counts, detected, undetected, score } = tally(results);
   const parts = STATUS_LABELS.filter(([status]) => counts[status] > 0).map(
     ([status, label]) => `${counts[status]} ${labelAmong(results, [status, label])}`,
@@ -88,7 +89,10 @@ function totals({ results }: CampaignResult): string {
     score === undefined
       ? 'No mutation score: there is no mutant to count'
       : `Mutation score: ${formatScore(score)} (${detected} of ${detected + undetected} detected)`,
-    ...(counts.Pending > 0 ? [SAMPLE_CAVEAT] : []),
+    ...(shard
+      ? [`This is shard ${formatShard(shard)}; "shakedown merge" gives the score of the whole.`]
+      : []),
+    ...(counts.Pending > 0 && !shard ? [SAMPLE_CAVEAT] : []),
   ].join('\n');
 }
 

@@ -3,7 +3,8 @@ import type { Baseline } from '../baseline';
 import { digest, longDigest } from '../ids';
 import type { Failure } from '../judge';
 import type { Mutant } from '../mutant';
-import { workLimitOf, type Verdict } from '../mutant-run';
+import { workLimitOf } from '../mutant-run';
+import type { Outcome } from '../runner';
 import type { Part } from '../subject';
 
 /** What decides which parts count. */
@@ -51,7 +52,7 @@ export class Column {
   }
 
   /** A run that took its worker down has no footprint. It was timed and not counted, so it may not repeat. */
-  keep(mutant: Mutant, { failure, run: { footprint, work } }: Verdict): void {
+  keep(mutant: Mutant, { failure, run: { footprint, work } }: Outcome): void {
     if (!footprint) return void this.cells.delete(keyOf(mutant));
     const known = new Set(this.baseline.footprint?.woken);
     const at = failure?.by === 'trace' ? this.partAt(failure.reason) : undefined;

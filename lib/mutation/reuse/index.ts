@@ -1,12 +1,13 @@
 // Results of earlier campaigns, reused where nothing that they rest on has changed. docs/reuse.md has the argument.
 import type { Scenario } from '../../events/event';
-import { readChunks } from '../../input/files';
 import { messageOf } from '../../input/input-error';
 import type { Baseline } from '../baseline';
+import { contentOf } from '../identity';
 import { longDigest } from '../ids';
 import type { Failure } from '../judge';
 import type { Mutant } from '../mutant';
-import { judgeMutant, type KillRules } from '../mutant-run';
+import type { KillRules } from '../mutant-run';
+import type { Runner } from '../runner';
 import type { Part } from '../subject';
 import type { PoolOptions, WorkerPool } from '../workers/pool';
 import { Column, keyOf, type Cell } from './column';
@@ -55,18 +56,31 @@ export class ResultCache {
     this.parts = makeup && new Map(makeup.parts.map((part) => [part.name, part]));
   }
 
-  /** As `runMutant`, with no run if an earlier one will do. */
-  async runMutant(pool: WorkerPool, mutant: Mutant, baseline: Baseline): Promise<Failure | undefined> {
-    const column = this.parts && this.columnOf(baseline, this.parts);
-    const known = column?.recall(mutant);
-    this.reuse.total += 1;
-    if (known) {
-      this.reuse.reused += 1;
-      return known.failure;
+  /** As the runner's `run`, with no run where an earlier one will do. */
+  async failuresOf(
+    runner: Runner,
+    mutant: Mutant,
+    baselines: Baseline[],
+    whole: boolean,
+  ): Promise<(Failure | undefined)[]> {
+    const cells: { baseline: Baseline; column?: Column; known?: { failure?: Failure } }[] = [];
+    for (const baseline of baselines) {
+      const column = this.parts && this.columnOf(baseline, this.parts);
+      cells.push({ baseline, column, known: column?.recall(mutant) });
+      if (!whole && cells.at(-1)?.known?.failure) break;
     }
-    const verdict = await judgeMutant(pool, mutant, baseline, this.rules, { footprint: true });
-    column?.keep(mutant, verdict);
-    return verdict.failure;
+    const unknown = cells.filter(({ known }) => !known).map(({ baseline }) => baseline);
+    const fresh = unknown.length > 0 ? await runner.run(mutant, unknown, { whole, footprint: true }) : [];
+    const failures: (Failure | undefined)[] = [];
+    for (const { column, known } of cells) {
+      const outcome = known ? undefined : fresh.shift();
+      if (outcome) column?.keep(mutant, outcome);
+      else this.reuse.reused += 1;
+      this.reuse.total += 1;
+      failures.push((known ?? outcome)?.failure);
+      if (!whole && failures.at(-1)) break;
+    }
+    return failures;
   }
 
   /** Keeps the results of these mutants, and forgets those of any that are gone. */
@@ -100,6 +114,3 @@ export class ResultCache {
     return longDigest([JSON.stringify([this.setup, this.contents.get(scenario)])]);
   }
 }
-
-const contentOf = (scenario: Scenario): string =>
-  longDigest('file' in scenario ? readChunks(scenario.file) : [scenario.text]);

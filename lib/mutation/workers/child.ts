@@ -7,7 +7,15 @@ const KEPT_STDERR = 16_384;
 const V8_TUNING = ['--min-semi-space-size=16', '--always-sparkplug'];
 
 /** The worker's process ended in the middle of a job. The message says why. */
-export class WorkerDied extends Error {}
+export class WorkerDied extends Error {
+  constructor(
+    message: string,
+    /** Whether the job is known to have passed a limit of time or memory. */
+    readonly byLimit = false,
+  ) {
+    super(message);
+  }
+}
 
 export interface ChildOptions {
   /** The script that calls `serve`. */
@@ -41,7 +49,7 @@ export class Child {
     this.closed = new Promise((resolve) => {
       this.process.on('close', (code, signal) => {
         this.alive = false;
-        this.waiting?.(new WorkerDied(this.causeOfDeath(signal ?? `exit code ${code}`)));
+        this.waiting?.(this.death(signal ?? `exit code ${code}`));
         resolve();
       });
     });
@@ -64,13 +72,16 @@ export class Child {
     return this.closed;
   }
 
-  private causeOfDeath(ending: string): string {
+  private death(ending: string): WorkerDied {
     const mark = this.stderr.lastIndexOf(WATCHDOG_MARK);
-    if (mark !== -1) return this.stderr.slice(mark + WATCHDOG_MARK.length).trim();
+    if (mark !== -1) return new WorkerDied(this.stderr.slice(mark + WATCHDOG_MARK.length).trim(), true);
     if (/out of memory|invalid (array length|size|table size)/i.test(this.stderr)) {
-      return `it needed more than the ${this.options.memoryLimitMb} MB of memory that a worker has`;
+      return new WorkerDied(
+        `it needed more than the ${this.options.memoryLimitMb} MB of memory that a worker has`,
+        true,
+      );
     }
     const lastWords = /^\w*Error\b.*/m.exec(this.stderr)?.[0];
-    return `its worker ended with ${ending}${lastWords ? ` (${lastWords})` : ''}`;
+    return new WorkerDied(`its worker ended with ${ending}${lastWords ? ` (${lastWords})` : ''}`);
   }
 }

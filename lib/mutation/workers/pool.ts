@@ -64,24 +64,30 @@ export class WorkerPool {
   }
 
   /** A run that takes its worker down resolves as a runaway. */
-  run(request: RunRequest, stallLimit = this.stallLimit): Promise<RunResult> {
+  async run(request: RunRequest, stallLimit = this.stallLimit): Promise<RunResult> {
     const job: Job = { type: 'run', request, stallLimit };
-    return this.withChild((child) =>
-      child.call<RunResult>(job).catch((error: unknown) => {
-        if (!(error instanceof WorkerDied)) throw error;
-        return lostRun(error.message);
-      }),
-    );
+    const attempt = (): Promise<RunResult | WorkerDied> =>
+      this.withChild((child) =>
+        child.call<RunResult>(job).catch((error: unknown) => {
+          if (!(error instanceof WorkerDied)) throw error;
+          return error;
+        }),
+      );
+    let result = await attempt();
+    // Someone else may have ended the process, which must not count as a kill.
+    if (result instanceof WorkerDied && !result.byLimit) result = await attempt();
+    return result instanceof WorkerDied ? lostRun(result.message) : result;
   }
 
   replay(request: ReplayRequest): Promise<Replay | Excerpt> {
     return this.withChild((child) => child.call({ type: 'replay', request, stallLimit: this.stallLimit }));
   }
 
-  /** Maps with as many tasks at once as there are workers. The earliest item's error is the one thrown. */
+  /** Maps with `width` tasks at once. The earliest item's error is the one thrown. */
   async map<Item, Result>(
     items: Item[],
     task: (item: Item, index: number) => Promise<Result>,
+    width = this.size,
   ): Promise<Result[]> {
     const started: Promise<Result>[] = [];
     const lane = async (): Promise<void> => {
@@ -91,7 +97,7 @@ export class WorkerPool {
         await result.catch(() => (items = []));
       }
     };
-    await Promise.all(Array.from({ length: this.size }, lane));
+    await Promise.all(Array.from({ length: Math.min(width, items.length) }, lane));
     return Promise.all(started);
   }
 

@@ -1,0 +1,37 @@
+// Tells whether two machines, or two attempts, are at the same campaign.
+import type { Scenario } from '../events/event';
+import { readChunks } from '../input/files';
+import type { CampaignOptions } from './campaign';
+import { longDigest } from './ids';
+import type { SubjectDescription } from './subject';
+
+/** A campaign, apart from the machine that it was started on. */
+export interface Portable {
+  /** With no path of that machine in it. */
+  subject: SubjectDescription;
+  /** A digest of the code that runs and judges. */
+  build: string;
+  /** As in the subject's makeup. Absent if runs may rest on what no digest covers. */
+  platform?: string;
+}
+
+/** A digest of each thing that results rest on, under the words that a message uses for it. */
+export type Identity = Record<string, string>;
+
+export const contentOf = (scenario: Scenario): string =>
+  longDigest('file' in scenario ? readChunks(scenario.file) : [scenario.text]);
+
+export function identityOf({ subject, build, platform }: Portable, options: CampaignOptions): Identity {
+  const { scenarios, specification, settings, ignoreErrors, stallLimit, memoryLimitMb } = options;
+  const facets = {
+    'version of Shakedown': build,
+    subject: [subject.kind, subject.source.text],
+    'set of scenarios': scenarios.map((scenario) => [scenario.name, contentOf(scenario)]),
+    specification: specification?.text,
+    'set of options': [subject.options, settings, ignoreErrors, stallLimit, memoryLimitMb],
+    'runtime, such as the version of Node-RED': platform,
+  };
+  return Object.fromEntries(Object.entries(facets).map(([name, facet]) => [name, digestOf(facet)]));
+}
+
+export const digestOf = (value: unknown): string => longDigest([JSON.stringify([value])]);

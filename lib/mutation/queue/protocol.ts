@@ -1,0 +1,55 @@
+// What a campaign and its workers put into Redis. docs/scale.md lists the keys.
+import type { Source } from '../../input/files';
+import type { Baseline } from '../baseline';
+import type { Portable } from '../identity';
+import type { Mutant } from '../mutant';
+import type { KillRules } from '../mutant-run';
+import type { Outcome, RowRequest } from '../runner';
+
+export const PREFIX = 'shakedown';
+export const QUEUE_NAME = 'mutants';
+
+/** Exists while any worker is alive. */
+export const WORKERS_KEY = `${PREFIX}:workers`;
+/** A hash of the brief, and of each scenario and its trace, gzipped. It lasts as long as the campaign's process. */
+export const briefKey = (campaign: string): string => `${PREFIX}:campaign:${campaign}`;
+/** A stream of reports, which outlives an interrupted campaign. */
+export const reportsKey = (campaign: string): string => `${PREFIX}:results:${campaign}`;
+
+export const FIELD = {
+  brief: 'brief',
+  scenario: (index: number): string => `scenario:${index}`,
+  trace: (index: number): string => `trace:${index}`,
+};
+
+export const REPORTS_LAST_SECONDS = 24 * 60 * 60;
+
+/** What a worker must know before its first mutant. */
+export interface Brief extends Portable {
+  specification?: Source;
+  stallLimit?: number;
+  memoryLimitMb?: number;
+  rules: KillRules;
+  scenarios: BriefScenario[];
+}
+
+export interface BriefScenario extends Pick<Baseline, 'errorKeys' | 'pending' | 'work'> {
+  name: string;
+  /** Of its file, if it has one. */
+  extension?: string;
+}
+
+/** A job: one mutant, and the scenarios to try on it. */
+export interface Order extends RowRequest {
+  campaign: string;
+  mutant: Mutant;
+  scenarios: number[];
+}
+
+export interface Findings {
+  outcomes: Outcome[];
+  /** The worker's runtime is not the campaign's, though the original runs alike on both. */
+  otherPlatform: boolean;
+}
+
+export type Report = { job: string; worker: string } & (Findings | { refusal: string });
