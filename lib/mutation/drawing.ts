@@ -16,6 +16,8 @@ export interface Sheet {
   frames: Frame[];
   shapes: Shape[];
   connectors: Connector[];
+  /** The edges of a diagram; `diagram.ts` makes a sheet that has them. */
+  links?: Link[];
 }
 
 export interface Box {
@@ -39,6 +41,10 @@ export interface Shape extends Box {
   /** Says what it is, where the label is short or hidden. */
   title: string;
   lines: string[];
+  /** Lists under `lines`, each below a rule, as a class has its attributes and operations. */
+  compartments?: string[][];
+  /** `double` is round, with a second line inside, as a final state has. */
+  outline?: 'round' | 'double';
   fill: string;
   icon?: { name: string; side: 'left' | 'right' };
   /** How many ports are on its left edge and on its right. */
@@ -61,15 +67,49 @@ export interface Connector {
   dashed?: boolean;
 }
 
+// The measures of a diagram's text, which its layout and its picture share.
+export const TITLE_LINE = 20;
+export const SMALL_LINE = 16;
+export const PADDING = 6;
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** An edge between two shapes on the same sheet. */
+export interface Link extends Pick<Shape, 'reachedBy' | 'unreached'> {
+  from: string;
+  to: string;
+  /** What mutants call it, if any do. Their badges stand at its label. */
+  element?: string;
+  /** The label, in its middle. */
+  lines?: string[];
+  start?: LinkEnd;
+  end?: LinkEnd;
+  dashed?: boolean;
+  /** From the border of `from` to the border of `to`. */
+  route: Point[];
+  label: Box;
+}
+
+export interface LinkEnd {
+  head?: 'arrow' | 'triangle' | 'diamond' | 'filled-diamond';
+  /** On either side of the end, such as a role and a multiplicity. */
+  texts?: [string, string?];
+}
+
 /** Takes the points that each scenario reached. One that could not be measured may have reached anything. */
 export function markUnreached(drawing: Drawing, runs: (ReadonlySet<string> | undefined)[]): Drawing {
   const isReached = (point: string): boolean => runs.some((reached) => reached?.has(point) ?? true);
-  const mark = ({ reachedBy, ...shape }: Shape): Shape =>
-    reachedBy && !reachedBy.some(isReached) ? { ...shape, unreached: true } : shape;
-  return {
-    ...drawing,
-    sheets: drawing.sheets.map((sheet) => ({ ...sheet, shapes: sheet.shapes.map(mark) })),
-  };
+  const mark = <Part extends Shape | Link>({ reachedBy, ...part }: Part): Part =>
+    (reachedBy && !reachedBy.some(isReached) ? { ...part, unreached: true } : part) as Part;
+  const sheets = drawing.sheets.map((sheet) => ({
+    ...sheet,
+    shapes: sheet.shapes.map(mark),
+    ...(sheet.links && { links: sheet.links.map(mark) }),
+  }));
+  return { ...drawing, sheets };
 }
 
 /** About how wide a text is in a 14-pixel sans-serif font, where there is no browser to ask. */

@@ -27,7 +27,7 @@ function pill(text: string, right: number): { width: number; markup: Markup } {
 }
 
 /** On the shape's top right corner: its undetected faults, which link to their lists, or a tick if it has none. */
-export function badgesOf(shape: Shape, results: MutantResult[]): Content {
+export function badgesOf(shape: Pick<Shape, 'width' | 'opens'>, results: MutantResult[]): Content {
   let right = shape.width + 6;
   const { detected, undetected, counts } = tally(results);
   // What a shape opens may hold survivors of its own.

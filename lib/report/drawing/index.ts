@@ -1,31 +1,37 @@
 // The subject as its author drew it, with what the scenarios missed on each part.
-import { boundsOf, type Shape, type Sheet } from '../../mutation/drawing';
+import { boundsOf, type Box, type Shape, type Sheet } from '../../mutation/drawing';
 import { digest } from '../../mutation/ids';
 import { tally, type CampaignResult, type MutantResult } from '../../mutation/result';
 import { html, type Content, type Markup } from '../markup';
 import { plural } from '../wording';
 import { BADGES, badgesOf } from './badges';
+import { diagramShapeSvg, linkSvg } from './diagram';
 import { connectorSvg, frameSvg, iconsSvg, shapeSvg } from './svg';
 
 const MARGIN = 40;
 /** A sheet shrinks to fit the page, but no further than this: then it scrolls. */
 const SMALLEST_SCALE = 0.65;
 
-type ResultsOf = (shape: Shape) => MutantResult[];
+/** A shape, or the label of a link. */
+type Part = Box & Pick<Shape, 'element' | 'opens'>;
+type ResultsOf = (part: Part) => MutantResult[];
 
 const iconId = (name: string): string => `icon-${digest(name)}`;
 const sheetId = (id: string): string => `sheet-${digest(id)}`;
 
+const partsOf = ({ shapes, links = [] }: Sheet): Part[] => [
+  ...shapes,
+  ...links.flatMap(({ element, label }) => (element === undefined ? [] : { element, ...label })),
+];
+
 export function drawingSection({ drawing, results }: CampaignResult): Content {
   if (!drawing || drawing.sheets.length === 0) return false;
   const { sheets, icons, credit = '' } = drawing;
-  const byElement = new Map(
-    sheets.flatMap(({ shapes }) => shapes.map(({ element }) => [element, [] as MutantResult[]])),
-  );
+  const byElement = new Map(sheets.flatMap(partsOf).map(({ element }) => [element, [] as MutantResult[]]));
   for (const result of results) byElement.get(result.mutant.element)?.push(result);
   const resultsOf: ResultsOf = ({ element }) => byElement.get(element) ?? [];
 
-  const tallies = sheets.map(({ shapes }) => tally(shapes.flatMap(resultsOf)));
+  const tallies = sheets.map((sheet) => tally(partsOf(sheet).flatMap(resultsOf)));
   const worst = tallies.reduce((most, { undetected }) => Math.max(most, undetected), 0);
   const shown = tallies.findIndex(({ undetected }) => undetected === worst);
   const tabs = sheets.map(({ id, title }, index) => {
@@ -58,19 +64,20 @@ export function drawingSection({ drawing, results }: CampaignResult): Content {
   </section>`;
 }
 
-function sheetSvg(
-  { id, title, frames, shapes, connectors }: Sheet,
-  resultsOf: ResultsOf,
-  shown: boolean,
-): Markup {
-  const { x, y, width, height } = boundsOf([...frames, ...shapes], MARGIN);
+export function sheetSvg(sheet: Sheet, resultsOf: ResultsOf = () => [], shown = true): Markup {
+  const { id, title, frames, shapes, connectors, links } = sheet;
+  const bends = (links ?? []).flatMap(({ label, route }) => [
+    label,
+    ...route.map((point) => ({ ...point, width: 0, height: 0 })),
+  ]);
+  const { x, y, width, height } = boundsOf([...frames, ...shapes, ...bends], MARGIN);
   const byElement = new Map(shapes.map((shape) => [shape.element, shape]));
   const wires = connectors.map((connector) => {
     const [from, to] = [byElement.get(connector.from), byElement.get(connector.to)];
     return from !== undefined && to !== undefined && connectorSvg(connector, from, to);
   });
   // Badges come last, so that no shape covers one.
-  const badges = shapes.map(
+  const badges = partsOf(sheet).map(
     (shape) =>
       resultsOf(shape).length > 0 &&
       html`<g transform="translate(${shape.x} ${shape.y})">${badgesOf(shape, resultsOf(shape))}</g>`,
@@ -82,12 +89,12 @@ function sheetSvg(
       role="group"
       aria-label="${title}"
     >
-      ${[frames.map(frameSvg), wires, shapes.map(placedShape), badges]}
+      ${[frames.map(frameSvg), wires, (links ?? []).map(linkSvg), shapes.map((shape) => placedShape(shape, links !== undefined)), badges]}
     </svg>
   </div>`;
 }
 
-function placedShape(shape: Shape): Markup {
+function placedShape(shape: Shape, inDiagram: boolean): Markup {
   const { x, y, width, height, title, unreached = false, disabled = false, opens } = shape;
   const halo = html`<rect class="halo" x="-8" y="-6" width="${width + 16}" height="${height + 12}" rx="9" />`;
   const body = html`<g
@@ -95,7 +102,7 @@ function placedShape(shape: Shape): Markup {
     transform="translate(${x} ${y})"
   >
     <title>${title}${unreached && ': no scenario gets here'}</title>
-    ${unreached && halo} ${shapeSvg(shape, iconId)}
+    ${unreached && halo} ${inDiagram ? diagramShapeSvg(shape) : shapeSvg(shape, iconId)}
   </g>`;
   return opens === undefined ? body : html`<a class="opens" href="#${sheetId(opens)}">${body}</a>`;
 }

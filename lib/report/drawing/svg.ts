@@ -7,7 +7,7 @@ const PORT = 10;
 const PORT_PITCH = 13;
 const LINE_HEIGHT = 24;
 
-const colour = (text: string | undefined, fallback: string): string =>
+export const colour = (text: string | undefined, fallback: string): string =>
   text !== undefined && /^(#[\da-f]{3,8}|[a-z]+|rgba?\([\d\s.,%]+\))$/i.test(text) ? text : fallback;
 
 export function frameSvg({ x, y, width, height, label, fill, opacity = 1, stroke }: Frame): Markup {
