@@ -1,15 +1,12 @@
 #!/usr/bin/env bash
 # Runs a command, such as `npx mocha`, in a copy of the built checkout that has Node.js 24 and Node-RED 5.
-# Node.js comes from conda-forge, through micromamba. Both are kept outside the checkout, for the next run.
+# The copy is kept outside the checkout, for the next run.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 NODE_RED=node-red@5.0.7
-home="${XDG_CACHE_HOME:-$HOME/.cache}/shakedown-node-red-5/$(basename "$PWD")"
-copy="$home/package"
-
-[ -x "$home/node/bin/node" ] || micromamba create --yes --quiet --prefix "$home/node" --channel conda-forge nodejs=24
-export PATH="$home/node/bin:$PATH"
+copy="${XDG_CACHE_HOME:-$HOME/.cache}/shakedown-node-red-5/$(basename "$PWD")/package"
+PATH="$(scripts/find-node.sh 24):$PATH"
 
 mkdir -p "$copy"
 find "$copy" -mindepth 1 -maxdepth 1 ! -name node_modules -exec rm -rf {} +
