@@ -33,6 +33,7 @@ export function addMutateCommand(program: Command): void {
       asArgument(() => parseBudget(text)),
     )
     .option('--full-matrix', 'run every scenario on a mutant, and not only up to the first that kills it')
+    .option('--no-narrow', 'run the whole flow for every mutant, and not only the nodes that can matter')
     .option(
       '--search <duration>',
       'then search this long for scenarios that kill the survivors, for the report',
@@ -57,6 +58,7 @@ async function mutate(argument: string | undefined, flags: MutateFlags, command:
     strategy: flags.strategy,
     budget: flags.budget,
     fullMatrix: flags.fullMatrix,
+    narrow: flags.narrow,
     shard: flags.shard,
     queue: flags.queue,
     onNotice: notify,

@@ -33,7 +33,7 @@ export function feed({ channel, data }: ScenarioLine, run: FlowRun): void {
 /** `instance` picks one of a subflow's instances, by its id. */
 export function runningInstances(node: FlowNode, run: FlowRun, instance?: string): LiveNode[] {
   const instances = run.instancesOf(node).filter(({ z }) => (instance ?? z) === z);
-  if (instances.length > 0) return instances;
+  if (instances.length > 0 || run.slice?.isForeign(node)) return instances;
   if (instance !== undefined)
     throw new InputError(`${run.plan.placeOf(node.id)} is in no running subflow instance "${instance}"`);
   throw new InputError(

@@ -37,36 +37,63 @@ export function platformOf({ nodeRed }: FlowOptions, context: ContextSetup): str
   return longDigest([readSource(path.join(nodeRed, 'package.json')).text, state.toString('base64')]);
 }
 
-export function partsOf(plan: FlowPlan): Part[] {
-  const nodes = plan.flow.filter(({ type }) => type !== 'comment');
-  const ids = new Set(nodes.map(({ id }) => id));
-  const subflows = new Set(nodes.filter(({ type }) => type === 'subflow').map(({ id }) => id));
-  const targetsOf = ({ wires = [] }: FlowNode): string[] => wires.flat().filter((id) => ids.has(id));
-  const sharesState = (node: FlowNode): boolean =>
-    !SELF_CONTAINED.has(node.type) || subflows.has(node.z ?? '') || REACHES_OUT.test(settingsOf(node));
-  const groupOf = grouper(
-    nodes.filter(isWiredNode).flatMap((node) => [
-      // An `mqtt in` keeps nothing, and each of its wires gets a message of its own.
-      node.type === 'mqtt in' ? [] : [node.id, ...targetsOf(node)],
-      sharesState(node) ? [SHARED, node.id, ...targetsOf(node)] : [],
-    ]),
-  );
-  const asOne = nodes.some(spansGroups);
-  // A node may set its status as it starts.
-  const hearsStatus = nodes.some(({ type }) => type === 'status');
+export class Ties {
+  /** By id, in the flow's order. */
+  readonly nodes: Map<string, FlowNode>;
+  readonly groupOf: (nodeId: string) => string;
+  /** Whether the groups count for nothing. */
+  readonly asOne: boolean;
+  /** A node may set its status as it starts. */
+  readonly hearsStatus: boolean;
 
-  return nodes.map((node) => {
+  constructor({ flow }: FlowPlan) {
+    const nodes = flow.filter(({ type }) => type !== 'comment');
+    this.nodes = new Map(nodes.map((node) => [node.id, node]));
+    this.groupOf = grouper(
+      nodes.filter(isWiredNode).flatMap((node) => [
+        // An `mqtt in` keeps nothing, and each of its wires gets a message of its own.
+        node.type === 'mqtt in' ? [] : [node.id, ...this.targetsOf(node)],
+        this.sharesState(node) ? [SHARED, node.id, ...this.targetsOf(node)] : [],
+      ]),
+    );
+    this.asOne = nodes.some(spansGroups);
+    this.hearsStatus = nodes.some(({ type }) => type === 'status');
+  }
+
+  targetsOf({ wires = [] }: FlowNode): string[] {
+    return wires.flat().filter((id) => this.nodes.has(id));
+  }
+
+  isInSubflow({ z = '' }: FlowNode): boolean {
+    return this.nodes.get(z)?.type === 'subflow';
+  }
+
+  isPassive({ type, initialize, finalize }: FlowNode): boolean {
+    return PASSIVE.has(type) && !this.hearsStatus && (textIn(initialize) + textIn(finalize)).trim() === '';
+  }
+
+  /** Whether a node, as a mutant has it, reaches out of its group. */
+  joinsGroups(node: FlowNode): boolean {
+    return spansGroups(node) || (this.sharesState(node) && this.groupOf(node.id) !== this.groupOf(SHARED));
+  }
+
+  private sharesState(node: FlowNode): boolean {
+    return !SELF_CONTAINED.has(node.type) || this.isInSubflow(node) || REACHES_OUT.test(settingsOf(node));
+  }
+}
+
+export function partsOf(plan: FlowPlan): Part[] {
+  const ties = new Ties(plan);
+  return [...ties.nodes.values()].map((node) => {
     const { id, type, name, z } = node;
-    const place = plan.placeOf(id);
-    const role = [isWiredNode(node), plan.isSource(node), plan.channels.of(id), targetsOf(node)];
-    const hasOwnGroup = !asOne && isWiredNode(node) && !LISTENS_OR_CONNECTS.has(type);
-    const runsCode = (textIn(node.initialize) + textIn(node.finalize)).trim() !== '';
+    const role = [isWiredNode(node), plan.isSource(node), plan.channels.of(id), ties.targetsOf(node)];
+    const hasOwnGroup = !ties.asOne && isWiredNode(node) && !LISTENS_OR_CONNECTS.has(type);
     return {
       name: id,
-      place,
+      place: plan.placeOf(id),
       digest: longDigest([JSON.stringify([type, name, z, role]), settingsOf(node)]),
-      group: hasOwnGroup ? groupOf(id) : undefined,
-      passive: PASSIVE.has(type) && !runsCode && !hearsStatus,
+      group: hasOwnGroup ? ties.groupOf(id) : undefined,
+      passive: ties.isPassive(node),
     };
   });
 }

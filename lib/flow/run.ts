@@ -30,6 +30,7 @@ import type { NodeRed } from './runtime/node-red';
 import { PATIENCE, RealWork } from './runtime/real-work';
 import type { SandboxSupply } from './runtime/sandbox';
 import { VirtualClock } from './runtime/virtual-clock';
+import type { Slice } from './slice';
 import type { FlowWatch } from './watch';
 
 /** More than this in one instant is a storm, whatever the flow. */
@@ -64,6 +65,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     readonly job: SubjectRun,
     private readonly observer: RunObserver,
     readonly watch?: FlowWatch,
+    readonly slice?: Slice,
   ) {
     this.warnings = new Set(plan.warnings);
     this.probes = new ProbeChoice(plan.monitor);
@@ -127,7 +129,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
 
   /** A node that did not start gets no message, though it might once it is mended or enabled. */
   private wakeAbsentees(footprint: FlowFootprint): void {
-    for (const node of this.plan.flow) {
+    for (const node of (this.slice ?? this.plan).flow) {
       if (isWiredNode(node) && !this.plan.instanceIds(node).every((id) => this.nodeRed.getNode(id)))
         footprint.wake(node.id);
     }
@@ -143,7 +145,8 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   }
 
   get isOver(): boolean {
-    return this.ended || this.observer.stopped || this.runaway !== undefined || this.refusal !== undefined;
+    if (this.ended || this.observer.stopped || this.slice?.strayed) return true;
+    return this.runaway !== undefined || this.refusal !== undefined;
   }
 
   // What the clock and the runtime report.
@@ -189,6 +192,11 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     this.watch?.received(node, msg, this.clock.now);
     this.activity?.receiving(node, msg);
     return true;
+  }
+
+  sending(events: SendEvent[]): void {
+    this.activity?.sending(events);
+    if (this.slice) for (const { destination } of events) this.slice.sendsTo(destination.id);
   }
 
   delivering({ msg, source, destination }: SendEvent): void {
@@ -308,6 +316,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   }
 
   instancesOf(node: FlowNode): LiveNode[] {
+    if (this.slice?.isForeign(node)) return [];
     this.footprint?.wake(node.id);
     return this.plan.instanceIds(node).flatMap((id) => this.nodeRed.getNode(id) ?? []);
   }

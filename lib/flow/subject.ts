@@ -3,10 +3,12 @@ import type { RunSettings, TraceEvent } from '../events/event';
 import { messageOf, type InputError } from '../input/input-error';
 import type { Drawing } from '../mutation/drawing';
 import type { InputHints } from '../mutation/hints';
-import type { MutantList } from '../mutation/mutant';
+import type { Mutant, MutantList } from '../mutation/mutant';
+import type { Narrowable, Narrowing } from '../mutation/narrowing';
 import { OrderedComparison } from '../mutation/ordered-comparison';
 import type {
   CoverageGoal,
+  Footprint,
   Makeup,
   RunObserver,
   Starter,
@@ -38,6 +40,7 @@ import { NodeRed } from './runtime/node-red';
 import { equipSandboxes } from './runtime/sandbox';
 import { LEAVES_TAB } from './select-tab';
 import { Silences } from './silences';
+import { Slicer, type Slice } from './slice';
 import { starterFor } from './starter';
 import { FlowWatch } from './watch';
 import { overhearEvaluations } from './watch/evaluations';
@@ -73,13 +76,14 @@ export async function openFlow(
   return subject;
 }
 
-class FlowSubject implements Subject {
+class FlowSubject implements Subject, Narrowable {
   /** The run in progress, or else the last one, which ignores whatever still comes. */
   current?: FlowRun;
   private readonly brokenCode: Map<string, InputError>;
   /** Node-RED's utilities, for our own use, which no watch overhears. */
   private readonly util: NodeAPI['util'];
   private watchPlan?: WatchPlan;
+  private slicer?: Slicer;
 
   constructor(
     private readonly plan: FlowPlan,
@@ -110,7 +114,7 @@ class FlowSubject implements Subject {
     });
     nodeRed.hooks.add('onSend', (events) => {
       const allowed = run().shared(Silences).allows(events);
-      if (allowed) run().activity?.sending(events);
+      if (allowed) run().sending(events);
       return allowed;
     });
     nodeRed.hooks.add('preDeliver', (event) => run().delivering(event));
@@ -136,14 +140,33 @@ class FlowSubject implements Subject {
     return { ...listFlowMutants(this.plan.flow, this.mutationContext), leftOut };
   }
 
-  run(request: SubjectRun, observer: RunObserver): Promise<SubjectOutcome> {
+  run(request: SubjectRun, observer: RunObserver, slice?: Slice): Promise<SubjectOutcome> {
     const { mutant, coverage } = request;
-    const flow = mutant ? applyMutant(this.plan.flow, mutant) : this.plan.flow;
+    const original = (slice ?? this.plan).flow;
+    const flow = mutant ? applyMutant(original, mutant) : original;
     const watch = request.watch && !mutant ? this.startWatch(request.watch) : undefined;
     const covered = instrumentFlow(flow, { coverage: coverage === 'mutants' || watch !== undefined });
     const deployable = this.plan.prepare(watch?.instrument(covered) ?? covered);
-    this.current = new FlowRun(this.plan, deployable, this.nodeRed, request, observer, watch);
+    this.current = new FlowRun(this.plan, deployable, this.nodeRed, request, observer, watch, slice);
     return this.current.execute(play);
+  }
+
+  narrow(mutant: Mutant, original: Footprint, judgedAsOne: boolean): Narrowing | undefined {
+    if (this.plan.runsUserCode) return undefined;
+    const slice = (this.slicer ??= new Slicer(this.plan)).sliceFor(mutant, original, judgedAsOne);
+    if (!slice) return undefined;
+    return {
+      key: JSON.stringify(slice.groups ? [...slice.groups] : null),
+      shows: (channel) => !this.plan.channels.candidates(channel).some((node) => slice.isForeign(node)),
+      run: async (request, observer) => {
+        const outcome = await this.run({ ...request, footprint: true }, observer, slice);
+        if (slice.groups && outcome.footprint?.entangled) slice.strayed = true;
+        return outcome;
+      },
+      get strayed(): boolean {
+        return slice.strayed;
+      },
+    };
   }
 
   compareWith(expected: Iterable<TraceEvent>, settings: RunSettings): TraceComparison {

@@ -33,6 +33,8 @@ export interface SearchOptions {
   budget?: number | string;
   /** Runs every scenario that might kill a mutant, and not only up to the first that does. */
   fullMatrix?: boolean;
+  /** False runs the whole subject for every mutant, and not only the parts that can have a hand in its verdict. */
+  narrow?: boolean;
 }
 
 export interface CampaignOptions extends PoolOptions, SearchOptions {
@@ -82,7 +84,7 @@ export function withCampaign<Result>(
       throw new InputError('a campaign needs at least one scenario');
     for (const scenario of scenarios) checkScenario(scenario, settings);
     const oracle = options.specification ? 'specification' : 'trace';
-    const rules: KillRules = { settings, oracle, ignoreErrors: options.ignoreErrors };
+    const rules: KillRules = { settings, oracle, ignoreErrors: options.ignoreErrors, narrow: options.narrow ?? true };
     const cache = options.cache && new ResultCache(options.cache, options, rules);
     const [list, baselines] = await Promise.all([
       pool.mutants(),

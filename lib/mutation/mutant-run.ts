@@ -1,7 +1,8 @@
 import type { RunSettings } from '../events/event';
 import type { Baseline } from './baseline';
-import type { Failure, RunRequest, RunResult } from './judge';
+import type { Failure, RunResult } from './judge';
 import type { Mutant } from './mutant';
+import type { NarrowRequest } from './narrowing';
 import type { WorkerPool } from './workers/pool';
 
 // A mutant has run away when it works this many times harder than the original, plus an allowance for short runs.
@@ -13,6 +14,8 @@ export interface KillRules {
   settings: RunSettings;
   oracle: 'trace' | 'specification';
   ignoreErrors?: boolean;
+  /** False runs the whole subject for every mutant. */
+  narrow?: boolean;
 }
 
 export interface Verdict {
@@ -38,7 +41,7 @@ export async function judgeMutant(
   mutant: Mutant,
   baseline: Baseline,
   { settings, oracle, ignoreErrors }: KillRules,
-  extras: Pick<RunRequest, 'footprint' | 'saveTrace' | 'stopAtFailure'> = {},
+  extras: Pick<NarrowRequest, 'original' | 'footprint' | 'saveTrace' | 'stopAtFailure'> = {},
 ): Promise<Verdict> {
   const request = {
     mutant,

@@ -2,6 +2,7 @@ import type { Baseline } from './baseline';
 import type { Failure, RunResult } from './judge';
 import type { Mutant } from './mutant';
 import { judgeMutant, type KillRules } from './mutant-run';
+import type { NarrowRequest } from './narrowing';
 import type { WorkerPool } from './workers/pool';
 
 /** What a campaign keeps of one mutant's run on one scenario. Plain JSON. */
@@ -24,12 +25,16 @@ export interface Runner {
   run(mutant: Mutant, baselines: Baseline[], request: RowRequest): Promise<Outcome[]>;
 }
 
+const originalOf = ({ traceFile, errorKeys, pending, work, footprint }: Baseline): NarrowRequest['original'] =>
+  footprint && { traceFile, errorKeys, pending, work, footprint };
+
 export function poolRunner(pool: WorkerPool, rules: KillRules): Runner {
   return {
     capacity: pool.size,
     async run(mutant, baselines, { whole, footprint }) {
       const runOn = async (baseline: Baseline): Promise<Outcome> => {
-        const { failure, run } = await judgeMutant(pool, mutant, baseline, rules, { footprint });
+        const original = rules.narrow === false ? undefined : originalOf(baseline);
+        const { failure, run } = await judgeMutant(pool, mutant, baseline, rules, { footprint, original });
         return { failure, run: { footprint: run.footprint, work: run.work } };
       };
       if (whole) return Promise.all(baselines.map(runOn));

@@ -17,6 +17,8 @@ export interface MockRun {
   request(node: Node, data: unknown, onAnswer: (answer: Answer) => void, patience?: number): void;
   /** Told when one node's doing reaches another by no wire. */
   readonly footprint?: { entangle(): void };
+  /** Told of what the flow publishes, as a subscriber may have been left out of the run. */
+  readonly slice?: { published(topic: string): void };
   /** Tells the user something about the node, once. */
   warn(node: Node, text: string): void;
   /** This run's only instance of a class, for state that must not outlive the run. */

@@ -54,6 +54,7 @@ export const mqttMock: Mock = {
         (packet) => {
           // Without a sending node, this is the connection's birth message.
           const given = sending ?? { node: connection, payload: packet.payload.toString() };
+          run().slice?.published(packet.topic);
           run().output(given.node, publication(packet, given.payload));
         },
         () => run().footprint?.entangle(),

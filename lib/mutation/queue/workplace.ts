@@ -90,6 +90,7 @@ export class Workplace {
       useSpecification: true,
       expectedTrace: traceFile,
       knownErrors: errorKeys,
+      footprint: true,
     });
     const difference =
       run.failures[0]?.reason ?? (run.pending === pending ? undefined : 'the verdict differs');

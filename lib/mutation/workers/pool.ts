@@ -1,7 +1,8 @@
 import os from 'node:os';
 import type { Source } from '../../input/files';
-import { lostRun, type RunRequest, type RunResult } from '../judge';
+import { lostRun, type RunResult } from '../judge';
 import type { MutantList } from '../mutant';
+import type { NarrowRequest } from '../narrowing';
 import type { ReplayRequest } from '../replay';
 import type { Excerpt, Replay } from '../replay/model';
 import type { Subject, SubjectDescription } from '../subject';
@@ -63,8 +64,13 @@ export class WorkerPool {
     return this.withChild((child) => child.call({ type: 'memory' }));
   }
 
+  /** The milliseconds of processor time that one worker has used. */
+  processorTime(): Promise<number> {
+    return this.withChild((child) => child.call({ type: 'processorTime' }));
+  }
+
   /** A run that takes its worker down resolves as a runaway. */
-  async run(request: RunRequest, stallLimit = this.stallLimit): Promise<RunResult> {
+  async run(request: NarrowRequest, stallLimit = this.stallLimit): Promise<RunResult> {
     const job: Job = { type: 'run', request, stallLimit };
     const attempt = (): Promise<RunResult | WorkerDied> =>
       this.withChild((child) =>

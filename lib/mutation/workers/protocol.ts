@@ -1,6 +1,6 @@
 import type { Source } from '../../input/files';
 import type { Place } from '../../input/input-error';
-import type { RunRequest } from '../judge';
+import type { NarrowRequest } from '../narrowing';
 import type { ReplayRequest } from '../replay';
 import type { SubjectDescription } from '../subject';
 
@@ -17,8 +17,9 @@ export type Job =
   | { type: 'open'; setup: WorkerSetup }
   | { type: 'ask'; question: Question }
   | { type: 'memory' }
+  | { type: 'processorTime' }
   | { type: 'replay'; request: ReplayRequest; stallLimit: number }
-  | { type: 'run'; request: RunRequest; stallLimit: number };
+  | { type: 'run'; request: NarrowRequest; stallLimit: number };
 
 export type MemoryUse = NodeJS.MemoryUsage & { peakRss: number };
 

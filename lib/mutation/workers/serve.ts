@@ -2,14 +2,15 @@ import v8 from 'node:v8';
 import vm from 'node:vm';
 import { InputError } from '../../input/input-error';
 import { parseSpecification } from '../../spec';
-import { judgeRun, type JudgeContext } from '../judge';
+import type { JudgeContext } from '../judge';
+import { NarrowJudge } from '../narrowing';
 import type { Subject, SubjectDescription } from '../subject';
 import type { Job, MemoryUse, Reply, WorkerSetup } from './protocol';
 import { Watchdog } from './watchdog';
 
 export type OpenSubject = (description: SubjectDescription) => Promise<Subject>;
 
-type Session = JudgeContext & { watchdog: Watchdog };
+type Session = JudgeContext & { watchdog: Watchdog; judge: NarrowJudge };
 
 /** The child's side of a worker: holds one subject and does one job at a time for the parent. */
 export function serve(openSubject: OpenSubject): void {
@@ -17,12 +18,12 @@ export function serve(openSubject: OpenSubject): void {
 
   async function open({ subject, specification, memoryLimitMb }: WorkerSetup): Promise<void> {
     const watchdog = new Watchdog(memoryLimitMb);
-    session = {
-      watchdog,
+    const context = {
       progress: watchdog.progress,
       specification: specification && parseSpecification(specification),
       subject: await openSubject(subject),
     };
+    session = { ...context, watchdog, judge: new NarrowJudge(context) };
   }
 
   async function perform(job: Job): Promise<unknown> {
@@ -30,11 +31,15 @@ export function serve(openSubject: OpenSubject): void {
     const context = session as Session;
     if (job.type === 'ask') return context.subject[job.question]?.();
     if (job.type === 'memory') return memoryAfterCollection();
+    if (job.type === 'processorTime') {
+      const { user, system } = process.cpuUsage();
+      return (user + system) / 1000;
+    }
     if (job.type === 'replay') {
       const { replay } = await import('../replay/index.js');
       return context.watchdog.watch(job.stallLimit, () => replay(job.request, context));
     }
-    return context.watchdog.watch(job.stallLimit, () => judgeRun(job.request, context));
+    return context.watchdog.watch(job.stallLimit, () => context.judge.judge(job.request));
   }
 
   process.on('message', (job: Job) => {
