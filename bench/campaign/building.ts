@@ -27,7 +27,10 @@ function room(index: number, shared: boolean): FlowNode[] {
       ...settings,
       wires: wires.map((targets) => targets.map(id)),
     }) as unknown as FlowNode;
-  const set = (to: string): object => ({ type: 'change', rules: [{ t: 'set', p: 'payload', pt: 'msg', to, tot: 'str' }] });
+  const set = (to: string): object => ({
+    type: 'change',
+    rules: [{ t: 'set', p: 'payload', pt: 'msg', to, tot: 'str' }],
+  });
   const func = [
     `const offset = ${shared ? "global.get('offset')" : 'msg.payload.offset'} ?? 0;`,
     "const mean = 0.5 * (context.get('mean') ?? 21) + 0.5 * msg.payload.celsius;",
@@ -38,9 +41,19 @@ function room(index: number, shared: boolean): FlowNode[] {
     { t: 'lt', v: '20', vt: 'num' },
     { t: 'gt', v: '22', vt: 'num' },
   ];
-  const silence = { op1type: 'nul', op2: 'silent', op2type: 'str', duration: '5', units: 'min', extend: true };
+  const silence = {
+    op1type: 'nul',
+    op2: 'silent',
+    op2type: 'str',
+    duration: '5',
+    units: 'min',
+    extend: true,
+  };
   return [
-    node('sensor', { type: 'mqtt in', topic: `room/${index}`, datatype: 'auto-detect' }, ['smooth', 'silence']),
+    node('sensor', { type: 'mqtt in', topic: `room/${index}`, datatype: 'auto-detect' }, [
+      'smooth',
+      'silence',
+    ]),
     node('smooth', { type: 'function', func, outputs: 1 }, ['band']),
     node('band', { type: 'switch', property: 'payload', rules, outputs: 2 }, ['on'], ['off']),
     node('on', set('on'), ['changed']),
@@ -68,7 +81,11 @@ export function building({ nodes, scenarios, events, shared = false }: Building)
   scenarios: Scenario[];
 } {
   const rooms = nodes / NODES_IN_A_ROOM;
-  const tabs = Array.from({ length: Math.ceil(rooms / ROOMS_ON_A_TAB) }, (_, at) => ({ id: `floor ${at}`, type: 'tab', label: `Floor ${at}` }));
+  const tabs = Array.from({ length: Math.ceil(rooms / ROOMS_ON_A_TAB) }, (_, at) => ({
+    id: `floor ${at}`,
+    type: 'tab',
+    label: `Floor ${at}`,
+  }));
   const flow = [...tabs, ...Array.from({ length: rooms }, (_, index) => room(index, shared)).flat()];
   return {
     subject: describeFlow({ name: 'building.json', text: JSON.stringify(flow) }),

@@ -15,10 +15,12 @@ export async function play(run: FlowRun): Promise<void> {
   let starting: Promise<void> | undefined;
   const start = (): Promise<void> => (starting ??= run.start());
 
+  let end = 0;
   for (const line of scenario ? readScenario(scenario, settings.timezone) : []) {
     if (line.time > until || run.isOver) break;
+    end = line.time;
     try {
-      await perform(line, run, start);
+      await (run.slice?.ignores(line) ? start() : perform(line, run, start));
     } catch (error) {
       if (!(error instanceof InputError) || error.place || !scenario) throw error;
       throw new InputError(error.reason, { file: scenarioLabel(scenario), line: line.line, column: 1 });
@@ -26,6 +28,7 @@ export async function play(run: FlowRun): Promise<void> {
   }
 
   await start();
+  if (end > run.clock.now && !run.isOver) await run.clock.advanceTo(end);
   run.shared(Faults).releaseHeld();
   await run.clock.settle();
   if (until !== Infinity) await run.clock.advanceTo(until);

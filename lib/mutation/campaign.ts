@@ -84,7 +84,12 @@ export function withCampaign<Result>(
       throw new InputError('a campaign needs at least one scenario');
     for (const scenario of scenarios) checkScenario(scenario, settings);
     const oracle = options.specification ? 'specification' : 'trace';
-    const rules: KillRules = { settings, oracle, ignoreErrors: options.ignoreErrors, narrow: options.narrow ?? true };
+    const rules: KillRules = {
+      settings,
+      oracle,
+      ignoreErrors: options.ignoreErrors,
+      narrow: options.narrow ?? true,
+    };
     const cache = options.cache && new ResultCache(options.cache, options, rules);
     const [list, baselines] = await Promise.all([
       pool.mutants(),

@@ -44,7 +44,8 @@ export class NarrowJudge {
     const narrowing = narrow();
     if (original && narrowing) {
       const key = `${original.traceFile}\n${narrowing.key}`;
-      if (!this.faithful.has(key)) this.faithful.set(key, await this.repeats(request, original, narrow() as Narrowing));
+      if (!this.faithful.has(key))
+        this.faithful.set(key, await this.repeats(request, original, narrow() as Narrowing));
       const result = this.faithful.get(key) ? await this.within(narrowing, request) : undefined;
       // The limit on work is shared with the parts left out, which do at most the original's.
       if (result && result.work + original.work <= workLimit) return result;

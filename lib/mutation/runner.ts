@@ -25,8 +25,13 @@ export interface Runner {
   run(mutant: Mutant, baselines: Baseline[], request: RowRequest): Promise<Outcome[]>;
 }
 
-const originalOf = ({ traceFile, errorKeys, pending, work, footprint }: Baseline): NarrowRequest['original'] =>
-  footprint && { traceFile, errorKeys, pending, work, footprint };
+const originalOf = ({
+  traceFile,
+  errorKeys,
+  pending,
+  work,
+  footprint,
+}: Baseline): NarrowRequest['original'] => footprint && { traceFile, errorKeys, pending, work, footprint };
 
 export function poolRunner(pool: WorkerPool, rules: KillRules): Runner {
   return {

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { topicMatches } from '../../events/topic';
+import { TopicIndex } from '../topic-index';
 
 export interface Packet {
   topic: string;
@@ -71,6 +72,7 @@ export class Client extends EventEmitter {
   /** Node-RED adds a listener just before it subscribes. Each would test every message with a new RegExp. */
   private readonly filterOf = new WeakMap<object, string>();
   private readonly audiences = new Map<string, Audience>();
+  private index?: { subscriptions: TopicIndex<Subscription>; listeners: TopicIndex<Listener> };
 
   constructor(
     private readonly broker: Broker,
@@ -80,7 +82,7 @@ export class Client extends EventEmitter {
   ) {
     super();
     broker.clients.add(this);
-    this.on('removeListener', () => this.audiences.clear());
+    this.on('removeListener', () => this.forgetAudiences());
     setImmediate(() => this.emit('connect', {}));
   }
 
@@ -89,7 +91,7 @@ export class Client extends EventEmitter {
     this.subscriptions.set(filter, subscription);
     const newest = this.listeners('message').at(-1);
     if (newest && !this.filterOf.has(newest)) this.filterOf.set(newest, filter);
-    this.audiences.clear();
+    this.forgetAudiences();
     if (subscription.rh === 2 || (subscription.rh === 1 && !isNew) || filter.startsWith('$share/')) return;
     for (const packet of this.broker.retained.values()) {
       if (topicMatches(filter, packet.topic)) this.deliver(packet, subscription.qos ?? 0, true);
@@ -98,7 +100,7 @@ export class Client extends EventEmitter {
 
   unsubscribe(filter: string): void {
     this.subscriptions.delete(filter);
-    this.audiences.clear();
+    this.forgetAudiences();
   }
 
   publish(
@@ -137,17 +139,26 @@ export class Client extends EventEmitter {
     });
   }
 
+  private forgetAudiences(): void {
+    this.audiences.clear();
+    this.index = undefined;
+  }
+
   private audienceOf(topic: string): Audience {
     const known = this.audiences.get(topic);
     if (known) return known;
-    const hears = (filter = '#'): boolean => topicMatches(filter.replace(/^\$share\/[^/]+\//, ''), topic);
-    const audience = {
-      subscriptions: [...this.subscriptions].flatMap(([filter, subscription]) =>
-        hears(filter) ? [subscription] : [],
+    this.index ??= {
+      subscriptions: new TopicIndex([...this.subscriptions]),
+      listeners: new TopicIndex(
+        this.listeners('message').map((listener) => [
+          this.filterOf.get(listener) ?? '#',
+          listener as Listener,
+        ]),
       ),
-      listeners: this.listeners('message').filter((listener) =>
-        hears(this.filterOf.get(listener)),
-      ) as Listener[],
+    };
+    const audience = {
+      subscriptions: this.index.subscriptions.matching(topic),
+      listeners: this.index.listeners.matching(topic),
     };
     if (this.audiences.size >= MAX_REMEMBERED_TOPICS) this.audiences.clear();
     this.audiences.set(topic, audience);

@@ -29,8 +29,22 @@ export interface Cell extends Reach {
 export const keyOf = ({ id, element, replacement, change }: Mutant): string =>
   id + digest(JSON.stringify([element, replacement, change]));
 
+const placeIndexes = new WeakMap<object, Map<string, Part[]>>();
+
+/** Made once for all of a campaign's columns. */
+function byPlace(parts: ReadonlyMap<string, Part>): Map<string, Part[]> {
+  let index = placeIndexes.get(parts);
+  if (!index) {
+    placeIndexes.set(parts, (index = new Map<string, Part[]>()));
+    for (const part of parts.values()) index.set(part.place, [...(index.get(part.place) ?? []), part]);
+  }
+  return index;
+}
+
 export class Column {
   private readonly fingerprints = new Map<string, string>();
+  /** The parts that the original woke. */
+  private readonly awake: ReadonlySet<string>;
 
   constructor(
     private readonly parts: ReadonlyMap<string, Part>,
@@ -38,7 +52,9 @@ export class Column {
     /** Whether the oracle sees the groups together, as a specification does. */
     private readonly judgedAsOne: boolean,
     readonly cells: Map<string, Cell>,
-  ) {}
+  ) {
+    this.awake = new Set(baseline.footprint?.woken);
+  }
 
   /** Nothing, unless a run now would end as the stored one did. */
   recall(mutant: Mutant): { failure?: Failure } | undefined {
@@ -54,10 +70,9 @@ export class Column {
   /** A run that took its worker down has no footprint. It was timed and not counted, so it may not repeat. */
   keep(mutant: Mutant, { failure, run: { footprint, work } }: Outcome): void {
     if (!footprint) return void this.cells.delete(keyOf(mutant));
-    const known = new Set(this.baseline.footprint?.woken);
     const at = failure?.by === 'trace' ? this.partAt(failure.reason) : undefined;
     const reach = {
-      woken: footprint.woken.filter((name) => !known.has(name)),
+      woken: footprint.woken.filter((name) => !this.awake.has(name)),
       entangled: footprint.entangled || failure?.by === 'runaway',
       placed: failure !== undefined && !at,
     };
@@ -71,23 +86,25 @@ export class Column {
   }
 
   private partAt(reason: string): Part | undefined {
-    const [part, namesake] = [...this.parts.values()].filter(({ place }) =>
-      reason.startsWith(`${place}, at `),
-    );
+    const places = [...reason.matchAll(/, at /g)].map(({ index }) => reason.slice(0, index));
+    const [part, namesake] = places.flatMap((place) => byPlace(this.parts).get(place) ?? []);
     return namesake ? undefined : part;
   }
 
   private fingerprint({ element }: Mutant, { woken, entangled, placed }: Reach): string {
     const original = this.baseline.footprint;
     const asOne = this.judgedAsOne || entangled || original?.entangled;
-    const key = JSON.stringify([element, woken, asOne, placed]);
+    const part = this.parts.get(element);
+    const group = asOne ? undefined : part?.group;
+    // Most mutants of a group have the same parts awake.
+    const roused = part?.passive && !this.awake.has(element) ? [element, ...woken] : woken;
+    const key = JSON.stringify([group, roused, placed]);
     const known = this.fingerprints.get(key);
     if (known !== undefined) return known;
 
-    const group = asOne ? undefined : this.parts.get(element)?.group;
-    const awake = new Set([element, ...woken, ...(original?.woken ?? [])]);
+    const awake = new Set([...roused, ...this.awake]);
     const involved = [...this.parts.values()]
-      .filter((part) => group === undefined || (part.group ?? group) === group)
+      .filter((other) => group === undefined || (other.group ?? group) === group)
       .filter(({ name, passive }) => !passive || awake.has(name));
     const fingerprint = longDigest(
       involved.map(({ name, digest, place, position }) =>

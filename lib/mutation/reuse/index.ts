@@ -32,6 +32,7 @@ export class ResultCache {
   private readonly store: Store;
   private readonly contents: Map<Scenario, string>;
   private readonly setup: unknown[];
+  private current?: Set<string>;
   private parts?: Map<string, Part>;
   private readonly columns = new Map<Scenario, Column>();
 
@@ -85,7 +86,7 @@ export class ResultCache {
 
   /** Keeps the results of these mutants, and forgets those of any that are gone. */
   save(mutants: Mutant[]): void {
-    const current = new Set(mutants.map(keyOf));
+    const current = (this.current ??= new Set(mutants.map(keyOf)));
     try {
       const entries = [...this.columns].flatMap(([scenario, { cells }]): [string, string][] => {
         const kept = [...cells].filter(([mutant]) => current.has(mutant));
