@@ -1,0 +1,73 @@
+// The rate of a queued campaign on two workers, against one. It needs redis-server, and two cores with nothing else to do.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import path from 'node:path';
+import { runCampaignAndSearch } from '../composition/improve';
+import { QueueAddress } from '../lib/mutation/queue/address';
+import { building } from './campaign/building';
+import { benchmark, printTable, seconds } from './support/measure';
+import { startRedis } from './support/redis';
+
+/** Per cent of the flow's mutants. */
+const BUDGET = Number(process.argv[2] ?? 30);
+const CLI = path.join(__dirname, '../cli/main.js');
+const CAMPAIGN = building({ nodes: 100, scenarios: 5, events: 2000, shared: true });
+
+interface Measurement {
+  statuses: string;
+  mutants: number;
+  /** From when the first mutant is queued, and so with each worker's start and its runs of the original. */
+  time: number;
+}
+
+async function measure(address: string, count: number): Promise<Measurement> {
+  const args = [CLI, 'worker', '--queue', address, '--concurrency', '1'];
+  const workers = Array.from({ length: count }, () =>
+    spawn(process.execPath, args, { stdio: ['ignore', 'ignore', 'pipe'] }),
+  );
+  const exits = workers.map((worker) => once(worker, 'exit'));
+  try {
+    await Promise.all(workers.map(({ stderr }) => once(stderr, 'data')));
+    const times: number[] = [];
+    const onProgress = (): void => void times.push(performance.now());
+    const search = { strategy: 'random', budget: BUDGET } as const;
+    const { results } = await runCampaignAndSearch(
+      { ...CAMPAIGN, ...search, queue: new QueueAddress(address), onProgress },
+      {},
+    );
+    const time = ((times.at(-1) as number) - (times[0] as number)) / 1000;
+    return { statuses: results.map(({ status }) => status).join(), mutants: times.length - 1, time };
+  } finally {
+    for (const worker of workers) worker.kill();
+    await Promise.all(exits);
+  }
+}
+
+/** What the machine gives two processes that share nothing, which is the most that two workers could get. */
+async function ceiling(): Promise<number> {
+  const loop = 'let text; for (let n = 0; n < 5e6; n++) text = JSON.stringify({ n, list: [n] })';
+  const spin = (): Promise<unknown> => once(spawn(process.execPath, ['-e', loop]), 'exit');
+  return (2 * (await seconds(spin))) / (await seconds(() => Promise.all([spin(), spin()])));
+}
+
+benchmark(async () => {
+  const redis = await startRedis();
+  try {
+    const address = `redis://127.0.0.1:${redis.port}`;
+    const [one, two] = [await measure(address, 1), await measure(address, 2)];
+    if (one.statuses !== two.statuses) throw new Error('the statuses differ');
+    printTable([
+      ['Workers', 'Mutants', 'Seconds', 'Mutants/s', 'Ratio'],
+      ...[one, two].map(({ mutants, time }, at) => [
+        at + 1,
+        mutants,
+        time.toFixed(1),
+        (mutants / time).toFixed(2),
+        (one.time / time).toFixed(2),
+      ]),
+    ]);
+    console.log(`Two bare loops run at ${(await ceiling()).toFixed(2)} times the rate of one.`);
+  } finally {
+    await redis.stop();
+  }
+});
