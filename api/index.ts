@@ -33,6 +33,7 @@ export type { EventFilter, Rule, Selector } from '../lib/spec/templates';
 export { generate, type DefinitionInput, type Generated, type GenerateOptions } from './generate';
 export type { ScenarioEvent, ScenarioInput, SubjectInput } from './inputs';
 export { listMarks, mark, unmark, type MarkOptions } from './marks';
+export * from './model';
 export type { Options, OutputEvent, Run, Session, TestOptions } from './session';
 
 export interface StoreOptions extends MarkOptions {

@@ -3,8 +3,8 @@ import { findScenarios } from '../lib/events/scenario-files';
 import { toTagged } from '../lib/events/tagged';
 import type { Source } from '../lib/input/files';
 
-/** A subject's file, a flow's nodes, or the text of an EPL module. */
-export type SubjectInput = string | readonly object[] | { epl: string };
+/** A subject's file, a flow's nodes, the text of an EPL module, or the JSON of a graph or machine. */
+export type SubjectInput = string | readonly object[] | { epl: string } | { model: object };
 
 /** A line of a scenario. Buffers and Dates may stand in it as they are. */
 export interface ScenarioEvent {
@@ -21,6 +21,7 @@ export type ScenarioInput = string | readonly ScenarioEvent[];
 export function toSource(subject: SubjectInput): string | Source {
   if (typeof subject === 'string') return subject;
   if ('epl' in subject) return { name: 'query.epl', text: subject.epl };
+  if ('model' in subject) return { name: 'model.esg.json', text: JSON.stringify(subject.model, null, 2) };
   return { name: 'flow', text: JSON.stringify(subject, null, 2) };
 }
 

@@ -5,12 +5,15 @@ import { UnsoundOriginal } from '../lib/mutation/baseline';
 import { addCheckCommand } from './check';
 import { applyConfig, CONFIG_FILE } from './config';
 import { addConfigCommand } from './config/print';
+import { addConformCommand } from './conform';
+import { addCoverCommand } from './cover';
 import { EXIT } from './exit-codes';
 import { addGenerateCommand } from './generate';
 import { addImportCommand } from './import';
 import { addImproveCommand } from './improve';
 import { addInitCommand } from './init';
 import { addMarkCommand } from './mark';
+import { addModelCommand } from './model';
 import { addMonitorCommand } from './monitor';
 import { addMutateCommand } from './mutate';
 import { addRulesCommand } from './rules';
@@ -25,6 +28,9 @@ const COMMANDS: ((program: Command) => void)[] = [
   addMutateCommand,
   addImproveCommand,
   addMarkCommand,
+  addModelCommand,
+  addCoverCommand,
+  addConformCommand,
   addRulesCommand,
   addCheckCommand,
   addMonitorCommand,

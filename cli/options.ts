@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 import { CACHE_FOLDER, cacheIn } from '../composition/cache';
 import { MARKS_FILE, readMarks } from '../composition/marks';
 import type { Project, ProjectOptions } from '../composition/project';
+import { LIMITS } from '../lib/graph/model';
 import { InputError } from '../lib/input/input-error';
 import type { CampaignOptions } from '../lib/mutation/campaign';
 import { duration, jsonObject, pairs, setting, wholeNumber } from './arguments';
@@ -24,9 +25,22 @@ export interface SuiteFlags extends RunFlags {
 }
 
 export function addRunOptions(command: Command): Command {
+  return addRuntimeOptions(command)
+    .argument(
+      '[subject]',
+      `a Node-RED flow (.json), EPL (.epl) or a model; by default the subject in ${CONFIG_FILE}`,
+    )
+    .option(
+      '--until <duration>',
+      "how long a run lasts, such as 30s or 2h (default: to the scenario's last line)",
+      duration,
+    );
+}
+
+/** How a subject runs. */
+export function addRuntimeOptions(command: Command): Command {
   return command
     .hook('preAction', exitCleanlyOnSignal)
-    .argument('[subject]', `a Node-RED flow (.json) or EPL (.epl); by default the subject in ${CONFIG_FILE}`)
     .option('--seed <n>', 'the seed of every random choice (default: 1)', wholeNumber(0))
     .option(
       '--start <iso>',
@@ -34,11 +48,6 @@ export function addRunOptions(command: Command): Command {
       setting('start'),
     )
     .option('--timezone <name>', 'such as Europe/Rome (default: UTC)', setting('timezone'))
-    .option(
-      '--until <duration>',
-      "how long a run lasts, such as 30s or 2h (default: to the scenario's last line)",
-      duration,
-    )
     .option('--tab <name>', 'run this tab only')
     .option('--env <name=value>', 'an environment variable for the flow; repeats', pairs())
     .option(
@@ -61,13 +70,20 @@ export function addRunOptions(command: Command): Command {
 }
 
 export function addSuiteOptions(command: Command): Command {
-  return addRunOptions(command)
+  return addConcurrencyOption(addRunOptions(command))
     .option('--scenario <path...>', 'scenario files, or folders of them')
     .option('--spec <file>', 'a specification, or a file of rules, that every run must satisfy')
     .option('--monitor <name>', 'the monitor node whose probes the specification sees (default: all)')
     .option('--ignore <field...>', 'fields that do not count in traces, as payload.id or CHANNEL:payload.id')
-    .option('--tolerance <field=amount>', 'such as payload=0.5, payload=2% or time=250ms; repeats', pairs())
-    .option('--concurrency <n>', 'the most workers at once (default: one for each core)', wholeNumber(1));
+    .option('--tolerance <field=amount>', 'such as payload=0.5, payload=2% or time=250ms; repeats', pairs());
+}
+
+export function addConcurrencyOption(command: Command): Command {
+  return command.option(
+    '--concurrency <n>',
+    'the most workers at once (default: one for each core)',
+    wholeNumber(1),
+  );
 }
 
 export function addMarksOption(command: Command): Command {
@@ -84,6 +100,11 @@ export function marksFile(command: Command): string {
 /** Of the commands that run a campaign. */
 export function addCampaignOptions(command: Command): Command {
   return addMarksOption(addSuiteOptions(command))
+    .option(
+      '--sample <n>',
+      'for a graph or machine: the most mutants to draw (default: 2000)',
+      wholeNumber(1, LIMITS.sample),
+    )
     .option('--no-cache', 'run everything, and neither use nor keep earlier results')
     .option(
       '--cache-dir <folder>',
@@ -128,7 +149,7 @@ export function suiteOf(
   const scenarios = [...(flags.scenario ?? [])];
   // `--scenario` takes every word after it, and so a subject that comes last.
   const trailing =
-    argument === undefined && scenarios.length > 1 && /\.(json|epl)$/i.test(scenarios.at(-1) ?? '');
+    argument === undefined && scenarios.length > 1 && /\.(json|epl|mxe|use)$/i.test(scenarios.at(-1) ?? '');
   const subject = subjectOf(trailing ? scenarios.pop() : argument, flags);
   if (scenarios.length === 0)
     throw new InputError(`give --scenario PATH, or put "scenario" in ${CONFIG_FILE}`);

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import type { FlowOptions } from '../lib/flow/options';
 import { locateNodeRed } from '../lib/flow/runtime/locate';
+import { isModel } from '../lib/graph/read/format';
 import type { Source } from '../lib/input/files';
 import { conductCampaign, type CampaignOptions } from '../lib/mutation/campaign';
 import type { CampaignResult } from '../lib/mutation/result';
@@ -13,6 +14,9 @@ export interface SubjectOptions extends Omit<FlowOptions, 'nodeRed'> {
   nodeRedNear?: string;
   /** For EPL: a mutant is also killed by the same rows at other times, or in another order. */
   compareTimes?: boolean;
+  /** For a graph or machine: the most mutants to draw, and the seed of the draw. */
+  sample?: number;
+  seed?: number;
 }
 
 export function describeFlow(
@@ -25,14 +29,14 @@ export function describeFlow(
 
 export const isEplFile = (name: string): boolean => /\.epl$/i.test(name);
 
-/** A subject's kind is known by the name of its file. */
+/** A subject's kind is known by the name of its file, and for JSON by what it holds. */
 export function describeSubject(
   source: Source,
-  { compareTimes, ...options }: SubjectOptions = {},
+  { compareTimes, sample, seed, ...options }: SubjectOptions = {},
 ): SubjectDescription {
-  return isEplFile(source.name)
-    ? { kind: 'epl', source, options: { compareTimes } }
-    : describeFlow(source, options);
+  if (isEplFile(source.name)) return { kind: 'epl', source, options: { compareTimes } };
+  if (isModel(source)) return { kind: 'graph', source, options: { sample, seed } };
+  return describeFlow(source, options);
 }
 
 export function openPool(options: PoolOptions): WorkerPool {

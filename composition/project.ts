@@ -47,6 +47,8 @@ export function loadProject(subject: string | Source, options: ProjectOptions): 
       userDir,
       nodeRedNear,
       compareTimes: options.compareTimes,
+      sample: options.sample,
+      seed: options.seed,
     }),
     specification,
     settings: mergeSettings(DEFAULT_SETTINGS, options),

@@ -2,6 +2,7 @@
 import type { EplOptions } from '../lib/epl/subject';
 import type { EmbeddedLanguage } from '../lib/flow/embedded-language';
 import type { FlowOptions } from '../lib/flow/options';
+import type { Sampling } from '../lib/graph/mutants/sample';
 import type { Subject, SubjectDescription } from '../lib/mutation/subject';
 import { serve, type OpenSubject } from '../lib/mutation/workers/serve';
 
@@ -21,6 +22,8 @@ const SUBJECTS: Record<string, OpenSubject> = {
   },
   epl: async (description) =>
     (await import('../lib/epl/subject.js')).openEpl(description as SubjectDescription<EplOptions>),
+  graph: async (description) =>
+    (await import('../lib/graph/subject.js')).openModel(description as SubjectDescription<Sampling>),
 };
 
 serve((description) => {

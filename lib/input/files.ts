@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
+import path from 'node:path';
 import { InputError, messageOf } from './input-error';
 
 /** Text with the name that messages call it by: a path, or a label for text typed into a node. */
@@ -80,6 +81,14 @@ export function* readChunks(file: string): Generator<string> {
   } finally {
     fs.closeSync(descriptor);
   }
+}
+
+/** Makes the folder too. */
+export function writeFile(file: string, content: string): void {
+  onFile(file, () => {
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, content);
+  });
 }
 
 /** A reader, or a crash, meets the old file or the new one, and never half of one. */

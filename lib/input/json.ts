@@ -28,6 +28,12 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** Whether `value` has all that `part` has, at every level of objects. */
+export function contains(value: Json | undefined, part: Json): boolean {
+  if (!isJsonObject(part)) return JSON.stringify(value) === JSON.stringify(part);
+  return isJsonObject(value) && Object.entries(part).every(([key, child]) => contains(value[key], child));
+}
+
 /** Parses JSON that starts on `firstLine` of `file`, and names the place and cause of a fault. */
 export function parseJson(text: string, file: string, firstLine = 1): Json {
   let value: Json;

@@ -12,7 +12,7 @@ export interface YamlFile {
 /** Reads YAML, and so JSON too. */
 export function parseYaml({ name, text }: Source): YamlFile {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   const placeAt = (offset: number): Place => {
     const { line, col } = lineCounter.linePos(offset);
     return { file: name, line, column: col };

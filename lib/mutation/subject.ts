@@ -88,6 +88,9 @@ export interface SubjectRun {
   watch?: string[];
   /** The run is a runaway once it has done more work than this; see `SubjectOutcome.work`. */
   workLimit?: number;
+  /** The file that the trace must match, and the one that it is written to. The caller sees to both. */
+  expectedTrace?: string;
+  saveTrace?: string;
   /** Asks for `SubjectOutcome.footprint`. */
   footprint?: boolean;
 }

@@ -1,50 +1,26 @@
 import { markFaults, type CodeEditor } from '../shared/code-editor.browser';
 import type { EditorNode } from '../shared/editor-kit.browser';
+import { FormPreview } from '../shared/preview.browser';
 
 type Answer = { events: string[]; total: number; warnings: string[] } | { error: string; line?: number };
 
-const TYPING_PAUSE_MS = 300;
-
 /** The part of the form that shows the first events, or the fault that prevents them. */
-export class Preview {
+export class Preview extends FormPreview<Answer> {
   /** The last definition that the runtime refused, and why. */
   refused?: { definition: string; reason: string };
-  private pause?: number;
-  private request?: JQuery.jqXHR;
 
   constructor(
-    private readonly node: EditorNode,
+    node: EditorNode,
     private readonly editor: CodeEditor,
-  ) {}
-
-  refreshSoon(): void {
-    this.stop();
-    this.pause = window.setTimeout(() => this.refresh(), TYPING_PAUSE_MS);
+  ) {
+    super(node);
   }
 
-  stop(): void {
-    window.clearTimeout(this.pause);
-    this.request?.abort();
+  protected settings(): Record<string, string> {
+    return this.fields('definition', 'seed', 'count');
   }
 
-  private refresh(): void {
-    const [definition = '', seed, count] = ['definition', 'seed', 'count'].map((name) =>
-      String($(`#node-input-${name}`).val()),
-    );
-    this.request = $.ajax({
-      url: 'shakedown/generator/preview',
-      method: 'POST',
-      contentType: 'application/json',
-      data: JSON.stringify({ definition, seed, count }),
-      success: (answer: Answer) => this.show(answer, definition),
-      error: ({ status, statusText }) => {
-        if (statusText !== 'abort')
-          this.show({ error: this.node._('error.noPreview', { status }) }, definition);
-      },
-    });
-  }
-
-  private show(answer: Answer, definition: string): void {
+  protected show(answer: Answer, { definition = '' }: Record<string, string>): void {
     const box = $('#shakedown-generator-preview').toggleClass('shakedown-generator-fault', 'error' in answer);
     const heading = $('#shakedown-generator-heading');
     this.refused = undefined;

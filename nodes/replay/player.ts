@@ -1,14 +1,12 @@
-import type { ScenarioLine } from '../../lib/events/event';
-
 // A longer timer overflows, and fires at once.
 const MAX_WAIT_MS = 2 ** 31 - 1;
 
 /** Hands over each line at its time, divided by `speed`. Resolves to false if `signal` stopped it. */
-export async function play(
-  lines: Iterable<ScenarioLine>,
+export async function play<Line extends { time: number }>(
+  lines: Iterable<Line>,
   speed: number,
   signal: AbortSignal,
-  emit: (line: ScenarioLine) => void,
+  emit: (line: Line) => void,
 ): Promise<boolean> {
   const start = performance.now();
   let previous = 0;

@@ -18,3 +18,5 @@ export const eplEngine = (): typeof import('../../lib/epl/embed') =>
   load('../../lib/epl/embed') as typeof import('../../lib/epl/embed');
 export const queryWatching = (): typeof import('../epl/watch') =>
   load('../epl/watch') as typeof import('../epl/watch');
+export const graphParts = (): typeof import('../graph/follow') =>
+  load('../graph/follow') as typeof import('../graph/follow');

@@ -29,8 +29,8 @@ export function throttledStatus(node: Node): ShowStatus {
 }
 
 /** Any value as text that fits under a node. */
-export function shortText(value: unknown): string {
+export function shortText(value: unknown, length = MAX_TEXT_LENGTH): string {
   const text =
     typeof value === 'string' || value === undefined ? String(value) : JSON.stringify(toTagged(value));
-  return text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH - 1)}…` : text;
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }

@@ -52,6 +52,8 @@ describe('the node pack', () => {
     it(`has help, and a message for every key that ${type} uses`, () => {
       const { dir, name } = path.parse(fromRoot(file));
       assert.match(read(dir, 'locales/en-US', `${name}.html`), new RegExp(`data-help-name="${type}"`));
+      // A third colon ends Node-RED's list of properties.
+      assert.doesNotMatch(read(dir, 'locales/en-US', `${name}.html`), /^: [^:\n]*:[^:\n]*:/m);
       const catalogue = JSON.parse(read(dir, 'locales/en-US', `${name}.json`));
       const code = read(dir, `${name}.html`) + read(dir, `${name}.js`);
       const keys = [...code.matchAll(/(?:data-i18n="(?:\[\w+\])?|\._\(["'])([\w.]+)["']/g)].map(

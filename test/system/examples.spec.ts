@@ -36,6 +36,15 @@ const TOURS = {
     await editor.press('open the oven');
     await editor.debugged(/mean: (2[5-9]|3\d)/);
   },
+  async 'Follow a model'(editor) {
+    await editor.press('open');
+    await editor.status('door', 'opened · 16%');
+    await editor.press('lock');
+    await editor.status('door', 'illegal: lock');
+    await editor.debugged('"lock" cannot happen in "opened"');
+    await editor.press('door');
+    await editor.status('door', 'closed · 100%');
+  },
   async 'Record a test'(editor) {
     await editor.press('record this tab');
     await editor.status('record this tab', /recording: ([4-9]|\d\d)/);

@@ -16,6 +16,7 @@ const WITH_BUTTONS = {
   sensor: { values: '[1]', interval: '' },
   replay: { source: 'text', scenario: '{"time": 0, "data": 1}', speed: 1 },
   generator: { definition: '{"const": 1}', interval: '1s' },
+  graph: { model: '{"arcs": [["[", "a"], ["a", "]"]]}' },
   record: { maxEvents: 10, maxMegabytes: 1, maxTime: '1h' },
   mutate: { scenarios },
 };

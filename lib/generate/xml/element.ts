@@ -1,6 +1,7 @@
-import { parseXml, XmlElement, XmlError, XmlText } from '@rgrove/parse-xml';
+import { XmlElement, XmlText } from '@rgrove/parse-xml';
 import type { Source } from '../../input/files';
 import { InputError, placed, positionAt, type Place } from '../../input/input-error';
+import { parseXmlSource } from '../../input/xml';
 import { LIMITS } from '../definition';
 import { isDecimal } from '../shapes/decimal';
 
@@ -119,24 +120,7 @@ export class Element {
   }
 }
 
-/** The root element. The parser reads no DTD, so it expands no entity but XML's own five. */
-export function readXml({ name, text: written }: Source): Element {
-  // Pasted text often has blank lines before its declaration, where XML allows none.
-  const text = written.replace(/^\s+<\?xml\s[^>]*\?>/, (start) => start.replace(/[^\n]/g, ' '));
-  if (text.length > LIMITS.text) {
-    throw new InputError(`the text is longer than the limit of ${LIMITS.text / 1e6} million characters`, {
-      file: name,
-    });
-  }
-  try {
-    return new Element(parseXml(text, { includeOffsets: true }).root as XmlElement, { name, text });
-  } catch (error) {
-    if (error instanceof RangeError)
-      throw new InputError(`elements are nested deeper than ${LIMITS.nesting} levels`, { file: name });
-    if (!(error instanceof XmlError)) throw error;
-    const cause = error.message
-      .replace(/ \(line \d+, column \d+\)[^]*/, '')
-      .replace(/^./, (first) => first.toLowerCase());
-    throw new InputError(`not valid XML: ${cause}`, { file: name, line: error.line, column: error.column });
-  }
+export function readXml(written: Source): Element {
+  const { root, source } = parseXmlSource(written, LIMITS);
+  return new Element(root, source);
 }

@@ -64,13 +64,13 @@ export function drawingSection({ drawing, results }: CampaignResult): Content {
   </section>`;
 }
 
-export function sheetSvg(sheet: Sheet, resultsOf: ResultsOf = () => [], shown = true): Markup {
-  const { id, title, frames, shapes, connectors, links } = sheet;
+export function sheetContent(sheet: Sheet, resultsOf: ResultsOf): { box: Box; content: Content } {
+  const { frames, shapes, connectors, links } = sheet;
   const bends = (links ?? []).flatMap(({ label, route }) => [
     label,
     ...route.map((point) => ({ ...point, width: 0, height: 0 })),
   ]);
-  const { x, y, width, height } = boundsOf([...frames, ...shapes, ...bends], MARGIN);
+  const box = boundsOf([...frames, ...shapes, ...bends], MARGIN);
   const byElement = new Map(shapes.map((shape) => [shape.element, shape]));
   const wires = connectors.map((connector) => {
     const [from, to] = [byElement.get(connector.from), byElement.get(connector.to)];
@@ -82,6 +82,14 @@ export function sheetSvg(sheet: Sheet, resultsOf: ResultsOf = () => [], shown = 
       resultsOf(shape).length > 0 &&
       html`<g transform="translate(${shape.x} ${shape.y})">${badgesOf(shape, resultsOf(shape))}</g>`,
   );
+  const drawn = shapes.map((shape) => placedShape(shape, links !== undefined));
+  return { box, content: [frames.map(frameSvg), wires, (links ?? []).map(linkSvg), drawn, badges] };
+}
+
+function sheetSvg(sheet: Sheet, resultsOf: ResultsOf, shown: boolean): Markup {
+  const { id, title } = sheet;
+  const { box, content } = sheetContent(sheet, resultsOf);
+  const { x, y, width, height } = box;
   return html`<div class="sheet" id="${sheetId(id)}" ${!shown && 'hidden'}>
     <svg
       viewBox="${x} ${y} ${width} ${height}"
@@ -89,7 +97,7 @@ export function sheetSvg(sheet: Sheet, resultsOf: ResultsOf = () => [], shown = 
       role="group"
       aria-label="${title}"
     >
-      ${[frames.map(frameSvg), wires, (links ?? []).map(linkSvg), shapes.map((shape) => placedShape(shape, links !== undefined)), badges]}
+      ${content}
     </svg>
   </div>`;
 }

@@ -1,0 +1,96 @@
+// How a model's events and outputs look to a monitor.
+import { InputError } from '../../input/input-error';
+import { contains, isJsonObject, type Json } from '../../input/json';
+import { parseField, patternFor } from '../../spec/templates/fields';
+import { RuleError } from '../../spec/templates/rule';
+import { key, literal } from '../../spec/templates/text';
+import { expectationOf, knownPatterns } from '../binding/oracle';
+import { outputsOf, type Binding, type Pattern } from '../binding/read';
+import { stateAt, type Model, type Transition } from '../model';
+
+/** An event type that is yet to be declared. */
+export interface Kind {
+  words: string;
+  /** What follows `matches`. */
+  matcher: string;
+}
+
+export interface Vocabulary {
+  event(name: string): Kind;
+  /** All that is not an event, and yet is judged. */
+  outputs: Kind[];
+  /** What may come before the first event. */
+  opening: Kind[];
+  /** The expressions for what must follow a transition. `typeOf` names the type that matches any of the kinds. */
+  answer(step: Transition, typeOf: (kinds: Kind[]) => string): string[];
+}
+
+/** Looks for the field as rules do: in what a probe posts, in a scenario's line and in a bare message. */
+export function fieldMatcher(field: string, pattern: string): string {
+  try {
+    return patternFor([{ field: parseField(field, []), pattern, at: [] }]);
+  } catch (error) {
+    throw error instanceof RuleError ? new InputError(error.message) : error;
+  }
+}
+
+export function plainVocabulary(model: Model, field: string, withOutputs: boolean): Vocabulary {
+  const named = (words: string): Kind => ({ words, matcher: fieldMatcher(field, literal(words)) });
+  return {
+    event: named,
+    outputs: withOutputs ? outputsOf(model).map(named) : [],
+    opening: [],
+    answer({ to }, typeOf) {
+      const { output } = stateAt(model, to);
+      return withOutputs && output !== undefined ? [typeOf([named(output)])] : [];
+    },
+  };
+}
+
+export function boundVocabulary(model: Model, binding: Binding): Vocabulary {
+  const events = eventPatterns(binding);
+  const names = new Map(
+    [...binding.outputs].flatMap(([name, patterns]) => patterns.map((each) => [each, name])),
+  );
+  const kindOf = (pattern: Pattern): Kind => ({
+    words: `shows ${names.get(pattern) ?? 'refusal'}`,
+    matcher: patternText(pattern),
+  });
+  const outputs = [...names.keys()];
+  return {
+    event: (words) => ({ words, matcher: patternText(events.get(words) ?? {}) }),
+    outputs: knownPatterns(binding).map(kindOf),
+    opening: outputs.map(kindOf),
+    answer(step, typeOf) {
+      const { required, allowed = outputs } = expectationOf(binding, model, { ...step, legal: true });
+      if (required.length === 0) return allowed.length === 0 ? [] : [`${typeOf(allowed.map(kindOf))}*`];
+      const each = required.map((pattern) => `${typeOf([kindOf(pattern)])}+`);
+      // Straight after an event type, a bracket would hold its arguments.
+      return each.length === 1 ? each : [`empty (${each.join(' | ')})`];
+    },
+  };
+}
+
+function eventPatterns({ events, placeOf }: Binding): Map<string, Pattern> {
+  const patterns = new Map<string, Pattern>();
+  for (const [event, [line, ...more]] of events) {
+    const fault = (cause: string): InputError =>
+      new InputError(`a monitor cannot know the event "${event}", as ${cause}`, placeOf(['events', event]));
+    const { channel, data, control, repeat = 0 } = line ?? {};
+    if (more.length > 0 || repeat !== 1 || control !== undefined || (channel ?? data) === undefined)
+      throw fault('it is not one message');
+    const pattern = { ...(channel !== undefined && { channel }), ...(data !== undefined && { data }) };
+    const [alike] =
+      [...patterns].find(([, other]) => contains(other, pattern) || contains(pattern, other)) ?? [];
+    if (alike !== undefined) throw fault(`its line looks like that of "${alike}"`);
+    patterns.set(event, pattern);
+  }
+  return patterns;
+}
+
+function patternText(value: Json): string {
+  if (Array.isArray(value)) return `[${value.map(patternText).join(', ')}]`;
+  if (!isJsonObject(value)) return literal(value);
+  const fields = Object.entries(value).map(([name, inner]) => `${key(name)}:${patternText(inner)}`);
+  return fields.length === 0 ? '_' : `{${fields.join(', ')}}`;
+}

@@ -1,0 +1,73 @@
+import { OrderedComparison } from '../mutation/ordered-comparison';
+import type { CoverageGoal, Subject, SubjectDescription } from '../mutation/subject';
+import { drawModel } from './export/drawing';
+import {
+  describeFinish,
+  describeTransition,
+  finishingNodes,
+  finishPoint,
+  transitionsOf,
+  WORDS,
+  type Model,
+} from './model';
+import { listModelMutants } from './mutants';
+import { applied, type Change } from './mutants/changes';
+import { DEFAULT_SAMPLE, isSampled, upperBoundOf, type Sampling } from './mutants/sample';
+import { eventsOnFrom, pathsToFinal } from './paths';
+import { readModel } from './read';
+import { modelScenario, runModel } from './run';
+import { slotOf } from './walk';
+
+/** Throws an InputError if the model is faulty. */
+export function openModel({ source, options }: SubjectDescription<Sampling>): Subject {
+  const { model, warnings } = readModel(source);
+  const sampled = isSampled(model, options)
+    ? [
+        `the model has up to ${upperBoundOf(model)} mutants, so at most ${options.sample ?? DEFAULT_SAMPLE} are drawn; --sample sets how many`,
+      ]
+    : [];
+  return {
+    mutants: () => listModelMutants(model, source.name, options),
+    run(run, observer) {
+      const outcome = runModel(
+        run.mutant ? applied(model, run.mutant.change as Change) : model,
+        run,
+        observer,
+      );
+      // Only a campaign asks for a footprint.
+      const notes = run.footprint ? sampled : [];
+      return Promise.resolve({ ...outcome, notes, warnings: [...warnings, ...outcome.warnings] });
+    },
+    compareWith: (expected, settings) => new OrderedComparison(expected, settings),
+    placeOfChannel: (channel) => `"${channel}"`,
+    coverageGoals: () => goalsOf(model),
+    starter: () => ({
+      lines: modelScenario(model, eventsOnFrom(pathsToFinal(model), 0)),
+      undecidedTypes: [],
+    }),
+    hints: () => ({
+      inputs: model.events.map((channel) => ({ channel, example: {} })),
+      conditions: [],
+      constants: [],
+      durations: [],
+      counts: [],
+    }),
+    drawing: () => ({ sheets: [drawModel(model, source.name) ?? []].flat(), icons: {} }),
+  };
+}
+
+function goalsOf(model: Model): CoverageGoal[] {
+  const kind = `${WORDS[model.kind].transition}s`;
+  return [
+    ...transitionsOf(model).map((step) => ({
+      kind,
+      place: describeTransition(model, step),
+      reachedBy: [slotOf(step)],
+    })),
+    ...finishingNodes(model).map((state) => ({
+      kind,
+      place: describeFinish(model, state),
+      reachedBy: [finishPoint(state)],
+    })),
+  ];
+}

@@ -1,0 +1,69 @@
+import { intervalFault } from '../sensor/interval';
+import { optional } from '../shared/checks.browser';
+import { codeEditor, fillForm, highlight, type CodeEditor } from '../shared/code-editor.browser';
+import { actionButton, registerNode } from '../shared/editor-kit.browser';
+import { Picture } from './picture.browser';
+import { DEFAULTS } from './settings';
+
+const EDITOR = 'shakedown-graph-editor';
+const STARTER = `{
+  "initial": "off",
+  "states": {
+    "off": { "on": { "start": "running" } },
+    "running": { "on": { "stop": "off", "fault": "tripped" } },
+    "tripped": { "on": { "acknowledge": "off" } }
+  }
+}
+`;
+
+let editor: CodeEditor | undefined;
+let picture: Picture | undefined;
+
+function close(): void {
+  picture?.stop();
+  editor?.destroy();
+  editor = undefined;
+}
+
+const languageOf = (model = ''): string => (/^\s*</.test(model) ? 'xml' : 'json');
+
+registerNode<typeof DEFAULTS>('graph', {
+  defaults: {
+    model: {
+      value: STARTER,
+      validate(value) {
+        if (!value?.trim()) return this._('error.empty');
+        return picture?.refused?.model === value ? picture.refused.reason : true;
+      },
+    },
+    property: {
+      value: DEFAULTS.property,
+      validate(value) {
+        return value?.trim() !== '' || this._('error.property');
+      },
+    },
+    key: { value: DEFAULTS.key },
+    restart: { value: DEFAULTS.restart },
+    interval: optional(DEFAULTS.interval, 'error.interval', (text) => !intervalFault(text)),
+    negative: { value: DEFAULTS.negative },
+  },
+  inputs: 1,
+  outputs: ['legal', 'illegal', 'tests'],
+  action: 'cover',
+  oneditprepare() {
+    const opened = (editor = codeEditor(EDITOR, this.model ?? '', languageOf(this.model)));
+    const shown = (picture = new Picture(this, opened));
+    actionButton('#shakedown-graph-reset', this, 'reset');
+    $('#shakedown-graph-reset').on('click', () => shown.refreshSoon());
+    opened.on('change', () => {
+      $('#node-input-model').val(opened.getValue());
+      highlight(opened, languageOf(opened.getValue()));
+      shown.refreshSoon();
+    });
+    shown.refreshSoon();
+  },
+  oneditresize: ({ height }) => fillForm(EDITOR, editor, height),
+  oneditsave: close,
+  oneditcancel: close,
+  oneditdelete: close,
+});

@@ -1,0 +1,45 @@
+import type { NodeAPI } from 'node-red';
+import { summarise } from '../../lib/graph/export';
+import { drawModel } from '../../lib/graph/export/drawing';
+import { arcCount, stateAt } from '../../lib/graph/model';
+import { readModel } from '../../lib/graph/read';
+import { InputError, messageOf } from '../../lib/input/input-error';
+import { markUnreached, type Sheet } from '../../lib/mutation/drawing';
+import { sheetImage } from '../../lib/report/drawing/image';
+import type { FollowingNode } from './follow';
+import type { Preview } from './settings';
+
+/** Laying out more would hold up the flows. */
+const MOST_ARCS_DRAWN = 80;
+const CURRENT_FILL = '#a5d6a7';
+
+/** Gives the form a picture of its model, or what is wrong with it. The deployed model shows its state and coverage. */
+export function preview(RED: NodeAPI, body: unknown): Preview {
+  const { id, model: text } = (body ?? {}) as { id?: unknown; model?: unknown };
+  try {
+    const { model, warnings } = readModel({ name: 'model', text: String(text ?? '') });
+    const { following } = (RED.nodes.getNode(String(id)) as FollowingNode | null) ?? {};
+    const drawn = arcCount(model) > MOST_ARCS_DRAWN ? undefined : drawModel(model, 'model');
+    const sheet = drawn && following && following.text === text ? withProgress(drawn, following) : drawn;
+    return { summary: summarise(model).replace(/^a/, 'A'), image: sheet && sheetImage(sheet), warnings };
+  } catch (error) {
+    const known = error instanceof InputError ? error : undefined;
+    return {
+      error: known?.reason ?? messageOf(error),
+      line: known?.place?.line,
+      column: known?.place?.column,
+    };
+  }
+}
+
+function withProgress(
+  sheet: Sheet,
+  { follower, lastDevice }: NonNullable<FollowingNode['following']>,
+): Sheet {
+  const current = stateAt(follower.model, follower.stateOf(lastDevice)).name;
+  const shapes = sheet.shapes.map((shape) =>
+    shape.element === current ? { ...shape, fill: CURRENT_FILL } : shape,
+  );
+  return markUnreached({ sheets: [{ ...sheet, shapes }], icons: {} }, [follower.reached()])
+    .sheets[0] as Sheet;
+}
