@@ -1,3 +1,4 @@
+import { longDigest } from '../mutation/ids';
 import { OrderedComparison } from '../mutation/ordered-comparison';
 import type { CoverageGoal, Subject, SubjectDescription } from '../mutation/subject';
 import { drawModel } from './export/drawing';
@@ -9,6 +10,7 @@ import {
   transitionsOf,
   WORDS,
   type Model,
+  type Transition,
 } from './model';
 import { listModelMutants } from './mutants';
 import { applied, type Change } from './mutants/changes';
@@ -35,15 +37,16 @@ export function openModel({ source, options }: SubjectDescription<Sampling>): Su
         observer,
       );
       // Only a campaign asks for a footprint.
-      const notes = run.footprint ? sampled : [];
-      return Promise.resolve({ ...outcome, notes, warnings: [...warnings, ...outcome.warnings] });
+      const campaign = run.footprint && { notes: sampled, footprint: { woken: [], entangled: false } };
+      return Promise.resolve({ ...outcome, ...campaign, warnings: [...warnings, ...outcome.warnings] });
     },
     compareWith: (expected, settings) => new OrderedComparison(expected, settings),
     placeOfChannel: (channel) => `"${channel}"`,
     coverageGoals: () => goalsOf(model),
-    starter: () => ({
-      lines: modelScenario(model, eventsOnFrom(pathsToFinal(model), 0)),
-      undecidedTypes: [],
+    starter: () => ({ lines: modelScenario(model, shortTest(model)), undecidedTypes: [] }),
+    makeup: () => ({
+      platform: '',
+      parts: [{ name: 'model', place: source.name, digest: longDigest([source.text]) }],
     }),
     hints: () => ({
       inputs: model.events.map((channel) => ({ channel, example: {} })),
@@ -54,6 +57,11 @@ export function openModel({ source, options }: SubjectDescription<Sampling>): Su
     }),
     drawing: () => ({ sheets: [drawModel(model, source.name) ?? []].flat(), icons: {} }),
   };
+}
+
+function shortTest(model: Model): string[] {
+  const [{ event, to }] = transitionsOf(model) as [Transition];
+  return [event, ...eventsOnFrom(pathsToFinal(model), to)];
 }
 
 function goalsOf(model: Model): CoverageGoal[] {

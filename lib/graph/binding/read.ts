@@ -39,7 +39,7 @@ type Some<Item> = Item | Item[] | null;
 type WrittenLine = Omit<BoundLine, 'repeat' | 'wait'> & { repeat?: number; wait?: string | number };
 
 interface WrittenBinding {
-  flow?: string;
+  flow?: string | null;
   wait?: string | number;
   setup?: Some<WrittenLine>;
   events: Record<string, Some<WrittenLine>>;
@@ -66,7 +66,7 @@ const check = shapeCheck<WrittenBinding>({
   type: 'object',
   required: ['events'],
   properties: {
-    flow: { type: 'string' },
+    flow: { type: ['string', 'null'] },
     wait: DURATION,
     setup: some(LINE),
     events: { type: 'object', additionalProperties: some(LINE) },
@@ -129,7 +129,7 @@ export function readBinding(source: Source, model: Model): Binding {
 
   return {
     name: source.name,
-    flow: written.flow,
+    flow: written.flow ?? undefined,
     setup: linesAt(['setup'], written.setup),
     events: new Map(
       Object.entries(written.events).map(([name, lines]) => [name, linesAt(['events', name], lines)]),

@@ -43,12 +43,12 @@ export function toSpecification(model: Model, options: SpecificationOptions = {}
   );
   /** `join` puts each event before all that follows it. */
   function bodyOf(state: number, join: (event: string, rest: string) => string, mayEnd: boolean): string {
-    const choices = [...exitsOf(model, state).values()].map((step) =>
-      join(
-        declare(vocabulary.event(step.event)),
-        [...vocabulary.answer(step, typeOf), heads[step.to]].join(' '),
-      ),
-    );
+    const choices = [...exitsOf(model, state).values()].map((step) => {
+      const event = vocabulary.event(step.event);
+      const type = event && declare(event);
+      const rest = [...vocabulary.answer(step, typeOf), heads[step.to]].join(' ');
+      return type === undefined ? rest : join(type, rest);
+    });
     return choices.length === 0 ? 'empty' : mayEnd ? `(${union(choices)})?` : union(choices);
   }
   const equations = model.states.map(
@@ -71,7 +71,7 @@ export function toSpecification(model: Model, options: SpecificationOptions = {}
     main = devices;
   }
   if (binding || ignoreOthers)
-    main = `${typeOf([...model.events.map(vocabulary.event), ...vocabulary.outputs], 'known')} >> ${main}`;
+    main = `${typeOf([...model.events.flatMap((event) => vocabulary.event(event) ?? []), ...vocabulary.outputs], 'known')} >> ${main}`;
   const declarations = [...types].map(([matcher, name]) => `${name} matches ${matcher};`);
   const text = `${[declarations.join('\n'), `Main = ${main};`, equations.join('\n')].join('\n\n')}\n`;
   if (text.length <= LIMITS.characters) return text;

@@ -16,7 +16,8 @@ export interface Kind {
 }
 
 export interface Vocabulary {
-  event(name: string): Kind;
+  /** Nothing for an event that sends no message, such as a wait. It is known by the output that follows. */
+  event(name: string): Kind | undefined;
   /** All that is not an event, and yet is judged. */
   outputs: Kind[];
   /** What may come before the first event. */
@@ -58,11 +59,14 @@ export function boundVocabulary(model: Model, binding: Binding): Vocabulary {
   });
   const outputs = [...names.keys()];
   return {
-    event: (words) => ({ words, matcher: patternText(events.get(words) ?? {}) }),
+    event: (words) =>
+      events.has(words) ? { words, matcher: patternText(events.get(words) ?? {}) } : undefined,
     outputs: knownPatterns(binding).map(kindOf),
     opening: outputs.map(kindOf),
     answer(step, typeOf) {
       const { required, allowed = outputs } = expectationOf(binding, model, { ...step, legal: true });
+      if (required.length === 0 && !events.has(step.event))
+        throw unknowable(binding, step.event, 'it sends no message, and no output must follow it');
       if (required.length === 0) return allowed.length === 0 ? [] : [`${typeOf(allowed.map(kindOf))}*`];
       const each = required.map((pattern) => `${typeOf([kindOf(pattern)])}+`);
       // Straight after an event type, a bracket would hold its arguments.
@@ -71,18 +75,26 @@ export function boundVocabulary(model: Model, binding: Binding): Vocabulary {
   };
 }
 
-function eventPatterns({ events, placeOf }: Binding): Map<string, Pattern> {
+function unknowable({ placeOf }: Binding, event: string, cause: string): InputError {
+  return new InputError(
+    `a monitor cannot know the event "${event}", as ${cause}`,
+    placeOf(['events', event]),
+  );
+}
+
+function eventPatterns(binding: Binding): Map<string, Pattern> {
   const patterns = new Map<string, Pattern>();
-  for (const [event, [line, ...more]] of events) {
-    const fault = (cause: string): InputError =>
-      new InputError(`a monitor cannot know the event "${event}", as ${cause}`, placeOf(['events', event]));
-    const { channel, data, control, repeat = 0 } = line ?? {};
-    if (more.length > 0 || repeat !== 1 || control !== undefined || (channel ?? data) === undefined)
-      throw fault('it is not one message');
+  for (const [event, lines] of binding.events) {
+    const [line, ...more] = lines.filter(
+      ({ channel, data, control }) => !control && (channel ?? data) !== undefined,
+    );
+    if (!line) continue;
+    const { channel, data, repeat } = line;
+    if (more.length > 0 || repeat > 1) throw unknowable(binding, event, 'it is more than one message');
     const pattern = { ...(channel !== undefined && { channel }), ...(data !== undefined && { data }) };
     const [alike] =
       [...patterns].find(([, other]) => contains(other, pattern) || contains(pattern, other)) ?? [];
-    if (alike !== undefined) throw fault(`its line looks like that of "${alike}"`);
+    if (alike !== undefined) throw unknowable(binding, event, `its line looks like that of "${alike}"`);
     patterns.set(event, pattern);
   }
   return patterns;

@@ -68,11 +68,21 @@ describe("a model's specification", () => {
     assert.deepEqual(['motor log green arm red', 'green arm', 'red'].map(afterCoin), ['accepted', 3, 2]);
     assert.throws(
       () => compile(TURNSTILE, { binding: { events: { ...events, push: { wait: '5s' } } } }),
-      /"push", as it is not one message/,
+      /"push", as it sends no message, and no output/,
     );
     assert.throws(
       () => compile(TURNSTILE, { binding: { events: { ...events, push: { channel: 'slot' } } } }),
       /looks like that of "coin"/,
+    );
+  });
+
+  it('knows a wait by the output that follows it', () => {
+    const events = { coin: { channel: 'slot' }, push: { wait: '5s' } };
+    const outputs = { open: { channel: 'green' }, locked: { channel: 'red' } };
+    const judge = compile(TURNSTILE, { binding: { events, outputs } });
+    assert.deepEqual(
+      ['slot green red', 'slot green slot'].map((text) => judge(lines(text))),
+      ['accepted', 2],
     );
   });
 
