@@ -139,6 +139,9 @@ describe('campaigns beyond one machine', () => {
         "module.exports = { credentialSecret: 'hush', functionGlobalContext: require('./globals') };",
       'globals.js': "module.exports = { os: require('os'), limits: { high: 5 } };",
       'tests/high.jsonl': [{ time: 0, channel: 'judge', data: { payload: 9 } }],
+      'tests/large.jsonl': [
+        { time: 0, channel: 'judge', data: { payload: 5 }, comment: 'x'.repeat(300_000) },
+      ],
     });
     const args = ['flow.json', '--scenario', 'tests', '--settings', 'settings.js', '--user-dir', folder];
     const expected = await runLocally(args, folder);

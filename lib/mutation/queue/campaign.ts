@@ -1,6 +1,6 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { scenarioLabel } from '../../events/scenario';
 import { onFile } from '../../input/files';
 import type { Baseline } from '../baseline';
 import { conductCampaign, type CampaignOptions } from '../campaign';
@@ -42,7 +42,7 @@ function assign(
   const { specification, stallLimit, memoryLimitMb, cache, shard } = options;
   const scenarios = baselines.map(({ scenario, errorKeys, pending, work }) => ({
     name: scenario.name,
-    extension: 'file' in scenario ? path.extname(scenario.file) : undefined,
+    label: scenarioLabel(scenario),
     errorKeys,
     pending,
     work,

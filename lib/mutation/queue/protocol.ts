@@ -35,8 +35,8 @@ export interface Brief extends Portable {
 
 export interface BriefScenario extends Pick<Baseline, 'errorKeys' | 'pending' | 'work'> {
   name: string;
-  /** Of its file, if it has one. */
-  extension?: string;
+  /** What the subject's messages call it, which also tells its format. */
+  label: string;
 }
 
 /** A job: one mutant, and the scenarios to try on it. */

@@ -10,6 +10,9 @@ import type { SubjectDescription } from '../subject';
 import type { PoolOptions, WorkerPool } from '../workers/pool';
 import { FIELD, type Brief, type BriefScenario, type Findings, type Order } from './protocol';
 
+/** A scenario in memory keeps its label, but goes to the child process with each run. A larger one is streamed. */
+const LARGEST_IN_MEMORY = 256 * 1024;
+
 /** What the machine brings to every campaign. */
 export interface Host {
   build: string;
@@ -72,7 +75,7 @@ export class Workplace {
 
   /** If the original ran differently here, every mutant would seem killed. The run also times this machine. */
   private async rehearse(index: number): Promise<Baseline> {
-    const { name, extension, errorKeys, pending, work } = this.brief.scenarios[index] as BriefScenario;
+    const { name, label, errorKeys, pending, work } = this.brief.scenarios[index] as BriefScenario;
     const unpack = async (field: string): Promise<Buffer> => gunzipSync(await this.fetch(field));
     const save = (file: string, content: Buffer): string => {
       fs.writeFileSync(path.join(this.folder, file), content);
@@ -80,9 +83,9 @@ export class Workplace {
     };
     const content = await unpack(FIELD.scenario(index));
     const scenario: Scenario =
-      extension === undefined
-        ? { name, text: content.toString() }
-        : { name, file: save(`scenario-${index}${extension}`, content) };
+      content.length <= LARGEST_IN_MEMORY
+        ? { name: label, text: new TextDecoder().decode(content) }
+        : { name, file: save(`scenario-${index}${path.extname(label)}`, content) };
     const traceFile = save(`trace-${index}`, await unpack(FIELD.trace(index)));
     const run = await this.pool.run({
       scenario,
