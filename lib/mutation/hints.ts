@@ -35,3 +35,17 @@ export interface Comparison {
   operator: '=' | '!=' | '<' | '<=' | '>' | '>=' | 'contains' | 'starts' | 'ends';
   value: Json;
 }
+
+type Operator = Comparison['operator'];
+
+/** With its operands swapped. */
+export const MIRRORED: Partial<Record<Operator, Operator>> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
+/** True where it is false. */
+export const OPPOSITE: Partial<Record<Operator, Operator>> = {
+  '=': '!=',
+  '!=': '=',
+  '<': '>=',
+  '<=': '>',
+  '>': '<=',
+  '>=': '<',
+};

@@ -1,6 +1,6 @@
 // Reads a condition as alternatives, each a list of comparisons of a property with a constant.
 import type { Json } from '../../input/json';
-import type { Comparison } from '../../mutation/hints';
+import { MIRRORED, OPPOSITE, type Comparison } from '../../mutation/hints';
 import type { Expression } from '../syntax/expression-tree';
 
 type Operator = Comparison['operator'];
@@ -9,15 +9,6 @@ export type Branches = Comparison[][];
 export type Constants = (node: Expression) => Json | undefined;
 
 const MAX_BRANCHES = 64;
-const MIRRORED: Partial<Record<Operator, Operator>> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
-const OPPOSITE: Partial<Record<Operator, Operator>> = {
-  '=': '!=',
-  '!=': '=',
-  '<': '>=',
-  '<=': '>',
-  '>': '<=',
-  '>=': '<',
-};
 const METHODS = new Map<string, Operator>([
   ['contains', 'contains'],
   ['startsWith', 'starts'],

@@ -12,10 +12,6 @@ export function compound(functor: string, ...args: Term[]): Compound {
   return { functor, args };
 }
 
-export function isCompound(term: Term | undefined): term is Compound {
-  return typeof term === 'object' && 'functor' in term;
-}
-
 export function termOf(value: Json): Term {
   if (typeof value === 'number') return value;
   if (typeof value === 'string') return compound('string', value);

@@ -1,0 +1,97 @@
+// What can be checked without running a command. test/system/docs.spec.ts runs those.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { createEplEngine } from '../../api';
+import { checkScenario } from '../../lib/events/scenario';
+import { DEFAULT_SETTINGS } from '../../lib/events/event';
+import { parseXmlSource } from '../../lib/input/xml';
+import { parseYaml } from '../../lib/input/yaml';
+import { parseSpecification } from '../../lib/spec';
+import { expandRules } from '../../lib/spec/templates';
+import { fromRoot, parseLines } from '../support/paths';
+import { pages } from './pages';
+
+const RUN_ELSEWHERE = ['sh', 'console', 'js'];
+const squeezed = (text) => text.replace(/\s+/g, '');
+
+const CHECKS = {
+  text: () => undefined,
+  sql: ({ text }) => createEplEngine(text, { onRows: () => undefined }),
+  rml: (source) => assert.deepEqual(parseSpecification(source).warnings, []),
+  json: ({ text }) => JSON.parse(text),
+  jsonl(source) {
+    const isScenario = parseLines(source.text).every((line) => 'time' in line && !('event' in line));
+    if (isScenario) checkScenario(source, DEFAULT_SETTINGS);
+  },
+  yaml(source) {
+    const { rules } = parseYaml(source).value;
+    if (rules) expandRules(rules);
+  },
+  xml: (source) => parseXmlSource(source, { text: Infinity, nesting: Infinity }),
+  prolog({ text }) {
+    const rules = fs.readFileSync(fromRoot('lib/spec/prolog/transitions.pl'), 'utf8');
+    assert.ok(squeezed(rules).includes(squeezed(text)));
+  },
+};
+
+/** As GitHub makes them. */
+const anchorsOf = ({ prose }) =>
+  [...prose.matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N} _-]/gu, '')
+      .replaceAll(' ', '-'),
+  );
+
+describe('the manual', () => {
+  for (const { name, blocks } of pages) {
+    const snippets = blocks.filter(({ language }) => !RUN_ELSEWHERE.includes(language));
+    if (snippets.length === 0) continue;
+    it(`has snippets in ${name} that the product reads`, () => {
+      for (const { language, code, line } of snippets) {
+        assert.ok(language in CHECKS, `${name}:${line} needs a language that a test knows`);
+        CHECKS[language]({ name: `${name}:${line}`, text: code });
+      }
+    });
+  }
+
+  it('has no link that leads nowhere', () => {
+    const broken = pages.flatMap(({ name, prose }) =>
+      [...prose.replace(/`[^`\n]*`/g, 'x').matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].flatMap(
+        ([link, file, anchor]) => {
+          const target = file ? path.posix.join(path.posix.dirname(name), decodeURI(file)) : name;
+          const page = pages.find((other) => other.name === target);
+          const holds = anchor ? page && anchorsOf(page).includes(anchor) : fs.existsSync(fromRoot(target));
+          return holds ? [] : `${name}: ${link}`;
+        },
+      ),
+    );
+    assert.deepEqual(broken, []);
+  });
+
+  it('lists each of its top pages in the README', () => {
+    const top = pages.filter(({ name }) => /^docs\/[^/]+$/.test(name));
+    assert.deepEqual(
+      top.filter(({ name }) => !pages[0].text.includes(`(${name})`)).map(({ name }) => name),
+      [],
+    );
+  });
+
+  it('names every option of every command, and only benchmarks that exist', () => {
+    const manual = pages.map(({ text }) => text).join('\n');
+    const files = fs.readdirSync(fromRoot('cli'), { recursive: true }).filter((name) => name.endsWith('.ts'));
+    const source = files.map((name) => fs.readFileSync(fromRoot('cli', name), 'utf8')).join('\n');
+    const options = [...source.matchAll(/[oO]ption\(\s*'(--[\w-]+)(?!.*hideHelp)/g)].map(([, flag]) => flag);
+    assert.ok(options.length > 50);
+    assert.deepEqual(
+      options.filter((flag) => !new RegExp(`${flag}(?![\\w-])`).test(manual)),
+      [],
+    );
+    const benchmarks = [...manual.matchAll(/dist\/bench\/[\w/-]+\.js/g)].map(([file]) => file);
+    assert.deepEqual(
+      benchmarks.filter((file) => !fs.existsSync(fromRoot(file))),
+      [],
+    );
+  });
+});

@@ -1,0 +1,102 @@
+// The files that each page takes its reader to have, beside those that it shows.
+import fs from 'node:fs';
+import path from 'node:path';
+import * as shakedown from '../../api';
+import { pcapng } from '../../bench/captures/files';
+import { ethernet, ipv4, udp, UDP } from '../../bench/captures/frames';
+import { flowOf, node } from '../support/flows';
+import { folderWith, fromRoot } from '../support/paths';
+import { pages } from './pages';
+
+const motion = (time) => ({ time, data: { topic: 'hall/motion', payload: 'ON' } });
+const shown = (page, file) =>
+  pages.find(({ name }) => name === page).blocks.find((block) => block.file === file).code;
+
+/** The tutorial's flow. */
+const HALL = [
+  ...flowOf([
+    node('motion', 'mqtt in', { topic: 'hall/motion', datatype: 'utf8', broker: 'home' }, ['on?']),
+    node(
+      'on?',
+      'switch',
+      {
+        property: 'payload',
+        rules: [{ t: 'eq', v: 'ON', vt: 'str' }],
+      },
+      ['timer'],
+    ),
+    node(
+      'timer',
+      'trigger',
+      {
+        op1: 'on',
+        op2: 'off',
+        op1type: 'str',
+        op2type: 'str',
+        duration: '2',
+        units: 'min',
+        extend: true,
+      },
+      ['lamp'],
+    ),
+    node('lamp', 'mqtt out', { topic: 'hall/lamp', broker: 'home' }),
+  ]),
+  { id: 'home', type: 'mqtt-broker', broker: 'localhost', port: '1883' },
+];
+
+const READINGS = 'created_at,field1\n2024-05-01T10:00:00Z,21.5\n2024-05-01T10:05:00Z,22\n';
+const flow = { 'flows.json': HALL };
+const tested = { ...flow, 'tests/motion.jsonl': [motion(0), { time: 200_000 }] };
+const configured = { ...tested, 'shakedown.config.yaml': 'subject: flows.json\nscenario: tests\n' };
+const valves = { 'valves.rml': shown('docs/specifications.md', 'valves.rml') };
+const opened = { event: 'open', id: 1 };
+const packet = {
+  timestamp: 0n,
+  frame: ethernet(0x0800, ipv4('10.0.0.1', '10.0.0.2', UDP, udp(5000, 53, 20))),
+};
+
+const FILES = {
+  'README.md': flow,
+  'docs/tutorial.md': flow,
+  'docs/library.md': {
+    ...tested,
+    'freezer.xml': shown('docs/generate.md', 'freezer.xml').replace('Freezer', 'motion'),
+  },
+  'docs/epl.md': { 'alarms.rml': 'Main = all;' },
+  'docs/epl/cookbook.md': {
+    'recipe.epl': 'select * from Room',
+    'events.jsonl': [{ time: 0, channel: 'Room', data: {} }],
+  },
+  'docs/epl/mutants.md': {
+    'alerts.epl': 'select * from Room(temp > 28)',
+    'tests/hot.jsonl': [{ time: 0, channel: 'Room', data: { temp: 29 } }],
+  },
+  'docs/generate.md': { ...tested, 'recording.csv': READINGS },
+  'docs/import.md': { ...flow, 'feeds.csv': READINGS },
+  'docs/live-page.md': valves,
+  'docs/monitor.md': valves,
+  'docs/prolog.md': { ...valves, 'log.jsonl': [opened] },
+  'docs/specifications.md': { 'log.jsonl': [opened, { event: 'close', id: 9 }] },
+};
+
+/** Pages whose commands run in a folder of the repository, or at its top. */
+const EXAMPLES = { 'docs/models.md': ['examples/door', ''], 'docs/nodes.md': ['examples', 'examples'] };
+
+/** `names` has what a reader would put in place of the page's own words. */
+export async function projectFor(page) {
+  const folder = folderWith(FILES[page] ?? (page in EXAMPLES ? {} : configured));
+  const inside = (name) => path.join(folder, name);
+  const names = {};
+  if (page in EXAMPLES)
+    fs.cpSync(fromRoot(EXAMPLES[page][0]), inside(EXAMPLES[page][1]), { recursive: true });
+  if (page === 'docs/import.md') fs.writeFileSync(inside('traffic.pcapng'), pcapng([packet]));
+  if (page === 'docs/library.md' || page === 'docs/commands.md')
+    await shakedown.test(inside('flows.json'), inside('tests'), { update: true });
+  if (page === 'docs/marks.md') {
+    const { results } = await shakedown.mutate(inside('flows.json'), inside('tests'));
+    names['3f2a9c01de'] = results.find(({ status }) => status === 'Survived').mutant.id;
+  }
+  fs.mkdirSync(inside('node_modules/@shakedown'), { recursive: true });
+  fs.symlinkSync(fromRoot(), inside('node_modules/@shakedown/node-red-shakedown'));
+  return { folder, names };
+}
