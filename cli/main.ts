@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '../lib/input/input-error';
 import { UnsoundOriginal } from '../lib/mutation/baseline';
+import { addAdaptCommand } from './adapt';
 import { addCheckCommand } from './check';
 import { applyConfig, CONFIG_FILE } from './config';
 import { addConfigCommand } from './config/print';
@@ -28,6 +29,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addRulesCommand,
   addCheckCommand,
   addMonitorCommand,
+  addAdaptCommand,
   addImportCommand,
   addGenerateCommand,
 ];
