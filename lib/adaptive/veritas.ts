@@ -1,0 +1,179 @@
+import { seededRandom } from '../events/random';
+import { canAdapt, holds, type AdaptiveTest, type Bounds, type TestSet } from './adaptive-test';
+import { fitnessOf } from './fitness';
+import { applies, contextOf, isSatisfied, levelIn, numberIn, propertyOf } from './reading';
+import { RULES, type Learnt } from './rules';
+import { afterStep, sigmaAt, type SigmaState } from './sigma';
+import { basisOf, isLawful, STATE_VERSION, type AdaptiveState, type Cause, type Change } from './state';
+import { InputError } from '../input/input-error';
+import { faultOf, type Verdict } from './verdict';
+
+export const MAX_CONTEXTS = 1000;
+export const MAX_HISTORY = 1000;
+
+export interface Outcome {
+  test: string;
+  verdict: Verdict;
+  /** Set when `verdict.adapted` is. */
+  change?: Change;
+}
+
+export interface VeritasOptions {
+  /** What `save` gave, checked by `checkState` if it has been outside this process. */
+  state?: AdaptiveState;
+  /** The time for the history of tests that were edited since then. */
+  time?: number;
+  onWarning?(warning: string): void;
+}
+
+/** Runs a set of adaptive tests over events, and keeps what they learn. */
+export class Veritas {
+  /** While this is set, tests judge by the bounds that they have, and learn nothing. */
+  frozen: boolean;
+  /** The latest changes, oldest first. */
+  readonly history: Change[];
+  private readonly learnt = new Map<AdaptiveTest, Map<string, Learnt>>();
+  private readonly crowded = new Set<AdaptiveTest>();
+  private progress: SigmaState;
+
+  constructor(
+    readonly set: TestSet,
+    private readonly options: VeritasOptions = {},
+  ) {
+    const { state, time = 0 } = options;
+    this.frozen = state?.frozen ?? false;
+    this.history = state?.history ?? [];
+    this.progress = { step: state?.step ?? 0, saw: state?.saw };
+    const stored = new Map(state?.tests.map((test) => [test.name, test]));
+    for (const test of set.tests) {
+      const { basis, contexts = [] } = stored.get(test.name) ?? {};
+      const kept = new Map<string, Learnt>();
+      const isSame = canAdapt(test) && basis === basisOf(test, set.mode);
+      for (const { context, ...learnt } of contexts) {
+        if (isSame && isLawful(test, learnt)) kept.set(context, learnt);
+        else this.record(test, context, { time, cause: 'edited', from: learnt.bounds, to: test.written });
+      }
+      this.learnt.set(test, kept);
+    }
+  }
+
+  /** Runs each test that applies to an event's data. */
+  judge(data: unknown, { time = 0, channel }: { time?: number; channel?: string } = {}): Outcome[] {
+    const outcomes: Outcome[] = [];
+    for (const test of this.set.tests) {
+      if (!applies(test, data, channel)) continue;
+      const value = propertyOf(data, test.measure) ?? undefined;
+      if (value !== undefined || !test.skipsMissing) outcomes.push(this.run(test, value, data, time));
+    }
+    if (outcomes.length > 0) this.progress = afterStep(this.progress, this.set);
+    return outcomes;
+  }
+
+  /** Returns one test, or all, to the written bounds. */
+  reset(name?: string, time = 0): Change[] {
+    const tests = this.set.tests.filter((test) => name === undefined || test.name === name);
+    if (tests.length === 0) throw new InputError(`no test is called "${name}"`);
+    return tests.flatMap((test) => {
+      const contexts = this.boundsOf(test);
+      this.learnt.get(test)?.clear();
+      this.crowded.delete(test);
+      return contexts.flatMap(
+        ({ context, bounds }) =>
+          this.record(test, context, { time, cause: 'reset', from: bounds, to: test.written }) ?? [],
+      );
+    });
+  }
+
+  /** The bounds in force in each operating context that a test has met. */
+  boundsOf(test: AdaptiveTest): { context: string; bounds: Bounds }[] {
+    return [...(this.learnt.get(test) ?? [])].map(([context, { bounds }]) => ({ context, bounds }));
+  }
+
+  /** Plain JSON, from which a new instance goes on exactly as this one would. */
+  save(): AdaptiveState {
+    const tests = [...this.learnt].map(([test, contexts]) => ({
+      name: test.name,
+      basis: basisOf(test, this.set.mode),
+      contexts: [...contexts].map(([context, learnt]) => ({ context, ...learnt })),
+    }));
+    const state = {
+      version: STATE_VERSION,
+      ...this.progress,
+      frozen: this.frozen,
+      tests,
+      history: this.history,
+    };
+    return JSON.parse(JSON.stringify(state)) as AdaptiveState;
+  }
+
+  private run(test: AdaptiveTest, value: unknown, data: unknown, time: number): Outcome {
+    const { mode, weights, seed } = this.set;
+    const context = contextOf(test, data);
+    const bounds = this.learnt.get(test)?.get(context)?.bounds ?? test.written;
+    const measured = test.exact ? levelIn(value) : numberIn(value);
+    const satisfied = isSatisfied(test, data);
+    const verdict: Verdict = {
+      measured: measured ?? null,
+      passed: measured !== undefined && holds(bounds, measured),
+      fitness: measured === undefined ? 0 : fitnessOf(test, bounds, measured, weights),
+      lower: bounds.lower,
+      expected: bounds.expected,
+      upper: bounds.upper,
+      adapted: false,
+    };
+    if (test.context.length > 0) verdict.context = context;
+    const fault = faultOf(test, { value, measured, passed: verdict.passed, satisfied }, mode);
+    if (fault) verdict.fault = fault;
+    const outcome = { test: test.name, verdict };
+    if (this.frozen || !canAdapt(test) || measured === undefined || satisfied === undefined) return outcome;
+
+    const learnt = this.learntOf(test, context);
+    const random = seededRandom(seed, `${test.name} ${this.progress.step}`);
+    const sigma = (): number => sigmaAt(this.progress, this.set);
+    const move = learnt && RULES[mode](learnt, { test, measured, satisfied, weights, sigma, random });
+    if (!learnt || !move?.to) return outcome;
+    learnt.bounds = move.to;
+    const change = this.record(test, context, {
+      time,
+      cause: move.cause,
+      measured,
+      from: bounds,
+      to: move.to,
+    });
+    verdict.adapted = change !== undefined;
+    return { ...outcome, change };
+  }
+
+  private learntOf(test: AdaptiveTest, context: string): Learnt | undefined {
+    const contexts = this.learnt.get(test) as Map<string, Learnt>;
+    if (!contexts.has(context) && contexts.size < MAX_CONTEXTS)
+      contexts.set(context, { bounds: test.written, healthy: [], violated: [] });
+    if (!contexts.has(context) && !this.crowded.has(test)) {
+      this.crowded.add(test);
+      this.options.onWarning?.(
+        `the test "${test.name}" has met more than ${MAX_CONTEXTS} contexts, and keeps its written bounds in the rest; a context should be a mode or a place, not a reading`,
+      );
+    }
+    return contexts.get(context);
+  }
+
+  /** Adds a move to the history, unless it leaves the bounds where they were. */
+  private record(
+    test: AdaptiveTest,
+    context: string,
+    { time, from, to, ...why }: { time: number; cause: Cause; measured?: number; from: Bounds; to: Bounds },
+  ): Change | undefined {
+    if (from.lower === to.lower && from.expected === to.expected && from.upper === to.upper) return undefined;
+    const copy = ({ lower, expected, upper }: Bounds): Bounds => ({ lower, expected, upper });
+    const change = {
+      time,
+      test: test.name,
+      ...(context !== '' && { context }),
+      ...why,
+      from: copy(from),
+      to: copy(to),
+    };
+    if (this.history.push(change) > MAX_HISTORY) this.history.shift();
+    return change;
+  }
+}

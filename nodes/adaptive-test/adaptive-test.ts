@@ -1,0 +1,122 @@
+import { createRequire } from 'node:module';
+import type { Request, Response } from 'express';
+import type { Node, NodeAPI, NodeStatus } from 'node-red';
+import type { Change } from '../../lib/adaptive/state';
+import type { HeadlessHost } from '../../lib/flow/node-pack';
+import { InputError, messageOf } from '../../lib/input/input-error';
+import { buttonRoute, nodeRoute } from '../shared/admin';
+import { defineNode, type Message, type NodeParts, type Send } from '../shared/define-node';
+import type { LiveTests } from './engine';
+import { DEFAULTS, type AdaptiveSettings, type Report } from './settings';
+import { isPersistent, Store } from './store';
+
+const TYPE = 'shakedown-adaptive-test';
+
+type AdaptiveNode = Node & { report?(test: unknown): Promise<Report> };
+
+const engine = (): typeof import('./engine') =>
+  createRequire(__filename)('./engine') as typeof import('./engine');
+
+export default function register(RED: NodeAPI, host?: HeadlessHost): void {
+  defineNode(RED, host, { type: TYPE, defaults: DEFAULTS, build: (parts) => build(RED, parts) });
+  if (host) return;
+  RED.httpAdmin.post('/shakedown/adaptive-test/check', RED.auth.needsPermission(`${TYPE}.read`), check);
+  nodeRoute(RED, { method: 'get', type: TYPE, action: 'report' }, report);
+  buttonRoute(RED, TYPE, 'freeze', { freeze: true });
+  buttonRoute(RED, TYPE, 'thaw', { freeze: false });
+  buttonRoute(RED, TYPE, 'reset', { reset: true });
+}
+
+function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<AdaptiveSettings>): void {
+  const { readTests, LiveTests, truthIn, explainChange, explainFault } = engine();
+  const set = readTests({ name: 'tests', text: String(settings.tests) });
+  for (const warning of set.warnings) node.warn(warning);
+  const store = new Store(node, settings.store);
+  const open = (stored: unknown): LiveTests => new LiveTests(set, stored, (warning) => node.warn(warning));
+
+  // What cannot be read is not written over. The tests go on from their written bounds, as a monitor must not stop.
+  let maySave = true;
+  const opened = store
+    .load()
+    .then(open)
+    .catch((error: unknown) => {
+      maySave = false;
+      node.error(`${messageOf(error)}. Nothing is stored until the node is reset`, {});
+      return open(undefined);
+    });
+  /** Every message waits on the same promise, which keeps them in order. */
+  const whenOpen = <Result>(task: (tests: LiveTests) => Result): Promise<Result> => opened.then(task);
+
+  let failing: 'fault' | 'alarm' | undefined;
+  const status = ({ counts, veritas }: LiveTests): NodeStatus => {
+    const shape = veritas.frozen ? 'ring' : 'dot';
+    if (failing === 'fault') return { fill: 'red', shape, text: RED._('status.faults', counts) };
+    if (veritas.frozen) return { fill: 'blue', shape, text: RED._('status.frozen') };
+    return { fill: failing ? 'yellow' : 'green', shape, text: RED._('status.adapted', counts) };
+  };
+  void whenOpen((tests) => show(() => status(tests)));
+
+  const told = (msg: Message, topic: string, payload: object, more: object = {}): Message =>
+    RED.util.cloneMessage({ ...msg, topic, payload, ...more });
+  const changed = (msg: Message, change: Change): Message =>
+    told(msg, change.test, change, { reason: explainChange(change) });
+
+  function steer({ veritas, counts }: LiveTests, { freeze, reset, ...msg }: Message, send: Send): void {
+    if (freeze !== undefined) {
+      const frozen = truthIn(freeze);
+      if (frozen === undefined) throw new InputError('msg.freeze must be true or false');
+      veritas.frozen = frozen;
+    }
+    if (!reset) return;
+    const name = typeof reset === 'string' && truthIn(reset) !== true ? reset : undefined;
+    for (const change of veritas.reset(name, Date.now())) send([null, null, changed(msg, change)]);
+    if (name !== undefined) return;
+    [maySave, failing, counts.faults, counts.adaptations] = [true, undefined, 0, 0];
+  }
+
+  function judge(tests: LiveTests, msg: Message, send: Send): void {
+    const outcomes = tests.judge(msg);
+    for (const outcome of outcomes) {
+      const { test, verdict, change } = outcome;
+      const reason = explainFault(outcome);
+      const reading = { topic: msg.topic, payload: msg.payload };
+      const fault = reason === undefined ? null : told(msg, test, verdict, { reason, reading });
+      send([told(msg, test, verdict), fault, change ? changed(msg, change) : null]);
+    }
+    if (outcomes.length === 0) return;
+    const isAlarmed = outcomes.some(({ verdict }) => !verdict.passed);
+    failing = outcomes.some(({ verdict }) => verdict.fault) ? 'fault' : isAlarmed ? 'alarm' : undefined;
+  }
+
+  onInput((msg, send) =>
+    whenOpen((tests) => {
+      (msg.freeze !== undefined || msg.reset ? steer : judge)(tests, msg, send);
+      if (maySave) store.saveSoon(() => tests.veritas.save());
+      show(() => status(tests));
+    }),
+  );
+  node.on('close', (done: () => void) => void whenOpen(() => store.flush()).then(done));
+  (node as AdaptiveNode).report = (test) =>
+    whenOpen((tests) => ({ ...tests.report(test), persistent: isPersistent(RED, settings.store) }));
+}
+
+function report(node: AdaptiveNode, response: Response): void {
+  if (node.report) void node.report(response.req.query.test).then((body) => response.json(body));
+  else response.status(409).json({ code: 'invalid_settings', message: 'The deployed tests are not valid.' });
+}
+
+/** Tells the form what is wrong with tests as they are typed. */
+function check(request: Request, response: Response): void {
+  const text = (request.body as { tests?: unknown } | undefined)?.tests;
+  if (typeof text !== 'string') {
+    response.status(400).json({ code: 'invalid_request', message: 'Send {"tests": "…"}.' });
+    return;
+  }
+  try {
+    const { tests, warnings } = engine().readTests({ name: 'tests', text });
+    response.json({ tests: tests.map(({ name }) => name), warnings });
+  } catch (error) {
+    const { reason, place } = error instanceof InputError ? error : new InputError(messageOf(error));
+    response.json({ error: { reason, line: place?.line, column: place?.column } });
+  }
+}

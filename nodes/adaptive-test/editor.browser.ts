@@ -1,0 +1,148 @@
+import {
+  codeEditor,
+  describeFault,
+  fillForm,
+  markFaults,
+  type CodeEditor,
+  type Fault,
+} from '../shared/code-editor.browser';
+import { RED, registerNode, type EditorNode } from '../shared/editor-kit.browser';
+import { LivePanel } from './live.browser';
+import { DEFAULTS, type AdaptiveSettings } from './settings';
+
+type AdaptiveNode = EditorNode<AdaptiveSettings>;
+
+/** What the runtime says of a text. */
+interface Findings {
+  error?: Fault;
+  tests?: string[];
+  warnings?: string[];
+}
+
+const EDITOR = 'shakedown-adaptive-editor';
+const TYPING_PAUSE_MS = 300;
+const STARTER = `# For messages such as { payload: { amps: 8.2, litres: 31 } }
+tests:
+  - name: pump current
+    measure: amps
+    lower: 6
+    upper: 10
+    # The bounds follow the readings while this holds,
+    utility: { measure: litres, lower: 20 }
+    # and never past these.
+    safety: [3, 13]
+`;
+
+/** Validators cannot wait, so they look up what has been answered. */
+const known = new Map<string, Findings>();
+let form: { editor: CodeEditor; live: LivePanel; pause?: number } | undefined;
+
+function ask(tests: string, heard: (findings: Findings) => void): void {
+  const findings = known.get(tests);
+  if (findings) return heard(findings);
+  $.ajax({
+    url: 'shakedown/adaptive-test/check',
+    method: 'POST',
+    contentType: 'application/json',
+    data: JSON.stringify({ tests }),
+    success(answer: Findings) {
+      known.set(tests, answer);
+      heard(answer);
+    },
+  });
+}
+
+function check(node: AdaptiveNode): void {
+  const text = form?.editor.getValue() ?? '';
+  ask(text, ({ error, tests = [], warnings = [] }) => {
+    if (form?.editor.getValue() !== text) return;
+    const valid = warnings.join('\n') || node._('check.valid', { tests: tests.length });
+    $('#shakedown-adaptive-findings')
+      .text(error ? describeFault(node, error) : valid)
+      .css(
+        'color',
+        `var(--red-ui-text-color-${error ? 'error' : warnings.length > 0 ? 'warning' : 'success'})`,
+      );
+    markFaults(form.editor, error);
+  });
+}
+
+/** Marks a node whose tests are wrong, once the runtime has said so. */
+function checkSaved(node: AdaptiveNode, text: string): void {
+  ask(text, ({ error }) => {
+    if (!error || !RED.nodes.node(node.id)) return;
+    RED.editor.validateNode(node as never);
+    Object.assign(node, { dirty: true });
+    RED.view.redraw();
+  });
+}
+
+function listStores(node: AdaptiveNode): void {
+  const { stores = [] } = (RED.settings as { context?: { stores?: string[] } }).context ?? {};
+  // A store that has gone stays listed, so that it does not silently become the default one.
+  const names = new Set(['', ...stores, node.store ?? '']);
+  const options = [...names].map((name) =>
+    $('<option>')
+      .val(name)
+      .text(name || node._('label.defaultStore')),
+  );
+  $('#node-input-store')
+    .append(options)
+    .val(node.store ?? '');
+}
+
+function addTabs(node: AdaptiveNode, live: LivePanel): void {
+  const tabs = RED.tabs.create({
+    id: 'shakedown-adaptive-tabs',
+    onchange({ id }: { id: string }) {
+      $('#dialog-form [data-tab]').each((_, row) => void $(row).toggle(id.endsWith(`-${row.dataset.tab}`)));
+      if (id.endsWith('-live')) live.start();
+      else live.stop();
+      RED.tray.resize();
+    },
+  });
+  tabs.addTab({ id: 'shakedown-adaptive-tab-tests', label: node._('label.tests') });
+  tabs.addTab({ id: 'shakedown-adaptive-tab-live', label: node._('label.live') });
+}
+
+function close(): void {
+  clearTimeout(form?.pause);
+  form?.live.stop();
+  form?.editor.destroy();
+  form = undefined;
+}
+
+registerNode<AdaptiveSettings>('adaptive-test', {
+  defaults: {
+    tests: {
+      value: STARTER,
+      validate(text = '') {
+        if (!known.has(text) && !form) checkSaved(this, text);
+        const error = known.get(text)?.error;
+        return error ? describeFault(this, error) : true;
+      },
+    },
+    store: { value: DEFAULTS.store },
+  },
+  inputs: 1,
+  outputs: ['results', 'faults', 'adaptations'],
+  oneditprepare() {
+    listStores(this);
+    const editor = codeEditor(EDITOR, this.tests ?? '', 'yaml');
+    const opened: typeof form = (form = { editor, live: new LivePanel(this) });
+    opened.live.say('');
+    addTabs(this, opened.live);
+    editor.on('change', () => {
+      $('#node-input-tests').val(editor.getValue());
+      clearTimeout(opened.pause);
+      opened.pause = window.setTimeout(() => check(this), TYPING_PAUSE_MS);
+    });
+    check(this);
+  },
+  oneditresize({ height }) {
+    if ($(`#${EDITOR}`).is(':visible')) fillForm(EDITOR, form?.editor, height);
+  },
+  oneditsave: close,
+  oneditcancel: close,
+  oneditdelete: close,
+});

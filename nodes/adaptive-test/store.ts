@@ -1,0 +1,59 @@
+import type { Node, NodeAPI } from 'node-red';
+import type { AdaptiveState } from '../../lib/adaptive/state';
+import { InputError, messageOf } from '../../lib/input/input-error';
+
+const KEY = 'adaptive';
+const SAVE_DELAY_MS = 1000;
+
+type Stores = Record<string, string | { module?: unknown } | undefined>;
+
+/** The node's own context. Every call takes a callback, which a store without a cache insists on. */
+export class Store {
+  private timer?: NodeJS.Timeout;
+  private unsaved?: () => AdaptiveState;
+  private writing = Promise.resolve();
+
+  constructor(
+    private readonly node: Node,
+    private readonly name: string,
+  ) {}
+
+  load(): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      this.node.context().get(KEY, this.name || undefined, (error: unknown, value: unknown) => {
+        if (error) reject(new InputError(`the stored bounds cannot be read: ${messageOf(error)}`));
+        else resolve(value);
+      });
+    });
+  }
+
+  /** At most once a second, however fast the readings come. */
+  saveSoon(state: () => AdaptiveState): void {
+    this.unsaved = state;
+    this.timer ??= setTimeout(() => void this.flush(), SAVE_DELAY_MS);
+  }
+
+  flush(): Promise<void> {
+    clearTimeout(this.timer);
+    const state = this.unsaved?.();
+    this.timer = this.unsaved = undefined;
+    if (!state) return this.writing;
+    const write = (): Promise<void> =>
+      new Promise((resolve, reject) => {
+        this.node
+          .context()
+          .set(KEY, state, this.name || undefined, (error: unknown) => (error ? reject(error) : resolve()));
+      });
+    const complain = (error: unknown): void =>
+      this.node.error(`the bounds cannot be stored: ${messageOf(error)}`, {});
+    return (this.writing = this.writing.then(write).catch(complain));
+  }
+}
+
+/** Follows Node-RED: an unknown name means the default store, which is the one so called, or else the first. */
+export function isPersistent(RED: NodeAPI, name: string): boolean {
+  const stores = (RED.settings as { contextStorage?: Stores }).contextStorage ?? {};
+  const chosen = stores[name] ?? stores.default ?? Object.values(stores)[0];
+  const store = typeof chosen === 'string' ? stores[chosen] : chosen;
+  return typeof store === 'object' && store.module !== 'memory';
+}
