@@ -29,7 +29,7 @@ export class Entry {
     throw new InputError(reason, this.place);
   }
 
-  /** The entries of a mapping, with those of YAML's merge key first, and none that is left empty. */
+  /** The entries of a mapping, with those of YAML's merge key first. */
   pairs(): [string, Entry][] {
     if (!isJsonObject(this.value)) return this.mustBe('a mapping, such as { name: value }');
     const { '<<': merged, ...own } = this.value;
@@ -37,15 +37,16 @@ export class Entry {
     if (inherited.length > 0 && this.path.length > 20) this.fail('this merges itself');
     const pairs = Object.entries(own).map(([key, value]): [string, Entry] => [key, this.child(key, value)]);
     const all = new Map([...inherited.toReversed().flatMap((entry) => entry.pairs()), ...pairs]);
-    return [...all].filter(([, { value }]) => value !== null);
+    return [...all];
   }
 
-  /** The named properties, in any letter case and with any separator between words. Others are refused. */
+  /** The named properties, in any letter case and with any separator between words. Empty ones are left out. */
   fields<Name extends string>(names: readonly Name[]): Partial<Record<Name, Entry>> {
     const fields: Partial<Record<Name, Entry>> = {};
     for (const [key, entry] of this.pairs()) {
       const name = names.find((each) => [plain(key), SYNONYMS.get(plain(key))].includes(plain(each)));
       if (name === undefined) return entry.fail(`unknown property "${key}"; ${adviceFor(key, names)}`);
+      if (entry.value === null) continue;
       if (fields[name]) entry.fail(`"${name}" is given twice`);
       fields[name] = entry;
     }

@@ -31,7 +31,7 @@ function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<Adapti
   const { readTests, LiveTests, truthIn, explainChange, explainFault } = engine();
   const set = readTests({ name: 'tests', text: String(settings.tests) });
   for (const warning of set.warnings) node.warn(warning);
-  const store = new Store(node, settings.store);
+  const store = new Store(RED, node, settings.store);
   const open = (stored: unknown): LiveTests => new LiveTests(set, stored, (warning) => node.warn(warning));
 
   // What cannot be read is not written over. The tests go on from their written bounds, as a monitor must not stop.

@@ -1,26 +1,36 @@
-import type { Node, NodeAPI } from 'node-red';
+import type { Node, NodeAPI, NodeContextData } from 'node-red';
 import type { AdaptiveState } from '../../lib/adaptive/state';
 import { InputError, messageOf } from '../../lib/input/input-error';
 
-const KEY = 'adaptive';
 const SAVE_DELAY_MS = 1000;
 
 type Stores = Record<string, string | { module?: unknown } | undefined>;
 
-/** The node's own context. Every call takes a callback, which a store without a cache insists on. */
+const storesOf = (RED: NodeAPI): Stores => (RED.settings as { contextStorage?: Stores }).contextStorage ?? {};
+
+/** Where a node's bounds are kept. Every call takes a callback, which a store without a cache insists on. */
 export class Store {
   private timer?: NodeJS.Timeout;
   private unsaved?: () => AdaptiveState;
   private writing = Promise.resolve();
 
+  private readonly context: NodeContextData;
+  private readonly key: string;
+
   constructor(
+    RED: NodeAPI,
     private readonly node: Node,
     private readonly name: string,
-  ) {}
+  ) {
+    // Where no store is configured, Node-RED wipes a node's own context at each deploy, though not its flow's.
+    const keepsOwn = Object.keys(storesOf(RED)).length > 0;
+    this.context = keepsOwn ? node.context() : node.context().flow;
+    this.key = keepsOwn ? 'adaptive' : `adaptive_${node.id.replace(/\W/g, '_')}`;
+  }
 
   load(): Promise<unknown> {
     return new Promise((resolve, reject) => {
-      this.node.context().get(KEY, this.name || undefined, (error: unknown, value: unknown) => {
+      this.context.get(this.key, this.name || undefined, (error: unknown, value: unknown) => {
         if (error) reject(new InputError(`the stored bounds cannot be read: ${messageOf(error)}`));
         else resolve(value);
       });
@@ -40,9 +50,9 @@ export class Store {
     if (!state) return this.writing;
     const write = (): Promise<void> =>
       new Promise((resolve, reject) => {
-        this.node
-          .context()
-          .set(KEY, state, this.name || undefined, (error: unknown) => (error ? reject(error) : resolve()));
+        this.context.set(this.key, state, this.name || undefined, (error: unknown) =>
+          error ? reject(error) : resolve(),
+        );
       });
     const complain = (error: unknown): void =>
       this.node.error(`the bounds cannot be stored: ${messageOf(error)}`, {});
@@ -52,7 +62,7 @@ export class Store {
 
 /** Follows Node-RED: an unknown name means the default store, which is the one so called, or else the first. */
 export function isPersistent(RED: NodeAPI, name: string): boolean {
-  const stores = (RED.settings as { contextStorage?: Stores }).contextStorage ?? {};
+  const stores = storesOf(RED);
   const chosen = stores[name] ?? stores.default ?? Object.values(stores)[0];
   const store = typeof chosen === 'string' ? stores[chosen] : chosen;
   return typeof store === 'object' && store.module !== 'memory';
