@@ -79,3 +79,12 @@ export const clamp = (value: number, { lower, upper }: Range): number =>
   Math.min(upper, Math.max(lower, value));
 export const exactly = (value: number): Bounds => ({ lower: value, expected: value, upper: value });
 export const canAdapt = (test: AdaptiveTest): boolean => !test.invariant && test.utilities.length > 0;
+
+/**
+ * The unit in which a ranged test's moves are measured: its written width. The width of a one-sided test says little,
+ * since it reaches to a safety threshold, so that takes half of the way which its bound has left to go.
+ */
+export function scaleOf({ written, safety, open }: AdaptiveTest): number {
+  const width = widthOf(written);
+  return open ? Math.min(width, widthOf(safety) - width || width) / 2 : width;
+}

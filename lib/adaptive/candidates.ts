@@ -1,11 +1,20 @@
 // The searches for bounds that settle a disagreement between a test and its utility.
 import type { Random } from '../events/random';
-import { clamp, exactly, holds, widthOf, type AdaptiveTest, type Bounds, type Range } from './adaptive-test';
+import {
+  clamp,
+  exactly,
+  holds,
+  scaleOf,
+  widthOf,
+  type AdaptiveTest,
+  type Bounds,
+  type Range,
+} from './adaptive-test';
 import { forecast, looksFaulty, misfitFor, type Evidence } from './evidence';
 import { gaussian } from './gaussian';
 import { evolve } from './one-plus-one';
 
-/** Healthy readings keep this share of the written width around them when a test is narrowed. */
+/** Healthy readings keep this share of the test's scale around them when a test is narrowed. */
 const CLEARANCE = 0.05;
 
 export interface Disagreement {
@@ -35,7 +44,7 @@ export function exclude(disagreement: Disagreement): Bounds | undefined {
   if (test.exact) return undefined;
   const passing = evidence.healthy.filter((value) => holds(bounds, value));
   const normal = passing.length > 0 ? passing : [bounds.expected];
-  const clearance = CLEARANCE * widthOf(test.written);
+  const clearance = CLEARANCE * scaleOf(test);
   const [lowest, highest] = [Math.min(...normal) - clearance, Math.max(...normal) + clearance];
   if (measured > highest && test.open !== 'upper') {
     const gap = { lower: highest, upper: (highest + measured) / 2 };
@@ -67,7 +76,7 @@ function search(disagreement: Disagreement, repair: (range: Range) => Range): Bo
     upper: Math.max(bounds.upper, measured),
   });
   const first = cost(stretched) < cost(moved) ? stretched : moved;
-  const found = evolve(first, { mutate, cost }, widthOf(test.written) / sigma);
+  const found = evolve(first, { mutate, cost }, scaleOf(test) / sigma);
   if (cost(found) >= cost(bounds) || holds(found, measured) === holds(bounds, measured)) return undefined;
 
   const inside = forecast(test, evidence, bounds).filter(({ value }) => holds(found, value));
@@ -94,9 +103,9 @@ function around({ room, maxWidth, open }: AdaptiveTest, range: Range, value: num
   return { lower, upper: upperFrom(lower, range.upper + shift) };
 }
 
-/** To about a hundredth of the written width, as people would write a bound. */
-function rounderFor({ written }: AdaptiveTest): (value: number) => number {
-  const places = 2 - Math.floor(Math.log10(widthOf(written)));
+/** To about a hundredth of the test's scale, as people would write a bound. */
+function rounderFor(test: AdaptiveTest): (value: number) => number {
+  const places = 2 - Math.floor(Math.log10(scaleOf(test)));
   const power = 10 ** Math.min(300, Math.abs(places));
   return (value) => (places > 0 ? Math.round(value * power) / power : Math.round(value / power) * power) + 0;
 }

@@ -1,5 +1,5 @@
 // What a test remembers of one operating context, and how badly a candidate's bounds fit that.
-import { holds, widthOf, type AdaptiveTest, type Range } from './adaptive-test';
+import { holds, scaleOf, widthOf, type AdaptiveTest, type Range } from './adaptive-test';
 
 export const MEMORY = 32;
 /** A reading's weight is this share of the next one's. */
@@ -13,7 +13,7 @@ const WIDENING_COST = 4;
 const NARROWING_COST = 1;
 /** A reading at a bound costs this share of a false alarm, as the next may well be past it. */
 const EDGE_COST = 0.35;
-/** Readings within this share of the written width look alike. */
+/** Readings within this share of the test's scale look alike. */
 const ALIKE = 0.15;
 /** A line through the readings counts as a trend if it explains this share of their variance. */
 const TREND_FIT = 0.7;
@@ -42,7 +42,7 @@ export function remember(evidence: Evidence, value: number, satisfied: boolean):
 
 /** Whether readings like this one have lately come with the utility violated too often to be called harmless. */
 export function looksFaulty(test: AdaptiveTest, { healthy, violated }: Evidence, measured: number): boolean {
-  const isAlike = (value: number): boolean => Math.abs(value - measured) <= ALIKE * widthOf(test.written);
+  const isAlike = (value: number): boolean => Math.abs(value - measured) <= ALIKE * scaleOf(test);
   const against = violated.reduce(
     (sum, { value, age }) => sum + (isAlike(value) ? VIOLATED_FADE ** age : 0),
     0,
@@ -82,8 +82,8 @@ function trendOf(values: number[]): number {
 export function misfitFor(test: AdaptiveTest, evidence: Evidence, current: Range): (bounds: Range) => number {
   const healthy = forecast(test, evidence, current);
   const violated = evidence.violated.map(({ value, age }) => ({ value, weight: VIOLATED_FADE ** age }));
-  const scale = widthOf(test.written);
-  /** From 1 at a bound to 0 at half the written width from it. */
+  const scale = scaleOf(test);
+  /** From 1 at a bound to 0 at half the test's scale from it. */
   const nearness = (value: number, { lower, upper }: Range): number => {
     if (test.exact) return 0;
     const below = test.open === 'lower' ? Infinity : Math.abs(value - lower);
@@ -100,10 +100,10 @@ export function misfitFor(test: AdaptiveTest, evidence: Evidence, current: Range
   };
 }
 
-function widthCost({ exact, open, written }: AdaptiveTest, bounds: Range): number {
-  if (exact) return 0;
-  const excess = widthOf(bounds) / widthOf(written) - 1;
+function widthCost(test: AdaptiveTest, bounds: Range): number {
+  if (test.exact) return 0;
+  const excess = (widthOf(bounds) - widthOf(test.written)) / scaleOf(test);
   // A one-sided test can follow its readings only by changing its width, so that must stay cheap however far they go.
-  if (open) return NARROWING_COST * Math.log1p(Math.abs(excess));
+  if (test.open) return NARROWING_COST * Math.log1p(Math.abs(excess));
   return excess > 0 ? WIDENING_COST * excess : -NARROWING_COST * excess;
 }

@@ -73,9 +73,9 @@ export class Journal {
   }
 }
 
-/** Such as `0:00:30`, or `2d 04:10:00`. */
+/** Such as `00:00:30`, or `2d 04:10:00`. */
 function elapsed(time: number): string {
   const days = Math.floor(time / 86_400_000);
-  const clock = new Date(time).toISOString().slice(11, time < 10_000 ? 23 : 19);
+  const clock = new Date(time).toISOString().slice(11, time < 10_000 && time % 1000 ? 23 : 19);
   return days > 0 ? `${days}d ${clock}` : clock;
 }

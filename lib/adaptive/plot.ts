@@ -116,8 +116,9 @@ function viewOf({ written, safety }: Plotted, points: readonly Point[]): Range {
     const finite = values.filter((value): value is number => Number.isFinite(value));
     return { lower: Math.min(...finite), upper: Math.max(...finite) };
   };
-  const inner = hull([written, ...points].flatMap(({ lower, upper }) => [lower, upper]));
-  const span = Math.max(widthOf(inner), 1e-9 * Math.abs(inner.upper)) || 1;
+  const passing = points.map(({ passed, measured }) => (passed ? measured : null));
+  const inner = hull([...passing, ...[written, ...points].flatMap(({ lower, upper }) => [lower, upper])]);
+  const span = Math.max(widthOf(inner) || Math.abs(inner.upper) / 2, 1e-9 * Math.abs(inner.upper)) || 1;
   const reach = { lower: inner.lower - 2 * span, upper: inner.upper + 2 * span };
   const readings = points.map(({ measured }) => (measured === null ? null : clamp(measured, reach)));
   const thresholds = [safety.lower, safety.upper].filter((value) => value === clamp(value, reach));

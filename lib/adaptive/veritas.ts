@@ -53,6 +53,10 @@ export class Veritas {
         if (isSame && isLawful(test, learnt)) kept.set(context, learnt);
         else this.record(test, context, { time, cause: 'edited', from: learnt.bounds, to: test.written });
       }
+      if (kept.size < contexts.length)
+        options.onWarning?.(
+          `the test "${test.name}" has changed since its bounds were stored, and starts afresh`,
+        );
       this.learnt.set(test, kept);
     }
   }

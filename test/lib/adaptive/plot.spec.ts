@@ -22,6 +22,12 @@ describe('the plot of an adaptive test', () => {
     assert.doesNotMatch(text, /<b>|<i>|NaN|Infinity/);
   });
 
+  it('scales to the readings of a test that has one bound', () => {
+    const { feed, veritas } = diffusion({ invariant: true, lower: null, expected: null, safety: null });
+    const points = feed(steady(5, 2)).map((verdict, time) => ({ time, ...verdict }));
+    assert.match(plot(veritas.set.tests[0], points, String).markup, />2<\/text.*>10<\/text/s);
+  });
+
   it('holds a long history in few points, and loses no lone fault', () => {
     const series = new Series(100);
     for (let time = 0; time < 10_000; time++)

@@ -95,6 +95,8 @@ describe('an adaptive test', () => {
       assert.ok(failures(verdicts) < 20);
       const { passed, lower, upper } = verdicts.at(-1);
       assert.ok(passed && lower === 0 && upper < 50, String(upper));
+      const [, next] = diffusion({ lower: null }).feed(steady(2, 10.1, 1, 0));
+      assert.ok(next.passed && next.upper < 11.5, String(next.upper));
     });
   });
 
