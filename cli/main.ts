@@ -6,12 +6,15 @@ import { addAdaptCommand } from './adapt';
 import { addCheckCommand } from './check';
 import { applyConfig, CONFIG_FILE } from './config';
 import { addConfigCommand } from './config/print';
+import { addConformCommand } from './conform';
+import { addCoverCommand } from './cover';
 import { EXIT } from './exit-codes';
 import { addGenerateCommand } from './generate';
 import { addImportCommand } from './import';
 import { addImproveCommand } from './improve';
 import { addInitCommand } from './init';
 import { addMarkCommand } from './mark';
+import { addModelCommand } from './model';
 import { addMonitorCommand } from './monitor';
 import { addMutateCommand } from './mutate';
 import { addRulesCommand } from './rules';
@@ -26,6 +29,9 @@ const COMMANDS: ((program: Command) => void)[] = [
   addMutateCommand,
   addImproveCommand,
   addMarkCommand,
+  addModelCommand,
+  addCoverCommand,
+  addConformCommand,
   addRulesCommand,
   addCheckCommand,
   addMonitorCommand,

@@ -5,6 +5,7 @@ import adaptiveTest from './adaptive-test/adaptive-test';
 import { STEP_DEFAULTS } from './emt/settings';
 import epl from './epl/epl';
 import generator from './generator/generator';
+import graph from './graph/graph';
 import monitor from './monitor/monitor';
 import probe from './probe/probe';
 import replay from './replay/replay';
@@ -22,7 +23,7 @@ export const nodePack: NodePack = {
   harness: types('probe', 'monitor', 'sensor', 'actuator', 'replay', 'generator', ...INERT),
   harnessMarks: types(...EMT_STEPS),
   inert: types(...INERT),
-  logic: types('epl', 'adaptive-test'),
+  logic: types('epl', 'graph', 'adaptive-test'),
   sources: types('sensor', 'replay', 'generator'),
   traced: { 'shakedown-actuator': commandIn },
   lookOf(type) {
@@ -31,7 +32,7 @@ export const nodePack: NodePack = {
     return { fill: NODE_COLOUR, iconFile: path.join(__dirname, name, 'icons', `shakedown-${name}.svg`) };
   },
   register(RED, host) {
-    for (const register of [monitor, probe, sensor, actuator, replay, generator, epl, adaptiveTest])
+    for (const register of [monitor, probe, sensor, actuator, replay, generator, epl, graph, adaptiveTest])
       register(RED, host);
     for (const type of types(...INERT))
       defineNode(RED, host, {
