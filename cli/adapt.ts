@@ -54,7 +54,7 @@ export function addAdaptCommand(program: Command): void {
     .option('--seed <n>', 'the seed of every random choice (default: 1)', wholeNumber(0))
     .option('--timezone <name>', 'of times that have no offset (default: UTC)', setting('timezone'))
     .option('--until <duration>', 'stop after this much of the scenario, such as 2h', duration)
-    .option('--json', 'accepted for symmetry; the lines are always JSON')
+    .option('--json', 'changes nothing: the lines are always JSON')
     .action(adapt);
 }
 

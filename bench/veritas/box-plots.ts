@@ -56,13 +56,15 @@ function panel(name: string, samples: Sample[], left: number, width: number): Ma
   const highest = Math.max(...samples.flatMap(({ fitness }) => fitness));
   const span = highest - lowest || 0.01;
   const view = { lower: lowest - 0.25 * span, upper: highest + 0.04 * span };
+  // The strip below this is for the counts.
+  const floor = lowest - 0.15 * span;
   const y = (value: number): string =>
     (bottom - ((bottom - top) * (value - view.lower)) / (view.upper - view.lower)).toFixed(1);
   const box = (
     { label, quartiles: [first, middle, third], whiskers, outliers }: Box & { label: string },
     at: number,
   ): Markup => {
-    const below = outliers.filter((value) => value < view.lower).length;
+    const below = outliers.filter((value) => value < floor).length;
     return html`<g
       transform="translate(${(left + (width * (at + 0.5)) / boxes.length).toFixed(1)})"
       text-anchor="middle"
@@ -74,7 +76,7 @@ function panel(name: string, samples: Sample[], left: number, width: number): Ma
         fill="${at === 0 ? '#ddd' : '#b9d7f5'}"
       />
       <path d="M${-HALF_BOX} ${y(middle)}H${HALF_BOX}" stroke="#111" stroke-width="2" />
-      ${outliers.filter((value) => value >= view.lower).map((value) => html`<circle cy="${y(value)}" r="2.5" fill="none" stroke="#333" />`)}
+      ${outliers.filter((value) => value >= floor).map((value) => html`<circle cy="${y(value)}" r="2.5" fill="none" stroke="#333" />`)}
       ${below > 0 && html`<text y="${bottom - 5}" font-size="11" fill="#555">↓${below}</text>`}
       <text y="${bottom + 18}">${label}</text>
     </g>`;

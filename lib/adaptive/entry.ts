@@ -29,15 +29,9 @@ export class Entry {
     throw new InputError(reason, this.place);
   }
 
-  /** The entries of a mapping, with those of YAML's merge key first. */
   pairs(): [string, Entry][] {
     if (!isJsonObject(this.value)) return this.mustBe('a mapping, such as { name: value }');
-    const { '<<': merged, ...own } = this.value;
-    const inherited = merged ? this.child('<<', merged).list() : [];
-    if (inherited.length > 0 && this.path.length > 20) this.fail('this merges itself');
-    const pairs = Object.entries(own).map(([key, value]): [string, Entry] => [key, this.child(key, value)]);
-    const all = new Map([...inherited.toReversed().flatMap((entry) => entry.pairs()), ...pairs]);
-    return [...all];
+    return Object.entries(this.value).map(([key, value]) => [key, this.child(key, value)]);
   }
 
   /** The named properties, in any letter case and with any separator between words. Empty ones are left out. */

@@ -35,7 +35,7 @@ interface Weighted {
 export function remember(evidence: Evidence, value: number, satisfied: boolean): void {
   const { healthy, violated } = evidence;
   for (const reading of violated) reading.age += 1;
-  if (violated.at(-1)?.age === MEMORY) violated.pop();
+  if ((violated.at(-1)?.age ?? 0) >= MEMORY) violated.pop();
   if (!satisfied) violated.unshift({ value, age: 0 });
   else if (healthy.unshift(value) > MEMORY) healthy.pop();
 }

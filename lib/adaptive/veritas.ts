@@ -9,6 +9,8 @@ import { InputError } from '../input/input-error';
 import { faultOf, type Verdict } from './verdict';
 
 export const MAX_CONTEXTS = 1000;
+/** Keeps the state small enough to be saved every second. */
+const MAX_CONTEXTS_IN_ALL = 10_000;
 export const MAX_HISTORY = 1000;
 
 export interface Outcome {
@@ -150,12 +152,13 @@ export class Veritas {
 
   private learntOf(test: AdaptiveTest, context: string): Learnt | undefined {
     const contexts = this.learnt.get(test) as Map<string, Learnt>;
-    if (!contexts.has(context) && contexts.size < MAX_CONTEXTS)
+    const limit = Math.min(MAX_CONTEXTS, Math.floor(MAX_CONTEXTS_IN_ALL / this.set.tests.length));
+    if (!contexts.has(context) && contexts.size < limit)
       contexts.set(context, { bounds: test.written, healthy: [], violated: [] });
     if (!contexts.has(context) && !this.crowded.has(test)) {
       this.crowded.add(test);
       this.options.onWarning?.(
-        `the test "${test.name}" has met more than ${MAX_CONTEXTS} contexts, and keeps its written bounds in the rest; a context should be a mode or a place, not a reading`,
+        `the test "${test.name}" has met more than ${limit} contexts, and keeps its written bounds in the rest; a context should be a mode or a place, not a reading`,
       );
     }
     return contexts.get(context);

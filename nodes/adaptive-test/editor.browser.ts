@@ -92,7 +92,9 @@ function listStores(node: AdaptiveNode): void {
 }
 
 function addTabs(node: AdaptiveNode, live: LivePanel): void {
-  const tabs = RED.tabs.create({
+  // The published types have the tabs' arguments wrong.
+  const create = RED.tabs.create as unknown as (options: object) => { addTab(tab: object): void };
+  const tabs = create({
     id: 'shakedown-adaptive-tabs',
     onchange({ id }: { id: string }) {
       $('#dialog-form [data-tab]').each((_, row) => void $(row).toggle(id.endsWith(`-${row.dataset.tab}`)));

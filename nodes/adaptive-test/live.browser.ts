@@ -57,7 +57,8 @@ export class LivePanel {
 
   /** A reset throws away what may have taken seasons to learn, so a first click only asks. */
   private confirmReset(event: JQuery.ClickEvent): void {
-    if (event.isTrigger) return;
+    // The answer clicks again from code, which has no original event.
+    if (!event.originalEvent) return;
     event.stopImmediatePropagation();
     const answer = (confirmed: boolean) => (): void => {
       question.close();
@@ -71,7 +72,7 @@ export class LivePanel {
         { text: this.node._('label.cancel'), click: answer(false) },
         { text: this.node._('label.reset'), class: 'primary', click: answer(true) },
       ],
-    });
+    }) as unknown as { close(): void };
   }
 
   private show(report: Report): void {

@@ -67,14 +67,12 @@ export class Network {
     }));
     this.links = this.mirrors
       .flatMap((a, at) =>
-        this.mirrors
-          .slice(at + 1)
-          .map((b): Link => ({
-            ends: [a, b],
-            length: Math.hypot(a.x - b.x, a.y - b.y),
-            downFor: 0,
-            busy: 0,
-          })),
+        this.mirrors.slice(at + 1).map((b): Link => ({
+          ends: [a, b],
+          length: Math.hypot(a.x - b.x, a.y - b.y),
+          downFor: 0,
+          busy: 0,
+        })),
       )
       .sort((a, b) => a.length - b.length);
   }

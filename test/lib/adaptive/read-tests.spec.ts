@@ -56,7 +56,7 @@ describe('a file of adaptive tests', () => {
     ['tests: [{ measure: a, lower: 1, min: 1 }]', /"lower" is given twice/],
     ['tests: [{ measure: a, lower: 1 }, { measure: a, lower: 1 }]', /:1:35: two tests are called "a"/],
     ['tests: [{ measure: a, lower: 1, type: exact }]', /exact test needs an "expected"/],
-    ['tests: [&self { <<: *self }]', /merges itself/],
+    ['tests: &self [*self]', /a test must be a mapping/],
     [one('unit: s'), /:2:3: a test that adapts needs thresholds/],
     [one('safty: [3, 13]'), /:2:62: unknown property "safty"; did you mean "safety"\?/],
     [one('safety: [7, 13]'), /"lower" is 6, outside the safety thresholds 7 and 13/],

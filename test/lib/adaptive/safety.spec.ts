@@ -60,7 +60,7 @@ const cases = fc
       upper,
       safety: [lowest, highest],
     };
-    for (const name of omitted) delete test[name];
+    for (const name of omitted) test[name] = undefined;
     const events = spells.flatMap(({ value, slope, length, ...rest }) =>
       Array.from({ length }, (_, at) => ({
         ...rest,
