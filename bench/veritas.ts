@@ -1,5 +1,5 @@
 // Repeats Fredericks, "An Empirical Analysis of the Mutation Operator for Run-Time Adaptive Testing in Self-Adaptive
-// Systems" (2018), and measures false alarms and caught faults. docs/adaptive-study.md has the method and the figures.
+// Systems" (2018), and measures false alarms and caught faults. docs/figures.md has the method and the figures.
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';

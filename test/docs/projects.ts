@@ -62,6 +62,9 @@ const FILES = {
     ...tested,
     'freezer.xml': shown('docs/generate.md', 'freezer.xml').replace('Freezer', 'motion'),
   },
+  'docs/adaptive.md': {
+    'pump.csv': 'time,amps,litres,celsius\n2024-05-01 10:00,8,30,40\n2024-05-01 10:01,11,30,41\n',
+  },
   'docs/epl.md': { 'alarms.rml': 'Main = all;' },
   'docs/epl/cookbook.md': {
     'recipe.epl': 'select * from Room',

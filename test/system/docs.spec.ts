@@ -74,7 +74,7 @@ class Reader {
       for (const [, line, printed] of code.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm))
         await this.type(line, printed.trim());
     if (language !== 'js') return;
-    const head = /\bshakedown =/.test(code)
+    const head = code.includes('node-red-shakedown')
       ? ''
       : "const shakedown = require('@shakedown/node-red-shakedown');";
     const isSuite = code.includes('describe(');

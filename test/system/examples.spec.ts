@@ -79,6 +79,16 @@ const TOURS = {
     await editor.status('dose', 'violations: 1');
     await editor.debugged(/expected/);
   },
+  async 'Remote data mirroring'(editor) {
+    await editor.press('run with a fault');
+    await editor.status('adaptations', /^#\d+ /);
+    await editor.status('mirroring tests', /faults: \d{3}/);
+  },
+  async 'Smart vacuum'(editor) {
+    await editor.press('run with a fault');
+    await editor.status('adaptations', /^#\d+ /);
+    await editor.status('vacuum tests', /faults: \d{3}/);
+  },
   async 'Smart bin'(editor) {
     await editor.status('route planner', 'L1 Market');
     await editor.press('Harbour bin');
