@@ -11,7 +11,7 @@ import {
   type Range,
 } from './adaptive-test';
 import { forecast, looksFaulty, misfitFor, type Evidence } from './evidence';
-import { gaussian } from './gaussian';
+import { gaussian } from '../events/gaussian';
 import { evolve } from './one-plus-one';
 
 /** Healthy readings keep this share of the test's scale around them when a test is narrowed. */

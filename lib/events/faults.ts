@@ -1,3 +1,4 @@
+import { gaussian } from './gaussian';
 import type { Random } from './random';
 
 /** What can go wrong with a stream of messages. Shares are from 0 to 1. */
@@ -81,9 +82,8 @@ export class FaultyChannel<Message> {
   private withNoise(value: unknown, deviation: number): unknown {
     const number = typeof value === 'string' && value.trim() !== '' ? Number(value) : value;
     if (typeof number !== 'number' || !Number.isFinite(number)) return value;
-    const normal = Math.sqrt(-2 * Math.log(1 - this.random())) * Math.cos(2 * Math.PI * this.random());
     // Rounded, because the last digits of log and cos differ between versions of V8.
-    const noisy = Number((number + normal * deviation).toPrecision(10));
+    const noisy = Number((number + gaussian(this.random) * deviation).toPrecision(10));
     return typeof value === 'string' ? String(noisy) : noisy;
   }
 }

@@ -1,11 +1,11 @@
-import { createRequire } from 'node:module';
-import type { Request, Response } from 'express';
+import type { Response } from 'express';
 import type { Node, NodeAPI, NodeStatus } from 'node-red';
 import type { Change } from '../../lib/adaptive/state';
 import type { HeadlessHost } from '../../lib/flow/node-pack';
 import { InputError, messageOf } from '../../lib/input/input-error';
-import { buttonRoute, nodeRoute } from '../shared/admin';
+import { buttonRoute, checkRoute, nodeRoute } from '../shared/admin';
 import { defineNode, type Message, type NodeParts, type Send } from '../shared/define-node';
+import { adaptiveEngine } from '../shared/engines';
 import type { LiveTests } from './engine';
 import { DEFAULTS, type AdaptiveSettings, type Report } from './settings';
 import { isPersistent, Store } from './store';
@@ -14,13 +14,10 @@ const TYPE = 'shakedown-adaptive-test';
 
 type AdaptiveNode = Node & { report?(test: unknown): Promise<Report> };
 
-const engine = (): typeof import('./engine') =>
-  createRequire(__filename)('./engine') as typeof import('./engine');
-
 export default function register(RED: NodeAPI, host?: HeadlessHost): void {
   defineNode(RED, host, { type: TYPE, defaults: DEFAULTS, build: (parts) => build(RED, parts) });
   if (host) return;
-  RED.httpAdmin.post('/shakedown/adaptive-test/check', RED.auth.needsPermission(`${TYPE}.read`), check);
+  checkRoute(RED, TYPE, 'tests', check);
   nodeRoute(RED, { method: 'get', type: TYPE, action: 'report' }, report);
   buttonRoute(RED, TYPE, 'freeze', { freeze: true });
   buttonRoute(RED, TYPE, 'thaw', { freeze: false });
@@ -28,7 +25,7 @@ export default function register(RED: NodeAPI, host?: HeadlessHost): void {
 }
 
 function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<AdaptiveSettings>): void {
-  const { readTests, LiveTests, truthIn, explainChange, explainFault } = engine();
+  const { readTests, LiveTests, truthIn, explainChange, explainFault } = adaptiveEngine();
   const set = readTests({ name: 'tests', text: String(settings.tests) });
   for (const warning of set.warnings) node.warn(warning);
   const store = new Store(RED, node, settings.store);
@@ -106,17 +103,7 @@ function report(node: AdaptiveNode, response: Response): void {
 }
 
 /** Tells the form what is wrong with tests as they are typed. */
-function check(request: Request, response: Response): void {
-  const text = (request.body as { tests?: unknown } | undefined)?.tests;
-  if (typeof text !== 'string') {
-    response.status(400).json({ code: 'invalid_request', message: 'Send {"tests": "…"}.' });
-    return;
-  }
-  try {
-    const { tests, warnings } = engine().readTests({ name: 'tests', text });
-    response.json({ tests: tests.map(({ name }) => name), warnings });
-  } catch (error) {
-    const { reason, place } = error instanceof InputError ? error : new InputError(messageOf(error));
-    response.json({ error: { reason, line: place?.line, column: place?.column } });
-  }
+function check(text: string): object {
+  const { tests, warnings } = adaptiveEngine().readTests({ name: 'tests', text });
+  return { tests: tests.map(({ name }) => name), warnings };
 }

@@ -1,3 +1,4 @@
+import { Checker, showFindings, TYPING_PAUSE_MS } from '../shared/checker.browser';
 import {
   codeEditor,
   describeFault,
@@ -20,7 +21,6 @@ interface Findings {
 }
 
 const EDITOR = 'shakedown-adaptive-editor';
-const TYPING_PAUSE_MS = 300;
 const STARTER = `# For messages such as { payload: { amps: 8.2, litres: 31 } }
 tests:
   - name: pump current
@@ -33,47 +33,17 @@ tests:
     safety: [3, 13]
 `;
 
-/** Validators cannot wait, so they look up what has been answered. */
-const known = new Map<string, Findings>();
+const checker = new Checker<{ tests: string }, Findings>('adaptive-test');
 let form: { editor: CodeEditor; live: LivePanel; pause?: number } | undefined;
-
-function ask(tests: string, heard: (findings: Findings) => void): void {
-  const findings = known.get(tests);
-  if (findings) return heard(findings);
-  $.ajax({
-    url: 'shakedown/adaptive-test/check',
-    method: 'POST',
-    contentType: 'application/json',
-    data: JSON.stringify({ tests }),
-    success(answer: Findings) {
-      known.set(tests, answer);
-      heard(answer);
-    },
-  });
-}
 
 function check(node: AdaptiveNode): void {
   const text = form?.editor.getValue() ?? '';
-  ask(text, ({ error, tests = [], warnings = [] }) => {
+  checker.ask({ tests: text }, ({ error, tests = [], warnings = [] }) => {
     if (form?.editor.getValue() !== text) return;
     const valid = warnings.join('\n') || node._('check.valid', { tests: tests.length });
-    $('#shakedown-adaptive-findings')
-      .text(error ? describeFault(node, error) : valid)
-      .css(
-        'color',
-        `var(--red-ui-text-color-${error ? 'error' : warnings.length > 0 ? 'warning' : 'success'})`,
-      );
+    const level = error ? 'error' : warnings.length > 0 ? 'warning' : 'success';
+    showFindings('#shakedown-adaptive-findings', error ? describeFault(node, error) : valid, level);
     markFaults(form.editor, error);
-  });
-}
-
-/** Marks a node whose tests are wrong, once the runtime has said so. */
-function checkSaved(node: AdaptiveNode, text: string): void {
-  ask(text, ({ error }) => {
-    if (!error || !RED.nodes.node(node.id)) return;
-    RED.editor.validateNode(node as never);
-    Object.assign(node, { dirty: true });
-    RED.view.redraw();
   });
 }
 
@@ -118,10 +88,10 @@ registerNode<AdaptiveSettings>('adaptive-test', {
   defaults: {
     tests: {
       value: STARTER,
-      validate(text = '') {
-        if (!known.has(text) && !form) checkSaved(this, text);
-        const error = known.get(text)?.error;
-        return error ? describeFault(this, error) : true;
+      validate(tests = '') {
+        const findings = checker.known({ tests });
+        if (!findings && !form) checker.checkSaved(this, { tests });
+        return findings?.error ? describeFault(this, findings.error) : true;
       },
     },
     store: { value: DEFAULTS.store },

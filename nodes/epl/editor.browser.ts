@@ -1,9 +1,12 @@
+import type { StatementInfo } from '../../lib/epl/engine';
+import { Checker, showFindings, TYPING_PAUSE_MS } from '../shared/checker.browser';
 import {
   codeEditor,
   describeFault,
   fillForm,
   markFaults,
   type CodeEditor,
+  type Fault,
 } from '../shared/code-editor.browser';
 import {
   current,
@@ -14,7 +17,6 @@ import {
   typedValidator,
   type EditorNode,
 } from '../shared/editor-kit.browser';
-import { ask, knownFindings, type Findings } from './findings.browser';
 import { EPL } from './language.browser';
 import { OutputList } from './output-list.browser';
 import {
@@ -29,8 +31,16 @@ import {
 type Settings = EplSettings & { outputs: number };
 type EplNode = EditorNode<Settings>;
 
+/** What the runtime says of a query. */
+interface Findings {
+  error?: Fault;
+  statements?: StatementInfo[];
+  inputs?: string[];
+  types?: string[];
+}
+
+const checker = new Checker<{ query: string }, Findings>('epl');
 const EDITOR = 'shakedown-epl-editor';
-const TYPING_PAUSE_MS = 300;
 const STARTER = `// A number in msg.payload is called value. An object's properties keep their names.
 @name('average')
 select topic, avg(value) as average
@@ -50,24 +60,16 @@ function check(node: EplNode, wait = false): void {
     if (form?.editor.getValue() !== query) return;
     const fault = faultIn(node, findings);
     const reads = findings.inputs?.length ? ` ${node._('check.reads')} ${findings.inputs.join(', ')}.` : '';
-    $('#shakedown-epl-findings')
-      .text(fault ?? node._('check.valid') + reads)
-      .css('color', `var(--red-ui-text-color-${fault ? 'error' : 'success'})`);
+    showFindings(
+      '#shakedown-epl-findings',
+      fault ?? node._('check.valid') + reads,
+      fault ? 'error' : 'success',
+    );
     markFaults(form.editor, findings.error);
     if (findings.statements) form.outputs.follow(findings.statements);
     $('#node-input-eventType').trigger('change');
   };
-  ask(query, show, wait);
-}
-
-/** Marks a node that was loaded or imported with a wrong query, once the runtime has said so. */
-function checkSaved(node: EplNode, query: string): void {
-  ask(query, ({ error }) => {
-    if (!error || !RED.nodes.node(node.id)) return;
-    RED.editor.validateNode(node as never);
-    Object.assign(node, { dirty: true });
-    RED.view.redraw();
-  });
+  checker.ask({ query }, show, wait);
 }
 
 function close(): void {
@@ -86,8 +88,8 @@ registerNode<Settings>('epl', {
       value: STARTER,
       validate(query) {
         if (!query?.trim()) return this._('error.noQuery');
-        const findings = knownFindings(query);
-        if (!findings && !form) checkSaved(this, query);
+        const findings = checker.known({ query });
+        if (!findings && !form) checker.checkSaved(this, { query });
         return (findings && faultIn(this, findings)) ?? true;
       },
     },
@@ -97,7 +99,7 @@ registerNode<Settings>('epl', {
         if (current(this, 'eventTypeType') !== 'str') {
           return typedValidator<Settings>('eventTypeType').call(this, value, options);
         }
-        const types = knownFindings(current(this, 'query'))?.types;
+        const types = checker.known({ query: current(this, 'query') })?.types;
         const type = value?.trim() ?? '';
         return !type || type.startsWith('${') || !types || types.includes(type) || this._('error.eventType');
       },
@@ -134,7 +136,7 @@ registerNode<Settings>('epl', {
   inputs: 1,
   outputs: ['rows'],
   outputLabels(index) {
-    const usual = defaultOutputs(knownFindings(this.query)?.statements ?? []);
+    const usual = defaultOutputs(checker.known({ query: this.query })?.statements ?? []);
     return (this.statements?.length ? this.statements : usual)[index] ?? this._('output.rows');
   },
   oneditprepare() {

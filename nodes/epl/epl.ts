@@ -1,10 +1,10 @@
-import type { Request, Response } from 'express';
 import type { NodeAPI, NodeStatus } from 'node-red';
 import type { Engine } from '../../lib/epl/engine';
 import type { HeadlessHost } from '../../lib/flow/node-pack';
 import type { Source } from '../../lib/input/files';
-import { InputError, messageOf } from '../../lib/input/input-error';
+import { InputError } from '../../lib/input/input-error';
 import { isJsonObject, type Json } from '../../lib/input/json';
+import { checkRoute } from '../shared/admin';
 import { defineNode, type Message, type NodeParts } from '../shared/define-node';
 import { eplEngine, queryWatching } from '../shared/engines';
 import { eventReader } from './event-reader';
@@ -25,7 +25,7 @@ const NEARLY_FULL = 0.8;
 
 export default function register(RED: NodeAPI, host?: HeadlessHost): void {
   defineNode(RED, host, { type: TYPE, defaults: DEFAULTS, build: (parts) => build(RED, parts, host) });
-  if (!host) RED.httpAdmin.post('/shakedown/epl/check', RED.auth.needsPermission(`${TYPE}.read`), check);
+  if (!host) checkRoute(RED, TYPE, 'query', check);
 }
 
 function build(
@@ -163,21 +163,11 @@ const compact = (count: number): string =>
   count < 1000 ? String(count) : count.toLocaleString('en', { notation: 'compact' });
 
 /** Tells the form what is wrong with a query as it is typed, or what it reads and gives. */
-function check(request: Request, response: Response): void {
-  const text = (request.body as { query?: unknown } | undefined)?.query;
-  if (typeof text !== 'string') {
-    response.status(400).json({ code: 'invalid_request', message: 'Send {"query": "…"}.' });
-    return;
-  }
-  try {
-    const { engine, inputs } = inspect({ name: 'query', text }, true);
-    response.json({
-      statements: engine.statements.filter(({ hasOutput }) => hasOutput),
-      inputs,
-      types: engine.eventTypes,
-    });
-  } catch (error) {
-    const fault = error instanceof InputError ? error : new InputError(messageOf(error));
-    response.json({ error: { reason: fault.reason, line: fault.place?.line, column: fault.place?.column } });
-  }
+function check(text: string): object {
+  const { engine, inputs } = inspect({ name: 'query', text }, true);
+  return {
+    statements: engine.statements.filter(({ hasOutput }) => hasOutput),
+    inputs,
+    types: engine.eventTypes,
+  };
 }

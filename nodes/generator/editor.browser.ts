@@ -1,4 +1,4 @@
-import { intervalFault } from '../sensor/interval';
+import { intervalFault } from '../shared/interval';
 import { isWholeNumber, optional } from '../shared/checks.browser';
 import { codeEditor, fillForm, highlight, type CodeEditor } from '../shared/code-editor.browser';
 import { actionButton, current, registerNode, showRowsFor } from '../shared/editor-kit.browser';

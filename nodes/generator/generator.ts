@@ -4,11 +4,12 @@ import { fromTagged } from '../../lib/events/tagged';
 import type { HeadlessHost } from '../../lib/flow/node-pack';
 import type { GenerateOptions, Generation } from '../../lib/generate';
 import { InputError } from '../../lib/input/input-error';
-import { play } from '../replay/player';
-import { intervalFault } from '../sensor/interval';
+import { servePlayback } from '../shared/playback';
+import { play } from '../shared/player';
+import { intervalFault } from '../shared/interval';
 import { buttonRoute } from '../shared/admin';
 import { defineNode, type Message, type NodeParts } from '../shared/define-node';
-import { aimLoader, eventGenerator } from './engines';
+import { aimLoader, eventGenerator } from '../shared/engines';
 import { messagesOf, wholeNumber } from './messages';
 import { preview } from './preview-route';
 
@@ -24,8 +25,6 @@ const DEFAULTS = {
   autostart: false,
   aim: false,
 };
-// As the inject node waits, so that the rest of the flow has started.
-const AUTOSTART_DELAY_MS = 100;
 
 type Parts = NodeParts<typeof DEFAULTS>;
 
@@ -47,14 +46,14 @@ export default function register(RED: NodeAPI, host?: HeadlessHost): void {
   RED.httpAdmin.post('/shakedown/generator/preview', RED.auth.needsPermission(`${TYPE}.read`), preview);
 }
 
-function generate(RED: NodeAPI, { node, settings, show, onInput }: Parts, aims: boolean): void {
+function generate(RED: NodeAPI, parts: Parts, aims: boolean): void {
+  const { node, settings, show } = parts;
   const { Generation, readDefinition } = eventGenerator();
   const definition = readDefinition({ name: 'definition', text: settings.definition });
   const saved = { seed: wholeNumber(settings.seed, 'seed'), count: wholeNumber(settings.count, 'count') };
   const interval = intervalOf(settings);
   new Generation(definition).eventBlocks();
   let warned = false;
-  let sending: AbortController | undefined;
 
   const prepare = async (msg: Message, signal: AbortSignal): Promise<Generation> => {
     const options: GenerateOptions = {
@@ -72,37 +71,13 @@ function generate(RED: NodeAPI, { node, settings, show, onInput }: Parts, aims: 
     return generation;
   };
 
-  onInput(async (msg, send) => {
-    sending?.abort();
-    if (msg.cancel) return show(() => ({ fill: 'grey', shape: 'ring', text: RED._('status.stopped') }));
-    const { signal } = (sending = new AbortController());
-    let count = 0;
-    try {
-      const generation = await prepare(msg, signal);
-      const lines = messagesOf(generation, {
-        topic: settings.topic,
-        interval,
-        endless: settings.loop && interval > 0,
-      });
-      const ended = await play(lines, 1, signal, ({ data = null }) => {
-        count += 1;
-        send(fromTagged(data) as Message);
-        show(() => ({ fill: 'blue', shape: 'dot', text: RED._('status.sending', { count }) }));
-      });
-      if (!ended) return;
-      show(() => ({ fill: 'green', shape: 'dot', text: RED._('status.sent', { count }) }));
-      send([null, { ...msg, payload: count }]);
-    } catch (error) {
-      if (signal.aborted) return;
-      show(() => ({ fill: 'red', shape: 'ring', text: RED._('status.failed') }));
-      throw error;
-    }
-  });
-
-  const timer = settings.autostart ? setTimeout(() => node.receive({}), AUTOSTART_DELAY_MS) : undefined;
-  node.on('close', () => {
-    clearTimeout(timer);
-    sending?.abort();
+  servePlayback(RED, parts, {
+    status: { busy: 'status.sending', ended: 'status.sent' },
+    async play(msg, signal, emit) {
+      const timing = { topic: settings.topic, interval, endless: settings.loop && interval > 0 };
+      const lines = messagesOf(await prepare(msg, signal), timing);
+      return play(lines, 1, signal, ({ data = null }) => emit(fromTagged(data) as Message));
+    },
   });
 }
 

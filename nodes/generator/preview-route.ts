@@ -1,7 +1,7 @@
 import type { Request, Response } from 'express';
-import { InputError, messageOf } from '../../lib/input/input-error';
 import type { JsonObject } from '../../lib/input/json';
-import { eventGenerator } from './engines';
+import { faultOf } from '../shared/admin';
+import { eventGenerator } from '../shared/engines';
 import { messagesOf, wholeNumber } from './messages';
 
 export type Preview =
@@ -15,8 +15,8 @@ export function preview(request: Request, response: Response): void {
   try {
     response.json(firstEvents((request.body ?? {}) as JsonObject));
   } catch (error) {
-    const known = error instanceof InputError ? error : undefined;
-    response.json({ error: known?.reason ?? messageOf(error), line: known?.place?.line } satisfies Preview);
+    const { reason, line } = faultOf(error);
+    response.json({ error: reason, line } satisfies Preview);
   }
 }
 

@@ -1,4 +1,4 @@
-import { intervalFault } from '../sensor/interval';
+import { intervalFault } from '../shared/interval';
 import { optional } from '../shared/checks.browser';
 import { codeEditor, fillForm, highlight, type CodeEditor } from '../shared/code-editor.browser';
 import { actionButton, registerNode } from '../shared/editor-kit.browser';

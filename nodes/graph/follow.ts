@@ -7,8 +7,8 @@ import { arcCount, describeRefusal, exitsOf, stateAt, type Model } from '../../l
 import { readModel } from '../../lib/graph/read';
 import { walk } from '../../lib/graph/walk';
 import { InputError } from '../../lib/input/input-error';
-import { play } from '../replay/player';
-import { intervalFault } from '../sensor/interval';
+import { play } from '../shared/player';
+import { intervalFault } from '../shared/interval';
 import type { Message, NodeParts } from '../shared/define-node';
 import { shortText } from '../shared/status';
 import { MOST_ARCS_FOR_TESTS, type DEFAULTS } from './settings';

@@ -3,9 +3,9 @@ import { summarise } from '../../lib/graph/export';
 import { drawModel } from '../../lib/graph/export/drawing';
 import { arcCount, stateAt } from '../../lib/graph/model';
 import { readModel } from '../../lib/graph/read';
-import { InputError, messageOf } from '../../lib/input/input-error';
 import { markUnreached, type Sheet } from '../../lib/mutation/drawing';
 import { sheetImage } from '../../lib/report/drawing/image';
+import { faultOf } from '../shared/admin';
 import type { FollowingNode } from './follow';
 import type { Preview } from './settings';
 
@@ -23,12 +23,8 @@ export function preview(RED: NodeAPI, body: unknown): Preview {
     const sheet = drawn && following && following.text === text ? withProgress(drawn, following) : drawn;
     return { summary: summarise(model).replace(/^a/, 'A'), image: sheet && sheetImage(sheet), warnings };
   } catch (error) {
-    const known = error instanceof InputError ? error : undefined;
-    return {
-      error: known?.reason ?? messageOf(error),
-      line: known?.place?.line,
-      column: known?.place?.column,
-    };
+    const { reason, ...place } = faultOf(error);
+    return { error: reason, ...place };
   }
 }
 

@@ -1,3 +1,4 @@
+import { Checker, showFindings, TYPING_PAUSE_MS } from '../shared/checker.browser';
 import {
   codeEditor,
   describeFault,
@@ -23,7 +24,6 @@ interface Findings {
 }
 
 const EDITOR = 'shakedown-monitor-editor';
-const TYPING_PAUSE_MS = 300;
 const STARTER = `// Every reading stays under 100.
 safe matches {event:'reading', value:v} with v < 100;
 
@@ -33,8 +33,7 @@ Main = safe*;
 let editor: CodeEditor | undefined;
 let ruleList: RuleList | undefined;
 let pause: number | undefined;
-/** Validators cannot wait for the runtime's parser, so they look up what it has refused. */
-const refused = new Map<string, string>();
+const checker = new Checker<{ specification: string }, Findings>('monitor');
 
 function placeWarning(warning: string): Fault {
   const [, line, column, reason = warning] = /^specification:(\d+):(\d+): warning: (.*)/s.exec(warning) ?? [];
@@ -44,23 +43,18 @@ function placeWarning(warning: string): Fault {
 function check(node: EditorNode, text: string): void {
   const show = ({ error, warnings = [] }: Findings): void => {
     const fault = error && describeFault(node, error);
-    if (fault) refused.set(text, fault);
     if (editor?.getValue() !== text) return;
     const doubts = warnings.map(placeWarning);
     markFaults(editor, error, ...doubts);
-    $('#shakedown-monitor-findings')
-      .text(fault ?? (doubts.map((doubt) => describeFault(node, doubt)).join('\n') || node._('check.valid')))
-      .css('color', `var(--red-ui-text-color-${fault ? 'error' : warnings.length ? 'warning' : 'success'})`);
+    const verdict = doubts.map((doubt) => describeFault(node, doubt)).join('\n') || node._('check.valid');
+    showFindings(
+      '#shakedown-monitor-findings',
+      fault ?? verdict,
+      fault ? 'error' : warnings.length ? 'warning' : 'success',
+    );
   };
   if (text.trim() === '') return void $('#shakedown-monitor-findings').empty();
-  const data = JSON.stringify({ specification: text });
-  $.ajax({
-    url: 'shakedown/monitor/check',
-    method: 'POST',
-    contentType: 'application/json',
-    data,
-    success: show,
-  });
+  checker.ask({ specification: text }, show);
 }
 
 function close(): void {
@@ -79,7 +73,8 @@ registerNode<Settings>('monitor', {
       value: STARTER,
       validate(value) {
         if (current(this, 'language') === 'rules') return true;
-        if (value?.trim()) return refused.get(value) ?? true;
+        const error = checker.known({ specification: value })?.error;
+        if (value?.trim()) return error ? describeFault(this, error) : true;
         return current(this, 'mode') === 'external' || this._('error.noSpecification');
       },
     },

@@ -1,4 +1,3 @@
-import type { Request, Response } from 'express';
 import type { Node, NodeAPI } from 'node-red';
 import type { HeadlessHost } from '../../lib/flow/node-pack';
 import type { Source } from '../../lib/input/files';
@@ -6,6 +5,7 @@ import { InputError, messageOf } from '../../lib/input/input-error';
 import { inOrder, type InOrder } from '../../lib/probe/in-order';
 import type { MonitorLink } from '../../lib/probe/link';
 import { ProbeHub } from '../../lib/probe/probe-hub';
+import { checkRoute } from '../shared/admin';
 import { defineNode } from '../shared/define-node';
 import { ruleTemplates, specEngine } from '../shared/engines';
 import { embedHeadless, embedLive } from './embedded';
@@ -53,7 +53,7 @@ export default function register(RED: NodeAPI, host?: HeadlessHost): void {
     },
   });
   if (host) return;
-  RED.httpAdmin.post('/shakedown/monitor/check', RED.auth.needsPermission(`${TYPE}.read`), check);
+  checkRoute(RED, TYPE, 'specification', check);
   RED.httpAdmin.post('/shakedown/monitor/expand', RED.auth.needsPermission(`${TYPE}.read`), expand);
 }
 
@@ -78,16 +78,6 @@ function readSpecification(monitor: MonitorNode, settings: Settings): Source | u
 }
 
 /** Tells the form what is wrong with a specification as it is typed. */
-function check(request: Request, response: Response): void {
-  const text = (request.body as { specification?: unknown } | undefined)?.specification;
-  if (typeof text !== 'string') {
-    response.status(400).json({ code: 'invalid_request', message: 'Send {"specification": "…"}.' });
-    return;
-  }
-  try {
-    response.json({ warnings: specEngine().parseSpecification({ name: 'specification', text }).warnings });
-  } catch (error) {
-    const fault = error instanceof InputError ? error : new InputError(messageOf(error));
-    response.json({ error: { reason: fault.reason, line: fault.place?.line, column: fault.place?.column } });
-  }
+function check(text: string): object {
+  return { warnings: specEngine().parseSpecification({ name: 'specification', text }).warnings };
 }

@@ -10,7 +10,8 @@ import { buttonRoute } from '../shared/admin';
 import { defineNode, type Message, type NodeParts } from '../shared/define-node';
 import { scenarioReader, userFiles } from '../shared/engines';
 import { typedInput } from '../shared/typed-input';
-import { play } from './player';
+import { servePlayback } from '../shared/playback';
+import { play } from '../shared/player';
 import { IMPORT_DEFAULTS, importInBackground, playsAsItIs } from './recording';
 
 const TYPE = 'shakedown-replay';
@@ -24,8 +25,6 @@ const DEFAULTS = {
   speed: 1,
   autostart: false,
 };
-// As the inject node waits, so that the rest of the flow has started.
-const AUTOSTART_DELAY_MS = 100;
 
 type Parts = NodeParts<typeof DEFAULTS>;
 /** Lends the scenario that a message starts. */
@@ -53,44 +52,27 @@ export default function register(RED: NodeAPI, host?: HeadlessHost): void {
 }
 
 function replay(RED: NodeAPI, parts: Parts): void {
-  const { node, settings, show, onInput } = parts;
+  const { settings } = parts;
   const speed = Number(settings.speed);
   if (!(speed > 0)) throw new InputError(`the speed "${settings.speed}" is not a number above 0`);
   const withScenario = scenarioSource(RED, parts);
   const wanted = (line: ScenarioLine): boolean =>
     line.data !== undefined && (settings.channel === '' || line.channel === settings.channel);
-  let playing: AbortController | undefined;
 
-  onInput(async (msg, send) => {
-    playing?.abort();
-    if (msg.cancel) return show(() => ({ fill: 'grey', shape: 'ring', text: RED._('status.stopped') }));
-    const { signal } = (playing = new AbortController());
-    let count = 0;
-    const emit = (line: ScenarioLine): void => {
-      if (!wanted(line)) return;
-      count += 1;
-      send(messageFor(line));
-      show(() => ({ fill: 'blue', shape: 'dot', text: RED._('status.playing', { count }) }));
-    };
-    try {
+  servePlayback(RED, parts, {
+    status: { busy: 'status.playing', ended: 'status.played' },
+    async play(msg, signal, emit) {
+      let found = false;
       const ended = await withScenario(msg, signal, (scenario) =>
-        play(linesOf(scenario), speed, signal, emit),
+        play(linesOf(scenario), speed, signal, (line) => {
+          if (!wanted(line)) return;
+          found = true;
+          emit(messageFor(line));
+        }),
       );
-      if (!ended) return;
-      if (count === 0 && settings.channel) throw new InputError(`no event is on "${settings.channel}"`);
-      show(() => ({ fill: 'green', shape: 'dot', text: RED._('status.played', { count }) }));
-      send([null, { ...msg, payload: count }]);
-    } catch (error) {
-      if (signal.aborted) return;
-      show(() => ({ fill: 'red', shape: 'ring', text: RED._('status.failed') }));
-      throw error;
-    }
-  });
-
-  const timer = settings.autostart ? setTimeout(() => node.receive({}), AUTOSTART_DELAY_MS) : undefined;
-  node.on('close', () => {
-    clearTimeout(timer);
-    playing?.abort();
+      if (ended && !found && settings.channel) throw new InputError(`no event is on "${settings.channel}"`);
+      return ended;
+    },
   });
 }
 

@@ -1,5 +1,5 @@
 import { registerNode, typedField, typedValidator } from '../shared/editor-kit.browser';
-import { intervalFault } from './interval';
+import { intervalFault } from '../shared/interval';
 
 type Settings = Record<'values' | 'valuesType' | 'topic' | 'interval', string> & { loop: boolean };
 

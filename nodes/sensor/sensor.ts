@@ -8,7 +8,7 @@ import { buttonRoute } from '../shared/admin';
 import { defineNode } from '../shared/define-node';
 import { shortText } from '../shared/status';
 import { typedInput } from '../shared/typed-input';
-import { intervalFault } from './interval';
+import { intervalFault } from '../shared/interval';
 
 const TYPE = 'shakedown-sensor';
 const DEFAULTS = { values: '[20, 21, 22, 21]', valuesType: 'json', topic: '', interval: '1s', loop: true };

@@ -1,5 +1,6 @@
 import type { Request, Response } from 'express';
 import type { Node, NodeAPI } from 'node-red';
+import { InputError, messageOf } from '../../lib/input/input-error';
 
 /** Serves `shakedown/NAME/:id/ACTION` for deployed nodes of one type. GET needs its read permission, POST its write. */
 export function nodeRoute<N extends Node>(
@@ -25,4 +26,36 @@ export function buttonRoute(RED: NodeAPI, type: string, action: string, msg: obj
     node.receive({ ...msg });
     response.sendStatus(202);
   });
+}
+
+/** Anything thrown, as a form shows it. */
+export function faultOf(error: unknown): { reason: string; line?: number; column?: number } {
+  if (!(error instanceof InputError)) return { reason: messageOf(error) };
+  return { reason: error.reason, line: error.place?.line, column: error.place?.column };
+}
+
+/** Serves `shakedown/NAME/check`, which gives a form what `inspect` finds in a setting's text, or `error`. */
+export function checkRoute(
+  RED: NodeAPI,
+  type: string,
+  setting: string,
+  inspect: (text: string, body: Record<string, unknown>) => object,
+): void {
+  RED.httpAdmin.post(
+    `/${type.replace('-', '/')}/check`,
+    RED.auth.needsPermission(`${type}.read`),
+    (request: Request, response: Response) => {
+      const body = (request.body ?? {}) as Record<string, unknown>;
+      const text = body[setting];
+      if (typeof text !== 'string') {
+        response.status(400).json({ code: 'invalid_request', message: `Send {"${setting}": "…"}.` });
+        return;
+      }
+      try {
+        response.json(inspect(text, body));
+      } catch (error) {
+        response.json({ error: faultOf(error) });
+      }
+    },
+  );
 }

@@ -4,19 +4,18 @@ import { createRequire } from 'node:module';
 // a virtual clock would run on past an `import()` that it cannot see.
 const load = createRequire(__filename);
 
-export const specEngine = (): typeof import('../../lib/spec') =>
-  load('../../lib/spec') as typeof import('../../lib/spec');
-export const ruleTemplates = (): typeof import('../../lib/spec/templates') =>
-  load('../../lib/spec/templates') as typeof import('../../lib/spec/templates');
-export const scenarioReader = (): typeof import('../../lib/events/scenario') =>
-  load('../../lib/events/scenario') as typeof import('../../lib/events/scenario');
-export const instantReader = (): typeof import('../../lib/events/instant') =>
-  load('../../lib/events/instant') as typeof import('../../lib/events/instant');
-export const userFiles = (): typeof import('./user-files') =>
-  load('./user-files') as typeof import('./user-files');
-export const eplEngine = (): typeof import('../../lib/epl/embed') =>
-  load('../../lib/epl/embed') as typeof import('../../lib/epl/embed');
-export const queryWatching = (): typeof import('../epl/watch') =>
-  load('../epl/watch') as typeof import('../epl/watch');
-export const graphParts = (): typeof import('../graph/follow') =>
-  load('../graph/follow') as typeof import('../graph/follow');
+function lazy<Module>(path: string): () => Module {
+  return () => load(path) as Module;
+}
+
+export const specEngine = lazy<typeof import('../../lib/spec')>('../../lib/spec');
+export const ruleTemplates = lazy<typeof import('../../lib/spec/templates')>('../../lib/spec/templates');
+export const scenarioReader = lazy<typeof import('../../lib/events/scenario')>('../../lib/events/scenario');
+export const instantReader = lazy<typeof import('../../lib/events/instant')>('../../lib/events/instant');
+export const eplEngine = lazy<typeof import('../../lib/epl/embed')>('../../lib/epl/embed');
+export const eventGenerator = lazy<typeof import('../../lib/generate')>('../../lib/generate');
+export const userFiles = lazy<typeof import('./user-files')>('./user-files');
+export const queryWatching = lazy<typeof import('../epl/watch')>('../epl/watch');
+export const aimLoader = lazy<typeof import('../generator/aim')>('../generator/aim');
+export const graphParts = lazy<typeof import('../graph/follow')>('../graph/follow');
+export const adaptiveEngine = lazy<typeof import('../adaptive-test/engine')>('../adaptive-test/engine');

@@ -1,6 +1,5 @@
+import { TYPING_PAUSE_MS } from './checker.browser';
 import type { EditorNode } from './editor-kit.browser';
-
-const TYPING_PAUSE_MS = 300;
 
 /** Asks the runtime about a form's settings whenever typing pauses. The node's catalogue has `error.noPreview`. */
 export abstract class FormPreview<Answer> {

@@ -1,6 +1,6 @@
 import FakeTimers from '@sinonjs/fake-timers';
 import assert from 'node:assert/strict';
-import { play } from '../../nodes/replay/player';
+import { play } from '../../nodes/shared/player';
 
 async function timesOf(times, speed, onLine = () => undefined) {
   const clock = FakeTimers.install({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });

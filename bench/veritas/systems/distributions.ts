@@ -1,4 +1,4 @@
-import { gaussian } from '../../../lib/adaptive/gaussian';
+import { gaussian } from '../../../lib/events/gaussian';
 
 type Draw = (random: () => number) => number;
 
