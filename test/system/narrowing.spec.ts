@@ -183,7 +183,14 @@ describe('a narrowed campaign', function () {
             }
           : undefined;
       const outcome = await compare(
-        { subject: subjectOf(flow), scenarios, specification, fullMatrix: true },
+        {
+          subject: subjectOf(flow),
+          scenarios,
+          specification,
+          fullMatrix: true,
+          strategy: 'random',
+          budget: 40,
+        },
         JSON.stringify(flow),
       ).catch((error) => {
         // Some flows feed themselves for ever.
