@@ -9,15 +9,17 @@ import { benchmark, printTable, seconds } from './support/measure';
 import { startRedis } from './support/redis';
 
 /** Per cent of the flow's mutants. */
-const BUDGET = Number(process.argv[2] ?? 30);
+const BUDGET = Number(process.argv[2] ?? 100);
 const CLI = path.join(__dirname, '../cli/main.js');
-const CAMPAIGN = building({ nodes: 100, scenarios: 5, events: 2000, shared: true });
+const CAMPAIGN = building({ nodes: 100, scenarios: 5, events: 3000, shared: true });
 
 interface Measurement {
   statuses: string;
   mutants: number;
   /** From when the first mutant is queued, and so with each worker's start and its runs of the original. */
   time: number;
+  /** Of the second half of the mutants, by when Node.js has optimised each worker's code. */
+  warmTime: number;
 }
 
 async function measure(address: string, count: number): Promise<Measurement> {
@@ -35,8 +37,9 @@ async function measure(address: string, count: number): Promise<Measurement> {
       { ...CAMPAIGN, ...search, queue: new QueueAddress(address), onProgress },
       {},
     );
-    const time = ((times.at(-1) as number) - (times[0] as number)) / 1000;
-    return { statuses: results.map(({ status }) => status).join(), mutants: times.length - 1, time };
+    const since = (at: number): number => ((times.at(-1) as number) - (times[at] as number)) / 1000;
+    const statuses = results.map(({ status }) => status).join();
+    return { statuses, mutants: times.length - 1, time: since(0), warmTime: since(times.length >> 1) };
   } finally {
     for (const worker of workers) worker.kill();
     await Promise.all(exits);
@@ -45,7 +48,7 @@ async function measure(address: string, count: number): Promise<Measurement> {
 
 /** What the machine gives two processes that share nothing, which is the most that two workers could get. */
 async function ceiling(): Promise<number> {
-  const loop = 'let text; for (let n = 0; n < 5e6; n++) text = JSON.stringify({ n, list: [n] })';
+  const loop = 'let text; for (let n = 0; n < 1e7; n++) text = JSON.stringify({ n, list: [n] })';
   const spin = (): Promise<unknown> => once(spawn(process.execPath, ['-e', loop]), 'exit');
   return (2 * (await seconds(spin))) / (await seconds(() => Promise.all([spin(), spin()])));
 }
@@ -56,15 +59,15 @@ benchmark(async () => {
     const address = `redis://127.0.0.1:${redis.port}`;
     const [one, two] = [await measure(address, 1), await measure(address, 2)];
     if (one.statuses !== two.statuses) throw new Error('the statuses differ');
+    const row = (span: string, mutants: number, alone: number, paired: number): (string | number)[] => [
+      span,
+      mutants,
+      ...[mutants / alone, mutants / paired, alone / paired].map((value) => value.toFixed(2)),
+    ];
     printTable([
-      ['Workers', 'Mutants', 'Seconds', 'Mutants/s', 'Ratio'],
-      ...[one, two].map(({ mutants, time }, at) => [
-        at + 1,
-        mutants,
-        time.toFixed(1),
-        (mutants / time).toFixed(2),
-        (one.time / time).toFixed(2),
-      ]),
+      ['Span', 'Mutants', 'One worker, a second', 'Two workers', 'Ratio'],
+      row('Second half', one.mutants >> 1, one.warmTime, two.warmTime),
+      row('Whole, with warm-up', one.mutants, one.time, two.time),
     ]);
     console.log(`Two bare loops run at ${(await ceiling()).toFixed(2)} times the rate of one.`);
   } finally {
