@@ -1,6 +1,7 @@
 // Covering tests against xstate/graph and a random walk, on the same machines; and the time for large graphs.
 import { createMachine } from 'xstate';
 import { createTestModel } from 'xstate/graph';
+import { below } from '../lib/events/draws';
 import { seededRandom, type Random } from '../lib/events/random';
 import { testsFor } from '../lib/graph/cover';
 import { arcCount, exitsOf, stateAt, transitionsOf, type Model } from '../lib/graph/model';
@@ -13,7 +14,6 @@ import { benchmark, median, printTable, seconds, whole } from './support/measure
 const WALKS = 21;
 
 const read = (written: object): Model => readModel({ name: 'model', text: JSON.stringify(written) }).model;
-const below = (random: Random, limit: number): number => Math.floor(random() * limit);
 const eventsIn = (tests: string[][]): number => tests.reduce((sum, { length }) => sum + length, 0);
 
 /** A ring, so that every state is useful, and other transitions at random. Any state may end a test. */

@@ -7,7 +7,7 @@ import { parseModule } from '../lib/epl/syntax/parse';
 import type { Mutant } from '../lib/mutation/mutant';
 import { withScratchFolder } from '../lib/mutation/scratch';
 import { spliced } from '../lib/mutation/splice';
-import { sum } from './emt/searches';
+import { sum } from '../lib/report/statistics';
 import { CASE_STUDIES, type CaseStudy } from './emt/subjects';
 import { esperCompileTimes } from './epl/compile-times';
 import { benchmark, median, printTable, seconds } from './support/measure';

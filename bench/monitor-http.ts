@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import { withScratchFolder } from '../lib/mutation/scratch';
-import { benchmark, printTable } from './support/measure';
+import { benchmark, median, printTable } from './support/measure';
 
 const ROUNDS = Number(process.argv[2] ?? 9);
 const ROUND_MS = 1000;
@@ -57,8 +57,6 @@ async function rate(port: number, connections: number, milliseconds: number): Pr
   );
   return (1000 * counts.reduce((sum, count) => sum + count)) / (performance.now() - began);
 }
-
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] as number;
 
 async function compare(names: string[], ports: number[]): Promise<void> {
   for (const port of ports) await rate(port, 16, WARM_UP_MS);

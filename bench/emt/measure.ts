@@ -1,5 +1,6 @@
 // Runs every mutant on every scenario, with the steps of a campaign, and times each run.
 import path from 'node:path';
+import { shuffled } from '../../lib/events/draws';
 import { DEFAULT_SETTINGS as settings, type Scenario } from '../../lib/events/event';
 import { seededRandom } from '../../lib/events/random';
 import { runBaseline, type Baseline } from '../../lib/mutation/baseline';
@@ -9,7 +10,6 @@ import { runMutant, type KillRules } from '../../lib/mutation/mutant-run';
 import { withScratchFolder } from '../../lib/mutation/scratch';
 import { sightingOf, watchSparingly } from '../../lib/mutation/sightings';
 import { candidateOf } from '../../lib/mutation/strategies';
-import { shuffled } from '../../lib/mutation/strategies/draws';
 import type { Sighting, SubjectDescription } from '../../lib/mutation/subject';
 import { WorkerPool } from '../../lib/mutation/workers/pool';
 import { digest } from '../epl/java';

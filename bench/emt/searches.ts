@@ -2,6 +2,7 @@
 import { fitnessAmong, RANDOM_SKIPPING_UNREACHED, replay, STRATEGIES } from '../../lib/mutation/strategies';
 import type { KillRow, SearchSpace, StrategyKind, Trial } from '../../lib/mutation/strategies';
 import type { Sighting } from '../../lib/mutation/subject';
+import { sum } from '../../lib/report/statistics';
 import type { Cell, SubjectRecord, SuiteRecord } from './record';
 
 export interface Contender {
@@ -42,8 +43,6 @@ export interface Find {
   runs: number;
   milliseconds: number;
 }
-
-export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** A subject with one of its suites. */
 export class Landscape {

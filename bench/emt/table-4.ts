@@ -1,7 +1,7 @@
 // Our mutants by operator, beside those of the paper's own queries.
+import { sum } from '../../lib/report/statistics';
 import { printTable } from '../support/measure';
 import { readRecord } from './record';
-import { sum } from './searches';
 
 /** Table 4. It counts DENMEvaP's 37 queries together, and section 4.4.1 gives the totals of the two modules. */
 const PAPER: Record<string, { total: number; byOperator?: Record<string, number> }> = {

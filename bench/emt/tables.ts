@@ -1,7 +1,7 @@
 // The paper's two kinds of table, and a summary.
-import { mannWhitney } from '../../lib/report/statistics';
+import { mannWhitney, mean, sum } from '../../lib/report/statistics';
 import { printTable } from '../support/measure';
-import { CONTENDERS, sum, type Contender, type Find, type Landscape } from './searches';
+import { CONTENDERS, type Contender, type Find, type Landscape } from './searches';
 
 /** One-sided and corrected for continuity, as R gave it to the paper's authors. */
 const mannWhitneyLess = (lower: number[], higher: number[]): number =>
@@ -23,7 +23,6 @@ const TESTS = [
 /** A value for each seed of the named contender. */
 type Sample = (name: string) => number[];
 
-const mean = (values: number[]): number => sum(values) / values.length;
 const pText = (p: number): string => (p < 0.01 ? '<0.01' : p.toFixed(2));
 
 function meanAndDeviation(values: number[]): string {

@@ -1,4 +1,5 @@
 // The peer of improve's search: the same harness, but inputs that know nothing of the subject or of earlier tries.
+import { below, pick } from '../../lib/events/draws';
 import { DEFAULT_SETTINGS } from '../../lib/events/event';
 import { seededRandom } from '../../lib/events/random';
 import type { Json } from '../../lib/input/json';
@@ -9,7 +10,6 @@ import { Search, type Try } from '../../lib/mutation/improve/search';
 import { Vocabulary } from '../../lib/mutation/improve/vocabulary';
 import type { Mutant } from '../../lib/mutation/mutant';
 import { withScratchFolder } from '../../lib/mutation/scratch';
-import { below, pick } from '../../lib/mutation/strategies/draws';
 import type { WorkerPool } from '../../lib/mutation/workers/pool';
 
 const NO_HINTS = { inputs: [], conditions: [], constants: [], durations: [], counts: [] };

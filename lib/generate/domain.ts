@@ -1,8 +1,9 @@
+import { below } from '../events/draws';
 import type { Random } from '../events/random';
 import type { Json, JsonPath } from '../input/json';
 import { eventBlocks, type Definition } from './definition';
 import { drawEvent } from './generation';
-import { below, Drawing, shapesAt } from './shape';
+import { Drawing, shapesAt } from './shape';
 
 /** The events that a definition can give, for a search that makes and varies events of its own. */
 export interface EventDomain {
@@ -20,7 +21,7 @@ export function domainsOf(definition: Definition): EventDomain[] {
     name: all.length === 1 ? definition.name : block.name,
     draw(random) {
       const count = Math.max(1, block.count);
-      return drawEvent(block, new Drawing(random, count, below(count, random)));
+      return drawEvent(block, new Drawing(random, count, below(random, count)));
     },
     allows: (path, value) => shapesAt(block.shape, path).some((shape) => shape.allows(value)),
   }));

@@ -99,18 +99,6 @@ function remembered<Value>(memory: Map<object, unknown>, owner: object, make: ()
   return memory.get(owner) as Value;
 }
 
-export const below = (limit: number, random: Random): number => Math.floor(random() * limit);
-
-export const pick = <Item>(items: readonly Item[], random: Random): Item =>
-  items[below(items.length, random)] as Item;
-
-export function shuffled<Item>(items: readonly Item[], random: Random): Item[] {
-  return items
-    .map((item) => ({ item, key: random() }))
-    .sort((a, b) => a.key - b.key)
-    .map(({ item }) => item);
-}
-
 /** The name under which a list's shape has its items. */
 export const ITEM = '*';
 

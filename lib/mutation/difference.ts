@@ -1,5 +1,6 @@
 import { formatDuration } from '../events/duration';
 import type { TraceEvent } from '../events/event';
+import { clip } from '../input/clip';
 import type { Json } from '../input/json';
 import { typeName } from '../input/schema';
 import type { Difference } from './subject';
@@ -20,7 +21,7 @@ export function describeDifference(
 
 function show(value: Json | undefined): string {
   const text = JSON.stringify(value);
-  return text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN)}…` : text;
+  return clip(text, MAX_SHOWN);
 }
 
 function showTyped(value: Json | undefined): string {

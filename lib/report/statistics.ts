@@ -22,7 +22,7 @@ export interface Anova {
   p: number;
 }
 
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** Taken from the first value, so that the mean of equal values is exactly that value. */
 export function mean(values: readonly number[]): number {

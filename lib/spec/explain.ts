@@ -1,4 +1,5 @@
 import { formatDuration } from '../events/duration';
+import { clip } from '../input/clip';
 import type { Json, JsonObject } from '../input/json';
 import type { Violation, Witness } from './contract';
 import { Attempt } from './engine/attempt';
@@ -111,7 +112,7 @@ export class Explainer {
   private ruleAt(at: Position | undefined): Violation['rule'] {
     if (!at) return undefined;
     const line = this.specification.source.text.split(/\r\n?|\n/, at.line)[at.line - 1] ?? '';
-    return { ...at, text: line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}…` : line };
+    return { ...at, text: clip(line, MAX_LINE_LENGTH) };
   }
 }
 

@@ -1,3 +1,4 @@
+import { clip } from '../input/clip';
 import { InputError, placed } from '../input/input-error';
 import type { Position } from './syntax/tree';
 
@@ -36,5 +37,5 @@ const EXCERPT_LENGTH = 120;
 /** A value as one short line, for a message. */
 export function excerpt(value: unknown): string {
   const text = JSON.stringify(value);
-  return text.length > EXCERPT_LENGTH ? `${text.slice(0, EXCERPT_LENGTH - 1)}…` : text;
+  return clip(text, EXCERPT_LENGTH);
 }

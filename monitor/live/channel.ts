@@ -1,6 +1,6 @@
+import { clip } from '../../lib/input/clip';
 import { isJsonObject, type Json } from '../../lib/input/json';
 import type { Violation } from '../../lib/spec';
-import { clip } from './preview';
 import { SLOT_LENGTH, SLOTS, type ShownEvent, type Span } from './protocol';
 
 const NAME_LENGTH = 160;

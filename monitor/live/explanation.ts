@@ -1,8 +1,9 @@
+import { clip } from '../../lib/input/clip';
 import type { Specification, Violation } from '../../lib/spec';
 import { checkedScenarioOf, flowScenarioOf } from '../../lib/spec/violation-scenario';
 import type { NumberedViolation } from '../observer';
 import { channelOfViolation } from './channel';
-import { clip, preview } from './preview';
+import { preview } from './preview';
 import type { Explanation, SourceLine, ViolationRow } from './protocol';
 
 const TEXT_LENGTH = 300;

@@ -1,9 +1,5 @@
+import { clip } from '../../lib/input/clip';
 import type { Json } from '../../lib/input/json';
-
-/** A cut is copied, as a slice would keep the whole of a huge string alive. */
-export function clip(text: string, limit: number): string {
-  return text.length <= limit ? text : Buffer.from(`${text.slice(0, limit - 1)}…`).toString();
-}
 
 /** A value's JSON, cut to `limit` characters without writing the rest. One long string leaves room for more. */
 export function preview(value: Json, limit: number, stringLimit = limit >> 1): string {

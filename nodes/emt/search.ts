@@ -9,10 +9,10 @@ import type { CampaignResult } from '../../lib/mutation/result';
 import type { KillRow } from '../../lib/mutation/strategies';
 import { seedPopulation, strongSoFar, type Evolution } from '../../lib/mutation/strategies/evolution';
 import { writeReports } from '../../lib/report';
-import { wholeNumber } from '../mutate/campaign';
 import type { Control, Outcome, Progress } from '../mutate/runner';
 import { userPath } from '../shared/user-files';
 import type { Message, Send } from '../shared/define-node';
+import { wholeNumber } from '../shared/whole-number';
 import { searchOptions } from './options';
 import type { StepSettings } from './settings';
 

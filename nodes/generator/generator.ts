@@ -10,7 +10,8 @@ import { intervalFault } from '../shared/interval';
 import { buttonRoute } from '../shared/admin';
 import { defineNode, type Message, type NodeParts } from '../shared/define-node';
 import { aimLoader, eventGenerator } from '../shared/engines';
-import { messagesOf, wholeNumber } from './messages';
+import { wholeNumber } from '../shared/whole-number';
+import { messagesOf } from './messages';
 import { preview } from './preview-route';
 
 const TYPE = 'shakedown-generator';

@@ -1,6 +1,5 @@
 import type { ScenarioLine } from '../../lib/events/event';
 import type { Generation } from '../../lib/generate';
-import { InputError } from '../../lib/input/input-error';
 import type { JsonObject } from '../../lib/input/json';
 
 export interface Sending {
@@ -25,12 +24,4 @@ export function* messagesOf(
       line: ++index,
     };
   }
-}
-
-/** A setting or a message's property that may be left empty. */
-export function wholeNumber(value: unknown, name: string): number | undefined {
-  const text = String(value ?? '').trim();
-  if (text === '') return undefined;
-  if (/^\d{1,15}$/.test(text)) return Number(text);
-  throw new InputError(`${name} must be a whole number of 0 or more, not "${text}"`);
 }

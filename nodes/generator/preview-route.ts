@@ -2,7 +2,8 @@ import type { Request, Response } from 'express';
 import type { JsonObject } from '../../lib/input/json';
 import { faultOf } from '../shared/admin';
 import { eventGenerator } from '../shared/engines';
-import { messagesOf, wholeNumber } from './messages';
+import { wholeNumber } from '../shared/whole-number';
+import { messagesOf } from './messages';
 
 export type Preview =
   { events: string[]; total: number; warnings: string[] } | { error: string; line?: number };

@@ -18,6 +18,7 @@ import { describeSurvivor } from '../../lib/report';
 import type { MonitorNode } from '../monitor/monitor';
 import { userPath } from '../shared/user-files';
 import { tabOf } from '../shared/tab';
+import { wholeNumber } from '../shared/whole-number';
 import type { MutateSettings } from './mutate';
 import type { Control } from './runner';
 
@@ -174,11 +175,4 @@ function durationOf(setting: string): number | undefined {
   const duration = parseDuration(text);
   if (text && duration === undefined) throw new InputError(`"${text}" is not a duration such as 30s or 2h`);
   return duration;
-}
-
-export function wholeNumber(setting: string | number, what: string, least: number): number | undefined {
-  if (String(setting).trim() === '') return undefined;
-  const value = Number(setting);
-  if (Number.isSafeInteger(value) && value >= least) return value;
-  throw new InputError(`${what} must be a whole number from ${least} up, not "${setting}"`);
 }

@@ -1,5 +1,6 @@
 import type { Node, NodeStatus } from 'node-red';
 import { toTagged } from '../../lib/events/tagged';
+import { clip } from '../../lib/input/clip';
 
 const MAX_TEXT_LENGTH = 19;
 const MIN_GAP_MS = 100;
@@ -32,5 +33,5 @@ export function throttledStatus(node: Node): ShowStatus {
 export function shortText(value: unknown, length = MAX_TEXT_LENGTH): string {
   const text =
     typeof value === 'string' || value === undefined ? String(value) : JSON.stringify(toTagged(value));
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+  return clip(text, length);
 }

@@ -1,3 +1,4 @@
+import { clip } from '../../input/clip';
 import type { EplEvent, EplType, Value } from '../types';
 import { doubleText, floatText, isWhole, parseNumber, type Numeric } from './numbers';
 
@@ -113,7 +114,7 @@ export function textOf(value: Value, type: EplType): string {
 
 /** A value, briefly, for a message. */
 export function shown(value: unknown): string {
-  if (typeof value === 'string') return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value);
+  if (typeof value === 'string') return JSON.stringify(clip(value, 40));
   if (Array.isArray(value)) return 'an array';
   if (typeof value === 'function') return 'a function';
   return typeof value === 'object' && value !== null ? 'an object' : String(value);

@@ -1,7 +1,7 @@
 // Splits a filter into the terms that Esper would file it under. They decide the order of matches, and nothing else.
 import { compileExpression, slotsRead } from '../expressions';
 import type { Frame, Scope, Slot } from '../expressions/scope';
-import { contains, isSubquery } from '../sources/lookup';
+import { conjunctsOf, contains, isSubquery } from '../sources/lookup';
 import type { Expression } from '../syntax/expression-tree';
 import { printExpression } from '../syntax/print';
 import { childrenOf } from '../syntax/walk';
@@ -51,7 +51,7 @@ export function termsOf(conditions: Expression[], own: Slot, tags: Scope): Term[
       { index, operator, kind, values: (frame) => compiled.map(({ evaluate }) => evaluate(frame)), varies },
     ];
   };
-  const all = conditions.flatMap(conjuncts);
+  const all = conditions.flatMap(conjunctsOf);
   const terms = all.flatMap((condition) =>
     [...readingsOf(condition).flatMap(termOf), ...formulaOf(condition, own, scope)].slice(0, 1),
   );
@@ -86,12 +86,6 @@ function formulaOf(condition: Expression, own: Slot, scope: Scope): Term[] {
 
 function unqualified(text: string, { names: [tag] }: Slot): string {
   return tag !== undefined && text.startsWith(`${tag}.`) ? text.slice(tag.length + 1) : text;
-}
-
-function conjuncts(condition: Expression): Expression[] {
-  if (condition.kind === 'parentheses') return conjuncts(condition.inner);
-  if (condition.kind !== 'binary' || condition.operator !== 'and') return [condition];
-  return [condition.left, condition.right].flatMap(conjuncts);
 }
 
 /** A comparison can have the event's side on the left or on the right. */

@@ -4,6 +4,7 @@ import { compileTotalOrdering, isOrdering } from '../expressions/comparison';
 import { compileIn, compileRange } from '../expressions/membership';
 import type { Frame, Scope, Slot, Typed } from '../expressions/scope';
 import { propertyReader } from '../records';
+import { conjunctsOf } from '../sources/lookup';
 import type { Expression, ExpressionOf } from '../syntax/expression-tree';
 import type { Filter } from '../syntax/pattern-tree';
 import { printExpression } from '../syntax/print';
@@ -35,7 +36,7 @@ export function compileFilter(
   const planner = new Planner(own, type, scope);
   const keys: FilterKey[] = [];
   const tests: ((frame: Frame) => boolean)[] = [];
-  for (const condition of filter.conditions.flatMap(conjuncts)) {
+  for (const condition of filter.conditions.flatMap(conjunctsOf)) {
     const leaves = leavesOf(condition);
     const test = compileCondition(condition, {
       ...scope,
@@ -59,13 +60,6 @@ export function allOf(tests: ((frame: Frame) => boolean)[]): CompiledFilter['res
     for (const test of tests) if (!test(frame)) return false;
     return true;
   };
-}
-
-function conjuncts(expression: Expression): Expression[] {
-  const bare = unwrapped(expression);
-  return bare.kind === 'binary' && bare.operator === 'and'
-    ? [bare.left, bare.right].flatMap(conjuncts)
-    : [expression];
 }
 
 /** The conditions that `and` and `or` join. */

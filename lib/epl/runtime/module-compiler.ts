@@ -6,9 +6,8 @@ import { EventTypes } from '../schemas';
 import { compileSelect } from '../select';
 import { compileSource } from '../sources';
 import { compileSubquery } from '../subqueries';
-import type { Expression, Name } from '../syntax/expression-tree';
+import type { Name } from '../syntax/expression-tree';
 import type { Module, Statement } from '../syntax/statement-tree';
-import { childrenOf } from '../syntax/walk';
 import type { EventType } from '../types';
 import type { CompiledStatement, Compiler, Handle, Host, NamedWindow } from './contracts';
 import type { Dispatcher } from './dispatcher';
@@ -53,8 +52,7 @@ export class ModuleCompiler {
   deploy(): void {
     const statements = new Map<Deployed, Statement>();
     const names = new Set<string>();
-    for (const [index, written] of this.module.statements.entries()) {
-      const statement = withWhereAsFilter(written);
+    for (const [index, statement] of this.module.statements.entries()) {
       const name = nameOf(statement) ?? `statement-${index + 1}`;
       if (names.has(name)) {
         throw new CompileError(
@@ -197,36 +195,4 @@ function nameOf(statement: Statement): string | undefined {
   const value = annotation.values.get('value');
   if (value?.kind === 'literal' && value.type === 'string') return value.value;
   throw new CompileError('@name takes a string', annotation);
-}
-
-/** On one stream with no window, `where` is the stream's filter, as in Esper, and so it is indexed. */
-function withWhereAsFilter(statement: Statement): Statement {
-  if (statement.kind !== 'select') return statement;
-  const { where, from, matchRecognize } = statement.select;
-  const [stream, joined] = from;
-  if (!where || joined || matchRecognize || stream?.origin.kind !== 'filter' || stream.views.length > 0)
-    return statement;
-  if (needsStream(where) || statement.select.columns.some(({ expression }) => looksBack(expression)))
-    return statement;
-  const filter = { ...stream.origin.filter, conditions: [...stream.origin.filter.conditions, where] };
-  const select = {
-    ...statement.select,
-    where: undefined,
-    from: [{ ...stream, origin: { kind: 'filter' as const, filter } }],
-  };
-  return { ...statement, select };
-}
-
-function needsStream(expression: Expression): boolean {
-  const queries = 'select' in expression || ('among' in expression && !Array.isArray(expression.among));
-  return queries || callsPrior(expression) || childrenOf(expression).some(needsStream);
-}
-
-function looksBack(expression: Expression): boolean {
-  return callsPrior(expression) || childrenOf(expression).some(looksBack);
-}
-
-function callsPrior(expression: Expression): boolean {
-  const link = expression.kind === 'chain' && !expression.root ? expression.links[0] : undefined;
-  return link?.kind === 'call' && /^(prior|prev)/i.test(link.name.text);
 }

@@ -1,3 +1,4 @@
+import { clip } from '../../input/clip';
 import { CompileError, unsupported } from '../errors';
 import type { Name, Span } from './expression-tree';
 import { tokenize, type Token } from './tokens';
@@ -68,7 +69,7 @@ export class Cursor {
 
   expected(what: string, advice = ''): CompileError {
     const { kind, text, start, end } = this.peek();
-    const shown = text.length > 40 ? `${text.slice(0, 40)}…` : text;
+    const shown = clip(text, 40);
     let found = kind === 'string' ? shown : `"${shown}"`;
     if (kind === 'end') found = 'the end of the text';
     return new CompileError(`expected ${what}, but found ${found}${advice}`, { start, end });

@@ -1,7 +1,8 @@
+import { pick } from '../../events/draws';
 import type { Random } from '../../events/random';
 import type { Json } from '../../input/json';
 import type { Comparison, Condition } from '../../mutation/hints';
-import { ITEM, pick, shapesAt, type Aim, type Shape } from '../shape';
+import { ITEM, shapesAt, type Aim, type Shape } from '../shape';
 import { boundariesOf, candidatesFor } from './candidates';
 import { describe, meets, order } from './compare';
 
@@ -75,7 +76,7 @@ function meeting(shape: Shape, good: Json[], meetsAll: (value: Json) => boolean)
   const sorted = good.toSorted(order);
   return (random) => {
     const spread = shape.between?.(sorted[0] as Json, sorted.at(-1) as Json, random);
-    return spread !== undefined && meetsAll(spread) ? spread : pick(good, random);
+    return spread !== undefined && meetsAll(spread) ? spread : pick(random, good);
   };
 }
 

@@ -1,5 +1,6 @@
+import { pick } from '../../events/draws';
 import type { Random } from '../../events/random';
-import { NO_AIM, pick, type Aim } from '../shape';
+import { NO_AIM, type Aim } from '../shape';
 import type { Aimer, Goal } from './plan';
 
 /** For this many aimed events there is one that is not. */
@@ -40,9 +41,9 @@ export function* schedule(
   const round = roundOfRuns(goals, Math.min(Math.max(...runs), 10_000));
   for (const aimer of round.length <= count ? round : shortestRound(goals)) yield aimer(random);
   for (;;) {
-    const goal = goals.length === 0 || random() < 1 / (AIMED_PER_FREE + 1) ? undefined : pick(goals, random);
-    const aimer = goal && (random() < 0.5 ? goal.meet : pick(goal.boundaries, random));
-    for (let left = pick(random() < 0.1 ? runs : SHORT_RUNS, random); left > 0; left -= 1)
+    const goal = goals.length === 0 || random() < 1 / (AIMED_PER_FREE + 1) ? undefined : pick(random, goals);
+    const aimer = goal && (random() < 0.5 ? goal.meet : pick(random, goal.boundaries));
+    for (let left = pick(random, random() < 0.1 ? runs : SHORT_RUNS); left > 0; left -= 1)
       yield (aimer ?? free)(random);
   }
 }

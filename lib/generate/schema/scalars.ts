@@ -1,8 +1,9 @@
 import RandExp from 'randexp';
+import { below } from '../../events/draws';
 import { messageOf } from '../../input/input-error';
 import type { JsonObject } from '../../input/json';
 import { LIMITS } from '../definition';
-import { below, type Shape } from '../shape';
+import { type Shape } from '../shape';
 import { datePattern } from '../shapes/date-pattern';
 import { dates } from '../shapes/dates';
 import { floorDivide, placesOf, toUnits } from '../shapes/decimal';
@@ -144,7 +145,7 @@ function matching(
       writer.randInt = (least, most) => {
         // Nested repeats multiply.
         if (++choices > LIMITS.event) fail('this pattern gives texts that are too long', 'pattern');
-        return least + below(most - least + 1, random);
+        return least + below(random, most - least + 1);
       };
       let text = writer.gen();
       for (let tries = 1; tries < 20 && !fits(text); tries += 1) text = writer.gen();

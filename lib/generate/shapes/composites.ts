@@ -1,5 +1,6 @@
+import { below, pick, shuffled } from '../../events/draws';
 import { isJsonObject, type Json } from '../../input/json';
-import { below, ITEM, pick, shuffled, type Drawing, type Field, type Shape } from '../shape';
+import { ITEM, type Drawing, type Field, type Shape } from '../shape';
 
 /** Fields of which any `least` or more appear. */
 export interface Group {
@@ -33,8 +34,8 @@ export function record(groups: Group[]): Shape {
 
 function present({ fields, least }: Group, drawing: Drawing): Field[] {
   if (least === fields.length) return fields;
-  const count = least + below(fields.length - least + 1, drawing.random);
-  const chosen = new Set(shuffled(fields, drawing.random).slice(0, count));
+  const count = least + below(drawing.random, fields.length - least + 1);
+  const chosen = new Set(shuffled(drawing.random, fields).slice(0, count));
   return fields.filter((field) => chosen.has(field) || drawing.needs(field.shape));
 }
 
@@ -69,7 +70,7 @@ export function choice(options: Shape[], dependence: Dependence = []): Shape {
 function choose(dependence: Dependence, drawing: Drawing): number {
   const count = dependence[0]?.options.length ?? 0;
   const aimed = dependence.filter(({ shape }) => drawing.needs(shape));
-  if (aimed.length === 0) return below(count, drawing.random);
+  if (aimed.length === 0) return below(drawing.random, count);
   const scores = Array.from({ length: count }, (_, position) => {
     const suited = aimed.filter(({ shape, options }) => {
       const [value, option] = [drawing.aim.get(shape), options[position] as Shape];
@@ -79,8 +80,8 @@ function choose(dependence: Dependence, drawing: Drawing): number {
   });
   const best = scores.reduce((most, score) => Math.max(most, score));
   return pick(
-    [...scores.keys()].filter((position) => scores[position] === best),
     drawing.random,
+    [...scores.keys()].filter((position) => scores[position] === best),
   );
 }
 
@@ -106,7 +107,7 @@ export function list(first: Field[], other: Field | undefined, shortest: number,
     size: first.reduce((sum, { shape }) => sum + shape.size, 2 + longest * ((other?.shape.size ?? 0) + 1)),
     fields: other ? [...first, { ...other, name: ITEM }] : first,
     draw(drawing) {
-      const drawn = shortest + below(longest - shortest + 1, drawing.random);
+      const drawn = shortest + below(drawing.random, longest - shortest + 1);
       const needed = [...first, ...(other ? [other] : [])].findLastIndex(({ shape }) => drawing.needs(shape));
       const length = Math.min(longest, Math.max(drawn, needed + 1));
       return Array.from({ length }, (_, index) => drawing.take(shapeAt(index) as Shape));

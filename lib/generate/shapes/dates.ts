@@ -1,5 +1,6 @@
 import { DateTime } from 'luxon';
-import { below, type Shape } from '../shape';
+import { below } from '../../events/draws';
+import { type Shape } from '../shape';
 import type { DatePattern } from './date-pattern';
 
 export const DATE_UNITS = ['millisecond', 'second', 'minute', 'hour', 'day', 'month', 'year'] as const;
@@ -17,7 +18,7 @@ export function dates(pattern: DatePattern, range?: [number, number]): Shape {
   const end = to + (least ?? 86_400_000);
   return {
     size: pattern.size,
-    draw: ({ random }) => pattern.format(from + below(end - from, random)),
+    draw: ({ random }) => pattern.format(from + below(random, end - from)),
     allows(value) {
       const instant = typeof value === 'string' ? pattern.parse(value) : undefined;
       return instant !== undefined && (!range || (instant >= from && instant <= to));

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { below } from '../../events/draws';
 import type { Json } from '../../input/json';
-import { below, type Shape } from '../shape';
+import { type Shape } from '../shape';
 import { inCycle } from './numbers';
 
 export const LETTERS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ';
@@ -22,9 +23,9 @@ export function words(alphabet: string, shortest: number, longest = shortest): S
   return {
     size: longest,
     draw({ random }) {
-      const length = shortest === longest ? shortest : shortest + below(longest - shortest + 1, random);
+      const length = shortest === longest ? shortest : shortest + below(random, longest - shortest + 1);
       let text = '';
-      while (text.length < length) text += alphabet.charAt(below(alphabet.length, random));
+      while (text.length < length) text += alphabet.charAt(below(random, alphabet.length));
       return text;
     },
     allows: (value) =>

@@ -1,4 +1,5 @@
 // A test of conformance, for the terminal and for JUnit.
+import { clip } from '../../input/clip';
 import type { ScenarioResult } from '../../mutation/suite';
 import { plural, printable, section } from '../../report/wording';
 import type { Conformance, MutantVerdict } from './conformance';
@@ -8,8 +9,7 @@ const MOST_SHOWN = 20;
 const LONGEST_LINE = 300;
 const VERDICTS = ['live', 'killed', 'equivalent', 'invalid'] as const;
 
-const clip = (text: string): string =>
-  printable(text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text);
+const oneLine = (text: string): string => printable(clip(text, LONGEST_LINE));
 
 function detailsOf({ events, expected, actual, cutShort }: ModelFailure): string[] {
   const got = [...new Set(actual.map((line) => JSON.stringify(line)))].join(' and ');
@@ -17,7 +17,7 @@ function detailsOf({ events, expected, actual, cutShort }: ModelFailure): string
     `expected ${expected}, but got ${got || 'nothing that the binding knows'}`,
     `events: ${events.length > MOST_SHOWN ? '…, ' : ''}${events.slice(-MOST_SHOWN).join(', ')}`,
     ...(cutShort === undefined ? [] : [cutShort]),
-  ].map(clip);
+  ].map(oneLine);
 }
 
 export const countVerdicts = (verdicts: MutantVerdict[]): Record<MutantVerdict['verdict'], number> =>
@@ -51,14 +51,14 @@ export function formatConformance(result: Conformance, saved: string[] = []): st
       ? [...lines.slice(0, MOST_SHOWN), `and ${lines.length - MOST_SHOWN} more, which --json lists`]
       : lines;
   const described = failures.flatMap((failure, index) =>
-    section(`✗ ${clip(failure.place)}`, [
+    section(`✗ ${oneLine(failure.place)}`, [
       ...detailsOf(failure),
       ...saved.slice(index, index + 1).map((file) => `scenario: ${file}`),
     ]),
   );
   return [
     ...some(described),
-    ...section('Not tested, as they lie beyond a failure:', some(untested.map(clip))),
+    ...section('Not tested, as they lie beyond a failure:', some(untested.map(oneLine))),
     ...(mutants ? mutantTable(mutants) : []),
     `${plural(tests.generated, 'test')} generated; ${plural(tests.runs, 'run')} with ${plural(tests.events, 'event')}`,
     `${agreed.length} steps of the model passed, ${failures.length} failed`,

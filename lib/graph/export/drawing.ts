@@ -1,3 +1,4 @@
+import { clip } from '../../input/clip';
 import { layOut, type DiagramLink, type DiagramShape } from '../../mutation/diagram';
 import type { Sheet } from '../../mutation/drawing';
 import {
@@ -20,8 +21,7 @@ const MOST_ACROSS = 7;
 // No state's name has a line break.
 const [ENTRY, EXIT] = ['\nstart', '\nfinish'];
 
-const shorten = (text: string): string =>
-  text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE - 1)}…` : text;
+const shorten = (text: string): string => clip(text, LONGEST_LINE);
 
 /** A state's name, and its event and output where the name does not say them. */
 export function captionOf({ name, event, output }: State): string[] {

@@ -1,9 +1,9 @@
 // The scripts that are worth varying: each is the shortest to show something, or the nearest to some mutant.
+import { pick } from '../../events/draws';
 import type { Random } from '../../events/random';
 import { readTrace } from '../../events/trace';
 import { mayReach } from '../sightings';
 import type { Mutant } from '../mutant';
-import { pick } from '../strategies/draws';
 import { fieldsOf } from './fields';
 import type { Play } from './lab';
 import type { Script } from './script';

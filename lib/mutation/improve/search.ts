@@ -1,9 +1,9 @@
 // Looks for scripts on which mutants and the original differ.
+import { pick } from '../../events/draws';
 import { type Random, seededRandom } from '../../events/random';
 import type { Json } from '../../input/json';
 import type { Mutant } from '../mutant';
 import { sightingOf } from '../sightings';
-import { pick } from '../strategies/draws';
 import { Corpus } from './corpus';
 import { numberIn } from './fields';
 import type { Lab, Misdeed, Oracle, Play } from './lab';

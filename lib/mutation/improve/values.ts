@@ -1,8 +1,8 @@
 // New values for an event's fields: of the type that each has, and near what the subject looks for.
+import { pick } from '../../events/draws';
 import type { Random } from '../../events/random';
 import type { Json, JsonPath } from '../../input/json';
 import type { Comparison, Condition } from '../hints';
-import { pick } from '../strategies/draws';
 import { endsWith, type Field, fieldsOf, numberIn, spelledLike, withField } from './fields';
 import { type Input, kindOf } from './script';
 import type { Vocabulary } from './vocabulary';

@@ -1,7 +1,7 @@
 // The ways in which a search makes one scenario from another: values, order, repetition and gaps.
+import { below, pick } from '../../events/draws';
 import type { Json } from '../../input/json';
 import type { Condition } from '../hints';
-import { below, pick } from '../strategies/draws';
 import { endsWith, type Field, fieldsOf, keyOfPath, numberIn, spelledLike, withField } from './fields';
 import { type Input, kindOf, type Script, type Step, withoutSteps, withSteps } from './script';
 import { anyOf, type Chooser, eventFor, favoured, sign, stride, valueFor } from './values';

@@ -1,9 +1,9 @@
 // What a search knows of the inputs that are plausible, and of the values that matter.
+import { pick, roulette } from '../../events/draws';
 import type { Random } from '../../events/random';
 import { InputError } from '../../input/input-error';
 import { isJsonObject, type Json, type JsonPath } from '../../input/json';
 import type { Comparison, InputHints } from '../hints';
-import { pick, roulette } from '../strategies/draws';
 import { endsWith, fieldsOf, keyOfPath, numberIn } from './fields';
 import { type Input, kindOf, namesOf, type Script } from './script';
 

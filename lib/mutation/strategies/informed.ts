@@ -1,5 +1,5 @@
+import { shuffled } from '../../events/draws';
 import { seededRandom } from '../../events/random';
-import { shuffled } from './draws';
 import { possibleKillers, runnable, siteKey } from './strategy';
 import type { Candidate, KillRow, SearchSpace, Strategy } from './strategy';
 import { SurvivalModel, type Profile, type Trait } from './survival-model';

@@ -1,5 +1,6 @@
 // Everything that a user wrote enters a specification through these functions, and so stays text.
 import { formatDuration } from '../../events/duration';
+import { clip } from '../../input/clip';
 import type { Scalar } from './rule';
 
 const RESERVED = new Set(
@@ -29,7 +30,7 @@ export function durationLiteral(milliseconds: number): string {
 
 export function comment(text: string): string {
   const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
-  return `// ${line.length > MAX_COMMENT_LENGTH ? `${line.slice(0, MAX_COMMENT_LENGTH)}…` : line}`;
+  return `// ${clip(line, MAX_COMMENT_LENGTH)}`;
 }
 
 /** Makes identifiers from users' words, each unlike the others of one specification. */

@@ -1,6 +1,7 @@
+import { clip } from '../../../lib/input/clip';
 import { isJsonObject, type Json, type JsonObject } from '../../../lib/input/json';
 import type { Refusal } from '../../../lib/probe/link';
-import { clip, preview } from '../../../monitor/live/preview';
+import { preview } from '../../../monitor/live/preview';
 import type { Explanation } from './protocol';
 
 const TEXT_LENGTH = 300;

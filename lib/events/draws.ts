@@ -1,4 +1,4 @@
-import type { Random } from '../../events/random';
+import type { Random } from './random';
 
 /** A whole number from 0 up to `count`, which is left out. */
 export const below = (random: Random, count: number): number => Math.floor(random() * count);
