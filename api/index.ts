@@ -30,6 +30,7 @@ export type { StrategyName } from '../lib/mutation/strategies';
 export type { RunError } from '../lib/mutation/subject';
 export type { ScenarioResult, SuiteResult } from '../lib/mutation/suite';
 export type { EventFilter, Rule, Selector } from '../lib/spec/templates';
+export * from './classes';
 export { generate, type DefinitionInput, type Generated, type GenerateOptions } from './generate';
 export type { ScenarioEvent, ScenarioInput, SubjectInput } from './inputs';
 export { listMarks, mark, unmark, type MarkOptions } from './marks';

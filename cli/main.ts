@@ -5,6 +5,7 @@ import { UnsoundOriginal } from '../lib/mutation/baseline';
 import { addCheckCommand } from './check';
 import { applyConfig, CONFIG_FILE } from './config';
 import { addConfigCommand } from './config/print';
+import { addDeriveCommand } from './derive';
 import { EXIT } from './exit-codes';
 import { addGenerateCommand } from './generate';
 import { addImportCommand } from './import';
@@ -30,6 +31,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addMonitorCommand,
   addImportCommand,
   addGenerateCommand,
+  addDeriveCommand,
 ];
 
 const program = new Command('shakedown')

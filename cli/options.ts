@@ -128,7 +128,7 @@ export function suiteOf(
   const scenarios = [...(flags.scenario ?? [])];
   // `--scenario` takes every word after it, and so a subject that comes last.
   const trailing =
-    argument === undefined && scenarios.length > 1 && /\.(json|epl)$/i.test(scenarios.at(-1) ?? '');
+    argument === undefined && scenarios.length > 1 && /\.(json|epl|use)$/i.test(scenarios.at(-1) ?? '');
   const subject = subjectOf(trailing ? scenarios.pop() : argument, flags);
   if (scenarios.length === 0)
     throw new InputError(`give --scenario PATH, or put "scenario" in ${CONFIG_FILE}`);

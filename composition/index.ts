@@ -30,6 +30,7 @@ export function describeSubject(
   source: Source,
   { compareTimes, ...options }: SubjectOptions = {},
 ): SubjectDescription {
+  if (/\.use$/i.test(source.name)) return { kind: 'classes', source, options: {} };
   return isEplFile(source.name)
     ? { kind: 'epl', source, options: { compareTimes } }
     : describeFlow(source, options);

@@ -19,6 +19,7 @@ const SUBJECTS: Record<string, OpenSubject> = {
       languages.set(EPL_NODE, (await import('./epl-in-flows.js')).eplInFlows);
     return openFlow(description as SubjectDescription<FlowOptions>, nodePack, languages);
   },
+  classes: async (description) => (await import('../lib/classes/subject.js')).openClasses(description),
   epl: async (description) =>
     (await import('../lib/epl/subject.js')).openEpl(description as SubjectDescription<EplOptions>),
 };

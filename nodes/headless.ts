@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { NodePack } from '../lib/flow/node-pack';
 import actuator, { commandIn } from './actuator/actuator';
+import classModel from './class-model/class-model';
 import { STEP_DEFAULTS } from './emt/settings';
 import epl from './epl/epl';
 import generator from './generator/generator';
@@ -21,16 +22,17 @@ export const nodePack: NodePack = {
   harness: types('probe', 'monitor', 'sensor', 'actuator', 'replay', 'generator', ...INERT),
   harnessMarks: types(...EMT_STEPS),
   inert: types(...INERT),
-  logic: types('epl'),
+  logic: types('epl', 'class-model'),
   sources: types('sensor', 'replay', 'generator'),
   traced: { 'shakedown-actuator': commandIn },
   lookOf(type) {
-    const name = /^shakedown-([a-z]+)/.exec(type)?.[1];
+    const name = /^shakedown-(emt|[a-z-]+)/.exec(type)?.[1];
     if (name === undefined) return undefined;
     return { fill: NODE_COLOUR, iconFile: path.join(__dirname, name, 'icons', `shakedown-${name}.svg`) };
   },
   register(RED, host) {
-    for (const register of [monitor, probe, sensor, actuator, replay, generator, epl]) register(RED, host);
+    for (const register of [monitor, probe, sensor, actuator, replay, generator, epl, classModel])
+      register(RED, host);
     for (const type of types(...INERT))
       defineNode(RED, host, {
         type,
