@@ -1,7 +1,11 @@
 // The paper's two kinds of table, and a summary.
-import { mannWhitneyLess } from '../support/mann-whitney';
+import { mannWhitney } from '../../lib/report/statistics';
 import { printTable } from '../support/measure';
 import { CONTENDERS, sum, type Contender, type Find, type Landscape } from './searches';
+
+/** One-sided and corrected for continuity, as R gave it to the paper's authors. */
+const mannWhitneyLess = (lower: number[], higher: number[]): number =>
+  mannWhitney(lower, higher, { alternative: 'less', continuity: true }).p;
 
 const SEEDS = 30;
 const PERCENTS = [15, 30, 45, 60, 75, 90];
