@@ -16,7 +16,7 @@ import { note, warn } from './output';
 export function addRunCommand(program: Command): void {
   addRunOptions(program.command('run'))
     .description('print the trace that a scenario gives')
-    .addOption(fromOwnSectionOnly(new Option('--scenario <file>', 'the events going in')))
+    .addOption(fromOwnSectionOnly(new Option('--scenario <file>', 'the events going in, or a script')))
     .action(run);
 }
 

@@ -17,6 +17,7 @@ import { rerunOnChange } from './watch';
 interface TestFlags extends SuiteFlags {
   update?: boolean;
   strict?: boolean;
+  bail?: boolean;
   junit?: string;
   coverage?: boolean;
   watch?: boolean;
@@ -24,11 +25,14 @@ interface TestFlags extends SuiteFlags {
 
 export function addTestCommand(program: Command): void {
   addSuiteOptions(program.command('test'))
-    .description('judge scenarios by their approved traces and a specification')
+    .description(
+      "judge scenarios by their approved traces, a specification and the subject's own constraints",
+    )
     .option('--update', 'approve the traces as they are now')
     .option('--strict', 'fail a scenario that leaves the specification pending')
+    .option('--bail', 'stop at the first scenario that does not pass')
     .option('--junit <file>', 'also write the result as JUnit XML')
-    .option('--coverage', 'list the nodes, wires or statements that no scenario reached')
+    .option('--coverage', 'list the parts of the subject that no scenario reached')
     .option('--watch', 'test again whenever the flow, a scenario or the specification changes')
     .addOption(new Option('--no-watch').hideHelp())
     .action((argument: string | undefined, flags: TestFlags) => {
@@ -44,13 +48,14 @@ export function addTestCommand(program: Command): void {
 
 async function test(subject: string, paths: string[], flags: TestFlags): Promise<void> {
   const project = loadProject(subject, projectOptions(flags));
-  const { update, strict, junit } = flags;
+  const { update, strict, bail, junit } = flags;
   const suite = {
     scenarios: findScenarios(paths),
     settings: project.settings,
     hasSpecification: 'spec' in flags,
     update,
     strict,
+    bail,
   };
   const result = await withPool(project, (pool) => runSuite(pool, suite));
   note(result.notes);

@@ -1,13 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { onFile } from '../input/files';
+import { onFile, readSource } from '../input/files';
 import { InputError } from '../input/input-error';
 import type { Scenario } from './event';
 
 export type ScenarioFile = Extract<Scenario, { file: string }>;
 
-const EXTENSION = /\.jsonl$/i;
+const EXTENSION = /\.(jsonl|soil|cmd)$/i;
 const APPROVED = /\.expected\.jsonl$/i;
+
+/** A scenario in the subject's own language, and not in events. */
+export const isScriptFile = (name: string): boolean => /\.(soil|cmd)$/i.test(name);
 
 /** The scenarios in the given files and folders, each once, with a name that tells it from the others. */
 export function findScenarios(paths: string[]): ScenarioFile[] {
@@ -37,7 +40,8 @@ export const holdsScenario = (name: string): boolean => listFiles(name).length >
 
 function filesAt(name: string): string[] {
   const files = listFiles(name);
-  if (files.length === 0) throw new InputError('this folder holds no scenario (*.jsonl)', { file: name });
+  if (files.length === 0)
+    throw new InputError('this folder holds no scenario (*.jsonl, *.soil or *.cmd)', { file: name });
   return files;
 }
 
@@ -46,5 +50,12 @@ function listFiles(name: string): string[] {
   return onFile(name, () => fs.readdirSync(name, { recursive: true, encoding: 'utf8' }))
     .filter((file) => EXTENSION.test(file) && !APPROVED.test(file) && !path.basename(file).startsWith('.'))
     .sort()
-    .map((file) => path.join(name, file));
+    .map((file) => path.join(name, file))
+    .filter((file) => !isBatchFile(file));
+}
+
+/** Windows has `.cmd` files too, and a folder of tests may hold one. No line of it starts as a script's commands do. */
+function isBatchFile(file: string): boolean {
+  if (!/\.cmd$/i.test(file)) return false;
+  return !fs.statSync(file).isFile() || !/^[ \t]*([!?]|(open|readq?) )/m.test(readSource(file).text);
 }

@@ -1,9 +1,10 @@
-import { readLines, splitLines } from '../input/files';
+import { readLines, readSource, splitLines } from '../input/files';
 import { InputError, type Place } from '../input/input-error';
 import { isJsonObject, parseJsonLines, type Json } from '../input/json';
 import { shapeCheck } from '../input/schema';
 import type { RunSettings, Scenario, ScenarioLine } from './event';
 import { parseInstant } from './instant';
+import { isScriptFile } from './scenario-files';
 import { checkSettings, mergeSettings } from './settings';
 
 const MAX_YEARS = 10;
@@ -84,12 +85,24 @@ export function openingComment(scenario: Scenario): string | undefined {
   return undefined;
 }
 
+/** The text of a `{"script": …}` control, and the file that it came from, if one is named. */
+export function scriptIn(control: Json): { text: string; file?: string } | undefined {
+  if (!isJsonObject(control) || typeof control.script !== 'string') return undefined;
+  return { text: control.script, file: typeof control.file === 'string' ? control.file : undefined };
+}
+
 function settingsIn({ control }: WrittenLine): Json | undefined {
   return isJsonObject(control) ? control.settings : undefined;
 }
 
 function* writtenLines(scenario: Scenario): Generator<{ written: WrittenLine; place: Required<Place> }> {
   const file = scenarioLabel(scenario);
+  if (isScriptFile(file)) {
+    // A script is in the subject's own language, so it goes to the subject whole.
+    const script = 'file' in scenario ? readSource(file).text : scenario.text;
+    yield { written: { time: 0, control: { script, file } }, place: { file, line: 1, column: 1 } };
+    return;
+  }
   const lines = 'file' in scenario ? readLines(file) : splitLines([scenario.text], file);
   for (const { value, line } of parseJsonLines(lines, file)) {
     const place = { file, line, column: 1 };

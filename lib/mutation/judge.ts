@@ -7,6 +7,7 @@ import { onFile } from '../input/files';
 import type { Json } from '../input/json';
 import { createMonitor, type Monitor, type Specification, type Violation } from '../spec';
 import { describeDifference } from './difference';
+import type { FaultyOutcome } from './faults';
 import type { Detection } from './result';
 import type {
   Difference,
@@ -33,7 +34,7 @@ export interface RunRequest extends SubjectRun {
 
 export type Failure = Omit<Detection, 'scenario'>;
 
-export interface RunResult extends Omit<SubjectOutcome, 'runaway'> {
+export interface RunResult extends Omit<FaultyOutcome, 'runaway'> {
   /** The first objection of each oracle, in the order that they came. */
   failures: Failure[];
   /** Where the trace first left the expected one, for a run that goes on after that. */

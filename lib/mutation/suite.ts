@@ -5,6 +5,7 @@ import { checkScenario } from '../events/scenario';
 import { approvedTraceOf, approvedTracePath } from '../events/scenario-files';
 import { onFile } from '../input/files';
 import { measureCoverage, type Coverage } from './coverage';
+import { countByType, type Fault } from './faults';
 import { awaitsReview } from './improve/review';
 import { describeError, type RunResult } from './judge';
 import { withScratchFolder } from './scratch';
@@ -18,12 +19,18 @@ export interface SuiteOptions {
   update?: boolean;
   /** Fails a scenario that leaves the specification pending. */
   strict?: boolean;
+  /** Stops at the first scenario that does not pass. */
+  bail?: boolean;
 }
 
 export interface ScenarioResult {
   name: string;
   passed: boolean;
+  /** It went wrong while it was setting up, so its test never ran. That is no pass. */
+  inconclusive?: boolean;
   failures: string[];
+  /** Those of the failures to which the subject gives a type. */
+  faults?: Fault[];
   warnings: string[];
   milliseconds: number;
   /** The approved trace that was written, if one was. */
@@ -33,6 +40,10 @@ export interface ScenarioResult {
 export interface SuiteResult {
   passed: boolean;
   scenarios: ScenarioResult[];
+  /** The names of the scenarios that did not run, after `bail`. */
+  skipped?: string[];
+  /** How many faults of each type were found, if any has a type. */
+  faults?: { type: string; count: number }[];
   coverage: Coverage[];
   /** How the subject ran, such as what was mocked. */
   notes: string[];
@@ -49,7 +60,7 @@ export function runSuite(pool: WorkerPool, options: SuiteOptions): Promise<Suite
   const notes = new Set<string>();
   return withScratchFolder(async (folder) => {
     for (const scenario of options.scenarios) checkScenario(scenario, settings);
-    const scenarios = await pool.map(options.scenarios, async (scenario, index) => {
+    const test = async (scenario: Scenario, index: number): Promise<ScenarioResult> => {
       const expectedTrace = update ? undefined : approvedTraceOf(scenario);
       const saveTrace = update ? path.join(folder, `${index}`) : undefined;
       const run = await pool.run({
@@ -69,10 +80,35 @@ export function runSuite(pool: WorkerPool, options: SuiteOptions): Promise<Suite
       return saveTrace !== undefined && result.passed
         ? { ...result, approved: approve(scenario, saveTrace) }
         : result;
-    });
+    };
+    const scenarios = await (options.bail
+      ? untilFailure(options.scenarios, test)
+      : pool.map(options.scenarios, test));
+    const skipped = options.scenarios.slice(scenarios.length).map(({ name }) => name);
+    const faults = countByType(scenarios.flatMap((scenario) => scenario.faults ?? []));
     const coverage = measureCoverage(await pool.ask('coverageGoals'), reached);
-    return { passed: scenarios.every(({ passed }) => passed), scenarios, coverage, notes: [...notes] };
+    return {
+      passed: scenarios.every(({ passed }) => passed),
+      scenarios,
+      ...(skipped.length > 0 && { skipped }),
+      ...(faults.length > 0 && { faults }),
+      coverage,
+      notes: [...notes],
+    };
   });
+}
+
+/** One at a time, so that where it stops does not depend on the workers. */
+async function untilFailure(
+  scenarios: Scenario[],
+  test: (scenario: Scenario, index: number) => Promise<ScenarioResult>,
+): Promise<ScenarioResult[]> {
+  const results: ScenarioResult[] = [];
+  for (const [index, scenario] of scenarios.entries()) {
+    results.push(await test(scenario, index));
+    if (!results[index]?.passed) break;
+  }
+  return results;
 }
 
 function judge(
@@ -81,9 +117,12 @@ function judge(
   options: SuiteOptions & { hasTrace: boolean },
 ): ScenarioResult {
   const { name } = scenario;
+  const isJudged = options.hasTrace || options.hasSpecification;
+  const faults = (run.faults ?? []).filter(({ unlessJudged }) => !(unlessJudged && isJudged));
   const failures = [
     ...run.failures.map(({ reason }) => reason),
     ...run.constraints.filter((broken) => broken !== null),
+    ...faults.filter(({ unlessJudged }) => unlessJudged).map(({ reason }) => reason),
   ];
   const warnings = [...run.warnings, ...run.errors.map(describeError)];
   if (run.pending && options.strict) failures.push(PENDING);
@@ -93,7 +132,17 @@ function judge(
   if (!options.hasTrace && !judgedOtherwise && failures.length === 0) failures.push(UNJUDGED);
   if (options.update && run.outputs === 0 && failures.length === 0)
     warnings.push(`${name}: nothing came out`);
-  return { name, passed: failures.length === 0, failures, warnings, milliseconds: run.milliseconds };
+  const passed = failures.length === 0;
+  const { milliseconds } = run;
+  return {
+    name,
+    passed,
+    ...(faults[0]?.inFixture && { inconclusive: true }),
+    failures,
+    ...(faults.length > 0 && { faults }),
+    warnings,
+    milliseconds,
+  };
 }
 
 function approve(scenario: Scenario, traceFile: string): string | undefined {

@@ -1,27 +1,36 @@
+import { verdictOf, type Verdict } from '../mutation/faults';
 import type { ScenarioResult, SuiteResult } from '../mutation/suite';
 
 /** A suite's result as the JUnit XML that CI services read. */
-export function formatJunit({ scenarios }: SuiteResult, subject: string): string {
-  const failures = scenarios.filter(({ passed }) => !passed).length;
+export function formatJunit({ scenarios, skipped = [] }: SuiteResult, subject: string): string {
+  const count = (wanted: Verdict): number =>
+    scenarios.filter((scenario) => verdictOf(scenario) === wanted).length;
   const time = seconds(scenarios.reduce((sum, { milliseconds }) => sum + milliseconds, 0));
-  const totals = `name="${escape(subject)}" tests="${scenarios.length}" failures="${failures}" errors="0" time="${time}"`;
+  const totals = `name="${escape(subject)}" tests="${scenarios.length + skipped.length}" failures="${count('failed')}" errors="${count('inconclusive')}"${skipped.length > 0 ? ` skipped="${skipped.length}"` : ''} time="${time}"`;
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites ${totals}>`,
     `  <testsuite ${totals}>`,
     ...scenarios.flatMap((scenario) => testCase(scenario, subject)).map((line) => `    ${line}`),
+    ...skipped.map(
+      (name) => `    <testcase name="${escape(name)}" classname="${escape(subject)}"><skipped/></testcase>`,
+    ),
     '  </testsuite>',
     '</testsuites>\n',
   ].join('\n');
 }
 
-function testCase({ name, failures, warnings, milliseconds }: ScenarioResult, subject: string): string[] {
+function testCase(result: ScenarioResult, subject: string): string[] {
+  const { name, inconclusive, failures, faults, warnings, milliseconds } = result;
+  // JUnit's word for a test that could not be carried out is an error.
+  const tag = inconclusive ? 'error' : 'failure';
+  const type = faults?.[0] ? ` type="${escape(faults[0].type)}"` : '';
   const [first] = failures;
   return [
     `<testcase name="${escape(name)}" classname="${escape(subject)}" time="${seconds(milliseconds)}">`,
     ...(first === undefined
       ? []
-      : [`  <failure message="${escape(first)}">${escape(failures.join('\n'))}</failure>`]),
+      : [`  <${tag} message="${escape(first)}"${type}>${escape(failures.join('\n'))}</${tag}>`]),
     ...(warnings.length === 0 ? [] : [`  <system-err>${escape(warnings.join('\n'))}</system-err>`]),
     '</testcase>',
   ];

@@ -1,9 +1,22 @@
 import type { Coverage } from '../mutation/coverage';
+import { verdictOf, type Verdict } from '../mutation/faults';
 import type { ScenarioResult, SuiteResult } from '../mutation/suite';
 
+const SIGNS: Record<Verdict, string> = { passed: '✓', failed: '✗', inconclusive: '?' };
+
 /** A suite's result for the terminal. */
-export function formatSuite({ scenarios, coverage }: SuiteResult, { listMissed = false } = {}): string {
-  const passed = scenarios.filter((scenario) => scenario.passed).length;
+export function formatSuite(
+  { scenarios, coverage, faults = [], skipped = [] }: SuiteResult,
+  { listMissed = false } = {},
+): string {
+  const count = (wanted: Verdict): number =>
+    scenarios.filter((scenario) => verdictOf(scenario) === wanted).length;
+  const counts = [
+    `${count('passed')} passed`,
+    `${count('failed')} failed`,
+    ...(count('inconclusive') > 0 ? [`${count('inconclusive')} inconclusive`] : []),
+    ...(skipped.length > 0 ? [`${skipped.length} not run`] : []),
+  ];
   const missed = listMissed ? coverage.flatMap(missedLines) : [];
   const totals = coverage
     .map(({ kind, total, missed }) => `${total - missed.length} of ${total} ${kind}`)
@@ -13,15 +26,24 @@ export function formatSuite({ scenarios, coverage }: SuiteResult, { listMissed =
   return [
     ...scenarios.flatMap(scenarioLines),
     ...missed,
+    ...(faults.length > 0
+      ? ['', 'Faults by type:', ...faults.map((each) => `  ${each.count} ${each.type}`)]
+      : []),
     '',
     ...(totals ? [`Reached ${totals}${hint}`] : []),
-    `${passed} passed, ${scenarios.length - passed} failed`,
+    counts.join(', '),
   ].join('\n');
 }
 
-function scenarioLines({ name, passed, failures, approved }: ScenarioResult): string[] {
-  const heading = `${passed ? '✓' : '✗'} ${name}${approved ? ` (approved: ${approved})` : ''}`;
-  return [heading, ...failures.map((failure) => failure.replace(/^/gm, '    '))];
+function scenarioLines(result: ScenarioResult): string[] {
+  const { name, failures, faults = [], approved } = result;
+  const verdict = verdictOf(result);
+  const heading = `${SIGNS[verdict]} ${name}${approved ? ` (approved: ${approved})` : ''}${verdict === 'inconclusive' ? ' (inconclusive: its fixture failed)' : ''}`;
+  const types = new Map(faults.map(({ reason, type }) => [reason, ` [${type}]`]));
+  return [
+    heading,
+    ...failures.map((failure) => `${failure}${types.get(failure) ?? ''}`.replace(/^/gm, '    ')),
+  ];
 }
 
 function missedLines({ kind, missed }: Coverage): string[] {

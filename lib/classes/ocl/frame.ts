@@ -1,0 +1,45 @@
+// What compiled OCL and SOIL run on.
+import type { Attribute, Constraint, Referent, Site, Parameter } from '../model/elements';
+import type { View, World } from '../state/world';
+import type { Instance, Value } from './values';
+
+export interface Frame {
+  /** The variables, in the places that their scope gave them. */
+  slots: Value[];
+  world: World;
+  /** The state that is read: the world, or its past within a call marked `@pre`. */
+  view: View;
+  /** In a postcondition: the state in which the operation began. */
+  past?: View;
+}
+
+export type Evaluate = (frame: Frame) => Value;
+export type Execute = (frame: Frame) => void;
+
+/** Watches a run, for coverage and for deriving test cases. */
+export interface Probe {
+  reach(element: Exclude<Referent, Parameter> | Constraint): void;
+  /** A script names it, whether or not that part of the script runs. */
+  mention?(element: Exclude<Referent, Parameter>): void;
+  /** Returns the value to go on with. */
+  see(site: Site, value: Value, left?: Value, right?: Value): Value;
+  /** Runs a constraint. */
+  within?(constraint: Constraint, evaluate: () => Value): Value;
+  read?(object: Instance, attribute: Attribute): void;
+  /** Asks for the right operand of `and`, `or` and `implies` even where it cannot matter, and for no shortcuts. */
+  readonly isThorough?: boolean;
+}
+
+export const frameOn = (world: World, slots: Value[] = [], view: View = world): Frame => ({
+  slots,
+  world,
+  view,
+});
+
+export function evaluateConstraint(constraint: Constraint, frame: Frame): Value {
+  const { probe } = frame.world;
+  probe?.reach(constraint);
+  return probe?.within
+    ? probe.within(constraint, () => constraint.evaluate(frame))
+    : constraint.evaluate(frame);
+}

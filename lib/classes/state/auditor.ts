@@ -1,0 +1,141 @@
+// Keeps track of which constraints the state breaks, and checks again only what a change can have touched.
+import type { Violation } from '../faults';
+import type { Classifier, Invariant } from '../model/elements';
+import { spend } from '../ocl/budget';
+import type { Instance } from '../ocl/values';
+import type { Reader } from './readers';
+import { invariantRules, wholeRule, type Rule } from './rules';
+import { structureRules } from './structure';
+import type { World } from './world';
+
+interface Check extends Reader {
+  rule: Rule;
+  object?: Instance;
+}
+
+/** An invariant that is checked in pieces also runs whole for coverage, while there are no more objects than this. */
+const MOST_FOR_COVERAGE = 40;
+const CHECK_COST = 5;
+
+export class Auditor {
+  private readonly rules: Rule[];
+  private readonly rulesByClass = new Map<Classifier, Rule[]>();
+  private readonly checks = new Map<Instance, Check[]>();
+  private readonly broken = new Map<Check, Violation>();
+  private readonly stale: Set<Check>;
+
+  /** `invariants` are those in force. */
+  constructor(
+    private readonly world: World,
+    private readonly invariants: Invariant[] = world.model.invariants,
+  ) {
+    this.rules = [
+      ...structureRules(world),
+      ...invariants.flatMap((invariant) => invariantRules(invariant, world)),
+    ];
+    this.stale = world.tracking.stale as Set<Check>;
+    for (const rule of this.rules) if (!rule.on) this.stale.add({ rule, sources: [] });
+    for (const object of world.objects.values()) world.turnover.add(object);
+  }
+
+  /** Brings the checks up to date, and gives the violations that were not there at the last call. */
+  settle(): Violation[] {
+    this.followTurnover();
+    const wasBroken = new Map<Check, boolean>();
+    for (const check of this.stale) {
+      if (!wasBroken.has(check)) wasBroken.set(check, this.broken.has(check));
+      this.run(check);
+      // Only now, so that a check that runs out of steps is still due.
+      this.stale.delete(check);
+    }
+    this.cover();
+    return this.sorted([...wasBroken].flatMap(([check, was]) => (was ? [] : check)));
+  }
+
+  /** All that the state breaks now. */
+  violations(): Violation[] {
+    this.settle();
+    return this.sorted([...this.broken.keys()]);
+  }
+
+  /** Stops following the world. */
+  close(): void {
+    for (const check of [...this.checks.values(), [...this.broken.keys()]].flat())
+      this.world.tracking.release(check);
+    this.world.readers = undefined;
+    this.stale.clear();
+  }
+
+  private sorted(checks: Check[]): Violation[] {
+    const order = (one: Check, other: Check): number =>
+      this.rules.indexOf(one.rule) - this.rules.indexOf(other.rule) ||
+      (one.object?.serial ?? 0) - (other.object?.serial ?? 0);
+    return checks
+      .filter((check) => this.broken.has(check))
+      .sort(order)
+      .map((check) => this.broken.get(check) as Violation);
+  }
+
+  private followTurnover(): void {
+    for (const object of this.world.turnover) {
+      const known = this.checks.get(object);
+      if (object.alive && !known) {
+        const checks = this.rulesFor(object.type).map((rule) => ({ rule, object, sources: [] }));
+        this.checks.set(object, checks);
+        for (const check of checks) this.stale.add(check);
+      } else if (!object.alive && known) {
+        this.checks.delete(object);
+        for (const check of known) this.drop(check, object);
+      }
+    }
+    this.world.turnover.clear();
+  }
+
+  private drop(check: Check, object: Instance): void {
+    this.world.tracking.release(check);
+    this.stale.delete(check);
+    this.broken.delete(check);
+    if (check.rule.on) check.rule.forget?.(object, this.recheck(check.rule));
+  }
+
+  private rulesFor(type: Classifier): Rule[] {
+    const rules = this.rulesByClass.get(type) ?? this.rules.filter(({ on }) => on && type.lineage.has(on));
+    this.rulesByClass.set(type, rules);
+    return rules;
+  }
+
+  private recheck(rule: Rule): (other: Instance) => void {
+    return (other) => {
+      const check = this.checks.get(other)?.find((each) => each.rule === rule);
+      if (check) this.stale.add(check);
+    };
+  }
+
+  private run(check: Check): void {
+    const { rule, object } = check;
+    spend(CHECK_COST);
+    const finding = this.world.tracking.record(check, () =>
+      rule.on ? rule.test(object as Instance, this.recheck(rule)) : rule.test(),
+    );
+    if (!finding) this.broken.delete(check);
+    else
+      this.broken.set(check, {
+        constraint: rule.constraint,
+        kind: rule.kind,
+        ...(object && { object: object.name }),
+        ...finding,
+      });
+  }
+
+  private cover(): void {
+    const { world } = this;
+    if (!world.probe || world.probe.isThorough) return;
+    for (const invariant of this.invariants) {
+      if (!invariant.pieces || world.countOf(invariant.owner) === 0) continue;
+      world.probe.reach(invariant);
+      if (world.objects.size > MOST_FOR_COVERAGE) continue;
+      const rule = wholeRule(invariant, world);
+      for (const object of world.instancesOf(invariant.owner)) rule.test(object, () => undefined);
+    }
+  }
+}

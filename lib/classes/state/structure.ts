@@ -1,0 +1,162 @@
+// The rules that associations bring: multiplicities, subsets, and wholes with their parts.
+import {
+  allows,
+  endName,
+  isComputed,
+  multiplicityText,
+  opposite,
+  type Association,
+  type End,
+} from '../model/elements';
+import { spend } from '../ocl/budget';
+import { frameOn } from '../ocl/frame';
+import { bindEach } from '../ocl/iterations';
+import { textKey, type Instance, type Link } from '../ocl/values';
+import { failureOf } from './calls';
+import { isPlain, navigate, roleTo } from './navigation';
+import type { Finding, Rule } from './rules';
+import type { World } from './world';
+
+export function structureRules(world: World): Rule[] {
+  const all = [...world.model.associations.values()];
+  const wholes = all.filter((association) => association.whole && !isComputed(association));
+  const limited = (end: End): boolean =>
+    !end.node.multiplicity.ranges.some(([low, high]) => low === 0 && high === Infinity);
+  return [
+    ...all.flatMap(({ ends }) =>
+      ends.filter(limited).map((end) => (ends.length > 2 ? manyWayRule : multiplicityRule)(end, world)),
+    ),
+    ...all.flatMap(({ ends }) =>
+      ends.length > 2 ? [] : ends.flatMap((end) => end.subsets.map((wider) => subsetRule(end, wider, world))),
+    ),
+    ...wholes.map((association) => partRule(association, wholes, world)),
+  ];
+}
+
+function miscount(end: End, count: number): Finding | undefined {
+  if (allows(end, count)) return undefined;
+  return {
+    detail: `it is linked to ${count} ${end.type.name} ${count === 1 ? 'object' : 'objects'}, and must be to ${multiplicityText(end)}`,
+  };
+}
+
+function countsBy(links: Iterable<Link>, keyOf: (link: Link) => string): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const key of [...links].map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
+}
+
+/** What cannot be worked out, as in a derived end, is broken. */
+function guarded(test: () => Finding | undefined): Finding | undefined {
+  let finding: Finding | undefined;
+  return failureOf(() => ((finding = test()), true)) ?? finding;
+}
+
+function multiplicityRule(to: End, world: World): Rule {
+  const from = opposite(to);
+  const plain = isPlain(to.association);
+  const counts = (object: Instance): number[] => {
+    const links = world.linksAt(object, from);
+    if (plain) return [links.size];
+    if (from.qualifiers.length === 0) return [new Set(navigate(world, object, roleTo(to))).size];
+    if (links.size === 0) return [0];
+    return [
+      ...countsBy(links, ({ qualifiers }) => (qualifiers[from.index] ?? []).map(textKey).join()).values(),
+    ];
+  };
+  return {
+    constraint: endName(to),
+    kind: 'multiplicity',
+    on: from.type,
+    test: (object) =>
+      guarded(() =>
+        counts(object)
+          .map((count) => miscount(to, count))
+          .find(Boolean),
+      ),
+  };
+}
+
+/** With three ends or more, the multiplicity holds for each choice of objects at the others. */
+function manyWayRule(to: End, world: World): Rule {
+  const [first, ...rest] = to.association.ends.filter((end) => end !== to) as [End, ...End[]];
+  const keyOf = (objects: Instance[]): string => objects.map(({ name }) => name).join(' and ');
+  const test = (object: Instance): Finding | undefined => {
+    const links = world.linksAt(object, first);
+    spend(links.size);
+    const counts = countsBy(links, ({ objects }) =>
+      keyOf(rest.map(({ index }) => objects[index] as Instance)),
+    );
+    if (!allows(to, 0)) {
+      const frame = frameOn(world);
+      const [slots, candidates] = [
+        [...rest.keys()],
+        [...new Set(rest.flatMap(({ type }) => world.instancesOf(type)))],
+      ];
+      bindEach(slots, candidates, frame, () => {
+        const chosen = frame.slots as Instance[];
+        spend(slots.length);
+        const isLacking =
+          rest.every(({ type }, at) => chosen[at]?.type.lineage.has(type)) && !counts.has(keyOf(chosen));
+        if (isLacking) counts.set(keyOf(chosen), 0);
+        return isLacking;
+      });
+    }
+    const [others, count] = [...counts].find(([, each]) => !allows(to, each)) ?? [];
+    return count === undefined ? undefined : { detail: `with ${others}, ${miscount(to, count)?.detail}` };
+  };
+  return { constraint: endName(to), kind: 'multiplicity', on: first.type, test };
+}
+
+function subsetRule(end: End, wider: End, world: World): Rule {
+  const test = (object: Instance): Finding | undefined => {
+    const allowed = new Set(navigate(world, object, roleTo(wider)));
+    const stray = navigate(world, object, roleTo(end)).find((other) => !allowed.has(other));
+    return stray && { detail: `${stray.name} is in its ${end.role}, and not in its ${wider.role}` };
+  };
+  return {
+    constraint: endName(end),
+    kind: 'structure',
+    on: opposite(end).type,
+    test: (object) => guarded(() => test(object)),
+  };
+}
+
+/** One refines the other, so a link in both is one link. */
+function areRelated(one: Association, other: Association): boolean {
+  const refines = (narrow: Association, wide: Association): boolean =>
+    narrow.ends.some(({ subsets, redefines }) =>
+      [...subsets, ...redefines].some(
+        ({ association }) => association === wide || (association !== narrow && refines(association, wide)),
+      ),
+    );
+  return refines(one, other) || refines(other, one);
+}
+
+/** No object is a part of itself, and none is a part of two composites. */
+function partRule(association: Association, all: Association[], world: World): Rule {
+  const [whole, part] = association.ends as [End, End];
+  const wholesOf = (object: Instance, among: Association[]): Instance[] =>
+    among.flatMap(({ ends }) =>
+      [...world.linksAt(object, ends[1] as End)].map(({ objects }) => objects[0] as Instance),
+    );
+  const rivals = all.filter(
+    (other) => other !== association && other.whole === 'composition' && !areRelated(association, other),
+  );
+  const test = (object: Instance): Finding | undefined => {
+    const own = wholesOf(object, [association]);
+    if (own.length === 0) return undefined;
+    if (association.whole === 'composition') {
+      // Two wholes in one association are left to its multiplicity, if that forbids them.
+      const [one, other] = [...(whole.most > 1 ? own : own.slice(0, 1)), ...wholesOf(object, rivals)];
+      if (other) return { detail: `it is a part of both ${one?.name} and ${other.name}` };
+    }
+    const above = new Set(own);
+    for (const ancestor of above) {
+      spend(all.length);
+      for (const next of wholesOf(ancestor, all)) above.add(next);
+    }
+    return above.has(object) ? { detail: 'it is a part of itself' } : undefined;
+  };
+  return { constraint: association.name, kind: 'structure', on: part.type, test };
+}
