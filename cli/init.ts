@@ -10,11 +10,21 @@ import { CONFIG_FILE, findConfig } from './config';
 const SCENARIO_FOLDER = 'tests';
 const FIRST_SCENARIO = `${SCENARIO_FOLDER}/first.jsonl`;
 
+/** How the advice speaks of each kind of subject. */
+const WORDS = {
+  flow: { subject: 'flow', input: 'source', values: 'payloads' },
+  epl: { subject: 'query', input: 'type', values: 'values' },
+  classes: { subject: 'model', input: 'class and operation', values: 'values' },
+};
+
+const kindOf = (file: string): keyof typeof WORDS =>
+  isEplFile(file) ? 'epl' : /\.use$/i.test(file) ? 'classes' : 'flow';
+
 export function addInitCommand(program: Command): void {
   program
     .command('init')
-    .description(`read a flow or an .epl file, and write a ${CONFIG_FILE} and a first scenario`)
-    .argument('[flow]', 'the flow or .epl file (default: the one in this folder)')
+    .description(`read a flow, an .epl or a .use file, and write a ${CONFIG_FILE} and a first scenario`)
+    .argument('[flow]', 'the flow, .epl or .use file (default: the one in this folder)')
     .option('--tab <name>', 'test this tab only')
     .action((flow: string | undefined, { tab }: { tab?: string }) => {
       const existing = [findConfig(program), FIRST_SCENARIO].find(
@@ -33,16 +43,16 @@ async function init(flow: string, tab: string | undefined): Promise<void> {
     fs.writeFileSync(FIRST_SCENARIO, lines.map((line) => `${JSON.stringify(line)}\n`).join('')),
   );
   onFile(CONFIG_FILE, () => fs.writeFileSync(CONFIG_FILE, configText(flow, tab, undecidedTypes)));
-  const isEpl = isEplFile(flow);
+  const words = WORDS[kindOf(flow)];
   console.log(
     [
-      `Wrote ${CONFIG_FILE}, and ${FIRST_SCENARIO} with an event for each ${isEpl ? 'type' : 'source'} (${lines.length - 1}).`,
-      `Its ${isEpl ? 'values' : 'payloads'} are guesses: edit them to be what your devices send. Then:`,
+      `Wrote ${CONFIG_FILE}, and ${FIRST_SCENARIO} with an event for each ${words.input} (${lines.length - 1}).`,
+      `Its ${words.values} are guesses: edit them to be what your devices send. Then:`,
       '',
-      `  npx shakedown run --scenario ${FIRST_SCENARIO}   # see what the ${isEpl ? 'query' : 'flow'} does`,
+      `  npx shakedown run --scenario ${FIRST_SCENARIO}   # see what the ${words.subject} does`,
       '  npx shakedown test --update                      # approve that',
       '  npx shakedown test                               # the command for CI',
-      ...(isEpl
+      ...(isEplFile(flow)
         ? []
         : ['  npx shakedown mutate                             # see what the tests would miss']),
     ].join('\n'),
@@ -52,7 +62,7 @@ async function init(flow: string, tab: string | undefined): Promise<void> {
 function flowInThisFolder(): string {
   const names = fs.readdirSync('.');
   const flows = names.filter((name) => /^flows?(_.*)?\.json$/i.test(name) && !/_cred\./.test(name));
-  const [flow, other] = flows.length > 0 ? flows : names.filter(isEplFile);
+  const [flow, other] = flows.length > 0 ? flows : names.filter((name) => kindOf(name) !== 'flow');
   if (flow !== undefined && other === undefined) return flow;
   throw new InputError('name the flow, as in "shakedown init ~/.node-red/flows.json"');
 }
@@ -67,7 +77,7 @@ function configText(flow: string, tab: string | undefined, undecidedTypes: strin
     `scenario: ${SCENARIO_FOLDER}`,
     ...(tab === undefined ? [] : [`tab: ${JSON.stringify(tab)}`]),
     `timezone: ${new Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC'}`,
-    ...(fs.existsSync(settings) && !isEplFile(flow)
+    ...(fs.existsSync(settings) && kindOf(flow) === 'flow'
       ? [
           '',
           '# For context stores and functionGlobalContext. Shakedown would run this file.',

@@ -74,16 +74,14 @@ function creations({ classes }: Model): InputHint[] {
 }
 
 function calls({ classes }: Model): InputHint[] {
-  return [...classes.values()]
-    .filter(isOpen)
-    .flatMap((type) =>
-      [...type.operations.values()]
-        .filter(({ owner, visibility }) => visibility === 'public' && (owner === type || !isOpen(owner)))
-        .map(({ name, parameters }) => ({
-          channel: `${type.name}.${name}`,
-          example: { self: { nth: 1 }, ...examplesOf(parameters) },
-        })),
-    );
+  return [...classes.values()].filter(isOpen).flatMap((type) =>
+    [...type.operations.values()]
+      .filter(({ owner, visibility }) => visibility === 'public' && (owner === type || !isOpen(owner)))
+      .map(({ name, parameters }) => ({
+        channel: `${type.name}.${name}`,
+        example: { self: { nth: 1 }, ...examplesOf(parameters) },
+      })),
+  );
 }
 
 export function starterFor(model: Model): Starter {

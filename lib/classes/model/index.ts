@@ -5,6 +5,8 @@ import { declare, type Attempt } from './declare';
 import { Definer } from './define';
 import type { Model } from './elements';
 
+const MOST_FAULTS = 100;
+
 /** Throws an InputError at the first fault in the text. */
 export function loadModel(source: Source): Model {
   const { model, faults } = checkModel(source);
@@ -17,6 +19,7 @@ export function loadModel(source: Source): Model {
 export function checkModel(source: Source): { model?: Model; faults: TextFault[] } {
   const faults: TextFault[] = [];
   const attempt: Attempt = (step) => {
+    if (faults.length >= MOST_FAULTS) return;
     try {
       step();
     } catch (error) {

@@ -48,6 +48,20 @@ export const elementOf = (type: Type): Type => (type.kind === 'collection' ? typ
 
 export const innermost = (type: Type): Type => (type.kind === 'collection' ? innermost(type.element) : type);
 
+const sizes = new WeakMap<Type, number>();
+
+/** How many types it is made of. Tuples of tuples can double that at each step. */
+export function sizeOf(type: Type): number {
+  if (type.kind !== 'collection' && type.kind !== 'tuple') return 1;
+  const parts = type.kind === 'tuple' ? [...type.parts.values()] : [type.element];
+  if (!sizes.has(type))
+    sizes.set(
+      type,
+      parts.reduce((sum, part) => sum + sizeOf(part), 1),
+    );
+  return sizes.get(type) as number;
+}
+
 export function typeName(type: Type): string {
   if (type.kind === 'collection') return `${type.of}(${typeName(type.element)})`;
   if (type.kind !== 'tuple') return type.name;

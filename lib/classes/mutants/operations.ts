@@ -29,7 +29,10 @@ export function makePrivate(text: string, visibility: Name | undefined, before: 
 
 export function operationEdits(model: Model): Edit[] {
   const uses = new Map<object, Span[]>();
-  for (const [at, referent] of model.references) uses.set(referent, [...(uses.get(referent) ?? []), at]);
+  for (const [at, referent] of model.references) {
+    if (!uses.has(referent)) uses.set(referent, []);
+    uses.get(referent)?.push(at);
+  }
   return [...model.classes.values()]
     .flatMap(ownOperations)
     .flatMap((operation) => editsOf(operation, model, uses));

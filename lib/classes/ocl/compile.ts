@@ -1,7 +1,16 @@
 // Checks the types of an OCL expression and turns it into a function. Undefined values spread as they do in USE.
 import { suggestion, TextFault } from '../faults';
 import type { Site } from '../model/elements';
-import { BASIC_TYPES, BOOLEAN, collectionOf, commonType, INTEGER, VOID, type Type } from '../model/types';
+import {
+  BASIC_TYPES,
+  BOOLEAN,
+  collectionOf,
+  commonType,
+  INTEGER,
+  sizeOf,
+  VOID,
+  type Type,
+} from '../model/types';
 import type { Binding, Expression, ExpressionOf } from '../syntax/tree';
 import { reserve, spend } from './budget';
 import { compileCreation } from './changes';
@@ -12,6 +21,7 @@ import { demand, type Code, type Scope } from './scope';
 import { collect, Collection, Tuple, type Instance, type Value } from './values';
 
 export const MAX_DEPTH = 500;
+const MAX_TYPE_SIZE = 300;
 
 let depth = 0;
 let compiled = 0;
@@ -22,6 +32,8 @@ export function compile(node: Expression, scope: Scope): Code {
   compiled += 1;
   try {
     const code = compileBare(node, scope);
+    if (sizeOf(code.type) > MAX_TYPE_SIZE)
+      throw new TextFault(`the type of this has more than ${MAX_TYPE_SIZE} parts`, node);
     if (!scope.setting.objectNamed) scope.model.types.set(node, code.type);
     const isCondition = code.type === BOOLEAN && node.kind === 'property';
     return isCondition ? watched('condition', node, code, scope) : code;

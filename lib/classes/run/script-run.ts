@@ -218,6 +218,8 @@ export class ScriptRun {
     } catch (error) {
       if (error instanceof TypeMismatch && names?.includes(WRONG_TYPE))
         return this.host.output?.('refused', { violations: [{ constraint: WRONG_TYPE }] });
+      if (error instanceof RunFault && names?.length === 0)
+        return this.host.output?.('refused', { reason: error.message });
       if (!(error instanceof Refusal)) throw error;
       refusal = error.violations;
       this.host.output?.('refused', { violations: named(refusal) });

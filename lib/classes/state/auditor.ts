@@ -19,6 +19,7 @@ const CHECK_COST = 5;
 
 export class Auditor {
   private readonly rules: Rule[];
+  private readonly ranks: Map<Rule, number>;
   private readonly rulesByClass = new Map<Classifier, Rule[]>();
   private readonly checks = new Map<Instance, Check[]>();
   private readonly broken = new Map<Check, Violation>();
@@ -33,6 +34,7 @@ export class Auditor {
       ...structureRules(world),
       ...invariants.flatMap((invariant) => invariantRules(invariant, world)),
     ];
+    this.ranks = new Map(this.rules.map((rule, rank) => [rule, rank]));
     this.stale = world.tracking.stale as Set<Check>;
     for (const rule of this.rules) if (!rule.on) this.stale.add({ rule, sources: [] });
     for (const object of world.objects.values()) world.turnover.add(object);
@@ -67,9 +69,9 @@ export class Auditor {
   }
 
   private sorted(checks: Check[]): Violation[] {
+    const rank = ({ rule }: Check): number => this.ranks.get(rule) ?? 0;
     const order = (one: Check, other: Check): number =>
-      this.rules.indexOf(one.rule) - this.rules.indexOf(other.rule) ||
-      (one.object?.serial ?? 0) - (other.object?.serial ?? 0);
+      rank(one) - rank(other) || (one.object?.serial ?? 0) - (other.object?.serial ?? 0);
     return checks
       .filter((check) => this.broken.has(check))
       .sort(order)

@@ -124,12 +124,13 @@ function subsetRule(end: End, wider: End, world: World): Rule {
 
 /** One refines the other, so a link in both is one link. */
 function areRelated(one: Association, other: Association): boolean {
-  const refines = (narrow: Association, wide: Association): boolean =>
-    narrow.ends.some(({ subsets, redefines }) =>
-      [...subsets, ...redefines].some(
-        ({ association }) => association === wide || (association !== narrow && refines(association, wide)),
-      ),
-    );
+  const refines = (narrow: Association, wide: Association): boolean => {
+    const above = new Set([narrow]);
+    for (const { ends } of above)
+      for (const end of ends.flatMap(({ subsets, redefines }) => [...subsets, ...redefines]))
+        above.add(end.association);
+    return above.has(wide);
+  };
   return refines(one, other) || refines(other, one);
 }
 

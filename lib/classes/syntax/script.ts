@@ -96,15 +96,19 @@ export function readScript(text: string): Command[] {
 const trees = new Map<string, unknown>();
 
 /** Test cases share most of their commands, and each runs on many mutants. */
-function parsed<Tree>(parse: (text: string) => Tree, text: string, base: number): Tree {
+export function remembered<Tree>(parse: (text: string) => Tree, text: string): Tree {
   const key = `${parse.name} ${text}`;
   if (trees.size >= MOST_REMEMBERED) trees.clear();
+  if (!trees.has(key)) trees.set(key, parse(text));
+  return trees.get(key) as Tree;
+}
+
+function parsed<Tree>(parse: (text: string) => Tree, text: string, base: number): Tree {
   try {
-    if (!trees.has(key)) trees.set(key, parse(text));
+    return remembered(parse, text);
   } catch (error) {
     throw error instanceof TextFault ? new TextFault(error.message, { start: base + error.offset }) : error;
   }
-  return trees.get(key) as Tree;
 }
 
 function expressionAt(kind: 'query' | 'expect', text: string, start: number, base: number): Command {

@@ -1,0 +1,60 @@
+// Derives a suite for one schema, and only then makes the schema's mutants and runs the suite on them.
+import path from 'node:path';
+import { runCampaign } from '../../composition';
+import { runDerivation } from '../../composition/classes';
+import { loadProject } from '../../composition/project';
+import type { DerivedCase } from '../../lib/classes/derive';
+import { loadModel } from '../../lib/classes/model';
+import { ownAttributes, ownOperations, type Model } from '../../lib/classes/model/elements';
+import { rateFaults, type FaultRates } from '../../lib/classes/rates';
+import { readSource } from '../../lib/input/files';
+import { tally, type MutantResult } from '../../lib/mutation/result';
+import { isHigherOrder } from '../../lib/classes/mutants/catalogue';
+import type { SIZES } from './paper';
+
+export interface Study {
+  sizes: Record<keyof typeof SIZES, number>;
+  cases: DerivedCase[];
+  results: MutantResult[];
+  rates: FaultRates;
+  /** The first-order score of the cases that the requirements alone decide, as CoSTest's are. */
+  requiredScore: number;
+}
+
+const FOLDER = path.join(__dirname, '..', '..', '..', 'bench', 'costest', 'schemas');
+
+function sizesOf(model: Model): Study['sizes'] {
+  const classes = [...model.classes.values()];
+  const operations = classes.flatMap(ownOperations);
+  return {
+    Classes: classes.length,
+    Attributes: classes.flatMap(ownAttributes).length,
+    Operations: operations.length,
+    Parameters: operations.flatMap(({ parameters }) => parameters).length,
+    Associations: model.associations.size,
+    Constraints: model.constraints.length,
+    Generalizations: classes.flatMap(({ parents }) => parents).length,
+  };
+}
+
+export async function study(file: string): Promise<Study> {
+  const source = { ...readSource(path.join(FOLDER, `${file}.use`)), name: `${file}.use` };
+  const { cases } = runDerivation(readSource(path.join(FOLDER, `${file}.yaml`)), { model: source });
+  const scenariosOf = (chosen: DerivedCase[]): { name: string; text: string }[] =>
+    chosen.map(({ name, script }) => ({ name: `${name}.soil`, text: script }));
+  const project = loadProject(source, {});
+  const scenarios = scenariosOf(cases);
+  const { results } = await runCampaign({ ...project, scenarios });
+  const required = await runCampaign({
+    ...project,
+    scenarios: scenariosOf(cases.filter((each) => each.source === 'requirements')),
+  });
+  return {
+    sizes: sizesOf(loadModel(source)),
+    cases,
+    results,
+    rates: rateFaults(source, results, scenarios),
+    requiredScore:
+      (tally(required.results.filter(({ mutant }) => !isHigherOrder(mutant.operator))).score ?? 0) / 100,
+  };
+}

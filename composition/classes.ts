@@ -1,0 +1,34 @@
+import path from 'node:path';
+import { deriveCases, type Derivation, type DeriveSettings } from '../lib/classes/derive';
+import { writeCases, type WrittenCases } from '../lib/classes/derive/files';
+import { readRequirements } from '../lib/classes/derive/requirements';
+import { loadModel } from '../lib/classes/model';
+import { readSource, type Source } from '../lib/input/files';
+
+export { formatRates, rateFaults } from '../lib/classes/rates';
+
+/** What the command and the library share. */
+export interface DerivationOptions extends Omit<DeriveSettings, 'model'> {
+  /** In place of the one that the requirements name. */
+  model?: string | Source;
+  /** A folder for the cases. Without it, nothing is written. */
+  out?: string;
+}
+
+export function runDerivation(
+  source: Source,
+  { model, out, ...settings }: DerivationOptions,
+): Derivation & Partial<WrittenCases> & { model?: string } {
+  const requirements = readRequirements(source);
+  const named = requirements.model;
+  const chosen =
+    model ??
+    (named === undefined || path.isAbsolute(named) ? named : path.join(path.dirname(source.name), named));
+  const modelSource = typeof chosen === 'string' ? readSource(chosen) : chosen;
+  const derivation = deriveCases(requirements, { ...settings, model: modelSource && loadModel(modelSource) });
+  return {
+    ...derivation,
+    model: modelSource?.name,
+    ...(out !== undefined && writeCases(derivation.cases, source.name, out)),
+  };
+}

@@ -1,0 +1,133 @@
+// The test cases that hold a model to its associations: each end at and past its limits, and parts with two wholes.
+import { endName, opposite, overlap, type Association, type End, type Model } from '../model/elements';
+import type { Instance, Link } from '../ocl/values';
+import { findLink, type Joint } from '../state/edits';
+import { MOST_COPIES } from './required-cases';
+import type { Scene } from './scenes';
+import { deletion, insertion, isOpen, isSimple, linksIn, twinOf } from './shapes';
+import { scriptFor, type Direction, type Stage } from './stage';
+import type { TestCase } from './test-case';
+import { refTo } from './wording';
+
+type Run = Parameters<Direction>[0];
+
+export function structureCases(model: Model, scenes: Scene[], unique: ReadonlySet<string>): TestCase[] {
+  const stages = scenes.filter(({ next }) => !next).map(({ stage }) => stage);
+  const associations = [...model.associations.values()].filter(isSimple);
+
+  /** The first link, made now if there is none. */
+  const linkIn = (association: Association, { world }: Stage, run: Run): Link | undefined => {
+    const [firsts, seconds] = association.ends.map(({ type }) =>
+      world.instancesOf(type).filter((object) => isOpen(object.type)),
+    );
+    const objects = [firsts?.[0], seconds?.find((object) => object !== firsts?.[0]) ?? seconds?.[0]].filter(
+      (object) => object !== undefined,
+    );
+    if (linksIn(world, association).length === 0 && objects.length === 2)
+      run(insertion({ association, objects, qualifiers: [] }));
+    return linksIn(world, association)[0];
+  };
+
+  /** From the stage where it breaks least, and of those the simplest. `direct` gives nothing where it does not apply. */
+  const caseOf = (
+    association: Association,
+    title: string,
+    direct: (link: Link, run: Run, stage: Stage) => string[] | undefined,
+  ): TestCase[] => {
+    const takes = stages.flatMap((stage) => {
+      let asked: string[] | undefined;
+      const take = stage.take((run) => {
+        const link = linkIn(association, stage, run);
+        return (asked = link && direct(link, run, stage));
+      });
+      return take && asked ? { stage, take, asked } : [];
+    });
+    const [best] = takes.sort((one, other) => one.take.broken.length - other.take.broken.length);
+    return best
+      ? [
+          {
+            title,
+            kind: 'multiplicity',
+            purpose: [`${title}.`],
+            ...scriptFor(best.stage, best.take, best.asked),
+          },
+        ]
+      : [];
+  };
+
+  const counted = (end: End, count: number): TestCase[] =>
+    caseOf(
+      end.association,
+      `${endName(end)} with ${count} for one ${opposite(end).role}`,
+      (link, run, { world }) => {
+        const holder = link.objects[opposite(end).index] as Instance;
+        const present = linksIn(world, end.association).filter(
+          ({ objects }) => objects[opposite(end).index] === holder,
+        );
+        for (const extra of present.slice(count)) run(deletion(extra));
+        for (let made = present.length; made < count; made++) {
+          const twin = twinOf(link.objects[end.index] as Instance, world, unique, end.association);
+          run(`${twin.command}; ${insertion(link, { [end.index]: twin.name })}`);
+        }
+        return count > end.most ? [] : [`${refTo(holder)}.${end.role}->size()`];
+      },
+    );
+
+  const ofEnd = (end: End): TestCase[] => {
+    const limits = end.node.multiplicity.ranges.flatMap(([low, high]) => [
+      low - 1,
+      low,
+      ...(high === Infinity ? [Math.max(2, low + 1)] : [high, high + 1]),
+    ]);
+    return [...new Set(limits)]
+      .filter((count) => count >= 0 && count <= MOST_COPIES)
+      .flatMap((count) => counted(end, count));
+  };
+
+  const ofParts = (association: Association): TestCase[] => {
+    const [whole, part] = association.ends as [End, End];
+    const join = (joint: Joint, run: Run, { world }: Stage): string[] => (
+      findLink(world, joint) || run(insertion(joint)),
+      []
+    );
+    const rivals = associations.filter(
+      (other) =>
+        other !== association &&
+        other.whole === 'composition' &&
+        overlap((other.ends[1] as End).type, part.type),
+    );
+    const shared = rivals.flatMap((rival) =>
+      caseOf(
+        association,
+        `One ${part.role} in both ${association.name} and ${rival.name}`,
+        (link, run, stage) => {
+          const [other, member] = [
+            stage.world.instancesOf((rival.ends[0] as End).type)[0],
+            link.objects[1] as Instance,
+          ];
+          if (!other || !member.type.lineage.has((rival.ends[1] as End).type)) return undefined;
+          return stage.world.linksAt(member, rival.ends[1] as End).size > 0
+            ? []
+            : join({ association: rival, objects: [other, member], qualifiers: [] }, run, stage);
+        },
+      ),
+    );
+    const backs = associations.filter(
+      (other) =>
+        (other === association || other.whole) &&
+        overlap((other.ends[0] as End).type, part.type) &&
+        overlap((other.ends[1] as End).type, whole.type),
+    );
+    const cycles = backs.flatMap((back) =>
+      caseOf(
+        association,
+        `A cycle through ${[...new Set([association.name, back.name])].join(' and ')}`,
+        ({ objects }, run, stage) =>
+          join({ association: back, objects: objects.toReversed(), qualifiers: [] }, run, stage),
+      ),
+    );
+    return [...shared, ...cycles];
+  };
+
+  return associations.flatMap((association) => [...association.ends.flatMap(ofEnd), ...ofParts(association)]);
+}

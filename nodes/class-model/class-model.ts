@@ -1,0 +1,121 @@
+import { createRequire } from 'node:module';
+import type { Request, Response } from 'express';
+import type { NodeAPI, NodeStatus } from 'node-red';
+import type { LiveModel } from '../../lib/classes/live';
+import type { Model } from '../../lib/classes/model/elements';
+import type { HeadlessHost } from '../../lib/flow/node-pack';
+import { InputError, messageOf } from '../../lib/input/input-error';
+import { defineNode, type Message, type NodeParts, type Send } from '../shared/define-node';
+import { shortText } from '../shared/status';
+import { requestReader } from './request-reader';
+import { DEFAULTS, MOST_OBJECTS, objectLimitOf, type ClassModelSettings, type Findings } from './settings';
+
+const TYPE = 'shakedown-class-model';
+
+// Loaded on first use, as those in shared/engines.ts are.
+const engine = (): typeof import('../../lib/classes/live') =>
+  createRequire(__filename)('../../lib/classes/live') as typeof import('../../lib/classes/live');
+
+export default function register(RED: NodeAPI, host?: HeadlessHost): void {
+  defineNode(RED, host, { type: TYPE, defaults: DEFAULTS, build: (parts) => build(RED, parts) });
+  if (!host)
+    RED.httpAdmin.post('/shakedown/class-model/check', RED.auth.needsPermission(`${TYPE}.read`), check);
+}
+
+function load(text: string): Model {
+  if (text.trim() === '') throw new InputError('this node has no model');
+  return engine().loadModel({ name: 'model', text });
+}
+
+const start = (model: Model, setup: string, maxObjects?: number): LiveModel =>
+  new (engine().LiveModel)(model, { name: 'first state', text: setup }, maxObjects);
+
+function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<ClassModelSettings>): void {
+  const maxObjects = objectLimitOf(settings.maxObjects);
+  if (!maxObjects)
+    throw new InputError(`the limit on objects must be a whole number from 1 to ${MOST_OBJECTS}`);
+  const model = load(settings.model);
+  const read = requestReader(RED, node, settings);
+  let state = start(model, settings.setup, maxObjects);
+  let rejected = 0;
+
+  const calm = (): NodeStatus => ({
+    fill: rejected > 0 ? 'yellow' : 'green',
+    shape: 'dot',
+    text:
+      rejected > 0
+        ? RED._('status.rejected', { rejected })
+        : RED._('status.objects', { objects: state.objectCount }),
+  });
+  show(calm);
+
+  const handle = async (msg: Message, send: Send): Promise<void> => {
+    if (msg.reset) {
+      [state, rejected] = [start(model, settings.setup, maxObjects), 0];
+      return show(calm);
+    }
+    const request = await read(msg);
+    const outcome = state.apply(request);
+    delete msg.model;
+    delete msg.rejection;
+    if (outcome.accepted) {
+      const { object, class: type, attributes, result } = outcome;
+      show(calm);
+      return send([
+        Object.assign(msg, {
+          model: {
+            ...(object && { object, class: type, attributes }),
+            ...(result !== undefined && { result }),
+          },
+        }),
+        null,
+      ]);
+    }
+    const { reason, violations } = outcome;
+    const constraint = violations[0]?.constraint;
+    rejected += 1;
+    show(() => ({ fill: 'red', shape: 'dot', text: shortText(constraint?.split('::').at(-1) ?? reason) }));
+    send([
+      null,
+      Object.assign(msg, { rejection: { reason, ...(constraint && { constraint }), violations } }),
+    ]);
+  };
+
+  // A JSONata setting takes some messages longer than others, and their order decides the state.
+  let turn: Promise<unknown> = Promise.resolve();
+  onInput((msg, send) => {
+    const work = turn.then(() => handle(msg, send));
+    turn = work.catch(() => show(() => ({ fill: 'red', shape: 'ring', text: RED._('status.error') })));
+    return work;
+  });
+}
+
+/** Tells the form what is wrong with a model or its first state as they are typed, or what they hold. */
+function check(request: Request, response: Response): void {
+  const { model: text, setup = '' } = (request.body ?? {}) as { model?: unknown; setup?: unknown };
+  if (typeof text !== 'string' || typeof setup !== 'string') {
+    response.status(400).json({ code: 'invalid_request', message: 'Send {"model": "…", "setup": "…"}.' });
+    return;
+  }
+  let model: Model | undefined;
+  try {
+    model = load(text);
+    const operations = [...model.classes.values()].flatMap((type) =>
+      [...type.operations.values()]
+        .filter(({ owner, visibility }) => owner === type && visibility === 'public' && !type.node.isData)
+        .map(({ name }) => `${type.name}.${name}`),
+    );
+    const objects = start(model, setup).objectCount;
+    response.json({
+      classes: model.classes.size,
+      constraints: model.constraints.length,
+      objects,
+      operations,
+    } satisfies Findings);
+  } catch (error) {
+    const { reason, place } = error instanceof InputError ? error : new InputError(messageOf(error));
+    response.json({
+      error: { in: model ? 'setup' : 'model', reason, line: place?.line, column: place?.column },
+    } satisfies Findings);
+  }
+}

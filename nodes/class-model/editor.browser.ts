@@ -1,0 +1,199 @@
+import {
+  codeEditor,
+  describeFault,
+  fillForm,
+  markFaults,
+  type CodeEditor,
+} from '../shared/code-editor.browser';
+import {
+  current,
+  RED,
+  registerNode,
+  typedField,
+  typedValidator,
+  type EditorNode,
+} from '../shared/editor-kit.browser';
+import { USE } from './language.browser';
+import { DEFAULTS, MOST_OBJECTS, objectLimitOf, type ClassModelSettings, type Findings } from './settings';
+
+type ModelNode = EditorNode<ClassModelSettings>;
+type Texts = Pick<ClassModelSettings, 'model' | 'setup'>;
+
+const PARTS = ['model', 'setup'] as const;
+const TYPING_PAUSE_MS = 300;
+const MOST_LISTED = 6;
+const STARTER = `model Home
+
+-- Send the topic Room.create with {"new": "kitchen"}, then Room.measure with {"self": "kitchen", "celsius": 21}.
+class Room
+attributes
+  celsius : Real init = 20
+operations
+  measure(celsius : Real)
+    begin self.celsius := celsius end
+    pre noJump: (celsius - self.celsius).abs() <= 10
+constraints
+  inv plausible: self.celsius >= -20 and self.celsius <= 60
+end
+`;
+
+let form: { editors: Record<keyof Texts, CodeEditor>; pause?: number } | undefined;
+/** Validators cannot wait, so they look up what has been answered. */
+const known = new Map<string, Findings>();
+
+const editorId = (part: keyof Texts): string => `shakedown-class-model-${part}`;
+const keyOf = ({ model, setup }: Texts): string => JSON.stringify({ model, setup });
+const textsOf = (node: ModelNode): Texts => ({
+  model: current(node, 'model'),
+  setup: current(node, 'setup'),
+});
+
+/** With `wait`, the answer is there when this returns. Nothing is called if the runtime cannot be reached. */
+function ask(texts: Texts, heard: (findings: Findings) => void, wait = false): void {
+  const data = keyOf(texts);
+  const findings = known.get(data);
+  if (findings) return heard(findings);
+  const success = (answer: Findings): void => (known.set(data, answer), heard(answer));
+  $.ajax({
+    url: 'shakedown/class-model/check',
+    method: 'POST',
+    contentType: 'application/json',
+    data,
+    async: !wait,
+    success,
+  });
+}
+
+function faultIn(node: ModelNode, { error }: Findings): string | undefined {
+  return (
+    error &&
+    (error.in === 'setup' && error.line ? `${node._('label.setup')}. ` : '') + describeFault(node, error)
+  );
+}
+
+function summary(node: ModelNode, { operations = [], ...counts }: Findings): string {
+  const listed = [...operations.slice(0, MOST_LISTED), ...(operations.length > MOST_LISTED ? ['…'] : [])];
+  return (
+    node._('check.valid', counts) +
+    (listed.length > 0 ? ` ${node._('check.takes')} ${listed.join(', ')}` : '')
+  );
+}
+
+function check(node: ModelNode, wait = false): void {
+  const texts = textsOf(node);
+  const show = (findings: Findings): void => {
+    if (!form || keyOf(textsOf(node)) !== keyOf(texts)) return;
+    const fault = faultIn(node, findings);
+    $('#shakedown-class-model-findings')
+      .text(fault ?? summary(node, findings))
+      .css('color', `var(--red-ui-text-color-${fault ? 'error' : 'success'})`);
+    for (const part of PARTS)
+      markFaults(form.editors[part], findings.error?.in === part ? findings.error : undefined);
+  };
+  ask(texts, show, wait);
+}
+
+/** Marks a node that was loaded or imported with a wrong model, once the runtime has said so. */
+function checkSaved(node: ModelNode): void {
+  ask(textsOf(node), ({ error }) => {
+    if (!error || !RED.nodes.node(node.id)) return;
+    RED.editor.validateNode(node as never);
+    Object.assign(node, { dirty: true });
+    RED.view.redraw();
+  });
+}
+
+function close(): void {
+  clearTimeout(form?.pause);
+  for (const part of PARTS) form?.editors[part].destroy();
+  form = undefined;
+}
+
+const plain = Object.fromEntries(Object.entries(DEFAULTS).map(([name, value]) => [name, { value }]));
+
+registerNode<ClassModelSettings>('class-model', {
+  defaults: {
+    ...(plain as Record<keyof ClassModelSettings, { value: unknown }>),
+    model: {
+      value: STARTER,
+      validate(model) {
+        if (!model?.trim()) return this._('error.noModel');
+        const findings = known.get(keyOf(textsOf(this)));
+        if (!findings && !form) checkSaved(this);
+        return (findings && faultIn(this, findings)) ?? true;
+      },
+    },
+    operation: {
+      value: DEFAULTS.operation,
+      validate(value, options) {
+        if (value === undefined) return true;
+        return value.trim() === ''
+          ? this._('error.noOperation')
+          : typedValidator<ClassModelSettings>('operationType').call(this, value, options);
+      },
+    },
+    object: {
+      value: DEFAULTS.object,
+      validate(value, options) {
+        return (
+          ['none', ''].includes(current(this, 'objectType')) ||
+          typedValidator<ClassModelSettings>('objectType').call(this, value, options)
+        );
+      },
+    },
+    property: {
+      value: DEFAULTS.property,
+      validate(value, options) {
+        return (
+          value === undefined || typedValidator<ClassModelSettings>('propertyType').call(this, value, options)
+        );
+      },
+    },
+    maxObjects: {
+      value: String(DEFAULTS.maxObjects),
+      validate(value) {
+        return objectLimitOf(value) !== undefined || this._('error.maxObjects', { most: MOST_OBJECTS });
+      },
+    },
+  },
+  inputs: 1,
+  outputs: ['accepted', 'rejected'],
+  oneditprepare() {
+    // A flow file may leave settings out.
+    for (const [name, value] of Object.entries(DEFAULTS))
+      if (this[name as keyof ClassModelSettings] === undefined && typeof value !== 'boolean')
+        $(`#node-input-${name}`).val(String(value));
+    typedField('operation', ['msg', 'str', 'jsonata']);
+    typedField('object', [
+      { value: 'none', label: this._('label.self'), hasValue: false },
+      'msg',
+      'str',
+      'jsonata',
+    ]);
+    typedField('property', ['msg', 'jsonata']);
+    const editors = {
+      model: codeEditor(editorId('model'), this.model ?? '', USE),
+      setup: codeEditor(editorId('setup'), this.setup ?? '', USE),
+    };
+    const opened: typeof form = (form = { editors });
+    for (const part of PARTS) {
+      editors[part].on('change', () => {
+        $(`#node-input-${part}`).val(editors[part].getValue());
+        clearTimeout(opened.pause);
+        opened.pause = window.setTimeout(() => check(this), TYPING_PAUSE_MS);
+      });
+    }
+    check(this);
+  },
+  oneditresize({ height }) {
+    fillForm(editorId('model'), form?.editors.model, height);
+    form?.editors.setup.resize();
+  },
+  oneditsave() {
+    // Saving cannot wait for an answer, and the node's mark has to fit the text as it is now.
+    check(this, true);
+    close();
+  },
+  oneditcancel: close,
+  oneditdelete: close,
+});
