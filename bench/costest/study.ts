@@ -42,7 +42,8 @@ export async function study(file: string): Promise<Study> {
   const { cases } = runDerivation(readSource(path.join(FOLDER, `${file}.yaml`)), { model: source });
   const scenariosOf = (chosen: DerivedCase[]): { name: string; text: string }[] =>
     chosen.map(({ name, script }) => ({ name: `${name}.soil`, text: script }));
-  const project = loadProject(source, {});
+  // With no budget this strategy settles every mutant, and skips only the runs in which a constraint's value cannot differ.
+  const project = { ...loadProject(source, {}), strategy: 'informed' as const };
   const scenarios = scenariosOf(cases);
   const { results } = await runCampaign({ ...project, scenarios });
   const required = await runCampaign({

@@ -62,6 +62,13 @@ export interface Violation {
   detail?: string;
 }
 
+export const identityOf = ({ constraint, object }: Violation): string => `${constraint} ${object}`;
+
+/** The constraints that they break, each once. */
+export const constraintsOf = (violations: Violation[]): string[] => [
+  ...new Set(violations.map(({ constraint }) => constraint)),
+];
+
 export function describeViolation({ constraint, kind, object, detail }: Violation): string {
   const what =
     kind === 'structure' ? 'the association' : kind === 'transition' ? 'the state machine' : `the ${kind}`;

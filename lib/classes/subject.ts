@@ -7,6 +7,7 @@ import { hintsFor, starterFor } from './hints';
 import { loadModel } from './model';
 import type { Model } from './model/elements';
 import { listMutants } from './mutants';
+import { Twins } from './mutants/watch';
 import { coverageGoals } from './run/coverage';
 import { ScenarioRun } from './run/scenario-run';
 
@@ -16,6 +17,7 @@ const MUTANTS_KEPT = 16;
 /** Throws an InputError if the model is faulty. */
 export function openClasses({ source }: SubjectDescription): Subject {
   const model = loadModel(source);
+  let twins: Twins | undefined;
   const loaded = new Map<string, Model>();
 
   function modelOf(text: string): Model {
@@ -28,8 +30,11 @@ export function openClasses({ source }: SubjectDescription): Subject {
 
   return {
     mutants: () => listMutants(model),
-    run: async (job, observer) =>
-      new ScenarioRun(job.mutant ? modelOf(spliced(source.text, job.mutant)) : model, job, observer).play(),
+    async run(job, observer) {
+      if (job.mutant) return new ScenarioRun(modelOf(spliced(source.text, job.mutant)), job, observer).play();
+      const watch = job.watch && (twins ??= new Twins(model)).watch(job.watch);
+      return { ...new ScenarioRun(model, job, observer, watch).play(), sightings: watch?.sightings };
+    },
     compareWith: (expected, settings) => new OrderedComparison(expected, settings),
     placeOfChannel: (channel) => `${model.name} › ${channel}`,
     coverageGoals: () => coverageGoals(model),

@@ -2,8 +2,8 @@
 import type { SubjectOutcome } from './subject';
 
 export interface Fault {
-  /** What it says of the subject, such as `Missing Constraint`. */
-  type: string;
+  /** What it says of the subject, such as `Missing Constraint`. Absent if the scenario may as well be at fault. */
+  type?: string;
   /** Starts with the place. */
   reason: string;
   /** It came while the scenario was setting up, so that the test itself never ran. */
@@ -25,6 +25,6 @@ export const verdictOf = ({ passed, inconclusive }: { passed: boolean; inconclus
 /** How many of each type, the commonest first. */
 export function countByType(faults: Fault[]): { type: string; count: number }[] {
   const counts = new Map<string, number>();
-  for (const { type } of faults) counts.set(type, (counts.get(type) ?? 0) + 1);
+  for (const { type } of faults) if (type !== undefined) counts.set(type, (counts.get(type) ?? 0) + 1);
   return [...counts].map(([type, count]) => ({ type, count })).sort((one, other) => other.count - one.count);
 }

@@ -29,7 +29,7 @@ export interface ScenarioResult {
   /** It went wrong while it was setting up, so its test never ran. That is no pass. */
   inconclusive?: boolean;
   failures: string[];
-  /** Those of the failures to which the subject gives a type. */
+  /** Those of the failures that the subject itself found. */
   faults?: Fault[];
   warnings: string[];
   milliseconds: number;

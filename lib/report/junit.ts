@@ -24,7 +24,7 @@ function testCase(result: ScenarioResult, subject: string): string[] {
   const { name, inconclusive, failures, faults, warnings, milliseconds } = result;
   // JUnit's word for a test that could not be carried out is an error.
   const tag = inconclusive ? 'error' : 'failure';
-  const type = faults?.[0] ? ` type="${escape(faults[0].type)}"` : '';
+  const type = faults?.[0]?.type ? ` type="${escape(faults[0].type)}"` : '';
   const [first] = failures;
   return [
     `<testcase name="${escape(name)}" classname="${escape(subject)}" time="${seconds(milliseconds)}">`,

@@ -39,7 +39,7 @@ function scenarioLines(result: ScenarioResult): string[] {
   const { name, failures, faults = [], approved } = result;
   const verdict = verdictOf(result);
   const heading = `${SIGNS[verdict]} ${name}${approved ? ` (approved: ${approved})` : ''}${verdict === 'inconclusive' ? ' (inconclusive: its fixture failed)' : ''}`;
-  const types = new Map(faults.map(({ reason, type }) => [reason, ` [${type}]`]));
+  const types = new Map(faults.map(({ reason, type }) => [reason, type && ` [${type}]`]));
   return [
     heading,
     ...failures.map((failure) => `${failure}${types.get(failure) ?? ''}`.replace(/^/gm, '    ')),

@@ -248,6 +248,7 @@ export class ConditionSearch {
     const changed = [...take.values].flatMap(([expression, value]) =>
       other && other.values.get(expression) !== value ? expression : [],
     );
-    return !other || verdict(other) !== verdict(take) || changed.length > 0 ? changed.slice(0, 2) : undefined;
+    if (!other || verdict(other) !== verdict(take)) return [];
+    return changed.length > 0 ? changed.slice(0, 2) : undefined;
   }
 }

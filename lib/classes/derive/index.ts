@@ -83,7 +83,9 @@ function modelCases(
 ): { cases: TestCase[]; unmet: string[] } {
   const scenes = scenesOf(testModel, model, writer, (text) => warnings.push(text));
   const unique = new Set(
-    events.flatMap(({ fields }) => fields.filter((field) => field.unique).map(({ name }) => name)),
+    events.flatMap(({ fields }) =>
+      fields.filter((field) => field.unique).map(({ name }) => name.replace(/.*\./, '')),
+    ),
   );
   const search = new ConditionSearch(model, writer, scenes, unique);
   const cases = [

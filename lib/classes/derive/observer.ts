@@ -1,7 +1,7 @@
 // Watches how the conditions and sums in constraints come out, and can alter one to see whether it matters.
 import type { Attribute, Constraint, Model, Site } from '../model/elements';
 import { INTEGER, REAL } from '../model/types';
-import type { Probe } from '../ocl/frame';
+import type { Frame, Probe } from '../ocl/frame';
 import { compare, type Instance, type Value } from '../ocl/values';
 import type { Expression } from '../syntax/tree';
 import { childrenOf, ungrouped } from '../syntax/walk';
@@ -56,11 +56,11 @@ export class Observer implements Probe {
 
   reach(): void {}
 
-  within(constraint: Constraint, evaluate: () => Value): Value {
+  within(constraint: Constraint, frame: Frame): Value {
     for (const { uses } of this.running) uses.add(constraint);
     this.running.push(this.activityOf(constraint));
     try {
-      return evaluate();
+      return constraint.evaluate(frame);
     } finally {
       this.running.pop();
     }

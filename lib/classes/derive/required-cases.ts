@@ -2,7 +2,7 @@
 import { INTEGER } from '../model/types';
 import type { BusinessEvent, Datum, Field, LinkRequirement } from './requirements';
 import { comment, expectation, statement, violation, type CaseKind, type TestCase } from './test-case';
-import { creatorOf, type Story, type TestModel } from './test-model';
+import { createdBy, creatorOf, type Story, type TestModel } from './test-model';
 import { ofLength, REAL_STEP, spell, tidy, type Occurrence, type Writer } from './wording';
 
 /** A multiplicity above this is not tried. */
@@ -61,7 +61,7 @@ class RequiredCases {
       ...refusals,
       ...(event.once ? [this.refused(story, 'constraint', 'a second time', twice({}))] : []),
       ...event.fields
-        .filter(({ unique }) => unique && event.creates)
+        .filter(({ unique }) => unique && createdBy(event).size > 0)
         .map(({ name, examples }) =>
           this.refused(story, 'uniqueness', `with a ${name} that is taken`, twice({ [name]: examples[0] })),
         ),
@@ -70,7 +70,7 @@ class RequiredCases {
   }
 
   private expectations(event: BusinessEvent, withOwn: boolean): string[] {
-    const made = event.creates ? [`${event.object}.oclIsTypeOf(${event.creates})`] : [];
+    const made = [...createdBy(event)].map(([object, type]) => `${object}.oclIsTypeOf(${type})`);
     return [...made, ...(withOwn ? event.expect : [])].map(expectation);
   }
 
@@ -142,9 +142,11 @@ class RequiredCases {
     if (high > MOST_COPIES) return cases;
     const creator = creatorOf(counted, [...before, event]) as BusinessEvent;
     const further = Array.from({ length: high }, (_, at) => {
-      const between = link.between.with(end, this.writer.nameOf(creator, at + 1)).join(', ');
+      const between = link.between.with(end, this.writer.nameOf(creator, counted, at + 1)).join(', ');
       const made = this.writer.command(creator, { copy: at + 1 });
-      return creator === event ? made : `${made}; insert (${between}) into ${link.association}`;
+      return creator === event && !creatorOf(other, [event])
+        ? made
+        : `${made}; insert (${between}) into ${link.association}`;
     });
     const how = `with more than ${high} ${counted} for the ${other}`;
     return [...cases, this.refused(story, 'multiplicity', how, [this.writer.command(event), ...further])];

@@ -11,6 +11,7 @@ import { parseExpression } from '../syntax/parse';
 export type Datum = string | number | boolean | null | { ocl: string };
 
 export interface Field {
+  /** For a field of an object in `with`, as `line.quantity`. */
   name: string;
   examples: [Datum, ...Datum[]];
   type?: string;
@@ -35,6 +36,8 @@ export interface BusinessEvent {
   creates?: string;
   /** The object that it creates or acts on. */
   object?: string;
+  /** The classes of further objects that it creates, by their names. */
+  others?: Map<string, string>;
   call?: string;
   fields: Field[];
   links: LinkRequirement[];
@@ -65,6 +68,7 @@ interface WrittenEvent extends Partial<Pick<BusinessEvent, 'call' | 'refuses' | 
   on?: string;
   fields?: Record<string, WrittenField>;
   links?: Record<string, string[] | string[][] | { between: string[]; multiplicities?: (string | number)[] }>;
+  with?: Pick<WrittenEvent, 'new' | 'as' | 'fields'>[];
   expect?: string | string[];
 }
 
@@ -93,6 +97,8 @@ const FIELD = {
   },
   additionalProperties: false,
 };
+
+const FIELDS = { type: 'object', propertyNames: NAME, additionalProperties: FIELD };
 
 const LINK = {
   type: ['array', 'object'],
@@ -129,9 +135,18 @@ const checkShape = shapeCheck<{ name?: string; model?: string; events: WrittenEv
           as: NAME,
           on: NAME,
           call: NAME,
-          fields: { type: 'object', propertyNames: NAME, additionalProperties: FIELD },
+          fields: FIELDS,
           links: { type: 'object', propertyNames: NAME, additionalProperties: LINK },
           refuses: { type: 'array', items: { type: 'object', additionalProperties: DATUM } },
+          with: {
+            type: 'array',
+            items: {
+              type: 'object',
+              required: ['new'],
+              additionalProperties: false,
+              properties: { new: NAME, as: NAME, fields: FIELDS },
+            },
+          },
           once: { type: 'boolean' },
           expect: TEXTS,
         },
@@ -216,6 +231,17 @@ function eventOf(written: WrittenEvent, refuse: Refuse): BusinessEvent {
     checkRange(made, (reason) => refuse(reason, 'fields', field));
     return made;
   });
+  const others = (written.with ?? []).map((part, at) =>
+    eventOf({ name, ...part }, (reason, ...path) => refuse(reason, 'with', at, ...path)),
+  );
+  const names = [object, ...others.map((other) => other.object)];
+  if (new Set(names).size < names.length)
+    refuse('two objects of this event have one name; give one another with "as"', 'with');
+  fields.push(
+    ...others.flatMap((other) =>
+      other.fields.map((field) => ({ ...field, name: `${other.object}.${field.name}` })),
+    ),
+  );
   const links = Object.entries(written.links ?? {}).flatMap(([association, given]) =>
     linksOf(association, given, (reason) => refuse(reason, 'links', association)),
   );
@@ -231,7 +257,8 @@ function eventOf(written: WrittenEvent, refuse: Refuse): BusinessEvent {
     );
   });
   const expect = [written.expect ?? []].flat().map((text, at) => checkedOcl(text, refuse, 'expect', at));
-  return { name, after: [], creates, object, call, fields, links, refuses, once, expect };
+  const classes = new Map(others.map((other) => [other.object as string, other.creates as string]));
+  return { name, after: [], creates, object, others: classes, call, fields, links, refuses, once, expect };
 }
 
 export const MAX_TEXT_LIMIT = 10_000;

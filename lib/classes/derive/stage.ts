@@ -1,5 +1,5 @@
 // Tries commands on the state that a story leads to, and puts the state back.
-import { Refusal, RunFault, TextFault, type Violation } from '../faults';
+import { constraintsOf, Refusal, RunFault, TextFault } from '../faults';
 import type { Model } from '../model/elements';
 import { OverBudget, withBudget } from '../ocl/budget';
 import type { Probe } from '../ocl/frame';
@@ -28,10 +28,6 @@ export type Direction = (run: (command: string) => void, stage: Stage) => string
 
 const STEPS = 2_000_000;
 
-const namesOf = (violations: Violation[]): string[] => [
-  ...new Set(violations.map(({ constraint }) => constraint)),
-];
-
 export const isModelFault = (error: unknown): error is Error =>
   error instanceof Refusal ||
   error instanceof RunFault ||
@@ -50,7 +46,7 @@ export class Stage {
   ) {
     this.interpreter = new Interpreter(model);
     for (const command of fixture) withBudget(STEPS, () => this.execute(command));
-    this.broken = namesOf(withBudget(STEPS, () => this.interpreter.auditor.violations()));
+    this.broken = constraintsOf(withBudget(STEPS, () => this.interpreter.auditor.violations()));
     this.interpreter.commit();
   }
 
@@ -82,10 +78,10 @@ export class Stage {
       return withBudget(STEPS, () => {
         const asked = direction(run, this) ?? [];
         interpreter.enforceOnly(this.model.invariants);
-        const broken = namesOf(interpreter.auditor.violations());
+        const broken = constraintsOf(interpreter.auditor.violations());
         return {
           commands,
-          refused: namesOf(refusal?.violations ?? []),
+          refused: constraintsOf(refusal?.violations ?? []),
           broken,
           values: this.valuesOf(refusal ? [] : asked),
         };

@@ -56,21 +56,35 @@ export function testModelOf({ events }: Requirements): TestModel {
   };
 }
 
+/** The classes of the objects that an event creates, by their names. */
+export const createdBy = ({
+  object,
+  creates,
+  others = new Map<string, string>(),
+}: BusinessEvent): Map<string, string> =>
+  new Map([...(object && creates ? [[object, creates] as const] : []), ...others]);
+
 export const creatorOf = (object: string, events: BusinessEvent[]): BusinessEvent | undefined =>
-  events.find((event) => event.creates !== undefined && event.object === object);
+  events.find(
+    (event) => (event.creates !== undefined && event.object === object) || event.others?.has(object),
+  );
 
 function checkObjects({ before, event }: Story): void {
   const all = [...before, event];
-  for (const each of all.filter(({ creates }) => creates)) {
-    const first = creatorOf(each.object as string, all) as BusinessEvent;
-    if (first !== each)
-      throw new InputError(
-        `"${first.name}" and "${each.name}" both create "${each.object}"; give one another name with "as"`,
-        each.place,
-      );
+  const creators = new Map<string, BusinessEvent>();
+  for (const each of all) {
+    for (const object of createdBy(each).keys()) {
+      const first = creators.get(object);
+      if (first)
+        throw new InputError(
+          `"${first.name}" and "${each.name}" both create "${object}"; give one another name with "as"`,
+          each.place,
+        );
+      creators.set(object, each);
+    }
   }
   const used = [event.object ?? [], ...event.links.map(({ between }) => between)].flat();
-  const missing = used.find((object) => !creatorOf(object, all));
+  const missing = used.find((object) => !creators.has(object));
   if (missing !== undefined)
     throw new InputError(
       `no event before "${event.name}" creates "${missing}"; name the one that does in "after"`,

@@ -3,7 +3,7 @@ import type { Classifier, Model, Operation } from '../model/elements';
 import { BASIC_TYPES, INTEGER, REAL, STRING, typeName, type Type } from '../model/types';
 import { Collection, inOrder, Instance, show, Tuple, type Value } from '../ocl/values';
 import type { BusinessEvent, Datum, Field, LinkRequirement, Requirements } from './requirements';
-import { creatorOf } from './test-model';
+import { createdBy, creatorOf } from './test-model';
 
 /** The step from a real number to its neighbour. */
 export const REAL_STEP = 0.01;
@@ -68,10 +68,12 @@ export class Writer {
   ) {}
 
   /** Events that no requirement has say their class themselves. */
-  classOf(event: BusinessEvent & { className?: string }): Classifier | undefined {
-    const name =
-      event.className ?? creatorOf(event.object ?? '', [event, ...this.requirements.events])?.creates;
-    return this.model?.classes.get(name ?? '');
+  classOf(
+    event: BusinessEvent & { className?: string },
+    object = event.object ?? '',
+  ): Classifier | undefined {
+    const creator = creatorOf(object, [event, ...this.requirements.events]);
+    return this.model?.classes.get(event.className ?? (creator && createdBy(creator).get(object)) ?? '');
   }
 
   operationOf(event: BusinessEvent): Operation | undefined {
@@ -82,9 +84,11 @@ export class Writer {
   typeOf(event: BusinessEvent, { name, type, examples, min, max }: Field): Type | undefined {
     if (type)
       return BASIC_TYPES.get(type) ?? this.model?.enumerations.get(type) ?? this.model?.classes.get(type);
-    const declared = event.call
-      ? this.operationOf(event)?.parameters.find((each) => each.name === name)
-      : this.classOf(event)?.attributes.get(name);
+    const [attribute = '', owner] = name.split('.').reverse();
+    const declared =
+      event.call && !owner
+        ? this.operationOf(event)?.parameters.find((each) => each.name === name)
+        : this.classOf(event, owner)?.attributes.get(attribute);
     if (declared || typeof examples[0] !== 'number') return declared?.type;
     return [...examples, min ?? 0, max ?? 0].every(Number.isInteger) ? INTEGER : REAL;
   }
@@ -115,35 +119,41 @@ export class Writer {
     return varied(this.resolved(event, field, first), isFull ? -copy : copy);
   }
 
-  nameOf({ object, creates }: BusinessEvent, copy = 0): string {
-    return creates && copy > 0 ? `${object}_${copy + 1}` : (object ?? '');
+  /** What a repeat of the event calls an object. */
+  nameOf(event: BusinessEvent, object: string, copy = 0): string {
+    return copy > 0 && creatorOf(object, [event]) ? `${object}_${copy + 1}` : object;
   }
 
   wording(event: BusinessEvent, occurrence: Occurrence = {}): Wording {
-    const object = this.nameOf(event, occurrence.copy);
-    const list = ({ between }: LinkRequirement): string =>
-      between.map((each) => (each === event.object ? object : each)).join(', ');
+    const named = (object: string): string => this.nameOf(event, object, occurrence.copy);
+    const object = named(event.object ?? '');
+    const list = ({ between }: LinkRequirement): string => between.map(named).join(', ');
+    const created = createdBy(event);
     const links = event.links.filter((link) => link !== occurrence.without);
-    // The object of an association class comes with its link.
-    const own = links.find(({ association }) => association === event.creates);
-    const setup = [
-      ...(event.creates
-        ? [`${object} := new ${event.creates}('${object}')${own ? ` between (${list(own)})` : ''}`]
-        : []),
-      ...links
-        .filter((link) => link !== own)
-        .map((link) => `insert (${list(link)}) into ${link.association}`),
-    ];
     const text = (field: Field): string =>
       spell(this.valueOf(event, field, occurrence), this.typeOf(event, field));
-    if (!event.call)
-      return {
-        setup: [...setup, ...event.fields.map((field) => `${object}.${field.name} := ${text(field)}`)],
-      };
+    const args = event.fields.filter(({ name }) => event.call && !name.includes('.'));
+    const setup = [
+      ...[...created].map(([name, type]) => {
+        // The object of an association class comes with its link.
+        const own = links.find(({ association }) => association === type);
+        return `${named(name)} := new ${type}('${named(name)}')${own ? ` between (${list(own)})` : ''}`;
+      }),
+      ...links
+        .filter(({ association }) => ![...created.values()].includes(association))
+        .map((link) => `insert (${list(link)}) into ${link.association}`),
+      ...event.fields
+        .filter((field) => !args.includes(field))
+        .map((field) => {
+          const [attribute, owner = event.object ?? ''] = field.name.split('.').reverse();
+          return `${named(owner)}.${attribute} := ${text(field)}`;
+        }),
+    ];
+    if (!event.call) return { setup };
     const order = this.operationOf(event)?.parameters.map(({ name }) => name) ?? [];
-    const fields = event.fields.every(({ name }) => order.includes(name))
-      ? event.fields.toSorted((one, other) => order.indexOf(one.name) - order.indexOf(other.name))
-      : event.fields;
+    const fields = args.every(({ name }) => order.includes(name))
+      ? args.toSorted((one, other) => order.indexOf(one.name) - order.indexOf(other.name))
+      : args;
     return { setup, call: { object, operation: event.call, args: fields.map(text).join(', ') } };
   }
 

@@ -80,7 +80,7 @@ export class Definer {
     wanted: Type,
     scopeFor: (constraint: Constraint) => Scope,
   ): Made & Constraint {
-    const constraint = Object.assign(draft, { evaluate: (() => null) as Evaluate });
+    const constraint: Made & Constraint = Object.assign(draft, { evaluate: (() => null) as Evaluate });
     const code = compileMetered(draft.expression, scopeFor(constraint));
     constraint.evaluate = demand(
       code,
@@ -89,6 +89,17 @@ export class Definer {
       draft.expression,
     );
     this.model.constraints.push(constraint);
+    if (draft.clause || draft.kind === 'derivation' || draft.kind === 'body') {
+      constraint.variant = (expression) => {
+        const scope = scopeFor(constraint);
+        // Nothing of it goes on the model's record.
+        Object.assign(scope.setting, {
+          model: { ...this.model, sites: new Map(), types: new Map(), references: new Map() },
+          refer: () => undefined,
+        });
+        return compileMetered(expression, scope).evaluate;
+      };
+    }
     return constraint;
   }
 

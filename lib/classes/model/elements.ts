@@ -121,6 +121,8 @@ export interface Constraint {
   /** The whole clause, of those that are written as one. */
   clause?: ConstraintNode;
   evaluate: Evaluate;
+  /** Compiles another expression in its place. The conditions of state machines have none. */
+  variant?(expression: Expression): Evaluate;
 }
 
 export interface Invariant extends Constraint {

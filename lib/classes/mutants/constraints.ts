@@ -12,10 +12,9 @@ import { sameRelation } from './equivalence';
 const CONNECTIVES = ['and', 'or', 'xor', 'implies'];
 
 export function constraintEdits(model: Model): Edit[] {
-  return model.constraints.flatMap((constraint) => [
-    ...changes(constraint, model),
-    ...deletion(constraint, model),
-  ]);
+  return model.constraints.flatMap((constraint) =>
+    [...changes(constraint, model), ...deletion(constraint, model)].map((edit) => ({ ...edit, constraint })),
+  );
 }
 
 function deletion(constraint: Constraint, { source: { text } }: Model): Edit[] {

@@ -1,4 +1,5 @@
 import type { Splice } from '../../mutation/splice';
+import type { Constraint } from '../model/elements';
 import type { ConstraintNode, Span } from '../syntax/tree';
 import type { OperatorCode } from './catalogue';
 
@@ -16,6 +17,8 @@ export interface Edit {
   otherwise?: Pick<Edit, 'description' | 'splices'>[];
   /** It cannot upset a type or a name, which spares checking the whole model again. */
   isSafe?: boolean;
+  /** Set if it changes this constraint alone. */
+  constraint?: Constraint;
   equivalent?: string;
   reachedBy?: string[];
 }

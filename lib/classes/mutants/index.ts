@@ -16,33 +16,40 @@ type Made = Pick<Mutant, 'description' | 'invalid'> & Splice;
 
 const MOST_NAMED = 3;
 
-/** Every mutant of a model, in the order of its text. Each is applied by its diff. */
-export function listMutants(model: Model): MutantList {
-  const { name: file, text } = model.source;
+const likenessOf = ({ operator, name, description }: Edit): string => `${operator} ${name} ${description}`;
+
+/** In the order of the text. */
+export function editsById(model: Model): Map<string, Edit> {
   const idFor = disambiguator((seed, count) => digest(count === 0 ? seed : `${seed} ${count}`));
   const edits = [classEdits, operationEdits, associationEdits, constraintEdits].flatMap((list) =>
     list(model),
   );
-  const mutants = edits
-    .sort((one, other) => one.at.start - other.at.start)
-    .map((edit): Mutant => {
-      const { operator, element, name, at, equivalent, reachedBy } = edit;
-      const made = isHigherOrder(operator) ? withDependents(edit, model) : firstValid(edit, model);
-      const likeness = `${operator} ${name} ${edit.description}`;
-      return {
-        id: idFor(likeness),
-        likeness: [digest(likeness)],
-        operator,
-        place: placeIn(model, name, at),
-        element,
-        site: `${at.start}-${at.end}`,
-        source: file,
-        ...made,
-        ...(made.invalid === undefined && equivalent !== undefined && { equivalent }),
-        ...(reachedBy && { reachedBy }),
-        change: null,
-      };
-    });
+  return new Map(
+    edits.sort((one, other) => one.at.start - other.at.start).map((edit) => [idFor(likenessOf(edit)), edit]),
+  );
+}
+
+/** Every mutant of a model. Each is applied by its diff. */
+export function listMutants(model: Model): MutantList {
+  const { name: file, text } = model.source;
+  const mutants = [...editsById(model)].map(([id, edit]): Mutant => {
+    const { operator, element, name, at, equivalent, reachedBy } = edit;
+    const made = isHigherOrder(operator) ? withDependents(edit, model) : firstValid(edit, model);
+
+    return {
+      id,
+      likeness: [digest(likenessOf(edit))],
+      operator,
+      place: placeIn(model, name, at),
+      element,
+      site: `${at.start}-${at.end}`,
+      source: file,
+      ...made,
+      ...(made.invalid === undefined && equivalent !== undefined && { equivalent }),
+      ...(reachedBy && { reachedBy }),
+      change: null,
+    };
+  });
   return { sources: { [file]: { language: 'text', text } }, mutants };
 }
 

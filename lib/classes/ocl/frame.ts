@@ -24,7 +24,9 @@ export interface Probe {
   /** Returns the value to go on with. */
   see(site: Site, value: Value, left?: Value, right?: Value): Value;
   /** Runs a constraint. */
-  within?(constraint: Constraint, evaluate: () => Value): Value;
+  within?(constraint: Constraint, frame: Frame): Value;
+  /** An invariant was checked in pieces, and on too many objects to be run whole as well. */
+  overlook?(constraint: Constraint): void;
   read?(object: Instance, attribute: Attribute): void;
   /** Asks for the right operand of `and`, `or` and `implies` even where it cannot matter, and for no shortcuts. */
   readonly isThorough?: boolean;
@@ -39,7 +41,5 @@ export const frameOn = (world: World, slots: Value[] = [], view: View = world): 
 export function evaluateConstraint(constraint: Constraint, frame: Frame): Value {
   const { probe } = frame.world;
   probe?.reach(constraint);
-  return probe?.within
-    ? probe.within(constraint, () => constraint.evaluate(frame))
-    : constraint.evaluate(frame);
+  return probe?.within ? probe.within(constraint, frame) : constraint.evaluate(frame);
 }

@@ -1,7 +1,6 @@
 // Holds violations against those that a script says it expects.
 import { describeViolation, type FaultType, type Violation } from '../faults';
 import { endName, type Model } from '../model/elements';
-import { faultTypeOf } from './guard';
 
 export interface Objection {
   type: FaultType;
@@ -16,7 +15,11 @@ const MOST_PER_CONSTRAINT = 3;
 export const isCalled = (constraint: string, name: string): boolean =>
   constraint === name || constraint.endsWith(`::${name}`) || constraint.startsWith(`${name}::`);
 
-export const identityOf = ({ constraint, object }: Violation): string => `${constraint} ${object}`;
+/** What a violation that nobody expected says of the model. */
+function faultTypeOf({ kind }: Violation): FaultType {
+  if (kind === 'postcondition') return 'Incorrect Operation';
+  return kind === 'multiplicity' || kind === 'structure' ? 'Incorrect Association' : 'Extraneous Constraint';
+}
 
 /** One for each, but for a constraint that many objects break. */
 export function objectionsTo(violations: Violation[]): Objection[] {
@@ -74,4 +77,18 @@ function unbroken(name: string, { associations, constraints, classes }: Model): 
     type: 'Missing Constraint',
     reason: `this should break ${name}, and the model has no such constraint`,
   };
+}
+
+/** What a false `@expect` says of the model, going by the properties that it reads. */
+export function blameFor(text: string, isUndefined: boolean, { constraints, source }: Model): FaultType {
+  const words: string[] = text.match(/(?<=\.|->)\w+/g) ?? [];
+  if (words.includes('oclIsKindOf') || words.includes('oclIsTypeOf')) return 'Incorrect Generalization';
+  const computed = constraints.filter(({ kind }) => kind === 'derivation' || kind === 'body');
+  if (computed.some(({ name }) => words.some((word) => name.endsWith(`::${word}`))))
+    return 'Incorrect Constraint';
+  if (words.includes('includes')) return 'Incorrect Association';
+  // Nothing in the model gives it a value, so its derivation is missing.
+  return isUndefined && words[0] && !new RegExp(`\\b${words[0]}\\s*:=`).test(source.text)
+    ? 'Missing Constraint'
+    : 'Incorrect Operation';
 }

@@ -1,6 +1,6 @@
 // Applies requests to a state, each whole or not at all.
 import type { Json, JsonObject } from '../../input/json';
-import { describeViolation, Refusal, RunFault, type FaultType, type Violation } from '../faults';
+import { describeViolation, Refusal, RunFault, type Violation } from '../faults';
 import { OverBudget, withBudget } from '../ocl/budget';
 import type { Interpreter } from './interpreter';
 import { attributesAsJson, toJson } from './json';
@@ -20,17 +20,10 @@ export interface Rejected {
   reason: string;
   /** Empty if the request could not be carried out at all. */
   violations: Violation[];
-  type: FaultType;
   cause: Error;
 }
 
 const MOST_NAMED = 10;
-
-/** What a violation that nobody expected says of the model. */
-export function faultTypeOf({ kind }: Violation): FaultType {
-  if (kind === 'postcondition') return 'Incorrect Operation';
-  return kind === 'multiplicity' || kind === 'structure' ? 'Incorrect Association' : 'Extraneous Constraint';
-}
 
 /** Rejects what breaks a contract, or brings a violation that the state did not have. The state is then as it was. */
 export function applyRequest(
@@ -64,16 +57,10 @@ export function applyRequest(
     restore(interpreter, steps);
     if (!(error instanceof Refusal || error instanceof RunFault || error instanceof OverBudget)) throw error;
     const violations = error instanceof Refusal ? error.violations : [];
-    const type = violations[0]
-      ? faultTypeOf(violations[0])
-      : error instanceof RunFault
-        ? error.type
-        : 'Incorrect Operation';
     return {
       accepted: false,
       reason: violations.map(describeViolation).join('; ') || error.message,
       violations,
-      type,
       cause: error,
     };
   }

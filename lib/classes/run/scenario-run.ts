@@ -4,7 +4,10 @@ import { InputError, placed } from '../../input/input-error';
 import type { Json } from '../../input/json';
 import type { Fault, FaultyOutcome } from '../../mutation/faults';
 import type { RunObserver, SubjectRun } from '../../mutation/subject';
+import { constraintsOf } from '../faults';
 import type { Model } from '../model/elements';
+import type { Watch } from '../mutants/watch';
+import type { Probe } from '../ocl/frame';
 import { OverBudget, withBudget } from '../ocl/budget';
 import { bySerial } from '../state/world';
 import { CoverageProbe } from './coverage';
@@ -21,9 +24,10 @@ const MOST_REJECTIONS = 100;
 
 /** One scenario on an empty state: a script, events, or a script and then events. */
 export class ScenarioRun implements ScriptHost {
-  readonly probe?: CoverageProbe;
+  readonly probe?: Probe;
   readonly readsFiles = true;
   readonly blamesModel: boolean;
+  private readonly coverage?: CoverageProbe;
   private readonly script: ScriptRun;
   private readonly rejections: Fault[] = [];
   private time = 0;
@@ -33,8 +37,11 @@ export class ScenarioRun implements ScriptHost {
     private readonly model: Model,
     private readonly job: SubjectRun,
     private readonly observer: RunObserver,
+    watch?: Watch,
   ) {
-    this.probe = job.coverage && new CoverageProbe();
+    this.probe = this.coverage = job.coverage || watch ? new CoverageProbe() : undefined;
+    if (this.probe && watch)
+      Object.assign(this.probe, { within: watch.within.bind(watch), overlook: watch.overlook.bind(watch) });
     this.blamesModel = job.mutant !== undefined;
     this.script = new ScriptRun(model, this);
   }
@@ -64,7 +71,7 @@ export class ScenarioRun implements ScriptHost {
     return {
       work: Math.ceil(this.work),
       runaway,
-      reached: this.probe?.points(),
+      reached: this.job.coverage && this.coverage?.points(),
       // With no footprint a result is not kept, and no digest covers the files that a script reads.
       footprint: scriptsRead === 0 ? { woken: [], entangled: false } : undefined,
       constraints: faults.length > 0 ? faults.map(({ reason }) => reason) : [null],
@@ -96,7 +103,7 @@ export class ScenarioRun implements ScriptHost {
   private readonly spent = (steps: number): void => void (this.work += 1 + steps / STEPS_PER_WORK);
 
   /** A fault that the original does not have kills a mutant, whichever oracle judges. */
-  private blame({ type, reason }: Fault): void {
+  private blame({ type = 'Fault', reason }: Fault): void {
     const { mutant } = this.job;
     if (mutant) this.observer.error({ time: this.time, place: type, element: type, message: reason });
   }
@@ -132,17 +139,16 @@ export class ScenarioRun implements ScriptHost {
         ...(result !== undefined && { result }),
       } as Json);
     }
-    const { cause, violations, reason, type } = outcome;
+    const { cause, violations, reason } = outcome;
     if (cause instanceof OverBudget) throw new OverBudget(placed(reason, place));
     if (cause instanceof UnknownRequest && !this.blamesModel) throw new InputError(reason, place);
-    const constraints = [...new Set(violations.map(({ constraint }) => constraint))];
+    const constraints = constraintsOf(violations);
     this.output('rejected', {
       operation: channel,
       ...(constraints.length > 0 ? { constraints } : { reason }),
     });
     if (this.rejections.length < MOST_REJECTIONS)
       this.rejections.push({
-        type,
         reason: placed(`${channel} is rejected: ${reason}`, { ...place, column: undefined }),
         unlessJudged: true,
       });
@@ -158,6 +164,7 @@ export class ScenarioRun implements ScriptHost {
     // The listing reads every attribute, which is not the scenario's doing. It does run the derivations.
     const { probe } = this;
     world.probe = probe && {
+      within: probe.within,
       reach: (element) => element.kind !== 'attribute' && probe.reach(element),
       see: (site, value) => probe.see(site, value),
     };

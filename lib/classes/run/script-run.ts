@@ -5,7 +5,16 @@ import { readSource, type Source } from '../../input/files';
 import { InputError, placed, positionAt } from '../../input/input-error';
 import type { Json } from '../../input/json';
 import type { Fault } from '../../mutation/faults';
-import { Refusal, RunFault, TextFault, TypeMismatch, type FaultType, type Violation } from '../faults';
+import {
+  constraintsOf,
+  identityOf,
+  Refusal,
+  RunFault,
+  TextFault,
+  TypeMismatch,
+  type FaultType,
+  type Violation,
+} from '../faults';
 import type { Constraint, Model } from '../model/elements';
 import { BOOLEAN, conforms } from '../model/types';
 import { OverBudget } from '../ocl/budget';
@@ -14,7 +23,7 @@ import { show } from '../ocl/values';
 import { readScript, type Command } from '../syntax/script';
 import { ungrouped } from '../syntax/walk';
 import {
-  identityOf,
+  blameFor,
   isCalled,
   matchViolations,
   objectionsTo,
@@ -43,9 +52,6 @@ const MAX_NESTED_SCRIPTS = 20;
 const MAX_SCRIPTS_READ = 10_000;
 const MAX_FAULTS = 100;
 
-const named = (violations: Violation[]): Json =>
-  violations.map(({ constraint, object }) => ({ constraint, ...(object && { object }) }));
-
 export class ScriptRun {
   interpreter: Interpreter;
   readonly faults: Fault[] = [];
@@ -58,6 +64,8 @@ export class ScriptRun {
   /** The names after a `@violates` that awaits its command. */
   private awaited?: string[];
   private excused = new Set<string>();
+  /** What was broken when the fixture ended. */
+  private inherited = new Set<string>();
   private readonly disabled = new Set<Constraint>();
   private here: { source: Source; offset: number } = { source: { name: '', text: '' }, offset: 0 };
 
@@ -92,9 +100,14 @@ export class ScriptRun {
     this.metered(() => {
       if (this.awaited) this.check([]);
       const broken = this.interpreter.auditor.violations();
-      if (broken.length > 0) this.host.output?.('broken', { violations: named(broken) });
-      const unexpected = objectionsTo(broken.filter((violation) => !this.excused.has(identityOf(violation))));
-      for (const { type, reason } of unexpected) this.object({ type, reason: `at the end, ${reason}` });
+      if (broken.length > 0) this.host.output?.('broken', { constraints: constraintsOf(broken) });
+      const unexpected = broken.filter((violation) => !this.excused.has(identityOf(violation)));
+      // What the fixture left broken says nothing of the test.
+      if (this.faults.length === 0 && unexpected.length > 0)
+        this.inFixture = unexpected.every((violation) => this.inherited.has(identityOf(violation)));
+      this.object(
+        ...objectionsTo(unexpected).map(({ type, reason }) => ({ type, reason: `at the end, ${reason}` })),
+      );
     });
     const open = this.interpreter.openOperation;
     if (open)
@@ -117,8 +130,14 @@ export class ScriptRun {
   }
 
   private object(...objections: Objection[]): void {
+    // Only a test case is known to be right where it differs from the model.
+    const isTyped = this.isTestCase || this.host.blamesModel;
     for (const { type, reason } of objections.slice(0, MAX_FAULTS))
-      this.faults.push({ type, reason: this.placed(reason), ...(this.inFixture && { inFixture: true }) });
+      this.faults.push({
+        ...(isTyped && { type }),
+        reason: this.placed(reason),
+        ...(this.inFixture && { inFixture: true }),
+      });
     if (this.faults.length >= MAX_FAULTS || (this.inFixture && objections.length > 0)) this.isOver = true;
   }
 
@@ -180,6 +199,7 @@ export class ScriptRun {
         return this.setFlags(command.words);
       case 'test':
         this.inFixture = false;
+        this.inherited = new Set(interpreter.auditor.violations().map(identityOf));
         return;
       case 'reset':
         this.interpreter = new Interpreter(this.model, host);
@@ -217,12 +237,12 @@ export class ScriptRun {
       work();
     } catch (error) {
       if (error instanceof TypeMismatch && names?.includes(WRONG_TYPE))
-        return this.host.output?.('refused', { violations: [{ constraint: WRONG_TYPE }] });
+        return this.host.output?.('refused', { constraints: [WRONG_TYPE] });
       if (error instanceof RunFault && names?.length === 0)
         return this.host.output?.('refused', { reason: error.message });
       if (!(error instanceof Refusal)) throw error;
       refusal = error.violations;
-      this.host.output?.('refused', { violations: named(refusal) });
+      this.host.output?.('refused', { constraints: constraintsOf(refusal) });
     }
     if (!names) return this.object(...objectionsTo(refusal ?? []));
     if (names.includes(WRONG_TYPE))
@@ -247,7 +267,7 @@ export class ScriptRun {
     const isAsked = ({ kind, constraint }: Violation): boolean =>
       only.length === 0 || kind !== 'invariant' || only.some((name) => isCalled(constraint, name));
     const broken = this.interpreter.auditor.violations().filter(isAsked);
-    this.host.output?.('check', { violations: named(broken) });
+    this.host.output?.('check', { constraints: constraintsOf(broken) });
     const unexcused = broken.filter((violation) => !this.excused.has(identityOf(violation)));
     const names = this.awaited;
     this.awaited = undefined;
@@ -268,19 +288,10 @@ export class ScriptRun {
       found && subject
         ? `${text.slice(subject.start - expression.start, subject.end - expression.start)} is ${show(found.value, found.type)}`
         : `it is ${show(value)}`;
-    this.object({ type: this.blameFor(text), reason: `expected ${text}, but ${detail.slice(0, 300)}` });
-  }
-
-  /** A wrong value is laid to a derivation if the expectation reads one, and else to the operations that made the state. */
-  private blameFor(text: string): FaultType {
-    const words = new Set(text.match(/(?<=\.)\w+/g));
-    if (words.has('oclIsKindOf') || words.has('oclIsTypeOf')) return 'Incorrect Generalization';
-    const isComputed = this.model.constraints.some(
-      ({ kind, name }) =>
-        (kind === 'derivation' || kind === 'body') && words.has(name.split('::').at(-1) as string),
-    );
-    if (isComputed) return 'Incorrect Constraint';
-    return /->includes\(/.test(text) ? 'Incorrect Association' : 'Incorrect Operation';
+    this.object({
+      type: blameFor(text, found?.value === null, this.model),
+      reason: `expected ${text}, but ${detail.slice(0, 300)}`,
+    });
   }
 
   /** `+d` switches invariants off, and `-d` on again. */

@@ -1,5 +1,5 @@
 // Keeps track of which constraints the state breaks, and checks again only what a change can have touched.
-import type { Violation } from '../faults';
+import { identityOf, type Violation } from '../faults';
 import type { Classifier, Invariant } from '../model/elements';
 import { spend } from '../ocl/budget';
 import type { Instance } from '../ocl/values';
@@ -72,10 +72,13 @@ export class Auditor {
     const rank = ({ rule }: Check): number => this.ranks.get(rule) ?? 0;
     const order = (one: Check, other: Check): number =>
       rank(one) - rank(other) || (one.object?.serial ?? 0) - (other.object?.serial ?? 0);
-    return checks
+    const violations = checks
       .filter((check) => this.broken.has(check))
       .sort(order)
       .map((check) => this.broken.get(check) as Violation);
+    // An invariant in pieces can fail in several for one object.
+    const seen = new Set<string>();
+    return violations.filter((violation) => seen.size < seen.add(identityOf(violation)).size);
   }
 
   private followTurnover(): void {
@@ -135,7 +138,10 @@ export class Auditor {
     for (const invariant of this.invariants) {
       if (!invariant.pieces || world.countOf(invariant.owner) === 0) continue;
       world.probe.reach(invariant);
-      if (world.objects.size > MOST_FOR_COVERAGE) continue;
+      if (world.objects.size > MOST_FOR_COVERAGE) {
+        world.probe.overlook?.(invariant);
+        continue;
+      }
       const rule = wholeRule(invariant, world);
       for (const object of world.instancesOf(invariant.owner)) rule.test(object, () => undefined);
     }
