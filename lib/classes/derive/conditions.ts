@@ -9,7 +9,7 @@ import { scriptFor, type Take } from './stage';
 import type { TestCase } from './test-case';
 import { directionOf, keyOfTrial, turned, type Trial } from './trial';
 import { valuesFor } from './values';
-import { OUTCOME, spell, type Writer } from './wording';
+import { spell, type Writer } from './wording';
 
 /** A trial that shows something, with the expressions whose values show it. */
 interface Witness {
@@ -226,12 +226,12 @@ export class ConditionSearch {
   private showsWhole(
     constraint: Constraint,
     { scene }: Trial,
-    { refused, broken, values }: Take,
+    { refused, broken, values, asked }: Take,
   ): string[] | undefined {
     if (constraint.kind !== 'derivation' && constraint.kind !== 'body')
       return [...refused, ...broken].includes(constraint.name) ? [] : undefined;
     const isCalled = scene.next && this.writer.operationOf(scene.next)?.query === constraint;
-    const ending = isCalled ? OUTCOME : `.${constraint.name.split('::').at(-1)}`;
+    const ending = isCalled ? asked.join() : `.${constraint.name.split('::').at(-1)}`;
     const shown = [...values].find(([expression, value]) => expression.endsWith(ending) && value !== 'null');
     return shown && [shown[0]];
   }
@@ -239,10 +239,7 @@ export class ConditionSearch {
   /** Runs the trial again with the outcome altered. Nothing, if the test would see no difference. */
   private decides(outcome: Outcome, trial: Trial, take: Take): string[] | undefined {
     // The very same commands, even where making them again would give others.
-    const again = (run: (command: string) => void): string[] => (
-      take.commands.forEach(run),
-      take.values.has(OUTCOME) ? [OUTCOME] : []
-    );
+    const again = (run: (command: string) => void): string[] => (take.commands.forEach(run), take.asked);
     const other = trial.scene.stage.take(again, new Observer(this.model, outcome));
     const verdict = ({ refused, broken }: Take): string => `${refused.join()} ${broken.join()}`;
     const changed = [...take.values].flatMap(([expression, value]) =>

@@ -8,7 +8,7 @@ import type { Scene } from './scenes';
 import { anyValue, isOpen, isSimple, storedIn } from './shapes';
 import { scriptFor, type Stage } from './stage';
 import { statement, violation, type TestCase } from './test-case';
-import { literal, OUTCOME, refTo, type Writer } from './wording';
+import { literal, refTo, type Writer } from './wording';
 
 /** The nearest value that the type does not take. */
 const MISFITS = new Map<Type, string>([
@@ -46,7 +46,7 @@ export function effectCases(scenes: Scene[], writer: Writer): TestCase[] {
       ? undefined
       : stage.take((run) => {
           run(writer.command(next));
-          return [...expressionsFor(stage.world.journal), ...(operation.result ? [OUTCOME] : [])];
+          return [...expressionsFor(stage.world.journal), ...writer.outcomeOf(next)];
         });
     if (!take || take.refused.length > 0) return [];
     done.add(identity);

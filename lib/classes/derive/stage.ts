@@ -21,6 +21,7 @@ export interface Take {
   broken: string[];
   /** By expression: derived attributes, and whatever else was asked for. */
   values: Map<string, string>;
+  asked: string[];
 }
 
 /** Runs commands one by one, and may look at the state in between. It returns further expressions to evaluate. */
@@ -83,6 +84,7 @@ export class Stage {
           commands,
           refused: constraintsOf(refusal?.violations ?? []),
           broken,
+          asked,
           values: this.valuesOf(refusal ? [] : asked),
         };
       });

@@ -40,7 +40,7 @@ export function structureCases(model: Model, scenes: Scene[], unique: ReadonlySe
         const link = linkIn(association, stage, run);
         return (asked = link && direct(link, run, stage));
       });
-      return take && asked ? { stage, take, asked } : [];
+      return take && asked ? { stage, take } : [];
     });
     const [best] = takes.sort((one, other) => one.take.broken.length - other.take.broken.length);
     return best
@@ -49,7 +49,7 @@ export function structureCases(model: Model, scenes: Scene[], unique: ReadonlySe
             title,
             kind: 'multiplicity',
             purpose: [`${title}.`],
-            ...scriptFor(best.stage, best.take, best.asked),
+            ...scriptFor(best.stage, best.take, best.take.asked),
           },
         ]
       : [];

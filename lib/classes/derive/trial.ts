@@ -74,7 +74,7 @@ export function directionOf(
     if (!isPlayed || !call) {
       run(writer.command(next, occurrence));
       hooks.atEnd?.();
-      return operation?.result ? [OUTCOME] : [];
+      return writer.outcomeOf(next, occurrence);
     }
     if (setup.length > 0) run(setup.join('; '));
     const performance = performanceOf(

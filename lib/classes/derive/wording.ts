@@ -157,6 +157,13 @@ export class Writer {
     return { setup, call: { object, operation: event.call, args: fields.map(text).join(', ') } };
   }
 
+  /** An expression for what the event's call gave. A query is asked again, so that a wrong answer is laid to it. */
+  outcomeOf(event: BusinessEvent, occurrence: Occurrence = {}): string[] {
+    const [operation, { call }] = [this.operationOf(event), this.wording(event, occurrence)];
+    if (!operation?.result || !call) return [];
+    return [operation.query ? `${call.object}.${call.operation}(${call.args})` : OUTCOME];
+  }
+
   /** One command, so that a refusal takes all of the event back. */
   command(event: BusinessEvent, occurrence: Occurrence = {}): string {
     const { setup, call } = this.wording(event, occurrence);

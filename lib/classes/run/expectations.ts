@@ -1,5 +1,5 @@
 // Holds violations against those that a script says it expects.
-import { describeViolation, type FaultType, type Violation } from '../faults';
+import { describeViolation, identityOf, type FaultType, type Violation } from '../faults';
 import { endName, type Model } from '../model/elements';
 
 export interface Objection {
@@ -56,12 +56,12 @@ export function matchViolations(
   }
   const expected = present.filter(({ constraint }) => names.some((name) => isCalled(constraint, name)));
   const unmet = names.filter((name) => !expected.some(({ constraint }) => isCalled(constraint, name)));
-  const accounted = new Set(expected);
+  const accounted = new Set(expected.map(identityOf));
   return {
     expected,
     objections: [
       ...unmet.map((name) => unbroken(name, model)),
-      ...objectionsTo(fresh.filter((violation) => !accounted.has(violation))),
+      ...objectionsTo(fresh.filter((violation) => !accounted.has(identityOf(violation)))),
     ],
   };
 }

@@ -48,7 +48,7 @@ Declaration
     { return node({ ...declaration, visibility }); }
 
 Modifiers
-  = marks:Annotations word:(@VisibilityWord _ &(Word _ !":"))?
+  = marks:Annotations word:(@VisibilityWord _ &Word)?
     { return word ?? marks.find(({ text }) => text !== undefined); }
 
 VisibilityWord = ("public" / "private" / "protected") !W { return node({ text: text() }); }

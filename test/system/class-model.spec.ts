@@ -1,0 +1,62 @@
+import assert from 'node:assert/strict';
+import { useEditor } from '../support/editor';
+
+describe('the class-model node in the editor', () => {
+  const editor = useEditor();
+  const findings = (hasText) => editor.page.locator('#shakedown-class-model-findings', { hasText }).waitFor();
+
+  before(async () => {
+    await editor.importExample('Guard a bin fleet');
+    await editor.invoke('core:show-debug-tab');
+    await editor.deploy();
+  });
+
+  it('names the constraint that a message of the example would break', async () => {
+    await editor.status('bin fleet', 'objects: 3');
+    await editor.press('level 85');
+    await editor.status('route planner', '#1 market');
+    for (const [button, constraint] of [
+      ['level 130', 'inRange'],
+      ['level 10', 'neverSinks'],
+      ['second B-100', 'uniqueSerial'],
+    ]) {
+      await editor.press(button);
+      await editor.status('bin fleet', constraint);
+      await editor.debugged(new RegExp(`${constraint} is broken`));
+    }
+    await editor.press('empty the bin');
+    await editor.status('route planner', '#2 truck');
+    await editor.press('level 10');
+    await editor.status('route planner', '#3 market');
+    await editor.snap('class-model example');
+  });
+
+  it('opens and closes with no change', async () => {
+    await editor.open('bin fleet');
+    await findings(/Classes: 3\. Constraints: 11\. Objects at first: 3\..*Bin\.report/);
+    await editor.snap('class-model form');
+    await editor.close();
+    assert.equal(await editor.isDirty(), false);
+  });
+
+  it('shows a mistake in the model or the first state as it is typed, and marks the node', async () => {
+    await editor.open('bin fleet');
+    await editor.typeCode('shakedown-class-model-setup', '!create a : Zone\n!a.plases := 1');
+    await findings(/First state\. Line 2, column 4: .*did you mean "places"/);
+    await editor.typeCode('shakedown-class-model-model', 'model M\nclass Zone attributes plases : Whole end');
+    await findings('Line 2, column 32: there is no type "Whole"');
+    await editor.snap('class-model mistake');
+    await editor.close();
+    assert.equal(await editor.isValid('bin fleet'), false);
+
+    await editor.open('bin fleet');
+    await editor.typeCode(
+      'shakedown-class-model-model',
+      'model M\nclass Zone attributes plases : Integer end',
+    );
+    await editor.close();
+    assert.equal(await editor.isValid('bin fleet'), true);
+    await editor.deploy();
+    await editor.status('bin fleet', 'objects: 1');
+  });
+});
