@@ -30,6 +30,9 @@ export type Attempt = (step: () => void) => void;
 
 export const MAX_CLASSES = 2000;
 const MAX_ANCESTORS = 100;
+const MAX_ENDS = 20;
+/** Of attributes, operations and roles, each counted for every class that has or inherits it. */
+const MAX_MEMBERS = 500_000;
 
 const visibilityOf = ({ visibility }: { visibility?: Name }): Visibility =>
   (visibility?.text ?? 'public') as Visibility;
@@ -45,6 +48,9 @@ export function declare(model: Model, attempt: Attempt): void {
   for (const type of model.classes.values())
     for (const parent of type.node.parents) attempt(() => inherit(type, parent, scope));
   for (const type of model.classes.values()) attempt(() => traceLineage(type));
+  let fits = false;
+  attempt(() => (fits = withinLimits(model)));
+  if (!fits) return;
   // Ancestors first.
   const classes = [...model.classes.values()].sort((one, other) => one.lineage.size - other.lineage.size);
   for (const type of classes) declareMembers(type, scope, attempt);
@@ -53,6 +59,27 @@ export function declare(model: Model, attempt: Attempt): void {
       attempt(() => declareAssociation(node, scope));
   for (const type of classes) attempt(() => inheritRoles(type));
   for (const { ends } of model.associations.values()) for (const end of ends) attempt(() => refine(end));
+}
+
+function withinLimits({ classes, tree }: Model): true {
+  const heirs = (name: Name): number => classes.get(name.text)?.family.length ?? 0;
+  let [members, associations] = [0, 0];
+  for (const node of tree.declarations) {
+    if (node.kind !== 'class' && node.kind !== 'association') continue;
+    const ends = node.ends ?? [];
+    if (ends.length > MAX_ENDS) throw new TextFault(`an association has at most ${MAX_ENDS} ends`, node.name);
+    if (ends.length > 0 && ++associations > MAX_CLASSES)
+      throw new TextFault(`a model has at most ${MAX_CLASSES} associations`, node.name);
+    if (node.kind === 'class')
+      members += (node.attributes.length + node.operations.length) * heirs(node.name);
+    members += ends.reduce((sum, { type }) => sum + (ends.length - 1) * heirs(type), 0);
+    if (members > MAX_MEMBERS)
+      throw new TextFault(
+        `a model has at most ${MAX_MEMBERS} members, with those that are inherited`,
+        node.name,
+      );
+  }
+  return true;
 }
 
 function claim(model: Model, name: Name): void {

@@ -15,6 +15,8 @@ interface Check extends Reader {
 
 /** An invariant that is checked in pieces also runs whole for coverage, while there are no more objects than this. */
 const MOST_FOR_COVERAGE = 40;
+/** And for this many states only, or a long scenario would spend its time on that. */
+const MOST_COVERS = 200;
 const CHECK_COST = 5;
 
 export class Auditor {
@@ -24,6 +26,7 @@ export class Auditor {
   private readonly checks = new Map<Instance, Check[]>();
   private readonly broken = new Map<Check, Violation>();
   private readonly stale: Set<Check>;
+  private covers = 0;
 
   /** `invariants` are those in force. */
   constructor(
@@ -50,7 +53,7 @@ export class Auditor {
       // Only now, so that a check that runs out of steps is still due.
       this.stale.delete(check);
     }
-    this.cover();
+    if (wasBroken.size > 0) this.cover();
     return this.sorted([...wasBroken].flatMap(([check, was]) => (was ? [] : check)));
   }
 
@@ -135,10 +138,11 @@ export class Auditor {
   private cover(): void {
     const { world } = this;
     if (!world.probe || world.probe.isThorough) return;
+    this.covers += 1;
     for (const invariant of this.invariants) {
       if (!invariant.pieces || world.countOf(invariant.owner) === 0) continue;
       world.probe.reach(invariant);
-      if (world.objects.size > MOST_FOR_COVERAGE) {
+      if (world.objects.size > MOST_FOR_COVERAGE || this.covers > MOST_COVERS) {
         world.probe.overlook?.(invariant);
         continue;
       }

@@ -1,5 +1,10 @@
 // Notes which checks have read which parts of the state, so that a change stirs only those.
 
+import { spend } from '../ocl/budget';
+
+/** In steps: a listing takes memory, and has to be taken back. */
+const LISTING_COST = 10;
+
 export interface Reader {
   /** The sets that it is listed in. */
   sources: Set<Reader>[];
@@ -38,6 +43,7 @@ export class Readers {
     let listed = holder.readers.get(part);
     if (!listed) holder.readers.set(part, (listed = new Set()));
     if (listed.has(reader)) return;
+    spend(LISTING_COST);
     listed.add(reader);
     reader.sources.push(listed);
   }

@@ -129,6 +129,7 @@ function areRelated(one: Association, other: Association): boolean {
     for (const { ends } of above)
       for (const end of ends.flatMap(({ subsets, redefines }) => [...subsets, ...redefines]))
         above.add(end.association);
+    spend(above.size);
     return above.has(wide);
   };
   return refines(one, other) || refines(other, one);
@@ -141,15 +142,18 @@ function partRule(association: Association, all: Association[], world: World): R
     among.flatMap(({ ends }) =>
       [...world.linksAt(object, ends[1] as End)].map(({ objects }) => objects[0] as Instance),
     );
-  const rivals = all.filter(
-    (other) => other !== association && other.whole === 'composition' && !areRelated(association, other),
-  );
+  let rivals: Association[] | undefined;
+  const isRival = (other: Association): boolean =>
+    other !== association && other.whole === 'composition' && !areRelated(association, other);
   const test = (object: Instance): Finding | undefined => {
     const own = wholesOf(object, [association]);
     if (own.length === 0) return undefined;
     if (association.whole === 'composition') {
       // Two wholes in one association are left to its multiplicity, if that forbids them.
-      const [one, other] = [...(whole.most > 1 ? own : own.slice(0, 1)), ...wholesOf(object, rivals)];
+      const [one, other] = [
+        ...(whole.most > 1 ? own : own.slice(0, 1)),
+        ...wholesOf(object, (rivals ??= all.filter(isRival))),
+      ];
       if (other) return { detail: `it is a part of both ${one?.name} and ${other.name}` };
     }
     const above = new Set(own);

@@ -44,7 +44,9 @@ const KNOWN = [
   'constraints',
   ...IDLE,
 ];
-const OPENING = new RegExp(`^(?:[!?]|:(?!=)|\\\\$|(?:${KNOWN.join('|')})(?=$|\\s+(?![\\s:=<>]|->|\\.\\w)))`);
+const OPENING = new RegExp(
+  `^(?:[!?]|/\\*|:(?!=)|\\\\$|(?:${KNOWN.join('|')})(?=$|\\s+(?![\\s:=<>]|->|\\.\\w)))`,
+);
 const DIRECTIVE = /^(?:--|\/\/)\s*@(expect|violates|test)\b:?/;
 const MOST_REMEMBERED = 2000;
 

@@ -97,6 +97,8 @@ describe('a script', () => {
       '/* two',
       'lines */',
       '!create a, b : Tank set a.level := 1 -- both',
+      '/* not now:',
+      '!destroy a */',
       '!assign c := create Tank',
       '!let n : Integer = 2',
       '\\',
