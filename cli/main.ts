@@ -2,9 +2,12 @@
 import { Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '../lib/input/input-error';
 import { UnsoundOriginal } from '../lib/mutation/baseline';
+import { addAdaptCommand } from './adapt';
 import { addCheckCommand } from './check';
 import { applyConfig, CONFIG_FILE } from './config';
 import { addConfigCommand } from './config/print';
+import { addConformCommand } from './conform';
+import { addCoverCommand } from './cover';
 import { addDeriveCommand } from './derive';
 import { EXIT } from './exit-codes';
 import { addGenerateCommand } from './generate';
@@ -12,6 +15,7 @@ import { addImportCommand } from './import';
 import { addImproveCommand } from './improve';
 import { addInitCommand } from './init';
 import { addMarkCommand } from './mark';
+import { addModelCommand } from './model';
 import { addMonitorCommand } from './monitor';
 import { addMutateCommand } from './mutate';
 import { addRulesCommand } from './rules';
@@ -26,9 +30,13 @@ const COMMANDS: ((program: Command) => void)[] = [
   addMutateCommand,
   addImproveCommand,
   addMarkCommand,
+  addModelCommand,
+  addCoverCommand,
+  addConformCommand,
   addRulesCommand,
   addCheckCommand,
   addMonitorCommand,
+  addAdaptCommand,
   addImportCommand,
   addGenerateCommand,
   addDeriveCommand,

@@ -1,10 +1,11 @@
 import { createRequire } from 'node:module';
-import type { Request, Response } from 'express';
+
 import type { NodeAPI, NodeStatus } from 'node-red';
 import type { LiveModel } from '../../lib/classes/live';
 import type { Model } from '../../lib/classes/model/elements';
 import type { HeadlessHost } from '../../lib/flow/node-pack';
-import { InputError, messageOf } from '../../lib/input/input-error';
+import { InputError } from '../../lib/input/input-error';
+import { checkRoute, faultOf } from '../shared/admin';
 import { defineNode, type Message, type NodeParts, type Send } from '../shared/define-node';
 import { shortText } from '../shared/status';
 import { requestReader } from './request-reader';
@@ -18,8 +19,7 @@ const engine = (): typeof import('../../lib/classes/live') =>
 
 export default function register(RED: NodeAPI, host?: HeadlessHost): void {
   defineNode(RED, host, { type: TYPE, defaults: DEFAULTS, build: (parts) => build(RED, parts) });
-  if (!host)
-    RED.httpAdmin.post('/shakedown/class-model/check', RED.auth.needsPermission(`${TYPE}.read`), check);
+  if (!host) checkRoute(RED, TYPE, 'model', check);
 }
 
 function load(text: string): Model {
@@ -91,12 +91,7 @@ function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<ClassM
 }
 
 /** Tells the form what is wrong with a model or its first state as they are typed, or what they hold. */
-function check(request: Request, response: Response): void {
-  const { model: text, setup = '' } = (request.body ?? {}) as { model?: unknown; setup?: unknown };
-  if (typeof text !== 'string' || typeof setup !== 'string') {
-    response.status(400).json({ code: 'invalid_request', message: 'Send {"model": "…", "setup": "…"}.' });
-    return;
-  }
+function check(text: string, { setup }: Record<string, unknown>): Findings {
   let model: Model | undefined;
   try {
     model = load(text);
@@ -105,17 +100,9 @@ function check(request: Request, response: Response): void {
         .filter(({ owner, visibility }) => owner === type && visibility === 'public' && !type.node.isData)
         .map(({ name }) => `${type.name}.${name}`),
     );
-    const objects = start(model, setup).objectCount;
-    response.json({
-      classes: model.classes.size,
-      constraints: model.constraints.length,
-      objects,
-      operations,
-    } satisfies Findings);
+    const objects = start(model, typeof setup === 'string' ? setup : '').objectCount;
+    return { classes: model.classes.size, constraints: model.constraints.length, objects, operations };
   } catch (error) {
-    const { reason, place } = error instanceof InputError ? error : new InputError(messageOf(error));
-    response.json({
-      error: { in: model ? 'setup' : 'model', reason, line: place?.line, column: place?.column },
-    } satisfies Findings);
+    return { error: { in: model ? 'setup' : 'model', ...faultOf(error) } };
   }
 }

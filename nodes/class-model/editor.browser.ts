@@ -1,3 +1,4 @@
+import { Checker, showFindings, TYPING_PAUSE_MS } from '../shared/checker.browser';
 import {
   codeEditor,
   describeFault,
@@ -7,7 +8,6 @@ import {
 } from '../shared/code-editor.browser';
 import {
   current,
-  RED,
   registerNode,
   typedField,
   typedValidator,
@@ -20,7 +20,6 @@ type ModelNode = EditorNode<ClassModelSettings>;
 type Texts = Pick<ClassModelSettings, 'model' | 'setup'>;
 
 const PARTS = ['model', 'setup'] as const;
-const TYPING_PAUSE_MS = 300;
 const MOST_LISTED = 6;
 const STARTER = `model Home
 
@@ -38,31 +37,13 @@ end
 `;
 
 let form: { editors: Record<keyof Texts, CodeEditor>; pause?: number } | undefined;
-/** Validators cannot wait, so they look up what has been answered. */
-const known = new Map<string, Findings>();
+const checker = new Checker<Texts, Findings>('class-model');
 
 const editorId = (part: keyof Texts): string => `shakedown-class-model-${part}`;
-const keyOf = ({ model, setup }: Texts): string => JSON.stringify({ model, setup });
 const textsOf = (node: ModelNode): Texts => ({
   model: current(node, 'model'),
   setup: current(node, 'setup'),
 });
-
-/** With `wait`, the answer is there when this returns. Nothing is called if the runtime cannot be reached. */
-function ask(texts: Texts, heard: (findings: Findings) => void, wait = false): void {
-  const data = keyOf(texts);
-  const findings = known.get(data);
-  if (findings) return heard(findings);
-  const success = (answer: Findings): void => (known.set(data, answer), heard(answer));
-  $.ajax({
-    url: 'shakedown/class-model/check',
-    method: 'POST',
-    contentType: 'application/json',
-    data,
-    async: !wait,
-    success,
-  });
-}
 
 function faultIn(node: ModelNode, { error }: Findings): string | undefined {
   return (
@@ -82,25 +63,17 @@ function summary(node: ModelNode, { operations = [], ...counts }: Findings): str
 function check(node: ModelNode, wait = false): void {
   const texts = textsOf(node);
   const show = (findings: Findings): void => {
-    if (!form || keyOf(textsOf(node)) !== keyOf(texts)) return;
+    if (!form || PARTS.some((part) => textsOf(node)[part] !== texts[part])) return;
     const fault = faultIn(node, findings);
-    $('#shakedown-class-model-findings')
-      .text(fault ?? summary(node, findings))
-      .css('color', `var(--red-ui-text-color-${fault ? 'error' : 'success'})`);
+    showFindings(
+      '#shakedown-class-model-findings',
+      fault ?? summary(node, findings),
+      fault ? 'error' : 'success',
+    );
     for (const part of PARTS)
       markFaults(form.editors[part], findings.error?.in === part ? findings.error : undefined);
   };
-  ask(texts, show, wait);
-}
-
-/** Marks a node that was loaded or imported with a wrong model, once the runtime has said so. */
-function checkSaved(node: ModelNode): void {
-  ask(textsOf(node), ({ error }) => {
-    if (!error || !RED.nodes.node(node.id)) return;
-    RED.editor.validateNode(node as never);
-    Object.assign(node, { dirty: true });
-    RED.view.redraw();
-  });
+  checker.ask(texts, show, wait);
 }
 
 function close(): void {
@@ -118,8 +91,8 @@ registerNode<ClassModelSettings>('class-model', {
       value: STARTER,
       validate(model) {
         if (!model?.trim()) return this._('error.noModel');
-        const findings = known.get(keyOf(textsOf(this)));
-        if (!findings && !form) checkSaved(this);
+        const findings = checker.known(textsOf(this));
+        if (!findings && !form) checker.checkSaved(this, textsOf(this));
         return (findings && faultIn(this, findings)) ?? true;
       },
     },
