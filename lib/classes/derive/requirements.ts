@@ -5,7 +5,7 @@ import type { JsonPath } from '../../input/json';
 import { shapeCheck } from '../../input/schema';
 import { parseYaml } from '../../input/yaml';
 import { suggestion, TextFault } from '../faults';
-import { parseExpression } from '../syntax/parse';
+import { parseCommand, parseExpression } from '../syntax/parse';
 
 /** A value, or OCL for one. */
 export type Datum = string | number | boolean | null | { ocl: string };
@@ -211,11 +211,25 @@ function checkedOcl(text: string, refuse: Refuse, ...path: JsonPath): string {
   }
 }
 
+function canName(object: string): boolean {
+  try {
+    return parseCommand(`${object} := ${object}.x; ${object}.x := 1`).length === 2 && object !== 'self';
+  } catch (error) {
+    if (error instanceof TextFault) return false;
+    throw error;
+  }
+}
+
 function eventOf(written: WrittenEvent, refuse: Refuse): BusinessEvent {
   const { name, new: creates, as, on, call, once } = written;
   if (creates && on) refuse('an event has "new" or "on", not both', 'on');
   if (as && !creates) refuse('"as" names the object that "new" creates', 'as');
   const object = on ?? as ?? (creates && creates.charAt(0).toLowerCase() + creates.slice(1));
+  if (object && !canName(object))
+    refuse(
+      `USE does not take "${object}" as the name of an object; give another with "as"`,
+      as ? 'as' : on ? 'on' : 'new',
+    );
   const datum = (value: Datum, ...path: JsonPath): Datum =>
     typeof value === 'object' && value !== null ? { ocl: checkedOcl(value.ocl, refuse, ...path) } : value;
   const fields = Object.entries(written.fields ?? {}).map(([field, given]): Field => {

@@ -28,7 +28,17 @@ function parseAs(text: string, rule: Parameters<typeof parse>[1]['rule']): unkno
 }
 
 /** These may stand in so many places that naming them only hides what is missing. */
-const EVER_POSSIBLE = ['space', '"@"', '"["', '"@pre"', '"::"', '"public"', '"private"', '"protected"'];
+const EVER_POSSIBLE = [
+  'space',
+  '"import"',
+  '"@"',
+  '"["',
+  '"@pre"',
+  '"::"',
+  '"public"',
+  '"private"',
+  '"protected"',
+];
 
 function wanted(expectations: Expectation[]): string {
   const all = new Set(

@@ -118,6 +118,7 @@ describe('deriving test cases', () => {
       ['{ name: b, after: aa, new: B }', /^r\.yaml:3:16: there is no event "aa"/],
       ['{ name: b, after: b, new: B }', /^r\.yaml:3:5: "b" comes after itself/],
       ['{ name: b, on: a, call: f }', /no event before "b" creates "a"/],
+      ['{ name: b, new: Post }', /does not take "post" as the name/],
       ['{ name: b, after: a, new: A }', /both create "a"/],
       [
         '{ name: b, new: B, fields: { n: { example: 9, max: 5 } } }',
