@@ -1,6 +1,7 @@
 // Our figures, with the paper's in brackets.
 import { FAULT_TYPES } from '../../lib/classes/faults';
 import { isHigherOrder, OPERATORS, type OperatorCode } from '../../lib/classes/mutants/catalogue';
+import { formatShare as share } from '../../lib/classes/rates';
 import type { MutantResult } from '../../lib/mutation/result';
 import { mannWhitney } from '../../lib/report/statistics';
 import { printTable } from '../support/measure';
@@ -14,8 +15,6 @@ const ORDERS: [Order, string][] = [
   ['firstOrder', 'FOM'],
   ['higherOrder', 'HOM'],
 ];
-
-const share = (value: number | undefined): string => value?.toFixed(2) ?? '-';
 
 export function printTables(columns: Column[]): void {
   const table = (

@@ -11,8 +11,8 @@ import { ScriptRun } from './run/script-run';
 export { loadModel } from './model';
 
 /** For one message, and for the whole of the first state. Each is a fraction of a second's work. */
-export const MESSAGE_STEPS = 3_000_000;
-export const SETUP_STEPS = 5_000_000;
+const MESSAGE_STEPS = 3_000_000;
+const SETUP_STEPS = 5_000_000;
 
 export class LiveModel {
   private readonly interpreter: Interpreter;

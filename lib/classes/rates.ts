@@ -1,6 +1,7 @@
 // The paper's measures of a suite: mutation score, fault detection rate and fault type detection rate.
 import { DEFAULT_SETTINGS, type RunSettings, type Scenario } from '../events/event';
-import { scenarioSettings } from '../events/scenario';
+import { scenarioLabel, scenarioSettings } from '../events/scenario';
+import { isScriptFile } from '../events/scenario-files';
 import type { Source } from '../input/files';
 import { tally, type MutantResult } from '../mutation/result';
 import { spliced } from '../mutation/splice';
@@ -49,6 +50,8 @@ export function rateFaults(
   scenarios: Scenario[],
   settings: RunSettings = DEFAULT_SETTINGS,
 ): FaultRates {
+  // Events expect nothing, so they name no fault.
+  const scripts = scenarios.filter((scenario) => isScriptFile(scenarioLabel(scenario)));
   const isNamed = (result: MutantResult): boolean => {
     const { mutant, status, detections, coveredBy } = result;
     if (status !== 'Killed') return false;
@@ -56,7 +59,7 @@ export function rateFaults(
     const reaching = new Set(coveredBy);
     const isKiller = ({ name }: Scenario): number =>
       Number(detections.some(({ scenario }) => scenario === name));
-    return scenarios
+    return scripts
       .filter(({ name }) => reaching.has(name))
       .sort((one, other) => isKiller(other) - isKiller(one))
       .some((scenario) => {
@@ -68,8 +71,7 @@ export function rateFaults(
         };
         const { faults = [] } = new ScenarioRun(model, job, DEAF).play();
         return faults.some(
-          ({ type, inFixture, unlessJudged }) =>
-            !inFixture && !unlessJudged && typesOf(result).includes(type as FaultType),
+          ({ type, inFixture }) => !inFixture && typesOf(result).includes(type as FaultType),
         );
       });
   };
@@ -99,9 +101,14 @@ export function rateFaults(
   };
 }
 
+/** Only the whole reads as 1.00. */
+export function formatShare(share: number | undefined): string {
+  if (share === undefined) return '-';
+  return share < 1 && share >= 0.995 ? Math.min(share, 0.999).toFixed(3) : share.toFixed(2);
+}
+
 /** A table for the terminal. */
 export function formatRates({ byOperator, firstOrder, higherOrder }: FaultRates): string {
-  const share = (value: number | undefined): string => value?.toFixed(2) ?? '-';
   const rows = [
     ...Object.entries(byOperator),
     ['First order', firstOrder] as const,
@@ -110,7 +117,7 @@ export function formatRates({ byOperator, firstOrder, higherOrder }: FaultRates)
     name,
     `${rates.mutants}`,
     `${rates.killed}`,
-    ...[rates.score, rates.faultDetectionRate, rates.faultTypeDetectionRate].map(share),
+    ...[rates.score, rates.faultDetectionRate, rates.faultTypeDetectionRate].map(formatShare),
   ]);
   const heading = ['Operator', 'Mutants', 'Killed', 'Score', 'Faults detected', 'Fault types detected'];
   const widths = heading.map((title, column) =>

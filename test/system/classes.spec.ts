@@ -4,7 +4,10 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { faultRates, improve, mutate, run, test } from '../../api';
 import { isHigherOrder } from '../../lib/classes/mutants/catalogue';
+import { formatRates } from '../../lib/classes/rates';
+import { spliced } from '../../lib/mutation/splice';
 import { launchBrowser } from '../support/browser';
+import { FLEET, play } from '../support/classes';
 import { shakedown } from '../support/cli';
 import { readExample } from '../support/node-pack';
 import { folderWith, fromRoot } from '../support/paths';
@@ -29,6 +32,11 @@ describe('the bin fleet, from requirements to report', () => {
     const { firstOrder, byOperator } = await faultRates(campaign, out);
     assert.ok(firstOrder.score >= 0.95 && firstOrder.faultDetectionRate >= 0.95, JSON.stringify(firstOrder));
     assert.equal(byOperator.WAS3.score, 1);
+    const scripts = fs.readdirSync(out).map((name) => fs.readFileSync(path.join(out, name), 'utf8'));
+    const equivalent = campaign.results.filter(({ status }) => status === 'Ignored');
+    assert.equal(equivalent.length, 1);
+    for (const script of scripts)
+      assert.deepEqual(play(spliced(FLEET, equivalent[0].mutant), script).trace, play(FLEET, script).trace);
     assert.deepEqual(
       campaign.results.filter(
         ({ mutant, status }) => isHigherOrder(mutant.operator) && status === 'CompileError',
@@ -54,7 +62,9 @@ describe('the bin fleet, from requirements to report', () => {
       's.soil': '!new A',
     });
     const scenario = path.join(folder, 's.soil');
-    const { byOperator } = await faultRates(await mutate(path.join(folder, 'm.use'), scenario), scenario);
+    const rates = await faultRates(await mutate(path.join(folder, 'm.use'), scenario), scenario);
+    const { byOperator } = rates;
+    assert.match(formatRates(rates), /^WCO4 +2 +2 +1\.00 +0\.00 +0\.00$/m);
     assert.deepEqual(
       [byOperator.WCO4.score, byOperator.WCO4.faultDetectionRate, byOperator.MCL.faultDetectionRate],
       [1, 0, 1],

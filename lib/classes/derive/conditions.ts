@@ -28,7 +28,7 @@ interface Result extends Omit<Setting, 'activity'> {
 /** For each constraint: how many trials, other than the scenes as they are, have their knobs turned. */
 const MOST_FOLLOWED = 60;
 const MOST_KNOBS = 4;
-export const MOST_TRIALS = 20_000;
+const MOST_TRIALS = 20_000;
 /** The outcome of a whole constraint: broken, or for a derivation or a body, any defined value. */
 const WHOLE = 'whole';
 

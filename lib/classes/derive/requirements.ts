@@ -275,7 +275,7 @@ function eventOf(written: WrittenEvent, refuse: Refuse): BusinessEvent {
   return { name, after: [], creates, object, others: classes, call, fields, links, refuses, once, expect };
 }
 
-export const MAX_TEXT_LIMIT = 10_000;
+const MAX_TEXT_LIMIT = 10_000;
 
 function checkRange(
   { name, examples, min = -Infinity, max = Infinity }: Field,

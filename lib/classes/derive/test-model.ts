@@ -17,7 +17,7 @@ export interface TestModel {
 }
 
 /** Alternatives multiply, so past this many only the stories that bring a new event are kept. */
-export const MOST_STORIES = 16;
+const MOST_STORIES = 16;
 
 export function testModelOf({ events }: Requirements): TestModel {
   const pasts = new Map<BusinessEvent, BusinessEvent[][]>();

@@ -28,7 +28,7 @@ import { BASIC_TYPES, conforms, NATURAL } from './types';
 /** Runs one step, and keeps its fault for later, so that one pass finds them all. */
 export type Attempt = (step: () => void) => void;
 
-export const MAX_CLASSES = 2000;
+const MAX_CLASSES = 2000;
 const MAX_ANCESTORS = 100;
 const MAX_ENDS = 20;
 /** Of attributes, operations and roles, each counted for every class that has or inherits it. */

@@ -30,7 +30,7 @@ export interface Effect {
 export class UnknownRequest extends RunFault {}
 
 export const BUILT_IN = ['create', 'set', 'get', 'destroy'];
-export const LINKING = ['insert', 'delete'];
+const LINKING = ['insert', 'delete'];
 
 const clipped = (name: string): string => JSON.stringify(name.slice(0, 80));
 

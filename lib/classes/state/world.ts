@@ -24,7 +24,7 @@ export type Change =
   | { kind: 'link' | 'unlink'; link: Link }
   | { kind: 'other'; undo: () => void };
 
-export const DEFAULT_MAX_OBJECTS = 100_000;
+const DEFAULT_MAX_OBJECTS = 100_000;
 const LINKS_PER_OBJECT = 10;
 /** The steps that a change counts for: it costs memory as well as time. */
 const CHANGE_COST = 10;
