@@ -81,8 +81,12 @@ export class ScenarioRun implements ScriptHost {
     };
   }
 
-  meter<Result>(work: () => Result): Result {
+  progress(): void {
     this.observer.progress(this.model.source.name);
+  }
+
+  meter<Result>(work: () => Result): Result {
+    this.progress();
     const faultsBefore = this.script.faults.length;
     const result = withBudget(this.stepsLeft, work, this.spent);
     for (const fault of this.script.faults.slice(faultsBefore)) this.blame(fault);

@@ -38,6 +38,8 @@ export interface ScriptHost {
   maxObjects?: number;
   /** Runs one command within the limit on steps. */
   meter<Result>(work: () => Result): Result;
+  /** The run is alive. */
+  progress?(): void;
   output?(channel: string, data: Json): void;
   /** Whether a script may `read` others. */
   readsFiles?: boolean;
@@ -80,7 +82,7 @@ export class ScriptRun {
   play(source: Source, depth = 0): void {
     let commands: Command[];
     try {
-      commands = readScript(source.text);
+      commands = readScript(source.text, () => this.host.progress?.());
     } catch (error) {
       throw error instanceof TextFault ? error.in(source) : error;
     }

@@ -62,12 +62,14 @@ function linesOf(text: string): Line[] {
 
 const isComment = ({ text }: Line): boolean => /^(--|\/\/)/.test(text);
 
-export function readScript(text: string): Command[] {
+/** `onCommand` is called for each, as a long script takes a while. */
+export function readScript(text: string, onCommand?: () => void): Command[] {
   const lines = linesOf(text);
   const commands: Command[] = [];
   const add = (first: Line, last: Line): void => {
     const command = commandOf(text.slice(first.start, last.start + last.text.length), first.start);
     if (command) commands.push(command);
+    onCommand?.();
   };
   const find = (from: number, isIt: (line: Line) => boolean): number => {
     let at = from;
