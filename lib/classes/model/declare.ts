@@ -28,7 +28,8 @@ import { BASIC_TYPES, conforms, NATURAL } from './types';
 /** Runs one step, and keeps its fault for later, so that one pass finds them all. */
 export type Attempt = (step: () => void) => void;
 
-const MAX_CLASSES = 2000;
+const MAX_CLASSES = 5000;
+const MAX_ASSOCIATIONS = 10_000;
 const MAX_ANCESTORS = 100;
 const MAX_ENDS = 20;
 /** Of attributes, operations and roles, each counted for every class that has or inherits it. */
@@ -68,8 +69,8 @@ function withinLimits({ classes, tree }: Model): true {
     if (node.kind !== 'class' && node.kind !== 'association') continue;
     const ends = node.ends ?? [];
     if (ends.length > MAX_ENDS) throw new TextFault(`an association has at most ${MAX_ENDS} ends`, node.name);
-    if (ends.length > 0 && ++associations > MAX_CLASSES)
-      throw new TextFault(`a model has at most ${MAX_CLASSES} associations`, node.name);
+    if (ends.length > 0 && ++associations > MAX_ASSOCIATIONS)
+      throw new TextFault(`a model has at most ${MAX_ASSOCIATIONS} associations`, node.name);
     if (node.kind === 'class')
       members += (node.attributes.length + node.operations.length) * heirs(node.name);
     members += ends.reduce((sum, { type }) => sum + (ends.length - 1) * heirs(type), 0);

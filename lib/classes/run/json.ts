@@ -1,4 +1,5 @@
 // OCL's values as JSON, and back.
+import { clip } from '../../input/clip';
 import { isJsonObject, type Json, type JsonObject } from '../../input/json';
 import { Refusal, RunFault, suggestion, type FaultType } from '../faults';
 import type { Classifier } from '../model/elements';
@@ -38,8 +39,7 @@ export function attributesAsJson(world: World, object: Instance): JsonObject {
 
 function shown(json: unknown): string {
   if (typeof json === 'object') return Array.isArray(json) ? 'a list' : 'an object';
-  const text = typeof json === 'string' ? JSON.stringify(json.slice(0, MOST_SHOWN)) : String(json);
-  return text.length > MOST_SHOWN ? `${text.slice(0, MOST_SHOWN)}…` : text;
+  return typeof json === 'string' ? JSON.stringify(clip(json, MOST_SHOWN)) : String(json);
 }
 
 export const fieldOf = (json: Json | undefined, name: string): Json | undefined =>

@@ -1,4 +1,5 @@
 // Does to the state what a message asks. Nothing in a message is ever read as OCL or SOIL.
+import { clip } from '../../input/clip';
 import { isJsonObject, type Json } from '../../input/json';
 import { RunFault, suggestion, type FaultType } from '../faults';
 import { isComputed, qualifiedName } from '../model/elements';
@@ -32,7 +33,7 @@ export class UnknownRequest extends RunFault {}
 export const BUILT_IN = ['create', 'set', 'get', 'destroy'];
 const LINKING = ['insert', 'delete'];
 
-const clipped = (name: string): string => JSON.stringify(name.slice(0, 80));
+const clipped = (name: string): string => JSON.stringify(clip(name, 80));
 
 export function perform(world: World, request: Request): Effect {
   const { classes, associations } = world.model;
