@@ -13,7 +13,7 @@ import { formatSuite } from '../lib/report/suite';
 import { toScenario, toScenarios, type ScenarioInput } from './inputs';
 
 export type Options = ProjectOptions;
-export type TestOptions = Pick<SuiteOptions, 'update' | 'strict'>;
+export type TestOptions = Pick<SuiteOptions, 'update' | 'strict' | 'bail'>;
 
 /** An event of a trace, with Buffers and Dates as themselves. */
 export interface OutputEvent {
@@ -60,7 +60,7 @@ export class Session {
 
   async test(
     scenarios: string | ScenarioInput[],
-    { update, strict }: TestOptions = {},
+    { update, strict, bail }: TestOptions = {},
   ): Promise<SuiteResult> {
     const { settings, specification } = this.project;
     return runSuite(this.pool, {
@@ -69,6 +69,7 @@ export class Session {
       hasSpecification: Boolean(specification),
       update,
       strict,
+      bail,
     });
   }
 

@@ -65,12 +65,20 @@ async function mutate(argument: string | undefined, flags: MutateFlags, command:
   });
   const reports = writeReports(result, flags.out);
   const total = tally(result.results);
+  const classes = project.subject.kind === 'classes' ? await import('../composition/classes.js') : undefined;
+  const rates = classes?.rateFaults(
+    project.subject.source,
+    result.results,
+    options.scenarios,
+    project.settings,
+  );
+  const table = classes && rates ? `${classes.formatRates(rates)}\n\n` : '';
   note(result.notes ?? []);
   warn([...options.warnings, ...result.warnings]);
   console.log(
     flags.json
-      ? JSON.stringify({ ...total, reuse: result.reuse, reports })
-      : `${formatSummary(result)}\nReport: ${reports.html}`,
+      ? JSON.stringify({ ...total, rates, reuse: result.reuse, reports })
+      : `${table}${formatSummary(result)}\nReport: ${reports.html}`,
   );
   if (flags.minScore !== undefined && (total.score ?? 0) < flags.minScore) {
     console.error(`The score is under the --min-score of ${flags.minScore}%.`);

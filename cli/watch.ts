@@ -29,7 +29,9 @@ export function rerunOnChange(inputs: string[], { approves }: { approves: boolea
     fs.watch(isFolder ? input : path.dirname(input), { recursive: isFolder }, (_event, name) => {
       const scenarioName = name?.replace(/\.expected\.jsonl$/, '.jsonl');
       const isOwnWrite = approves && scenarioName !== name;
-      const concerns = isFolder ? name?.endsWith('.jsonl') : scenarioName === path.basename(input);
+      const concerns = isFolder
+        ? /\.(jsonl|soil|cmd)$/i.test(name ?? '')
+        : scenarioName === path.basename(input);
       if (isOwnWrite || !concerns) return;
       clearTimeout(timer);
       timer = setTimeout(rerun, QUIET_MS);

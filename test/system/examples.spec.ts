@@ -45,6 +45,12 @@ const TOURS = {
     await editor.press('door');
     await editor.status('door', 'closed · 100%');
   },
+  async 'Guard a bin fleet'(editor) {
+    await editor.press('level 85');
+    await editor.status('route planner', '#1 market');
+    await editor.press('level 130');
+    await editor.debugged(/Bin::inRange is broken by market/);
+  },
   async 'Record a test'(editor) {
     await editor.press('record this tab');
     await editor.status('record this tab', /recording: ([4-9]|\d\d)/);

@@ -81,7 +81,7 @@ describe('the nodes in the palette', () => {
 
       const label = await drop(type, 200, 300);
       const icon = await editor.node(label).locator('.red-ui-flow-node-icon').getAttribute('href');
-      assert.match(icon, /shakedown-\w+\.svg$/);
+      assert.match(icon, /shakedown-[\w-]+\.svg$/);
       await editor.open(label);
       assert.doesNotMatch(await page.innerText('#dialog-form'), /version/i);
       await editor.invoke('core:show-help-tab');
