@@ -1,30 +1,29 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
-import { isEplFile, withPool } from '../composition';
+import { withPool } from '../composition';
 import { loadProject } from '../composition/project';
 import { onFile } from '../lib/input/files';
 import { InputError } from '../lib/input/input-error';
+import type { SubjectDescription } from '../lib/mutation/subject';
 import { CONFIG_FILE, findConfig } from './config';
 
 const SCENARIO_FOLDER = 'tests';
 const FIRST_SCENARIO = `${SCENARIO_FOLDER}/first.jsonl`;
 
 /** How the advice speaks of each kind of subject. */
-const WORDS = {
-  flow: { subject: 'flow', input: 'source', values: 'payloads' },
-  epl: { subject: 'query', input: 'type', values: 'values' },
-  classes: { subject: 'model', input: 'class and operation', values: 'values' },
+const WORDS: Record<string, { subject: string; input: string; values?: string }> = {
+  flow: { subject: 'flow', input: 'an event for each source', values: 'payloads' },
+  epl: { subject: 'query', input: 'an event for each type', values: 'values' },
+  classes: { subject: 'model', input: 'an event for each class and operation', values: 'values' },
+  graph: { subject: 'model', input: 'a short walk' },
 };
-
-const kindOf = (file: string): keyof typeof WORDS =>
-  isEplFile(file) ? 'epl' : /\.use$/i.test(file) ? 'classes' : 'flow';
 
 export function addInitCommand(program: Command): void {
   program
     .command('init')
-    .description(`read a flow, an .epl or a .use file, and write a ${CONFIG_FILE} and a first scenario`)
-    .argument('[flow]', 'the flow, .epl or .use file (default: the one in this folder)')
+    .description(`read a flow, EPL or a model, and write a ${CONFIG_FILE} and a first scenario`)
+    .argument('[flow]', 'the flow, EPL or model (default: the one in this folder)')
     .option('--tab <name>', 'test this tab only')
     .action((flow: string | undefined, { tab }: { tab?: string }) => {
       const existing = [findConfig(program), FIRST_SCENARIO].find(
@@ -37,24 +36,29 @@ export function addInitCommand(program: Command): void {
 }
 
 async function init(flow: string, tab: string | undefined): Promise<void> {
-  const { lines, undecidedTypes } = await withPool(loadProject(flow, { tab }), (pool) => pool.ask('starter'));
+  const project = loadProject(flow, { tab });
+  const { kind } = project.subject;
+  const { lines, undecidedTypes } = await withPool(project, (pool) => pool.ask('starter'));
   onFile(SCENARIO_FOLDER, () => fs.mkdirSync(SCENARIO_FOLDER, { recursive: true }));
   onFile(FIRST_SCENARIO, () =>
     fs.writeFileSync(FIRST_SCENARIO, lines.map((line) => `${JSON.stringify(line)}\n`).join('')),
   );
-  onFile(CONFIG_FILE, () => fs.writeFileSync(CONFIG_FILE, configText(flow, tab, undecidedTypes)));
-  const words = WORDS[kindOf(flow)];
+  onFile(CONFIG_FILE, () => fs.writeFileSync(CONFIG_FILE, configText(project.subject, tab, undecidedTypes)));
+  const words = WORDS[kind] as (typeof WORDS)[string];
+  const events = lines.filter(
+    ({ channel, data, control }) => (channel ?? data ?? control) !== undefined,
+  ).length;
   console.log(
     [
-      `Wrote ${CONFIG_FILE}, and ${FIRST_SCENARIO} with an event for each ${words.input} (${lines.length - 1}).`,
-      `Its ${words.values} are guesses: edit them to be what your devices send. Then:`,
+      `Wrote ${CONFIG_FILE}, and ${FIRST_SCENARIO} with ${words.input} (${events}).`,
+      words.values
+        ? `Its ${words.values} are guesses: edit them to be what your devices send. Then:`
+        : '"shakedown cover" writes scenarios that take every arc. Then:',
       '',
       `  npx shakedown run --scenario ${FIRST_SCENARIO}   # see what the ${words.subject} does`,
       '  npx shakedown test --update                      # approve that',
       '  npx shakedown test                               # the command for CI',
-      ...(isEplFile(flow)
-        ? []
-        : ['  npx shakedown mutate                             # see what the tests would miss']),
+      '  npx shakedown mutate                             # see what the tests would miss',
     ].join('\n'),
   );
 }
@@ -62,13 +66,19 @@ async function init(flow: string, tab: string | undefined): Promise<void> {
 function flowInThisFolder(): string {
   const names = fs.readdirSync('.');
   const flows = names.filter((name) => /^flows?(_.*)?\.json$/i.test(name) && !/_cred\./.test(name));
-  const [flow, other] = flows.length > 0 ? flows : names.filter((name) => kindOf(name) !== 'flow');
+  const [flow, other] =
+    flows.length > 0 ? flows : names.filter((name) => /\.(epl|use|mxe|esg\.json)$/i.test(name));
   if (flow !== undefined && other === undefined) return flow;
   throw new InputError('name the flow, as in "shakedown init ~/.node-red/flows.json"');
 }
 
 // JSON strings are YAML strings, so names stay text whatever they hold.
-function configText(flow: string, tab: string | undefined, undecidedTypes: string[]): string {
+function configText(
+  { kind, source }: SubjectDescription,
+  tab: string | undefined,
+  undecidedTypes: string[],
+): string {
+  const flow = source.name;
   const settings = path.join(path.dirname(flow), 'settings.js');
   const quoted = (file: string): string => JSON.stringify(file.split(path.sep).join('/'));
   return [
@@ -77,7 +87,7 @@ function configText(flow: string, tab: string | undefined, undecidedTypes: strin
     `scenario: ${SCENARIO_FOLDER}`,
     ...(tab === undefined ? [] : [`tab: ${JSON.stringify(tab)}`]),
     `timezone: ${new Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC'}`,
-    ...(fs.existsSync(settings) && kindOf(flow) === 'flow'
+    ...(fs.existsSync(settings) && kind === 'flow'
       ? [
           '',
           '# For context stores and functionGlobalContext. Shakedown would run this file.',

@@ -1,10 +1,8 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { Option, type Command } from 'commander';
 import { withPool } from '../composition';
 import { loadProject } from '../composition/project';
 import { findScenarios } from '../lib/events/scenario-files';
-import { onFile } from '../lib/input/files';
+import { writeFile } from '../lib/input/files';
 import { runSuite } from '../lib/mutation/suite';
 import { formatJunit } from '../lib/report/junit';
 import { formatSuite } from '../lib/report/suite';
@@ -61,11 +59,6 @@ async function test(subject: string, paths: string[], flags: TestFlags): Promise
   note(result.notes);
   warn([...project.warnings, ...result.scenarios.flatMap(({ warnings }) => warnings)]);
   console.log(flags.json ? JSON.stringify(result) : formatSuite(result, { listMissed: flags.coverage }));
-  if (junit !== undefined) {
-    onFile(junit, () => {
-      fs.mkdirSync(path.dirname(junit), { recursive: true });
-      fs.writeFileSync(junit, formatJunit(result, subject));
-    });
-  }
+  if (junit !== undefined) writeFile(junit, formatJunit(result, subject));
   if (!result.passed) process.exitCode = EXIT.failed;
 }

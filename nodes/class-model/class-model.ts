@@ -1,5 +1,3 @@
-import { createRequire } from 'node:module';
-
 import type { NodeAPI, NodeStatus } from 'node-red';
 import type { LiveModel } from '../../lib/classes/live';
 import type { Model } from '../../lib/classes/model/elements';
@@ -7,15 +5,12 @@ import type { HeadlessHost } from '../../lib/flow/node-pack';
 import { InputError } from '../../lib/input/input-error';
 import { checkRoute, faultOf } from '../shared/admin';
 import { defineNode, type Message, type NodeParts, type Send } from '../shared/define-node';
+import { classEngine } from '../shared/engines';
 import { shortText } from '../shared/status';
 import { requestReader } from './request-reader';
 import { DEFAULTS, MOST_OBJECTS, objectLimitOf, type ClassModelSettings, type Findings } from './settings';
 
 const TYPE = 'shakedown-class-model';
-
-// Loaded on first use, as those in shared/engines.ts are.
-const engine = (): typeof import('../../lib/classes/live') =>
-  createRequire(__filename)('../../lib/classes/live') as typeof import('../../lib/classes/live');
 
 export default function register(RED: NodeAPI, host?: HeadlessHost): void {
   defineNode(RED, host, { type: TYPE, defaults: DEFAULTS, build: (parts) => build(RED, parts) });
@@ -24,11 +19,11 @@ export default function register(RED: NodeAPI, host?: HeadlessHost): void {
 
 function load(text: string): Model {
   if (text.trim() === '') throw new InputError('this node has no model');
-  return engine().loadModel({ name: 'model', text });
+  return classEngine().loadModel({ name: 'model', text });
 }
 
 const start = (model: Model, setup: string, maxObjects?: number): LiveModel =>
-  new (engine().LiveModel)(model, { name: 'first state', text: setup }, maxObjects);
+  new (classEngine().LiveModel)(model, { name: 'first state', text: setup }, maxObjects);
 
 function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<ClassModelSettings>): void {
   const maxObjects = objectLimitOf(settings.maxObjects);

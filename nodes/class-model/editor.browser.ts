@@ -9,6 +9,7 @@ import {
 import {
   current,
   registerNode,
+  showDefaults,
   typedField,
   typedValidator,
   type EditorNode,
@@ -132,10 +133,7 @@ registerNode<ClassModelSettings>('class-model', {
   inputs: 1,
   outputs: ['accepted', 'rejected'],
   oneditprepare() {
-    // A flow file may leave settings out.
-    for (const [name, value] of Object.entries(DEFAULTS))
-      if (this[name as keyof ClassModelSettings] === undefined && typeof value !== 'boolean')
-        $(`#node-input-${name}`).val(String(value));
+    showDefaults(this, DEFAULTS);
     typedField('operation', ['msg', 'str', 'jsonata']);
     typedField('object', [
       { value: 'none', label: this._('label.self'), hasValue: false },

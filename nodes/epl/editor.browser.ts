@@ -12,6 +12,7 @@ import {
   current,
   RED,
   registerNode,
+  showDefaults,
   showRowsFor,
   typedField,
   typedValidator,
@@ -140,10 +141,7 @@ registerNode<Settings>('epl', {
     return (this.statements?.length ? this.statements : usual)[index] ?? this._('output.rows');
   },
   oneditprepare() {
-    // A flow file may leave settings out.
-    for (const [name, value] of Object.entries(DEFAULTS)) {
-      if (this[name as keyof Settings] === undefined) $(`#node-input-${name}`).val(String(value));
-    }
+    showDefaults(this, DEFAULTS);
     typedField('eventType', ['str', 'msg', 'env', 'jsonata']);
     typedField('property', [
       'msg',

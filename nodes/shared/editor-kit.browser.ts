@@ -89,6 +89,13 @@ function showDefault(field: JQuery, value: unknown): void {
   else if (field.is(':checkbox')) field.prop('checked', value === true);
 }
 
+/** Fills in the fields of the settings that a flow file leaves out, from the runtime's defaults. */
+export function showDefaults(node: object, defaults: object): void {
+  for (const [name, value] of Object.entries(defaults))
+    if ((node as Record<string, unknown>)[name] === undefined && typeof value !== 'boolean')
+      $(`#node-input-${name}`).val(String(value));
+}
+
 const mayStart = ({ type }: EditorNode): boolean => RED.user.hasPermission(`${type}.write`);
 
 function buttonFor(action: string): object {

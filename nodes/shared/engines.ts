@@ -13,6 +13,7 @@ export const ruleTemplates = lazy<typeof import('../../lib/spec/templates')>('..
 export const scenarioReader = lazy<typeof import('../../lib/events/scenario')>('../../lib/events/scenario');
 export const instantReader = lazy<typeof import('../../lib/events/instant')>('../../lib/events/instant');
 export const eplEngine = lazy<typeof import('../../lib/epl/embed')>('../../lib/epl/embed');
+export const classEngine = lazy<typeof import('../../lib/classes/live')>('../../lib/classes/live');
 export const eventGenerator = lazy<typeof import('../../lib/generate')>('../../lib/generate');
 export const userFiles = lazy<typeof import('./user-files')>('./user-files');
 export const queryWatching = lazy<typeof import('../epl/watch')>('../epl/watch');

@@ -9,6 +9,8 @@ import { diagramShapeSvg, linkSvg } from './diagram';
 import { connectorSvg, frameSvg, iconsSvg, shapeSvg } from './svg';
 
 const MARGIN = 40;
+/** Moves a link's badge off the end of its label. */
+const BADGE_ROOM = 16;
 /** A sheet shrinks to fit the page, but no further than this: then it scrolls. */
 const SMALLEST_SCALE = 0.65;
 
@@ -21,7 +23,9 @@ const sheetId = (id: string): string => `sheet-${digest(id)}`;
 
 const partsOf = ({ shapes, links = [] }: Sheet): Part[] => [
   ...shapes,
-  ...links.flatMap(({ element, label }) => (element === undefined ? [] : { element, ...label })),
+  ...links.flatMap(({ element, label }) =>
+    element === undefined ? [] : { element, ...label, width: label.width + BADGE_ROOM },
+  ),
 ];
 
 export function drawingSection({ drawing, results }: CampaignResult): Content {
