@@ -18,7 +18,17 @@ export function addReportOptions(command: Command): Command {
     .option('--min-score <percent>', 'exit 1 under this score', percentage);
 }
 
-export function concludeCampaign(result: CampaignResult, flags: ReportFlags, warnings: string[] = []): void {
+/** What is known only where the subject is at hand. */
+interface Extras {
+  warnings?: string[];
+  rates?: { figures: object; table: string };
+}
+
+export function concludeCampaign(
+  result: CampaignResult,
+  flags: ReportFlags,
+  { warnings = [], rates }: Extras = {},
+): void {
   const reports = writeReports(result, flags.out);
   const total = tally(result.results);
   note(result.notes ?? []);
@@ -26,8 +36,8 @@ export function concludeCampaign(result: CampaignResult, flags: ReportFlags, war
   const files = `Report: ${reports.html}${reports.shard ? `\nShard: ${reports.shard}` : ''}`;
   console.log(
     flags.json
-      ? JSON.stringify({ ...total, reuse: result.reuse, reports })
-      : `${formatSummary(result)}\n${files}`,
+      ? JSON.stringify({ ...total, rates: rates?.figures, reuse: result.reuse, reports })
+      : `${rates ? `${rates.table}\n\n` : ''}${formatSummary(result)}\n${files}`,
   );
   if (flags.minScore !== undefined && (total.score ?? 0) < flags.minScore) {
     console.error(`The score is under the --min-score of ${flags.minScore}%.`);

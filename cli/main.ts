@@ -8,6 +8,7 @@ import { applyConfig, CONFIG_FILE } from './config';
 import { addConfigCommand } from './config/print';
 import { addConformCommand } from './conform';
 import { addCoverCommand } from './cover';
+import { addDeriveCommand } from './derive';
 import { EXIT } from './exit-codes';
 import { addGenerateCommand } from './generate';
 import { addImportCommand } from './import';
@@ -42,6 +43,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addAdaptCommand,
   addImportCommand,
   addGenerateCommand,
+  addDeriveCommand,
 ];
 
 const program = new Command('shakedown')

@@ -72,10 +72,23 @@ async function mutate(argument: string | undefined, flags: MutateFlags, command:
     onProgress: phaseReporter(),
   });
   if (result.shard) result.shard.minScore = flags.minScore;
+  const classes =
+    project.subject.kind === 'classes' && !result.shard
+      ? await import('../composition/classes.js')
+      : undefined;
+  const rates = classes?.rateFaults(
+    project.subject.source,
+    result.results,
+    options.scenarios,
+    project.settings,
+  );
   // A part's score says nothing of the whole, so the merge judges it.
   concludeCampaign(
     result,
     { ...flags, minScore: result.shard ? undefined : flags.minScore },
-    options.warnings,
+    {
+      warnings: options.warnings,
+      rates: classes && rates && { figures: rates, table: classes.formatRates(rates) },
+    },
   );
 }

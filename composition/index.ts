@@ -34,6 +34,7 @@ export function describeSubject(
   source: Source,
   { compareTimes, sample, seed, ...options }: SubjectOptions = {},
 ): SubjectDescription {
+  if (/\.use$/i.test(source.name)) return { kind: 'classes', source, options: {} };
   if (isEplFile(source.name)) return { kind: 'epl', source, options: { compareTimes } };
   if (isModel(source)) return { kind: 'graph', source, options: { sample, seed } };
   return describeFlow(source, options);

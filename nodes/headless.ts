@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { NodePack } from '../lib/flow/node-pack';
 import actuator, { commandIn } from './actuator/actuator';
 import adaptiveTest from './adaptive-test/adaptive-test';
+import classModel from './class-model/class-model';
 import { STEP_DEFAULTS } from './emt/settings';
 import epl from './epl/epl';
 import generator from './generator/generator';
@@ -23,7 +24,7 @@ export const nodePack: NodePack = {
   harness: types('probe', 'monitor', 'sensor', 'actuator', 'replay', 'generator', ...INERT),
   harnessMarks: types(...EMT_STEPS),
   inert: types(...INERT),
-  logic: types('epl', 'graph', 'adaptive-test'),
+  logic: types('epl', 'graph', 'adaptive-test', 'class-model'),
   sources: types('sensor', 'replay', 'generator'),
   traced: { 'shakedown-actuator': commandIn },
   lookOf(type) {
@@ -32,7 +33,18 @@ export const nodePack: NodePack = {
     return { fill: NODE_COLOUR, iconFile: path.join(__dirname, name, 'icons', `shakedown-${name}.svg`) };
   },
   register(RED, host) {
-    for (const register of [monitor, probe, sensor, actuator, replay, generator, epl, graph, adaptiveTest])
+    for (const register of [
+      monitor,
+      probe,
+      sensor,
+      actuator,
+      replay,
+      generator,
+      epl,
+      graph,
+      adaptiveTest,
+      classModel,
+    ])
       register(RED, host);
     for (const type of types(...INERT))
       defineNode(RED, host, {

@@ -174,6 +174,12 @@ describe('campaigns beyond one machine', () => {
     ]);
   });
 
+  it('runs a class model, whose scenarios are scripts', async () => {
+    const model = ['examples/bin-fleet/fleet.use', '--scenario', 'examples/bin-fleet/scenarios'];
+    startWorker();
+    assert.equal(await startCampaign(model).report(), await runLocally(model));
+  });
+
   it('stops, and names the worker, if the original runs differently there or it has another version', async () => {
     for (const [field, spoil, cause] of [
       [
