@@ -13,6 +13,7 @@ import type { SuiteResult } from '../lib/mutation/suite';
 import { writeReports } from '../lib/report';
 import { toScenarios, toSource, type ScenarioInput, type SubjectInput } from './inputs';
 import type { MarkOptions } from './marks';
+import { scaleOf, type ScaleOptions } from './scale';
 import { Session, type Options, type Run, type TestOptions } from './session';
 
 export type { Engine as EplEngine, StatementInfo as EplStatement } from '../lib/epl/engine';
@@ -36,6 +37,7 @@ export { generate, type DefinitionInput, type Generated, type GenerateOptions } 
 export type { ScenarioEvent, ScenarioInput, SubjectInput } from './inputs';
 export { listMarks, mark, unmark, type MarkOptions } from './marks';
 export * from './model';
+export { merge, work, type ScaleOptions, type WorkerOptions } from './scale';
 export type { Options, OutputEvent, Run, Session, TestOptions } from './session';
 
 export interface StoreOptions extends MarkOptions {
@@ -45,7 +47,7 @@ export interface StoreOptions extends MarkOptions {
   cacheDir?: string;
 }
 
-export interface MutateOptions extends StoreOptions, SearchOptions {
+export interface MutateOptions extends StoreOptions, SearchOptions, ScaleOptions {
   /** A folder for `mutation.json` and `index.html`. */
   out?: string;
   /** Milliseconds of search for scenarios that kill the survivors, which come as `killers`. */
@@ -97,7 +99,7 @@ export async function mutate(
   scenarios: string | ScenarioInput[],
   options: MutateOptions = {},
 ): Promise<CampaignResult & Tally> {
-  const { strategy, budget, fullMatrix, signal, onProgress, out } = options;
+  const { strategy, budget, fullMatrix, narrow, signal, onProgress, out } = options;
   const project = loadProject(toSource(subject), options);
   const result = await runCampaignAndSearch(
     {
@@ -107,6 +109,8 @@ export async function mutate(
       strategy,
       budget,
       fullMatrix,
+      narrow,
+      ...scaleOf(options),
       signal,
       onProgress,
     },

@@ -30,7 +30,7 @@ export interface Model {
 export const START = '[';
 export const FINISH = ']';
 
-/** The limits that docs/models.md states. */
+/** The limits that docs/limits.md states. */
 export const LIMITS = {
   transitions: 100_000,
   nameLength: 1000,

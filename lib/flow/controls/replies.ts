@@ -1,6 +1,6 @@
 import { fromTagged } from '../../events/tagged';
 import { InputError } from '../../input/input-error';
-import { isJsonObject, type Json, type JsonObject } from '../../input/json';
+import { contains, type Json, type JsonObject } from '../../input/json';
 import { findNode } from '../inputs';
 import type { Message } from '../runtime/internals';
 import { defineControl, DURATION, milliseconds, type Control } from './control';
@@ -99,11 +99,6 @@ function tryAnswer({ once, standing }: Conversation, { data, onAnswer, deadline 
 function answerOf({ reply, error }: Script): Answer {
   if (reply) return { kind: 'reply', outputs: fromTagged([reply].flat()) as (Message | null)[] };
   return error === undefined ? { kind: 'timeout' } : { kind: 'error', message: error };
-}
-
-function contains(value: Json | undefined, part: Json): boolean {
-  if (!isJsonObject(part)) return JSON.stringify(value) === JSON.stringify(part);
-  return isJsonObject(value) && Object.entries(part).every(([key, child]) => contains(value[key], child));
 }
 
 function scriptControl(verb: Record<string, object>): Control {
