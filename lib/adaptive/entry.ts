@@ -1,7 +1,7 @@
-import { closest, distance } from 'fastest-levenshtein';
 import { InputError, type Place } from '../input/input-error';
 import { isJsonObject, type JsonPath } from '../input/json';
 import { typeName } from '../input/schema';
+import { suggestion } from '../input/suggestion';
 import type { Range } from './adaptive-test';
 import { levelIn, numberIn, truthIn } from './reading';
 
@@ -39,7 +39,7 @@ export class Entry {
     const fields: Partial<Record<Name, Entry>> = {};
     for (const [key, entry] of this.pairs()) {
       const name = names.find((each) => [plain(key), SYNONYMS.get(plain(key))].includes(plain(each)));
-      if (name === undefined) return entry.fail(`unknown property "${key}"; ${adviceFor(key, names)}`);
+      if (name === undefined) return entry.fail(`unknown property "${key}"${adviceFor(key, names)}`);
       if (entry.value === null) continue;
       if (fields[name]) entry.fail(`"${name}" is given twice`);
       fields[name] = entry;
@@ -113,9 +113,6 @@ export class Entry {
 }
 
 function adviceFor(key: string, names: readonly string[]): string {
-  if (/^\d+$/.test(key)) return 'write decimals with a point';
-  const nearest = closest(key, names);
-  return distance(key, nearest) <= 2
-    ? `did you mean "${nearest}"?`
-    : `the known ones are ${names.join(', ')}`;
+  if (/^\d+$/.test(key)) return '; write decimals with a point';
+  return suggestion(key, names) || `; the known ones are ${names.join(', ')}`;
 }

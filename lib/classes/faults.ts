@@ -1,5 +1,4 @@
 // The ways in which a model, a script or a message goes wrong.
-import { closest, distance } from 'fastest-levenshtein';
 import type { Source } from '../input/files';
 import { InputError, positionAt } from '../input/input-error';
 
@@ -80,13 +79,4 @@ export class Refusal extends Error {
   constructor(readonly violations: Violation[]) {
     super(violations.map(describeViolation).join('; '));
   }
-}
-
-/** Ends a message about an unknown name. */
-export function suggestion(name: string, known: Iterable<string>): string {
-  const names = [...known];
-  const nearest = names.length > 0 && name.length < 100 ? closest(name, names) : undefined;
-  const isNear =
-    nearest && distance(name.toLowerCase(), nearest.toLowerCase()) <= Math.min(2, name.length / 3);
-  return isNear ? `; did you mean "${nearest}"?` : '';
 }

@@ -3,8 +3,9 @@ import type { Source } from '../../input/files';
 import { InputError, type Place } from '../../input/input-error';
 import type { JsonPath } from '../../input/json';
 import { shapeCheck } from '../../input/schema';
+import { suggestion } from '../../input/suggestion';
 import { parseYaml } from '../../input/yaml';
-import { suggestion, TextFault } from '../faults';
+import { TextFault } from '../faults';
 import { parseCommand, parseExpression } from '../syntax/parse';
 
 /** A value, or OCL for one. */

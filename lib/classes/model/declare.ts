@@ -1,5 +1,6 @@
 // Builds a model's classes and associations from its text. define.ts then adds the code.
-import { suggestion, TextFault } from '../faults';
+import { suggestion } from '../../input/suggestion';
+import { TextFault } from '../faults';
 import { Scope } from '../ocl/scope';
 import { Literal } from '../ocl/values';
 import type {

@@ -1,5 +1,6 @@
 // Compiles the constraints, derivations and bodies of a model whose structure is declared.
-import { suggestion, TextFault } from '../faults';
+import { suggestion } from '../../input/suggestion';
+import { TextFault } from '../faults';
 import { compileMetered } from '../ocl/compile';
 import type { Evaluate } from '../ocl/frame';
 import { NO_RESULT } from '../ocl/members';

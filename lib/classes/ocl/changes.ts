@@ -1,5 +1,6 @@
 // The statements of SOIL that create, link and destroy objects.
-import { RunFault, suggestion, TextFault } from '../faults';
+import { suggestion } from '../../input/suggestion';
+import { RunFault, TextFault } from '../faults';
 import { isComputed, type Association, type End } from '../model/elements';
 import { elementOf, STRING, typeName, VOID } from '../model/types';
 import { createObject, deleteLink, insertLink, type Joint } from '../state/edits';

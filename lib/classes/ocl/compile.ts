@@ -1,5 +1,6 @@
 // Checks the types of an OCL expression and turns it into a function. Undefined values spread as they do in USE.
-import { suggestion, TextFault } from '../faults';
+import { suggestion } from '../../input/suggestion';
+import { TextFault } from '../faults';
 import type { Site } from '../model/elements';
 import {
   BASIC_TYPES,

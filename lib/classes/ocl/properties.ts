@@ -1,5 +1,6 @@
 // Works out what a name means, alone or after `.` or `->`.
-import { suggestion, TextFault } from '../faults';
+import { suggestion } from '../../input/suggestion';
+import { TextFault } from '../faults';
 import type { Classifier } from '../model/elements';
 import { BOOLEAN, collectionOf, elementOf, INTEGER, STRING, typeName, VOID } from '../model/types';
 import { conforms, type CollectionType, type Type } from '../model/types';

@@ -1,4 +1,5 @@
-import { suggestion, TextFault, TypeMismatch, type FaultType } from '../faults';
+import { suggestion } from '../../input/suggestion';
+import { TextFault, TypeMismatch, type FaultType } from '../faults';
 import type {
   Attribute,
   Classifier,

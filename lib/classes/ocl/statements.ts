@@ -1,5 +1,6 @@
 // Checks the types of a SOIL statement and turns it into a function.
-import { RunFault, suggestion, TextFault } from '../faults';
+import { suggestion } from '../../input/suggestion';
+import { RunFault, TextFault } from '../faults';
 import { qualifiedName } from '../model/elements';
 import { BOOLEAN, commonType, typeName } from '../model/types';
 import type { Block, Expression, Property, Statement } from '../syntax/tree';

@@ -1,7 +1,8 @@
 // OCL's values as JSON, and back.
 import { clip } from '../../input/clip';
 import { isJsonObject, type Json, type JsonObject } from '../../input/json';
-import { Refusal, RunFault, suggestion, type FaultType } from '../faults';
+import { suggestion } from '../../input/suggestion';
+import { Refusal, RunFault, type FaultType } from '../faults';
 import type { Classifier } from '../model/elements';
 import { ANY, BOOLEAN, isNumeric, REAL, STRING, typeName, type Type } from '../model/types';
 import { reserve, spend } from '../ocl/budget';

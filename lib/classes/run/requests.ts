@@ -1,7 +1,8 @@
 // Does to the state what a message asks. Nothing in a message is ever read as OCL or SOIL.
 import { clip } from '../../input/clip';
 import { isJsonObject, type Json } from '../../input/json';
-import { RunFault, suggestion, type FaultType } from '../faults';
+import { suggestion } from '../../input/suggestion';
+import { RunFault, type FaultType } from '../faults';
 import { isComputed, qualifiedName } from '../model/elements';
 import type { Association, Attribute, Classifier, End, Operation, Role } from '../model/elements';
 import type { Instance, Value } from '../ocl/values';

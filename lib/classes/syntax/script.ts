@@ -1,5 +1,6 @@
 // Splits a .soil or .cmd script into the commands of USE's shell, and the expectations in its comments.
-import { suggestion, TextFault } from '../faults';
+import { suggestion } from '../../input/suggestion';
+import { TextFault } from '../faults';
 import { parseCommand, parseExpression } from './parse';
 import type { Expression, ShellStatement } from './tree';
 

@@ -1,6 +1,6 @@
 // What the operations of a flow give away about its inputs.
 import type { Json } from '../../input/json';
-import type { Comparison } from '../../mutation/hints';
+import { MIRRORED, OPPOSITE, type Comparison } from '../../mutation/hints';
 import { Shape, SURENESS } from './shape';
 import { passes, type TopicTest } from './topics';
 import * as values from './values';
@@ -9,15 +9,6 @@ import type { Field, InputTerm, Origin, Test, Value } from './values';
 
 type Operator = Comparison['operator'];
 
-const MIRRORED: Partial<Record<Operator, Operator>> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
-const OPPOSITE: Partial<Record<Operator, Operator>> = {
-  '=': '!=',
-  '!=': '=',
-  '<': '>=',
-  '<=': '>',
-  '>': '<=',
-  '>=': '<',
-};
 const MAX_CONDITIONS = 2000;
 const MAX_TERMS = 8;
 /** Anything longer is a date, and not a length of time. */

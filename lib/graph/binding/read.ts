@@ -1,10 +1,10 @@
 // A binding says which scenario lines a model's events stand for, and how its outputs are known in a flow's trace.
-import { closest } from 'fastest-levenshtein';
 import { parseDuration } from '../../events/duration';
 import type { Source } from '../../input/files';
 import { InputError, type Place } from '../../input/input-error';
 import type { Json, JsonObject, JsonPath } from '../../input/json';
 import { shapeCheck } from '../../input/schema';
+import { suggestion } from '../../input/suggestion';
 import { parseYaml } from '../../input/yaml';
 import { LIMITS, listNames, type Model } from '../model';
 
@@ -112,7 +112,7 @@ export function readBinding(source: Source, model: Model): Binding {
     const names = new Set(known);
     const stray = Object.keys(written[section] ?? {}).find((name) => !names.has(name));
     if (stray === undefined) return;
-    const fault = `the model has no ${section.slice(0, -1)} "${stray}"; the nearest is "${closest(stray, known)}"`;
+    const fault = `the model has no ${section.slice(0, -1)} "${stray}"${suggestion(stray, known) || `; it has ${listNames([...names])}`}`;
     throw new InputError(fault, placeOf([section, stray]));
   }
   checkNames('events', model.events);

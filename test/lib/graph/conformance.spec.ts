@@ -140,7 +140,7 @@ describe('a binding', () => {
   });
 
   for (const [text, message] of [
-    ['events:\n  coin: []\n  psuh: []', /b\.yaml:3:3: the model has no event "psuh"; the nearest is "push"/],
+    ['events:\n  coin: []\n  psuh: []', /b\.yaml:3:3: the model has no event "psuh"; it has "coin", "push"/],
     ['events:\n  coin: []', /b\.yaml:1:1: there are no lines for "push"/],
     ['events: {coin: [], push: []}\noutputs: {Open: []}', /:2:11: the model has no output "Open"/],
     ['events:\n  coin: {payload: 1}\n  push: []', /:2:10: unknown property "payload"/],
