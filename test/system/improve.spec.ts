@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { improve } from '../../../../api';
-import { shakedown } from '../../../support/cli';
-import { flowOf, fn, node } from '../../../support/flows';
-import { folderWith, jsonLines, parseLines } from '../../../support/paths';
+import { improve } from '../../api';
+import { shakedown } from '../support/cli';
+import { flowOf, fn, node } from '../support/flows';
+import { folderWith, jsonLines, parseLines } from '../support/paths';
 
 const eventsOf = ({ text }) => parseLines(text).filter(({ data }) => data !== undefined);
 const filesIn = (folder) =>
