@@ -62,7 +62,7 @@ export interface ImproveOptions
     StoreOptions,
     Pick<
       ImprovementOptions,
-      'time' | 'tries' | 'mutants' | 'inputs' | 'definitions' | 'signal' | 'onProgress'
+      'oracle' | 'time' | 'tries' | 'mutants' | 'inputs' | 'definitions' | 'signal' | 'onProgress'
     > {
   /** A folder for the new scenarios. Without it, nothing is written. */
   out?: string;
@@ -99,7 +99,7 @@ export async function mutate(
   scenarios: string | ScenarioInput[],
   options: MutateOptions = {},
 ): Promise<CampaignResult & Tally> {
-  const { strategy, budget, fullMatrix, narrow, signal, onProgress, out } = options;
+  const { strategy, budget, fullMatrix, oracle, narrow, signal, onProgress, out } = options;
   const project = loadProject(toSource(subject), options);
   const result = await runCampaignAndSearch(
     {
@@ -109,6 +109,7 @@ export async function mutate(
       strategy,
       budget,
       fullMatrix,
+      oracle,
       narrow,
       ...scaleOf(options),
       signal,
@@ -125,14 +126,14 @@ export async function improve(
   scenarios: string | ScenarioInput[] = [],
   options: ImproveOptions = {},
 ): Promise<Improvement> {
-  const { out, time, tries, mutants, inputs, definitions, signal, onProgress } = options;
+  const { out, oracle, time, tries, mutants, inputs, definitions, signal, onProgress } = options;
   const project = loadProject(toSource(subject), options);
   const improvement = await runImprovement({
     ...project,
     ...storedFor(project, options),
     scenarios: toScenarios(scenarios),
     withTraces: options.report !== undefined,
-    ...{ time, tries, mutants, inputs, definitions, signal, onProgress },
+    ...{ oracle, time, tries, mutants, inputs, definitions, signal, onProgress },
   });
   if (out !== undefined) writeImprovement(improvement, out);
   if (options.report !== undefined) writeReports(improvement.before, options.report);

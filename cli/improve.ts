@@ -4,6 +4,7 @@ import { runImprovement } from '../composition/improve';
 import { loadProject } from '../composition/project';
 import { findScenarios } from '../lib/events/scenario-files';
 import { onFile } from '../lib/input/files';
+import type { SearchOptions } from '../lib/mutation/campaign';
 import { type WrittenFiles, writeImprovement } from '../lib/mutation/improve/files';
 import type { Improvement } from '../lib/mutation/improve/result';
 import { isMarkedEquivalent } from '../lib/mutation/marks';
@@ -23,7 +24,7 @@ import {
 } from './options';
 import { note, phaseReporter, warn } from './output';
 
-interface ImproveFlags extends SuiteFlags {
+interface ImproveFlags extends SuiteFlags, Pick<SearchOptions, 'oracle'> {
   out?: string;
   report: string;
   time?: number;
@@ -64,6 +65,7 @@ async function improve(argument: string | undefined, flags: ImproveFlags, comman
     ...project,
     ...storedFor(project, command),
     scenarios: findScenarios(scenarios),
+    oracle: flags.oracle,
     time: flags.time,
     tries: flags.tries,
     mutants: flags.mutant,

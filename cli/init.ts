@@ -87,6 +87,8 @@ function configText(
     `scenario: ${SCENARIO_FOLDER}`,
     ...(tab === undefined ? [] : [`tab: ${JSON.stringify(tab)}`]),
     `timezone: ${new Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC'}`,
+    '# Once there are rules, a mutant is killed by them or by a changed trace, as a test would fail by either.',
+    'oracle: both',
     ...(fs.existsSync(settings) && kind === 'flow'
       ? [
           '',
@@ -100,6 +102,7 @@ function configText(
           '',
           '# These node types get stand-ins, which send nothing. Choose for each that holds logic: real (load it from',
           '# your Node-RED user directory, unmocked), pass (pass messages on) or script (scenarios give its replies).',
+          '# To play a device, a scenario can make any node send: {"time": 0, "channel": "NAME", "control": {"send": {"payload": 1}}}',
           'node:',
           ...undecidedTypes.map((type) => `  # ${JSON.stringify(type)}: pass`),
         ]),

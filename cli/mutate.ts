@@ -58,6 +58,7 @@ async function mutate(argument: string | undefined, flags: MutateFlags, command:
     strategy: flags.strategy,
     budget: flags.budget,
     fullMatrix: flags.fullMatrix,
+    oracle: flags.oracle,
     narrow: flags.narrow,
     shard: flags.shard,
     queue: flags.queue,

@@ -1,6 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { CACHE_FOLDER, cacheIn } from '../composition/cache';
 import { MARKS_FILE, readMarks } from '../composition/marks';
 import type { Project, ProjectOptions } from '../composition/project';
@@ -100,6 +100,12 @@ export function marksFile(command: Command): string {
 /** Of the commands that run a campaign. */
 export function addCampaignOptions(command: Command): Command {
   return addMarksOption(addSuiteOptions(command))
+    .addOption(
+      new Option(
+        '--oracle <which>',
+        'with a specification: whether it alone kills mutants, or a changed trace too',
+      ).choices(['specification', 'both']),
+    )
     .option(
       '--sample <n>',
       'for a graph or machine: the most mutants to draw (default: 2000)',

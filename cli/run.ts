@@ -7,11 +7,15 @@ import { loadProject } from '../composition/project';
 import { checkScenario } from '../lib/events/scenario';
 import { InputError } from '../lib/input/input-error';
 import { describeError } from '../lib/mutation/judge';
+import { deadEnds } from '../lib/mutation/replay/dead-ends';
+import type { Replay } from '../lib/mutation/replay/model';
 import { withScratchFolder } from '../lib/mutation/scratch';
 import { fromOwnSectionOnly } from './config';
 import { EXIT } from './exit-codes';
 import { addRunOptions, projectOptions, subjectOf, type RunFlags } from './options';
 import { note, warn } from './output';
+
+const MOST_ENDS = 10;
 
 export function addRunCommand(program: Command): void {
   addRunOptions(program.command('run'))
@@ -31,7 +35,17 @@ async function run(argument: string | undefined, flags: RunFlags & { scenario?: 
 
   await withScratchFolder(async (folder) => {
     const saveTrace = path.join(folder, 'trace');
-    const result = await withPool(options, (pool) => pool.run({ scenario, settings, saveTrace }));
+    const result = await withPool(options, async (pool) => {
+      const ran = await pool.run({ scenario, settings, saveTrace });
+      if (ran.outputs > 0 || ran.failures.length > 0) return ran;
+      const replay =
+        scenario &&
+        ((await pool.replay({ scenario, settings, scratchFile: path.join(folder, 'replay') })) as Replay);
+      const ends = replay ? deadEnds(replay.excerpt) : [];
+      const how =
+        ends.length > 0 ? `; the messages got as far as ${ends.slice(0, MOST_ENDS).join(', ')}` : '';
+      return { ...ran, notes: [...ran.notes, `nothing came out${how}`] };
+    });
     await pipeline(fs.createReadStream(saveTrace), process.stdout, { end: false });
     note(result.notes);
     warn([...result.warnings, ...result.errors.map(describeError)]);

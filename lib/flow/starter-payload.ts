@@ -23,14 +23,14 @@ export function samplePayload(source: FlowNode, live: Map<string, FlowNode>): Js
   const paths: string[] = [];
   let sample: Json | undefined;
   for (const node of ahead) {
-    sample ??= paths.length === 0 ? testedBy(node) : undefined;
-    if (sample === undefined) paths.push(...readBy(node));
+    sample ??= testedBy(node);
+    paths.push(...readBy(node));
     // Past a node that has taken the payload apart, paths are of some other value.
-    if (readBy(node).length > 0) continue;
+    if (readBy(node).length > 0 && mayReplacePayload(node)) continue;
     const next = (node.wires ?? []).flat().flatMap((id) => live.get(id) ?? []);
     for (const other of next) if (ahead.size <= LOOKAHEAD_NODES) ahead.add(other);
   }
-  sample ??= paths.length > 0 ? nested(paths, 1) : 1;
+  sample = paths.length > 0 ? nested(paths, 1, sample) : (sample ?? 1);
   const isParsed = TEXT_SOURCES.test(source.type) && [...ahead].some(({ type }) => type === 'json');
   return isParsed ? JSON.stringify(sample) : sample;
 }
@@ -68,12 +68,18 @@ function readBy(node: FlowNode): string[] {
   return texts.join('\n').match(/\bpayload(?:\.(?!length\b)\w+\b(?!\())+/g) ?? [];
 }
 
-/** The payload that has `value` at each of these paths. */
-function nested(paths: string[], value: Json): Json {
+const mayReplacePayload = ({ type, rules }: FlowNode): boolean =>
+  type !== 'change' ||
+  objectsIn(rules).some(({ t, p, pt = 'msg', to }) =>
+    t === 'move' ? to === 'payload' : pt === 'msg' && p === 'payload',
+  );
+
+/** The payload that has `value` at each of these paths, unless `known` has something there. */
+function nested(paths: string[], value: Json, known: Json = null): Json {
   const place = (into: Json | undefined, [key, ...rest]: string[]): Json => {
-    if (key === undefined) return isJsonObject(into) ? into : value;
+    if (key === undefined) return into ?? value;
     const object = isJsonObject(into) ? into : {};
     return { ...object, [key]: place(Object.hasOwn(object, key) ? object[key] : undefined, rest) };
   };
-  return paths.reduce<Json>((payload, path) => place(payload, path.split('.').slice(1)), null);
+  return paths.reduce<Json>((payload, path) => place(payload, path.split('.').slice(1)), known);
 }

@@ -3,7 +3,7 @@ import { isJsonObject, type Json } from '../input/json';
 import type { Starter, StarterLine } from '../mutation/subject';
 import type { FlowNode } from './flow-node';
 import { kindOf } from './mocks/families/table';
-import { mapFlow, textIn, type MutationContext } from './mutants/flow-map';
+import { mapFlow, objectsIn, textIn, type MutationContext } from './mutants/flow-map';
 import type { FlowPlan } from './plan';
 import { samplePayload } from './starter-payload';
 
@@ -21,7 +21,11 @@ export function starterFor(plan: FlowPlan, context: MutationContext): Starter {
   const lines = sources.map((source, index): StarterLine => ({
     time: (index + 1) * GAP_MS,
     ...eventFor(source, plan, samplePayload(source, live)),
-    comment: plan.placeOf(source.id),
+    comment:
+      plan.placeOf(source.id) +
+      (plan.undecidedTypes.includes(source.type)
+        ? '; nothing is wired into it, so it is taken for a source'
+        : ''),
   }));
   const wait = Math.min(
     MAX_WAIT_MS,
@@ -36,9 +40,15 @@ export function starterFor(plan: FlowPlan, context: MutationContext): Starter {
 
 /** The nodes by which something comes in from outside. */
 export function sourcesOf(plan: FlowPlan, live: Map<string, FlowNode>): FlowNode[] {
+  // A node that is wired to its subflow's output has no wire of its own.
+  const leaving = new Set(
+    plan.flow
+      .flatMap(({ out }) => objectsIn(out))
+      .flatMap(({ wires }) => objectsIn(wires).map(({ id }) => id)),
+  );
   return [...live.values()]
     .filter((node) => (plan.isSource(node) || isWidget(node)) && !INNER_SOURCES.has(node.type))
-    .filter((node) => node.wires?.flat().length)
+    .filter((node) => node.wires?.flat().length || leaving.has(node.id))
     .slice(0, MAX_SOURCES);
 }
 

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { DEFAULT_SETTINGS, type RunSettings, type Scenario } from '../events/event';
 import { checkScenario } from '../events/scenario';
+import { approvedTraceOf } from '../events/scenario-files';
 import { InputError } from '../input/input-error';
 import { runBaseline, type Baseline } from './baseline';
 import { markUnreached, type Drawing } from './drawing';
@@ -33,6 +34,8 @@ export interface SearchOptions {
   budget?: number | string;
   /** Runs every scenario that might kill a mutant, and not only up to the first that does. */
   fullMatrix?: boolean;
+  /** What kills a mutant when there is a specification: by default it alone, and with `both` a changed trace too. */
+  oracle?: 'specification' | 'both';
   /** False runs the whole subject for every mutant, and not only the parts that can have a hand in its verdict. */
   narrow?: boolean;
 }
@@ -83,7 +86,7 @@ export function withCampaign<Result>(
     if (scenarios.length === 0 && !options.mayBeEmpty)
       throw new InputError('a campaign needs at least one scenario');
     for (const scenario of scenarios) checkScenario(scenario, settings);
-    const oracle = options.specification ? 'specification' : 'trace';
+    const oracle = options.specification && options.oracle !== 'both' ? 'specification' : 'trace';
     const rules: KillRules = {
       settings,
       oracle,
@@ -321,6 +324,14 @@ export class Campaign {
     ) {
       warnings.add('no scenario makes the original put anything out, so little can be noticed');
     }
+    if (
+      this.rules.oracle === 'specification' &&
+      !this.options.oracle &&
+      baselines.some(({ scenario }) => approvedTraceOf(scenario))
+    )
+      warnings.add(
+        'only the specification judged the mutants, so an approved trace may notice a survivor; --oracle both counts those',
+      );
     for (const { scenario } of baselines.filter(({ pending }) => pending)) {
       warnings.add(`the original leaves the specification pending on the scenario "${scenario.name}"`);
     }

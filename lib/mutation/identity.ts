@@ -22,13 +22,13 @@ export const contentOf = (scenario: Scenario): string =>
   longDigest('file' in scenario ? readChunks(scenario.file) : [scenario.text]);
 
 export function identityOf({ subject, build, platform }: Portable, options: CampaignOptions): Identity {
-  const { scenarios, specification, settings, ignoreErrors, stallLimit, memoryLimitMb } = options;
+  const { scenarios, specification, settings, oracle, ignoreErrors, stallLimit, memoryLimitMb } = options;
   const facets = {
     'version of Shakedown': build,
     subject: [subject.kind, subject.source.text],
     'set of scenarios': scenarios.map((scenario) => [scenario.name, contentOf(scenario)]),
     specification: specification?.text,
-    'set of options': [subject.options, settings, ignoreErrors, stallLimit, memoryLimitMb],
+    'set of options': [subject.options, settings, oracle, ignoreErrors, stallLimit, memoryLimitMb],
     'runtime, such as the version of Node-RED': platform,
   };
   return Object.fromEntries(Object.entries(facets).map(([name, facet]) => [name, digestOf(facet)]));

@@ -6,6 +6,7 @@ import { readTrace } from '../events/trace';
 import { onFile } from '../input/files';
 import type { Json } from '../input/json';
 import { createMonitor, type Monitor, type Specification, type Violation } from '../spec';
+import { describeViolation } from '../spec/violation-text';
 import { describeDifference } from './difference';
 import type { FaultyOutcome } from './faults';
 import type { Detection } from './result';
@@ -99,6 +100,7 @@ class Judge implements RunObserver {
   stopped = false;
   readonly progress: (place: string) => void;
   private readonly subject: Subject;
+  private readonly specification?: Specification;
   private readonly failures: Failure[] = [];
   private readonly errors = new Map<string, RunError & { count: number }>();
   private readonly expected?: Generator<TraceEvent>;
@@ -117,6 +119,7 @@ class Judge implements RunObserver {
     const { expectedTrace, saveTrace, useSpecification } = request;
     this.progress = progress;
     this.subject = subject;
+    this.specification = specification;
     if (expectedTrace !== undefined) {
       this.expected = readTrace(expectedTrace);
       this.comparison = subject.compareWith(this.expected, request.settings, request.mutant);
@@ -179,9 +182,7 @@ class Judge implements RunObserver {
   private noteViolation(violation: Violation | undefined): void {
     if (!violation) return;
     this.monitor = undefined;
-    const { time, reason, rule } = violation;
-    const by = rule ? `\n  by line ${rule.line}: ${rule.text.trim()}` : '';
-    this.fail('specification', `the specification is violated at ${formatDuration(time)}: ${reason}${by}`);
+    this.fail('specification', describeViolation(violation, this.specification as Specification));
   }
 
   private noteDifference(difference: Difference | undefined): void {

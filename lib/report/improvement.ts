@@ -7,6 +7,8 @@ import { wrongMarks } from './summary';
 import { formatScore, plural, printable, section } from './wording';
 
 const MOST_LISTED = 30;
+/** With fewer, the search has hardly begun to follow its leads. */
+const FEW_TRIES = 100;
 
 export interface Scores {
   /** Per cent; undefined when no mutant counts. */
@@ -69,6 +71,9 @@ export function formatImprovement(improvement: Improvement, files: WrittenFiles)
       `Not killed in ${tries} ${tries === 1 ? 'try' : 'tries'}:`,
       shortened(left.map((mutant) => `${fault(mutant)} (${mutant.id})`)),
     ),
+    ...(left.length > 0 && tries > 0 && tries < FEW_TRIES
+      ? ['That is few tries. Give the search more --time, or one --tab or --mutant to work on.']
+      : []),
     scores.before === undefined || scores.after === undefined
       ? 'No mutation score: there is no mutant to count'
       : `Mutation score: ${formatScore(scores.before)} before, ${formatScore(scores.after)} after` +

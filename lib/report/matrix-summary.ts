@@ -22,7 +22,7 @@ function strongLines(result: CampaignResult, { strong }: MatrixFindings): string
   const open =
     undecided.length > 0 ? ` (${undecided.length} more may be; ${howToFill(result)} would tell)` : '';
   return [
-    `Strong mutants: ${potentiallyEquivalent.length} potentially equivalent, ${difficultToKill.length} difficult to kill${open}`,
+    `Strong mutants: ${potentiallyEquivalent.length} that no scenario kills (gaps in the tests, or potentially equivalent), ${difficultToKill.length} difficult to kill${open}`,
     ...difficultToKill
       .slice(0, MOST_NAMED)
       .map(
@@ -63,7 +63,7 @@ export function summariseMatrix(result: CampaignResult): string[] {
   if (findings.rows.length === 0) return [];
   const searched = result.search.strategy !== 'all' || result.search.budget !== undefined;
   return [
-    `Cells of the kill matrix: ${gradeCounts(findings)}`,
+    `Mutant by scenario (the kill matrix): ${gradeCounts(findings)}`,
     ...strongLines(result, findings),
     ...redundantLines(findings),
     ...(searched || result.scenarios.length > 1 ? fitnessLines(findings) : []),

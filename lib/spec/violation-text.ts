@@ -20,3 +20,17 @@ export function explanationLines(
     ...earlier.map((text, position) => `  ${position === 0 ? 'after' : '     '} ${text}`),
   ];
 }
+
+/** A violation in a run. One of a rule speaks in that rule's own words, which its expansion has as comments. */
+export function describeViolation({ time, reason, rule }: Violation, { source }: Specification): string {
+  const when = `is violated at ${formatDuration(time)}`;
+  const title = source.name.endsWith('(expanded)') ? /; \/\/ (.*)$/.exec(rule?.text ?? '')?.[1] : undefined;
+  if (title === undefined)
+    return `the specification ${when}: ${reason}${rule ? `\n  by line ${rule.line}: ${rule.text.trim()}` : ''}`;
+  const heading = `// ${title}: `;
+  const meaning = source.text
+    .split('\n')
+    .find((line) => line.startsWith(heading))
+    ?.slice(heading.length);
+  return `the rule "${title}" ${when}${meaning ? `: ${meaning}` : ''}\n  in the terms of "shakedown rules": ${reason}`;
+}

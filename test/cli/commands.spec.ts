@@ -33,6 +33,12 @@ describe('shakedown run', () => {
     assert.match(stderr, /acme-sensor.*acme-relay/);
   });
 
+  it('says how far the messages got when nothing came out', async () => {
+    const { code, stdout, stderr } = await shakedown(RUN, project({ 'flow.json': flowWith('return null;') }));
+    assert.deepEqual([code, stdout], [0, '']);
+    assert.match(stderr, /note: nothing came out; the messages got as far as Tab › \w+\n/);
+  });
+
   for (const [what, files, message] of [
     ['a flow that is not JSON', { 'flow.json': '[\n  {"id": "a",}\n]' }, /^flow\.json:2:14: not valid JSON/],
     [

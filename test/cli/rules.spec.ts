@@ -35,7 +35,7 @@ describe('rules in a project', () => {
   it('judge tests from the config file, unless --spec names others', async () => {
     const [own, strict] = await Promise.all([run('test', '--strict'), run('test', '--spec', 'strict.yaml')]);
     assert.deepEqual([own.code, strict.code], [0, 1]);
-    assert.match(strict.stdout, /violated at 1 s[^]*the lamp is prompt/);
+    assert.match(strict.stdout, /the rule "the lamp is prompt" is violated at 1 s: .* within /);
   });
 
   it('are printed as a specification that gives the same verdict', async () => {

@@ -33,6 +33,8 @@ const WORK_LIMIT = 20_000;
 
 /** A violation ends with the rule that it broke, or else with the event that broke it. */
 export function gistOf(reason: string): string {
+  const rule = /^the rule "(.*)" is violated/.exec(reason)?.[1];
+  if (rule !== undefined) return rule;
   const end = reason.split(/\n\s*by line \d+: |, but got /).at(-1) as string;
   return end.replace(/\bat( [\d.]+ [a-z]+)+/g, '');
 }

@@ -3,6 +3,8 @@ import { disambiguator } from '../ids';
 import type { Mutant } from '../mutant';
 
 const LONGEST = 72;
+/** What is left of a phrase that a cut went through. */
+const DANGLING = /(-(a|and|at|becoming|do|from|not|of|on|or|to))+$/;
 const WORDS: [RegExp, string][] = [
   [/>=/g, 'at least'],
   [/<=/g, 'at most'],
@@ -24,7 +26,12 @@ const WORDS: [RegExp, string][] = [
 export function slug(text: string): string {
   const spelled = WORDS.reduce((all, [symbol, word]) => all.replace(symbol, ` ${word} `), text);
   const whole = (spelled.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['scenario']).join('-');
-  return whole.length <= LONGEST ? whole : whole.slice(0, LONGEST + 1).replace(/-[^-]*$|.$/u, '');
+  return whole.length <= LONGEST
+    ? whole
+    : whole
+        .slice(0, LONGEST + 1)
+        .replace(/-[^-]*$|.$/u, '')
+        .replace(DANGLING, '');
 }
 
 /** Such as `thermostat-catches-over-160-becoming-at-least-160`. */

@@ -30,6 +30,7 @@ export interface Reuse {
 export class ResultCache {
   readonly reuse: Reuse = { reused: 0, total: 0 };
   private readonly store: Store;
+  private readonly hasSpecification: boolean;
   private readonly contents: Map<Scenario, string>;
   private readonly setup: unknown[];
   private current?: Set<string>;
@@ -46,6 +47,7 @@ export class ResultCache {
     const { kind, source } = subject;
     const running = [build, process.versions, process.platform, process.arch, stallLimit, memoryLimitMb];
     this.setup = [running, kind, source.name, subject.options, specification, rules];
+    this.hasSpecification = specification !== undefined;
     this.store = new Store(folder);
     this.contents = new Map(options.scenarios.map((scenario) => [scenario, contentOf(scenario)]));
   }
@@ -105,7 +107,7 @@ export class ResultCache {
     let column = this.columns.get(scenario);
     if (!column) {
       const stored = JSON.parse(this.store.read(this.keyOfColumn(scenario)) ?? '[]') as [string, Cell][];
-      column = new Column(parts, baseline, this.rules.oracle !== 'trace', new Map(stored));
+      column = new Column(parts, baseline, this.hasSpecification, new Map(stored));
       this.columns.set(scenario, column);
     }
     return column;

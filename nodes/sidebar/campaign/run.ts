@@ -40,10 +40,10 @@ export async function mutate(
     bench.changed();
   }
   work.report({ phase });
-  const { strategy, budget, fullMatrix } = tab.options('mutate');
+  const { strategy, budget, fullMatrix, oracle, narrow } = tab.options('mutate');
   const result = await runCampaign({
     ...optionsOf(tab, 'mutate', work.signal),
-    ...{ strategy, budget, fullMatrix },
+    ...{ strategy, budget, fullMatrix, oracle, narrow },
     onProgress: (progress) => work.report({ phase, ...progress }),
   });
   const previousScore = bench.campaign && tally(bench.campaign.result.results).score;
@@ -52,10 +52,10 @@ export async function mutate(
 
 /** Writes scenarios that kill one survivor, or all. The new score comes from a campaign, as they may kill others too. */
 export async function improve(tab: TabProject, bench: Workbench, work: Work, mutant?: string): Promise<void> {
-  const { time, tries, input, definition } = tab.options('improve');
+  const { oracle, time, tries, input, definition } = tab.options('improve');
   const improvement = await runImprovement({
     ...optionsOf(tab, 'improve', work.signal),
-    ...{ time, tries, inputs: input, definitions: definition?.map((file) => tab.confine(file)) },
+    ...{ oracle, time, tries, inputs: input, definitions: definition?.map((file) => tab.confine(file)) },
     mutants: mutant === undefined ? undefined : [mutant],
     onProgress: work.report,
   });

@@ -15,6 +15,17 @@ describe("the payloads of init's first scenario", () => {
     assert.deepEqual(guess({ type: 'mqtt in' }, change('payload.temp'), gauge), { temp: 1, air: { rh: 1 } });
   });
 
+  it('suit a switch that lies past a node which only copies a field', () => {
+    const copy = {
+      type: 'change',
+      rules: [{ t: 'set', p: 'shut', pt: 'flow', to: 'payload.contact' }],
+      wires: [['test']],
+    };
+    const test = { type: 'switch', property: 'payload.contact', rules: [{ t: 'true' }] };
+    const live = new Map(Object.entries({ copy, test }));
+    assert.deepEqual(samplePayload({ type: 'mqtt in', wires: [['copy']] }, live), { contact: true });
+  });
+
   it('are text where a socket feeds a JSON node', () => {
     assert.equal(guess({ type: 'websocket in' }, { type: 'json' }, change('payload.id')), '{"id":1}');
   });

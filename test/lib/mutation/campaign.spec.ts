@@ -1,6 +1,10 @@
 import assert from 'node:assert/strict';
-import { runCampaign } from '../../../composition';
+import { runCampaign, withPool } from '../../../composition';
+import { DEFAULT_SETTINGS } from '../../../lib/events/event';
+import { findScenarios } from '../../../lib/events/scenario-files';
+import { runSuite } from '../../../lib/mutation/suite';
 import { flowOf, fn, node, scenarioOf, subjectOf } from '../../support/flows';
+import { folderWith } from '../../support/paths';
 
 const subject = subjectOf(
   flowOf(
@@ -58,6 +62,28 @@ describe('a campaign', () => {
     );
     assert.match(reasons['reading 100'], /violated/);
     assert.match(reasons['reading 200'], /still waits/);
+  });
+
+  it('lets a changed trace kill beside a specification, if asked, and says when an approved one might', async () => {
+    const folder = folderWith({ 'high.jsonl': scenarios.at(-1).text });
+    const onDisk = {
+      subject,
+      scenarios: findScenarios([folder]),
+      specification: { name: 'spec', text: 'Main = all;' },
+    };
+    await withPool(onDisk, (pool) => runSuite(pool, { ...onDisk, settings: DEFAULT_SETTINGS, update: true }));
+    const [alone, both] = await Promise.all([
+      runCampaign(onDisk),
+      runCampaign({ ...onDisk, oracle: 'both' }),
+    ]);
+    assert.deepEqual(
+      [alone, both].map((each) => find(each, 'payload: false').status),
+      ['Survived', 'Killed'],
+    );
+    assert.deepEqual(
+      [alone, both].map(({ warnings }) => /--oracle both/.test(warnings.join())),
+      [true, false],
+    );
   });
 
   it('refuses to score an original that fails', async () => {

@@ -94,7 +94,7 @@ describe('what the kill matrix shows', () => {
   it('is told in the terminal and on the page', () => {
     const campaign = campaignWithRows(['r..', '.KK', 'Kc.', 'cKc', 'cc.'], { strategy: 'informed' });
     const summary = formatSummary(campaign);
-    assert.match(summary, /2 potentially equivalent, 1 difficult to kill\n.* only "a" noticed/);
+    assert.match(summary, /2 that no scenario kills .*, 1 difficult to kill\n.* only "a" noticed/);
     assert.match(summary, /kill nothing that the rest miss: c\n/);
     assert.match(summary, /4 of 5 valid mutants ran, and 1 more was known to survive with no run/);
     assert.match(summary, /1 after 0 runs, 1 after 1 run, 2 after 2 runs, 2 after 3 runs, 3 after 4 runs/);
