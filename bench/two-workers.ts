@@ -1,4 +1,4 @@
-// The rate of a queued campaign on two workers, against one. It needs redis-server, and two cores with nothing else to do.
+// The rate of a queued campaign on two workers, against one. It needs redis-server, taskset, and two cores with nothing else to do.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
@@ -22,11 +22,17 @@ interface Measurement {
   warmTime: number;
 }
 
-async function measure(address: string, count: number): Promise<Measurement> {
+/** Unless it is pinned, a lone worker borrows the idle core for V8's compiler and collector. */
+async function measure(address: string, count: number, pinned: boolean): Promise<Measurement> {
   const args = [CLI, 'worker', '--queue', address, '--concurrency', '1'];
-  const workers = Array.from({ length: count }, () =>
-    spawn(process.execPath, args, { stdio: ['ignore', 'ignore', 'pipe'] }),
-  );
+  const workers = Array.from({ length: count }, (_, core) => {
+    const [command = '', ...rest] = [
+      ...(pinned ? ['taskset', '--cpu-list', `${core}`] : []),
+      process.execPath,
+      ...args,
+    ];
+    return spawn(command, rest, { stdio: ['ignore', 'ignore', 'pipe'] });
+  });
   const exits = workers.map((worker) => once(worker, 'exit'));
   try {
     await Promise.all(workers.map(({ stderr }) => once(stderr, 'data')));
@@ -57,18 +63,24 @@ benchmark(async () => {
   const redis = await startRedis();
   try {
     const address = `redis://127.0.0.1:${redis.port}`;
-    const [one, two] = [await measure(address, 1), await measure(address, 2)];
-    if (one.statuses !== two.statuses) throw new Error('the statuses differ');
     const row = (span: string, mutants: number, alone: number, paired: number): (string | number)[] => [
       span,
       mutants,
       ...[mutants / alone, mutants / paired, alone / paired].map((value) => value.toFixed(2)),
     ];
-    printTable([
-      ['Span', 'Mutants', 'One worker, a second', 'Two workers', 'Ratio'],
-      row('Second half', one.mutants >> 1, one.warmTime, two.warmTime),
-      row('Whole, with warm-up', one.mutants, one.time, two.time),
-    ]);
+    const rows: (string | number)[][] = [];
+    for (const [cores, pinned] of [
+      ['A core each', true],
+      ['Cores shared', false],
+    ] as const) {
+      const [one, two] = [await measure(address, 1, pinned), await measure(address, 2, pinned)];
+      if (one.statuses !== two.statuses) throw new Error('the statuses differ');
+      rows.push(
+        row(`${cores}, whole campaign`, one.mutants, one.time, two.time),
+        row(`${cores}, second half`, one.mutants >> 1, one.warmTime, two.warmTime),
+      );
+    }
+    printTable([['Span', 'Mutants', 'One worker, a second', 'Two workers', 'Ratio'], ...rows]);
     console.log(`Two bare loops run at ${(await ceiling()).toFixed(2)} times the rate of one.`);
   } finally {
     await redis.stop();
