@@ -5,6 +5,7 @@ import { withPool } from '../composition';
 import { loadProject } from '../composition/project';
 import { onFile } from '../lib/input/files';
 import { InputError } from '../lib/input/input-error';
+import { toJsonLines } from '../lib/input/json';
 import type { SubjectDescription } from '../lib/mutation/subject';
 import { CONFIG_FILE, findConfig } from './config';
 
@@ -40,9 +41,7 @@ async function init(flow: string, tab: string | undefined): Promise<void> {
   const { kind } = project.subject;
   const { lines, undecidedTypes } = await withPool(project, (pool) => pool.ask('starter'));
   onFile(SCENARIO_FOLDER, () => fs.mkdirSync(SCENARIO_FOLDER, { recursive: true }));
-  onFile(FIRST_SCENARIO, () =>
-    fs.writeFileSync(FIRST_SCENARIO, lines.map((line) => `${JSON.stringify(line)}\n`).join('')),
-  );
+  onFile(FIRST_SCENARIO, () => fs.writeFileSync(FIRST_SCENARIO, toJsonLines(lines)));
   onFile(CONFIG_FILE, () => fs.writeFileSync(CONFIG_FILE, configText(project.subject, tab, undecidedTypes)));
   const words = WORDS[kind] as (typeof WORDS)[string];
   const events = lines.filter(

@@ -62,6 +62,9 @@ export function* parseJsonLines(
   }
 }
 
+export const toJsonLines = (values: readonly unknown[]): string =>
+  values.map((value) => `${JSON.stringify(value)}\n`).join('');
+
 /** Where the value at `path`, or else its nearest ancestor, stands in a JSON file. */
 export function placeInJson(source: Source, path: JsonPath): Place {
   const root = parseTree(source.text);

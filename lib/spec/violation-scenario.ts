@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { splitLines } from '../input/files';
 import { InputError } from '../input/input-error';
-import { isJsonObject, type Json, type JsonObject } from '../input/json';
+import { isJsonObject, toJsonLines, type Json, type JsonObject } from '../input/json';
 import { checkLog, type LogVerdict } from './check-log';
 import type { Violation, Witness } from './contract';
 import { createMonitor } from './monitor';
@@ -118,7 +118,7 @@ function jsonLines(violation: Violation, start: number, lines: Json[]): string {
   const opening = start < startOf(violation) ? [{ time: 0 }] : [];
   // A deadline is inclusive, so it is missed only after its instant.
   const closing = violation.kind === 'deadline' ? [{ time: since(start, violation.time + 1) }] : [];
-  return [...opening, ...lines, ...closing].map((line) => `${JSON.stringify(line)}\n`).join('');
+  return toJsonLines([...opening, ...lines, ...closing]);
 }
 
 /** A scenario line without its time, from such a line, from what a probe posts, or from a whole message. */

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import { DEFAULT_SETTINGS, type Scenario } from '../../events/event';
 import { approvedTracePath, type ScenarioFile } from '../../events/scenario-files';
+import { toJsonLines } from '../../input/json';
 import type { WorkerPool } from '../../mutation/workers/pool';
-import { asJsonLines, type Script } from './script';
+import { type Script } from './script';
 
 export interface Check {
   /** The first difference between the replay and what was seen live, if there is one. */
@@ -22,7 +23,7 @@ export async function checkRecording(pool: WorkerPool, script: Script, saved: Sc
     return run.failures[0]?.reason ?? run.constraints.find((broken) => broken !== null);
   };
   const agreesWith = async (pinned: string[]): Promise<boolean> =>
-    (await differenceOf({ name: saved.name, text: asJsonLines(script.scenario(pinned)) })) === undefined;
+    (await differenceOf({ name: saved.name, text: toJsonLines(script.scenario(pinned)) })) === undefined;
 
   const difference = await differenceOf(saved);
   let pinned = [...script.spareNodes.keys()];
@@ -37,6 +38,6 @@ export async function checkRecording(pool: WorkerPool, script: Script, saved: Sc
     }
   };
   await release(pinned);
-  fs.writeFileSync(saved.file, asJsonLines(script.scenario(pinned)));
+  fs.writeFileSync(saved.file, toJsonLines(script.scenario(pinned)));
   return { pinned };
 }

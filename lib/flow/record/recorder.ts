@@ -4,6 +4,7 @@ import type { NodeAPI } from 'node-red';
 import type { ScenarioFile } from '../../events/scenario-files';
 import { isScenarioName } from '../../events/scenario-name';
 import { InputError, messageOf } from '../../input/input-error';
+import { toJsonLines } from '../../input/json';
 import type { NodePack } from '../node-pack';
 import type { SendEvent } from '../runtime/internals';
 import { Capture } from './capture';
@@ -11,7 +12,7 @@ import { fileNameFor, folderWithin, saveNew } from './files';
 import { Log, type Limits } from './log';
 import { Lulls } from './lulls';
 import { captureScene, type Scene } from './scene';
-import { asJsonLines, Script } from './script';
+import { Script } from './script';
 import { Secrets } from './secrets';
 import { LiveTab } from './tab';
 
@@ -158,7 +159,7 @@ export class Recorder {
       start: log.start,
       length: duration,
     });
-    const [lines, trace] = [asJsonLines(script.scenario()), asJsonLines(script.trace)];
+    const [lines, trace] = [toJsonLines(script.scenario()), toJsonLines(script.trace)];
     const scenario = saveNew(folderWithin(userDir, folder), name, lines, trace);
     const inputs = log.entries.filter(({ kind }) => kind === 'input').length;
     const warnings = [...this.warnings, ...scene.warnings];

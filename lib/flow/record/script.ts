@@ -125,6 +125,3 @@ export class Script {
     else if (isDuring(instant * 1000)) found(path, 1);
   }
 }
-
-export const asJsonLines = (lines: object[]): string =>
-  lines.map((line) => `${JSON.stringify(line)}\n`).join('');

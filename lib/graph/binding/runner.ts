@@ -1,8 +1,9 @@
 // Runs sequences of events on the system, each once.
 import type { TraceEvent } from '../../events/event';
+import { toJsonLines } from '../../input/json';
 import { answersIn, knownPatterns, type Answer } from './oracle';
 import type { Binding } from './read';
-import { scriptFor, toJsonLines } from './script';
+import { scriptFor } from './script';
 
 /** What a model is tested against. The composition root makes one of a flow. */
 export interface System {

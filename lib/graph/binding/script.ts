@@ -30,6 +30,3 @@ export function scriptFor(binding: Binding, events: readonly string[]): Script {
   script.lines.push({ time });
   return script;
 }
-
-export const toJsonLines = (lines: object[]): string =>
-  lines.map((line) => `${JSON.stringify(line)}\n`).join('');

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { RunSettings, Scenario } from '../../events/event';
 import { readScenario, scenarioSettings } from '../../events/scenario';
 import type { WrittenSettings } from '../../events/settings';
-import { isJsonObject, type Json } from '../../input/json';
+import { isJsonObject, toJsonLines, type Json } from '../../input/json';
 
 export interface Input {
   channel?: string;
@@ -71,7 +71,7 @@ export function textOf({ settings, steps, tail }: Script, comment?: string): str
     ...steps.map(({ gap, channel, data, control }) => ({ time: (time += gap), channel, data, control })),
     ...(tail > 0 ? [{ time: time + tail }] : []),
   ];
-  return lines.map((line) => `${JSON.stringify(line)}\n`).join('');
+  return toJsonLines(lines);
 }
 
 export function withSteps(script: Script, steps: readonly Step[]): Script {
