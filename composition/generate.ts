@@ -4,7 +4,7 @@ import { mergeSettings } from '../lib/events/settings';
 import { Generation, type Definition, type GenerateOptions, type Timing } from '../lib/generate';
 import type { Source } from '../lib/input/files';
 import { InputError } from '../lib/input/input-error';
-import { withPool } from '.';
+import { takesFlatEvents, withPool } from '.';
 import { loadProject, type ProjectOptions } from './project';
 
 /** What the command and the library share. Durations are milliseconds, or text such as `30s`. */
@@ -38,7 +38,7 @@ export async function prepareGeneration(
   const file = project.subject.source.name;
   const hints = await withPool(project, (pool) => pool.ask('hints'));
   if (!hints) throw new InputError('this kind of subject has no conditions to aim at', { file });
-  const flat = options.flat ?? project.subject.kind !== 'flow';
+  const flat = options.flat ?? takesFlatEvents(project.subject);
   return { generation: new Generation(definition, { ...options, total, hints, flat }), timing };
 }
 

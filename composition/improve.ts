@@ -2,7 +2,7 @@ import { conductImprovement, type ImproveOptions } from '../lib/mutation/improve
 import type { Improvement } from '../lib/mutation/improve/result';
 import { withKillers } from '../lib/mutation/killers';
 import type { CampaignResult } from '../lib/mutation/result';
-import { withPool } from '.';
+import { takesFlatEvents, withPool } from '.';
 import { conductAnywhere, type ScaledOptions } from './scale';
 
 export interface ImprovementOptions extends Omit<ImproveOptions, 'domains' | 'before'> {
@@ -55,5 +55,5 @@ async function domainsFor({
   const { inputDomainsOf, readDefinitionFile } = await import('../lib/generate/index.js');
   const read = definitions.map((file) => readDefinitionFile(file));
   return (hints) =>
-    read.flatMap((definition) => inputDomainsOf(definition, { hints, flat: subject.kind === 'epl' }));
+    read.flatMap((definition) => inputDomainsOf(definition, { hints, flat: takesFlatEvents(subject) }));
 }

@@ -40,6 +40,9 @@ export function describeSubject(
   return describeFlow(source, options);
 }
 
+/** A flow takes an event as a message's payload. Every other subject takes its fields as they are. */
+export const takesFlatEvents = ({ kind }: SubjectDescription): boolean => kind !== 'flow';
+
 export function openPool(options: PoolOptions): WorkerPool {
   return new WorkerPool(path.join(__dirname, 'worker.js'), options);
 }

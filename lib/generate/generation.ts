@@ -115,10 +115,10 @@ export class Generation {
     const needed = shortestRound(goals).length;
     if (needed > this.countOf(block))
       this.warnings.push(
-        `it takes ${needed} events of "${block.name}" to aim at every condition and boundary; raise the count`,
+        `it takes ${needed} events of "${route.name}" to aim at every condition and boundary; raise the count`,
       );
     if (this.options.hints && route.conditions.length === 0)
-      this.warnings.push(`found no condition on the events of "${block.name}" to aim at`);
+      this.warnings.push(`found no condition on the events of "${route.name}" to aim at`);
   }
 }
 

@@ -10,7 +10,7 @@ import { launchBrowser } from '../support/browser';
 import { FLEET, play } from '../support/classes';
 import { shakedown } from '../support/cli';
 import { readExample } from '../support/node-pack';
-import { folderWith, fromRoot } from '../support/paths';
+import { folderWith, fromRoot, parseLines } from '../support/paths';
 
 const MODEL = fromRoot('examples/bin-fleet/fleet.use');
 const ROUND = fromRoot('examples/bin-fleet/scenarios');
@@ -78,6 +78,25 @@ describe('the bin fleet, from requirements to report', () => {
     assert.equal((await test(MODEL, out)).passed, true);
     const killed = ({ results }) => results.filter(({ status }) => status === 'Killed').length;
     assert.ok(killed(await mutate(MODEL, [ROUND, out])) >= killed(before) + 8);
+  });
+
+  it('keeps the events that it writes to a JSON Schema', async () => {
+    const schema = {
+      title: 'Bin.report',
+      type: 'object',
+      required: ['self', 'percent'],
+      properties: { self: { enum: ['market'] }, percent: { type: 'integer', minimum: 0, maximum: 100 } },
+    };
+    const definitions = [path.join(folderWith({ 'report.json': JSON.stringify(schema) }), 'report.json')];
+    const { scenarios } = await improve(MODEL, ROUND, { tries: 100, definitions });
+    const reports = scenarios
+      .flatMap(({ text }) => parseLines(text))
+      .filter(({ channel }) => channel === 'Bin.report');
+    assert.ok(reports.length > 0);
+    for (const { data } of reports) {
+      assert.deepEqual(Object.keys(data), ['self', 'percent']);
+      assert.ok(data.self === 'market' && data.percent >= 0 && data.percent <= 100, JSON.stringify(data));
+    }
   });
 
   it('draws the class diagram in the report', async () => {
