@@ -2,7 +2,7 @@
 import type { DerivationOptions } from '../composition/classes';
 import type { Derivation } from '../lib/classes/derive';
 import type { WrittenCases } from '../lib/classes/derive/files';
-import type { FaultRates } from '../lib/classes/rates';
+import { rateFaults, type FaultRates } from '../lib/classes/rates';
 import { readSource } from '../lib/input/files';
 import { InputError } from '../lib/input/input-error';
 import type { CampaignResult } from '../lib/mutation/result';
@@ -38,6 +38,6 @@ export async function faultRates(
   const text = /\.use$/i.test(subject) ? sources[subject]?.text : undefined;
   if (text === undefined)
     throw new InputError('fault rates are for a campaign on a class model', { file: subject });
-  const { rateFaults } = await import('../composition/classes.js');
-  return rateFaults({ name: subject, text }, results, toScenarios(scenarios));
+  const { diagnose } = await import('../lib/classes/diagnosis.js');
+  return rateFaults(results, diagnose({ name: subject, text }, results, toScenarios(scenarios)));
 }

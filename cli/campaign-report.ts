@@ -1,5 +1,6 @@
 // How `mutate` and `merge` end.
 import type { Command } from 'commander';
+import { reportRates } from '../composition/diagnosis';
 import { tally, type CampaignResult } from '../lib/mutation/result';
 import { formatSummary, writeReports } from '../lib/report';
 import { percentage } from './arguments';
@@ -18,17 +19,12 @@ export function addReportOptions(command: Command): Command {
     .option('--min-score <percent>', 'exit 1 under this score', percentage);
 }
 
-/** What is known only where the subject is at hand. */
-interface Extras {
-  warnings?: string[];
-  rates?: { figures: object; table: string };
-}
-
-export function concludeCampaign(
+export async function concludeCampaign(
   result: CampaignResult,
   flags: ReportFlags,
-  { warnings = [], rates }: Extras = {},
-): void {
+  warnings: string[] = [],
+): Promise<void> {
+  const rates = await reportRates(result);
   const reports = writeReports(result, flags.out);
   const total = tally(result.results);
   note(result.notes ?? []);

@@ -10,6 +10,6 @@ export function addMergeCommand(program: Command): void {
     .option('--json', 'print the result as JSON')
     .action((paths: string[], flags: ReportFlags) => {
       const { result, minScore } = mergeShards(readShards(paths));
-      concludeCampaign(result, { minScore, ...flags });
+      return concludeCampaign(result, { minScore, ...flags });
     });
 }

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import type { Command } from 'commander';
+import { withDiagnosis } from '../composition/diagnosis';
 import { runCampaignAndSearch } from '../composition/improve';
 import { loadProject } from '../composition/project';
 import { findScenarios } from '../lib/events/scenario-files';
@@ -67,29 +68,10 @@ async function mutate(argument: string | undefined, flags: MutateFlags, command:
   };
   // Before the campaign, so that its work is not lost to a folder that cannot be made.
   onFile(flags.out, () => fs.mkdirSync(flags.out, { recursive: true }));
-  const result = await runCampaignAndSearch(options, {
-    time: flags.search,
-    tries: flags.searchTries,
-    onProgress: phaseReporter(),
-  });
+  const search = { time: flags.search, tries: flags.searchTries, onProgress: phaseReporter() };
+  const result = await withDiagnosis(await runCampaignAndSearch(options, search), options);
   if (result.shard) result.shard.minScore = flags.minScore;
-  const classes =
-    project.subject.kind === 'classes' && !result.shard
-      ? await import('../composition/classes.js')
-      : undefined;
-  const rates = classes?.rateFaults(
-    project.subject.source,
-    result.results,
-    options.scenarios,
-    project.settings,
-  );
   // A part's score says nothing of the whole, so the merge judges it.
-  concludeCampaign(
-    result,
-    { ...flags, minScore: result.shard ? undefined : flags.minScore },
-    {
-      warnings: options.warnings,
-      rates: classes && rates && { figures: rates, table: classes.formatRates(rates) },
-    },
-  );
+  const minScore = result.shard ? undefined : flags.minScore;
+  await concludeCampaign(result, { ...flags, minScore }, options.warnings);
 }

@@ -5,8 +5,6 @@ import { readRequirements } from '../lib/classes/derive/requirements';
 import { loadModel } from '../lib/classes/model';
 import { readSource, type Source } from '../lib/input/files';
 
-export { formatRates, rateFaults } from '../lib/classes/rates';
-
 /** What the command and the library share. */
 export interface DerivationOptions extends Omit<DeriveSettings, 'model'> {
   /** In place of the one that the requirements name. */

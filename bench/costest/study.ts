@@ -4,6 +4,7 @@ import { runCampaign } from '../../composition';
 import { runDerivation } from '../../composition/classes';
 import { loadProject } from '../../composition/project';
 import type { DerivedCase } from '../../lib/classes/derive';
+import { diagnose } from '../../lib/classes/diagnosis';
 import { loadModel } from '../../lib/classes/model';
 import { ownAttributes, ownOperations, type Model } from '../../lib/classes/model/elements';
 import { rateFaults, type FaultRates } from '../../lib/classes/rates';
@@ -54,7 +55,7 @@ export async function study(file: string): Promise<Study> {
     sizes: sizesOf(loadModel(source)),
     cases,
     results,
-    rates: rateFaults(source, results, scenarios),
+    rates: rateFaults(results, diagnose(source, results, scenarios)),
     requiredScore:
       (tally(required.results.filter(({ mutant }) => !isHigherOrder(mutant.operator))).score ?? 0) / 100,
   };

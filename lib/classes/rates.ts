@@ -1,15 +1,7 @@
 // The paper's measures of a suite: mutation score, fault detection rate and fault type detection rate.
-import { DEFAULT_SETTINGS, type RunSettings, type Scenario } from '../events/event';
-import { scenarioLabel, scenarioSettings } from '../events/scenario';
-import { isScriptFile } from '../events/scenario-files';
-import type { Source } from '../input/files';
 import { tally, type MutantResult } from '../mutation/result';
-import { spliced } from '../mutation/splice';
-import type { RunObserver } from '../mutation/subject';
 import type { FaultType } from './faults';
-import { loadModel } from './model';
 import { isHigherOrder, OPERATORS, type OperatorCode } from './mutants/catalogue';
-import { ScenarioRun } from './run/scenario-run';
 
 export interface Rates {
   /** The valid mutants that are not equivalent, and have run. Each holds one fault. */
@@ -29,59 +21,16 @@ export interface FaultRates {
   higherOrder: Rates;
 }
 
-const IGNORED = (): void => undefined;
-const DEAF: RunObserver = {
-  stopped: false,
-  output: IGNORED,
-  observe: IGNORED,
-  advance: IGNORED,
-  error: IGNORED,
-  progress: IGNORED,
-};
-/** In thousands of steps. A mutant that needs more reports no fault. */
-const WORK_LIMIT = 30_000;
+const injected = ({ mutant }: MutantResult): FaultType => OPERATORS[mutant.operator as OperatorCode][0];
 
-const typesOf = ({ mutant }: MutantResult): FaultType[] => OPERATORS[mutant.operator as OperatorCode];
-
-/** A kill says only that some trace differs. This runs the killed mutants on, until a test names their fault. */
-export function rateFaults(
-  source: Source,
-  results: MutantResult[],
-  scenarios: Scenario[],
-  settings: RunSettings = DEFAULT_SETTINGS,
-): FaultRates {
-  // Events expect nothing, so they name no fault.
-  const scripts = scenarios.filter((scenario) => isScriptFile(scenarioLabel(scenario)));
-  const isNamed = (result: MutantResult): boolean => {
-    const { mutant, status, detections, coveredBy } = result;
-    if (status !== 'Killed') return false;
-    const model = loadModel({ ...source, text: spliced(source.text, mutant) });
-    const reaching = new Set(coveredBy);
-    const isKiller = ({ name }: Scenario): number =>
-      Number(detections.some(({ scenario }) => scenario === name));
-    return scripts
-      .filter(({ name }) => reaching.has(name))
-      .sort((one, other) => isKiller(other) - isKiller(one))
-      .some((scenario) => {
-        const job = {
-          scenario,
-          mutant,
-          settings: scenarioSettings(scenario, settings),
-          workLimit: WORK_LIMIT,
-        };
-        const { faults = [] } = new ScenarioRun(model, job, DEAF).play();
-        return faults.some(
-          ({ type, inFixture }) => !inFixture && typesOf(result).includes(type as FaultType),
-        );
-      });
-  };
+/** `diagnosed` is what `diagnose` gives. */
+export function rateFaults(results: MutantResult[], diagnosed: string[]): FaultRates {
   const scored = results.filter((result) => tally([result]).score !== undefined);
-  const named = new Set(scored.filter(isNamed));
+  const named = new Set(diagnosed);
 
   const ratesOf = (isWanted: (operator: string) => boolean): Rates => {
     const group = scored.filter(({ mutant }) => isWanted(mutant.operator));
-    const injected = (result: MutantResult): FaultType => typesOf(result)[0] as FaultType;
-    const found = group.filter((result) => named.has(result));
+    const found = group.filter(({ mutant }) => named.has(mutant.id));
     const detected: Rates['detected'] = {};
     for (const type of found.map(injected)) detected[type] = (detected[type] ?? 0) + 1;
     const counts = { mutants: group.length, killed: tally(group).detected, detected };

@@ -60,6 +60,8 @@ export interface CampaignResult {
   reuse?: Reuse;
   /** What a search for scenarios that kill the survivors found, if there was one. */
   killers?: Killers;
+  /** The ids of the mutants whose fault a scenario named by its type, if that was looked for. */
+  diagnosed?: string[];
   /** Which part of a campaign this is, if it is a part. The other shards' mutants are `Pending`. */
   shard?: ShardRecord;
   /** How the subject ran, such as what was mocked. */

@@ -71,6 +71,20 @@ describe('the bin fleet, from requirements to report', () => {
     );
   });
 
+  it('prints the rates of the whole campaign from its shards', async () => {
+    const out = folderWith();
+    const ratesOf = async (...words) => JSON.parse((await shakedown([...words, '--json'])).stdout).rates;
+    const campaign = ['mutate', MODEL, '--scenario', ROUND, '--no-cache'];
+    for (const index of [1, 2])
+      assert.equal(
+        await ratesOf(...campaign, '--shard', `${index}/2`, '--out', path.join(out, `${index}`)),
+        undefined,
+      );
+    const whole = await ratesOf(...campaign, '--out', folderWith());
+    assert.ok(whole.firstOrder.faultDetectionRate > 0);
+    assert.deepEqual(await ratesOf('merge', out, '--out', folderWith()), whole);
+  });
+
   it('improves a script with events that kill its survivors', async () => {
     const out = folderWith();
     const { before, scenarios } = await improve(MODEL, ROUND, { tries: 300, out });

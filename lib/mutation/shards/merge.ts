@@ -24,6 +24,9 @@ export function mergeShards(files: ShardFile[]): Merged {
     results,
     warnings: [...markWarnings(results, staleMarks), ...general],
   };
+  const diagnosed = shards.map((shard) => shard.diagnosed);
+  if (diagnosed.every((ids) => ids !== undefined)) result.diagnosed = diagnosed.flat();
+  else delete result.diagnosed;
   delete result.shard;
   delete result.reuse;
   const minScores = shards.flatMap(({ shard }) => shard.minScore ?? []);

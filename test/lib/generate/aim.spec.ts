@@ -116,7 +116,7 @@ describe('aiming values at conditions', () => {
     assert.equal(distinct([...generation.mixed()].map(({ event }) => event.t)).at(-1), 100000);
     assert.match(
       new Generation(read(withFields(WIDE, 2)), { hints: hintsOf([[term('t', '>', 1)]]) }).warnings[0],
-      /takes 5 events/,
+      /takes 5 events of "E"/,
     );
   });
 

@@ -1,0 +1,30 @@
+// Only a class model's scripts name the types of their faults, so only its campaigns have rates of detection.
+import type { Scenario } from '../lib/events/event';
+import type { CampaignResult } from '../lib/mutation/result';
+import type { Project } from './project';
+
+export interface RateReport {
+  figures: object;
+  table: string;
+}
+
+/** Needs the scenarios, so each shard does it for its own mutants. */
+export async function withDiagnosis(
+  result: CampaignResult,
+  { subject, scenarios, settings }: Pick<Project, 'subject' | 'settings'> & { scenarios: Scenario[] },
+): Promise<CampaignResult> {
+  if (subject.kind !== 'classes') return result;
+  const { diagnose } = await import('../lib/classes/diagnosis.js');
+  return { ...result, diagnosed: diagnose(subject.source, result.results, scenarios, settings) };
+}
+
+export async function reportRates({
+  results,
+  diagnosed,
+  shard,
+}: CampaignResult): Promise<RateReport | undefined> {
+  if (!diagnosed || shard) return undefined;
+  const { formatRates, rateFaults } = await import('../lib/classes/rates.js');
+  const figures = rateFaults(results, diagnosed);
+  return { figures, table: formatRates(figures) };
+}
