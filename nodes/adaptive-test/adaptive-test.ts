@@ -6,9 +6,9 @@ import { InputError, messageOf } from '../../lib/input/input-error';
 import { buttonRoute, checkRoute, nodeRoute } from '../shared/admin';
 import { defineNode, type Message, type NodeParts, type Send } from '../shared/define-node';
 import { adaptiveEngine } from '../shared/engines';
+import { isPersistent, Store } from '../shared/store';
 import type { LiveTests } from './engine';
 import { DEFAULTS, type AdaptiveSettings, type Report } from './settings';
-import { isPersistent, Store } from './store';
 
 const TYPE = 'shakedown-adaptive-test';
 
@@ -28,7 +28,7 @@ function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<Adapti
   const { readTests, LiveTests, truthIn, explainChange, explainFault } = adaptiveEngine();
   const set = readTests({ name: 'tests', text: String(settings.tests) });
   for (const warning of set.warnings) node.warn(warning);
-  const store = new Store(RED, node, settings.store);
+  const store = new Store(RED, node, settings.store, { key: 'adaptive', plural: 'bounds' });
   const open = (stored: unknown): LiveTests => new LiveTests(set, stored, (warning) => node.warn(warning));
 
   // What cannot be read is not written over. The tests go on from their written bounds, as a monitor must not stop.

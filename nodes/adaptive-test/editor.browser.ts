@@ -7,7 +7,7 @@ import {
   type CodeEditor,
   type Fault,
 } from '../shared/code-editor.browser';
-import { RED, registerNode, type EditorNode } from '../shared/editor-kit.browser';
+import { listStores, RED, registerNode, type EditorNode } from '../shared/editor-kit.browser';
 import { LivePanel } from './live.browser';
 import { DEFAULTS, type AdaptiveSettings } from './settings';
 
@@ -45,20 +45,6 @@ function check(node: AdaptiveNode): void {
     showFindings('#shakedown-adaptive-findings', error ? describeFault(node, error) : valid, level);
     markFaults(form.editor, error);
   });
-}
-
-function listStores(node: AdaptiveNode): void {
-  const { stores = [] } = (RED.settings as { context?: { stores?: string[] } }).context ?? {};
-  // A store that has gone stays listed, so that it does not silently become the default one.
-  const names = new Set(['', ...stores, node.store ?? '']);
-  const options = [...names].map((name) =>
-    $('<option>')
-      .val(name)
-      .text(name || node._('label.defaultStore')),
-  );
-  $('#node-input-store')
-    .append(options)
-    .val(node.store ?? '');
 }
 
 function addTabs(node: AdaptiveNode, live: LivePanel): void {

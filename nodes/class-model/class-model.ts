@@ -1,5 +1,4 @@
 import type { NodeAPI, NodeStatus } from 'node-red';
-import type { LiveModel } from '../../lib/classes/live';
 import type { Model } from '../../lib/classes/model/elements';
 import type { HeadlessHost } from '../../lib/flow/node-pack';
 import { InputError } from '../../lib/input/input-error';
@@ -7,6 +6,7 @@ import { checkRoute, faultOf } from '../shared/admin';
 import { defineNode, type Message, type NodeParts, type Send } from '../shared/define-node';
 import { classEngine } from '../shared/engines';
 import { shortText } from '../shared/status';
+import { firstState, Objects } from './objects';
 import { requestReader } from './request-reader';
 import { DEFAULTS, MOST_OBJECTS, objectLimitOf, type ClassModelSettings, type Findings } from './settings';
 
@@ -22,16 +22,13 @@ function load(text: string): Model {
   return classEngine().loadModel({ name: 'model', text });
 }
 
-const start = (model: Model, setup: string, maxObjects?: number): LiveModel =>
-  new (classEngine().LiveModel)(model, { name: 'first state', text: setup }, maxObjects);
-
 function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<ClassModelSettings>): void {
   const maxObjects = objectLimitOf(settings.maxObjects);
   if (!maxObjects)
     throw new InputError(`the limit on objects must be a whole number from 1 to ${MOST_OBJECTS}`);
   const model = load(settings.model);
   const read = requestReader(RED, node, settings);
-  let state = start(model, settings.setup, maxObjects);
+  const objects = new Objects(RED, node, model, { ...settings, maxObjects });
   let rejected = 0;
 
   const calm = (): NodeStatus => ({
@@ -40,17 +37,17 @@ function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<ClassM
     text:
       rejected > 0
         ? RED._('status.rejected', { rejected })
-        : RED._('status.objects', { objects: state.objectCount }),
+        : RED._('status.objects', { objects: objects.live.objectCount }),
   });
-  show(calm);
 
   const handle = async (msg: Message, send: Send): Promise<void> => {
     if (msg.reset) {
-      [state, rejected] = [start(model, settings.setup, maxObjects), 0];
+      objects.reset();
+      rejected = 0;
       return show(calm);
     }
     const request = await read(msg);
-    const outcome = state.apply(request);
+    const outcome = objects.live.apply(request);
     delete msg.model;
     delete msg.rejection;
     if (outcome.accepted) {
@@ -77,12 +74,13 @@ function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<ClassM
   };
 
   // A JSONata setting takes some messages longer than others, and their order decides the state.
-  let turn: Promise<unknown> = Promise.resolve();
+  let turn: Promise<unknown> = objects.resume().then(() => show(calm));
   onInput((msg, send) => {
     const work = turn.then(() => handle(msg, send));
     turn = work.catch(() => show(() => ({ fill: 'red', shape: 'ring', text: RED._('status.error') })));
     return work;
   });
+  node.on('close', (done: () => void) => void turn.then(() => objects.flush()).then(done));
 }
 
 /** Tells the form what is wrong with a model or its first state as they are typed, or what they hold. */
@@ -95,7 +93,10 @@ function check(text: string, { setup }: Record<string, unknown>): Findings {
         .filter(({ owner, visibility }) => owner === type && visibility === 'public' && !type.node.isData)
         .map(({ name }) => `${type.name}.${name}`),
     );
-    const objects = start(model, typeof setup === 'string' ? setup : '').objectCount;
+    const objects = classEngine().LiveModel.start(
+      model,
+      firstState(typeof setup === 'string' ? setup : ''),
+    ).objectCount;
     return { classes: model.classes.size, constraints: model.constraints.length, objects, operations };
   } catch (error) {
     return { error: { in: model ? 'setup' : 'model', ...faultOf(error) } };

@@ -8,6 +8,7 @@ import {
 } from '../shared/code-editor.browser';
 import {
   current,
+  listStores,
   registerNode,
   showDefaults,
   typedField,
@@ -134,6 +135,9 @@ registerNode<ClassModelSettings>('class-model', {
   outputs: ['accepted', 'rejected'],
   oneditprepare() {
     showDefaults(this, DEFAULTS);
+    listStores(this);
+    const keep = $('#node-input-keep');
+    keep.on('change', () => $('#node-input-store').prop('disabled', !keep.prop('checked')));
     typedField('operation', ['msg', 'str', 'jsonata']);
     typedField('object', [
       { value: 'none', label: this._('label.self'), hasValue: false },

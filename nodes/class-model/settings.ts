@@ -9,6 +9,8 @@ export const DEFAULTS = {
   propertyType: 'msg',
   createMissing: false,
   maxObjects: 100_000 as number | string,
+  keep: false,
+  store: '',
 };
 
 export type ClassModelSettings = typeof DEFAULTS;

@@ -175,6 +175,21 @@ export function listTabs(node: EditorNode<{ tab: string }>): void {
   select.val(node.tab ?? '');
 }
 
+/** Fills the select of the setting `store`. */
+export function listStores(node: EditorNode<{ store: string }>): void {
+  const { stores = [] } = (RED.settings as { context?: { stores?: string[] } }).context ?? {};
+  // A store that has gone stays listed, so that it does not silently become the default one.
+  const names = new Set(['', ...stores, node.store ?? '']);
+  const options = [...names].map((name) =>
+    $('<option>')
+      .val(name)
+      .text(name || node._('label.defaultStore')),
+  );
+  $('#node-input-store')
+    .append(options)
+    .val(node.store ?? '');
+}
+
 export const routeOf = (node: EditorNode, action: string): string =>
   `${node.type.replace('-', '/')}/${encodeURIComponent(node.id)}/${action}`;
 

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import classModel from '../../nodes/class-model/class-model';
+import { flowOf, node, runnerFor } from '../support/flows';
 import { deploy, helper, loggedErrors, statusOf, until } from '../support/live-nodes';
 
 const MODEL = `model M
@@ -10,9 +11,9 @@ operations
   jam() begin while true do self.level := 1 - self.level end end
 constraints inv inRange: level <= 100 end`;
 
-const start = (settings = {}) =>
+const start = (settings = {}, module = classModel) =>
   deploy(
-    [classModel],
+    [module],
     [
       {
         id: 'model',
@@ -107,5 +108,67 @@ describe('the class-model node', () => {
       loggedErrors().join(),
       /first state:2: at the end, the invariant Bin::inRange is broken by a/,
     );
+  });
+});
+
+describe('the class-model node, keeping its objects', () => {
+  afterEach(() => helper.unload());
+  const room = { topic: 'Bin.room', payload: { self: 'a' } };
+
+  it('writes nothing over objects that do not fit the model, until a reset', async () => {
+    const stored = {
+      version: 1,
+      last: 1,
+      objects: { 1: { name: 'x', class: 'Box', attributes: {} } },
+      links: {},
+    };
+    const withStored = (RED) => {
+      const createNode = (it, saved) => {
+        RED.nodes.createNode(it, saved);
+        it.context().flow.set('objects_model', structuredClone(stored));
+      };
+      classModel({ ...RED, nodes: { ...RED.nodes, createNode } });
+    };
+    for (const [messages, name] of [
+      [[], 'x'],
+      [[{ reset: true }], 'a'],
+    ]) {
+      const got = await start({ keep: true }, withStored);
+      send(...messages, report(40));
+      await until(() => got.out.length === 1);
+      assert.match(loggedErrors().join(), /"x" is a Box, and the model has no such class/);
+      await helper.getNode('model').close();
+      assert.equal(helper.getNode('model').context().flow.get('objects_model').objects[1].name, name);
+      await helper.unload();
+    }
+  });
+
+  describe('in a headless run', () => {
+    const bins = (id, settings) =>
+      node(id, 'shakedown-class-model', { model: MODEL, ...settings }, ['results'], []);
+    const crowd = '!create a : Bin\n!for i in Sequence{1..2500} do new Bin end';
+    const run = runnerFor(
+      flowOf(
+        bins('keeps', { setup: crowd, keep: true }),
+        bins('forgets', { setup: '!create a : Bin' }),
+        node('results', 'debug', { complete: 'true' }),
+      ),
+      { subject: { contextStores: { default: 'persistent' } } },
+    );
+    const roomAfter = async (channel, ...messages) => {
+      const { trace, errors } = await run([
+        ...messages.map((data) => ({ time: 0, channel, data })),
+        { time: 10, control: { restart: true } },
+        { time: 20, channel, data: room },
+      ]);
+      assert.deepEqual(errors, []);
+      return trace.at(-1).data.model.result;
+    };
+
+    it('has them after a restart only with "keep", and not after a reset', async () => {
+      assert.equal(await roomAfter('keeps', report(40), report(130)), 60);
+      assert.equal(await roomAfter('keeps', report(40), { reset: true }), 100);
+      assert.equal(await roomAfter('forgets', report(40)), 100);
+    });
   });
 });

@@ -39,6 +39,22 @@ describe('the class-model node in the editor', () => {
     assert.equal(await editor.isDirty(), false);
   });
 
+  it('keeps its objects over a deploy once the form says so', async () => {
+    await editor.open('bin fleet');
+    assert.equal(await editor.page.isDisabled('#node-input-store'), true);
+    await editor.page.check('#node-input-keep');
+    assert.equal(await editor.page.isDisabled('#node-input-store'), false);
+    await editor.snap('class-model keep');
+    await editor.close();
+    await editor.deploy();
+    await editor.press('level 85');
+    await editor.status('route planner', '#1 market');
+    await editor.invoke('core:restart-flows');
+    await editor.page.locator('.red-ui-notification', { hasText: 'restarted' }).waitFor();
+    await editor.press('level 10');
+    await editor.status('bin fleet', 'neverSinks');
+  });
+
   it('shows a mistake in the model or the first state as it is typed, and marks the node', async () => {
     await editor.open('bin fleet');
     await editor.typeCode('shakedown-class-model-setup', '!create a : Zone\n!a.plases := 1');

@@ -2,6 +2,7 @@
 import type { Json, JsonObject } from '../../input/json';
 import { describeViolation, Refusal, RunFault, type Violation } from '../faults';
 import { OverBudget, withBudget } from '../ocl/budget';
+import type { Change } from '../state/world';
 import type { Interpreter } from './interpreter';
 import { attributesAsJson, toJson } from './json';
 import { perform, type Request } from './requests';
@@ -23,6 +24,12 @@ export interface Rejected {
   cause: Error;
 }
 
+interface Listeners {
+  spent?: (steps: number) => void;
+  /** Gets an accepted request's changes. If it throws, they are undone. */
+  keep?: (changes: Change[]) => void;
+}
+
 const MOST_NAMED = 10;
 
 /** Rejects what breaks a contract, or brings a violation that the state did not have. The state is then as it was. */
@@ -30,7 +37,7 @@ export function applyRequest(
   interpreter: Interpreter,
   request: Request,
   steps: number,
-  spent?: (steps: number) => void,
+  { spent, keep }: Listeners = {},
 ): Accepted | Rejected {
   const { world, auditor } = interpreter;
   const mark = world.journal.length;
@@ -38,7 +45,7 @@ export function applyRequest(
     const { object, result = null } = perform(world, request);
     const violations = auditor.settle();
     if (violations.length > 0) throw new Refusal(violations.slice(0, MOST_NAMED));
-    return {
+    const accepted: Accepted = {
       accepted: true,
       ...(object && {
         object: object.name,
@@ -47,6 +54,8 @@ export function applyRequest(
       }),
       ...(result !== null && { result: toJson(result) }),
     };
+    keep?.(world.journal.slice(mark));
+    return accepted;
   };
   try {
     const accepted = withBudget(steps, attempt, spent);

@@ -129,12 +129,9 @@ export class ScenarioRun implements ScriptHost {
     const { interpreter } = this.script;
     this.observer.observe({ time, channel, data: data ?? {} }, time);
     this.meter(() => interpreter.auditor.settle());
-    const outcome = applyRequest(
-      interpreter,
-      { operation: channel, values: data },
-      this.stepsLeft,
-      this.spent,
-    );
+    const outcome = applyRequest(interpreter, { operation: channel, values: data }, this.stepsLeft, {
+      spent: this.spent,
+    });
     if (outcome.accepted) {
       const { object, attributes, result } = outcome;
       return this.output('accepted', {

@@ -39,7 +39,8 @@ export function insertLink(world: World, joint: Joint): void {
   else addLink(world, joint);
 }
 
-function addLink(world: World, joint: Joint, object?: Instance): void {
+/** `object` is for an association class. */
+export function addLink(world: World, joint: Joint, object?: Instance): void {
   if (findLink(world, joint))
     throw new RunFault(`there is already a ${describe(joint)}`, 'Incorrect Association');
   refuseRedefined(joint.association, joint.objects);

@@ -45,11 +45,12 @@ export class World implements View, Watched {
   depth = 0;
   /** While a contract is checked, those of the queries that it calls are not. */
   isInContract = false;
+  /** That of the newest object or link. */
+  serial = 0;
   private readonly extents = new Map<Classifier, Set<Instance>>();
   private readonly links = new Map<Association, Map<string, Link>>();
   private readonly nameCounts = new Map<Classifier, number>();
   private linkCount = 0;
-  private serial = 0;
 
   constructor(
     readonly model: Model,

@@ -88,7 +88,10 @@ describe('the checking of constraints', () => {
       ];
       return requests.map(([operation, values]) => {
         let steps;
-        return [applyRequest(shell, { operation, values }, 1e7, (spent) => (steps = spent)).accepted, steps];
+        return [
+          applyRequest(shell, { operation, values }, 1e7, { spent: (spent) => (steps = spent) }).accepted,
+          steps,
+        ];
       });
     });
     assert.deepEqual(

@@ -1,5 +1,4 @@
 import type { Node, NodeAPI, NodeContextData } from 'node-red';
-import type { AdaptiveState } from '../../lib/adaptive/state';
 import { InputError, messageOf } from '../../lib/input/input-error';
 
 const SAVE_DELAY_MS = 1000;
@@ -8,10 +7,10 @@ type Stores = Record<string, string | { module?: unknown } | undefined>;
 
 const storesOf = (RED: NodeAPI): Stores => (RED.settings as { contextStorage?: Stores }).contextStorage ?? {};
 
-/** Where a node's bounds are kept. Every call takes a callback, which a store without a cache insists on. */
+/** Where a node's state is kept. Every call takes a callback, which a store without a cache insists on. */
 export class Store {
   private timer?: NodeJS.Timeout;
-  private unsaved?: () => AdaptiveState;
+  private unsaved?: () => unknown;
   private writing = Promise.resolve();
 
   private readonly context: NodeContextData;
@@ -21,33 +20,36 @@ export class Store {
     RED: NodeAPI,
     private readonly node: Node,
     private readonly name: string,
+    /** `plural` is what messages call the state. */
+    private readonly words: { key: string; plural: string },
   ) {
     // Where no store is configured, Node-RED wipes a node's own context at each deploy, though not its flow's.
     const keepsOwn = Object.keys(storesOf(RED)).length > 0;
     this.context = keepsOwn ? node.context() : node.context().flow;
-    this.key = keepsOwn ? 'adaptive' : `adaptive_${node.id.replace(/\W/g, '_')}`;
+    this.key = keepsOwn ? words.key : `${words.key}_${node.id.replace(/\W/g, '_')}`;
   }
 
   load(): Promise<unknown> {
     return new Promise((resolve, reject) => {
       this.context.get(this.key, this.name || undefined, (error: unknown, value: unknown) => {
-        if (error) reject(new InputError(`the stored bounds cannot be read: ${messageOf(error)}`));
+        if (error)
+          reject(new InputError(`the stored ${this.words.plural} cannot be read: ${messageOf(error)}`));
         else resolve(value);
       });
     });
   }
 
-  /** At most once a second, however fast the readings come. */
-  saveSoon(state: () => AdaptiveState): void {
+  /** At most once a second, however fast the messages come. An undefined state clears the store. */
+  saveSoon(state: () => unknown): void {
     this.unsaved = state;
     this.timer ??= setTimeout(() => void this.flush(), SAVE_DELAY_MS);
   }
 
   flush(): Promise<void> {
     clearTimeout(this.timer);
-    const state = this.unsaved?.();
+    if (!this.unsaved) return this.writing;
+    const state = this.unsaved();
     this.timer = this.unsaved = undefined;
-    if (!state) return this.writing;
     const write = (): Promise<void> =>
       new Promise((resolve, reject) => {
         this.context.set(this.key, state, this.name || undefined, (error: unknown) =>
@@ -55,7 +57,7 @@ export class Store {
         );
       });
     const complain = (error: unknown): void =>
-      this.node.error(`the bounds cannot be stored: ${messageOf(error)}`, {});
+      this.node.error(`the ${this.words.plural} cannot be stored: ${messageOf(error)}`, {});
     return (this.writing = this.writing.then(write).catch(complain));
   }
 }
