@@ -1,7 +1,7 @@
 // What a set of tests has learnt, as it is stored between runs.
 import { InputError, type Place } from '../input/input-error';
 import { isJsonObject } from '../input/json';
-import { shapeCheck } from '../input/schema';
+import { record, shapeCheck } from '../input/schema';
 import { holds, type AdaptiveTest, type Bounds, type Mode } from './adaptive-test';
 import type { Learnt, RuleCause } from './rules';
 import type { SigmaState } from './sigma';
@@ -36,11 +36,6 @@ export interface AdaptiveState extends SigmaState {
   history: Change[];
 }
 
-const record = (required: Record<string, object>, optional: Record<string, object> = {}): object => ({
-  type: 'object',
-  required: Object.keys(required),
-  properties: { ...required, ...optional },
-});
 const listOf = (items: object): object => ({ type: 'array', items });
 const [NUMBER, TEXT] = [{ type: 'number' }, { type: 'string' }];
 const BOUNDS = record({ lower: NUMBER, expected: NUMBER, upper: NUMBER });

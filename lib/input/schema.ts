@@ -21,6 +21,13 @@ export function shapeCheck<T>(schema: SchemaObject): ShapeCheck<T> {
   };
 }
 
+/** The schema of an object that has these properties, and may have any others. */
+export const record = (required: Record<string, object>, optional: Record<string, object> = {}): object => ({
+  type: 'object',
+  required: Object.keys(required),
+  properties: { ...required, ...optional },
+});
+
 function pathOf(error: ErrorObject): JsonPath {
   return error.instancePath
     .split('/')

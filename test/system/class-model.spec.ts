@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
+import { FLEET } from '../support/classes';
 import { useEditor } from '../support/editor';
+import { flowOf, node } from '../support/flows';
+import { startLiveRed } from '../support/live-red';
 
 describe('the class-model node in the editor', () => {
   const editor = useEditor();
@@ -74,5 +77,51 @@ describe('the class-model node in the editor', () => {
     assert.equal(await editor.isValid('bin fleet'), true);
     await editor.deploy();
     await editor.status('bin fleet', 'objects: 1');
+  });
+});
+
+describe('the class-model node with a file store', () => {
+  it('has its objects after Node-RED restarts', async () => {
+    const settings = { model: FLEET, keep: true, store: 'disk', operation: 'req.params.operation' };
+    const flows = flowOf(
+      node('in', 'http in', { url: '/:operation', method: 'post' }, ['fleet']),
+      node('fleet', 'shakedown-class-model', settings, ['accepted'], ['rejected']),
+      node('accepted', 'http response', { statusCode: '200' }),
+      node('rejected', 'http response', { statusCode: '409' }),
+    );
+    async function statusesOf(config, requests) {
+      const contextStorage = { memory: { module: 'memory' }, disk: { module: 'localfilesystem', config } };
+      const { origin, script, userDir } = await startLiveRed({ 'flows.json': flows }, {}, { contextStorage });
+      const statuses = [];
+      try {
+        for (const [operation, values] of requests) {
+          const request = {
+            method: 'POST',
+            headers: { 'content-type': 'application/json' },
+            body: JSON.stringify(values),
+          };
+          statuses.push((await fetch(`${origin}/${operation}`, request)).status);
+        }
+      } finally {
+        await script.stop();
+      }
+      return { statuses, userDir };
+    }
+    const bin = (name, serial) => ['Bin.create', { new: name, serial, zone: 'centre' }];
+    const level = (percent) => ['Bin.report', { self: 'market', percent }];
+    const first = await statusesOf({}, [
+      ['Zone.create', { new: 'centre', places: 2 }],
+      bin('market', 'A'),
+      level(85),
+    ]);
+    assert.deepEqual(first.statuses, [200, 200, 200]);
+    const second = await statusesOf({ dir: first.userDir }, [
+      level(10),
+      level(90),
+      bin('twin', 'A'),
+      bin('quay', 'B'),
+      bin('third', 'C'),
+    ]);
+    assert.deepEqual(second.statuses, [409, 200, 409, 200, 409]);
   });
 });

@@ -1,7 +1,7 @@
 // A live model's objects and links, as they are stored between runs.
 import { InputError } from '../../input/input-error';
 import { isJsonObject } from '../../input/json';
-import { shapeCheck } from '../../input/schema';
+import { record, shapeCheck } from '../../input/schema';
 import type { CollectionKind } from '../syntax/tree';
 
 export const KEPT_VERSION = 1;
@@ -43,11 +43,6 @@ export interface KeptState {
   links: Record<number, KeptLink>;
 }
 
-const record = (required: Record<string, object>, optional: Record<string, object> = {}): object => ({
-  type: 'object',
-  required: Object.keys(required),
-  properties: { ...required, ...optional },
-});
 const [SERIAL, TEXT, TABLE] = [{ type: 'integer' }, { type: 'string' }, { type: 'object' }];
 
 function checkOf<Shape>(schema: object): (stored: unknown) => Shape {
