@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { isMap, isNode, isScalar, LineCounter, parseDocument, visit, type Document } from 'yaml';
 import type { Source } from './files';
 import { InputError, messageOf, type Place } from './input-error';
 import type { JsonPath } from './json';
@@ -17,6 +17,12 @@ export function parseYaml({ name, text }: Source): YamlFile {
     const { line, col } = lineCounter.linePos(offset);
     return { file: name, line, column: col };
   };
+  const hardSpace = hardSpaceIn(document, text);
+  if (hardSpace !== undefined)
+    throw new InputError(
+      'this is a non-breaking space, as pasted text may have; type a plain one',
+      placeAt(hardSpace),
+    );
   const [fault] = document.errors;
   if (fault) throw new InputError(`not valid YAML: ${fault.message}`, placeAt(fault.pos[0]));
 
@@ -33,4 +39,21 @@ export function parseYaml({ name, text }: Source): YamlFile {
   } catch (error) {
     throw new InputError(`not valid YAML: ${messageOf(error)}`, { file: name });
   }
+}
+
+/** YAML takes one for a letter, so as an indent or after a key it changes the meaning unseen. Within a value it is text. */
+function hardSpaceIn(document: Document, text: string): number | undefined {
+  let offset: number | undefined;
+  visit(document, {
+    Scalar(role, { type, range }) {
+      if (type !== 'PLAIN' || !range) return undefined;
+      const written = text.slice(range[0], range[1]);
+      const misread = role === 'key' || role === null ? /^ *-?\u00a0|:\u00a0/m : /^ *-?\u00a0|^\S+:\u00a0/m;
+      const match = misread.exec(written);
+      if (!match) return undefined;
+      offset = range[0] + match.index + match[0].length - 1;
+      return visit.BREAK;
+    },
+  });
+  return offset;
 }
