@@ -5,21 +5,20 @@ import path from 'node:path';
 import { runCampaignAndSearch } from '../composition/improve';
 import { QueueAddress } from '../lib/mutation/queue/address';
 import { building } from './campaign/building';
-import { benchmark, printTable, seconds } from './support/measure';
+import { benchmark, median, printTable, seconds } from './support/measure';
 import { startRedis } from './support/redis';
 
-/** Per cent of the flow's mutants. */
-const BUDGET = Number(process.argv[2] ?? 100);
+/** One worker and two take turns, so that a slow spell of the machine falls on both. */
+const ROUNDS = Number(process.argv[2] ?? 5);
 const CLI = path.join(__dirname, '../cli/main.js');
 const CAMPAIGN = building({ nodes: 100, scenarios: 5, events: 3000, shared: true });
 
 interface Measurement {
   statuses: string;
-  mutants: number;
-  /** From when the first mutant is queued, and so with each worker's start and its runs of the original. */
-  time: number;
-  /** Of the second half of the mutants, by when Node.js has optimised each worker's code. */
-  warmTime: number;
+  /** Mutants a second from when the first is queued, and so with each worker's start and its runs of the original. */
+  rate: number;
+  /** Over the second half of the mutants, by when Node.js has optimised each worker's code. */
+  warmRate: number;
 }
 
 /** Unless it is pinned, a lone worker borrows the idle core for V8's compiler and collector. */
@@ -38,14 +37,15 @@ async function measure(address: string, count: number, pinned: boolean): Promise
     await Promise.all(workers.map(({ stderr }) => once(stderr, 'data')));
     const times: number[] = [];
     const onProgress = (): void => void times.push(performance.now());
-    const search = { strategy: 'random', budget: BUDGET } as const;
+    const search = { strategy: 'random', budget: 100 } as const;
     const { results } = await runCampaignAndSearch(
       { ...CAMPAIGN, ...search, queue: new QueueAddress(address), onProgress },
       {},
     );
-    const since = (at: number): number => ((times.at(-1) as number) - (times[at] as number)) / 1000;
+    const rateFrom = (at: number): number =>
+      (1000 * (times.length - 1 - at)) / ((times.at(-1) as number) - (times[at] as number));
     const statuses = results.map(({ status }) => status).join();
-    return { statuses, mutants: times.length - 1, time: since(0), warmTime: since(times.length >> 1) };
+    return { statuses, rate: rateFrom(0), warmRate: rateFrom(times.length >> 1) };
   } finally {
     for (const worker of workers) worker.kill();
     await Promise.all(exits);
@@ -59,29 +59,49 @@ async function ceiling(): Promise<number> {
   return (2 * (await seconds(spin))) / (await seconds(() => Promise.all([spin(), spin()])));
 }
 
+interface Round {
+  one: Measurement;
+  two: Measurement;
+  loops: number;
+}
+
+const ROWS: Record<string, (round: Round) => number> = {
+  'One worker, mutants a second': ({ one }) => one.rate,
+  'Two workers, mutants a second': ({ two }) => two.rate,
+  'Two against one': ({ one, two }) => two.rate / one.rate,
+  "The same in the campaign's second half": ({ one, two }) => two.warmRate / one.warmRate,
+  'Two bare loops against one': ({ loops }) => loops,
+};
+
+async function playRound(address: string, pinned: boolean): Promise<Round> {
+  const [one, two] = [await measure(address, 1, pinned), await measure(address, 2, pinned)];
+  if (one.statuses !== two.statuses) throw new Error('the statuses differ');
+  return { one, two, loops: await ceiling() };
+}
+
+function spread(values: number[]): string {
+  const [middle, least, most] = [median(values), Math.min(...values), Math.max(...values)];
+  return `${middle.toFixed(2)} (${least.toFixed(2)} to ${most.toFixed(2)})`;
+}
+
 benchmark(async () => {
   const redis = await startRedis();
   try {
     const address = `redis://127.0.0.1:${redis.port}`;
-    const row = (span: string, mutants: number, alone: number, paired: number): (string | number)[] => [
-      span,
-      mutants,
-      ...[mutants / alone, mutants / paired, alone / paired].map((value) => value.toFixed(2)),
-    ];
-    const rows: (string | number)[][] = [];
-    for (const [cores, pinned] of [
-      ['A core each', true],
-      ['Cores shared', false],
-    ] as const) {
-      const [one, two] = [await measure(address, 1, pinned), await measure(address, 2, pinned)];
-      if (one.statuses !== two.statuses) throw new Error('the statuses differ');
-      rows.push(
-        row(`${cores}, whole campaign`, one.mutants, one.time, two.time),
-        row(`${cores}, second half`, one.mutants >> 1, one.warmTime, two.warmTime),
-      );
+    const pinned: Round[] = [];
+    const free: Round[] = [];
+    while (free.length < ROUNDS) {
+      pinned.push(await playRound(address, true));
+      free.push(await playRound(address, false));
     }
-    printTable([['Span', 'Mutants', 'One worker, a second', 'Two workers', 'Ratio'], ...rows]);
-    console.log(`Two bare loops run at ${(await ceiling()).toFixed(2)} times the rate of one.`);
+    printTable([
+      [`Median of ${ROUNDS} rounds, and range`, 'Each worker pinned to a core', 'Not pinned'],
+      ...Object.entries(ROWS).map(([name, figure]) => [
+        name,
+        spread(pinned.map(figure)),
+        spread(free.map(figure)),
+      ]),
+    ]);
   } finally {
     await redis.stop();
   }
