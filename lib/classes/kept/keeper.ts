@@ -48,13 +48,13 @@ export class Keeper {
         return () => (objects[serial] = { name, class: type.name, attributes: {} });
       }
       case 'destroy':
-        return () => delete objects[change.object.serial];
+        return () => Reflect.deleteProperty(objects, change.object.serial);
       case 'link': {
         const kept = keptLink(change.link);
         return () => (links[change.link.serial] = kept);
       }
       case 'unlink':
-        return () => delete links[change.link.serial];
+        return () => Reflect.deleteProperty(links, change.link.serial);
       case 'set':
         return this.prepareField(change.object, change.field);
       case 'other':
