@@ -36,9 +36,12 @@ export default defineConfig(
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
   { files: ['test/**'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
-  forbidImports(['lib/**'], [...ABOVE_LIB, ...SUBJECTS]),
+  forbidImports(['lib/**'], [...ABOVE_LIB, 'subjects']),
   ...SUBJECTS.map((subject) =>
-    forbidImports([`lib/${subject}/**`], [...ABOVE_LIB, ...SUBJECTS.filter((other) => other !== subject)]),
+    forbidImports(
+      [`lib/subjects/${subject}/**`],
+      [...ABOVE_LIB, ...SUBJECTS.filter((other) => other !== subject)],
+    ),
   ),
   forbidImports(['monitor/**'], ['api', 'bench', 'cli', 'composition', 'demo', 'nodes']),
   forbidImports(['nodes/**'], ['api', 'bench', 'cli', 'demo']),

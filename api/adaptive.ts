@@ -3,7 +3,7 @@ import { readTests } from '../lib/adaptive/read-tests';
 import { replay, type VerdictEvent } from '../lib/adaptive/replay';
 import { checkState, type AdaptiveState, type Change } from '../lib/adaptive/state';
 import { Veritas, type Outcome } from '../lib/adaptive/veritas';
-import { readSource } from '../lib/input/files';
+import { readSource } from '../lib/base/input/files';
 import { toScenario, type ScenarioInput } from './inputs';
 
 export type { AdaptiveState, Change as Adaptation, Outcome as AdaptiveOutcome, VerdictEvent };

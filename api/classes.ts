@@ -1,16 +1,16 @@
 // The library's functions for class models. `run`, `test`, `mutate` and `improve` take a .use file as they take any subject.
 import type { DerivationOptions } from '../composition/classes';
-import type { Derivation } from '../lib/classes/derive';
-import type { WrittenCases } from '../lib/classes/derive/files';
-import { rateFaults, type FaultRates } from '../lib/classes/rates';
-import { readSource } from '../lib/input/files';
-import { InputError } from '../lib/input/input-error';
-import type { CampaignResult } from '../lib/mutation/result';
+import type { Derivation } from '../lib/subjects/classes/derive';
+import type { WrittenCases } from '../lib/subjects/classes/derive/files';
+import { rateFaults, type FaultRates } from '../lib/subjects/classes/rates';
+import { readSource } from '../lib/base/input/files';
+import { InputError } from '../lib/base/input/input-error';
+import type { CampaignResult } from '../lib/mutation/results';
 import { toScenarios, type ScenarioInput } from './inputs';
 
-export type { Derivation, DerivedCase } from '../lib/classes/derive';
-export type { FaultRates, Rates } from '../lib/classes/rates';
-export type { Fault } from '../lib/mutation/faults';
+export type { Derivation, DerivedCase } from '../lib/subjects/classes/derive';
+export type { FaultRates, Rates } from '../lib/subjects/classes/rates';
+export type { Fault } from '../lib/kernel/subject/faults';
 
 export interface DeriveOptions extends Omit<DerivationOptions, 'model'> {
   /** A .use file, in place of the one that the requirements name. */
@@ -38,6 +38,6 @@ export async function faultRates(
   const text = /\.use$/i.test(subject) ? sources[subject]?.text : undefined;
   if (text === undefined)
     throw new InputError('fault rates are for a campaign on a class model', { file: subject });
-  const { diagnose } = await import('../lib/classes/diagnosis.js');
+  const { diagnose } = await import('../lib/subjects/classes/diagnosis.js');
   return rateFaults(results, diagnose({ name: subject, text }, results, toScenarios(scenarios)));
 }

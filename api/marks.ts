@@ -2,8 +2,8 @@ import { withPool } from '../composition';
 import * as stored from '../composition/marks';
 import { loadProject } from '../composition/project';
 import type { Mark, PlacedMark } from '../lib/mutation/marks';
-import type { MutantList } from '../lib/mutation/mutant';
-import type { SubjectDescription } from '../lib/mutation/subject';
+import type { MutantList } from '../lib/kernel/subject/mutant';
+import type { SubjectDescription } from '../lib/kernel/subject';
 import { toSource, type SubjectInput } from './inputs';
 import type { Options } from './session';
 

@@ -1,7 +1,7 @@
-// Shards and queues in the library. docs/scale.md describes them.
+// Shards and queues in the library. docs/guide/scale.md describes them.
 import { runWorker, type ScaledOptions, type WorkerOptions } from '../composition/scale';
 import { QueueAddress } from '../lib/mutation/queue/address';
-import { tally, type CampaignResult, type Tally } from '../lib/mutation/result';
+import { tally, type CampaignResult, type Tally } from '../lib/mutation/results';
 import { readShards } from '../lib/mutation/shards/files';
 import { mergeShards } from '../lib/mutation/shards/merge';
 import { parseShard } from '../lib/mutation/shards/shard';

@@ -1,9 +1,9 @@
 // Compares `import` with tshark on the capture files that are named: node dist/bench/captures.js FILE…
 import { spawnSync } from 'node:child_process';
-import { fromTagged } from '../lib/events/tagged';
+import { fromTagged } from '../lib/base/events/tagged';
 import { importFile } from '../lib/import';
-import { InputError } from '../lib/input/input-error';
-import type { JsonObject } from '../lib/input/json';
+import { InputError } from '../lib/base/input/input-error';
+import type { JsonObject } from '../lib/base/input/json';
 import { benchmark, printTable, whole } from './support/measure';
 
 /** Our fields, and the ones of tshark that may hold each. */

@@ -1,13 +1,13 @@
 // Covering tests against xstate/graph and a random walk, on the same machines; and the time for large graphs.
 import { createMachine } from 'xstate';
 import { createTestModel } from 'xstate/graph';
-import { below } from '../lib/events/draws';
-import { seededRandom, type Random } from '../lib/events/random';
-import { testsFor } from '../lib/graph/cover';
-import { arcCount, exitsOf, stateAt, transitionsOf, type Model } from '../lib/graph/model';
-import { eventsOnFrom, pathsToFinal } from '../lib/graph/paths';
-import { readModel } from '../lib/graph/read';
-import { slotOf, walk } from '../lib/graph/walk';
+import { below } from '../lib/base/random/draws';
+import { seededRandom, type Random } from '../lib/base/random/seeded';
+import { testsFor } from '../lib/subjects/graph/cover';
+import { arcCount, exitsOf, stateAt, transitionsOf, type Model } from '../lib/subjects/graph/model';
+import { eventsOnFrom, pathsToFinal } from '../lib/subjects/graph/paths';
+import { readModel } from '../lib/subjects/graph/read';
+import { slotOf, walk } from '../lib/subjects/graph/walk';
 import { specialsMachine } from './specials/machine';
 import { benchmark, median, printTable, seconds, whole } from './support/measure';
 

@@ -1,5 +1,5 @@
 // Checks that the study's queries give the rows that Esper gives, in every scenario of every suite.
-import { readScenario } from '../lib/events/scenario';
+import { readScenario } from '../lib/base/events/scenario';
 import { CASE_STUDIES } from './emt/subjects';
 import type { Step } from './epl/generator/events';
 import { Oracle } from './epl/oracle';

@@ -2,11 +2,11 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { listEplMutants } from '../lib/epl/mutants';
-import { parseModule } from '../lib/epl/syntax/parse';
-import type { Mutant } from '../lib/mutation/mutant';
-import { withScratchFolder } from '../lib/mutation/scratch';
-import { spliced } from '../lib/mutation/splice';
+import { listEplMutants } from '../lib/subjects/epl/mutants';
+import { parseModule } from '../lib/subjects/epl/syntax/parse';
+import type { Mutant } from '../lib/kernel/subject/mutant';
+import { withScratchFolder } from '../lib/base/input/scratch';
+import { spliced } from '../lib/base/text/splice';
 import { sum } from '../lib/report/statistics';
 import { CASE_STUDIES, type CaseStudy } from './emt/subjects';
 import { esperCompileTimes } from './epl/compile-times';

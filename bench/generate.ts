@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { FORMATS } from '../lib/generate/output/formats';
-import { withScratchFolder } from '../lib/mutation/scratch';
+import { withScratchFolder } from '../lib/base/input/scratch';
 import { benchmark, megabytes, printTable, whole } from './support/measure';
 
 const CLI = path.join(__dirname, '../cli/main.js');

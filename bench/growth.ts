@@ -3,10 +3,10 @@
 import path from 'node:path';
 import { withPool } from '../composition';
 import { cacheIn } from '../composition/cache';
-import { DEFAULT_SETTINGS } from '../lib/events/event';
+import { DEFAULT_SETTINGS } from '../lib/base/events/event';
 import { withCampaign } from '../lib/mutation/campaign';
-import { withScratchFolder } from '../lib/mutation/scratch';
-import type { WorkerPool } from '../lib/mutation/workers/pool';
+import { withScratchFolder } from '../lib/base/input/scratch';
+import type { WorkerPool } from '../lib/kernel/workers/pool';
 import { writeReports } from '../lib/report';
 import { building, type Building } from './campaign/building';
 import { benchmark, printTable, whole } from './support/measure';

@@ -3,7 +3,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import { withScratchFolder } from '../lib/mutation/scratch';
+import { withScratchFolder } from '../lib/base/input/scratch';
 import { benchmark, printTable, whole } from './support/measure';
 
 const DEVICES = [10_000, 100_000];

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
-import { withScratchFolder } from '../lib/mutation/scratch';
+import { withScratchFolder } from '../lib/base/input/scratch';
 import { benchmark, median, printTable } from './support/measure';
 
 const ROUNDS = Number(process.argv[2] ?? 9);

@@ -1,8 +1,8 @@
 // The monitor's rate against the Prolog engine's rules under SWI-Prolog, with JSON parsing on both sides,
 // and its memory over ten million events. Options: --no-swi, --no-memory, --only B2 (may be repeated).
 import { parseArgs } from 'node:util';
-import type { Json } from '../lib/input/json';
-import { withScratchFolder } from '../lib/mutation/scratch';
+import type { Json } from '../lib/base/input/json';
+import { withScratchFolder } from '../lib/base/input/scratch';
 import { createMonitor, parseSpecification, type Monitor, type Specification } from '../lib/spec';
 import { swiRates, swiVersion, type Run } from './monitor/swi';
 import {

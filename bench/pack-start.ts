@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { withScratchFolder } from '../lib/mutation/scratch';
+import { withScratchFolder } from '../lib/base/input/scratch';
 import { benchmark, median, printTable } from './support/measure';
 
 const ROUNDS = Number(process.argv[2] ?? 21);

@@ -2,10 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describeFlow, withPool } from '../composition';
-import { DEFAULT_SETTINGS } from '../lib/events/event';
-import { checkScenario } from '../lib/events/scenario';
-import type { FlowNode } from '../lib/flow/flow-node';
-import { withScratchFolder } from '../lib/mutation/scratch';
+import { DEFAULT_SETTINGS } from '../lib/base/events/event';
+import { checkScenario } from '../lib/base/events/scenario';
+import type { FlowNode } from '../lib/subjects/flow/model/flow-node';
+import { withScratchFolder } from '../lib/base/input/scratch';
 import { benchmark, megabytes, printTable, seconds } from './support/measure';
 
 const ROOMS = 200;

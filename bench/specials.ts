@@ -1,7 +1,7 @@
 // Tables 1 and 2 of Beyazıt, Deistler and Gökçe, "Event-Based Mutation Testing vs. State-Based Mutation Testing".
 import path from 'node:path';
 import { conform, type Conformance, type ConformOptions } from '../api';
-import { countVerdicts } from '../lib/graph/binding/report';
+import { countVerdicts } from '../lib/subjects/graph/binding/report';
 import type { BoundModel } from './specials/events';
 import { specialsGraph } from './specials/graph';
 import { specialsMachine } from './specials/machine';

@@ -1,10 +1,10 @@
 // Parsers for the values of options.
 import { InvalidArgumentError } from 'commander';
-import { parseDuration } from '../lib/events/duration';
-import { DEFAULT_SETTINGS } from '../lib/events/event';
-import { mergeSettings, type WrittenSettings } from '../lib/events/settings';
-import { InputError } from '../lib/input/input-error';
-import { isJsonObject, parseJson, type JsonObject } from '../lib/input/json';
+import { parseDuration } from '../lib/base/time/duration';
+import { DEFAULT_SETTINGS } from '../lib/base/events/event';
+import { mergeSettings, type WrittenSettings } from '../lib/base/events/settings';
+import { InputError } from '../lib/base/input/input-error';
+import { isJsonObject, parseJson, type JsonObject } from '../lib/base/input/json';
 
 type Pairs = Record<string, string>;
 

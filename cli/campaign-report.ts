@@ -1,7 +1,7 @@
 // How `mutate` and `merge` end.
 import type { Command } from 'commander';
 import { reportRates } from '../composition/diagnosis';
-import { tally, type CampaignResult } from '../lib/mutation/result';
+import { tally, type CampaignResult } from '../lib/mutation/results';
 import { formatSummary, writeReports } from '../lib/report';
 import { percentage } from './arguments';
 import { EXIT } from './exit-codes';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { Option, type Command } from 'commander';
-import { onFile, readLines } from '../lib/input/files';
-import { placed } from '../lib/input/input-error';
+import { onFile, readLines } from '../lib/base/input/files';
+import { placed } from '../lib/base/input/input-error';
 import {
   checkLog,
   parseSpecification,

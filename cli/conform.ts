@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
-import type { ConformanceOptions } from '../lib/graph/binding/conformance';
-import { LIMITS } from '../lib/graph/model';
-import { writeFile } from '../lib/input/files';
+import type { ConformanceOptions } from '../lib/subjects/graph/binding/conformance';
+import { LIMITS } from '../lib/subjects/graph/model';
+import { writeFile } from '../lib/base/input/files';
 import { formatJunit } from '../lib/report/junit';
 import { wholeNumber } from './arguments';
 import { fromOwnSectionOnly } from './config';
@@ -33,7 +33,7 @@ export function addConformCommand(program: Command): void {
 
 async function conform(file: string, flags: ConformFlags): Promise<void> {
   const { conformFlow, loadModel, writeTests } = await import('../composition/model.js');
-  const { asCases, formatConformance } = await import('../lib/graph/binding/report.js');
+  const { asCases, formatConformance } = await import('../lib/subjects/graph/binding/report.js');
   const loaded = loadModel(file, flags.binding);
   const flow = flags.flow ?? (loaded.binding?.flow === undefined ? flags.subject : undefined);
   const result = await conformFlow(loaded, {

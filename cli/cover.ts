@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import type { CoverOptions } from '../lib/graph/cover';
+import type { CoverOptions } from '../lib/subjects/graph/cover';
 import { plural } from '../lib/report/wording';
 import { wholeNumber } from './arguments';
 import { fromOwnSectionOnly } from './config';
@@ -43,8 +43,8 @@ export function addCoverCommand(program: Command): void {
 
 async function cover(file: string, flags: CoverFlags): Promise<void> {
   const { loadModel, writeTests } = await import('../composition/model.js');
-  const { testsFor } = await import('../lib/graph/cover/index.js');
-  const { arcCount, WORDS } = await import('../lib/graph/model.js');
+  const { testsFor } = await import('../lib/subjects/graph/cover/index.js');
+  const { arcCount, WORDS } = await import('../lib/subjects/graph/model.js');
   const loaded = loadModel(file, flags.binding);
   const tests = testsFor(loaded.model, flags);
   const files = writeTests(loaded, tests, flags.out);

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
-import type { Derivation, DerivedCase } from '../lib/classes/derive';
-import { readSource } from '../lib/input/files';
+import type { Derivation, DerivedCase } from '../lib/subjects/classes/derive';
+import { readSource } from '../lib/base/input/files';
 import { plural, printable, section } from '../lib/report/wording';
 import { fromOwnSectionOnly } from './config';
 import { warn } from './output';

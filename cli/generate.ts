@@ -2,7 +2,7 @@ import { pipeline } from 'node:stream/promises';
 import { Option, type Command } from 'commander';
 import type { GenerationOptions } from '../composition/generate';
 import { FORMATS, type Format } from '../lib/generate/output/formats';
-import { InputError } from '../lib/input/input-error';
+import { InputError } from '../lib/base/input/input-error';
 import { duration, setting, wholeNumber } from './arguments';
 import { fromOwnSectionOnly } from './config';
 import { note, warn } from './output';

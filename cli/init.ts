@@ -3,10 +3,10 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { withPool } from '../composition';
 import { loadProject } from '../composition/project';
-import { onFile } from '../lib/input/files';
-import { InputError } from '../lib/input/input-error';
-import { toJsonLines } from '../lib/input/json';
-import type { SubjectDescription } from '../lib/mutation/subject';
+import { onFile } from '../lib/base/input/files';
+import { InputError } from '../lib/base/input/input-error';
+import { toJsonLines } from '../lib/base/input/json';
+import type { SubjectDescription } from '../lib/kernel/subject';
 import { CONFIG_FILE, findConfig } from './config';
 
 const SCENARIO_FOLDER = 'tests';

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { InputError, messageOf } from '../lib/input/input-error';
-import { UnsoundOriginal } from '../lib/mutation/baseline';
+import { InputError, messageOf } from '../lib/base/input/input-error';
+import { UnsoundOriginal } from '../lib/mutation/runs/baseline';
 import { addAdaptCommand } from './adapt';
 import { addCheckCommand } from './check';
 import { applyConfig, CONFIG_FILE } from './config';

@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { withPool } from '../composition';
 import { addMarks, listMarks, removeMarks } from '../composition/marks';
 import { loadProject } from '../composition/project';
-import { InputError } from '../lib/input/input-error';
+import { InputError } from '../lib/base/input/input-error';
 import type { Mark } from '../lib/mutation/marks';
 import { plural, printable } from '../lib/report/wording';
 import { fromOwnSectionOnly } from './config';

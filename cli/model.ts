@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
-import type { ModelFormat } from '../lib/graph/export';
-import type { SpecificationOptions } from '../lib/graph/export/specification';
+import type { ModelFormat } from '../lib/subjects/graph/export';
+import type { SpecificationOptions } from '../lib/subjects/graph/export/specification';
 import { fromOwnSectionOnly } from './config';
 import { modelCommand } from './cover';
 import { warn } from './output';
@@ -26,7 +26,7 @@ export function addModelCommand(program: Command): void {
   for (const option of options) command.addOption(fromOwnSectionOnly(option));
   command.action(async (file: string, { format, ...flags }: ModelFlags) => {
     const { loadModel } = await import('../composition/model.js');
-    const { exportModel } = await import('../lib/graph/export/index.js');
+    const { exportModel } = await import('../lib/subjects/graph/export/index.js');
     const { warnings, ...loaded } = loadModel(file, flags.binding);
     warn(warnings);
     process.stdout.write(exportModel(loaded, format, flags));

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { readSource } from '../lib/input/files';
+import { readSource } from '../lib/base/input/files';
 import { ENGINES } from '../lib/spec/engines';
 import { TIME_UNITS } from '../lib/spec/event-time';
 import { readSpecification } from '../lib/spec/templates';

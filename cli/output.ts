@@ -1,4 +1,4 @@
-import type { ImproveProgress } from '../lib/mutation/improve';
+import type { ImproveProgress } from '../lib/search/improve';
 
 export function note(notes: Iterable<string>): void {
   for (const text of new Set(notes)) console.error(`note: ${text}`);

@@ -1,9 +1,9 @@
 import { Option, type Command } from 'commander';
 import { withPool } from '../composition';
 import { loadProject } from '../composition/project';
-import { findScenarios } from '../lib/events/scenario-files';
-import { writeFile } from '../lib/input/files';
-import { runSuite } from '../lib/mutation/suite';
+import { findScenarios } from '../lib/base/events/scenario-files';
+import { writeFile } from '../lib/base/input/files';
+import { runSuite } from '../lib/kernel/suite';
 import { formatJunit } from '../lib/report/junit';
 import { formatSuite } from '../lib/report/suite';
 import { findConfig } from './config';

@@ -1,7 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { onFile } from '../lib/input/files';
+import { onFile } from '../lib/base/input/files';
 
 /** An editor's save is several changes in quick succession. */
 const QUIET_MS = 150;

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import { runWorker, type WorkerOptions } from '../composition/scale';
-import { InputError } from '../lib/input/input-error';
+import { InputError } from '../lib/base/input/input-error';
 import { QueueAddress } from '../lib/mutation/queue/address';
 import { wholeNumber } from './arguments';
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { longDigest } from '../lib/mutation/ids';
+import { longDigest } from '../lib/base/structures/digests';
 import type { CacheOptions } from '../lib/mutation/reuse';
 
 export const CACHE_FOLDER = '.shakedown-cache';

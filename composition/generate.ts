@@ -1,9 +1,9 @@
-import { parseDuration } from '../lib/events/duration';
-import { DEFAULT_SETTINGS } from '../lib/events/event';
-import { mergeSettings } from '../lib/events/settings';
+import { parseDuration } from '../lib/base/time/duration';
+import { DEFAULT_SETTINGS } from '../lib/base/events/event';
+import { mergeSettings } from '../lib/base/events/settings';
 import { Generation, type Definition, type GenerateOptions, type Timing } from '../lib/generate';
-import type { Source } from '../lib/input/files';
-import { InputError } from '../lib/input/input-error';
+import type { Source } from '../lib/base/input/files';
+import { InputError } from '../lib/base/input/input-error';
 import { takesFlatEvents, withPool } from '.';
 import { loadProject, type ProjectOptions } from './project';
 

@@ -1,7 +1,7 @@
-import { conductImprovement, type ImproveOptions } from '../lib/mutation/improve';
-import type { Improvement } from '../lib/mutation/improve/result';
-import { withKillers } from '../lib/mutation/killers';
-import type { CampaignResult } from '../lib/mutation/result';
+import { conductImprovement, type ImproveOptions } from '../lib/search/improve';
+import type { Improvement } from '../lib/search/improve/result';
+import { withKillers } from '../lib/search/killers';
+import type { CampaignResult } from '../lib/mutation/results';
 import { takesFlatEvents, withPool } from '.';
 import { conductAnywhere, type ScaledOptions } from './scale';
 

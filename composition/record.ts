@@ -1,9 +1,9 @@
 import type { NodeAPI } from 'node-red';
-import { checkRecording } from '../lib/flow/record/check';
-import { Recorder, type RecordOptions, type SavedRecording } from '../lib/flow/record/recorder';
-import { reportOn, type RecordingReport } from '../lib/flow/record/report';
-import { messageOf } from '../lib/input/input-error';
-import type { PoolOptions } from '../lib/mutation/workers/pool';
+import { checkRecording } from '../lib/subjects/flow/record/check';
+import { Recorder, type RecordOptions, type SavedRecording } from '../lib/subjects/flow/record/recorder';
+import { reportOn, type RecordingReport } from '../lib/subjects/flow/record/report';
+import { messageOf } from '../lib/base/input/input-error';
+import type { PoolOptions } from '../lib/kernel/workers/pool';
 import { nodePack } from '../nodes/headless';
 import { describeFlow, withPool } from '.';
 

@@ -1,11 +1,11 @@
 // Campaigns beyond one machine: as a shard, on a queue, and as that queue's worker.
 import os from 'node:os';
-import { InputError, messageOf } from '../lib/input/input-error';
+import { InputError, messageOf } from '../lib/base/input/input-error';
 import { conductCampaign, type CampaignOptions } from '../lib/mutation/campaign';
 import { digestOf, identityOf, type Portable } from '../lib/mutation/identity';
 import type { QueueAddress } from '../lib/mutation/queue/address';
-import type { CampaignResult } from '../lib/mutation/result';
-import type { WorkerPool } from '../lib/mutation/workers/pool';
+import type { CampaignResult } from '../lib/mutation/results';
+import type { WorkerPool } from '../lib/kernel/workers/pool';
 import { openPool } from '.';
 import { CACHE_FOLDER, cacheIn } from './cache';
 import { withoutPaths, withPaths, type Machine } from './portable';
@@ -29,7 +29,7 @@ const ownBuild = (): string => cacheIn(CACHE_FOLDER).build;
 export async function conductAnywhere(pool: WorkerPool, options: ScaledOptions): Promise<CampaignResult> {
   const { queue, shard, fullMatrix = false, marks = [] } = options;
   const portable = async (): Promise<Portable> => ({
-    platform: (await pool.ask('makeup'))?.platform,
+    platform: (await pool.ask('dependencies'))?.platform,
     subject: withoutPaths(options.subject),
     build: ownBuild(),
   });

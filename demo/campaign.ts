@@ -1,7 +1,7 @@
 import type { EventEmitter } from 'node:events';
 import type { NodeAPI } from 'node-red';
 import RED from 'node-red';
-import type { CampaignResult } from '../lib/mutation/result';
+import type { CampaignResult } from '../lib/mutation/results';
 import { formatSummary } from '../lib/report';
 import type { Progress } from '../nodes/mutate/runner';
 

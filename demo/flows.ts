@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { FlowNode } from '../lib/flow/flow-node';
-import { onFile, readSource } from '../lib/input/files';
-import { InputError } from '../lib/input/input-error';
-import { parseJson } from '../lib/input/json';
+import type { FlowNode } from '../lib/subjects/flow/model/flow-node';
+import { onFile, readSource } from '../lib/base/input/files';
+import { InputError } from '../lib/base/input/input-error';
+import { parseJson } from '../lib/base/input/json';
 
 export const ROOT = path.resolve(__dirname, '..', '..');
 

@@ -3,7 +3,7 @@ import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import RED from 'node-red';
-import { InputError } from '../lib/input/input-error';
+import { InputError } from '../lib/base/input/input-error';
 import { ROOT } from './flows';
 
 const HOST = '127.0.0.1';

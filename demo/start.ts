@@ -1,7 +1,7 @@
 import path from 'node:path';
 import RED from 'node-red';
-import { readSource } from '../lib/input/files';
-import { InputError } from '../lib/input/input-error';
+import { readSource } from '../lib/base/input/files';
+import { InputError } from '../lib/base/input/input-error';
 import { startMonitor } from '../monitor';
 import { showCampaign } from './campaign';
 import { MONITOR_URL_VARIABLE, prepareFlows, ROOT } from './flows';

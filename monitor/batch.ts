@@ -1,7 +1,7 @@
-import { splitLines } from '../lib/input/files';
-import { InputError } from '../lib/input/input-error';
-import { isJsonObject, parseJson, parseJsonLines, type Json } from '../lib/input/json';
-import { shapeCheck } from '../lib/input/schema';
+import { splitLines } from '../lib/base/input/files';
+import { InputError } from '../lib/base/input/input-error';
+import { isJsonObject, parseJson, parseJsonLines, type Json } from '../lib/base/input/json';
+import { shapeCheck } from '../lib/base/input/schema';
 import { HttpError } from './http-error';
 import { LIMITS } from './limits';
 

@@ -1,6 +1,6 @@
 // Reads events' own times as `shakedown check` does, so that both give the same verdicts.
-import { InputError } from '../lib/input/input-error';
-import type { Json } from '../lib/input/json';
+import { InputError } from '../lib/base/input/input-error';
+import type { Json } from '../lib/base/input/json';
 import { mayBeSeconds, timeOf, writtenTime, type TimeUnit } from '../lib/spec/event-time';
 
 export interface EventTime {

@@ -1,6 +1,6 @@
 const MEGABYTE = 1024 * 1024;
 
-/** The limits that docs/limits.md states. */
+/** The limits that docs/reference/limits.md states. */
 export const LIMITS = {
   bodyBytes: MEGABYTE,
   eventsInBatch: 1000,

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../lib/input/json';
+import type { JsonObject } from '../lib/base/input/json';
 
 export interface LogEntry extends JsonObject {
   time: string;

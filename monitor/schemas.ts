@@ -1,9 +1,9 @@
 import Ajv, { type AnySchema, type ValidateFunction } from 'ajv';
 import Ajv2020 from 'ajv/dist/2020';
-import type { Source } from '../lib/input/files';
-import { InputError, messageOf, placed, type Place } from '../lib/input/input-error';
-import { isJsonObject, type Json } from '../lib/input/json';
-import { parseYaml } from '../lib/input/yaml';
+import type { Source } from '../lib/base/input/files';
+import { InputError, messageOf, placed, type Place } from '../lib/base/input/input-error';
+import { isJsonObject, type Json } from '../lib/base/input/json';
+import { parseYaml } from '../lib/base/input/yaml';
 import { createMonitor, parseSpecification } from '../lib/spec';
 import { Report } from '../lib/spec/report';
 import { parseTree } from '../lib/spec/syntax/parse';

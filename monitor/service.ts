@@ -1,4 +1,4 @@
-import type { JsonObject } from '../lib/input/json';
+import type { JsonObject } from '../lib/base/input/json';
 import { Alarms } from './alarms';
 import type { Batch } from './batch';
 import type { WallClock } from './clock';

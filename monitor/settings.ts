@@ -1,4 +1,4 @@
-import type { Source } from '../lib/input/files';
+import type { Source } from '../lib/base/input/files';
 import type { EngineName } from '../lib/spec/engines';
 import type { TimeUnit } from '../lib/spec/event-time';
 import { LIMITS as ENGINE_LIMITS } from '../lib/spec/limits';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { onFile } from '../lib/input/files';
-import { InputError } from '../lib/input/input-error';
+import { onFile } from '../lib/base/input/files';
+import { InputError } from '../lib/base/input/input-error';
 import { WallClock } from './clock';
 import { Access, isLoopback } from './http/access';
 import { listen } from './http/server';

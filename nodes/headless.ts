@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { NodePack } from '../lib/flow/node-pack';
+import type { NodePack } from '../lib/subjects/flow/runtime/node-pack';
 import actuator, { commandIn } from './actuator/actuator';
 import adaptiveTest from './adaptive-test/adaptive-test';
 import classModel from './class-model/class-model';

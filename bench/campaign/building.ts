@@ -1,9 +1,9 @@
 // A building's flow of any size, ten nodes to a room, and scenarios for it.
 import { describeFlow } from '../../composition';
-import type { Scenario } from '../../lib/events/event';
-import { seededRandom } from '../../lib/events/random';
-import type { FlowNode } from '../../lib/flow/flow-node';
-import type { SubjectDescription } from '../../lib/mutation/subject';
+import type { Scenario } from '../../lib/base/events/event';
+import { seededRandom } from '../../lib/base/random/seeded';
+import type { FlowNode } from '../../lib/subjects/flow/model/flow-node';
+import type { SubjectDescription } from '../../lib/kernel/subject';
 
 export interface Building {
   nodes: number;

@@ -1,7 +1,7 @@
 import type { Node, NodeMessage } from 'node-red';
-import type { Scenario } from '../../lib/events/event';
-import { readScenario } from '../../lib/events/scenario';
-import type { FlowNode } from '../../lib/flow/flow-node';
+import type { Scenario } from '../../lib/base/events/event';
+import { readScenario } from '../../lib/base/events/scenario';
+import type { FlowNode } from '../../lib/subjects/flow/model/flow-node';
 
 /** One cell of the kill matrix, for a baseline to run. */
 export interface Cell {

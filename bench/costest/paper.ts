@@ -1,6 +1,6 @@
 // The figures of Granda, Condori-Fernández, Vos and Pastor, "Effectiveness Assessment of an Early Testing Technique
 // using Model-Level Mutants" (EASE 2017). Each list is in the order of SCHEMAS.
-import type { FaultType } from '../../lib/classes/faults';
+import type { FaultType } from '../../lib/subjects/classes/faults';
 
 export const SCHEMAS = [
   { code: 'VC', file: 'video-club' },

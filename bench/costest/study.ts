@@ -3,14 +3,14 @@ import path from 'node:path';
 import { runCampaign } from '../../composition';
 import { runDerivation } from '../../composition/classes';
 import { loadProject } from '../../composition/project';
-import type { DerivedCase } from '../../lib/classes/derive';
-import { diagnose } from '../../lib/classes/diagnosis';
-import { loadModel } from '../../lib/classes/model';
-import { ownAttributes, ownOperations, type Model } from '../../lib/classes/model/elements';
-import { rateFaults, type FaultRates } from '../../lib/classes/rates';
-import { readSource } from '../../lib/input/files';
-import { tally, type MutantResult } from '../../lib/mutation/result';
-import { isHigherOrder } from '../../lib/classes/mutants/catalogue';
+import type { DerivedCase } from '../../lib/subjects/classes/derive';
+import { diagnose } from '../../lib/subjects/classes/diagnosis';
+import { loadModel } from '../../lib/subjects/classes/model';
+import { ownAttributes, ownOperations, type Model } from '../../lib/subjects/classes/model/elements';
+import { rateFaults, type FaultRates } from '../../lib/subjects/classes/rates';
+import { readSource } from '../../lib/base/input/files';
+import { tally, type MutantResult } from '../../lib/mutation/results';
+import { isHigherOrder } from '../../lib/subjects/classes/mutants/catalogue';
 import type { SIZES } from './paper';
 
 export interface Study {

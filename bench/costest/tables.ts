@@ -1,8 +1,8 @@
 // Our figures, with the paper's in brackets.
-import { FAULT_TYPES } from '../../lib/classes/faults';
-import { isHigherOrder, OPERATORS, type OperatorCode } from '../../lib/classes/mutants/catalogue';
-import { formatShare as share } from '../../lib/classes/rates';
-import type { MutantResult } from '../../lib/mutation/result';
+import { FAULT_TYPES } from '../../lib/subjects/classes/faults';
+import { isHigherOrder, OPERATORS, type OperatorCode } from '../../lib/subjects/classes/mutants/catalogue';
+import { formatShare as share } from '../../lib/subjects/classes/rates';
+import type { MutantResult } from '../../lib/mutation/results';
 import { mannWhitney } from '../../lib/report/statistics';
 import { printTable } from '../support/measure';
 import { FAULTS, MEASURES, SCHEMAS, SIZES, type ByOrder, type Order } from './paper';

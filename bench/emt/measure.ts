@@ -1,17 +1,17 @@
 // Runs every mutant on every scenario, with the steps of a campaign, and times each run.
 import path from 'node:path';
-import { shuffled } from '../../lib/events/draws';
-import { DEFAULT_SETTINGS as settings, type Scenario } from '../../lib/events/event';
-import { seededRandom } from '../../lib/events/random';
-import { runBaseline, type Baseline } from '../../lib/mutation/baseline';
-import type { RunRequest, RunResult } from '../../lib/mutation/judge';
-import type { Mutant } from '../../lib/mutation/mutant';
-import { runMutant, type KillRules } from '../../lib/mutation/mutant-run';
-import { withScratchFolder } from '../../lib/mutation/scratch';
-import { sightingOf, watchSparingly } from '../../lib/mutation/sightings';
+import { shuffled } from '../../lib/base/random/draws';
+import { DEFAULT_SETTINGS as settings, type Scenario } from '../../lib/base/events/event';
+import { seededRandom } from '../../lib/base/random/seeded';
+import { runBaseline, type Baseline } from '../../lib/mutation/runs/baseline';
+import type { RunRequest, RunResult } from '../../lib/kernel/judge';
+import type { Mutant } from '../../lib/kernel/subject/mutant';
+import { runMutant, type KillRules } from '../../lib/mutation/runs/mutant-run';
+import { withScratchFolder } from '../../lib/base/input/scratch';
+import { watchResultOf, watchSparingly } from '../../lib/mutation/runs/watching';
 import { candidateOf } from '../../lib/mutation/strategies';
-import type { Sighting, SubjectDescription } from '../../lib/mutation/subject';
-import { WorkerPool } from '../../lib/mutation/workers/pool';
+import type { WatchResult, SubjectDescription } from '../../lib/kernel/subject';
+import { WorkerPool } from '../../lib/kernel/workers/pool';
 import { digest } from '../epl/java';
 import { median } from '../support/measure';
 import type { Cell, MutantRecord, SubjectRecord, SuiteRecord } from './record';
@@ -50,7 +50,7 @@ interface ColdStart {
 
 interface Probing {
   /** By mutant, and then by scenario. */
-  sightings: (Sighting | null)[][];
+  watchResults: (WatchResult | null)[][];
   time: number;
 }
 
@@ -75,10 +75,10 @@ function fromCold<Result>(
 
 async function probe({ pool, mutants, baselines }: ColdStart): Promise<Probing> {
   const [watched, time] = await pool.time(() => watchSparingly(pool, baselines, mutants, settings));
-  const sightings = mutants.map((mutant) =>
-    baselines.map((baseline, at) => sightingOf(mutant, baseline, watched[at])),
+  const watchResults = mutants.map((mutant) =>
+    baselines.map((baseline, at) => watchResultOf(mutant, baseline, watched[at])),
   );
-  return { sightings, time };
+  return { watchResults, time };
 }
 
 /** How many mutants, drawn at random and each run until it is killed, use up this many milliseconds. */
@@ -103,7 +103,13 @@ function fillMatrix({ pool, mutants, baselines }: ColdStart): Promise<MutantReco
       const [failure, time] = await pool.time(() => runMutant(pool, mutant, baseline, RULES));
       return { killed: failure !== undefined, time };
     });
-    return { ...candidate, site: shortened(site), replacement: shortened(replacement), cells, sightings: [] };
+    return {
+      ...candidate,
+      site: shortened(site),
+      replacement: shortened(replacement),
+      cells,
+      watchResults: [],
+    };
   });
 }
 
@@ -129,12 +135,12 @@ export async function measureStudy({ subject, suites }: CaseStudy): Promise<Subj
     const scenarios = own.map((scenario) => all.indexOf(scenario));
     const watchTime = median(probings.map(({ time }) => time));
     records.push({ name, scenarios, watchTime, coldRuns: median(coldRuns) });
-    for (const [index, { operator, setAside, cells, sightings }] of mutants.entries()) {
-      const seen = setAside ? [] : (probings[0]?.sightings[index] ?? []);
+    for (const [index, { operator, setAside, cells, watchResults }] of mutants.entries()) {
+      const seen = setAside ? [] : (probings[0]?.watchResults[index] ?? []);
       const missed = scenarios.find((scenario, at) => cells[scenario]?.killed && seen[at]?.changed === 0);
       if (missed !== undefined)
         throw new Error(`mutant ${index} (${operator}) is a false survivor of "${all[missed]?.name}"`);
-      sightings.push(seen);
+      watchResults.push(seen);
     }
   }
   return { suites: records, mutants };

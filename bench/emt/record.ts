@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Candidate } from '../../lib/mutation/strategies';
-import type { Sighting } from '../../lib/mutation/subject';
+import type { WatchResult } from '../../lib/kernel/subject';
 
 const FOLDER = path.resolve(__dirname, '../../../bench/emt/records');
 
@@ -23,11 +23,11 @@ export interface Cell {
   time: number;
 }
 
-export interface MutantRecord extends Omit<Candidate, 'sightings'> {
+export interface MutantRecord extends Omit<Candidate, 'watchResults'> {
   /** By scenario; none if the mutant is set aside. */
   cells: Cell[];
   /** By suite, and then by its scenarios. */
-  sightings: (Sighting | null)[][];
+  watchResults: (WatchResult | null)[][];
 }
 
 export interface SubjectRecord {
@@ -36,7 +36,7 @@ export interface SubjectRecord {
 }
 
 /** Of `reached`, the strategies ask only whether it is zero. */
-type PackedSighting = number | typeof UNREACHED | typeof GIVEN_UP | null;
+type PackedWatchResult = number | typeof UNREACHED | typeof GIVEN_UP | null;
 const [UNREACHED, GIVEN_UP] = ['u', 'g'] as const;
 
 type PackedMutant = [
@@ -46,7 +46,7 @@ type PackedMutant = [
   replacement: string,
   killers: number[],
   times: number[],
-  sightings: PackedSighting[][],
+  watchResults: PackedWatchResult[][],
 ];
 
 const fileOf = (id: string): string => path.join(FOLDER, `${id}.jsonl`);
@@ -56,14 +56,14 @@ export const isStored = (id: string): boolean => fs.existsSync(fileOf(id));
 /** A line of suites, and then a line for each mutant. */
 export function storeRecord(id: string, { suites, mutants }: SubjectRecord): void {
   const rows = mutants.map(
-    ({ operator, element, site, replacement = '', cells, sightings }): PackedMutant => [
+    ({ operator, element, site, replacement = '', cells, watchResults }): PackedMutant => [
       operator,
       element,
       site,
       replacement,
       cells.flatMap(({ killed }, at) => (killed ? at : [])),
       cells.map(({ time }) => time),
-      sightings.map((inSuite) => inSuite.map(pack)),
+      watchResults.map((inSuite) => inSuite.map(pack)),
     ],
   );
   fs.mkdirSync(FOLDER, { recursive: true });
@@ -76,25 +76,25 @@ export function readRecord(id: string): SubjectRecord {
     SuiteRecord[],
     ...PackedMutant[],
   ];
-  const mutants = rows.map(([operator, element, site, replacement, killers, times, sightings]) => ({
+  const mutants = rows.map(([operator, element, site, replacement, killers, times, watchResults]) => ({
     operator,
     element,
     site,
     replacement,
     setAside: times.length === 0,
     cells: times.map((time, at) => ({ killed: killers.includes(at), time })),
-    sightings: sightings.map((inSuite) => inSuite.map(unpack)),
+    watchResults: watchResults.map((inSuite) => inSuite.map(unpack)),
   }));
   return { suites, mutants };
 }
 
-function pack(sighting: Sighting | null): PackedSighting {
-  if (!sighting) return null;
-  if (sighting.givenUp) return GIVEN_UP;
-  return sighting.reached === 0 && sighting.changed === 0 ? UNREACHED : sighting.changed;
+function pack(watchResult: WatchResult | null): PackedWatchResult {
+  if (!watchResult) return null;
+  if (watchResult.givenUp) return GIVEN_UP;
+  return watchResult.reached === 0 && watchResult.changed === 0 ? UNREACHED : watchResult.changed;
 }
 
-function unpack(packed: PackedSighting): Sighting | null {
+function unpack(packed: PackedWatchResult): WatchResult | null {
   if (packed === GIVEN_UP) return { reached: 1, changed: 1, givenUp: true };
   if (packed === UNREACHED) return { reached: 0, changed: 0 };
   return packed === null ? null : { reached: 1, changed: packed };

@@ -1,7 +1,7 @@
 // Replays the strategies on a stored record.
 import { fitnessAmong, RANDOM_SKIPPING_UNREACHED, replay, STRATEGIES } from '../../lib/mutation/strategies';
 import type { KillRow, SearchSpace, StrategyKind, Trial } from '../../lib/mutation/strategies';
-import type { Sighting } from '../../lib/mutation/subject';
+import type { WatchResult } from '../../lib/kernel/subject';
 import { sum } from '../../lib/report/statistics';
 import type { Cell, SubjectRecord, SuiteRecord } from './record';
 
@@ -9,7 +9,7 @@ export interface Contender {
   name: string;
   kind: StrategyKind;
   /** What it knows of a mutant before it runs. */
-  knows(sighting: Sighting | null): Sighting | null;
+  knows(watchResult: WatchResult | null): WatchResult | null;
   /** Whether it pays for the run that watches values. */
   probes?: boolean;
 }
@@ -25,14 +25,14 @@ export const CONTENDERS: Contender[] = [
   {
     name: 'random, skipping',
     kind: RANDOM_SKIPPING_UNREACHED,
-    knows: (sighting) => (sighting?.reached === 0 ? sighting : null),
+    knows: (watchResult) => (watchResult?.reached === 0 ? watchResult : null),
   },
   asInThePaper('emt'),
   asInThePaper('guided'),
   {
     name: 'informed',
     kind: STRATEGIES.informed,
-    knows: (sighting) => sighting,
+    knows: (watchResult) => watchResult,
     probes: true,
   },
 ];
@@ -82,7 +82,7 @@ export class Landscape {
       scenarioCount: this.scenarioCount,
       candidates: this.record.mutants.map((mutant) => ({
         ...mutant,
-        sightings: mutant.sightings[this.suite]?.map(knows),
+        watchResults: mutant.watchResults[this.suite]?.map(knows),
       })),
     };
     let milliseconds = probes ? this.probingTime : 0;

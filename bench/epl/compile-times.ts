@@ -1,4 +1,4 @@
-import { createEngine } from '../../lib/epl';
+import { createEngine } from '../../lib/subjects/epl';
 import { startJava } from './java';
 
 /** Milliseconds for each module in the last of the passes, or null if it is refused. Deploying is not counted. */

@@ -1,5 +1,5 @@
 // The deliberate differences in expressions, filters, patterns and contexts.
-import { printExpression } from '../../lib/epl/syntax/print';
+import { printExpression } from '../../lib/subjects/epl/syntax/print';
 import type { Difference } from './differences';
 import { agreesAfter, conjuncts, leaves, refusal } from './rewording';
 

@@ -1,6 +1,6 @@
 // Ways to tell that a disagreement has one known cause.
-import type { Expression, Span } from '../../lib/epl/syntax/expression-tree';
-import { parseModule } from '../../lib/epl/syntax/parse';
+import type { Expression, Span } from '../../lib/subjects/epl/syntax/expression-tree';
+import { parseModule } from '../../lib/subjects/epl/syntax/parse';
 import type { Disagreement } from './differences';
 
 const splitAt = (operators: string[]) =>

@@ -1,9 +1,9 @@
 // Our engine's answer to a query, in the form of Esper's. The fuzzer and the conformance test both compare these.
-import { createEngine } from '../../lib/epl';
-import { rowToJson } from '../../lib/epl/json';
-import type { EplEvent } from '../../lib/epl/types';
-import { fromTagged } from '../../lib/events/tagged';
-import type { Json } from '../../lib/input/json';
+import { createEngine } from '../../lib/subjects/epl';
+import { rowToJson } from '../../lib/subjects/epl/json';
+import type { EplEvent } from '../../lib/subjects/epl/types';
+import { fromTagged } from '../../lib/base/events/tagged';
+import type { Json } from '../../lib/base/input/json';
 import type { Step } from './generator/events';
 
 export interface Row {

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { createEngine } from '../../lib/epl';
+import { createEngine } from '../../lib/subjects/epl';
 import { digest, startJava, TARGET, versionOf } from './java';
 import { moduleOf, RING_SIZE, ringOf, type RingEvent, type Workload } from './workloads';
 

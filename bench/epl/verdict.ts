@@ -1,5 +1,5 @@
 import vm from 'node:vm';
-import { InputError, messageOf } from '../../lib/input/input-error';
+import { InputError, messageOf } from '../../lib/base/input/input-error';
 import { DIFFERENCES } from './differences';
 import type { Trial } from './generator';
 import { render } from './generator/draft';

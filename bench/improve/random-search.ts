@@ -1,16 +1,16 @@
 // The peer of improve's search: the same harness, but inputs that know nothing of the subject or of earlier tries.
-import { below, pick } from '../../lib/events/draws';
-import { DEFAULT_SETTINGS } from '../../lib/events/event';
-import { seededRandom } from '../../lib/events/random';
-import type { Json } from '../../lib/input/json';
-import { fieldsOf, numberIn, spelledLike, withField } from '../../lib/mutation/improve/fields';
-import { Lab } from '../../lib/mutation/improve/lab';
-import type { Input, Script } from '../../lib/mutation/improve/script';
-import { Search, type Try } from '../../lib/mutation/improve/search';
-import { Vocabulary } from '../../lib/mutation/improve/vocabulary';
-import type { Mutant } from '../../lib/mutation/mutant';
-import { withScratchFolder } from '../../lib/mutation/scratch';
-import type { WorkerPool } from '../../lib/mutation/workers/pool';
+import { below, pick } from '../../lib/base/random/draws';
+import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
+import { seededRandom } from '../../lib/base/random/seeded';
+import type { Json } from '../../lib/base/input/json';
+import { fieldsOf, numberIn, spelledLike, withField } from '../../lib/search/inputs/fields';
+import { Lab } from '../../lib/search/engine/trial-runner';
+import type { Input, Script } from '../../lib/search/inputs/script';
+import { Search, type Try } from '../../lib/search/engine/search';
+import { Vocabulary } from '../../lib/search/inputs/vocabulary';
+import type { Mutant } from '../../lib/kernel/subject/mutant';
+import { withScratchFolder } from '../../lib/base/input/scratch';
+import type { WorkerPool } from '../../lib/kernel/workers/pool';
 
 const NO_HINTS = { inputs: [], conditions: [], constants: [], durations: [], counts: [] };
 const MOST_EVENTS = 30;

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { readSource, type Source } from '../../lib/input/files';
+import { readSource, type Source } from '../../lib/base/input/files';
 
 export interface Trial {
   source: Source;

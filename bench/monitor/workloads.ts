@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../lib/input/json';
+import type { JsonObject } from '../../lib/base/input/json';
 
 /** Every event is legal. After the first `instances` events, that many instances stay alive. */
 export interface Workload {

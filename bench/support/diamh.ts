@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { describeFlow } from '../../composition';
-import { findScenarios } from '../../lib/events/scenario-files';
-import { readSource } from '../../lib/input/files';
+import { findScenarios } from '../../lib/base/events/scenario-files';
+import { readSource } from '../../lib/base/input/files';
 
 const EXAMPLES = path.resolve(__dirname, '../../../examples');
 

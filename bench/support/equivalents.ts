@@ -1,4 +1,4 @@
-import type { Mutant } from '../../lib/mutation/mutant';
+import type { Mutant } from '../../lib/kernel/subject/mutant';
 
 /** Model-labelled arguments that a mutant of an example gives the original's trace on every scenario of well-typed readings. */
 const ARGUMENTS: [mutant: RegExp, argument: string][] = [

@@ -1,7 +1,7 @@
 // What the paper leaves unmeasured: false alarms under harmless drift, and faults that are still caught.
 import type { TestSet } from '../../lib/adaptive/adaptive-test';
 import type { Outcome } from '../../lib/adaptive/veritas';
-import { seededRandom } from '../../lib/events/random';
+import { seededRandom } from '../../lib/base/random/seeded';
 import { median, printTable, whole } from '../support/measure';
 import type { CaseStudy } from './case-studies';
 import { judgeAll, simulate, type Run } from './runs';

@@ -44,7 +44,7 @@ export const fileOf = ({ study }: Example): string => path.join(ROOT, 'examples'
 /** A function node has no modules, so the files are joined, without their types, imports and exports. */
 async function codeOf({ study, files, system }: Example): Promise<string> {
   const sources = [
-    'lib/events/gaussian',
+    'lib/base/random/gaussian',
     ...['distributions', 'world', ...files].map((name) => `bench/veritas/systems/${name}`),
   ];
   const compilerOptions = { target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.ESNext };

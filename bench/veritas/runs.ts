@@ -1,7 +1,7 @@
 // Seeded runs of a case study, and what tests make of them.
 import type { TestSet } from '../../lib/adaptive/adaptive-test';
 import { Veritas, type Outcome } from '../../lib/adaptive/veritas';
-import { seededRandom, type Random } from '../../lib/events/random';
+import { seededRandom, type Random } from '../../lib/base/random/seeded';
 import type { CaseStudy } from './case-studies';
 import { DISTRIBUTIONS } from './systems/distributions';
 import type { Conditions, Reading } from './systems/world';

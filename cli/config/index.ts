@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { InvalidArgumentError, type Command, type Option } from 'commander';
-import { readSource } from '../../lib/input/files';
-import { InputError } from '../../lib/input/input-error';
-import { isJsonObject, type Json, type JsonObject, type JsonPath } from '../../lib/input/json';
-import { shapeCheck } from '../../lib/input/schema';
+import { readSource } from '../../lib/base/input/files';
+import { InputError } from '../../lib/base/input/input-error';
+import { isJsonObject, type Json, type JsonObject, type JsonPath } from '../../lib/base/input/json';
+import { shapeCheck } from '../../lib/base/input/schema';
 import { configSchema, takesJson, takesPairs, takesPath } from './schema';
 
 export const CONFIG_FILE = 'shakedown.config.yaml';
@@ -44,7 +44,7 @@ export function specificationFile(typed: string | undefined, command: Command): 
 export async function applyConfig(program: Command, command: Command): Promise<void> {
   const file = findConfig(program);
   if (file === undefined) return;
-  const { parseYaml } = await import('../../lib/input/yaml.js');
+  const { parseYaml } = await import('../../lib/base/input/yaml.js');
   const yaml = parseYaml(readSource(file));
   const commands = new Set(program.commands.map((other) => other.name()));
   const spellings = new Map<string, string>();

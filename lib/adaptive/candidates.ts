@@ -1,5 +1,5 @@
 // The searches for bounds that settle a disagreement between a test and its utility.
-import type { Random } from '../events/random';
+import type { Random } from '../base/random/seeded';
 import {
   clamp,
   exactly,
@@ -11,7 +11,7 @@ import {
   type Range,
 } from './adaptive-test';
 import { forecast, looksFaulty, misfitFor, type Evidence } from './evidence';
-import { gaussian } from '../events/gaussian';
+import { gaussian } from '../base/random/gaussian';
 import { evolve } from './one-plus-one';
 
 /** Healthy readings keep this share of the test's scale around them when a test is narrowed. */

@@ -1,7 +1,7 @@
-import { InputError, type Place } from '../input/input-error';
-import { isJsonObject, type JsonPath } from '../input/json';
-import { typeName } from '../input/schema';
-import { suggestion } from '../input/suggestion';
+import { InputError, type Place } from '../base/input/input-error';
+import { isJsonObject, type JsonPath } from '../base/input/json';
+import { typeName } from '../base/input/schema';
+import { suggestion } from '../base/text/suggestion';
 import type { Range } from './adaptive-test';
 import { levelIn, numberIn, truthIn } from './reading';
 

@@ -1,7 +1,7 @@
-import type { Source } from '../input/files';
-import { InputError, placed } from '../input/input-error';
-import { isJsonObject } from '../input/json';
-import { parseYaml } from '../input/yaml';
+import type { Source } from '../base/input/files';
+import { InputError, placed } from '../base/input/input-error';
+import { isJsonObject } from '../base/input/json';
+import { parseYaml } from '../base/input/yaml';
 import {
   DEFAULT_SEARCH,
   MODES,

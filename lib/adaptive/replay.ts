@@ -1,6 +1,6 @@
-import type { Scenario } from '../events/event';
-import { readScenario } from '../events/scenario';
-import { fromTagged } from '../events/tagged';
+import type { Scenario } from '../base/events/event';
+import { readScenario } from '../base/events/scenario';
+import { fromTagged } from '../base/events/tagged';
 import type { Verdict } from './verdict';
 import type { Veritas } from './veritas';
 

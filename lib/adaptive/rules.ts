@@ -8,7 +8,7 @@ import {
   type Mode,
   type Weights,
 } from './adaptive-test';
-import type { Random } from '../events/random';
+import type { Random } from '../base/random/seeded';
 import { admit, exclude, retreat } from './candidates';
 import { remember, type Evidence } from './evidence';
 import { fitnessOf } from './fitness';

@@ -1,4 +1,4 @@
-import { seededRandom, type Random } from '../events/random';
+import { seededRandom, type Random } from '../base/random/seeded';
 import { widthOf, type Range, type SearchSettings, type Sigma } from './adaptive-test';
 import { numberIn } from './reading';
 

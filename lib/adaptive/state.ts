@@ -1,7 +1,7 @@
 // What a set of tests has learnt, as it is stored between runs.
-import { InputError, type Place } from '../input/input-error';
-import { isJsonObject } from '../input/json';
-import { record, shapeCheck } from '../input/schema';
+import { InputError, type Place } from '../base/input/input-error';
+import { isJsonObject } from '../base/input/json';
+import { record, shapeCheck } from '../base/input/schema';
 import { holds, type AdaptiveTest, type Bounds, type Mode } from './adaptive-test';
 import type { Learnt, RuleCause } from './rules';
 import type { SigmaState } from './sigma';

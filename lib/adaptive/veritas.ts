@@ -1,11 +1,11 @@
-import { seededRandom } from '../events/random';
+import { seededRandom } from '../base/random/seeded';
 import { canAdapt, holds, type AdaptiveTest, type Bounds, type TestSet } from './adaptive-test';
 import { fitnessOf } from './fitness';
 import { applies, contextOf, isSatisfied, levelIn, numberIn, propertyOf } from './reading';
 import { RULES, type Learnt } from './rules';
 import { afterStep, sigmaAt, type SigmaState } from './sigma';
 import { basisOf, isLawful, STATE_VERSION, type AdaptiveState, type Cause, type Change } from './state';
-import { InputError } from '../input/input-error';
+import { InputError } from '../base/input/input-error';
 import { faultOf, type Verdict } from './verdict';
 
 export const MAX_CONTEXTS = 1000;

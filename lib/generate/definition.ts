@@ -1,5 +1,5 @@
-import { InputError, type Place } from '../input/input-error';
-import type { Json } from '../input/json';
+import { InputError, type Place } from '../base/input/input-error';
+import type { Json } from '../base/input/json';
 import type { Shape } from './shape';
 
 /** An event type, whichever format it was written in. */

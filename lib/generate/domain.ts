@@ -1,6 +1,6 @@
-import { below } from '../events/draws';
-import type { Random } from '../events/random';
-import type { Json, JsonPath } from '../input/json';
+import { below } from '../base/random/draws';
+import type { Random } from '../base/random/seeded';
+import type { Json, JsonPath } from '../base/input/json';
 import { eventBlocks, type Definition } from './definition';
 import { drawEvent } from './generation';
 import { Drawing, shapesAt } from './shape';

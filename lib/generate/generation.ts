@@ -1,6 +1,6 @@
-import { DEFAULT_SETTINGS } from '../events/event';
-import { seededRandom } from '../events/random';
-import type { Json } from '../input/json';
+import { DEFAULT_SETTINGS } from '../base/events/event';
+import { seededRandom } from '../base/random/seeded';
+import type { Json } from '../base/input/json';
 import { planGoals, type Goal } from './aim/plan';
 import { schedule, shortestRound } from './aim/schedule';
 import { eventBlocks, type Block, type Definition, type EventBlock, type HeaderBlock } from './definition';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { readSource, type Source } from '../input/files';
-import { InputError } from '../input/input-error';
+import { readSource, type Source } from '../base/input/files';
+import { InputError } from '../base/input/input-error';
 import type { Definition } from './definition';
 import { readJsonSchema } from './schema';
 import { readEventType, type BehaviourFiles } from './xml';

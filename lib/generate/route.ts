@@ -1,6 +1,6 @@
-import { InputError } from '../input/input-error';
-import { isJsonObject, type Json } from '../input/json';
-import type { Condition, InputHint, InputHints } from '../mutation/hints';
+import { InputError } from '../base/input/input-error';
+import { isJsonObject, type Json } from '../base/input/json';
+import type { Condition, InputHint, InputHints } from '../kernel/subject/hints';
 import type { Shape } from './shape';
 
 export interface RouteOptions {

@@ -1,5 +1,5 @@
-import type { Random } from '../events/random';
-import type { Json } from '../input/json';
+import type { Random } from '../base/random/seeded';
+import type { Json } from '../base/input/json';
 
 /** The values that one place in an event may hold. They are tagged JSON, so a Long keeps every digit. */
 export interface Shape {

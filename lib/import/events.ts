@@ -1,5 +1,5 @@
-import { InputError } from '../input/input-error';
-import type { Json, JsonObject } from '../input/json';
+import { InputError } from '../base/input/input-error';
+import type { Json, JsonObject } from '../base/input/json';
 import { looksNumeric, type DecimalMarks } from './numbers';
 import {
   findColumn,

@@ -1,8 +1,8 @@
-import { DEFAULT_SETTINGS } from '../events/event';
-import { mergeSettings } from '../events/settings';
-import { readSource, type Source } from '../input/files';
-import { InputError, placed, positionAt } from '../input/input-error';
-import type { JsonObject } from '../input/json';
+import { DEFAULT_SETTINGS } from '../base/events/event';
+import { mergeSettings } from '../base/events/settings';
+import { readSource, type Source } from '../base/input/files';
+import { InputError, placed, positionAt } from '../base/input/input-error';
+import type { JsonObject } from '../base/input/json';
 import { fromCapture, isCapture } from './capture';
 import { eventMaker } from './events';
 import { DecimalMarks } from './numbers';

@@ -1,4 +1,4 @@
-import { InputError } from '../input/input-error';
+import { InputError } from '../base/input/input-error';
 import type { DecimalMark } from './options';
 import { quoted, type Column, type Table } from './table';
 

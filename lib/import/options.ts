@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { parseDuration } from '../events/duration';
+import { parseDuration } from '../base/time/duration';
 
 export const TIME_UNITS = ['ns', 'us', 'ms', 's', 'min', 'h', 'd', 'excel'] as const;
 export type TimeUnit = (typeof TIME_UNITS)[number];

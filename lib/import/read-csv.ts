@@ -1,6 +1,6 @@
 import { CsvError, parse } from 'csv-parse/sync';
-import type { Source } from '../input/files';
-import { InputError } from '../input/input-error';
+import type { Source } from '../base/input/files';
+import { InputError } from '../base/input/input-error';
 import { splitDate } from './date-text';
 import { findHeader, isUnitsRow, likeliestSplit, numbersTheRows, type Row } from './csv-layout';
 import { checkSize, counted, isEmpty, type Cell, type Column, type Job, type Table } from './table';

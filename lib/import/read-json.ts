@@ -1,5 +1,5 @@
-import { splitLines, type Source } from '../input/files';
-import { InputError, type Place } from '../input/input-error';
+import { splitLines, type Source } from '../base/input/files';
+import { InputError, type Place } from '../base/input/input-error';
 import {
   isJsonObject,
   parseJson,
@@ -7,7 +7,7 @@ import {
   placeInJson,
   type Json,
   type JsonObject,
-} from '../input/json';
+} from '../base/input/json';
 import { isScenarioLine } from './scenario-line';
 import { checkSize, namesOf, quoted, valueAt, type Column, type Job, type Table } from './table';
 

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '../input/json';
+import { isJsonObject, type Json, type JsonObject } from '../base/input/json';
 
 const PROPERTIES = new Set(['time', 'channel', 'data', 'control', 'comment']);
 

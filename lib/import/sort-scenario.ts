@@ -1,8 +1,8 @@
-import { DEFAULT_SETTINGS } from '../events/event';
-import { parseInstant } from '../events/instant';
-import { checkSettings, mergeSettings } from '../events/settings';
-import { InputError } from '../input/input-error';
-import { isJsonObject, type JsonObject } from '../input/json';
+import { DEFAULT_SETTINGS } from '../base/events/event';
+import { parseInstant } from '../base/time/instant';
+import { checkSettings, mergeSettings } from '../base/events/settings';
+import { InputError } from '../base/input/input-error';
+import { isJsonObject, type JsonObject } from '../base/input/json';
 import { DecimalMarks } from './numbers';
 import type { Records } from './read-json';
 import { isScenarioLine } from './scenario-line';

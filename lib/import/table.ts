@@ -1,5 +1,5 @@
-import { InputError, placed, type Place } from '../input/input-error';
-import { isJsonObject, type Json } from '../input/json';
+import { InputError, placed, type Place } from '../base/input/input-error';
+import { isJsonObject, type Json } from '../base/input/json';
 import type { ImportOptions } from './options';
 
 const MAX_ROWS = 5_000_000;

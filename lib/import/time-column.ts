@@ -1,4 +1,4 @@
-import { InputError } from '../input/input-error';
+import { InputError } from '../base/input/input-error';
 import { splitDate } from './date-text';
 import { looksNumeric } from './numbers';
 import {

@@ -1,4 +1,4 @@
-import { InputError } from '../input/input-error';
+import { InputError } from '../base/input/input-error';
 import { midnightOf, splitDate, type DateText } from './date-text';
 import type { DateOrder } from './options';
 import { quoted, type Column, type Job, type Table } from './table';

@@ -1,4 +1,4 @@
-import { InputError } from '../input/input-error';
+import { InputError } from '../base/input/input-error';
 import { readNumber, type DecimalMarks } from './numbers';
 import { TIME_UNITS, type TimeUnit } from './options';
 import { quoted, type Column, type Job, type Table } from './table';

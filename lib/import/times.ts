@@ -1,5 +1,5 @@
-import { formatDuration } from '../events/duration';
-import { InputError } from '../input/input-error';
+import { formatDuration } from '../base/time/duration';
+import { InputError } from '../base/input/input-error';
 import type { DecimalMarks } from './numbers';
 import type { TimeUnit } from './options';
 import { counted, isEmpty, quoted, type Column, type Job, type Table } from './table';

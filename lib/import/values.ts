@@ -1,5 +1,5 @@
-import { toTagged } from '../events/tagged';
-import { placed } from '../input/input-error';
+import { toTagged } from '../base/events/tagged';
+import { placed } from '../base/input/input-error';
 import { areStrays, looksNumeric, readNumber, type DecimalMarks } from './numbers';
 import { quoted, type Cell, type Column, type Job, type Table } from './table';
 

@@ -1,28 +1,28 @@
 import path from 'node:path';
-import { DEFAULT_SETTINGS, type RunSettings, type Scenario } from '../events/event';
-import { checkScenario } from '../events/scenario';
-import { approvedTraceOf } from '../events/scenario-files';
-import { InputError } from '../input/input-error';
-import { runBaseline, type Baseline } from './baseline';
-import { markUnreached, type Drawing } from './drawing';
-import type { Failure } from './judge';
+import { DEFAULT_SETTINGS, type RunSettings, type Scenario } from '../base/events/event';
+import { checkScenario } from '../base/events/scenario';
+import { approvedTraceOf } from '../base/events/scenario-files';
+import { InputError } from '../base/input/input-error';
+import { runBaseline, type Baseline } from './runs/baseline';
+import { markUnreached, type Drawing } from '../kernel/drawing';
+import type { Failure } from '../kernel/judge';
 import { markWarnings, placeMarks, withMark, type Mark } from './marks';
-import { gradeOf } from './matrix';
-import type { Mutant, MutantList } from './mutant';
-import type { KillRules } from './mutant-run';
-import type { CampaignResult, Detection, MutantResult, MutantStatus } from './result';
+import { gradeOf } from './results/matrix';
+import type { Mutant, MutantList } from '../kernel/subject/mutant';
+import type { KillRules } from './runs/mutant-run';
+import type { CampaignResult, Detection, MutantResult, MutantStatus } from './results';
 import { ResultCache, type CacheOptions } from './reuse';
-import { poolRunner, type Runner } from './runner';
-import { withScratchFolder } from './scratch';
+import { poolRunner, type Runner } from './runs/runner';
+import { withScratchFolder } from '../base/input/scratch';
 import { checkShardable, shardOf, type Shard } from './shards/shard';
-import { mayReach, sightingOf, watchOriginal, watchSparingly } from './sightings';
+import { mayReach, watchResultOf, watchOriginal, watchSparingly } from './runs/watching';
 import { Budget, candidateOf, STRATEGIES } from './strategies';
 import type { KillRow, SearchSpace, StrategyKind, StrategyName, Trial } from './strategies';
 import { parseBudget, parseStrategy, runsWithin } from './strategies/options';
 import { replay } from './strategies/search';
 import { runnable } from './strategies/strategy';
-import type { Sighting } from './subject';
-import type { PoolOptions, WorkerPool } from './workers/pool';
+import type { WatchResult } from '../kernel/subject';
+import type { PoolOptions, WorkerPool } from '../kernel/workers/pool';
 
 /** A campaign that is killed loses the results of at most this long. */
 const SAVE_EVERY_MS = 3000;
@@ -144,7 +144,7 @@ interface Groundwork extends MutantList {
   drawing?: Drawing;
   baselines: Baseline[];
   /** By scenario; absent where watching altered the run. */
-  watched: (Record<string, Sighting> | undefined)[];
+  watched: (Record<string, WatchResult> | undefined)[];
 }
 
 /** By scenario, for those that ran, in the order that they were tried: what killed the mutant. */
@@ -178,10 +178,10 @@ export class Campaign {
       else this.staleMarks.push(mark);
     }
     const candidates = mutants.map((mutant) => {
-      const sightings = baselines.map((baseline, at) => sightingOf(mutant, baseline, watched[at]));
+      const watchResults = baselines.map((baseline, at) => watchResultOf(mutant, baseline, watched[at]));
       // A marked mutant runs to check its mark, but no budget is spent on that.
       const spared = limit !== undefined && this.marks.has(mutant);
-      return { ...candidateOf(mutant, sightings), ...(spared && { setAside: true }) };
+      return { ...candidateOf(mutant, watchResults), ...(spared && { setAside: true }) };
     });
     this.space = { candidates, scenarioCount: baselines.length };
     this.strategy = strategy;
@@ -288,7 +288,7 @@ export class Campaign {
 
   private resultOf(mutant: Mutant, index: number): MutantResult {
     const { baselines } = this.known;
-    const { sightings, setAside } = this.space.candidates[index] ?? {};
+    const { watchResults, setAside } = this.space.candidates[index] ?? {};
     const verdicts = this.settled.get(index);
     const coveredBy = baselines
       .filter((baseline) => mayReach(baseline, mutant))
@@ -297,7 +297,9 @@ export class Campaign {
       failure ? [{ scenario: (baselines[at] as Baseline).scenario.name, ...failure }] : [],
     );
     const grades = baselines.map((_, at) =>
-      setAside ? null : gradeOf(sightings?.[at], verdicts?.has(at) ? Boolean(verdicts.get(at)) : undefined),
+      setAside
+        ? null
+        : gradeOf(watchResults?.[at], verdicts?.has(at) ? Boolean(verdicts.get(at)) : undefined),
     );
     const status = statusOf(mutant, verdicts && detections, coveredBy);
     return { mutant, status, coveredBy, detections, testsCompleted: verdicts?.size ?? 0, grades };

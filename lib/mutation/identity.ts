@@ -1,9 +1,9 @@
 // Tells whether two machines, or two attempts, are at the same campaign.
-import type { Scenario } from '../events/event';
-import { readChunks } from '../input/files';
+import type { Scenario } from '../base/events/event';
+import { readChunks } from '../base/input/files';
 import type { CampaignOptions } from './campaign';
-import { longDigest } from './ids';
-import type { SubjectDescription } from './subject';
+import { longDigest } from '../base/structures/digests';
+import type { SubjectDescription } from '../kernel/subject';
 
 /** A campaign, apart from the machine that it was started on. */
 export interface Portable {
@@ -11,7 +11,7 @@ export interface Portable {
   subject: SubjectDescription;
   /** A digest of the code that runs and judges. */
   build: string;
-  /** As in the subject's makeup. Absent if runs may rest on what no digest covers. */
+  /** As in the subject's dependencies. Absent if runs may rest on what no digest covers. */
   platform?: string;
 }
 

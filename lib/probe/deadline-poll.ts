@@ -1,4 +1,4 @@
-import { messageOf } from '../input/input-error';
+import { messageOf } from '../base/input/input-error';
 import type { Refusal } from './link';
 import { backOff, refusalIn, ServiceError, type ServiceClient } from './service-client';
 

@@ -1,4 +1,4 @@
-import type { Json } from '../input/json';
+import type { Json } from '../base/input/json';
 import type { Monitor, Violation } from '../spec/contract';
 import type { MonitorLink } from './link';
 

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { isJsonObject, type Json } from '../input/json';
+import { isJsonObject, type Json } from '../base/input/json';
 import { DeadlinePoll } from './deadline-poll';
 import type { MonitorLink, Refusal } from './link';
 import { MAX_BATCH_BYTES, MAX_BATCH_EVENTS, Outbox } from './outbox';

@@ -1,4 +1,4 @@
-import type { Json } from '../input/json';
+import type { Json } from '../base/input/json';
 import type { Violation } from '../spec/contract';
 
 /** A monitor's whole explanation. Of a service, only the reason is counted on. */

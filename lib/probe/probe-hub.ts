@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from '../input/json';
+import { isJsonObject, type Json } from '../base/input/json';
 import type { Refusal } from './link';
 
 const REMEMBERED = 10_000;

@@ -1,5 +1,5 @@
-import { InputError, messageOf } from '../input/input-error';
-import { isJsonObject, type Json, type JsonObject } from '../input/json';
+import { InputError, messageOf } from '../base/input/input-error';
+import { isJsonObject, type Json, type JsonObject } from '../base/input/json';
 import type { Refusal } from './link';
 
 const FIRST_PAUSE_MS = 50;

@@ -1,5 +1,5 @@
-import type { MatrixFindings } from '../mutation/matrix';
-import type { CampaignResult } from '../mutation/result';
+import type { MatrixFindings } from '../mutation/results/matrix';
+import type { CampaignResult } from '../mutation/results';
 import { describeSearch, fitnessBars } from './findings';
 import { html, type Markup } from './markup';
 

@@ -1,6 +1,6 @@
 // What the terminal and the page both say of the kill matrix.
-import type { MatrixFindings } from '../mutation/matrix';
-import type { CampaignResult, Grade } from '../mutation/result';
+import type { MatrixFindings } from '../mutation/results/matrix';
+import type { CampaignResult, Grade } from '../mutation/results';
 import { plural } from './wording';
 
 const MOST_BARS = 8;

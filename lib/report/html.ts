@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { CampaignResult } from '../mutation/result';
+import type { CampaignResult } from '../mutation/results';
 import { html, trusted, type Markup } from './markup';
 import { matrixSections } from './matrix-sections';
 import { toMutationReport } from './mutation-json';

@@ -1,8 +1,8 @@
-import type { WrittenFiles } from '../mutation/improve/files';
-import type { Improvement } from '../mutation/improve/result';
+import type { WrittenFiles } from '../search/improve/files';
+import type { Improvement } from '../search/improve/result';
 import { isMarkedEquivalent } from '../mutation/marks';
-import type { Mutant } from '../mutation/mutant';
-import { tally } from '../mutation/result';
+import type { Mutant } from '../kernel/subject/mutant';
+import { tally } from '../mutation/results';
 import { wrongMarks } from './summary';
 import { formatScore, plural, printable, section } from './wording';
 

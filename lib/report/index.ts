@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { onFile } from '../input/files';
-import type { CampaignResult } from '../mutation/result';
+import { onFile } from '../base/input/files';
+import type { CampaignResult } from '../mutation/results';
 import { writeShard } from '../mutation/shards/files';
 import { renderHtmlReport } from './html';
 import { toMutationReport } from './mutation-json';

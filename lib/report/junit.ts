@@ -1,5 +1,5 @@
-import { verdictOf, type Verdict } from '../mutation/faults';
-import type { ScenarioResult, SuiteResult } from '../mutation/suite';
+import { verdictOf, type Verdict } from '../kernel/subject/faults';
+import type { ScenarioResult, SuiteResult } from '../kernel/suite';
 
 /** A suite's result as the JUnit XML that CI services read. */
 export function formatJunit({ scenarios, skipped = [] }: SuiteResult, subject: string): string {

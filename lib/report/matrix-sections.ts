@@ -1,6 +1,6 @@
 // The part of the page that reads the kill matrix.
-import { analyseMatrix, type MatrixFindings } from '../mutation/matrix';
-import type { CampaignResult } from '../mutation/result';
+import { analyseMatrix, type MatrixFindings } from '../mutation/results/matrix';
+import type { CampaignResult } from '../mutation/results';
 import { curveChart, fitnessChart } from './charts';
 import { howToFill } from './findings';
 import { html, withCode, type Content, type Markup } from './markup';

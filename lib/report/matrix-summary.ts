@@ -1,5 +1,5 @@
-import { analyseMatrix, type MatrixFindings } from '../mutation/matrix';
-import type { CampaignResult } from '../mutation/result';
+import { analyseMatrix, type MatrixFindings } from '../mutation/results/matrix';
+import type { CampaignResult } from '../mutation/results';
 import { describeSearch, fitnessBars, GRADE_LABELS, howToFill } from './findings';
 import { plural, printable } from './wording';
 

@@ -1,5 +1,5 @@
-import type { MatrixFindings } from '../mutation/matrix';
-import type { CampaignResult, Grade, MutantResult } from '../mutation/result';
+import type { MatrixFindings } from '../mutation/results/matrix';
+import type { CampaignResult, Grade, MutantResult } from '../mutation/results';
 import { GRADE_LABELS } from './findings';
 import { html, withCode, type Markup } from './markup';
 import { plural } from './wording';

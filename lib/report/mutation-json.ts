@@ -1,6 +1,6 @@
 // The report in mutation-testing-report-schema, the format of Stryker's tools.
-import { analyseMatrix, strongIds, type MatrixFindings, type StrongIds } from '../mutation/matrix';
-import type { CampaignResult, MutantResult, MutantStatus, SearchRecord } from '../mutation/result';
+import { analyseMatrix, strongIds, type MatrixFindings, type StrongIds } from '../mutation/results/matrix';
+import type { CampaignResult, MutantResult, MutantStatus, SearchRecord } from '../mutation/results';
 import { locator, type Locator } from './positions';
 
 export const THRESHOLDS = { high: 80, low: 60 };

@@ -1,6 +1,6 @@
 // The report's first screen, in the words of someone who has never heard of mutation testing.
 import { isMarkedEquivalent } from '../mutation/marks';
-import { tally, type CampaignResult, type MutantResult, type MutantStatus } from '../mutation/result';
+import { tally, type CampaignResult, type MutantResult, type MutantStatus } from '../mutation/results';
 import { drawingSection } from './drawing';
 import { killerOffer, searchSection } from './killers';
 import { html, withCode, type Content, type Markup } from './markup';

@@ -1,4 +1,4 @@
-import type { Mutant, MutatedSource } from '../mutation/mutant';
+import type { Mutant, MutatedSource } from '../kernel/subject/mutant';
 
 /** Both count from 1. */
 export interface Position {

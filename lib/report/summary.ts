@@ -1,5 +1,5 @@
 import { refutesMark } from '../mutation/marks';
-import { tally, type CampaignResult, type MutantResult } from '../mutation/result';
+import { tally, type CampaignResult, type MutantResult } from '../mutation/results';
 import { formatShard } from '../mutation/shards/shard';
 import { summariseMatrix } from './matrix-summary';
 import { locator } from './positions';

@@ -1,6 +1,6 @@
-import { digest } from '../mutation/ids';
-import type { Mutant } from '../mutation/mutant';
-import type { CampaignResult, MutantStatus } from '../mutation/result';
+import { digest } from '../base/structures/digests';
+import type { Mutant } from '../kernel/subject/mutant';
+import type { CampaignResult, MutantStatus } from '../mutation/results';
 import { html, type Markup } from './markup';
 import { locator } from './positions';
 

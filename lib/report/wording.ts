@@ -1,6 +1,6 @@
 // What the terminal and the page say alike.
 import { isMarkedEquivalent } from '../mutation/marks';
-import type { MutantResult, MutantStatus } from '../mutation/result';
+import type { MutantResult, MutantStatus } from '../mutation/results';
 
 export { formatScore } from './score';
 

@@ -1,6 +1,6 @@
-import type { Line } from '../input/files';
-import { InputError, placed } from '../input/input-error';
-import type { Json } from '../input/json';
+import type { Line } from '../base/input/files';
+import { InputError, placed } from '../base/input/input-error';
+import type { Json } from '../base/input/json';
 import type { Monitor, MonitorOptions, Violation } from './contract';
 import type { CreateMonitor } from './engines';
 import { mayBeSeconds, startFor, timeOf, writtenTime, type TimeOptions } from './event-time';

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../input/json';
+import type { Json, JsonObject } from '../base/input/json';
 
 /** An event that a monitor has seen. */
 export interface Witness {

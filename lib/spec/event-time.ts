@@ -1,5 +1,5 @@
-import { parseInstant } from '../events/instant';
-import { isJsonObject, type Json } from '../input/json';
+import { parseInstant } from '../base/time/instant';
+import { isJsonObject, type Json } from '../base/input/json';
 
 export const TIME_UNITS = { ms: 1, s: 1000 } as const;
 export type TimeUnit = keyof typeof TIME_UNITS;

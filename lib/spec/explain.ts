@@ -1,6 +1,6 @@
-import { formatDuration } from '../events/duration';
-import { clip } from '../input/clip';
-import type { Json, JsonObject } from '../input/json';
+import { formatDuration } from '../base/time/duration';
+import { clip } from '../base/text/clip';
+import type { Json, JsonObject } from '../base/input/json';
 import type { Violation, Witness } from './contract';
 import { Attempt } from './engine/attempt';
 import { awaitedBy } from './engine/awaited';

@@ -1,4 +1,4 @@
-/** The limits that docs/limits.md states. */
+/** The limits that docs/reference/limits.md states. */
 export const LIMITS = {
   characters: 250_000,
   nesting: 200,

@@ -1,4 +1,4 @@
-import type { Json } from '../input/json';
+import type { Json } from '../base/input/json';
 import type { Monitor, MonitorOptions, Violation, Witness } from './contract';
 import { Attempt } from './engine/attempt';
 import { faultAhead } from './engine/dead-end';

@@ -1,5 +1,5 @@
-import { clip } from '../input/clip';
-import { InputError, placed } from '../input/input-error';
+import { clip } from '../base/text/clip';
+import { InputError, placed } from '../base/input/input-error';
 import type { Position } from './syntax/tree';
 
 /** Places the errors and gathers the warnings of one specification. */

@@ -1,6 +1,6 @@
 // Stored by the monitor service, so a change here needs a new version and a way to read the old one.
-import { InputError } from '../input/input-error';
-import type { Json } from '../input/json';
+import { InputError } from '../base/input/input-error';
+import type { Json } from '../base/input/json';
 import { depthFirst } from './compile/graph';
 import type { Hole } from './compile/recursion';
 import type { Witness } from './contract';

@@ -1,4 +1,4 @@
-import type { Source } from '../input/files';
+import type { Source } from '../base/input/files';
 import { lint } from './compile/lint';
 import { compileProgram, type Program } from './compile/program';
 import { Attempt } from './engine/attempt';

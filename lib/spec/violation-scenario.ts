@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { splitLines } from '../input/files';
-import { InputError } from '../input/input-error';
-import { isJsonObject, toJsonLines, type Json, type JsonObject } from '../input/json';
+import { splitLines } from '../base/input/files';
+import { InputError } from '../base/input/input-error';
+import { isJsonObject, toJsonLines, type Json, type JsonObject } from '../base/input/json';
 import { checkLog, type LogVerdict } from './check-log';
 import type { Violation, Witness } from './contract';
 import { createMonitor } from './monitor';

@@ -1,4 +1,4 @@
-import { formatDuration } from '../events/duration';
+import { formatDuration } from '../base/time/duration';
 import type { Violation } from './contract';
 import { excerpt } from './report';
 import type { Specification } from './specification';

@@ -1,5 +1,5 @@
-import { InputError, messageOf } from '../../lib/input/input-error';
-import { isJsonObject, type Json } from '../../lib/input/json';
+import { InputError, messageOf } from '../../lib/base/input/input-error';
+import { isJsonObject, type Json } from '../../lib/base/input/json';
 import type { Log } from '../log';
 import type { SessionName } from '../observer';
 import type { Checked, Standing } from '../state/change';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, IncomingMessage, ServerResponse, type Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
 import type { Express } from 'express';
-import { InputError, messageOf } from '../../lib/input/input-error';
+import { InputError, messageOf } from '../../lib/base/input/input-error';
 import type { Context } from './context';
 import { createApp } from './routes';
 import { serveWebSockets } from './websocket';

@@ -1,5 +1,5 @@
 import type { Request, Response } from 'express';
-import { parseDuration } from '../../lib/events/duration';
+import { parseDuration } from '../../lib/base/time/duration';
 import { HttpError } from '../http-error';
 import { LIMITS } from '../limits';
 import type { NumberedViolation, SessionName } from '../observer';

@@ -1,5 +1,5 @@
-import { clip } from '../../lib/input/clip';
-import { isJsonObject, type Json } from '../../lib/input/json';
+import { clip } from '../../lib/base/text/clip';
+import { isJsonObject, type Json } from '../../lib/base/input/json';
 import type { Violation } from '../../lib/spec';
 import { SLOT_LENGTH, SLOTS, type ShownEvent, type Span } from './protocol';
 

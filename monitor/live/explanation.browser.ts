@@ -1,4 +1,4 @@
-import { formatDuration } from '../../lib/events/duration';
+import { formatDuration } from '../../lib/base/time/duration';
 import { request } from './client.browser';
 import { find, h } from './dom.browser';
 import { clock, KINDS, placeOf } from './format.browser';

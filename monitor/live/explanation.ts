@@ -1,4 +1,4 @@
-import { clip } from '../../lib/input/clip';
+import { clip } from '../../lib/base/text/clip';
 import type { Specification, Violation } from '../../lib/spec';
 import { checkedScenarioOf, flowScenarioOf } from '../../lib/spec/violation-scenario';
 import type { NumberedViolation } from '../observer';

@@ -1,4 +1,4 @@
-import { formatDuration } from '../../lib/events/duration';
+import { formatDuration } from '../../lib/base/time/duration';
 import type { ViolationRow } from './protocol';
 
 export const KINDS: Record<ViolationRow['kind'], string> = {

@@ -1,5 +1,5 @@
-import { clip } from '../../lib/input/clip';
-import type { Json } from '../../lib/input/json';
+import { clip } from '../../lib/base/text/clip';
+import type { Json } from '../../lib/base/input/json';
 
 /** A value's JSON, cut to `limit` characters without writing the rest. One long string leaves room for more. */
 export function preview(value: Json, limit: number, stringLimit = limit >> 1): string {

@@ -1,4 +1,4 @@
-import type { Json } from '../../lib/input/json';
+import type { Json } from '../../lib/base/input/json';
 import type { NumberedViolation, SessionName, SessionStatus } from '../observer';
 
 /**

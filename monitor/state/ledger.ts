@@ -1,4 +1,4 @@
-import type { Json } from '../../lib/input/json';
+import type { Json } from '../../lib/base/input/json';
 import { isTick, type Monitor, type Violation } from '../../lib/spec';
 import { startFor } from '../../lib/spec/event-time';
 import { LIMITS } from '../limits';

@@ -1,5 +1,5 @@
-import type { Source } from '../../lib/input/files';
-import type { Json } from '../../lib/input/json';
+import type { Source } from '../../lib/base/input/files';
+import type { Json } from '../../lib/base/input/json';
 import { parseSpecification, type Monitor, type Specification } from '../../lib/spec';
 import { loadEngine, type CreateMonitor, type EngineName } from '../../lib/spec/engines';
 import type { SessionName, SessionStatus } from '../observer';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { messageOf } from '../../lib/input/input-error';
+import { messageOf } from '../../lib/base/input/input-error';
 
 const CHUNK_CHARACTERS = 256 * 1024;
 

@@ -1,8 +1,8 @@
-// The journal's format, which docs/monitor.md describes: a heading, a snapshot, a mark, and the changes since.
+// The journal's format, which docs/guide/monitor.md describes: a heading, a snapshot, a mark, and the changes since.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { onFile } from '../../lib/input/files';
-import { InputError } from '../../lib/input/input-error';
+import { onFile } from '../../lib/base/input/files';
+import { InputError } from '../../lib/base/input/input-error';
 import type { Change } from '../state/change';
 import type { Part } from '../state/ledger';
 

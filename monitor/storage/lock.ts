@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
-import { InputError, messageOf } from '../../lib/input/input-error';
+import { InputError, messageOf } from '../../lib/base/input/input-error';
 
 /** The flag of macOS and the BSDs that locks a file as it is opened. */
 const O_EXLOCK = 0x20;

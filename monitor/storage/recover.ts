@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { InputError, messageOf, placed } from '../../lib/input/input-error';
+import { InputError, messageOf, placed } from '../../lib/base/input/input-error';
 import type { Log } from '../log';
 import type { OnChange } from '../settings';
 import { Ledger } from '../state/ledger';

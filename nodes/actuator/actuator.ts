@@ -1,5 +1,5 @@
 import type { NodeAPI } from 'node-red';
-import type { HeadlessHost } from '../../lib/flow/node-pack';
+import type { HeadlessHost } from '../../lib/subjects/flow/runtime/node-pack';
 import { defineNode, type Message } from '../shared/define-node';
 import { shortText } from '../shared/status';
 

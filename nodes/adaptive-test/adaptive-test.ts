@@ -1,8 +1,8 @@
 import type { Response } from 'express';
 import type { Node, NodeAPI, NodeStatus } from 'node-red';
 import type { Change } from '../../lib/adaptive/state';
-import type { HeadlessHost } from '../../lib/flow/node-pack';
-import { InputError, messageOf } from '../../lib/input/input-error';
+import type { HeadlessHost } from '../../lib/subjects/flow/runtime/node-pack';
+import { InputError, messageOf } from '../../lib/base/input/input-error';
 import { buttonRoute, checkRoute, nodeRoute } from '../shared/admin';
 import { defineNode, type Message, type NodeParts, type Send } from '../shared/define-node';
 import { adaptiveEngine } from '../shared/engines';

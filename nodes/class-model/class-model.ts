@@ -1,7 +1,7 @@
 import type { NodeAPI, NodeStatus } from 'node-red';
-import type { Model } from '../../lib/classes/model/elements';
-import type { HeadlessHost } from '../../lib/flow/node-pack';
-import { InputError } from '../../lib/input/input-error';
+import type { Model } from '../../lib/subjects/classes/model/elements';
+import type { HeadlessHost } from '../../lib/subjects/flow/runtime/node-pack';
+import { InputError } from '../../lib/base/input/input-error';
 import { checkRoute, faultOf } from '../shared/admin';
 import { defineNode, type Message, type NodeParts, type Send } from '../shared/define-node';
 import { classEngine } from '../shared/engines';

@@ -1,7 +1,7 @@
 import type { Node, NodeAPI } from 'node-red';
-import type { LiveModel, LiveOptions } from '../../lib/classes/live';
-import type { Model } from '../../lib/classes/model/elements';
-import { messageOf } from '../../lib/input/input-error';
+import type { LiveModel, LiveOptions } from '../../lib/subjects/classes/live';
+import type { Model } from '../../lib/subjects/classes/model/elements';
+import { messageOf } from '../../lib/base/input/input-error';
 import { classEngine } from '../shared/engines';
 import { Store } from '../shared/store';
 import type { ClassModelSettings } from './settings';

@@ -1,10 +1,10 @@
 import type { Node, NodeAPI } from 'node-red';
 import { describeSubject, isEplFile } from '../../composition';
-import { readSource } from '../../lib/input/files';
-import { InputError } from '../../lib/input/input-error';
-import { parseJson } from '../../lib/input/json';
+import { readSource } from '../../lib/base/input/files';
+import { InputError } from '../../lib/base/input/input-error';
+import { parseJson } from '../../lib/base/input/json';
 import type { CampaignOptions } from '../../lib/mutation/campaign';
-import type { SubjectDescription } from '../../lib/mutation/subject';
+import type { SubjectDescription } from '../../lib/kernel/subject';
 import { campaignOptions, deployedNodes } from '../mutate/campaign';
 import type { MutateSettings } from '../mutate/mutate';
 import { userPath } from '../shared/user-files';

@@ -2,10 +2,10 @@
 import { randomUUID } from 'node:crypto';
 import type { Node, NodeAPI } from 'node-red';
 import { withPool } from '../../composition';
-import { InputError } from '../../lib/input/input-error';
-import { readPercent } from '../../lib/input/percent';
+import { InputError } from '../../lib/base/input/input-error';
+import { readPercent } from '../../lib/base/text/percent';
 import { withCampaign, type Campaign } from '../../lib/mutation/campaign';
-import type { CampaignResult } from '../../lib/mutation/result';
+import type { CampaignResult } from '../../lib/mutation/results';
 import type { KillRow } from '../../lib/mutation/strategies';
 import { seedPopulation, strongSoFar, type Evolution } from '../../lib/mutation/strategies/evolution';
 import { writeReports } from '../../lib/report';

@@ -1,6 +1,6 @@
 // The steps of the EMT loop. The message carries the population; the workers stay with the step that seeded it.
 import type { Node, NodeAPI } from 'node-red';
-import { InputError } from '../../lib/input/input-error';
+import { InputError } from '../../lib/base/input/input-error';
 import { campaignRunner, sendReport } from '../mutate/runner';
 import { defineNode, type Message, type NodeParts, type Send } from '../shared/define-node';
 import type { LoopMessage, Search } from './search';

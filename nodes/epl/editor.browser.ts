@@ -1,4 +1,4 @@
-import type { StatementInfo } from '../../lib/epl/engine';
+import type { StatementInfo } from '../../lib/subjects/epl/engine';
 import { Checker, showFindings, TYPING_PAUSE_MS } from '../shared/checker.browser';
 import {
   codeEditor,

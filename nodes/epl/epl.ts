@@ -1,9 +1,9 @@
 import type { NodeAPI, NodeStatus } from 'node-red';
-import type { Engine } from '../../lib/epl/engine';
-import type { HeadlessHost } from '../../lib/flow/node-pack';
-import type { Source } from '../../lib/input/files';
-import { InputError } from '../../lib/input/input-error';
-import { isJsonObject, type Json } from '../../lib/input/json';
+import type { Engine } from '../../lib/subjects/epl/engine';
+import type { HeadlessHost } from '../../lib/subjects/flow/runtime/node-pack';
+import type { Source } from '../../lib/base/input/files';
+import { InputError } from '../../lib/base/input/input-error';
+import { isJsonObject, type Json } from '../../lib/base/input/json';
 import { checkRoute } from '../shared/admin';
 import { defineNode, type Message, type NodeParts } from '../shared/define-node';
 import { eplEngine, queryWatching } from '../shared/engines';

@@ -1,7 +1,7 @@
 import { types } from 'node:util';
 import type { Node, NodeAPI } from 'node-red';
-import { InputError } from '../../lib/input/input-error';
-import { parseJson } from '../../lib/input/json';
+import { InputError } from '../../lib/base/input/input-error';
+import { parseJson } from '../../lib/base/input/json';
 import type { Message } from '../shared/define-node';
 import { instantReader } from '../shared/engines';
 import { shortText } from '../shared/status';

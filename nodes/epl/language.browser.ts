@@ -1,4 +1,4 @@
-import { KEYWORDS } from '../../lib/epl/syntax/words';
+import { KEYWORDS } from '../../lib/subjects/epl/syntax/words';
 import type { Language } from '../shared/code-editor.browser';
 
 export const EPL: Language = {

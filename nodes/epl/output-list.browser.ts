@@ -1,4 +1,4 @@
-import type { StatementInfo } from '../../lib/epl/engine';
+import type { StatementInfo } from '../../lib/subjects/epl/engine';
 import { defaultOutputs } from './settings';
 
 interface Choice {

@@ -1,7 +1,7 @@
-import { formatDuration } from '../../lib/events/duration';
-import type { Engine, EngineOptions, StatementInfo } from '../../lib/epl/engine';
-import type { EplEvent } from '../../lib/epl/types';
-import { InputError, messageOf, placed } from '../../lib/input/input-error';
+import { formatDuration } from '../../lib/base/time/duration';
+import type { Engine, EngineOptions, StatementInfo } from '../../lib/subjects/epl/engine';
+import type { EplEvent } from '../../lib/subjects/epl/types';
+import { InputError, messageOf, placed } from '../../lib/base/input/input-error';
 import type { Message } from '../shared/define-node';
 import { Queue } from './queue';
 import { TookTooLong, withinTime } from './time-limit';

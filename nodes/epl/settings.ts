@@ -1,5 +1,5 @@
-import { parseDuration } from '../../lib/events/duration';
-import type { StatementInfo } from '../../lib/epl/engine';
+import { parseDuration } from '../../lib/base/time/duration';
+import type { StatementInfo } from '../../lib/subjects/epl/engine';
 
 export const DEFAULTS = {
   query: '',

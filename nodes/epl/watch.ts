@@ -1,11 +1,11 @@
 // In a headless run of the original, has the node's engine run each watched mutant of the query beside it.
 import type { Node } from 'node-red';
-import type { EngineOptions } from '../../lib/epl/engine';
-import { inputTypes } from '../../lib/epl/inputs';
-import { Watcher } from '../../lib/epl/mutants/watch';
-import { parseModule } from '../../lib/epl/syntax/parse';
-import type { HeadlessHost } from '../../lib/flow/node-pack';
-import { spliced, type Splice } from '../../lib/mutation/splice';
+import type { EngineOptions } from '../../lib/subjects/epl/engine';
+import { inputTypes } from '../../lib/subjects/epl/inputs';
+import { Watcher } from '../../lib/subjects/epl/mutants/watch';
+import { parseModule } from '../../lib/subjects/epl/syntax/parse';
+import type { HeadlessHost } from '../../lib/subjects/flow/runtime/node-pack';
+import { spliced, type Splice } from '../../lib/base/text/splice';
 
 const keyOf = ({ start, end, replacement }: Splice): string => `${start} ${end} ${replacement}`;
 
@@ -61,11 +61,11 @@ export function watchQuery(host: HeadlessHost, node: Node, text: string): QueryW
         true,
       );
       watching.report(() => {
-        const { sightings, compared } = watch.findings();
+        const { watchResults, compared } = watch.findings();
         const known = pairs.flatMap(([id, editId]) =>
-          sightings[editId] ? [[id, sightings[editId]] as const] : [],
+          watchResults[editId] ? [[id, watchResults[editId]] as const] : [],
         );
-        return { sightings: Object.fromEntries(known), compared };
+        return { watchResults: Object.fromEntries(known), compared };
       });
       return watch.twins;
     },

@@ -1,9 +1,9 @@
 import type { NodeAPI } from 'node-red';
-import { parseDuration } from '../../lib/events/duration';
-import { fromTagged } from '../../lib/events/tagged';
-import type { HeadlessHost } from '../../lib/flow/node-pack';
+import { parseDuration } from '../../lib/base/time/duration';
+import { fromTagged } from '../../lib/base/events/tagged';
+import type { HeadlessHost } from '../../lib/subjects/flow/runtime/node-pack';
 import type { GenerateOptions, Generation } from '../../lib/generate';
-import { InputError } from '../../lib/input/input-error';
+import { InputError } from '../../lib/base/input/input-error';
 import { servePlayback } from '../shared/playback';
 import { play } from '../shared/player';
 import { intervalFault } from '../shared/interval';

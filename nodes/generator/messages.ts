@@ -1,6 +1,6 @@
-import type { ScenarioLine } from '../../lib/events/event';
+import type { ScenarioLine } from '../../lib/base/events/event';
 import type { Generation } from '../../lib/generate';
-import type { JsonObject } from '../../lib/input/json';
+import type { JsonObject } from '../../lib/base/input/json';
 
 export interface Sending {
   /** Empty for the name of the event type. */

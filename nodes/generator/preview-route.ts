@@ -1,5 +1,5 @@
 import type { Request, Response } from 'express';
-import type { JsonObject } from '../../lib/input/json';
+import type { JsonObject } from '../../lib/base/input/json';
 import { faultOf } from '../shared/admin';
 import { eventGenerator } from '../shared/engines';
 import { wholeNumber } from '../shared/whole-number';

@@ -1,12 +1,12 @@
 // The graph node at work. Loaded only for a flow that has one.
 import type { Node, NodeAPI, NodeStatus } from 'node-red';
-import { parseDuration } from '../../lib/events/duration';
-import { testsFor } from '../../lib/graph/cover';
-import { Follower, type SavedProgress } from '../../lib/graph/follower';
-import { arcCount, describeRefusal, exitsOf, stateAt, type Model } from '../../lib/graph/model';
-import { readModel } from '../../lib/graph/read';
-import { walk } from '../../lib/graph/walk';
-import { InputError } from '../../lib/input/input-error';
+import { parseDuration } from '../../lib/base/time/duration';
+import { testsFor } from '../../lib/subjects/graph/cover';
+import { Follower, type SavedProgress } from '../../lib/subjects/graph/follower';
+import { arcCount, describeRefusal, exitsOf, stateAt, type Model } from '../../lib/subjects/graph/model';
+import { readModel } from '../../lib/subjects/graph/read';
+import { walk } from '../../lib/subjects/graph/walk';
+import { InputError } from '../../lib/base/input/input-error';
 import { play } from '../shared/player';
 import { intervalFault } from '../shared/interval';
 import type { Message, NodeParts } from '../shared/define-node';

@@ -1,5 +1,5 @@
 import type { NodeAPI } from 'node-red';
-import type { HeadlessHost } from '../../lib/flow/node-pack';
+import type { HeadlessHost } from '../../lib/subjects/flow/runtime/node-pack';
 import { buttonRoute } from '../shared/admin';
 import { defineNode } from '../shared/define-node';
 import { graphParts } from '../shared/engines';

@@ -1,9 +1,9 @@
 import type { NodeAPI } from 'node-red';
-import { summarise } from '../../lib/graph/export';
-import { drawModel } from '../../lib/graph/export/drawing';
-import { arcCount, stateAt } from '../../lib/graph/model';
-import { readModel } from '../../lib/graph/read';
-import { markUnreached, type Sheet } from '../../lib/mutation/drawing';
+import { summarise } from '../../lib/subjects/graph/export';
+import { drawModel } from '../../lib/subjects/graph/export/drawing';
+import { arcCount, stateAt } from '../../lib/subjects/graph/model';
+import { readModel } from '../../lib/subjects/graph/read';
+import { markUnreached, type Sheet } from '../../lib/kernel/drawing';
 import { sheetImage } from '../../lib/report/drawing/image';
 import { faultOf } from '../shared/admin';
 import type { FollowingNode } from './follow';

@@ -1,7 +1,7 @@
 import type { Node } from 'node-red';
-import { formatDuration } from '../../lib/events/duration';
-import type { HeadlessHost } from '../../lib/flow/node-pack';
-import type { Source } from '../../lib/input/files';
+import { formatDuration } from '../../lib/base/time/duration';
+import type { HeadlessHost } from '../../lib/subjects/flow/runtime/node-pack';
+import type { Source } from '../../lib/base/input/files';
 import { EmbeddedLink } from '../../lib/probe/embedded-link';
 import type { MonitorLink } from '../../lib/probe/link';
 import type { Violation } from '../../lib/spec';

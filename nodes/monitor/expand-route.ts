@@ -1,5 +1,5 @@
 import type { Request, Response } from 'express';
-import { messageOf } from '../../lib/input/input-error';
+import { messageOf } from '../../lib/base/input/input-error';
 import { ruleTemplates, specEngine } from '../shared/engines';
 
 /** Gives the form the specification that its rules expand to, or what is wrong with them. */

@@ -1,5 +1,5 @@
 import type { Node } from 'node-red';
-import { InputError } from '../../lib/input/input-error';
+import { InputError } from '../../lib/base/input/input-error';
 import { HttpLink } from '../../lib/probe/http-link';
 import type { InOrder } from '../../lib/probe/in-order';
 import { ProbeHub } from '../../lib/probe/probe-hub';

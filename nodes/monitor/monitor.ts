@@ -1,7 +1,7 @@
 import type { Node, NodeAPI } from 'node-red';
-import type { HeadlessHost } from '../../lib/flow/node-pack';
-import type { Source } from '../../lib/input/files';
-import { InputError, messageOf } from '../../lib/input/input-error';
+import type { HeadlessHost } from '../../lib/subjects/flow/runtime/node-pack';
+import type { Source } from '../../lib/base/input/files';
+import { InputError, messageOf } from '../../lib/base/input/input-error';
 import { inOrder, type InOrder } from '../../lib/probe/in-order';
 import type { MonitorLink } from '../../lib/probe/link';
 import { ProbeHub } from '../../lib/probe/probe-hub';

@@ -1,4 +1,4 @@
-import type { Source } from '../../lib/input/files';
+import type { Source } from '../../lib/base/input/files';
 import type { Specification } from '../../lib/spec';
 import { specEngine } from '../shared/engines';
 

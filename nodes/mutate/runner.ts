@@ -1,8 +1,8 @@
 // A campaign's life inside a node: status, cancelling, closing and the report. The EMT loop shares it.
 import type { Response } from 'express';
 import type { Node, NodeAPI, NodeStatus } from 'node-red';
-import { messageOf } from '../../lib/input/input-error';
-import type { CampaignResult } from '../../lib/mutation/result';
+import { messageOf } from '../../lib/base/input/input-error';
+import type { CampaignResult } from '../../lib/mutation/results';
 import type { Message, NodeParts } from '../shared/define-node';
 import type { Summary } from './campaign';
 

@@ -1,7 +1,7 @@
 import type { Node, NodeAPI } from 'node-red';
-import { toTagged } from '../../lib/events/tagged';
-import { InputError } from '../../lib/input/input-error';
-import type { Json } from '../../lib/input/json';
+import { toTagged } from '../../lib/base/events/tagged';
+import { InputError } from '../../lib/base/input/input-error';
+import type { Json } from '../../lib/base/input/json';
 import type { Message } from '../shared/define-node';
 import { typedInput } from '../shared/typed-input';
 import type { ProbeSettings } from './settings';

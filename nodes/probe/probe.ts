@@ -1,8 +1,8 @@
 import type { NodeAPI } from 'node-red';
-import { formatDuration } from '../../lib/events/duration';
-import { toTagged } from '../../lib/events/tagged';
-import type { HeadlessHost } from '../../lib/flow/node-pack';
-import { InputError, messageOf } from '../../lib/input/input-error';
+import { formatDuration } from '../../lib/base/time/duration';
+import { toTagged } from '../../lib/base/events/tagged';
+import type { HeadlessHost } from '../../lib/subjects/flow/runtime/node-pack';
+import { InputError, messageOf } from '../../lib/base/input/input-error';
 import { inOrder } from '../../lib/probe/in-order';
 import type { Refusal } from '../../lib/probe/link';
 import type { MonitorNode } from '../monitor/monitor';

@@ -1,4 +1,4 @@
-import { parseDuration } from '../../lib/events/duration';
+import { parseDuration } from '../../lib/base/time/duration';
 
 export const DEFAULTS = {
   monitor: '',

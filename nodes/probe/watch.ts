@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { NodeAPI } from 'node-red';
-import type { FlowNode } from '../../lib/flow/flow-node';
-import type { LiveNode, ReceiveEvent, SendEvent } from '../../lib/flow/runtime/internals';
-import { InputError, messageOf } from '../../lib/input/input-error';
+import type { FlowNode } from '../../lib/subjects/flow/model/flow-node';
+import type { LiveNode, ReceiveEvent, SendEvent } from '../../lib/subjects/flow/runtime/internals';
+import { InputError, messageOf } from '../../lib/base/input/input-error';
 import type { Message } from '../shared/define-node';
 import { passesUnchecked, type ProbeSettings } from './settings';
 
@@ -13,7 +13,7 @@ export interface Origin {
 }
 
 /** Gets a copy of a message, and says whether the message may go on. It never rejects. */
-export type Sighting = (msg: Message, origin: Origin) => Promise<boolean>;
+export type WatchResult = (msg: Message, origin: Origin) => Promise<boolean>;
 
 interface Watched {
   label: string;
@@ -33,7 +33,7 @@ let deploys = 0;
 const countDeploy = (): void => void (deploys += 1);
 
 /** Shows `seen` what the chosen nodes send or receive, until the probe closes. */
-export function watchNodes(RED: NodeAPI, probe: LiveNode, settings: ProbeSettings, seen: Sighting): void {
+export function watchNodes(RED: NodeAPI, probe: LiveNode, settings: ProbeSettings, seen: WatchResult): void {
   let found = findWatched(RED, probe, settings);
   for (const warning of found.warnings) probe.warn(warning);
   // A deploy can rename or rewire a watched node and leave the probe running.

@@ -1,5 +1,5 @@
 import { listTabs, registerNode } from '../shared/editor-kit.browser';
-import { isScenarioName } from '../../lib/events/scenario-name';
+import { isScenarioName } from '../../lib/base/events/scenario-name';
 import { byteLimit, eventLimit, MAX_DAYS, MAX_EVENTS, MAX_MEGABYTES, timeLimit } from './limits';
 
 type Settings = Record<'tab' | 'folder' | 'file' | 'maxEvents' | 'maxMegabytes' | 'maxTime', string>;

@@ -1,7 +1,7 @@
 import type { NodeAPI, NodeStatus } from 'node-red';
-import type { Recorder, RecordOptions } from '../../lib/flow/record/recorder';
-import type { RecordingReport } from '../../lib/flow/record/report';
-import { InputError } from '../../lib/input/input-error';
+import type { Recorder, RecordOptions } from '../../lib/subjects/flow/record/recorder';
+import type { RecordingReport } from '../../lib/subjects/flow/record/report';
+import { InputError } from '../../lib/base/input/input-error';
 import { buttonRoute } from '../shared/admin';
 import { defineNode, type Message, type NodeParts } from '../shared/define-node';
 import { tabOf } from '../shared/tab';

@@ -4,7 +4,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { Command } from 'commander';
 import { importFile, scenarioText } from '../../lib/import';
 import { addImportOptions, type ImportOptions } from '../../lib/import/options';
-import { InputError } from '../../lib/input/input-error';
+import { InputError } from '../../lib/base/input/input-error';
 import type { ImportTask } from './recording';
 
 /** Splits at spaces outside quotes, as a shell would. */

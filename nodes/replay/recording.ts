@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { isScenarioLine } from '../../lib/import/scenario-line';
-import { readChunks } from '../../lib/input/files';
-import type { Json } from '../../lib/input/json';
+import { readChunks } from '../../lib/base/input/files';
+import type { Json } from '../../lib/base/input/json';
 
 export const IMPORT_DEFAULTS = { timeField: '', fields: '', timezone: '', importFlags: '' };
 export type ImportSettings = typeof IMPORT_DEFAULTS;

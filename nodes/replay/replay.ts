@@ -1,11 +1,11 @@
 import path from 'node:path';
 import type { NodeAPI } from 'node-red';
-import { DEFAULT_SETTINGS, type Scenario, type ScenarioLine } from '../../lib/events/event';
-import { fromTagged } from '../../lib/events/tagged';
-import type { HeadlessHost } from '../../lib/flow/node-pack';
-import { InputError } from '../../lib/input/input-error';
-import { isJsonObject } from '../../lib/input/json';
-import { withScratchFolder } from '../../lib/mutation/scratch';
+import { DEFAULT_SETTINGS, type Scenario, type ScenarioLine } from '../../lib/base/events/event';
+import { fromTagged } from '../../lib/base/events/tagged';
+import type { HeadlessHost } from '../../lib/subjects/flow/runtime/node-pack';
+import { InputError } from '../../lib/base/input/input-error';
+import { isJsonObject } from '../../lib/base/input/json';
+import { withScratchFolder } from '../../lib/base/input/scratch';
 import { buttonRoute } from '../shared/admin';
 import { defineNode, type Message, type NodeParts } from '../shared/define-node';
 import { scenarioReader, userFiles } from '../shared/engines';

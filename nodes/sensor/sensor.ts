@@ -1,9 +1,9 @@
 import type { NodeAPI } from 'node-red';
-import { parseDuration } from '../../lib/events/duration';
-import { fromTagged } from '../../lib/events/tagged';
-import type { HeadlessHost } from '../../lib/flow/node-pack';
-import { InputError } from '../../lib/input/input-error';
-import { parseJson, type Json } from '../../lib/input/json';
+import { parseDuration } from '../../lib/base/time/duration';
+import { fromTagged } from '../../lib/base/events/tagged';
+import type { HeadlessHost } from '../../lib/subjects/flow/runtime/node-pack';
+import { InputError } from '../../lib/base/input/input-error';
+import { parseJson, type Json } from '../../lib/base/input/json';
 import { buttonRoute } from '../shared/admin';
 import { defineNode } from '../shared/define-node';
 import { shortText } from '../shared/status';

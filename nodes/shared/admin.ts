@@ -1,6 +1,6 @@
 import type { Request, Response } from 'express';
 import type { Node, NodeAPI } from 'node-red';
-import { InputError, messageOf } from '../../lib/input/input-error';
+import { InputError, messageOf } from '../../lib/base/input/input-error';
 
 /** Serves `shakedown/NAME/:id/ACTION` for deployed nodes of one type. GET needs its read permission, POST its write. */
 export function nodeRoute<N extends Node>(

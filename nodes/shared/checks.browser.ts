@@ -1,5 +1,5 @@
-import { parseDuration } from '../../lib/events/duration';
-import { readPercent } from '../../lib/input/percent';
+import { parseDuration } from '../../lib/base/time/duration';
+import { readPercent } from '../../lib/base/text/percent';
 import type { Setting } from './editor-kit.browser';
 
 type Check = (text: string) => boolean;

@@ -1,6 +1,6 @@
 import type { Node, NodeAPI, NodeDef, NodeMessage } from 'node-red';
-import type { HeadlessHost } from '../../lib/flow/node-pack';
-import { messageOf } from '../../lib/input/input-error';
+import type { HeadlessHost } from '../../lib/subjects/flow/runtime/node-pack';
+import { messageOf } from '../../lib/base/input/input-error';
 import { throttledStatus, type ShowStatus } from './status';
 import { refuseNewer } from './version';
 

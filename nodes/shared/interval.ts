@@ -1,4 +1,4 @@
-import { parseDuration } from '../../lib/events/duration';
+import { parseDuration } from '../../lib/base/time/duration';
 
 const MIN_MS = 1;
 // A longer timer overflows, and fires at once.

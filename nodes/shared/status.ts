@@ -1,6 +1,6 @@
 import type { Node, NodeStatus } from 'node-red';
-import { toTagged } from '../../lib/events/tagged';
-import { clip } from '../../lib/input/clip';
+import { toTagged } from '../../lib/base/events/tagged';
+import { clip } from '../../lib/base/text/clip';
 
 const MAX_TEXT_LENGTH = 19;
 const MIN_GAP_MS = 100;

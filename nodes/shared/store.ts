@@ -1,5 +1,5 @@
 import type { Node, NodeAPI, NodeContextData } from 'node-red';
-import { InputError, messageOf } from '../../lib/input/input-error';
+import { InputError, messageOf } from '../../lib/base/input/input-error';
 
 const SAVE_DELAY_MS = 1000;
 

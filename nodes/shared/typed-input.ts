@@ -1,5 +1,5 @@
 import type { Node, NodeAPI } from 'node-red';
-import { InputError, messageOf } from '../../lib/input/input-error';
+import { InputError, messageOf } from '../../lib/base/input/input-error';
 import type { Message } from './define-node';
 
 export type TypedInput = (msg: Message) => Promise<unknown>;

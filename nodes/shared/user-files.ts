@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { NodeAPI } from 'node-red';
-import { isWithin } from '../../lib/flow/record/files';
-import { flowFileOf } from '../../lib/flow/record/flow-file';
-import { InputError } from '../../lib/input/input-error';
+import { isWithin } from '../../lib/subjects/flow/record/files';
+import { flowFileOf } from '../../lib/subjects/flow/record/flow-file';
+import { InputError } from '../../lib/base/input/input-error';
 
 /**
  * The full path of a file that a node's settings or a message name, counted from the user directory. A button or

@@ -1,4 +1,4 @@
-import { InputError } from '../../lib/input/input-error';
+import { InputError } from '../../lib/base/input/input-error';
 
 /** The version of the settings that nodes save. Raising it takes a migration in `defineNode`. */
 export const SETTINGS_VERSION = 1;

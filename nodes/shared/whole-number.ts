@@ -1,4 +1,4 @@
-import { InputError } from '../../lib/input/input-error';
+import { InputError } from '../../lib/base/input/input-error';
 
 /** A setting or a message's property. Nothing, if it is empty. */
 export function wholeNumber(value: unknown, name: string, least = 0): number | undefined {

@@ -1,6 +1,6 @@
 // What each route of the sidebar's core does. Loaded at the first request.
 import type { NodeAPI } from 'node-red';
-import { InputError } from '../../lib/input/input-error';
+import { InputError } from '../../lib/base/input/input-error';
 import type { Workbench } from './workbench';
 import { setMark } from './campaign/marks';
 import { improve, mutate } from './campaign/run';

@@ -1,5 +1,5 @@
-import type { FlowNode } from '../../lib/flow/flow-node';
-import { selectTab } from '../../lib/flow/select-tab';
+import type { FlowNode } from '../../lib/subjects/flow/model/flow-node';
+import { selectTab } from '../../lib/subjects/flow/model/select-tab';
 
 const LOOKS = new Set([
   'x',

@@ -2,8 +2,8 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { ProjectOptions } from '../../composition/project';
-import { readSource } from '../../lib/input/files';
-import { InputError } from '../../lib/input/input-error';
+import { readSource } from '../../lib/base/input/files';
+import { InputError } from '../../lib/base/input/input-error';
 import type { SearchOptions } from '../../lib/mutation/campaign';
 
 export type Command = 'test' | 'mutate' | 'improve';

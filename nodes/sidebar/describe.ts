@@ -1,5 +1,5 @@
 import type { NodeAPI } from 'node-red';
-import { InputError } from '../../lib/input/input-error';
+import { InputError } from '../../lib/base/input/input-error';
 import { workbenchOf } from './workbench';
 import { viewOf } from './campaign/view';
 import { Refusal } from './routes';

@@ -1,7 +1,7 @@
 // Loaded when Node-RED starts, so it imports nothing heavy. Handlers `import()` what they need.
 import type { Request, Response } from 'express';
 import type { NodeAPI } from 'node-red';
-import { InputError, messageOf } from '../../lib/input/input-error';
+import { InputError, messageOf } from '../../lib/base/input/input-error';
 import type { TabProject } from './tab-project';
 
 /** An answer other than 200, with a sentence for the user. */

@@ -1,7 +1,7 @@
 // A result is out of date when the stamp that it was made under is no longer the current one.
 import fs from 'node:fs';
-import { approvedTracePath, type ScenarioFile } from '../../lib/events/scenario-files';
-import { digest } from '../../lib/mutation/ids';
+import { approvedTracePath, type ScenarioFile } from '../../lib/base/events/scenario-files';
+import { digest } from '../../lib/base/structures/digests';
 import { behaviourOf } from './behaviour';
 import type { Workbench } from './workbench';
 import type { TabProject } from './tab-project';

@@ -1,5 +1,5 @@
 // What the routes tell the browser. Types and constants only, so that both sides can import it.
-import type { MutantStatus } from '../../lib/mutation/result';
+import type { MutantStatus } from '../../lib/mutation/results';
 
 /** Node-RED's channel to the editor carries a `Pulse` for each tab under this topic, as `TOPIC/ID`. */
 export const TOPIC = 'shakedown/sidebar';

@@ -8,14 +8,14 @@ import {
   findScenarios,
   holdsScenario,
   type ScenarioFile,
-} from '../../lib/events/scenario-files';
-import type { FlowNode } from '../../lib/flow/flow-node';
-import { fileNameFor, isWithin } from '../../lib/flow/record/files';
-import { flowFileOf, projectFolderOf } from '../../lib/flow/record/flow-file';
-import { quoted } from '../../lib/flow/record/report';
-import { selectorOf } from '../../lib/flow/record/tab';
-import { onFile } from '../../lib/input/files';
-import { InputError } from '../../lib/input/input-error';
+} from '../../lib/base/events/scenario-files';
+import type { FlowNode } from '../../lib/subjects/flow/model/flow-node';
+import { fileNameFor, isWithin } from '../../lib/subjects/flow/record/files';
+import { flowFileOf, projectFolderOf } from '../../lib/subjects/flow/record/flow-file';
+import { quoted } from '../../lib/subjects/flow/record/report';
+import { selectorOf } from '../../lib/subjects/flow/record/tab';
+import { onFile } from '../../lib/base/input/files';
+import { InputError } from '../../lib/base/input/input-error';
 import { configIn, NO_CONFIG, type Command, type CommandOptions, type Config } from './config';
 import { Refusal } from './routes';
 

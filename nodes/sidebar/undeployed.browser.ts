@@ -1,4 +1,4 @@
-import type { FlowNode } from '../../lib/flow/flow-node';
+import type { FlowNode } from '../../lib/subjects/flow/model/flow-node';
 import { RED } from '../shared/editor-kit.browser';
 import { behaviourOf } from './behaviour';
 import { currentTab, isInView, onTabChange, onViewChange } from './shell.browser';

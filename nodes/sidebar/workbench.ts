@@ -1,9 +1,9 @@
 // What the runtime remembers of each tab between requests, and the one activity that a tab may have.
 import { randomUUID } from 'node:crypto';
 import type { NodeAPI } from 'node-red';
-import { messageOf } from '../../lib/input/input-error';
-import type { CampaignResult } from '../../lib/mutation/result';
-import type { ScenarioResult } from '../../lib/mutation/suite';
+import { messageOf } from '../../lib/base/input/input-error';
+import type { CampaignResult } from '../../lib/mutation/results';
+import type { ScenarioResult } from '../../lib/kernel/suite';
 import { Refusal } from './routes';
 import {
   TOPIC,

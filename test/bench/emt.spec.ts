@@ -7,7 +7,7 @@ describe("the study's accounts", () => {
     element: 'a',
     site,
     cells: [{ killed, time: 2 }],
-    sightings: [[{ reached: 9, changed }]],
+    watchResults: [[{ reached: 9, changed }]],
   });
   const landscape = new Landscape(
     {

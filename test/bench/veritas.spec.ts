@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { boxOf } from '../../bench/veritas/box-plots';
 import { findingsOf } from '../../bench/veritas/sigma-study';
 import { DISTRIBUTIONS } from '../../bench/veritas/systems/distributions';
-import { seededRandom } from '../../lib/events/random';
+import { seededRandom } from '../../lib/base/random/seeded';
 import { mean } from '../../lib/report/statistics';
 
 describe('the study of adaptive tests', () => {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as library from '../../api';
-import { SHOP } from '../lib/graph/support';
+import { SHOP } from '../lib/subjects/graph/support';
 import { shakedown } from '../support/cli';
 import { folderWith, fromRoot } from '../support/paths';
 

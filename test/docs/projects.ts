@@ -48,7 +48,7 @@ const READINGS = 'created_at,field1\n2024-05-01T10:00:00Z,21.5\n2024-05-01T10:05
 const flow = { 'flows.json': HALL };
 const tested = { ...flow, 'tests/motion.jsonl': [motion(0), { time: 200_000 }] };
 const configured = { ...tested, 'shakedown.config.yaml': 'subject: flows.json\nscenario: tests\n' };
-const valves = { 'valves.rml': shown('docs/specifications.md', 'valves.rml') };
+const valves = { 'valves.rml': shown('docs/reference/specifications.md', 'valves.rml') };
 const opened = { event: 'open', id: 1 };
 const packet = {
   timestamp: 0n,
@@ -57,33 +57,37 @@ const packet = {
 
 const FILES = {
   'README.md': flow,
-  'docs/tutorial.md': flow,
-  'docs/library.md': {
+  'docs/guide/tutorial.md': flow,
+  'docs/reference/library.md': {
     ...tested,
-    'freezer.xml': shown('docs/generate.md', 'freezer.xml').replace('Freezer', 'motion'),
+    'freezer.xml': shown('docs/guide/generate.md', 'freezer.xml').replace('Freezer', 'motion'),
   },
-  'docs/adaptive.md': {
+  'docs/guide/adaptive.md': {
     'pump.csv': 'time,amps,litres,celsius\n2024-05-01 10:00,8,30,40\n2024-05-01 10:01,11,30,41\n',
   },
-  'docs/epl.md': { 'alarms.rml': 'Main = all;' },
-  'docs/epl/cookbook.md': {
-    'recipe.epl': 'select * from Room',
-    'events.jsonl': [{ time: 0, channel: 'Room', data: {} }],
-  },
-  'docs/epl/mutants.md': {
+  'docs/guide/epl.md': { 'alarms.rml': 'Main = all;' },
+  'docs/guide/epl-cookbook.md docs/classes/study.md docs/studies/class-models.md docs/papers.md docs/studies/papers.md docs/architecture.md docs/contributing/architecture.md':
+    {
+      'recipe.epl': 'select * from Room',
+      'events.jsonl': [{ time: 0, channel: 'Room', data: {} }],
+    },
+  'docs/reference/epl docs/classes docs/reference/classes/mutants.md': {
     'alerts.epl': 'select * from Room(temp > 28)',
     'tests/hot.jsonl': [{ time: 0, channel: 'Room', data: { temp: 29 } }],
   },
-  'docs/generate.md': { ...tested, 'recording.csv': READINGS },
-  'docs/import.md': { ...flow, 'feeds.csv': READINGS },
-  'docs/live-page.md': valves,
-  'docs/monitor.md': valves,
-  'docs/prolog.md': { ...valves, 'log.jsonl': [opened] },
-  'docs/specifications.md': { 'log.jsonl': [opened, { event: 'close', id: 9 }] },
+  'docs/guide/generate.md': { ...tested, 'recording.csv': READINGS },
+  'docs/guide/import.md': { ...flow, 'feeds.csv': READINGS },
+  'docs/guide/live-page.md': valves,
+  'docs/guide/monitor.md': valves,
+  'docs/reference/prolog.md': { ...valves, 'log.jsonl': [opened] },
+  'docs/reference/specifications.md': { 'log.jsonl': [opened, { event: 'close', id: 9 }] },
 };
 
 /** Pages whose commands run in a folder of the repository, or at its top. */
-const EXAMPLES = { 'docs/models.md': ['examples/door', ''], 'docs/nodes.md': ['examples', 'examples'] };
+const EXAMPLES = {
+  'docs/guide/models.md': ['examples/door', ''],
+  'docs/reference/nodes.md': ['examples', 'examples'],
+};
 
 /** `names` has what a reader would put in place of the page's own words. */
 export async function projectFor(page) {
@@ -92,10 +96,10 @@ export async function projectFor(page) {
   const names = {};
   if (page in EXAMPLES)
     fs.cpSync(fromRoot(EXAMPLES[page][0]), inside(EXAMPLES[page][1]), { recursive: true });
-  if (page === 'docs/import.md') fs.writeFileSync(inside('traffic.pcapng'), pcapng([packet]));
-  if (page === 'docs/library.md' || page === 'docs/commands.md')
+  if (page === 'docs/guide/import.md') fs.writeFileSync(inside('traffic.pcapng'), pcapng([packet]));
+  if (page === 'docs/reference/library.md' || page === 'docs/reference/commands.md')
     await shakedown.test(inside('flows.json'), inside('tests'), { update: true });
-  if (page === 'docs/marks.md') {
+  if (page === 'docs/guide/marks.md') {
     const { results } = await shakedown.mutate(inside('flows.json'), inside('tests'));
     names['3f2a9c01de'] = results.find(({ status }) => status === 'Survived').mutant.id;
   }

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { readSource } from '../../lib/input/files';
+import { readSource } from '../../lib/base/input/files';
 import { createMonitor, parseSpecification } from '../../lib/spec';
 import { fromRoot, parseLines } from '../support/paths';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import http from 'node:http';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { seededRandom } from '../../lib/events/random';
+import { seededRandom } from '../../lib/base/random/seeded';
 import { folderWith } from '../support/paths';
 import { clientOf, spawnMonitor } from './support';
 

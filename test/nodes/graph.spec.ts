@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { Follower } from '../../lib/graph/follower';
+import { Follower } from '../../lib/subjects/graph/follower';
 import graph from '../../nodes/graph/graph';
-import { modelOf, SHOP, TURNSTILE } from '../lib/graph/support';
+import { modelOf, SHOP, TURNSTILE } from '../lib/subjects/graph/support';
 import { deploy, helper, loggedErrors, statusOf, until } from '../support/live-nodes';
 
 const start = (settings) =>

@@ -34,7 +34,7 @@ describe('the node pack', () => {
   });
 
   it('guards each admin route by the permission that the manual gives', () => {
-    const rows = read(fromRoot('docs/nodes.md')).matchAll(
+    const rows = read(fromRoot('docs/reference/nodes.md')).matchAll(
       /^\| `(GET|POST) (\S+)`(?:, `…(\S+)`)? +\| `(\S+)`/gm,
     );
     const documented = [...rows].flatMap(([, method, route, sibling, permission]) =>

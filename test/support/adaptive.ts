@@ -1,6 +1,6 @@
 import { readTests } from '../../lib/adaptive/read-tests';
 import { Veritas } from '../../lib/adaptive/veritas';
-import { seededRandom } from '../../lib/events/random';
+import { seededRandom } from '../../lib/base/random/seeded';
 
 /** The paper's TC7. */
 export const DIFFUSION = {

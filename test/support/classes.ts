@@ -1,7 +1,7 @@
-import { DEFAULT_SETTINGS } from '../../lib/events/event';
-import { loadModel } from '../../lib/classes/model';
-import { ScenarioRun } from '../../lib/classes/run/scenario-run';
-import { readSource } from '../../lib/input/files';
+import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
+import { loadModel } from '../../lib/subjects/classes/model';
+import { ScenarioRun } from '../../lib/subjects/classes/run/scenario-run';
+import { readSource } from '../../lib/base/input/files';
 import { fromRoot, jsonLines } from './paths';
 
 export const FLEET = readSource(fromRoot('examples/bin-fleet/fleet.use')).text;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describeFlow, openPool } from '../../composition';
-import { DEFAULT_SETTINGS } from '../../lib/events/event';
+import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
 import { folderWith, jsonLines, parseLines } from './paths';
 
 /** A node on the tab "Tab", named as its id. Each further argument lists the targets of one output. */

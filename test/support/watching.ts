@@ -1,14 +1,14 @@
 import path from 'node:path';
 import { openPool } from '../../composition';
-import { DEFAULT_SETTINGS } from '../../lib/events/event';
-import { errorKey } from '../../lib/mutation/judge';
+import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
+import { errorKey } from '../../lib/kernel/judge';
 import { folderWith } from './paths';
 
 /**
  * Watches every mutant on each scenario, and then really runs those said to be unchanged.
  * `wrong` lists each of them that a run told from the original, and each watching run that differed.
  */
-export async function checkSightings(subject, scenarios, { settings = {}, runAll = false } = {}) {
+export async function checkWatchResults(subject, scenarios, { settings = {}, runAll = false } = {}) {
   const pool = openPool({ subject, concurrency: 1 });
   try {
     const mutants = (await pool.ask('mutants')).mutants.filter(({ invalid }) => !invalid);
@@ -22,14 +22,14 @@ export async function checkSightings(subject, scenarios, { settings = {}, runAll
       found.wrong.push(...watching.failures.map(({ reason }) => `watching: ${reason}`));
       found.compared.push(...watching.compared);
       for (const mutant of mutants) {
-        const sighting = watching.sightings[mutant.id];
+        const watchResult = watching.watchResults[mutant.id];
         const label = `${mutant.place}: ${mutant.description}`;
-        const isFree = sighting?.changed === 0;
+        const isFree = watchResult?.changed === 0;
         const request = { ...judged, mutant, stopAtFailure: true, workLimit: plain.work * 10 + 1000 };
-        const mustRun = runAll || (isFree && sighting.reached > 0);
+        const mustRun = runAll || (isFree && watchResult.reached > 0);
         const [failure] = mustRun ? (await pool.run(request)).failures : [];
         if (isFree && failure) found.wrong.push(`${label}: ${failure.reason}`);
-        found.rows.push({ label, operator: mutant.operator, ...sighting, killed: failure !== undefined });
+        found.rows.push({ label, operator: mutant.operator, ...watchResult, killed: failure !== undefined });
       }
     }
     return found;

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { withPool } from '../../composition';
-import { DEFAULT_SETTINGS } from '../../lib/events/event';
+import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
 import { shakedown } from '../support/cli';
 import { flowOf, fn, node, scenarioOf, subjectOf } from '../support/flows';
 import { startLiveRed } from '../support/live-red';

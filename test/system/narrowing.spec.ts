@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { building } from '../../bench/campaign/building';
 import { withPool } from '../../composition';
-import { seededRandom } from '../../lib/events/random';
+import { seededRandom } from '../../lib/base/random/seeded';
 import { conductCampaign } from '../../lib/mutation/campaign';
 import { toMutationReport } from '../../lib/report';
 import { flowOf, fn, node, scenarioOf, subjectOf } from '../support/flows';

@@ -1,4 +1,4 @@
-import type { Random } from '../../../lib/events/random';
+import type { Random } from '../../../lib/base/random/seeded';
 import { optional } from './draft';
 
 export class Dice {

@@ -1,4 +1,4 @@
-import { seededRandom } from '../../../lib/events/random';
+import { seededRandom } from '../../../lib/base/random/seeded';
 import { Dice } from './dice';
 import { list, render } from './draft';
 import { worldOf, type Step } from './events';

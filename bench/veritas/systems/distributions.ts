@@ -1,4 +1,4 @@
-import { gaussian } from '../../../lib/events/gaussian';
+import { gaussian } from '../../../lib/base/random/gaussian';
 
 type Draw = (random: () => number) => number;
 

@@ -1,6 +1,6 @@
-import type { Random } from '../../events/random';
-import type { Json } from '../../input/json';
-import type { Comparison } from '../../mutation/hints';
+import type { Random } from '../../base/random/seeded';
+import type { Json } from '../../base/input/json';
+import type { Comparison } from '../../kernel/subject/hints';
 import { Drawing, type Shape } from '../shape';
 import { meets, order } from './compare';
 

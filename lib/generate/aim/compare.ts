@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Json } from '../../input/json';
-import type { Comparison } from '../../mutation/hints';
+import type { Json } from '../../base/input/json';
+import type { Comparison } from '../../kernel/subject/hints';
 import { compareDecimals, decimalOf } from '../shapes/decimal';
 
 const numberIn = (value: Json): string | undefined =>

@@ -1,7 +1,7 @@
-import { pick } from '../../events/draws';
-import type { Random } from '../../events/random';
-import type { Json } from '../../input/json';
-import type { Comparison, Condition } from '../../mutation/hints';
+import { pick } from '../../base/random/draws';
+import type { Random } from '../../base/random/seeded';
+import type { Json } from '../../base/input/json';
+import type { Comparison, Condition } from '../../kernel/subject/hints';
 import { ITEM, shapesAt, type Aim, type Shape } from '../shape';
 import { boundariesOf, candidatesFor } from './candidates';
 import { describe, meets, order } from './compare';

@@ -1,5 +1,5 @@
-import { pick } from '../../events/draws';
-import type { Random } from '../../events/random';
+import { pick } from '../../base/random/draws';
+import type { Random } from '../../base/random/seeded';
 import { NO_AIM, type Aim } from '../shape';
 import type { Aimer, Goal } from './plan';
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { InputError } from '../../input/input-error';
-import { isJsonObject, type JsonObject } from '../../input/json';
+import { InputError } from '../../base/input/input-error';
+import { isJsonObject, type JsonObject } from '../../base/input/json';
 import { isRecord } from '../output/json';
 import { attributeText } from '../output/xml';
 import { Observations } from './observations';

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from '../../input/json';
+import { isJsonObject, type Json } from '../../base/input/json';
 import { LIMITS } from '../definition';
 import { isRecord } from '../output/json';
 import { compareDecimals, decimalOf, placesOf, toUnits } from '../shapes/decimal';

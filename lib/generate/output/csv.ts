@@ -1,5 +1,5 @@
-import { InputError } from '../../input/input-error';
-import type { Json } from '../../input/json';
+import { InputError } from '../../base/input/input-error';
+import type { Json } from '../../base/input/json';
 import type { Generation } from '../generation';
 import type { Shape } from '../shape';
 import { isDecimal } from '../shapes/decimal';

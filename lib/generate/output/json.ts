@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from '../../input/json';
+import { isJsonObject, type Json } from '../../base/input/json';
 import type { Generation } from '../generation';
 
 /** JSON in which a Long stands as a number, with every digit. */

@@ -1,5 +1,5 @@
-import { seededRandom } from '../../events/random';
-import type { Json } from '../../input/json';
+import { seededRandom } from '../../base/random/seeded';
+import type { Json } from '../../base/input/json';
 import type { Generation } from '../generation';
 
 /** Times are in milliseconds. */

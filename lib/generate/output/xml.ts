@@ -1,4 +1,4 @@
-import type { Json } from '../../input/json';
+import type { Json } from '../../base/input/json';
 import type { Generation } from '../generation';
 import { ITEM, type Field } from '../shape';
 import { isRecord, plainText } from './json';

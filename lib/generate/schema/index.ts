@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { ErrorObject } from 'ajv';
-import type { Source } from '../../input/files';
-import { InputError } from '../../input/input-error';
-import { isJsonObject, parseJson, placeInJson, type Json } from '../../input/json';
+import type { Source } from '../../base/input/files';
+import { InputError } from '../../base/input/input-error';
+import { isJsonObject, parseJson, placeInJson, type Json } from '../../base/input/json';
 import type { Definition, EventBlock } from '../definition';
 import { SchemaReader } from './shapes';
 import { checkedCompiler, pathOfPointer } from './validator';

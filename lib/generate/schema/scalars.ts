@@ -1,7 +1,7 @@
 import RandExp from 'randexp';
-import { below } from '../../events/draws';
-import { messageOf } from '../../input/input-error';
-import type { JsonObject } from '../../input/json';
+import { below } from '../../base/random/draws';
+import { messageOf } from '../../base/input/input-error';
+import type { JsonObject } from '../../base/input/json';
 import { LIMITS } from '../definition';
 import { type Shape } from '../shape';
 import { datePattern } from '../shapes/date-pattern';

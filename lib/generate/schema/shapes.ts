@@ -1,6 +1,6 @@
-import type { Source } from '../../input/files';
-import { InputError } from '../../input/input-error';
-import { isJsonObject, placeInJson, type Json, type JsonObject, type JsonPath } from '../../input/json';
+import type { Source } from '../../base/input/files';
+import { InputError } from '../../base/input/input-error';
+import { isJsonObject, placeInJson, type Json, type JsonObject, type JsonPath } from '../../base/input/json';
 import { checkEventSize, LIMITS } from '../definition';
 import { ITEM, type Field, type Shape } from '../shape';
 import { always, choice, list, record, type Group } from '../shapes/composites';

@@ -1,9 +1,9 @@
 import Ajv, { type Options, type ValidateFunction } from 'ajv';
 import Ajv2020 from 'ajv/dist/2020';
 import { RE2JS } from 're2js';
-import type { Source } from '../../input/files';
-import { InputError, messageOf } from '../../input/input-error';
-import { placeInJson, type Json, type JsonObject, type JsonPath } from '../../input/json';
+import type { Source } from '../../base/input/files';
+import { InputError, messageOf } from '../../base/input/input-error';
+import { placeInJson, type Json, type JsonObject, type JsonPath } from '../../base/input/json';
 
 /** A pattern on an engine whose time is linear in the text, so that no schema stalls its host. */
 export function linearRegExp(pattern: string): { test(text: string): boolean } {

@@ -1,4 +1,4 @@
-import type { Random } from '../../events/random';
+import type { Random } from '../../base/random/seeded';
 import type { Drawing, Shape } from '../shape';
 import { toUnits } from './decimal';
 import { defaultPlaces, numbers, spell, type Spelling } from './numbers';

@@ -1,5 +1,5 @@
-import { below, pick, shuffled } from '../../events/draws';
-import { isJsonObject, type Json } from '../../input/json';
+import { below, pick, shuffled } from '../../base/random/draws';
+import { isJsonObject, type Json } from '../../base/input/json';
 import { ITEM, type Drawing, type Field, type Shape } from '../shape';
 
 /** Fields of which any `least` or more appear. */

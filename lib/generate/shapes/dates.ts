@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import { below } from '../../events/draws';
+import { below } from '../../base/random/draws';
 import { type Shape } from '../shape';
 import type { DatePattern } from './date-pattern';
 

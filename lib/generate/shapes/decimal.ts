@@ -1,5 +1,5 @@
 // Exact decimal arithmetic. A number with `places` decimals is held as a whole number of its last place.
-import { isJsonObject, type Json } from '../../input/json';
+import { isJsonObject, type Json } from '../../base/input/json';
 
 const DECIMAL = /^([-+]?)(?=\.?\d)(\d{0,310})(?:\.(\d{0,340}))?(?:e([-+]?\d{1,3}))?$/i;
 

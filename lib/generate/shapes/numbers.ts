@@ -1,5 +1,5 @@
-import type { Random } from '../../events/random';
-import type { Json } from '../../input/json';
+import type { Random } from '../../base/random/seeded';
+import type { Json } from '../../base/input/json';
 import { LIMITS } from '../definition';
 import type { Shape } from '../shape';
 import { decimalOf, floorDivide, fromUnits, placesOf, toJsonNumber, toUnits } from './decimal';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { below } from '../../events/draws';
-import type { Json } from '../../input/json';
+import { below } from '../../base/random/draws';
+import type { Json } from '../../base/input/json';
 import { type Shape } from '../shape';
 import { inCycle } from './numbers';
 

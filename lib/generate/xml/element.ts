@@ -1,7 +1,7 @@
 import { XmlElement, XmlText } from '@rgrove/parse-xml';
-import type { Source } from '../../input/files';
-import { InputError, placed, positionAt, type Place } from '../../input/input-error';
-import { parseXmlSource } from '../../input/xml';
+import type { Source } from '../../base/input/files';
+import { InputError, placed, positionAt, type Place } from '../../base/input/input-error';
+import { parseXmlSource } from '../../base/input/xml';
 import { LIMITS } from '../definition';
 import { isDecimal } from '../shapes/decimal';
 

@@ -1,4 +1,4 @@
-import { placed } from '../../input/input-error';
+import { placed } from '../../base/input/input-error';
 import { checkEventSize } from '../definition';
 import type { Field, Shape } from '../shape';
 import type { Behaviour } from '../shapes/behaviour';

@@ -1,5 +1,5 @@
-import type { Source } from '../../input/files';
-import { InputError, placed } from '../../input/input-error';
+import type { Source } from '../../base/input/files';
+import { InputError, placed } from '../../base/input/input-error';
 import type { Block, Definition } from '../definition';
 import type { Behaviour } from '../shapes/behaviour';
 import { BEHAVIOUR, readBehaviour } from './behaviours';

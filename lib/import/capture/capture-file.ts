@@ -1,6 +1,6 @@
 import fs from 'node:fs';
-import { onFile } from '../../input/files';
-import { InputError } from '../../input/input-error';
+import { onFile } from '../../base/input/files';
+import { InputError } from '../../base/input/input-error';
 
 const WINDOW_BYTES = 64 * 1024;
 /** Sixty-four times what tcpdump keeps of a packet. A longer record is a corrupt length. */

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
-import { formatDuration } from '../../events/duration';
-import { onFile } from '../../input/files';
-import { InputError } from '../../input/input-error';
-import type { JsonObject } from '../../input/json';
+import { formatDuration } from '../../base/time/duration';
+import { onFile } from '../../base/input/files';
+import { InputError } from '../../base/input/input-error';
+import type { JsonObject } from '../../base/input/json';
 import { eventMaker } from '../events';
 import { DecimalMarks } from '../numbers';
 import { checkSize, counted, type Job, type Table } from '../table';

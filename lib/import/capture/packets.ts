@@ -1,5 +1,5 @@
-import { toTagged } from '../../events/tagged';
-import type { JsonObject } from '../../input/json';
+import { toTagged } from '../../base/events/tagged';
+import type { JsonObject } from '../../base/input/json';
 import { CaptureFile, type PacketRecord } from './capture-file';
 import type { Headers } from './headers';
 import { LINK_READERS } from './links';

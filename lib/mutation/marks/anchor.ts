@@ -1,6 +1,6 @@
 // Finds a marked mutant again after edits. An id will not do: lookalikes get theirs by order, so one can inherit another's.
-import { digest } from '../ids';
-import type { Mutant, MutantList } from '../mutant';
+import { digest } from '../../base/structures/digests';
+import type { Mutant, MutantList } from '../../kernel/subject/mutant';
 
 /** A mutant's place among those that look the same. */
 export interface Rank {

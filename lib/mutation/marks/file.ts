@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isSeq, parseDocument, type Document, type YAMLMap, type YAMLSeq } from 'yaml';
-import { onFile, readSource, replaceFile } from '../../input/files';
-import { InputError } from '../../input/input-error';
-import { isJsonObject } from '../../input/json';
-import { shapeCheck } from '../../input/schema';
-import { parseYaml } from '../../input/yaml';
+import { onFile, readSource, replaceFile } from '../../base/input/files';
+import { InputError } from '../../base/input/input-error';
+import { isJsonObject } from '../../base/input/json';
+import { shapeCheck } from '../../base/input/schema';
+import { parseYaml } from '../../base/input/yaml';
 import type { Mark } from '.';
 
 const VERSION = 1;

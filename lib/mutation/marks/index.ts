@@ -1,6 +1,6 @@
 // A user's word that a mutant is equivalent. It is no proof, so a marked mutant still runs.
-import type { Mutant, MutantList } from '../mutant';
-import type { MutantResult } from '../result';
+import type { Mutant, MutantList } from '../../kernel/subject/mutant';
+import type { MutantResult } from '../results';
 import { Anchors, type Anchor } from './anchor';
 
 export interface Mark {

@@ -1,4 +1,4 @@
-import { InputError } from '../../input/input-error';
+import { InputError } from '../../base/input/input-error';
 
 const DEFAULT_PORT = 6379;
 const FORM =

@@ -1,5 +1,5 @@
 import { Redis } from 'ioredis';
-import { InputError, messageOf } from '../../input/input-error';
+import { InputError, messageOf } from '../../base/input/input-error';
 import type { QueueAddress } from './address';
 
 const CONNECT_MS = 10_000;

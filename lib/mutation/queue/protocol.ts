@@ -1,10 +1,10 @@
-// What a campaign and its workers put into Redis. docs/scale.md lists the keys.
-import type { Source } from '../../input/files';
-import type { Baseline } from '../baseline';
+// What a campaign and its workers put into Redis. docs/guide/scale.md lists the keys.
+import type { Source } from '../../base/input/files';
+import type { Baseline } from '../runs/baseline';
 import type { Portable } from '../identity';
-import type { Mutant } from '../mutant';
-import type { KillRules } from '../mutant-run';
-import type { Outcome, RowRequest } from '../runner';
+import type { Mutant } from '../../kernel/subject/mutant';
+import type { KillRules } from '../runs/mutant-run';
+import type { Outcome, RowRequest } from '../runs/runner';
 
 export const PREFIX = 'shakedown';
 export const QUEUE_NAME = 'mutants';

@@ -4,8 +4,8 @@ import os from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WaitingError, Worker, type Job } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { messageOf } from '../../input/input-error';
-import { withScratchFolder } from '../scratch';
+import { messageOf } from '../../base/input/input-error';
+import { withScratchFolder } from '../../base/input/scratch';
 import type { QueueAddress } from './address';
 import { connect, unusable } from './connection';
 import {

@@ -2,12 +2,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import type { Scenario } from '../../events/event';
-import { InputError } from '../../input/input-error';
-import { baselineOf, type Baseline } from '../baseline';
-import { poolRunner } from '../runner';
-import type { SubjectDescription } from '../subject';
-import type { PoolOptions, WorkerPool } from '../workers/pool';
+import type { Scenario } from '../../base/events/event';
+import { InputError } from '../../base/input/input-error';
+import { baselineOf, type Baseline } from '../runs/baseline';
+import { poolRunner } from '../runs/runner';
+import type { SubjectDescription } from '../../kernel/subject';
+import type { PoolOptions, WorkerPool } from '../../kernel/workers/pool';
 import { FIELD, type Brief, type BriefScenario, type Findings, type Order } from './protocol';
 
 /** A scenario in memory keeps its label, but goes to the child process with each run. A larger one is streamed. */
@@ -52,7 +52,9 @@ export class Workplace {
   }
 
   async run({ mutant, scenarios, whole, footprint }: Order): Promise<Findings> {
-    this.otherPlatform ??= this.pool.ask('makeup').then((makeup) => makeup?.platform !== this.brief.platform);
+    this.otherPlatform ??= this.pool
+      .ask('dependencies')
+      .then((dependencies) => dependencies?.platform !== this.brief.platform);
     const otherPlatform = await this.otherPlatform;
     const baselines = await Promise.all(scenarios.map((index) => this.baseline(index)));
     const outcomes = await poolRunner(this.pool, this.brief.rules).run(mutant, baselines, {

@@ -1,11 +1,11 @@
 // One scenario's results, each with a fingerprint of the parts of the subject that can have had a hand in it.
-import type { Baseline } from '../baseline';
-import { digest, longDigest } from '../ids';
-import type { Failure } from '../judge';
-import type { Mutant } from '../mutant';
-import { workLimitOf } from '../mutant-run';
-import type { Outcome } from '../runner';
-import type { Part } from '../subject';
+import type { Baseline } from '../runs/baseline';
+import { digest, longDigest } from '../../base/structures/digests';
+import type { Failure } from '../../kernel/judge';
+import type { Mutant } from '../../kernel/subject/mutant';
+import { workLimitOf } from '../runs/mutant-run';
+import type { Outcome } from '../runs/runner';
+import type { Part } from '../../kernel/subject';
 
 /** What decides which parts count. */
 interface Reach {

@@ -1,15 +1,15 @@
-// Results of earlier campaigns, reused where nothing that they rest on has changed. docs/reuse.md has the argument.
-import type { Scenario } from '../../events/event';
-import { messageOf } from '../../input/input-error';
-import type { Baseline } from '../baseline';
+// Results of earlier campaigns, reused where nothing that they rest on has changed. docs/guide/reuse.md has the argument.
+import type { Scenario } from '../../base/events/event';
+import { messageOf } from '../../base/input/input-error';
+import type { Baseline } from '../runs/baseline';
 import { contentOf } from '../identity';
-import { longDigest } from '../ids';
-import type { Failure } from '../judge';
-import type { Mutant } from '../mutant';
-import type { KillRules } from '../mutant-run';
-import type { Runner } from '../runner';
-import type { Part } from '../subject';
-import type { PoolOptions, WorkerPool } from '../workers/pool';
+import { longDigest } from '../../base/structures/digests';
+import type { Failure } from '../../kernel/judge';
+import type { Mutant } from '../../kernel/subject/mutant';
+import type { KillRules } from '../runs/mutant-run';
+import type { Runner } from '../runs/runner';
+import type { Part } from '../../kernel/subject';
+import type { PoolOptions, WorkerPool } from '../../kernel/workers/pool';
 import { Column, keyOf, type Cell } from './column';
 import { Store } from './store';
 
@@ -53,10 +53,11 @@ export class ResultCache {
   }
 
   async open(pool: WorkerPool): Promise<void> {
-    const makeup = await pool.ask('makeup');
-    if (!makeup) this.reuse.obstacle = 'the subject runs code from outside its file, which may have changed';
-    this.setup.push(makeup?.platform);
-    this.parts = makeup && new Map(makeup.parts.map((part) => [part.name, part]));
+    const dependencies = await pool.ask('dependencies');
+    if (!dependencies)
+      this.reuse.obstacle = 'the subject runs code from outside its file, which may have changed';
+    this.setup.push(dependencies?.platform);
+    this.parts = dependencies && new Map(dependencies.parts.map((part) => [part.name, part]));
   }
 
   /** As the runner's `run`, with no run where an earlier one will do. */

@@ -1,8 +1,8 @@
 // The files of the cache. Losing one costs only time, so one that is torn, foreign or unreadable counts as absent.
 import fs from 'node:fs';
 import path from 'node:path';
-import { replaceFile } from '../../input/files';
-import { longDigest } from '../ids';
+import { replaceFile } from '../../base/input/files';
+import { longDigest } from '../../base/structures/digests';
 
 const MOST_BYTES = 64 * 1024 * 1024;
 const MOST_FILES = 2000;

@@ -1,11 +1,11 @@
 // A shard's file holds its whole result, so that a merge needs neither the subject nor the scenarios.
 import fs from 'node:fs';
 import path from 'node:path';
-import { onFile, readSource, replaceFile } from '../../input/files';
-import { InputError } from '../../input/input-error';
-import { isJsonObject, parseJson } from '../../input/json';
+import { onFile, readSource, replaceFile } from '../../base/input/files';
+import { InputError } from '../../base/input/input-error';
+import { isJsonObject, parseJson } from '../../base/input/json';
 import { digestOf } from '../identity';
-import type { CampaignResult } from '../result';
+import type { CampaignResult } from '../results';
 import type { ShardRecord } from './shard';
 
 const FORMAT = 'shakedown-shard';

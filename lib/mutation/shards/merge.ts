@@ -1,6 +1,6 @@
-import { InputError } from '../../input/input-error';
+import { InputError } from '../../base/input/input-error';
 import { markWarnings } from '../marks';
-import type { CampaignResult, MutantResult } from '../result';
+import type { CampaignResult, MutantResult } from '../results';
 import type { ShardFile } from './files';
 import { formatShard, shardOf } from './shard';
 

@@ -1,4 +1,4 @@
-import { InputError } from '../../input/input-error';
+import { InputError } from '../../base/input/input-error';
 import type { Identity } from '../identity';
 import type { StrategyName } from '../strategies';
 

@@ -1,5 +1,5 @@
-import { bigBelow } from '../../events/draws';
-import type { Random } from '../../events/random';
+import { bigBelow } from '../../base/random/draws';
+import type { Random } from '../../base/random/seeded';
 import { siteKey, type Candidate } from './strategy';
 
 /** Operator, location and attribute, each from 1. In decimal, since a range can pass 2^53 and JSON has no BigInt. */

@@ -1,6 +1,6 @@
 // The steps of evolutionary mutation testing, as pure functions on plain JSON. The command and the subflow both use them.
-import { below, pick, roulette } from '../../events/draws';
-import { seededRandom, type Random } from '../../events/random';
+import { below, pick, roulette } from '../../base/random/draws';
+import { seededRandom, type Random } from '../../base/random/seeded';
 import { decode, encode, encodingOf, randomGenome, shiftGene } from './encoding';
 import type { Encoding, Gene, Genome } from './encoding';
 import { fitnessAmong, type Fitness } from './fitness';

@@ -1,6 +1,6 @@
 // The strategies that learn nothing on the way.
-import { shuffled } from '../../events/draws';
-import { seededRandom } from '../../events/random';
+import { shuffled } from '../../base/random/draws';
+import { seededRandom } from '../../base/random/seeded';
 import { possibleKillers, runnable, type SearchSpace, type Strategy } from './strategy';
 
 function inOrder(mutants: number[]): Strategy {

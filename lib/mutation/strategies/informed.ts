@@ -1,5 +1,5 @@
-import { shuffled } from '../../events/draws';
-import { seededRandom } from '../../events/random';
+import { shuffled } from '../../base/random/draws';
+import { seededRandom } from '../../base/random/seeded';
 import { possibleKillers, runnable, siteKey } from './strategy';
 import type { Candidate, KillRow, SearchSpace, Strategy } from './strategy';
 import { SurvivalModel, type Profile, type Trait } from './survival-model';
@@ -46,10 +46,10 @@ export class InformedOrder implements Strategy {
   }
 
   private profileOf(candidate: Candidate, scenarios: number[]): Profile {
-    const { operator, element, replacement, sightings } = candidate;
-    const changes = scenarios.map((scenario) => sightings?.[scenario]?.changed);
+    const { operator, element, replacement, watchResults } = candidate;
+    const changes = scenarios.map((scenario) => watchResults?.[scenario]?.changed);
     // Other scenarios may then not have watched it, so their counts are left out.
-    const givenUp = sightings?.some((sighting) => sighting?.givenUp) ?? false;
+    const givenUp = watchResults?.some((watchResult) => watchResult?.givenUp) ?? false;
     const watched = givenUp || changes.every((count) => count !== undefined);
     const traits: Trait[] = [
       { name: `watched ${watched}`, variance: 1 },

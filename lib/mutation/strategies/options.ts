@@ -1,5 +1,5 @@
-import { InputError } from '../../input/input-error';
-import { readPercent } from '../../input/percent';
+import { InputError } from '../../base/input/input-error';
+import { readPercent } from '../../base/text/percent';
 import { STRATEGIES, type StrategyName } from './search';
 
 export const STRATEGY_NAMES = Object.keys(STRATEGIES) as StrategyName[];

@@ -5,7 +5,7 @@ import { possibleKillers, runnable, type KillRow, type SearchSpace, type Strateg
 
 export interface StrategyKind {
   create(space: SearchSpace, seed: number): Strategy;
-  /** A scenario is skipped where this count of its sighting is zero. */
+  /** A scenario is skipped where this count of its watch result is zero. */
   skipsUnless: 'reached' | 'changed';
   /** Whether it needs every killer of a mutant, and not only the first. */
   wholeRows?: boolean;
@@ -79,7 +79,7 @@ export class Budget {
 
 /**
  * The trials of a search, in order, with a stored matrix in place of workers.
- * In a space without sightings every mutant costs a run, which is how the EMT paper counts.
+ * In a space without watch results every mutant costs a run, which is how the EMT paper counts.
  */
 export function replay(
   kind: StrategyKind,

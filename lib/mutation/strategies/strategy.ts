@@ -1,5 +1,5 @@
-import type { Mutant } from '../mutant';
-import type { Sighting } from '../subject';
+import type { Mutant } from '../../kernel/subject/mutant';
+import type { WatchResult } from '../../kernel/subject';
 
 /** What a strategy knows of a mutant before it runs. Plain JSON, so that a study can store it. */
 export interface Candidate {
@@ -12,7 +12,7 @@ export interface Candidate {
   /** Invalid or proved equivalent, and so never run. It keeps its place in EMT's encoding. */
   setAside?: boolean;
   /** By scenario. Where there is none, only a run can tell. */
-  sightings?: (Sighting | null)[];
+  watchResults?: (WatchResult | null)[];
 }
 
 /** Mutants and scenarios are known by their indexes here. */
@@ -30,10 +30,17 @@ export interface Strategy {
   learn(mutant: number, killers: KillRow): void;
 }
 
-export function candidateOf(mutant: Mutant, sightings?: (Sighting | null)[]): Candidate {
+export function candidateOf(mutant: Mutant, watchResults?: (WatchResult | null)[]): Candidate {
   const { operator, element, source, start, end, replacement, invalid, equivalent } = mutant;
   const site = mutant.site ?? `${source} ${start} ${end}`;
-  return { operator, element, site, replacement, setAside: (invalid ?? equivalent) !== undefined, sightings };
+  return {
+    operator,
+    element,
+    site,
+    replacement,
+    setAside: (invalid ?? equivalent) !== undefined,
+    watchResults,
+  };
 }
 
 export const siteKey = ({ operator, element, site }: Candidate): string => `${operator}\n${element}\n${site}`;
@@ -44,8 +51,8 @@ export function runnable({ candidates }: SearchSpace): number[] {
 }
 
 /** The scenarios in which the mutant is not known to run as the original does. */
-export function possibleKillers(space: SearchSpace, mutant: number, proof: keyof Sighting): number[] {
-  const sightings = space.candidates[mutant]?.sightings;
+export function possibleKillers(space: SearchSpace, mutant: number, proof: keyof WatchResult): number[] {
+  const watchResults = space.candidates[mutant]?.watchResults;
   const scenarios = Array.from({ length: space.scenarioCount }, (_, scenario) => scenario);
-  return scenarios.filter((scenario) => sightings?.[scenario]?.[proof] !== 0);
+  return scenarios.filter((scenario) => watchResults?.[scenario]?.[proof] !== 0);
 }

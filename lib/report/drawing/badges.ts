@@ -1,5 +1,5 @@
-import type { Shape } from '../../mutation/drawing';
-import { tally, type MutantResult } from '../../mutation/result';
+import type { Shape } from '../../kernel/drawing';
+import { tally, type MutantResult } from '../../mutation/results';
 import { html, type Content, type Markup } from '../markup';
 import { placeAnchor } from '../viewer-links';
 import { plural } from '../wording';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Sheet } from '../../mutation/drawing';
+import type { Sheet } from '../../kernel/drawing';
 import { html } from '../markup';
 import { sheetContent } from '.';
 

@@ -1,7 +1,7 @@
 // The subject as its author drew it, with what the scenarios missed on each part.
-import { boundsOf, type Box, type Shape, type Sheet } from '../../mutation/drawing';
-import { digest } from '../../mutation/ids';
-import { tally, type CampaignResult, type MutantResult } from '../../mutation/result';
+import { boundsOf, type Box, type Shape, type Sheet } from '../../kernel/drawing';
+import { digest } from '../../base/structures/digests';
+import { tally, type CampaignResult, type MutantResult } from '../../mutation/results';
 import { html, type Content, type Markup } from '../markup';
 import { plural } from '../wording';
 import { BADGES, badgesOf } from './badges';

@@ -1,5 +1,5 @@
 // The plain picture. Colours come from users' files, so only what is surely a colour is written out.
-import type { Connector, Frame, Shape } from '../../mutation/drawing';
+import type { Connector, Frame, Shape } from '../../kernel/drawing';
 import { html, type Content, type Markup } from '../markup';
 
 const ICON_WIDTH = 30;

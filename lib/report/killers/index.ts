@@ -1,10 +1,10 @@
 // What a search for killing scenarios adds to the page.
 import { isDeepStrictEqual } from 'node:util';
-import { formatDuration } from '../../events/duration';
-import type { TraceEvent } from '../../events/event';
-import type { Killers } from '../../mutation/killers';
-import type { Mutant } from '../../mutation/mutant';
-import { timeOf, type Row, type SideBySide } from '../../mutation/side-by-side';
+import { formatDuration } from '../../base/time/duration';
+import type { TraceEvent } from '../../base/events/event';
+import type { Killers } from '../../search/killers';
+import type { Mutant } from '../../kernel/subject/mutant';
+import { timeOf, type Row, type SideBySide } from '../../kernel/comparison/side-by-side';
 import { html, trusted, type Content, type Markup } from '../markup';
 import { plural } from '../wording';
 

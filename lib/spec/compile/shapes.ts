@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isJsonObject, type Json } from '../../input/json';
+import { isJsonObject, type Json } from '../../base/input/json';
 import { typeKey, type Declaration, type Parent, type Pattern } from '../syntax/tree';
 
 /** A key of an object, a position in a list, or a level of a topic. */

@@ -1,4 +1,4 @@
-import type { Json } from '../../input/json';
+import type { Json } from '../../base/input/json';
 import { excerpt } from '../report';
 import type { Arithmetic, Comparison, Data } from '../syntax/tree';
 import { Fault } from './fault';

@@ -1,4 +1,4 @@
-import type { Json } from '../../input/json';
+import type { Json } from '../../base/input/json';
 import { valueAt, type Path, type Shape } from '../compile/shapes';
 import type { Instance } from './instances';
 import type { Interest } from './interests';

@@ -1,4 +1,4 @@
-import type { Json } from '../../input/json';
+import type { Json } from '../../base/input/json';
 import { typeKey, variablesIn, type Declaration, type Parent, type Pattern, type Use } from '../syntax/tree';
 import type { Attempt } from './attempt';
 import { evaluate } from './evaluate';

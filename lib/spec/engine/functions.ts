@@ -1,5 +1,5 @@
-import { topicMatches } from '../../events/topic';
-import { MAX_NESTING, type Json } from '../../input/json';
+import { topicMatches } from '../../base/mqtt/topic';
+import { MAX_NESTING, type Json } from '../../base/input/json';
 import { LIMITS } from '../limits';
 import { excerpt } from '../report';
 import type { Position } from '../syntax/tree';

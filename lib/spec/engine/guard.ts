@@ -1,4 +1,4 @@
-import type { Json } from '../../input/json';
+import type { Json } from '../../base/input/json';
 import { variablesIn, type Data } from '../syntax/tree';
 import type { Attempt } from './attempt';
 import { evaluate, holds } from './evaluate';

@@ -1,4 +1,4 @@
-import type { Json } from '../../input/json';
+import type { Json } from '../../base/input/json';
 import { compiledAt } from '../compile/program';
 import { ANY_SHAPE, type Shape } from '../compile/shapes';
 import type { Argument, Use } from '../syntax/tree';

@@ -1,5 +1,5 @@
-import { topicMatches } from '../../events/topic';
-import { isJsonObject, type Json, type JsonObject } from '../../input/json';
+import { topicMatches } from '../../base/mqtt/topic';
+import { isJsonObject, type Json, type JsonObject } from '../../base/input/json';
 import { variablesIn, type Pattern } from '../syntax/tree';
 import type { Attempt } from './attempt';
 import { covers } from './values';

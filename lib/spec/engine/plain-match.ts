@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from '../../input/json';
+import { isJsonObject, type Json } from '../../base/input/json';
 import type { Argument, Declaration, Pattern, Use } from '../syntax/tree';
 import type { UseMatcher } from './event-type';
 import { covers, lookUp, type Bindings } from './values';

@@ -1,4 +1,4 @@
-import type { Json } from '../../input/json';
+import type { Json } from '../../base/input/json';
 import type { Move } from '../compile/moves';
 import { compiledAt } from '../compile/program';
 import { chain, closure, deadline, filter, pair, scope } from './build';

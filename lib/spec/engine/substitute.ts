@@ -1,4 +1,4 @@
-import type { Json } from '../../input/json';
+import type { Json } from '../../base/input/json';
 import { operandsOf, rebuild } from './build';
 import type { State, Term } from './state';
 import type { Terms } from './terms';

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from '../../input/json';
+import { isJsonObject, type Json } from '../../base/input/json';
 
 /** The values of variables, as a list whose tail is shared. */
 export type Bindings = { name: string; value: Json; rest: Bindings } | null;

@@ -1,4 +1,4 @@
-import type { Json } from '../../input/json';
+import type { Json } from '../../base/input/json';
 import { entryBefore, lastOf, type Entry } from './event-index';
 import type { Instance } from './instances';
 import { NO_EDITS, type Chain, type Edit } from './state';

@@ -1,4 +1,4 @@
-import type { Json } from '../../input/json';
+import type { Json } from '../../base/input/json';
 import { Report } from '../report';
 import type { Specification } from '../specification';
 import type { Argument, Declaration, Expression, Parent, Pattern, Position } from '../syntax/tree';

@@ -1,5 +1,5 @@
-import { InputError } from '../../input/input-error';
-import type { Json } from '../../input/json';
+import { InputError } from '../../base/input/input-error';
+import type { Json } from '../../base/input/json';
 import type { Monitor, MonitorOptions, Violation, Witness } from '../contract';
 import type { CreateMonitor } from '../engines';
 import { excerpt } from '../report';

@@ -1,4 +1,4 @@
-import type { Json } from '../../input/json';
+import type { Json } from '../../base/input/json';
 
 /** A Prolog term as data. A string is an atom, whatever its characters. */
 export type Term = string | number | Term[] | Compound | { variable: string };

@@ -1,4 +1,4 @@
-import { InputError } from '../../input/input-error';
+import { InputError } from '../../base/input/input-error';
 import type { Cursor } from './cursor';
 import { closeData, parseData } from './data';
 import { typeKey, type Argument } from './tree';

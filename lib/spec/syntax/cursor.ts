@@ -1,6 +1,6 @@
-import { parseDuration } from '../../events/duration';
-import type { InputError } from '../../input/input-error';
-import type { Json } from '../../input/json';
+import { parseDuration } from '../../base/time/duration';
+import type { InputError } from '../../base/input/input-error';
+import type { Json } from '../../base/input/json';
 import { LIMITS } from '../limits';
 import type { Report } from '../report';
 import { endOf, stringValue, type Token } from './tokens';

@@ -1,4 +1,4 @@
-import { positionAt } from '../../input/input-error';
+import { positionAt } from '../../base/input/input-error';
 import { LIMITS } from '../limits';
 import type { Report } from '../report';
 import type { Position } from './tree';

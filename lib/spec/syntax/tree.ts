@@ -1,4 +1,4 @@
-import type { Json } from '../../input/json';
+import type { Json } from '../../base/input/json';
 
 export interface Position {
   line: number;

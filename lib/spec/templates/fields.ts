@@ -1,5 +1,5 @@
 // Where a field that a user names stands in each shape of event, and the pattern that looks there.
-import type { JsonPath } from '../../input/json';
+import type { JsonPath } from '../../base/input/json';
 import { RULE_LIMITS, RuleError } from './rule';
 import { key } from './text';
 

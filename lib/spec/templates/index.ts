@@ -1,8 +1,8 @@
-// Rules: templates for common needs, which expand to a specification. docs/rules.md describes them.
-import { readSource, type Source } from '../../input/files';
-import { InputError } from '../../input/input-error';
-import { isJsonObject } from '../../input/json';
-import { parseYaml } from '../../input/yaml';
+// Rules: templates for common needs, which expand to a specification. docs/guide/rules.md describes them.
+import { readSource, type Source } from '../../base/input/files';
+import { InputError } from '../../base/input/input-error';
+import { isJsonObject } from '../../base/input/json';
+import { parseYaml } from '../../base/input/yaml';
 import { checkRule, RULE_LIMITS, RuleError, type Locate } from './rule';
 import { writeRule } from './templates';
 import { Names } from './text';

@@ -1,6 +1,6 @@
-import type { Place } from '../../input/input-error';
-import type { JsonPath } from '../../input/json';
-import { shapeCheck, type ShapeCheck } from '../../input/schema';
+import type { Place } from '../../base/input/input-error';
+import type { JsonPath } from '../../base/input/json';
+import { shapeCheck, type ShapeCheck } from '../../base/input/schema';
 
 export type Scalar = string | number | boolean | null;
 /** A field, the name of a topic level such as `room` in `home/+room`, or a level's number from 1. */

@@ -1,4 +1,4 @@
-import type { JsonPath } from '../../input/json';
+import type { JsonPath } from '../../base/input/json';
 import { parseField, patternFor, type Demand } from './fields';
 import { RuleError, type DeviceKey, type EventFilter, type Scalar, type Selector } from './rule';
 import { literal } from './text';

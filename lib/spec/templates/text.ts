@@ -1,6 +1,6 @@
 // Everything that a user wrote enters a specification through these functions, and so stays text.
-import { formatDuration } from '../../events/duration';
-import { clip } from '../../input/clip';
+import { formatDuration } from '../../base/time/duration';
+import { clip } from '../../base/text/clip';
 import type { Scalar } from './rule';
 
 const RESERVED = new Set(

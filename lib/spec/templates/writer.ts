@@ -1,4 +1,4 @@
-import { parseDuration } from '../../events/duration';
+import { parseDuration } from '../../base/time/duration';
 import { RuleError, type Rule, type Selector } from './rule';
 import { DEVICE, Selection } from './selector';
 import { comment, durationLiteral, type Names } from './text';

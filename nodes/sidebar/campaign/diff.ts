@@ -1,4 +1,4 @@
-import type { Mutant, MutatedSource } from '../../../lib/mutation/mutant';
+import type { Mutant, MutatedSource } from '../../../lib/kernel/subject/mutant';
 import type { Diff } from '../state';
 
 const CONTEXT_LINES = 3;

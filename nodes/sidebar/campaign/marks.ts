@@ -1,6 +1,6 @@
 import { addMarks, removeMarks } from '../../../composition/marks';
 import { withMark } from '../../../lib/mutation/marks';
-import { tally, type MutantResult } from '../../../lib/mutation/result';
+import { tally, type MutantResult } from '../../../lib/mutation/results';
 import type { Workbench } from '../workbench';
 import { Refusal } from '../routes';
 import { keepingResults, Stamps } from '../stamps';

@@ -1,5 +1,5 @@
 // The list of survivors, by node.
-import { append } from '../../../lib/flow/mutants/flow-map';
+import { append } from '../../../lib/subjects/flow/model/flow-map';
 import { UNDETECTED, type CampaignView, type MutantRow } from '../state';
 import { element, icon, prose, revealNode, say } from '../widgets.browser';
 import { openMutant } from './page.browser';

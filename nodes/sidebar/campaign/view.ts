@@ -1,6 +1,6 @@
-import { append } from '../../../lib/flow/mutants/flow-map';
-import type { Drawing } from '../../../lib/mutation/drawing';
-import { tally, type CampaignResult, type MutantResult } from '../../../lib/mutation/result';
+import { append } from '../../../lib/subjects/flow/model/flow-map';
+import type { Drawing } from '../../../lib/kernel/drawing';
+import { tally, type CampaignResult, type MutantResult } from '../../../lib/mutation/results';
 import type { Workbench, KeptCampaign } from '../workbench';
 import { Refusal } from '../routes';
 import type { Stamps } from '../stamps';

@@ -1,5 +1,5 @@
-import { clip } from '../../../lib/input/clip';
-import { isJsonObject, type Json, type JsonObject } from '../../../lib/input/json';
+import { clip } from '../../../lib/base/text/clip';
+import { isJsonObject, type Json, type JsonObject } from '../../../lib/base/input/json';
 import type { Refusal } from '../../../lib/probe/link';
 import { preview } from '../../../monitor/live/preview';
 import type { Explanation } from './protocol';

@@ -1,4 +1,4 @@
-import { formatDuration } from '../../../lib/events/duration';
+import { formatDuration } from '../../../lib/base/time/duration';
 import { clock } from '../../../monitor/live/format.browser';
 import { RED } from '../../shared/editor-kit.browser';
 import { button, element, revealNode, say } from '../widgets.browser';

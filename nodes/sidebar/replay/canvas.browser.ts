@@ -1,4 +1,4 @@
-import type { Row } from '../../../lib/mutation/replay/model';
+import type { Row } from '../../../lib/kernel/replay/model';
 import { RED } from '../../shared/editor-kit.browser';
 import { currentTab } from '../shell.browser';
 

@@ -1,4 +1,4 @@
-import type { Excerpt, Moment, Replay } from '../../../lib/mutation/replay/model';
+import type { Excerpt, Moment, Replay } from '../../../lib/kernel/replay/model';
 import { RED } from '../../shared/editor-kit.browser';
 import { ofTab, request } from '../request.browser';
 import { currentTab, openPage } from '../shell.browser';

@@ -1,5 +1,5 @@
-import { formatDuration } from '../../../lib/events/duration';
-import { leadingMark, type Excerpt, type Moment, type Replay } from '../../../lib/mutation/replay/model';
+import { formatDuration } from '../../../lib/base/time/duration';
+import { leadingMark, type Excerpt, type Moment, type Replay } from '../../../lib/kernel/replay/model';
 import { notifyFailure } from '../request.browser';
 import { button, element, say } from '../widgets.browser';
 import { lightUp } from './canvas.browser';

@@ -1,5 +1,5 @@
-import { covers, rowAt, rowOfMark } from '../../../lib/mutation/replay/model';
-import type { Excerpt, Mark, Moment, Row } from '../../../lib/mutation/replay/model';
+import { covers, rowAt, rowOfMark } from '../../../lib/kernel/replay/model';
+import type { Excerpt, Mark, Moment, Row } from '../../../lib/kernel/replay/model';
 
 /** Which row of a replay is shown. It fetches another excerpt when it moves out of the one in hand. */
 export class Playhead {

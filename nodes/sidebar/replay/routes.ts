@@ -1,5 +1,5 @@
 import type { NodeAPI } from 'node-red';
-import type { Moment } from '../../../lib/mutation/replay/model';
+import type { Moment } from '../../../lib/kernel/replay/model';
 import { Refusal, tabRoute } from '../routes';
 
 /** Each replay is a process, and Node-RED's machine may be small. */

@@ -1,6 +1,6 @@
-import { formatDuration } from '../../../lib/events/duration';
-import { covers, rowOfMark } from '../../../lib/mutation/replay/model';
-import type { Excerpt, Mark, Row, Step } from '../../../lib/mutation/replay/model';
+import { formatDuration } from '../../../lib/base/time/duration';
+import { covers, rowOfMark } from '../../../lib/kernel/replay/model';
+import type { Excerpt, Mark, Row, Step } from '../../../lib/kernel/replay/model';
 import { element, say } from '../widgets.browser';
 import { nearName } from './canvas.browser';
 

@@ -1,6 +1,6 @@
 // Lanes and plots share one axis of time, so the cursor and the marks run through them all.
-import { formatDuration } from '../../../lib/events/duration';
-import type { Plot, Point, Replay, Side } from '../../../lib/mutation/replay/model';
+import { formatDuration } from '../../../lib/base/time/duration';
+import type { Plot, Point, Replay, Side } from '../../../lib/kernel/replay/model';
 import { element, say } from '../widgets.browser';
 import { nearName } from './canvas.browser';
 

@@ -1,5 +1,5 @@
-import { formatDuration } from '../../../lib/events/duration';
-import type { Mark, Replay } from '../../../lib/mutation/replay/model';
+import { formatDuration } from '../../../lib/base/time/duration';
+import type { Mark, Replay } from '../../../lib/kernel/replay/model';
 import { element, prose, say, sentence } from '../widgets.browser';
 import { nearName } from './canvas.browser';
 

@@ -1,10 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { approvedTraceOf, approvedTracePath, type ScenarioFile } from '../../../lib/events/scenario-files';
-import { isScenarioName } from '../../../lib/events/scenario-name';
-import { onFile, readSource, replaceFile } from '../../../lib/input/files';
-import { InputError } from '../../../lib/input/input-error';
-import { awaitsReview, REVIEW_MARK } from '../../../lib/mutation/improve/review';
+import {
+  approvedTraceOf,
+  approvedTracePath,
+  type ScenarioFile,
+} from '../../../lib/base/events/scenario-files';
+import { isScenarioName } from '../../../lib/base/events/scenario-name';
+import { onFile, readSource, replaceFile } from '../../../lib/base/input/files';
+import { InputError } from '../../../lib/base/input/input-error';
+import { awaitsReview, REVIEW_MARK } from '../../../lib/kernel/suite/review';
 import type { Workbench } from '../workbench';
 import { keepingResults } from '../stamps';
 import type { TabProject } from '../tab-project';

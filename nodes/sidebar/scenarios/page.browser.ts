@@ -1,4 +1,4 @@
-import { formatDuration } from '../../../lib/events/duration';
+import { formatDuration } from '../../../lib/base/time/duration';
 import { replayButton } from '../replay/panel.browser';
 import { notifyFailure } from '../request.browser';
 import { closePage, openPage } from '../shell.browser';

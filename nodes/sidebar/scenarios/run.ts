@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { withPool } from '../../../composition';
-import type { ScenarioFile } from '../../../lib/events/scenario-files';
-import { readTrace } from '../../../lib/events/trace';
-import { InputError } from '../../../lib/input/input-error';
-import { withScratchFolder } from '../../../lib/mutation/scratch';
-import { runSuite, type SuiteOptions } from '../../../lib/mutation/suite';
-import type { WorkerPool } from '../../../lib/mutation/workers/pool';
+import type { ScenarioFile } from '../../../lib/base/events/scenario-files';
+import { readTrace } from '../../../lib/base/events/trace';
+import { InputError } from '../../../lib/base/input/input-error';
+import { withScratchFolder } from '../../../lib/base/input/scratch';
+import { runSuite, type SuiteOptions } from '../../../lib/kernel/suite';
+import type { WorkerPool } from '../../../lib/kernel/workers/pool';
 import type { Workbench, KeptVerdict, Work } from '../workbench';
 import { Stamps } from '../stamps';
 import type { Excerpt } from '../state';

@@ -1,4 +1,4 @@
-import { formatDuration } from '../../../lib/events/duration';
+import { formatDuration } from '../../../lib/base/time/duration';
 import { replayButton } from '../replay/panel.browser';
 import type { Section } from '../shell.browser';
 import type { ReadyTab, Recorded, ScenarioRow } from '../state';

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { seededRandom } from '../../../lib/events/random';
+import { seededRandom } from '../../../lib/base/random/seeded';
 import { domainsOf, Generation } from '../../../lib/generate';
-import { InputError } from '../../../lib/input/input-error';
+import { InputError } from '../../../lib/base/input/input-error';
 import { assertAllMatch, distinct, eventsOf, EXAMPLE_3, read, textOf, valuesOf, withFields } from './support';
 
 const texts = (...values) => values.map((value) => `<attribute type="String" value="${value}"/>`).join('');

@@ -19,7 +19,7 @@ import {
   udp,
 } from '../../../bench/captures/frames';
 import { importFile } from '../../../lib/import';
-import { InputError } from '../../../lib/input/input-error';
+import { InputError } from '../../../lib/base/input/input-error';
 import { shakedown } from '../../support/cli';
 import { folderWith, parseLines } from '../../support/paths';
 

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { DateTime } from 'luxon';
-import { DEFAULT_SETTINGS } from '../../../lib/events/event';
-import { checkScenario } from '../../../lib/events/scenario';
-import { InputError } from '../../../lib/input/input-error';
+import { DEFAULT_SETTINGS } from '../../../lib/base/events/event';
+import { checkScenario } from '../../../lib/base/events/scenario';
+import { InputError } from '../../../lib/base/input/input-error';
 import { jsonLines } from '../../support/paths';
 import { linesOf } from './support';
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { runCampaign, withPool } from '../../../composition';
-import { DEFAULT_SETTINGS } from '../../../lib/events/event';
-import { findScenarios } from '../../../lib/events/scenario-files';
-import { runSuite } from '../../../lib/mutation/suite';
+import { DEFAULT_SETTINGS } from '../../../lib/base/events/event';
+import { findScenarios } from '../../../lib/base/events/scenario-files';
+import { runSuite } from '../../../lib/kernel/suite';
 import { flowOf, fn, node, scenarioOf, subjectOf } from '../../support/flows';
 import { folderWith } from '../../support/paths';
 

@@ -3,11 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { addMarks, listMarks, readMarks, removeMarks } from '../../../composition/marks';
-import { listEplMutants } from '../../../lib/epl/mutants';
-import { listFlowMutants } from '../../../lib/flow/mutants';
+import { listEplMutants } from '../../../lib/subjects/epl/mutants';
+import { listFlowMutants } from '../../../lib/subjects/flow/mutants';
 import { flowOf, fn, node } from '../../support/flows';
 import { folderWith } from '../../support/paths';
-import { CONTEXT } from '../flow/mutants/helpers';
+import { CONTEXT } from '../subjects/flow/mutants/helpers';
 
 const SUBJECT = { kind: 'flow', source: { name: 'flow' } };
 const newFile = (text?) => path.join(folderWith(text === undefined ? {} : { 'm.yaml': text }), 'm.yaml');

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { seededRandom } from '../../../lib/events/random';
+import { seededRandom } from '../../../lib/base/random/seeded';
 import {
   fitnessAmong,
   RANDOM_SKIPPING_UNREACHED,
@@ -128,13 +128,13 @@ describe('every strategy', () => {
     }),
     { maxLength: 40, size: 'max' },
   );
-  const sightingOf = (grade) =>
+  const watchResultOf = (grade) =>
     grade === 'killed unseen' ? null : grade in GRADES ? GRADES[grade] : { reached: 2, changed: 1 };
 
   for (const [name, kind] of Object.entries({ ...STRATEGIES, skipping: RANDOM_SKIPPING_UNREACHED })) {
     it(`${name}: settles each mutant once, skips no killer, and on a budget stops early in the same order`, () => {
       const check = (drawn, seed, limit) => {
-        const candidates = drawn.map((one) => ({ ...one, sightings: one.cells.map(sightingOf) }));
+        const candidates = drawn.map((one) => ({ ...one, watchResults: one.cells.map(watchResultOf) }));
         const matrix = drawn.map(({ cells }) => range(2).filter((at) => cells[at].startsWith('killed')));
         const space = { candidates, scenarioCount: 2 };
         const trials = replay(kind, space, matrix, { seed });
@@ -160,7 +160,7 @@ describe('the informed strategy', () => {
       operator: 'A',
       element: 'e',
       site: '1',
-      sightings: [{ reached: 1000, changed }],
+      watchResults: [{ reached: 1000, changed }],
     }));
     assert.deepEqual(
       replay(STRATEGIES.informed, { candidates, scenarioCount: 1 }, [], { seed: 1, limit: 2 }),

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { arrange, markUnreached } from '../../../lib/mutation/drawing';
+import { arrange, markUnreached } from '../../../lib/kernel/drawing';
 import { renderHtmlReport } from '../../../lib/report';
 import { campaignOf } from './campaign';
 import { drawnCampaign } from './drawn-flow';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { gradeOf } from '../../../lib/mutation/matrix';
+import { gradeOf } from '../../../lib/mutation/results/matrix';
 import { formatSummary, renderHtmlReport, toMutationReport } from '../../../lib/report';
 import { fitnessBars } from '../../../lib/report/findings';
 import { campaignWithRows } from './campaign';
@@ -8,14 +8,14 @@ import { campaignWithRows } from './campaign';
 const analyse = (...rows) => toMutationReport(campaignWithRows(rows)).analysis;
 
 describe('what the kill matrix shows', () => {
-  it('grades a cell by its sighting and its run', () => {
-    const sightings = [
+  it('grades a cell by its watch result and its run', () => {
+    const watchResults = [
       { reached: 0, changed: 0 },
       { reached: 2, changed: 0 },
       { reached: 2, changed: 1 },
       null,
     ];
-    const grades = (killed) => sightings.map((sighting) => gradeOf(sighting, killed));
+    const grades = (killed) => watchResults.map((watchResult) => gradeOf(watchResult, killed));
     assert.deepEqual(grades(undefined), ['unreached', 'reached', null, null]);
     assert.deepEqual(grades(false), ['unreached', 'reached', 'changed', 'reached']);
     assert.deepEqual(grades(true), ['killed', 'killed', 'killed', 'killed']);

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import Ajv from 'ajv';
-import { InputError } from '../../../lib/input/input-error';
+import { InputError } from '../../../lib/base/input/input-error';
 import { describeSurvivor, formatSummary, writeReports } from '../../../lib/report';
 import { folderWith, fromRoot } from '../../support/paths';
 import { campaignOf, resultOf } from './campaign';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { seededRandom } from '../../../lib/events/random';
+import { seededRandom } from '../../../lib/base/random/seeded';
 import { createMonitor } from '../../../lib/spec';
 import { fromRoot, parseLines } from '../../support/paths';
 import { judge, parse } from './support';

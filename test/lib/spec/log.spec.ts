@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { splitLines } from '../../../lib/input/files';
+import { splitLines } from '../../../lib/base/input/files';
 import { parseLog } from '../../../lib/spec';
 
 const read = (text) => [...parseLog(splitLines([text], 'log'), 'log')];

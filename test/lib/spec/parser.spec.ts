@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import fc from 'fast-check';
-import { InputError } from '../../../lib/input/input-error';
+import { InputError } from '../../../lib/base/input/input-error';
 import { createMonitor } from '../../../lib/spec';
 import { fromRoot, parseLines } from '../../support/paths';
 import { declare, judge, letters, parse } from './support';

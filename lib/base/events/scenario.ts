@@ -1,0 +1,139 @@
+import { readLines, readSource, splitLines } from '../input/files';
+import { InputError, type Place } from '../input/input-error';
+import { isJsonObject, parseJsonLines, type Json } from '../input/json';
+import { shapeCheck } from '../input/schema';
+import type { RunSettings, Scenario, ScenarioLine } from './event';
+import { parseInstant } from '../time/instant';
+import { isScriptFile } from './scenario-files';
+import { checkSettings, mergeSettings } from './settings';
+
+const MAX_YEARS = 10;
+const MAX_TIME = MAX_YEARS * 366 * 86_400_000;
+
+type WrittenLine = Omit<ScenarioLine, 'time' | 'line'> & { time: number | string; comment?: string };
+
+const checkLine = shapeCheck<WrittenLine>({
+  type: 'object',
+  required: ['time'],
+  properties: {
+    time: { type: ['number', 'string'] },
+    channel: { type: 'string' },
+    data: true,
+    control: true,
+    comment: { type: 'string' },
+  },
+  additionalProperties: false,
+});
+
+/** The name that messages give a scenario: its path, if it has one. */
+export function scenarioLabel(scenario: Scenario): string {
+  return 'file' in scenario ? scenario.file : scenario.name;
+}
+
+/** Streams a scenario's lines, checked, with times in milliseconds from the start of the run. */
+export function* readScenario(scenario: Scenario, timezone: string): Generator<ScenarioLine> {
+  let origin: number | undefined;
+  let previous: { time: number; written: number | string } | undefined;
+  for (const { written, place } of writtenLines(scenario)) {
+    if (previous && typeof previous.written !== typeof written.time) {
+      throw new InputError('this scenario mixes milliseconds and ISO 8601 times; use one kind', place);
+    }
+    const time =
+      typeof written.time === 'number'
+        ? written.time
+        : instantOf(written.time, timezone, place) - (origin ??= instantOf(written.time, timezone, place));
+    if (previous && time < previous.time) {
+      const reason = `the time goes backwards, from ${previous.written} to ${written.time}; sort the lines`;
+      throw new InputError(reason, place);
+    }
+    checkRange(time, place);
+    const holdsSettings = settingsIn(written) !== undefined;
+    if (holdsSettings && previous)
+      throw new InputError('settings belong on the first line of a scenario', place);
+    previous = { time, written: written.time };
+    if (holdsSettings) continue;
+    yield { time, channel: written.channel, data: written.data, control: written.control, line: place.line };
+  }
+}
+
+/** `defaults`, with what a scenario says of itself: in a first line of settings, and by having ISO 8601 times. */
+export function scenarioSettings(scenario: Scenario, defaults: RunSettings): RunSettings {
+  for (const { written, place } of writtenLines(scenario)) {
+    const own = settingsIn(written);
+    const settings =
+      own === undefined
+        ? defaults
+        : mergeSettings(
+            defaults,
+            checkSettings(own, () => place),
+            () => place,
+          );
+    if (typeof written.time === 'number') return settings;
+    return { ...settings, start: instantOf(written.time, settings.timezone, place) };
+  }
+  return defaults;
+}
+
+/** Reads a scenario to its end, so that a fault in it is reported before anything runs. */
+export function checkScenario(scenario: Scenario, defaults: RunSettings): void {
+  const lines = readScenario(scenario, scenarioSettings(scenario, defaults).timezone);
+  while (!lines.next().done);
+}
+
+export function openingComment(scenario: Scenario): string | undefined {
+  for (const { written } of writtenLines(scenario)) return written.comment;
+  return undefined;
+}
+
+/** The text of a `{"script": …}` control, and the file that it came from, if one is named. */
+export function scriptIn(control: Json): { text: string; file?: string } | undefined {
+  if (!isJsonObject(control) || typeof control.script !== 'string') return undefined;
+  return { text: control.script, file: typeof control.file === 'string' ? control.file : undefined };
+}
+
+function settingsIn({ control }: WrittenLine): Json | undefined {
+  return isJsonObject(control) ? control.settings : undefined;
+}
+
+function* writtenLines(scenario: Scenario): Generator<{ written: WrittenLine; place: Required<Place> }> {
+  const file = scenarioLabel(scenario);
+  if (isScriptFile(file)) {
+    // A script is in the subject's own language, so it goes to the subject whole.
+    const script = 'file' in scenario ? readSource(file).text : scenario.text;
+    yield { written: { time: 0, control: { script, file } }, place: { file, line: 1, column: 1 } };
+    return;
+  }
+  const lines = 'file' in scenario ? readLines(file) : splitLines([scenario.text], file);
+  for (const { value, line } of parseJsonLines(lines, file)) {
+    const place = { file, line, column: 1 };
+    yield { written: checkWritten(value, place), place };
+  }
+}
+
+function checkWritten(value: Json, place: Place): WrittenLine {
+  if (!isJsonObject(value)) {
+    const example = '{"time": 500, "channel": "sensor", "data": {"payload": 1}}';
+    throw new InputError(`each line of a scenario must be one object, such as ${example}`, place);
+  }
+  const written = checkLine(value, () => place);
+  if (written.data !== undefined && written.control !== undefined) {
+    throw new InputError('a line has "data" or "control", not both; split it in two', place);
+  }
+  return written;
+}
+
+function instantOf(text: string, timezone: string, place: Place): number {
+  const instant = parseInstant(text, timezone);
+  if (instant !== undefined) return instant;
+  const forms = 'milliseconds as a number, such as 500, or an ISO 8601 time, such as "2024-01-01T08:00:00Z"';
+  throw new InputError(`"${text}" is not a time; write ${forms}`, place);
+}
+
+function checkRange(time: number, place: Place): void {
+  if (time < 0) throw new InputError('the time is negative; it counts from the start of the run', place);
+  if (time > MAX_TIME) {
+    const advice =
+      'times count from the start of the run, so write dates as ISO 8601 and not as epoch numbers';
+    throw new InputError(`the run would be longer than the limit of ${MAX_YEARS} years; ${advice}`, place);
+  }
+}

@@ -1,9 +1,0 @@
-import { findNode } from '../inputs';
-import { Silences } from '../silences';
-import { defineControl } from './control';
-
-export const silenceControl = defineControl<{ silence: boolean }>({
-  setsScene: true,
-  properties: { silence: { type: 'boolean' } },
-  apply: ({ silence }, channel, run) => run.shared(Silences).set(findNode(channel, run.plan).id, silence),
-});

@@ -1,0 +1,112 @@
+import type { RunSettings } from '../../base/events/event';
+import { parseTolerance, type Tolerance } from '../../base/events/settings';
+import { isJsonObject, type Json } from '../../base/input/json';
+import type { Difference } from '../subject';
+
+interface Rule {
+  channel?: string;
+  /** `*` stands for any one property or index. */
+  path: string[];
+  /** Absent: the field is ignored. */
+  tolerance?: Tolerance;
+}
+
+/** Which differences between two events do not count. */
+export class FieldRules {
+  readonly timeTolerance: number;
+  private readonly rules: Rule[];
+
+  constructor({
+    ignore = [],
+    tolerance: { time = 0, ...tolerance } = {},
+  }: Pick<RunSettings, 'ignore' | 'tolerance'>) {
+    this.timeTolerance = parseTolerance('time', time)?.amount ?? 0;
+    this.rules = [
+      ...ignore.map(parseField),
+      ...Object.entries(tolerance).map(([field, amount]) => ({
+        ...parseField(field),
+        tolerance: parseTolerance(field, amount),
+      })),
+    ];
+  }
+
+  /** Whether the channel's events do not count at all. */
+  ignoresChannel(channel: string): boolean {
+    return this.rules.some((rule) => rule.channel === channel && !rule.tolerance && rule.path.join() === '*');
+  }
+
+  firstDifference(channel: string, expected: Json, actual: Json): Difference['field'] {
+    return compare(expected, actual, [], this.rulesOf(channel));
+  }
+
+  /** The same for all data that have no difference: it leaves out every field that has a rule. */
+  fingerprint(channel: string, data: Json): string {
+    return fingerprint(data, 0, this.rulesOf(channel));
+  }
+
+  private rulesOf(channel: string): Rule[] {
+    return this.rules.filter((rule) => (rule.channel ?? channel) === channel);
+  }
+}
+
+const under = (rules: Rule[], key: string, depth: number): Rule[] =>
+  rules.filter((rule) => ['*', key, undefined].includes(rule.path[depth]));
+
+function fingerprint(value: Json, depth: number, rules: Rule[]): string {
+  if (rules.some((rule) => rule.path.length <= depth)) return '';
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  const fields = Object.entries(value).flatMap(([key, child]) => {
+    const text = fingerprint(child, depth + 1, under(rules, key, depth));
+    return text === '' ? [] : `${key}:${text}`;
+  });
+  return `{${fields.sort().join()}}`;
+}
+
+/** `payload.id`, or `channel:payload.id`. */
+function parseField(field: string): Rule {
+  const colon = field.lastIndexOf(':');
+  const path = field
+    .slice(colon + 1)
+    .replace(/\[(\d+|\*)\]/g, '.$1')
+    .replace(/^(data|msg)\./, '');
+  return { channel: colon === -1 ? undefined : field.slice(0, colon), path: path.split('.') };
+}
+
+/** A rule holds for its field and for everything under it. */
+function compare(
+  expected: Json | undefined,
+  actual: Json | undefined,
+  path: string[],
+  rules: Rule[],
+): Difference['field'] {
+  if (expected === actual) return undefined;
+  const inForce = rules.filter((rule) => rule.path.length <= path.length);
+  if (inForce.some(({ tolerance }) => !tolerance || isWithin(expected, actual, tolerance))) return undefined;
+  const alike =
+    (isJsonObject(expected) && isJsonObject(actual)) || (Array.isArray(expected) && Array.isArray(actual));
+  if (!alike) return { path, expected, actual };
+  const [left, right] = [new Map(Object.entries(expected)), new Map(Object.entries(actual))];
+  for (const key of new Set([...left.keys(), ...right.keys()])) {
+    const field = compare(left.get(key), right.get(key), [...path, key], under(rules, key, path.length));
+    if (field) return field;
+  }
+  return undefined;
+}
+
+function isWithin(
+  expected: Json | undefined,
+  actual: Json | undefined,
+  { amount, relative }: Tolerance,
+): boolean {
+  if (typeof expected !== typeof actual) return false;
+  const [wanted, got] = [magnitudeOf(expected), magnitudeOf(actual)];
+  // The margin keeps 20.1 within 0.1 of 20, although their difference in binary is a little more.
+  return Math.abs(got - wanted) <= (relative ? amount * Math.abs(wanted) : amount) * (1 + 1e-9);
+}
+
+/** Numbers, numbers in text, and dates as milliseconds. */
+function magnitudeOf(value: Json | undefined): number {
+  if (typeof value === 'number') return value;
+  if (typeof value !== 'string' || value.trim() === '') return NaN;
+  return /^\d{4}-\d\d-\d\dT/.test(value) ? Date.parse(value) : Number(value);
+}

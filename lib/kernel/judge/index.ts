@@ -1,0 +1,202 @@
+import fs from 'node:fs';
+import { formatDuration } from '../../base/time/duration';
+import type { TraceEvent } from '../../base/events/event';
+import { scenarioSettings } from '../../base/events/scenario';
+import { readTrace } from '../../base/events/trace';
+import { onFile } from '../../base/input/files';
+import type { Json } from '../../base/input/json';
+import { createMonitor, type Monitor, type Specification, type Violation } from '../../spec';
+import { describeViolation } from '../../spec/violation-text';
+import { describeDifference } from '../comparison/difference';
+import type { FaultyOutcome } from '../subject/faults';
+import type { Detection } from '../../mutation/results';
+import type {
+  Difference,
+  RunError,
+  RunObserver,
+  Subject,
+  SubjectOutcome,
+  SubjectRun,
+  TraceComparison,
+} from '../subject';
+
+/** A run, and the oracles that judge it. */
+export interface RunRequest extends SubjectRun {
+  /** A trace file that the run must match. */
+  expectedTrace?: string;
+  /** A file to write the trace to. */
+  saveTrace?: string;
+  /** Whether the pool's specification judges this run. */
+  useSpecification?: boolean;
+  /** The `errorKey`s of the original. When given, any other uncaught error fails the run. */
+  knownErrors?: string[];
+  stopAtFailure?: boolean;
+}
+
+export type Failure = Omit<Detection, 'scenario'>;
+
+export interface RunResult extends Omit<FaultyOutcome, 'runaway'> {
+  /** The first objection of each oracle, in the order that they came. */
+  failures: Failure[];
+  /** Where the trace first left the expected one, for a run that goes on after that. */
+  difference?: Difference;
+  /** Whether the specification still waited for something at the end. */
+  pending: boolean;
+  /** The first of each kind of uncaught error. */
+  errors: (RunError & { count: number })[];
+  outputs: number;
+  /** Real time spent. */
+  milliseconds: number;
+  /** Of all the worker's threads. Unlike real time, it does not grow on a busy machine. */
+  processorMilliseconds: number;
+}
+
+/** The result of a run that took its worker down. */
+export function lostRun(reason: string): RunResult {
+  const nothing = {
+    errors: [],
+    outputs: 0,
+    milliseconds: 0,
+    processorMilliseconds: 0,
+    work: 0,
+    constraints: [],
+    notes: [],
+    warnings: [],
+  };
+  return { ...nothing, failures: [{ by: 'runaway', reason: ranAway(reason) }], pending: false };
+}
+
+const ranAway = (reason: string): string => `the run was stopped: ${reason}`;
+
+const MAX_ERROR_KINDS = 1000;
+
+/** Leaves out numbers, which hold times, values and code positions that differ between two of the same error. */
+export function errorKey({ element, message }: RunError): string {
+  return `${element} ${message.replace(/\d+/g, '#')}`;
+}
+
+export function describeError({ place, message, time }: RunError): string {
+  return `${place}: uncaught error at ${formatDuration(time)}: ${message}`;
+}
+
+export interface JudgeContext {
+  subject: Subject;
+  specification?: Specification;
+  progress(place: string): void;
+}
+
+export async function judgeRun(request: RunRequest, context: JudgeContext): Promise<RunResult> {
+  const { scenario, settings } = request;
+  const run = { ...request, settings: scenario ? scenarioSettings(scenario, settings) : settings };
+  const judge = new Judge(run, context);
+  try {
+    return judge.conclude(await context.subject.run(run, judge));
+  } finally {
+    judge.close();
+  }
+}
+
+class Judge implements RunObserver {
+  stopped = false;
+  readonly progress: (place: string) => void;
+  private readonly subject: Subject;
+  private readonly specification?: Specification;
+  private readonly failures: Failure[] = [];
+  private readonly errors = new Map<string, RunError & { count: number }>();
+  private readonly expected?: Generator<TraceEvent>;
+  private readonly traceFile?: number;
+  private comparison?: TraceComparison;
+  private difference?: Difference;
+  private monitor?: Monitor;
+  private outputs = 0;
+  private readonly began = performance.now();
+  private readonly usedBefore = process.cpuUsage();
+
+  constructor(
+    private readonly request: RunRequest,
+    { subject, specification, progress }: JudgeContext,
+  ) {
+    const { expectedTrace, saveTrace, useSpecification } = request;
+    this.progress = progress;
+    this.subject = subject;
+    this.specification = specification;
+    if (expectedTrace !== undefined) {
+      this.expected = readTrace(expectedTrace);
+      this.comparison = subject.compareWith(this.expected, request.settings, request.mutant);
+    }
+    if (saveTrace !== undefined) this.traceFile = onFile(saveTrace, () => fs.openSync(saveTrace, 'w'));
+    if (specification && useSpecification) this.monitor = createMonitor(specification);
+  }
+
+  get hasSpecification(): boolean {
+    return this.monitor !== undefined;
+  }
+
+  output(event: TraceEvent): void {
+    this.outputs += 1;
+    // Unbuffered, so that the trace up to an endless loop outlives the worker.
+    if (this.traceFile !== undefined) fs.writeFileSync(this.traceFile, `${JSON.stringify(event)}\n`);
+    this.noteDifference(this.comparison?.add(event));
+  }
+
+  advance(time: number): void {
+    this.noteDifference(this.comparison?.advance(time));
+    this.noteViolation(this.monitor?.advance(time)[0]);
+  }
+
+  observe(event: Json, time: number): void {
+    this.noteViolation(this.monitor?.advance(time)[0] ?? this.monitor?.check(event));
+  }
+
+  error(error: RunError): void {
+    const key = errorKey(error);
+    const seen = this.errors.get(key);
+    if (seen) seen.count += 1;
+    else if (this.errors.size < MAX_ERROR_KINDS) this.errors.set(key, { ...error, count: 1 });
+    if (!seen && this.request.knownErrors?.includes(key) === false) this.fail('error', describeError(error));
+  }
+
+  conclude({ runaway, ...outcome }: SubjectOutcome): RunResult {
+    const complete = runaway === undefined && !this.stopped;
+    if (runaway !== undefined) this.fail('runaway', ranAway(runaway));
+    if (complete) this.noteDifference(this.comparison?.advance(Infinity));
+    const { user, system } = process.cpuUsage(this.usedBefore);
+    return {
+      ...outcome,
+      constraints: complete ? outcome.constraints : [],
+      failures: this.failures,
+      difference: this.request.stopAtFailure ? undefined : this.difference,
+      pending: complete && this.monitor?.verdict() === 'pending',
+      errors: [...this.errors.values()],
+      outputs: this.outputs,
+      milliseconds: performance.now() - this.began,
+      processorMilliseconds: (user + system) / 1000,
+    };
+  }
+
+  close(): void {
+    this.expected?.return(undefined);
+    if (this.traceFile !== undefined) fs.closeSync(this.traceFile);
+  }
+
+  private noteViolation(violation: Violation | undefined): void {
+    if (!violation) return;
+    this.monitor = undefined;
+    this.fail('specification', describeViolation(violation, this.specification as Specification));
+  }
+
+  private noteDifference(difference: Difference | undefined): void {
+    if (!difference) return;
+    this.comparison = undefined;
+    this.difference = difference;
+    this.fail(
+      'trace',
+      describeDifference(difference, (channel) => this.subject.placeOfChannel(channel)),
+    );
+  }
+
+  private fail(by: Failure['by'], reason: string): void {
+    if (!this.failures.some((failure) => failure.by === by)) this.failures.push({ by, reason });
+    if (this.request.stopAtFailure) this.stopped = true;
+  }
+}

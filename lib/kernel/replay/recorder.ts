@@ -1,0 +1,147 @@
+import type { TraceEvent } from '../../base/events/event';
+import type { Json } from '../../base/input/json';
+import { createMonitor, type Monitor, type Violation } from '../../spec';
+import { describeDifference } from '../comparison/difference';
+import { errorKey, type JudgeContext } from '../judge';
+import type { Activity, Difference, RunError, RunObserver, TraceComparison } from '../subject';
+import type { Mark, Moment, Side, Step } from './model';
+import { Plots, Series } from './plots';
+import { Reel } from './step-buffer';
+import { MomentSteps, textOf } from './steps';
+
+const MOST_ERROR_KINDS = 1000;
+
+/** An event of a trace, with the way back to its step. */
+export interface PlacedEvent extends TraceEvent {
+  step?: Pick<Mark, 'at' | 'index' | 'side'>;
+}
+
+export interface TakeOptions {
+  side: Side;
+  around: Moment;
+  /** Ends the run once the reel is full. */
+  reelOnly?: boolean;
+  comparison?: TraceComparison;
+  /** The errors that are no news. */
+  knownErrors?: ReadonlySet<string>;
+  onOutput?(event: PlacedEvent): void;
+  onMoment?(at: Moment, hash: number): void;
+}
+
+/** Watches one run of a replay. What it keeps does not grow with the run. */
+export class Take implements RunObserver {
+  readonly reel: Reel;
+  readonly plots = new Plots();
+  readonly ticks = { input: new Series(), output: new Series() };
+  readonly marks: Mark[] = [];
+  readonly errorKeys = new Set<string>();
+  readonly hasSpecification: boolean;
+  readonly progress: (place: string) => void;
+  time = 0;
+  private inputs = 0;
+  private current?: MomentSteps;
+  private lastStep?: PlacedEvent['step'];
+  private comparison?: TraceComparison;
+  private monitor?: Monitor;
+
+  constructor(
+    private readonly context: JudgeContext,
+    private readonly options: TakeOptions,
+  ) {
+    this.reel = new Reel(options.around);
+    this.comparison = options.comparison;
+    this.monitor = context.specification && createMonitor(context.specification);
+    this.hasSpecification = this.monitor !== undefined;
+    this.progress = context.progress;
+  }
+
+  get stopped(): boolean {
+    return this.options.reelOnly === true && this.reel.next !== undefined;
+  }
+
+  activity({ kind, time, place, elements, data }: Activity): void {
+    if (kind === 'input') this.inputs += 1;
+    this.step(kind, time, place, elements, textOf(data));
+    if (this.options.reelOnly || (kind !== 'input' && kind !== 'output')) return;
+    this.ticks[kind].add(time, 0);
+    this.plots.add(kind, place, time, data);
+  }
+
+  output(event: TraceEvent): void {
+    const placed = { ...event, step: this.lastStep };
+    this.options.onOutput?.(placed);
+    this.noteDifference(this.comparison?.add(placed));
+  }
+
+  advance(time: number): void {
+    this.noteDifference(this.comparison?.advance(time));
+    this.noteViolation(this.monitor?.advance(time)[0]);
+    this.time = time;
+  }
+
+  observe(event: Json, time: number): void {
+    this.noteViolation(this.monitor?.advance(time)[0] ?? this.monitor?.check(event));
+  }
+
+  error(error: RunError): void {
+    const { time, place, element, message } = error;
+    const step = this.step('error', time, place, [element], message);
+    const key = errorKey(error);
+    if (this.errorKeys.size < MOST_ERROR_KINDS) this.errorKeys.add(key);
+    if (!this.options.knownErrors?.has(key))
+      this.mark({ kind: 'error', ...step, reason: `${place}: ${message}` });
+  }
+
+  finish(runaway: string | undefined): void {
+    if (runaway !== undefined) {
+      const at = this.current?.at ?? [this.time, this.inputs];
+      this.mark({ kind: 'runaway', at, side: this.options.side, reason: runaway });
+    } else {
+      this.noteDifference(this.comparison?.advance(Infinity));
+    }
+    this.closeMoment();
+  }
+
+  private step(
+    kind: Step['kind'],
+    time: number,
+    place: string,
+    elements: string[],
+    text: string,
+  ): Required<PlacedEvent>['step'] {
+    if (this.current && (time > this.current.at[0] || this.inputs > this.current.at[1])) this.closeMoment();
+    this.current ??= new MomentSteps([time, this.inputs]);
+    const index = this.current.add(kind, place, elements, text);
+    return (this.lastStep = { at: this.current.at, index, side: this.options.side });
+  }
+
+  private closeMoment(): void {
+    if (!this.current) return;
+    this.reel.add(this.current);
+    this.options.onMoment?.(this.current.at, this.current.hash);
+    this.current = undefined;
+  }
+
+  private noteViolation(violation: Violation | undefined): void {
+    if (!violation) return;
+    this.monitor = undefined;
+    const { time, reason } = violation;
+    this.mark({ kind: 'violation', ...this.step('violation', time, '', [], reason), reason });
+  }
+
+  private noteDifference(difference: Difference | undefined): void {
+    if (!difference) return;
+    this.comparison = undefined;
+    const { side } = this.options;
+    const { time, step = { at: [time, 0] as Moment, side } } = (difference.actual ??
+      difference.expected) as PlacedEvent;
+    const reason = describeDifference(difference, (channel) => this.context.subject.placeOfChannel(channel));
+    this.mark({ kind: side === 'mutant' ? 'output' : 'approved', ...step, reason });
+  }
+
+  /** Only the first of each kind. */
+  private mark(mark: Mark): void {
+    if (!this.marks.some(({ kind }) => kind === mark.kind))
+      this.marks.push({ ...mark, reason: mark.reason?.slice(0, 1000) });
+  }
+}

@@ -1,0 +1,154 @@
+import os from 'node:os';
+import type { Source } from '../../base/input/files';
+import { lostRun, type RunResult } from '../judge';
+import type { MutantList } from '../subject/mutant';
+import type { NarrowRequest } from '../judge/narrowing';
+import type { ReplayRequest } from '../replay';
+import type { Excerpt, Replay } from '../replay/model';
+import type { Subject, SubjectDescription } from '../subject';
+import { Child, WorkerDied } from './child';
+import type { Job, MemoryUse, Question } from './protocol';
+
+const DEFAULT_STALL_LIMIT = 5000;
+const DEFAULT_MEMORY_LIMIT_MB = 1024;
+
+export interface PoolOptions {
+  subject: SubjectDescription;
+  specification?: Source;
+  /** The most workers at once; by default one for each core. */
+  concurrency?: number;
+  /** Milliseconds that a run may spend on one message or timer. */
+  stallLimit?: number;
+  memoryLimitMb?: number;
+  showConsole?: boolean;
+  signal?: AbortSignal;
+}
+
+/** A subject that lacks the method answers undefined. */
+type Answer<Method> = Method extends () => infer Result ? Result : undefined;
+
+interface Slot {
+  child?: Child;
+}
+
+/** Runs one subject in child processes. They start when first needed, and one that dies is replaced. */
+export class WorkerPool {
+  readonly size: number;
+  readonly stallLimit: number;
+  private readonly slots: Slot[];
+  private readonly idle: Slot[];
+  private readonly queue: ((slot: Slot) => void)[] = [];
+  private closed = false;
+
+  constructor(
+    private readonly entry: string,
+    private readonly options: PoolOptions,
+  ) {
+    this.size = options.concurrency ?? os.availableParallelism();
+    this.stallLimit = options.stallLimit ?? DEFAULT_STALL_LIMIT;
+    this.slots = Array.from({ length: this.size }, () => ({}));
+    this.idle = [...this.slots];
+    options.signal?.addEventListener('abort', this.abort);
+  }
+
+  ask<Asked extends Question>(question: Asked): Promise<Answer<Subject[Asked]>> {
+    return this.withChild((child) => child.call({ type: 'ask', question }));
+  }
+
+  mutants(): Promise<MutantList> {
+    return this.ask('mutants');
+  }
+
+  /** One worker's memory after a full collection. */
+  memory(): Promise<MemoryUse> {
+    return this.withChild((child) => child.call({ type: 'memory' }));
+  }
+
+  /** The milliseconds of processor time that one worker has used. */
+  processorTime(): Promise<number> {
+    return this.withChild((child) => child.call({ type: 'processorTime' }));
+  }
+
+  /** A run that takes its worker down resolves as a runaway. */
+  async run(request: NarrowRequest, stallLimit = this.stallLimit): Promise<RunResult> {
+    const job: Job = { type: 'run', request, stallLimit };
+    const attempt = (): Promise<RunResult | WorkerDied> =>
+      this.withChild((child) =>
+        child.call<RunResult>(job).catch((error: unknown) => {
+          if (!(error instanceof WorkerDied)) throw error;
+          return error;
+        }),
+      );
+    let result = await attempt();
+    // Someone else may have ended the process, which must not count as a kill.
+    if (result instanceof WorkerDied && !result.byLimit) result = await attempt();
+    return result instanceof WorkerDied ? lostRun(result.message) : result;
+  }
+
+  replay(request: ReplayRequest): Promise<Replay | Excerpt> {
+    return this.withChild((child) => child.call({ type: 'replay', request, stallLimit: this.stallLimit }));
+  }
+
+  /** Maps with `width` tasks at once. The earliest item's error is the one thrown. */
+  async map<Item, Result>(
+    items: Item[],
+    task: (item: Item, index: number) => Promise<Result>,
+    width = this.size,
+  ): Promise<Result[]> {
+    const started: Promise<Result>[] = [];
+    const lane = async (): Promise<void> => {
+      while (started.length < items.length) {
+        const result = task(items[started.length] as Item, started.length);
+        started.push(result);
+        await result.catch(() => (items = []));
+      }
+    };
+    await Promise.all(Array.from({ length: Math.min(width, items.length) }, lane));
+    return Promise.all(started);
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    this.options.signal?.removeEventListener('abort', this.abort);
+    await Promise.all(this.slots.map(({ child }) => child?.kill()));
+  }
+
+  private readonly abort = (): void => void this.close();
+
+  private async withChild<Result>(task: (child: Child) => Promise<Result>): Promise<Result> {
+    const slot = this.idle.pop() ?? (await new Promise<Slot>((resolve) => this.queue.push(resolve)));
+    try {
+      this.checkOpen();
+      return await task(slot.child?.alive ? slot.child : await this.start(slot));
+    } finally {
+      const next = this.queue.shift();
+      if (next) next(slot);
+      else this.idle.push(slot);
+      // A worker that we killed must not pass for a run that ran away.
+      this.checkOpen();
+    }
+  }
+
+  private checkOpen(): void {
+    this.options.signal?.throwIfAborted();
+    if (this.closed) throw new Error('the workers have been stopped');
+  }
+
+  private async start(slot: Slot): Promise<Child> {
+    const {
+      subject,
+      specification,
+      memoryLimitMb = DEFAULT_MEMORY_LIMIT_MB,
+      showConsole = false,
+    } = this.options;
+    const child = new Child({ entry: this.entry, memoryLimitMb, showConsole });
+    slot.child = child;
+    try {
+      await child.call({ type: 'open', setup: { subject, specification, memoryLimitMb } });
+    } catch (error) {
+      await child.kill();
+      throw error;
+    }
+    return child;
+  }
+}

@@ -1,0 +1,30 @@
+import type { Source } from '../../base/input/files';
+import type { Place } from '../../base/input/input-error';
+import type { NarrowRequest } from '../judge/narrowing';
+import type { ReplayRequest } from '../replay';
+import type { SubjectDescription } from '../subject';
+
+export interface WorkerSetup {
+  subject: SubjectDescription;
+  specification?: Source;
+  memoryLimitMb: number;
+}
+
+/** The methods of a subject that describe it. */
+export type Question = 'mutants' | 'coverageGoals' | 'starter' | 'hints' | 'drawing' | 'dependencies';
+
+export type Job =
+  | { type: 'open'; setup: WorkerSetup }
+  | { type: 'ask'; question: Question }
+  | { type: 'memory' }
+  | { type: 'processorTime' }
+  | { type: 'replay'; request: ReplayRequest; stallLimit: number }
+  | { type: 'run'; request: NarrowRequest; stallLimit: number };
+
+export type MemoryUse = NodeJS.MemoryUsage & { peakRss: number };
+
+export type Reply =
+  { result: unknown } | { inputError: { reason: string; place?: Place } } | { crash: string };
+
+/** The watchdog writes this to standard error, then its reason, just before it kills its process. */
+export const WATCHDOG_MARK = '[watchdog] ';

@@ -1,0 +1,64 @@
+import v8 from 'node:v8';
+import vm from 'node:vm';
+import { InputError } from '../../base/input/input-error';
+import { parseSpecification } from '../../spec';
+import type { JudgeContext } from '../judge';
+import { NarrowJudge } from '../judge/narrowing';
+import type { Subject, SubjectDescription } from '../subject';
+import type { Job, MemoryUse, Reply, WorkerSetup } from './protocol';
+import { Watchdog } from './watchdog';
+
+export type OpenSubject = (description: SubjectDescription) => Promise<Subject>;
+
+type Session = JudgeContext & { watchdog: Watchdog; judge: NarrowJudge };
+
+/** The child's side of a worker: holds one subject and does one job at a time for the parent. */
+export function serve(openSubject: OpenSubject): void {
+  let session: Session | undefined;
+
+  async function open({ subject, specification, memoryLimitMb }: WorkerSetup): Promise<void> {
+    const watchdog = new Watchdog(memoryLimitMb);
+    const context = {
+      progress: watchdog.progress,
+      specification: specification && parseSpecification(specification),
+      subject: await openSubject(subject),
+    };
+    session = { ...context, watchdog, judge: new NarrowJudge(context) };
+  }
+
+  async function perform(job: Job): Promise<unknown> {
+    if (job.type === 'open') return open(job.setup);
+    const context = session as Session;
+    if (job.type === 'ask') return context.subject[job.question]?.();
+    if (job.type === 'memory') return memoryAfterCollection();
+    if (job.type === 'processorTime') {
+      const { user, system } = process.cpuUsage();
+      return (user + system) / 1000;
+    }
+    if (job.type === 'replay') {
+      const { replay } = await import('../replay/index.js');
+      return context.watchdog.watch(job.stallLimit, () => replay(job.request, context));
+    }
+    return context.watchdog.watch(job.stallLimit, () => context.judge.judge(job.request));
+  }
+
+  process.on('message', (job: Job) => {
+    void perform(job)
+      .then((result): Reply => ({ result }), toReply)
+      .then((reply) => process.send?.(reply));
+  });
+  process.on('disconnect', () => process.exit());
+}
+
+function toReply(error: unknown): Reply {
+  if (error instanceof InputError) return { inputError: { reason: error.reason, place: error.place } };
+  return { crash: error instanceof Error ? (error.stack ?? error.message) : String(error) };
+}
+
+function memoryAfterCollection(): MemoryUse {
+  v8.setFlagsFromString('--expose-gc');
+  const collect = vm.runInNewContext('gc') as () => void;
+  // A sandbox is freed by one collection, and what it held by the next.
+  for (let pass = 0; pass < 3; pass += 1) collect();
+  return { ...process.memoryUsage(), peakRss: process.resourceUsage().maxRSS * 1024 };
+}

@@ -1,0 +1,96 @@
+import type { Killers } from '../../search/killers';
+import type { Mark } from '../marks';
+import type { Drawing } from '../../kernel/drawing';
+import type { Mutant, MutatedSource } from '../../kernel/subject/mutant';
+import type { Reuse } from '../reuse';
+import type { ShardRecord } from '../shards/shard';
+import type { StrategyName } from '../strategies';
+
+export type MutantStatus =
+  'Killed' | 'Timeout' | 'Survived' | 'NoCoverage' | 'CompileError' | 'Ignored' | 'Pending';
+
+/** How far a mutant got in one scenario. `reached` also stands for a survivor whose values were not watched. */
+export type Grade = 'unreached' | 'reached' | 'changed' | 'killed';
+
+/** How one scenario told a mutant from the original. */
+export interface Detection {
+  scenario: string;
+  by: 'trace' | 'specification' | 'error' | 'runaway';
+  reason: string;
+}
+
+export interface MutantResult {
+  mutant: Mutant;
+  status: MutantStatus;
+  /** The names of the scenarios that reach the mutant. */
+  coveredBy: string[];
+  /** The first only, unless the campaign filled the whole matrix. */
+  detections: Detection[];
+  /** How many scenarios ran on the mutant. */
+  testsCompleted: number;
+  /** Its row of the kill matrix, by scenario. Null where it is not known whether the scenario kills it. */
+  grades: (Grade | null)[];
+  /** The user marked it as equivalent. It is `Ignored` unless a scenario killed it. */
+  mark?: { note: string };
+}
+
+export interface SearchRecord {
+  strategy: StrategyName;
+  seed: number;
+  /** The most mutants that could run, if there was a budget. */
+  budget?: number;
+  /** The ids of the mutants, in the order that the strategy took them. */
+  order: string[];
+}
+
+export interface CampaignResult {
+  /** What the user calls the subject: its file, or a tab's label. */
+  subject: string;
+  oracle: 'trace' | 'specification';
+  scenarios: string[];
+  sources: Record<string, MutatedSource>;
+  results: MutantResult[];
+  search: SearchRecord;
+  /** The elements that are there but did not run. */
+  leftOut?: string[];
+  /** The marks whose mutant is gone. */
+  staleMarks?: Mark[];
+  drawing?: Drawing;
+  /** How much came from earlier campaigns, if a cache was in use. The reports leave it out. */
+  reuse?: Reuse;
+  /** What a search for scenarios that kill the survivors found, if there was one. */
+  killers?: Killers;
+  /** The ids of the mutants whose fault a scenario named by its type, if that was looked for. */
+  diagnosed?: string[];
+  /** Which part of a campaign this is, if it is a part. The other shards' mutants are `Pending`. */
+  shard?: ShardRecord;
+  /** How the subject ran, such as what was mocked. */
+  notes?: string[];
+  /** What the reader must know to trust the score, such as logic that a stand-in replaced. */
+  warnings: string[];
+}
+
+export interface Tally {
+  counts: Record<MutantStatus, number>;
+  detected: number;
+  undetected: number;
+  /** Per cent; undefined when no mutant counts. */
+  score: number | undefined;
+}
+
+export function tally(results: readonly MutantResult[]): Tally {
+  const counts = {
+    Killed: 0,
+    Timeout: 0,
+    Survived: 0,
+    NoCoverage: 0,
+    CompileError: 0,
+    Ignored: 0,
+    Pending: 0,
+  };
+  for (const { status } of results) counts[status] += 1;
+  const detected = counts.Killed + counts.Timeout;
+  const undetected = counts.Survived + counts.NoCoverage;
+  const scored = detected + undetected;
+  return { counts, detected, undetected, score: scored === 0 ? undefined : (100 * detected) / scored };
+}

@@ -1,0 +1,88 @@
+import type { RunSettings, Scenario } from '../../base/events/event';
+import { approvedTraceOf } from '../../base/events/scenario-files';
+import { describeError, errorKey, type RunResult } from '../../kernel/judge';
+import type { Footprint } from '../../kernel/subject';
+import type { WorkerPool } from '../../kernel/workers/pool';
+
+/** The original fails or does not repeat, so a score would mean nothing. */
+export class UnsoundOriginal extends Error {
+  override readonly name = 'UnsoundOriginal';
+}
+
+/** What the original does on one scenario. */
+export interface Baseline {
+  scenario: Scenario;
+  traceFile: string;
+  outputs: number;
+  /** Absent when it could not be measured, in which case anything may have been reached. */
+  reached?: ReadonlySet<string>;
+  footprint?: Footprint;
+  errorKeys: string[];
+  pending: boolean;
+  work: number;
+  milliseconds: number;
+  notes: string[];
+  warnings: string[];
+}
+
+/** Runs the original twice: once against its oracles, and once to see that it repeats and what it reaches. */
+export async function runBaseline(
+  pool: WorkerPool,
+  scenario: Scenario,
+  settings: RunSettings,
+  traceFile: string,
+): Promise<Baseline> {
+  const request = { scenario, settings, useSpecification: true };
+  const first = await pool.run({
+    ...request,
+    saveTrace: traceFile,
+    footprint: true,
+    expectedTrace: approvedTraceOf(scenario),
+  });
+  const failure = firstFailure(first) ?? first.constraints.find((broken) => broken !== null);
+  if (failure !== undefined) {
+    throw new UnsoundOriginal(`No score: the original fails the scenario "${scenario.name}": ${failure}`);
+  }
+
+  const again = { ...request, expectedTrace: traceFile, knownErrors: first.errors.map(errorKey) };
+  const covered = await pool.run({ ...again, coverage: 'mutants' });
+  // Measuring coverage moves code, which shows in the columns of error messages. So a plain run has the last word.
+  const difference = firstFailure(covered) && firstFailure(await pool.run(again));
+  if (difference !== undefined) {
+    throw new UnsoundOriginal(
+      `No score: the original does not repeat on the scenario "${scenario.name}": ${difference}`,
+    );
+  }
+
+  return baselineOf(
+    scenario,
+    traceFile,
+    first,
+    covered.failures.length === 0 ? (covered.reached ?? []) : undefined,
+  );
+}
+
+export function baselineOf(
+  scenario: Scenario,
+  traceFile: string,
+  run: RunResult,
+  reached: string[] | undefined,
+): Baseline {
+  return {
+    scenario,
+    traceFile,
+    outputs: run.outputs,
+    reached: reached && new Set(reached),
+    footprint: run.footprint,
+    errorKeys: run.errors.map(errorKey),
+    pending: run.pending,
+    work: run.work,
+    milliseconds: run.milliseconds,
+    notes: run.notes,
+    warnings: [...run.warnings, ...run.errors.map(describeError)],
+  };
+}
+
+function firstFailure(result: RunResult): string | undefined {
+  return result.failures[0]?.reason;
+}

@@ -1,0 +1,68 @@
+import type { RunSettings } from '../../base/events/event';
+import type { Baseline } from './baseline';
+import type { Mutant } from '../../kernel/subject/mutant';
+import type { WatchResult } from '../../kernel/subject';
+import type { WorkerPool } from '../../kernel/workers/pool';
+
+const UNREACHED: WatchResult = { reached: 0, changed: 0 };
+
+export function mayReach({ reached }: Baseline, { reachedBy }: Mutant): boolean {
+  return !reached || !reachedBy || reachedBy.some((point) => reached.has(point));
+}
+
+/** Runs the original once with the mutants' values worked out beside its own. Nothing, if that altered the run. */
+export async function watchOriginal(
+  pool: WorkerPool,
+  baseline: Baseline,
+  mutants: Mutant[],
+  settings: RunSettings,
+): Promise<Record<string, WatchResult> | undefined> {
+  const watch = mutants
+    .filter((mutant) => (mutant.invalid ?? mutant.equivalent) === undefined && mayReach(baseline, mutant))
+    .map(({ id }) => id);
+  if (watch.length === 0) return {};
+  const {
+    failures,
+    pending,
+    watchResults = {},
+  } = await pool.run({
+    scenario: baseline.scenario,
+    settings,
+    watch,
+    useSpecification: true,
+    expectedTrace: baseline.traceFile,
+    knownErrors: baseline.errorKeys,
+    stopAtFailure: true,
+  });
+  return failures.length === 0 && pending === baseline.pending ? watchResults : undefined;
+}
+
+/**
+ * Watches each scenario, but for the mutants that an earlier one gave up on: those need a run anyway.
+ * The waves double in size, so that workers share them and the result does not depend on how many there are.
+ */
+export async function watchSparingly(
+  pool: WorkerPool,
+  baselines: Baseline[],
+  mutants: Mutant[],
+  settings: RunSettings,
+): Promise<(Record<string, WatchResult> | undefined)[]> {
+  const watched: (Record<string, WatchResult> | undefined)[] = [];
+  let open = mutants;
+  while (watched.length < baselines.length) {
+    const wave = baselines.slice(watched.length, 2 * watched.length || 1);
+    const found = await pool.map(wave, (baseline) => watchOriginal(pool, baseline, open, settings));
+    open = open.filter(({ id }) => !found.some((watchResults) => watchResults?.[id]?.givenUp));
+    watched.push(...found);
+  }
+  return watched;
+}
+
+/** All that runs of the original show of a mutant in one scenario. */
+export function watchResultOf(
+  mutant: Mutant,
+  baseline: Baseline,
+  watched?: Record<string, WatchResult>,
+): WatchResult | null {
+  return mayReach(baseline, mutant) ? (watched?.[mutant.id] ?? null) : UNREACHED;
+}

@@ -1,0 +1,45 @@
+// File names that say what a scenario pins down.
+import { disambiguator } from '../../base/structures/digests';
+import type { Mutant } from '../../kernel/subject/mutant';
+
+const LONGEST = 72;
+/** What is left of a phrase that a cut went through. */
+const DANGLING = /(-(a|and|at|becoming|do|from|not|of|on|or|to))+$/;
+const WORDS: [RegExp, string][] = [
+  [/>=/g, 'at least'],
+  [/<=/g, 'at most'],
+  [/!==?|<>/g, 'differs from'],
+  [/=>|->/g, 'then'],
+  [/={2,3}/g, 'equals'],
+  [/>/g, 'over'],
+  [/</g, 'under'],
+  [/&&/g, 'and'],
+  [/\|\|/g, 'or'],
+  [/!/g, 'not'],
+  [/\+/g, 'plus'],
+  [/(?<![\p{L}\d])-/gu, 'minus'],
+  [/\*/g, 'times'],
+  [/\bbecame\b/g, 'becoming'],
+  [/\b(the|was|were)\b/g, ''],
+];
+
+export function slug(text: string): string {
+  const spelled = WORDS.reduce((all, [symbol, word]) => all.replace(symbol, ` ${word} `), text);
+  const whole = (spelled.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['scenario']).join('-');
+  return whole.length <= LONGEST
+    ? whole
+    : whole
+        .slice(0, LONGEST + 1)
+        .replace(/-[^-]*$|.$/u, '')
+        .replace(DANGLING, '');
+}
+
+/** Such as `thermostat-catches-over-160-becoming-at-least-160`. */
+export function nameFor({ place, description }: Mutant): string {
+  return slug(`${place.split('›').at(-1)} catches ${description}`);
+}
+
+/** Adds a number to a name that it has been given before. */
+export function distinctNames(): (name: string) => string {
+  return disambiguator((name, count) => (count === 0 ? name : `${name}-${count + 1}`));
+}

@@ -1,0 +1,42 @@
+import type { Place } from '../../base/input/input-error';
+import type { Twin } from './runtime/twins';
+import type { EplEvent } from './types';
+
+export interface StatementInfo {
+  /** Its `@name`, else `statement-N`, counting all statements from 1. */
+  name: string;
+  /** Whether it gives rows, as a schema does not. */
+  hasOutput: boolean;
+  /** The stream that it inserts into. */
+  insertsInto?: string;
+}
+
+export interface EngineOptions {
+  /** The clock at the start, in epoch milliseconds. The default is 0. */
+  start?: number;
+  /** Hears each delivery of each statement. The rows may be kept, but not changed. */
+  onRows(statement: StatementInfo, inserted: readonly EplEvent[], removed: readonly EplEvent[]): void;
+  /** A statement failed on an event, or passed a limit. The engine goes on. */
+  onError?(message: string, place: Place | undefined, statement: StatementInfo): void;
+  onWarning?(message: string, place: Place | undefined): void;
+  /** How many events, groups and partial matches may be kept. There is a warning at 80%. */
+  maxRetained?: number;
+  /** Variants of selects to run beside them, by the index of their statement: mutation testing watches through this. */
+  twins?: ReadonlyMap<number, readonly Twin[]>;
+}
+
+/** A running module. It reads no clock of its own. */
+export interface Engine {
+  readonly statements: readonly StatementInfo[];
+  /** The event types that its statements read or declare. */
+  readonly eventTypes: readonly string[];
+  readonly time: number;
+  readonly retained: number;
+  /** Throws an InputError if the type is unknown or the data does not fit its schema. */
+  send(type: string, data: unknown): void;
+  /** Fires the timers up to and at `time`, each at its own instant. The clock never goes back. */
+  advance(time: number): void;
+  /** Sets the clock in one jump, as Esper's `advanceTime` does: due timers all see the new time. */
+  jump(time: number): void;
+  nextTimer(): number | undefined;
+}

@@ -1,0 +1,98 @@
+import type { Source } from '../../base/input/files';
+import { InputError, type Place, positionAt } from '../../base/input/input-error';
+import type { Engine, EngineOptions, StatementInfo } from './engine';
+import { CompileError } from './errors';
+import { suggestion } from './expressions/names';
+import { Dispatcher } from './runtime/dispatcher';
+import type { Channel } from './runtime/filter-index';
+import { DEFAULT_MAX_RETAINED } from './runtime/limits';
+import { ModuleCompiler } from './runtime/module-compiler';
+import { Twins } from './runtime/twins';
+import { eventReader } from './schemas';
+import type { Span } from './syntax/expression-tree';
+import { parseModule } from './syntax/parse';
+import type { EplEvent } from './types';
+
+/** Compiles a module and starts it. Throws an InputError with a line and a column if it cannot. */
+export function createEngine(source: Source, options: EngineOptions): Engine {
+  const placeOf = ({ start }: Span): Place => ({ file: source.name, ...positionAt(source.text, start) });
+  const warned = new Set<string>();
+  const warn = (message: string, at: Span): void => {
+    const key = `${at.start} ${message}`;
+    if (warned.has(key)) return;
+    warned.add(key);
+    options.onWarning?.(message, placeOf(at));
+  };
+  const dispatcher = new Dispatcher(options, {
+    error(message, at, statement) {
+      if (statement.reports?.(message) !== false) options.onError?.(message, placeOf(at), statement.info);
+    },
+    warn,
+  });
+  const twins =
+    options.twins && new Twins(dispatcher, options.twins, options.maxRetained ?? DEFAULT_MAX_RETAINED);
+  if (twins) dispatcher.outbox.onStep = () => twins.endStep();
+  try {
+    const module = new ModuleCompiler(parseModule(source.text), dispatcher, warn, twins);
+    module.deploy();
+    dispatcher.settle();
+    return new RunningModule(module, dispatcher, (message) => options.onWarning?.(message, undefined));
+  } catch (error) {
+    throw error instanceof CompileError ? new InputError(error.message, placeOf(error.at)) : error;
+  }
+}
+
+interface Inlet {
+  channel: Channel;
+  read(data: unknown): EplEvent;
+}
+
+class RunningModule implements Engine {
+  readonly statements: readonly StatementInfo[];
+  readonly eventTypes: readonly string[];
+  private readonly inlets = new Map<string, Inlet>();
+
+  constructor(
+    private readonly module: ModuleCompiler,
+    private readonly dispatcher: Dispatcher,
+    private readonly warn: (message: string) => void,
+  ) {
+    this.statements = dispatcher.statements.map(({ info }) => info);
+    this.eventTypes = [...module.inputs.keys()];
+  }
+
+  get time(): number {
+    return this.dispatcher.time;
+  }
+
+  get retained(): number {
+    return this.dispatcher.retained;
+  }
+
+  send(type: string, data: unknown): void {
+    const inlet = this.inlets.get(type) ?? this.openInlet(type);
+    this.dispatcher.send(inlet.channel, inlet.read(data));
+  }
+
+  advance(time: number): void {
+    this.dispatcher.advance(time);
+  }
+
+  jump(time: number): void {
+    this.dispatcher.jump(time);
+  }
+
+  nextTimer(): number | undefined {
+    const { next } = this.dispatcher.scheduler;
+    return next === Infinity ? undefined : next;
+  }
+
+  private openInlet(name: string): Inlet {
+    const type = this.module.inputs.get(name);
+    if (!type)
+      throw new InputError(`no statement reads events of type '${name}'${suggestion(name, this.eventTypes)}`);
+    const inlet = { channel: this.dispatcher.index.channel(type), read: eventReader(type, this.warn) };
+    this.inlets.set(name, inlet);
+    return inlet;
+  }
+}

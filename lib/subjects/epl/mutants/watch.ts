@@ -1,0 +1,114 @@
+// Watches mutants in a run of the original: each mutated select runs as a twin of its own, until it has differed.
+import { spliced } from '../../../base/text/splice';
+import type { WatchResult, SubjectOutcome } from '../../../kernel/subject';
+import { CompileError } from '../errors';
+import { annotationOf, tierOf } from '../runtime/ranks';
+import { Twin } from '../runtime/twins';
+import { parseModule } from '../syntax/parse';
+import type { Module, Statement } from '../syntax/statement-tree';
+import { listEdits, type Edit } from './edits';
+import { Gauge } from './gauge';
+import { ModuleText } from './text';
+
+const MAX_COMPARED = 200;
+
+export interface Watch {
+  /** For one engine. */
+  twins: Map<number, Twin[]>;
+  /** Once that engine has run. */
+  findings(): Required<Pick<SubjectOutcome, 'watchResults' | 'compared'>>;
+}
+
+export class Watcher {
+  readonly module: Module;
+  readonly edits: Map<string, Edit>;
+  private readonly variants = new Map<string, Statement | undefined>();
+  /** Whether what a statement sees of an event can depend on which statements had it before. */
+  private readonly turnsMatter: boolean;
+
+  constructor(private readonly text: string) {
+    this.module = parseModule(text);
+    this.edits = new Map(listEdits(this.module, new ModuleText(text)).map((edit) => [edit.id, edit]));
+    this.turnsMatter = this.module.statements.some(
+      (statement) => statement.kind === 'on' || steers(statement),
+    );
+  }
+
+  /** `seesOrder`: whether anything judges the order in which different statements give their rows. */
+  begin(ids: readonly string[], seesOrder = false): Watch {
+    const twins = new Map<number, Twin[]>();
+    const gauges = new Map<number, Gauge>();
+    const byVariant = new Map<Statement, Twin>();
+    const watched: { edit: Edit; twin: Twin; gauge: Gauge }[] = [];
+    for (const edit of ids.flatMap((id) => this.edits.get(id) ?? [])) {
+      const original = this.module.statements[edit.statement] as Statement;
+      if (original.kind !== 'select' || steers(original)) continue;
+      const variant = this.variantOf(edit, original);
+      if (!variant) continue;
+      // A twin takes its statement's turn, which is not the mutant's if that reads its events in another way.
+      const keepsTurn = tierOf(variant) === tierOf(original);
+      if (!keepsTurn && (seesOrder || this.turnsMatter || original.context || original.select.insertInto))
+        continue;
+
+      const gauge = gauges.get(edit.statement) ?? new Gauge(original);
+      const own = twins.get(edit.statement) ?? [gauge.twin];
+      const twin = byVariant.get(variant) ?? new Twin(variant);
+      if (!byVariant.has(variant)) own.push(twin);
+      gauges.set(edit.statement, gauge);
+      twins.set(edit.statement, own);
+      byVariant.set(variant, twin);
+      watched.push({ edit, twin, gauge });
+    }
+    return {
+      twins,
+      findings: () => ({
+        watchResults: Object.fromEntries(
+          watched
+            .filter(({ twin }) => twin.runs)
+            .map(({ edit, twin, gauge }) => [edit.id, watchResultOf(edit, twin, gauge)]),
+        ),
+        compared: [...new Set([...gauges.values()].flatMap(({ compared }) => compared))].slice(
+          0,
+          MAX_COMPARED,
+        ),
+      }),
+    };
+  }
+
+  /** The same object for edits that make the same text. */
+  private variantOf(edit: Edit, { start, end }: Statement): Statement | undefined {
+    const key = `${edit.start} ${edit.end} ${edit.replacement}`;
+    if (!this.variants.has(key)) {
+      const shifted = { ...edit, start: edit.start - start, end: edit.end - start };
+      this.variants.set(key, parsed(spliced(this.text.slice(start, end), shifted)));
+    }
+    return this.variants.get(key);
+  }
+}
+
+function watchResultOf(edit: Edit, { changed, done }: Twin, gauge: Gauge): WatchResult {
+  const distance = changed === 0 ? gauge.distance(edit) : undefined;
+  return {
+    reached: Math.max(gauge.reached(edit), changed),
+    changed,
+    ...(distance && { distance }),
+    ...(done && { givenUp: true }),
+  };
+}
+
+/** Whether it acts on the module by more than its rows. */
+function steers(statement: Statement): boolean {
+  const when = statement.kind === 'select' ? statement.select.output?.when : undefined;
+  return (
+    annotationOf(statement, 'drop') !== undefined || (when?.kind === 'condition' && when.then.length > 0)
+  );
+}
+
+function parsed(text: string): Statement | undefined {
+  try {
+    return parseModule(text).statements[0];
+  } catch (error) {
+    if (error instanceof CompileError) return undefined;
+    throw error;
+  }
+}

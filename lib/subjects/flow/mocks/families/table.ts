@@ -1,0 +1,43 @@
+// What is known of contributed node types. It needs no runtime, so a recorder in a live Node-RED can use it too.
+import type { FlowNode } from '../../model/flow-node';
+import type { Message } from '../../runtime/internals';
+import { visibleMessage } from '../mock';
+import { dashboard } from './dashboard/kinds';
+import { gpio, opcUa, s7, serial } from './devices';
+import { homeAssistant } from './home-assistant/kinds';
+import { fieldsOf, type Family, type NodeKind, type Scope } from './kind';
+import { modbus } from './modbus';
+import { email, influxDb, sql } from './services';
+
+export { passesThrough } from './dashboard/kinds';
+
+export const PLAIN_FAMILIES: Family[] = [gpio, serial, modbus, s7, opcUa, sql, influxDb, email];
+
+const KINDS = new Map(
+  [dashboard, homeAssistant, ...PLAIN_FAMILIES].flatMap(({ kinds }) => Object.entries(kinds)),
+);
+
+export function kindOf(type: string): NodeKind | undefined {
+  return KINDS.get(type);
+}
+
+/**
+ * The `data` of the trace line for a message that a contributed node receives, or undefined if there is none.
+ * For a type of no family, it is what a stand-in traces. It rejects where the real node would raise an error.
+ */
+export async function traceLine(config: FlowNode, msg: Message, scope: Scope): Promise<Message | undefined> {
+  const kind = kindOf(config.type);
+  const data = kind ? await kind.trace?.(config, msg, scope) : visibleMessage(msg);
+  return data && withoutCredentials(data);
+}
+
+const CREDENTIAL =
+  /^(credentials?|pass(word|wd)?|secret|(access|auth)?[-_]?token|(x-)?api[-_]?key|(proxy-)?authorization|cookies?)$/i;
+
+/** Leaves out the properties and headers through which nodes take credentials. */
+export function withoutCredentials(data: Message): Message {
+  const without = (fields: Message): Message =>
+    Object.fromEntries(Object.entries(fields).filter(([key]) => !CREDENTIAL.test(key)));
+  const rest = without(data);
+  return typeof rest.headers === 'object' ? { ...rest, headers: without(fieldsOf(rest.headers)) } : rest;
+}

@@ -1,0 +1,49 @@
+import { isJsonObject, type Json, type JsonPath } from '../../../base/input/json';
+import type { Mutant } from '../../../kernel/subject/mutant';
+import { spliced, type Splice } from '../../../base/text/splice';
+import type { FlowNode } from './flow-node';
+
+export { spliced, type Splice };
+
+/** One step of a mutant's `change`: what happens at `path` of one node. */
+export type Edit = { node: string; path: JsonPath } & ({ set: Json } | { splice: Splice } | { remove: true });
+
+export const set = (node: FlowNode, path: JsonPath, value: Json): Edit => ({
+  node: node.id,
+  path,
+  set: value,
+});
+
+export const remove = (node: FlowNode, path: JsonPath): Edit => ({ node: node.id, path, remove: true });
+
+export function splice(node: FlowNode, path: JsonPath, { start, end, replacement }: Splice): Edit {
+  return { node: node.id, path, splice: { start, end, replacement } };
+}
+
+/** The flow with the mutant's fault. It shares every unchanged node with the original. */
+export function applyMutant(flow: FlowNode[], mutant: Mutant): FlowNode[] {
+  const edits = mutant.change as Edit[];
+  return flow.map((node) =>
+    edits.reduce(
+      (result, edit) => (edit.node === node.id ? (edited(result as Json, edit, 0) as FlowNode) : result),
+      node,
+    ),
+  );
+}
+
+function edited(value: Json | undefined, edit: Edit, depth: number): Json | undefined {
+  const key = edit.path[depth];
+  if (key === undefined) {
+    if ('splice' in edit) return spliced(String(value), edit.splice);
+    return 'set' in edit ? edit.set : undefined;
+  }
+  if (typeof key === 'number') {
+    const items = Array.isArray(value) ? value : [];
+    const item = edited(items[key], edit, depth + 1);
+    return item === undefined ? items.toSpliced(key, 1) : items.toSpliced(key, 1, item);
+  }
+  const settings = isJsonObject(value) ? value : {};
+  const after = edited(settings[key], edit, depth + 1);
+  if (after !== undefined) return { ...settings, [key]: after };
+  return Object.fromEntries(Object.entries(settings).filter(([name]) => name !== key));
+}

@@ -1,0 +1,82 @@
+import { isJsonObject, type Json, type JsonObject } from '../../../base/input/json';
+import type { EmbeddedLanguages } from './embedded-language';
+import type { FlowNode } from './flow-node';
+import { nodePoint } from './points';
+
+export interface MutationContext {
+  isHarness(node: FlowNode): boolean;
+  isSource(node: FlowNode): boolean;
+  /** Why a JSONata expression does not parse, if it does not. */
+  jsonataError(expression: string): string | undefined;
+  languages?: EmbeddedLanguages;
+}
+
+/** What the operators need to know about the flow around a node. */
+export interface FlowMap extends MutationContext {
+  /** The nodes, tabs and subflows that a deploy starts, by id and in the file's order. */
+  live: Map<string, FlowNode>;
+  /** The live instances of each subflow, by the subflow's id. */
+  instances: Map<string, FlowNode[]>;
+}
+
+export const listIn = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
+
+/** A list of settings, such as rules. Indexes are kept: what is not an object counts as an empty one. */
+export function objectsIn(value: Json | undefined): JsonObject[] {
+  return listIn(value).map((item) => (isJsonObject(item) ? item : {}));
+}
+
+export function textIn(value: Json | undefined): string {
+  return typeof value === 'object' || value === undefined ? '' : String(value);
+}
+
+export function subflowOf(node: FlowNode): string | undefined {
+  return /^subflow:(.+)$/.exec(node.type)?.[1];
+}
+
+export function append<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
+  const group = groups.get(key);
+  if (group) group.push(item);
+  else groups.set(key, [item]);
+}
+
+export function mapFlow(flow: FlowNode[], context: MutationContext): FlowMap {
+  const members = new Map<string | undefined, FlowNode[]>();
+  for (const node of flow.filter(({ d }) => d !== true)) {
+    append(members, ['tab', 'subflow'].includes(node.type) ? node.id : node.z, node);
+  }
+  const dormant = flow.filter(({ type, disabled }) => type === 'subflow' || (type === 'tab' && disabled));
+  const started = new Set(members.keys());
+  for (const { id } of dormant) started.delete(id);
+
+  const running = new Set<FlowNode>();
+  const instances = new Map<string, FlowNode[]>();
+  // The set grows while it is walked, as instances start their subflows.
+  for (const container of started) {
+    for (const node of members.get(container) ?? []) {
+      running.add(node);
+      const subflow = subflowOf(node);
+      if (subflow === undefined) continue;
+      started.add(subflow);
+      append(instances, subflow, node);
+    }
+  }
+  return {
+    isHarness: (node) => context.isHarness(node),
+    isSource: (node) => context.isSource(node),
+    jsonataError: (expression) => context.jsonataError(expression),
+    languages: context.languages,
+    live: new Map(flow.filter((node) => running.has(node)).map((node) => [node.id, node])),
+    instances,
+  };
+}
+
+/** The points that a run must reach before the node does anything; none if it can act unprompted. */
+export function pointsThatWake(node: FlowNode, map: FlowMap): string[] | undefined {
+  const actsUnprompted =
+    map.isSource(node) ||
+    ['inject', 'mqtt in', 'subflow'].includes(node.type) ||
+    subflowOf(node) !== undefined ||
+    (textIn(node.initialize) + textIn(node.finalize)).trim() !== '';
+  return actsUnprompted ? undefined : [nodePoint(node.id)];
+}

@@ -1,0 +1,167 @@
+import type { Source } from '../../../base/input/files';
+import { Channels } from '../model/channels';
+import { completeFlow, isContainer, isWiredNode } from '../model/complete-flow';
+import { chosenMocks } from './contributed/choices';
+import { allowedImports, type ModuleUse } from './contributed/modules';
+import type { FlowNode } from '../model/flow-node';
+import { MOCKS } from '../mocks';
+import type { Mock } from '../mocks/mock';
+import { standInFor } from '../mocks/stand-in';
+import { placeNamer } from '../model/names';
+import type { NodePack } from '../runtime/node-pack';
+import { readFlow, type FlowFile } from '../model/read-flow';
+import { LOGIC_NODE_FILES, LOGIC_SOURCES } from '../runtime/core-nodes';
+import type { FlowOptions } from '../model/options';
+import { findMonitor } from './probe-choice';
+import { selectTab } from '../model/select-tab';
+
+/** What is worked out once about a flow, before any run: what runs for real, what is mocked, and what things are called. */
+export class FlowPlan {
+  readonly file: FlowFile;
+  /** The nodes under test, as the user wrote them. Mutants are edits of this. */
+  readonly flow: FlowNode[];
+  /** The id of the monitor node that the options name. */
+  readonly monitor?: string;
+  readonly channels: Channels;
+  readonly placeOf: (nodeId: string) => string;
+  readonly mocks: Mock[];
+  readonly imports: ModuleUse[];
+  /** Whether code of the user's packages runs, which may do work that takes real time. */
+  readonly runsUserCode: boolean;
+  readonly notes: string[] = [];
+  readonly warnings: string[] = [];
+  private readonly standInTypes: Set<string>;
+  /** The stand-ins' types and the chosen ones, whose direction is not known. */
+  private readonly undirectedTypes: Set<string>;
+  private readonly sourceTypes: Set<string>;
+  private readonly wireTargets: Set<string>;
+  private readonly inertIds: Set<string>;
+  /** Those of `wireTargets` that a node which is not inert leads to. */
+  private readonly activeTargets: Set<string>;
+  /** By subflow. */
+  private readonly instances = new Map<string, FlowNode[]>();
+  private readonly harnessSubflows = new Set<string>();
+
+  constructor(
+    source: Source,
+    options: FlowOptions,
+    readonly pack: NodePack,
+  ) {
+    this.file = readFlow(source);
+    const whole = renameMissingSubflows(completeFlow(this.file.nodes));
+    this.flow = options.tab === undefined ? whole : selectTab(whole, options.tab, source.name);
+    if (options.monitor) this.monitor = findMonitor(whole, options.monitor, source.name);
+    this.channels = new Channels(whole);
+    this.placeOf = placeNamer(whole);
+    this.inertIds = new Set(whole.filter(({ type }) => pack.inert?.has(type)).map(({ id }) => id));
+    this.wireTargets = new Set(this.flow.flatMap((node) => node.wires?.flat() ?? []));
+    this.activeTargets = new Set(
+      this.flow.flatMap(({ id, wires = [] }) => (this.inertIds.has(id) ? [] : wires.flat())),
+    );
+    for (const { type, id } of this.flow) if (type === 'subflow') this.instances.set(id, []);
+    for (const node of this.flow) this.instances.get(/^subflow:(.*)/.exec(node.type)?.[1] ?? '')?.push(node);
+    for (const { type, z = '' } of this.flow)
+      if (pack.harnessMarks?.has(type) && this.instances.has(z)) this.harnessSubflows.add(z);
+
+    const types = new Set(this.flow.filter((node) => !isStructure(node)).map(({ type }) => type));
+    const chosen = chosenMocks(this.flow, source, options);
+    const chosenTypes = new Set(chosen.flatMap((mock) => mock.types));
+    const usual = MOCKS.map((mock) => ({
+      ...mock,
+      types: mock.types.filter((type) => types.has(type) && !chosenTypes.has(type)),
+    }));
+    const known = [...chosen, ...usual.filter((mock) => mock.types.length > 0)];
+    const isKnown = (type: string): boolean =>
+      [LOGIC_NODE_FILES, pack.harness, pack.logic].some((real) => real.has(type)) ||
+      known.some((mock) => mock.types.includes(type));
+    this.standInTypes = new Set([...types].filter((type) => !isKnown(type)));
+    this.undirectedTypes = new Set([...this.standInTypes, ...chosenTypes]);
+    this.mocks = [...known, standInFor([...this.standInTypes])];
+    this.sourceTypes = new Set([
+      ...LOGIC_SOURCES,
+      ...pack.sources,
+      ...known.flatMap((mock) => mock.sources ?? []),
+    ]);
+    this.imports = allowedImports(this, options.allowModules);
+    this.runsUserCode = Boolean(options.allowModules?.length) || chosen.some(({ isReal }) => isReal);
+    this.listReplacements();
+    for (const type of Object.keys(options.nodes ?? {})) {
+      if (!whole.some((node) => node.type === type))
+        this.warnings.push(`--node: the flow has no node of the type "${type}"`);
+    }
+  }
+
+  /** The types on the canvas that get a stand-in until the user says what to do with them. */
+  get undecidedTypes(): string[] {
+    const wired = new Set(this.flow.filter(isWiredNode).map(({ type }) => type));
+    return [...this.standInTypes].filter((type) => wired.has(type));
+  }
+
+  /** Whether a node tests the system and is no part of it. */
+  isHarness({ id, type, z = '', wires = [] }: FlowNode): boolean {
+    const targets = wires.flat();
+    if (type === 'inject' && targets.length > 0) return targets.every((target) => this.inertIds.has(target));
+    if (type === 'debug' && this.wireTargets.has(id) && !this.activeTargets.has(id)) return true;
+    const subflows = [id, z, type.replace(/^subflow:/, '')];
+    return this.pack.harness.has(type) || subflows.some((subflow) => this.harnessSubflows.has(subflow));
+  }
+
+  /** Whether a node starts messages. Of an unknown type, that can only be told from its wires. */
+  isSource(node: FlowNode): boolean {
+    // Some sources can be given an input, as `mqtt in` is for subscribing.
+    if (node.inputs === 1) return false;
+    if (!this.undirectedTypes.has(node.type)) return this.sourceTypes.has(node.type);
+    return Boolean(node.wires?.length) && !this.wireTargets.has(node.id);
+  }
+
+  /** The nodes that a scenario's channel could mean. A namesake on another tab does not count when one tab is tested. */
+  candidates(channel: string): FlowNode[] {
+    const all = this.channels.candidates(channel);
+    const tested = all.length > 1 ? all.filter((node) => this.flow.includes(node)) : [];
+    return tested.length > 0 ? tested : all;
+  }
+
+  /** The ids that Node-RED gives a node of the file: its own on a tab, and one for each instance in a subflow. */
+  instanceIds(node: FlowNode): string[] {
+    if (!this.instances.has(node.z ?? '')) return [node.id];
+    const instances = this.instances.get(node.z ?? '') ?? [];
+    return instances.flatMap((instance) => this.instanceIds(instance)).map((outer) => `${outer}-${node.id}`);
+  }
+
+  /** The flow, or a mutant of it, as Node-RED is to get it. */
+  prepare(flow: FlowNode[]): FlowNode[] {
+    return this.mocks.reduce((prepared, mock) => mock.prepare?.(prepared) ?? prepared, flow);
+  }
+
+  private listReplacements(): void {
+    const counts = new Map<string, number>();
+    for (const { type } of this.flow.filter(isWiredNode)) counts.set(type, (counts.get(type) ?? 0) + 1);
+    const list = (types: Iterable<string>): string =>
+      [...types].flatMap((type) => (counts.has(type) ? `"${type}" (${counts.get(type)})` : [])).join(', ');
+    for (const { types, replacement, isReal } of this.mocks) {
+      if (isReal) this.notes.push(`loaded for real, with no mock: ${list(types)}`);
+      if (replacement && list(types)) this.notes.push(`mocked with ${replacement}: ${list(types)}`);
+    }
+    const modules = new Set(this.imports.map(({ name }) => `"${name}"`));
+    if (modules.size > 0) this.notes.push(`imported for real: ${[...modules].join(', ')}`);
+    const unknown = list(this.standInTypes);
+    if (unknown)
+      this.warnings.push(
+        `stand-ins, which record what they receive and send only what is scripted, replace ${unknown}`,
+      );
+  }
+}
+
+function isStructure(node: FlowNode): boolean {
+  return isContainer(node) || node.type === 'group' || node.type.startsWith('subflow:');
+}
+
+/** An instance with no definition would keep every flow from starting; under another type it gets a stand-in. */
+function renameMissingSubflows(flow: FlowNode[]): FlowNode[] {
+  const defined = new Set(flow.filter(({ type }) => type === 'subflow').map(({ id }) => `subflow:${id}`));
+  return flow.map((node) =>
+    node.type.startsWith('subflow:') && !defined.has(node.type)
+      ? { ...node, type: `missing ${node.type}` }
+      : node,
+  );
+}

@@ -1,0 +1,127 @@
+import type { TraceEvent } from '../../../base/events/event';
+import { isJsonObject, type Json, type JsonObject } from '../../../base/input/json';
+import { RESPONSE_MARK } from '../mocks/core/http-shapes';
+import type { Entry, Line } from './log';
+import { doubtAbout, needsSilence } from './roles';
+import type { Scene } from './initial-state';
+import type { Secrets } from './secrets';
+import type { LiveTab } from './tab';
+
+/** Live timers fire late, and live wires take time. */
+const JITTER = 250;
+const CLOCK_TOLERANCE = 2 * JITTER;
+
+export interface Take {
+  scene: Scene;
+  entries: Entry[];
+  /** In epoch milliseconds. */
+  start: number;
+  length: number;
+}
+
+/** A finished recording as a scenario and its trace, with the secrets taken out. */
+export class Script {
+  readonly trace: TraceEvent[];
+  /** The nodes whose recorded messages a scenario could play back, with why it might have to. */
+  readonly spareNodes = new Map<string, string>();
+  private readonly ignore = new Set<string>();
+  private readonly tolerance: JsonObject = { time: `${JITTER}ms` };
+
+  constructor(
+    private readonly tab: LiveTab,
+    private readonly secrets: Secrets,
+    private readonly take: Take,
+  ) {
+    const { plan } = tab;
+    this.secrets.learn(take.scene.env);
+    for (const line of [...take.scene.lines, ...take.entries.map((entry) => entry.line)])
+      this.secrets.learn(line as Json);
+
+    // A birth message is sent on connecting, which a replay does and the live flow did long ago.
+    for (const { type, birthTopic, id } of plan.flow)
+      if (type === 'mqtt-broker' && birthTopic) this.ignore.add(`${plan.channels.of(id)}:*`);
+    this.trace = take.entries.flatMap((entry) => (entry.kind === 'output' ? this.approve(entry.line) : []));
+    // Code that answers a request by itself does so out of the hooks' sight.
+    const answersByCode = plan.flow.some(({ func }) => /\bmsg\.res\b/.test(String(func)));
+    for (const { config, channel } of tab.nodes.values()) {
+      if (answersByCode && config.type === 'http in') this.ignore.add(`${channel}:*`);
+      const doubt = doubtAbout(config);
+      if (doubt) this.spareNodes.set(config.id, doubt);
+    }
+  }
+
+  /** `pinned` nodes send what they sent live, whatever their logic says. */
+  scenario(pinned: string[] = []): Line[] {
+    const { scene, entries, start, length } = this.take;
+    const { plan } = this.tab;
+    const settings = {
+      start: new Date(start).toISOString(),
+      timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+      ...(Object.keys(scene.env).length > 0 && { env: this.secrets.redact(scene.env) }),
+      ...(this.ignore.size > 0 && { ignore: [...this.ignore] }),
+      tolerance: this.tolerance,
+    };
+    const running = new Map([...this.tab.nodes.values()].map(({ config }) => [config.id, config]));
+    const silences = [...running.values()]
+      .filter((node) => needsSilence(node) || pinned.includes(node.id))
+      .map(({ id }) => ({ time: 0, channel: plan.channels.of(id), control: { silence: true } }));
+    const linesOf = (wanted: (entry: Entry) => boolean): Line[] =>
+      entries.filter(wanted).map(({ line }) => this.redact(line));
+    const last = entries.findLast(({ kind }) => kind !== 'answer')?.line.time ?? 0;
+    return [
+      { time: 0, control: { settings } },
+      ...silences,
+      ...linesOf(({ kind, line }) => kind === 'answer' && line.control !== undefined),
+      // This starts the flow, so that its start-up code cannot overwrite the context that follows.
+      { time: 0 },
+      ...scene.lines.map((line) => this.redact(line)),
+      ...linesOf(
+        (entry) => entry.kind === 'input' || (entry.kind === 'spare' && pinned.includes(entry.nodeId)),
+      ),
+      // A timer that was due just before the end, and was late, would fire in a replay only.
+      { time: Math.max(last + 2, length - JITTER) },
+    ];
+  }
+
+  private redact({ time, channel, data, control }: Line): Line {
+    const clean = (value?: Json): Json | undefined => value && this.secrets.redact(value);
+    return { time, channel, data: clean(data), control: clean(control) };
+  }
+
+  private approve({ time, channel, data }: TraceEvent): TraceEvent {
+    const field = (path: string[]): string =>
+      `${channel}:${path.map((key) => (/^[^.:[]+$/.test(key) ? key : '*')).join('.')}`;
+    const clean = this.secrets.redact(data, (path) => this.ignore.add(field(path)));
+    // The id of a sequence is random, and the mark is a hash of headers that include cookies.
+    for (const [outer, inner] of [
+      ['parts', 'id'],
+      ['headers', RESPONSE_MARK],
+    ] as const) {
+      const value = isJsonObject(data) ? data[outer] : undefined;
+      if (isJsonObject(value) && inner in value) this.ignore.add(field([outer, inner]));
+    }
+    this.findClockReadings(clean, [], (path, amount) => (this.tolerance[field(path)] = amount));
+    return { time, channel, data: clean };
+  }
+
+  /** A field that holds a time during the recording was probably read from the clock, and jitters with it. */
+  private findClockReadings(
+    value: Json,
+    path: string[],
+    found: (path: string[], amount: number) => void,
+  ): void {
+    if (typeof value === 'object') {
+      for (const [key, child] of Object.entries(value ?? {}))
+        this.findClockReadings(child, [...path, Array.isArray(value) ? '*' : key], found);
+      return;
+    }
+    const { start, length } = this.take;
+    const isDuring = (instant: number): boolean =>
+      instant >= start - 1000 && instant <= start + length + 1000;
+    const instant = /^\d{4}-\d\d-\d\dT/.test(String(value)) ? Date.parse(String(value)) : Number(value);
+    // Where a time shows whole seconds only, the least jitter can move it by one.
+    if (isDuring(instant))
+      found(path, typeof value === 'string' && /:\d\d(Z|[+-]|$)/.test(value) ? 1000 : CLOCK_TOLERANCE);
+    else if (isDuring(instant * 1000)) found(path, 1);
+  }
+}

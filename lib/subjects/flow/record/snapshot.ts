@@ -1,0 +1,30 @@
+import { EventEmitter } from 'node:events';
+import { types } from 'node:util';
+import { toTagged } from '../../../base/events/tagged';
+import { MAX_NESTING, type Json } from '../../../base/input/json';
+
+/** Half of what a line of a scenario may hold, which leaves room for base64 and escapes. */
+const MAX_SIZE = 8e6;
+const SIZE_OF_A_VALUE = 16;
+
+export class TooLarge extends Error {}
+
+/** A live value as tagged JSON, without the sockets, streams and clients that it holds. The work is bounded. */
+export function snapshot(value: unknown): Json {
+  let size = 0;
+  const copy = (part: unknown, ancestors: unknown[]): unknown => {
+    size += SIZE_OF_A_VALUE + (typeof part === 'string' || types.isUint8Array(part) ? part.length : 0);
+    if (size > MAX_SIZE) throw new TooLarge(`it is larger than ${MAX_SIZE / 1e6} MB`);
+    if (typeof part !== 'object' || part === null) return part;
+    if (types.isUint8Array(part) || types.isDate(part)) return part;
+    if (part instanceof EventEmitter || ancestors.length >= MAX_NESTING) return undefined;
+    if (ancestors.includes(part)) return '[circular]';
+    const within = [...ancestors, part];
+    if (Array.isArray(part) || types.isSet(part))
+      return Array.from(part as Iterable<unknown>, (item) => copy(item, within));
+    const entries = types.isMap(part) ? [...part] : Object.entries(part);
+    const own = Object.fromEntries(entries.map(([key, child]) => [String(key), copy(child, within)]));
+    return types.isNativeError(part) ? { name: part.name, message: part.message, ...own } : own;
+  };
+  return toTagged(copy(value, []));
+}

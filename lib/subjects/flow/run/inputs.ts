@@ -1,0 +1,78 @@
+import type { ScenarioLine } from '../../../base/events/event';
+import { fromTagged } from '../../../base/events/tagged';
+import { InputError } from '../../../base/input/input-error';
+import { isJsonObject } from '../../../base/input/json';
+import type { FlowNode } from '../model/flow-node';
+import { Faults } from './controls/faults';
+import { publishFromScenario } from '../mocks/mqtt';
+import type { FlowPlan } from '../plan';
+import type { FlowRun } from '.';
+import type { LiveNode, Message } from '../runtime/internals';
+import { Silences } from '../runtime/silences';
+
+/** Puts one event of a scenario into the running flow. Its errors have no place; the caller knows the line. */
+export function feed({ channel, data }: ScenarioLine, run: FlowRun): void {
+  if (data !== undefined && !isJsonObject(data)) {
+    throw new InputError(
+      `"data" must be a message, such as {"payload": ${JSON.stringify(data).slice(0, 40)}}`,
+    );
+  }
+  const message = (): Message => fromTagged(data ?? {}) as Message;
+  if (channel === undefined) return publish(message(), run);
+
+  const node = findNode(channel, run.plan);
+  const mock = run.plan.mocks.find(({ types }) => types.includes(node.type));
+  const pressesButton = node.type === 'inject' && Object.keys(data ?? {}).length === 0;
+  for (const instance of runningInstances(node, run)) {
+    if (mock?.input?.(instance, message(), run)) continue;
+    if (!run.plan.isSource(node)) instance.receive(message());
+    else instance[pressesButton ? 'receive' : 'send'](run.shared(Silences).exempt(node.id, message()));
+  }
+}
+
+/** `instance` picks one of a subflow's instances, by its id. */
+export function runningInstances(node: FlowNode, run: FlowRun, instance?: string): LiveNode[] {
+  const instances = run.instancesOf(node).filter(({ z }) => (instance ?? z) === z);
+  if (instances.length > 0 || run.slice?.isForeign(node)) return instances;
+  if (instance !== undefined)
+    throw new InputError(`${run.plan.placeOf(node.id)} is in no running subflow instance "${instance}"`);
+  throw new InputError(
+    `${run.plan.placeOf(node.id)} is not running: it is disabled, or not on the tab under test`,
+  );
+}
+
+function publish(message: Message, run: FlowRun): void {
+  const { topic } = message;
+  if (typeof topic !== 'string' || topic === '') {
+    throw new InputError(
+      'give a "channel" (a node\'s name or id), or a "topic" in "data" to publish by MQTT',
+    );
+  }
+  if (/[+#]/.test(topic))
+    throw new InputError(`MQTT cannot publish to "${topic}"; wildcards are for subscribing`);
+  run.shared(Faults).onBroker(message, (delivered) => {
+    if (!publishFromScenario(run, delivered)) run.warnOnce(`no MQTT node is subscribed to "${topic}"`);
+  });
+}
+
+export function findNode(channel: string | undefined, plan: FlowPlan): FlowNode {
+  if (channel === undefined) throw new InputError('this line needs a "channel": a node\'s name or id');
+  const [node, ...others] = plan.candidates(channel);
+  if (node && others.length === 0) return node;
+  if (node) {
+    const choices = [node, ...others].map(({ id, type }) => `"${id}" (${type}, ${plan.placeOf(id)})`);
+    throw new InputError(
+      `${choices.length} nodes are called "${channel}"; use an id: ${choices.slice(0, 10).join(', ')}`,
+    );
+  }
+  const alike = plan.flow.filter(
+    ({ name }) => String(name).trim().toLowerCase() === channel.trim().toLowerCase(),
+  );
+  const [label, nodes] =
+    alike.length > 0
+      ? ['did you mean', alike]
+      : ['its sources are', plan.flow.filter((other) => plan.isSource(other))];
+  const choices = nodes.slice(0, 10).map(({ id }) => `"${plan.channels.of(id)}"`);
+  const hint = choices.length > 0 ? `; ${label} ${choices.join(', ')}` : '';
+  throw new InputError(`the flow has no node with the name or id "${channel}"${hint}`);
+}

@@ -1,0 +1,53 @@
+import type { ScenarioLine } from '../../../base/events/event';
+import { readScenario, scenarioLabel } from '../../../base/events/scenario';
+import { InputError } from '../../../base/input/input-error';
+import { controlFor } from './controls';
+import { Faults } from './controls/faults';
+import { Replies } from './controls/replies';
+import { feed } from './inputs';
+import type { FlowRun } from '.';
+import { Silences } from '../runtime/silences';
+
+/** Takes a run from its start, through its scenario, to its end. */
+export async function play(run: FlowRun): Promise<void> {
+  const { scenario, settings } = run.job;
+  const { until = Infinity } = settings;
+  let starting: Promise<void> | undefined;
+  const start = (): Promise<void> => (starting ??= run.start());
+
+  let end = 0;
+  for (const line of scenario ? readScenario(scenario, settings.timezone) : []) {
+    if (line.time > until || run.isOver) break;
+    end = line.time;
+    try {
+      await (run.slice?.ignores(line) ? start() : perform(line, run, start));
+    } catch (error) {
+      if (!(error instanceof InputError) || error.place || !scenario) throw error;
+      throw new InputError(error.reason, { file: scenarioLabel(scenario), line: line.line, column: 1 });
+    }
+  }
+
+  await start();
+  if (end > run.clock.now && !run.isOver) await run.clock.advanceTo(end);
+  run.shared(Faults).releaseHeld();
+  await run.clock.settle();
+  if (until !== Infinity) await run.clock.advanceTo(until);
+  for (const id of run.shared(Replies).unanswered()) {
+    // The scenario sends in a silenced node's place, so nothing was lost.
+    if (run.shared(Silences).has(id)) continue;
+    const node = run.plan.flow.find((other) => other.id === id);
+    const own = node && run.plan.mocks.find(({ types }) => types.includes(node.type))?.unanswered?.(node);
+    run.warn({ id }, own ?? 'a request got no answer; script one with a "reply" line');
+  }
+}
+
+async function perform(line: ScenarioLine, run: FlowRun, start: () => Promise<void>): Promise<void> {
+  const control = line.control === undefined ? undefined : controlFor(line.control, run.plan.mocks);
+  // What sets the scene at time 0 does so before the flow starts, so that start-up code finds it.
+  if (line.time > 0 || !control?.setsScene) await start();
+  if (line.time > run.clock.now) await run.clock.advanceTo(line.time);
+  if (run.isOver) return;
+  if (control) await control.apply(line, run);
+  else if ((line.channel !== undefined || line.data !== undefined) && run.admit(line)) feed(line, run);
+  await run.clock.settle();
+}

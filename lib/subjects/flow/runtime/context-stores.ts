@@ -1,0 +1,68 @@
+import { toTagged } from '../../../base/events/tagged';
+import { InputError } from '../../../base/input/input-error';
+
+/** Node-RED's memory store. */
+interface Store {
+  data: object;
+  set(scope: string, key: string, value: unknown): void;
+}
+export type MakeStore = () => Store;
+
+export interface ContextSetup {
+  /** Whether each store outlives a restart, by name. */
+  persistent: Map<string, boolean>;
+  defaultStore: string;
+  /** A fresh `functionGlobalContext`. */
+  globals(): object;
+}
+
+/** The user's context stores, each in memory. An undeclared name would share the default store, and keys would collide. */
+export class ContextStores {
+  private readonly stores: Map<string, Store>;
+
+  constructor(
+    private readonly setup: ContextSetup,
+    makeStore: MakeStore,
+  ) {
+    this.stores = new Map([...setup.persistent.keys()].map((name) => [name, makeStore()]));
+  }
+
+  /** Node-RED's `contextStorage` setting. */
+  storageSetting(): object {
+    const modules = [...this.stores].map(([name, store]): [string, object] => [
+      name,
+      { module: () => store },
+    ]);
+    return { default: this.setup.defaultStore, ...Object.fromEntries(modules) };
+  }
+
+  set(storeName: string | undefined, scope: string, key: string, value: unknown): void {
+    const name = storeName === undefined || storeName === 'default' ? this.setup.defaultStore : storeName;
+    const store = this.stores.get(name);
+    if (!store) {
+      throw new InputError(
+        `there is no context store "${name}"; the flow has ${[...this.stores.keys()].join(', ')}`,
+      );
+    }
+    store.set(scope, key, value);
+  }
+
+  /** Saves the persistent stores as a file store does, as JSON, which turns a Date into text. The result loads them. */
+  save(): () => void {
+    const saved = [...this.stores]
+      .filter(([name]) => this.setup.persistent.get(name))
+      .map(([, store]): [Store, string] => [store, asJson(store.data)]);
+    return () => {
+      for (const [store, json] of saved) store.data = JSON.parse(json) as object;
+    };
+  }
+}
+
+function asJson(data: object): string {
+  try {
+    return JSON.stringify(data);
+  } catch {
+    // The file store cuts cycles too.
+    return JSON.stringify(toTagged(data));
+  }
+}

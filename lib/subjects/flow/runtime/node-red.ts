@@ -1,0 +1,161 @@
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import vm from 'node:vm';
+import type { NodeAPI } from 'node-red';
+import type { FlowNode } from '../model/flow-node';
+import { ContextStores, type ContextSetup, type MakeStore } from './context-stores';
+import { LOGIC_NODE_FILES } from './core-nodes';
+import type {
+  LiveNode,
+  LogEntry,
+  RegistryModule,
+  RegistryUtilModule,
+  RuntimeModule,
+  UtilModule,
+} from './internals';
+
+export interface BootOptions {
+  /** The folder of the `node-red` package. */
+  home: string;
+  /** The node types in use. Of the core nodes, only the logic nodes among these are loaded. */
+  types: Iterable<string>;
+  context: ContextSetup;
+  /** What function nodes may import, loaded already. */
+  modules: Map<string, unknown>;
+  onLog(entry: LogEntry): void;
+}
+
+type Packages = Record<'runtime' | 'nodes', string>;
+
+/** The real Node-RED runtime, with no editor, no storage and no node that does I/O. One to a process. */
+export class NodeRed {
+  /** What a node's module is handed. */
+  readonly api: NodeAPI;
+  readonly hooks: UtilModule['hooks'];
+
+  private constructor(
+    private readonly runtime: RuntimeModule,
+    private readonly util: UtilModule,
+    private readonly packages: Packages,
+    private readonly storage: MemoryStorage,
+    readonly stores: ContextStores,
+  ) {
+    const registry = createRequire(packages.runtime)('@node-red/registry/lib/util') as RegistryUtilModule;
+    this.api = registry.createNodeApi({ id: 'node-red/shakedown', namespace: 'node-red' });
+    this.hooks = util.hooks;
+  }
+
+  static async boot({ home, types, context, modules, onLog }: BootOptions): Promise<NodeRed> {
+    // The `node-red` package itself would load the editor's server too, which is a third of the start-up time.
+    const load = createRequire(path.join(home, 'package.json'));
+    const packages = { runtime: load.resolve('@node-red/runtime'), nodes: load.resolve('@node-red/nodes') };
+    const runtime = load('@node-red/runtime') as RuntimeModule;
+    const util = load('@node-red/util') as UtilModule;
+    const storage = new MemoryStorage();
+    const stores = new ContextStores(
+      context,
+      createRequire(packages.runtime)('./nodes/context/memory') as MakeStore,
+    );
+    const settings = {
+      contextStorage: stores.storageSetting(),
+      // Read again whenever context is cleared, so that no run sees what another did to these objects.
+      get functionGlobalContext(): object {
+        return context.globals();
+      },
+      coreNodesDir: path.dirname(packages.nodes),
+      nodesIncludes: [...types]
+        .map((type) => LOGIC_NODE_FILES.get(type))
+        .filter((file) => file !== undefined),
+      httpAdminRoot: false,
+      httpNodeRoot: false,
+      disableEditor: true,
+      readOnly: true,
+      credentialSecret: false,
+      storageModule: storage,
+      telemetry: { enabled: false, updateNotification: false },
+      externalModules: {
+        autoInstall: false,
+        palette: { allowInstall: false, allowList: [], denyList: ['*'] },
+        modules: { allowInstall: false },
+      },
+      logging: { shakedown: { level: 'warn', handler: () => onLog } },
+    };
+    // This check reads a package.json at every deploy, to see what it should install.
+    const registry = createRequire(packages.runtime)('@node-red/registry') as RegistryModule;
+    registry.checkFlowDependencies = async () => {};
+    const external = createRequire(packages.runtime)('@node-red/registry/lib/externalModules') as object;
+    Object.assign(external, {
+      import: async (spec: string): Promise<unknown> =>
+        modules.get(spec) ?? Promise.reject(new Error(`"${spec}" is not allowed`)),
+    });
+    util.init(settings);
+    runtime.init(settings);
+    await Promise.all([once(util.events, 'flows:started'), runtime.start()]);
+    return new NodeRed(runtime, util, packages, storage, stores);
+  }
+
+  /**
+   * Runs one of the core node files, such as `network/10-mqtt.js`, against `api`. It can require `modules` and
+   * nothing else, so a later Node-RED that reaches the outside by another library fails here instead of connecting.
+   */
+  loadCoreNodes(file: string, modules: Record<string, object | 'real'>, api: NodeAPI = this.api): void {
+    const filename = path.join(path.dirname(this.packages.nodes), 'core', file);
+    const requireListed = (name: string): unknown => {
+      const module = modules[name.replace(/^node:/, '')];
+      if (!module) throw new Error(`this version of Node-RED's ${file} needs "${name}", which has no mock`);
+      return module === 'real' ? createRequire(filename)(name) : module;
+    };
+    const module = { exports: {} as unknown };
+    const code = fs.readFileSync(filename, 'utf8');
+    const evaluate = vm.compileFunction(code, ['module', 'require'], { filename }) as (
+      ...args: unknown[]
+    ) => void;
+    evaluate(module, requireListed);
+    (module.exports as (RED: NodeAPI) => void)(api);
+  }
+
+  /** Starts a flow. Resolves when the nodes exist. */
+  deploy(flow: FlowNode[]): Promise<void> {
+    const { events } = this.util;
+    return new Promise((resolve, reject) => {
+      const finish = (error?: unknown): void => {
+        events.off('flows:started', onStarted).off('runtime-event', onState);
+        if (error === undefined) resolve();
+        else reject(error);
+      };
+      const onStarted = (): void => finish();
+      // When flows cannot start, this is the only sign.
+      const onState = ({ id, payload }: { id: string; payload?: { error?: string } }): void => {
+        if (id === 'runtime-state' && payload?.error)
+          finish(new Error(`Node-RED cannot start: ${payload.error}`));
+      };
+      events.on('flows:started', onStarted).on('runtime-event', onState);
+      // Loading, as at start-up, spares the comparison with the last flow that a deploy would make.
+      this.storage.flow = flow;
+      this.runtime._.nodes.loadFlows(true).catch(finish);
+    });
+  }
+
+  /** Closes every node and forgets all context, or all but what a persistent store would have saved. */
+  async stop({ keepPersistent }: { keepPersistent: boolean }): Promise<void> {
+    await this.runtime._.nodes.stopFlows();
+    const restore = keepPersistent ? this.stores.save() : undefined;
+    await this.runtime._.nodes.clearContext();
+    restore?.();
+  }
+
+  getNode(id: string): LiveNode | undefined {
+    return this.runtime._.nodes.getNode(id) ?? undefined;
+  }
+}
+
+class MemoryStorage {
+  flow: FlowNode[] = [];
+  init = async (): Promise<void> => {};
+  getFlows = async (): Promise<FlowNode[]> => this.flow;
+  getCredentials = async (): Promise<object> => ({});
+  getSettings = async (): Promise<object> => ({});
+  saveSettings = async (): Promise<void> => {};
+}

@@ -1,0 +1,232 @@
+import type { NodeAPI } from 'node-red';
+import type { RunSettings, TraceEvent } from '../../base/events/event';
+import { messageOf, type InputError } from '../../base/input/input-error';
+import type { Drawing } from '../../kernel/drawing';
+import type { InputHints } from '../../kernel/subject/hints';
+import type { Mutant, MutantList } from '../../kernel/subject/mutant';
+import type { Narrowable, Narrowing } from '../../kernel/judge/narrowing';
+import { OrderedComparison } from '../../kernel/comparison/ordered';
+import type {
+  CoverageGoal,
+  Footprint,
+  Dependencies,
+  RunObserver,
+  Starter,
+  Subject,
+  SubjectDescription,
+  SubjectOutcome,
+  SubjectRun,
+  TraceComparison,
+} from '../../kernel/subject';
+import { findBrokenCode } from './plan/broken-code';
+import { contextSetup } from './plan/context-setup';
+import { loadImports } from './plan/contributed/modules';
+import { userDirs } from './plan/contributed/user-dir';
+import { coverageGoals } from './coverage';
+import { drawFlow } from './drawing';
+import type { EmbeddedLanguages } from './model/embedded-language';
+import { hintsFor } from './hints';
+import { partsOf, platformOf } from './dependencies/parts';
+import { visibleMessage } from './mocks/mock';
+import { applyMutant, instrumentFlow, listFlowMutants, type MutationContext } from './mutants';
+import { mapFlow } from './model/flow-map';
+import type { NodePack } from './runtime/node-pack';
+import type { FlowOptions } from './model/options';
+import { FlowPlan } from './plan';
+import { play } from './run/player';
+import { FlowRun } from './run';
+import { fileId, type LogEntry } from './runtime/internals';
+import { NodeRed } from './runtime/node-red';
+import { equipSandboxes } from './runtime/sandbox';
+import { LEAVES_TAB } from './model/select-tab';
+import { Silences } from './runtime/silences';
+import { Slicer, type Slice } from './dependencies/slicer';
+import { starterFor } from './starter';
+import { FlowWatch } from './watch';
+import { overhearEvaluations } from './watch/evaluations';
+import { jsonataTerm, type JsonataNode, type ParsedJsonata } from './watch/jsonata-terms';
+import { attempt } from './watch/term';
+import { WatchPlan } from './watch/watch-plan';
+
+/** Takes over the process: its clock, its randomness and its uncaught errors. Call it in a worker only, and once. */
+export async function openFlow(
+  { source, options }: SubjectDescription<FlowOptions>,
+  pack: NodePack,
+  languages?: EmbeddedLanguages,
+): Promise<Subject> {
+  const plan = new FlowPlan(source, options, pack);
+  const log: { listener?: (entry: LogEntry) => void } = {};
+  const context = contextSetup(plan, options);
+  const nodeRed = await NodeRed.boot({
+    home: options.nodeRed,
+    // A mutant bypasses a node by making it a junction.
+    types: ['junction', ...plan.flow.map(({ type }) => type)],
+    context,
+    modules: await loadImports(plan.imports, userDirs(source, options)),
+    onLog: (entry) => log.listener?.(entry),
+  });
+  const subject = new FlowSubject(
+    plan,
+    nodeRed,
+    options.nodeRed,
+    () => platformOf(options, context),
+    languages,
+  );
+  log.listener = (entry) => subject.current?.logged(entry);
+  return subject;
+}
+
+class FlowSubject implements Subject, Narrowable {
+  /** The run in progress, or else the last one, which ignores whatever still comes. */
+  current?: FlowRun;
+  private readonly brokenCode: Map<string, InputError>;
+  /** Node-RED's utilities, for our own use, which no watch overhears. */
+  private readonly util: NodeAPI['util'];
+  private watchPlan?: WatchPlan;
+  private slicer?: Slicer;
+
+  constructor(
+    private readonly plan: FlowPlan,
+    private readonly nodeRed: NodeRed,
+    private readonly nodeRedHome: string,
+    private readonly platform: () => string,
+    languages: EmbeddedLanguages | undefined,
+  ) {
+    this.mutationContext.languages = languages;
+    this.brokenCode = findBrokenCode(plan);
+    const run = (): FlowRun => this.current as FlowRun;
+    for (const mock of plan.mocks) mock.register({ nodeRed, run });
+    plan.pack.register(nodeRed.api, {
+      hasScenario: () => run().hasScenario(),
+      output: (node, data) => run().output(node, data),
+      now: () => run().now(),
+      useProbes: (monitor) => run().useProbes(monitor),
+      probe: (event, monitor) => run().probe(event, monitor),
+      constraint: (failure) => run().constraint(failure),
+      watching: (node, setting) => run().watching(node, setting),
+    });
+
+    const exits = new Set(plan.flow.filter((node) => node[LEAVES_TAB]).map(({ id }) => id));
+    nodeRed.hooks.add('onReceive', ({ msg, destination: { node } }) => {
+      if (!run().receiving(node, msg, this.brokenCode.get(fileId(node)))) return false;
+      if (exits.has(node.id)) run().output(node, visibleMessage(msg));
+      return undefined;
+    });
+    nodeRed.hooks.add('onSend', (events) => {
+      const allowed = run().shared(Silences).allows(events);
+      if (allowed) run().sending(events);
+      return allowed;
+    });
+    nodeRed.hooks.add('preDeliver', (event) => run().delivering(event));
+    nodeRed.hooks.add('onComplete', ({ node, error }) => run().watch?.failed(node.node, error));
+    this.util = overhearEvaluations(nodeRed.api.util, () => this.current?.watch);
+    equipSandboxes(run);
+    const { random } = Math;
+    Math.random = () => this.current?.random() ?? random();
+    nodeRed.api.util.generateId = () => run().nextMessageId();
+    process.on('unhandledRejection', (error) => this.current?.uncaught(error));
+    process.on('uncaughtException', (error) => this.current?.uncaught(error));
+  }
+
+  private readonly mutationContext: MutationContext = {
+    isHarness: (node) => this.plan.isHarness(node),
+    isSource: (node) => this.plan.isSource(node),
+    jsonataError: (expression) => this.jsonataError(expression),
+  };
+
+  mutants(): MutantList {
+    const { live } = mapFlow(this.plan.flow, this.mutationContext);
+    const leftOut = this.plan.file.nodes.map(({ id }) => id).filter((id) => !live.has(id));
+    return { ...listFlowMutants(this.plan.flow, this.mutationContext), leftOut };
+  }
+
+  run(request: SubjectRun, observer: RunObserver, slice?: Slice): Promise<SubjectOutcome> {
+    const { mutant, coverage } = request;
+    const original = (slice ?? this.plan).flow;
+    const flow = mutant ? applyMutant(original, mutant) : original;
+    const watch = request.watch && !mutant ? this.startWatch(request.watch) : undefined;
+    const covered = instrumentFlow(flow, { coverage: coverage === 'mutants' || watch !== undefined });
+    const deployable = this.plan.prepare(watch?.instrument(covered) ?? covered);
+    this.current = new FlowRun(this.plan, deployable, this.nodeRed, request, observer, watch, slice);
+    return this.current.execute(play);
+  }
+
+  narrow(mutant: Mutant, original: Footprint, judgedAsOne: boolean): Narrowing | undefined {
+    if (this.plan.runsUserCode) return undefined;
+    const slice = (this.slicer ??= new Slicer(this.plan)).sliceFor(mutant, original, judgedAsOne);
+    if (!slice) return undefined;
+    return {
+      key: JSON.stringify(slice.groups ? [...slice.groups] : null),
+      shows: (channel) => !this.plan.channels.candidates(channel).some((node) => slice.isForeign(node)),
+      run: async (request, observer) => {
+        const outcome = await this.run({ ...request, footprint: true }, observer, slice);
+        if (slice.groups && outcome.footprint?.entangled) slice.strayed = true;
+        return outcome;
+      },
+      get strayed(): boolean {
+        return slice.strayed;
+      },
+    };
+  }
+
+  compareWith(expected: Iterable<TraceEvent>, settings: RunSettings): TraceComparison {
+    return new OrderedComparison(expected, settings);
+  }
+
+  placeOfChannel(channel: string): string {
+    const [node] = this.plan.channels.candidates(channel);
+    return node ? this.plan.placeOf(node.id) : `"${channel}", which is no longer in the flow`;
+  }
+
+  coverageGoals(): CoverageGoal[] {
+    return coverageGoals(this.plan, this.mutationContext);
+  }
+
+  drawing(): Drawing {
+    return drawFlow(this.plan, this.mutationContext, this.nodeRedHome);
+  }
+
+  starter(): Starter {
+    return starterFor(this.plan, this.mutationContext);
+  }
+
+  hints(): InputHints {
+    const trees = new Map<string, JsonataNode | undefined>();
+    return hintsFor(this.plan, this.mutationContext, (expression) => {
+      if (!trees.has(expression))
+        trees.set(
+          expression,
+          attempt(() => this.parseJsonata(expression).ast(), undefined),
+        );
+      return trees.get(expression);
+    });
+  }
+
+  dependencies(): Dependencies | undefined {
+    return this.plan.runsUserCode ? undefined : { platform: this.platform(), parts: partsOf(this.plan) };
+  }
+
+  private startWatch(ids: string[]): FlowWatch {
+    this.watchPlan ??= new WatchPlan(this.plan.flow, this.mutants().mutants, {
+      jsonata: (expression, original) =>
+        jsonataTerm(
+          this.parseJsonata(expression),
+          original === undefined ? undefined : this.parseJsonata(original),
+        ),
+    });
+    return new FlowWatch(this.watchPlan, ids, this.util);
+  }
+
+  private parseJsonata(expression: string): ParsedJsonata {
+    return this.util.prepareJSONataExpression(expression, null as never) as unknown as ParsedJsonata;
+  }
+
+  private jsonataError(expression: string): string | undefined {
+    try {
+      this.parseJsonata(expression);
+      return undefined;
+    } catch (error) {
+      return messageOf(error);
+    }
+  }
+}

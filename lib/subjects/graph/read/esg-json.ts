@@ -1,0 +1,67 @@
+import { InputError, type Place } from '../../../base/input/input-error';
+import type { JsonPath } from '../../../base/input/json';
+import { shapeCheck } from '../../../base/input/schema';
+import { checkSize, cleanName, type Draft } from './draft';
+import { draftOfEventGraph, type EventGraph, type EventNode } from './event-graph';
+
+type Name = string | number;
+
+interface WrittenGraph {
+  arcs: Name[][];
+  nodes?: Record<string, { event?: Name; output?: Name } & Partial<WrittenGraph>>;
+}
+
+const NAME = { type: ['string', 'number'] };
+const GRAPH = {
+  arcs: { type: 'array', items: { type: 'array', items: NAME } },
+  nodes: { type: 'object', additionalProperties: { $ref: '#/definitions/node' } },
+  description: true,
+};
+
+const check = shapeCheck<WrittenGraph>({
+  type: 'object',
+  required: ['arcs'],
+  properties: { ...GRAPH, name: true, $schema: true },
+  additionalProperties: false,
+  definitions: {
+    node: {
+      type: 'object',
+      properties: { event: NAME, output: NAME, ...GRAPH },
+      additionalProperties: false,
+    },
+  },
+});
+
+export function readEsgJson(value: unknown, placeOf: (path: JsonPath) => Place): Draft {
+  function graphAt(path: JsonPath, { arcs, nodes: described = {} }: WrittenGraph): EventGraph {
+    const locate = (): Place => placeOf([...path, 'arcs']);
+    checkSize(arcs.length, locate);
+    const nodes = new Map<string, EventNode>();
+    const links = arcs.map((pair, index) => {
+      const at = (): Place => placeOf([...path, 'arcs', index]);
+      if (pair.length !== 2) {
+        const fault = `the arc ${JSON.stringify(pair)} is not a pair of events, such as ["open", "pay"]`;
+        throw new InputError(fault, at());
+      }
+      const [from, to] = pair.map((written) => {
+        const name = cleanName(written, at);
+        if (!nodes.has(name)) nodes.set(name, { name, locate: at });
+        return nodes.get(name);
+      }) as [EventNode, EventNode];
+      return { from, to, locate: at };
+    });
+    for (const [name, { event, output, ...inner }] of Object.entries(described)) {
+      const own = [...path, 'nodes', name];
+      const at = (): Place => placeOf(own);
+      const node = nodes.get(cleanName(name, at));
+      if (!node) throw new InputError(`no arc touches the node "${name}"`, at());
+      if (inner.arcs && (event ?? output) !== undefined)
+        throw new InputError(`the node "${name}" has arcs, and so no event or output of its own`, at());
+      if (inner.arcs) node.refinement = graphAt(own, { ...inner, arcs: inner.arcs });
+      if (event !== undefined) node.event = cleanName(event, at);
+      if (output !== undefined) node.output = cleanName(output, at);
+    }
+    return { nodes: [...nodes.values()], arcs: links, locate };
+  }
+  return draftOfEventGraph(graphAt([], check(value, placeOf)));
+}

@@ -1,0 +1,101 @@
+// A scenario played on a model itself.
+import type { ScenarioLine } from '../../base/events/event';
+import { readScenario, scenarioLabel } from '../../base/events/scenario';
+import { InputError, placed, type Place } from '../../base/input/input-error';
+import { isJsonObject, type JsonObject } from '../../base/input/json';
+import type { RunObserver, SubjectOutcome, SubjectRun } from '../../kernel/subject';
+import {
+  describePosition,
+  describeRefusal,
+  exitsOf,
+  finishPoint,
+  listNames,
+  stateAt,
+  statePoint,
+  type Model,
+} from './model';
+import { slotOf, stepOf, walk } from './walk';
+
+const STEP_MS = 1000;
+
+/** A test as a scenario for the model: an event a second, with the illegal ones marked. */
+export function modelScenario(
+  model: Model,
+  events: readonly string[],
+): Omit<ScenarioLine, 'line' | 'control'>[] {
+  if (events.length === 0) return [{ time: 0 }];
+  return walk(model, events).map(({ event, legal }, index) => ({
+    time: index * STEP_MS,
+    channel: event,
+    ...(!legal && { data: { illegal: true } }),
+  }));
+}
+
+export function runModel(model: Model, run: SubjectRun, observer: RunObserver): SubjectOutcome {
+  const { scenario, settings, coverage, expectedTrace, saveTrace } = run;
+  const file = scenario ? scenarioLabel(scenario) : '';
+  const reached = new Set([statePoint(0)]);
+  let [state, now, work] = [0, 0, 0];
+  let fault: string | undefined;
+  let isNegative = false;
+
+  function emit(channel: string, data: JsonObject): void {
+    const event = { time: now, channel, data };
+    observer.output(event);
+    observer.observe(event, now);
+  }
+
+  for (const { time, channel, data, control, line } of scenario
+    ? readScenario(scenario, settings.timezone)
+    : []) {
+    if (observer.stopped || time > (settings.until ?? Infinity)) break;
+    const place: Place = { file, line, column: 1 };
+    if (control !== undefined || (channel === undefined && data !== undefined))
+      throw new InputError(
+        'a model takes only events, named by "channel", such as {"time": 0, "channel": "open"}',
+        place,
+      );
+    observer.advance((now = time));
+    if (channel === undefined) continue;
+    work += 1;
+    observer.progress(file);
+    observer.observe({ time, channel, ...(data !== undefined && { data }) }, time);
+    const step = stepOf(model, state, channel);
+    const marked = isJsonObject(data) && data.illegal === true;
+    isNegative ||= marked;
+    if (marked && step.legal)
+      fault ??= placed(
+        `"${channel}" is marked illegal, but may happen ${describePosition(model, state)}`,
+        place,
+      );
+    if (!marked && !step.legal)
+      fault ??= placed(
+        `${describeRefusal(model, state, channel)}. If that is meant, add "data": {"illegal": true}`,
+        place,
+      );
+    if (coverage) reached.add(slotOf(step)).add(statePoint(step.to));
+    state = step.to;
+    if (step.legal) emit(stateAt(model, state).output ?? 'accepted', { event: channel });
+    else emit('refused', { event: channel, illegal: true });
+  }
+
+  observer.advance((now = settings.until ?? now));
+  reached.add(finishPoint(state));
+  if (!stateAt(model, state).final && !observer.stopped) {
+    emit('unfinished', {});
+    const next = listNames([...exitsOf(model, state).keys()]);
+    if (!isNegative)
+      fault ??= placed(`the scenario cannot end ${describePosition(model, state)}; expected ${next}`, {
+        file,
+      });
+  }
+  // A trace that is kept or compared speaks for itself, and may be meant to show a refusal.
+  const judges = expectedTrace === undefined && saveTrace === undefined;
+  return {
+    work,
+    reached: coverage && [...reached],
+    constraints: judges ? [fault ?? null] : [],
+    notes: [],
+    warnings: saveTrace !== undefined && fault !== undefined ? [fault] : [],
+  };
+}

@@ -1,0 +1,81 @@
+import { longDigest } from '../../base/structures/digests';
+import { OrderedComparison } from '../../kernel/comparison/ordered';
+import type { CoverageGoal, Subject, SubjectDescription } from '../../kernel/subject';
+import { drawModel } from './export/drawing';
+import {
+  describeFinish,
+  describeTransition,
+  finishingNodes,
+  finishPoint,
+  transitionsOf,
+  WORDS,
+  type Model,
+  type Transition,
+} from './model';
+import { listModelMutants } from './mutants';
+import { applied, type Change } from './mutants/changes';
+import { DEFAULT_SAMPLE, isSampled, upperBoundOf, type Sampling } from './mutants/sample';
+import { eventsOnFrom, pathsToFinal } from './paths';
+import { readModel } from './read';
+import { modelScenario, runModel } from './run';
+import { slotOf } from './walk';
+
+/** Throws an InputError if the model is faulty. */
+export function openModel({ source, options }: SubjectDescription<Sampling>): Subject {
+  const { model, warnings } = readModel(source);
+  const sampled = isSampled(model, options)
+    ? [
+        `the model has up to ${upperBoundOf(model)} mutants, so at most ${options.sample ?? DEFAULT_SAMPLE} are drawn; --sample sets how many`,
+      ]
+    : [];
+  return {
+    mutants: () => listModelMutants(model, source.name, options),
+    run(run, observer) {
+      const outcome = runModel(
+        run.mutant ? applied(model, run.mutant.change as Change) : model,
+        run,
+        observer,
+      );
+      // Only a campaign asks for a footprint.
+      const campaign = run.footprint && { notes: sampled, footprint: { woken: [], entangled: false } };
+      return Promise.resolve({ ...outcome, ...campaign, warnings: [...warnings, ...outcome.warnings] });
+    },
+    compareWith: (expected, settings) => new OrderedComparison(expected, settings),
+    placeOfChannel: (channel) => `"${channel}"`,
+    coverageGoals: () => goalsOf(model),
+    starter: () => ({ lines: modelScenario(model, shortTest(model)), undecidedTypes: [] }),
+    dependencies: () => ({
+      platform: '',
+      parts: [{ name: 'model', place: source.name, digest: longDigest([source.text]) }],
+    }),
+    hints: () => ({
+      inputs: model.events.map((channel) => ({ channel, example: {} })),
+      conditions: [],
+      constants: [],
+      durations: [],
+      counts: [],
+    }),
+    drawing: () => ({ sheets: [drawModel(model, source.name) ?? []].flat(), icons: {} }),
+  };
+}
+
+function shortTest(model: Model): string[] {
+  const [{ event, to }] = transitionsOf(model) as [Transition];
+  return [event, ...eventsOnFrom(pathsToFinal(model), to)];
+}
+
+function goalsOf(model: Model): CoverageGoal[] {
+  const kind = `${WORDS[model.kind].transition}s`;
+  return [
+    ...transitionsOf(model).map((step) => ({
+      kind,
+      place: describeTransition(model, step),
+      reachedBy: [slotOf(step)],
+    })),
+    ...finishingNodes(model).map((state) => ({
+      kind,
+      place: describeFinish(model, state),
+      reachedBy: [finishPoint(state)],
+    })),
+  ];
+}

@@ -1,0 +1,43 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { EventQueue } from '../../../../lib/subjects/epl/windows/event-queue';
+import { SortedList } from '../../../../lib/subjects/epl/sorted-list';
+
+describe("the lists behind EPL's windows", () => {
+  it('keeps a queue in step with a plain array, whatever is taken from it', () => {
+    const step = fc.tuple(fc.constantFrom('push', 'push', 'push', 'oldest', 'remove'), fc.nat());
+    const property = fc.property(fc.array(step, { minLength: 400, maxLength: 600 }), (steps) => {
+      const queue = new EventQueue();
+      const model: { time: number }[] = [];
+      steps.forEach(([action, place], time) => {
+        if (action === 'push' || model.length === 0) {
+          const event = { time };
+          queue.push(event, time);
+          model.push(event);
+        } else if (action === 'oldest') assert.equal(queue.takeOldest(), model.shift());
+        else assert.ok(queue.remove(model.splice(place % model.length, 1)[0]));
+        assert.equal(queue.oldestTime, model[0]?.time ?? Infinity);
+        if (model.length > 0) assert.equal(queue.newestTime, model.at(-1)?.time);
+      });
+      assert.deepEqual(queue.toArray(), model);
+    });
+    fc.assert(property, { seed: 1, numRuns: 20 });
+  });
+
+  it('keeps a list sorted across its chunks', () => {
+    const values = fc.sample(fc.integer({ min: 0, max: 700 }), { seed: 5, numRuns: 3000 });
+    const list = new SortedList<number>((a, b) => a - b);
+    for (const value of values) list.add(value);
+    for (const value of [...values.slice(0, 2000), -1, 0.5, 701]) list.remove(value);
+    const expected = values.slice(2000).sort((a, b) => a - b);
+    assert.deepEqual(list.toArray(), expected);
+    assert.equal(
+      list.firstFrom((value) => value >= 350),
+      expected.find((value) => value >= 350),
+    );
+    assert.deepEqual(
+      [list.size, list.first(), list.at(500), list.last()],
+      [1000, expected[0], expected[500], expected[999]],
+    );
+  });
+});

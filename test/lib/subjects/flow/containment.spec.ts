@@ -1,0 +1,61 @@
+import assert from 'node:assert/strict';
+import { flowOf, fn, node, runnerFor } from '../../../support/flows';
+
+describe('a run that goes wrong', () => {
+  const run = runnerFor(
+    flowOf(
+      node('out', 'debug'),
+      fn('spin', 'await null; while (true) {}'),
+      fn('storm', 'return [msg, msg];', ['storm'], ['storm']),
+      fn('bomb', 'const kept = []; for (;;) kept.push(Buffer.alloc(2 ** 24, 1));'),
+      fn('reject', 'Promise.reject(new Error("stray")); return msg;', ['out']),
+      fn('throw', 'throw null;'),
+    ),
+    // Long enough to fill that memory where new pages come slowly.
+    { stallLimit: 3000, memoryLimitMb: 300 },
+  );
+  const hit = (channel, request) =>
+    run(
+      [
+        { time: 0, channel: 'out', data: { payload: 1 } },
+        { time: 1, channel, data: {} },
+      ],
+      {},
+      request,
+    );
+
+  afterEach('costs that run only', async () => {
+    const { failures, errors, trace } = await hit('out');
+    assert.deepEqual([failures, errors, trace.length], [[], [], 2]);
+  });
+
+  it('is stopped in an endless loop, with its node named and its trace kept', async () => {
+    const { failures, payloads } = await hit('spin');
+    assert.match(failures[0].reason, /endless loop.*Tab › spin/);
+    assert.deepEqual(payloads, [1]);
+  });
+
+  it('is stopped when it outgrows its memory', async () => {
+    assert.match((await hit('bomb')).failures[0].reason, /300 MB of memory/);
+  });
+
+  it('is stopped at its work limit, in a loop of wires or of code', async () => {
+    for (const channel of ['storm', 'spin']) {
+      const { failures } = await hit(channel, { workLimit: 500 });
+      assert.deepEqual(
+        failures.map(({ by }) => by),
+        ['runaway'],
+      );
+      assert.match(failures[0].reason, new RegExp(`far more work.*Tab › ${channel}`));
+    }
+  });
+
+  it('reports a stray rejection and goes on', async () => {
+    const { errors, trace, failures } = await hit('reject');
+    assert.deepEqual([errors.map(({ message }) => message), trace.length, failures], [['stray'], 2, []]);
+  });
+
+  it('survives `throw null`', async () => {
+    assert.equal((await hit('throw')).errors.length, 1);
+  });
+});

@@ -1,0 +1,316 @@
+import assert from 'node:assert/strict';
+import { flowOf, fn, node, runnerFor } from '../../../support/flows';
+
+const show = (id) => node(id, 'debug', { complete: 'true' });
+const on = (result, channel) =>
+  result.trace.filter((event) => event.channel === channel).map(({ data }) => data);
+const event = (channel, data = {}, time = 0) => ({ time, channel, data });
+const script = (channel, control, time = 0) => ({ time, channel, control });
+
+describe('dashboard mocks', () => {
+  const onOff = { onvalue: 'ON', onvalueType: 'str', offvalue: '0', offvalueType: 'num' };
+  const run = runnerFor(
+    flowOf(
+      node('feed', 'inject', {}, ['slider', 'switch', 'quiet']),
+      node('button', 'ui_button', { payload: '7', payloadType: 'num', topic: 'pump' }, ['out']),
+      node('switch', 'ui_switch', { ...onOff, passthru: true, topic: 'lamp' }, ['lamp']),
+      node('slider', 'ui_slider', { passthru: true, min: 0, step: 5, topic: '' }, ['out']),
+      node('quiet', 'ui-slider', { passthru: false }, ['out']),
+      node(
+        'new',
+        'ui-button',
+        { payload: '{"a":1}', payloadType: 'json', topic: 'topic', topicType: 'msg' },
+        ['out'],
+      ),
+      node('label', 'ui_text', { format: '{{msg.room}}' }),
+      show('out'),
+      show('lamp'),
+    ),
+  );
+
+  it('sends the configured payload and topic when a widget is operated', async () => {
+    const result = await run([
+      event('button'),
+      event('new'),
+      event('switch'),
+      event('switch', { payload: false }),
+    ]);
+    assert.deepEqual(on(result, 'out'), [
+      { payload: 7, topic: 'pump' },
+      { payload: { a: 1 }, topic: '' },
+    ]);
+    assert.deepEqual(on(result, 'lamp'), [
+      { payload: 'ON', topic: 'lamp' },
+      { payload: 0, topic: 'lamp' },
+    ]);
+  });
+
+  it('passes through only where set, and in Dashboard 1 only changes, on the step', async () => {
+    const result = await run([11, 9, '18'].map((payload) => event('feed', { payload })));
+    assert.deepEqual(on(result, 'out'), [{ payload: 10 }, { payload: 20 }]);
+    assert.equal(on(result, 'quiet').length, 3);
+    assert.deepEqual(on(result, 'lamp'), []);
+  });
+
+  it('traces what a widget shows and no more', async () => {
+    const result = await run([event('label', { payload: 1, room: 'hall', other: 2 })]);
+    assert.deepEqual(on(result, 'label'), [{ payload: 1, room: 'hall' }]);
+  });
+});
+
+describe('device and service mocks', () => {
+  const run = runnerFor(
+    flowOf(
+      { id: 'port', type: 'serial-port', serialport: '/dev/tty0', responsetimeout: '250' },
+      node('pin', 'rpi-gpio in', { pin: '7' }, ['relay', 'out']),
+      node('relay', 'rpi-gpio out', { pin: '11', out: 'out' }),
+      node('meter', 'serial request', { serial: 'port' }, ['out']),
+      node(
+        'read',
+        'modbus-getter',
+        { dataType: 'HoldingRegister', adr: '4', quantity: '2', unitid: '1' },
+        [],
+        ['out'],
+      ),
+      node('write', 'modbus-write', { dataType: 'Coil', adr: '2', quantity: '1', useIOFile: true }, ['out']),
+      node('db', 'mysql', {}, ['out']),
+      node('log', 'sqlite', { sqlquery: 'prepared', sql: 'insert $a' }, []),
+      node('ms', 'MSSQL', { query: 'select {{{payload}}}', outField: 'rows' }, ['out']),
+      node('item', 'OpcUa-Item', { item: 'ns=1;s=T', datatype: 'Double' }, ['ua']),
+      node('ua', 'OpcUa-Client', { action: 'write' }, []),
+      node('plc', 's7 out', { variable: 'valve' }),
+      node('influx', 'influxdb out', { measurement: 'air' }),
+      node('mail', 'e-mail', { name: 'a@example.org' }),
+      node('catch', 'catch', {}, ['why']),
+      fn('why', 'return {payload: msg.error.message}', ['out']),
+      show('out'),
+    ),
+  );
+
+  it('traces what would reach each device', async () => {
+    const result = await run([
+      event('pin', { payload: true }),
+      event('log', { params: { $a: 1 } }),
+      event('item', { payload: '1.5', password: 'x' }),
+      event('plc', { payload: false }),
+      event('influx', { payload: { t: 3 } }),
+      event('mail', { payload: 'hot', topic: 'Alarm', token: 'x' }),
+    ]);
+    assert.deepEqual(
+      result.trace.map(({ data }) => data),
+      [
+        { pin: 11, payload: 1 },
+        { topic: 'gpio/7', payload: true },
+        { query: 'insert $a', params: { $a: 1 } },
+        { action: 'write', topic: 'ns=1;s=T', datatype: 'Double', payload: 1.5 },
+        { variable: 'valve', payload: false },
+        { measurement: 'air', payload: { t: 3 } },
+        { to: 'a@example.org', subject: 'Alarm', payload: 'hot' },
+      ],
+    );
+    assert.deepEqual(
+      result.warnings.filter((text) => !text.includes('IO file')),
+      [],
+    );
+    assert.match(result.warnings[0], /write.*does not follow its IO file/);
+  });
+
+  it('answers queries by script, and raises scripted errors', async () => {
+    const result = await run([
+      script('db', { reply: { payload: [{ n: 1 }] }, when: { query: 'good' } }),
+      script('db', { error: 'no table', when: { query: 'bad' } }),
+      script('ms', { reply: { payload: [] } }),
+      event('db', { topic: 'good' }),
+      event('db', { topic: 'bad' }),
+      event('ms', { payload: 'a<b' }),
+    ]);
+    assert.deepEqual(on(result, 'ms'), [{ query: 'select a<b' }]);
+    assert.deepEqual(on(result, 'out'), [
+      { topic: 'good', payload: [{ n: 1 }] },
+      { payload: 'Error: no table' },
+      { payload: 'a<b', rows: [] },
+    ]);
+  });
+
+  it("times a serial request out after its port's limit", async () => {
+    const { trace } = await run([
+      script('meter', { timeout: true }),
+      event('meter', { payload: '?' }),
+      { time: 999 },
+    ]);
+    const data = { request_payload: '?', port: '/dev/tty0', status: 'ERR_TIMEOUT' };
+    assert.deepEqual(trace[1], { time: 250, channel: 'out', data });
+  });
+
+  it('gives Modbus registers as bytes too, and acknowledges writes unasked', async () => {
+    const result = await run([
+      script('read', { reply: { payload: [1, 258] } }),
+      event('read'),
+      event('write', { payload: true }),
+    ]);
+    assert.deepEqual(on(result, 'read'), [{ unitid: 1, fc: 3, address: 4, quantity: 2 }]);
+    const [registers, written] = on(result, 'out');
+    assert.equal(Buffer.from(registers.payload.buffer.$buffer, 'base64').toString('hex'), '00010102');
+    assert.deepEqual(written.payload, { fc: 5, address: 2, quantity: 1, value: true });
+  });
+});
+
+describe('Home Assistant mock', () => {
+  const states = (time, states) => ({ time, control: { states } });
+  const payload = [{ property: 'payload', propertyType: 'msg', value: '', valueType: 'entityState' }];
+  const sink = (id) => node(id, 'debug');
+  const seen = ({ trace }) => trace.map(({ time, channel, data }) => `${time} ${channel} ${data.payload}`);
+  const branches = [['yes'], ['no']];
+  const ha = (id, type, settings, wires = branches) =>
+    node(id, type, { server: 'ha', version: 1, ...settings }, ...wires);
+  const run = runnerFor(
+    flowOf(
+      { id: 'ha', type: 'server', name: 'My Home' },
+      ha('door', 'server-state-changed', {
+        version: 6,
+        entities: { entity: ['cover.door'], substring: [], regex: [] },
+        ifState: 'open',
+        for: '2',
+        forUnits: 'seconds',
+        outputProperties: payload,
+      }),
+      ha('old', 'server-state-changed', {
+        entityidfilter: 'sensor.temp',
+        entityidfiltertype: 'substring',
+        state_type: 'num',
+        haltifstate: '20',
+        halt_if_type: 'num',
+        halt_if_compare: 'gt',
+      }),
+      ha('dark', 'api-current-state', {
+        entity_id: 'sun.{{topic}}',
+        halt_if: 'down',
+        for: 1,
+        forUnits: 'seconds',
+      }),
+      ha('wait', 'ha-wait-until', {
+        entityId: 'lock.a',
+        property: 'state',
+        comparator: 'is',
+        value: 'locked',
+        valueType: 'str',
+        timeout: 5,
+        timeoutUnits: 'seconds',
+      }),
+      ha('rule', 'trigger-state', {
+        entityid: 'switch.a',
+        entityidfiltertype: 'exact',
+        constraints: [
+          {
+            targetType: 'entity_id',
+            targetValue: 'person.b',
+            propertyType: 'current_state',
+            propertyValue: 'new_state.state',
+            comparatorType: 'is',
+            comparatorValue: 'home',
+          },
+        ],
+      }),
+      ha('poll', 'poll-state', { entity_id: 'sensor.p', updateinterval: '60' }),
+      ha('tap', 'server-events', { eventType: 'tap', eventData: '{"n":2}' }, [['out']]),
+      ha(
+        'call',
+        'api-call-service',
+        {
+          version: 7,
+          action: 'light.turn_{{topic}}',
+          entityId: ['light.a'],
+          data: '{"level": $number($entities("sensor.lux").state) * 2}',
+          dataType: 'jsonata',
+        },
+        [['yes']],
+      ),
+      ha(
+        'old call',
+        'api-call-service',
+        {
+          version: undefined,
+          service_domain: 'notify',
+          service: 'me',
+          data: '{"entity_id":"a.b","message":"{{states.sensor.lux}}"}',
+        },
+        [],
+      ),
+      fn('read', 'return {payload: global.get("homeassistant").myHome.states["sensor.lux"].state}', ['yes']),
+      sink('yes'),
+      sink('no'),
+      show('out'),
+    ),
+  );
+
+  it('fires on changes after the start, branches, and waits out "for"', async () => {
+    const result = await run([
+      states(0, { 'cover.door': 'closed', 'sensor.temp_1': 30 }),
+      states(1000, { 'cover.door': 'open', 'sensor.temp_1': 21 }),
+      states(2000, { 'cover.door': 'closed', 'sensor.temp_1': 20 }),
+      states(4000, { 'cover.door': 'open', 'sensor.temp_1': 20 }),
+      { time: 9000 },
+    ]);
+    assert.deepEqual(seen(result).sort(), ['1000 yes 21', '2000 no 20', '2000 no closed', '6000 yes open']);
+  });
+
+  it('reads the current state, with its age, and warns of an entity that was never set', async () => {
+    const ask = (time, topic) => event('dark', { topic }, time);
+    const result = await run([
+      states(0, { 'sun.a': 'down' }),
+      ask(1000, 'a'),
+      ask(1001, 'a'),
+      ask(1002, 'b'),
+    ]);
+    assert.deepEqual(seen(result), ['1000 no down', '1001 yes down']);
+    assert.match(result.warnings.join(), /sun\.b has no state/);
+  });
+
+  it('waits until a state comes, or the time is up', async () => {
+    const result = await run([
+      event('wait', { payload: 1 }),
+      states(3000, { 'lock.a': 'locked' }),
+      event('wait', { payload: 2 }, 4000),
+      { time: 20_000 },
+    ]);
+    assert.deepEqual(seen(result), ['3000 yes 1', '9000 no 2']);
+  });
+
+  it('checks constraints on other entities, and polls', async () => {
+    const result = await run([
+      states(0, { 'person.b': 'away', 'sensor.p': 5 }),
+      states(1, { 'switch.a': 'on' }),
+      states(2, { 'person.b': 'home', 'switch.a': 'off' }),
+      { time: 120_000 },
+    ]);
+    assert.deepEqual(seen(result), ['1 no on', '2 yes off', '60000 yes 5', '120000 yes 5']);
+  });
+
+  it('hears events that fit its filter', async () => {
+    const result = await run([1, 2].map((n) => ({ time: 0, control: { event: 'tap', data: { n } } })));
+    assert.deepEqual(result.payloads, [{ event_type: 'tap', event: { n: 2 } }]);
+  });
+
+  it('traces service calls as they would be sent, and keeps the global up to date', async () => {
+    const result = await run([
+      states(0, { 'sensor.lux': 1 }),
+      states(1, { 'sensor.lux': 4 }),
+      event('call', { topic: 'on', payload: { data: { fade: 1 } } }, 1),
+      event('old call', {}, 1),
+      event('read', {}, 1),
+    ]);
+    assert.deepEqual(on(result, 'call'), [
+      { domain: 'light', service: 'turn_on', target: { entity_id: 'light.a' }, data: { level: 8, fade: 1 } },
+    ]);
+    assert.deepEqual(on(result, 'old call'), [
+      { domain: 'notify', service: 'me', target: { entity_id: 'a.b' }, data: { message: '4' } },
+    ]);
+    assert.deepEqual(
+      on(result, 'yes').map((data) => data.payload),
+      [{ data: { fade: 1 } }, '4'],
+    );
+  });
+
+  it('refuses what is no entity id', () =>
+    assert.rejects(run([states(0, { Hall: 'on' })]), /"Hall" is not an entity id/));
+});
