@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { runCampaign, withPool } from '../composition';
+import { runCampaign, withPool } from '../app/subjects';
 import { DEFAULT_SETTINGS, type Scenario } from '../lib/base/events/event';
 import { seededRandom } from '../lib/base/random/seeded';
 import { applyMutant } from '../lib/subjects/flow/mutants';

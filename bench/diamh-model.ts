@@ -1,6 +1,6 @@
 // DiaMH's scenarios as its state machine gives them, beside the ten that follow the paper.
 import path from 'node:path';
-import { conform, cover, mutate, type CoverOptions, type ScenarioInput } from '../api';
+import { conform, cover, mutate, type CoverOptions, type ScenarioInput } from '../app';
 import { readScenario } from '../lib/base/events/scenario';
 import { diamh } from './support/diamh';
 import { equivalenceOf } from './support/equivalents';

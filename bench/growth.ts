@@ -1,8 +1,8 @@
 // The processor time of a campaign for each mutant, and how it grows with nodes, scenarios and events.
 // A first argument picks the rows whose names hold it, and --no-narrow after it runs the whole flow each time.
 import path from 'node:path';
-import { withPool } from '../composition';
-import { cacheIn } from '../composition/cache';
+import { withPool } from '../app/subjects';
+import { cacheIn } from '../app/project/cache';
 import { DEFAULT_SETTINGS } from '../lib/base/events/event';
 import { withCampaign } from '../lib/mutation/campaign';
 import { withScratchFolder } from '../lib/base/input/scratch';

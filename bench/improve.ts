@@ -2,8 +2,8 @@
 // Options: --only GROUP (may be repeated), --seconds N (in place of each group's own).
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { withPool } from '../composition';
-import { loadProject } from '../composition/project';
+import { withPool } from '../app/subjects';
+import { loadProject } from '../app/project';
 import { conductImprovement } from '../lib/search/improve';
 import { scriptOf } from '../lib/search/inputs/script';
 import type { Mutant } from '../lib/kernel/subject/mutant';

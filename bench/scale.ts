@@ -1,7 +1,7 @@
 // A 1,000-node flow on scenarios of growing length, to show that memory does not grow with them.
 import fs from 'node:fs';
 import path from 'node:path';
-import { describeFlow, withPool } from '../composition';
+import { describeFlow, withPool } from '../app/subjects';
 import { DEFAULT_SETTINGS } from '../lib/base/events/event';
 import { checkScenario } from '../lib/base/events/scenario';
 import type { FlowNode } from '../lib/subjects/flow/model/flow-node';

@@ -1,6 +1,6 @@
 // Tables 1 and 2 of Beyazıt, Deistler and Gökçe, "Event-Based Mutation Testing vs. State-Based Mutation Testing".
 import path from 'node:path';
-import { conform, type Conformance, type ConformOptions } from '../api';
+import { conform, type Conformance, type ConformOptions } from '../app';
 import { countVerdicts } from '../lib/subjects/graph/binding/report';
 import type { BoundModel } from './specials/events';
 import { specialsGraph } from './specials/graph';

@@ -1,5 +1,5 @@
 // Table 1 of Leotta et al., "Towards a Runtime Verification Approach for Internet of Things Systems" (2018).
-import { runCampaign } from '../composition';
+import { runCampaign } from '../app/subjects';
 import type { MutantResult } from '../lib/mutation/results';
 import { diamh } from './support/diamh';
 import { equivalenceOf } from './support/equivalents';

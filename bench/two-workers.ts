@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
-import { runCampaignAndSearch } from '../composition/improve';
+import { runCampaignAndSearch } from '../app/jobs/improve';
 import { QueueAddress } from '../lib/mutation/queue/address';
 import { building } from './campaign/building';
 import { benchmark, median, printTable, seconds } from './support/measure';

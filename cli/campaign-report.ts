@@ -1,6 +1,6 @@
 // How `mutate` and `merge` end.
 import type { Command } from 'commander';
-import { reportRates } from '../composition/diagnosis';
+import { reportRates } from '../app/jobs/diagnosis';
 import { tally, type CampaignResult } from '../lib/mutation/results';
 import { formatSummary, writeReports } from '../lib/report';
 import { percentage } from './arguments';

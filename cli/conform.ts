@@ -32,7 +32,7 @@ export function addConformCommand(program: Command): void {
 }
 
 async function conform(file: string, flags: ConformFlags): Promise<void> {
-  const { conformFlow, loadModel, writeTests } = await import('../composition/model.js');
+  const { conformFlow, loadModel, writeTests } = await import('../app/jobs/model.js');
   const { asCases, formatConformance } = await import('../lib/subjects/graph/binding/report.js');
   const loaded = loadModel(file, flags.binding);
   const flow = flags.flow ?? (loaded.binding?.flow === undefined ? flags.subject : undefined);

@@ -42,7 +42,7 @@ export function addCoverCommand(program: Command): void {
 }
 
 async function cover(file: string, flags: CoverFlags): Promise<void> {
-  const { loadModel, writeTests } = await import('../composition/model.js');
+  const { loadModel, writeTests } = await import('../app/jobs/model.js');
   const { testsFor } = await import('../lib/subjects/graph/cover/index.js');
   const { arcCount, WORDS } = await import('../lib/subjects/graph/model.js');
   const loaded = loadModel(file, flags.binding);

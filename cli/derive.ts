@@ -37,7 +37,7 @@ async function derive(
   file: string,
   { model, out, partial, requirementsOnly, json }: DeriveFlags,
 ): Promise<void> {
-  const { runDerivation } = await import('../composition/classes.js');
+  const { runDerivation } = await import('../app/jobs/derive.js');
   const result = runDerivation(readSource(file), { model, out, partial, requirementsOnly });
   warn(
     [

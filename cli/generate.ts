@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream/promises';
 import { Option, type Command } from 'commander';
-import type { GenerationOptions } from '../composition/generate';
+import type { GenerationOptions } from '../app/jobs/generate';
 import { FORMATS, type Format } from '../lib/generate/output/formats';
 import { InputError } from '../lib/base/input/input-error';
 import { duration, setting, wholeNumber } from './arguments';
@@ -50,7 +50,7 @@ export function addGenerateCommand(program: Command): void {
 
 async function generate(file: string, flags: GenerateFlags, command: Command): Promise<void> {
   const { generatedText, readDefinitionFile } = await import('../lib/generate/index.js');
-  const { prepareGeneration } = await import('../composition/generate.js');
+  const { prepareGeneration } = await import('../app/jobs/generate.js');
   const idle = SCENARIO_FLAGS.find((name) => command.getOptionValueSource(name) === 'cli');
   if (idle && flags.format !== 'scenario')
     throw new InputError(`--${idle} times a scenario; add --format scenario`);

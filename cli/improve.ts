@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { Option, type Command } from 'commander';
-import { runImprovement } from '../composition/improve';
-import { loadProject } from '../composition/project';
+import { runImprovement } from '../app/jobs/improve';
+import { loadProject } from '../app/project';
 import { findScenarios } from '../lib/base/events/scenario-files';
 import { onFile } from '../lib/base/input/files';
 import type { SearchOptions } from '../lib/mutation/campaign';

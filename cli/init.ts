@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
-import { withPool } from '../composition';
-import { loadProject } from '../composition/project';
+import { withPool } from '../app/subjects';
+import { loadProject } from '../app/project';
 import { onFile } from '../lib/base/input/files';
 import { InputError } from '../lib/base/input/input-error';
 import { toJsonLines } from '../lib/base/input/json';

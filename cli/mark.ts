@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
-import { withPool } from '../composition';
-import { addMarks, listMarks, removeMarks } from '../composition/marks';
-import { loadProject } from '../composition/project';
+import { withPool } from '../app/subjects';
+import { addMarks, listMarks, removeMarks } from '../app/jobs/mark';
+import { loadProject } from '../app/project';
 import { InputError } from '../lib/base/input/input-error';
 import type { Mark } from '../lib/mutation/marks';
 import { plural, printable } from '../lib/report/wording';

@@ -25,7 +25,7 @@ export function addModelCommand(program: Command): void {
   ];
   for (const option of options) command.addOption(fromOwnSectionOnly(option));
   command.action(async (file: string, { format, ...flags }: ModelFlags) => {
-    const { loadModel } = await import('../composition/model.js');
+    const { loadModel } = await import('../app/jobs/model.js');
     const { exportModel } = await import('../lib/subjects/graph/export/index.js');
     const { warnings, ...loaded } = loadModel(file, flags.binding);
     warn(warnings);

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import type { Command } from 'commander';
-import { withDiagnosis } from '../composition/diagnosis';
-import { runCampaignAndSearch } from '../composition/improve';
-import { loadProject } from '../composition/project';
+import { withDiagnosis } from '../app/jobs/diagnosis';
+import { runCampaignAndSearch } from '../app/jobs/improve';
+import { loadProject } from '../app/project';
 import { findScenarios } from '../lib/base/events/scenario-files';
 import { onFile } from '../lib/base/input/files';
 import type { SearchOptions } from '../lib/mutation/campaign';

@@ -1,9 +1,9 @@
 import os from 'node:os';
 import path from 'node:path';
 import { Option, type Command } from 'commander';
-import { CACHE_FOLDER, cacheIn } from '../composition/cache';
-import { MARKS_FILE, readMarks } from '../composition/marks';
-import type { Project, ProjectOptions } from '../composition/project';
+import { CACHE_FOLDER, cacheIn } from '../app/project/cache';
+import { MARKS_FILE, readMarks } from '../app/jobs/mark';
+import type { Project, ProjectOptions } from '../app/project';
 import { LIMITS } from '../lib/subjects/graph/model';
 import { InputError } from '../lib/base/input/input-error';
 import type { CampaignOptions } from '../lib/mutation/campaign';

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
-import { withPool } from '../composition';
-import { loadProject } from '../composition/project';
+import { withPool } from '../app/subjects';
+import { loadProject } from '../app/project';
 import { findScenarios } from '../lib/base/events/scenario-files';
 import { writeFile } from '../lib/base/input/files';
 import { runSuite } from '../lib/kernel/suite';

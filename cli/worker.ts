@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { runWorker, type WorkerOptions } from '../composition/scale';
+import { runWorker, type WorkerOptions } from '../app/jobs/scale';
 import { InputError } from '../lib/base/input/input-error';
 import { QueueAddress } from '../lib/mutation/queue/address';
 import { wholeNumber } from './arguments';

@@ -5,19 +5,7 @@ import { fileURLToPath } from 'node:url';
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 export const BUILD_STAMP = path.join(ROOT, 'dist', '.built');
 
-const FOLDERS = [
-  'api',
-  'bench',
-  'cli',
-  'composition',
-  'demo',
-  'flows',
-  'icons',
-  'lib',
-  'monitor',
-  'nodes',
-  'test',
-];
+const FOLDERS = ['app', 'bench', 'cli', 'demo', 'flows', 'icons', 'lib', 'monitor', 'nodes', 'test'];
 
 /** Every file that the build reads, relative to the root. */
 export function sourceFiles() {

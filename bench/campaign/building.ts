@@ -1,5 +1,5 @@
 // A building's flow of any size, ten nodes to a room, and scenarios for it.
-import { describeFlow } from '../../composition';
+import { describeFlow } from '../../app/subjects';
 import type { Scenario } from '../../lib/base/events/event';
 import { seededRandom } from '../../lib/base/random/seeded';
 import type { FlowNode } from '../../lib/subjects/flow/model/flow-node';

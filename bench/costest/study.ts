@@ -1,8 +1,8 @@
 // Derives a suite for one schema, and only then makes the schema's mutants and runs the suite on them.
 import path from 'node:path';
-import { runCampaign } from '../../composition';
-import { runDerivation } from '../../composition/classes';
-import { loadProject } from '../../composition/project';
+import { runCampaign } from '../../app/subjects';
+import { runDerivation } from '../../app/jobs/derive';
+import { loadProject } from '../../app/project';
 import type { DerivedCase } from '../../lib/subjects/classes/derive';
 import { diagnose } from '../../lib/subjects/classes/diagnosis';
 import { loadModel } from '../../lib/subjects/classes/model';

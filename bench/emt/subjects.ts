@@ -1,7 +1,7 @@
 // The case studies of Gutiérrez-Madroñal et al., with suites of the sizes that their section 4.4.1 gives, and DiaMH.
 import fs from 'node:fs';
 import path from 'node:path';
-import { describeSubject, withPool } from '../../composition';
+import { describeSubject, withPool } from '../../app/subjects';
 import type { Scenario } from '../../lib/base/events/event';
 import { seededRandom } from '../../lib/base/random/seeded';
 import { Generation, readDefinitionFile, scenarioLines, type GeneratedLine } from '../../lib/generate';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { describeFlow } from '../../composition';
+import { describeFlow } from '../../app/subjects';
 import { findScenarios } from '../../lib/base/events/scenario-files';
 import { readSource } from '../../lib/base/input/files';
 

@@ -1,5 +1,5 @@
 import type { Node, NodeAPI } from 'node-red';
-import { describeSubject, isEplFile } from '../../composition';
+import { describeSubject, isEplFile } from '../../app/subjects';
 import { readSource } from '../../lib/base/input/files';
 import { InputError } from '../../lib/base/input/input-error';
 import { parseJson } from '../../lib/base/input/json';

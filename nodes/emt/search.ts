@@ -1,7 +1,7 @@
 // What the steps need of the engines. Loaded when a search starts.
 import { randomUUID } from 'node:crypto';
 import type { Node, NodeAPI } from 'node-red';
-import { withPool } from '../../composition';
+import { withPool } from '../../app/subjects';
 import { InputError } from '../../lib/base/input/input-error';
 import { readPercent } from '../../lib/base/text/percent';
 import { withCampaign, type Campaign } from '../../lib/mutation/campaign';

@@ -1,5 +1,5 @@
 import type { Node, NodeAPI } from 'node-red';
-import { describeFlow, withPool } from '../../composition';
+import { describeFlow, withPool } from '../../app/subjects';
 import type { GenerateOptions } from '../../lib/generate';
 import { tabOf } from '../shared/tab';
 

@@ -1,9 +1,9 @@
 import { IANAZone } from 'luxon';
 import type { Node, NodeAPI, NodeDef } from 'node-red';
-import { describeFlow } from '../../composition';
-import { CACHE_FOLDER, cacheIn } from '../../composition/cache';
-import { runCampaignAndSearch } from '../../composition/improve';
-import { MARKS_FILE, readMarks } from '../../composition/marks';
+import { describeFlow } from '../../app/subjects';
+import { CACHE_FOLDER, cacheIn } from '../../app/project/cache';
+import { runCampaignAndSearch } from '../../app/jobs/improve';
+import { MARKS_FILE, readMarks } from '../../app/jobs/mark';
 import { parseDuration } from '../../lib/base/time/duration';
 import type { RunSettings, Scenario } from '../../lib/base/events/event';
 import { approvedTracePath, findScenarios } from '../../lib/base/events/scenario-files';

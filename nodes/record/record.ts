@@ -19,8 +19,7 @@ const DEFAULTS = {
 
 type RecordSettings = typeof DEFAULTS;
 
-const recordings = (): Promise<typeof import('../../composition/record')> =>
-  import('../../composition/record.js');
+const recordings = (): Promise<typeof import('../../app/jobs/record')> => import('../../app/jobs/record.js');
 
 export default function register(RED: NodeAPI): void {
   defineNode(RED, undefined, { type: TYPE, defaults: DEFAULTS, build: (parts) => build(RED, parts) });

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import type { ProjectOptions } from '../../composition/project';
+import type { ProjectOptions } from '../../app/project';
 import { readSource } from '../../lib/base/input/files';
 import { InputError } from '../../lib/base/input/input-error';
 import type { SearchOptions } from '../../lib/mutation/campaign';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { NodeAPI } from 'node-red';
-import { MARKS_FILE } from '../../composition/marks';
-import { loadProject, type Project } from '../../composition/project';
+import { MARKS_FILE } from '../../app/jobs/mark';
+import { loadProject, type Project } from '../../app/project';
 import {
   approvedTracePath,
   findScenarios,

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { InputError, mutate, open } from '../../api';
+import { InputError, mutate, open } from '../../app';
 import { flowOf, fn, node } from '../support/flows';
 import { folderWith } from '../support/paths';
 

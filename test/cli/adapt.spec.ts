@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { adapt, adaptiveTests } from '../../api/adaptive';
+import { adapt, adaptiveTests } from '../../app/library/adaptive';
 import { DIFFUSION } from '../support/adaptive';
 import { shakedown } from '../support/cli';
 import { folderWith, parseLines } from '../support/paths';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { createEplEngine, run } from '../../api';
+import { createEplEngine, run } from '../../app';
 import { shakedown } from '../support/cli';
 import { folderWith, jsonLines, parseLines } from '../support/paths';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import * as library from '../../api';
+import * as library from '../../app';
 import { shakedown } from '../support/cli';
 import { flowOf, node } from '../support/flows';
 import { folderWith } from '../support/paths';

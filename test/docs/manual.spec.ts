@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { createEplEngine } from '../../api';
+import { createEplEngine } from '../../app';
 import { checkScenario } from '../../lib/base/events/scenario';
 import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
 import { parseXmlSource } from '../../lib/base/input/xml';

@@ -1,7 +1,7 @@
 // The files that each page takes its reader to have, beside those that it shows.
 import fs from 'node:fs';
 import path from 'node:path';
-import * as shakedown from '../../api';
+import * as shakedown from '../../app';
 import { pcapng } from '../../bench/captures/files';
 import { ethernet, ipv4, udp, UDP } from '../../bench/captures/frames';
 import { flowOf, node } from '../support/flows';

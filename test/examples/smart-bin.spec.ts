@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { openPool } from '../../composition';
+import { openPool } from '../../app/subjects';
 import { createMonitor, parseSpecification } from '../../lib/spec';
 import { runnerFor, subjectOf } from '../support/flows';
 import { fromRoot, parseLines } from '../support/paths';

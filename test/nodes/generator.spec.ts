@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import * as shakedown from '../../api';
+import * as shakedown from '../../app';
 import generator from '../../nodes/generator/generator';
 import { deploy, helper, loggedErrors, payloads, until } from '../support/live-nodes';
 

@@ -20,7 +20,7 @@ describe('the node pack', () => {
       'process.argv.slice(1).forEach((file) => require(file)); Object.keys(require.cache).join("\\n")';
     const files = nodeFiles.map(([, file]) => fromRoot(file));
     const loaded = execFileSync(process.execPath, ['-p', script, ...files], { encoding: 'utf8' }).split('\n');
-    const heavy = /node_modules.(?!jsonc-parser)|lib.(spec|flow|classes|report|epl).|composition/;
+    const heavy = /node_modules.(?!jsonc-parser)|lib.(spec|flow|classes|report|epl).|app.(jobs|subjects)/;
     assert.deepEqual(
       loaded.map((file) => path.relative(fromRoot(), file)).filter((file) => heavy.test(file)),
       [],

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { describeFlow, openPool } from '../../composition';
+import { describeFlow, openPool } from '../../app/subjects';
 import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
 import { folderWith, jsonLines, parseLines } from './paths';
 

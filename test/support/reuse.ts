@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { withPool } from '../../composition';
+import { withPool } from '../../app/subjects';
 import { conductCampaign } from '../../lib/mutation/campaign';
 import { toMutationReport } from '../../lib/report';
 import { folderWith } from './paths';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { openPool } from '../../composition';
+import { openPool } from '../../app/subjects';
 import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
 import { errorKey } from '../../lib/kernel/judge';
 import { folderWith } from './paths';

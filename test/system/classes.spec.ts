@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { faultRates, improve, mutate, run, test } from '../../api';
+import { faultRates, improve, mutate, run, test } from '../../app';
 import { isHigherOrder } from '../../lib/subjects/classes/mutants/catalogue';
 import { formatRates } from '../../lib/subjects/classes/rates';
 import { spliced } from '../../lib/base/text/splice';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { withPool } from '../../composition';
+import { withPool } from '../../app/subjects';
 import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
 import { shakedown } from '../support/cli';
 import { flowOf, fn, node, scenarioOf, subjectOf } from '../support/flows';

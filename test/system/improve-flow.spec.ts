@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { improve, mutate, test } from '../../api';
+import { improve, mutate, test } from '../../app';
 import { folderWith, fromRoot, parseLines } from '../support/paths';
 
 /** A counter in context, a mode set by another topic, a timer that can be extended, and thresholds in JSONata. */

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { improve } from '../../api';
+import { improve } from '../../app';
 import { shakedown } from '../support/cli';
 import { flowOf, fn, node } from '../support/flows';
 import { folderWith, jsonLines, parseLines } from '../support/paths';

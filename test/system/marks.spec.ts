@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { improve, listMarks, mark, unmark } from '../../api';
+import { improve, listMarks, mark, unmark } from '../../app';
 import { listEplMutants } from '../../lib/subjects/epl/mutants';
 import { shakedown } from '../support/cli';
 import { folderWith } from '../support/paths';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { building } from '../../bench/campaign/building';
-import { withPool } from '../../composition';
+import { withPool } from '../../app/subjects';
 import { seededRandom } from '../../lib/base/random/seeded';
 import { conductCampaign } from '../../lib/mutation/campaign';
 import { toMutationReport } from '../../lib/report';

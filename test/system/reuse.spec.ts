@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { describeSubject } from '../../composition';
+import { describeSubject } from '../../app/subjects';
 import { seededRandom } from '../../lib/base/random/seeded';
 import { shakedown } from '../support/cli';
 import { flowOf, fn, node, scenarioOf, subjectOf } from '../support/flows';

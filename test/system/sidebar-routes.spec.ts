@@ -69,7 +69,7 @@ describe("the sidebar's routes", () => {
     assert.ok(loaded.some((file) => file.endsWith('sidebar/sidebar.js')));
     assert.deepEqual(
       loaded.filter((file) =>
-        /dist\/(composition|lib\/(mutation\/(campaign|workers)|report|flow))/.test(file),
+        /dist\/(app\/(jobs|subjects)|lib\/(mutation\/(campaign|workers)|report|flow))/.test(file),
       ),
       [],
     );

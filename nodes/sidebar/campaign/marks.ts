@@ -1,4 +1,4 @@
-import { addMarks, removeMarks } from '../../../composition/marks';
+import { addMarks, removeMarks } from '../../../app/jobs/mark';
 import { withMark } from '../../../lib/mutation/marks';
 import { tally, type MutantResult } from '../../../lib/mutation/results';
 import type { Workbench } from '../workbench';

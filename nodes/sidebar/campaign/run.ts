@@ -1,7 +1,7 @@
-import { runCampaign } from '../../../composition';
-import { CACHE_FOLDER, cacheIn } from '../../../composition/cache';
-import { runImprovement } from '../../../composition/improve';
-import { readMarks } from '../../../composition/marks';
+import { runCampaign } from '../../../app/subjects';
+import { CACHE_FOLDER, cacheIn } from '../../../app/project/cache';
+import { runImprovement } from '../../../app/jobs/improve';
+import { readMarks } from '../../../app/jobs/mark';
 import { writeImprovement } from '../../../lib/search/improve/files';
 import type { CampaignOptions } from '../../../lib/mutation/campaign';
 import { tally } from '../../../lib/mutation/results';

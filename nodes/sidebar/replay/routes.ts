@@ -24,7 +24,7 @@ export function replayRoutes(RED: NodeAPI): void {
       throw new Refusal(429, 'busy', `${MOST_AT_ONCE} replays are running. Try again when one has ended.`);
     running.add(signal);
     try {
-      const { runReplay } = await import('../../../composition/replay.js');
+      const { runReplay } = await import('../../../app/jobs/replay.js');
       const project = tab.load(mutant === undefined ? 'test' : 'mutate');
       return await runReplay({ ...project, scenario: tab.scenario(input.scenario), mutant, around, signal });
     } finally {

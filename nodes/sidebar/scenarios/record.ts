@@ -1,5 +1,5 @@
 import type { NodeAPI } from 'node-red';
-import { reviewRecording, startRecording } from '../../../composition/record';
+import { reviewRecording, startRecording } from '../../../app/jobs/record';
 import type { Workbench } from '../workbench';
 import { openTab, type TabProject } from '../tab-project';
 import { runScenarios } from './run';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { withPool } from '../../../composition';
+import { withPool } from '../../../app/subjects';
 import type { ScenarioFile } from '../../../lib/base/events/scenario-files';
 import { readTrace } from '../../../lib/base/events/trace';
 import { InputError } from '../../../lib/base/input/input-error';

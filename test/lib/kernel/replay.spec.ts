@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import fc from 'fast-check';
-import { openPool } from '../../../composition';
+import { openPool } from '../../../app/subjects';
 import { DEFAULT_SETTINGS } from '../../../lib/base/events/event';
 import { rowOfMark } from '../../../lib/kernel/replay/model';
 import { MOST_PLOTS, MOST_POINTS, Plots, Series } from '../../../lib/kernel/replay/plots';

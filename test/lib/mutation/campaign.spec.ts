@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { runCampaign, withPool } from '../../../composition';
+import { runCampaign, withPool } from '../../../app/subjects';
 import { DEFAULT_SETTINGS } from '../../../lib/base/events/event';
 import { findScenarios } from '../../../lib/base/events/scenario-files';
 import { runSuite } from '../../../lib/kernel/suite';

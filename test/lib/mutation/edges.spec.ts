@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { getEventListeners } from 'node:events';
 import fs from 'node:fs';
-import { describeSubject, openPool, withPool } from '../../../composition';
+import { describeSubject, openPool, withPool } from '../../../app/subjects';
 import { DEFAULT_SETTINGS } from '../../../lib/base/events/event';
 import { seededRandom } from '../../../lib/base/random/seeded';
 import { conductCampaign } from '../../../lib/mutation/campaign';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import { addMarks, listMarks, readMarks, removeMarks } from '../../../composition/marks';
+import { addMarks, listMarks, readMarks, removeMarks } from '../../../app/jobs/mark';
 import { listEplMutants } from '../../../lib/subjects/epl/mutants';
 import { listFlowMutants } from '../../../lib/subjects/flow/mutants';
 import { flowOf, fn, node } from '../../support/flows';

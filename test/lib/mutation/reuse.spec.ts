@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { describeSubject } from '../../../composition';
+import { describeSubject } from '../../../app/subjects';
 import { Store } from '../../../lib/mutation/reuse/store';
 import { flowOf, fn, node, scenarioOf, subjectOf } from '../../support/flows';
 import { folderWith } from '../../support/paths';

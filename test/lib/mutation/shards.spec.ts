@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { describeSubject, openPool } from '../../../composition';
-import { addMarks } from '../../../composition/marks';
-import { withoutPaths, withPaths } from '../../../composition/portable';
-import { conductAnywhere } from '../../../composition/scale';
+import { describeSubject, openPool } from '../../../app/subjects';
+import { addMarks } from '../../../app/jobs/mark';
+import { withoutPaths, withPaths } from '../../../app/subjects/portable';
+import { conductAnywhere } from '../../../app/jobs/scale';
 import { QueueAddress } from '../../../lib/mutation/queue/address';
 import { readShards, writeShard } from '../../../lib/mutation/shards/files';
 import { mergeShards } from '../../../lib/mutation/shards/merge';

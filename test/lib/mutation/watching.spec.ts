@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { describeSubject, withPool } from '../../../composition';
+import { describeSubject, withPool } from '../../../app/subjects';
 import { withCampaign } from '../../../lib/mutation/campaign';
 import { jsonLines } from '../../support/paths';
 

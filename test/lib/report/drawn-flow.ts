@@ -1,4 +1,4 @@
-import { runCampaign } from '../../../composition';
+import { runCampaign } from '../../../app/subjects';
 import { flowOf, node, scenarioOf, subjectOf } from '../../support/flows';
 
 export const MARKUP = '<img id="made" src="data:," onerror="window.ran=1">';

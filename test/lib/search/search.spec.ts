@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { describeSubject, openPool, runCampaign } from '../../../composition';
+import { describeSubject, openPool, runCampaign } from '../../../app/subjects';
 import { conductCampaign, withCampaign } from '../../../lib/mutation/campaign';
 import { replay, STRATEGIES } from '../../../lib/mutation/strategies';
 import { parseBudget, runsWithin } from '../../../lib/mutation/strategies/options';

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { openPool } from '../../../../composition';
+import { openPool } from '../../../../app/subjects';
 import { flowOf, fn, node, subjectOf } from '../../../support/flows';
 import { greenhouse } from '../../../support/greenhouse';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { exportModel } from '../../../../api';
+import { exportModel } from '../../../../app';
 import { createMonitor, parseSpecification } from '../../../../lib/spec';
 import { graphs, machines, meaningOf, SHOP, TURNSTILE, wordsOver } from './support';
 

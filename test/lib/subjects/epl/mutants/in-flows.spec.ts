@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { runCampaign, withPool } from '../../../../../composition';
+import { runCampaign, withPool } from '../../../../../app/subjects';
 import { flowOf, node, scenarioOf, subjectOf } from '../../../../support/flows';
 import { checkWatchResults } from '../../../../support/watching';
 

@@ -6,7 +6,7 @@ import http from 'node:http';
 import { createRequire } from 'node:module';
 import net from 'node:net';
 import path from 'node:path';
-import { withPool } from '../../../../../composition';
+import { withPool } from '../../../../../app/subjects';
 import { DEFAULT_SETTINGS } from '../../../../../lib/base/events/event';
 import { toTagged } from '../../../../../lib/base/events/tagged';
 import { replyData } from '../../../../../lib/subjects/flow/mocks/core/shapes';

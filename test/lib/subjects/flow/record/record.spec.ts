@@ -3,7 +3,7 @@ import { EventEmitter } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startRecording } from '../../../../../composition/record';
+import { startRecording } from '../../../../../app/jobs/record';
 import { folderWithin } from '../../../../../lib/subjects/flow/record/files';
 import { Secrets } from '../../../../../lib/subjects/flow/record/secrets';
 import { snapshot } from '../../../../../lib/subjects/flow/record/snapshot';

@@ -1,8 +1,8 @@
-import { conductImprovement, type ImproveOptions } from '../lib/search/improve';
-import type { Improvement } from '../lib/search/improve/result';
-import { withKillers } from '../lib/search/killers';
-import type { CampaignResult } from '../lib/mutation/results';
-import { takesFlatEvents, withPool } from '.';
+import { conductImprovement, type ImproveOptions } from '../../lib/search/improve';
+import type { Improvement } from '../../lib/search/improve/result';
+import { withKillers } from '../../lib/search/killers';
+import type { CampaignResult } from '../../lib/mutation/results';
+import { takesFlatEvents, withPool } from '../subjects';
 import { conductAnywhere, type ScaledOptions } from './scale';
 
 export interface ImprovementOptions extends Omit<ImproveOptions, 'domains' | 'before'> {
@@ -52,7 +52,7 @@ async function domainsFor({
   subject,
 }: ImprovementOptions): Promise<ImproveOptions['domains']> {
   if (definitions.length === 0) return undefined;
-  const { inputDomainsOf, readDefinitionFile } = await import('../lib/generate/index.js');
+  const { inputDomainsOf, readDefinitionFile } = await import('../../lib/generate/index.js');
   const read = definitions.map((file) => readDefinitionFile(file));
   return (hints) =>
     read.flatMap((definition) => inputDomainsOf(definition, { hints, flat: takesFlatEvents(subject) }));

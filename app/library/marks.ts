@@ -1,9 +1,9 @@
-import { withPool } from '../composition';
-import * as stored from '../composition/marks';
-import { loadProject } from '../composition/project';
-import type { Mark, PlacedMark } from '../lib/mutation/marks';
-import type { MutantList } from '../lib/kernel/subject/mutant';
-import type { SubjectDescription } from '../lib/kernel/subject';
+import { withPool } from '../subjects';
+import * as stored from '../jobs/mark';
+import { loadProject } from '../project';
+import type { Mark, PlacedMark } from '../../lib/mutation/marks';
+import type { MutantList } from '../../lib/kernel/subject/mutant';
+import type { SubjectDescription } from '../../lib/kernel/subject';
 import { toSource, type SubjectInput } from './inputs';
 import type { Options } from './session';
 

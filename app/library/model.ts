@@ -6,16 +6,16 @@ import {
   writeTests,
   type ConformOptions as FlowOptions,
   type LoadedModel,
-} from '../composition/model';
-import type { Conformance } from '../lib/subjects/graph/binding/conformance';
-import { testsFor, type CoverOptions as TourOptions, type ModelTest } from '../lib/subjects/graph/cover';
-import { exportModel as exportLoaded, type ModelFormat } from '../lib/subjects/graph/export';
-import type { SpecificationOptions } from '../lib/subjects/graph/export/specification';
-import type { Source } from '../lib/base/input/files';
+} from '../jobs/model';
+import type { Conformance } from '../../lib/subjects/graph/binding/conformance';
+import { testsFor, type CoverOptions as TourOptions, type ModelTest } from '../../lib/subjects/graph/cover';
+import { exportModel as exportLoaded, type ModelFormat } from '../../lib/subjects/graph/export';
+import type { SpecificationOptions } from '../../lib/subjects/graph/export/specification';
+import type { Source } from '../../lib/base/input/files';
 import { toSource, type ScenarioEvent, type SubjectInput } from './inputs';
 
-export type { Conformance, MutantVerdict } from '../lib/subjects/graph/binding/conformance';
-export type { ModelFailure } from '../lib/subjects/graph/binding/failures';
+export type { Conformance, MutantVerdict } from '../../lib/subjects/graph/binding/conformance';
+export type { ModelFailure } from '../../lib/subjects/graph/binding/failures';
 export type { ModelFormat, ModelTest, SpecificationOptions };
 
 /** A file, or what it would hold. */

@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { deriveCases, type Derivation, type DeriveSettings } from '../lib/subjects/classes/derive';
-import { writeCases, type WrittenCases } from '../lib/subjects/classes/derive/files';
-import { readRequirements } from '../lib/subjects/classes/derive/requirements';
-import { loadModel } from '../lib/subjects/classes/model';
-import { readSource, type Source } from '../lib/base/input/files';
+import { deriveCases, type Derivation, type DeriveSettings } from '../../lib/subjects/classes/derive';
+import { writeCases, type WrittenCases } from '../../lib/subjects/classes/derive/files';
+import { readRequirements } from '../../lib/subjects/classes/derive/requirements';
+import { loadModel } from '../../lib/subjects/classes/model';
+import { readSource, type Source } from '../../lib/base/input/files';
 
 /** What the command and the library share. */
 export interface DerivationOptions extends Omit<DeriveSettings, 'model'> {

@@ -1,11 +1,11 @@
-import { parseDuration } from '../lib/base/time/duration';
-import { DEFAULT_SETTINGS } from '../lib/base/events/event';
-import { mergeSettings } from '../lib/base/events/settings';
-import { Generation, type Definition, type GenerateOptions, type Timing } from '../lib/generate';
-import type { Source } from '../lib/base/input/files';
-import { InputError } from '../lib/base/input/input-error';
-import { takesFlatEvents, withPool } from '.';
-import { loadProject, type ProjectOptions } from './project';
+import { parseDuration } from '../../lib/base/time/duration';
+import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
+import { mergeSettings } from '../../lib/base/events/settings';
+import { Generation, type Definition, type GenerateOptions, type Timing } from '../../lib/generate';
+import type { Source } from '../../lib/base/input/files';
+import { InputError } from '../../lib/base/input/input-error';
+import { takesFlatEvents, withPool } from '../subjects';
+import { loadProject, type ProjectOptions } from '../project';
 
 /** What the command and the library share. Durations are milliseconds, or text such as `30s`. */
 export interface GenerationOptions

@@ -1,26 +1,26 @@
 // Joins a model to the flow that it is tested against, and writes its tests.
 import fs from 'node:fs';
 import path from 'node:path';
-import { readTrace } from '../lib/base/events/trace';
+import { readTrace } from '../../lib/base/events/trace';
 import {
   testConformance,
   type Conformance,
   type ConformanceOptions,
-} from '../lib/subjects/graph/binding/conformance';
-import { readBinding, type Binding } from '../lib/subjects/graph/binding/read';
-import type { System } from '../lib/subjects/graph/binding/runner';
-import { scriptFor, type ScriptLine } from '../lib/subjects/graph/binding/script';
-import type { ModelTest } from '../lib/subjects/graph/cover';
-import type { Model } from '../lib/subjects/graph/model';
-import { readModel } from '../lib/subjects/graph/read';
-import { modelScenario } from '../lib/subjects/graph/run';
-import { onFile, readSource, type Source } from '../lib/base/input/files';
-import { InputError } from '../lib/base/input/input-error';
-import { toJsonLines } from '../lib/base/input/json';
-import { describeError, errorKey } from '../lib/kernel/judge';
-import { withScratchFolder } from '../lib/base/input/scratch';
-import { withPool } from '.';
-import { loadProject, type ProjectOptions } from './project';
+} from '../../lib/subjects/graph/binding/conformance';
+import { readBinding, type Binding } from '../../lib/subjects/graph/binding/read';
+import type { System } from '../../lib/subjects/graph/binding/runner';
+import { scriptFor, type ScriptLine } from '../../lib/subjects/graph/binding/script';
+import type { ModelTest } from '../../lib/subjects/graph/cover';
+import type { Model } from '../../lib/subjects/graph/model';
+import { readModel } from '../../lib/subjects/graph/read';
+import { modelScenario } from '../../lib/subjects/graph/run';
+import { onFile, readSource, type Source } from '../../lib/base/input/files';
+import { InputError } from '../../lib/base/input/input-error';
+import { toJsonLines } from '../../lib/base/input/json';
+import { describeError, errorKey } from '../../lib/kernel/judge';
+import { withScratchFolder } from '../../lib/base/input/scratch';
+import { withPool } from '../subjects';
+import { loadProject, type ProjectOptions } from '../project';
 
 export interface LoadedModel {
   name: string;

@@ -1,13 +1,13 @@
 // Joins the engines, which know nothing of each other, for the commands, the nodes and the library.
 import path from 'node:path';
-import type { FlowOptions } from '../lib/subjects/flow/model/options';
-import { locateNodeRed } from '../lib/subjects/flow/runtime/locate';
-import { isModel } from '../lib/subjects/graph/read/format';
-import type { Source } from '../lib/base/input/files';
-import { conductCampaign, type CampaignOptions } from '../lib/mutation/campaign';
-import type { CampaignResult } from '../lib/mutation/results';
-import type { SubjectDescription } from '../lib/kernel/subject';
-import { WorkerPool, type PoolOptions } from '../lib/kernel/workers/pool';
+import type { FlowOptions } from '../../lib/subjects/flow/model/options';
+import { locateNodeRed } from '../../lib/subjects/flow/runtime/locate';
+import { isModel } from '../../lib/subjects/graph/read/format';
+import type { Source } from '../../lib/base/input/files';
+import { conductCampaign, type CampaignOptions } from '../../lib/mutation/campaign';
+import type { CampaignResult } from '../../lib/mutation/results';
+import type { SubjectDescription } from '../../lib/kernel/subject';
+import { WorkerPool, type PoolOptions } from '../../lib/kernel/workers/pool';
 
 export interface SubjectOptions extends Omit<FlowOptions, 'nodeRed'> {
   /** A folder from which the Node-RED to run on can be found. */

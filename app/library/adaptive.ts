@@ -1,13 +1,13 @@
-import type { SearchSettings } from '../lib/adaptive/adaptive-test';
-import { readTests } from '../lib/adaptive/read-tests';
-import { replay, type VerdictEvent } from '../lib/adaptive/replay';
-import { checkState, type AdaptiveState, type Change } from '../lib/adaptive/state';
-import { Veritas, type Outcome } from '../lib/adaptive/veritas';
-import { readSource } from '../lib/base/input/files';
+import type { SearchSettings } from '../../lib/adaptive/adaptive-test';
+import { readTests } from '../../lib/adaptive/read-tests';
+import { replay, type VerdictEvent } from '../../lib/adaptive/replay';
+import { checkState, type AdaptiveState, type Change } from '../../lib/adaptive/state';
+import { Veritas, type Outcome } from '../../lib/adaptive/veritas';
+import { readSource } from '../../lib/base/input/files';
 import { toScenario, type ScenarioInput } from './inputs';
 
 export type { AdaptiveState, Change as Adaptation, Outcome as AdaptiveOutcome, VerdictEvent };
-export type { Fault as AdaptiveFault, Verdict as AdaptiveVerdict } from '../lib/adaptive/verdict';
+export type { Fault as AdaptiveFault, Verdict as AdaptiveVerdict } from '../../lib/adaptive/verdict';
 
 /** A file of adaptive tests, or what such a file would hold. */
 export type AdaptiveTestsInput = string | object;

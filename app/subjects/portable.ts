@@ -1,8 +1,8 @@
 // Takes one machine's paths out of a subject's description, and puts another's in. Only a flow's has any.
-import type { FlowOptions } from '../lib/subjects/flow/model/options';
-import { snapshotSettings } from '../lib/subjects/flow/runtime/user-settings';
-import { isJsonObject } from '../lib/base/input/json';
-import type { SubjectDescription } from '../lib/kernel/subject';
+import type { FlowOptions } from '../../lib/subjects/flow/model/options';
+import { snapshotSettings } from '../../lib/subjects/flow/runtime/user-settings';
+import { isJsonObject } from '../../lib/base/input/json';
+import type { SubjectDescription } from '../../lib/kernel/subject';
 import { describeFlow } from '.';
 
 type Flow = SubjectDescription<FlowOptions>;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { longDigest } from '../lib/base/structures/digests';
-import type { CacheOptions } from '../lib/mutation/reuse';
+import { longDigest } from '../../lib/base/structures/digests';
+import type { CacheOptions } from '../../lib/mutation/reuse';
 
 export const CACHE_FOLDER = '.shakedown-cache';
 
@@ -10,12 +10,12 @@ let build: string | undefined;
 /** Has a campaign keep its results in the folder, and reuse those that it finds there. */
 export function cacheIn(folder: string): CacheOptions {
   // The code itself, as a version number does not tell a checkout from the release before it.
-  build ??= longDigest(['composition', 'lib', 'nodes'].flatMap(codeIn));
+  build ??= longDigest(['app', 'lib', 'nodes'].flatMap(codeIn));
   return { folder, build };
 }
 
 function codeIn(name: string): string[] {
-  const folder = path.join(__dirname, '..', name);
+  const folder = path.join(__dirname, '..', '..', name);
   return fs
     .readdirSync(folder, { recursive: true, encoding: 'utf8' })
     .filter((file) => file.endsWith('.js'))

@@ -1,14 +1,14 @@
 // Campaigns beyond one machine: as a shard, on a queue, and as that queue's worker.
 import os from 'node:os';
-import { InputError, messageOf } from '../lib/base/input/input-error';
-import { conductCampaign, type CampaignOptions } from '../lib/mutation/campaign';
-import { digestOf, identityOf, type Portable } from '../lib/mutation/identity';
-import type { QueueAddress } from '../lib/mutation/queue/address';
-import type { CampaignResult } from '../lib/mutation/results';
-import type { WorkerPool } from '../lib/kernel/workers/pool';
-import { openPool } from '.';
-import { CACHE_FOLDER, cacheIn } from './cache';
-import { withoutPaths, withPaths, type Machine } from './portable';
+import { InputError, messageOf } from '../../lib/base/input/input-error';
+import { conductCampaign, type CampaignOptions } from '../../lib/mutation/campaign';
+import { digestOf, identityOf, type Portable } from '../../lib/mutation/identity';
+import type { QueueAddress } from '../../lib/mutation/queue/address';
+import type { CampaignResult } from '../../lib/mutation/results';
+import type { WorkerPool } from '../../lib/kernel/workers/pool';
+import { openPool } from '../subjects';
+import { CACHE_FOLDER, cacheIn } from '../project/cache';
+import { withoutPaths, withPaths, type Machine } from '../subjects/portable';
 
 export interface ScaledOptions extends CampaignOptions {
   queue?: QueueAddress;
@@ -35,7 +35,7 @@ export async function conductAnywhere(pool: WorkerPool, options: ScaledOptions):
   });
   const result = queue
     ? await (
-        await import('../lib/mutation/queue/campaign.js').catch(explainAbsence)
+        await import('../../lib/mutation/queue/campaign.js').catch(explainAbsence)
       ).conductQueuedCampaign(pool, queue, portable, options)
     : await conductCampaign(pool, options);
   if (!shard) return result;
@@ -50,7 +50,7 @@ export async function conductAnywhere(pool: WorkerPool, options: ScaledOptions):
 
 /** Runs the mutants of any campaign on the queue, until the signal. */
 export async function runWorker(queue: QueueAddress, options: WorkerOptions): Promise<void> {
-  const { serveQueue } = await import('../lib/mutation/queue/worker.js').catch(explainAbsence);
+  const { serveQueue } = await import('../../lib/mutation/queue/worker.js').catch(explainAbsence);
   const { concurrency = os.availableParallelism() } = options;
   await serveQueue(
     queue,

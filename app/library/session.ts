@@ -1,15 +1,15 @@
 import { AssertionError } from 'node:assert';
 import path from 'node:path';
-import { openPool } from '../composition';
-import type { Project, ProjectOptions } from '../composition/project';
-import { mergeSettings, type WrittenSettings } from '../lib/base/events/settings';
-import { fromTagged } from '../lib/base/events/tagged';
-import { readTrace } from '../lib/base/events/trace';
-import { withScratchFolder } from '../lib/base/input/scratch';
-import type { RunError } from '../lib/kernel/subject';
-import { runSuite, type SuiteOptions, type SuiteResult } from '../lib/kernel/suite';
-import type { WorkerPool } from '../lib/kernel/workers/pool';
-import { formatSuite } from '../lib/report/suite';
+import { openPool } from '../subjects';
+import type { Project, ProjectOptions } from '../project';
+import { mergeSettings, type WrittenSettings } from '../../lib/base/events/settings';
+import { fromTagged } from '../../lib/base/events/tagged';
+import { readTrace } from '../../lib/base/events/trace';
+import { withScratchFolder } from '../../lib/base/input/scratch';
+import type { RunError } from '../../lib/kernel/subject';
+import { runSuite, type SuiteOptions, type SuiteResult } from '../../lib/kernel/suite';
+import type { WorkerPool } from '../../lib/kernel/workers/pool';
+import { formatSuite } from '../../lib/report/suite';
 import { toScenario, toScenarios, type ScenarioInput } from './inputs';
 
 export type Options = ProjectOptions;

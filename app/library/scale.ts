@@ -1,13 +1,13 @@
 // Shards and queues in the library. docs/guide/scale.md describes them.
-import { runWorker, type ScaledOptions, type WorkerOptions } from '../composition/scale';
-import { QueueAddress } from '../lib/mutation/queue/address';
-import { tally, type CampaignResult, type Tally } from '../lib/mutation/results';
-import { readShards } from '../lib/mutation/shards/files';
-import { mergeShards } from '../lib/mutation/shards/merge';
-import { parseShard } from '../lib/mutation/shards/shard';
-import { writeReports } from '../lib/report';
+import { runWorker, type ScaledOptions, type WorkerOptions } from '../jobs/scale';
+import { QueueAddress } from '../../lib/mutation/queue/address';
+import { tally, type CampaignResult, type Tally } from '../../lib/mutation/results';
+import { readShards } from '../../lib/mutation/shards/files';
+import { mergeShards } from '../../lib/mutation/shards/merge';
+import { parseShard } from '../../lib/mutation/shards/shard';
+import { writeReports } from '../../lib/report';
 
-export type { WorkerOptions } from '../composition/scale';
+export type { WorkerOptions } from '../jobs/scale';
 
 export interface ScaleOptions extends Pick<ScaledOptions, 'onNotice'> {
   /** Such as `2/8`. With `out`, the shard's file is written there, for `merge`. */

@@ -1,7 +1,7 @@
-import type { Scenario } from '../lib/base/events/event';
-import { findScenarios } from '../lib/base/events/scenario-files';
-import { toTagged } from '../lib/base/events/tagged';
-import type { Source } from '../lib/base/input/files';
+import type { Scenario } from '../../lib/base/events/event';
+import { findScenarios } from '../../lib/base/events/scenario-files';
+import { toTagged } from '../../lib/base/events/tagged';
+import type { Source } from '../../lib/base/input/files';
 
 /** A subject's file, a flow's nodes, the text of an EPL module, or the JSON of a graph or machine. */
 export type SubjectInput = string | readonly object[] | { epl: string } | { model: object };

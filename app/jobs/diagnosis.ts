@@ -1,7 +1,7 @@
 // Only a class model's scripts name the types of their faults, so only its campaigns have rates of detection.
-import type { Scenario } from '../lib/base/events/event';
-import type { CampaignResult } from '../lib/mutation/results';
-import type { Project } from './project';
+import type { Scenario } from '../../lib/base/events/event';
+import type { CampaignResult } from '../../lib/mutation/results';
+import type { Project } from '../project';
 
 export interface RateReport {
   figures: object;
@@ -14,7 +14,7 @@ export async function withDiagnosis(
   { subject, scenarios, settings }: Pick<Project, 'subject' | 'settings'> & { scenarios: Scenario[] },
 ): Promise<CampaignResult> {
   if (subject.kind !== 'classes') return result;
-  const { diagnose } = await import('../lib/subjects/classes/diagnosis.js');
+  const { diagnose } = await import('../../lib/subjects/classes/diagnosis.js');
   return { ...result, diagnosed: diagnose(subject.source, result.results, scenarios, settings) };
 }
 
@@ -24,7 +24,7 @@ export async function reportRates({
   shard,
 }: CampaignResult): Promise<RateReport | undefined> {
   if (!diagnosed || shard) return undefined;
-  const { formatRates, rateFaults } = await import('../lib/subjects/classes/rates.js');
+  const { formatRates, rateFaults } = await import('../../lib/subjects/classes/rates.js');
   const figures = rateFaults(results, diagnosed);
   return { figures, table: formatRates(figures) };
 }

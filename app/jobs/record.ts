@@ -1,11 +1,11 @@
 import type { NodeAPI } from 'node-red';
-import { checkRecording } from '../lib/subjects/flow/record/check';
-import { Recorder, type RecordOptions, type SavedRecording } from '../lib/subjects/flow/record/recorder';
-import { reportOn, type RecordingReport } from '../lib/subjects/flow/record/report';
-import { messageOf } from '../lib/base/input/input-error';
-import type { PoolOptions } from '../lib/kernel/workers/pool';
-import { nodePack } from '../nodes/headless';
-import { describeFlow, withPool } from '.';
+import { checkRecording } from '../../lib/subjects/flow/record/check';
+import { Recorder, type RecordOptions, type SavedRecording } from '../../lib/subjects/flow/record/recorder';
+import { reportOn, type RecordingReport } from '../../lib/subjects/flow/record/report';
+import { messageOf } from '../../lib/base/input/input-error';
+import type { PoolOptions } from '../../lib/kernel/workers/pool';
+import { nodePack } from '../../nodes/headless';
+import { describeFlow, withPool } from '../subjects';
 
 /** Starts to record a tab of the live Node-RED. Throws if the tab, folder or name is wrong. */
 export function startRecording(RED: NodeAPI, options: RecordOptions): Recorder {

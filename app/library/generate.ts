@@ -1,9 +1,15 @@
-import { prepareGeneration, type GenerationOptions } from '../composition/generate';
-import { fromTagged } from '../lib/base/events/tagged';
-import { filesBeside, generatedText, readDefinition, scenarioLines, type Definition } from '../lib/generate';
-import type { Format } from '../lib/generate/output/formats';
-import { readSource } from '../lib/base/input/files';
-import { InputError } from '../lib/base/input/input-error';
+import { prepareGeneration, type GenerationOptions } from '../jobs/generate';
+import { fromTagged } from '../../lib/base/events/tagged';
+import {
+  filesBeside,
+  generatedText,
+  readDefinition,
+  scenarioLines,
+  type Definition,
+} from '../../lib/generate';
+import type { Format } from '../../lib/generate/output/formats';
+import { readSource } from '../../lib/base/input/files';
+import { InputError } from '../../lib/base/input/input-error';
 import { toSource, type ScenarioEvent, type SubjectInput } from './inputs';
 
 /** A definition's file, its XML, or a JSON Schema. */

@@ -1,12 +1,12 @@
 import path from 'node:path';
-import { DEFAULT_SETTINGS, type RunSettings } from '../lib/base/events/event';
-import { mergeSettings, type WrittenSettings } from '../lib/base/events/settings';
-import { readSource, type Source } from '../lib/base/input/files';
-import { InputError } from '../lib/base/input/input-error';
-import type { PoolOptions } from '../lib/kernel/workers/pool';
-import { parseSpecification } from '../lib/spec';
-import { expandRules, readSpecification, type Rule } from '../lib/spec/templates';
-import { describeSubject, type SubjectOptions } from '.';
+import { DEFAULT_SETTINGS, type RunSettings } from '../../lib/base/events/event';
+import { mergeSettings, type WrittenSettings } from '../../lib/base/events/settings';
+import { readSource, type Source } from '../../lib/base/input/files';
+import { InputError } from '../../lib/base/input/input-error';
+import type { PoolOptions } from '../../lib/kernel/workers/pool';
+import { parseSpecification } from '../../lib/spec';
+import { expandRules, readSpecification, type Rule } from '../../lib/spec/templates';
+import { describeSubject, type SubjectOptions } from '../subjects';
 
 /** The options that the commands, the config file and the library share. */
 export interface ProjectOptions extends WrittenSettings, Omit<SubjectOptions, 'nodeRedNear'> {

@@ -1,12 +1,12 @@
 // Adds, removes and lists the marks on one subject's mutants, for the command, the library and the editor.
 import fs from 'node:fs';
 import path from 'node:path';
-import { InputError } from '../lib/base/input/input-error';
-import { placeMarks, type Mark, type PlacedMark } from '../lib/mutation/marks';
-import { Anchors } from '../lib/mutation/marks/anchor';
-import { MarksFile } from '../lib/mutation/marks/file';
-import type { MutantList } from '../lib/kernel/subject/mutant';
-import type { CampaignResult } from '../lib/mutation/results';
+import { InputError } from '../../lib/base/input/input-error';
+import { placeMarks, type Mark, type PlacedMark } from '../../lib/mutation/marks';
+import { Anchors } from '../../lib/mutation/marks/anchor';
+import { MarksFile } from '../../lib/mutation/marks/file';
+import type { MutantList } from '../../lib/kernel/subject/mutant';
+import type { CampaignResult } from '../../lib/mutation/results';
 
 export const MARKS_FILE = 'shakedown.marks.yaml';
 

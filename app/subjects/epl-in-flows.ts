@@ -1,10 +1,10 @@
-import { CompileError } from '../lib/subjects/epl/errors';
-import { hintsFor } from '../lib/subjects/epl/hints';
-import { listEplMutants } from '../lib/subjects/epl/mutants';
-import { typePoint } from '../lib/subjects/epl/mutants/reach';
-import { parseModule } from '../lib/subjects/epl/syntax/parse';
-import type { EmbeddedLanguage } from '../lib/subjects/flow/model/embedded-language';
-import { InputError } from '../lib/base/input/input-error';
+import { CompileError } from '../../lib/subjects/epl/errors';
+import { hintsFor } from '../../lib/subjects/epl/hints';
+import { listEplMutants } from '../../lib/subjects/epl/mutants';
+import { typePoint } from '../../lib/subjects/epl/mutants/reach';
+import { parseModule } from '../../lib/subjects/epl/syntax/parse';
+import type { EmbeddedLanguage } from '../../lib/subjects/flow/model/embedded-language';
+import { InputError } from '../../lib/base/input/input-error';
 
 /** The query of an `epl` node. */
 export const eplInFlows: EmbeddedLanguage = {

@@ -1,8 +1,8 @@
 // The library: what the commands do, for use from mocha or any other code. docs/reference/library.md describes it.
-import { CACHE_FOLDER, cacheIn } from '../composition/cache';
-import { runCampaignAndSearch, runImprovement, type ImprovementOptions } from '../composition/improve';
-import { MARKS_FILE, readMarks } from '../composition/marks';
-import { loadProject, type Project } from '../composition/project';
+import { CACHE_FOLDER, cacheIn } from './project/cache';
+import { runCampaignAndSearch, runImprovement, type ImprovementOptions } from './jobs/improve';
+import { MARKS_FILE, readMarks } from './jobs/mark';
+import { loadProject, type Project } from './project';
 import { createEngine } from '../lib/subjects/epl';
 import type { Engine, EngineOptions } from '../lib/subjects/epl/engine';
 import type { CampaignOptions, SearchOptions } from '../lib/mutation/campaign';
@@ -11,10 +11,10 @@ import type { Improvement } from '../lib/search/improve/result';
 import { tally, type CampaignResult, type Tally } from '../lib/mutation/results';
 import type { SuiteResult } from '../lib/kernel/suite';
 import { writeReports } from '../lib/report';
-import { toScenarios, toSource, type ScenarioInput, type SubjectInput } from './inputs';
-import type { MarkOptions } from './marks';
-import { scaleOf, type ScaleOptions } from './scale';
-import { Session, type Options, type Run, type TestOptions } from './session';
+import { toScenarios, toSource, type ScenarioInput, type SubjectInput } from './library/inputs';
+import type { MarkOptions } from './library/marks';
+import { scaleOf, type ScaleOptions } from './library/scale';
+import { Session, type Options, type Run, type TestOptions } from './library/session';
 
 export type { Engine as EplEngine, StatementInfo as EplStatement } from '../lib/subjects/epl/engine';
 export type { EplEvent as EplRow } from '../lib/subjects/epl/types';
@@ -31,14 +31,14 @@ export type { StrategyName } from '../lib/mutation/strategies';
 export type { RunError } from '../lib/kernel/subject';
 export type { ScenarioResult, SuiteResult } from '../lib/kernel/suite';
 export type { EventFilter, Rule, Selector } from '../lib/spec/templates';
-export * from './adaptive';
-export * from './classes';
-export { generate, type DefinitionInput, type Generated, type GenerateOptions } from './generate';
-export type { ScenarioEvent, ScenarioInput, SubjectInput } from './inputs';
-export { listMarks, mark, unmark, type MarkOptions } from './marks';
-export * from './model';
-export { merge, work, type ScaleOptions, type WorkerOptions } from './scale';
-export type { Options, OutputEvent, Run, Session, TestOptions } from './session';
+export * from './library/adaptive';
+export * from './library/classes';
+export { generate, type DefinitionInput, type Generated, type GenerateOptions } from './library/generate';
+export type { ScenarioEvent, ScenarioInput, SubjectInput } from './library/inputs';
+export { listMarks, mark, unmark, type MarkOptions } from './library/marks';
+export * from './library/model';
+export { merge, work, type ScaleOptions, type WorkerOptions } from './library/scale';
+export type { Options, OutputEvent, Run, Session, TestOptions } from './library/session';
 
 export interface StoreOptions extends MarkOptions {
   /** Reuses results from earlier campaigns, and keeps these. On only if it is set, or `cacheDir` is. */
