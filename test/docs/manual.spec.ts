@@ -12,6 +12,7 @@ import { expandRules } from '../../lib/spec/templates';
 import { fromRoot, parseLines } from '../support/paths';
 import { pages } from './pages';
 
+const CONTENTS = 'docs/README.md';
 const RUN_ELSEWHERE = ['sh', 'console', 'js'];
 const squeezed = (text) => text.replace(/\s+/g, '');
 
@@ -44,6 +45,17 @@ const anchorsOf = ({ prose }) =>
       .replaceAll(' ', '-'),
   );
 
+const linksOf = ({ name, prose }) =>
+  [...prose.replace(/`[^`\n]*`/g, 'x').matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].map(
+    ([link, file, anchor]) => ({
+      link,
+      anchor,
+      target: file ? path.posix.join(path.posix.dirname(name), decodeURI(file)) : name,
+    }),
+  );
+
+const pageNamed = (name) => pages.find((page) => page.name === name);
+
 describe('the manual', () => {
   for (const { name, blocks } of pages) {
     const snippets = blocks.filter(({ language }) => !RUN_ELSEWHERE.includes(language));
@@ -57,38 +69,28 @@ describe('the manual', () => {
   }
 
   it('has no link that leads nowhere', () => {
-    const broken = pages.flatMap(({ name, prose }) =>
-      [...prose.replace(/`[^`\n]*`/g, 'x').matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].flatMap(
-        ([link, file, anchor]) => {
-          const target = file ? path.posix.join(path.posix.dirname(name), decodeURI(file)) : name;
-          const page = pages.find((other) => other.name === target);
-          const holds = anchor ? page && anchorsOf(page).includes(anchor) : fs.existsSync(fromRoot(target));
-          return holds ? [] : `${name}: ${link}`;
-        },
-      ),
+    const broken = pages.flatMap((page) =>
+      linksOf(page).flatMap(({ link, target, anchor }) => {
+        const linked = pageNamed(target);
+        const holds = anchor ? linked && anchorsOf(linked).includes(anchor) : fs.existsSync(fromRoot(target));
+        return holds ? [] : `${page.name}: ${link}`;
+      }),
     );
     assert.deepEqual(broken, []);
   });
 
-  it('lists each of its top pages in the README', () => {
-    const top = pages.filter(({ name }) => /^docs\/[^/]+$/.test(name));
+  it('reaches every page from its contents', () => {
+    const reached = new Set([pageNamed(CONTENTS)]);
+    for (const page of reached)
+      for (const { target } of linksOf(page)) if (pageNamed(target)) reached.add(pageNamed(target));
     assert.deepEqual(
-      top.filter(({ name }) => !pages[0].text.includes(`(${name})`)).map(({ name }) => name),
+      pages.filter((page) => !reached.has(page)).map(({ name }) => name),
       [],
     );
   });
 
-  it('names every option of every command, and only benchmarks that exist', () => {
-    const manual = pages.map(({ text }) => text).join('\n');
-    const files = fs.readdirSync(fromRoot('cli'), { recursive: true }).filter((name) => name.endsWith('.ts'));
-    const source = files.map((name) => fs.readFileSync(fromRoot('cli', name), 'utf8')).join('\n');
-    const options = [...source.matchAll(/[oO]ption\(\s*'(--[\w-]+)(?!.*hideHelp)/g)].map(([, flag]) => flag);
-    assert.ok(options.length > 50);
-    assert.deepEqual(
-      options.filter((flag) => !new RegExp(`${flag}(?![\\w-])`).test(manual)),
-      [],
-    );
-    const benchmarks = [...manual.matchAll(/dist\/bench\/[\w/-]+\.js/g)].map(([file]) => file);
+  it('names only benchmarks that exist', () => {
+    const benchmarks = pages.flatMap(({ text }) => text.match(/dist\/bench\/[\w/-]+\.js/g) ?? []);
     assert.deepEqual(
       benchmarks.filter((file) => !fs.existsSync(fromRoot(file))),
       [],

@@ -16,7 +16,11 @@ function blocksIn(text) {
 
 const names = fs.readdirSync(fromRoot('docs'), { recursive: true }).filter((name) => name.endsWith('.md'));
 
-export const pages = ['README.md', ...names.sort().map((name) => `docs/${name}`)].map((name) => {
+const atTop = ['README.md', 'CONTRIBUTING.md', 'CHANGELOG.md'].filter((name) =>
+  fs.existsSync(fromRoot(name)),
+);
+
+export const pages = [...atTop, ...names.sort().map((name) => `docs/${name}`)].map((name) => {
   const text = fs.readFileSync(fromRoot(name), 'utf8');
   return { name, text, prose: text.replace(/^```[^]*?^```/gm, ''), blocks: blocksIn(text) };
 });

@@ -66,12 +66,11 @@ const FILES = {
     'pump.csv': 'time,amps,litres,celsius\n2024-05-01 10:00,8,30,40\n2024-05-01 10:01,11,30,41\n',
   },
   'docs/guide/epl.md': { 'alarms.rml': 'Main = all;' },
-  'docs/guide/epl-cookbook.md docs/classes/study.md docs/studies/class-models.md docs/papers.md docs/studies/papers.md docs/architecture.md docs/contributing/architecture.md':
-    {
-      'recipe.epl': 'select * from Room',
-      'events.jsonl': [{ time: 0, channel: 'Room', data: {} }],
-    },
-  'docs/reference/epl docs/classes docs/reference/classes/mutants.md': {
+  'docs/guide/epl-cookbook.md': {
+    'recipe.epl': 'select * from Room',
+    'events.jsonl': [{ time: 0, channel: 'Room', data: {} }],
+  },
+  'docs/reference/epl/mutants.md': {
     'alerts.epl': 'select * from Room(temp > 28)',
     'tests/hot.jsonl': [{ time: 0, channel: 'Room', data: { temp: 29 } }],
   },
