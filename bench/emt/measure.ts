@@ -26,7 +26,7 @@ class TimedPool extends WorkerPool {
   private spent = 0;
 
   constructor(subject: SubjectDescription) {
-    super(path.join(__dirname, '../../composition/worker.js'), { subject, concurrency: 1 });
+    super(path.join(__dirname, '../../app/subjects/worker.js'), { subject, concurrency: 1 });
   }
 
   override async run(request: RunRequest, stallLimit?: number): Promise<RunResult> {

@@ -10,11 +10,16 @@ function lazy<Module>(path: string): () => Module {
 
 export const specEngine = lazy<typeof import('../../lib/spec')>('../../lib/spec');
 export const ruleTemplates = lazy<typeof import('../../lib/spec/templates')>('../../lib/spec/templates');
-export const scenarioReader =
-  lazy<typeof import('../../lib/base/events/scenario')>('../../lib/events/scenario');
-export const instantReader = lazy<typeof import('../../lib/base/time/instant')>('../../lib/events/instant');
-export const eplEngine = lazy<typeof import('../../lib/subjects/epl/embed')>('../../lib/epl/embed');
-export const classEngine = lazy<typeof import('../../lib/subjects/classes/live')>('../../lib/classes/live');
+export const scenarioReader = lazy<typeof import('../../lib/base/events/scenario')>(
+  '../../lib/base/events/scenario',
+);
+export const instantReader = lazy<typeof import('../../lib/base/time/instant')>(
+  '../../lib/base/time/instant',
+);
+export const eplEngine = lazy<typeof import('../../lib/subjects/epl/embed')>('../../lib/subjects/epl/embed');
+export const classEngine = lazy<typeof import('../../lib/subjects/classes/live')>(
+  '../../lib/subjects/classes/live',
+);
 export const eventGenerator = lazy<typeof import('../../lib/generate')>('../../lib/generate');
 export const userFiles = lazy<typeof import('./user-files')>('./user-files');
 export const queryWatching = lazy<typeof import('../epl/watch')>('../epl/watch');
