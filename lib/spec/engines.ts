@@ -1,5 +1,5 @@
 import type { Monitor, MonitorOptions } from './contract';
-import { createMonitor } from './monitor';
+import { createMonitor } from './engine/monitor';
 import type { Specification } from './specification';
 
 export const ENGINES = ['fast', 'prolog'] as const;

@@ -1,6 +1,6 @@
-export { checkLog, type LogOptions, type LogVerdict, type LogViolation } from './check-log';
+export { checkLog, type LogOptions, type LogVerdict, type LogViolation } from './log/check';
 export { timeOf, type TimeOptions } from './event-time';
-export { isTick, parseLog, type LogEntry } from './log';
+export { isTick, parseLog, type LogEntry } from './log/parse';
 export type { Monitor, MonitorOptions, Violation, Witness } from './contract';
-export { createMonitor } from './monitor';
+export { createMonitor } from './engine/monitor';
 export { parseSpecification, type Specification } from './specification';

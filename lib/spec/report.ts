@@ -1,6 +1,6 @@
 import { clip } from '../base/text/clip';
 import { InputError, placed } from '../base/input/input-error';
-import type { Position } from './syntax/tree';
+import type { Position } from '../base/text/position';
 
 /** Places the errors and gathers the warnings of one specification. */
 export class Report {
@@ -28,10 +28,6 @@ export function warningAt(file: string, { line, column }: Position, text: string
   return placed(`warning: ${text}`, { file, line, column });
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 const EXCERPT_LENGTH = 120;
 
 /** A value as one short line, for a message. */
@@ -39,3 +35,5 @@ export function excerpt(value: unknown): string {
   const text = JSON.stringify(value);
   return clip(text, EXCERPT_LENGTH);
 }
+
+export { plural as counted } from '../base/text/words';

@@ -1,10 +1,10 @@
 import type { Source } from '../base/input/files';
 import { lint } from './compile/lint';
 import { compileProgram, type Program } from './compile/program';
-import { Attempt } from './engine/attempt';
-import { limitIn } from './engine/fault';
-import type { State } from './engine/state';
-import { Terms } from './engine/terms';
+import { Attempt } from './state/attempt';
+import { limitIn } from './values/no-value';
+import type { State } from './state/state';
+import { Terms } from './state/terms';
 import { Report } from './report';
 import { parseTree } from './syntax/parse';
 import type { Tree } from './syntax/tree';
@@ -19,7 +19,7 @@ export interface Specification {
   initial: State;
 }
 
-/** Throws an InputError that names the line and column of the first fault. */
+/** Throws an InputError that names the line and column of the first mistake. */
 export function parseSpecification(source: Source): Specification {
   const report = new Report(source.name);
   const tree = parseTree(source.text, report);

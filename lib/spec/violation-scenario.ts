@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { splitLines } from '../base/input/files';
 import { InputError } from '../base/input/input-error';
 import { isJsonObject, toJsonLines, type Json, type JsonObject } from '../base/input/json';
-import { checkLog, type LogVerdict } from './check-log';
+import { checkLog, type LogVerdict } from './log/check';
 import type { Violation, Witness } from './contract';
-import { createMonitor } from './monitor';
+import { createMonitor } from './engine/monitor';
 import type { Specification } from './specification';
 
 export interface SavedScenario {

@@ -23,19 +23,10 @@ export function placed(text: string, place?: Place): string {
   return `${[place.file, place.line, place.column].filter((part) => part !== undefined).join(':')}: ${text}`;
 }
 
-/** The line and column of a character offset. */
-export function positionAt(text: string, offset: number): { line: number; column: number } {
-  let line = 1;
-  let lineStart = 0;
-  for (let at = text.indexOf('\n'); at !== -1 && at < offset; at = text.indexOf('\n', lineStart)) {
-    line += 1;
-    lineStart = at + 1;
-  }
-  return { line, column: offset - lineStart + 1 };
-}
-
 /** The text of anything thrown, including errors from another realm such as a function node's. */
 export function messageOf(thrown: unknown): string {
   const isErrorLike = typeof thrown === 'object' && thrown !== null && 'message' in thrown;
   return String(isErrorLike ? thrown.message : thrown);
 }
+
+export { positionAt } from '../text/position';

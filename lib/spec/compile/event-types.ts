@@ -1,4 +1,4 @@
-import { compileEventType, type EventTypes } from '../engine/event-type';
+import { compileEventType, type EventTypes } from '../matching/event-type';
 import { LIMITS } from '../limits';
 import type { Report } from '../report';
 import { typeKey, type Declaration } from '../syntax/tree';

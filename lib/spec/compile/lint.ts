@@ -1,11 +1,12 @@
-import { counted, type Report } from '../report';
+import { plural } from '../../base/text/words';
+import type { Report } from '../report';
+import type { Position } from '../../base/text/position';
 import {
   typeKey,
   variablesIn,
   type Data,
   type Declaration,
   type Expression,
-  type Position,
   type Tree,
 } from '../syntax/tree';
 import { ownVariables, partsOf } from './facts';
@@ -20,7 +21,7 @@ export function lint(tree: Tree, program: Program, report: Report): void {
   for (const expression of program.reachable) {
     lintAll(expression, program, report);
     if (expression.kind === 'reference' && !compiledAt(program, expression.id).target) {
-      const given = counted(expression.args.length, 'argument');
+      const given = plural(expression.args.length, 'argument');
       report.warn(`${expression.name} is not defined with ${given}, so this accepts nothing`, expression.at);
     }
   }
@@ -36,7 +37,7 @@ function lintTypeNames({ declarations }: Tree, program: Program, report: Report)
     const problem =
       other === undefined
         ? 'is not declared'
-        : `is given ${counted(arity, 'argument')} but declared with ${counted(other, 'parameter')}`;
+        : `is given ${plural(arity, 'argument')} but declared with ${plural(other, 'parameter')}`;
     const advice = other === 0 && arity === 1 ? `; if a group follows it, write (${name}) (…)` : '';
     report.warn(`the event type ${name} ${problem}, so it never matches${advice}`, at);
   };

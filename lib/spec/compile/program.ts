@@ -1,5 +1,5 @@
-import { compileUse, type UseMatcher } from '../engine/event-type';
-import type { Term } from '../engine/state';
+import { compileUse, type UseMatcher } from '../matching/event-type';
+
 import type { Report } from '../report';
 import { typeKey, type Data, type Equation, type Expression, type Tree } from '../syntax/tree';
 import { compileEventTypes } from './event-types';
@@ -23,7 +23,7 @@ export interface Compiled extends Facts {
   spawns: boolean;
   moves: Move[] | undefined;
   /** The expression as a state with no variable bound, kept by the engine once it has been needed. */
-  bare: Term | undefined;
+  bare: object | undefined;
   /** For a reference. */
   target: Equation | undefined;
 }

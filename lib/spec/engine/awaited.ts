@@ -1,6 +1,6 @@
-import { limitIn } from './fault';
-import type { State, Term } from './state';
-import type { Terms } from './terms';
+import { limitIn } from '../values/no-value';
+import type { State, Term } from '../state/state';
+import type { Terms } from '../state/terms';
 
 const MAX_PARTS_SEARCHED = 1000;
 const INSTANCES_SAMPLED = 50;

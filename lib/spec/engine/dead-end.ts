@@ -1,13 +1,13 @@
 import type { Expression } from '../syntax/tree';
-import { Fault } from './fault';
-import type { State } from './state';
-import type { Terms } from './terms';
+import { NoValue } from '../values/no-value';
+import type { State } from '../state/state';
+import type { Terms } from '../state/terms';
 
 /**
- * The fault of a condition or an argument that stands before everything else in a state. Such a state could
+ * Why a condition or an argument at the very front of a state has no value. Such a state could
  * neither go on nor end, so the event that brought the bad value is the one to refuse.
  */
-export function faultAhead(terms: Terms, root: State): Fault | undefined {
+export function noValueAhead(terms: Terms, root: State): NoValue | undefined {
   let state = root;
   for (;;) {
     if (state.kind === 'closure' || state.kind === 'deadline') state = state.body;
@@ -22,13 +22,13 @@ export function faultAhead(terms: Terms, root: State): Fault | undefined {
     expression = foremost(expression);
     if (expression.kind !== 'reference' && expression.kind !== 'if') return undefined;
     const resolved = terms.resolve(expression, bindings);
-    if (resolved instanceof Fault) return resolved.cause === 'unbound' ? undefined : resolved;
+    if (resolved instanceof NoValue) return resolved.cause === 'unbound' ? undefined : resolved;
     if (!resolved) return undefined;
     [expression, bindings] = resolved;
   }
 }
 
-/** Looks into an expression as it is written, as `faultAhead` does into a state. */
+/** Looks into an expression as it is written, as `noValueAhead` does into a state. */
 function foremost(expression: Expression): Expression {
   if (expression.kind === 'closure' || expression.kind === 'within') return foremost(expression.body);
   const waitsForLeft =

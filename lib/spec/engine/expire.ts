@@ -1,7 +1,7 @@
-import { chain, rebuild, runsOut } from './build';
-import type { Instance } from './instances';
-import { EMPTY, type State, type Timer } from './state';
-import type { Terms } from './terms';
+import { chain, rebuild, runsOut } from '../state/build';
+import type { Instance } from '../state/instances';
+import { EMPTY, type State, type Timer } from '../state/state';
+import type { Terms } from '../state/terms';
 
 export interface Miss {
   timer: Timer;

@@ -1,8 +1,8 @@
-import { chain, deadline, filter, node, pair, round, closure, scope } from './build';
-import { limitIn } from './fault';
-import { Instances } from './instances';
-import { TIMERS, NO_EDITS, type Edit, type Filter, type Pair, type State } from './state';
-import type { Terms } from './terms';
+import { chain, deadline, filter, node, pair, round, closure, scope } from '../state/build';
+import { limitIn } from '../values/no-value';
+import { Instances } from '../state/instances';
+import { TIMERS, NO_EDITS, type Edit, type Filter, type Pair, type State } from '../state/state';
+import type { Terms } from '../state/terms';
 
 /** A raw state whose operands are being settled. */
 interface Task {

@@ -1,12 +1,20 @@
 import type { Json } from '../../base/input/json';
 import type { Move } from '../compile/moves';
 import { compiledAt } from '../compile/program';
-import { chain, closure, deadline, filter, pair, scope } from './build';
-import type { Instance } from './instances';
-import { EMPTY, type Constant, type Filter, type Pair, type Quiet, type State, type Term } from './state';
-import { substitute } from './substitute';
-import type { Terms } from './terms';
-import { lookUp, merge, without, type Bindings } from './values';
+import { chain, closure, deadline, filter, pair, scope } from '../state/build';
+import type { Instance } from '../state/instances';
+import {
+  EMPTY,
+  type Constant,
+  type Filter,
+  type Pair,
+  type Quiet,
+  type State,
+  type Term,
+} from '../state/state';
+import { substitute } from '../state/substitute';
+import type { Terms } from '../state/terms';
+import { lookUp, merge, without, type Bindings } from '../values/bindings';
 import { Walk } from './walk';
 
 /** A state that waits for the step of one of its operands. */

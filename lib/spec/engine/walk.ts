@@ -1,7 +1,7 @@
 import type { Json } from '../../base/input/json';
-import { entryBefore, lastOf, type Entry } from './event-index';
-import type { Instance } from './instances';
-import { NO_EDITS, type Chain, type Edit } from './state';
+import { entryBefore, lastOf, type Entry } from '../state/event-index';
+import type { Instance } from '../state/instances';
+import { NO_EDITS, type Chain, type Edit } from '../state/state';
 
 /** One event's way through a chain: inwards past the instances that it concerns, and back out if it is refused. */
 export class Walk {

@@ -1,7 +1,8 @@
 import type { Json } from '../../base/input/json';
 import { Report } from '../report';
 import type { Specification } from '../specification';
-import type { Argument, Declaration, Expression, Parent, Pattern, Position } from '../syntax/tree';
+import type { Position } from '../../base/text/position';
+import type { Argument, Declaration, Expression, Parent, Pattern } from '../syntax/tree';
 import { compound, termOf, type Compound, type Term } from './terms';
 
 /** Where every trace starts. */

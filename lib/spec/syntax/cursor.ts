@@ -4,7 +4,7 @@ import type { Json } from '../../base/input/json';
 import { LIMITS } from '../limits';
 import type { Report } from '../report';
 import { endOf, stringValue, type Token } from './tokens';
-import type { Position } from './tree';
+import type { Position } from '../../base/text/position';
 
 const CONSTANTS = new Map<string, Json>([
   ['true', true],

@@ -1,8 +1,9 @@
-import { FUNCTIONS } from '../engine/functions';
+import { FUNCTIONS } from '../values/functions';
 import { LIMITS } from '../limits';
-import { counted } from '../report';
+import { plural } from '../../base/text/words';
 import type { Cursor } from './cursor';
-import type { BinaryOperator, Data, Position } from './tree';
+import type { Position } from '../../base/text/position';
+import type { BinaryOperator, Data } from './tree';
 
 /** Loosest first. Unary operators and `^` are tighter than all of these. */
 const LEVELS: BinaryOperator[][] = [
@@ -107,7 +108,7 @@ class DataParser {
     cursor.expect('(');
     const operands = this.itemsUntil(')');
     if (!arities.includes(operands.length)) {
-      const given = counted(operands.length, 'argument');
+      const given = plural(operands.length, 'argument');
       throw cursor.report.error(`${name} is given ${given}, but takes ${arities.join(' or ')}`, at);
     }
     return { kind: 'call', name, operands, at };

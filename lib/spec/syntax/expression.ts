@@ -1,7 +1,8 @@
 import { parseArguments } from './arguments';
 import type { Cursor } from './cursor';
 import { closeData, parseData } from './data';
-import type { Combinator, Expression, Form, Position, Use } from './tree';
+import type { Position } from '../../base/text/position';
+import type { Combinator, Expression, Form, Use } from './tree';
 
 /** Loosest first. */
 const INFIX: [symbol: string, kind: Combinator][] = [

@@ -1,7 +1,6 @@
-import { positionAt } from '../../base/input/input-error';
+import { positionAt, type Position, positionsIn } from '../../base/text/position';
 import { LIMITS } from '../limits';
 import type { Report } from '../report';
-import type { Position } from './tree';
 
 export interface Token {
   /** `fixed` is a symbol or a reserved word. */
@@ -45,20 +44,15 @@ export function tokenize(text: string, report: Report): Token[] {
     throw report.error(reason, positionAt(text, LIMITS.characters));
   }
   const tokens: Token[] = [];
-  let line = 1;
-  let lineStart = 0;
+  const positionOf = positionsIn(text, /\r\n?|\n/g);
   for (let offset = 0; offset < text.length; offset = TOKEN.lastIndex) {
-    const at = { line, column: offset - lineStart + 1 };
+    const at = positionOf(offset);
     TOKEN.lastIndex = offset;
     const match = TOKEN.exec(text);
     if (!match) throw report.error(adviceOn(text.slice(offset, offset + 2)), at);
     const groups = match.groups ?? {};
     if (groups.gap === undefined)
       tokens.push({ kind: kindOf(match[0], groups), text: interned(match[0]), at });
-    for (const lineBreak of groups.gap?.matchAll(/\r\n?|\n/g) ?? []) {
-      line += 1;
-      lineStart = offset + lineBreak.index + lineBreak[0].length;
-    }
   }
   const last = tokens.at(-1);
   return [...tokens, { kind: 'end', text: '', at: last ? endOf(last) : { line: 1, column: 1 } }];

@@ -1,9 +1,5 @@
+import type { Position } from '../../base/text/position';
 import type { Json } from '../../base/input/json';
-
-export interface Position {
-  line: number;
-  column: number;
-}
 
 export type Arithmetic = '+' | '-' | '*' | '/' | '%' | '^';
 export type Comparison = '<' | '<=' | '>' | '>=' | '==' | '!=';

@@ -1,4 +1,5 @@
 // `interval 5 sec [or terminated]`: matches wait in case they grow.
+import { bisect } from '../../../base/structures/bisect';
 import type { Handle, Host } from '../runtime/contracts';
 import type { Termination } from './stepper';
 import { rowsOf, type Trail } from './trail';
@@ -97,12 +98,6 @@ export class WaitingRoom {
 
   /** How many of the times are before `time`. */
   private placeOf(time: number): number {
-    let low = 0;
-    for (let high = this.times.length; low < high;) {
-      const middle = (low + high) >> 1;
-      if ((this.times[middle] as number) < time) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return bisect(this.times, (each) => each >= time);
   }
 }

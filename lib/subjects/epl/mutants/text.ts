@@ -1,3 +1,4 @@
+import { bisect } from '../../../base/structures/bisect';
 import type { Splice } from '../../../base/text/splice';
 import type { Span } from '../syntax/expression-tree';
 import { tokenize, type Token } from '../syntax/tokens';
@@ -52,12 +53,9 @@ export class ModuleText {
 
   /** Of the first token that starts at `offset` or later. */
   private indexAt(offset: number): number {
-    let [low, high] = [0, this.tokens.length - 1];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((this.tokens[middle] as Token).start < offset) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return Math.min(
+      bisect(this.tokens, ({ start }) => start >= offset),
+      this.tokens.length - 1,
+    );
   }
 }

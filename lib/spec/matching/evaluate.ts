@@ -1,9 +1,9 @@
 import type { Json } from '../../base/input/json';
 import { excerpt } from '../report';
 import type { Arithmetic, Comparison, Data } from '../syntax/tree';
-import { Fault } from './fault';
-import { asItem, asNumber, FUNCTIONS } from './functions';
-import { equal, lookUp, type Bindings } from './values';
+import { NoValue } from '../values/no-value';
+import { asItem, asNumber, FUNCTIONS } from '../values/functions';
+import { equal, lookUp, type Bindings } from '../values/bindings';
 
 const ARITHMETIC: Record<Arithmetic, (a: number, b: number) => number> = {
   '+': (a, b) => a + b,
@@ -14,16 +14,16 @@ const ARITHMETIC: Record<Arithmetic, (a: number, b: number) => number> = {
   '^': (a, b) => a ** b,
 };
 
-/** Throws a Fault that is placed at the innermost part with no value. Numbers within `tolerance` are equal. */
+/** Throws a NoValue that is placed at the innermost part with no value. Numbers within `tolerance` are equal. */
 export function evaluate(data: Data, bindings: Bindings, tolerance = 0): Json {
   try {
     const value = compute(data, bindings, tolerance);
     if (typeof value === 'number' && !Number.isFinite(value)) {
-      throw new Fault('range', 'the result is not a finite number, as after a division by zero');
+      throw new NoValue('range', 'the result is not a finite number, as after a division by zero');
     }
     return value;
   } catch (thrown) {
-    if (thrown instanceof Fault) thrown.at ??= data.at;
+    if (thrown instanceof NoValue) thrown.at ??= data.at;
     throw thrown;
   }
 }
@@ -31,7 +31,7 @@ export function evaluate(data: Data, bindings: Bindings, tolerance = 0): Json {
 export function holds(condition: Data, bindings: Bindings, tolerance = 0): boolean {
   const value = evaluate(condition, bindings, tolerance);
   if (typeof value === 'boolean') return value;
-  throw new Fault('type', `${excerpt(value)} is neither true nor false`, condition.at);
+  throw new NoValue('type', `${excerpt(value)} is neither true nor false`, condition.at);
 }
 
 function compute(data: Data, bindings: Bindings, tolerance: number): Json {
@@ -40,7 +40,7 @@ function compute(data: Data, bindings: Bindings, tolerance: number): Json {
       return data.value;
     case 'variable': {
       const value = lookUp(bindings, data.name);
-      if (value === undefined) throw new Fault('unbound', `${data.name} has no value yet`);
+      if (value === undefined) throw new NoValue('unbound', `${data.name} has no value yet`);
       return value;
     }
     case 'list':

@@ -1,13 +1,13 @@
 import type { Json } from '../../base/input/json';
 import { typeKey, variablesIn, type Declaration, type Parent, type Pattern, type Use } from '../syntax/tree';
-import type { Attempt } from './attempt';
+import type { MatchContext } from './context';
 import { evaluate } from './evaluate';
-import { Fault, orFault } from './fault';
-import { CLOCK } from './functions';
+import { NoValue, orNoValue } from '../values/no-value';
+import { CLOCK } from '../values/functions';
 import { compileGuard } from './guard';
 import { compilePattern, type Cell, type Matcher, type Next } from './pattern';
 import { compilePlainUse } from './plain-match';
-import { lookUp, type Bindings } from './values';
+import { lookUp, type Bindings } from '../values/bindings';
 
 export interface EventType {
   /** Takes a cell for each parameter. */
@@ -20,7 +20,7 @@ export interface EventType {
 export type EventTypes = Map<string, EventType>;
 
 /** The variables that the event binds, or undefined if it does not match. */
-export type UseMatcher = (event: Json, bindings: Bindings, attempt: Attempt) => Bindings | undefined;
+export type UseMatcher = (event: Json, bindings: Bindings, context: MatchContext) => Bindings | undefined;
 
 const NEVER: EventType = { match: () => false, hasAlternatives: false, declarations: [] };
 const succeed: Next = () => true;
@@ -43,7 +43,7 @@ export function compileUse(use: Use, types: EventTypes): UseMatcher {
   const { match, hasAlternatives, declarations } = types.get(typeKey(use.name, use.args.length)) ?? NEVER;
   const plain = compilePlainUse(use, declarations);
   if (plain) return plain;
-  return (event, bindings, attempt) => {
+  return (event, bindings, context) => {
     const cells: Cell[] = [];
     let unbound: Map<string, Cell> | undefined;
     for (const argument of use.args) {
@@ -53,17 +53,17 @@ export function compileUse(use: Use, types: EventTypes): UseMatcher {
         cells.push(cell);
         continue;
       }
-      const value = argument.kind === 'wildcard' ? undefined : orFault(() => evaluate(argument, bindings));
-      if (value instanceof Fault) {
-        attempt.fault ??= value;
+      const value = argument.kind === 'wildcard' ? undefined : orNoValue(() => evaluate(argument, bindings));
+      if (value instanceof NoValue) {
+        context.noValue ??= value;
         return undefined;
       }
       cells.push({ value });
     }
-    attempt.startMatch();
-    if (!match(event, cells, attempt, succeed)) return undefined;
+    context.startMatch();
+    if (!match(event, cells, context, succeed)) return undefined;
     if (!unbound) return null;
-    if (hasAlternatives) attempt.choice = use;
+    if (hasAlternatives) context.choice = use;
     return boundIn(unbound);
   };
 }
@@ -84,10 +84,10 @@ function parentType({ name, parts }: Parent, known: EventTypes): EventType {
 
 function firstOf(matchers: Matcher[]): Matcher {
   if (matchers.length === 1 && matchers[0]) return matchers[0];
-  return (event, cells, attempt, next) => {
+  return (event, cells, context, next) => {
     for (const match of matchers) {
-      attempt.countAlternative();
-      if (match(event, cells, attempt, next)) return true;
+      context.countAlternative();
+      if (match(event, cells, context, next)) return true;
     }
     return false;
   };
@@ -105,15 +105,15 @@ function compileDeclaration(declaration: Declaration, known: EventTypes): Matche
   );
   const body = withGuard(declaration.negated ? negate(source) : source, declaration, names);
   if (temporaries.length === 0) return body;
-  return (event, cells, attempt, next) =>
-    body(event, [...cells, ...temporaries.map(() => ({ value: undefined }))], attempt, next);
+  return (event, cells, context, next) =>
+    body(event, [...cells, ...temporaries.map(() => ({ value: undefined }))], context, next);
 }
 
 function negate(match: Matcher): Matcher {
-  return (event, cells, attempt, next) => {
+  return (event, cells, context, next) => {
     let matched = false;
     // Refusing every success makes the match undo all that it bound.
-    match(event, cells, attempt, () => {
+    match(event, cells, context, () => {
       matched = true;
       return false;
     });
@@ -125,37 +125,37 @@ function withGuard(match: Matcher, { guard: data }: Declaration, names: string[]
   if (!data) return match;
   const guard = compileGuard(data);
   const slots = [...new Set(variablesIn(data))].map((name) => ({ name, slot: names.indexOf(name) }));
-  const check = (cells: Cell[], attempt: Attempt, next: Next): boolean => {
-    let bindings: Bindings = { name: CLOCK, value: attempt.time, rest: null };
+  const check = (cells: Cell[], context: MatchContext, next: Next): boolean => {
+    let bindings: Bindings = { name: CLOCK, value: context.time, rest: null };
     const unbound: [string, Cell][] = [];
     for (const { name, slot } of slots) {
       const cell = cells[slot] as Cell;
       if (cell.value === undefined) unbound.push([name, cell]);
       else bindings = { name, value: cell.value, rest: bindings };
     }
-    return guard(bindings, attempt, (defined) => {
+    return guard(bindings, context, (defined) => {
       for (const [name, cell] of unbound) cell.value = lookUp(defined, name);
       if (next()) return true;
       for (const [, cell] of unbound) cell.value = undefined;
       return false;
     });
   };
-  return (event, cells, attempt, next) => match(event, cells, attempt, () => check(cells, attempt, next));
+  return (event, cells, context, next) => match(event, cells, context, () => check(cells, context, next));
 }
 
 function compileParent(parent: Parent, names: string[], known: EventTypes): Matcher {
   const { match } = parentType(parent, known);
   const passes = parent.parts.map((part) => compileArgument(part, names));
-  return (event, cells, attempt, next) =>
+  return (event, cells, context, next) =>
     match(
       event,
-      passes.map((pass) => pass(cells, attempt)),
-      attempt,
+      passes.map((pass) => pass(cells, context)),
+      context,
       next,
     );
 }
 
-function compileArgument(part: Pattern, names: string[]): (cells: Cell[], attempt: Attempt) => Cell {
+function compileArgument(part: Pattern, names: string[]): (cells: Cell[], context: MatchContext) => Cell {
   if (part.kind === 'literal') return () => ({ value: part.value });
   if (part.kind === 'wildcard') return () => ({ value: undefined });
   if (part.kind === 'variable') {
@@ -163,8 +163,8 @@ function compileArgument(part: Pattern, names: string[]): (cells: Cell[], attemp
     return (cells) => cells[slot] as Cell;
   }
   const match = compilePattern(part, names);
-  return (cells, attempt) => ({
+  return (cells, context) => ({
     value: undefined,
-    pattern: (value, next) => match(value, cells, attempt, next),
+    pattern: (value, next) => match(value, cells, context, next),
   });
 }

@@ -2,9 +2,9 @@ import { topicMatches } from '../../base/mqtt/topic';
 import { MAX_NESTING, type Json } from '../../base/input/json';
 import { LIMITS } from '../limits';
 import { excerpt } from '../report';
-import type { Position } from '../syntax/tree';
-import { Fault } from './fault';
-import { equal, lookUp, type Bindings } from './values';
+import type { Position } from '../../base/text/position';
+import { NoValue } from './no-value';
+import { equal, lookUp, type Bindings } from './bindings';
 
 interface DataFunction {
   arities: number[];
@@ -17,23 +17,23 @@ const DEFAULT_WINDOW = 20;
 export const CLOCK = 'now()';
 
 export function asNumber(value: Json | undefined, at?: Position): number {
-  if (typeof value !== 'number') throw new Fault('type', `${excerpt(value)} is not a number`, at);
+  if (typeof value !== 'number') throw new NoValue('type', `${excerpt(value)} is not a number`, at);
   return value;
 }
 
 function asString(value: Json | undefined): string {
-  if (typeof value !== 'string') throw new Fault('type', `${excerpt(value)} is not a string`);
+  if (typeof value !== 'string') throw new NoValue('type', `${excerpt(value)} is not a string`);
   return value;
 }
 
 function asList(value: Json | undefined): Json[] {
-  if (!Array.isArray(value)) throw new Fault('type', `${excerpt(value)} is not a list`);
+  if (!Array.isArray(value)) throw new NoValue('type', `${excerpt(value)} is not a list`);
   return value;
 }
 
 function asFilledList(value: Json | undefined): Json[] {
   const list = asList(value);
-  if (list.length === 0) throw new Fault('range', 'the list is empty');
+  if (list.length === 0) throw new NoValue('range', 'the list is empty');
   return list;
 }
 
@@ -45,14 +45,14 @@ export function asItem(item: Json): Json {
     if (--room < 0 || levels < 0) return false;
     return typeof value !== 'object' || Object.values(value ?? {}).every((part) => fits(part, levels - 1));
   };
-  if (!fits(item, MAX_NESTING)) throw new Fault('range', 'the value is too large to be put in a list');
+  if (!fits(item, MAX_NESTING)) throw new NoValue('range', 'the value is too large to be put in a list');
   return item;
 }
 
 function push([list, item = null, size = DEFAULT_WINDOW]: Json[]): Json {
   const kept = asNumber(size);
   if (!Number.isInteger(kept) || kept < 1 || kept > LIMITS.valuesInList) {
-    throw new Fault('range', `push keeps from 1 to ${LIMITS.valuesInList} values, not ${kept}`);
+    throw new NoValue('range', `push keeps from 1 to ${LIMITS.valuesInList} values, not ${kept}`);
   }
   const items = asList(list);
   const window = items.slice(Math.max(0, items.length + 1 - kept));
@@ -64,7 +64,7 @@ function push([list, item = null, size = DEFAULT_WINDOW]: Json[]): Json {
 function toNumber([value]: Json[]): number {
   const isDecimal = typeof value === 'string' && /^\s*[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?\s*$/i.test(value);
   if (typeof value === 'number' || isDecimal) return Number(value);
-  throw new Fault('range', `${excerpt(value)} is not a number`);
+  throw new NoValue('range', `${excerpt(value)} is not a number`);
 }
 
 function sum(list: Json[]): number {

@@ -1,10 +1,10 @@
 import type { Json } from '../../base/input/json';
 import { variablesIn, type Data } from '../syntax/tree';
-import type { Attempt } from './attempt';
+import type { MatchContext } from './context';
 import { evaluate, holds } from './evaluate';
-import { Fault, orFault } from './fault';
-import { asNumber } from './functions';
-import { lookUp, type Bindings } from './values';
+import { NoValue, orNoValue } from '../values/no-value';
+import { asNumber } from '../values/functions';
+import { lookUp, type Bindings } from '../values/bindings';
 
 /** RML hands guards to a constraint solver, for which numbers this close are equal. */
 const TOLERANCE = 1e-10;
@@ -12,7 +12,7 @@ const TOLERANCE = 1e-10;
 /** Offers `accept` each way in which the guard holds, with the variables that it defines, until one is taken. */
 export type Guard = (
   bindings: Bindings,
-  attempt: Attempt,
+  context: MatchContext,
   accept: (bindings: Bindings) => boolean,
 ) => boolean;
 
@@ -25,13 +25,13 @@ interface Condition {
 type Solver = (
   bindings: Bindings,
   waiting: Condition[],
-  attempt: Attempt,
+  context: MatchContext,
   next: (bindings: Bindings, waiting: Condition[]) => boolean,
 ) => boolean;
 
 export function compileGuard(data: Data): Guard {
   const solver = compileSolver(data);
-  return (bindings, attempt, accept) => solver(bindings, [], attempt, accept);
+  return (bindings, context, accept) => solver(bindings, [], context, accept);
 }
 
 function compileSolver(data: Data): Solver {
@@ -39,16 +39,16 @@ function compileSolver(data: Data): Solver {
     const left = compileSolver(data.operands[0]);
     const right = compileSolver(data.operands[1]);
     if (data.operator === '||') return (...given) => left(...given) || right(...given);
-    return (bindings, waiting, attempt, next) =>
-      left(bindings, waiting, attempt, (known, open) => right(known, open, attempt, next));
+    return (bindings, waiting, context, next) =>
+      left(bindings, waiting, context, (known, open) => right(known, open, context, next));
   }
   const condition = { data, variables: [...new Set(variablesIn(data))] };
-  return (bindings, waiting, attempt, next) => {
-    attempt.countAlternative();
-    const settled = orFault(() => settle([...waiting, condition], bindings));
-    if (!(settled instanceof Fault)) return settled !== undefined && next(...settled);
+  return (bindings, waiting, context, next) => {
+    context.countAlternative();
+    const settled = orNoValue(() => settle([...waiting, condition], bindings));
+    if (!(settled instanceof NoValue)) return settled !== undefined && next(...settled);
     // A division by zero fails a guard in the reference too, so only a wrong type is worth a warning.
-    if (settled.cause === 'type') attempt.fault ??= settled;
+    if (settled.cause === 'type') context.noValue ??= settled;
     return false;
   };
 }
@@ -78,7 +78,7 @@ function solve(data: Data, name: string, bindings: Bindings): Json | undefined {
   const line = linear({ ...data, operator: '-' }, name, bindings);
   if (!line) return undefined;
   if (line.slope !== 0) return -line.offset / line.slope;
-  if (Math.abs(line.offset) > TOLERANCE) throw new Fault('range', 'the equation has no solution', data.at);
+  if (Math.abs(line.offset) > TOLERANCE) throw new NoValue('range', 'the equation has no solution', data.at);
   return undefined;
 }
 
@@ -97,6 +97,6 @@ function linear(data: Data, name: string, bindings: Bindings): { slope: number; 
     return { slope: a.slope * b.offset + b.slope * a.offset, offset: a.offset * b.offset };
   }
   if (data.operator !== '/' || b.slope !== 0) return undefined;
-  if (b.offset === 0) throw new Fault('range', 'division by zero', data.at);
+  if (b.offset === 0) throw new NoValue('range', 'division by zero', data.at);
   return { slope: a.slope / b.offset, offset: a.offset / b.offset };
 }

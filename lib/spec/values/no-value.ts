@@ -1,7 +1,7 @@
-import type { Position } from '../syntax/tree';
+import type { Position } from '../../base/text/position';
 
 /** A data expression has no value. Thrown on ordinary paths, so it is no Error and captures no stack. */
-export class Fault {
+export class NoValue {
   constructor(
     readonly cause: 'unbound' | 'type' | 'range',
     readonly text: string,
@@ -12,12 +12,12 @@ export class Fault {
 /** Judging one event took more work than the limit allows. */
 export class LimitReached extends Error {}
 
-/** Runs `attempt`, and gives back its Fault if it has one. */
-export function orFault<T>(attempt: () => T): T | Fault {
+/** Runs `attempt`, and gives back the NoValue that it throws, if any. */
+export function orNoValue<T>(attempt: () => T): T | NoValue {
   try {
     return attempt();
   } catch (thrown) {
-    if (thrown instanceof Fault) return thrown;
+    if (thrown instanceof NoValue) return thrown;
     throw thrown;
   }
 }

@@ -2,7 +2,7 @@ import { NO_NAMES, type Names } from '../compile/facts';
 import type { Hole } from '../compile/recursion';
 import type { Witness } from '../contract';
 import type { Instance, Instances } from './instances';
-import type { Bindings } from './values';
+import type { Bindings } from '../values/bindings';
 
 /**
  * What remains of a specification after some events. A step changes nothing: it builds a new state that shares

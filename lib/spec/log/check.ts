@@ -1,12 +1,12 @@
-import type { Line } from '../base/input/files';
-import { InputError, placed } from '../base/input/input-error';
-import type { Json } from '../base/input/json';
-import type { Monitor, MonitorOptions, Violation } from './contract';
-import type { CreateMonitor } from './engines';
-import { mayBeSeconds, startFor, timeOf, writtenTime, type TimeOptions } from './event-time';
-import { isTick, parseLog } from './log';
-import { createMonitor } from './monitor';
-import type { Specification } from './specification';
+import type { Line } from '../../base/input/files';
+import { InputError, placed } from '../../base/input/input-error';
+import type { Json } from '../../base/input/json';
+import type { Monitor, MonitorOptions, Violation } from '../contract';
+import type { CreateMonitor } from '../engines';
+import { mayBeSeconds, startFor, timeOf, writtenTime, type TimeOptions } from '../event-time';
+import { isTick, parseLog } from './parse';
+import { createMonitor } from '../engine/monitor';
+import type { Specification } from '../specification';
 
 /** `line` is the log's. */
 export type LogViolation = Violation & { line: number };

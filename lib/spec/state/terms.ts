@@ -3,10 +3,10 @@ import { compiledAt, type Compiled, type Program } from '../compile/program';
 import type { Expression, Reference } from '../syntax/tree';
 import type { Attempt } from './attempt';
 import { closure, deadline, filter, pair, quiet, round, scope } from './build';
-import { evaluate, holds } from './evaluate';
-import { Fault, orFault } from './fault';
+import { evaluate, holds } from '../matching/evaluate';
+import { NoValue, orNoValue } from '../values/no-value';
 import { ALL, EMPTY, INSTANCES, NEVER, TIMERS, type State, type Term } from './state';
-import { lookUp, without, type Bindings } from './values';
+import { lookUp, without, type Bindings } from '../values/bindings';
 
 /** Turns a program's expressions into states, on behalf of one event. */
 export class Terms {
@@ -29,7 +29,7 @@ export class Terms {
     // Values that an expression does not read are kept for explanations, but not on the way into another equation.
     const keepsValues = bindings && (compiled.free.length > 0 || !compiled.target);
     if (rounds > 0 || keepsValues) return this.newTerm(compiled, bindings, rounds);
-    return (compiled.bare ??= this.newTerm(compiled, null, 0));
+    return (compiled.bare ??= this.newTerm(compiled, null, 0)) as Term;
   }
 
   private newTerm(compiled: Compiled, bindings: Bindings, rounds: number): Term {
@@ -63,8 +63,8 @@ export class Terms {
   resolve(
     expression: Reference | (Expression & { kind: 'if' }),
     bindings: Bindings,
-  ): Resolved | Fault | undefined {
-    return orFault(() => {
+  ): Resolved | NoValue | undefined {
+    return orNoValue(() => {
       if (expression.kind === 'reference') return this.unfold(expression, bindings);
       return [holds(expression.condition, bindings) ? expression.left : expression.right, bindings];
     });
@@ -83,7 +83,7 @@ export class Terms {
       case 'reference':
       case 'if': {
         const resolved = this.resolve(expression, bindings);
-        if (resolved instanceof Fault) this.attempt.fault ??= resolved;
+        if (resolved instanceof NoValue) this.attempt.noValue ??= resolved;
         return Array.isArray(resolved) ? this.state(resolved[0], resolved[1]) : undefined;
       }
       case 'times':

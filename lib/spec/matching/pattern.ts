@@ -1,8 +1,8 @@
 import { topicMatches } from '../../base/mqtt/topic';
 import { isJsonObject, type Json, type JsonObject } from '../../base/input/json';
 import { variablesIn, type Pattern } from '../syntax/tree';
-import type { Attempt } from './attempt';
-import { covers } from './values';
+import type { MatchContext } from './context';
+import { covers } from '../values/bindings';
 
 /** A variable during one match. Caller and callee share it, so that a binding travels both ways. */
 export interface Cell {
@@ -13,7 +13,7 @@ export interface Cell {
 
 /** The rest of the match. When it fails, bindings are undone and the next alternative is tried. */
 export type Next = () => boolean;
-export type Matcher = (value: Json, cells: Cell[], attempt: Attempt, next: Next) => boolean;
+export type Matcher = (value: Json, cells: Cell[], context: MatchContext, next: Next) => boolean;
 type Test = (value: Json) => boolean;
 type Container = Pattern & { kind: 'object' | 'list' };
 
@@ -26,8 +26,8 @@ export function compilePattern(pattern: Pattern, names: string[]): Matcher {
   if (pattern.kind === 'topic' && hasVariables(pattern)) {
     const fits = compileTest(pattern);
     const matchLevels = compileContainer({ ...pattern, kind: 'list' }, names);
-    return (value, cells, attempt, next) =>
-      fits(value) && matchLevels((value as string).split('/'), cells, attempt, next);
+    return (value, cells, context, next) =>
+      fits(value) && matchLevels((value as string).split('/'), cells, context, next);
   }
   if (!('parts' in pattern) || pattern.kind === 'topic' || !hasVariables(pattern)) {
     const test = compileTest(pattern);
@@ -35,10 +35,10 @@ export function compilePattern(pattern: Pattern, names: string[]): Matcher {
   }
   if (pattern.kind !== 'choice') return compileContainer(pattern, names);
   const alternatives = pattern.parts.map((part) => compilePattern(part, names));
-  return (value, cells, attempt, next) =>
+  return (value, cells, context, next) =>
     alternatives.some((alternative) => {
-      attempt.countAlternative();
-      return alternative(value, cells, attempt, next);
+      context.countAlternative();
+      return alternative(value, cells, context, next);
     });
 }
 
@@ -69,16 +69,16 @@ function compileContainer(pattern: Container, names: string[]): Matcher {
     index: number,
     value: JsonObject,
     cells: Cell[],
-    attempt: Attempt,
+    context: MatchContext,
     next: Next,
   ): boolean => {
     const binder = binders[index];
     if (!binder) return next();
-    const bindRest = (): boolean => bindFrom(index + 1, value, cells, attempt, next);
-    return binder.match(value[binder.key] as Json, cells, attempt, bindRest);
+    const bindRest = (): boolean => bindFrom(index + 1, value, cells, context, next);
+    return binder.match(value[binder.key] as Json, cells, context, bindRest);
   };
-  return (value, cells, attempt, next) =>
-    hasShape(value) && bindFrom(0, value as JsonObject, cells, attempt, next);
+  return (value, cells, context, next) =>
+    hasShape(value) && bindFrom(0, value as JsonObject, cells, context, next);
 }
 
 function compileTest(pattern: Pattern): Test {

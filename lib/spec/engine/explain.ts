@@ -1,19 +1,21 @@
-import { formatDuration } from '../base/time/duration';
-import { clip } from '../base/text/clip';
-import type { Json, JsonObject } from '../base/input/json';
-import type { Violation, Witness } from './contract';
-import { Attempt } from './engine/attempt';
-import { awaitedBy } from './engine/awaited';
-import { evaluate } from './engine/evaluate';
-import type { Miss } from './engine/expire';
-import { Fault, orFault } from './engine/fault';
-import { trailOf } from './engine/instances';
-import type { State, Term } from './engine/state';
-import { step } from './engine/step';
-import { Terms } from './engine/terms';
-import { excerpt } from './report';
-import type { Specification } from './specification';
-import type { Argument, Position } from './syntax/tree';
+import { eitherOf } from '../../base/text/words';
+import { formatDuration } from '../../base/time/duration';
+import { clip } from '../../base/text/clip';
+import type { Json, JsonObject } from '../../base/input/json';
+import type { Violation, Witness } from '../contract';
+import { Attempt } from '../state/attempt';
+import { awaitedBy } from './awaited';
+import { evaluate } from '../matching/evaluate';
+import type { Miss } from './expire';
+import { NoValue, orNoValue } from '../values/no-value';
+import { trailOf } from '../state/instances';
+import type { State, Term } from '../state/state';
+import { step } from './step';
+import { Terms } from '../state/terms';
+import { excerpt } from '../report';
+import type { Specification } from '../specification';
+import type { Position } from '../../base/text/position';
+import type { Argument } from '../syntax/tree';
 
 const MAX_EXPECTED = 5;
 const MAX_VALUE_LENGTH = 400;
@@ -50,8 +52,8 @@ export class Explainer {
     };
   }
 
-  fault(witness: Witness, fault: Fault): Violation {
-    return { ...this.plain(witness, faultReason(witness.event, fault)), rule: this.ruleAt(fault.at) };
+  noValue(witness: Witness, noValue: NoValue): Violation {
+    return { ...this.plain(witness, noValueReason(witness.event, noValue)), rule: this.ruleAt(noValue.at) };
   }
 
   plain({ index, time, event }: Witness, reason: string): Violation {
@@ -116,30 +118,29 @@ export class Explainer {
   }
 }
 
-function refusalReason(event: Json, expected: string[], { conflict, fault }: Attempt): string {
+function refusalReason(event: Json, expected: string[], { conflict, noValue }: Attempt): string {
   const got = excerpt(event);
   if (conflict !== undefined) return `${got} would give ${conflict} two different values`;
   if (expected.length === 0)
-    return fault ? faultReason(event, fault) : `expected no such event here, but got ${got}`;
-  return `expected ${listed(expected)}, but got ${got}${fault ? `; ${describeFault(fault)}` : ''}`;
+    return noValue ? noValueReason(event, noValue) : `expected no such event here, but got ${got}`;
+  return `expected ${listed(expected)}, but got ${got}${noValue ? `; ${describeNoValue(noValue)}` : ''}`;
 }
 
-function faultReason(event: Json, fault: Fault): string {
-  return `cannot judge ${excerpt(event)}: ${describeFault(fault)}`;
+function noValueReason(event: Json, noValue: NoValue): string {
+  return `cannot judge ${excerpt(event)}: ${describeNoValue(noValue)}`;
 }
 
-function describeFault({ text, at }: Fault): string {
+function describeNoValue({ text, at }: NoValue): string {
   return at ? `${text} (line ${at.line} of the specification)` : text;
 }
 
 function listed(expected: string[]): string {
-  const names = [...expected].fill('others', MAX_EXPECTED);
-  return [names.slice(0, -1).join(', '), names.at(-1)].filter(Boolean).join(' or ');
+  return eitherOf([...expected].fill('others', MAX_EXPECTED));
 }
 
 function shown(argument: Argument, { bindings }: Term): string {
-  const value = argument.kind === 'wildcard' ? undefined : orFault(() => evaluate(argument, bindings));
-  return value === undefined || value instanceof Fault ? '_' : excerpt(value);
+  const value = argument.kind === 'wildcard' ? undefined : orNoValue(() => evaluate(argument, bindings));
+  return value === undefined || value instanceof NoValue ? '_' : excerpt(value);
 }
 
 /** Of two values with one name, the earlier term's stands. */

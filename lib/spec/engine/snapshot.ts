@@ -1,14 +1,14 @@
 // Stored by the monitor service, so a change here needs a new version and a way to read the old one.
-import { InputError } from '../base/input/input-error';
-import type { Json } from '../base/input/json';
-import { depthFirst } from './compile/graph';
-import type { Hole } from './compile/recursion';
-import type { Witness } from './contract';
-import { chain, closure, deadline, filter, node, operandsOf, quiet, round, scope } from './engine/build';
-import { Instances, trailOf, type Role } from './engine/instances';
-import { ALL, EMPTY, type Pair, type State, type Term } from './engine/state';
-import type { Terms } from './engine/terms';
-import type { Bindings } from './engine/values';
+import { InputError } from '../../base/input/input-error';
+import type { Json } from '../../base/input/json';
+import { depthFirst } from '../compile/graph';
+import type { Hole } from '../compile/recursion';
+import type { Witness } from '../contract';
+import { chain, closure, deadline, filter, node, operandsOf, quiet, round, scope } from '../state/build';
+import { Instances, trailOf, type Role } from '../state/instances';
+import { ALL, EMPTY, type Pair, type State, type Term } from '../state/state';
+import type { Terms } from '../state/terms';
+import type { Bindings } from '../values/bindings';
 
 const VERSION = 1;
 

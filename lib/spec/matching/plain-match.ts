@@ -1,7 +1,7 @@
 import { isJsonObject, type Json } from '../../base/input/json';
 import type { Argument, Declaration, Pattern, Use } from '../syntax/tree';
 import type { UseMatcher } from './event-type';
-import { covers, lookUp, type Bindings } from './values';
+import { covers, lookUp, type Bindings } from '../values/bindings';
 
 /**
  * A short cut for the commonest event type: one object of constants and parameters, with no guard. It has no

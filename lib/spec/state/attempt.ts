@@ -1,7 +1,8 @@
+import type { MatchContext } from '../matching/context';
 import type { Witness } from '../contract';
 import { LIMITS } from '../limits';
 import type { Use } from '../syntax/tree';
-import { LimitReached, type Fault } from './fault';
+import { LimitReached, type NoValue } from '../values/no-value';
 import type { Instance } from './instances';
 import type { Term } from './state';
 
@@ -12,12 +13,10 @@ export interface Refusal {
 }
 
 /** The work done on one event, or at one deadline: what it has cost, and what was noticed on the way. */
-export class Attempt {
-  /** The first data expression that had no value. */
-  fault?: Fault;
+export class Attempt implements MatchContext {
+  noValue?: NoValue;
   /** A variable that two operands would have bound to different values. */
   conflict?: string;
-  /** The last use that bound a variable through a type with several alternatives. */
   choice?: Use;
   /** Whether a use took the event, which a filter's `all` does not count as. */
   named = false;

@@ -3,11 +3,11 @@ import { compiledAt } from '../compile/program';
 import { ANY_SHAPE, type Shape } from '../compile/shapes';
 import type { Argument, Use } from '../syntax/tree';
 import { extendKey, type Key } from './event-index';
-import { limitIn } from './fault';
+import { limitIn } from '../values/no-value';
 import type { Instance } from './instances';
 import type { State, Term } from './state';
 import type { Terms } from './terms';
-import { lookUp, type Bindings } from './values';
+import { lookUp, type Bindings } from '../values/bindings';
 
 /** Events of one shape, with certain values at the keys whose bits are set in `known`. */
 export interface Interest {

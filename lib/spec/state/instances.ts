@@ -1,8 +1,8 @@
+import { Heap, type HeapItem } from '../../base/structures/heap';
 import type { Witness } from '../contract';
-import { DueQueue } from './due-queue';
 import { EventIndex, type Entry } from './event-index';
 import { interestsOf, type Interest } from './interests';
-import { EMPTY, type State, type Term } from './state';
+import { EMPTY, NEVER, type State, type Term } from './state';
 import type { Terms } from './terms';
 
 /**
@@ -11,7 +11,7 @@ import type { Terms } from './terms';
  */
 export type Role = 'before' | 'after' | 'both' | 'filter';
 
-export interface Instance {
+export interface Instance extends HeapItem {
   readonly role: Role;
   readonly selector: Term | undefined;
   /** Grows inwards. */
@@ -22,8 +22,6 @@ export interface Instance {
   latest: Witness[] | undefined;
   /** The first of its places in the index, while it is alive. */
   entry: Entry | undefined;
-  /** Its place in the queue of deadlines, or -1. */
-  queued: number;
 }
 
 const LATEST_KEPT = 5;
@@ -47,15 +45,16 @@ export class Instances {
   readonly inward = new EventIndex();
   /** An event that was refused further in meets these, innermost first. */
   readonly outward = new EventIndex();
-  private readonly deadlines = new DueQueue();
+  /** Those that have a timer running. */
+  private readonly deadlines = new Heap(isDueBefore);
   private created = 0;
 
   get due(): number {
-    return this.deadlines.due;
+    return this.deadlines.first?.state.due ?? NEVER;
   }
 
   dueBy(time: number): Instance[] {
-    return this.deadlines.dueBy(time).sort(byOrder);
+    return this.deadlines.leading(({ state }) => state.due <= time).sort(byOrder);
   }
 
   /** A new innermost instance, which counts once `update` has given it a state. */
@@ -68,7 +67,7 @@ export class Instances {
       opening,
       latest,
       entry: undefined,
-      queued: -1,
+      heapIndex: -1,
     };
   }
 
@@ -79,7 +78,8 @@ export class Instances {
     this.unfinished += Number(before.halts) - Number(state.halts);
     this.size += state.size - before.size;
     instance.state = state;
-    this.deadlines.update(instance);
+    if (state.due === NEVER) this.deadlines.remove(instance);
+    else this.deadlines.update(instance);
 
     const index = role === 'after' ? this.outward : this.inward;
     if (over) return index.file(instance, NO_INTERESTS);
@@ -101,4 +101,8 @@ export class Instances {
 
 function byOrder(a: Instance, b: Instance): number {
   return a.order - b.order;
+}
+
+function isDueBefore(a: Instance, b: Instance): boolean {
+  return a.state.due < b.state.due;
 }

@@ -1,6 +1,6 @@
-import { MAX_LINE_LENGTH, type Line } from '../base/input/files';
-import { InputError } from '../base/input/input-error';
-import { isJsonObject, parseJson, type Json } from '../base/input/json';
+import { MAX_LINE_LENGTH, type Line } from '../../base/input/files';
+import { InputError } from '../../base/input/input-error';
+import { isJsonObject, parseJson, type Json } from '../../base/input/json';
 
 export interface LogEntry {
   event: Json;

@@ -1,19 +1,19 @@
-import type { Json } from '../base/input/json';
-import type { Monitor, MonitorOptions, Violation, Witness } from './contract';
-import { Attempt } from './engine/attempt';
-import { faultAhead } from './engine/dead-end';
-import { expire } from './engine/expire';
-import { limitIn } from './engine/fault';
-import { settle } from './engine/settle';
-import { NEVER, type State } from './engine/state';
-import { step } from './engine/step';
-import { Terms } from './engine/terms';
+import type { Json } from '../../base/input/json';
+import type { Monitor, MonitorOptions, Violation, Witness } from '../contract';
+import { Attempt } from '../state/attempt';
+import { noValueAhead } from './dead-end';
+import { expire } from './expire';
+import { limitIn } from '../values/no-value';
+import { settle } from './settle';
+import { NEVER, type State } from '../state/state';
+import { step } from './step';
+import { Terms } from '../state/terms';
 import { Explainer } from './explain';
-import { LIMITS } from './limits';
-import { warningAt } from './report';
+import { LIMITS } from '../limits';
+import { warningAt } from '../report';
 import { fromSnapshot, toSnapshot } from './snapshot';
-import type { Specification } from './specification';
-import type { Position } from './syntax/tree';
+import type { Specification } from '../specification';
+import type { Position } from '../../base/text/position';
 
 const HISTORY_LENGTH = 8;
 
@@ -107,11 +107,11 @@ class RewritingMonitor implements Monitor {
 
   private objection(terms: Terms, next: State | undefined, witness: Witness): Violation | undefined {
     const { state } = this;
-    const fault = next && next !== state ? faultAhead(terms, next) : undefined;
-    terms.attempt.fault ??= fault;
+    const noValue = next && next !== state ? noValueAhead(terms, next) : undefined;
+    terms.attempt.noValue ??= noValue;
     this.warnOf(terms.attempt);
     if (!next) return this.explainer().refusal(state, witness);
-    if (fault) return this.explainer().fault(witness, fault);
+    if (noValue) return this.explainer().noValue(witness, noValue);
     const { maxSize = LIMITS.stateSize } = this.options;
     if (next.size <= maxSize || next.size <= state.size) return undefined;
     const reason = `the monitor's state would pass its limit of ${maxSize} parts; too many instances are alive`;
@@ -130,11 +130,11 @@ class RewritingMonitor implements Monitor {
     return new Explainer(this.specification, this.history());
   }
 
-  private warnOf({ fault, conflict, choice }: Attempt): void {
-    if (fault?.at) {
+  private warnOf({ noValue, conflict, choice }: Attempt): void {
+    if (noValue?.at) {
       this.warn(
-        fault.at,
-        `${fault.text}, so this part takes no event; the RML reference stops with an error`,
+        noValue.at,
+        `${noValue.text}, so this part takes no event; the RML reference stops with an error`,
       );
     }
     if (conflict !== undefined && choice) {

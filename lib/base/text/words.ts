@@ -1,0 +1,17 @@
+/** The noun in the form that suits the count. */
+export const nounFor = (count: number, one: string, many = `${one}s`): string => (count === 1 ? one : many);
+
+/** `1 mutant`, `1200 mutants`. */
+export const plural = (count: number, one: string, many?: string): string =>
+  `${count} ${nounFor(count, one, many)}`;
+
+/** `1,200`, whatever the machine's language. */
+export const withCommas = (count: number): string => count.toLocaleString('en');
+
+/** `1 row`, `1,200 rows`. */
+export const counted = (count: number, noun: string): string =>
+  `${withCommas(count)} ${nounFor(count, noun)}`;
+
+/** `a, b or c`. */
+export const eitherOf = (words: string[]): string =>
+  [words.slice(0, -1).join(', '), words.at(-1)].filter(Boolean).join(' or ');
