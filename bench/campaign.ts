@@ -93,7 +93,7 @@ function watchMemory(mutants: Mutant[]): Promise<void> {
     for (let run = 1; run <= MEMORY_RUNS; run += 1) {
       const mutant = mutants[run % mutants.length];
       await pool.run({
-        mutant,
+        variant: mutant,
         scenario: scenarioAt(run),
         settings: DEFAULT_SETTINGS,
         useSpecification: true,

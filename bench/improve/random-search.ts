@@ -4,7 +4,7 @@ import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
 import { seededRandom } from '../../lib/base/random/seeded';
 import type { Json } from '../../lib/base/input/json';
 import { fieldsOf, numberIn, spelledLike, withField } from '../../lib/search/inputs/fields';
-import { Lab } from '../../lib/search/engine/trial-runner';
+import { TrialRunner } from '../../lib/search/engine/trial-runner';
 import type { Input, Script } from '../../lib/search/inputs/script';
 import { Search, type Try } from '../../lib/search/engine/search';
 import { Vocabulary } from '../../lib/search/inputs/vocabulary';
@@ -61,7 +61,7 @@ export function killedAtRandom(
     const vocabulary = new Vocabulary(NO_HINTS, seeds, [], seededRandom(1));
     if (vocabulary.isEmpty) return 0;
     const search = new RandomSearch(
-      new Lab(pool, DEFAULT_SETTINGS, folder),
+      new TrialRunner(pool, DEFAULT_SETTINGS, folder),
       vocabulary,
       seeds,
       targets,

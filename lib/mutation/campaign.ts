@@ -306,14 +306,14 @@ export class Campaign {
   }
 
   private notes(): string[] {
-    const { baselines, watched } = this.known;
+    const { baselines, watched, notes = [] } = this.known;
     const unwatched = baselines
       .filter((_, at) => !watched[at])
       .map(
         ({ scenario }) =>
           `watching values altered the scenario "${scenario.name}", so it runs on each mutant that it reaches`,
       );
-    return [...new Set(baselines.flatMap(({ notes }) => notes)), ...unwatched];
+    return [...new Set([...baselines.flatMap((baseline) => baseline.notes), ...notes]), ...unwatched];
   }
 
   private warnings(): string[] {

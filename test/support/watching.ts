@@ -11,7 +11,7 @@ import { folderWith } from './paths';
 export async function checkWatchResults(subject, scenarios, { settings = {}, runAll = false } = {}) {
   const pool = openPool({ subject, concurrency: 1 });
   try {
-    const mutants = (await pool.ask('mutants')).mutants.filter(({ invalid }) => !invalid);
+    const mutants = (await pool.mutants()).mutants.filter(({ invalid }) => !invalid);
     const found = { wrong: [], rows: [], compared: [] };
     for (const scenario of scenarios) {
       const request = { scenario, settings: { ...DEFAULT_SETTINGS, ...settings } };
@@ -25,7 +25,7 @@ export async function checkWatchResults(subject, scenarios, { settings = {}, run
         const watchResult = watching.watchResults[mutant.id];
         const label = `${mutant.place}: ${mutant.description}`;
         const isFree = watchResult?.changed === 0;
-        const request = { ...judged, mutant, stopAtFailure: true, workLimit: plain.work * 10 + 1000 };
+        const request = { ...judged, variant: mutant, stopAtFailure: true, workLimit: plain.work * 10 + 1000 };
         const mustRun = runAll || (isFree && watchResult.reached > 0);
         const [failure] = mustRun ? (await pool.run(request)).failures : [];
         if (isFree && failure) found.wrong.push(`${label}: ${failure.reason}`);

@@ -3,7 +3,21 @@ import type { TraceEvent } from '../../base/events/event';
 import { clip } from '../../base/text/clip';
 import type { Json } from '../../base/input/json';
 import { typeName } from '../../base/input/schema';
-import type { Difference } from '../subject';
+
+/** How a trace first departs from the expected one. One side is absent when an event is missing or extra. */
+export interface Difference {
+  expected?: TraceEvent;
+  actual?: TraceEvent;
+  /** With both sides: the first field of `data` that differs. */
+  field?: { path: string[]; expected?: Json; actual?: Json };
+}
+
+/** Compares as the trace arrives, so that a run can stop at the first difference. */
+export interface TraceComparison {
+  add(event: TraceEvent): Difference | undefined;
+  /** Nothing more will arrive before `time`. Infinity ends the trace. */
+  advance(time: number): Difference | undefined;
+}
 
 const MAX_SHOWN = 160;
 

@@ -1,7 +1,7 @@
 import type { RunSettings } from '../../base/events/event';
 import { parseTolerance, type Tolerance } from '../../base/events/settings';
 import { isJsonObject, type Json } from '../../base/input/json';
-import type { Difference } from '../subject';
+import type { Difference } from './difference';
 
 interface Rule {
   channel?: string;

@@ -1,6 +1,6 @@
 import type { RunSettings, TraceEvent } from '../../base/events/event';
 import { FieldRules } from './field-rules';
-import type { Difference, TraceComparison } from '../subject';
+import type { Difference, TraceComparison } from './difference';
 
 interface Owed {
   event: TraceEvent;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { TraceEvent } from '../../base/events/event';
-import type { Difference } from '../subject';
+import type { Difference } from './difference';
 
 /** The events of two traces that answer to each other. One side is absent where an event is missing or extra. */
 export interface Row {

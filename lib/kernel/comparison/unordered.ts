@@ -1,6 +1,6 @@
 import type { RunSettings, TraceEvent } from '../../base/events/event';
 import { FieldRules } from './field-rules';
-import type { Difference, TraceComparison } from '../subject';
+import type { Difference, TraceComparison } from './difference';
 
 /** Two traces are the same when they have the same events, each as often, at any times and in any order. */
 export class UnorderedComparison implements TraceComparison {

@@ -7,21 +7,15 @@ import { onFile } from '../../base/input/files';
 import type { Json } from '../../base/input/json';
 import { createMonitor, type Monitor, type Specification, type Violation } from '../../spec';
 import { describeViolation } from '../../spec/violation-text';
-import { describeDifference } from '../comparison/difference';
-import type { FaultyOutcome } from '../subject/faults';
-import type { Detection } from '../../mutation/results';
-import type {
-  Difference,
-  RunError,
-  RunObserver,
-  Subject,
-  SubjectOutcome,
-  SubjectRun,
-  TraceComparison,
-} from '../subject';
+import { describeDifference, type Difference, type TraceComparison } from '../comparison/difference';
+import { asMutant, type Subject, type Variant } from '../subject';
+import { placeOfChannel, type Narrowing, type WatchedOutcome } from '../subject/capabilities';
+import type { RunError, RunObserver, SubjectRun } from '../subject/run';
 
 /** A run, and the oracles that judge it. */
-export interface RunRequest extends SubjectRun {
+export interface RunRequest extends Omit<SubjectRun, 'mutant'> {
+  /** Absent: the original runs. */
+  variant?: Variant;
   /** A trace file that the run must match. */
   expectedTrace?: string;
   /** A file to write the trace to. */
@@ -31,11 +25,19 @@ export interface RunRequest extends SubjectRun {
   /** The `errorKey`s of the original. When given, any other uncaught error fails the run. */
   knownErrors?: string[];
   stopAtFailure?: boolean;
+  /** The ids of mutants to watch in a run of the original. */
+  watch?: string[];
+  /** Keeps the outcome's footprint in the result. */
+  footprint?: boolean;
 }
 
-export type Failure = Omit<Detection, 'scenario'>;
+/** An oracle's objection. */
+export interface Failure {
+  by: 'trace' | 'specification' | 'error' | 'runaway';
+  reason: string;
+}
 
-export interface RunResult extends Omit<FaultyOutcome, 'runaway'> {
+export interface RunResult extends Omit<WatchedOutcome, 'runaway'> {
   /** The first objection of each oracle, in the order that they came. */
   failures: Failure[];
   /** Where the trace first left the expected one, for a run that goes on after that. */
@@ -85,15 +87,26 @@ export interface JudgeContext {
   progress(place: string): void;
 }
 
-export async function judgeRun(request: RunRequest, context: JudgeContext): Promise<RunResult> {
-  const { scenario, settings } = request;
-  const run = { ...request, settings: scenario ? scenarioSettings(scenario, settings) : settings };
-  const judge = new Judge(run, context);
+/** With a narrowing, only its parts run, and only their channels are compared. */
+export async function judgeRun(
+  given: RunRequest,
+  context: JudgeContext,
+  narrowing?: Narrowing,
+): Promise<RunResult> {
+  const { scenario, variant, watch, coverage, workLimit } = given;
+  const settings = scenario ? scenarioSettings(scenario, given.settings) : given.settings;
+  const { subject } = context;
+  const run = narrowing?.run ?? (watch && subject.capabilities.watch?.(watch)) ?? subject.run.bind(subject);
+  const judge = new Judge({ ...given, settings }, context, narrowing?.shows);
   try {
-    return judge.conclude(await context.subject.run(run, judge));
+    return judge.conclude(await run({ scenario, settings, mutant: asMutant(variant), coverage, workLimit }, judge));
   } finally {
     judge.close();
   }
+}
+
+function* eventsOn(shows: Narrowing['shows'], trace: Iterable<TraceEvent>): Generator<TraceEvent> {
+  for (const event of trace) if (shows(event.channel)) yield event;
 }
 
 class Judge implements RunObserver {
@@ -115,6 +128,7 @@ class Judge implements RunObserver {
   constructor(
     private readonly request: RunRequest,
     { subject, specification, progress }: JudgeContext,
+    shows?: Narrowing['shows'],
   ) {
     const { expectedTrace, saveTrace, useSpecification } = request;
     this.progress = progress;
@@ -122,7 +136,8 @@ class Judge implements RunObserver {
     this.specification = specification;
     if (expectedTrace !== undefined) {
       this.expected = readTrace(expectedTrace);
-      this.comparison = subject.compareWith(this.expected, request.settings, request.mutant);
+      const expected = shows ? eventsOn(shows, this.expected) : this.expected;
+      this.comparison = subject.compare(expected, request.settings, request.variant);
     }
     if (saveTrace !== undefined) this.traceFile = onFile(saveTrace, () => fs.openSync(saveTrace, 'w'));
     if (specification && useSpecification) this.monitor = createMonitor(specification);
@@ -130,6 +145,11 @@ class Judge implements RunObserver {
 
   get hasSpecification(): boolean {
     return this.monitor !== undefined;
+  }
+
+  get traceUse(): RunObserver['traceUse'] {
+    if (this.traceFile !== undefined) return 'saved';
+    return this.expected && 'compared';
   }
 
   output(event: TraceEvent): void {
@@ -156,13 +176,14 @@ class Judge implements RunObserver {
     if (!seen && this.request.knownErrors?.includes(key) === false) this.fail('error', describeError(error));
   }
 
-  conclude({ runaway, ...outcome }: SubjectOutcome): RunResult {
+  conclude({ runaway, ...outcome }: WatchedOutcome): RunResult {
     const complete = runaway === undefined && !this.stopped;
     if (runaway !== undefined) this.fail('runaway', ranAway(runaway));
     if (complete) this.noteDifference(this.comparison?.advance(Infinity));
     const { user, system } = process.cpuUsage(this.usedBefore);
     return {
       ...outcome,
+      footprint: this.request.footprint ? outcome.footprint : undefined,
       constraints: complete ? outcome.constraints : [],
       failures: this.failures,
       difference: this.request.stopAtFailure ? undefined : this.difference,
@@ -191,7 +212,7 @@ class Judge implements RunObserver {
     this.difference = difference;
     this.fail(
       'trace',
-      describeDifference(difference, (channel) => this.subject.placeOfChannel(channel)),
+      describeDifference(difference, (channel) => placeOfChannel(this.subject.capabilities, channel)),
     );
   }
 

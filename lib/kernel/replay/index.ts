@@ -1,154 +1,80 @@
-// Runs in a worker: one scenario on the original, and on a mutant if one is named, watched step by step.
-import fs from 'node:fs';
+// One scenario on the original, and on a variant if there is one, step by step and side by side.
 import type { RunSettings, Scenario } from '../../base/events/event';
-import { scenarioSettings } from '../../base/events/scenario';
 import { approvedTraceOf } from '../../base/events/scenario-files';
-import { readTrace } from '../../base/events/trace';
-import { InputError } from '../../base/input/input-error';
-import type { JudgeContext } from '../judge';
-import type { Mutant } from '../subject/mutant';
-import { workLimitOf } from '../../mutation/runs/mutant-run';
-import type { SubjectOutcome } from '../subject';
-import { Footprints } from './footprints';
+import { workLimitOf } from '../judge/work-limit';
+import type { Variant } from '../subject';
 import { compareMoments, covers, leadingMark } from './model';
-import type { Excerpt, Mark, Moment, Plot, Replay } from './model';
-import type { Series } from './plots';
+import type { Excerpt, Moment, Plot, Replay } from './model';
+import type { SideRecord, SideRequest } from './side';
 import { excerptOf } from './step-buffer';
-import { Take, type TakeOptions } from './recorder';
 
 export interface ReplayRequest {
   scenario: Scenario;
   settings: RunSettings;
-  /** A mutant's id. */
+  /** A mutant's id, in place of `variant`. */
   mutant?: string;
+  variant?: Variant;
   /** Asks only for the excerpt around a moment. */
   around?: Moment;
   /** A file for the original's trace. */
   scratchFile: string;
 }
 
-type Watched = SubjectOutcome & { take: Take };
+type RecordSide = (request: SideRequest) => Promise<SideRecord>;
 
-export function replay(request: ReplayRequest, context: JudgeContext): Promise<Replay | Excerpt> {
-  const replayer = new Replayer(request, context);
-  return request.around ? replayer.excerpt(request.around) : replayer.whole();
+export function replay(request: ReplayRequest, record: RecordSide): Promise<Replay | Excerpt> {
+  return request.around ? excerptAround(request.around, request, record) : wholeReplay(request, record);
 }
 
-class Replayer {
-  private readonly settings: RunSettings;
-  private readonly mutant?: Mutant;
+async function excerptAround(
+  around: Moment,
+  { scenario, settings, variant }: ReplayRequest,
+  record: RecordSide,
+  wholeOriginal?: SideRecord,
+): Promise<Excerpt> {
+  const run = { scenario, settings, around };
+  // The original's whole work sets the variant's limit, so it runs to its end unless that is known.
+  const original = await record({ ...run, stepsOnly: !variant || wholeOriginal !== undefined });
+  const workLimit = workLimitOf(wholeOriginal ?? original);
+  const other = variant && (await record({ ...run, variant, stepsOnly: true, workLimit }));
+  return excerptOf(original.steps, other?.steps);
+}
 
-  constructor(
-    private readonly request: ReplayRequest,
-    private readonly context: JudgeContext,
-  ) {
-    this.settings = scenarioSettings(request.scenario, request.settings);
-    if (request.mutant === undefined) return;
-    this.mutant = context.subject.mutants().mutants.find(({ id }) => id === request.mutant);
-    if (!this.mutant)
-      throw new InputError('that mutant is gone, as the part that it changed has been edited');
-    if (this.mutant.invalid !== undefined)
-      throw new InputError(`that mutant cannot run: ${this.mutant.invalid}`);
-  }
-
-  async excerpt(around: Moment, wholeOriginal?: Watched): Promise<Excerpt> {
-    // The original's whole work sets the mutant's limit, so it runs to its end unless that is known.
-    const original = await this.run({
-      side: 'original',
-      around,
-      reelOnly: !this.mutant || wholeOriginal !== undefined,
-    });
-    const mutant =
-      this.mutant &&
-      (await this.run({ side: 'mutant', around, reelOnly: true }, undefined, wholeOriginal ?? original));
-    return excerptOf(original.take.reel, mutant?.take.reel);
-  }
-
-  async whole(): Promise<Replay> {
-    const footprints = new Footprints();
-    const [original, mutant] = await this.runBoth(footprints);
-    const runs = mutant ? [original, mutant] : [original];
-    const alike = mutant !== undefined && footprints.finish();
-    const { departure } = footprints;
-    const inside: Mark[] = departure ? [{ kind: 'inside', at: departure, side: 'mutant' }] : [];
-    const marks = [...inside, ...(mutant ?? original).take.marks].sort((one, other) =>
-      compareMoments(one.at, other.at),
-    );
-    const opening = excerptOf(original.take.reel, mutant?.take.reel);
-    const focus = leadingMark(marks)?.at;
-    const times = ({ points }: Series): number[] => [...new Set(points.map(([time]) => time))];
-    const { place = '', element = '', description = '' } = this.mutant ?? {};
-    return {
-      mutant: this.mutant && { place, element, description },
-      duration: Math.max(...runs.map(({ take }) => take.time)),
-      ticks: {
-        input: times(original.take.ticks.input),
-        original: times(original.take.ticks.output),
-        mutant: mutant && times(mutant.take.ticks.output),
-      },
-      plots: plotsOf(original.take, mutant?.take),
-      hasMorePlots: runs.some(({ take }) => take.plots.hasMore),
-      marks,
-      alike,
-      warnings: [
-        ...original.warnings,
-        ...(mutant ?? original).constraints.filter((broken) => broken !== null),
-      ],
-      excerpt: focus && !covers(opening, focus) ? await this.excerpt(focus, original) : opening,
-    };
-  }
-
-  private async runBoth(footprints: Footprints): Promise<[original: Watched, mutant?: Watched]> {
-    const { scenario, scratchFile } = this.request;
-    const around: Moment = [0, 0];
-    if (!this.mutant) return [await this.run({ side: 'original', around }, approvedTraceOf(scenario))];
-    const file = fs.openSync(scratchFile, 'w');
-    const original = await this.run({
-      side: 'original',
-      around,
-      onOutput: (event) => fs.writeFileSync(file, `${JSON.stringify(event)}\n`),
-      onMoment: (at, hash) => footprints.leave(at, hash),
-    }).finally(() => fs.closeSync(file));
-    const onMoment: TakeOptions['onMoment'] = (at, hash) => footprints.follow(at, hash);
-    const knownErrors = original.take.errorKeys;
-    return [
-      original,
-      await this.run({ side: 'mutant', around, knownErrors, onMoment }, scratchFile, original),
-    ];
-  }
-
-  private async run(options: TakeOptions, expectedTrace?: string, original?: Watched): Promise<Watched> {
-    const { settings, context } = this;
-    const mutant = options.side === 'mutant' ? this.mutant : undefined;
-    const expected = expectedTrace === undefined ? undefined : readTrace(expectedTrace);
-    try {
-      const comparison = expected && context.subject.compareWith(expected, settings, mutant);
-      const take = new Take(context, { ...options, comparison });
-      const workLimit = original && workLimitOf(original);
-      const outcome = await context.subject.run(
-        { scenario: this.request.scenario, settings, mutant, workLimit },
-        take,
-      );
-      take.finish(outcome.runaway);
-      return { ...outcome, take };
-    } finally {
-      expected?.return(undefined);
-    }
-  }
+async function wholeReplay(request: ReplayRequest, record: RecordSide): Promise<Replay> {
+  const { scenario, settings, variant, scratchFile } = request;
+  const files = variant && { trace: scratchFile, hashes: `${scratchFile}-hashes` };
+  const run = { scenario, settings, files, around: [0, 0] as Moment };
+  const original = await record({ ...run, expectedTrace: variant ? undefined : approvedTraceOf(scenario) });
+  const other =
+    variant &&
+    (await record({ ...run, variant, knownErrors: original.errorKeys, workLimit: workLimitOf(original) }));
+  const judged = other ?? original;
+  const marks = judged.marks.toSorted((one, another) => compareMoments(one.at, another.at));
+  const opening = excerptOf(original.steps, other?.steps);
+  const focus = leadingMark(marks)?.at;
+  return {
+    mutant: variant && { place: variant.place, element: variant.element, description: variant.description },
+    duration: Math.max(original.duration, judged.duration),
+    ticks: { input: original.ticks.input, original: original.ticks.output, mutant: other?.ticks.output },
+    plots: plotsOf(original, other),
+    hasMorePlots: original.hasMorePlots || judged.hasMorePlots,
+    marks,
+    alike: judged.alike,
+    warnings: [...original.warnings, ...judged.constraints.filter((broken) => broken !== null)],
+    excerpt: focus && !covers(opening, focus) ? await excerptAround(focus, request, record, original) : opening,
+  };
 }
 
 /** Inputs first. They are the same on both sides. */
-function plotsOf(original: Take, mutant?: Take): Plot[] {
-  const all = new Map([...original.plots.found, ...(mutant?.plots.found ?? [])]);
-  const pointsIn = (take: Take, key: string): Plot['original'] =>
-    take.plots.found.get(key)?.series.points ?? [];
-  return [...all]
+function plotsOf(original: SideRecord, other?: SideRecord): Plot[] {
+  const [ours, theirs] = [new Map(original.plots), new Map(other?.plots)];
+  return [...new Map([...ours, ...theirs])]
     .map(([key, { kind, place, field }]) => ({
       kind,
       place,
       field,
-      original: pointsIn(original, key),
-      mutant: kind === 'output' && mutant ? pointsIn(mutant, key) : undefined,
+      original: ours.get(key)?.points ?? [],
+      mutant: kind === 'output' && other ? (theirs.get(key)?.points ?? []) : undefined,
     }))
-    .sort((one, other) => one.kind.localeCompare(other.kind));
+    .sort((one, another) => one.kind.localeCompare(another.kind));
 }

@@ -1,12 +1,13 @@
 import type { TraceEvent } from '../../base/events/event';
 import type { Json } from '../../base/input/json';
 import { createMonitor, type Monitor, type Violation } from '../../spec';
-import { describeDifference } from '../comparison/difference';
+import { describeDifference, type Difference, type TraceComparison } from '../comparison/difference';
 import { errorKey, type JudgeContext } from '../judge';
-import type { Activity, Difference, RunError, RunObserver, TraceComparison } from '../subject';
+import { placeOfChannel } from '../subject/capabilities';
+import type { Activity, RunError, RunObserver } from '../subject/run';
 import type { Mark, Moment, Side, Step } from './model';
 import { Plots, Series } from './plots';
-import { Reel } from './step-buffer';
+import { StepBuffer } from './step-buffer';
 import { MomentSteps, textOf } from './steps';
 
 const MOST_ERROR_KINDS = 1000;
@@ -16,11 +17,11 @@ export interface PlacedEvent extends TraceEvent {
   step?: Pick<Mark, 'at' | 'index' | 'side'>;
 }
 
-export interface TakeOptions {
+export interface RecorderOptions {
   side: Side;
   around: Moment;
-  /** Ends the run once the reel is full. */
-  reelOnly?: boolean;
+  /** Ends the run once the buffer of steps is full. */
+  stepsOnly?: boolean;
   comparison?: TraceComparison;
   /** The errors that are no news. */
   knownErrors?: ReadonlySet<string>;
@@ -28,9 +29,9 @@ export interface TakeOptions {
   onMoment?(at: Moment, hash: number): void;
 }
 
-/** Watches one run of a replay. What it keeps does not grow with the run. */
-export class Take implements RunObserver {
-  readonly reel: Reel;
+/** Records one run of a replay. What it keeps does not grow with the run. */
+export class Recorder implements RunObserver {
+  readonly steps: StepBuffer;
   readonly plots = new Plots();
   readonly ticks = { input: new Series(), output: new Series() };
   readonly marks: Mark[] = [];
@@ -46,9 +47,9 @@ export class Take implements RunObserver {
 
   constructor(
     private readonly context: JudgeContext,
-    private readonly options: TakeOptions,
+    private readonly options: RecorderOptions,
   ) {
-    this.reel = new Reel(options.around);
+    this.steps = new StepBuffer(options.around);
     this.comparison = options.comparison;
     this.monitor = context.specification && createMonitor(context.specification);
     this.hasSpecification = this.monitor !== undefined;
@@ -56,13 +57,13 @@ export class Take implements RunObserver {
   }
 
   get stopped(): boolean {
-    return this.options.reelOnly === true && this.reel.next !== undefined;
+    return this.options.stepsOnly === true && this.steps.next !== undefined;
   }
 
   activity({ kind, time, place, elements, data }: Activity): void {
     if (kind === 'input') this.inputs += 1;
     this.step(kind, time, place, elements, textOf(data));
-    if (this.options.reelOnly || (kind !== 'input' && kind !== 'output')) return;
+    if (this.options.stepsOnly || (kind !== 'input' && kind !== 'output')) return;
     this.ticks[kind].add(time, 0);
     this.plots.add(kind, place, time, data);
   }
@@ -117,7 +118,7 @@ export class Take implements RunObserver {
 
   private closeMoment(): void {
     if (!this.current) return;
-    this.reel.add(this.current);
+    this.steps.add(this.current);
     this.options.onMoment?.(this.current.at, this.current.hash);
     this.current = undefined;
   }
@@ -135,7 +136,7 @@ export class Take implements RunObserver {
     const { side } = this.options;
     const { time, step = { at: [time, 0] as Moment, side } } = (difference.actual ??
       difference.expected) as PlacedEvent;
-    const reason = describeDifference(difference, (channel) => this.context.subject.placeOfChannel(channel));
+    const reason = describeDifference(difference, (channel) => placeOfChannel(this.context.subject.capabilities, channel));
     this.mark({ kind: side === 'mutant' ? 'output' : 'approved', ...step, reason });
   }
 

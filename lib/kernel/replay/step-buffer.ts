@@ -11,7 +11,7 @@ interface Frame {
 }
 
 /** The steps of one run around one moment. */
-export class Reel {
+export class StepBuffer {
   readonly frames: Frame[] = [];
   /** The last moment that was dropped before those kept, and the first after them. */
   droppedUpTo?: Moment;
@@ -35,16 +35,18 @@ export class Reel {
   }
 }
 
-/** The moments that every reel has kept, with like steps in one row. */
-export function excerptOf(original: Reel, mutant?: Reel): Excerpt {
-  const reels = mutant ? [original, mutant] : [original];
+export type KeptSteps = Pick<StepBuffer, 'frames' | 'droppedUpTo' | 'next'>;
+
+/** The moments that every side has kept, with like steps in one row. */
+export function excerptOf(original: KeptSteps, mutant?: KeptSteps): Excerpt {
+  const sides = mutant ? [original, mutant] : [original];
   const sorted = (moments: (Moment | undefined)[]): Moment[] =>
     moments.filter((moment) => moment !== undefined).sort(compareMoments);
-  const after = sorted(reels.map(({ droppedUpTo }) => droppedUpTo)).at(-1);
-  const [next] = sorted(reels.map((reel) => reel.next));
-  const [ours, theirs] = reels.map(({ frames }) => new Map(frames.map(({ at, steps }) => [`${at}`, steps])));
+  const after = sorted(sides.map(({ droppedUpTo }) => droppedUpTo)).at(-1);
+  const [next] = sorted(sides.map((side) => side.next));
+  const [ours, theirs] = sides.map(({ frames }) => new Map(frames.map(({ at, steps }) => [`${at}`, steps])));
   const moments = new Map(
-    sorted(reels.flatMap(({ frames }) => frames.map(({ at }) => at))).map((at) => [`${at}`, at]),
+    sorted(sides.flatMap(({ frames }) => frames.map(({ at }) => at))).map((at) => [`${at}`, at]),
   );
   const rows = [...moments].flatMap(([key, at]): Row[] => {
     if ((after && compareMoments(at, after) <= 0) || (next && compareMoments(at, next) >= 0)) return [];

@@ -1,5 +1,4 @@
 // What a subject that carries its own expectations says of a run.
-import type { SubjectOutcome } from '.';
 
 export interface Fault {
   /** What it says of the subject, such as `Missing Constraint`. Absent if the scenario may as well be at fault. */
@@ -10,11 +9,6 @@ export interface Fault {
   inFixture?: boolean;
   /** It is an outcome that the trace shows, and an approved trace or a specification may call it right. */
   unlessJudged?: boolean;
-}
-
-export interface FaultyOutcome extends SubjectOutcome {
-  /** Those that are not `unlessJudged` are in `constraints` too. */
-  faults?: Fault[];
 }
 
 export type Verdict = 'passed' | 'failed' | 'inconclusive';

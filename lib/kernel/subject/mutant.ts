@@ -45,4 +45,6 @@ export interface MutantList {
   mutants: Mutant[];
   /** The elements that are there but do not run, and so have no mutants. */
   leftOut?: string[];
+  /** What the user should know of the list, such as that it is a sample. */
+  notes?: string[];
 }

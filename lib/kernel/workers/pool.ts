@@ -1,13 +1,14 @@
 import os from 'node:os';
 import type { Source } from '../../base/input/files';
+import { InputError } from '../../base/input/input-error';
 import { lostRun, type RunResult } from '../judge';
-import type { MutantList } from '../subject/mutant';
+import type { Mutant, MutantList } from '../subject/mutant';
 import type { NarrowRequest } from '../judge/narrowing';
-import type { ReplayRequest } from '../replay';
+import { replay, type ReplayRequest } from '../replay';
 import type { Excerpt, Replay } from '../replay/model';
-import type { Subject, SubjectDescription } from '../subject';
+import { isRevision, type Descriptions, type SubjectDescription, type Variant } from '../subject';
 import { Child, WorkerDied } from './child';
-import type { Job, MemoryUse, Question } from './protocol';
+import type { Job, MemoryUse } from './protocol';
 
 const DEFAULT_STALL_LIMIT = 5000;
 const DEFAULT_MEMORY_LIMIT_MB = 1024;
@@ -24,9 +25,6 @@ export interface PoolOptions {
   signal?: AbortSignal;
 }
 
-/** A subject that lacks the method answers undefined. */
-type Answer<Method> = Method extends () => infer Result ? Result : undefined;
-
 interface Slot {
   child?: Child;
 }
@@ -38,6 +36,7 @@ export class WorkerPool {
   private readonly slots: Slot[];
   private readonly idle: Slot[];
   private readonly queue: ((slot: Slot) => void)[] = [];
+  private readonly revisions = new Map<string, WorkerPool>();
   private closed = false;
 
   constructor(
@@ -51,12 +50,12 @@ export class WorkerPool {
     options.signal?.addEventListener('abort', this.abort);
   }
 
-  ask<Asked extends Question>(question: Asked): Promise<Answer<Subject[Asked]>> {
+  ask<Question extends keyof Descriptions>(question: Question): Promise<ReturnType<Descriptions[Question]>> {
     return this.withChild((child) => child.call({ type: 'ask', question }));
   }
 
   mutants(): Promise<MutantList> {
-    return this.ask('mutants');
+    return this.withChild((child) => child.call({ type: 'mutants' }));
   }
 
   /** One worker's memory after a full collection. */
@@ -73,7 +72,7 @@ export class WorkerPool {
   async run(request: NarrowRequest, stallLimit = this.stallLimit): Promise<RunResult> {
     const job: Job = { type: 'run', request, stallLimit };
     const attempt = (): Promise<RunResult | WorkerDied> =>
-      this.withChild((child) =>
+      this.poolOf(request.variant).withChild((child) =>
         child.call<RunResult>(job).catch((error: unknown) => {
           if (!(error instanceof WorkerDied)) throw error;
           return error;
@@ -85,8 +84,13 @@ export class WorkerPool {
     return result instanceof WorkerDied ? lostRun(result.message) : result;
   }
 
-  replay(request: ReplayRequest): Promise<Replay | Excerpt> {
-    return this.withChild((child) => child.call({ type: 'replay', request, stallLimit: this.stallLimit }));
+  async replay(request: ReplayRequest): Promise<Replay | Excerpt> {
+    const variant = request.mutant === undefined ? request.variant : await this.runnableMutant(request.mutant);
+    return replay({ ...request, variant }, (side) =>
+      this.poolOf(side.variant).withChild((child) =>
+        child.call({ type: 'record', request: side, stallLimit: this.stallLimit }),
+      ),
+    );
   }
 
   /** Maps with `width` tasks at once. The earliest item's error is the one thrown. */
@@ -110,10 +114,27 @@ export class WorkerPool {
   async close(): Promise<void> {
     this.closed = true;
     this.options.signal?.removeEventListener('abort', this.abort);
-    await Promise.all(this.slots.map(({ child }) => child?.kill()));
+    await Promise.all([
+...this.slots.map(({ child }) => child?.kill()),
+...[...this.revisions.values()].map((pool) => pool.close())]);
   }
 
   private readonly abort = (): void => void this.close();
+
+  private poolOf(variant: Variant | undefined): WorkerPool {
+    if (!isRevision(variant)) return this;
+    this.checkOpen();
+    const pool = this.revisions.get(variant.id) ?? new WorkerPool(this.entry, { ...this.options, subject: variant.subject });
+    this.revisions.set(variant.id, pool);
+    return pool;
+  }
+
+  private async runnableMutant(id: string): Promise<Mutant> {
+    const mutant = await this.withChild((child) => child.call<Mutant | undefined>({ type: 'mutants', id }));
+    if (!mutant) throw new InputError('that mutant is gone, as the part that it changed has been edited');
+    if (mutant.invalid !== undefined) throw new InputError(`that mutant cannot run: ${mutant.invalid}`);
+    return mutant;
+  }
 
   private async withChild<Result>(task: (child: Child) => Promise<Result>): Promise<Result> {
     const slot = this.idle.pop() ?? (await new Promise<Slot>((resolve) => this.queue.push(resolve)));

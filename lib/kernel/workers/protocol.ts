@@ -1,8 +1,8 @@
 import type { Source } from '../../base/input/files';
 import type { Place } from '../../base/input/input-error';
 import type { NarrowRequest } from '../judge/narrowing';
-import type { ReplayRequest } from '../replay';
-import type { SubjectDescription } from '../subject';
+import type { SideRequest } from '../replay/side';
+import type { Descriptions, SubjectDescription } from '../subject';
 
 export interface WorkerSetup {
   subject: SubjectDescription;
@@ -10,15 +10,13 @@ export interface WorkerSetup {
   memoryLimitMb: number;
 }
 
-/** The methods of a subject that describe it. */
-export type Question = 'mutants' | 'coverageGoals' | 'starter' | 'hints' | 'drawing' | 'dependencies';
-
 export type Job =
   | { type: 'open'; setup: WorkerSetup }
-  | { type: 'ask'; question: Question }
+  | { type: 'ask'; question: keyof Descriptions }
+  | { type: 'mutants'; id?: string }
   | { type: 'memory' }
   | { type: 'processorTime' }
-  | { type: 'replay'; request: ReplayRequest; stallLimit: number }
+  | { type: 'record'; request: SideRequest; stallLimit: number }
   | { type: 'run'; request: NarrowRequest; stallLimit: number };
 
 export type MemoryUse = NodeJS.MemoryUsage & { peakRss: number };

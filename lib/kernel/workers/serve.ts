@@ -5,6 +5,7 @@ import { parseSpecification } from '../../spec';
 import type { JudgeContext } from '../judge';
 import { NarrowJudge } from '../judge/narrowing';
 import type { Subject, SubjectDescription } from '../subject';
+import { NO_DESCRIPTIONS } from '../subject/capabilities';
 import type { Job, MemoryUse, Reply, WorkerSetup } from './protocol';
 import { Watchdog } from './watchdog';
 
@@ -29,15 +30,19 @@ export function serve(openSubject: OpenSubject): void {
   async function perform(job: Job): Promise<unknown> {
     if (job.type === 'open') return open(job.setup);
     const context = session as Session;
-    if (job.type === 'ask') return context.subject[job.question]?.();
+    if (job.type === 'ask') return context.subject.capabilities[job.question]?.() ?? NO_DESCRIPTIONS[job.question]();
+    if (job.type === 'mutants') {
+      const list = context.subject.mutants();
+      return job.id === undefined ? list : list.mutants.find(({ id }) => id === job.id);
+    }
     if (job.type === 'memory') return memoryAfterCollection();
     if (job.type === 'processorTime') {
       const { user, system } = process.cpuUsage();
       return (user + system) / 1000;
     }
-    if (job.type === 'replay') {
-      const { replay } = await import('../replay/index.js');
-      return context.watchdog.watch(job.stallLimit, () => replay(job.request, context));
+    if (job.type === 'record') {
+      const { recordSide } = await import('../replay/side.js');
+      return context.watchdog.watch(job.stallLimit, () => recordSide(job.request, context));
     }
     return context.watchdog.watch(job.stallLimit, () => context.judge.judge(job.request));
   }

@@ -1,6 +1,7 @@
 import type { Killers } from '../../search/killers';
 import type { Mark } from '../marks';
 import type { Drawing } from '../../kernel/drawing';
+import type { Failure } from '../../kernel/judge';
 import type { Mutant, MutatedSource } from '../../kernel/subject/mutant';
 import type { Reuse } from '../reuse';
 import type { ShardRecord } from '../shards/shard';
@@ -13,10 +14,8 @@ export type MutantStatus =
 export type Grade = 'unreached' | 'reached' | 'changed' | 'killed';
 
 /** How one scenario told a mutant from the original. */
-export interface Detection {
+export interface Detection extends Failure {
   scenario: string;
-  by: 'trace' | 'specification' | 'error' | 'runaway';
-  reason: string;
 }
 
 export interface MutantResult {

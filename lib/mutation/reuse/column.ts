@@ -3,7 +3,7 @@ import type { Baseline } from '../runs/baseline';
 import { digest, longDigest } from '../../base/structures/digests';
 import type { Failure } from '../../kernel/judge';
 import type { Mutant } from '../../kernel/subject/mutant';
-import { workLimitOf } from '../runs/mutant-run';
+import { workLimitOf } from '../../kernel/judge/work-limit';
 import type { Outcome } from '../runs/runner';
 import type { Part } from '../../kernel/subject';
 

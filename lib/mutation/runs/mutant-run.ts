@@ -1,13 +1,11 @@
 import type { RunSettings } from '../../base/events/event';
 import type { Baseline } from './baseline';
 import type { Failure, RunResult } from '../../kernel/judge';
-import type { Mutant } from '../../kernel/subject/mutant';
+import { workLimitOf } from '../../kernel/judge/work-limit';
+import type { Variant } from '../../kernel/subject';
 import type { NarrowRequest } from '../../kernel/judge/narrowing';
 import type { WorkerPool } from '../../kernel/workers/pool';
 
-// A mutant has run away when it works this many times harder than the original, plus an allowance for short runs.
-const RUNAWAY_FACTOR = 20;
-const WORK_ALLOWANCE = 5000;
 const STALL_ALLOWANCE_MS = 1500;
 
 export interface KillRules {
@@ -23,28 +21,25 @@ export interface Verdict {
   run: RunResult;
 }
 
-export const workLimitOf = ({ work }: Pick<Baseline, 'work'>): number =>
-  work * RUNAWAY_FACTOR + WORK_ALLOWANCE;
-
-/** Runs a mutant on the baseline's scenario, and says what killed it, if anything did. */
+/** Runs a variant on the baseline's scenario, and says what killed it, if anything did. */
 export async function runMutant(
   pool: WorkerPool,
-  mutant: Mutant,
+  variant: Variant,
   baseline: Baseline,
   rules: KillRules,
 ): Promise<Failure | undefined> {
-  return (await judgeMutant(pool, mutant, baseline, rules)).failure;
+  return (await judgeMutant(pool, variant, baseline, rules)).failure;
 }
 
 export async function judgeMutant(
   pool: WorkerPool,
-  mutant: Mutant,
+  variant: Variant,
   baseline: Baseline,
   { settings, oracle, ignoreErrors }: KillRules,
   extras: Pick<NarrowRequest, 'original' | 'footprint' | 'saveTrace' | 'stopAtFailure'> = {},
 ): Promise<Verdict> {
   const request = {
-    mutant,
+    variant,
     scenario: baseline.scenario,
     settings,
     useSpecification: true,

@@ -1,12 +1,12 @@
 import type { RunSettings } from '../../base/events/event';
 import type { Baseline } from './baseline';
 import type { Mutant } from '../../kernel/subject/mutant';
-import type { WatchResult } from '../../kernel/subject';
+import type { Variant, WatchResult } from '../../kernel/subject';
 import type { WorkerPool } from '../../kernel/workers/pool';
 
 const UNREACHED: WatchResult = { reached: 0, changed: 0 };
 
-export function mayReach({ reached }: Baseline, { reachedBy }: Mutant): boolean {
+export function mayReach({ reached }: Baseline, { reachedBy }: Variant): boolean {
   return !reached || !reachedBy || reachedBy.some((point) => reached.has(point));
 }
 
@@ -58,11 +58,11 @@ export async function watchSparingly(
   return watched;
 }
 
-/** All that runs of the original show of a mutant in one scenario. */
+/** All that runs of the original show of a variant in one scenario. */
 export function watchResultOf(
-  mutant: Mutant,
+  variant: Variant,
   baseline: Baseline,
   watched?: Record<string, WatchResult>,
 ): WatchResult | null {
-  return mayReach(baseline, mutant) ? (watched?.[mutant.id] ?? null) : UNREACHED;
+  return mayReach(baseline, variant) ? (watched?.[variant.id] ?? null) : UNREACHED;
 }

@@ -1,16 +1,16 @@
-// The scripts that are worth varying: each is the shortest to show something, or the nearest to some mutant.
+// The scripts that are worth varying: each is the shortest to show something, or the nearest to some variant.
 import { pick } from '../../base/random/draws';
 import type { Random } from '../../base/random/seeded';
 import { readTrace } from '../../base/events/trace';
 import { mayReach } from '../../mutation/runs/watching';
-import type { Mutant } from '../../kernel/subject/mutant';
+import type { Variant } from '../../kernel/subject';
 import { fieldsOf } from '../inputs/fields';
-import type { Play } from './trial-runner';
+import type { Trial } from './trial-runner';
 import type { Script } from '../inputs/script';
 
-export interface Lead {
+export interface NearestScript {
   script: Script;
-  /** Zero once the mutant gives another value, and Infinity if it is only reached. */
+  /** Zero once the variant gives another value, and Infinity if it is only reached. */
   distance: number;
 }
 
@@ -24,11 +24,11 @@ const bucket = (count: number): number => (count < 4 ? count : 2 + Math.floor(Ma
 
 export class Corpus {
   private readonly holders = new Map<string, Script>();
-  private readonly leads = new Map<Mutant, Lead>();
+  private readonly nearest = new Map<Variant, NearestScript>();
   private readonly states = new Map<string, Set<string>>();
 
   /** Says whether the run showed something new. */
-  learn(play: Play, live: readonly Mutant[]): boolean {
+  learn(play: Trial, live: readonly Variant[]): boolean {
     const { script } = play;
     let isNews = false;
     for (const feature of this.featuresOf(play, live)) {
@@ -36,28 +36,28 @@ export class Corpus {
       isNews ||= !holder;
       if (!holder || script.steps.length < holder.steps.length) this.holders.set(feature, script);
     }
-    for (const mutant of live) {
-      const watchResult = play.watchResults?.[mutant.id];
-      if (!mayReach(play.baseline, mutant) || watchResult?.reached === 0) continue;
+    for (const variant of live) {
+      const watchResult = play.watchResults?.[variant.id];
+      if (!mayReach(play.baseline, variant) || watchResult?.reached === 0) continue;
       const distance = watchResult?.changed ? 0 : (watchResult?.distance ?? Infinity);
-      const lead = this.leads.get(mutant);
+      const lead = this.nearest.get(variant);
       const drifts =
         lead?.distance === distance &&
         script.steps.length <= Math.max(distance === 0 ? DRIFT_STEPS : 0, lead.script.steps.length);
-      if (!lead || distance < lead.distance || drifts) this.leads.set(mutant, { script, distance });
+      if (!lead || distance < lead.distance || drifts) this.nearest.set(variant, { script, distance });
     }
     return isNews;
   }
 
-  leadOn(mutant: Mutant): Lead | undefined {
-    return this.leads.get(mutant);
+  nearestTo(variant: Variant): NearestScript | undefined {
+    return this.nearest.get(variant);
   }
 
   any(random: Random): Script | undefined {
     return pick(random, [...new Set(this.holders.values())]);
   }
 
-  private *featuresOf({ baseline, watchResults }: Play, live: readonly Mutant[]): Generator<string> {
+  private *featuresOf({ baseline, watchResults }: Trial, live: readonly Variant[]): Generator<string> {
     yield* baseline.reached ?? [];
     for (const { id } of live) {
       const { reached = 0, changed = 0 } = watchResults?.[id] ?? {};

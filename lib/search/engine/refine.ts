@@ -1,15 +1,15 @@
 // From the search's catches to a few small scripts, none of which the others make needless.
 import { watchResultOf } from '../../mutation/runs/watching';
-import type { Lab, Play } from './trial-runner';
+import type { TrialRunner, Trial } from './trial-runner';
 import type { Script } from '../inputs/script';
-import type { Catch } from './search';
+import type { Kill } from './search';
 import { shrink } from './shrink';
 import type { Vocabulary } from '../inputs/vocabulary';
 
-export interface Find {
+export interface ShrunkScript {
   script: Script;
   /** The first is the one that it was shrunk for. */
-  kills: Catch[];
+  kills: Kill[];
 }
 
 /** Fixed, so that the result does not depend on the number of workers. */
@@ -17,85 +17,85 @@ const SHRUNK_AT_ONCE = 2;
 
 /** Late catches come first: they were hard to find, and tend to kill the easy ones too. */
 export async function refine(
-  lab: Lab,
+  runner: TrialRunner,
   vocabulary: Vocabulary,
-  catches: Catch[],
+  catches: Kill[],
   onProgress: (left: number) => void,
-): Promise<Find[]> {
-  const finds: (Find & { play: Play })[] = [];
+): Promise<ShrunkScript[]> {
+  const finds: (ShrunkScript & { play: Trial })[] = [];
   let left = catches.toReversed();
   while (left.length > 0) {
     onProgress(left.length);
     const chosen = apart(left);
     left = left.filter((each) => !chosen.includes(each));
-    const plays = await lab.pool.map(chosen, async (found, at) => {
-      const bench = `find-${finds.length + at}-${left.length}`;
-      const script = await shrinkCatch(lab, vocabulary, found, bench);
-      return lab.play(
+    const plays = await runner.pool.map(chosen, async (found, at) => {
+      const traceName = `find-${finds.length + at}-${left.length}`;
+      const script = await shrinkKill(runner, vocabulary, found, traceName);
+      return runner.play(
         script,
-        bench,
-        catches.map(({ mutant }) => mutant),
+        traceName,
+        catches.map(({ variant }) => variant),
       );
     });
     for (const [at, play] of plays.entries()) {
       if (!play) continue;
-      const others = await killedBy(lab, play, left);
-      finds.push({ play, script: play.script, kills: [chosen[at] as Catch, ...others] });
+      const others = await killedBy(runner, play, left);
+      finds.push({ play, script: play.script, kills: [chosen[at] as Kill, ...others] });
       left = left.filter((each) => !others.includes(each));
     }
   }
-  return withoutNeedless(lab, finds);
+  return withoutNeedless(runner, finds);
 }
 
-/** Mutants of different parts, if there are any, since neighbours often fall to the same script. */
-function apart([first, ...rest]: Catch[]): Catch[] {
-  const elsewhere = rest.filter(({ mutant }) => mutant.element !== first?.mutant.element);
-  return [first as Catch, ...(elsewhere.length > 0 ? elsewhere : rest.toReversed())].slice(0, SHRUNK_AT_ONCE);
+/** Variants of different parts, if there are any, since neighbours often fall to the same script. */
+function apart([first, ...rest]: Kill[]): Kill[] {
+  const elsewhere = rest.filter(({ variant }) => variant.element !== first?.variant.element);
+  return [first as Kill, ...(elsewhere.length > 0 ? elsewhere : rest.toReversed())].slice(0, SHRUNK_AT_ONCE);
 }
 
-async function shrinkCatch(
-  lab: Lab,
+async function shrinkKill(
+  runner: TrialRunner,
   vocabulary: Vocabulary,
-  { mutant, oracle, script }: Catch,
-  bench: string,
+  { variant, oracle, script }: Kill,
+  traceName: string,
 ): Promise<Script> {
-  const errors = (await lab.play(script, bench))?.baseline.errorKeys ?? [];
+  const errors = (await runner.play(script, traceName))?.baseline.errorKeys ?? [];
   return shrink(script, vocabulary, async (candidate) => {
-    const play = await lab.play(candidate, bench);
-    if (!play?.passes || play.misdeeds.some(({ key }) => !errors.includes(key))) return false;
-    return (await lab.kills(play.baseline, mutant, oracle)) !== undefined;
+    const play = await runner.play(candidate, traceName);
+    if (!play?.passes || play.originalFailures.some(({ key }) => !errors.includes(key))) return false;
+    return (await runner.kills(play.baseline, variant, oracle)) !== undefined;
   });
 }
 
 async function kills(
-  lab: Lab,
-  { baseline, watchResults }: Play,
-  { mutant, oracle }: Catch,
+  runner: TrialRunner,
+  { baseline, watchResults }: Trial,
+  { variant, oracle }: Kill,
 ): Promise<boolean> {
-  if (watchResultOf(mutant, baseline, watchResults)?.changed === 0) return false;
-  return (await lab.kills(baseline, mutant, oracle)) !== undefined;
+  if (watchResultOf(variant, baseline, watchResults)?.changed === 0) return false;
+  return (await runner.kills(baseline, variant, oracle)) !== undefined;
 }
 
-async function killedBy(lab: Lab, play: Play, catches: Catch[]): Promise<Catch[]> {
-  const verdicts = await lab.pool.map(catches, (each) => kills(lab, play, each));
+async function killedBy(runner: TrialRunner, play: Trial, catches: Kill[]): Promise<Kill[]> {
+  const verdicts = await runner.pool.map(catches, (each) => kills(runner, play, each));
   return catches.filter((_, at) => verdicts[at]);
 }
 
-/** Drops each find, the longest first, whose mutants the others kill too, and hands those mutants over. */
-async function withoutNeedless(lab: Lab, finds: (Find & { play: Play })[]): Promise<Find[]> {
+/** Drops each find, the longest first, whose variants the others kill too, and hands those variants over. */
+async function withoutNeedless(runner: TrialRunner, finds: (ShrunkScript & { play: Trial })[]): Promise<ShrunkScript[]> {
   const kept = new Set(finds);
   for (const find of finds.toSorted((one, other) => other.script.steps.length - one.script.steps.length)) {
     const others = [...kept].filter((other) => other !== find);
-    const heirs: Find[] = [];
+    const takers: ShrunkScript[] = [];
     for (const found of find.kills) {
-      let heir: Find | undefined;
-      for (const other of others) if (!heir && (await kills(lab, other.play, found))) heir = other;
-      if (!heir) break;
-      heirs.push(heir);
+      let taker: ShrunkScript | undefined;
+      for (const other of others) if (!taker && (await kills(runner, other.play, found))) taker = other;
+      if (!taker) break;
+      takers.push(taker);
     }
-    if (heirs.length < find.kills.length) continue;
+    if (takers.length < find.kills.length) continue;
     kept.delete(find);
-    heirs.forEach((heir, at) => heir.kills.push(find.kills[at] as Catch));
+    takers.forEach((taker, at) => taker.kills.push(find.kills[at] as Kill));
   }
   return [...kept].map(({ script, kills: killed }) => ({ script, kills: killed }));
 }

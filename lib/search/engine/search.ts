@@ -1,73 +1,73 @@
-// Looks for scripts on which mutants and the original differ.
+// Looks for scripts on which variants and the original differ.
 import { pick } from '../../base/random/draws';
 import { type Random, seededRandom } from '../../base/random/seeded';
 import type { Json } from '../../base/input/json';
-import type { Mutant } from '../../kernel/subject/mutant';
+import type { Variant } from '../../kernel/subject';
 import { watchResultOf } from '../../mutation/runs/watching';
 import { Corpus } from './corpus';
 import { numberIn } from '../inputs/fields';
-import type { Lab, Misdeed, Oracle, Play } from './trial-runner';
+import type { TrialRunner, OriginalFailure, Oracle, Trial } from './trial-runner';
 import type { Script } from '../inputs/script';
 import { closeIn, compose, vary } from '../inputs/variations';
 import type { Vocabulary } from '../inputs/vocabulary';
 
-/** A script, not yet shrunk, that kills a mutant by an oracle. */
-export interface Catch {
-  mutant: Mutant;
+/** A script, not yet shrunk, that kills a variant by an oracle. */
+export interface Kill {
+  variant: Variant;
   oracle: Oracle;
   script: Script;
 }
 
 export interface Try {
   script: Script;
-  /** The mutant that it was made for. */
-  aim?: Mutant;
+  /** The variant that it was made for. */
+  aim?: Variant;
 }
 
 /** Tries are made and judged in rounds of a fixed size, so that the result does not depend on the workers. */
 export const ROUND = 8;
-/** After about this many runs in vain, a mutant is run on only half of the ordinary tries that might kill it. */
+/** After about this many runs in vain, a variant is run on only half of the ordinary tries that might kill it. */
 const PATIENCE = 6;
 const PATIENCE_FOR_NEWS = 60;
-const MOST_MISDEEDS = 10;
+const MOST_ORIGINAL_FAILURES = 10;
 const MOST_COMPARED = 200;
 
 export class Search {
   tries = 0;
   /** In the order found. Under a specification, a catch by the trace alone stands until there is a better one. */
-  readonly catches = new Map<Mutant, Catch>();
-  readonly misdeeds = new Map<string, Misdeed & { script: Script }>();
-  live: Mutant[];
+  readonly catches = new Map<Variant, Kill>();
+  readonly originalFailures = new Map<string, OriginalFailure & { script: Script }>();
+  live: Variant[];
   private readonly corpus = new Corpus();
-  private readonly misses = new Map<Mutant, number>();
+  private readonly misses = new Map<Variant, number>();
   /** What the original does wrong on the user's own scenarios is no find. */
   private readonly excused = new Set<string>();
   protected readonly random: Random;
 
   constructor(
-    private readonly lab: Lab,
+    private readonly runner: TrialRunner,
     protected readonly vocabulary: Vocabulary,
     private readonly seeds: Script[],
-    targets: Mutant[],
+    targets: Variant[],
     private readonly oracle: Oracle,
   ) {
     this.live = targets;
-    this.random = seededRandom(lab.settings.seed, 'improve');
+    this.random = seededRandom(runner.settings.seed, 'improve');
   }
 
   /** Learns from the user's scenarios. They count as no tries. */
   async begin(): Promise<void> {
-    const plays = await this.lab.pool.map(this.seeds, (script, at) =>
-      this.lab.calibrate(script, `seed-${at}`, this.live),
+    const plays = await this.runner.pool.map(this.seeds, (script, at) =>
+      this.runner.calibrate(script, `seed-${at}`, this.live),
     );
-    for (const { key } of plays.flatMap((play) => play?.misdeeds ?? [])) this.excused.add(key);
+    for (const { key } of plays.flatMap((play) => play?.originalFailures ?? [])) this.excused.add(key);
     await this.judge(plays, []);
   }
 
   async round(size = ROUND): Promise<void> {
     const tries = Array.from({ length: size }, () => this.nextTry());
-    const plays = await this.lab.pool.map(tries, ({ script }, at) =>
-      this.lab.play(script, `try-${at}`, this.live),
+    const plays = await this.runner.pool.map(tries, ({ script }, at) =>
+      this.runner.play(script, `try-${at}`, this.live),
     );
     this.tries += size;
     await this.judge(plays, tries);
@@ -79,7 +79,7 @@ export class Search {
     const draw = random();
     if (draw < 0.15 || this.tries < 2 * ROUND) return { script: compose(any(), { random, vocabulary }) };
     const aim = draw < 0.65 && this.live.length > 0 ? pick(random, this.live) : undefined;
-    const lead = aim && corpus.leadOn(aim);
+    const lead = aim && corpus.nearestTo(aim);
     const words = aim?.description.match(/\d+\.\d+|[\p{L}\d_]+/gu) ?? [];
     const numbers = words.flatMap((word) => numberIn(word) ?? []);
     const chooser = { random, vocabulary, distance: lead?.distance, words: new Set(words), numbers };
@@ -87,8 +87,8 @@ export class Search {
     return { aim, script: closer ?? vary(lead?.script ?? any(), chooser, any()) };
   }
 
-  private async judge(plays: (Play | undefined)[], tries: Try[]): Promise<void> {
-    const chances = new Map<Mutant, Play[]>(this.live.map((mutant) => [mutant, []]));
+  private async judge(plays: (Trial | undefined)[], tries: Try[]): Promise<void> {
+    const chances = new Map<Variant, Trial[]>(this.live.map((variant) => [variant, []]));
     for (const [at, play] of plays.entries()) {
       const tried = tries[at];
       if (tried) this.vocabulary.noteOutcome(tried.script, play?.passes ?? false);
@@ -96,41 +96,41 @@ export class Search {
       this.note(play);
       if (!play.passes) continue;
       const patience = this.corpus.learn(play, this.live) ? PATIENCE_FOR_NEWS : PATIENCE;
-      for (const [mutant, worthRunning] of chances) {
-        if (watchResultOf(mutant, play.baseline, play.watchResults)?.changed === 0) continue;
-        const chance = patience / (patience + (this.misses.get(mutant) ?? 0));
-        if (this.random() < chance || tried?.aim === mutant) worthRunning.push(play);
+      for (const [variant, worthRunning] of chances) {
+        if (watchResultOf(variant, play.baseline, play.watchResults)?.changed === 0) continue;
+        const chance = patience / (patience + (this.misses.get(variant) ?? 0));
+        if (this.random() < chance || tried?.aim === variant) worthRunning.push(play);
       }
     }
-    const catches = await this.lab.pool.map([...chances], ([mutant, candidates]) =>
-      this.test(mutant, candidates),
+    const catches = await this.runner.pool.map([...chances], ([variant, candidates]) =>
+      this.test(variant, candidates),
     );
     for (const found of catches.filter((each) => each !== undefined)) {
-      this.catches.delete(found.mutant);
-      this.catches.set(found.mutant, found);
+      this.catches.delete(found.variant);
+      this.catches.set(found.variant, found);
     }
-    this.live = this.live.filter((mutant) => this.catches.get(mutant)?.oracle !== this.oracle);
+    this.live = this.live.filter((variant) => this.catches.get(variant)?.oracle !== this.oracle);
   }
 
-  private note({ script, misdeeds, compared = [] }: Play): void {
+  private note({ script, originalFailures, compared = [] }: Trial): void {
     const known: Json[] = [...compared, ...this.vocabulary.compared];
     this.vocabulary.compared = [...new Set(known)].slice(0, MOST_COMPARED);
-    for (const misdeed of misdeeds.filter(({ key }) => !this.excused.has(key))) {
-      const earlier = this.misdeeds.get(misdeed.key);
-      if (earlier ? script.steps.length < earlier.script.steps.length : this.misdeeds.size < MOST_MISDEEDS)
-        this.misdeeds.set(misdeed.key, { ...misdeed, script });
+    for (const failure of originalFailures.filter(({ key }) => !this.excused.has(key))) {
+      const earlier = this.originalFailures.get(failure.key);
+      if (earlier ? script.steps.length < earlier.script.steps.length : this.originalFailures.size < MOST_ORIGINAL_FAILURES)
+        this.originalFailures.set(failure.key, { ...failure, script });
     }
   }
 
-  private async test(mutant: Mutant, plays: Play[]): Promise<Catch | undefined> {
-    const { lab, oracle } = this;
-    let lesser: Catch | undefined;
+  private async test(variant: Variant, plays: Trial[]): Promise<Kill | undefined> {
+    const { runner, oracle } = this;
+    let lesser: Kill | undefined;
     for (const { baseline, script } of plays) {
-      if (await lab.kills(baseline, mutant, oracle)) return { mutant, oracle, script };
-      this.misses.set(mutant, (this.misses.get(mutant) ?? 0) + 1);
-      const mayBeHole = oracle === 'specification' && !lesser && !this.catches.has(mutant);
-      if (mayBeHole && (await lab.kills(baseline, mutant, 'trace')))
-        lesser = { mutant, oracle: 'trace', script };
+      if (await runner.kills(baseline, variant, oracle)) return { variant, oracle, script };
+      this.misses.set(variant, (this.misses.get(variant) ?? 0) + 1);
+      const mayBeHole = oracle === 'specification' && !lesser && !this.catches.has(variant);
+      if (mayBeHole && (await runner.kills(baseline, variant, 'trace')))
+        lesser = { variant, oracle: 'trace', script };
     }
     return lesser;
   }

@@ -10,9 +10,9 @@ import type { Mutant } from '../../kernel/subject/mutant';
 import type { CampaignResult } from '../../mutation/results';
 import { withScratchFolder } from '../../base/input/scratch';
 import type { WorkerPool } from '../../kernel/workers/pool';
-import { gistOf, Lab, type Misdeed } from '../engine/trial-runner';
+import { causeOf, TrialRunner, type OriginalFailure } from '../engine/trial-runner';
 import { distinctNames, nameFor, slug } from './names';
-import { type Find, refine } from '../engine/refine';
+import { type ShrunkScript, refine } from '../engine/refine';
 import type { Bug, Improvement, NewScenario } from './result';
 import { REVIEW_MARK } from '../../kernel/suite/review';
 import { type Script, scriptOf, textOf } from '../inputs/script';
@@ -66,36 +66,37 @@ export function conductImprovement(pool: WorkerPool, options: ImproveOptions): P
       seededRandom(settings.seed, 'domains'),
     );
     if (options.inputs) vocabulary.keepOnly(options.inputs);
-    const lab = new Lab(pool, settings, folder);
-    const search = new Search(lab, vocabulary, seeds, targets, before.oracle);
+    const runner = new TrialRunner(pool, settings, folder);
+    const search = new Search(runner, vocabulary, seeds, targets, before.oracle);
     await pursue(search, options);
 
     const catches = [...search.catches.values()];
     const total = catches.length;
-    const finds = await refine(lab, vocabulary, catches, (left) =>
+    const finds = await refine(runner, vocabulary, catches, (left) =>
       options.onProgress?.({ phase: 'shrink', done: total - left, total }),
     );
     const distinct = distinctNames();
-    const confirmed = await pool.map(finds, (find, at) => confirm(lab, find, `confirm-${at}`));
+    const confirmed = await pool.map(finds, (find, at) => confirm(runner, find, `confirm-${at}`));
     const scenarios = confirmed.flatMap((scenario) =>
       scenario ? { ...scenario, name: distinct(scenario.name) } : [],
     );
-    const bugs = await pool.map([...search.misdeeds.values()], (misdeed, at) =>
-      bugOf(lab, vocabulary, misdeed, `bug-${at}`),
+    const bugs = await pool.map([...search.originalFailures.values()], (failure, at) =>
+      bugOf(runner, vocabulary, failure, `bug-${at}`),
     );
     if (total > 0) options.onProgress?.({ phase: 'shrink', done: total, total });
 
     const killers = new Map(
       scenarios.flatMap(({ name, kills }) => kills.map(({ mutant }) => [mutant, name])),
     );
+    const live = new Set(search.live);
     return {
       before,
       tries: search.tries,
       bugs: bugs.flatMap((bug) => (bug ? { ...bug, name: distinct(bug.name) } : [])),
       scenarios: scenarios.sort((one, other) => (one.name < other.name ? -1 : 1)),
-      holes: search.live.flatMap((mutant) => {
+      holes: targets.flatMap((mutant) => {
         const scenario = killers.get(mutant.id);
-        return scenario === undefined ? [] : { mutant, scenario };
+        return scenario === undefined || !live.has(mutant) ? [] : { mutant, scenario };
       }),
       left: targets.filter(({ id }) => !killers.has(id)),
     };
@@ -139,44 +140,44 @@ async function pursue(search: Search, { time, tries, onProgress }: ImproveOption
 }
 
 /** Runs the very text that will be written, as a campaign would, and claims only the kills that it sees. */
-async function confirm(lab: Lab, { script, kills }: Find, bench: string): Promise<NewScenario | undefined> {
-  const scenario = { name: bench, text: textOf(script) };
-  const baseline = await runBaseline(lab.pool, scenario, lab.settings, lab.traceFile(bench)).catch(
+async function confirm(runner: TrialRunner, { script, kills }: ShrunkScript, traceName: string): Promise<NewScenario | undefined> {
+  const scenario = { name: traceName, text: textOf(script) };
+  const baseline = await runBaseline(runner.pool, scenario, runner.settings, runner.traceFile(traceName)).catch(
     (error: unknown) => {
       if (!(error instanceof UnsoundOriginal)) throw error;
     },
   );
   if (!baseline) return undefined;
-  const failures = await Promise.all(kills.map(({ mutant, oracle }) => lab.kills(baseline, mutant, oracle)));
-  const mutant = kills[failures.findIndex((failure) => failure)]?.mutant;
+  const failures = await Promise.all(kills.map(({ variant, oracle }) => runner.kills(baseline, variant, oracle)));
+  const mutant = kills[failures.findIndex((failure) => failure)]?.variant;
   if (!mutant) return undefined;
   return {
     name: nameFor(mutant),
     text: textOf(script, `${REVIEW_MARK} It catches this fault in ${mutant.place}: ${mutant.description}.`),
     trace: fs.readFileSync(baseline.traceFile, 'utf8'),
-    kills: kills.flatMap(({ mutant: { id } }, at) => (failures[at] ? { mutant: id, ...failures[at] } : [])),
+    kills: kills.flatMap(({ variant: { id } }, at) => (failures[at] ? { mutant: id, ...failures[at] } : [])),
   };
 }
 
 /** Nothing, if it shows only while the original is watched. */
 async function bugOf(
-  lab: Lab,
+  runner: TrialRunner,
   vocabulary: Vocabulary,
-  found: Misdeed & { script: Script },
-  bench: string,
+  found: OriginalFailure & { script: Script },
+  traceName: string,
 ): Promise<Bug | undefined> {
-  const misdeedOn = async (script: Script): Promise<Misdeed | undefined> =>
-    (await lab.play(script, bench))?.misdeeds.find(({ key }) => key === found.key);
+  const failureOn = async (script: Script): Promise<OriginalFailure | undefined> =>
+    (await runner.play(script, traceName))?.originalFailures.find(({ key }) => key === found.key);
   const script = await shrink(
     found.script,
     vocabulary,
-    async (candidate) => (await misdeedOn(candidate)) !== undefined,
+    async (candidate) => (await failureOn(candidate)) !== undefined,
   );
-  const misdeed = await misdeedOn(script);
-  if (!misdeed) return undefined;
-  const { by, reason } = misdeed;
+  const failure = await failureOn(script);
+  if (!failure) return undefined;
+  const { by, reason } = failure;
   const name = slug(
-    by === 'error' ? gistOf(reason).replace(/^[^:]*›/, '') : `${by} broken by ${gistOf(reason)}`,
+    by === 'error' ? causeOf(reason).replace(/^[^:]*›/, '') : `${by} broken by ${causeOf(reason)}`,
   );
   return { by, reason, name, text: textOf(script, reason) };
 }

@@ -1,6 +1,6 @@
 // File names that say what a scenario pins down.
 import { disambiguator } from '../../base/structures/digests';
-import type { Mutant } from '../../kernel/subject/mutant';
+import type { Variant } from '../../kernel/subject';
 
 const LONGEST = 72;
 /** What is left of a phrase that a cut went through. */
@@ -35,7 +35,7 @@ export function slug(text: string): string {
 }
 
 /** Such as `thermostat-catches-over-160-becoming-at-least-160`. */
-export function nameFor({ place, description }: Mutant): string {
+export function nameFor({ place, description }: Variant): string {
   return slug(`${place.split('›').at(-1)} catches ${description}`);
 }
 

@@ -1,7 +1,7 @@
 import type { Failure } from '../../kernel/judge';
 import type { Mutant } from '../../kernel/subject/mutant';
 import type { CampaignResult } from '../../mutation/results';
-import type { Misdeed } from '../engine/trial-runner';
+import type { OriginalFailure } from '../engine/trial-runner';
 
 /** A scenario that was found, shrunk and confirmed. */
 export interface NewScenario {
@@ -15,7 +15,7 @@ export interface NewScenario {
 }
 
 /** The original itself fails on this scenario. */
-export interface Bug extends Pick<Misdeed, 'by' | 'reason'> {
+export interface Bug extends Pick<OriginalFailure, 'by' | 'reason'> {
   name: string;
   text: string;
 }

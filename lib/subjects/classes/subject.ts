@@ -30,12 +30,14 @@ export function openClasses({ source }: SubjectDescription): Subject {
 
   return {
     mutants: () => listMutants(model),
-    async run(job, observer) {
-      if (job.mutant) return new ScenarioRun(modelOf(spliced(source.text, job.mutant)), job, observer).play();
-      const watch = job.watch && (twins ??= new Twins(model)).watch(job.watch);
-      return { ...new ScenarioRun(model, job, observer, watch).play(), watchResults: watch?.watchResults };
+    run: async (job, observer) =>
+      new ScenarioRun(job.mutant ? modelOf(spliced(source.text, job.mutant)) : model, job, observer).play(),
+    compare: (expected, settings) => new OrderedComparison(expected, settings),
+    capabilities: {
+    watch: (ids) => async (job, observer) => {
+      const watch = (twins ??= new Twins(model)).watch(ids);
+      return { ...new ScenarioRun(model, job, observer, watch).play(), watchResults: watch.watchResults };
     },
-    compareWith: (expected, settings) => new OrderedComparison(expected, settings),
     placeOfChannel: (channel) => `${model.name} › ${channel}`,
     coverageGoals: () => coverageGoals(model),
     starter: () => starterFor(model),
@@ -46,5 +48,6 @@ export function openClasses({ source }: SubjectDescription): Subject {
       platform: '',
       parts: [{ name: model.name, digest: longDigest([source.text]), place: source.name }],
     }),
+},
   };
 }

@@ -1,9 +1,11 @@
 import { placed, positionAt } from '../../base/input/input-error';
 import { OrderedComparison } from '../../kernel/comparison/ordered';
-import type { Subject, SubjectDescription } from '../../kernel/subject';
+import { asMutant, type Subject, type SubjectDescription } from '../../kernel/subject';
+import type { RunObserver, SubjectOutcome, SubjectRun } from '../../kernel/subject/run';
 import { spliced } from '../../base/text/splice';
 import { UnorderedComparison } from '../../kernel/comparison/unordered';
 import { createEngine } from '.';
+import type { EngineOptions } from './engine';
 import { hintsFor } from './hints';
 import { partsOf } from './dependencies';
 import { listEplMutants } from './mutants';
@@ -30,30 +32,35 @@ export function openEpl({ source, options }: SubjectDescription<EplOptions>): Su
     return placed(name, { file: source.name, line: positionAt(source.text, statement.start).line });
   }
 
+  function play(job: SubjectRun, observer: RunObserver, twins?: EngineOptions['twins']): SubjectOutcome {
+    if (process.env.TZ !== job.settings.timezone) process.env.TZ = job.settings.timezone;
+    const text = job.mutant ? spliced(source.text, job.mutant) : source.text;
+    return new EplRun({ ...source, text }, job, observer, twins).play();
+  }
+
   return {
     mutants: () => listEplMutants(source, watcher()),
-    async run(job, observer) {
-      if (process.env.TZ !== job.settings.timezone) process.env.TZ = job.settings.timezone;
-      const text = job.mutant ? spliced(source.text, job.mutant) : source.text;
-      const watch =
-        job.watch && !job.mutant ? watcher().begin(job.watch, observer.hasSpecification) : undefined;
-      const outcome = new EplRun({ ...source, text }, job, observer, watch?.twins).play();
-      return { ...outcome, ...watch?.findings() };
-    },
-    compareWith: (expected, settings, mutant) =>
-      mutant && !options.compareTimes
+    run: async (job, observer) => play(job, observer),
+    compare: (expected, settings, variant) =>
+      asMutant(variant) && !options.compareTimes
         ? new UnorderedComparison(expected, settings)
         : new OrderedComparison(expected, settings),
-    placeOfChannel: placeOf,
-    coverageGoals: () =>
-      statements
-        .filter(({ hasOutput }) => hasOutput)
-        .map(({ name }) => ({ kind: 'statements', place: placeOf(name), reachedBy: [name] })),
-    hints: () => hintsFor(module),
-    dependencies() {
-      const labels = statements.map(({ name }) => ({ name, place: placeOf(name) }));
-      return { platform: '', parts: partsOf(source.text, module, labels) };
+    capabilities: {
+      placeOfChannel: placeOf,
+      watch: (ids) => async (job, observer) => {
+        const watch = watcher().begin(ids, observer.hasSpecification);
+        return { ...play(job, observer, watch.twins), ...watch.findings() };
+      },
+      coverageGoals: () =>
+        statements
+          .filter(({ hasOutput }) => hasOutput)
+          .map(({ name }) => ({ kind: 'statements', place: placeOf(name), reachedBy: [name] })),
+      hints: () => hintsFor(module),
+      dependencies() {
+        const labels = statements.map(({ name }) => ({ name, place: placeOf(name) }));
+        return { platform: '', parts: partsOf(source.text, module, labels) };
+      },
+      starter: () => starterFor(module),
     },
-    starter: () => starterFor(module),
   };
 }

@@ -1,22 +1,19 @@
 import type { NodeAPI } from 'node-red';
 import type { RunSettings, TraceEvent } from '../../base/events/event';
 import { messageOf, type InputError } from '../../base/input/input-error';
-import type { Drawing } from '../../kernel/drawing';
 import type { InputHints } from '../../kernel/subject/hints';
 import type { Mutant, MutantList } from '../../kernel/subject/mutant';
-import type { Narrowable, Narrowing } from '../../kernel/judge/narrowing';
+import type { TraceComparison } from '../../kernel/comparison/difference';
 import { OrderedComparison } from '../../kernel/comparison/ordered';
 import type {
-  CoverageGoal,
+  Capabilities,
+  Narrowing,
+  WatchedOutcome,
   Footprint,
-  Dependencies,
   RunObserver,
-  Starter,
   Subject,
   SubjectDescription,
-  SubjectOutcome,
   SubjectRun,
-  TraceComparison,
 } from '../../kernel/subject';
 import { findBrokenCode } from './plan/broken-code';
 import { contextSetup } from './plan/context-setup';
@@ -76,7 +73,7 @@ export async function openFlow(
   return subject;
 }
 
-class FlowSubject implements Subject, Narrowable {
+class FlowSubject implements Subject {
   /** The run in progress, or else the last one, which ignores whatever still comes. */
   current?: FlowRun;
   private readonly brokenCode: Map<string, InputError>;
@@ -134,24 +131,38 @@ class FlowSubject implements Subject, Narrowable {
     jsonataError: (expression) => this.jsonataError(expression),
   };
 
+  readonly capabilities: Capabilities = {
+    placeOfChannel: (channel) => this.placeOfChannel(channel),
+    watch: (ids) => (request, observer) => this.run(request, observer, { watch: this.startWatch(ids) }),
+    narrow: (...how) => this.narrow(...how),
+    coverageGoals: () => coverageGoals(this.plan, this.mutationContext),
+    starter: () => starterFor(this.plan, this.mutationContext),
+    hints: () => this.hints(),
+    drawing: () => drawFlow(this.plan, this.mutationContext, this.nodeRedHome),
+    dependencies: () => this.plan.runsUserCode ? undefined : { platform: this.platform(), parts: partsOf(this.plan) },
+  };
+
   mutants(): MutantList {
     const { live } = mapFlow(this.plan.flow, this.mutationContext);
     const leftOut = this.plan.file.nodes.map(({ id }) => id).filter((id) => !live.has(id));
     return { ...listFlowMutants(this.plan.flow, this.mutationContext), leftOut };
   }
 
-  run(request: SubjectRun, observer: RunObserver, slice?: Slice): Promise<SubjectOutcome> {
+  run(request: SubjectRun, observer: RunObserver, { slice, watch }: { slice?: Slice; watch?: FlowWatch } = {}): Promise<WatchedOutcome> {
     const { mutant, coverage } = request;
     const original = (slice ?? this.plan).flow;
     const flow = mutant ? applyMutant(original, mutant) : original;
-    const watch = request.watch && !mutant ? this.startWatch(request.watch) : undefined;
     const covered = instrumentFlow(flow, { coverage: coverage === 'mutants' || watch !== undefined });
     const deployable = this.plan.prepare(watch?.instrument(covered) ?? covered);
     this.current = new FlowRun(this.plan, deployable, this.nodeRed, request, observer, watch, slice);
     return this.current.execute(play);
   }
 
-  narrow(mutant: Mutant, original: Footprint, judgedAsOne: boolean): Narrowing | undefined {
+  compare(expected: Iterable<TraceEvent>, settings: RunSettings): TraceComparison {
+    return new OrderedComparison(expected, settings);
+  }
+
+  private narrow(mutant: Mutant, original: Footprint, judgedAsOne: boolean): Narrowing | undefined {
     if (this.plan.runsUserCode) return undefined;
     const slice = (this.slicer ??= new Slicer(this.plan)).sliceFor(mutant, original, judgedAsOne);
     if (!slice) return undefined;
@@ -159,7 +170,7 @@ class FlowSubject implements Subject, Narrowable {
       key: JSON.stringify(slice.groups ? [...slice.groups] : null),
       shows: (channel) => !this.plan.channels.candidates(channel).some((node) => slice.isForeign(node)),
       run: async (request, observer) => {
-        const outcome = await this.run({ ...request, footprint: true }, observer, slice);
+        const outcome = await this.run(request, observer, { slice });
         if (slice.groups && outcome.footprint?.entangled) slice.strayed = true;
         return outcome;
       },
@@ -169,28 +180,12 @@ class FlowSubject implements Subject, Narrowable {
     };
   }
 
-  compareWith(expected: Iterable<TraceEvent>, settings: RunSettings): TraceComparison {
-    return new OrderedComparison(expected, settings);
-  }
-
-  placeOfChannel(channel: string): string {
+private  placeOfChannel(channel: string): string {
     const [node] = this.plan.channels.candidates(channel);
     return node ? this.plan.placeOf(node.id) : `"${channel}", which is no longer in the flow`;
   }
 
-  coverageGoals(): CoverageGoal[] {
-    return coverageGoals(this.plan, this.mutationContext);
-  }
-
-  drawing(): Drawing {
-    return drawFlow(this.plan, this.mutationContext, this.nodeRedHome);
-  }
-
-  starter(): Starter {
-    return starterFor(this.plan, this.mutationContext);
-  }
-
-  hints(): InputHints {
+private  hints(): InputHints {
     const trees = new Map<string, JsonataNode | undefined>();
     return hintsFor(this.plan, this.mutationContext, (expression) => {
       if (!trees.has(expression))
@@ -200,10 +195,6 @@ class FlowSubject implements Subject, Narrowable {
         );
       return trees.get(expression);
     });
-  }
-
-  dependencies(): Dependencies | undefined {
-    return this.plan.runsUserCode ? undefined : { platform: this.platform(), parts: partsOf(this.plan) };
   }
 
   private startWatch(ids: string[]): FlowWatch {

@@ -32,7 +32,7 @@ export function modelScenario(
 }
 
 export function runModel(model: Model, run: SubjectRun, observer: RunObserver): SubjectOutcome {
-  const { scenario, settings, coverage, expectedTrace, saveTrace } = run;
+  const { scenario, settings, coverage } = run;
   const file = scenario ? scenarioLabel(scenario) : '';
   const reached = new Set([statePoint(0)]);
   let [state, now, work] = [0, 0, 0];
@@ -90,12 +90,12 @@ export function runModel(model: Model, run: SubjectRun, observer: RunObserver): 
       });
   }
   // A trace that is kept or compared speaks for itself, and may be meant to show a refusal.
-  const judges = expectedTrace === undefined && saveTrace === undefined;
+  const judges = observer.traceUse === undefined;
   return {
     work,
     reached: coverage && [...reached],
     constraints: judges ? [fault ?? null] : [],
     notes: [],
-    warnings: saveTrace !== undefined && fault !== undefined ? [fault] : [],
+    warnings: observer.traceUse === 'saved' && fault !== undefined ? [fault] : [],
   };
 }

@@ -29,19 +29,18 @@ export function openModel({ source, options }: SubjectDescription<Sampling>): Su
       ]
     : [];
   return {
-    mutants: () => listModelMutants(model, source.name, options),
+    mutants: () => ({ ...listModelMutants(model, source.name, options), notes: sampled }),
     run(run, observer) {
       const outcome = runModel(
         run.mutant ? applied(model, run.mutant.change as Change) : model,
         run,
         observer,
       );
-      // Only a campaign asks for a footprint.
-      const campaign = run.footprint && { notes: sampled, footprint: { woken: [], entangled: false } };
-      return Promise.resolve({ ...outcome, ...campaign, warnings: [...warnings, ...outcome.warnings] });
+      const footprint = { woken: [], entangled: false };
+      return Promise.resolve({ ...outcome, footprint, warnings: [...warnings, ...outcome.warnings] });
     },
-    compareWith: (expected, settings) => new OrderedComparison(expected, settings),
-    placeOfChannel: (channel) => `"${channel}"`,
+    compare: (expected, settings) => new OrderedComparison(expected, settings),
+    capabilities: {
     coverageGoals: () => goalsOf(model),
     starter: () => ({ lines: modelScenario(model, shortTest(model)), undecidedTypes: [] }),
     dependencies: () => ({
@@ -56,6 +55,7 @@ export function openModel({ source, options }: SubjectDescription<Sampling>): Su
       counts: [],
     }),
     drawing: () => ({ sheets: [drawModel(model, source.name) ?? []].flat(), icons: {} }),
+},
   };
 }
 

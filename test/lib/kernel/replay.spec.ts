@@ -5,7 +5,7 @@ import { openPool } from '../../../app/subjects';
 import { DEFAULT_SETTINGS } from '../../../lib/base/events/event';
 import { rowOfMark } from '../../../lib/kernel/replay/model';
 import { MOST_PLOTS, MOST_POINTS, Plots, Series } from '../../../lib/kernel/replay/plots';
-import { excerptOf, MOST_STEPS, MOST_STEPS_IN_A_MOMENT, Reel } from '../../../lib/kernel/replay/step-buffer';
+import { excerptOf, MOST_STEPS, MOST_STEPS_IN_A_MOMENT, StepBuffer } from '../../../lib/kernel/replay/step-buffer';
 import { flowOf, fn, node, scenarioOf, subjectOf } from '../../support/flows';
 import { folderWith, jsonLines } from '../../support/paths';
 
@@ -171,7 +171,7 @@ describe("a replay's excerpts", () => {
         const rows = [];
         for (let around = [0, 0]; around;) {
           const reels = runs.map((frames) =>
-            frames.reduce((reel, frame) => (reel.add(frame), reel), new Reel(around)),
+            frames.reduce((buffer, frame) => (buffer.add(frame), buffer), new StepBuffer(around)),
           );
           const excerpt = excerptOf(...reels);
           rows.push(...excerpt.rows.filter(({ at }) => at[0] >= around[0]));

@@ -13,7 +13,7 @@ import { scriptOf } from '../../../lib/search/inputs/script';
 import { eventFor, stride, valueFor } from '../../../lib/search/inputs/values';
 import { Vocabulary } from '../../../lib/search/inputs/vocabulary';
 import { analyseMatrix } from '../../../lib/mutation/results/matrix';
-import { Footprints } from '../../../lib/kernel/replay/footprints';
+import { MomentHashes } from '../../../lib/kernel/replay/moment-hashes';
 import { Store } from '../../../lib/mutation/reuse/store';
 import { sideBySide } from '../../../lib/kernel/comparison/side-by-side';
 import { runSuite, UNJUDGED } from '../../../lib/kernel/suite';
@@ -212,11 +212,11 @@ describe('comparing traces', () => {
   });
 
   it('finds where a mutant goes on after the original has ended', () => {
-    const footprints = new Footprints();
-    footprints.leave([0, 0], 7);
-    footprints.follow([0, 0], 7);
-    footprints.follow([5, 0], 8);
-    assert.deepEqual([footprints.finish(), footprints.departure], [false, [5, 0]]);
+    const hashes = new MomentHashes();
+    hashes.add([0, 0], 7);
+    hashes.check([0, 0], 7);
+    hashes.check([5, 0], 8);
+    assert.deepEqual([hashes.finish(), hashes.departure], [false, [5, 0]]);
   });
 });
 

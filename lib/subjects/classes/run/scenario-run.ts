@@ -2,8 +2,8 @@ import type { Scenario, ScenarioLine } from '../../../base/events/event';
 import { readScenario, scenarioLabel, scriptIn } from '../../../base/events/scenario';
 import { InputError, placed } from '../../../base/input/input-error';
 import type { Json } from '../../../base/input/json';
-import type { Fault, FaultyOutcome } from '../../../kernel/subject/faults';
-import type { RunObserver, SubjectRun } from '../../../kernel/subject';
+import type { Fault } from '../../../kernel/subject/faults';
+import type { RunObserver, SubjectOutcome, SubjectRun } from '../../../kernel/subject';
 import { constraintsOf } from '../faults';
 import type { Model } from '../model/elements';
 import type { Watch } from '../mutants/watch';
@@ -50,7 +50,7 @@ export class ScenarioRun implements ScriptHost {
     return this.observer.stopped;
   }
 
-  play(): FaultyOutcome {
+  play(): SubjectOutcome {
     const { scenario, settings } = this.job;
     if (!scenario) throw new InputError('a class model does nothing by itself; give --scenario FILE');
     let runaway: string | undefined;

@@ -1,6 +1,6 @@
 // Watches mutants in a run of the original: each mutated select runs as a twin of its own, until it has differed.
 import { spliced } from '../../../base/text/splice';
-import type { WatchResult, SubjectOutcome } from '../../../kernel/subject';
+import type { WatchResult, WatchedOutcome } from '../../../kernel/subject';
 import { CompileError } from '../errors';
 import { annotationOf, tierOf } from '../runtime/ranks';
 import { Twin } from '../runtime/twins';
@@ -16,7 +16,7 @@ export interface Watch {
   /** For one engine. */
   twins: Map<number, Twin[]>;
   /** Once that engine has run. */
-  findings(): Required<Pick<SubjectOutcome, 'watchResults' | 'compared'>>;
+  findings(): Required<Pick<WatchedOutcome, 'watchResults' | 'compared'>>;
 }
 
 export class Watcher {

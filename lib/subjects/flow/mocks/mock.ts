@@ -1,6 +1,6 @@
 import type { Node, NodeAPI } from 'node-red';
-import type { Control } from '../run/controls/control';
-import type { Answer } from '../run/controls/replies';
+import type { Control } from './control';
+import type { Answer } from './replies';
 import type { FlowNode } from '../model/flow-node';
 import type { Message } from '../runtime/internals';
 import type { NodeRed } from '../runtime/node-red';
@@ -16,7 +16,7 @@ export interface MockRun {
    */
   request(node: Node, data: unknown, onAnswer: (answer: Answer) => void, patience?: number): void;
   /** Told when one node's doing reaches another by no wire. */
-  readonly footprint?: { entangle(): void };
+  readonly footprint: { entangle(): void };
   /** Told of what the flow publishes, as a subscriber may have been left out of the run. */
   readonly slice?: { published(topic: string): void };
   /** Tells the user something about the node, once. */
@@ -40,7 +40,7 @@ export interface Mock {
   /** Adjusts the flow before it is deployed. */
   prepare?(flow: FlowNode[]): FlowNode[];
   /** The scenario's `control` lines that this mock adds, by their verb. */
-  controls?: Record<string, Control>;
+  controls?: Record<string, Control<MockRun>>;
   /** Takes a scenario's event for one of its nodes. Without this, or on false, the node sends or receives it as it is. */
   input?(node: Node, message: Message, run: MockRun): boolean;
   /** The warning for a node whose request got no answer, if the usual one will not do. */

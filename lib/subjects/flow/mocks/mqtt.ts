@@ -57,7 +57,7 @@ export const mqttMock: Mock = {
           run().slice?.published(packet.topic);
           run().output(given.node, publication(packet, given.payload));
         },
-        () => run().footprint?.entangle(),
+        () => run().footprint.entangle(),
       );
     };
 

@@ -5,11 +5,11 @@ import { seededRandom, type Random } from '../../../base/random/seeded';
 import { toTagged } from '../../../base/events/tagged';
 import type { InputError } from '../../../base/input/input-error';
 import type { Json } from '../../../base/input/json';
-import type { RunObserver, SubjectOutcome, SubjectRun } from '../../../kernel/subject';
+import type { RunObserver, SubjectRun, WatchedOutcome } from '../../../kernel/subject';
 import { isWiredNode } from '../model/complete-flow';
 import { ActivityFeed } from './activity';
 import { Faults } from './controls/faults';
-import { Replies, type Answer } from './controls/replies';
+import { Replies, type Answer } from '../mocks/replies';
 import type { FlowNode } from '../model/flow-node';
 import { FlowFootprint } from './footprint';
 import type { MockRun } from '../mocks/mock';
@@ -49,7 +49,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   private readonly randoms = new Map<string, Random>();
   private readonly constraints: (() => string | undefined)[] = [];
   private readonly probes: ProbeChoice;
-  readonly footprint?: FlowFootprint;
+  readonly footprint = new FlowFootprint();
   private busyNode: { id: string; _alias?: string } = { id: '' };
   private messageIds = 0;
   private work = 0;
@@ -69,7 +69,6 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   ) {
     this.warnings = new Set(plan.warnings);
     this.probes = new ProbeChoice(plan.monitor);
-    if (job.footprint) this.footprint = new FlowFootprint();
     if (observer.activity) {
       this.activity = new ActivityFeed(
         plan,
@@ -94,7 +93,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   }
 
   /** Has `drive` take the run to its end, and cleans up after it. */
-  async execute(drive: (run: FlowRun) => Promise<void>): Promise<SubjectOutcome> {
+  async execute(drive: (run: FlowRun) => Promise<void>): Promise<WatchedOutcome> {
     try {
       await drive(this);
       if (this.refusal) throw this.refusal;
@@ -102,7 +101,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
         work: this.work,
         runaway: this.runaway,
         reached: this.job.coverage ? [...this.reached] : undefined,
-        footprint: this.footprint?.outcome(),
+        footprint: this.footprint.outcome(),
         // A run that was cut short proves nothing.
         ...(!this.isOver && this.watch?.outcome(this.reached)),
         constraints: this.constraints.map((failure) => failure() ?? null),
@@ -120,7 +119,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
 
   async start(): Promise<void> {
     await this.nodeRed.deploy(this.flow);
-    if (this.footprint) this.wakeAbsentees(this.footprint);
+    this.wakeAbsentees();
     const { warning } = this.probes;
     if (warning && this.observer.hasSpecification) this.warnOnce(warning);
     this.shared(Faults).attach(this);
@@ -128,10 +127,10 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   }
 
   /** A node that did not start gets no message, though it might once it is mended or enabled. */
-  private wakeAbsentees(footprint: FlowFootprint): void {
+  private wakeAbsentees(): void {
     for (const node of (this.slice ?? this.plan).flow) {
       if (isWiredNode(node) && !this.plan.instanceIds(node).every((id) => this.nodeRed.getNode(id)))
-        footprint.wake(node.id);
+        this.footprint.wake(node.id);
     }
   }
 
@@ -157,7 +156,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     if (++this.stepsThisInstant > MAX_STEPS_IN_AN_INSTANT) {
       this.runAway(`more than ${MAX_STEPS_IN_AN_INSTANT} messages in one instant, as from a loop of wires`);
     }
-    if (2 * this.stepsThisInstant > MAX_STEPS_IN_AN_INSTANT) this.footprint?.entangle();
+    if (2 * this.stepsThisInstant > MAX_STEPS_IN_AN_INSTANT) this.footprint.entangle();
     if (this.isOver) this.clock.halt();
     this.observer.progress(this.busyPlace);
     return !this.isOver;
@@ -185,7 +184,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   receiving(node: LiveNode, msg: Message, refusal?: InputError): boolean {
     this.busyNode = node;
     this.refusal ??= refusal;
-    this.footprint?.received(fileId(node), node.type, msg);
+    this.footprint.received(fileId(node), node.type, msg);
     if (this.isOver) return false;
     this.observer.progress(this.busyPlace);
     if (this.job.coverage || this.watch) this.reach(nodePoint(fileId(node)));
@@ -200,7 +199,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   }
 
   delivering({ msg, source, destination }: SendEvent): void {
-    this.footprint?.sent(source.node.type, msg);
+    this.footprint.sent(source.node.type, msg);
     if (!(this.job.coverage || this.watch) || !destination.node) return;
     this.reached.add(nodePoint(fileId(source.node)));
     this.reach(wirePoint(fileId(source.node), source.port, fileId(destination.node)));
@@ -216,8 +215,8 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   uncaught(error: unknown, node = this.busyNode): void {
     if (this.isOver) return;
     // With no node of its own, an error is laid on whichever was busy last.
-    if (node === this.busyNode) this.footprint?.entangle();
-    this.footprint?.shown(logText(error));
+    if (node === this.busyNode) this.footprint.entangle();
+    this.footprint.shown(logText(error));
     const element = fileId(node);
     const place = element ? this.plan.placeOf(element) : 'the flow';
     this.observer.error({ time: this.clock.now, element, place, message: logText(error) });
@@ -249,7 +248,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
 
   random(): number {
     // A timer draws on the numbers of whichever node was busy last.
-    this.footprint?.entangle();
+    this.footprint.entangle();
     return this.randomFor(this.busyNode.id)();
   }
 
@@ -266,7 +265,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
       channel: this.plan.channels.of(fileId(node)),
       data: toTagged(data),
     };
-    this.footprint?.shown(event.data);
+    this.footprint.shown(event.data);
     this.activity?.at('output', node, data);
     this.observer.output(event);
     if (!this.probes.hasProbes) this.observer.observe(event, event.time);
@@ -317,7 +316,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
 
   instancesOf(node: FlowNode): LiveNode[] {
     if (this.slice?.isForeign(node)) return [];
-    this.footprint?.wake(node.id);
+    this.footprint.wake(node.id);
     return this.plan.instanceIds(node).flatMap((id) => this.nodeRed.getNode(id) ?? []);
   }
 }

@@ -3,7 +3,7 @@ import { readScenario, scenarioLabel } from '../../../base/events/scenario';
 import { InputError } from '../../../base/input/input-error';
 import { controlFor } from './controls';
 import { Faults } from './controls/faults';
-import { Replies } from './controls/replies';
+import { Replies } from '../mocks/replies';
 import { feed } from './inputs';
 import type { FlowRun } from '.';
 import { Silences } from '../runtime/silences';

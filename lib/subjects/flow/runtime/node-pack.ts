@@ -1,11 +1,11 @@
 import type { Node, NodeAPI } from 'node-red';
 import type { Json } from '../../../base/input/json';
 import type { Splice } from '../../../base/text/splice';
-import type { SubjectOutcome } from '../../../kernel/subject';
+import type { WatchedOutcome } from '../../../kernel/subject';
 import type { FlowNode } from '../model/flow-node';
 import type { Message } from './internals';
 
-export type WatchReport = Required<Pick<SubjectOutcome, 'watchResults' | 'compared'>>;
+export type WatchReport = Required<Pick<WatchedOutcome, 'watchResults' | 'compared'>>;
 
 /** A node's part in a run that watches the mutants of one of its settings. */
 export interface SelfWatch {

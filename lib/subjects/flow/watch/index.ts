@@ -1,6 +1,6 @@
 import type { NodeAPI } from 'node-red';
 import type { Mutant } from '../../../kernel/subject/mutant';
-import type { WatchResult, SubjectOutcome } from '../../../kernel/subject';
+import type { WatchResult, WatchedOutcome } from '../../../kernel/subject';
 import type { FlowNode } from '../model/flow-node';
 import { nodePoint } from '../model/points';
 import { fileId, type LiveNode, type Message } from '../runtime/internals';
@@ -95,7 +95,7 @@ export class FlowWatch {
     if (typeof message === 'string' && QUOTES_CODE.test(message)) this.quoted.add(fileId(node));
   }
 
-  outcome(reached: ReadonlySet<string>): Pick<SubjectOutcome, 'watchResults' | 'compared'> {
+  outcome(reached: ReadonlySet<string>): Pick<WatchedOutcome, 'watchResults' | 'compared'> {
     const reported = this.selfWatching.outcome();
     const watchResults: Record<string, WatchResult> = {};
     for (const mutant of this.mutants) {

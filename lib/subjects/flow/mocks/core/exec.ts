@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { Node } from 'node-red';
-import type { Answer } from '../../run/controls/replies';
+import type { Answer } from '../replies';
 import type { Message } from '../../runtime/internals';
 import { toBytes } from '../bytes';
 import { watchingCreation, type Mock } from '../mock';

@@ -2,15 +2,15 @@ import type { Node } from 'node-red';
 import { fromTagged } from '../../../../base/events/tagged';
 import { InputError } from '../../../../base/input/input-error';
 import type { JsonObject } from '../../../../base/input/json';
-import { defineControl } from '../../run/controls/control';
+import { defineControl } from '../control';
 import type { Message } from '../../runtime/internals';
 import { toBytes } from '../bytes';
-import { watchingCreation, type Mock } from '../mock';
+import { watchingCreation, type Mock, type MockRun } from '../mock';
 import { Disk, systemErrorOf } from './disk';
 import { fsOn, watchOn } from './disk-modules';
 import { traceData } from './shapes';
 
-const filesControl = defineControl<{ files: JsonObject }>({
+const filesControl = defineControl<{ files: JsonObject }, MockRun>({
   setsScene: true,
   properties: { files: { type: 'object' } },
   apply({ files }, _channel, run) {
@@ -19,7 +19,7 @@ const filesControl = defineControl<{ files: JsonObject }>({
   },
 });
 
-const fileErrorsControl = defineControl<{ fileErrors: Record<string, string | null> }>({
+const fileErrorsControl = defineControl<{ fileErrors: Record<string, string | null> }, MockRun>({
   setsScene: true,
   properties: { fileErrors: { type: 'object', additionalProperties: { type: ['string', 'null'] } } },
   apply({ fileErrors }, _channel, run) {

@@ -1,4 +1,4 @@
-import type { Answer } from '../../run/controls/replies';
+import type { Answer } from '../replies';
 import type { Message } from '../../runtime/internals';
 import { toBytes } from '../bytes';
 import { httpRequest, markedHeaders, ownHeaders, publicRequest, RESPONSE_MARK } from './http-shapes';

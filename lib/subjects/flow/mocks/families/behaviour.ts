@@ -2,13 +2,13 @@
 import type { Node, NodeDef } from 'node-red';
 import { toTagged } from '../../../../base/events/tagged';
 import { messageOf } from '../../../../base/input/input-error';
-import { Replies, type Answer } from '../../run/controls/replies';
+import { Replies, type Answer } from '../replies';
 import type { FlowNode } from '../../model/flow-node';
 import { fileId, type Message } from '../../runtime/internals';
 import { Silences } from '../../runtime/silences';
 import type { Mock, MockHost, MockRun } from '../mock';
 import { feedsOthers, type Exchange, type Family, type NodeKind, type Outputs, type Scope } from './kind';
-import { withoutCredentials } from './table';
+import { withoutCredentials } from './credentials';
 
 /** A running node of a contributed type. */
 export interface Mocked extends Scope {

@@ -2,10 +2,11 @@
 import type { FlowNode } from '../../model/flow-node';
 import type { Message } from '../../runtime/internals';
 import { visibleMessage } from '../mock';
+import { withoutCredentials } from './credentials';
 import { dashboard } from './dashboard/kinds';
 import { gpio, opcUa, s7, serial } from './devices';
 import { homeAssistant } from './home-assistant/kinds';
-import { fieldsOf, type Family, type NodeKind, type Scope } from './kind';
+import type { Family, NodeKind, Scope } from './kind';
 import { modbus } from './modbus';
 import { email, influxDb, sql } from './services';
 
@@ -31,13 +32,3 @@ export async function traceLine(config: FlowNode, msg: Message, scope: Scope): P
   return data && withoutCredentials(data);
 }
 
-const CREDENTIAL =
-  /^(credentials?|pass(word|wd)?|secret|(access|auth)?[-_]?token|(x-)?api[-_]?key|(proxy-)?authorization|cookies?)$/i;
-
-/** Leaves out the properties and headers through which nodes take credentials. */
-export function withoutCredentials(data: Message): Message {
-  const without = (fields: Message): Message =>
-    Object.fromEntries(Object.entries(fields).filter(([key]) => !CREDENTIAL.test(key)));
-  const rest = without(data);
-  return typeof rest.headers === 'object' ? { ...rest, headers: without(fieldsOf(rest.headers)) } : rest;
-}

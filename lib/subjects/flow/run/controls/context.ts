@@ -2,11 +2,12 @@ import { fromTagged } from '../../../../base/events/tagged';
 import { InputError, messageOf } from '../../../../base/input/input-error';
 import type { JsonObject } from '../../../../base/input/json';
 import type { FlowNode } from '../../model/flow-node';
+import type { FlowRun } from '..';
 import { findNode } from '../inputs';
 import type { FlowPlan } from '../../plan';
 import { findTab } from '../../model/select-tab';
-import { defineControl } from './control';
-import { Replies } from './replies';
+import { defineControl } from '../../mocks/control';
+import { Replies } from '../../mocks/replies';
 
 type Scope = 'global' | 'flow' | 'node';
 
@@ -15,7 +16,7 @@ export const contextControl = defineControl<{
   store?: string;
   tab?: string;
   instance?: string;
-}>({
+}, FlowRun>({
   setsScene: true,
   properties: {
     context: {
@@ -67,12 +68,12 @@ function onlyTab({ flow }: FlowPlan): FlowNode {
   );
 }
 
-export const restartControl = defineControl({
+export const restartControl = defineControl<unknown, FlowRun>({
   setsScene: false,
   properties: { restart: { enum: [true] } },
   async apply(_body, _channel, run) {
     // Every node waits for the slowest to stop.
-    run.footprint?.entangle();
+    run.footprint.entangle();
     await run.clock.runThrough(run.nodeRed.stop({ keepPersistent: true }));
     run.clock.clearTimers();
     run.shared(Replies).dropWaiting();

@@ -8,7 +8,7 @@ import type { FlowNode } from '../../model/flow-node';
 import { findNode } from '../inputs';
 import type { FlowRun } from '..';
 import type { LiveNode, Message } from '../../runtime/internals';
-import { defineControl, DURATION, milliseconds } from './control';
+import { defineControl, DURATION, milliseconds } from '../../mocks/control';
 
 type Duration = string | number;
 interface WrittenFault extends Omit<Fault, 'delay' | 'stuck'> {
@@ -107,7 +107,7 @@ function faultFrom({ delay, stuck, stuckAt, ...shares }: WrittenFault): Fault {
 
 const SHARE = { type: 'number', minimum: 0, maximum: 1 };
 
-export const faultControl = defineControl<{ fault: WrittenFault | null; topic?: string }>({
+export const faultControl = defineControl<{ fault: WrittenFault | null; topic?: string }, FlowRun>({
   setsScene: true,
   properties: {
     fault: {

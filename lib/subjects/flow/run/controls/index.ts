@@ -1,18 +1,19 @@
 import { fromTagged } from '../../../../base/events/tagged';
 import { InputError } from '../../../../base/input/input-error';
 import { isJsonObject, type Json, type JsonObject } from '../../../../base/input/json';
+import type { FlowRun } from '..';
 import { findNode, runningInstances } from '../inputs';
 import type { Mock } from '../../mocks/mock';
 import type { Message } from '../../runtime/internals';
 import { Silences } from '../../runtime/silences';
 import { contextControl, restartControl } from './context';
-import { defineControl, type Control } from './control';
+import { defineControl, type Control } from '../../mocks/control';
 import { faultControl } from './faults';
 import { previousControl } from './previous';
 import { replyControls } from './replies';
 import { silenceControl } from './silence';
 
-const sendControl = defineControl<{ send: JsonObject; output?: number; instance?: string }>({
+const sendControl = defineControl<{ send: JsonObject; output?: number; instance?: string }, FlowRun>({
   setsScene: false,
   properties: {
     send: { type: 'object' },
@@ -31,7 +32,7 @@ const sendControl = defineControl<{ send: JsonObject; output?: number; instance?
   },
 });
 
-const CONTROLS: Record<string, Control> = {
+const CONTROLS: Record<string, Control<FlowRun>> = {
   ...replyControls,
   send: sendControl,
   silence: silenceControl,
@@ -42,7 +43,7 @@ const CONTROLS: Record<string, Control> = {
 };
 
 /** The control that a line's verb names: one of the general ones, or one that a mock of this flow adds. */
-export function controlFor(body: Json, mocks: Mock[]): Control {
+export function controlFor(body: Json, mocks: Mock[]): Control<FlowRun> {
   const known = new Map(
     [CONTROLS, ...mocks.map(({ controls }) => controls ?? {})].flatMap((some) => Object.entries(some)),
   );

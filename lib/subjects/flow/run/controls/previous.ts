@@ -1,11 +1,12 @@
 import { fromTagged } from '../../../../base/events/tagged';
 import { InputError } from '../../../../base/input/input-error';
 import type { JsonObject } from '../../../../base/input/json';
+import type { FlowRun } from '..';
 import { findNode, runningInstances } from '../inputs';
-import { defineControl } from './control';
+import { defineControl } from '../../mocks/control';
 
 /** Tells a filter node the value that it last saw for each topic, which it keeps outside context. */
-export const previousControl = defineControl<{ previous: JsonObject; instance?: string }>({
+export const previousControl = defineControl<{ previous: JsonObject; instance?: string }, FlowRun>({
   setsScene: false,
   properties: { previous: { type: 'object' }, instance: { type: 'string' } },
   apply({ previous, instance }, channel, run) {

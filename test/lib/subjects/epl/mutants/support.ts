@@ -23,7 +23,7 @@ export function subjectOf(text, lines) {
   const subject = openEpl({ kind: 'epl', source: { name: 'q.epl', text }, options: {} });
   const scenario = { name: 's', text: jsonLines(lines) };
   const settings = { ...DEFAULT_SETTINGS, start: 0, timezone: process.env.TZ ?? 'UTC' };
-  async function run(job = {}) {
+  async function run({ watch, ...job } = {}) {
     const heard = [];
     const observer = {
       stopped: false,
@@ -34,7 +34,8 @@ export function subjectOf(text, lines) {
       advance() {},
       progress() {},
     };
-    return { heard, ...(await subject.run({ scenario, settings, ...job }, observer)) };
+    const play = watch ? subject.capabilities.watch(watch) : subject.run;
+    return { heard, ...(await play({ scenario, settings, ...job }, observer)) };
   }
   return { subject, run };
 }

@@ -127,7 +127,7 @@ describe('a flow full of I/O nodes', () => {
           scenario: scenarioOf(lines),
           settings: DEFAULT_SETTINGS,
           saveTrace,
-          mutant,
+          variant: mutant,
         });
         assert.deepEqual(result.failures, []);
         return parseLines(fs.readFileSync(saveTrace, 'utf8'));

@@ -1,7 +1,7 @@
 import { InputError } from '../../../../../base/input/input-error';
-import { defineControl } from '../../../run/controls/control';
+import { defineControl } from '../../control';
 import type { Message } from '../../../runtime/internals';
-import type { Mock } from '../../mock';
+import type { Mock, MockRun } from '../../mock';
 import { actAsKind, familyMock, type Mocked } from '../behaviour';
 import { callService, currentState, waitUntil } from './request-nodes';
 import { Home, type EntityUpdate } from './home';
@@ -20,7 +20,7 @@ const BEHAVIOURS: Record<string, (node: HomeNode) => void> = {
   'api-call-service': callService,
 };
 
-const statesControl = defineControl<{ states: Record<string, string | number | EntityUpdate> }>({
+const statesControl = defineControl<{ states: Record<string, string | number | EntityUpdate> }, MockRun>({
   setsScene: true,
   properties: {
     states: {
@@ -48,7 +48,7 @@ const statesControl = defineControl<{ states: Record<string, string | number | E
   },
 });
 
-const eventControl = defineControl<{ event: string; data?: Message }>({
+const eventControl = defineControl<{ event: string; data?: Message }, MockRun>({
   setsScene: false,
   properties: { event: { type: 'string' }, data: { type: 'object' } },
   apply({ event, data = {} }, _channel, run) {

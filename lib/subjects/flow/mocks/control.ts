@@ -1,24 +1,23 @@
-import type { ScenarioLine } from '../../../../base/events/event';
-import { parseDuration } from '../../../../base/time/duration';
-import { InputError } from '../../../../base/input/input-error';
-import { shapeCheck } from '../../../../base/input/schema';
-import type { FlowRun } from '..';
+import type { ScenarioLine } from '../../../base/events/event';
+import { parseDuration } from '../../../base/time/duration';
+import { InputError } from '../../../base/input/input-error';
+import { shapeCheck } from '../../../base/input/schema';
 
 /** One kind of `control` line. An InputError from it needs no place; the player adds the line's. */
-export interface Control {
+export interface Control<Run> {
   /** Whether it can act before the flow has started. */
   setsScene: boolean;
-  apply(line: ScenarioLine, run: FlowRun): void | Promise<void>;
+  apply(line: ScenarioLine, run: Run): void | Promise<void>;
 }
 
-export interface ControlDefinition<Body> {
+export interface ControlDefinition<Body, Run> {
   setsScene: boolean;
   /** JSON Schemas for the verb and its options. */
   properties: Record<string, object | true>;
-  apply(body: Body, channel: string | undefined, run: FlowRun): void | Promise<void>;
+  apply(body: Body, channel: string | undefined, run: Run): void | Promise<void>;
 }
 
-export function defineControl<Body>({ setsScene, properties, apply }: ControlDefinition<Body>): Control {
+export function defineControl<Body, Run>({ setsScene, properties, apply }: ControlDefinition<Body, Run>): Control<Run> {
   const check = shapeCheck<Body>({ type: 'object', properties, additionalProperties: false });
   return {
     setsScene,

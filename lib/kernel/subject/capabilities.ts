@@ -1,0 +1,109 @@
+import type { ScenarioLine } from '../../base/events/event';
+import type { Json } from '../../base/input/json';
+import type { Drawing } from '../drawing';
+import type { InputHints } from './hints';
+import type { Mutant } from './mutant';
+import type { Footprint, Run, SubjectOutcome } from './run';
+
+/** What a subject can say of itself. The answers are plain JSON. */
+export interface Descriptions {
+  /** The parts that a thorough suite reaches. */
+  coverageGoals(): CoverageGoal[];
+  /** A first scenario, for the user to edit. */
+  starter(): Starter;
+  hints(): InputHints | undefined;
+  /** A picture for the report. */
+  drawing(): Drawing | undefined;
+  /** Lets results be reused after an edit. Nothing, if runs may rest on what no digest covers. */
+  dependencies(): Dependencies | undefined;
+}
+
+/** The answers of a subject that does not declare them. */
+export const NO_DESCRIPTIONS: Descriptions = {
+  coverageGoals: () => [],
+  starter: () => ({ lines: [], undecidedTypes: [] }),
+  hints: () => undefined,
+  drawing: () => undefined,
+  dependencies: () => undefined,
+};
+
+/** What a subject offers beyond running. Every job gives the same verdicts without any of it. */
+export interface Capabilities extends Partial<Descriptions> {
+  /** Where a person would look for a channel of the trace. */
+  placeOfChannel?(channel: string): string;
+  /** A run of the original that works out the values of these mutants beside its own. */
+  watch?(mutantIds: string[]): Run<WatchedOutcome>;
+  /** `judgedAsOne`: the oracle sees the channels together. Nothing, if too little can be left out. */
+  narrow?(mutant: Mutant, original: Footprint, judgedAsOne: boolean): Narrowing | undefined;
+}
+
+export const placeOfChannel = (capabilities: Capabilities, channel: string): string =>
+  capabilities.placeOfChannel?.(channel) ?? `"${channel}"`;
+
+export interface Dependencies {
+  /** Stands for whatever else runs rest on that the description does not show, such as the version of a runtime. */
+  platform: string;
+  /** In the subject's order. */
+  parts: Part[];
+}
+
+export interface Part {
+  /** As in a mutant's `element`. */
+  name: string;
+  /** Of all in it that can bear on a run. */
+  digest: string;
+  /** As `placeOfChannel` gives it. */
+  place: string;
+  /** What else the words of its errors rest on, such as its column. */
+  position?: number;
+  /** Parts of different groups cannot affect each other, unless a run is entangled. Absent: it belongs to them all. */
+  group?: string;
+  /** It has no effect on a run that does not wake it. */
+  passive?: boolean;
+}
+
+export type StarterLine = Omit<ScenarioLine, 'line'> & { comment?: string };
+
+export interface Starter {
+  lines: StarterLine[];
+  /** The kinds of part that cannot run until the user says how. */
+  undecidedTypes: string[];
+}
+
+export interface CoverageGoal {
+  /** A plural, such as `nodes`. */
+  kind: string;
+  place: string;
+  /** A run that reaches any of these points covers it. */
+  reachedBy: string[];
+}
+
+export interface WatchedOutcome extends SubjectOutcome {
+  /** By id, for those of the watched mutants that can be watched. Nothing is known of the others. */
+  watchResults?: Record<string, WatchResult>;
+  /** Some of the values that were compared in a watching run, for a search to try as inputs. */
+  compared?: Json[];
+}
+
+/** What a run of the original shows of one mutant. */
+export interface WatchResult {
+  /** How often the original came to its place. */
+  reached: number;
+  /** How often it would have, or might have, done something else there. Zero proves that it runs as the original does. */
+  changed: number;
+  /** It differed so often, or cost so much, that the subject stopped watching it. */
+  givenUp?: boolean;
+  /** If it never did, how near it came, where that can be measured: above zero, and less for nearer. */
+  distance?: number;
+}
+
+/** Some of a subject's parts. It serves one run. */
+export interface Narrowing {
+  /** Two with the same key run the original alike, on one scenario. */
+  key: string;
+  /** Whether it gives the events of this channel. */
+  shows(channel: string): boolean;
+  run: Run;
+  /** Whether the run came to need a part that was left out, and so proves nothing. */
+  readonly strayed: boolean;
+}

@@ -1,0 +1,83 @@
+// One scenario on a subject: what it is asked, what it tells as it goes, and how it ends.
+import type { RunSettings, Scenario, TraceEvent } from '../../base/events/event';
+import type { Json } from '../../base/input/json';
+import type { Fault } from './faults';
+import type { Mutant } from './mutant';
+
+export type Run<Outcome = SubjectOutcome> = (run: SubjectRun, observer: RunObserver) => Promise<Outcome>;
+
+export interface SubjectRun {
+  /** Absent: the subject runs on its own sources until `settings.until`. */
+  scenario?: Scenario;
+  settings: RunSettings;
+  /** Absent: the original runs. */
+  mutant?: Mutant;
+  /** Asks what was reached: of the coverage goals, or also of the finer points that mutants name. */
+  coverage?: 'goals' | 'mutants';
+  /** The run is a runaway once it has done more work than this; see `SubjectOutcome.work`. */
+  workLimit?: number;
+}
+
+/** Hears a run as it happens, and may end it early. */
+export interface RunObserver {
+  readonly stopped: boolean;
+  /** Whether anything judges what `observe` gets. */
+  readonly hasSpecification?: boolean;
+  /** Whether the trace is being saved, or else compared with an expected one. */
+  readonly traceUse?: 'saved' | 'compared';
+  output(event: TraceEvent): void;
+  /** An event as a specification sees it. */
+  observe(event: Json, time: number): void;
+  /** Nothing more will happen before `time`. */
+  advance(time: number): void;
+  /** An error that nothing in the subject caught. */
+  error(error: RunError): void;
+  /** The run is alive, and busy at `place`. */
+  progress(place: string): void;
+  /** What each part does, for a replay. An output's comes just before `output`. */
+  activity?(activity: Activity): void;
+}
+
+export interface Activity {
+  /** An event of the scenario goes in; a part starts a message, or gets one; an event of the trace comes out. */
+  kind: 'input' | 'send' | 'receive' | 'output';
+  time: number;
+  place: string;
+  /** The part, and those around it, outermost first. */
+  elements: string[];
+  data: Json;
+}
+
+export interface RunError {
+  time: number;
+  place: string;
+  /** The part of the subject that raised it. */
+  element: string;
+  message: string;
+}
+
+export interface SubjectOutcome {
+  /** A repeatable measure of effort, in units of about one message. */
+  work: number;
+  /** Why the run was cut short, if it ran away. */
+  runaway?: string;
+  /** The points that mutants name in `reachedBy`, when coverage was asked for. */
+  reached?: string[];
+  /** Without it, the result is never reused. */
+  footprint?: Footprint;
+  /** One entry for each constraint that the subject carries: what broke it, or null. */
+  constraints: (string | null)[];
+  /** Those that are not `unlessJudged` are in `constraints` too. */
+  faults?: Fault[];
+  /** What the user should know of how it ran, such as what was mocked. */
+  notes: string[];
+  warnings: string[];
+}
+
+/** Which parts had a hand in a run. */
+export interface Footprint {
+  woken: string[];
+  /** Whether parts of different groups may have met. */
+  entangled: boolean;
+}
+
