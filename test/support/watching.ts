@@ -25,7 +25,12 @@ export async function checkWatchResults(subject, scenarios, { settings = {}, run
         const watchResult = watching.watchResults[mutant.id];
         const label = `${mutant.place}: ${mutant.description}`;
         const isFree = watchResult?.changed === 0;
-        const request = { ...judged, variant: mutant, stopAtFailure: true, workLimit: plain.work * 10 + 1000 };
+        const request = {
+          ...judged,
+          variant: mutant,
+          stopAtFailure: true,
+          workLimit: plain.work * 10 + 1000,
+        };
         const mustRun = runAll || (isFree && watchResult.reached > 0);
         const [failure] = mustRun ? (await pool.run(request)).failures : [];
         if (isFree && failure) found.wrong.push(`${label}: ${failure.reason}`);

@@ -99,7 +99,9 @@ export async function judgeRun(
   const run = narrowing?.run ?? (watch && subject.capabilities.watch?.(watch)) ?? subject.run.bind(subject);
   const judge = new Judge({ ...given, settings }, context, narrowing?.shows);
   try {
-    return judge.conclude(await run({ scenario, settings, mutant: asMutant(variant), coverage, workLimit }, judge));
+    return judge.conclude(
+      await run({ scenario, settings, mutant: asMutant(variant), coverage, workLimit }, judge),
+    );
   } finally {
     judge.close();
   }

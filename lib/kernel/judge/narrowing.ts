@@ -19,7 +19,9 @@ export class NarrowJudge {
     const mutant = asMutant(request.variant);
     const { subject, specification } = this.context;
     const narrow = (): Narrowing | undefined =>
-      original && mutant && subject.capabilities.narrow?.(mutant, original.footprint, specification !== undefined);
+      original &&
+      mutant &&
+      subject.capabilities.narrow?.(mutant, original.footprint, specification !== undefined);
     const narrowing = narrow();
     if (original && narrowing) {
       const key = `${original.traceFile}\n${narrowing.key}`;

@@ -2,4 +2,5 @@
 const RUNAWAY_FACTOR = 20;
 const WORK_ALLOWANCE = 5000;
 
-export const workLimitOf = (original: { work: number }): number => original.work * RUNAWAY_FACTOR + WORK_ALLOWANCE;
+export const workLimitOf = (original: { work: number }): number =>
+  original.work * RUNAWAY_FACTOR + WORK_ALLOWANCE;

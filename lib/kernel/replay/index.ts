@@ -61,7 +61,8 @@ async function wholeReplay(request: ReplayRequest, record: RecordSide): Promise<
     marks,
     alike: judged.alike,
     warnings: [...original.warnings, ...judged.constraints.filter((broken) => broken !== null)],
-    excerpt: focus && !covers(opening, focus) ? await excerptAround(focus, request, record, original) : opening,
+    excerpt:
+      focus && !covers(opening, focus) ? await excerptAround(focus, request, record, original) : opening,
   };
 }
 

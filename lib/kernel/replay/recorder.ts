@@ -136,7 +136,9 @@ export class Recorder implements RunObserver {
     const { side } = this.options;
     const { time, step = { at: [time, 0] as Moment, side } } = (difference.actual ??
       difference.expected) as PlacedEvent;
-    const reason = describeDifference(difference, (channel) => placeOfChannel(this.context.subject.capabilities, channel));
+    const reason = describeDifference(difference, (channel) =>
+      placeOfChannel(this.context.subject.capabilities, channel),
+    );
     this.mark({ kind: side === 'mutant' ? 'output' : 'approved', ...step, reason });
   }
 

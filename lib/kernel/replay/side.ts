@@ -53,14 +53,20 @@ export async function recordSide(request: SideRequest, context: JudgeContext): P
       stepsOnly,
       comparison: expected && context.subject.compare(expected, settings, variant),
       knownErrors: new Set(request.knownErrors),
-      onOutput: (event) => traceFile === undefined || fs.writeFileSync(traceFile, `${JSON.stringify(event)}\n`),
+      onOutput: (event) =>
+        traceFile === undefined || fs.writeFileSync(traceFile, `${JSON.stringify(event)}\n`),
       onMoment: (at, hash) => (variant ? hashes?.check(at, hash) : hashes?.add(at, hash)),
     });
-    const outcome = await context.subject.run({ scenario, settings, mutant: asMutant(variant), workLimit }, recorder);
+    const outcome = await context.subject.run(
+      { scenario, settings, mutant: asMutant(variant), workLimit },
+      recorder,
+    );
     recorder.finish(outcome.runaway);
     if (files && !variant) hashes?.save(files.hashes);
     const alike = Boolean(variant && hashes?.finish());
-    const inside: Mark[] = hashes?.departure ? [{ kind: 'inside', at: hashes.departure, side: 'mutant' }] : [];
+    const inside: Mark[] = hashes?.departure
+      ? [{ kind: 'inside', at: hashes.departure, side: 'mutant' }]
+      : [];
     return { ...summaryOf(recorder, outcome), marks: [...inside, ...recorder.marks], alike };
   } finally {
     expected?.return(undefined);

@@ -80,4 +80,3 @@ export interface Footprint {
   /** Whether parts of different groups may have met. */
   entangled: boolean;
 }
-

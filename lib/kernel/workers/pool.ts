@@ -85,7 +85,8 @@ export class WorkerPool {
   }
 
   async replay(request: ReplayRequest): Promise<Replay | Excerpt> {
-    const variant = request.mutant === undefined ? request.variant : await this.runnableMutant(request.mutant);
+    const variant =
+      request.mutant === undefined ? request.variant : await this.runnableMutant(request.mutant);
     return replay({ ...request, variant }, (side) =>
       this.poolOf(side.variant).withChild((child) =>
         child.call({ type: 'record', request: side, stallLimit: this.stallLimit }),
@@ -115,8 +116,9 @@ export class WorkerPool {
     this.closed = true;
     this.options.signal?.removeEventListener('abort', this.abort);
     await Promise.all([
-...this.slots.map(({ child }) => child?.kill()),
-...[...this.revisions.values()].map((pool) => pool.close())]);
+      ...this.slots.map(({ child }) => child?.kill()),
+      ...[...this.revisions.values()].map((pool) => pool.close()),
+    ]);
   }
 
   private readonly abort = (): void => void this.close();
@@ -124,7 +126,9 @@ export class WorkerPool {
   private poolOf(variant: Variant | undefined): WorkerPool {
     if (!isRevision(variant)) return this;
     this.checkOpen();
-    const pool = this.revisions.get(variant.id) ?? new WorkerPool(this.entry, { ...this.options, subject: variant.subject });
+    const pool =
+      this.revisions.get(variant.id) ??
+      new WorkerPool(this.entry, { ...this.options, subject: variant.subject });
     this.revisions.set(variant.id, pool);
     return pool;
   }

@@ -30,7 +30,8 @@ export function serve(openSubject: OpenSubject): void {
   async function perform(job: Job): Promise<unknown> {
     if (job.type === 'open') return open(job.setup);
     const context = session as Session;
-    if (job.type === 'ask') return context.subject.capabilities[job.question]?.() ?? NO_DESCRIPTIONS[job.question]();
+    if (job.type === 'ask')
+      return context.subject.capabilities[job.question]?.() ?? NO_DESCRIPTIONS[job.question]();
     if (job.type === 'mutants') {
       const list = context.subject.mutants();
       return job.id === undefined ? list : list.mutants.find(({ id }) => id === job.id);

@@ -82,7 +82,10 @@ async function killedBy(runner: TrialRunner, play: Trial, catches: Kill[]): Prom
 }
 
 /** Drops each find, the longest first, whose variants the others kill too, and hands those variants over. */
-async function withoutNeedless(runner: TrialRunner, finds: (ShrunkScript & { play: Trial })[]): Promise<ShrunkScript[]> {
+async function withoutNeedless(
+  runner: TrialRunner,
+  finds: (ShrunkScript & { play: Trial })[],
+): Promise<ShrunkScript[]> {
   const kept = new Set(finds);
   for (const find of finds.toSorted((one, other) => other.script.steps.length - one.script.steps.length)) {
     const others = [...kept].filter((other) => other !== find);

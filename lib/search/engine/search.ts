@@ -117,7 +117,11 @@ export class Search {
     this.vocabulary.compared = [...new Set(known)].slice(0, MOST_COMPARED);
     for (const failure of originalFailures.filter(({ key }) => !this.excused.has(key))) {
       const earlier = this.originalFailures.get(failure.key);
-      if (earlier ? script.steps.length < earlier.script.steps.length : this.originalFailures.size < MOST_ORIGINAL_FAILURES)
+      if (
+        earlier
+          ? script.steps.length < earlier.script.steps.length
+          : this.originalFailures.size < MOST_ORIGINAL_FAILURES
+      )
         this.originalFailures.set(failure.key, { ...failure, script });
     }
   }

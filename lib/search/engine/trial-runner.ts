@@ -48,7 +48,11 @@ function failuresOf({ failures, constraints, errors }: RunResult): OriginalFailu
   return [
     ...failures.map(({ reason }) => broken('specification', reason)),
     ...constraints.flatMap((reason) => (reason === null ? [] : broken('constraint', reason))),
-    ...errors.map((error): OriginalFailure => ({ key: errorKey(error), by: 'error', reason: describeError(error) })),
+    ...errors.map((error): OriginalFailure => ({
+      key: errorKey(error),
+      by: 'error',
+      reason: describeError(error),
+    })),
   ];
 }
 

@@ -140,15 +140,24 @@ async function pursue(search: Search, { time, tries, onProgress }: ImproveOption
 }
 
 /** Runs the very text that will be written, as a campaign would, and claims only the kills that it sees. */
-async function confirm(runner: TrialRunner, { script, kills }: ShrunkScript, traceName: string): Promise<NewScenario | undefined> {
+async function confirm(
+  runner: TrialRunner,
+  { script, kills }: ShrunkScript,
+  traceName: string,
+): Promise<NewScenario | undefined> {
   const scenario = { name: traceName, text: textOf(script) };
-  const baseline = await runBaseline(runner.pool, scenario, runner.settings, runner.traceFile(traceName)).catch(
-    (error: unknown) => {
-      if (!(error instanceof UnsoundOriginal)) throw error;
-    },
-  );
+  const baseline = await runBaseline(
+    runner.pool,
+    scenario,
+    runner.settings,
+    runner.traceFile(traceName),
+  ).catch((error: unknown) => {
+    if (!(error instanceof UnsoundOriginal)) throw error;
+  });
   if (!baseline) return undefined;
-  const failures = await Promise.all(kills.map(({ variant, oracle }) => runner.kills(baseline, variant, oracle)));
+  const failures = await Promise.all(
+    kills.map(({ variant, oracle }) => runner.kills(baseline, variant, oracle)),
+  );
   const mutant = kills[failures.findIndex((failure) => failure)]?.variant;
   if (!mutant) return undefined;
   return {

@@ -34,20 +34,20 @@ export function openClasses({ source }: SubjectDescription): Subject {
       new ScenarioRun(job.mutant ? modelOf(spliced(source.text, job.mutant)) : model, job, observer).play(),
     compare: (expected, settings) => new OrderedComparison(expected, settings),
     capabilities: {
-    watch: (ids) => async (job, observer) => {
-      const watch = (twins ??= new Twins(model)).watch(ids);
-      return { ...new ScenarioRun(model, job, observer, watch).play(), watchResults: watch.watchResults };
+      watch: (ids) => async (job, observer) => {
+        const watch = (twins ??= new Twins(model)).watch(ids);
+        return { ...new ScenarioRun(model, job, observer, watch).play(), watchResults: watch.watchResults };
+      },
+      placeOfChannel: (channel) => `${model.name} › ${channel}`,
+      coverageGoals: () => coverageGoals(model),
+      starter: () => starterFor(model),
+      hints: () => hintsFor(model),
+      drawing: () => drawModel(model),
+      // Any constraint can bear on any object, so the model is one part.
+      dependencies: () => ({
+        platform: '',
+        parts: [{ name: model.name, digest: longDigest([source.text]), place: source.name }],
+      }),
     },
-    placeOfChannel: (channel) => `${model.name} › ${channel}`,
-    coverageGoals: () => coverageGoals(model),
-    starter: () => starterFor(model),
-    hints: () => hintsFor(model),
-    drawing: () => drawModel(model),
-    // Any constraint can bear on any object, so the model is one part.
-    dependencies: () => ({
-      platform: '',
-      parts: [{ name: model.name, digest: longDigest([source.text]), place: source.name }],
-    }),
-},
   };
 }

@@ -139,7 +139,8 @@ class FlowSubject implements Subject {
     starter: () => starterFor(this.plan, this.mutationContext),
     hints: () => this.hints(),
     drawing: () => drawFlow(this.plan, this.mutationContext, this.nodeRedHome),
-    dependencies: () => this.plan.runsUserCode ? undefined : { platform: this.platform(), parts: partsOf(this.plan) },
+    dependencies: () =>
+      this.plan.runsUserCode ? undefined : { platform: this.platform(), parts: partsOf(this.plan) },
   };
 
   mutants(): MutantList {
@@ -148,7 +149,11 @@ class FlowSubject implements Subject {
     return { ...listFlowMutants(this.plan.flow, this.mutationContext), leftOut };
   }
 
-  run(request: SubjectRun, observer: RunObserver, { slice, watch }: { slice?: Slice; watch?: FlowWatch } = {}): Promise<WatchedOutcome> {
+  run(
+    request: SubjectRun,
+    observer: RunObserver,
+    { slice, watch }: { slice?: Slice; watch?: FlowWatch } = {},
+  ): Promise<WatchedOutcome> {
     const { mutant, coverage } = request;
     const original = (slice ?? this.plan).flow;
     const flow = mutant ? applyMutant(original, mutant) : original;
@@ -180,12 +185,12 @@ class FlowSubject implements Subject {
     };
   }
 
-private  placeOfChannel(channel: string): string {
+  private placeOfChannel(channel: string): string {
     const [node] = this.plan.channels.candidates(channel);
     return node ? this.plan.placeOf(node.id) : `"${channel}", which is no longer in the flow`;
   }
 
-private  hints(): InputHints {
+  private hints(): InputHints {
     const trees = new Map<string, JsonataNode | undefined>();
     return hintsFor(this.plan, this.mutationContext, (expression) => {
       if (!trees.has(expression))

@@ -41,21 +41,21 @@ export function openModel({ source, options }: SubjectDescription<Sampling>): Su
     },
     compare: (expected, settings) => new OrderedComparison(expected, settings),
     capabilities: {
-    coverageGoals: () => goalsOf(model),
-    starter: () => ({ lines: modelScenario(model, shortTest(model)), undecidedTypes: [] }),
-    dependencies: () => ({
-      platform: '',
-      parts: [{ name: 'model', place: source.name, digest: longDigest([source.text]) }],
-    }),
-    hints: () => ({
-      inputs: model.events.map((channel) => ({ channel, example: {} })),
-      conditions: [],
-      constants: [],
-      durations: [],
-      counts: [],
-    }),
-    drawing: () => ({ sheets: [drawModel(model, source.name) ?? []].flat(), icons: {} }),
-},
+      coverageGoals: () => goalsOf(model),
+      starter: () => ({ lines: modelScenario(model, shortTest(model)), undecidedTypes: [] }),
+      dependencies: () => ({
+        platform: '',
+        parts: [{ name: 'model', place: source.name, digest: longDigest([source.text]) }],
+      }),
+      hints: () => ({
+        inputs: model.events.map((channel) => ({ channel, example: {} })),
+        conditions: [],
+        constants: [],
+        durations: [],
+        counts: [],
+      }),
+      drawing: () => ({ sheets: [drawModel(model, source.name) ?? []].flat(), icons: {} }),
+    },
   };
 }
 

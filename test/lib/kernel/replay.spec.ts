@@ -5,7 +5,12 @@ import { openPool } from '../../../app/subjects';
 import { DEFAULT_SETTINGS } from '../../../lib/base/events/event';
 import { rowOfMark } from '../../../lib/kernel/replay/model';
 import { MOST_PLOTS, MOST_POINTS, Plots, Series } from '../../../lib/kernel/replay/plots';
-import { excerptOf, MOST_STEPS, MOST_STEPS_IN_A_MOMENT, StepBuffer } from '../../../lib/kernel/replay/step-buffer';
+import {
+  excerptOf,
+  MOST_STEPS,
+  MOST_STEPS_IN_A_MOMENT,
+  StepBuffer,
+} from '../../../lib/kernel/replay/step-buffer';
 import { flowOf, fn, node, scenarioOf, subjectOf } from '../../support/flows';
 import { folderWith, jsonLines } from '../../support/paths';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { openPool } from '../../../composition';
+import { openPool } from '../../../app/subjects';
 import { DEFAULT_SETTINGS as settings } from '../../../lib/base/events/event';
 import { Search } from '../../../lib/search/engine/search';
 import { TrialRunner } from '../../../lib/search/engine/trial-runner';
@@ -15,7 +15,13 @@ const before30 = flowOf(sensor, fn('decide', 'if (msg.payload > 30) return msg;'
 // The edit brings a node type that the original's workers never loaded.
 const rules = [{ t: 'gte', v: '30', vt: 'num' }];
 const from30 = flowOf(sensor, node('decide', 'switch', { property: 'payload', rules }, ['fan']), ...rest);
-const variant = { id: 'edit', place: 'Tab', element: 'decide', description: '30', subject: subjectOf(from30) };
+const variant = {
+  id: 'edit',
+  place: 'Tab',
+  element: 'decide',
+  description: '30',
+  subject: subjectOf(from30),
+};
 const reading = (payload) => scenarioOf([{ time: 0, data: { topic: 'room', payload } }]);
 
 describe("a user's edit, as a variant", () => {
@@ -28,20 +34,36 @@ describe("a user's edit, as a variant", () => {
     const failuresAt = async (payload) => {
       const [scenario, trace] = [reading(payload), scratch()];
       await pool.run({ scenario, settings, saveTrace: trace });
-      return (await pool.run({ scenario, settings, variant, expectedTrace: trace })).failures.map(({ by }) => by);
+      return (await pool.run({ scenario, settings, variant, expectedTrace: trace })).failures.map(
+        ({ by }) => by,
+      );
     };
     assert.deepEqual([await failuresAt(29), await failuresAt(30), await failuresAt(31)], [[], ['trace'], []]);
   });
 
   it('is replayed beside the original', async () => {
-    const { marks, ticks } = await pool.replay({ scenario: reading(30), settings, variant, scratchFile: scratch() });
+    const { marks, ticks } = await pool.replay({
+      scenario: reading(30),
+      settings,
+      variant,
+      scratchFile: scratch(),
+    });
     assert.deepEqual([ticks.original, ticks.mutant], [[], [0]]);
-    assert.deepEqual(marks.map(({ kind }) => kind), ['inside', 'output']);
+    assert.deepEqual(
+      marks.map(({ kind }) => kind),
+      ['inside', 'output'],
+    );
   });
 
   it('is told from the original by a search', async () => {
     const vocabulary = new Vocabulary(await pool.ask('hints'), [], [], seededRandom(1, 'test'));
-    const search = new Search(new TrialRunner(pool, settings, folderWith()), vocabulary, [], [variant], 'trace');
+    const search = new Search(
+      new TrialRunner(pool, settings, folderWith()),
+      vocabulary,
+      [],
+      [variant],
+      'trace',
+    );
     while (search.live.length > 0 && search.tries < 200) await search.round();
     assert.match(JSON.stringify(search.catches.get(variant).script), /"payload":30\b/);
   });

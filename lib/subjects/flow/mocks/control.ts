@@ -17,7 +17,11 @@ export interface ControlDefinition<Body, Run> {
   apply(body: Body, channel: string | undefined, run: Run): void | Promise<void>;
 }
 
-export function defineControl<Body, Run>({ setsScene, properties, apply }: ControlDefinition<Body, Run>): Control<Run> {
+export function defineControl<Body, Run>({
+  setsScene,
+  properties,
+  apply,
+}: ControlDefinition<Body, Run>): Control<Run> {
   const check = shapeCheck<Body>({ type: 'object', properties, additionalProperties: false });
   return {
     setsScene,

@@ -1,7 +1,7 @@
 import type { Node, NodeAPI } from 'node-red';
 import type { FlowNode } from '../model/flow-node';
 import type { Message } from '../runtime/internals';
-import { visibleMessage, watchingCreation, type Mock } from './mock';
+import { visibleMessage, reportingCreation, type Mock } from './mock';
 
 /** The real debug node, with what it would show going to the trace. Its button does not matter. */
 export const debugMock: Mock = {
@@ -11,7 +11,7 @@ export const debugMock: Mock = {
     flow.map((node) => (node.type === 'debug' ? { ...node, active: false, console: false } : node)),
 
   register({ nodeRed, run }) {
-    const api = watchingCreation(nodeRed.api, (node, config) => {
+    const api = reportingCreation(nodeRed.api, (node, config) => {
       const select = debugSelector(nodeRed.api, node, config);
       node.on('input', (msg) => select(msg, (data) => run().output(node, data)));
     });

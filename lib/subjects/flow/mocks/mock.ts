@@ -51,7 +51,7 @@ export interface Mock {
 }
 
 /** A node API that calls `onCreate` as each node is made, before the node's own constructor goes on. */
-export function watchingCreation(RED: NodeAPI, onCreate: (node: Node, config: FlowNode) => void): NodeAPI {
+export function reportingCreation(RED: NodeAPI, onCreate: (node: Node, config: FlowNode) => void): NodeAPI {
   const createNode: NodeAPI['nodes']['createNode'] = (node, config) => {
     RED.nodes.createNode(node, config);
     onCreate(node, config as unknown as FlowNode);

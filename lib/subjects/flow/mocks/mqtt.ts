@@ -2,7 +2,7 @@ import type { Node } from 'node-red';
 import type { FlowNode } from '../model/flow-node';
 import type { Message } from '../runtime/internals';
 import { toBytes } from './bytes';
-import { watchingCreation, type Mock, type MockRun } from './mock';
+import { reportingCreation, type Mock, type MockRun } from './mock';
 import { Brokers, Client, type Packet } from './mqtt-broker';
 
 const SUPPLIED_BROKER = { id: 'shakedown-broker', type: 'mqtt-broker', broker: 'broker' };
@@ -33,7 +33,7 @@ export const mqttMock: Mock = {
   register({ nodeRed, run }) {
     let sending: { node: Node; payload: unknown } | undefined;
 
-    const api = watchingCreation(nodeRed.api, (node) => {
+    const api = reportingCreation(nodeRed.api, (node) => {
       if (node.type === 'mqtt-broker') run().shared(Connections).push(node);
       if (node.type !== 'mqtt out') return;
       const receive = node.receive.bind(node);

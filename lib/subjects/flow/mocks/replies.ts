@@ -98,4 +98,3 @@ function answerOf({ reply, error }: Script): Answer {
   if (reply) return { kind: 'reply', outputs: fromTagged([reply].flat()) as (Message | null)[] };
   return error === undefined ? { kind: 'timeout' } : { kind: 'error', message: error };
 }
-

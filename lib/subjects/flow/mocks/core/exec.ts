@@ -3,7 +3,7 @@ import type { Node } from 'node-red';
 import type { Answer } from '../replies';
 import type { Message } from '../../runtime/internals';
 import { toBytes } from '../bytes';
-import { watchingCreation, type Mock } from '../mock';
+import { reportingCreation, type Mock } from '../mock';
 import { traceData } from './shapes';
 
 interface Exit {
@@ -80,7 +80,7 @@ export const execMock: Mock = {
   register({ nodeRed, run }) {
     // Our listener comes just before the node's own, which starts its process at once.
     let starting: { node: Node; data: Message };
-    const api = watchingCreation(nodeRed.api, (node, config) => {
+    const api = reportingCreation(nodeRed.api, (node, config) => {
       node.on('input', (msg) => {
         starting = { node, data: traceData(config, msg) as Message };
         if ('kill' in msg) run().output(node, starting.data);

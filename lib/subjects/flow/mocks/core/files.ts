@@ -5,7 +5,7 @@ import type { JsonObject } from '../../../../base/input/json';
 import { defineControl } from '../control';
 import type { Message } from '../../runtime/internals';
 import { toBytes } from '../bytes';
-import { watchingCreation, type Mock, type MockRun } from '../mock';
+import { reportingCreation, type Mock, type MockRun } from '../mock';
 import { Disk, systemErrorOf } from './disk';
 import { fsOn, watchOn } from './disk-modules';
 import { traceData } from './shapes';
@@ -43,7 +43,7 @@ export const filesMock: Mock = {
     const onComplete = new WeakMap<Node, (msg: Message) => void>();
     nodeRed.hooks.add('onComplete', ({ msg, node: { node } }) => onComplete.get(node)?.(msg));
 
-    const api = watchingCreation(nodeRed.api, (node, config) => {
+    const api = reportingCreation(nodeRed.api, (node, config) => {
       if (node.type === 'file in') {
         disk().hasReader = true;
         onComplete.set(node, ({ filename }) => {

@@ -31,4 +31,3 @@ export async function traceLine(config: FlowNode, msg: Message, scope: Scope): P
   const data = kind ? await kind.trace?.(config, msg, scope) : visibleMessage(msg);
   return data && withoutCredentials(data);
 }
-

@@ -11,12 +11,15 @@ import { Replies } from '../../mocks/replies';
 
 type Scope = 'global' | 'flow' | 'node';
 
-export const contextControl = defineControl<{
-  context: Partial<Record<Scope, JsonObject>>;
-  store?: string;
-  tab?: string;
-  instance?: string;
-}, FlowRun>({
+export const contextControl = defineControl<
+  {
+    context: Partial<Record<Scope, JsonObject>>;
+    store?: string;
+    tab?: string;
+    instance?: string;
+  },
+  FlowRun
+>({
   setsScene: true,
   properties: {
     context: {
