@@ -1,15 +1,15 @@
 import type { JsonObject } from '../lib/base/input/json';
-import { Alarms } from './alarms';
+import { Alarms } from './time/alarms';
 import type { Batch } from './batch';
-import type { WallClock } from './clock';
-import { timesOf, type EventTime } from './event-time';
+import type { WallClock } from './time/clock';
+import { timesOf, type EventTime } from './time/event-time';
 import { HttpError } from './http-error';
 import { LIMITS } from './limits';
 import type { Log } from './log';
 import type { NumberedViolation, ServiceView, SessionName, SessionObserver, SessionStatus } from './observer';
 import type { SchemaCheck } from './schemas';
 import type { Change, Check, Checked, Standing } from './state/change';
-import { standingOf, type Ledger } from './state/ledger';
+import { standingOf, type ServiceState } from './state/service-state';
 import { statusOf, type Session } from './state/sessions';
 import type { Store } from './storage/store';
 
@@ -18,7 +18,7 @@ const BACKLOG_AGE_MS = 500;
 const BACKLOG_PAUSE_MS = 1000;
 
 export interface ServiceParts {
-  ledger: Ledger;
+  state: ServiceState;
   clock: WallClock;
   /** Absent on the wall clock. */
   eventTime?: EventTime;
@@ -30,19 +30,19 @@ export interface ServiceParts {
   log: Log;
 }
 
-/** Turns requests and the passing of time into changes, and stores each before the ledger takes it. */
+/** Turns requests and the passing of time into changes, and stores each before the state takes it. */
 export class Service implements ServiceView {
   readonly names: string[];
-  readonly ledger: Ledger;
+  readonly state: ServiceState;
   readonly store?: Store;
   private readonly alarms: Alarms<Session>;
   /** Until when silence is not yet held against a session, as its events may be waiting in a probe. */
   private readonly excused = new WeakMap<Session, number>();
 
   constructor(private readonly parts: ServiceParts) {
-    this.ledger = parts.ledger;
+    this.state = parts.state;
     this.store = parts.store;
-    this.names = this.ledger.sessions.setup.specifications.map(({ name }) => name);
+    this.names = this.state.sessions.setup.specifications.map(({ name }) => name);
     this.alarms = new Alarms(parts.clock, {
       ring: (sessions) => sessions.forEach((session) => this.reportSilence(session)),
       stalled: () => this.resume(),
@@ -54,7 +54,7 @@ export class Service implements ServiceView {
   /** Starts the timers. After an outage, those of sessions that may have events waiting start after a grace. */
   resume(afterOutage = true): void {
     const until = this.parts.clock.now() + this.parts.grace;
-    for (const session of this.ledger.sessions.all()) {
+    for (const session of this.state.sessions.all()) {
       if (afterOutage && (session.buffered || session.events === 0)) this.excused.set(session, until);
       this.setAlarm(session);
     }
@@ -84,7 +84,7 @@ export class Service implements ServiceView {
     this.makeRoomFor(name);
     const now = clock.now();
     const times = eventTime
-      ? timesOf(events, eventTime, this.ledger.sessions.get(name) !== undefined)
+      ? timesOf(events, eventTime, this.state.sessions.get(name) !== undefined)
       : events.map((_, position) => Math.max(now - (ages?.[position] ?? 0), 0));
     const change: Check = { do: 'check', ...name, now, events, times, sender, sequence };
     if (ages) change.buffered = true;
@@ -96,8 +96,8 @@ export class Service implements ServiceView {
       });
     }
     this.store?.append(change);
-    const checked = this.ledger.check(change);
-    const session = this.ledger.sessions.get(name);
+    const checked = this.state.check(change);
+    const session = this.state.sessions.get(name);
     if (session && (ages?.at(-1) ?? 0) > BACKLOG_AGE_MS) {
       const until = now + Math.min(grace, BACKLOG_PAUSE_MS);
       this.excused.set(session, Math.max(until, this.excused.get(session) ?? 0));
@@ -108,27 +108,27 @@ export class Service implements ServiceView {
 
   /** Ends a trace, and tells how it stood. A named session is gone, and a shared one starts again. */
   end(name: SessionName): Standing {
-    const { sessions } = this.ledger;
+    const { sessions } = this.state;
     const change: Change = { do: 'reset', ...name, now: this.parts.clock.now() };
     this.store?.append(change);
     const ended = sessions.get(name);
     if (ended) this.alarms.set(ended, undefined);
-    const standing = this.ledger.reset(change);
+    const standing = this.state.reset(change);
     this.setAlarm(sessions.get(name));
     return standing;
   }
 
   standing(name: SessionName): Standing {
-    const { sessions } = this.ledger;
+    const { sessions } = this.state;
     return standingOf(sessions.get(name) ?? sessions.blank(name, this.parts.clock.now()));
   }
 
   specifications(): { name: string; text: string }[] {
-    return this.ledger.sessions.setup.specifications.map(({ name, source }) => ({ name, text: source.text }));
+    return this.state.sessions.setup.specifications.map(({ name, source }) => ({ name, text: source.text }));
   }
 
   sessions(): SessionStatus[] {
-    const { sessions } = this.ledger;
+    const { sessions } = this.state;
     const shared = this.names.map(
       (specification) => sessions.get({ specification }) ?? sessions.blank({ specification }, 0),
     );
@@ -137,15 +137,15 @@ export class Service implements ServiceView {
   }
 
   violations(after: number): NumberedViolation[] {
-    return this.ledger.kept.after(after).map(({ violation }) => violation);
+    return this.state.kept.after(after).map(({ violation }) => violation);
   }
 
   observe(observer: SessionObserver): void {
-    this.ledger.observers.push(observer);
+    this.state.observers.push(observer);
   }
 
   private makeRoomFor(name: SessionName): void {
-    const { sessions } = this.ledger;
+    const { sessions } = this.state;
     const { maxSessions } = this.parts;
     if (name.session === undefined || sessions.count(name.specification) < maxSessions) return;
     if (sessions.get(name)) return;
@@ -166,7 +166,7 @@ export class Service implements ServiceView {
       // The store has logged why. Events are being refused too, and its recovery sets the alarms again.
       return;
     }
-    this.ledger.advance(change);
+    this.state.advance(change);
     this.setAlarm(session);
   }
 

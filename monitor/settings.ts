@@ -2,9 +2,11 @@ import type { Source } from '../lib/base/input/files';
 import type { EngineName } from '../lib/spec/engines';
 import type { TimeUnit } from '../lib/spec/event-time';
 import { LIMITS as ENGINE_LIMITS } from '../lib/spec/limits';
-import type { ReplyStyle } from './http/replies';
 import { LIMITS } from './limits';
 import type { LogEntry } from './log';
+
+export const REPLY_STYLES = ['rml', 'rosmonitoring'] as const;
+export type ReplyStyle = (typeof REPLY_STYLES)[number];
 
 export const ON_CHANGE = ['refuse', 'archive'] as const;
 export type OnChange = (typeof ON_CHANGE)[number];

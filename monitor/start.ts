@@ -2,15 +2,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { onFile } from '../lib/base/input/files';
 import { InputError } from '../lib/base/input/input-error';
-import { WallClock } from './clock';
+import { WallClock } from './time/clock';
 import { Access, isLoopback } from './http/access';
 import { listen } from './http/server';
 import { ViolationFeed } from './http/violation-feed';
 import { createLog, type Log } from './log';
-import { createMetrics } from './metrics';
+import { createMetrics } from './http/metrics';
 import { Service } from './service';
 import { DEFAULTS, type MonitorSettings } from './settings';
-import { Ledger } from './state/ledger';
+import { ServiceState } from './state/service-state';
 import { Sessions, type Setup } from './state/sessions';
 import { causeOf } from './storage/files';
 import { JOURNAL } from './storage/format';
@@ -38,15 +38,15 @@ export async function start(settings: MonitorSettings): Promise<RunningMonitor> 
     log('warn', 'specification', warning);
   };
   const setup = setupOf(settings);
-  const ledger = new Ledger(await Sessions.load(setup, warn));
+  const state = new ServiceState(await Sessions.load(setup, warn));
   const checks =
     settings.schemas &&
     (await import('./schemas.js')).compileSchemas(settings.schemas, settings.specifications, warn);
   const schemas = new Map(setup.specifications.map(({ name }, at) => [name, checks?.[at]]));
 
-  const { clock, store, isResumed, release } = await openState(ledger, settings, log);
+  const { clock, store, isResumed, release } = await openState(state, settings, log);
   const eventTime = timeField === undefined ? undefined : { timeField, timeUnit };
-  const service = new Service({ ledger, clock, eventTime, store, schemas, maxSessions, grace, log });
+  const service = new Service({ state, clock, eventTime, store, schemas, maxSessions, grace, log });
   try {
     const feed = new ViolationFeed(service);
     const context = {
@@ -121,13 +121,13 @@ interface OpenState {
   release(): Promise<void>;
 }
 
-async function openState(ledger: Ledger, settings: MonitorSettings, log: Log): Promise<OpenState> {
+async function openState(state: ServiceState, settings: MonitorSettings, log: Log): Promise<OpenState> {
   const { data: folder, onChange = DEFAULTS.onChange, fsync = false, logBytes } = settings;
   const begin = (): WallClock => {
-    const clock = new WallClock(ledger.time);
-    ledger.time = clock.now();
-    ledger.lastId = Math.max(ledger.lastId, ledger.time * IDS_PER_MILLISECOND);
-    ledger.beginShared(ledger.time);
+    const clock = new WallClock(state.time);
+    state.time = clock.now();
+    state.lastId = Math.max(state.lastId, state.time * IDS_PER_MILLISECOND);
+    state.beginShared(state.time);
     return clock;
   };
   if (folder === undefined) {
@@ -137,10 +137,10 @@ async function openState(ledger: Ledger, settings: MonitorSettings, log: Log): P
   onFile(folder, () => fs.mkdirSync(folder, { recursive: true }));
   const unlock = await lockFolder(folder);
   try {
-    const isResumed = await recover(ledger, folder, onChange, log);
+    const isResumed = await recover(state, folder, onChange, log);
     const clock = begin();
     const file = path.join(folder, JOURNAL);
-    const store = new Store({ file, snapshot: () => ledger.snapshot(), fsync, logBytes, log });
+    const store = new Store({ file, snapshot: () => state.snapshot(), fsync, logBytes, log });
     if (isResumed) log('info', 'resumed', `Going on from the state in ${folder}`, { folder });
     return { clock, store, isResumed, release: () => store.close().finally(unlock) };
   } catch (error) {

@@ -1,5 +1,6 @@
 // Ways to tell that a disagreement has one known cause.
-import type { Expression, Span } from '../../lib/subjects/epl/syntax/expression-tree';
+import type { Span } from '../../lib/base/text/splice';
+import type { Expression } from '../../lib/subjects/epl/syntax/expression-tree';
 import { parseModule } from '../../lib/subjects/epl/syntax/parse';
 import type { Disagreement } from './differences';
 

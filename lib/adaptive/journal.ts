@@ -8,7 +8,7 @@ import { Series } from './series';
 import { describeTally, Tally } from './tally';
 import type { Veritas } from './veritas';
 
-interface Account {
+interface TestRecord {
   test: AdaptiveTest;
   tally: Tally;
   series: Series;
@@ -17,35 +17,35 @@ interface Account {
 }
 
 export class Journal {
-  private readonly accounts: Map<string, Account>;
+  private readonly records: Map<string, TestRecord>;
 
   constructor(
     private readonly veritas: Veritas,
     private readonly plots: boolean,
   ) {
-    const open = (test: AdaptiveTest): Account => ({
+    const open = (test: AdaptiveTest): TestRecord => ({
       test,
       tally: new Tally(),
       series: new Series(),
       unexplained: 0,
     });
-    this.accounts = new Map(veritas.set.tests.map((test) => [test.name, open(test)]));
+    this.records = new Map(veritas.set.tests.map((test) => [test.name, open(test)]));
   }
 
   add({ time, channel, data }: VerdictEvent): void {
-    const account = this.accounts.get(channel) as Account;
-    account.tally.add(account.test, data);
-    if (data.fault === 'unexplained') account.unexplained += 1;
-    if (this.plots) account.series.add({ time, ...data });
+    const record = this.records.get(channel) as TestRecord;
+    record.tally.add(record.test, data);
+    if (data.fault === 'unexplained') record.unexplained += 1;
+    if (this.plots) record.series.add({ time, ...data });
   }
 
   summary(): string[] {
-    return [...this.accounts.values()].map(({ test, tally }) => `${test.name}: ${describeTally(tally)}`);
+    return [...this.records.values()].map(({ test, tally }) => `${test.name}: ${describeTally(tally)}`);
   }
 
   /** Signs of a misspelt property. */
   warnings(): string[] {
-    return [...this.accounts.values()].flatMap(({ test, tally, unexplained }) => {
+    return [...this.records.values()].flatMap(({ test, tally, unexplained }) => {
       const subject = `the test "${test.name}"`;
       if (tally.readings === 0) return `no event was for ${subject}`;
       if (tally.numbers === 0) return `no event has a number in "${test.measure}", which ${subject} measures`;
@@ -56,7 +56,7 @@ export class Journal {
   }
 
   page(title: string): string {
-    const section = ({ test, tally, series }: Account): Markup => {
+    const section = ({ test, tally, series }: TestRecord): Markup => {
       const changes = this.veritas.history.filter((change) => change.test === test.name);
       return html`<h2>${test.name}${test.invariant && html` <small>invariant</small>`}</h2>
         <p>${describeTally(tally)}</p>
@@ -69,7 +69,7 @@ export class Journal {
           </details>`
         }`;
     };
-    return pageOf(title, [...this.accounts.values()].map(section));
+    return pageOf(title, [...this.records.values()].map(section));
   }
 }
 

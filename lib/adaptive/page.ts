@@ -10,7 +10,7 @@ h2 + p { margin: 0 0 0.5rem; color: var(--quiet); }`;
 
 /** A page of plots that needs no other file. */
 export function pageOf(title: string, content: Content): string {
-  const style = fs.readFileSync(path.join(__dirname, '../report/page.css'), 'utf8') + STYLE;
+  const style = fs.readFileSync(path.join(__dirname, '../report/page/page.css'), 'utf8') + STYLE;
   return html`<!doctype html>
     <html lang="en">
       <meta charset="utf-8" />

@@ -10,8 +10,8 @@ import {
   type TestSet,
   type Utility,
 } from './adaptive-test';
-import { Entry } from './entry';
-import { BOUND_FIELDS, readBounds } from './read-bounds';
+import { Entry } from './read/entry';
+import { BOUND_FIELDS, readBounds } from './read/bounds';
 import { SIGMA_FORMS, SIGMA_LIMITS, sigmaIn } from './sigma';
 
 export const MAX_TESTS = 1000;

@@ -3,7 +3,7 @@ import { InputError, type Place } from '../base/input/input-error';
 import { isJsonObject } from '../base/input/json';
 import { record, shapeCheck } from '../base/input/schema';
 import { holds, type AdaptiveTest, type Bounds, type Mode } from './adaptive-test';
-import type { Learnt, RuleCause } from './rules';
+import type { Learnt, RuleCause } from './search/rules';
 import type { SigmaState } from './sigma';
 
 export const STATE_VERSION = 1;

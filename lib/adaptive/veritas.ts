@@ -1,8 +1,8 @@
 import { seededRandom } from '../base/random/seeded';
 import { canAdapt, holds, type AdaptiveTest, type Bounds, type TestSet } from './adaptive-test';
-import { fitnessOf } from './fitness';
+import { fitnessOf } from './search/fitness';
 import { applies, contextOf, isSatisfied, levelIn, numberIn, propertyOf } from './reading';
-import { RULES, type Learnt } from './rules';
+import { RULES, type Learnt } from './search/rules';
 import { afterStep, sigmaAt, type SigmaState } from './sigma';
 import { basisOf, isLawful, STATE_VERSION, type AdaptiveState, type Cause, type Change } from './state';
 import { InputError } from '../base/input/input-error';

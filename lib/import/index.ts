@@ -7,12 +7,12 @@ import { fromCapture, isCapture } from './capture';
 import { eventMaker } from './events';
 import { DecimalMarks } from './numbers';
 import type { ImportOptions } from './options';
-import { readCsv } from './read-csv';
-import { readJson, tabulate } from './read-json';
+import { readCsv } from './read/csv';
+import { readJson, tabulate } from './read/json';
 import { isScenario, sortScenario } from './sort-scenario';
 import { counted, Job, type Table } from './table';
-import { findTimeColumns } from './time-column';
-import { arrange, evenTimes, readTimes } from './times';
+import { findTimeColumns } from './time/column';
+import { arrange, evenTimes, readTimes } from './time';
 
 const CHUNK_LENGTH = 64 * 1024;
 

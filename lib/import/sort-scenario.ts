@@ -4,10 +4,10 @@ import { checkSettings, mergeSettings } from '../base/events/settings';
 import { InputError } from '../base/input/input-error';
 import { isJsonObject, type JsonObject } from '../base/input/json';
 import { DecimalMarks } from './numbers';
-import type { Records } from './read-json';
+import type { Records } from './read/json';
 import { isScenarioLine } from './scenario-line';
 import { valueAt, type Job, type Table } from './table';
-import { arrange, readTimes } from './times';
+import { arrange, readTimes } from './time';
 
 const FOR_TABLES = ['timeField', 'interval', 'channelField', 'topicField', 'fields', 'flat'] as const;
 

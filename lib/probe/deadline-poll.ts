@@ -8,7 +8,7 @@ const ANSWER_MS = (WAIT_SECONDS + 10) * 1000;
 export interface PollListener {
   missed(violation: Refusal): void;
   /** With the cause when a poll failed, and with none when one was answered. */
-  polled(fault?: ServiceError): void;
+  polled(failure?: ServiceError): void;
 }
 
 /** Long-polls a service for missed deadlines. It keeps its place from one `run` to the next. */

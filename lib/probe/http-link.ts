@@ -85,11 +85,12 @@ export class HttpLink implements MonitorLink {
     if (period.polling) return;
     period.polling = true;
     let refused = false;
-    const polled = (fault?: ServiceError): void => {
-      if (fault?.isPassing === false && !refused) period.onNews?.(`deadlines go unheard: ${fault.message}`);
-      refused = fault?.isPassing === false;
+    const polled = (failure?: ServiceError): void => {
+      if (failure?.isPassing === false && !refused)
+        period.onNews?.(`deadlines go unheard: ${failure.message}`);
+      refused = failure?.isPassing === false;
       // While there is something to post, posting tells whether the monitor is there.
-      if (!period.posting) this.noteContact(fault);
+      if (!period.posting) this.noteContact(failure);
     };
     void this.poll.run(period.client, { missed, polled }, period.stop.signal);
   }
@@ -183,13 +184,13 @@ export class HttpLink implements MonitorLink {
     if (this.resetAfter !== undefined) this.resetAfter -= count;
   }
 
-  private noteContact(fault?: ServiceError): void {
-    const away = fault?.isPassing === true;
+  private noteContact(failure?: ServiceError): void {
+    const away = failure?.isPassing === true;
     if (away === this.away) return;
     this.away = away;
     const { client, onNews } = this.period;
     onNews?.(
-      away ? `${fault.message}; events wait until it is back` : `the monitor at ${client.base} is back`,
+      away ? `${failure.message}; events wait until it is back` : `the monitor at ${client.base} is back`,
     );
   }
 }

@@ -6,7 +6,7 @@ export const MAX_BATCH_EVENTS = 1000;
 export const MAX_BATCH_BYTES = 980_000;
 
 /** An event that waits for its verdict. */
-export interface Letter {
+export interface PendingEvent {
   json: string;
   bytes: number;
   /** By `performance.now()`, which no change of the system's time disturbs. */
@@ -18,23 +18,23 @@ export interface Letter {
 /** The events that a service has not yet answered for. Each keeps its number, so that the service knows a repeat. */
 export class Outbox {
   private readonly sender = randomUUID();
-  private readonly letters: Letter[] = [];
+  private readonly pending: PendingEvent[] = [];
   private firstNumber = 0;
   bytes = 0;
 
   get length(): number {
-    return this.letters.length;
+    return this.pending.length;
   }
 
-  add(letter: Letter): void {
-    this.letters.push(letter);
-    this.bytes += letter.bytes;
+  add(event: PendingEvent): void {
+    this.pending.push(event);
+    this.bytes += event.bytes;
   }
 
   /** The oldest events that fit into one request, `most` at most. They stay in the outbox. */
   batch(most: number): { count: number; body: string } {
     let bytes = 0;
-    const batch = this.letters.slice(0, most).filter((letter) => (bytes += letter.bytes) <= MAX_BATCH_BYTES);
+    const batch = this.pending.slice(0, most).filter((event) => (bytes += event.bytes) <= MAX_BATCH_BYTES);
     const now = performance.now();
     const ages = batch.map(({ happened }) => Math.round(now - happened));
     const events = batch.map(({ json }) => json);
@@ -45,8 +45,8 @@ export class Outbox {
   }
 
   /** Removes the oldest events. */
-  take(count: number): Letter[] {
-    const taken = this.letters.splice(0, count);
+  take(count: number): PendingEvent[] {
+    const taken = this.pending.splice(0, count);
     this.firstNumber += taken.length;
     for (const { bytes } of taken) this.bytes -= bytes;
     return taken;

@@ -5,7 +5,7 @@ const REMEMBERED = 10_000;
 const KEY_LENGTH = 200;
 
 /** What a monitor needs of a running probe. */
-export interface Outlet {
+export interface RunningProbe {
   /** Whether anything is wired to its violations. */
   isWired(): boolean;
   report(violation: Refusal, topic: unknown): void;
@@ -15,7 +15,7 @@ export interface Outlet {
 
 /** The running probes of one monitor. They go by id, as a verdict may come after a deploy has replaced its probe. */
 export class ProbeHub {
-  private readonly outlets = new Map<string, Outlet>();
+  private readonly probes = new Map<string, RunningProbe>();
   private readonly byEvent = new Recent();
   private readonly byName = new Recent();
 
@@ -25,36 +25,36 @@ export class ProbeHub {
   ) {}
 
   /** Gives the function that takes the probe off again. */
-  attach(id: string, outlet: Outlet): () => void {
-    this.outlets.set(id, outlet);
-    return () => void (this.outlets.get(id) === outlet && this.outlets.delete(id));
+  attach(id: string, probe: RunningProbe): () => void {
+    this.probes.set(id, probe);
+    return () => void (this.probes.get(id) === probe && this.probes.delete(id));
   }
 
   posted(id: string, event: Json): void {
-    if (this.outlets.size < 2) return;
+    if (this.probes.size < 2) return;
     this.byEvent.set(keyOf(event), id);
     this.byName.set(nameOf(event), id);
   }
 
   refused(id: string, violation: Refusal, topic: unknown): void {
-    this.deliver(this.outlets.get(id), violation, topic);
+    this.deliver(this.probes.get(id), violation, topic);
   }
 
   /** A missed deadline comes out once: of the probe that posted the last event of its history, unless only others are wired. */
   missed(violation: Refusal): void {
     const last = violation.history?.at(-1)?.event;
     const id = last === undefined ? '' : (this.byEvent.get(keyOf(last)) ?? this.byName.get(nameOf(last)));
-    const choices = [this.outlets.get(id ?? '') ?? [], ...this.outlets.values()].flat();
-    const outlet = choices.find((choice) => choice.isWired()) ?? choices[0];
-    this.deliver(outlet, violation, last !== undefined && isJsonObject(last) ? last.topic : undefined);
+    const choices = [this.probes.get(id ?? '') ?? [], ...this.probes.values()].flat();
+    const probe = choices.find((choice) => choice.isWired()) ?? choices[0];
+    this.deliver(probe, violation, last !== undefined && isJsonObject(last) ? last.topic : undefined);
   }
 
   refresh(): void {
-    for (const outlet of this.outlets.values()) outlet.refresh();
+    for (const probe of this.probes.values()) probe.refresh();
   }
 
-  private deliver(outlet: Outlet | undefined, violation: Refusal, topic: unknown): void {
-    if (outlet) outlet.report(violation, topic);
+  private deliver(probe: RunningProbe | undefined, violation: Refusal, topic: unknown): void {
+    if (probe) probe.report(violation, topic);
     else this.unclaimed(violation);
   }
 }

@@ -3,10 +3,10 @@ import path from 'node:path';
 import { onFile } from '../base/input/files';
 import type { CampaignResult } from '../mutation/results';
 import { writeShard } from '../mutation/shards/files';
-import { renderHtmlReport } from './html';
+import { renderHtmlReport } from './page';
 import { toMutationReport } from './mutation-json';
 
-export { renderHtmlReport } from './html';
+export { renderHtmlReport } from './page';
 export { toMutationReport } from './mutation-json';
 export { describeSurvivor, formatSummary } from './summary';
 

@@ -1,8 +1,8 @@
 import type { Log } from '../log';
-import type { Metrics } from '../metrics';
+import type { Metrics } from './metrics';
 import type { Service } from '../service';
 import type { Access } from './access';
-import type { ReplyStyle } from './replies';
+import type { ReplyStyle } from '../settings';
 import type { ViolationFeed } from './violation-feed';
 
 /** What the routes and the WebSocket share. */

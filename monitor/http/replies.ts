@@ -5,9 +5,6 @@ import type { SessionName } from '../observer';
 import type { Checked, Standing } from '../state/change';
 import type { Session, Sessions } from '../state/sessions';
 
-export const REPLY_STYLES = ['rml', 'rosmonitoring'] as const;
-export type ReplyStyle = (typeof REPLY_STYLES)[number];
-
 export function eventReply(event: Json, { verdict, violations: [refusal], missed }: Checked): object {
   const reply = refusal
     ? { error: true, ...refusal, position: undefined, verdict }
@@ -56,3 +53,5 @@ export function failureOf(error: unknown, log: Log): { status: number; message: 
   if (status === 500) log('error', 'internal-error', message, { stack: (error as Error).stack ?? '' });
   return { status, message };
 }
+
+export { REPLY_STYLES } from '../settings';

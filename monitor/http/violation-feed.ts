@@ -36,7 +36,7 @@ export class ViolationFeed {
       (all || (violation.specification === name.specification && violation.session === name.session));
     const found = (): NumberedViolation[] => this.service.violations(after ?? 0).filter(wants);
     const answer = (): void => {
-      if (!response.headersSent) response.json({ violations: found(), last: this.service.ledger.lastId });
+      if (!response.headersSent) response.json({ violations: found(), last: this.service.state.lastId });
     };
     if (after === undefined || wait === 0 || this.isClosed || found().length > 0) return answer();
     if (this.waiters.size >= LIMITS.waitingRequests) {

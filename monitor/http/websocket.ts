@@ -6,7 +6,8 @@ import { HttpError } from '../http-error';
 import { LIMITS } from '../limits';
 import type { SessionName } from '../observer';
 import type { Context } from './context';
-import { eventReply, failureOf, REPLY_STYLES, rosMonitoringReply, type ReplyStyle } from './replies';
+import { REPLY_STYLES, type ReplyStyle } from '../settings';
+import { eventReply, failureOf, rosMonitoringReply } from './replies';
 
 const ADDRESS = /^(?:\/specifications\/([^/]+))?(?:\/sessions\/([^/]+))?\/?$/;
 const MAX_UNSENT_CHARACTERS = 1024 * 1024;
@@ -84,7 +85,7 @@ function converse(client: WebSocket, name: SessionName, style: ReplyStyle, { ser
     const event = parseEvent(text);
     const checked = service.check(name, { events: [event] });
     if (style === 'rml') return JSON.stringify(eventReply(event, checked));
-    return JSON.stringify(rosMonitoringReply(event, checked, service.ledger.sessions, name));
+    return JSON.stringify(rosMonitoringReply(event, checked, service.state.sessions, name));
   };
   const send = (reply: string): void =>
     client.send(reply, () => {

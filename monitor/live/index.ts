@@ -45,7 +45,7 @@ export function liveRoutes(view: ServiceView): { assets: Router; data: Router } 
 function assetRoutes(): Router {
   const router = Router();
   for (const [route, file] of Object.entries(ASSETS)) {
-    const content = fs.readFileSync(path.join(__dirname, file));
+    const content = fs.readFileSync(path.join(__dirname, 'page', file));
     router.get(route, (_request, response) => {
       response.set(HEADERS).type(path.extname(file)).send(content);
     });

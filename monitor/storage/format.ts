@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { onFile } from '../../lib/base/input/files';
 import { InputError } from '../../lib/base/input/input-error';
 import type { Change } from '../state/change';
-import type { Part } from '../state/ledger';
+import type { Part } from '../state/service-state';
 
 export const JOURNAL = 'journal';
 const VERSION = 1;

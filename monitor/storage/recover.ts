@@ -3,14 +3,14 @@ import path from 'node:path';
 import { InputError, messageOf, placed } from '../../lib/base/input/input-error';
 import type { Log } from '../log';
 import type { OnChange } from '../settings';
-import { Ledger } from '../state/ledger';
+import { ServiceState } from '../state/service-state';
 import { Sessions, type Setup } from '../state/sessions';
 import { syncFolderOf, writeDurably } from './files';
 import { encodeSnapshot, JOURNAL, readJournal } from './format';
 
-/** Fills a new ledger with what a folder holds. Gives false if it holds nothing. */
+/** Fills a new state with what a folder holds. Gives false if it holds nothing. */
 export async function recover(
-  ledger: Ledger,
+  state: ServiceState,
   folder: string,
   onChange: OnChange,
   log: Log,
@@ -20,7 +20,7 @@ export async function recover(
   const stored = await replay(file, log);
   const changed = new Map<string, string>();
   for (const { name, events, violations } of stored.sessions.all()) {
-    const how = differenceIn(name.specification, stored.sessions.setup, ledger.sessions.setup);
+    const how = differenceIn(name.specification, stored.sessions.setup, state.sessions.setup);
     if (how !== undefined && (name.session !== undefined || events + violations > 0)) {
       changed.set(name.specification, `the specification "${name.specification}" ${how}`);
     }
@@ -39,36 +39,35 @@ export async function recover(
   }
   for (const part of stored.snapshot()) {
     const specification = part.part === 'session' ? part.name.specification : undefined;
-    if (specification && differenceIn(specification, stored.sessions.setup, ledger.sessions.setup)) continue;
-    ledger.restore(part);
+    if (specification && differenceIn(specification, stored.sessions.setup, state.sessions.setup)) continue;
+    state.restore(part);
   }
   return true;
 }
 
 /** Takes the stored changes again under the setup that they were first taken with, whatever today's is. */
-async function replay(file: string, log: Log): Promise<Ledger> {
+async function replay(file: string, log: Log): Promise<ServiceState> {
   const onTorn = (line: number): void => {
     const text = 'warning: the last record was only partly written, and is dropped; all before it are whole';
     log('warn', 'torn-record', placed(text, { file, line }));
   };
-  let ledger: Ledger | undefined;
+  let state: ServiceState | undefined;
   let line = 1;
   for (const entry of readJournal(file, onTorn)) {
     line += 1;
     try {
-      if ('setup' in entry) ledger = new Ledger(await Sessions.load(entry.setup));
-      if (!ledger) break;
-      if ('part' in entry) ledger.restore(entry);
-      else ledger.apply(entry);
+      if ('setup' in entry) state = new ServiceState(await Sessions.load(entry.setup));
+      if (!state) break;
+      if ('part' in entry) state.restore(entry);
+      else state.apply(entry);
     } catch (error) {
       if ('part' in entry) throw new InputError(`cannot restore this: ${messageOf(error)}`, { file, line });
       // It failed in the same way when it was new, and was not acknowledged. It must not block every start.
       log('error', 'failed-record', `${file}: a stored change failed: ${messageOf(error)}`);
     }
   }
-  if (!ledger)
-    throw new InputError('the setup is missing; restore the file from a backup', { file, line: 2 });
-  return ledger;
+  if (!state) throw new InputError('the setup is missing; restore the file from a backup', { file, line: 2 });
+  return state;
 }
 
 function differenceIn(specification: string, before: Setup, now: Setup): string | undefined {

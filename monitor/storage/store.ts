@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { HttpError } from '../http-error';
 import type { Log } from '../log';
 import type { Change } from '../state/change';
-import type { Part } from '../state/ledger';
+import type { Part } from '../state/service-state';
 import { causeOf, syncFolderOf, writeAt, writeDurably } from './files';
 import { encode, encodeSnapshot } from './format';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import FakeTimers from '@sinonjs/fake-timers';
-import { Alarms } from '../../monitor/alarms';
-import { WallClock } from '../../monitor/clock';
+import { Alarms } from '../../monitor/time/alarms';
+import { WallClock } from '../../monitor/time/clock';
 import { createLog } from '../../monitor/log';
 import { close, open, useMonitors, valves } from './support';
 

@@ -40,10 +40,10 @@ export function parseJson(text: string, file: string, firstLine = 1): Json {
   try {
     value = JSON.parse(text) as Json;
   } catch {
-    throw firstFault(text, file, firstLine);
+    throw firstError(text, file, firstLine);
   }
   if (text.length > 2 * MAX_NESTING && nestsDeeperThan(value, MAX_NESTING)) {
-    throw firstFault(text, file, firstLine);
+    throw firstError(text, file, firstLine);
   }
   return value;
 }
@@ -80,7 +80,7 @@ export function nestsDeeperThan(value: unknown, levels: number): boolean {
   return levels === 0 || Object.values(value).some((child) => nestsDeeperThan(child, levels - 1));
 }
 
-function firstFault(text: string, file: string, firstLine: number): InputError {
+function firstError(text: string, file: string, firstLine: number): InputError {
   const failAt = (offset: number, reason: string): never => {
     const { line, column } = positionAt(text, offset);
     throw new InputError(reason, { file, line: firstLine + line - 1, column });

@@ -23,8 +23,8 @@ export function parseYaml({ name, text }: Source): YamlFile {
       'this is a non-breaking space, as pasted text may have; type a plain one',
       placeAt(hardSpace),
     );
-  const [fault] = document.errors;
-  if (fault) throw new InputError(`not valid YAML: ${fault.message}`, placeAt(fault.pos[0]));
+  const [first] = document.errors;
+  if (first) throw new InputError(`not valid YAML: ${first.message}`, placeAt(first.pos[0]));
 
   const placeOf = (path: JsonPath): Place => {
     if (path.length === 0) return placeAt(0);

@@ -1,3 +1,9 @@
+/** Offsets in a text, from the first character to just past the last. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
 /** The characters from `start` up to `end` become `replacement`. */
 export type Splice = { start: number; end: number; replacement: string };
 

@@ -6,7 +6,7 @@ import type { JsonObject } from '../../base/input/json';
 import { eventMaker } from '../events';
 import { DecimalMarks } from '../numbers';
 import { checkSize, counted, type Job, type Table } from '../table';
-import { warnOfLongSpan } from '../times';
+import { warnOfLongSpan } from '../time';
 import { CaptureFile, type PacketRecord } from './capture-file';
 import { fieldsOf, recordsOf, startsAsCapture } from './packets';
 import { surveyCapture, type Survey } from './survey';

@@ -1,7 +1,7 @@
+import { digest } from '../../base/structures/digests';
 import type { Shape } from '../../kernel/drawing';
-import { tally, type MutantResult } from '../../mutation/results';
+import { tally, type MutantResult, type MutantStatus } from '../../mutation/results';
 import { html, type Content, type Markup } from '../markup';
-import { placeAnchor } from '../viewer-links';
 import { plural } from '../wording';
 
 const HEIGHT = 20;
@@ -47,3 +47,6 @@ export function badgesOf(shape: Pick<Shape, 'width' | 'opens'>, results: MutantR
     </a>`;
   });
 }
+
+/** The id of the page's list of the mutants that have a status at a place. */
+export const placeAnchor = (status: MutantStatus, place: string): string => `${status}-${digest(place)}`;

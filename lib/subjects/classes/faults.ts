@@ -22,7 +22,7 @@ export const FAULT_TYPES = [
 export type FaultType = (typeof FAULT_TYPES)[number];
 
 /** Text that does not parse, or does not fit the model. */
-export class TextFault extends Error {
+export class TextError extends Error {
   readonly offset: number;
 
   constructor(
@@ -40,10 +40,10 @@ export class TextFault extends Error {
 }
 
 /** A value of one type where another is needed. */
-export class TypeMismatch extends TextFault {}
+export class TypeMismatch extends TextError {}
 
 /** Something that cannot be done in the present state, such as linking two objects twice. */
-export class RunFault extends Error {
+export class RunError extends Error {
   constructor(
     reason: string,
     readonly type: FaultType = 'Incorrect Operation',

@@ -3,7 +3,7 @@ import type { Source } from '../../base/input/files';
 import { InputError } from '../../base/input/input-error';
 import { describeViolation } from './faults';
 import { checkState, type KeptState } from './kept/format';
-import { Keeper } from './kept/keeper';
+import { KeptStateWriter } from './kept/writer';
 import { restore } from './kept/restore';
 import type { Model } from './model/elements';
 import { OverBudget, withBudget } from './ocl/budget';
@@ -32,19 +32,19 @@ const hostsTurn = (): Promise<void> => new Promise((resolve) => setImmediate(res
 export class LiveModel {
   private constructor(
     private readonly interpreter: Interpreter,
-    private readonly keeper?: Keeper,
+    private readonly writer?: KeptStateWriter,
   ) {}
 
   /** Throws an InputError unless `setup` is a script that leaves a state which breaks nothing. */
   static start(model: Model, setup: Source, { maxObjects, save }: LiveOptions = {}): LiveModel {
     const script = new ScriptRun(model, { maxObjects, meter: (work) => work() });
-    let keeper: Keeper | undefined;
+    let writer: KeptStateWriter | undefined;
     try {
       withBudget(SETUP_STEPS, () => {
         script.play(setup);
         script.finish();
-        keeper = save && new Keeper(script.interpreter.world, save);
-        keeper?.adopt();
+        writer = save && new KeptStateWriter(script.interpreter.system, save);
+        writer?.adopt();
       });
     } catch (error) {
       throw error instanceof OverBudget ? new InputError(error.message) : error;
@@ -55,7 +55,7 @@ export class LiveModel {
     if (interpreter.openOperation)
       throw new InputError('it enters an operation, and never leaves it', { file: setup.name });
     interpreter.commit();
-    return new LiveModel(interpreter, keeper);
+    return new LiveModel(interpreter, writer);
   }
 
   /** Goes on from what `save` got. Throws if that does not fit the model, and then leaves it as it is. */
@@ -66,29 +66,29 @@ export class LiveModel {
   ): Promise<LiveModel> {
     const state = checkState(stored);
     const interpreter = new Interpreter(model, { maxObjects });
-    const entries = restore(interpreter.world, state);
+    const entries = restore(interpreter.system, state);
     let next = entries.next();
     for (let count = 1; !next.done; count += 1, next = entries.next())
       if (count % SLICE === 0) await hostsTurn();
     while (!settles(interpreter)) await hostsTurn();
-    const [gained, keeper] = [next.value, save && new Keeper(interpreter.world, save, state)];
-    withBudget(SETUP_STEPS, () => keeper?.follow(gained));
-    return new LiveModel(interpreter, keeper);
+    const [gained, writer] = [next.value, save && new KeptStateWriter(interpreter.system, save, state)];
+    withBudget(SETUP_STEPS, () => writer?.follow(gained));
+    return new LiveModel(interpreter, writer);
   }
 
   get objectCount(): number {
-    return this.interpreter.world.objects.size;
+    return this.interpreter.system.objects.size;
   }
 
   /** Only a state that was stored under another model can break anything. */
   get broken(): string[] {
-    return this.interpreter.auditor.violations().map(describeViolation);
+    return this.interpreter.checker.violations().map(describeViolation);
   }
 
   /** Throws if the fault is not the message's values: the model has no such operation, or runs away. Nothing changes then. */
   apply(request: Request): Accepted | Rejected {
     const outcome = applyRequest(this.interpreter, request, MESSAGE_STEPS, {
-      keep: (changes) => this.keeper?.follow(changes),
+      keep: (changes) => this.writer?.follow(changes),
     });
     if (outcome.accepted) return outcome;
     if (outcome.cause instanceof UnknownRequest) throw new InputError(outcome.reason);
@@ -100,14 +100,14 @@ export class LiveModel {
 
 /** Checks some of the constraints that are due, and says whether those were the last. */
 function settles(interpreter: Interpreter, steps = SLICE_STEPS): boolean {
-  const { auditor, world } = interpreter;
-  const due = world.turnover.size > 0 ? Infinity : world.tracking.stale.size;
+  const { checker, system } = interpreter;
+  const due = system.turnover.size > 0 ? Infinity : system.tracking.stale.size;
   try {
-    withBudget(steps, () => auditor.settle());
+    withBudget(steps, () => checker.settle());
     return true;
   } catch (error) {
     if (!(error instanceof OverBudget)) throw error;
-    if (world.tracking.stale.size < due) return false;
+    if (system.tracking.stale.size < due) return false;
     // One constraint alone needs more, and may have what a message would give it.
     if (steps < MESSAGE_STEPS) return settles(interpreter, MESSAGE_STEPS);
     throw new InputError(`a constraint cannot be checked: ${error.message}`);

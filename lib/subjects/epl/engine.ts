@@ -1,5 +1,6 @@
+import type { Statement } from './syntax/statement-tree';
+import type { Environment } from './expressions/scope';
 import type { Place } from '../../base/input/input-error';
-import type { Twin } from './runtime/twins';
 import type { EplEvent } from './types';
 
 export interface StatementInfo {
@@ -39,4 +40,21 @@ export interface Engine {
   /** Sets the clock in one jump, as Esper's `advanceTime` does: due timers all see the new time. */
   jump(time: number): void;
   nextTimer(): number | undefined;
+}
+
+/** What is asked for, and then what the run has shown so far. */
+export class Twin {
+  /** False if it does not compile, or gives its stream another type. Nothing is known of it then. */
+  runs = false;
+  /** The steps of the engine in which it did, or might have done, something else than its statement. */
+  changed = 0;
+  /** The events that its filters took, and its timers that fired. */
+  woken = 0;
+  /** Once set, it is stopped at the end of the step. */
+  done = false;
+
+  constructor(
+    readonly statement: Statement,
+    readonly instrument?: Environment['instrument'],
+  ) {}
 }

@@ -1,4 +1,4 @@
-import type { Span } from './syntax/expression-tree';
+import type { Span } from '../../base/text/splice';
 
 /** The module cannot be compiled. The engine's entry points turn it into an InputError with a line and a column. */
 export class CompileError extends Error {

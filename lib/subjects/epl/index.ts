@@ -6,10 +6,10 @@ import { suggestion } from './expressions/names';
 import { Dispatcher } from './runtime/dispatcher';
 import type { Channel } from './runtime/filter-index';
 import { DEFAULT_MAX_RETAINED } from './runtime/limits';
-import { ModuleCompiler } from './runtime/module-compiler';
-import { Twins } from './runtime/twins';
+import { ModuleCompiler } from './compiler/module-compiler';
+import { Twins } from './compiler/twins';
 import { eventReader } from './schemas';
-import type { Span } from './syntax/expression-tree';
+import type { Span } from '../../base/text/splice';
 import { parseModule } from './syntax/parse';
 import type { EplEvent } from './types';
 

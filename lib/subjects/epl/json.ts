@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../../base/input/json';
-import { asSent, setProperty } from './records';
+import { asSent, setProperty } from './values/records';
 import type { EplEvent, Value } from './types';
 
 /** A row as tagged JSON that shares nothing with it. NaN and the infinities are plain strings. */

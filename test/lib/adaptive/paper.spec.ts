@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { DEFAULT_SEARCH } from '../../../lib/adaptive/adaptive-test';
-import { evolve } from '../../../lib/adaptive/one-plus-one';
-import { divideBySigma } from '../../../lib/adaptive/rules';
+import { evolve } from '../../../lib/adaptive/search/one-plus-one';
+import { divideBySigma } from '../../../lib/adaptive/search/rules';
 import { afterStep, sigmaAt } from '../../../lib/adaptive/sigma';
 import { boundsOf, DIFFUSION, diffusion, failures, setOf, steady } from '../../support/adaptive';
 

@@ -3,10 +3,10 @@ import type { Classifier, Model, Operation } from '../model/elements';
 import { BOOLEAN, INTEGER, REAL, STRING, type Type } from '../model/types';
 import type { Instance } from '../ocl/values';
 import { WRONG_TYPE } from '../run/expectations';
-import type { Change } from '../state/world';
-import type { Scene } from './scenes';
-import { anyValue, isOpen, isSimple, storedIn } from './shapes';
-import { scriptFor, type Stage } from './stage';
+import type { Change } from '../state/system-state';
+import type { Situation } from './situations';
+import { anyValue, isOpen, isSimple, storedIn } from './situations/commands';
+import { scriptFor, type PreparedState } from './situations/prepared-state';
 import { statement, violation, type TestCase } from './test-case';
 import { literal, refTo, type Writer } from './wording';
 
@@ -36,26 +36,26 @@ function expressionsFor(changes: Change[]): string[] {
   });
 }
 
-export function effectCases(scenes: Scene[], writer: Writer): TestCase[] {
+export function effectCases(situations: Situation[], writer: Writer): TestCase[] {
   const done = new Set<string | Operation>();
-  return scenes.flatMap(({ stage, next, isPlayed }): TestCase[] => {
+  return situations.flatMap(({ prepared, next, isPlayed }): TestCase[] => {
     const operation = next && writer.operationOf(next);
     if (!next || !operation || isPlayed) return [];
     const identity = next.place ? next.name : operation;
-    const take = done.has(identity)
+    const response = done.has(identity)
       ? undefined
-      : stage.take((run) => {
+      : prepared.respondTo((run) => {
           run(writer.command(next));
-          return [...expressionsFor(stage.world.journal), ...writer.outcomeOf(next)];
+          return [...expressionsFor(prepared.system.journal), ...writer.outcomeOf(next)];
         });
-    if (!take || take.refused.length > 0) return [];
+    if (!response || response.refused.length > 0) return [];
     done.add(identity);
     const cases: TestCase[] = [
       {
         title: `${next.name} has its effects`,
         kind: 'effects',
         purpose: [`What "${next.name}" does.`],
-        ...scriptFor(stage, take, take.values.keys()),
+        ...scriptFor(prepared, response, response.values.keys()),
       },
     ];
     const misfits = next.fields.flatMap((field) => {
@@ -64,12 +64,12 @@ export function effectCases(scenes: Scene[], writer: Writer): TestCase[] {
     });
     return done.size === done.add(operation).size && identity !== operation
       ? cases
-      : [...cases, ...typeCase(`${operation.owner.name}::${operation.name}`, stage, misfits)];
+      : [...cases, ...typeCase(`${operation.owner.name}::${operation.name}`, prepared, misfits)];
   });
 }
 
 /** Each command is refused whole, so one case can hold them all. */
-function typeCase(name: string, { fixture, broken }: Stage, commands: string[]): TestCase[] {
+function typeCase(name: string, { fixture, broken }: PreparedState, commands: string[]): TestCase[] {
   if (commands.length === 0) return [];
   const test = [
     ...commands.flatMap((command) => [violation([WRONG_TYPE]), statement(command)]),
@@ -89,30 +89,30 @@ function typeCase(name: string, { fixture, broken }: Stage, commands: string[]):
 }
 
 /** For each class: what its objects are kinds of, and that each attribute can be given a value of its type and of no other. */
-export function classCases({ classes }: Model, scenes: Scene[]): TestCase[] {
+export function classCases({ classes }: Model, situations: Situation[]): TestCase[] {
   return [...classes.values()].filter(isOpen).flatMap((type) => {
     const isOwn = (object: Instance): boolean => object.type === type;
-    const stage = scenes.find((scene) => scene.stage.objects.some(isOwn))?.stage;
-    const object = stage?.objects.find(isOwn);
-    return stage && object ? ofClass(type, object, stage) : [];
+    const prepared = situations.find((situation) => situation.prepared.objects.some(isOwn))?.prepared;
+    const object = prepared?.objects.find(isOwn);
+    return prepared && object ? ofClass(type, object, prepared) : [];
   });
 }
 
-function ofClass(type: Classifier, object: Instance, stage: Stage): TestCase[] {
+function ofClass(type: Classifier, object: Instance, prepared: PreparedState): TestCase[] {
   const ref = refTo(object);
-  const { world } = stage;
+  const { system } = prepared;
   const kinds = [...type.lineage].filter(isOpen).map(({ name }) => `${ref}.oclIsKindOf(${name})`);
   const assignments = storedIn(type).map(
     (attribute) =>
-      `${ref}.${attribute.name} := ${literal(world.get(object, attribute) ?? anyValue(attribute.type, world), attribute.type)}`,
+      `${ref}.${attribute.name} := ${literal(system.get(object, attribute) ?? anyValue(attribute.type, system), attribute.type)}`,
   );
-  const take = stage.take((run) => (assignments.forEach(run), kinds));
+  const response = prepared.respondTo((run) => (assignments.forEach(run), kinds));
   const script =
-    take &&
+    response &&
     scriptFor(
-      stage,
-      take,
-      [...take.values.keys()].filter((expression) => expression.startsWith(`${ref}.`)),
+      prepared,
+      response,
+      [...response.values.keys()].filter((expression) => expression.startsWith(`${ref}.`)),
     );
   // What an object is comes first: without its generalisation, it lacks attributes too.
   const isKind = (line: string): boolean => line.includes('.oclIsKindOf(');
@@ -125,6 +125,6 @@ function ofClass(type: Classifier, object: Instance, stage: Stage): TestCase[] {
     ...(script && test
       ? [{ title: `${type.name} has its attributes`, kind: 'effects' as const, purpose, ...script, test }]
       : []),
-    ...typeCase(type.name, stage, misfits),
+    ...typeCase(type.name, prepared, misfits),
   ];
 }

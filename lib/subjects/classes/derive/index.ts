@@ -1,11 +1,11 @@
 // CoSTest's process, from a requirements model to concrete test cases.
 import { distinctNames, slug } from '../../../search/improve/names';
 import type { Model } from '../model/elements';
-import { ConditionSearch } from './conditions';
+import { ConditionSearch } from './search';
 import { classCases, effectCases } from './effect-cases';
 import { requiredCases } from './required-cases';
 import type { Requirements } from './requirements';
-import { scenesOf } from './scenes';
+import { situationsOf } from './situations';
 import { structureCases } from './structure-cases';
 import { scriptOf, type TestCase } from './test-case';
 import { testModelOf, type TestModel } from './test-model';
@@ -81,17 +81,17 @@ function modelCases(
   writer: Writer,
   warnings: string[],
 ): { cases: TestCase[]; unmet: string[] } {
-  const scenes = scenesOf(testModel, model, writer, (text) => warnings.push(text));
+  const situations = situationsOf(testModel, model, writer, (text) => warnings.push(text));
   const unique = new Set(
     events.flatMap(({ fields }) =>
       fields.filter((field) => field.unique).map(({ name }) => name.replace(/.*\./, '')),
     ),
   );
-  const search = new ConditionSearch(model, writer, scenes, unique);
+  const search = new ConditionSearch(model, writer, situations, unique);
   const cases = [
-    ...classCases(model, scenes),
-    ...effectCases(scenes, writer),
-    ...structureCases(model, scenes, unique),
+    ...classCases(model, situations),
+    ...effectCases(situations, writer),
+    ...structureCases(model, situations, unique),
     ...search.cases(),
   ];
   return { cases, unmet: search.unmet() };

@@ -2,25 +2,25 @@
 import { INTEGER } from '../model/types';
 import type { BusinessEvent, Datum, Field, LinkRequirement } from './requirements';
 import { comment, expectation, statement, violation, type CaseKind, type TestCase } from './test-case';
-import { createdBy, creatorOf, type Story, type TestModel } from './test-model';
+import { createdBy, creatorOf, type EventPath, type TestModel } from './test-model';
 import { ofLength, REAL_STEP, spell, tidy, type Occurrence, type Writer } from './wording';
 
 /** A multiplicity above this is not tried. */
 export const MOST_COPIES = 100;
 
-export function requiredCases({ stories, scenarios }: TestModel, writer: Writer): TestCase[] {
+export function requiredCases({ paths, scenarios }: TestModel, writer: Writer): TestCase[] {
   const cases = new RequiredCases(writer);
-  const isFirst = (story: Story): boolean => stories.find(({ event }) => event === story.event) === story;
+  const isFirst = (path: EventPath): boolean => paths.find(({ event }) => event === path.event) === path;
   return [
-    ...scenarios.map((story) => cases.scenario(story)),
-    ...stories.flatMap((story) => [cases.positive(story), ...(isFirst(story) ? cases.variants(story) : [])]),
+    ...scenarios.map((path) => cases.scenario(path)),
+    ...paths.flatMap((path) => [cases.positive(path), ...(isFirst(path) ? cases.variants(path) : [])]),
   ];
 }
 
 class RequiredCases {
   constructor(private readonly writer: Writer) {}
 
-  scenario({ before, event }: Story): TestCase {
+  scenario({ before, event }: EventPath): TestCase {
     const events = [...before, event];
     return {
       title: `scenario to ${event.name}`,
@@ -29,7 +29,7 @@ class RequiredCases {
       isNegative: false,
       purpose: [`The scenario that ends with "${event.name}".`],
       fixture: [],
-      // What an event leaves to expect holds right after its own story, and another branch may have changed it.
+      // What an event leaves to expect holds right after its own path, and another branch may have changed it.
       test: events.flatMap((each) => [
         comment(each.name),
         statement(this.writer.command(each)),
@@ -38,34 +38,34 @@ class RequiredCases {
     };
   }
 
-  positive(story: Story): TestCase {
-    const { event } = story;
+  positive(path: EventPath): TestCase {
+    const { event } = path;
     const test = [statement(this.writer.command(event)), ...this.expectations(event, true)];
-    return { ...this.begin(story, 'positive', '', `"${event.name}" happens, with its examples.`), test };
+    return { ...this.begin(path, 'positive', '', `"${event.name}" happens, with its examples.`), test };
   }
 
-  variants(story: Story): TestCase[] {
-    const { event } = story;
+  variants(path: EventPath): TestCase[] {
+    const { event } = path;
     const refusals = event.refuses.map((values) => {
       const given = Object.entries(values)
         .map(([name, value]) => `${name} ${spell(value)}`)
         .join(' and ');
-      return this.refused(story, 'constraint', `with ${given}`, [this.writer.command(event, { values })]);
+      return this.refused(path, 'constraint', `with ${given}`, [this.writer.command(event, { values })]);
     });
     const twice = (values: Occurrence['values']): string[] => [
       this.writer.command(event),
       this.writer.command(event, { copy: 1, values }),
     ];
     return [
-      ...event.fields.flatMap((field) => this.ranges(story, field)),
+      ...event.fields.flatMap((field) => this.ranges(path, field)),
       ...refusals,
-      ...(event.once ? [this.refused(story, 'constraint', 'a second time', twice({}))] : []),
+      ...(event.once ? [this.refused(path, 'constraint', 'a second time', twice({}))] : []),
       ...event.fields
         .filter(({ unique }) => unique && createdBy(event).size > 0)
         .map(({ name, examples }) =>
-          this.refused(story, 'uniqueness', `with a ${name} that is taken`, twice({ [name]: examples[0] })),
+          this.refused(path, 'uniqueness', `with a ${name} that is taken`, twice({ [name]: examples[0] })),
         ),
-      ...event.links.flatMap((link) => [0, 1].flatMap((end) => this.multiplicities(story, link, end))),
+      ...event.links.flatMap((link) => [0, 1].flatMap((end) => this.multiplicities(path, link, end))),
     ];
   }
 
@@ -75,7 +75,7 @@ class RequiredCases {
   }
 
   private begin(
-    { before, event }: Story,
+    { before, event }: EventPath,
     kind: CaseKind,
     how: string,
     purpose: string,
@@ -92,14 +92,14 @@ class RequiredCases {
   }
 
   /** The last command is the one to be refused. */
-  private refused(story: Story, kind: CaseKind, how: string, commands: string[]): TestCase {
-    const begun = this.begin(story, kind, how, `"${story.event.name}" is refused ${how}.`);
+  private refused(path: EventPath, kind: CaseKind, how: string, commands: string[]): TestCase {
+    const begun = this.begin(path, kind, how, `"${path.event.name}" is refused ${how}.`);
     const fixture = [...begun.fixture, ...commands.slice(0, -1)];
     return { ...begun, isNegative: true, fixture, test: [violation(), statement(commands.at(-1) as string)] };
   }
 
-  private ranges(story: Story, field: Field): TestCase[] {
-    const { event } = story;
+  private ranges(path: EventPath, field: Field): TestCase[] {
+    const { event } = path;
     const [example] = field.examples;
     const isText = typeof example === 'string';
     const step = isText || this.writer.typeOf(event, field) === INTEGER ? 1 : REAL_STEP;
@@ -116,17 +116,17 @@ class RequiredCases {
       const how = `with ${what} at ${limit}`;
       return [
         {
-          ...this.begin(story, 'range', how, `"${event.name}" happens ${how}.`),
+          ...this.begin(path, 'range', how, `"${event.name}" happens ${how}.`),
           test: [statement(command(limit))],
         },
-        this.refused(story, 'range', `with ${what} ${word} ${limit}`, [command(limit + beyond)]),
+        this.refused(path, 'range', `with ${what} ${word} ${limit}`, [command(limit + beyond)]),
       ];
     });
   }
 
   /** One object too few at an end of the link, and one too many. */
-  private multiplicities(story: Story, link: LinkRequirement, end: number): TestCase[] {
-    const { before, event } = story;
+  private multiplicities(path: EventPath, link: LinkRequirement, end: number): TestCase[] {
+    const { before, event } = path;
     const [low, high] = link.multiplicities?.[end] ?? [0, Infinity];
     const [counted, other] = [link.between[end], link.between[1 - end]] as [string, string];
     const cases: TestCase[] = [];
@@ -137,7 +137,7 @@ class RequiredCases {
           ? [alone.setup.join('; ')]
           : [this.writer.command(event), `delete (${link.between.join(', ')}) from ${link.association}`];
       if (low === 1)
-        cases.push(this.refused(story, 'multiplicity', `with no ${counted} for the ${other}`, commands));
+        cases.push(this.refused(path, 'multiplicity', `with no ${counted} for the ${other}`, commands));
     }
     if (high > MOST_COPIES) return cases;
     const creator = creatorOf(counted, [...before, event]) as BusinessEvent;
@@ -149,6 +149,6 @@ class RequiredCases {
         : `${made}; insert (${between}) into ${link.association}`;
     });
     const how = `with more than ${high} ${counted} for the ${other}`;
-    return [...cases, this.refused(story, 'multiplicity', how, [this.writer.command(event), ...further])];
+    return [...cases, this.refused(path, 'multiplicity', how, [this.writer.command(event), ...further])];
   }
 }

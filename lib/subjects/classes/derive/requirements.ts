@@ -5,7 +5,7 @@ import type { JsonPath } from '../../../base/input/json';
 import { shapeCheck } from '../../../base/input/schema';
 import { suggestion } from '../../../base/text/suggestion';
 import { parseYaml } from '../../../base/input/yaml';
-import { TextFault } from '../faults';
+import { TextError } from '../faults';
 import { parseCommand, parseExpression } from '../syntax/parse';
 
 /** A value, or OCL for one. */
@@ -207,7 +207,7 @@ function checkedOcl(text: string, refuse: Refuse, ...path: JsonPath): string {
     const { start, end } = parseExpression(line);
     return line.slice(start, end);
   } catch (error) {
-    if (!(error instanceof TextFault)) throw error;
+    if (!(error instanceof TextError)) throw error;
     return refuse(`this is not OCL: ${error.message}`, ...path);
   }
 }
@@ -216,7 +216,7 @@ function canName(object: string): boolean {
   try {
     return parseCommand(`${object} := ${object}.x; ${object}.x := 1`).length === 2 && object !== 'self';
   } catch (error) {
-    if (error instanceof TextFault) return false;
+    if (error instanceof TextError) return false;
     throw error;
   }
 }

@@ -3,53 +3,57 @@ import { endName, opposite, overlap, type Association, type End, type Model } fr
 import type { Instance, Link } from '../ocl/values';
 import { findLink, type Joint } from '../state/edits';
 import { MOST_COPIES } from './required-cases';
-import type { Scene } from './scenes';
-import { deletion, insertion, isOpen, isSimple, linksIn, twinOf } from './shapes';
-import { scriptFor, type Direction, type Stage } from './stage';
+import type { Situation } from './situations';
+import { deletion, insertion, isOpen, isSimple, linksIn, duplicateOf } from './situations/commands';
+import { scriptFor, type CommandPlan, type PreparedState } from './situations/prepared-state';
 import type { TestCase } from './test-case';
 import { refTo } from './wording';
 
-type Run = Parameters<Direction>[0];
+type Run = Parameters<CommandPlan>[0];
 
-export function structureCases(model: Model, scenes: Scene[], unique: ReadonlySet<string>): TestCase[] {
-  const stages = scenes.filter(({ next }) => !next).map(({ stage }) => stage);
+export function structureCases(
+  model: Model,
+  situations: Situation[],
+  unique: ReadonlySet<string>,
+): TestCase[] {
+  const preparedStates = situations.filter(({ next }) => !next).map(({ prepared }) => prepared);
   const associations = [...model.associations.values()].filter(isSimple);
 
   /** The first link, made now if there is none. */
-  const linkIn = (association: Association, { world }: Stage, run: Run): Link | undefined => {
+  const linkIn = (association: Association, { system }: PreparedState, run: Run): Link | undefined => {
     const [firsts, seconds] = association.ends.map(({ type }) =>
-      world.instancesOf(type).filter((object) => isOpen(object.type)),
+      system.instancesOf(type).filter((object) => isOpen(object.type)),
     );
     const objects = [firsts?.[0], seconds?.find((object) => object !== firsts?.[0]) ?? seconds?.[0]].filter(
       (object) => object !== undefined,
     );
-    if (linksIn(world, association).length === 0 && objects.length === 2)
+    if (linksIn(system, association).length === 0 && objects.length === 2)
       run(insertion({ association, objects, qualifiers: [] }));
-    return linksIn(world, association)[0];
+    return linksIn(system, association)[0];
   };
 
-  /** From the stage where it breaks least, and of those the simplest. `direct` gives nothing where it does not apply. */
+  /** From the state where it breaks least, and of those the simplest. `direct` gives nothing where it does not apply. */
   const caseOf = (
     association: Association,
     title: string,
-    direct: (link: Link, run: Run, stage: Stage) => string[] | undefined,
+    direct: (link: Link, run: Run, prepared: PreparedState) => string[] | undefined,
   ): TestCase[] => {
-    const takes = stages.flatMap((stage) => {
+    const responses = preparedStates.flatMap((prepared) => {
       let asked: string[] | undefined;
-      const take = stage.take((run) => {
-        const link = linkIn(association, stage, run);
-        return (asked = link && direct(link, run, stage));
+      const response = prepared.respondTo((run) => {
+        const link = linkIn(association, prepared, run);
+        return (asked = link && direct(link, run, prepared));
       });
-      return take && asked ? { stage, take } : [];
+      return response && asked ? { prepared, response } : [];
     });
-    const [best] = takes.sort((one, other) => one.take.broken.length - other.take.broken.length);
+    const [best] = responses.sort((one, other) => one.response.broken.length - other.response.broken.length);
     return best
       ? [
           {
             title,
             kind: 'multiplicity',
             purpose: [`${title}.`],
-            ...scriptFor(best.stage, best.take, best.take.asked),
+            ...scriptFor(best.prepared, best.response, best.response.asked),
           },
         ]
       : [];
@@ -59,15 +63,15 @@ export function structureCases(model: Model, scenes: Scene[], unique: ReadonlySe
     caseOf(
       end.association,
       `${endName(end)} with ${count} for one ${opposite(end).role}`,
-      (link, run, { world }) => {
+      (link, run, { system }) => {
         const holder = link.objects[opposite(end).index] as Instance;
-        const present = linksIn(world, end.association).filter(
+        const present = linksIn(system, end.association).filter(
           ({ objects }) => objects[opposite(end).index] === holder,
         );
         for (const extra of present.slice(count)) run(deletion(extra));
         for (let made = present.length; made < count; made++) {
-          const twin = twinOf(link.objects[end.index] as Instance, world, unique, end.association);
-          run(`${twin.command}; ${insertion(link, { [end.index]: twin.name })}`);
+          const duplicate = duplicateOf(link.objects[end.index] as Instance, system, unique, end.association);
+          run(`${duplicate.command}; ${insertion(link, { [end.index]: duplicate.name })}`);
         }
         return count > end.most ? [] : [`${refTo(holder)}.${end.role}->size()`];
       },
@@ -86,8 +90,8 @@ export function structureCases(model: Model, scenes: Scene[], unique: ReadonlySe
 
   const ofParts = (association: Association): TestCase[] => {
     const [whole, part] = association.ends as [End, End];
-    const join = (joint: Joint, run: Run, { world }: Stage): string[] => (
-      findLink(world, joint) || run(insertion(joint)),
+    const join = (joint: Joint, run: Run, { system }: PreparedState): string[] => (
+      findLink(system, joint) || run(insertion(joint)),
       []
     );
     const rivals = associations.filter(
@@ -100,15 +104,15 @@ export function structureCases(model: Model, scenes: Scene[], unique: ReadonlySe
       caseOf(
         association,
         `One ${part.role} in both ${association.name} and ${rival.name}`,
-        (link, run, stage) => {
+        (link, run, prepared) => {
           const [other, member] = [
-            stage.world.instancesOf((rival.ends[0] as End).type)[0],
+            prepared.system.instancesOf((rival.ends[0] as End).type)[0],
             link.objects[1] as Instance,
           ];
           if (!other || !member.type.lineage.has((rival.ends[1] as End).type)) return undefined;
-          return stage.world.linksAt(member, rival.ends[1] as End).size > 0
+          return prepared.system.linksAt(member, rival.ends[1] as End).size > 0
             ? []
-            : join({ association: rival, objects: [other, member], qualifiers: [] }, run, stage);
+            : join({ association: rival, objects: [other, member], qualifiers: [] }, run, prepared);
         },
       ),
     );
@@ -122,8 +126,8 @@ export function structureCases(model: Model, scenes: Scene[], unique: ReadonlySe
       caseOf(
         association,
         `A cycle through ${[...new Set([association.name, back.name])].join(' and ')}`,
-        ({ objects }, run, stage) =>
-          join({ association: back, objects: objects.toReversed(), qualifiers: [] }, run, stage),
+        ({ objects }, run, prepared) =>
+          join({ association: back, objects: objects.toReversed(), qualifiers: [] }, run, prepared),
       ),
     );
     return [...shared, ...cycles];

@@ -3,21 +3,21 @@ import { InputError } from '../../../base/input/input-error';
 import type { BusinessEvent, Requirements } from './requirements';
 
 /** The events that lead up to one, and then that one. */
-export interface Story {
+export interface EventPath {
   before: BusinessEvent[];
   event: BusinessEvent;
 }
 
 export interface TestModel {
-  /** For each event, a story for each choice among the alternatives before it. */
-  stories: Story[];
-  /** The stories of the events that nothing follows. */
-  scenarios: Story[];
+  /** For each event, a path for each choice among the alternatives before it. */
+  paths: EventPath[];
+  /** The paths of the events that nothing follows. */
+  scenarios: EventPath[];
   warnings: string[];
 }
 
-/** Alternatives multiply, so past this many only the stories that bring a new event are kept. */
-const MOST_STORIES = 16;
+/** Alternatives multiply, so past this many only the paths that bring a new event are kept. */
+const MOST_PATHS = 16;
 
 export function testModelOf({ events }: Requirements): TestModel {
   const pasts = new Map<BusinessEvent, BusinessEvent[][]>();
@@ -29,7 +29,7 @@ export function testModelOf({ events }: Requirements): TestModel {
         (pasts.get(other) ?? []).map((past) => [...past, other]),
       );
       const joined = ways.flatMap((way) => options.map((option) => new Set([...way, ...option])));
-      // A way that takes two alternatives of one choice is no story, unless there is no other.
+      // A way that takes two alternatives of one choice is no path, unless there is no other.
       const pure = joined.filter((way) =>
         [...way, event].every(({ after }) =>
           after.every((choice) => choice.filter((each) => way.has(each)).length <= 1),
@@ -37,21 +37,21 @@ export function testModelOf({ events }: Requirements): TestModel {
       );
       const lists = (pure.length > 0 ? pure : joined).map((way) => events.filter((each) => way.has(each)));
       ways = [...new Map(lists.map((list) => [list.map(({ name }) => name).join('\n'), list])).values()];
-      if (ways.length <= MOST_STORIES) continue;
+      if (ways.length <= MOST_PATHS) continue;
       const seen = new Set<BusinessEvent>();
       ways = ways.filter((way) => way.filter((each) => seen.size < seen.add(each).size).length > 0);
       warnings.push(
-        `"${event.name}" can come about in more than ${MOST_STORIES} ways; enough are taken to have each event before it once`,
+        `"${event.name}" can come about in more than ${MOST_PATHS} ways; enough are taken to have each event before it once`,
       );
     }
     pasts.set(event, ways);
   }
-  const stories = events.flatMap((event) => (pasts.get(event) ?? []).map((before) => ({ before, event })));
-  stories.forEach(checkObjects);
+  const paths = events.flatMap((event) => (pasts.get(event) ?? []).map((before) => ({ before, event })));
+  paths.forEach(checkObjects);
   const followed = new Set(events.flatMap(({ after }) => after.flat()));
   return {
-    stories,
-    scenarios: stories.filter(({ event }) => !followed.has(event)),
+    paths,
+    scenarios: paths.filter(({ event }) => !followed.has(event)),
     warnings: [...new Set(warnings)],
   };
 }
@@ -69,7 +69,7 @@ export const creatorOf = (object: string, events: BusinessEvent[]): BusinessEven
     (event) => (event.creates !== undefined && event.object === object) || event.others?.has(object),
   );
 
-function checkObjects({ before, event }: Story): void {
+function checkObjects({ before, event }: EventPath): void {
   const all = [...before, event];
   const creators = new Map<string, BusinessEvent>();
   for (const each of all) {

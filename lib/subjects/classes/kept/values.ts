@@ -1,6 +1,6 @@
 // OCL's values in their stored form, and back. Unlike a message's JSON, this loses nothing.
 import { clip } from '../../../base/text/clip';
-import { RunFault } from '../faults';
+import { RunError } from '../faults';
 import type { Classifier, Model } from '../model/elements';
 import {
   ANY,
@@ -24,7 +24,7 @@ const MOST_SHOWN = 60;
 
 export function toKept(value: Value, depth = 0): KeptValue {
   spend(typeof value === 'string' ? 1 + (value.length >> 4) : 1);
-  if (depth > MAX_DEPTH) throw new RunFault(`a value that is kept may be nested ${MAX_DEPTH} deep at most`);
+  if (depth > MAX_DEPTH) throw new RunError(`a value that is kept may be nested ${MAX_DEPTH} deep at most`);
   if (value instanceof Literal) return { enum: value.type.name, literal: value.name };
   if (value instanceof Instance) return { object: value.serial, class: value.type.name, name: value.name };
   if (value instanceof Collection)
@@ -47,7 +47,7 @@ export class ValueReader {
     if (kept === null) return null;
     const value = this.fitting(kept, wanted);
     if (value !== undefined) return value;
-    throw new RunFault(`${clip(JSON.stringify(kept), MOST_SHOWN)} is not of type ${typeName(wanted)}`);
+    throw new RunError(`${clip(JSON.stringify(kept), MOST_SHOWN)} is not of type ${typeName(wanted)}`);
   }
 
   private fitting(kept: NonNullable<KeptValue>, wanted: Type): Value | undefined {

@@ -1,6 +1,6 @@
 // Builds a model's classes and associations from its text. define.ts then adds the code.
 import { suggestion } from '../../../base/text/suggestion';
-import { TextFault } from '../faults';
+import { TextError } from '../faults';
 import { Scope } from '../ocl/scope';
 import { Literal } from '../ocl/values';
 import type {
@@ -69,14 +69,14 @@ function withinLimits({ classes, tree }: Model): true {
   for (const node of tree.declarations) {
     if (node.kind !== 'class' && node.kind !== 'association') continue;
     const ends = node.ends ?? [];
-    if (ends.length > MAX_ENDS) throw new TextFault(`an association has at most ${MAX_ENDS} ends`, node.name);
+    if (ends.length > MAX_ENDS) throw new TextError(`an association has at most ${MAX_ENDS} ends`, node.name);
     if (ends.length > 0 && ++associations > MAX_ASSOCIATIONS)
-      throw new TextFault(`a model has at most ${MAX_ASSOCIATIONS} associations`, node.name);
+      throw new TextError(`a model has at most ${MAX_ASSOCIATIONS} associations`, node.name);
     if (node.kind === 'class')
       members += (node.attributes.length + node.operations.length) * heirs(node.name);
     members += ends.reduce((sum, { type }) => sum + (ends.length - 1) * heirs(type), 0);
     if (members > MAX_MEMBERS)
-      throw new TextFault(
+      throw new TextError(
         `a model has at most ${MAX_MEMBERS} members, with those that are inherited`,
         node.name,
       );
@@ -88,13 +88,13 @@ function claim(model: Model, name: Name): void {
   // Models of UML itself have a class of this name.
   const isBasic = BASIC_TYPES.has(name.text) && name.text !== NATURAL.name;
   if (model.classes.has(name.text) || model.enumerations.has(name.text) || isBasic)
-    throw new TextFault(`there is already a type "${name.text}"`, name);
+    throw new TextError(`there is already a type "${name.text}"`, name);
 }
 
 function refuseRepeats(names: Name[], what: string): void {
   const seen = new Set<string>();
   const repeated = names.find(({ text }) => seen.size === seen.add(text).size);
-  if (repeated) throw new TextFault(`there is already a ${what} "${repeated.text}" here`, repeated);
+  if (repeated) throw new TextError(`there is already a ${what} "${repeated.text}" here`, repeated);
 }
 
 function declareEnumeration(model: Model, name: Name, literals: Name[]): void {
@@ -108,7 +108,7 @@ function declareEnumeration(model: Model, name: Name, literals: Name[]): void {
 function declareClass(model: Model, node: ClassNode): void {
   claim(model, node.name);
   if (model.classes.size >= MAX_CLASSES)
-    throw new TextFault(`a model has at most ${MAX_CLASSES} classes`, node.name);
+    throw new TextError(`a model has at most ${MAX_CLASSES} classes`, node.name);
   const type: Classifier = {
     kind: 'class',
     name: node.name.text,
@@ -130,7 +130,7 @@ function declareClass(model: Model, node: ClassNode): void {
 function inherit(type: Classifier, name: Name, scope: Scope): void {
   const parent = scope.classNamed(name);
   if (parent.node.isData !== type.node.isData)
-    throw new TextFault('a class and a data type cannot inherit from each other', name);
+    throw new TextError('a class and a data type cannot inherit from each other', name);
   type.parents.push(parent);
 }
 
@@ -138,11 +138,11 @@ function traceLineage(type: Classifier): void {
   const ancestors = new Set(type.parents);
   for (const ancestor of ancestors) {
     if (ancestors.size > MAX_ANCESTORS)
-      throw new TextFault(`a class has at most ${MAX_ANCESTORS} ancestors`, type.node.name);
+      throw new TextError(`a class has at most ${MAX_ANCESTORS} ancestors`, type.node.name);
     for (const parent of ancestor.parents) ancestors.add(parent);
   }
   if (ancestors.has(type))
-    throw new TextFault(`${type.name} inherits from itself`, type.node.parents[0] as Name);
+    throw new TextError(`${type.name} inherits from itself`, type.node.parents[0] as Name);
   for (const ancestor of ancestors) {
     type.lineage.add(ancestor);
     ancestor.family.push(type);
@@ -157,7 +157,7 @@ function declareMembers(type: Classifier, scope: Scope, attempt: Attempt): void 
       type.attributes.set(name, rival);
       attempt(() => {
         if (rival !== attribute && !node.isData)
-          throw new TextFault(
+          throw new TextError(
             `${type.name} inherits "${name}" from both ${rival.owner.name} and ${attribute.owner.name}`,
             node.name,
           );
@@ -181,7 +181,7 @@ function declareMembers(type: Classifier, scope: Scope, attempt: Attempt): void 
 function declareAttribute(owner: Classifier, node: AttributeNode, scope: Scope): void {
   const name = node.name.text;
   const rival = owner.attributes.get(name);
-  if (rival) throw new TextFault(`${rival.owner.name} already has an attribute "${name}"`, node.name);
+  if (rival) throw new TextError(`${rival.owner.name} already has an attribute "${name}"`, node.name);
   owner.attributes.set(name, {
     kind: 'attribute',
     name,
@@ -217,10 +217,10 @@ function declareOperation(owner: Classifier, node: OperationNode, scope: Scope):
   };
   const earlier = owner.operations.get(name);
   if (earlier?.owner === owner)
-    throw new TextFault(`${owner.name} already has an operation "${name}"`, node.name);
+    throw new TextError(`${owner.name} already has an operation "${name}"`, node.name);
   if (node.body?.query) operation.result ??= earlier?.result;
   if (earlier && !canReplace(operation, earlier))
-    throw new TextFault(
+    throw new TextError(
       `"${name}" must keep the parameters and the result that it has in ${earlier.owner.name}`,
       node.name,
     );
@@ -238,7 +238,7 @@ function canReplace({ parameters, result }: Operation, earlier: Operation): bool
 function declareAssociation(node: AssociationNode | ClassNode, scope: Scope): void {
   const { associations, classes } = scope.model;
   const name = node.name.text;
-  if (associations.has(name)) throw new TextFault(`there is already an association "${name}"`, node.name);
+  if (associations.has(name)) throw new TextError(`there is already an association "${name}"`, node.name);
   const keyword = node.kind === 'class' ? node.whole : node.keyword.text;
   const whole = keyword === 'aggregation' || keyword === 'composition' ? keyword : undefined;
   const linkClass = node.kind === 'class' ? classes.get(name) : undefined;
@@ -246,7 +246,7 @@ function declareAssociation(node: AssociationNode | ClassNode, scope: Scope): vo
   association.ends = (node.ends ?? []).map((end, index) => endOf(association, end, index, scope));
   const { ends } = association;
   if (whole && ends.length > 2)
-    throw new TextFault(
+    throw new TextError(
       `only an association with two ends can be ${whole === 'aggregation' ? 'an' : 'a'} ${whole}`,
       node.name,
     );
@@ -268,9 +268,9 @@ function declareAssociation(node: AssociationNode | ClassNode, scope: Scope): vo
 function endOf(association: Association, node: EndNode, index: number, scope: Scope): End {
   const { ranges } = node.multiplicity;
   if (ranges.some(([low, high]) => low > high || low === Infinity))
-    throw new TextFault('a multiplicity goes from a lower number to a higher, as in 1..*', node.multiplicity);
+    throw new TextError('a multiplicity goes from a lower number to a higher, as in 1..*', node.multiplicity);
   const type = scope.classNamed(node.type);
-  if (type.node.isData) throw new TextFault(`${type.name} is a data type, and cannot be linked`, node.type);
+  if (type.node.isData) throw new TextError(`${type.name} is a data type, and cannot be linked`, node.type);
   return {
     association,
     index,
@@ -290,7 +290,7 @@ function addRole(type: Classifier, name: string, role: Role, at: EndNode): void 
   const others = type.roles.get(name) ?? [];
   const rival = others.find(({ association }) => association !== role.association);
   if (rival && role.to)
-    throw new TextFault(
+    throw new TextError(
       `${type.name} already reaches a "${name}" through ${rival.association.name}; give this end another role`,
       at.role ?? at.type,
     );
@@ -311,12 +311,12 @@ function refine(end: End): void {
     const roles = [...near.lineage].flatMap(({ roles }) => roles.get(name.text) ?? []);
     const found = roles.find(({ association, to }) => to && association !== end.association)?.to;
     if (!found)
-      throw new TextFault(
+      throw new TextError(
         `${near.name} has no other role "${name.text}"${suggestion(name.text, near.roles.keys())}`,
         name,
       );
     if (!end.type.lineage.has(found.type))
-      throw new TextFault(
+      throw new TextError(
         `${end.type.name} is not a kind of ${found.type.name}, which "${name.text}" holds`,
         name,
       );

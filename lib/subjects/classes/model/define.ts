@@ -1,6 +1,6 @@
 // Compiles the constraints, derivations and bodies of a model whose structure is declared.
 import { suggestion } from '../../../base/text/suggestion';
-import { TextFault } from '../faults';
+import { TextError } from '../faults';
 import { compileMetered } from '../ocl/compile';
 import type { Evaluate } from '../ocl/frame';
 import { NO_RESULT } from '../ocl/members';
@@ -110,7 +110,7 @@ export class Definer {
     while (name === undefined || (!clause.name && this.names.has(name)))
       name = `${prefix}::${clause.kind}${++this.unnamed[clause.kind]}`;
     if (this.names.has(`${clause.kind} ${name}`))
-      throw new TextFault(`there is already a constraint ${name}`, clause.name ?? clause);
+      throw new TextError(`there is already a constraint ${name}`, clause.name ?? clause);
     this.names.add(name).add(`${clause.kind} ${name}`);
     return name;
   }
@@ -173,7 +173,7 @@ export class Definer {
     if (!query) return;
     const draft = { kind: 'body', name: qualifiedName(operation), owner, expression: query } as const;
     if (!result)
-      throw new TextFault(
+      throw new TextError(
         `${draft.name} needs the type of its result, as in ${operation.name}() : Integer = …`,
         node.name,
       );
@@ -190,7 +190,7 @@ export class Definer {
       const hint = operation
         ? `; it inherits one from ${operation.owner.name}`
         : suggestion(node.name.text, owner.operations.keys());
-      throw new TextFault(`${owner.name} declares no operation "${node.name.text}"${hint}`, node.name);
+      throw new TextError(`${owner.name} declares no operation "${node.name.text}"${hint}`, node.name);
     }
     const parameters = parametersOf(node.parameters, scope);
     const result = node.result && scope.typeOf(node.result);
@@ -199,7 +199,7 @@ export class Definer {
       parameters.every(({ type }, at) => conforms(type, (operation.parameters[at] as Parameter).type)) &&
       (!result || conforms(result, operation.result ?? VOID));
     if (!isSame)
-      throw new TextFault(
+      throw new TextError(
         `this is not the signature that ${qualifiedName(operation)} is declared with`,
         node.name,
       );
@@ -259,11 +259,11 @@ export class Definer {
       .flatMap(({ from, to }) => [from, to])
       .find(({ text }) => !states.has(text));
     if (unknown)
-      throw new TextFault(`there is no state "${unknown.text}"${suggestion(unknown.text, states)}`, unknown);
+      throw new TextError(`there is no state "${unknown.text}"${suggestion(unknown.text, states)}`, unknown);
     const initial = node.states.find(({ role }) => role === 'initial')?.name.text;
     const first = node.transitions.find(({ from }) => from.text === initial)?.to.text;
     if (first === undefined)
-      throw new TextFault(
+      throw new TextError(
         'a state machine needs a state marked ":initial", and a transition from it',
         node.name,
       );
@@ -277,7 +277,7 @@ export class Definer {
     for (const { from, to, trigger, guard, outcome } of node.transitions) {
       if (!trigger || (trigger.text === 'create' && !owner.operations.has('create'))) continue;
       const operation = owner.operations.get(trigger.text);
-      if (!operation) throw new TextFault(`${owner.name} has no operation "${trigger.text}"`, trigger);
+      if (!operation) throw new TextError(`${owner.name} has no operation "${trigger.text}"`, trigger);
       const condition = (
         kind: 'precondition' | 'postcondition',
         expression?: Expression,
@@ -287,7 +287,7 @@ export class Definer {
         const made = this.constraint(draft, BOOLEAN, (constraint) =>
           this.scopeIn(owner, { constraint }, operation),
         );
-        return (frame) => (frame.world.probe?.reach(made), made.evaluate(frame));
+        return (frame) => (frame.system.probe?.reach(made), made.evaluate(frame));
       };
       machine.transitions.push({
         from: from.text,

@@ -1,7 +1,10 @@
 // A class model, checked and ready to run.
+import { positionAt } from '../../../base/text/position';
+import { placed } from '../../../base/input/input-error';
 import type { Source } from '../../../base/input/files';
 import type { Evaluate, Execute } from '../ocl/frame';
 import type { Literal } from '../ocl/values';
+import type { Span } from '../../../base/text/splice';
 import type {
   AssociationNode,
   AttributeNode,
@@ -12,7 +15,6 @@ import type {
   Expression,
   ModelNode,
   OperationNode,
-  Span,
 } from '../syntax/tree';
 import type { Type } from './types';
 
@@ -150,7 +152,7 @@ export interface Machine {
   transitions: { from: string; to: string; operation: string; guard?: Evaluate; outcome?: Evaluate }[];
 }
 
-/** A place in a constraint whose value can be watched. */
+/** A place in a constraint whose value a probe can see. */
 export interface Site {
   kind: 'comparison' | 'condition' | 'connective' | 'arithmetic';
   constraint: Constraint;
@@ -212,3 +214,9 @@ export function pointOf(element: Exclude<Referent, Parameter> | Constraint): str
   const isMember = element.kind === 'attribute' || element.kind === 'operation';
   return `${element.kind} ${isMember ? qualifiedName(element) : element.name}`;
 }
+
+/** A script that names an element depends on it, even where it does not run. */
+export const mentionOf = (element: Parameters<typeof pointOf>[0]): string => `named ${pointOf(element)}`;
+
+export const placeIn = ({ source }: Model, name: string, { start }: Span): string =>
+  placed(name, { file: source.name, line: positionAt(source.text, start).line });

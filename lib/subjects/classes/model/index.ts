@@ -1,5 +1,5 @@
 import type { Source } from '../../../base/input/files';
-import { TextFault } from '../faults';
+import { TextError } from '../faults';
 import { parseModel } from '../syntax/parse';
 import { declare, type Attempt } from './declare';
 import { Definer } from './define';
@@ -16,16 +16,16 @@ export function loadModel(source: Source): Model {
 }
 
 /** With faults, the model is incomplete, and it is absent if the text does not parse. */
-export function checkModel(source: Source): { model?: Model; faults: TextFault[] } {
-  const faults: TextFault[] = [];
+export function checkModel(source: Source): { model?: Model; faults: TextError[] } {
+  const faults: TextError[] = [];
   const attempt: Attempt = (step) => {
     if (faults.length >= MOST_FAULTS) return;
     try {
       step();
     } catch (error) {
       if (error instanceof RangeError)
-        faults.push(new TextFault('this model is nested too deeply', { start: 0 }));
-      else if (error instanceof TextFault) faults.push(error);
+        faults.push(new TextError('this model is nested too deeply', { start: 0 }));
+      else if (error instanceof TextError) faults.push(error);
       else throw error;
     }
   };

@@ -1,5 +1,5 @@
 // Finds the invariants that speak of many objects, and can still be kept checked an object at a time.
-import { TextFault } from '../faults';
+import { TextError } from '../faults';
 import { compileMetered } from '../ocl/compile';
 import type { Scope } from '../ocl/scope';
 import { Collection } from '../ocl/values';
@@ -40,7 +40,7 @@ export function piecesOf(
           ),
       };
     } catch (error) {
-      if (error instanceof TextFault) return undefined;
+      if (error instanceof TextError) return undefined;
       throw error;
     }
   };

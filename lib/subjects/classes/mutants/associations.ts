@@ -1,7 +1,13 @@
 // The operators on associations: WAS1, WAS2, WAS3 and MAS.
 import { quote, type Splice } from '../../../base/text/splice';
-import { multiplicityText, pointOf, type Association, type End, type Model } from '../model/elements';
-import { mentionOf } from '../run/coverage';
+import {
+  multiplicityText,
+  pointOf,
+  type Association,
+  type End,
+  type Model,
+  mentionOf,
+} from '../model/elements';
 import type { OperatorCode } from './catalogue';
 import { insert, remove, replace, textAt, type Edit } from './edit';
 import { compositionIsIdle } from './equivalence';

@@ -1,9 +1,15 @@
 // The operators on classes, their attributes and their generalisations. All but WCL1 are of higher order.
-import { quote, type Splice } from '../../../base/text/splice';
-import { ownAttributes, qualifiedName, type Attribute, type Classifier, type Model } from '../model/elements';
+import { quote, type Splice, type Span } from '../../../base/text/splice';
+import {
+  ownAttributes,
+  qualifiedName,
+  type Attribute,
+  type Classifier,
+  type Model,
+  mentionOf,
+} from '../model/elements';
 import { typeName, type Type } from '../model/types';
-import { mentionOf } from '../run/coverage';
-import type { ClassNode, Span } from '../syntax/tree';
+import type { ClassNode } from '../syntax/tree';
 import type { OperatorCode } from './catalogue';
 import { insert, remove, removeItem, replace, textAt, type Edit } from './edit';
 import { makePrivate } from './operations';

@@ -1,6 +1,6 @@
-import type { Splice } from '../../../base/text/splice';
+import type { Splice, Span } from '../../../base/text/splice';
 import type { Constraint } from '../model/elements';
-import type { ConstraintNode, Span } from '../syntax/tree';
+import type { ConstraintNode } from '../syntax/tree';
 import type { OperatorCode } from './catalogue';
 
 /** One fault, as changes to the model's text. */

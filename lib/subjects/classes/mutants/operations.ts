@@ -1,5 +1,5 @@
 // The operators on an operation's signature: UPA2, WOP2, WPA, MPA, and the higher-order MOP.
-import { quote, type Splice } from '../../../base/text/splice';
+import { quote, type Splice, type Span } from '../../../base/text/splice';
 import {
   ownOperations,
   pointOf,
@@ -7,10 +7,10 @@ import {
   type Model,
   type Operation,
   type Parameter,
+  mentionOf,
 } from '../model/elements';
 import { typeName } from '../model/types';
-import { mentionOf } from '../run/coverage';
-import type { Name, Property, Signature, Span, Typed } from '../syntax/tree';
+import type { Name, Property, Signature, Typed } from '../syntax/tree';
 import type { OperatorCode } from './catalogue';
 import { insert, remove, removeItem, replace, textAt, type Edit } from './edit';
 

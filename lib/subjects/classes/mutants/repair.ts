@@ -1,8 +1,8 @@
 // Makes a higher-order mutant valid, by taking out whatever its fault has left dangling.
 import type { Source } from '../../../base/input/files';
-import { quote, type Splice } from '../../../base/text/splice';
+import { quote, type Splice, type Span } from '../../../base/text/splice';
 import { checkModel } from '../model';
-import type { ClassNode, ConstraintNode, Declaration, OperationNode, Span, Statement } from '../syntax/tree';
+import type { ClassNode, ConstraintNode, Declaration, OperationNode, Statement } from '../syntax/tree';
 import { statementsIn } from '../syntax/walk';
 import { removeParent } from './classes';
 import { applied, remove, removeClause, replace, textAt } from './edit';

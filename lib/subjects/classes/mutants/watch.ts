@@ -1,6 +1,6 @@
 // Works out mutated constraints beside the original ones, to learn which mutants a scenario could tell apart.
 import type { WatchResult } from '../../../kernel/subject';
-import { Refusal, RunFault, TextFault } from '../faults';
+import { Refusal, RunError, TextError } from '../faults';
 import type { Constraint, Model } from '../model/elements';
 import { OverBudget, withBudget } from '../ocl/budget';
 import type { Evaluate, Frame, Probe } from '../ocl/frame';
@@ -53,7 +53,7 @@ export class Twins {
         ),
       };
     } catch (error) {
-      if (error instanceof TextFault) return undefined;
+      if (error instanceof TextError) return undefined;
       throw error;
     }
   }
@@ -94,20 +94,20 @@ export class Watch implements Pick<Probe, 'within' | 'overlook'> {
 }
 
 function differs(constraint: Constraint, twin: Evaluate, frame: Frame, value: Value): boolean {
-  const { world } = frame;
-  const { probe } = world;
+  const { system } = frame;
+  const { probe } = system;
   // A twin that comes back to its own constraint meets the original there, where the mutant would meet itself.
   let recurs = false;
-  world.probe = { reach: (element) => void (recurs ||= element === constraint), see: (_, seen) => seen };
+  system.probe = { reach: (element) => void (recurs ||= element === constraint), see: (_, seen) => seen };
   try {
     return withBudget(TWIN_STEPS, () => {
       const other = twin({ ...frame, slots: [...frame.slots] });
       return recurs || (constraint.clause ? (other === true) !== (value === true) : !equal(other, value));
     });
   } catch (error) {
-    if (error instanceof RunFault || error instanceof Refusal || error instanceof OverBudget) return true;
+    if (error instanceof RunError || error instanceof Refusal || error instanceof OverBudget) return true;
     throw error;
   } finally {
-    world.probe = probe;
+    system.probe = probe;
   }
 }

@@ -1,6 +1,6 @@
 // The statements of SOIL that create, link and destroy objects.
 import { suggestion } from '../../../base/text/suggestion';
-import { RunFault, TextFault } from '../faults';
+import { RunError, TextError } from '../faults';
 import { isComputed, type Association, type End } from '../model/elements';
 import { elementOf, STRING, typeName, VOID } from '../model/types';
 import { createObject, deleteLink, insertLink, type Joint } from '../state/edits';
@@ -13,22 +13,22 @@ import { flattened, Instance } from './values';
 export function compileCreation(node: ExpressionOf<'new'>, scope: Scope): Code {
   const type = scope.classNamed(node.type);
   if (type.node.isData)
-    throw new TextFault(`${type.name} is a data type; write ${type.name}(…) with no "new"`, node.type);
+    throw new TextError(`${type.name} is a data type; write ${type.name}(…) with no "new"`, node.type);
   if (type.node.isAbstract)
-    throw new TextFault(`the class ${type.name} is abstract`, node.type, 'Incorrect Generalization');
+    throw new TextError(`the class ${type.name} is abstract`, node.type, 'Incorrect Generalization');
   const { association } = type;
   if (Boolean(association) !== Boolean(node.between)) {
     const reason = association
       ? 'is an association class; add "between (…, …)"'
       : 'is not an association class';
-    throw new TextFault(`${type.name} ${reason}`, node.type, 'Incorrect Association');
+    throw new TextError(`${type.name} ${reason}`, node.type, 'Incorrect Association');
   }
   const name = node.name && demand(compile(node.name, scope), STRING, "an object's name", node.name);
   const joint = association && compileJoint(association, node.between ?? [], node.type, scope);
   return {
     type,
     evaluate: (frame) =>
-      createObject(frame.world, type, (name?.(frame) as string | null) ?? undefined, joint?.(frame)),
+      createObject(frame.system, type, (name?.(frame) as string | null) ?? undefined, joint?.(frame)),
   };
 }
 
@@ -38,14 +38,14 @@ export function compileLinking(node: Extract<Statement, { association: Name }>, 
   const association = associations.get(name.text);
   if (!association) {
     const hint = suggestion(name.text, associations.keys());
-    throw new TextFault(`there is no association "${name.text}"${hint}`, name, 'Missing Association');
+    throw new TextError(`there is no association "${name.text}"${hint}`, name, 'Missing Association');
   }
   if (isComputed(association))
-    throw new TextFault(`the links of ${name.text} are derived`, name, 'Incorrect Association');
+    throw new TextError(`the links of ${name.text} are derived`, name, 'Incorrect Association');
   if (association.linkClass) scope.classNamed(name);
   const joint = compileJoint(association, node.between, name, scope);
   const change = node.kind === 'insert' ? insertLink : deleteLink;
-  return (frame) => change(frame.world, joint(frame));
+  return (frame) => change(frame.system, joint(frame));
 }
 
 function compileJoint(
@@ -57,7 +57,7 @@ function compileJoint(
   const { ends, name } = association;
   scope.setting.refer({ ...at }, association);
   if (between.length !== ends.length)
-    throw new TextFault(
+    throw new TextError(
       `${name} joins ${ends.length} objects, not ${between.length}`,
       at,
       'Incorrect Association',
@@ -65,7 +65,7 @@ function compileJoint(
   const participants = between.map(({ object, qualifiers }, index) => {
     const end = ends[index] as End;
     if (qualifiers.length !== end.qualifiers.length)
-      throw new TextFault(
+      throw new TextError(
         `"${end.role}" of ${name} takes ${end.qualifiers.length} qualifier values`,
         object,
         'Incorrect Association',
@@ -90,7 +90,7 @@ function compileJoint(
     objects: participants.map(({ end, object }) => {
       const value = object(frame);
       if (value instanceof Instance && value.alive) return value;
-      throw new RunFault(`the object for "${end.role}" of ${name} is undefined`);
+      throw new RunError(`the object for "${end.role}" of ${name} is undefined`);
     }),
     qualifiers: participants.map(({ qualifiers }) => qualifiers.map((value) => value(frame))),
   });
@@ -101,12 +101,12 @@ export function compileDestruction(objects: Expression[], scope: Scope): Execute
     const code = compileMetered(object, scope);
     const type = elementOf(code.type);
     if (type === VOID || (type.kind === 'class' && !type.node.isData)) return code.evaluate;
-    throw new TextFault(`only objects can be destroyed, not ${typeName(code.type)}`, object);
+    throw new TextError(`only objects can be destroyed, not ${typeName(code.type)}`, object);
   });
   return (frame) => {
     for (const object of flattened(codes.map((evaluate) => evaluate(frame)))) {
-      if (!(object instanceof Instance)) throw new RunFault('the object to destroy is undefined');
-      frame.world.destroy(object);
+      if (!(object instanceof Instance)) throw new RunError('the object to destroy is undefined');
+      frame.system.destroy(object);
     }
   };
 }

@@ -1,6 +1,6 @@
 // Checks the types of an OCL expression and turns it into a function. Undefined values spread as they do in USE.
 import { suggestion } from '../../../base/text/suggestion';
-import { TextFault } from '../faults';
+import { TextError } from '../faults';
 import type { Site } from '../model/elements';
 import {
   BASIC_TYPES,
@@ -28,16 +28,16 @@ let depth = 0;
 let compiled = 0;
 
 export function compile(node: Expression, scope: Scope): Code {
-  if (depth >= MAX_DEPTH) throw new TextFault(`this is nested more than ${MAX_DEPTH} deep`, node);
+  if (depth >= MAX_DEPTH) throw new TextError(`this is nested more than ${MAX_DEPTH} deep`, node);
   depth += 1;
   compiled += 1;
   try {
     const code = compileBare(node, scope);
     if (sizeOf(code.type) > MAX_TYPE_SIZE)
-      throw new TextFault(`the type of this has more than ${MAX_TYPE_SIZE} parts`, node);
+      throw new TextError(`the type of this has more than ${MAX_TYPE_SIZE} parts`, node);
     if (!scope.setting.objectNamed) scope.model.types.set(node, code.type);
     const isCondition = code.type === BOOLEAN && node.kind === 'property';
-    return isCondition ? watched('condition', node, code, scope) : code;
+    return isCondition ? probed('condition', node, code, scope) : code;
   } finally {
     depth -= 1;
   }
@@ -57,7 +57,7 @@ export function siteAt(kind: Site['kind'], node: Expression, { setting, model }:
   return constraint && model.sites.get(node);
 }
 
-function watched(kind: Site['kind'], node: Expression, code: Code, scope: Scope): Code {
+function probed(kind: Site['kind'], node: Expression, code: Code, scope: Scope): Code {
   const site = siteAt(kind, node, scope);
   if (!site) return code;
   const { type, evaluate } = code;
@@ -65,7 +65,7 @@ function watched(kind: Site['kind'], node: Expression, code: Code, scope: Scope)
     type,
     evaluate(frame) {
       const value = evaluate(frame);
-      return frame.world.probe ? frame.world.probe.see(site, value) : value;
+      return frame.system.probe ? frame.system.probe.see(site, value) : value;
     },
   };
 }
@@ -85,14 +85,14 @@ function compileBare(node: Expression, scope: Scope): Code {
       return constant(node.type ? scope.typeOf(node.type) : VOID, null);
     case 'empty': {
       const type = scope.typeOf(node.type);
-      if (type.kind !== 'collection') throw new TextFault('this needs a collection type', node.type);
+      if (type.kind !== 'collection') throw new TextError('this needs a collection type', node.type);
       return constant(type, new Collection(type.of, []));
     }
     case 'enum':
       return compileLiteral(node, scope);
     case 'object': {
       const object = scope.setting.objectNamed?.(node.name.text);
-      if (!object) throw new TextFault(`there is no object "${node.name.text}"`, node);
+      if (!object) throw new TextError(`there is no object "${node.name.text}"`, node);
       return objectCode(object);
     }
     case 'collection':
@@ -132,7 +132,7 @@ function compileLiteral({ owner, literal }: ExpressionOf<'enum'>, { model }: Sco
   const named = owner && model.enumerations.get(owner.text);
   if (owner && !named) {
     const hint = suggestion(owner.text, model.enumerations.keys());
-    throw new TextFault(`there is no enumeration "${owner.text}"${hint}`, owner, 'Missing Class');
+    throw new TextError(`there is no enumeration "${owner.text}"${hint}`, owner, 'Missing Class');
   }
   const among = named ? [named] : [...model.enumerations.values()];
   const found = among.find(({ literals }) => literals.has(literal.text))?.literals.get(literal.text);
@@ -142,11 +142,11 @@ function compileLiteral({ owner, literal }: ExpressionOf<'enum'>, { model }: Sco
     among.flatMap(({ literals }) => [...literals.keys()]),
   );
   const reason = `${named ? `${named.name} has no` : 'no enumeration has the'} literal "${literal.text}"${hint}`;
-  throw new TextFault(reason, literal, 'Incorrect Attribute');
+  throw new TextError(reason, literal, 'Incorrect Attribute');
 }
 
 function compileCollection(node: ExpressionOf<'collection'>, scope: Scope): Code {
-  if (node.of === 'Collection') throw new TextFault('write Set, Bag, Sequence or OrderedSet here', node);
+  if (node.of === 'Collection') throw new TextError('write Set, Bag, Sequence or OrderedSet here', node);
   let element: Type = VOID;
   const items = node.items.map(({ from, to }): { from: Evaluate; to?: Evaluate } => {
     const first = compile(from, scope);

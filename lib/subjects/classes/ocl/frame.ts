@@ -1,13 +1,13 @@
 // What compiled OCL and SOIL run on.
 import type { Attribute, Constraint, Referent, Site, Parameter } from '../model/elements';
-import type { View, World } from '../state/world';
+import type { View, SystemState } from '../state/system-state';
 import type { Instance, Value } from './values';
 
 export interface Frame {
   /** The variables, in the places that their scope gave them. */
   slots: Value[];
-  world: World;
-  /** The state that is read: the world, or its past within a call marked `@pre`. */
+  system: SystemState;
+  /** The state that is read: the system state, or its past within a call marked `@pre`. */
   view: View;
   /** In a postcondition: the state in which the operation began. */
   past?: View;
@@ -16,7 +16,7 @@ export interface Frame {
 export type Evaluate = (frame: Frame) => Value;
 export type Execute = (frame: Frame) => void;
 
-/** Watches a run, for coverage and for deriving test cases. */
+/** Observes a run, for coverage and for deriving test cases. */
 export interface Probe {
   reach(element: Exclude<Referent, Parameter> | Constraint): void;
   /** A script names it, whether or not that part of the script runs. */
@@ -32,14 +32,14 @@ export interface Probe {
   readonly isThorough?: boolean;
 }
 
-export const frameOn = (world: World, slots: Value[] = [], view: View = world): Frame => ({
+export const frameOn = (system: SystemState, slots: Value[] = [], view: View = system): Frame => ({
   slots,
-  world,
+  system,
   view,
 });
 
 export function evaluateConstraint(constraint: Constraint, frame: Frame): Value {
-  const { probe } = frame.world;
+  const { probe } = frame.system;
   probe?.reach(constraint);
   return probe?.within ? probe.within(constraint, frame) : constraint.evaluate(frame);
 }

@@ -1,5 +1,5 @@
 // OCL's operations that run an expression for each item of a collection.
-import { TextFault } from '../faults';
+import { TextError } from '../faults';
 import { BOOLEAN, collectionOf, commonType, conforms, elementOf, isOrdered, typeName } from '../model/types';
 import type { CollectionType, Type } from '../model/types';
 import type { CollectionKind, Expression, Property } from '../syntax/tree';
@@ -92,9 +92,9 @@ export const ITERATION_NAMES = [...ITERATIONS.keys(), ...QUANTIFIERS.keys(), 'it
 export function compileIteration(node: Property, type: CollectionType, source: Evaluate, outer: Scope): Code {
   const name = node.name.text;
   const [bodyNode, extra] = node.args ?? [];
-  if (!bodyNode || extra) throw new TextFault(`write this as ${name}(x | …)`, node.name);
+  if (!bodyNode || extra) throw new TextError(`write this as ${name}(x | …)`, node.name);
   if ((name === 'iterate') !== (node.accumulator !== undefined))
-    throw new TextFault(
+    throw new TextError(
       'only iterate has an accumulator, as in iterate(x; sum : Integer = 0 | sum + x)',
       node.name,
     );
@@ -136,11 +136,11 @@ export function compileIteration(node: Property, type: CollectionType, source: E
 
   const iteration = ITERATIONS.get(name) as Iteration;
   const [slot = 0, second] = slots;
-  if (second !== undefined) throw new TextFault(`${name} takes one variable`, node.name);
+  if (second !== undefined) throw new TextError(`${name} takes one variable`, node.name);
   const evaluate = iteration.takesCondition ? condition(body, bodyNode) : body.evaluate;
   const declared = node.variables?.[0]?.type;
   if (name === 'closure' && !conforms(elementOf(body.type), declared ? scope.typeOf(declared) : type.element))
-    throw new TextFault(`the body of closure must give ${typeName(type.element)} again`, bodyNode);
+    throw new TextError(`the body of closure must give ${typeName(type.element)} again`, bodyNode);
   return {
     type: iteration.type(type, body.type),
     evaluate: over((items, frame) =>
@@ -154,7 +154,7 @@ function declareVariables({ variables }: Property, element: Type, scope: Scope):
   return variables.map(({ name, type }) => {
     const declared = type ? scope.typeOf(type) : element;
     if (conforms(element, declared)) return scope.declare(name.text, declared).slot;
-    throw new TextFault(`"${name.text}" ranges over ${typeName(element)}, not ${typeName(declared)}`, name);
+    throw new TextError(`"${name.text}" ranges over ${typeName(element)}, not ${typeName(declared)}`, name);
   });
 }
 

@@ -1,5 +1,5 @@
 // Reads the attributes and roles of a class, and calls its operations.
-import { RunFault, TextFault } from '../faults';
+import { RunError, TextError } from '../faults';
 import {
   endName,
   opposite,
@@ -12,7 +12,7 @@ import {
 import { collectionOf } from '../model/types';
 import { attributeOf, isPlain, linksAt, navigate } from '../state/navigation';
 import { call, construct } from '../state/calls';
-import type { View } from '../state/world';
+import type { View } from '../state/system-state';
 import type { Expression, Property } from '../syntax/tree';
 import { bareName } from '../syntax/walk';
 import { compile } from './compile';
@@ -49,7 +49,7 @@ export function compileMember(
       evaluate(frame) {
         const owner = source(frame) as Instance | Tuple | null;
         if (owner instanceof Tuple && !attribute.derivation) return owner.parts.get(name) ?? null;
-        return owner && attributeOf(frame.world, owner, attribute, view(frame));
+        return owner && attributeOf(frame.system, owner, attribute, view(frame));
       },
     };
   }
@@ -58,7 +58,7 @@ export function compileMember(
   const operation = type.operations.get(name) as Operation;
   scope.use(operation, node, node.name);
   if (operation.node.body?.block && !scope.setting.mayChange)
-    throw new TextFault(
+    throw new TextError(
       `${qualifiedName(operation)} changes the state, so OCL cannot call it`,
       node.name,
       'Incorrect Operation',
@@ -71,13 +71,13 @@ export function compileMember(
       const self = source(frame) as Instance | Tuple | null;
       const actual = self?.type?.operations.get(name) ?? operation;
       if (actual.body && !mayChange)
-        throw new RunFault(`${qualifiedName(actual)} changes the state, so OCL cannot call it`);
+        throw new RunError(`${qualifiedName(actual)} changes the state, so OCL cannot call it`);
       if (self === null && actual.body)
-        throw new RunFault(`${qualifiedName(actual)} is called on an undefined object`);
+        throw new RunError(`${qualifiedName(actual)} is called on an undefined object`);
       return (
         self &&
         call(
-          frame.world,
+          frame.system,
           actual,
           self,
           args.map((arg) => arg(frame)),
@@ -97,7 +97,7 @@ export function compileArguments(node: Property, operation: Operation, scope: Sc
   if (args.length !== parameters.length) {
     const takes = `${qualifiedName(operation)}(${parameters.map(({ name }) => name).join(', ')})`;
     const reason = `${takes} takes ${parameters.length} ${parameters.length === 1 ? 'argument' : 'arguments'}, not ${args.length}`;
-    throw new TextFault(reason, node.name, 'Incorrect Parameter');
+    throw new TextError(reason, node.name, 'Incorrect Parameter');
   }
   return parameters.map(({ name, type }, at) => {
     const arg = args[at] as Expression;
@@ -114,7 +114,7 @@ export function compileArguments(node: Property, operation: Operation, scope: Sc
 export function compileConstruction(node: Property, type: Classifier, scope: Scope): Code {
   const constructor = type.operations.get(type.name);
   if (!constructor || type.node.isAbstract)
-    throw new TextFault(
+    throw new TextError(
       `${type.name} ${constructor ? 'is abstract' : 'has no constructor'}`,
       node.name,
       'Missing Operation',
@@ -125,7 +125,7 @@ export function compileConstruction(node: Property, type: Classifier, scope: Sco
     type,
     evaluate: (frame) =>
       construct(
-        frame.world,
+        frame.system,
         constructor,
         args.map((arg) => arg(frame)),
       ),
@@ -142,7 +142,7 @@ function compileNavigation(
   const { association, from, to } = role;
   scope.setting.refer(node, role);
   if (values && values.length !== from?.qualifiers.length)
-    throw new TextFault(
+    throw new TextError(
       `"${node.name.text}" takes ${from?.qualifiers.length ?? 0} qualifier values`,
       node.name,
     );
@@ -167,7 +167,7 @@ function compileNavigation(
     const object = source(frame) as Instance | null;
     if (!object) return null;
     const found = navigate(
-      frame.world,
+      frame.system,
       object,
       role,
       view(frame),
@@ -175,7 +175,7 @@ function compileNavigation(
     );
     if (isMany) return new Collection(kind, found);
     if (found.length <= 1) return found[0] ?? null;
-    throw new RunFault(
+    throw new RunError(
       `${object.name} has ${found.length} objects at ${endName(far)}, where one is expected`,
       'Incorrect Association',
     );
@@ -187,12 +187,12 @@ function compileNavigation(
     ...code,
     count(frame) {
       const object = source(frame) as Instance | null;
-      return object && linksAt(frame.world, object, from, view(frame)).size;
+      return object && linksAt(frame.system, object, from, view(frame)).size;
     },
     has(frame, item) {
       const object = source(frame) as Instance | null;
       if (!object) return null;
-      const links = linksAt(frame.world, object, from, view(frame));
+      const links = linksAt(frame.system, object, from, view(frame));
       if (!(item instanceof Instance)) return false;
       const back = view(frame).linksAt(item, to);
       const [few, index, wanted] =
@@ -212,7 +212,7 @@ function chooseRole({ name, brackets }: Property, roles: Role[]): { role: Role; 
     return { role: named, values: second };
   const [role, other] = roles as [Role, Role?];
   if (!other) return { role, values: first };
-  throw new TextFault(
+  throw new TextError(
     `"${name.text}" is ambiguous; say where it starts, as in ${name.text}[${role.from?.role}]`,
     name,
   );

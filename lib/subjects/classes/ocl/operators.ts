@@ -1,4 +1,4 @@
-import { RunFault, Refusal, TextFault } from '../faults';
+import { RunError, Refusal, TextError } from '../faults';
 import type { Site } from '../model/elements';
 import {
   BOOLEAN,
@@ -76,7 +76,7 @@ export function compileUnary(node: ExpressionOf<'unary'>, scope: Scope): Code {
       const value = evaluate(frame);
       if (value === null) return null;
       const result = operator === 'not' ? !value : 0 - (value as number);
-      return site && frame.world.probe ? frame.world.probe.see(site, result, value, value) : result;
+      return site && frame.system.probe ? frame.system.probe.see(site, result, value, value) : result;
     },
   };
 }
@@ -87,7 +87,7 @@ export function compileBinary(node: Binary, scope: Scope): Code {
   const meaning = meaningOf(operator, left.type, right.type);
   if (!meaning) {
     const reason = `"${operator}" cannot join ${typeName(left.type)} and ${typeName(right.type)}`;
-    throw new TextFault(reason, node.operator, 'Incorrect Attribute');
+    throw new TextError(reason, node.operator, 'Incorrect Attribute');
   }
   const { type, apply, kind } = meaning;
   const site = kind && siteAt(kind, node, scope);
@@ -96,7 +96,7 @@ export function compileBinary(node: Binary, scope: Scope): Code {
   return {
     type,
     evaluate(frame) {
-      const probe = site && frame.world.probe;
+      const probe = site && frame.system.probe;
       const a = first(frame);
       const b = a !== settledBy ? second(frame) : probe?.isThorough ? needless(second, frame) : null;
       return site && probe ? probe.see(site, apply(a, b), a, b) : apply(a, b);
@@ -108,7 +108,7 @@ function needless(evaluate: Evaluate, frame: Frame): Value {
   try {
     return evaluate(frame);
   } catch (error) {
-    if (error instanceof RunFault || error instanceof Refusal) return null;
+    if (error instanceof RunError || error instanceof Refusal) return null;
     throw error;
   }
 }

@@ -1,6 +1,6 @@
 // Works out what a name means, alone or after `.` or `->`.
 import { suggestion } from '../../../base/text/suggestion';
-import { TextFault } from '../faults';
+import { TextError } from '../faults';
 import type { Classifier } from '../model/elements';
 import { BOOLEAN, collectionOf, elementOf, INTEGER, STRING, typeName, VOID } from '../model/types';
 import { conforms, type CollectionType, type Type } from '../model/types';
@@ -19,7 +19,7 @@ import { Collection, flattened, Instance, type Tuple, type Value } from './value
 
 export function compileProperty(node: Property, scope: Scope): Code {
   if (node.atPre && scope.setting.constraint?.kind !== 'postcondition')
-    throw new TextFault('only a postcondition can use @pre', node.name);
+    throw new TextError('only a postcondition can use @pre', node.name);
   if (!node.source) return compileName(node, scope);
   const owner = bareName(node.source);
   if (owner !== undefined && ['allInstances', 'byUseId'].includes(node.name.text))
@@ -63,7 +63,7 @@ function compileName(node: Property, scope: Scope): Code {
     : scope.setting.objectNamed
       ? 'object or variable'
       : 'variable, attribute or role';
-  throw new TextFault(`there is no ${what} "${name}" here${suggestion(name, known)}`, node.name);
+  throw new TextError(`there is no ${what} "${name}" here${suggestion(name, known)}`, node.name);
 }
 
 const STATE_TESTS = ['oclInState', 'oclIsInState'];
@@ -109,7 +109,7 @@ function afterDot(node: Property, source: Code, scope: Scope): Code {
   const [what, fault] = node.args
     ? (['operation', 'Missing Operation'] as const)
     : (['attribute or role', 'Missing Attribute'] as const);
-  throw new TextFault(`${typeName(type)} has no ${what} "${name}"${hint}`, node.name, fault);
+  throw new TextError(`${typeName(type)} has no ${what} "${name}"${hint}`, node.name, fault);
 }
 
 /** `bins.level` is short for `bins->collect(level)`. */
@@ -154,7 +154,7 @@ function afterArrow(node: Property, given: Code & Countable, scope: Scope): Code
     const hint = offers(source.type.element, node)
       ? `; write .${name}`
       : suggestion(name, [...COLLECTION_OPERATIONS.keys(), ...ITERATION_NAMES]);
-    throw new TextFault(`a collection has no operation "${name}"${hint}`, node.name);
+    throw new TextError(`a collection has no operation "${name}"${hint}`, node.name);
   }
   const { parameters, ofNothing = null } = operation;
   const args = argumentsOf(node, scope);
@@ -208,13 +208,13 @@ function withoutListing(
 }
 
 function argumentsOf(node: Property, scope: Scope): Code[] {
-  if (node.variables) throw new TextFault(`${node.name.text} has no variable before a "|"`, node.name);
+  if (node.variables) throw new TextError(`${node.name.text} has no variable before a "|"`, node.name);
   return (node.args ?? []).map((arg) => compile(arg, scope));
 }
 
-function misfit({ name }: Property, source: Code, args: Code[]): TextFault {
+function misfit({ name }: Property, source: Code, args: Code[]): TextError {
   const types = args.map(({ type }) => typeName(type)).join(', ');
-  return new TextFault(
+  return new TextError(
     `${typeName(source.type)} has no operation ${name.text}(${types})`,
     name,
     'Incorrect Attribute',
@@ -242,7 +242,7 @@ function compileScalar(node: Property, source: Code, scope: Scope): Code {
 }
 
 function compileExtent(node: Property, type: Classifier, scope: Scope): Code & Countable {
-  if (type.node.isData) throw new TextFault(`${type.name} is a data type, and has no objects`, node);
+  if (type.node.isData) throw new TextError(`${type.name} is a data type, and has no objects`, node);
   const view = viewFor(node);
   if (node.name.text === 'allInstances') {
     return {
@@ -252,7 +252,7 @@ function compileExtent(node: Property, type: Classifier, scope: Scope): Code & C
     };
   }
   const [arg] = node.args ?? [];
-  if (!arg) throw new TextFault("byUseId takes an object's name", node.name);
+  if (!arg) throw new TextError("byUseId takes an object's name", node.name);
   const name = demand(compile(arg, scope), STRING, "an object's name", arg);
   return {
     type,
@@ -266,7 +266,7 @@ function compileExtent(node: Property, type: Classifier, scope: Scope): Code & C
 
 function compileNewness(node: Property, source: Evaluate, scope: Scope): Code {
   if (scope.setting.constraint?.kind !== 'postcondition')
-    throw new TextFault('only a postcondition can use oclIsNew', node.name);
+    throw new TextError('only a postcondition can use oclIsNew', node.name);
   return {
     type: BOOLEAN,
     evaluate(frame): Value {
@@ -279,7 +279,7 @@ function compileNewness(node: Property, source: Evaluate, scope: Scope): Code {
 function compileStateTest(node: Property, type: Classifier, source: Evaluate): Code {
   const state = bareName(node.args?.[0] as Expression | undefined) ?? '';
   const machine = type.machines.find(({ states }) => states.has(state));
-  if (!machine) throw new TextFault(`${type.name} has no state "${state}"`, node.name);
+  if (!machine) throw new TextError(`${type.name} has no state "${state}"`, node.name);
   return {
     type: BOOLEAN,
     evaluate(frame) {

@@ -1,6 +1,6 @@
 // OCL's operations on numbers, texts and single values.
 import { RE2JS } from 're2js';
-import { RunFault } from '../faults';
+import { RunError } from '../faults';
 import { ANY, BOOLEAN, collectionOf, conforms, INTEGER, REAL, STRING, type Type } from '../model/types';
 import { spend } from './budget';
 import { finite, joined } from './operators';
@@ -98,12 +98,12 @@ export const scalarNames = (source: Type): string[] =>
 /** The separator is a regular expression, as in USE, run by an engine that never backtracks. */
 function split(source: string, separator: string): Value {
   if (separator.length > MAX_PATTERN_LENGTH)
-    throw new RunFault(`the separator of split is longer than ${MAX_PATTERN_LENGTH} characters`);
+    throw new RunError(`the separator of split is longer than ${MAX_PATTERN_LENGTH} characters`);
   let pattern: RE2JS;
   try {
     pattern = RE2JS.compile(separator);
   } catch {
-    throw new RunFault(`the separator ${show(separator)} of split is not a regular expression`);
+    throw new RunError(`the separator ${show(separator)} of split is not a regular expression`);
   }
   spend((source.length + 100) * pattern.programSize());
   return new Collection('Sequence', pattern.split(source));

@@ -1,5 +1,5 @@
 import { suggestion } from '../../../base/text/suggestion';
-import { TextFault, TypeMismatch, type FaultType } from '../faults';
+import { TextError, TypeMismatch, type FaultType } from '../faults';
 import type {
   Attribute,
   Classifier,
@@ -10,7 +10,8 @@ import type {
   Referent,
 } from '../model/elements';
 import { BASIC_TYPES, collectionOf, conforms, typeName, type Type } from '../model/types';
-import type { Name, Span, TypeNode } from '../syntax/tree';
+import type { Span } from '../../../base/text/splice';
+import type { Name, TypeNode } from '../syntax/tree';
 import type { Evaluate } from './frame';
 import type { Instance } from './values';
 
@@ -113,10 +114,10 @@ export class Scope {
     const found = classes.get(name.text);
     if (!found) {
       const hint = suggestion(name.text, [...classes.keys(), ...enumerations.keys(), ...BASIC_TYPES.keys()]);
-      throw new TextFault(`there is no ${what} "${name.text}"${hint}`, name, 'Missing Class');
+      throw new TextError(`there is no ${what} "${name.text}"${hint}`, name, 'Missing Class');
     }
     if (found.visibility !== 'public' && this.setting.objectNamed)
-      throw new TextFault(`the class ${found.name} is ${found.visibility}`, name, 'Missing Class');
+      throw new TextError(`the class ${found.name} is ${found.visibility}`, name, 'Missing Class');
     this.setting.refer(name, found);
     return found;
   }
@@ -129,7 +130,7 @@ export class Scope {
       (member.visibility === 'private' ? owner === member.owner : owner?.lineage.has(member.owner));
     if (!isInSight) {
       const type = member.kind === 'attribute' ? 'Missing Attribute' : 'Missing Operation';
-      throw new TextFault(
+      throw new TextError(
         `the ${member.kind} ${member.owner.name}::${member.name} is ${member.visibility}`,
         name,
         type,

@@ -1,6 +1,6 @@
 // Checks the types of a SOIL statement and turns it into a function.
 import { suggestion } from '../../../base/text/suggestion';
-import { RunFault, TextFault } from '../faults';
+import { RunError, TextError } from '../faults';
 import { qualifiedName } from '../model/elements';
 import { BOOLEAN, commonType, typeName } from '../model/types';
 import type { Block, Expression, Property, Statement } from '../syntax/tree';
@@ -15,7 +15,7 @@ import { inOrder, type Collection, type Instance } from './values';
 type StatementOf<Kind> = Extract<Statement, { kind: Kind }>;
 
 export function compileStatement(node: Statement, scope: Scope, depth = 0): Execute {
-  if (depth > MAX_DEPTH) throw new TextFault(`this is nested more than ${MAX_DEPTH} deep`, node);
+  if (depth > MAX_DEPTH) throw new TextError(`this is nested more than ${MAX_DEPTH} deep`, node);
   const nested = (block: Block, within = scope): Execute => compileStatement(block, within, depth + 1);
   const condition = (test: Expression): Evaluate =>
     demand(compileMetered(test, scope), BOOLEAN, `the condition of "${node.kind}"`, test);
@@ -47,7 +47,7 @@ export function compileStatement(node: Statement, scope: Scope, depth = 0): Exec
     case 'for': {
       const { type, evaluate } = compileMetered(node.over, scope);
       if (type.kind !== 'collection')
-        throw new TextFault(`"for" needs a collection, not ${typeName(type)}`, node.over);
+        throw new TextError(`"for" needs a collection, not ${typeName(type)}`, node.over);
       const inner = scope.inner();
       const { slot } = inner.declare(node.variable.text, type.element);
       const body = nested(node.body, inner);
@@ -79,7 +79,7 @@ function compileEffect(value: Expression, scope: Scope): Execute {
   if (value.kind === 'new' || value.kind === 'property') return evaluate;
   const hint =
     value.kind === 'binary' && value.operator.text === '=' ? '; an assignment is written with ":="' : '';
-  throw new TextFault(`this is an expression, and changes nothing${hint}`, value);
+  throw new TextError(`this is an expression, and changes nothing${hint}`, value);
 }
 
 function compileCreate(node: StatementOf<'create'>, scope: Scope): Execute {
@@ -101,7 +101,7 @@ function compileCreate(node: StatementOf<'create'>, scope: Scope): Execute {
 function compileAssignment(node: StatementOf<'assign'>, scope: Scope, depth: number): Execute {
   const { target } = node;
   if (target.kind !== 'property' || target.args)
-    throw new TextFault('only a variable or an attribute can be assigned', target);
+    throw new TextError('only a variable or an attribute can be assigned', target);
   let value = compileMetered(node.value, scope);
   if (node.type) {
     const type = scope.typeOf(node.type);
@@ -122,7 +122,7 @@ function store(
   scope: Scope,
   depth: number,
 ): Execute {
-  if (name === 'self') throw new TextFault('"self" cannot be assigned', at);
+  if (name === 'self') throw new TextError('"self" cannot be assigned', at);
   const variable = scope.find(name) ?? scope.declareLoose(name, value.type);
   const { isLoose, type, slot } = variable;
   // Code in a loop may already rest on the type, so only a script's outermost statement can change it freely.
@@ -134,7 +134,7 @@ function store(
   return (frame) => {
     const [next, old] = [evaluate(frame), frame.slots[slot] ?? null];
     frame.slots[slot] = next;
-    if (isKept) frame.world.onUndo(() => ([frame.slots[slot], variable.type] = [old, type]));
+    if (isKept) frame.system.onUndo(() => ([frame.slots[slot], variable.type] = [old, type]));
   };
 }
 
@@ -142,7 +142,7 @@ function assignAttribute(target: Property, owner: Code, value: Code, at: Express
   const { type } = owner;
   const name = target.name.text;
   if (type.kind !== 'class' || type.node.isData)
-    throw new TextFault(
+    throw new TextError(
       `only an object's attribute can be assigned, and this is of ${typeName(type)}`,
       target,
     );
@@ -152,11 +152,11 @@ function assignAttribute(target: Property, owner: Code, value: Code, at: Express
     const hint = role
       ? `; link objects with "insert (…, …) into ${role.association.name}"`
       : suggestion(name, type.attributes.keys());
-    throw new TextFault(`${type.name} has no attribute "${name}"${hint}`, target.name, 'Missing Attribute');
+    throw new TextError(`${type.name} has no attribute "${name}"${hint}`, target.name, 'Missing Attribute');
   }
   scope.use(attribute, target, target.name);
   if (attribute.node.derivation)
-    throw new TextFault(
+    throw new TextError(
       `${qualifiedName(attribute)} is derived, so it cannot be assigned`,
       target.name,
       'Extraneous Derived Attribute',
@@ -170,8 +170,8 @@ function assignAttribute(target: Property, owner: Code, value: Code, at: Express
   );
   return (frame) => {
     const object = owner.evaluate(frame) as Instance | null;
-    if (!object?.alive) throw new RunFault(`${qualifiedName(attribute)} is assigned on an undefined object`);
-    frame.world.probe?.reach(attribute);
-    frame.world.set(object, attribute, evaluate(frame));
+    if (!object?.alive) throw new RunError(`${qualifiedName(attribute)} is assigned on an undefined object`);
+    frame.system.probe?.reach(attribute);
+    frame.system.set(object, attribute, evaluate(frame));
   };
 }

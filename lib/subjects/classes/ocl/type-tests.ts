@@ -1,5 +1,5 @@
 // The operations that take a type.
-import { TextFault } from '../faults';
+import { TextError } from '../faults';
 import {
   ANY,
   BOOLEAN,
@@ -61,7 +61,7 @@ export function compileTypeTest(node: Property, source: Code, wanted: Type): Cod
     return { type: BOOLEAN, evaluate: (frame) => fits(typeOfValue(evaluate(frame), type), wanted) };
   const mayMeet = type.kind === 'class' && type.family.some((member) => conforms(member, wanted));
   if (!mayMeet && !conforms(wanted, type) && !conforms(type, wanted))
-    throw new TextFault(
+    throw new TextError(
       `${typeName(type)} can never be ${typeName(wanted)}`,
       node.name,
       'Incorrect Generalization',

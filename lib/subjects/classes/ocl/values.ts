@@ -1,6 +1,6 @@
 import type { Association, Attribute, Classifier, End, Enumeration, Machine } from '../model/elements';
 import { isOrdered, REAL, type Type } from '../model/types';
-import type { Watched } from '../state/readers';
+import type { ReadTracked } from '../state/readers';
 import type { CollectionKind } from '../syntax/tree';
 import { reserve, spend } from './budget';
 
@@ -14,14 +14,14 @@ export class Literal {
   ) {}
 }
 
-export class Instance implements Watched {
+export class Instance implements ReadTracked {
   alive = false;
   readonly values = new Map<Attribute | Machine, Value>();
   /** By the end at which this object stands. */
   readonly links = new Map<End, Set<Link>>();
   /** Of an association class's object. */
   link?: Link;
-  readers: Watched['readers'];
+  readers: ReadTracked['readers'];
 
   constructor(
     readonly name: string,

@@ -1,6 +1,5 @@
 // Which elements of a model, and which outcomes of its conditions, a run reaches.
-import { placed, positionAt } from '../../../base/input/input-error';
-import { quote } from '../../../base/text/splice';
+import { quote, type Span } from '../../../base/text/splice';
 import type { CoverageGoal } from '../../../kernel/subject';
 import {
   ownAttributes,
@@ -9,19 +8,17 @@ import {
   qualifiedName,
   type Model,
   type Site,
+  mentionOf,
+  placeIn,
 } from '../model/elements';
 import type { Probe } from '../ocl/frame';
 import type { Value } from '../ocl/values';
-import type { Span } from '../syntax/tree';
 
 type Element = Parameters<Probe['reach']>[0];
 
 const isCondition = ({ kind }: Site): boolean => kind === 'comparison' || kind === 'condition';
 const outcomePoint = ({ node }: Site, outcome: boolean): string =>
   `condition ${node.start}-${node.end} ${outcome}`;
-
-/** A script that names an element depends on it, even where it does not run. */
-export const mentionOf = (element: Element): string => `named ${pointOf(element)}`;
 
 export class CoverageProbe implements Probe {
   private readonly reached = new Set<Element>();
@@ -51,9 +48,6 @@ export class CoverageProbe implements Probe {
     ];
   }
 }
-
-export const placeIn = ({ source }: Model, name: string, { start }: Span): string =>
-  placed(name, { file: source.name, line: positionAt(source.text, start).line });
 
 export function coverageGoals(model: Model): CoverageGoal[] {
   const goal = (kind: string, element: Element, name: string, at: Span): CoverageGoal => ({

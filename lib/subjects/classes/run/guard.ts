@@ -1,8 +1,8 @@
 // Applies requests to a state, each whole or not at all.
 import type { Json, JsonObject } from '../../../base/input/json';
-import { describeViolation, Refusal, RunFault, type Violation } from '../faults';
+import { describeViolation, Refusal, RunError, type Violation } from '../faults';
 import { OverBudget, withBudget } from '../ocl/budget';
-import type { Change } from '../state/world';
+import type { Change } from '../state/system-state';
 import type { Interpreter } from './interpreter';
 import { attributesAsJson, toJson } from './json';
 import { perform, type Request } from './requests';
@@ -39,22 +39,22 @@ export function applyRequest(
   steps: number,
   { spent, keep }: Listeners = {},
 ): Accepted | Rejected {
-  const { world, auditor } = interpreter;
-  const mark = world.journal.length;
+  const { system, checker } = interpreter;
+  const mark = system.journal.length;
   const attempt = (): Accepted => {
-    const { object, result = null } = perform(world, request);
-    const violations = auditor.settle();
+    const { object, result = null } = perform(system, request);
+    const violations = checker.settle();
     if (violations.length > 0) throw new Refusal(violations.slice(0, MOST_NAMED));
     const accepted: Accepted = {
       accepted: true,
       ...(object && {
         object: object.name,
         class: object.type.name,
-        attributes: attributesAsJson(world, object),
+        attributes: attributesAsJson(system, object),
       }),
       ...(result !== null && { result: toJson(result) }),
     };
-    keep?.(world.journal.slice(mark));
+    keep?.(system.journal.slice(mark));
     return accepted;
   };
   try {
@@ -62,9 +62,9 @@ export function applyRequest(
     interpreter.commit();
     return accepted;
   } catch (error) {
-    world.rollBack(mark);
+    system.rollBack(mark);
     restore(interpreter, steps);
-    if (!(error instanceof Refusal || error instanceof RunFault || error instanceof OverBudget)) throw error;
+    if (!(error instanceof Refusal || error instanceof RunError || error instanceof OverBudget)) throw error;
     const violations = error instanceof Refusal ? error.violations : [];
     return {
       accepted: false,
@@ -76,9 +76,9 @@ export function applyRequest(
 }
 
 /** Checks again what the undoing touched. What does not fit in the steps stays due for the next request. */
-function restore({ auditor }: Interpreter, steps: number): void {
+function restore({ checker }: Interpreter, steps: number): void {
   try {
-    withBudget(steps, () => auditor.settle());
+    withBudget(steps, () => checker.settle());
   } catch (error) {
     if (!(error instanceof OverBudget)) throw error;
   }

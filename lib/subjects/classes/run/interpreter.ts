@@ -1,5 +1,5 @@
 // Runs a script's statements and queries on one state, as USE's shell does.
-import { RunFault, TextFault } from '../faults';
+import { RunError, TextError } from '../faults';
 import { qualifiedName, type Invariant, type Model, type Operation } from '../model/elements';
 import { typeName, type Type } from '../model/types';
 import { compileMetered } from '../ocl/compile';
@@ -8,10 +8,11 @@ import { compileArguments, NO_RESULT } from '../ocl/members';
 import { demand, Scope } from '../ocl/scope';
 import { compileStatement } from '../ocl/statements';
 import { Instance, type Value } from '../ocl/values';
-import { Auditor } from '../state/auditor';
+import { ConstraintChecker } from '../state/constraint-checker';
 import { enter, exit, type Entry } from '../state/calls';
-import { World } from '../state/world';
-import type { Expression, ShellStatement, Span } from '../syntax/tree';
+import { SystemState } from '../state/system-state';
+import type { Span } from '../../../base/text/splice';
+import type { Expression, ShellStatement } from '../syntax/tree';
 
 export interface Answer {
   type: Type;
@@ -26,8 +27,8 @@ interface Level {
 }
 
 export class Interpreter {
-  readonly world: World;
-  auditor: Auditor;
+  readonly system: SystemState;
+  checker: ConstraintChecker;
   private readonly levels: Level[];
   /** The commands that `undo` can take back, with the journal's length before each. */
   private readonly done: { mark: number; statements: ShellStatement[] }[] = [];
@@ -39,10 +40,10 @@ export class Interpreter {
     readonly model: Model,
     { probe, maxObjects }: { probe?: Probe; maxObjects?: number } = {},
   ) {
-    this.world = new World(model, maxObjects);
-    this.world.probe = probe;
-    this.auditor = new Auditor(this.world);
-    this.levels = [{ scope: this.newScope(), frame: frameOn(this.world) }];
+    this.system = new SystemState(model, maxObjects);
+    this.system.probe = probe;
+    this.checker = new ConstraintChecker(this.system);
+    this.levels = [{ scope: this.newScope(), frame: frameOn(this.system) }];
   }
 
   /** The operation that was entered last, and not left. */
@@ -52,20 +53,20 @@ export class Interpreter {
 
   /** All of them, or none. Gives the result of the last, if that is a call which has one. */
   execute(statements: ShellStatement[]): Answer | undefined {
-    const { world } = this;
-    const mark = world.journal.length;
+    const { system } = this;
+    const mark = system.journal.length;
     const depth = this.levels.length;
     let answer: Answer | undefined;
     try {
       for (const statement of statements) answer = this.perform(statement);
     } catch (error) {
       const hasLeft = this.levels.length < depth;
-      world.rollBack(mark);
+      system.rollBack(mark);
       // An operation is left even if its postconditions fail.
       if (hasLeft) this.leave();
       throw error;
     }
-    for (const change of world.journal.slice(mark))
+    for (const change of system.journal.slice(mark))
       if (change.kind === 'destroy') this.destroyed.set(change.object.name, change.object);
     this.done.push({ mark, statements });
     this.undone = [];
@@ -84,7 +85,7 @@ export class Interpreter {
   undo(): void {
     const last = this.done.pop();
     if (!last) return;
-    this.world.rollBack(last.mark);
+    this.system.rollBack(last.mark);
     this.undone.push(last.statements);
   }
 
@@ -98,12 +99,12 @@ export class Interpreter {
   /** Frees what `undo` would need. */
   commit(): void {
     if (this.openOperation) return;
-    this.world.journal.length = this.done.length = 0;
+    this.system.journal.length = this.done.length = 0;
   }
 
   enforceOnly(invariants: Invariant[]): void {
-    this.auditor.close();
-    this.auditor = new Auditor(this.world, invariants);
+    this.checker.close();
+    this.checker = new ConstraintChecker(this.system, invariants);
   }
 
   private get level(): Level {
@@ -111,12 +112,12 @@ export class Interpreter {
   }
 
   private newScope(): Scope {
-    const { model, world } = this;
+    const { model, system } = this;
     return new Scope({
       model,
       mayChange: true,
-      objectNamed: (name) => world.objects.get(name) ?? this.destroyed.get(name),
-      refer: (_, referent) => referent.kind !== 'parameter' && world.probe?.mention?.(referent),
+      objectNamed: (name) => system.objects.get(name) ?? this.destroyed.get(name),
+      refer: (_, referent) => referent.kind !== 'parameter' && system.probe?.mention?.(referent),
     });
   }
 
@@ -134,15 +135,15 @@ export class Interpreter {
 
   private enter(call: Expression): void {
     if (call.kind !== 'property' || !call.source)
-      throw new TextFault('write this as "openter OBJECT OPERATION(ARGUMENTS)"', call);
+      throw new TextError('write this as "openter OBJECT OPERATION(ARGUMENTS)"', call);
     const { type, value: self } = this.query(call.source);
     if (!(self instanceof Instance))
-      throw new RunFault(
+      throw new RunError(
         `an operation is entered on ${type.kind === 'class' ? 'an undefined object' : typeName(type)}`,
       );
     const operation = self.type.operations.get(call.name.text);
     if (!operation)
-      throw new TextFault(
+      throw new TextError(
         `${self.type.name} has no operation "${call.name.text}"`,
         call.name,
         'Missing Operation',
@@ -154,18 +155,18 @@ export class Interpreter {
     const scope = new Scope({ ...outer.setting, owner: operation.owner });
     scope.declare('self', self.type);
     for (const { name, type: declared } of operation.parameters) scope.declare(name, declared);
-    const entry = enter(this.world, operation, self, args);
-    this.levels.push({ scope, entry, frame: frameOn(this.world, [self, ...args]) });
-    this.world.onUndo(() => this.levels.pop());
+    const entry = enter(this.system, operation, self, args);
+    this.levels.push({ scope, entry, frame: frameOn(this.system, [self, ...args]) });
+    this.system.onUndo(() => this.levels.pop());
   }
 
   private exit(statement: Span & { result?: Expression }): void {
     const { scope, frame, entry } = this.level;
-    if (!entry) throw new RunFault('no operation has been entered');
+    if (!entry) throw new RunError('no operation has been entered');
     const { result } = entry.operation;
     const name = qualifiedName(entry.operation);
     if (result && !statement.result)
-      throw new TextFault(`${name} has a result; write "opexit VALUE"`, statement, 'Incorrect Operation');
+      throw new TextError(`${name} has a result; write "opexit VALUE"`, statement, 'Incorrect Operation');
     const given = statement.result;
     const value =
       result && given
@@ -178,11 +179,11 @@ export class Interpreter {
           )(frame)
         : null;
     this.leave();
-    exit(this.world, entry, value);
+    exit(this.system, entry, value);
   }
 
   private leave(): void {
     const left = this.levels.pop() as Level;
-    this.world.onUndo(() => this.levels.push(left));
+    this.system.onUndo(() => this.levels.push(left));
   }
 }

@@ -2,14 +2,14 @@
 import { clip } from '../../../base/text/clip';
 import { isJsonObject, type Json, type JsonObject } from '../../../base/input/json';
 import { suggestion } from '../../../base/text/suggestion';
-import { Refusal, RunFault, type FaultType } from '../faults';
+import { Refusal, RunError, type FaultType } from '../faults';
 import type { Classifier } from '../model/elements';
 import { ANY, BOOLEAN, isNumeric, REAL, STRING, typeName, type Type } from '../model/types';
 import { reserve, spend } from '../ocl/budget';
 import { collect, Collection, inOrder, Instance, Literal, Tuple, type Value } from '../ocl/values';
 import { construct } from '../state/calls';
 import { attributeOf } from '../state/navigation';
-import type { World } from '../state/world';
+import type { SystemState } from '../state/system-state';
 
 const NUMBER = /^\s*[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?\s*$/i;
 const MOST_SHOWN = 40;
@@ -25,14 +25,14 @@ export function toJson(value: Value): Json {
 }
 
 /** Those that are public and have a value, derived ones too. */
-export function attributesAsJson(world: World, object: Instance): JsonObject {
+export function attributesAsJson(system: SystemState, object: Instance): JsonObject {
   const entries: [string, Json][] = [];
   for (const attribute of object.type.attributes.values()) {
     try {
-      const value = attribute.visibility === 'public' ? attributeOf(world, object, attribute) : null;
+      const value = attribute.visibility === 'public' ? attributeOf(system, object, attribute) : null;
       if (value !== null) entries.push([attribute.name, toJson(value)]);
     } catch (error) {
-      if (!(error instanceof RunFault || error instanceof Refusal)) throw error;
+      if (!(error instanceof RunError || error instanceof Refusal)) throw error;
     }
   }
   return Object.fromEntries(entries);
@@ -47,31 +47,31 @@ export const fieldOf = (json: Json | undefined, name: string): Json | undefined 
   isJsonObject(json) && Object.hasOwn(json, name) ? json[name] : undefined;
 
 /** By its name, or as `{"nth": 1}` for the oldest of its class. */
-export function objectFrom(json: Json | undefined, type: Classifier, world: World): Instance {
+export function objectFrom(json: Json | undefined, type: Classifier, system: SystemState): Instance {
   const nth = fieldOf(json, 'nth');
   const isName = typeof json === 'string' || typeof json === 'number';
   const object = isName
-    ? world.named(String(json), type)
+    ? system.named(String(json), type)
     : typeof nth === 'number'
-      ? world.instancesOf(type)[nth - 1]
+      ? system.instancesOf(type)[nth - 1]
       : undefined;
   if (object) return object;
   if (!isName && typeof nth !== 'number')
-    throw new RunFault(`a ${type.name} is given by its name, not as ${shown(json ?? null)}`);
-  throw new RunFault(`there is no ${type.name} ${isName ? shown(String(json)) : `number ${nth}`}`);
+    throw new RunError(`a ${type.name} is given by its name, not as ${shown(json ?? null)}`);
+  throw new RunError(`there is no ${type.name} ${isName ? shown(String(json)) : `number ${nth}`}`);
 }
 
 /** Devices often send numbers and truth values as text, so those are read too. */
 export function fromJson(
   json: Json | undefined,
   type: Type,
-  world: World,
+  system: SystemState,
   what: string,
   fault: FaultType,
 ): Value {
   if (json === null || json === undefined) return null;
   const part = (item: Json | undefined, wanted: Type, name: string): Value =>
-    fromJson(item, wanted, world, `${what}${name}`, fault);
+    fromJson(item, wanted, system, `${what}${name}`, fault);
   const isScalar = typeof json !== 'object';
   if (typeof json === 'string') reserve(json.length, 1 + (json.length >> 6));
   else spend(1);
@@ -89,7 +89,7 @@ export function fromJson(
   } else if (type.kind === 'enum' && isScalar) {
     const literal = type.literals.get(String(json).replace(/^#|^\w+::/, ''));
     if (literal) return literal;
-    throw new RunFault(
+    throw new RunError(
       `${what}: ${type.name} has no literal ${shown(json)}${suggestion(String(json), type.literals.keys())}`,
       fault,
     );
@@ -99,7 +99,7 @@ export function fromJson(
       json.map((item, at) => part(item, type.element, `[${at}]`)),
     );
   } else if (type.kind === 'class' && !type.node.isData) {
-    return objectFrom(json, type, world);
+    return objectFrom(json, type, system);
   } else if (type.kind === 'tuple' && isJsonObject(json)) {
     return new Tuple(
       new Map([...type.parts].map(([name, wanted]) => [name, part(fieldOf(json, name), wanted, `.${name}`)])),
@@ -109,7 +109,7 @@ export function fromJson(
     const args = constructor?.parameters.map(({ name, type: wanted }) =>
       part(fieldOf(json, name), wanted, `.${name}`),
     );
-    if (constructor && args) return construct(world, constructor, args);
+    if (constructor && args) return construct(system, constructor, args);
   }
-  throw new RunFault(`${what} must be of type ${typeName(type)}, not ${shown(json)}`, fault);
+  throw new RunError(`${what} must be of type ${typeName(type)}, not ${shown(json)}`, fault);
 }

@@ -9,7 +9,7 @@ import type { Model } from '../model/elements';
 import type { Watch } from '../mutants/watch';
 import type { Probe } from '../ocl/frame';
 import { OverBudget, withBudget } from '../ocl/budget';
-import { bySerial } from '../state/world';
+import { bySerial } from '../state/system-state';
 import { CoverageProbe } from './coverage';
 import { applyRequest } from './guard';
 import { attributesAsJson, toJson } from './json';
@@ -128,7 +128,7 @@ export class ScenarioRun implements ScriptHost {
       throw new InputError('give the operation as this event\'s "channel", as in "Bin.set"', place);
     const { interpreter } = this.script;
     this.observer.observe({ time, channel, data: data ?? {} }, time);
-    this.meter(() => interpreter.auditor.settle());
+    this.meter(() => interpreter.checker.settle());
     const outcome = applyRequest(interpreter, { operation: channel, values: data }, this.stepsLeft, {
       spent: this.spent,
     });
@@ -161,26 +161,26 @@ export class ScenarioRun implements ScriptHost {
     const [fault] = script.faults;
     // One that ended the script was thrown past the meter.
     if (fault) this.blame(fault);
-    const { world } = script.interpreter;
+    const { system } = script.interpreter;
     // The listing reads every attribute, which is not the scenario's doing. It does run the derivations.
     const { probe } = this;
-    world.probe = probe && {
+    system.probe = probe && {
       within: probe.within,
       reach: (element) => element.kind !== 'attribute' && probe.reach(element),
       see: (site, value) => probe.see(site, value),
     };
-    for (const object of [...world.objects.values()].sort(bySerial)) {
+    for (const object of [...system.objects.values()].sort(bySerial)) {
       if (this.isStopped) return;
       this.meter(() =>
         this.output('object', {
           name: object.name,
           class: object.type.name,
-          attributes: attributesAsJson(world, object),
+          attributes: attributesAsJson(system, object),
         }),
       );
     }
     const links = [...this.model.associations.values()].flatMap((association) => [
-      ...world.linksOf(association).values(),
+      ...system.linksOf(association).values(),
     ]);
     for (const { association, objects, qualifiers } of links.sort(bySerial)) {
       const values = qualifiers.flat().map(toJson);

@@ -9,8 +9,8 @@ import {
   constraintsOf,
   identityOf,
   Refusal,
-  RunFault,
-  TextFault,
+  RunError,
+  TextError,
   TypeMismatch,
   type FaultType,
   type Violation,
@@ -84,7 +84,7 @@ export class ScriptRun {
     try {
       commands = readScript(source.text, () => this.host.progress?.());
     } catch (error) {
-      throw error instanceof TextFault ? error.in(source) : error;
+      throw error instanceof TextError ? error.in(source) : error;
     }
     if (depth === 0 && commands.some(({ kind }) => kind === 'test')) this.isTestCase = this.inFixture = true;
     for (const command of commands) {
@@ -101,7 +101,7 @@ export class ScriptRun {
     if (this.isOver && this.faults.length > 0) return;
     this.metered(() => {
       if (this.awaited) this.check([]);
-      const broken = this.interpreter.auditor.violations();
+      const broken = this.interpreter.checker.violations();
       if (broken.length > 0) this.host.output?.('broken', { constraints: constraintsOf(broken) });
       const unexpected = broken.filter((violation) => !this.excused.has(identityOf(violation)));
       // What the fixture left broken says nothing of the test.
@@ -146,7 +146,7 @@ export class ScriptRun {
   private read(file: string, depth: number): void {
     const { source, offset } = this.here;
     const refuse = (reason: string): never => {
-      throw new TextFault(reason, { start: offset }).in(source);
+      throw new TextError(reason, { start: offset }).in(source);
     };
     if (!this.host.readsFiles) refuse('this script cannot read other files');
     if (depth >= MAX_NESTED_SCRIPTS) refuse(`scripts read each other more than ${MAX_NESTED_SCRIPTS} deep`);
@@ -165,10 +165,10 @@ export class ScriptRun {
       this.metered(() => this.obey(command));
     } catch (error) {
       if (error instanceof Refusal) return this.object(...objectionsTo(error.violations));
-      if (!(error instanceof TextFault || error instanceof RunFault)) throw error;
+      if (!(error instanceof TextError || error instanceof RunError)) throw error;
       const { source } = this.here;
       const offset =
-        error instanceof TextFault && 'base' in command ? command.base + error.offset : command.start;
+        error instanceof TextError && 'base' in command ? command.base + error.offset : command.start;
       // After a refusal, the script no longer has the state that it was written for.
       const isSequel = this.faults.length > 0;
       if (!this.isTestCase && !this.host.blamesModel && !isSequel)
@@ -201,7 +201,7 @@ export class ScriptRun {
         return this.setFlags(command.words);
       case 'test':
         this.inFixture = false;
-        this.inherited = new Set(interpreter.auditor.violations().map(identityOf));
+        this.inherited = new Set(interpreter.checker.violations().map(identityOf));
         return;
       case 'reset':
         this.interpreter = new Interpreter(this.model, host);
@@ -230,17 +230,17 @@ export class ScriptRun {
 
   /** Runs a command, and holds what it breaks against a `@violates` before it. `lax` is the fault of taking a wrong type. */
   private judged(lax: FaultType, work: () => void): void {
-    const { auditor } = this.interpreter;
+    const { checker } = this.interpreter;
     const names = this.awaited;
     this.awaited = undefined;
-    if (names) auditor.settle();
+    if (names) checker.settle();
     let refusal: Violation[] | undefined;
     try {
       work();
     } catch (error) {
       if (error instanceof TypeMismatch && names?.includes(WRONG_TYPE))
         return this.host.output?.('refused', { constraints: [WRONG_TYPE] });
-      if (error instanceof RunFault && names?.length === 0)
+      if (error instanceof RunError && names?.length === 0)
         return this.host.output?.('refused', { reason: error.message });
       if (!(error instanceof Refusal)) throw error;
       refusal = error.violations;
@@ -249,8 +249,8 @@ export class ScriptRun {
     if (!names) return this.object(...objectionsTo(refusal ?? []));
     if (names.includes(WRONG_TYPE))
       return this.object({ type: lax, reason: 'this should be refused for its type, and is not' });
-    const fresh = refusal ?? auditor.settle();
-    this.account(names, refusal ?? auditor.violations(), fresh);
+    const fresh = refusal ?? checker.settle();
+    this.account(names, refusal ?? checker.violations(), fresh);
   }
 
   private account(names: string[], present: Violation[], fresh: Violation[]): void {
@@ -265,10 +265,10 @@ export class ScriptRun {
     const unknown = only.find(
       (name) => !this.model.invariants.some((invariant) => isCalled(invariant.name, name)),
     );
-    if (unknown !== undefined) throw new RunFault(`there is no invariant "${unknown}"`, 'Missing Constraint');
+    if (unknown !== undefined) throw new RunError(`there is no invariant "${unknown}"`, 'Missing Constraint');
     const isAsked = ({ kind, constraint }: Violation): boolean =>
       only.length === 0 || kind !== 'invariant' || only.some((name) => isCalled(constraint, name));
-    const broken = this.interpreter.auditor.violations().filter(isAsked);
+    const broken = this.interpreter.checker.violations().filter(isAsked);
     this.host.output?.('check', { constraints: constraintsOf(broken) });
     const unexcused = broken.filter((violation) => !this.excused.has(identityOf(violation)));
     const names = this.awaited;
@@ -281,7 +281,7 @@ export class ScriptRun {
   private expect({ expression, text }: CommandOf<'expect'>): void {
     const { interpreter } = this;
     const { type, value } = interpreter.query(expression);
-    if (!conforms(type, BOOLEAN)) throw new TextFault('an expectation must be true or false', expression);
+    if (!conforms(type, BOOLEAN)) throw new TextError('an expectation must be true or false', expression);
     if (value === true) return;
     const claim = ungrouped(expression);
     const subject = claim.kind === 'binary' && claim.operator.text !== 'and' ? claim.left : undefined;
@@ -298,7 +298,7 @@ export class ScriptRun {
 
   /** `+d` switches invariants off, and `-d` on again. */
   private setFlags(words: string[]): void {
-    if (words.includes('+n')) throw new RunFault('negating an invariant with +n is not supported');
+    if (words.includes('+n')) throw new RunError('negating an invariant with +n is not supported');
     const names = words.filter((word) => !/^[-+]/.test(word));
     const { invariants } = this.model;
     for (const invariant of invariants.filter(

@@ -1,9 +1,9 @@
 // The changes that scripts, operations and messages have in common.
-import { RunFault } from '../faults';
+import { RunError } from '../faults';
 import type { Association, Classifier } from '../model/elements';
 import { frameOn } from '../ocl/frame';
 import { textKey, type Instance, type Link } from '../ocl/values';
-import type { World } from './world';
+import type { SystemState } from './system-state';
 
 /** A link that may or may not be there. */
 export type Joint = Pick<Link, 'association' | 'objects' | 'qualifiers'>;
@@ -16,36 +16,36 @@ const keyOfJoint = ({ objects, qualifiers }: Joint): string =>
 const describe = ({ association, objects }: Joint): string =>
   `link (${objects.map(({ name }) => name).join(', ')}) in ${association.name}`;
 
-export const findLink = (world: World, joint: Joint): Link | undefined =>
-  world.linksOf(joint.association).get(keyOfJoint(joint));
+export const findLink = (system: SystemState, joint: Joint): Link | undefined =>
+  system.linksOf(joint.association).get(keyOfJoint(joint));
 
 /** `joint` is for an association class. */
-export function createObject(world: World, type: Classifier, name?: string, joint?: Joint): Instance {
+export function createObject(system: SystemState, type: Classifier, name?: string, joint?: Joint): Instance {
   if (name === '' || (name?.length ?? 0) > MAX_NAME_LENGTH)
-    throw new RunFault(`an object's name has from 1 to ${MAX_NAME_LENGTH} characters`);
-  const object = world.create(type, name);
-  if (joint) addLink(world, joint, object);
-  for (const ancestor of type.lineage) world.probe?.reach(ancestor);
-  for (const machine of type.machines) world.set(object, machine, machine.first);
+    throw new RunError(`an object's name has from 1 to ${MAX_NAME_LENGTH} characters`);
+  const object = system.create(type, name);
+  if (joint) addLink(system, joint, object);
+  for (const ancestor of type.lineage) system.probe?.reach(ancestor);
+  for (const machine of type.machines) system.set(object, machine, machine.first);
   for (const attribute of type.attributes.values())
-    if (attribute.initial) world.set(object, attribute, attribute.initial(frameOn(world, [object])));
+    if (attribute.initial) system.set(object, attribute, attribute.initial(frameOn(system, [object])));
   return object;
 }
 
-export function insertLink(world: World, joint: Joint): void {
+export function insertLink(system: SystemState, joint: Joint): void {
   const { linkClass } = joint.association;
-  if (linkClass?.node.isAbstract) throw new RunFault(`the class ${linkClass.name} is abstract`);
-  if (linkClass) createObject(world, linkClass, undefined, joint);
-  else addLink(world, joint);
+  if (linkClass?.node.isAbstract) throw new RunError(`the class ${linkClass.name} is abstract`);
+  if (linkClass) createObject(system, linkClass, undefined, joint);
+  else addLink(system, joint);
 }
 
 /** `object` is for an association class. */
-export function addLink(world: World, joint: Joint, object?: Instance): void {
-  if (findLink(world, joint))
-    throw new RunFault(`there is already a ${describe(joint)}`, 'Incorrect Association');
+export function addLink(system: SystemState, joint: Joint, object?: Instance): void {
+  if (findLink(system, joint))
+    throw new RunError(`there is already a ${describe(joint)}`, 'Incorrect Association');
   refuseRedefined(joint.association, joint.objects);
-  world.probe?.reach(joint.association);
-  world.link({ ...joint, key: keyOfJoint(joint), object });
+  system.probe?.reach(joint.association);
+  system.link({ ...joint, key: keyOfJoint(joint), object });
 }
 
 function refuseRedefined({ name, ends }: Association, objects: Instance[]): void {
@@ -55,15 +55,15 @@ function refuseRedefined({ name, ends }: Association, objects: Instance[]): void
         ({ type, index }) => type !== ends[index]?.type && objects[index]?.type.lineage.has(type),
       )
     )
-      throw new RunFault(
+      throw new RunError(
         `${association.name} redefines ${name} for these objects; link them there`,
         'Incorrect Association',
       );
   }
 }
 
-export function deleteLink(world: World, joint: Joint): void {
-  const link = findLink(world, joint);
-  if (!link) throw new RunFault(`there is no ${describe(joint)}`, 'Incorrect Association');
-  world.unlink(link);
+export function deleteLink(system: SystemState, joint: Joint): void {
+  const link = findLink(system, joint);
+  if (!link) throw new RunError(`there is no ${describe(joint)}`, 'Incorrect Association');
+  system.unlink(link);
 }

@@ -12,21 +12,21 @@ import { spend } from '../ocl/budget';
 import { evaluateConstraint, frameOn } from '../ocl/frame';
 import { equal, flattened, Instance, type Link, type Tuple, type Value } from '../ocl/values';
 import { nested } from './calls';
-import { bySerial, type View, type World } from './world';
+import { bySerial, type View, type SystemState } from './system-state';
 
-const derive = (world: World, derivation: Constraint, self: Value, view: View): Value =>
-  nested(world, () => evaluateConstraint(derivation, frameOn(world, [self], view)));
+const derive = (system: SystemState, derivation: Constraint, self: Value, view: View): Value =>
+  nested(system, () => evaluateConstraint(derivation, frameOn(system, [self], view)));
 
 export function attributeOf(
-  world: World,
+  system: SystemState,
   owner: Instance | Tuple,
   attribute: Attribute,
-  view: View = world,
+  view: View = system,
 ): Value {
-  world.probe?.reach(attribute);
+  system.probe?.reach(attribute);
   if (owner instanceof Instance && !view.has(owner)) return null;
-  if (attribute.derivation) return derive(world, attribute.derivation, owner, view);
-  world.probe?.read?.(owner as Instance, attribute);
+  if (attribute.derivation) return derive(system, attribute.derivation, owner, view);
+  system.probe?.read?.(owner as Instance, attribute);
   const value = view.get(owner as Instance, attribute);
   return value instanceof Instance && !view.has(value) ? null : value;
 }
@@ -37,30 +37,35 @@ export const isPlain = (association: Association): boolean =>
   !isComputed(association) &&
   association.ends.every(({ qualifiers, redefinedBy }) => qualifiers.length + redefinedBy.length === 0);
 
-export function linksAt(world: World, object: Instance, end: End, view: View = world): ReadonlySet<Link> {
+export function linksAt(
+  system: SystemState,
+  object: Instance,
+  end: End,
+  view: View = system,
+): ReadonlySet<Link> {
   const links = view.linksAt(object, end);
-  if (links.size > 0) world.probe?.reach(end.association);
+  if (links.size > 0) system.probe?.reach(end.association);
   return links;
 }
 
 /** In the order in which they were linked. */
 export function navigate(
-  world: World,
+  system: SystemState,
   object: Instance,
   role: Role,
-  view: View = world,
+  view: View = system,
   qualifiers?: Value[],
 ): Instance[] {
   const { association, from, to } = role;
   if (!from) return [object.link?.objects[(to as End).index] ?? []].flat();
   if (to && !isPlain(association) && association.ends.length === 2) {
-    const computed = computedAt(world, object, to, view);
+    const computed = computedAt(system, object, to, view);
     if (computed) {
-      if (computed.length > 0) world.probe?.reach(association);
+      if (computed.length > 0) system.probe?.reach(association);
       return [...new Set(computed)];
     }
   }
-  const all = linksAt(world, object, from, view);
+  const all = linksAt(system, object, from, view);
   spend(all.size);
   const isChosen = (link: Link): boolean =>
     qualifiers?.every((value, at) => equal(value, link.qualifiers[from.index]?.[at] ?? null)) ?? true;
@@ -77,13 +82,13 @@ export const roleTo = (to: End): Role => ({
 });
 
 /** Nothing, if the stored links say it all. */
-function computedAt(world: World, object: Instance, to: End, view: View): Instance[] | undefined {
+function computedAt(system: SystemState, object: Instance, to: End, view: View): Instance[] | undefined {
   const from = opposite(to);
   const through = (ends: End[]): End[] => ends.filter((end) => object.type.lineage.has(opposite(end).type));
   const along = (ends: End[]): Instance[] =>
-    nested(world, () => ends.flatMap((end) => navigate(world, object, roleTo(end), view)));
+    nested(system, () => ends.flatMap((end) => navigate(system, object, roleTo(end), view)));
   const derived = (derivation: Constraint, self: Instance): Instance[] =>
-    flattened([derive(world, derivation, self, view)]).filter((item) => item instanceof Instance);
+    flattened([derive(system, derivation, self, view)]).filter((item) => item instanceof Instance);
 
   if (to.derivation) return derived(to.derivation, object);
   if (to.node.isUnion) return along(through([...to.subsetBy, ...to.redefinedBy]));

@@ -1,7 +1,7 @@
 import type { Attribute, Classifier, End, Machine } from '../model/elements';
 import { spend } from '../ocl/budget';
 import type { Instance, Link, Value } from '../ocl/values';
-import { bySerial, type View, type World } from './world';
+import { bySerial, type View, type SystemState } from './system-state';
 
 /** The state as it was when the journal was `mark` long, for `@pre`. It is read off the changes since, with no copy. */
 export class Past implements View {
@@ -11,12 +11,12 @@ export class Past implements View {
   private readonly links = new Map<Instance, Map<Link, boolean>>();
 
   constructor(
-    private readonly world: World,
+    private readonly system: SystemState,
     mark: number,
   ) {
-    spend(world.journal.length - mark);
+    spend(system.journal.length - mark);
     // Latest first, so that the earliest change has the last word.
-    for (const change of world.journal.slice(mark).reverse()) {
+    for (const change of system.journal.slice(mark).reverse()) {
       if (change.kind === 'set') inner(this.values, change.object).set(change.field, change.old);
       else if ('object' in change) this.objects.set(change.object, change.kind === 'destroy');
       else if ('link' in change)
@@ -31,11 +31,11 @@ export class Past implements View {
 
   get(object: Instance, field: Attribute | Machine): Value {
     const old = this.values.get(object)?.get(field);
-    return old === undefined ? this.world.get(object, field) : old;
+    return old === undefined ? this.system.get(object, field) : old;
   }
 
   linksAt(object: Instance, end: End): ReadonlySet<Link> {
-    const now = this.world.linksAt(object, end);
+    const now = this.system.linksAt(object, end);
     const changed = this.links.get(object);
     if (!changed) return now;
     spend(now.size + changed.size);
@@ -48,17 +48,17 @@ export class Past implements View {
   }
 
   instancesOf(type: Classifier): Instance[] {
-    const all = new Set([...this.world.instancesOf(type), ...this.changedOf(type)]);
+    const all = new Set([...this.system.instancesOf(type), ...this.changedOf(type)]);
     return [...all].filter((object) => this.has(object)).sort(bySerial);
   }
 
   countOf(type: Classifier): number {
     const gain = (object: Instance): number => Number(object.alive) - Number(this.has(object));
-    return this.changedOf(type).reduce((count, object) => count - gain(object), this.world.countOf(type));
+    return this.changedOf(type).reduce((count, object) => count - gain(object), this.system.countOf(type));
   }
 
   named(name: string, type: Classifier): Instance | undefined {
-    const candidates = [this.world.named(name, type) ?? [], this.changedOf(type)].flat();
+    const candidates = [this.system.named(name, type) ?? [], this.changedOf(type)].flat();
     return candidates.find((object) => object.name === name && this.has(object));
   }
 

@@ -10,7 +10,7 @@ export interface Reader {
   sources: Set<Reader>[];
 }
 
-export interface Watched {
+export interface ReadTracked {
   /** By the part that was read, such as an attribute. */
   readers: Map<object, Set<Reader>> | undefined;
 }
@@ -36,7 +36,7 @@ export class Readers {
     reader.sources = [];
   }
 
-  read(holder: Watched, part: object): void {
+  read(holder: ReadTracked, part: object): void {
     const reader = this.current;
     if (!reader) return;
     holder.readers ??= new Map();
@@ -48,7 +48,7 @@ export class Readers {
     reader.sources.push(listed);
   }
 
-  changed(holder: Watched, part: object): void {
+  changed(holder: ReadTracked, part: object): void {
     const listed = holder.readers?.get(part);
     if (!listed) return;
     for (const reader of listed) this.stale.add(reader);

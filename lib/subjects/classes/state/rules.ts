@@ -6,7 +6,7 @@ import { bindEach } from '../ocl/iterations';
 import { keyOf, type Instance, type Value } from '../ocl/values';
 import { failureOf } from './calls';
 import { navigate, roleTo } from './navigation';
-import type { World } from './world';
+import type { SystemState } from './system-state';
 
 export type Finding = Pick<Violation, 'object' | 'detail'>;
 
@@ -21,24 +21,24 @@ export type Rule = Pick<Violation, 'constraint' | 'kind'> &
     | { on?: undefined; test(): Finding | undefined }
   );
 
-export function invariantRules(invariant: Invariant, world: World): Rule[] {
+export function invariantRules(invariant: Invariant, system: SystemState): Rule[] {
   if (invariant.owner.node.isData) return [];
   const { pieces } = invariant;
-  return pieces && !world.probe?.isThorough
-    ? pieces.map((piece) => pieceRule(invariant, piece, world))
-    : [wholeRule(invariant, world)];
+  return pieces && !system.probe?.isThorough
+    ? pieces.map((piece) => pieceRule(invariant, piece, system))
+    : [wholeRule(invariant, system)];
 }
 
-export function wholeRule(invariant: Invariant, world: World): Rule {
+export function wholeRule(invariant: Invariant, system: SystemState): Rule {
   const { name: constraint, owner, arity } = invariant;
   const slots = Array.from({ length: arity }, (_, slot) => slot);
   const failure = (objects: Value[]): Finding | undefined =>
-    failureOf(() => evaluateConstraint(invariant, frameOn(world, objects)));
+    failureOf(() => evaluateConstraint(invariant, frameOn(system, objects)));
   /** The first choice of further objects on which the invariant does, or does not, hold. */
   const search = (first: Instance[], holds: boolean): Finding | undefined => {
-    const frame = frameOn(world, first);
+    const frame = frameOn(system, first);
     let found: Finding | undefined;
-    bindEach(slots.slice(first.length), first.length < arity ? world.instancesOf(owner) : [], frame, () => {
+    bindEach(slots.slice(first.length), first.length < arity ? system.instancesOf(owner) : [], frame, () => {
       const failed = failure([...frame.slots]);
       if ((failed === undefined) === holds) found = failed ?? {};
       return found !== undefined;
@@ -51,23 +51,23 @@ export function wholeRule(invariant: Invariant, world: World): Rule {
     constraint,
     kind: 'invariant',
     test() {
-      world.probe?.reach(invariant);
+      system.probe?.reach(invariant);
       return search([], true) ? undefined : { detail: `no ${owner.name} meets it` };
     },
   };
 }
 
-function pieceRule(invariant: Invariant, piece: Piece, world: World): Rule {
+function pieceRule(invariant: Invariant, piece: Piece, system: SystemState): Rule {
   const { owner } = invariant;
   const named = { constraint: invariant.name, kind: 'invariant' } as const;
-  const evaluate = (...objects: Value[]): Value => piece.evaluate(frameOn(world, objects));
+  const evaluate = (...objects: Value[]): Value => piece.evaluate(frameOn(system, objects));
   switch (piece.kind) {
     case 'each':
       return { ...named, on: owner, test: (object) => failureOf(() => evaluate(object)) };
     case 'once':
       return {
         ...named,
-        test: () => (world.countOf(owner) === 0 ? undefined : failureOf(() => evaluate(null))),
+        test: () => (system.countOf(owner) === 0 ? undefined : failureOf(() => evaluate(null))),
       };
     case 'unique':
       return { ...named, on: owner, ...uniqueness(evaluate) };
@@ -76,7 +76,7 @@ function pieceRule(invariant: Invariant, piece: Piece, world: World): Rule {
         ...named,
         on: piece.to.type,
         test(member) {
-          for (const self of navigate(world, member, roleTo(piece.from)).filter(({ type }) =>
+          for (const self of navigate(system, member, roleTo(piece.from)).filter(({ type }) =>
             type.lineage.has(owner),
           )) {
             const failure = failureOf(() => evaluate(self, member) === true);

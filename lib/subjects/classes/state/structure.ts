@@ -15,21 +15,23 @@ import { textKey, type Instance, type Link } from '../ocl/values';
 import { failureOf } from './calls';
 import { isPlain, navigate, roleTo } from './navigation';
 import type { Finding, Rule } from './rules';
-import type { World } from './world';
+import type { SystemState } from './system-state';
 
-export function structureRules(world: World): Rule[] {
-  const all = [...world.model.associations.values()];
+export function structureRules(system: SystemState): Rule[] {
+  const all = [...system.model.associations.values()];
   const wholes = all.filter((association) => association.whole && !isComputed(association));
   const limited = (end: End): boolean =>
     !end.node.multiplicity.ranges.some(([low, high]) => low === 0 && high === Infinity);
   return [
     ...all.flatMap(({ ends }) =>
-      ends.filter(limited).map((end) => (ends.length > 2 ? manyWayRule : multiplicityRule)(end, world)),
+      ends.filter(limited).map((end) => (ends.length > 2 ? manyWayRule : multiplicityRule)(end, system)),
     ),
     ...all.flatMap(({ ends }) =>
-      ends.length > 2 ? [] : ends.flatMap((end) => end.subsets.map((wider) => subsetRule(end, wider, world))),
+      ends.length > 2
+        ? []
+        : ends.flatMap((end) => end.subsets.map((wider) => subsetRule(end, wider, system))),
     ),
-    ...wholes.map((association) => partRule(association, wholes, world)),
+    ...wholes.map((association) => partRule(association, wholes, system)),
   ];
 }
 
@@ -52,13 +54,13 @@ function guarded(test: () => Finding | undefined): Finding | undefined {
   return failureOf(() => ((finding = test()), true)) ?? finding;
 }
 
-function multiplicityRule(to: End, world: World): Rule {
+function multiplicityRule(to: End, system: SystemState): Rule {
   const from = opposite(to);
   const plain = isPlain(to.association);
   const counts = (object: Instance): number[] => {
-    const links = world.linksAt(object, from);
+    const links = system.linksAt(object, from);
     if (plain) return [links.size];
-    if (from.qualifiers.length === 0) return [new Set(navigate(world, object, roleTo(to))).size];
+    if (from.qualifiers.length === 0) return [new Set(navigate(system, object, roleTo(to))).size];
     if (links.size === 0) return [0];
     return [
       ...countsBy(links, ({ qualifiers }) => (qualifiers[from.index] ?? []).map(textKey).join()).values(),
@@ -78,20 +80,20 @@ function multiplicityRule(to: End, world: World): Rule {
 }
 
 /** With three ends or more, the multiplicity holds for each choice of objects at the others. */
-function manyWayRule(to: End, world: World): Rule {
+function manyWayRule(to: End, system: SystemState): Rule {
   const [first, ...rest] = to.association.ends.filter((end) => end !== to) as [End, ...End[]];
   const keyOf = (objects: Instance[]): string => objects.map(({ name }) => name).join(' and ');
   const test = (object: Instance): Finding | undefined => {
-    const links = world.linksAt(object, first);
+    const links = system.linksAt(object, first);
     spend(links.size);
     const counts = countsBy(links, ({ objects }) =>
       keyOf(rest.map(({ index }) => objects[index] as Instance)),
     );
     if (!allows(to, 0)) {
-      const frame = frameOn(world);
+      const frame = frameOn(system);
       const [slots, candidates] = [
         [...rest.keys()],
-        [...new Set(rest.flatMap(({ type }) => world.instancesOf(type)))],
+        [...new Set(rest.flatMap(({ type }) => system.instancesOf(type)))],
       ];
       bindEach(slots, candidates, frame, () => {
         const chosen = frame.slots as Instance[];
@@ -108,10 +110,10 @@ function manyWayRule(to: End, world: World): Rule {
   return { constraint: endName(to), kind: 'multiplicity', on: first.type, test };
 }
 
-function subsetRule(end: End, wider: End, world: World): Rule {
+function subsetRule(end: End, wider: End, system: SystemState): Rule {
   const test = (object: Instance): Finding | undefined => {
-    const allowed = new Set(navigate(world, object, roleTo(wider)));
-    const stray = navigate(world, object, roleTo(end)).find((other) => !allowed.has(other));
+    const allowed = new Set(navigate(system, object, roleTo(wider)));
+    const stray = navigate(system, object, roleTo(end)).find((other) => !allowed.has(other));
     return stray && { detail: `${stray.name} is in its ${end.role}, and not in its ${wider.role}` };
   };
   return {
@@ -136,11 +138,11 @@ function areRelated(one: Association, other: Association): boolean {
 }
 
 /** No object is a part of itself, and none is a part of two composites. */
-function partRule(association: Association, all: Association[], world: World): Rule {
+function partRule(association: Association, all: Association[], system: SystemState): Rule {
   const [whole, part] = association.ends as [End, End];
   const wholesOf = (object: Instance, among: Association[]): Instance[] =>
     among.flatMap(({ ends }) =>
-      [...world.linksAt(object, ends[1] as End)].map(({ objects }) => objects[0] as Instance),
+      [...system.linksAt(object, ends[1] as End)].map(({ objects }) => objects[0] as Instance),
     );
   let rivals: Association[] | undefined;
   const isRival = (other: Association): boolean =>

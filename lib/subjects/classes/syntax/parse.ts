@@ -1,4 +1,4 @@
-import { TextFault } from '../faults';
+import { TextError } from '../faults';
 import { parse, SyntaxError as GrammarError, type Expectation } from './grammar';
 import type { Expression, ModelNode, ShellStatement } from './tree';
 
@@ -11,19 +11,19 @@ export const parseCommand = (text: string): ShellStatement[] => parseAs(text, 'c
 
 function parseAs(text: string, rule: Parameters<typeof parse>[1]['rule']): unknown {
   if (text.length > MAX_TEXT_LENGTH)
-    throw new TextFault(`this ${rule} is longer than the limit of ${MAX_TEXT_LENGTH} characters`, {
+    throw new TextError(`this ${rule} is longer than the limit of ${MAX_TEXT_LENGTH} characters`, {
       start: 0,
     });
   try {
     return parse(text, { rule });
   } catch (error) {
-    if (error instanceof RangeError) throw new TextFault(`this ${rule} is nested too deeply`, { start: 0 });
+    if (error instanceof RangeError) throw new TextError(`this ${rule} is nested too deeply`, { start: 0 });
     if (!(error instanceof GrammarError)) throw error;
     const start = error.location.start.offset;
-    if (!error.expected) throw new TextFault(error.message, { start });
+    if (!error.expected) throw new TextError(error.message, { start });
     const found = /^(?:\w+|[=<>!&|:]+|.)/su.exec(text.slice(start, start + 40))?.[0];
     const shown = found === undefined ? `the end of the ${rule}` : JSON.stringify(found);
-    throw new TextFault(`expected ${wanted(error.expected)}, found ${shown}`, { start });
+    throw new TextError(`expected ${wanted(error.expected)}, found ${shown}`, { start });
   }
 }
 

@@ -1,6 +1,6 @@
 // Splits a .soil or .cmd script into the commands of USE's shell, and the expectations in its comments.
 import { suggestion } from '../../../base/text/suggestion';
-import { TextFault } from '../faults';
+import { TextError } from '../faults';
 import { parseCommand, parseExpression } from './parse';
 import type { Expression, ShellStatement } from './tree';
 
@@ -112,7 +112,7 @@ function parsed<Tree>(parse: (text: string) => Tree, text: string, base: number)
   try {
     return remembered(parse, text);
   } catch (error) {
-    throw error instanceof TextFault ? new TextFault(error.message, { start: base + error.offset }) : error;
+    throw error instanceof TextError ? new TextError(error.message, { start: base + error.offset }) : error;
   }
 }
 
@@ -160,15 +160,15 @@ function commandOf(text: string, start: number): Command | undefined {
     case 'gen':
     case 'constraints':
       if (/^-?flags$/.test(words[0] ?? '')) return { kind: 'flags', start, words: words.slice(1) };
-      throw new TextFault(`"${word} ${words[0] ?? ''}", of USE's snapshot generator, is not supported`, {
+      throw new TextError(`"${word} ${words[0] ?? ''}", of USE's snapshot generator, is not supported`, {
         start,
       });
     case 'reopen':
-      throw new TextFault('"reopen" is not supported; name the file, with "open"', { start });
+      throw new TextError('"reopen" is not supported; name the file, with "open"', { start });
     default: {
       const hint =
         suggestion(word, KNOWN) || '; a statement starts with "!", a query with "?" and a comment with "--"';
-      throw new TextFault(`there is no command "${word.slice(0, 40)}"${hint}`, { start });
+      throw new TextError(`there is no command "${word.slice(0, 40)}"${hint}`, { start });
     }
   }
 }

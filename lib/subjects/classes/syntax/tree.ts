@@ -1,10 +1,5 @@
 // What grammar.peggy gives.
-
-/** Offsets in the text that was parsed. */
-export interface Span {
-  start: number;
-  end: number;
-}
+import type { Span } from '../../../base/text/splice';
 
 export interface Name extends Span {
   text: string;

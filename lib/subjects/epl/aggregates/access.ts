@@ -2,7 +2,7 @@
 import type { Frame } from '../expressions/scope';
 import type { Value } from '../types';
 import type { Accumulator } from './contracts';
-import { SortedList } from '../sorted-list';
+import { SortedList } from '../values/sorted-list';
 import type { Read } from './statistics';
 
 /** Unlike `first` and `last` in a window, it passes over nulls. */

@@ -1,5 +1,5 @@
 import { CompileError } from '../errors';
-import { operationOf } from '../expressions/arithmetic';
+import { operationOf } from '../expressions/operators/arithmetic';
 import { asKind, asNumber, asSortable, mismatch } from '../expressions/coercion';
 import { compileExpression } from '../expressions/compile';
 import { compileMilliseconds } from '../expressions/periods';

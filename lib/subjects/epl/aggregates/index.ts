@@ -16,12 +16,12 @@ import {
 } from './compile-values';
 import type { Accumulator, Aggregate, AggregateOptions, Retainer, Site } from './contracts';
 import { Counted, Filtered } from './modifiers';
-import { aggregateCallOf, type AggregateName } from './names';
+import { aggregateCallOf, type AggregateName } from '../syntax/aggregate-names';
 import { Nested, type Cursor } from './nested';
 import { MeanDeviation, Median, StandardDeviation } from './statistics';
 
 export type { Accumulator, Aggregate, AggregateOptions, Retainer } from './contracts';
-export { isAggregate } from './names';
+export { isAggregate } from '../syntax/aggregate-names';
 
 /** The least and the most arguments, and whether a second argument is a filter. */
 type Definition = [compile: (site: Site) => Aggregate, least: number, most: number, filtered?: 'filtered'];

@@ -1,5 +1,5 @@
 // Aggregates that go by arrivals and departures, and not by values.
-import { subtractLongs, type Numeric } from '../expressions/numbers';
+import { subtractLongs, type Numeric } from '../values/numbers';
 import type { Frame } from '../expressions/scope';
 import type { Value } from '../types';
 import type { Accumulator } from './contracts';

@@ -1,10 +1,10 @@
 // Aggregates of one value. Each does its arithmetic in Esper's order, so that doubles round alike.
-import type { Numeric } from '../expressions/numbers';
+import type { Numeric } from '../values/numbers';
 import type { Frame } from '../expressions/scope';
 import { compareDoubles } from '../expressions/values';
 import type { Value } from '../types';
 import type { Accumulator } from './contracts';
-import { SortedList } from '../sorted-list';
+import { SortedList } from '../values/sorted-list';
 
 export type Read = (frame: Frame) => Value;
 

@@ -1,4 +1,4 @@
-import type { Span } from '../syntax/expression-tree';
+import type { Span } from '../../../base/text/splice';
 import type { CompiledStatement, Compiler, Handle, Host } from '../runtime/contracts';
 import type { Dispatcher } from '../runtime/dispatcher';
 import { type Deployed, Instance, type Partition } from '../runtime/instance';

@@ -1,8 +1,8 @@
 // Where a value has to be of a kind. A declared type is checked now, and an untyped value when it comes.
 import { CompileError, EvaluationError } from '../errors';
-import type { Span } from '../syntax/expression-tree';
+import type { Span } from '../../../base/text/splice';
 import type { EplType, NumericKind, Value } from '../types';
-import { isWhole, numberCast, parseNumber, type Numeric } from './numbers';
+import { isWhole, numberCast, parseNumber, type Numeric } from '../values/numbers';
 import type { Scope, Typed } from './scope';
 import { arrayOf, BOOLEAN, isNumeric, mapped, sameType, STRING, typeText, UNTYPED } from './typing';
 import { booleanSpelled, isEvent, isNumber, numberIfSpelled, shown, textOf } from './values';

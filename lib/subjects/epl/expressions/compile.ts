@@ -1,13 +1,13 @@
 import { CompileError } from '../errors';
 import type { Expression, ExpressionOf } from '../syntax/expression-tree';
 import type { EplType } from '../types';
-import { compileArithmetic } from './arithmetic';
-import { compileCast, compileInstanceOf } from './casts';
+import { compileArithmetic } from './operators/arithmetic';
+import { compileCast, compileInstanceOf } from './operators/casts';
 import { compileChain } from './chains';
 import { asBoolean, asString, widened } from './coercion';
-import { comparer, compileComparison, compileIs } from './comparison';
-import { compileMatching } from './matching';
-import { compileIn, compileQuantified, compileRange } from './membership';
+import { comparer, compileComparison, compileIs } from './operators/comparison';
+import { compileMatching } from './operators/matching';
+import { compileIn, compileQuantified, compileRange } from './operators/membership';
 import { wildcardSlot } from './names';
 import { compilePeriod } from './periods';
 import { slotValue } from './properties';

@@ -1,15 +1,15 @@
 // The functions that stand alone, as `coalesce(a, b)` does.
-import { isAggregateCall } from '../aggregates/names';
+import { isAggregateCall } from '../syntax/aggregate-names';
 import { CompileError, unsupported } from '../errors';
 import type { Call, Expression } from '../syntax/expression-tree';
 import type { Value } from '../types';
-import { typeNameOf } from './casts';
+import { typeNameOf } from './operators/casts';
 import { beginningOf } from './chains';
 import { asNumber, widened } from './coercion';
 import { compileExpression } from './compile';
 import { checkArity } from './methods/signatures';
 import { findStart } from './names';
-import type { Numeric } from './numbers';
+import type { Numeric } from '../values/numbers';
 import { hasProperty, slotValue } from './properties';
 import type { Scope, Typed } from './scope';
 import { arithmeticType, BOOLEAN, commonType, derived, LONG } from './typing';

@@ -1,6 +1,6 @@
 // Reading a property or an element of a value.
 import { CompileError } from '../errors';
-import { asSent, propertyReader, slotReader } from '../records';
+import { asSent, propertyReader, slotReader } from '../values/records';
 import type { Link, Name } from '../syntax/expression-tree';
 import type { EplEvent, EplType, Value } from '../types';
 import { asKind, mismatch } from './coercion';

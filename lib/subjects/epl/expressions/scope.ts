@@ -1,4 +1,5 @@
-import type { Expression, Span } from '../syntax/expression-tree';
+import type { Span } from '../../../base/text/splice';
+import type { Expression } from '../syntax/expression-tree';
 import type { EplType, Value } from '../types';
 
 /** What an expression is evaluated on: the current event of each stream or tag, by slot. */

@@ -1,6 +1,6 @@
 // A text that a statement feeds back into itself can double on every event.
 import { EvaluationError } from '../errors';
-import type { Span } from '../syntax/expression-tree';
+import type { Span } from '../../../base/text/splice';
 
 const MAX_TEXT_LENGTH = 16 * 2 ** 20;
 

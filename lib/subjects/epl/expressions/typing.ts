@@ -1,5 +1,5 @@
 import { CompileError, EvaluationError } from '../errors';
-import type { Span } from '../syntax/expression-tree';
+import type { Span } from '../../../base/text/splice';
 import type { EplType, NumericKind, Value } from '../types';
 import type { Frame, Typed } from './scope';
 

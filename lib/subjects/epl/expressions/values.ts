@@ -1,6 +1,6 @@
 import { clip } from '../../../base/text/clip';
 import type { EplEvent, EplType, Value } from '../types';
-import { doubleText, floatText, isWhole, parseNumber, type Numeric } from './numbers';
+import { doubleText, floatText, isWhole, parseNumber, type Numeric } from '../values/numbers';
 
 /** What a Map can be keyed by. */
 export type Key = null | boolean | number | bigint | string;

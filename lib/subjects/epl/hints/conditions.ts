@@ -1,6 +1,6 @@
 // Ties comparisons to the event types that they are about, and follows them back through `insert into`.
 import type { Comparison } from '../../../kernel/subject/hints';
-import type { Span } from '../syntax/expression-tree';
+import type { Span } from '../../../base/text/splice';
 import type { Parts } from '../syntax/parts';
 import type { Filter } from '../syntax/pattern-tree';
 import type { Select } from '../syntax/statement-tree';

@@ -3,7 +3,7 @@ import type { Comparison, InputHints } from '../../../kernel/subject/hints';
 import { inputTypes, Schemas } from '../inputs';
 import { periodArguments, sizeOf } from '../mutants/operators/numbers';
 import { callOf } from '../mutants/operators/operator';
-import { setProperty } from '../records';
+import { setProperty } from '../values/records';
 import { exampleOf } from '../starter';
 import type { Expression } from '../syntax/expression-tree';
 import { Parts } from '../syntax/parts';

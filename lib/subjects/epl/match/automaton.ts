@@ -1,6 +1,6 @@
 // A row pattern as a position automaton: a state for each mention of a variable, and no empty moves.
 import { CompileError } from '../errors';
-import type { Span } from '../syntax/expression-tree';
+import type { Span } from '../../../base/text/splice';
 import type { Plain, Quantifier } from './expand';
 import type { Variable } from './variables';
 

@@ -1,6 +1,7 @@
 // Rewrites counts and permutations in terms of sequence, alternation, `*`, `+` and `?`.
 import { CompileError } from '../errors';
-import type { Expression, Name, Span } from '../syntax/expression-tree';
+import type { Span } from '../../../base/text/splice';
+import type { Expression, Name } from '../syntax/expression-tree';
 import type { RowPattern } from '../syntax/pattern-tree';
 
 /** Variables in a pattern once it is written out in full. A permutation of six has 4,320. */

@@ -3,7 +3,7 @@ import { compileAggregate, isAggregate } from '../aggregates';
 import { CompileError } from '../errors';
 import { compileExpression, slotsRead } from '../expressions';
 import type { Scope, Typed } from '../expressions/scope';
-import { computedRecordBuilder } from '../records';
+import { computedRecordBuilder } from '../values/records';
 import type { Expression } from '../syntax/expression-tree';
 import type { MatchRecognize } from '../syntax/pattern-tree';
 import { childrenOf } from '../syntax/walk';

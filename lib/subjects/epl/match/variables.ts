@@ -1,6 +1,6 @@
 import { CompileError } from '../errors';
 import type { Frame } from '../expressions/scope';
-import type { Span } from '../syntax/expression-tree';
+import type { Span } from '../../../base/text/splice';
 import type { Plain } from './expand';
 
 const MAX_VARIABLES = 200;

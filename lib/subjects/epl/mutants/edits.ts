@@ -1,7 +1,6 @@
 import { digest, disambiguator } from '../../../base/structures/digests';
-import { describeSplice, quote, type Splice } from '../../../base/text/splice';
-import { annotationOf } from '../runtime/ranks';
-import type { Span } from '../syntax/expression-tree';
+import { describeSplice, quote, type Splice, type Span } from '../../../base/text/splice';
+import { annotationOf } from '../syntax/walk';
 import type { Module } from '../syntax/statement-tree';
 import { OPERATORS } from './operators';
 import { Parts } from '../syntax/parts';

@@ -1,6 +1,5 @@
 import { bisect } from '../../../base/structures/bisect';
-import type { Splice } from '../../../base/text/splice';
-import type { Span } from '../syntax/expression-tree';
+import type { Splice, Span } from '../../../base/text/splice';
 import { tokenize, type Token } from '../syntax/tokens';
 
 /** Characters that would make one token, or a comment, if they met. */

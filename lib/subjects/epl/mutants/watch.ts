@@ -2,12 +2,13 @@
 import { spliced } from '../../../base/text/splice';
 import type { WatchResult, WatchedOutcome } from '../../../kernel/subject';
 import { CompileError } from '../errors';
-import { annotationOf, tierOf } from '../runtime/ranks';
-import { Twin } from '../runtime/twins';
+import { annotationOf } from '../syntax/walk';
+import { tierOf } from '../compiler/ranks';
+import { Twin } from '../engine';
 import { parseModule } from '../syntax/parse';
 import type { Module, Statement } from '../syntax/statement-tree';
 import { listEdits, type Edit } from './edits';
-import { Gauge } from './gauge';
+import { Measurements } from './measurements';
 import { ModuleText } from './text';
 
 const MAX_COMPARED = 200;
@@ -37,9 +38,9 @@ export class Watcher {
   /** `seesOrder`: whether anything judges the order in which different statements give their rows. */
   begin(ids: readonly string[], seesOrder = false): Watch {
     const twins = new Map<number, Twin[]>();
-    const gauges = new Map<number, Gauge>();
+    const byStatement = new Map<number, Measurements>();
     const byVariant = new Map<Statement, Twin>();
-    const watched: { edit: Edit; twin: Twin; gauge: Gauge }[] = [];
+    const watched: { edit: Edit; twin: Twin; measurements: Measurements }[] = [];
     for (const edit of ids.flatMap((id) => this.edits.get(id) ?? [])) {
       const original = this.module.statements[edit.statement] as Statement;
       if (original.kind !== 'select' || steers(original)) continue;
@@ -50,14 +51,14 @@ export class Watcher {
       if (!keepsTurn && (seesOrder || this.turnsMatter || original.context || original.select.insertInto))
         continue;
 
-      const gauge = gauges.get(edit.statement) ?? new Gauge(original);
-      const own = twins.get(edit.statement) ?? [gauge.twin];
+      const measurements = byStatement.get(edit.statement) ?? new Measurements(original);
+      const own = twins.get(edit.statement) ?? [measurements.twin];
       const twin = byVariant.get(variant) ?? new Twin(variant);
       if (!byVariant.has(variant)) own.push(twin);
-      gauges.set(edit.statement, gauge);
+      byStatement.set(edit.statement, measurements);
       twins.set(edit.statement, own);
       byVariant.set(variant, twin);
-      watched.push({ edit, twin, gauge });
+      watched.push({ edit, twin, measurements });
     }
     return {
       twins,
@@ -65,9 +66,9 @@ export class Watcher {
         watchResults: Object.fromEntries(
           watched
             .filter(({ twin }) => twin.runs)
-            .map(({ edit, twin, gauge }) => [edit.id, watchResultOf(edit, twin, gauge)]),
+            .map(({ edit, twin, measurements }) => [edit.id, watchResultOf(edit, twin, measurements)]),
         ),
-        compared: [...new Set([...gauges.values()].flatMap(({ compared }) => compared))].slice(
+        compared: [...new Set([...byStatement.values()].flatMap(({ compared }) => compared))].slice(
           0,
           MAX_COMPARED,
         ),
@@ -86,10 +87,10 @@ export class Watcher {
   }
 }
 
-function watchResultOf(edit: Edit, { changed, done }: Twin, gauge: Gauge): WatchResult {
-  const distance = changed === 0 ? gauge.distance(edit) : undefined;
+function watchResultOf(edit: Edit, { changed, done }: Twin, measurements: Measurements): WatchResult {
+  const distance = changed === 0 ? measurements.distance(edit) : undefined;
   return {
-    reached: Math.max(gauge.reached(edit), changed),
+    reached: Math.max(measurements.reached(edit), changed),
     changed,
     ...(distance && { distance }),
     ...(done && { givenUp: true }),

@@ -2,7 +2,7 @@
 import { CompileError } from '../errors';
 import { compileCondition, compileExpression, converter, plainProperty } from '../expressions';
 import type { Frame, Scope, Slot } from '../expressions/scope';
-import { setProperty } from '../records';
+import { setProperty } from '../values/records';
 import type { Compiler } from '../runtime/contracts';
 import { compileInsert } from '../select/insert';
 import type { Name } from '../syntax/expression-tree';

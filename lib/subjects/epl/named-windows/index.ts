@@ -7,7 +7,7 @@ import type { Statement } from '../syntax/statement-tree';
 import type { EplType, EventType } from '../types';
 import { compileViews } from '../windows';
 import { NONE } from '../windows/window';
-import { DeclaredWindow } from './store';
+import { DeclaredWindow } from '../sources/named-window-store';
 
 export { compileOnWindow } from './reactions';
 

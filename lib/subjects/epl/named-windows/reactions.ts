@@ -4,14 +4,15 @@ import { compileCondition } from '../expressions';
 import type { Frame, Scope, Slot } from '../expressions/scope';
 import type { CompiledSource, CompiledStatement, Compiler, Handle, Host } from '../runtime/contracts';
 import { compileSelect } from '../select';
-import { conjunctsOf, constraintsOn, lookupFor } from '../sources/lookup';
+import { conjunctsOf } from '../syntax/walk';
+import { constraintsOn, lookupFor } from '../sources/lookup';
 import { compileStream, slotFor } from '../sources/stream';
 import type { Expression } from '../syntax/expression-tree';
 import type { Reaction, Statement, Stream, Target } from '../syntax/statement-tree';
 import type { EplEvent } from '../types';
 import { NONE } from '../windows/window';
 import { type Change, compileClauses, type Parties } from './actions';
-import { type Store, windowNamed } from './store';
+import { type Store, windowNamed } from '../sources/named-window-store';
 
 interface Matcher extends Parties {
   scope: Scope;

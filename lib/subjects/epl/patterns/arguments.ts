@@ -4,9 +4,9 @@ import { compileExpression, compileKey, compileMilliseconds } from '../expressio
 import type { Frame, Scope } from '../expressions/scope';
 import type { Expression, Name } from '../syntax/expression-tree';
 import type { Pattern } from '../syntax/pattern-tree';
-import type { Distinctness } from './every';
-import type { Conditions } from './guard';
-import type { Repetition } from './repeat';
+import type { Distinctness } from './operators/every';
+import type { Conditions } from './operators/guard';
+import type { Repetition } from './operators/repeat';
 import { compileSchedule } from './schedule';
 import { compileCount, type Count } from './count';
 

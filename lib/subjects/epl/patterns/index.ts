@@ -1,6 +1,6 @@
 // Compiles `pattern [...]` to plans, from which a run makes its branches.
 import type { Frame, Slot } from '../expressions/scope';
-import { recordBuilder } from '../records';
+import { recordBuilder } from '../values/records';
 import type { CompiledPattern, Compiler, Handle } from '../runtime/contracts';
 import type { Pattern } from '../syntax/pattern-tree';
 import {
@@ -11,14 +11,14 @@ import {
   compileTimerGuard,
   compileWhile,
 } from './arguments';
-import { AwaitEvent, AwaitTime } from './atoms';
+import { AwaitEvent, AwaitTime } from './operators/atoms';
 import type { Parent, Plan } from './branch';
-import { Every, EveryDistinct } from './every';
-import { FollowedBy } from './followed-by';
-import { Guard } from './guard';
-import { And, Not, Or } from './logic';
+import { Every, EveryDistinct } from './operators/every';
+import { FollowedBy } from './operators/followed-by';
+import { Guard } from './operators/guard';
+import { And, Not, Or } from './operators/logic';
 import { needsPrecedence } from './precedence';
-import { Repeat } from './repeat';
+import { Repeat } from './operators/repeat';
 import { OrderedRun, type PatternFilter, Run } from './run';
 import { Tags, typeOfTag } from './tags';
 import { termsOf } from './terms';

@@ -2,7 +2,7 @@
 // side of an `or`, `and not` or `until` wins. In Esper it falls out of a tree of indexes, whose shape is kept here.
 import { compareValues, keyOf } from '../expressions';
 import type { Frame } from '../expressions/scope';
-import { bucketOf, javaHash } from '../java-hash';
+import { bucketOf, javaHash } from '../values/java-hash';
 import type { EventType, Value } from '../types';
 import type { Term } from './terms';
 

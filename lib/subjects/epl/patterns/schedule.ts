@@ -2,7 +2,8 @@
 import { CompileError, EvaluationError, unsupported } from '../errors';
 import { compileExpression } from '../expressions';
 import type { Frame, Scope } from '../expressions/scope';
-import type { Expression, Span } from '../syntax/expression-tree';
+import type { Span } from '../../../base/text/splice';
+import type { Expression } from '../syntax/expression-tree';
 import { printExpression } from '../syntax/print';
 import { type Crontab, nextOccurrence, offsetIn, type Offset, processOffset } from './calendar';
 import { compileCount } from './count';

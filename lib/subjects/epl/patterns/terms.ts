@@ -1,10 +1,9 @@
 // Splits a filter into the terms that Esper would file it under. They decide the order of matches, and nothing else.
 import { compileExpression, slotsRead } from '../expressions';
 import type { Frame, Scope, Slot } from '../expressions/scope';
-import { conjunctsOf, contains, isSubquery } from '../sources/lookup';
+import { conjunctsOf, contains, isSubquery, childrenOf } from '../syntax/walk';
 import type { Expression } from '../syntax/expression-tree';
 import { printExpression } from '../syntax/print';
-import { childrenOf } from '../syntax/walk';
 import type { EplType, Value } from '../types';
 
 export interface Term {

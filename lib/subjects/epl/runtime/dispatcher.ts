@@ -1,7 +1,7 @@
 import { messageOf } from '../../../base/input/input-error';
 import type { EngineOptions } from '../engine';
 import { EvaluationError } from '../errors';
-import type { Span } from '../syntax/expression-tree';
+import type { Span } from '../../../base/text/splice';
 import type { EplEvent } from '../types';
 import { Backlog, type Routed } from './backlog';
 import { type Channel, collect, FilterIndex, type Subscription } from './filter-index';

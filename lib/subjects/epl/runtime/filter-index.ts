@@ -1,5 +1,5 @@
 import type { Frame } from '../expressions/scope';
-import { propertyReader } from '../records';
+import { propertyReader } from '../values/records';
 import type { EplEvent, EventType, Value } from '../types';
 import type { CompiledFilter, FilterKey, Handle } from './contracts';
 import type { Instance } from './instance';
@@ -128,4 +128,12 @@ export function collect(node: Node, event: EplEvent, found: Subscription[]): voi
       found.push(subscription);
     }
   }
+}
+
+export function allOf(tests: ((frame: Frame) => boolean)[]): CompiledFilter['rest'] {
+  if (tests.length < 2) return tests[0];
+  return (frame) => {
+    for (const test of tests) if (!test(frame)) return false;
+    return true;
+  };
 }

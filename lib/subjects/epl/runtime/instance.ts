@@ -1,11 +1,16 @@
 import type { StatementInfo } from '../engine';
 import type { Frame } from '../expressions/scope';
-import type { Span } from '../syntax/expression-tree';
+import type { Span } from '../../../base/text/splice';
 import type { EplEvent } from '../types';
 import type { CompiledFilter, CompiledStatement, Compiler, Handle, Host } from './contracts';
 import type { Dispatcher } from './dispatcher';
 import { Subscription } from './filter-index';
-import type { Ranks } from './ranks';
+
+/** Of the instances that take the same event, or whose timers are due together, the lowest goes first. */
+export interface Ranks {
+  eventRank: number;
+  timerRank: number;
+}
 
 /** A statement, with what all its partitions share. */
 export class Deployed {

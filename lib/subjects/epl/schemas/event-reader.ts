@@ -3,7 +3,7 @@ import { InputError } from '../../../base/input/input-error';
 import { booleanFrom, exactly } from '../expressions/coercion';
 import { isNumeric, typeText } from '../expressions/typing';
 import { isNumber, shown } from '../expressions/values';
-import { recordBuilder, recordCopier, rememberAsSent, rememberSubtype, setProperty } from '../records';
+import { recordBuilder, recordCopier, rememberAsSent, rememberSubtype, setProperty } from '../values/records';
 import type { EplEvent, EplType, EventType, Value } from '../types';
 import { itemsOf, looseRecord, looseValue, Misfit, spend, startEvent } from './loose-data';
 

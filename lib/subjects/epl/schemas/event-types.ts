@@ -1,10 +1,11 @@
 import { CompileError } from '../errors';
 import { suggestion } from '../expressions/names';
 import { sameType, typeText } from '../expressions/typing';
-import type { Name, Span, TypeName } from '../syntax/expression-tree';
+import type { Span } from '../../../base/text/splice';
+import type { Name, TypeName } from '../syntax/expression-tree';
 import type { Field, StatementBody } from '../syntax/statement-tree';
 import type { EplType, EventType } from '../types';
-import { resolveTypeName } from './type-names';
+import { resolveTypeName } from '../expressions/type-names';
 
 export type Schema = Omit<StatementBody & { kind: 'schema' }, 'kind'>;
 

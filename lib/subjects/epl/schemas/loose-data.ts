@@ -2,8 +2,8 @@
 import { types } from 'node:util';
 import { fromTagged } from '../../../base/events/tagged';
 import type { Json } from '../../../base/input/json';
-import { fitsLong, narrowed } from '../expressions/numbers';
-import { setProperty } from '../records';
+import { fitsLong, narrowed } from '../values/numbers';
+import { setProperty } from '../values/records';
 import type { EplEvent, Value } from '../types';
 
 const MAX_DEPTH = 100;

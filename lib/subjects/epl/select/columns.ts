@@ -1,8 +1,9 @@
 import { CompileError } from '../errors';
 import { compileExpression } from '../expressions';
 import type { Frame, Scope, Slot, Typed } from '../expressions/scope';
-import { computedRecordBuilder, propertyReader } from '../records';
-import type { Name, Span } from '../syntax/expression-tree';
+import { computedRecordBuilder, propertyReader } from '../values/records';
+import type { Span } from '../../../base/text/splice';
+import type { Name } from '../syntax/expression-tree';
 import { printExpression } from '../syntax/print';
 import type { Column } from '../syntax/statement-tree';
 import type { EplEvent, EventType, Value } from '../types';

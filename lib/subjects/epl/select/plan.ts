@@ -3,7 +3,7 @@ import { CompileError } from '../errors';
 import { compileCondition, compileExpression } from '../expressions';
 import type { Frame, Scope, Typed } from '../expressions/scope';
 import type { CompiledSource, Compiler } from '../runtime/contracts';
-import { contains, isSubquery } from '../sources/lookup';
+import { contains, isSubquery } from '../syntax/walk';
 import type { Call, Expression } from '../syntax/expression-tree';
 import type { Select } from '../syntax/statement-tree';
 import type { EplEvent, EventType } from '../types';

@@ -12,7 +12,7 @@ import { type Events, NONE } from '../windows/window';
 import { Join } from './join';
 import { planJoin } from './join-plan';
 import { LookBack } from './look-back';
-import { contains } from './lookup';
+import { contains } from '../syntax/walk';
 import { type CompiledStream, compileStream, slotFor } from './stream';
 import { withWhereAsFilter } from './where-as-filter';
 

@@ -4,7 +4,8 @@ import { compileCondition, plainProperty } from '../expressions';
 import type { Scope } from '../expressions/scope';
 import type { Expression } from '../syntax/expression-tree';
 import type { Select, Stream } from '../syntax/statement-tree';
-import { conjunctsOf, constraintsOn, type Lookup, lookupFor } from './lookup';
+import { conjunctsOf } from '../syntax/walk';
+import { constraintsOn, type Lookup, lookupFor } from './lookup';
 
 export interface Step {
   slot: number;

@@ -10,9 +10,9 @@ import {
   slotsRead,
 } from '../expressions';
 import type { Frame, Scope } from '../expressions/scope';
-import { propertyReader } from '../records';
+import { propertyReader } from '../values/records';
 import type { Expression } from '../syntax/expression-tree';
-import { childrenOf } from '../syntax/walk';
+import { contains } from '../syntax/walk';
 import type { EplEvent, Value } from '../types';
 import { type Events, NONE } from '../windows/window';
 import { lookBackCall } from './look-back';
@@ -40,22 +40,6 @@ export interface Lookup {
   key(frame: Frame): unknown;
   /** Puts candidates in the order of the property that is compared, as Esper's sorted indexes give them. */
   narrow(candidates: Iterable<EplEvent>, frame: Frame): Iterable<EplEvent>;
-}
-
-export function contains(expression: Expression, wanted: (part: Expression) => unknown): boolean {
-  return Boolean(wanted(expression)) || childrenOf(expression).some((child) => contains(child, wanted));
-}
-
-export function isSubquery(node: Expression): boolean {
-  if (node.kind === 'in' || node.kind === 'quantified') return !Array.isArray(node.among);
-  return node.kind === 'subquery' || node.kind === 'exists';
-}
-
-export function conjunctsOf(expression: Expression | undefined): Expression[] {
-  if (!expression) return [];
-  if (expression.kind === 'parentheses') return conjunctsOf(expression.inner);
-  if (expression.kind !== 'binary' || expression.operator !== 'and') return [expression];
-  return [...conjunctsOf(expression.left), ...conjunctsOf(expression.right)];
 }
 
 /** The ways to read a condition as a property on one side, and on the other what it is compared with. */

@@ -1,7 +1,7 @@
 import { CompileError } from '../errors';
 import { compileCondition } from '../expressions';
 import type { Scope, Slot } from '../expressions/scope';
-import { windowNamed } from '../named-windows/store';
+import { windowNamed } from './named-window-store';
 import { compilePattern } from '../patterns';
 import type { CompiledSource, Compiler, Handle, Host, Running, Update } from '../runtime/contracts';
 import type { Filter } from '../syntax/pattern-tree';

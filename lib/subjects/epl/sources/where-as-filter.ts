@@ -1,6 +1,6 @@
 import type { Select } from '../syntax/statement-tree';
 import { lookBackCall } from './look-back';
-import { contains, isSubquery } from './lookup';
+import { contains, isSubquery } from '../syntax/walk';
 
 /**
  * As in Esper, the `where` of one stream with no window is part of its filter. It is then indexed, follows the rules

@@ -1,10 +1,5 @@
+import type { Span } from '../../../base/text/splice';
 import type { Select } from './statement-tree';
-
-/** Offsets into the module's text, from the first character to just past the last. Mutants are edits at these. */
-export interface Span {
-  start: number;
-  end: number;
-}
 
 /** An identifier, without its backticks. A stream's or a type's may hold dots. */
 export interface Name extends Span {

@@ -1,10 +1,10 @@
 import { CompileError, unsupported } from '../errors';
-import { Cursor } from './cursor';
+import { Cursor } from './parser/cursor';
 import type { Expression } from './expression-tree';
-import { parseCreate } from './parse-create';
-import { parseExpression } from './parse-expression';
-import { parseOn } from './parse-on';
-import { parseSelect } from './parse-select';
+import { parseCreate } from './parser/create';
+import { parseExpression } from './parser/expression';
+import { parseOn } from './parser/on';
+import { parseSelect } from './parser/select';
 import type { Annotation, Module, Statement, StatementBody } from './statement-tree';
 
 export const MAX_CHARACTERS = 1_000_000;

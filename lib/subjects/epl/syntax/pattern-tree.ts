@@ -1,4 +1,5 @@
-import type { Expression, Name, Span } from './expression-tree';
+import type { Span } from '../../../base/text/splice';
+import type { Expression, Name } from './expression-tree';
 
 /** `Type(a, b)`: the conditions all have to hold. */
 export interface Filter extends Span {

@@ -1,4 +1,4 @@
-import { doubleText, floatText } from '../expressions/numbers';
+import { doubleText, floatText } from '../values/numbers';
 import type { BinaryOperator, Call, Expression, ExpressionOf, Link, TypeName } from './expression-tree';
 import type { Select } from './statement-tree';
 import { KEYWORDS } from './words';

@@ -1,4 +1,5 @@
-import type { Expression, Name, Span, TypeName } from './expression-tree';
+import type { Span } from '../../../base/text/splice';
+import type { Expression, Name, TypeName } from './expression-tree';
 import type { Filter, MatchRecognize, Pattern } from './pattern-tree';
 
 export type StreamChoice = 'istream' | 'rstream' | 'irstream';

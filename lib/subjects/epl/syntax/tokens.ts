@@ -1,5 +1,5 @@
 import { CompileError } from '../errors';
-import type { Span } from './expression-tree';
+import type { Span } from '../../../base/text/splice';
 import { KEYWORDS } from './words';
 
 export interface Token extends Span {

@@ -1,5 +1,5 @@
 import type { Expression, Link } from './expression-tree';
-import type { Select } from './statement-tree';
+import type { Select, Annotation, Statement } from './statement-tree';
 
 /** The expressions directly inside this one, in the order of the text. A subquery's own are left out. */
 export function childrenOf(expression: Expression): Expression[] {
@@ -58,3 +58,23 @@ function childrenOfLink(link: Link): Expression[] {
 
 const present = (expression: Expression | undefined): Expression[] => (expression ? [expression] : []);
 const listed = (among: Expression[] | Select): Expression[] => (Array.isArray(among) ? among : []);
+
+export function contains(expression: Expression, wanted: (part: Expression) => unknown): boolean {
+  return Boolean(wanted(expression)) || childrenOf(expression).some((child) => contains(child, wanted));
+}
+
+export function isSubquery(node: Expression): boolean {
+  if (node.kind === 'in' || node.kind === 'quantified') return !Array.isArray(node.among);
+  return node.kind === 'subquery' || node.kind === 'exists';
+}
+
+export function conjunctsOf(expression: Expression | undefined): Expression[] {
+  if (!expression) return [];
+  if (expression.kind === 'parentheses') return conjunctsOf(expression.inner);
+  if (expression.kind !== 'binary' || expression.operator !== 'and') return [expression];
+  return [...conjunctsOf(expression.left), ...conjunctsOf(expression.right)];
+}
+
+export function annotationOf(statement: Statement, name: string): Annotation | undefined {
+  return statement.annotations.find((annotation) => annotation.name.text.toLowerCase() === name);
+}

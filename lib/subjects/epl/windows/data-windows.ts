@@ -1,10 +1,10 @@
-import { ExternalTimeBatch, LengthBatch, TimeBatch, TimeLengthBatch } from './batches';
-import { compileExpressionBatch, compileExpressionWindow } from './conditional';
-import { FirstLengthWindow, FirstTimeWindow, FirstWindow, UniqueWindow } from './keyed';
+import { ExternalTimeBatch, LengthBatch, TimeBatch, TimeLengthBatch } from './kinds/batches';
+import { compileExpressionBatch, compileExpressionWindow } from './kinds/conditional';
+import { FirstLengthWindow, FirstTimeWindow, FirstWindow, UniqueWindow } from './kinds/keyed';
 import type { Parameters } from './parameters';
 import { fixedPeriod } from './period';
-import { AccumulatingWindow, ExternalTimeWindow, LengthWindow, TimeWindow } from './sliding';
-import { RankWindow, SortWindow, TimeOrderWindow } from './sorted';
+import { AccumulatingWindow, ExternalTimeWindow, LengthWindow, TimeWindow } from './kinds/sliding';
+import { RankWindow, SortWindow, TimeOrderWindow } from './kinds/sorted';
 import type { OpenWindow } from './window';
 
 export interface DataWindow {

@@ -1,7 +1,7 @@
 // Views that turn a stream into one row of statistics, which each change replaces.
 import { compileExpression } from '../expressions';
 import type { Typed } from '../expressions/scope';
-import { propertyReader, recordBuilder } from '../records';
+import { propertyReader, recordBuilder } from '../values/records';
 import type { Expression } from '../syntax/expression-tree';
 import { printExpression } from '../syntax/print';
 import type { EplEvent, EplType, EventType, Value } from '../types';

@@ -1,6 +1,6 @@
 import type { Update } from '../runtime/contracts';
 import type { EplEvent } from '../types';
-import type { KeyOf } from './keyed';
+import type { KeyOf } from './kinds/keyed';
 import { type Events, type History, NONE, type OpenView, type WindowHost } from './window';
 
 /** Empty groups are kept up to this many, because a group's age decides its turn when several expire together. */

@@ -9,14 +9,15 @@ import {
   compileShift,
 } from '../expressions';
 import type { Frame, Scope } from '../expressions/scope';
-import type { Expression, Span } from '../syntax/expression-tree';
+import type { Span } from '../../../base/text/splice';
+import type { Expression } from '../syntax/expression-tree';
 import type { View } from '../syntax/statement-tree';
 import type { EplEvent, EplType, EventType, Value } from '../types';
-import type { FlowControl } from './batches';
-import type { KeyOf } from './keyed';
+import type { FlowControl } from './kinds/batches';
+import type { KeyOf } from './kinds/keyed';
 import { calendarPeriod, fixedPeriod, type Period } from './period';
-import type { Timestamp } from './sliding';
-import type { Ordering } from './sorted';
+import type { Timestamp } from './kinds/sliding';
+import type { Ordering } from './kinds/sorted';
 
 const NO_EVENT: Frame = [];
 const WHOLE = ['int', 'long', 'untyped'];

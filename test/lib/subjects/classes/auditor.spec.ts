@@ -55,7 +55,7 @@ describe('the checking of constraints', () => {
         } catch (error) {
           assert.match(error.message, /^there is|undefined/);
         }
-        const found = new Set(shell.auditor.violations().map(({ constraint }) => constraint.split('::')[1]));
+        const found = new Set(shell.checker.violations().map(({ constraint }) => constraint.split('::')[1]));
         const broken = claims.filter(([, claim]) => shell.query(claim).value !== true).map(([rule]) => rule);
         assert.deepEqual([...found].sort(), broken.sort());
       }
@@ -78,7 +78,7 @@ describe('the checking of constraints', () => {
           `create z : Zone; for i in Sequence{1..${count}} do b := new Bin; b.id := i; insert (z, b) into Holds end`,
         ),
       );
-      withBudget(1e7, () => shell.auditor.settle());
+      withBudget(1e7, () => shell.checker.settle());
       const requests = [
         ['Bin.fill', { self: 'Bin1', level: 50 }],
         ['Bin.fill', { self: 'Bin1', level: 101 }],

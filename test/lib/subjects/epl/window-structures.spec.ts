@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { EventQueue } from '../../../../lib/subjects/epl/windows/event-queue';
-import { SortedList } from '../../../../lib/subjects/epl/sorted-list';
+import { SortedList } from '../../../../lib/subjects/epl/values/sorted-list';
 
 describe("the lists behind EPL's windows", () => {
   it('keeps a queue in step with a plain array, whatever is taken from it', () => {

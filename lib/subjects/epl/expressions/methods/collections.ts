@@ -2,11 +2,11 @@
 import { EvaluationError } from '../../errors';
 import type { Call, Expression } from '../../syntax/expression-tree';
 import type { EplType, Value } from '../../types';
-import { operationOf } from '../arithmetic';
+import { operationOf } from '../operators/arithmetic';
 import { asArray, asBoolean, asKind, asNumber, asSortable, widened } from '../coercion';
-import { comparer } from '../comparison';
+import { comparer } from '../operators/comparison';
 import { compileExpression } from '../compile';
-import type { Numeric } from '../numbers';
+import type { Numeric } from '../../values/numbers';
 import type { Frame, Scope, Typed } from '../scope';
 import { arrayOf, BOOLEAN, commonType, constantOf, DOUBLE, INT, isNumeric, OBJECT, UNTYPED } from '../typing';
 import { compareValues, keyOfValue, preference, sameValue, textOf, type Key } from '../values';

@@ -4,7 +4,7 @@ import type { Call, Expression } from '../../syntax/expression-tree';
 import type { Value } from '../../types';
 import { asKind } from '../coercion';
 import { compileExpression } from '../compile';
-import type { Numeric } from '../numbers';
+import type { Numeric } from '../../values/numbers';
 import type { Frame, Scope, Typed } from '../scope';
 import { mapped, STRING } from '../typing';
 import { textOf } from '../values';

@@ -3,9 +3,9 @@ import { unsupported } from '../../errors';
 import type { Call, Expression } from '../../syntax/expression-tree';
 import type { NumericKind } from '../../types';
 import { asNumber, asString } from '../coercion';
-import { comparer } from '../comparison';
+import { comparer } from '../operators/comparison';
 import { compileExpression } from '../compile';
-import { numberCast, type Numeric } from '../numbers';
+import { numberCast, type Numeric } from '../../values/numbers';
 import { dynamicProperty, hasProperty } from '../properties';
 import type { Scope, Typed } from '../scope';
 import {

@@ -1,6 +1,7 @@
 // Java's methods, as tables of their parameters and results.
 import { CompileError } from '../../errors';
-import type { Call, Expression, Span } from '../../syntax/expression-tree';
+import type { Span } from '../../../../base/text/splice';
+import type { Call, Expression } from '../../syntax/expression-tree';
 import type { EplType, NumericKind, Value } from '../../types';
 import { asBoolean, asKind, asString } from '../coercion';
 import { compileExpression } from '../compile';

@@ -2,7 +2,7 @@
 import { unsupported } from '../../errors';
 import type { Link } from '../../syntax/expression-tree';
 import type { EplType, NumericKind, Value } from '../../types';
-import { parseAs } from '../casts';
+import { parseAs } from '../operators/casts';
 import { compileExpression } from '../compile';
 import { scopesOf } from '../names';
 import {
@@ -13,7 +13,7 @@ import {
   subtractLongs,
   wrapLong,
   type Numeric,
-} from '../numbers';
+} from '../../values/numbers';
 import type { Scope, Typed } from '../scope';
 import { BOOLEAN, constantOf, DOUBLE, FLOAT, INT, LONG, STRING } from '../typing';
 import { compareDoubles, textOf } from '../values';

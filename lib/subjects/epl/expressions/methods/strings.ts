@@ -1,8 +1,8 @@
 import type { RE2JS } from 're2js';
-import { javaHash } from '../../java-hash';
+import { javaHash } from '../../values/java-hash';
 import type { Call } from '../../syntax/expression-tree';
 import { compileExpression } from '../compile';
-import { regexCompiler } from '../regex';
+import { regexCompiler } from '../operators/regex';
 import type { Scope, Typed } from '../scope';
 import { checkTextLength, concatenate } from '../text-limit';
 import { arrayOf, BOOLEAN, INT, STRING } from '../typing';

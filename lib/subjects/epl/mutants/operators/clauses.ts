@@ -1,6 +1,6 @@
-import { isAggregate } from '../../aggregates/names';
-import type { Splice } from '../../../../base/text/splice';
-import type { Expression, Span } from '../../syntax/expression-tree';
+import { isAggregate } from '../../syntax/aggregate-names';
+import type { Splice, Span } from '../../../../base/text/splice';
+import type { Expression } from '../../syntax/expression-tree';
 import { printExpression } from '../../syntax/print';
 import type { Select } from '../../syntax/statement-tree';
 import { childrenOf } from '../../syntax/walk';

@@ -1,5 +1,6 @@
-import { isAggregateCall } from '../../aggregates/names';
-import type { Expression, Span } from '../../syntax/expression-tree';
+import { isAggregateCall } from '../../syntax/aggregate-names';
+import type { Span } from '../../../../base/text/splice';
+import type { Expression } from '../../syntax/expression-tree';
 import {
   between,
   callOf,
@@ -9,7 +10,7 @@ import {
   others,
   replace,
   variants,
-  type Fault,
+  type Mutation,
   type Operator,
 } from './operator';
 
@@ -32,7 +33,7 @@ export const RRO = exchanging(RELATIONS);
 
 /** All the words of one chain, such as `a and b and c`, change at once. */
 export const RLO: Operator = function* ({ terms, patterns }) {
-  const flipped = (site: Span, word: string, places: Span[]): Fault => ({
+  const flipped = (site: Span, word: string, places: Span[]): Mutation => ({
     site,
     edits: places.map((at) => replace(at, word === 'and' ? 'or' : 'and')),
   });

@@ -2,7 +2,7 @@ import type { Expression, ExpressionOf } from '../../syntax/expression-tree';
 import type { View } from '../../syntax/statement-tree';
 import type { Parts } from '../../syntax/parts';
 import type { ModuleText } from '../text';
-import { others, variants, type Fault, type Operator } from './operator';
+import { others, variants, type Mutation, type Operator } from './operator';
 
 const UNITS = ['millisecond', 'second', 'minute', 'hour', 'day'];
 
@@ -35,7 +35,7 @@ export function periodArguments({ views, patterns }: Parts): Expression[] {
 }
 
 /** One more and one less, of the same type. For a period, of its last unit. */
-export function nudged(node: Expression, text: ModuleText): Fault[] {
+export function nudged(node: Expression, text: ModuleText): Mutation[] {
   const amount = node.kind === 'period' ? (node.parts.at(-1)?.amount ?? node) : node;
   const written = text.of(amount);
   const shifted = (step: number): string => {

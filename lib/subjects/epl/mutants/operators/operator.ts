@@ -1,9 +1,9 @@
-import type { Splice } from '../../../../base/text/splice';
-import type { Call, Expression, Span } from '../../syntax/expression-tree';
+import type { Splice, Span } from '../../../../base/text/splice';
+import type { Call, Expression } from '../../syntax/expression-tree';
 import type { Parts, Term } from '../../syntax/parts';
 import type { ModuleText } from '../text';
 
-export interface Fault {
+export interface Mutation {
   /** The location, which all its variants share. */
   site: Span;
   edits: Splice[];
@@ -11,14 +11,14 @@ export interface Fault {
 }
 
 /** Finds one kind of fault in one statement. */
-export type Operator = (parts: Parts, text: ModuleText) => Iterable<Fault>;
+export type Operator = (parts: Parts, text: ModuleText) => Iterable<Mutation>;
 
 export const replace = ({ start, end }: Span, replacement: string): Splice => ({ start, end, replacement });
 export const insert = (at: number, replacement: string): Splice => ({ start: at, end: at, replacement });
 export const between = (start: number, end: number): Span => ({ start, end });
 
 /** A variant for each replacement of the text `at`. */
-export function variants(site: Span, at: Span, replacements: string[]): Fault[] {
+export function variants(site: Span, at: Span, replacements: string[]): Mutation[] {
   return replacements.map((replacement) => ({ site, edits: [replace(at, replacement)] }));
 }
 

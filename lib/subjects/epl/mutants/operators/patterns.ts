@@ -1,7 +1,7 @@
 import type { Pattern } from '../../syntax/pattern-tree';
 import type { ModuleText } from '../text';
 import { isNumber, nudged } from './numbers';
-import { between, insert, replace, type Fault, type Operator } from './operator';
+import { between, insert, replace, type Mutation, type Operator } from './operator';
 
 type Chain = Pattern & { kind: 'followed-by' };
 
@@ -24,8 +24,8 @@ export const PFP: Operator = function* ({ patterns }) {
 };
 
 /** Parentheses go where they change the meaning, if anywhere: after an `every`, or before the last step's guard. */
-function enclosed(chain: Chain): Fault {
-  const around = (start: number, end: number): Fault => ({
+function enclosed(chain: Chain): Mutation {
+  const around = (start: number, end: number): Mutation => ({
     site: chain,
     edits: [insert(start, '('), insert(end, ')')],
   });

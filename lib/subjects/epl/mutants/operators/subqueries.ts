@@ -8,7 +8,7 @@ import {
   others,
   replace,
   variants,
-  type Fault,
+  type Mutation,
   type Operator,
 } from './operator';
 
@@ -16,7 +16,7 @@ const QUANTIFIERS = ['all', 'any', 'some'];
 const MEMBERSHIPS = ['in', 'not in'];
 
 /** The comparison goes, and only the subquery is left. */
-function asExistence(term: Term, text: ModuleText): Fault[] {
+function asExistence(term: Term, text: ModuleText): Mutation[] {
   const { node } = term;
   const select = subqueryOf(node);
   if (!select) return [];

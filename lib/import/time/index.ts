@@ -1,0 +1,95 @@
+import { formatDuration } from '../../base/time/duration';
+import { InputError } from '../../base/input/input-error';
+import type { DecimalMarks } from '../numbers';
+import type { TimeUnit } from '../options';
+import { counted, isEmpty, quoted, type Column, type Job, type Table } from '../table';
+import { timeKindOf } from './column';
+import { readClocks, readDates } from './dates';
+import { readTimeNumbers, type Times } from './numbers';
+
+const MAX_SPAN = 10 * 366 * 86_400_000;
+
+/** Reads each row's time from its columns, and refuses or counts the rows that have none. */
+export function readTimes(
+  columns: Column[],
+  table: Table,
+  marks: DecimalMarks,
+  job: Job,
+  unit?: TimeUnit,
+): Times {
+  const column = joined(columns);
+  const kind = timeKindOf(column);
+  const isNumeric = kind === 'epoch' || kind === 'number' || job.options.timeUnit !== undefined;
+  const times = isNumeric
+    ? readTimeNumbers(column, table, marks, job, unit)
+    : kind === 'clock'
+      ? readClocks(column)
+      : readDates(column, table, job);
+  times.values.forEach((time, row) => {
+    if (!Number.isNaN(time)) return;
+    const cell = column.cells[row];
+    const like = kind ? `a time like the others (${times.reading})` : 'a time, such as 2024-01-31 08:00:00';
+    const fault = isEmpty(cell)
+      ? `${quoted(column.name)} is empty`
+      : `${quoted(cell)} in ${quoted(column.name)} is not ${like}`;
+    job.badRow(`${fault}; mend it, give another --time-field`, () => table.placeOf(row));
+  });
+  job.notes.push(`the time is ${quoted(column.name)}: ${times.reading}`);
+  return times;
+}
+
+export function evenTimes(rowCount: number, interval: number): Times {
+  const values = Float64Array.from(
+    { length: rowCount },
+    (_, row) => Math.round(row * interval * 1000) / 1000,
+  );
+  return { values, absolute: false, reading: `${formatDuration(interval)} apart` };
+}
+
+export interface Timeline {
+  /** The rows in order of time. Those of one time keep the file's order. */
+  rows: number[];
+  /** A row's time as a scenario has it. */
+  timeOf(row: number): number | string;
+}
+
+export function arrange(
+  { values, absolute }: Times,
+  wanted: (row: number) => boolean,
+  file: string,
+  job: Job,
+): Timeline {
+  const at = (row = 0): number => values[row] ?? NaN;
+  const rows = [...values.keys()].filter((row) => !Number.isNaN(at(row)) && wanted(row));
+  if (rows.length === 0) throw new InputError('no row has both a time and a value', { file });
+  const early = rows.filter((row, index) => index > 0 && at(row) < at(rows[index - 1])).length;
+  if (early > 0) {
+    rows.sort((a, b) => at(a) - at(b));
+    job.notes.push(`sorted by time, which went backwards at ${counted(early, 'row')}`);
+  }
+  const [first, last] = [at(rows[0]), at(rows.at(-1))];
+  const origin = job.options.relative || first < 0 ? first : 0;
+  const timeOf = (row = 0): number | string =>
+    absolute && !job.options.relative
+      ? new Date(at(row)).toISOString()
+      : Math.round((at(row) - origin) * 1000) / 1000;
+  const start = typeof timeOf(rows[0]) === 'string' ? `, from ${timeOf(rows[0])}` : '';
+  job.notes.push(`${counted(rows.length, 'event')} over ${formatDuration(last - first)}${start}`);
+  warnOfLongSpan(last - first, job);
+  return { rows, timeOf };
+}
+
+export function warnOfLongSpan(milliseconds: number, job: Job): void {
+  if (milliseconds > MAX_SPAN)
+    job.warnings.push('a run lasts 10 years at most; look for a wrong date at either end');
+}
+
+function joined(columns: Column[]): Column {
+  const [first, second] = columns as [Column, ...Column[]];
+  if (!second) return first;
+  const cells = first.cells.map((_, row) => {
+    const parts = columns.map((column) => column.cells[row]);
+    return parts.some(isEmpty) ? undefined : parts.map(String).join(' ');
+  });
+  return { name: columns.map(({ name }) => name).join('+'), cells };
+}

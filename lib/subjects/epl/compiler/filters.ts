@@ -1,0 +1,174 @@
+import { allOf } from '../runtime/filter-index';
+import { CompileError } from '../errors';
+import { compileCondition, compileExpression } from '../expressions';
+import { compileTotalOrdering, isOrdering } from '../expressions/operators/comparison';
+import { compileIn, compileRange } from '../expressions/operators/membership';
+import type { Frame, Scope, Slot, Typed } from '../expressions/scope';
+import { propertyReader } from '../values/records';
+import { conjunctsOf, childrenOf } from '../syntax/walk';
+import type { Expression, ExpressionOf } from '../syntax/expression-tree';
+import type { Filter } from '../syntax/pattern-tree';
+import { printExpression } from '../syntax/print';
+import type { EplEvent, EplType, EventType, Value } from '../types';
+import type { CompiledFilter, FilterKey } from '../runtime/contracts';
+import { Operands, unwrapped } from './filter-operands';
+
+const COMPARISONS = new Set(['=', '!=', '<', '<=', '>', '>=', 'is', 'is not']);
+const WIDTHS = new Map<EplType['kind'], number>([
+  ['int', 0],
+  ['long', 1],
+  ['float', 2],
+  ['double', 3],
+]);
+
+/** With `indexed`, conditions of the form `property = value` become keys. */
+export function compileFilter(
+  filter: Filter,
+  own: Slot,
+  outer: Scope,
+  type: EventType,
+  indexed: boolean,
+): CompiledFilter {
+  const others = outer.slots
+    .filter(({ slot }) => slot !== own.slot)
+    .map((slot) => ({ ...slot, implicit: false }));
+  const scope: Scope = { ...outer, slots: [own, ...others] };
+  const planner = new Planner(own, type, scope);
+  const keys: FilterKey[] = [];
+  const tests: ((frame: Frame) => boolean)[] = [];
+  for (const condition of filter.conditions.flatMap(conjunctsOf)) {
+    const leaves = leavesOf(condition);
+    const test = compileCondition(condition, {
+      ...scope,
+      special: (part, inner) =>
+        (leaves.includes(part) ? planner.compileIndexed(part, inner) : undefined) ??
+        scope.special?.(part, inner),
+    });
+    for (const leaf of leaves) planner.refuseNarrowing(leaf);
+    // What is watched for mutation testing has to be evaluated.
+    const key = indexed && !scope.environment.instrument ? planner.keyOf(condition) : undefined;
+    if (key) keys.push(key.key);
+    if (!key?.exact) tests.push(test);
+  }
+  keys.sort((one, other) => Number(one.property > other.property) - Number(one.property < other.property));
+  return { type, slot: own.slot, keys, rest: allOf(tests) };
+}
+
+/** The conditions that `and` and `or` join. */
+function leavesOf(expression: Expression): Expression[] {
+  const bare = unwrapped(expression);
+  return bare.kind === 'binary' && (bare.operator === 'and' || bare.operator === 'or')
+    ? [bare.left, bare.right].flatMap(leavesOf)
+    : [bare];
+}
+
+class Planner {
+  /** For looking at an expression's type, unwatched. */
+  private readonly scope: Scope;
+  private readonly operands: Operands;
+
+  constructor(
+    private readonly own: Slot,
+    type: EventType,
+    scope: Scope,
+  ) {
+    this.scope = scope.environment.instrument
+      ? { ...scope, environment: { ...scope.environment, instrument: undefined } }
+      : scope;
+    this.operands = new Operands(own, type, this.scope);
+  }
+
+  /** A key is not `exact` if it only narrows down the events that the condition has to be tested on. */
+  keyOf(condition: Expression): { key: FilterKey; exact: boolean } | undefined {
+    const bare = unwrapped(condition);
+    const sides = bare.kind === 'binary' && bare.operator === '=' ? this.sidesOf(bare) : undefined;
+    const path = sides && this.operands.ownPath(unwrapped(sides.subject));
+    if (!path) return undefined;
+    const subject = compileExpression(sides.subject, this.scope);
+    const { kind } = subject.type;
+    const { type, evaluate } = compileExpression(sides.value, this.scope);
+    const property = JSON.stringify(path);
+    if (kind === 'untyped') {
+      // Read as an expression, which warns of a name that no event has.
+      const scratch: Frame = [];
+      const read = (event: EplEvent): Value => {
+        scratch[this.own.slot] = event;
+        return loosely(subject.evaluate(scratch));
+      };
+      const value = (frame: Frame): Value => loosely(evaluate(frame));
+      return { key: { property: `~${property}`, read, value }, exact: false };
+    }
+    const same = kind === type.kind && (WIDTHS.has(kind) || kind === 'string' || kind === 'boolean');
+    const widened = type.kind === 'int' && (kind === 'long' || kind === 'double');
+    return same || widened
+      ? { key: { property, read: pathReader(path), value: evaluate }, exact: true }
+      : undefined;
+  }
+
+  /** Esper's index treats a threshold, a range or a list a little otherwise than an expression does. */
+  compileIndexed(leaf: Expression, scope: Scope): Typed | undefined {
+    if (leaf.kind === 'binary') {
+      const { operator } = leaf;
+      const sides = isOrdering(operator) && this.sidesOf(leaf);
+      if (!sides || compileExpression(sides.subject, this.scope).type.kind !== 'double') return undefined;
+      const [left, right] = [compileExpression(leaf.left, scope), compileExpression(leaf.right, scope)];
+      return compileTotalOrdering(operator, left, right, leaf.operatorAt, scope);
+    }
+    if ((leaf.kind !== 'range' && leaf.kind !== 'in') || !this.operands.isSubject(leaf.operand))
+      return undefined;
+    const values = childrenOf(leaf).slice(1);
+    if (values.length === 0 || !values.every((value) => this.operands.isFixed(value))) return undefined;
+    return leaf.kind === 'range' ? compileRange(leaf, scope, true) : compileIn(leaf, values, scope, true);
+  }
+
+  /** Esper's filters convert a value to the type of what it is compared with, and refuse one that would lose by it. */
+  refuseNarrowing(leaf: Expression): void {
+    if (leaf.kind === 'in' && Array.isArray(leaf.among) && this.operands.isSubject(leaf.operand)) {
+      for (const value of leaf.among) {
+        if (this.operands.ownPath(unwrapped(value))) break;
+        if (this.operands.isFixed(value)) this.refuseWider(leaf.operand, value);
+      }
+    }
+    const sides = leaf.kind === 'binary' && COMPARISONS.has(leaf.operator) && this.sidesOf(leaf);
+    if (sides) this.refuseWider(sides.subject, sides.value);
+  }
+
+  private refuseWider(subject: Expression, value: Expression): void {
+    const { kind } = compileExpression(subject, this.scope).type;
+    const given = compileExpression(value, this.scope).type.kind;
+    if ((WIDTHS.get(given) ?? 0) <= (WIDTHS.get(kind) ?? Infinity)) return;
+    const name = printExpression(subject);
+    throw new CompileError(
+      `a filter cannot compare the ${kind} ${name} with a ${given}: write cast(${name}, ${given})`,
+      value,
+    );
+  }
+
+  private sidesOf({
+    left,
+    right,
+  }: ExpressionOf<'binary'>): { subject: Expression; value: Expression } | undefined {
+    return [
+      { subject: left, value: right },
+      { subject: right, value: left },
+    ].find(({ subject, value }) => this.operands.isSubject(subject) && this.operands.isFixed(value));
+  }
+}
+
+function pathReader(path: string[]): (event: EplEvent) => Value {
+  return path.map(propertyReader).reduce((owner, read) => (event) => {
+    const value = owner(event);
+    return typeof value === 'object' && value !== null ? read(value as EplEvent) : null;
+  });
+}
+
+/** The same for all values with no schema that can be equal, such as 5 and "5". */
+function loosely(value: Value): Value {
+  if (value === null) return null;
+  if (typeof value === 'object') return '';
+  if (typeof value !== 'string') return Number(value);
+  const number = Number(value);
+  if (!Number.isNaN(number)) return number;
+  const word = value.trim().toLowerCase();
+  return word === 'true' || word === 'false' ? Number(word === 'true') : value;
+}

@@ -1,0 +1,199 @@
+import { compileContext, type Context, contextScope } from '../contexts';
+import { CompileError } from '../errors';
+import type { Environment, Scope } from '../expressions/scope';
+import { compileCreateWindow, compileOnWindow } from '../named-windows';
+import { EventTypes } from '../schemas';
+import { compileSelect } from '../select';
+import { compileSource } from '../sources';
+import { compileSubquery } from '../subqueries';
+import type { Name } from '../syntax/expression-tree';
+import type { Module, Statement } from '../syntax/statement-tree';
+import type { EventType } from '../types';
+import type { CompiledStatement, Compiler, Handle, Host, NamedWindow } from '../runtime/contracts';
+import type { Dispatcher } from '../runtime/dispatcher';
+import { compileFilter } from './filters';
+import { Deployed, type Instance, NO_PARTITION, type Partition } from '../runtime/instance';
+import { annotationOf } from '../syntax/walk';
+import { rank } from './ranks';
+import { compileOnSet, compileSplit } from './triggers';
+import type { Twins } from './twins';
+import { Variables } from './variables';
+
+/** Compiles a module's statements in order, and starts them on a dispatcher. */
+export class ModuleCompiler {
+  readonly types: EventTypes;
+  /** The types that its statements read or declare, by name. */
+  readonly inputs = new Map<string, EventType>();
+  private readonly windows = new Map<string, NamedWindow>();
+  private readonly contexts = new Map<string, Context>();
+  private readonly variables: Variables;
+  private readonly environment: Environment;
+  private readonly open: boolean;
+
+  constructor(
+    private readonly module: Module,
+    private readonly dispatcher: Dispatcher,
+    warn: Environment['warn'],
+    private readonly twins?: Twins,
+  ) {
+    this.open = !module.statements.some(({ kind }) => kind === 'schema');
+    this.types = new EventTypes(this.open);
+    this.variables = new Variables(dispatcher);
+    this.environment = {
+      warn,
+      now: () => dispatcher.time,
+      variable: (name) => this.variables.read(name),
+      typeNamed: (name) => {
+        const event = this.types.get(name);
+        return event && { kind: 'event', event };
+      },
+    };
+  }
+
+  deploy(): void {
+    const statements = new Map<Deployed, Statement>();
+    const names = new Set<string>();
+    for (const [index, statement] of this.module.statements.entries()) {
+      const name = nameOf(statement) ?? `statement-${index + 1}`;
+      if (names.has(name)) {
+        throw new CompileError(
+          `there is already a statement named ${name}`,
+          annotationOf(statement, 'name') ?? statement,
+        );
+      }
+      names.add(name);
+      const hasOutput = statement.kind !== 'schema' && statement.kind !== 'context';
+      const select =
+        statement.kind === 'on' && statement.reaction.kind === 'select' ? statement.reaction : statement;
+      const insertsInto = select.kind === 'select' ? select.select.insertInto?.target.text : undefined;
+      const plain = new Deployed({ name, hasOutput, ...(insertsInto && { insertsInto }) }, statement);
+      const deployed = this.twins?.cast(index, plain) ?? plain;
+      const defines = insertsInto !== undefined && !this.types.get(insertsInto);
+      this.compile(statement, deployed);
+      this.twins?.compile(
+        deployed,
+        defines ? this.types.get(insertsInto) : undefined,
+        this.types,
+        (twin, its) => this.compile(twin, its),
+      );
+      statements.set(deployed, statement);
+      this.dispatcher.statements.push(deployed);
+    }
+    rank(statements);
+    const everywhere: Partition = { id: NO_PARTITION, properties: {} };
+    for (const [deployed, { context }] of statements) {
+      const all = [deployed, ...(this.twins?.following(deployed) ?? [])];
+      if (deployed.compiled && !context)
+        for (const one of all) one.instanceIn(this.dispatcher, everywhere).open();
+    }
+  }
+
+  private compile(statement: Statement, deployed: Deployed): void {
+    const context = statement.context && this.contexts.get(statement.context.text);
+    if (statement.context && !context)
+      throw new CompileError(`there is no context ${statement.context.text}`, statement.context);
+    if (context && (statement.kind === 'schema' || statement.kind === 'context')) {
+      throw new CompileError(`create ${statement.kind} cannot be in a context`, statement);
+    }
+    this.variables.context = statement.context?.text;
+    const read = new Set<EventType>();
+    deployed.compiled = this.compileBody(
+      statement,
+      deployed,
+      this.compilerFor(statement, deployed, context, read),
+    );
+    if (!context) return;
+    if (statement.kind === 'window') {
+      const { type } = this.windows.get(statement.name.text) as NamedWindow;
+      context.admitWindow(type, statement.like && this.types.get(statement.like.text), statement);
+    } else if (read.size > 0) context.admitReader(read, statement);
+    context.members.push(deployed);
+  }
+
+  private compileBody(
+    statement: Statement,
+    deployed: Deployed,
+    compiler: Compiler,
+  ): CompiledStatement | undefined {
+    switch (statement.kind) {
+      case 'schema':
+        this.inputs.set(statement.name.text, this.types.declare(statement));
+        return undefined;
+      case 'select':
+        return compileSelect(statement.select, compileSource(statement.select, compiler), compiler);
+      case 'variable':
+        return this.variables.declare(statement, this.types.resolve(statement.type), compiler.scope);
+      case 'window':
+        return compileCreateWindow(statement, compiler);
+      case 'context': {
+        const { name } = statement;
+        if (this.contexts.has(name.text))
+          throw new CompileError(`there is already a context ${name.text}`, name);
+        const context = compileContext(statement, compiler, this.dispatcher, deployed);
+        this.contexts.set(name.text, context);
+        return context.controller;
+      }
+      case 'on': {
+        const { trigger, reaction } = statement;
+        if (reaction.kind === 'set') return compileOnSet(trigger, reaction.assignments, compiler);
+        if (reaction.kind === 'split') return compileSplit(trigger, reaction.selects, reaction.all, compiler);
+        return compileOnWindow(statement, compiler);
+      }
+    }
+  }
+
+  private compilerFor(
+    statement: Statement,
+    deployed: Deployed,
+    context: Context | undefined,
+    read: Set<EventType>,
+  ): Compiler {
+    const { dispatcher, windows, environment } = this;
+    const properties = context && contextScope(context.type, dispatcher);
+    const scope: Scope = {
+      slots: [],
+      environment,
+      special: (expression, inner) =>
+        properties?.(expression) ?? compileSubquery(expression, inner, compiler),
+    };
+    const compiler: Compiler = {
+      scope,
+      windows,
+      types: this.types,
+      variables: this.variables,
+      context: statement.context?.text,
+      partitionKey: (expression, inner) => context?.keyOf?.(expression, inner),
+      eventType: (name) => {
+        const type = this.eventType(name);
+        read.add(type);
+        return type;
+      },
+      filter: (filter, own, outer) => {
+        const type = compiler.eventType(filter.type);
+        return compileFilter(filter, own, outer, type, !windows.has(filter.type.text));
+      },
+      local<State extends Handle>(open: (host: Host) => State): () => State {
+        const index = deployed.locals.push(open) - 1;
+        return () => (dispatcher.current as Instance).states[index] as State;
+      },
+      router: (type) =>
+        dispatcher.router(dispatcher.index.channel(type), windows.get(type.name)?.type === type),
+    };
+    deployed.adapt?.(compiler);
+    return compiler;
+  }
+
+  private eventType(name: Name): EventType {
+    const type = this.types.eventType(name);
+    if (!this.windows.has(name.text)) this.inputs.set(name.text, type);
+    return type;
+  }
+}
+
+function nameOf(statement: Statement): string | undefined {
+  const annotation = annotationOf(statement, 'name');
+  if (!annotation) return undefined;
+  const value = annotation.values.get('value');
+  if (value?.kind === 'literal' && value.type === 'string') return value.value;
+  throw new CompileError('@name takes a string', annotation);
+}

@@ -1,0 +1,115 @@
+import { CompileError, EvaluationError } from '../../errors';
+import type { Span } from '../../../../base/text/splice';
+import type { Arithmetic } from '../../syntax/expression-tree';
+import { asKind, asNumber, mismatch, widened } from '../coercion';
+import {
+  addLongs,
+  fitsLong,
+  isWhole,
+  multiplyLongs,
+  narrowed,
+  remainderOfLongs,
+  subtractLongs,
+  wrapLong,
+  type Numeric,
+} from '../../values/numbers';
+import type { Scope, Typed } from '../scope';
+import { arithmeticType, BOOLEAN, combined, DOUBLE, LONG, typeText } from '../typing';
+
+type Operation<Operand> = (a: Operand, b: Operand) => Operand;
+type Operator = '+' | '-' | '*' | '%';
+
+/** An expression with the place that a complaint about it points to. */
+export interface Operand {
+  value: Typed;
+  at: Span;
+}
+
+const ON_DOUBLES: Record<Operator, Operation<number>> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '%': (a, b) => a % b,
+};
+const ON_INTS: Record<Operator, Operation<number>> = {
+  '+': (a, b) => (a + b) | 0,
+  '-': (a, b) => (a - b) | 0,
+  '*': Math.imul,
+  '%': (a, b) => (a % b) | 0,
+};
+const ON_LONGS = { '+': addLongs, '-': subtractLongs, '*': multiplyLongs, '%': remainderOfLongs };
+const ON_BIGINTS: Record<Operator | '&' | '|' | '^', Operation<bigint>> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '%': (a, b) => a % b,
+  '&': (a, b) => a & b,
+  '|': (a, b) => a | b,
+  '^': (a, b) => a ^ b,
+};
+const ON_BITS: Record<'&' | '|' | '^', Operation<number>> = {
+  '&': (a, b) => a & b,
+  '|': (a, b) => a | b,
+  '^': (a, b) => a ^ b,
+};
+
+/** Untyped numbers never wrap: whole ones are exact as far as a `long` goes, and doubles beyond. */
+function onUntyped(operator: Operator): Operation<Numeric> {
+  const [approximately, exactly] = [ON_DOUBLES[operator], ON_BIGINTS[operator]];
+  return (a, b) => {
+    const result = approximately(Number(a), Number(b)) + 0;
+    const small =
+      typeof a === 'number' && typeof b === 'number' && Math.abs(result) <= Number.MAX_SAFE_INTEGER;
+    if (small || Number.isNaN(result) || !isWhole(a) || !isWhole(b)) return result;
+    const exact = exactly(BigInt(a), BigInt(b));
+    return fitsLong(exact) ? narrowed(exact) : result;
+  };
+}
+
+/** The operation on two numbers of one kind. */
+export function operationOf(operator: Operator, kind: string): Operation<Numeric> {
+  if (kind === 'untyped') return onUntyped(operator);
+  if (kind === 'long') return ON_LONGS[operator];
+  const operate = (kind === 'int' ? ON_INTS : ON_DOUBLES)[operator] as Operation<Numeric>;
+  return kind === 'float' ? (a, b) => Math.fround(operate(a, b) as number) : operate;
+}
+
+export function compileArithmetic(
+  operator: Arithmetic,
+  a: Operand,
+  b: Operand,
+  at: Span,
+  scope: Scope,
+): Typed {
+  if (operator === '&' || operator === '|' || operator === '^')
+    return compileBitwise(operator, a, b, at, scope);
+  const [left, right] = [asNumber(a.value, a.at, scope), asNumber(b.value, b.at, scope)];
+  if (operator === '/') return combined<Numeric>(DOUBLE, left, right, (x, y) => Number(x) / Number(y));
+  const type = arithmeticType(left.type, right.type);
+  const operate = operationOf(operator, type.kind);
+  const checked: Operation<Numeric> = (x, y) => {
+    if (y === 0) throw new EvaluationError('the remainder of a division by zero is undefined', at);
+    return operate(x, y);
+  };
+  const mayFail = operator === '%' && (type.kind === 'int' || type.kind === 'long');
+  return combined(type, widened(left, type), widened(right, type), mayFail ? checked : operate);
+}
+
+function compileBitwise(operator: '&' | '|' | '^', a: Operand, b: Operand, at: Span, scope: Scope): Typed {
+  const onBits = ON_BITS[operator];
+  const onLongs: Operation<Numeric> = (x, y) => wrapLong(ON_BIGINTS[operator](BigInt(x), BigInt(y)));
+  const [left, right] = [a.value, b.value];
+  if (left.type.kind === 'untyped' || right.type.kind === 'untyped') {
+    return combined(LONG, asKind(left, 'long', a.at, scope), asKind(right, 'long', b.at, scope), onLongs);
+  }
+  const { type } = left;
+  if (!['int', 'long', 'boolean'].includes(type.kind))
+    throw mismatch('a whole number or a boolean', type, a.at);
+  if (type.kind !== right.type.kind) {
+    const found = `${typeText(type)} and ${typeText(right.type)}`;
+    throw new CompileError(`both sides of ${operator} must be of one type, but they are ${found}`, at);
+  }
+  if (type.kind === 'int') return combined(type, left, right, onBits);
+  if (type.kind === 'long') return combined(type, left, right, onLongs);
+  return combined<boolean>(BOOLEAN, left, right, (x, y) => onBits(Number(x), Number(y)) === 1);
+}

@@ -1,0 +1,109 @@
+import { CompileError } from '../errors';
+import type { Frame } from '../expressions/scope';
+import type { Compiler, Handle, Host, NamedWindow, Update } from '../runtime/contracts';
+import { EventIndex, type Lookup } from './lookup';
+import type { Name } from '../syntax/expression-tree';
+import type { EplEvent, EventType } from '../types';
+import { type Events, NONE, type OpenView } from '../windows/window';
+
+/** One statement's ways into a window. Changes wait here until every statement has seen their cause. */
+class Reader {
+  readonly listeners = new Set<Update<EplEvent>>();
+  private waiting: { inserted: Events[]; removed: Events[] } | undefined;
+
+  constructor(private readonly host: Host) {}
+
+  tell(inserted: Events, removed: Events): void {
+    if (!this.waiting) {
+      this.waiting = { inserted: [], removed: [] };
+      this.host.defer(this.deliver);
+    }
+    this.waiting.inserted.push(inserted);
+    this.waiting.removed.push(removed);
+  }
+
+  private readonly deliver = (): void => {
+    const inserted = this.waiting?.inserted.flat() ?? NONE;
+    const removed = this.waiting?.removed.flat() ?? NONE;
+    this.waiting = undefined;
+    for (const listener of this.listeners) listener(inserted, removed);
+  };
+}
+
+/** A named window's events in one partition. */
+export class Store {
+  /** Set while the `create window` statement runs. */
+  view: OpenView | undefined;
+  private readonly readers = new Map<Host, Reader>();
+  private readonly indexes = new Map<string, EventIndex>();
+
+  /** A batch window tells of its events only when it releases them, so an index would lag behind. */
+  constructor(private readonly indexable: boolean) {}
+
+  contents(): Iterable<EplEvent> {
+    return this.view?.contents() ?? NONE;
+  }
+
+  change(inserted: Events, removed: Events): void {
+    if (inserted.length > 0 || removed.length > 0) this.view?.update(inserted, removed);
+  }
+
+  /** Takes what the window made of a change, or of the passing of time. */
+  changed(inserted: Events, removed: Events): void {
+    for (const index of this.indexes.values()) index.update(inserted, removed);
+    for (const reader of this.readers.values()) reader.tell(inserted, removed);
+  }
+
+  read(host: Host, listener: Update<EplEvent>): Handle {
+    // A statement and its subqueries have the same early host, and so hear of a change in one batch.
+    const statement = host.early;
+    const reader = this.readers.get(statement) ?? new Reader(host);
+    this.readers.set(statement, reader);
+    reader.listeners.add(listener);
+    return {
+      cancel: () => {
+        if (reader.listeners.delete(listener) && reader.listeners.size === 0) this.readers.delete(statement);
+      },
+    };
+  }
+
+  /** Gives a search for the events that may go with a row, and keeps the index that it needs. */
+  finder(lookup: Lookup): (frame: Frame) => Iterable<EplEvent> {
+    if (!this.indexable || lookup.columns.length === 0)
+      return (frame) => lookup.narrow(this.contents(), frame);
+    const name = JSON.stringify(lookup.columns);
+    const index = this.indexes.get(name) ?? new EventIndex(lookup.columns);
+    if (!this.indexes.has(name)) index.update(this.contents(), NONE);
+    this.indexes.set(name, index);
+    return (frame) => index.find(lookup, frame);
+  }
+}
+
+export class DeclaredWindow implements NamedWindow {
+  private readonly stores = new WeakMap<object, Store>();
+
+  constructor(
+    readonly type: EventType,
+    readonly context: string | undefined,
+    private readonly batches: boolean,
+  ) {}
+
+  storeIn(host: Host): Store {
+    const partition = this.context === undefined ? this : host.partition;
+    const store = this.stores.get(partition) ?? new Store(!this.batches);
+    this.stores.set(partition, store);
+    return store;
+  }
+}
+
+export function windowNamed(name: Name, compiler: Compiler): DeclaredWindow | undefined {
+  const window = compiler.windows.get(name.text);
+  if (!(window instanceof DeclaredWindow)) return undefined;
+  if (window.context !== undefined && window.context !== compiler.context) {
+    throw new CompileError(
+      `"${name.text}" can be used only in its context: add "context ${window.context}"`,
+      name,
+    );
+  }
+  return window;
+}

@@ -1,0 +1,130 @@
+import { unsupported } from '../../errors';
+import type { Cursor } from './cursor';
+import type { Span } from '../../../../base/text/splice';
+import type { Expression, Name } from '../expression-tree';
+import { parseArgument } from './argument';
+import { parseExpression } from './expression';
+import type { Filter, Pattern } from '../pattern-tree';
+
+export function parseFilter(cursor: Cursor): Filter {
+  const type = cursor.dottedName('an event type');
+  const conditions = cursor.sees('(') ? cursor.parenthesized(parseExpression) : [];
+  cursor.refuse('selecting contained events with […]', '[');
+  return { type, conditions, ...cursor.from(type.start) };
+}
+
+/** `pattern [ … ]`. */
+export function parsePatternClause(cursor: Cursor): Pattern {
+  cursor.expect('pattern');
+  if (cursor.take('@')) throw unsupported(`@${cursor.peek().text} on a pattern`, cursor.peek());
+  cursor.expect('[');
+  const pattern = cursor.nested(parseFollowedBy);
+  if (!cursor.take(']')) throw cursor.expected('"->", "and", "or" or the "]" that ends the pattern');
+  return pattern;
+}
+
+function parseFollowedBy(cursor: Cursor): Pattern {
+  const first = parseOr(cursor);
+  const operands = [first];
+  const operatorsAt: Span[] = [];
+  const limits: (Expression | undefined)[] = [];
+  for (let arrow; (arrow = cursor.takeOneOf(['->', '-[']));) {
+    cursor.countOperator();
+    limits.push(arrow.key === '-[' ? parseExpression(cursor) : undefined);
+    if (arrow.key === '-[') cursor.expect(']', '>');
+    operatorsAt.push(cursor.from(arrow.at.start));
+    operands.push(parseOr(cursor));
+  }
+  if (operands.length === 1) return first;
+  return { kind: 'followed-by', operands, operatorsAt, limits, ...cursor.from(first.start) };
+}
+
+function joinedBy(kind: 'and' | 'or', operand: (cursor: Cursor) => Pattern): (cursor: Cursor) => Pattern {
+  return (cursor) => {
+    const first = operand(cursor);
+    const operands = [first];
+    const operatorsAt: Span[] = [];
+    for (let at; (at = cursor.take(kind));) {
+      cursor.countOperator();
+      operatorsAt.push(at);
+      operands.push(operand(cursor));
+    }
+    return operands.length === 1 ? first : { kind, operands, operatorsAt, ...cursor.from(first.start) };
+  };
+}
+
+const parseOr = joinedBy('or', joinedBy('and', parseUntil));
+
+function parseUntil(cursor: Cursor): Pattern {
+  const { start } = cursor;
+  const bounds = parseBounds(cursor);
+  const body = parseQualified(cursor);
+  const until = cursor.take('until') && parseQualified(cursor);
+  return bounds || until ? { kind: 'repeat', body, ...bounds, until, ...cursor.from(start) } : body;
+}
+
+function parseBounds(cursor: Cursor): { low?: Expression; high?: Expression } | undefined {
+  if (!cursor.take('[')) return undefined;
+  const low = cursor.sees(':') ? undefined : parseExpression(cursor);
+  let high = low;
+  if (cursor.take(':')) high = low && cursor.sees(']') ? undefined : parseExpression(cursor);
+  cursor.expect(']');
+  return { low, high };
+}
+
+function parseQualified(cursor: Cursor): Pattern {
+  const found = cursor.takeOneOf(['every', 'not', 'every-distinct']);
+  if (!found) return parseGuarded(cursor);
+  const { key: kind, at: operatorAt } = found;
+  const keys = kind === 'every-distinct' ? cursor.parenthesized(parseArgument) : [];
+  const { start } = cursor;
+  const bounds = parseBounds(cursor);
+  let body = parseGuarded(cursor);
+  if (bounds) body = { kind: 'repeat', body, ...bounds, ...cursor.from(start) };
+  const span = cursor.from(operatorAt.start);
+  return kind === 'every-distinct'
+    ? { kind, keys, body, operatorAt, ...span }
+    : { kind, body, operatorAt, ...span };
+}
+
+function parseGuarded(cursor: Cursor): Pattern {
+  const body = parseAtom(cursor);
+  if (cursor.take('where')) {
+    if (cursor.peek(1).key !== ':') {
+      throw cursor.expected(
+        'timer:within(…)',
+        ': a condition on an event goes in parentheses after its type',
+      );
+    }
+    return { kind: 'guard', body, ...parseTimer(cursor), ...cursor.from(body.start) };
+  }
+  if (!cursor.take('while')) return body;
+  cursor.expect('(');
+  const condition = parseExpression(cursor);
+  cursor.expect(')');
+  return { kind: 'while', body, condition, ...cursor.from(body.start) };
+}
+
+function parseAtom(cursor: Cursor): Pattern {
+  const { start } = cursor;
+  if (cursor.take('(')) {
+    const inner = cursor.nested(parseFollowedBy);
+    cursor.expect(')');
+    return { kind: 'parentheses', inner, ...cursor.from(start) };
+  }
+  if (cursor.peek(1).key === ':') return { kind: 'observer', ...parseTimer(cursor), ...cursor.from(start) };
+  const tag = cursor.peek(1).key === '=' ? cursor.name('a tag') : undefined;
+  if (tag) cursor.next();
+  const filter = parseFilter(cursor);
+  cursor.refuse('@consume', '@');
+  return { kind: 'filter', tag, filter, ...cursor.from(start) };
+}
+
+function parseTimer(cursor: Cursor): { name: Name; args: Expression[] } {
+  const namespace = cursor.name('timer');
+  if (namespace.text.toLowerCase() !== 'timer')
+    throw unsupported(`the plug-in "${namespace.text}:"`, namespace);
+  cursor.expect(':');
+  const name = cursor.softName('the name of a timer');
+  return { name, args: cursor.parenthesized(parseArgument) };
+}

@@ -1,0 +1,125 @@
+// Windows that let events go in the order in which they came.
+import type { Update } from '../../runtime/contracts';
+import type { EplEvent } from '../../types';
+import { EventQueue } from '../event-queue';
+import type { Period } from '../period';
+import { type Events, type History, joined, NONE, Window, type WindowHost } from '../window';
+
+export type Timestamp = (event: EplEvent) => number;
+
+export abstract class SlidingWindow extends Window {
+  protected readonly queue = new EventQueue();
+
+  contents(): Iterable<EplEvent> {
+    return this.queue.toArray();
+  }
+
+  history(): History {
+    return this.queue;
+  }
+
+  idle(): boolean {
+    return this.queue.size === 0;
+  }
+
+  protected kept(): number {
+    return this.queue.size;
+  }
+
+  protected exchange(inserted: Events, removed: Events, time: number): void {
+    for (const event of removed) this.queue.remove(event);
+    for (const event of inserted) this.queue.push(event, time);
+  }
+}
+
+/** With no limit, it is `keepall`. */
+export class LengthWindow extends SlidingWindow {
+  constructor(
+    host: WindowHost,
+    output: Update<EplEvent>,
+    private readonly limit: number,
+  ) {
+    super(host, output);
+  }
+
+  update(inserted: Events, removed: Events): void {
+    const { queue, limit } = this;
+    this.exchange(inserted, removed, 0);
+    if (queue.size <= limit) return this.post(inserted, removed);
+    const expired = [queue.takeOldest()];
+    while (queue.size > limit) expired.push(queue.takeOldest());
+    this.post(inserted, joined(removed, expired));
+  }
+}
+
+export class TimeWindow extends SlidingWindow {
+  constructor(
+    host: WindowHost,
+    output: Update<EplEvent>,
+    private readonly period: Period,
+  ) {
+    super(host, output);
+  }
+
+  update(inserted: Events, removed: Events): void {
+    const now = this.host.now();
+    this.exchange(inserted, removed, now);
+    if (!this.waiting && this.queue.size > 0) this.wakeAt(this.period.after(now));
+    this.post(inserted, removed);
+  }
+
+  protected override wake(): void {
+    const expired = this.queue.takeExpired(this.period, this.host.now());
+    if (this.queue.size > 0) this.wakeAt(this.period.after(this.queue.oldestTime));
+    this.postIfAny(NONE, expired);
+  }
+}
+
+/** `ext_timed`: time moves only with the events' own timestamps. */
+export class ExternalTimeWindow extends SlidingWindow {
+  constructor(
+    host: WindowHost,
+    output: Update<EplEvent>,
+    private readonly timestamp: Timestamp,
+    private readonly period: Period,
+  ) {
+    super(host, output);
+  }
+
+  update(inserted: Events, removed: Events): void {
+    const times = inserted.map(this.timestamp);
+    this.exchange(NONE, removed, 0);
+    inserted.forEach((event, index) => this.queue.push(event, times[index] as number));
+    const latest = times.at(-1);
+    const expired = latest === undefined ? NONE : this.queue.takeExpired(this.period, latest);
+    this.post(inserted, joined(removed, expired));
+  }
+}
+
+/** `time_accum`: everything leaves once nothing has come for a period. */
+export class AccumulatingWindow extends SlidingWindow {
+  private newestTime = 0;
+
+  constructor(
+    host: WindowHost,
+    output: Update<EplEvent>,
+    private readonly period: Period,
+  ) {
+    super(host, output);
+  }
+
+  update(inserted: Events, removed: Events): void {
+    this.exchange(inserted, removed, this.host.now());
+    if (this.queue.size === 0) {
+      this.clearTimer();
+    } else if (!this.waiting || this.queue.newestTime !== this.newestTime) {
+      this.newestTime = this.queue.newestTime;
+      this.wakeAt(this.period.after(this.newestTime));
+    }
+    this.postIfAny(inserted, removed);
+  }
+
+  protected override wake(): void {
+    this.postIfAny(NONE, this.queue.takeAll());
+  }
+}
