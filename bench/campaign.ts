@@ -16,7 +16,7 @@ import { diamh } from './support/diamh';
 import { benchmark, megabytes, printTable, seconds } from './support/measure';
 
 const COLD_SAMPLE = 10;
-const HELPER_SAMPLE = 100;
+const HELPER_WARM_UP = 10;
 const MEMORY_RUNS = 2000;
 const MEMORY_STEP = 400;
 
@@ -24,12 +24,20 @@ const random = seededRandom(1);
 const original = readFlow(diamh.subject.source).nodes;
 const scenarioAt = (index: number): Scenario => diamh.scenarios[index % diamh.scenarios.length] as Scenario;
 
-/** Each scenario equally often, each time with a random mutant. */
-function sample(mutants: Mutant[], size: number): Cell[] {
-  return Array.from({ length: size }, (_, index) => ({
-    flow: applyMutant(original, mutants[Math.floor(random() * mutants.length)] as Mutant),
-    scenario: scenarioAt(index),
-  }));
+/** The runs of a plain loop: each mutant takes the scenarios in order, and stops at the first that kills it. */
+function runsToFirstKill(fullMatrix: MutantResult[]): Cell[] {
+  return fullMatrix.flatMap(({ mutant, detections }) => {
+    const flow = applyMutant(original, mutant);
+    const killer = diamh.scenarios.findIndex(({ name }) =>
+      detections.some(({ scenario }) => scenario === name),
+    );
+    const scenarios = killer < 0 ? diamh.scenarios : diamh.scenarios.slice(0, killer + 1);
+    return scenarios.map((scenario) => ({ flow, scenario }));
+  });
+}
+
+function sample(cells: Cell[], size: number): Cell[] {
+  return Array.from({ length: size }, () => cells[Math.floor(random() * cells.length)] as Cell);
 }
 
 async function meanSeconds(cells: Cell[], run: (cell: Cell) => Promise<void>): Promise<number> {
@@ -54,14 +62,14 @@ async function compareSpeed(): Promise<Mutant[]> {
     async () => ({ results } = await runCampaign({ ...diamh, concurrency: 1 })),
   );
   const allWorkers = await seconds(() => runCampaign(diamh));
-  // The baselines have nothing to stop a runaway with.
-  const mutants = results
-    .filter(({ status }) => status === 'Killed' || status === 'Survived')
-    .map(({ mutant }) => mutant);
-  const cells = mutants.length * diamh.scenarios.length;
-  const cold = await meanSeconds(sample(mutants, COLD_SAMPLE), runCold);
-  await meanSeconds(sample(mutants, 10), runWithHelper);
-  const helper = await meanSeconds(sample(mutants, HELPER_SAMPLE), runWithHelper);
+  // The baselines judge nothing, so an untimed campaign tells them where to stop. Nor can they stop a runaway.
+  const matrix = (await runCampaign({ ...diamh, fullMatrix: true })).results.filter(({ status }) =>
+    ['Killed', 'Survived', 'NoCoverage'].includes(status),
+  );
+  const cells = runsToFirstKill(matrix);
+  const cold = await meanSeconds(sample(cells, COLD_SAMPLE), runCold);
+  await meanSeconds(sample(cells, HELPER_WARM_UP), runWithHelper);
+  const helper = await meanSeconds(cells, runWithHelper);
 
   const runs = results.reduce((sum, { testsCompleted }) => sum + testsCompleted, 0);
   const row = (label: string, count: number, time: number): (string | number)[] => [
@@ -81,10 +89,10 @@ async function compareSpeed(): Promise<Mutant[]> {
     ],
     row('Shakedown, one worker', runs, oneWorker),
     row('Shakedown, every core', runs, allWorkers),
-    row(`Test helper (from ${HELPER_SAMPLE} runs)`, cells, helper * cells),
-    row(`Starting Node-RED (from ${COLD_SAMPLE} runs)`, cells, cold * cells),
+    row('Test helper', cells.length, helper * cells.length),
+    row(`Starting Node-RED (from ${COLD_SAMPLE} runs)`, cells.length, cold * cells.length),
   ]);
-  return mutants;
+  return matrix.map(({ mutant }) => mutant);
 }
 
 function watchMemory(mutants: Mutant[]): Promise<void> {
