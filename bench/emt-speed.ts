@@ -7,7 +7,7 @@ import { parseModule } from '../lib/subjects/epl/syntax/parse';
 import type { Mutant } from '../lib/kernel/subject/mutant';
 import { withScratchFolder } from '../lib/base/input/scratch';
 import { spliced } from '../lib/base/text/splice';
-import { sum } from '../lib/report/statistics';
+import { sum } from './support/statistics';
 import { CASE_STUDIES, type CaseStudy } from './emt/subjects';
 import { esperCompileTimes } from './epl/compile-times';
 import { benchmark, median, printTable, seconds } from './support/measure';

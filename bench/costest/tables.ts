@@ -3,7 +3,7 @@ import { FAULT_TYPES } from '../../lib/subjects/classes/faults';
 import { isHigherOrder, OPERATORS, type OperatorCode } from '../../lib/subjects/classes/mutants/catalogue';
 import { formatShare as share } from '../../lib/subjects/classes/rates';
 import type { MutantResult } from '../../lib/mutation/results';
-import { mannWhitney } from '../../lib/report/statistics';
+import { mannWhitney } from '../support/statistics';
 import { printTable } from '../support/measure';
 import { FAULTS, MEASURES, SCHEMAS, SIZES, type ByOrder, type Order } from './paper';
 import type { Study } from './study';

@@ -2,7 +2,7 @@
 import { fitnessAmong, RANDOM_SKIPPING_UNREACHED, replay, STRATEGIES } from '../../lib/mutation/strategies';
 import type { KillRow, SearchSpace, StrategyKind, Trial } from '../../lib/mutation/strategies';
 import type { WatchResult } from '../../lib/kernel/subject';
-import { sum } from '../../lib/report/statistics';
+import { sum } from '../support/statistics';
 import type { Cell, SubjectRecord, SuiteRecord } from './record';
 
 export interface Contender {

@@ -1,5 +1,5 @@
 // Our mutants by operator, beside those of the paper's own queries.
-import { sum } from '../../lib/report/statistics';
+import { sum } from '../support/statistics';
 import { printTable } from '../support/measure';
 import { readRecord } from './record';
 

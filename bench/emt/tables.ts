@@ -1,5 +1,5 @@
 // The paper's two kinds of table, and a summary.
-import { mannWhitney, mean, sum } from '../../lib/report/statistics';
+import { mannWhitney, mean, sum } from '../support/statistics';
 import { printTable } from '../support/measure';
 import { CONTENDERS, type Contender, type Find, type Landscape } from './searches';
 

@@ -1,6 +1,6 @@
 // The paper's experiment: mean fitness for the control and each sigma of Table 4.
 import type { Mode, Sigma, TestSet } from '../../lib/adaptive/adaptive-test';
-import { anova, mannWhitney, mean } from '../../lib/report/statistics';
+import { anova, mannWhitney, mean } from '../support/statistics';
 import { printTable } from '../support/measure';
 import type { CaseStudy } from './case-studies';
 import { judgeAll, simulate } from './runs';

@@ -1,4 +1,5 @@
 // A test's readings inside their moving bounds, for the editor and for `adapt --plot`.
+import { linearScale } from '../base/text/scale';
 import { html, type Content, type Markup } from '../report/markup';
 import { clamp, widthOf, type AdaptiveTest, type Range } from './adaptive-test';
 import type { Point } from './series';
@@ -18,9 +19,9 @@ export type TimeLabel = (time: number) => string;
 export function plot(test: Plotted, points: readonly Point[], timeLabel: TimeLabel): Markup {
   const { left, right, top, bottom } = FRAME;
   const view = viewOf(test, points);
-  const x = (index: number): string => (left + ((right - left) * index) / points.length).toFixed(1);
-  const y = (value: number): string =>
-    (bottom - ((bottom - top) * (clamp(value, view) - view.lower)) / widthOf(view)).toFixed(1);
+  const x = linearScale([0, points.length], [left, right]);
+  const height = linearScale([view.lower, view.upper], [bottom, top]);
+  const y = (value: number): string => height(clamp(value, view));
   const edge = (side: keyof Range): string[] =>
     points.flatMap((point, at) => {
       const level = y(Number.isFinite(point[side]) ? point[side] : view[side]);

@@ -1,7 +1,7 @@
 // What a test takes from an event's data.
+import { isNumberText } from '../base/text/decimal';
 import { clamp, type AdaptiveTest, type Utility } from './adaptive-test';
 
-const DECIMAL = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 const TRUTHS = new Map(
   Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }),
 );
@@ -9,7 +9,7 @@ const MAX_CONTEXT_LENGTH = 200;
 
 /** A finite number, also from text, as MQTT and CSV give it. */
 export function numberIn(value: unknown): number | undefined {
-  const isWritten = typeof value === 'bigint' || (typeof value === 'string' && DECIMAL.test(value.trim()));
+  const isWritten = typeof value === 'bigint' || (typeof value === 'string' && isNumberText(value));
   const number = isWritten ? Number(value) : value;
   // Adding zero turns -0 into the 0 that JSON would read back.
   return typeof number === 'number' && Number.isFinite(number) ? number + 0 : undefined;

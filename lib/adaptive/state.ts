@@ -1,7 +1,7 @@
 // What a set of tests has learnt, as it is stored between runs.
 import { InputError, type Place } from '../base/input/input-error';
 import { isJsonObject } from '../base/input/json';
-import { record, shapeCheck } from '../base/input/schema';
+import { record, shapeCheck, listOf } from '../base/input/schema';
 import { holds, type AdaptiveTest, type Bounds, type Mode } from './adaptive-test';
 import type { Learnt, RuleCause } from './search/rules';
 import type { SigmaState } from './sigma';
@@ -36,7 +36,6 @@ export interface AdaptiveState extends SigmaState {
   history: Change[];
 }
 
-const listOf = (items: object): object => ({ type: 'array', items });
 const [NUMBER, TEXT] = [{ type: 'number' }, { type: 'string' }];
 const BOUNDS = record({ lower: NUMBER, expected: NUMBER, upper: NUMBER });
 const LEARNT = record(

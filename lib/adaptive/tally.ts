@@ -1,3 +1,4 @@
+import { plural } from '../base/text/words';
 import { holds, type AdaptiveTest } from './adaptive-test';
 import type { Verdict } from './verdict';
 
@@ -22,15 +23,13 @@ export class Tally {
   }
 }
 
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 export function describeTally({ readings, faults, falseAlarms, fixedAlarms, adaptations }: Tally): string {
   const fixed = fixedAlarms === falseAlarms ? '' : ` (${fixedAlarms} with fixed bounds)`;
-  const alarms = counted(falseAlarms, 'false alarm') + fixed;
+  const alarms = plural(falseAlarms, 'false alarm') + fixed;
   return [
-    counted(readings, 'reading'),
-    counted(faults, 'fault'),
+    plural(readings, 'reading'),
+    plural(faults, 'fault'),
     alarms,
-    counted(adaptations, 'adaptation'),
+    plural(adaptations, 'adaptation'),
   ].join(', ');
 }

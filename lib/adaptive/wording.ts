@@ -1,7 +1,7 @@
 import type { Bounds } from './adaptive-test';
 import type { Cause } from './state';
 
-export const CAUSES: Record<Cause, string> = {
+const CAUSES: Record<Cause, string> = {
   'false-alarm': 'failed with its utility satisfied',
   'missed-violation': 'passed with its utility violated',
   'masked-fault': 'passed by learnt bounds alone, with its utility violated',

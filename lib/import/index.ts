@@ -1,7 +1,9 @@
+import { chunked } from '../base/text/chunks';
 import { DEFAULT_SETTINGS } from '../base/events/event';
 import { mergeSettings } from '../base/events/settings';
 import { readSource, type Source } from '../base/input/files';
-import { InputError, placed, positionAt } from '../base/input/input-error';
+import { positionAt } from '../base/text/position';
+import { InputError, placed } from '../base/input/input-error';
 import type { JsonObject } from '../base/input/json';
 import { fromCapture, isCapture } from './capture';
 import { eventMaker } from './events';
@@ -10,11 +12,10 @@ import type { ImportOptions } from './options';
 import { readCsv } from './read/csv';
 import { readJson, tabulate } from './read/json';
 import { isScenario, sortScenario } from './sort-scenario';
-import { counted, Job, type Table } from './table';
+import { counted } from '../base/text/words';
+import { Job, type Table } from './table';
 import { findTimeColumns } from './time/column';
 import { arrange, evenTimes, readTimes } from './time';
-
-const CHUNK_LENGTH = 64 * 1024;
 
 export interface Imported {
   /** The scenario, to be read once. Every fault has been reported before its first line. */
@@ -43,15 +44,8 @@ export function importRecording(source: Source, options: ImportOptions = {}): Im
 }
 
 /** The lines as JSON Lines text, in pieces of a size that suits a stream. */
-export function* scenarioText(lines: Iterable<JsonObject>): Generator<string> {
-  let chunk = '';
-  for (const line of lines) {
-    chunk += `${JSON.stringify(line)}\n`;
-    if (chunk.length < CHUNK_LENGTH) continue;
-    yield chunk;
-    chunk = '';
-  }
-  yield chunk;
+export function scenarioText(lines: Iterable<JsonObject>): Generator<string> {
+  return chunked(lines, (line) => `${JSON.stringify(line)}\n`);
 }
 
 function checkIsText({ name: file, text }: Source, job: Job): void {

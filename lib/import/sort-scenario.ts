@@ -2,11 +2,11 @@ import { DEFAULT_SETTINGS } from '../base/events/event';
 import { parseInstant } from '../base/time/instant';
 import { checkSettings, mergeSettings } from '../base/events/settings';
 import { InputError } from '../base/input/input-error';
-import { isJsonObject, type JsonObject } from '../base/input/json';
+import { isJsonObject, type JsonObject, valueAt } from '../base/input/json';
 import { DecimalMarks } from './numbers';
 import type { Records } from './read/json';
 import { isScenarioLine } from './scenario-line';
-import { valueAt, type Job, type Table } from './table';
+import type { Job, Table } from './table';
 import { arrange, readTimes } from './time';
 
 const FOR_TABLES = ['timeField', 'interval', 'channelField', 'topicField', 'fields', 'flat'] as const;

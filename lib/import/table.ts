@@ -1,5 +1,6 @@
+import { counted, someOf } from '../base/text/words';
 import { InputError, placed, type Place } from '../base/input/input-error';
-import { isJsonObject, type Json } from '../base/input/json';
+import { type Json, valueAt } from '../base/input/json';
 import type { ImportOptions } from './options';
 
 const MAX_ROWS = 5_000_000;
@@ -87,28 +88,17 @@ export function needColumn(table: Table, wanted: string, flag: string): Column {
   throw new InputError(reason, { file: table.file });
 }
 
-export function valueAt(value: Cell, path: string[]): Cell {
-  return path.reduce<Cell>(
-    (at, key) => (isJsonObject(at) && Object.hasOwn(at, key) ? at[key] : undefined),
-    value,
-  );
-}
-
 export function isEmpty(cell: Cell): cell is undefined | null | '' {
   return cell === undefined || cell === null || cell === '';
 }
 
 export function namesOf(columns: { name: string }[]): string {
-  const names = columns.slice(0, 20).map(({ name }) => quoted(name));
-  return names.join(', ') + (columns.length > 20 ? ` and ${columns.length - 20} more` : '');
+  const names = columns.map(({ name }) => quoted(name));
+  return someOf(names, 20);
 }
 
 /** A value for a message, on one short line. */
 export function quoted(value: Cell): string {
   const text = JSON.stringify(value ?? '');
   return text.length > 60 ? `${text.slice(0, 58)}…"` : text;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -15,7 +15,7 @@ export interface LinkLimits {
   pauseMs: number;
 }
 
-export const LINK_LIMITS: LinkLimits = {
+const LINK_LIMITS: LinkLimits = {
   events: 100_000,
   bytes: 64_000_000,
   answerMs: 10_000,

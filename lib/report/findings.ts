@@ -1,7 +1,7 @@
 // What the terminal and the page both say of the kill matrix.
 import type { MatrixFindings } from '../mutation/results/matrix';
 import type { CampaignResult, Grade } from '../mutation/results';
-import { plural } from './wording';
+import { plural } from '../base/text/words';
 
 const MOST_BARS = 8;
 

@@ -4,7 +4,9 @@ import { isMarkedEquivalent } from '../mutation/marks';
 import type { Mutant } from '../kernel/subject/mutant';
 import { tally } from '../mutation/results';
 import { wrongMarks } from './summary';
-import { formatScore, plural, printable, section } from './wording';
+import { plural } from '../base/text/words';
+import { printable, section } from '../base/text/terminal';
+import { formatScore } from './score';
 
 const MOST_LISTED = 30;
 /** With fewer, the search has hardly begun to follow its leads. */
@@ -68,7 +70,7 @@ export function formatImprovement(improvement: Improvement, files: WrittenFiles)
     ),
     ...wrongMarks(before),
     ...section(
-      `Not killed in ${tries} ${tries === 1 ? 'try' : 'tries'}:`,
+      `Not killed in ${plural(tries, 'try', 'tries')}:`,
       shortened(left.map((mutant) => `${fault(mutant)} (${mutant.id})`)),
     ),
     ...(left.length > 0 && tries > 0 && tries < FEW_TRIES

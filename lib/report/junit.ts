@@ -1,3 +1,4 @@
+import { attributeText, elementText } from '../base/text/xml';
 import { verdictOf, type Verdict } from '../kernel/subject/faults';
 import type { ScenarioResult, SuiteResult } from '../kernel/suite';
 
@@ -6,14 +7,15 @@ export function formatJunit({ scenarios, skipped = [] }: SuiteResult, subject: s
   const count = (wanted: Verdict): number =>
     scenarios.filter((scenario) => verdictOf(scenario) === wanted).length;
   const time = seconds(scenarios.reduce((sum, { milliseconds }) => sum + milliseconds, 0));
-  const totals = `name="${escape(subject)}" tests="${scenarios.length + skipped.length}" failures="${count('failed')}" errors="${count('inconclusive')}"${skipped.length > 0 ? ` skipped="${skipped.length}"` : ''} time="${time}"`;
+  const totals = `name="${attributeText(subject)}" tests="${scenarios.length + skipped.length}" failures="${count('failed')}" errors="${count('inconclusive')}"${skipped.length > 0 ? ` skipped="${skipped.length}"` : ''} time="${time}"`;
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites ${totals}>`,
     `  <testsuite ${totals}>`,
     ...scenarios.flatMap((scenario) => testCase(scenario, subject)).map((line) => `    ${line}`),
     ...skipped.map(
-      (name) => `    <testcase name="${escape(name)}" classname="${escape(subject)}"><skipped/></testcase>`,
+      (name) =>
+        `    <testcase name="${attributeText(name)}" classname="${attributeText(subject)}"><skipped/></testcase>`,
     ),
     '  </testsuite>',
     '</testsuites>\n',
@@ -24,23 +26,16 @@ function testCase(result: ScenarioResult, subject: string): string[] {
   const { name, inconclusive, failures, faults, warnings, milliseconds } = result;
   // JUnit's word for a test that could not be carried out is an error.
   const tag = inconclusive ? 'error' : 'failure';
-  const type = faults?.[0]?.type ? ` type="${escape(faults[0].type)}"` : '';
+  const type = faults?.[0]?.type ? ` type="${attributeText(faults[0].type)}"` : '';
   const [first] = failures;
   return [
-    `<testcase name="${escape(name)}" classname="${escape(subject)}" time="${seconds(milliseconds)}">`,
+    `<testcase name="${attributeText(name)}" classname="${attributeText(subject)}" time="${seconds(milliseconds)}">`,
     ...(first === undefined
       ? []
-      : [`  <${tag} message="${escape(first)}"${type}>${escape(failures.join('\n'))}</${tag}>`]),
-    ...(warnings.length === 0 ? [] : [`  <system-err>${escape(warnings.join('\n'))}</system-err>`]),
+      : [`  <${tag} message="${attributeText(first)}"${type}>${elementText(failures.join('\n'))}</${tag}>`]),
+    ...(warnings.length === 0 ? [] : [`  <system-err>${elementText(warnings.join('\n'))}</system-err>`]),
     '</testcase>',
   ];
 }
 
 const seconds = (milliseconds: number): string => (milliseconds / 1000).toFixed(3);
-
-/** XML 1.0 cannot hold control characters or half a surrogate pair, even as references. */
-function escape(text: string): string {
-  return text
-    .replace(/[^\t\n\r\u0020-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu, '\uFFFD')
-    .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
-}

@@ -1,7 +1,8 @@
 import { analyseMatrix, type MatrixFindings } from '../mutation/results/matrix';
 import type { CampaignResult } from '../mutation/results';
 import { describeSearch, fitnessBars, GRADE_LABELS, howToFill } from './findings';
-import { plural, printable } from './wording';
+import { plural, someOf } from '../base/text/words';
+import { printable } from '../base/text/terminal';
 
 const BAR_WIDTH = 30;
 const MOST_NAMED = 10;
@@ -33,9 +34,8 @@ function strongLines(result: CampaignResult, { strong }: MatrixFindings): string
 }
 
 function redundantLines({ redundantScenarios: names }: MatrixFindings): string[] {
-  const rest = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '';
   if (names.length === 0) return [];
-  return [`Scenarios that kill nothing that the rest miss: ${names.slice(0, MOST_NAMED).join(', ')}${rest}`];
+  return [`Scenarios that kill nothing that the rest miss: ${someOf(names, MOST_NAMED)}`];
 }
 
 function fitnessLines({ fitness }: MatrixFindings): string[] {

@@ -3,16 +3,10 @@ import { tally, type CampaignResult, type MutantResult } from '../mutation/resul
 import { formatShard } from '../mutation/shards/shard';
 import { summariseMatrix } from './matrix-summary';
 import { locator } from './positions';
-import {
-  byPlace,
-  formatScore,
-  labelAmong,
-  plural,
-  printable,
-  SAMPLE_CAVEAT,
-  section,
-  STATUS_LABELS,
-} from './wording';
+import { plural } from '../base/text/words';
+import { printable, section } from '../base/text/terminal';
+import { formatScore } from './score';
+import { byPlace, labelAmong, SAMPLE_CAVEAT, STATUS_LABELS } from './wording';
 
 const MOST_SURVIVORS = 30;
 const MOST_PLACES = 15;

@@ -1,14 +1,9 @@
+import { listOf, record } from '../../lib/base/input/schema';
 import { BATCH_SCHEMA } from '../batch';
 
 type Operations = Record<string, Record<string, object>>;
 
 const ref = (name: string): object => ({ $ref: `#/components/schemas/${name}` });
-const list = (items: object): object => ({ type: 'array', items });
-const record = (required: Record<string, object>, optional: Record<string, object> = {}): object => ({
-  type: 'object',
-  required: Object.keys(required),
-  properties: { ...required, ...optional },
-});
 const json = (schema: object): object => ({ 'application/json': { schema } });
 
 const TEXT = { type: 'string' };
@@ -24,7 +19,7 @@ const PROGRESS = {
   description: 'Whether the legal events make a whole trace.',
 };
 const MISSED = {
-  ...list(ref('Violation')),
+  ...listOf(ref('Violation')),
   description: 'The deadlines that passed just before these events.',
 };
 
@@ -35,9 +30,9 @@ const VIOLATION = {
   index: COUNT,
   time: TIME,
   reason: TEXT,
-  expected: list(TEXT),
+  expected: listOf(TEXT),
   variables: { type: 'object' },
-  history: list(record({ index: COUNT, time: TIME, event: EVENT })),
+  history: listOf(record({ index: COUNT, time: TIME, event: EVENT })),
 };
 const VIOLATION_EXTRAS = { session: TEXT, rule: record({ line: COUNT, column: COUNT, text: TEXT }) };
 const STATUS = {
@@ -58,11 +53,11 @@ const SCHEMAS = {
     {
       error: FLAG,
       verdict: PROGRESS,
-      violations: list(record({ position: COUNT, ...VIOLATION, event: EVENT }, VIOLATION_EXTRAS)),
+      violations: listOf(record({ position: COUNT, ...VIOLATION, event: EVENT }, VIOLATION_EXTRAS)),
     },
     { missed: MISSED, repeated: COUNT, incomplete: FLAG },
   ),
-  Standing: record({ error: FLAG, ...STATUS, awaited: list(TEXT) }, { session: TEXT }),
+  Standing: record({ error: FLAG, ...STATUS, awaited: listOf(TEXT) }, { session: TEXT }),
   Failure: record({ error: { const: true }, message: TEXT }),
 };
 
@@ -88,7 +83,7 @@ const PER_SESSION: Operations = {
     post: operation(
       'Check events in order, each number of a sender once',
       json(ref('BatchReply')),
-      body({ ...json({ oneOf: [ref('Batch'), list(EVENT)] }), 'application/jsonl': { schema: TEXT } }),
+      body({ ...json({ oneOf: [ref('Batch'), listOf(EVENT)] }), 'application/jsonl': { schema: TEXT } }),
     ),
   },
   '/verdict': { get: operation('Tell how the trace stands', json(ref('Standing'))) },
@@ -97,7 +92,7 @@ const PER_SESSION: Operations = {
   '/violations': {
     get: operation(
       'List or await violations',
-      json(record({ violations: list(ref('Violation')), last: COUNT })),
+      json(record({ violations: listOf(ref('Violation')), last: COUNT })),
       {
         parameters: [
           query('after', 'Only those with a higher id.', COUNT),
@@ -111,13 +106,16 @@ const PER_SESSION: Operations = {
 };
 
 const HEALTH = json(
-  record({ status: { enum: ['ok', 'failing'] } }, { specifications: list(TEXT), message: TEXT }),
+  record({ status: { enum: ['ok', 'failing'] } }, { specifications: listOf(TEXT), message: TEXT }),
 );
 
 const GENERAL: Operations = {
   '/': { post: CHECK_EVENT, put: CHECK_EVENT },
   '/sessions': {
-    get: operation('List the sessions', json(record({ sessions: list(record(STATUS, { session: TEXT })) }))),
+    get: operation(
+      'List the sessions',
+      json(record({ sessions: listOf(record(STATUS, { session: TEXT })) })),
+    ),
   },
   '/health': {
     get: {

@@ -1,3 +1,4 @@
+import { nounFor } from '../../lib/base/text/words';
 import { formatDuration } from '../../lib/base/time/duration';
 import type { ViolationRow } from './protocol';
 
@@ -12,7 +13,7 @@ const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' });
 const DATE_AND_CLOCK = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
+  return `${count.toLocaleString()} ${nounFor(count, noun)}`;
 }
 
 /** With the date, unless that is today. */

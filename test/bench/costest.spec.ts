@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { MEASURES } from '../../bench/costest/paper';
-import { mannWhitney } from '../../lib/report/statistics';
+import { mannWhitney } from '../../bench/support/statistics';
 
 describe("the figures of CoSTest's paper", () => {
   it('give the U, z and p that it reports', () => {

@@ -3,7 +3,7 @@ import { boxOf } from '../../bench/veritas/box-plots';
 import { findingsOf } from '../../bench/veritas/sigma-study';
 import { DISTRIBUTIONS } from '../../bench/veritas/systems/distributions';
 import { seededRandom } from '../../lib/base/random/seeded';
-import { mean } from '../../lib/report/statistics';
+import { mean } from '../../bench/support/statistics';
 
 describe('the study of adaptive tests', () => {
   it('has ten kinds of noise, each of mean 0 and deviation 1', () => {

@@ -1,7 +1,7 @@
 // What a test remembers of one operating context, and how badly a candidate's bounds fit that.
 import { holds, scaleOf, widthOf, type AdaptiveTest, type Range } from '../adaptive-test';
 
-export const MEMORY = 32;
+const MEMORY = 32;
 /** A reading's weight is this share of the next one's. */
 const HEALTHY_FADE = 0.95;
 const VIOLATED_FADE = 0.9;

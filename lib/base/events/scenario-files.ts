@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { countBy } from '../structures/groups';
 import { onFile, readSource } from '../input/files';
 import { InputError } from '../input/input-error';
 import type { Scenario } from './event';
@@ -18,8 +19,7 @@ export function findScenarios(paths: string[]): ScenarioFile[] {
   const wanted = paths.length > 1 ? paths.filter((name) => !APPROVED.test(name)) : paths;
   const files = [...new Map(wanted.flatMap(filesAt).map((file) => [path.resolve(file), file])).values()];
   const shortName = (file: string): string => path.basename(file).replace(EXTENSION, '');
-  const uses = new Map<string, number>();
-  for (const name of files.map(shortName)) uses.set(name, (uses.get(name) ?? 0) + 1);
+  const uses = countBy(files, shortName);
   return files.map((file) => ({ file, name: uses.get(shortName(file)) === 1 ? shortName(file) : file }));
 }
 

@@ -1,6 +1,7 @@
 import { findNodeAtLocation, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import type { Line, Source } from './files';
-import { InputError, positionAt, type Place } from './input-error';
+import { positionAt } from '../text/position';
+import { InputError, type Place } from './input-error';
 
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export interface JsonObject {
@@ -75,7 +76,7 @@ export function placeInJson(source: Source, path: JsonPath): Place {
   return { file: source.name };
 }
 
-export function nestsDeeperThan(value: unknown, levels: number): boolean {
+function nestsDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return levels === 0 || Object.values(value).some((child) => nestsDeeperThan(child, levels - 1));
 }
@@ -112,3 +113,9 @@ function firstError(text: string, file: string, firstLine: number): InputError {
   }
   return new InputError('not valid JSON', { file, line: firstLine });
 }
+
+export const fieldOf = (json: Json | undefined, name: string): Json | undefined =>
+  isJsonObject(json) && Object.hasOwn(json, name) ? json[name] : undefined;
+
+export const valueAt = (json: Json | undefined, path: string[]): Json | undefined =>
+  path.reduce(fieldOf, json);

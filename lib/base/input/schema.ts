@@ -28,6 +28,8 @@ export const record = (required: Record<string, object>, optional: Record<string
   properties: { ...required, ...optional },
 });
 
+export const listOf = (items: object): object => ({ type: 'array', items });
+
 function pathOf(error: ErrorObject): JsonPath {
   return error.instancePath
     .split('/')

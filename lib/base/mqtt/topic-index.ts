@@ -1,3 +1,4 @@
+import { addTo } from '../structures/groups';
 import { topicMatches } from './topic';
 
 /** A shared subscription hears what its filter does. */
@@ -12,7 +13,7 @@ export class TopicIndex<Item> {
     for (const [rank, [written, item]] of entries.entries()) {
       const filter = withoutShare(written);
       if (/[+#]/.test(filter)) this.wild.push([filter, [rank, item]]);
-      else this.exact.set(filter, [...(this.exact.get(filter) ?? []), [rank, item]]);
+      else addTo(this.exact, filter, [rank, item]);
     }
   }
 

@@ -15,3 +15,7 @@ export const counted = (count: number, noun: string): string =>
 /** `a, b or c`. */
 export const eitherOf = (words: string[]): string =>
   [words.slice(0, -1).join(', '), words.at(-1)].filter(Boolean).join(' or ');
+
+/** `a, b and 3 more`. */
+export const someOf = (words: string[], most: number): string =>
+  words.slice(0, most).join(', ') + (words.length > most ? ` and ${words.length - most} more` : '');

@@ -1,3 +1,4 @@
+import { addTo } from '../../base/structures/groups';
 import { pick } from '../../base/random/draws';
 import type { Random } from '../../base/random/seeded';
 import type { Json } from '../../base/input/json';
@@ -35,8 +36,7 @@ export function planGoals(root: Shape, conditions: Condition[], prefix: string[]
       const shape = shapes.find((one) => shapes.length > 1 && canMeet(one, term, random)) ?? shapes[0];
       if (!shape) unknown.add(term.path.join('.'));
       // A test for null asks whether the field is there, and the unaimed events already vary that.
-      else if (term.value !== null || shape.allows(null))
-        byShape.set(shape, [...(byShape.get(shape) ?? []), term]);
+      else if (term.value !== null || shape.allows(null)) addTo(byShape, shape, term);
     }
     if (byShape.size > 0) goals.push(goalFor(byShape, random, warnings));
   }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { InputError } from '../../base/input/input-error';
 import { isJsonObject, type JsonObject } from '../../base/input/json';
 import { isRecord } from '../output/json';
-import { attributeText } from '../output/xml';
+import { attributeText } from '../../base/text/xml';
 import { Observations } from './observations';
 import { complex, numberType, textType, type Tag, type Typed } from './types';
 

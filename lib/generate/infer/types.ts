@@ -1,4 +1,4 @@
-import { datePattern } from '../shapes/date-pattern';
+import { datePattern } from '../../base/text/date-pattern';
 import { fromUnits, toUnits } from '../shapes/decimal';
 import { MAX_DISTINCT, type Numbers, type Texts } from './observations';
 

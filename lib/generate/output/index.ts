@@ -1,11 +1,10 @@
+import { chunked } from '../../base/text/chunks';
 import type { Generation } from '../generation';
 import { csvText } from './csv';
 import type { Format } from './formats';
 import { jsonText } from './json';
 import { scenarioLines, type Timing } from './scenario';
 import { xmlText } from './xml';
-
-const CHUNK_LENGTH = 64 * 1024;
 
 const WRITERS: Record<Format, (generation: Generation, timing: Timing) => Iterable<string>> = {
   json: jsonText,
@@ -17,17 +16,10 @@ const WRITERS: Record<Format, (generation: Generation, timing: Timing) => Iterab
 };
 
 /** The events as text, in pieces of a size that suits a stream. */
-export function* generatedText(
+export function generatedText(
   generation: Generation,
   format: Format,
   timing: Timing = {},
 ): Generator<string> {
-  let chunk = '';
-  for (const piece of WRITERS[format](generation, timing)) {
-    chunk += piece;
-    if (chunk.length < CHUNK_LENGTH) continue;
-    yield chunk;
-    chunk = '';
-  }
-  yield chunk;
+  return chunked(WRITERS[format](generation, timing));
 }

@@ -1,3 +1,4 @@
+import { attributeText, elementText } from '../../base/text/xml';
 import type { Json } from '../../base/input/json';
 import type { Generation } from '../generation';
 import { ITEM, type Field } from '../shape';
@@ -7,16 +8,6 @@ const NAME_START =
   'A-Za-z_\\u00c0-\\u00d6\\u00d8-\\u00f6\\u00f8-\\u02ff\\u0370-\\u037d\\u037f-\\u1fff\\u3001-\\ud7ff';
 const NOT_IN_NAME = new RegExp(`[^${NAME_START}\\d.-]`, 'gu');
 const STARTS_NAME = new RegExp(`^[${NAME_START}]`);
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '\r': '&#13;' };
-
-function escaped(text: string): string {
-  return text
-    .replace(/[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, '\ufffd')
-    .replace(/[&<>\r]/g, (character) => ENTITIES[character] ?? '');
-}
-
-export const attributeText = (text: string): string =>
-  escaped(text).replace(/["\t\n]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 /** A name that XML cannot take is mended, and kept whole in an attribute. */
 function tags(name: string, type?: string): [open: string, close: string] {
@@ -47,7 +38,7 @@ function writerFor(name: string, fields: Field[], own?: Field): Writer {
       ? value.map((item, index) => child(itemKey(index), 'item')(item, `${indent}  `))
       : isRecord(value) && Object.entries(value).map(([key, item]) => child(key, key)(item, `${indent}  `));
     if (inside) return `${indent}${open}\n${inside.join('')}${indent}${close}\n`;
-    const text = value === null ? '' : escaped(plainText(value));
+    const text = value === null ? '' : elementText(plainText(value));
     return `${indent}${open}${own?.quoted ? `"${text}"` : text}${close}\n`;
   };
 }
@@ -57,7 +48,7 @@ export function* xmlText(generation: Generation): Generator<string> {
   yield '<xml>\n';
   for (const block of generation.blocks) {
     const [open, close] = tags(block.name);
-    if (block.kind === 'text') yield `  ${open}${escaped(block.text)}${close}\n`;
+    if (block.kind === 'text') yield `  ${open}${elementText(block.text)}${close}\n`;
     else if (block.kind === 'header')
       yield writerFor(block.name, block.shape.fields ?? [])(generation.headerOf(block), '  ');
     else {

@@ -4,7 +4,7 @@ import { messageOf } from '../../base/input/input-error';
 import type { JsonObject } from '../../base/input/json';
 import { LIMITS } from '../definition';
 import { type Shape } from '../shape';
-import { datePattern } from '../shapes/date-pattern';
+import { datePattern } from '../../base/text/date-pattern';
 import { dates } from '../shapes/dates';
 import { floorDivide, placesOf, toUnits } from '../shapes/decimal';
 import { defaultPlaces, numbers } from '../shapes/numbers';

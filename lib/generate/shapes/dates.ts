@@ -1,7 +1,7 @@
 import { DateTime } from 'luxon';
 import { below } from '../../base/random/draws';
 import { type Shape } from '../shape';
-import type { DatePattern } from './date-pattern';
+import type { DatePattern } from '../../base/text/date-pattern';
 
 export const DATE_UNITS = ['millisecond', 'second', 'minute', 'hour', 'day', 'month', 'year'] as const;
 export type DateUnit = (typeof DATE_UNITS)[number];

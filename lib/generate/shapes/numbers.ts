@@ -30,7 +30,7 @@ export function defaultPlaces(...ends: string[]): number {
 }
 
 /** From 0 to `limit - 1`. */
-export function bigBelow(limit: bigint, random: Random): bigint {
+function bigBelow(limit: bigint, random: Random): bigint {
   if (limit <= 2n ** 32n) return BigInt(Math.floor(random() * Number(limit)));
   let bits = 0n;
   // The spare 32 bits make the remainder's bias too small to see.

@@ -1,6 +1,7 @@
 import { XmlElement, XmlText } from '@rgrove/parse-xml';
 import type { Source } from '../../base/input/files';
-import { InputError, placed, positionAt, type Place } from '../../base/input/input-error';
+import { positionAt } from '../../base/text/position';
+import { InputError, placed, type Place } from '../../base/input/input-error';
 import { parseXmlSource } from '../../base/input/xml';
 import { LIMITS } from '../definition';
 import { isDecimal } from '../shapes/decimal';

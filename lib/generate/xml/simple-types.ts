@@ -2,7 +2,7 @@ import { LIMITS } from '../definition';
 import type { Shape } from '../shape';
 import type { Behaviour } from '../shapes/behaviour';
 import { choice } from '../shapes/composites';
-import { datePattern } from '../shapes/date-pattern';
+import { datePattern } from '../../base/text/date-pattern';
 import { DATE_UNITS, dates, dateSequence, type DateUnit } from '../shapes/dates';
 import { DIGITS, fixed, isWrittenIn, LETTERS, wordNumber, words, wordSequence } from '../shapes/text';
 import type { Element } from './element';

@@ -1,7 +1,8 @@
 // The first pass over a capture, which finds every fault before a line is printed.
 import { InputError } from '../../base/input/input-error';
 import type { JsonObject } from '../../base/input/json';
-import { counted, type Job } from '../table';
+import { counted } from '../../base/text/words';
+import type { Job } from '../table';
 import { Damage, CaptureFile } from './capture-file';
 import { LINK_READERS } from './links';
 import { fieldsOf, recordsOf } from './packets';

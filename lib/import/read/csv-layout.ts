@@ -1,3 +1,4 @@
+import { countBy } from '../../base/structures/groups';
 import { splitDate } from '../time/date-text';
 import { looksNumeric } from '../numbers';
 import { timeNameRank } from '../time/names';
@@ -73,8 +74,7 @@ function filled({ cells }: Row): number {
 
 /** The later value wins a tie, as data comes after titles. */
 function commonest<Value>(values: Value[]): Value | undefined {
-  const counts = new Map<Value, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  const counts = countBy(values, (value) => value);
   return best([...counts].reverse(), ([, count]) => count)?.[0];
 }
 

@@ -3,7 +3,8 @@ import type { Source } from '../../base/input/files';
 import { InputError } from '../../base/input/input-error';
 import { splitDate } from '../time/date-text';
 import { findHeader, isUnitsRow, likeliestSplit, numbersTheRows, type Row } from './csv-layout';
-import { checkSize, counted, isEmpty, type Cell, type Column, type Job, type Table } from '../table';
+import { counted } from '../../base/text/words';
+import { checkSize, isEmpty, type Cell, type Column, type Job, type Table } from '../table';
 import { timeNameRank } from '../time/names';
 
 const DELIMITERS = { ',': 'commas', '\t': 'tabs', ';': 'semicolons', '|': 'bars' } as Record<string, string>;

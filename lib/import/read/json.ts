@@ -7,9 +7,10 @@ import {
   placeInJson,
   type Json,
   type JsonObject,
+  valueAt,
 } from '../../base/input/json';
 import { isScenarioLine } from '../scenario-line';
-import { checkSize, namesOf, quoted, valueAt, type Column, type Job, type Table } from '../table';
+import { checkSize, namesOf, quoted, type Column, type Job, type Table } from '../table';
 
 // Finding a record's line takes a syntax tree of the whole file.
 const MAX_LOCATED_LENGTH = 16 * 1024 * 1024;

@@ -1,3 +1,4 @@
+import { linearScale } from '../../base/text/scale';
 import type { MatrixFindings } from '../../mutation/results/matrix';
 import type { CampaignResult } from '../../mutation/results';
 import { describeSearch, fitnessBars } from '../findings';
@@ -34,8 +35,8 @@ export function curveChart(result: CampaignResult, findings: MatrixFindings): Ma
   const { curve, rows } = findings;
   const { left, right, top, bottom } = PLOT;
   const found = curve.at(-1) ?? 0;
-  const x = (runs: number): string => (left + ((right - left) * runs) / rows.length).toFixed(1);
-  const y = (count: number): string => (bottom - ((bottom - top) * count) / Math.max(1, found)).toFixed(1);
+  const x = linearScale([0, rows.length], [left, right]);
+  const y = linearScale([0, Math.max(1, found)], [bottom, top]);
   const steps = curve.map((count, runs) =>
     count === (curve[runs - 1] ?? 0) ? '' : `H${x(runs)}V${y(count)}`,
   );

@@ -5,7 +5,7 @@ import { curveChart, fitnessChart } from './charts';
 import { howToFill } from '../findings';
 import { html, withCode, type Content, type Markup } from '../markup';
 import { matrixTable } from './matrix-table';
-import { plural } from '../wording';
+import { plural } from '../../base/text/words';
 
 function strongSection(result: CampaignResult, findings: MatrixFindings): Markup {
   const { potentiallyEquivalent, difficultToKill, undecided } = findings.strong;

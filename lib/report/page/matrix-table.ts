@@ -1,8 +1,9 @@
+import { groupBy } from '../../base/structures/groups';
 import type { MatrixFindings } from '../../mutation/results/matrix';
 import type { CampaignResult, Grade, MutantResult } from '../../mutation/results';
 import { GRADE_LABELS } from '../findings';
 import { html, withCode, type Markup } from '../markup';
-import { plural } from '../wording';
+import { plural } from '../../base/text/words';
 
 /** A browser is slow to lay out more. */
 const MOST_CELLS = 20_000;
@@ -23,12 +24,7 @@ const nameOf = ({ mutant }: MutantResult): Markup => html`${mutant.place}: ${wit
 
 /** Mutants with the same row share a line. Survivors come first, then those with the fewest killers. */
 function distinctRows(rows: MutantResult[]): MutantResult[][] {
-  const alike = new Map<string, MutantResult[]>();
-  for (const row of rows) {
-    const group = alike.get(row.grades.join()) ?? [];
-    group.push(row);
-    alike.set(row.grades.join(), group);
-  }
+  const alike = groupBy(rows, ({ grades }) => grades.join());
   const rank = ([row]: MutantResult[]): number =>
     row?.status === 'Pending' ? Number.MAX_SAFE_INTEGER : (row?.detections.length ?? 0);
   return [...alike.values()].sort((one, other) => rank(one) - rank(other) || other.length - one.length);

@@ -5,7 +5,9 @@ import { drawingSection } from '../drawing';
 import { killerOffer, searchSection } from './killers';
 import { html, withCode, type Content, type Markup } from '../markup';
 import { THRESHOLDS } from '../mutation-json';
-import { byPlace, formatScore, labelAmong, plural, SAMPLE_CAVEAT, STATUS_LABELS } from '../wording';
+import { plural } from '../../base/text/words';
+import { formatScore } from '../score';
+import { byPlace, labelAmong, SAMPLE_CAVEAT, STATUS_LABELS } from '../wording';
 import { placeAnchor } from '../drawing/badges';
 import { viewerLinker, type Linker } from './viewer-links';
 

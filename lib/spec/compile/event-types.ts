@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/structures/groups';
 import { compileEventType, type EventTypes } from '../matching/event-type';
 import { LIMITS } from '../limits';
 import type { Report } from '../report';
@@ -10,11 +11,7 @@ export function compileEventTypes(
   declarations: Declaration[],
   report: Report,
 ): { types: EventTypes; shapes: Map<string, Shape[]> } {
-  const byKey = new Map<string, Declaration[]>();
-  for (const declaration of declarations) {
-    const key = typeKey(declaration.name, declaration.parameters.length);
-    if (!byKey.get(key)?.push(declaration)) byKey.set(key, [declaration]);
-  }
+  const byKey = groupBy(declarations, ({ name, parameters }) => typeKey(name, parameters.length));
   const declarationsOf = (key: string | undefined): [Declaration] => byKey.get(key ?? '') as [Declaration];
   const parentsOf = (key: string): string[] =>
     declarationsOf(key)

@@ -1,4 +1,5 @@
 // Where a field that a user names stands in each shape of event, and the pattern that looks there.
+import { addTo } from '../../base/structures/groups';
 import type { JsonPath } from '../../base/input/json';
 import { RULE_LIMITS, RuleError } from './rule';
 import { key } from './text';
@@ -68,7 +69,7 @@ function nest(demands: Demand[]): string {
   const children = new Map<string | number, Demand[]>();
   for (const { field, ...demand } of demands) {
     const [head = '', ...rest] = field;
-    children.set(head, [...(children.get(head) ?? []), { ...demand, field: rest }]);
+    addTo(children, head, { ...demand, field: rest });
   }
   if (kind === 'string')
     return `{${[...children].map(([name, inner]) => `${key(String(name))}:${nest(inner)}`).join(', ')}}`;

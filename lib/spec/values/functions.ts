@@ -1,3 +1,4 @@
+import { isNumberText } from '../../base/text/decimal';
 import { topicMatches } from '../../base/mqtt/topic';
 import { MAX_NESTING, type Json } from '../../base/input/json';
 import { LIMITS } from '../limits';
@@ -62,8 +63,7 @@ function push([list, item = null, size = DEFAULT_WINDOW]: Json[]): Json {
 
 /** MQTT payloads are often text. What is no number has no value, which is no slip of the specification's. */
 function toNumber([value]: Json[]): number {
-  const isDecimal = typeof value === 'string' && /^\s*[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?\s*$/i.test(value);
-  if (typeof value === 'number' || isDecimal) return Number(value);
+  if (typeof value === 'number' || (typeof value === 'string' && isNumberText(value))) return Number(value);
   throw new NoValue('range', `${excerpt(value)} is not a number`);
 }
 

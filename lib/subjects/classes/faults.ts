@@ -1,6 +1,7 @@
 // The ways in which a model, a script or a message goes wrong.
 import type { Source } from '../../base/input/files';
-import { InputError, positionAt } from '../../base/input/input-error';
+import { positionAt } from '../../base/text/position';
+import { InputError } from '../../base/input/input-error';
 
 /** What a failing test says of the model, in CoSTest's terms. */
 export const FAULT_TYPES = [

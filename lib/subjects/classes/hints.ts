@@ -2,7 +2,15 @@
 import type { Json, JsonObject } from '../../base/input/json';
 import type { Comparison, InputHint, InputHints } from '../../kernel/subject/hints';
 import type { Starter } from '../../kernel/subject';
-import { isComputed, opposite, type Classifier, type Model, type Parameter } from './model/elements';
+import {
+  isComputed,
+  opposite,
+  type Classifier,
+  type Model,
+  type Parameter,
+  isOpen,
+  storedIn,
+} from './model/elements';
 import { BOOLEAN, INTEGER, isNumeric, STRING, type Type } from './model/types';
 import { isPlain } from './state/navigation';
 import type { Expression } from './syntax/tree';
@@ -36,12 +44,6 @@ function exampleOf(type: Type, depth = 0): Json {
 const examplesOf = (named: Pick<Parameter, 'name' | 'type'>[], depth = 0): JsonObject =>
   Object.fromEntries(named.map(({ name, type }) => [name, exampleOf(type, depth)]));
 
-const isOpen = ({ visibility, node }: Classifier): boolean => visibility === 'public' && !node.isData;
-const storedIn = (type: Classifier): Parameter[] =>
-  [...type.attributes.values()].flatMap(({ name, type: held, derivation, visibility }) =>
-    derivation || visibility !== 'public' ? [] : { kind: 'parameter' as const, name, type: held },
-  );
-
 /** The roles that an object of the class cannot be without. */
 function neededBy(type: Classifier): { name: string; type: Classifier }[] {
   const ends = [...type.roles.values()].flat().flatMap(({ association, from, to }) => {
@@ -66,10 +68,7 @@ function creations({ classes }: Model): InputHint[] {
     .filter((type) => isOpen(type) && !type.node.isAbstract)
     .map((type) => ({
       channel: `${type.name}.create`,
-      example: examplesOf([
-        ...storedIn(type).filter(({ name }) => !type.attributes.get(name)?.initial),
-        ...neededBy(type),
-      ]),
+      example: examplesOf([...storedIn(type).filter(({ initial }) => !initial), ...neededBy(type)]),
     }));
 }
 

@@ -1,5 +1,6 @@
 import type { Source } from '../../base/input/files';
-import { InputError, type Place, positionAt } from '../../base/input/input-error';
+import { positionAt } from '../../base/text/position';
+import { InputError, type Place } from '../../base/input/input-error';
 import type { Engine, EngineOptions, StatementInfo } from './engine';
 import { CompileError } from './errors';
 import { suggestion } from './expressions/names';

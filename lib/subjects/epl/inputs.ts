@@ -1,3 +1,4 @@
+import { addTo } from '../../base/structures/groups';
 import type { ExpressionOf } from './syntax/expression-tree';
 import type { Filter } from './syntax/pattern-tree';
 import type { Field, Module, Statement } from './syntax/statement-tree';
@@ -57,8 +58,7 @@ export class Schemas {
       if (statement.kind !== 'schema') continue;
       const name = statement.name.text;
       this.byName.set(name, statement);
-      for (const { text } of statement.inherits)
-        this.heirs.set(text, [...(this.heirs.get(text) ?? []), name]);
+      for (const { text } of statement.inherits) addTo(this.heirs, text, name);
     }
   }
 

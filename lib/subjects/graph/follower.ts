@@ -3,7 +3,7 @@ import { InputError } from '../../base/input/input-error';
 import { arcCount, exitsOf, finishPoint, stateAt, statePoint, type Model } from './model';
 import { slotOf, stepOf, type Step } from './walk';
 
-export const MOST_DEVICES = 100_000;
+const MOST_DEVICES = 100_000;
 
 /** By name, so that it outlives edits of the model. */
 export interface SavedProgress {

@@ -1,5 +1,6 @@
 // Both kinds of model in one form: a deterministic machine. In an event sequence graph each node is a state, an arc
 // is a transition on the event of its target, and a node with an arc to `]` is final.
+import { someOf } from '../../base/text/words';
 
 export interface State {
   /** Unlike that of any other state. */
@@ -87,8 +88,8 @@ export function describePosition(model: Model, state: number): string {
 const MOST_LISTED = 8;
 
 export function listNames(names: string[]): string {
-  const shown = names.slice(0, MOST_LISTED).map((name) => `"${name}"`);
-  return shown.join(', ') + (names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : '');
+  const quoted = names.map((name) => `"${name}"`);
+  return someOf(quoted, MOST_LISTED);
 }
 
 export function describeRefusal(model: Model, state: number, event: string): string {

@@ -6,7 +6,7 @@ import type { Killers } from '../../../search/killers';
 import type { Mutant } from '../../../kernel/subject/mutant';
 import { timeOf, type Row, type SideBySide } from '../../../kernel/comparison/side-by-side';
 import { html, trusted, type Content, type Markup } from '../../markup';
-import { plural } from '../../wording';
+import { plural } from '../../../base/text/words';
 
 const MOST_LINES = 8;
 const LONGEST_SAME = 120;

@@ -1,11 +1,11 @@
 // The test cases that hold a model to what its events do, and to the types of its attributes and parameters.
-import type { Classifier, Model, Operation } from '../model/elements';
+import { type Classifier, type Model, type Operation, isOpen, storedIn } from '../model/elements';
 import { BOOLEAN, INTEGER, REAL, STRING, type Type } from '../model/types';
 import type { Instance } from '../ocl/values';
 import { WRONG_TYPE } from '../run/expectations';
 import type { Change } from '../state/system-state';
 import type { Situation } from './situations';
-import { anyValue, isOpen, isSimple, storedIn } from './situations/commands';
+import { anyValue, isSimple } from './situations/commands';
 import { scriptFor, type PreparedState } from './situations/prepared-state';
 import { statement, violation, type TestCase } from './test-case';
 import { literal, refTo, type Writer } from './wording';

@@ -73,7 +73,7 @@ interface WrittenEvent extends Partial<Pick<BusinessEvent, 'call' | 'refuses' | 
   expect?: string | string[];
 }
 
-export const MAX_EVENTS = 200;
+const MAX_EVENTS = 200;
 const NAME = { type: 'string', pattern: '^[\\p{L}_][\\p{L}\\d_]*$' };
 const TEXTS = { type: ['string', 'array'], items: { type: 'string' } };
 const SCALARS = ['string', 'number', 'boolean', 'null'];

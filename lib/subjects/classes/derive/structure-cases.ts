@@ -1,10 +1,18 @@
 // The test cases that hold a model to its associations: each end at and past its limits, and parts with two wholes.
-import { endName, opposite, overlap, type Association, type End, type Model } from '../model/elements';
+import {
+  endName,
+  opposite,
+  overlap,
+  type Association,
+  type End,
+  type Model,
+  isOpen,
+} from '../model/elements';
 import type { Instance, Link } from '../ocl/values';
 import { findLink, type Joint } from '../state/edits';
 import { MOST_COPIES } from './required-cases';
 import type { Situation } from './situations';
-import { deletion, insertion, isOpen, isSimple, linksIn, duplicateOf } from './situations/commands';
+import { deletion, insertion, isSimple, linksIn, duplicateOf } from './situations/commands';
 import { scriptFor, type CommandPlan, type PreparedState } from './situations/prepared-state';
 import type { TestCase } from './test-case';
 import { refTo } from './wording';

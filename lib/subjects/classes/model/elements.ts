@@ -220,3 +220,10 @@ export const mentionOf = (element: Parameters<typeof pointOf>[0]): string => `na
 
 export const placeIn = ({ source }: Model, name: string, { start }: Span): string =>
   placed(name, { file: source.name, line: positionAt(source.text, start).line });
+
+export const isOpen = ({ visibility, node }: Classifier): boolean => visibility === 'public' && !node.isData;
+
+export const storedIn = (type: Classifier): Attribute[] =>
+  [...type.attributes.values()].filter(
+    ({ derivation, visibility }) => !derivation && visibility === 'public',
+  );

@@ -1,5 +1,5 @@
 // The operators on associations: WAS1, WAS2, WAS3 and MAS.
-import { quote, type Splice } from '../../../base/text/splice';
+import { quote } from '../../../base/text/splice';
 import {
   multiplicityText,
   pointOf,
@@ -8,8 +8,7 @@ import {
   type Model,
   mentionOf,
 } from '../model/elements';
-import type { OperatorCode } from './catalogue';
-import { insert, remove, replace, textAt, type Edit } from './edit';
+import { insert, remove, replace, textAt, type Edit, editMaker } from './edit';
 import { compositionIsIdle } from './equivalence';
 
 /** The paper's three, for the first end and the last. */
@@ -27,15 +26,7 @@ function editsOf(association: Association, model: Model): Edit[] {
   const { name, node, ends, whole } = association;
   const [first, last] = [ends[0] as End, ends.at(-1) as End];
   const reachedBy = [mentionOf(association), pointOf(association), ...ends.map(({ type }) => pointOf(type))];
-  const edit = (operator: OperatorCode, description: string, ...splices: Splice[]): Edit => ({
-    operator,
-    element: name,
-    name,
-    at: node,
-    description,
-    splices,
-    reachedBy,
-  });
+  const edit = editMaker({ element: name, name, at: node, reachedBy });
 
   const swapped = [
     replace(first.node, textAt(text, last.node)),

@@ -10,8 +10,7 @@ import {
 } from '../model/elements';
 import { typeName, type Type } from '../model/types';
 import type { ClassNode } from '../syntax/tree';
-import type { OperatorCode } from './catalogue';
-import { insert, remove, removeItem, replace, textAt, type Edit } from './edit';
+import { insert, remove, removeItem, replace, textAt, type Edit, editMaker } from './edit';
 import { makePrivate } from './operations';
 
 const FIXED_VALUES: Record<string, string> = { Integer: '0', Real: '0.0', String: "''", Boolean: 'false' };
@@ -38,14 +37,7 @@ export function removeParent({ name, parents }: ClassNode, index: number): Splic
 
 function ofClass(type: Classifier, { source: { text } }: Model): Edit[] {
   const { name, node } = type;
-  const edit = (operator: OperatorCode, description: string, ...splices: Splice[]): Edit => ({
-    operator,
-    element: name,
-    name,
-    at: node,
-    description,
-    splices,
-  });
+  const edit = editMaker({ element: name, name, at: node });
   const edits = [edit('MCL', `the class ${name} was deleted`, remove(text, node))];
   if (type.visibility === 'public') {
     const keywords = /(abstract\s+)?\w+\s*$/.exec(text.slice(node.start, node.name.start))?.index ?? 0;
@@ -85,14 +77,7 @@ function ofAttribute(attribute: Attribute, model: Model): Edit[] {
   if (!owner.node.attributes.includes(node)) return [];
   const { text } = model.source;
   const [name, type] = [qualifiedName(attribute), typeName(attribute.type)];
-  const edit = (operator: OperatorCode, description: string, ...splices: Splice[]): Edit => ({
-    operator,
-    element: owner.name,
-    name,
-    at: node,
-    description,
-    splices,
-  });
+  const edit = editMaker({ element: owner.name, name, at: node });
   const retyped = (other: string): string =>
     `${quote(textAt(text, { start: node.name.start, end: node.type.end }))} became ${quote(`${attribute.name} : ${other}`)}`;
   const value = { start: node.type.end, end: (node.derivation ?? node.initial ?? node.type).end };

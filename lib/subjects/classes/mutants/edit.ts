@@ -23,6 +23,16 @@ export interface Edit {
   reachedBy?: string[];
 }
 
+/** Makes the edits of one element, which share all but their operator, description and splices. */
+export const editMaker =
+  (shared: Pick<Edit, 'element' | 'name' | 'at' | 'reachedBy'>) =>
+  (operator: OperatorCode, description: string, ...splices: Splice[]): Edit => ({
+    ...shared,
+    operator,
+    description,
+    splices,
+  });
+
 export const replace = ({ start, end }: Span, replacement: string): Splice => ({ start, end, replacement });
 export const insert = (at: number, text: string): Splice => ({ start: at, end: at, replacement: text });
 export const textAt = (text: string, { start, end }: Span): string => text.slice(start, end);

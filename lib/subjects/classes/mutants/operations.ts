@@ -1,4 +1,5 @@
 // The operators on an operation's signature: UPA2, WOP2, WPA, MPA, and the higher-order MOP.
+import { addTo } from '../../../base/structures/groups';
 import { quote, type Splice, type Span } from '../../../base/text/splice';
 import {
   ownOperations,
@@ -29,10 +30,7 @@ export function makePrivate(text: string, visibility: Name | undefined, before: 
 
 export function operationEdits(model: Model): Edit[] {
   const uses = new Map<object, Span[]>();
-  for (const [at, referent] of model.references) {
-    if (!uses.has(referent)) uses.set(referent, []);
-    uses.get(referent)?.push(at);
-  }
+  for (const [at, referent] of model.references) addTo(uses, referent, at);
   return [...model.classes.values()]
     .flatMap(ownOperations)
     .flatMap((operation) => editsOf(operation, model, uses));

@@ -1,4 +1,5 @@
 // Works out mutated constraints beside the original ones, to learn which mutants a scenario could tell apart.
+import { addTo } from '../../../base/structures/groups';
 import type { WatchResult } from '../../../kernel/subject';
 import { Refusal, RunError, TextError } from '../faults';
 import type { Constraint, Model } from '../model/elements';
@@ -66,7 +67,7 @@ export class Watch implements Pick<Probe, 'within' | 'overlook'> {
   constructor(twins: (readonly [id: string, Twin])[]) {
     for (const [id, { constraint, evaluate }] of twins) {
       const watchResult = (this.watchResults[id] = { reached: 0, changed: 0 });
-      this.twins.set(constraint, [...(this.twins.get(constraint) ?? []), { evaluate, watchResult }]);
+      addTo(this.twins, constraint, { evaluate, watchResult });
     }
   }
 

@@ -3,7 +3,7 @@
 /** More work than one command or message may take. */
 export class OverBudget extends Error {}
 
-export const MAX_SIZE = 1_000_000;
+const MAX_SIZE = 1_000_000;
 
 // Evaluation is synchronous, so one meter serves every model in the process.
 let left = Infinity;

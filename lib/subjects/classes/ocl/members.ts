@@ -1,4 +1,5 @@
 // Reads the attributes and roles of a class, and calls its operations.
+import { plural } from '../../../base/text/words';
 import { RunError, TextError } from '../faults';
 import {
   endName,
@@ -96,7 +97,7 @@ export function compileArguments(node: Property, operation: Operation, scope: Sc
   const args = node.args ?? [];
   if (args.length !== parameters.length) {
     const takes = `${qualifiedName(operation)}(${parameters.map(({ name }) => name).join(', ')})`;
-    const reason = `${takes} takes ${parameters.length} ${parameters.length === 1 ? 'argument' : 'arguments'}, not ${args.length}`;
+    const reason = `${takes} takes ${plural(parameters.length, 'argument')}, not ${args.length}`;
     throw new TextError(reason, node.name, 'Incorrect Parameter');
   }
   return parameters.map(({ name, type }, at) => {

@@ -1,3 +1,4 @@
+import { countBy } from '../../../base/structures/groups';
 import type { Association, Attribute, Classifier, End, Enumeration, Machine } from '../model/elements';
 import { isOrdered, REAL, type Type } from '../model/types';
 import type { ReadTracked } from '../state/readers';
@@ -61,11 +62,7 @@ export class Collection {
   }
 
   count(value: Value): number {
-    if (!this.counts) {
-      const counts = new Map<unknown, number>();
-      for (const key of this.items.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
-      this.counts = counts;
-    }
+    this.counts ??= countBy(this.items, keyOf);
     return this.counts.get(keyOf(value)) ?? 0;
   }
 }

@@ -1,4 +1,5 @@
 // Holds violations against those that a script says it expects.
+import { groupBy } from '../../../base/structures/groups';
 import { describeViolation, identityOf, type FaultType, type Violation } from '../faults';
 import { endName, type Model } from '../model/elements';
 
@@ -23,12 +24,7 @@ function faultTypeOf({ kind }: Violation): FaultType {
 
 /** One for each, but for a constraint that many objects break. */
 export function objectionsTo(violations: Violation[]): Objection[] {
-  const groups = new Map<string, Violation[]>();
-  for (const violation of violations) {
-    const group = groups.get(violation.constraint) ?? [];
-    groups.set(violation.constraint, group);
-    group.push(violation);
-  }
+  const groups = groupBy(violations, ({ constraint }) => constraint);
   return [...groups.values()].flatMap((group) => {
     const rest = group.length - MOST_PER_CONSTRAINT;
     return group.slice(0, MOST_PER_CONSTRAINT).map((violation, at) => ({

@@ -1,6 +1,7 @@
 // OCL's values as JSON, and back.
+import { isNumberText } from '../../../base/text/decimal';
 import { clip } from '../../../base/text/clip';
-import { isJsonObject, type Json, type JsonObject } from '../../../base/input/json';
+import { isJsonObject, type Json, type JsonObject, fieldOf } from '../../../base/input/json';
 import { suggestion } from '../../../base/text/suggestion';
 import { Refusal, RunError, type FaultType } from '../faults';
 import type { Classifier } from '../model/elements';
@@ -11,7 +12,6 @@ import { construct } from '../state/calls';
 import { attributeOf } from '../state/navigation';
 import type { SystemState } from '../state/system-state';
 
-const NUMBER = /^\s*[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?\s*$/i;
 const MOST_SHOWN = 40;
 
 /** An object is its name, and an enumeration's literal too. */
@@ -43,9 +43,6 @@ function shown(json: unknown): string {
   return typeof json === 'string' ? JSON.stringify(clip(json, MOST_SHOWN)) : String(json);
 }
 
-export const fieldOf = (json: Json | undefined, name: string): Json | undefined =>
-  isJsonObject(json) && Object.hasOwn(json, name) ? json[name] : undefined;
-
 /** By its name, or as `{"nth": 1}` for the oldest of its class. */
 export function objectFrom(json: Json | undefined, type: Classifier, system: SystemState): Instance {
   const nth = fieldOf(json, 'nth');
@@ -76,7 +73,7 @@ export function fromJson(
   if (typeof json === 'string') reserve(json.length, 1 + (json.length >> 6));
   else spend(1);
   if (isNumeric(type)) {
-    const number = typeof json === 'string' && NUMBER.test(json) ? Number(json) : json;
+    const number = typeof json === 'string' && isNumberText(json) ? Number(json) : json;
     if (
       typeof number === 'number' &&
       (type === REAL ? Number.isFinite(number) : Number.isSafeInteger(number))

@@ -1,6 +1,6 @@
 // Does to the state what a message asks. Nothing in a message is ever read as OCL or SOIL.
 import { clip } from '../../../base/text/clip';
-import { isJsonObject, type Json } from '../../../base/input/json';
+import { isJsonObject, type Json, fieldOf } from '../../../base/input/json';
 import { suggestion } from '../../../base/text/suggestion';
 import { RunError, type FaultType } from '../faults';
 import { isComputed, qualifiedName } from '../model/elements';
@@ -10,7 +10,7 @@ import { call } from '../state/calls';
 import { createObject, deleteLink, findLink, insertLink, type Joint } from '../state/edits';
 import { isPlain, navigate } from '../state/navigation';
 import type { SystemState } from '../state/system-state';
-import { fieldOf, fromJson, objectFrom } from './json';
+import { fromJson, objectFrom } from './json';
 
 export interface Request {
   /** `Class.operation`, `Association.insert`, or an operation's name alone. */
@@ -31,7 +31,7 @@ export interface Effect {
 /** The request names something that the model lacks, so no state could take it. */
 export class UnknownRequest extends RunError {}
 
-export const BUILT_IN = ['create', 'set', 'get', 'destroy'];
+const BUILT_IN = ['create', 'set', 'get', 'destroy'];
 const LINKING = ['insert', 'delete'];
 
 const clipped = (name: string): string => JSON.stringify(clip(name, 80));

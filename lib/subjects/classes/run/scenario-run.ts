@@ -17,7 +17,7 @@ import { UnknownRequest } from './requests';
 import { ScriptRun, type ScriptHost } from './script-run';
 
 /** For one command or event. */
-export const MAX_STEPS = 30_000_000;
+const MAX_STEPS = 30_000_000;
 /** So many steps count as much as a message does in a flow. */
 const STEPS_PER_WORK = 1000;
 const MOST_REJECTIONS = 100;

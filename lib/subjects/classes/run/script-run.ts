@@ -2,7 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { readSource, type Source } from '../../../base/input/files';
-import { InputError, placed, positionAt } from '../../../base/input/input-error';
+import { positionAt } from '../../../base/text/position';
+import { InputError, placed } from '../../../base/input/input-error';
 import type { Json } from '../../../base/input/json';
 import type { Fault } from '../../../kernel/subject/faults';
 import {

@@ -7,7 +7,7 @@ import { Instance, Tuple, type Value } from '../ocl/values';
 import { Past } from './past';
 import type { View, SystemState } from './system-state';
 
-export const MAX_CALL_DEPTH = 500;
+const MAX_CALL_DEPTH = 500;
 const CALL_COST = 5;
 
 /** An operation whose preconditions held. */

@@ -1,4 +1,6 @@
 // The rules that associations bring: multiplicities, subsets, and wholes with their parts.
+import { countBy } from '../../../base/structures/groups';
+import { plural } from '../../../base/text/words';
 import {
   allows,
   endName,
@@ -11,7 +13,7 @@ import {
 import { spend } from '../ocl/budget';
 import { frameOn } from '../ocl/frame';
 import { bindEach } from '../ocl/iterations';
-import { textKey, type Instance, type Link } from '../ocl/values';
+import { textKey, type Instance } from '../ocl/values';
 import { failureOf } from './calls';
 import { isPlain, navigate, roleTo } from './navigation';
 import type { Finding, Rule } from './rules';
@@ -38,14 +40,8 @@ export function structureRules(system: SystemState): Rule[] {
 function miscount(end: End, count: number): Finding | undefined {
   if (allows(end, count)) return undefined;
   return {
-    detail: `it is linked to ${count} ${end.type.name} ${count === 1 ? 'object' : 'objects'}, and must be to ${multiplicityText(end)}`,
+    detail: `it is linked to ${plural(count, `${end.type.name} object`)}, and must be to ${multiplicityText(end)}`,
   };
-}
-
-function countsBy(links: Iterable<Link>, keyOf: (link: Link) => string): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const key of [...links].map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return counts;
 }
 
 /** What cannot be worked out, as in a derived end, is broken. */
@@ -63,7 +59,7 @@ function multiplicityRule(to: End, system: SystemState): Rule {
     if (from.qualifiers.length === 0) return [new Set(navigate(system, object, roleTo(to))).size];
     if (links.size === 0) return [0];
     return [
-      ...countsBy(links, ({ qualifiers }) => (qualifiers[from.index] ?? []).map(textKey).join()).values(),
+      ...countBy(links, ({ qualifiers }) => (qualifiers[from.index] ?? []).map(textKey).join()).values(),
     ];
   };
   return {
@@ -86,7 +82,7 @@ function manyWayRule(to: End, system: SystemState): Rule {
   const test = (object: Instance): Finding | undefined => {
     const links = system.linksAt(object, first);
     spend(links.size);
-    const counts = countsBy(links, ({ objects }) =>
+    const counts = countBy(links, ({ objects }) =>
       keyOf(rest.map(({ index }) => objects[index] as Instance)),
     );
     if (!allows(to, 0)) {

@@ -1,8 +1,9 @@
+import { eitherOf } from '../../../base/text/words';
 import { TextError } from '../faults';
 import { parse, SyntaxError as GrammarError, type Expectation } from './grammar';
 import type { Expression, ModelNode, ShellStatement } from './tree';
 
-export const MAX_TEXT_LENGTH = 1_000_000;
+const MAX_TEXT_LENGTH = 1_000_000;
 const MOST_LISTED = 8;
 
 export const parseModel = (text: string): ModelNode => parseAs(text, 'model') as ModelNode;
@@ -50,5 +51,5 @@ function wanted(expectations: Expectation[]): string {
   const telling = [...all].filter((word) => !EVER_POSSIBLE.includes(word));
   const words = telling.length > 0 ? telling : [...all].filter((word) => word !== 'space');
   if (words.length > MOST_LISTED) return `${words.slice(0, MOST_LISTED).join(', ')} or the like`;
-  return [words.slice(0, -1).join(', '), words.at(-1)].filter(Boolean).join(' or ');
+  return eitherOf(words);
 }

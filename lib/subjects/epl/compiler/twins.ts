@@ -13,7 +13,7 @@ import type { Dispatcher } from '../runtime/dispatcher';
 import { Deployed, Instance, type Partition } from '../runtime/instance';
 
 /** A twin that has differed this often is stopped. */
-export const MAX_CHANGES = 3;
+const MAX_CHANGES = 3;
 // So is one that works or keeps this much more than its statement: it counts as changed, and might run away.
 const EFFORT_FACTOR = 2;
 const EFFORT_ALLOWANCE = 2000;

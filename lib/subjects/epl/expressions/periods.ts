@@ -6,7 +6,7 @@ import type { Frame, Scope, Typed } from './scope';
 import { derived, DOUBLE } from './typing';
 
 const DAY = 86_400;
-const SECONDS: Record<TimeUnit, number> = {
+export const SECONDS: Record<TimeUnit, number> = {
   year: 365 * DAY,
   month: 30 * DAY,
   week: 7 * DAY,

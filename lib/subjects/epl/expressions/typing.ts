@@ -9,7 +9,7 @@ export const FLOAT = { kind: 'float' } as const;
 export const DOUBLE = { kind: 'double' } as const;
 export const STRING = { kind: 'string' } as const;
 export const BOOLEAN = { kind: 'boolean' } as const;
-export const NULL = { kind: 'null' } as const;
+const NULL = { kind: 'null' } as const;
 export const OBJECT = { kind: 'object' } as const;
 export const UNTYPED = { kind: 'untyped' } as const;
 

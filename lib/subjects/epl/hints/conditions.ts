@@ -1,4 +1,5 @@
 // Ties comparisons to the event types that they are about, and follows them back through `insert into`.
+import { addTo } from '../../../base/structures/groups';
 import type { Comparison } from '../../../kernel/subject/hints';
 import type { Span } from '../../../base/text/splice';
 import type { Parts } from '../syntax/parts';
@@ -77,7 +78,7 @@ export class Conditions {
       const target = select.insertInto?.target.text;
       if (target === undefined) continue;
       const own = readers.filter((reader) => reader.select === select || !reader.select);
-      this.feeders.set(target, [...(this.feeders.get(target) ?? []), { select, readers: own }]);
+      addTo(this.feeders, target, { select, readers: own });
     }
     return readers;
   }

@@ -1,3 +1,4 @@
+import { SECONDS } from '../expressions/periods';
 import { isJsonObject, type Json, type JsonObject } from '../../../base/input/json';
 import type { Comparison, InputHints } from '../../../kernel/subject/hints';
 import { inputTypes, Schemas } from '../inputs';
@@ -12,18 +13,6 @@ import { childrenOf } from '../syntax/walk';
 import type { Constants } from './branches';
 import { Conditions } from './conditions';
 
-const DAY = 86_400_000;
-const MILLISECONDS = {
-  year: 365 * DAY,
-  month: 30 * DAY,
-  week: 7 * DAY,
-  day: DAY,
-  hour: 3_600_000,
-  minute: 60_000,
-  second: 1000,
-  millisecond: 1,
-  microsecond: 0.001,
-};
 const FOLDS = new Map<string, (left: number, right: number) => number>([
   ['+', (left, right) => left + right],
   ['-', (left, right) => left - right],
@@ -103,7 +92,8 @@ function constantsIn({ statements }: Module): Constants {
         return finite(FOLDS.get(node.operator)?.(numberOf(node.left), numberOf(node.right)));
       case 'period':
         return finite(
-          node.parts.reduce((sum, { amount, unit }) => sum + numberOf(amount) * MILLISECONDS[unit], 0) / 1000,
+          node.parts.reduce((sum, { amount, unit }) => sum + numberOf(amount) * (SECONDS[unit] * 1000), 0) /
+            1000,
         );
       case 'chain': {
         const [link, more] = node.links;

@@ -1,5 +1,6 @@
 import type { Source } from '../../../base/input/files';
-import { InputError, placed, positionAt } from '../../../base/input/input-error';
+import { positionAt } from '../../../base/text/position';
+import { InputError, placed } from '../../../base/input/input-error';
 import type { Mutant, MutantList } from '../../../kernel/subject/mutant';
 import { spliced } from '../../../base/text/splice';
 import { createEngine } from '..';

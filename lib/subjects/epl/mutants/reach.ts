@@ -1,4 +1,5 @@
 // A select with no timer does nothing until it gets an event, and so neither do its mutants.
+import { addTo } from '../../../base/structures/groups';
 import type { StatementInfo } from '../engine';
 import { Schemas } from '../inputs';
 import type { Module, Statement } from '../syntax/statement-tree';
@@ -19,7 +20,7 @@ export function reachOf(
   const all = module.statements.map((statement) => new Parts(statement));
   const sources = new Map<string, (string | undefined)[]>();
   const feed = (type: string, point: string | undefined): void => {
-    sources.set(type, [...(sources.get(type) ?? []), point]);
+    addTo(sources, type, point);
   };
   const schemas = new Schemas(module);
   for (const [index, { statement }] of all.entries()) {

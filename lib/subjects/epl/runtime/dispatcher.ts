@@ -1,3 +1,4 @@
+import { withCommas } from '../../../base/text/words';
 import { messageOf } from '../../../base/input/input-error';
 import type { EngineOptions } from '../engine';
 import { EvaluationError } from '../errors';
@@ -112,7 +113,7 @@ export class Dispatcher {
         );
       } else if (++instants > limits.MAX_INSTANTS) {
         const due = this.scheduler.takeDue(target);
-        const times = limits.spell(limits.MAX_INSTANTS);
+        const times = withCommas(limits.MAX_INSTANTS);
         this.blameTimers(
           `timers fired ${times} times in one move of the clock, which then jumped the rest`,
           due,
@@ -248,8 +249,8 @@ export class Dispatcher {
     this.front.clear();
     this.back.clear();
     const what = cycles
-      ? `feeds itself: it was stopped after ${limits.spell(limits.MAX_CYCLING)} events from one cause`
-      : `has over ${limits.spell(limits.MAX_BACKLOG)} events waiting, which were dropped`;
+      ? `feeds itself: it was stopped after ${withCommas(limits.MAX_CYCLING)} events from one cause`
+      : `has over ${withCommas(limits.MAX_BACKLOG)} events waiting, which were dropped`;
     if (from) this.reporter.error(`insert into ${channel.type.name} ${what}`, from.at, from);
   }
 
@@ -262,8 +263,8 @@ export class Dispatcher {
   }
 
   private reportFull(statement: Deployed, outcome: string): void {
-    const limit = `the limit of ${limits.spell(this.maxRetained)} retained events, groups and partial matches`;
-    const message = `${outcome}: ${limit} is reached, and it keeps ${limits.spell(statement.retained)}`;
+    const limit = `the limit of ${withCommas(this.maxRetained)} retained events, groups and partial matches`;
+    const message = `${outcome}: ${limit} is reached, and it keeps ${withCommas(statement.retained)}`;
     this.reporter.error(message, statement.at, statement);
   }
 
@@ -289,8 +290,8 @@ export class Dispatcher {
   private warnOfRetained(): void {
     this.warnAbove = Infinity;
     const most = this.statements.reduce((one, other) => (other.retained > one.retained ? other : one));
-    const kept = `${limits.spell(this.retained)} events, groups and partial matches are retained`;
-    const limit = `the limit is ${limits.spell(this.maxRetained)}`;
+    const kept = `${withCommas(this.retained)} events, groups and partial matches are retained`;
+    const limit = `the limit is ${withCommas(this.maxRetained)}`;
     this.reporter.warn(`${kept}, and ${limit}; ${most.info.name} keeps the most`, most.at);
   }
 }

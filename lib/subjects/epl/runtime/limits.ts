@@ -15,7 +15,3 @@ export const MAX_CYCLING = 100_000;
 export const MAX_ROUNDS_AT_INSTANT = 10_000;
 /** Instants with timers that one move of the clock may pass. */
 export const MAX_INSTANTS = 1_000_000;
-
-export function spell(count: number): string {
-  return count.toLocaleString('en-US');
-}

@@ -31,7 +31,7 @@ export function compileColumns(columns: Column[], scope: Scope, wildcard: Slot[]
   return columnsOf(compileSelection(columns, scope, wildcard));
 }
 
-export function columnsOf(selection: Selection): Columns {
+function columnsOf(selection: Selection): Columns {
   const { cells, open, whole } = selection;
   const row = rowBuilder(selection);
   if (whole)

@@ -7,7 +7,7 @@ import { parseOn } from './parser/on';
 import { parseSelect } from './parser/select';
 import type { Annotation, Module, Statement, StatementBody } from './statement-tree';
 
-export const MAX_CHARACTERS = 1_000_000;
+const MAX_CHARACTERS = 1_000_000;
 
 /** Reads statements separated by semicolons. Throws a CompileError at the first fault. */
 export function parseModule(text: string): Module {

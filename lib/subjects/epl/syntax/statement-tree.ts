@@ -29,7 +29,7 @@ export interface Column extends Span {
 
 export interface Output extends Span {
   rows: 'default' | 'all' | 'first' | 'last' | 'snapshot';
-  rowsAt?: Span;
+
   after?: { kind: 'time' | 'events'; amount: Expression };
   when?:
     | { kind: 'time' | 'events'; amount: Expression }

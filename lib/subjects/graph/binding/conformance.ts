@@ -56,7 +56,7 @@ export async function testConformance(
   }
   const suites = new Map(
     mutants
-      .filter(({ invalid, twin }) => invalid === undefined && !twin)
+      .filter(({ invalid, sameAs }) => invalid === undefined && !sameAs)
       .map((mutant) => [mutant, sequences(applied(model, mutant.change), { length, fewest })]),
   );
   const tests = [sequences(model, options), ...suites.values()].flat();
@@ -66,7 +66,7 @@ export async function testConformance(
 
   function verdictOf(mutant: ModelMutant): MutantVerdict['verdict'] {
     const suite = suites.get(mutant);
-    if (!suite) return mutant.twin ? 'equivalent' : 'invalid';
+    if (!suite) return mutant.sameAs ? 'equivalent' : 'invalid';
     const changed = applied(model, mutant.change);
     const passes = (events: string[]): boolean =>
       stepsInAgreement(binding, changed, walk(changed, events), runner.observationOf(events).answers) ===

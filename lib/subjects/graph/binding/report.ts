@@ -1,7 +1,8 @@
 // A test of conformance, for the terminal and for JUnit.
 import { clip } from '../../../base/text/clip';
 import type { ScenarioResult } from '../../../kernel/suite';
-import { plural, printable, section } from '../../../report/wording';
+import { plural } from '../../../base/text/words';
+import { printable, section } from '../../../base/text/terminal';
 import type { Conformance, MutantVerdict } from './conformance';
 import type { ModelFailure } from './failures';
 

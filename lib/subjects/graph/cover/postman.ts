@@ -5,7 +5,7 @@ import { minCostFlow, type Arc } from './min-cost-flow';
 
 export type Fewest = 'events' | 'tests';
 
-interface Road extends Arc {
+interface CountedArc extends Arc {
   /** How often it must be taken. */
   times: number;
   event?: string;
@@ -17,8 +17,8 @@ export function postmanTours(model: Model, fewest: Fewest = 'events'): string[][
   // A cycle of changes to the flow has at most one arc for each node, so this outweighs any number of the lesser costs.
   const major = finish + 2;
   const [eventCost, testCost] = fewest === 'events' ? [major, 1] : [1, major];
-  const restart: Road = { from: finish, to: 0, cost: testCost, times: 1 };
-  const roads: Road[] = [
+  const restart: CountedArc = { from: finish, to: 0, cost: testCost, times: 1 };
+  const arcs: CountedArc[] = [
     ...transitionsOf(model).map(({ from, to, event }) => ({ from, to, event, cost: eventCost, times: 1 })),
     ...model.states.flatMap(({ final }, from) =>
       final ? { from, to: finish, cost: 0, times: model.kind === 'esg' ? 1 : 0 } : [],
@@ -26,19 +26,19 @@ export function postmanTours(model: Model, fewest: Fewest = 'events'): string[][
     restart,
   ];
   const surplus = new Array<number>(finish + 1).fill(0);
-  for (const { from, to, times } of roads) {
+  for (const { from, to, times } of arcs) {
     (surplus[to] as number) += times;
     (surplus[from] as number) -= times;
   }
-  const flow = minCostFlow(surplus, roads, LIMITS.eventsInTests * eventCost + (roads.length + 1) * testCost);
+  const flow = minCostFlow(surplus, arcs, LIMITS.eventsInTests * eventCost + (arcs.length + 1) * testCost);
   if (!flow) checkEventCount(Infinity);
-  flow?.forEach((extra, index) => ((roads[index] as Road).times += extra));
-  checkEventCount(roads.reduce((sum, { event, times }) => sum + (event === undefined ? 0 : times), 0));
+  flow?.forEach((extra, index) => ((arcs[index] as CountedArc).times += extra));
+  checkEventCount(arcs.reduce((sum, { event, times }) => sum + (event === undefined ? 0 : times), 0));
 
   const tests: string[][] = [];
-  for (const road of eulerCircuit(roads, finish)) {
-    if (road === restart) tests.push([]);
-    else if (road.event !== undefined) tests.at(-1)?.push(road.event);
+  for (const arc of eulerCircuit(arcs, finish)) {
+    if (arc === restart) tests.push([]);
+    else if (arc.event !== undefined) tests.at(-1)?.push(arc.event);
   }
   return tests;
 }
@@ -50,16 +50,16 @@ export function checkEventCount(events: number): void {
     );
 }
 
-/** Hierholzer's algorithm, from the last node. Uses up the roads' `times`. */
-function eulerCircuit(roads: Road[], last: number): Road[] {
-  const open = Array.from({ length: last + 1 }, (): Road[] => []);
-  for (const road of roads.toReversed()) if (road.times > 0) open[road.from]?.push(road);
-  const [walk, circuit]: [Road[], Road[]] = [[], []];
+/** Hierholzer's algorithm, from the last node. Uses up the arcs' `times`. */
+function eulerCircuit(arcs: CountedArc[], last: number): CountedArc[] {
+  const open = Array.from({ length: last + 1 }, (): CountedArc[] => []);
+  for (const arc of arcs.toReversed()) if (arc.times > 0) open[arc.from]?.push(arc);
+  const [walk, circuit]: [CountedArc[], CountedArc[]] = [[], []];
   do {
-    const choices = open[walk.at(-1)?.to ?? last] as Road[];
-    const road = choices.at(-1);
-    if (!road) circuit.push(walk.pop() as Road);
-    else if (walk.push(road) && --road.times === 0) choices.pop();
+    const choices = open[walk.at(-1)?.to ?? last] as CountedArc[];
+    const arc = choices.at(-1);
+    if (!arc) circuit.push(walk.pop() as CountedArc);
+    else if (walk.push(arc) && --arc.times === 0) choices.pop();
   } while (walk.length > 0);
   return circuit.reverse();
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../base/structures/groups';
 import { clip } from '../../../base/text/clip';
 import { layOut, type DiagramLink, type DiagramShape } from '../../../kernel/drawing/diagram';
 import type { Sheet } from '../../../kernel/drawing';
@@ -66,7 +67,5 @@ export function drawModel(model: Model, title: string): Sheet | undefined {
 
 /** Transitions with the same ends share an arrow. */
 function bundled(row: Map<string, Transition>): [Transition, ...Transition[]][] {
-  const bundles = new Map<number, [Transition, ...Transition[]]>();
-  for (const step of row.values()) if (!bundles.get(step.to)?.push(step)) bundles.set(step.to, [step]);
-  return [...bundles.values()];
+  return [...groupBy(row.values(), ({ to }) => to).values()];
 }

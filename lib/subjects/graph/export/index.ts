@@ -1,7 +1,7 @@
 import { InputError } from '../../../base/input/input-error';
 import { MOST_DRAWN } from '../../../kernel/drawing/diagram';
 import { sheetImage } from '../../../report/drawing/image';
-import { plural } from '../../../report/wording';
+import { plural } from '../../../base/text/words';
 import type { Binding } from '../binding/read';
 import { arcCount, OPERATORS, WORDS, type Action, type Model } from '../model';
 import { upperBounds } from '../mutants/changes';

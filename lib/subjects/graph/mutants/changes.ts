@@ -22,8 +22,7 @@ export interface Change {
   finish?: number;
 }
 
-export const actionOf = ({ add, remove }: Change): Action =>
-  !add ? 'delete' : remove ? 'reverse' : 'insert';
+const actionOf = ({ add, remove }: Change): Action => (!add ? 'delete' : remove ? 'reverse' : 'insert');
 export const operatorOf = ({ kind }: Model, change: Change): string => OPERATORS[kind][actionOf(change)];
 
 export const isNew = (model: Model, { from, event, to }: Transition): boolean =>
@@ -86,7 +85,7 @@ export function applied(model: Model, { remove, add, finish }: Change): Model {
 }
 
 /** Why the change does not leave a model, if it does not. */
-export function faultOf(model: Model, change: Change): string | undefined {
+export function whyInvalid(model: Model, change: Change): string | undefined {
   const { add, remove, finish } = change;
   if (add && exitsOf(model, add.from).has(add.event))
     return `not deterministic: "${stateAt(model, add.from).name}" takes "${add.event}" already`;

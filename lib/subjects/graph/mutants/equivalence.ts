@@ -5,7 +5,7 @@ import { pathsFromStart } from '../paths';
 import { applied, type Change } from './changes';
 
 /** Whether every sequence of events gets the same refusals and outputs from both, and may end alike. By Hopcroft and Karp. */
-export function behaveAlike(a: Model, b: Model): boolean {
+function behaveAlike(a: Model, b: Model): boolean {
   // Sets of states that are taken to be alike, where those of `b` count down from -1.
   const parents = new Map<number, number>();
   function rootOf(state: number): number {
@@ -31,23 +31,23 @@ export function behaveAlike(a: Model, b: Model): boolean {
 }
 
 /** For each of these valid changes that behaves as an earlier one does: the first such. */
-export function twinsAmong(model: Model, changes: Change[]): Map<Change, Change> {
+export function repeatsAmong(model: Model, changes: Change[]): Map<Change, Change> {
   const ranks = new Map([...pathsFromStart(model).keys()].map((state, rank) => [state, rank]));
   const rankOf = (state: number): number => ranks.get(state) as number;
-  // Twins leave the original by the same shortest sequence, with the same result, so only such are compared.
+  // Mutants that behave alike leave the original by the same shortest sequence, with the same result, so only such are compared.
   function departureOf({ add, remove, finish }: Change): string {
     if (add && (!remove || rankOf(add.from) < rankOf(remove.from)))
       return JSON.stringify([add.from, add.event, stateAt(model, add.to).output]);
     return JSON.stringify([remove?.from ?? finish, remove?.event]);
   }
   const unlike = new Map<string, Change[]>();
-  const twins = new Map<Change, Change>();
+  const repeats = new Map<Change, Change>();
   for (const change of changes) {
     const departure = departureOf(change);
     const rivals = unlike.get(departure) ?? [];
-    const twin = rivals.find((rival) => behaveAlike(applied(model, rival), applied(model, change)));
-    if (twin) twins.set(change, twin);
+    const sameAs = rivals.find((rival) => behaveAlike(applied(model, rival), applied(model, change)));
+    if (sameAs) repeats.set(change, sameAs);
     else unlike.set(departure, [...rivals, change]);
   }
-  return twins;
+  return repeats;
 }

@@ -12,31 +12,31 @@ import {
   type Model,
 } from '../model';
 import { slotOf } from '../walk';
-import { describeChange, faultOf, operatorOf, type Change } from './changes';
-import { twinsAmong } from './equivalence';
+import { describeChange, whyInvalid, operatorOf, type Change } from './changes';
+import { repeatsAmong } from './equivalence';
 import { selectChanges, type Sampling } from './sample';
 
 export interface ModelMutant {
   change: Change;
   invalid?: string;
   /** An earlier mutant that behaves exactly as this one does. */
-  twin?: Change;
+  sameAs?: Change;
 }
 
 export function mutantsOf(model: Model, sampling: Sampling): ModelMutant[] {
   const mutants = selectChanges(model, sampling).map((change) => ({
     change,
-    invalid: faultOf(model, change),
+    invalid: whyInvalid(model, change),
   }));
   const valid = mutants.filter(({ invalid }) => invalid === undefined).map(({ change }) => change);
-  const twins = twinsAmong(model, valid);
-  return mutants.map((mutant) => ({ ...mutant, twin: twins.get(mutant.change) }));
+  const repeats = repeatsAmong(model, valid);
+  return mutants.map((mutant) => ({ ...mutant, sameAs: repeats.get(mutant.change) }));
 }
 
 /** The mutants as a campaign takes them: as edits of a listing with a line for each arc, whatever the file's format. */
 export function listModelMutants(model: Model, source: string, sampling: Sampling): MutantList {
   const { text, spans, blocks } = listingOf(model);
-  const mutants = mutantsOf(model, sampling).map(({ change, invalid, twin }): Mutant => {
+  const mutants = mutantsOf(model, sampling).map(({ change, invalid, sameAs }): Mutant => {
     const { add, remove, finish = 0 } = change;
     const state = (remove ?? add)?.from ?? finish;
     const point = remove ? slotOf(remove) : add ? slotOf(add) : finishPoint(finish);
@@ -56,7 +56,7 @@ export function listModelMutants(model: Model, source: string, sampling: Samplin
       end,
       replacement: add && !remove ? `${text.slice(start, end)}\n  ${added}` : added,
       invalid,
-      equivalent: twin && `it behaves exactly as the mutant in which ${describeChange(model, twin)}`,
+      equivalent: sameAs && `it behaves exactly as the mutant in which ${describeChange(model, sameAs)}`,
       // An insertion is reached wherever its event could have been tried.
       reachedBy: add && !remove ? [statePoint(state)] : [point, ...(add ? [slotOf(add)] : [])],
       change: change as Json,

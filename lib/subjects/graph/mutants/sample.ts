@@ -3,7 +3,7 @@ import { exitsOf, type Model } from '../model';
 import {
   arcBetween,
   deletions,
-  faultOf,
+  whyInvalid,
   insertions,
   isNew,
   reversals,
@@ -85,6 +85,6 @@ function* validIn(model: Model, { size, at }: Space, random: Random): Generator<
     const place = next + Math.floor(random() * (size - next));
     const change = at(moved.get(place) ?? place);
     moved.set(place, moved.get(next) ?? next);
-    if ((!change.add || isNew(model, change.add)) && faultOf(model, change) === undefined) yield change;
+    if ((!change.add || isNew(model, change.add)) && whyInvalid(model, change) === undefined) yield change;
   }
 }

@@ -1,7 +1,8 @@
 // Test Suite Designer's files: mxGraph XML, with an event node inside each vertex.
 import { XmlElement } from '@rgrove/parse-xml';
 import type { Source } from '../../../base/input/files';
-import { InputError, positionAt } from '../../../base/input/input-error';
+import { positionAt } from '../../../base/text/position';
+import { InputError } from '../../../base/input/input-error';
 import { parseXmlSource } from '../../../base/input/xml';
 import { cleanName, type Draft, type Locate } from './draft';
 import { draftOfEventGraph, type EventNode } from './event-graph';

@@ -8,6 +8,21 @@ const SEEDED = { seed: 5, numRuns: 200 };
 const TYPED = 'create schema E(a long, b long, x double, s string, p string)';
 
 describe('EPL expressions', () => {
+  it("formats a time as SimpleDateFormat does, in the process's zone", () => {
+    const format = (pattern) =>
+      expressionOn(`a.format("${pattern}")`, TYPED).on({ a: Date.UTC(2024, 6, 4, 22, 5, 9, 7) });
+    const { TZ } = process.env;
+    process.env.TZ = 'Europe/Rome';
+    try {
+      assert.equal(format("yyyy-MM-dd'T'HH:mm:ss.SSS"), '2024-07-05T00:05:09.007');
+      assert.equal(format("EEE d MMMM yy, h 'o''clock' a 'Z'"), "Fri 5 July 24, 12 o'clock AM Z");
+    } finally {
+      if (TZ === undefined) delete process.env.TZ;
+      else process.env.TZ = TZ;
+    }
+    for (const pattern of ['HH:mm Z', 'YYYY', 'ww']) assert.throws(() => format(pattern), /is not supported/);
+  });
+
   it('computes longs as 64-bit integers, with bigints only past 2^53', () => {
     const long = fc.oneof(
       fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n),

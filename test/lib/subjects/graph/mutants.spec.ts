@@ -80,7 +80,7 @@ describe("a model's mutants", () => {
   });
 
   it('are twins exactly when no sequence tells them apart, and none is like the original', () => {
-    let twins = 0;
+    let repeats = 0;
     const property = fc.property(fc.oneof(machines, machines, graphs), (written) => {
       const model = modelOf(written);
       fc.pre(model.states.length <= 3);
@@ -94,11 +94,11 @@ describe("a model's mutants", () => {
           })
           .join();
       const firsts = new Map();
-      for (const { change, twin } of mutantsOf(model, {}).filter(({ invalid }) => !invalid)) {
+      for (const { change, sameAs } of mutantsOf(model, {}).filter(({ invalid }) => !invalid)) {
         const behaviour = behaviourOf(applied(model, change));
         assert.notEqual(behaviour, behaviourOf(model));
-        assert.equal(twin, firsts.get(behaviour));
-        if (twin) twins += 1;
+        assert.equal(sameAs, firsts.get(behaviour));
+        if (sameAs) repeats += 1;
         else firsts.set(behaviour, change);
       }
     });
@@ -108,7 +108,7 @@ describe("a model's mutants", () => {
       numRuns: 80,
       examples: [[{ initial: 'p', states: { p: { on: { x: 'q', y: 'r' } }, q: alike, r: alike } }]],
     });
-    assert.ok(twins > 0);
+    assert.ok(repeats > 0);
   });
 
   it('are sampled by the seed: valid, each once, and from every operator alike', () => {

@@ -1,5 +1,6 @@
 // Searches for test cases in which each condition of each constraint comes out each way, at its boundary, and decides
 // what the test sees. It reads the original model alone, and knows nothing of mutants.
+import { addTo } from '../../../../base/structures/groups';
 import { quote } from '../../../../base/text/splice';
 import type { Constraint, Model, Site } from '../../model/elements';
 import { VariationFinder, snapshotOf, type Setting } from './variations';
@@ -48,7 +49,7 @@ export class ConditionSearch {
   ) {
     this.finder = new VariationFinder(model, writer, unique);
     for (const site of [...model.sites.values()].sort((one, other) => one.node.start - other.node.start))
-      this.sites.set(site.constraint, [...(this.sites.get(site.constraint) ?? []), site]);
+      addTo(this.sites, site.constraint, site);
     this.roots = situations.flatMap((situation) => this.attempt({ situation, variations: [] }) ?? []);
     for (const constraint of model.constraints) this.pursue(constraint);
   }

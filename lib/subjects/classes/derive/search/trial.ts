@@ -8,11 +8,11 @@ import type { CommandPlan, PreparedState } from '../situations/prepared-state';
 import { OUTCOME, spell, type Writer } from '../wording';
 
 /** In the order in which they act. A `field` is the event's. An `effect` is left out of a played operation, and an `outcome` added to it. */
-export const PHASES = ['repeat', 'shape', 'state', 'field', 'effect', 'outcome', 'result'] as const;
+type Phase = 'repeat' | 'shape' | 'state' | 'field' | 'effect' | 'outcome' | 'result';
 
 /** One thing about a situation that can be otherwise. */
 export interface Variation {
-  phase: (typeof PHASES)[number];
+  phase: Phase;
   /** Tells it from the others of its phase. */
   name: string;
   /** A count is an Integer from zero, and a switch a Boolean. */

@@ -1,4 +1,5 @@
 // The values worth giving a variation, worked out from how the comparisons in a constraint respond to it.
+import { addTo } from '../../../../base/structures/groups';
 import type { Constraint, Site } from '../../model/elements';
 import { BOOLEAN, isNumeric, REAL, STRING } from '../../model/types';
 import { walk } from '../../syntax/walk';
@@ -16,9 +17,7 @@ function gapsIn(observations: Observation[]): Map<Site, number[]> {
   const gaps = new Map<Site, number[]>();
   for (const { site, left, right } of observations) {
     if (site.kind !== 'comparison') continue;
-    const list = gaps.get(site) ?? [];
-    gaps.set(site, list);
-    list.push(typeof left === 'number' && typeof right === 'number' ? left - right : NaN);
+    addTo(gaps, site, typeof left === 'number' && typeof right === 'number' ? left - right : NaN);
   }
   return gaps;
 }

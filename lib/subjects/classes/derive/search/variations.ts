@@ -1,20 +1,20 @@
 // Finds what can be changed in a trial that may bear on one constraint.
-import type { Association, Attribute, Constraint, End, Model } from '../../model/elements';
+import {
+  type Association,
+  type Attribute,
+  type Constraint,
+  type End,
+  type Model,
+  isOpen,
+  storedIn,
+} from '../../model/elements';
 import { BOOLEAN, INTEGER, isNumeric, STRING, type Type } from '../../model/types';
 import type { Instance, Link, Value } from '../../ocl/values';
 import { findLink, type Joint } from '../../state/edits';
 import type { SystemState } from '../../state/system-state';
 import type { Activity } from './observer';
 import type { Datum } from '../requirements';
-import {
-  deletion,
-  insertion,
-  isOpen,
-  isSimple,
-  linksIn,
-  storedIn,
-  duplicateOf,
-} from '../situations/commands';
+import { deletion, insertion, isSimple, linksIn, duplicateOf } from '../situations/commands';
 import type { PreparedState } from '../situations/prepared-state';
 import { isSameVariation, type Variation, type BodyResult, type Trial } from './trial';
 import { datumOf, refTo, spell, type Writer } from '../wording';

@@ -1,17 +1,10 @@
 // Commands that change which objects and links there are.
-import { isComputed, type Association, type Attribute, type Classifier } from '../../model/elements';
+import { isComputed, type Association, storedIn } from '../../model/elements';
 import { BOOLEAN, isNumeric, STRING, type Type } from '../../model/types';
 import { Collection, type Instance, type Link, type Value } from '../../ocl/values';
 import type { Joint } from '../../state/edits';
 import { bySerial, type Change, type SystemState } from '../../state/system-state';
 import { datumOf, literal, refTo, spell, varied } from '../wording';
-
-export const isOpen = ({ visibility, node }: Classifier): boolean => visibility === 'public' && !node.isData;
-
-export const storedIn = (type: Classifier): Attribute[] =>
-  [...type.attributes.values()].filter(
-    ({ derivation, visibility }) => !derivation && visibility === 'public',
-  );
 
 export const linksIn = (system: SystemState, association: Association): Link[] =>
   [...system.linksOf(association).values()].sort(bySerial);

@@ -1,8 +1,7 @@
 // The situations from which the model's own test cases start.
-import type { Model } from '../../model/elements';
-import { ownOperations } from '../../model/elements';
+import { type Model, ownOperations, isOpen, storedIn } from '../../model/elements';
 import type { BusinessEvent, Field } from '../requirements';
-import { anyValue, isOpen, storedIn } from './commands';
+import { anyValue } from './commands';
 import { isModelError, PreparedState } from './prepared-state';
 import type { TestModel } from '../test-model';
 import { datumOf, refTo, type Writer } from '../wording';

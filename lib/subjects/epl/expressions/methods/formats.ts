@@ -1,4 +1,5 @@
 // The common parts of Java's `String.format` and `SimpleDateFormat`. The pattern has to be a constant.
+import { dateFormatter } from '../../../../base/text/date-pattern';
 import { CompileError, unsupported } from '../../errors';
 import type { Call, Expression } from '../../syntax/expression-tree';
 import type { Value } from '../../types';
@@ -63,37 +64,17 @@ export function compileTextFormat(call: Call, scope: Scope): Typed {
   return { type: STRING, evaluate: (frame) => parts.map((part) => part(frame)).join('') };
 }
 
-const DATE_LETTERS = new Map<string, (date: Date) => number>([
-  ['y', (date) => date.getFullYear()],
-  ['M', (date) => date.getMonth() + 1],
-  ['d', (date) => date.getDate()],
-  ['H', (date) => date.getHours()],
-  ['h', (date) => date.getHours() % 12 || 12],
-  ['m', (date) => date.getMinutes()],
-  ['s', (date) => date.getSeconds()],
-  ['S', (date) => date.getMilliseconds()],
-]);
-
-function datePart(piece: string, call: Call): (date: Date) => string {
-  if (piece.startsWith("'")) return () => (piece === "''" ? "'" : piece.replace(/^'|'$/g, ''));
-  if (!/^[a-z]/i.test(piece)) return () => piece;
-  if (piece === 'a') return (date) => (date.getHours() < 12 ? 'AM' : 'PM');
-  if (/^(E|MMM)/.test(piece)) {
-    const field = piece.startsWith('E') ? 'weekday' : 'month';
-    return (date) => date.toLocaleString('en-US', { [field]: piece.length > 3 ? 'long' : 'short' });
-  }
-  const read = DATE_LETTERS.get(piece.charAt(0));
-  if (!read) throw unsupported(`the date format ${piece}`, call);
-  return (date) => String(piece === 'yy' ? read(date) % 100 : read(date)).padStart(piece.length, '0');
-}
-
 export function compileDateFormat(time: Typed, call: Call, scope: Scope): Typed {
   checkArity(call, 1, 1);
-  const parts = (patternOf(call, scope).match(/'[^']*'?|([a-zA-Z])\1*|[^a-zA-Z']+/g) ?? []).map((piece) =>
-    datePart(piece, call),
-  );
+  const pattern = patternOf(call, scope);
+  // The formatter knows no zone but UTC, and takes a week's year for the calendar's.
+  const [refused] = /([YzZX])\1*/.exec(pattern.replace(/'[^']*'/g, ' ')) ?? [];
+  if (refused) throw unsupported(`the date format ${refused}`, call);
+  const format = dateFormatter(pattern, (reason) => {
+    throw new CompileError(`this date format is not supported: ${reason}`, call);
+  });
   return mapped(STRING, time, (value) => {
     const date = new Date(Number(value));
-    return Number.isNaN(date.getTime()) ? null : parts.map((part) => part(date)).join('');
+    return Number.isNaN(date.getTime()) ? null : format(date.getTime() - date.getTimezoneOffset() * 60_000);
   });
 }

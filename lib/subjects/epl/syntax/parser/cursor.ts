@@ -6,8 +6,8 @@ import { tokenize, type Token } from '../tokens';
 import { SOFT_KEYWORDS } from '../words';
 
 /** With these two bounds, whatever walks a tree may recurse. */
-export const MAX_NESTING = 100;
-export const MAX_OPERATORS = 1000;
+const MAX_NESTING = 100;
+const MAX_OPERATORS = 1000;
 
 /** The parser's place among the tokens. It never goes back, so parsing takes linear time. */
 export class Cursor {

@@ -137,7 +137,7 @@ function parseOutput(cursor: Cursor): Output {
   if (!after && !when && !whenTerminated) throw cursor.expected('"every", "at" or "when"');
   return {
     rows: rows?.key ?? 'default',
-    rowsAt: rows?.at,
+
     after,
     when,
     whenTerminated,

@@ -1,4 +1,5 @@
 // The tests of significance that the studies report.
+import { jStat } from 'jstat';
 
 export interface RankTestOptions {
   /** `less` asks whether the first sample's values tend to be less than the second's. Two-sided unless given. */
@@ -64,13 +65,13 @@ export function anova(groups: readonly (readonly number[])[]): Anova {
   const within = sum(groups.map((group) => squaresAbout(mean(group), group)));
   if (between === 0) return { f: 0, degrees, p: 1 };
   const f = between / degrees[0] / (within / degrees[1]);
-  return { f, degrees, p: betaBelow(within / (within + between), degrees[1] / 2, degrees[0] / 2) };
+  return { f, degrees, p: jStat.ibeta(within / (within + between), degrees[1] / 2, degrees[0] / 2) };
 }
 
 const squaresAbout = (centre: number, values: readonly number[]): number =>
   sum(values.map((value) => (value - centre) ** 2));
 
-/** By Simpson's rule over the smaller tail, which keeps the leading digits of a tiny p-value. */
+/** By Simpson's rule over the smaller tail, which keeps the leading digits of a tiny p-value. jStat's loses them. */
 function normalBelow(z: number): number {
   const [steps, width] = [2000, 0.005];
   let area = 0;
@@ -80,25 +81,4 @@ function normalBelow(z: number): number {
   }
   const tail = (area * width) / 3 / Math.sqrt(2 * Math.PI);
   return z < 0 ? tail : 1 - tail;
-}
-
-/** The regularised incomplete beta function, by its power series, for `a` and `b` that are multiples of a half. */
-function betaBelow(x: number, a: number, b: number): number {
-  if (x <= 0) return 0;
-  // The series converges quickly only to the left of the distribution's middle.
-  if (x > (a + 1) / (a + b + 2)) return 1 - betaBelow(1 - x, b, a);
-  let series = 0;
-  for (let n = 0, term = 1; term > series * Number.EPSILON; n++) {
-    series += term;
-    term *= (x * (a + b + n)) / (a + 1 + n);
-  }
-  const logBeta = logGamma(a) + logGamma(b) - logGamma(a + b);
-  return (series / a) * Math.exp(a * Math.log(x) + b * Math.log1p(-x) - logBeta);
-}
-
-/** Exact for multiples of a half, which is all that degrees of freedom give. */
-function logGamma(x: number): number {
-  let log = Number.isInteger(x) ? 0 : Math.log(Math.PI) / 2;
-  for (let factor = x - 1; factor > 0; factor--) log += Math.log(factor);
-  return log;
 }

@@ -92,9 +92,9 @@ const TOKENS: Record<string, (width: number) => Token> = {
   X: () => literal('Z'),
 };
 
-export function datePattern(pattern: string, fail: (reason: string) => never): DatePattern {
+function tokensOf(pattern: string, fail: (reason: string) => never): Token[] {
   const pieces = pattern.matchAll(/([a-zA-Z])\1*|''|'((?:[^']|'')+)'|[^a-zA-Z']+|'/g);
-  const tokens = [...pieces].map(([text, letter, quoted]): Token => {
+  return [...pieces].map(([text, letter, quoted]): Token => {
     if (text === "'") fail('a quote mark is not closed');
     if (letter === undefined) return literal((quoted ?? text).replaceAll("''", "'"));
     return (
@@ -104,14 +104,26 @@ export function datePattern(pattern: string, fail: (reason: string) => never): D
       )
     );
   });
+}
+
+function formatterOf(tokens: Token[]): DatePattern['format'] {
+  return (instant) => {
+    const date = new Date(instant);
+    return tokens.reduce((text, token) => text + token.format(date), '');
+  };
+}
+
+/** For a pattern that is only written, which may have any number of parts. */
+export const dateFormatter = (pattern: string, fail: (reason: string) => never): DatePattern['format'] =>
+  formatterOf(tokensOf(pattern, fail));
+
+export function datePattern(pattern: string, fail: (reason: string) => never): DatePattern {
+  const tokens = tokensOf(pattern, fail);
   if (tokens.filter(({ read }) => read).length > MAX_PARTS) fail(`it has more than ${MAX_PARTS} parts`);
   const regex = new RegExp(`^${tokens.map((token) => `(${token.regex})`).join('')}$`);
   return {
     size: pattern.length + tokens.length * LONGEST_TOKEN,
-    format(instant) {
-      const date = new Date(instant);
-      return tokens.reduce((text, token) => text + token.format(date), '');
-    },
+    format: formatterOf(tokens),
     parse(text) {
       const found = regex.exec(text);
       const parts: Parts = {};

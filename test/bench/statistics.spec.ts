@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { anova, mannWhitney } from '../../../lib/report/statistics';
+import { anova, mannWhitney } from '../../bench/support/statistics';
 
 const near = (actual, expected, share = 1e-6) =>
   assert.ok(Math.abs(actual / expected - 1) < share, `${actual} is not ${expected}`);
