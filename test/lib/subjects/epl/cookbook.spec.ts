@@ -4,15 +4,7 @@ import { DEFAULT_SETTINGS } from '../../../../lib/base/events/event';
 import { EplRun } from '../../../../lib/subjects/epl/run';
 import { fromRoot, parseLines } from '../../../support/paths';
 
-const recipes = fs
-  .readFileSync(
-    fromRoot(
-      'docs/guide/epl-cookbook.md docs/classes/study.md docs/studies/class-models.md docs/papers.md docs/studies/papers.md docs/architecture.md docs/contributing/architecture.md',
-    ),
-    'utf8',
-  )
-  .split(/^## /m)
-  .slice(1);
+const recipes = fs.readFileSync(fromRoot('docs/guide/epl-cookbook.md'), 'utf8').split(/^## /m).slice(1);
 const ignore = () => undefined;
 
 describe('the EPL cookbook', () => {
