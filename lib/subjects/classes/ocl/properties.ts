@@ -7,14 +7,14 @@ import { conforms, type CollectionType, type Type } from '../model/types';
 import type { Expression, Property } from '../syntax/tree';
 import { bareName } from '../syntax/walk';
 import { spend } from './budget';
-import { COLLECTION_OPERATIONS } from './collections';
+import { COLLECTION_OPERATIONS } from './library/collections';
 import { compile, objectCode } from './compile';
 import type { Evaluate } from './frame';
-import { collectedKind, compileIteration, ITERATION_NAMES } from './iterations';
+import { collectedKind, compileIteration, ITERATION_NAMES } from './library/iterations';
 import { compileConstruction, compileMember, hasMember, viewFor, type Countable } from './members';
-import { scalarNames, scalarsNamed } from './scalars';
+import { scalarNames, scalarsNamed } from './library/scalars';
 import { demand, type Code, type Scope, type Variable } from './scope';
-import { compileTypeTest, selectsByType } from './type-tests';
+import { compileTypeTest, selectsByType } from './library/type-tests';
 import { Collection, flattened, Instance, type Tuple, type Value } from './values';
 
 export function compileProperty(node: Property, scope: Scope): Code {

@@ -2,7 +2,7 @@
 import type { Violation } from '../faults';
 import type { Classifier, Invariant, Piece } from '../model/elements';
 import { evaluateConstraint, frameOn } from '../ocl/frame';
-import { bindEach } from '../ocl/iterations';
+import { bindEach } from '../ocl/library/iterations';
 import { keyOf, type Instance, type Value } from '../ocl/values';
 import { failureOf } from './calls';
 import { navigate, roleTo } from './navigation';

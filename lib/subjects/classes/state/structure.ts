@@ -12,7 +12,7 @@ import {
 } from '../model/elements';
 import { spend } from '../ocl/budget';
 import { frameOn } from '../ocl/frame';
-import { bindEach } from '../ocl/iterations';
+import { bindEach } from '../ocl/library/iterations';
 import { textKey, type Instance } from '../ocl/values';
 import { failureOf } from './calls';
 import { isPlain, navigate, roleTo } from './navigation';

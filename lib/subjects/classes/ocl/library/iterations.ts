@@ -1,12 +1,20 @@
 // OCL's operations that run an expression for each item of a collection.
-import { TextError } from '../faults';
-import { BOOLEAN, collectionOf, commonType, conforms, elementOf, isOrdered, typeName } from '../model/types';
-import type { CollectionType, Type } from '../model/types';
-import type { CollectionKind, Expression, Property } from '../syntax/tree';
-import { compileBinding, compileMetered } from './compile';
-import type { Evaluate, Frame } from './frame';
-import { demand, type Code, type Scope } from './scope';
-import { collect, Collection, compare, flattened, inOrder, keyOf, type Value } from './values';
+import { TextError } from '../../faults';
+import {
+  BOOLEAN,
+  collectionOf,
+  commonType,
+  conforms,
+  elementOf,
+  isOrdered,
+  typeName,
+} from '../../model/types';
+import type { CollectionType, Type } from '../../model/types';
+import type { CollectionKind, Expression, Property } from '../../syntax/tree';
+import { compileBinding, compileMetered } from '../compile';
+import type { Evaluate, Frame } from '../frame';
+import { demand, type Code, type Scope } from '../scope';
+import { collect, Collection, compare, flattened, inOrder, keyOf, type Value } from '../values';
 
 type Body = (item: Value) => Value;
 

@@ -1,5 +1,5 @@
 // The operations that take a type.
-import { TextError } from '../faults';
+import { TextError } from '../../faults';
 import {
   ANY,
   BOOLEAN,
@@ -13,11 +13,11 @@ import {
   typeName,
   VOID,
   type Type,
-} from '../model/types';
-import type { Property } from '../syntax/tree';
-import { spend } from './budget';
-import type { Code } from './scope';
-import { Collection, Tuple, type Value } from './values';
+} from '../../model/types';
+import type { Property } from '../../syntax/tree';
+import { spend } from '../budget';
+import type { Code } from '../scope';
+import { Collection, Tuple, type Value } from '../values';
 
 /** A whole number counts as an Integer, unless it is known to be a Real. */
 function typeOfValue(value: Value, known: Type): Type {

@@ -12,11 +12,11 @@ import {
   VOID,
   type CollectionType,
   type Type,
-} from '../model/types';
-import type { CollectionKind } from '../syntax/tree';
-import { reserve } from './budget';
-import { finite } from './operators';
-import { collect, Collection, compare, equal, flattened, inOrder, keyOf, Tuple, type Value } from './values';
+} from '../../model/types';
+import type { CollectionKind } from '../../syntax/tree';
+import { reserve } from '../budget';
+import { finite } from '../operators';
+import { collect, Collection, compare, equal, flattened, inOrder, keyOf, Tuple, type Value } from '../values';
 
 export interface CollectionOperation {
   /** An `item` may be undefined. Any other undefined argument makes the result undefined. */

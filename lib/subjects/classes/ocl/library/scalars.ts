@@ -1,10 +1,10 @@
 // OCL's operations on numbers, texts and single values.
 import { RE2JS } from 're2js';
-import { RunError } from '../faults';
-import { ANY, BOOLEAN, collectionOf, conforms, INTEGER, REAL, STRING, type Type } from '../model/types';
-import { spend } from './budget';
-import { finite, joined } from './operators';
-import { Collection, Instance, Literal, show, type Value } from './values';
+import { RunError } from '../../faults';
+import { ANY, BOOLEAN, collectionOf, conforms, INTEGER, REAL, STRING, type Type } from '../../model/types';
+import { spend } from '../budget';
+import { finite, joined } from '../operators';
+import { Collection, Instance, Literal, show, type Value } from '../values';
 
 export interface Scalar {
   on: Type;
