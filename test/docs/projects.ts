@@ -44,7 +44,7 @@ const HALL = [
   { id: 'home', type: 'mqtt-broker', broker: 'localhost', port: '1883' },
 ];
 
-const READINGS = 'created_at,field1\n2024-05-01T10:00:00Z,21.5\n2024-05-01T10:05:00Z,22\n';
+const READINGS = shown('docs/guide/import.md', 'feeds.csv');
 const flow = { 'flows.json': HALL };
 const tested = { ...flow, 'tests/motion.jsonl': [motion(0), { time: 200_000 }] };
 const configured = { ...tested, 'shakedown.config.yaml': 'subject: flows.json\nscenario: tests\n' };
@@ -65,7 +65,7 @@ const FILES = {
   'docs/guide/adaptive.md': {
     'pump.csv': 'time,amps,litres,celsius\n2024-05-01 10:00,8,30,40\n2024-05-01 10:01,11,30,41\n',
   },
-  'docs/guide/epl.md': { 'alarms.rml': 'Main = all;' },
+  'docs/guide/epl.md': {},
   'docs/guide/epl-cookbook.md': {
     'recipe.epl': 'select * from Room',
     'events.jsonl': [{ time: 0, channel: 'Room', data: {} }],
@@ -75,9 +75,8 @@ const FILES = {
     'tests/hot.jsonl': [{ time: 0, channel: 'Room', data: { temp: 29 } }],
   },
   'docs/guide/generate.md': { ...tested, 'recording.csv': READINGS },
-  'docs/guide/import.md': { ...flow, 'feeds.csv': READINGS },
-  'docs/guide/live-page.md': valves,
-  'docs/guide/monitor.md': valves,
+  'docs/guide/import.md': flow,
+  'docs/guide/monitor.md': {},
   'docs/reference/prolog.md': { ...valves, 'log.jsonl': [opened] },
   'docs/reference/specifications.md': { 'log.jsonl': [opened, { event: 'close', id: 9 }] },
 };
@@ -95,7 +94,7 @@ export async function projectFor(page) {
   const names = {};
   if (page in EXAMPLES)
     fs.cpSync(fromRoot(EXAMPLES[page][0]), inside(EXAMPLES[page][1]), { recursive: true });
-  if (page === 'docs/guide/import.md') fs.writeFileSync(inside('traffic.pcapng'), pcapng([packet]));
+  if (page === 'docs/reference/import.md') fs.writeFileSync(inside('traffic.pcapng'), pcapng([packet]));
   if (page === 'docs/reference/library.md' || page === 'docs/reference/commands.md')
     await shakedown.test(inside('flows.json'), inside('tests'), { update: true });
   if (page === 'docs/guide/marks.md') {
