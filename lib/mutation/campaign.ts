@@ -78,14 +78,15 @@ export function withCampaign<Result>(
   task: (campaign: Campaign) => Promise<Result>,
 ): Promise<Result> {
   return withScratchFolder(async (folder) => {
-    const { scenarios, fullMatrix } = options;
+    const { fullMatrix } = options;
     const settings = { ...DEFAULT_SETTINGS, ...options.settings };
     const strategy = parseStrategy(options.strategy ?? 'all');
     const percent = options.budget === undefined ? undefined : parseBudget(options.budget);
     if (options.shard) checkShardable(strategy);
-    if (scenarios.length === 0 && !options.mayBeEmpty)
+    if (options.scenarios.length === 0 && !options.mayBeEmpty)
       throw new InputError('a campaign needs at least one scenario');
-    for (const scenario of scenarios) checkScenario(scenario, settings);
+    for (const scenario of options.scenarios) checkScenario(scenario, settings);
+    const scenarios = await pool.map(options.scenarios, (scenario) => pool.withApproval(scenario, settings));
     const oracle = options.specification && options.oracle !== 'both' ? 'specification' : 'trace';
     const rules: KillRules = {
       settings,
@@ -93,7 +94,7 @@ export function withCampaign<Result>(
       ignoreErrors: options.ignoreErrors,
       narrow: options.narrow ?? true,
     };
-    const cache = options.cache && new ResultCache(options.cache, options, rules);
+    const cache = options.cache && new ResultCache(options.cache, { ...options, scenarios }, rules);
     const [list, baselines] = await Promise.all([
       pool.mutants(),
       pool.map(scenarios, (scenario, index) =>
@@ -248,6 +249,7 @@ export class Campaign {
         ),
       }),
       ...(cache && { reuse: cache.reuse }),
+      runtime: baselines[0]?.runtime,
       notes: this.notes(),
       warnings: [...markWarnings(results, this.staleMarks), ...this.warnings()],
     };

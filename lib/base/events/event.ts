@@ -21,7 +21,28 @@ export interface ScenarioLine {
 }
 
 /** One test case: a JSON Lines file, which is streamed, or such text held in memory. */
-export type Scenario = { name: string; file: string } | { name: string; text: string };
+export type Scenario = ({ file: string } | { text: string }) & { name: string; approval?: Approval };
+
+/** What was approved with a scenario's trace, in terms of the subject as it is now. */
+export interface Approval {
+  /** Today's channel or tab, by a former name that the scenario or the rules may use. */
+  inputs: Record<string, string>;
+  tabs: Record<string, string>;
+  /** Today's channel, by a former name in the approved trace. */
+  outputs: Record<string, string>;
+  /** The debug channels that were added or removed since, which count for nothing. */
+  unjudged: string[];
+  /** The keys of the approved errors. Absent if there is no approved trace. */
+  errorKeys?: string[];
+  /** The work of the approved run, rounded up. */
+  work?: number;
+  /** What was renamed, for the user. */
+  notes: string[];
+}
+
+/** Today's name for one of an `Approval`'s former names. */
+export const renamed = (names: Record<string, string> | undefined, name: string): string =>
+  names && Object.hasOwn(names, name) ? (names[name] as string) : name;
 
 export interface RunSettings {
   seed: number;

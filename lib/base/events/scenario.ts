@@ -2,7 +2,7 @@ import { readLines, readSource, splitLines } from '../input/files';
 import { InputError, type Place } from '../input/input-error';
 import { isJsonObject, parseJsonLines, type Json } from '../input/json';
 import { shapeCheck } from '../input/schema';
-import type { RunSettings, Scenario, ScenarioLine } from './event';
+import { renamed, type Approval, type RunSettings, type Scenario, type ScenarioLine } from './event';
 import { parseInstant } from '../time/instant';
 import { isScriptFile } from './scenario-files';
 import { checkSettings, mergeSettings } from './settings';
@@ -52,8 +52,21 @@ export function* readScenario(scenario: Scenario, timezone: string): Generator<S
       throw new InputError('settings belong on the first line of a scenario', place);
     previous = { time, written: written.time };
     if (holdsSettings) continue;
-    yield { time, channel: written.channel, data: written.data, control: written.control, line: place.line };
+    const { channel, data, control } = scenario.approval
+      ? withTodaysNames(written, scenario.approval)
+      : written;
+    yield { time, channel, data, control, line: place.line };
   }
+}
+
+function withTodaysNames(line: WrittenLine, { inputs, tabs }: Approval): WrittenLine {
+  const { channel, control } = line;
+  const namesTab = isJsonObject(control) && typeof control.tab === 'string';
+  return {
+    ...line,
+    channel: channel && renamed(inputs, channel),
+    control: namesTab ? { ...control, tab: renamed(tabs, control.tab as string) } : control,
+  };
 }
 
 /** `defaults`, with what a scenario says of itself: in a first line of settings, and by having ISO 8601 times. */

@@ -1,42 +1,70 @@
-import { formatDuration } from '../../base/time/duration';
 import type { TraceEvent } from '../../base/events/event';
-import { clip } from '../../base/text/clip';
-import type { Json } from '../../base/input/json';
+import { isJsonObject, type Json } from '../../base/input/json';
 import { typeName } from '../../base/input/schema';
+import { clip } from '../../base/text/clip';
+import { formatDuration } from '../../base/time/duration';
+import type { FieldDifference, FieldRules } from './field-rules';
 
-/** How a trace first departs from the expected one. One side is absent when an event is missing or extra. */
+/**
+ * How a trace departs from the expected one. One side is absent when an event is missing or extra.
+ * With both sides and no field, the event came at another time or in another order.
+ */
 export interface Difference {
   expected?: TraceEvent;
   actual?: TraceEvent;
-  /** With both sides: the first field of `data` that differs. */
-  field?: { path: string[]; expected?: Json; actual?: Json };
+  /** The first field of `data` that differs. */
+  field?: FieldDifference;
 }
 
 /** Compares as the trace arrives, so that a run can stop at the first difference. */
 export interface TraceComparison {
+  readonly rules: FieldRules;
   add(event: TraceEvent): Difference | undefined;
   /** Nothing more will arrive before `time`. Infinity ends the trace. */
   advance(time: number): Difference | undefined;
 }
 
+export const channelOf = ({ expected, actual }: Difference): string =>
+  ((actual ?? expected) as TraceEvent).channel;
+
 const MAX_SHOWN = 160;
+/** Those of a message that say where it goes and how, and not what it is. */
+const ENVELOPE = new Set(['topic', 'payload', 'qos', 'retain']);
 
 /** One line that says where and how two traces part. */
 export function describeDifference(
   { expected, actual, field }: Difference,
-  placeOf: (channel: string) => string,
+  place: string,
+  otherFields: FieldDifference[] = [],
 ): string {
-  const { time, channel } = (actual ?? expected) as TraceEvent;
-  const where = `${placeOf(channel)}, at ${formatDuration(time)}`;
-  if (!actual) return `${where}: expected ${show(expected?.data)}, and nothing came`;
-  if (!field) return `${where}: expected nothing, got ${show(actual.data)}`;
-  return `${where}: ${field.path.join('.') || 'data'}: expected ${showTyped(field.expected)}, got ${showTyped(field.actual)}`;
+  const { time, data } = (actual ?? expected) as TraceEvent;
+  const at = formatDuration(time);
+  if (field) return `${place}, at ${at}: ${[field, ...otherFields].map(describeField).join('; ')}`;
+  if (!actual) return `${place}: ${brief(data, true)} was due at ${at}, and did not come`;
+  if (!expected) return `${place}: ${brief(data, true)} came at ${at}, and was not expected`;
+  if (expected.time === time) return `${place}: ${brief(data)} came in another order at ${at}`;
+  return `${place}: ${brief(data)} came at ${at}, and was due at ${formatDuration(expected.time)}`;
 }
 
-function show(value: Json | undefined): string {
-  const text = JSON.stringify(value);
-  return clip(text, MAX_SHOWN);
+const describeField = ({ path, expected, actual }: FieldDifference): string =>
+  `${path.join('.') || 'data'}: expected ${showTyped(expected)}, got ${showTyped(actual)}`;
+
+/** A plain message by its payload, and anything else whole. */
+function brief(data: Json, withTopic = false): string {
+  if (
+    !isJsonObject(data) ||
+    data.payload === undefined ||
+    !Object.keys(data).every((key) => ENVELOPE.has(key))
+  )
+    return show(data);
+  const { payload, topic } = data;
+  // Text that looks like another type keeps its quotes.
+  const isWord = typeof payload === 'string' && /^(?!true$|false$|null$)\p{L}[^`\p{Cc}]*$/u.test(payload);
+  const shown = `\`${isWord ? clip(payload, MAX_SHOWN) : show(payload)}\``;
+  return withTopic && topic !== undefined ? `${shown} on ${show(topic)}` : shown;
 }
+
+const show = (value: Json): string => clip(JSON.stringify(value), MAX_SHOWN);
 
 function showTyped(value: Json | undefined): string {
   if (value === undefined) return 'no such property';

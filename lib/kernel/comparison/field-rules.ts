@@ -1,7 +1,12 @@
 import type { RunSettings } from '../../base/events/event';
 import { parseTolerance, type Tolerance } from '../../base/events/settings';
 import { isJsonObject, type Json } from '../../base/input/json';
-import type { Difference } from './difference';
+
+export interface FieldDifference {
+  path: string[];
+  expected?: Json;
+  actual?: Json;
+}
 
 interface Rule {
   channel?: string;
@@ -11,32 +16,53 @@ interface Rule {
   tolerance?: Tolerance;
 }
 
+export interface ComparisonSettings extends Pick<RunSettings, 'ignore' | 'tolerance'> {
+  /** Whether a field differs for a reason that says nothing of the subject's behaviour. */
+  incidental?(field: FieldDifference): boolean;
+}
+
 /** Which differences between two events do not count. */
 export class FieldRules {
   readonly timeTolerance: number;
+  private readonly incidental: ComparisonSettings['incidental'];
   private readonly rules: Rule[];
+  private readonly ignoredChannels: Set<string>;
 
-  constructor({
-    ignore = [],
-    tolerance: { time = 0, ...tolerance } = {},
-  }: Pick<RunSettings, 'ignore' | 'tolerance'>) {
+  constructor({ ignore = [], tolerance: { time = 0, ...tolerance } = {}, incidental }: ComparisonSettings) {
+    this.incidental = incidental;
     this.timeTolerance = parseTolerance('time', time)?.amount ?? 0;
-    this.rules = [
+    const rules = [
       ...ignore.map(parseField),
       ...Object.entries(tolerance).map(([field, amount]) => ({
         ...parseField(field),
         tolerance: parseTolerance(field, amount),
       })),
     ];
+    const isWholeChannel = ({ channel, path, tolerance }: Rule): boolean =>
+      channel !== undefined && !tolerance && path.join() === '*';
+    this.ignoredChannels = new Set(rules.filter(isWholeChannel).map(({ channel }) => channel as string));
+    this.rules = rules.filter((rule) => !isWholeChannel(rule));
   }
 
   /** Whether the channel's events do not count at all. */
   ignoresChannel(channel: string): boolean {
-    return this.rules.some((rule) => rule.channel === channel && !rule.tolerance && rule.path.join() === '*');
+    return this.ignoredChannels.has(channel);
   }
 
-  firstDifference(channel: string, expected: Json, actual: Json): Difference['field'] {
-    return compare(expected, actual, [], this.rulesOf(channel));
+  firstDifference(channel: string, expected: Json, actual: Json): FieldDifference | undefined {
+    return this.differences(channel, expected, actual, 1)[0];
+  }
+
+  differences(channel: string, expected: Json, actual: Json, most: number): FieldDifference[] {
+    const found: FieldDifference[] = [];
+    compare(
+      expected,
+      actual,
+      [],
+      this.rulesOf(channel),
+      (field) => !this.incidental?.(field) && found.push(field) === most,
+    );
+    return found;
   }
 
   /** The same for all data that have no difference: it leaves out every field that has a rule. */
@@ -72,25 +98,24 @@ function parseField(field: string): Rule {
   return { channel: colon === -1 ? undefined : field.slice(0, colon), path: path.split('.') };
 }
 
-/** A rule holds for its field and for everything under it. */
+/** A rule holds for its field and for everything under it. Stops once `isEnough` says so of a difference. */
 function compare(
   expected: Json | undefined,
   actual: Json | undefined,
   path: string[],
   rules: Rule[],
-): Difference['field'] {
-  if (expected === actual) return undefined;
+  isEnough: (field: FieldDifference) => boolean,
+): boolean {
+  if (expected === actual) return false;
   const inForce = rules.filter((rule) => rule.path.length <= path.length);
-  if (inForce.some(({ tolerance }) => !tolerance || isWithin(expected, actual, tolerance))) return undefined;
+  if (inForce.some(({ tolerance }) => !tolerance || isWithin(expected, actual, tolerance))) return false;
   const alike =
     (isJsonObject(expected) && isJsonObject(actual)) || (Array.isArray(expected) && Array.isArray(actual));
-  if (!alike) return { path, expected, actual };
+  if (!alike) return isEnough({ path, expected, actual });
   const [left, right] = [new Map(Object.entries(expected)), new Map(Object.entries(actual))];
-  for (const key of new Set([...left.keys(), ...right.keys()])) {
-    const field = compare(left.get(key), right.get(key), [...path, key], under(rules, key, path.length));
-    if (field) return field;
-  }
-  return undefined;
+  return [...new Set([...left.keys(), ...right.keys()])].some((key) =>
+    compare(left.get(key), right.get(key), [...path, key], under(rules, key, path.length), isEnough),
+  );
 }
 
 function isWithin(

@@ -1,5 +1,5 @@
-import type { RunSettings, TraceEvent } from '../../base/events/event';
-import { FieldRules } from './field-rules';
+import type { TraceEvent } from '../../base/events/event';
+import { FieldRules, type ComparisonSettings } from './field-rules';
 import type { Difference, TraceComparison } from './difference';
 
 interface Owed {
@@ -13,14 +13,14 @@ interface Owed {
  * How channels interleave within an instant depends on the lengths of paths, which nobody means to test.
  */
 export class OrderedComparison implements TraceComparison {
-  private readonly rules: FieldRules;
+  readonly rules: FieldRules;
   private readonly rest: Iterator<TraceEvent>;
   private upcoming: TraceEvent | undefined;
   private instant = -Infinity;
   /** The expected events that may come now and have not yet, by channel. */
   private readonly owed = new Map<string, { first: Owed; last: Owed }>();
 
-  constructor(expected: Iterable<TraceEvent>, settings: Pick<RunSettings, 'ignore' | 'tolerance'> = {}) {
+  constructor(expected: Iterable<TraceEvent>, settings: ComparisonSettings = {}) {
     this.rules = new FieldRules(settings);
     this.rest = expected[Symbol.iterator]();
     this.pull();
@@ -30,7 +30,7 @@ export class OrderedComparison implements TraceComparison {
     const missed = this.advance(actual.time);
     if (missed || this.rules.ignoresChannel(actual.channel)) return missed;
     const queue = this.owed.get(actual.channel);
-    if (!queue) return { actual };
+    if (!queue) return { actual, expected: this.dueLater(actual) };
     const { event: expected, next } = queue.first;
     if (next) queue.first = next;
     else this.owed.delete(actual.channel);
@@ -56,6 +56,14 @@ export class OrderedComparison implements TraceComparison {
     for (; this.upcoming && this.upcoming.time - timeTolerance <= time; this.pull())
       this.owe({ event: this.upcoming });
     return undefined;
+  }
+
+  /** The next event of its channel, if that is the same one. It reads on, so the comparison is spent. */
+  private dueLater({ channel, data }: TraceEvent): TraceEvent | undefined {
+    while (this.upcoming && this.upcoming.channel !== channel) this.pull();
+    return this.upcoming && !this.rules.firstDifference(channel, this.upcoming.data, data)
+      ? this.upcoming
+      : undefined;
   }
 
   private owe(owed: Owed): void {

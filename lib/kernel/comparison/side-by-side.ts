@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { TraceEvent } from '../../base/events/event';
+import { alignTraces } from './alignment';
 import type { Difference } from './difference';
+import { FieldRules } from './field-rules';
 
 /** The events of two traces that answer to each other. One side is absent where an event is missing or extra. */
 export interface Row {
@@ -21,26 +23,18 @@ export interface SideBySide {
 const ROWS_BEFORE = 5;
 const MOST_ROWS = 12;
 
-/** Pairs the events of one channel and instant in their order. */
 export function sideBySide(
   original: Iterable<TraceEvent>,
   mutant: Iterable<TraceEvent>,
   difference: Difference | undefined,
 ): SideBySide {
-  const slots = new Map<string, Row>();
-  for (const [side, trace] of [
-    ['original', original],
-    ['mutant', mutant],
-  ] as const) {
-    const counts = new Map<string, number>();
-    for (const event of trace) {
-      const instant = `${event.time} ${event.channel}`;
-      counts.set(instant, (counts.get(instant) ?? 0) + 1);
-      const slot = `${counts.get(instant)} ${instant}`;
-      slots.set(slot, { ...slots.get(slot), [side]: event });
-    }
-  }
-  const rows = [...slots.values()].sort((one, other) => timeOf(one) - timeOf(other));
+  const rows = [...alignTraces(original, mutant, new FieldRules({})).values()]
+    .flat()
+    .map(({ expected, actual }): Row => ({
+      ...(expected && { original: expected }),
+      ...(actual && { mutant: actual }),
+    }))
+    .sort((one, other) => timeOf(one) - timeOf(other));
   const first = difference ? rowOf(difference, rows) : -1;
   // With the same traces it was an error or a deadline, which nothing comes after.
   const start = Math.max(0, first < 0 ? rows.length - MOST_ROWS : first - ROWS_BEFORE);

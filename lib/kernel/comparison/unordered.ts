@@ -1,16 +1,16 @@
-import type { RunSettings, TraceEvent } from '../../base/events/event';
-import { FieldRules } from './field-rules';
+import type { TraceEvent } from '../../base/events/event';
+import { FieldRules, type ComparisonSettings } from './field-rules';
 import type { Difference, TraceComparison } from './difference';
 
 /** Two traces are the same when they have the same events, each as often, at any times and in any order. */
 export class UnorderedComparison implements TraceComparison {
-  private readonly rules: FieldRules;
+  readonly rules: FieldRules;
   private readonly rest: Iterator<TraceEvent>;
   /** The expected events that were passed over on the way to later ones, by fingerprint and then by number. */
   private readonly owed = new Map<string, Map<number, TraceEvent>>();
   private passed = 0;
 
-  constructor(expected: Iterable<TraceEvent>, settings: Pick<RunSettings, 'ignore' | 'tolerance'> = {}) {
+  constructor(expected: Iterable<TraceEvent>, settings: ComparisonSettings = {}) {
     this.rules = new FieldRules(settings);
     this.rest = expected[Symbol.iterator]();
   }

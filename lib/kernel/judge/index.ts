@@ -2,15 +2,20 @@ import fs from 'node:fs';
 import { formatDuration } from '../../base/time/duration';
 import type { TraceEvent } from '../../base/events/event';
 import { scenarioSettings } from '../../base/events/scenario';
-import { readTrace } from '../../base/events/trace';
 import { onFile } from '../../base/input/files';
 import type { Json } from '../../base/input/json';
 import { createMonitor, type Monitor, type Specification, type Violation } from '../../spec';
 import { describeViolation } from '../../spec/violation-text';
-import { describeDifference, type Difference, type TraceComparison } from '../comparison/difference';
+import {
+  channelOf,
+  describeDifference,
+  type Difference,
+  type TraceComparison,
+} from '../comparison/difference';
 import { asMutant, type Subject, type Variant } from '../subject';
 import { placeOfChannel, type Narrowing, type WatchedOutcome } from '../subject/capabilities';
-import type { RunError, RunObserver, SubjectRun } from '../subject/run';
+import type { Reply, RunError, RunObserver, SubjectRun } from '../subject/run';
+import { comparisonSettings, expectedEvents } from './expectation';
 
 /** A run, and the oracles that judge it. */
 export interface RunRequest extends Omit<SubjectRun, 'mutant'> {
@@ -47,17 +52,20 @@ export interface RunResult extends Omit<WatchedOutcome, 'runaway'> {
   /** The first of each kind of uncaught error. */
   errors: (RunError & { count: number })[];
   outputs: number;
+  /** How many of the outputs answer a request, and how many of those with an error. */
+  replies: { all: number; errors: number };
   /** Real time spent. */
   milliseconds: number;
   /** Of all the worker's threads. Unlike real time, it does not grow on a busy machine. */
   processorMilliseconds: number;
 }
 
-/** The result of a run that took its worker down. */
-export function lostRun(reason: string): RunResult {
+/** The result of a run that gave none of its own. */
+export function lostRun(failure: Failure): RunResult {
   const nothing = {
     errors: [],
     outputs: 0,
+    replies: { all: 0, errors: 0 },
     milliseconds: 0,
     processorMilliseconds: 0,
     work: 0,
@@ -65,21 +73,24 @@ export function lostRun(reason: string): RunResult {
     notes: [],
     warnings: [],
   };
-  return { ...nothing, failures: [{ by: 'runaway', reason: ranAway(reason) }], pending: false };
+  return { ...nothing, failures: [failure], pending: false };
 }
 
-const ranAway = (reason: string): string => `the run was stopped: ${reason}`;
+export const ranAway = (reason: string): string => `the run was stopped: ${reason}`;
 
 const MAX_ERROR_KINDS = 1000;
 
 /** Leaves out numbers, which hold times, values and code positions that differ between two of the same error. */
-export function errorKey({ element, message }: RunError): string {
+export function errorKey({ element, message }: Pick<RunError, 'element' | 'message'>): string {
   return `${element} ${message.replace(/\d+/g, '#')}`;
 }
 
 export function describeError({ place, message, time }: RunError): string {
   return `${place}: uncaught error at ${formatDuration(time)}: ${message}`;
 }
+
+export const placeOfReply = (place: string, reply?: Reply): string =>
+  reply ? `${place}, in reply to ${reply.request}` : place;
 
 export interface JudgeContext {
   subject: Subject;
@@ -124,6 +135,7 @@ class Judge implements RunObserver {
   private difference?: Difference;
   private monitor?: Monitor;
   private outputs = 0;
+  private readonly replies = { all: 0, errors: 0 };
   private readonly began = performance.now();
   private readonly usedBefore = process.cpuUsage();
 
@@ -137,9 +149,13 @@ class Judge implements RunObserver {
     this.subject = subject;
     this.specification = specification;
     if (expectedTrace !== undefined) {
-      this.expected = readTrace(expectedTrace);
+      this.expected = expectedEvents(expectedTrace, request.scenario);
       const expected = shows ? eventsOn(shows, this.expected) : this.expected;
-      this.comparison = subject.compare(expected, request.settings, request.variant);
+      this.comparison = subject.compare(
+        expected,
+        comparisonSettings(request.settings, request.scenario),
+        request.variant,
+      );
     }
     if (saveTrace !== undefined) this.traceFile = onFile(saveTrace, () => fs.openSync(saveTrace, 'w'));
     if (specification && useSpecification) this.monitor = createMonitor(specification);
@@ -154,11 +170,14 @@ class Judge implements RunObserver {
     return this.expected && 'compared';
   }
 
-  output(event: TraceEvent): void {
+  output(event: TraceEvent, reply?: Reply): void {
     this.outputs += 1;
+    if (reply) this.replies.all += 1;
+    if (reply?.isError) this.replies.errors += 1;
     // Unbuffered, so that the trace up to an endless loop outlives the worker.
     if (this.traceFile !== undefined) fs.writeFileSync(this.traceFile, `${JSON.stringify(event)}\n`);
-    this.noteDifference(this.comparison?.add(event));
+    const difference = this.comparison?.add(event);
+    this.noteDifference(difference, difference?.actual && reply);
   }
 
   advance(time: number): void {
@@ -192,6 +211,7 @@ class Judge implements RunObserver {
       pending: complete && this.monitor?.verdict() === 'pending',
       errors: [...this.errors.values()],
       outputs: this.outputs,
+      replies: this.replies,
       milliseconds: performance.now() - this.began,
       processorMilliseconds: (user + system) / 1000,
     };
@@ -208,14 +228,12 @@ class Judge implements RunObserver {
     this.fail('specification', describeViolation(violation, this.specification as Specification));
   }
 
-  private noteDifference(difference: Difference | undefined): void {
+  private noteDifference(difference: Difference | undefined, reply?: Reply): void {
     if (!difference) return;
     this.comparison = undefined;
     this.difference = difference;
-    this.fail(
-      'trace',
-      describeDifference(difference, (channel) => placeOfChannel(this.subject.capabilities, channel)),
-    );
+    const place = placeOfChannel(this.subject.capabilities, channelOf(difference));
+    this.fail('trace', describeDifference(difference, placeOfReply(place, reply)));
   }
 
   private fail(by: Failure['by'], reason: string): void {

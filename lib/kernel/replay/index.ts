@@ -35,7 +35,7 @@ async function excerptAround(
   const run = { scenario, settings, around };
   // The original's whole work sets the variant's limit, so it runs to its end unless that is known.
   const original = await record({ ...run, stepsOnly: !variant || wholeOriginal !== undefined });
-  const workLimit = workLimitOf(wholeOriginal ?? original);
+  const workLimit = workLimitOf({ scenario, work: (wholeOriginal ?? original).work });
   const other = variant && (await record({ ...run, variant, stepsOnly: true, workLimit }));
   return excerptOf(original.steps, other?.steps);
 }
@@ -47,7 +47,12 @@ async function wholeReplay(request: ReplayRequest, record: RecordSide): Promise<
   const original = await record({ ...run, expectedTrace: variant ? undefined : approvedTraceOf(scenario) });
   const other =
     variant &&
-    (await record({ ...run, variant, knownErrors: original.errorKeys, workLimit: workLimitOf(original) }));
+    (await record({
+      ...run,
+      variant,
+      knownErrors: original.errorKeys,
+      workLimit: workLimitOf({ scenario, work: original.work }),
+    }));
   const judged = other ?? original;
   const marks = judged.marks.toSorted((one, another) => compareMoments(one.at, another.at));
   const opening = excerptOf(original.steps, other?.steps);

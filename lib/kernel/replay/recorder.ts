@@ -1,7 +1,12 @@
 import type { TraceEvent } from '../../base/events/event';
 import type { Json } from '../../base/input/json';
 import { createMonitor, type Monitor, type Violation } from '../../spec';
-import { describeDifference, type Difference, type TraceComparison } from '../comparison/difference';
+import {
+  channelOf,
+  describeDifference,
+  type Difference,
+  type TraceComparison,
+} from '../comparison/difference';
 import { errorKey, type JudgeContext } from '../judge';
 import { placeOfChannel } from '../subject/capabilities';
 import type { Activity, RunError, RunObserver } from '../subject/run';
@@ -136,8 +141,9 @@ export class Recorder implements RunObserver {
     const { side } = this.options;
     const { time, step = { at: [time, 0] as Moment, side } } = (difference.actual ??
       difference.expected) as PlacedEvent;
-    const reason = describeDifference(difference, (channel) =>
-      placeOfChannel(this.context.subject.capabilities, channel),
+    const reason = describeDifference(
+      difference,
+      placeOfChannel(this.context.subject.capabilities, channelOf(difference)),
     );
     this.mark({ kind: side === 'mutant' ? 'output' : 'approved', ...step, reason });
   }

@@ -1,9 +1,9 @@
 // Runs in a worker: one side of a replay, step by step.
 import fs from 'node:fs';
 import { scenarioSettings } from '../../base/events/scenario';
-import { readTrace } from '../../base/events/trace';
 import type { RunSettings, Scenario } from '../../base/events/event';
 import type { JudgeContext } from '../judge';
+import { comparisonSettings, expectedEvents } from '../judge/expectation';
 import { asMutant, type SubjectOutcome, type Variant } from '../subject';
 import type { Mark, Moment, Plot, Point } from './model';
 import { MomentHashes } from './moment-hashes';
@@ -43,7 +43,7 @@ export async function recordSide(request: SideRequest, context: JudgeContext): P
   const { scenario, variant, around, stepsOnly, workLimit, files } = request;
   const settings = scenarioSettings(scenario, request.settings);
   const expectedTrace = (variant && files?.trace) ?? request.expectedTrace;
-  const expected = expectedTrace === undefined ? undefined : readTrace(expectedTrace);
+  const expected = expectedTrace === undefined ? undefined : expectedEvents(expectedTrace, scenario);
   const hashes = files && (variant ? MomentHashes.load(files.hashes) : new MomentHashes());
   const traceFile = files && !variant ? fs.openSync(files.trace, 'w') : undefined;
   try {
@@ -51,7 +51,8 @@ export async function recordSide(request: SideRequest, context: JudgeContext): P
       side: variant ? 'mutant' : 'original',
       around,
       stepsOnly,
-      comparison: expected && context.subject.compare(expected, settings, variant),
+      comparison:
+        expected && context.subject.compare(expected, comparisonSettings(settings, scenario), variant),
       knownErrors: new Set(request.knownErrors),
       onOutput: (event) =>
         traceFile === undefined || fs.writeFileSync(traceFile, `${JSON.stringify(event)}\n`),

@@ -11,6 +11,8 @@ export interface Descriptions {
   coverageGoals(): CoverageGoal[];
   /** A first scenario, for the user to edit. */
   starter(): Starter;
+  /** The parts that scenarios and traces can name, so that tests outlive a renaming. */
+  names(): NamedPart[];
   hints(): InputHints | undefined;
   /** A picture for the report. */
   drawing(): Drawing | undefined;
@@ -22,6 +24,7 @@ export interface Descriptions {
 export const NO_DESCRIPTIONS: Descriptions = {
   coverageGoals: () => [],
   starter: () => ({ lines: [], undecidedTypes: [] }),
+  names: () => [],
   hints: () => undefined,
   drawing: () => undefined,
   dependencies: () => undefined,
@@ -39,6 +42,19 @@ export interface Capabilities extends Partial<Descriptions> {
 
 export const placeOfChannel = (capabilities: Capabilities, channel: string): string =>
   capabilities.placeOfChannel?.(channel) ?? `"${channel}"`;
+
+export interface NamedPart {
+  /** It stays when the part is renamed or moved. */
+  id: string;
+  /** What traces call it now. */
+  channel: string;
+  /** What the user calls it, which other parts may share. */
+  name?: string;
+  /** An `output` acts on the world, and a `debug` part only shows values. A `tab` holds other parts. */
+  role?: 'source' | 'output' | 'debug' | 'tab';
+  /** Of a debug part: for each wire to it, the ids of the outputs and debug parts to which the same messages lead. */
+  beside?: string[][];
+}
 
 export interface Dependencies {
   /** Stands for whatever else runs rest on that the description does not show, such as the version of a runtime. */

@@ -5,7 +5,7 @@ import type { Capabilities } from './capabilities';
 import type { Mutant, MutantList } from './mutant';
 import type { Run } from './run';
 
-export type * from './capabilities';
+export * from './capabilities';
 export type * from './run';
 
 /** All that a worker needs to rebuild a subject. Plain JSON. */

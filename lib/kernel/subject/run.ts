@@ -25,7 +25,7 @@ export interface RunObserver {
   readonly hasSpecification?: boolean;
   /** Whether the trace is being saved, or else compared with an expected one. */
   readonly traceUse?: 'saved' | 'compared';
-  output(event: TraceEvent): void;
+  output(event: TraceEvent, reply?: Reply): void;
   /** An event as a specification sees it. */
   observe(event: Json, time: number): void;
   /** Nothing more will happen before `time`. */
@@ -36,6 +36,13 @@ export interface RunObserver {
   progress(place: string): void;
   /** What each part does, for a replay. An output's comes just before `output`. */
   activity?(activity: Activity): void;
+}
+
+/** Marks an output that answers a request from outside. */
+export interface Reply {
+  /** Such as `GET /lights/3`. */
+  request: string;
+  isError: boolean;
 }
 
 export interface Activity {
@@ -51,8 +58,9 @@ export interface Activity {
 export interface RunError {
   time: number;
   place: string;
-  /** The part of the subject that raised it. */
+  /** The part of the subject that raised it, and what traces call that, if not the same. */
   element: string;
+  channel?: string;
   message: string;
 }
 
@@ -69,6 +77,10 @@ export interface SubjectOutcome {
   constraints: (string | null)[];
   /** Those that are not `unlessJudged` are in `constraints` too. */
   faults?: Fault[];
+  /** Why part of the subject did not run as it would for real. No test passes until the user has chosen how. */
+  unchecked?: string[];
+  /** What it ran on, such as `Node-RED 4.1.0`. */
+  runtime?: string;
   /** What the user should know of how it ran, such as what was mocked. */
   notes: string[];
   warnings: string[];

@@ -1,15 +1,16 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import type { RunSettings, Scenario } from '../../base/events/event';
 import { checkScenario } from '../../base/events/scenario';
-import { approvedTraceOf, approvedTracePath } from '../../base/events/scenario-files';
-import { onFile } from '../../base/input/files';
-import { measureCoverage, type Coverage } from './coverage';
-import { countByType, type Fault } from '../subject/faults';
-import { awaitsReview } from './review';
-import { describeError, type RunResult } from '../judge';
+import { approvedTracePath } from '../../base/events/scenario-files';
 import { withScratchFolder } from '../../base/input/scratch';
+import { describeError, errorKey, type RunRequest, type RunResult } from '../judge';
+import { approvedOracles } from '../judge/approved';
+import type { NamedPart } from '../subject';
+import { countByType, type Fault } from '../subject/faults';
 import type { WorkerPool } from '../workers/pool';
+import { measureCoverage, type Coverage } from './coverage';
+import { awaitsReview } from './review';
+import { ACCEPT_ADVICE, approve, isApprovedAlready, objectionToReplies, type Candidate } from './update';
 
 export interface SuiteOptions {
   scenarios: Scenario[];
@@ -17,6 +18,8 @@ export interface SuiteOptions {
   hasSpecification: boolean;
   /** Approves each trace instead of comparing it. */
   update?: boolean;
+  /** Lets `update` approve new uncaught errors, and a suite of error replies. */
+  acceptErrors?: boolean;
   /** Fails a scenario that leaves the specification pending. */
   strict?: boolean;
   /** Stops at the first scenario that does not pass. */
@@ -45,6 +48,8 @@ export interface SuiteResult {
   /** How many faults of each type were found, if any has a type. */
   faults?: { type: string; count: number }[];
   coverage: Coverage[];
+  /** What it ran on, such as `Node-RED 4.1.0`. */
+  runtime?: string;
   /** How the subject ran, such as what was mocked. */
   notes: string[];
 }
@@ -53,47 +58,42 @@ const PENDING = 'the specification still waits for an event at the end';
 export const UNJUDGED =
   'nothing judges it: look at its trace with "shakedown run", then approve that with --update';
 
+const MOST_ERRORS_SHOWN = 5;
+
+interface Tested {
+  scenario: Scenario;
+  run: RunResult;
+  result: ScenarioResult;
+  traceFile?: string;
+}
+
 /** Judges each scenario by its approved trace, the specification, and the subject's own constraints. */
 export function runSuite(pool: WorkerPool, options: SuiteOptions): Promise<SuiteResult> {
-  const { settings, update } = options;
-  const reached = new Set<string>();
-  const notes = new Set<string>();
   return withScratchFolder(async (folder) => {
-    for (const scenario of options.scenarios) checkScenario(scenario, settings);
-    const test = async (scenario: Scenario, index: number): Promise<ScenarioResult> => {
-      const expectedTrace = update ? undefined : approvedTraceOf(scenario);
-      const saveTrace = update ? path.join(folder, `${index}`) : undefined;
-      const run = await pool.run({
-        scenario,
-        settings,
-        expectedTrace,
-        saveTrace,
-        useSpecification: true,
-        coverage: 'goals',
-      });
-      for (const point of run.reached ?? []) reached.add(point);
-      for (const note of run.notes) notes.add(note);
-      const result = judge(scenario, run, {
-        ...options,
-        hasTrace: update === true || expectedTrace !== undefined,
-      });
-      return saveTrace !== undefined && result.passed
-        ? { ...result, approved: approve(scenario, saveTrace) }
-        : result;
-    };
-    const scenarios = await (options.bail
+    for (const scenario of options.scenarios) checkScenario(scenario, options.settings);
+    const test = (scenario: Scenario, index: number): Promise<Tested> =>
+      testScenario(pool, scenario, options, options.update ? path.join(folder, `${index}`) : undefined);
+    const tested = await (options.bail
       ? untilFailure(options.scenarios, test)
       : pool.map(options.scenarios, test));
+    if (options.update) approvePassing(tested, options, await pool.ask('names'));
+    const scenarios = tested.map(({ result }) => result);
     const skipped = options.scenarios.slice(scenarios.length).map(({ name }) => name);
     const faults = countByType(scenarios.flatMap((scenario) => scenario.faults ?? []));
-    const coverage = measureCoverage(await pool.ask('coverageGoals'), reached);
+    const reached = new Set(tested.flatMap(({ run }) => run.reached ?? []));
+    const notes = tested.flatMap(({ run, scenario }) => [
+      ...run.notes,
+      ...((!options.update && scenario.approval?.notes) || []),
+    ]);
+    const runtime = tested.find(({ run }) => run.runtime)?.run.runtime;
     return {
       passed: scenarios.every(({ passed }) => passed),
       scenarios,
       ...(skipped.length > 0 && { skipped }),
       ...(faults.length > 0 && { faults }),
-      coverage,
-      notes: [...notes],
+      coverage: measureCoverage(await pool.ask('coverageGoals'), reached),
+      ...(runtime !== undefined && { runtime }),
+      notes: [...new Set(notes)],
     };
   });
 }
@@ -101,14 +101,41 @@ export function runSuite(pool: WorkerPool, options: SuiteOptions): Promise<Suite
 /** One at a time, so that where it stops does not depend on the workers. */
 async function untilFailure(
   scenarios: Scenario[],
-  test: (scenario: Scenario, index: number) => Promise<ScenarioResult>,
-): Promise<ScenarioResult[]> {
-  const results: ScenarioResult[] = [];
+  test: (scenario: Scenario, index: number) => Promise<Tested>,
+): Promise<Tested[]> {
+  const all: Tested[] = [];
   for (const [index, scenario] of scenarios.entries()) {
-    results.push(await test(scenario, index));
-    if (!results[index]?.passed) break;
+    all.push(await test(scenario, index));
+    if (!all[index]?.result.passed) break;
   }
-  return results;
+  return all;
+}
+
+/** With `traceFile`, the trace is saved there to be approved, and not compared. */
+async function testScenario(
+  pool: WorkerPool,
+  given: Scenario,
+  options: SuiteOptions,
+  traceFile?: string,
+): Promise<Tested> {
+  const { settings } = options;
+  const scenario = await pool.withApproval(given, settings);
+  const { expectedTrace, workLimit } = options.update
+    ? ({} as Partial<RunRequest>)
+    : approvedOracles(scenario);
+  const request = { scenario, settings, workLimit };
+  const run = await pool.run({
+    ...request,
+    expectedTrace,
+    saveTrace: traceFile,
+    useSpecification: true,
+    coverage: 'goals',
+  });
+  const difference = run.failures.find(({ by }) => by === 'trace');
+  const lines = difference ? await pool.explain(request) : [];
+  if (difference && lines.length > 0) difference.reason = lines.join('\n');
+  const result = judge(scenario, run, { ...options, hasTrace: (traceFile ?? expectedTrace) !== undefined });
+  return { scenario, run, result, traceFile };
 }
 
 function judge(
@@ -120,20 +147,23 @@ function judge(
   const isJudged = options.hasTrace || options.hasSpecification;
   const faults = (run.faults ?? []).filter(({ unlessJudged }) => !(unlessJudged && isJudged));
   const failures = [
+    // Causes come before the differences that follow from them.
+    ...(run.unchecked ?? []),
+    ...(options.update && options.acceptErrors ? [] : newErrors(scenario, run)),
     ...run.failures.map(({ reason }) => reason),
     ...run.constraints.filter((broken) => broken !== null),
     ...faults.filter(({ unlessJudged }) => unlessJudged).map(({ reason }) => reason),
   ];
-  const warnings = [...run.warnings, ...run.errors.map(describeError)];
+  const warnings = [...run.warnings];
   if (run.pending && options.strict) failures.push(PENDING);
   else if (run.pending) warnings.push(`${name}: ${PENDING}`);
   if (awaitsReview(scenario)) warnings.push(`${name}: not reviewed yet; see the comment on its first line`);
   const judgedOtherwise = options.hasSpecification || run.constraints.length > 0;
   if (!options.hasTrace && !judgedOtherwise && failures.length === 0) failures.push(UNJUDGED);
-  if (options.update && run.outputs === 0 && failures.length === 0)
-    warnings.push(`${name}: nothing came out`);
   const passed = failures.length === 0;
-  const { milliseconds } = run;
+  if (passed && options.update && run.outputs === 0) warnings.push(`${name}: nothing came out`);
+  if (passed)
+    warnings.push(...run.errors.map((error) => `${name} has an approved error: ${describeError(error)}`));
   return {
     name,
     passed,
@@ -141,13 +171,30 @@ function judge(
     failures,
     ...(faults.length > 0 && { faults }),
     warnings,
-    milliseconds,
+    milliseconds: run.milliseconds,
   };
 }
 
-function approve(scenario: Scenario, traceFile: string): string | undefined {
-  if (!('file' in scenario)) return undefined;
-  const target = approvedTracePath(scenario);
-  onFile(target, () => fs.copyFileSync(traceFile, target));
-  return target;
+/** One failure for all the uncaught errors that were not there at approval. */
+function newErrors({ approval }: Scenario, { errors }: RunResult): string[] {
+  const lines = errors.filter((error) => !approval?.errorKeys?.includes(errorKey(error))).map(describeError);
+  if (lines.length === 0) return [];
+  const rest = lines.length > MOST_ERRORS_SHOWN ? [`… and ${lines.length - MOST_ERRORS_SHOWN} more`] : [];
+  return [[...lines.slice(0, MOST_ERRORS_SHOWN), ...rest, ACCEPT_ADVICE].join('\n')];
+}
+
+function approvePassing(tested: Tested[], { acceptErrors }: SuiteOptions, parts: NamedPart[]): void {
+  const objection = acceptErrors ? undefined : objectionToReplies(tested.map(({ run }) => run));
+  const approved: Candidate[] = [];
+  for (const { scenario, run, result, traceFile } of tested) {
+    if (!result.passed || !('file' in scenario) || traceFile === undefined) continue;
+    const candidate = { scenario, run, traceFile };
+    if (objection !== undefined && run.replies.errors > 0 && !isApprovedAlready(candidate)) {
+      Object.assign(result, { passed: false, failures: [objection] });
+    } else {
+      approved.push(candidate);
+      result.approved = approvedTracePath(scenario);
+    }
+  }
+  approve(approved, parts);
 }

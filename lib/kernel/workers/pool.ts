@@ -1,9 +1,11 @@
 import os from 'node:os';
+import type { Approval, RunSettings, Scenario } from '../../base/events/event';
 import type { Source } from '../../base/input/files';
 import { InputError } from '../../base/input/input-error';
-import { lostRun, type RunResult } from '../judge';
+import { lostRun, ranAway, type RunResult } from '../judge';
 import type { Mutant, MutantList } from '../subject/mutant';
 import type { NarrowRequest } from '../judge/narrowing';
+import type { ScenarioRequest } from '../judge/whole-trace';
 import { replay, type ReplayRequest } from '../replay';
 import type { Excerpt, Replay } from '../replay/model';
 import { isRevision, type Descriptions, type SubjectDescription, type Variant } from '../subject';
@@ -28,6 +30,20 @@ export interface PoolOptions {
 interface Slot {
   child?: Child;
 }
+
+/** The original ran this scenario, so all that can be wrong, except with our own files, is the variant. */
+function isVariantsDoing(error: Error, { variant, expectedTrace, saveTrace }: NarrowRequest): boolean {
+  if (!variant) return false;
+  const place = error instanceof InputError ? error.place : undefined;
+  return !place || (place.line !== undefined && place.file !== expectedTrace && place.file !== saveTrace);
+}
+
+const unlessDied =
+  <Result>(fallback: Result) =>
+  (error: unknown): Result => {
+    if (error instanceof WorkerDied) return fallback;
+    throw error;
+  };
 
 /** Runs one subject in child processes. They start when first needed, and one that dies is replaced. */
 export class WorkerPool {
@@ -68,26 +84,54 @@ export class WorkerPool {
     return this.withChild((child) => child.call({ type: 'processorTime' }));
   }
 
-  /** A run that takes its worker down resolves as a runaway. */
+  /** A run that takes its worker down resolves as a runaway, and a variant that cannot run as an error. */
   async run(request: NarrowRequest, stallLimit = this.stallLimit): Promise<RunResult> {
-    const job: Job = { type: 'run', request, stallLimit };
-    const attempt = (): Promise<RunResult | WorkerDied> =>
+    const attempt = (): Promise<RunResult | Error> =>
       this.poolOf(request.variant).withChild((child) =>
-        child.call<RunResult>(job).catch((error: unknown) => {
-          if (!(error instanceof WorkerDied)) throw error;
+        child.call<RunResult>({ type: 'run', request, stallLimit }).catch(async (error: Error) => {
+          if (!(error instanceof WorkerDied || isVariantsDoing(error, request))) throw error;
+          // After a crash, nothing is known of the runtime's state.
+          if (!(error instanceof InputError)) await child.kill();
           return error;
         }),
       );
     let result = await attempt();
     // Someone else may have ended the process, which must not count as a kill.
     if (result instanceof WorkerDied && !result.byLimit) result = await attempt();
-    return result instanceof WorkerDied ? lostRun(result.message) : result;
+    if (result instanceof WorkerDied) return lostRun({ by: 'runaway', reason: ranAway(result.message) });
+    if (!(result instanceof Error)) return result;
+    const cause = result instanceof InputError ? result.reason : result.message;
+    return lostRun({ by: 'error', reason: `the scenario cannot run: ${cause}` });
+  }
+
+  /** The scenario, with what was approved for it put in terms of the subject as it is now. */
+  async withApproval<Given extends Scenario>(scenario: Given, settings: RunSettings): Promise<Given> {
+    if (!('file' in scenario) || scenario.approval) return scenario;
+    const resolve = (mayRun: boolean): Promise<Approval | undefined> =>
+      this.withChild((child) =>
+        child
+          .call<Approval>({
+            type: 'approval',
+            request: { scenario, settings, mayRun },
+            stallLimit: this.stallLimit,
+          })
+          .catch(unlessDied(undefined)),
+      );
+    return { ...scenario, approval: (await resolve(true)) ?? (await resolve(false)) };
+  }
+
+  /** Every difference from the scenario's approved trace. None, if the run does not get far enough to say. */
+  explain(request: ScenarioRequest): Promise<string[]> {
+    return this.withChild((child) =>
+      child.call<string[]>({ type: 'explain', request, stallLimit: this.stallLimit }).catch(unlessDied([])),
+    );
   }
 
   async replay(request: ReplayRequest): Promise<Replay | Excerpt> {
     const variant =
       request.mutant === undefined ? request.variant : await this.runnableMutant(request.mutant);
-    return replay({ ...request, variant }, (side) =>
+    const scenario = await this.withApproval(request.scenario, request.settings);
+    return replay({ ...request, scenario, variant }, (side) =>
       this.poolOf(side.variant).withChild((child) =>
         child.call({ type: 'record', request: side, stallLimit: this.stallLimit }),
       ),

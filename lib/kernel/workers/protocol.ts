@@ -1,6 +1,8 @@
 import type { Source } from '../../base/input/files';
 import type { Place } from '../../base/input/input-error';
+import type { ApprovalRequest } from '../approval';
 import type { NarrowRequest } from '../judge/narrowing';
+import type { ScenarioRequest } from '../judge/whole-trace';
 import type { SideRequest } from '../replay/side';
 import type { Descriptions, SubjectDescription } from '../subject';
 
@@ -14,6 +16,8 @@ export type Job =
   | { type: 'open'; setup: WorkerSetup }
   | { type: 'ask'; question: keyof Descriptions }
   | { type: 'mutants'; id?: string }
+  | { type: 'approval'; request: ApprovalRequest; stallLimit: number }
+  | { type: 'explain'; request: ScenarioRequest; stallLimit: number }
   | { type: 'memory' }
   | { type: 'processorTime' }
   | { type: 'record'; request: SideRequest; stallLimit: number }

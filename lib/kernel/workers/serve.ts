@@ -2,8 +2,11 @@ import v8 from 'node:v8';
 import vm from 'node:vm';
 import { InputError } from '../../base/input/input-error';
 import { parseSpecification } from '../../spec';
+import { resolveApproval } from '../approval';
 import type { JudgeContext } from '../judge';
 import { NarrowJudge } from '../judge/narrowing';
+import { explainFailure } from '../judge/whole-trace';
+import { recordSide } from '../replay/side';
 import type { Subject, SubjectDescription } from '../subject';
 import { NO_DESCRIPTIONS } from '../subject/capabilities';
 import type { Job, MemoryUse, Reply, WorkerSetup } from './protocol';
@@ -41,11 +44,11 @@ export function serve(openSubject: OpenSubject): void {
       const { user, system } = process.cpuUsage();
       return (user + system) / 1000;
     }
-    if (job.type === 'record') {
-      const { recordSide } = await import('../replay/side.js');
-      return context.watchdog.watch(job.stallLimit, () => recordSide(job.request, context));
-    }
-    return context.watchdog.watch(job.stallLimit, () => context.judge.judge(job.request));
+    return context.watchdog.guard<unknown>(job.stallLimit, () => {
+      if (job.type === 'record') return recordSide(job.request, context);
+      if (job.type === 'approval') return resolveApproval(job.request, context);
+      return job.type === 'explain' ? explainFailure(job.request, context) : context.judge.judge(job.request);
+    });
   }
 
   process.on('message', (job: Job) => {

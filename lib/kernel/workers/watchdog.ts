@@ -25,7 +25,7 @@ export class Watchdog {
   }
 
   /** Watches `task`, which may spend `stallLimit` milliseconds between two calls of `progress`. */
-  async watch<T>(stallLimit: number, task: () => Promise<T>): Promise<T> {
+  async guard<T>(stallLimit: number, task: () => Promise<T>): Promise<T> {
     this.progress('start-up');
     Atomics.store(this.shared, SLOT.stallLimit, Math.min(stallLimit, 2 ** 31 - 1));
     try {

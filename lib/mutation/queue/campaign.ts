@@ -42,6 +42,7 @@ function assign(
   const { specification, stallLimit, memoryLimitMb, cache, shard } = options;
   const scenarios = baselines.map(({ scenario, errorKeys, pending, work }) => ({
     name: scenario.name,
+    approval: scenario.approval,
     label: scenarioLabel(scenario),
     errorKeys,
     pending,

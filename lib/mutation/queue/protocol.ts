@@ -1,4 +1,5 @@
 // What a campaign and its workers put into Redis. docs/guide/scale.md lists the keys.
+import type { Approval } from '../../base/events/event';
 import type { Source } from '../../base/input/files';
 import type { Baseline } from '../runs/baseline';
 import type { Portable } from '../identity';
@@ -35,6 +36,7 @@ export interface Brief extends Portable {
 
 export interface BriefScenario extends Pick<Baseline, 'errorKeys' | 'pending' | 'work'> {
   name: string;
+  approval?: Approval;
   /** What the subject's messages call it, which also tells its format. */
   label: string;
 }

@@ -77,7 +77,7 @@ export class Workplace {
 
   /** If the original ran differently here, every mutant would seem killed. The run also times this machine. */
   private async rehearse(index: number): Promise<Baseline> {
-    const { name, label, errorKeys, pending, work } = this.brief.scenarios[index] as BriefScenario;
+    const { name, label, approval, errorKeys, pending, work } = this.brief.scenarios[index] as BriefScenario;
     const unpack = async (field: string): Promise<Buffer> => gunzipSync(await this.fetch(field));
     const save = (file: string, content: Buffer): string => {
       fs.writeFileSync(path.join(this.folder, file), content);
@@ -86,8 +86,8 @@ export class Workplace {
     const content = await unpack(FIELD.scenario(index));
     const scenario: Scenario =
       content.length <= LARGEST_IN_MEMORY
-        ? { name: label, text: new TextDecoder().decode(content) }
-        : { name, file: save(`scenario-${index}${path.extname(label)}`, content) };
+        ? { name: label, approval, text: new TextDecoder().decode(content) }
+        : { name, approval, file: save(`scenario-${index}${path.extname(label)}`, content) };
     const traceFile = save(`trace-${index}`, await unpack(FIELD.trace(index)));
     const run = await this.pool.run({
       scenario,

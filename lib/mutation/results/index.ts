@@ -63,6 +63,8 @@ export interface CampaignResult {
   diagnosed?: string[];
   /** Which part of a campaign this is, if it is a part. The other shards' mutants are `Pending`. */
   shard?: ShardRecord;
+  /** What it ran on, such as `Node-RED 4.1.0`. */
+  runtime?: string;
   /** How the subject ran, such as what was mocked. */
   notes?: string[];
   /** What the reader must know to trust the score, such as logic that a stand-in replaced. */

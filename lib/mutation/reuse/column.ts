@@ -86,7 +86,9 @@ export class Column {
   }
 
   private partAt(reason: string): Part | undefined {
-    const places = [...reason.matchAll(/, at /g)].map(({ index }) => reason.slice(0, index));
+    const places = [...reason.matchAll(/, at |, in reply to |: /g)].map(({ index }) =>
+      reason.slice(0, index),
+    );
     const [part, namesake] = places.flatMap((place) => byPlace(this.parts).get(place) ?? []);
     return namesake ? undefined : part;
   }

@@ -115,6 +115,6 @@ export class ResultCache {
   }
 
   private keyOfColumn(scenario: Scenario): string {
-    return longDigest([JSON.stringify([this.setup, this.contents.get(scenario)])]);
+    return longDigest([JSON.stringify([this.setup, this.contents.get(scenario), scenario.approval])]);
   }
 }

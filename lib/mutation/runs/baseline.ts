@@ -1,7 +1,7 @@
 import type { RunSettings, Scenario } from '../../base/events/event';
-import { approvedTraceOf } from '../../base/events/scenario-files';
 import { describeError, errorKey, type RunResult } from '../../kernel/judge';
-import type { Footprint } from '../../kernel/subject';
+import { approvedOracles } from '../../kernel/judge/approved';
+import type { Footprint, RunError } from '../../kernel/subject';
 import type { WorkerPool } from '../../kernel/workers/pool';
 
 /** The original fails or does not repeat, so a score would mean nothing. */
@@ -17,7 +17,10 @@ export interface Baseline {
   /** Absent when it could not be measured, in which case anything may have been reached. */
   reached?: ReadonlySet<string>;
   footprint?: Footprint;
+  /** Those of its errors, and those that were approved. */
   errorKeys: string[];
+  errors: RunError[];
+  runtime?: string;
   pending: boolean;
   work: number;
   milliseconds: number;
@@ -33,13 +36,17 @@ export async function runBaseline(
   traceFile: string,
 ): Promise<Baseline> {
   const request = { scenario, settings, useSpecification: true };
+  const approved = approvedOracles(scenario);
   const first = await pool.run({
     ...request,
     saveTrace: traceFile,
     footprint: true,
-    expectedTrace: approvedTraceOf(scenario),
+    ...approved,
   });
-  const failure = firstFailure(first) ?? first.constraints.find((broken) => broken !== null);
+  const failure =
+    firstFailure(first) ??
+    (approved.expectedTrace && first.unchecked?.[0]) ??
+    first.constraints.find((broken) => broken !== null);
   if (failure !== undefined) {
     throw new UnsoundOriginal(`No score: the original fails the scenario "${scenario.name}": ${failure}`);
   }
@@ -74,12 +81,14 @@ export function baselineOf(
     outputs: run.outputs,
     reached: reached && new Set(reached),
     footprint: run.footprint,
-    errorKeys: run.errors.map(errorKey),
+    errorKeys: [...new Set([...run.errors.map(errorKey), ...(scenario.approval?.errorKeys ?? [])])],
+    errors: run.errors,
+    runtime: run.runtime,
     pending: run.pending,
     work: run.work,
     milliseconds: run.milliseconds,
     notes: run.notes,
-    warnings: [...run.warnings, ...run.errors.map(describeError)],
+    warnings: [...run.warnings, ...(run.unchecked ?? []), ...run.errors.map(describeError)],
   };
 }
 

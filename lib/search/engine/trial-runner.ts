@@ -24,7 +24,7 @@ export interface Trial extends Pick<RunResult, 'watchResults' | 'compared'> {
   script: Script;
   baseline: Baseline;
   originalFailures: OriginalFailure[];
-  /** Whether it could be a passing test. An uncaught error only gives a warning there. */
+  /** Whether it could be a passing test. Its uncaught errors would be approved with it. */
   passes: boolean;
 }
 
@@ -99,7 +99,7 @@ export class TrialRunner {
       watchResults: run.watchResults,
       compared: run.compared,
       originalFailures,
-      passes: originalFailures.every(({ by }) => by === 'error'),
+      passes: !run.unchecked?.length && originalFailures.every(({ by }) => by === 'error'),
     };
   }
 

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { approvedTracePath } from '../../base/events/scenario-files';
 import { onFile } from '../../base/input/files';
+import { recordApprovals } from '../../kernel/approval/file';
 import type { Improvement } from './result';
 
 /** By name. */
@@ -23,7 +24,7 @@ function writeBeside(stem: string, filesAt: (stem: string) => [file: string, tex
 
 /** Never overwrites. A bug's scenario fails, so it gets an extension that a folder of scenarios leaves out. */
 export function writeImprovement(
-  { scenarios, bugs }: Pick<Improvement, 'scenarios' | 'bugs'>,
+  { scenarios, bugs, names }: Pick<Improvement, 'scenarios' | 'bugs' | 'names'>,
   folder: string,
 ): WrittenFiles {
   const written: WrittenFiles = new Map();
@@ -34,6 +35,7 @@ export function writeImprovement(
     ]);
     written.set(name, file);
   }
+  recordApprovals(scenarios.map(({ name, work }) => [written.get(name) as string, { names, work }]));
   for (const { name, text } of bugs)
     written.set(
       name,

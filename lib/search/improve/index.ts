@@ -5,6 +5,9 @@ import { seededRandom } from '../../base/random/seeded';
 import { InputError } from '../../base/input/input-error';
 import { runBaseline, UnsoundOriginal } from '../../mutation/runs/baseline';
 import { type CampaignOptions, conductCampaign } from '../../mutation/campaign';
+import { namesToRecord } from '../../kernel/approval/file';
+import { errorLinesOf } from '../../kernel/approval/trace';
+import { describeError } from '../../kernel/judge';
 import type { InputHints } from '../../kernel/subject/hints';
 import type { Mutant } from '../../kernel/subject/mutant';
 import type { CampaignResult } from '../../mutation/results';
@@ -58,7 +61,9 @@ export function conductImprovement(pool: WorkerPool, options: ImproveOptions): P
       }));
     const targets = targetsOf(before, options.mutants);
     const hints = await hintsOf(pool);
-    const seeds = options.scenarios.map((scenario) => scriptOf(scenario, settings));
+    const seeds = await pool.map(options.scenarios, async (scenario) =>
+      scriptOf(await pool.withApproval(scenario, settings), settings),
+    );
     const vocabulary = new Vocabulary(
       hints,
       seeds,
@@ -92,6 +97,7 @@ export function conductImprovement(pool: WorkerPool, options: ImproveOptions): P
     return {
       before,
       tries: search.tries,
+      names: namesToRecord(await pool.ask('names')),
       bugs: bugs.flatMap((bug) => (bug ? { ...bug, name: distinct(bug.name) } : [])),
       scenarios: scenarios.sort((one, other) => (one.name < other.name ? -1 : 1)),
       holes: targets.flatMap((mutant) => {
@@ -160,10 +166,15 @@ async function confirm(
   );
   const mutant = kills[failures.findIndex((failure) => failure)]?.variant;
   if (!mutant) return undefined;
+  const errors = baseline.errors.map((error) => ` Its trace approves this error: ${describeError(error)}.`);
   return {
     name: nameFor(mutant),
-    text: textOf(script, `${REVIEW_MARK} It catches this fault in ${mutant.place}: ${mutant.description}.`),
-    trace: fs.readFileSync(baseline.traceFile, 'utf8'),
+    text: textOf(
+      script,
+      `${REVIEW_MARK} It catches this fault in ${mutant.place}: ${mutant.description}.${errors.join('')}`,
+    ),
+    work: baseline.work,
+    trace: errorLinesOf(baseline.errors) + fs.readFileSync(baseline.traceFile, 'utf8'),
     kills: kills.flatMap(({ variant: { id } }, at) => (failures[at] ? { mutant: id, ...failures[at] } : [])),
   };
 }

@@ -1,3 +1,4 @@
+import type { RecordedNames } from '../../kernel/approval/file';
 import type { Failure } from '../../kernel/judge';
 import type { Mutant } from '../../kernel/subject/mutant';
 import type { CampaignResult } from '../../mutation/results';
@@ -10,6 +11,7 @@ export interface NewScenario {
   text: string;
   /** What the original does on it, as JSON Lines. */
   trace: string;
+  work: number;
   /** By id. The first is the one that it is named for. */
   kills: (Failure & { mutant: string })[];
 }
@@ -25,6 +27,8 @@ export interface Improvement {
   before: CampaignResult;
   /** With the same seed, this many give the same result. */
   tries: number;
+  /** What the subject's parts are called, to be recorded with the new traces. */
+  names: RecordedNames;
   bugs: Bug[];
   scenarios: NewScenario[];
   /** Mutants that change the trace, and that the specification never objected to. */

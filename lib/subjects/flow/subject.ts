@@ -7,6 +7,7 @@ import type { TraceComparison } from '../../kernel/comparison/difference';
 import { OrderedComparison } from '../../kernel/comparison/ordered';
 import type {
   Capabilities,
+  NamedPart,
   Narrowing,
   WatchedOutcome,
   Footprint,
@@ -30,6 +31,8 @@ import { mapFlow } from './model/flow-map';
 import type { NodePack } from './runtime/node-pack';
 import type { FlowOptions } from './model/options';
 import { FlowPlan } from './plan';
+import { namedParts } from './plan/named-parts';
+import { isIncidental } from './run/incidental';
 import { play } from './run/player';
 import { FlowRun } from './run';
 import { fileId, type LogEntry } from './runtime/internals';
@@ -80,6 +83,7 @@ class FlowSubject implements Subject {
   /** Node-RED's utilities, for our own use, which no watch overhears. */
   private readonly util: NodeAPI['util'];
   private watchPlan?: WatchPlan;
+  private names?: NamedPart[];
   private slicer?: Slicer;
 
   constructor(
@@ -137,6 +141,7 @@ class FlowSubject implements Subject {
     narrow: (...how) => this.narrow(...how),
     coverageGoals: () => coverageGoals(this.plan, this.mutationContext),
     starter: () => starterFor(this.plan, this.mutationContext),
+    names: () => (this.names ??= namedParts(this.plan)),
     hints: () => this.hints(),
     drawing: () => drawFlow(this.plan, this.mutationContext, this.nodeRedHome),
     dependencies: () =>
@@ -164,7 +169,7 @@ class FlowSubject implements Subject {
   }
 
   compare(expected: Iterable<TraceEvent>, settings: RunSettings): TraceComparison {
-    return new OrderedComparison(expected, settings);
+    return new OrderedComparison(expected, { ...settings, incidental: isIncidental });
   }
 
   private narrow(mutant: Mutant, original: Footprint, judgedAsOne: boolean): Narrowing | undefined {
@@ -187,7 +192,7 @@ class FlowSubject implements Subject {
 
   private placeOfChannel(channel: string): string {
     const [node] = this.plan.channels.candidates(channel);
-    return node ? this.plan.placeOf(node.id) : `"${channel}", which is no longer in the flow`;
+    return node ? this.plan.placeOf(node.id) : `a node that is no longer in the flow ("${channel}")`;
   }
 
   private hints(): InputHints {

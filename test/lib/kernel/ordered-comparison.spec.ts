@@ -46,7 +46,7 @@ describe('comparing traces', () => {
     assert.equal(
       describeDifference(
         differenceOf([at({ payload: { dose: [1, 2] } })], [at({ payload: { dose: [1, '2'] } })]),
-        (channel) => `Tab › ${channel}`,
+        'Tab › pump',
       ),
       'Tab › pump, at 1.5 s: payload.dose.1: expected 2 (number), got "2" (string)',
     );

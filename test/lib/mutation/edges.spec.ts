@@ -170,7 +170,7 @@ describe('a replay of a flow', () => {
       assert.deepEqual([rows.at(-1).original.kind, rows.at(-1).mutant], ['output', undefined]);
       const { id } = (await pool.mutants()).mutants.find(({ operator }) => operator === 'DropWire');
       const { marks } = await pool.replay({ ...request, mutant: id });
-      assert.match(marks.find(({ kind }) => kind === 'output').reason, /^Tab › lamp, at 0/);
+      assert.match(marks.find(({ kind }) => kind === 'output').reason, /^Tab › lamp: `1` was due at 0/);
     });
   });
 });

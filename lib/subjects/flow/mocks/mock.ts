@@ -1,4 +1,5 @@
 import type { Node, NodeAPI } from 'node-red';
+import type { Reply } from '../../../kernel/subject';
 import type { Control } from './control';
 import type { Answer } from './replies';
 import type { FlowNode } from '../model/flow-node';
@@ -9,7 +10,7 @@ import { incomingRequest } from './core/http-shapes';
 /** What a mock may do to the run in progress. */
 export interface MockRun {
   /** Adds an event to the trace, on the node's channel. */
-  output(node: Node, data: unknown): void;
+  output(node: Node, data: unknown, reply?: Reply): void;
   /**
    * Traces a request as `output` does, and calls back with the scenario's answer. With none, it never does.
    * `patience` is the node's own time limit: a timeout comes after that long, and so does any slower answer, as one.
@@ -43,7 +44,7 @@ export interface Mock {
   controls?: Record<string, Control<MockRun>>;
   /** Takes a scenario's event for one of its nodes. Without this, or on false, the node sends or receives it as it is. */
   input?(node: Node, message: Message, run: MockRun): boolean;
-  /** The warning for a node whose request got no answer, if the usual one will not do. */
+  /** Why a test cannot pass if a request of this node got no answer. Without this, it gets a warning. */
   unanswered?(node: FlowNode): string;
   /** Its types are the user's own packages, loaded by their choice. */
   isReal?: boolean;

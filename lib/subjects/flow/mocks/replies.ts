@@ -34,6 +34,8 @@ interface Conversation {
   /** Each answers every request that it fits, the latest first. */
   standing: Script[];
   waiting: Request[];
+  /** Whether a request was given up while it waited. */
+  hasLost?: boolean;
 }
 
 /** A request that has waited behind this many others is forgotten, which keeps a long run's memory flat. */
@@ -47,7 +49,9 @@ export class Replies {
     const request = { data, onAnswer, deadline: Date.now() + patience };
     const conversation = this.conversationOf(nodeId);
     if (tryAnswer(conversation, request)) return;
-    if (conversation.waiting.push(request) > MAX_WAITING) conversation.waiting.shift();
+    if (conversation.waiting.push(request) <= MAX_WAITING) return;
+    conversation.waiting.shift();
+    conversation.hasLost = true;
   }
 
   /** Whether the scenario has scripted anything for the node so far. */
@@ -66,11 +70,16 @@ export class Replies {
 
   /** After a restart, nobody is left to hear their answers. */
   dropWaiting(): void {
-    for (const conversation of this.conversations.values()) conversation.waiting = [];
+    for (const conversation of this.conversations.values()) {
+      conversation.hasLost ||= conversation.waiting.length > 0;
+      conversation.waiting = [];
+    }
   }
 
   unanswered(): string[] {
-    return [...this.conversations].filter(([, { waiting }]) => waiting.length > 0).map(([nodeId]) => nodeId);
+    return [...this.conversations]
+      .filter(([, { waiting, hasLost }]) => hasLost || waiting.length > 0)
+      .map(([nodeId]) => nodeId);
   }
 
   private conversationOf(nodeId: string): Conversation {

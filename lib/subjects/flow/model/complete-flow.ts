@@ -6,12 +6,15 @@ const LOOSE_TAB = 'shakedown-loose-nodes';
 export function completeFlow(nodes: FlowNode[]): FlowNode[] {
   const containers = new Set(nodes.filter(isContainer).map(({ id }) => id));
   const groups = new Map(nodes.filter(({ type }) => type === 'group').map((group) => [group.id, group]));
+  const targets = new Set(nodes.flatMap(({ wires = [] }) => wires.flat()));
   const addedTabs: FlowNode[] = [];
   const completed = nodes.map((node): FlowNode => {
     if (isContainer(node)) return node;
     // Node-RED takes whatever has no position for a configuration node.
     const placed: FlowNode =
-      node.wires || 'x' in node ? { x: 0, y: 0, ...node, z: node.z || LOOSE_TAB } : { ...node };
+      node.wires || 'x' in node || targets.has(node.id)
+        ? { x: 0, y: 0, ...node, z: node.z || LOOSE_TAB }
+        : { ...node };
     if (placed.z && !containers.has(placed.z)) {
       containers.add(placed.z);
       addedTabs.push({ id: placed.z, type: 'tab', label: `Flow ${addedTabs.length + 1}` });

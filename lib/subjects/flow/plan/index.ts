@@ -28,6 +28,8 @@ export class FlowPlan {
   readonly imports: ModuleUse[];
   /** Whether code of the user's packages runs, which may do work that takes real time. */
   readonly runsUserCode: boolean;
+  /** Whether a node may build on a message's id, which one counter makes for all nodes. */
+  readonly readsMessageIds: boolean;
   readonly notes: string[] = [];
   readonly warnings: string[] = [];
   private readonly standInTypes: Set<string>;
@@ -84,6 +86,7 @@ export class FlowPlan {
     ]);
     this.imports = allowedImports(this, options.allowModules);
     this.runsUserCode = Boolean(options.allowModules?.length) || chosen.some(({ isReal }) => isReal);
+    this.readsMessageIds = /_msgid|generateId|parts\W{1,4}id\b/.test(JSON.stringify(this.flow));
     this.listReplacements();
     for (const type of Object.keys(options.nodes ?? {})) {
       if (!whole.some((node) => node.type === type))

@@ -5,7 +5,7 @@ import { seededRandom, type Random } from '../../../base/random/seeded';
 import { toTagged } from '../../../base/events/tagged';
 import type { InputError } from '../../../base/input/input-error';
 import type { Json } from '../../../base/input/json';
-import type { RunObserver, SubjectRun, WatchedOutcome } from '../../../kernel/subject';
+import type { Reply, RunObserver, SubjectRun, WatchedOutcome } from '../../../kernel/subject';
 import { isWiredNode } from '../model/complete-flow';
 import { ActivityFeed } from './activity';
 import { Faults } from './controls/faults';
@@ -16,7 +16,7 @@ import type { MockRun } from '../mocks/mock';
 import type { HeadlessHost, SelfWatch } from '../runtime/node-pack';
 import type { FlowPlan } from '../plan';
 import { nodePoint, wirePoint } from '../model/points';
-import { ProbeChoice } from '../plan/probe-choice';
+import { Observations } from './observations';
 import { applyEnvironment } from '../runtime/environment';
 import {
   fileId,
@@ -48,8 +48,9 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   private readonly states = new Map<unknown, unknown>();
   private readonly randoms = new Map<string, Random>();
   private readonly constraints: (() => string | undefined)[] = [];
-  private readonly probes: ProbeChoice;
+  readonly observations: Observations;
   readonly footprint = new FlowFootprint();
+  readonly unchecked: string[] = [];
   private busyNode: { id: string; _alias?: string } = { id: '' };
   private messageIds = 0;
   private work = 0;
@@ -68,7 +69,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     readonly slice?: Slice,
   ) {
     this.warnings = new Set(plan.warnings);
-    this.probes = new ProbeChoice(plan.monitor);
+    this.observations = new Observations(plan, observer);
     if (observer.activity) {
       this.activity = new ActivityFeed(
         plan,
@@ -105,6 +106,8 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
         // A run that was cut short proves nothing.
         ...(!this.isOver && this.watch?.outcome(this.reached)),
         constraints: this.constraints.map((failure) => failure() ?? null),
+        unchecked: this.unchecked,
+        runtime: `Node-RED ${this.nodeRed.version}`,
         notes: this.plan.notes,
         warnings: [...this.warnings],
       };
@@ -119,8 +122,9 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
 
   async start(): Promise<void> {
     await this.nodeRed.deploy(this.flow);
+    if (this.plan.readsMessageIds) this.footprint.entangle();
     this.wakeAbsentees();
-    const { warning } = this.probes;
+    const { warning } = this.observations.probes;
     if (warning && this.observer.hasSpecification) this.warnOnce(warning);
     this.shared(Faults).attach(this);
     await this.clock.settle();
@@ -136,10 +140,9 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
 
   /** Shows a scenario's event to the specification, and says whether the run still wants it. */
   admit(line: ScenarioLine): boolean {
-    const { time, channel, data } = line;
     this.activity?.input(line);
     this.stepsThisInstant = 0;
-    if (!this.probes.hasProbes) this.observer.observe(toTagged({ time, channel, data }), time);
+    this.observations.input(line);
     return this.step();
   }
 
@@ -164,7 +167,8 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
 
   private spend(work: number): void {
     this.work += work;
-    if (this.work > (this.job.workLimit ?? Infinity)) this.runAway('far more work than the original does');
+    if (this.work > (this.job.workLimit ?? Infinity))
+      this.runAway(`far more work than ${this.job.mutant ? 'the original does' : 'when it was approved'}`);
   }
 
   private runAway(cause: string): void {
@@ -219,7 +223,13 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     this.footprint.shown(logText(error));
     const element = fileId(node);
     const place = element ? this.plan.placeOf(element) : 'the flow';
-    this.observer.error({ time: this.clock.now, element, place, message: logText(error) });
+    this.observer.error({
+      time: this.clock.now,
+      element,
+      channel: this.plan.channels.of(element),
+      place,
+      message: logText(error),
+    });
   }
 
   // What function code and core nodes draw on.
@@ -258,7 +268,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
 
   // What mocks and our own nodes call.
 
-  output(node: Node, data: unknown): void {
+  output(node: Node, data: unknown, reply?: Reply): void {
     if (this.isOver) return;
     const event = {
       time: this.clock.now,
@@ -267,8 +277,8 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     };
     this.footprint.shown(event.data);
     this.activity?.at('output', node, data);
-    this.observer.output(event);
-    if (!this.probes.hasProbes) this.observer.observe(event, event.time);
+    this.observer.output(event, reply);
+    this.observations.output(event);
   }
 
   request(node: Node, data: unknown, onAnswer: (answer: Answer) => void, patience?: number): void {
@@ -285,12 +295,11 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   }
 
   useProbes(monitor?: Node): void {
-    this.probes.add(monitor && { id: fileId(monitor), name: monitor.name });
+    this.observations.probes.add(monitor && { id: fileId(monitor), name: monitor.name });
   }
 
   probe(event: Json, monitor?: Node): void {
-    if (!this.isOver && this.probes.includes(monitor && fileId(monitor)))
-      this.observer.observe(event, this.clock.now);
+    if (!this.isOver) this.observations.probe(event, monitor && fileId(monitor), this.clock.now);
   }
 
   watching(node: Node, setting: string): SelfWatch | undefined {

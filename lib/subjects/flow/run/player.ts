@@ -32,12 +32,16 @@ export async function play(run: FlowRun): Promise<void> {
   run.shared(Faults).releaseHeld();
   await run.clock.settle();
   if (until !== Infinity) await run.clock.advanceTo(until);
+  const isNewDebugNode = (id: string): boolean =>
+    scenario?.approval?.unjudged.includes(run.plan.channels.of(id)) ?? false;
   for (const id of run.shared(Replies).unanswered()) {
     // The scenario sends in a silenced node's place, so nothing was lost.
     if (run.shared(Silences).has(id)) continue;
     const node = run.plan.flow.find((other) => other.id === id);
     const own = node && run.plan.mocks.find(({ types }) => types.includes(node.type))?.unanswered?.(node);
-    run.warn({ id }, own ?? 'a request got no answer; script one with a "reply" line');
+    if (own && node.wires?.flat().every(isNewDebugNode)) continue;
+    if (own) run.unchecked.push(`${run.plan.placeOf(id)}: ${own}`);
+    else run.warn({ id }, 'a request got no answer; script one with a "reply" line');
   }
 }
 

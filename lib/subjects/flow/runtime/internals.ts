@@ -48,6 +48,7 @@ export interface RuntimeModule {
 export interface UtilModule {
   init(settings: object): void;
   events: EventEmitter;
+  i18n: { registerMessageCatalog(namespace: string, folder: string, file: string): Promise<void> };
   util: NodeAPI['util'];
   hooks: {
     add(name: 'onReceive', hook: (event: ReceiveEvent) => unknown): void;

@@ -41,6 +41,7 @@ export class NodeRed {
     private readonly packages: Packages,
     private readonly storage: MemoryStorage,
     readonly stores: ContextStores,
+    readonly version: string,
   ) {
     const registry = createRequire(packages.runtime)('@node-red/registry/lib/util') as RegistryUtilModule;
     this.api = registry.createNodeApi({ id: 'node-red/shakedown', namespace: 'node-red' });
@@ -93,7 +94,14 @@ export class NodeRed {
     util.init(settings);
     runtime.init(settings);
     await Promise.all([once(util.events, 'flows:started'), runtime.start()]);
-    return new NodeRed(runtime, util, packages, storage, stores);
+    // Node-RED starts to load the core nodes' messages, and does not wait for them.
+    await util.i18n.registerMessageCatalog(
+      'node-red',
+      path.join(settings.coreNodesDir, 'locales'),
+      'messages.json',
+    );
+    const { version } = load('./package.json') as { version: string };
+    return new NodeRed(runtime, util, packages, storage, stores, version);
   }
 
   /**

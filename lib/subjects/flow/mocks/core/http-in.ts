@@ -1,8 +1,9 @@
 import querystring from 'node:querystring';
 import { InputError } from '../../../../base/input/input-error';
+import type { Reply } from '../../../../kernel/subject';
 import type { Message } from '../../runtime/internals';
 import { httpResponse, ownHeaders } from './http-shapes';
-import { publicHeaders } from './secrets';
+import { publicHeaders, publicUrls } from './secrets';
 import { PEER, type Setup, type SourceSetup } from './written-nodes';
 
 const EVENT_KEYS = ['method', 'url', 'query', 'params', 'headers', 'cookies', 'ip', 'files', 'payload'];
@@ -11,9 +12,14 @@ export const httpIn: SourceSetup =
   ({ node, config, run }) =>
   (event) => {
     const req = requestFrom(event, String(config.method ?? 'get').toUpperCase(), String(config.url ?? ''));
-    const res = responseFor((data) => run.output(node, data));
+    const res = responseFor((data) => run.output(node, data, replyTo(req, data)));
     node.send({ req, res, payload: req.method === 'GET' ? req.query : req.body } as Message);
   };
+
+const replyTo = (req: Message | undefined, { statusCode }: Message): Reply => ({
+  request: req?.url ? `${String(req.method)} ${publicUrls(String(req.url))}` : 'a request',
+  isError: Number(statusCode) >= 400,
+});
 
 function requestFrom(event: Message, method: string, written: string): Message {
   const unknown = Object.keys(event).find((key) => !EVENT_KEYS.includes(key));
@@ -154,7 +160,8 @@ export const httpResponseNode: Setup = ({ node, config, api, run }) => {
       if (typeof msg.payload === 'boolean') Buffer.byteLength(msg.payload as never);
       if (connection) claim(connection);
       const headers = { ...connection?.headers, ...ownHeaders(msg) };
-      run.output(node, httpResponse(config, { ...msg, headers }));
+      const data = httpResponse(config, { ...msg, headers }) ?? {};
+      run.output(node, data, replyTo(msg.req as Message | undefined, data));
     }
     done();
   });
