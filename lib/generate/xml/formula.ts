@@ -1,15 +1,10 @@
+import { BASIC_ARITHMETIC } from '../../base/structures/operators';
 import { LIMITS } from '../definition';
 import type { Formula, Range } from '../shapes/behaviour';
 
 export type Variables = Map<string, { index: number; range: Range }>;
 
 const MAX_TOKENS = 20 * LIMITS.nesting;
-const OPERATIONS: Record<string, (a: number, b: number) => number> = {
-  '+': (a, b) => a + b,
-  '-': (a, b) => a - b,
-  '*': (a, b) => a * b,
-  '/': (a, b) => a / b,
-};
 
 const constant = (value: number): Formula => ({ evaluate: () => value, range: [value, value] });
 
@@ -21,7 +16,7 @@ export function readFormula(text: string, variables: Variables, fail: (predicate
     fail(`has an unexpected "${token}"; write numbers such as 1.5, $(name), + - * / and brackets`);
 
   const combine = (operator: string, left: Formula, right: Formula): Formula => {
-    const operation = OPERATIONS[operator] as (a: number, b: number) => number;
+    const operation = BASIC_ARITHMETIC[operator as keyof typeof BASIC_ARITHMETIC];
     if (operator === '/' && right.range[0] <= 0 && right.range[1] >= 0) fail('can divide by zero');
     const corners = left.range.flatMap((a) => right.range.map((b) => operation(a, b)));
     return {

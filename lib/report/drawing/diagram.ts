@@ -1,6 +1,14 @@
 // The boxes and edges of a diagram.
-import { PADDING, SMALL_LINE, textWidth, TITLE_LINE } from '../../kernel/drawing';
-import type { Link, LinkEnd, Point, Shape } from '../../kernel/drawing';
+import {
+  PADDING,
+  SMALL_LINE,
+  textWidth,
+  TITLE_LINE,
+  type Link,
+  type LinkEnd,
+  type Point,
+  type Shape,
+} from '../../kernel/drawing';
 import { html, type Content, type Markup } from '../markup';
 import { colour } from './svg';
 

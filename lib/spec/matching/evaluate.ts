@@ -1,3 +1,4 @@
+import { BASIC_ARITHMETIC } from '../../base/structures/operators';
 import type { Json } from '../../base/input/json';
 import { excerpt } from '../report';
 import type { Arithmetic, Comparison, Data } from '../syntax/tree';
@@ -6,10 +7,7 @@ import { asItem, asNumber, FUNCTIONS } from '../values/functions';
 import { equal, lookUp, type Bindings } from '../values/bindings';
 
 const ARITHMETIC: Record<Arithmetic, (a: number, b: number) => number> = {
-  '+': (a, b) => a + b,
-  '-': (a, b) => a - b,
-  '*': (a, b) => a * b,
-  '/': (a, b) => a / b,
+  ...BASIC_ARITHMETIC,
   '%': (a, b) => a % b,
   '^': (a, b) => a ** b,
 };

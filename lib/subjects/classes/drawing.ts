@@ -2,8 +2,17 @@
 import { layOut, type DiagramLink, type DiagramShape } from '../../kernel/drawing/diagram';
 import type { Drawing, LinkEnd } from '../../kernel/drawing';
 import { shorten } from '../../base/text/splice';
-import { multiplicityText, ownAttributes, ownOperations, pointOf } from './model/elements';
-import type { Association, Classifier, End, Model, Visibility } from './model/elements';
+import {
+  multiplicityText,
+  ownAttributes,
+  ownOperations,
+  pointOf,
+  type Association,
+  type Classifier,
+  type End,
+  type Model,
+  type Visibility,
+} from './model/elements';
 import { typeName } from './model/types';
 
 const FILLS = { class: '#dbe7f5', value: '#f3edd9' };

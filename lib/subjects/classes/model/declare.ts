@@ -12,18 +12,18 @@ import type {
   OperationNode,
   Typed,
 } from '../syntax/tree';
-import type {
-  Association,
-  Classifier,
-  End,
-  Enumeration,
-  Model,
-  Operation,
-  Parameter,
-  Role,
-  Visibility,
+import {
+  type Association,
+  type Classifier,
+  type End,
+  type Enumeration,
+  type Model,
+  type Operation,
+  type Parameter,
+  type Role,
+  type Visibility,
+  opposite,
 } from './elements';
-import { opposite } from './elements';
 import { BASIC_TYPES, conforms, NATURAL } from './types';
 
 /** Runs one step, and keeps its fault for later, so that one pass finds them all. */

@@ -9,17 +9,21 @@ import { compileStatement } from '../ocl/statements';
 import type { Instance } from '../ocl/values';
 import type { ConstraintNode, ContractNode, Expression, MachineNode, Name } from '../syntax/tree';
 import { parametersOf, type Attempt } from './declare';
-import { endName, opposite, ownAttributes, ownOperations, qualifiedName } from './elements';
-import type {
-  Attribute,
-  Classifier,
-  Constraint,
-  End,
-  Invariant,
-  Machine,
-  Model,
-  Operation,
-  Parameter,
+import {
+  endName,
+  opposite,
+  ownAttributes,
+  ownOperations,
+  qualifiedName,
+  type Attribute,
+  type Classifier,
+  type Constraint,
+  type End,
+  type Invariant,
+  type Machine,
+  type Model,
+  type Operation,
+  type Parameter,
 } from './elements';
 import { piecesOf } from './pieces';
 import { ANY, BOOLEAN, collectionOf, innermost, conforms, typeName, VOID, type Type } from './types';

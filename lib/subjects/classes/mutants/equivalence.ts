@@ -1,4 +1,5 @@
 // Proofs that a mutant behaves as the original does. Each gives its reason, or nothing.
+import { ORDERS } from '../ocl/operators';
 import {
   isComputed,
   overlap,
@@ -12,10 +13,7 @@ import { bareName, ungrouped } from '../syntax/walk';
 import { textAt } from './edit';
 
 const HOLDS: Record<string, (order: number) => boolean> = {
-  '<': (order) => order < 0,
-  '<=': (order) => order <= 0,
-  '>': (order) => order > 0,
-  '>=': (order) => order >= 0,
+  ...ORDERS,
   '=': (order) => order === 0,
   '<>': (order) => order !== 0,
 };

@@ -1,3 +1,4 @@
+import { BASIC_ARITHMETIC } from '../../../base/structures/operators';
 import { RunError, Refusal, TextError } from '../faults';
 import type { Site } from '../model/elements';
 import {
@@ -31,7 +32,7 @@ const CONNECTIVES: Record<string, { settledBy?: boolean; apply: Apply }> = {
   xor: { apply: (a, b) => (a === null || b === null ? null : a !== b) },
 };
 
-const ORDERS: Record<string, (order: number) => boolean> = {
+export const ORDERS: Record<string, (order: number) => boolean> = {
   '<': (order) => order < 0,
   '<=': (order) => order <= 0,
   '>': (order) => order > 0,
@@ -39,10 +40,7 @@ const ORDERS: Record<string, (order: number) => boolean> = {
 };
 
 const SUMS: Record<string, (a: number, b: number) => number> = {
-  '+': (a, b) => a + b,
-  '-': (a, b) => a - b,
-  '*': (a, b) => a * b,
-  '/': (a, b) => a / b,
+  ...BASIC_ARITHMETIC,
   div: (a, b) => Math.trunc(a / b),
 };
 

@@ -2,8 +2,18 @@
 import { suggestion } from '../../../base/text/suggestion';
 import { TextError } from '../faults';
 import type { Classifier } from '../model/elements';
-import { BOOLEAN, collectionOf, elementOf, INTEGER, STRING, typeName, VOID } from '../model/types';
-import { conforms, type CollectionType, type Type } from '../model/types';
+import {
+  BOOLEAN,
+  collectionOf,
+  elementOf,
+  INTEGER,
+  STRING,
+  typeName,
+  VOID,
+  conforms,
+  type CollectionType,
+  type Type,
+} from '../model/types';
 import type { Expression, Property } from '../syntax/tree';
 import { bareName } from '../syntax/walk';
 import { spend } from './budget';

@@ -3,8 +3,16 @@ import { clip } from '../../../base/text/clip';
 import { isJsonObject, type Json, fieldOf } from '../../../base/input/json';
 import { suggestion } from '../../../base/text/suggestion';
 import { RunError, type FaultType } from '../faults';
-import { isComputed, qualifiedName } from '../model/elements';
-import type { Association, Attribute, Classifier, End, Operation, Role } from '../model/elements';
+import {
+  isComputed,
+  qualifiedName,
+  type Association,
+  type Attribute,
+  type Classifier,
+  type End,
+  type Operation,
+  type Role,
+} from '../model/elements';
 import type { Instance, Value } from '../ocl/values';
 import { call } from '../state/calls';
 import { createObject, deleteLink, findLink, insertLink, type Joint } from '../state/edits';

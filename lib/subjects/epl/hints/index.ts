@@ -1,3 +1,4 @@
+import { BASIC_ARITHMETIC } from '../../../base/structures/operators';
 import { SECONDS } from '../expressions/periods';
 import { isJsonObject, type Json, type JsonObject } from '../../../base/input/json';
 import type { Comparison, InputHints } from '../../../kernel/subject/hints';
@@ -13,12 +14,7 @@ import { childrenOf } from '../syntax/walk';
 import type { Constants } from './branches';
 import { Conditions } from './conditions';
 
-const FOLDS = new Map<string, (left: number, right: number) => number>([
-  ['+', (left, right) => left + right],
-  ['-', (left, right) => left - right],
-  ['*', (left, right) => left * right],
-  ['/', (left, right) => left / right],
-]);
+const FOLDS = new Map(Object.entries(BASIC_ARITHMETIC));
 
 /** What the text of a module says about its inputs. */
 export function hintsFor(module: Module): InputHints {

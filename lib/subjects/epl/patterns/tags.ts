@@ -1,3 +1,4 @@
+import { subpatterns } from '../syntax/parts';
 import { CompileError } from '../errors';
 import type { Frame, Scope, Slot } from '../expressions/scope';
 import type { Name } from '../syntax/expression-tree';
@@ -10,13 +11,6 @@ export interface Tag {
   event: EventType;
   /** Whether a repeat has made it an array. */
   repeated: boolean;
-}
-
-function subpatterns(pattern: Pattern): Pattern[] {
-  if ('operands' in pattern) return pattern.operands;
-  if (pattern.kind === 'parentheses') return [pattern.inner];
-  if (pattern.kind === 'repeat' && pattern.until) return [pattern.body, pattern.until];
-  return 'body' in pattern ? [pattern.body] : [];
 }
 
 function tagNames(pattern: Pattern): string[] {

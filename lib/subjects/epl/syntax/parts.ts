@@ -172,7 +172,7 @@ export function subqueryOf(node: Expression): Select | undefined {
   return 'among' in node && !Array.isArray(node.among) ? node.among : undefined;
 }
 
-function subpatterns(pattern: Pattern): Pattern[] {
+export function subpatterns(pattern: Pattern): Pattern[] {
   if ('operands' in pattern) return pattern.operands;
   if (pattern.kind === 'parentheses') return [pattern.inner];
   if (pattern.kind === 'repeat' && pattern.until) return [pattern.body, pattern.until];

@@ -1,11 +1,13 @@
+import type { EplEvent } from '../types';
+import type { Update } from '../runtime/contracts';
 import { ExternalTimeBatch, LengthBatch, TimeBatch, TimeLengthBatch } from './kinds/batches';
 import { compileExpressionBatch, compileExpressionWindow } from './kinds/conditional';
 import { FirstLengthWindow, FirstTimeWindow, FirstWindow, UniqueWindow } from './kinds/keyed';
 import type { Parameters } from './parameters';
-import { fixedPeriod } from './period';
+import { fixedPeriod, type Period } from './period';
 import { AccumulatingWindow, ExternalTimeWindow, LengthWindow, TimeWindow } from './kinds/sliding';
 import { RankWindow, SortWindow, TimeOrderWindow } from './kinds/sorted';
-import type { OpenWindow } from './window';
+import type { OpenWindow, Window, WindowHost } from './window';
 
 export interface DataWindow {
   /** For the older spelling, as in `.win:time(…)`. */
@@ -24,31 +26,34 @@ export interface DataWindow {
 
 const oneKey = (): null => null;
 
+type WindowClass<Limit> = new (host: WindowHost, output: Update<EplEvent>, limit: Limit) => Window;
+
+function withOneLimit<Limit>(
+  usage: string,
+  Kind: WindowClass<Limit>,
+  read: (parameters: Parameters) => () => Limit,
+): DataWindow {
+  const compile = (parameters: Parameters): OpenWindow => {
+    const limit = read(parameters);
+    return (host, output) => new Kind(host, output, limit());
+  };
+  return { namespace: 'win', usage, takes: [1, 1], compile };
+}
+
+const bySize = (Kind: WindowClass<number>): DataWindow =>
+  withOneLimit('(size)', Kind, (given) => given.count(0));
+const byPeriod = (Kind: WindowClass<Period>): DataWindow =>
+  withOneLimit('(period)', Kind, (given) => given.period(0));
+
 export const DATA_WINDOWS: Record<string, DataWindow> = {
-  length: {
-    namespace: 'win',
-    usage: '(size)',
-    takes: [1, 1],
-    compile(parameters) {
-      const size = parameters.count(0);
-      return (host, output) => new LengthWindow(host, output, size());
-    },
-  },
+  length: bySize(LengthWindow),
   keepall: {
     namespace: 'win',
     usage: '',
     takes: [0, 0],
     compile: () => (host, output) => new LengthWindow(host, output, Infinity),
   },
-  time: {
-    namespace: 'win',
-    usage: '(period)',
-    takes: [1, 1],
-    compile(parameters) {
-      const period = parameters.period(0);
-      return (host, output) => new TimeWindow(host, output, period());
-    },
-  },
+  time: byPeriod(TimeWindow),
   ext_timed: {
     namespace: 'win',
     usage: '(timestamp, period)',
@@ -58,25 +63,8 @@ export const DATA_WINDOWS: Record<string, DataWindow> = {
       return (host, output) => new ExternalTimeWindow(host, output, timestamp, period());
     },
   },
-  time_accum: {
-    namespace: 'win',
-    usage: '(period)',
-    takes: [1, 1],
-    compile(parameters) {
-      const period = parameters.period(0);
-      return (host, output) => new AccumulatingWindow(host, output, period());
-    },
-  },
-  length_batch: {
-    namespace: 'win',
-    usage: '(size)',
-    takes: [1, 1],
-    batch: true,
-    compile(parameters) {
-      const size = parameters.count(0);
-      return (host, output) => new LengthBatch(host, output, size());
-    },
-  },
+  time_accum: byPeriod(AccumulatingWindow),
+  length_batch: { ...bySize(LengthBatch), batch: true },
   time_batch: {
     namespace: 'win',
     usage: "(period[, reference point][, 'words'])",
@@ -150,29 +138,13 @@ export const DATA_WINDOWS: Record<string, DataWindow> = {
       return (host, output) => new FirstWindow(host, output, key, Infinity);
     },
   },
-  firstlength: {
-    namespace: 'win',
-    usage: '(size)',
-    takes: [1, 1],
-    choosy: true,
-    unordered: true,
-    compile(parameters) {
-      const size = parameters.count(0);
-      return (host, output) => new FirstLengthWindow(host, output, size());
-    },
-  },
+  firstlength: { ...bySize(FirstLengthWindow), choosy: true, unordered: true },
   firsttime: {
-    namespace: 'win',
-    usage: '(period)',
-    takes: [1, 1],
+    ...byPeriod(FirstTimeWindow),
     // It releases no batches, but Esper combines it with other windows as if it did.
     batch: true,
     choosy: true,
     unordered: true,
-    compile(parameters) {
-      const period = parameters.period(0);
-      return (host, output) => new FirstTimeWindow(host, output, period());
-    },
   },
   sort: {
     namespace: 'ext',

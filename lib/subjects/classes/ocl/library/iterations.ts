@@ -8,8 +8,9 @@ import {
   elementOf,
   isOrdered,
   typeName,
+  type CollectionType,
+  type Type,
 } from '../../model/types';
-import type { CollectionType, Type } from '../../model/types';
 import type { CollectionKind, Expression, Property } from '../../syntax/tree';
 import { compileBinding, compileMetered } from '../compile';
 import type { Evaluate, Frame } from '../frame';

@@ -1,7 +1,7 @@
 // Finds the method that `value.name(…)` calls, by the value's type.
 import { unsupported } from '../../errors';
 import type { Call, Expression } from '../../syntax/expression-tree';
-import type { NumericKind } from '../../types';
+import type { NumericKind, Value } from '../../types';
 import { asNumber, asString } from '../coercion';
 import { comparer } from '../operators/comparison';
 import { compileExpression } from '../compile';
@@ -21,7 +21,6 @@ import {
   UNTYPED,
 } from '../typing';
 import { compareValues, isEvent, sameValue, textOf } from '../values';
-import type { Value } from '../../types';
 import { compileCollectionMethod } from './collections';
 import { compileDateMethod } from './dates';
 import { checkArity, compileOverloads, signature, type Signature } from './signatures';
