@@ -2,11 +2,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
-import { runCampaignAndSearch } from '../app/jobs/improve';
+import { conductAnywhere } from '../app/jobs/scale';
 import { QueueAddress } from '../lib/mutation/queue/address';
 import { building } from './campaign/building';
 import { benchmark, median, printTable, seconds } from './support/measure';
 import { startRedis } from './support/redis';
+import { withPool } from '../app/subjects';
 
 /** One worker and two take turns, so that a slow spell of the machine falls on both. */
 const ROUNDS = Number(process.argv[2] ?? 5);
@@ -38,10 +39,8 @@ async function measure(address: string, count: number, pinned: boolean): Promise
     const times: number[] = [];
     const onProgress = (): void => void times.push(performance.now());
     const search = { strategy: 'random', budget: 100 } as const;
-    const { results } = await runCampaignAndSearch(
-      { ...CAMPAIGN, ...search, queue: new QueueAddress(address), onProgress },
-      {},
-    );
+    const options = { ...CAMPAIGN, ...search, queue: new QueueAddress(address), onProgress };
+    const { results } = await withPool(options, (pool) => conductAnywhere(pool, options));
     const rateFrom = (at: number): number =>
       (1000 * (times.length - 1 - at)) / ((times.at(-1) as number) - (times[at] as number));
     const statuses = results.map(({ status }) => status).join();

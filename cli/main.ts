@@ -1,59 +1,66 @@
 #!/usr/bin/env node
+import os from 'node:os';
 import { Command, CommanderError } from 'commander';
+import { COMMANDS, defaultsOf, type CommandName } from '../app/options/commands';
+import { Config, findConfig } from '../app/options/config';
+import { CONFIG_FILE } from '../app/options/declaration';
+import { addFlags } from '../app/options/flags';
 import { InputError, messageOf } from '../lib/base/input/input-error';
 import { UnsoundOriginal } from '../lib/mutation/runs/baseline';
-import { addAdaptCommand } from './adapt';
-import { addCheckCommand } from './check';
-import { applyConfig, CONFIG_FILE } from './config';
-import { addConfigCommand } from './config/print';
-import { addConformCommand } from './conform';
-import { addCoverCommand } from './cover';
-import { addDeriveCommand } from './derive';
-import { EXIT } from './exit-codes';
-import { addGenerateCommand } from './generate';
-import { addImportCommand } from './import';
-import { addImproveCommand } from './improve';
-import { addInitCommand } from './init';
-import { addMarkCommand } from './mark';
-import { addMergeCommand } from './merge';
-import { addModelCommand } from './model';
-import { addMonitorCommand } from './monitor';
-import { addMutateCommand } from './mutate';
-import { addRulesCommand } from './rules';
-import { addRunCommand } from './run';
-import { addTestCommand } from './test';
-import { addWorkerCommand } from './worker';
+import { EXIT } from './shared/exit-codes';
+import type { Invocation } from './shared/invocation';
 
-const COMMANDS: ((program: Command) => void)[] = [
-  addInitCommand,
-  addConfigCommand,
-  addRunCommand,
-  addTestCommand,
-  addMutateCommand,
-  addMergeCommand,
-  addWorkerCommand,
-  addImproveCommand,
-  addMarkCommand,
-  addModelCommand,
-  addCoverCommand,
-  addConformCommand,
-  addRulesCommand,
-  addCheckCommand,
-  addMonitorCommand,
-  addAdaptCommand,
-  addImportCommand,
-  addGenerateCommand,
-  addDeriveCommand,
-];
+type Handler<Name extends CommandName> = () => Promise<{
+  execute(invocation: Invocation<Name>): void | Promise<void>;
+}>;
+
+/** Only the command that runs is loaded, with its engines. */
+const HANDLERS: { [Name in CommandName]: Handler<Name> } = {
+  init: () => import('./testing/init.js'),
+  config: () => import('./testing/config.js'),
+  run: () => import('./testing/run.js'),
+  test: () => import('./testing/test.js'),
+  mutate: () => import('./mutation/mutate.js'),
+  merge: () => import('./mutation/merge.js'),
+  worker: () => import('./mutation/worker.js'),
+  improve: () => import('./mutation/improve.js'),
+  mark: () => import('./mutation/mark.js'),
+  model: () => import('./models/model.js'),
+  cover: () => import('./models/cover.js'),
+  conform: () => import('./models/conform.js'),
+  derive: () => import('./models/derive.js'),
+  rules: () => import('./checking/rules.js'),
+  check: () => import('./checking/check.js'),
+  monitor: () => import('./checking/monitor.js'),
+  adapt: () => import('./checking/adapt.js'),
+  import: () => import('./events/import.js'),
+  generate: () => import('./events/generate.js'),
+};
 
 const program = new Command('shakedown')
   .description('Test, monitor and mutate Node-RED flows.')
   .option('--verbose', 'show stack traces')
   .option('--config <file>', `where options are kept (default: ${CONFIG_FILE})`)
-  .hook('preAction', (root, command) => applyConfig(root, command))
   .configureHelp({ showGlobalOptions: true })
   .exitOverride();
-for (const addCommand of COMMANDS) addCommand(program);
+for (const name of Object.keys(COMMANDS)) addCommand(name as CommandName);
+
+function addCommand<Name extends CommandName>(name: Name): void {
+  const declared = COMMANDS[name];
+  const command = program.command(name).description(declared.summary);
+  for (const [operand, help] of Object.entries(declared.arguments ?? {})) command.argument(operand, help);
+  const readFlags = addFlags(command, declared.options);
+  command.action(async () => {
+    const typed = readFlags();
+    const config = new Config(program.opts<{ config?: string }>().config ?? findConfig());
+    const options = { ...defaultsOf(name), ...config.optionsFor(name, 'cli', typed) };
+    // An exit removes scratch folders; death by a signal would not.
+    for (const signal of declared.runsSubject ? (['SIGINT', 'SIGTERM'] as const) : [])
+      process.once(signal, () => process.exit(128 + os.constants.signals[signal]));
+    const handler: Handler<Name> = HANDLERS[name];
+    await (await handler()).execute({ args: command.args, options, typed, config } as Invocation<Name>);
+  });
+}
 
 // A reader such as `head` may close the pipe early, and that is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

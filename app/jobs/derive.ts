@@ -1,21 +1,19 @@
 import path from 'node:path';
-import { deriveCases, type Derivation, type DeriveSettings } from '../../lib/subjects/classes/derive';
+import { deriveCases, type Derivation } from '../../lib/subjects/classes/derive';
 import { writeCases, type WrittenCases } from '../../lib/subjects/classes/derive/files';
 import { readRequirements } from '../../lib/subjects/classes/derive/requirements';
 import { loadModel } from '../../lib/subjects/classes/model';
 import { readSource, type Source } from '../../lib/base/input/files';
+import type { OptionsOf } from '../options/commands';
 
-/** What the command and the library share. */
-export interface DerivationOptions extends Omit<DeriveSettings, 'model'> {
+export interface DerivationOptions extends Omit<OptionsOf<'derive'>, 'model'> {
   /** In place of the one that the requirements name. */
   model?: string | Source;
-  /** A folder for the cases. Without it, nothing is written. */
-  out?: string;
 }
 
 export function runDerivation(
   source: Source,
-  { model, out, ...settings }: DerivationOptions,
+  { model, out, partial, requirementsOnly }: DerivationOptions,
 ): Derivation & Partial<WrittenCases> & { model?: string } {
   const requirements = readRequirements(source);
   const named = requirements.model;
@@ -23,7 +21,11 @@ export function runDerivation(
     model ??
     (named === undefined || path.isAbsolute(named) ? named : path.join(path.dirname(source.name), named));
   const modelSource = typeof chosen === 'string' ? readSource(chosen) : chosen;
-  const derivation = deriveCases(requirements, { ...settings, model: modelSource && loadModel(modelSource) });
+  const derivation = deriveCases(requirements, {
+    partial,
+    requirementsOnly,
+    model: modelSource && loadModel(modelSource),
+  });
   return {
     ...derivation,
     model: modelSource?.name,

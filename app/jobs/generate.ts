@@ -1,20 +1,15 @@
-import { parseDuration } from '../../lib/base/time/duration';
+import { readDuration } from '../../lib/base/time/duration';
 import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
 import { mergeSettings } from '../../lib/base/events/settings';
-import { Generation, type Definition, type GenerateOptions, type Timing } from '../../lib/generate';
+import { Generation, type Definition, type Timing } from '../../lib/generate';
 import type { Source } from '../../lib/base/input/files';
 import { InputError } from '../../lib/base/input/input-error';
-import { takesFlatEvents, withPool } from '../subjects';
-import { loadProject, type ProjectOptions } from '../project';
+import { withPool } from '../subjects';
+import { loadProject } from '../project';
+import { kindOf } from '../subjects/kinds';
+import type { OptionsOf } from '../options/commands';
 
-/** What the command and the library share. Durations are milliseconds, or text such as `30s`. */
-export interface GenerationOptions
-  extends
-    Omit<GenerateOptions, 'hints'>,
-    Pick<ProjectOptions, 'start' | 'until' | 'timezone' | 'tab' | 'nodeRed'> {
-  interval?: string | number;
-  jitter?: string | number;
-}
+export type GenerationOptions = Omit<OptionsOf<'generate'>, 'for'>;
 
 /** Aims at the conditions in `subject`, if there is one. */
 export async function prepareGeneration(
@@ -38,17 +33,13 @@ export async function prepareGeneration(
   const file = project.subject.source.name;
   const hints = await withPool(project, (pool) => pool.ask('hints'));
   if (!hints) throw new InputError('this kind of subject has no conditions to aim at', { file });
-  const flat = options.flat ?? takesFlatEvents(project.subject);
+  const flat = options.flat ?? kindOf(project.subject).takesFlatEvents;
   return { generation: new Generation(definition, { ...options, total, hints, flat }), timing };
 }
 
 function timingOf(options: GenerationOptions): Timing & { interval: number; jitter: number } {
-  const [interval, jitter] = (['interval', 'jitter'] as const).map((name) => {
-    const written = options[name] ?? (name === 'interval' ? '1s' : 0);
-    const milliseconds = parseDuration(String(written));
-    if (milliseconds !== undefined) return milliseconds;
-    throw new InputError(`${name}: ${JSON.stringify(written)} is not a duration, such as 500ms or 30s`);
-  }) as [number, number];
+  const interval = readDuration(options.interval ?? '1s', 'the interval');
+  const jitter = readDuration(options.jitter ?? 0, 'the jitter');
   if (jitter > interval) throw new InputError('the jitter cannot be longer than the interval');
   const { start, until } = mergeSettings(DEFAULT_SETTINGS, options);
   return { interval, jitter, until, start: options.start === undefined ? undefined : start };

@@ -1,59 +1,46 @@
-import { conductImprovement, type ImproveOptions } from '../../lib/search/improve';
+import type { Scenario } from '../../lib/base/events/event';
+import { conductImprovement, type ImproveOptions as SearchOptions } from '../../lib/search/improve';
 import type { Improvement } from '../../lib/search/improve/result';
 import { withKillers } from '../../lib/search/killers';
-import type { CampaignResult } from '../../lib/mutation/results';
-import { takesFlatEvents, withPool } from '../subjects';
-import { conductAnywhere, type ScaledOptions } from './scale';
+import type { OptionsOf } from '../options/commands';
+import type { ProjectFiles } from '../options/config';
+import type { Project } from '../project';
+import { withPool } from '../subjects';
+import { kindOf } from '../subjects/kinds';
+import { campaignBasis, makeFolders } from './mutate';
 
-export interface ImprovementOptions extends Omit<ImproveOptions, 'domains' | 'before'> {
-  /** Also gives `before.killers`, which a report shows. */
-  withTraces?: boolean;
-  /** The files of generator definitions or JSON Schemas that events keep to. */
-  definitions?: string[];
-}
+export type ImproveOptions = OptionsOf<'improve'> & Pick<SearchOptions, 'signal' | 'onProgress'>;
 
-export async function runImprovement(options: ImprovementOptions): Promise<Improvement> {
-  const domains = await domainsFor(options);
-  return withPool(options, async (pool) => {
-    const improvement = await conductImprovement(pool, { ...options, domains });
-    if (!options.withTraces) return improvement;
-    return { ...improvement, before: await withKillers(pool, improvement, options.settings) };
-  });
-}
-
-/** With neither a time nor a number of tries, there is no search. */
-export type KillerSearch = Pick<ImproveOptions, 'time' | 'tries' | 'onProgress'>;
-
-/** A campaign, and then a search for scenarios that kill its survivors. */
-export function runCampaignAndSearch(options: ScaledOptions, search: KillerSearch): Promise<CampaignResult> {
-  return withPool(options, async (pool) => {
-    const before = await conductAnywhere(pool, options);
-    if (search.time === undefined && search.tries === undefined) return before;
-    if (options.shard) {
-      options.onNotice?.('note: a shard does not search for scenarios; "shakedown improve" does');
-      return before;
-    }
+/** Searches for scenarios that kill the survivors. The caller writes them, and any report. */
+export async function improve(
+  project: Project,
+  scenarios: Scenario[],
+  options: ImproveOptions & ProjectFiles,
+): Promise<Improvement> {
+  const { time, tries, mutants, inputs, definitions = [], onProgress, out, report } = options;
+  const campaign = campaignBasis(project, scenarios, options);
+  const domains = await domainsFor(project, definitions);
+  makeFolders(out, report);
+  return withPool(campaign, async (pool) => {
     const improvement = await conductImprovement(pool, {
-      ...options,
-      onProgress: undefined,
-      ...search,
-      before,
+      ...campaign,
+      time,
+      tries,
+      mutants,
+      inputs,
+      domains,
+      onProgress,
     });
-    const result = await withKillers(pool, improvement, options.settings);
-    const failures = improvement.bugs.map(
-      ({ reason }) => `the search found a scenario on which the original fails: ${reason}`,
-    );
-    return { ...result, warnings: [...failures, ...result.warnings] };
+    // Only a report shows the traces of each kill.
+    if (report === undefined) return improvement;
+    return { ...improvement, before: await withKillers(pool, improvement, project.settings) };
   });
 }
 
-async function domainsFor({
-  definitions = [],
-  subject,
-}: ImprovementOptions): Promise<ImproveOptions['domains']> {
+async function domainsFor({ subject }: Project, definitions: string[]): Promise<SearchOptions['domains']> {
   if (definitions.length === 0) return undefined;
   const { inputDomainsOf, readDefinitionFile } = await import('../../lib/generate/index.js');
   const read = definitions.map((file) => readDefinitionFile(file));
-  return (hints) =>
-    read.flatMap((definition) => inputDomainsOf(definition, { hints, flat: takesFlatEvents(subject) }));
+  const flat = kindOf(subject).takesFlatEvents;
+  return (hints) => read.flatMap((definition) => inputDomainsOf(definition, { hints, flat }));
 }

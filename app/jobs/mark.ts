@@ -7,8 +7,10 @@ import { Anchors } from '../../lib/mutation/marks/anchor';
 import { MarksFile } from '../../lib/mutation/marks/file';
 import type { MutantList } from '../../lib/kernel/subject/mutant';
 import type { CampaignResult } from '../../lib/mutation/results';
-
-export const MARKS_FILE = 'shakedown.marks.yaml';
+import type { ProjectFiles } from '../options/config';
+import { MARKS_FILE } from '../options/declaration';
+import type { Project } from '../project';
+import { withPool } from '../subjects';
 
 /** A `SubjectDescription` will do. The name counts only if it is a file's. */
 export interface MarkedSubject {
@@ -18,6 +20,18 @@ export interface MarkedSubject {
 
 /** The subject's mutants as they are now: a pool's list, or a campaign's result. */
 export type Mutants = MutantList | CampaignResult;
+
+export function marksFile({ marks, projectFolder = '.' }: ProjectFiles & { marks?: string }): string {
+  return marks ?? path.join(projectFolder, MARKS_FILE);
+}
+
+/** The first three arguments of `listMarks`, `addMarks` and `removeMarks`, where no campaign has run. */
+export async function marksTarget(
+  project: Project,
+  options: Parameters<typeof marksFile>[0],
+): Promise<[file: string, MarkedSubject, Mutants]> {
+  return [marksFile(options), project.subject, await withPool(project, (pool) => pool.mutants())];
+}
 
 /** The marks that a campaign on this subject is to honour. */
 export function readMarks(file: string, subject: MarkedSubject): Mark[] {

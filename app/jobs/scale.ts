@@ -3,12 +3,13 @@ import os from 'node:os';
 import { InputError, messageOf } from '../../lib/base/input/input-error';
 import { conductCampaign, type CampaignOptions } from '../../lib/mutation/campaign';
 import { digestOf, identityOf, type Portable } from '../../lib/mutation/identity';
-import type { QueueAddress } from '../../lib/mutation/queue/address';
+import { QueueAddress } from '../../lib/mutation/queue/address';
 import type { CampaignResult } from '../../lib/mutation/results';
 import type { WorkerPool } from '../../lib/kernel/workers/pool';
 import { openPool } from '../subjects';
-import { CACHE_FOLDER, cacheIn } from '../project/cache';
-import { withoutPaths, withPaths, type Machine } from '../subjects/portable';
+import { buildDigest } from '../project/cache';
+import { withoutPaths, withPaths } from '../subjects/portable';
+import type { OptionsOf } from '../options/commands';
 
 export interface ScaledOptions extends CampaignOptions {
   queue?: QueueAddress;
@@ -16,22 +17,21 @@ export interface ScaledOptions extends CampaignOptions {
   onNotice?: (text: string) => void;
 }
 
-export interface WorkerOptions extends Machine {
-  /** The most mutants at once; by default one for each core. */
-  concurrency?: number;
+export interface WorkerOptions extends Omit<OptionsOf<'worker'>, 'queue'> {
   /** Stops the worker. The mutants in hand go back on the queue. */
   signal: AbortSignal;
   onNotice?: (text: string) => void;
 }
 
-const ownBuild = (): string => cacheIn(CACHE_FOLDER).build;
+export const queueAt = (address: string | QueueAddress): QueueAddress =>
+  typeof address === 'string' ? new QueueAddress(address) : address;
 
 export async function conductAnywhere(pool: WorkerPool, options: ScaledOptions): Promise<CampaignResult> {
   const { queue, shard, fullMatrix = false, marks = [] } = options;
   const portable = async (): Promise<Portable> => ({
     platform: (await pool.ask('dependencies'))?.platform,
     subject: withoutPaths(options.subject),
-    build: ownBuild(),
+    build: buildDigest(),
   });
   const result = queue
     ? await (
@@ -49,12 +49,12 @@ export async function conductAnywhere(pool: WorkerPool, options: ScaledOptions):
 }
 
 /** Runs the mutants of any campaign on the queue, until the signal. */
-export async function runWorker(queue: QueueAddress, options: WorkerOptions): Promise<void> {
+export async function work(queue: string | QueueAddress, options: WorkerOptions): Promise<void> {
   const { serveQueue } = await import('../../lib/mutation/queue/worker.js').catch(explainAbsence);
   const { concurrency = os.availableParallelism() } = options;
   await serveQueue(
-    queue,
-    { build: ownBuild(), concurrency, openPool, localise: (subject) => withPaths(subject, options) },
+    queueAt(queue),
+    { build: buildDigest(), concurrency, openPool, localise: (subject) => withPaths(subject, options) },
     options,
   );
 }

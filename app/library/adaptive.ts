@@ -1,10 +1,9 @@
-import type { SearchSettings } from '../../lib/adaptive/adaptive-test';
 import { readTests } from '../../lib/adaptive/read-tests';
 import { replay, type VerdictEvent } from '../../lib/adaptive/replay';
 import { checkState, type AdaptiveState, type Change } from '../../lib/adaptive/state';
 import { Veritas, type Outcome } from '../../lib/adaptive/veritas';
-import { readSource } from '../../lib/base/input/files';
-import { toScenario, type ScenarioInput } from './inputs';
+import { toJsonSource, toScenario, type ScenarioInput } from './inputs';
+import type { OptionsOf } from '../options/commands';
 
 export type { AdaptiveState, Change as Adaptation, Outcome as AdaptiveOutcome, VerdictEvent };
 export type { Fault as AdaptiveFault, Verdict as AdaptiveVerdict } from '../../lib/adaptive/verdict';
@@ -12,10 +11,9 @@ export type { Fault as AdaptiveFault, Verdict as AdaptiveVerdict } from '../../l
 /** A file of adaptive tests, or what such a file would hold. */
 export type AdaptiveTestsInput = string | object;
 
-export interface AdaptiveOptions extends Partial<Pick<SearchSettings, 'mode' | 'sigma' | 'seed'>> {
+export interface AdaptiveOptions extends Pick<OptionsOf<'adapt'>, 'mode' | 'sigma' | 'seed' | 'freeze'> {
   /** What an earlier run learnt. */
   state?: AdaptiveState;
-  freeze?: boolean;
 }
 
 /** Tests that take events one at a time. */
@@ -44,7 +42,7 @@ export function adaptiveTests(tests: AdaptiveTestsInput, options: AdaptiveOption
 export function adapt(
   tests: AdaptiveTestsInput,
   scenario: ScenarioInput,
-  options: AdaptiveOptions & { timezone?: string; until?: number } = {},
+  options: AdaptiveOptions & Pick<OptionsOf<'adapt'>, 'timezone' | 'until'> = {},
 ): Adapted {
   const veritas = start(tests, options);
   const events = [...replay(veritas, toScenario(scenario), options)];
@@ -53,9 +51,7 @@ export function adapt(
 }
 
 function start(tests: AdaptiveTestsInput, options: AdaptiveOptions): Veritas & { warnings: string[] } {
-  const source =
-    typeof tests === 'string' ? readSource(tests) : { name: 'tests', text: JSON.stringify(tests, null, 2) };
-  const set = readTests(source, options);
+  const set = readTests(toJsonSource('tests', tests), options);
   const warnings = [...set.warnings];
   const state = options.state && checkState(options.state);
   const veritas = new Veritas(set, { state, onWarning: (warning) => warnings.push(warning) });

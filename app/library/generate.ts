@@ -15,7 +15,7 @@ import { toSource, type ScenarioEvent, type SubjectInput } from './inputs';
 /** A definition's file, its XML, or a JSON Schema. */
 export type DefinitionInput = string | { xml: string } | { schema: object };
 
-export interface GenerateOptions extends Omit<GenerationOptions, 'total'> {
+export interface GenerateOptions extends GenerationOptions {
   /** The flow or EPL at whose conditions values are aimed. */
   for?: SubjectInput;
   /** The text of behaviour files, by the names that `custom_behaviour` gives. */

@@ -1,7 +1,10 @@
 import type { Scenario } from '../../lib/base/events/event';
 import { findScenarios } from '../../lib/base/events/scenario-files';
 import { toTagged } from '../../lib/base/events/tagged';
-import type { Source } from '../../lib/base/input/files';
+import { readSource, type Source } from '../../lib/base/input/files';
+import type { CommandName } from '../options/commands';
+import { Config, findConfig, type ProjectFiles } from '../options/config';
+import { loadProject, type Project, type ProjectOptions } from '../project';
 
 /** A subject's file, a flow's nodes, the text of an EPL module, or the JSON of a graph or machine. */
 export type SubjectInput = string | readonly object[] | { epl: string } | { model: object };
@@ -18,11 +21,40 @@ export interface ScenarioEvent {
 /** A scenario's file, or its lines. */
 export type ScenarioInput = string | readonly ScenarioEvent[];
 
+export interface ConfigOption {
+  /** A config file, or true for the one in the current folder. It gives the options that are left out. */
+  config?: string | boolean;
+}
+
+export type Options = ProjectOptions & ConfigOption;
+
+export function configured<Given extends ConfigOption>(
+  command: CommandName,
+  given: Given,
+): Given & ProjectFiles {
+  const file = given.config === true ? findConfig() : given.config || undefined;
+  return new Config(file).optionsFor(command, 'library', given);
+}
+
+export function load<Given extends Options>(
+  command: CommandName,
+  subject: SubjectInput,
+  given: Given,
+): [Project, Given & ProjectFiles] {
+  const options = configured(command, given);
+  return [loadProject(toSource(subject), options), options];
+}
+
+/** A file, or an object with what the file would hold. */
+export function toJsonSource(name: string, given: string | object): Source {
+  return typeof given === 'string' ? readSource(given) : { name, text: JSON.stringify(given, null, 2) };
+}
+
 export function toSource(subject: SubjectInput): string | Source {
   if (typeof subject === 'string') return subject;
   if ('epl' in subject) return { name: 'query.epl', text: subject.epl };
-  if ('model' in subject) return { name: 'model.esg.json', text: JSON.stringify(subject.model, null, 2) };
-  return { name: 'flow', text: JSON.stringify(subject, null, 2) };
+  if ('model' in subject) return toJsonSource('model.esg.json', subject.model);
+  return toJsonSource('flow', subject);
 }
 
 export function toScenario(scenario: ScenarioInput, name = 'scenario'): Scenario {

@@ -1,16 +1,9 @@
-import { withPool } from '../subjects';
-import * as stored from '../jobs/mark';
-import { loadProject } from '../project';
 import type { Mark, PlacedMark } from '../../lib/mutation/marks';
-import type { MutantList } from '../../lib/kernel/subject/mutant';
-import type { SubjectDescription } from '../../lib/kernel/subject';
-import { toSource, type SubjectInput } from './inputs';
-import type { Options } from './session';
+import * as stored from '../jobs/mark';
+import type { OptionsOf } from '../options/commands';
+import { load, type Options, type SubjectInput } from './inputs';
 
-export interface MarkOptions extends Options {
-  /** The file of marks; by default `shakedown.marks.yaml` in the current folder. */
-  marks?: string;
-}
+export type MarkOptions = Options & Pick<OptionsOf<'mark'>, 'marks'>;
 
 /** Marks mutants as equivalent, by id. */
 export async function mark(
@@ -34,11 +27,6 @@ export async function listMarks(subject: SubjectInput, options: MarkOptions = {}
   return stored.listMarks(...(await locate(subject, options)));
 }
 
-async function locate(
-  subject: SubjectInput,
-  options: MarkOptions,
-): Promise<[file: string, SubjectDescription, MutantList]> {
-  const project = loadProject(toSource(subject), options);
-  const list = await withPool(project, (pool) => pool.mutants());
-  return [options.marks ?? stored.MARKS_FILE, project.subject, list];
+function locate(subject: SubjectInput, options: MarkOptions): ReturnType<typeof stored.marksTarget> {
+  return stored.marksTarget(...load('mark', subject, options));
 }

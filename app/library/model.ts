@@ -1,18 +1,19 @@
 // The library's part for event sequence graphs and Moore machines.
-import {
-  conformFlow,
-  loadModel,
-  scenarioOf,
-  writeTests,
-  type ConformOptions as FlowOptions,
-  type LoadedModel,
-} from '../jobs/model';
+import { conformFlow, type ConformOptions as FlowOptions } from '../jobs/conform';
+import { loadModel, scenarioOf, writeTests, type LoadedModel } from '../jobs/cover';
+import type { OptionsOf } from '../options/commands';
 import type { Conformance } from '../../lib/subjects/graph/binding/conformance';
-import { testsFor, type CoverOptions as TourOptions, type ModelTest } from '../../lib/subjects/graph/cover';
+import { testsFor, type ModelTest } from '../../lib/subjects/graph/cover';
 import { exportModel as exportLoaded, type ModelFormat } from '../../lib/subjects/graph/export';
 import type { SpecificationOptions } from '../../lib/subjects/graph/export/specification';
-import type { Source } from '../../lib/base/input/files';
-import { toSource, type ScenarioEvent, type SubjectInput } from './inputs';
+import {
+  configured,
+  toJsonSource,
+  toSource,
+  type ConfigOption,
+  type ScenarioEvent,
+  type SubjectInput,
+} from './inputs';
 
 export type { Conformance, MutantVerdict } from '../../lib/subjects/graph/binding/conformance';
 export type { ModelFailure } from '../../lib/subjects/graph/binding/failures';
@@ -21,20 +22,19 @@ export type { ModelFormat, ModelTest, SpecificationOptions };
 /** A file, or what it would hold. */
 export type ModelInput = string | object;
 
-export interface CoverOptions extends TourOptions {
+export interface CoverOptions extends Omit<OptionsOf<'cover'>, 'binding'> {
   binding?: ModelInput;
-  /** A folder for the scenarios. Without it, nothing is written. */
-  out?: string;
 }
 
-export interface ConformOptions extends Omit<FlowOptions, 'flow'> {
+export interface ConformOptions extends Omit<FlowOptions, 'flow'>, ConfigOption {
   flow?: SubjectInput;
 }
 
 function load(model: ModelInput, binding?: ModelInput): LoadedModel {
-  const named = (name: string, given: ModelInput): string | Source =>
-    typeof given === 'string' ? given : { name, text: JSON.stringify(given, null, 2) };
-  return loadModel(named('model', model), binding === undefined ? undefined : named('binding', binding));
+  return loadModel(
+    toJsonSource('model', model),
+    binding === undefined ? undefined : toJsonSource('binding', binding),
+  );
 }
 
 /** The shortest tests that take every arc, each with its scenario. */
@@ -51,8 +51,9 @@ export function cover(
 export async function conform(
   model: ModelInput,
   binding: ModelInput,
-  { flow, ...options }: ConformOptions = {},
+  given: ConformOptions = {},
 ): Promise<Conformance> {
+  const { flow, ...options } = configured('conform', given);
   return conformFlow(load(model, binding), {
     ...options,
     flow: flow === undefined ? undefined : toSource(flow),

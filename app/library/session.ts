@@ -1,19 +1,16 @@
 import { AssertionError } from 'node:assert';
-import path from 'node:path';
-import { openPool } from '../subjects';
-import type { Project, ProjectOptions } from '../project';
 import { mergeSettings, type WrittenSettings } from '../../lib/base/events/settings';
 import { fromTagged } from '../../lib/base/events/tagged';
 import { readTrace } from '../../lib/base/events/trace';
-import { withScratchFolder } from '../../lib/base/input/scratch';
 import type { RunError } from '../../lib/kernel/subject';
-import { runSuite, type SuiteOptions, type SuiteResult } from '../../lib/kernel/suite';
+import type { SuiteResult } from '../../lib/kernel/suite';
 import type { WorkerPool } from '../../lib/kernel/workers/pool';
 import { formatSuite } from '../../lib/report/suite';
+import { runScenario } from '../jobs/run';
+import { testScenarios, type TestOptions } from '../jobs/test';
+import type { Project, ProjectOptions } from '../project';
+import { openPool } from '../subjects';
 import { toScenario, toScenarios, type ScenarioInput } from './inputs';
-
-export type Options = ProjectOptions;
-export type TestOptions = Pick<SuiteOptions, 'update' | 'strict' | 'bail'>;
 
 /** An event of a trace, with Buffers and Dates as themselves. */
 export interface OutputEvent {
@@ -35,22 +32,22 @@ export interface Run {
 export class Session {
   private readonly pool: WorkerPool;
 
-  constructor(private readonly project: Project) {
+  constructor(
+    private readonly project: Project,
+    private readonly options: ProjectOptions & TestOptions,
+  ) {
     this.pool = openPool(project);
   }
 
   /** Rejects if the run had to be stopped, as in an endless loop. */
-  run(scenario: ScenarioInput, settings: WrittenSettings = {}): Promise<Run> {
-    return withScratchFolder(async (folder) => {
-      const saveTrace = path.join(folder, 'trace');
-      const request = {
-        scenario: toScenario(scenario),
-        settings: mergeSettings(this.project.settings, settings),
-        saveTrace,
-      };
-      const { failures, errors, warnings } = await this.pool.run(request);
+  async run(scenario: ScenarioInput, settings: WrittenSettings = {}): Promise<Run> {
+    const request = {
+      scenario: toScenario(scenario),
+      settings: mergeSettings(this.project.settings, settings),
+    };
+    return runScenario(this.pool, request, ({ failures, errors, warnings }, traceFile) => {
       if (failures[0]) throw new Error(failures[0].reason);
-      const trace = [...readTrace(saveTrace)].map((event) => ({
+      const trace = [...readTrace(traceFile)].map((event) => ({
         ...event,
         data: fromTagged(event.data) as OutputEvent['data'],
       }));
@@ -58,19 +55,10 @@ export class Session {
     });
   }
 
-  async test(
-    scenarios: string | ScenarioInput[],
-    { update, strict, bail }: TestOptions = {},
-  ): Promise<SuiteResult> {
-    const { settings, specification } = this.project;
-    return runSuite(this.pool, {
-      scenarios: toScenarios(scenarios),
-      settings,
-      hasSpecification: Boolean(specification),
-      update,
-      strict,
-      bail,
-    });
+  async test(scenarios: string | ScenarioInput[], options: TestOptions = {}): Promise<SuiteResult> {
+    // Traces are approved only by the call that asks for it.
+    const { strict, bail } = this.options;
+    return testScenarios(this.pool, this.project, toScenarios(scenarios), { strict, bail, ...options });
   }
 
   /** Like `test`, but rejects with an AssertionError when a scenario fails. */

@@ -3,15 +3,14 @@ import path from 'node:path';
 import { longDigest } from '../../lib/base/structures/digests';
 import type { CacheOptions } from '../../lib/mutation/reuse';
 
-export const CACHE_FOLDER = '.shakedown-cache';
-
 let build: string | undefined;
 
 /** Has a campaign keep its results in the folder, and reuse those that it finds there. */
-export function cacheIn(folder: string): CacheOptions {
-  // The code itself, as a version number does not tell a checkout from the release before it.
-  build ??= longDigest(['app', 'lib', 'nodes'].flatMap(codeIn));
-  return { folder, build };
+export const cacheIn = (folder: string): CacheOptions => ({ folder, build: buildDigest() });
+
+/** Of the code itself, as a version number does not tell a checkout from the release before it. */
+export function buildDigest(): string {
+  return (build ??= longDigest(['app', 'lib', 'nodes'].flatMap(codeIn)));
 }
 
 function codeIn(name: string): string[] {

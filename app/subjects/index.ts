@@ -1,47 +1,21 @@
-// Joins the engines, which know nothing of each other, for the commands, the nodes and the library.
+// Describes a subject of any kind, and starts the workers that run it.
 import path from 'node:path';
 import type { FlowOptions } from '../../lib/subjects/flow/model/options';
-import { locateNodeRed } from '../../lib/subjects/flow/runtime/locate';
-import { isModel } from '../../lib/subjects/graph/read/format';
 import type { Source } from '../../lib/base/input/files';
 import { conductCampaign, type CampaignOptions } from '../../lib/mutation/campaign';
 import type { CampaignResult } from '../../lib/mutation/results';
 import type { SubjectDescription } from '../../lib/kernel/subject';
 import { WorkerPool, type PoolOptions } from '../../lib/kernel/workers/pool';
+import { flow, kindOf, KINDS, type SubjectOptions } from './kinds';
 
-export interface SubjectOptions extends Omit<FlowOptions, 'nodeRed'> {
-  /** A folder from which the Node-RED to run on can be found. */
-  nodeRedNear?: string;
-  /** For EPL: a mutant is also killed by the same rows at other times, or in another order. */
-  compareTimes?: boolean;
-  /** For a graph or machine: the most mutants to draw, and the seed of the draw. */
-  sample?: number;
-  seed?: number;
+export function describeFlow(source: Source, options: SubjectOptions = {}): SubjectDescription<FlowOptions> {
+  return { kind: 'flow', source, options: flow.options(options) };
 }
 
-export function describeFlow(
-  source: Source,
-  { nodeRedNear, ...options }: SubjectOptions = {},
-): SubjectDescription<FlowOptions> {
-  const nodeRed = locateNodeRed(nodeRedNear === undefined ? ['.'] : [nodeRedNear, '.']);
-  return { kind: 'flow', source, options: { ...options, nodeRed } };
+export function describeSubject(source: Source, options: SubjectOptions = {}): SubjectDescription {
+  const [kind = 'flow'] = Object.entries(KINDS).find(([, each]) => each.recognises(source)) ?? [];
+  return { kind, source, options: kindOf({ kind }).options(options) };
 }
-
-export const isEplFile = (name: string): boolean => /\.epl$/i.test(name);
-
-/** A subject's kind is known by the name of its file, and for JSON by what it holds. */
-export function describeSubject(
-  source: Source,
-  { compareTimes, sample, seed, ...options }: SubjectOptions = {},
-): SubjectDescription {
-  if (/\.use$/i.test(source.name)) return { kind: 'classes', source, options: {} };
-  if (isEplFile(source.name)) return { kind: 'epl', source, options: { compareTimes } };
-  if (isModel(source)) return { kind: 'graph', source, options: { sample, seed } };
-  return describeFlow(source, options);
-}
-
-/** A flow takes an event as a message's payload. Every other subject takes its fields as they are. */
-export const takesFlatEvents = ({ kind }: SubjectDescription): boolean => kind !== 'flow';
 
 export function openPool(options: PoolOptions): WorkerPool {
   return new WorkerPool(path.join(__dirname, 'worker.js'), options);

@@ -1,17 +1,18 @@
 import type { Node, NodeAPI } from 'node-red';
-import { describeSubject, isEplFile } from '../../app/subjects';
-import { readSource } from '../../lib/base/input/files';
+import { campaignOf } from '../../app/jobs/mutate';
+import { isEplFile } from '../../app/subjects/kinds';
+import { readSource, type Source } from '../../lib/base/input/files';
 import { InputError } from '../../lib/base/input/input-error';
 import { parseJson } from '../../lib/base/input/json';
 import type { CampaignOptions } from '../../lib/mutation/campaign';
-import type { SubjectDescription } from '../../lib/kernel/subject';
-import { campaignOptions, deployedNodes } from '../mutate/campaign';
-import type { MutateSettings } from '../mutate/mutate';
 import { userPath } from '../shared/user-files';
 import type { Message } from '../shared/define-node';
 import { tabOf } from '../shared/tab';
 import { refuseNewer } from '../shared/version';
-import type { StepSettings } from './settings';
+import { STEP_DEFAULTS, type StepSettings } from './settings';
+import { jobOf } from '../mutate/job';
+import { DEFAULTS, type MutateSettings } from '../mutate/settings';
+import { deployedNodes } from '../shared/deployed';
 
 type Scenarios = Pick<MutateSettings, 'scenarios' | 'path'>;
 
@@ -32,26 +33,41 @@ export function searchOptions(
   if (oracle !== 'trace' && oracle !== 'specification')
     throw new InputError(`the oracle is trace or specification, not "${settings.oracle}"`);
   const own = { scenarios: scenarioList(msg.scenarios ?? settings.scenarios), path: settings.path };
+  // A subflow's form does not record what the user set, so here a default always gives way to the config file.
+  const unlessDefault = (name: 'budget' | 'strategy', value: string): string =>
+    msg[name] === undefined && value === STEP_DEFAULTS.seed[name] ? '' : value;
   const asMutate = {
+    ...DEFAULTS,
     ...settings,
     ...(own.scenarios.length > 0 || own.path.trim() ? own : { ...own, ...borrowedScenarios(RED, node) }),
     monitor: monitorId(RED, settings.monitor.trim()),
     seed: overridden('seed'),
-    budget: overridden('budget'),
-    strategy,
+    budget: unlessDefault('budget', overridden('budget').trim() || '100%'),
+    strategy: unlessDefault('strategy', strategy),
     oracle,
-    fullMatrix: false,
+    cache: false,
+    chosen: msg.seed === undefined ? [] : ['seed'],
   };
-  return campaignOptions(RED, node, asMutate, eplSubject(RED, settings.epl.trim(), msg.epl));
+  const [project, scenarios, options] = jobOf(
+    RED,
+    node,
+    asMutate,
+    eplSource(RED, settings.epl.trim(), msg.epl),
+  );
+  return campaignOf(project, scenarios, {
+    budget: STEP_DEFAULTS.seed.budget,
+    ...options,
+    strategy: options.strategy === 'guided' ? 'guided' : 'emt',
+  });
 }
 
 /** Only a setting can name a file; a message holds the text itself. */
-function eplSubject(RED: NodeAPI, setting: string, sent: unknown): SubjectDescription | undefined {
-  if (sent === undefined && isEplFile(setting)) return describeSubject(readSource(userPath(RED, setting)));
+function eplSource(RED: NodeAPI, setting: string, sent: unknown): Source | undefined {
+  if (sent === undefined && isEplFile(setting)) return readSource(userPath(RED, setting));
   if (sent === undefined && setting === '') return undefined;
   const text = sent ?? setting;
   if (typeof text !== 'string') throw new InputError('msg.epl must be the text of an EPL module');
-  return describeSubject({ name: 'query.epl', text });
+  return { name: 'query.epl', text };
 }
 
 function scenarioList(written: unknown): Scenarios['scenarios'] {

@@ -19,15 +19,24 @@ import {
 } from '../shared/editor-kit.browser';
 import { scenarioFault } from '../shared/scenario-text.browser';
 import { SCENARIO_EDITOR, ScenarioList, type TypedScenario } from './scenario-list.browser';
+import { DEFAULTS } from './settings';
 
 type Text = 'tab' | 'oracle' | 'monitor' | 'path' | 'until' | 'timezone' | 'seed' | 'concurrency';
 type Settings = Record<Text | 'strategy' | 'budget' | 'search', string> & {
   scenarios: TypedScenario[];
   fullMatrix: boolean;
   cache: boolean;
+  chosen: string[];
 };
 
 let list: ScenarioList | undefined;
+let chosen = new Set<string>();
+
+/** The form shows these as empty, as the config file's value takes their place. */
+const unchosenDefaults = (node: Settings): ('timezone' | 'seed')[] =>
+  (['timezone', 'seed'] as const).filter(
+    (name) => !chosen.has(name) && String(node[name]) === String(DEFAULTS[name]),
+  );
 
 function close(): void {
   list?.editor.destroy();
@@ -55,9 +64,7 @@ registerNode<Settings>('mutate', {
     scenarios: {
       value: [],
       validate() {
-        const scenarios = this.scenarios ?? [];
-        if (scenarios.length === 0 && !this.path) return this._('error.noScenarios');
-        for (const { name, text } of scenarios) {
+        for (const { name, text } of this.scenarios ?? []) {
           const fault = scenarioFault(this, text);
           if (fault) return `${name}: ${fault.reason}`;
         }
@@ -66,19 +73,27 @@ registerNode<Settings>('mutate', {
     },
     path: { value: '' },
     until: optional('', 'error.until', isDuration),
-    timezone: optional('UTC', 'error.timezone', isTimezone),
-    seed: optional(1, 'error.seed', isWholeNumber),
+    timezone: optional('', 'error.timezone', isTimezone),
+    seed: optional('', 'error.seed', isWholeNumber),
     strategy: { value: 'all' },
     budget: optional('', 'error.budget', isPercent),
     fullMatrix: { value: false },
     search: optional('', 'error.until', isDuration),
     cache: { value: true },
     concurrency: optional('', 'error.concurrency', isCount),
+    chosen: { value: [] },
   },
   inputs: 1,
   outputs: ['result'],
   action: 'run',
   oneditprepare() {
+    chosen = new Set(this.chosen);
+    for (const name of unchosenDefaults(this)) $(`#node-input-${name}`).val('');
+    // Unlike `change`, only the user causes this event.
+    $('#dialog-form').on('input', ({ target }) => {
+      const name = target.id.replace('node-input-', '');
+      if (name in DEFAULTS) chosen.add(name);
+    });
     listTabs(this);
     showRowsFor($('#node-input-oracle'));
     list = new ScenarioList(this, this.scenarios ?? []);
@@ -88,6 +103,9 @@ registerNode<Settings>('mutate', {
   oneditresize: ({ height }) => fillForm(SCENARIO_EDITOR, list?.editor, height),
   oneditsave() {
     if (list) this.scenarios = list.scenarios;
+    if (chosen.size > 0) this.chosen = [...chosen];
+    // Put back, so that opening the form is no change to deploy.
+    for (const name of unchosenDefaults(this)) $(`#node-input-${name}`).val(this[name]);
     close();
   },
   oneditcancel: close,

@@ -2,26 +2,9 @@ import type { NodeAPI } from 'node-red';
 import { buttonRoute, nodeRoute } from '../shared/admin';
 import { defineNode, type NodeParts } from '../shared/define-node';
 import { campaignRunner, campaigns, sendReport, type CampaignNode } from './runner';
+import { DEFAULTS, type MutateSettings } from './settings';
 
 const TYPE = 'shakedown-mutate';
-const DEFAULTS = {
-  tab: '',
-  oracle: 'trace',
-  monitor: '',
-  scenarios: [] as { name: string; text: string }[],
-  path: '',
-  until: '',
-  timezone: 'UTC',
-  seed: 1 as number | string,
-  strategy: 'all',
-  budget: '' as number | string,
-  fullMatrix: false,
-  search: '',
-  cache: true,
-  concurrency: '' as number | string,
-};
-
-export type MutateSettings = typeof DEFAULTS;
 
 export default function register(RED: NodeAPI): void {
   defineNode(RED, undefined, { type: TYPE, defaults: DEFAULTS, build: (parts) => build(RED, parts) });

@@ -3,9 +3,11 @@ import fs from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
 import { Command } from 'commander';
 import { importFile, scenarioText } from '../../lib/import';
-import { addImportOptions, type ImportOptions } from '../../lib/import/options';
+import type { ImportOptions } from '../../lib/import/options';
 import { InputError } from '../../lib/base/input/input-error';
 import type { ImportTask } from './recording';
+import { EVENTS } from '../../app/options/commands/events';
+import { addFlags } from '../../app/options/flags';
 
 /** Splits at spaces outside quotes, as a shell would. */
 function wordsOf(text: string): string[] {
@@ -16,14 +18,16 @@ function wordsOf(text: string): string[] {
 function optionsOf({ timeField, fields, timezone, importFlags }: ImportTask['settings']): ImportOptions {
   const named = Object.entries({ 'time-field': timeField, fields, timezone });
   const flags = named.flatMap(([flag, value]) => (value.trim() ? `--${flag}=${value.trim()}` : []));
-  return addImportOptions(new Command())
+  const command = new Command();
+  const readFlags = addFlags(command, EVENTS.import.options);
+  command
     .helpOption(false)
     .configureOutput({ outputError: () => undefined })
     .exitOverride(({ message }) => {
       throw new InputError(message.replace(/^error/, 'the options'));
     })
-    .parse([...flags, ...wordsOf(importFlags)], { from: 'user' })
-    .opts();
+    .parse([...flags, ...wordsOf(importFlags)], { from: 'user' });
+  return readFlags();
 }
 
 const { file, target, settings } = workerData as ImportTask;

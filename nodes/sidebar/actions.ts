@@ -1,7 +1,7 @@
 // What each route of the sidebar's core does. Loaded at the first request.
 import type { NodeAPI } from 'node-red';
 import { InputError } from '../../lib/base/input/input-error';
-import type { Workbench } from './workbench';
+import type { Workbench } from './tab-session';
 import { setMark } from './campaign/marks';
 import { improve, mutate } from './campaign/run';
 import { campaignOf, detailOf as mutantDetail, resultOf } from './campaign/view';

@@ -1,17 +1,17 @@
 import type { NodeAPI } from 'node-red';
 import { InputError } from '../../lib/base/input/input-error';
-import { workbenchOf } from './workbench';
+import { workbenchOf } from './tab-session';
 import { viewOf } from './campaign/view';
 import { Refusal } from './routes';
 import { rowOf } from './scenarios/view';
 import { Stamps } from './stamps';
 import type { TabState } from './state';
-import { openTab } from './tab-project';
+import { TabProject } from './tab-project';
 
 /** A tab that is not deployed, or whose files are wrong, is a state to show and no failed request. */
-export async function describeTab(RED: NodeAPI, id: string): Promise<TabState> {
+export function describeTab(RED: NodeAPI, id: string): TabState {
   try {
-    const tab = await openTab(RED, id);
+    const tab = new TabProject(RED, id);
     const bench = workbenchOf(RED, id);
     const stamps = new Stamps(tab);
     const scenarios = tab.scenarios().map((scenario) => rowOf(scenario, bench, stamps));

@@ -63,8 +63,8 @@ export function tabRoute(
   handle: (tab: TabProject, call: Call) => unknown,
 ): void {
   sidebarRoute(RED, method, `tabs/:tab/${action}`, async (call, { params }) => {
-    const { openTab } = await import('./tab-project.js');
-    return handle(await openTab(RED, String(params.tab)), call);
+    const { TabProject } = await import('./tab-project.js');
+    return handle(new TabProject(RED, String(params.tab)), call);
   });
 }
 

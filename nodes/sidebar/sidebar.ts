@@ -1,7 +1,7 @@
 // The runtime's side of the sidebar. It registers routes, and loads an engine only when one is called.
 import type { NodeAPI } from 'node-red';
 import type { ACTIONS, Context } from './actions';
-import { workbenchOf, cancel, cancelAll, forgetAllBut } from './workbench';
+import { workbenchOf, cancel, cancelAll, forgetAllBut } from './tab-session';
 import { liveRoutes } from './live/routes';
 import { replayRoutes } from './replay/routes';
 import { sidebarRoute, tabRoute } from './routes';

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { approvedTracePath, type ScenarioFile } from '../../lib/base/events/scenario-files';
 import { digest } from '../../lib/base/structures/digests';
 import { behaviourOf } from './behaviour';
-import type { Workbench } from './workbench';
+import type { Workbench } from './tab-session';
 import type { TabProject } from './tab-project';
 
 function stampOfFile(file: string | undefined): string {

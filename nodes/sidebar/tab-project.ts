@@ -1,40 +1,28 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { NodeAPI } from 'node-red';
-import { MARKS_FILE } from '../../app/jobs/mark';
-import { loadProject, type Project } from '../../app/project';
+import type { Project } from '../../app/project';
 import {
   approvedTracePath,
   findScenarios,
   holdsScenario,
   type ScenarioFile,
 } from '../../lib/base/events/scenario-files';
-import type { FlowNode } from '../../lib/subjects/flow/model/flow-node';
 import { fileNameFor, isWithin } from '../../lib/subjects/flow/record/files';
-import { flowFileOf, projectFolderOf } from '../../lib/subjects/flow/record/flow-file';
 import { quoted } from '../../lib/subjects/flow/record/report';
 import { selectorOf } from '../../lib/subjects/flow/record/tab';
 import { onFile } from '../../lib/base/input/files';
 import { InputError } from '../../lib/base/input/input-error';
-import { configIn, NO_CONFIG, type Command, type CommandOptions, type Config } from './config';
 import { Refusal } from './routes';
+import { MARKS_FILE } from '../../app/options/declaration';
+import { Deployment } from '../shared/deployed';
 
 /** In a folder of scenarios, this file holds the id of their tab, so that the tab can be renamed. */
 const OWNER_FILE = '.tab';
 
-export async function openTab(RED: NodeAPI, id: string): Promise<TabProject> {
-  const flowFile = flowFileOf(RED);
-  const folder = projectFolderOf(RED) ?? path.dirname(flowFile);
-  const config = await configIn(folder);
-  const { subject = flowFile } = config.test;
-  return new TabProject(RED, id, folder, flowFile, path.resolve(subject) === flowFile ? config : NO_CONFIG);
-}
-
 /** A deployed tab, with the files and options that the command line would use to test it. */
-export class TabProject {
+export class TabProject extends Deployment {
   readonly label: string;
-  /** Every deployed node, of all tabs. */
-  readonly flow: FlowNode[] = [];
   /** Where new scenarios go. It may not exist yet. */
   readonly scenarioFolder: string;
   private readonly selector?: string;
@@ -42,46 +30,30 @@ export class TabProject {
   private readonly configured?: string[];
 
   constructor(
-    private readonly RED: NodeAPI,
+    RED: NodeAPI,
     readonly id: string,
-    /** The folder of the flows. No route reaches a file outside it. */
-    readonly folder: string,
-    readonly flowFile: string,
-    private readonly config: Config,
   ) {
-    RED.nodes.eachNode((node) => void this.flow.push(node as unknown as FlowNode));
+    super(RED);
     const tab = this.flow.find((node) => node.type === 'tab' && node.id === id);
     if (!tab) throw new Refusal(404, 'not_deployed', 'This tab is not deployed.');
     this.label = String(tab.label ?? id);
     this.selector = selectorOf(this.flow, tab);
-    const { tab: named, scenario } = config.test;
-    const isThisTab =
-      named === undefined
-        ? this.selector === undefined
-        : named === id || named.toLowerCase() === this.label.toLowerCase();
+    const { tab: named, scenario } = this.options('test');
+    const isThisTab = named === undefined ? this.selector === undefined : this.isConfiguredTab(tab);
     this.configured = isThisTab ? scenario?.map((name) => this.confine(name)) : undefined;
     this.scenarioFolder =
       this.configured?.find((name) => !/\.jsonl$/i.test(name)) ?? this.confine(this.ownFolder());
   }
 
   /** The subject as deployed, with the settings and specification that a command would give it. */
-  load(command: Command = 'test'): Project {
-    const { userDir, coreNodesDir } = this.RED.settings as { userDir?: string; coreNodesDir?: string };
-    const options = { userDir, nodeRed: coreNodesDir, ...this.options(command), tab: this.selector };
+  load(command: 'test' | 'mutate' | 'improve' = 'test'): Project {
+    const options = this.options(command);
     if (options.spec !== undefined) this.confine(options.spec);
-    return loadProject({ name: this.flowFile, text: JSON.stringify(this.flow) }, options);
-  }
-
-  options(command: Command): CommandOptions {
-    return this.config[command];
+    return this.loadFlows({ ...options, tab: this.selector });
   }
 
   get marksFile(): string {
-    return this.confine(this.config.mutate.marks ?? MARKS_FILE);
-  }
-
-  get isWritable(): boolean {
-    return !(this.RED.settings as { readOnly?: boolean }).readOnly;
+    return this.confine(this.options('mutate').marks ?? MARKS_FILE);
   }
 
   checkWritable(): void {
@@ -119,11 +91,11 @@ export class TabProject {
   /** What to type in `folder` to run the same tests. */
   testCommand(): string {
     const words = ['npx shakedown test'];
-    if (this.config.test.subject === undefined) words.push(quoted(this.relative(this.flowFile)));
+    if (this.options('test').subject === undefined) words.push(quoted(this.relative(this.flowFile)));
     const paths = this.searched();
     if (paths.length !== this.configured?.length)
       words.push('--scenario', ...paths.map((name) => quoted(this.relative(name))));
-    const needsTab = this.selector !== undefined || this.config.test.tab !== undefined;
+    const needsTab = this.selector !== undefined || this.options('test').tab !== undefined;
     if (needsTab && !this.configured) words.push('--tab', quoted(this.selector ?? this.id));
     return words.join(' ');
   }
@@ -132,6 +104,7 @@ export class TabProject {
     return path.relative(this.folder, file).split(path.sep).join('/') || '.';
   }
 
+  /** No route reaches a file outside the flows' folder. */
   confine(file: string): string {
     if (isWithin(this.folder, file)) return path.resolve(this.folder, file);
     throw new InputError(`the sidebar uses no file outside the flows' folder, ${this.folder}`, { file });

@@ -1,3 +1,5 @@
+import { InputError } from '../input/input-error';
+
 const UNITS: [spellings: RegExp, milliseconds: number][] = [
   [/^(ms|msecs?|milliseconds?)$/, 1],
   [/^(s|secs?|seconds?)$/, 1000],
@@ -22,6 +24,29 @@ export function parseDuration(text: string): number | undefined {
   }
   // To the microsecond, so that 1.1s is 1100 and not 1100.0000000000002.
   return Math.round(total * 1000) / 1000;
+}
+
+/** The milliseconds that a setting may have, and how to say so. */
+export interface DurationRange {
+  least: number;
+  most: number;
+  words: string;
+}
+
+/** A setting's milliseconds, if it is a duration in range. */
+export function durationIn(written: string | number, range?: DurationRange): number | undefined {
+  const milliseconds = parseDuration(String(written));
+  if (milliseconds === undefined || !range) return milliseconds;
+  return milliseconds >= range.least && milliseconds <= range.most ? milliseconds : undefined;
+}
+
+/** The same, but it throws an error that begins with the setting's `name`. */
+export function readDuration(written: string | number, name: string, range?: DurationRange): number {
+  const milliseconds = durationIn(written, range);
+  if (milliseconds !== undefined) return milliseconds;
+  throw new InputError(
+    `${name} "${written}" is not a duration ${range?.words ?? 'such as 500ms, 30s or 2h'}`,
+  );
 }
 
 /** Writes milliseconds for people: `250 ms`, `4.25 s`, `2 h 5 min`. */

@@ -1,7 +1,7 @@
 import { addMarks, removeMarks } from '../../../app/jobs/mark';
 import { withMark } from '../../../lib/mutation/marks';
 import { tally, type MutantResult } from '../../../lib/mutation/results';
-import type { Workbench } from '../workbench';
+import type { Workbench } from '../tab-session';
 import { Refusal } from '../routes';
 import { keepingResults, Stamps } from '../stamps';
 import type { TabProject } from '../tab-project';

@@ -1,24 +1,22 @@
-import { runCampaign } from '../../../app/subjects';
-import { CACHE_FOLDER, cacheIn } from '../../../app/project/cache';
-import { runImprovement } from '../../../app/jobs/improve';
-import { readMarks } from '../../../app/jobs/mark';
+import * as improving from '../../../app/jobs/improve';
+import * as mutating from '../../../app/jobs/mutate';
+import { CACHE_FOLDER } from '../../../app/options/declaration';
 import { writeImprovement } from '../../../lib/search/improve/files';
-import type { CampaignOptions } from '../../../lib/mutation/campaign';
 import { tally } from '../../../lib/mutation/results';
-import type { Workbench, Work } from '../workbench';
+import type { Workbench, Work } from '../tab-session';
 import { runScenarios } from '../scenarios/run';
 import { Stamps } from '../stamps';
 import type { TabProject } from '../tab-project';
 
-function optionsOf(tab: TabProject, command: 'mutate' | 'improve', signal: AbortSignal): CampaignOptions {
-  const project = tab.load(command);
+/** Where a job keeps marks and results, which must be in the flows' folder. */
+function storesOf(
+  tab: TabProject,
+  command: 'mutate' | 'improve',
+): Pick<mutating.MutateOptions, 'marks' | 'cache' | 'cacheDir'> {
   const { cache = true, cacheDir = CACHE_FOLDER } = tab.options(command);
   return {
-    ...project,
-    scenarios: tab.scenarios(),
-    marks: readMarks(tab.marksFile, project.subject),
-    cache: cache && tab.isWritable ? cacheIn(tab.confine(cacheDir)) : undefined,
-    signal,
+    marks: tab.marksFile,
+    ...(cache && tab.isWritable ? { cache, cacheDir: tab.confine(cacheDir) } : { cache: false }),
   };
 }
 
@@ -40,10 +38,10 @@ export async function mutate(
     bench.changed();
   }
   work.report({ phase });
-  const { strategy, budget, fullMatrix, oracle, narrow } = tab.options('mutate');
-  const result = await runCampaign({
-    ...optionsOf(tab, 'mutate', work.signal),
-    ...{ strategy, budget, fullMatrix, oracle, narrow },
+  const result = await mutating.mutate(tab.load('mutate'), tab.scenarios(), {
+    ...tab.options('mutate'),
+    ...storesOf(tab, 'mutate'),
+    signal: work.signal,
     onProgress: (progress) => work.report({ phase, ...progress }),
   });
   const previousScore = bench.campaign && tally(bench.campaign.result.results).score;
@@ -52,10 +50,12 @@ export async function mutate(
 
 /** Writes scenarios that kill one survivor, or all. The new score comes from a campaign, as they may kill others too. */
 export async function improve(tab: TabProject, bench: Workbench, work: Work, mutant?: string): Promise<void> {
-  const { oracle, time, tries, input, definition } = tab.options('improve');
-  const improvement = await runImprovement({
-    ...optionsOf(tab, 'improve', work.signal),
-    ...{ oracle, time, tries, inputs: input, definitions: definition?.map((file) => tab.confine(file)) },
+  const options = tab.options('improve');
+  const improvement = await improving.improve(tab.load('improve'), tab.scenarios(), {
+    ...options,
+    ...storesOf(tab, 'improve'),
+    definitions: options.definitions?.map((file) => tab.confine(file)),
+    signal: work.signal,
     mutants: mutant === undefined ? undefined : [mutant],
     onProgress: work.report,
   });

@@ -1,7 +1,7 @@
 import { append } from '../../../lib/subjects/flow/model/flow-map';
 import type { Drawing } from '../../../lib/kernel/drawing';
 import { tally, type CampaignResult, type MutantResult } from '../../../lib/mutation/results';
-import type { Workbench, KeptCampaign } from '../workbench';
+import type { Workbench, KeptCampaign } from '../tab-session';
 import { Refusal } from '../routes';
 import type { Stamps } from '../stamps';
 import type { Badge, CampaignView, MutantDetail, MutantRow } from '../state';

@@ -9,7 +9,7 @@ import { isScenarioName } from '../../../lib/base/events/scenario-name';
 import { onFile, readSource, replaceFile } from '../../../lib/base/input/files';
 import { InputError } from '../../../lib/base/input/input-error';
 import { awaitsReview, REVIEW_MARK } from '../../../lib/kernel/suite/review';
-import type { Workbench } from '../workbench';
+import type { Workbench } from '../tab-session';
 import { keepingResults } from '../stamps';
 import type { TabProject } from '../tab-project';
 

@@ -1,7 +1,7 @@
 import type { NodeAPI } from 'node-red';
 import { reviewRecording, startRecording } from '../../../app/jobs/record';
-import type { Workbench } from '../workbench';
-import { openTab, type TabProject } from '../tab-project';
+import type { Workbench } from '../tab-session';
+import { TabProject } from '../tab-project';
 import { runScenarios } from './run';
 
 const LIMITS = { events: 10_000, bytes: 5e6, milliseconds: 3_600_000 };
@@ -31,6 +31,6 @@ export function record(RED: NodeAPI, tab: TabProject, bench: Workbench): void {
     bench.recorded = { name: saved.scenario.name, inputs, outputs, duration, ...verdict, warnings };
     work.signal.throwIfAborted();
     if (saved.stoppedBy !== 'deploy')
-      await runScenarios(await openTab(RED, tab.id), bench, work, { scenarios: [saved.scenario] });
+      await runScenarios(new TabProject(RED, tab.id), bench, work, { scenarios: [saved.scenario] });
   });
 }

@@ -6,7 +6,7 @@ import { isJsonObject, type Json } from '../../../lib/base/input/json';
 import { awaitsReview, REVIEW_MARK } from '../../../lib/kernel/suite/review';
 import { shorten } from '../../../lib/base/text/splice';
 import { UNJUDGED } from '../../../lib/kernel/suite';
-import type { Workbench } from '../workbench';
+import type { Workbench } from '../tab-session';
 import type { Stamps } from '../stamps';
 import type { Excerpt, ScenarioDetail, ScenarioRow } from '../state';
 import type { TabProject } from '../tab-project';

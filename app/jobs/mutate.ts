@@ -1,0 +1,98 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Scenario } from '../../lib/base/events/event';
+import { onFile } from '../../lib/base/input/files';
+import type { WorkerPool } from '../../lib/kernel/workers/pool';
+import type { CampaignOptions } from '../../lib/mutation/campaign';
+import type { CampaignResult } from '../../lib/mutation/results';
+import { parseShard } from '../../lib/mutation/shards/shard';
+import { conductImprovement, type ImproveProgress } from '../../lib/search/improve';
+import { withKillers } from '../../lib/search/killers';
+import type { OptionsOf } from '../options/commands';
+import type { CAMPAIGN } from '../options/commands/mutation';
+import type { ProjectFiles } from '../options/config';
+import { CACHE_FOLDER, type JobValues } from '../options/declaration';
+import type { Project } from '../project';
+import { cacheIn } from '../project/cache';
+import { withPool } from '../subjects';
+import { withDiagnosis } from '../subjects/diagnosis';
+import { marksFile, readMarks } from './mark';
+import { conductAnywhere, queueAt, type ScaledOptions } from './scale';
+
+export interface MutateOptions
+  extends OptionsOf<'mutate'>, Pick<ScaledOptions, 'signal' | 'onProgress' | 'onNotice'> {
+  /** Of the search that `search` or `searchTries` asks for. */
+  onSearchProgress?: (progress: ImproveProgress) => void;
+}
+
+/** Runs a campaign, and then any search for scenarios that kill its survivors. The caller writes the report. */
+export async function mutate(
+  project: Project,
+  scenarios: Scenario[],
+  options: MutateOptions & ProjectFiles,
+): Promise<CampaignResult> {
+  const campaign = campaignOf(project, scenarios, options);
+  makeFolders(options.out);
+  const result = await withPool(campaign, async (pool) =>
+    searchForKillers(pool, campaign, await conductAnywhere(pool, campaign), options),
+  );
+  return withDiagnosis(result, { ...project, scenarios });
+}
+
+/** For `mutate`, and for the EMT loop, which runs the campaign a step at a time. */
+export function campaignOf(
+  project: Project,
+  scenarios: Scenario[],
+  options: MutateOptions & ProjectFiles,
+): ScaledOptions {
+  const { strategy, budget, fullMatrix, narrow, shard, queue, onProgress, onNotice } = options;
+  return {
+    ...campaignBasis(project, scenarios, options),
+    ...{ strategy, budget, fullMatrix, narrow, onProgress, onNotice },
+    shard: typeof shard === 'string' ? parseShard(shard) : shard,
+    queue: queue === undefined ? undefined : queueAt(queue),
+  };
+}
+
+/** What every job with a campaign in it shares: the marks, the cache and the oracle. */
+export function campaignBasis(
+  project: Project,
+  scenarios: Scenario[],
+  options: JobValues<typeof CAMPAIGN> & ProjectFiles & { signal?: AbortSignal },
+): Omit<CampaignOptions, 'onProgress'> {
+  const { oracle, signal, projectFolder = '.', cacheDir = path.join(projectFolder, CACHE_FOLDER) } = options;
+  const marks = readMarks(marksFile(options), project.subject);
+  return {
+    ...project,
+    scenarios,
+    oracle,
+    signal,
+    marks,
+    cache: options.cache ? cacheIn(cacheDir) : undefined,
+  };
+}
+
+/** Before a job, so that its work is not lost to a folder that cannot be made. */
+export function makeFolders(...folders: (string | undefined)[]): void {
+  for (const folder of folders)
+    if (folder !== undefined) onFile(folder, () => fs.mkdirSync(folder, { recursive: true }));
+}
+
+async function searchForKillers(
+  pool: WorkerPool,
+  campaign: ScaledOptions,
+  before: CampaignResult,
+  { search: time, searchTries: tries, onSearchProgress: onProgress }: MutateOptions,
+): Promise<CampaignResult> {
+  if (time === undefined && tries === undefined) return before;
+  if (campaign.shard) {
+    campaign.onNotice?.('note: a shard does not search for scenarios; "shakedown improve" does');
+    return before;
+  }
+  const improvement = await conductImprovement(pool, { ...campaign, time, tries, onProgress, before });
+  const result = await withKillers(pool, improvement, campaign.settings);
+  const failures = improvement.bugs.map(
+    ({ reason }) => `the search found a scenario on which the original fails: ${reason}`,
+  );
+  return { ...result, warnings: [...failures, ...result.warnings] };
+}

@@ -1,0 +1,66 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { Journal } from '../../lib/adaptive/journal';
+import { replay } from '../../lib/adaptive/replay';
+import { checkState, type AdaptiveState } from '../../lib/adaptive/state';
+import { Veritas } from '../../lib/adaptive/veritas';
+import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
+import { checkScenario } from '../../lib/base/events/scenario';
+import { onFile, readSource, replaceFile } from '../../lib/base/input/files';
+import { InputError } from '../../lib/base/input/input-error';
+import { parseJson } from '../../lib/base/input/json';
+import { EXIT } from '../shared/exit-codes';
+import { warn } from '../shared/output';
+import { readTests } from '../../lib/adaptive/read-tests';
+import type { Invocation } from '../shared/invocation';
+
+const CHUNK_LENGTH = 64 * 1024;
+
+export async function execute({ args: [file = ''], options: flags }: Invocation<'adapt'>): Promise<void> {
+  const set = readTests(readSource(file), flags);
+  if (flags.scenario === undefined) throw new InputError('give --scenario FILE, with the events to judge');
+  const scenario = { name: flags.scenario, file: flags.scenario };
+  checkScenario(scenario, { ...DEFAULT_SETTINGS, timezone: flags.timezone ?? DEFAULT_SETTINGS.timezone });
+  warn(set.warnings);
+
+  const veritas = new Veritas(set, {
+    state: readState(flags.state),
+    onWarning: (warning) => warn([warning]),
+  });
+  veritas.frozen = flags.freeze ?? false;
+  const journal = new Journal(veritas, flags.plot !== undefined);
+  let failed = false;
+  function* text(): Generator<string> {
+    let chunk = '';
+    for (const event of replay(veritas, scenario, flags)) {
+      journal.add(event);
+      failed ||= event.data.fault !== undefined || (flags.strict === true && !event.data.passed);
+      chunk += `${JSON.stringify(event)}\n`;
+      if (chunk.length < CHUNK_LENGTH) continue;
+      yield chunk;
+      chunk = '';
+    }
+    yield chunk;
+  }
+  await pipeline(text(), process.stdout, { end: false });
+
+  warn(journal.warnings());
+  for (const line of journal.summary()) console.error(line);
+  if (flags.state !== undefined && !flags.freeze) write(flags.state, `${JSON.stringify(veritas.save())}\n`);
+  if (flags.plot !== undefined)
+    write(flags.plot, journal.page(`${path.basename(file)} on ${path.basename(flags.scenario)}`));
+  process.exitCode = failed ? EXIT.failed : EXIT.done;
+}
+
+function readState(file: string | undefined): AdaptiveState | undefined {
+  if (file === undefined || !fs.existsSync(file)) return undefined;
+  return checkState(parseJson(readSource(file).text, file), { file });
+}
+
+function write(file: string, text: string): void {
+  onFile(file, () => {
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    replaceFile(file, text);
+  });
+}

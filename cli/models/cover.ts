@@ -1,0 +1,19 @@
+import { plural } from '../../lib/report/wording';
+import { warn } from '../shared/output';
+import { loadModel, writeTests } from '../../app/jobs/cover';
+import { testsFor } from '../../lib/subjects/graph/cover';
+import { arcCount, WORDS } from '../../lib/subjects/graph/model';
+import type { Invocation } from '../shared/invocation';
+
+export function execute({ args: [file = ''], options: flags }: Invocation<'cover'>): void {
+  const loaded = loadModel(file, flags.binding);
+  const tests = testsFor(loaded.model, flags);
+  const files = writeTests(loaded, tests, flags.out);
+  const [arcs, events] = [arcCount(loaded.model), tests.reduce((sum, test) => sum + test.events.length, 0)];
+  warn(loaded.warnings);
+  console.log(
+    flags.json
+      ? JSON.stringify({ arcs, events, tests: tests.map((test, index) => ({ ...test, file: files[index] })) })
+      : `Wrote ${plural(tests.length, 'scenario')} to ${flags.out}: ${plural(events, 'event')} for ${plural(arcs, WORDS[loaded.model.kind].transition)}.`,
+  );
+}

@@ -1,0 +1,21 @@
+import { mutate } from '../../app/jobs/mutate';
+import { loadProject } from '../../app/project';
+import { findScenarios } from '../../lib/base/events/scenario-files';
+import { suiteOf, type Invocation } from '../shared/invocation';
+import { notify, phaseReporter, progressReporter } from '../shared/output';
+import { concludeCampaign } from './campaign-report';
+
+export async function execute({ args, options }: Invocation<'mutate'>): Promise<void> {
+  const { subject, scenarios } = suiteOf(args[0], options);
+  const project = loadProject(subject, options);
+  const result = await mutate(project, findScenarios(scenarios), {
+    ...options,
+    onNotice: notify,
+    onProgress: progressReporter('Mutants'),
+    onSearchProgress: phaseReporter(),
+  });
+  if (result.shard) result.shard.minScore = options.minScore;
+  // A part's score says nothing of the whole, so the merge judges it.
+  const minScore = result.shard ? undefined : options.minScore;
+  await concludeCampaign(result, { ...options, minScore }, project.warnings);
+}

@@ -1,0 +1,88 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { withPool } from '../../app/subjects';
+import { loadProject } from '../../app/project';
+import { onFile } from '../../lib/base/input/files';
+import { InputError } from '../../lib/base/input/input-error';
+import { toJsonLines } from '../../lib/base/input/json';
+import type { SubjectDescription } from '../../lib/kernel/subject';
+import { CONFIG_FILE } from '../../app/options/declaration';
+import { kindOf } from '../../app/subjects/kinds';
+import type { Invocation } from '../shared/invocation';
+
+const SCENARIO_FOLDER = 'tests';
+const FIRST_SCENARIO = `${SCENARIO_FOLDER}/first.jsonl`;
+
+export async function execute({ args, options: { tab }, config }: Invocation<'init'>): Promise<void> {
+  const existing = [config.file, FIRST_SCENARIO].find((file) => file !== undefined && fs.existsSync(file));
+  if (existing) throw new InputError('this exists already, and init never overwrites', { file: existing });
+  const project = loadProject(args[0] ?? flowInThisFolder(), { tab });
+  const { lines, undecidedTypes } = await withPool(project, (pool) => pool.ask('starter'));
+  onFile(SCENARIO_FOLDER, () => fs.mkdirSync(SCENARIO_FOLDER, { recursive: true }));
+  onFile(FIRST_SCENARIO, () => fs.writeFileSync(FIRST_SCENARIO, toJsonLines(lines)));
+  onFile(CONFIG_FILE, () => fs.writeFileSync(CONFIG_FILE, configText(project.subject, tab, undecidedTypes)));
+  const { words } = kindOf(project.subject);
+  const events = lines.filter(
+    ({ channel, data, control }) => (channel ?? data ?? control) !== undefined,
+  ).length;
+  console.log(
+    [
+      `Wrote ${CONFIG_FILE}, and ${FIRST_SCENARIO} with ${words.input} (${events}).`,
+      words.values
+        ? `Its ${words.values} are guesses: edit them to be what your devices send. Then:`
+        : '"shakedown cover" writes scenarios that take every arc. Then:',
+      '',
+      `  npx shakedown run --scenario ${FIRST_SCENARIO}   # see what the ${words.subject} does`,
+      '  npx shakedown test --update                      # approve that',
+      '  npx shakedown test                               # the command for CI',
+      '  npx shakedown mutate                             # see what the tests would miss',
+    ].join('\n'),
+  );
+}
+
+function flowInThisFolder(): string {
+  const names = fs.readdirSync('.');
+  const flows = names.filter((name) => /^flows?(_.*)?\.json$/i.test(name) && !/_cred\./.test(name));
+  const [flow, other] =
+    flows.length > 0 ? flows : names.filter((name) => /\.(epl|use|mxe|esg\.json)$/i.test(name));
+  if (flow !== undefined && other === undefined) return flow;
+  throw new InputError('name the flow, as in "shakedown init ~/.node-red/flows.json"');
+}
+
+// JSON strings are YAML strings, so names stay text whatever they hold.
+function configText(
+  { kind, source }: SubjectDescription,
+  tab: string | undefined,
+  undecidedTypes: string[],
+): string {
+  const flow = source.name;
+  const settings = path.join(path.dirname(flow), 'settings.js');
+  const quoted = (file: string): string => JSON.stringify(file.split(path.sep).join('/'));
+  return [
+    '# Any option of any command can stand here. Paths are relative to this file.',
+    `subject: ${quoted(flow)}`,
+    `scenario: ${SCENARIO_FOLDER}`,
+    ...(tab === undefined ? [] : [`tab: ${JSON.stringify(tab)}`]),
+    `timezone: ${new Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC'}`,
+    '# Once there are rules, a mutant is killed by them or by a changed trace, as a test would fail by either.',
+    'oracle: both',
+    ...(fs.existsSync(settings) && kind === 'flow'
+      ? [
+          '',
+          '# For context stores and functionGlobalContext. Shakedown would run this file.',
+          `# settings: ${quoted(settings)}`,
+        ]
+      : []),
+    ...(undecidedTypes.length === 0
+      ? []
+      : [
+          '',
+          '# These node types get stand-ins, which send nothing. Choose for each that holds logic: real (load it from',
+          '# your Node-RED user directory, unmocked), pass (pass messages on) or script (scenarios give its replies).',
+          '# To play a device, a scenario can make any node send: {"time": 0, "channel": "NAME", "control": {"send": {"payload": 1}}}',
+          'node:',
+          ...undecidedTypes.map((type) => `  # ${JSON.stringify(type)}: pass`),
+        ]),
+    '',
+  ].join('\n');
+}
