@@ -29,6 +29,8 @@ describe('stored config files, version 1', () => {
       timeout: 2000,
       memory: 512,
       concurrency: 1,
+      // The section of the monitor command is no value for the option of that name.
+      monitor: undefined,
       scenario: ['../project/tests/first.jsonl'],
       ignore: ['payload.id'],
       tolerance: { payload: '0.5', 'payload.ratio': '2%', time: '250ms' },
