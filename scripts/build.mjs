@@ -44,9 +44,10 @@ for (const file of files.filter((name) => !isTest(name))) {
   } else if (path.basename(file) === 'page.browser.ts') {
     write(file.replace(/\.ts$/, '.js'), bundleForBrowser(file));
   } else if (path.dirname(file) === 'icons') {
-    // Node-RED looks for icons beside each node's file only.
+    // Node-RED looks for icons beside each node's file only. Reports take them from dist/icons.
     const node = path.parse(file).name.replace(/^shakedown-/, '');
     write(path.join('nodes', node, file), fs.readFileSync(file));
+    write(file, fs.readFileSync(file));
   } else if (ASSET.test(file)) {
     write(file, fs.readFileSync(file));
   }

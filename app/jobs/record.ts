@@ -4,7 +4,7 @@ import { Recorder, type RecordOptions, type SavedRecording } from '../../lib/sub
 import { reportOn, type RecordingReport } from '../../lib/subjects/flow/record/report';
 import { messageOf } from '../../lib/base/input/input-error';
 import type { PoolOptions } from '../../lib/kernel/workers/pool';
-import { nodePack } from '../../nodes/headless';
+import { nodePack } from '../node-logic/pack';
 import { describeFlow, withPool } from '../subjects';
 
 /** Starts to record a tab of the live Node-RED. Throws if the tab, folder or name is wrong. */

@@ -10,7 +10,7 @@ export const cacheIn = (folder: string): CacheOptions => ({ folder, build: build
 
 /** Of the code itself, as a version number does not tell a checkout from the release before it. */
 export function buildDigest(): string {
-  return (build ??= longDigest(['app', 'lib', 'nodes'].flatMap(codeIn)));
+  return (build ??= longDigest(['app', 'lib'].flatMap(codeIn)));
 }
 
 function codeIn(name: string): string[] {

@@ -70,7 +70,7 @@ export const flow: SubjectKind<FlowOptions> = {
   async open(description) {
     const [{ openFlow }, { nodePack }] = await Promise.all([
       import('../../lib/subjects/flow/subject.js'),
-      import('../../nodes/headless.js'),
+      import('../node-logic/pack.js'),
     ]);
     const languages = new Map<string, EmbeddedLanguage>();
     // The compiler is loaded only for a flow that needs it.

@@ -1,4 +1,4 @@
-import { registerNode, typedField, typedValidator } from '../shared/editor-kit.browser';
+import { registerNode, typedField, typedValidator } from '../shared/editor/editor-kit.browser';
 
 registerNode<{ property: string; propertyType: string }>('actuator', {
   defaults: {

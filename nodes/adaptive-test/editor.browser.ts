@@ -1,21 +1,21 @@
-import { Checker, showFindings, TYPING_PAUSE_MS } from '../shared/checker.browser';
+import { Checker, showFindings, TYPING_PAUSE_MS } from '../shared/editor/checker.browser';
 import {
   codeEditor,
-  describeFault,
+  describeError,
   fillForm,
-  markFaults,
+  markErrors,
   type CodeEditor,
-  type Fault,
-} from '../shared/code-editor.browser';
-import { listStores, RED, registerNode, type EditorNode } from '../shared/editor-kit.browser';
+  type TextError,
+} from '../shared/editor/code-editor.browser';
+import { listStores, RED, registerNode, type EditorNode } from '../shared/editor/editor-kit.browser';
 import { LivePanel } from './live.browser';
-import { DEFAULTS, type AdaptiveSettings } from './settings';
+import { DEFAULTS, type AdaptiveSettings } from '../../app/node-logic/adaptive-test/settings';
 
 type AdaptiveNode = EditorNode<AdaptiveSettings>;
 
 /** What the runtime says of a text. */
 interface Findings {
-  error?: Fault;
+  error?: TextError;
   tests?: string[];
   warnings?: string[];
 }
@@ -42,8 +42,8 @@ function check(node: AdaptiveNode): void {
     if (form?.editor.getValue() !== text) return;
     const valid = warnings.join('\n') || node._('check.valid', { tests: tests.length });
     const level = error ? 'error' : warnings.length > 0 ? 'warning' : 'success';
-    showFindings('#shakedown-adaptive-findings', error ? describeFault(node, error) : valid, level);
-    markFaults(form.editor, error);
+    showFindings('#shakedown-adaptive-findings', error ? describeError(node, error) : valid, level);
+    markErrors(form.editor, error);
   });
 }
 
@@ -77,7 +77,7 @@ registerNode<AdaptiveSettings>('adaptive-test', {
       validate(tests = '') {
         const findings = checker.known({ tests });
         if (!findings && !form) checker.checkSaved(this, { tests });
-        return findings?.error ? describeFault(this, findings.error) : true;
+        return findings?.error ? describeError(this, findings.error) : true;
       },
     },
     store: { value: DEFAULTS.store },

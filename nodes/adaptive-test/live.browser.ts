@@ -1,8 +1,8 @@
 // The form's Live tab: a deployed test's plot, bounds and history.
 import { historyTable, plot } from '../../lib/adaptive/plot';
 import { describeBounds } from '../../lib/adaptive/wording';
-import { actionButton, RED, routeOf, type EditorNode } from '../shared/editor-kit.browser';
-import type { Report } from './settings';
+import { actionButton, RED, routeOf, type EditorNode } from '../shared/editor/editor-kit.browser';
+import type { Report } from '../../app/node-logic/adaptive-test/settings';
 
 const REFRESH_MS = 1000;
 const SHOWN_CHANGES = 100;

@@ -1,86 +1,14 @@
-import type { NodeAPI, NodeStatus } from 'node-red';
+import type { NodeAPI } from 'node-red';
+import { defineClassModel, load, TYPE } from '../../app/node-logic/class-model';
+import { firstState } from '../../app/node-logic/class-model/objects';
+import type { Findings } from '../../app/node-logic/class-model/settings';
+import { classEngine } from '../../app/node-logic/shared/engines';
 import type { Model } from '../../lib/subjects/classes/model/elements';
-import type { HeadlessHost } from '../../lib/subjects/flow/runtime/node-pack';
-import { InputError } from '../../lib/base/input/input-error';
-import { checkRoute, faultOf } from '../shared/admin';
-import { defineNode, type Message, type NodeParts, type Send } from '../shared/define-node';
-import { classEngine } from '../shared/engines';
-import { shortText } from '../shared/status';
-import { firstState, Objects } from './objects';
-import { requestReader } from './request-reader';
-import { DEFAULTS, MOST_OBJECTS, objectLimitOf, type ClassModelSettings, type Findings } from './settings';
+import { checkRoute, textErrorOf } from '../shared/admin';
 
-const TYPE = 'shakedown-class-model';
-
-export default function register(RED: NodeAPI, host?: HeadlessHost): void {
-  defineNode(RED, host, { type: TYPE, defaults: DEFAULTS, build: (parts) => build(RED, parts) });
-  if (!host) checkRoute(RED, TYPE, 'model', check);
-}
-
-function load(text: string): Model {
-  if (text.trim() === '') throw new InputError('this node has no model');
-  return classEngine().loadModel({ name: 'model', text });
-}
-
-function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<ClassModelSettings>): void {
-  const maxObjects = objectLimitOf(settings.maxObjects);
-  if (!maxObjects)
-    throw new InputError(`the limit on objects must be a whole number from 1 to ${MOST_OBJECTS}`);
-  const model = load(settings.model);
-  const read = requestReader(RED, node, settings);
-  const objects = new Objects(RED, node, model, { ...settings, maxObjects });
-  let rejected = 0;
-
-  const calm = (): NodeStatus => ({
-    fill: rejected > 0 ? 'yellow' : 'green',
-    shape: 'dot',
-    text:
-      rejected > 0
-        ? RED._('status.rejected', { rejected })
-        : RED._('status.objects', { objects: objects.live.objectCount }),
-  });
-
-  const handle = async (msg: Message, send: Send): Promise<void> => {
-    if (msg.reset) {
-      objects.reset();
-      rejected = 0;
-      return show(calm);
-    }
-    const request = await read(msg);
-    const outcome = objects.live.apply(request);
-    delete msg.model;
-    delete msg.rejection;
-    if (outcome.accepted) {
-      const { object, class: type, attributes, result } = outcome;
-      show(calm);
-      return send([
-        Object.assign(msg, {
-          model: {
-            ...(object && { object, class: type, attributes }),
-            ...(result !== undefined && { result }),
-          },
-        }),
-        null,
-      ]);
-    }
-    const { reason, violations } = outcome;
-    const constraint = violations[0]?.constraint;
-    rejected += 1;
-    show(() => ({ fill: 'red', shape: 'dot', text: shortText(constraint?.split('::').at(-1) ?? reason) }));
-    send([
-      null,
-      Object.assign(msg, { rejection: { reason, ...(constraint && { constraint }), violations } }),
-    ]);
-  };
-
-  // A JSONata setting takes some messages longer than others, and their order decides the state.
-  let turn: Promise<unknown> = objects.resume().then(() => show(calm));
-  onInput((msg, send) => {
-    const work = turn.then(() => handle(msg, send));
-    turn = work.catch(() => show(() => ({ fill: 'red', shape: 'ring', text: RED._('status.error') })));
-    return work;
-  });
-  node.on('close', (done: () => void) => void turn.then(() => objects.flush()).then(done));
+export default function register(RED: NodeAPI): void {
+  defineClassModel(RED);
+  checkRoute(RED, TYPE, 'model', check);
 }
 
 /** Tells the form what is wrong with a model or its first state as they are typed, or what they hold. */
@@ -99,6 +27,6 @@ function check(text: string, { setup }: Record<string, unknown>): Findings {
     ).objectCount;
     return { classes: model.classes.size, constraints: model.constraints.length, objects, operations };
   } catch (error) {
-    return { error: { in: model ? 'setup' : 'model', ...faultOf(error) } };
+    return { error: { in: model ? 'setup' : 'model', ...textErrorOf(error) } };
   }
 }

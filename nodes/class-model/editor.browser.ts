@@ -1,11 +1,11 @@
-import { Checker, showFindings, TYPING_PAUSE_MS } from '../shared/checker.browser';
+import { Checker, showFindings, TYPING_PAUSE_MS } from '../shared/editor/checker.browser';
 import {
   codeEditor,
-  describeFault,
+  describeError,
   fillForm,
-  markFaults,
+  markErrors,
   type CodeEditor,
-} from '../shared/code-editor.browser';
+} from '../shared/editor/code-editor.browser';
 import {
   current,
   listStores,
@@ -14,9 +14,15 @@ import {
   typedField,
   typedValidator,
   type EditorNode,
-} from '../shared/editor-kit.browser';
+} from '../shared/editor/editor-kit.browser';
 import { USE } from './language.browser';
-import { DEFAULTS, MOST_OBJECTS, objectLimitOf, type ClassModelSettings, type Findings } from './settings';
+import {
+  DEFAULTS,
+  MOST_OBJECTS,
+  objectLimitOf,
+  type ClassModelSettings,
+  type Findings,
+} from '../../app/node-logic/class-model/settings';
 
 type ModelNode = EditorNode<ClassModelSettings>;
 type Texts = Pick<ClassModelSettings, 'model' | 'setup'>;
@@ -47,10 +53,10 @@ const textsOf = (node: ModelNode): Texts => ({
   setup: current(node, 'setup'),
 });
 
-function faultIn(node: ModelNode, { error }: Findings): string | undefined {
+function errorIn(node: ModelNode, { error }: Findings): string | undefined {
   return (
     error &&
-    (error.in === 'setup' && error.line ? `${node._('label.setup')}. ` : '') + describeFault(node, error)
+    (error.in === 'setup' && error.line ? `${node._('label.setup')}. ` : '') + describeError(node, error)
   );
 }
 
@@ -66,14 +72,14 @@ function check(node: ModelNode, wait = false): void {
   const texts = textsOf(node);
   const show = (findings: Findings): void => {
     if (!form || PARTS.some((part) => textsOf(node)[part] !== texts[part])) return;
-    const fault = faultIn(node, findings);
+    const fault = errorIn(node, findings);
     showFindings(
       '#shakedown-class-model-findings',
       fault ?? summary(node, findings),
       fault ? 'error' : 'success',
     );
     for (const part of PARTS)
-      markFaults(form.editors[part], findings.error?.in === part ? findings.error : undefined);
+      markErrors(form.editors[part], findings.error?.in === part ? findings.error : undefined);
   };
   checker.ask(texts, show, wait);
 }
@@ -95,7 +101,7 @@ registerNode<ClassModelSettings>('class-model', {
         if (!model?.trim()) return this._('error.noModel');
         const findings = checker.known(textsOf(this));
         if (!findings && !form) checker.checkSaved(this, textsOf(this));
-        return (findings && faultIn(this, findings)) ?? true;
+        return (findings && errorIn(this, findings)) ?? true;
       },
     },
     operation: {

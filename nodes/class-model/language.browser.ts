@@ -1,4 +1,4 @@
-import type { Language } from '../shared/code-editor.browser';
+import type { Language } from '../shared/editor/code-editor.browser';
 
 const KEYWORDS = `abstract aggregation and association associationclass attributes begin between class composition
   constraints context create dataType declare delete derive derived destroy div do else end endif enum false for from if

@@ -5,9 +5,15 @@ import {
   isTimezone,
   isWholeNumber,
   optional,
-} from '../shared/checks.browser';
-import { RED, registerNode, withReasons, type EditorNode, type Setting } from '../shared/editor-kit.browser';
-import { SETTINGS_VERSION } from '../shared/version';
+} from '../shared/editor/checks.browser';
+import {
+  RED,
+  registerNode,
+  withReasons,
+  type EditorNode,
+  type Setting,
+} from '../shared/editor/editor-kit.browser';
+import { SETTINGS_VERSION } from '../../app/node-logic/shared/version';
 import { STEP_DEFAULTS, stepType, type StepName } from './settings';
 
 const OUTPUTS: Record<StepName, string[]> = {

@@ -11,8 +11,8 @@ import { seedPopulation, strongSoFar, type Evolution } from '../../lib/mutation/
 import { writeReports } from '../../lib/report';
 import type { Control, Outcome, Progress } from '../mutate/runner';
 import { userPath } from '../shared/user-files';
-import type { Message, Send } from '../shared/define-node';
-import { wholeNumber } from '../shared/whole-number';
+import type { Message, Send } from '../../app/node-logic/shared/define-node';
+import { wholeNumber } from '../../app/node-logic/shared/whole-number';
 import { searchOptions } from './options';
 import type { StepSettings } from './settings';
 

@@ -2,7 +2,7 @@
 import type { Node, NodeAPI } from 'node-red';
 import { InputError } from '../../lib/base/input/input-error';
 import { campaignRunner, sendReport } from '../mutate/runner';
-import { defineNode, type Message, type NodeParts, type Send } from '../shared/define-node';
+import { defineNode, type Message, type NodeParts, type Send } from '../../app/node-logic/shared/define-node';
 import type { LoopMessage, Search } from './search';
 import { STEP_DEFAULTS, stepType, type StepName, type StepSettings } from './settings';
 

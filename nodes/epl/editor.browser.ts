@@ -1,13 +1,13 @@
 import type { StatementInfo } from '../../lib/subjects/epl/engine';
-import { Checker, showFindings, TYPING_PAUSE_MS } from '../shared/checker.browser';
+import { Checker, showFindings, TYPING_PAUSE_MS } from '../shared/editor/checker.browser';
 import {
   codeEditor,
-  describeFault,
+  describeError,
   fillForm,
-  markFaults,
+  markErrors,
   type CodeEditor,
-  type Fault,
-} from '../shared/code-editor.browser';
+  type TextError,
+} from '../shared/editor/code-editor.browser';
 import {
   current,
   RED,
@@ -17,7 +17,7 @@ import {
   typedField,
   typedValidator,
   type EditorNode,
-} from '../shared/editor-kit.browser';
+} from '../shared/editor/editor-kit.browser';
 import { EPL } from './language.browser';
 import { OutputList } from './output-list.browser';
 import {
@@ -25,16 +25,17 @@ import {
   defaultOutputs,
   MOST_RETAINED,
   retainedLimitOf,
-  timeLimitOf,
+  TIME_LIMIT,
   type EplSettings,
-} from './settings';
+} from '../../app/node-logic/epl/settings';
+import { isDurationIn, optional } from '../shared/editor/checks.browser';
 
 type Settings = EplSettings & { outputs: number };
 type EplNode = EditorNode<Settings>;
 
 /** What the runtime says of a query. */
 interface Findings {
-  error?: Fault;
+  error?: TextError;
   statements?: StatementInfo[];
   inputs?: string[];
   types?: string[];
@@ -51,22 +52,22 @@ group by topic;
 
 let form: { editor: CodeEditor; outputs: OutputList; pause?: number } | undefined;
 
-function faultIn(node: EplNode, { error }: Findings): string | undefined {
-  return error && describeFault(node, error);
+function errorIn(node: EplNode, { error }: Findings): string | undefined {
+  return error && describeError(node, error);
 }
 
 function check(node: EplNode, wait = false): void {
   const query = form?.editor.getValue() ?? '';
   const show = (findings: Findings): void => {
     if (form?.editor.getValue() !== query) return;
-    const fault = faultIn(node, findings);
+    const fault = errorIn(node, findings);
     const reads = findings.inputs?.length ? ` ${node._('check.reads')} ${findings.inputs.join(', ')}.` : '';
     showFindings(
       '#shakedown-epl-findings',
       fault ?? node._('check.valid') + reads,
       fault ? 'error' : 'success',
     );
-    markFaults(form.editor, findings.error);
+    markErrors(form.editor, findings.error);
     if (findings.statements) form.outputs.follow(findings.statements);
     $('#node-input-eventType').trigger('change');
   };
@@ -91,7 +92,7 @@ registerNode<Settings>('epl', {
         if (!query?.trim()) return this._('error.noQuery');
         const findings = checker.known({ query });
         if (!findings && !form) checker.checkSaved(this, { query });
-        return (findings && faultIn(this, findings)) ?? true;
+        return (findings && errorIn(this, findings)) ?? true;
       },
     },
     eventType: {
@@ -127,12 +128,7 @@ registerNode<Settings>('epl', {
         return retainedLimitOf(value) !== undefined || this._('error.maxRetained', { most: MOST_RETAINED });
       },
     },
-    timeLimit: {
-      value: DEFAULTS.timeLimit,
-      validate(value) {
-        return timeLimitOf(value) !== undefined || this._('error.timeLimit');
-      },
-    },
+    timeLimit: optional(DEFAULTS.timeLimit, 'error.timeLimit', isDurationIn(TIME_LIMIT)),
   },
   inputs: 1,
   outputs: ['rows'],

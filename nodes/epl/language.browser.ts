@@ -1,5 +1,5 @@
 import { KEYWORDS } from '../../lib/subjects/epl/syntax/words';
-import type { Language } from '../shared/code-editor.browser';
+import type { Language } from '../shared/editor/code-editor.browser';
 
 export const EPL: Language = {
   id: 'shakedown-epl',

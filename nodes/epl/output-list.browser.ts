@@ -1,5 +1,5 @@
 import type { StatementInfo } from '../../lib/subjects/epl/engine';
-import { defaultOutputs } from './settings';
+import { defaultOutputs } from '../../app/node-logic/epl/settings';
 
 interface Choice {
   name: string;

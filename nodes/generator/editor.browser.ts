@@ -1,7 +1,7 @@
-import { intervalFault } from '../shared/interval';
-import { isWholeNumber, optional } from '../shared/checks.browser';
-import { codeEditor, fillForm, highlight, type CodeEditor } from '../shared/code-editor.browser';
-import { actionButton, current, registerNode, showRowsFor } from '../shared/editor-kit.browser';
+import { isInterval } from '../../app/node-logic/shared/interval';
+import { isWholeNumber, optional } from '../shared/editor/checks.browser';
+import { codeEditor, fillForm, highlight, type CodeEditor } from '../shared/editor/code-editor.browser';
+import { actionButton, current, registerNode, showRowsFor } from '../shared/editor/editor-kit.browser';
 import { Preview } from './preview.browser';
 
 type Settings = Record<'definition' | 'pace' | 'interval' | 'count' | 'seed' | 'topic', string> &
@@ -45,9 +45,7 @@ registerNode<Settings>('generator', {
       value: '1s',
       validate(value) {
         const text = String(value ?? '').trim();
-        return (
-          current(this, 'pace') === 'all' || (text !== '' && !intervalFault(text)) || this._('error.interval')
-        );
+        return current(this, 'pace') === 'all' || isInterval(text) || this._('error.interval');
       },
     },
     count: optional('', 'error.wholeNumber', isWholeNumber),

@@ -1,92 +1,13 @@
 import type { NodeAPI } from 'node-red';
-import { parseDuration } from '../../lib/base/time/duration';
-import { fromTagged } from '../../lib/base/events/tagged';
-import type { HeadlessHost } from '../../lib/subjects/flow/runtime/node-pack';
-import type { GenerateOptions, Generation } from '../../lib/generate';
-import { InputError } from '../../lib/base/input/input-error';
-import { servePlayback } from '../shared/playback';
-import { play } from '../shared/player';
-import { intervalFault } from '../shared/interval';
-import { buttonRoute } from '../shared/admin';
-import { defineNode, type Message, type NodeParts } from '../shared/define-node';
-import { aimLoader, eventGenerator } from '../shared/engines';
-import { wholeNumber } from '../shared/whole-number';
-import { messagesOf } from './messages';
+import { defineGenerator, TYPE } from '../../app/node-logic/generator';
+import { buttonRoute, formRoute } from '../shared/admin';
 import { preview } from './preview-route';
 
-const TYPE = 'shakedown-generator';
-const DEFAULTS = {
-  definition: '',
-  pace: 'rate',
-  interval: '1s',
-  count: '',
-  seed: '1',
-  topic: '',
-  loop: false,
-  autostart: false,
-  aim: false,
-};
-
-type Parts = NodeParts<typeof DEFAULTS>;
-
-export default function register(RED: NodeAPI, host?: HeadlessHost): void {
-  defineNode(RED, host, {
-    type: TYPE,
-    defaults: DEFAULTS,
-    build(parts) {
-      if (host?.hasScenario()) return parts.onInput(() => undefined);
-      const { node, settings } = parts;
-      if (host && settings.aim)
-        node.warn('a headless run does not aim; make a scenario with "shakedown generate --for"');
-      generate(RED, parts, settings.aim && !host);
-    },
-  });
-  if (host) return;
+export default function register(RED: NodeAPI): void {
+  defineGenerator(RED, undefined, async (node, signal) =>
+    (await import('./aim.js')).aimAtTab(RED, node, signal),
+  );
   buttonRoute(RED, TYPE, 'start');
   buttonRoute(RED, TYPE, 'cancel', { cancel: true });
-  RED.httpAdmin.post('/shakedown/generator/preview', RED.auth.needsPermission(`${TYPE}.read`), preview);
-}
-
-function generate(RED: NodeAPI, parts: Parts, aims: boolean): void {
-  const { node, settings, show } = parts;
-  const { Generation, readDefinition } = eventGenerator();
-  const definition = readDefinition({ name: 'definition', text: settings.definition });
-  const saved = { seed: wholeNumber(settings.seed, 'seed'), count: wholeNumber(settings.count, 'count') };
-  const interval = intervalOf(settings);
-  new Generation(definition).eventBlocks();
-  let warned = false;
-
-  const prepare = async (msg: Message, signal: AbortSignal): Promise<Generation> => {
-    const options: GenerateOptions = {
-      seed: wholeNumber(msg.seed, 'msg.seed') ?? saved.seed,
-      count: wholeNumber(msg.count, 'msg.count') ?? saved.count,
-      flat: false,
-    };
-    if (aims) {
-      show(() => ({ fill: 'blue', shape: 'ring', text: RED._('status.aiming') }));
-      Object.assign(options, await aimLoader().aimAtTab(RED, node, signal));
-    }
-    const generation = new Generation(definition, options);
-    if (!warned) for (const warning of generation.warnings) node.warn(warning);
-    warned = true;
-    return generation;
-  };
-
-  servePlayback(RED, parts, {
-    status: { busy: 'status.sending', ended: 'status.sent' },
-    async play(msg, signal, emit) {
-      const timing = { topic: settings.topic, interval, endless: settings.loop && interval > 0 };
-      const lines = messagesOf(await prepare(msg, signal), timing);
-      return play(lines, 1, signal, ({ data = null }) => emit(fromTagged(data) as Message));
-    },
-  });
-}
-
-function intervalOf({ pace, interval }: Parts['settings']): number {
-  if (pace === 'all') return 0;
-  if (pace !== 'rate') throw new InputError(`the pace "${pace}" is neither "rate" nor "all"`);
-  const text = String(interval).trim();
-  const fault = text === '' ? 'is empty' : intervalFault(text);
-  if (fault) throw new InputError(`the interval "${text}" ${fault}`);
-  return parseDuration(text) as number;
+  formRoute(RED, TYPE, 'preview', preview);
 }

@@ -1,9 +1,8 @@
-import type { Request, Response } from 'express';
 import type { JsonObject } from '../../lib/base/input/json';
-import { faultOf } from '../shared/admin';
-import { eventGenerator } from '../shared/engines';
-import { wholeNumber } from '../shared/whole-number';
-import { messagesOf } from './messages';
+import { textErrorOf } from '../shared/admin';
+import { eventGenerator } from '../../app/node-logic/shared/engines';
+import { wholeNumber } from '../../app/node-logic/shared/whole-number';
+import { messagesOf } from '../../app/node-logic/generator/messages';
 
 export type Preview =
   { events: string[]; total: number; warnings: string[] } | { error: string; line?: number };
@@ -12,12 +11,12 @@ const SHOWN_EVENTS = 5;
 const SHOWN_LENGTH = 1000;
 
 /** Gives the form the first events of its settings, or what is wrong with them. */
-export function preview(request: Request, response: Response): void {
+export function preview(settings: JsonObject): Preview {
   try {
-    response.json(firstEvents((request.body ?? {}) as JsonObject));
+    return firstEvents(settings);
   } catch (error) {
-    const { reason, line } = faultOf(error);
-    response.json({ error: reason, line } satisfies Preview);
+    const { reason, line } = textErrorOf(error);
+    return { error: reason, line };
   }
 }
 

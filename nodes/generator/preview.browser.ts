@@ -1,6 +1,6 @@
-import { markFaults, type CodeEditor } from '../shared/code-editor.browser';
-import type { EditorNode } from '../shared/editor-kit.browser';
-import { FormPreview } from '../shared/preview.browser';
+import { markErrors, type CodeEditor } from '../shared/editor/code-editor.browser';
+import type { EditorNode } from '../shared/editor/editor-kit.browser';
+import { FormPreview } from '../shared/editor/preview.browser';
 
 type Answer = { events: string[]; total: number; warnings: string[] } | { error: string; line?: number };
 
@@ -24,7 +24,7 @@ export class Preview extends FormPreview<Answer> {
     const box = $('#shakedown-generator-preview').toggleClass('shakedown-generator-fault', 'error' in answer);
     const heading = $('#shakedown-generator-heading');
     this.refused = undefined;
-    markFaults(this.editor, 'error' in answer ? { reason: answer.error, line: answer.line } : undefined);
+    markErrors(this.editor, 'error' in answer ? { reason: answer.error, line: answer.line } : undefined);
     if ('error' in answer) {
       const { error, line } = answer;
       const reason = line ? `${this.node._('label.line', { line })} ${error}` : error;

@@ -1,9 +1,9 @@
-import { intervalFault } from '../shared/interval';
-import { optional } from '../shared/checks.browser';
-import { codeEditor, fillForm, highlight, type CodeEditor } from '../shared/code-editor.browser';
-import { actionButton, registerNode } from '../shared/editor-kit.browser';
+import { isInterval } from '../../app/node-logic/shared/interval';
+import { optional } from '../shared/editor/checks.browser';
+import { codeEditor, fillForm, highlight, type CodeEditor } from '../shared/editor/code-editor.browser';
+import { actionButton, registerNode } from '../shared/editor/editor-kit.browser';
 import { Picture } from './picture.browser';
-import { DEFAULTS } from './settings';
+import { DEFAULTS } from '../../app/node-logic/graph/settings';
 
 const EDITOR = 'shakedown-graph-editor';
 const STARTER = `{
@@ -44,7 +44,7 @@ registerNode<typeof DEFAULTS>('graph', {
     },
     key: { value: DEFAULTS.key },
     restart: { value: DEFAULTS.restart },
-    interval: optional(DEFAULTS.interval, 'error.interval', (text) => !intervalFault(text)),
+    interval: optional(DEFAULTS.interval, 'error.interval', isInterval),
     negative: { value: DEFAULTS.negative },
   },
   inputs: 1,

@@ -1,24 +1,14 @@
 import type { NodeAPI } from 'node-red';
-import type { HeadlessHost } from '../../lib/subjects/flow/runtime/node-pack';
-import { buttonRoute } from '../shared/admin';
-import { defineNode } from '../shared/define-node';
-import { graphParts } from '../shared/engines';
-import { DEFAULTS, TYPE } from './settings';
+import { defineGraph } from '../../app/node-logic/graph';
+import { TYPE } from '../../app/node-logic/graph/settings';
+import { lazy } from '../../app/node-logic/shared/engines';
+import { buttonRoute, formRoute } from '../shared/admin';
 
-export default function register(RED: NodeAPI, host?: HeadlessHost): void {
-  defineNode(RED, host, {
-    type: TYPE,
-    defaults: DEFAULTS,
-    build: (parts) => graphParts().follow(RED, parts),
-  });
-  if (host) return;
+const previewing = lazy<typeof import('./preview')>('./preview', __filename);
+
+export default function register(RED: NodeAPI): void {
+  defineGraph(RED);
   buttonRoute(RED, TYPE, 'cover', { cover: true });
   buttonRoute(RED, TYPE, 'reset', { reset: 'coverage' });
-  RED.httpAdmin.post(
-    '/shakedown/graph/preview',
-    RED.auth.needsPermission(`${TYPE}.read`),
-    (request, response) => {
-      response.json(graphParts().preview(RED, request.body));
-    },
-  );
+  formRoute(RED, TYPE, 'preview', (body) => previewing().preview(RED, body));
 }

@@ -1,7 +1,7 @@
-import { describeFault, markFaults, type CodeEditor } from '../shared/code-editor.browser';
-import type { EditorNode } from '../shared/editor-kit.browser';
-import { FormPreview } from '../shared/preview.browser';
-import type { Preview } from './settings';
+import { describeError, markErrors, type CodeEditor } from '../shared/editor/code-editor.browser';
+import type { EditorNode } from '../shared/editor/editor-kit.browser';
+import { FormPreview } from '../shared/editor/preview.browser';
+import type { Preview } from '../../app/node-logic/graph/settings';
 
 /** The part of the form that draws the model, or names the fault in it. */
 export class Picture extends FormPreview<Preview> {
@@ -23,8 +23,8 @@ export class Picture extends FormPreview<Preview> {
     const verdict = $('#shakedown-graph-verdict').toggleClass('shakedown-graph-fault', 'error' in answer);
     const image = $('#shakedown-graph-picture img').toggleClass('shakedown-graph-stale', 'error' in answer);
     const fault = 'error' in answer ? { ...answer, reason: answer.error } : undefined;
-    markFaults(this.editor, fault);
-    this.refused = fault?.line ? { model, reason: describeFault(this.node, fault) } : undefined;
+    markErrors(this.editor, fault);
+    this.refused = fault?.line ? { model, reason: describeError(this.node, fault) } : undefined;
     if ('error' in answer) return void verdict.text(this.refused?.reason ?? answer.error);
     const { summary, warnings, image: svg } = answer;
     verdict.text([summary, ...(svg ? [] : [this.node._('label.tooLarge')]), ...warnings].join(' '));

@@ -5,9 +5,9 @@ import { arcCount, stateAt } from '../../lib/subjects/graph/model';
 import { readModel } from '../../lib/subjects/graph/read';
 import { markUnreached, type Sheet } from '../../lib/kernel/drawing';
 import { sheetImage } from '../../lib/report/drawing/image';
-import { faultOf } from '../shared/admin';
-import type { FollowingNode } from './follow';
-import type { Preview } from './settings';
+import { textErrorOf } from '../shared/admin';
+import type { FollowingNode } from '../../app/node-logic/graph/follow';
+import type { Preview } from '../../app/node-logic/graph/settings';
 
 /** Laying out more would hold up the flows. */
 const MOST_ARCS_DRAWN = 80;
@@ -23,7 +23,7 @@ export function preview(RED: NodeAPI, body: unknown): Preview {
     const sheet = drawn && following && following.text === text ? withProgress(drawn, following) : drawn;
     return { summary: summarise(model).replace(/^a/, 'A'), image: sheet && sheetImage(sheet), warnings };
   } catch (error) {
-    const { reason, ...place } = faultOf(error);
+    const { reason, ...place } = textErrorOf(error);
     return { error: reason, ...place };
   }
 }

@@ -1,15 +1,21 @@
-import { Checker, showFindings, TYPING_PAUSE_MS } from '../shared/checker.browser';
+import { Checker, showFindings, TYPING_PAUSE_MS } from '../shared/editor/checker.browser';
 import {
   codeEditor,
-  describeFault,
+  describeError,
   fillForm,
-  markFaults,
+  markErrors,
   type CodeEditor,
-  type Fault,
-} from '../shared/code-editor.browser';
-import { current, RED, registerNode, showRowsFor, type EditorNode } from '../shared/editor-kit.browser';
+  type TextError,
+} from '../shared/editor/code-editor.browser';
+import {
+  current,
+  RED,
+  registerNode,
+  showRowsFor,
+  type EditorNode,
+} from '../shared/editor/editor-kit.browser';
 import { SPECIFICATION } from './language.browser';
-import { bufferLimit, DEFAULT_BUFFER, MAX_BUFFER } from './limits';
+import { bufferLimit, DEFAULT_BUFFER, MAX_BUFFER } from '../../app/node-logic/monitor/limits';
 import { RULE_DEFAULTS, RuleList, type Rule } from './rules.browser';
 
 type Settings = Record<'mode' | 'language' | 'specification' | 'url', string> & {
@@ -19,7 +25,7 @@ type Settings = Record<'mode' | 'language' | 'specification' | 'url', string> & 
 };
 
 interface Findings {
-  error?: Fault;
+  error?: TextError;
   warnings?: string[];
 }
 
@@ -35,18 +41,18 @@ let ruleList: RuleList | undefined;
 let pause: number | undefined;
 const checker = new Checker<{ specification: string }, Findings>('monitor');
 
-function placeWarning(warning: string): Fault {
+function placeWarning(warning: string): TextError {
   const [, line, column, reason = warning] = /^specification:(\d+):(\d+): warning: (.*)/s.exec(warning) ?? [];
   return { reason, line: Number(line), column: Number(column), isWarning: true };
 }
 
 function check(node: EditorNode, text: string): void {
   const show = ({ error, warnings = [] }: Findings): void => {
-    const fault = error && describeFault(node, error);
+    const fault = error && describeError(node, error);
     if (editor?.getValue() !== text) return;
     const doubts = warnings.map(placeWarning);
-    markFaults(editor, error, ...doubts);
-    const verdict = doubts.map((doubt) => describeFault(node, doubt)).join('\n') || node._('check.valid');
+    markErrors(editor, error, ...doubts);
+    const verdict = doubts.map((doubt) => describeError(node, doubt)).join('\n') || node._('check.valid');
     showFindings(
       '#shakedown-monitor-findings',
       fault ?? verdict,
@@ -74,7 +80,7 @@ registerNode<Settings>('monitor', {
       validate(value) {
         if (current(this, 'language') === 'rules') return true;
         const error = checker.known({ specification: value })?.error;
-        if (value?.trim()) return error ? describeFault(this, error) : true;
+        if (value?.trim()) return error ? describeError(this, error) : true;
         return current(this, 'mode') === 'external' || this._('error.noSpecification');
       },
     },

@@ -4,7 +4,7 @@ import { HttpLink } from '../../lib/probe/http-link';
 import type { InOrder } from '../../lib/probe/in-order';
 import { ProbeHub } from '../../lib/probe/probe-hub';
 import { ServiceClient } from '../../lib/probe/service-client';
-import { bufferLimit, MAX_BUFFER } from './limits';
+import { bufferLimit, MAX_BUFFER } from '../../app/node-logic/monitor/limits';
 
 export interface ExternalSettings {
   url: string;

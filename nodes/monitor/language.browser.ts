@@ -1,5 +1,5 @@
 import { RESERVED } from '../../lib/spec/syntax/tokens';
-import type { Language } from '../shared/code-editor.browser';
+import type { Language } from '../shared/editor/code-editor.browser';
 
 export const SPECIFICATION: Language = {
   id: 'shakedown-specification',

@@ -1,5 +1,5 @@
 // The inputs of a rule's settings. Each shows a saved value, and reads back the same if it is left alone.
-import type { EditorNode } from '../shared/editor-kit.browser';
+import type { EditorNode } from '../shared/editor/editor-kit.browser';
 
 export interface Field {
   parts: JQuery[];

@@ -1,4 +1,10 @@
-import { current, RED, reportFailure, type EditorNode, type Setting } from '../shared/editor-kit.browser';
+import {
+  current,
+  RED,
+  reportFailure,
+  type EditorNode,
+  type Setting,
+} from '../shared/editor/editor-kit.browser';
 import { eventField, listField, textField, valueField, type FieldKind } from './rule-fields.browser';
 
 export type Rule = Record<string, unknown>;

@@ -5,8 +5,8 @@ import {
   isTimezone,
   isWholeNumber,
   optional,
-} from '../shared/checks.browser';
-import { fillForm } from '../shared/code-editor.browser';
+} from '../shared/editor/checks.browser';
+import { fillForm } from '../shared/editor/code-editor.browser';
 import {
   actionButton,
   current,
@@ -16,8 +16,8 @@ import {
   routeOf,
   showRowsFor,
   type EditorNode,
-} from '../shared/editor-kit.browser';
-import { scenarioFault } from '../shared/scenario-text.browser';
+} from '../shared/editor/editor-kit.browser';
+import { scenarioError } from '../shared/editor/scenario-text.browser';
 import { SCENARIO_EDITOR, ScenarioList, type TypedScenario } from './scenario-list.browser';
 import { DEFAULTS } from './settings';
 
@@ -65,7 +65,7 @@ registerNode<Settings>('mutate', {
       value: [],
       validate() {
         for (const { name, text } of this.scenarios ?? []) {
-          const fault = scenarioFault(this, text);
+          const fault = scenarioError(this, text);
           if (fault) return `${name}: ${fault.reason}`;
         }
         return true;

@@ -12,11 +12,11 @@ import { InputError } from '../../lib/base/input/input-error';
 import { readDuration } from '../../lib/base/time/duration';
 import { canonicalTimezone } from '../../lib/base/time/instant';
 import { parseBudget, parseStrategy } from '../../lib/mutation/strategies/options';
-import type { MonitorNode } from '../monitor/monitor';
+import type { MonitorNode } from '../../app/node-logic/monitor';
 import { Deployment } from '../shared/deployed';
 import { tabOf } from '../shared/tab';
 import { userPath } from '../shared/user-files';
-import { wholeNumber } from '../shared/whole-number';
+import { wholeNumber } from '../../app/node-logic/shared/whole-number';
 import { DEFAULTS, type MutateSettings } from './settings';
 
 /** The subject is a deployed tab, unless EPL is given, which the flows' config file does not concern. */

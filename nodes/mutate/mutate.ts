@@ -1,6 +1,6 @@
 import type { NodeAPI } from 'node-red';
 import { buttonRoute, nodeRoute } from '../shared/admin';
-import { defineNode, type NodeParts } from '../shared/define-node';
+import { defineNode, type NodeParts } from '../../app/node-logic/shared/define-node';
 import { campaignRunner, campaigns, sendReport, type CampaignNode } from './runner';
 import { DEFAULTS, type MutateSettings } from './settings';
 

@@ -3,7 +3,7 @@ import type { Response } from 'express';
 import type { Node, NodeAPI, NodeStatus } from 'node-red';
 import { messageOf } from '../../lib/base/input/input-error';
 import type { CampaignResult } from '../../lib/mutation/results';
-import type { Message, NodeParts } from '../shared/define-node';
+import type { Message, NodeParts } from '../../app/node-logic/shared/define-node';
 import type { Summary } from './campaign';
 
 export interface Progress {

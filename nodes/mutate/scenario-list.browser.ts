@@ -1,6 +1,6 @@
-import { codeEditor, markFaults, type CodeEditor } from '../shared/code-editor.browser';
-import type { EditorNode } from '../shared/editor-kit.browser';
-import { JSON_LINES, scenarioFault } from '../shared/scenario-text.browser';
+import { codeEditor, markErrors, type CodeEditor } from '../shared/editor/code-editor.browser';
+import type { EditorNode } from '../shared/editor/editor-kit.browser';
+import { JSON_LINES, scenarioError } from '../shared/editor/scenario-text.browser';
 
 export interface TypedScenario {
   name: string;
@@ -55,12 +55,12 @@ export class ScenarioList {
     this.editor.setValue(scenario?.text ?? '', -1);
     this.editor.resize();
     this.shown = scenario;
-    this.showFault();
+    this.showError();
   }
 
   private takeText(): void {
     if (this.shown) this.shown.text = this.editor.getValue();
-    this.showFault();
+    this.showError();
   }
 
   private takeName(): void {
@@ -69,9 +69,9 @@ export class ScenarioList {
     this.picker.find(':selected').text(this.shown.name);
   }
 
-  private showFault(): void {
-    const fault = this.shown && scenarioFault(this.node, this.shown.text);
+  private showError(): void {
+    const fault = this.shown && scenarioError(this.node, this.shown.text);
     $('#shakedown-mutate-fault').text(fault?.reason ?? '');
-    markFaults(this.editor, fault);
+    markErrors(this.editor, fault);
   }
 }

@@ -2,7 +2,7 @@ import type { NodeAPI, NodeStatus } from 'node-red';
 import type { LiveNode } from '../../lib/subjects/flow/runtime/internals';
 import { messageOf } from '../../lib/base/input/input-error';
 import type { MonitorLink, Refusal } from '../../lib/probe/link';
-import type { NodeParts } from '../shared/define-node';
+import type { NodeParts } from '../../app/node-logic/shared/define-node';
 import { board, type Listing } from '../sidebar/live/board';
 
 const MIN_GAP_MS = 1000;

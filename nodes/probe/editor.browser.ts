@@ -1,6 +1,7 @@
-import { current, registerNode, typedField, typedValidator } from '../shared/editor-kit.browser';
+import { current, registerNode, typedField, typedValidator } from '../shared/editor/editor-kit.browser';
 import { pickedNodes, showPicker } from './node-picker.browser';
-import { DEFAULTS, timeLimitOf, type ProbeSettings } from './settings';
+import { DEFAULTS, TIME_LIMIT, type ProbeSettings } from '../../app/node-logic/probe/settings';
+import { isDurationIn, optional } from '../shared/editor/checks.browser';
 
 registerNode<ProbeSettings & { inputs: number }>('probe', {
   defaults: {
@@ -19,12 +20,7 @@ registerNode<ProbeSettings & { inputs: number }>('probe', {
       },
     },
     block: { value: DEFAULTS.block },
-    timeLimit: {
-      value: DEFAULTS.timeLimit,
-      validate(value) {
-        return timeLimitOf(value) !== undefined || this._('error.timeLimit');
-      },
-    },
+    timeLimit: optional(DEFAULTS.timeLimit, 'error.timeLimit', isDurationIn(TIME_LIMIT)),
     unanswered: { value: DEFAULTS.unanswered },
     inputs: { value: 1 },
   },

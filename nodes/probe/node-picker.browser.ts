@@ -1,4 +1,4 @@
-import { RED, type EditorNode } from '../shared/editor-kit.browser';
+import { RED, type EditorNode } from '../shared/editor/editor-kit.browser';
 
 const LIST = '#shakedown-probe-nodes';
 
@@ -41,11 +41,11 @@ const editor = RED as unknown as {
 /** Lists the nodes that a probe can watch: those of every tab, its own first, or those of its subflow. */
 export function showPicker(probe: EditorNode<{ scope: string[]; z?: string }>): void {
   const onTab = ({ z = '' }: { z?: string }): boolean => editor.nodes.workspace(z) !== undefined;
-  const canWatch = (node: CanvasNode): boolean =>
+  const canTap = (node: CanvasNode): boolean =>
     node.id !== probe.id && node.type !== 'comment' && (node.z === probe.z || (onTab(probe) && onTab(node)));
   const items = editor.nodes
     .filterNodes({})
-    .filter(canWatch)
+    .filter(canTap)
     .map((node): Item => {
       const kind = editor.nodes.subflow(node.type.replace('subflow:', ''))?.name ?? node.type;
       return {
@@ -81,7 +81,7 @@ export function showPicker(probe: EditorNode<{ scope: string[]; z?: string }>): 
     editor.tray.hide();
     editor.view.selectNodes({
       selected: pickedNodes(),
-      filter: canWatch,
+      filter: canTap,
       oncancel: () => editor.tray.show(),
       onselect(selection: CanvasNode[]) {
         editor.tray.show();

@@ -1,6 +1,7 @@
-import { listTabs, registerNode } from '../shared/editor-kit.browser';
+import { listTabs, registerNode } from '../shared/editor/editor-kit.browser';
 import { isScenarioName } from '../../lib/base/events/scenario-name';
-import { byteLimit, eventLimit, MAX_DAYS, MAX_EVENTS, MAX_MEGABYTES, timeLimit } from './limits';
+import { byteLimit, eventLimit, MAX_DAYS, MAX_EVENTS, MAX_MEGABYTES, TIME_LIMIT } from './limits';
+import { isDurationIn } from '../shared/editor/checks.browser';
 
 type Settings = Record<'tab' | 'folder' | 'file' | 'maxEvents' | 'maxMegabytes' | 'maxTime', string>;
 
@@ -34,7 +35,7 @@ registerNode<Settings>('record', {
     maxTime: {
       value: '1h',
       validate(value) {
-        return timeLimit(value) !== undefined || this._('error.time', { most: MAX_DAYS });
+        return isDurationIn(TIME_LIMIT)(String(value)) || this._('error.time', { most: MAX_DAYS });
       },
     },
   },

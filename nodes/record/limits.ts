@@ -1,4 +1,4 @@
-import { parseDuration } from '../../lib/base/time/duration';
+import type { DurationRange } from '../../lib/base/time/duration';
 
 export const MAX_EVENTS = 200_000;
 export const MAX_MEGABYTES = 50;
@@ -16,7 +16,8 @@ export function byteLimit(megabytes: string | number): number | undefined {
   return amount > 0 && amount <= MAX_MEGABYTES ? amount * 1e6 : undefined;
 }
 
-export function timeLimit(typed: string | number): number | undefined {
-  const milliseconds = parseDuration(String(typed));
-  return milliseconds && milliseconds <= MAX_DAYS * 86_400_000 ? milliseconds : undefined;
-}
+export const TIME_LIMIT: DurationRange = {
+  least: 1,
+  most: MAX_DAYS * 86_400_000,
+  words: `such as 30s or 2h, up to ${MAX_DAYS} days`,
+};

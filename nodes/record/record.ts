@@ -3,9 +3,10 @@ import type { Recorder, RecordOptions } from '../../lib/subjects/flow/record/rec
 import type { RecordingReport } from '../../lib/subjects/flow/record/report';
 import { InputError } from '../../lib/base/input/input-error';
 import { buttonRoute } from '../shared/admin';
-import { defineNode, type Message, type NodeParts } from '../shared/define-node';
+import { defineNode, type Message, type NodeParts } from '../../app/node-logic/shared/define-node';
 import { tabOf } from '../shared/tab';
-import { byteLimit, eventLimit, MAX_DAYS, MAX_EVENTS, MAX_MEGABYTES, timeLimit } from './limits';
+import { byteLimit, eventLimit, MAX_EVENTS, MAX_MEGABYTES, TIME_LIMIT } from './limits';
+import { readDuration } from '../../lib/base/time/duration';
 
 const TYPE = 'shakedown-record';
 const DEFAULTS = {
@@ -82,8 +83,7 @@ function limitsOf({ maxEvents, maxMegabytes, maxTime }: RecordSettings): RecordO
   return {
     events: eventLimit(maxEvents) ?? refuse(maxEvents, `a number of events from 1 to ${MAX_EVENTS}`),
     bytes: byteLimit(maxMegabytes) ?? refuse(maxMegabytes, `a number of megabytes up to ${MAX_MEGABYTES}`),
-    milliseconds:
-      timeLimit(maxTime) ?? refuse(maxTime, `a duration such as 30s or 2h, up to ${MAX_DAYS} days`),
+    milliseconds: readDuration(maxTime, 'the limit', TIME_LIMIT),
   };
 }
 

@@ -1,5 +1,5 @@
-import { isTimezone } from '../shared/checks.browser';
-import { codeEditor, fillForm, markFaults, type CodeEditor } from '../shared/code-editor.browser';
+import { isTimezone } from '../shared/editor/checks.browser';
+import { codeEditor, fillForm, markErrors, type CodeEditor } from '../shared/editor/code-editor.browser';
 import {
   actionButton,
   current,
@@ -7,8 +7,8 @@ import {
   showRowsFor,
   typedField,
   typedValidator,
-} from '../shared/editor-kit.browser';
-import { JSON_LINES, scenarioFault } from '../shared/scenario-text.browser';
+} from '../shared/editor/editor-kit.browser';
+import { JSON_LINES, scenarioError } from '../shared/editor/scenario-text.browser';
 
 type Settings = Record<'source' | 'scenario' | 'file' | 'fileType' | 'channel' | 'speed', string> & {
   autostart: boolean;
@@ -32,7 +32,7 @@ registerNode<Settings>('replay', {
     scenario: {
       value: STARTER,
       validate(value) {
-        return current(this, 'source') === 'file' || (scenarioFault(this, value ?? '')?.reason ?? true);
+        return current(this, 'source') === 'file' || (scenarioError(this, value ?? '')?.reason ?? true);
       },
     },
     file: {
@@ -72,9 +72,9 @@ registerNode<Settings>('replay', {
     actionButton('#shakedown-replay-stop', this, 'cancel');
     const opened = (editor = codeEditor(EDITOR, this.scenario ?? '', JSON_LINES));
     const check = (): void => {
-      const fault = scenarioFault(this, opened.getValue());
+      const fault = scenarioError(this, opened.getValue());
       $('#shakedown-replay-fault').text(fault?.reason ?? '');
-      markFaults(opened, fault);
+      markErrors(opened, fault);
     };
     opened.on('change', () => {
       $('#node-input-scenario').val(opened.getValue());

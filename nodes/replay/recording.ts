@@ -5,8 +5,7 @@ import { isScenarioLine } from '../../lib/import/scenario-line';
 import { readChunks } from '../../lib/base/input/files';
 import type { Json } from '../../lib/base/input/json';
 
-export const IMPORT_DEFAULTS = { timeField: '', fields: '', timezone: '', importFlags: '' };
-export type ImportSettings = typeof IMPORT_DEFAULTS;
+export type ImportSettings = Record<'timeField' | 'fields' | 'timezone' | 'importFlags', string>;
 
 export interface ImportTask {
   file: string;

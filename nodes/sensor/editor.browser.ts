@@ -1,5 +1,5 @@
-import { registerNode, typedField, typedValidator } from '../shared/editor-kit.browser';
-import { intervalFault } from '../shared/interval';
+import { registerNode, typedField, typedValidator } from '../shared/editor/editor-kit.browser';
+import { isInterval } from '../../app/node-logic/shared/interval';
 
 type Settings = Record<'values' | 'valuesType' | 'topic' | 'interval', string> & { loop: boolean };
 
@@ -17,7 +17,7 @@ registerNode<Settings>('sensor', {
     interval: {
       value: '1s',
       validate(value) {
-        return !intervalFault(String(value ?? '')) || this._('error.interval');
+        return String(value ?? '').trim() === '' || isInterval(String(value)) || this._('error.interval');
       },
     },
     loop: { value: true },

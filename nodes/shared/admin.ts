@@ -1,6 +1,7 @@
 import type { Request, Response } from 'express';
 import type { Node, NodeAPI } from 'node-red';
 import { InputError, messageOf } from '../../lib/base/input/input-error';
+import type { JsonObject } from '../../lib/base/input/json';
 
 /** Serves `shakedown/NAME/:id/ACTION` for deployed nodes of one type. GET needs its read permission, POST its write. */
 export function nodeRoute<N extends Node>(
@@ -29,9 +30,24 @@ export function buttonRoute(RED: NodeAPI, type: string, action: string, msg: obj
 }
 
 /** Anything thrown, as a form shows it. */
-export function faultOf(error: unknown): { reason: string; line?: number; column?: number } {
+export function textErrorOf(error: unknown): { reason: string; line?: number; column?: number } {
   if (!(error instanceof InputError)) return { reason: messageOf(error) };
   return { reason: error.reason, line: error.place?.line, column: error.place?.column };
+}
+
+/** Serves `shakedown/NAME/ACTION`, by which a form asks about settings that are not deployed yet. */
+export function formRoute(
+  RED: NodeAPI,
+  type: string,
+  action: string,
+  answer: (body: JsonObject, response: Response) => object,
+): void {
+  RED.httpAdmin.post(
+    `/${type.replace('-', '/')}/${action}`,
+    RED.auth.needsPermission(`${type}.read`),
+    (request: Request, response: Response) =>
+      void response.json(answer((request.body ?? {}) as JsonObject, response)),
+  );
 }
 
 /** Serves `shakedown/NAME/check`, which gives a form what `inspect` finds in a setting's text, or `error`. */
@@ -39,23 +55,18 @@ export function checkRoute(
   RED: NodeAPI,
   type: string,
   setting: string,
-  inspect: (text: string, body: Record<string, unknown>) => object,
+  inspect: (text: string, body: JsonObject) => object,
 ): void {
-  RED.httpAdmin.post(
-    `/${type.replace('-', '/')}/check`,
-    RED.auth.needsPermission(`${type}.read`),
-    (request: Request, response: Response) => {
-      const body = (request.body ?? {}) as Record<string, unknown>;
-      const text = body[setting];
-      if (typeof text !== 'string') {
-        response.status(400).json({ code: 'invalid_request', message: `Send {"${setting}": "…"}.` });
-        return;
-      }
-      try {
-        response.json(inspect(text, body));
-      } catch (error) {
-        response.json({ error: faultOf(error) });
-      }
-    },
-  );
+  formRoute(RED, type, 'check', (body, response) => {
+    const text = body[setting];
+    if (typeof text !== 'string') {
+      response.status(400);
+      return { code: 'invalid_request', message: `Send {"${setting}": "…"}.` };
+    }
+    try {
+      return inspect(text, body);
+    } catch (error) {
+      return { error: textErrorOf(error) };
+    }
+  });
 }

@@ -1,21 +1,21 @@
 // What each route of the sidebar's core does. Loaded at the first request.
 import type { NodeAPI } from 'node-red';
 import { InputError } from '../../lib/base/input/input-error';
-import type { Workbench } from './tab-session';
+import type { TabSession } from './tab/tab-session';
 import { setMark } from './campaign/marks';
 import { improve, mutate } from './campaign/run';
 import { campaignOf, detailOf as mutantDetail, resultOf } from './campaign/view';
-import type { Call } from './routes';
+import type { Call } from './tab/routes';
 import { deleteScenario, markReviewed, renameScenario } from './scenarios/files';
 import { record } from './scenarios/record';
 import { runScenarios } from './scenarios/run';
 import { detailOf as scenarioDetail } from './scenarios/view';
-import type { TabProject } from './tab-project';
+import type { TabProject } from './tab/tab-project';
 
 export interface Context {
   RED: NodeAPI;
   tab: TabProject;
-  bench: Workbench;
+  session: TabSession;
   input: Call['input'];
 }
 
@@ -32,45 +32,45 @@ const saving =
   (action: Action): Action =>
   (context) => {
     context.tab.checkWritable();
-    context.bench.checkIdle();
+    context.session.checkIdle();
     const answer = action(context);
-    context.bench.changed();
+    context.session.changed();
     return answer;
   };
 
 export const ACTIONS = {
-  scenario: ({ tab, bench, input }) => scenarioDetail(tab, bench, tab.scenario(input.scenario)),
-  mutant: ({ bench, input }) => ({ mutant: mutantDetail(bench, input.mutant) }),
-  async report({ tab, bench }) {
+  scenario: ({ tab, session, input }) => scenarioDetail(tab, session, tab.scenario(input.scenario)),
+  mutant: ({ session, input }) => ({ mutant: mutantDetail(session, input.mutant) }),
+  async report({ tab, session }) {
     const { renderHtmlReport } = await import('../../lib/report/index.js');
-    return { html: renderHtmlReport({ ...campaignOf(bench).result, subject: tab.label }) };
+    return { html: renderHtmlReport({ ...campaignOf(session).result, subject: tab.label }) };
   },
 
-  record: saving(({ RED, tab, bench }) => record(RED, tab, bench)),
-  stop: ({ bench }) => bench.stopRecording?.(),
-  rename: saving(({ tab, bench, input }) => ({
-    name: renameScenario(tab, bench, tab.scenario(input.scenario), text(input, 'name')),
+  record: saving(({ RED, tab, session }) => record(RED, tab, session)),
+  stop: ({ session }) => session.stopRecording?.(),
+  rename: saving(({ tab, session, input }) => ({
+    name: renameScenario(tab, session, tab.scenario(input.scenario), text(input, 'name')),
   })),
-  delete: saving(({ tab, bench, input }) => deleteScenario(bench, tab.scenario(input.scenario))),
-  reviewed: saving(({ tab, bench, input }) => markReviewed(tab, bench, tab.scenario(input.scenario))),
-  test({ tab, bench, input }) {
+  delete: saving(({ tab, session, input }) => deleteScenario(session, tab.scenario(input.scenario))),
+  reviewed: saving(({ tab, session, input }) => markReviewed(tab, session, tab.scenario(input.scenario))),
+  test({ tab, session, input }) {
     const scenarios = input.scenario === undefined ? tab.scenarios() : [tab.scenario(input.scenario)];
-    bench.start({ phase: 'test' }, (work) => runScenarios(tab, bench, work, { scenarios }));
+    session.start({ phase: 'test' }, (work) => runScenarios(tab, session, work, { scenarios }));
   },
-  approve: saving(({ tab, bench, input }) => {
+  approve: saving(({ tab, session, input }) => {
     const scenarios = [tab.scenario(input.scenario)];
-    bench.start({ phase: 'test' }, (work) => runScenarios(tab, bench, work, { scenarios, update: true }));
+    session.start({ phase: 'test' }, (work) => runScenarios(tab, session, work, { scenarios, update: true }));
   }),
 
-  mutate: ({ tab, bench }) => bench.start({ phase: 'campaign' }, (work) => mutate(tab, bench, work)),
-  improve: saving(({ tab, bench, input }) => {
-    const mutant = input.mutant === undefined ? undefined : resultOf(bench, input.mutant).mutant.id;
-    bench.start({ phase: 'campaign' }, (work) => improve(tab, bench, work, mutant));
+  mutate: ({ tab, session }) => session.start({ phase: 'campaign' }, (work) => mutate(tab, session, work)),
+  improve: saving(({ tab, session, input }) => {
+    const mutant = input.mutant === undefined ? undefined : resultOf(session, input.mutant).mutant.id;
+    session.start({ phase: 'campaign' }, (work) => improve(tab, session, work, mutant));
   }),
-  mark: saving(({ tab, bench, input }) => setMark(tab, bench, input.mutant, text(input, 'note'))),
-  unmark: saving(({ tab, bench, input }) => setMark(tab, bench, input.mutant)),
-  dismiss({ bench }) {
-    bench.ending = bench.written = undefined;
-    bench.changed();
+  mark: saving(({ tab, session, input }) => setMark(tab, session, input.mutant, text(input, 'note'))),
+  unmark: saving(({ tab, session, input }) => setMark(tab, session, input.mutant)),
+  dismiss({ session }) {
+    session.ending = session.written = undefined;
+    session.changed();
   },
 } satisfies Record<string, Action>;

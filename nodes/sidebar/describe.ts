@@ -1,24 +1,24 @@
 import type { NodeAPI } from 'node-red';
 import { InputError } from '../../lib/base/input/input-error';
-import { workbenchOf } from './tab-session';
+import { sessionOf } from './tab/tab-session';
 import { viewOf } from './campaign/view';
-import { Refusal } from './routes';
+import { Refusal } from './tab/routes';
 import { rowOf } from './scenarios/view';
-import { Stamps } from './stamps';
-import type { TabState } from './state';
-import { TabProject } from './tab-project';
+import { Stamps } from './tab/stamps';
+import type { TabState } from './tab/state';
+import { TabProject } from './tab/tab-project';
 
 /** A tab that is not deployed, or whose files are wrong, is a state to show and no failed request. */
 export function describeTab(RED: NodeAPI, id: string): TabState {
   try {
     const tab = new TabProject(RED, id);
-    const bench = workbenchOf(RED, id);
+    const session = sessionOf(RED, id);
     const stamps = new Stamps(tab);
-    const scenarios = tab.scenarios().map((scenario) => rowOf(scenario, bench, stamps));
-    const { ending, recorded, written, campaign } = bench;
+    const scenarios = tab.scenarios().map((scenario) => rowOf(scenario, session, stamps));
+    const { ending, recorded, written, campaign } = session;
     return {
       kind: 'ready',
-      ...bench.pulse,
+      ...session.update,
       folder: tab.folder,
       label: tab.label,
       command: tab.testCommand(),

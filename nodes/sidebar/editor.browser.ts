@@ -1,11 +1,11 @@
-import { RED } from '../shared/editor-kit.browser';
+import { RED } from '../shared/editor/editor-kit.browser';
 import { addBadges } from './campaign/badges.browser';
 import { campaignSection } from './campaign/section.browser';
-import { header } from './header.browser';
+import { header } from './base/header.browser';
 import { liveSection } from './live/section.browser';
 import { scenariosSection } from './scenarios/section.browser';
-import { addSidebar, followCanvas } from './shell.browser';
-import { startStore } from './store.browser';
+import { addSidebar, followCanvas } from './base/shell.browser';
+import { startStore } from './base/store.browser';
 
 RED.plugins.registerPlugin('shakedown-sidebar', {
   onadd() {

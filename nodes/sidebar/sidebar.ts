@@ -1,10 +1,10 @@
 // The runtime's side of the sidebar. It registers routes, and loads an engine only when one is called.
 import type { NodeAPI } from 'node-red';
 import type { ACTIONS, Context } from './actions';
-import { workbenchOf, cancel, cancelAll, forgetAllBut } from './tab-session';
+import { sessionOf, cancel, cancelAll, forgetAllBut } from './tab/tab-session';
 import { liveRoutes } from './live/routes';
 import { replayRoutes } from './replay/routes';
-import { sidebarRoute, tabRoute } from './routes';
+import { sidebarRoute, tabRoute } from './tab/routes';
 
 const ROUTES: Record<'get' | 'post', (keyof typeof ACTIONS)[]> = {
   get: ['scenario', 'mutant', 'report'],
@@ -49,7 +49,7 @@ export default function register(RED: NodeAPI): void {
     for (const name of ROUTES[method]) {
       tabRoute(RED, method, name, async (tab, { input }) => {
         const action: (context: Context) => unknown = (await import('./actions.js')).ACTIONS[name];
-        return action({ RED, tab, bench: workbenchOf(RED, tab.id), input });
+        return action({ RED, tab, session: sessionOf(RED, tab.id), input });
       });
     }
   }

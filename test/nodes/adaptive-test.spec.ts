@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import adaptiveTest from '../../nodes/adaptive-test/adaptive-test';
-import { isPersistent } from '../../nodes/shared/store';
+import { isPersistent } from '../../app/node-logic/shared/store';
 import { DIFFUSION } from '../support/adaptive';
 import { flowOf, node, runnerFor } from '../support/flows';
 import { deploy, helper, loggedErrors, payloads, statusOf, until } from '../support/live-nodes';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { nodePack } from '../../nodes/headless';
+import { nodePack } from '../../app/node-logic/pack';
 import { deploy, helper, payloads, until } from '../support/live-nodes';
 
 const UNDER_100 = 'safe matches {value:v} with v < 100; Main = safe*;';

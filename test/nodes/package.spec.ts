@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { STEP_DEFAULTS, stepType } from '../../nodes/emt/settings';
-import { nodePack } from '../../nodes/headless';
+import { nodePack } from '../../app/node-logic/pack';
 import { nodeFiles, registered } from '../support/node-pack';
 import { fromRoot } from '../support/paths';
 
@@ -20,7 +20,8 @@ describe('the node pack', () => {
       'process.argv.slice(1).forEach((file) => require(file)); Object.keys(require.cache).join("\\n")';
     const files = nodeFiles.map(([, file]) => fromRoot(file));
     const loaded = execFileSync(process.execPath, ['-p', script, ...files], { encoding: 'utf8' }).split('\n');
-    const heavy = /node_modules.(?!jsonc-parser)|lib.(spec|flow|classes|report|epl).|app.(jobs|subjects)/;
+    const heavy =
+      /node_modules.(?!jsonc-parser)|lib.(spec|subjects|report).|app.(jobs|subjects|options|project)/;
     assert.deepEqual(
       loaded.map((file) => path.relative(fromRoot(), file)).filter((file) => heavy.test(file)),
       [],

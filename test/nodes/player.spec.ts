@@ -1,6 +1,6 @@
 import FakeTimers from '@sinonjs/fake-timers';
 import assert from 'node:assert/strict';
-import { play } from '../../nodes/shared/player';
+import { play } from '../../app/node-logic/shared/player';
 
 async function timesOf(times, speed, onLine = () => undefined) {
   const clock = FakeTimers.install({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });

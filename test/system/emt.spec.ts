@@ -61,4 +61,17 @@ describe('the EMT loop in the editor', () => {
     });
     assert.deepEqual([strategy, budget, valid], ['all', '30%', true]);
   });
+
+  it("leaves a mutate node's saved defaults to the config file, until the user types them", async () => {
+    await page.evaluate(() => Object.assign(RED.nodes.node('old'), { timezone: 'UTC', seed: 1 }).id);
+    await saveForm('shakedown-mutate', async () => {
+      assert.equal(await page.inputValue('#node-input-timezone'), '');
+      await page.fill('#node-input-timezone', 'UTC');
+    });
+    const saved = await page.evaluate(() => {
+      const { timezone, seed, chosen } = RED.nodes.node('old');
+      return [timezone, String(seed), chosen];
+    });
+    assert.deepEqual(saved, ['UTC', '1', ['budget', 'timezone']]);
+  });
 });

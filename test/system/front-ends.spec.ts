@@ -53,9 +53,9 @@ const saved = {
 };
 const tools = [
   { id: 'tools', type: 'tab', label: 'Tools' },
-  tool('mutate', 'shakedown-mutate', saved),
+  tool('mutate', 'shakedown-mutate', { ...saved, path: '' }),
   tool('in-utc', 'shakedown-mutate', { ...saved, chosen: ['timezone'] }),
-  tool('emt', 'shakedown-emt', { ...emtSettings, tab: 'Tab', budget: '100%' }),
+  tool('emt', 'shakedown-emt', { ...emtSettings, tab: 'Tab', path: 'tests', budget: '100%' }),
   { id: 'go', type: 'inject', z: 'tools', x: 0, y: 0, props: [], wires: [['emt']] },
 ];
 

@@ -1,8 +1,8 @@
 // Badges on the canvas, while the sidebar is in view.
-import { closePages, isInView, onViewChange } from '../shell.browser';
-import { UNDETECTED, type Badge } from '../state';
-import { onState, readyTab } from '../store.browser';
-import { say } from '../widgets.browser';
+import { closePages, isInView, onViewChange } from '../base/shell.browser';
+import { UNDETECTED, type Badge } from '../tab/state';
+import { onState, readyTab } from '../base/store.browser';
+import { say } from '../base/widgets.browser';
 import { canvas, classifyNodes, outlinedNode, redrawNodes, type CanvasNode } from './canvas.browser';
 import { showSurvivorsOf } from './survivors.browser';
 

@@ -1,4 +1,4 @@
-import { RED } from '../../shared/editor-kit.browser';
+import { RED } from '../../shared/editor/editor-kit.browser';
 
 export interface CanvasNode {
   id: string;

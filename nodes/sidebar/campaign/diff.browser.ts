@@ -1,5 +1,5 @@
-import type { Diff } from '../state';
-import { element } from '../widgets.browser';
+import type { Diff } from '../tab/state';
+import { element } from '../base/widgets.browser';
 
 const SIGNS = { same: ' ', removed: '−', added: '+' };
 

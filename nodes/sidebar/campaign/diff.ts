@@ -1,5 +1,5 @@
 import type { Mutant, MutatedSource } from '../../../lib/kernel/subject/mutant';
-import type { Diff } from '../state';
+import type { Diff } from '../tab/state';
 
 const CONTEXT_LINES = 3;
 

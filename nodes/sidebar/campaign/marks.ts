@@ -1,21 +1,21 @@
 import { addMarks, removeMarks } from '../../../app/jobs/mark';
 import { withMark } from '../../../lib/mutation/marks';
 import { tally, type MutantResult } from '../../../lib/mutation/results';
-import type { Workbench } from '../tab-session';
-import { Refusal } from '../routes';
-import { keepingResults, Stamps } from '../stamps';
-import type { TabProject } from '../tab-project';
+import type { TabSession } from '../tab/tab-session';
+import { Refusal } from '../tab/routes';
+import { keepingResults, Stamps } from '../tab/stamps';
+import type { TabProject } from '../tab/tab-project';
 import { campaignOf, resultOf } from './view';
 
 /** Marks a mutant as equivalent, or with no note takes its mark away. No run is needed for the new score. */
-export function setMark(tab: TabProject, bench: Workbench, id: unknown, note?: string): void {
-  const campaign = campaignOf(bench);
+export function setMark(tab: TabProject, session: TabSession, id: unknown, note?: string): void {
+  const campaign = campaignOf(session);
   if (campaign.flowStamp !== new Stamps(tab).flow)
     throw new Refusal(409, 'stale', 'The flow has changed since this campaign. Run it again first.');
   const { result } = campaign;
-  const old = resultOf(bench, id);
+  const old = resultOf(session, id);
   const { subject } = tab.load('mutate');
-  keepingResults(tab, bench, () => {
+  keepingResults(tab, session, () => {
     const ids = [old.mutant.id];
     const [mark] = note === undefined ? [] : addMarks(tab.marksFile, subject, result, ids, note);
     if (note === undefined) removeMarks(tab.marksFile, subject, result, ids);

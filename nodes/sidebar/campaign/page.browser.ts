@@ -1,10 +1,20 @@
 import { replayButton } from '../replay/panel.browser';
-import { notifyFailure } from '../request.browser';
+import { notifyFailure } from '../base/request.browser';
 import { openScenario } from '../scenarios/page.browser';
-import { openPage } from '../shell.browser';
-import type { MutantDetail } from '../state';
-import { act, isIdle, look, onState, readyTab } from '../store.browser';
-import { button, element, link, notice, prose, redraw, revealNode, say, textForm } from '../widgets.browser';
+import { openPage } from '../base/shell.browser';
+import type { MutantDetail } from '../tab/state';
+import { act, isIdle, look, onState, readyTab } from '../base/store.browser';
+import {
+  button,
+  element,
+  link,
+  notice,
+  prose,
+  redraw,
+  revealNode,
+  say,
+  textForm,
+} from '../base/widgets.browser';
 import { outlineNode } from './canvas.browser';
 import { diffView } from './diff.browser';
 import { scoreOf } from './score.browser';

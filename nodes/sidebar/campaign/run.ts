@@ -3,10 +3,10 @@ import * as mutating from '../../../app/jobs/mutate';
 import { CACHE_FOLDER } from '../../../app/options/declaration';
 import { writeImprovement } from '../../../lib/search/improve/files';
 import { tally } from '../../../lib/mutation/results';
-import type { Workbench, Work } from '../tab-session';
+import type { TabSession, Work } from '../tab/tab-session';
 import { runScenarios } from '../scenarios/run';
-import { Stamps } from '../stamps';
-import type { TabProject } from '../tab-project';
+import { Stamps } from '../tab/stamps';
+import type { TabProject } from '../tab/tab-project';
 
 /** Where a job keeps marks and results, which must be in the flows' folder. */
 function storesOf(
@@ -23,7 +23,7 @@ function storesOf(
 /** Runs the campaign that `shakedown mutate` would. */
 export async function mutate(
   tab: TabProject,
-  bench: Workbench,
+  session: TabSession,
   work: Work,
   phase: 'campaign' | 'rescore' = 'campaign',
 ): Promise<void> {
@@ -32,10 +32,10 @@ export async function mutate(
   // If the original fails one, its row then shows why there is no score.
   const scenarios = tab
     .scenarios()
-    .filter((each) => bench.verdicts.get(each.file)?.stamp !== stamps.ofScenario(each));
+    .filter((each) => session.verdicts.get(each.file)?.stamp !== stamps.ofScenario(each));
   if (scenarios.length > 0) {
-    await runScenarios(tab, bench, work, { scenarios });
-    bench.changed();
+    await runScenarios(tab, session, work, { scenarios });
+    session.changed();
   }
   work.report({ phase });
   const result = await mutating.mutate(tab.load('mutate'), tab.scenarios(), {
@@ -44,12 +44,17 @@ export async function mutate(
     signal: work.signal,
     onProgress: (progress) => work.report({ phase, ...progress }),
   });
-  const previousScore = bench.campaign && tally(bench.campaign.result.results).score;
-  bench.campaign = { result, previousScore, flowStamp: stamps.flow, testsStamp };
+  const previousScore = session.campaign && tally(session.campaign.result.results).score;
+  session.campaign = { result, previousScore, flowStamp: stamps.flow, testsStamp };
 }
 
 /** Writes scenarios that kill one survivor, or all. The new score comes from a campaign, as they may kill others too. */
-export async function improve(tab: TabProject, bench: Workbench, work: Work, mutant?: string): Promise<void> {
+export async function improve(
+  tab: TabProject,
+  session: TabSession,
+  work: Work,
+  mutant?: string,
+): Promise<void> {
   const options = tab.options('improve');
   const improvement = await improving.improve(tab.load('improve'), tab.scenarios(), {
     ...options,
@@ -64,12 +69,12 @@ export async function improve(tab: TabProject, bench: Workbench, work: Work, mut
   tab.confine(`${folder}/bugs`);
   const files = writeImprovement(improvement, folder);
   const written = new Set(files.values());
-  bench.written = {
+  session.written = {
     mutant,
     scenarios: tab.scenarios().flatMap(({ name, file }) => (written.has(file) ? name : [])),
     bugs: bugs.map(({ name, reason }) => ({ file: tab.relative(files.get(name) ?? name), reason })),
     holes: holes.length,
     tries: improvement.tries,
   };
-  if (scenarios.length > 0) await mutate(tab, bench, work, 'rescore');
+  if (scenarios.length > 0) await mutate(tab, session, work, 'rescore');
 }

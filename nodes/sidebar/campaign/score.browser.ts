@@ -1,6 +1,6 @@
 import { formatScore } from '../../../lib/report/score';
-import type { CampaignView } from '../state';
-import { element, icon, say } from '../widgets.browser';
+import type { CampaignView } from '../tab/state';
+import { element, icon, say } from '../base/widgets.browser';
 
 const SCORED = ['Killed', 'Timeout', 'Survived', 'NoCoverage'] as const;
 const LISTED = [...SCORED, 'Ignored', 'CompileError', 'Pending'] as const;

@@ -1,7 +1,7 @@
-import type { Section } from '../shell.browser';
-import type { CampaignView, ReadyTab } from '../state';
-import { act, isIdle, look, onState, readyTab } from '../store.browser';
-import { button, element, notice, redraw, say, sentence } from '../widgets.browser';
+import type { Section } from '../base/shell.browser';
+import type { CampaignView, ReadyTab } from '../tab/state';
+import { act, isIdle, look, onState, readyTab } from '../base/store.browser';
+import { button, element, notice, redraw, say, sentence } from '../base/widgets.browser';
 import { scoreOf, scoreText } from './score.browser';
 import { survivorsOf } from './survivors.browser';
 import { writtenNotices } from './written.browser';

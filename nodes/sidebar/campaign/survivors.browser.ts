@@ -1,7 +1,7 @@
 // The list of survivors, by node.
 import { append } from '../../../lib/subjects/flow/model/flow-map';
-import { UNDETECTED, type CampaignView, type MutantRow } from '../state';
-import { element, icon, prose, revealNode, say } from '../widgets.browser';
+import { UNDETECTED, type CampaignView, type MutantRow } from '../tab/state';
+import { element, icon, prose, revealNode, say } from '../base/widgets.browser';
 import { openMutant } from './page.browser';
 
 const MARKED = 'marked mutants';

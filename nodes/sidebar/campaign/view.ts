@@ -1,21 +1,21 @@
 import { append } from '../../../lib/subjects/flow/model/flow-map';
 import type { Drawing } from '../../../lib/kernel/drawing';
 import { tally, type CampaignResult, type MutantResult } from '../../../lib/mutation/results';
-import type { Workbench, KeptCampaign } from '../tab-session';
-import { Refusal } from '../routes';
-import type { Stamps } from '../stamps';
-import type { Badge, CampaignView, MutantDetail, MutantRow } from '../state';
+import type { TabSession, KeptCampaign } from '../tab/tab-session';
+import { Refusal } from '../tab/routes';
+import type { Stamps } from '../tab/stamps';
+import type { Badge, CampaignView, MutantDetail, MutantRow } from '../tab/state';
 import { diffOf } from './diff';
 
 const isSurvivor = ({ status }: MutantResult): boolean => status === 'Survived' || status === 'NoCoverage';
 
-export function campaignOf({ campaign }: Workbench): KeptCampaign {
+export function campaignOf({ campaign }: TabSession): KeptCampaign {
   if (campaign) return campaign;
   throw new Refusal(404, 'no_campaign', 'Run a campaign first.');
 }
 
-export function resultOf(bench: Workbench, id: unknown): MutantResult {
-  const found = campaignOf(bench).result.results.find(({ mutant }) => mutant.id === id);
+export function resultOf(session: TabSession, id: unknown): MutantResult {
+  const found = campaignOf(session).result.results.find(({ mutant }) => mutant.id === id);
   if (found) return found;
   throw new Refusal(404, 'no_mutant', `The last campaign has no mutant ${JSON.stringify(id)}.`);
 }
@@ -37,7 +37,7 @@ export function viewOf(
 }
 
 /** Nothing, if the last campaign has no such mutant. */
-export function detailOf({ campaign }: Workbench, id: unknown): MutantDetail | undefined {
+export function detailOf({ campaign }: TabSession, id: unknown): MutantDetail | undefined {
   const result = campaign?.result.results.find(({ mutant }) => mutant.id === id);
   const source = result && campaign?.result.sources[result.mutant.source];
   if (!source) return undefined;

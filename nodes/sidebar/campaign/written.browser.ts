@@ -1,6 +1,6 @@
 import { openScenario } from '../scenarios/page.browser';
-import type { Written } from '../state';
-import { element, link, notice, say } from '../widgets.browser';
+import type { Written } from '../tab/state';
+import { element, link, notice, say } from '../base/widgets.browser';
 
 /** What a search for tests gave, with faults of the flow itself first. */
 export function writtenNotices({ scenarios, bugs, holes, tries }: Written): JQuery[] {

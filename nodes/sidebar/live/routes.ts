@@ -1,5 +1,5 @@
 import type { NodeAPI } from 'node-red';
-import { sidebarRoute } from '../routes';
+import { sidebarRoute } from '../tab/routes';
 import { board } from './board';
 
 /** The editor asks, and is not told: Node-RED's own channel goes to every user, whatever their permissions. */

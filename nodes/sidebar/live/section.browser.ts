@@ -1,7 +1,7 @@
-import { RED } from '../../shared/editor-kit.browser';
-import { request } from '../request.browser';
-import type { Section } from '../shell.browser';
-import { button, element, say } from '../widgets.browser';
+import { RED } from '../../shared/editor/editor-kit.browser';
+import { request } from '../base/request.browser';
+import type { Section } from '../base/shell.browser';
+import { button, element, say } from '../base/widgets.browser';
 import type { Explanation, LiveNews, ProbeRow } from './protocol';
 import { revealProbe, violationView } from './violation.browser';
 

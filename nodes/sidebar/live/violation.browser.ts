@@ -1,7 +1,7 @@
 import { formatDuration } from '../../../lib/base/time/duration';
 import { clock } from '../../../monitor/live/format.browser';
-import { RED } from '../../shared/editor-kit.browser';
-import { button, element, revealNode, say } from '../widgets.browser';
+import { RED } from '../../shared/editor/editor-kit.browser';
+import { button, element, revealNode, say } from '../base/widgets.browser';
 import type { Explanation } from './protocol';
 
 /** A violation that unfolds to its explanation. Not a page, which would close as its probe's tab is shown. */

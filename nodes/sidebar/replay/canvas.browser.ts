@@ -1,6 +1,6 @@
 import type { Row } from '../../../lib/kernel/replay/model';
-import { RED } from '../../shared/editor-kit.browser';
-import { currentTab } from '../shell.browser';
+import { RED } from '../../shared/editor/editor-kit.browser';
+import { currentTab } from '../base/shell.browser';
 
 const LIT = 'shakedown-lit';
 const DIFFERS = 'shakedown-lit-differs';

@@ -1,8 +1,8 @@
 import type { Excerpt, Moment, Replay } from '../../../lib/kernel/replay/model';
-import { RED } from '../../shared/editor-kit.browser';
-import { ofTab, request } from '../request.browser';
-import { currentTab, openPage } from '../shell.browser';
-import { button, element, icon, notice, say, sentence } from '../widgets.browser';
+import { RED } from '../../shared/editor/editor-kit.browser';
+import { ofTab, request } from '../base/request.browser';
+import { currentTab, openPage } from '../base/shell.browser';
+import { button, element, icon, notice, say, sentence } from '../base/widgets.browser';
 import { Player } from './player.browser';
 
 export interface ReplayChoice {

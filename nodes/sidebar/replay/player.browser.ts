@@ -1,7 +1,7 @@
 import { formatDuration } from '../../../lib/base/time/duration';
 import { leadingMark, type Excerpt, type Moment, type Replay } from '../../../lib/kernel/replay/model';
-import { notifyFailure } from '../request.browser';
-import { button, element, say } from '../widgets.browser';
+import { notifyFailure } from '../base/request.browser';
+import { button, element, say } from '../base/widgets.browser';
 import { lightUp } from './canvas.browser';
 import { Playhead } from './playhead.browser';
 import { StepList } from './steps.browser';

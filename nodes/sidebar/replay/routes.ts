@@ -1,6 +1,6 @@
 import type { NodeAPI } from 'node-red';
 import type { Moment } from '../../../lib/kernel/replay/model';
-import { Refusal, tabRoute } from '../routes';
+import { Refusal, tabRoute } from '../tab/routes';
 
 /** Each replay is a process, and Node-RED's machine may be small. */
 const MOST_AT_ONCE = 2;

@@ -1,7 +1,7 @@
 import { formatDuration } from '../../../lib/base/time/duration';
 import { covers, rowOfMark } from '../../../lib/kernel/replay/model';
 import type { Excerpt, Mark, Row, Step } from '../../../lib/kernel/replay/model';
-import { element, say } from '../widgets.browser';
+import { element, say } from '../base/widgets.browser';
 import { nearName } from './canvas.browser';
 
 /** The list of an excerpt's rows. A row that differs has the original on the left and the mutant on the right. */

@@ -1,7 +1,7 @@
 // Lanes and plots share one axis of time, so the cursor and the marks run through them all.
 import { formatDuration } from '../../../lib/base/time/duration';
 import type { Plot, Point, Replay, Side } from '../../../lib/kernel/replay/model';
-import { element, say } from '../widgets.browser';
+import { element, say } from '../base/widgets.browser';
 import { nearName } from './canvas.browser';
 
 const WIDTH = 1000;

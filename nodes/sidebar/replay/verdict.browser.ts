@@ -1,6 +1,6 @@
 import { formatDuration } from '../../../lib/base/time/duration';
 import type { Mark, Replay } from '../../../lib/kernel/replay/model';
-import { element, prose, say, sentence } from '../widgets.browser';
+import { element, prose, say, sentence } from '../base/widgets.browser';
 import { nearName } from './canvas.browser';
 
 /** What the replay found, in words. Each mark leads to its step. */

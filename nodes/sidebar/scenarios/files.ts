@@ -9,14 +9,14 @@ import { isScenarioName } from '../../../lib/base/events/scenario-name';
 import { onFile, readSource, replaceFile } from '../../../lib/base/input/files';
 import { InputError } from '../../../lib/base/input/input-error';
 import { awaitsReview, REVIEW_MARK } from '../../../lib/kernel/suite/review';
-import type { Workbench } from '../tab-session';
-import { keepingResults } from '../stamps';
-import type { TabProject } from '../tab-project';
+import type { TabSession } from '../tab/tab-session';
+import { keepingResults } from '../tab/stamps';
+import type { TabProject } from '../tab/tab-project';
 
 /** With its approved trace, and never over another file. Gives the name that the scenario now has. */
 export function renameScenario(
   tab: TabProject,
-  bench: Workbench,
+  session: TabSession,
   scenario: ScenarioFile,
   typed: string,
 ): string {
@@ -42,16 +42,16 @@ export function renameScenario(
     fs.renameSync(scenario.file, renamed.file);
     if (trace !== undefined) fs.renameSync(trace, approvedTracePath(renamed));
   });
-  carryResults(bench, scenario, renamed);
+  carryResults(session, scenario, renamed);
   return name;
 }
 
-function carryResults(bench: Workbench, old: ScenarioFile, renamed: ScenarioFile): void {
-  const { verdicts, campaign, written, recorded } = bench;
+function carryResults(session: TabSession, old: ScenarioFile, renamed: ScenarioFile): void {
+  const { verdicts, campaign, written, recorded } = session;
   const verdict = verdicts.get(old.file);
   verdicts.delete(old.file);
   if (verdict) verdicts.set(renamed.file, verdict);
-  if (recorded?.name === old.name) bench.recorded = undefined;
+  if (recorded?.name === old.name) session.recorded = undefined;
   const rename = (name: string): string => (name === old.name ? renamed.name : name);
   if (written) written.scenarios = written.scenarios.map(rename);
   if (!campaign) return;
@@ -62,14 +62,14 @@ function carryResults(bench: Workbench, old: ScenarioFile, renamed: ScenarioFile
   }
 }
 
-export function deleteScenario(bench: Workbench, scenario: ScenarioFile): void {
+export function deleteScenario(session: TabSession, scenario: ScenarioFile): void {
   for (const file of [scenario.file, approvedTracePath(scenario)])
     onFile(file, () => fs.rmSync(file, { force: true }));
-  bench.verdicts.delete(scenario.file);
+  session.verdicts.delete(scenario.file);
 }
 
 /** Takes the request for a review out of the opening comment, and keeps the rest. */
-export function markReviewed(tab: TabProject, bench: Workbench, scenario: ScenarioFile): void {
+export function markReviewed(tab: TabProject, session: TabSession, scenario: ScenarioFile): void {
   if (!awaitsReview(scenario)) return;
   const text = readSource(scenario.file).text.replace(/\S.*/, (line) => {
     const first = JSON.parse(line) as { comment: string };
@@ -79,5 +79,5 @@ export function markReviewed(tab: TabProject, bench: Workbench, scenario: Scenar
       .trim();
     return JSON.stringify({ ...first, comment: comment || undefined });
   });
-  keepingResults(tab, bench, () => onFile(scenario.file, () => replaceFile(scenario.file, text)));
+  keepingResults(tab, session, () => onFile(scenario.file, () => replaceFile(scenario.file, text)));
 }

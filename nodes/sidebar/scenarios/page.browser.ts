@@ -1,10 +1,10 @@
 import { formatDuration } from '../../../lib/base/time/duration';
 import { replayButton } from '../replay/panel.browser';
-import { notifyFailure } from '../request.browser';
-import { closePage, openPage } from '../shell.browser';
-import type { Excerpt, ScenarioDetail, ScenarioRow } from '../state';
-import { act, isIdle, look, onState, readyTab } from '../store.browser';
-import { button, element, notice, prose, redraw, say, sentence, textForm } from '../widgets.browser';
+import { notifyFailure } from '../base/request.browser';
+import { closePage, openPage } from '../base/shell.browser';
+import type { Excerpt, ScenarioDetail, ScenarioRow } from '../tab/state';
+import { act, isIdle, look, onState, readyTab } from '../base/store.browser';
+import { button, element, notice, prose, redraw, say, sentence, textForm } from '../base/widgets.browser';
 import { statusIcon, statusOf } from './status.browser';
 
 /** Shows a scenario's verdict and events, and what can be done with it. */

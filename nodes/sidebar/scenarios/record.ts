@@ -1,14 +1,14 @@
 import type { NodeAPI } from 'node-red';
 import { reviewRecording, startRecording } from '../../../app/jobs/record';
-import type { Workbench } from '../tab-session';
-import { TabProject } from '../tab-project';
+import type { TabSession } from '../tab/tab-session';
+import { TabProject } from '../tab/tab-project';
 import { runScenarios } from './run';
 
 const LIMITS = { events: 10_000, bytes: 5e6, milliseconds: 3_600_000 };
 
-/** Records until `bench.stopRecording`, a limit or a deploy. The files are saved at once, so nothing waits on a name. */
-export function record(RED: NodeAPI, tab: TabProject, bench: Workbench): void {
-  bench.start({ phase: 'record' }, async (work) => {
+/** Records until `session.stopRecording`, a limit or a deploy. The files are saved at once, so nothing waits on a name. */
+export function record(RED: NodeAPI, tab: TabProject, session: TabSession): void {
+  session.start({ phase: 'record' }, async (work) => {
     const recorder = startRecording(RED, {
       tab: tab.id,
       within: tab.folder,
@@ -16,10 +16,10 @@ export function record(RED: NodeAPI, tab: TabProject, bench: Workbench): void {
       limits: LIMITS,
       onProgress: (done) => work.report({ phase: 'record', done }),
     });
-    bench.recorded = undefined;
-    bench.stopRecording = () => recorder.stop();
-    work.signal.addEventListener('abort', bench.stopRecording);
-    const saved = await recorder.saved.finally(() => (bench.stopRecording = undefined));
+    session.recorded = undefined;
+    session.stopRecording = () => recorder.stop();
+    work.signal.addEventListener('abort', session.stopRecording);
+    const saved = await recorder.saved.finally(() => (session.stopRecording = undefined));
 
     work.report({ phase: 'check' });
     const { inputs, outputs, duration, reproduces, difference, warnings } = await reviewRecording(saved, {
@@ -28,9 +28,9 @@ export function record(RED: NodeAPI, tab: TabProject, bench: Workbench): void {
       signal: work.signal,
     });
     const verdict = work.signal.aborted ? {} : { reproduces, difference };
-    bench.recorded = { name: saved.scenario.name, inputs, outputs, duration, ...verdict, warnings };
+    session.recorded = { name: saved.scenario.name, inputs, outputs, duration, ...verdict, warnings };
     work.signal.throwIfAborted();
     if (saved.stoppedBy !== 'deploy')
-      await runScenarios(new TabProject(RED, tab.id), bench, work, { scenarios: [saved.scenario] });
+      await runScenarios(new TabProject(RED, tab.id), session, work, { scenarios: [saved.scenario] });
   });
 }

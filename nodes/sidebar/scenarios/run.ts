@@ -3,9 +3,9 @@ import type { ScenarioFile } from '../../../lib/base/events/scenario-files';
 import { readTrace } from '../../../lib/base/events/trace';
 import { InputError } from '../../../lib/base/input/input-error';
 import type { WorkerPool } from '../../../lib/kernel/workers/pool';
-import type { Workbench, KeptVerdict, Work } from '../tab-session';
-import { Stamps } from '../stamps';
-import type { TabProject } from '../tab-project';
+import type { TabSession, KeptVerdict, Work } from '../tab/tab-session';
+import { Stamps } from '../tab/stamps';
+import type { TabProject } from '../tab/tab-project';
 import { excerptOf } from './view';
 import { runScenario } from '../../../app/jobs/run';
 import { testScenarios, type TestOptions } from '../../../app/jobs/test';
@@ -14,7 +14,7 @@ import type { Project } from '../../../app/project';
 /** Judges scenarios as `shakedown test` does, or with `update` approves their traces, and keeps the verdicts. */
 export async function runScenarios(
   tab: TabProject,
-  bench: Workbench,
+  session: TabSession,
   { signal, report }: Work,
   { scenarios, update }: { scenarios: ScenarioFile[]; update?: boolean },
 ): Promise<void> {
@@ -29,7 +29,10 @@ export async function runScenarios(
     await pool.map(scenarios, async (scenario) => {
       const before = stamps.ofScenario(scenario);
       const judged = await judge(pool, project, scenario, options);
-      bench.verdicts.set(scenario.file, { ...judged, stamp: update ? stamps.ofScenario(scenario) : before });
+      session.verdicts.set(scenario.file, {
+        ...judged,
+        stamp: update ? stamps.ofScenario(scenario) : before,
+      });
       progress.done += 1;
       report({ ...progress });
     });

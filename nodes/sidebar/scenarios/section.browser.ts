@@ -1,9 +1,9 @@
 import { formatDuration } from '../../../lib/base/time/duration';
 import { replayButton } from '../replay/panel.browser';
-import type { Section } from '../shell.browser';
-import type { ReadyTab, Recorded, ScenarioRow } from '../state';
-import { act, activity, isIdle, onState, readyTab } from '../store.browser';
-import { button, element, notice, redraw, say, sentence, textForm } from '../widgets.browser';
+import type { Section } from '../base/shell.browser';
+import type { ReadyTab, Recorded, ScenarioRow } from '../tab/state';
+import { act, activity, isIdle, onState, readyTab } from '../base/store.browser';
+import { button, element, notice, redraw, say, sentence, textForm } from '../base/widgets.browser';
 import { openScenario } from './page.browser';
 import { statusIcon, statusOf } from './status.browser';
 

@@ -1,5 +1,5 @@
-import type { ScenarioRow } from '../state';
-import { icon, say } from '../widgets.browser';
+import type { ScenarioRow } from '../tab/state';
+import { icon, say } from '../base/widgets.browser';
 
 const ICONS = {
   passed: 'check-circle',

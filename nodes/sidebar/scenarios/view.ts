@@ -6,15 +6,15 @@ import { isJsonObject, type Json } from '../../../lib/base/input/json';
 import { awaitsReview, REVIEW_MARK } from '../../../lib/kernel/suite/review';
 import { shorten } from '../../../lib/base/text/splice';
 import { UNJUDGED } from '../../../lib/kernel/suite';
-import type { Workbench } from '../tab-session';
-import type { Stamps } from '../stamps';
-import type { Excerpt, ScenarioDetail, ScenarioRow } from '../state';
-import type { TabProject } from '../tab-project';
+import type { TabSession } from '../tab/tab-session';
+import type { Stamps } from '../tab/stamps';
+import type { Excerpt, ScenarioDetail, ScenarioRow } from '../tab/state';
+import type { TabProject } from '../tab/tab-project';
 
 const MOST_LINES = 100;
 const LONGEST_TEXT = 300;
 
-export function rowOf(scenario: ScenarioFile, { verdicts }: Workbench, stamps: Stamps): ScenarioRow {
+export function rowOf(scenario: ScenarioFile, { verdicts }: TabSession, stamps: Stamps): ScenarioRow {
   const row = {
     name: scenario.name,
     hasTrace: approvedTraceOf(scenario) !== undefined,
@@ -34,7 +34,7 @@ export function rowOf(scenario: ScenarioFile, { verdicts }: Workbench, stamps: S
   return { ...row, verdict };
 }
 
-export function detailOf(tab: TabProject, { verdicts }: Workbench, scenario: ScenarioFile): ScenarioDetail {
+export function detailOf(tab: TabProject, { verdicts }: TabSession, scenario: ScenarioFile): ScenarioDetail {
   const approved = approvedTraceOf(scenario);
   return {
     file: tab.relative(scenario.file),

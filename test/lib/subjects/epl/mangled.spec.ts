@@ -5,7 +5,7 @@ import { createEngine } from '../../../../lib/subjects/epl';
 import { seededRandom } from '../../../../lib/base/random/seeded';
 import { fromTagged } from '../../../../lib/base/events/tagged';
 import { InputError } from '../../../../lib/base/input/input-error';
-import { TookTooLong, withinTime } from '../../../../nodes/epl/time-limit';
+import { TookTooLong, withinTime } from '../../../../app/node-logic/epl/time-limit';
 import { fromRoot, parseLines } from '../../../support/paths';
 
 const ROUNDS = Number(process.env.MANGLED_ROUNDS ?? 4000);

@@ -1,0 +1,78 @@
+// The part of the node that needs the engine, and so is loaded on first use.
+import type { AdaptiveTest, TestSet } from '../../../lib/adaptive/adaptive-test';
+import type { Point } from '../../../lib/adaptive/series';
+import { checkState } from '../../../lib/adaptive/state';
+import { describeTally, Tally } from '../../../lib/adaptive/tally';
+import { FAULTS } from '../../../lib/adaptive/verdict';
+import { Veritas, type Outcome } from '../../../lib/adaptive/veritas';
+import { describeBounds, describeCause, shortNumber } from '../../../lib/adaptive/wording';
+import type { Report } from './settings';
+
+export { readTests } from '../../../lib/adaptive/read-tests';
+export { truthIn } from '../../../lib/adaptive/reading';
+
+const PLOTTED_READINGS = 300;
+
+interface Account {
+  test: AdaptiveTest;
+  tally: Tally;
+  points: Point[];
+}
+
+/** Running tests, with the counts and latest readings that the editor shows. */
+export class LiveTests {
+  readonly veritas: Veritas;
+  readonly counts = { faults: 0, adaptations: 0 };
+  private readonly accounts = new Map<string, Account>();
+
+  constructor(set: TestSet, stored: unknown, onWarning: (warning: string) => void) {
+    const state = stored === undefined || stored === null ? undefined : checkState(stored);
+    this.veritas = new Veritas(set, { state, time: Date.now(), onWarning });
+    for (const test of set.tests) this.accounts.set(test.name, { test, tally: new Tally(), points: [] });
+  }
+
+  judge(msg: { topic?: unknown }): Outcome[] {
+    const time = Date.now();
+    const outcomes = this.veritas.judge(msg, {
+      time,
+      channel: typeof msg.topic === 'string' ? msg.topic : undefined,
+    });
+    for (const { test: name, verdict } of outcomes) {
+      const { test, tally, points } = this.accounts.get(name) as Account;
+      tally.add(test, verdict);
+      if (points.push({ time, ...verdict }) > PLOTTED_READINGS) points.shift();
+      if (verdict.fault) this.counts.faults += 1;
+      if (verdict.adapted) this.counts.adaptations += 1;
+    }
+    return outcomes;
+  }
+
+  /** With the first test in full, unless another is named. */
+  report(name: unknown): Omit<Report, 'persistent'> {
+    const accounts = [...this.accounts.values()];
+    const { test, tally, points } = this.accounts.get(String(name)) ?? (accounts[0] as Account);
+    return {
+      frozen: this.veritas.frozen,
+      tests: accounts.map((account) => ({ name: account.test.name, faults: account.tally.faults })),
+      shown: {
+        name: test.name,
+        written: test.written,
+        safety: test.safety,
+        summary: describeTally(tally),
+        contexts: this.veritas.boundsOf(test),
+        points,
+        history: this.veritas.history.filter((change) => change.test === test.name),
+      },
+    };
+  }
+}
+
+export function explainFault({ test, verdict }: Outcome): string | undefined {
+  const { fault, measured } = verdict;
+  const reading = measured === null ? '' : ` (${shortNumber(measured)}; bounds ${describeBounds(verdict)})`;
+  return fault && `${test}: ${FAULTS[fault]}${reading}`;
+}
+
+export function explainChange(change: NonNullable<Outcome['change']>): string {
+  return `${change.test}: ${describeCause(change)}; now ${describeBounds(change.to)}`;
+}

@@ -1,0 +1,26 @@
+import type { Bounds } from '../../../lib/adaptive/adaptive-test';
+import type { Plotted } from '../../../lib/adaptive/plot';
+import type { Point } from '../../../lib/adaptive/series';
+import type { Change } from '../../../lib/adaptive/state';
+
+export const DEFAULTS = {
+  tests: '',
+  /** The name of a context store. Empty is the default one. */
+  store: '',
+};
+
+export type AdaptiveSettings = typeof DEFAULTS;
+
+/** What the route `report` answers: a line for every test, and one test in full. */
+export interface Report {
+  frozen: boolean;
+  /** Whether the context store outlasts a restart. */
+  persistent: boolean;
+  tests: { name: string; faults: number }[];
+  shown: Plotted & {
+    summary: string;
+    contexts: { context: string; bounds: Bounds }[];
+    points: readonly Point[];
+    history: Change[];
+  };
+}

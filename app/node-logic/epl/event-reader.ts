@@ -1,0 +1,118 @@
+import { types } from 'node:util';
+import type { Node, NodeAPI } from 'node-red';
+import { InputError } from '../../../lib/base/input/input-error';
+import { parseJson } from '../../../lib/base/input/json';
+import type { Message } from '../shared/define-node';
+import { instantReader } from '../shared/engines';
+import { shortText } from '../shared/status';
+import { typedInput } from '../shared/typed-input';
+import type { Job } from './engine-driver';
+import type { EplSettings } from './settings';
+
+/** One wrong time far ahead would make every event after it late. */
+const MAX_AHEAD_MS = 86_400_000;
+const MAX_DATE_MS = 8.64e15;
+/** The years 2020 to 2100 in seconds. Taken for milliseconds, they make every window a thousand times too long. */
+const LIKELY_SECONDS = { from: 1.58e9, to: 4.1e9 };
+
+export interface Reading {
+  /** The types that the query waits for, and all that it knows. */
+  inputs: string[];
+  known: readonly string[];
+  /** Whether the system's clock is the real one. */
+  live: boolean;
+}
+
+/** Makes the engine's job from a message. Rejects with what is wrong with the message. */
+export function eventReader(
+  RED: NodeAPI,
+  node: Node,
+  settings: EplSettings,
+  reading: Reading,
+): (msg: Message) => Promise<Omit<Job, 'settle'>> {
+  const { eventType, eventTypeType, property, propertyType } = settings;
+  const automatic = eventTypeType === 'str' && eventType.trim() === '';
+  if (eventTypeType === 'str' && !automatic) checkedType(eventType, reading);
+  const readType = typedInput(RED, node, eventType, eventTypeType);
+  const readData = typedInput(RED, node, property, propertyType === 'full' ? 'none' : propertyType);
+  const usesEventTime = settings.clock === 'event';
+  const readTime = typedInput(RED, node, settings.time, usesEventTime ? settings.timeType : 'none');
+  const timeName = settings.timeType === 'msg' ? `msg.${settings.time}` : settings.time;
+
+  let doubtsUnit = usesEventTime && settings.timeUnit !== 's';
+
+  return async (msg) => {
+    const now = Date.now();
+    if (msg.reset !== undefined && msg.reset !== false) return { time: now, reset: true };
+    const seen = { ...msg, payload: parsed(msg.payload) };
+    const [type, data, stamp] = await Promise.all([readType(seen), readData(seen), readTime(seen)]);
+    const time = usesEventTime ? instantOf(stamp, settings.timeUnit, timeName) : now;
+    if (reading.live && time > now + MAX_AHEAD_MS) {
+      throw new InputError(
+        `${timeName} is ${new Date(time).toISOString()}, more than a day ahead of this computer`,
+      );
+    }
+    if (doubtsUnit && Number(stamp) === time && time >= LIKELY_SECONDS.from && time < LIKELY_SECONDS.to) {
+      doubtsUnit = false;
+      node.warn(`${timeName} is ${time}, which is in 1970; if it counts seconds, say so beside "Time"`);
+    }
+    if (msg.tick !== undefined && msg.tick !== false) return { time };
+    return {
+      time,
+      event: {
+        type: automatic ? typeByTopic(msg.topic, reading) : checkedType(type, reading),
+        data: propertyType === 'full' ? wholeMessage(seen) : eventData(data, msg.topic, property),
+        msg,
+      },
+    };
+  };
+}
+
+function typeByTopic(topic: unknown, reading: Reading): string {
+  if (typeof topic === 'string' && reading.known.includes(topic)) return topic;
+  const [only, other] = reading.inputs;
+  if (only !== undefined && other === undefined) return only;
+  if (reading.known.length === 0) throw new InputError('the query reads no events');
+  const choices = reading.known.join(', ');
+  throw new InputError(
+    `msg.topic is ${shortText(topic)}: set it, or the node's event type, to one of ${choices}`,
+  );
+}
+
+function checkedType(type: unknown, { known }: Reading): string {
+  if (typeof type === 'string' && known.includes(type.trim())) return type.trim();
+  throw new InputError(`the event type is ${shortText(type)}, but the query has only ${known.join(', ')}`);
+}
+
+/** `mqtt in` may hand over JSON as text or as bytes. */
+function parsed(payload: unknown): unknown {
+  const text = Buffer.isBuffer(payload) ? payload.toString() : payload;
+  return typeof text === 'string' && /^\s*\{/.test(text) ? parseJson(text, 'msg.payload') : text;
+}
+
+function eventData(data: unknown, topic: unknown, property: string): object {
+  if (data === undefined) throw new InputError(`the message has no ${property}, so there is no event`);
+  const isRecord = typeof data === 'object' && data !== null && !Array.isArray(data) && !types.isDate(data);
+  const event = isRecord ? data : { value: data };
+  return topic === undefined || 'topic' in event ? event : { ...event, topic };
+}
+
+/** Without Node-RED's own properties, and the live objects of an HTTP request. */
+function wholeMessage(msg: Message): object {
+  return Object.fromEntries(Object.entries(msg).filter(([key]) => !/^(_|req$|res$)/.test(key)));
+}
+
+function instantOf(stamp: unknown, unit: string, name: string): number {
+  let time = NaN;
+  if (types.isDate(stamp)) time = stamp.getTime();
+  else if (typeof stamp === 'string' && /^\s*\d{4}-\d\d-\d\d/.test(stamp)) {
+    time = instantReader().parseInstant(stamp.trim(), 'system') ?? NaN;
+  } else if (typeof stamp === 'number' || (typeof stamp === 'string' && stamp.trim() !== '')) {
+    time = Math.round(Number(stamp) * (unit === 's' ? 1000 : 1));
+  }
+  if (Math.abs(time) <= MAX_DATE_MS) return time;
+  const number = unit === 's' ? 'seconds' : 'milliseconds';
+  throw new InputError(
+    `${name} is ${shortText(stamp)}: a time is a Date, ISO 8601 text or ${number} since 1970`,
+  );
+}

@@ -1,0 +1,165 @@
+import type { NodeAPI, NodeStatus } from 'node-red';
+import type { Engine } from '../../../lib/subjects/epl/engine';
+import type { HeadlessHost } from '../../../lib/subjects/flow/runtime/node-pack';
+import type { Source } from '../../../lib/base/input/files';
+import { InputError } from '../../../lib/base/input/input-error';
+import { isJsonObject, type Json } from '../../../lib/base/input/json';
+import { defineNode, type Message, type NodeParts } from '../shared/define-node';
+import { eplEngine, lazy } from '../shared/engines';
+import { eventReader } from './event-reader';
+import { EngineDriver, type Rows } from './engine-driver';
+import {
+  DEFAULTS,
+  defaultOutputs,
+  MOST_RETAINED,
+  retainedLimitOf,
+  TIME_LIMIT,
+  type EplSettings,
+} from './settings';
+import { TookTooLong, withinTime } from './time-limit';
+import { readDuration } from '../../../lib/base/time/duration';
+
+export const TYPE = 'shakedown-epl';
+const COMPILE_LIMIT_MS = 5000;
+const NEARLY_FULL = 0.8;
+
+const queryWatching = lazy<typeof import('./watch')>('./watch', __filename);
+
+export function defineEpl(RED: NodeAPI, host?: HeadlessHost): void {
+  defineNode(RED, host, { type: TYPE, defaults: DEFAULTS, build: (parts) => build(RED, parts, host) });
+}
+
+function build(
+  RED: NodeAPI,
+  { node, settings, show, onInput }: NodeParts<EplSettings>,
+  host?: HeadlessHost,
+): void {
+  const live = !host;
+  const maxRetained = retainedLimitOf(settings.maxRetained);
+  if (!maxRetained)
+    throw new InputError(`the limit on what is kept must be a whole number from 1 to ${MOST_RETAINED}`);
+  const timeLimit = Math.round(
+    readDuration(String(settings.timeLimit).trim() || DEFAULTS.timeLimit, 'the time limit', TIME_LIMIT),
+  );
+  const source = { name: 'query', text: settings.query };
+  const { engine, inputs } = inspect(source, live);
+  const ports = portsOf(settings.statements, engine);
+  const read = eventReader(RED, node, settings, { inputs, known: engine.eventTypes, live });
+
+  const watch = host && queryWatching().watchQuery(host, node, settings.query);
+  const counts = { events: 0, rows: 0, errors: 0 };
+  const driver = new EngineDriver({
+    createEngine: (options) =>
+      eplEngine().createEngine(source, { ...options, maxRetained, twins: watch?.twins() }),
+    wallClock: settings.clock !== 'event',
+    dropsLate: settings.late === 'drop',
+    batches: settings.rows === 'batch',
+    timeLimit: live ? timeLimit : undefined,
+    wants: ({ name }) => ports.has(name),
+    send(rows) {
+      // A mutant's other timers could change the turn of this one among the flow's.
+      if (!rows.cause && settings.clock !== 'event') watch?.spoil();
+      counts.rows += rows.rows.length;
+      const before = new Array<null>(ports.get(rows.statement) ?? 0).fill(null);
+      node.send([...before, messageFor(RED, rows, settings.rows === 'batch')]);
+    },
+    error(text) {
+      counts.errors += 1;
+      // An error quotes a position, which an edit may move.
+      watch?.spoil();
+      node.error(text, {});
+    },
+    warn: (text) => node.warn(text),
+    changed: () => show(status),
+  });
+  node.on('close', () => driver.close());
+
+  const status = (): NodeStatus => {
+    const say = (key: string, values: Record<string, number>): string =>
+      RED._(key, Object.fromEntries(Object.entries(values).map(([name, count]) => [name, compact(count)])));
+    const { events, rows, errors } = counts;
+    if (driver.retained >= NEARLY_FULL * maxRetained) {
+      return {
+        fill: 'yellow',
+        shape: 'ring',
+        text: say('status.full', { kept: driver.retained, most: maxRetained }),
+      };
+    }
+    if (errors > 0) return { fill: 'red', shape: 'dot', text: say('status.errors', { events, errors }) };
+    if (driver.late > 0)
+      return { fill: 'yellow', shape: 'dot', text: say('status.late', { events, late: driver.late }) };
+    return {
+      fill: 'green',
+      shape: events > 0 ? 'dot' : 'ring',
+      text: say('status.counts', { events, rows }),
+    };
+  };
+  show(status);
+
+  onInput(async (msg) => {
+    try {
+      const job = await read(msg);
+      if (job.reset) counts.events = counts.rows = counts.errors = driver.late = 0;
+      if (job.event) counts.events += 1;
+      const errors = await new Promise<string[]>((settle) => driver.add({ ...job, settle }));
+      if (errors.length > 0) throw new Error([...new Set(errors)].join('\n'));
+    } catch (error) {
+      counts.errors += 1;
+      watch?.spoil();
+      show(status);
+      throw error;
+    }
+  });
+}
+
+/** Compiles a query to learn what it reads and gives. */
+export function inspect(source: Source, live: boolean): { engine: Engine; inputs: string[] } {
+  if (source.text.trim() === '') throw new InputError('this node has no query');
+  const { createEngine, inputTypes, parseModule } = eplEngine();
+  let engine!: Engine;
+  try {
+    withinTime(
+      live ? COMPILE_LIMIT_MS : undefined,
+      () => (engine = createEngine(source, { onRows: () => undefined })),
+    );
+  } catch (error) {
+    throw error instanceof TookTooLong ? new InputError('this query takes too long to start') : error;
+  }
+  if (!engine.statements.some(({ hasOutput }) => hasOutput)) {
+    throw new InputError('no statement gives rows; add a "select"');
+  }
+  return { engine, inputs: inputTypes(parseModule(source.text)) };
+}
+
+function portsOf(chosen: string[], { statements }: Engine): Map<string, number> {
+  const giving = statements.filter(({ hasOutput }) => hasOutput).map(({ name }) => name);
+  const missing = chosen.find((name) => !giving.includes(name));
+  if (missing !== undefined) {
+    throw new InputError(
+      `an output is set to the statement "${missing}", but the query has ${giving.join(', ')}`,
+    );
+  }
+  return new Map((chosen.length > 0 ? chosen : defaultOutputs(statements)).map((name, port) => [name, port]));
+}
+
+function messageFor(RED: NodeAPI, { statement, rows, removed, time, cause }: Rows, batch: boolean): Message {
+  const msg: Message = cause ? RED.util.cloneMessage({ ...cause, payload: undefined }) : {};
+  const values = rows.map((row) => withPlainLongs(eplEngine().rowToJson(row)));
+  delete msg.removed;
+  return Object.assign(
+    msg,
+    { topic: statement, payload: batch ? values : values[0], time },
+    removed && { removed },
+  );
+}
+
+/** A long past 2^53 goes out as its digits, because a BigInt makes `mqtt out` and `json` throw. */
+function withPlainLongs(value: Json): Json {
+  if (Array.isArray(value)) return value.map(withPlainLongs);
+  if (!isJsonObject(value)) return value;
+  if (typeof value.$bigint === 'string' && Object.keys(value).length === 1) return value.$bigint;
+  return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, withPlainLongs(child)]));
+}
+
+const compact = (count: number): string =>
+  count < 1000 ? String(count) : count.toLocaleString('en', { notation: 'compact' });

@@ -1,9 +1,0 @@
-import { InputError } from '../../lib/base/input/input-error';
-
-/** A setting or a message's property. Nothing, if it is empty. */
-export function wholeNumber(value: unknown, name: string, least = 0): number | undefined {
-  const text = String(value ?? '').trim();
-  if (text === '') return undefined;
-  if (Number.isSafeInteger(Number(text)) && Number(text) >= least) return Number(text);
-  throw new InputError(`${name} must be a whole number from ${least} up, not "${text}"`);
-}

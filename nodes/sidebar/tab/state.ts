@@ -1,0 +1,154 @@
+// What the routes tell the browser. Types and constants only, so that both sides can import it.
+import type { MutantStatus } from '../../../lib/mutation/results';
+
+/** Node-RED's channel to the editor carries a `TabUpdate` for each tab under this topic, as `TOPIC/ID`. */
+export const TOPIC = 'shakedown/sidebar';
+
+export interface TabUpdate {
+  tab: string;
+  /** Another value means that the tab's state is worth fetching again. */
+  revision: string;
+  activity?: Activity;
+}
+
+export type Phase = 'record' | 'check' | 'test' | 'campaign' | 'search' | 'shrink' | 'rescore';
+
+export interface Activity {
+  phase: Phase;
+  /** Events recorded, or mutants settled. */
+  done?: number;
+  total?: number;
+  tries?: number;
+}
+
+/** How the last activity ended, unless it ended well. */
+export type Ending = { cause: 'cancelled' | 'deployed' } | { cause: 'failed'; message: string };
+
+export type TabState = { kind: 'undeployed' } | { kind: 'broken'; message: string } | ReadyTab;
+
+export interface ReadyTab extends TabUpdate {
+  kind: 'ready';
+  label: string;
+  /** Typed in `folder`, it runs the same tests. */
+  command: string;
+  folder: string;
+  scenarios: ScenarioRow[];
+  ending?: Ending;
+  recorded?: Recorded;
+  written?: Written;
+  campaign?: CampaignView;
+}
+
+export interface ScenarioRow {
+  name: string;
+  hasTrace: boolean;
+  /** Shakedown wrote it, and nobody has looked at it yet. */
+  toReview: boolean;
+  verdict?: Verdict;
+}
+
+export interface Verdict {
+  passed: boolean;
+  /** It failed for want of an approved trace, and for nothing else. */
+  unjudged: boolean;
+  failures: string[];
+  warnings: string[];
+  stale: boolean;
+}
+
+/** The first lines of a scenario or trace. */
+export interface Excerpt {
+  lines: { time: number; channel: string; text: string }[];
+  more: boolean;
+  fault?: string;
+}
+
+export interface ScenarioDetail {
+  file: string;
+  comment?: string;
+  inputs: Excerpt;
+  approved?: Excerpt;
+  /** What came out when it last ran and failed. */
+  actual?: Excerpt;
+}
+
+/** A recording that is saved, and waits for its name. */
+export interface Recorded {
+  name: string;
+  inputs: number;
+  outputs: number;
+  duration: number;
+  /** Absent if the check was cut short. */
+  reproduces?: boolean;
+  difference?: string;
+  warnings: string[];
+}
+
+/** What a search for tests gave. */
+export interface Written {
+  /** The survivor that it was for, if it was for one. */
+  mutant?: string;
+  scenarios: string[];
+  bugs: { file: string; reason: string }[];
+  /** Survivors that change the trace, where only a specification can kill them. */
+  holes: number;
+  tries: number;
+}
+
+export interface MutantRow {
+  id: string;
+  status: MutantStatus;
+  /** The node's id. */
+  element: string;
+  place: string;
+  description: string;
+  /** Why the user holds it to be equivalent. */
+  note?: string;
+}
+
+export interface CampaignView {
+  score?: number;
+  /** Before the last campaign or mark. */
+  previousScore?: number;
+  counts: Record<MutantStatus, number>;
+  detected: number;
+  undetected: number;
+  /** The undetected mutants, and the marked ones. */
+  mutants: MutantRow[];
+  /** By node id; a subflow's instances count the mutants inside it. */
+  badges: Record<string, Badge>;
+  notes: string[];
+  warnings: string[];
+  /** What has changed since it ran. */
+  stale?: 'flow' | 'tests';
+}
+
+export const UNDETECTED = ['Survived', 'NoCoverage'] as const;
+type Undetected = (typeof UNDETECTED)[number];
+
+/** One with nothing to count or say is a tick. */
+export interface Badge {
+  counts: Record<Undetected, number>;
+  /** No scenario reaches the node. */
+  unreached: boolean;
+  /** The nodes whose survivors it counts. */
+  elements: string[];
+}
+
+export interface MutantDetail extends MutantRow {
+  diff: Diff;
+  coveredBy: string[];
+  detections: { scenario: string; reason: string }[];
+}
+
+/** Whole lines around a change. The changed lines are `lead`, then `removed` or `added`, then `trail`. */
+export interface Diff {
+  /** The number of the first line shown, in code. */
+  firstLine?: number;
+  above: string[];
+  lead: string;
+  removed: string;
+  added: string;
+  trail: string;
+  below: string[];
+}
