@@ -1,9 +1,9 @@
 import type { CoverageGoal } from '../../kernel/subject';
+import { findConnections } from './connections';
 import { isWiredNode } from './model/complete-flow';
-import { findConnections } from './mutants/connections';
 import { mapFlow, subflowOf, type MutationContext } from './model/flow-map';
-import type { FlowPlan } from './plan';
 import { nodePoint } from './model/points';
+import { FlowPlan } from './plan';
 
 /** The nodes and wires of a flow that a message could pass. Our own nodes, and the wires that touch them, do not count. */
 export function coverageGoals(plan: FlowPlan, context: MutationContext): CoverageGoal[] {
@@ -16,16 +16,10 @@ export function coverageGoals(plan: FlowPlan, context: MutationContext): Coverag
   }
   for (const [senderId, ports] of findConnections(map)) {
     const sender = map.live.get(senderId);
+    if (!sender || map.isHarness(sender)) continue;
     for (const [port, connections] of ports) {
       for (const { target, reachedBy } of connections) {
-        if (
-          !sender ||
-          !reachedBy ||
-          typeof target === 'number' ||
-          map.isHarness(sender) ||
-          map.isHarness(target)
-        )
-          continue;
+        if (!reachedBy || typeof target === 'number' || map.isHarness(target)) continue;
         const output = (sender.wires?.length ?? 0) > 1 ? `, output ${port + 1}` : '';
         goals.push({
           kind: 'wires',

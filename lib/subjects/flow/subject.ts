@@ -44,8 +44,9 @@ import { Slicer, type Slice } from './dependencies/slicer';
 import { starterFor } from './starter';
 import { FlowWatch } from './watch';
 import { overhearEvaluations } from './watch/evaluations';
-import { jsonataTerm, type JsonataNode, type ParsedJsonata } from './watch/jsonata-terms';
-import { attempt } from './watch/term';
+import type { JsonataNode, ParsedJsonata } from './languages/jsonata/syntax';
+import { jsonataTerm } from './languages/jsonata/terms';
+import { attempt } from './analysis/terms/term';
 import { WatchPlan } from './watch/watch-plan';
 
 /** Takes over the process: its clock, its randomness and its uncaught errors. Call it in a worker only, and once. */

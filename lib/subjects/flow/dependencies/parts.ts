@@ -2,34 +2,26 @@
 import path from 'node:path';
 import v8 from 'node:v8';
 import { readSource } from '../../../base/input/files';
-import { grouper } from '../../../base/structures/groups';
 import { longDigest } from '../../../base/structures/digests';
+import { grouper } from '../../../base/structures/groups';
 import type { Part } from '../../../kernel/subject';
 import { isWiredNode } from '../model/complete-flow';
+import { hasLifecycleCode } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
-import { textIn } from '../model/flow-map';
 import type { FlowOptions } from '../model/options';
-import type { FlowPlan } from '../plan';
+import { nodeTypeOf } from '../node-types';
+import type { TypeTies } from '../node-types/node-type';
+import { FlowPlan } from '../plan';
 import type { ContextSetup } from '../runtime/context-stores';
 
-/** These do nothing until they get a message. */
-const PASSIVE = new Set([
-  ...['function', 'switch', 'change', 'range', 'template', 'trigger', 'rbe', 'junction', 'debug'],
-  ...['split', 'join', 'sort', 'csv', 'html', 'json', 'xml', 'yaml', 'shakedown-actuator'],
-]);
-/** These meet other nodes by wires alone, unless their settings say otherwise. A template may come in a message. */
-const SELF_CONTAINED = new Set([
-  ...[...PASSIVE].filter((type) => type !== 'template'),
-  ...['delay', 'batch', 'inject', 'mqtt in', 'mqtt out', 'shakedown-sensor', 'shakedown-replay'],
-]);
-/** An edit of one of these changes who hears whom, on the broker or in the runtime. */
-const LISTENS_OR_CONNECTS = new Set(['mqtt in', 'mqtt out', 'catch', 'status', 'complete']);
 /** Any hint of shared context, of a link call, of code that makes code, or of a setting filled in at deploy. */
 const REACHES_OUT = /flow|global|linkcall|eval|Function|(context|this)\s*\[|"\$[{(]/;
 /** What only the editor shows. */
 const LOOKS = new Set(['w', 'h', 'style', 'info', 'icon', 'l', 'inputLabels', 'outputLabels']);
 /** Stands for all that nodes share besides wires: context, links, subflows and the state of mocks. */
 const SHARED = '';
+
+const tiesOf = (node: FlowNode): TypeTies => nodeTypeOf(node).ties ?? {};
 
 /** Node-RED's manifest pins its own packages. The context is taken as it came out of the settings or the guess. */
 export function platformOf({ nodeRed }: FlowOptions, context: ContextSetup): string {
@@ -51,13 +43,13 @@ export class Ties {
     this.nodes = new Map(nodes.map((node) => [node.id, node]));
     this.groupOf = grouper(
       nodes.filter(isWiredNode).flatMap((node) => [
-        // An `mqtt in` keeps nothing, and each of its wires gets a message of its own.
-        node.type === 'mqtt in' ? [] : [node.id, ...this.targetsOf(node)],
+        // A subscriber keeps nothing, and each of its wires gets a message of its own.
+        tiesOf(node).broker === 'subscribes' ? [] : [node.id, ...this.targetsOf(node)],
         this.sharesState(node) ? [SHARED, node.id, ...this.targetsOf(node)] : [],
       ]),
     );
     this.asOne = nodes.some(spansGroups);
-    this.hearsStatus = nodes.some(({ type }) => type === 'status');
+    this.hearsStatus = nodes.some((node) => tiesOf(node).observes === 'status');
   }
 
   targetsOf({ wires = [] }: FlowNode): string[] {
@@ -68,8 +60,8 @@ export class Ties {
     return this.nodes.get(z)?.type === 'subflow';
   }
 
-  isPassive({ type, initialize, finalize }: FlowNode): boolean {
-    return PASSIVE.has(type) && !this.hearsStatus && (textIn(initialize) + textIn(finalize)).trim() === '';
+  isPassive(node: FlowNode): boolean {
+    return tiesOf(node).passive === true && !this.hearsStatus && !hasLifecycleCode(node);
   }
 
   /** Whether a node, as a mutant has it, reaches out of its group. */
@@ -78,7 +70,7 @@ export class Ties {
   }
 
   private sharesState(node: FlowNode): boolean {
-    return !SELF_CONTAINED.has(node.type) || this.isInSubflow(node) || REACHES_OUT.test(settingsOf(node));
+    return !tiesOf(node).selfContained || this.isInSubflow(node) || REACHES_OUT.test(settingsOf(node));
   }
 }
 
@@ -87,7 +79,9 @@ export function partsOf(plan: FlowPlan): Part[] {
   return [...ties.nodes.values()].map((node) => {
     const { id, type, name, z } = node;
     const role = [isWiredNode(node), plan.isSource(node), plan.channels.of(id), ties.targetsOf(node)];
-    const hasOwnGroup = !ties.asOne && isWiredNode(node) && !LISTENS_OR_CONNECTS.has(type);
+    // An edit of a node that listens or connects changes who hears whom, on the broker or in the runtime.
+    const { broker, observes } = tiesOf(node);
+    const hasOwnGroup = !ties.asOne && isWiredNode(node) && !broker && !observes;
     return {
       name: id,
       place: plan.placeOf(id),
@@ -100,7 +94,8 @@ export function partsOf(plan: FlowPlan): Part[] {
 
 /** Some types give a meaning of their own to a name that is only looks elsewhere. */
 function settingsOf(node: FlowNode): string {
-  const knowsLooks = SELF_CONTAINED.has(node.type) || ['tab', 'group', 'template'].includes(node.type);
+  const { selfContained, passive } = tiesOf(node);
+  const knowsLooks = selfContained || passive || node.type === 'tab' || node.type === 'group';
   const counts = (key: string): boolean =>
     !['type', 'name', 'z', 'x', 'y'].includes(key) && !(knowsLooks && LOOKS.has(key));
   return JSON.stringify(Object.entries(node).filter(([key]) => counts(key)));
@@ -108,6 +103,5 @@ function settingsOf(node: FlowNode): string {
 
 /** Message ids come from one counter, and a probe can watch nodes that it has no wire from. */
 function spansGroups(node: FlowNode): boolean {
-  const watches = node.type === 'shakedown-probe' && (node.watch ?? 'input') !== 'input';
-  return watches || settingsOf(node).includes('_msgid');
+  return tiesOf(node).seesAll?.(node) || settingsOf(node).includes('_msgid');
 }

@@ -1,13 +1,20 @@
 import { arrange, type Connector, type Drawing, type Shape, type Sheet } from '../../../kernel/drawing';
 import { isContainer, isWiredNode } from '../model/complete-flow';
+import {
+  append,
+  mapFlow,
+  objectsIn,
+  subflowOf,
+  textIn,
+  type FlowMap,
+  type MutationContext,
+} from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
-import { append, mapFlow, objectsIn, subflowOf, textIn } from '../model/flow-map';
-import type { FlowMap, MutationContext } from '../model/flow-map';
-import type { FlowPlan } from '../plan';
 import { nodePoint } from '../model/points';
-import { linksOf } from '../model/select-tab';
+import { nodeTypeOf } from '../node-types';
+import { FlowPlan } from '../plan';
 import { Palette } from './palette';
-import { groupFrame, nodeShape, numberIn, portShape } from './shapes';
+import { groupFrame, nodeShape, numberOrZero, portShape } from './shapes';
 
 const CREDIT = 'Icons of core nodes: Node-RED, by the OpenJS Foundation and contributors, Apache-2.0';
 const SUBFLOW_FILL = '#ddaa99';
@@ -38,7 +45,7 @@ function sheetOf(container: FlowNode, nodes: FlowNode[], map: FlowMap, palette: 
   const connectors = [...placed.flatMap(connectorsFrom), ...ports.connectors].filter(
     ({ from, to }) => elements.has(from) && elements.has(to),
   );
-  const hasPositions = placed.some(({ x, y }) => numberIn(x) !== 0 || numberIn(y) !== 0);
+  const hasPositions = placed.some(({ x, y }) => numberOrZero(x) !== 0 || numberOrZero(y) !== 0);
   const arranged = hasPositions ? shapes : arrange(shapes, connectors);
   const byElement = new Map(arranged.map((shape) => [shape.element, shape]));
   return {
@@ -59,15 +66,15 @@ function shapeOf(node: FlowNode, map: FlowMap, palette: Palette): Shape {
     const shape = nodeShape(node, look, Math.min(objectsIn(subflow.in).length, 1), textIn(subflow.name));
     return { ...shape, title: 'subflow', opens: subflow.id };
   }
-  const takesInput = isWiredNode(node) && node.type !== 'link in' && !map.isSource(node);
-  const shape = nodeShape(node, palette.lookOf(node.type), takesInput && node.type !== 'inject' ? 1 : 0);
+  const takesInput = isWiredNode(node) && nodeTypeOf(node).drawing?.hasInput !== false && !map.isSource(node);
+  const shape = nodeShape(node, palette.lookOf(node.type), takesInput ? 1 : 0);
   const isGoal = isWiredNode(node) && map.live.has(node.id) && !map.isHarness(node);
   return isGoal ? { ...shape, reachedBy: [nodePoint(node.id)] } : shape;
 }
 
 function connectorsFrom(node: FlowNode): Connector[] {
-  if (node.type === 'link out')
-    return linksOf(node).map((to) => ({ from: node.id, output: 0, to, dashed: true }));
+  const links = nodeTypeOf(node).drawing?.links?.(node);
+  if (links) return links.map((to) => ({ from: node.id, output: 0, to, dashed: true }));
   return (node.wires ?? []).flatMap((targets, output) =>
     targets.map((to) => ({ from: node.id, output, to })),
   );
@@ -88,7 +95,7 @@ function subflowPorts(subflow: FlowNode): Pick<Sheet, 'shapes' | 'connectors'> {
       ...outputs.flatMap(({ wires }, index) =>
         objectsIn(wires).map(({ id, port }) => ({
           from: textIn(id),
-          output: numberIn(port),
+          output: numberOrZero(port),
           to: outputId(index),
         })),
       ),

@@ -1,9 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { nodeTypeOf } from '../node-types';
+import type { Appearance } from '../node-types/node-type';
 import type { NodePack } from '../runtime/node-pack';
-import { coreLook, type Look } from './looks';
 
-const CONTRIBUTED: Look = { fill: '#c7d3dd', icon: 'arrow-in' };
+export type Look = Pick<Appearance, 'icon'> & { fill: string };
+
+const CONTRIBUTED = { fill: '#c7d3dd', icon: 'arrow-in' };
 
 /** Gives each type its look, and gathers the icons that were asked for from the installed Node-RED and our own nodes. */
 export class Palette {
@@ -21,7 +24,7 @@ export class Palette {
   lookOf(type: string): Look {
     const own = this.pack.lookOf?.(type);
     if (own) return { fill: own.fill, icon: this.load(own.iconFile) };
-    return this.withCoreIcon(coreLook(type) ?? CONTRIBUTED);
+    return this.withCoreIcon({ ...CONTRIBUTED, ...nodeTypeOf({ type }).drawing });
   }
 
   withCoreIcon({ fill, icon }: Look): Look {

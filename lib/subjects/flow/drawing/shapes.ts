@@ -1,10 +1,12 @@
 // Sizes follow the editor's, as the positions in a flow file are the centres of nodes of those sizes.
 import { isJsonObject, type Json } from '../../../base/input/json';
-import { boundsOf, textWidth, type Box, type Frame, type Shape } from '../../../kernel/drawing';
 import { shorten } from '../../../base/text/splice';
-import type { FlowNode } from '../model/flow-node';
+import { boundsOf, textWidth, type Box, type Frame, type Shape } from '../../../kernel/drawing';
 import { listIn, textIn } from '../model/flow-map';
-import { defaultLabel, type Look } from './looks';
+import type { FlowNode } from '../model/flow-node';
+import { nodeTypeOf } from '../node-types';
+import { asLabel } from '../node-types/node-type';
+import type { Look } from './palette';
 
 const GRID = 20;
 const MIN_WIDTH = 100;
@@ -13,11 +15,14 @@ const LONGEST_LINE = 200;
 const MOST_LINES = 40;
 const GROUP_MARGIN = 25;
 
-export const numberIn = (value: Json | undefined): number => Number(textIn(value)) || 0;
+export const numberOrZero = (value: Json | undefined): number => Number(textIn(value)) || 0;
 
 function centred(at: Record<string, Json | undefined>, width: number, height: number): Box {
-  return { x: numberIn(at.x) - width / 2, y: numberIn(at.y) - height / 2, width, height };
+  return { x: numberOrZero(at.x) - width / 2, y: numberOrZero(at.y) - height / 2, width, height };
 }
+
+const defaultLabel = (node: FlowNode): string =>
+  nodeTypeOf(node).drawing?.label?.(node) ?? asLabel(node.label) ?? node.type.replace(/^shakedown-/, '');
 
 export function nodeShape(node: FlowNode, look: Look, inputs: number, unnamed = defaultLabel(node)): Shape {
   const about = {
@@ -26,10 +31,10 @@ export function nodeShape(node: FlowNode, look: Look, inputs: number, unnamed = 
     fill: look.fill,
     disabled: node.d === true || undefined,
   };
-  if (node.type === 'junction')
+  const { shape } = nodeTypeOf(node).drawing ?? {};
+  if (shape === 'dot')
     return { ...about, ...centred(node, 10, 10), fill: '#eeeeee', lines: [], inputs: 0, outputs: 0 };
-  const isLinkEnd = node.type === 'link in' || node.type === 'link out';
-  const lines = (node.l ?? !isLinkEnd) ? linesOf(textIn(node.name) || unnamed) : [];
+  const lines = (node.l ?? shape !== 'icon') ? linesOf(textIn(node.name) || unnamed) : [];
   const outputs = node.wires?.length ?? 0;
   const text = Math.max(0, ...lines.map(textWidth)) + 50 + 7 * inputs;
   const width = lines.length === 0 ? MIN_HEIGHT : Math.max(MIN_WIDTH, GRID * Math.ceil(text / GRID));
@@ -61,10 +66,10 @@ export function portShape(element: string, at: Record<string, Json>, output?: nu
 export function groupFrame(group: FlowNode, shapes: Map<string, Shape>): Frame[] {
   const members = listIn(group.nodes).flatMap((id) => shapes.get(textIn(id)) ?? []);
   const saved = {
-    x: numberIn(group.x),
-    y: numberIn(group.y),
-    width: numberIn(group.w),
-    height: numberIn(group.h),
+    x: numberOrZero(group.x),
+    y: numberOrZero(group.y),
+    width: numberOrZero(group.w),
+    height: numberOrZero(group.h),
   };
   const hasSize = saved.width > 0 && saved.height > 0;
   if (!hasSize && members.length === 0) return [];
@@ -74,7 +79,7 @@ export function groupFrame(group: FlowNode, shapes: Map<string, Shape>): Frame[]
       ...(hasSize ? saved : boundsOf(members, GROUP_MARGIN)),
       label: style.label === false ? '' : shorten(textIn(group.name), LONGEST_LINE),
       fill: textIn(style.fill) || undefined,
-      opacity: style['fill-opacity'] === undefined ? undefined : numberIn(style['fill-opacity']),
+      opacity: style['fill-opacity'] === undefined ? undefined : numberOrZero(style['fill-opacity']),
       stroke: textIn(style.stroke) || undefined,
     },
   ];

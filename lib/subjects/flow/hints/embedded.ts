@@ -1,22 +1,17 @@
 // A node that holds a query reads an event out of each message, so the query's hints are about that part of it.
 import { isJsonObject, type Json } from '../../../base/input/json';
 import type { InputHints } from '../../../kernel/subject/hints';
-import type { FlowNode } from '../model/flow-node';
+import type { HintContext } from '../analysis/inputs/findings';
+import { CERTAINTY } from '../analysis/inputs/shape';
+import { bothOf, constant, decided, withMember, type Value } from '../analysis/inputs/values';
 import { textIn } from '../model/flow-map';
-import { SURENESS } from './shape';
-import type { Surroundings } from './surroundings';
-import { bothOf, constant, decided, withMember, type Value } from './values';
+import type { FlowNode } from '../model/flow-node';
+import { readValue } from '../settings/typed-values';
 
-type Typed = (given: Json | undefined, type: Json | undefined) => Value;
-
-export function readQuery(
-  node: FlowNode,
-  hints: InputHints,
-  msg: Value,
-  typed: Typed,
-  around: Surroundings,
-): void {
-  const { findings } = around;
+export function readQuery(node: FlowNode, hints: InputHints, msg: Value, context: HintContext): void {
+  const { findings } = context;
+  const typed = (given: Json | undefined, type: Json | undefined): Value =>
+    readValue(given, type, msg, context);
   for (const value of hints.constants) findings.constants.add(value);
   for (const duration of hints.durations) findings.duration(duration);
   for (const count of hints.counts) findings.count(count);
@@ -25,7 +20,7 @@ export function readQuery(
   const event =
     node.propertyType === 'full' ? msg : typed(node.property ?? 'payload', node.propertyType ?? 'msg');
   const expectFields = (value: Value, example: Json): void => {
-    if (!isJsonObject(example)) return findings.expect(value, example, SURENESS.typed);
+    if (!isJsonObject(example)) return findings.expect(value, example, CERTAINTY.typed);
     for (const [key, field] of Object.entries(example)) expectFields(findings.member(value, key), field);
   };
   const isAutomatic = textIn(node.eventType).trim() === '';
@@ -50,5 +45,5 @@ export function readQuery(
   }
   findings.guard = guard;
   const row = withMember(withMember(msg, ['payload'], []), ['topic'], []);
-  node.wires?.forEach((_, port) => around.send(port, row));
+  node.wires?.forEach((_, port) => context.send(port, row));
 }

@@ -1,15 +1,15 @@
 import { isJsonObject, type Json, type JsonObject } from '../../../base/input/json';
 import type { Condition, InputHint, InputHints } from '../../../kernel/subject/hints';
-import type { FlowNode } from '../model/flow-node';
+import { Findings, type InputFindings } from '../analysis/inputs/findings';
+import { fillWildcards, topicFor } from '../analysis/inputs/topics';
+import { ANY, field, type InputTerm, type Value } from '../analysis/inputs/values';
 import { mapFlow, textIn, type FlowMap, type MutationContext } from '../model/flow-map';
-import type { FlowPlan } from '../plan';
+import type { FlowNode } from '../model/flow-node';
+import { nodeTypeOf } from '../node-types';
+import { FlowPlan } from '../plan';
 import { eventFor, sourcesOf } from '../starter';
-import { offeredBy, samplePayload } from '../starter/payload';
-import { Findings, type InputFindings } from './findings';
-import type { Surroundings } from './surroundings';
-import { fillWildcards, topicFor } from './topics';
-import { ANY, field, object, type InputTerm, type Value } from './values';
-import { Walk } from './walk';
+import { samplePayload } from '../starter/payload';
+import { MessageTracer, type JsonataTrees } from './tracer';
 
 const MAX_TOPICS_OF_A_SOURCE = 16;
 const MAX_CONSTANTS = 1000;
@@ -21,15 +21,11 @@ interface WayIn {
 }
 
 /** What the text of a flow says about its inputs, found by following a message from each source. */
-export function hintsFor(
-  plan: FlowPlan,
-  context: MutationContext,
-  jsonata: Surroundings['jsonata'],
-): InputHints {
+export function hintsFor(plan: FlowPlan, context: MutationContext, jsonata: JsonataTrees): InputHints {
   const map = mapFlow(plan.flow, context);
   const sources = sourcesOf(plan, map.live);
   // Each topic that the flow tells apart is a way in of its own, since its payload may have another shape.
-  const first = study(
+  const first = trace(
     sources.map((source) => ({ source })),
     map,
     jsonata,
@@ -37,10 +33,10 @@ export function hintsFor(
   const ways = sources.flatMap((source, index) =>
     topicsOf(source, first.inputs[index] as InputFindings).map((topic) => ({ source, topic })),
   );
-  const findings = study(ways, map, jsonata);
+  const findings = trace(ways, map, jsonata);
   const inputs = ways.map((way, index) => inputHint(way, findings.inputs[index] as InputFindings, plan, map));
   const buttons = sources
-    .filter(({ type }) => type === 'inject')
+    .filter((source) => nodeTypeOf(source).source?.whenPressed)
     .map(({ id }) => ({ channel: plan.channels.of(id), example: {} }));
   const conditions = [...findings.conditions.values()].flatMap((terms) => conditionOf(terms, findings));
   const ascending = (numbers: Set<number>): number[] => [...numbers].sort((one, other) => one - other);
@@ -56,36 +52,31 @@ export function hintsFor(
   };
 }
 
-function study(ways: WayIn[], map: FlowMap, jsonata: Surroundings['jsonata']): Findings {
+function trace(ways: WayIn[], map: FlowMap, jsonata: JsonataTrees): Findings {
   const findings = new Findings(ways.map(({ topic }) => topic));
-  const walk = new Walk(map, findings, jsonata);
+  const tracer = new MessageTracer(map, findings, jsonata);
   // The second round knows what the first one left in context.
   for (let round = 0; round < 2; round += 1) {
-    walk.start();
-    ways.forEach(({ source }, input) => walk.send(source, messageOf(source, input)));
-    walk.readRest();
+    tracer.start();
+    ways.forEach(({ source }, input) => tracer.send(source, messageOf(source, input)));
+    tracer.readRest();
   }
   return findings;
 }
 
 function messageOf(source: FlowNode, input: number): Value {
-  if (source.type === 'mqtt in') return object(['topic', 'payload'].map((key) => [key, field(input, [key])]));
-  if (source.type !== 'http in') return field(input, []);
-  const [query, body] = [field(input, ['query']), field(input, ['payload'])];
-  return object([
-    ['payload', source.method === 'get' ? query : body],
-    ['req', object(Object.entries({ query, body, headers: field(input, ['headers']) }))],
-  ]);
+  return nodeTypeOf(source).source?.message?.(source, (key) => field(input, [key])) ?? field(input, []);
 }
 
 function topicsOf(source: FlowNode, { topicTests }: InputFindings): (string | undefined)[] {
-  const own = textIn(source.topic);
-  const subscribes = source.type === 'mqtt in' && !/^$|\$/.test(own);
-  if (subscribes ? !/[+#]/.test(own) : own !== '' && source.type !== 'mqtt in') return [own];
-  const named = topicTests.flatMap((test) => topicFor(subscribes ? own : '#', test) ?? []);
+  const { subscription } = nodeTypeOf(source).source ?? {};
+  const filter = subscription?.(source);
+  const own = subscription ? filter : textIn(source.topic);
+  if (own && !/[+#]/.test(filter ?? '')) return [own];
+  const named = topicTests.flatMap((test) => topicFor(filter ?? '#', test) ?? []);
   // Two that the flow does not name, for what it keeps apart by topic.
-  const others = subscribes
-    ? [fillWildcards(own), ...(named.length === 0 ? [fillWildcards(own, 'other')] : [])]
+  const others = filter
+    ? [fillWildcards(filter), ...(named.length === 0 ? [fillWildcards(filter, 'other')] : [])]
     : [undefined];
   return [...new Set([...named, ...others])].slice(-MAX_TOPICS_OF_A_SOURCE);
 }
@@ -96,12 +87,12 @@ function inputHint(
   plan: FlowPlan,
   map: FlowMap,
 ): InputHint {
+  const { subscription, payload: allowed } = nodeTypeOf(source).source ?? {};
   // The broker turns an object into JSON, so a search can vary its fields.
-  const found = shape.example(source.type !== 'mqtt in');
+  const found = shape.example(!subscription);
   const fields: JsonObject = isJsonObject(found) ? found : {};
   const read = shape.at(['payload']).isTelling ? fields.payload : undefined;
-  const payload =
-    offeredBy(source) ?? read ?? (source.type === 'mqtt in' ? 1 : samplePayload(source, map.live));
+  const payload = allowed?.(source) ?? read ?? (subscription ? 1 : samplePayload(source, map.live));
   const { channel, data = { payload } } = eventFor(source, plan, payload);
   const own = data as JsonObject;
   const example: Json = {

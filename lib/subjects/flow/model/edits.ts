@@ -1,9 +1,7 @@
 import { isJsonObject, type Json, type JsonPath } from '../../../base/input/json';
-import type { Mutant } from '../../../kernel/subject/mutant';
 import { spliced, type Splice } from '../../../base/text/splice';
+import type { Mutant } from '../../../kernel/subject/mutant';
 import type { FlowNode } from './flow-node';
-
-export { spliced, type Splice };
 
 /** One step of a mutant's `change`: what happens at `path` of one node. */
 export type Edit = { node: string; path: JsonPath } & ({ set: Json } | { splice: Splice } | { remove: true });
@@ -20,7 +18,7 @@ export function splice(node: FlowNode, path: JsonPath, { start, end, replacement
   return { node: node.id, path, splice: { start, end, replacement } };
 }
 
-/** The flow with the mutant's fault. It shares every unchanged node with the original. */
+/** The flow with the mutant's edits. It shares every unchanged node with the original. */
 export function applyMutant(flow: FlowNode[], mutant: Mutant): FlowNode[] {
   const edits = mutant.change as Edit[];
   return flow.map((node) =>
@@ -29,6 +27,16 @@ export function applyMutant(flow: FlowNode[], mutant: Mutant): FlowNode[] {
       node,
     ),
   );
+}
+
+export type SpliceMutant = Pick<Mutant, 'id' | 'operator'> & Splice;
+
+/** The mutants that edit the text of one setting, each with its edit of that text. */
+export function splicesOf(mutants: Mutant[], setting: string): SpliceMutant[] {
+  return mutants.flatMap(({ id, operator, change }) => {
+    const [edit] = change as Edit[];
+    return edit?.path[0] === setting && 'splice' in edit ? { id, operator, ...edit.splice } : [];
+  });
 }
 
 function edited(value: Json | undefined, edit: Edit, depth: number): Json | undefined {

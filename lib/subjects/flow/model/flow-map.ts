@@ -1,7 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '../../../base/input/json';
 import type { EmbeddedLanguages } from './embedded-language';
 import type { FlowNode } from './flow-node';
-import { nodePoint } from './points';
 
 export interface MutationContext {
   isHarness(node: FlowNode): boolean;
@@ -29,6 +28,16 @@ export function objectsIn(value: Json | undefined): JsonObject[] {
 export function textIn(value: Json | undefined): string {
   return typeof value === 'object' || value === undefined ? '' : String(value);
 }
+
+/** The number that a setting holds, as a number or as text. */
+export function numberIn(value: unknown): number | undefined {
+  if (typeof value !== 'number' && (typeof value !== 'string' || value.trim() === '')) return undefined;
+  return Number.isFinite(Number(value)) ? Number(value) : undefined;
+}
+
+/** Whether it has code that runs as the flow starts or stops. */
+export const hasLifecycleCode = ({ initialize, finalize }: FlowNode): boolean =>
+  (textIn(initialize) + textIn(finalize)).trim() !== '';
 
 export function subflowOf(node: FlowNode): string | undefined {
   return /^subflow:(.+)$/.exec(node.type)?.[1];
@@ -69,14 +78,4 @@ export function mapFlow(flow: FlowNode[], context: MutationContext): FlowMap {
     live: new Map(flow.filter((node) => running.has(node)).map((node) => [node.id, node])),
     instances,
   };
-}
-
-/** The points that a run must reach before the node does anything; none if it can act unprompted. */
-export function pointsThatWake(node: FlowNode, map: FlowMap): string[] | undefined {
-  const actsUnprompted =
-    map.isSource(node) ||
-    ['inject', 'mqtt in', 'subflow'].includes(node.type) ||
-    subflowOf(node) !== undefined ||
-    (textIn(node.initialize) + textIn(node.finalize)).trim() !== '';
-  return actsUnprompted ? undefined : [nodePoint(node.id)];
 }

@@ -1,23 +1,20 @@
-import type { FlowNode } from '../model/flow-node';
-import { nodePoint } from '../model/points';
+import type { SourceFile } from '../analysis/mutations/excerpt';
 import { splice } from '../model/edits';
 import { textIn, type MutationContext } from '../model/flow-map';
-import type { Passage } from './passage';
+import type { FlowNode } from '../model/flow-node';
+import { nodePoint } from '../model/points';
 
-/** The text in another language that a node holds, if any, with the faults that that language finds in it. */
-export function embeddedFiles(
-  node: FlowNode,
-  { languages }: MutationContext,
-): { suffix: string; language: string; passage: Passage }[] {
+/** The text in another language that a node holds, if any, with the mutations that that language finds in it. */
+export function embeddedFiles(node: FlowNode, { languages }: MutationContext): SourceFile[] {
   const embedded = languages?.get(node.type);
   if (!embedded) return [];
   const { setting, suffix, highlighting } = embedded;
   const text = textIn(node[setting]);
-  const faults = embedded.mutants(text).map((mutant) => ({
+  const mutations = embedded.mutants(text).map((mutant) => ({
     ...mutant,
     identity: mutant.id,
     edits: [splice(node, [setting], mutant)],
     reachedBy: embedded.waitsForInput(mutant) ? [nodePoint(node.id)] : undefined,
   }));
-  return [{ suffix, language: highlighting, passage: { text, faults } }];
+  return [{ suffix, language: highlighting, text, mutations }];
 }

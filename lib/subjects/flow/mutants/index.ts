@@ -1,23 +1,23 @@
 import { digest, disambiguator } from '../../../base/structures/digests';
 import type { Mutant, MutantList } from '../../../kernel/subject/mutant';
+import { concat, type Excerpt, type Mutation, type SourceFile } from '../analysis/mutations/excerpt';
+import { pointsThatWake } from '../connections';
+import { isContainer } from '../model/complete-flow';
+import { mapFlow, subflowOf, type FlowMap, type MutationContext } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
-import { codePassages } from './code';
-import { findObservers } from './code/unobserved';
-import { embeddedFiles } from './embedded';
-import { mapFlow, type MutationContext } from '../model/flow-map';
 import { nameNodes } from '../model/names';
-import { concat, type Fault, type Passage } from './passage';
-import { settingLines } from './settings';
+import { nodeTypeOf } from '../node-types';
+import { SettingsMutator, type Mutate } from '../settings/mutator';
+import { embeddedFiles } from './embedded';
+import { environmentLines } from './environment';
 import { Wiring } from './wiring';
 
-export { instrumentFlow } from './code/instrument';
 export { applyMutant } from '../model/edits';
 export type { MutationContext } from '../model/flow-map';
 
-interface VirtualFile {
-  suffix: string;
-  language: string;
-  passage: Passage;
+/** Makes the code in a flow's nodes report its loops and, with `coverage`, what it reaches. */
+export function instrumentFlow(flow: FlowNode[], { coverage }: { coverage: boolean }): FlowNode[] {
+  return flow.map((node) => nodeTypeOf(node).code?.instrument(node, coverage) ?? node);
 }
 
 /** Every mutant of a flow, in the order of its nodes. docs/reference/flow-mutants.md lists the operators. */
@@ -25,7 +25,7 @@ export function listFlowMutants(flow: FlowNode[], context: MutationContext): Mut
   const map = mapFlow(flow, context);
   const names = nameNodes(map);
   const wiring = new Wiring(map, names);
-  const observers = findObservers(map);
+  const observed = new Set([...map.live.values()].map((node) => nodeTypeOf(node).ties?.observes));
   const uniqueId = disambiguator((seed, count) => digest(`${seed} ${count}`));
   const uniquePath = disambiguator((path, count) =>
     count === 0 ? path : path.replace('/', `/${count + 1} `),
@@ -35,56 +35,75 @@ export function listFlowMutants(flow: FlowNode[], context: MutationContext): Mut
   for (const node of map.live.values()) {
     const name = names.get(node.id);
     if (!name || map.isHarness(node)) continue;
-    const sheet = [wiring.heading(node), ...settingLines(node, map), wiring.outputs(node)];
-    const files: VirtualFile[] = [
-      ...codePassages(node, observers).map((code) => ({ ...code, language: 'javascript' })),
+    const lines = [wiring.heading(node), ...settingLines(node, map), wiring.outputs(node)];
+    const shown = lines.filter(({ text }) => text !== '');
+    const files: SourceFile[] = [
+      ...(nodeTypeOf(node).code?.files(node, observed) ?? []),
       ...embeddedFiles(node, context),
-      {
-        suffix: '.txt',
-        language: 'text',
-        passage: concat(
-          sheet.filter(({ text }) => text !== ''),
-          '\n',
-        ),
-      },
+      { suffix: '.txt', language: 'text', ...concat(shown, '\n') },
     ];
-    for (const { suffix, language, passage } of files) {
-      const faults = distinct(passage);
-      if (faults.length === 0) continue;
+    for (const { suffix, language, ...excerpt } of files) {
+      const mutations = distinct(excerpt);
+      if (mutations.length === 0) continue;
       const source = uniquePath(name.path + suffix);
-      list.sources[source] = { language, text: passage.text };
-      for (const fault of faults) {
+      list.sources[source] = { language, text: excerpt.text };
+      for (const mutation of mutations) {
         const seed = (identity?: string): string =>
-          JSON.stringify([node.id, suffix, fault.operator, identity]);
-        const id = uniqueId(seed(fault.identity));
-        const likeness = (fault.likeness ?? [fault.identity]).map((each) => digest(seed(each)));
-        list.mutants.push(toMutant(fault, { id, likeness, place: name.place, element: node.id, source }));
+          JSON.stringify([node.id, suffix, mutation.operator, identity]);
+        const id = uniqueId(seed(mutation.identity));
+        const likeness = (mutation.likeness ?? [mutation.identity]).map((each) => digest(seed(each)));
+        list.mutants.push(toMutant(mutation, { id, likeness, place: name.place, element: node.id, source }));
       }
     }
   }
   return list;
 }
 
+/** A node's settings, a line each, with their mutations. */
+function settingLines(node: FlowNode, map: FlowMap): Excerpt[] {
+  const mutate: Mutate = (operator) => new SettingsMutator(node, operator, map);
+  if (isContainer(node) || node.type === 'group' || subflowOf(node) !== undefined)
+    return environmentLines(node, map, mutate);
+  const lines =
+    nodeTypeOf(node)
+      .mutants?.(node, mutate)
+      .filter((line) => line !== false) ?? [];
+  const reachedBy = pointsThatWake(node, map);
+  return lines.map(({ text, mutations }) => ({
+    text,
+    mutations: mutations.map((mutation) => ({ ...mutation, reachedBy })),
+  }));
+}
+
 /** In reading order, without those that change nothing or repeat another. */
-function distinct({ text, faults }: Passage): Fault[] {
-  const byEffect = new Map<string, Fault>();
-  for (const fault of faults) {
-    const effect = JSON.stringify(fault.edits);
-    const changesText = text.slice(fault.start, fault.end) !== fault.replacement;
-    if (changesText && !byEffect.has(effect)) byEffect.set(effect, fault);
+function distinct({ text, mutations }: Excerpt): Mutation[] {
+  const byEffect = new Map<string, Mutation>();
+  for (const mutation of mutations) {
+    const effect = JSON.stringify(mutation.edits);
+    const changesText = text.slice(mutation.start, mutation.end) !== mutation.replacement;
+    if (changesText && !byEffect.has(effect)) byEffect.set(effect, mutation);
   }
   return [...byEffect.values()].sort((one, other) => one.start - other.start);
 }
 
 function toMutant(
-  fault: Fault,
+  mutation: Mutation,
   where: Pick<Mutant, 'id' | 'likeness' | 'place' | 'element' | 'source'>,
 ): Mutant {
-  const { operator, description = operator, start, end, replacement, invalid, equivalent, reachedBy } = fault;
+  const {
+    operator,
+    description = operator,
+    start,
+    end,
+    replacement,
+    invalid,
+    equivalent,
+    reachedBy,
+  } = mutation;
   return {
     ...where,
     operator,
-    ...(fault.site !== undefined && { site: fault.site }),
+    ...(mutation.site !== undefined && { site: mutation.site }),
     description,
     start,
     end,
@@ -92,6 +111,6 @@ function toMutant(
     ...(invalid !== undefined && { invalid }),
     ...(equivalent !== undefined && { equivalent }),
     ...(reachedBy !== undefined && { reachedBy }),
-    change: fault.edits,
+    change: mutation.edits,
   };
 }

@@ -1,17 +1,17 @@
-import type { FlowNode } from '../model/flow-node';
-import { findConnections, type Connection } from './connections';
 import { quote } from '../../../base/text/splice';
+import {
+  concat,
+  replaceable,
+  type Alternative,
+  type Excerpt,
+  type Mutation,
+} from '../analysis/mutations/excerpt';
+import { findConnections, pointsThatWake, type Connection } from '../connections';
 import { remove, set } from '../model/edits';
-import { listIn, objectsIn, pointsThatWake, subflowOf, type FlowMap } from '../model/flow-map';
+import { listIn, objectsIn, subflowOf, type FlowMap } from '../model/flow-map';
+import type { FlowNode } from '../model/flow-node';
 import type { NodeName } from '../model/names';
-import { concat, offer, type Fault, type Passage } from './passage';
-
-/** Core nodes that work on a message and send it on, whether a wire or a scenario brings it. */
-const LOGIC = new Set([
-  ...['function', 'switch', 'change', 'range', 'template', 'delay', 'trigger', 'rbe', 'link call'],
-  ...['split', 'join', 'sort', 'batch', 'csv', 'html', 'json', 'xml', 'yaml'],
-]);
-const ALREADY_PASSES_ON = new Set(['junction', 'link in', 'link out', 'subflow']);
+import { nodeTypeOf } from '../node-types';
 
 const targetKey = ({ target }: Connection): string => (typeof target === 'number' ? `#${target}` : target.id);
 
@@ -31,11 +31,11 @@ export class Wiring {
   }
 
   /** The line that names the node's type, where a bypass shows. */
-  heading(node: FlowNode): Passage {
+  heading(node: FlowNode): Excerpt {
     const heading = `${subflowOf(node) === undefined ? node.type : 'subflow instance'} ${node.id}`;
     if (!this.canBypass(node)) return concat([heading]);
     const route = this.outputCount(node) > 1 ? 'straight to output 1' : 'straight through';
-    return offer(heading, [
+    return replaceable(heading, [
       {
         operator: 'BypassNode',
         replacement: `bypassed: messages pass ${route}`,
@@ -49,17 +49,17 @@ export class Wiring {
   }
 
   /** A line for each output. */
-  outputs(node: FlowNode): Passage {
+  outputs(node: FlowNode): Excerpt {
     const lines = Array.from({ length: this.outputCount(node) }, (_, port) => this.outputLine(node, port));
-    const { text, faults } = concat(lines, '\n');
+    const { text, mutations } = concat(lines, '\n');
     let start = 0;
     lines.forEach((line, port) => {
       const next = lines[port + 1];
       const swap = next && this.swap(node, port);
-      if (swap) faults.push({ ...swap, start, end: start + line.text.length + 1 + next.text.length });
+      if (swap) mutations.push({ ...swap, start, end: start + line.text.length + 1 + next.text.length });
       start += line.text.length + 1;
     });
-    return { text, faults };
+    return { text, mutations };
   }
 
   private leaving(node: FlowNode, port: number): Connection[] {
@@ -73,23 +73,24 @@ export class Wiring {
   /** Whether it is part of the system under test, and not of the harness or a debug node that is switched off. */
   private matters({ target }: Connection): boolean {
     if (typeof target === 'number') return true;
-    return !this.map.isHarness(target) && !(target.type === 'debug' && target.active === false);
+    return !this.map.isHarness(target) && !nodeTypeOf(target).isSwitchedOff?.(target);
   }
 
   private canBypass(node: FlowNode): boolean {
-    if (ALREADY_PASSES_ON.has(node.type) || this.map.isSource(node)) return false;
+    const { bypass } = nodeTypeOf(node);
+    if (bypass === 'never' || node.type === 'subflow' || this.map.isSource(node)) return false;
     const subflow = this.map.live.get(subflowOf(node) ?? '');
-    const hasInput = LOGIC.has(node.type) || this.fed.has(node) || objectsIn(subflow?.in).length > 0;
+    const hasInput = bypass === 'always' || this.fed.has(node) || objectsIn(subflow?.in).length > 0;
     return hasInput && this.leaving(node, 0).some((connection) => this.matters(connection));
   }
 
-  private targetName(sender: FlowNode, { target }: Connection): string {
+  private targetName(sender: FlowNode, { target, isLink }: Connection): string {
     if (typeof target === 'number') return `subflow output ${target + 1}`;
     const name = this.names.get(target.id);
-    return (sender.type === 'link out' && target.z !== sender.z ? name?.place : name?.label) ?? target.id;
+    return (isLink && target.z !== sender.z ? name?.place : name?.label) ?? target.id;
   }
 
-  private outputLine(node: FlowNode, port: number, shownAs = port): Passage {
+  private outputLine(node: FlowNode, port: number, shownAs = port): Excerpt {
     const output = node.type === 'subflow' ? 'input' : `output ${shownAs + 1}`;
     const origin = this.outputCount(node) > 1 || node.type === 'subflow' ? ` from ${output}` : '';
     const targets = this.leaving(node, port).map((connection) => {
@@ -97,17 +98,17 @@ export class Wiring {
       const drop = {
         operator: 'DropWire',
         replacement: '(dropped)',
-        description: `the ${node.type === 'link out' ? 'link' : 'wire'}${origin} to ${quote(name)} was dropped`,
+        description: `the ${connection.isLink ? 'link' : 'wire'}${origin} to ${quote(name)} was dropped`,
         identity: `${port} ${targetKey(connection)}`,
         edits: connection.cut,
         reachedBy: connection.reachedBy,
       };
-      return offer(name, this.matters(connection) ? [drop] : []);
+      return replaceable(name, this.matters(connection) ? [drop] : []);
     });
     return concat([`${output} → `, targets.length > 0 ? concat(targets, ', ') : 'nothing']);
   }
 
-  private swap(node: FlowNode, port: number): Omit<Fault, 'start' | 'end'> | undefined {
+  private swap(node: FlowNode, port: number): Alternative | undefined {
     const next = port + 1;
     const [upper, lower] = [this.leaving(node, port), this.leaving(node, next)];
     const signature = (connections: Connection[]): string =>
@@ -120,12 +121,12 @@ export class Wiring {
     if (signature(upper) === signature(lower)) return undefined;
 
     const wires = listIn(node.wires);
-    const movePorts = (connections: Connection[], to: number): Fault['edits'] =>
+    const movePorts = (connections: Connection[], to: number): Mutation['edits'] =>
       connections.flatMap(({ portPath }) =>
         portPath ? [{ node: node.z ?? '', path: portPath, set: to }] : [],
       );
     // A message sent to an output without wires leaves no point behind.
-    const witnesses = [upper[0]?.reachedBy, lower[0]?.reachedBy];
+    const pointsBefore = [upper[0]?.reachedBy, lower[0]?.reachedBy];
     return {
       operator: 'SwapOutputs',
       replacement: `${this.outputLine(node, next, port).text}\n${this.outputLine(node, port, next).text}`,
@@ -138,8 +139,8 @@ export class Wiring {
         ...movePorts(upper, next),
         ...movePorts(lower, port),
       ],
-      reachedBy: witnesses.every((points) => points !== undefined)
-        ? [...new Set(witnesses.flat())]
+      reachedBy: pointsBefore.every((points) => points !== undefined)
+        ? [...new Set(pointsBefore.flat())]
         : pointsThatWake(node, this.map),
     };
   }

@@ -1,17 +1,15 @@
-import { parseDuration } from '../../../base/time/duration';
-import { isJsonObject, type Json } from '../../../base/input/json';
+import type { Json } from '../../../base/input/json';
 import type { Starter, StarterLine } from '../../../kernel/subject';
-import type { FlowNode } from '../model/flow-node';
 import { kindOf } from '../mocks/families/table';
-import { mapFlow, objectsIn, textIn, type MutationContext } from '../model/flow-map';
-import type { FlowPlan } from '../plan';
+import { mapFlow, objectsIn, type MutationContext } from '../model/flow-map';
+import type { FlowNode } from '../model/flow-node';
+import { nodeTypeOf } from '../node-types';
+import { FlowPlan } from '../plan';
 import { samplePayload } from './payload';
 
 const GAP_MS = 1000;
 const MAX_SOURCES = 100;
 const MAX_WAIT_MS = 3_600_000;
-/** These tell of other nodes, and no device feeds them. */
-const INNER_SOURCES = new Set(['catch', 'status', 'complete']);
 
 /** A first scenario: one event for each source, with a payload that the nodes after it seem to look for. */
 export function starterFor(plan: FlowPlan, context: MutationContext): Starter {
@@ -27,18 +25,18 @@ export function starterFor(plan: FlowPlan, context: MutationContext): Starter {
         ? '; nothing is wired into it, so it is taken for a source'
         : ''),
   }));
-  const wait = Math.min(
-    MAX_WAIT_MS,
-    nodes.reduce((longest, node) => Math.max(longest, waitOf(node)), 0),
+  const longest = nodes.reduce(
+    (most, node) => Math.max(most, nodeTypeOf(node).starter?.wait?.(node) ?? 0),
+    0,
   );
   lines.push({
-    time: (sources.length + 1) * GAP_MS + wait,
+    time: (sources.length + 1) * GAP_MS + Math.min(longest, MAX_WAIT_MS),
     comment: 'the end, when the longest timer has run out',
   });
   return { lines, undecidedTypes: plan.undecidedTypes };
 }
 
-/** The nodes by which something comes in from outside. */
+/** The nodes by which something comes in from outside. No device feeds those that tell of other nodes. */
 export function sourcesOf(plan: FlowPlan, live: Map<string, FlowNode>): FlowNode[] {
   // A node that is wired to its subflow's output has no wire of its own.
   const leaving = new Set(
@@ -47,7 +45,7 @@ export function sourcesOf(plan: FlowPlan, live: Map<string, FlowNode>): FlowNode
       .flatMap(({ wires }) => objectsIn(wires).map(({ id }) => id)),
   );
   return [...live.values()]
-    .filter((node) => (plan.isSource(node) || isWidget(node)) && !INNER_SOURCES.has(node.type))
+    .filter((node) => (plan.isSource(node) || isWidget(node)) && !nodeTypeOf(node).ties?.observes)
     .filter((node) => node.wires?.flat().length || leaving.has(node.id))
     .slice(0, MAX_SOURCES);
 }
@@ -58,23 +56,5 @@ function isWidget(node: FlowNode): boolean {
 
 export function eventFor(source: FlowNode, plan: FlowPlan, payload: Json): Omit<StarterLine, 'time'> {
   const channel = plan.channels.of(source.id);
-  const topic = textIn(source.topic);
-  if (source.type === 'inject') return { channel };
-  // A button and a switch know their own payloads.
-  if (/^ui.(button|switch)$/.test(source.type)) return { channel, data: {} };
-  if (source.type === 'http in') {
-    const url = textIn(source.url)
-      .replace(/:\w+\??|\*/g, 'example')
-      .replace(/^\/?/, '/');
-    const fields = isJsonObject(payload) ? payload : {};
-    return { channel, data: source.method === 'get' ? { url, query: fields } : { url, payload } };
-  }
-  if (source.type !== 'mqtt in' || /^$|\$/.test(topic)) return { channel, data: { payload } };
-  return { data: { topic: topic.replace(/[+#]/g, 'example'), payload } };
-}
-
-function waitOf(node: FlowNode): number {
-  if (node.type === 'trigger') return parseDuration(`${textIn(node.duration)}${textIn(node.units)}`) ?? 0;
-  if (node.type === 'delay') return parseDuration(`${textIn(node.timeout)}${textIn(node.timeoutUnits)}`) ?? 0;
-  return node.type === 'join' ? (parseDuration(`${textIn(node.timeout)}s`) ?? 0) : 0;
+  return nodeTypeOf(source).source?.event?.(source, payload, channel) ?? { channel, data: { payload } };
 }

@@ -1,7 +1,7 @@
 import type { NodeAPI } from 'node-red';
+import { parsingOnce, partKey, type JsonataNode, type ParsedJsonata } from '../languages/jsonata/syntax';
 import type { LiveNode, Message } from '../runtime/internals';
-import type { FlowWatch } from '.';
-import { partKey, type JsonataNode, type ParsedJsonata } from './jsonata-terms';
+import { FlowWatch } from '.';
 
 type Util = NodeAPI['util'];
 type Callback = (error: unknown, result?: unknown) => void;
@@ -32,7 +32,10 @@ interface Evaluators {
   evaluateJSONataExpression(expression: Expression, msg: Message, callback?: Callback): unknown;
 }
 
-/** Tells the watch, while there is one, what values the nodes work out. Gives back the functions as they were. */
+/**
+ * Tells the watch, while there is one, what values the nodes work out. Gives back the functions for our own use:
+ * no watch hears them, and they parse each JSONata expression once, for its tree alone.
+ */
 export function overhearEvaluations(shared: Util, current: () => FlowWatch | undefined): Util {
   const plain = { ...shared };
   const real = plain as unknown as Evaluators;
@@ -73,5 +76,6 @@ export function overhearEvaluations(shared: Util, current: () => FlowWatch | und
     },
   };
   Object.assign(shared, overheard);
-  return plain;
+  const parse = parsingOnce((text) => real.prepareJSONataExpression(text, null as never));
+  return { ...plain, prepareJSONataExpression: parse as unknown as Util['prepareJSONataExpression'] };
 }

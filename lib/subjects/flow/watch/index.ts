@@ -1,14 +1,14 @@
 import type { NodeAPI } from 'node-red';
+import type { WatchedOutcome, WatchResult } from '../../../kernel/subject';
 import type { Mutant } from '../../../kernel/subject/mutant';
-import type { WatchResult, WatchedOutcome } from '../../../kernel/subject';
+import { Tallies } from '../analysis/terms/tallies';
+import type { Variables } from '../languages/javascript/watch/terms';
 import type { FlowNode } from '../model/flow-node';
 import { nodePoint } from '../model/points';
 import { fileId, type LiveNode, type Message } from '../runtime/internals';
-import type { Variables } from './code-terms';
-import type { Visit } from './node-watch';
+import type { Visit } from '../settings/watch';
 import { SelfWatching } from './self-watching';
-import { Tallies } from './tallies';
-import type { WatchedNode, WatchPlan } from './watch-plan';
+import { WatchPlan, type WatchedNode } from './watch-plan';
 
 type Util = NodeAPI['util'];
 
@@ -20,8 +20,6 @@ export interface Evaluation {
   parts: Map<string, unknown>;
 }
 
-/** An inject node builds its message only when it fires. */
-const SHAPES_INJECTED_MESSAGE = /^(InjectValue|InjectValueType|Topic|JSONata)$/;
 /** An error that quotes a position or the code reads otherwise after any edit of that code. */
 const QUOTES_CODE = /\(line \d|line \d+\)|__shakedown/;
 
@@ -34,7 +32,6 @@ export class FlowWatch {
   private readonly counts = new Map<string, number>();
   private readonly visits = new Map<LiveNode, Visit>();
   private readonly quoted = new Set<string>();
-  private readonly injects = new Set<string>();
 
   constructor(
     private readonly plan: WatchPlan,
@@ -50,7 +47,6 @@ export class FlowWatch {
   /** `covered` is `flow` with the calls that report coverage. */
   instrument(covered: FlowNode[]): FlowNode[] {
     return covered.map((node) => {
-      if (node.type === 'inject') this.injects.add(node.id);
       const code = this.nodes.get(node.id)?.code;
       return code ? { ...node, ...code } : node;
     });
@@ -114,7 +110,7 @@ export class FlowWatch {
     const own = nodePoint(element);
     if (this.quoted.has(element)) return { reached: times(own) || 1, changed: times(own) || 1 };
     if (node?.judged.has(id)) return this.tallies.of(id)?.watchResult(node.settings ? times(own) : 0);
-    const points = this.injects.has(element) && SHAPES_INJECTED_MESSAGE.test(operator) ? [own] : reachedBy;
+    const points = node?.whenPressed?.includes(operator) ? [own] : reachedBy;
     const visits = points?.reduce((sum, point) => sum + times(point), 0);
     if (visits !== undefined) return { reached: visits, changed: visits };
     // What is left of a function node's mutants is in its On Start code.

@@ -1,8 +1,8 @@
 // Nodes that hold a text in another language watch its mutants themselves, and report what they saw.
 import type { Json } from '../../../base/input/json';
-import type { Mutant } from '../../../kernel/subject/mutant';
 import type { WatchResult } from '../../../kernel/subject';
-import type { Edit } from '../model/edits';
+import type { Mutant } from '../../../kernel/subject/mutant';
+import { splicesOf } from '../model/edits';
 import { append } from '../model/flow-map';
 import type { SelfWatch, WatchReport } from '../runtime/node-pack';
 
@@ -14,12 +14,8 @@ export class SelfWatching {
   constructor(private readonly mutants: Mutant[]) {}
 
   begin(nodeId: string, setting: string): SelfWatch | undefined {
-    const edits = this.mutants.flatMap(({ id, element, change }) => {
-      const [edit] = change as Edit[];
-      return element === nodeId && edit?.path[0] === setting && 'splice' in edit
-        ? { id, ...edit.splice }
-        : [];
-    });
+    const own = this.mutants.filter(({ element }) => element === nodeId);
+    const edits = splicesOf(own, setting);
     if (edits.length === 0) return undefined;
     return {
       edits,

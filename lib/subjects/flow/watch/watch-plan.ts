@@ -1,27 +1,13 @@
 import type { Mutant } from '../../../kernel/subject/mutant';
-import type { FlowNode } from '../model/flow-node';
-import { instrument } from '../mutants/code/instrument';
-import { parseCode } from '../mutants/code/syntax';
+import { attempt } from '../analysis/terms/term';
+import type { CodeWatch } from '../languages/javascript/watch';
+import type { CodeSite } from '../languages/javascript/watch/sites';
 import { applyMutant, type Edit } from '../model/edits';
-import { append, textIn } from '../model/flow-map';
-import { watchChange } from './change';
-import { CodeSites, type CodeMutant, type CodeSite } from './code-sites';
-import { watchModes } from './modes';
-import type { NodeWatch, SettingsMutant, WatchMaker, WatchTools } from './node-watch';
-import { watchSwitch } from './switch';
-import { attempt } from './term';
-
-const MAKERS = new Map<string, WatchMaker>([
-  ['switch', watchSwitch],
-  ['change', watchChange],
-  ['trigger', watchModes],
-  ['delay', watchModes],
-  ['rbe', watchModes],
-]);
-
-/** Code that may give names, built-ins or a pattern's last match a meaning that terms do not know. */
-const BENDS_THE_LANGUAGE =
-  /(String|Number|Boolean|Array)\.prototype|Object\.prototype(?!\.hasOwnProperty\.call)|RegExp[.[]|(?<![.\w])with\s*\(|\.stack\b/;
+import { append } from '../model/flow-map';
+import type { FlowNode } from '../model/flow-node';
+import { nodeTypeOf } from '../node-types';
+import type { SourceSupport } from '../node-types/node-type';
+import type { NodeWatch, SettingsMutant, WatchTools } from '../settings/watch';
 
 /** A setting such as `${LIMIT}`, which the running node has with another value than the file. */
 const FILLED_AT_DEPLOY = /"\$(\{[^"]+\}|\([^"]+\))"/;
@@ -30,8 +16,9 @@ export interface WatchedNode {
   /** The mutants that are judged by their values. The others are known only by how often their place is reached. */
   judged: Set<string>;
   /** A function node's code, with the calls that watch it. */
-  code?: Partial<Record<'func' | 'initialize', string>>;
+  code?: CodeWatch['code'];
   settings?: NodeWatch;
+  whenPressed?: SourceSupport['whenPressed'];
 }
 
 /** How to watch each mutant of a flow. A node is worked out when it is first asked for, and then kept. */
@@ -61,35 +48,24 @@ export class WatchPlan {
   }
 
   private plan(node: FlowNode | undefined): WatchedNode {
-    if (node?.type === 'function') return this.planCode(node);
-    const make = MAKERS.get(node?.type ?? '');
-    if (!node || !make || FILLED_AT_DEPLOY.test(JSON.stringify(node))) return { judged: new Set() };
-    const mutants = (this.byElement.get(node.id) ?? []).flatMap((mutant): SettingsMutant[] => {
-      const [{ path = [] } = {}] = mutant.change as Edit[];
-      const [edited = node] = applyMutant([node], mutant);
-      return [{ id: mutant.id, operator: mutant.operator, path, edited }];
-    });
-    // A node with an expression that does not parse handles no messages.
-    const settings = attempt(() => make(node, mutants, this.tools), undefined);
-    return { judged: new Set(settings?.judged), settings };
-  }
-
-  private planCode(node: FlowNode): WatchedNode {
-    const watched: Required<Omit<WatchedNode, 'settings'>> = { judged: new Set(), code: {} };
-    if (BENDS_THE_LANGUAGE.test(textIn(node.initialize) + textIn(node.func))) return watched;
-    for (const field of ['func', 'initialize'] as const) {
-      const mutants = (this.byElement.get(node.id) ?? []).flatMap(
-        ({ id, operator, change }): CodeMutant[] => {
-          const [edit] = change as Edit[];
-          return edit?.path[0] === field && 'splice' in edit ? [{ id, operator, ...edit.splice }] : [];
-        },
-      );
-      const syntax = mutants.length > 0 ? parseCode(textIn(node[field]), field) : undefined;
-      if (!syntax) continue;
-      const { judged, marks } = new CodeSites(syntax, mutants, (site) => this.sites.push(site) - 1);
-      for (const id of judged) watched.judged.add(id);
-      watched.code[field] = instrument(syntax, field === 'func' ? node.id : undefined, marks);
+    if (!node) return { judged: new Set() };
+    const own = this.byElement.get(node.id) ?? [];
+    const { code, watch, source } = nodeTypeOf(node);
+    if (code) {
+      const watched = code.watch(node, own, (site) => this.sites.push(site) - 1);
+      return { judged: new Set(watched.judged), code: watched.code };
     }
-    return watched;
+    const canWatch = watch && !FILLED_AT_DEPLOY.test(JSON.stringify(node));
+    const mutants = (): SettingsMutant[] => own.map((mutant) => settingsMutant(node, mutant));
+    // A node with an expression that does not parse handles no messages.
+    const settings = canWatch ? attempt(() => watch(node, mutants(), this.tools), undefined) : undefined;
+    return { judged: new Set(settings?.judged), settings, whenPressed: source?.whenPressed };
   }
+}
+
+function settingsMutant(node: FlowNode, mutant: Mutant): SettingsMutant {
+  const paths = (mutant.change as Edit[]).map(({ path }) => path);
+  const [edited = node] = applyMutant([node], mutant);
+  const keys = paths.map(([key]) => String(key));
+  return { id: mutant.id, operator: mutant.operator, path: paths[0] ?? [], keys, edited };
 }

@@ -1,0 +1,50 @@
+import type { Json } from '../../../../base/input/json';
+import * as values from '../../analysis/inputs/values';
+import { pathOf, type Value } from '../../analysis/inputs/values';
+import { objectsIn, textIn } from '../../model/flow-map';
+import { readValue } from '../../settings/typed-values';
+import { TRANSFORMER, type NodeType } from '../node-type';
+import { changeLines } from './mutants';
+import { watchChange } from './watch';
+
+export default {
+  names: ['change'],
+  ...TRANSFORMER,
+  mutants: changeLines,
+  watch: watchChange,
+  read(node, received, context) {
+    const { findings } = context;
+    let msg = received;
+    const write = (path: Json | undefined, type: Json | undefined, value: Value): void => {
+      if (type === 'flow' || type === 'global') findings.store(type, pathOf(textIn(path)), value);
+      else msg = values.withMember(msg, pathOf(textIn(path)), value);
+    };
+    for (const { t, p, pt, to, tot, from, fromt } of objectsIn(node.rules)) {
+      const current = t === 'move' || t === 'change' ? readValue(p, pt || 'msg', msg, context) : [];
+      if (t === 'change') findings.compare('=', current, readValue(from, fromt, msg, context));
+      write(
+        p,
+        pt,
+        t === 'set' || t === 'change' ? values.either(current, readValue(to, tot, msg, context)) : [],
+      );
+      if (t === 'move') write(to, tot, current);
+    }
+    context.send(0, msg);
+  },
+  starter: {
+    texts: ({ rules }) => objectsIn(rules).map(({ t, p, to }) => (t === 'move' ? p : to)),
+    keepsPayload: ({ rules }) =>
+      !objectsIn(rules).some(({ t, p, pt = 'msg', to }) =>
+        t === 'move' ? to === 'payload' : pt === 'msg' && p === 'payload',
+      ),
+  },
+  drawing: {
+    fill: '#e2d96e',
+    icon: 'swap',
+    label({ rules }) {
+      const [rule, ...others] = objectsIn(rules);
+      if (others.length > 0) return `change: ${others.length + 1} rules`;
+      return rule && `${textIn(rule.t)} ${textIn(rule.pt) || 'msg'}.${textIn(rule.p)}`;
+    },
+  },
+} satisfies NodeType;

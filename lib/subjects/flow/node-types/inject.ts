@@ -1,0 +1,101 @@
+import type { JsonObject } from '../../../base/input/json';
+import * as values from '../analysis/inputs/values';
+import { pathOf } from '../analysis/inputs/values';
+import { phrase, type Excerpt } from '../analysis/mutations/excerpt';
+import { numberIn, objectsIn, textIn } from '../model/flow-map';
+import type { FlowNode } from '../model/flow-node';
+import { SettingsMutator, type Choice } from '../settings/mutator';
+import { noteTime, readValue, type StoredValue } from '../settings/typed-values';
+import { asLabel, type NodeType } from './node-type';
+
+/** In seconds. The node refuses more. */
+const LONGEST_INTERVAL = 2147483;
+const DEFAULT_ONCE_DELAY = 0.1;
+const OLD_PROPERTIES: JsonObject[] = [{ p: 'payload' }, { p: 'topic', vt: 'str' }];
+
+/** The payload and the topic are kept on the node, unless their entry in `props` has a value. */
+function valueOf(node: FlowNode, property: JsonObject, index: number): StoredValue {
+  if (property.p === 'payload' && !('v' in property)) {
+    const type = textIn(node.payloadType).replace(/^(string|none|)$/, 'str');
+    return { value: textIn(node.payload), type, valuePath: ['payload'], typePath: ['payloadType'] };
+  }
+  if (property.p === 'topic' && property.vt === 'str' && !('v' in property)) {
+    return { value: textIn(node.topic), type: 'str', valuePath: ['topic'] };
+  }
+  const type = textIn(property.vt) || 'str';
+  return {
+    value: textIn(property.v),
+    type,
+    valuePath: ['props', index, 'v'],
+    typePath: ['props', index, 'vt'],
+  };
+}
+
+/** The same schedule a minute or an hour off, if it names one. */
+function shifted(crontab: string): Choice[] {
+  const fields = crontab.trim().split(/\s+/);
+  const minute = fields.length > 5 ? 1 : 0;
+  return [minute, minute + 1].flatMap((index): Choice[] => {
+    const field = fields[index] ?? '';
+    if (!/^\d+$/.test(field)) return [];
+    const other = fields.with(index, String((Number(field) + 1) % (index === minute ? 60 : 24))).join(' ');
+    return [[other, `on the schedule ${other}`]];
+  });
+}
+
+function timingLines(node: FlowNode, times: SettingsMutator): (Excerpt | false)[] {
+  const crontab = textIn(node.crontab);
+  const repeats = (numberIn(node.repeat) ?? 0) > 0;
+  const schedule = times.choice('crontab', `on the schedule ${crontab}`, [
+    ['', 'never'],
+    ...shifted(crontab),
+  ]);
+  const delay = times.time('onceDelay', { stored: node.onceDelay || DEFAULT_ONCE_DELAY });
+  return [
+    times.toggle('once', node.once, [true, 'inject at start'], [false, 'do not inject at start']),
+    Boolean(node.once) && phrase('start after', delay, 'seconds'),
+    repeats && phrase('repeat every', times.time('repeat', { longest: LONGEST_INTERVAL }), 'seconds'),
+    !repeats && crontab !== '' && phrase('repeat', schedule),
+  ];
+}
+
+const propertiesOf = ({ props }: FlowNode): JsonObject[] =>
+  Array.isArray(props) ? objectsIn(props) : OLD_PROPERTIES;
+
+export default {
+  names: ['inject'],
+  ties: { selfContained: true, startsItself: true },
+  mutants(node, mutate) {
+    const lines = propertiesOf(node).flatMap((property, index) => {
+      const typed = valueOf(node, property, index);
+      // An empty text and a timestamp are the editor's defaults, which flows seldom read.
+      const isDefault = typed.type === 'date' || (typed.type === 'str' && typed.value === '');
+      if (!property.p || isDefault) return [];
+      const value =
+        property.p === 'topic'
+          ? mutate('Topic').typed(typed)
+          : mutate('InjectValue').typed(typed, 'InjectValueType');
+      return phrase(`msg.${textIn(property.p)} =`, value);
+    });
+    return [...lines, ...timingLines(node, mutate('InjectTime'))];
+  },
+  readAtStart(node, context) {
+    noteTime(node.repeat, 's', context);
+    const injected = propertiesOf(node).reduce((msg, { p, v, vt }) => {
+      const [text, type] =
+        p === 'payload' ? [v ?? node.payload, vt ?? node.payloadType] : [v ?? node.topic, vt];
+      return values.withMember(msg, pathOf(textIn(p)), readValue(text, type, msg, context));
+    }, values.object([]));
+    context.send(0, injected);
+  },
+  source: {
+    event: (_node, _payload, channel) => ({ channel }),
+    whenPressed: ['InjectValue', 'InjectValueType', 'Topic', 'JSONata'],
+  },
+  drawing: {
+    fill: '#a6bbcf',
+    icon: 'inject',
+    hasInput: false,
+    label: (node) => (node.payloadType === 'date' ? 'timestamp' : asLabel(node.payload)),
+  },
+} satisfies NodeType;

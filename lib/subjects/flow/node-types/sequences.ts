@@ -1,0 +1,86 @@
+import type { HintContext } from '../analysis/inputs/findings';
+import * as values from '../analysis/inputs/values';
+import { ANY, type Value } from '../analysis/inputs/values';
+import { phrase, type Excerpt } from '../analysis/mutations/excerpt';
+import { numberIn, textIn } from '../model/flow-map';
+import type { FlowNode } from '../model/flow-node';
+import type { Choice, Mutate } from '../settings/mutator';
+import { millisecondsIn, noteTime, propertyOf } from '../settings/typed-values';
+import { TRANSFORMER, type NodeType } from './node-type';
+
+const FILL = '#e2d96e';
+
+function joinLines(node: FlowNode, mutate: Mutate): (Excerpt | false)[] {
+  const settings = mutate('JoinSetting');
+  if (node.mode === 'reduce') {
+    const [value, type] = [textIn(node.reduceInit), textIn(node.reduceInitType)];
+    const start = { value, type, valuePath: ['reduceInit'], typePath: ['reduceInitType'] };
+    return [
+      phrase('start from', settings.typed(start, 'JoinSetting')),
+      phrase('reduce with', settings.value('reduceExp', 'jsonata')),
+      textIn(node.reduceFixup) !== '' && phrase('finish with', settings.value('reduceFixup', 'jsonata')),
+    ];
+  }
+  if ((node.mode || 'auto') === 'auto') return [];
+  const keeps: Choice = [true, 'keep parts after sending'];
+  return [
+    Boolean(numberIn(node.count)) && phrase('send after', settings.number('count', 1), 'parts'),
+    Boolean(numberIn(node.timeout)) && phrase('send after', settings.time('timeout'), 'seconds'),
+    (node.build === 'object' || node.build === 'merged') &&
+      settings.toggle('accumulate', node.accumulate === true, keeps, [false, 'start afresh after sending']),
+    node.build === 'string' &&
+      node.joinerType !== 'bin' &&
+      phrase('join with', settings.value('joiner', 'str')),
+  ];
+}
+
+function sortLines(node: FlowNode, mutate: Mutate): (Excerpt | false)[] {
+  const settings = mutate('SortSetting');
+  const key = node.targetType === 'msg' ? 'msgKey' : 'seqKey';
+  const descends = node.order === 'descending';
+  return [
+    node[`${key}Type`] === 'jsonata' && phrase('sort by', settings.value(key, 'jsonata')),
+    settings.toggle('order', descends, ['descending', 'sort descending'], ['ascending', 'sort ascending']),
+    Boolean(node.as_num) &&
+      settings.toggle('as_num', true, [true, 'compare as numbers'], [false, 'compare as given']),
+  ];
+}
+
+function readGathering(node: FlowNode, msg: Value, context: HintContext): void {
+  const { findings } = context;
+  if (node.mode === 'auto') return context.send(0, msg);
+  if (node.mode === 'interval') noteTime(node.interval, 's', context);
+  else findings.count(Number(node.count));
+  noteTime(node.timeout, 's', context);
+  const parts = findings.member(msg, ...propertyOf(node));
+  const makesList = node.type !== 'batch' && node.build !== 'merged';
+  context.send(0, makesList ? values.withMember(msg, propertyOf(node), values.list(parts)) : msg);
+}
+
+export default [
+  {
+    names: ['split'],
+    ...TRANSFORMER,
+    read(node, msg, context) {
+      const items = context.findings.member(msg, ...propertyOf(node), ANY);
+      context.send(0, values.withMember(msg, propertyOf(node), items));
+    },
+    drawing: { fill: FILL, icon: 'split' },
+  },
+  {
+    names: ['join'],
+    ...TRANSFORMER,
+    mutants: joinLines,
+    read: readGathering,
+    starter: { wait: (node) => millisecondsIn(node.timeout, 's') },
+    drawing: { fill: FILL, icon: 'join' },
+  },
+  { names: ['sort'], ...TRANSFORMER, mutants: sortLines, drawing: { fill: FILL, icon: 'sort' } },
+  {
+    names: ['batch'],
+    bypass: 'always',
+    ties: { selfContained: true },
+    read: readGathering,
+    drawing: { fill: FILL, icon: 'batch' },
+  },
+] satisfies NodeType[];

@@ -1,0 +1,67 @@
+import type { JsonObject } from '../../../../base/input/json';
+import type { HintContext } from '../../analysis/inputs/findings';
+import { CERTAINTY, TYPE_SAMPLES } from '../../analysis/inputs/shape';
+import * as values from '../../analysis/inputs/values';
+import { constant, wordsOf, type Test, type Value } from '../../analysis/inputs/values';
+import { comparisonOf } from '../../analysis/operators';
+import { numberIn, objectsIn, textIn } from '../../model/flow-map';
+import { readValue } from '../../settings/typed-values';
+import { TRANSFORMER, type NodeType } from '../node-type';
+import { switchLines } from './mutants';
+import { operandOf, testOf } from './rules';
+import { watchSwitch } from './watch';
+
+function ruleTest(rule: JsonObject, tested: Value, msg: Value, context: HintContext): Test {
+  const { findings } = context;
+  const test = textIn(rule.t);
+  const operand = (key: 'v' | 'v2'): Value => {
+    const { value, type } = operandOf(rule, key);
+    // The node compares loosely, and the editor's default type is text.
+    const isNumber = type === 'str' && test !== 'cont' && numberIn(value) !== undefined;
+    return readValue(value, isNumber ? 'num' : type, msg, context);
+  };
+  const { symbol = '', countsParts } = testOf(rule);
+  const comparison = test === 'cont' ? 'contains' : comparisonOf(symbol);
+  if (comparison) return findings.compare(comparison, tested, operand('v'));
+  if (test === 'true' || test === 'false') return findings.compare('=', tested, constant(test === 'true'));
+  if (test === 'btwn')
+    return values.bothOf(
+      findings.compare('>=', tested, operand('v')),
+      findings.compare('<=', tested, operand('v2')),
+    );
+  if (test === 'regex') return findings.compare('contains', tested, wordsOf(textIn(rule.v)));
+  if (test === 'jsonata_exp') return findings.truthOf(operand('v'));
+  if (test === 'hask') findings.member(tested, textIn(rule.v));
+  if (test === 'istype') findings.expect(tested, TYPE_SAMPLES.get(rule.v) ?? 1, CERTAINTY.guessed);
+  if (countsParts) findings.count(Number(rule.v));
+  return values.UNDECIDED;
+}
+
+export default {
+  names: ['switch'],
+  ...TRANSFORMER,
+  mutants: switchLines,
+  watch: watchSwitch,
+  read(node, msg, context) {
+    const { findings } = context;
+    const { guard } = findings;
+    const tested = readValue(node.property, node.propertyType || 'msg', msg, context);
+    let noneYet = values.decided(true);
+    objectsIn(node.rules).forEach((rule, port) => {
+      findings.guard = guard;
+      const test = rule.t === 'else' ? noneYet : ruleTest(rule, tested, msg, context);
+      if (findings.take(test.yes)) context.send(port, msg);
+      noneYet = values.bothOf(noneYet, values.negated(test));
+    });
+  },
+  starter: {
+    looksFor(node) {
+      const path = textIn(node.property);
+      if (!/^payload(\.\w+)*$/.test(path)) return undefined;
+      const [{ t, v, vt } = {}] = objectsIn(node.rules);
+      const operand = vt === 'num' ? Number(v) + (t === 'gt' ? 1 : 0) - (t === 'lt' ? 1 : 0) : (v ?? 1);
+      return [path, t === 'true' || t === 'false' ? t === 'true' : operand];
+    },
+  },
+  drawing: { fill: '#e2d96e', icon: 'switch' },
+} satisfies NodeType;
