@@ -133,3 +133,21 @@ describe('watching code with side effects', () => {
     assert.equal(of('`{ msg.payload = 3; }` became `{}`').changed, 0);
   });
 });
+
+describe('watching a change node whose rule stores what is there', () => {
+  const rules = [{ t: 'set', p: 'payload', pt: 'msg', to: 'on', tot: 'str' }];
+  const flow = flowOf(
+    node('in', 'some device', {}, ['set']),
+    node('set', 'change', { rules }, ['out']),
+    node('out', 'debug', { complete: 'true' }),
+  );
+  const { of } = watchResultsOf(
+    subjectOf(flow),
+    scenarioOf([{ time: 0, channel: 'in', data: { payload: 'on' } }]),
+  );
+
+  it('counts the loss of its wire as a change, and not the loss of the rule', () => {
+    assert.equal(of('the wire to `out` was dropped').changed, 1);
+    assert.equal(of('was removed').changed, 0);
+  });
+});
