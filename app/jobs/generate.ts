@@ -4,6 +4,7 @@ import { mergeSettings } from '../../lib/base/events/settings';
 import { Generation, type Definition, type Timing } from '../../lib/generate';
 import type { Source } from '../../lib/base/input/files';
 import { InputError } from '../../lib/base/input/input-error';
+import { offsetIn } from '../../lib/base/time/offsets';
 import { withPool } from '../subjects';
 import { loadProject } from '../project';
 import { kindOf } from '../subjects/kinds';
@@ -42,5 +43,6 @@ function timingOf(options: GenerationOptions): Timing & { interval: number; jitt
   const jitter = readDuration(options.jitter ?? 0, 'the jitter');
   if (jitter > interval) throw new InputError('the jitter cannot be longer than the interval');
   const { start, until } = mergeSettings(DEFAULT_SETTINGS, options);
-  return { interval, jitter, until, start: options.start === undefined ? undefined : start };
+  if (options.start === undefined) return { interval, jitter, until };
+  return { interval, jitter, until, start, offset: offsetIn(options.start) };
 }

@@ -6,6 +6,7 @@ import { InputError, type Place } from '../../lib/base/input/input-error';
 import { isJsonObject, type Json, type JsonObject, type JsonPath } from '../../lib/base/input/json';
 import { shapeCheck } from '../../lib/base/input/schema';
 import { parseYaml } from '../../lib/base/input/yaml';
+import { asNumbers, longDigits } from '../../lib/base/input/long-integer';
 import { COMMANDS, type CommandName, type Declared } from './commands';
 import { configSchema } from './config-schema';
 import { CONFIG_FILE, type OptionDeclaration, type Values } from './declaration';
@@ -49,7 +50,7 @@ export class Config {
   /** With no file, it sets nothing. */
   constructor(readonly file?: string) {
     if (file === undefined) return;
-    const yaml = parseYaml(readSource(file));
+    const yaml = parseYaml(readSource(file), { exact: true });
     const spellings = new Map<string, string>();
     this.locate = (at) => yaml.placeOf(at.map((key) => spellings.get(String(key)) ?? key));
     this.content = checkShape(normalise(yaml.value ?? {}, spellings), this.locate);
@@ -108,10 +109,11 @@ export class Config {
 
   /** As though the value had been typed. */
   private parse(option: OptionDeclaration, value: Json): unknown {
-    if (option.form === 'switch' || option.form === 'json') return value;
-    const words = isJsonObject(value)
-      ? Object.entries(value).map(([key, child]) => `${key}=${String(child)}`)
-      : [value].flat().map((word) => (option.isPath ? this.resolve(String(word)) : String(word)));
+    if (option.form === 'switch' || option.form === 'json') return asNumbers(value);
+    const words =
+      isJsonObject(value) && !longDigits(value)
+        ? Object.entries(value).map(([key, child]) => `${key}=${String(child)}`)
+        : [value].flat().map((word) => (option.isPath ? this.resolve(String(word)) : String(word)));
     return words.reduce<unknown>((earlier, word) => option.parse(word, earlier), undefined);
   }
 

@@ -34,7 +34,7 @@ export function readTests(source: Source, overrides: Overrides = {}): TestSet {
     throw new InputError(`the tests are longer than the limit of ${MAX_LENGTH} characters`, {
       file: source.name,
     });
-  const { value, placeOf } = parseYaml(source);
+  const { value, placeOf } = parseYaml(source, { exact: true });
   const root = new Entry(value, placeOf);
   const isBare = Array.isArray(value) || root.has('measure');
   const file: FileFields = isBare ? { tests: root } : isJsonObject(value) ? root.fields(FILE_FIELDS) : {};

@@ -1,4 +1,5 @@
 // What a test takes from an event's data.
+import { approximate, longDigits } from '../base/input/long-integer';
 import { isNumberText } from '../base/text/decimal';
 import { clamp, type AdaptiveTest, type Utility } from './adaptive-test';
 
@@ -10,7 +11,7 @@ const MAX_CONTEXT_LENGTH = 200;
 /** A finite number, also from text, as MQTT and CSV give it. */
 export function numberIn(value: unknown): number | undefined {
   const isWritten = typeof value === 'bigint' || (typeof value === 'string' && isNumberText(value));
-  const number = isWritten ? Number(value) : value;
+  const number = isWritten ? Number(value) : approximate(value);
   // Adding zero turns -0 into the 0 that JSON would read back.
   return typeof number === 'number' && Number.isFinite(number) ? number + 0 : undefined;
 }
@@ -71,4 +72,6 @@ export function contextOf({ context }: AdaptiveTest, data: unknown): string {
 }
 
 const labelOf = (value: unknown): string =>
-  ['string', 'number', 'boolean', 'bigint'].includes(typeof value) ? String(value) : '';
+  ['string', 'number', 'boolean', 'bigint'].includes(typeof value)
+    ? String(value)
+    : (longDigits(value) ?? '');

@@ -3,6 +3,6 @@ export { domainsOf, type EventDomain } from './domain';
 export { Generation, type GenerateOptions } from './generation';
 export { inputDomainsOf } from './inputs';
 export { generatedText } from './output';
-export { plainJson } from './output/json';
+export { plainJson } from '../base/input/long-integer';
 export { scenarioLines, type GeneratedLine, type Timing } from './output/scenario';
 export { filesBeside, readDefinition, readDefinitionFile } from './read';

@@ -5,6 +5,7 @@ import { readSource, type Source } from '../base/input/files';
 import { positionAt } from '../base/text/position';
 import { InputError, placed } from '../base/input/input-error';
 import type { JsonObject } from '../base/input/json';
+import { jsonAsWritten } from '../base/input/long-integer';
 import { fromCapture, isCapture } from './capture';
 import { eventMaker } from './events';
 import { DecimalMarks } from './numbers';
@@ -28,16 +29,14 @@ export interface Imported {
 /** Turns a packet capture, or a recording in text, into a scenario. */
 export function importFile(file: string, options: ImportOptions = {}): Imported {
   if (!isCapture(file)) return importRecording(readSource(file), options);
-  const job = new Job(options);
+  const job = jobOf(options);
   const lines = fromCapture(file, job);
   return { lines, notes: job.notes, warnings: job.allWarnings() };
 }
 
 /** Turns a recording in CSV, TSV, JSON or JSON Lines into a scenario. */
 export function importRecording(source: Source, options: ImportOptions = {}): Imported {
-  const timezone =
-    options.timezone && mergeSettings(DEFAULT_SETTINGS, { timezone: options.timezone }).timezone;
-  const job = new Job({ ...options, timezone });
+  const job = jobOf(options);
   checkIsText(source, job);
   const lines = isJson(source) ? fromJson(source, job) : fromTable(readCsv(source, job), job);
   return { lines, notes: job.notes, warnings: job.allWarnings() };
@@ -45,7 +44,13 @@ export function importRecording(source: Source, options: ImportOptions = {}): Im
 
 /** The lines as JSON Lines text, in pieces of a size that suits a stream. */
 export function scenarioText(lines: Iterable<JsonObject>): Generator<string> {
-  return chunked(lines, (line) => `${JSON.stringify(line)}\n`);
+  return chunked(lines, (line) => `${jsonAsWritten(line)}\n`);
+}
+
+function jobOf(options: ImportOptions): Job {
+  const timezone =
+    options.timezone && mergeSettings(DEFAULT_SETTINGS, { timezone: options.timezone }).timezone;
+  return new Job({ ...options, timezone });
 }
 
 function checkIsText({ name: file, text }: Source, job: Job): void {
@@ -85,10 +90,11 @@ function fromTable(table: Table, job: Job): Iterable<JsonObject> {
   const times =
     interval === undefined ? readTimes(timeColumns, table, marks, job) : evenTimes(rowCount, interval);
   const { hasValue, eventOf } = eventMaker(table, timeColumns, marks, job);
-  const { rows, timeOf } = arrange(times, hasValue, file, job);
+  const { rows, timeOf, settings } = arrange(times, hasValue, file, job);
   const valueless = times.values.filter((time) => !Number.isNaN(time)).length - rows.length;
   if (valueless > 0) job.notes.push(`left out ${counted(valueless, 'row')} with no value`);
-  return (function* () {
+  return (function* (): Generator<JsonObject> {
+    if (settings) yield { time: 0, control: { settings } };
     for (const row of rows) yield { time: timeOf(row), ...eventOf(row) };
   })();
 }

@@ -44,7 +44,7 @@ export function sortScenario({ file, records, placeOf }: Records, job: Job): Ite
     placeOf,
   };
   const times = readTimes([column], table, new DecimalMarks(table), job, 'ms');
-  const { rows, timeOf } = arrange(times, () => true, file, job);
+  const { rows, timeOf, settings } = arrange(times, () => true, file, job);
   // A time with no offset belongs to the zone of the run, so it stays as written.
   const keepsSpelling =
     !relative &&
@@ -55,7 +55,9 @@ export function sortScenario({ file, records, placeOf }: Records, job: Job): Ite
     const written = (row = 0): JsonObject => ({
       time: keepsSpelling ? String(column.cells[row]) : timeOf(row),
     });
-    if (settingsRow !== -1) yield { ...records[settingsRow], ...written(rows[0]) };
+    const own = valueAt(records[settingsRow], ['control', 'settings']) as JsonObject | undefined;
+    const control = settings && { control: { settings: { ...own, ...settings } } };
+    if (own ?? settings) yield { ...(records[settingsRow] ?? { time: 0 }), ...written(rows[0]), ...control };
     for (const row of rows) {
       if (row === settingsRow) continue;
       const line = { ...records[row], ...written(row) };

@@ -1,6 +1,7 @@
 import { counted, someOf } from '../base/text/words';
 import { InputError, placed, type Place } from '../base/input/input-error';
 import { type Json, valueAt } from '../base/input/json';
+import { plainJson } from '../base/input/long-integer';
 import type { ImportOptions } from './options';
 
 const MAX_ROWS = 5_000_000;
@@ -99,6 +100,6 @@ export function namesOf(columns: { name: string }[]): string {
 
 /** A value for a message, on one short line. */
 export function quoted(value: Cell): string {
-  const text = JSON.stringify(value ?? '');
+  const text = plainJson(value ?? '');
   return text.length > 60 ? `${text.slice(0, 58)}…"` : text;
 }

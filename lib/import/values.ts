@@ -8,7 +8,7 @@ const BOOLEAN = /^(true|false)$/i;
 const NOT_FINITE = /^([+-]?)(nan|inf|infinity)$/i;
 // Leading zeros, or more digits than a number holds.
 const isIdentifier = (text: string): boolean =>
-  /^0\d+$/.test(text) || (/^\d{16,}$/.test(text) && !Number.isSafeInteger(Number(text)));
+  /^0\d+$/.test(text) || (/^[-+]?\d{16,}$/.test(text) && !Number.isSafeInteger(Number(text)));
 
 /** Decides from all of a column's text what it holds, and returns the reader of its cells. */
 export function valueReader(

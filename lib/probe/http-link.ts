@@ -1,3 +1,4 @@
+import { jsonForExactReader } from '../base/input/long-integer';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isJsonObject, type Json } from '../base/input/json';
 import { DeadlinePoll } from './deadline-poll';
@@ -63,7 +64,7 @@ export class HttpLink implements MonitorLink {
   }
 
   check(event: Json): Promise<Refusal | undefined> {
-    const json = JSON.stringify(event);
+    const json = jsonForExactReader(event);
     const bytes = Buffer.byteLength(json);
     const { client, limits, onNews } = this.period;
     if (bytes > MAX_BATCH_BYTES) {

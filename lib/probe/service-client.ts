@@ -1,5 +1,5 @@
 import { InputError, messageOf } from '../base/input/input-error';
-import { isJsonObject, type Json, type JsonObject } from '../base/input/json';
+import { isJsonObject, parseExactJson, type Json, type JsonObject } from '../base/input/json';
 import type { Refusal } from './link';
 
 const FIRST_PAUSE_MS = 50;
@@ -95,7 +95,7 @@ export function refusalIn(violation: Json): Refusal {
 
 function objectIn(text: string): JsonObject {
   try {
-    const value: unknown = JSON.parse(text);
+    const value = parseExactJson(text, 'answer');
     return isJsonObject(value) ? value : {};
   } catch {
     return {};

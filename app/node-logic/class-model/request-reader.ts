@@ -2,7 +2,7 @@ import type { Node, NodeAPI } from 'node-red';
 import type { Request } from '../../../lib/subjects/classes/run/requests';
 import { toTagged } from '../../../lib/base/events/tagged';
 import { InputError } from '../../../lib/base/input/input-error';
-import type { Json } from '../../../lib/base/input/json';
+import { parseExactJson, type Json } from '../../../lib/base/input/json';
 import type { Message } from '../shared/define-node';
 import { typedInput } from '../shared/typed-input';
 import type { ClassModelSettings } from './settings';
@@ -13,7 +13,7 @@ function valuesOf(given: unknown): Json | undefined {
   if (typeof value !== 'string' || !/^\s*\{/.test(value))
     return value === undefined ? undefined : toTagged(value);
   try {
-    return toTagged(JSON.parse(value));
+    return parseExactJson(value, 'msg.payload');
   } catch {
     return value;
   }

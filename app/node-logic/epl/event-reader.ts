@@ -1,7 +1,7 @@
 import { types } from 'node:util';
 import type { Node, NodeAPI } from 'node-red';
 import { InputError } from '../../../lib/base/input/input-error';
-import { parseJson } from '../../../lib/base/input/json';
+import { parseExactJson } from '../../../lib/base/input/json';
 import type { Message } from '../shared/define-node';
 import { instantReader } from '../shared/engines';
 import { shortText } from '../shared/status';
@@ -87,7 +87,7 @@ function checkedType(type: unknown, { known }: Reading): string {
 /** `mqtt in` may hand over JSON as text or as bytes. */
 function parsed(payload: unknown): unknown {
   const text = Buffer.isBuffer(payload) ? payload.toString() : payload;
-  return typeof text === 'string' && /^\s*\{/.test(text) ? parseJson(text, 'msg.payload') : text;
+  return typeof text === 'string' && /^\s*\{/.test(text) ? parseExactJson(text, 'msg.payload') : text;
 }
 
 function eventData(data: unknown, topic: unknown, property: string): object {

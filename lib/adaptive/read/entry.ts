@@ -1,3 +1,4 @@
+import { longDigits } from '../../base/input/long-integer';
 import { InputError, type Place } from '../../base/input/input-error';
 import { isJsonObject, type JsonPath } from '../../base/input/json';
 import { typeName } from '../../base/input/schema';
@@ -58,7 +59,7 @@ export class Entry {
   }
 
   text(): string {
-    const isScalar = ['string', 'number', 'boolean'].includes(typeof this.value);
+    const isScalar = ['string', 'number', 'boolean'].includes(typeof this.value) || longDigits(this.value);
     return (isScalar && String(this.value).trim()) || this.mustBe('a name');
   }
 

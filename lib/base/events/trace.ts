@@ -1,6 +1,6 @@
 import { readLines } from '../input/files';
 import { InputError } from '../input/input-error';
-import { isJsonObject, parseJsonLines, type Json } from '../input/json';
+import { isJsonObject, parseExactJson, parseJsonLines, type Json } from '../input/json';
 import { shapeCheck } from '../input/schema';
 import type { TraceEvent } from './event';
 
@@ -19,10 +19,14 @@ const checkError = lineCheck<ErrorLine>('error');
 
 const isErrorLine = (value: Json): boolean => isJsonObject(value) && 'error' in value && !('data' in value);
 
+/** A large number that a run printed is that number again. Digits that no number has were typed, and are kept. */
+const parseTraceLine = (text: string, file: string, line?: number): Json =>
+  parseExactJson(text, file, line, (digits) => String(Number(digits)) !== digits);
+
 /** Streams the events of a trace file, checked. */
 export function* readTrace(file: string): Generator<TraceEvent> {
   let previous = -Infinity;
-  for (const { value, line } of parseJsonLines(readLines(file), file)) {
+  for (const { value, line } of parseJsonLines(readLines(file), file, parseTraceLine)) {
     if (isErrorLine(value)) continue;
     const place = { file, line, column: 1 };
     const event = checkEvent(value, () => place);

@@ -2,6 +2,7 @@ import { findNodeAtLocation, parseTree, printParseErrorCode, visit } from 'jsonc
 import type { Line, Source } from './files';
 import { positionAt } from '../text/position';
 import { InputError, type Place } from './input-error';
+import { exactNumber, holdsLargeNumber, isSameScalar, jsonAsWritten, longDigits } from './long-integer';
 
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export interface JsonObject {
@@ -31,6 +32,7 @@ export function isJsonObject(value: unknown): value is JsonObject {
 
 /** Whether `value` has all that `part` has, at every level of objects. */
 export function contains(value: Json | undefined, part: Json): boolean {
+  if (longDigits(part) ?? longDigits(value)) return isSameScalar(value, part);
   if (!isJsonObject(part)) return JSON.stringify(value) === JSON.stringify(part);
   return isJsonObject(value) && Object.entries(part).every(([key, child]) => contains(value[key], child));
 }
@@ -49,22 +51,55 @@ export function parseJson(text: string, file: string, firstLine = 1): Json {
   return value;
 }
 
+/** As `parseJson`, but an integer past 2^53 keeps its digits, as a `LongInteger`. */
+export function parseExactJson(
+  text: string,
+  file: string,
+  firstLine = 1,
+  keeps: (digits: string) => boolean = () => true,
+): Json {
+  const value = parseJson(text, file, firstLine);
+  return holdsLargeNumber(value) ? withLongIntegers(value, text, keeps) : value;
+}
+
+/** `JSON.parse` does not show a number's text before Node.js 21, so a second parser finds it. */
+function withLongIntegers(value: Json, text: string, keeps: (digits: string) => boolean): Json {
+  const root: JsonObject = { value };
+  visit(text, {
+    onLiteralValue(literal: Json, offset, length, _line, _column, pathOf) {
+      if (!holdsLargeNumber(literal)) return;
+      const path = ['value', ...pathOf()];
+      const key = path.pop() as string;
+      const owner = path.reduce(
+        (part, step) => part?.[step] as JsonObject | undefined,
+        root as JsonObject | undefined,
+      );
+      const digits = text.slice(offset, offset + length);
+      // Of two properties with one name, the value has only the last.
+      if (owner && isSameScalar(owner[key], literal))
+        owner[key] = keeps(digits) ? exactNumber(digits) : literal;
+    },
+  });
+  return root.value as Json;
+}
+
 /** Parses JSON Lines, passing over blank lines. */
 export function* parseJsonLines(
   lines: Iterable<Line>,
   file: string,
+  parse = parseJson,
 ): Generator<{ value: Json; line: number }> {
   for (const { text, number } of lines) {
     if (/^\s*[[{]\s*$/.test(text)) {
       const reason = 'a value must stand whole on one line; "shakedown import" turns JSON into JSON Lines';
       throw new InputError(reason, { file, line: number, column: 1 });
     }
-    if (text.trim() !== '') yield { value: parseJson(text, file, number), line: number };
+    if (text.trim() !== '') yield { value: parse(text, file, number), line: number };
   }
 }
 
 export const toJsonLines = (values: readonly unknown[]): string =>
-  values.map((value) => `${JSON.stringify(value)}\n`).join('');
+  values.map((value) => `${jsonAsWritten(value)}\n`).join('');
 
 /** Where the value at `path`, or else its nearest ancestor, stands in a JSON file. */
 export function placeInJson(source: Source, path: JsonPath): Place {

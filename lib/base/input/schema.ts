@@ -1,6 +1,7 @@
 import Ajv, { type ErrorObject, type SchemaObject, type ValidateFunction } from 'ajv';
 import { InputError, type Place } from './input-error';
 import type { JsonPath } from './json';
+import { asNumbers, holdsLong, longDigits } from './long-integer';
 
 /** Returns the value as a `T`, or throws an InputError at the place that `locate` gives for the faulty part. */
 export type ShapeCheck<T> = (value: unknown, locate: (path: JsonPath) => Place | undefined) => T;
@@ -14,8 +15,10 @@ export function shapeCheck<T>(schema: SchemaObject): ShapeCheck<T> {
     ajv ??= new Ajv({ allowUnionTypes: true, verbose: true, validateSchema: false, meta: false });
     validate ??= ajv.compile<T>(schema);
     if (validate(value)) return value;
+    // A `LongInteger` fits where a number does, as it works as one in arithmetic and in text.
+    if (holdsLong(value) && validate(asNumbers(value))) return value as T;
     const [error] = validate.errors as [ErrorObject];
-    const path = pathOf(error);
+    const path = pathOfPointer(error.instancePath);
     const extra = error.params.additionalProperty as string | undefined;
     throw new InputError(explain(error, path), locate(extra === undefined ? path : [...path, extra]));
   };
@@ -30,12 +33,11 @@ export const record = (required: Record<string, object>, optional: Record<string
 
 export const listOf = (items: object): object => ({ type: 'array', items });
 
-function pathOf(error: ErrorObject): JsonPath {
-  return error.instancePath
+export const pathOfPointer = (pointer: string): JsonPath =>
+  pointer
     .split('/')
     .slice(1)
     .map((part) => (/^\d+$/.test(part) ? Number(part) : part.replaceAll('~1', '/').replaceAll('~0', '~')));
-}
 
 function explain(error: ErrorObject, path: JsonPath): string {
   const subject = path.length === 0 ? 'this' : `"${path.join('.')}"`;
@@ -58,5 +60,6 @@ function explain(error: ErrorObject, path: JsonPath): string {
 
 export function typeName(value: unknown): string {
   if (value === null) return 'null';
+  if (longDigits(value)) return 'long integer';
   return Array.isArray(value) ? 'array' : typeof value;
 }

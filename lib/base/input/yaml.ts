@@ -2,6 +2,7 @@ import { isMap, isNode, isScalar, LineCounter, parseDocument, visit, type Docume
 import type { Source } from './files';
 import { InputError, messageOf, type Place } from './input-error';
 import type { JsonPath } from './json';
+import { exactNumber, holdsLargeNumber } from './long-integer';
 
 export interface YamlFile {
   value: unknown;
@@ -9,8 +10,8 @@ export interface YamlFile {
   placeOf: (path: JsonPath) => Place;
 }
 
-/** Reads YAML, and so JSON too. */
-export function parseYaml({ name, text }: Source): YamlFile {
+/** Reads YAML, and so JSON too. With `exact`, an integer past 2^53 keeps its digits, as a `LongInteger`. */
+export function parseYaml({ name, text }: Source, { exact = false } = {}): YamlFile {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   const placeAt = (offset: number): Place => {
@@ -34,6 +35,15 @@ export function parseYaml({ name, text }: Source): YamlFile {
       : document.getIn(path, true);
     return isNode(entry) && entry.range ? placeAt(entry.range[0]) : placeOf(path.slice(0, -1));
   };
+  visit(document, {
+    Scalar(role, scalar) {
+      if (!holdsLargeNumber(scalar.value) || scalar.source === undefined) return;
+      const number = exactNumber(scalar.source);
+      if (typeof number === 'number') return;
+      if (role === 'key') scalar.value = scalar.source;
+      else if (exact) scalar.value = number;
+    },
+  });
   try {
     return { value: document.toJS(), placeOf };
   } catch (error) {

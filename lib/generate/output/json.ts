@@ -1,12 +1,6 @@
 import { isJsonObject, type Json } from '../../base/input/json';
+import { plainJson } from '../../base/input/long-integer';
 import type { Generation } from '../generation';
-
-/** JSON in which a Long stands as a number, with every digit. */
-export function plainJson(value: Json): string {
-  const text = JSON.stringify(value);
-  // Inside a string the quote marks would be escaped, so this matches only the tag.
-  return text.includes('$bigint') ? text.replace(/\{"\$bigint":"(-?\d+)"\}/g, '$1') : text;
-}
 
 /** The text of a cell or an element. */
 export const plainText = (value: Json): string => (typeof value === 'string' ? value : plainJson(value));

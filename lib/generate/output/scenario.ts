@@ -1,5 +1,6 @@
 import { seededRandom } from '../../base/random/seeded';
 import type { Json } from '../../base/input/json';
+import { formatInstant } from '../../base/time/offsets';
 import type { Generation } from '../generation';
 
 /** Times are in milliseconds. */
@@ -10,6 +11,8 @@ export interface Timing {
   jitter?: number;
   /** The first event's instant, in epoch milliseconds. With it, lines have ISO times. */
   start?: number;
+  /** Minutes ahead of UTC, for those times. */
+  offset?: number;
   /** The scenario's length, which a last line marks. */
   until?: number;
   /** Whether events go on past their count, to `until`. */
@@ -23,13 +26,13 @@ export interface GeneratedLine {
 }
 
 export function* scenarioLines(generation: Generation, timing: Timing = {}): Generator<GeneratedLine> {
-  const { interval = 1000, jitter = 0, start, until = Infinity, endless } = timing;
+  const { interval = 1000, jitter = 0, start, offset, until = Infinity, endless } = timing;
   const addressers = new Map(
     generation.eventBlocks().map((block) => [block, generation.routeOf(block).addresser()]),
   );
   const random = seededRandom(generation.seed, 'times');
   const stamp = (time: number): number | string =>
-    start === undefined ? time : new Date(start + time).toISOString();
+    start === undefined ? time : formatInstant(start + time, offset);
   let index = 0;
   let drift = 0;
   let last = -1;

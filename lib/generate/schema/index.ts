@@ -2,10 +2,12 @@ import path from 'node:path';
 import type { ErrorObject } from 'ajv';
 import type { Source } from '../../base/input/files';
 import { InputError } from '../../base/input/input-error';
-import { isJsonObject, parseJson, placeInJson, type Json } from '../../base/input/json';
+import { isJsonObject, parseExactJson, placeInJson, type Json } from '../../base/input/json';
+import { longDigits, rounded } from '../../base/input/long-integer';
+import { pathOfPointer } from '../../base/input/schema';
 import type { Definition, EventBlock } from '../definition';
 import { SchemaReader } from './shapes';
-import { checkedCompiler, pathOfPointer } from './validator';
+import { checkedCompiler } from './validator';
 
 const DEFAULT_COUNT = 100;
 const MAX_SCHEMA_LENGTH = 500_000;
@@ -19,17 +21,18 @@ export function readJsonSchema(source: Source): Definition {
       `this is longer than the limit of ${MAX_SCHEMA_LENGTH} characters for a JSON Schema; for a recording, use --infer`,
       { file },
     );
-  const root = fromDraft4(parseJson(source.text, file));
+  // The copy has plain tags, so that an id from `enum` is a Long like any other.
+  const root = fromDraft4(structuredClone(parseExactJson(source.text, file)));
   if (!isJsonObject(root) || !KEYWORDS.some((keyword) => keyword in root)) {
     const reason =
       'this JSON is not a JSON Schema: it has no "type" and no "properties"; for a recording, use --infer';
     throw new InputError(reason, placeInJson(source, []));
   }
-  const compile = checkedCompiler(root, source);
+  const compile = checkedCompiler(rounded(root), source);
   const shape = new SchemaReader(root, source).shape();
   const validate = compile();
   const objection: EventBlock['objection'] = (event) => {
-    if (validate(withoutTags(event))) return undefined;
+    if (validate(rounded(event))) return undefined;
     const { schemaPath, instancePath, message } = validate.errors?.at(-1) as ErrorObject;
     const subject = pathOfPointer(instancePath).join('.') || 'the event';
     const reason = `random values keep failing this rule (${subject} ${message}); narrow it with ranges or "enum"`;
@@ -47,17 +50,10 @@ export function readJsonSchema(source: Source): Definition {
   };
 }
 
-function withoutTags(value: Json): Json {
-  if (Array.isArray(value)) return value.map(withoutTags);
-  if (!isJsonObject(value)) return value;
-  if (typeof value.$bigint === 'string') return Number(value.$bigint);
-  return Object.fromEntries(Object.entries(value).map(([name, child]) => [name, withoutTags(child)]));
-}
-
 /** Draft 4 has `id` for `$id`, and makes a limit exclusive with a flag beside it. */
 function fromDraft4(value: Json): Json {
   if (Array.isArray(value)) return value.map(fromDraft4);
-  if (!isJsonObject(value)) return value;
+  if (!isJsonObject(value) || longDigits(value)) return value;
   const entries = Object.entries(value).flatMap(([keyword, child]): [string, Json][] => {
     if (['const', 'enum'].includes(keyword)) return [[keyword, child]];
     if (keyword === 'id' && typeof child === 'string') return [];

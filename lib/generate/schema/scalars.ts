@@ -1,4 +1,5 @@
 import RandExp from 'randexp';
+import { approximate, longDigits } from '../../base/input/long-integer';
 import { below } from '../../base/random/draws';
 import { messageOf } from '../../base/input/input-error';
 import type { JsonObject } from '../../base/input/json';
@@ -34,16 +35,15 @@ const FORMAT_PATTERNS = new Map(
 );
 
 export const numberIn = (schema: JsonObject, keyword: string): number | undefined =>
-  typeof schema[keyword] === 'number' ? schema[keyword] : undefined;
+  typeof schema[keyword] === 'number' || longDigits(schema[keyword])
+    ? Number(approximate(schema[keyword]))
+    : undefined;
 
 export function numberShape(schema: JsonObject, isInteger: boolean, fail: Fail): Shape {
-  const [least, above, most, under, multiple] = [
-    'minimum',
-    'exclusiveMinimum',
-    'maximum',
-    'exclusiveMaximum',
-    'multipleOf',
-  ].map((keyword) => numberIn(schema, keyword));
+  const [least, above, most, under] = ['minimum', 'exclusiveMinimum', 'maximum', 'exclusiveMaximum'].map(
+    (keyword) => longDigits(schema[keyword]) ?? numberIn(schema, keyword),
+  );
+  const multiple = numberIn(schema, 'multipleOf');
   const stated = [least, above, most, under].filter((end) => end !== undefined).map(String);
   const span = Math.max(OPEN_SPAN, 10 * (multiple ?? 0));
   const places = multiple
@@ -53,7 +53,8 @@ export function numberShape(schema: JsonObject, isInteger: boolean, fail: Fail):
       : defaultPlaces(...stated, ...(stated.length < 2 ? [String(span)] : []));
   if (places > LIMITS.precision)
     fail(`"multipleOf" has more than ${LIMITS.precision} decimals`, 'multipleOf');
-  const units = (value: number, rounding: 'up' | 'down'): bigint => toUnits(String(value), places, rounding);
+  const units = (value: number | string, rounding: 'up' | 'down'): bigint =>
+    toUnits(String(value), places, rounding);
   const stride = multiple ? units(multiple, 'down') : 1n;
   const one = units(1, 'down');
   const step = isInteger ? (stride / greatestDivisor(stride, one)) * one : stride;

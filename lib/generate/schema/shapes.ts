@@ -1,12 +1,13 @@
 import type { Source } from '../../base/input/files';
 import { InputError } from '../../base/input/input-error';
 import { isJsonObject, placeInJson, type Json, type JsonObject, type JsonPath } from '../../base/input/json';
+import { approximate } from '../../base/input/long-integer';
 import { checkEventSize, LIMITS } from '../definition';
 import { ITEM, type Field, type Shape } from '../shape';
 import { always, choice, list, record, type Group } from '../shapes/composites';
 import { fixed } from '../shapes/text';
 import { numberIn, numberShape, stringShape, type Fail } from './scalars';
-import { pathOfPointer } from './validator';
+import { pathOfPointer } from '../../base/input/schema';
 
 /** A schema, and where it is written. */
 interface Part {
@@ -188,8 +189,9 @@ function merged(parts: Part[]): JsonObject {
   const all = new Map<string, Json>();
   for (const [keyword, value] of parts.flatMap(({ schema }) => Object.entries(objectIn(schema)))) {
     const earlier = all.get(keyword) ?? value;
-    if (typeof earlier === 'number' && typeof value === 'number' && /min|max/i.test(keyword))
-      all.set(keyword, /min/i.test(keyword) ? Math.max(earlier, value) : Math.min(earlier, value));
+    const [a, b] = [approximate(earlier), approximate(value)];
+    if (typeof a === 'number' && typeof b === 'number' && /min|max/i.test(keyword))
+      all.set(keyword, (/min/i.test(keyword) ? b > a : b < a) ? value : earlier);
     else if (all.has(keyword) && (keyword === 'type' || keyword === 'enum'))
       all.set(keyword, common(earlier, value));
     else all.set(keyword, earlier);

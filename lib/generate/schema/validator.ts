@@ -3,7 +3,8 @@ import Ajv2020 from 'ajv/dist/2020';
 import { RE2JS } from 're2js';
 import type { Source } from '../../base/input/files';
 import { InputError, messageOf } from '../../base/input/input-error';
-import { placeInJson, type Json, type JsonObject, type JsonPath } from '../../base/input/json';
+import { placeInJson, type Json, type JsonObject } from '../../base/input/json';
+import { pathOfPointer } from '../../base/input/schema';
 
 /** A pattern on an engine whose time is linear in the text, so that no schema stalls its host. */
 export function linearRegExp(pattern: string): { test(text: string): boolean } {
@@ -12,12 +13,6 @@ export function linearRegExp(pattern: string): { test(text: string): boolean } {
   const regExp = { test: (text: string) => compiled.matcher(text).find(), toString: () => pattern };
   return regExp;
 }
-
-export const pathOfPointer = (pointer: string): JsonPath =>
-  pointer
-    .split('/')
-    .slice(1)
-    .map((part) => (/^\d+$/.test(part) ? Number(part) : part.replaceAll('~1', '/').replaceAll('~0', '~')));
 
 const OPTIONS: Options = {
   strict: false,

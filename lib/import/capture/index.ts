@@ -7,7 +7,7 @@ import { eventMaker } from '../events';
 import { DecimalMarks } from '../numbers';
 import { counted } from '../../base/text/words';
 import { checkSize, type Job, type Table } from '../table';
-import { warnOfLongSpan } from '../time';
+import { instantWriter, warnOfLongSpan } from '../time';
 import { CaptureFile, type PacketRecord } from './capture-file';
 import { fieldsOf, recordsOf, startsAsCapture } from './packets';
 import { surveyCapture, type Survey } from './survey';
@@ -84,7 +84,8 @@ function timeWriter(
     job.notes.push(`${counted(packets, 'packet')}, ${formatDuration(interval)} apart`);
     return (_, index) => Math.round(index * interval * 1000) / 1000;
   }
-  const dateOf = (timestamp: bigint): string => new Date(Number(timestamp / MILLISECOND)).toISOString();
+  const write = instantWriter(job.options.timezone);
+  const dateOf = (timestamp: bigint): string => write(Number(timestamp / MILLISECOND));
   const span = Number((latest - earliest) / MILLISECOND);
   job.notes.push(`${counted(packets, 'packet')} over ${formatDuration(span)}, from ${dateOf(earliest)}`);
   warnOfLongSpan(span, job);

@@ -2,13 +2,14 @@ import { splitLines, type Source } from '../../base/input/files';
 import { InputError, type Place } from '../../base/input/input-error';
 import {
   isJsonObject,
-  parseJson,
+  parseExactJson,
   parseJsonLines,
   placeInJson,
   type Json,
   type JsonObject,
   valueAt,
 } from '../../base/input/json';
+import { longDigits } from '../../base/input/long-integer';
 import { isScenarioLine } from '../scenario-line';
 import { checkSize, namesOf, quoted, type Column, type Job, type Table } from '../table';
 
@@ -29,13 +30,13 @@ export function readJson(source: Source, job: Job): Records {
   if (isJsonLines(text)) {
     const records: JsonObject[] = [];
     const lines: number[] = [];
-    for (const { value, line } of parseJsonLines(splitLines([text], file), file)) {
+    for (const { value, line } of parseJsonLines(splitLines([text], file), file, parseExactJson)) {
       checkSize(records.push(asRecord(value)), 1, file);
       lines.push(line);
     }
     return { file, records, placeOf: (row) => ({ file, line: lines[row], column: 1 }) };
   }
-  const root = parseJson(text, file);
+  const root = parseExactJson(text, file);
   const path = listPath(root, file, job);
   const list = path ? (valueAt(root, path) as Json[]) : [root];
   if (path?.length) job.notes.push(`the records are the list ${quoted(path.join('.'))}`);
@@ -96,7 +97,7 @@ function isJsonLines(text: string): boolean {
 }
 
 function asRecord(value: Json): JsonObject {
-  if (isJsonObject(value)) return value;
+  if (isJsonObject(value) && !longDigits(value)) return value;
   if (!Array.isArray(value)) return { value };
   return Object.fromEntries(value.map((cell, index) => [`column${index + 1}`, cell]));
 }

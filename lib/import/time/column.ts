@@ -1,4 +1,5 @@
 import { InputError } from '../../base/input/input-error';
+import { longDigits } from '../../base/input/long-integer';
 import { splitDate } from './date-text';
 import { looksNumeric } from '../numbers';
 import {
@@ -63,7 +64,8 @@ export function timeKindOf({ cells, name }: Column): TimeKind | undefined {
   return isMost('epoch', 'number') ? 'number' : undefined;
 }
 
-function kindOf(cell: Cell, mayBeCompact: boolean): TimeKind | undefined {
+function kindOf(written: Cell, mayBeCompact: boolean): TimeKind | undefined {
+  const cell = longDigits(written) ?? written;
   if (typeof cell !== 'string' && typeof cell !== 'number') return undefined;
   const text = String(cell);
   const numeric = looksNumeric(text);

@@ -11,6 +11,8 @@ export interface DateText {
   clock?: number;
   /** Minutes ahead of UTC. */
   offset?: number;
+  /** Set for `Z` and `UTC`, which name no place. */
+  universal?: boolean;
   /** A zone's abbreviation that gives no certain offset. */
   zoneName?: string;
 }
@@ -99,7 +101,7 @@ function splitClock(match: RegExpExecArray): DateText | undefined {
   if (sign) return { clock, offset: Number(`${sign}1`) * (Number(offsetHours) * 60 + Number(offsetMinutes)) };
   if (zone === undefined || zone === 'uhr') return { clock };
   const zoneHours = ZONE_HOURS.get(zone);
-  if (zoneHours !== undefined) return { clock, offset: zoneHours * 60 };
+  if (zoneHours !== undefined) return { clock, offset: zoneHours * 60, universal: /^(z|utc?)$/.test(zone) };
   return zone.endsWith('t') ? { clock, zoneName: zone.toUpperCase() } : undefined;
 }
 

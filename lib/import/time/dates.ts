@@ -1,4 +1,5 @@
 import { InputError } from '../../base/input/input-error';
+import { Offsets } from '../../base/time/offsets';
 import { midnightOf, splitDate, type DateText } from './date-text';
 import type { DateOrder } from '../options';
 import { quoted, type Column, type Job, type Table } from '../table';
@@ -13,12 +14,21 @@ export function readDates(column: Column, table: Table, job: Job): Times {
   const { timezone } = job.options;
   const parts = splitAll(column);
   const order = job.options.dateOrder ?? dateOrderOf(parts, column, table);
-  const wallClock = new WallClock(timezone ?? 'UTC');
+  const wallOf = (part?: DateText): number =>
+    ((part?.date && midnightOf(part.date, part.order ?? order ?? 'dmy')) ?? NaN) + (part?.clock ?? 0);
+  const ofRow = parts.map((part) => (part?.universal ? undefined : part?.offset));
+  const offsets = new Offsets();
+  ofRow.forEach((offset, row) => {
+    const instant = offset === undefined ? NaN : wallOf(parts[row]) - offset * 60_000;
+    if (!Number.isNaN(instant)) offsets.add(instant, offset as number);
+  });
+  // A time with no offset is in the zone of those that have one.
+  const zone = timezone ?? (offsets.areLocal ? offsets.zone() : undefined);
+  const wallClock = new WallClock(zone ?? 'UTC');
   let zoned = true;
   const values = Float64Array.from(parts, (part, row) => {
-    const midnight = part?.date && midnightOf(part.date, part.order ?? order ?? 'dmy');
-    if (!part || midnight === undefined) return NaN;
-    const wall = midnight + (part.clock ?? 0);
+    const wall = wallOf(part);
+    if (!part || Number.isNaN(wall)) return NaN;
     if (part.offset !== undefined) return wall - part.offset * 60_000;
     const refuse = (reason: string): never => {
       throw new InputError(`${quoted(column.cells[row])} ${reason}`, table.placeOf(row));
@@ -30,14 +40,14 @@ export function readDates(column: Column, table: Table, job: Job): Times {
     }
     zoned = false;
     const instant = wallClock.instantOf(wall);
+    if (instant !== undefined) ofRow[row] = (wall - instant) / 60_000;
     if (instant !== undefined || job.options.skipBadRows) return instant ?? NaN;
-    return refuse(
-      `is a time that the clocks of ${timezone} skipped; check --timezone, or give --skip-bad-rows`,
-    );
+    return refuse(`is a time that the clocks of ${zone} skipped; check --timezone, or give --skip-bad-rows`);
   });
-  const zone = timezone ? `in ${timezone}` : 'with no zone, so in UTC unless --timezone says otherwise';
-  const reading = ['dates', order && ORDER_NAMES[order], zoned ? 'with their own offsets' : zone];
-  return { values, absolute: true, reading: reading.filter(Boolean).join(', ') };
+  const where = zone ? `in ${zone}` : 'with no zone, so in UTC unless --timezone says otherwise';
+  const reading = ['dates', order && ORDER_NAMES[order], zoned ? 'with their own offsets' : where];
+  const local = offsets.areLocal ? { offsets, ofRow } : undefined;
+  return { values, absolute: true, reading: reading.filter(Boolean).join(', '), local };
 }
 
 /** Reads times that have no date: a stopwatch, or a clock that may pass midnight. */

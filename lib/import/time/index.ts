@@ -1,5 +1,7 @@
 import { formatDuration } from '../../base/time/duration';
 import { InputError } from '../../base/input/input-error';
+import type { JsonObject } from '../../base/input/json';
+import { formatInstant, NO_ZONE } from '../../base/time/offsets';
 import type { DecimalMarks } from '../numbers';
 import type { TimeUnit } from '../options';
 import { counted } from '../../base/text/words';
@@ -7,6 +9,7 @@ import { isEmpty, quoted, type Column, type Job, type Table } from '../table';
 import { timeKindOf } from './column';
 import { readClocks, readDates } from './dates';
 import { readTimeNumbers, type Times } from './numbers';
+import { WallClock } from './wall-clock';
 
 const MAX_SPAN = 10 * 366 * 86_400_000;
 
@@ -52,10 +55,12 @@ export interface Timeline {
   rows: number[];
   /** A row's time as a scenario has it. */
   timeOf(row: number): number | string;
+  /** What keeps the local time of day, where dates became milliseconds. */
+  settings?: JsonObject;
 }
 
 export function arrange(
-  { values, absolute }: Times,
+  { values, absolute, local }: Times,
   wanted: (row: number) => boolean,
   file: string,
   job: Job,
@@ -70,14 +75,31 @@ export function arrange(
   }
   const [first, last] = [at(rows[0]), at(rows.at(-1))];
   const origin = job.options.relative || first < 0 ? first : 0;
+  const { timezone, relative } = job.options;
+  const write = instantWriter(timezone);
+  const dateOf = (row = 0): string => write(at(row), local?.ofRow[row]);
+  const disagreement = timezone && local?.offsets.disagreement(timezone);
+  if (disagreement) job.warnings.push(disagreement);
   const timeOf = (row = 0): number | string =>
-    absolute && !job.options.relative
-      ? new Date(at(row)).toISOString()
-      : Math.round((at(row) - origin) * 1000) / 1000;
+    absolute && !relative ? dateOf(row) : Math.round((at(row) - origin) * 1000) / 1000;
   const start = typeof timeOf(rows[0]) === 'string' ? `, from ${timeOf(rows[0])}` : '';
   job.notes.push(`${counted(rows.length, 'event')} over ${formatDuration(last - first)}${start}`);
   warnOfLongSpan(last - first, job);
-  return { rows, timeOf };
+  if (local && !timezone && !local.offsets.zone()) job.warnings.push(NO_ZONE);
+  if (!relative || !local) return { rows, timeOf };
+  // One offset is in `start` already, and leaves the user free to name a zone.
+  const zone = local.offsets.change ? (timezone ?? local.offsets.zone()) : undefined;
+  const firstOffset = local.ofRow[rows.find((row) => local.ofRow[row] !== undefined) ?? 0];
+  const opening = write(first, firstOffset);
+  job.notes.push(`the first line starts the run at ${opening}; delete it to start at --start`);
+  return { rows, timeOf, settings: { start: opening, ...(zone && { timezone: zone }) } };
+}
+
+/** Writes times with the offsets of the user's zone, or else their own, so that a run has the same local time. */
+export function instantWriter(timezone: string | undefined): (instant: number, offset?: number) => string {
+  if (!timezone) return formatInstant;
+  const clock = new WallClock(timezone);
+  return (instant) => formatInstant(instant, timezone === 'UTC' ? undefined : clock.offsetAt(instant));
 }
 
 export function warnOfLongSpan(milliseconds: number, job: Job): void {

@@ -1,4 +1,6 @@
 import { InputError } from '../../base/input/input-error';
+import { approximate } from '../../base/input/long-integer';
+import type { Offsets } from '../../base/time/offsets';
 import { readNumber, type DecimalMarks } from '../numbers';
 import { TIME_UNITS, type TimeUnit } from '../options';
 import { quoted, type Column, type Job, type Table } from '../table';
@@ -18,6 +20,8 @@ export interface Times {
   absolute: boolean;
   /** How they were read, for the user. */
   reading: string;
+  /** The offsets that were written, if they are those of a place, and each row's own. */
+  local?: { offsets: Offsets; ofRow: (number | undefined)[] };
 }
 
 /** The unit in which a number is a date of this era. Only one can be. */
@@ -33,7 +37,7 @@ export function readTimeNumbers(
   known?: TimeUnit,
 ): Times {
   const mark = marks.of(column);
-  const numbers = Float64Array.from(column.cells, (cell) =>
+  const numbers = Float64Array.from(column.cells.map(approximate), (cell) =>
     typeof cell === 'number' ? cell : typeof cell === 'string' ? (readNumber(cell.trim(), mark) ?? NaN) : NaN,
   );
   const sorted = numbers.filter(Number.isFinite).sort();

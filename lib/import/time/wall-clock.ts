@@ -22,6 +22,13 @@ export class WallClock {
     return this.certain(wall - offset * 60_000);
   }
 
+  /** Minutes ahead of UTC. */
+  offsetAt(instant: number): number {
+    const day = Math.floor(instant / DAY);
+    const offset = this.offsetOn(day);
+    return offset === this.offsetOn(day + 1) ? offset : this.zone.offset(instant);
+  }
+
   // The hour that happens twice is told apart by the rows before it.
   private nearChange(wall: number): number | undefined {
     const asWritten = DateTime.fromMillis(wall, { zone: 'utc' });

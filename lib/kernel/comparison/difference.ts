@@ -1,5 +1,6 @@
 import type { TraceEvent } from '../../base/events/event';
 import { isJsonObject, type Json } from '../../base/input/json';
+import { plainJson } from '../../base/input/long-integer';
 import { typeName } from '../../base/input/schema';
 import { clip } from '../../base/text/clip';
 import { formatDuration } from '../../base/time/duration';
@@ -64,7 +65,7 @@ function brief(data: Json, withTopic = false): string {
   return withTopic && topic !== undefined ? `${shown} on ${show(topic)}` : shown;
 }
 
-const show = (value: Json): string => clip(JSON.stringify(value), MAX_SHOWN);
+const show = (value: Json): string => clip(plainJson(value), MAX_SHOWN);
 
 function showTyped(value: Json | undefined): string {
   if (value === undefined) return 'no such property';

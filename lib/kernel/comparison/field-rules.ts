@@ -1,6 +1,7 @@
 import type { RunSettings } from '../../base/events/event';
 import { parseTolerance, type Tolerance } from '../../base/events/settings';
 import { isJsonObject, type Json } from '../../base/input/json';
+import { approximate, isSameScalar, longDigits } from '../../base/input/long-integer';
 
 export interface FieldDifference {
   path: string[];
@@ -80,7 +81,8 @@ const under = (rules: Rule[], key: string, depth: number): Rule[] =>
 
 function fingerprint(value: Json, depth: number, rules: Rule[]): string {
   if (rules.some((rule) => rule.path.length <= depth)) return '';
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  if (typeof value !== 'object' || value === null || longDigits(value))
+    return JSON.stringify(approximate(value));
   const fields = Object.entries(value).flatMap(([key, child]) => {
     const text = fingerprint(child, depth + 1, under(rules, key, depth));
     return text === '' ? [] : `${key}:${text}`;
@@ -107,11 +109,14 @@ function compare(
   isEnough: (field: FieldDifference) => boolean,
 ): boolean {
   if (expected === actual) return false;
+  const isLong = (longDigits(expected) ?? longDigits(actual)) !== undefined;
+  // An approved number has lost its last digits. Approved digits must all come.
+  if (isLong && typeof actual !== 'number' && isSameScalar(expected, actual)) return false;
   const inForce = rules.filter((rule) => rule.path.length <= path.length);
   if (inForce.some(({ tolerance }) => !tolerance || isWithin(expected, actual, tolerance))) return false;
   const alike =
     (isJsonObject(expected) && isJsonObject(actual)) || (Array.isArray(expected) && Array.isArray(actual));
-  if (!alike) return isEnough({ path, expected, actual });
+  if (!alike || isLong) return isEnough({ path, expected, actual });
   const [left, right] = [new Map(Object.entries(expected)), new Map(Object.entries(actual))];
   return [...new Set([...left.keys(), ...right.keys()])].some((key) =>
     compare(left.get(key), right.get(key), [...path, key], under(rules, key, path.length), isEnough),
@@ -123,10 +128,12 @@ function isWithin(
   actual: Json | undefined,
   { amount, relative }: Tolerance,
 ): boolean {
-  if (typeof expected !== typeof actual) return false;
-  const [wanted, got] = [magnitudeOf(expected), magnitudeOf(actual)];
+  if (typeof approximate(expected) !== typeof approximate(actual)) return false;
+  const [wanted, got] = [magnitudeOf(approximate(expected)), magnitudeOf(approximate(actual))];
+  const [from, to] = [longDigits(expected), longDigits(actual)];
+  const gap = from && to ? Number(BigInt(to) - BigInt(from)) : got - wanted;
   // The margin keeps 20.1 within 0.1 of 20, although their difference in binary is a little more.
-  return Math.abs(got - wanted) <= (relative ? amount * Math.abs(wanted) : amount) * (1 + 1e-9);
+  return Math.abs(gap) <= (relative ? amount * Math.abs(wanted) : amount) * (1 + 1e-9);
 }
 
 /** Numbers, numbers in text, and dates as milliseconds. */

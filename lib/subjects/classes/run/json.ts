@@ -1,4 +1,5 @@
 // OCL's values as JSON, and back.
+import { longDigits } from '../../../base/input/long-integer';
 import { isNumberText } from '../../../base/text/decimal';
 import { clip } from '../../../base/text/clip';
 import { isJsonObject, type Json, type JsonObject, fieldOf } from '../../../base/input/json';
@@ -44,7 +45,8 @@ function shown(json: unknown): string {
 }
 
 /** By its name, or as `{"nth": 1}` for the oldest of its class. */
-export function objectFrom(json: Json | undefined, type: Classifier, system: SystemState): Instance {
+export function objectFrom(given: Json | undefined, type: Classifier, system: SystemState): Instance {
+  const json = longDigits(given) ?? given;
   const nth = fieldOf(json, 'nth');
   const isName = typeof json === 'string' || typeof json === 'number';
   const object = isName
@@ -60,12 +62,13 @@ export function objectFrom(json: Json | undefined, type: Classifier, system: Sys
 
 /** Devices often send numbers and truth values as text, so those are read too. */
 export function fromJson(
-  json: Json | undefined,
+  given: Json | undefined,
   type: Type,
   system: SystemState,
   what: string,
   fault: FaultType,
 ): Value {
+  const json = longDigits(given) ?? given;
   if (json === null || json === undefined) return null;
   const part = (item: Json | undefined, wanted: Type, name: string): Value =>
     fromJson(item, wanted, system, `${what}${name}`, fault);

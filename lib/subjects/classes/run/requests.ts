@@ -1,4 +1,5 @@
 // Does to the state what a message asks. Nothing in a message is ever read as OCL or SOIL.
+import { longDigits } from '../../../base/input/long-integer';
 import { clip } from '../../../base/text/clip';
 import { isJsonObject, type Json, fieldOf } from '../../../base/input/json';
 import { suggestion } from '../../../base/text/suggestion';
@@ -58,7 +59,7 @@ export function perform(system: SystemState, request: Request): Effect {
     (name === 'insert' ? insertLink : deleteLink)(system, jointFrom(request.values, association, system));
     return {};
   }
-  const self = request.object ?? fieldOf(request.values, 'self');
+  const self = nameIn(request.object ?? fieldOf(request.values, 'self'));
   const type = owner === undefined ? classFor(name, self, system) : classes.get(owner);
   if (!type || type.node.isData) {
     if (association)
@@ -84,7 +85,7 @@ export function perform(system: SystemState, request: Request): Effect {
     isName(self) &&
     !system.objects.has(String(self));
   const fresh =
-    fieldOf(request.values, 'new') ?? (isMissing || name === 'create' ? (self ?? null) : undefined);
+    nameIn(fieldOf(request.values, 'new')) ?? (isMissing || name === 'create' ? (self ?? null) : undefined);
   const object =
     fresh === undefined ? existing(self, type, system) : create(fresh, type, request.values, system);
   const operation = declared && object.type.operations.get(name);
@@ -95,6 +96,7 @@ export function perform(system: SystemState, request: Request): Effect {
   return { object };
 }
 
+const nameIn = (json: Json | undefined): Json | undefined => longDigits(json) ?? json;
 const isName = (json: Json | undefined): boolean => typeof json === 'string' || typeof json === 'number';
 
 function inSight<Element extends Classifier | Attribute | Operation>(

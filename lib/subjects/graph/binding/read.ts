@@ -89,7 +89,7 @@ export const boundOutput = ({ states }: Model, state: number): string | undefine
   states[state]?.output ?? states[state]?.event;
 
 export function readBinding(source: Source, model: Model): Binding {
-  const { value, placeOf } = parseYaml(source);
+  const { value, placeOf } = parseYaml(source, { exact: true });
   const written = check(value, placeOf);
 
   function durationAt(path: JsonPath, text: string | number): number {
