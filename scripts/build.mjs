@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import esbuild from 'esbuild';
 import peggy from 'peggy';
+import { expandFields } from './form-fields.mjs';
 import { BUILD_STAMP, ROOT, sourceFiles } from './project.mjs';
 
 const ASSET = /\.(html|css|json|yaml|pl)$/;
@@ -27,7 +28,7 @@ function bundleForBrowser(file) {
 /** Node-RED wants a node's editor script and styles inside the HTML file that lies beside its runtime file. */
 function withEditorScript(file) {
   const script = path.join(path.dirname(file), 'editor.browser.ts');
-  const html = fs.readFileSync(file, 'utf8');
+  const html = expandFields(fs.readFileSync(file, 'utf8'));
   if (!fs.existsSync(script)) return html;
   const styles = files
     .filter((name) => name.endsWith('.css') && name.startsWith(path.dirname(file) + path.sep))

@@ -63,13 +63,6 @@ function addTabs(node: AdaptiveNode, live: LivePanel): void {
   tabs.addTab({ id: 'shakedown-adaptive-tab-live', label: node._('label.live') });
 }
 
-function close(): void {
-  clearTimeout(form?.pause);
-  form?.live.stop();
-  form?.editor.destroy();
-  form = undefined;
-}
-
 registerNode<AdaptiveSettings>('adaptive-test', {
   defaults: {
     tests: {
@@ -100,7 +93,10 @@ registerNode<AdaptiveSettings>('adaptive-test', {
   oneditresize({ height }) {
     if ($(`#${EDITOR}`).is(':visible')) fillForm(EDITOR, form?.editor, height);
   },
-  oneditsave: close,
-  oneditcancel: close,
-  oneditdelete: close,
+  onclose() {
+    clearTimeout(form?.pause);
+    form?.live.stop();
+    form?.editor.destroy();
+    form = undefined;
+  },
 });

@@ -10,6 +10,7 @@ import {
   current,
   listStores,
   registerNode,
+  settingsFrom,
   showDefaults,
   typedField,
   typedValidator,
@@ -19,10 +20,10 @@ import { USE } from './language.browser';
 import {
   DEFAULTS,
   MOST_OBJECTS,
-  objectLimitOf,
   type ClassModelSettings,
   type Findings,
 } from '../../app/node-logic/class-model/settings';
+import { limit } from '../shared/editor/checks.browser';
 
 type ModelNode = EditorNode<ClassModelSettings>;
 type Texts = Pick<ClassModelSettings, 'model' | 'setup'>;
@@ -84,17 +85,9 @@ function check(node: ModelNode, wait = false): void {
   checker.ask(texts, show, wait);
 }
 
-function close(): void {
-  clearTimeout(form?.pause);
-  for (const part of PARTS) form?.editors[part].destroy();
-  form = undefined;
-}
-
-const plain = Object.fromEntries(Object.entries(DEFAULTS).map(([name, value]) => [name, { value }]));
-
 registerNode<ClassModelSettings>('class-model', {
   defaults: {
-    ...(plain as Record<keyof ClassModelSettings, { value: unknown }>),
+    ...settingsFrom(DEFAULTS),
     model: {
       value: STARTER,
       validate(model) {
@@ -130,12 +123,7 @@ registerNode<ClassModelSettings>('class-model', {
         );
       },
     },
-    maxObjects: {
-      value: String(DEFAULTS.maxObjects),
-      validate(value) {
-        return objectLimitOf(value) !== undefined || this._('error.maxObjects', { most: MOST_OBJECTS });
-      },
-    },
+    maxObjects: limit(String(DEFAULTS.maxObjects), 'error.maxObjects', MOST_OBJECTS),
   },
   inputs: 1,
   outputs: ['accepted', 'rejected'],
@@ -173,8 +161,10 @@ registerNode<ClassModelSettings>('class-model', {
   oneditsave() {
     // Saving cannot wait for an answer, and the node's mark has to fit the text as it is now.
     check(this, true);
-    close();
   },
-  oneditcancel: close,
-  oneditdelete: close,
+  onclose() {
+    clearTimeout(form?.pause);
+    for (const part of PARTS) form?.editors[part].destroy();
+    form = undefined;
+  },
 });

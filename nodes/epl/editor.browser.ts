@@ -12,6 +12,7 @@ import {
   current,
   RED,
   registerNode,
+  settingsFrom,
   showDefaults,
   showRowsFor,
   typedField,
@@ -24,11 +25,10 @@ import {
   DEFAULTS,
   defaultOutputs,
   MOST_RETAINED,
-  retainedLimitOf,
   TIME_LIMIT,
   type EplSettings,
 } from '../../app/node-logic/epl/settings';
-import { isDurationIn, optional } from '../shared/editor/checks.browser';
+import { isDurationIn, limit, optional } from '../shared/editor/checks.browser';
 
 type Settings = EplSettings & { outputs: number };
 type EplNode = EditorNode<Settings>;
@@ -74,17 +74,9 @@ function check(node: EplNode, wait = false): void {
   checker.ask({ query }, show, wait);
 }
 
-function close(): void {
-  clearTimeout(form?.pause);
-  form?.editor.destroy();
-  form = undefined;
-}
-
-const plain = Object.fromEntries(Object.entries(DEFAULTS).map(([name, value]) => [name, { value }]));
-
 registerNode<Settings>('epl', {
   defaults: {
-    ...(plain as Record<keyof EplSettings, { value: unknown }>),
+    ...settingsFrom(DEFAULTS),
     outputs: { value: 1 },
     query: {
       value: STARTER,
@@ -122,12 +114,7 @@ registerNode<Settings>('epl', {
         );
       },
     },
-    maxRetained: {
-      value: String(DEFAULTS.maxRetained),
-      validate(value) {
-        return retainedLimitOf(value) !== undefined || this._('error.maxRetained', { most: MOST_RETAINED });
-      },
-    },
+    maxRetained: limit(String(DEFAULTS.maxRetained), 'error.maxRetained', MOST_RETAINED),
     timeLimit: optional(DEFAULTS.timeLimit, 'error.timeLimit', isDurationIn(TIME_LIMIT)),
   },
   inputs: 1,
@@ -167,8 +154,10 @@ registerNode<Settings>('epl', {
     const keepsDefault =
       !this.statements?.length && outputs?.unmoved && form?.editor.getValue() === this.query;
     if (outputs && !keepsDefault) this.statements = outputs.chosen;
-    close();
   },
-  oneditcancel: close,
-  oneditdelete: close,
+  onclose() {
+    clearTimeout(form?.pause);
+    form?.editor.destroy();
+    form = undefined;
+  },
 });

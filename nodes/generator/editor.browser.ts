@@ -22,12 +22,6 @@ const STARTER = `<event_type name="Reading">
 let editor: CodeEditor | undefined;
 let preview: Preview | undefined;
 
-function close(): void {
-  preview?.stop();
-  editor?.destroy();
-  editor = undefined;
-}
-
 /** A definition is an event type in XML, or a JSON Schema. */
 const languageOf = (definition = ''): string => (/^\s*\{/.test(definition) ? 'json' : 'xml');
 
@@ -72,7 +66,9 @@ registerNode<Settings>('generator', {
     shown.refreshSoon();
   },
   oneditresize: ({ height }) => fillForm(EDITOR, editor, height),
-  oneditsave: close,
-  oneditcancel: close,
-  oneditdelete: close,
+  onclose() {
+    preview?.stop();
+    editor?.destroy();
+    editor = undefined;
+  },
 });

@@ -1,5 +1,4 @@
-import { markErrors, type CodeEditor } from '../shared/editor/code-editor.browser';
-import type { EditorNode } from '../shared/editor/editor-kit.browser';
+import { markErrors } from '../shared/editor/code-editor.browser';
 import { FormPreview } from '../shared/editor/preview.browser';
 
 type Answer = { events: string[]; total: number; warnings: string[] } | { error: string; line?: number };
@@ -8,13 +7,6 @@ type Answer = { events: string[]; total: number; warnings: string[] } | { error:
 export class Preview extends FormPreview<Answer> {
   /** The last definition that the runtime refused, and why. */
   refused?: { definition: string; reason: string };
-
-  constructor(
-    node: EditorNode,
-    private readonly editor: CodeEditor,
-  ) {
-    super(node);
-  }
 
   protected settings(): Record<string, string> {
     return this.fields('definition', 'seed', 'count');

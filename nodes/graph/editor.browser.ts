@@ -1,7 +1,7 @@
 import { isInterval } from '../../app/node-logic/shared/interval';
 import { optional } from '../shared/editor/checks.browser';
 import { codeEditor, fillForm, highlight, type CodeEditor } from '../shared/editor/code-editor.browser';
-import { actionButton, registerNode } from '../shared/editor/editor-kit.browser';
+import { actionButton, registerNode, settingsFrom } from '../shared/editor/editor-kit.browser';
 import { Picture } from './picture.browser';
 import { DEFAULTS } from '../../app/node-logic/graph/settings';
 
@@ -19,16 +19,11 @@ const STARTER = `{
 let editor: CodeEditor | undefined;
 let picture: Picture | undefined;
 
-function close(): void {
-  picture?.stop();
-  editor?.destroy();
-  editor = undefined;
-}
-
 const languageOf = (model = ''): string => (/^\s*</.test(model) ? 'xml' : 'json');
 
 registerNode<typeof DEFAULTS>('graph', {
   defaults: {
+    ...settingsFrom(DEFAULTS),
     model: {
       value: STARTER,
       validate(value) {
@@ -42,10 +37,7 @@ registerNode<typeof DEFAULTS>('graph', {
         return value?.trim() !== '' || this._('error.property');
       },
     },
-    key: { value: DEFAULTS.key },
-    restart: { value: DEFAULTS.restart },
     interval: optional(DEFAULTS.interval, 'error.interval', isInterval),
-    negative: { value: DEFAULTS.negative },
   },
   inputs: 1,
   outputs: ['legal', 'illegal', 'tests'],
@@ -63,7 +55,9 @@ registerNode<typeof DEFAULTS>('graph', {
     shown.refreshSoon();
   },
   oneditresize: ({ height }) => fillForm(EDITOR, editor, height),
-  oneditsave: close,
-  oneditcancel: close,
-  oneditdelete: close,
+  onclose() {
+    picture?.stop();
+    editor?.destroy();
+    editor = undefined;
+  },
 });

@@ -1,5 +1,4 @@
-import { describeError, markErrors, type CodeEditor } from '../shared/editor/code-editor.browser';
-import type { EditorNode } from '../shared/editor/editor-kit.browser';
+import { describeError, markErrors } from '../shared/editor/code-editor.browser';
 import { FormPreview } from '../shared/editor/preview.browser';
 import type { Preview } from '../../app/node-logic/graph/settings';
 
@@ -7,13 +6,6 @@ import type { Preview } from '../../app/node-logic/graph/settings';
 export class Picture extends FormPreview<Preview> {
   /** The last model that the runtime refused, and why. */
   refused?: { model: string; reason: string };
-
-  constructor(
-    node: EditorNode,
-    private readonly editor: CodeEditor,
-  ) {
-    super(node);
-  }
 
   protected settings(): Record<string, string> {
     return { id: this.node.id, ...this.fields('model') };

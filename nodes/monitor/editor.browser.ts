@@ -15,8 +15,9 @@ import {
   type EditorNode,
 } from '../shared/editor/editor-kit.browser';
 import { SPECIFICATION } from './language.browser';
-import { bufferLimit, DEFAULT_BUFFER, MAX_BUFFER } from '../../app/node-logic/monitor/limits';
+import { DEFAULT_BUFFER, MAX_BUFFER } from '../../app/node-logic/monitor/limits';
 import { RULE_DEFAULTS, RuleList, type Rule } from './rules.browser';
+import { limit } from '../shared/editor/checks.browser';
 
 type Settings = Record<'mode' | 'language' | 'specification' | 'url', string> & {
   rules: Rule[];
@@ -63,13 +64,6 @@ function check(node: EditorNode, text: string): void {
   checker.ask({ specification: text }, show);
 }
 
-function close(): void {
-  clearTimeout(pause);
-  ruleList?.close();
-  editor?.destroy();
-  editor = undefined;
-}
-
 registerNode<Settings>('monitor', {
   category: 'config',
   defaults: {
@@ -92,12 +86,7 @@ registerNode<Settings>('monitor', {
       },
     },
     resetOnDeploy: { value: false },
-    buffer: {
-      value: DEFAULT_BUFFER,
-      validate(value) {
-        return bufferLimit(value) !== undefined || this._('error.buffer', { most: MAX_BUFFER });
-      },
-    },
+    buffer: limit(DEFAULT_BUFFER, 'error.buffer', MAX_BUFFER),
   },
   credentials: { token: { type: 'password' } },
   label() {
@@ -118,8 +107,11 @@ registerNode<Settings>('monitor', {
   oneditresize: ({ height }) => fillForm(EDITOR, editor, height),
   oneditsave() {
     this.rules = ruleList?.rules ?? this.rules;
-    close();
   },
-  oneditcancel: close,
-  oneditdelete: close,
+  onclose() {
+    clearTimeout(pause);
+    ruleList?.close();
+    editor?.destroy();
+    editor = undefined;
+  },
 });

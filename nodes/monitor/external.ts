@@ -4,7 +4,8 @@ import { HttpLink } from '../../lib/probe/http-link';
 import type { InOrder } from '../../lib/probe/in-order';
 import { ProbeHub } from '../../lib/probe/probe-hub';
 import { ServiceClient } from '../../lib/probe/service-client';
-import { bufferLimit, MAX_BUFFER } from '../../app/node-logic/monitor/limits';
+import { DEFAULT_BUFFER, MAX_BUFFER } from '../../app/node-logic/monitor/limits';
+import { countUpTo } from '../../app/node-logic/shared/whole-number';
 
 export interface ExternalSettings {
   url: string;
@@ -23,7 +24,7 @@ const paused = new Map<string, Connection & { base: string; waiting: number }>()
 /** Connects a monitor node to its service, until the node closes. */
 export function connect(node: Node, settings: ExternalSettings, turns: InOrder): Connection {
   const client = new ServiceClient(settings.url, (node.credentials as { token?: string } | undefined)?.token);
-  const events = bufferLimit(settings.buffer);
+  const events = countUpTo(MAX_BUFFER, settings.buffer, DEFAULT_BUFFER);
   if (events === undefined) {
     throw new InputError(`the buffer "${settings.buffer}" is not a number of events from 1 to ${MAX_BUFFER}`);
   }

@@ -12,36 +12,24 @@ import {
   current,
   listTabs,
   registerNode,
+  settingsFrom,
   reportFailure,
   routeOf,
   showRowsFor,
   type EditorNode,
 } from '../shared/editor/editor-kit.browser';
 import { scenarioError } from '../shared/editor/scenario-text.browser';
-import { SCENARIO_EDITOR, ScenarioList, type TypedScenario } from './scenario-list.browser';
-import { DEFAULTS } from './settings';
-
-type Text = 'tab' | 'oracle' | 'monitor' | 'path' | 'until' | 'timezone' | 'seed' | 'concurrency';
-type Settings = Record<Text | 'strategy' | 'budget' | 'search', string> & {
-  scenarios: TypedScenario[];
-  fullMatrix: boolean;
-  cache: boolean;
-  chosen: string[];
-};
+import { SCENARIO_EDITOR, ScenarioList } from './scenario-list.browser';
+import { DEFAULTS, type MutateSettings } from './settings';
 
 let list: ScenarioList | undefined;
 let chosen = new Set<string>();
 
 /** The form shows these as empty, as the config file's value takes their place. */
-const unchosenDefaults = (node: Settings): ('timezone' | 'seed')[] =>
+const unchosenDefaults = (node: MutateSettings): ('timezone' | 'seed')[] =>
   (['timezone', 'seed'] as const).filter(
     (name) => !chosen.has(name) && String(node[name]) === String(DEFAULTS[name]),
   );
-
-function close(): void {
-  list?.editor.destroy();
-  list = undefined;
-}
 
 // Fetched and not linked to, because only the editor's own requests carry the user's token.
 function openReport(node: EditorNode): void {
@@ -50,9 +38,9 @@ function openReport(node: EditorNode): void {
   $.ajax({ url: routeOf(node, 'report'), success: open, error: reportFailure });
 }
 
-registerNode<Settings>('mutate', {
+registerNode<MutateSettings>('mutate', {
   defaults: {
-    tab: { value: '' },
+    ...settingsFrom(DEFAULTS),
     oracle: {
       value: 'trace',
       validate(value) {
@@ -71,15 +59,11 @@ registerNode<Settings>('mutate', {
         return true;
       },
     },
-    path: { value: '' },
     until: optional('', 'error.until', isDuration),
     timezone: optional('', 'error.timezone', isTimezone),
     seed: optional('', 'error.seed', isWholeNumber),
-    strategy: { value: 'all' },
     budget: optional('', 'error.budget', isPercent),
-    fullMatrix: { value: false },
     search: optional('', 'error.until', isDuration),
-    cache: { value: true },
     concurrency: optional('', 'error.concurrency', isCount),
     chosen: { value: [] },
   },
@@ -106,8 +90,9 @@ registerNode<Settings>('mutate', {
     if (chosen.size > 0) this.chosen = [...chosen];
     // Put back, so that opening the form is no change to deploy.
     for (const name of unchosenDefaults(this)) $(`#node-input-${name}`).val(this[name]);
-    close();
   },
-  oneditcancel: close,
-  oneditdelete: close,
+  onclose() {
+    list?.editor.destroy();
+    list = undefined;
+  },
 });

@@ -1,16 +1,20 @@
-import { current, registerNode, typedField, typedValidator } from '../shared/editor/editor-kit.browser';
+import {
+  current,
+  registerNode,
+  settingsFrom,
+  typedField,
+  typedValidator,
+} from '../shared/editor/editor-kit.browser';
 import { pickedNodes, showPicker } from './node-picker.browser';
 import { DEFAULTS, TIME_LIMIT, type ProbeSettings } from '../../app/node-logic/probe/settings';
 import { isDurationIn, optional } from '../shared/editor/checks.browser';
 
 registerNode<ProbeSettings & { inputs: number }>('probe', {
   defaults: {
+    ...settingsFrom(DEFAULTS),
     monitor: { value: '', type: 'shakedown-monitor', required: true },
     event: { value: 'reading', validate: typedValidator('eventType') },
-    eventType: { value: 'str' },
     value: { value: 'payload', validate: typedValidator('valueType') },
-    valueType: { value: 'msg' },
-    watch: { value: DEFAULTS.watch },
     // With this type, the editor keeps the ids right when nodes are copied or imported.
     scope: {
       value: [],
@@ -19,9 +23,7 @@ registerNode<ProbeSettings & { inputs: number }>('probe', {
         return (this.watch ?? 'input') === 'input' || this.scope?.length > 0 || this._('error.scope');
       },
     },
-    block: { value: DEFAULTS.block },
     timeLimit: optional(DEFAULTS.timeLimit, 'error.timeLimit', isDurationIn(TIME_LIMIT)),
-    unanswered: { value: DEFAULTS.unanswered },
     inputs: { value: 1 },
   },
   inputs: 1,

@@ -1,4 +1,5 @@
 import type { DurationRange } from '../../lib/base/time/duration';
+import { countUpTo } from '../../app/node-logic/shared/whole-number';
 
 export const MAX_EVENTS = 200_000;
 export const MAX_MEGABYTES = 50;
@@ -6,10 +7,7 @@ export const MAX_DAYS = 7;
 
 // Each reads a setting as typed, and gives nothing if it is out of range. The editor uses them too.
 
-export function eventLimit(typed: string | number): number | undefined {
-  const events = Number(typed);
-  return Number.isInteger(events) && events >= 1 && events <= MAX_EVENTS ? events : undefined;
-}
+export const eventLimit = (typed: string | number): number | undefined => countUpTo(MAX_EVENTS, typed);
 
 export function byteLimit(megabytes: string | number): number | undefined {
   const amount = Number(String(megabytes).replace(',', '.'));

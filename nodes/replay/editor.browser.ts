@@ -1,4 +1,4 @@
-import { isTimezone } from '../shared/editor/checks.browser';
+import { checked, isTimezone } from '../shared/editor/checks.browser';
 import { codeEditor, fillForm, markErrors, type CodeEditor } from '../shared/editor/code-editor.browser';
 import {
   actionButton,
@@ -20,11 +20,6 @@ const STARTER = `{"time": 0, "data": {"payload": 20}}
 `;
 
 let editor: CodeEditor | undefined;
-
-function close(): void {
-  editor?.destroy();
-  editor = undefined;
-}
 
 registerNode<Settings>('replay', {
   defaults: {
@@ -55,12 +50,7 @@ registerNode<Settings>('replay', {
     },
     importFlags: { value: '' },
     channel: { value: '' },
-    speed: {
-      value: 1,
-      validate(value) {
-        return Number(value) > 0 || this._('error.speed');
-      },
-    },
+    speed: checked(1, 'error.speed', (text) => Number(text) > 0),
     autostart: { value: false },
   },
   inputs: 1,
@@ -83,7 +73,8 @@ registerNode<Settings>('replay', {
     check();
   },
   oneditresize: ({ height }) => fillForm(EDITOR, editor, height),
-  oneditsave: close,
-  oneditcancel: close,
-  oneditdelete: close,
+  onclose() {
+    editor?.destroy();
+    editor = undefined;
+  },
 });

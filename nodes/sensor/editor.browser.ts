@@ -1,5 +1,6 @@
 import { registerNode, typedField, typedValidator } from '../shared/editor/editor-kit.browser';
 import { isInterval } from '../../app/node-logic/shared/interval';
+import { optional } from '../shared/editor/checks.browser';
 
 type Settings = Record<'values' | 'valuesType' | 'topic' | 'interval', string> & { loop: boolean };
 
@@ -14,12 +15,7 @@ registerNode<Settings>('sensor', {
     },
     valuesType: { value: 'json' },
     topic: { value: '' },
-    interval: {
-      value: '1s',
-      validate(value) {
-        return String(value ?? '').trim() === '' || isInterval(String(value)) || this._('error.interval');
-      },
-    },
+    interval: optional('1s', 'error.interval', isInterval),
     loop: { value: true },
   },
   inputs: 0,

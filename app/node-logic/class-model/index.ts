@@ -7,7 +7,8 @@ import { classEngine } from '../shared/engines';
 import { shortText } from '../shared/status';
 import { Objects } from './objects';
 import { requestReader } from './request-reader';
-import { DEFAULTS, MOST_OBJECTS, objectLimitOf, type ClassModelSettings } from './settings';
+import { DEFAULTS, MOST_OBJECTS, type ClassModelSettings } from './settings';
+import { countUpTo } from '../shared/whole-number';
 
 export const TYPE = 'shakedown-class-model';
 
@@ -21,7 +22,7 @@ export function load(text: string): Model {
 }
 
 function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<ClassModelSettings>): void {
-  const maxObjects = objectLimitOf(settings.maxObjects);
+  const maxObjects = countUpTo(MOST_OBJECTS, settings.maxObjects, DEFAULTS.maxObjects);
   if (!maxObjects)
     throw new InputError(`the limit on objects must be a whole number from 1 to ${MOST_OBJECTS}`);
   const model = load(settings.model);

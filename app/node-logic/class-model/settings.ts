@@ -17,12 +17,6 @@ export type ClassModelSettings = typeof DEFAULTS;
 
 export const MOST_OBJECTS = 1_000_000;
 
-/** The limit, if the setting is valid. Empty is the default. */
-export function objectLimitOf(typed: string | number | undefined): number | undefined {
-  const limit = Number(String(typed ?? '').trim() || DEFAULTS.maxObjects);
-  return Number.isInteger(limit) && limit >= 1 && limit <= MOST_OBJECTS ? limit : undefined;
-}
-
 /** What the runtime says of a model and its first state. */
 export interface Findings {
   error?: { in: 'model' | 'setup'; reason: string; line?: number; column?: number };

@@ -8,16 +8,10 @@ import { defineNode, type Message, type NodeParts } from '../shared/define-node'
 import { eplEngine, lazy } from '../shared/engines';
 import { eventReader } from './event-reader';
 import { EngineDriver, type Rows } from './engine-driver';
-import {
-  DEFAULTS,
-  defaultOutputs,
-  MOST_RETAINED,
-  retainedLimitOf,
-  TIME_LIMIT,
-  type EplSettings,
-} from './settings';
+import { DEFAULTS, defaultOutputs, MOST_RETAINED, TIME_LIMIT, type EplSettings } from './settings';
 import { TookTooLong, withinTime } from './time-limit';
 import { readDuration } from '../../../lib/base/time/duration';
+import { countUpTo } from '../shared/whole-number';
 
 export const TYPE = 'shakedown-epl';
 const COMPILE_LIMIT_MS = 5000;
@@ -35,7 +29,7 @@ function build(
   host?: HeadlessHost,
 ): void {
   const live = !host;
-  const maxRetained = retainedLimitOf(settings.maxRetained);
+  const maxRetained = countUpTo(MOST_RETAINED, settings.maxRetained, DEFAULTS.maxRetained);
   if (!maxRetained)
     throw new InputError(`the limit on what is kept must be a whole number from 1 to ${MOST_RETAINED}`);
   const timeLimit = Math.round(

@@ -23,12 +23,6 @@ export type EplSettings = typeof DEFAULTS;
 export const MOST_RETAINED = 10_000_000;
 export const TIME_LIMIT: DurationRange = { least: 100, most: 60_000, words: 'from 100ms to 1min' };
 
-/** The limit, if the setting is valid. Empty is the default. */
-export function retainedLimitOf(typed: string | number | undefined): number | undefined {
-  const limit = Number(String(typed ?? '').trim() || DEFAULTS.maxRetained);
-  return Number.isInteger(limit) && limit >= 1 && limit <= MOST_RETAINED ? limit : undefined;
-}
-
 /** Who gets an output until the user chooses: the statements that feed no stream, or else the last that does. */
 export function defaultOutputs(statements: readonly StatementInfo[]): string[] {
   const giving = statements.filter(({ hasOutput }) => hasOutput);

@@ -1,6 +1,7 @@
 import { durationIn, type DurationRange } from '../../../lib/base/time/duration';
 import { readPercent } from '../../../lib/base/text/percent';
 import type { Setting } from './editor-kit.browser';
+import { countUpTo } from '../../../app/node-logic/shared/whole-number';
 
 type Check = (text: string) => boolean;
 
@@ -21,13 +22,27 @@ export const isTimezone: Check = (timeZone) => {
   }
 };
 
-/** A setting that may be left empty. `error` is a catalogue key. */
-export function optional<Settings>(value: unknown, error: string, isValid: Check): Setting<Settings> {
+/** `error` is a catalogue key, whose message may use `values`. */
+export function checked<Settings>(
+  value: unknown,
+  error: string,
+  isValid: (text: string) => unknown,
+  values?: object,
+): Setting<Settings> {
   return {
     value,
     validate(typed) {
-      const text = String(typed ?? '').trim();
-      return text === '' || isValid(text) || this._(error);
+      return Boolean(isValid(String(typed ?? '').trim())) || this._(error, values);
     },
   };
+}
+
+/** A setting that may be left empty. */
+export function optional<Settings>(value: unknown, error: string, isValid: Check): Setting<Settings> {
+  return checked(value, error, (text) => text === '' || isValid(text));
+}
+
+/** A whole number from 1 to `most`. Empty is the default. */
+export function limit<Settings>(value: number | string, error: string, most: number): Setting<Settings> {
+  return checked(value, error, (text) => countUpTo(most, text, value), { most });
 }

@@ -40,8 +40,8 @@ interface Definition<Settings> {
   action?: string;
   oneditprepare?(): void;
   oneditsave?(): void;
-  oneditcancel?(): void;
-  oneditdelete?(): void;
+  /** Called when the form closes in any way, and after `oneditsave`. */
+  onclose?(): void;
   oneditresize?(size: { height: number }): void;
 }
 
@@ -50,7 +50,7 @@ export function registerNode<Settings>(
   name: string,
   definition: Definition<Settings> & ThisType<EditorNode<Settings>>,
 ): void {
-  const { defaults, outputs = [], action, ...own } = definition;
+  const { defaults, outputs = [], action, onclose, ...own } = definition;
   const settings = Object.entries<Setting<Settings>>(defaults).map(([key, each]) => [key, withReasons(each)]);
   const onCanvas = {
     category: 'shakedown',
@@ -73,6 +73,12 @@ export function registerNode<Settings>(
       return this.name || name;
     },
     ...own,
+    oneditsave(this: EditorNode<Settings>): void {
+      own.oneditsave?.call(this);
+      onclose?.();
+    },
+    oneditcancel: onclose,
+    oneditdelete: onclose,
     oneditprepare(this: EditorNode<Settings>): void {
       const prefix = own.category === 'config' ? 'node-config-input' : 'node-input';
       $(`#${prefix}-name`).closest('form').data('shakedownNode', this.id);
@@ -81,6 +87,14 @@ export function registerNode<Settings>(
       own.oneditprepare?.call(this);
     },
   });
+}
+
+/** The runtime's defaults, as settings with no check. */
+export function settingsFrom<Defaults extends object>(
+  defaults: Defaults,
+): Record<keyof Defaults, { value: unknown }> {
+  const settings = Object.entries(defaults).map(([name, value]) => [name, { value }]);
+  return Object.fromEntries(settings) as Record<keyof Defaults, { value: unknown }>;
 }
 
 /** For a choice that a flow file leaves out. The editor would show it blank, and then save that. */

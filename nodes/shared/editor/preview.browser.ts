@@ -1,12 +1,16 @@
 import { TYPING_PAUSE_MS } from './checker.browser';
 import type { EditorNode } from './editor-kit.browser';
+import type { CodeEditor } from './code-editor.browser';
 
 /** Asks the runtime about a form's settings whenever typing pauses. The node's catalogue has `error.noPreview`. */
 export abstract class FormPreview<Answer> {
   private pause?: number;
   private request?: JQuery.jqXHR;
 
-  constructor(protected readonly node: EditorNode) {}
+  constructor(
+    protected readonly node: EditorNode,
+    protected readonly editor: CodeEditor,
+  ) {}
 
   refreshSoon(): void {
     this.stop();
