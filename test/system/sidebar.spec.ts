@@ -45,7 +45,9 @@ describe('the sidebar, for a new user', () => {
   const score = async () =>
     parseFloat(await sidebar().locator('.shakedown-score-number:visible').innerText());
   const files = () =>
-    fs.readdirSync(path.join(editor.red.userDir, 'scenarios/heating')).filter((name) => name !== '.tab');
+    fs
+      .readdirSync(path.join(editor.red.userDir, 'scenarios/heating'))
+      .filter((name) => !name.startsWith('.'));
   const workers = () => childrenOf(editor.red.script.pid);
   const inTerminal = (command, ...more) =>
     shakedown(
@@ -223,6 +225,7 @@ describe('the sidebar, for a new user', () => {
       files().filter((name) => /^(Küche|cold)/.test(name)),
       ['Küche 1.expected.jsonl', 'Küche 1.jsonl'],
     );
+    assert.match(editor.red.read('scenarios/heating/.approvals.json'), /Küche 1\.jsonl/);
     await button('Delete').click();
     await editor.snap('sidebar delete');
     await button('Delete both').click();

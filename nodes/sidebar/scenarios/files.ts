@@ -12,6 +12,7 @@ import { awaitsReview, REVIEW_MARK } from '../../../lib/kernel/suite/review';
 import type { TabSession } from '../tab/tab-session';
 import { keepingResults } from '../tab/stamps';
 import type { TabProject } from '../tab/tab-project';
+import { recordApprovals, recordedFor } from '../../../lib/kernel/approval/file';
 
 /** With its approved trace, and never over another file. Gives the name that the scenario now has. */
 export function renameScenario(
@@ -38,10 +39,12 @@ export function renameScenario(
   if (isTaken) throw new InputError(`There is already a scenario called "${name}".`);
 
   const trace = approvedTraceOf(scenario);
+  const recorded = recordedFor(scenario.file);
   onFile(renamed.file, () => {
     fs.renameSync(scenario.file, renamed.file);
     if (trace !== undefined) fs.renameSync(trace, approvedTracePath(renamed));
   });
+  recordApprovals([[renamed.file, recorded]]);
   carryResults(session, scenario, renamed);
   return name;
 }
@@ -65,6 +68,7 @@ function carryResults(session: TabSession, old: ScenarioFile, renamed: ScenarioF
 export function deleteScenario(session: TabSession, scenario: ScenarioFile): void {
   for (const file of [scenario.file, approvedTracePath(scenario)])
     onFile(file, () => fs.rmSync(file, { force: true }));
+  recordApprovals([[scenario.file, undefined]]);
   session.verdicts.delete(scenario.file);
 }
 
