@@ -1,6 +1,5 @@
 import type { JsonObject } from '../../../base/input/json';
-import * as values from '../analysis/inputs/values';
-import { pathOf } from '../analysis/inputs/values';
+import { object, pathOf, withMember } from '../analysis/inputs/values';
 import { phrase, type Excerpt } from '../analysis/mutations/excerpt';
 import { numberIn, objectsIn, textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
@@ -84,8 +83,8 @@ export default {
     const injected = propertiesOf(node).reduce((msg, { p, v, vt }) => {
       const [text, type] =
         p === 'payload' ? [v ?? node.payload, vt ?? node.payloadType] : [v ?? node.topic, vt];
-      return values.withMember(msg, pathOf(textIn(p)), readValue(text, type, msg, context));
-    }, values.object([]));
+      return withMember(msg, pathOf(textIn(p)), readValue(text, type, msg, context));
+    }, object([]));
     context.send(0, injected);
   },
   source: {

@@ -2,8 +2,7 @@ import type { Json } from '../../../base/input/json';
 import type { StarterLine } from '../../../kernel/subject';
 import type { Mutant } from '../../../kernel/subject/mutant';
 import type { HintContext } from '../analysis/inputs/findings';
-import * as values from '../analysis/inputs/values';
-import type { Value } from '../analysis/inputs/values';
+import { withMember, type Value } from '../analysis/inputs/values';
 import type { Excerpt, SourceFile } from '../analysis/mutations/excerpt';
 import type { Observed } from '../languages/javascript/mutants/unobserved';
 import type { CodeWatch } from '../languages/javascript/watch';
@@ -111,7 +110,7 @@ export function sendOnEachOutput(node: FlowNode, msg: Value, context: HintContex
 
 /** The `read` of a node that answers with a payload of its own. */
 export function replacePayload(node: FlowNode, msg: Value, context: HintContext): void {
-  sendOnEachOutput(node, values.withMember(msg, ['payload'], []), context);
+  sendOnEachOutput(node, withMember(msg, ['payload'], []), context);
 }
 
 /** The setting, if it is fit to be a label. */

@@ -1,5 +1,4 @@
-import * as values from '../analysis/inputs/values';
-import { constant } from '../analysis/inputs/values';
+import { constant, withMember } from '../analysis/inputs/values';
 import { phrase } from '../analysis/mutations/excerpt';
 import { numberIn, textIn } from '../model/flow-map';
 import type { Choice } from '../settings/mutator';
@@ -36,7 +35,7 @@ export default {
     const scale = (maxOut - minOut) / (maxIn - minIn || 1);
     const stretched = findings.binary('*', input, constant(scale));
     const scaled = findings.binary('+', stretched, constant(minOut - minIn * scale));
-    context.send(0, values.withMember(msg, propertyOf(node), scaled));
+    context.send(0, withMember(msg, propertyOf(node), scaled));
   },
   drawing: { fill: '#e2d96e', icon: 'range' },
 } satisfies NodeType;

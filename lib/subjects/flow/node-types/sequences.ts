@@ -1,6 +1,5 @@
 import type { HintContext } from '../analysis/inputs/findings';
-import * as values from '../analysis/inputs/values';
-import { ANY, type Value } from '../analysis/inputs/values';
+import { ANY, list, withMember, type Value } from '../analysis/inputs/values';
 import { phrase, type Excerpt } from '../analysis/mutations/excerpt';
 import { numberIn, textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
@@ -54,7 +53,7 @@ function readGathering(node: FlowNode, msg: Value, context: HintContext): void {
   noteTime(node.timeout, 's', context);
   const parts = findings.member(msg, ...propertyOf(node));
   const makesList = node.type !== 'batch' && node.build !== 'merged';
-  context.send(0, makesList ? values.withMember(msg, propertyOf(node), values.list(parts)) : msg);
+  context.send(0, makesList ? withMember(msg, propertyOf(node), list(parts)) : msg);
 }
 
 export default [
@@ -63,7 +62,7 @@ export default [
     ...TRANSFORMER,
     read(node, msg, context) {
       const items = context.findings.member(msg, ...propertyOf(node), ANY);
-      context.send(0, values.withMember(msg, propertyOf(node), items));
+      context.send(0, withMember(msg, propertyOf(node), items));
     },
     drawing: { fill: FILL, icon: 'split' },
   },

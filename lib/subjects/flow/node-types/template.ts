@@ -1,5 +1,4 @@
-import * as values from '../analysis/inputs/values';
-import { pathOf } from '../analysis/inputs/values';
+import { pathOf, withMember } from '../analysis/inputs/values';
 import { textIn } from '../model/flow-map';
 import type { NodeType } from './node-type';
 
@@ -11,7 +10,7 @@ export default {
   read(node, msg, context) {
     for (const [, path = ''] of textIn(node.template).matchAll(/\{\{+\s*(payload[\w.]*)/g))
       context.findings.member(msg, ...pathOf(path));
-    context.send(0, values.withMember(msg, pathOf(textIn(node.field) || 'payload'), []));
+    context.send(0, withMember(msg, pathOf(textIn(node.field) || 'payload'), []));
   },
   drawing: { fill: '#f3b567', icon: 'template' },
 } satisfies NodeType;

@@ -1,6 +1,5 @@
 import { CERTAINTY } from '../analysis/inputs/shape';
-import * as values from '../analysis/inputs/values';
-import { constant, pathOf } from '../analysis/inputs/values';
+import { constant, pathOf, withMember } from '../analysis/inputs/values';
 import { phrase, replaceable, type Excerpt } from '../analysis/mutations/excerpt';
 import { looselyEqual } from '../analysis/operators';
 import { primitive } from '../analysis/terms/term';
@@ -116,7 +115,7 @@ export default {
       const type = textIn(node[`${key}type`]);
       if (type.startsWith('pay')) context.send(port, msg);
       else if (type !== 'nul')
-        context.send(port, values.withMember(msg, ['payload'], readValue(node[key], type, msg, context)));
+        context.send(port, withMember(msg, ['payload'], readValue(node[key], type, msg, context)));
     }
   },
   starter: { wait: (node) => millisecondsIn(node.duration, node.units) },

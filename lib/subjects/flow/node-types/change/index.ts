@@ -1,6 +1,5 @@
 import type { Json } from '../../../../base/input/json';
-import * as values from '../../analysis/inputs/values';
-import { pathOf, type Value } from '../../analysis/inputs/values';
+import { either, pathOf, withMember, type Value } from '../../analysis/inputs/values';
 import { objectsIn, textIn } from '../../model/flow-map';
 import { readValue } from '../../settings/typed-values';
 import { TRANSFORMER, type NodeType } from '../node-type';
@@ -17,7 +16,7 @@ export default {
     let msg = received;
     const write = (path: Json | undefined, type: Json | undefined, value: Value): void => {
       if (type === 'flow' || type === 'global') findings.store(type, pathOf(textIn(path)), value);
-      else msg = values.withMember(msg, pathOf(textIn(path)), value);
+      else msg = withMember(msg, pathOf(textIn(path)), value);
     };
     for (const { t, p, pt, to, tot, from, fromt } of objectsIn(node.rules)) {
       const current = t === 'move' || t === 'change' ? readValue(p, pt || 'msg', msg, context) : [];
@@ -25,7 +24,7 @@ export default {
       write(
         p,
         pt,
-        t === 'set' || t === 'change' ? values.either(current, readValue(to, tot, msg, context)) : [],
+        t === 'set' || t === 'change' ? either(current, readValue(to, tot, msg, context)) : [],
       );
       if (t === 'move') write(to, tot, current);
     }
