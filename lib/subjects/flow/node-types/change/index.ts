@@ -21,11 +21,7 @@ export default {
     for (const { t, p, pt, to, tot, from, fromt } of objectsIn(node.rules)) {
       const current = t === 'move' || t === 'change' ? readValue(p, pt || 'msg', msg, context) : [];
       if (t === 'change') findings.compare('=', current, readValue(from, fromt, msg, context));
-      write(
-        p,
-        pt,
-        t === 'set' || t === 'change' ? either(current, readValue(to, tot, msg, context)) : [],
-      );
+      write(p, pt, t === 'set' || t === 'change' ? either(current, readValue(to, tot, msg, context)) : []);
       if (t === 'move') write(to, tot, current);
     }
     context.send(0, msg);

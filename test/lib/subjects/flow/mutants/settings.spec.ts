@@ -110,7 +110,7 @@ const CASES: Record<string, [operator: string, settings: object, changes: object
   ],
   range: [
     [
-      '.*',
+      'RangeSetting',
       { action: 'clamp', maxin: '10' },
       [...each('maxin', '11', '9'), { action: 'scale' }, { round: true }],
     ],
