@@ -19,7 +19,11 @@ const awkward = flowOf(
   fn('parse', "if (msg.payload === 'x') throw new Error('no number');\nreturn null;", []),
   node('caught', 'catch', { scope: ['parse'] }, ['errors']),
   node('errors', 'debug', { complete: 'true' }),
-  fn('keep', "flow.set('last', msg.payload);\nif (msg.payload === '1,x') node.error('odd', null);\nreturn { payload: 1 };", []),
+  fn(
+    'keep',
+    "flow.set('last', msg.payload);\nif (msg.payload === '1,x') node.error('odd', null);\nreturn { payload: 1 };",
+    [],
+  ),
   node('tick', 'inject', { repeat: '60', props: [] }, ['quiet']),
   fn('quiet', 'for (let i = 0; i < 3; i++) context.set("i", i);'),
 );
@@ -41,7 +45,8 @@ const SUITES = [
 ];
 
 const pick = (items, index) => items[index % items.length];
-const changed = (flow, target, settings) => flow.map((each) => (each === target ? { ...each, ...settings } : each));
+const changed = (flow, target, settings) =>
+  flow.map((each) => (each === target ? { ...each, ...settings } : each));
 const wired = (flow) => flow.filter(({ wires, type }) => wires && type !== 'subflow');
 
 /** Each takes a flow, two random numbers and a fresh id. */
@@ -51,11 +56,26 @@ const EDITS = {
     const name = pick(['', `new ${id}`, pick(wired(flow), to).name], to);
     return changed(flow, pick(wired(flow), at), { name });
   },
-  renameTab: (flow, at, _, id) => changed(flow, pick(flow.filter(({ type }) => type === 'tab'), at), { label: id }),
-  reorder: (flow, at, to) => flow.toSpliced(at % flow.length, 1).toSpliced(to % flow.length, 0, pick(flow, at)),
-  comment: (flow, at, _, id) => [...flow, { id, type: 'comment', z: pick(wired(flow), at).z, name: pick(flow, at).name, x: 1, y: 1, wires: [] }],
+  renameTab: (flow, at, _, id) =>
+    changed(
+      flow,
+      pick(
+        flow.filter(({ type }) => type === 'tab'),
+        at,
+      ),
+      { label: id },
+    ),
+  reorder: (flow, at, to) =>
+    flow.toSpliced(at % flow.length, 1).toSpliced(to % flow.length, 0, pick(flow, at)),
+  comment: (flow, at, _, id) => [
+    ...flow,
+    { id, type: 'comment', z: pick(wired(flow), at).z, name: pick(flow, at).name, x: 1, y: 1, wires: [] },
+  ],
   addDebug(flow, at, to, id) {
-    const source = pick(wired(flow).filter(({ wires }) => wires.length > 0), at);
+    const source = pick(
+      wired(flow).filter(({ wires }) => wires.length > 0),
+      at,
+    );
     const port = to % source.wires.length;
     const wires = source.wires.with(port, [id, ...source.wires[port]]);
     const debug = node(id, 'debug', { z: source.z, name: pick(wired(flow), to).name, complete: 'true' });
@@ -73,13 +93,18 @@ for (const [index, { name, flow, lines }] of SUITES.entries()) {
     let folder;
     before(async () => {
       folder = folderWith({ 'test.jsonl': lines });
-      assert.ok((await shakedown.test(flow, folder, { ...options, update: true, acceptErrors: true })).passed);
+      assert.ok(
+        (await shakedown.test(flow, folder, { ...options, update: true, acceptErrors: true })).passed,
+      );
     });
 
     it('passes after harmless edits', async () => {
       const edit = fc.tuple(fc.constantFrom(...Object.keys(EDITS)), fc.nat(9999), fc.nat(9999));
       const property = fc.asyncProperty(fc.array(edit, { minLength: 12, maxLength: 30 }), async (edits) => {
-        const after = edits.reduce((before, [kind, at, to], count) => EDITS[kind](before, at, to, `added${count}`), flow);
+        const after = edits.reduce(
+          (before, [kind, at, to], count) => EDITS[kind](before, at, to, `added${count}`),
+          flow,
+        );
         const { scenarios } = await shakedown.test(after, folder, options);
         assert.deepEqual(scenarios[0].failures, []);
       });

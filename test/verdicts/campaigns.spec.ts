@@ -5,13 +5,17 @@ import { folderWith } from '../support/paths';
 
 const options = { concurrency: 1 };
 const shown = node('shown', 'debug');
-const inject = (id, settings, ...wires) => node(id, 'inject', { payload: '2', payloadType: 'num', ...settings }, ...wires);
+const inject = (id, settings, ...wires) =>
+  node(id, 'inject', { payload: '2', payloadType: 'num', ...settings }, ...wires);
 
 describe('a campaign', () => {
   it("has Node-RED's messages from a worker's first run on", async () => {
     const flow = flowOf(fn('greet', "return 'hello';", ['shown']), shown);
     const { errors } = await shakedown.run(flow, [{ time: 0, channel: 'greet', data: {} }]);
-    assert.deepEqual(errors.map(({ message }) => message), ['Function tried to send a message of type string']);
+    assert.deepEqual(
+      errors.map(({ message }) => message),
+      ['Function tried to send a message of type string'],
+    );
   });
 
   it("counts a mutant under which a scenario's node does not run as killed", async () => {
@@ -24,7 +28,16 @@ describe('a campaign', () => {
       node('once', 'subflow:hold', {}, ['shown']),
       shown,
     );
-    const { results } = await shakedown.mutate(flow, [[{ time: 0, channel: 'refresh' }, { time: 1, channel: 'go' }]], options);
+    const { results } = await shakedown.mutate(
+      flow,
+      [
+        [
+          { time: 0, channel: 'refresh' },
+          { time: 1, channel: 'go' },
+        ],
+      ],
+      options,
+    );
     const stopped = results.filter(({ detections }) => /refresh is not running/.test(detections[0]?.reason));
     assert.deepEqual([...new Set(stopped.map(({ status }) => status))], ['Killed']);
   });
