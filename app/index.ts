@@ -11,8 +11,9 @@ export type { EplEvent as EplRow } from '../lib/subjects/epl/types';
 export { InputError, type Place } from '../lib/base/input/input-error';
 export { UnsoundOriginal } from '../lib/mutation/runs/baseline';
 export type { Coverage } from '../lib/kernel/suite/coverage';
-export type { Bug, Improvement, NewScenario } from '../lib/search/improve/result';
-export type { Killer, Killers } from '../lib/search/killers';
+export type { Bug, NewScenario } from '../lib/mutation/results/killers';
+export type { Improvement } from '../lib/search/improve/result';
+export type { Killer, Killers } from '../lib/mutation/results/killers';
 export type { Mark, PlacedMark } from '../lib/mutation/marks';
 export { analyseMatrix, type MatrixFindings } from '../lib/mutation/results/matrix';
 export type { Mutant } from '../lib/kernel/subject/mutant';
@@ -31,7 +32,7 @@ export * from './library/mutation';
 export type { OutputEvent, Run, Session } from './library/session';
 export type { TestOptions };
 
-export type EplOptions = Omit<EngineOptions, 'twins'>;
+export type EplOptions = Omit<EngineOptions, 'watchedVariants'>;
 
 /** Compiles EPL into an engine in this process, whose clock moves only when it is told to. */
 export function createEplEngine(text: string, options: EplOptions): Engine {

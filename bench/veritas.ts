@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { MODES } from '../lib/adaptive/adaptive-test';
-import { readTests } from '../lib/adaptive/read-tests';
+import { readTests } from '../lib/adaptive/read';
 import { benchmark, median } from './support/measure';
 import { printCatches, printFalseAlarms } from './veritas/alarms';
 import { boxPlots } from './veritas/box-plots';

@@ -1,4 +1,4 @@
-import { readTests } from '../../lib/adaptive/read-tests';
+import { readTests } from '../../lib/adaptive/read';
 import { replay, type VerdictEvent } from '../../lib/adaptive/replay';
 import { checkState, type AdaptiveState, type Change } from '../../lib/adaptive/state';
 import { Veritas, type Outcome } from '../../lib/adaptive/veritas';
@@ -6,7 +6,8 @@ import { toJsonSource, toScenario, type ScenarioInput } from './inputs';
 import type { OptionsOf } from '../options/commands';
 
 export type { AdaptiveState, Change as Adaptation, Outcome as AdaptiveOutcome, VerdictEvent };
-export type { Fault as AdaptiveFault, Verdict as AdaptiveVerdict } from '../../lib/adaptive/verdict';
+export type { FaultKind as AdaptiveFault } from '../../lib/adaptive/verdict';
+export type { Verdict as AdaptiveVerdict } from '../../lib/adaptive/verdict';
 
 /** A file of adaptive tests, or what such a file would hold. */
 export type AdaptiveTestsInput = string | object;

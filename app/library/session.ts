@@ -5,7 +5,7 @@ import { readTrace } from '../../lib/base/events/trace';
 import type { RunError } from '../../lib/kernel/subject';
 import type { SuiteResult } from '../../lib/kernel/suite';
 import type { WorkerPool } from '../../lib/kernel/workers/pool';
-import { formatSuite } from '../../lib/report/suite';
+import { formatSuite } from '../../lib/report/terminal/suite';
 import { runScenario } from '../jobs/run';
 import { testScenarios, type TestOptions } from '../jobs/test';
 import type { Project, ProjectOptions } from '../project';

@@ -1,4 +1,4 @@
-// Disagreements that are meant. Each has its paragraph, under the same title, in docs/reference/epl docs/classes docs/reference/classes/differences.md.
+// Disagreements that are meant. Each has its paragraph, under the same title, in docs/reference/epl/differences.md.
 import type { Step } from './generator/events';
 import type { Answer } from './oracle';
 import { PATTERN_DIFFERENCES } from './pattern-differences';

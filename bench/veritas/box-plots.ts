@@ -1,7 +1,7 @@
 // The paper's Figure 2: a box of mean fitness for each setting, with the two systems side by side.
-import { ticksIn } from '../../lib/adaptive/ticks';
-import { shortNumber } from '../../lib/adaptive/wording';
-import { html, type Markup } from '../../lib/report/markup';
+import { ticksIn } from '../../lib/adaptive/report/ticks';
+import { shortNumber } from '../../lib/adaptive/report/wording';
+import { html, type Markup } from '../../lib/base/text/markup';
 import type { Sample } from './sigma-study';
 
 const FRAME = { left: 60, right: 950, top: 50, bottom: 340 };

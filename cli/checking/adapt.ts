@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { Journal } from '../../lib/adaptive/journal';
+import { RunReport } from '../../lib/adaptive/report';
 import { replay } from '../../lib/adaptive/replay';
 import { checkState, type AdaptiveState } from '../../lib/adaptive/state';
 import { Veritas } from '../../lib/adaptive/veritas';
@@ -12,7 +12,7 @@ import { InputError } from '../../lib/base/input/input-error';
 import { parseJson } from '../../lib/base/input/json';
 import { EXIT } from '../shared/exit-codes';
 import { warn } from '../shared/output';
-import { readTests } from '../../lib/adaptive/read-tests';
+import { readTests } from '../../lib/adaptive/read';
 import type { Invocation } from '../shared/invocation';
 
 const CHUNK_LENGTH = 64 * 1024;
@@ -29,12 +29,12 @@ export async function execute({ args: [file = ''], options: flags }: Invocation<
     onWarning: (warning) => warn([warning]),
   });
   veritas.frozen = flags.freeze ?? false;
-  const journal = new Journal(veritas, flags.plot !== undefined);
+  const runReport = new RunReport(veritas, flags.plot !== undefined);
   let failed = false;
   function* text(): Generator<string> {
     let chunk = '';
     for (const event of replay(veritas, scenario, flags)) {
-      journal.add(event);
+      runReport.add(event);
       failed ||= event.data.fault !== undefined || (flags.strict === true && !event.data.passed);
       chunk += `${JSON.stringify(event)}\n`;
       if (chunk.length < CHUNK_LENGTH) continue;
@@ -45,11 +45,11 @@ export async function execute({ args: [file = ''], options: flags }: Invocation<
   }
   await pipeline(text(), process.stdout, { end: false });
 
-  warn(journal.warnings());
-  for (const line of journal.summary()) console.error(line);
+  warn(runReport.warnings());
+  for (const line of runReport.summary()) console.error(line);
   if (flags.state !== undefined && !flags.freeze) write(flags.state, `${JSON.stringify(veritas.save())}\n`);
   if (flags.plot !== undefined)
-    write(flags.plot, journal.page(`${path.basename(file)} on ${path.basename(flags.scenario)}`));
+    write(flags.plot, runReport.page(`${path.basename(file)} on ${path.basename(flags.scenario)}`));
   process.exitCode = failed ? EXIT.failed : EXIT.done;
 }
 

@@ -9,7 +9,7 @@ import {
   type Specification,
 } from '../../lib/spec';
 import { loadEngine } from '../../lib/spec/engines';
-import { counted } from '../../lib/spec/report';
+import { plural } from '../../lib/base/text/words';
 import { readSpecification } from '../../lib/spec/templates';
 import { checkedScenarioOf } from '../../lib/spec/violation-scenario';
 import { explanationLines } from '../../lib/spec/violation-text';
@@ -50,7 +50,7 @@ export async function execute({
   else
     console.log(
       all
-        ? `violated: ${counted(violations, 'violation')} in ${counted(result.events, 'event')}`
+        ? `violated: ${plural(violations, 'violation')} in ${plural(result.events, 'event')}`
         : explain(result),
     );
   if (result.verdict === 'violated' && saveScenario !== undefined) save(result, specification, saveScenario);
@@ -59,7 +59,7 @@ export async function execute({
 }
 
 function describe(result: LogVerdict): string {
-  const passed = `${result.verdict}: no violation in ${counted(result.events, 'event')}`;
+  const passed = `${result.verdict}: no violation in ${plural(result.events, 'event')}`;
   if (result.verdict !== 'pending') return passed;
   const examples = result.awaited.length > 0 ? `, such as ${result.awaited.join(', ')}` : '';
   return `${passed}, but the specification expects more${examples}`;

@@ -1,4 +1,4 @@
-import { plural } from '../../lib/report/wording';
+import { plural } from '../../lib/base/text/words';
 import { warn } from '../shared/output';
 import { loadModel, writeTests } from '../../app/jobs/cover';
 import { testsFor } from '../../lib/subjects/graph/cover';

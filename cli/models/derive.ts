@@ -1,6 +1,7 @@
 import type { Derivation, DerivedCase } from '../../lib/subjects/classes/derive';
 import { readSource } from '../../lib/base/input/files';
-import { plural, printable, section } from '../../lib/report/wording';
+import { plural } from '../../lib/base/text/words';
+import { printable, section } from '../../lib/base/text/terminal';
 import { warn } from '../shared/output';
 import { runDerivation } from '../../app/jobs/derive';
 import type { Invocation } from '../shared/invocation';

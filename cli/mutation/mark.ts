@@ -2,7 +2,8 @@ import { addMarks, listMarks, marksTarget, removeMarks } from '../../app/jobs/ma
 import { loadProject } from '../../app/project';
 import { InputError } from '../../lib/base/input/input-error';
 import type { Mark } from '../../lib/mutation/marks';
-import { plural, printable } from '../../lib/report/wording';
+import { plural } from '../../lib/base/text/words';
+import { printable } from '../../lib/base/text/terminal';
 import { subjectOf, type Invocation } from '../shared/invocation';
 
 export async function execute({ args, options: flags }: Invocation<'mark'>): Promise<void> {

@@ -3,7 +3,7 @@ import { loadProject } from '../../app/project';
 import { findScenarios } from '../../lib/base/events/scenario-files';
 import { writeFile } from '../../lib/base/input/files';
 import { formatJunit } from '../../lib/report/junit';
-import { formatSuite } from '../../lib/report/suite';
+import { formatSuite } from '../../lib/report/terminal/suite';
 import { EXIT } from '../shared/exit-codes';
 import { note, warn } from '../shared/output';
 import { testScenarios } from '../../app/jobs/test';

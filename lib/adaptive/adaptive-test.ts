@@ -1,4 +1,4 @@
-// What a file of adaptive tests says, once it has been read. docs/guide/adaptive.md describes the file.
+// What a file of adaptive tests says, once it has been read. docs/reference/adaptive.md describes the file.
 
 export interface Range {
   lower: number;

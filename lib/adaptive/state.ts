@@ -4,7 +4,7 @@ import { isJsonObject } from '../base/input/json';
 import { record, shapeCheck, listOf } from '../base/input/schema';
 import { holds, type AdaptiveTest, type Bounds, type Mode } from './adaptive-test';
 import type { Learnt, RuleCause } from './search/rules';
-import type { SigmaState } from './sigma';
+import type { SigmaState } from './search/sigma';
 
 export const STATE_VERSION = 1;
 

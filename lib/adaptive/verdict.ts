@@ -11,7 +11,7 @@ export const FAULTS = {
   'not-a-number': 'the measure is not a number',
 };
 
-export type Fault = keyof typeof FAULTS;
+export type FaultKind = keyof typeof FAULTS;
 
 /** What a test says of one event, with the bounds that judged it. A failure with no `fault` is a false alarm. */
 export interface Verdict extends Bounds {
@@ -21,7 +21,7 @@ export interface Verdict extends Bounds {
   /** Whether this reading moved the bounds, for the readings after it. */
   adapted: boolean;
   context?: string;
-  fault?: Fault;
+  fault?: FaultKind;
 }
 
 interface Findings {
@@ -31,7 +31,7 @@ interface Findings {
   satisfied?: boolean;
 }
 
-export function faultOf(test: AdaptiveTest, findings: Findings, mode: Mode): Fault | undefined {
+export function faultOf(test: AdaptiveTest, findings: Findings, mode: Mode): FaultKind | undefined {
   const { value, measured, passed, satisfied } = findings;
   if (measured === undefined) return value === undefined ? 'missing' : 'not-a-number';
   if (passed)

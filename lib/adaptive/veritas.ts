@@ -3,7 +3,7 @@ import { canAdapt, holds, type AdaptiveTest, type Bounds, type TestSet } from '.
 import { fitnessOf } from './search/fitness';
 import { applies, contextOf, isSatisfied, levelIn, numberIn, propertyOf } from './reading';
 import { RULES, type Learnt } from './search/rules';
-import { afterStep, sigmaAt, type SigmaState } from './sigma';
+import { afterStep, sigmaAt, type SigmaState } from './search/sigma';
 import { basisOf, isLawful, STATE_VERSION, type AdaptiveState, type Cause, type Change } from './state';
 import { InputError } from '../base/input/input-error';
 import { faultOf, type Verdict } from './verdict';

@@ -1,7 +1,8 @@
 // Tells whether two machines, or two attempts, are at the same campaign.
 import type { Scenario } from '../base/events/event';
 import { readChunks } from '../base/input/files';
-import type { CampaignOptions } from './campaign';
+import type { PoolOptions } from '../kernel/workers/pool';
+import type { Identity } from './results';
 import { longDigest } from '../base/structures/digests';
 import type { SubjectDescription } from '../kernel/subject';
 
@@ -15,13 +16,17 @@ export interface Portable {
   platform?: string;
 }
 
-/** A digest of each thing that results rest on, under the words that a message uses for it. */
-export type Identity = Record<string, string>;
-
 export const contentOf = (scenario: Scenario): string =>
   longDigest('file' in scenario ? readChunks(scenario.file) : [scenario.text]);
 
-export function identityOf({ subject, build, platform }: Portable, options: CampaignOptions): Identity {
+interface Setup extends PoolOptions {
+  scenarios: Scenario[];
+  settings?: object;
+  oracle?: string;
+  ignoreErrors?: boolean;
+}
+
+export function identityOf({ subject, build, platform }: Portable, options: Setup): Identity {
   const { scenarios, specification, settings, oracle, ignoreErrors, stallLimit, memoryLimitMb } = options;
   const facets = {
     'version of Shakedown': build,

@@ -8,7 +8,7 @@ import { toMutationReport } from './mutation-json';
 
 export { renderHtmlReport } from './page';
 export { toMutationReport } from './mutation-json';
-export { describeSurvivor, formatSummary } from './summary';
+export { describeSurvivor, formatSummary } from './terminal/summary';
 
 export interface ReportFiles {
   json: string;

@@ -1,11 +1,7 @@
 // What the terminal and the page say alike.
 import { groupBy } from '../base/structures/groups';
-import { isMarkedEquivalent } from '../mutation/marks';
+import { isMarkedEquivalent } from '../mutation/results/marks';
 import type { MutantResult, MutantStatus } from '../mutation/results';
-
-export { formatScore } from './score';
-export { plural } from '../base/text/words';
-export { printable, section } from '../base/text/terminal';
 
 /** In the order shown. */
 export const STATUS_LABELS: [MutantStatus, string][] = [

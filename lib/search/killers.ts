@@ -4,28 +4,13 @@ import { DEFAULT_SETTINGS, type RunSettings } from '../base/events/event';
 import { readTrace } from '../base/events/trace';
 import { baselineOf } from '../mutation/runs/baseline';
 import type { Improvement } from './improve/result';
-import type { Failure } from '../kernel/judge';
+import type { Killer } from '../mutation/results/killers';
 import type { Mutant } from '../kernel/subject/mutant';
 import { judgeMutant } from '../mutation/runs/mutant-run';
 import type { CampaignResult } from '../mutation/results';
 import { withScratchFolder } from '../base/input/scratch';
-import { sideBySide, type SideBySide } from '../kernel/comparison/side-by-side';
+import { sideBySide } from '../kernel/comparison/side-by-side';
 import type { WorkerPool } from '../kernel/workers/pool';
-
-export interface Killer extends Failure {
-  /** The name of one of the new scenarios. */
-  scenario: string;
-  /** The specification did not object, so it takes the approved trace to kill the mutant. */
-  hole: boolean;
-  traces: SideBySide;
-}
-
-export interface Killers extends Pick<Improvement, 'tries' | 'scenarios' | 'bugs'> {
-  /** By the mutant's id. */
-  byMutant: Record<string, Killer>;
-  /** The ids of those that were searched for in vain. */
-  left: string[];
-}
 
 export function withKillers(
   pool: WorkerPool,

@@ -35,5 +35,3 @@ export function excerpt(value: unknown): string {
   const text = JSON.stringify(value);
   return clip(text, EXCERPT_LENGTH);
 }
-
-export { plural as counted } from '../base/text/words';

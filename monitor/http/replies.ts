@@ -53,5 +53,3 @@ export function failureOf(error: unknown, log: Log): { status: number; message: 
   if (status === 500) log('error', 'internal-error', message, { stack: (error as Error).stack ?? '' });
   return { status, message };
 }
-
-export { REPLY_STYLES } from '../settings';

@@ -1,4 +1,4 @@
-// The journal's format, which docs/guide/monitor.md describes: a heading, a snapshot, a mark, and the changes since.
+// The journal's format, which docs/reference/monitor.md describes: a heading, a snapshot, a mark, and the changes since.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { onFile } from '../../lib/base/input/files';

@@ -1,6 +1,6 @@
 // The form's Live tab: a deployed test's plot, bounds and history.
-import { historyTable, plot } from '../../lib/adaptive/plot';
-import { describeBounds } from '../../lib/adaptive/wording';
+import { historyTable, plot } from '../../lib/adaptive/report/plot';
+import { describeBounds } from '../../lib/adaptive/report/wording';
 import { actionButton, RED, routeOf, type EditorNode } from '../shared/editor/editor-kit.browser';
 import type { Report } from '../../app/node-logic/adaptive-test/settings';
 

@@ -1,4 +1,4 @@
-import { readTests } from '../../lib/adaptive/read-tests';
+import { readTests } from '../../lib/adaptive/read';
 import { Veritas } from '../../lib/adaptive/veritas';
 import { seededRandom } from '../../lib/base/random/seeded';
 

@@ -1,14 +1,14 @@
 // The part of the node that needs the engine, and so is loaded on first use.
 import type { AdaptiveTest, TestSet } from '../../../lib/adaptive/adaptive-test';
-import type { Point } from '../../../lib/adaptive/series';
+import type { Point } from '../../../lib/adaptive/report/series';
 import { checkState } from '../../../lib/adaptive/state';
-import { describeTally, Tally } from '../../../lib/adaptive/tally';
+import { describeTally, Tally } from '../../../lib/adaptive/report/tally';
 import { FAULTS } from '../../../lib/adaptive/verdict';
 import { Veritas, type Outcome } from '../../../lib/adaptive/veritas';
-import { describeBounds, describeCause, shortNumber } from '../../../lib/adaptive/wording';
+import { describeBounds, describeCause, shortNumber } from '../../../lib/adaptive/report/wording';
 import type { Report } from './settings';
 
-export { readTests } from '../../../lib/adaptive/read-tests';
+export { readTests } from '../../../lib/adaptive/read';
 export { truthIn } from '../../../lib/adaptive/reading';
 
 const PLOTTED_READINGS = 300;

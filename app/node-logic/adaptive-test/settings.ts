@@ -1,6 +1,6 @@
 import type { Bounds } from '../../../lib/adaptive/adaptive-test';
-import type { Plotted } from '../../../lib/adaptive/plot';
-import type { Point } from '../../../lib/adaptive/series';
+import type { Plotted } from '../../../lib/adaptive/report/plot';
+import type { Point } from '../../../lib/adaptive/report/series';
 import type { Change } from '../../../lib/adaptive/state';
 
 export const DEFAULTS = {

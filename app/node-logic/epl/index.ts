@@ -44,7 +44,11 @@ function build(
   const counts = { events: 0, rows: 0, errors: 0 };
   const driver = new EngineDriver({
     createEngine: (options) =>
-      eplEngine().createEngine(source, { ...options, maxRetained, twins: watch?.twins() }),
+      eplEngine().createEngine(source, {
+        ...options,
+        maxRetained,
+        watchedVariants: watch?.watchedVariants(),
+      }),
     wallClock: settings.clock !== 'event',
     dropsLate: settings.late === 'drop',
     batches: settings.rows === 'batch',

@@ -40,8 +40,8 @@ const plans = new Map<string, QueryPlan>();
 
 export interface QueryWatch {
   /** For each engine that the node starts. */
-  twins(): EngineOptions['twins'];
-  /** Something happened that an edit could alter without altering a row, so the twins prove nothing. */
+  watchedVariants(): EngineOptions['watchedVariants'];
+  /** Something happened that an edit could alter without altering a row, so the watched variants prove nothing. */
   spoil(): void;
 }
 
@@ -55,7 +55,7 @@ export function watchQuery(host: HeadlessHost, node: Node, text: string): QueryW
     return editId === undefined ? [] : [[edit.id, editId]];
   });
   return {
-    twins() {
+    watchedVariants() {
       const watch = plan.watcher.begin(
         pairs.map(([, editId]) => editId),
         true,
@@ -67,7 +67,7 @@ export function watchQuery(host: HeadlessHost, node: Node, text: string): QueryW
         );
         return { watchResults: Object.fromEntries(known), compared };
       });
-      return watch.twins;
+      return watch.watchedVariants;
     },
     spoil: () => watching.spoil(),
   };

@@ -1,5 +1,5 @@
 import { MODES } from '../../../lib/adaptive/adaptive-test';
-import { SIGMA_FORMS, sigmaIn } from '../../../lib/adaptive/sigma';
+import { SIGMA_FORMS, sigmaIn } from '../../../lib/adaptive/search/sigma';
 import { ENGINES } from '../../../lib/spec/engines';
 import { TIME_UNITS, type TimeUnit } from '../../../lib/spec/event-time';
 import { LIMITS } from '../../../lib/spec/limits';

@@ -1,5 +1,6 @@
 import { QueueAddress } from '../../../lib/mutation/queue/address';
-import { parseShard, type Shard } from '../../../lib/mutation/shards/shard';
+import type { Shard } from '../../../lib/mutation/results';
+import { parseShard } from '../../../lib/mutation/shards/shard';
 import { parseBudget, parseStrategy, STRATEGY_NAMES } from '../../../lib/mutation/strategies/options';
 import { LIMITS } from '../../../lib/subjects/graph/model';
 import {

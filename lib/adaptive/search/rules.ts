@@ -12,7 +12,7 @@ import type { Random } from '../../base/random/seeded';
 import { admit, exclude, retreat } from './candidates';
 import { remember, type Evidence } from './evidence';
 import { fitnessOf } from './fitness';
-import { drawFrom } from '../sigma';
+import { drawFrom } from './sigma';
 
 /** What a test has learnt of one operating context. */
 export interface Learnt extends Evidence {

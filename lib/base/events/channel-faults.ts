@@ -2,7 +2,7 @@ import { gaussian } from '../random/gaussian';
 import type { Random } from '../random/seeded';
 
 /** What can go wrong with a stream of messages. Shares are from 0 to 1. */
-export interface Fault {
+export interface ChannelFault {
   drop?: number;
   duplicate?: number;
   /** The share of messages that wait until the next one has passed. */
@@ -28,7 +28,7 @@ export class FaultyChannel<Message> {
   private frozen?: Message;
 
   constructor(
-    private readonly fault: Fault,
+    private readonly fault: ChannelFault,
     private readonly carrier: Carrier<Message>,
     private readonly random: Random,
   ) {}

@@ -28,5 +28,3 @@ export function messageOf(thrown: unknown): string {
   const isErrorLike = typeof thrown === 'object' && thrown !== null && 'message' in thrown;
   return String(isErrorLike ? thrown.message : thrown);
 }
-
-export { positionAt } from '../text/position';

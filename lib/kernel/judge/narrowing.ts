@@ -1,4 +1,4 @@
-// Runs a mutant without the parts of the subject that cannot have a hand in its verdict. docs/guide/scale.md has the argument.
+// Runs a mutant without the parts of the subject that cannot have a hand in its verdict. docs/reference/reuse.md has the argument.
 import { asMutant, type Footprint, type Narrowing } from '../subject';
 import { judgeRun, type JudgeContext, type RunRequest, type RunResult } from '.';
 

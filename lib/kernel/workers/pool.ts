@@ -10,7 +10,7 @@ import { replay, type ReplayRequest } from '../replay';
 import type { Excerpt, Replay } from '../replay/model';
 import { isRevision, type Descriptions, type SubjectDescription, type Variant } from '../subject';
 import { Child, WorkerDied } from './child';
-import type { Job, MemoryUse } from './protocol';
+import type { MemoryUse } from './protocol';
 
 const DEFAULT_STALL_LIMIT = 5000;
 const DEFAULT_MEMORY_LIMIT_MB = 1024;

@@ -1,6 +1,5 @@
 // A user's word that a mutant is equivalent. It is no proof, so a marked mutant still runs.
 import type { Mutant, MutantList } from '../../kernel/subject/mutant';
-import type { MutantResult } from '../results';
 import { Anchors, type Anchor } from './anchor';
 
 export interface Mark {
@@ -32,30 +31,4 @@ export function placeMarks(marks: readonly Mark[], list: MutantList): PlacedMark
   return marks
     .filter(({ element }) => !leftOut.has(element))
     .map((mark) => ({ mark, mutant: anchors.find(mark.anchor) }));
-}
-
-/** A kill or a proof outweighs the mark. */
-export function withMark(result: MutantResult, mark: Mark | undefined): MutantResult {
-  if (!mark || result.status === 'Ignored' || result.status === 'CompileError') return result;
-  const status = result.detections.length > 0 ? result.status : 'Ignored';
-  return { ...result, status, mark: { note: mark.note } };
-}
-
-export const isMarkedEquivalent = ({ mark, status }: MutantResult): boolean =>
-  mark !== undefined && status === 'Ignored';
-
-/** Whether a scenario killed a mutant that is marked as equivalent. */
-export const refutesMark = ({ mark, detections }: MutantResult): boolean =>
-  mark !== undefined && detections.length > 0;
-
-export function markWarnings(results: MutantResult[], stale: Mark[]): string[] {
-  const wrong = results.filter(refutesMark).map(({ mutant, detections: [first] }) => {
-    const fault = `${mutant.place}: ${mutant.description}`;
-    return `WRONG MARK: ${fault} is marked as equivalent, but the scenario "${first?.scenario}" kills it; "shakedown mark --remove ${mutant.id}" removes the mark`;
-  });
-  const gone = stale.map(
-    ({ place, change }) =>
-      `stale mark: the mutant is gone or has changed (${place}: ${change}); "shakedown mark --prune" removes the mark`,
-  );
-  return [...wrong, ...gone];
 }

@@ -1,4 +1,4 @@
-// What a campaign and its workers put into Redis. docs/guide/scale.md lists the keys.
+// What a campaign and its workers put into Redis. docs/reference/scale.md lists the keys.
 import type { Approval } from '../../base/events/event';
 import type { Source } from '../../base/input/files';
 import type { Baseline } from '../runs/baseline';

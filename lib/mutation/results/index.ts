@@ -1,10 +1,8 @@
-import type { Killers } from '../../search/killers';
+import type { Killers } from './killers';
 import type { Mark } from '../marks';
 import type { Drawing } from '../../kernel/drawing';
 import type { Failure } from '../../kernel/judge';
 import type { Mutant, MutatedSource } from '../../kernel/subject/mutant';
-import type { Reuse } from '../reuse';
-import type { ShardRecord } from '../shards/shard';
 import type { StrategyName } from '../strategies';
 
 export type MutantStatus =
@@ -40,6 +38,29 @@ export interface SearchRecord {
   budget?: number;
   /** The ids of the mutants, in the order that the strategy took them. */
   order: string[];
+}
+
+/** Of the verdicts of one mutant on one scenario. */
+export interface Reuse {
+  reused: number;
+  total: number;
+  /** Why nothing is kept, if so. It may be learnt as the campaign ends. */
+  obstacle?: string;
+}
+
+/** A digest of each thing that results rest on, under the words that a message uses for it. */
+export type Identity = Record<string, string>;
+
+/** One of `count` parts of a campaign, numbered from 1. */
+export interface Shard {
+  index: number;
+  count: number;
+}
+
+export interface ShardRecord extends Shard {
+  identity: Identity;
+  /** The least score that was asked of the whole campaign. */
+  minScore?: number;
 }
 
 export interface CampaignResult {

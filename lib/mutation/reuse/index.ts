@@ -1,6 +1,7 @@
-// Results of earlier campaigns, reused where nothing that they rest on has changed. docs/guide/reuse.md has the argument.
+// Results of earlier campaigns, reused where nothing that they rest on has changed. docs/reference/reuse.md has the argument.
 import type { Scenario } from '../../base/events/event';
 import { messageOf } from '../../base/input/input-error';
+import type { Reuse } from '../results';
 import type { Baseline } from '../runs/baseline';
 import { contentOf } from '../identity';
 import { longDigest } from '../../base/structures/digests';
@@ -17,14 +18,6 @@ export interface CacheOptions {
   folder: string;
   /** A digest of the code that runs and judges. */
   build: string;
-}
-
-/** Of the verdicts of one mutant on one scenario. */
-export interface Reuse {
-  reused: number;
-  total: number;
-  /** Why nothing is kept, if so. It may be learnt as the campaign ends. */
-  obstacle?: string;
 }
 
 export class ResultCache {

@@ -5,8 +5,7 @@ import { onFile, readSource, replaceFile } from '../../base/input/files';
 import { InputError } from '../../base/input/input-error';
 import { isJsonObject, parseJson } from '../../base/input/json';
 import { digestOf } from '../identity';
-import type { CampaignResult } from '../results';
-import type { ShardRecord } from './shard';
+import type { CampaignResult, ShardRecord } from '../results';
 
 const FORMAT = 'shakedown-shard';
 const VERSION = 1;

@@ -1,5 +1,5 @@
 import { InputError } from '../../base/input/input-error';
-import { markWarnings } from '../marks';
+import { markWarnings } from '../results/marks';
 import type { CampaignResult, MutantResult } from '../results';
 import type { ShardFile } from './files';
 import { formatShard, shardOf } from './shard';

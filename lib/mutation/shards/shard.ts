@@ -1,18 +1,6 @@
 import { InputError } from '../../base/input/input-error';
-import type { Identity } from '../identity';
+import type { Shard } from '../results';
 import type { StrategyName } from '../strategies';
-
-/** One of `count` parts of a campaign, numbered from 1. */
-export interface Shard {
-  index: number;
-  count: number;
-}
-
-export interface ShardRecord extends Shard {
-  identity: Identity;
-  /** The least score that was asked of the whole campaign. */
-  minScore?: number;
-}
 
 export const MOST_SHARDS = 1000;
 /** The others choose each round by the results of the last, which a shard does not have. */

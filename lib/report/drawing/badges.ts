@@ -1,7 +1,7 @@
 import { digest } from '../../base/structures/digests';
 import type { Shape } from '../../kernel/drawing';
 import { tally, type MutantResult, type MutantStatus } from '../../mutation/results';
-import { html, type Content, type Markup } from '../markup';
+import { html, type Content, type Markup } from '../../base/text/markup';
 import { plural } from '../../base/text/words';
 
 const HEIGHT = 20;

@@ -9,7 +9,7 @@ import {
   type Point,
   type Shape,
 } from '../../kernel/drawing';
-import { html, type Content, type Markup } from '../markup';
+import { html, type Content, type Markup } from '../../base/text/markup';
 import { colour } from './svg';
 
 /** With the tip at the origin, pointing right. */

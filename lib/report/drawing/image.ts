@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Sheet } from '../../kernel/drawing';
-import { html } from '../markup';
+import { html } from '../../base/text/markup';
 import { sheetContent } from '.';
 
 const ALONE = `#drawing { --text: #1c1f24; background: #fff; font: 14px 'Helvetica Neue', Arial, Helvetica, sans-serif }`;

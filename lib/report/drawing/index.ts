@@ -2,7 +2,7 @@
 import { boundsOf, type Box, type Shape, type Sheet } from '../../kernel/drawing';
 import { digest } from '../../base/structures/digests';
 import { tally, type CampaignResult, type MutantResult } from '../../mutation/results';
-import { html, type Content, type Markup } from '../markup';
+import { html, type Content, type Markup } from '../../base/text/markup';
 import { plural } from '../../base/text/words';
 import { BADGES, badgesOf } from './badges';
 import { diagramShapeSvg, linkSvg } from './diagram';

@@ -1,6 +1,6 @@
 // The plain picture. Colours come from users' files, so only what is surely a colour is written out.
 import type { Connector, Frame, Shape } from '../../kernel/drawing';
-import { html, type Content, type Markup } from '../markup';
+import { html, type Content, type Markup } from '../../base/text/markup';
 
 const ICON_WIDTH = 30;
 const PORT = 10;

@@ -2,7 +2,7 @@ import { linearScale } from '../../base/text/scale';
 import type { MatrixFindings } from '../../mutation/results/matrix';
 import type { CampaignResult } from '../../mutation/results';
 import { describeSearch, fitnessBars } from '../findings';
-import { html, type Markup } from '../markup';
+import { html, type Markup } from '../../base/text/markup';
 
 const PLOT = { left: 48, right: 460, top: 12, bottom: 200 };
 

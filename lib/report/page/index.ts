@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { CampaignResult } from '../../mutation/results';
-import { html, trusted, type Markup } from '../markup';
+import { html, trusted, type Markup } from '../../base/text/markup';
 import { matrixSections } from './matrix-sections';
 import { toMutationReport } from '../mutation-json';
 import { overview } from './overview';

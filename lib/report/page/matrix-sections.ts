@@ -3,7 +3,7 @@ import { analyseMatrix, type MatrixFindings } from '../../mutation/results/matri
 import type { CampaignResult } from '../../mutation/results';
 import { curveChart, fitnessChart } from './charts';
 import { howToFill } from '../findings';
-import { html, withCode, type Content, type Markup } from '../markup';
+import { html, withCode, type Content, type Markup } from '../../base/text/markup';
 import { matrixTable } from './matrix-table';
 import { plural } from '../../base/text/words';
 

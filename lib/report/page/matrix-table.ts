@@ -2,7 +2,7 @@ import { groupBy } from '../../base/structures/groups';
 import type { MatrixFindings } from '../../mutation/results/matrix';
 import type { CampaignResult, Grade, MutantResult } from '../../mutation/results';
 import { GRADE_LABELS } from '../findings';
-import { html, withCode, type Markup } from '../markup';
+import { html, withCode, type Markup } from '../../base/text/markup';
 import { plural } from '../../base/text/words';
 
 /** A browser is slow to lay out more. */

@@ -1,9 +1,9 @@
 // The report's first screen, in the words of someone who has never heard of mutation testing.
-import { isMarkedEquivalent } from '../../mutation/marks';
+import { isMarkedEquivalent } from '../../mutation/results/marks';
 import { tally, type CampaignResult, type MutantResult, type MutantStatus } from '../../mutation/results';
 import { drawingSection } from '../drawing';
 import { killerOffer, searchSection } from './killers';
-import { html, withCode, type Content, type Markup } from '../markup';
+import { html, withCode, type Content, type Markup } from '../../base/text/markup';
 import { THRESHOLDS } from '../mutation-json';
 import { plural } from '../../base/text/words';
 import { formatScore } from '../score';

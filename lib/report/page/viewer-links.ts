@@ -1,6 +1,6 @@
 import type { Mutant } from '../../kernel/subject/mutant';
 import type { CampaignResult } from '../../mutation/results';
-import { html, type Markup } from '../markup';
+import { html, type Markup } from '../../base/text/markup';
 import { locator } from '../positions';
 
 export type Linker = (mutant: Mutant) => Markup;

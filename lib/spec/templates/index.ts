@@ -1,4 +1,4 @@
-// Rules: templates for common needs, which expand to a specification. docs/guide/rules.md describes them.
+// Rules: templates for common needs, which expand to a specification. docs/reference/rules.md describes them.
 import { readSource, type Source } from '../../base/input/files';
 import { InputError } from '../../base/input/input-error';
 import { isJsonObject } from '../../base/input/json';

@@ -7,7 +7,7 @@ import { hintsFor, starterFor } from './hints';
 import { loadModel } from './model';
 import type { Model } from './model/elements';
 import { listMutants } from './mutants';
-import { Twins } from './mutants/watch';
+import { Watcher } from './mutants/watch';
 import { coverageGoals } from './run/coverage';
 import { ScenarioRun } from './run/scenario-run';
 
@@ -17,7 +17,7 @@ const MUTANTS_KEPT = 16;
 /** Throws an InputError if the model is faulty. */
 export function openClasses({ source }: SubjectDescription): Subject {
   const model = loadModel(source);
-  let twins: Twins | undefined;
+  let watcher: Watcher | undefined;
   const loaded = new Map<string, Model>();
 
   function modelOf(text: string): Model {
@@ -35,7 +35,7 @@ export function openClasses({ source }: SubjectDescription): Subject {
     compare: (expected, settings) => new OrderedComparison(expected, settings),
     capabilities: {
       watch: (ids) => async (job, observer) => {
-        const watch = (twins ??= new Twins(model)).watch(ids);
+        const watch = (watcher ??= new Watcher(model)).watch(ids);
         return { ...new ScenarioRun(model, job, observer, watch).play(), watchResults: watch.watchResults };
       },
       placeOfChannel: (channel) => `${model.name} › ${channel}`,

@@ -23,7 +23,7 @@ export interface EngineOptions {
   /** How many events, groups and partial matches may be kept. There is a warning at 80%. */
   maxRetained?: number;
   /** Variants of selects to run beside them, by the index of their statement: mutation testing watches through this. */
-  twins?: ReadonlyMap<number, readonly Twin[]>;
+  watchedVariants?: ReadonlyMap<number, readonly WatchedVariant[]>;
 }
 
 /** A running module. It reads no clock of its own. */
@@ -43,7 +43,7 @@ export interface Engine {
 }
 
 /** What is asked for, and then what the run has shown so far. */
-export class Twin {
+export class WatchedVariant {
   /** False if it does not compile, or gives its stream another type. Nothing is known of it then. */
   runs = false;
   /** The steps of the engine in which it did, or might have done, something else than its statement. */

@@ -8,7 +8,7 @@ import { Dispatcher } from './runtime/dispatcher';
 import type { Channel } from './runtime/filter-index';
 import { DEFAULT_MAX_RETAINED } from './runtime/limits';
 import { ModuleCompiler } from './compiler/module-compiler';
-import { Twins } from './compiler/twins';
+import { VariantRunner } from './compiler/variant-runner';
 import { eventReader } from './schemas';
 import type { Span } from '../../base/text/splice';
 import { parseModule } from './syntax/parse';
@@ -30,11 +30,12 @@ export function createEngine(source: Source, options: EngineOptions): Engine {
     },
     warn,
   });
-  const twins =
-    options.twins && new Twins(dispatcher, options.twins, options.maxRetained ?? DEFAULT_MAX_RETAINED);
-  if (twins) dispatcher.outbox.onStep = () => twins.endStep();
+  const watchedVariants =
+    options.watchedVariants &&
+    new VariantRunner(dispatcher, options.watchedVariants, options.maxRetained ?? DEFAULT_MAX_RETAINED);
+  if (watchedVariants) dispatcher.outbox.onStep = () => watchedVariants.endStep();
   try {
-    const module = new ModuleCompiler(parseModule(source.text), dispatcher, warn, twins);
+    const module = new ModuleCompiler(parseModule(source.text), dispatcher, warn, watchedVariants);
     module.deploy();
     dispatcher.settle();
     return new RunningModule(module, dispatcher, (message) => options.onWarning?.(message, undefined));

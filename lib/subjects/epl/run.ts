@@ -26,11 +26,11 @@ export class EplRun {
     private readonly source: Source,
     private readonly job: SubjectRun,
     private readonly observer: RunObserver,
-    twins?: EngineOptions['twins'],
+    watchedVariants?: EngineOptions['watchedVariants'],
   ) {
     this.engine = createEngine(source, {
       start: job.settings.start,
-      twins,
+      watchedVariants,
       onRows: (statement, inserted, removed) => {
         for (const row of inserted) this.output(statement, row, false);
         for (const row of removed) this.output(statement, row, true);

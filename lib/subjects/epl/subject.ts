@@ -1,4 +1,5 @@
-import { placed, positionAt } from '../../base/input/input-error';
+import { positionAt } from '../../base/text/position';
+import { placed } from '../../base/input/input-error';
 import { OrderedComparison } from '../../kernel/comparison/ordered';
 import { asMutant, type Subject, type SubjectDescription } from '../../kernel/subject';
 import type { RunObserver, SubjectOutcome, SubjectRun } from '../../kernel/subject/run';
@@ -32,10 +33,14 @@ export function openEpl({ source, options }: SubjectDescription<EplOptions>): Su
     return placed(name, { file: source.name, line: positionAt(source.text, statement.start).line });
   }
 
-  function play(job: SubjectRun, observer: RunObserver, twins?: EngineOptions['twins']): SubjectOutcome {
+  function play(
+    job: SubjectRun,
+    observer: RunObserver,
+    watchedVariants?: EngineOptions['watchedVariants'],
+  ): SubjectOutcome {
     if (process.env.TZ !== job.settings.timezone) process.env.TZ = job.settings.timezone;
     const text = job.mutant ? spliced(source.text, job.mutant) : source.text;
-    return new EplRun({ ...source, text }, job, observer, twins).play();
+    return new EplRun({ ...source, text }, job, observer, watchedVariants).play();
   }
 
   return {
@@ -49,7 +54,7 @@ export function openEpl({ source, options }: SubjectDescription<EplOptions>): Su
       placeOfChannel: placeOf,
       watch: (ids) => async (job, observer) => {
         const watch = watcher().begin(ids, observer.hasSpecification);
-        return { ...play(job, observer, watch.twins), ...watch.findings() };
+        return { ...play(job, observer, watch.watchedVariants), ...watch.findings() };
       },
       coverageGoals: () =>
         statements

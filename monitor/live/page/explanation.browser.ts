@@ -1,7 +1,7 @@
 import { formatDuration } from '../../../lib/base/time/duration';
 import { request } from './client.browser';
 import { find, h } from './dom.browser';
-import { clock, KINDS, placeOf } from '../format.browser';
+import { clock, KINDS, placeOf } from './format.browser';
 import type { Explanation, SourceLine } from '../protocol';
 
 export async function openExplanation(id: string): Promise<void> {

@@ -1,5 +1,5 @@
 import { find, h, show } from './dom.browser';
-import { ago, clock, counted, KINDS, placeOf } from '../format.browser';
+import { ago, clock, counted, KINDS, placeOf } from './format.browser';
 import {
   SLOT_LENGTH,
   SLOTS,

@@ -1,7 +1,7 @@
 import { hasToken, request, setToken, takeTokenFromAddress, TokenError } from './client.browser';
 import { find } from './dom.browser';
 import { openExplanation } from './explanation.browser';
-import { clock, counted } from '../format.browser';
+import { clock, counted } from './format.browser';
 import { showOverview, type Choices } from './overview.browser';
 import type { Overview } from '../protocol';
 

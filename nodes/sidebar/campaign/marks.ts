@@ -1,5 +1,5 @@
 import { addMarks, removeMarks } from '../../../app/jobs/mark';
-import { withMark } from '../../../lib/mutation/marks';
+import { withMark } from '../../../lib/mutation/results/marks';
 import { tally, type MutantResult } from '../../../lib/mutation/results';
 import type { TabSession } from '../tab/tab-session';
 import { Refusal } from '../tab/routes';

@@ -1,5 +1,5 @@
 import { formatDuration } from '../../../lib/base/time/duration';
-import { clock } from '../../../monitor/live/format.browser';
+import { clock } from '../../../monitor/live/page/format.browser';
 import { RED } from '../../shared/editor/editor-kit.browser';
 import { button, element, revealNode, say } from '../base/widgets.browser';
 import type { Explanation } from './protocol';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { DEFAULT_SEARCH } from '../../../lib/adaptive/adaptive-test';
 import { evolve } from '../../../lib/adaptive/search/one-plus-one';
 import { divideBySigma } from '../../../lib/adaptive/search/rules';
-import { afterStep, sigmaAt } from '../../../lib/adaptive/sigma';
+import { afterStep, sigmaAt } from '../../../lib/adaptive/search/sigma';
 import { boundsOf, DIFFUSION, diffusion, failures, setOf, steady } from '../../support/adaptive';
 
 describe("the paper's fitness", () => {

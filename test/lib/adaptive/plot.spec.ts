@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { historyTable, plot } from '../../../lib/adaptive/plot';
-import { Series } from '../../../lib/adaptive/series';
+import { historyTable, plot } from '../../../lib/adaptive/report/plot';
+import { Series } from '../../../lib/adaptive/report/series';
 import { diffusion, steady } from '../../support/adaptive';
 
 describe('the plot of an adaptive test', () => {

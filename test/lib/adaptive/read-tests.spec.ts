@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { MAX_TESTS } from '../../../lib/adaptive/read-tests';
+import { MAX_TESTS } from '../../../lib/adaptive/read';
 import { DIFFUSION, setOf } from '../../support/adaptive';
 
 const FLOW = 'measure: seconds, utility: utility, lower: 6, upper: 10';

@@ -2,10 +2,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { formatDuration } from '../../../base/time/duration';
 import type { TraceEvent } from '../../../base/events/event';
-import type { Killers } from '../../../search/killers';
+import type { Killers } from '../../../mutation/results/killers';
 import type { Mutant } from '../../../kernel/subject/mutant';
 import { timeOf, type Row, type SideBySide } from '../../../kernel/comparison/side-by-side';
-import { html, trusted, type Content, type Markup } from '../../markup';
+import { html, trusted, type Content, type Markup } from '../../../base/text/markup';
 import { plural } from '../../../base/text/words';
 
 const MOST_LINES = 8;

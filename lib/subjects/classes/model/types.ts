@@ -102,9 +102,9 @@ export function commonType(one: Type, other: Type): Type {
   if (one.kind !== 'tuple' || other.kind !== 'tuple' || one.parts.size !== other.parts.size) return ANY;
   const parts = new Map<string, Type>();
   for (const [name, part] of one.parts) {
-    const twin = other.parts.get(name);
-    if (!twin) return ANY;
-    parts.set(name, commonType(part, twin));
+    const counterpart = other.parts.get(name);
+    if (!counterpart) return ANY;
+    parts.set(name, commonType(part, counterpart));
   }
   return { kind: 'tuple', parts };
 }

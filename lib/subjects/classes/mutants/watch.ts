@@ -10,19 +10,19 @@ import { parseExpression } from '../syntax/parse';
 import { applied, textAt, type Edit } from './edit';
 import { editsById } from '.';
 
-interface Twin {
+interface ConstraintVariant {
   constraint: Constraint;
   evaluate: Evaluate;
 }
 
-/** For one evaluation of a twin. One that needs more counts as different. */
-const TWIN_STEPS = 100_000;
-/** A twin that has differed this often will be run anyway. */
+/** For one evaluation of a watched variant. One that needs more counts as different. */
+const VARIANT_STEPS = 100_000;
+/** A watched variant that has differed this often will be run anyway. */
 const MOST_CHANGES = 50;
 
-export class Twins {
+export class Watcher {
   private readonly edits: Map<string, Edit>;
-  private readonly made = new Map<string, Twin | undefined>();
+  private readonly made = new Map<string, ConstraintVariant | undefined>();
 
   constructor(private readonly model: Model) {
     this.edits = editsById(model);
@@ -30,13 +30,13 @@ export class Twins {
 
   /** Of these mutants, it watches those that change one constraint and nothing else. */
   watch(ids: string[]): Watch {
-    for (const id of ids) if (!this.made.has(id)) this.made.set(id, this.twinOf(this.edits.get(id)));
+    for (const id of ids) if (!this.made.has(id)) this.made.set(id, this.variantOf(this.edits.get(id)));
     return new Watch(
-      ids.flatMap((id) => (this.made.get(id) ? [[id, this.made.get(id) as Twin] as const] : [])),
+      ids.flatMap((id) => (this.made.get(id) ? [[id, this.made.get(id) as ConstraintVariant] as const] : [])),
     );
   }
 
-  private twinOf(edit: Edit | undefined): Twin | undefined {
+  private variantOf(edit: Edit | undefined): ConstraintVariant | undefined {
     const constraint = edit?.constraint;
     if (!edit || !constraint?.variant) return undefined;
     if (edit.operator === 'MCO') return constraint.clause && { constraint, evaluate: () => true };
@@ -62,12 +62,12 @@ export class Twins {
 
 export class Watch implements Pick<Probe, 'within' | 'overlook'> {
   readonly watchResults: Record<string, WatchResult> = {};
-  private readonly twins = new Map<Constraint, { evaluate: Evaluate; watchResult: WatchResult }[]>();
+  private readonly variants = new Map<Constraint, { evaluate: Evaluate; watchResult: WatchResult }[]>();
 
-  constructor(twins: (readonly [id: string, Twin])[]) {
-    for (const [id, { constraint, evaluate }] of twins) {
+  constructor(variants: (readonly [id: string, ConstraintVariant])[]) {
+    for (const [id, { constraint, evaluate }] of variants) {
       const watchResult = (this.watchResults[id] = { reached: 0, changed: 0 });
-      addTo(this.twins, constraint, { evaluate, watchResult });
+      addTo(this.variants, constraint, { evaluate, watchResult });
     }
   }
 
@@ -76,7 +76,7 @@ export class Watch implements Pick<Probe, 'within' | 'overlook'> {
     try {
       return (value = constraint.evaluate(frame));
     } finally {
-      for (const { evaluate, watchResult } of this.twins.get(constraint) ?? []) {
+      for (const { evaluate, watchResult } of this.variants.get(constraint) ?? []) {
         watchResult.reached += 1;
         if (watchResult.changed >= MOST_CHANGES) watchResult.givenUp = true;
         else if (value === undefined || differs(constraint, evaluate, frame, value)) watchResult.changed += 1;
@@ -85,7 +85,7 @@ export class Watch implements Pick<Probe, 'within' | 'overlook'> {
   }
 
   overlook(constraint: Constraint): void {
-    for (const { watchResult } of this.twins.get(constraint) ?? [])
+    for (const { watchResult } of this.variants.get(constraint) ?? [])
       Object.assign(watchResult, {
         reached: watchResult.reached + 1,
         changed: watchResult.changed + 1,
@@ -94,15 +94,15 @@ export class Watch implements Pick<Probe, 'within' | 'overlook'> {
   }
 }
 
-function differs(constraint: Constraint, twin: Evaluate, frame: Frame, value: Value): boolean {
+function differs(constraint: Constraint, variant: Evaluate, frame: Frame, value: Value): boolean {
   const { system } = frame;
   const { probe } = system;
-  // A twin that comes back to its own constraint meets the original there, where the mutant would meet itself.
+  // A watched variant that comes back to its own constraint meets the original there, where the mutant would meet itself.
   let recurs = false;
   system.probe = { reach: (element) => void (recurs ||= element === constraint), see: (_, seen) => seen };
   try {
-    return withBudget(TWIN_STEPS, () => {
-      const other = twin({ ...frame, slots: [...frame.slots] });
+    return withBudget(VARIANT_STEPS, () => {
+      const other = variant({ ...frame, slots: [...frame.slots] });
       return recurs || (constraint.clause ? (other === true) !== (value === true) : !equal(other, value));
     });
   } catch (error) {

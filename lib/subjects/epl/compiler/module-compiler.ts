@@ -16,7 +16,7 @@ import { Deployed, type Instance, NO_PARTITION, type Partition } from '../runtim
 import { annotationOf } from '../syntax/walk';
 import { rank } from './ranks';
 import { compileOnSet, compileSplit } from './triggers';
-import type { Twins } from './twins';
+import type { VariantRunner } from './variant-runner';
 import { Variables } from './variables';
 
 /** Compiles a module's statements in order, and starts them on a dispatcher. */
@@ -34,7 +34,7 @@ export class ModuleCompiler {
     private readonly module: Module,
     private readonly dispatcher: Dispatcher,
     warn: Environment['warn'],
-    private readonly twins?: Twins,
+    private readonly watchedVariants?: VariantRunner,
   ) {
     this.open = !module.statements.some(({ kind }) => kind === 'schema');
     this.types = new EventTypes(this.open);
@@ -67,14 +67,14 @@ export class ModuleCompiler {
         statement.kind === 'on' && statement.reaction.kind === 'select' ? statement.reaction : statement;
       const insertsInto = select.kind === 'select' ? select.select.insertInto?.target.text : undefined;
       const plain = new Deployed({ name, hasOutput, ...(insertsInto && { insertsInto }) }, statement);
-      const deployed = this.twins?.cast(index, plain) ?? plain;
+      const deployed = this.watchedVariants?.cast(index, plain) ?? plain;
       const defines = insertsInto !== undefined && !this.types.get(insertsInto);
       this.compile(statement, deployed);
-      this.twins?.compile(
+      this.watchedVariants?.compile(
         deployed,
         defines ? this.types.get(insertsInto) : undefined,
         this.types,
-        (twin, its) => this.compile(twin, its),
+        (watchedVariant, its) => this.compile(watchedVariant, its),
       );
       statements.set(deployed, statement);
       this.dispatcher.statements.push(deployed);
@@ -82,7 +82,7 @@ export class ModuleCompiler {
     rank(statements);
     const everywhere: Partition = { id: NO_PARTITION, properties: {} };
     for (const [deployed, { context }] of statements) {
-      const all = [deployed, ...(this.twins?.following(deployed) ?? [])];
+      const all = [deployed, ...(this.watchedVariants?.following(deployed) ?? [])];
       if (deployed.compiled && !context)
         for (const one of all) one.instanceIn(this.dispatcher, everywhere).open();
     }

@@ -12,9 +12,9 @@ import { Watcher } from './watch';
 export function listEplMutants(source: Source, given?: Watcher): MutantList {
   const { statements } = start(source);
   const watcher = given ?? new Watcher(source.text);
-  // A mutant that runs as a twin is valid, which spares compiling the whole module for each.
+  // A mutant that runs as a watched variant is valid, which spares compiling the whole module for each.
   const watch = watcher.begin([...watcher.edits.keys()]);
-  const { quiet } = start(source, watch.twins);
+  const { quiet } = start(source, watch.watchedVariants);
   const { watchResults } = watch.findings();
   const reach = reachOf(watcher.module, statements);
 
@@ -49,11 +49,11 @@ export function listEplMutants(source: Source, given?: Watcher): MutantList {
 /** A module is `quiet` if it starts with no row and no error. */
 function start(
   source: Source,
-  twins?: EngineOptions['twins'],
+  watchedVariants?: EngineOptions['watchedVariants'],
 ): { statements: readonly StatementInfo[]; quiet: boolean } {
   let quiet = true;
   const stir = (): void => void (quiet = false);
-  const { statements } = createEngine(source, { onRows: stir, onError: stir, twins });
+  const { statements } = createEngine(source, { onRows: stir, onError: stir, watchedVariants });
   return { statements, quiet };
 }
 

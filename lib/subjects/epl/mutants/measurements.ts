@@ -1,8 +1,8 @@
-// Counts and measures a statement's expressions in an unchanged twin. It steers searches, and proves nothing.
+// Counts and measures a statement's expressions in an unchanged watched variant. It steers searches, and proves nothing.
 import type { Json } from '../../../base/input/json';
 import type { Typed } from '../expressions/scope';
 import { numberFrom } from '../expressions/coercion';
-import { Twin } from '../engine';
+import { WatchedVariant } from '../engine';
 import type { Span } from '../../../base/text/splice';
 import type { Expression, ExpressionOf } from '../syntax/expression-tree';
 import type { Statement } from '../syntax/statement-tree';
@@ -58,13 +58,13 @@ const textOrder = (left: Value, right: Value): number =>
   left === right ? 0 : String(left) < String(right) ? -1 : 1;
 
 export class Measurements {
-  readonly twin: Twin;
+  readonly watchedVariant: WatchedVariant;
   private readonly compiled = new Map<Expression, Typed>();
   private readonly readings = new Map<Expression, Reading>();
   private evaluations = 0;
 
   constructor(statement: Statement) {
-    this.twin = new Twin(statement, (node, typed) => this.instrument(node, typed));
+    this.watchedVariant = new WatchedVariant(statement, (node, typed) => this.instrument(node, typed));
   }
 
   get compared(): Json[] {
@@ -73,8 +73,8 @@ export class Measurements {
 
   /** How often the original came to the operator around the edit, or else to its statement. */
   reached(edit: Edit): number {
-    const count = this.around(edit, () => true)?.count ?? this.twin.woken;
-    return this.twin.done ? Math.max(count, 1) : count;
+    const count = this.around(edit, () => true)?.count ?? this.watchedVariant.woken;
+    return this.watchedVariant.done ? Math.max(count, 1) : count;
   }
 
   distance(edit: Edit): number | undefined {
@@ -102,10 +102,10 @@ export class Measurements {
       type: typed.type,
       evaluate: (frame) => {
         const value = typed.evaluate(frame);
-        if (this.twin.done) return value;
+        if (this.watchedVariant.done) return value;
         reading.count += 1;
         if (left && right && value !== null) reading.compare(left.evaluate(frame), right.evaluate(frame));
-        if (++this.evaluations > MAX_EVALUATIONS) this.twin.done = true;
+        if (++this.evaluations > MAX_EVALUATIONS) this.watchedVariant.done = true;
         return value;
       },
     };

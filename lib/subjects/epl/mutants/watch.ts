@@ -1,10 +1,10 @@
-// Watches mutants in a run of the original: each mutated select runs as a twin of its own, until it has differed.
+// Watches mutants in a run of the original: each mutated select runs as a watched variant of its own, until it has differed.
 import { spliced } from '../../../base/text/splice';
 import type { WatchResult, WatchedOutcome } from '../../../kernel/subject';
 import { CompileError } from '../errors';
 import { annotationOf } from '../syntax/walk';
 import { tierOf } from '../compiler/ranks';
-import { Twin } from '../engine';
+import { WatchedVariant } from '../engine';
 import { parseModule } from '../syntax/parse';
 import type { Module, Statement } from '../syntax/statement-tree';
 import { listEdits, type Edit } from './edits';
@@ -15,7 +15,7 @@ const MAX_COMPARED = 200;
 
 export interface Watch {
   /** For one engine. */
-  twins: Map<number, Twin[]>;
+  watchedVariants: Map<number, WatchedVariant[]>;
   /** Once that engine has run. */
   findings(): Required<Pick<WatchedOutcome, 'watchResults' | 'compared'>>;
 }
@@ -37,36 +37,39 @@ export class Watcher {
 
   /** `seesOrder`: whether anything judges the order in which different statements give their rows. */
   begin(ids: readonly string[], seesOrder = false): Watch {
-    const twins = new Map<number, Twin[]>();
+    const watchedVariants = new Map<number, WatchedVariant[]>();
     const byStatement = new Map<number, Measurements>();
-    const byVariant = new Map<Statement, Twin>();
-    const watched: { edit: Edit; twin: Twin; measurements: Measurements }[] = [];
+    const byVariant = new Map<Statement, WatchedVariant>();
+    const watched: { edit: Edit; watchedVariant: WatchedVariant; measurements: Measurements }[] = [];
     for (const edit of ids.flatMap((id) => this.edits.get(id) ?? [])) {
       const original = this.module.statements[edit.statement] as Statement;
       if (original.kind !== 'select' || steers(original)) continue;
       const variant = this.variantOf(edit, original);
       if (!variant) continue;
-      // A twin takes its statement's turn, which is not the mutant's if that reads its events in another way.
+      // A watched variant takes its statement's turn, which is not the mutant's if that reads its events in another way.
       const keepsTurn = tierOf(variant) === tierOf(original);
       if (!keepsTurn && (seesOrder || this.turnsMatter || original.context || original.select.insertInto))
         continue;
 
       const measurements = byStatement.get(edit.statement) ?? new Measurements(original);
-      const own = twins.get(edit.statement) ?? [measurements.twin];
-      const twin = byVariant.get(variant) ?? new Twin(variant);
-      if (!byVariant.has(variant)) own.push(twin);
+      const own = watchedVariants.get(edit.statement) ?? [measurements.watchedVariant];
+      const watchedVariant = byVariant.get(variant) ?? new WatchedVariant(variant);
+      if (!byVariant.has(variant)) own.push(watchedVariant);
       byStatement.set(edit.statement, measurements);
-      twins.set(edit.statement, own);
-      byVariant.set(variant, twin);
-      watched.push({ edit, twin, measurements });
+      watchedVariants.set(edit.statement, own);
+      byVariant.set(variant, watchedVariant);
+      watched.push({ edit, watchedVariant, measurements });
     }
     return {
-      twins,
+      watchedVariants,
       findings: () => ({
         watchResults: Object.fromEntries(
           watched
-            .filter(({ twin }) => twin.runs)
-            .map(({ edit, twin, measurements }) => [edit.id, watchResultOf(edit, twin, measurements)]),
+            .filter(({ watchedVariant }) => watchedVariant.runs)
+            .map(({ edit, watchedVariant, measurements }) => [
+              edit.id,
+              watchResultOf(edit, watchedVariant, measurements),
+            ]),
         ),
         compared: [...new Set([...byStatement.values()].flatMap(({ compared }) => compared))].slice(
           0,
@@ -87,7 +90,11 @@ export class Watcher {
   }
 }
 
-function watchResultOf(edit: Edit, { changed, done }: Twin, measurements: Measurements): WatchResult {
+function watchResultOf(
+  edit: Edit,
+  { changed, done }: WatchedVariant,
+  measurements: Measurements,
+): WatchResult {
   const distance = changed === 0 ? measurements.distance(edit) : undefined;
   return {
     reached: Math.max(measurements.reached(edit), changed),

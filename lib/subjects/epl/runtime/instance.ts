@@ -33,7 +33,7 @@ export class Deployed {
     readonly at: Span,
   ) {}
 
-  /** These three are where twins.ts steps in. */
+  /** These three are where variant-runner.ts steps in. */
   adapt?(compiler: Compiler): void;
   reports?(error: string): boolean;
   instanceIn(dispatcher: Dispatcher, partition: Partition): Instance {

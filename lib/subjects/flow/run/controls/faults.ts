@@ -1,5 +1,5 @@
 import type { NodeAPI } from 'node-red';
-import { FaultyChannel, type Carrier, type Fault } from '../../../../base/events/channel-faults';
+import { type ChannelFault, FaultyChannel, type Carrier } from '../../../../base/events/channel-faults';
 import { fromTagged } from '../../../../base/events/tagged';
 import { topicMatches } from '../../../../base/mqtt/topic';
 import { InputError } from '../../../../base/input/input-error';
@@ -11,7 +11,7 @@ import type { LiveNode, Message } from '../../runtime/internals';
 import { defineControl, DURATION, milliseconds } from '../../mocks/control';
 
 type Duration = string | number;
-interface WrittenFault extends Omit<Fault, 'delay' | 'stuck'> {
+interface WrittenFault extends Omit<ChannelFault, 'delay' | 'stuck'> {
   delay?: Duration | [Duration, Duration];
   stuck?: true;
   stuckAt?: Json;
@@ -98,7 +98,7 @@ function carrierOf(util: NodeAPI['util'], property: string): Carrier<Message> {
   };
 }
 
-function faultFrom({ delay, stuck, stuckAt, ...shares }: WrittenFault): Fault {
+function faultFrom({ delay, stuck, stuckAt, ...shares }: WrittenFault): ChannelFault {
   const [least = 0, most = least] = [delay ?? 0].flat().map(milliseconds);
   if (most < least) throw new InputError('"delay" is one duration, or the least and then the most');
   const held = stuckAt === undefined ? stuck && {} : { value: fromTagged(stuckAt) };

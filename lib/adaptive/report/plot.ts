@@ -1,11 +1,11 @@
 // A test's readings inside their moving bounds, for the editor and for `adapt --plot`.
-import { linearScale } from '../base/text/scale';
-import { html, type Content, type Markup } from '../report/markup';
-import { clamp, widthOf, type AdaptiveTest, type Range } from './adaptive-test';
+import { linearScale } from '../../base/text/scale';
+import { html, type Content, type Markup } from '../../base/text/markup';
+import { clamp, widthOf, type AdaptiveTest, type Range } from '../adaptive-test';
 import type { Point } from './series';
-import type { Change } from './state';
+import type { Change } from '../state';
 import { ticksIn } from './ticks';
-import { FAULTS } from './verdict';
+import { FAULTS } from '../verdict';
 import { describeBounds, describeCause, shortNumber } from './wording';
 
 const SIZE = { width: 760, height: 250 };

@@ -1,7 +1,7 @@
-import type { Source } from '../base/input/files';
-import { InputError, placed } from '../base/input/input-error';
-import { isJsonObject } from '../base/input/json';
-import { parseYaml } from '../base/input/yaml';
+import type { Source } from '../../base/input/files';
+import { InputError, placed } from '../../base/input/input-error';
+import { isJsonObject } from '../../base/input/json';
+import { parseYaml } from '../../base/input/yaml';
 import {
   DEFAULT_SEARCH,
   MODES,
@@ -9,10 +9,10 @@ import {
   type SearchSettings,
   type TestSet,
   type Utility,
-} from './adaptive-test';
-import { Entry } from './read/entry';
-import { BOUND_FIELDS, readBounds } from './read/bounds';
-import { SIGMA_FORMS, SIGMA_LIMITS, sigmaIn } from './sigma';
+} from '../adaptive-test';
+import { Entry } from './entry';
+import { BOUND_FIELDS, readBounds } from './bounds';
+import { SIGMA_FORMS, SIGMA_LIMITS, sigmaIn } from '../search/sigma';
 
 export const MAX_TESTS = 1000;
 const MAX_LENGTH = 500_000;

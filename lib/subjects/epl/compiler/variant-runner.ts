@@ -1,6 +1,6 @@
-// A twin is a variant of a select that runs beside it on the same events. Its rows go nowhere: they are only compared.
+// A watched variant of a select runs beside it on the same events. Its rows go nowhere: they are only compared.
 // A select acts on its module through its rows alone, so while they agree, the variant's own run would be this one.
-import type { Twin } from '../engine';
+import type { WatchedVariant } from '../engine';
 import { CompileError } from '../errors';
 import type { Frame } from '../expressions/scope';
 import { sameType } from '../expressions/typing';
@@ -12,7 +12,7 @@ import type { CompiledFilter, Compiler, Handle } from '../runtime/contracts';
 import type { Dispatcher } from '../runtime/dispatcher';
 import { Deployed, Instance, type Partition } from '../runtime/instance';
 
-/** A twin that has differed this often is stopped. */
+/** A watched variant that has differed this often is stopped. */
 const MAX_CHANGES = 3;
 // So is one that works or keeps this much more than its statement: it counts as changed, and might run away.
 const EFFORT_FACTOR = 2;
@@ -24,7 +24,7 @@ interface Effect {
   partition: Partition | undefined;
 }
 
-/** A statement whose effects in the current step are noted. With a `twin`, it has no others. */
+/** A statement whose effects in the current step are noted. With a `watchedVariant`, it has no others. */
 class Observed extends Deployed {
   readonly effects: Effect[] = [];
   readonly instances = new Set<Instance>();
@@ -36,7 +36,7 @@ class Observed extends Deployed {
   constructor(
     { info, at }: Deployed,
     readonly group: VariantGroup,
-    readonly twin?: Twin,
+    readonly watchedVariant?: WatchedVariant,
   ) {
     super(info, at);
   }
@@ -46,16 +46,17 @@ class Observed extends Deployed {
   }
 
   override adapt(compiler: Compiler): void {
-    const { twin } = this;
+    const { watchedVariant } = this;
     const { scope, eventType, router } = compiler;
-    if (twin) scope.environment = { ...scope.environment, warn() {}, instrument: twin.instrument };
+    if (watchedVariant)
+      scope.environment = { ...scope.environment, warn() {}, instrument: watchedVariant.instrument };
     compiler.eventType = (name) => {
       const type = eventType(name);
       this.read.add(type);
       return type;
     };
     compiler.router = (type) => {
-      const route = twin ? undefined : router(type);
+      const route = watchedVariant ? undefined : router(type);
       return (row) => {
         this.note('routed', row);
         route?.(row);
@@ -65,18 +66,18 @@ class Observed extends Deployed {
 
   override reports(message: string): boolean {
     this.note('error', { message });
-    return !this.twin;
+    return !this.watchedVariant;
   }
 
   /** To be called once it is compiled. */
   tap(): void {
-    const { compiled, twin } = this;
+    const { compiled, watchedVariant } = this;
     this.compiled = compiled && {
       open: (host, emit) =>
         compiled.open(host, (inserted, removed) => {
           for (const row of inserted) this.note('inserted', row);
           for (const row of removed) this.note('removed', row);
-          if (!twin) emit(inserted, removed);
+          if (!watchedVariant) emit(inserted, removed);
         }),
     };
   }
@@ -88,9 +89,9 @@ class Observed extends Deployed {
   }
 
   private note(way: Effect['way'], row: EplEvent): void {
-    const { twins } = this.group;
-    this.effects.push({ way, row, partition: twins.dispatcher.current?.partition });
-    twins.stirred.add(this.group);
+    const { watchedVariants } = this.group;
+    this.effects.push({ way, row, partition: watchedVariants.dispatcher.current?.partition });
+    watchedVariants.stirred.add(this.group);
   }
 }
 
@@ -101,7 +102,7 @@ class ObservedInstance extends Instance {
     partition: Partition,
   ) {
     super(dispatcher, statement, partition);
-    if (statement.twin && statement.compiled) statement.instances.add(this);
+    if (statement.watchedVariant && statement.compiled) statement.instances.add(this);
   }
 
   override close(): void {
@@ -115,11 +116,11 @@ class ObservedInstance extends Instance {
     listener: (event: EplEvent) => void,
     early?: boolean,
   ): Handle {
-    const { twin, group } = this.statement;
-    if (!twin) return super.subscribe(filter, frame, listener, early);
+    const { watchedVariant, group } = this.statement;
+    if (!watchedVariant) return super.subscribe(filter, frame, listener, early);
     const counted = (event: EplEvent): void => {
-      twin.woken += 1;
-      if (twin.done) group.twins.stirred.add(group);
+      watchedVariant.woken += 1;
+      if (watchedVariant.done) group.watchedVariants.stirred.add(group);
       listener(event);
     };
     return super.subscribe(filter, frame, counted, early);
@@ -127,11 +128,11 @@ class ObservedInstance extends Instance {
 
   override schedule(time: number, callback: () => void, turn?: number): Handle {
     const { statement } = this;
-    const { group, twin } = statement;
+    const { group, watchedVariant } = statement;
     const counted = (): void => {
-      if (statement.lastTick !== group.twins.step) statement.ticks += 1;
-      statement.lastTick = group.twins.step;
-      if (twin) twin.woken += 1;
+      if (statement.lastTick !== group.watchedVariants.step) statement.ticks += 1;
+      statement.lastTick = group.watchedVariants.step;
+      if (watchedVariant) watchedVariant.woken += 1;
       group.checkEffort(statement, statement.ticks, group.lead.ticks);
       callback();
     };
@@ -141,36 +142,36 @@ class ObservedInstance extends Instance {
   override retain(count: number): void {
     super.retain(count);
     const { statement } = this;
-    const { group, twin, retained } = statement;
-    if (!twin || !this.alive) return;
+    const { group, watchedVariant, retained } = statement;
+    if (!watchedVariant || !this.alive) return;
     this.dispatcher.retained -= count;
     if (count <= 0) return;
-    group.twins.mostRetained = Math.max(group.twins.mostRetained, retained);
+    group.watchedVariants.mostRetained = Math.max(group.watchedVariants.mostRetained, retained);
     group.checkEffort(statement, retained, group.lead.retained);
   }
 }
 
-/** A statement and its twins. */
+/** A statement and its watched variants. */
 class VariantGroup {
   readonly lead: Observed;
   running: Observed[] = [];
 
   constructor(
-    readonly twins: Twins,
+    readonly watchedVariants: VariantRunner,
     original: Deployed,
-    readonly wanted: readonly Twin[],
+    readonly wanted: readonly WatchedVariant[],
   ) {
     this.lead = new Observed(original, this);
   }
 
-  checkEffort({ twin }: Observed, own: number, leads: number): void {
-    if (twin && own > EFFORT_FACTOR * leads + EFFORT_ALLOWANCE) this.giveUp(twin);
+  checkEffort({ watchedVariant }: Observed, own: number, leads: number): void {
+    if (watchedVariant && own > EFFORT_FACTOR * leads + EFFORT_ALLOWANCE) this.giveUp(watchedVariant);
   }
 
-  giveUp(twin: Twin): void {
-    twin.changed ||= 1;
-    twin.done = true;
-    this.twins.stirred.add(this);
+  giveUp(watchedVariant: WatchedVariant): void {
+    watchedVariant.changed ||= 1;
+    watchedVariant.done = true;
+    this.watchedVariants.stirred.add(this);
   }
 
   compare(): void {
@@ -178,14 +179,14 @@ class VariantGroup {
     let stopped = false;
     for (const observed of this.running) {
       const { effects } = observed;
-      const twin = observed.twin as Twin;
-      if (!areSame(expected, effects) && ++twin.changed >= MAX_CHANGES) twin.done = true;
+      const watchedVariant = observed.watchedVariant as WatchedVariant;
+      if (!areSame(expected, effects) && ++watchedVariant.changed >= MAX_CHANGES) watchedVariant.done = true;
       if (effects.length > 0) effects.length = 0;
-      if (twin.done) observed.stop();
-      stopped ||= twin.done;
+      if (watchedVariant.done) observed.stop();
+      stopped ||= watchedVariant.done;
     }
     expected.length = 0;
-    if (stopped) this.running = this.running.filter(({ twin }) => !twin?.done);
+    if (stopped) this.running = this.running.filter(({ watchedVariant }) => !watchedVariant?.done);
   }
 }
 
@@ -197,8 +198,8 @@ function areSame(expected: Effect[], actual: Effect[]): boolean {
   });
 }
 
-/** The twins of one engine. A step ends each time that rows are delivered. */
-export class Twins {
+/** The watched variants of one engine. A step ends each time that rows are delivered. */
+export class VariantRunner {
   readonly stirred = new Set<VariantGroup>();
   step = 0;
   mostRetained = 0;
@@ -206,7 +207,7 @@ export class Twins {
 
   constructor(
     readonly dispatcher: Dispatcher,
-    private readonly wanted: ReadonlyMap<number, readonly Twin[]>,
+    private readonly wanted: ReadonlyMap<number, readonly WatchedVariant[]>,
     private readonly maxRetained: number,
   ) {}
 
@@ -219,7 +220,7 @@ export class Twins {
     return group.lead;
   }
 
-  /** Compiles the twins of a statement that has just been compiled. `defined` is the stream that it gave a type. */
+  /** Compiles the watched variants of a statement that has just been compiled. `defined` is the stream that it gave a type. */
   compile(
     deployed: Deployed,
     defined: EventType | undefined,
@@ -228,29 +229,34 @@ export class Twins {
   ): void {
     const group = this.groups.get(deployed);
     group?.lead.tap();
-    for (const [index, twin] of group?.wanted.entries() ?? []) {
-      const observed = new Observed(deployed, group as VariantGroup, twin);
+    for (const [index, watchedVariant] of group?.wanted.entries() ?? []) {
+      const observed = new Observed(deployed, group as VariantGroup, watchedVariant);
       const scratch = `\`${defined?.name} ${index}`;
       try {
-        compile(defined ? insertingInto(scratch, twin.statement) : twin.statement, observed);
-        twin.runs = !defined || isSameShape(defined, types.get(scratch));
+        compile(
+          defined ? insertingInto(scratch, watchedVariant.statement) : watchedVariant.statement,
+          observed,
+        );
+        watchedVariant.runs = !defined || isSameShape(defined, types.get(scratch));
         // With no schema, it is the first reader that opens a type.
-        twin.runs &&= [...(group as VariantGroup).lead.read].every(
+        watchedVariant.runs &&= [...(group as VariantGroup).lead.read].every(
           (type) => !type.open || observed.read.has(type),
         );
       } catch (error) {
         if (!(error instanceof CompileError)) throw error;
       }
       observed.tap();
-      if (twin.runs) group?.running.push(observed);
+      if (watchedVariant.runs) group?.running.push(observed);
       else observed.stop();
     }
   }
 
-  /** A statement's twins, which get its turn. */
+  /** A statement's watched variants, which get its turn. */
   following(deployed: Deployed): Deployed[] {
     const { place, ranksIn } = deployed;
-    return (this.groups.get(deployed)?.running ?? []).map((twin) => Object.assign(twin, { place, ranksIn }));
+    return (this.groups.get(deployed)?.running ?? []).map((watchedVariant) =>
+      Object.assign(watchedVariant, { place, ranksIn }),
+    );
   }
 
   endStep(): void {
@@ -258,7 +264,7 @@ export class Twins {
     // At the limit, what one statement keeps decides whether others get their events.
     if (this.dispatcher.retained + this.mostRetained >= this.maxRetained) {
       for (const group of this.groups.values())
-        for (const { twin } of group.running) group.giveUp(twin as Twin);
+        for (const { watchedVariant } of group.running) group.giveUp(watchedVariant as WatchedVariant);
     }
     if (this.stirred.size === 0) return;
     for (const group of this.stirred) group.compare();

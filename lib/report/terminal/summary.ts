@@ -1,12 +1,12 @@
-import { refutesMark } from '../mutation/marks';
-import { tally, type CampaignResult, type MutantResult } from '../mutation/results';
-import { formatShard } from '../mutation/shards/shard';
+import { refutesMark } from '../../mutation/results/marks';
+import { tally, type CampaignResult, type MutantResult } from '../../mutation/results';
+import { formatShard } from '../../mutation/shards/shard';
 import { summariseMatrix } from './matrix-summary';
-import { locator } from './positions';
-import { plural } from '../base/text/words';
-import { printable, section } from '../base/text/terminal';
-import { formatScore } from './score';
-import { byPlace, labelAmong, SAMPLE_CAVEAT, STATUS_LABELS } from './wording';
+import { locator } from '../positions';
+import { plural } from '../../base/text/words';
+import { printable, section } from '../../base/text/terminal';
+import { formatScore } from '../score';
+import { byPlace, labelAmong, SAMPLE_CAVEAT, STATUS_LABELS } from '../wording';
 
 const MOST_SURVIVORS = 30;
 const MOST_PLACES = 15;

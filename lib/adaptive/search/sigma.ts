@@ -1,6 +1,6 @@
-import { seededRandom, type Random } from '../base/random/seeded';
-import { widthOf, type Range, type SearchSettings, type Sigma } from './adaptive-test';
-import { numberIn } from './reading';
+import { seededRandom, type Random } from '../../base/random/seeded';
+import { widthOf, type Range, type SearchSettings, type Sigma } from '../adaptive-test';
+import { numberIn } from '../reading';
 
 export const SIGMA_LIMITS = { lower: 0.01, upper: 1000 };
 export const SIGMA_FORMS = `a number from ${SIGMA_LIMITS.lower} to ${SIGMA_LIMITS.upper}, random or saw`;

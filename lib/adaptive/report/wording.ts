@@ -1,5 +1,5 @@
-import type { Bounds } from './adaptive-test';
-import type { Cause } from './state';
+import type { Bounds } from '../adaptive-test';
+import type { Cause } from '../state';
 
 const CAUSES: Record<Cause, string> = {
   'false-alarm': 'failed with its utility satisfied',

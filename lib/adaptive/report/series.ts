@@ -1,4 +1,4 @@
-import type { Verdict } from './verdict';
+import type { Verdict } from '../verdict';
 
 export interface Point extends Verdict {
   time: number;

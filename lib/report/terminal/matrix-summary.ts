@@ -1,8 +1,8 @@
-import { analyseMatrix, type MatrixFindings } from '../mutation/results/matrix';
-import type { CampaignResult } from '../mutation/results';
-import { describeSearch, fitnessBars, GRADE_LABELS, howToFill } from './findings';
-import { plural, someOf } from '../base/text/words';
-import { printable } from '../base/text/terminal';
+import { analyseMatrix, type MatrixFindings } from '../../mutation/results/matrix';
+import type { CampaignResult } from '../../mutation/results';
+import { describeSearch, fitnessBars, GRADE_LABELS, howToFill } from '../findings';
+import { plural, someOf } from '../../base/text/words';
+import { printable } from '../../base/text/terminal';
 
 const BAR_WIDTH = 30;
 const MOST_NAMED = 10;

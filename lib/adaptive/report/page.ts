@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { html, trusted, type Content } from '../report/markup';
+import { html, trusted, type Content } from '../../base/text/markup';
 
 const STYLE = `
 svg { display: block; max-width: 56rem; }
@@ -10,7 +10,7 @@ h2 + p { margin: 0 0 0.5rem; color: var(--quiet); }`;
 
 /** A page of plots that needs no other file. */
 export function pageOf(title: string, content: Content): string {
-  const style = fs.readFileSync(path.join(__dirname, '../report/page/page.css'), 'utf8') + STYLE;
+  const style = fs.readFileSync(path.join(__dirname, '../../report/page/page.css'), 'utf8') + STYLE;
   return html`<!doctype html>
     <html lang="en">
       <meta charset="utf-8" />

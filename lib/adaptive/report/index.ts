@@ -1,12 +1,12 @@
 // What a run of `adapt` tells people, besides its lines.
-import { html, type Markup } from '../report/markup';
-import type { AdaptiveTest } from './adaptive-test';
+import { html, type Markup } from '../../base/text/markup';
+import type { AdaptiveTest } from '../adaptive-test';
 import { pageOf } from './page';
 import { historyTable, plot } from './plot';
-import type { VerdictEvent } from './replay';
+import type { VerdictEvent } from '../replay';
 import { Series } from './series';
 import { describeTally, Tally } from './tally';
-import type { Veritas } from './veritas';
+import type { Veritas } from '../veritas';
 
 interface TestRecord {
   test: AdaptiveTest;
@@ -16,7 +16,7 @@ interface TestRecord {
   unexplained: number;
 }
 
-export class Journal {
+export class RunReport {
   private readonly records: Map<string, TestRecord>;
 
   constructor(

@@ -1,4 +1,4 @@
-import { widthOf, type Range } from './adaptive-test';
+import { widthOf, type Range } from '../adaptive-test';
 
 /** Three to six round numbers for an axis. */
 export function ticksIn(range: Range): number[] {

@@ -1,6 +1,6 @@
-import type { Coverage } from '../kernel/suite/coverage';
-import { verdictOf, type Verdict } from '../kernel/subject/faults';
-import type { ScenarioResult, SuiteResult } from '../kernel/suite';
+import type { Coverage } from '../../kernel/suite/coverage';
+import { verdictOf, type Verdict } from '../../kernel/subject/faults';
+import type { ScenarioResult, SuiteResult } from '../../kernel/suite';
 
 const SIGNS: Record<Verdict, string> = { passed: '✓', failed: '✗', inconclusive: '?' };
 

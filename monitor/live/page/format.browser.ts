@@ -1,6 +1,6 @@
-import { nounFor } from '../../lib/base/text/words';
-import { formatDuration } from '../../lib/base/time/duration';
-import type { ViolationRow } from './protocol';
+import { nounFor } from '../../../lib/base/text/words';
+import { formatDuration } from '../../../lib/base/time/duration';
+import type { ViolationRow } from '../protocol';
 
 export const KINDS: Record<ViolationRow['kind'], string> = {
   event: 'Refused event',

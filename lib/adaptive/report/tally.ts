@@ -1,6 +1,6 @@
-import { plural } from '../base/text/words';
-import { holds, type AdaptiveTest } from './adaptive-test';
-import type { Verdict } from './verdict';
+import { plural } from '../../base/text/words';
+import { holds, type AdaptiveTest } from '../adaptive-test';
+import type { Verdict } from '../verdict';
 
 /** What has become of one test's readings. */
 export class Tally {

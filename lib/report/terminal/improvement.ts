@@ -1,12 +1,12 @@
-import type { WrittenFiles } from '../search/improve/files';
-import type { Improvement } from '../search/improve/result';
-import { isMarkedEquivalent } from '../mutation/marks';
-import type { Mutant } from '../kernel/subject/mutant';
-import { tally } from '../mutation/results';
+import type { WrittenFiles } from '../../search/improve/files';
+import type { Improvement } from '../../search/improve/result';
+import { isMarkedEquivalent } from '../../mutation/results/marks';
+import type { Mutant } from '../../kernel/subject/mutant';
+import { tally } from '../../mutation/results';
 import { wrongMarks } from './summary';
-import { plural } from '../base/text/words';
-import { printable, section } from '../base/text/terminal';
-import { formatScore } from './score';
+import { plural } from '../../base/text/words';
+import { printable, section } from '../../base/text/terminal';
+import { formatScore } from '../score';
 
 const MOST_LISTED = 30;
 /** With fewer, the search has hardly begun to follow its leads. */
