@@ -3,9 +3,11 @@ import { DEFAULT_SETTINGS, type RunSettings, type Scenario } from '../base/event
 import { checkScenario } from '../base/events/scenario';
 import { approvedTraceOf } from '../base/events/scenario-files';
 import { InputError } from '../base/input/input-error';
-import { runBaseline, type Baseline } from './runs/baseline';
+import { runBaseline, UnsoundOriginal, type Baseline } from './runs/baseline';
 import { markUnreached, type Drawing } from '../kernel/drawing';
 import type { Failure } from '../kernel/judge';
+import { STRICT_ADVICE } from '../kernel/judge/specification';
+import { untriggeredRules } from '../kernel/suite';
 import { markWarnings, withMark } from './results/marks';
 import { placeMarks, type Mark } from './marks';
 import { gradeOf } from './results/matrix';
@@ -43,11 +45,13 @@ export interface SearchOptions {
 
 export interface CampaignOptions extends PoolOptions, SearchOptions {
   scenarios: Scenario[];
-  /** Allows no scenarios, which leaves every mutant unreached. */
+  /** The scenarios are only a start: there may be none, and they need not trigger every rule yet. */
   mayBeEmpty?: boolean;
   settings?: Partial<RunSettings>;
   /** Leaves the verdict to the oracle alone: a new uncaught error then kills nothing. */
   ignoreErrors?: boolean;
+  /** False: a specification that still waits at the end neither fails the original nor kills a mutant. */
+  strict?: boolean;
   /** The user's marks on equivalent mutants. */
   marks?: readonly Mark[];
   /** Where results are kept from one campaign to the next. Without it, everything runs. */
@@ -93,6 +97,7 @@ export function withCampaign<Result>(
       settings,
       oracle,
       ignoreErrors: options.ignoreErrors,
+      strict: options.strict ?? true,
       narrow: options.narrow ?? true,
     };
     const cache = options.cache && new ResultCache(options.cache, { ...options, scenarios }, rules);
@@ -103,6 +108,8 @@ export function withCampaign<Result>(
       ),
       cache?.open(pool),
     ]);
+    checkOpenEnds(baselines, options);
+    const untriggered = await findUntriggered(pool, baselines, options, settings);
     // A full matrix is watched for its grades alone.
     const watched = fullMatrix
       ? await pool.map(baselines, (baseline) => watchOriginal(pool, baseline, list.mutants, settings))
@@ -119,6 +126,7 @@ export function withCampaign<Result>(
       limit,
       baselines,
       watched,
+      untriggered,
       cache,
       runner: (await options.runner?.(baselines, rules)) ?? poolRunner(pool, rules),
     });
@@ -136,6 +144,32 @@ export function withCampaign<Result>(
   });
 }
 
+/** A suite that `test` would fail gets no score. */
+function checkOpenEnds(baselines: Baseline[], { strict }: CampaignOptions): void {
+  const waiting = strict === false ? undefined : baselines.find(({ awaited }) => awaited.length > 0);
+  if (waiting) {
+    const failure = `${waiting.awaited[0]}. ${STRICT_ADVICE}`;
+    throw new UnsoundOriginal(
+      `No score: the original fails the scenario "${waiting.scenario.name}": ${failure}`,
+    );
+  }
+}
+
+/** The rules that no scenario triggers. They allow a score only to a search, which may yet trigger them. */
+async function findUntriggered(
+  pool: WorkerPool,
+  baselines: Baseline[],
+  { specification, mayBeEmpty }: CampaignOptions,
+  settings: RunSettings,
+): Promise<string[]> {
+  const blank = { scenario: { name: 'blank', text: '{"time":0}' }, settings, useSpecification: true };
+  const idle = untriggeredRules(
+    baselines.length === 0 && specification ? [await pool.run(blank)] : baselines,
+  );
+  if (idle.length > 0 && !mayBeEmpty) throw new UnsoundOriginal(`No score: ${idle.join('\n')}`);
+  return idle;
+}
+
 /** What is known before any mutant runs. */
 interface Groundwork extends MutantList {
   rules: KillRules;
@@ -145,6 +179,7 @@ interface Groundwork extends MutantList {
   limit?: number;
   drawing?: Drawing;
   baselines: Baseline[];
+  untriggered: string[];
   /** By scenario; absent where watching altered the run. */
   watched: (Record<string, WatchResult> | undefined)[];
 }
@@ -252,7 +287,7 @@ export class Campaign {
       ...(cache && { reuse: cache.reuse }),
       runtime: baselines[0]?.runtime,
       notes: this.notes(),
-      warnings: [...markWarnings(results, this.staleMarks), ...this.warnings()],
+      warnings: [...this.known.untriggered, ...markWarnings(results, this.staleMarks), ...this.warnings()],
     };
   }
 
@@ -337,9 +372,8 @@ export class Campaign {
       warnings.add(
         'only the specification judged the mutants, so an approved trace may notice a survivor; --oracle both counts those',
       );
-    for (const { scenario } of baselines.filter(({ pending }) => pending)) {
-      warnings.add(`the original leaves the specification pending on the scenario "${scenario.name}"`);
-    }
+    for (const { scenario, awaited } of baselines)
+      for (const text of awaited) warnings.add(`${scenario.name}: ${text}`);
     return [...warnings];
   }
 }

@@ -3,7 +3,17 @@ import { verdictOf, type Verdict } from '../kernel/subject/faults';
 import type { ScenarioResult, SuiteResult } from '../kernel/suite';
 
 /** A suite's result as the JUnit XML that CI services read. */
-export function formatJunit({ scenarios, skipped = [] }: SuiteResult, subject: string): string {
+export function formatJunit(suite: SuiteResult, subject: string): string {
+  const { skipped = [], untriggered = [] } = suite;
+  const scenarios = [...suite.scenarios];
+  if (untriggered.length > 0)
+    scenarios.push({
+      name: 'every rule is triggered',
+      passed: false,
+      failures: untriggered,
+      warnings: [],
+      milliseconds: 0,
+    });
   const count = (wanted: Verdict): number =>
     scenarios.filter((scenario) => verdictOf(scenario) === wanted).length;
   const time = seconds(scenarios.reduce((sum, { milliseconds }) => sum + milliseconds, 0));

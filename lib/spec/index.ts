@@ -4,3 +4,4 @@ export { isTick, parseLog, type LogEntry } from './log/parse';
 export type { Monitor, MonitorOptions, Violation, Witness } from './contract';
 export { createMonitor } from './engine/monitor';
 export { parseSpecification, type Specification } from './specification';
+export { Session } from './session';

@@ -1,6 +1,7 @@
 import { formatDuration } from '../base/time/duration';
 import type { Violation } from './contract';
 import { excerpt } from './report';
+import { outlineOf } from './session/outline';
 import type { Specification } from './specification';
 
 /** What a terminal shows under a violation's reason. */
@@ -22,9 +23,12 @@ export function explanationLines(
 }
 
 /** A violation in a run. One of a rule speaks in that rule's own words, which its expansion has as comments. */
-export function describeViolation({ time, reason, rule }: Violation, { source }: Specification): string {
+export function describeViolation({ time, reason, rule }: Violation, specification: Specification): string {
+  const { source } = specification;
   const when = `is violated at ${formatDuration(time)}`;
-  const title = source.name.endsWith('(expanded)') ? /; \/\/ (.*)$/.exec(rule?.text ?? '')?.[1] : undefined;
+  const title = Array.isArray(outlineOf(specification))
+    ? /; \/\/ (.*)$/.exec(rule?.text ?? '')?.[1]
+    : undefined;
   if (title === undefined)
     return `the specification ${when}: ${reason}${rule ? `\n  by line ${rule.line}: ${rule.text.trim()}` : ''}`;
   const heading = `// ${title}: `;

@@ -4,7 +4,8 @@ import type { TraceEvent } from '../../base/events/event';
 import { scenarioSettings } from '../../base/events/scenario';
 import { onFile } from '../../base/input/files';
 import type { Json } from '../../base/input/json';
-import { createMonitor, type Monitor, type Specification, type Violation } from '../../spec';
+import type { Specification } from '../../spec';
+import type { EventNames } from '../../spec/session';
 import { describeViolation } from '../../spec/violation-text';
 import {
   channelOf,
@@ -14,8 +15,9 @@ import {
 } from '../comparison/difference';
 import { asMutant, type Subject, type Variant } from '../subject';
 import { placeOfChannel, type Narrowing, type WatchedOutcome } from '../subject/capabilities';
-import type { Reply, RunError, RunObserver, SubjectRun } from '../subject/run';
+import type { CarriedMonitor, EventDetails, Reply, RunError, RunObserver, SubjectRun } from '../subject/run';
 import { comparisonSettings, expectedEvents } from './expectation';
+import { SpecificationOracle, type SpecificationOutcome } from './specification';
 
 /** A run, and the oracles that judge it. */
 export interface RunRequest extends Omit<SubjectRun, 'mutant'> {
@@ -42,13 +44,11 @@ export interface Failure {
   reason: string;
 }
 
-export interface RunResult extends Omit<WatchedOutcome, 'runaway'> {
+export interface RunResult extends Omit<WatchedOutcome, 'runaway'>, SpecificationOutcome {
   /** The first objection of each oracle, in the order that they came. */
   failures: Failure[];
   /** Where the trace first left the expected one, for a run that goes on after that. */
   difference?: Difference;
-  /** Whether the specification still waited for something at the end. */
-  pending: boolean;
   /** The first of each kind of uncaught error. */
   errors: (RunError & { count: number })[];
   outputs: number;
@@ -73,7 +73,7 @@ export function lostRun(failure: Failure): RunResult {
     notes: [],
     warnings: [],
   };
-  return { ...nothing, failures: [failure], pending: false };
+  return { ...nothing, failures: [failure], pending: false, awaited: [] };
 }
 
 export const ranAway = (reason: string): string => `the run was stopped: ${reason}`;
@@ -126,14 +126,13 @@ class Judge implements RunObserver {
   stopped = false;
   readonly progress: (place: string) => void;
   private readonly subject: Subject;
-  private readonly specification?: Specification;
+  private readonly oracle: SpecificationOracle;
   private readonly failures: Failure[] = [];
   private readonly errors = new Map<string, RunError & { count: number }>();
   private readonly expected?: Generator<TraceEvent>;
   private readonly traceFile?: number;
   private comparison?: TraceComparison;
   private difference?: Difference;
-  private monitor?: Monitor;
   private outputs = 0;
   private readonly replies = { all: 0, errors: 0 };
   private readonly began = performance.now();
@@ -147,7 +146,6 @@ class Judge implements RunObserver {
     const { expectedTrace, saveTrace, useSpecification } = request;
     this.progress = progress;
     this.subject = subject;
-    this.specification = specification;
     if (expectedTrace !== undefined) {
       this.expected = expectedEvents(expectedTrace, request.scenario);
       const expected = shows ? eventsOn(shows, this.expected) : this.expected;
@@ -158,11 +156,16 @@ class Judge implements RunObserver {
       );
     }
     if (saveTrace !== undefined) this.traceFile = onFile(saveTrace, () => fs.openSync(saveTrace, 'w'));
-    if (specification && useSpecification) this.monitor = createMonitor(specification);
+    this.oracle = new SpecificationOracle(
+      useSpecification ? specification : undefined,
+      subject,
+      request.scenario,
+      (violation) => this.fail('specification', describeViolation(violation, specification as Specification)),
+    );
   }
 
   get hasSpecification(): boolean {
-    return this.monitor !== undefined;
+    return this.oracle.isActive;
   }
 
   get traceUse(): RunObserver['traceUse'] {
@@ -171,6 +174,7 @@ class Judge implements RunObserver {
   }
 
   output(event: TraceEvent, reply?: Reply): void {
+    if (this.oracle.inOvertime) return;
     this.outputs += 1;
     if (reply) this.replies.all += 1;
     if (reply?.isError) this.replies.errors += 1;
@@ -182,14 +186,26 @@ class Judge implements RunObserver {
 
   advance(time: number): void {
     this.noteDifference(this.comparison?.advance(time));
-    this.noteViolation(this.monitor?.advance(time)[0]);
+    this.oracle.advance(time);
   }
 
-  observe(event: Json, time: number): void {
-    this.noteViolation(this.monitor?.advance(time)[0] ?? this.monitor?.check(event));
+  observe(event: Json, time: number, details?: EventDetails): void {
+    this.oracle.observe(event, time, details);
+  }
+
+  know(names: EventNames): void {
+    this.oracle.know(names);
+  }
+
+  overtime(carried: CarriedMonitor[]): number | undefined {
+    if (!this.oracle.inOvertime) this.noteDifference(this.comparison?.advance(Infinity));
+    this.comparison = undefined;
+    // The subject's own monitors kill no mutant, so a mutant does not wait for them.
+    return this.oracle.overtime(this.request.variant ? [] : carried);
   }
 
   error(error: RunError): void {
+    if (this.oracle.inOvertime) return;
     const key = errorKey(error);
     const seen = this.errors.get(key);
     if (seen) seen.count += 1;
@@ -199,6 +215,7 @@ class Judge implements RunObserver {
 
   conclude({ runaway, ...outcome }: WatchedOutcome): RunResult {
     const complete = runaway === undefined && !this.stopped;
+    const specification = this.oracle.conclude(complete, !this.request.variant);
     if (runaway !== undefined) this.fail('runaway', ranAway(runaway));
     if (complete) this.noteDifference(this.comparison?.advance(Infinity));
     const { user, system } = process.cpuUsage(this.usedBefore);
@@ -208,7 +225,8 @@ class Judge implements RunObserver {
       constraints: complete ? outcome.constraints : [],
       failures: this.failures,
       difference: this.request.stopAtFailure ? undefined : this.difference,
-      pending: complete && this.monitor?.verdict() === 'pending',
+      ...specification,
+      warnings: [...outcome.warnings, ...this.oracle.warnings],
       errors: [...this.errors.values()],
       outputs: this.outputs,
       replies: this.replies,
@@ -220,12 +238,6 @@ class Judge implements RunObserver {
   close(): void {
     this.expected?.return(undefined);
     if (this.traceFile !== undefined) fs.closeSync(this.traceFile);
-  }
-
-  private noteViolation(violation: Violation | undefined): void {
-    if (!violation) return;
-    this.monitor = undefined;
-    this.fail('specification', describeViolation(violation, this.specification as Specification));
   }
 
   private noteDifference(difference: Difference | undefined, reply?: Reply): void {

@@ -1,6 +1,7 @@
-import type { TraceEvent } from '../../base/events/event';
+import type { Scenario, TraceEvent } from '../../base/events/event';
 import type { Json } from '../../base/input/json';
-import { createMonitor, type Monitor, type Violation } from '../../spec';
+import type { Violation } from '../../spec';
+import type { EventNames } from '../../spec/session';
 import {
   channelOf,
   describeDifference,
@@ -8,8 +9,9 @@ import {
   type TraceComparison,
 } from '../comparison/difference';
 import { errorKey, type JudgeContext } from '../judge';
+import { SpecificationOracle } from '../judge/specification';
 import { placeOfChannel } from '../subject/capabilities';
-import type { Activity, RunError, RunObserver } from '../subject/run';
+import type { Activity, CarriedMonitor, EventDetails, RunError, RunObserver } from '../subject/run';
 import type { Mark, Moment, Side, Step } from './model';
 import { Plots, Series } from './plots';
 import { StepBuffer } from './step-buffer';
@@ -24,6 +26,7 @@ export interface PlacedEvent extends TraceEvent {
 
 export interface RecorderOptions {
   side: Side;
+  scenario?: Scenario;
   around: Moment;
   /** Ends the run once the buffer of steps is full. */
   stepsOnly?: boolean;
@@ -48,7 +51,7 @@ export class Recorder implements RunObserver {
   private current?: MomentSteps;
   private lastStep?: PlacedEvent['step'];
   private comparison?: TraceComparison;
-  private monitor?: Monitor;
+  private readonly oracle: SpecificationOracle;
 
   constructor(
     private readonly context: JudgeContext,
@@ -56,8 +59,13 @@ export class Recorder implements RunObserver {
   ) {
     this.steps = new StepBuffer(options.around);
     this.comparison = options.comparison;
-    this.monitor = context.specification && createMonitor(context.specification);
-    this.hasSpecification = this.monitor !== undefined;
+    this.oracle = new SpecificationOracle(
+      context.specification,
+      context.subject,
+      options.scenario,
+      (violation) => this.noteViolation(violation),
+    );
+    this.hasSpecification = this.oracle.isActive;
     this.progress = context.progress;
   }
 
@@ -66,6 +74,7 @@ export class Recorder implements RunObserver {
   }
 
   activity({ kind, time, place, elements, data }: Activity): void {
+    if (this.oracle.inOvertime) return;
     if (kind === 'input') this.inputs += 1;
     this.step(kind, time, place, elements, textOf(data));
     if (this.options.stepsOnly || (kind !== 'input' && kind !== 'output')) return;
@@ -74,6 +83,7 @@ export class Recorder implements RunObserver {
   }
 
   output(event: TraceEvent): void {
+    if (this.oracle.inOvertime) return;
     const placed = { ...event, step: this.lastStep };
     this.options.onOutput?.(placed);
     this.noteDifference(this.comparison?.add(placed));
@@ -81,15 +91,24 @@ export class Recorder implements RunObserver {
 
   advance(time: number): void {
     this.noteDifference(this.comparison?.advance(time));
-    this.noteViolation(this.monitor?.advance(time)[0]);
-    this.time = time;
+    this.oracle.advance(time);
+    if (!this.oracle.inOvertime) this.time = time;
   }
 
-  observe(event: Json, time: number): void {
-    this.noteViolation(this.monitor?.advance(time)[0] ?? this.monitor?.check(event));
+  observe(event: Json, time: number, details?: EventDetails): void {
+    this.oracle.observe(event, time, details);
+  }
+
+  know(names: EventNames): void {
+    this.oracle.know(names);
+  }
+
+  overtime(carried: CarriedMonitor[]): number | undefined {
+    return this.oracle.overtime(this.options.side === 'mutant' ? [] : carried);
   }
 
   error(error: RunError): void {
+    if (this.oracle.inOvertime) return;
     const { time, place, element, message } = error;
     const step = this.step('error', time, place, [element], message);
     const key = errorKey(error);
@@ -99,6 +118,7 @@ export class Recorder implements RunObserver {
   }
 
   finish(runaway: string | undefined): void {
+    this.oracle.conclude(false, false);
     if (runaway !== undefined) {
       const at = this.current?.at ?? [this.time, this.inputs];
       this.mark({ kind: 'runaway', at, side: this.options.side, reason: runaway });
@@ -128,10 +148,9 @@ export class Recorder implements RunObserver {
     this.current = undefined;
   }
 
-  private noteViolation(violation: Violation | undefined): void {
-    if (!violation) return;
-    this.monitor = undefined;
-    const { time, reason } = violation;
+  private noteViolation({ time, reason }: Violation): void {
+    // A deadline may run out after the scenario's end, and the timeline must reach it.
+    this.time = Math.max(this.time, time);
     this.mark({ kind: 'violation', ...this.step('violation', time, '', [], reason), reason });
   }
 

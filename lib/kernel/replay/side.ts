@@ -49,6 +49,7 @@ export async function recordSide(request: SideRequest, context: JudgeContext): P
   try {
     const recorder = new Recorder(context, {
       side: variant ? 'mutant' : 'original',
+      scenario,
       around,
       stepsOnly,
       comparison:

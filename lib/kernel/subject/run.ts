@@ -1,6 +1,7 @@
 // One scenario on a subject: what it is asked, what it tells as it goes, and how it ends.
 import type { RunSettings, Scenario, TraceEvent } from '../../base/events/event';
 import type { Json } from '../../base/input/json';
+import type { EventNames, Form, Observation, Trigger } from '../../spec/session';
 import type { Fault } from './faults';
 import type { Mutant } from './mutant';
 
@@ -27,7 +28,14 @@ export interface RunObserver {
   readonly traceUse?: 'saved' | 'compared';
   output(event: TraceEvent, reply?: Reply): void;
   /** An event as a specification sees it. */
-  observe(event: Json, time: number): void;
+  observe(event: Json, time: number, details?: EventDetails): void;
+  /** What the subject's events are named after. Said before the first of them, and again if it changes. */
+  know?(names: EventNames): void;
+  /**
+   * The scenario is over: nothing that follows is part of the trace or its errors. Gives the time up to which the run
+   * must go on for open deadlines, if any. Subjects call it through `overtimeLines`.
+   */
+  overtime?(carried: CarriedMonitor[]): number | undefined;
   /** Nothing more will happen before `time`. */
   advance(time: number): void;
   /** An error that nothing in the subject caught. */
@@ -36,6 +44,22 @@ export interface RunObserver {
   progress(place: string): void;
   /** What each part does, for a replay. An output's comes just before `output`. */
   activity?(activity: Activity): void;
+}
+
+/** By default an event is a line of the scenario or the trace. */
+export interface EventDetails extends Partial<Pick<Observation, 'origin' | 'isStanding'>> {
+  /** The same event under other names. */
+  also?: Form[];
+  /** The channels of the parts that listen for it, by whose names it is known too. */
+  heardBy?: string[];
+}
+
+/** A specification that the subject holds and feeds itself. Its times count from the start of the run. */
+export interface CarriedMonitor {
+  name: string;
+  openUntil(): number | undefined;
+  awaited(): string[];
+  triggers(): Trigger[];
 }
 
 /** Marks an output that answers a request from outside. */

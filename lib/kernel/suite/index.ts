@@ -3,8 +3,10 @@ import type { RunSettings, Scenario } from '../../base/events/event';
 import { checkScenario } from '../../base/events/scenario';
 import { approvedTracePath } from '../../base/events/scenario-files';
 import { withScratchFolder } from '../../base/input/scratch';
+import { untriggered, type Trigger } from '../../spec/session';
 import { describeError, errorKey, type RunRequest, type RunResult } from '../judge';
 import { approvedOracles } from '../judge/approved';
+import { STRICT_ADVICE } from '../judge/specification';
 import type { NamedPart } from '../subject';
 import { countByType, type Fault } from '../subject/faults';
 import type { WorkerPool } from '../workers/pool';
@@ -20,8 +22,10 @@ export interface SuiteOptions {
   update?: boolean;
   /** Lets `update` approve new uncaught errors, and a suite of error replies. */
   acceptErrors?: boolean;
-  /** Fails a scenario that leaves the specification pending. */
+  /** False lets a scenario pass that ends while a specification still waits for an event. */
   strict?: boolean;
+  /** These are only some of the suite's scenarios. Each result then has `triggers`, for `untriggeredRules`. */
+  partial?: boolean;
   /** Stops at the first scenario that does not pass. */
   bail?: boolean;
 }
@@ -38,11 +42,15 @@ export interface ScenarioResult {
   milliseconds: number;
   /** The approved trace that was written, if one was. */
   approved?: string;
+  /** With `partial`, and if it ran to its end: what came of the events that the rules need. */
+  triggers?: Trigger[];
 }
 
 export interface SuiteResult {
   passed: boolean;
   scenarios: ScenarioResult[];
+  /** A failure for each rule that no scenario triggered. */
+  untriggered?: string[];
   /** The names of the scenarios that did not run, after `bail`. */
   skipped?: string[];
   /** How many faults of each type were found, if any has a type. */
@@ -54,7 +62,6 @@ export interface SuiteResult {
   notes: string[];
 }
 
-const PENDING = 'the specification still waits for an event at the end';
 export const UNJUDGED =
   'nothing judges it: look at its trace with "shakedown run", then approve that with --update';
 
@@ -86,9 +93,11 @@ export function runSuite(pool: WorkerPool, options: SuiteOptions): Promise<Suite
       ...((!options.update && scenario.approval?.notes) || []),
     ]);
     const runtime = tested.find(({ run }) => run.runtime)?.run.runtime;
+    const idle = options.partial || skipped.length > 0 ? [] : untriggeredRules(tested.map(({ run }) => run));
     return {
-      passed: scenarios.every(({ passed }) => passed),
+      passed: scenarios.every(({ passed }) => passed) && idle.length === 0,
       scenarios,
+      ...(idle.length > 0 && { untriggered: idle }),
       ...(skipped.length > 0 && { skipped }),
       ...(faults.length > 0 && { faults }),
       coverage: measureCoverage(await pool.ask('coverageGoals'), reached),
@@ -96,6 +105,13 @@ export function runSuite(pool: WorkerPool, options: SuiteOptions): Promise<Suite
       notes: [...new Set(notes)],
     };
   });
+}
+
+/** A failure for each rule that none of a whole suite's runs triggered. A run that broke off might have, so then none. */
+export function untriggeredRules(results: Pick<ScenarioResult, 'triggers'>[]): string[] {
+  return results.every(({ triggers }) => triggers)
+    ? untriggered(results.map(({ triggers = [] }) => triggers))
+    : [];
 }
 
 /** One at a time, so that where it stops does not depend on the workers. */
@@ -155,8 +171,8 @@ function judge(
     ...faults.filter(({ unlessJudged }) => unlessJudged).map(({ reason }) => reason),
   ];
   const warnings = [...run.warnings];
-  if (run.pending && options.strict) failures.push(PENDING);
-  else if (run.pending) warnings.push(`${name}: ${PENDING}`);
+  if (options.strict === false) warnings.push(...run.awaited.map((text) => `${name}: ${text}`));
+  else failures.push(...run.awaited.map((text) => `${text}. ${STRICT_ADVICE}`));
   if (awaitsReview(scenario)) warnings.push(`${name}: not reviewed yet; see the comment on its first line`);
   const judgedOtherwise = options.hasSpecification || run.constraints.length > 0;
   if (!options.hasTrace && !judgedOtherwise && failures.length === 0) failures.push(UNJUDGED);
@@ -172,6 +188,7 @@ function judge(
     ...(faults.length > 0 && { faults }),
     warnings,
     milliseconds: run.milliseconds,
+    ...(options.partial && { triggers: run.triggers }),
   };
 }
 

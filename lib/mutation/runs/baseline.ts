@@ -1,6 +1,7 @@
 import type { RunSettings, Scenario } from '../../base/events/event';
 import { describeError, errorKey, type RunResult } from '../../kernel/judge';
 import { approvedOracles } from '../../kernel/judge/approved';
+import type { SpecificationOutcome } from '../../kernel/judge/specification';
 import type { Footprint, RunError } from '../../kernel/subject';
 import type { WorkerPool } from '../../kernel/workers/pool';
 
@@ -10,7 +11,7 @@ export class UnsoundOriginal extends Error {
 }
 
 /** What the original does on one scenario. */
-export interface Baseline {
+export interface Baseline extends SpecificationOutcome {
   scenario: Scenario;
   traceFile: string;
   outputs: number;
@@ -21,7 +22,6 @@ export interface Baseline {
   errorKeys: string[];
   errors: RunError[];
   runtime?: string;
-  pending: boolean;
   work: number;
   milliseconds: number;
   notes: string[];
@@ -85,6 +85,8 @@ export function baselineOf(
     errors: run.errors,
     runtime: run.runtime,
     pending: run.pending,
+    awaited: run.awaited,
+    triggers: run.triggers,
     work: run.work,
     milliseconds: run.milliseconds,
     notes: run.notes,

@@ -12,6 +12,8 @@ export interface KillRules {
   settings: RunSettings;
   oracle: 'trace' | 'specification';
   ignoreErrors?: boolean;
+  /** False: as in a test, a specification that still waits at the end is no failure. */
+  strict?: boolean;
   /** False runs the whole subject for every mutant. */
   narrow?: boolean;
 }
@@ -35,7 +37,7 @@ export async function judgeMutant(
   pool: WorkerPool,
   variant: Variant,
   baseline: Baseline,
-  { settings, oracle, ignoreErrors }: KillRules,
+  { settings, oracle, ignoreErrors, strict }: KillRules,
   extras: Pick<NarrowRequest, 'original' | 'footprint' | 'saveTrace' | 'stopAtFailure'> = {},
 ): Promise<Verdict> {
   const request = {
@@ -51,8 +53,11 @@ export async function judgeMutant(
   };
   const stallLimit = Math.min(pool.stallLimit * 2, baseline.milliseconds * 5 + STALL_ALLOWANCE_MS);
   const run = await pool.run(request, stallLimit);
-  const { failures, pending } = run;
-  if (failures[0] || !pending || baseline.pending) return { failure: failures[0], run };
-  const reason = 'the specification still waits for an event at the end';
+  const {
+    failures,
+    pending,
+    awaited: [reason = ''],
+  } = run;
+  if (failures[0] || !pending || baseline.pending || strict === false) return { failure: failures[0], run };
   return { failure: { by: 'specification', reason }, run };
 }

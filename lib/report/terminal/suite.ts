@@ -1,3 +1,4 @@
+import { plural } from '../../base/text/words';
 import type { Coverage } from '../../kernel/suite/coverage';
 import { verdictOf, type Verdict } from '../../kernel/subject/faults';
 import type { ScenarioResult, SuiteResult } from '../../kernel/suite';
@@ -6,7 +7,7 @@ const SIGNS: Record<Verdict, string> = { passed: '✓', failed: '✗', inconclus
 
 /** A suite's result for the terminal. */
 export function formatSuite(
-  { scenarios, coverage, faults = [], skipped = [] }: SuiteResult,
+  { scenarios, coverage, faults = [], skipped = [], untriggered = [] }: SuiteResult,
   { listMissed = false } = {},
 ): string {
   const count = (wanted: Verdict): number =>
@@ -15,6 +16,7 @@ export function formatSuite(
     `${count('passed')} passed`,
     `${count('failed')} failed`,
     ...(count('inconclusive') > 0 ? [`${count('inconclusive')} inconclusive`] : []),
+    ...(untriggered.length > 0 ? [`${plural(untriggered.length, 'rule')} not triggered`] : []),
     ...(skipped.length > 0 ? [`${skipped.length} not run`] : []),
   ];
   const missed = listMissed ? coverage.flatMap(missedLines) : [];
@@ -25,6 +27,7 @@ export function formatSuite(
     !listMissed && coverage.some(({ missed }) => missed.length > 0) ? ' (--coverage lists the rest)' : '';
   return [
     ...scenarios.flatMap(scenarioLines),
+    ...untriggered.map((failure) => `${SIGNS.failed} ${failure}`),
     ...missed,
     ...(faults.length > 0
       ? ['', 'Faults by type:', ...faults.map((each) => `  ${each.count} ${each.type}`)]

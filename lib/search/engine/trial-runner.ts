@@ -1,6 +1,6 @@
 // Runs scripts on the original and on variants.
 import path from 'node:path';
-import type { RunSettings } from '../../base/events/event';
+import type { Approval, RunSettings, Scenario } from '../../base/events/event';
 import { InputError } from '../../base/input/input-error';
 import { baselineOf, type Baseline } from '../../mutation/runs/baseline';
 import { describeError, errorKey, type Failure, type RunResult } from '../../kernel/judge';
@@ -56,6 +56,11 @@ function failuresOf({ failures, constraints, errors }: RunResult): OriginalFailu
   ];
 }
 
+export interface TrialOptions extends Pick<KillRules, 'strict'> {
+  /** That of one of the user's scenarios. */
+  approval?: Approval;
+}
+
 export class TrialRunner {
   private workLimit = WORK_LIMIT;
 
@@ -63,7 +68,16 @@ export class TrialRunner {
     readonly pool: WorkerPool,
     readonly settings: RunSettings,
     private readonly folder: string,
+    private readonly options: TrialOptions = {},
   ) {}
+
+  /** A script as a scenario, in which the rules may still use the former names of parts. */
+  scenarioOf(script: Script, name: string): Scenario {
+    const { inputs, outputs } = this.options.approval ?? {};
+    const former = { ...inputs, ...outputs };
+    const approval = { inputs: {}, tabs: {}, outputs: former, unjudged: [], notes: [] };
+    return { name, text: textOf(script), ...(Object.keys(former).length > 0 && { approval }) };
+  }
 
   /** A trace lasts until its name is next used. */
   traceFile(traceName: string): string {
@@ -77,7 +91,7 @@ export class TrialRunner {
     watch?: Variant[],
     workLimit = this.workLimit,
   ): Promise<Trial | undefined> {
-    const scenario = { name: traceName, text: textOf(script) };
+    const scenario = this.scenarioOf(script, traceName);
     const saveTrace = this.traceFile(traceName);
     const watching = watch && { watch: watch.map(({ id }) => id), coverage: 'mutants' as const };
     const request = {
@@ -99,7 +113,10 @@ export class TrialRunner {
       watchResults: run.watchResults,
       compared: run.compared,
       originalFailures,
-      passes: !run.unchecked?.length && originalFailures.every(({ by }) => by === 'error'),
+      passes:
+        !run.unchecked?.length &&
+        (run.awaited.length === 0 || this.options.strict === false) &&
+        originalFailures.every(({ by }) => by === 'error'),
     };
   }
 
@@ -111,6 +128,10 @@ export class TrialRunner {
   }
 
   kills(baseline: Baseline, variant: Variant, oracle: Oracle): Promise<Failure | undefined> {
-    return runMutant(this.pool, variant, baseline, { settings: this.settings, oracle });
+    return runMutant(this.pool, variant, baseline, {
+      settings: this.settings,
+      oracle,
+      strict: this.options.strict,
+    });
   }
 }

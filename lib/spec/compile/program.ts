@@ -1,9 +1,11 @@
-import { compileUse, type UseMatcher } from '../matching/event-type';
+import { compileUse, type EventTypes, type UseMatcher } from '../matching/event-type';
 
 import type { Report } from '../report';
 import { typeKey, type Data, type Equation, type Expression, type Tree } from '../syntax/tree';
 import { compileEventTypes } from './event-types';
 import { inferFacts, partsOf, type Facts, type Resolve } from './facts';
+import { findComputing } from './fronts';
+import { findNumericVariables } from './numeric-variables';
 import { depthFirst } from './graph';
 import { movesOf, type Move } from './moves';
 import { findHoles, findSpawners, type Hole } from './recursion';
@@ -14,6 +16,10 @@ export interface Compiled extends Facts {
   expression: Expression;
   /** For a use. */
   match: UseMatcher | undefined;
+  /** For a use: the variables that it may bind only to numbers. */
+  numeric: string[] | undefined;
+  /** Whether a data expression stands at its front. */
+  computes: boolean;
   /** For a use: what an event must hold to match it. */
   shapes: Shape[];
   commonShape: Shape | undefined;
@@ -37,6 +43,9 @@ export interface Program {
   reachable: Expression[];
   /** Whether a verdict can depend on time. */
   readsClock: boolean;
+  /** Whether any of its expressions `computes`. */
+  computes: boolean;
+  types: EventTypes;
 }
 
 export function compiledAt(program: Program, id: number): Compiled {
@@ -58,6 +67,8 @@ export function compileProgram(tree: Tree, report: Report): Program {
   checkRecursion(reachable, factsOf, resolve, report);
   const holes = findHoles(reachable, factsOf, resolve);
   const spawners = findSpawners(reachable, holes, resolve);
+  const computing = findComputing(reachable, resolve);
+  const numeric = findNumericVariables(tree, resolve, types);
   const compiled = tree.expressions.map((expression): Compiled => {
     const { nullable, mayHalt, mayBecomeAll, skippable, timed, free } = factsOf(expression);
     const isUse = expression.kind === 'use';
@@ -70,7 +81,9 @@ export function compileProgram(tree: Tree, report: Report): Program {
       timed,
       free,
       expression,
-      match: isUse ? compileUse(expression, types) : undefined,
+      match: isUse ? compileUse(expression, types, numeric.get(expression)) : undefined,
+      numeric: isUse ? numeric.get(expression) : undefined,
+      computes: computing.has(expression),
       shapes: own,
       commonShape: commonShape(own),
       hole: holes.get(expression),
@@ -83,7 +96,7 @@ export function compileProgram(tree: Tree, report: Report): Program {
   const readsClock =
     reachable.some(({ kind }) => kind === 'within' || kind === 'quiet') ||
     tree.declarations.some(({ guard }) => guard && callsNow(guard));
-  return { main, compiled, reachable, readsClock };
+  return { main, compiled, reachable, readsClock, computes: computing.size > 0, types };
 }
 
 function callsNow(data: Data): boolean {

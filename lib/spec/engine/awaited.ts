@@ -1,4 +1,5 @@
 import { limitIn } from '../values/no-value';
+import { runsOut } from '../state/build';
 import type { State, Term } from '../state/state';
 import type { Terms } from '../state/terms';
 
@@ -36,4 +37,20 @@ function frontOf(terms: Terms, state: State, owed: boolean): State[] {
     return state.left.halts ? [state.left, state.started ?? state.right] : [state.left];
   if ('left' in state) return [state.left, state.right];
   return 'body' in state ? [state.body] : [];
+}
+
+/** When the last of the timers runs out that keep a state from ending. */
+export function owedUntil(root: State): number | undefined {
+  let last: number | undefined;
+  const open = [root];
+  for (let state = open.pop(); state; state = open.pop()) {
+    if (state.halts || state.due === Infinity) continue;
+    if (state.kind === 'quiet' || state.kind === 'deadline')
+      last = Math.max(last ?? -Infinity, state.kind === 'quiet' ? state.due : runsOut(state.timer));
+    if (state.kind === 'chain')
+      for (const instance of state.instances.dueBy(Number.MAX_VALUE)) open.push(instance.state);
+    if ('body' in state) open.push(state.body);
+    if ('left' in state) open.push(state.left, ('started' in state && state.started) || state.right);
+  }
+  return last;
 }

@@ -1,37 +1,64 @@
+import { frontOf } from '../compile/fronts';
+import { compiledAt } from '../compile/program';
 import type { Expression } from '../syntax/tree';
+import { without, type Bindings } from '../values/bindings';
 import { NoValue } from '../values/no-value';
 import type { State } from '../state/state';
 import type { Terms } from '../state/terms';
 
 /**
- * Why a condition or an argument at the very front of a state has no value. Such a state could
- * neither go on nor end, so the event that brought the bad value is the one to refuse.
+ * Why a condition or an argument at the front of a state, or of one of its instances, has no value. That part
+ * could never go on, so the event that brought the bad value is the one to refuse.
  */
 export function noValueAhead(terms: Terms, root: State): NoValue | undefined {
-  let state = root;
-  for (;;) {
-    if (state.kind === 'closure' || state.kind === 'deadline') state = state.body;
-    else if (state.kind === 'concatenation') state = state.left;
-    else if (state.kind === 'filter' && state.right.kind === 'all') state = state.left;
-    else break;
+  if (!terms.program.computes) return undefined;
+  let open: State[] | undefined;
+  for (let state: State | undefined = root; state;) {
+    switch (state.kind) {
+      case 'chain':
+        // The other instances were looked at when they last changed.
+        for (const edit of state.edits) (open ??= []).push(edit.state);
+        state = state.body;
+        continue;
+      case 'closure':
+      case 'deadline':
+      case 'let':
+        state = state.body;
+        continue;
+      case 'filter':
+      case 'shuffle':
+      case 'intersection':
+      case 'concatenation':
+        if (state.kind !== 'concatenation' && state.right.kind !== 'all') (open ??= []).push(state.right);
+        state = state.left;
+        continue;
+      case 'term': {
+        const noValue = noValueIn(terms, terms.expressionOf(state), state.bindings);
+        if (noValue) return noValue;
+      }
+    }
+    state = open?.pop();
   }
-  if (state.kind !== 'term') return undefined;
-  let expression = terms.expressionOf(state);
-  let { bindings } = state;
-  for (;;) {
-    expression = foremost(expression);
-    if (expression.kind !== 'reference' && expression.kind !== 'if') return undefined;
-    const resolved = terms.resolve(expression, bindings);
-    if (resolved instanceof NoValue) return resolved.cause === 'unbound' ? undefined : resolved;
-    if (!resolved) return undefined;
-    [expression, bindings] = resolved;
-  }
+  return undefined;
 }
 
-/** Looks into an expression as it is written, as `noValueAhead` does into a state. */
-function foremost(expression: Expression): Expression {
-  if (expression.kind === 'closure' || expression.kind === 'within') return foremost(expression.body);
-  const waitsForLeft =
-    expression.kind === 'concatenation' || (expression.kind === 'filter' && expression.right.kind === 'all');
-  return waitsForLeft ? foremost(expression.left) : expression;
+/** Looks into an expression as it is written. */
+function noValueIn(terms: Terms, start: Expression, outer: Bindings): NoValue | undefined {
+  let expression: Expression | undefined = start;
+  let bindings = outer;
+  while (expression && compiledAt(terms.program, expression.id).computes) {
+    if (expression.kind === 'reference' || expression.kind === 'if') {
+      const resolved = terms.resolve(expression, bindings);
+      if (resolved instanceof NoValue) return resolved.cause === 'unbound' ? undefined : resolved;
+      if (!resolved) return undefined;
+      [expression, bindings] = resolved;
+      continue;
+    }
+    if (expression.kind === 'let') bindings = without(bindings, expression.name);
+    const front = frontOf(expression);
+    const noValue = front[1] && noValueIn(terms, front[1], bindings);
+    if (noValue) return noValue;
+    expression = front[0];
+  }
+  return undefined;
 }

@@ -8,6 +8,8 @@ export interface Miss {
   /** What was still due. */
   body: State;
   instance: Instance | undefined;
+  /** False if the trace could have ended without it, as it can before any round of a heartbeat. */
+  owed: boolean;
 }
 
 /** A part of the state in which a timer runs out. */
@@ -21,6 +23,7 @@ interface Part {
   miss?: Miss;
   /** Whether a deadline was missed in it, with no other arm of a union to fall back on. */
   failed: boolean;
+  owed: boolean;
   dropped: boolean;
 }
 
@@ -31,7 +34,17 @@ export function expire(terms: Terms, root: State): { state: State; misses: Miss[
   const parts: Part[] = [];
   const add = (state: State | undefined, parent?: Part, instance = parent?.instance): void => {
     if (!state || state.due > time) return;
-    const part = { state, parent, instance, children: [], result: state, failed: false, dropped: false };
+    const owed = !state.halts && (parent?.owed ?? true);
+    const part = {
+      state,
+      parent,
+      instance,
+      children: [],
+      result: state,
+      owed,
+      failed: false,
+      dropped: false,
+    };
     parts.push(part);
     parent?.children.push(part);
   };
@@ -70,7 +83,7 @@ function expirePart(terms: Terms, part: Part, time: number): State {
     terms.attempt.time = state.timer.at;
     if (body.halts) return EMPTY;
     part.failed = true;
-    part.miss = { timer: state.timer, body, instance };
+    part.miss = { timer: state.timer, body, instance, owed: part.owed };
     return body;
   }
   const [lost, other] = children.filter(({ failed }) => failed);

@@ -1,6 +1,7 @@
 import type { Json } from '../../base/input/json';
 import type { Monitor, MonitorOptions, Violation, Witness } from '../contract';
 import { Attempt } from '../state/attempt';
+import { owedUntil } from './awaited';
 import { noValueAhead } from './dead-end';
 import { expire } from './expire';
 import { limitIn } from '../values/no-value';
@@ -21,7 +22,7 @@ export function createMonitor(specification: Specification, options: MonitorOpti
   return new RewritingMonitor(specification, options);
 }
 
-class RewritingMonitor implements Monitor {
+export class RewritingMonitor implements Monitor {
   time: number;
   events = 0;
   private state: State;
@@ -49,12 +50,14 @@ class RewritingMonitor implements Monitor {
     return this.state.size;
   }
 
-  advance(time: number): Violation[] {
+  /** `onlyOwed` passes over the deadlines without which the trace could end. */
+  advance(time: number, onlyOwed = false): Violation[] {
     const violations: Violation[] = [];
     for (let rounds = 0; this.state.due <= time && this.state.due !== NEVER; rounds++) {
       const terms = this.terms();
       const { state, misses } = expire(terms, this.state);
-      for (const miss of misses) violations.push(this.explainer().miss(miss, this.events));
+      for (const miss of misses)
+        if (miss.owed || !onlyOwed) violations.push(this.explainer().miss(miss, this.events));
       this.state = settle(terms, state);
       // Only a recursion that conditions let through can go on timing out with no event.
       if (rounds > LIMITS.unfoldingsPerEvent + 4 * this.state.size) break;
@@ -65,6 +68,11 @@ class RewritingMonitor implements Monitor {
 
   nextDeadline(): number | undefined {
     return this.state.due === NEVER ? undefined : this.state.due;
+  }
+
+  /** When the last timer runs out that keeps the verdict pending. */
+  owedUntil(): number | undefined {
+    return owedUntil(this.state);
   }
 
   check(event: Json): Violation | undefined {

@@ -4,6 +4,7 @@ import { excerpt } from '../report';
 import type { Arithmetic, Comparison, Data } from '../syntax/tree';
 import { NoValue } from '../values/no-value';
 import { asItem, asNumber, FUNCTIONS } from '../values/functions';
+import { numberIn } from '../values/numbers';
 import { equal, lookUp, type Bindings } from '../values/bindings';
 
 const ARITHMETIC: Record<Arithmetic, (a: number, b: number) => number> = {
@@ -70,13 +71,26 @@ function isArithmetic(operator: string): operator is Arithmetic {
 }
 
 function compare(operator: Comparison, left: Json, right: Json, tolerance: number): boolean {
-  if (operator === '==' || operator === '!=') {
-    const numeric = typeof left === 'number' && typeof right === 'number';
-    return (numeric ? Math.abs(left - right) <= tolerance : equal(left, right)) === (operator === '==');
-  }
-  const texts = typeof left === 'string' && typeof right === 'string';
-  const excess = texts ? Number(left > right) - Number(left < right) : asNumber(left) - asNumber(right);
+  if (operator === '==' || operator === '!=') return isSame(left, right, tolerance) === (operator === '==');
+  const excess =
+    typeof left === 'string' && typeof right === 'string' && areOrderedAsText(left, right)
+      ? Number(left > right) - Number(left < right)
+      : asNumber(left) - asNumber(right);
   if (operator === '<') return excess < -tolerance;
   if (operator === '>') return excess > tolerance;
   return operator === '<=' ? excess <= tolerance : excess >= -tolerance;
+}
+
+/** Two texts are the same only letter for letter, as they may be ids. */
+function isSame(left: Json, right: Json, tolerance: number): boolean {
+  if (typeof left !== 'number' && typeof right !== 'number') return equal(left, right);
+  const [one, other] = [numberIn(left) ?? NaN, numberIn(right) ?? NaN];
+  if (typeof left !== typeof right && Math.abs(one) > Number.MAX_SAFE_INTEGER) return false;
+  return Math.abs(one - other) <= tolerance;
+}
+
+/** Words are, and so are two ids too long for a number to tell apart. */
+function areOrderedAsText(left: string, right: string): boolean {
+  const number = numberIn(left);
+  return number === numberIn(right) && (number === undefined || number > Number.MAX_SAFE_INTEGER);
 }

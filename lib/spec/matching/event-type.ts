@@ -4,6 +4,8 @@ import type { MatchContext } from './context';
 import { evaluate } from './evaluate';
 import { NoValue, orNoValue } from '../values/no-value';
 import { CLOCK } from '../values/functions';
+import { numberIn } from '../values/numbers';
+import { excerpt } from '../report';
 import { compileGuard } from './guard';
 import { compilePattern, type Cell, type Matcher, type Next } from './pattern';
 import { compilePlainUse } from './plain-match';
@@ -39,7 +41,22 @@ export function compileEventType(declarations: Declaration[], known: EventTypes)
   };
 }
 
-export function compileUse(use: Use, types: EventTypes): UseMatcher {
+/** It binds the `numeric` variables only to numbers. */
+export function compileUse(use: Use, types: EventTypes, numeric?: string[]): UseMatcher {
+  const match = compileMatch(use, types);
+  if (!numeric) return match;
+  return (event, bindings, context) => {
+    const found = match(event, bindings, context);
+    for (let entry = found; entry; entry = entry.rest) {
+      if (numberIn(entry.value) !== undefined || !numeric.includes(entry.name)) continue;
+      context.noValue ??= new NoValue('type', `${excerpt(entry.value)} is not a number`, use.at);
+      return undefined;
+    }
+    return found;
+  };
+}
+
+function compileMatch(use: Use, types: EventTypes): UseMatcher {
   const { match, hasAlternatives, declarations } = types.get(typeKey(use.name, use.args.length)) ?? NEVER;
   const plain = compilePlainUse(use, declarations);
   if (plain) return plain;

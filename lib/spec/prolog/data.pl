@@ -17,11 +17,11 @@ opposite(false, true).
 unbound(name(_)).
 unbound(op(_, Operands)) :- member(Data, Operands), unbound(Data).
 
+operation(==, [X, Y], T, V) :- ( same(X, Y, T) -> V = true ; V = false ).
+operation('!=', [X, Y], T, V) :- ( same(X, Y, T) -> V = false ; V = true ).
 operation(F, [X, Y], T, V) :-
     comparison(F, Orders), order(X, Y, T, Order), ( member(Order, Orders) -> V = true ; V = false ).
-operation(F, Xs, _, V) :- arithmetic(F, Xs, Formula), numbers(Xs), calculate(Formula, V).
-operation(==, [X, Y], _, V) :- ( equal(X, Y) -> V = true ; V = false ).
-operation('!=', [X, Y], _, V) :- ( equal(X, Y) -> V = false ; V = true ).
+operation(F, Xs, _, V) :- as_numbers(Xs, Ns), arithmetic(F, Ns, Formula), calculate(Formula, V).
 operation(!, [X], _, V) :- opposite(X, V).
 operation(list, Xs, _, Xs).
 operation(F, [List|Xs], _, V) :- list(List), on_list(F, List, Xs, V).
@@ -30,11 +30,16 @@ comparison(<, [less]).
 comparison(<=, [less, same]).
 comparison(>, [more]).
 comparison(>=, [more, same]).
-comparison(==, [same]).
-comparison('!=', [less, more]).
 
+% Two texts are the same only letter for letter. A number and a text are, if the text spells it exactly.
+same(X, Y, T) :- number(X), number(Y), !, order(X, Y, T, same).
+same(X, string(_, N), T) :- number(X), !, abs(N) =< 9007199254740991, order(X, N, T, same).
+same(string(_, N), Y, T) :- number(Y), !, abs(N) =< 9007199254740991, order(N, Y, T, same).
+same(X, Y, _) :- equal(X, Y).
+
+order(string(X, N), string(Y, M), T, Order) :- N =:= M, N > 9007199254740991, !, order(string(X), string(Y), T, Order).
 order(X, Y, T, Order) :-
-    numbers([X, Y]), calculate(X - Y, Excess),
+    as_numbers([X, Y], [N, M]), calculate(N - M, Excess),
     ( Excess > T -> Order = more ; -Excess > T -> Order = less ; Order = same ).
 order(string(X), string(Y), _, Order) :- ( X @> Y -> Order = more ; X @< Y -> Order = less ; Order = same ).
 
@@ -44,7 +49,7 @@ arithmetic(-, [X], -X).
 arithmetic(*, [X, Y], X * Y).
 arithmetic(/, [X, Y], X / Y).
 arithmetic('%', [X, Y], sign(X) * (abs(X) - abs(Y) * floor(abs(X / Y)))).
-arithmetic(^, [X, Y], X ** Y) :- numbers([X, Y]), ( X >= 0 ; Y =:= floor(Y) ).
+arithmetic(^, [X, Y], X ** Y) :- ( X >= 0 ; Y =:= floor(Y) ).
 arithmetic(abs, [X], abs(X)).
 arithmetic(sin, [X], sin(X)).
 arithmetic(cos, [X], cos(X)).
@@ -59,11 +64,11 @@ arithmetic(max, [X, Y], max(X, Y)).
 calculate(Formula, V) :- catch(V is float(Formula), error(evaluation_error(_), _), fail).
 
 on_list(length, List, [], N) :- count(List, any, N).
-on_list(countAbove, List, [X], N) :- number(X), count(List, above(X), N).
-on_list(countBelow, List, [X], N) :- number(X), count(List, below(X), N).
+on_list(countAbove, List, [X], N) :- as_number(X, Limit), count(List, above(Limit), N).
+on_list(countBelow, List, [X], N) :- as_number(X, Limit), count(List, below(Limit), N).
 on_list(push, List, [X], Window) :- on_list(push, List, [X, 20.0], Window).
-on_list(push, List, [X, Size], Window) :-
-    number(Size), Size >= 1, Size =< 100000, Size =:= floor(Size),
+on_list(push, List, [X, Given], Window) :-
+    as_number(Given, Size), Size >= 1, Size =< 100000, Size =:= floor(Size),
     count(List, any, N), Excess is N + 1 - Size, slide(List, Excess, X, Window).
 
 slide([], _, X, [X]).
@@ -76,8 +81,8 @@ count([], _, N, N).
 count([X|Xs], Test, N0, N) :- ( passes(Test, X) -> N1 is N0 + 1 ; N1 = N0 ), count(Xs, Test, N1, N).
 
 passes(any, _).
-passes(above(Limit), X) :- number(X), X > Limit.
-passes(below(Limit), X) :- number(X), X < Limit.
+passes(above(Limit), X) :- as_number(X, N), N > Limit.
+passes(below(Limit), X) :- as_number(X, N), N < Limit.
 
 % covers(+Value, +Other): they are equal, except that the objects of Other may have more keys.
 covers(json(Fields), Other) :- !, Other = json(Pairs), covers_fields(Fields, Pairs).
@@ -89,8 +94,10 @@ covers_fields([Key=X|Fields], Pairs) :- ( member(Key=Y, Pairs) -> covers(X, Y) )
 
 equal(X, Y) :- covers(X, Y), covers(Y, X).
 
-numbers([]).
-numbers([X|Xs]) :- number(X), numbers(Xs).
+as_number(X, N) :- ( number(X) -> N = X ; X = string(_, N) ).
+
+as_numbers([], []).
+as_numbers([X|Xs], [N|Ns]) :- as_number(X, N), as_numbers(Xs, Ns).
 
 list([]).
 list([_|_]).

@@ -2,6 +2,7 @@
 %   declaration(Name, Parameters, Source, Guard).
 % Its variables are cell(Value, Pattern), where a derived type may give a pattern that the value must fit.
 % An event is json([Key=Value, ...]), a list, a number, string(Text), true, false or null.
+% A text that spells a number is string(Text, Number).
 
 % matches(+Type, +Arguments, +Event, -Bindings): the first way to match is the only one.
 matches(Type, Arguments, Event, Bindings) :-
@@ -67,7 +68,7 @@ root(line(Slope, Offset), X, Holds) :-
     ( Slope =\= 0, calculate(-Offset / Slope, X) -> Holds = true ; abs(Offset) > 1.0e-10, Holds = false ).
 
 % line(+Data, -Line): line(Slope, Offset) in the unknown, or else curve. Fails if a part has no value.
-line(Data, line(0, V)) :- ground(Data), !, value(Data, 0, V), number(V).
+line(Data, line(0, V)) :- ground(Data), !, value(Data, 0, Given), as_number(Given, V).
 line(value(_), line(1, 0)) :- !.
 line(op(-, [A]), Line) :- !, line(op(-, [value(0), A]), Line).
 line(op(F, [A, B]), Line) :-

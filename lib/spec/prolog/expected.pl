@@ -12,6 +12,7 @@ operand(either(A, B), Part) :- member(Part, [A, B]).
 operand(shuffle(A, B), Part) :- member(Part, [A, B]).
 operand(both(A, B), Part) :- member(Part, [A, B]).
 operand(filter(_, A, B), Part) :- member(Part, [A, B]).
+operand(numeric(A, _), A).
 operand(star(A), A).
 operand(plus(A), A).
 operand(optional(A), A).

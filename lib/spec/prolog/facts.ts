@@ -1,4 +1,5 @@
 import type { Json } from '../../base/input/json';
+import { compiledAt, type Program } from '../compile/program';
 import { Report } from '../report';
 import type { Specification } from '../specification';
 import type { Position } from '../../base/text/position';
@@ -27,8 +28,8 @@ const EXTENSIONS: Record<string, string> = {
 const value = (json: Json): Term => compound('value', termOf(json));
 
 /** The specification as `declaration/4` and `equation/3`. Throws an InputError at an extension with no rules. */
-export function factsOf({ source, tree }: Specification): Compound[] {
-  const translator = new Translator(new Report(source.name));
+export function factsOf({ source, tree, program }: Specification): Compound[] {
+  const translator = new Translator(new Report(source.name), program);
   // A name may be defined twice only if Main never leads to it.
   const equations = tree.equations.map(({ name, parameters, body }) =>
     compound('equation', name, parameters, translator.expression(body)),
@@ -37,7 +38,10 @@ export function factsOf({ source, tree }: Specification): Compound[] {
 }
 
 class Translator {
-  constructor(private readonly report: Report) {}
+  constructor(
+    private readonly report: Report,
+    private readonly program: Program,
+  ) {}
 
   declaration({ name, parameters, negated, alternatives, guard }: Declaration): Compound {
     const held = (variable: string): Term => ({ variable: `V_${variable}` });
@@ -60,8 +64,11 @@ class Translator {
       case 'empty':
       case 'all':
         return expression.kind;
-      case 'use':
-        return compound('use', expression.name, expression.args.map(data));
+      case 'use': {
+        const use = compound('use', expression.name, expression.args.map(data));
+        const { numeric } = compiledAt(this.program, expression.id);
+        return numeric ? compound('numeric', use, numeric) : use;
+      }
       case 'reference':
         return compound('ref', expression.name, expression.args.map(data), []);
       case 'concatenation':

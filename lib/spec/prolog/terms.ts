@@ -1,4 +1,5 @@
 import type { Json } from '../../base/input/json';
+import { numberIn } from '../values/numbers';
 
 /** A Prolog term as data. A string is an atom, whatever its characters. */
 export type Term = string | number | Term[] | Compound | { variable: string };
@@ -14,7 +15,10 @@ export function compound(functor: string, ...args: Term[]): Compound {
 
 export function termOf(value: Json): Term {
   if (typeof value === 'number') return value;
-  if (typeof value === 'string') return compound('string', value);
+  if (typeof value === 'string') {
+    const number = numberIn(value);
+    return number === undefined ? compound('string', value) : compound('string', value, number);
+  }
   if (typeof value !== 'object' || value === null) return String(value);
   if (Array.isArray(value)) return value.map(termOf);
   return compound(

@@ -1,5 +1,6 @@
 % What an RML expression means. The specification is given as facts:
 %   equation(Name, Parameters, Body).
+% numeric(Use, Names) is a use that binds variables with which the specification goes on to calculate.
 % Bindings are lists of Name=Value. A variable is name(X) until value(V) is put in its place.
 
 % monitor(+State, +Event, -Next): the event is legal, and Next must hold of the rest of the trace.
@@ -8,6 +9,8 @@ monitor(State, Event, Next) :- step(State, Event, Next, _), !, \+ stuck(Next).
 % step(+Expression, +Event, -Rest, -Bindings). The left operand gets first refusal.
 step(all, _, all, []).
 step(use(Type, Arguments), E, empty, S) :- matches(Type, Arguments, E, S).
+step(numeric(Use, Names), E, R, S) :-
+    step(Use, E, R, S), \+ ( member(X, Names), member(X=V, S), \+ as_number(V, _) ).
 step(then(A, B), E, R, S) :-
     ( step(A, E, A1, S) -> then(A1, B, R) ; halts(A), step(B, E, R, S) ).
 step(either(A, B), E, R, S) :-
@@ -67,10 +70,13 @@ unfold(ref(Name, Arguments, Pending), Body) :-
     values(Arguments, 0, Values), pairs(Parameters, Values, Given),
     override(Pending, Given, S), substitute(Written, S, Body).
 
-% stuck(+Expression): all that follows waits on data that will never have a value.
+% stuck(+Expression): a part that it cannot do without waits on data that will never have a value.
 stuck(then(A, _)) :- stuck(A).
 stuck(closure(A)) :- stuck(A).
-stuck(filter(_, A, all)) :- stuck(A).
+stuck(let(_, A)) :- stuck(A).
+stuck(filter(_, A, B)) :- ( stuck(A) ; stuck(B) ).
+stuck(shuffle(A, B)) :- ( stuck(A) ; stuck(B) ).
+stuck(both(A, B)) :- ( stuck(A) ; stuck(B) ).
 stuck(if(C, A, B)) :- ( unfold(if(C, A, B), Branch) -> stuck(Branch) ; \+ unbound(C) ).
 stuck(ref(N, As, P)) :-
     ( unfold(ref(N, As, P), Body) -> stuck(Body) ; \+ values(As, 0, _), \+ unbound(op(list, As)) ).

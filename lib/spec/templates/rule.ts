@@ -12,6 +12,10 @@ export interface EventFilter {
   name?: string;
   /** The same as `name`. */
   channel?: string;
+  /** A Home Assistant entity: its states, and the service calls that aim at it. */
+  entity?: string;
+  /** A Home Assistant service, such as `light.turn_on`. */
+  service?: string;
   /** An MQTT topic filter. */
   topic?: string;
   /** A probe's value, or a message's payload. */
@@ -60,6 +64,8 @@ const SELECTOR = {
   properties: {
     name: TEXT,
     channel: TEXT,
+    entity: TEXT,
+    service: TEXT,
     topic: TEXT,
     value: VALUES,
     where: { type: 'object', additionalProperties: VALUES },

@@ -28,13 +28,15 @@ export class Selection {
     readonly setting: string,
     perOfRule: DeviceKey | undefined,
   ) {
-    const { name, channel, topic, value, where = {}, per } = asFilter(selector);
+    const { name, channel, entity, service, topic, value, where = {}, per } = asFilter(selector);
     const want = (field: JsonPath, values: Scalar | Scalar[] | undefined, ...at: JsonPath): void => {
       if (values !== undefined)
         this.conditions.push({ field, values: [values].flat(), at: [setting, ...at] });
     };
     want(['channel'], name, 'name');
     want(['channel'], channel, 'channel');
+    want(['channel'], service, 'service');
+    want([(name ?? channel ?? service) === undefined ? 'channel' : 'entity_id'], entity, 'entity');
     want(['payload'], value, 'value');
     for (const [field, values] of Object.entries(where))
       want(parseField(field, [setting, 'where', field]), values, 'where', field);

@@ -1,10 +1,10 @@
-import { isNumberText } from '../../base/text/decimal';
 import { topicMatches } from '../../base/mqtt/topic';
 import { MAX_NESTING, type Json } from '../../base/input/json';
 import { LIMITS } from '../limits';
 import { excerpt } from '../report';
 import type { Position } from '../../base/text/position';
 import { NoValue } from './no-value';
+import { numberIn } from './numbers';
 import { equal, lookUp, type Bindings } from './bindings';
 
 interface DataFunction {
@@ -18,8 +18,9 @@ const DEFAULT_WINDOW = 20;
 export const CLOCK = 'now()';
 
 export function asNumber(value: Json | undefined, at?: Position): number {
-  if (typeof value !== 'number') throw new NoValue('type', `${excerpt(value)} is not a number`, at);
-  return value;
+  const number = numberIn(value);
+  if (number === undefined) throw new NoValue('type', `${excerpt(value)} is not a number`, at);
+  return number;
 }
 
 function asString(value: Json | undefined): string {
@@ -61,9 +62,10 @@ function push([list, item = null, size = DEFAULT_WINDOW]: Json[]): Json {
   return window;
 }
 
-/** MQTT payloads are often text. What is no number has no value, which is no slip of the specification's. */
+/** What is no number has no value, which here is no slip of the specification's. */
 function toNumber([value]: Json[]): number {
-  if (typeof value === 'number' || (typeof value === 'string' && isNumberText(value))) return Number(value);
+  const number = numberIn(value);
+  if (number !== undefined) return number;
   throw new NoValue('range', `${excerpt(value)} is not a number`);
 }
 
@@ -87,7 +89,7 @@ function extreme(pick: (a: number, b: number) => number): DataFunction {
 function countBeyond(beyond: (item: number, limit: number) => boolean): DataFunction {
   const apply = ([list, given]: Json[]): Json => {
     const limit = asNumber(given);
-    return asList(list).filter((item) => typeof item === 'number' && beyond(item, limit)).length;
+    return asList(list).filter((item) => beyond(numberIn(item) ?? NaN, limit)).length;
   };
   return { arities: [2], apply };
 }

@@ -5,6 +5,7 @@ import { fromTagged } from '../../base/events/tagged';
 import type { Source } from '../../base/input/files';
 import { InputError, placed } from '../../base/input/input-error';
 import type { RunObserver, SubjectOutcome, SubjectRun } from '../../kernel/subject';
+import { overtimeLines } from '../../kernel/subject/overtime';
 import { createEngine } from '.';
 import type { Engine, EngineOptions, StatementInfo } from './engine';
 import { rowToJson } from './json';
@@ -44,18 +45,15 @@ export class EplRun {
   play(): SubjectOutcome {
     const { scenario, settings, coverage } = this.job;
     const { until = Infinity } = settings;
-    for (const line of scenario ? readScenario(scenario, settings.timezone) : []) {
-      if (line.time > until) break;
-      this.advance(line.time);
-      if (this.isOver) break;
-      try {
-        this.feed(line);
-      } catch (error) {
-        if (!(error instanceof InputError) || !scenario) throw error;
-        throw new InputError(error.reason, { file: scenarioLabel(scenario), line: line.line, column: 1 });
-      }
-    }
+    if (this.observer.hasSpecification)
+      this.observer.know?.({
+        known: [...this.engine.eventTypes, ...this.engine.statements.map(({ name }) => name)],
+      });
+    for (const line of scenario ? readScenario(scenario, settings.timezone) : [])
+      if (line.time > until || !this.perform(line)) break;
     if (until !== Infinity) this.advance(until);
+    if (!this.isOver)
+      for (const line of overtimeLines(this.job, this.observer, this.target)) if (!this.perform(line)) break;
     return {
       work: this.work,
       runaway: this.ranAway
@@ -71,6 +69,20 @@ export class EplRun {
       notes: [],
       warnings: [...this.warnings],
     };
+  }
+
+  /** False once the run is over. */
+  private perform(line: ScenarioLine): boolean {
+    const { scenario } = this.job;
+    this.advance(line.time);
+    if (this.isOver) return false;
+    try {
+      this.feed(line);
+    } catch (error) {
+      if (!(error instanceof InputError) || !scenario) throw error;
+      throw new InputError(error.reason, { file: scenarioLabel(scenario), line: line.line, column: 1 });
+    }
+    return true;
   }
 
   private get ranAway(): boolean {

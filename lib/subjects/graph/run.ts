@@ -4,6 +4,7 @@ import { readScenario, scenarioLabel } from '../../base/events/scenario';
 import { InputError, placed, type Place } from '../../base/input/input-error';
 import { isJsonObject, type JsonObject } from '../../base/input/json';
 import type { RunObserver, SubjectOutcome, SubjectRun } from '../../kernel/subject';
+import { overtimeLines } from '../../kernel/subject/overtime';
 import {
   describePosition,
   describeRefusal,
@@ -31,6 +32,14 @@ export function modelScenario(
   }));
 }
 
+const eventNamesOf = (model: Model): string[] => [
+  ...['accepted', 'refused', 'unfinished'],
+  ...model.states.flatMap(({ output }, state) => [
+    ...(output ? [output] : []),
+    ...exitsOf(model, state).keys(),
+  ]),
+];
+
 export function runModel(model: Model, run: SubjectRun, observer: RunObserver): SubjectOutcome {
   const { scenario, settings, coverage } = run;
   const file = scenario ? scenarioLabel(scenario) : '';
@@ -45,10 +54,7 @@ export function runModel(model: Model, run: SubjectRun, observer: RunObserver): 
     observer.observe(event, now);
   }
 
-  for (const { time, channel, data, control, line } of scenario
-    ? readScenario(scenario, settings.timezone)
-    : []) {
-    if (observer.stopped || time > (settings.until ?? Infinity)) break;
+  function perform({ time, channel, data, control, line }: ScenarioLine): void {
     const place: Place = { file, line, column: 1 };
     if (control !== undefined || (channel === undefined && data !== undefined))
       throw new InputError(
@@ -56,7 +62,7 @@ export function runModel(model: Model, run: SubjectRun, observer: RunObserver): 
         place,
       );
     observer.advance((now = time));
-    if (channel === undefined) continue;
+    if (channel === undefined) return;
     work += 1;
     observer.progress(file);
     observer.observe({ time, channel, ...(data !== undefined && { data }) }, time);
@@ -79,6 +85,11 @@ export function runModel(model: Model, run: SubjectRun, observer: RunObserver): 
     else emit('refused', { event: channel, illegal: true });
   }
 
+  if (observer.hasSpecification) observer.know?.({ known: eventNamesOf(model) });
+  for (const line of scenario ? readScenario(scenario, settings.timezone) : []) {
+    if (observer.stopped || line.time > (settings.until ?? Infinity)) break;
+    perform(line);
+  }
   observer.advance((now = settings.until ?? now));
   reached.add(finishPoint(state));
   if (!stateAt(model, state).final && !observer.stopped) {
@@ -89,6 +100,9 @@ export function runModel(model: Model, run: SubjectRun, observer: RunObserver): 
         file,
       });
   }
+  const faultInTime = fault;
+  if (!observer.stopped) for (const line of overtimeLines(run, observer, now)) perform(line);
+  fault = faultInTime;
   // A trace that is kept or compared speaks for itself, and may be meant to show a refusal.
   const judges = observer.traceUse === undefined;
   return {

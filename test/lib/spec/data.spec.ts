@@ -18,7 +18,7 @@ describe('data expressions', () => {
     ['push([1, 2, 3], 4, 2)', [3, 4]],
     ['push([1, 2], 3, 1)', [3]],
     [`first(push([${Array.from({ length: 20 }, (_, i) => i)}], 20))`, 1],
-    ["[countAbove([1, 2, 3, null, '9'], 2), countBelow([1, 2, null], 2), count([1, [1], 1], 1)]", [1, 1, 2]],
+    ["[countAbove([1, 2, 3, null, '9'], 2), countBelow([1, 2, null], 2), count([1, [1], 1], 1)]", [2, 1, 2]],
     ['[length([]), sum([1, 2]), mean([1, 2]), min([3, 2]), max([3, 4]), last([5, 6])]', [0, 3, 1.5, 2, 4, 6]],
     ['[rest([1, 2]), contains([[1]], [1]), contains([1], true)]', [[2], true, false]],
     ['[floor(1.5), ceil(1.5), round(1.4), sqrt(9)]', [1, 2, 1, 3]],

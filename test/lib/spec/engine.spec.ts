@@ -142,13 +142,13 @@ describe('defects of the RML reference', () => {
     [`${ABC}Main = (a all) | b;`, letters('ac'), 'pending', /:2:9: .*drops it/],
     [`${ABC}Main = (a all) b;`, letters('ab'), 'pending', /stays pending/],
     [`${ABC}Main = (a all) b?;`, letters('ac'), 'accepted', /^$/],
-    ['hot matches {v:x} with x > 1; Main = hot;', [{ v: '5' }], 0, /:1:26: .*"5" is not a number/],
+    ['hot matches {v:x} with x > 1; Main = hot;', [{ v: 'n/a' }], 0, /:1:26: .*"n\/a" is not a number/],
     ['hot matches {v:x} with x > 1; Main = hot \\/ any;', [{ v: null }], 'accepted', /null is not a number/],
     [
       'same matches {a:x, b:y} with x == y; Main = same*;',
       [
         { a: 'on', b: 'on' },
-        { a: 1, b: '1' },
+        { a: 1, b: 'one' },
       ],
       1,
       /^$/,

@@ -46,12 +46,12 @@ describe('the Prolog engine', () => {
       ['-2^2 + 2^-1', -3.5],
       ['[-7 % 4, 7 % -4, 1 % 10000000]', [-3, 3, 1]],
       [
-        "[!(1 > 2), 'a' != 'b', 1 == '1', [1] == [1], 'B' < 'a', 'b' <= 'a']",
+        "[!(1 > 2), 'a' != 'b', 1 == 'one', [1] == [1], 'B' < 'a', 'b' <= 'a']",
         [true, true, false, true, true, false],
       ],
       ['[floor(-1.5), ceil(1.5), round(-1.5), sqrt(9), min(1, 2), floor(10^20)]', [-2, 2, -1, 3, 1, 1e20]],
       ['[push([1, 2], 3), push([1, 2, 3], 4, 2), push([1], 2, 1)]', [[1, 2, 3], [3, 4], [2]]],
-      ["[length([]), countAbove([1, 3, null, '9'], 2), countBelow([1, 2], 2)]", [0, 1, 1]],
+      ["[length([]), countAbove([1, 3, null, '9'], 2), countBelow([1, 2], 2)]", [0, 2, 1]],
     ]) {
       assertOutcome(`${WITH_VALUES} Main = R<(${data})>; R<n> = a(n);`, [a(value)], 'accepted');
     }

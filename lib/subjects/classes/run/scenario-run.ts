@@ -2,6 +2,7 @@ import type { Scenario, ScenarioLine } from '../../../base/events/event';
 import { readScenario, scenarioLabel, scriptIn } from '../../../base/events/scenario';
 import { InputError, placed } from '../../../base/input/input-error';
 import type { Json } from '../../../base/input/json';
+import { overtimeLines } from '../../../kernel/subject/overtime';
 import type { Fault } from '../../../kernel/subject/faults';
 import type { RunObserver, SubjectOutcome, SubjectRun } from '../../../kernel/subject';
 import { constraintsOf } from '../faults';
@@ -54,6 +55,7 @@ export class ScenarioRun implements ScriptHost {
     const { scenario, settings } = this.job;
     if (!scenario) throw new InputError('a class model does nothing by itself; give --scenario FILE');
     let runaway: string | undefined;
+    this.observer.know?.({ known: ['accepted', 'rejected', 'object', 'link'] });
     try {
       for (const line of readScenario(scenario, settings.timezone)) {
         if (line.time > (settings.until ?? Infinity) || this.isStopped || this.script.faults.length > 0)
@@ -63,6 +65,7 @@ export class ScenarioRun implements ScriptHost {
       }
       if (settings.until !== undefined) this.observer.advance((this.time = settings.until));
       if (!this.isStopped) this.conclude();
+      if (!this.isStopped) this.playOvertime(scenario);
     } catch (error) {
       if (!(error instanceof OverBudget)) throw error;
       runaway = error.message;
@@ -98,6 +101,16 @@ export class ScenarioRun implements ScriptHost {
     const event = { time: this.time, channel, data };
     this.observer.output(event);
     this.observer.observe(event, this.time);
+  }
+
+  /** A fault that comes after the scenario's end is none of its own. */
+  private playOvertime(scenario: Scenario): void {
+    const counts = [this.script.faults, this.rejections].map((list) => ({ list, length: list.length }));
+    for (const line of overtimeLines(this.job, this.observer, this.time)) {
+      this.observer.advance((this.time = line.time));
+      this.feed(line, scenario);
+    }
+    for (const { list, length } of counts) list.length = length;
   }
 
   private get stepsLeft(): number {

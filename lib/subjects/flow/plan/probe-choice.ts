@@ -42,7 +42,7 @@ export class ProbeChoice {
   }
 
   /** A monitor without probes only holds a specification, as one may for a mutate node. */
-  private get choiceHolds(): boolean {
+  get choiceHolds(): boolean {
     return this.chosen !== undefined && this.monitors.has(this.chosen);
   }
 }

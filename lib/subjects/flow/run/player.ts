@@ -1,6 +1,9 @@
 import type { ScenarioLine } from '../../../base/events/event';
 import { readScenario, scenarioLabel } from '../../../base/events/scenario';
 import { InputError } from '../../../base/input/input-error';
+import { overtimeLines } from '../../../kernel/subject/overtime';
+import { Home } from '../mocks/families/home-assistant/home';
+import { CarriedMonitors } from './carried-monitors';
 import { controlFor } from './controls';
 import { Faults } from './controls/faults';
 import { Replies } from '../mocks/replies';
@@ -8,23 +11,31 @@ import { feed } from './inputs';
 import type { FlowRun } from '.';
 import { Silences } from '../runtime/silences';
 
-/** Takes a run from its start, through its scenario, to its end. */
+/** Takes a run from its start, through its scenario, and on until its open deadlines are decided. */
 export async function play(run: FlowRun): Promise<void> {
   const { scenario, settings } = run.job;
   const { until = Infinity } = settings;
   let starting: Promise<void> | undefined;
+  const monitors = new CarriedMonitors(run);
   const start = (): Promise<void> => (starting ??= run.start());
+  // A state from before the start is how the flow finds things, and no change.
+  run.shared(Home).onReport = (entity, given, isChange) =>
+    run.observations.state(entity, given, run.clock.now, isChange && starting !== undefined);
+
+  const playLine = async (line: ScenarioLine): Promise<void> => {
+    try {
+      await (run.slice?.ignores(line) ? start() : perform(line, run, start, monitors));
+    } catch (error) {
+      if (!(error instanceof InputError) || error.place || !scenario) throw error;
+      throw new InputError(error.reason, { file: scenarioLabel(scenario), line: line.line, column: 1 });
+    }
+  };
 
   let end = 0;
   for (const line of scenario ? readScenario(scenario, settings.timezone) : []) {
     if (line.time > until || run.isOver) break;
     end = line.time;
-    try {
-      await (run.slice?.ignores(line) ? start() : perform(line, run, start));
-    } catch (error) {
-      if (!(error instanceof InputError) || error.place || !scenario) throw error;
-      throw new InputError(error.reason, { file: scenarioLabel(scenario), line: line.line, column: 1 });
-    }
+    await playLine(line);
   }
 
   await start();
@@ -32,6 +43,18 @@ export async function play(run: FlowRun): Promise<void> {
   run.shared(Faults).releaseHeld();
   await run.clock.settle();
   if (until !== Infinity) await run.clock.advanceTo(until);
+  noteUnanswered(run);
+
+  if (run.isOver) return;
+  const observer = run.observations.listener() ?? run.observations.observer;
+  for (const line of overtimeLines(run.job, observer, run.clock.now, () => monitors.collect())) {
+    await playLine(line);
+    if (run.isOver) break;
+  }
+}
+
+function noteUnanswered(run: FlowRun): void {
+  const { scenario } = run.job;
   const isNewDebugNode = (id: string): boolean =>
     scenario?.approval?.unjudged.includes(run.plan.channels.of(id)) ?? false;
   for (const id of run.shared(Replies).unanswered()) {
@@ -45,10 +68,18 @@ export async function play(run: FlowRun): Promise<void> {
   }
 }
 
-async function perform(line: ScenarioLine, run: FlowRun, start: () => Promise<void>): Promise<void> {
+async function perform(
+  line: ScenarioLine,
+  run: FlowRun,
+  start: () => Promise<void>,
+  monitors: CarriedMonitors,
+): Promise<void> {
   const control = line.control === undefined ? undefined : controlFor(line.control, run.plan.mocks);
   // What sets the scene at time 0 does so before the flow starts, so that start-up code finds it.
-  if (line.time > 0 || !control?.setsScene) await start();
+  if (line.time > 0 || !control?.setsScene) {
+    await start();
+    if (control) monitors.collect();
+  }
   if (line.time > run.clock.now) await run.clock.advanceTo(line.time);
   if (run.isOver) return;
   if (control) await control.apply(line, run);

@@ -27,7 +27,7 @@ describe('probes in a headless run', () => {
     for (const [story, lines, missed] of [
       ['an answer at the deadline', [line(6000, 'answer'), { time: 60_000 }], false],
       ['an answer just after it', [line(6001, 'answer')], true],
-      ['a run that ends just before it', [{ time: 5999 }], false],
+      ['a run that ends just before it', [{ time: 5999 }], true],
       ['a run that ends just after it', [{ time: 6001 }], true],
     ]) {
       it(`judge ${story} as --spec does`, async () => {
@@ -37,7 +37,7 @@ describe('probes in a headless run', () => {
         assert.equal(result.failures.length, Number(missed));
         assert.deepEqual(
           result.payloads.map(({ kind }) => kind),
-          missed ? ['deadline'] : [],
+          missed && lines[0].time > 6000 ? ['deadline'] : [],
         );
       });
     }

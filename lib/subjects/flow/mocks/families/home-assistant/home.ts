@@ -31,6 +31,8 @@ export interface EntityUpdate {
 export class Home {
   readonly states: Record<string, Entity> = {};
   readonly listeners = new Set<(event: HomeEvent) => void>();
+  /** Hears of each state that the scenario sets, changed or not. */
+  onReport?: (entity: Entity, given: unknown, isChange: boolean) => void;
 
   /** As in Home Assistant, a state is text, and setting what is so already is no event. */
   update(id: string, update: EntityUpdate): void {

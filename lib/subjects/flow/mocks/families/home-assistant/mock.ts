@@ -4,7 +4,7 @@ import type { Message } from '../../../runtime/internals';
 import type { Mock, MockRun } from '../../mock';
 import { actAsKind, familyMock, type Mocked } from '../behaviour';
 import { callService, currentState, waitUntil } from './request-nodes';
-import { Home, type EntityUpdate } from './home';
+import { Home, type Entity, type EntityUpdate } from './home';
 import { HomeNode } from './home-node';
 import { homeAssistant } from './kinds';
 import { stateCondition } from './settings';
@@ -43,7 +43,11 @@ const statesControl = defineControl<{ states: Record<string, string | number | E
       const update = typeof given === 'object' ? given : { state: given };
       if (update.last_changed !== undefined && Number.isNaN(Date.parse(update.last_changed)))
         throw new InputError(`"last_changed" of ${id} must be an ISO 8601 time`);
-      run.shared(Home).update(id, update);
+      const home = run.shared(Home);
+      const before = home.states[id]?.state;
+      home.update(id, update);
+      const entity = home.states[id] as Entity;
+      home.onReport?.(entity, given, entity.state !== before);
     }
   },
 });

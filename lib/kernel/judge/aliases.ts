@@ -1,0 +1,53 @@
+// The names by which a specification may know a part, besides the channel that traces have today.
+import type { Approval } from '../../base/events/event';
+import { addTo } from '../../base/structures/groups';
+import type { NamedPart } from '../subject';
+
+export class Aliases {
+  private readonly byId = new Map<string, string>();
+  private readonly named = new Set<string>();
+  private readonly byChannel = new Map<string, string[]>();
+  /** The channels that a name stands for, where it is not one itself, or was another part's when approved. */
+  private readonly meanings = new Map<string, string[]>();
+
+  constructor(parts: NamedPart[], approval: Approval | undefined) {
+    const namesakes = new Map<string, NamedPart[]>();
+    for (const part of parts) {
+      if (part.role === 'tab') continue;
+      this.byId.set(part.id, part.channel);
+      if (part.name && part.name !== part.id) this.named.add(part.id);
+      if (part.id !== part.channel) this.meanings.set(part.id, [part.channel]);
+      if (part.name && part.name !== part.channel) addTo(namesakes, part.name, part);
+    }
+    const channels = new Set(parts.map(({ channel }) => channel));
+    for (const [name, all] of namesakes) {
+      if (channels.has(name) || this.meanings.has(name)) continue;
+      // With no record of which came first, a debug part that shares the name of a source or an output is the newcomer.
+      const real = all.filter(({ role }) => role === 'source' || role === 'output');
+      this.meanings.set(
+        name,
+        (real.length > 0 ? real : all).map(({ channel }) => channel),
+      );
+    }
+    for (const [name, channel] of Object.entries({ ...approval?.inputs, ...approval?.outputs }))
+      this.meanings.set(name, [channel]);
+    for (const [name, meant] of this.meanings)
+      for (const channel of meant) addTo(this.byChannel, channel, name);
+  }
+
+  /** All the names that mean this channel's part. Its own comes first, unless that means another part. */
+  of(channel: string): string[] {
+    const others = this.byChannel.get(channel) ?? [];
+    return this.meanings.has(channel) && others.length > 0 ? others : [channel, ...others];
+  }
+
+  /** Whether this is the id of a part that has a name too. */
+  isId(name: string): boolean {
+    return this.named.has(name);
+  }
+
+  /** Today's channel for an id, by which a scenario may name a part. */
+  channelOf(written: string): string {
+    return this.byId.get(written) ?? written;
+  }
+}

@@ -1,0 +1,105 @@
+// The specification as an oracle of one run, for tests, campaigns and replays alike.
+import type { Scenario } from '../../base/events/event';
+import { isJsonObject, type Json } from '../../base/input/json';
+import { eitherOf } from '../../base/text/words';
+import { Session, type Specification, type Violation } from '../../spec';
+import type { EventNames, Form, Trigger } from '../../spec/session';
+import type { CarriedMonitor, EventDetails, Subject } from '../subject';
+import { Aliases } from './aliases';
+
+export const STRICT_ADVICE = 'Let the scenario go on until it comes, or allow this with --no-strict';
+
+export interface SpecificationOutcome {
+  /** Whether the specification still waited for something at the end. */
+  pending: boolean;
+  /** The same in words, and for the subject's own monitors too. */
+  awaited: string[];
+  /** What came of the events that the rules need. Only for a run of the original. */
+  triggers?: Trigger[];
+}
+
+const stillWaits = (owner: string, awaited: string[]): string[] =>
+  awaited.length > 0 ? [`${owner} still waits for ${eitherOf(awaited)} at the end`] : [];
+
+export class SpecificationOracle {
+  /** Whether the scenario has ended, and the run goes on only for deadlines. */
+  inOvertime = false;
+  readonly warnings = new Set<string>();
+  private readonly session?: Session;
+  private readonly aliases: Aliases;
+  private readonly unjudged: Set<string>;
+  private carried: CarriedMonitor[] = [];
+
+  constructor(
+    specification: Specification | undefined,
+    subject: Subject,
+    scenario: Scenario | undefined,
+    onViolation: (violation: Violation) => void,
+  ) {
+    const onWarning = (warning: string): void => void this.warnings.add(warning);
+    this.session = specification && new Session(specification, { onViolation, onWarning });
+    const parts = (specification && subject.capabilities.names?.()) ?? [];
+    this.aliases = new Aliases(parts, scenario?.approval);
+    this.unjudged = new Set(scenario?.approval?.unjudged);
+  }
+
+  get isActive(): boolean {
+    return this.session !== undefined;
+  }
+
+  know(names: EventNames): void {
+    const named = (channels: string[] = []): string[] =>
+      channels.flatMap((channel) => this.aliases.of(channel));
+    if (this.session)
+      this.session.names = { ...names, known: named(names.known), outputs: named(names.outputs) };
+  }
+
+  observe(event: Json, time: number, details: EventDetails = {}): void {
+    if (!this.session) return;
+    const { origin = 'line', isStanding, also = [], heardBy = [] } = details;
+    const written = origin === 'line' && isJsonObject(event) ? event.channel : undefined;
+    const own = typeof written === 'string' ? this.aliases.channelOf(written) : undefined;
+    const forms = [
+      ...(own === undefined ? [{ event }] : this.formsOf(event, own)),
+      ...also,
+      ...heardBy.flatMap((channel) => this.formsOf(event, channel)),
+    ];
+    const isOptional = own !== undefined && this.unjudged.has(own);
+    this.session.observe({ forms, origin, isStanding, isOptional }, time);
+  }
+
+  advance(time: number): void {
+    this.session?.advance(time);
+  }
+
+  overtime(carried: CarriedMonitor[]): number | undefined {
+    this.inOvertime = true;
+    this.carried = carried;
+    const ends = [this.session, ...carried].flatMap((monitor) => monitor?.openUntil() ?? []);
+    return ends.length > 0 ? Math.min(...ends) : undefined;
+  }
+
+  /** A run that was cut short leaves nothing waiting. */
+  conclude(isComplete: boolean, isOriginal: boolean): SpecificationOutcome {
+    const { session, carried } = this;
+    session?.flush();
+    const own = isComplete ? stillWaits('the specification', session?.awaited() ?? []) : [];
+    const others = carried.flatMap((monitor) =>
+      stillWaits(`the monitor "${monitor.name}"`, monitor.awaited()),
+    );
+    return {
+      pending: own.length > 0,
+      awaited: isComplete ? [...own, ...others] : [],
+      ...(isComplete &&
+        isOriginal && { triggers: [session, ...carried].flatMap((monitor) => monitor?.triggers() ?? []) }),
+    };
+  }
+
+  private formsOf(event: Json, channel: string): Form[] {
+    if (!isJsonObject(event)) return [{ event }];
+    return this.aliases.of(channel).map((name) => ({
+      event: name === event.channel ? event : { ...event, channel: name },
+      isAlias: this.aliases.isId(name),
+    }));
+  }
+}

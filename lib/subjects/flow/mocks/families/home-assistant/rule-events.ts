@@ -1,0 +1,54 @@
+// Home Assistant's states and service calls, as rules see them.
+import type { TraceEvent } from '../../../../../base/events/event';
+import { toTagged } from '../../../../../base/events/tagged';
+import { isJsonObject, type Json } from '../../../../../base/input/json';
+import type { Form } from '../../../../../spec/session';
+import type { FlowNode } from '../../../model/flow-node';
+import type { Entity } from './home';
+import { homeAssistant } from './kinds';
+import { entityFilter, listOf, selects, text } from './settings';
+
+const STATE_SOURCES = new Set(['server-state-changed', 'trigger-state', 'poll-state']);
+const STATE_AFTER = new Map([
+  ['turn_on', 'on'],
+  ['turn_off', 'off'],
+]);
+
+/** `given` is what the scenario's line says of the entity. */
+export function stateEvent({ entity_id, state, attributes }: Entity, given: unknown, time: number): Json {
+  return toTagged({
+    time,
+    channel: entity_id,
+    data: { topic: entity_id, payload: state, entity_id, attributes },
+    control: { states: { [entity_id]: given } },
+  });
+}
+
+export const listenersTo = (entityId: string, flow: FlowNode[]): FlowNode[] =>
+  flow.filter((node) => STATE_SOURCES.has(node.type) && selects(entityFilter(node), entityId));
+
+/** A service call, once with each entity that it aims at: under its node's name, its service's and that entity's. */
+export function callForms(event: TraceEvent): Form[] {
+  const { data: call } = event;
+  if (!isJsonObject(call) || typeof call.domain !== 'string' || typeof call.service !== 'string') return [];
+  const entities = [call.target, call.data].flatMap((part) =>
+    isJsonObject(part) ? listOf(part.entity_id) : [],
+  );
+  const [service, payload] = [
+    `${call.domain}.${call.service}`,
+    STATE_AFTER.get(call.service) ?? call.service,
+  ];
+  if (entities.length === 0) return [{ event: { ...event, channel: service } }];
+  return entities.flatMap((entity_id): Form[] => [
+    { event: { ...event, data: { ...call, entity_id } }, isAlias: true },
+    { event: { ...event, channel: service, data: { ...call, entity_id } } },
+    { event: { ...event, channel: entity_id, data: { ...call, entity_id, payload } }, isCommand: true },
+  ]);
+}
+
+/** The entities and services in a node's settings. */
+export function namesIn(node: FlowNode): string[] {
+  if (!Object.hasOwn(homeAssistant.kinds, node.type)) return [];
+  const service = `${text(node, 'domain', 'service_domain')}.${text(node, 'service')}`;
+  return `${service} ${JSON.stringify(node)}`.match(/\b[a-z_]+\.[a-z\d_]+\b/g) ?? [];
+}
