@@ -7,7 +7,7 @@ import { Aliases } from '../../lib/kernel/judge/aliases';
 import { runSuite, untriggeredRules } from '../../lib/kernel/suite';
 import { conductCampaign } from '../../lib/mutation/campaign';
 import { formatJunit } from '../../lib/report/junit';
-import { formatSuite } from '../../lib/report/suite';
+import { formatSuite } from '../../lib/report/terminal/suite';
 import { parseSpecification, Session } from '../../lib/spec';
 import { loadEngine } from '../../lib/spec/engines';
 import { untriggered } from '../../lib/spec/session';
@@ -259,6 +259,14 @@ describe('the end of a run', () => {
         { failures: [], pending: false, outputs: 1, errors: [] },
       );
       assert.match((await run([line(0, 'ask', 1)])).failures[0].reason, /violated at 1 min/);
+      const { marks, duration } = await pool.replay({
+        scenario: scenarioOf([line(0, 'ask', 1)]),
+        settings: DEFAULT_SETTINGS,
+      });
+      assert.deepEqual(
+        [marks.map(({ kind, at }) => [kind, at[0]]), duration],
+        [[['violation', 60_000]], 60_000],
+      );
       const cutOff = await run([line(0, 'ask', 1), line(30_000, 'reply', 1)], { until: 500 });
       assert.deepEqual([cutOff.failures, cutOff.pending, cutOff.outputs], [[], false, 0]);
     });
@@ -348,6 +356,7 @@ for (const engine of ['fast', 'prolog']) {
     for (const [story, text] of [
       ['of an instance', each('if (v > 30) alarm Next<d> else Next<d>')],
       ['under another condition', each('if (d == 1) (if (v > 30) alarm else Next<d>) else all')],
+      ['where the events may end anyway', each('if (d == 1) (if (v > 30) alarm? else Next<d>) else all')],
       [
         'that is kept for later',
         `${TYPES} Main = {let v; reading(_, v) Last<v>}?;

@@ -22,17 +22,20 @@ export function frontOf(expression: Expression): Expression[] {
 
 /** The expressions with a condition or a computed argument at their front, which may have no value. */
 export function findComputing(reachable: Expression[], resolve: Resolve): Set<Expression> {
+  const computes = (part: Expression): boolean =>
+    part.kind === 'if' || (part.kind === 'reference' && part.args.some((arg) => 'operands' in arg));
+  return leadingTo(reachable.filter(computes), reachable, resolve);
+}
+
+/** These expressions, and those that have one of them at their front, whichever way their conditions go. */
+export function leadingTo(ends: Expression[], reachable: Expression[], resolve: Resolve): Set<Expression> {
   const behind = new Map<Expression, Expression[]>();
   for (const expression of reachable) {
     const target = resolve(expression);
-    for (const part of target ? [target.body] : frontOf(expression)) addTo(behind, part, expression);
+    const front = expression.kind === 'if' ? [expression.left, expression.right] : frontOf(expression);
+    for (const part of target ? [target.body] : front) addTo(behind, part, expression);
   }
-  const found = new Set(
-    reachable.filter(
-      (part) =>
-        part.kind === 'if' || (part.kind === 'reference' && part.args.some((arg) => 'operands' in arg)),
-    ),
-  );
+  const found = new Set(ends);
   for (const part of found) for (const outer of behind.get(part) ?? []) found.add(outer);
   return found;
 }

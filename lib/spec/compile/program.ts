@@ -4,7 +4,7 @@ import type { Report } from '../report';
 import { typeKey, type Data, type Equation, type Expression, type Tree } from '../syntax/tree';
 import { compileEventTypes } from './event-types';
 import { inferFacts, partsOf, type Facts, type Resolve } from './facts';
-import { findComputing } from './fronts';
+import { findComputing, leadingTo } from './fronts';
 import { findNumericVariables } from './numeric-variables';
 import { depthFirst } from './graph';
 import { movesOf, type Move } from './moves';
@@ -20,6 +20,8 @@ export interface Compiled extends Facts {
   numeric: string[] | undefined;
   /** Whether a data expression stands at its front. */
   computes: boolean;
+  /** Whether it may be able to end although one of those has no value. */
+  haltsUncomputed: boolean;
   /** For a use: what an event must hold to match it. */
   shapes: Shape[];
   commonShape: Shape | undefined;
@@ -68,6 +70,8 @@ export function compileProgram(tree: Tree, report: Report): Program {
   const holes = findHoles(reachable, factsOf, resolve);
   const spawners = findSpawners(reachable, holes, resolve);
   const computing = findComputing(reachable, resolve);
+  const alwaysHalting = [...computing].filter((expression) => factsOf(expression).nullable);
+  const uncomputed = leadingTo(alwaysHalting, reachable, resolve);
   const numeric = findNumericVariables(tree, resolve, types);
   const compiled = tree.expressions.map((expression): Compiled => {
     const { nullable, mayHalt, mayBecomeAll, skippable, timed, free } = factsOf(expression);
@@ -84,6 +88,7 @@ export function compileProgram(tree: Tree, report: Report): Program {
       match: isUse ? compileUse(expression, types, numeric.get(expression)) : undefined,
       numeric: isUse ? numeric.get(expression) : undefined,
       computes: computing.has(expression),
+      haltsUncomputed: uncomputed.has(expression),
       shapes: own,
       commonShape: commonShape(own),
       hole: holes.get(expression),

@@ -33,6 +33,8 @@ export function noValueAhead(terms: Terms, root: State): NoValue | undefined {
         state = state.left;
         continue;
       case 'term': {
+        // Finding that it can end has computed them already.
+        if (state.halts && !compiledAt(terms.program, state.id).haltsUncomputed) break;
         const noValue = noValueIn(terms, terms.expressionOf(state), state.bindings);
         if (noValue) return noValue;
       }
