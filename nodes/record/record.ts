@@ -13,6 +13,7 @@ const DEFAULTS = {
   tab: '',
   folder: '',
   file: '',
+  notSecret: '',
   maxEvents: 10_000 as number | string,
   maxMegabytes: 5 as number | string,
   maxTime: '1h',
@@ -41,6 +42,7 @@ function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<Record
       folder: settings.folder.trim(),
       name: String(msg.recording ?? settings.file).trim(),
       limits,
+      notSecret: settings.notSecret.match(/[^\s,;]+/g) ?? [],
       onProgress,
     };
     recorder = recordings().then(({ startRecording }) => startRecording(RED, options));

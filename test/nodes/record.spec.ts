@@ -142,7 +142,8 @@ describe('the record node, in a live Node-RED on a real broker', () => {
     const report = JSON.parse(heard('report')[0]);
     assert.equal(report.difference, undefined);
     assert.equal(report.reproduces, true);
-    assert.equal(report.warnings.length, 1);
+    assert.equal(report.warnings.length, 2, report.text);
+    assert.equal(report.warnings[1], 'secrets left out: Authorization_in_sign, password, sid');
     assert.match(report.warnings[0], /pair.* is played back and not tested/);
     assert.equal(report.command, 'npx shakedown test flows.json --scenario tests --tab Tab');
 
@@ -176,7 +177,7 @@ describe('the record node, in a live Node-RED on a real broker', () => {
       ],
     );
     assert.ok(on('ticks').length > 0);
-    assert.deepEqual(on('linked').at(-1).payload, { user: 'ann', password: 'REDACTED' });
+    assert.deepEqual(on('linked').at(-1).payload, { user: 'ann', password: '__SECRET_password__' });
     assert.match(heard('out/linked').at(-1), /open-sesame/);
     assert.doesNotMatch(
       red.read(report.scenario) + red.read(report.trace),

@@ -25,6 +25,10 @@ export const RUNTIME = {
     ...type.map<string | number | boolean>('name=value'),
     help: 'an environment variable for the flow; repeats',
   },
+  notSecret: {
+    ...type.several(type.text('name')),
+    help: 'variables and fields that hold no secret, so that traces show their values',
+  },
   nodes: {
     ...type.map('type=choice', ['real', 'pass', 'script'] as const),
     writtenAs: 'node',

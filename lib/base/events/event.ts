@@ -53,6 +53,8 @@ export interface RunSettings {
   until?: number;
   /** Environment variables, which are all that the subject sees of the environment. */
   env?: Record<string, string | number | boolean>;
+  /** The names of variables and fields that hold no secret, though they look as if they did. */
+  notSecret?: string[];
   /** Fields that do not count when traces are compared, as `payload.id` or `channel:payload.id`. */
   ignore?: string[];
   /** How far a field, or `time`, may be from the expected value. */

@@ -16,6 +16,7 @@ export const SETTINGS_PROPERTIES = {
   timezone: { type: 'string' },
   until: { type: ['string', 'number'], minimum: 0 },
   env: { type: 'object', additionalProperties: { type: ['string', 'number', 'boolean'] } },
+  notSecret: { type: 'array', items: { type: 'string', minLength: 1 } },
   ignore: { type: 'array', items: { type: 'string', minLength: 1 } },
   tolerance: { type: 'object', additionalProperties: { type: ['string', 'number'], minimum: 0 } },
 };
@@ -63,6 +64,7 @@ export function mergeSettings(
     );
   }
   if (written.env) merged.env = { ...base.env, ...written.env };
+  if (written.notSecret) merged.notSecret = [...new Set([...(base.notSecret ?? []), ...written.notSecret])];
   if (written.ignore) merged.ignore = [...(base.ignore ?? []), ...written.ignore];
   if (written.tolerance) merged.tolerance = { ...base.tolerance, ...written.tolerance };
   return merged;

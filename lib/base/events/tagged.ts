@@ -3,7 +3,12 @@ import { isJsonObject, MAX_NESTING, type Json, type JsonObject } from '../input/
 
 /** Any value as JSON, with tags for what JSON lacks. The result shares nothing with the value. */
 export function toTagged(value: unknown): Json {
-  return encode(value, []) ?? null;
+  return encode(value, [], false) ?? null;
+}
+
+/** The same for a value that code will get back, so a `Set` and a `Map` have tags too. Elsewhere they are a list and an object. */
+export function toExactTagged(value: unknown): Json {
+  return encode(value, [], true) ?? null;
 }
 
 /** A fresh value from tagged JSON. */
@@ -18,10 +23,15 @@ export function fromTagged(value: Json): unknown {
     if (tag === '$number') return Number(text);
     if (tag === '$bigint' && /^-?\d+$/.test(text)) return BigInt(text);
   }
+  if (Array.isArray(text)) {
+    if (tag === '$set') return new Set(text.map(fromTagged));
+    if (tag === '$map' && text.every(Array.isArray))
+      return new Map(text.map(fromTagged) as [unknown, unknown][]);
+  }
   return Object.fromEntries(entries.map(([key, child]) => [key, fromTagged(child)]));
 }
 
-function encode(value: unknown, ancestors: object[]): Json | undefined {
+function encode(value: unknown, ancestors: object[], isExact: boolean): Json | undefined {
   switch (typeof value) {
     case 'string':
     case 'boolean':
@@ -32,26 +42,27 @@ function encode(value: unknown, ancestors: object[]): Json | undefined {
     case 'bigint':
       return Number.isSafeInteger(Number(value)) ? Number(value) : { $bigint: String(value) };
     case 'object':
-      return value === null ? null : encodeObject(value, ancestors);
+      return value === null ? null : encodeObject(value, ancestors, isExact);
     default:
       return undefined;
   }
 }
 
 // `types` and not `instanceof`, because function nodes make their values in another realm.
-function encodeObject(value: object, ancestors: object[]): Json {
+function encodeObject(value: object, ancestors: object[], isExact: boolean): Json {
   if (types.isUint8Array(value)) return { $buffer: Buffer.from(value).toString('base64') };
   if (types.isDate(value)) return { $date: Number.isNaN(value.getTime()) ? 'Invalid' : value.toISOString() };
   if (ancestors.includes(value)) return '[circular]';
   // The margin leaves room for the event around the value, so that what is written can be read again.
   if (ancestors.length >= MAX_NESTING - 10) return '[too deep]';
   ancestors.push(value);
+  const tag = isExact && (types.isSet(value) ? '$set' : types.isMap(value) && '$map');
   const encoded =
-    Array.isArray(value) || types.isSet(value)
-      ? Array.from(value as Iterable<unknown>, (item) => encode(item, ancestors) ?? null)
-      : encodeEntries(entriesOf(value), ancestors);
+    tag || Array.isArray(value) || types.isSet(value)
+      ? Array.from(value as Iterable<unknown>, (item) => encode(item, ancestors, isExact) ?? null)
+      : encodeEntries(entriesOf(value), ancestors, isExact);
   ancestors.pop();
-  return encoded;
+  return tag ? { [tag]: encoded } : encoded;
 }
 
 function entriesOf(value: object): [unknown, unknown][] {
@@ -60,10 +71,10 @@ function entriesOf(value: object): [unknown, unknown][] {
   return types.isNativeError(value) ? [['name', value.name], ['message', value.message], ...own] : own;
 }
 
-function encodeEntries(entries: [unknown, unknown][], ancestors: object[]): JsonObject {
+function encodeEntries(entries: [unknown, unknown][], ancestors: object[], isExact: boolean): JsonObject {
   const encoded: [string, Json][] = [];
   for (const [key, child] of entries) {
-    const json = encode(child, ancestors);
+    const json = encode(child, ancestors, isExact);
     if (json !== undefined) encoded.push([String(key), json]);
   }
   return Object.fromEntries(encoded);

@@ -39,7 +39,8 @@ export function alignTraces(
 export const holdTheSame = (expected: TraceEvent, actual: TraceEvent, rules: FieldRules): boolean =>
   !expected.removed === !actual.removed && !rules.firstDifference(actual.channel, expected.data, actual.data);
 
-export function alignEvents(due: TraceEvent[], came: TraceEvent[], rules: FieldRules): Pair[] {
+export function alignEvents(approved: TraceEvent[], came: TraceEvent[], rules: FieldRules): Pair[] {
+  const due = approved.map((event) => ({ ...event, data: rules.restate(event.data) }));
   const isBefore = (one: TraceEvent, other: TraceEvent): boolean =>
     one.time + rules.timeTolerance < other.time;
   const match = (expected: TraceEvent, actual: TraceEvent): boolean =>

@@ -20,17 +20,28 @@ interface Rule {
 export interface ComparisonSettings extends Pick<RunSettings, 'ignore' | 'tolerance'> {
   /** Whether a field differs for a reason that says nothing of the subject's behaviour. */
   incidental?(field: FieldDifference): boolean;
+  /** Puts an expected event's data as a run would give it today. */
+  restate?(data: Json): Json;
+  /** Whether the expected trace may have been approved in version 1 of the format. */
+  mayBeVersion1?: boolean;
 }
 
 /** Which differences between two events do not count. */
 export class FieldRules {
   readonly timeTolerance: number;
+  readonly restate: (data: Json) => Json;
   private readonly incidental: ComparisonSettings['incidental'];
   private readonly rules: Rule[];
   private readonly ignoredChannels: Set<string>;
 
-  constructor({ ignore = [], tolerance: { time = 0, ...tolerance } = {}, incidental }: ComparisonSettings) {
+  constructor({
+    ignore = [],
+    tolerance: { time = 0, ...tolerance } = {},
+    incidental,
+    restate = (data) => data,
+  }: ComparisonSettings) {
     this.incidental = incidental;
+    this.restate = restate;
     this.timeTolerance = parseTolerance('time', time)?.amount ?? 0;
     const rules = [
       ...ignore.map(parseField),

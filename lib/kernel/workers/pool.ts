@@ -2,6 +2,8 @@ import os from 'node:os';
 import type { Approval, RunSettings, Scenario } from '../../base/events/event';
 import type { Source } from '../../base/input/files';
 import { InputError } from '../../base/input/input-error';
+import type { Json } from '../../base/input/json';
+import type { Variables } from '../../base/secrets';
 import { lostRun, ranAway, type RunResult } from '../judge';
 import type { Mutant, MutantList } from '../subject/mutant';
 import type { NarrowRequest } from '../judge/narrowing';
@@ -125,6 +127,11 @@ export class WorkerPool {
     return this.withChild((child) =>
       child.call<string[]>({ type: 'explain', request, stallLimit: this.stallLimit }).catch(unlessDied([])),
     );
+  }
+
+  /** Takes the data of a scenario's lines, and gives that and its variables with placeholders for the secrets. */
+  conceal(request: ScenarioRequest, lines: Json[]): Promise<{ lines: Json[]; env: Variables }> {
+    return this.withChild((child) => child.call({ type: 'conceal', request, lines }));
   }
 
   async replay(request: ReplayRequest): Promise<Replay | Excerpt> {

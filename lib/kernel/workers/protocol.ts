@@ -1,5 +1,6 @@
 import type { Source } from '../../base/input/files';
 import type { Place } from '../../base/input/input-error';
+import type { Json } from '../../base/input/json';
 import type { ApprovalRequest } from '../approval';
 import type { NarrowRequest } from '../judge/narrowing';
 import type { ScenarioRequest } from '../judge/whole-trace';
@@ -18,6 +19,7 @@ export type Job =
   | { type: 'mutants'; id?: string }
   | { type: 'approval'; request: ApprovalRequest; stallLimit: number }
   | { type: 'explain'; request: ScenarioRequest; stallLimit: number }
+  | { type: 'conceal'; request: ScenarioRequest; lines: Json[] }
   | { type: 'memory' }
   | { type: 'processorTime' }
   | { type: 'record'; request: SideRequest; stallLimit: number }

@@ -1,20 +1,23 @@
 import v8 from 'node:v8';
 import vm from 'node:vm';
+import { scenarioSettings } from '../../base/events/scenario';
 import { InputError } from '../../base/input/input-error';
+import { loadShapes } from '../../base/secrets';
 import { parseSpecification } from '../../spec';
 import { resolveApproval } from '../approval';
 import type { JudgeContext } from '../judge';
 import { NarrowJudge } from '../judge/narrowing';
 import { explainFailure } from '../judge/whole-trace';
 import { recordSide } from '../replay/side';
-import type { Subject, SubjectDescription } from '../subject';
+import type { SubjectDescription } from '../subject';
 import { NO_DESCRIPTIONS } from '../subject/capabilities';
+import { Concealing, type OpenedSubject } from './concealing';
 import type { Job, MemoryUse, Reply, WorkerSetup } from './protocol';
 import { Watchdog } from './watchdog';
 
-export type OpenSubject = (description: SubjectDescription) => Promise<Subject>;
+export type OpenSubject = (description: SubjectDescription) => Promise<OpenedSubject>;
 
-type Session = JudgeContext & { watchdog: Watchdog; judge: NarrowJudge };
+type Session = JudgeContext & { watchdog: Watchdog; judge: NarrowJudge; concealing: Concealing };
 
 /** The child's side of a worker: holds one subject and does one job at a time for the parent. */
 export function serve(openSubject: OpenSubject): void {
@@ -22,12 +25,14 @@ export function serve(openSubject: OpenSubject): void {
 
   async function open({ subject, specification, memoryLimitMb }: WorkerSetup): Promise<void> {
     const watchdog = new Watchdog(memoryLimitMb);
+    await loadShapes();
+    const concealing = new Concealing(await openSubject(subject));
     const context = {
       progress: watchdog.progress,
       specification: specification && parseSpecification(specification),
-      subject: await openSubject(subject),
+      subject: concealing.subject,
     };
-    session = { ...context, watchdog, judge: new NarrowJudge(context) };
+    session = { ...context, watchdog, concealing, judge: new NarrowJudge(context) };
   }
 
   async function perform(job: Job): Promise<unknown> {
@@ -44,24 +49,49 @@ export function serve(openSubject: OpenSubject): void {
       const { user, system } = process.cpuUsage();
       return (user + system) / 1000;
     }
-    return context.watchdog.guard<unknown>(job.stallLimit, () => {
+    const { concealing } = context;
+    concealing.prepare(job.request);
+    if (job.type === 'conceal') {
+      const { env = {} } = scenarioSettings(job.request.scenario, job.request.settings);
+      const { secrets } = concealing;
+      return { lines: job.lines.map((line) => secrets.conceal(line)), env: secrets.concealVariables(env) };
+    }
+    const result = await context.watchdog.guard<unknown>(job.stallLimit, () => {
       if (job.type === 'record') return recordSide(job.request, context);
       if (job.type === 'approval') return resolveApproval(job.request, context);
       return job.type === 'explain' ? explainFailure(job.request, context) : context.judge.judge(job.request);
     });
+    // A rule's violation quotes the events as they were.
+    return context.specification ? inViolations(result, concealing.text) : result;
   }
+
+  const conceal = (text: string): string => session?.concealing.text(text) ?? text;
+  // What the subject prints may be shown.
+  const print = process.stdout.write.bind(process.stdout) as (...args: unknown[]) => boolean;
+  process.stdout.write = (chunk: unknown, ...rest: unknown[]) =>
+    print(typeof chunk === 'string' ? conceal(chunk) : chunk, ...rest);
 
   process.on('message', (job: Job) => {
     void perform(job)
-      .then((result): Reply => ({ result }), toReply)
+      .then(
+        (result): Reply => ({ result }),
+        (error: unknown) => toReply(error, conceal),
+      )
       .then((reply) => process.send?.(reply));
   });
   process.on('disconnect', () => process.exit());
 }
 
-function toReply(error: unknown): Reply {
-  if (error instanceof InputError) return { inputError: { reason: error.reason, place: error.place } };
-  return { crash: error instanceof Error ? (error.stack ?? error.message) : String(error) };
+function inViolations(result: unknown, conceal: (text: string) => string): unknown {
+  return JSON.parse(JSON.stringify(result), (key, value: unknown) =>
+    typeof value === 'string' && (key === 'reason' || key === 'text') ? conceal(value) : value,
+  );
+}
+
+function toReply(error: unknown, conceal: (text: string) => string): Reply {
+  if (error instanceof InputError)
+    return { inputError: { reason: conceal(error.reason), place: error.place } };
+  return { crash: conceal(error instanceof Error ? (error.stack ?? error.message) : String(error)) };
 }
 
 function memoryAfterCollection(): MemoryUse {

@@ -1,5 +1,7 @@
 // Results of earlier campaigns, reused where nothing that they rest on has changed. docs/reference/reuse.md has the argument.
 import type { Scenario } from '../../base/events/event';
+import { readChunks } from '../../base/input/files';
+import { withoutSecrets } from '../../base/secrets/variables';
 import { messageOf } from '../../base/input/input-error';
 import type { Reuse } from '../results';
 import type { Baseline } from '../runs/baseline';
@@ -24,6 +26,8 @@ export class ResultCache {
   readonly reuse: Reuse = { reused: 0, total: 0 };
   private readonly store: Store;
   private readonly hasSpecification: boolean;
+  private readonly hasSecrets: boolean;
+  private readonly keys = new Map<Scenario, string>();
   private readonly contents: Map<Scenario, string>;
   private readonly setup: unknown[];
   private current?: Set<string>;
@@ -39,7 +43,9 @@ export class ResultCache {
     const { subject, specification, stallLimit, memoryLimitMb } = options;
     const { kind, source } = subject;
     const running = [build, process.versions, process.platform, process.arch, stallLimit, memoryLimitMb];
-    this.setup = [running, kind, source.name, subject.options, specification, rules];
+    const settings = withoutSecrets(rules.settings);
+    this.hasSecrets = settings !== rules.settings;
+    this.setup = [running, kind, source.name, subject.options, specification, { ...rules, settings }];
     this.hasSpecification = specification !== undefined;
     this.store = new Store(folder);
     this.contents = new Map(options.scenarios.map((scenario) => [scenario, contentOf(scenario)]));
@@ -87,7 +93,7 @@ export class ResultCache {
       const entries = [...this.columns].flatMap(([scenario, { cells }]): [string, string][] => {
         const kept = [...cells].filter(([mutant]) => current.has(mutant));
         return contentOf(scenario) === this.contents.get(scenario)
-          ? [[this.keyOfColumn(scenario), JSON.stringify(kept)]]
+          ? [[this.keys.get(scenario) as string, JSON.stringify(kept)]]
           : [];
       });
       if (entries.length > 0) this.store.write(entries);
@@ -100,14 +106,18 @@ export class ResultCache {
     const { scenario } = baseline;
     let column = this.columns.get(scenario);
     if (!column) {
-      const stored = JSON.parse(this.store.read(this.keyOfColumn(scenario)) ?? '[]') as [string, Cell][];
+      const key = this.keyOfColumn(baseline);
+      this.keys.set(scenario, key);
+      const stored = JSON.parse(this.store.read(key) ?? '[]') as [string, Cell][];
       column = new Column(parts, baseline, this.hasSpecification, new Map(stored));
       this.columns.set(scenario, column);
     }
     return column;
   }
 
-  private keyOfColumn(scenario: Scenario): string {
-    return longDigest([JSON.stringify([this.setup, this.contents.get(scenario), scenario.approval])]);
+  private keyOfColumn({ scenario, traceFile, reached = new Set() }: Baseline): string {
+    // A short secret could be guessed from a digest, so what the original did with it stands in its place.
+    const effect = this.hasSecrets ? [longDigest(readChunks(traceFile)), [...reached].sort()] : [];
+    return longDigest([JSON.stringify([this.setup, this.contents.get(scenario), scenario.approval, effect])]);
   }
 }

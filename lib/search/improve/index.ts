@@ -19,7 +19,8 @@ import { type ShrunkScript, refine } from '../engine/refine';
 import type { Bug, NewScenario } from '../../mutation/results/killers';
 import type { Improvement } from './result';
 import { REVIEW_MARK } from '../../kernel/suite/review';
-import { type Script, scriptOf, textOf } from '../inputs/script';
+import { seedOf } from '../inputs/seed';
+import { type Script, textOf } from '../inputs/script';
 import { ROUND, Search } from '../engine/search';
 import { shrink } from '../engine/shrink';
 import { type InputDomain, Vocabulary } from '../inputs/vocabulary';
@@ -62,9 +63,7 @@ export function conductImprovement(pool: WorkerPool, options: ImproveOptions): P
       }));
     const targets = targetsOf(before, options.mutants);
     const hints = await hintsOf(pool);
-    const seeds = await pool.map(options.scenarios, async (scenario) =>
-      scriptOf(await pool.withApproval(scenario, settings), settings),
-    );
+    const seeds = await pool.map(options.scenarios, (scenario) => seedOf(pool, scenario, settings));
     const vocabulary = new Vocabulary(
       hints,
       seeds,

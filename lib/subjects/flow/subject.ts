@@ -16,6 +16,10 @@ import type {
   SubjectDescription,
   SubjectRun,
 } from '../../kernel/subject';
+import type { ComparisonSettings, FieldDifference } from '../../kernel/comparison/field-rules';
+import type { OpenedSubject } from '../../kernel/workers/concealing';
+import { MaskedFlow } from './secrets/masked-flow';
+import { wasLeftOut } from './secrets/version-1';
 import { findBrokenCode } from './plan/broken-code';
 import { contextSetup } from './plan/context-setup';
 import { loadImports } from './plan/contributed/modules';
@@ -54,8 +58,9 @@ export async function openFlow(
   { source, options }: SubjectDescription<FlowOptions>,
   pack: NodePack,
   languages?: EmbeddedLanguages,
-): Promise<Subject> {
-  const plan = new FlowPlan(source, options, pack);
+): Promise<OpenedSubject> {
+  const masked = new MaskedFlow(source);
+  const plan = new FlowPlan(masked.source, options, pack);
   const log: { listener?: (entry: LogEntry) => void } = {};
   const context = contextSetup(plan, options);
   const nodeRed = await NodeRed.boot({
@@ -68,13 +73,14 @@ export async function openFlow(
   });
   const subject = new FlowSubject(
     plan,
+    masked,
     nodeRed,
     options.nodeRed,
     () => platformOf(options, context),
     languages,
   );
   log.listener = (entry) => subject.current?.logged(entry);
-  return subject;
+  return Object.assign(subject, { typedSecrets: masked.typedWith(context.globals()) });
 }
 
 class FlowSubject implements Subject {
@@ -89,6 +95,7 @@ class FlowSubject implements Subject {
 
   constructor(
     private readonly plan: FlowPlan,
+    private readonly masked: MaskedFlow,
     private readonly nodeRed: NodeRed,
     private readonly nodeRedHome: string,
     private readonly platform: () => string,
@@ -146,7 +153,9 @@ class FlowSubject implements Subject {
     hints: () => this.hints(),
     drawing: () => drawFlow(this.plan, this.mutationContext, this.nodeRedHome),
     dependencies: () =>
-      this.plan.runsUserCode ? undefined : { platform: this.platform(), parts: partsOf(this.plan) },
+      this.plan.runsUserCode
+        ? undefined
+        : { platform: this.platform(), parts: this.masked.withSecrets(partsOf(this.plan), this.plan.flow) },
   };
 
   mutants(): MutantList {
@@ -164,13 +173,17 @@ class FlowSubject implements Subject {
     const original = (slice ?? this.plan).flow;
     const flow = mutant ? applyMutant(original, mutant) : original;
     const covered = instrumentFlow(flow, { coverage: coverage === 'mutants' || watch !== undefined });
-    const deployable = this.plan.prepare(watch?.instrument(covered) ?? covered);
+    const deployable = this.plan.prepare(
+      this.masked.restore(watch?.instrument(covered) ?? covered, request.settings),
+    );
     this.current = new FlowRun(this.plan, deployable, this.nodeRed, request, observer, watch, slice);
     return this.current.execute(play);
   }
 
-  compare(expected: Iterable<TraceEvent>, settings: RunSettings): TraceComparison {
-    return new OrderedComparison(expected, { ...settings, incidental: isIncidental });
+  compare(expected: Iterable<TraceEvent>, settings: RunSettings & ComparisonSettings): TraceComparison {
+    const incidental = (field: FieldDifference): boolean =>
+      isIncidental(field) || (settings.mayBeVersion1 === true && wasLeftOut(field));
+    return new OrderedComparison(expected, { ...settings, incidental });
   }
 
   private narrow(mutant: Mutant, original: Footprint, judgedAsOne: boolean): Narrowing | undefined {
@@ -209,7 +222,10 @@ class FlowSubject implements Subject {
   }
 
   private startWatch(ids: string[]): FlowWatch {
-    this.watchPlan ??= new WatchPlan(this.plan.flow, this.mutants().mutants, {
+    // A watch would work out a mutant's value from a placeholder, and not from the secret.
+    const watchable = (): Mutant[] =>
+      this.mutants().mutants.filter(({ element }) => !this.masked.holders.has(element));
+    this.watchPlan ??= new WatchPlan(this.plan.flow, watchable(), {
       jsonata: (expression, original) =>
         jsonataTerm(
           this.parseJsonata(expression),

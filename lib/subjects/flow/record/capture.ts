@@ -1,7 +1,6 @@
 import type { LiveNode, Message, ReceiveEvent, SendEvent } from '../runtime/internals';
 import type { Log } from './log';
 import { NodeCapture, type Guard } from './node-capture';
-import type { Secrets } from './secrets';
 import type { LiveTab } from './tab';
 
 interface CompleteEvent {
@@ -16,8 +15,8 @@ export class Capture {
   /** Calls by `link call` nodes on other tabs, which stay marked on a message as it goes on through ours. */
   private readonly calls = new Set<string>();
 
-  constructor(tab: LiveTab, log: Log, secrets: Secrets, guard: Guard) {
-    for (const [id, node] of tab.nodes) this.nodes.set(id, new NodeCapture(tab, node, log, secrets, guard));
+  constructor(tab: LiveTab, log: Log, guard: Guard) {
+    for (const [id, node] of tab.nodes) this.nodes.set(id, new NodeCapture(tab, node, log, guard));
   }
 
   /** There is one event for each wire and message. */

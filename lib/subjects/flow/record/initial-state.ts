@@ -3,12 +3,17 @@ import { messageOf } from '../../../base/input/input-error';
 import type { JsonObject } from '../../../base/input/json';
 import { contextSetup } from '../plan/context-setup';
 import type { Line } from './log';
+import { isOwnStateKey, ownStateOf } from './own-state';
+import { isOwnLogic } from './roles';
+import { readLiveSecrets, type LiveSecrets } from './secrets';
 import { snapshot } from './snapshot';
 import type { LiveTab } from './tab';
 
 /** What the tab knew when the recording began. */
 export interface Scene {
-  env: Record<string, string>;
+  secrets: LiveSecrets;
+  /** What must be in place before the flow starts. */
+  earlyLines: Line[];
   lines: Line[];
   warnings: string[];
 }
@@ -17,16 +22,18 @@ const COMPUTED_GLOBAL_KEY =
   /\bglobal\.keys\b|\bglobal(\.get|Context)\((?!\s*\\?["'][^"'+]*["']\s*[,)])|"global"[^{}]*\[msg/;
 
 export function captureScene(tab: LiveTab): Scene {
-  const scene: Scene = { env: environmentOf(tab), lines: [], warnings: [] };
+  const scene: Scene = { secrets: readLiveSecrets(tab), earlyLines: [], lines: [], warnings: [] };
   const text = JSON.stringify(tab.plan.flow);
   const readsAnyGlobal = COMPUTED_GLOBAL_KEY.test(text);
   const stores = storesOf(tab);
+  const ownNodes = [...tab.nodes.values()].filter(({ config }) => isOwnLogic(config.type));
 
   const add = (scope: string, context: NodeContextData, channel?: string, where: JsonObject = {}): void => {
     for (const store of stores) {
       const values: JsonObject = {};
       for (const key of attempt(`${scope} context`, () => context.keys(store)) ?? []) {
         if (scope === 'global' && !readsAnyGlobal && !text.includes(key)) continue;
+        if (ownNodes.some((node) => isOwnStateKey(key, node))) continue;
         const value = attempt(`"${key}" in ${scope} context`, () =>
           snapshot(asData(context.get(key, store))),
         );
@@ -59,6 +66,10 @@ export function captureScene(tab: LiveTab): Scene {
       if (previous) scene.lines.push({ time: 0, channel, control: { previous, ...only } });
     }
   }
+  for (const node of ownNodes) {
+    const line = attempt(`the state of "${node.channel}"`, () => ownStateOf(node));
+    if (line) scene.earlyLines.push(line);
+  }
   return scene;
 }
 
@@ -75,19 +86,4 @@ function asData(value: unknown): unknown {
 function storesOf({ plan }: LiveTab): (string | undefined)[] {
   const { persistent, defaultStore } = contextSetup(plan, { nodeRed: '' });
   return [undefined, ...[...persistent.keys()].filter((name) => name !== defaultStore)];
-}
-
-/** The variables of the process that the flow names. A headless run sees no others. */
-function environmentOf({ plan }: LiveTab): Record<string, string> {
-  const names = new Set<string>();
-  const text = JSON.stringify(plan.flow, (_key, value: unknown) => {
-    const settings: unknown[] = typeof value === 'object' && value !== null ? Object.values(value) : [];
-    if (settings.includes('env'))
-      for (const setting of settings) if (typeof setting === 'string') names.add(setting);
-    return value;
-  });
-  for (const [, name = ''] of text.matchAll(/(?:\$[{(]|\benv(?:\.get)?\(\s*\\?["'])(\w+)/g)) names.add(name);
-  return Object.fromEntries(
-    Object.entries(process.env).filter((entry): entry is [string, string] => names.has(entry[0])),
-  );
 }

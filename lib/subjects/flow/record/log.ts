@@ -10,7 +10,8 @@ export interface Limits {
 export type Line = Omit<ScenarioLine, 'line'>;
 
 export type Entry =
-  | { kind: 'input'; line: Line }
+  /** `played` is what a press of an inject node sent, in case a replay cannot work that out. */
+  | { kind: 'input'; line: Line; played?: { nodeId: string; line: Line } }
   | { kind: 'output'; line: TraceEvent }
   /** How a request was answered. It is logged when it is asked, to keep the order, and filled in later. */
   | { kind: 'answer'; line: Line }

@@ -6,8 +6,7 @@ import type { Line, Log } from './log';
 import { tracerFor, type Tracer } from './outputs';
 import { Requests, type Sent } from './requests';
 import { doubtAbout, roleOf, type Role } from './roles';
-import type { Secrets } from './secrets';
-import { snapshot } from './snapshot';
+import { snapshot, tracedSnapshot } from './snapshot';
 import type { LiveTab, Watched } from './tab';
 
 /** Runs a task, and ends the recording instead of throwing. */
@@ -23,13 +22,14 @@ export class NodeCapture {
   private readonly received?: Set<unknown>;
   /** What `file in` has sent for the read in progress. */
   private read: Message[] = [];
+  /** The messages of an inject node that its button or its timer started, with the settings as deployed. */
+  private readonly presses = new WeakSet<Message>();
   private afterReceive?: () => void;
 
   constructor(
     private readonly tab: LiveTab,
     private readonly node: Watched,
     private readonly log: Log,
-    private readonly secrets: Secrets,
     private readonly guard: Guard,
   ) {
     const { config } = node;
@@ -42,8 +42,11 @@ export class NodeCapture {
   }
 
   receiving(msg: Message): void {
+    const { config, only } = this.node;
+    if (config.type === 'inject' && !only.instance && Object.keys(msg).every((key) => key === '_msgid'))
+      this.presses.add(msg);
     if (this.received?.add(msg._msgid)) this.log.weigh([msg._msgid]);
-    const withdraw = this.node.config.type === 'exec' && 'kill' in msg ? undefined : this.requests?.ask(msg);
+    const withdraw = config.type === 'exec' && 'kill' in msg ? undefined : this.requests?.ask(msg);
     this.afterReceive = this.tracer?.(msg, (data) =>
       this.guard(() => (data === undefined ? withdraw?.() : this.output(data))),
     );
@@ -78,16 +81,23 @@ export class NodeCapture {
       if (this.role === 'reader') this.read.push({ filename: msg.filename, payload: msg.payload });
       const isForeign =
         this.role === 'playback' || (this.requests && !isReply) || this.received?.has(msg._msgid) === false;
-      if (isForeign) this.log.add({ kind: 'input', line: this.lineFor(port, msg) });
+      if (this.presses.has(msg)) this.pressed(msg);
+      else if (isForeign) this.log.add({ kind: 'input', line: this.lineFor(port, msg) });
       else if (this.isDoubted)
         this.log.add({ kind: 'spare', line: this.lineFor(port, msg), nodeId: this.node.config.id });
     }
   }
 
+  private pressed(msg: Message): void {
+    const { channel, config } = this.node;
+    const played = { nodeId: config.id, line: this.lineFor(0, msg) };
+    this.log.add({ kind: 'input', line: { time: played.line.time, channel }, played });
+    this.log.weigh(played.line);
+  }
+
   private lineFor(port: number, msg: Message): Line {
     const { config, channel, only } = this.node;
     const line = { time: this.log.now, channel };
-    if (config.type === 'http in') this.secrets.learnRequest(msg.req as Message);
     const isCore = CORE_SOURCES.includes(config.type);
     const isPlain = isCore || /^(inject|mqtt in|shakedown-sensor)$/.test(config.type);
     if (isPlain && this.tab.plan.isSource(config) && !only.instance)
@@ -98,7 +108,7 @@ export class NodeCapture {
   private output(data: unknown): void {
     this.log.add({
       kind: 'output',
-      line: { time: this.log.now, channel: this.node.channel, data: snapshot(data) },
+      line: { time: this.log.now, channel: this.node.channel, data: tracedSnapshot(data) },
     });
   }
 }

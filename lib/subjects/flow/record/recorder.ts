@@ -5,6 +5,7 @@ import type { ScenarioFile } from '../../../base/events/scenario-files';
 import { isScenarioName } from '../../../base/events/scenario-name';
 import { InputError, messageOf } from '../../../base/input/input-error';
 import { toJsonLines } from '../../../base/input/json';
+import { loadShapes } from '../../../base/secrets';
 import type { NodePack } from '../runtime/node-pack';
 import type { SendEvent } from '../runtime/internals';
 import { Capture } from './capture';
@@ -13,7 +14,7 @@ import { Log, type Limits } from './log';
 import { Lulls } from './quiet-periods';
 import { captureScene, type Scene } from './initial-state';
 import { Script } from './script';
-import { Secrets } from './secrets';
+import { LiveErrors } from './live-errors';
 import { LiveTab } from './tab';
 
 export interface RecordOptions {
@@ -26,6 +27,8 @@ export interface RecordOptions {
   /** By default the date and time. */
   name?: string;
   limits: Limits;
+  /** The names of variables and fields whose values may be saved, though they look like secrets. */
+  notSecret?: string[];
   /** Hears the number of inputs and outputs so far, first when the recording has begun. */
   onProgress?(events: number): void;
 }
@@ -65,7 +68,7 @@ export class Recorder {
   private readonly lulls = new Lulls(() => this.guarded(() => this.atLull()));
   private readonly warnings: string[] = [];
   private readonly timers: NodeJS.Timeout[] = [];
-  private take?: { log: Log; scene: Scene; secrets: Secrets; capture: Capture };
+  private take?: { log: Log; scene: Scene; errors: LiveErrors; capture: Capture };
   private stopping?: StopCause;
   private resolve?: (cause: StopCause) => void;
 
@@ -85,9 +88,10 @@ export class Recorder {
     const folder = options.folder || `scenarios/${fileNameFor(this.tab.label)}`;
     folderWithin(this.userDir, folder);
     // Saving waits for the hook that hit a limit to return, so that its message goes on first.
-    this.saved = new Promise<StopCause>((resolve) => (this.resolve = resolve)).then((cause) =>
-      this.save(folder, name, cause),
-    );
+    this.saved = new Promise<StopCause>((resolve) => (this.resolve = resolve)).then(async (cause) => {
+      await loadShapes();
+      return this.save(folder, name, cause);
+    });
 
     const hooks = RED.hooks as unknown as { add(name: string, hook: (event: never) => void): void };
     // Node-RED drops the message if a hook throws or returns false, and waits for one that takes two arguments.
@@ -127,12 +131,9 @@ export class Recorder {
     if (this.take) return this.take.log;
     const scene = captureScene(this.tab);
     const log = new Log(this.options.limits);
-    log.weigh(scene.lines);
-    const secrets = new Secrets(this.tab.source.text);
-    for (const { id } of this.tab.plan.flow)
-      secrets.learnCredentials(this.RED.nodes.getCredentials(id) ?? {});
-    const capture = new Capture(this.tab, log, secrets, (task) => this.guarded(task));
-    this.take = { log, scene, secrets, capture };
+    log.weigh([scene.lines, scene.earlyLines]);
+    const capture = new Capture(this.tab, log, (task) => this.guarded(task));
+    this.take = { log, scene, capture, errors: new LiveErrors(this.tab) };
     this.after(this.options.limits.milliseconds, () => this.stop('time'));
     return log;
   }
@@ -143,6 +144,7 @@ export class Recorder {
     this.lulls.close();
     this.timers.forEach(clearTimeout);
     this.take?.capture.close();
+    this.take?.errors.close();
     this.resolve?.(cause);
     this.resolve = undefined;
   }
@@ -151,13 +153,15 @@ export class Recorder {
     if (!this.take)
       throw new Error(`the recording stopped before it began. ${this.warnings.join('; ')}`.trim());
     const { tab, userDir } = this;
-    const { log, scene, secrets } = this.take;
+    const { log, scene, errors } = this.take;
     const duration = log.cut();
-    const script = new Script(tab, secrets, {
+    const script = new Script(tab, {
       scene,
       entries: log.entries,
       start: log.start,
       length: duration,
+      errors: errors.nodeIds,
+      notSecret: this.options.notSecret,
     });
     const [lines, trace] = [toJsonLines(script.scenario()), toJsonLines(script.trace)];
     const scenario = saveNew(folderWithin(userDir, folder), name, lines, trace);

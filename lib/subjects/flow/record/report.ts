@@ -1,6 +1,8 @@
 import path from 'node:path';
 import { formatDuration } from '../../../base/time/duration';
 import { approvedTracePath } from '../../../base/events/scenario-files';
+import { describeHidden } from '../../../base/secrets';
+import { describeError } from '../../../kernel/judge';
 import type { Check } from './check';
 import { flowFileOf } from './flow-file';
 import type { SavedRecording, StopCause } from './recorder';
@@ -30,7 +32,10 @@ const STOPS: Record<Exclude<StopCause, 'request'>, string> = {
   failure: 'a message could not be recorded',
 };
 
-export function reportOn(saved: SavedRecording, { difference, pinned }: Check): RecordingReport {
+export function reportOn(
+  saved: SavedRecording,
+  { difference, pinned, errors = [], fresh }: Check,
+): RecordingReport {
   const { tab, script, scenario, inputs, duration, stoppedBy, userDir } = saved;
   const outputs = script.trace.length;
   const warnings = [
@@ -39,7 +44,14 @@ export function reportOn(saved: SavedRecording, { difference, pinned }: Check): 
     ...pinned.map(
       (id) => `${tab.plan.placeOf(id)} is played back and not tested, as ${script.spareNodes.get(id)}`,
     ),
+    ...(fresh
+      ? [
+          `${path.basename(fresh.file)} tests what is played back from its first state. Its trace comes from the replay, so check it`,
+        ]
+      : []),
+    ...errors.map((error) => `the test approves an error that happened live: ${describeError(error)}`),
     ...(outputs === 0 ? ['nothing came out of the tab, so this tests only that nothing does'] : []),
+    ...describeHidden(script.secrets.hidden),
   ];
   const local = (file: string): string => path.relative(userDir, file) || '.';
   const command = [

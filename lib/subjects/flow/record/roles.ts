@@ -1,9 +1,9 @@
+import { kindOfName } from '../../../base/secrets/names';
 import type { FlowNode } from '../model/flow-node';
 import { CORE_OUTPUTS, CORE_REQUESTS, CORE_SOURCES } from '../mocks/core/shapes';
 import { kindOf } from '../mocks/families/table';
 import type { NodePack } from '../runtime/node-pack';
 import { LOGIC_NODE_FILES } from '../runtime/core-nodes';
-import { mentionsSecrets } from './secrets';
 
 /** How a replay comes by what a node sends. */
 export type Role =
@@ -22,12 +22,15 @@ export function roleOf({ type, out }: FlowNode): Role {
   // A status comes from connections, which a headless run does not have.
   if (type === 'inject' || type === 'status') return 'playback';
   if (LOGIC_NODE_FILES.has(type) || type.startsWith('subflow:')) return 'logic';
-  if (type === 'shakedown-probe' || type === 'file') return 'logic';
+  if (isOwnLogic(type) || type === 'shakedown-probe' || type === 'file') return 'logic';
   if (type === 'file in') return 'reader';
   if (CORE_REQUESTS.includes(type)) return type === 'tcp request' && out === 'immed' ? 'playback' : 'request';
   const direction = kindOf(type)?.direction;
   return direction === 'logic' || direction === 'request' || direction === 'widget' ? direction : 'playback';
 }
+
+export const isOwnLogic = (type: string): boolean =>
+  /^shakedown-(epl|graph|adaptive-test|class-model)$/.test(type);
 
 export const isCoreTraced = (type: string): boolean =>
   CORE_OUTPUTS.includes(type) || CORE_REQUESTS.includes(type);
@@ -56,14 +59,16 @@ const TIMER = /\bset(Interval|Timeout)\b/;
 export function doubtAbout(config: FlowNode): string | undefined {
   const { type, initialize = '', func = '', rules, template } = config;
   const role = roleOf(config);
+  if (type === 'inject') return 'its message held something that a replay does not have';
   if (role === 'playback') return undefined;
   if (role !== 'logic') return 'its mock does not send what it sent live';
-  if (HOLDS_STATE.has(type) || (type === 'split' && config.stream))
+  if (HOLDS_STATE.has(type) || isOwnLogic(type) || (type === 'split' && config.stream))
     return 'it held state from before the recording, or depends on exact timing';
   if (type === 'catch' || type === 'complete') return 'it heard from a node that is mocked';
   if (TIMER.test(`${String(initialize)} ${String(func)}`) || /\bnode\.send\b/.test(String(initialize)))
     return 'it has timers or start-up code that ran before the recording';
-  return mentionsSecrets(JSON.stringify([func, rules, template, config.property]))
+  const words = JSON.stringify([func, rules, template, config.property]).match(/\w+/g) ?? [];
+  return words.some((word) => word === 'env' || kindOfName(word))
     ? 'it reads a secret that the recording leaves out'
     : undefined;
 }

@@ -1,10 +1,11 @@
 import type { TraceEvent } from '../../../base/events/event';
 import { isJsonObject, type Json, type JsonObject } from '../../../base/input/json';
+import type { Secrets, Variables } from '../../../base/secrets';
 import { RESPONSE_MARK } from '../mocks/core/http-shapes';
 import type { Entry, Line } from './log';
-import { doubtAbout, needsSilence } from './roles';
+import { doubtAbout, isOwnLogic, needsSilence } from './roles';
 import type { Scene } from './initial-state';
-import type { Secrets } from './secrets';
+import { learnSecrets } from './secrets';
 import type { LiveTab } from './tab';
 
 /** Live timers fire late, and live wires take time. */
@@ -17,6 +18,9 @@ export interface Take {
   /** In epoch milliseconds. */
   start: number;
   length: number;
+  /** The nodes that raised an uncaught error. */
+  errors: ReadonlySet<string>;
+  notSecret?: string[];
 }
 
 /** A finished recording as a scenario and its trace, with the secrets taken out. */
@@ -24,18 +28,37 @@ export class Script {
   readonly trace: TraceEvent[];
   /** The nodes whose recorded messages a scenario could play back, with why it might have to. */
   readonly spareNodes = new Map<string, string>();
+  /** Those of them that are Shakedown's own. */
+  readonly ownNodes = new Set<string>();
+  readonly liveErrors: ReadonlySet<string>;
+  readonly secrets: Secrets;
+  private readonly env: Variables;
+  private readonly concealed = new Map<Line, Line>();
   private readonly ignore = new Set<string>();
   private readonly tolerance: JsonObject = { time: `${JITTER}ms` };
 
   constructor(
     private readonly tab: LiveTab,
-    private readonly secrets: Secrets,
     private readonly take: Take,
   ) {
     const { plan } = tab;
-    this.secrets.learn(take.scene.env);
-    for (const line of [...take.scene.lines, ...take.entries.map((entry) => entry.line)])
-      this.secrets.learn(line as Json);
+    const { scene, entries, notSecret } = take;
+    const contentOf = ({ data, control }: Line): Json => data ?? control ?? null;
+    // A replay works out what the other entries hold, and names their secrets by itself.
+    const isGiven = ({ kind }: Entry): boolean => kind === 'input' || kind === 'answer';
+    const inputs = [
+      ...scene.earlyLines,
+      ...scene.lines,
+      ...entries.filter(isGiven).map(({ line }) => line),
+    ].map(contentOf);
+    const outputs = entries.filter((entry) => !isGiven(entry)).map(({ line }) => contentOf(line));
+    ({ secrets: this.secrets, env: this.env } = learnSecrets(
+      tab,
+      scene.secrets,
+      { inputs, outputs },
+      notSecret,
+    ));
+    this.liveErrors = take.errors;
 
     // A birth message is sent on connecting, which a replay does and the live flow did long ago.
     for (const { type, birthTopic, id } of plan.flow)
@@ -47,17 +70,19 @@ export class Script {
       if (answersByCode && config.type === 'http in') this.ignore.add(`${channel}:*`);
       const doubt = doubtAbout(config);
       if (doubt) this.spareNodes.set(config.id, doubt);
+      if (isOwnLogic(config.type)) this.ownNodes.add(config.id);
     }
   }
 
   /** `pinned` nodes send what they sent live, whatever their logic says. */
   scenario(pinned: string[] = []): Line[] {
-    const { scene, entries, start, length } = this.take;
+    const { scene, entries, start, length, notSecret } = this.take;
     const { plan } = this.tab;
     const settings = {
       start: new Date(start).toISOString(),
       timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
-      ...(Object.keys(scene.env).length > 0 && { env: this.secrets.redact(scene.env) }),
+      ...(Object.keys(this.env).length > 0 && { env: this.env }),
+      ...(notSecret?.length && { notSecret }),
       ...(this.ignore.size > 0 && { ignore: [...this.ignore] }),
       tolerance: this.tolerance,
     };
@@ -66,15 +91,19 @@ export class Script {
       .filter((node) => needsSilence(node) || pinned.includes(node.id))
       .map(({ id }) => ({ time: 0, channel: plan.channels.of(id), control: { silence: true } }));
     const linesOf = (wanted: (entry: Entry) => boolean): Line[] =>
-      entries.filter(wanted).map(({ line }) => this.redact(line));
+      entries.filter(wanted).map((entry) => {
+        const played = entry.kind === 'input' ? entry.played : undefined;
+        return this.conceal(played && pinned.includes(played.nodeId) ? played.line : entry.line);
+      });
     const last = entries.findLast(({ kind }) => kind !== 'answer')?.line.time ?? 0;
     return [
       { time: 0, control: { settings } },
       ...silences,
       ...linesOf(({ kind, line }) => kind === 'answer' && line.control !== undefined),
+      ...scene.earlyLines.map((line) => this.conceal(line)),
       // This starts the flow, so that its start-up code cannot overwrite the context that follows.
       { time: 0 },
-      ...scene.lines.map((line) => this.redact(line)),
+      ...scene.lines.map((line) => this.conceal(line)),
       ...linesOf(
         (entry) => entry.kind === 'input' || (entry.kind === 'spare' && pinned.includes(entry.nodeId)),
       ),
@@ -83,15 +112,23 @@ export class Script {
     ];
   }
 
-  private redact({ time, channel, data, control }: Line): Line {
-    const clean = (value?: Json): Json | undefined => value && this.secrets.redact(value);
-    return { time, channel, data: clean(data), control: clean(control) };
+  private conceal(line: Line): Line {
+    const { time, channel, data, control } = line;
+    const clean = (value?: Json): Json | undefined => value && this.secrets.conceal(value);
+    const concealed = this.concealed.get(line) ?? {
+      time,
+      channel,
+      data: clean(data),
+      control: clean(control),
+    };
+    this.concealed.set(line, concealed);
+    return concealed;
   }
 
   private approve({ time, channel, data }: TraceEvent): TraceEvent {
     const field = (path: string[]): string =>
       `${channel}:${path.map((key) => (/^[^.:[]+$/.test(key) ? key : '*')).join('.')}`;
-    const clean = this.secrets.redact(data, (path) => this.ignore.add(field(path)));
+    const clean = this.secrets.conceal(data);
     // The id of a sequence is random, and the mark is a hash of headers that include cookies.
     for (const [outer, inner] of [
       ['parts', 'id'],

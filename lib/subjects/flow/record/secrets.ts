@@ -1,92 +1,93 @@
+// What a live Node-RED knows that a recording must not keep.
 import { isJsonObject, type Json } from '../../../base/input/json';
-import { publicHeaders, publicQuery, publicUrls, REDACTED } from '../mocks/core/secrets';
-import type { Message } from '../runtime/internals';
+import { Secrets, type Variables } from '../../../base/secrets';
+import { isPublicPart, mayBeSecret } from '../../../base/secrets/names';
+import { findInVariable } from '../../../base/secrets/variables';
+import { objectsIn, textIn } from '../model/flow-map';
+import type { FlowNode } from '../model/flow-node';
+import { MaskedFlow } from '../secrets/masked-flow';
+import type { LiveTab } from './tab';
 
-const WORDS =
-  'authorization|cookies?|passw(?:or)?d|passphrase|secret|token|credentials?|(?:api|access|private|secret)[-_]?key';
-const SECRET_NAME = new RegExp(`(?:${WORDS})$`, 'i');
-const MENTION = new RegExp(WORDS, 'i');
-/** In a form, in JSON that is still text, and in a header that is. */
-const SECRETS_IN_TEXT = [
-  new RegExp(`((?:${WORDS})=)[^\\s&"';]+`, 'gi'),
-  new RegExp(`((?:${WORDS})"\\s{0,9}:\\s{0,9}")(?:[^"\\\\]|\\\\.){1,10000}`, 'gi'),
-  /((?:authorization|cookie): )[^\r\n"']+/gi,
-];
-/** A shorter value is too likely to be an ordinary word to be sought in other text. */
-const MIN_SOUGHT_LENGTH = 8;
-const MAX_SOUGHT = 200;
-
-export const mentionsSecrets = (text: string): boolean => MENTION.test(text);
-
-/** Takes secrets out of tagged JSON: by the name that they go under, and by value wherever they were copied to. */
-export class Secrets {
-  private readonly values = new Set<string>();
-
-  /** `flowText` tells which secrets the flow itself would produce again in a replay. */
-  constructor(private readonly flowText: string) {}
-
-  learnCredentials(credentials: object): void {
-    for (const [name, value] of Object.entries(credentials))
-      if (typeof value === 'string' && !/user/i.test(name)) this.remember(value);
-  }
-
-  /** A scenario never holds these parts of an HTTP request, but the flow may copy them elsewhere. */
-  learnRequest({ headers, query, cookies }: Message): void {
-    for (const [all, shown] of [
-      [headers, publicHeaders(headers)],
-      [query, publicQuery(query)],
-      [cookies, {}],
-    ] as [Message?, Message?][]) {
-      for (const [name, value] of Object.entries(all ?? {}))
-        if (typeof value === 'string' && shown?.[name] !== value) this.learn(value, true);
-    }
-  }
-
-  learn(value: Json, isSecret = false): void {
-    if (typeof value === 'string' && isSecret) this.remember(value.replace(/^(Bearer|Basic) /i, ''));
-    if (typeof value !== 'object' || value === null) return;
-    for (const [key, child] of Object.entries(value)) this.learn(child, isSecret || SECRET_NAME.test(key));
-  }
-
-  /** `onUnsure` gets the path of each field that a replay may fill with something other than the redacted form. */
-  redact(value: Json, onUnsure: (path: string[]) => void = () => {}, path: string[] = []): Json {
-    if (typeof value === 'string') return this.redactText(value, () => onUnsure(path));
-    if (Array.isArray(value)) return value.map((item) => this.redact(item, onUnsure, [...path, '*']));
-    if (!isJsonObject(value) || '$buffer' in value) return value;
-    const entries = Object.entries(value).map(([key, child]): [string, Json] => {
-      const isSecretHeader = path.at(-1) === 'headers' && !publicHeaders({ [key]: child });
-      if (!SECRET_NAME.test(key) && !isSecretHeader)
-        return [key, this.redact(child, onUnsure, [...path, key])];
-      onUnsure([...path, key]);
-      return [key, blank(child)];
-    });
-    return Object.fromEntries(entries);
-  }
-
-  private remember(value: string): void {
-    if (value.length >= MIN_SOUGHT_LENGTH && this.values.size < MAX_SOUGHT) this.values.add(value);
-  }
-
-  private redactText(text: string, onUnsure: () => void): string {
-    let clean = text;
-    for (const secret of this.values) {
-      if (!clean.includes(secret)) continue;
-      clean = clean.replaceAll(secret, REDACTED);
-      if (this.flowText.includes(secret)) onUnsure();
-    }
-    const cleaner = SECRETS_IN_TEXT.reduce(
-      (left, pattern) => left.replace(pattern, `$1${REDACTED}`),
-      publicUrls(clean),
-    );
-    if (cleaner !== clean) onUnsure();
-    return cleaner;
-  }
+/** Read when the recording begins, as a deploy may be what ends it. */
+export interface LiveSecrets {
+  /** The variables of the process that the tab names. A headless run sees no others. */
+  env: Record<string, string>;
+  credentials: { node: FlowNode; name: string; value: string }[];
 }
 
-/** Keeps the shape, so that code which reads `cookies.session` still runs. */
-function blank(value: Json): Json {
-  if (Array.isArray(value)) return value.map(blank);
-  if (isJsonObject(value) && !('$buffer' in value))
-    return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, blank(child)]));
-  return value === null || value === '' || typeof value === 'boolean' ? value : REDACTED;
+const MOST_SEARCHES = 500;
+
+export function readLiveSecrets({ RED, plan }: LiveTab): LiveSecrets {
+  const credentials = plan.file.nodes.flatMap((node) => {
+    const own = (RED.nodes.getCredentials(node.id) ?? {}) as Record<string, Json>;
+    // Those of the global variables are one level down.
+    return Object.entries({ ...own, ...(isJsonObject(own.map) && own.map) }).flatMap(([name, value]) =>
+      typeof value === 'string' && mayBeSecret(value) ? { node, name, value } : [],
+    );
+  });
+  return { env: variablesNamedIn(plan.flow), credentials };
+}
+
+/** Names each secret as a replay will. Also gives the scenario's variables, which stand in for the live ones. */
+export function learnSecrets(
+  tab: LiveTab,
+  { env, credentials }: LiveSecrets,
+  lines: { inputs: Json[]; outputs: Json[] },
+  notSecret?: string[],
+): { secrets: Secrets; env: Variables } {
+  const { found, origins } = new MaskedFlow(tab.source).typed;
+  const secrets = new Secrets(notSecret, origins);
+  for (const typed of found) secrets.learn(typed, typed.label);
+  secrets.learnVariables(env);
+
+  const variables = { ...env };
+  const tested = new Set(tab.plan.flow.map(({ id }) => id));
+  const isVariable = ({ node, name }: LiveSecrets['credentials'][number]): boolean =>
+    tested.has(node.id) && objectsIn(node.env).some((variable) => textIn(variable.name) === name);
+  const own = credentials.filter(isVariable);
+  for (const name of new Set(own.map((credential) => credential.name))) {
+    const values = own.filter((credential) => credential.name === name).map(({ value }) => value);
+    secrets.learnAsOne(name, values);
+    variables[name] = values[0] as string;
+  }
+  for (const credential of credentials)
+    if (!isVariable(credential) && !isPublicPart(credential.name))
+      secrets.learn(credential, `${credential.name} in ${credential.node.id}`);
+
+  // Another tab, or a node's own code, may pass on a variable that this tab does not name.
+  const others = Object.entries(variablesNamedIn(tab.plan.file.nodes)).filter(([name]) => !(name in env));
+  secrets.learnVariables(Object.fromEntries(others));
+  for (const [name, value = ''] of Object.entries(process.env))
+    if (!(name in env) && name !== 'PWD')
+      for (const secret of findInVariable(name, value)) secrets.learn(secret);
+
+  for (const input of lines.inputs) secrets.learnFrom(input);
+  // An input may show itself to be a secret only by where the flow puts it.
+  const inputs = JSON.stringify(lines.inputs);
+  let searches = 0;
+  const cameIn = (value: string): boolean =>
+    origins?.(value) === undefined &&
+    (++searches > MOST_SEARCHES || inputs.includes(JSON.stringify(value).slice(1, -1)));
+  const answers = new Map<string, boolean>();
+  for (const output of lines.outputs)
+    secrets.learnFrom(
+      output,
+      (value) => answers.get(value) ?? answers.set(value, cameIn(value)).get(value) === true,
+    );
+  return { secrets, env: secrets.concealVariables(variables) };
+}
+
+function variablesNamedIn(flow: FlowNode[]): Record<string, string> {
+  const names = new Set<string>();
+  const text = JSON.stringify(flow, (_key, value: unknown) => {
+    const settings: unknown[] = typeof value === 'object' && value !== null ? Object.values(value) : [];
+    if (settings.includes('env'))
+      for (const setting of settings) if (typeof setting === 'string') names.add(setting);
+    return value;
+  });
+  for (const [, name = ''] of text.matchAll(/(?:\$[{(]|\benv(?:\.get)?\(\s*\\?["'`]|\{\{\s*env\.)(\w+)/g))
+    names.add(name);
+  return Object.fromEntries(
+    Object.entries(process.env).filter((entry): entry is [string, string] => names.has(entry[0])),
+  );
 }

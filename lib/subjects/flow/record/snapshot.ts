@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { types } from 'node:util';
-import { toTagged } from '../../../base/events/tagged';
+import { toExactTagged, toTagged } from '../../../base/events/tagged';
 import { MAX_NESTING, type Json } from '../../../base/input/json';
 
 /** Half of what a line of a scenario may hold, which leaves room for base64 and escapes. */
@@ -10,7 +10,12 @@ const SIZE_OF_A_VALUE = 16;
 export class TooLarge extends Error {}
 
 /** A live value as tagged JSON, without the sockets, streams and clients that it holds. The work is bounded. */
-export function snapshot(value: unknown): Json {
+export const snapshot = (value: unknown): Json => toExactTagged(boundedCopy(value));
+
+/** The same, as a trace holds it. */
+export const tracedSnapshot = (value: unknown): Json => toTagged(boundedCopy(value));
+
+function boundedCopy(value: unknown): unknown {
   let size = 0;
   const copy = (part: unknown, ancestors: unknown[]): unknown => {
     size += SIZE_OF_A_VALUE + (typeof part === 'string' || types.isUint8Array(part) ? part.length : 0);
@@ -20,11 +25,12 @@ export function snapshot(value: unknown): Json {
     if (part instanceof EventEmitter || ancestors.length >= MAX_NESTING) return undefined;
     if (ancestors.includes(part)) return '[circular]';
     const within = [...ancestors, part];
-    if (Array.isArray(part) || types.isSet(part))
-      return Array.from(part as Iterable<unknown>, (item) => copy(item, within));
-    const entries = types.isMap(part) ? [...part] : Object.entries(part);
-    const own = Object.fromEntries(entries.map(([key, child]) => [String(key), copy(child, within)]));
+    if (Array.isArray(part)) return Array.from(part, (item) => copy(item, within));
+    if (types.isSet(part)) return new Set(Array.from(part, (item) => copy(item, within)));
+    if (types.isMap(part))
+      return new Map(Array.from(part, ([key, child]) => [copy(key, within), copy(child, within)]));
+    const own = Object.fromEntries(Object.entries(part).map(([key, child]) => [key, copy(child, within)]));
     return types.isNativeError(part) ? { name: part.name, message: part.message, ...own } : own;
   };
-  return toTagged(copy(value, []));
+  return copy(value, []);
 }

@@ -40,6 +40,18 @@ class Realm {
 
   constructor() {
     (vm.runInContext('Math', this.context) as Math).random = () => this.random();
+    // A Set or Map from a scenario is made out here, and stands for one that the node's code made.
+    for (const outer of [Set, Map]) {
+      const inner = vm.runInContext(outer.name, this.context) as object;
+      Object.defineProperty(inner, Symbol.hasInstance, {
+        value(this: object, value: unknown): boolean {
+          return (
+            (this === inner && value instanceof outer) ||
+            Function.prototype[Symbol.hasInstance].call(this, value)
+          );
+        },
+      });
+    }
     const owners = LIST_BUILT_INS.runInContext(this.context) as Record<string, unknown>[];
     this.builtIns = owners.map((owner) => {
       const properties = Object.entries(Object.getOwnPropertyDescriptors(owner));

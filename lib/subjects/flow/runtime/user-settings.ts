@@ -74,7 +74,7 @@ function load(file: string): SettingsFile {
   }
 }
 
-function isData(value: unknown): boolean {
+export function isData(value: unknown): boolean {
   try {
     structuredClone(value);
   } catch {

@@ -2,8 +2,7 @@ import querystring from 'node:querystring';
 import { InputError } from '../../../../base/input/input-error';
 import type { Reply } from '../../../../kernel/subject';
 import type { Message } from '../../runtime/internals';
-import { httpResponse, ownHeaders } from './http-shapes';
-import { publicHeaders, publicUrls } from './secrets';
+import { httpResponse, ownHeaders, tracedHeaders } from './http-shapes';
 import { PEER, type Setup, type SourceSetup } from './written-nodes';
 
 const EVENT_KEYS = ['method', 'url', 'query', 'params', 'headers', 'cookies', 'ip', 'files', 'payload'];
@@ -17,7 +16,7 @@ export const httpIn: SourceSetup =
   };
 
 const replyTo = (req: Message | undefined, { statusCode }: Message): Reply => ({
-  request: req?.url ? `${String(req.method)} ${publicUrls(String(req.url))}` : 'a request',
+  request: req?.url ? `${String(req.method)} ${String(req.url)}` : 'a request',
   isError: Number(statusCode) >= 400,
 });
 
@@ -123,7 +122,7 @@ function responseFor(trace: (data: Message) => void): object {
   let statusCode = 200;
   const send = (payload?: unknown): void => {
     claim(res);
-    trace({ statusCode, headers: publicHeaders(res.headers), payload });
+    trace({ statusCode, headers: tracedHeaders(res.headers), payload });
   };
   const set = (name: string | Message, value?: unknown): object => {
     Object.assign(res.headers, typeof name === 'string' ? { [name]: value } : name);

@@ -1,8 +1,7 @@
 import type { Answer } from '../replies';
 import type { Message } from '../../runtime/internals';
 import { toBytes } from '../bytes';
-import { httpRequest, markedHeaders, ownHeaders, publicRequest, RESPONSE_MARK } from './http-shapes';
-import { publicUrls } from './secrets';
+import { httpRequest, markedHeaders, ownHeaders, tracedRequest, RESPONSE_MARK } from './http-shapes';
 import type { Setup, Surroundings } from './written-nodes';
 
 const DEFAULT_TIMEOUT = 120_000;
@@ -27,7 +26,7 @@ export const httpRequestNode: Setup = (surroundings) => {
 
     const timeout = Number(msg.requestTimeout) >= 1 ? Number(msg.requestTimeout) : DEFAULT_TIMEOUT;
     const onAnswer = (answer: Answer): void => {
-      const url = publicUrls(request.url);
+      const { url } = request;
       const reply = answer.kind === 'reply' ? (answer.outputs[0] ?? {}) : failure(answer, url, timeout);
       open -= 1;
       if (isFailure(reply)) {
@@ -41,7 +40,7 @@ export const httpRequestNode: Setup = (surroundings) => {
       done();
     };
     open += 1;
-    run.request(node, publicRequest(request), onAnswer, timeout);
+    run.request(node, tracedRequest(request), onAnswer, timeout);
   });
 };
 

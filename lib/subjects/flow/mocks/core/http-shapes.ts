@@ -4,7 +4,6 @@ import mustache from 'mustache';
 import type { FlowNode } from '../../model/flow-node';
 import type { Message } from '../../runtime/internals';
 import { propertyOf } from './property';
-import { publicHeaders, publicQuery, publicUrls } from './secrets';
 
 /** Holds a hash of a response's headers, by which the next HTTP node knows not to send them on. */
 export const RESPONSE_MARK = 'x-node-red-request-node';
@@ -74,22 +73,37 @@ function cookieNames({ cookies }: Message): string[] | undefined {
   return names.length > 0 ? names : undefined;
 }
 
-export function publicRequest(request: HttpRequest): Message {
-  return { ...request, url: publicUrls(request.url), headers: publicHeaders(request.headers) };
+/** Under lower-case names. Nothing, if there are none. */
+export function tracedHeaders(headers: unknown): Message | undefined {
+  const given = Object.entries(headers ?? {}).filter(([, value]) => value !== undefined);
+  return given.length === 0
+    ? undefined
+    : Object.fromEntries(given.map(([name, value]) => [name.toLowerCase(), value]));
 }
 
-export function httpReply({ statusCode, headers, payload, responseUrl, redirectList }: Message): Message {
+export function tracedRequest(request: HttpRequest): Message {
+  return { ...request, headers: tracedHeaders(request.headers) };
+}
+
+export function httpReply({
+  statusCode,
+  headers,
+  payload,
+  responseUrl,
+  responseCookies,
+  redirectList,
+}: Message): Message {
   // After a failure the status is an error code, and the payload a text that ends in the URL.
-  if (typeof statusCode !== 'number')
-    return { statusCode: statusCode ?? 'ERROR', payload: publicUrls(String(payload)) };
+  if (typeof statusCode !== 'number') return { statusCode: statusCode ?? 'ERROR', payload: String(payload) };
   const redirects = Array.isArray(redirectList) ? (redirectList as Message[]) : [];
   return {
     statusCode,
-    headers: publicHeaders({ ...(headers as Message), [RESPONSE_MARK]: undefined }),
+    headers: tracedHeaders({ ...(headers as Message), [RESPONSE_MARK]: undefined }),
     payload,
+    ...(responseCookies !== undefined && { responseCookies }),
     ...(redirects.length > 0 && {
-      responseUrl: publicUrls(String(responseUrl)),
-      redirectList: redirects.map(({ location }) => ({ location: publicUrls(String(location)) })),
+      responseUrl: String(responseUrl),
+      redirectList: redirects,
     }),
   };
 }
@@ -99,20 +113,20 @@ export function httpResponse(config: FlowNode, msg: Message): Message | undefine
   if (!msg.res) return undefined;
   return {
     statusCode: parseInt(String(config.statusCode)) || parseInt(String(msg.statusCode)) || 200,
-    headers: publicHeaders({ ...ownHeaders(msg), ...(config.headers as Message) }),
+    headers: tracedHeaders({ ...ownHeaders(msg), ...(config.headers as Message) }),
     cookies: cookieNames(msg),
     payload: msg.payload,
   };
 }
 
-/** The `msg.req` of `http in`, live or mocked, without its socket and its credentials. */
+/** The `msg.req` of `http in`, live or mocked, without its socket. */
 export function incomingRequest(req: Message): Message {
   return {
     method: req.method,
-    url: publicUrls(String(req.url)),
-    query: publicQuery(req.query),
+    url: String(req.url),
+    query: { ...(req.query as Message) },
     params: { ...(req.params as Message) },
-    headers: publicHeaders(req.headers) ?? {},
+    headers: tracedHeaders(req.headers) ?? {},
     ip: req.ip,
     body: req.body,
     files: req.files,

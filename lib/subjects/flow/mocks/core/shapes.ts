@@ -3,9 +3,8 @@
 import type { FlowNode } from '../../model/flow-node';
 import type { Message } from '../../runtime/internals';
 import { visibleMessage } from '../mock';
-import { httpReply, httpRequest, httpResponse, incomingRequest, publicRequest } from './http-shapes';
+import { httpReply, httpRequest, httpResponse, incomingRequest, tracedRequest } from './http-shapes';
 import { propertyOf } from './property';
-import { publicCommand } from './secrets';
 
 export const CORE_SOURCES: readonly string[] = ['http in', 'tcp in', 'udp in', 'websocket in', 'watch'];
 export const CORE_REQUESTS: readonly string[] = ['http request', 'tcp request', 'exec'];
@@ -25,7 +24,7 @@ type Shape = (config: FlowNode, msg: Message) => Message | undefined;
 const TRACES: Record<string, Shape> = {
   'http request'(config, msg) {
     const request = httpRequest(config, msg);
-    return typeof request === 'string' ? undefined : publicRequest(request);
+    return typeof request === 'string' ? undefined : tracedRequest(request);
   },
 
   'http response': httpResponse,
@@ -72,7 +71,7 @@ const TRACES: Record<string, Shape> = {
     const argument = addpay ? propertyOf(msg, addpay === true ? 'payload' : addpay) : undefined;
     const [command, extra] = [config.command, config.append].map((text) => String(text ?? '').trim());
     const parts = [command, ...(argument === undefined ? [] : [String(argument)]), ...(extra ? [extra] : [])];
-    return { command: publicCommand(parts.join(' ')) };
+    return { command: parts.join(' ') };
   },
 
   file(config, { filename, payload }) {
@@ -107,17 +106,11 @@ export function scenarioData(config: FlowNode, msg: Message): Message {
 export function replyData(config: FlowNode, msg: Message, output = 0): Message {
   if (config.type === 'http request') return httpReply(msg);
   if (config.type !== 'exec') return { payload: msg.payload };
-  if (output === 2) return { payload: publicCode(msg.payload) };
+  if (output === 2) return { payload: msg.payload };
   return {
     payload: msg.payload,
-    ...(config.useSpawn === 'true' ? { running: true } : { rc: publicCode(msg.rc) }),
+    ...(config.useSpawn === 'true' ? { running: true } : { rc: msg.rc }),
   };
-}
-
-/** A failed command's message quotes the command. */
-function publicCode(rc: unknown): unknown {
-  const message = (rc as Message | undefined)?.message;
-  return typeof message === 'string' ? { ...(rc as Message), message: publicCommand(message) } : rc;
 }
 
 /**

@@ -8,7 +8,6 @@ import { fileId, type Message } from '../../runtime/internals';
 import { Silences } from '../../runtime/silences';
 import type { Mock, MockHost, MockRun } from '../mock';
 import { feedsOthers, type Exchange, type Family, type NodeKind, type Outputs, type Scope } from './kind';
-import { withoutCredentials } from './credentials';
 
 /** A running node of a contributed type. */
 export interface Mocked extends Scope {
@@ -102,8 +101,7 @@ export function isScripted({ run, node }: Mocked): boolean {
 
 /** Adds the node's line for a message to the trace, and gives it back. */
 export async function trace(mocked: Mocked, msg: Message): Promise<Message | undefined> {
-  const line = await mocked.kind.trace?.(mocked.config, msg, mocked);
-  const data = line && withoutCredentials(line);
+  const data = await mocked.kind.trace?.(mocked.config, msg, mocked);
   if (data) mocked.run.output(mocked.node, data);
   return data;
 }

@@ -2,7 +2,6 @@
 import type { FlowNode } from '../../model/flow-node';
 import type { Message } from '../../runtime/internals';
 import { visibleMessage } from '../mock';
-import { withoutCredentials } from './credentials';
 import { dashboard } from './dashboard/kinds';
 import { gpio, opcUa, s7, serial } from './devices';
 import { homeAssistant } from './home-assistant/kinds';
@@ -28,6 +27,5 @@ export function kindOf(type: string): NodeKind | undefined {
  */
 export async function traceLine(config: FlowNode, msg: Message, scope: Scope): Promise<Message | undefined> {
   const kind = kindOf(config.type);
-  const data = kind ? await kind.trace?.(config, msg, scope) : visibleMessage(msg);
-  return data && withoutCredentials(data);
+  return kind ? kind.trace?.(config, msg, scope) : visibleMessage(msg);
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { scenarioData, traceData } from '../../../../../lib/subjects/flow/mocks/core/shapes';
+import { scenarioData } from '../../../../../lib/subjects/flow/mocks/core/shapes';
 import { flowOf, fn, node, runnerFor } from '../../../../support/flows';
 
 const request = (id, settings) =>
@@ -112,7 +112,7 @@ describe('the core I/O nodes', () => {
         url: '/orders',
         query: {},
         params: {},
-        headers: {},
+        headers: { authorization: 'Bearer __SECRET_Authorization__' },
         ip: '192.0.2.1',
         body: { n: 1 },
       };
@@ -156,7 +156,7 @@ describe('the core I/O nodes', () => {
         event('weather', { city: 'Oslo', payload: { unit: 'C' } }),
       ]);
       assert.deepEqual(data('weather'), [
-        { method: 'GET', url: 'https://api.invalid/Oslo?appid=REDACTED&unit=C' },
+        { method: 'GET', url: 'https://api.invalid/Oslo?appid=__SECRET_appid_in_weather__&unit=C' },
       ]);
       assert.deepEqual(timed('all'), [[200, { t: 4 }]]);
       assert.deepEqual([data('all')[0].statusCode, data('all')[0].city], [200, 'Oslo']);
@@ -172,14 +172,21 @@ describe('the core I/O nodes', () => {
         wants: ['text/csv'],
         payload: 1,
       };
+      // The flow has the same value typed in a URL, which names it.
+      const hidden = '__SECRET_appid_in_weather__';
       const { trace, warnings } = await play([event('any', msg)]);
       assert.deepEqual(
         trace.map(({ data }) => data),
         [
           {
             method: 'PUT',
-            url: 'http://api.invalid/x',
-            headers: { 'x-room': 'hall', accept: 'text/csv' },
+            url: `http://me:${hidden}@api.invalid/x`,
+            headers: {
+              authorization: `Bearer ${hidden}`,
+              'x-api-key': hidden,
+              'x-room': 'hall',
+              accept: 'text/csv',
+            },
             cookies: ['id'],
             payload: 1,
           },
@@ -297,11 +304,6 @@ describe('the core I/O nodes', () => {
       const { data, timed } = await play(lines);
       assert.deepEqual(data('spawn'), [{ command: 'probe' }, { kill: 'SIGINT' }]);
       assert.deepEqual([timed('out'), timed('rc')], [[[0, 'up']], [[50, { code: null, signal: 'SIGINT' }]]]);
-    });
-
-    it('traces no credentials', () => {
-      const command = 'curl -H "Authorization: Bearer s3cret" https://me:s3cret@api.invalid/?token=s3cret';
-      assert.doesNotMatch(traceData({ type: 'exec', command }, {}).command, /s3cret/);
     });
   });
 

@@ -5,34 +5,13 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startRecording } from '../../../../../app/jobs/record';
 import { folderWithin } from '../../../../../lib/subjects/flow/record/files';
-import { Secrets } from '../../../../../lib/subjects/flow/record/secrets';
 import { snapshot } from '../../../../../lib/subjects/flow/record/snapshot';
 import { flowOf, node } from '../../../../support/flows';
 import { folderWith } from '../../../../support/paths';
 
-const { hooks, util } = require('@node-red/util');
+const { hooks, log, util } = require('@node-red/util');
 
 describe('a recording', () => {
-  it('redacts by name, in text, and wherever a secret was copied', () => {
-    const secrets = new Secrets('');
-    secrets.learnCredentials({ user: 'administrator', password: 'broker-password' });
-    const message = {
-      headers: { Authorization: 'Bearer abcdefgh1', 'x-auth': 'k', accept: 'text/plain' },
-      cookies: { sid: 7 },
-      topic: 'administrator/abcdefgh1/broker-password',
-      payload: '{"accessToken": "a\\"b", "tokens": 3}',
-      url: 'http://ann:pw@example.test/?appid=1&q=2',
-    };
-    secrets.learn(message);
-    assert.deepEqual(secrets.redact(message), {
-      headers: { Authorization: 'REDACTED', 'x-auth': 'REDACTED', accept: 'text/plain' },
-      cookies: { sid: 'REDACTED' },
-      topic: 'administrator/REDACTED/REDACTED',
-      payload: '{"accessToken": "REDACTED", "tokens": 3}',
-      url: 'http://example.test/?appid=REDACTED&q=2',
-    });
-  });
-
   it('leaves out sockets, and gives up on a value that unfolds without end', () => {
     assert.deepEqual(snapshot({ socket: new EventEmitter(), at: new Date(0) }), {
       at: { $date: '1970-01-01T00:00:00.000Z' },
@@ -58,7 +37,14 @@ describe('a recording', () => {
         getNode: () => live,
         getCredentials: () => undefined,
       };
-      const RED = { hooks, util, nodes, events: new EventEmitter(), settings: { userDir: folderWith() } };
+      const RED = {
+        hooks,
+        log,
+        util,
+        nodes,
+        events: new EventEmitter(),
+        settings: { userDir: folderWith() },
+      };
       let recorder;
       await new Promise((begun) => {
         onLull = begun;

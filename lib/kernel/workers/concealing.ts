@@ -1,0 +1,127 @@
+// Wraps a worker's subject, so that no secret gets to a trace, an error or a replay. Rules still see the real values.
+import { DEFAULT_SETTINGS, type RunSettings, type Scenario, type TraceEvent } from '../../base/events/event';
+import { scenarioSettings } from '../../base/events/scenario';
+import type { Json } from '../../base/input/json';
+import { describeHidden, type Secrets } from '../../base/secrets';
+import { secretsOfRun, stampOf, type RunSecrets, type TypedSecrets } from '../../base/secrets/scenario';
+import type { ComparisonSettings } from '../comparison/field-rules';
+import type { Capabilities, Narrowing, Run, RunObserver, Subject, WatchedOutcome } from '../subject';
+
+/** A subject may say which secrets are typed in its text. */
+export type OpenedSubject = Subject & { typedSecrets?: TypedSecrets };
+
+const MOST_RUNS_KEPT = 64;
+
+export class Concealing {
+  readonly subject: Subject;
+  private readonly typed: TypedSecrets;
+  private readonly kept = new Map<string, RunSecrets>();
+  private current: RunSecrets;
+  private scenario?: Scenario;
+
+  constructor(inner: OpenedSubject) {
+    this.typed = inner.typedSecrets ?? { found: [] };
+    this.current = secretsOfRun(this.typed, undefined, DEFAULT_SETTINGS);
+    const { watch, narrow } = inner.capabilities;
+    const capabilities = overriding<Capabilities>(inner.capabilities, {
+      watch: watch && ((ids) => this.wrap(watch(ids))),
+      narrow: narrow && ((...how) => this.narrowing(narrow(...how))),
+    });
+    this.subject = overriding<Subject>(inner, {
+      capabilities,
+      run: this.wrap((run, observer) => inner.run(run, observer)),
+      compare: (expected, settings, variant) => {
+        const rules: RunSettings & ComparisonSettings = {
+          ...settings,
+          restate: this.restate,
+          mayBeVersion1: variant === undefined && this.scenario?.approval?.work === undefined,
+        };
+        return inner.compare(restated(expected, this.restate), rules, variant);
+      },
+    });
+  }
+
+  get secrets(): Secrets {
+    return this.current.secrets;
+  }
+
+  /** Call it before each job. A worker does one at a time. */
+  prepare({ scenario, settings: given }: { scenario?: Scenario; settings: RunSettings }): void {
+    const key = JSON.stringify([given.env, given.notSecret]) + stampOf(scenario);
+    if (this.kept.size === MOST_RUNS_KEPT && !this.kept.has(key)) this.kept.clear();
+    this.scenario = scenario;
+    this.current =
+      this.kept.get(key) ??
+      secretsOfRun(this.typed, scenario, scenario ? scenarioSettings(scenario, given) : given);
+    this.kept.set(key, this.current);
+  }
+
+  /** For an answer or an error that may quote what the rules or the subject saw. */
+  readonly text = (text: string): string => this.secrets.concealText(text);
+
+  /** An approved trace may hold a raw secret, or name one of several that are the same here. */
+  private readonly restate = (data: Json): Json =>
+    this.secrets.conceal(this.secrets.hasAliases ? this.secrets.reveal(data) : data);
+
+  private narrowing(narrowing: Narrowing | undefined): Narrowing | undefined {
+    return narrowing && overriding(narrowing, { run: this.wrap(narrowing.run) });
+  }
+
+  private wrap(run: Run<WatchedOutcome>): Run<WatchedOutcome> {
+    return async (job, observer) => {
+      const { secrets, env, revealed } = this.current;
+      const scenario = revealed ? { ...revealed, approval: job.scenario?.approval } : job.scenario;
+      secrets.hidden.clear();
+      const outcome = await run(
+        { ...job, scenario, settings: { ...job.settings, env } },
+        this.observer(observer),
+      );
+      const notes = [...outcome.notes, ...describeHidden(secrets.hidden)];
+      return {
+        ...outcome,
+        notes,
+        runaway: outcome.runaway && this.text(outcome.runaway),
+        warnings: outcome.warnings.map(this.text),
+        constraints: outcome.constraints.map((broken) => broken && this.text(broken)),
+        faults: outcome.faults?.map((fault) => ({ ...fault, reason: this.text(fault.reason) })),
+        compared: outcome.compared?.map((value) => secrets.conceal(value)),
+      };
+    };
+  }
+
+  private observer(observer: RunObserver): RunObserver {
+    const { secrets, text } = this;
+    return overriding(observer, {
+      output: (event, reply) =>
+        observer.output(
+          { ...event, data: secrets.conceal(event.data) },
+          reply && { ...reply, request: text(reply.request) },
+        ),
+      error: (error) => observer.error({ ...error, message: text(error.message) }),
+      activity:
+        observer.activity &&
+        ((activity) =>
+          observer.activity?.({
+            ...activity,
+            place: text(activity.place),
+            data: secrets.conceal(activity.data),
+          })),
+    });
+  }
+}
+
+function* restated(events: Iterable<TraceEvent>, restate: (data: Json) => Json): Generator<TraceEvent> {
+  for (const event of events) yield { ...event, data: restate(event.data) };
+}
+
+/** The target with some members replaced. The others stay live, and keep their `this`. */
+function overriding<Target extends object>(target: Target, overrides: Partial<Target>): Target {
+  const members = new Map<PropertyKey, unknown>(Object.entries(overrides));
+  return new Proxy(target, {
+    get(_, key): unknown {
+      const member: unknown = members.get(key) ?? Reflect.get(target, key);
+      if (typeof member === 'function' && !members.has(key)) members.set(key, member.bind(target));
+      return members.get(key) ?? member;
+    },
+  });
+}
