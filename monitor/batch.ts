@@ -1,7 +1,8 @@
 import { splitLines } from '../lib/base/input/files';
 import { InputError } from '../lib/base/input/input-error';
-import { isJsonObject, parseJson, parseJsonLines, type Json } from '../lib/base/input/json';
+import { isJsonObject, parseExactJson, parseJsonLines, type Json } from '../lib/base/input/json';
 import { shapeCheck } from '../lib/base/input/schema';
+import { holdsLargeNumber } from '../lib/base/input/long-integer';
 import { HttpError } from './http-error';
 import { LIMITS } from './limits';
 
@@ -30,7 +31,7 @@ const BODY = 'body';
 const checkShape = shapeCheck<Batch>(BATCH_SCHEMA);
 
 export function parseEvent(text: string): Json {
-  return finite(parseJson(text, BODY));
+  return finite(parseExactJson(text, BODY));
 }
 
 /** Reads `{events, …}`, a list of events, or JSON Lines. */
@@ -47,7 +48,7 @@ export function parseBatch(text: string): Batch {
   if (batch.ages && batch.ages.length !== batch.events.length) {
     throw new InputError('"ages" needs one number for each event', { file: BODY });
   }
-  return batch;
+  return batch.ages ? { ...batch, ages: batch.ages.map(Number) } : batch;
 }
 
 /** An envelope with a slip in it must be refused, not judged as an event. */
@@ -55,16 +56,17 @@ const isEnvelope = (body: object): boolean => 'events' in body || ('sender' in b
 
 function parseValues(text: string): Json {
   try {
-    return parseJson(text, BODY);
+    return parseExactJson(text, BODY);
   } catch (error) {
     const hasMore = error instanceof InputError && error.reason.includes('more text after the value');
     if (!hasMore) throw error;
-    return Array.from(parseJsonLines(splitLines([text], BODY), BODY), ({ value }) => value);
+    return Array.from(parseJsonLines(splitLines([text], BODY), BODY, parseExactJson), ({ value }) => value);
   }
 }
 
 /** JSON.parse reads 1e999 as Infinity, which would come back from the disk as null. */
 function finite(value: Json): Json {
+  if (!holdsLargeNumber(value)) return value;
   if (typeof value === 'object' && value !== null) Object.values(value).forEach(finite);
   else if (value === Infinity || value === -Infinity) {
     throw new InputError('a number is too large; the limit is about 1.8e308', { file: BODY });

@@ -4,6 +4,8 @@ import type { Source } from '../lib/base/input/files';
 import { InputError, messageOf, placed, type Place } from '../lib/base/input/input-error';
 import { isJsonObject, type Json } from '../lib/base/input/json';
 import { parseYaml } from '../lib/base/input/yaml';
+import { rounded } from '../lib/base/input/long-integer';
+import { forAjv, LONG_ENUM } from './long-enum';
 import { createMonitor, parseSpecification } from '../lib/spec';
 import { Report } from '../lib/spec/report';
 import { parseTree } from '../lib/spec/syntax/parse';
@@ -23,7 +25,7 @@ export function compileSchemas(
   specifications: Source[],
   warn: (warning: string) => void,
 ): SchemaCheck[] {
-  const { value, placeOf } = parseYaml(file);
+  const { value, placeOf } = parseYaml(file, { exact: true });
   if (!isJsonObject(value)) {
     throw new InputError('give each event type its JSON Schema, as in "open: {required: [id]}"', placeOf([]));
   }
@@ -37,7 +39,10 @@ export function compileSchemas(
     matchers.forEach((matches, at) => matches && found[at]?.push({ type, validate, matches }));
   }
   return found.map((schemas) => (event) => {
-    const unfit = schemas.find(({ validate, matches }) => !validate(event) && matches(event));
+    const numeric = schemas.length > 0 ? rounded(event) : event;
+    const unfit = schemas.find(
+      ({ validate, matches }) => !validate.call({ event }, numeric) && matches(event),
+    );
     const error = unfit?.validate.errors?.[0];
     if (!error) return undefined;
     const extra =
@@ -51,13 +56,15 @@ function compile(schema: Json, place: Place, warn: (warning: string) => void): V
   const report = (text: unknown): void => warn(placed(`warning: ${String(text)}`, place));
   const isRecent = isJsonObject(schema) && String(schema.$schema).includes('2020-12');
   const ajv = new (isRecent ? Ajv2020 : Ajv)({
+    passContext: true,
+    keywords: [LONG_ENUM],
     strict: false,
     strictSchema: 'log',
     validateFormats: false,
     logger: { log: report, warn: report, error: report },
   });
   try {
-    const validate = ajv.compile(schema as AnySchema);
+    const validate = ajv.compile(forAjv(schema) as AnySchema);
     if ('$async' in validate) throw new Error('$async is not supported');
     return validate;
   } catch (error) {

@@ -7,6 +7,7 @@ import { checkState, type AdaptiveState } from '../../lib/adaptive/state';
 import { Veritas } from '../../lib/adaptive/veritas';
 import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
 import { checkScenario } from '../../lib/base/events/scenario';
+import { mergeSettings } from '../../lib/base/events/settings';
 import { onFile, readSource, replaceFile } from '../../lib/base/input/files';
 import { InputError } from '../../lib/base/input/input-error';
 import { parseJson } from '../../lib/base/input/json';
@@ -21,7 +22,7 @@ export async function execute({ args: [file = ''], options: flags }: Invocation<
   const set = readTests(readSource(file), flags);
   if (flags.scenario === undefined) throw new InputError('give --scenario FILE, with the events to judge');
   const scenario = { name: flags.scenario, file: flags.scenario };
-  checkScenario(scenario, { ...DEFAULT_SETTINGS, timezone: flags.timezone ?? DEFAULT_SETTINGS.timezone });
+  checkScenario(scenario, mergeSettings(DEFAULT_SETTINGS, { timezone: flags.timezone }));
   warn(set.warnings);
 
   const veritas = new Veritas(set, {

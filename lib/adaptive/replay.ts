@@ -1,5 +1,6 @@
-import type { Scenario } from '../base/events/event';
-import { readScenario } from '../base/events/scenario';
+import { DEFAULT_SETTINGS, type Scenario } from '../base/events/event';
+import { readScenario, scenarioSettings } from '../base/events/scenario';
+import { mergeSettings } from '../base/events/settings';
 import { fromTagged } from '../base/events/tagged';
 import type { Verdict } from './verdict';
 import type { Veritas } from './veritas';
@@ -15,12 +16,13 @@ export interface VerdictEvent {
 export function* replay(
   veritas: Veritas,
   scenario: Scenario,
-  { timezone = 'UTC', until = Infinity }: { timezone?: string; until?: number } = {},
+  { timezone, until = Infinity }: { timezone?: string; until?: number } = {},
 ): Generator<VerdictEvent> {
-  for (const { time, channel, data } of readScenario(scenario, timezone)) {
+  const settings = scenarioSettings(scenario, mergeSettings(DEFAULT_SETTINGS, { timezone }));
+  for (const { time, channel, data } of readScenario(scenario, settings.timezone)) {
     if (time > until) return;
     if (data === undefined) continue;
-    for (const { test, verdict } of veritas.judge(fromTagged(data), { time, channel }))
+    for (const { test, verdict } of veritas.judge(fromTagged(data, BigInt), { time, channel }))
       yield { time, channel: test, data: verdict };
   }
 }

@@ -8,7 +8,13 @@ const BOOLEAN = /^(true|false)$/i;
 const NOT_FINITE = /^([+-]?)(nan|inf|infinity)$/i;
 // Leading zeros, or more digits than a number holds.
 const isIdentifier = (text: string): boolean =>
-  /^0\d+$/.test(text) || (/^[-+]?\d{16,}$/.test(text) && !Number.isSafeInteger(Number(text)));
+  /^0\d+$/.test(text) || (text.length > 15 && isLongWhole(text));
+
+/** Spreadsheets may add thousands separators, or decimals that are zero. */
+function isLongWhole(text: string): boolean {
+  const [, whole] = /^[-+]?(\d+|\d{1,3}(?:[,.'’\s]\d{3})+)(?:[.,]0+)?$/.exec(text) ?? [];
+  return whole !== undefined && !Number.isSafeInteger(Number(whole.replace(/\D/g, '')));
+}
 
 /** Decides from all of a column's text what it holds, and returns the reader of its cells. */
 export function valueReader(

@@ -1,5 +1,6 @@
 import { parseInstant } from '../base/time/instant';
 import { isJsonObject, type Json } from '../base/input/json';
+import { approximate } from '../base/input/long-integer';
 
 export const TIME_UNITS = { ms: 1, s: 1000 } as const;
 export type TimeUnit = keyof typeof TIME_UNITS;
@@ -20,7 +21,7 @@ export function timeOf(
   event: Json,
   { timeField = 'time', timeUnit = 'ms' }: TimeOptions,
 ): number | undefined {
-  const value = writtenTime(event, timeField);
+  const value = approximate(writtenTime(event, timeField));
   if (typeof value === 'number') return value * TIME_UNITS[timeUnit];
   if (typeof value !== 'string') return undefined;
   return /^\d+(\.\d+)?$/.test(value) ? Number(value) * TIME_UNITS[timeUnit] : parseInstant(value, 'UTC');

@@ -1,6 +1,7 @@
 import { clip } from '../base/text/clip';
 import { InputError, placed } from '../base/input/input-error';
 import type { Position } from '../base/text/position';
+import { plainJson } from '../base/input/long-integer';
 
 /** Places the errors and gathers the warnings of one specification. */
 export class Report {
@@ -32,6 +33,6 @@ const EXCERPT_LENGTH = 120;
 
 /** A value as one short line, for a message. */
 export function excerpt(value: unknown): string {
-  const text = JSON.stringify(value);
+  const text = plainJson(value);
   return clip(text, EXCERPT_LENGTH);
 }

@@ -1,3 +1,4 @@
+import { jsonAsWritten } from '../../lib/base/input/long-integer';
 import express, { type ErrorRequestHandler, type Express, type Request, type Response } from 'express';
 import { parseBatch, parseEvent } from '../batch';
 import { HttpError } from '../http-error';
@@ -78,7 +79,7 @@ export function createApp(context: Context): Express {
 }
 
 function send(response: Response, status: number, reply: object): void {
-  const text = JSON.stringify(reply);
+  const text = jsonAsWritten(reply);
   const length = Buffer.byteLength(text);
   response.writeHead(status, {
     'Content-Type': JSON_TYPE,

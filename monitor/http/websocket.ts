@@ -1,3 +1,4 @@
+import { jsonAsWritten } from '../../lib/base/input/long-integer';
 import { STATUS_CODES, type IncomingMessage, type Server } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer, type WebSocket } from 'ws';
@@ -84,8 +85,8 @@ function converse(client: WebSocket, name: SessionName, style: ReplyStyle, { ser
   const judge = (text: string): string => {
     const event = parseEvent(text);
     const checked = service.check(name, { events: [event] });
-    if (style === 'rml') return JSON.stringify(eventReply(event, checked));
-    return JSON.stringify(rosMonitoringReply(event, checked, service.state.sessions, name));
+    if (style === 'rml') return jsonAsWritten(eventReply(event, checked));
+    return jsonAsWritten(rosMonitoringReply(event, checked, service.state.sessions, name));
   };
   const send = (reply: string): void =>
     client.send(reply, () => {

@@ -1,5 +1,6 @@
 import { clip } from '../../lib/base/text/clip';
 import { isJsonObject, type Json } from '../../lib/base/input/json';
+import { longDigits } from '../../lib/base/input/long-integer';
 import type { Violation } from '../../lib/spec';
 import { SLOT_LENGTH, SLOTS, type ShownEvent, type Span } from './protocol';
 
@@ -27,7 +28,7 @@ export function channelOfViolation({ kind, event, history }: Violation): string 
 
 function nameIn(value: Json | undefined): string | undefined {
   if (typeof value === 'number') return String(value);
-  return typeof value === 'string' && value !== '' ? clip(value, NAME_LENGTH) : undefined;
+  return typeof value === 'string' && value !== '' ? clip(value, NAME_LENGTH) : longDigits(value);
 }
 
 /** A number for each of the latest slots of time. */

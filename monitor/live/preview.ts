@@ -1,5 +1,6 @@
 import { clip } from '../../lib/base/text/clip';
 import type { Json } from '../../lib/base/input/json';
+import { longDigits } from '../../lib/base/input/long-integer';
 
 /** A value's JSON, cut to `limit` characters without writing the rest. One long string leaves room for more. */
 export function preview(value: Json, limit: number, stringLimit = limit >> 1): string {
@@ -13,6 +14,8 @@ export function preview(value: Json, limit: number, stringLimit = limit >> 1): s
   const write = (part: Json): boolean => {
     if (typeof part === 'string') return put(JSON.stringify(clip(part, stringLimit)));
     if (typeof part !== 'object' || part === null) return put(JSON.stringify(part));
+    const digits = longDigits(part);
+    if (digits) return put(digits);
     if (Array.isArray(part)) {
       return put('[') && part.every((item, index) => (index === 0 || put(', ')) && write(item)) && put(']');
     }

@@ -19,7 +19,11 @@ export const RUNTIME = {
     help: 'the date and time at which a run starts',
     defaultText: new Date(DEFAULT_SETTINGS.start).toISOString().replace('.000', ''),
   },
-  timezone: { ...type.timezone, help: 'such as Europe/Rome', defaultText: DEFAULT_SETTINGS.timezone },
+  timezone: {
+    ...type.timezone,
+    help: 'such as Europe/Rome',
+    defaultText: "that of the scenario's times, or UTC",
+  },
   tab: { ...type.text('name'), help: 'run this tab only' },
   env: {
     ...type.map<string | number | boolean>('name=value'),

@@ -49,6 +49,8 @@ export interface RunSettings {
   /** The run's first instant in epoch milliseconds, unless the scenario has ISO times. */
   start: number;
   timezone: string;
+  /** Whether the user named the zone. If not, the offsets of a scenario's times give it. */
+  timezoneGiven?: boolean;
   /** The run's length in milliseconds; by default it ends at the scenario's last line. */
   until?: number;
   /** Environment variables, which are all that the subject sees of the environment. */

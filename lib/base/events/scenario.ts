@@ -1,11 +1,14 @@
 import { readLines, readSource, splitLines } from '../input/files';
-import { InputError, type Place } from '../input/input-error';
-import { isJsonObject, parseJsonLines, type Json } from '../input/json';
+import { InputError, placed, type Place } from '../input/input-error';
+import { fieldOf, isJsonObject, parseExactJson, parseJsonLines, type Json } from '../input/json';
+import { longDigits, rounded } from '../input/long-integer';
 import { shapeCheck } from '../input/schema';
 import { renamed, type Approval, type RunSettings, type Scenario, type ScenarioLine } from './event';
 import { parseInstant } from '../time/instant';
+import { NO_ZONE } from '../time/offsets';
 import { isScriptFile } from './scenario-files';
-import { checkSettings, mergeSettings } from './settings';
+import { writtenZone, type WrittenZone } from './scenario-zone';
+import { checkSettings, mergeSettings, namesZone, type WrittenSettings } from './settings';
 
 const MAX_YEARS = 10;
 const MAX_TIME = MAX_YEARS * 366 * 86_400_000;
@@ -69,22 +72,42 @@ function withTodaysNames(line: WrittenLine, { inputs, tabs }: Approval): Written
   };
 }
 
-/** `defaults`, with what a scenario says of itself: in a first line of settings, and by having ISO 8601 times. */
+/**
+ * `defaults`, with what a scenario says of itself: in a first line of settings, and by having ISO 8601 times. Their
+ * offsets give the time zone, unless the user named one.
+ */
 export function scenarioSettings(scenario: Scenario, defaults: RunSettings): RunSettings {
   for (const { written, place } of writtenLines(scenario)) {
-    const own = settingsIn(written);
-    const settings =
-      own === undefined
-        ? defaults
-        : mergeSettings(
-            defaults,
-            checkSettings(own, () => place),
-            () => place,
-          );
+    const own = ownSettings(written, place);
+    const merged = mergeSettings(defaults, own, () => place);
+    const { offsets, zone } = zoneOf(scenario, written);
+    const follows = offsets.areLocal && !namesZone(merged);
+    const settings = follows && zone ? { ...merged, timezone: zone, timezoneGiven: false } : merged;
     if (typeof written.time === 'number') return settings;
     return { ...settings, start: instantOf(written.time, settings.timezone, place) };
   }
   return defaults;
+}
+
+/** Refuses a scenario whose local time is unclear, and warns if the user's zone is not that of its offsets. */
+export function checkZone(scenario: Scenario, settings: RunSettings): string[] {
+  const file = scenarioLabel(scenario);
+  for (const { written } of writtenLines(scenario)) {
+    const { offsets, zone } = zoneOf(scenario, written);
+    if (!zone && !namesZone(settings)) throw new InputError(NO_ZONE, { file });
+    const disagreement = offsets.disagreement(settings.timezone);
+    return disagreement ? [placed(disagreement, { file })] : [];
+  }
+  return [];
+}
+
+function zoneOf(scenario: Scenario, first: WrittenLine): WrittenZone {
+  function* times(): Generator<string> {
+    const start = fieldOf(settingsIn(first), 'start');
+    if (typeof first.time === 'number') yield typeof start === 'string' ? start : '';
+    else for (const { written } of writtenLines(scenario)) yield String(written.time);
+  }
+  return writtenZone(scenario, times());
 }
 
 /** Reads a scenario to its end, so that a fault in it is reported before anything runs. */
@@ -104,6 +127,13 @@ export function scriptIn(control: Json): { text: string; file?: string } | undef
   return { text: control.script, file: typeof control.file === 'string' ? control.file : undefined };
 }
 
+function ownSettings(line: WrittenLine, place: Place): WrittenSettings {
+  const { env, ...others } = checkSettings(settingsIn(line) ?? {}, () => place);
+  // A variable is text in the end, so a long one keeps its digits.
+  const variables = Object.entries(env ?? {}).map(([name, value]) => [name, longDigits(value) ?? value]);
+  return { ...rounded(others), env: env && (Object.fromEntries(variables) as typeof env) };
+}
+
 function settingsIn({ control }: WrittenLine): Json | undefined {
   return isJsonObject(control) ? control.settings : undefined;
 }
@@ -117,7 +147,7 @@ function* writtenLines(scenario: Scenario): Generator<{ written: WrittenLine; pl
     return;
   }
   const lines = 'file' in scenario ? readLines(file) : splitLines([scenario.text], file);
-  for (const { value, line } of parseJsonLines(lines, file)) {
+  for (const { value, line } of parseJsonLines(lines, file, parseExactJson)) {
     const place = { file, line, column: 1 };
     yield { written: checkWritten(value, place), place };
   }
@@ -128,6 +158,7 @@ function checkWritten(value: Json, place: Place): WrittenLine {
     const example = '{"time": 500, "channel": "sensor", "data": {"payload": 1}}';
     throw new InputError(`each line of a scenario must be one object, such as ${example}`, place);
   }
+  if (longDigits(value.time)) value.time = rounded(value.time as Json);
   const written = checkLine(value, () => place);
   if (written.data !== undefined && written.control !== undefined) {
     throw new InputError('a line has "data" or "control", not both; split it in two', place);

@@ -3,9 +3,10 @@ import { shapeCheck } from '../input/schema';
 import { parseDuration } from '../time/duration';
 import type { RunSettings } from './event';
 import { canonicalTimezone, parseInstant } from '../time/instant';
+import { offsetIn, Offsets } from '../time/offsets';
 
 /** Run settings as people write them: in flags, the config file, the library, or a scenario's first line. */
-export interface WrittenSettings extends Partial<Omit<RunSettings, 'start' | 'until'>> {
+export interface WrittenSettings extends Partial<Omit<RunSettings, 'start' | 'until' | 'timezoneGiven'>> {
   start?: string;
   until?: string | number;
 }
@@ -27,6 +28,9 @@ export const checkSettings = shapeCheck<WrittenSettings>({
   additionalProperties: false,
 });
 
+export const namesZone = ({ timezone, timezoneGiven }: RunSettings): boolean =>
+  timezoneGiven ?? timezone !== 'UTC';
+
 /** `base` with `written` laid over it. Lists and maps add up. */
 export function mergeSettings(
   base: RunSettings,
@@ -44,10 +48,18 @@ export function mergeSettings(
       'timezone',
       'a zone name, such as Europe/Rome',
     );
+    merged.timezoneGiven = true;
   }
   if (written.start !== undefined) {
     const start = parseInstant(written.start, merged.timezone);
     merged.start = need(start, 'start', 'an ISO 8601 time, such as 2024-06-01T08:00:00Z');
+    const offset = offsetIn(written.start);
+    if (offset && !namesZone(merged)) {
+      const offsets = new Offsets();
+      offsets.add(merged.start, offset);
+      merged.timezone = need(offsets.zone(), 'start', 'in any time zone; name one with --timezone');
+      merged.timezoneGiven = false;
+    }
   }
   if (written.until !== undefined) {
     merged.until = need(

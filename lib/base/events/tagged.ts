@@ -1,5 +1,6 @@
 import { types } from 'node:util';
 import { isJsonObject, MAX_NESTING, type Json, type JsonObject } from '../input/json';
+import { LongInteger } from '../input/long-integer';
 
 /** Any value as JSON, with tags for what JSON lacks. The result shares nothing with the value. */
 export function toTagged(value: unknown): Json {
@@ -11,9 +12,11 @@ export function toExactTagged(value: unknown): Json {
   return encode(value, [], true) ?? null;
 }
 
-/** A fresh value from tagged JSON. */
-export function fromTagged(value: Json): unknown {
-  if (Array.isArray(value)) return value.map(fromTagged);
+/** A fresh value from tagged JSON. A long integer that was written plainly is what `asLong` makes of its digits. */
+export function fromTagged(value: Json, asLong: (digits: string) => unknown = Number): unknown {
+  if (value instanceof LongInteger) return asLong(value.$bigint);
+  const decode = (part: Json): unknown => fromTagged(part, asLong);
+  if (Array.isArray(value)) return value.map(decode);
   if (!isJsonObject(value)) return value;
   const entries = Object.entries(value);
   const [tag, text] = entries.length === 1 && entries[0] ? entries[0] : [];
@@ -24,11 +27,10 @@ export function fromTagged(value: Json): unknown {
     if (tag === '$bigint' && /^-?\d+$/.test(text)) return BigInt(text);
   }
   if (Array.isArray(text)) {
-    if (tag === '$set') return new Set(text.map(fromTagged));
-    if (tag === '$map' && text.every(Array.isArray))
-      return new Map(text.map(fromTagged) as [unknown, unknown][]);
+    if (tag === '$set') return new Set(text.map(decode));
+    if (tag === '$map' && text.every(Array.isArray)) return new Map(text.map(decode) as [unknown, unknown][]);
   }
-  return Object.fromEntries(entries.map(([key, child]) => [key, fromTagged(child)]));
+  return Object.fromEntries(entries.map(([key, child]) => [key, decode(child)]));
 }
 
 function encode(value: unknown, ancestors: object[], isExact: boolean): Json | undefined {

@@ -22,8 +22,9 @@ const isLarge = (number: number): boolean => Math.abs(number) > Number.MAX_SAFE_
 /** The number that `text` spells. An integer keeps every digit. */
 export function exactNumber(text: string): Json {
   const number = Number(text);
-  const isLong = isLarge(number) && Number.isFinite(number) && /^\s*([-+]?\d+|0x[\da-f]+)\s*$/i.test(text);
-  return isLong ? (new LongInteger(String(BigInt(text))) as unknown as JsonObject) : number;
+  if (!isLarge(number) || !Number.isFinite(number)) return number;
+  const [, whole] = /^\s*([-+]?\d+|0x[\da-f]+)(?:\.0+)?\s*$/i.exec(text) ?? [];
+  return whole ? (new LongInteger(String(BigInt(whole))) as unknown as JsonObject) : number;
 }
 
 /** The digits of a `$bigint` tag, however it was written. */

@@ -5,7 +5,8 @@ import type { RunSettings, Scenario } from '../events/event';
 import { scenarioLabel } from '../events/scenario';
 import { isScriptFile } from '../events/scenario-files';
 import { readLines, splitLines, type Line } from '../input/files';
-import { isJsonObject, type Json } from '../input/json';
+import { isJsonObject, parseExactJson, type Json } from '../input/json';
+import { jsonAsWritten } from '../input/long-integer';
 import { NAME_HINT } from './names';
 import { SHAPE_HINT } from './shapes';
 import { mapValues } from './walk';
@@ -37,10 +38,10 @@ export function secretsOfRun(
   const env = settings.env && secrets.learnVariables(settings.env);
   const changed = new Map<number, string>();
   let hasSuspects = false;
-  for (const { value, number } of contentsOf(scenario, MAY_HOLD_SECRET)) {
+  for (const { value, text, number } of contentsOf(scenario, MAY_HOLD_SECRET)) {
     hasSuspects = true;
-    const revealed = secrets.reveal(value);
-    if (revealed !== value) changed.set(number, JSON.stringify(revealed));
+    if (secrets.reveal(value) === value) continue;
+    changed.set(number, jsonAsWritten(secrets.reveal(parseExactJson(text, 'scenario', number))));
   }
   // Only now, so that what a line holds cannot give a value to another line's placeholder.
   if (hasSuspects)
@@ -69,7 +70,7 @@ const linesOf = (scenario: Scenario): Iterable<Line> =>
 function* contentsOf(
   scenario: Scenario | undefined,
   wanted: RegExp,
-): Generator<{ value: Json; content: Json; number: number }> {
+): Generator<{ value: Json; text: string; content: Json; number: number }> {
   if (!scenario || isScriptFile(scenarioLabel(scenario))) return;
   for (const { text, number } of linesOf(scenario)) {
     if (!wanted.test(text)) continue;
@@ -80,7 +81,7 @@ function* contentsOf(
       continue;
     }
     if (!isJsonObject(value) || (isJsonObject(value.control) && 'settings' in value.control)) continue;
-    yield { value, content: value.data ?? value.control ?? null, number };
+    yield { value, text, content: value.data ?? value.control ?? null, number };
   }
 }
 

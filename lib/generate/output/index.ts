@@ -1,4 +1,5 @@
 import { chunked } from '../../base/text/chunks';
+import { plainJson } from '../../base/input/long-integer';
 import type { Generation } from '../generation';
 import { csvText } from './csv';
 import type { Format } from './formats';
@@ -11,7 +12,7 @@ const WRITERS: Record<Format, (generation: Generation, timing: Timing) => Iterab
   csv: csvText,
   xml: xmlText,
   *scenario(generation, timing) {
-    for (const line of scenarioLines(generation, timing)) yield `${JSON.stringify(line)}\n`;
+    for (const line of scenarioLines(generation, timing)) yield `${plainJson(line)}\n`;
   },
 };
 

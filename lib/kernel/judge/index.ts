@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { formatDuration } from '../../base/time/duration';
 import type { TraceEvent } from '../../base/events/event';
-import { scenarioSettings } from '../../base/events/scenario';
+import { checkZone, scenarioSettings } from '../../base/events/scenario';
 import { onFile } from '../../base/input/files';
 import type { Json } from '../../base/input/json';
 import type { Specification } from '../../spec';
@@ -106,13 +106,13 @@ export async function judgeRun(
 ): Promise<RunResult> {
   const { scenario, variant, watch, coverage, workLimit } = given;
   const settings = scenario ? scenarioSettings(scenario, given.settings) : given.settings;
+  const zoneWarnings = scenario && !variant ? checkZone(scenario, settings) : [];
   const { subject } = context;
   const run = narrowing?.run ?? (watch && subject.capabilities.watch?.(watch)) ?? subject.run.bind(subject);
   const judge = new Judge({ ...given, settings }, context, narrowing?.shows);
   try {
-    return judge.conclude(
-      await run({ scenario, settings, mutant: asMutant(variant), coverage, workLimit }, judge),
-    );
+    const outcome = await run({ scenario, settings, mutant: asMutant(variant), coverage, workLimit }, judge);
+    return judge.conclude({ ...outcome, warnings: [...zoneWarnings, ...outcome.warnings] });
   } finally {
     judge.close();
   }

@@ -54,7 +54,10 @@ export function scriptOf(scenario: Scenario, defaults: RunSettings): Script {
 
 function ownSettings(own: RunSettings, defaults: RunSettings): WrittenSettings | undefined {
   const entries = Object.entries(own)
-    .filter(([name, value]) => name !== 'until' && !isDeepStrictEqual(value, Reflect.get(defaults, name)))
+    .filter(
+      ([name, value]) =>
+        !['until', 'timezoneGiven'].includes(name) && !isDeepStrictEqual(value, Reflect.get(defaults, name)),
+    )
     .map(([name, value]: [string, unknown]) => [
       name,
       name === 'start' ? new Date(own.start).toISOString() : value,

@@ -1,5 +1,6 @@
 // Finds the variables that a specification is bound to calculate with. An event that gives one of them a word is
 // refused at once: if the word were kept, the good events after it would be refused in its place.
+import { approximate } from '../../base/input/long-integer';
 import type { EventTypes } from '../matching/event-type';
 import { operandsOf, typeKey, type Data, type Expression, type Tree, type Use } from '../syntax/tree';
 import type { Resolve } from './facts';
@@ -128,7 +129,7 @@ function calculates(data: Data): boolean {
 }
 
 const isNumber = (data: Data): boolean =>
-  data.kind === 'literal' ? typeof data.value === 'number' : calculates(data);
+  data.kind === 'literal' ? typeof approximate(data.value) === 'number' : calculates(data);
 
 const asNumber = (data: Data): Needs => (data.kind === 'variable' ? [data.name] : []);
 

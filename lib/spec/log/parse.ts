@@ -1,6 +1,6 @@
 import { MAX_LINE_LENGTH, type Line } from '../../base/input/files';
 import { InputError } from '../../base/input/input-error';
-import { isJsonObject, parseJson, type Json } from '../../base/input/json';
+import { isJsonObject, parseExactJson, type Json } from '../../base/input/json';
 
 export interface LogEntry {
   event: Json;
@@ -57,7 +57,7 @@ export function* parseLog(lines: Iterable<Line>, file: string): Generator<LogEnt
 function wholeLine(text: string, file: string): Json | undefined {
   if (!text.startsWith('{') || !text.trimEnd().endsWith('}')) return undefined;
   try {
-    return parseJson(text, file);
+    return parseExactJson(text, file);
   } catch {
     return undefined;
   }
@@ -65,7 +65,7 @@ function wholeLine(text: string, file: string): Json | undefined {
 
 function parseValue({ text, line, column }: OpenValue, file: string): LogEntry {
   try {
-    return { event: parseJson(text, file, line), line };
+    return { event: parseExactJson(text, file, line), line };
   } catch (error) {
     if (!(error instanceof InputError) || !error.place) throw error;
     const { reason, place } = error;

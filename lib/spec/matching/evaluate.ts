@@ -2,6 +2,7 @@ import { BASIC_ARITHMETIC } from '../../base/structures/operators';
 import type { Json } from '../../base/input/json';
 import { excerpt } from '../report';
 import type { Arithmetic, Comparison, Data } from '../syntax/tree';
+import { longResult } from '../values/long-arithmetic';
 import { NoValue } from '../values/no-value';
 import { asItem, asNumber, FUNCTIONS } from '../values/functions';
 import { numberIn } from '../values/numbers';
@@ -53,7 +54,7 @@ function compute(data: Data, bindings: Bindings, tolerance: number): Json {
       );
     case 'unary':
       if (data.operator === '!') return !holds(data.operands[0], bindings, tolerance);
-      return -asNumber(evaluate(data.operands[0], bindings, tolerance));
+      return negated(evaluate(data.operands[0], bindings, tolerance));
     case 'binary': {
       const { operator, operands } = data;
       if (operator === '&&') return operands.every((operand) => holds(operand, bindings, tolerance));
@@ -61,16 +62,20 @@ function compute(data: Data, bindings: Bindings, tolerance: number): Json {
       const left = evaluate(operands[0], bindings, tolerance);
       const right = evaluate(operands[1], bindings, tolerance);
       if (!isArithmetic(operator)) return compare(operator, left, right, tolerance);
-      return ARITHMETIC[operator](asNumber(left), asNumber(right));
+      return longResult(operator, left, right) ?? ARITHMETIC[operator](asNumber(left), asNumber(right));
     }
   }
 }
+
+const negated = (value: Json): Json => longResult('-', 0, value) ?? -asNumber(value);
 
 function isArithmetic(operator: string): operator is Arithmetic {
   return operator in ARITHMETIC;
 }
 
 function compare(operator: Comparison, left: Json, right: Json, tolerance: number): boolean {
+  const gap = longResult('-', left, right);
+  if (gap !== undefined) return compare(operator, asNumber(gap), 0, tolerance);
   if (operator === '==' || operator === '!=') return isSame(left, right, tolerance) === (operator === '==');
   const excess =
     typeof left === 'string' && typeof right === 'string' && areOrderedAsText(left, right)
@@ -84,6 +89,7 @@ function compare(operator: Comparison, left: Json, right: Json, tolerance: numbe
 /** Two texts are the same only letter for letter, as they may be ids. */
 function isSame(left: Json, right: Json, tolerance: number): boolean {
   if (typeof left !== 'number' && typeof right !== 'number') return equal(left, right);
+  if (typeof left === 'object' || typeof right === 'object') return equal(left, right);
   const [one, other] = [numberIn(left) ?? NaN, numberIn(right) ?? NaN];
   if (typeof left !== typeof right && Math.abs(one) > Number.MAX_SAFE_INTEGER) return false;
   return Math.abs(one - other) <= tolerance;

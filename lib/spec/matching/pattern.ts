@@ -1,5 +1,6 @@
 import { topicMatches } from '../../base/mqtt/topic';
 import { isJsonObject, type Json, type JsonObject } from '../../base/input/json';
+import { isSameScalar } from '../../base/input/long-integer';
 import { variablesIn, type Pattern } from '../syntax/tree';
 import type { MatchContext } from './context';
 import { covers } from '../values/bindings';
@@ -84,7 +85,7 @@ function compileContainer(pattern: Container, names: string[]): Matcher {
 function compileTest(pattern: Pattern): Test {
   if (pattern.kind === 'literal') {
     const expected = pattern.value;
-    return (value) => value === expected;
+    return (value) => isSameScalar(expected, value);
   }
   if (!('parts' in pattern)) return () => true;
   if (pattern.kind === 'topic') {

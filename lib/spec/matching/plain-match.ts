@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from '../../base/input/json';
+import { isSameScalar, LongInteger } from '../../base/input/long-integer';
 import type { Argument, Declaration, Pattern, Use } from '../syntax/tree';
 import type { UseMatcher } from './event-type';
 import { covers, lookUp, type Bindings } from '../values/bindings';
@@ -30,7 +31,7 @@ export function compilePlainUse(use: Use, declarations: Declaration[]): UseMatch
 
   return (event, bindings) => {
     if (!isJsonObject(event)) return undefined;
-    for (const { key, value } of constants) if (event[key] !== value) return undefined;
+    for (const { key, value } of constants) if (!isSameScalar(value, event[key])) return undefined;
     let found: Bindings = null;
     for (const { key, name } of variables) {
       const value = event[key];
@@ -39,7 +40,12 @@ export function compilePlainUse(use: Use, declarations: Declaration[]): UseMatch
       const bound = lookUp(bindings, name);
       const known = bound === undefined ? lookUp(found, name) : bound;
       if (known === undefined)
-        found = { name, value: typeof value === 'object' ? structuredClone(value) : value, rest: found };
+        found = {
+          name,
+          value:
+            typeof value === 'object' && !(value instanceof LongInteger) ? structuredClone(value) : value,
+          rest: found,
+        };
       else if (!covers(known, value)) return undefined;
     }
     return found;

@@ -21,6 +21,7 @@ operation(==, [X, Y], T, V) :- ( same(X, Y, T) -> V = true ; V = false ).
 operation('!=', [X, Y], T, V) :- ( same(X, Y, T) -> V = false ; V = true ).
 operation(F, [X, Y], T, V) :-
     comparison(F, Orders), order(X, Y, T, Order), ( member(Order, Orders) -> V = true ; V = false ).
+operation(-, [long(_, X, R), long(_, Y, S)], _, V) :- calculate((X - Y) + (R - S), V).
 operation(F, Xs, _, V) :- as_numbers(Xs, Ns), arithmetic(F, Ns, Formula), calculate(Formula, V).
 operation(!, [X], _, V) :- opposite(X, V).
 operation(list, Xs, _, Xs).
@@ -35,11 +36,13 @@ comparison(>=, [more, same]).
 same(X, Y, T) :- number(X), number(Y), !, order(X, Y, T, same).
 same(X, string(_, N), T) :- number(X), !, abs(N) =< 9007199254740991, order(X, N, T, same).
 same(string(_, N), Y, T) :- number(Y), !, abs(N) =< 9007199254740991, order(N, Y, T, same).
+same(long(Digits, _, _), string(Text, _), _) :- !, Digits == Text.
+same(string(Text, _), long(Digits, _, _), _) :- !, Digits == Text.
 same(X, Y, _) :- equal(X, Y).
 
 order(string(X, N), string(Y, M), T, Order) :- N =:= M, N > 9007199254740991, !, order(string(X), string(Y), T, Order).
 order(X, Y, T, Order) :-
-    as_numbers([X, Y], [N, M]), calculate(N - M, Excess),
+    operation(-, [X, Y], T, Excess), !,
     ( Excess > T -> Order = more ; -Excess > T -> Order = less ; Order = same ).
 order(string(X), string(Y), _, Order) :- ( X @> Y -> Order = more ; X @< Y -> Order = less ; Order = same ).
 
@@ -87,6 +90,9 @@ passes(below(Limit), X) :- as_number(X, N), N < Limit.
 % covers(+Value, +Other): they are equal, except that the objects of Other may have more keys.
 covers(json(Fields), Other) :- !, Other = json(Pairs), covers_fields(Fields, Pairs).
 covers([X|Xs], Other) :- !, Other = [Y|Ys], covers(X, Y), covers(Xs, Ys).
+covers(long(Digits, _, _), long(Others, _, _)) :- !, Digits == Others.
+covers(long(_, X, _), Y) :- !, number(Y), X =:= Y.
+covers(X, long(_, Y, _)) :- !, number(X), X =:= Y.
 covers(X, Y) :- ( number(X) -> number(Y), X =:= Y ; X == Y ).
 
 covers_fields([], _).
@@ -94,7 +100,8 @@ covers_fields([Key=X|Fields], Pairs) :- ( member(Key=Y, Pairs) -> covers(X, Y) )
 
 equal(X, Y) :- covers(X, Y), covers(Y, X).
 
-as_number(X, N) :- ( number(X) -> N = X ; X = string(_, N) ).
+% An integer past 2^53 is long(Digits, Nearest, Rest), where Nearest + Rest is its value.
+as_number(X, N) :- ( number(X) -> N = X ; X = string(_, N) -> true ; X = long(_, N, _) ).
 
 as_numbers([], []).
 as_numbers([X|Xs], [N|Ns]) :- as_number(X, N), as_numbers(Xs, Ns).

@@ -1,4 +1,5 @@
 import type { Json } from '../../base/input/json';
+import { exactNumber, longDigits } from '../../base/input/long-integer';
 import { numberIn } from '../values/numbers';
 
 /** A Prolog term as data. A string is an atom, whatever its characters. */
@@ -20,6 +21,9 @@ export function termOf(value: Json): Term {
     return number === undefined ? compound('string', value) : compound('string', value, number);
   }
   if (typeof value !== 'object' || value === null) return String(value);
+  const digits = longDigits(value);
+  if (digits)
+    return compound('long', digits, Number(digits), Number(BigInt(digits) - BigInt(Number(digits))));
   if (Array.isArray(value)) return value.map(termOf);
   return compound(
     'json',
@@ -36,6 +40,7 @@ export function jsonOf(term: Term): Json {
   // The atom [] is the empty list.
   const text = (atom: Term | undefined): string => (typeof atom === 'string' ? atom : '[]');
   if ((term as Compound).functor === 'string') return text(content);
+  if ((term as Compound).functor === 'long') return exactNumber(text(content));
   return Object.fromEntries(
     (content as Compound[]).map(({ args }) => [text(args[0]), jsonOf(args[1] as Term)]),
   );

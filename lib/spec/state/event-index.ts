@@ -1,4 +1,5 @@
 import type { Json } from '../../base/input/json';
+import { approximate, isSameScalar } from '../../base/input/long-integer';
 import { valueAt, type Path, type Shape } from '../compile/shapes';
 import type { Instance } from './instances';
 import type { Interest } from './interests';
@@ -91,7 +92,8 @@ export class EventIndex {
 }
 
 /** Two lists of values may share a key, which only costs a step in vain. */
-export function extendKey(key: Key, value: Json | undefined): Key {
+export function extendKey(key: Key, exact: Json | undefined): Key {
+  const value = approximate(exact);
   const part = typeof value === 'object' || value === undefined ? '' : value;
   return key === undefined ? part : `${key}\0${part}`;
 }
@@ -109,7 +111,7 @@ function knownPaths({ keys }: Shape, known: number): Path[] {
 }
 
 function hasConstants(event: Json, shape: Shape): boolean {
-  for (const { path, value } of shape.constants) if (valueAt(event, path) !== value) return false;
+  for (const { path, value } of shape.constants) if (!isSameScalar(value, valueAt(event, path))) return false;
   return true;
 }
 

@@ -1,4 +1,5 @@
 import type { Json } from '../../base/input/json';
+import { approximate } from '../../base/input/long-integer';
 import { compiledAt } from '../compile/program';
 import { ANY_SHAPE, type Shape } from '../compile/shapes';
 import type { Argument, Use } from '../syntax/tree';
@@ -110,7 +111,7 @@ function interestIn(shape: Shape, args: Argument[], bindings: Bindings): Interes
   const interest: Interest = { shape, known: 0, key: undefined };
   let bit = 1;
   for (const { parameter } of shape.keys) {
-    const value = knownValue(args[parameter] as Argument, bindings);
+    const value = approximate(knownValue(args[parameter] as Argument, bindings));
     // An object matches as a pattern, and not by equality.
     if (value !== undefined && (typeof value !== 'object' || value === null)) {
       interest.known |= bit;

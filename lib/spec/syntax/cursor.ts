@@ -5,6 +5,7 @@ import { LIMITS } from '../limits';
 import type { Report } from '../report';
 import { endOf, stringValue, type Token } from './tokens';
 import type { Position } from '../../base/text/position';
+import { exactNumber } from '../../base/input/long-integer';
 
 const CONSTANTS = new Map<string, Json>([
   ['true', true],
@@ -124,7 +125,7 @@ export class Cursor {
     const token = this.peek();
     let value = CONSTANTS.get(token.text);
     if (token.kind === 'string') value = stringValue(token, this.report);
-    if (token.kind === 'number') value = Number(token.text);
+    if (token.kind === 'number') value = exactNumber(token.text);
     if (token.kind === 'duration') value = parseDuration(token.text);
     if (value === Infinity) throw this.report.error('the number is too large', token.at);
     if (value !== undefined) this.index += 1;

@@ -1,3 +1,4 @@
+import { exactNumber } from '../../base/input/long-integer';
 import type { Cursor } from './cursor';
 import { parseData, refuseForeignOperator } from './data';
 import { stringValue } from './tokens';
@@ -82,7 +83,7 @@ function parseSinglePattern(cursor: Cursor): Pattern {
 function parseNegative(cursor: Cursor): Pattern {
   const { at } = cursor.next();
   if (cursor.peek().kind !== 'number') throw cursor.unexpected('a number');
-  return { kind: 'literal', value: -Number(cursor.literal()), at };
+  return { kind: 'literal', value: exactNumber(`-${String(cursor.literal())}`), at };
 }
 
 function parseObject(cursor: Cursor): Pattern {

@@ -41,7 +41,7 @@ export function expandRules(rules: unknown, locate: Locate = () => undefined): s
 export function readSpecification(file: string): Source {
   const source = readSource(file);
   if (!/\.(ya?ml|json)$/i.test(file)) return source;
-  const { value, placeOf } = parseYaml(source);
+  const { value, placeOf } = parseYaml(source, { exact: true });
   const key = isJsonObject(value) ? Object.keys(value).find((name) => /^rules$/i.test(name)) : undefined;
   if (key === undefined && !Array.isArray(value))
     throw new InputError('this file has no list of rules, alone or under "rules"', placeOf([]));

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from '../../base/input/json';
+import { isSameScalar, longDigits } from '../../base/input/long-integer';
 
 /** The values of variables, as a list whose tail is shared. */
 export type Bindings = { name: string; value: Json; rest: Bindings } | null;
@@ -29,7 +30,8 @@ export function merge(first: Bindings, second: Bindings): Bindings | string {
 
 /** Whether `actual` matches a value that is used as a pattern: its objects may have more keys. */
 export function covers(pattern: Json, actual: Json | undefined): boolean {
-  if (typeof pattern !== 'object' || pattern === null) return pattern === actual;
+  if (typeof pattern !== 'object' || pattern === null || longDigits(pattern))
+    return isSameScalar(pattern, actual);
   if (Array.isArray(pattern)) {
     const sameLength = Array.isArray(actual) && actual.length === pattern.length;
     return sameLength && pattern.every((item, index) => covers(item, actual[index]));

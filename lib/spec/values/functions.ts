@@ -3,6 +3,8 @@ import { MAX_NESTING, type Json } from '../../base/input/json';
 import { LIMITS } from '../limits';
 import { excerpt } from '../report';
 import type { Position } from '../../base/text/position';
+import { exactNumber, longDigits } from '../../base/input/long-integer';
+import { longResult } from './long-arithmetic';
 import { NoValue } from './no-value';
 import { numberIn } from './numbers';
 import { equal, lookUp, type Bindings } from './bindings';
@@ -63,9 +65,9 @@ function push([list, item = null, size = DEFAULT_WINDOW]: Json[]): Json {
 }
 
 /** What is no number has no value, which here is no slip of the specification's. */
-function toNumber([value]: Json[]): number {
-  const number = numberIn(value);
-  if (number !== undefined) return number;
+function toNumber([value]: Json[]): Json {
+  if (typeof value === 'number') return value;
+  if (numberIn(value) !== undefined) return exactNumber(longDigits(value) ?? String(value));
   throw new NoValue('range', `${excerpt(value)} is not a number`);
 }
 
@@ -77,11 +79,12 @@ function numeric(apply: (x: number) => number): DataFunction {
   return { arities: [1], apply: ([x]) => apply(asNumber(x)) };
 }
 
-function extreme(pick: (a: number, b: number) => number): DataFunction {
+function extreme(sign: 1 | -1): DataFunction {
+  const excess = (a: Json, b: Json): number => asNumber(longResult('-', a, b) ?? asNumber(a) - asNumber(b));
   const apply = (values: Json[]): Json =>
     (values.length === 1 ? asFilledList(values[0]) : values)
-      .map((x) => asNumber(x))
-      .reduce((a, b) => pick(a, b));
+      .map((x) => (longDigits(x) ? x : asNumber(x)))
+      .reduce((a, b) => (sign * excess(b, a) > 0 ? b : a));
   return { arities: [1, 2], apply };
 }
 
@@ -103,8 +106,8 @@ export const FUNCTIONS = new Map<string, DataFunction>([
   ['floor', numeric(Math.floor)],
   ['ceil', numeric(Math.ceil)],
   ['round', numeric(Math.round)],
-  ['min', extreme(Math.min)],
-  ['max', extreme(Math.max)],
+  ['min', extreme(-1)],
+  ['max', extreme(1)],
   ['number', { arities: [1], apply: toNumber }],
   ['push', { arities: [2, 3], apply: push }],
   ['length', { arities: [1], apply: ([list]) => asList(list).length }],

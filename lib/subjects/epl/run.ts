@@ -127,8 +127,8 @@ export class EplRun {
     if (channel === undefined) throw new InputError('give the type of this event as its "channel"');
     this.observer.observe({ time, channel, data: data ?? {} }, time);
     if (this.job.coverage) this.reached.add(typePoint(channel));
-    if (this.job.mutant) this.sendToMutant(channel, fromTagged(data ?? {}));
-    else this.engine.send(channel, fromTagged(data ?? {}));
+    if (this.job.mutant) this.sendToMutant(channel, fromTagged(data ?? {}, BigInt));
+    else this.engine.send(channel, fromTagged(data ?? {}, BigInt));
   }
 
   /** The original took this event, so it is the mutant that no longer reads its type, or has changed it. */

@@ -75,7 +75,7 @@ describe('IoT-TEG definitions', () => {
         '1300000000000000002',
         '1300000000000000003',
       ]);
-    assert.match(textOf(definition, 'scenario'), /"v":\{"\$bigint":"130{16}[123]"\}/);
+    assert.match(textOf(definition, 'scenario'), /"v":130{16}[123]\}/);
   });
 
   it('joins attributes, nests fields and chooses one', () => {

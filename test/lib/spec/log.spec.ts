@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { splitLines } from '../../../lib/base/input/files';
+import { jsonAsWritten } from '../../../lib/base/input/long-integer';
 import { parseLog } from '../../../lib/spec';
 
 const read = (text) => [...parseLog(splitLines([text], 'log'), 'log')];
@@ -15,7 +16,7 @@ describe('a log', () => {
     const property = fc.property(fc.array(written), (entries) => {
       const text = entries.map(([value, indent, gap]) => JSON.stringify(value, null, indent) + gap).join('');
       assert.equal(
-        JSON.stringify(read(text).map(({ event }) => event)),
+        jsonAsWritten(read(text).map(({ event }) => event)),
         JSON.stringify(entries.map(([value]) => value)),
       );
     });

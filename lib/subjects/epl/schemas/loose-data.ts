@@ -68,7 +68,7 @@ export function itemsOf(data: unknown): Iterable<unknown> | undefined {
 function withoutTag(data: object): unknown {
   const [name = '', other] = Object.keys(data);
   if (other !== undefined || !TAGS.has(name) || typeof Object.values(data)[0] !== 'string') return data;
-  const value = fromTagged(data as Json);
+  const value = fromTagged(data as Json, BigInt);
   return typeof value === 'object' && value !== null && name in value ? data : value;
 }
 

@@ -1,6 +1,6 @@
-import { fromTagged } from '../../../base/events/tagged';
 import { contains, type Json, type JsonObject } from '../../../base/input/json';
 import type { Message } from '../runtime/internals';
+import { messageFrom } from './bytes';
 import { milliseconds } from './control';
 
 /** What the world says to a request. A timeout comes at once, unless the request gave its `patience`. */
@@ -104,6 +104,6 @@ function tryAnswer({ once, standing }: Conversation, { data, onAnswer, deadline 
 }
 
 function answerOf({ reply, error }: Script): Answer {
-  if (reply) return { kind: 'reply', outputs: fromTagged([reply].flat()) as (Message | null)[] };
+  if (reply) return { kind: 'reply', outputs: [reply].flat().map((one) => one && messageFrom(one)) };
   return error === undefined ? { kind: 'timeout' } : { kind: 'error', message: error };
 }

@@ -1,9 +1,9 @@
 import type { ScenarioLine } from '../../../base/events/event';
-import { fromTagged } from '../../../base/events/tagged';
 import { InputError } from '../../../base/input/input-error';
 import { isJsonObject } from '../../../base/input/json';
 import type { FlowNode } from '../model/flow-node';
 import { Faults } from './controls/faults';
+import { messageFrom, sentPayload } from '../mocks/bytes';
 import { publishFromScenario } from '../mocks/mqtt';
 import type { FlowPlan } from '../plan';
 import type { FlowRun } from '.';
@@ -17,7 +17,7 @@ export function feed({ channel, data }: ScenarioLine, run: FlowRun): void {
       `"data" must be a message, such as {"payload": ${JSON.stringify(data).slice(0, 40)}}`,
     );
   }
-  const message = (): Message => fromTagged(data ?? {}) as Message;
+  const message = (): Message => messageFrom(data ?? {});
   if (channel === undefined) return publish(message(), run);
 
   const node = findNode(channel, run.plan);
@@ -51,7 +51,8 @@ function publish(message: Message, run: FlowRun): void {
   if (/[+#]/.test(topic))
     throw new InputError(`MQTT cannot publish to "${topic}"; wildcards are for subscribing`);
   run.shared(Faults).onBroker(message, (delivered) => {
-    if (!publishFromScenario(run, delivered)) run.warnOnce(`no MQTT node is subscribed to "${topic}"`);
+    const sent = { ...delivered, payload: sentPayload(message, delivered.payload) };
+    if (!publishFromScenario(run, sent)) run.warnOnce(`no MQTT node is subscribed to "${topic}"`);
   });
 }
 

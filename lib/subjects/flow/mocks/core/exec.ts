@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { Node } from 'node-red';
 import type { Answer } from '../replies';
 import type { Message } from '../../runtime/internals';
-import { toBytes } from '../bytes';
+import { sentPayload, toBytes } from '../bytes';
 import { reportingCreation, type Mock } from '../mock';
 import { traceData } from './shapes';
 
@@ -40,8 +40,8 @@ class Child extends EventEmitter {
       return this.exit({ code: isMissing ? 127 : 1 });
     }
     const [out, error, end] = answer.outputs;
-    this.print(this.stdout, out?.payload);
-    this.print(this.stderr, error?.payload);
+    this.print(this.stdout, sentPayload(out));
+    this.print(this.stderr, sentPayload(error));
     if (!end && (out?.running || error?.running)) return;
     const rc = end?.payload ?? out?.rc ?? error?.rc ?? 0;
     this.exit(typeof rc === 'object' ? { code: 0, ...rc } : { code: Number(rc) });

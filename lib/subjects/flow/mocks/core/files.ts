@@ -4,7 +4,7 @@ import { InputError } from '../../../../base/input/input-error';
 import type { JsonObject } from '../../../../base/input/json';
 import { defineControl } from '../control';
 import type { Message } from '../../runtime/internals';
-import { toBytes } from '../bytes';
+import { toBytes, withDigits } from '../bytes';
 import { reportingCreation, type Mock, type MockRun } from '../mock';
 import { Disk, systemErrorOf } from './disk';
 import { fsOn, watchOn } from './disk-modules';
@@ -15,7 +15,7 @@ const filesControl = defineControl<{ files: JsonObject }, MockRun>({
   properties: { files: { type: 'object' } },
   apply({ files }, _channel, run) {
     for (const [name, content] of Object.entries(files))
-      run.shared(Disk).put(name, content === null ? null : toBytes(fromTagged(content)));
+      run.shared(Disk).put(name, content === null ? null : toBytes(withDigits(fromTagged(content), content)));
   },
 });
 

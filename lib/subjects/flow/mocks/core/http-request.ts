@@ -1,6 +1,6 @@
 import type { Answer } from '../replies';
 import type { Message } from '../../runtime/internals';
-import { toBytes } from '../bytes';
+import { sentPayload, toBytes } from '../bytes';
 import { httpRequest, markedHeaders, ownHeaders, tracedRequest, RESPONSE_MARK } from './http-shapes';
 import type { Setup, Surroundings } from './written-nodes';
 
@@ -33,7 +33,7 @@ export const httpRequestNode: Setup = (surroundings) => {
         fail(surroundings, msg, reply);
         if (!config.senderr) send(msg);
       } else {
-        succeed(surroundings, msg, { responseUrl: new URL(url).href, ...reply });
+        succeed(surroundings, msg, { responseUrl: new URL(url).href, ...reply, payload: sentPayload(reply) });
         if (open === 0) node.status({});
         send(msg);
       }

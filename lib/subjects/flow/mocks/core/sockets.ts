@@ -1,6 +1,6 @@
 import type { FlowNode } from '../../model/flow-node';
 import type { Message } from '../../runtime/internals';
-import { toBytes } from '../bytes';
+import { sentPayload, toBytes } from '../bytes';
 import { traceData } from './shapes';
 import {
   PEER,
@@ -54,7 +54,7 @@ export const tcpIn: SourceSetup = (surroundings) => {
       ...withSession(event, 'tcp'),
     };
     if (isServer) report(msg);
-    const whole = asType(event.payload, config.datatype);
+    const whole = asType(sentPayload(event), config.datatype);
     const isCut = config.datamode !== 'single' && config.datatype === 'utf8';
     for (const payload of isCut ? frames(whole, config) : [whole]) node.send({ ...msg, payload } as Message);
   };
@@ -79,7 +79,7 @@ export const tcpRequest: Setup = ({ node, config, api, run }) => {
           node.error(`${api._('tcpin.errors.connect-fail')} ${String(data.host)}:${String(data.port)}`, msg);
         }
         const reply = answer.kind === 'reply' && answer.outputs[0];
-        for (const payload of reply ? replyFrames(reply.payload, config) : [])
+        for (const payload of reply ? replyFrames(sentPayload(reply), config) : [])
           send({ ...api.util.cloneMessage(msg), ...reply, payload } as Message);
       });
     }
@@ -104,8 +104,9 @@ function endByte(written: string): number {
 
 export const udpIn: SourceSetup =
   ({ node, config }) =>
-  ({ ip = PEER.ip, port = PEER.port, ...event }) => {
-    const payload = asType(event.payload, config.datatype);
+  (sent) => {
+    const { ip = PEER.ip, port = PEER.port, ...event } = sent;
+    const payload = asType(sentPayload(sent), config.datatype);
     node.send({ fromip: `${String(ip)}:${String(port)}`, ip, port, ...event, payload } as Message);
   };
 
@@ -137,7 +138,7 @@ export const websocketIn: SourceSetup = (surroundings) => {
   const report = connectionReporter(surroundings, 'websocket.status.connected');
   return (event) => {
     const msg = withSession(event, 'websocket');
-    if (!isWhole && !Buffer.isBuffer(msg.payload)) msg.payload = asType(msg.payload, 'utf8');
+    if (!isWhole && !Buffer.isBuffer(msg.payload)) msg.payload = asType(sentPayload(event), 'utf8');
     if (!config.client) report({ _session: msg._session });
     node.send(msg);
   };
