@@ -12,6 +12,7 @@ export function runScenario<Result>(
 ): Promise<Result> {
   return withScratchFolder(async (folder) => {
     const saveTrace = path.join(folder, 'trace');
-    return use(await pool.run({ ...request, saveTrace }), saveTrace);
+    const scenario = request.scenario && (await pool.withApproval(request.scenario, request.settings));
+    return use(await pool.run({ ...request, scenario, saveTrace }), saveTrace);
   });
 }

@@ -11,13 +11,14 @@ export function testScenarios(
   pool: WorkerPool,
   { settings, specification }: Project,
   scenarios: Scenario[],
-  { update, strict, bail }: TestOptions,
+  { update, acceptErrors, strict, bail }: TestOptions,
 ): Promise<SuiteResult> {
   return runSuite(pool, {
     scenarios,
     settings,
     hasSpecification: specification !== undefined,
     update,
+    acceptErrors,
     strict,
     bail,
   });

@@ -45,13 +45,13 @@ export class Session {
       scenario: toScenario(scenario),
       settings: mergeSettings(this.project.settings, settings),
     };
-    return runScenario(this.pool, request, ({ failures, errors, warnings }, traceFile) => {
+    return runScenario(this.pool, request, ({ failures, errors, warnings, unchecked = [] }, traceFile) => {
       if (failures[0]) throw new Error(failures[0].reason);
       const trace = [...readTrace(traceFile)].map((event) => ({
         ...event,
         data: fromTagged(event.data) as OutputEvent['data'],
       }));
-      return { trace, errors, warnings };
+      return { trace, errors, warnings: [...warnings, ...unchecked] };
     });
   }
 

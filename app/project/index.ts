@@ -6,6 +6,8 @@ import { InputError } from '../../lib/base/input/input-error';
 import type { PoolOptions } from '../../lib/kernel/workers/pool';
 import { parseSpecification } from '../../lib/spec';
 import { expandRules, readSpecification, type Rule } from '../../lib/spec/templates';
+import { readFlow } from '../../lib/subjects/flow/model/read-flow';
+import { todaysTab } from './renamed-tab';
 import { describeSubject } from '../subjects';
 import type { OptionsOf } from '../options/commands';
 import type { SUITE } from '../options/commands/shared';
@@ -25,12 +27,13 @@ export interface Project extends PoolOptions {
 }
 
 /** Reads and checks what the options name. */
-export function loadProject(subject: string | Source, options: ProjectOptions): Project {
+export function loadProject(subject: string | Source, options: ProjectOptions & { nodeRedNear?: string; scenario?: string | string[] }): Project {
   const source = typeof subject === 'string' ? readSource(subject) : subject;
-  const nodeRedNear = options.nodeRed ?? options.userDir ?? path.dirname(source.name);
+  const nodeRedNear = options.nodeRedNear ?? options.userDir ?? path.dirname(source.name);
+  const tab = todaysTab(() => readFlow(source).nodes, options.tab, options.scenario);
   const specification = specificationOf(options);
   return {
-    subject: describeSubject(source, { ...options, nodeRedNear }),
+    subject: describeSubject(source, { ...options, tab, nodeRedNear }),
     specification,
     settings: mergeSettings(DEFAULT_SETTINGS, options),
     warnings: specification ? parseSpecification(specification).warnings : [],

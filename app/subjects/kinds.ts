@@ -4,12 +4,12 @@ import type { Subject, SubjectDescription } from '../../lib/kernel/subject';
 import type { EplOptions } from '../../lib/subjects/epl/subject';
 import type { EmbeddedLanguage } from '../../lib/subjects/flow/model/embedded-language';
 import type { FlowOptions } from '../../lib/subjects/flow/model/options';
-import { locateNodeRed } from '../../lib/subjects/flow/runtime/locate';
+import { locateNodeRed, nodeRedIn } from '../../lib/subjects/flow/runtime/locate';
 import type { Sampling } from '../../lib/subjects/graph/mutants/sample';
 import { isModel } from '../../lib/subjects/graph/read/format';
 
-export interface SubjectOptions extends Omit<FlowOptions, 'nodeRed'>, EplOptions, Sampling {
-  /** A folder from which the Node-RED to run on can be found. */
+export interface SubjectOptions extends Partial<FlowOptions>, EplOptions, Sampling {
+  /** Without `nodeRed`, the folder from which the search for one starts. */
   nodeRedNear?: string;
 }
 
@@ -65,7 +65,7 @@ export const flow: SubjectKind<FlowOptions> = {
     allowModules: given.allowModules,
     nodes: given.nodes,
     userDir: given.userDir,
-    nodeRed: locateNodeRed(given.nodeRedNear === undefined ? ['.'] : [given.nodeRedNear, '.']),
+    nodeRed: given.nodeRed ? nodeRedIn(given.nodeRed) : locateNodeRed([given.nodeRedNear ?? '.', '.']),
   }),
   async open(description) {
     const [{ openFlow }, { nodePack }] = await Promise.all([

@@ -29,7 +29,7 @@ export function withoutPaths(subject: SubjectDescription): SubjectDescription {
 
 export function withPaths(subject: SubjectDescription, { nodeRed, userDir }: Machine): SubjectDescription {
   return mapFlows(subject, ({ source, options }) =>
-    describeFlow(source, { ...options, userDir: userDir ?? '.', nodeRedNear: nodeRed ?? userDir }),
+    describeFlow(source, { ...options, userDir: userDir ?? '.', nodeRed, nodeRedNear: userDir }),
   );
 }
 

@@ -1,3 +1,4 @@
+import { commandName } from '../../app/command-name';
 import type { Derivation, DerivedCase } from '../../lib/subjects/classes/derive';
 import { readSource } from '../../lib/base/input/files';
 import { plural } from '../../lib/base/text/words';
@@ -21,7 +22,7 @@ export function execute({ args: [file = ''], options }: Invocation<'derive'>): v
     return console.log(
       JSON.stringify({ ...result, cases: result.cases.map((each) => ({ ...each, script: undefined })) }),
     );
-  const next = `Wrote ${plural(result.files?.length ?? 0, 'case')}. Run them with:\n  npx shakedown test ${result.model ?? 'MODEL.use'} --scenario ${out}`;
+  const next = `Wrote ${plural(result.files?.length ?? 0, 'case')}. Run them with:\n  ${commandName()} test ${result.model ?? 'MODEL.use'} --scenario ${out}`;
   console.log([...summary(result), next].join('\n\n'));
 }
 

@@ -9,7 +9,7 @@ import { writeReports } from '../../lib/report';
 import { formatImprovement, scoresOf } from '../../lib/report/terminal/improvement';
 import { reuseLines } from '../../lib/report/terminal/summary';
 import { EXIT } from '../shared/exit-codes';
-import { note, phaseReporter, warn } from '../shared/output';
+import { note, noteRun, phaseReporter, warn } from '../shared/output';
 import { subjectOf, suiteOf, type Invocation } from '../shared/invocation';
 
 export async function execute({ args, options }: Invocation<'improve'>): Promise<void> {
@@ -22,7 +22,8 @@ export async function execute({ args, options }: Invocation<'improve'>): Promise
   const improvement = await improve(project, scenarios, { ...options, out, onProgress: phaseReporter() });
   const files = writeImprovement(improvement, out);
   const reports = writeReports(improvement.before, options.report);
-  note([...(improvement.before.notes ?? []), ...reuseLines(improvement.before)]);
+  noteRun(improvement.before);
+note(reuseLines(improvement.before));
   warn([...project.warnings, ...improvement.before.warnings]);
   console.log(
     options.json
@@ -52,6 +53,7 @@ function summaryOf(improvement: Improvement, files: WrittenFiles): object {
       .map(({ mutant, mark }) => ({ ...brief(mutant), ...mark })),
     left: left.map(brief),
     tries,
+    runtime: before.runtime,
     score: scoresOf(improvement),
   };
 }

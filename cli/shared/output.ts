@@ -4,6 +4,11 @@ export function note(notes: Iterable<string>): void {
   for (const text of new Set(notes)) console.error(`note: ${text}`);
 }
 
+/** How a subject ran, and on what. */
+export function noteRun({ runtime, notes = [] }: { runtime?: string; notes?: string[] }): void {
+  note([...(runtime === undefined ? [] : [`ran on ${runtime}`]), ...notes]);
+}
+
 export function warn(warnings: Iterable<string>): void {
   for (const warning of new Set(warnings)) console.error(`warning: ${warning}`);
 }

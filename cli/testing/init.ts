@@ -1,3 +1,4 @@
+import { commandName } from '../../app/command-name';
 import fs from 'node:fs';
 import path from 'node:path';
 import { withPool } from '../../app/subjects';
@@ -25,6 +26,12 @@ export async function execute({ args, options: { tab }, config }: Invocation<'in
   const events = lines.filter(
     ({ channel, data, control }) => (channel ?? data ?? control) !== undefined,
   ).length;
+  const steps = [
+    [`see what the ${words.subject} does`, `run --scenario ${FIRST_SCENARIO}`],
+    ['approve that', 'test --update'],
+    ['the command for CI', 'test'],
+    ['see what the tests would miss', 'mutate'],
+  ];
   console.log(
     [
       `Wrote ${CONFIG_FILE}, and ${FIRST_SCENARIO} with ${words.input} (${events}).`,
@@ -32,10 +39,7 @@ export async function execute({ args, options: { tab }, config }: Invocation<'in
         ? `Its ${words.values} are guesses: edit them to be what your devices send. Then:`
         : '"shakedown cover" writes scenarios that take every arc. Then:',
       '',
-      `  npx shakedown run --scenario ${FIRST_SCENARIO}   # see what the ${words.subject} does`,
-      '  npx shakedown test --update                      # approve that',
-      '  npx shakedown test                               # the command for CI',
-      '  npx shakedown mutate                             # see what the tests would miss',
+      ...steps.flatMap(([purpose, command]) => [`  # ${purpose}`, `  ${commandName()} ${command}`]),
     ].join('\n'),
   );
 }

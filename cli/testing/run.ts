@@ -9,7 +9,7 @@ import { InputError } from '../../lib/base/input/input-error';
 import { describeError } from '../../lib/kernel/judge';
 import { EXIT } from '../shared/exit-codes';
 import { subjectOf, type Invocation } from '../shared/invocation';
-import { note, warn } from '../shared/output';
+import { note, noteRun, warn } from '../shared/output';
 
 export async function execute({ args, options }: Invocation<'run'>): Promise<void> {
   const subject = subjectOf(args[0], options);
@@ -25,8 +25,9 @@ export async function execute({ args, options }: Invocation<'run'>): Promise<voi
       const isSilent = result.outputs === 0 && result.failures.length === 0;
       const silence = isSilent ? [await explainSilence(pool, { scenario, settings })] : [];
       await pipeline(fs.createReadStream(traceFile), process.stdout, { end: false });
-      note([...result.notes, ...silence]);
-      warn([...result.warnings, ...result.errors.map(describeError)]);
+      noteRun(result);
+note(silence);
+      warn([...result.warnings, ...(result.unchecked ?? []), ...result.errors.map(describeError)]);
       warn(result.constraints.filter((broken) => broken !== null));
       for (const { reason } of result.failures) console.error(`${subject}: ${reason}`);
       if (result.failures.length > 0) process.exitCode = EXIT.failed;

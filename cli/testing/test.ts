@@ -5,7 +5,7 @@ import { writeFile } from '../../lib/base/input/files';
 import { formatJunit } from '../../lib/report/junit';
 import { formatSuite } from '../../lib/report/terminal/suite';
 import { EXIT } from '../shared/exit-codes';
-import { note, warn } from '../shared/output';
+import { noteRun, warn } from '../shared/output';
 import { testScenarios } from '../../app/jobs/test';
 import { suiteOf, type Invocation } from '../shared/invocation';
 
@@ -20,7 +20,7 @@ export async function execute({ args, options, config }: Invocation<'test'>): Pr
   const project = loadProject(subject, options);
   const scenarios = findScenarios(paths);
   const result = await withPool(project, (pool) => testScenarios(pool, project, scenarios, options));
-  note(result.notes);
+  noteRun(result);
   warn([...project.warnings, ...result.scenarios.flatMap(({ warnings }) => warnings)]);
   console.log(options.json ? JSON.stringify(result) : formatSuite(result, { listMissed: options.coverage }));
   if (options.junit !== undefined) writeFile(options.junit, formatJunit(result, subject));

@@ -31,7 +31,7 @@ export interface MutationReport {
   schemaVersion: string;
   thresholds: typeof THRESHOLDS;
   framework: { name: string };
-  config: Pick<CampaignResult, 'subject' | 'oracle' | 'warnings'>;
+  config: Pick<CampaignResult, 'subject' | 'oracle' | 'runtime' | 'warnings'>;
   files: Record<string, ReportedFile>;
   testFiles: Record<string, { tests: { id: string; name: string }[] }>;
   /** Not in the schema either. */
@@ -48,7 +48,7 @@ function statusReason({ mutant, status, mark, detections: [first] }: MutantResul
 
 /** Holds no time or path of its own, so the same result gives the same report. A scenario's id is its name. */
 export function toMutationReport(result: CampaignResult): MutationReport {
-  const { subject, oracle, warnings, scenarios, sources } = result;
+  const { subject, oracle, runtime, warnings, scenarios, sources } = result;
   const locate = locator(sources);
   const files = new Map<string, ReportedFile>();
   for (const each of result.results) {
@@ -76,7 +76,7 @@ export function toMutationReport(result: CampaignResult): MutationReport {
     schemaVersion: '2',
     thresholds: THRESHOLDS,
     framework: { name: 'Shakedown' },
-    config: { subject, oracle, warnings },
+    config: { subject, oracle, runtime, warnings },
     files: Object.fromEntries(files),
     testFiles: { scenarios: { tests: scenarios.map((name) => ({ id: name, name })) } },
     analysis: {

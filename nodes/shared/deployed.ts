@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { NodeAPI } from 'node-red';
 import type { CommandName } from '../../app/options/commands';
 import { Config, findConfig, type Configured } from '../../app/options/config';
+import { todaysTab } from '../../app/project/renamed-tab';
 import { loadProject, type Project, type ProjectOptions } from '../../app/project';
 import type { FlowNode } from '../../lib/subjects/flow/model/flow-node';
 import { flowFileOf, projectFolderOf } from '../../lib/subjects/flow/record/flow-file';
@@ -43,12 +44,12 @@ export class Deployment {
   loadFlows(options: ProjectOptions): Project {
     const { userDir, coreNodesDir } = this.RED.settings as { userDir?: string; coreNodesDir?: string };
     const source = { name: this.flowFile, text: JSON.stringify(this.flow) };
-    return loadProject(source, { userDir, nodeRed: coreNodesDir, ...options });
+    return loadProject(source, { userDir, nodeRedNear: coreNodesDir, ...options });
   }
 
   /** Whether the config file's `tab` is this one. */
   isConfiguredTab({ id, label }: FlowNode): boolean {
-    const { tab } = this.options('test');
-    return tab === id || tab?.toLowerCase() === String(label ?? id).toLowerCase();
+    const { tab, scenario } = this.options('test');
+    return todaysTab(() => this.flow, tab, scenario) === id || tab?.toLowerCase() === String(label ?? id).toLowerCase();
   }
 }

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { CLI } from '../support/cli';
 import { shakedown } from '../support/cli';
 import { heating } from '../support/heating';
 import { startLiveRed } from '../support/live-red';
@@ -162,7 +163,7 @@ describe("the sidebar's routes", () => {
     ]) {
       write('shakedown.config.yaml', `flow: flows.json\nscenarios: tests\n${more}`);
       const tab = await finish('test');
-      assert.deepEqual([tab.command, verdicts(tab)], ['npx shakedown test', { wrong: passes }]);
+      assert.deepEqual([tab.command, verdicts(tab)], [`node ${CLI} test`, { wrong: passes }]);
       assert.equal((await shakedown(['test'], red.userDir)).code, passes ? 0 : 1);
     }
     write('shakedown.config.yaml', 'seed: 1\nscenaro: tests');
@@ -199,7 +200,7 @@ describe("the sidebar's routes", () => {
     await until(async () => !(await state()).activity);
     const { recorded, scenarios, command } = await state();
     assert.deepEqual([recorded.inputs, recorded.reproduces, scenarios.length], [1, true, 2]);
-    assert.equal(command, 'npx shakedown test flows.json --scenario scenarios/heating --tab Boiler');
+    assert.equal(command, `node ${CLI} test flows.json --scenario scenarios/heating --tab Boiler`);
     assert.deepEqual((await state('new')).scenarios, []);
     await deploy(heating);
   });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { CLI } from '../support/cli';
 import { shakedown } from '../support/cli';
 import { useEditor } from '../support/editor';
 import { flowOf, fn, node } from '../support/flows';
@@ -103,7 +104,7 @@ describe('the sidebar, for a new user', () => {
 
   it('names a command that gives the same result', async () => {
     await sidebar().getByText('From a terminal').click();
-    await see('npx shakedown test flows.json --scenario scenarios/heating --tab Heating');
+    await see(`node ${CLI} test flows.json --scenario scenarios/heating --tab Heating`);
     assert.match((await inTerminal('test')).stdout, /✓ cold then warm\n[^]*1 passed, 0 failed/);
   });
 

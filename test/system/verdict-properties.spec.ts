@@ -53,6 +53,8 @@ const wired = (flow) => flow.filter(({ wires, type }) => wires && type !== 'subf
 const EDITS = {
   move: (flow, at, to) => changed(flow, pick(wired(flow), at), { x: to % 900, y: at % 500 }),
   rename(flow, at, to, id) {
+    // This flow puts out the name of a node, so there a new name is no harmless edit.
+    if (JSON.stringify(flow).includes('source.name')) return flow;
     const name = pick(['', `new ${id}`, pick(wired(flow), to).name], to);
     return changed(flow, pick(wired(flow), at), { name });
   },

@@ -55,7 +55,7 @@ export const RUNTIME = {
     help: 'a context store: memory or persistent; repeats',
   },
   globalContext: { ...type.jsonObject, help: 'what functionGlobalContext holds' },
-  nodeRed: { ...type.folder, help: 'a folder from which the Node-RED to run on is found' },
+  nodeRed: { ...type.folder, help: 'the folder in which the Node-RED to run on is installed' },
   timeout: { ...type.duration, help: 'the processor time that one message may take', defaultText: '5s' },
   memory: {
     ...type.wholeNumber(256),

@@ -28,6 +28,7 @@ export const TESTING = {
     options: {
       ...SUITE,
       update: { ...type.onOff, help: 'approve the traces as they are now', notInEditor: true },
+      acceptErrors: { ...type.onOff, help: 'with --update, also approve uncaught errors and a suite of error replies', notInEditor: true },
       strict: { ...type.onOff, help: 'fail a scenario that leaves the specification pending' },
       bail: { ...type.onOff, help: 'stop at the first scenario that does not pass', notInEditor: true },
       junit: JUNIT,

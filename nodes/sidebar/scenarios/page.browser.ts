@@ -104,12 +104,13 @@ function verdictOf(row: ScenarioRow): JQuery[] {
 
 function eventsOf(row: ScenarioRow, { file, comment, inputs, approved, actual }: ScenarioDetail): JQuery[] {
   const now = ['failed', 'unjudged'].includes(statusOf(row)) ? actual : undefined;
+  const acceptErrors = row.verdict?.hasErrors;
   const approve = button({
-    label: say('scenario.approve'),
+    label: say(acceptErrors ? 'scenario.approveErrors' : 'scenario.approve'),
     icon: 'check',
-    primary: true,
+    primary: !acceptErrors,
     writes: true,
-    onClick: () => act('approve', { scenario: row.name }),
+    onClick: () => act('approve', { scenario: row.name, acceptErrors }),
   });
   return [
     ...(comment ? [element('p', 'hint').append(prose(comment))] : []),

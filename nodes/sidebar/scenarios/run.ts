@@ -16,11 +16,11 @@ export async function runScenarios(
   tab: TabProject,
   session: TabSession,
   { signal, report }: Work,
-  { scenarios, update }: { scenarios: ScenarioFile[]; update?: boolean },
+  { scenarios, update, acceptErrors }: { scenarios: ScenarioFile[] } & Pick<TestOptions, 'update' | 'acceptErrors'>,
 ): Promise<void> {
   const project = tab.load('test');
   const stamps = new Stamps(tab);
-  const options = { ...tab.options('test'), update };
+  const options = { ...tab.options('test'), update, acceptErrors };
   const progress = { phase: 'test' as const, done: 0, total: scenarios.length };
   report({ ...progress });
   await withPool({ ...project, signal }, async (pool) => {

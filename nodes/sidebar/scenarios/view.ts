@@ -6,6 +6,7 @@ import { isJsonObject, type Json } from '../../../lib/base/input/json';
 import { awaitsReview, REVIEW_MARK } from '../../../lib/kernel/suite/review';
 import { shorten } from '../../../lib/base/text/splice';
 import { UNJUDGED } from '../../../lib/kernel/suite';
+import { ACCEPT_ADVICE } from '../../../lib/kernel/suite/update';
 import type { TabSession } from '../tab/tab-session';
 import type { Stamps } from '../tab/stamps';
 import type { Excerpt, ScenarioDetail, ScenarioRow } from '../tab/state';
@@ -26,7 +27,9 @@ export function rowOf(scenario: ScenarioFile, { verdicts }: TabSession, stamps: 
   const verdict = {
     passed,
     unjudged: failures.includes(UNJUDGED),
-    failures: failures.filter((failure) => failure !== UNJUDGED),
+    hasErrors: failures.some((failure) => failure.endsWith(ACCEPT_ADVICE)),
+    // The page has buttons for what these advise.
+    failures: failures.flatMap((failure) => (failure === UNJUDGED ? [] : failure.replace(ACCEPT_ADVICE, '').trim())),
     // The row has a sign of its own for this.
     warnings: warnings.filter((warning) => !warning.includes(': not reviewed yet;')),
     stale: kept.stamp !== stamps.ofScenario(scenario),

@@ -51,6 +51,8 @@ export interface Verdict {
   passed: boolean;
   /** It failed for want of an approved trace, and for nothing else. */
   unjudged: boolean;
+  /** To approve its trace is to approve errors. */
+  hasErrors: boolean;
   failures: string[];
   warnings: string[];
   stale: boolean;

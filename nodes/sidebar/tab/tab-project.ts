@@ -15,6 +15,7 @@ import { onFile } from '../../../lib/base/input/files';
 import { InputError } from '../../../lib/base/input/input-error';
 import { Refusal } from './routes';
 import { MARKS_FILE } from '../../../app/options/declaration';
+import { commandName } from '../../../app/command-name';
 import { Deployment } from '../../shared/deployed';
 
 /** In a folder of scenarios, this file holds the id of their tab, so that the tab can be renamed. */
@@ -90,7 +91,7 @@ export class TabProject extends Deployment {
 
   /** What to type in `folder` to run the same tests. */
   testCommand(): string {
-    const words = ['npx shakedown test'];
+    const words = [commandName(this.folder), 'test'];
     if (this.options('test').subject === undefined) words.push(quoted(this.relative(this.flowFile)));
     const paths = this.searched();
     if (paths.length !== this.configured?.length)

@@ -19,7 +19,7 @@ export function standInFor(types: string[]): Mock {
     unanswered: ({ type }) =>
       `a stand-in for "${type}" swallowed messages, so what is wired after it did not run; ` +
       `choose --node "${type}=real" to load it, "${type}=pass" to pass messages through, ` +
-      `or "${type}=script" and answer with "reply" lines`,
+      `or "${type}=script" and answer with "reply" lines. The config file takes the same under "node:"`,
   };
 }
 

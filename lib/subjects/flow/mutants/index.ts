@@ -5,7 +5,7 @@ import { pointsThatWake } from '../connections';
 import { isContainer } from '../model/complete-flow';
 import { mapFlow, subflowOf, type FlowMap, type MutationContext } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
-import { nameNodes } from '../model/names';
+import { nameNodes } from '../names';
 import { nodeTypeOf } from '../node-types';
 import { SettingsMutator, type Mutate } from '../settings/mutator';
 import { embeddedFiles } from './embedded';

@@ -10,7 +10,7 @@ import { findConnections, pointsThatWake, type Connection } from '../connections
 import { remove, set } from '../model/edits';
 import { listIn, objectsIn, subflowOf, type FlowMap } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
-import type { NodeName } from '../model/names';
+import type { NodeName } from '../names';
 import { nodeTypeOf } from '../node-types';
 
 const targetKey = ({ target }: Connection): string => (typeof target === 'number' ? `#${target}` : target.id);

@@ -1,13 +1,35 @@
 import { isJsonObject, type Json } from '../../../base/input/json';
 import * as values from '../analysis/inputs/values';
-import { textIn } from '../model/flow-map';
+import type { FlowNode } from '../model/flow-node';
+import { append, textIn } from '../model/flow-map';
 import { replacePayload, type NodeType } from './node-type';
 
 const drawing = { fill: '#e7e7ae', icon: 'white-globe' };
 
+const routeOf = ({ method, url }: FlowNode): string | undefined => (url ? `[${textIn(method)}] ${textIn(url)}` : undefined);
+
+const knownRoutes = new WeakMap<object, Map<string, string[]>>();
+
+/** By node, up to two of the routes from which wires lead to it. */
+function routesTo(flow: ReadonlyMap<string, FlowNode>): Map<string, string[]> {
+  const routes = knownRoutes.get(flow) ?? new Map<string, string[]>();
+  if (knownRoutes.has(flow)) return routes;
+  for (const start of [...flow.values()].filter(({ type, url }) => type === 'http in' && url)) {
+    const reached = new Set([start.id]);
+    for (const id of reached) {
+      if (routes.get(id)?.length === 2) continue;
+      append(routes, id, routeOf(start) as string);
+      for (const next of flow.get(id)?.wires?.flat() ?? []) reached.add(next);
+    }
+  }
+  knownRoutes.set(flow, routes);
+  return routes;
+}
+
 export default [
   {
     names: ['http in'],
+    describe: (node) => routeOf(node) ?? 'http in',
     source: {
       event(node, payload, channel) {
         const url = textIn(node.url)
@@ -25,11 +47,15 @@ export default [
         ]);
       },
     },
-    drawing: {
-      ...drawing,
-      label: ({ method, url }) => (url ? `[${textIn(method)}] ${textIn(url)}` : undefined),
-    },
+    drawing: { ...drawing, label: routeOf },
   },
-  { names: ['http response'], drawing },
+  {
+    names: ['http response'],
+    describe(node, flow) {
+      const [route, other] = routesTo(flow).get(node.id) ?? [];
+      return route && !other ? `http response to ${route}` : 'http response';
+    },
+    drawing,
+  },
   { names: ['http request'], read: replacePayload, drawing },
 ] satisfies NodeType[];

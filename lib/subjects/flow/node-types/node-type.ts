@@ -37,6 +37,8 @@ export interface NodeType {
   starter?: StarterSupport;
   ties?: TypeTies;
   drawing?: Appearance;
+  /** What messages call a node that has no name. By default its type, and its label or topic. */
+  describe?(node: FlowNode, flow: ReadonlyMap<string, FlowNode>): string;
 }
 
 export interface CodeSupport {

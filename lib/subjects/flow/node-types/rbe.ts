@@ -18,6 +18,7 @@ const MODES = new Map<string, [string, string[]]>([
 
 export default {
   names: ['rbe'],
+  describe: () => 'filter',
   ...TRANSFORMER,
   mutants(node, mutate) {
     const settings = mutate('FilterSetting');

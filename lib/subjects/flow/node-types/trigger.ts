@@ -65,6 +65,7 @@ const resetting: Mode = {
 
 export default {
   names: ['trigger'],
+  describe: () => 'trigger',
   ...TRANSFORMER,
   mutants(node, mutate) {
     const stored = parseFloat(textIn(node.duration));

@@ -7,7 +7,7 @@ import type { FlowNode } from '../model/flow-node';
 import { MOCKS } from '../mocks';
 import type { Mock } from '../mocks/mock';
 import { standInFor } from '../mocks/stand-in';
-import { placeNamer } from '../model/names';
+import { placeNamer } from '../names';
 import type { NodePack } from '../runtime/node-pack';
 import { readFlow, type FlowFile } from '../model/read-flow';
 import { LOGIC_NODE_FILES, LOGIC_SOURCES } from '../runtime/core-nodes';

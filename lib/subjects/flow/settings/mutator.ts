@@ -39,9 +39,9 @@ export class SettingsMutator {
     );
   }
 
-  /** A whole line for a setting with two states, which the mutant flips. */
-  toggle(key: string, isOn: unknown, on: Choice, off: Choice): Excerpt {
-    return phrase(this.choice(key, spelledOut(isOn ? on : off)[1], [isOn ? off : on]));
+  /** A whole line for a setting with two states, which the mutant flips. Each is a value and how it reads. */
+  toggle(key: string, isOn: unknown, on: [Json, string], off: [Json, string]): Excerpt {
+    return phrase(this.choice(key, (isOn ? on : off)[1], [isOn ? off : on]));
   }
 
   /** One more and one less, but not below `least`. */

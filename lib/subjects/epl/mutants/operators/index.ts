@@ -7,7 +7,7 @@ import { PFP, PGR, PNR, POC, POM, PRE } from './patterns';
 import { RSR1, RSR2, RSR3 } from './subqueries';
 import { WBL, WBT, WLM, WTM } from './windows';
 
-/** MuEPL's operators, by the paper's codes. docs/reference/epl docs/classes docs/reference/classes/mutants.md describes them. */
+/** MuEPL's operators, by the paper's codes. docs/reference/epl/mutants.md describes them. */
 export const OPERATORS: Record<string, Operator> = {
   ...{ PFP, PGR, PNR, POC, POM, PRE },
   ...{ WLM, WTM, WBL, WBT },

@@ -4,17 +4,17 @@ import type { Message } from '../../runtime/internals';
 import type { Mock, MockRun } from '../mock';
 import { traceData } from './shapes';
 
-export interface Surroundings {
+export interface NodeContext {
   node: Node;
   config: FlowNode;
   api: NodeAPI;
   run: MockRun;
 }
 
-export type Setup = (surroundings: Surroundings) => void;
+export type Setup = (context: NodeContext) => void;
 
 /** Sets a source up, and returns what it does with a scenario's event. */
-export type SourceSetup = (surroundings: Surroundings) => (event: Message) => void;
+export type SourceSetup = (context: NodeContext) => (event: Message) => void;
 
 /** A mock whose nodes are written here, because the real ones are inseparable from their sockets. */
 export function writtenNodes(sources: Record<string, SourceSetup>, others: Record<string, Setup>): Mock {
@@ -31,10 +31,10 @@ export function writtenNodes(sources: Record<string, SourceSetup>, others: Recor
       for (const type of types) {
         api.nodes.registerType(type, function (this: Node, config: NodeDef) {
           api.nodes.createNode(this, config);
-          const surroundings = { node: this, config: config as unknown as FlowNode, api, run: run() };
+          const context = { node: this, config: config as unknown as FlowNode, api, run: run() };
           const source = sources[type];
-          if (source) feeds.set(this, source(surroundings));
-          else others[type]?.(surroundings);
+          if (source) feeds.set(this, source(context));
+          else others[type]?.(context);
         });
       }
     },
@@ -42,7 +42,7 @@ export function writtenNodes(sources: Record<string, SourceSetup>, others: Recor
 }
 
 /** Traces what an output node would send. `onNothing` is for a message that it would not act on. */
-export function traceInputs({ node, config, run }: Surroundings, onNothing?: (msg: Message) => void): void {
+export function traceInputs({ node, config, run }: NodeContext, onNothing?: (msg: Message) => void): void {
   node.on('input', (msg, _send, done) => {
     const data = traceData(config, msg);
     if (data) run.output(node, data);

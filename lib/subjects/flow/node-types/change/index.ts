@@ -8,6 +8,7 @@ import { watchChange } from './watch';
 
 export default {
   names: ['change'],
+  describe: ({ rules, property }) => `change ${textIn(objectsIn(rules)[0]?.p ?? property)}`,
   ...TRANSFORMER,
   mutants: changeLines,
   watch: watchChange,

@@ -39,6 +39,7 @@ function ruleTest(rule: JsonObject, tested: Value, msg: Value, context: HintCont
 
 export default {
   names: ['switch'],
+  describe: ({ property }) => (textIn(property) ? `switch on ${textIn(property)}` : 'switch'),
   ...TRANSFORMER,
   mutants: switchLines,
   watch: watchSwitch,

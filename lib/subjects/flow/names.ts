@@ -1,6 +1,7 @@
-import type { FlowNode } from './flow-node';
-import { shorten } from '../../../base/text/splice';
-import { append, objectsIn, subflowOf, textIn, type FlowMap } from './flow-map';
+import type { FlowNode } from './model/flow-node';
+import { shorten } from '../../base/text/splice';
+import { append, subflowOf, textIn, type FlowMap } from './model/flow-map';
+import { nodeTypeOf } from './node-types';
 
 export interface NodeName {
   /** Unique in its tab. */
@@ -16,18 +17,11 @@ const LONGEST_LABEL = 60;
 const CONTAINERS = ['tab', 'subflow'];
 const OWN_SETTINGS = 'settings';
 
-/** What an unnamed node is about. */
-function hintOf(node: FlowNode): string {
-  if (node.type === 'switch') return textIn(node.property) && `on ${textIn(node.property)}`;
-  if (node.type === 'change') return textIn(objectsIn(node.rules)[0]?.p ?? node.property);
-  if (node.type === 'trigger') return '';
-  return textIn(node.label) || textIn(node.topic);
-}
-
 function labelOf(node: FlowNode, map: Nodes): string {
   const subflow = map.live.get(subflowOf(node) ?? '');
   const given = textIn(node.type === 'tab' ? node.label : node.name).trim() || textIn(subflow?.name).trim();
-  return shorten(given || `${node.type === 'rbe' ? 'filter' : node.type} ${hintOf(node)}`, LONGEST_LABEL);
+  const described = (): string => nodeTypeOf(node).describe?.(node, map.live) ?? `${node.type} ${textIn(node.label) || textIn(node.topic)}`;
+  return shorten(given || described(), LONGEST_LABEL);
 }
 
 /** The report's viewer splits paths at slashes and keeps them in its address. */
