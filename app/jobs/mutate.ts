@@ -60,12 +60,19 @@ export function campaignBasis(
   scenarios: Scenario[],
   options: JobValues<typeof CAMPAIGN> & ProjectFiles & { signal?: AbortSignal },
 ): Omit<CampaignOptions, 'onProgress'> {
-  const { oracle, signal, projectFolder = '.', cacheDir = path.join(projectFolder, CACHE_FOLDER) } = options;
+  const {
+    oracle,
+    strict,
+    signal,
+    projectFolder = '.',
+    cacheDir = path.join(projectFolder, CACHE_FOLDER),
+  } = options;
   const marks = readMarks(marksFile(options), project.subject);
   return {
     ...project,
     scenarios,
     oracle,
+    strict,
     signal,
     marks,
     cache: options.cache ? cacheIn(cacheDir) : undefined,

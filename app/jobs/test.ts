@@ -1,5 +1,5 @@
 import type { Scenario } from '../../lib/base/events/event';
-import { runSuite, type SuiteResult } from '../../lib/kernel/suite';
+import { runSuite, type SuiteOptions, type SuiteResult } from '../../lib/kernel/suite';
 import type { WorkerPool } from '../../lib/kernel/workers/pool';
 import type { OptionsOf } from '../options/commands';
 import type { Project, ProjectOptions } from '../project';
@@ -11,7 +11,7 @@ export function testScenarios(
   pool: WorkerPool,
   { settings, specification }: Project,
   scenarios: Scenario[],
-  { update, acceptErrors, strict, bail }: TestOptions,
+  { update, acceptErrors, strict, bail, partial }: TestOptions & Pick<SuiteOptions, 'partial'>,
 ): Promise<SuiteResult> {
   return runSuite(pool, {
     scenarios,
@@ -21,5 +21,6 @@ export function testScenarios(
     acceptErrors,
     strict,
     bail,
+    partial,
   });
 }

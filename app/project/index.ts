@@ -27,7 +27,10 @@ export interface Project extends PoolOptions {
 }
 
 /** Reads and checks what the options name. */
-export function loadProject(subject: string | Source, options: ProjectOptions & { nodeRedNear?: string; scenario?: string | string[] }): Project {
+export function loadProject(
+  subject: string | Source,
+  options: ProjectOptions & { nodeRedNear?: string; scenario?: string | string[] },
+): Project {
   const source = typeof subject === 'string' ? readSource(subject) : subject;
   const nodeRedNear = options.nodeRedNear ?? options.userDir ?? path.dirname(source.name);
   const tab = todaysTab(() => readFlow(source).nodes, options.tab, options.scenario);

@@ -14,7 +14,9 @@ export function todaysTab(
   const [, id] =
     [scenarios]
       .flat()
-      .map((name) => (fs.statSync(name, { throwIfNoEntry: false })?.isDirectory() ? name : path.dirname(name)))
+      .map((name) =>
+        fs.statSync(name, { throwIfNoEntry: false })?.isDirectory() ? name : path.dirname(name),
+      )
       .flatMap((folder) => [...readApprovals(folder).values()])
       .flatMap(({ names }) => Object.entries(names.tabs))
       .find(([label]) => isWanted(label)) ?? [];

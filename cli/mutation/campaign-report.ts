@@ -19,7 +19,13 @@ export async function concludeCampaign(
   const files = `Report: ${reports.html}${reports.shard ? `\nShard: ${reports.shard}` : ''}`;
   console.log(
     flags.json
-      ? JSON.stringify({ ...total, rates: rates?.figures, reuse: result.reuse, runtime: result.runtime, reports })
+      ? JSON.stringify({
+          ...total,
+          rates: rates?.figures,
+          reuse: result.reuse,
+          runtime: result.runtime,
+          reports,
+        })
       : `${rates ? `${rates.table}\n\n` : ''}${formatSummary(result)}\n${files}`,
   );
   if (flags.minScore !== undefined && (total.score ?? 0) < flags.minScore) {

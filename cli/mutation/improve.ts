@@ -23,7 +23,7 @@ export async function execute({ args, options }: Invocation<'improve'>): Promise
   const files = writeImprovement(improvement, out);
   const reports = writeReports(improvement.before, options.report);
   noteRun(improvement.before);
-note(reuseLines(improvement.before));
+  note(reuseLines(improvement.before));
   warn([...project.warnings, ...improvement.before.warnings]);
   console.log(
     options.json

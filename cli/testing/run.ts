@@ -26,7 +26,7 @@ export async function execute({ args, options }: Invocation<'run'>): Promise<voi
       const silence = isSilent ? [await explainSilence(pool, { scenario, settings })] : [];
       await pipeline(fs.createReadStream(traceFile), process.stdout, { end: false });
       noteRun(result);
-note(silence);
+      note(silence);
       warn([...result.warnings, ...(result.unchecked ?? []), ...result.errors.map(describeError)]);
       warn(result.constraints.filter((broken) => broken !== null));
       for (const { reason } of result.failures) console.error(`${subject}: ${reason}`);

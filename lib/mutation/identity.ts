@@ -24,16 +24,26 @@ interface Setup extends PoolOptions {
   settings?: object;
   oracle?: string;
   ignoreErrors?: boolean;
+  strict?: boolean;
 }
 
 export function identityOf({ subject, build, platform }: Portable, options: Setup): Identity {
-  const { scenarios, specification, settings, oracle, ignoreErrors, stallLimit, memoryLimitMb } = options;
+  const {
+    scenarios,
+    specification,
+    settings,
+    oracle,
+    ignoreErrors,
+    stallLimit,
+    memoryLimitMb,
+    strict = true,
+  } = options;
   const facets = {
     'version of Shakedown': build,
     subject: [subject.kind, subject.source.text],
     'set of scenarios': scenarios.map((scenario) => [scenario.name, contentOf(scenario)]),
     specification: specification?.text,
-    'set of options': [subject.options, settings, oracle, ignoreErrors, stallLimit, memoryLimitMb],
+    'set of options': [subject.options, settings, oracle, ignoreErrors, strict, stallLimit, memoryLimitMb],
     'runtime, such as the version of Node-RED': platform,
   };
   return Object.fromEntries(Object.entries(facets).map(([name, facet]) => [name, digestOf(facet)]));

@@ -50,6 +50,9 @@ export class Deployment {
   /** Whether the config file's `tab` is this one. */
   isConfiguredTab({ id, label }: FlowNode): boolean {
     const { tab, scenario } = this.options('test');
-    return todaysTab(() => this.flow, tab, scenario) === id || tab?.toLowerCase() === String(label ?? id).toLowerCase();
+    return (
+      todaysTab(() => this.flow, tab, scenario) === id ||
+      tab?.toLowerCase() === String(label ?? id).toLowerCase()
+    );
   }
 }

@@ -59,7 +59,13 @@ export const ACTIONS = {
   },
   approve: saving(({ tab, session, input }) => {
     const scenarios = [tab.scenario(input.scenario)];
-    session.start({ phase: 'test' }, (work) => runScenarios(tab, session, work, { scenarios, update: true, acceptErrors: input.acceptErrors === true }));
+    session.start({ phase: 'test' }, (work) =>
+      runScenarios(tab, session, work, {
+        scenarios,
+        update: true,
+        acceptErrors: input.acceptErrors === true,
+      }),
+    );
   }),
 
   mutate: ({ tab, session }) => session.start({ phase: 'campaign' }, (work) => mutate(tab, session, work)),

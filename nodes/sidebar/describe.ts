@@ -1,5 +1,6 @@
 import type { NodeAPI } from 'node-red';
 import { InputError } from '../../lib/base/input/input-error';
+import { untriggeredRules } from '../../lib/kernel/suite';
 import { sessionOf } from './tab/tab-session';
 import { viewOf } from './campaign/view';
 import { Refusal } from './tab/routes';
@@ -14,7 +15,11 @@ export function describeTab(RED: NodeAPI, id: string): TabState {
     const tab = new TabProject(RED, id);
     const session = sessionOf(RED, id);
     const stamps = new Stamps(tab);
-    const scenarios = tab.scenarios().map((scenario) => rowOf(scenario, session, stamps));
+    const files = tab.scenarios();
+    const scenarios = files.map((scenario) => rowOf(scenario, session, stamps));
+    const results = files.map(({ file }, at) =>
+      scenarios[at]?.verdict?.stale ? {} : (session.verdicts.get(file)?.result ?? {}),
+    );
     const { ending, recorded, written, campaign } = session;
     return {
       kind: 'ready',
@@ -23,6 +28,7 @@ export function describeTab(RED: NodeAPI, id: string): TabState {
       label: tab.label,
       command: tab.testCommand(),
       scenarios,
+      untriggered: untriggeredRules(results),
       ending,
       recorded: scenarios.some(({ name }) => name === recorded?.name) ? recorded : undefined,
       written,

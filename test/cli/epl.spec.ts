@@ -27,7 +27,7 @@ describe('an .epl file as the subject', () => {
     fs.writeFileSync(approved, fs.readFileSync(approved, 'utf8').replace(',"removed":true', ''));
     const { code, stdout } = await test('--coverage');
     assert.equal(code, 1);
-    assert.match(stdout, /q\.epl:1: recent, at 2\.5 s: removed: expected false/);
+    assert.match(stdout, /q\.epl:1: recent: the removal of .* came at 2\.5 s, and was not expected/);
     assert.match(stdout, /q\.epl:2: fire/);
     assert.match(stdout, /1 of 2 statements/);
   });

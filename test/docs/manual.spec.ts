@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { transformSync } from 'esbuild';
 import { createEplEngine } from '../../app';
 import { checkScenario } from '../../lib/base/events/scenario';
 import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
@@ -18,6 +19,7 @@ const squeezed = (text) => text.replace(/\s+/g, '');
 
 const CHECKS = {
   text: () => undefined,
+  ts: ({ text }) => transformSync(text.replace(/,\s*$/, ''), { loader: 'ts' }),
   sql: ({ text }) => createEplEngine(text, { onRows: () => undefined }),
   rml: (source) => assert.deepEqual(parseSpecification(source).warnings, []),
   json: ({ text }) => JSON.parse(text),

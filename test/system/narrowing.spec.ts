@@ -29,7 +29,7 @@ function compare(options, what = 'the reports differ') {
     const run = pool.run.bind(pool);
     let work = 0;
     pool.run = (request, limit) =>
-      run(request, limit).then((result) => ((work += request.mutant ? result.work : 0), result));
+      run(request, limit).then((result) => ((work += request.variant ? result.work : 0), result));
     const narrow = await conductCampaign(pool, options);
     const narrowWork = work;
     const whole = await conductCampaign(pool, { ...options, narrow: false });

@@ -26,7 +26,10 @@ describe('the command line', () => {
   it("follows the config file's tab when it is renamed, and says which Node-RED ran", async () => {
     const folder = folderWith(files);
     await shakedown(['test', '--update', '--node-red', ROOT], folder);
-    fs.writeFileSync(path.join(folder, 'flows.json'), JSON.stringify(flow.with(0, { ...flow[0], label: 'Cellar' })));
+    fs.writeFileSync(
+      path.join(folder, 'flows.json'),
+      JSON.stringify(flow.with(0, { ...flow[0], label: 'Cellar' })),
+    );
     const { passed, runtime } = JSON.parse((await shakedown(['test', '--json'], folder)).stdout);
     assert.deepEqual([passed, runtime], [true, `Node-RED ${require('node-red/package.json').version}`]);
   });

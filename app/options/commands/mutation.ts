@@ -11,10 +11,11 @@ import {
   type Declarations,
 } from '../declaration';
 import * as type from '../values';
-import { RUN, SUBJECT_ARGUMENT, SUITE } from './shared';
+import { RUN, STRICT, SUBJECT_ARGUMENT, SUITE } from './shared';
 
 export const CAMPAIGN = {
   ...SUITE,
+  strict: STRICT,
   marks: {
     ...type.file,
     help: 'the marks on equivalent mutants',

@@ -95,4 +95,11 @@ export const SUITE = {
   },
 } satisfies Declarations;
 
+export const STRICT = {
+  ...type.onOff,
+  help: 'count it as a failure if a scenario ends while a specification still waits for an event',
+  defaultText: 'on; --no-strict turns it off',
+  negatable: true,
+} as const;
+
 export const JUNIT = { ...type.file, help: 'also write the result as JUnit XML', cliOnly: true } as const;

@@ -1,6 +1,6 @@
 import { CONFIG_FILE, type CommandDeclaration } from '../declaration';
 import * as type from '../values';
-import { JUNIT, RUN, SUBJECT_ARGUMENT, SUITE } from './shared';
+import { JUNIT, RUN, STRICT, SUBJECT_ARGUMENT, SUITE } from './shared';
 
 export const TESTING = {
   init: {
@@ -28,8 +28,12 @@ export const TESTING = {
     options: {
       ...SUITE,
       update: { ...type.onOff, help: 'approve the traces as they are now', notInEditor: true },
-      acceptErrors: { ...type.onOff, help: 'with --update, also approve uncaught errors and a suite of error replies', notInEditor: true },
-      strict: { ...type.onOff, help: 'fail a scenario that leaves the specification pending' },
+      acceptErrors: {
+        ...type.onOff,
+        help: 'with --update, also approve uncaught errors and a suite of error replies',
+        notInEditor: true,
+      },
+      strict: STRICT,
       bail: { ...type.onOff, help: 'stop at the first scenario that does not pass', notInEditor: true },
       junit: JUNIT,
       coverage: {

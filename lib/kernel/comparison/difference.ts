@@ -38,20 +38,22 @@ export function describeDifference(
   place: string,
   otherFields: FieldDifference[] = [],
 ): string {
-  const { time, data } = (actual ?? expected) as TraceEvent;
+  const { time, data, removed } = (actual ?? expected) as TraceEvent;
+  const event = (withTopic: boolean): string =>
+    `${removed ? 'the removal of ' : ''}${brief(data, withTopic)}`;
   const at = formatDuration(time);
   if (field) return `${place}, at ${at}: ${[field, ...otherFields].map(describeField).join('; ')}`;
-  if (!actual) return `${place}: ${brief(data, true)} was due at ${at}, and did not come`;
-  if (!expected) return `${place}: ${brief(data, true)} came at ${at}, and was not expected`;
-  if (expected.time === time) return `${place}: ${brief(data)} came in another order at ${at}`;
-  return `${place}: ${brief(data)} came at ${at}, and was due at ${formatDuration(expected.time)}`;
+  if (!actual) return `${place}: ${event(true)} was due at ${at}, and did not come`;
+  if (!expected) return `${place}: ${event(true)} came at ${at}, and was not expected`;
+  if (expected.time === time) return `${place}: ${event(false)} came in another order at ${at}`;
+  return `${place}: ${event(false)} came at ${at}, and was due at ${formatDuration(expected.time)}`;
 }
 
 const describeField = ({ path, expected, actual }: FieldDifference): string =>
   `${path.join('.') || 'data'}: expected ${showTyped(expected)}, got ${showTyped(actual)}`;
 
 /** A plain message by its payload, and anything else whole. */
-function brief(data: Json, withTopic = false): string {
+function brief(data: Json, withTopic: boolean): string {
   if (
     !isJsonObject(data) ||
     data.payload === undefined ||

@@ -20,7 +20,8 @@ const OWN_SETTINGS = 'settings';
 function labelOf(node: FlowNode, map: Nodes): string {
   const subflow = map.live.get(subflowOf(node) ?? '');
   const given = textIn(node.type === 'tab' ? node.label : node.name).trim() || textIn(subflow?.name).trim();
-  const described = (): string => nodeTypeOf(node).describe?.(node, map.live) ?? `${node.type} ${textIn(node.label) || textIn(node.topic)}`;
+  const described = (): string =>
+    nodeTypeOf(node).describe?.(node, map.live) ?? `${node.type} ${textIn(node.label) || textIn(node.topic)}`;
   return shorten(given || described(), LONGEST_LABEL);
 }
 

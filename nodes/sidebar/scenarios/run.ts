@@ -16,7 +16,11 @@ export async function runScenarios(
   tab: TabProject,
   session: TabSession,
   { signal, report }: Work,
-  { scenarios, update, acceptErrors }: { scenarios: ScenarioFile[] } & Pick<TestOptions, 'update' | 'acceptErrors'>,
+  {
+    scenarios,
+    update,
+    acceptErrors,
+  }: { scenarios: ScenarioFile[] } & Pick<TestOptions, 'update' | 'acceptErrors'>,
 ): Promise<void> {
   const project = tab.load('test');
   const stamps = new Stamps(tab);
@@ -47,7 +51,8 @@ async function judge(
   options: TestOptions,
 ): Promise<Omit<KeptVerdict, 'stamp'>> {
   try {
-    const [result] = (await testScenarios(pool, project, [scenario], options)).scenarios;
+    const [result] = (await testScenarios(pool, project, [scenario], { ...options, partial: true }))
+      .scenarios;
     if (!result) throw new Error(`"${scenario.name}" did not run`);
     if (result.passed) return { result };
     // What the user would be approving.

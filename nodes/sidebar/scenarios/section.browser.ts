@@ -18,7 +18,7 @@ export const scenariosSection = (): Section => ({
       const tab = readyTab();
       redraw(tools, toolsFor(tab));
       redraw(list, tab ? listOf(tab) : []);
-      summary.text(tab ? summaryOf(tab.scenarios) : '');
+      summary.text(tab ? summaryOf(tab) : '');
       // Drawn once, as the user types in it.
       const recorded = activity() ? undefined : tab?.recorded;
       if (recorded?.name === shownCard) return;
@@ -49,9 +49,10 @@ function toolsFor(tab: ReadyTab | undefined): JQuery[] {
   ];
 }
 
-function summaryOf(scenarios: ScenarioRow[]): string {
+function summaryOf({ scenarios, untriggered }: ReadyTab): string {
   const count = (status: string): number => scenarios.filter((row) => statusOf(row) === status).length;
   if (count('failed') > 0) return say('scenarios.failing', { count: count('failed') });
+  if (untriggered.length > 0) return say('scenarios.untriggered');
   if (count('passed') > 0)
     return say('scenarios.passing', { passed: count('passed'), total: scenarios.length });
   return scenarios.length > 0 ? String(scenarios.length) : '';
@@ -65,6 +66,7 @@ function listOf(tab: ReadyTab): JQuery[] {
   return [
     ...hint,
     element('div', 'list').append(tab.scenarios.map(rowOf)),
+    ...tab.untriggered.map((failure) => notice('error', sentence(failure))),
     ...(isStale ? [element('p', 'hint', say('scenarios.stale'))] : []),
     commandOf(tab),
   ];

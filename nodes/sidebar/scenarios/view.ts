@@ -29,7 +29,9 @@ export function rowOf(scenario: ScenarioFile, { verdicts }: TabSession, stamps: 
     unjudged: failures.includes(UNJUDGED),
     hasErrors: failures.some((failure) => failure.endsWith(ACCEPT_ADVICE)),
     // The page has buttons for what these advise.
-    failures: failures.flatMap((failure) => (failure === UNJUDGED ? [] : failure.replace(ACCEPT_ADVICE, '').trim())),
+    failures: failures.flatMap((failure) =>
+      failure === UNJUDGED ? [] : failure.replace(ACCEPT_ADVICE, '').trim(),
+    ),
     // The row has a sign of its own for this.
     warnings: warnings.filter((warning) => !warning.includes(': not reviewed yet;')),
     stale: kept.stamp !== stamps.ofScenario(scenario),

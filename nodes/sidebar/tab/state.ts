@@ -33,6 +33,8 @@ export interface ReadyTab extends TabUpdate {
   command: string;
   folder: string;
   scenarios: ScenarioRow[];
+  /** Once every scenario has run: a failure for each rule that none triggered. */
+  untriggered: string[];
   ending?: Ending;
   recorded?: Recorded;
   written?: Written;

@@ -6,7 +6,8 @@ import { replacePayload, type NodeType } from './node-type';
 
 const drawing = { fill: '#e7e7ae', icon: 'white-globe' };
 
-const routeOf = ({ method, url }: FlowNode): string | undefined => (url ? `[${textIn(method)}] ${textIn(url)}` : undefined);
+const routeOf = ({ method, url }: FlowNode): string | undefined =>
+  url ? `[${textIn(method)}] ${textIn(url)}` : undefined;
 
 const knownRoutes = new WeakMap<object, Map<string, string[]>>();
 

@@ -7,9 +7,14 @@ import { InputError } from '../../../base/input/input-error';
 export function nodeRedIn(folder: string): string {
   const start = path.resolve(folder);
   // From inside another package, such as Node-RED's core nodes, it lies beside that one.
-  const around = [...start.matchAll(/[\\/]node_modules(?=[\\/]|$)/g)].map(({ index }) => start.slice(0, index)).reverse();
-  const installs = [start, path.join(start, 'lib'), ...around].map((each) => path.join(each, 'node_modules', 'node-red'));
-  const found = fs.existsSync(start) && [start, ...installs].find((each) => fs.existsSync(path.join(each, 'red.js')));
+  const around = [...start.matchAll(/[\\/]node_modules(?=[\\/]|$)/g)]
+    .map(({ index }) => start.slice(0, index))
+    .reverse();
+  const installs = [start, path.join(start, 'lib'), ...around].map((each) =>
+    path.join(each, 'node_modules', 'node-red'),
+  );
+  const found =
+    fs.existsSync(start) && [start, ...installs].find((each) => fs.existsSync(path.join(each, 'red.js')));
   if (found) return fs.realpathSync(found);
   const advice = `install one there with "npm install --prefix ${folder} node-red"`;
   throw new InputError(`there is no Node-RED in this folder; ${advice}`, { file: folder });

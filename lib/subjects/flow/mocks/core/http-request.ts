@@ -2,7 +2,7 @@ import type { Answer } from '../replies';
 import type { Message } from '../../runtime/internals';
 import { sentPayload, toBytes } from '../bytes';
 import { httpRequest, markedHeaders, ownHeaders, tracedRequest, RESPONSE_MARK } from './http-shapes';
-import type { Setup, Surroundings } from './written-nodes';
+import type { Setup, NodeContext } from './written-nodes';
 
 const DEFAULT_TIMEOUT = 120_000;
 
@@ -59,11 +59,7 @@ function failure(answer: Exclude<Answer, { kind: 'reply' }>, url: string, timeou
   return { statusCode, payload: `RequestError: ${answer.message} : ${url}` };
 }
 
-function fail(
-  { node, api }: Surroundings,
-  msg: Message,
-  { statusCode, payload = statusCode }: Message,
-): void {
+function fail({ node, api }: NodeContext, msg: Message, { statusCode, payload = statusCode }: Message): void {
   const noResponse = 'common.notification.errors.no-response';
   const timedOut = statusCode === 'ETIMEDOUT' || statusCode === 'ESOCKETTIMEDOUT';
   node.error(timedOut ? api._(noResponse) : String(payload).replace(/ : \S+$/, ''), msg);
@@ -71,7 +67,7 @@ function fail(
   Object.assign(msg, { payload, statusCode });
 }
 
-function succeed({ node, config, api }: Surroundings, msg: Message, reply: Message): void {
+function succeed({ node, config, api }: NodeContext, msg: Message, reply: Message): void {
   const headers = Object.entries(reply.headers ?? {})
     .map(([name, value]): [string, unknown] => [name.toLowerCase(), value])
     .filter(([name]) => name !== RESPONSE_MARK);

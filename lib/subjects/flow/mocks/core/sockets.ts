@@ -9,7 +9,7 @@ import {
   withSession,
   type Setup,
   type SourceSetup,
-  type Surroundings,
+  type NodeContext,
 } from './written-nodes';
 
 /** A payload in the type that the node is set to give. Text for a Base64 node is taken to be Base64 already. */
@@ -32,7 +32,7 @@ function frames(payload: unknown, { newline, trim }: FlowNode): unknown[] {
 }
 
 /** Reports each connection to a server when its first message comes, as flows keep their sessions by that status. */
-function connectionReporter({ node, api }: Surroundings, text: string): (msg: Message) => void {
+function connectionReporter({ node, api }: NodeContext, text: string): (msg: Message) => void {
   const seen = new Set<unknown>();
   return ({ _session, ip, port }) => {
     const { id } = _session as Message;
@@ -125,7 +125,7 @@ export const websocketEndpoint: Setup = ({ node, config }) => {
 };
 
 /** Starts a WebSocket node, and gives its endpoint's `wholemsg`. An export may have left the endpoint behind. */
-function joinEndpoint({ node, config, api }: Surroundings): string | undefined {
+function joinEndpoint({ node, config, api }: NodeContext): string | undefined {
   const text = api._('websocket.status.connected', { count: '' });
   if (config.client) reportConnected(node, withSession({ text, event: 'connect' }, 'websocket'));
   return (api.nodes.getNode(String(config.client || config.server)) as { wholemsg?: string } | null)
