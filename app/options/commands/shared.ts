@@ -22,7 +22,7 @@ export const RUNTIME = {
   timezone: {
     ...type.timezone,
     help: 'such as Europe/Rome',
-    defaultText: "that of the scenario's times, or UTC",
+    defaultText: "the scenario's, or UTC",
   },
   tab: { ...type.text('name'), help: 'run this tab only' },
   env: {

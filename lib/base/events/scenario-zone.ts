@@ -16,7 +16,7 @@ const MOST_KEPT = 1000;
 const kept = new Map<string, WrittenZone>();
 
 /** What the offsets of a scenario's `times` say. */
-export function writtenZone(scenario: Scenario, times: Iterable<string>): WrittenZone {
+export function writtenZone(scenario: Scenario, times: () => Iterable<string>): WrittenZone {
   if (!('file' in scenario)) return zoneOf(times);
   const { size, mtimeMs } = onFile(scenario.file, () => fs.statSync(scenario.file));
   const key = `${size} ${mtimeMs} ${scenario.file}`;
@@ -26,13 +26,30 @@ export function writtenZone(scenario: Scenario, times: Iterable<string>): Writte
   return found;
 }
 
-function zoneOf(times: Iterable<string>): WrittenZone {
+function zoneOf(times: () => Iterable<string>): WrittenZone {
   const offsets = new Offsets();
-  for (const time of times) {
+  let hasWallTimes = false;
+  for (const time of times()) {
     const offset = offsetIn(time);
+    hasWallTimes ||= offset === undefined && !/z\s*$/i.test(time);
     // Luxon is slow, and needed only for the rarer spellings.
     const instant = offset === undefined ? undefined : Date.parse(time) || parseInstant(time, 'UTC');
     if (instant !== undefined) offsets.add(instant, offset as number);
   }
-  return { offsets, zone: offsets.zone() };
+  const zone = offsets.zone();
+  // Times with no offset that are out of order in that zone cannot be its local times.
+  return {
+    offsets,
+    zone: zone && offsets.areLocal && hasWallTimes && !isInOrder(times(), zone) ? 'UTC' : zone,
+  };
+}
+
+function isInOrder(times: Iterable<string>, zone: string): boolean {
+  let previous = -Infinity;
+  for (const time of times) {
+    const instant = parseInstant(time, zone) ?? previous;
+    if (instant < previous) return false;
+    previous = instant;
+  }
+  return true;
 }

@@ -107,7 +107,7 @@ function zoneOf(scenario: Scenario, first: WrittenLine): WrittenZone {
     if (typeof first.time === 'number') yield typeof start === 'string' ? start : '';
     else for (const { written } of writtenLines(scenario)) yield String(written.time);
   }
-  return writtenZone(scenario, times());
+  return writtenZone(scenario, times);
 }
 
 /** Reads a scenario to its end, so that a fault in it is reported before anything runs. */
