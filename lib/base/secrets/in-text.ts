@@ -12,11 +12,13 @@ import { findByShape, type Found } from './shapes';
 
 const NAME = String.raw`(?<!\w-?)([A-Za-z_][\w-]{0,60})`;
 const QUOTED = String.raw`"((?:[^"\\\n]|\\.){1,4000})"|'((?:[^'\\\n]|\\.){1,4000})'|\x60([^\x60\\\n]{1,4000})\x60`;
-/** The value is only looked at, as it may hold further names. */
-const IN_DATA = new RegExp(
-  String.raw`${NAME}(?:\\?["'])?( {0,3}[=:] {0,3}|>|(?<=--[\w-]{1,60}) )(?=${QUOTED}|\\"([^"\\]{1,4000})\\"|([^\s&"'\x60<>;,(){}[\]\\]{1,4000})(.?))`,
-  'g',
+const NAME_IN_DATA = new RegExp(String.raw`${NAME}(?:\\?["'])?( {0,3}[=:] {0,3}|>|(?<=--[\w-]{1,60}) )`, 'g');
+const VALUE_IN_DATA = new RegExp(
+  String.raw`${QUOTED}|\\"([^"\\]{1,4000})\\"|([^\s&"'\x60<>;,(){}[\]\\]{1,4000})`,
+  'y',
 );
+/** A shorter value that is no secret may hold further names, as `key=a?token=b` does. */
+const LONGEST_READ_TWICE = 100;
 /** An assignment, a property, a comparison, a default, or `set("name", …)`. */
 const IN_CODE = new RegExp(
   String.raw`${NAME}(?:["']?[\])]?\s{0,9}(?:[!=]==?|:?=|:|\|\||\?\?)|(?<=(?:set|Header|append)\(["'][\w.-]{1,60})["'],)\s{0,9}(?=${QUOTED}|(\d{4,12})(?![\w.]))`,
@@ -40,26 +42,26 @@ export function findInText(text: string): Found[] {
   if (NAME_HINT.test(text) || text.includes('Basic ')) {
     for (const [, value = ''] of text.matchAll(SCHEME))
       if (!/^[A-Z]?[a-z]+[.:]?$/.test(value)) found.push({ name: 'authorization', value });
-    for (const [, cookies = ''] of text.matchAll(COOKIE_HEADER)) found.push(...findUnder('cookie', cookies));
-    found.push(...namedIn(text));
+    for (const [, cookies = ''] of text.matchAll(COOKIE_HEADER))
+      for (const cookie of findUnder('cookie', cookies)) found.push(cookie);
+    for (const named of namedIn(text)) found.push(named);
   }
   return found.filter(({ value }) => mayBeSecret(value));
 }
 
-function namedIn(text: string): Found[] {
-  return [...text.matchAll(IN_DATA)].flatMap(
-    ({ 1: name = '', 2: sign = '', 7: bare, 8: next, index, ...match }) => {
-      const kind = kindOfName(name);
-      if (!kind) return [];
-      const value = bare ?? firstOf([match[3], match[4], match[5], match[6]]);
-      // "Wrong password: try again" is a sentence.
-      const isProse =
-        sign.endsWith(' ') &&
-        /^\p{L}+[.!]?$/u.test(bare ?? '') &&
-        (next === ' ' || /\w $/.test(text.slice(Math.max(0, index - 2), index)));
-      return isProse || (sign === '>' && next !== '<') ? [] : findUnder(name, value, kind);
-    },
-  );
+function* namedIn(text: string): Generator<Found> {
+  let readUpTo = 0;
+  for (const { 0: head, 1: name = '', 2: sign = '', index } of text.matchAll(NAME_IN_DATA)) {
+    if (index < readUpTo || !kindOfName(name)) continue;
+    VALUE_IN_DATA.lastIndex = index + head.length;
+    const [whole = '', ...groups] = VALUE_IN_DATA.exec(text) ?? [];
+    const end = index + head.length + whole.length;
+    if (whole.length > LONGEST_READ_TWICE) readUpTo = end;
+    // "Wrong password: try again" is a sentence.
+    const hasWordsAround = text[end] === ' ' || /\w $/.test(text.slice(Math.max(0, index - 2), index));
+    const isProse = sign.endsWith(' ') && /^\p{L}+[.!]?$/u.test(whole) && hasWordsAround;
+    if (!isProse && (sign !== '>' || text[end] === '<')) yield* findUnder(name, firstOf(groups));
+  }
 }
 
 export function findInCode(code: string): Found[] {

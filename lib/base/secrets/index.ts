@@ -165,12 +165,22 @@ export class Secrets {
   }
 
   private hideUnknown(text: string, field: Field): string {
+    const found = this.unknownIn(text, field);
+    if (found.length === 0) return text;
+    const substitution = new Substitution();
     let result = text;
-    for (const found of this.unknownIn(text, field)) {
-      const placeholder = this.placeholderOf(found);
-      if (placeholder !== undefined) result = replaceValue(result, found.value, placeholder);
+    for (const secret of new Map(found.map((each) => [each.value, each])).values()) {
+      const placeholder = this.placeholderOf(secret);
+      if (placeholder === undefined) continue;
+      if (secret.value.length >= SHORTEST_FOLLOWED) substitution.add(secret.value, placeholder);
+      // A short value may also be part of the words around it.
+      else
+        result = result.replace(
+          new RegExp(`(?<=^|[=:>]\\W{0,5}| )${escapeRegExp(secret.value)}(?!\\w)`, 'g'),
+          placeholder,
+        );
     }
-    return result;
+    return substitution.apply(result);
   }
 
   private unknownIn(value: string | number, field: Field): Found[] {
@@ -232,9 +242,9 @@ function findInField(value: string | number, { name, kind }: Field): Found[] {
 }
 
 export function findInData(data: Json): Found[] {
-  const found: Found[] = [];
-  mapValues(data, { value: (value, field) => (found.push(...findInField(value, field)), value) });
-  return found;
+  const found: Found[][] = [];
+  mapValues(data, { value: (value, field) => (found.push(findInField(value, field)), value) });
+  return found.flat();
 }
 
 const fromBase64 = (text: string): string => Buffer.from(text, 'base64').toString();
@@ -245,12 +255,6 @@ const encodesPlaceholder = (text: string): boolean => fromBase64(text).includes(
 function insideBasic(found: Found): Found {
   const password = /^[\w@. -]+:([ -~]{4,})$/.exec(fromBase64(found.value))?.[1];
   return password !== undefined && mayBeSecret(password) ? { name: found.name, value: password } : found;
-}
-
-/** A short value may also be part of the words around it. */
-function replaceValue(text: string, value: string, placeholder: string): string {
-  if (value.length >= SHORTEST_FOLLOWED) return text.replaceAll(value, placeholder);
-  return text.replace(new RegExp(`(?<=^|[=:>]\\W{0,5}| )${escapeRegExp(value)}(?!\\w)`), placeholder);
 }
 
 /** What the user is told of the secrets that were left out. */
