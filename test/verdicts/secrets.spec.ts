@@ -130,6 +130,30 @@ describe('a flow with secrets', () => {
   });
 });
 
+describe('a flow that asks for a PIN', () => {
+  it('hints at it by a placeholder, which opens the lock', async () => {
+    const rules = [{ t: 'eq', v: '4711', vt: 'num' }];
+    const flow = flowOf(
+      node('in', 'mqtt in', { topic: 'keypad', broker: 'b' }, ['lock']),
+      node('lock', 'switch', { property: 'payload.pin', rules }, ['open']),
+      node('open', 'debug'),
+      { id: 'b', type: 'mqtt-broker', broker: 'broker.test' },
+    );
+    await withPool({ subject: subjectOf(flow), concurrency: 1 }, async (pool) => {
+      const hints = await pool.ask('hints');
+      assert.doesNotMatch(JSON.stringify(hints), /471\d/);
+      const scenario = scenarioOf(
+        [1234, hints.conditions.at(-1).terms[0].value].map((pin) => ({
+          time: 0,
+          channel: 'in',
+          data: { payload: { pin } },
+        })),
+      );
+      assert.equal((await pool.run({ scenario, settings: DEFAULT_SETTINGS })).outputs, 1);
+    });
+  });
+});
+
 describe('a query with secrets in its events', () => {
   it('has none in its trace, and tells them apart', async () => {
     const subject = describeSubject({ name: 'q.epl', text: 'select password as sent from Login' });

@@ -18,7 +18,7 @@ const KINDS: [NameKind, RegExp][] = [
 ];
 /** Any name that has a kind matches this, which is quicker to look for in a long text. */
 export const NAME_HINT =
-  /pass|secret|credential|auth|cookie|pw|psk|jwt|key|token|bearer|sig|id\b|pin|otp|code/i;
+  /pass|secret|credential|auth|cookie|pw|psk|jwt|key|token|bearer|sig|(app|session).?id|pin|otp|code/i;
 
 const SETTING_NAME =
   /(^| )(topic|prefix|mode|level|units?|room|area|zone|tz|timezone|lang|language|locale|env|environment|host|hostname|server|broker|address|ip|port|path|dir|folder|file|name|label|title|type|format|colou?r|state|scene|entity|device|sensor|id|location|site|city|region|version|cron|schedule|time)$/;

@@ -18,6 +18,7 @@ import type {
 } from '../../kernel/subject';
 import type { ComparisonSettings, FieldDifference } from '../../kernel/comparison/field-rules';
 import type { OpenedSubject } from '../../kernel/workers/concealing';
+import { conditionsOnSecretNumbers } from './secrets/hints';
 import { MaskedFlow } from './secrets/masked-flow';
 import { wasLeftOut } from './secrets/version-1';
 import { findBrokenCode } from './plan/broken-code';
@@ -74,6 +75,7 @@ export async function openFlow(
   const subject = new FlowSubject(
     plan,
     masked,
+    () => new FlowPlan(source, options, pack),
     nodeRed,
     options.nodeRed,
     () => platformOf(options, context),
@@ -96,6 +98,7 @@ class FlowSubject implements Subject {
   constructor(
     private readonly plan: FlowPlan,
     private readonly masked: MaskedFlow,
+    private readonly realPlan: () => FlowPlan,
     private readonly nodeRed: NodeRed,
     private readonly nodeRedHome: string,
     private readonly platform: () => string,
@@ -211,14 +214,20 @@ class FlowSubject implements Subject {
 
   private hints(): InputHints {
     const trees = new Map<string, JsonataNode | undefined>();
-    return hintsFor(this.plan, this.mutationContext, (expression) => {
+    const parse = (expression: string): JsonataNode | undefined => {
       if (!trees.has(expression))
         trees.set(
           expression,
           attempt(() => this.parseJsonata(expression).ast(), undefined),
         );
       return trees.get(expression);
-    });
+    };
+    const hints = hintsFor(this.plan, this.mutationContext, parse);
+    const onSecrets = conditionsOnSecretNumbers(
+      this.masked.typed,
+      () => hintsFor(this.realPlan(), this.mutationContext, parse).conditions,
+    );
+    return { ...hints, conditions: [...hints.conditions, ...onSecrets] };
   }
 
   private startWatch(ids: string[]): FlowWatch {
