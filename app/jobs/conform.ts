@@ -49,7 +49,7 @@ export function conformFlow(
             for (const error of run.errors)
               errors.set(errorKey(error), errors.get(errorKey(error)) ?? describeError(error));
             options.onProgress?.({ done: ++done, total: scenarios.length });
-            return read(readTrace(traceFile), index, run.failures[0]?.reason);
+            return read(readTrace(traceFile), index, run.failures[0]?.reason ?? run.unchecked?.[0]);
           }).catch((error: unknown) => {
             throw error instanceof InputError && error.place?.file === TEST
               ? new InputError(error.reason, binding.placeOf(['events']))

@@ -10,7 +10,7 @@ import { readEventType, type BehaviourFiles } from './xml';
 export function readDefinition(source: Source, files?: BehaviourFiles): Definition {
   const { name: file, text } = source;
   const first = /\S/.exec(text)?.[0];
-  if (text.includes('\0')) throw new InputError('this is not UTF-8 text; save it as UTF-8', { file });
+  if (/[\0\ufffd]/.test(text)) throw new InputError('this is not UTF-8 text; save it as UTF-8', { file });
   if (first === undefined) throw new InputError('the definition is empty', { file, line: 1, column: 1 });
   if (first === '{' || first === '[') return readJsonSchema(source);
   if (!text.includes('<')) {
@@ -18,10 +18,7 @@ export function readDefinition(source: Source, files?: BehaviourFiles): Definiti
       'a definition is IoT-TEG XML or a JSON Schema; "shakedown generate --infer" makes one from a recording';
     throw new InputError(reason, { file, line: 1, column: 1 });
   }
-  const definition = readEventType(source, files);
-  if (text.includes('\ufffd'))
-    definition.warnings.push(`${file}: a character is not UTF-8, and is lost; save the file as UTF-8`);
-  return definition;
+  return readEventType(source, files);
 }
 
 export function readDefinitionFile(file: string): Definition {

@@ -391,3 +391,18 @@ for (const engine of ['fast', 'prolog']) {
     });
   });
 }
+
+describe('a rule about a topic', () => {
+  it('is not satisfied by a debug node, while the node that publishes gets nothing', async () => {
+    const flow = flowOf(
+      broker,
+      fn('decide', "return { topic: 'hall/lamp', payload: 'on' };", ['log']),
+      node('log', 'debug'),
+      node('lamp', 'mqtt out', { topic: 'hall/lamp', broker: 'broker' }),
+    );
+    const result = await inPool(flow, [response('decide', 'hall/lamp')], (pool) =>
+      test(pool, [[line(0, 'decide', 1)]]),
+    );
+    assert.match(failuresIn(result), /is violated/);
+  });
+});

@@ -6,6 +6,7 @@ import type { NamedPart } from '../subject';
 export class Aliases {
   private readonly byId = new Map<string, string>();
   private readonly named = new Set<string>();
+  private readonly debug = new Set<string | undefined>();
   private readonly byChannel = new Map<string, string[]>();
   /** The channels that a name stands for, where it is not one itself, or was another part's when approved. */
   private readonly meanings = new Map<string, string[]>();
@@ -14,6 +15,7 @@ export class Aliases {
     const namesakes = new Map<string, NamedPart[]>();
     for (const part of parts) {
       if (part.role === 'tab') continue;
+      if (part.role === 'debug') this.debug.add(part.channel);
       this.byId.set(part.id, part.channel);
       if (part.name && part.name !== part.id) this.named.add(part.id);
       if (part.id !== part.channel) this.meanings.set(part.id, [part.channel]);
@@ -44,6 +46,10 @@ export class Aliases {
   /** Whether this is the id of a part that has a name too. */
   isId(name: string): boolean {
     return this.named.has(name);
+  }
+
+  isDebug(channel: string | undefined): boolean {
+    return this.debug.has(channel);
   }
 
   /** Today's channel for an id, by which a scenario may name a part. */

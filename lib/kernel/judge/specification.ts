@@ -65,7 +65,7 @@ export class SpecificationOracle {
       ...heardBy.flatMap((channel) => this.formsOf(event, channel)),
     ];
     const isOptional = own !== undefined && this.unjudged.has(own);
-    this.session.observe({ forms, origin, isStanding, isOptional }, time);
+    this.session.observe({ forms, origin, isStanding, isOptional, isDebug: this.aliases.isDebug(own) }, time);
   }
 
   advance(time: number): void {

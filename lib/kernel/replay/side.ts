@@ -78,11 +78,12 @@ export async function recordSide(request: SideRequest, context: JudgeContext): P
 
 function summaryOf(
   { time, steps, errorKeys, ticks, plots }: Recorder,
-  { work, warnings, constraints }: SubjectOutcome,
+  { work, warnings, unchecked = [], constraints }: SubjectOutcome,
 ): Omit<SideRecord, 'marks' | 'alike'> {
   const times = ({ points }: Series): number[] => [...new Set(points.map(([at]) => at))];
   return {
-    ...{ work, warnings, constraints, steps },
+    ...{ work, constraints, steps },
+    warnings: [...warnings, ...unchecked],
     duration: time,
     errorKeys: [...errorKeys],
     ticks: { input: times(ticks.input), output: times(ticks.output) },

@@ -24,6 +24,8 @@ interface Tally {
   isNamed: boolean;
   /** Whether that was a line or a state, which a probe's event would only repeat. */
   hasLines: boolean;
+  /** Whether anything but a debug line came under its topic. */
+  isOnDevice?: boolean;
   values: Set<Json>;
 }
 
@@ -63,14 +65,17 @@ export class RuleCheck implements Check {
   }
 
   select(observation: Observation, { outputs, probes }: EventNames): Json | undefined {
-    const { origin, isStanding, isOptional } = observation;
+    const { origin, isStanding, isOptional, isDebug } = observation;
     if (probes === 'chosen' && origin !== 'probe') return undefined;
     const forms = this.formsOf(observation);
     const asksForChange = this.mayWait || this.rule.type === 'rate';
     let selected: Json | undefined;
     for (const [index, tally] of this.tallies.entries()) {
       const { mention } = tally;
-      if (isOptional && mention.names.length === 0) continue;
+      const isEcho = isOptional || (isDebug && (tally.isOnDevice || isAmong(mention, outputs)));
+      if (isEcho && mention.names.length === 0) continue;
+      if (!isDebug && origin === 'line')
+        tally.isOnDevice ||= forms.some(({ event }) => isAt(mention, headingOf(event)));
       if (origin === 'probe' && probes !== 'chosen' && (tally.hasLines || isAmong(mention, outputs)))
         continue;
       const fitting = forms.find(({ event }) => mention.fits(event));

@@ -11,6 +11,8 @@ export interface Observation {
   isStanding?: boolean;
   /** Only what names its channel sees it. */
   isOptional?: boolean;
+  /** It only shows a value, so it does not stand for a topic that devices use. */
+  isDebug?: boolean;
 }
 
 export interface Form {
