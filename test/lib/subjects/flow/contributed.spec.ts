@@ -86,7 +86,7 @@ describe('contributed nodes and modules', () => {
     ]);
     const on = (name) => trace.filter(({ channel }) => channel === name).map(({ data }) => data);
     assert.deepEqual(on('out'), [{ payload: 1 }, { payload: 1 }, { payload: 'told' }]);
-    assert.deepEqual([on('relay'), on('send')], [[{ payload: 1 }], []]);
+    assert.deepEqual([on('relay'), on('send')], [[{ payload: 1, password: '__SECRET_password__' }], []]);
     assert.match(warnings.join(), /"relay" swallowed.*relay=real.*relay=pass.*relay=script/);
   });
 
