@@ -80,14 +80,14 @@ describe('contributed nodes and modules', () => {
 
   it('passes through, scripts, and says what a stand-in swallowed', async () => {
     const reply = { time: 0, channel: 'ask', control: { reply: [null, { payload: 'told' }] } };
-    const { trace, warnings } = await run([
+    const { trace, unchecked } = await run([
       reply,
       { time: 0, channel: 'in', data: { payload: 1, password: 'x' } },
     ]);
     const on = (name) => trace.filter(({ channel }) => channel === name).map(({ data }) => data);
     assert.deepEqual(on('out'), [{ payload: 1 }, { payload: 1 }, { payload: 'told' }]);
     assert.deepEqual([on('relay'), on('send')], [[{ payload: 1, password: '__SECRET_password__' }], []]);
-    assert.match(warnings.join(), /"relay" swallowed.*relay=real.*relay=pass.*relay=script/);
+    assert.match(unchecked.join(), /"relay" swallowed.*relay=real.*relay=pass.*relay=script/);
   });
 
   it('lets a stand-in obey a script, without that warning', async () => {
