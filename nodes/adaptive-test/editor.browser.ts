@@ -1,15 +1,9 @@
-import { Checker, showFindings, TYPING_PAUSE_MS } from '../shared/editor/checker.browser';
-import {
-  codeEditor,
-  describeError,
-  fillForm,
-  markErrors,
-  type CodeEditor,
-  type TextError,
-} from '../shared/editor/code-editor.browser';
+import { Checker, showFindings } from '../shared/editor/checker.browser';
+import { codeEditor, describeError, markErrors, type TextError } from '../shared/editor/code-editor.browser';
 import { listStores, RED, registerNode, type EditorNode } from '../shared/editor/editor-kit.browser';
 import { LivePanel } from './live.browser';
 import { DEFAULTS, type AdaptiveSettings } from '../../app/node-logic/adaptive-test/settings';
+import { onForm } from '../shared/editor/open-form.browser';
 
 type AdaptiveNode = EditorNode<AdaptiveSettings>;
 
@@ -20,7 +14,6 @@ interface Findings {
   warnings?: string[];
 }
 
-const EDITOR = 'shakedown-adaptive-editor';
 const STARTER = `# For messages such as { payload: { amps: 8.2, litres: 31 } }
 tests:
   - name: pump current
@@ -33,19 +26,7 @@ tests:
     safety: [3, 13]
 `;
 
-const checker = new Checker<{ tests: string }, Findings>('adaptive-test');
-let form: { editor: CodeEditor; live: LivePanel; pause?: number } | undefined;
-
-function check(node: AdaptiveNode): void {
-  const text = form?.editor.getValue() ?? '';
-  checker.ask({ tests: text }, ({ error, tests = [], warnings = [] }) => {
-    if (form?.editor.getValue() !== text) return;
-    const valid = warnings.join('\n') || node._('check.valid', { tests: tests.length });
-    const level = error ? 'error' : warnings.length > 0 ? 'warning' : 'success';
-    showFindings('#shakedown-adaptive-findings', error ? describeError(node, error) : valid, level);
-    markErrors(form.editor, error);
-  });
-}
+const checker = new Checker<AdaptiveSettings, Findings>(['tests']);
 
 function addTabs(node: AdaptiveNode, live: LivePanel): void {
   // The published types have the tabs' arguments wrong.
@@ -67,10 +48,9 @@ registerNode<AdaptiveSettings>('adaptive-test', {
   defaults: {
     tests: {
       value: STARTER,
-      validate(tests = '') {
-        const findings = checker.known({ tests });
-        if (!findings && !form) checker.checkSaved(this, { tests });
-        return findings?.error ? describeError(this, findings.error) : true;
+      validate() {
+        const error = checker.knownOrAsked(this)?.error;
+        return error ? describeError(this, error) : true;
       },
     },
     store: { value: DEFAULTS.store },
@@ -79,24 +59,16 @@ registerNode<AdaptiveSettings>('adaptive-test', {
   outputs: ['results', 'faults', 'adaptations'],
   oneditprepare() {
     listStores(this);
-    const editor = codeEditor(EDITOR, this.tests ?? '', 'yaml');
-    const opened: typeof form = (form = { editor, live: new LivePanel(this) });
-    opened.live.say('');
-    addTabs(this, opened.live);
-    editor.on('change', () => {
-      $('#node-input-tests').val(editor.getValue());
-      clearTimeout(opened.pause);
-      opened.pause = window.setTimeout(() => check(this), TYPING_PAUSE_MS);
+    const editor = codeEditor('shakedown-adaptive-editor', 'yaml');
+    const live = new LivePanel(this);
+    live.say('');
+    addTabs(this, live);
+    onForm('close', () => live.stop());
+    checker.follow(this, [editor], ({ error, tests = [], warnings = [] }) => {
+      const valid = warnings.join('\n') || this._('check.valid', { tests: tests.length });
+      const level = error ? 'error' : warnings.length > 0 ? 'warning' : 'success';
+      showFindings('#shakedown-adaptive-findings', error ? describeError(this, error) : valid, level);
+      markErrors(editor, error);
     });
-    check(this);
-  },
-  oneditresize({ height }) {
-    if ($(`#${EDITOR}`).is(':visible')) fillForm(EDITOR, form?.editor, height);
-  },
-  onclose() {
-    clearTimeout(form?.pause);
-    form?.live.stop();
-    form?.editor.destroy();
-    form = undefined;
   },
 });

@@ -1,11 +1,5 @@
-import { Checker, showFindings, TYPING_PAUSE_MS } from '../shared/editor/checker.browser';
-import {
-  codeEditor,
-  describeError,
-  fillForm,
-  markErrors,
-  type CodeEditor,
-} from '../shared/editor/code-editor.browser';
+import { Checker, showFindings } from '../shared/editor/checker.browser';
+import { codeEditor, describeError, markErrors } from '../shared/editor/code-editor.browser';
 import {
   current,
   listStores,
@@ -24,11 +18,10 @@ import {
   type Findings,
 } from '../../app/node-logic/class-model/settings';
 import { limit } from '../shared/editor/checks.browser';
+import { onForm } from '../shared/editor/open-form.browser';
 
 type ModelNode = EditorNode<ClassModelSettings>;
-type Texts = Pick<ClassModelSettings, 'model' | 'setup'>;
 
-const PARTS = ['model', 'setup'] as const;
 const MOST_LISTED = 6;
 const STARTER = `model Home
 
@@ -45,14 +38,7 @@ constraints
 end
 `;
 
-let form: { editors: Record<keyof Texts, CodeEditor>; pause?: number } | undefined;
-const checker = new Checker<Texts, Findings>('class-model');
-
-const editorId = (part: keyof Texts): string => `shakedown-class-model-${part}`;
-const textsOf = (node: ModelNode): Texts => ({
-  model: current(node, 'model'),
-  setup: current(node, 'setup'),
-});
+const checker = new Checker<ClassModelSettings, Findings>(['model', 'setup']);
 
 function errorIn(node: ModelNode, { error }: Findings): string | undefined {
   return (
@@ -69,22 +55,6 @@ function summary(node: ModelNode, { operations = [], ...counts }: Findings): str
   );
 }
 
-function check(node: ModelNode, wait = false): void {
-  const texts = textsOf(node);
-  const show = (findings: Findings): void => {
-    if (!form || PARTS.some((part) => textsOf(node)[part] !== texts[part])) return;
-    const fault = errorIn(node, findings);
-    showFindings(
-      '#shakedown-class-model-findings',
-      fault ?? summary(node, findings),
-      fault ? 'error' : 'success',
-    );
-    for (const part of PARTS)
-      markErrors(form.editors[part], findings.error?.in === part ? findings.error : undefined);
-  };
-  checker.ask(texts, show, wait);
-}
-
 registerNode<ClassModelSettings>('class-model', {
   defaults: {
     ...settingsFrom(DEFAULTS),
@@ -92,9 +62,7 @@ registerNode<ClassModelSettings>('class-model', {
       value: STARTER,
       validate(model) {
         if (!model?.trim()) return this._('error.noModel');
-        const findings = checker.known(textsOf(this));
-        if (!findings && !form) checker.checkSaved(this, textsOf(this));
-        return (findings && errorIn(this, findings)) ?? true;
+        return errorIn(this, checker.knownOrAsked(this) ?? {}) ?? true;
       },
     },
     operation: {
@@ -108,20 +76,11 @@ registerNode<ClassModelSettings>('class-model', {
     },
     object: {
       value: DEFAULTS.object,
-      validate(value, options) {
-        return (
-          ['none', ''].includes(current(this, 'objectType')) ||
-          typedValidator<ClassModelSettings>('objectType').call(this, value, options)
-        );
-      },
+      validate: typedValidator('objectType', (node) => ['none', ''].includes(current(node, 'objectType'))),
     },
     property: {
       value: DEFAULTS.property,
-      validate(value, options) {
-        return (
-          value === undefined || typedValidator<ClassModelSettings>('propertyType').call(this, value, options)
-        );
-      },
+      validate: typedValidator('propertyType', (_, value) => value === undefined),
     },
     maxObjects: limit(String(DEFAULTS.maxObjects), 'error.maxObjects', MOST_OBJECTS),
   },
@@ -140,31 +99,19 @@ registerNode<ClassModelSettings>('class-model', {
       'jsonata',
     ]);
     typedField('property', ['msg', 'jsonata']);
-    const editors = {
-      model: codeEditor(editorId('model'), this.model ?? '', USE),
-      setup: codeEditor(editorId('setup'), this.setup ?? '', USE),
-    };
-    const opened: typeof form = (form = { editors });
-    for (const part of PARTS) {
-      editors[part].on('change', () => {
-        $(`#node-input-${part}`).val(editors[part].getValue());
-        clearTimeout(opened.pause);
-        opened.pause = window.setTimeout(() => check(this), TYPING_PAUSE_MS);
-      });
-    }
-    check(this);
-  },
-  oneditresize({ height }) {
-    fillForm(editorId('model'), form?.editors.model, height);
-    form?.editors.setup.resize();
-  },
-  oneditsave() {
+    const model = codeEditor('shakedown-class-model-model', USE);
+    const setup = codeEditor('shakedown-class-model-setup', USE);
+    const checkNow = checker.follow(this, [model, setup], (findings) => {
+      const [fault, { error }] = [errorIn(this, findings), findings];
+      showFindings(
+        '#shakedown-class-model-findings',
+        fault ?? summary(this, findings),
+        fault ? 'error' : 'success',
+      );
+      markErrors(model, error?.in === 'model' ? error : undefined);
+      markErrors(setup, error?.in === 'setup' ? error : undefined);
+    });
     // Saving cannot wait for an answer, and the node's mark has to fit the text as it is now.
-    check(this, true);
-  },
-  onclose() {
-    clearTimeout(form?.pause);
-    for (const part of PARTS) form?.editors[part].destroy();
-    form = undefined;
+    onForm('save', checkNow);
   },
 });

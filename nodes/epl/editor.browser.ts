@@ -1,13 +1,6 @@
 import type { StatementInfo } from '../../lib/subjects/epl/engine';
-import { Checker, showFindings, TYPING_PAUSE_MS } from '../shared/editor/checker.browser';
-import {
-  codeEditor,
-  describeError,
-  fillForm,
-  markErrors,
-  type CodeEditor,
-  type TextError,
-} from '../shared/editor/code-editor.browser';
+import { Checker, showFindings } from '../shared/editor/checker.browser';
+import { codeEditor, describeError, markErrors, type TextError } from '../shared/editor/code-editor.browser';
 import {
   current,
   RED,
@@ -17,7 +10,6 @@ import {
   showRowsFor,
   typedField,
   typedValidator,
-  type EditorNode,
 } from '../shared/editor/editor-kit.browser';
 import { EPL } from './language.browser';
 import { OutputList } from './output-list.browser';
@@ -29,9 +21,9 @@ import {
   type EplSettings,
 } from '../../app/node-logic/epl/settings';
 import { isDurationIn, limit, optional } from '../shared/editor/checks.browser';
+import { onForm } from '../shared/editor/open-form.browser';
 
 type Settings = EplSettings & { outputs: number };
-type EplNode = EditorNode<Settings>;
 
 /** What the runtime says of a query. */
 interface Findings {
@@ -41,38 +33,13 @@ interface Findings {
   types?: string[];
 }
 
-const checker = new Checker<{ query: string }, Findings>('epl');
-const EDITOR = 'shakedown-epl-editor';
+const checker = new Checker<Settings, Findings>(['query']);
 const STARTER = `// A number in msg.payload is called value. An object's properties keep their names.
 @name('average')
 select topic, avg(value) as average
 from Reading#time(5 min)
 group by topic;
 `;
-
-let form: { editor: CodeEditor; outputs: OutputList; pause?: number } | undefined;
-
-function errorIn(node: EplNode, { error }: Findings): string | undefined {
-  return error && describeError(node, error);
-}
-
-function check(node: EplNode, wait = false): void {
-  const query = form?.editor.getValue() ?? '';
-  const show = (findings: Findings): void => {
-    if (form?.editor.getValue() !== query) return;
-    const fault = errorIn(node, findings);
-    const reads = findings.inputs?.length ? ` ${node._('check.reads')} ${findings.inputs.join(', ')}.` : '';
-    showFindings(
-      '#shakedown-epl-findings',
-      fault ?? node._('check.valid') + reads,
-      fault ? 'error' : 'success',
-    );
-    markErrors(form.editor, findings.error);
-    if (findings.statements) form.outputs.follow(findings.statements);
-    $('#node-input-eventType').trigger('change');
-  };
-  checker.ask({ query }, show, wait);
-}
 
 registerNode<Settings>('epl', {
   defaults: {
@@ -82,9 +49,8 @@ registerNode<Settings>('epl', {
       value: STARTER,
       validate(query) {
         if (!query?.trim()) return this._('error.noQuery');
-        const findings = checker.known({ query });
-        if (!findings && !form) checker.checkSaved(this, { query });
-        return (findings && errorIn(this, findings)) ?? true;
+        const error = checker.knownOrAsked(this)?.error;
+        return error ? describeError(this, error) : true;
       },
     },
     eventType: {
@@ -93,26 +59,20 @@ registerNode<Settings>('epl', {
         if (current(this, 'eventTypeType') !== 'str') {
           return typedValidator<Settings>('eventTypeType').call(this, value, options);
         }
-        const types = checker.known({ query: current(this, 'query') })?.types;
+        const types = checker.known(this)?.types;
         const type = value?.trim() ?? '';
         return !type || type.startsWith('${') || !types || types.includes(type) || this._('error.eventType');
       },
     },
     property: {
       value: DEFAULTS.property,
-      validate(value, options) {
-        if (['full', ''].includes(current(this, 'propertyType'))) return true;
-        return typedValidator<Settings>('propertyType').call(this, value, options);
-      },
+      validate: typedValidator('propertyType', (node) =>
+        ['full', ''].includes(current(node, 'propertyType')),
+      ),
     },
     time: {
       value: DEFAULTS.time,
-      validate(value, options) {
-        return (
-          current(this, 'clock') !== 'event' ||
-          typedValidator<Settings>('timeType').call(this, value, options)
-        );
-      },
+      validate: typedValidator('timeType', (node) => current(node, 'clock') !== 'event'),
     },
     maxRetained: limit(String(DEFAULTS.maxRetained), 'error.maxRetained', MOST_RETAINED),
     timeLimit: optional(DEFAULTS.timeLimit, 'error.timeLimit', isDurationIn(TIME_LIMIT)),
@@ -120,7 +80,7 @@ registerNode<Settings>('epl', {
   inputs: 1,
   outputs: ['rows'],
   outputLabels(index) {
-    const usual = defaultOutputs(checker.known({ query: this.query })?.statements ?? []);
+    const usual = defaultOutputs(checker.known(this)?.statements ?? []);
     return (this.statements?.length ? this.statements : usual)[index] ?? this._('output.rows');
   },
   oneditprepare() {
@@ -136,28 +96,21 @@ registerNode<Settings>('epl', {
     showRowsFor($('#node-input-clock'));
     $('#node-input-clock').on('change', () => RED.tray.resize());
 
-    const editor = codeEditor(EDITOR, this.query ?? '', EPL);
+    const editor = codeEditor('shakedown-epl-editor', EPL);
     const outputs = new OutputList($('#shakedown-epl-outputs'), this.statements ?? [], this.outputs ?? 1);
-    const opened: typeof form = (form = { editor, outputs });
-    editor.on('change', () => {
-      $('#node-input-query').val(editor.getValue());
-      clearTimeout(opened.pause);
-      opened.pause = window.setTimeout(() => check(this), TYPING_PAUSE_MS);
+    const checkNow = checker.follow(this, [editor], ({ error, inputs, statements }) => {
+      const reads = inputs?.length ? ` ${this._('check.reads')} ${inputs.join(', ')}.` : '';
+      const text = error ? describeError(this, error) : this._('check.valid') + reads;
+      showFindings('#shakedown-epl-findings', text, error ? 'error' : 'success');
+      markErrors(editor, error);
+      if (statements) outputs.follow(statements);
+      $('#node-input-eventType').trigger('change');
     });
-    check(this);
-  },
-  oneditresize: ({ height }) => fillForm(EDITOR, form?.editor, height),
-  oneditsave() {
-    // Saving cannot wait for an answer, and the outputs have to fit the text as it is now.
-    check(this, true);
-    const outputs = form?.outputs;
-    const keepsDefault =
-      !this.statements?.length && outputs?.unmoved && form?.editor.getValue() === this.query;
-    if (outputs && !keepsDefault) this.statements = outputs.chosen;
-  },
-  onclose() {
-    clearTimeout(form?.pause);
-    form?.editor.destroy();
-    form = undefined;
+    onForm('save', () => {
+      // Saving cannot wait for an answer, and the outputs have to fit the text as it is now.
+      checkNow();
+      const keepsDefault = !this.statements?.length && outputs.unmoved && editor.getValue() === this.query;
+      if (!keepsDefault) this.statements = outputs.chosen;
+    });
   },
 });

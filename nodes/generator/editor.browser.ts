@@ -1,13 +1,14 @@
 import { isInterval } from '../../app/node-logic/shared/interval';
 import { isWholeNumber, optional } from '../shared/editor/checks.browser';
-import { codeEditor, fillForm, highlight, type CodeEditor } from '../shared/editor/code-editor.browser';
+import { codeEditor } from '../shared/editor/code-editor.browser';
 import { actionButton, current, registerNode, showRowsFor } from '../shared/editor/editor-kit.browser';
-import { Preview } from './preview.browser';
+import { Previewer } from '../shared/editor/preview.browser';
 
 type Settings = Record<'definition' | 'pace' | 'interval' | 'count' | 'seed' | 'topic', string> &
   Record<'loop' | 'autostart' | 'aim', boolean>;
 
-const EDITOR = 'shakedown-generator-editor';
+type Answer = { events: string[]; total: number; warnings: string[] };
+
 const STARTER = `<event_type name="Reading">
   <block name="feeds" repeat="100">
     <field name="room" type="ComplexType" chooseone="true">
@@ -19,8 +20,7 @@ const STARTER = `<event_type name="Reading">
 </event_type>
 `;
 
-let editor: CodeEditor | undefined;
-let preview: Preview | undefined;
+const previewer = new Previewer<'definition' | 'seed' | 'count', Answer>(['definition', 'seed', 'count']);
 
 /** A definition is an event type in XML, or a JSON Schema. */
 const languageOf = (definition = ''): string => (/^\s*\{/.test(definition) ? 'json' : 'xml');
@@ -30,8 +30,7 @@ registerNode<Settings>('generator', {
     definition: {
       value: STARTER,
       validate(value) {
-        if (!value?.trim()) return this._('error.empty');
-        return preview?.refused?.definition === value ? preview.refused.reason : true;
+        return previewer.validate(this, value);
       },
     },
     pace: { value: 'rate' },
@@ -55,20 +54,17 @@ registerNode<Settings>('generator', {
   oneditprepare() {
     showRowsFor($('#node-input-pace'));
     actionButton('#shakedown-generator-stop', this, 'cancel');
-    const opened = (editor = codeEditor(EDITOR, this.definition ?? '', languageOf(this.definition)));
-    const shown = (preview = new Preview(this, opened));
-    opened.on('change', () => {
-      $('#node-input-definition').val(opened.getValue());
-      highlight(opened, languageOf(opened.getValue()));
-      shown.refreshSoon();
+    const refresh = previewer.follow(this, codeEditor('shakedown-generator-editor', languageOf), (answer) => {
+      const isFault = typeof answer === 'string';
+      $('#shakedown-generator-heading').text(
+        isFault
+          ? this._('label.preview')
+          : this._('label.first', { shown: answer.events.length, total: answer.total }),
+      );
+      $('#shakedown-generator-preview')
+        .toggleClass('shakedown-generator-fault', isFault)
+        .text(isFault ? answer : [...answer.warnings, ...answer.events].join('\n'));
     });
-    $('#node-input-seed, #node-input-count').on('input', () => shown.refreshSoon());
-    shown.refreshSoon();
-  },
-  oneditresize: ({ height }) => fillForm(EDITOR, editor, height),
-  onclose() {
-    preview?.stop();
-    editor?.destroy();
-    editor = undefined;
+    $('#node-input-seed, #node-input-count').on('input', refresh);
   },
 });

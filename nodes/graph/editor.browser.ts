@@ -1,11 +1,10 @@
 import { isInterval } from '../../app/node-logic/shared/interval';
 import { optional } from '../shared/editor/checks.browser';
-import { codeEditor, fillForm, highlight, type CodeEditor } from '../shared/editor/code-editor.browser';
+import { codeEditor } from '../shared/editor/code-editor.browser';
 import { actionButton, registerNode, settingsFrom } from '../shared/editor/editor-kit.browser';
-import { Picture } from './picture.browser';
-import { DEFAULTS } from '../../app/node-logic/graph/settings';
+import { DEFAULTS, type Preview } from '../../app/node-logic/graph/settings';
+import { Previewer } from '../shared/editor/preview.browser';
 
-const EDITOR = 'shakedown-graph-editor';
 const STARTER = `{
   "initial": "off",
   "states": {
@@ -16,8 +15,7 @@ const STARTER = `{
 }
 `;
 
-let editor: CodeEditor | undefined;
-let picture: Picture | undefined;
+const previewer = new Previewer<'model' | 'id', Exclude<Preview, { error: string }>>(['model', 'id']);
 
 const languageOf = (model = ''): string => (/^\s*</.test(model) ? 'xml' : 'json');
 
@@ -27,8 +25,7 @@ registerNode<typeof DEFAULTS>('graph', {
     model: {
       value: STARTER,
       validate(value) {
-        if (!value?.trim()) return this._('error.empty');
-        return picture?.refused?.model === value ? picture.refused.reason : true;
+        return previewer.validate(this, value);
       },
     },
     property: {
@@ -43,21 +40,19 @@ registerNode<typeof DEFAULTS>('graph', {
   outputs: ['legal', 'illegal', 'tests'],
   action: 'cover',
   oneditprepare() {
-    const opened = (editor = codeEditor(EDITOR, this.model ?? '', languageOf(this.model)));
-    const shown = (picture = new Picture(this, opened));
-    actionButton('#shakedown-graph-reset', this, 'reset');
-    $('#shakedown-graph-reset').on('click', () => shown.refreshSoon());
-    opened.on('change', () => {
-      $('#node-input-model').val(opened.getValue());
-      highlight(opened, languageOf(opened.getValue()));
-      shown.refreshSoon();
+    const refresh = previewer.follow(this, codeEditor('shakedown-graph-editor', languageOf), (answer) => {
+      const isFault = typeof answer === 'string';
+      const verdict = $('#shakedown-graph-verdict').toggleClass('shakedown-graph-fault', isFault);
+      const image = $('#shakedown-graph-picture img').toggleClass('shakedown-graph-stale', isFault);
+      if (isFault) return void verdict.text(answer);
+      const { summary, warnings, image: svg } = answer;
+      verdict.text([summary, ...(svg ? [] : [this._('label.tooLarge')]), ...warnings].join(' '));
+      // As an image, in which nothing can run.
+      image
+        .toggle(svg !== undefined)
+        .attr({ src: `data:image/svg+xml,${encodeURIComponent(svg ?? '')}`, alt: summary });
     });
-    shown.refreshSoon();
-  },
-  oneditresize: ({ height }) => fillForm(EDITOR, editor, height),
-  onclose() {
-    picture?.stop();
-    editor?.destroy();
-    editor = undefined;
+    actionButton('#shakedown-graph-reset', this, 'reset');
+    $('#shakedown-graph-reset').on('click', refresh);
   },
 });

@@ -1,23 +1,11 @@
-import { Checker, showFindings, TYPING_PAUSE_MS } from '../shared/editor/checker.browser';
-import {
-  codeEditor,
-  describeError,
-  fillForm,
-  markErrors,
-  type CodeEditor,
-  type TextError,
-} from '../shared/editor/code-editor.browser';
-import {
-  current,
-  RED,
-  registerNode,
-  showRowsFor,
-  type EditorNode,
-} from '../shared/editor/editor-kit.browser';
+import { Checker, showFindings } from '../shared/editor/checker.browser';
+import { codeEditor, describeError, markErrors, type TextError } from '../shared/editor/code-editor.browser';
+import { current, RED, registerNode, showRowsFor } from '../shared/editor/editor-kit.browser';
 import { SPECIFICATION } from './language.browser';
 import { DEFAULT_BUFFER, MAX_BUFFER } from '../../app/node-logic/monitor/limits';
 import { RULE_DEFAULTS, RuleList, type Rule } from './rules.browser';
 import { limit } from '../shared/editor/checks.browser';
+import { onForm } from '../shared/editor/open-form.browser';
 
 type Settings = Record<'mode' | 'language' | 'specification' | 'url', string> & {
   rules: Rule[];
@@ -30,38 +18,17 @@ interface Findings {
   warnings?: string[];
 }
 
-const EDITOR = 'shakedown-monitor-editor';
 const STARTER = `// Every reading stays under 100.
 safe matches {event:'reading', value:v} with v < 100;
 
 Main = safe*;
 `;
 
-let editor: CodeEditor | undefined;
-let ruleList: RuleList | undefined;
-let pause: number | undefined;
-const checker = new Checker<{ specification: string }, Findings>('monitor');
+const checker = new Checker<Settings, Findings>(['specification']);
 
 function placeWarning(warning: string): TextError {
   const [, line, column, reason = warning] = /^specification:(\d+):(\d+): warning: (.*)/s.exec(warning) ?? [];
   return { reason, line: Number(line), column: Number(column), isWarning: true };
-}
-
-function check(node: EditorNode, text: string): void {
-  const show = ({ error, warnings = [] }: Findings): void => {
-    const fault = error && describeError(node, error);
-    if (editor?.getValue() !== text) return;
-    const doubts = warnings.map(placeWarning);
-    markErrors(editor, error, ...doubts);
-    const verdict = doubts.map((doubt) => describeError(node, doubt)).join('\n') || node._('check.valid');
-    showFindings(
-      '#shakedown-monitor-findings',
-      fault ?? verdict,
-      fault ? 'error' : warnings.length ? 'warning' : 'success',
-    );
-  };
-  if (text.trim() === '') return void $('#shakedown-monitor-findings').empty();
-  checker.ask({ specification: text }, show);
 }
 
 registerNode<Settings>('monitor', {
@@ -73,7 +40,7 @@ registerNode<Settings>('monitor', {
       value: STARTER,
       validate(value) {
         if (current(this, 'language') === 'rules') return true;
-        const error = checker.known({ specification: value })?.error;
+        const error = checker.known(this)?.error;
         if (value?.trim()) return error ? describeError(this, error) : true;
         return current(this, 'mode') === 'external' || this._('error.noSpecification');
       },
@@ -95,23 +62,16 @@ registerNode<Settings>('monitor', {
   oneditprepare() {
     showRowsFor($('#node-config-input-mode'));
     $('#node-config-input-mode').on('change', () => RED.tray.resize());
-    const opened = (editor = codeEditor(EDITOR, this.specification ?? '', SPECIFICATION));
-    opened.on('change', () => {
-      $('#node-config-input-specification').val(opened.getValue());
-      clearTimeout(pause);
-      pause = window.setTimeout(() => check(this, opened.getValue()), TYPING_PAUSE_MS);
+    const editor = codeEditor('shakedown-monitor-editor', SPECIFICATION);
+    checker.follow(this, [editor], ({ error, warnings = [] }) => {
+      if (editor.getValue().trim() === '') return void $('#shakedown-monitor-findings').empty();
+      const doubts = warnings.map(placeWarning);
+      markErrors(editor, error, ...doubts);
+      const text = (error ? [error] : doubts).map((each) => describeError(this, each)).join('\n');
+      const level = error ? 'error' : warnings.length > 0 ? 'warning' : 'success';
+      showFindings('#shakedown-monitor-findings', text || this._('check.valid'), level);
     });
-    check(this, opened.getValue());
-    ruleList = new RuleList(this, (expansion) => opened.setValue(expansion, -1));
-  },
-  oneditresize: ({ height }) => fillForm(EDITOR, editor, height),
-  oneditsave() {
-    this.rules = ruleList?.rules ?? this.rules;
-  },
-  onclose() {
-    clearTimeout(pause);
-    ruleList?.close();
-    editor?.destroy();
-    editor = undefined;
+    const ruleList = new RuleList(this, (expansion) => editor.setValue(expansion, -1));
+    onForm('save', () => (this.rules = ruleList.rules));
   },
 });

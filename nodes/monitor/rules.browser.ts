@@ -6,6 +6,7 @@ import {
   type Setting,
 } from '../shared/editor/editor-kit.browser';
 import { eventField, listField, textField, valueField, type FieldKind } from './rule-fields.browser';
+import { afterTyping, postJson } from '../shared/editor/open-form.browser';
 
 export type Rule = Record<string, unknown>;
 
@@ -23,7 +24,6 @@ const LAYOUTS: Record<string, Record<string, FieldKind>[]> = {
   rate: [{ event: eventField }, { max: valueField, within: textField }],
   order: [{ never: eventField }, { before: eventField }, { until: eventField }],
 };
-const TYPING_PAUSE_MS = 300;
 
 /** Validators cannot wait for the runtime, so they look up what it has refused. */
 const refused = new Map<string, string>();
@@ -44,7 +44,7 @@ export const RULE_DEFAULTS: Record<'language' | 'rules', Setting<RuleSettings>> 
 export class RuleList {
   private readonly list = $('#shakedown-rules-list');
   private readonly readers = new WeakMap<HTMLElement, () => Rule>();
-  private pause?: number;
+  private readonly expandSoon = afterTyping(() => this.expand());
   private request?: JQuery.jqXHR;
 
   /** `onEdit` gets the expansion when the user wants to go on from it. */
@@ -76,10 +76,6 @@ export class RuleList {
   get rules(): Rule[] {
     const rows = this.list.editableList('items') as unknown as { toArray(): JQuery[] };
     return rows.toArray().flatMap<Rule>((row) => this.readers.get(row[0] as HTMLElement)?.() ?? []);
-  }
-
-  close(): void {
-    clearTimeout(this.pause);
   }
 
   private fill(row: JQuery, rule: Rule): void {
@@ -119,8 +115,7 @@ export class RuleList {
   private changed(): void {
     $('#shakedown-rules-edit').prop('disabled', true);
     this.request?.abort();
-    clearTimeout(this.pause);
-    this.pause = window.setTimeout(() => this.expand(), TYPING_PAUSE_MS);
+    this.expandSoon();
   }
 
   private expand(): void {
@@ -132,13 +127,8 @@ export class RuleList {
       $('#shakedown-rules-edit').prop('disabled', specification === '');
     };
     if (rules.length === 0) return show({});
-    this.request = $.ajax({
-      url: 'shakedown/monitor/expand',
-      method: 'POST',
-      contentType: 'application/json',
-      data: JSON.stringify({ rules }),
-      success: show,
-      error: (request, status) => void (status === 'abort' || reportFailure(request)),
-    });
+    const error = (request: JQuery.jqXHR, status: string): void =>
+      void (status === 'abort' || reportFailure(request));
+    this.request = postJson('shakedown/monitor/expand', { rules }, { success: show, error });
   }
 }

@@ -6,7 +6,6 @@ import {
   isWholeNumber,
   optional,
 } from '../shared/editor/checks.browser';
-import { fillForm } from '../shared/editor/code-editor.browser';
 import {
   actionButton,
   current,
@@ -19,17 +18,9 @@ import {
   type EditorNode,
 } from '../shared/editor/editor-kit.browser';
 import { scenarioError } from '../shared/editor/scenario-text.browser';
-import { SCENARIO_EDITOR, ScenarioList } from './scenario-list.browser';
+import { ScenarioList } from './scenario-list.browser';
 import { DEFAULTS, type MutateSettings } from './settings';
-
-let list: ScenarioList | undefined;
-let chosen = new Set<string>();
-
-/** The form shows these as empty, as the config file's value takes their place. */
-const unchosenDefaults = (node: MutateSettings): ('timezone' | 'seed')[] =>
-  (['timezone', 'seed'] as const).filter(
-    (name) => !chosen.has(name) && String(node[name]) === String(DEFAULTS[name]),
-  );
+import { onForm } from '../shared/editor/open-form.browser';
 
 // Fetched and not linked to, because only the editor's own requests carry the user's token.
 function openReport(node: EditorNode): void {
@@ -71,8 +62,13 @@ registerNode<MutateSettings>('mutate', {
   outputs: ['result'],
   action: 'run',
   oneditprepare() {
-    chosen = new Set(this.chosen);
-    for (const name of unchosenDefaults(this)) $(`#node-input-${name}`).val('');
+    const chosen = new Set(this.chosen);
+    // The form shows these as empty, as the config file's value takes their place.
+    const unchosenDefaults = (): ('timezone' | 'seed')[] =>
+      (['timezone', 'seed'] as const).filter(
+        (name) => !chosen.has(name) && String(this[name]) === String(DEFAULTS[name]),
+      );
+    for (const name of unchosenDefaults()) $(`#node-input-${name}`).val('');
     // Unlike `change`, only the user causes this event.
     $('#dialog-form').on('input', ({ target }) => {
       const name = target.id.replace('node-input-', '');
@@ -80,19 +76,14 @@ registerNode<MutateSettings>('mutate', {
     });
     listTabs(this);
     showRowsFor($('#node-input-oracle'));
-    list = new ScenarioList(this, this.scenarios ?? []);
+    const list = new ScenarioList(this, this.scenarios ?? []);
     $('#shakedown-mutate-report').on('click', () => openReport(this));
     actionButton('#shakedown-mutate-cancel', this, 'cancel');
-  },
-  oneditresize: ({ height }) => fillForm(SCENARIO_EDITOR, list?.editor, height),
-  oneditsave() {
-    if (list) this.scenarios = list.scenarios;
-    if (chosen.size > 0) this.chosen = [...chosen];
-    // Put back, so that opening the form is no change to deploy.
-    for (const name of unchosenDefaults(this)) $(`#node-input-${name}`).val(this[name]);
-  },
-  onclose() {
-    list?.editor.destroy();
-    list = undefined;
+    onForm('save', () => {
+      this.scenarios = list.scenarios;
+      if (chosen.size > 0) this.chosen = [...chosen];
+      // Put back, so that opening the form is no change to deploy.
+      for (const name of unchosenDefaults()) $(`#node-input-${name}`).val(this[name]);
+    });
   },
 });

@@ -1,4 +1,4 @@
-import { codeEditor, markErrors, type CodeEditor } from '../shared/editor/code-editor.browser';
+import { codeEditor, markErrors } from '../shared/editor/code-editor.browser';
 import type { EditorNode } from '../shared/editor/editor-kit.browser';
 import { JSON_LINES, scenarioError } from '../shared/editor/scenario-text.browser';
 
@@ -7,13 +7,12 @@ export interface TypedScenario {
   text: string;
 }
 
-export const SCENARIO_EDITOR = 'shakedown-mutate-editor';
 const STARTER = '{"time": 0, "channel": "name of a node", "data": {"payload": 20}}\n';
 
 /** The part of the form that edits a copy of the node's scenarios, one at a time. */
 export class ScenarioList {
   readonly scenarios: TypedScenario[];
-  readonly editor: CodeEditor = codeEditor(SCENARIO_EDITOR, '', JSON_LINES);
+  private readonly editor = codeEditor('shakedown-mutate-editor', JSON_LINES);
   private readonly picker = $('#shakedown-mutate-picker');
   private readonly nameField = $('#shakedown-mutate-name');
   private shown?: TypedScenario;

@@ -8,6 +8,7 @@ import {
 import { pickedNodes, showPicker } from './node-picker.browser';
 import { DEFAULTS, TIME_LIMIT, type ProbeSettings } from '../../app/node-logic/probe/settings';
 import { isDurationIn, optional } from '../shared/editor/checks.browser';
+import { onForm } from '../shared/editor/open-form.browser';
 
 registerNode<ProbeSettings & { inputs: number }>('probe', {
   defaults: {
@@ -44,10 +45,10 @@ registerNode<ProbeSettings & { inputs: number }>('probe', {
     };
     $('#node-input-watch, #node-input-block').on('change', showRows);
     showRows();
-  },
-  oneditsave() {
-    const wired = current(this, 'watch') === 'input';
-    this.scope = wired ? [] : pickedNodes();
-    this.inputs = wired ? 1 : 0;
+    onForm('save', () => {
+      const wired = current(this, 'watch') === 'input';
+      this.scope = wired ? [] : pickedNodes();
+      this.inputs = wired ? 1 : 0;
+    });
   },
 });

@@ -1,5 +1,5 @@
 import { checked, isTimezone } from '../shared/editor/checks.browser';
-import { codeEditor, fillForm, markErrors, type CodeEditor } from '../shared/editor/code-editor.browser';
+import { codeEditor, markErrors } from '../shared/editor/code-editor.browser';
 import {
   actionButton,
   current,
@@ -14,12 +14,9 @@ type Settings = Record<'source' | 'scenario' | 'file' | 'fileType' | 'channel' |
   autostart: boolean;
 } & Record<'timeField' | 'fields' | 'timezone' | 'importFlags', string>;
 
-const EDITOR = 'shakedown-replay-editor';
 const STARTER = `{"time": 0, "data": {"payload": 20}}
 {"time": 1000, "data": {"payload": 21}}
 `;
-
-let editor: CodeEditor | undefined;
 
 registerNode<Settings>('replay', {
   defaults: {
@@ -60,21 +57,13 @@ registerNode<Settings>('replay', {
     typedField('file', ['str', 'msg', 'env']);
     showRowsFor($('#node-input-source'));
     actionButton('#shakedown-replay-stop', this, 'cancel');
-    const opened = (editor = codeEditor(EDITOR, this.scenario ?? '', JSON_LINES));
+    const editor = codeEditor('shakedown-replay-editor', JSON_LINES);
     const check = (): void => {
-      const fault = scenarioError(this, opened.getValue());
+      const fault = scenarioError(this, editor.getValue());
       $('#shakedown-replay-fault').text(fault?.reason ?? '');
-      markErrors(opened, fault);
+      markErrors(editor, fault);
     };
-    opened.on('change', () => {
-      $('#node-input-scenario').val(opened.getValue());
-      check();
-    });
+    editor.on('change', check);
     check();
-  },
-  oneditresize: ({ height }) => fillForm(EDITOR, editor, height),
-  onclose() {
-    editor?.destroy();
-    editor = undefined;
   },
 });

@@ -1,4 +1,5 @@
 import { RED, type EditorNode } from './editor-kit.browser';
+import { onForm } from './open-form.browser';
 
 export interface CodeEditor {
   getValue(): string;
@@ -58,16 +59,26 @@ function monacoOf(editor: CodeEditor): { monaco: Monaco; model: object } | undef
   return monaco && model && { monaco, model };
 }
 
-export function codeEditor(id: string, value: string, language: Language | string): CodeEditor {
+/** Lasts until the form closes. If a hidden input stands just before its box, it edits that setting. */
+export function codeEditor(id: string, language: Language | string | ((text: string) => string)): CodeEditor {
+  const input = $(`#${id}`).prev('input');
+  const isFirst = $(`#${id}`).closest('form').find('.node-text-editor').attr('id') === id;
+  const value = String(input.val() ?? '');
   const editor = RED.editor.createEditor({ id, mode: 'ace/mode/text', value }) as unknown as CodeEditor;
   // Monaco's inline suggestions throw when the form closes after typing.
   editor.updateOptions?.({ minimap: { enabled: false }, inlineSuggest: { enabled: false } });
-  highlight(editor, language);
+  highlight(editor, typeof language === 'function' ? language(value) : language);
+  editor.on('change', () => {
+    input.val(editor.getValue());
+    if (typeof language === 'function') highlight(editor, language(editor.getValue()));
+  });
+  onForm('resize', (height) => (isFirst ? fillForm(id, editor, height) : editor.resize()));
+  onForm('close', () => editor.destroy());
   return editor;
 }
 
 /** Colours the text as one of our languages, or as one of Monaco's own. */
-export function highlight(editor: CodeEditor, language: Language | string): void {
+function highlight(editor: CodeEditor, language: Language | string): void {
   const { monaco, model } = monacoOf(editor) ?? {};
   if (!monaco || !model) return;
   if (typeof language === 'string') return monaco.editor.setModelLanguage(model, language);
@@ -115,11 +126,12 @@ export function describeError(node: EditorNode, fault: TextError): string {
   return fault.line ? `${node._('check.place', fault)} ${fault.reason}` : fault.reason;
 }
 
-/** Gives a code editor the height that the form's other rows leave. */
-export function fillForm(id: string, editor: CodeEditor | undefined, height: number): void {
+/** The first code editor of a form gets the height that the other rows leave. */
+function fillForm(id: string, editor: CodeEditor, height: number): void {
   const box = $(`#${id}`);
+  if (box.closest('[data-tab]').is(':hidden')) return;
   const rows = box.closest('form').children('div:visible').toArray();
   const used = rows.reduce((sum, row) => sum + ($(row).outerHeight(true) ?? 0), 0) - (box.height() ?? 0);
   box.height(Math.max(160, height - used - 20));
-  editor?.resize();
+  editor.resize();
 }

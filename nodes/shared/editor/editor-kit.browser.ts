@@ -1,6 +1,7 @@
 import type { EditorRED } from 'node-red';
 import { NODE_COLOUR } from '../../../app/node-logic/shared/colour';
 import { SETTINGS_VERSION } from '../../../app/node-logic/shared/version';
+import { openForm, tellForm } from './open-form.browser';
 
 export const RED = (window as unknown as { RED: EditorRED }).RED;
 
@@ -38,11 +39,8 @@ interface Definition<Settings> {
   label?(): string;
   /** The admin route that the node's button posts to. */
   action?: string;
+  /** What has to happen later in the form's life, it gives to `onForm`. */
   oneditprepare?(): void;
-  oneditsave?(): void;
-  /** Called when the form closes in any way, and after `oneditsave`. */
-  onclose?(): void;
-  oneditresize?(size: { height: number }): void;
 }
 
 /** Registers `shakedown-NAME` with what all our nodes share. */
@@ -50,7 +48,7 @@ export function registerNode<Settings>(
   name: string,
   definition: Definition<Settings> & ThisType<EditorNode<Settings>>,
 ): void {
-  const { defaults, outputs = [], action, onclose, ...own } = definition;
+  const { defaults, outputs = [], action, ...own } = definition;
   const settings = Object.entries<Setting<Settings>>(defaults).map(([key, each]) => [key, withReasons(each)]);
   const onCanvas = {
     category: 'shakedown',
@@ -73,17 +71,19 @@ export function registerNode<Settings>(
       return this.name || name;
     },
     ...own,
-    oneditsave(this: EditorNode<Settings>): void {
-      own.oneditsave?.call(this);
-      onclose?.();
+    oneditresize: ({ height }: { height: number }) => tellForm('resize', height),
+    oneditsave() {
+      tellForm('save');
+      tellForm('close');
     },
-    oneditcancel: onclose,
-    oneditdelete: onclose,
+    oneditcancel: () => tellForm('close'),
+    oneditdelete: () => tellForm('close'),
     oneditprepare(this: EditorNode<Settings>): void {
       const prefix = own.category === 'config' ? 'node-config-input' : 'node-input';
       $(`#${prefix}-name`).closest('form').data('shakedownNode', this.id);
       for (const [key, { value }] of Object.entries<Setting<Settings>>(defaults))
         if (this[key as keyof Settings] === undefined) showDefault($(`#${prefix}-${key}`), value);
+      openForm();
       own.oneditprepare?.call(this);
     },
   });
@@ -157,10 +157,14 @@ export function current<Settings>(node: EditorNode<Settings>, setting: keyof Set
   return String((input.length > 0 ? input.val() : node[setting]) ?? '');
 }
 
-export function typedValidator<Settings>(typeField: keyof Settings & string): Validator<Settings> {
+/** `isUnused` tells when the form's other settings leave this one aside. */
+export function typedValidator<Settings>(
+  typeField: keyof Settings & string,
+  isUnused?: (node: EditorNode<Settings>, value?: string) => boolean,
+): Validator<Settings> {
   const create = RED.validators.typedInput as unknown as (options: object) => Validator<Settings>;
   return function (value, options) {
-    return create({ type: current(this, typeField) }).call(this, value, options);
+    return isUnused?.(this, value) || create({ type: current(this, typeField) }).call(this, value, options);
   };
 }
 
