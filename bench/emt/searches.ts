@@ -1,6 +1,7 @@
 // Replays the strategies on a stored record.
-import { fitnessAmong, RANDOM_SKIPPING_UNREACHED, replay, STRATEGIES } from '../../lib/mutation/strategies';
+import { fitnessAmong, replay, STRATEGIES } from '../../lib/mutation/strategies';
 import type { KillRow, SearchSpace, StrategyKind, Trial } from '../../lib/mutation/strategies';
+import { RANDOM_SKIPPING_UNREACHED } from './yardstick';
 import type { WatchResult } from '../../lib/kernel/subject';
 import { sum } from '../support/statistics';
 import type { Cell, SubjectRecord, SuiteRecord } from './record';

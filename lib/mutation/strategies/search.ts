@@ -1,5 +1,5 @@
 import { evolutionaryOrder } from './evolution';
-import { listedOrder, randomOrder, unreachedThenRandom } from './fixed-orders';
+import { listedOrder, randomOrder } from './fixed-orders';
 import { InformedOrder } from './informed';
 import { possibleKillers, runnable, type KillRow, type SearchSpace, type Strategy } from './strategy';
 
@@ -28,12 +28,6 @@ export const STRATEGIES = {
 } satisfies Record<string, StrategyKind>;
 
 export type StrategyName = keyof typeof STRATEGIES;
-
-/** A yardstick for studies: how much of a gain comes from knowing what is reached, and nothing else. */
-export const RANDOM_SKIPPING_UNREACHED: StrategyKind = {
-  create: unreachedThenRandom,
-  skipsUnless: 'reached',
-};
 
 /** A mutant, and the scenarios that might kill it. With none it survives, and costs nothing. */
 export interface Trial {

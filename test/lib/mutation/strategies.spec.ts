@@ -1,12 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { seededRandom } from '../../../lib/base/random/seeded';
-import {
-  fitnessAmong,
-  RANDOM_SKIPPING_UNREACHED,
-  replay,
-  STRATEGIES,
-} from '../../../lib/mutation/strategies';
+import { fitnessAmong, replay, STRATEGIES } from '../../../lib/mutation/strategies';
+import { RANDOM_SKIPPING_UNREACHED } from '../../../bench/emt/yardstick';
 import { decode, encode, encodingOf, shiftGene } from '../../../lib/mutation/strategies/encoding';
 import { breed, mutantsToRun, score, seedPopulation } from '../../../lib/mutation/strategies/evolution';
 
