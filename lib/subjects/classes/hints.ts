@@ -1,6 +1,6 @@
 // What a model says about the events that it takes, for `init`, `improve` and the generator.
 import type { Json, JsonObject } from '../../base/input/json';
-import type { Comparison, InputHint, InputHints } from '../../kernel/subject/hints';
+import { MIRRORED, type Comparison, type InputHint, type InputHints } from '../../kernel/subject/hints';
 import type { Starter } from '../../kernel/subject';
 import {
   isComputed,
@@ -15,17 +15,10 @@ import { BOOLEAN, INTEGER, isNumeric, STRING, type Type } from './model/types';
 import { isPlain } from './state/navigation';
 import type { Expression } from './syntax/tree';
 import { ungrouped, walk } from './syntax/walk';
+import { RELATIONS } from './ocl/operators';
 
 const GAP_MS = 1000;
 const MAX_DEPTH = 3;
-const MIRRORED: Record<string, Comparison['operator']> = {
-  '<': '>',
-  '<=': '>=',
-  '>': '<',
-  '>=': '<=',
-  '=': '=',
-  '<>': '!=',
-};
 
 function exampleOf(type: Type, depth = 0): Json {
   if (isNumeric(type)) return 1;
@@ -112,14 +105,12 @@ export function hintsFor(model: Model): InputHints {
   const inputs = [
     ...creations(model),
     ...calls(model),
-    ...classes
-      .map((type) => ({ channel: `${type.name}.set`, example: { self: { nth: 1 } } }))
-      .flatMap((input, at) =>
-        storedIn(classes[at] as Classifier).map((field) => ({
-          ...input,
-          example: { ...input.example, ...examplesOf([field]) },
-        })),
-      ),
+    ...classes.flatMap((type) =>
+      storedIn(type).map((field) => ({
+        channel: `${type.name}.set`,
+        example: { self: { nth: 1 }, ...examplesOf([field]) },
+      })),
+    ),
     ...classes.map(({ name }) => ({ channel: `${name}.destroy`, example: { self: { nth: 1 } } })),
     ...associations.flatMap(({ name, ends }) => {
       const example = examplesOf(
@@ -135,12 +126,12 @@ export function hintsFor(model: Model): InputHints {
   for (const { expression } of model.constraints) {
     walk(expression, (node) => {
       if (constantOf(node) !== undefined) constants.add(constantOf(node) as Json);
-      const mirrored = node.kind === 'binary' ? MIRRORED[node.operator.text] : undefined;
-      if (node.kind !== 'binary' || !mirrored) return;
+      if (node.kind !== 'binary' || !RELATIONS.includes(node.operator.text)) return;
+      const written = node.operator.text.replace('<>', '!=') as Comparison['operator'];
       const [left, right] = [ungrouped(node.left), ungrouped(node.right)];
       const [field, value] =
         constantOf(right) === undefined ? [right, constantOf(left)] : [left, constantOf(right)];
-      const operator = field === right ? mirrored : (MIRRORED[mirrored] ?? mirrored);
+      const operator = field === right ? (MIRRORED[written] ?? written) : written;
       if (field.kind === 'property' && value !== undefined)
         terms.push({ path: [field.name.text], operator, value });
     });

@@ -81,14 +81,8 @@ class RequiredCases {
     purpose: string,
   ): Omit<TestCase, 'test'> {
     const fixture = before.map((each) => this.writer.command(each));
-    return {
-      title: `${event.name} ${how}`,
-      kind,
-      source: 'requirements',
-      isNegative: false,
-      purpose: [purpose],
-      fixture,
-    };
+    const title = `${event.name} ${how}`;
+    return { title, kind, source: 'requirements', isNegative: false, purpose: [purpose], fixture };
   }
 
   /** The last command is the one to be refused. */

@@ -2,11 +2,12 @@
 import type { Source } from '../../../base/input/files';
 import { InputError, type Place } from '../../../base/input/input-error';
 import type { JsonPath } from '../../../base/input/json';
-import { shapeCheck } from '../../../base/input/schema';
+import { listOf, shapeCheck } from '../../../base/input/schema';
 import { suggestion } from '../../../base/text/suggestion';
 import { parseYaml } from '../../../base/input/yaml';
 import { TextError } from '../faults';
 import { parseCommand, parseExpression } from '../syntax/parse';
+import { only } from '../../../base/input/closed-schema';
 
 /** A value, or OCL for one. */
 export type Datum = string | number | boolean | null | { ocl: string };
@@ -75,86 +76,44 @@ interface WrittenEvent extends Partial<Pick<BusinessEvent, 'call' | 'refuses' | 
 
 const MAX_EVENTS = 200;
 const NAME = { type: 'string', pattern: '^[\\p{L}_][\\p{L}\\d_]*$' };
-const TEXTS = { type: ['string', 'array'], items: { type: 'string' } };
+const [TEXT, NUMBER, FLAG] = [{ type: 'string' }, { type: 'number' }, { type: 'boolean' }];
+const TEXTS = { type: ['string', 'array'], items: TEXT };
 const SCALARS = ['string', 'number', 'boolean', 'null'];
-const DATUM = {
-  type: [...SCALARS, 'object'],
-  properties: { ocl: { type: 'string' } },
-  required: ['ocl'],
-  additionalProperties: false,
-};
-
+const DATUM_TYPES = [...SCALARS, 'object'];
+const DATUM = { ...only({ ocl: TEXT }, 'ocl'), type: DATUM_TYPES };
+const DATA = { type: [...DATUM_TYPES, 'array'], items: DATUM, minItems: 1 };
 const FIELD = {
+  ...only({ example: { ...DATUM, ...DATA }, ocl: TEXT, type: NAME, min: NUMBER, max: NUMBER, unique: FLAG }),
+  ...DATA,
   type: [...SCALARS, 'array', 'object'],
-  items: DATUM,
-  minItems: 1,
-  properties: {
-    example: { ...DATUM, type: [...DATUM.type, 'array'], items: DATUM, minItems: 1 },
-    ocl: { type: 'string' },
-    type: NAME,
-    min: { type: 'number' },
-    max: { type: 'number' },
-    unique: { type: 'boolean' },
-  },
-  additionalProperties: false,
 };
-
 const FIELDS = { type: 'object', propertyNames: NAME, additionalProperties: FIELD };
-
+const PAIR = { ...listOf(NAME), minItems: 2 };
 const LINK = {
+  ...only({ between: PAIR, multiplicities: listOf({ type: ['string', 'integer'] }) }, 'between'),
   type: ['array', 'object'],
-  items: { ...NAME, type: ['string', 'array'], items: NAME, minItems: 2 },
+  items: { ...NAME, ...PAIR, type: ['string', 'array'] },
   minItems: 1,
-  required: ['between'],
-  properties: {
-    between: { type: 'array', items: NAME, minItems: 2 },
-    multiplicities: { type: 'array', items: { type: ['string', 'integer'] } },
-  },
-  additionalProperties: false,
 };
-
-const checkShape = shapeCheck<{ name?: string; model?: string; events: WrittenEvent[] }>({
-  type: 'object',
-  required: ['events'],
-  additionalProperties: false,
-  properties: {
-    name: { type: 'string' },
-    model: { type: 'string' },
-    events: {
-      type: 'array',
-      minItems: 1,
-      maxItems: MAX_EVENTS,
-      items: {
-        type: 'object',
-        required: ['name'],
-        additionalProperties: false,
-        properties: {
-          name: { type: 'string', minLength: 1 },
-          after: TEXTS,
-          afterAny: { ...TEXTS, type: 'array', minItems: 1 },
-          new: NAME,
-          as: NAME,
-          on: NAME,
-          call: NAME,
-          fields: FIELDS,
-          links: { type: 'object', propertyNames: NAME, additionalProperties: LINK },
-          refuses: { type: 'array', items: { type: 'object', additionalProperties: DATUM } },
-          with: {
-            type: 'array',
-            items: {
-              type: 'object',
-              required: ['new'],
-              additionalProperties: false,
-              properties: { new: NAME, as: NAME, fields: FIELDS },
-            },
-          },
-          once: { type: 'boolean' },
-          expect: TEXTS,
-        },
-      },
-    },
-  },
-});
+const EVENT = {
+  name: { ...TEXT, minLength: 1 },
+  after: TEXTS,
+  afterAny: { ...listOf(TEXT), minItems: 1 },
+  new: NAME,
+  as: NAME,
+  on: NAME,
+  call: NAME,
+  fields: FIELDS,
+  links: { type: 'object', propertyNames: NAME, additionalProperties: LINK },
+  refuses: listOf({ type: 'object', additionalProperties: DATUM }),
+  with: listOf(only({ new: NAME, as: NAME, fields: FIELDS }, 'new')),
+  once: FLAG,
+  expect: TEXTS,
+};
+const EVENTS = { ...listOf(only(EVENT, 'name')), minItems: 1, maxItems: MAX_EVENTS };
+const checkShape = shapeCheck<{ name?: string; model?: string; events: WrittenEvent[] }>(
+  only({ name: TEXT, model: TEXT, events: EVENTS }, 'events'),
+);
 
 type Refuse = (reason: string, ...path: JsonPath) => never;
 

@@ -18,15 +18,12 @@ export class KeptStateWriter {
   /** Takes in all that the system state has now. */
   adopt(): void {
     const { system } = this;
-    const links = [...system.model.associations.values()].flatMap((each) => [
-      ...system.linksOf(each).values(),
-    ]);
     this.write([
       ...[...system.objects.values()].flatMap((object): Change[] => [
         { kind: 'create', object },
         ...[...object.values.keys()].map((field): Change => ({ kind: 'set', object, field, old: null })),
       ]),
-      ...links.map((link): Change => ({ kind: 'link', link })),
+      ...system.allLinks().map((link): Change => ({ kind: 'link', link })),
     ]);
   }
 

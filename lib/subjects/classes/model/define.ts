@@ -1,7 +1,7 @@
 // Compiles the constraints, derivations and bodies of a model whose structure is declared.
 import { suggestion } from '../../../base/text/suggestion';
 import { TextError } from '../faults';
-import { compileMetered } from '../ocl/compile';
+import { compileMetered, meteredAs } from '../ocl/compile';
 import type { Evaluate } from '../ocl/frame';
 import { NO_RESULT } from '../ocl/members';
 import { demand, Scope, type Setting } from '../ocl/scope';
@@ -80,21 +80,19 @@ export class Definer {
     return scope;
   }
 
+  /** By default its code sees `self`, and the parameters of `operation`. */
   private constraint<Made extends Draft>(
     draft: Made,
     wanted: Type,
-    scopeFor: (constraint: Constraint) => Scope,
+    operation?: Operation,
+    scopeFor = (constraint: Constraint): Scope => this.scopeIn(draft.owner, { constraint }, operation),
   ): Made & Constraint {
     const constraint: Made & Constraint = Object.assign(draft, { evaluate: (() => null) as Evaluate });
-    const code = compileMetered(draft.expression, scopeFor(constraint));
-    constraint.evaluate = demand(
-      code,
-      wanted,
-      `the ${draft.kind} ${draft.kind === 'body' || draft.kind === 'derivation' ? 'of ' : ''}${draft.name}`,
-      draft.expression,
-    );
+    const isValue = draft.kind === 'body' || draft.kind === 'derivation';
+    const what = `the ${draft.kind} ${isValue ? 'of ' : ''}${draft.name}`;
+    constraint.evaluate = meteredAs(wanted, draft.expression, scopeFor(constraint), what);
     this.model.constraints.push(constraint);
-    if (draft.clause || draft.kind === 'derivation' || draft.kind === 'body') {
+    if (draft.clause || isValue) {
       constraint.variant = (expression) => {
         const scope = scopeFor(constraint);
         // Nothing of it goes on the model's record.
@@ -134,15 +132,15 @@ export class Definer {
     const { owner, type, node } = attribute;
     const name = qualifiedName(attribute);
     if (node.initial)
-      attribute.initial = demand(
-        compileMetered(node.initial, this.scopeIn(owner, {})),
+      attribute.initial = meteredAs(
         type,
-        `the first value of ${name}`,
         node.initial,
+        this.scopeIn(owner, {}),
+        `the first value of ${name}`,
       );
     if (!node.derivation) return;
     const draft = { kind: 'derivation', name, owner, expression: node.derivation } as const;
-    attribute.derivation = this.constraint(draft, type, (constraint) => this.scopeIn(owner, { constraint }));
+    attribute.derivation = this.constraint(draft, type);
   }
 
   private defineEnd(end: End): void {
@@ -150,7 +148,7 @@ export class Definer {
     if (!expression) return;
     const owner = opposite(end).type;
     const draft = { kind: 'derivation', name: endName(end), owner, expression } as const;
-    end.derivation = this.constraint(draft, ANY, (constraint) => this.scopeIn(owner, { constraint }));
+    end.derivation = this.constraint(draft, ANY);
     const type = this.model.types.get(expression) as Type;
     const wanted = type.kind === 'collection' ? collectionOf('Collection', end.type) : end.type;
     demand(
@@ -181,9 +179,7 @@ export class Definer {
         `${draft.name} needs the type of its result, as in ${operation.name}() : Integer = …`,
         node.name,
       );
-    operation.query = this.constraint(draft, result, (constraint) =>
-      this.scopeIn(owner, { constraint }, operation),
-    );
+    operation.query = this.constraint(draft, result, operation);
   }
 
   private defineContract(node: ContractNode): void {
@@ -215,14 +211,9 @@ export class Definer {
   private defineCondition(operation: Operation, clause: ConstraintNode, names?: Parameter[]): void {
     const { owner } = operation;
     const kind = clause.kind === 'pre' ? 'precondition' : 'postcondition';
-    const draft = {
-      kind,
-      name: this.nameOf(qualifiedName(operation), clause),
-      owner,
-      expression: clause.body,
-      clause,
-    } as const;
-    const made = this.constraint(draft, BOOLEAN, (constraint) =>
+    const name = this.nameOf(qualifiedName(operation), clause);
+    const draft = { kind, name, owner, expression: clause.body, clause } as const;
+    const made = this.constraint(draft, BOOLEAN, operation, (constraint) =>
       this.scopeIn(owner, { constraint }, operation, names),
     );
     (clause.kind === 'pre' ? operation.pre : operation.post).push(made);
@@ -239,15 +230,9 @@ export class Definer {
       }
       return scope;
     };
-    const draft = {
-      kind: 'invariant',
-      name: this.nameOf(owner.name, clause),
-      owner,
-      expression: clause.body,
-      clause,
-      arity: names.length,
-    } as const;
-    const invariant: Invariant = this.constraint(draft, BOOLEAN, scopeFor);
+    const [name, arity] = [this.nameOf(owner.name, clause), names.length];
+    const draft = { kind: 'invariant', name, owner, expression: clause.body, clause, arity } as const;
+    const invariant: Invariant = this.constraint(draft, BOOLEAN, undefined, scopeFor);
     invariant.pieces = piecesOf(
       invariant,
       names,
@@ -288,9 +273,7 @@ export class Definer {
       ): Evaluate | undefined => {
         if (!expression) return undefined;
         const draft = { kind, name: `${machine.name}::${from.text}::${trigger.text}`, owner, expression };
-        const made = this.constraint(draft, BOOLEAN, (constraint) =>
-          this.scopeIn(owner, { constraint }, operation),
-        );
+        const made = this.constraint(draft, BOOLEAN, operation);
         return (frame) => (frame.system.probe?.reach(made), made.evaluate(frame));
       };
       machine.transitions.push({
@@ -303,16 +286,9 @@ export class Definer {
     }
     for (const { name, invariant: expression } of node.states) {
       if (!expression) continue;
-      const draft = {
-        kind: 'invariant',
-        name: `${machine.name}::${name.text}`,
-        owner,
-        expression,
-        arity: 1,
-      } as const;
-      const invariant: Invariant = this.constraint(draft, BOOLEAN, (constraint) =>
-        this.scopeIn(owner, { constraint }),
-      );
+      const title = `${machine.name}::${name.text}`;
+      const draft = { kind: 'invariant', name: title, owner, expression, arity: 1 } as const;
+      const invariant: Invariant = this.constraint(draft, BOOLEAN);
       const holds = invariant.evaluate;
       invariant.evaluate = (frame) =>
         frame.view.get(frame.slots[0] as Instance, machine) !== name.text || holds(frame);

@@ -6,7 +6,7 @@ import { ARITHMETIC, RELATIONS } from '../ocl/operators';
 import type { Binary, Expression, Property } from '../syntax/tree';
 import { ungrouped, walk } from '../syntax/walk';
 import type { OperatorCode } from './catalogue';
-import { remove, removeClause, replace, textAt, type Edit } from './edit';
+import { editMaker, remove, removeClause, replace, textAt, type Edit } from './edit';
 import { sameRelation } from './equivalence';
 
 const CONNECTIVES = ['and', 'or', 'xor', 'implies'];
@@ -26,18 +26,8 @@ function deletion(constraint: Constraint, { source: { text } }: Model): Edit[] {
   const splice = clause ? removeClause(text, clause) : body && remove(text, body);
   if (!splice) return [];
   const description = `the ${kind} ${kind === 'body' ? 'of ' : ''}${name} was deleted`;
-  return [
-    {
-      operator: 'MCO',
-      element: owner.name,
-      name,
-      at: expression,
-      description,
-      splices: [splice],
-      isSafe: true,
-      reachedBy: [pointOf(constraint)],
-    },
-  ];
+  const edit = editMaker({ element: owner.name, name, at: expression, reachedBy: [pointOf(constraint)] });
+  return [{ ...edit('MCO', description, splice), isSafe: true }];
 }
 
 function changes(constraint: Constraint, model: Model): Edit[] {
@@ -47,22 +37,10 @@ function changes(constraint: Constraint, model: Model): Edit[] {
   const typeOf = (node: Expression): Type | undefined => model.types.get(node);
   const add = (operator: OperatorCode, at: Expression, splice: Splice, more: Partial<Edit> = {}): void => {
     const key = JSON.stringify(splice);
-    const description = describeSplice(
-      text,
-      splice,
-      Math.min(at.start, splice.start),
-      Math.max(at.end, splice.end),
-    );
-    const edit = {
-      operator,
-      element: owner.name,
-      name,
-      at: splice,
-      description,
-      splices: [splice],
-      reachedBy: [pointOf(constraint)],
-    };
-    if (!edits.has(key)) edits.set(key, { ...edit, ...more });
+    const [start, end] = [Math.min(at.start, splice.start), Math.max(at.end, splice.end)];
+    const description = describeSplice(text, splice, start, end);
+    const edit = editMaker({ element: owner.name, name, at: splice, reachedBy: [pointOf(constraint)] });
+    if (!edits.has(key)) edits.set(key, { ...edit(operator, description, splice), ...more });
   };
   /** A space keeps two signs from running together into a comment. */
   const swap = ({ operator }: Binary, other: string): Splice =>

@@ -12,8 +12,7 @@ import {
 } from '../model/elements';
 import { typeName } from '../model/types';
 import type { Name, Property, Signature, Typed } from '../syntax/tree';
-import type { OperatorCode } from './catalogue';
-import { insert, remove, removeItem, replace, textAt, type Edit } from './edit';
+import { editMaker, insert, remove, removeItem, replace, textAt, type Edit } from './edit';
 
 /** By the present type: what it may become, the likeliest slip first. */
 const OTHER_TYPES: Record<string, string[]> = {
@@ -49,42 +48,23 @@ function editsOf(operation: Operation, { source: { text } }: Model, uses: Map<ob
   const signatures: Signature[] = kin.flatMap((each) => [each.node, ...each.contracts]);
   const calls = kin.flatMap((each) => uses.get(each) ?? []) as Property[];
   const reachedBy = kin.flatMap((each) => [mentionOf(each), pointOf(each)]);
-  const edit = (operator: OperatorCode, description: string, splices: Splice[], at: Span = node): Edit => ({
-    operator,
-    element: owner.name,
-    name,
-    at,
-    description,
-    splices,
-    reachedBy,
-  });
-
-  const edits = [
-    {
-      ...edit(
-        'MOP',
-        `the operation ${name} was deleted`,
-        [node, ...operation.contracts].map((each) => remove(text, each)),
-      ),
-      reachedBy: undefined,
-    },
-  ] as Edit[];
+  const edit = editMaker({ element: owner.name, name, at: node, reachedBy });
+  const removals = [node, ...operation.contracts].map((each) => remove(text, each));
+  const edits: Edit[] = [
+    { ...edit('MOP', `the operation ${name} was deleted`, ...removals), reachedBy: undefined },
+  ];
+  const hiding = makePrivate(text, node.visibility, node.name.start);
   if (operation.visibility === 'public')
-    edits.push(
-      edit('WOP2', `the operation ${name} became private`, [
-        makePrivate(text, node.visibility, node.name.start),
-      ]),
-    );
+    edits.push(edit('WOP2', `the operation ${name} became private`, hiding));
   if (kin.some((other) => other !== operation && owner.lineage.has(other.owner))) return edits;
 
   const appended = (items: Span[], close: number, item: string): Splice =>
     items.length > 0 ? insert((items.at(-1) as Span).end, `, ${item}`) : insert(close - 1, item);
-  edits.push(
-    edit('UPA2', `${name} got one more parameter`, [
-      ...signatures.map(({ parameters, list }) => appended(parameters, list.end, 'extraneous : Integer')),
-      ...calls.map(({ args, end }) => (args ? appended(args, end, '0') : insert(end, '(0)'))),
-    ]),
-  );
+  const additions = [
+    ...signatures.map(({ parameters, list }) => appended(parameters, list.end, 'extraneous : Integer')),
+    ...calls.map(({ args, end }) => (args ? appended(args, end, '0') : insert(end, '(0)'))),
+  ];
+  edits.push({ ...edit('UPA2', `${name} got one more parameter`), splices: additions });
   for (const [index, parameter] of operation.parameters.entries()) {
     const at = node.parameters[index] as Typed;
     const type = typeName(parameter.type);
@@ -92,7 +72,7 @@ function editsOf(operation: Operation, { source: { text } }: Model, uses: Map<ob
       description: `${quote(textAt(text, at))} became ${quote(`${parameter.name} : ${other}`)}`,
       splices: signatures.map(({ parameters }) => replace((parameters[index] as Typed).type, other)),
     }));
-    edits.push({ ...edit('WPA', '', [], at), ...retyped, otherwise });
+    edits.push({ ...edit('WPA', ''), at, ...retyped, otherwise });
     // What read the parameter now reads an undefined value.
     const reads = kin.flatMap(({ parameters }) => uses.get(parameters[index] as Parameter) ?? []);
     const splices = [
@@ -100,7 +80,7 @@ function editsOf(operation: Operation, { source: { text } }: Model, uses: Map<ob
       ...calls.map(({ args = [] }) => removeItem(args, index)),
       ...reads.map((read) => replace(read, `oclUndefined(${type})`)),
     ];
-    edits.push(edit('MPA', `${name} lost its parameter ${parameter.name}`, splices, at));
+    edits.push({ ...edit('MPA', `${name} lost its parameter ${parameter.name}`), splices, at });
   }
   return edits;
 }

@@ -5,9 +5,9 @@ import { isComputed, type Association, type End } from '../model/elements';
 import { elementOf, STRING, typeName, VOID } from '../model/types';
 import { createObject, deleteLink, insertLink, type Joint } from '../state/edits';
 import type { Expression, ExpressionOf, Name, Participant, Statement } from '../syntax/tree';
-import { compile, compileMetered } from './compile';
+import { compileAs, compileMetered, meteredAs } from './compile';
 import type { Execute, Frame } from './frame';
-import { demand, type Code, type Scope } from './scope';
+import type { Code, Scope } from './scope';
 import { flattened, Instance } from './values';
 
 export function compileCreation(node: ExpressionOf<'new'>, scope: Scope): Code {
@@ -23,7 +23,7 @@ export function compileCreation(node: ExpressionOf<'new'>, scope: Scope): Code {
       : 'is not an association class';
     throw new TextError(`${type.name} ${reason}`, node.type, 'Incorrect Association');
   }
-  const name = node.name && demand(compile(node.name, scope), STRING, "an object's name", node.name);
+  const name = node.name && compileAs(STRING, node.name, scope, "an object's name");
   const joint = association && compileJoint(association, node.between ?? [], node.type, scope);
   return {
     type,
@@ -72,17 +72,10 @@ function compileJoint(
       );
     return {
       end,
-      object: demand(
-        compileMetered(object, scope),
-        end.type,
-        `"${end.role}" of ${name}`,
-        object,
-        'Incorrect Association',
+      object: meteredAs(end.type, object, scope, `"${end.role}" of ${name}`, 'Incorrect Association'),
+      qualifiers: end.qualifiers.map((wanted, place) =>
+        meteredAs(wanted.type, qualifiers[place] as Expression, scope, `the qualifier "${wanted.name}"`),
       ),
-      qualifiers: end.qualifiers.map((wanted, place) => {
-        const value = qualifiers[place] as Expression;
-        return demand(compileMetered(value, scope), wanted.type, `the qualifier "${wanted.name}"`, value);
-      }),
     };
   });
   return (frame) => ({

@@ -1,6 +1,6 @@
 // Checks the types of an OCL expression and turns it into a function. Undefined values spread as they do in USE.
 import { suggestion } from '../../../base/text/suggestion';
-import { TextError } from '../faults';
+import { TextError, type FaultType } from '../faults';
 import type { Site } from '../model/elements';
 import {
   BASIC_TYPES,
@@ -50,6 +50,20 @@ export function compileMetered(node: Expression, scope: Scope): Code {
   const cost = compiled - before;
   return { type, evaluate: (frame) => (spend(cost), evaluate(frame)) };
 }
+
+/** For a place that takes only one type. `what` names the place in the error. */
+export function compileAs(
+  wanted: Type,
+  node: Expression,
+  scope: Scope,
+  what: string,
+  fault?: FaultType,
+): Evaluate {
+  return demand(compile(node, scope), wanted, what, node, fault);
+}
+
+export const meteredAs: typeof compileAs = (wanted, node, scope, what, fault) =>
+  demand(compileMetered(node, scope), wanted, what, node, fault);
 
 export function siteAt(kind: Site['kind'], node: Expression, { setting, model }: Scope): Site | undefined {
   const { constraint } = setting;
@@ -174,7 +188,7 @@ function compileCollection(node: ExpressionOf<'collection'>, scope: Scope): Code
 }
 
 function compileChoice(node: ExpressionOf<'if'>, scope: Scope): Code {
-  const test = demand(compile(node.test, scope), BOOLEAN, 'the condition of "if"', node.test);
+  const test = compileAs(BOOLEAN, node.test, scope, 'the condition of "if"');
   const [then, otherwise] = [compile(node.then, scope), compile(node.otherwise, scope)];
   return {
     type: commonType(then.type, otherwise.type),

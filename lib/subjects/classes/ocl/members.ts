@@ -16,9 +16,9 @@ import { call, construct } from '../state/calls';
 import type { View } from '../state/system-state';
 import type { Expression, Property } from '../syntax/tree';
 import { bareName } from '../syntax/walk';
-import { compile } from './compile';
+import { compileAs } from './compile';
 import type { Evaluate, Frame } from './frame';
-import { demand, type Code, type Scope } from './scope';
+import type { Code, Scope } from './scope';
 import { Collection, Instance, Tuple, type Value } from './values';
 
 /** A collection that can answer without being listed. Null: it is undefined. */
@@ -29,6 +29,8 @@ export interface Countable {
 
 export const viewFor = ({ atPre }: Property): ((frame: Frame) => View) =>
   atPre ? (frame) => frame.past ?? frame.view : (frame) => frame.view;
+
+const valuesOf = (codes: Evaluate[], frame: Frame): Value[] => codes.map((evaluate) => evaluate(frame));
 
 export function hasMember(type: Classifier, { name: { text }, args }: Property): boolean {
   return type.operations.has(text) || (!args && (type.attributes.has(text) || type.roles.has(text)));
@@ -75,16 +77,7 @@ export function compileMember(
         throw new RunError(`${qualifiedName(actual)} changes the state, so OCL cannot call it`);
       if (self === null && actual.body)
         throw new RunError(`${qualifiedName(actual)} is called on an undefined object`);
-      return (
-        self &&
-        call(
-          frame.system,
-          actual,
-          self,
-          args.map((arg) => arg(frame)),
-          view(frame),
-        )
-      );
+      return self && call(frame.system, actual, self, valuesOf(args, frame), view(frame));
     },
   };
 }
@@ -101,14 +94,8 @@ export function compileArguments(node: Property, operation: Operation, scope: Sc
     throw new TextError(reason, node.name, 'Incorrect Parameter');
   }
   return parameters.map(({ name, type }, at) => {
-    const arg = args[at] as Expression;
-    return demand(
-      compile(arg, scope),
-      type,
-      `"${name}" of ${qualifiedName(operation)}`,
-      arg,
-      'Incorrect Parameter',
-    );
+    const what = `"${name}" of ${qualifiedName(operation)}`;
+    return compileAs(type, args[at] as Expression, scope, what, 'Incorrect Parameter');
   });
 }
 
@@ -122,15 +109,7 @@ export function compileConstruction(node: Property, type: Classifier, scope: Sco
     );
   scope.use(constructor, node, node.name);
   const args = compileArguments(node, constructor, scope);
-  return {
-    type,
-    evaluate: (frame) =>
-      construct(
-        frame.system,
-        constructor,
-        args.map((arg) => arg(frame)),
-      ),
-  };
+  return { type, evaluate: (frame) => construct(frame.system, constructor, valuesOf(args, frame)) };
 }
 
 function compileNavigation(
@@ -149,20 +128,15 @@ function compileNavigation(
     );
   const qualifiers = values?.map((value, at) => {
     const { name, type: wanted } = from?.qualifiers[at] as End['qualifiers'][number];
-    return demand(compile(value, scope), wanted, `the qualifier "${name}"`, value);
+    return compileAs(wanted, value, scope, `the qualifier "${name}"`);
   });
   const target = to?.type ?? (association.linkClass as Classifier);
   const far = to ?? opposite(from as End);
   const isUnqualified = Boolean(from?.qualifiers.length) && !qualifiers;
   const isMany = from !== undefined && (association.ends.length > 2 || far.most > 1 || isUnqualified);
   const repeats = isUnqualified || (!qualifiers && far.qualifiers.length > 0 && to !== undefined);
-  const kind = repeats
-    ? far.node.isOrdered
-      ? 'Sequence'
-      : 'Bag'
-    : far.node.isOrdered
-      ? 'OrderedSet'
-      : 'Set';
+  const [ordered, unordered] = repeats ? (['Sequence', 'Bag'] as const) : (['OrderedSet', 'Set'] as const);
+  const kind = far.node.isOrdered ? ordered : unordered;
   const view = viewFor(node);
   const evaluate: Evaluate = (frame) => {
     const object = source(frame) as Instance | null;
@@ -172,7 +146,7 @@ function compileNavigation(
       object,
       role,
       view(frame),
-      qualifiers?.map((value) => value(frame)),
+      qualifiers && valuesOf(qualifiers, frame),
     );
     if (isMany) return new Collection(kind, found);
     if (found.length <= 1) return found[0] ?? null;

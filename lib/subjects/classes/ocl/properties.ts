@@ -18,12 +18,12 @@ import type { Expression, Property } from '../syntax/tree';
 import { bareName } from '../syntax/walk';
 import { spend } from './budget';
 import { COLLECTION_OPERATIONS } from './library/collections';
-import { compile, objectCode } from './compile';
+import { compile, compileAs, objectCode } from './compile';
 import type { Evaluate } from './frame';
 import { collectedKind, compileIteration, ITERATION_NAMES } from './library/iterations';
 import { compileConstruction, compileMember, hasMember, viewFor, type Countable } from './members';
 import { scalarNames, scalarsNamed } from './library/scalars';
-import { demand, type Code, type Scope, type Variable } from './scope';
+import type { Code, Scope, Variable } from './scope';
 import { compileTypeTest, selectsByType } from './library/type-tests';
 import { Collection, flattened, Instance, type Tuple, type Value } from './values';
 
@@ -263,7 +263,7 @@ function compileExtent(node: Property, type: Classifier, scope: Scope): Code & C
   }
   const [arg] = node.args ?? [];
   if (!arg) throw new TextError("byUseId takes an object's name", node.name);
-  const name = demand(compile(arg, scope), STRING, "an object's name", arg);
+  const name = compileAs(STRING, arg, scope, "an object's name");
   return {
     type,
     evaluate(frame) {

@@ -7,7 +7,7 @@ import type { Block, Expression, Property, Statement } from '../syntax/tree';
 import { bareName } from '../syntax/walk';
 import { spend } from './budget';
 import { compileDestruction, compileLinking } from './changes';
-import { compile, compileMetered, MAX_DEPTH } from './compile';
+import { compile, compileMetered, MAX_DEPTH, meteredAs } from './compile';
 import type { Evaluate, Execute } from './frame';
 import { demand, type Code, type Scope } from './scope';
 import { inOrder, type Collection, type Instance } from './values';
@@ -18,7 +18,7 @@ export function compileStatement(node: Statement, scope: Scope, depth = 0): Exec
   if (depth > MAX_DEPTH) throw new TextError(`this is nested more than ${MAX_DEPTH} deep`, node);
   const nested = (block: Block, within = scope): Execute => compileStatement(block, within, depth + 1);
   const condition = (test: Expression): Evaluate =>
-    demand(compileMetered(test, scope), BOOLEAN, `the condition of "${node.kind}"`, test);
+    meteredAs(BOOLEAN, test, scope, `the condition of "${node.kind}"`);
   switch (node.kind) {
     case 'block': {
       const inner = scope.inner();
@@ -31,11 +31,8 @@ export function compileStatement(node: Statement, scope: Scope, depth = 0): Exec
       };
     }
     case 'if': {
-      const [test, then, otherwise] = [
-        condition(node.test),
-        nested(node.then),
-        node.otherwise && nested(node.otherwise),
-      ];
+      const [test, then] = [condition(node.test), nested(node.then)];
+      const otherwise = node.otherwise && nested(node.otherwise);
       return (frame) => (test(frame) === true ? then : otherwise)?.(frame);
     }
     case 'while': {
@@ -161,13 +158,8 @@ function assignAttribute(target: Property, owner: Code, value: Code, at: Express
       target.name,
       'Extraneous Derived Attribute',
     );
-  const evaluate = demand(
-    value,
-    attribute.type,
-    `the value of ${qualifiedName(attribute)}`,
-    at,
-    'Incorrect Attribute',
-  );
+  const what = `the value of ${qualifiedName(attribute)}`;
+  const evaluate = demand(value, attribute.type, what, at, 'Incorrect Attribute');
   return (frame) => {
     const object = owner.evaluate(frame) as Instance | null;
     if (!object?.alive) throw new RunError(`${qualifiedName(attribute)} is assigned on an undefined object`);

@@ -2,10 +2,10 @@
 import { RunError, TextError } from '../faults';
 import { qualifiedName, type Invariant, type Model, type Operation } from '../model/elements';
 import { typeName, type Type } from '../model/types';
-import { compileMetered } from '../ocl/compile';
+import { compileMetered, meteredAs } from '../ocl/compile';
 import { frameOn, type Frame, type Probe } from '../ocl/frame';
 import { compileArguments, NO_RESULT } from '../ocl/members';
-import { demand, Scope } from '../ocl/scope';
+import { Scope } from '../ocl/scope';
 import { compileStatement } from '../ocl/statements';
 import { Instance, type Value } from '../ocl/values';
 import { ConstraintChecker } from '../state/constraint-checker';
@@ -168,16 +168,9 @@ export class Interpreter {
     if (result && !statement.result)
       throw new TextError(`${name} has a result; write "opexit VALUE"`, statement, 'Incorrect Operation');
     const given = statement.result;
-    const value =
-      result && given
-        ? demand(
-            compileMetered(given, scope),
-            result,
-            `the result of ${name}`,
-            given,
-            'Incorrect Operation',
-          )(frame)
-        : null;
+    const code =
+      result && given && meteredAs(result, given, scope, `the result of ${name}`, 'Incorrect Operation');
+    const value = code ? code(frame) : null;
     this.leave();
     exit(this.system, entry, value);
   }

@@ -192,10 +192,7 @@ export class ScenarioRun implements ScriptHost {
         }),
       );
     }
-    const links = [...this.model.associations.values()].flatMap((association) => [
-      ...system.linksOf(association).values(),
-    ]);
-    for (const { association, objects, qualifiers } of links.sort(bySerial)) {
+    for (const { association, objects, qualifiers } of system.allLinks().sort(bySerial)) {
       const values = qualifiers.flat().map(toJson);
       this.output('link', {
         association: association.name,

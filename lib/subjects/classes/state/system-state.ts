@@ -94,6 +94,10 @@ export class SystemState implements View, ReadTracked {
     return this.links.get(association) ?? new Map();
   }
 
+  allLinks(): Link[] {
+    return [...this.model.associations.values()].flatMap((each) => [...this.linksOf(each).values()]);
+  }
+
   /** With no name, it gets the next of `Bin1`, `Bin2` and so on. */
   create(type: Classifier, name = this.freeName(type)): Instance {
     if (this.objects.has(name)) throw new RunError(`there is already an object "${name}"`);

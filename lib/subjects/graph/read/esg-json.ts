@@ -3,6 +3,7 @@ import type { JsonPath } from '../../../base/input/json';
 import { shapeCheck } from '../../../base/input/schema';
 import { checkSize, cleanName, type Draft } from './draft';
 import { draftOfEventGraph, type EventGraph, type EventNode } from './event-graph';
+import { only } from '../../../base/input/closed-schema';
 
 type Name = string | number;
 
@@ -16,20 +17,11 @@ const GRAPH = {
   arcs: { type: 'array', items: { type: 'array', items: NAME } },
   nodes: { type: 'object', additionalProperties: { $ref: '#/definitions/node' } },
   description: true,
-};
+} as const;
 
 const check = shapeCheck<WrittenGraph>({
-  type: 'object',
-  required: ['arcs'],
-  properties: { ...GRAPH, name: true, $schema: true },
-  additionalProperties: false,
-  definitions: {
-    node: {
-      type: 'object',
-      properties: { event: NAME, output: NAME, ...GRAPH },
-      additionalProperties: false,
-    },
-  },
+  ...only({ ...GRAPH, name: true, $schema: true }, 'arcs'),
+  definitions: { node: only({ event: NAME, output: NAME, ...GRAPH }) },
 });
 
 export function readEsgJson(value: unknown, placeOf: (path: JsonPath) => Place): Draft {

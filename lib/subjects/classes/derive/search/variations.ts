@@ -49,6 +49,10 @@ export interface Setting {
   bodyResult?: BodyResult;
 }
 
+function toggle(phase: Variation['phase'], name: string, apply?: Variation['apply']): Variation {
+  return { phase, name, type: BOOLEAN, isSwitch: true, value: false, apply };
+}
+
 export class VariationFinder {
   private readonly navigated = new Map<Constraint, Association[]>();
 
@@ -141,13 +145,7 @@ export class VariationFinder {
     const plain = (text: string): Datum =>
       isNumeric(type) && text !== 'null' ? Number(text) : type === STRING ? 'text' : { ocl: text };
     return [
-      ...effects.map((name): Variation => ({
-        phase: 'effect',
-        name,
-        type: BOOLEAN,
-        isSwitch: true,
-        value: false,
-      })),
+      ...effects.map((name) => toggle('effect', name)),
       ...(type && result !== undefined
         ? [{ phase: 'result' as const, name: 'result', type, value: plain(result) }]
         : []),
@@ -183,15 +181,7 @@ export class VariationFinder {
       ...[...activity.uses].map(({ owner }) => owner),
       ...associations.flatMap(({ ends }) => ends.map(({ type }) => type)),
     ];
-    const toggle = (name: string, apply: NonNullable<Variation['apply']>): Variation => ({
-      phase: 'shape',
-      name,
-      type: BOOLEAN,
-      isSwitch: true,
-      value: false,
-      apply,
-    });
-    const command = (text: string): Variation => toggle(text, (_, run) => run(text));
+    const command = (text: string): Variation => toggle('shape', text, (_, run) => run(text));
     // The objects of a snapshot are gone by now, and a later trial has others of the same names.
     const live = ({ name }: Instance, system: SystemState): Instance | undefined => system.objects.get(name);
     const duplicates = [
@@ -228,7 +218,7 @@ export class VariationFinder {
             !links.some((link) => link.objects.every((object, end) => object === objects[end])),
         );
       const moved = (link: Link, end: End): Variation =>
-        toggle(`${deletion(link)} for another ${end.role}`, (_, run, { system }) => {
+        toggle('shape', `${deletion(link)} for another ${end.role}`, (_, run, { system }) => {
           const objects = link.objects.flatMap((object) => live(object, system) ?? []);
           if (!findLink(system, { ...link, objects })) return run(deletion(link));
           const duplicate = duplicateOf(objects[end.index] as Instance, system, this.unique, association);

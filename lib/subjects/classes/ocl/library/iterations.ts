@@ -12,7 +12,7 @@ import {
   type Type,
 } from '../../model/types';
 import type { CollectionKind, Expression, Property } from '../../syntax/tree';
-import { compileBinding, compileMetered } from '../compile';
+import { compileBinding, compileMetered, meteredAs } from '../compile';
 import type { Evaluate, Frame } from '../frame';
 import { demand, type Code, type Scope } from '../scope';
 import { collect, Collection, compare, flattened, inOrder, keyOf, type Value } from '../values';
@@ -121,7 +121,7 @@ export function compileIteration(node: Property, type: CollectionType, source: E
   if (node.accumulator) {
     const first = compileBinding(node.accumulator, outer);
     const { slot } = scope.declare(node.accumulator.name.text, first.type);
-    const next = demand(compileMetered(bodyNode, scope), first.type, 'the body of iterate', bodyNode);
+    const next = meteredAs(first.type, bodyNode, scope, 'the body of iterate');
     const fold = (items: Collection, frame: Frame): Value => {
       frame.slots[slot] = first.evaluate(frame);
       bindEach(slots, inOrder(items), frame, () => ((frame.slots[slot] = next(frame)), false));
