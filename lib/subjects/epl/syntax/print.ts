@@ -3,43 +3,24 @@ import type { BinaryOperator, Call, Expression, ExpressionOf, Link, TypeName } f
 import type { Select } from './statement-tree';
 import { KEYWORDS } from './words';
 
-const BINDING = {
-  case: 1,
-  or: 2,
-  and: 3,
-  bitwise: 4,
-  not: 5,
-  equal: 6,
-  relation: 7,
-  concat: 8,
-  sum: 9,
-  product: 10,
-};
-const TIGHTEST = 11;
+/** From the loosest to the tightest. */
+const LEVELS: (BinaryOperator | 'case' | 'not')[][] = [
+  ['case'],
+  ['or'],
+  ['and'],
+  ['&', '|', '^'],
+  ['not'],
+  ['=', '!=', 'is', 'is not'],
+  ['<', '<=', '>', '>='],
+  ['||'],
+  ['+', '-'],
+  ['*', '/', '%'],
+];
+const TIGHTEST = LEVELS.length;
+const levelOf = (operator: (typeof LEVELS)[number][number]): number =>
+  LEVELS.findIndex((level) => level.includes(operator));
 /** Those that are not keywords. */
 const AGGREGATES = /^((first|last|count|minby|maxby)ever|minby|maxby|sorted|nth|rate|leaving)$/;
-
-const OPERATOR_BINDING: Record<BinaryOperator, number> = {
-  or: BINDING.or,
-  and: BINDING.and,
-  '&': BINDING.bitwise,
-  '|': BINDING.bitwise,
-  '^': BINDING.bitwise,
-  '=': BINDING.equal,
-  '!=': BINDING.equal,
-  is: BINDING.equal,
-  'is not': BINDING.equal,
-  '<': BINDING.relation,
-  '<=': BINDING.relation,
-  '>': BINDING.relation,
-  '>=': BINDING.relation,
-  '||': BINDING.concat,
-  '+': BINDING.sum,
-  '-': BINDING.sum,
-  '*': BINDING.product,
-  '/': BINDING.product,
-  '%': BINDING.product,
-};
 
 /**
  * The name that Esper gives a column with no alias. It is a name and no more: `a-(b-c)` and `a-b-c` print alike,
@@ -59,20 +40,20 @@ function print(expression: Expression, around: number): string {
 function bindingOf(expression: Expression): number {
   switch (expression.kind) {
     case 'binary':
-      return OPERATOR_BINDING[expression.operator];
+      return levelOf(expression.operator);
     case 'in':
-      return Array.isArray(expression.among) ? BINDING.relation : TIGHTEST;
+      return Array.isArray(expression.among) ? levelOf('<') : TIGHTEST;
     case 'quantified':
-      return Array.isArray(expression.among) ? OPERATOR_BINDING[expression.operator] : TIGHTEST;
+      return Array.isArray(expression.among) ? levelOf(expression.operator) : TIGHTEST;
     case 'range':
     case 'like':
     case 'regexp':
-      return BINDING.relation;
+      return levelOf('<');
     case 'negate':
-      return BINDING.product;
+      return levelOf('*');
     case 'not':
     case 'case':
-      return BINDING[expression.kind];
+      return levelOf(expression.kind);
     default:
       return TIGHTEST;
   }

@@ -95,6 +95,21 @@ export function parsePeriod(cursor: Cursor): Expression {
   return { kind: 'period', parts, ...cursor.from(start) };
 }
 
+/** `[1:3]` or `{1,3}`, of which one bound may be left out. A lone expression is both. */
+export function parseBounds(
+  cursor: Cursor,
+  open: string,
+  between: string,
+  close: string,
+): { low?: Expression; high?: Expression } | undefined {
+  if (!cursor.take(open)) return undefined;
+  const low = cursor.sees(between) ? undefined : parseExpression(cursor);
+  let high = low;
+  if (cursor.take(between)) high = low && cursor.sees(close) ? undefined : parseExpression(cursor);
+  cursor.expect(close);
+  return { low, high };
+}
+
 function parseSchedulePart(cursor: Cursor): Expression | undefined {
   const { start } = cursor;
   if (cursor.take('[')) {

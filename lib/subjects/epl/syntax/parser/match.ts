@@ -1,6 +1,5 @@
 import type { Cursor } from './cursor';
-import type { Expression } from '../expression-tree';
-import { parsePeriod } from './argument';
+import { parseBounds, parsePeriod } from './argument';
 import { parseExpression } from './expression';
 import type { MatchRecognize, RowPattern } from '../pattern-tree';
 
@@ -87,16 +86,7 @@ function parseQuantified(cursor: Cursor): RowPattern {
     : { kind: 'variable', name: cursor.name('a variable'), ...cursor.from(start) };
   const quantifier = cursor.takeOneOf(['*', '+', '?'])?.key;
   const reluctant = !grouped && cursor.take('?') !== undefined;
-  const counts = cursor.take('{') && parseCounts(cursor);
+  const counts = parseBounds(cursor, '{', ',', '}');
   if (!quantifier && !counts) return body;
   return { kind: 'quantified', body, quantifier, reluctant, counts, ...cursor.from(start) };
-}
-
-/** `{2}` has the one expression as both bounds. */
-function parseCounts(cursor: Cursor): { low?: Expression; high?: Expression } {
-  const low = cursor.sees(',') ? undefined : parseExpression(cursor);
-  let high = low;
-  if (cursor.take(',')) high = low && cursor.sees('}') ? undefined : parseExpression(cursor);
-  cursor.expect('}');
-  return { low, high };
 }

@@ -2,7 +2,7 @@ import { unsupported } from '../../errors';
 import type { Cursor } from './cursor';
 import type { Span } from '../../../../base/text/splice';
 import type { Expression, Name } from '../expression-tree';
-import { parseArgument } from './argument';
+import { parseArgument, parseBounds } from './argument';
 import { parseExpression } from './expression';
 import type { Filter, Pattern } from '../pattern-tree';
 
@@ -57,19 +57,10 @@ const parseOr = joinedBy('or', joinedBy('and', parseUntil));
 
 function parseUntil(cursor: Cursor): Pattern {
   const { start } = cursor;
-  const bounds = parseBounds(cursor);
+  const bounds = parseBounds(cursor, '[', ':', ']');
   const body = parseQualified(cursor);
   const until = cursor.take('until') && parseQualified(cursor);
   return bounds || until ? { kind: 'repeat', body, ...bounds, until, ...cursor.from(start) } : body;
-}
-
-function parseBounds(cursor: Cursor): { low?: Expression; high?: Expression } | undefined {
-  if (!cursor.take('[')) return undefined;
-  const low = cursor.sees(':') ? undefined : parseExpression(cursor);
-  let high = low;
-  if (cursor.take(':')) high = low && cursor.sees(']') ? undefined : parseExpression(cursor);
-  cursor.expect(']');
-  return { low, high };
 }
 
 function parseQualified(cursor: Cursor): Pattern {
@@ -78,7 +69,7 @@ function parseQualified(cursor: Cursor): Pattern {
   const { key: kind, at: operatorAt } = found;
   const keys = kind === 'every-distinct' ? cursor.parenthesized(parseArgument) : [];
   const { start } = cursor;
-  const bounds = parseBounds(cursor);
+  const bounds = parseBounds(cursor, '[', ':', ']');
   let body = parseGuarded(cursor);
   if (bounds) body = { kind: 'repeat', body, ...bounds, ...cursor.from(start) };
   const span = cursor.from(operatorAt.start);
