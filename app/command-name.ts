@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { quoted } from '../lib/subjects/flow/record/report';
+import { quoted } from '../lib/base/text/shell';
 
 const MAIN = path.join(__dirname, '..', 'cli', 'main.js');
 

@@ -4,6 +4,7 @@ import { Recorder, type RecordOptions, type SavedRecording } from '../../lib/sub
 import { reportOn, type RecordingReport } from '../../lib/subjects/flow/record/report';
 import { messageOf } from '../../lib/base/input/input-error';
 import type { PoolOptions } from '../../lib/kernel/workers/pool';
+import { commandName } from '../command-name';
 import { nodePack } from '../node-logic/pack';
 import { describeFlow, withPool } from '../subjects';
 
@@ -24,8 +25,12 @@ export async function reviewRecording(
     const check = await withPool({ ...project, subject, concurrency: 1 }, (pool) =>
       checkRecording(pool, saved.script, saved.scenario),
     );
-    return reportOn(saved, check);
+    return reportOn(saved, check, commandName);
   } catch (error) {
-    return reportOn(saved, { difference: `the replay did not run: ${messageOf(error)}`, pinned: [] });
+    return reportOn(
+      saved,
+      { difference: `the replay did not run: ${messageOf(error)}`, pinned: [] },
+      commandName,
+    );
   }
 }

@@ -1,8 +1,9 @@
 // Tells whether two machines, or two attempts, are at the same campaign.
-import type { Scenario } from '../base/events/event';
+import type { RunSettings, Scenario } from '../base/events/event';
 import { readChunks } from '../base/input/files';
 import type { PoolOptions } from '../kernel/workers/pool';
 import type { Identity } from './results';
+import { withoutSecrets } from '../base/secrets/variables';
 import { longDigest } from '../base/structures/digests';
 import type { SubjectDescription } from '../kernel/subject';
 
@@ -21,7 +22,7 @@ export const contentOf = (scenario: Scenario): string =>
 
 interface Setup extends PoolOptions {
   scenarios: Scenario[];
-  settings?: object;
+  settings?: Partial<RunSettings>;
   oracle?: string;
   ignoreErrors?: boolean;
   strict?: boolean;
@@ -43,7 +44,15 @@ export function identityOf({ subject, build, platform }: Portable, options: Setu
     subject: [subject.kind, subject.source.text],
     'set of scenarios': scenarios.map((scenario) => [scenario.name, contentOf(scenario)]),
     specification: specification?.text,
-    'set of options': [subject.options, settings, oracle, ignoreErrors, strict, stallLimit, memoryLimitMb],
+    'set of options': [
+      subject.options,
+      settings && withoutSecrets(settings),
+      oracle,
+      ignoreErrors,
+      strict,
+      stallLimit,
+      memoryLimitMb,
+    ],
     'runtime, such as the version of Node-RED': platform,
   };
   return Object.fromEntries(Object.entries(facets).map(([name, facet]) => [name, digestOf(facet)]));

@@ -15,6 +15,8 @@ const looksLikeTopic = (text: string): boolean => /\/|^[+#]/.test(text);
 
 /** `5` and `true` are what they seem, `"5"` is text, and so is all that is not JSON. */
 function fromText(text: string): unknown {
+  // A number would lose the last digits of a long id.
+  if (/^-?[1-9]\d{15,}$/.test(text) && !Number.isSafeInteger(Number(text))) return { $bigint: text };
   try {
     return JSON.parse(text);
   } catch {
@@ -23,6 +25,7 @@ function fromText(text: string): unknown {
 }
 
 function toText(value: unknown): string {
+  if (typeof value === 'object' && value !== null && '$bigint' in value) return String(value.$bigint);
   const isPlain = typeof value === 'string' && fromText(value.trim()) === value && !value.includes(',');
   return isPlain ? value : (JSON.stringify(value) ?? '');
 }

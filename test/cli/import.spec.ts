@@ -26,7 +26,10 @@ describe('shakedown import', () => {
       'sensor',
     ];
     const { stdout, stderr } = await shakedown(['import', 'log.csv', ...flags], folder);
-    assert.match(stderr, /day first, in Europe\/Rome[^]*2 events over 1 min, from 2024-02-01T07:00/);
+    assert.match(
+      stderr,
+      /day first, in Europe\/Rome[^]*2 events over 1 min, from 2024-02-01T08:00:00\.000\+01:00/,
+    );
     fs.writeFileSync(path.join(folder, 'log.jsonl'), stdout);
     const run = await shakedown(['run', 'flow.json', '--scenario', 'log.jsonl'], folder);
     assert.deepEqual(

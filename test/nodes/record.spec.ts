@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import http from 'node:http';
 import net from 'node:net';
 import path from 'node:path';
-import { shakedown } from '../support/cli';
+import { CLI, shakedown } from '../support/cli';
 import { flowOf, fn, node } from '../support/flows';
 import { startLiveRed } from '../support/live-red';
 import { parseLines } from '../support/paths';
@@ -145,7 +145,7 @@ describe('the record node, in a live Node-RED on a real broker', () => {
     assert.equal(report.warnings.length, 2, report.text);
     assert.equal(report.warnings[1], 'secrets left out: Authorization_in_sign, password, sid');
     assert.match(report.warnings[0], /pair.* is played back and not tested/);
-    assert.equal(report.command, 'npx shakedown test flows.json --scenario tests --tab Tab');
+    assert.equal(report.command, `node ${CLI} test flows.json --scenario tests --tab Tab`);
 
     const trace = parseLines(red.read('tests/day.expected.jsonl'));
     const on = (channel) => trace.filter((event) => event.channel === channel).map(({ data }) => data);

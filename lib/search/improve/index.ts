@@ -71,7 +71,9 @@ export function conductImprovement(pool: WorkerPool, options: ImproveOptions): P
       seededRandom(settings.seed, 'domains'),
     );
     if (options.inputs) vocabulary.keepOnly(options.inputs);
-    const runner = new TrialRunner(pool, settings, folder);
+    // The rules may use names that nodes had when the user's scenarios were approved.
+    const { approval } = options.scenarios[0] ? await pool.withApproval(options.scenarios[0], settings) : {};
+    const runner = new TrialRunner(pool, settings, folder, { strict: options.strict, approval });
     const search = new Search(runner, vocabulary, seeds, targets, before.oracle);
     await pursue(search, options);
 
@@ -97,7 +99,7 @@ export function conductImprovement(pool: WorkerPool, options: ImproveOptions): P
     return {
       before,
       tries: search.tries,
-      names: namesToRecord(await pool.ask('names')),
+      names: namesToRecord(await pool.ask('names'), approval?.inputs, approval?.tabs),
       bugs: bugs.flatMap((bug) => (bug ? { ...bug, name: distinct(bug.name) } : [])),
       scenarios: scenarios.sort((one, other) => (one.name < other.name ? -1 : 1)),
       holes: targets.flatMap((mutant) => {
@@ -151,7 +153,7 @@ async function confirm(
   { script, kills }: ShrunkScript,
   traceName: string,
 ): Promise<NewScenario | undefined> {
-  const scenario = { name: traceName, text: textOf(script) };
+  const scenario = runner.scenarioOf(script, traceName);
   const baseline = await runBaseline(
     runner.pool,
     scenario,

@@ -14,6 +14,7 @@ export function record(RED: NodeAPI, tab: TabProject, session: TabSession): void
       within: tab.folder,
       folder: tab.makeScenarioFolder(),
       limits: LIMITS,
+      notSecret: tab.options('test').notSecret,
       onProgress: (done) => work.report({ phase: 'record', done }),
     });
     session.recorded = undefined;

@@ -9,7 +9,7 @@ import {
   type ScenarioFile,
 } from '../../../lib/base/events/scenario-files';
 import { fileNameFor, isWithin } from '../../../lib/subjects/flow/record/files';
-import { quoted } from '../../../lib/subjects/flow/record/report';
+import { quoted } from '../../../lib/base/text/shell';
 import { selectorOf } from '../../../lib/subjects/flow/record/tab';
 import { onFile } from '../../../lib/base/input/files';
 import { InputError } from '../../../lib/base/input/input-error';

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { quoted } from '../../../base/text/shell';
 import { formatDuration } from '../../../base/time/duration';
 import { approvedTracePath } from '../../../base/events/scenario-files';
 import { describeHidden } from '../../../base/secrets';
@@ -35,6 +36,7 @@ const STOPS: Record<Exclude<StopCause, 'request'>, string> = {
 export function reportOn(
   saved: SavedRecording,
   { difference, pinned, errors = [], fresh }: Check,
+  commandIn: (folder: string) => string,
 ): RecordingReport {
   const { tab, script, scenario, inputs, duration, stoppedBy, userDir } = saved;
   const outputs = script.trace.length;
@@ -55,7 +57,7 @@ export function reportOn(
   ];
   const local = (file: string): string => path.relative(userDir, file) || '.';
   const command = [
-    'npx shakedown test',
+    `${commandIn(userDir)} test`,
     quoted(local(flowFileOf(tab.RED))),
     '--scenario',
     quoted(local(path.dirname(scenario.file))),
@@ -72,10 +74,4 @@ export function reportOn(
   const files = { scenario: scenario.file, trace: approvedTracePath(scenario) };
   const verdict = { reproduces: difference === undefined, difference };
   return { ...files, inputs, outputs, duration, stoppedBy, ...verdict, command, warnings, text };
-}
-
-/** A word for a shell. */
-export function quoted(word: string): string {
-  if (/^[\w./-]+$/.test(word)) return word;
-  return /["$`!]/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : `"${word}"`;
 }
