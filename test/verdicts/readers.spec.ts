@@ -18,6 +18,7 @@ import { importRecording, scenarioText } from '../../lib/import';
 import { FieldRules } from '../../lib/kernel/comparison/field-rules';
 import { parseSpecification } from '../../lib/spec';
 import { loadEngine } from '../../lib/spec/engines';
+import { expandRules } from '../../lib/spec/templates';
 import { checkLog } from '../../lib/spec/log/check';
 import { readSpecification } from '../../lib/spec/templates';
 import { request, useMonitors, valves } from '../monitor/support';
@@ -36,6 +37,11 @@ function imported(name, text, options = {}) {
 }
 
 describe('integers past 2^53', () => {
+  it("stay exact in a rule that a node's form saved", () => {
+    const event = { name: 'tag', value: { $bigint: '5149013120456789001' } };
+    assert.match(expandRules([{ type: 'heartbeat', event, every: '1s' }]), /: 5149013120456789001\b/);
+  });
+
   it('are read with every digit, and all else as JSON.parse reads it', () => {
     const long = fc.bigInt({ min: -(10n ** 25n), max: 10n ** 25n });
     const key = fc.constantFrom('a', 'b', '0', '__proto__', 'value', `"${A}"`);

@@ -1,5 +1,7 @@
 // Rules: templates for common needs, which expand to a specification. docs/reference/rules.md describes them.
 import { readSource, type Source } from '../../base/input/files';
+import { parseExactJson } from '../../base/input/json';
+import { holdsLong, plainJson } from '../../base/input/long-integer';
 import { InputError } from '../../base/input/input-error';
 import { isJsonObject } from '../../base/input/json';
 import { parseYaml } from '../../base/input/yaml';
@@ -18,7 +20,8 @@ export function expandRules(rules: unknown, locate: Locate = () => undefined): s
   const written = rules.map((given: unknown, index) => {
     const locateIn: Locate = (path) => locate([index, ...path]);
     try {
-      const rule = checkRule(given, locateIn);
+      // A node's form can save a long id only as a tag.
+      const rule = checkRule(holdsLong(given) ? parseExactJson(plainJson(given), 'rules') : given, locateIn);
       const out = new RuleWriter(rule, names);
       return { main: writeRule(rule, out), out };
     } catch (error) {
