@@ -44,7 +44,4 @@ export function notifyFailure(error: unknown): void {
 }
 
 /** Whether the user may start and save things. */
-export function mayWrite(): boolean {
-  const { user } = RED as unknown as { user: { hasPermission(permission: string): boolean } };
-  return user.hasPermission('shakedown.write');
-}
+export const mayWrite = (): boolean => RED.user.hasPermission('shakedown.write');

@@ -21,6 +21,12 @@ export function element(tag: string, name: string, text?: string): JQuery {
   return text === undefined ? made : made.text(text);
 }
 
+export function svg(tag: string, attributes: Record<string, string | number> = {}): SVGElement {
+  const made = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  return made;
+}
+
 /** By its name in Font Awesome 4.7, without `fa-`. */
 export const icon = (name: string): JQuery => $('<i aria-hidden="true">').addClass(`fa fa-${name}`);
 

@@ -2,19 +2,13 @@
 import { closePages, isInView, onViewChange } from '../base/shell.browser';
 import { UNDETECTED, type Badge } from '../tab/state';
 import { onState, readyTab } from '../base/store.browser';
-import { say } from '../base/widgets.browser';
+import { say, svg } from '../base/widgets.browser';
 import { canvas, classifyNodes, outlinedNode, redrawNodes, type CanvasNode } from './canvas.browser';
 import { showSurvivorsOf } from './survivors.browser';
 
 const HEIGHT = 16;
 let badges = new Map<string, Badge>();
 let isStale = false;
-
-function svg(tag: string, attributes: Record<string, string | number> = {}): SVGElement {
-  const made = document.createElementNS('http://www.w3.org/2000/svg', tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  return made;
-}
 
 /** As in the report: the mutants that survived, those never reached, or else a tick. */
 function pillsOf({ counts, unreached }: Badge): { status: string; text: string; tip: string }[] {

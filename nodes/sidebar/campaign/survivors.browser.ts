@@ -1,5 +1,5 @@
 // The list of survivors, by node.
-import { append } from '../../../lib/subjects/flow/model/flow-map';
+import { groupBy } from '../../../lib/base/structures/groups';
 import { UNDETECTED, type CampaignView, type MutantRow } from '../tab/state';
 import { element, icon, prose, revealNode, say } from '../base/widgets.browser';
 import { openMutant } from './page.browser';
@@ -9,18 +9,16 @@ const MARKED = 'marked mutants';
 const unfolded = new Set<string>();
 
 export function survivorsOf({ mutants, badges }: CampaignView, tabLabel: string): JQuery {
-  const byNode = new Map<string, MutantRow[]>();
-  for (const mutant of mutants.filter(({ note }) => note === undefined))
-    append(byNode, mutant.element, mutant);
+  const unmarked = mutants.filter(({ note }) => note === undefined);
   const nameOf = ({ place }: MutantRow): string =>
     place.startsWith(`${tabLabel} › `) ? place.slice(tabLabel.length + 3) : place;
 
-  const groups = [...byNode]
+  const groups = [...groupBy(unmarked, (mutant) => mutant.element)]
     .sort(([, one], [, other]) => other.length - one.length)
     .map(([node, rows]) => {
       const unreached = badges[node]?.unreached === true;
       const heading = [
-        element('span', 'row-text', nameOf(rows[0] as MutantRow)),
+        element('span', 'row-text', nameOf(rows[0])),
         ...(unreached ? [element('span', 'tag', say('campaign.unreached'))] : []),
         ...UNDETECTED.flatMap((status) => {
           const count = rows.filter((row) => row.status === status).length;

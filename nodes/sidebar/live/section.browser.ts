@@ -14,11 +14,6 @@ export const liveSection = (): Section => ({
   mount: (body, summary) => void new LivePanel(body, summary).follow(),
 });
 
-function mayRead(): boolean {
-  const { user } = RED as unknown as { user: { hasPermission(permission: string): boolean } };
-  return user.hasPermission('shakedown.read');
-}
-
 class LivePanel {
   private readonly hint = element('p', 'hint');
   private readonly probes = element('div', 'probes');
@@ -48,7 +43,7 @@ class LivePanel {
       if (!document.hidden && this.summary.closest('summary').is(':visible')) {
         const hasProbes =
           RED.nodes.filterNodes({ type: 'shakedown-probe' }).length + this.probeViews.size > 0;
-        if (!mayRead()) this.tell('live.forbidden');
+        if (!RED.user.hasPermission('shakedown.read')) this.tell('live.forbidden');
         else if (!hasProbes) this.tell('live.none');
         else
           pause = await this.update().then(

@@ -1,7 +1,7 @@
 // Lanes and plots share one axis of time, so the cursor and the marks run through them all.
 import { formatDuration } from '../../../lib/base/time/duration';
 import type { Plot, Point, Replay, Side } from '../../../lib/kernel/replay/model';
-import { element, say } from '../base/widgets.browser';
+import { element, say, svg } from '../base/widgets.browser';
 import { nearName } from './canvas.browser';
 
 const WIDTH = 1000;
@@ -15,18 +15,13 @@ export interface Timeline {
 }
 
 function chart(paths: [name: string, outline: string][]): SVGElement {
-  const make = (tag: string, attributes: Record<string, string>): SVGElement => {
-    const made = document.createElementNS('http://www.w3.org/2000/svg', tag);
-    for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-    return made;
-  };
-  const svg = make('svg', {
+  const made = svg('svg', {
     viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
     preserveAspectRatio: 'none',
     'aria-hidden': 'true',
   });
-  svg.append(...paths.map(([name, d]) => make('path', { class: `shakedown-trace-${name}`, d })));
-  return svg;
+  made.append(...paths.map(([name, d]) => svg('path', { class: `shakedown-trace-${name}`, d })));
+  return made;
 }
 
 export function timelineOf(replay: Replay, onSeek: (time: number) => void): Timeline {

@@ -1,14 +1,7 @@
+import { groupBy } from '../../../base/structures/groups';
 import { arrange, type Connector, type Drawing, type Shape, type Sheet } from '../../../kernel/drawing';
 import { isContainer, isWiredNode } from '../model/complete-flow';
-import {
-  append,
-  mapFlow,
-  objectsIn,
-  subflowOf,
-  textIn,
-  type FlowMap,
-  type MutationContext,
-} from '../model/flow-map';
+import { mapFlow, objectsIn, subflowOf, textIn, type FlowMap, type MutationContext } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import { nodePoint } from '../model/points';
 import { nodeTypeOf } from '../node-types';
@@ -23,8 +16,7 @@ const SUBFLOW_FILL = '#ddaa99';
 export function drawFlow(plan: FlowPlan, context: MutationContext, nodeRed: string): Drawing {
   const map = mapFlow(plan.flow, context);
   const palette = new Palette(nodeRed, plan.pack);
-  const members = new Map<string | undefined, FlowNode[]>();
-  for (const node of plan.flow) append(members, node.z, node);
+  const members = groupBy(plan.flow, (node) => node.z);
   const containers = [...map.live.values()].filter(isContainer);
   const sheets = [...containers.filter(isTab), ...containers.filter((each) => !isTab(each))].flatMap(
     (container) => {
