@@ -3,8 +3,8 @@ import { useEditor } from '../support/editor';
 import { registered } from '../support/node-pack';
 
 const HELP_SECTIONS = ['Inputs', 'Outputs', 'Details', 'References'];
-/** They are not valid until the user has chosen a monitor, and added a scenario. */
-const INCOMPLETE = ['shakedown-probe', 'shakedown-mutate'];
+/** It is not valid until the user has chosen a monitor. */
+const INCOMPLETE = ['shakedown-probe'];
 
 describe('the nodes in the palette', () => {
   const editor = useEditor({ files: { 'flows.json': [{ id: 'tab', type: 'tab', label: 'Mine' }] } });

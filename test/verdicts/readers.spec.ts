@@ -39,7 +39,7 @@ function imported(name, text, options = {}) {
 describe('integers past 2^53', () => {
   it("stay exact in a rule that a node's form saved", () => {
     const event = { name: 'tag', value: { $bigint: '5149013120456789001' } };
-    assert.match(expandRules([{ type: 'heartbeat', event, every: '1s' }]), /: 5149013120456789001\b/);
+    assert.match(expandRules([{ type: 'heartbeat', event, every: '1s' }]), /value:5149013120456789001\b/);
   });
 
   it('are read with every digit, and all else as JSON.parse reads it', () => {
