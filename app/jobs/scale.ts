@@ -30,7 +30,7 @@ export async function conductAnywhere(pool: WorkerPool, options: ScaledOptions):
   const { queue, shard, fullMatrix = false, marks = [] } = options;
   const portable = async (): Promise<Portable> => ({
     platform: (await pool.ask('dependencies'))?.platform,
-    subject: withoutPaths(options.subject),
+    subject: withoutPaths(options.subject, await pool.ask('portableOptions')),
     build: buildDigest(),
   });
   const result = queue

@@ -65,6 +65,8 @@ export const flow: SubjectKind<FlowOptions> = {
     allowModules: given.allowModules,
     nodes: given.nodes,
     userDir: given.userDir,
+    credentials: given.credentials,
+    realPackages: given.realPackages,
     nodeRed: given.nodeRed ? nodeRedIn(given.nodeRed) : locateNodeRed([given.nodeRedNear ?? '.', '.']),
   }),
   async open(description) {

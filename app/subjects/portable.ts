@@ -1,7 +1,7 @@
 // Takes one machine's paths out of a subject's description, and puts another's in. Only a flow's has any.
 import type { FlowOptions } from '../../lib/subjects/flow/model/options';
 import { snapshotSettings } from '../../lib/subjects/flow/runtime/user-settings';
-import { isJsonObject } from '../../lib/base/input/json';
+import { isJsonObject, type JsonObject } from '../../lib/base/input/json';
 import type { SubjectDescription } from '../../lib/kernel/subject';
 import { describeFlow } from '.';
 
@@ -15,11 +15,12 @@ export interface Machine {
   userDir?: string;
 }
 
-export function withoutPaths(subject: SubjectDescription): SubjectDescription {
+export function withoutPaths(subject: SubjectDescription, found: JsonObject = {}): SubjectDescription {
   return mapFlows(subject, ({ options: { settings, ...options }, ...flow }) => ({
     ...flow,
     options: {
       ...options,
+      ...found,
       nodeRed: '',
       userDir: undefined,
       settingsSnapshot: settings === undefined ? undefined : snapshotSettings(settings),

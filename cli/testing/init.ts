@@ -6,7 +6,7 @@ import { loadProject } from '../../app/project';
 import { onFile } from '../../lib/base/input/files';
 import { InputError } from '../../lib/base/input/input-error';
 import { toJsonLines } from '../../lib/base/input/json';
-import type { SubjectDescription } from '../../lib/kernel/subject';
+import type { Starter, SubjectDescription } from '../../lib/kernel/subject';
 import { CONFIG_FILE } from '../../app/options/declaration';
 import { kindOf } from '../../app/subjects/kinds';
 import type { Invocation } from '../shared/invocation';
@@ -18,10 +18,11 @@ export async function execute({ args, options: { tab }, config }: Invocation<'in
   const existing = [config.file, FIRST_SCENARIO].find((file) => file !== undefined && fs.existsSync(file));
   if (existing) throw new InputError('this exists already, and init never overwrites', { file: existing });
   const project = loadProject(args[0] ?? flowInThisFolder(), { tab });
-  const { lines, undecidedTypes } = await withPool(project, (pool) => pool.ask('starter'));
+  const starter = await withPool(project, (pool) => pool.ask('starter'));
+  const { lines, reasons = [] } = starter;
   onFile(SCENARIO_FOLDER, () => fs.mkdirSync(SCENARIO_FOLDER, { recursive: true }));
   onFile(FIRST_SCENARIO, () => fs.writeFileSync(FIRST_SCENARIO, toJsonLines(lines)));
-  onFile(CONFIG_FILE, () => fs.writeFileSync(CONFIG_FILE, configText(project.subject, tab, undecidedTypes)));
+  onFile(CONFIG_FILE, () => fs.writeFileSync(CONFIG_FILE, configText(project.subject, tab, starter)));
   const { words } = kindOf(project.subject);
   const events = lines.filter(
     ({ channel, data, control }) => (channel ?? data ?? control) !== undefined,
@@ -35,6 +36,7 @@ export async function execute({ args, options: { tab }, config }: Invocation<'in
   console.log(
     [
       `Wrote ${CONFIG_FILE}, and ${FIRST_SCENARIO} with ${words.input} (${events}).`,
+      ...reasons.map((reason) => `${reason}.`),
       words.values
         ? `Its ${words.values} are guesses: edit them to be what your devices send. Then:`
         : '"shakedown cover" writes scenarios that take every arc. Then:',
@@ -57,7 +59,7 @@ function flowInThisFolder(): string {
 function configText(
   { kind, source }: SubjectDescription,
   tab: string | undefined,
-  undecidedTypes: string[],
+  { undecidedTypes, reasons = [] }: Starter,
 ): string {
   const flow = source.name;
   const settings = path.join(path.dirname(flow), 'settings.js');
@@ -81,8 +83,9 @@ function configText(
       ? []
       : [
           '',
-          '# These node types get stand-ins, which send nothing. Choose for each that holds logic: real (load it from',
-          '# your Node-RED user directory, unmocked), pass (pass messages on) or script (scenarios give its replies).',
+          '# These node types get stand-ins, which send nothing. One that only computes runs once its package is installed.',
+          ...reasons.map((reason) => `# ${reason.replace(/\s/g, ' ')}.`),
+          '# Or choose: pass (pass messages on), script (scenarios give its replies) or real (nothing is denied to it).',
           '# To play a device, a scenario can make any node send: {"time": 0, "channel": "NAME", "control": {"send": {"payload": 1}}}',
           'node:',
           ...undecidedTypes.map((type) => `  # ${JSON.stringify(type)}: pass`),

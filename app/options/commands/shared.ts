@@ -48,6 +48,10 @@ export const RUNTIME = {
     help: 'where contributed nodes and modules are',
     defaultText: "the flow's folder, then ~/.node-red",
   },
+  credentials: {
+    ...type.jsonObject,
+    help: "for contributed nodes that run: credentials, by a node's id or name",
+  },
   settings: { ...type.file, help: "Node-RED's settings.js, for context stores and functionGlobalContext" },
   contextStores: {
     ...type.map('name=kind'),

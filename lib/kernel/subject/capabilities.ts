@@ -1,5 +1,5 @@
 import type { ScenarioLine } from '../../base/events/event';
-import type { Json } from '../../base/input/json';
+import type { Json, JsonObject } from '../../base/input/json';
 import type { Drawing } from '../drawing';
 import type { InputHints } from './hints';
 import type { Mutant } from './mutant';
@@ -18,6 +18,8 @@ export interface Descriptions {
   drawing(): Drawing | undefined;
   /** Lets results be reused after an edit. Nothing, if runs may rest on what no digest covers. */
   dependencies(): Dependencies | undefined;
+  /** Options that stand for what it found on this machine, so that it runs the same on another. */
+  portableOptions(): JsonObject;
 }
 
 /** The answers of a subject that does not declare them. */
@@ -28,6 +30,7 @@ export const NO_DESCRIPTIONS: Descriptions = {
   hints: () => undefined,
   drawing: () => undefined,
   dependencies: () => undefined,
+  portableOptions: () => ({}),
 };
 
 /** What a subject offers beyond running. Every job gives the same verdicts without any of it. */
@@ -84,6 +87,8 @@ export interface Starter {
   lines: StarterLine[];
   /** The kinds of part that cannot run until the user says how. */
   undecidedTypes: string[];
+  /** Why they cannot run as they are, where that is known. */
+  reasons?: string[];
 }
 
 export interface CoverageGoal {

@@ -5,6 +5,8 @@ import { WATCHDOG_MARK, type Job, type Reply } from './protocol';
 const KEPT_STDERR = 16_384;
 /** A worker's life is short, and nearly all that a run makes is garbage by the next. */
 const V8_TUNING = ['--min-semi-space-size=16', '--always-sparkplug'];
+/** Lets a confined package use `import()`. */
+const ES_MODULES = '--experimental-vm-modules';
 
 /** The worker's process ended in the middle of a job. The message says why. */
 export class WorkerDied extends Error {
@@ -38,7 +40,7 @@ export class Child {
       // Flows can read the environment, so they get none of ours. Windows cannot start without SystemRoot.
       env: { SystemRoot: process.env.SystemRoot, TZ: 'UTC' },
       // A heap limit under the watchdog's makes V8 collect before garbage alone could trip it.
-      execArgv: [`--max-old-space-size=${Math.ceil(options.memoryLimitMb * 0.6)}`, ...V8_TUNING],
+      execArgv: [`--max-old-space-size=${Math.ceil(options.memoryLimitMb * 0.6)}`, ...V8_TUNING, ES_MODULES],
       stdio: ['ignore', options.showConsole ? 2 : 'ignore', 'pipe', 'ipc'],
     });
     this.process.stderr?.setEncoding('utf8').on('data', (text: string) => {

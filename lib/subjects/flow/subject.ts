@@ -41,6 +41,7 @@ import { isIncidental } from './run/incidental';
 import { play } from './run/player';
 import { FlowRun } from './run';
 import { fileId, type LogEntry } from './runtime/internals';
+import { followsDenial } from './runtime/confined/owner';
 import { NodeRed } from './runtime/node-red';
 import { equipSandboxes } from './runtime/sandbox';
 import { LEAVES_TAB } from './model/select-tab';
@@ -72,17 +73,20 @@ export async function openFlow(
     modules: await loadImports(plan.imports, userDirs(source, options)),
     onLog: (entry) => log.listener?.(entry),
   });
-  const subject = new FlowSubject(
+  await plan.open(nodeRed, () => subject.current as FlowRun);
+  const subject: FlowSubject = new FlowSubject(
     plan,
     masked,
     () => new FlowPlan(source, options, pack),
     nodeRed,
     options.nodeRed,
-    () => platformOf(options, context),
+    () => plan.contributed.platform(platformOf(options, context)),
     languages,
   );
   log.listener = (entry) => subject.current?.logged(entry);
-  return Object.assign(subject, { typedSecrets: masked.typedWith(context.globals()) });
+  return Object.assign(subject, {
+    typedSecrets: plan.contributed.withSecrets(masked.typedWith(context.globals())),
+  });
 }
 
 class FlowSubject implements Subject {
@@ -136,8 +140,8 @@ class FlowSubject implements Subject {
     const { random } = Math;
     Math.random = () => this.current?.random() ?? random();
     nodeRed.api.util.generateId = () => run().nextMessageId();
-    process.on('unhandledRejection', (error) => this.current?.uncaught(error));
-    process.on('uncaughtException', (error) => this.current?.uncaught(error));
+    const uncaught = (error: unknown): unknown => followsDenial(error) || this.current?.uncaught(error);
+    process.on('unhandledRejection', uncaught).on('uncaughtException', uncaught);
   }
 
   private readonly mutationContext: MutationContext = {
@@ -155,6 +159,7 @@ class FlowSubject implements Subject {
     names: () => (this.names ??= namedParts(this.plan)),
     hints: () => this.hints(),
     drawing: () => drawFlow(this.plan, this.mutationContext, this.nodeRedHome),
+    portableOptions: () => this.plan.contributed.portableOptions(),
     dependencies: () =>
       this.plan.runsUserCode
         ? undefined

@@ -12,15 +12,19 @@ function mockOf(types: string[], kind: NodeKind, replacement = ''): Mock {
   return familyMock({ replacement, kinds: Object.fromEntries(types.map((type) => [type, kind])) });
 }
 
-/** For types that nothing else knows: records what the node receives, and sends only what the scenario scripts. */
-export function standInFor(types: string[]): Mock {
-  return {
-    ...mockOf(types, REQUEST),
-    unanswered: ({ type }) =>
-      `a stand-in for "${type}" swallowed messages, so what is wired after it did not run; ` +
-      `choose --node "${type}=real" to load it, "${type}=pass" to pass messages through, ` +
-      `or "${type}=script" and answer with "reply" lines. The config file takes the same under "node:"`,
-  };
+export const STAND_IN = 'shakedown stand-in';
+
+/** For a node that cannot run: records what it receives, and sends only what the scenario scripts. */
+export const standIn: Mock = mockOf([STAND_IN], REQUEST);
+
+/** Why a test cannot pass. `why` follows "it", and says why the node is not real. */
+export function swallowed(type: string, why?: string): string {
+  return (
+    `a stand-in for "${type}" swallowed messages, so what is wired after it did not run` +
+    (why ? `. It ${why}. Or ` : '; ') +
+    `choose --node "${type}=real" to load it with nothing denied, "${type}=pass" to pass messages through, ` +
+    `or "${type}=script" and answer with "reply" lines. The config file takes the same under "node:"`
+  );
 }
 
 /** For types that the user chose to pass through or to script. */

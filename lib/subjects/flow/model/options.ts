@@ -22,4 +22,8 @@ export interface FlowOptions {
   nodes?: Record<string, 'real' | 'pass' | 'script'>;
   /** The folder whose `node_modules` holds real nodes and modules. By default the flow's, then `~/.node-red`. */
   userDir?: string;
+  /** For real nodes: by a node's id or name, its credentials. */
+  credentials?: JsonObject;
+  /** For another machine: the packages that are to run with no choice, each with its version. */
+  realPackages?: string[];
 }

@@ -1,12 +1,16 @@
 import type { Source } from '../../../base/input/files';
 import { Channels } from '../model/channels';
 import { completeFlow, isContainer, isWiredNode } from '../model/complete-flow';
+import { Contributed } from './contributed';
+import { UnknownTypes } from './contributed/unknown-types';
+import { userDirs } from './contributed/user-dir';
+import type { ContributedRun } from './contributed/guard';
+import type { NodeRed } from '../runtime/node-red';
 import { chosenMocks } from './contributed/choices';
 import { allowedImports, type ModuleUse } from './contributed/modules';
 import type { FlowNode } from '../model/flow-node';
 import { MOCKS } from '../mocks';
 import type { Mock } from '../mocks/mock';
-import { standInFor } from '../mocks/stand-in';
 import { placeNamer } from '../names';
 import type { NodePack } from '../runtime/node-pack';
 import { readFlow, type FlowFile } from '../model/read-flow';
@@ -26,7 +30,8 @@ export class FlowPlan {
   readonly placeOf: (nodeId: string) => string;
   readonly mocks: Mock[];
   readonly imports: ModuleUse[];
-  /** Whether code of the user's packages runs, which may do work that takes real time. */
+  readonly contributed: Contributed;
+  /** Whether code runs that the user allowed, which may rest on anything. */
   readonly runsUserCode: boolean;
   /** Whether a node may build on a message's id, which one counter makes for all nodes. */
   readonly readsMessageIds: boolean;
@@ -66,7 +71,7 @@ export class FlowPlan {
       if (pack.harnessMarks?.has(type) && this.instances.has(z)) this.harnessSubflows.add(z);
 
     const types = new Set(this.flow.filter((node) => !isStructure(node)).map(({ type }) => type));
-    const chosen = chosenMocks(this.flow, source, options);
+    const { real, all: chosen } = chosenMocks(this.flow, source, options);
     const chosenTypes = new Set(chosen.flatMap((mock) => mock.types));
     const usual = MOCKS.map((mock) => ({
       ...mock,
@@ -78,7 +83,15 @@ export class FlowPlan {
       known.some((mock) => mock.types.includes(type));
     this.standInTypes = new Set([...types].filter((type) => !isKnown(type)));
     this.undirectedTypes = new Set([...this.standInTypes, ...chosenTypes]);
-    this.mocks = [...known, standInFor([...this.standInTypes])];
+    const unknown = new UnknownTypes([...this.standInTypes], {
+      flow: this.flow,
+      whole,
+      folders: userDirs(source, options),
+      taken: new Set([...MOCKS, ...(real ? [real] : [])].flatMap((mock) => mock.types)),
+      realPackages: options.realPackages,
+    });
+    this.contributed = new Contributed(whole, source, options, unknown, real);
+    this.mocks = [...known, unknown];
     this.sourceTypes = new Set([
       ...LOGIC_SOURCES,
       ...pack.sources,
@@ -87,17 +100,42 @@ export class FlowPlan {
     this.imports = allowedImports(this, options.allowModules);
     this.runsUserCode = Boolean(options.allowModules?.length) || chosen.some(({ isReal }) => isReal);
     this.readsMessageIds = /_msgid|generateId|parts\W{1,4}id\b/.test(JSON.stringify(this.flow));
-    this.listReplacements();
     for (const type of Object.keys(options.nodes ?? {})) {
       if (!whole.some((node) => node.type === type))
         this.warnings.push(`--node: the flow has no node of the type "${type}"`);
     }
   }
 
+  /** Loads the user's packages. Only then is it known what runs for real. */
+  async open(nodeRed: NodeRed, run: () => ContributedRun): Promise<void> {
+    await this.contributed.open(nodeRed, run);
+    this.listReplacements();
+  }
+
+  /** Whether code of the user's packages runs, which may do work that takes real time. */
+  get doesRealWork(): boolean {
+    return this.runsUserCode || this.contributed.unknown.real.size > 0;
+  }
+
   /** The types on the canvas that get a stand-in until the user says what to do with them. */
   get undecidedTypes(): string[] {
-    const wired = new Set(this.flow.filter(isWiredNode).map(({ type }) => type));
-    return [...this.standInTypes].filter((type) => wired.has(type));
+    return [...new Set(this.standIns.map(({ type }) => type))];
+  }
+
+  /** For the stand-ins of which more can be said: why they do not run. */
+  get standInReasons(): string[] {
+    const { reasons } = this.contributed.unknown;
+    const explained = this.standIns.filter(({ id }) => reasons.has(id));
+    return [
+      ...new Set(explained.map(({ id, type }) => `"${type}" gets a stand-in, as it ${reasons.get(id)}`)),
+    ];
+  }
+
+  private get standIns(): FlowNode[] {
+    const { real } = this.contributed.unknown;
+    return this.flow.filter(
+      (node) => isWiredNode(node) && this.standInTypes.has(node.type) && !real.has(node.id),
+    );
   }
 
   /** Whether a node tests the system and is no part of it. */
@@ -133,25 +171,32 @@ export class FlowPlan {
 
   /** The flow, or a mutant of it, as Node-RED is to get it. */
   prepare(flow: FlowNode[]): FlowNode[] {
+    this.contributed.deploying(flow);
     return this.mocks.reduce((prepared, mock) => mock.prepare?.(prepared) ?? prepared, flow);
   }
 
   private listReplacements(): void {
-    const counts = new Map<string, number>();
-    for (const { type } of this.flow.filter(isWiredNode)) counts.set(type, (counts.get(type) ?? 0) + 1);
-    const list = (types: Iterable<string>): string =>
-      [...types].flatMap((type) => (counts.has(type) ? `"${type}" (${counts.get(type)})` : [])).join(', ');
+    const list = (types: Iterable<string>, nodes = this.flow): string => {
+      const counts = new Map<string, number>();
+      for (const { type } of nodes.filter(isWiredNode)) counts.set(type, (counts.get(type) ?? 0) + 1);
+      return [...types]
+        .flatMap((type) => (counts.has(type) ? `"${type}" (${counts.get(type)})` : []))
+        .join(', ');
+    };
     for (const { types, replacement, isReal } of this.mocks) {
       if (isReal) this.notes.push(`loaded for real, with no mock: ${list(types)}`);
       if (replacement && list(types)) this.notes.push(`mocked with ${replacement}: ${list(types)}`);
     }
     const modules = new Set(this.imports.map(({ name }) => `"${name}"`));
     if (modules.size > 0) this.notes.push(`imported for real: ${[...modules].join(', ')}`);
-    const unknown = list(this.standInTypes);
+    const confined = list(this.standInTypes, [...this.contributed.unknown.real.values()]);
+    if (confined) this.notes.push(`loaded for real, with network, files and processes denied: ${confined}`);
+    const unknown = list(this.standInTypes, this.standIns);
     if (unknown)
       this.warnings.push(
         `stand-ins, which record what they receive and send only what is scripted, replace ${unknown}`,
       );
+    this.warnings.push(...this.standInReasons, ...this.contributed.warnings);
   }
 }
 

@@ -89,7 +89,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
         moved: (time) => this.moved(time),
         threw: (error) => this.uncaught(error),
       },
-      plan.runsUserCode ? new RealWork(gaveUp) : undefined,
+      plan.doesRealWork ? new RealWork(gaveUp) : undefined,
     );
   }
 

@@ -44,6 +44,7 @@ export async function play(run: FlowRun): Promise<void> {
   await run.clock.settle();
   if (until !== Infinity) await run.clock.advanceTo(until);
   noteUnanswered(run);
+  run.plan.contributed.unknown.finish(run);
 
   if (run.isOver) return;
   const observer = run.observations.listener() ?? run.observations.observer;

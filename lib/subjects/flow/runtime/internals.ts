@@ -41,6 +41,7 @@ export interface RuntimeModule {
       stopFlows(): Promise<unknown>;
       clearContext(): Promise<unknown>;
       getNode(id: string): LiveNode | null;
+      getType(type: string): unknown;
     };
   };
 }

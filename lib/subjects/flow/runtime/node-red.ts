@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import vm from 'node:vm';
 import type { NodeAPI } from 'node-red';
+import { digest } from '../../../base/structures/digests';
 import type { FlowNode } from '../model/flow-node';
 import { ContextStores, type ContextSetup, type MakeStore } from './context-stores';
 import { LOGIC_NODE_FILES } from './core-nodes';
@@ -34,6 +35,9 @@ export class NodeRed {
   /** What a node's module is handed. */
   readonly api: NodeAPI;
   readonly hooks: UtilModule['hooks'];
+  /** For what is to be made anew each time that a flow starts. */
+  lifecycle?: { starting(flow: FlowNode[]): Promise<void>; stopped(): void };
+  private readonly registry: RegistryUtilModule;
 
   private constructor(
     private readonly runtime: RuntimeModule,
@@ -43,8 +47,8 @@ export class NodeRed {
     readonly stores: ContextStores,
     readonly version: string,
   ) {
-    const registry = createRequire(packages.runtime)('@node-red/registry/lib/util') as RegistryUtilModule;
-    this.api = registry.createNodeApi({ id: 'node-red/shakedown', namespace: 'node-red' });
+    this.registry = createRequire(packages.runtime)('@node-red/registry/lib/util') as RegistryUtilModule;
+    this.api = this.registry.createNodeApi({ id: 'node-red/shakedown', namespace: 'node-red' });
     this.hooks = util.hooks;
   }
 
@@ -124,8 +128,21 @@ export class NodeRed {
     (module.exports as (RED: NodeAPI) => void)(api);
   }
 
+  /** The API for a contributed node's file, which finds the messages beside that file. */
+  async apiFor(file: string): Promise<NodeAPI> {
+    const { dir, name } = path.parse(file);
+    const namespace = `contributed-${digest(file)}`;
+    await this.util.i18n.registerMessageCatalog(namespace, path.join(dir, 'locales'), `${name}.json`);
+    return this.registry.createNodeApi({ id: 'node-red/shakedown', namespace });
+  }
+
+  constructorOf(type: string): unknown {
+    return this.runtime._.nodes.getType(type);
+  }
+
   /** Starts a flow. Resolves when the nodes exist. */
-  deploy(flow: FlowNode[]): Promise<void> {
+  async deploy(flow: FlowNode[]): Promise<void> {
+    if (this.lifecycle) await this.lifecycle.starting(flow);
     const { events } = this.util;
     return new Promise((resolve, reject) => {
       const finish = (error?: unknown): void => {
@@ -149,6 +166,7 @@ export class NodeRed {
   /** Closes every node and forgets all context, or all but what a persistent store would have saved. */
   async stop({ keepPersistent }: { keepPersistent: boolean }): Promise<void> {
     await this.runtime._.nodes.stopFlows();
+    this.lifecycle?.stopped();
     const restore = keepPersistent ? this.stores.save() : undefined;
     await this.runtime._.nodes.clearContext();
     restore?.();

@@ -1,4 +1,5 @@
 import FakeTimers from '@sinonjs/fake-timers';
+import { owners, runAs } from './confined/owner';
 import type { RealWork } from './real-work';
 
 const realSetImmediate = setImmediate;
@@ -51,7 +52,7 @@ export class VirtualClock {
     });
     Object.assign(globalThis, {
       setTimeout: this.likeNode(setTimeout),
-      setInterval: this.likeNode(setInterval),
+      setInterval: this.likeNode(setInterval, true),
       setImmediate: (callback: Callback, ...args: unknown[]) => this.hop(callback, args),
       clearImmediate: (handle: NodeJS.Immediate) => this.cancelHop(handle),
     });
@@ -121,19 +122,23 @@ export class VirtualClock {
   }
 
   /** Node.js waits 1 ms for a delay that is missing, zero or out of range; the fake timers would not wait at all. */
-  private likeNode(schedule: Schedule): Schedule {
+  private likeNode(schedule: Schedule, repeats = false): Schedule {
     const wrapped: Schedule = (callback, delay, ...args) => {
       const { epoch } = this;
+      // The fake timers would lose it.
+      const owner = owners.getStore();
+      const call = (): void => (owner ? runAs(owner, () => callback(...args)) : callback(...args));
       const fire = (): void => {
-        if (epoch !== this.epoch) return clearTimeout(handle);
+        if (epoch !== this.epoch || owner?.isDenied) return clearTimeout(handle);
         this.timersFired += 1;
         this.announce();
-        if (this.listener.step()) callback(...args);
+        if (this.listener.step()) call();
       };
       const handle = schedule(
         fire,
         Number(delay) >= 1 && Number(delay) <= MAX_DELAY ? Math.trunc(Number(delay)) : 1,
       );
+      if (!repeats) owner?.timerSet?.(() => (clearTimeout(handle), call()));
       return handle;
     };
     // The fake timers look for their own marks when they uninstall.

@@ -33,7 +33,7 @@ export function starterFor(plan: FlowPlan, context: MutationContext): Starter {
     time: (sources.length + 1) * GAP_MS + Math.min(longest, MAX_WAIT_MS),
     comment: 'the end, when the longest timer has run out',
   });
-  return { lines, undecidedTypes: plan.undecidedTypes };
+  return { lines, undecidedTypes: plan.undecidedTypes, reasons: plan.standInReasons };
 }
 
 /** The nodes by which something comes in from outside. No device feeds those that tell of other nodes. */

@@ -5,14 +5,18 @@ import type { Mock } from '../../mocks/mock';
 import { chosenMock } from '../../mocks/stand-in';
 import type { FlowOptions } from '../../model/options';
 import { LOGIC_NODE_FILES } from '../../runtime/core-nodes';
-import { realNodes } from './real-nodes';
+import { realNodes, type RealNodes } from './real-nodes';
 import { userDirs } from './user-dir';
 
 const CORE_IO =
   /^(debug|exec|watch|file( in)?|mqtt( in| out|-broker)|http (in|response|request|proxy)|tls-config|tcp (in|out|request)|udp (in|out)|websocket( in| out|-listener|-client))$/;
 
 /** The mocks for the types in a flow that the user made a choice for. */
-export function chosenMocks(flow: FlowNode[], source: Source, options: FlowOptions): Mock[] {
+export function chosenMocks(
+  flow: FlowNode[],
+  source: Source,
+  options: FlowOptions,
+): { real?: RealNodes; all: Mock[] } {
   const choices = new Map(Object.entries(options.nodes ?? {}));
   for (const [type, choice] of choices) {
     const refuse = (cause: string): never => {
@@ -29,11 +33,10 @@ export function chosenMocks(flow: FlowNode[], source: Source, options: FlowOptio
       choice === wanted && flow.some((node) => node.type === type) ? type : [],
     );
   const mayLoad = (type: string): boolean => !CORE_IO.test(type) && (choices.get(type) ?? 'real') === 'real';
-  const real = chosen('real');
-  return [
-    ...(real.length > 0 ? [realNodes(real, flow, userDirs(source, options), mayLoad)] : []),
-    ...(['pass', 'script'] as const)
-      .filter((choice) => chosen(choice).length > 0)
-      .map((choice) => chosenMock(choice, chosen(choice))),
-  ];
+  const types = chosen('real');
+  const real = types.length > 0 ? realNodes(types, flow, userDirs(source, options), mayLoad) : undefined;
+  const mocked = (['pass', 'script'] as const)
+    .filter((choice) => chosen(choice).length > 0)
+    .map((choice) => chosenMock(choice, chosen(choice)));
+  return { real, all: real ? [real, ...mocked] : mocked };
 }

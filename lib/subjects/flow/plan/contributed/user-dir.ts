@@ -1,9 +1,13 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import type { Node, NodeAPI } from 'node-red';
 import type { Source } from '../../../../base/input/files';
 import { InputError } from '../../../../base/input/input-error';
+import type { FlowNode } from '../../model/flow-node';
 import type { FlowOptions } from '../../model/options';
+import type { Declared } from './credentials';
+import { InstalledPackage, objectIn } from './packages';
 
 /** The folders whose `node_modules` may hold the user's packages, in order. */
 export function userDirs(source: Source, { userDir }: FlowOptions): string[] {
@@ -15,7 +19,7 @@ export function userDirs(source: Source, { userDir }: FlowOptions): string[] {
 
 /** A script of an installed package, which defines one or more node types. */
 export interface NodeFile {
-  packageName: string;
+  from: InstalledPackage;
   file: string;
 }
 
@@ -44,15 +48,17 @@ function packagesIn(folder: string): string[] {
 }
 
 function nodeFilesOf(folder: string): NodeFile[] {
-  try {
-    const manifest = JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8')) as {
-      name: string;
-      'node-red'?: { nodes?: Record<string, string> };
-    };
-    const files = Object.values(manifest['node-red']?.nodes ?? {});
-    return files.map((file) => ({ packageName: manifest.name, file: path.join(folder, file) }));
-  } catch {
-    // Not a package, so Node-RED would pass it over too.
-    return [];
-  }
+  const from = new InstalledPackage(folder);
+  const files = Object.values(objectIn(objectIn(from.manifest['node-red']).nodes));
+  return files.map((file) => ({ from, file: path.resolve(folder, String(file)) }));
+}
+
+export type NodeConstructor = new (config: FlowNode) => Node;
+
+/** The arguments of `registerType`. */
+export type Registration = [type: string, definition: NodeConstructor, options?: { credentials?: Declared }];
+
+/** The function that a node's file exports. It may return a promise. */
+export function definitionIn(exported: unknown): (RED: NodeAPI) => unknown {
+  return ((exported as { default?: unknown }).default ?? exported) as (RED: NodeAPI) => unknown;
 }

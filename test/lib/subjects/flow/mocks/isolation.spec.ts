@@ -12,6 +12,7 @@ import { toTagged } from '../../../../../lib/base/events/tagged';
 import { replyData } from '../../../../../lib/subjects/flow/mocks/core/shapes';
 import { flowOf, node, scenarioOf, subjectOf } from '../../../../support/flows';
 import { deploy, helper, until } from '../../../../support/live-nodes';
+import { installPackage } from '../../../../support/made-packages';
 import { folderWith, parseLines } from '../../../../support/paths';
 
 const HOST = '127.0.0.1';
@@ -202,5 +203,78 @@ describe('a flow full of I/O nodes', () => {
       inOrder(trace.filter(({ channel }) => channel === 'out').map(({ data }) => data)),
       inOrder(got.out.map((msg) => toTagged({ ...msg, _msgid: undefined, _event: undefined }))),
     );
+  });
+});
+
+describe('a package that runs by default and reaches out', () => {
+  let world, flow, userDir, types;
+  before(async () => {
+    world = await setUpWorld();
+    const { ports } = world;
+    const file = (name) => JSON.stringify(path.join(world.folder, name));
+    const writing = (name) => JSON.stringify(`require('fs').writeFileSync(${file(name)}, '')`);
+    const connect = (name) => `connect(${ports[name]}, '${HOST}').on('error', () => {}).end()`;
+    const attempts = {
+      socket: `require('net').${connect('tcp in')}`,
+      imported: `(await import('node:net')).${connect('tcp out')}`,
+      hidden: `Function('return process')().getBuiltinModule('net').${connect('mqtt')}`,
+      fetch: `await globalThis.fetch('http://${HOST}:${ports.http}', {headers: {connection: 'close'}})`,
+      dns: `const dns = new (require('dns').promises.Resolver)({timeout: 1, tries: 1});
+        dns.setServers(['${HOST}:${ports.udp}']); await dns.resolve4('lamp.test')`,
+      write: `await require('fs').promises.writeFile(${file('new.txt')}, '')`,
+      remove: `require('module').createRequire(__filename)('fs').unlinkSync(${file('doomed.txt')})`,
+      truncate: `require('fs').readFileSync(${file('kept.txt')}, {flag: 'w+'})`,
+      read: `msg.payload = require('fs').readFileSync(${file('private.txt')}, 'utf8')`,
+      process: `await require('util').promisify(require('child_process').execFile)(process.execPath, ['-e', ${writing('ran.txt')}])`,
+      thread: `new (require('worker_threads').Worker)(${writing('thread.txt')}, {eval: true, execArgv: []})`,
+      addon: `require('./native.node')`,
+    };
+    types = Object.keys(attempts);
+    // Each waits for one payload, which no trial at start-up would guess, and hides the refusal.
+    const bodies = types.map((type) => [
+      type,
+      `on(async (msg) => { if (msg.payload === 7) try { ${attempts[type]} } catch {} node.send(msg); })`,
+    ]);
+    userDir = folderWith();
+    installPackage(userDir, 'prying', Object.fromEntries(bodies), { 'native.node': '' });
+    const gate = { property: 'payload', rules: [{ t: 'gt', v: '7', vt: 'num' }], outputs: 1 };
+    flow = flowOf(
+      node('gate', 'switch', gate, ['fan']),
+      node('fan', 'junction', {}, types),
+      types.map((type) => node(type, type, {}, ['out'])),
+      node('out', 'debug'),
+    );
+  });
+  after(() => world.close());
+
+  async function runOn(pool, channel, variant = undefined) {
+    const saveTrace = path.join(folderWith(), 'trace');
+    const scenario = scenarioOf([{ time: 0, channel, data: { payload: 7 } }]);
+    const { warnings } = await pool.run({ scenario, settings: DEFAULT_SETTINGS, saveTrace, variant });
+    const denied = types.filter((type) => warnings.some((text) => text.includes(`${type}: it tried to`)));
+    return { denied, trace: fs.readFileSync(saveTrace, 'utf8') };
+  }
+
+  it('touches nothing, and the run says what was denied, also where only a mutant gets that far', async () => {
+    await withPool({ subject: subjectOf(flow, { userDir }), concurrency: 1 }, async (pool) => {
+      const direct = await runOn(pool, 'fan');
+      assert.deepEqual(direct.denied, types);
+      assert.doesNotMatch(direct.trace, /"out"|on the real disk/);
+      const { mutants } = await pool.mutants();
+      const counts = new Set();
+      for (const mutant of mutants.filter(({ element, invalid }) => element === 'gate' && !invalid))
+        counts.add((await runOn(pool, 'gate', mutant)).denied.length);
+      assert.deepEqual(counts, new Set([0, types.length]));
+      assert.deepEqual((await runOn(pool, 'gate')).denied, []);
+    });
+    assert.deepEqual(world.touched(), []);
+  });
+
+  it('touches it all when the user chooses "real"', async () => {
+    const nodes = Object.fromEntries(types.map((type) => [type, 'real']));
+    await withPool({ subject: subjectOf(flow, { userDir, nodes }), concurrency: 1 }, async (pool) => {
+      assert.match((await runOn(pool, 'fan')).trace, /on the real disk/);
+      await until(() => world.touched().length === 10);
+    });
   });
 });
