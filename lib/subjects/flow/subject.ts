@@ -98,6 +98,7 @@ class FlowSubject implements Subject {
   private watchPlan?: WatchPlan;
   private names?: NamedPart[];
   private slicer?: Slicer;
+  private typesIgnoringSettings?: Set<string>;
 
   constructor(
     private readonly plan: FlowPlan,
@@ -147,6 +148,11 @@ class FlowSubject implements Subject {
   private readonly mutationContext: MutationContext = {
     isHarness: (node) => this.plan.isHarness(node),
     isSource: (node) => this.plan.isSource(node),
+    ignoresSettings: ({ type }) =>
+      (this.typesIgnoringSettings ??= new Set([
+        ...this.plan.undecidedTypes,
+        ...this.plan.mocks.flatMap((mock) => (mock.ignoresSettings ? mock.types : [])),
+      ])).has(type),
     jsonataError: (expression) => this.jsonataError(expression),
   };
 

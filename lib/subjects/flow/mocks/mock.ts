@@ -48,6 +48,8 @@ export interface Mock {
   unanswered?(node: FlowNode): string;
   /** Its types are the user's own packages, loaded by their choice. */
   isReal?: boolean;
+  /** It acts the same whatever its nodes' settings are, so those get no mutants. */
+  ignoresSettings?: true;
   register(host: MockHost): void;
 }
 

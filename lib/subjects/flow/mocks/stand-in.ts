@@ -9,7 +9,8 @@ const REQUEST: NodeKind = { direction: 'request', trace: (_config, msg) => visib
 const chosenType = (type: string): string => `${type} (chosen)`;
 
 function mockOf(types: string[], kind: NodeKind, replacement = ''): Mock {
-  return familyMock({ replacement, kinds: Object.fromEntries(types.map((type) => [type, kind])) });
+  const kinds = Object.fromEntries(types.map((type) => [type, kind]));
+  return { ...familyMock({ replacement, kinds }), ignoresSettings: true };
 }
 
 export const STAND_IN = 'shakedown stand-in';

@@ -5,6 +5,8 @@ import type { FlowNode } from './flow-node';
 export interface MutationContext {
   isHarness(node: FlowNode): boolean;
   isSource(node: FlowNode): boolean;
+  /** Whether something that reads none of its settings runs in its place. */
+  ignoresSettings(node: FlowNode): boolean;
   /** Why a JSONata expression does not parse, if it does not. */
   jsonataError(expression: string): string | undefined;
   languages?: EmbeddedLanguages;
@@ -73,6 +75,7 @@ export function mapFlow(flow: FlowNode[], context: MutationContext): FlowMap {
   return {
     isHarness: (node) => context.isHarness(node),
     isSource: (node) => context.isSource(node),
+    ignoresSettings: (node) => context.ignoresSettings(node),
     jsonataError: (expression) => context.jsonataError(expression),
     languages: context.languages,
     live: new Map(flow.filter((node) => running.has(node)).map((node) => [node.id, node])),

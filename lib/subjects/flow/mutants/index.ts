@@ -35,7 +35,7 @@ export function listFlowMutants(flow: FlowNode[], context: MutationContext): Mut
   for (const node of map.live.values()) {
     const name = names.get(node.id);
     if (!name || map.isHarness(node)) continue;
-    const lines = [wiring.heading(node), ...settingLines(node, map), wiring.outputs(node)];
+    const lines = [wiring.heading(node), ...settingLines(node, map, wiring), wiring.outputs(node)];
     const shown = lines.filter(({ text }) => text !== '');
     const files: SourceFile[] = [
       ...(nodeTypeOf(node).code?.files(node, observed) ?? []),
@@ -60,13 +60,14 @@ export function listFlowMutants(flow: FlowNode[], context: MutationContext): Mut
 }
 
 /** A node's settings, a line each, with their mutations. */
-function settingLines(node: FlowNode, map: FlowMap): Excerpt[] {
+function settingLines(node: FlowNode, map: FlowMap, wiring: Wiring): Excerpt[] {
   const mutate: Mutate = (operator) => new SettingsMutator(node, operator, map);
   if (isContainer(node) || node.type === 'group' || subflowOf(node) !== undefined)
     return environmentLines(node, map, mutate);
+  if (map.ignoresSettings(node)) return [];
   const lines =
     nodeTypeOf(node)
-      .mutants?.(node, mutate)
+      .mutants?.(node, mutate, wiring.isFed(node))
       .filter((line) => line !== false) ?? [];
   const reachedBy = pointsThatWake(node, map);
   return lines.map(({ text, mutations }) => ({

@@ -30,6 +30,10 @@ export class Wiring {
     }
   }
 
+  isFed(node: FlowNode): boolean {
+    return this.fed.has(node);
+  }
+
   /** The line that names the node's type, where a bypass shows. */
   heading(node: FlowNode): Excerpt {
     const heading = `${subflowOf(node) === undefined ? node.type : 'subflow instance'} ${node.id}`;

@@ -17,8 +17,8 @@ export interface NodeType {
   /** As in the `type` of a flow file. */
   names: string[];
 
-  /** Its settings, a line each, with their mutations. What is not an excerpt is left out. */
-  mutants?(node: FlowNode, mutate: Mutate): (Excerpt | false)[];
+  /** Its settings, a line each, with their mutations. What is not an excerpt is left out. `isFed`: a wire leads to it. */
+  mutants?(node: FlowNode, mutate: Mutate, isFed: boolean): (Excerpt | false)[];
   /** Judges mutants by their values. Without it, a mutant counts as a change whenever its node is reached. */
   watch?: WatchMaker;
   /** For a node that holds JavaScript. */

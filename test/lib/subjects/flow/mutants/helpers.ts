@@ -6,6 +6,7 @@ const { util } = require('@node-red/util');
 export const CONTEXT = {
   isHarness: ({ type }) => type.startsWith('shakedown-'),
   isSource: ({ type }) => ['inject', 'mqtt in'].includes(type),
+  ignoresSettings: () => false,
   jsonataError(expression) {
     try {
       util.prepareJSONataExpression(expression, null);
