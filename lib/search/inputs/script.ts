@@ -4,6 +4,7 @@ import type { RunSettings, Scenario } from '../../base/events/event';
 import { readScenario, scenarioSettings } from '../../base/events/scenario';
 import type { WrittenSettings } from '../../base/events/settings';
 import { isJsonObject, toJsonLines, type Json } from '../../base/input/json';
+import { fieldsOf } from './fields';
 
 export interface Input {
   channel?: string;
@@ -27,13 +28,23 @@ export interface Script {
 /** A recording gives a search its shapes and values, but would make every try slow. */
 const MOST_STEPS_READ = 200;
 
+/**
+ * A control line that the search made up. It is kept as the `data` of an event, so that it is varied as events are.
+ * The user's own control lines stay as they were written.
+ */
+function madeUpControl({ channel, data }: Input): Json | undefined {
+  return channel === undefined && isJsonObject(data) && data.topic === undefined ? data.control : undefined;
+}
+
 /** The same for events that come from the same kind of sender. */
 export function kindOf(input: Input): string {
   return JSON.stringify([input.channel === undefined, ...namesOf(input)]);
 }
 
-/** Its channel and its topic, as far as it has them. */
+/** Its channel and its topic, as far as it has them, or what its control line sets. */
 export function namesOf({ channel, data }: Input): string[] {
+  const control = madeUpControl({ channel, data });
+  if (control) return fieldsOf(control).map(({ path }) => String(path.at(-1)));
   return [channel, isJsonObject(data) ? data.topic : undefined].filter((name) => typeof name === 'string');
 }
 
@@ -71,7 +82,10 @@ export function textOf({ settings, steps, tail }: Script, comment?: string): str
   const opening = { time, control: settings && { settings }, comment };
   const lines = [
     ...(settings || comment !== undefined || steps.length === 0 ? [opening] : []),
-    ...steps.map(({ gap, channel, data, control }) => ({ time: (time += gap), channel, data, control })),
+    ...steps.map(({ gap, channel, data, control }) => {
+      const madeUp = madeUpControl({ channel, data });
+      return { time: (time += gap), ...(madeUp ? { control: madeUp } : { channel, data, control }) };
+    }),
     ...(tail > 0 ? [{ time: time + tail }] : []),
   ];
   return toJsonLines(lines);

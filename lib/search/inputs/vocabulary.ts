@@ -4,7 +4,7 @@ import type { Random } from '../../base/random/seeded';
 import { InputError } from '../../base/input/input-error';
 import { isJsonObject, type Json, type JsonPath } from '../../base/input/json';
 import type { Comparison, InputHints } from '../../kernel/subject/hints';
-import { endsWith, fieldsOf, keyOfPath, numberIn } from './fields';
+import { endsWith, fieldsOf, keyOfPath, numberIn, withField } from './fields';
 import { type Input, kindOf, namesOf, type Script } from './script';
 
 /** The events of one kind, as a generator definition or a JSON Schema gives them. */
@@ -32,6 +32,7 @@ class Values<Value extends Json> {
 }
 
 export class Vocabulary {
+  readonly hints: InputHints;
   readonly numbers = new Values<number>();
   readonly texts = new Values<string>();
   /** Met at comparisons. They are kept apart, or they would crowd the constants out. */
@@ -43,12 +44,8 @@ export class Vocabulary {
   private readonly outcomes = new Map<string, { tried: number; passed: number }>();
   private readonly seen = new Map<string, Values<Json>>();
 
-  constructor(
-    readonly hints: InputHints,
-    scripts: Script[],
-    domains: InputDomain[],
-    random: Random,
-  ) {
+  constructor(given: InputHints, scripts: Script[], domains: InputDomain[], random: Random) {
+    const hints = (this.hints = withControlsAsInputs(given));
     for (const domain of domains) {
       const inputs = Array.from({ length: MOST_TEMPLATES }, () => domain.draw(random));
       for (const input of inputs) this.domains.set(kindOf(input), domain);
@@ -145,6 +142,18 @@ export class Vocabulary {
     const [seen] = this.templates.get(kindOf(input)) ?? [];
     this.note(seen ? { ...seen, data: completed(seen.data, input.data) } : input);
   }
+}
+
+function withControlsAsInputs({ controls = [], ...hints }: InputHints): InputHints {
+  const examples = controls.map(({ path, value }) => ({
+    example: withField({}, ['control', ...path], value),
+  }));
+  const conditions = controls.map((term, index) => ({ input: hints.inputs.length + index, terms: [term] }));
+  return {
+    ...hints,
+    inputs: [...hints.inputs, ...examples],
+    conditions: [...hints.conditions, ...conditions],
+  };
 }
 
 function completed(seen: Json | undefined, guessed: Json | undefined): Json | undefined {

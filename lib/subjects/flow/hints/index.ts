@@ -49,6 +49,7 @@ export function hintsFor(plan: FlowPlan, context: MutationContext, jsonata: Json
     durations: ascending(findings.durations),
     counts: ascending(findings.counts),
     wholes: [...findings.wholes.values()],
+    ...(findings.controls.size > 0 && { controls: [...findings.controls.values()] }),
   };
 }
 

@@ -39,6 +39,7 @@ export class Findings {
   readonly durations = new Set<number>();
   readonly counts = new Set<number>();
   readonly wholes = new Map<string, string[]>();
+  readonly controls = new Map<string, Comparison>();
   readonly inputs: InputFindings[];
   /** What the message at hand has passed to get here. */
   guard: InputTerm[] = [];
@@ -80,6 +81,10 @@ export class Findings {
 
   duration(milliseconds: number): void {
     if (milliseconds >= 1 && milliseconds <= LONGEST_DURATION) this.durations.add(Math.round(milliseconds));
+  }
+
+  control(comparison: Comparison): void {
+    if (this.controls.size < MAX_CONDITIONS) this.controls.set(JSON.stringify(comparison), comparison);
   }
 
   count(count: number): void {
