@@ -4,6 +4,7 @@ import { phrase, type Excerpt } from '../analysis/mutations/excerpt';
 import { numberIn, objectsIn, textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import { SettingsMutator, type Choice } from '../settings/mutator';
+import { shiftedSchedules } from '../settings/schedules';
 import { noteTime, readValue, type StoredValue } from '../settings/typed-values';
 import { asLabel, type NodeType } from './node-type';
 
@@ -30,24 +31,12 @@ function valueOf(node: FlowNode, property: JsonObject, index: number): StoredVal
   };
 }
 
-/** The same schedule a minute or an hour off, if it names one. */
-function shifted(crontab: string): Choice[] {
-  const fields = crontab.trim().split(/\s+/);
-  const minute = fields.length > 5 ? 1 : 0;
-  return [minute, minute + 1].flatMap((index): Choice[] => {
-    const field = fields[index] ?? '';
-    if (!/^\d+$/.test(field)) return [];
-    const other = fields.with(index, String((Number(field) + 1) % (index === minute ? 60 : 24))).join(' ');
-    return [[other, `on the schedule ${other}`]];
-  });
-}
-
 function timingLines(node: FlowNode, times: SettingsMutator): (Excerpt | false)[] {
   const crontab = textIn(node.crontab);
   const repeats = (numberIn(node.repeat) ?? 0) > 0;
   const schedule = times.choice('crontab', `on the schedule ${crontab}`, [
     ['', 'never'],
-    ...shifted(crontab),
+    ...shiftedSchedules(crontab).map((other): Choice => [other, `on the schedule ${other}`]),
   ]);
   const delay = times.time('onceDelay', { stored: node.onceDelay || DEFAULT_ONCE_DELAY });
   return [

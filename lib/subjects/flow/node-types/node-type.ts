@@ -106,6 +106,9 @@ export interface Appearance {
 /** For a node that works on each message and sends it on, and does nothing else. */
 export const TRANSFORMER = { bypass: 'always', ties: { passive: true, selfContained: true } } as const;
 
+/** Whether a wire leaves that output. A setting that only shapes what nobody gets needs no mutants. */
+export const isWired = ({ wires }: FlowNode, port = 0): boolean => Boolean(wires?.[port]?.length);
+
 export function sendOnEachOutput(node: FlowNode, msg: Value, context: HintContext): void {
   for (let port = 0; port < Math.max(1, node.wires?.length ?? 0); port += 1) context.send(port, msg);
 }

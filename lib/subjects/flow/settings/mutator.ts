@@ -1,4 +1,4 @@
-import type { Json, JsonPath } from '../../../base/input/json';
+import type { Json, JsonObject, JsonPath } from '../../../base/input/json';
 import { describeSplice, spliced, type Splice } from '../../../base/text/splice';
 import { concat, phrase, replaceable, type Alternative, type Excerpt } from '../analysis/mutations/excerpt';
 import { patternEdits } from '../analysis/mutations/regex';
@@ -45,8 +45,10 @@ export class SettingsMutator {
   }
 
   /** One more and one less, but not below `least`. */
-  number(key: string, least = -Infinity): Excerpt {
-    return this.numeric(key, this.node[key], (value) => neighbours(value).filter((other) => other >= least));
+  number(key: string, least = -Infinity, most = Infinity): Excerpt {
+    return this.numeric(key, this.node[key], (value) =>
+      neighbours(value).filter((other) => other >= least && other <= most),
+    );
   }
 
   /** Twice and half as long, since no deadline in a specification would notice one millisecond. */
@@ -59,6 +61,17 @@ export class SettingsMutator {
   /** A setting that always holds a value of one type, such as `str` or `jsonata`. */
   value(key: string, type: string): Excerpt {
     return this.typed({ value: textIn(this.node[key]), type, valuePath: [key] });
+  }
+
+  /** The typed input that is kept in `key` and `typeKey`, of the node or of an `owner` at `path` in it. */
+  input(key: string, typeKey: string, owner: Partial<JsonObject> = this.node, path: JsonPath = []): Excerpt {
+    const [value, type] = [textIn(owner[key]), textIn(owner[typeKey]) || 'str'];
+    return this.typed({ value, type, valuePath: [...path, key], typePath: [...path, typeKey] });
+  }
+
+  /** A whole line for a checkbox. */
+  checkbox(key: string, on: string, off = `do not ${on}`): Excerpt {
+    return this.toggle(key, this.node[key], [true, on], [false, off]);
   }
 
   /**

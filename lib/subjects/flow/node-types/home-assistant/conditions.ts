@@ -1,0 +1,186 @@
+// The comparisons of Home Assistant nodes: "if state", constraints, rules and what a node waits for.
+import type { JsonObject, JsonPath } from '../../../../base/input/json';
+import type { Comparison } from '../../../../kernel/subject/hints';
+import type { HintContext } from '../../analysis/inputs/findings';
+import { phrase, type Excerpt } from '../../analysis/mutations/excerpt';
+import { numberIn, objectsIn, textIn } from '../../model/flow-map';
+import type { FlowNode } from '../../model/flow-node';
+import type { Choice, Mutate } from '../../settings/mutator';
+import { isEntityId, keyIn, selectorsOf } from './entities';
+
+export interface Condition {
+  /** What is tested, as it reads. */
+  subject: string;
+  /** The entities whose state is tested. None if it is something else, such as an attribute. */
+  entities: string[];
+  /** The settings that hold it, and where those are in the node. */
+  owner: Partial<JsonObject>;
+  path: JsonPath;
+  /** With no `operator`, it is always "is". */
+  keys: { operator?: string; value: string; type: string };
+}
+
+/** How each operator reads, and those that it is mistaken for. */
+const OPERATORS = new Map<string, [text: string, others: string[], hint?: Comparison['operator']]>([
+  ['is', ['is', ['is_not'], '=']],
+  ['is_not', ['is not', ['is'], '!=']],
+  ['lt', ['<', ['lte', 'gte'], '<']],
+  ['lte', ['<=', ['lt', 'gt'], '<=']],
+  ['gt', ['>', ['gte', 'lte'], '>']],
+  ['gte', ['>=', ['gt', 'lt'], '>=']],
+  ['includes', ['in', ['does_not_include'], '=']],
+  ['does_not_include', ['not in', ['includes'], '!=']],
+  ['cont', ['contains', ['is'], 'contains']],
+  ['starts_with', ['starts with', ['is'], 'starts']],
+]);
+const SPELLINGS = new Map(
+  Object.entries({ '<': 'lt', less_than: 'lt', '<=': 'lte', '>': 'gt', greater_than: 'gt', '>=': 'gte' }),
+);
+const OPPOSITE_STATES = [
+  ['on', 'off'],
+  ['home', 'not_home'],
+  ['open', 'closed'],
+  ['locked', 'unlocked'],
+  ['above_horizon', 'below_horizon'],
+];
+
+export function operatorOf({ owner, keys }: Condition): string {
+  const saved = textIn(keys.operator && owner[keys.operator]) || 'is';
+  return SPELLINGS.get(saved) ?? saved;
+}
+
+const entitiesOf = (node: FlowNode): string[] =>
+  selectorsOf(node)
+    .map(({ text }) => text)
+    .filter(isEntityId);
+
+/** The node's "if state", if it has one. */
+export function stateConditions(node: FlowNode): Condition[] {
+  const value = keyIn(node, 'ifState', 'halt_if', 'haltifstate');
+  const type = keyIn(node, 'ifStateType', 'halt_if_type');
+  if (textIn(node[value]) === '' && node[type] !== 'habool') return [];
+  // The package resets the operator of these two when it upgrades a node from before it had versions.
+  const isReset = !node.version && value === 'halt_if';
+  const operator = isReset ? undefined : keyIn(node, 'ifStateOperator', 'halt_if_compare');
+  return [
+    { subject: 'state', entities: entitiesOf(node), owner: node, path: [], keys: { operator, value, type } },
+  ];
+}
+
+export function awaitedConditions(node: FlowNode): Condition[] {
+  const subject = textIn(node.property);
+  const keys = { operator: 'comparator', value: 'value', type: 'valueType' };
+  return [{ subject, entities: subject === 'state' ? entitiesOf(node) : [], owner: node, path: [], keys }];
+}
+
+/** The constraints of a `trigger-state` node, and the conditions of its own outputs. */
+export function triggerConditions(node: FlowNode): Condition[] {
+  return ['constraints', keyIn(node, 'customOutputs', 'customoutputs')].flatMap((list) =>
+    objectsIn(node[list]).flatMap((owner, index) => {
+      if (owner.comparatorPropertyType === 'always') return [];
+      const property = textIn(owner.propertyValue ?? owner.comparatorPropertyValue);
+      const other = owner.targetType === 'entity_id' ? textIn(owner.targetValue) : '';
+      const type = list === 'constraints' ? 'comparatorValueDatatype' : 'comparatorValueDataType';
+      return {
+        subject: `${other} ${property}`.trim(),
+        entities: /^(\w+_state\.)?state$/.test(property)
+          ? other
+            ? [other].filter(isEntityId)
+            : entitiesOf(node)
+          : [],
+        owner,
+        path: [list, index],
+        keys: { operator: 'comparatorType', value: 'comparatorValue', type },
+      };
+    }),
+  );
+}
+
+export function ruleConditions(node: FlowNode): Condition[] {
+  const keys = { operator: 'logic', value: 'value', type: 'valueType' };
+  return objectsIn(node.rules).map((owner, index) => ({
+    subject: textIn(owner.property),
+    entities: [],
+    owner,
+    path: ['rules', index],
+    keys,
+  }));
+}
+
+const isList = (operator: string): boolean => operator.includes('include');
+const itemsIn = (list: string): string[] => list.split(',').map((item) => item.trim());
+
+function operand(condition: Condition, mutate: Mutate): Excerpt | string {
+  const { owner, path, keys } = condition;
+  const operands = mutate('HomeOperand');
+  const [value, type] = [textIn(owner[keys.value]), textIn(owner[keys.type]) || 'str'];
+  const valuePath = [...path, keys.value];
+  if (type === 'habool') return 'a "true" state';
+  if (!isList(operatorOf(condition)) || !['str', 'num', 'list'].includes(type))
+    return operands.input(keys.value, keys.type, owner, path);
+  const items = itemsIn(value);
+  if (items.length === 1) return operands.typed({ value, type: 'str', valuePath });
+  return operands.choice(
+    valuePath,
+    items.join(','),
+    items.map((_, index) => items.toSpliced(index, 1).join(',')),
+  );
+}
+
+export function conditionLine(condition: Condition, mutate: Mutate, words = 'if'): Excerpt {
+  const { subject, owner, path, keys } = condition;
+  const operators = mutate('HomeOperator');
+  const operator = operatorOf(condition);
+  if (operator === 'jsonata')
+    return phrase(
+      words,
+      operators.typed({
+        value: textIn(owner[keys.value]),
+        type: 'jsonata',
+        valuePath: [...path, keys.value],
+      }),
+    );
+  const [text, others] = OPERATORS.get(operator) ?? [operator, []];
+  const choices = others.map((other): Choice => [other, OPERATORS.get(other)?.[0] ?? other]);
+  const shown = keys.operator ? operators.choice([...path, keys.operator], text, choices) : text;
+  return phrase(words, subject, shown, operand(condition, mutate));
+}
+
+const NUMERIC_ENTITY = /^(sensor|number|input_number|counter)\./;
+
+function comparisonsOf(condition: Condition): Omit<Comparison, 'path'>[] {
+  const { owner, keys } = condition;
+  const name = operatorOf(condition);
+  const [, , operator] = OPERATORS.get(name) ?? [];
+  const type = textIn(owner[keys.type]) || 'str';
+  if (!operator || !/^(str|num|list|bool|habool)$/.test(type)) return [];
+  const text = type.endsWith('bool') ? 'on' : textIn(owner[keys.value]);
+  return (isList(name) ? itemsIn(text) : [text]).flatMap((item) => {
+    // A node hears only of a change, so the state must also leave the value.
+    const states = OPPOSITE_STATES.find((pair) => pair.includes(item));
+    return (
+      states?.map((value) => ({ operator: '=' as const, value })) ?? {
+        operator,
+        value: numberIn(item) ?? item,
+      }
+    );
+  });
+}
+
+/** Notes the states that matter to a node, for a search to write `states` lines. */
+export function readStates(node: FlowNode, conditions: Condition[], { findings }: HintContext): void {
+  const untested = new Set(entitiesOf(node));
+  for (const condition of conditions) {
+    for (const comparison of comparisonsOf(condition)) {
+      findings.constants.add(comparison.value);
+      for (const id of condition.entities) {
+        findings.control({ path: ['states', id], ...comparison });
+        untested.delete(id);
+      }
+    }
+  }
+  for (const id of untested) {
+    for (const value of NUMERIC_ENTITY.test(id) ? [1] : ['on', 'off'])
+      findings.control({ path: ['states', id], operator: '=', value });
+  }
+}
