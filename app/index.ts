@@ -22,6 +22,14 @@ export type { StrategyName } from '../lib/mutation/strategies';
 export type { RunError } from '../lib/kernel/subject';
 export type { ScenarioResult, SuiteResult } from '../lib/kernel/suite';
 export type { EventFilter, Rule, Selector } from '../lib/spec/templates';
+export {
+  defineDevice,
+  type Command,
+  type Device,
+  type DeviceType,
+  type Join,
+} from '../lib/subjects/flow/devices/device-type';
+export { defineMock, type MockType } from '../lib/subjects/flow/mocks/user-mocks';
 export * from './library/adaptive';
 export * from './library/classes';
 export { generate, type DefinitionInput, type Generated, type GenerateOptions } from './library/generate';

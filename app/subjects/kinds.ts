@@ -1,5 +1,5 @@
 // The kinds of subject. An engine is loaded only in a worker, and only for a subject of its kind.
-import type { Source } from '../../lib/base/input/files';
+import { readSource, type Source } from '../../lib/base/input/files';
 import type { Subject, SubjectDescription } from '../../lib/kernel/subject';
 import type { EplOptions } from '../../lib/subjects/epl/subject';
 import type { EmbeddedLanguage } from '../../lib/subjects/flow/model/embedded-language';
@@ -8,7 +8,8 @@ import { locateNodeRed, nodeRedIn } from '../../lib/subjects/flow/runtime/locate
 import type { Sampling } from '../../lib/subjects/graph/mutants/sample';
 import { isModel } from '../../lib/subjects/graph/read/format';
 
-export interface SubjectOptions extends Partial<FlowOptions>, EplOptions, Sampling {
+export interface SubjectOptions extends Partial<Omit<FlowOptions, 'modules'>>, EplOptions, Sampling {
+  modules?: (string | Source)[];
   /** Without `nodeRed`, the folder from which the search for one starts. */
   nodeRedNear?: string;
 }
@@ -64,6 +65,8 @@ export const flow: SubjectKind<FlowOptions> = {
     globalContext: given.globalContext,
     allowModules: given.allowModules,
     nodes: given.nodes,
+    devices: given.devices,
+    modules: given.modules?.map((module) => (typeof module === 'string' ? readSource(module) : module)),
     userDir: given.userDir,
     credentials: given.credentials,
     realPackages: given.realPackages,

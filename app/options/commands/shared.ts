@@ -38,6 +38,8 @@ export const RUNTIME = {
     writtenAs: 'node',
     help: 'for a contributed node type: real, pass or script; repeats',
   },
+  devices: { ...type.jsonObject, help: 'simulated devices that answer the flow, by name' },
+  modules: { ...type.several(type.file), help: 'files with devices and mocks of your own' },
   allowModules: {
     ...type.several(type.text('name')),
     writtenAs: 'allowModule',

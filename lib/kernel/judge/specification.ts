@@ -64,7 +64,7 @@ export class SpecificationOracle {
       ...also,
       ...heardBy.flatMap((channel) => this.formsOf(event, channel)),
     ];
-    const isOptional = own !== undefined && this.unjudged.has(own);
+    const isOptional = details.isOptional ?? (own !== undefined && this.unjudged.has(own));
     this.session.observe({ forms, origin, isStanding, isOptional, isDebug: this.aliases.isDebug(own) }, time);
   }
 

@@ -47,7 +47,7 @@ export interface RunObserver {
 }
 
 /** By default an event is a line of the scenario or the trace. */
-export interface EventDetails extends Partial<Pick<Observation, 'origin' | 'isStanding'>> {
+export interface EventDetails extends Partial<Pick<Observation, 'origin' | 'isStanding' | 'isOptional'>> {
   /** The same event under other names. */
   also?: Form[];
   /** The channels of the parts that listen for it, by whose names it is known too. */
@@ -103,6 +103,8 @@ export interface SubjectOutcome {
   faults?: Fault[];
   /** Why part of the subject did not run as it would for real. No test passes until the user has chosen how. */
   unchecked?: string[];
+  /** The scenario spoke in the place of a simulated device, so a broken rule may be that line's fault. */
+  overruled?: boolean;
   /** What it ran on, such as `Node-RED 4.1.0`. */
   runtime?: string;
   /** What the user should know of how it ran, such as what was mocked. */

@@ -106,6 +106,8 @@ export class TrialRunner {
       if (!(error instanceof InputError)) throw error;
     });
     if (!run || run.failures.some(({ by }) => by === 'runaway')) return undefined;
+    // A made-up reading that misleads a controller shows no fault of the flow.
+    if (run.overruled && run.failures.length > 0) return undefined;
     const originalFailures = failuresOf(run);
     return {
       script,

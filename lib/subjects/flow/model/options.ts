@@ -1,3 +1,4 @@
+import type { Source } from '../../../base/input/files';
 import type { JsonObject } from '../../../base/input/json';
 
 /** How a flow is to run. Plain JSON, as it is part of the subject's description. */
@@ -20,6 +21,10 @@ export interface FlowOptions {
   allowModules?: string[];
   /** By node type: load it from the user's packages, pass messages through it, or have the scenario answer it. */
   nodes?: Record<string, 'real' | 'pass' | 'script'>;
+  /** The declarations of devices, by name. */
+  devices?: JsonObject;
+  /** The user's own devices and mocks. */
+  modules?: Source[];
   /** The folder whose `node_modules` holds real nodes and modules. By default the flow's, then `~/.node-red`. */
   userDir?: string;
   /** For real nodes: by a node's id or name, its credentials. */

@@ -11,6 +11,7 @@ import { allowedImports, type ModuleUse } from './contributed/modules';
 import type { FlowNode } from '../model/flow-node';
 import { MOCKS } from '../mocks';
 import type { Mock } from '../mocks/mock';
+import { userMocks } from '../mocks/user-mocks';
 import { placeNamer } from '../names';
 import type { NodePack } from '../runtime/node-pack';
 import { readFlow, type FlowFile } from '../model/read-flow';
@@ -51,7 +52,7 @@ export class FlowPlan {
 
   constructor(
     source: Source,
-    options: FlowOptions,
+    readonly options: FlowOptions,
     readonly pack: NodePack,
   ) {
     this.file = readFlow(source);
@@ -71,7 +72,9 @@ export class FlowPlan {
       if (pack.harnessMarks?.has(type) && this.instances.has(z)) this.harnessSubflows.add(z);
 
     const types = new Set(this.flow.filter((node) => !isStructure(node)).map(({ type }) => type));
-    const { real, all: chosen } = chosenMocks(this.flow, source, options);
+    const own = userMocks(options.modules, this.flow, options.nodes);
+    const { real, all } = chosenMocks(this.flow, source, options);
+    const chosen = [...own, ...all];
     const chosenTypes = new Set(chosen.flatMap((mock) => mock.types));
     const usual = MOCKS.map((mock) => ({
       ...mock,
@@ -83,11 +86,12 @@ export class FlowPlan {
       known.some((mock) => mock.types.includes(type));
     this.standInTypes = new Set([...types].filter((type) => !isKnown(type)));
     this.undirectedTypes = new Set([...this.standInTypes, ...chosenTypes]);
+    for (const type of own.flatMap((mock) => mock.types)) this.undirectedTypes.delete(type);
     const unknown = new UnknownTypes([...this.standInTypes], {
       flow: this.flow,
       whole,
       folders: userDirs(source, options),
-      taken: new Set([...MOCKS, ...(real ? [real] : [])].flatMap((mock) => mock.types)),
+      taken: new Set([...MOCKS, ...own, ...(real ? [real] : [])].flatMap((mock) => mock.types)),
       realPackages: options.realPackages,
     });
     this.contributed = new Contributed(whole, source, options, unknown, real);

@@ -1,6 +1,6 @@
 import type { ScenarioLine } from '../../../base/events/event';
 import { toTagged } from '../../../base/events/tagged';
-import { isJsonObject } from '../../../base/input/json';
+import { isJsonObject, type JsonObject } from '../../../base/input/json';
 import type { Activity } from '../../../kernel/subject';
 import { visibleMessage } from '../mocks/mock';
 import type { FlowPlan } from '../plan';
@@ -23,6 +23,11 @@ export class ActivityFeed {
     const topic = isJsonObject(data) && typeof data.topic === 'string' ? data.topic : '';
     const place = node ? this.plan.placeOf(node.id) : topic;
     this.tell({ kind: 'input', time, place, elements: node ? [node.id] : [], data });
+  }
+
+  deviceState(name: string, nodeId: string | undefined, state: JsonObject): void {
+    const elements = nodeId === undefined ? [] : [nodeId];
+    this.tell({ kind: 'input', time: this.now(), place: `the device "${name}"`, elements, data: state });
   }
 
   /** What any other node sends shows where it arrives. */

@@ -8,6 +8,7 @@ import type { Json } from '../../../base/input/json';
 import type { Reply, RunObserver, SubjectRun, WatchedOutcome } from '../../../kernel/subject';
 import { isWiredNode } from '../model/complete-flow';
 import { ActivityFeed } from './activity';
+import { Devices } from './controls/devices';
 import { Faults } from './controls/faults';
 import { Replies, type Answer } from '../mocks/replies';
 import type { FlowNode } from '../model/flow-node';
@@ -50,6 +51,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   private readonly constraints: (() => string | undefined)[] = [];
   readonly observations: Observations;
   readonly footprint = new FlowFootprint();
+  readonly devices = new Devices(this);
   readonly unchecked: string[] = [];
   private busyNode: { id: string; _alias?: string } = { id: '' };
   private messageIds = 0;
@@ -69,7 +71,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     readonly slice?: Slice,
   ) {
     this.warnings = new Set(plan.warnings);
-    this.observations = new Observations(plan, observer);
+    this.observations = new Observations(plan, observer, (heard) => this.devices.hear(heard));
     if (observer.activity) {
       this.activity = new ActivityFeed(
         plan,
@@ -108,7 +110,8 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
         constraints: this.constraints.map((failure) => failure() ?? null),
         unchecked: this.unchecked,
         runtime: `Node-RED ${this.nodeRed.version}`,
-        notes: this.plan.notes,
+        overruled: this.devices.wereOverruled || undefined,
+        notes: [...this.plan.notes, ...this.devices.notes],
         warnings: [...this.warnings],
       };
     } finally {
@@ -121,6 +124,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   }
 
   async start(): Promise<void> {
+    this.devices.start();
     await this.nodeRed.deploy(this.flow);
     if (this.plan.readsMessageIds) this.footprint.entangle();
     this.wakeAbsentees();
@@ -128,6 +132,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     if (warning && this.observer.hasSpecification) this.warnOnce(warning);
     this.shared(Faults).attach(this);
     await this.clock.settle();
+    if (this.devices.flowStarted()) await this.clock.settle();
   }
 
   /** A node that did not start gets no message, though it might once it is mended or enabled. */
@@ -232,6 +237,12 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     });
   }
 
+  deviceError(name: string, message: string): void {
+    if (this.isOver) return;
+    this.footprint.entangle();
+    this.observer.error({ time: this.clock.now, element: name, place: `the device "${name}"`, message });
+  }
+
   // What function code and core nodes draw on.
 
   reach(point: string): void {
@@ -278,7 +289,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     this.footprint.shown(event.data);
     this.activity?.at('output', node, data);
     this.observer.output(event, reply);
-    this.observations.output(event);
+    this.observations.output(event, node);
   }
 
   request(node: Node, data: unknown, onAnswer: (answer: Answer) => void, patience?: number): void {

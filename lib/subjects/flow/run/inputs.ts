@@ -11,14 +11,14 @@ import type { LiveNode, Message } from '../runtime/internals';
 import { Silences } from '../runtime/silences';
 
 /** Puts one event of a scenario into the running flow. Its errors have no place; the caller knows the line. */
-export function feed({ channel, data }: ScenarioLine, run: FlowRun): void {
+export function feed({ channel, data }: ScenarioLine, run: FlowRun, needsSubscriber = true): void {
   if (data !== undefined && !isJsonObject(data)) {
     throw new InputError(
       `"data" must be a message, such as {"payload": ${JSON.stringify(data).slice(0, 40)}}`,
     );
   }
   const message = (): Message => messageFrom(data ?? {});
-  if (channel === undefined) return publish(message(), run);
+  if (channel === undefined) return publish(message(), run, needsSubscriber);
 
   const node = findNode(channel, run.plan);
   const mock = run.plan.mocks.find(({ types }) => types.includes(node.type));
@@ -41,7 +41,7 @@ export function runningInstances(node: FlowNode, run: FlowRun, instance?: string
   );
 }
 
-function publish(message: Message, run: FlowRun): void {
+function publish(message: Message, run: FlowRun, needsSubscriber: boolean): void {
   const { topic } = message;
   if (typeof topic !== 'string' || topic === '') {
     throw new InputError(
@@ -52,7 +52,8 @@ function publish(message: Message, run: FlowRun): void {
     throw new InputError(`MQTT cannot publish to "${topic}"; wildcards are for subscribing`);
   run.shared(Faults).onBroker(message, (delivered) => {
     const sent = { ...delivered, payload: sentPayload(message, delivered.payload) };
-    if (!publishFromScenario(run, sent)) run.warnOnce(`no MQTT node is subscribed to "${topic}"`);
+    if (!publishFromScenario(run, sent) && needsSubscriber)
+      run.warnOnce(`no MQTT node is subscribed to "${topic}"`);
   });
 }
 

@@ -1,7 +1,8 @@
-// What a run shows to the specification.
+// What a run shows to the specification and to devices.
+import type { Node } from 'node-red';
 import type { ScenarioLine, TraceEvent } from '../../../base/events/event';
 import { toTagged } from '../../../base/events/tagged';
-import type { Json } from '../../../base/input/json';
+import { isJsonObject, type Json, type JsonObject } from '../../../base/input/json';
 import type { RunObserver } from '../../../kernel/subject';
 import type { EventNames } from '../../../spec/session';
 import type { Entity } from '../mocks/families/home-assistant/home';
@@ -9,6 +10,20 @@ import { callForms, listenersTo, stateEvent } from '../mocks/families/home-assis
 import type { FlowPlan } from '../plan';
 import { eventNamesOf } from '../plan/event-names';
 import { ProbeChoice } from '../plan/probe-choice';
+import { fileId } from '../runtime/internals';
+
+/** A message, and the places at which a device may be listening for it. */
+export interface Heard {
+  message: JsonObject;
+  node?: string;
+  /** Tells the instances of a node in a subflow apart. */
+  instanceId?: string;
+  /** Only if it went through the broker. */
+  topic?: string;
+  entity?: string;
+  /** A device's state, as `heater.on`. */
+  device?: string;
+}
 
 export class Observations {
   readonly probes: ProbeChoice;
@@ -17,15 +32,21 @@ export class Observations {
   constructor(
     private readonly plan: FlowPlan,
     readonly observer: RunObserver,
+    private readonly tellDevices: (heard: Heard) => void,
   ) {
     this.probes = new ProbeChoice(plan.monitor);
   }
 
   input({ time, channel, data }: ScenarioLine): void {
     this.listener()?.observe(toTagged({ time, channel, data }), time);
+    if (channel === undefined && isJsonObject(data))
+      this.tellDevices({ message: data, topic: String(data.topic) });
   }
 
-  output(event: TraceEvent): void {
+  output(event: TraceEvent, node: Node): void {
+    const message = isJsonObject(event.data) ? event.data : { payload: event.data };
+    const topic = /^mqtt( out|-broker)/.test(node.type) ? String(message.topic) : undefined;
+    this.tellDevices({ message, node: fileId(node), instanceId: node.id, topic });
     const observer = this.listener();
     if (!observer) return;
     const isCall = this.plan.channels.candidates(event.channel)[0]?.type === 'api-call-service';
@@ -34,11 +55,32 @@ export class Observations {
 
   /** The nodes that listen are the original's, so that no mutant can hide a state from a rule. */
   state(entity: Entity, given: unknown, time: number, isChange: boolean): void {
+    const message = toTagged({ payload: entity.state, attributes: entity.attributes }) as JsonObject;
+    this.tellDevices({ message, entity: entity.entity_id });
     this.listener()?.observe(stateEvent(entity, given, time), time, {
       origin: 'state',
       isStanding: !isChange,
       heardBy: listenersTo(entity.entity_id, this.plan.flow).map(({ id }) => this.plan.channels.of(id)),
     });
+  }
+
+  /** Each field is an event of its own, as `room.temperature`, which only a rule that names it sees. */
+  deviceState(names: string[], state: JsonObject, changed: string[], time: number): void {
+    const observer = this.listener();
+    if (!observer) return;
+    for (const [field, payload] of Object.entries(state)) {
+      const [event = null, ...others] = names.map((name) => ({
+        time,
+        channel: `${name}.${field}`,
+        data: { payload },
+      }));
+      const also = others.map((other) => ({ event: other }));
+      observer.observe(event, time, {
+        isOptional: true,
+        isStanding: time === 0 || !changed.includes(field),
+        also,
+      });
+    }
   }
 
   probe(event: Json, monitorId: string | undefined, time: number): void {

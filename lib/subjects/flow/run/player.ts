@@ -24,6 +24,7 @@ export async function play(run: FlowRun): Promise<void> {
 
   const playLine = async (line: ScenarioLine): Promise<void> => {
     try {
+      run.devices.scenarioSays(line);
       await (run.slice?.ignores(line) ? start() : perform(line, run, start, monitors));
     } catch (error) {
       if (!(error instanceof InputError) || error.place || !scenario) throw error;
@@ -31,6 +32,7 @@ export async function play(run: FlowRun): Promise<void> {
     }
   };
 
+  run.devices.open();
   let end = 0;
   for (const line of scenario ? readScenario(scenario, settings.timezone) : []) {
     if (line.time > until || run.isOver) break;

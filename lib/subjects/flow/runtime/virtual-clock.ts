@@ -91,6 +91,16 @@ export class VirtualClock {
     return task;
   }
 
+  /** A timer of the world outside Node-RED, which `clearTimers` leaves alone. */
+  setLastingTimeout(callback: () => void, delay: number): void {
+    const fire = (): void => {
+      this.timersFired += 1;
+      this.announce();
+      if (this.listener.step()) callback();
+    };
+    this.clock.setTimeout(fire, Math.min(Math.ceil(delay), MAX_DELAY));
+  }
+
   /** Forgets every timer, as the end of a process would. */
   clearTimers(): void {
     this.epoch += 1;

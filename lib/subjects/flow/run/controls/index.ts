@@ -8,6 +8,7 @@ import type { Message } from '../../runtime/internals';
 import { Silences } from '../../runtime/silences';
 import { contextControl, restartControl } from './context';
 import { defineControl, type Control } from '../../mocks/control';
+import { devicesControl } from './devices/control';
 import { faultControl } from './faults';
 import { previousControl } from './previous';
 import { replyControls } from './replies';
@@ -40,6 +41,7 @@ const CONTROLS: Record<string, Control<FlowRun>> = {
   context: contextControl,
   restart: restartControl,
   fault: faultControl,
+  devices: devicesControl,
 };
 
 /** The control that a line's verb names: one of the general ones, or one that a mock of this flow adds. */

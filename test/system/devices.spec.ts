@@ -1,0 +1,146 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import * as shakedown from '../../app';
+import { runReplay } from '../../app/jobs/replay';
+import { load } from '../../app/library/inputs';
+import { withPool } from '../../app/subjects';
+import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
+import { flowOf, fn, node, scenarioOf, subjectOf } from '../support/flows';
+import { folderWith, fromRoot } from '../support/paths';
+import { incrementally } from '../support/reuse';
+
+const HOUR = 3_600_000;
+
+function thermostat() {
+  const folder = folderWith();
+  fs.cpSync(fromRoot('examples/thermostat'), folder, { recursive: true });
+  const inside = (name) => path.join(folder, name);
+  const options = { config: inside('shakedown.config.yaml'), concurrency: 1 };
+  return { flow: inside('flow.json'), scenarios: inside('scenarios'), options, inside };
+}
+
+const edit = (file, from, to) => fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replaceAll(from, to));
+
+describe('the thermostat example', () => {
+  it("holds its room for a week, and the room's rules kill each mutant that moves the band by over 0.1", async () => {
+    const { flow, scenarios, options } = thermostat();
+    const { results } = await shakedown.mutate(flow, scenarios, {
+      ...options,
+      oracle: 'specification',
+      cache: false,
+    });
+    const survivors = results
+      .filter(({ status }) => status !== 'Killed')
+      .map(({ mutant }) => mutant.description);
+    assert.ok(results.length > 20);
+    // These keep the room within the rule's 19.3 to 20.7.
+    for (const survivor of survivors)
+      assert.match(survivor, /became `(margin = 0\.[46]|msg.payload [<>]= target)/);
+  });
+
+  it('is left out of a scenario that gives the readings, unless that names it', async () => {
+    const { flow, options } = thermostat();
+    const cold = { time: 1000, data: { topic: 'room/temperature', payload: 5 } };
+    const commands = async (...lines) =>
+      (await shakedown.run(flow, [...lines, { time: HOUR }], options)).trace.map(({ data }) => data.payload);
+    assert.deepEqual(await commands(cold), ['ON']);
+    assert.deepEqual((await commands({ time: 0, control: { devices: { room: {} } } }, cold)).slice(0, 2), [
+      'ON',
+      'OFF',
+    ]);
+  });
+
+  it('gets tests from improve, which blames the flow for no made-up reading', async () => {
+    const { flow, options } = thermostat();
+    const afternoon = [{ time: 0, control: { devices: { room: { outside: 5 } } } }, { time: 3 * HOUR }];
+    const { scenarios, bugs } = await shakedown.improve(flow, [afternoon], { ...options, tries: 150 });
+    assert.deepEqual(bugs, []);
+    assert.ok(scenarios.length > 0);
+  });
+
+  it("plots the room's temperature in a replay", async () => {
+    const { flow, options } = thermostat();
+    const [project] = load('test', flow, options);
+    const { plots } = await runReplay({ ...project, scenario: scenarioOf([{ time: 3 * HOUR }]) });
+    const plot = plots.find(({ place, field }) => place === 'the device "room"' && field === 'temperature');
+    assert.deepEqual(plot.original[0], [0, 20]);
+    assert.ok(plot.original.length >= 37);
+  });
+
+  it('follows the nodes that a device names when they are renamed, also after the next approval', async () => {
+    const { flow, options, inside } = thermostat();
+    edit(options.config, 'plug.on\n', 'heater\n');
+    edit(options.config, 'room/temperature', 'thermometer');
+    fs.writeFileSync(inside('hours.jsonl'), `{"time": ${3 * HOUR}}`);
+    const passes = async (update) =>
+      (await shakedown.test(flow, inside('hours.jsonl'), { ...options, update })).passed;
+    assert.ok(await passes(true));
+    edit(flow, '"heater"', '"radiator"');
+    edit(flow, '"thermometer"', '"probe"');
+    assert.match(fs.readFileSync(flow, 'utf8'), /radiator/);
+    for (const update of [false, true, false]) assert.ok(await passes(update));
+  });
+});
+
+describe('reuse and narrowing with devices', () => {
+  // No wire joins the two chains: only the device does, and only once a mutant lets a command through.
+  const flow = (shown = 'msg.payload') =>
+    flowOf(
+      node('button', 'shakedown-sensor', {}, ['guard']),
+      fn('guard', 'if (msg.payload > 5) return { payload: 3 };', ['valve']),
+      node('valve', 'shakedown-actuator'),
+      node('state', 'mqtt in', { topic: 'relay/state', datatype: 'auto-detect' }, ['word']),
+      fn('word', `if (${shown} === 6) throw new Error('six');`, []),
+      [1, 2, 3, 4].flatMap((n) => [
+        node(`in ${n}`, 'mqtt in', { topic: `other/${n}`, datatype: 'utf8' }, [`out ${n}`]),
+        node(`out ${n}`, 'shakedown-actuator'),
+      ]),
+    );
+  const module = (factor) => ({
+    name: 'relay.js',
+    text: `require('@shakedown/node-red-shakedown').defineDevice({ type: 'relay', state: {}, inputs: ['coil'],
+      outputs: ['status'], hear: ({ say }, { value }) => say('status', value * ${factor}) });`,
+  });
+  const devices = { relay: { type: 'relay', coil: 'valve', status: 'relay/state' } };
+  const press = (payload) => ({ time: 1, channel: 'button', data: { payload } });
+  const other = { time: 2, data: { topic: 'other/1', payload: 'x' } };
+  const campaign = (nodes, factor, lines) => ({
+    subject: subjectOf(nodes, { devices, modules: [module(factor)] }),
+    settings: DEFAULT_SETTINGS,
+    scenarios: [scenarioOf(lines)],
+  });
+
+  it('reuse nothing after an edit of a module, and nothing stale after an edit beyond the device', async () => {
+    const mutate = incrementally();
+    const lines = [press(5), other];
+    await mutate(campaign(flow(), 2, lines));
+    const again = await mutate(campaign(flow(), 2, lines));
+    assert.equal(again.reuse.reused, again.reuse.total);
+    await mutate(campaign(flow('-msg.payload'), 2, lines));
+    assert.equal((await mutate(campaign(flow('-msg.payload'), 3, lines))).reuse.reused, 0);
+  });
+
+  it('give each mutant the verdict of a whole run', async () => {
+    const shown = flow().map((each) =>
+      each.id === 'state' ? { ...each, wires: [['word', 'out 4']] } : each,
+    );
+    for (const lines of [
+      [press(5), other],
+      [press(9), other],
+    ]) {
+      const options = campaign(shown, 1, lines);
+      await withPool({ ...options, concurrency: 1 }, async (pool) => {
+        const request = { scenario: options.scenarios[0], settings: DEFAULT_SETTINGS };
+        const traceFile = path.join(folderWith(), 'trace');
+        const { footprint, work } = await pool.run({ ...request, saveTrace: traceFile, footprint: true });
+        const original = { traceFile, errorKeys: [], pending: false, work, footprint };
+        for (const variant of (await pool.mutants()).mutants) {
+          const judged = { ...request, variant, expectedTrace: traceFile, knownErrors: [] };
+          const [whole, narrow] = [await pool.run(judged), await pool.run({ ...judged, original })];
+          assert.deepEqual(narrow.failures, whole.failures, variant.description);
+        }
+      });
+    }
+  });
+});
