@@ -4,6 +4,7 @@ import type { NodePack } from '../../lib/subjects/flow/runtime/node-pack';
 import { commandIn, defineActuator } from './actuator';
 import { defineAdaptiveTest } from './adaptive-test';
 import { defineClassModel } from './class-model';
+import { defineHeadlessDevice, deviceCommandIn } from './device';
 import { defineEpl } from './epl';
 import { defineGenerator } from './generator';
 import { defineGraph } from './graph';
@@ -21,12 +22,15 @@ const INERT = ['mutate', 'record', 'emt', ...EMT_STEPS];
 
 /** Shakedown's nodes as they behave in a headless run: no posts, files, routes, campaigns or recordings. */
 export const nodePack: NodePack = {
-  harness: types('probe', 'monitor', 'sensor', 'actuator', 'replay', 'generator', ...INERT),
+  harness: types('probe', 'monitor', 'sensor', 'actuator', 'device', 'replay', 'generator', ...INERT),
   harnessMarks: types(...EMT_STEPS),
   inert: types(...INERT),
   logic: types('epl', 'graph', 'adaptive-test', 'class-model'),
-  sources: types('sensor', 'replay', 'generator'),
-  traced: { 'shakedown-actuator': commandIn },
+  sources: types('sensor', 'device', 'replay', 'generator'),
+  traced: {
+    'shakedown-actuator': commandIn,
+    'shakedown-device': (_util, _config, msg) => deviceCommandIn(msg),
+  },
   lookOf(type) {
     const name = /^shakedown-(emt|[a-z-]+)/.exec(type)?.[1];
     if (name === undefined) return undefined;
@@ -41,6 +45,7 @@ export const nodePack: NodePack = {
       defineProbe,
       defineSensor,
       defineActuator,
+      defineHeadlessDevice,
       defineReplay,
       defineGenerator,
       defineEpl,

@@ -83,6 +83,50 @@ describe('the thermostat example', () => {
   });
 });
 
+describe("the papers' systems with the loop closed", () => {
+  const example = (name) => fromRoot('examples', name);
+  const glucose = (min, max) => [{ type: 'range', event: 'patient.glucose', min, max }];
+  const timesOf = ({ trace }, name) => trace.flatMap(({ channel, time }) => (channel === name ? time : []));
+
+  it('DiaMH doses its patient, and rings the phones after the meal only', async () => {
+    const [flow, scenario] = [example('DiaMH.json'), example('diamh/closed-loop/ten-hours.jsonl')];
+    const run = await shakedown.run(flow, scenario);
+    // From 120 at 1 a second, the fourth reading above 160 is 164.
+    assert.equal(timesOf(run, 'insulin pump')[0], 44_000);
+    assert.ok(timesOf(run, "doctor's phone")[0] > 300_000);
+    assert.ok((await shakedown.test(flow, scenario, { rules: glucose(70, 330) })).passed);
+  });
+
+  it('the smart bin, as a module, is emptied each time that it reaches 85%', async () => {
+    const modules = [example('smart-bin/street-bin.mjs')];
+    const run = await shakedown.run(
+      example('Smart bin.json'),
+      example('smart-bin/closed-loop/two-days.jsonl'),
+      { modules },
+    );
+    // At 5% an hour that takes 17 hours. It is empty at 17.5, and first read above 85% at 35.
+    assert.deepEqual(timesOf(run, 'refuse truck'), [17 * HOUR, 35 * HOUR]);
+  });
+
+  it('a device node runs headless, where rules see it and a scenario can jam it', async () => {
+    const session = shakedown.open(example('Simulate a room.json'), {
+      rules: [{ type: 'range', event: 'room.temperature', min: 18, max: 21.5 }],
+    });
+    try {
+      const jam = { time: 1500, channel: 'jam the sensor' };
+      const replayed = { time: 1, channel: 'room', data: { payload: 30 } };
+      const { scenarios } = await session.test([[{ time: 100_000 }], [jam, { time: 100_000 }]]);
+      assert.deepEqual(
+        scenarios.map(({ passed }) => passed),
+        [true, false],
+      );
+      assert.deepEqual(timesOf(await session.run([replayed, { time: 9000 }]), 'room'), [1]);
+    } finally {
+      await session.close();
+    }
+  });
+});
+
 describe('reuse and narrowing with devices', () => {
   // No wire joins the two chains: only the device does, and only once a mutant lets a command through.
   const flow = (shown = 'msg.payload') =>

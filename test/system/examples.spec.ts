@@ -11,6 +11,26 @@ const TOURS = {
       await editor.status('lamp', command);
     }
   },
+  async 'Simulate a room'(editor) {
+    await editor.status('room', /^temperature 1\d\S*, heating 1$/);
+    await editor.status('room', /^temperature 2\d[\d.]*$/);
+    await editor.press('jam the sensor');
+    await editor.status('room', /^stuck: temperature/);
+    await editor.open('room');
+    const findings = (hasText) => editor.page.locator('#shakedown-device-findings', { hasText }).waitFor();
+    await findings('Inputs: heater, cooler');
+    await editor.snap('device form');
+    await editor.typeCode('shakedown-device-definition', 'type: tnk');
+    await findings('did you mean "tank"?');
+    await editor.close('cancel');
+  },
+  async 'DiaMH with a patient'(editor) {
+    await editor.status('patient', /^glucose 15\d\S*, insulin 0\.\d/);
+  },
+  async 'Smart bin that fills'(editor) {
+    await editor.status('refuse truck', /^#\d/);
+    await editor.status('bin', /^level \d\d?(\.\d)?, emptied 1$/);
+  },
   async 'Check a rule'(editor) {
     await editor.status('level', /^\d+ ok$/);
     await editor.press('overflow');

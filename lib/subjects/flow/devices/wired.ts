@@ -4,12 +4,12 @@ import { isJsonObject, type Json, type JsonObject } from '../../../base/input/js
 import { parseYaml } from '../../../base/input/yaml';
 import { topicMatches } from '../../../base/mqtt/topic';
 import { readDeclaration, type Declaration } from './declaration';
+import { DEFAULT_DEFINITION } from './default-definition';
 import type { DeviceType, Join } from './device-type';
 import type { Simulation } from './simulation';
 import { messageWith, valueIn } from './values';
 
 export const DEVICE_NODE = 'shakedown-device';
-export const DEFAULT_DEFINITION = 'type: room\ntemperature: 18\nevery: 1s\nspeed: 600\n';
 
 export const parseDefinition = (text: unknown = DEFAULT_DEFINITION): Json =>
   parseYaml({ name: 'definition', text: String(text) }).value as Json;
