@@ -22,6 +22,8 @@ export interface MockRun {
   readonly slice?: { published(topic: string): void };
   /** Tells the user something about the node, once. */
   warn(node: Node, text: string): void;
+  /** What the run could not check. Each entry fails a test. */
+  readonly unchecked: string[];
   /** This run's only instance of a class, for state that must not outlive the run. */
   shared<State>(kind: new () => State): State;
 }

@@ -60,6 +60,13 @@ export class Replies {
     return conversation !== undefined && conversation.once.length + conversation.standing.length > 0;
   }
 
+  /** The script that would answer this request now. */
+  scriptFor(nodeId: string, data: Json): Script | undefined {
+    const { once, standing } = this.conversationOf(nodeId);
+    const fits = ({ when = {} }: Script): boolean => contains(data, when);
+    return once.find(fits) ?? standing.find(fits);
+  }
+
   add(nodeId: string, script: Script): void {
     const conversation = this.conversationOf(nodeId);
     const isReplaced = ({ when }: Script): boolean => JSON.stringify(when) === JSON.stringify(script.when);
