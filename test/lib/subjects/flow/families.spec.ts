@@ -5,7 +5,6 @@ const show = (id) => node(id, 'debug', { complete: 'true' });
 const on = (result, channel) =>
   result.trace.filter((event) => event.channel === channel).map(({ data }) => data);
 const event = (channel, data = {}, time = 0) => ({ time, channel, data });
-const script = (channel, control, time = 0) => ({ time, channel, control });
 
 describe('dashboard mocks', () => {
   const onOff = { onvalue: 'ON', onvalueType: 'str', offvalue: '0', offvalueType: 'num' };
@@ -55,103 +54,6 @@ describe('dashboard mocks', () => {
   it('traces what a widget shows and no more', async () => {
     const result = await run([event('label', { payload: 1, room: 'hall', other: 2 })]);
     assert.deepEqual(on(result, 'label'), [{ payload: 1, room: 'hall' }]);
-  });
-});
-
-describe('device and service mocks', () => {
-  const run = runnerFor(
-    flowOf(
-      { id: 'port', type: 'serial-port', serialport: '/dev/tty0', responsetimeout: '250' },
-      node('pin', 'rpi-gpio in', { pin: '7' }, ['relay', 'out']),
-      node('relay', 'rpi-gpio out', { pin: '11', out: 'out' }),
-      node('meter', 'serial request', { serial: 'port' }, ['out']),
-      node(
-        'read',
-        'modbus-getter',
-        { dataType: 'HoldingRegister', adr: '4', quantity: '2', unitid: '1' },
-        [],
-        ['out'],
-      ),
-      node('write', 'modbus-write', { dataType: 'Coil', adr: '2', quantity: '1', useIOFile: true }, ['out']),
-      node('db', 'mysql', {}, ['out']),
-      node('log', 'sqlite', { sqlquery: 'prepared', sql: 'insert $a' }, []),
-      node('ms', 'MSSQL', { query: 'select {{{payload}}}', outField: 'rows' }, ['out']),
-      node('item', 'OpcUa-Item', { item: 'ns=1;s=T', datatype: 'Double' }, ['ua']),
-      node('ua', 'OpcUa-Client', { action: 'write' }, []),
-      node('plc', 's7 out', { variable: 'valve' }),
-      node('influx', 'influxdb out', { measurement: 'air' }),
-      node('mail', 'e-mail', { name: 'a@example.org' }),
-      node('catch', 'catch', {}, ['why']),
-      fn('why', 'return {payload: msg.error.message}', ['out']),
-      show('out'),
-    ),
-  );
-
-  it('traces what would reach each device', async () => {
-    const result = await run([
-      event('pin', { payload: true }),
-      event('log', { params: { $a: 1 } }),
-      event('item', { payload: '1.5', password: 'x' }),
-      event('plc', { payload: false }),
-      event('influx', { payload: { t: 3 } }),
-      event('mail', { payload: 'hot', topic: 'Alarm', token: 'x' }),
-    ]);
-    assert.deepEqual(
-      result.trace.map(({ data }) => data),
-      [
-        { pin: 11, payload: 1 },
-        { topic: 'gpio/7', payload: true },
-        { query: 'insert $a', params: { $a: 1 } },
-        { action: 'write', topic: 'ns=1;s=T', datatype: 'Double', payload: 1.5 },
-        { variable: 'valve', payload: false },
-        { measurement: 'air', payload: { t: 3 } },
-        { to: 'a@example.org', subject: 'Alarm', payload: 'hot' },
-      ],
-    );
-    assert.deepEqual(
-      result.warnings.filter((text) => !text.includes('IO file')),
-      [],
-    );
-    assert.match(result.warnings[0], /write.*does not follow its IO file/);
-  });
-
-  it('answers queries by script, and raises scripted errors', async () => {
-    const result = await run([
-      script('db', { reply: { payload: [{ n: 1 }] }, when: { query: 'good' } }),
-      script('db', { error: 'no table', when: { query: 'bad' } }),
-      script('ms', { reply: { payload: [] } }),
-      event('db', { topic: 'good' }),
-      event('db', { topic: 'bad' }),
-      event('ms', { payload: 'a<b' }),
-    ]);
-    assert.deepEqual(on(result, 'ms'), [{ query: 'select a<b' }]);
-    assert.deepEqual(on(result, 'out'), [
-      { topic: 'good', payload: [{ n: 1 }] },
-      { payload: 'Error: no table' },
-      { payload: 'a<b', rows: [] },
-    ]);
-  });
-
-  it("times a serial request out after its port's limit", async () => {
-    const { trace } = await run([
-      script('meter', { timeout: true }),
-      event('meter', { payload: '?' }),
-      { time: 999 },
-    ]);
-    const data = { request_payload: '?', port: '/dev/tty0', status: 'ERR_TIMEOUT' };
-    assert.deepEqual(trace[1], { time: 250, channel: 'out', data });
-  });
-
-  it('gives Modbus registers as bytes too, and acknowledges writes unasked', async () => {
-    const result = await run([
-      script('read', { reply: { payload: [1, 258] } }),
-      event('read'),
-      event('write', { payload: true }),
-    ]);
-    assert.deepEqual(on(result, 'read'), [{ unitid: 1, fc: 3, address: 4, quantity: 2 }]);
-    const [registers, written] = on(result, 'out');
-    assert.equal(Buffer.from(registers.payload.buffer.$buffer, 'base64').toString('hex'), '00010102');
-    assert.deepEqual(written.payload, { fc: 5, address: 2, quantity: 1, value: true });
   });
 });
 

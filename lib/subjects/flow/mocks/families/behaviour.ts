@@ -2,12 +2,20 @@
 import type { Node, NodeDef } from 'node-red';
 import { toTagged } from '../../../../base/events/tagged';
 import { messageOf } from '../../../../base/input/input-error';
-import { Replies, type Answer } from '../replies';
+import { Replies, type Answer, type Script } from '../replies';
 import type { FlowNode } from '../../model/flow-node';
 import { fileId, type Message } from '../../runtime/internals';
 import { Silences } from '../../runtime/silences';
 import type { Mock, MockHost, MockRun } from '../mock';
-import { feedsOthers, type Exchange, type Family, type NodeKind, type Outputs, type Scope } from './kind';
+import {
+  feedsOthers,
+  Refusal,
+  type Exchange,
+  type Family,
+  type NodeKind,
+  type Outputs,
+  type Scope,
+} from './kind';
 
 /** A running node of a contributed type. */
 export interface Mocked extends Scope {
@@ -19,17 +27,25 @@ export interface Mocked extends Scope {
   onEvent?(data: Message): void;
 }
 
+/** A family in which some types do more than their kind can say. */
+export interface ActiveFamily extends Family {
+  behaviours?: Record<string, (mocked: Mocked) => void>;
+}
+
 const running = new WeakMap<Node, Mocked>();
 
 /** A mock for a family. `setUp` gives each node its behaviour. */
 export function familyMock(
-  { kinds, replacement }: Family,
-  setUp: (mocked: Mocked) => void = actAsKind,
+  { kinds, replacement, behaviours, needsAnswers }: ActiveFamily,
+  setUp = (mocked: Mocked): void => (behaviours?.[mocked.config.type] ?? actAsKind)(mocked),
 ): Mock {
   return {
     types: Object.keys(kinds),
     sources: Object.keys(kinds).filter((type) => kinds[type]?.direction === 'source'),
     replacement,
+    ...(needsAnswers && {
+      unanswered: () => 'a request got no answer, so what is wired after it did not run; add a "reply" line',
+    }),
     input(node, message) {
       const mocked = running.get(node);
       mocked?.onEvent?.(message);
@@ -77,11 +93,15 @@ export function actAsKind(mocked: Mocked): void {
 }
 
 /** Whatever `handle` throws reaches Catch nodes, and its end reaches Complete nodes. */
-export function onInput({ node }: Mocked, handle: (msg: Message) => unknown): void {
+export function onInput({ node, kind }: Mocked, handle: (msg: Message, done: () => void) => unknown): void {
   node.on('input', (msg, _send, done) => {
-    (async (): Promise<unknown> => handle(msg as Message))().then(
-      () => done(),
-      (error: unknown) => done(new Error(messageOf(error))),
+    (async (): Promise<unknown> => handle(msg as Message, done))().then(
+      () => kind.completesByHand || done(),
+      (error: unknown) => {
+        if (!(error instanceof Refusal)) done(new Error(messageOf(error)));
+        else if (error.manner === 'warn') node.warn(error.message);
+        else node.error(error.message, error.manner === 'raise' ? msg : undefined);
+      },
     );
   });
 }
@@ -99,6 +119,19 @@ export function isScripted({ run, node }: Mocked): boolean {
   return run.shared(Replies).isScripted(fileId(node));
 }
 
+/** The scenario's script that would answer a request with this trace line. */
+export function scriptFor({ run, node }: Mocked, data: Message): Script | undefined {
+  return run.shared(Replies).scriptFor(fileId(node), toTagged(data));
+}
+
+/** Fails the test where the mock would have to guess what the real node sends. */
+export function cannotFollow({ run, config }: Mocked, what: string): void {
+  const text =
+    `the mock of "${config.type}" does not follow ${what} of "${String(config.name || config.id)}"; ` +
+    `choose --node "${config.type}=script", and give its messages in the scenario`;
+  if (!run.unchecked.includes(text)) run.unchecked.push(text);
+}
+
 /** Adds the node's line for a message to the trace, and gives it back. */
 export async function trace(mocked: Mocked, msg: Message): Promise<Message | undefined> {
   const data = await mocked.kind.trace?.(mocked.config, msg, mocked);
@@ -111,7 +144,8 @@ export async function answerTo(mocked: Mocked, msg: Message, data: Message): Pro
   const { kind, config, linked, run, node } = mocked;
   const exchange = { config, msg, linked };
   if (!isScripted(mocked)) {
-    if (kind.acknowledge) return { kind: 'reply', outputs: [kind.acknowledge(exchange)] };
+    const assumed = kind.acknowledge?.(exchange);
+    if (assumed) return { kind: 'reply', outputs: [assumed] };
     if (kind.direction !== 'request' || !feedsOthers(config)) return undefined;
   }
   const patience = kind.timeout?.(exchange).after;
@@ -120,7 +154,9 @@ export async function answerTo(mocked: Mocked, msg: Message, data: Message): Pro
 
 /** Traces a message, and does what the answer to it calls for. */
 export async function exchange(mocked: Mocked, msg: Message): Promise<void> {
-  const answer = await answerTo(mocked, msg, (await trace(mocked, msg)) ?? {});
+  const data = await trace(mocked, msg);
+  if (!data && mocked.kind.trace) return;
+  const answer = await answerTo(mocked, msg, data ?? {});
   if (answer) obey(mocked, msg, answer);
 }
 

@@ -34,24 +34,38 @@ export interface Exchange {
 /** All that is known of one contributed node type. */
 export interface NodeKind {
   direction: Direction;
-  /** What the trace holds for a message that the node receives. Undefined: nothing goes out. */
+  /** What the trace holds for a message that the node receives. Undefined, or a `Refusal` thrown: nothing goes out. */
   trace?(config: FlowNode, msg: Message, scope: Scope): Message | undefined | Promise<Message | undefined>;
   /** What the node sends for a source's event, or for the reply to a request. By default, the reply over the message. */
   send?(given: Message, exchange: Exchange): Outputs;
   /** The reply that is assumed until the scenario scripts one, where success carries no news. */
-  acknowledge?(exchange: Exchange): Message;
+  acknowledge?(exchange: Exchange): Message | undefined;
   /** What a failure makes the node do. By default it raises the error and sends nothing. */
   fail?(error: string, exchange: Exchange): { raises: boolean; sends?: Outputs };
   /** How long the node waits for an answer, and what it sends then in place of failing. By default it waits for ever. */
   timeout?(exchange: Exchange): { after: number; sends?: Outputs };
   /** Names a setting of this node that the mock cannot honour. */
   unsupported?(config: FlowNode): string | undefined;
+  /** Complete nodes hear of a message only if its behaviour says that it is done, as most real nodes never do. */
+  completesByHand?: true;
 }
 
 export interface Family {
   /** What a run says that it was mocked with. */
   replacement: string;
   kinds: Record<string, NodeKind>;
+  /** Whether a test fails if a request got no answer. */
+  needsAnswers?: true;
+}
+
+/** How a real node turns a message down: with an error for Catch nodes, an error in the log only, or a warning. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly manner: 'raise' | 'log' | 'warn' = 'raise',
+  ) {
+    super(message);
+  }
 }
 
 export function configNodes(...types: string[]): Record<string, NodeKind> {

@@ -3,15 +3,37 @@ import type { FlowNode } from '../../model/flow-node';
 import type { Message } from '../../runtime/internals';
 import { visibleMessage } from '../mock';
 import { dashboard } from './dashboard/kinds';
-import { gpio, opcUa, s7, serial } from './devices';
+import { email } from './email';
+import { gpio } from './gpio';
 import { homeAssistant } from './home-assistant/kinds';
+import { influxDb } from './influxdb';
 import type { Family, NodeKind, Scope } from './kind';
 import { modbus } from './modbus';
-import { email, influxDb, sql } from './services';
+import { mongoDb } from './mongodb';
+import { opcUa } from './opc-ua';
+import { redis } from './redis';
+import { s7 } from './s7';
+import { serial } from './serial';
+import { sql } from './sql';
+import { telegram } from './telegram';
+import { zigbee2mqtt } from './zigbee2mqtt';
 
 export { passesThrough } from './dashboard/kinds';
 
-export const PLAIN_FAMILIES: Family[] = [gpio, serial, modbus, s7, opcUa, sql, influxDb, email];
+export const PLAIN_FAMILIES: Family[] = [
+  gpio,
+  serial,
+  modbus,
+  s7,
+  opcUa,
+  sql,
+  influxDb,
+  email,
+  telegram,
+  redis,
+  mongoDb,
+  zigbee2mqtt,
+];
 
 const KINDS = new Map(
   [dashboard, homeAssistant, ...PLAIN_FAMILIES].flatMap(({ kinds }) => Object.entries(kinds)),
