@@ -44,6 +44,8 @@ export const gpio: ActiveFamily = {
     'rpi-gpio out': (mocked) =>
       onInput(mocked, async (msg) => {
         await exchange(mocked, msg);
+        // The node writes 0, and then fails to show the payload as its status.
+        if (msg.payload === null) mocked.node.error(new TypeError('msg.payload is null'), msg);
         const level = levelOf(msg.payload);
         if (!isValid(mocked.config, level)) throw new Refusal(`Invalid input: ${level}`, 'warn');
       }),
