@@ -12,6 +12,7 @@ const ROOT = path.resolve(__dirname, '../..');
 const START = `
   const RED = require(${JSON.stringify(require.resolve('node-red'))});
   const settings = { userDir: process.cwd(), flowFile: 'flows.json', telemetry: { enabled: false } };
+  settings.nodesExcludes = ['node-red-contrib-home-assistant-websocket'];
   RED.init(require('node:http').createServer(), { ...settings, logging: { console: { level: 'off' } } });
   RED.events.on('flows:started', () => {
     const { user, system } = process.cpuUsage();

@@ -45,6 +45,8 @@ export async function startNodeRed(server: http.Server, flowFile: string): Promi
     flowFile,
     flowFilePretty: true,
     nodesDir: [ROOT],
+    // It is installed only for the build to bundle.
+    nodesExcludes: ['node-red-contrib-home-assistant-websocket'],
     telemetry: { enabled: false, updateNotification: false },
     // With no catalogue, the editor asks nothing of the internet.
     editorTheme: { tours: false, palette: { categories: CATEGORIES, catalogues: [] } },

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import esbuild from 'esbuild';
 import peggy from 'peggy';
+import { bundleHomeAssistant } from './bundle-home-assistant.mjs';
 import { expandFields } from './form-fields.mjs';
 import { BUILD_STAMP, ROOT, sourceFiles } from './project.mjs';
 
@@ -62,6 +63,8 @@ esbuild.buildSync({
   platform: 'node',
   sourcemap: true,
 });
+
+await bundleHomeAssistant();
 
 const compiler = path.join('node_modules', '@typescript', 'native', 'bin', 'tsc');
 const { status } = spawnSync(process.execPath, [compiler], { stdio: 'inherit' });

@@ -13,6 +13,7 @@ const settings = {
   userDir,
   flowFile: 'flows.json',
   nodesDir: path.resolve(__dirname, '../../nodes'),
+  nodesExcludes: ['node-red-contrib-home-assistant-websocket'],
   httpAdminRoot: false,
   telemetry: { enabled: false },
   logging: { console: { level: 'off' } },

@@ -12,6 +12,7 @@ const user = async (username) => (username in permissions ? { username, permissi
 module.exports = {
   uiHost: '127.0.0.1', uiPort: ${port}, httpAdminRoot: '/red', flowFile: 'flows.json', credentialSecret: false,
   nodesDir: [${JSON.stringify(ROOT)}],
+  nodesExcludes: ['node-red-contrib-home-assistant-websocket'],
   adminAuth: { type: 'credentials', users: user, authenticate: async (name, word) => (name === word ? user(name) : null) },
   telemetry: { enabled: false, updateNotification: false },
   externalModules: { palette: { allowInstall: false } },

@@ -18,6 +18,7 @@ export async function play(run: FlowRun): Promise<void> {
   let starting: Promise<void> | undefined;
   const monitors = new CarriedMonitors(run);
   const start = (): Promise<void> => (starting ??= run.start());
+  if (scenario) run.shared(Home).script.lines = () => readScenario(scenario, settings.timezone);
   // A state from before the start is how the flow finds things, and no change.
   run.shared(Home).onReport = (entity, given, isChange) =>
     run.observations.state(entity, given, run.clock.now, isChange && starting !== undefined);

@@ -1,100 +1,134 @@
-import { InputError } from '../../../../../base/input/input-error';
-import { defineControl } from '../../control';
-import type { Message } from '../../../runtime/internals';
-import type { Mock, MockRun } from '../../mock';
-import { actAsKind, familyMock, type Mocked } from '../behaviour';
-import { callService, currentState, waitUntil } from './request-nodes';
-import { Home, type Entity, type EntityUpdate } from './home';
-import { HomeNode } from './home-node';
+import type { FlowNode } from '../../../model/flow-node';
+import type { Mock, MockHost, MockRun } from '../../mock';
+import { familyMock, type Mocked } from '../behaviour';
+import { fieldsOf } from '../kind';
+import { entityIdOf, valueOf } from './companion';
+import type { HomeConnection } from './connection';
+import { eventControl, statesControl } from './controls';
+import { Home } from './home';
 import { homeAssistant } from './kinds';
-import { stateCondition } from './settings';
-import { allEvents, pollState, stateChanged, triggerState } from './event-nodes';
+import { loadPackage } from './package';
+import { explainMissingStates, Session, type InputHandler } from './session';
+import { currentSettings } from './settings';
 
-const BEHAVIOURS: Record<string, (node: HomeNode) => void> = {
-  'server-state-changed': stateChanged,
-  'trigger-state': triggerState,
-  'poll-state': pollState,
-  'server-events': allEvents,
-  'api-current-state': currentState,
-  'ha-wait-until': waitUntil,
-  'api-call-service': callService,
+/** An export often leaves its server behind. This one has a type of its own, as "server" may be taken. */
+const SPARE_SERVER = { id: 'shakedown-spare-server', type: 'shakedown-home-assistant' };
+const family = {
+  ...homeAssistant,
+  kinds: { ...homeAssistant.kinds, [SPARE_SERVER.type]: { direction: 'config' as const } },
 };
 
-const statesControl = defineControl<{ states: Record<string, string | number | EntityUpdate> }, MockRun>({
-  setsScene: true,
-  properties: {
-    states: {
-      type: 'object',
-      additionalProperties: {
-        type: ['string', 'number', 'object'],
-        properties: {
-          state: { type: ['string', 'number'] },
-          attributes: { type: 'object' },
-          last_changed: { type: 'string' },
-        },
-        additionalProperties: false,
-      },
-    },
-  },
-  apply({ states }, _channel, run) {
-    for (const [id, given] of Object.entries(states)) {
-      if (!/^[a-z\d_]+\.[a-z\d_]+$/.test(id))
-        throw new InputError(`"${id}" is not an entity id, such as "light.hall"`);
-      const update = typeof given === 'object' ? given : { state: given };
-      if (update.last_changed !== undefined && Number.isNaN(Date.parse(update.last_changed)))
-        throw new InputError(`"last_changed" of ${id} must be an ISO 8601 time`);
-      const home = run.shared(Home);
-      const before = home.states[id]?.state;
-      home.update(id, update);
-      const entity = home.states[id] as Entity;
-      home.onReport?.(entity, given, entity.state !== before);
-    }
-  },
-});
+/** Whether the flow that was prepared last has a Status node. A worker runs one at a time. */
+let isStatusHeard = true;
+const sessions = new WeakMap<MockRun, Session>();
 
-const eventControl = defineControl<{ event: string; data?: Message }, MockRun>({
-  setsScene: false,
-  properties: { event: { type: 'string' }, data: { type: 'object' } },
-  apply({ event, data = {} }, _channel, run) {
-    if (event === 'state_changed') throw new InputError('to change a state, use a "states" line');
-    run.shared(Home).fire(event, data);
-  },
-});
-
-/** The `homeassistant` global, under the server's name in camel case. */
-function publishStates({ node, run }: Mocked, serverName: string): void {
-  const words = serverName.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? ['home', 'assistant'];
-  const key = words
-    .map((word) => word.toLowerCase())
-    .map((word, index) => (index === 0 ? word : word.charAt(0).toUpperCase() + word.slice(1)))
-    .join('');
-  const { global } = node.context();
-  const server = { states: run.shared(Home).states, services: {}, isConnected: true, isRunning: true };
-  // What the scenario put in context stays.
-  global.set('homeassistant', { [key]: server, ...(global.get('homeassistant') as object | undefined) });
+function sessionOf(run: MockRun): Session {
+  return sessions.get(run) ?? (sessions.set(run, new Session(run.shared(Home))).get(run) as Session);
 }
 
-function setUp(mocked: Mocked): void {
-  const { config, run, node } = mocked;
-  if (config.type === 'server') {
-    if (config.enableGlobalContextStore !== false) publishStates(mocked, config.name ?? '');
-    return;
+function withServers(flow: FlowNode[], types: readonly string[]): FlowNode[] {
+  const servers = types.includes('server') ? flow.filter(({ type, d }) => type === 'server' && !d) : [];
+  const lacksServer = ({ type, server, entityConfig }: FlowNode): boolean =>
+    types.includes(type) &&
+    !/^(server|ha-device-config)$/.test(type) &&
+    !entityConfig &&
+    !servers.some(({ id }) => id === server);
+  if (!flow.some(lacksServer)) return flow;
+  const shared = servers.find(({ z }) => !z);
+  const server = (shared ?? SPARE_SERVER).id;
+  return [
+    ...(shared ? [] : [SPARE_SERVER]),
+    ...flow.map((node) => (lacksServer(node) ? { ...node, server } : node)),
+  ];
+}
+
+function register(host: MockHost, types: readonly string[]): void {
+  const { nodeRed, run } = host;
+  /** That of the server node which is starting. */
+  let connection: HomeConnection;
+  const waiting: (() => void)[] = [];
+  // Nodes must be there to hear that the connection is up.
+  nodeRed.api.events.on('flows:started', () => waiting.splice(0).forEach((connect) => connect()));
+  const nodes = loadPackage({
+    util: nodeRed.api.util,
+    getNode: (id) => nodeRed.api.nodes.getNode(id),
+    isStatusHeard: () => isStatusHeard,
+    connect: () => new Promise((resolve) => waiting.push(resolve.bind(undefined, connection))),
+    request: (request) => sessionOf(run()).request(request),
+    stored: (id) => sessionOf(run()).stored(id),
+  });
+
+  function startServer({ node }: Mocked, config: FlowNode, session: Session): void {
+    const { global } = node.context();
+    const servers = (): Record<string, unknown> => fieldsOf(global.get('homeassistant'));
+    const before = Object.keys(servers());
+    const own = (connection = session.connect(({ event_type, data }) =>
+      nodes.isHeard(node.id, event_type, data),
+    ));
+    node.on('close', () => own.close());
+    // What the scenario put in context stays.
+    const isScripted = Object.values(servers()).some((server) => !published.has(fieldsOf(server)));
+    nodes.construct(node, isScripted ? { ...config, enableGlobalContextStore: false } : config);
+    // Start-up code finds the states.
+    for (const [name, server] of Object.entries(servers()))
+      if (!before.includes(name))
+        published.add(
+          Object.assign(fieldsOf(server), { states: own.states, isConnected: true, isRunning: true }),
+        );
   }
-  // An export often leaves its server behind.
-  if (mocked.kind.direction !== 'config' && !mocked.linked('server').id) publishStates(mocked, '');
-  if (!config.version && stateCondition(config)) {
-    run.warn(
-      node,
-      'its "halt if" is taken as "if state", as the package does today: a match goes to output 1',
+
+  function setUp(mocked: Mocked): void {
+    const { node } = mocked;
+    const session = sessionOf(mocked.run);
+    const { home } = session;
+    const config = currentSettings(
+      mocked.config.type === SPARE_SERVER.type ? { ...mocked.config, type: 'server' } : mocked.config,
     );
+    home.script.noteStart();
+    if (config.type === 'server') return startServer(mocked, config, session);
+    if (config.type === 'api-get-history' || config.type === 'ha-api') home.keepHistory();
+    if (config.type === 'ha-entity-config') adoptState(config, session);
+    explainMissingStates(mocked, home);
+    const on = node.on.bind(node) as (event: string, handler: InputHandler) => unknown;
+    Object.assign(node, {
+      on: (event: string, handler: InputHandler) =>
+        on(event, event === 'input' ? session.guard(mocked, handler) : handler),
+    });
+    nodes.construct(node, config);
   }
-  const homeNode = new HomeNode(mocked);
-  const behave = BEHAVIOURS[config.type];
-  if (behave) behave(homeNode);
-  else actAsKind(mocked);
+
+  familyMock(family, setUp).register.call(
+    { ...homeAssistantMock, types: [...types, SPARE_SERVER.type] },
+    host,
+  );
+}
+
+/** The entries of the `homeassistant` global that server nodes made. */
+const published = new WeakSet<object>();
+
+/** An entity of the flow's own starts in the state that the scenario gave it. */
+function adoptState({ id, entityType, haConfig }: FlowNode, session: Session): void {
+  const name = [haConfig]
+    .flat()
+    .map(fieldsOf)
+    .find(({ property }) => property === 'name')?.value;
+  const entity = session.home.states[entityIdOf(entityType, name, id)];
+  if (!entity) return;
+  const stored = session.stored(id);
+  if (entityType === 'switch') stored.isEnabled = entity.state !== 'off';
+  else if (entity.state !== 'unknown') stored.lastPayload ??= { state: valueOf(entity), attributes: {} };
 }
 
 export const homeAssistantMock: Mock = {
-  ...familyMock(homeAssistant, setUp),
+  ...familyMock(homeAssistant),
   controls: { states: statesControl, event: eventControl },
+  prepare(flow) {
+    isStatusHeard = flow.some(({ type }) => type === 'status');
+    return withServers(flow, this.types);
+  },
+  unanswered: () =>
+    'the Home Assistant in memory cannot answer this request; script a "reply" line for the node',
+  register(host) {
+    register(host, this.types);
+  },
 };

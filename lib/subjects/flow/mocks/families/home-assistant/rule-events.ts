@@ -6,13 +6,10 @@ import type { Form } from '../../../../../spec/session';
 import type { FlowNode } from '../../../model/flow-node';
 import type { Entity } from './home';
 import { homeAssistant } from './kinds';
-import { entityFilter, listOf, selects, text } from './settings';
+import { STATE_AFTER } from './services';
+import { listOf, selects } from './settings';
 
 const STATE_SOURCES = new Set(['server-state-changed', 'trigger-state', 'poll-state']);
-const STATE_AFTER = new Map([
-  ['turn_on', 'on'],
-  ['turn_off', 'off'],
-]);
 
 /** `given` is what the scenario's line says of the entity. */
 export function stateEvent({ entity_id, state, attributes }: Entity, given: unknown, time: number): Json {
@@ -25,7 +22,7 @@ export function stateEvent({ entity_id, state, attributes }: Entity, given: unkn
 }
 
 export const listenersTo = (entityId: string, flow: FlowNode[]): FlowNode[] =>
-  flow.filter((node) => STATE_SOURCES.has(node.type) && selects(entityFilter(node), entityId));
+  flow.filter((node) => STATE_SOURCES.has(node.type) && selects(node, entityId));
 
 /** A service call, once with each entity that it aims at: under its node's name, its service's and that entity's. */
 export function callForms(event: TraceEvent): Form[] {
@@ -49,6 +46,6 @@ export function callForms(event: TraceEvent): Form[] {
 /** The entities and services in a node's settings. */
 export function namesIn(node: FlowNode): string[] {
   if (!Object.hasOwn(homeAssistant.kinds, node.type)) return [];
-  const service = `${text(node, 'domain', 'service_domain')}.${text(node, 'service')}`;
+  const service = `${String(node.domain ?? node.service_domain)}.${String(node.service)}`;
   return `${service} ${JSON.stringify(node)}`.match(/\b[a-z_]+\.[a-z\d_]+\b/g) ?? [];
 }

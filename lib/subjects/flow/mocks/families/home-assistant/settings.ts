@@ -1,29 +1,58 @@
-// The package renamed most settings over the years. These read any saved version into one shape.
 import type { FlowNode } from '../../../model/flow-node';
 import { fieldsOf } from '../kind';
+import { migrate } from './package';
 
-export interface OutputProperty {
-  property: string;
-  propertyType: string;
-  value: string;
-  valueType: string;
-}
+const NO_ENTITIES = { entity: [], substring: [], regex: [] };
+const IF_STATE = { stateType: 'str', ifState: '', ifStateType: 'str', ifStateOperator: 'is' };
+const FOR = { for: '0', forType: 'num', forUnits: 'minutes' };
 
-export interface Condition {
-  operator: string;
-  value: string;
-  type: string;
-}
+const outputs = (valueTypes: Record<string, string>): object => ({
+  outputProperties: Object.entries(valueTypes).map(([property, valueType]) => ({
+    property,
+    propertyType: 'msg',
+    value: '',
+    valueType,
+  })),
+});
 
-/** The first of these settings that the node has, as text. */
-export function text(config: FlowNode, ...names: string[]): string {
-  return String(
-    names.map((name) => config[name]).find((value) => value !== undefined && value !== null) ?? '',
-  );
-}
+/** The editor always saves these, but a flow that was written by hand may lack them. */
+const DEFAULTS: Record<string, object> = {
+  server: {
+    name: 'Home Assistant',
+    ha_boolean: ['y', 'yes', 'true', 'on', 'home', 'open'],
+    enableGlobalContextStore: true,
+  },
+  'server-state-changed': {
+    ...IF_STATE,
+    ...FOR,
+    ...outputs({ payload: 'entityState', data: 'eventData', topic: 'triggerId' }),
+  },
+  'poll-state': {
+    ...IF_STATE,
+    updateIntervalType: 'num',
+    ...outputs({ payload: 'entityState', data: 'entity', topic: 'triggerId' }),
+  },
+  'api-current-state': {
+    state_type: 'str',
+    halt_if: '',
+    halt_if_type: 'str',
+    halt_if_compare: 'is',
+    ...FOR,
+    ...outputs({ payload: 'entityState', data: 'entity' }),
+  },
+  'trigger-state': { stateType: 'str', constraints: [], customOutputs: [] },
+  'server-events': { eventType: '', ...outputs({ payload: 'eventData' }) },
+  'api-call-service': { data: '', dataType: 'json', queue: 'none' },
+};
 
-export function flag(config: FlowNode, ...names: string[]): boolean {
-  return text(config, ...names) === 'true';
+/** A node's settings as the package's current version has them. */
+export function currentSettings(saved: FlowNode): FlowNode {
+  const config: Record<string, unknown> = { ...migrate(saved) };
+  for (const [name, value] of Object.entries(DEFAULTS[saved.type] ?? {})) config[name] ??= value;
+  if (config.entities) config.entities = { ...NO_ENTITIES, ...config.entities };
+  if (saved.type === 'server')
+    Object.assign(config, { addon: false, heartbeat: false, rejectUnauthorizedCerts: true });
+  return config as FlowNode;
 }
 
 export function listOf(value: unknown): string[] {
@@ -31,92 +60,21 @@ export function listOf(value: unknown): string[] {
   return items.map((item) => item.trim()).filter(Boolean);
 }
 
-export interface EntityFilter {
-  entity: string[];
-  substring: string[];
-  regex: string[];
+const filters = new WeakMap<FlowNode, (entityId: string) => boolean>();
+
+/** Whether a node's settings select an entity. */
+export function selects(node: FlowNode, entityId: string): boolean {
+  const filter = filters.get(node) ?? entityFilter(node);
+  filters.set(node, filter);
+  return filter(entityId);
 }
 
-export function entityFilter(config: FlowNode): EntityFilter {
-  if (config.entities) {
-    const { entity, substring, regex } = fieldsOf(config.entities);
-    return { entity: listOf(entity), substring: listOf(substring), regex: listOf(regex) };
-  }
-  const ids = config.entityId ?? config.entityidfilter ?? config.entityid ?? config.entity_id;
-  const kind = text(config, 'entityIdType', 'entityIdFilterType', 'entityidfiltertype');
-  const none = { entity: [], substring: [], regex: [] };
-  if (kind === 'regex') return { ...none, regex: [String(ids)] };
-  // A list used to be saved as a substring with commas.
-  const isSubstring = kind ? kind === 'substring' && !String(ids).includes(',') : 'entityidfilter' in config;
-  if (isSubstring || !ids) return { ...none, substring: [String(ids ?? '')] };
-  return { ...none, entity: listOf(ids) };
-}
-
-export function selects({ entity, substring, regex }: EntityFilter, id: string): boolean {
-  return (
-    entity.includes(id) ||
-    substring.some((part) => id.includes(part)) ||
-    regex.some((pattern) => new RegExp(pattern).test(id))
-  );
-}
-
-/** The node's "if state", if it has one. */
-export function stateCondition(config: FlowNode): Condition | undefined {
-  const value = text(config, 'ifState', 'halt_if', 'haltifstate');
-  const type = text(config, 'ifStateType', 'halt_if_type') || 'str';
-  const operator = text(config, 'ifStateOperator', 'halt_if_compare') || 'is';
-  return value || type === 'habool' ? { operator, value, type } : undefined;
-}
-
-const UNITS: Record<string, number> = {
-  milliseconds: 1,
-  minutes: 60_000,
-  hours: 3_600_000,
-  days: 86_400_000,
-};
-
-export function inMilliseconds(amount: unknown, units: unknown): number {
-  const duration = Number(amount) * (UNITS[String(units)] ?? 1000);
-  if (!(duration >= 0)) throw new Error(`Invalid duration: ${String(amount)}`);
-  return duration;
-}
-
-export function outputProperties(config: FlowNode): OutputProperty[] {
-  if (Array.isArray(config.outputProperties)) return config.outputProperties as unknown as OutputProperty[];
-  const put = (valueType: string, property: unknown, where: unknown = 'msg', value = ''): OutputProperty[] =>
-    !property || where === 'none' || where === false
-      ? []
-      : [
-          {
-            property: String(property),
-            propertyType: where === true ? 'msg' : String(where),
-            value,
-            valueType,
-          },
-        ];
-  switch (config.type) {
-    case 'api-call-service':
-      return put('data', config.output_location, config.output_location_type);
-    case 'ha-wait-until':
-      return put('entity', config.entityLocation, config.entityLocationType);
-    case 'api-current-state':
-      return [
-        ...put('entityState', config.state_location ?? 'payload', config.override_payload),
-        ...put('entity', config.entity_location ?? 'data', config.override_data),
-        ...put('triggerId', config.override_topic === true && 'topic'),
-      ];
-    case 'server-events':
-      return [
-        ...put('eventData', 'payload'),
-        ...['topic', 'event_type'].flatMap((key) =>
-          put('jsonata', key, 'msg', '$outputData("eventData").event_type'),
-        ),
-      ];
-    default:
-      return [
-        ...put('entityState', 'payload'),
-        ...put(config.type === 'poll-state' ? 'entity' : 'eventData', 'data'),
-        ...put('triggerId', 'topic'),
-      ];
-  }
+function entityFilter(node: FlowNode): (entityId: string) => boolean {
+  const { entities, entityId } = migrate(node);
+  const { entity = entityId, substring, regex } = fieldsOf(entities);
+  const [ids, parts, patterns] = [listOf(entity), listOf(substring), listOf(regex)];
+  return (id) =>
+    ids.includes(id) ||
+    parts.some((part) => id.includes(part)) ||
+    patterns.some((pattern) => new RegExp(pattern).test(id));
 }
