@@ -44,11 +44,16 @@ const CONTROLS: Record<string, Control<FlowRun>> = {
   devices: devicesControl,
 };
 
+const knownControls = new WeakMap<Mock[], Map<string, Control<FlowRun>>>();
+
 /** The control that a line's verb names: one of the general ones, or one that a mock of this flow adds. */
 export function controlFor(body: Json, mocks: Mock[]): Control<FlowRun> {
-  const known = new Map(
-    [CONTROLS, ...mocks.map(({ controls }) => controls ?? {})].flatMap((some) => Object.entries(some)),
-  );
+  const known =
+    knownControls.get(mocks) ??
+    new Map(
+      [CONTROLS, ...mocks.map(({ controls }) => controls ?? {})].flatMap((some) => Object.entries(some)),
+    );
+  knownControls.set(mocks, known);
   const verb = isJsonObject(body) ? Object.keys(body).find((key) => known.has(key)) : undefined;
   const control = known.get(verb ?? '');
   if (control) return control;
