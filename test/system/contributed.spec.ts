@@ -1,7 +1,12 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
 import { withPool } from '../../app/subjects';
+import { withoutPaths, withPaths } from '../../app/subjects/portable';
 import { flowOf, node, runnerFor, subjectOf } from '../support/flows';
+import { installPackage } from '../support/made-packages';
 import { userDirWith } from '../support/packages';
+import { folderWith } from '../support/paths';
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
@@ -140,6 +145,41 @@ describe('real packages that only compute, with no option', () => {
   it('sun-position does not run without it, and the first scenario says what to give', async () => {
     const starter = await withPool({ subject: subjectOf(flow, { userDir }) }, (pool) => pool.ask('starter'));
     assert.deepEqual(starter.undecidedTypes, ['sun-position']);
+    const fed = starter.lines.flatMap(({ channel }) => channel ?? []);
+    assert.deepEqual(fed, ['sun-position']);
     assert.match(starter.reasons.join(), /credentials: \{"place":\{"posLatitude"/);
+  });
+});
+
+describe('installed nodes on another machine', () => {
+  const userDir = folderWith();
+  installPackage(userDir, 'kit', { place: { credentials: { latitude: { type: 'text' } } }, sun: '' });
+  const wired = (id, type, settings = {}) => node(id, type, settings, []);
+
+  it("get the entries that they use of a plain credentials file, and the same platform's key", async () => {
+    const flow = flowOf(
+      { id: 'home', type: 'place' },
+      wired('sun', 'sun', { place: 'home' }),
+      wired('db', 'mysql'),
+    );
+    const saved = folderWith({
+      'f_cred.json': '{"home": {"latitude": "45"}, "db": {"password": "opensesame"}}',
+    });
+    const here = subjectOf(flow, { userDir });
+    here.source.name = path.join(saved, 'f.json');
+    const ask = (subject) =>
+      withPool({ subject, concurrency: 1 }, async (pool) => ({
+        found: await pool.ask('portableOptions'),
+        platform: (await pool.ask('dependencies')).platform,
+      }));
+    const { found, platform } = await ask(here);
+    assert.deepEqual(found, { realPackages: ['kit@1.0.0'], credentials: { home: { latitude: '45' } } });
+    fs.rmSync(path.join(saved, 'f_cred.json'));
+    const on = (folder) => ask(withPaths(withoutPaths(here, found), { userDir: folder }));
+    const [there] = await Promise.all([
+      on(userDir),
+      assert.rejects(on(folderWith()), /npm install kit@1\.0\.0/),
+    ]);
+    assert.equal(there.platform, platform);
   });
 });

@@ -19,6 +19,9 @@ export type OpenSubject = (description: SubjectDescription) => Promise<OpenedSub
 
 type Session = JudgeContext & { watchdog: Watchdog; judge: NarrowJudge; concealing: Concealing };
 
+/** Opening may run code of the user's packages, which may never end. */
+const OPENING_LIMIT = 60_000;
+
 /** The child's side of a worker: holds one subject and does one job at a time for the parent. */
 export function serve(openSubject: OpenSubject): void {
   let session: Session | undefined;
@@ -26,7 +29,7 @@ export function serve(openSubject: OpenSubject): void {
   async function open({ subject, specification, memoryLimitMb }: WorkerSetup): Promise<void> {
     const watchdog = new Watchdog(memoryLimitMb);
     await loadShapes();
-    const concealing = new Concealing(await openSubject(subject));
+    const concealing = new Concealing(await watchdog.guard(OPENING_LIMIT, () => openSubject(subject)));
     const context = {
       progress: watchdog.progress,
       specification: specification && parseSpecification(specification),

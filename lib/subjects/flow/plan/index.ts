@@ -8,6 +8,7 @@ import type { ContributedRun } from './contributed/guard';
 import type { NodeRed } from '../runtime/node-red';
 import { chosenMocks } from './contributed/choices';
 import { allowedImports, type ModuleUse } from './contributed/modules';
+import { objectsIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import { MOCKS } from '../mocks';
 import type { Mock } from '../mocks/mock';
@@ -156,7 +157,12 @@ export class FlowPlan {
     // Some sources can be given an input, as `mqtt in` is for subscribing.
     if (node.inputs === 1) return false;
     if (!this.undirectedTypes.has(node.type)) return this.sourceTypes.has(node.type);
-    return Boolean(node.wires?.length) && !this.wireTargets.has(node.id);
+    return Boolean(node.wires?.length) && !this.wireTargets.has(node.id) && !this.followsSubflowInput(node);
+  }
+
+  private followsSubflowInput({ id, z = '' }: FlowNode): boolean {
+    const subflow = this.instances.has(z) ? this.flow.find((other) => other.id === z) : undefined;
+    return objectsIn(subflow?.in).some(({ wires }) => objectsIn(wires).some((wire) => wire.id === id));
   }
 
   /** The nodes that a scenario's channel could mean. A namesake on another tab does not count when one tab is tested. */

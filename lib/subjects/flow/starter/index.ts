@@ -36,7 +36,7 @@ export function starterFor(plan: FlowPlan, context: MutationContext): Starter {
   return { lines, undecidedTypes: plan.undecidedTypes, reasons: plan.standInReasons };
 }
 
-/** The nodes by which something comes in from outside. No device feeds those that tell of other nodes. */
+/** The nodes by which something comes in from outside. No device feeds real nodes, or those that tell of other nodes. */
 export function sourcesOf(plan: FlowPlan, live: Map<string, FlowNode>): FlowNode[] {
   // A node that is wired to its subflow's output has no wire of its own.
   const leaving = new Set(
@@ -46,6 +46,7 @@ export function sourcesOf(plan: FlowPlan, live: Map<string, FlowNode>): FlowNode
   );
   return [...live.values()]
     .filter((node) => (plan.isSource(node) || isWidget(node)) && !nodeTypeOf(node).ties?.observes)
+    .filter(({ id }) => !plan.contributed.unknown.real.has(id))
     .filter((node) => node.wires?.flat().length || leaving.has(node.id))
     .slice(0, MAX_SOURCES);
 }

@@ -1,11 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { withPool } from '../../../../app/subjects';
-import { withoutPaths, withPaths } from '../../../../app/subjects/portable';
 import { installAdvice } from '../../../../lib/subjects/flow/plan/contributed/missing';
 import { InstalledPackage } from '../../../../lib/subjects/flow/plan/contributed/packages';
-import { flowOf, node, runnerFor, subjectOf } from '../../../support/flows';
+import { flowOf, node, runnerFor } from '../../../support/flows';
 import { installPackage } from '../../../support/made-packages';
 import { folderWith } from '../../../support/paths';
 
@@ -72,7 +70,7 @@ describe('installed nodes, with no option', () => {
     wired('uses-link', 'uses-link', { link: 'line' }),
     { id: 'home', type: 'place', name: 'Home' },
     { id: 'farm', type: 'place', credentials: { latitude: '52' } },
-    { id: 'barn', type: 'place' },
+    { id: 'barn', type: 'place', credentials: {} },
     ['home', 'farm', 'barn'].map((place) => wired(`${place} sun`, 'sun', { place })),
     node('store', 'store'),
     node('recall', 'change', { rules: [{ t: 'set', p: 'payload', to: 'stored', tot: 'global' }] }, ['out']),
@@ -82,7 +80,7 @@ describe('installed nodes, with no option', () => {
     { id: 'globals', type: 'global-config', modules: { 'node-red-node-smooth': '0.1.2', kit: '1.0.0' } },
     node('out', 'debug'),
   );
-  const credentials = { Home: { latitude: 45 }, sign: { key: 'hunter2hunter2' } };
+  const credentials = { Home: { latitude: '${LATITUDE}' }, sign: { key: 'hunter2hunter2' } };
   const run = runnerFor(flow, { subject: { userDir, credentials } });
   const outOf = ({ trace }) =>
     trace.filter(({ channel }) => channel === 'out').map(({ data }) => data.payload);
@@ -183,7 +181,9 @@ describe('installed nodes, with no option', () => {
   });
 
   it('take credentials from the flow or the option, hide them, and never compute without them', async () => {
-    const result = await run([event('home sun'), event('farm sun'), event('sign'), event('dawn', 1)]);
+    const result = await run([event('home sun'), event('farm sun'), event('sign'), event('dawn', 1)], {
+      env: { LATITUDE: 45 },
+    });
     const [home, farm, [length, key], ...rest] = outOf(result);
     assert.deepEqual([home, farm, length, rest], [45, 52, 14, []]);
     assert.doesNotMatch(key, /hunter2/);
@@ -205,34 +205,7 @@ describe('nodes that are real by choice', () => {
   });
 });
 
-describe('installed nodes on another machine', () => {
-  it("get the entries that they use of a plain credentials file, and the same platform's key", async () => {
-    const flow = flowOf(
-      { id: 'home', type: 'place' },
-      wired('sun', 'sun', { place: 'home' }),
-      wired('db', 'mysql'),
-    );
-    const saved = folderWith({
-      'f_cred.json': '{"home": {"latitude": "45"}, "db": {"password": "opensesame"}}',
-    });
-    const here = subjectOf(flow, { userDir });
-    here.source.name = path.join(saved, 'f.json');
-    const ask = (subject) =>
-      withPool({ subject, concurrency: 1 }, async (pool) => ({
-        found: await pool.ask('portableOptions'),
-        platform: (await pool.ask('dependencies')).platform,
-      }));
-    const { found, platform } = await ask(here);
-    assert.deepEqual(found, { realPackages: ['kit@1.0.0'], credentials: { home: { latitude: '45' } } });
-    fs.rmSync(path.join(saved, 'f_cred.json'));
-    const on = (folder) => ask(withPaths(withoutPaths(here, found), { userDir: folder }));
-    const [there] = await Promise.all([
-      on(userDir),
-      assert.rejects(on(folderWith()), /npm install kit@1\.0\.0/),
-    ]);
-    assert.equal(there.platform, platform);
-  });
-
+describe('installed packages', () => {
   it('have a digest that an edit changes', () => {
     const before = new InstalledPackage(folder).digest();
     fs.writeFileSync(path.join(folder, 'unused.js'), '1');

@@ -2,7 +2,7 @@
 import type { Node, NodeAPI } from 'node-red';
 import type { Source } from '../../../../base/input/files';
 import { InputError } from '../../../../base/input/input-error';
-import { isJsonObject, type JsonObject } from '../../../../base/input/json';
+import { isJsonObject, type Json, type JsonObject } from '../../../../base/input/json';
 import { findUnder } from '../../../../base/secrets/in-text';
 import { isPublicPart } from '../../../../base/secrets/names';
 import type { TypedSecrets } from '../../../../base/secrets/scenario';
@@ -14,6 +14,9 @@ import { objectIn, objectInFile } from './packages';
 /** What a type says of its credentials when it registers. */
 export type Declared = Record<string, { type?: string }>;
 
+/** An export may hold an empty object where the editor left them out. */
+const holdsAny = (entry: Json | undefined): boolean => Object.keys(objectIn(entry)).length > 0;
+
 export class Credentials {
   /** By node id, those that are not in the flow. */
   private readonly given = new Map<string, JsonObject>();
@@ -24,10 +27,10 @@ export class Credentials {
   readonly warnings: string[] = [];
 
   constructor(flow: FlowNode[], source: Source, { credentials = {}, realPackages }: FlowOptions) {
-    // Another machine's file is not this flow's. An encrypted one has the single key "$".
+    // Another machine's file is not this flow's. An encrypted one has no entry for any node.
     const file = realPackages ? {} : objectInFile(source.name.replace(/(\.[^./\\]*)?$/, '_cred$1'));
-    if (!('$' in file) && Object.keys(file).length > 0)
-      for (const { id, credentials: own } of flow) if (!own) this.given.set(id, objectIn(file[id]));
+    for (const { id, credentials: own } of flow)
+      if (!holdsAny(own) && holdsAny(file[id])) this.given.set(id, objectIn(file[id]));
     for (const [key, values] of Object.entries(credentials)) {
       const named = flow.filter(({ id }) => id === key);
       const nodes = named.length > 0 ? named : flow.filter(({ name }) => name === key);
@@ -42,7 +45,7 @@ export class Credentials {
 
   deploying(flow: FlowNode[]): void {
     this.typed = new Map(
-      flow.flatMap(({ id, credentials }) => (isJsonObject(credentials) ? [[id, credentials]] : [])),
+      flow.flatMap(({ id, credentials }) => (holdsAny(credentials) ? [[id, objectIn(credentials)]] : [])),
     );
   }
 

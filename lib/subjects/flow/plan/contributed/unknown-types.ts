@@ -297,7 +297,9 @@ function unwired(nodes: FlowNode[]): FlowNode[] {
 /** The nodes after which nothing is wired. One that is wired to its subflow's output has no wire of its own. */
 function endsOf(flow: FlowNode[]): Set<string> {
   const leaving = new Set(
-    flow.flatMap(({ out }) => objectsIn(out)).flatMap(({ wires }) => objectsIn(wires).map(({ id }) => id)),
+    flow
+      .flatMap(({ out, status }) => [...objectsIn(out), ...objectsIn([status ?? null])])
+      .flatMap(({ wires }) => objectsIn(wires).map(({ id }) => id)),
   );
   return new Set(flow.flatMap(({ id, wires = [] }) => (wires.flat().length || leaving.has(id) ? [] : id)));
 }

@@ -137,9 +137,19 @@ export class ConfinedPackage implements Caller {
             initializeImportMeta: (meta) => Object.assign(meta, { url: pathToFileURL(file).href }),
             importModuleDynamically: ((inner: string) => this.import(inner, file)) as never,
           })
-        : asEsModule(require(file)));
+        : this.asEsModule(require(file)));
     this.esModules.set(file, module);
     return module;
+  }
+
+  private asEsModule(exports: unknown): vm.Module {
+    // Confined code makes the copy, as `process` answers by who reads it.
+    const filename = this.nameOf(__filename);
+    const copy = vm.compileFunction('return { ...exports, default: exports }', ['exports'], { filename });
+    const members = (copy as (exports: unknown) => object)(exports);
+    return new vm.SyntheticModule(Object.keys(members), function () {
+      for (const [name, value] of Object.entries(members)) this.setExport(name, value);
+    });
   }
 }
 
@@ -150,11 +160,4 @@ function isEsModule(file: string): boolean {
     if (fs.existsSync(manifest)) return /"type"\s*:\s*"module"/.test(fs.readFileSync(manifest, 'utf8'));
   }
   return false;
-}
-
-function asEsModule(exports: unknown): vm.Module {
-  const members = { ...(exports as object), default: exports };
-  return new vm.SyntheticModule(Object.keys(members), function () {
-    for (const [name, value] of Object.entries(members)) this.setExport(name, value);
-  });
 }

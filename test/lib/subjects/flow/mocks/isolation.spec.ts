@@ -215,8 +215,8 @@ describe('a package that runs by default and reaches out', () => {
     const writing = (name) => JSON.stringify(`require('fs').writeFileSync(${file(name)}, '')`);
     const connect = (name) => `connect(${ports[name]}, '${HOST}').on('error', () => {}).end()`;
     const attempts = {
-      socket: `require('net').${connect('tcp in')}`,
-      imported: `(await import('node:net')).${connect('tcp out')}`,
+      socket: `(await import('node:net')).${connect('tcp in')}`,
+      imported: `(await import('node:process')).getBuiltinModule('net').${connect('tcp out')}`,
       hidden: `Function('return process')().getBuiltinModule('net').${connect('mqtt')}`,
       fetch: `await globalThis.fetch('http://${HOST}:${ports.http}', {headers: {connection: 'close'}})`,
       dns: `const dns = new (require('dns').promises.Resolver)({timeout: 1, tries: 1});
