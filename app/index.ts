@@ -29,7 +29,7 @@ export {
   type DeviceType,
   type Join,
 } from '../lib/subjects/flow/devices/device-type';
-export { defineMock, type MockType } from '../lib/subjects/flow/mocks/user-mocks';
+export { defineMock, type MockExchange, type MockType } from '../lib/subjects/flow/mocks/mock-type';
 export * from './library/adaptive';
 export * from './library/classes';
 export { generate, type DefinitionInput, type Generated, type GenerateOptions } from './library/generate';

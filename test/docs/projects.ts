@@ -83,6 +83,7 @@ const FILES = {
 
 /** Pages whose commands run in a folder of the repository, or at its top. */
 const EXAMPLES = {
+  'docs/guide/devices.md': ['examples/thermostat', ''],
   'docs/guide/models.md': ['examples/door', ''],
   'docs/reference/nodes.md': ['examples', 'examples'],
 };

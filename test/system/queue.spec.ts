@@ -129,6 +129,13 @@ describe('campaigns beyond one machine', () => {
     assert.equal(await campaign.report(), local);
   });
 
+  it("sends the devices and the user's modules", async () => {
+    const args = ['examples/Smart bin.json', '--scenario', 'examples/smart-bin/closed-loop'];
+    args.push('--modules', 'examples/smart-bin/street-bin.mjs', '--budget', '15', '--strategy', 'random');
+    startWorker();
+    assert.equal(await startCampaign(args).report(), await runLocally(args));
+  });
+
   it('sends all that a worker needs, and neither paths nor the secrets of settings.js', async () => {
     const folder = folderWith({
       'flow.json': flowOf(

@@ -87,6 +87,14 @@ describe('a recording of a live tab', () => {
     });
   }
 
+  it('plays back what a device node said, in place of the device', async () => {
+    await deploy(input('logic'), own('device', { definition: 'type: tasmota\ntopic: plug\non: true' }));
+    await desk.send({ payload: 'OFF' });
+    const report = await desk.record(() => desk.send({ payload: 'TOGGLE' }));
+    assert.deepEqual([report.difference, report.warnings, report.outputs], [undefined, [], 3]);
+    assert.match(red.read(report.trace), /"payload":"ON"/);
+  });
+
   it('tests a query whose window was not empty, in a second scenario', async () => {
     await deploy(input('logic'), own('epl', { query: 'select count(*) as n from R#time(1 hour)' }));
     await desk.send({ payload: 1 });

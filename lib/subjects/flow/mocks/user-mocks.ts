@@ -6,20 +6,8 @@ import { evaluateModule } from '../devices/modules';
 import type { FlowNode } from '../model/flow-node';
 import { LOGIC_NODE_FILES } from '../runtime/core-nodes';
 import { actAsKind, familyMock, type Mocked } from './families/behaviour';
-import type { NodeKind } from './families/kind';
 import { visibleMessage, type Mock } from './mock';
-
-export interface MockType extends Pick<
-  NodeKind,
-  'direction' | 'trace' | 'send' | 'acknowledge' | 'fail' | 'timeout'
-> {
-  nodeTypes: string[];
-  /** `nodes`: they share the module's variables, as nodes of one database do. `nothing`: each has its own. */
-  couples: 'nodes' | 'nothing';
-}
-
-/** Gives a mock's functions their types. */
-export const defineMock = (type: MockType): MockType => type;
+import type { MockType } from './mock-type';
 
 const checkMock = shapeCheck<MockType>({
   ...record(

@@ -46,6 +46,7 @@ export function isContributed({ type }: FlowNode, pack: NodePack): boolean {
 export function needsSilence(config: FlowNode): boolean {
   const { type, repeat, crontab, once, wires = [] } = config;
   if (!wires.some((port) => port.length > 0)) return false;
+  if (type === 'shakedown-device') return true;
   if (type === 'inject') return Boolean(repeat || crontab || once);
   // The flow's own messages, and birth messages, reach `mqtt in` through the mock broker, and its writes reach `watch`.
   if (type === 'mqtt in' || type === 'status' || type === 'watch') return true;

@@ -95,13 +95,17 @@ export class Devices {
   }
 
   scenarioSays(line: ScenarioLine): void {
-    this.wereOverruled ||= this.members.some((member) => speaksFor(line, member, this.run.plan));
+    this.wereOverruled ||= this.members.some(({ inputs, outputs }) => {
+      // An entity that a scenario scripts no longer follows the flow's calls.
+      const entities = inputs.filter(({ entity }) => entity !== undefined);
+      return speaksFor(line, { inputs, outputs: [...outputs, ...entities] }, this.run.plan);
+    });
   }
 
   hear(heard: Heard): void {
     for (const member of this.members) {
       const isOwn = heard.instanceId !== undefined && heard.instanceId === member.wired?.instanceId;
-      if (isOwn) this.deliver(member, heard, () => receiveByWire(member.simulation, heard.message));
+      if (isOwn) this.deliver(member, () => receiveByWire(member.simulation, heard.message));
       for (const port of member.inputs) {
         if (!isAt(port, heard)) continue;
         const command = {
@@ -109,14 +113,14 @@ export class Devices {
           value: valueIn(heard.message, port),
           topic: port.topic && heard.topic,
         };
-        this.deliver(member, heard, () => member.simulation.hear(command));
+        this.deliver(member, () => member.simulation.hear(command));
       }
     }
   }
 
-  private deliver(member: Member, { device }: Heard, task: () => void): void {
+  private deliver(member: Member, task: () => void): void {
     // From here on, what one node or line did can reach other nodes by no wire.
-    if (device === undefined) this.run.footprint.entangle();
+    this.run.footprint.entangle();
     if (this.phase === 'declaring') this.waiting.push(this.whileIn(member, task));
     else this.after(0, this.whileIn(member, task));
   }
