@@ -148,7 +148,8 @@ class FlowSubject implements Subject {
   private readonly mutationContext: MutationContext = {
     isHarness: (node) => this.plan.isHarness(node),
     isSource: (node) => this.plan.isSource(node),
-    ignoresSettings: ({ type }) =>
+    ignoresSettings: ({ id, type }) =>
+      !this.plan.contributed.unknown.real.has(id) &&
       (this.typesIgnoringSettings ??= new Set([
         ...this.plan.undecidedTypes,
         ...this.plan.mocks.flatMap((mock) => (mock.ignoresSettings ? mock.types : [])),

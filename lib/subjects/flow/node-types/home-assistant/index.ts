@@ -16,6 +16,7 @@ import {
   type Condition,
 } from './conditions';
 import { keyIn, OTHER_NAME, selectorLines, selectorsIn, selectorsOf } from './entities';
+import { OTHERS } from './others';
 import { outputLines } from './outputs';
 
 /** A length of time, by the key of its amount. Its type and unit are in keys that begin like `prefix`. */
@@ -133,6 +134,7 @@ const eventKey = (node: FlowNode): string => keyIn(node, 'eventType', 'event_typ
 
 export default [
   ...ACTIONS,
+  ...OTHERS,
   stateNode('server-state-changed', {
     label: 'state_changed:',
     conditions: stateConditions,

@@ -92,6 +92,22 @@ const CASES: Record<string, [operator: string, settings: object, changes: object
       [{ comparator: 'is_not' }, { value: OTHER }, ...each('timeout', '20', '5')],
     ],
   ],
+  'ha-time': [['.*', { offset: '-30', offsetType: 'num', monday: true }, each('offset', '-29', '-31')]],
+  'ha-zone': [
+    [
+      '.*',
+      { entities: ['person.a'], zones: ['zone.home'], event: 'enter' },
+      [{ entities: ['person.something_else'] }, { zones: ['zone.something_else'] }, { event: 'leave' }],
+    ],
+  ],
+  'ha-get-entities': [
+    [
+      'HomeOperator',
+      { rules: [{ logic: 'is', value: 'on' }] },
+      [{ rules: [{ logic: 'is_not', value: 'on' }] }],
+    ],
+  ],
+  'ha-sensor': [['.*', { state: 'payload', stateType: 'msg' }, [{ state: 'somethingElse' }]]],
   'server-events': [['.*', { event_type: 'zha_event' }, [{ event_type: 'something_else' }]]],
   'api-call-service': [
     [
