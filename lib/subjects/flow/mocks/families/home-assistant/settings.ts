@@ -49,7 +49,9 @@ const DEFAULTS: Record<string, object> = {
 export function currentSettings(saved: FlowNode): FlowNode {
   const config: Record<string, unknown> = { ...migrate(saved) };
   for (const [name, value] of Object.entries(DEFAULTS[saved.type] ?? {})) config[name] ??= value;
-  if (config.entities) config.entities = { ...NO_ENTITIES, ...config.entities };
+  // A zone node keeps a plain list.
+  if (config.entities && !Array.isArray(config.entities))
+    config.entities = { ...NO_ENTITIES, ...config.entities };
   if (saved.type === 'server')
     Object.assign(config, { addon: false, heartbeat: false, rejectUnauthorizedCerts: true });
   return config as FlowNode;
