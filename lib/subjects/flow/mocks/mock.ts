@@ -16,6 +16,8 @@ export interface MockRun {
    * `patience` is the node's own time limit: a timeout comes after that long, and so does any slower answer, as one.
    */
   request(node: Node, data: unknown, onAnswer: (answer: Answer) => void, patience?: number): void;
+  /** The nodes under test, and all that the file has. */
+  readonly plan: { flow: FlowNode[]; file: { nodes: FlowNode[] } };
   /** Told when one node's doing reaches another by no wire. */
   readonly footprint: { entangle(): void };
   /** Told of what the flow publishes, as a subscriber may have been left out of the run. */

@@ -1,14 +1,22 @@
 import type { Node } from 'node-red';
 import type { FlowNode } from '../model/flow-node';
-import type { Message } from '../runtime/internals';
+import { fileId, type Message } from '../runtime/internals';
 import { toBytes } from './bytes';
 import { reportingCreation, type Mock, type MockRun } from './mock';
-import { Brokers, Client, type Packet } from './mqtt-broker';
+import { Brokers, Client, type ConnectOptions, type Packet } from './mqtt-broker';
+import { Outages } from './outages';
 
 const SUPPLIED_BROKER = { id: 'shakedown-broker', type: 'mqtt-broker', broker: 'broker' };
 
 /** The run's broker configuration nodes. Each is known by the options object that it connects with. */
-class Connections extends Array<Node & { options?: object }> {}
+class Connections extends Array<Connection> {}
+
+type Connection = Node & {
+  options?: object;
+  users?: Record<string, Node>;
+  client?: Client;
+  autoConnect?: boolean;
+};
 
 /** Node-RED's own MQTT nodes on a broker in memory, so that their conversions and actions are the real ones. */
 export const mqttMock: Mock = {
@@ -34,7 +42,16 @@ export const mqttMock: Mock = {
     let sending: { node: Node; payload: unknown } | undefined;
 
     const api = reportingCreation(nodeRed.api, (node) => {
-      if (node.type === 'mqtt-broker') run().shared(Connections).push(node);
+      if (node.type === 'mqtt-broker') {
+        run().shared(Connections).push(node);
+        run()
+          .shared(Outages)
+          .watch(
+            node,
+            () => usersOf(node),
+            () => (node as Connection).client?.drop(),
+          );
+      } else dropRepeatedStatus(node);
       if (node.type !== 'mqtt out') return;
       const receive = node.receive.bind(node);
       // The node turns the payload into text before the client sees it, and the trace wants it as the flow gave it.
@@ -45,20 +62,30 @@ export const mqttMock: Mock = {
       };
     });
 
-    const connect = (address: string, options: object): Client => {
+    const connect = (address: string, options: ConnectOptions): Client => {
       const connection = run()
         .shared(Connections)
-        .find((node) => node.options === options) as Node;
-      return new Client(
+        .find((node) => node.options === options) as Connection;
+      // Status nodes start too late to hear of the first attempt, and the real node tells them again after 1 ms.
+      if (connection.autoConnect && !connection.client) setImmediate(() => client.emit('reconnect'));
+      const client = new Client(
         run().shared(Brokers).at(address),
         (packet) => {
-          // Without a sending node, this is the connection's birth message.
+          // Without a sending node, this is the connection's birth message or will.
           const given = sending ?? { node: connection, payload: packet.payload.toString() };
           run().slice?.published(packet.topic);
           run().output(given.node, publication(packet, given.payload));
         },
         () => run().footprint.entangle(),
+        {
+          options,
+          isDown: () =>
+            run()
+              .shared(Outages)
+              .isDown(() => usersOf(connection)),
+        },
       );
+      return client;
     };
 
     const modules = {
@@ -71,6 +98,20 @@ export const mqttMock: Mock = {
     nodeRed.loadCoreNodes('network/10-mqtt.js', modules, api);
   },
 };
+
+const usersOf = (connection: Connection): string[] =>
+  [connection, ...Object.values(connection.users ?? {})].map(fileId);
+
+/** The real node repeats its status 1 ms after the start. A real connection is not made by then, and ours is. */
+function dropRepeatedStatus(node: Node): void {
+  const [status, start] = [node.status.bind(node), Date.now()];
+  let shown: unknown;
+  node.status = (next) => {
+    const text = typeof next === 'object' ? next.text : next;
+    if (text !== shown || Date.now() !== start + 1) status(next);
+    shown = text;
+  };
+}
 
 /** What a publish puts in the trace. `payload` is as the flow gave it. */
 export function publication({ topic, qos, retain, properties }: Packet, payload: unknown): Message {
@@ -89,5 +130,7 @@ export function publishFromScenario(
     retain: retain === true,
     properties,
   };
-  return run.shared(Brokers).publish(packet);
+  // A client that has never connected has no subscriptions yet.
+  const isCutOff = (connection: Connection): boolean => run.shared(Outages).isDown(() => usersOf(connection));
+  return run.shared(Brokers).publish(packet) || run.shared(Connections).some(isCutOff);
 }

@@ -36,14 +36,18 @@ interface Conversation {
   waiting: Request[];
   /** Whether a request was given up while it waited. */
   hasLost?: boolean;
+  /** How many lines have scripted it so far. */
+  lines: number;
 }
 
 /** A request that has waited behind this many others is forgotten, which keeps a long run's memory flat. */
-const MAX_WAITING = 1000;
+export const MAX_WAITING = 1000;
 
 /** The scripted answers of one run, and the requests that wait for one, by node. */
 export class Replies {
   private readonly conversations = new Map<string, Conversation>();
+  /** How many lines of the whole scenario script the node. */
+  linesFor: (nodeId: string) => number = () => 0;
 
   ask(nodeId: string, data: Json, onAnswer: Request['onAnswer'], patience = Infinity): void {
     const request = { data, onAnswer, deadline: Date.now() + patience };
@@ -67,8 +71,16 @@ export class Replies {
     return once.find(fits) ?? standing.find(fits);
   }
 
+  /** Whether a script fits the request now, or a later line may give one that does. */
+  willAnswer(nodeId: string, data: Json): boolean {
+    return (
+      this.scriptFor(nodeId, data) !== undefined || this.conversationOf(nodeId).lines < this.linesFor(nodeId)
+    );
+  }
+
   add(nodeId: string, script: Script): void {
     const conversation = this.conversationOf(nodeId);
+    conversation.lines += 1;
     const isReplaced = ({ when }: Script): boolean => JSON.stringify(when) === JSON.stringify(script.when);
     if (script.once) conversation.once.push(script);
     else conversation.standing = [script, ...conversation.standing.filter((other) => !isReplaced(other))];
@@ -90,7 +102,7 @@ export class Replies {
   }
 
   private conversationOf(nodeId: string): Conversation {
-    const conversation = this.conversations.get(nodeId) ?? { once: [], standing: [], waiting: [] };
+    const conversation = this.conversations.get(nodeId) ?? { once: [], standing: [], waiting: [], lines: 0 };
     this.conversations.set(nodeId, conversation);
     return conversation;
   }

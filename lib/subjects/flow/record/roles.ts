@@ -50,6 +50,8 @@ export function needsSilence(config: FlowNode): boolean {
   if (type === 'inject') return Boolean(repeat || crontab || once);
   // The flow's own messages, and birth messages, reach `mqtt in` through the mock broker, and its writes reach `watch`.
   if (type === 'mqtt in' || type === 'status' || type === 'watch') return true;
+  // So does what it sends to its own sockets.
+  if (/^(tcp|udp|websocket) in$/.test(type)) return true;
   return roleOf(config) === 'playback' && !CORE_SOURCES.includes(type) && !type.startsWith('shakedown-');
 }
 

@@ -6,6 +6,7 @@ import { Home } from '../mocks/families/home-assistant/home';
 import { CarriedMonitors } from './carried-monitors';
 import { controlFor } from './controls';
 import { Faults } from './controls/faults';
+import { scriptCounter } from './controls/replies';
 import { Replies } from '../mocks/replies';
 import { feed } from './inputs';
 import type { FlowRun } from '.';
@@ -19,6 +20,7 @@ export async function play(run: FlowRun): Promise<void> {
   const monitors = new CarriedMonitors(run);
   const start = (): Promise<void> => (starting ??= run.start());
   if (scenario) run.shared(Home).script.lines = () => readScenario(scenario, settings.timezone);
+  run.shared(Replies).linesFor = scriptCounter(run);
   // A state from before the start is how the flow finds things, and no change.
   run.shared(Home).onReport = (entity, given, isChange) =>
     run.observations.state(entity, given, run.clock.now, isChange && starting !== undefined);

@@ -1,29 +1,61 @@
 import querystring from 'node:querystring';
-import { InputError } from '../../../../base/input/input-error';
-import type { Reply } from '../../../../kernel/subject';
-import type { Message } from '../../runtime/internals';
-import { httpResponse, ownHeaders, tracedHeaders } from './http-shapes';
-import { PEER, type Setup, type SourceSetup } from './written-nodes';
+import { InputError, messageOf } from '../../../../base/input/input-error';
+import { fileId, type Message } from '../../runtime/internals';
+import { toBytes } from '../bytes';
+import type { MockRun } from '../mock';
+import { Outages } from '../outages';
+import { isRaw, JSON_TYPE, parseBody, parseCookies, parseQuery } from './http-bodies';
+import { replyTo, responseFor, type Respond } from './http-response';
+import { fillRoute, matchRoute } from './http-routes';
+import { Servers } from './links';
+import { PEER } from './peers';
+import type { SourceSetup } from './written-nodes';
 
 const EVENT_KEYS = ['method', 'url', 'query', 'params', 'headers', 'cookies', 'ip', 'files', 'payload'];
 
-export const httpIn: SourceSetup =
-  ({ node, config, run }) =>
-  (event) => {
-    const req = requestFrom(event, String(config.method ?? 'get').toUpperCase(), String(config.url ?? ''));
-    const res = responseFor((data) => run.output(node, data, replyTo(req, data)));
-    node.send({ req, res, payload: req.method === 'GET' ? req.query : req.body } as Message);
+export interface Route {
+  path: string;
+  isDown(): boolean;
+  /** `request` is as a scenario's event. */
+  serve(request: Message, respond?: Respond): void;
+}
+
+/** The `http in` nodes, by method. */
+class Routes extends Servers<Route> {}
+
+/** The `http in` node that a request to the flow's own server reaches. */
+export function routeFor(run: MockRun, method: string, path: string): Route | undefined {
+  const routes = run.shared(Routes).at(method === 'HEAD' ? 'GET' : method);
+  return routes.find((route) => matchRoute(route.path, path));
+}
+
+export const httpIn: SourceSetup = ({ node, config, run }) => {
+  const method = String(config.method ?? 'get').toUpperCase();
+  const path = String(config.url ?? '').replace(/^\/?/, '/');
+  const isDown = (): boolean => run.shared(Outages).isDown(() => [fileId(node)]);
+  const serve: Route['serve'] = (request, respond) => {
+    const req = requestFrom(request, method, path);
+    const res = responseFor((data) => run.output(node, data, replyTo(req, data)), respond);
+    const headers = req.headers as Message;
+    try {
+      if (config.skipBodyParsing && method !== 'GET') req.body = toBytes(request.payload);
+      else if (isRaw(req.body) && headers['content-type']) req.body = parseBody(req.body, headers);
+      else if (respond && isRaw(req.body)) req.body = String(req.body);
+    } catch (error) {
+      node.warn(messageOf(error));
+      return (res as { sendStatus(code: number): void }).sendStatus(500);
+    }
+    node.send({ req, res, payload: method === 'GET' ? req.query : req.body } as Message);
   };
+  if (config.url) run.shared(Routes).add(node, method, { path, isDown, serve });
+  return (event) => {
+    if (!isDown()) serve(event);
+  };
+};
 
-const replyTo = (req: Message | undefined, { statusCode }: Message): Reply => ({
-  request: req?.url ? `${String(req.method)} ${String(req.url)}` : 'a request',
-  isError: Number(statusCode) >= 400,
-});
-
-function requestFrom(event: Message, method: string, written: string): Message {
+function requestFrom(event: Message, method: string, route: string): Message {
   const unknown = Object.keys(event).find((key) => !EVENT_KEYS.includes(key));
   if (unknown) throw new InputError(`an HTTP request has no "${unknown}"; it has ${EVENT_KEYS.join(', ')}`);
-  const route = written.replace(/^\/?/, '/');
   const asked = String(event.method ?? method).toUpperCase();
   if (asked !== method && !(asked === 'HEAD' && method === 'GET'))
     throw new InputError(`this node answers ${method} ${route}, so a ${asked} would not reach it`);
@@ -35,11 +67,16 @@ function requestFrom(event: Message, method: string, written: string): Message {
   const given = (event.query ?? (method === 'GET' ? event.payload : undefined)) as Message | undefined;
   if (typeof (given ?? {}) !== 'object')
     throw new InputError('the query of a request is an object, such as {"id": "7"}');
-  const query = given ? asText(given) : { ...querystring.parse(search) };
+  const query = given ? asText(given) : parseQuery(search);
   const added = search ? '' : querystring.stringify(query as querystring.ParsedUrlQueryInput);
   const headers = Object.fromEntries(
     Object.entries(asText(event.headers as Message)).map(([name, value]) => [name.toLowerCase(), value]),
   );
+  const isJson =
+    method !== 'GET' && typeof event.payload === 'object' && !isRaw(event.payload) && !event.files;
+  if (isJson) headers['content-type'] ??= JSON_TYPE;
+  const matched = params ? asText(params) : matchRoute(route, path);
+  if (!matched) throw new InputError(`this node answers ${route}, so ${path} would not reach it`);
   const header = (name: string): unknown => headers[name.toLowerCase()];
   const whole = added && event.url === undefined ? `${url}?${added}` : url;
   return {
@@ -49,9 +86,9 @@ function requestFrom(event: Message, method: string, written: string): Message {
     path,
     route: { path: route },
     query,
-    params: params ? asText(params) : matchRoute(route, path),
+    params: matched,
     headers,
-    cookies: event.cookies ?? { ...querystring.parse(String(headers.cookie ?? '').replace(/; */g, '&')) },
+    cookies: event.cookies ?? parseCookies(headers.cookie),
     ip: event.ip ?? PEER.ip,
     hostname: String(headers.host ?? 'localhost').replace(/:\d+$/, ''),
     protocol: 'http',
@@ -71,97 +108,3 @@ function asText(fields?: Message): Message {
     ]),
   );
 }
-
-/** In an Express 4 route: `:name` with its separator, pattern and question mark; a star; or a dot. */
-const ROUTE_PART = /([/.]?):(\w+)(?:\(([^)]*)\))?(\?)?|\*|\./g;
-
-function fillRoute(route: string, params: Message = {}): string {
-  return route.replace(
-    ROUTE_PART,
-    (part, before: string, name?: string, _pattern?: string, optional?: string) => {
-      if (name === undefined) return part === '*' ? String(params[0] ?? '') : part;
-      if (params[name] !== undefined) return before + encodeURIComponent(String(params[name]));
-      if (optional) return '';
-      throw new InputError(`the route ${route} needs a "url", or "params" with "${name}"`);
-    },
-  );
-}
-
-function matchRoute(route: string, path: string): Message {
-  const names: string[] = [];
-  let stars = 0;
-  const source = route
-    .replace(/\/$/, '')
-    .replace(ROUTE_PART, (part, before: string, name?: string, pattern = '[^/]+?', optional = '') => {
-      if (part === '.') return '\\.';
-      const group = `(?<p${names.push(name ?? String(stars++)) - 1}>`;
-      return name ? `(?:${before.replace('.', '\\.')}${group}${pattern}))${optional}` : `${group}.*)`;
-    });
-  const match = new RegExp(`^${source}/?$`, 'i').exec(path);
-  if (!match) throw new InputError(`this node answers ${route}, so ${path} would not reach it`);
-  return Object.fromEntries(
-    names.flatMap((name, index) => {
-      const value = match.groups?.[`p${index}`];
-      return value === undefined ? [] : [[name, querystring.unescape(value)]];
-    }),
-  );
-}
-
-interface Connection {
-  headersSent: boolean;
-  headers: Message;
-}
-
-function claim(connection: Connection): void {
-  if (connection.headersSent) throw new Error('Cannot set headers after they are sent to the client');
-  connection.headersSent = true;
-}
-
-/** As much of an Express response as function nodes use to answer by themselves. */
-function responseFor(trace: (data: Message) => void): object {
-  let statusCode = 200;
-  const send = (payload?: unknown): void => {
-    claim(res);
-    trace({ statusCode, headers: tracedHeaders(res.headers), payload });
-  };
-  const set = (name: string | Message, value?: unknown): object => {
-    Object.assign(res.headers, typeof name === 'string' ? { [name]: value } : name);
-    return res;
-  };
-  const status = (code: number): object => ((statusCode = code), res);
-  const methods = {
-    set,
-    setHeader: set,
-    status,
-    send,
-    json: send,
-    jsonp: send,
-    end: send,
-    cookie: (): object => res,
-    clearCookie: (): object => res,
-    sendStatus: (code: number): void => (status(code), send()),
-    redirect(...args: unknown[]): void {
-      set('location', args.at(-1));
-      status(args.length > 1 ? Number(args[0]) : 302);
-      send();
-    },
-  };
-  const res: Connection = { ...methods, headersSent: false, headers: {} };
-  return { ...methods, _res: res };
-}
-
-export const httpResponseNode: Setup = ({ node, config, api, run }) => {
-  node.on('input', (msg: Message, _send, done) => {
-    const connection = (msg.res as { _res?: Connection } | undefined)?._res;
-    if (!msg.res) node.warn(api._('httpin.errors.no-response'));
-    else {
-      // The real node measures the payload, and fails on what has no length.
-      if (typeof msg.payload === 'boolean') Buffer.byteLength(msg.payload as never);
-      if (connection) claim(connection);
-      const headers = { ...connection?.headers, ...ownHeaders(msg) };
-      const data = httpResponse(config, { ...msg, headers }) ?? {};
-      run.output(node, data, replyTo(msg.req as Message | undefined, data));
-    }
-    done();
-  });
-};

@@ -1,13 +1,16 @@
 import type { Answer } from '../replies';
 import type { Message } from '../../runtime/internals';
 import { sentPayload, toBytes } from '../bytes';
-import { httpRequest, markedHeaders, ownHeaders, tracedRequest, RESPONSE_MARK } from './http-shapes';
+import { responseCookies } from './http-bodies';
+import { HttpClient } from './http-client';
+import { httpRequest, markedHeaders, ownHeaders, RESPONSE_MARK } from './http-shapes';
 import type { Setup, NodeContext } from './written-nodes';
 
 const DEFAULT_TIMEOUT = 120_000;
 
 export const httpRequestNode: Setup = (surroundings) => {
-  const { node, config, api, run } = surroundings;
+  const { node, config, api } = surroundings;
+  const client = new HttpClient(surroundings);
   let open = 0;
   node.on('input', (msg: Message, send, done) => {
     node.status({ fill: 'blue', shape: 'dot', text: 'httpin.status.requesting' });
@@ -40,7 +43,7 @@ export const httpRequestNode: Setup = (surroundings) => {
       done();
     };
     open += 1;
-    run.request(node, tracedRequest(request), onAnswer, timeout);
+    client.send(request, msg, onAnswer, timeout);
   });
 };
 
@@ -69,9 +72,14 @@ function fail({ node, api }: NodeContext, msg: Message, { statusCode, payload = 
 
 function succeed({ node, config, api }: NodeContext, msg: Message, reply: Message): void {
   const headers = Object.entries(reply.headers ?? {})
-    .map(([name, value]): [string, unknown] => [name.toLowerCase(), value])
+    .map(([name, value]): [string, unknown] => [
+      name.toLowerCase(),
+      /^set-cookie$/i.test(name) ? [value].flat() : value,
+    ])
     .filter(([name]) => name !== RESPONSE_MARK);
   const body = toBytes(reply.payload);
+  const cookies = headers.find(([name]) => name === 'set-cookie');
+  if (cookies) msg.responseCookies = responseCookies(cookies[1]);
   Object.assign(msg, { redirectList: [], retry: 0 }, reply, {
     statusCode: Number(reply.statusCode ?? 200),
     headers: markedHeaders(Object.fromEntries(headers)),

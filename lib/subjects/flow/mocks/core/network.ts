@@ -1,16 +1,11 @@
 import type { Mock } from '../mock';
-import { httpIn, httpResponseNode } from './http-in';
+import { httpIn } from './http-in';
 import { httpRequestNode } from './http-request';
-import {
-  tcpIn,
-  tcpOut,
-  tcpRequest,
-  udpIn,
-  udpOut,
-  websocketEndpoint,
-  websocketIn,
-  websocketOut,
-} from './sockets';
+import { httpResponseNode } from './http-response';
+import { tcpIn, tcpOut } from './tcp';
+import { tcpRequest } from './tcp-request';
+import { udpIn, udpOut } from './udp';
+import { websocketEndpoint, websocketIn, websocketOut } from './websocket';
 import { writtenNodes } from './written-nodes';
 
 export const networkMock: Mock = {

@@ -2,6 +2,8 @@ import type { Node, NodeAPI } from 'node-red';
 import type { FlowNode } from '../../model/flow-node';
 import type { Message } from '../../runtime/internals';
 
+export { fieldsOf } from '../fields';
+
 export type Direction =
   /** What it sends comes from the world. */
   | 'source'
@@ -74,11 +76,6 @@ export function configNodes(...types: string[]): Record<string, NodeKind> {
 
 export function pick(object: Message, ...keys: string[]): Message {
   return Object.fromEntries(keys.filter((key) => object[key] !== undefined).map((key) => [key, object[key]]));
-}
-
-/** A value's properties; none if it is no object. */
-export function fieldsOf(value: unknown): Message {
-  return typeof value === 'object' && value !== null ? (value as Message) : {};
 }
 
 export function feedsOthers({ wires = [] }: Partial<FlowNode>): boolean {

@@ -18,8 +18,6 @@ import { sql } from './sql';
 import { telegram } from './telegram';
 import { zigbee2mqtt } from './zigbee2mqtt';
 
-export { passesThrough } from './dashboard/kinds';
-
 export const PLAIN_FAMILIES: Family[] = [
   gpio,
   serial,

@@ -6,6 +6,7 @@ import { findNode, runningInstances } from '../inputs';
 import type { Mock } from '../../mocks/mock';
 import type { Message } from '../../runtime/internals';
 import { Silences } from '../../runtime/silences';
+import { connectionControl } from './connection';
 import { contextControl, restartControl } from './context';
 import { defineControl, type Control } from '../../mocks/control';
 import { devicesControl } from './devices/control';
@@ -42,6 +43,7 @@ const CONTROLS: Record<string, Control<FlowRun>> = {
   restart: restartControl,
   fault: faultControl,
   devices: devicesControl,
+  connection: connectionControl,
 };
 
 const knownControls = new WeakMap<Mock[], Map<string, Control<FlowRun>>>();

@@ -112,7 +112,7 @@ describe('the core I/O nodes', () => {
         url: '/orders',
         query: {},
         params: {},
-        headers: { authorization: 'Bearer __SECRET_Authorization__' },
+        headers: { authorization: 'Bearer __SECRET_Authorization__', 'content-type': 'application/json' },
         ip: '192.0.2.1',
         body: { n: 1 },
       };

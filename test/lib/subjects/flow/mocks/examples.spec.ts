@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { delimiterOf } from '../../../../../lib/subjects/flow/node-types/sockets';
 import path from 'node:path';
 import { bundledExamples } from '../../../../support/bundled-examples';
 import { runnerFor } from '../../../../support/flows';
@@ -8,11 +9,11 @@ const examples = bundledExamples();
 const EVENTS = {
   inject: () => ({}),
   'http in': ({ url }) => ({ url: url.replace(/:\w+/g, 'Ada') }),
-  'tcp in': () => ({ payload: 'hello' }),
+  'tcp in': (node) => ({ payload: `hello${delimiterOf(node)}` }),
   'udp in': () => ({ payload: 'hello' }),
   'websocket in': () => ({ payload: 'hello' }),
 };
-const REPLIES = { 'http request': '{"hello": 1}', 'tcp request': 'hello', exec: 'hello' };
+const REPLIES = { 'http request': '{"hello": 1}', 'tcp request': 'hello\n', exec: 'hello' };
 
 describe("Node-RED's bundled examples", () => {
   const flow = examples.flatMap(({ nodes }) => nodes);

@@ -1,7 +1,7 @@
 import type { FlowNode } from '../../../model/flow-node';
 import type { Message } from '../../../runtime/internals';
 import { visibleMessage } from '../../mock';
-import { configNodes, feedsOthers, pick, type Family, type NodeKind } from '../kind';
+import { configNodes, pick, type Family, type NodeKind } from '../kind';
 
 const SHOWN = ['payload', 'enabled', 'visible', 'className', 'class', 'options', 'ui_control', 'ui_update'];
 /** Here the topic is a series or a title. Elsewhere nobody sees it. */
@@ -24,10 +24,6 @@ const isContent = (key: string): boolean => !['req', 'res', 'socketid', '_client
 
 const widget: NodeKind = { direction: 'widget', trace: shown };
 const display: NodeKind = { direction: 'sink', trace: shown };
-const chart: NodeKind = {
-  ...widget,
-  unsupported: (config) => (feedsOthers(config) ? 'the plotted data that it sends on' : undefined),
-};
 
 function all(kind: NodeKind, prefix: string, names: string): Record<string, NodeKind> {
   return Object.fromEntries(names.split(' ').map((name) => [prefix + name, kind]));
@@ -39,9 +35,8 @@ export const dashboard: Family = {
   kinds: {
     ...configNodes('ui_base', 'ui_tab', 'ui_group', 'ui_link', 'ui_spacer'),
     ...all(widget, 'ui_', 'button switch slider numeric dropdown text_input date_picker colour_picker form'),
-    ...all(widget, 'ui_', 'template toast ui_control audio'),
+    ...all(widget, 'ui_', 'template toast ui_control audio chart'),
     ...all(display, 'ui_', 'text gauge'),
-    ui_chart: chart,
 
     ...configNodes('ui-base', 'ui-page', 'ui-group', 'ui-theme', 'ui-link', 'ui-spacer'),
     ...all(
@@ -49,20 +44,8 @@ export const dashboard: Family = {
       'ui-',
       'button button-group switch slider number-input dropdown radio-group text-input form',
     ),
-    ...all(widget, 'ui-', 'file-input table template markdown notification control audio gauge'),
+    ...all(widget, 'ui-', 'file-input table template markdown notification control audio gauge chart'),
     ...all(display, 'ui-', 'text progress'),
-    'ui-chart': chart,
     'ui-event': { direction: 'source' },
   },
 };
-
-/** Whether a widget may send on a message that it receives. */
-export function passesThrough(config: FlowNode): boolean {
-  if (config.type === 'ui_template') return config.fwdInMessages !== false;
-  if (config.type === 'ui-button') return Boolean(config.emulateClick) && config.enableClick !== false;
-  if (/^ui.(form|toast|notification|(ui_)?control|chart|file-input)$|^ui_audio$/.test(config.type))
-    return false;
-  if (/^ui-(table|button-group)$/.test(config.type)) return Boolean(config.passthru);
-  const passesByDefault = config.type !== 'ui_button' && !/^ui-(switch|audio|\w+-input)$/.test(config.type);
-  return Boolean(config.passthru ?? passesByDefault);
-}
