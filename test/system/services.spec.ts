@@ -3,28 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { seededRandom } from '../../lib/base/random/seeded';
 import { runnerFor } from '../support/flows';
-import { userDirWith } from '../support/packages';
 import { folderWith } from '../support/paths';
 import { startScript } from '../support/processes';
 import { familiesFor } from '../support/services/cases';
+import { servicePackages } from '../support/services/packages';
 
-const PACKAGES = {
-  'node-red-contrib-influxdb': '0.7.0',
-  'node-red-contrib-modbus': '5.60.2',
-  'node-red-contrib-mongodb4': '3.4.0',
-  'node-red-contrib-redis': '1.3.9',
-  'node-red-contrib-s7': '3.1.3',
-  'node-red-contrib-telegrambot': '19.0.1',
-  'node-red-contrib-zigbee2mqtt': '0.6.13',
-  'node-red-node-email': '5.2.5',
-  'node-red-node-mongodb': '0.2.5',
-  'node-red-node-mysql': '3.0.4',
-  'node-red-node-pi-gpio': '2.0.3',
-  'node-red-node-serialport': '2.0.3',
-  'node-red-node-sqlite': '1.1.1',
-};
-// The Modbus package's own fork of this library is not on npm.
-const OVERRIDES = { '@openp4nr/modbus-serial': 'npm:modbus-serial@8.0.25' };
 const SEED = Number(process.env.SEED ?? 1);
 
 /** Ids and times differ from run to run. Of the two records of a Telegram message, the payload is compared. */
@@ -38,7 +21,9 @@ function comparable(value) {
     // A crash is worded by JavaScript or by a library, and Telegram's errors quote the whole message.
     if (key === 'error') {
       const words = `${part.name ?? ''} ${part.message ?? part}`.trim();
-      return /Cannot |undefined|null|not set|JSON|of range\.|Data for item/.test(words)
+      return /Cannot |undefined|null|not set|not text|not a function|JSON|of range\.|Data for item/.test(
+        words,
+      )
         ? 'crash'
         : words.replace(/^(Error:? )+|\r[^]*/g, '');
     }
@@ -91,7 +76,7 @@ describe(`mocks of devices and services beside the real packages (SEED=${SEED})`
 
   before(async function () {
     this.timeout(600_000);
-    const packages = userDirWith(PACKAGES, OVERRIDES);
+    const packages = servicePackages();
     const { trace, errors } = await run([
       ...cases.flatMap(({ scripts = [] }) => scripts.map((script) => ({ time: 0, ...script }))),
       ...steps.map(({ channel, data }, index) => ({ time: index + 1, channel, data })),

@@ -338,7 +338,7 @@ export function familiesFor(random) {
     const addressed = () => ({
       chatId: one(5, 5, [5, 6]),
       type: one('message', 'message', 'message', 'text', undefined),
-      content: one('hi', 'hi', '', 5),
+      content: one('hi', 'hi', ''),
     });
     // With neither chat nor content, the real node's queue for messages without a chat stops for good.
     const content = () => one(addressed(), addressed(), { type: 'message', content: 'hi' });
@@ -355,7 +355,12 @@ export function familiesFor(random) {
         ),
       },
     });
-    return { nodes, configs: [bot], steps: [...many(6, hear), ...many(4, say)] };
+    // So does the queue of a chat that was given a number.
+    const last = {
+      channel: `${id}out`,
+      data: { payload: { chatId: 5, type: 'message', content: one(5, { a: 1 }) } },
+    };
+    return { nodes, configs: [bot], steps: [...many(6, hear), ...many(4, say), last] };
   }
 
   function zigbee(id) {

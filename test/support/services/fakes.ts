@@ -10,7 +10,7 @@ export const ROWS = [{ n: 1 }, { n: 2 }];
 
 const soon = (callback, ...values) => void setImmediate(() => callback?.(...values));
 
-async function serveModbus(theirs, wire) {
+export async function serveModbus(theirs, wire) {
   const cells = new Map();
   const get = (table, usual) => (address, unit) => cells.get(`${unit} ${table} ${address}`) ?? usual;
   const set = (table) => (address, value, unit) => void cells.set(`${unit} ${table} ${address}`, value);

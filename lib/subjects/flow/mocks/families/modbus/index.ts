@@ -1,9 +1,7 @@
 import type { Message } from '../../../runtime/internals';
-import type { Answer } from '../../replies';
 import {
   answerTo,
   cannotFollow,
-  obey,
   onInput,
   scriptFor,
   send,
@@ -25,6 +23,8 @@ class ModbusNode {
   private readonly startDelay: number;
   private readonly started = Date.now();
   private requests = 0;
+  private playedResponses = 0;
+  private isSending = false;
 
   constructor(private readonly mocked: Mocked) {
     const { delayOnStart, startDelayTime } = mocked.config;
@@ -33,6 +33,12 @@ class ModbusNode {
   }
 
   listen(): void {
+    const { node } = this.mocked;
+    const sendOn = node.send.bind(node);
+    node.send = (outputs) => {
+      if (!this.isSending) this.playedResponses += 1;
+      sendOn(outputs);
+    };
     onInput(this.mocked, (msg) => this.receive(msg));
   }
 
@@ -80,15 +86,17 @@ class ModbusNode {
     const { mocked, registers } = this;
     const [block, request] = [this.blockOf(command), this.request(msg, command)];
     const readsBack = !isWrite(command) && registers.isWritten(block) && !scriptFor(mocked, data);
-    if (readsBack) return send(mocked, this.outputs(msg, request, { payload: registers.read(block) }));
-    const answer: Answer | undefined = await answerTo(mocked, msg, data);
-    if (!answer) return;
+    if (readsBack) return this.send(this.outputs(msg, request, { payload: registers.read(block) }));
+    const played = this.playedResponses;
+    const answer = await answerTo(mocked, msg, data);
+    // A response is a new message, which a recording has as a `send` line beside a request that seems to time out.
+    if (!answer || (answer.kind === 'timeout' && this.playedResponses > played)) return;
     if (answer.kind !== 'reply')
       return this.failRequest(answer.kind === 'error' ? answer.message : 'Timed out', msg, request);
     if (isWrite(command)) registers.write(block, checkedValues(command));
     const [only, ...others] = answer.outputs;
-    if (only && others.length === 0) send(mocked, this.outputs(msg, request, only));
-    else obey(mocked, msg, answer);
+    if (only && others.length === 0) this.send(this.outputs(msg, request, only));
+    else this.send(answer.outputs.map((given) => given && { ...mocked.util.cloneMessage(msg), ...given }));
   }
 
   private outputs(msg: Message, request: Request, given: Message): Outputs {
@@ -123,7 +131,13 @@ class ModbusNode {
 
   private sendEmpty({ name, message }: Error, msg: Message): void {
     const empty = { ...msg, payload: '', error: { name, message } };
-    if (this.mocked.config.emptyMsgOnFail) send(this.mocked, [empty, { ...empty }]);
+    if (this.mocked.config.emptyMsgOnFail) this.send([empty, { ...empty }]);
+  }
+
+  private send(outputs: Outputs): void {
+    this.isSending = true;
+    send(this.mocked, outputs);
+    this.isSending = false;
   }
 
   private request(msg: Message, command: Command): Request {

@@ -35,15 +35,10 @@ export function outgoing(_config: FlowNode, { payload }: Message): Message | und
   const name = String(type);
   if (![MAKES_MESSAGE, SAYS_TRUE, METHOD].some((names) => names.test(name)))
     throw new Refusal('msg.payload.type is not supported', 'warn');
-  return content || NEEDS_NO_CONTENT.test(name) ? { payload } : undefined;
-}
-
-/** Why the request would fail, where that shows in the payload. */
-function faultOf({ type, chatId, content }: Message): string | undefined {
-  if (type !== 'message') return undefined;
   // The node cuts the text into parts, which it cannot do with a number or an object.
-  if (typeof content !== 'string') return 'TypeError: msg.payload.content is not text';
-  return chatId ? undefined : 'Error: ETELEGRAM: 400 Bad Request: chat_id is empty';
+  if (name === 'message' && content && (content as string).length === undefined)
+    throw new TypeError('msg.payload.content is not text');
+  return content || NEEDS_NO_CONTENT.test(name) ? { payload } : undefined;
 }
 
 /** What Telegram answers where success carries no news. */
@@ -76,8 +71,8 @@ async function deliver(mocked: Mocked, msg: Message, done: () => void): Promise<
   }
   let result: unknown;
   if (!scriptFor(mocked, data)) {
-    const fault = payload.forward || payload.copy ? undefined : faultOf(payload);
-    if (fault) return fail(mocked, msg, fault);
+    if (payload.type === 'message' && !payload.chatId)
+      return fail(mocked, msg, 'Error: ETELEGRAM: 400 Bad Request: chat_id is empty');
     result = usualResult(mocked, payload);
   }
   if (result === undefined) {
