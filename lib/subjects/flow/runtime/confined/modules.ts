@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import v8 from 'node:v8';
 import vm from 'node:vm';
 import { confinedBuiltIn } from './built-ins';
 import { divertGlobals, type Caller } from './globals';
@@ -131,15 +132,23 @@ export class ConfinedPackage implements Caller {
     );
     const module =
       this.esModules.get(file) ??
-      (isEsModule(file)
-        ? new vm.SourceTextModule(this.read(file), {
-            identifier: this.nameOf(file),
-            initializeImportMeta: (meta) => Object.assign(meta, { url: pathToFileURL(file).href }),
-            importModuleDynamically: ((inner: string) => this.import(inner, file)) as never,
-          })
-        : this.asEsModule(require(file)));
+      (isEsModule(file) ? this.compileEsModule(file) : this.asEsModule(require(file)));
     this.esModules.set(file, module);
     return module;
+  }
+
+  private compileEsModule(file: string): vm.Module {
+    // V8's cache would keep every run's copy of the module, with all its state.
+    v8.setFlagsFromString('--no-compilation-cache');
+    try {
+      return new vm.SourceTextModule(this.read(file), {
+        identifier: this.nameOf(file),
+        initializeImportMeta: (meta) => Object.assign(meta, { url: pathToFileURL(file).href }),
+        importModuleDynamically: ((inner: string) => this.import(inner, file)) as never,
+      });
+    } finally {
+      v8.setFlagsFromString('--compilation-cache');
+    }
   }
 
   private asEsModule(exports: unknown): vm.Module {
