@@ -261,12 +261,14 @@ describe('device and service mocks', () => {
       event('word', { payload: 256 }),
       event('plc', { payload: true }, 600),
       event('word', { payload: 3 }, 2200),
+      event('plc', { payload: false }, 3200),
       { time: 4000 },
     ]);
     assert.deepEqual(polled(result), [
       [0, 256],
       [1000, 257],
       [2200, 3],
+      [3500, 2],
     ]);
   });
 

@@ -1,9 +1,9 @@
 import { EventEmitter } from 'node:events';
 import type { Node } from 'node-red';
 
-/** The memory of a run's controllers, which says when the flow writes to it. */
+/** The memory of a run's controllers, which says when it changes. */
 export class WatchedMemory {
-  readonly events = new EventEmitter<{ write: [] }>().setMaxListeners(0);
+  readonly events = new EventEmitter<{ change: [] }>().setMaxListeners(0);
 }
 
 /**
@@ -21,10 +21,10 @@ export class Poller {
     private readonly isWritten: () => boolean,
     readonly poll: () => void,
   ) {
-    const onWrite = (): void => (this.timer ? undefined : this.begin());
-    events.on('write', onWrite);
+    const onChange = (): void => (this.timer ? undefined : this.begin());
+    events.on('change', onChange);
     node.on('close', () => {
-      events.off('write', onWrite);
+      events.off('change', onChange);
       clearTimeout(this.timer);
     });
   }
@@ -34,6 +34,12 @@ export class Poller {
     clearTimeout(this.timer);
     [this.period, this.start, this.timer] = [period, Date.now() + delay, undefined];
     this.begin();
+  }
+
+  /** Skips the polls until the memory changes, for a node that would send nothing in them. */
+  rest(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
   }
 
   private begin(): void {

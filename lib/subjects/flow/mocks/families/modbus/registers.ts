@@ -47,7 +47,7 @@ export class Registers extends WatchedMemory {
   write(block: Block, values: unknown[]): void {
     this.note({ ...block, quantity: values.length }, values);
     values.forEach((_, index) => this.tables.get(block.table)?.written.add(block.address + index));
-    this.events.emit('write');
+    this.events.emit('change');
   }
 
   isWritten({ table, address, quantity }: Block): boolean {

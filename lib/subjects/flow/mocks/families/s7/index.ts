@@ -110,6 +110,7 @@ function read(mocked: Mocked): void {
 
   const cycle = (): void => {
     if (!isWritten()) return;
+    if (diff) poller.rest();
     const values = [...variables]
       .filter(([name, one]) => !isSplit || seen.has(name) || memory.isWritten(one))
       .map(([name, one]) => [name, memory.read(one)] as const);

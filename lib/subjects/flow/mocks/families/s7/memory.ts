@@ -79,15 +79,15 @@ export class Controllers extends WatchedMemory {
   note(variable: Variable, value: unknown): void {
     try {
       variable.encode(value).forEach((cell, index) => this.cells.set(variable.cells[index] as string, cell));
+      this.events.emit('change');
     } catch {
       // The flow gets such a value all the same, but no controller could hold it.
     }
   }
 
   write(variable: Variable, value: unknown): void {
-    this.note(variable, value);
     for (const cell of variable.cells) this.written.add(cell);
-    this.events.emit('write');
+    this.note(variable, value);
   }
 
   isWritten({ cells }: Variable): boolean {

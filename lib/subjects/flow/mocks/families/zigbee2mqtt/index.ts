@@ -70,6 +70,7 @@ function listen(mocked: Mocked): void {
 }
 
 function get(mocked: Mocked): void {
+  let last: Message | undefined;
   const network = Network.join(mocked);
   onInput(mocked, async (msg) => {
     const data = (await trace(mocked, msg)) as Message;
@@ -77,7 +78,10 @@ function get(mocked: Mocked): void {
     if ('payload' in msg) msg.payload_in = msg.payload;
     if (network.states.has(device) && !unfollowed(mocked.config) && !scriptFor(mocked, data)) {
       const known = reading(mocked, network, device);
-      return known && send(mocked, [{ ...msg, ...known }]);
+      if (!known) return;
+      const changed = last && { changed: { old: last.payload, new: known.payload } };
+      last = { payload: structuredClone(known.payload) };
+      return send(mocked, [{ ...msg, ...changed, ...known }]);
     }
     const answer = await answerTo(mocked, msg, data);
     if (answer) obey(mocked, msg, answer);
