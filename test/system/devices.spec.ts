@@ -127,15 +127,71 @@ describe("the papers' systems with the loop closed", () => {
   });
 });
 
+describe('a room joined to contributed nodes', () => {
+  const CONTROL = 'const t = Number(READING); if (t < 19.5) return ON; if (t > 20.5) return OFF;';
+  const control = (reading, command) =>
+    fn(
+      'control',
+      CONTROL.replace('READING', reading)
+        .replace('ON;', `${command(true)};`)
+        .replace('OFF;', `${command(false)};`),
+      ['heater'],
+    );
+  async function holds(flow, joins) {
+    const { scenarios } = await shakedown.test(flow, [[{ time: 12 * HOUR }]], {
+      devices: { room: { type: 'room', every: '5min', ...joins } },
+      rules: [{ type: 'range', event: 'room.temperature', min: 19.2, max: 20.8 }],
+    });
+    assert.deepEqual([scenarios[0].failures, scenarios[0].passed], [[], true]);
+  }
+
+  it('is held by service calls and a sensor entity', () =>
+    holds(
+      flowOf(
+        node(
+          'sensor',
+          'server-state-changed',
+          { entityidfilter: 'sensor.hall', entityidfiltertype: 'exact' },
+          ['control'],
+        ),
+        control('msg.payload', (on) => `{ payload: '${on ? 'turn_on' : 'turn_off'}' }`),
+        node(
+          'heater',
+          'api-call-service',
+          { service_domain: 'switch', service: '{{payload}}', data: '{"entity_id": "switch.boiler"}' },
+          [],
+        ),
+      ),
+      { heater: 'switch.boiler', sensor: 'sensor.hall' },
+    ));
+
+  it('is held by a Modbus coil and a polled register', () =>
+    holds(
+      flowOf(
+        { id: 'plc', type: 'modbus-client', unit_id: 1 },
+        node(
+          'register',
+          'modbus-read',
+          { server: 'plc', dataType: 'HoldingRegister', adr: '0', quantity: '1', rate: '5', rateUnit: 'm' },
+          ['control'],
+          [],
+        ),
+        control('msg.payload[0] / 100', (on) => `{ payload: ${on} }`),
+        node('heater', 'modbus-write', { server: 'plc', dataType: 'Coil', adr: '0', quantity: '1' }, [], []),
+      ),
+      { heater: 'heater', sensor: { node: 'register', field: 'payload[0]', scale: 100 } },
+    ));
+});
+
 describe('reuse and narrowing with devices', () => {
-  // No wire joins the two chains: only the device does, and only once a mutant lets a command through.
-  const flow = (shown = 'msg.payload') =>
+  // No wire joins the two chains: only the device does.
+  const flow = (command = 3) =>
     flowOf(
       node('button', 'shakedown-sensor', {}, ['guard']),
-      fn('guard', 'if (msg.payload > 5) return { payload: 3 };', ['valve']),
+      fn('guard', `if (msg.payload > 5) return { payload: ${command} };`, ['valve']),
       node('valve', 'shakedown-actuator'),
       node('state', 'mqtt in', { topic: 'relay/state', datatype: 'auto-detect' }, ['word']),
-      fn('word', `if (${shown} === 6) throw new Error('six');`, []),
+      fn('word', "if (msg.payload === 6) throw new Error('six');", []),
       [1, 2, 3, 4].flatMap((n) => [
         node(`in ${n}`, 'mqtt in', { topic: `other/${n}`, datatype: 'utf8' }, [`out ${n}`]),
         node(`out ${n}`, 'shakedown-actuator'),
@@ -157,12 +213,13 @@ describe('reuse and narrowing with devices', () => {
 
   it('reuse nothing after an edit of a module, and nothing stale after an edit beyond the device', async () => {
     const mutate = incrementally();
-    const lines = [press(5), other];
-    await mutate(campaign(flow(), 2, lines));
-    const again = await mutate(campaign(flow(), 2, lines));
+    const lines = [press(9), other];
+    await mutate(campaign(flow(1), 2, lines));
+    const again = await mutate(campaign(flow(1), 2, lines));
     assert.equal(again.reuse.reused, again.reuse.total);
-    await mutate(campaign(flow('-msg.payload'), 2, lines));
-    assert.equal((await mutate(campaign(flow('-msg.payload'), 3, lines))).reuse.reused, 0);
+    // The relay now says 6, so the mutants of the other chain have other results.
+    await mutate(campaign(flow(3), 2, lines));
+    assert.equal((await mutate(campaign(flow(3), 1, lines))).reuse.reused, 0);
   });
 
   it('give each mutant the verdict of a whole run', async () => {

@@ -3,6 +3,7 @@ import type { ScenarioLine } from '../../../../../base/events/event';
 import { fromTagged } from '../../../../../base/events/tagged';
 import { isJsonObject, type Json, type JsonObject } from '../../../../../base/input/json';
 import { messageWith, textOf } from '../../../devices/values';
+import { Home, type EntityUpdate } from '../../../mocks/families/home-assistant/home';
 import type { FlowNode } from '../../../model/flow-node';
 import type { Message } from '../../../runtime/internals';
 import type { FlowRun } from '../..';
@@ -32,17 +33,21 @@ export function utter(utterance: Utterance, run: FlowRun, isExpected: boolean): 
   const line = { ...utterance, time: run.clock.now, line: 0 };
   const { plan, slice } = run;
   const { channel, control, data } = line;
-  if (control !== undefined) {
-    const hasHome = plan.mocks.some(({ controls }) => controls?.states);
-    if (channel === undefined && !hasHome)
-      return run.warnOnce('a device sets an entity, but no Home Assistant node runs');
-    return controlFor(control, plan.mocks).apply(line, run);
-  }
+  if (channel === undefined && control !== undefined) return setStates(control as JsonObject, run);
+  if (control !== undefined) return controlFor(control, plan.mocks).apply(line, run);
   if (slice?.ignores(line)) return;
   if (channel === undefined) slice?.published(textOf((data as JsonObject).topic));
   else if (instancesFor(plan.candidates(channel)[0] as FlowNode, run).length === 0) return;
   show(line, run);
   feed(line, run, isExpected);
+}
+
+/** Not by the scenario's control, which counts its lines to tell which entities are scripted. */
+function setStates({ states }: JsonObject, run: FlowRun): void {
+  if (!run.plan.mocks.some(({ controls }) => controls?.states))
+    run.warnOnce('a device sets an entity, but no Home Assistant node runs');
+  for (const [id, given] of Object.entries(states as Record<string, string | EntityUpdate>))
+    run.shared(Home).report(id, given);
 }
 
 /** For a device node, which may be one of several instances. */
