@@ -51,7 +51,7 @@ async function main({ packages, userDir, flow, credentials, steps }) {
     const config = flow.find(({ id }) => id === channel);
     if (!fakes.play(config, fromTagged(data), flow, RED)) live.receive(fromTagged(data));
     // How much to wait for comes from the mock, so that a slow machine fails nothing.
-    await until(() => seen.length >= expected, PATIENCE / 10);
+    await until(() => seen.filter((event) => event.channel !== 'logged').length >= expected, PATIENCE / 2);
     await sleep(config.type.startsWith('modbus') ? 15 : 3);
     results.push(seen);
   }
