@@ -51,6 +51,11 @@ const CASES = {
     [{ payload: { a: '1' }, topic: 't', rowId: 7 }, byHand({ payload: { a: 'x' } })],
     [{ payload: { a: 'x' }, topic: 't' }],
   ],
+  'a form that got no message sends the name of its topic property': [
+    ['ui-form', passing],
+    [byHand({ payload: {} })],
+    [{ payload: {}, topic: 'topic' }],
+  ],
   'a gauge passes on the value that it shows': [
     ['ui-gauge', { value: 'payload.t', valueType: 'msg' }],
     [{ payload: { t: 3 }, topic: 't' }],

@@ -64,7 +64,11 @@ export class SecondWidget extends Widget {
   protected act(data: Message): Message {
     const { name, config } = this;
     if (SEND_AS_GIVEN.test(name)) return data;
-    if (name === 'form') return { ...data, topic: this.withTopic({ ...this.kept }).topic };
+    if (name === 'form') {
+      // With no message to read the topic from, Node-RED gives the name of the property.
+      const hasNone = config.topicType === 'msg' && Object.keys(this.kept).length === 0;
+      return { ...data, topic: hasNone ? config.topic : this.withTopic({ ...this.kept }).topic };
+    }
     this.hide();
     const msg = HOLD_VALUE.test(name) || SEND_LAST.test(name) ? { ...this.kept, ...data } : { ...data };
     if (name === 'button') {
