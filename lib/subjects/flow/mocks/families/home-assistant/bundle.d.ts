@@ -8,7 +8,7 @@ export interface Bundle {
   migrate(config: FlowNode): FlowNode;
   messages: object;
   /** By the id of their server node. */
-  connections: Map<string, { eventBus: EventEmitter }>;
+  connections: Map<string, { eventBus: EventEmitter; websocket: object }>;
   InputService: { prototype: { validate(this: object, inputs: Record<string, { source: string }>): void } };
   Status: { prototype: Record<'translateText' | 'updateStatus', (this: object, status: unknown) => unknown> };
   lodash: { cloneDeep(value: unknown): unknown };

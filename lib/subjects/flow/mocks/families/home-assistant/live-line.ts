@@ -12,8 +12,6 @@ const nothing = (): void => {};
 const pause = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
 const SERVER = { id: 'server', type: 'server', version: 6, enableGlobalContextStore: false };
 
-/** The package reads the live server's states through this, as the `homeassistant` global has them. */
-let states: Message = {};
 let nodes: Package | undefined;
 let onRequest: (request: Message) => void = nothing;
 let queue: Promise<unknown> = Promise.resolve();
@@ -28,7 +26,7 @@ function copyOf(config: FlowNode, live: Node): EventEmitter {
     flow: { value: readOnly(own.flow) },
     global: { value: readOnly(own.global) },
   }) as object;
-  const node = Object.assign(new EventEmitter().setMaxListeners(0), {
+  const node = Object.assign(new EventEmitter({ captureRejections: true }).setMaxListeners(0).on('error', nothing), {
     ...Object.fromEntries(['send', 'status', 'warn', 'error'].map((name) => [name, nothing])),
     id: config.id,
     _flow: fieldsOf(live)._flow,
@@ -53,14 +51,7 @@ async function prepare({ util, node }: Scope): Promise<void> {
   const request = (sent: Message): Promise<unknown> =>
     sent.type === 'nodered/discovery' ? Promise.resolve() : new Promise(() => onRequest(sent));
   const connection: Connection = {
-    states: new Proxy<Message>(
-      {},
-      {
-        get: (_, id: string) => states[id],
-        ownKeys: () => ['', ...Object.keys(states)],
-        getOwnPropertyDescriptor: () => ({ enumerable: true, configurable: true, writable: true }),
-      },
-    ),
+    states: {},
     watchRegistry: nothing,
     subscribeEvents: async (listener, type) => {
       if (type === 'nodered') listener({ data: { type: 'loaded', version: '4.1.0' } } as never);
@@ -86,11 +77,13 @@ async function prepare({ util, node }: Scope): Promise<void> {
 
 /** The trace line of the request that a message makes a live node send, if it sends one. */
 export function liveLine(config: FlowNode, msg: Message, scope: Scope): Promise<Message | undefined> {
+  // It sends nothing, and the package would not catch its errors.
+  if (config.mode === 'get') return Promise.resolve(undefined);
   const line = queue.then(async () => {
     if (!nodes) await prepare(scope);
     const { node } = scope;
     const [server] = Object.values(fieldsOf(node.context().global.get('homeassistant')));
-    states = fieldsOf(fieldsOf(server).states);
+    nodes?.useStates(SERVER.id, fieldsOf(fieldsOf(server).states));
     const copy = copies.get(node) ?? copyWithEntity(config, node);
     const request = await new Promise<Message | undefined>((resolve) => {
       onRequest = resolve;

@@ -31,6 +31,7 @@ export interface World {
 
 export interface Package {
   ready: Promise<void>;
+  useStates(serverId: string, states: Message): void;
   isHeard(serverId: string, eventType: string, data: Message): boolean;
   /** Makes a node, which Node-RED has created, one of the package's. */
   construct(node: Node, config: FlowNode): void;
@@ -79,6 +80,7 @@ export function loadPackage(world: World): Package {
   });
   return {
     ready,
+    useStates: (serverId, states) => Object.assign(parts.connections.get(serverId)?.websocket ?? {}, { states }),
     isHeard: (...event) => isHeard(parts, ...event),
     construct(node, config) {
       const credentials = { host: 'http://home-assistant.invalid', access_token: 'none' };
