@@ -39,7 +39,8 @@ async function startHome() {
       };
       send({ id, type: 'result', success: true, result: results[type] ?? [] });
       subscriptions[type === 'subscribe_events' ? event_type : type] = id;
-      if (type === 'subscribe_entities') send({ id, type: 'event', event: { a: Object.assign({}, ...SENSORS.map(short)) } });
+      if (type === 'subscribe_entities')
+        send({ id, type: 'event', event: { a: Object.assign({}, ...SENSORS.map(short)) } });
       if (type === 'call_service') calls.push({ domain, service, target, data: service_data });
     });
   });
@@ -62,15 +63,34 @@ const condition = fc.tuple(
 
 /** A change of state, a look at another, and a call that tells which way the message came. */
 const chainOf = ([first, second, isOld], n) => {
-  const [[operator, [value, type], stateType, id], [compare, [halt, haltType], state_type, other]] = [first, second];
+  const [[operator, [value, type], stateType, id], [compare, [halt, haltType], state_type, other]] = [
+    first,
+    second,
+  ];
   const data = `{"chain": ${n}, "payload": "{{payload}}", "c": "{{states.sensor.c}}"}`;
   const settings = isOld
-    ? { version: 1, entityidfilter: id, entityidfiltertype: 'exact', haltifstate: value, halt_if_type: type, halt_if_compare: operator, state_type: stateType }
+    ? {
+        version: 1,
+        entityidfilter: id,
+        entityidfiltertype: 'exact',
+        haltifstate: value,
+        halt_if_type: type,
+        halt_if_compare: operator,
+        state_type: stateType,
+      }
     : { ...entities(id), ifState: value, ifStateType: type, ifStateOperator: operator, stateType };
   return [
     ha(`changed ${n}`, 'server-state-changed', settings, [`look ${n}`], [`off ${n}`]),
-    ha(`look ${n}`, 'api-current-state', { entity_id: other, halt_if: halt, halt_if_type: haltType, halt_if_compare: compare, state_type }, [`on ${n}`], [`off ${n}`]),
-    ...['on', 'off'].map((way) => ha(`${way} ${n}`, 'api-call-service', { action: `light.turn_${way}`, entityId: ['light.a'], data }, [])),
+    ha(
+      `look ${n}`,
+      'api-current-state',
+      { entity_id: other, halt_if: halt, halt_if_type: haltType, halt_if_compare: compare, state_type },
+      [`on ${n}`],
+      [`off ${n}`],
+    ),
+    ...['on', 'off'].map((way) =>
+      ha(`${way} ${n}`, 'api-call-service', { action: `light.turn_${way}`, entityId: ['light.a'], data }, []),
+    ),
   ];
 };
 
@@ -90,14 +110,20 @@ describe("the Home Assistant package, live and in Shakedown's runs", () => {
   async function deploy(flow) {
     const credentials = { host: `http://127.0.0.1:${home.server.address().port}`, access_token: 'made-up' };
     delete home.subscriptions['config/label_registry/list'];
-    await red.post('/flows', [...flow.map((each) => (each === SERVER ? { ...each, credentials } : each)), ...RECORDING_TAB]);
+    await red.post('/flows', [
+      ...flow.map((each) => (each === SERVER ? { ...each, credentials } : each)),
+      ...RECORDING_TAB,
+    ]);
     await until(() => home.subscriptions['config/label_registry/list']);
     await desk.pause(1000);
   }
 
   it('makes the same calls, on random settings and states', async () => {
     const chains = fc.sample(fc.tuple(condition, condition, fc.boolean()), { seed: 18, numRuns: 40 });
-    const changes = fc.sample(fc.tuple(fc.constantFrom(...SENSORS), fc.constantFrom(...VALUES)), { seed: 18, numRuns: 40 });
+    const changes = fc.sample(fc.tuple(fc.constantFrom(...SENSORS), fc.constantFrom(...VALUES)), {
+      seed: 18,
+      numRuns: 40,
+    });
     const flow = flowOf(SERVER, ...chains.map(chainOf));
     const lines = changes.map(([id, state], n) => states(n + 1, { [id]: state }));
     const { trace } = await run(flow, [states(0, INITIAL), ...lines]);
@@ -119,9 +145,32 @@ describe("the Home Assistant package, live and in Shakedown's runs", () => {
       entityConfig('level', 'sensor'),
       ha('changed', 'server-state-changed', entities('sensor.a'), ['look']),
       ha('look', 'api-current-state', { entity_id: 'sensor.a', halt_if: '1' }, ['call'], ['fire', 'sensor']),
-      ha('call', 'api-call-service', { action: 'light.turn_on', entityId: ['light.a'], data: '{"brightness": {{payload}}0}', ...sets({ sent: 'data' }) }, ['shown']),
+      ha(
+        'call',
+        'api-call-service',
+        {
+          action: 'light.turn_on',
+          entityId: ['light.a'],
+          data: '{"brightness": {{payload}}0}',
+          ...sets({ sent: 'data' }),
+        },
+        ['shown'],
+      ),
       ha('fire', 'ha-fire-event', { event: 'seen_{{payload}}' }, []),
-      ha('sensor', 'ha-sensor', { version: 0, entityConfig: 'level', state: 'payload', stateType: 'msg', attributes: [], inputOverride: 'block', outputProperties: [] }, ['shown']),
+      ha(
+        'sensor',
+        'ha-sensor',
+        {
+          version: 0,
+          entityConfig: 'level',
+          state: 'payload',
+          stateType: 'msg',
+          attributes: [],
+          inputOverride: 'block',
+          outputProperties: [],
+        },
+        ['shown'],
+      ),
       node('shown', 'debug', { complete: 'payload' }),
     );
     await deploy(flow);
@@ -134,9 +183,18 @@ describe("the Home Assistant package, live and in Shakedown's runs", () => {
     assert.equal(report.difference, undefined);
     const trace = red.read(path.join('tests', path.basename(report.trace)));
     for (const part of [/"brightness":10/, /"event":"seen_2"/, /"state":"2"/]) assert.match(trace, part);
-    for (const [service, code] of [['turn_on', 0], ['turn_off', 1]]) {
-      fs.writeFileSync(path.join(red.userDir, 'edited.json'), JSON.stringify(flow).replace('turn_on', service));
-      const result = await shakedown(['test', 'edited.json', '--scenario', 'tests', '--tab', 'Tab'], red.userDir);
+    for (const [service, code] of [
+      ['turn_on', 0],
+      ['turn_off', 1],
+    ]) {
+      fs.writeFileSync(
+        path.join(red.userDir, 'edited.json'),
+        JSON.stringify(flow).replace('turn_on', service),
+      );
+      const result = await shakedown(
+        ['test', 'edited.json', '--scenario', 'tests', '--tab', 'Tab'],
+        red.userDir,
+      );
       assert.equal(result.code, code, result.stdout);
     }
   });

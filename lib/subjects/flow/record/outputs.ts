@@ -1,7 +1,7 @@
 import type { EventEmitter } from 'node:events';
 import { TRACED_WHEN_COMPLETE, traceData } from '../mocks/core/shapes';
 import { debugSelector } from '../mocks/debug';
-import { traceLine } from '../mocks/families/table';
+import { kindOf, traceLine } from '../mocks/families/table';
 import { visibleMessage } from '../mocks/mock';
 import { publication } from '../mocks/mqtt';
 import type { Packet } from '../mocks/mqtt-broker';
@@ -37,6 +37,7 @@ export function tracerFor({ RED, plan: { pack } }: LiveTab, { live, config }: Wa
   const own = pack.traced?.[config.type];
   if (own) return atOnce((msg) => own(util, config, msg));
   if (!isContributed(config, pack)) return undefined;
+  kindOf(config.type)?.prepareTrace?.({ util, node: live });
   return (msg, trace) =>
     void traceLine(config, util.cloneMessage(msg), { util, node: live }).then(trace, () => trace(undefined));
 

@@ -19,8 +19,8 @@ export async function play(run: FlowRun): Promise<void> {
   let starting: Promise<void> | undefined;
   const monitors = new CarriedMonitors(run);
   const start = (): Promise<void> => (starting ??= run.start());
-  if (scenario) run.shared(Home).script.lines = () => readScenario(scenario, settings.timezone);
   run.shared(Replies).linesFor = scriptCounter(run);
+  if (scenario) run.shared(Home).script.source = { scenario, timezone: settings.timezone };
   // A state from before the start is how the flow finds things, and no change.
   run.shared(Home).onReport = (entity, given, isChange) =>
     run.observations.state(entity, given, run.clock.now, isChange && starting !== undefined);

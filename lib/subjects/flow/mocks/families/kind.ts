@@ -38,6 +38,8 @@ export interface NodeKind {
   direction: Direction;
   /** What the trace holds for a message that the node receives. Undefined, or a `Refusal` thrown: nothing goes out. */
   trace?(config: FlowNode, msg: Message, scope: Scope): Message | undefined | Promise<Message | undefined>;
+  /** Does what is slow about `trace` before a recording begins, so that no line is late. */
+  prepareTrace?(scope: Scope): void;
   /** What the node sends for a source's event, or for the reply to a request. By default, the reply over the message. */
   send?(given: Message, exchange: Exchange): Outputs;
   /** The reply that is assumed until the scenario scripts one, where success carries no news. */

@@ -38,7 +38,7 @@ export const statesControl = defineControl<{ states: Record<string, Given> }, Mo
   },
   apply({ states }, _channel, run) {
     const home = run.shared(Home);
-    home.script.noteStatesLine();
+    home.script.hasSetStates = true;
     for (const [id, given] of Object.entries(states)) {
       if (!ENTITY_ID.test(id)) throw new InputError(`"${id}" is not an entity id, such as "light.hall"`);
       if (typeof given === 'object') {

@@ -1,5 +1,5 @@
 import { configNodes, pick, type Family, type NodeKind } from '../kind';
-import { liveLine } from './live-line';
+import { LIVE_TRACE } from './live-line';
 
 const all = (kind: NodeKind, ...types: string[]): Record<string, NodeKind> =>
   Object.fromEntries(types.map((type) => [type, kind]));
@@ -27,11 +27,11 @@ export const homeAssistant: Family = {
     ...all({ direction: 'source' }, 'ha-time', 'ha-zone', 'ha-tag', 'ha-webhook', 'ha-button'),
     ...all({ direction: 'source' }, 'ha-events-calendar'),
     ...LOOKUPS,
-    ...all({ direction: 'request', trace: liveLine }, 'api-call-service', 'ha-fire-event', 'ha-api'),
-    ...all({ direction: 'sink', trace: liveLine }, 'ha-sensor', 'ha-binary-sensor', 'ha-entity'),
-    ...all({ direction: 'sink', trace: liveLine }, 'ha-update-config'),
+    ...all({ direction: 'request', ...LIVE_TRACE }, 'api-call-service', 'ha-fire-event', 'ha-api'),
+    ...all({ direction: 'sink', ...LIVE_TRACE }, 'ha-sensor', 'ha-binary-sensor', 'ha-entity'),
+    ...all({ direction: 'sink', ...LIVE_TRACE }, 'ha-update-config'),
     // These have an input or not, by their settings.
-    ...all({ direction: 'source', trace: liveLine }, 'ha-switch', 'ha-device', 'ha-sentence'),
-    ...all({ direction: 'source', trace: liveLine }, 'ha-number', 'ha-select', 'ha-text', 'ha-time-entity'),
+    ...all({ direction: 'source', ...LIVE_TRACE }, 'ha-switch', 'ha-device', 'ha-sentence'),
+    ...all({ direction: 'source', ...LIVE_TRACE }, 'ha-number', 'ha-select', 'ha-text', 'ha-time-entity'),
   },
 };

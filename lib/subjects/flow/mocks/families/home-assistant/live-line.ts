@@ -3,7 +3,7 @@ import { EventEmitter } from 'node:events';
 import type { Node } from 'node-red';
 import type { FlowNode } from '../../../model/flow-node';
 import type { Message } from '../../../runtime/internals';
-import { fieldsOf, type Scope } from '../kind';
+import { fieldsOf, type NodeKind, type Scope } from '../kind';
 import { loadPackage, type Connection, type Package } from './package';
 import { currentSettings } from './settings';
 import { asSent, lineOf } from './trace-lines';
@@ -13,6 +13,7 @@ const pause = (): Promise<void> => new Promise((resolve) => setImmediate(resolve
 const SERVER = { id: 'server', type: 'server', version: 6, enableGlobalContextStore: false };
 
 let nodes: Package | undefined;
+let prepared: Promise<void> | undefined;
 let onRequest: (request: Message) => void = nothing;
 let queue: Promise<unknown> = Promise.resolve();
 const configNodes = new Map<string, unknown>();
@@ -26,12 +27,15 @@ function copyOf(config: FlowNode, live: Node): EventEmitter {
     flow: { value: readOnly(own.flow) },
     global: { value: readOnly(own.global) },
   }) as object;
-  const node = Object.assign(new EventEmitter({ captureRejections: true }).setMaxListeners(0).on('error', nothing), {
-    ...Object.fromEntries(['send', 'status', 'warn', 'error'].map((name) => [name, nothing])),
-    id: config.id,
-    _flow: fieldsOf(live)._flow,
-    context: () => context,
-  });
+  const node = Object.assign(
+    new EventEmitter({ captureRejections: true }).setMaxListeners(0).on('error', nothing),
+    {
+      ...Object.fromEntries(['send', 'status', 'warn', 'error'].map((name) => [name, nothing])),
+      id: config.id,
+      _flow: fieldsOf(live)._flow,
+      context: () => context,
+    },
+  );
   nodes?.construct(node as unknown as Node, { ...currentSettings(config), server: SERVER.id });
   return node;
 }
@@ -76,11 +80,11 @@ async function prepare({ util, node }: Scope): Promise<void> {
 }
 
 /** The trace line of the request that a message makes a live node send, if it sends one. */
-export function liveLine(config: FlowNode, msg: Message, scope: Scope): Promise<Message | undefined> {
+function liveLine(config: FlowNode, msg: Message, scope: Scope): Promise<Message | undefined> {
   // It sends nothing, and the package would not catch its errors.
   if (config.mode === 'get') return Promise.resolve(undefined);
   const line = queue.then(async () => {
-    if (!nodes) await prepare(scope);
+    await (prepared ??= prepare(scope));
     const { node } = scope;
     const [server] = Object.values(fieldsOf(node.context().global.get('homeassistant')));
     nodes?.useStates(SERVER.id, fieldsOf(fieldsOf(server).states));
@@ -95,3 +99,8 @@ export function liveLine(config: FlowNode, msg: Message, scope: Scope): Promise<
   queue = line.catch(nothing);
   return line;
 }
+
+export const LIVE_TRACE: Pick<NodeKind, 'trace' | 'prepareTrace'> = {
+  trace: liveLine,
+  prepareTrace: (scope) => void (prepared ??= prepare(scope)).catch(nothing),
+};

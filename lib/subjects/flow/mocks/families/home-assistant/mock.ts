@@ -84,7 +84,6 @@ function register(host: MockHost, types: readonly string[]): void {
     const config = currentSettings(
       mocked.config.type === SPARE_SERVER.type ? { ...mocked.config, type: 'server' } : mocked.config,
     );
-    home.script.noteStart();
     if (config.type === 'server') return startServer(mocked, config, session);
     if (config.type === 'api-get-history' || config.type === 'ha-api') home.keepHistory();
     if (config.type === 'ha-entity-config') adoptState(config, session);

@@ -80,7 +80,8 @@ export function loadPackage(world: World): Package {
   });
   return {
     ready,
-    useStates: (serverId, states) => Object.assign(parts.connections.get(serverId)?.websocket ?? {}, { states }),
+    useStates: (serverId, states) =>
+      Object.assign(parts.connections.get(serverId)?.websocket ?? {}, { states }),
     isHeard: (...event) => isHeard(parts, ...event),
     construct(node, config) {
       const credentials = { host: 'http://home-assistant.invalid', access_token: 'none' };

@@ -1,4 +1,5 @@
-import type { ScenarioLine } from '../../../../../base/events/event';
+import type { Scenario } from '../../../../../base/events/event';
+import { readScenario } from '../../../../../base/events/scenario';
 import { InputError } from '../../../../../base/input/input-error';
 import { fieldsOf } from '../kind';
 
@@ -17,54 +18,56 @@ interface Survey {
 
 /** What the whole scenario says of Home Assistant. It is read ahead only once that matters. */
 export class Script {
-  lines: () => Iterable<ScenarioLine> = () => [];
-  /** How many `states` lines came before the flow started. */
-  private initialLines = 0;
-  private hasStarted = false;
-  private survey?: Survey;
-
-  noteStatesLine(): void {
-    if (!this.hasStarted) this.initialLines += 1;
-  }
-
-  noteStart(): void {
-    this.hasStarted = true;
-  }
+  source?: { scenario: Scenario; timezone: string };
+  /** Whether the scenario or a device has set any state so far. */
+  hasSetStates = false;
+  private found?: Survey;
 
   get hasStates(): boolean {
-    return this.initialLines > 0 || this.surveyed().hasStates;
+    return this.hasSetStates || this.survey.hasStates;
   }
 
   later(entityId: string): Scripted | undefined {
-    return this.surveyed().later.get(entityId);
+    return this.survey.later.get(entityId);
   }
 
   /** Whether the scenario sends in a node's place and has no states for it to read, as a recording does. */
   plays(...channels: unknown[]): boolean {
-    return !this.hasStates && channels.some((channel) => this.surveyed().played.has(channel));
+    return !this.hasStates && channels.some((channel) => this.survey.played.has(channel));
   }
 
-  private surveyed(): Survey {
-    if (this.survey) return this.survey;
-    const survey: Survey = { later: new Map(), played: new Set(), hasStates: false };
-    let statesLines = 0;
-    try {
-      for (const { channel, control } of this.lines()) {
-        const { states, send } = fieldsOf(control);
-        if (send && channel !== undefined) survey.played.add(channel);
-        if (!states || ++statesLines <= this.initialLines) continue;
-        for (const [id, given] of Object.entries(fieldsOf(states))) {
-          const scripted = survey.later.get(id) ?? { state: false, attributes: new Set() };
-          const { state, attributes } = fieldsOf(typeof given === 'object' ? given : { state: given });
-          scripted.state ||= state !== undefined;
-          for (const name in fieldsOf(attributes)) scripted.attributes.add(name);
-          survey.later.set(id, scripted);
-        }
-      }
-    } catch (error) {
-      // The player reports a bad line when it gets there.
-      if (!(error instanceof InputError)) throw error;
-    }
-    return (this.survey = { ...survey, hasStates: statesLines > 0 });
+  private get survey(): Survey {
+    return (this.found ??= surveyOf(this.source));
   }
+}
+
+/** A worker often runs one scenario many times in a row. */
+let last: { text: string; survey: Survey } | undefined;
+
+function surveyOf(source: Script['source']): Survey {
+  const survey: Survey = { later: new Map(), played: new Set(), hasStates: false };
+  if (!source) return survey;
+  const { scenario, timezone } = source;
+  if ('text' in scenario && scenario.text === last?.text) return last.survey;
+  let hasStarted = false;
+  try {
+    for (const { time, channel, control } of readScenario(scenario, timezone)) {
+      const { states, send, event } = fieldsOf(control);
+      hasStarted ||= time > 0 || control === undefined || Boolean(send ?? event);
+      survey.hasStates ||= states !== undefined;
+      if (send && channel !== undefined) survey.played.add(channel);
+      for (const [id, given] of hasStarted ? Object.entries(fieldsOf(states)) : []) {
+        const scripted = survey.later.get(id) ?? { state: false, attributes: new Set() };
+        const { state, attributes } = fieldsOf(typeof given === 'object' ? given : { state: given });
+        scripted.state ||= state !== undefined;
+        for (const name in fieldsOf(attributes)) scripted.attributes.add(name);
+        survey.later.set(id, scripted);
+      }
+    }
+  } catch (error) {
+    // The player reports a bad line when it gets there.
+    if (!(error instanceof InputError)) throw error;
+  }
+  if ('text' in scenario) last = { text: scenario.text, survey };
+  return survey;
 }
