@@ -50,6 +50,7 @@ export interface UtilModule {
   init(settings: object): void;
   events: EventEmitter;
   i18n: { registerMessageCatalog(namespace: string, folder: string, file: string): Promise<void> };
+  log: { _(key: string, values?: object): string };
   util: NodeAPI['util'];
   hooks: {
     add(name: 'onReceive', hook: (event: ReceiveEvent) => unknown): void;
