@@ -95,8 +95,8 @@ const MEASURE = `
   })();`;
 
 const CASES = [
-  { rooms: 1, others: 0, changes: 10, runs: 300 },
-  { rooms: 10, others: 500, changes: 100, runs: 40 },
+  { rooms: 1, others: 0, changes: 10, runs: 500 },
+  { rooms: 10, others: 500, changes: 100, runs: 50 },
   { rooms: 10, others: 50, changes: 2000, runs: 4 },
 ];
 

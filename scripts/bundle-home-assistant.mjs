@@ -19,6 +19,14 @@ const EDITS = [
   ],
   [/\bActionController\.js$|Websocket\.js$/, '.getServices()', '.services'],
   [/\bActionController\.js$/, 'this.node.debug(', '0&&this.node.debug('],
+  [/Websocket\.js$/, 'u(`Send: ', '0&&u(`Send: '],
+  // The virtual clock's dates are slow to make.
+  [/CurrentStateController\.js$/, 'new Date(r.last_changed).getTime()', 'Date.parse(r.last_changed)'],
+  [
+    /EventsStateController\.js$/,
+    'new Date(t.event.new_state.last_changed).getTime()',
+    'Date.parse(t.event.new_state.last_changed)',
+  ],
   // The package and its `homeassistant` global share our own states, which are always up to date.
   [/Websocket\.js$/, 'this.states[i]=s;', ';'],
   [/EditorContext\.js$/, ',[`ha_events:${C.HaEvent.StateChanged}`,this.#r]', ''],

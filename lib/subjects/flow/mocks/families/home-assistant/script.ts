@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import type { Scenario } from '../../../../../base/events/event';
 import { readScenario } from '../../../../../base/events/scenario';
 import { InputError } from '../../../../../base/input/input-error';
@@ -42,13 +43,19 @@ export class Script {
 }
 
 /** A worker often runs one scenario many times in a row. */
-let last: { text: string; survey: Survey } | undefined;
+let last: { key: string; survey: Survey } | undefined;
+
+function versionOf(file: string): string {
+  const { ctimeMs, size } = fs.statSync(file);
+  return `${file} ${ctimeMs} ${size}`;
+}
 
 function surveyOf(source: Script['source']): Survey {
   const survey: Survey = { later: new Map(), played: new Set(), hasStates: false };
   if (!source) return survey;
   const { scenario, timezone } = source;
-  if ('text' in scenario && scenario.text === last?.text) return last.survey;
+  const key = 'text' in scenario ? scenario.text : versionOf(scenario.file);
+  if (key === last?.key) return last.survey;
   let hasStarted = false;
   try {
     for (const { time, channel, control } of readScenario(scenario, timezone)) {
@@ -68,6 +75,6 @@ function surveyOf(source: Script['source']): Survey {
     // The player reports a bad line when it gets there.
     if (!(error instanceof InputError)) throw error;
   }
-  if ('text' in scenario) last = { text: scenario.text, survey };
+  last = { key, survey };
   return survey;
 }
