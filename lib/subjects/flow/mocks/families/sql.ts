@@ -82,6 +82,13 @@ export const sql: ActiveFamily = {
   behaviours: {
     // It is done with a message that failed too.
     mysql: (mocked) => onInput(mocked, (msg, done) => exchange(mocked, msg).finally(done)),
+    sqlite: (mocked) =>
+      onInput(mocked, (msg) => {
+        const { sqlquery, sql: statement } = mocked.config;
+        if (sqlquery === 'prepared' && statement === '' && typeof msg.params !== 'object')
+          mocked.node.error('Prepared statement config not set up', msg);
+        return exchange(mocked, msg);
+      }),
     postgresql: (mocked) =>
       actWith(mocked, (reply, { config, msg }) => {
         // A recorded reply is split already.
