@@ -76,7 +76,7 @@ const TOURS = {
     await editor.status('record this tab', /recording: ([4-9]|\d\d)/);
     await editor.press('record this tab');
     await editor.status('record this tab', 'saved; reproduces');
-    await editor.debugged('shakedown test');
+    await editor.debugged('main.js test');
   },
   async 'Find what tests miss'(editor) {
     await editor.press('mutate this tab');
