@@ -105,6 +105,8 @@ export interface SubjectOutcome {
   unchecked?: string[];
   /** The scenario spoke in the place of a simulated device, so a broken rule may be that line's fault. */
   overruled?: boolean;
+  /** The subject asked for something that the scenario never gave, so its failures may be the scenario's. */
+  lacksInput?: true;
   /** What it ran on, such as `Node-RED 4.1.0`. */
   runtime?: string;
   /** What the user should know of how it ran, such as what was mocked. */

@@ -108,7 +108,9 @@ export class TrialRunner {
     if (!run || run.failures.some(({ by }) => by === 'runaway')) return undefined;
     // A made-up reading that misleads a controller shows no fault of the flow.
     if (run.overruled && run.failures.length > 0) return undefined;
-    const originalFailures = failuresOf(run);
+    const failures = failuresOf(run);
+    // What the search itself left out is no fault of the subject's.
+    const originalFailures = run.lacksInput ? [] : failures;
     return {
       script,
       baseline: baselineOf(scenario, saveTrace, run, run.reached),
@@ -118,7 +120,7 @@ export class TrialRunner {
       passes:
         !run.unchecked?.length &&
         (run.awaited.length === 0 || this.options.strict === false) &&
-        originalFailures.every(({ by }) => by === 'error'),
+        failures.every(({ by }) => by === 'error' && !run.lacksInput),
     };
   }
 

@@ -1,15 +1,8 @@
 // Wires, links and subflow ports are stored in three ways. Here they become one list for each output.
 import type { JsonPath } from '../../base/input/json';
 import { remove, type Edit } from './model/edits';
-import {
-  append,
-  hasLifecycleCode,
-  listIn,
-  objectsIn,
-  subflowOf,
-  textIn,
-  type FlowMap,
-} from './model/flow-map';
+import { addTo } from '../../base/structures/groups';
+import { hasLifecycleCode, listIn, objectsIn, subflowOf, textIn, type FlowMap } from './model/flow-map';
 import type { FlowNode } from './model/flow-node';
 import { nodePoint, wirePoint } from './model/points';
 import { nodeTypeOf } from './node-types';
@@ -40,7 +33,7 @@ export function findConnections(map: FlowMap): Connections {
   const connections: Connections = new Map();
   const add = (sender: FlowNode, port: number, connection: Connection): void => {
     const ports = connections.get(sender.id) ?? new Map<number, Connection[]>();
-    append(ports, port, connection);
+    addTo(ports, port, connection);
     connections.set(sender.id, ports);
   };
   for (const find of [wires, links, subflowPorts]) find(map, add);

@@ -1,6 +1,7 @@
 import type { FlowNode } from './model/flow-node';
 import { shorten } from '../../base/text/splice';
-import { append, subflowOf, textIn, type FlowMap } from './model/flow-map';
+import { addTo } from '../../base/structures/groups';
+import { subflowOf, textIn, type FlowMap } from './model/flow-map';
 import { nodeTypeOf } from './node-types';
 
 export interface NodeName {
@@ -33,7 +34,7 @@ function uniqueLabels(nodes: FlowNode[], map: Nodes): [FlowNode, string][] {
   const namesakes = new Map<string, [FlowNode, string][]>();
   for (const node of nodes) {
     const label = labelOf(node, map);
-    append(namesakes, asSegment(label), [node, label]);
+    addTo(namesakes, asSegment(label), [node, label]);
   }
   return [...namesakes.values()].flatMap((group) =>
     group.length === 1
@@ -47,7 +48,7 @@ export function nameNodes(map: Nodes): Map<string, NodeName> {
   const containers: FlowNode[] = [];
   for (const node of map.live.values()) {
     if (CONTAINERS.includes(node.type)) containers.push(node);
-    else append(members, map.live.has(node.z ?? '') ? node.z : undefined, node);
+    else addTo(members, map.live.has(node.z ?? '') ? node.z : undefined, node);
   }
   const names = new Map<string, NodeName>();
   const add = (node: FlowNode, tab: string, label: string): void => {

@@ -1,4 +1,4 @@
-import { append } from '../../../lib/subjects/flow/model/flow-map';
+import { addTo } from '../../../lib/base/structures/groups';
 import type { Drawing } from '../../../lib/kernel/drawing';
 import { tally, type CampaignResult, type MutantResult } from '../../../lib/mutation/results';
 import type { TabSession, KeptCampaign } from '../tab/tab-session';
@@ -51,7 +51,7 @@ function rowOf({ mutant: { id, element, place, description }, status, mark }: Mu
 
 function badgesOf({ results, drawing }: CampaignResult): Record<string, Badge> {
   const byElement = new Map<string, MutantResult[]>();
-  for (const result of results) append(byElement, result.mutant.element, result);
+  for (const result of results) addTo(byElement, result.mutant.element, result);
   const shapes = drawing?.sheets.flatMap((sheet) => sheet.shapes) ?? [];
   const badges = shapes.flatMap(({ element, opens, unreached = false }): [string, Badge][] => {
     const elements = [element, ...inside(drawing, opens)].filter((each) => byElement.has(each));

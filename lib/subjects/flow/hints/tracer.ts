@@ -3,7 +3,8 @@ import { constant, either, type InputTerm, type Value } from '../analysis/inputs
 import { findConnections, type Connections } from '../connections';
 import { readJsonata } from '../languages/jsonata/hints';
 import type { JsonataNode } from '../languages/jsonata/syntax';
-import { append, numberIn, objectsIn, subflowOf, textIn, type FlowMap } from '../model/flow-map';
+import { addTo } from '../../../base/structures/groups';
+import { numberIn, objectsIn, subflowOf, textIn, type FlowMap } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import { nodeTypeOf } from '../node-types';
 import { sendOnEachOutput } from '../node-types/node-type';
@@ -42,7 +43,7 @@ export class MessageTracer {
       const text = textIn(value);
       // Texts may be secrets.
       const known = type === 'bool' ? text === 'true' : type === 'cred' ? undefined : numberIn(text);
-      if (known !== undefined) append(this.variables, textIn(name), constant(known));
+      if (known !== undefined) addTo(this.variables, textIn(name), constant(known));
     }
   }
 

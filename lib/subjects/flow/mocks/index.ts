@@ -1,5 +1,5 @@
 import { execMock } from './core/exec';
-import { filesMock } from './core/files';
+import { filesMock } from './core/disk/files';
 import { networkMock } from './core/network';
 import { debugMock } from './debug';
 import { FAMILY_MOCKS } from './families';

@@ -5,7 +5,7 @@ import type { Answer } from './replies';
 import type { FlowNode } from '../model/flow-node';
 import type { Message } from '../runtime/internals';
 import type { NodeRed } from '../runtime/node-red';
-import { incomingRequest } from './core/http-shapes';
+import { incomingRequest } from './core/http/shapes';
 
 /** What a mock may do to the run in progress. */
 export interface MockRun {
@@ -26,6 +26,8 @@ export interface MockRun {
   warn(node: Node, text: string): void;
   /** What the run could not check. Each entry fails a test. */
   readonly unchecked: string[];
+  /** Set when a node asked for something that the scenario never gave. */
+  lacksInput?: true;
   /** This run's only instance of a class, for state that must not outlive the run. */
   shared<State>(kind: new () => State): State;
 }

@@ -1,3 +1,4 @@
+import { addTo } from '../../../base/structures/groups';
 import { isJsonObject, type Json, type JsonObject } from '../../../base/input/json';
 import type { EmbeddedLanguages } from './embedded-language';
 import type { FlowNode } from './flow-node';
@@ -45,16 +46,10 @@ export function subflowOf(node: FlowNode): string | undefined {
   return /^subflow:(.+)$/.exec(node.type)?.[1];
 }
 
-export function append<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
-  const group = groups.get(key);
-  if (group) group.push(item);
-  else groups.set(key, [item]);
-}
-
 export function mapFlow(flow: FlowNode[], context: MutationContext): FlowMap {
   const members = new Map<string | undefined, FlowNode[]>();
   for (const node of flow.filter(({ d }) => d !== true)) {
-    append(members, ['tab', 'subflow'].includes(node.type) ? node.id : node.z, node);
+    addTo(members, ['tab', 'subflow'].includes(node.type) ? node.id : node.z, node);
   }
   const dormant = flow.filter(({ type, disabled }) => type === 'subflow' || (type === 'tab' && disabled));
   const started = new Set(members.keys());
@@ -69,7 +64,7 @@ export function mapFlow(flow: FlowNode[], context: MutationContext): FlowMap {
       const subflow = subflowOf(node);
       if (subflow === undefined) continue;
       started.add(subflow);
-      append(instances, subflow, node);
+      addTo(instances, subflow, node);
     }
   }
   return {

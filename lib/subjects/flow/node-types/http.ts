@@ -1,7 +1,8 @@
 import { isJsonObject, type Json } from '../../../base/input/json';
 import * as values from '../analysis/inputs/values';
 import type { FlowNode } from '../model/flow-node';
-import { append, textIn } from '../model/flow-map';
+import { addTo } from '../../../base/structures/groups';
+import { textIn } from '../model/flow-map';
 import { replacePayload, type NodeType } from './node-type';
 
 const drawing = { fill: '#e7e7ae', icon: 'white-globe' };
@@ -19,7 +20,7 @@ function routesTo(flow: ReadonlyMap<string, FlowNode>): Map<string, string[]> {
     const reached = new Set([start.id]);
     for (const id of reached) {
       if (routes.get(id)?.length === 2) continue;
-      append(routes, id, routeOf(start) as string);
+      addTo(routes, id, routeOf(start) as string);
       for (const next of flow.get(id)?.wires?.flat() ?? []) reached.add(next);
     }
   }

@@ -11,10 +11,10 @@ import type { SendEvent } from '../runtime/internals';
 import { Capture } from './capture';
 import { fileNameFor, folderWithin, saveNew } from './files';
 import { Log, type Limits } from './log';
-import { Lulls } from './quiet-periods';
-import { captureScene, type Scene } from './initial-state';
+import { Lulls } from './capture/quiet-periods';
+import { captureScene, type Scene } from './capture/initial-state';
 import { Script } from './script';
-import { LiveErrors } from './live-errors';
+import { LiveErrors } from './capture/live-errors';
 import { LiveTab } from './tab';
 
 export interface RecordOptions {

@@ -1,10 +1,10 @@
 import type { TraceEvent } from '../../../base/events/event';
 import { isJsonObject, type Json, type JsonObject } from '../../../base/input/json';
 import type { Secrets, Variables } from '../../../base/secrets';
-import { RESPONSE_MARK } from '../mocks/core/http-shapes';
+import { RESPONSE_MARK } from '../mocks/core/http/shapes';
 import type { Entry, Line } from './log';
 import { doubtAbout, isOwnLogic, needsSilence } from './roles';
-import type { Scene } from './initial-state';
+import type { Scene } from './capture/initial-state';
 import { learnSecrets } from './secrets';
 import type { LiveTab } from './tab';
 

@@ -53,6 +53,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   readonly footprint = new FlowFootprint();
   readonly devices = new Devices(this);
   readonly unchecked: string[] = [];
+  lacksInput?: true;
   private busyNode: { id: string; _alias?: string } = { id: '' };
   private messageIds = 0;
   private work = 0;
@@ -109,6 +110,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
         ...(!this.isOver && this.watch?.outcome(this.reached)),
         constraints: this.constraints.map((failure) => failure() ?? null),
         unchecked: this.unchecked,
+        lacksInput: this.lacksInput,
         runtime: `Node-RED ${this.nodeRed.version}`,
         overruled: this.devices.wereOverruled || undefined,
         notes: [...this.plan.notes, ...this.devices.notes],

@@ -5,7 +5,7 @@ import { toTagged } from '../../../base/events/tagged';
 import { isJsonObject, type Json, type JsonObject } from '../../../base/input/json';
 import type { RunObserver } from '../../../kernel/subject';
 import type { EventNames } from '../../../spec/session';
-import type { Entity } from '../mocks/families/home-assistant/home';
+import type { Entity } from '../mocks/families/home-assistant/server/home';
 import { callForms, listenersTo, stateEvent } from '../mocks/families/home-assistant/rule-events';
 import type { FlowPlan } from '../plan';
 import { eventNamesOf } from '../plan/event-names';

@@ -2,7 +2,7 @@ import type { ScenarioLine } from '../../../base/events/event';
 import { readScenario, scenarioLabel } from '../../../base/events/scenario';
 import { InputError } from '../../../base/input/input-error';
 import { overtimeLines } from '../../../kernel/subject/overtime';
-import { Home } from '../mocks/families/home-assistant/home';
+import { Home } from '../mocks/families/home-assistant/server/home';
 import { CarriedMonitors } from './carried-monitors';
 import { controlFor } from './controls';
 import { Faults } from './controls/faults';

@@ -3,7 +3,7 @@ import type { Json } from '../../../base/input/json';
 import type { WatchResult } from '../../../kernel/subject';
 import type { Mutant } from '../../../kernel/subject/mutant';
 import { splicesOf } from '../model/edits';
-import { append } from '../model/flow-map';
+import { addTo } from '../../../base/structures/groups';
 import type { SelfWatch, WatchReport } from '../runtime/node-pack';
 
 export class SelfWatching {
@@ -19,7 +19,7 @@ export class SelfWatching {
     if (edits.length === 0) return undefined;
     return {
       edits,
-      report: (reporter) => append(this.reporters, nodeId, reporter),
+      report: (reporter) => addTo(this.reporters, nodeId, reporter),
       spoil: () => this.spoilt.add(nodeId),
     };
   }

@@ -3,7 +3,7 @@ import { attempt } from '../analysis/terms/term';
 import type { CodeWatch } from '../languages/javascript/watch';
 import type { CodeSite } from '../languages/javascript/watch/sites';
 import { applyMutant, type Edit } from '../model/edits';
-import { append } from '../model/flow-map';
+import { addTo } from '../../../base/structures/groups';
 import type { FlowNode } from '../model/flow-node';
 import { nodeTypeOf } from '../node-types';
 import type { SourceSupport } from '../node-types/node-type';
@@ -37,7 +37,7 @@ export class WatchPlan {
     this.nodes = new Map(flow.map((node) => [node.id, node]));
     for (const mutant of mutants.filter(({ invalid }) => invalid === undefined)) {
       this.mutants.set(mutant.id, mutant);
-      append(this.byElement, mutant.element, mutant);
+      addTo(this.byElement, mutant.element, mutant);
     }
   }
 

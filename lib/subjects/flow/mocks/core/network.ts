@@ -1,11 +1,11 @@
 import type { Mock } from '../mock';
-import { httpIn } from './http-in';
-import { httpRequestNode } from './http-request';
-import { httpResponseNode } from './http-response';
-import { tcpIn, tcpOut } from './tcp';
-import { tcpRequest } from './tcp-request';
-import { udpIn, udpOut } from './udp';
-import { websocketEndpoint, websocketIn, websocketOut } from './websocket';
+import { httpIn } from './http/in';
+import { httpRequestNode } from './http/request';
+import { httpResponseNode } from './http/response';
+import { tcpIn, tcpOut } from './sockets/tcp';
+import { tcpRequest } from './sockets/tcp-request';
+import { udpIn, udpOut } from './sockets/udp';
+import { websocketEndpoint, websocketIn, websocketOut } from './sockets/websocket';
 import { writtenNodes } from './written-nodes';
 
 export const networkMock: Mock = {

@@ -3,7 +3,7 @@
 import type { FlowNode } from '../../model/flow-node';
 import type { Message } from '../../runtime/internals';
 import { visibleMessage } from '../mock';
-import { httpReply, httpRequest, httpResponse, incomingRequest, tracedRequest } from './http-shapes';
+import { httpReply, httpRequest, httpResponse, incomingRequest, tracedRequest } from './http/shapes';
 import { propertyOf } from './property';
 
 export const CORE_SOURCES: readonly string[] = ['http in', 'tcp in', 'udp in', 'websocket in', 'watch'];

@@ -83,7 +83,11 @@ export function actAsKind(mocked: Mocked): void {
   const { kind, config, linked } = mocked;
   if (kind.direction === 'config') return;
   if (kind.direction === 'logic') {
-    onInput(mocked, (msg) => send(mocked, kind.send?.(msg, { config, msg, linked }) ?? [msg]));
+    onInput(mocked, (msg) => {
+      const guess = kind.cannotSend?.(msg, config);
+      if (guess) cannotFollow(mocked, guess);
+      send(mocked, kind.send?.(msg, { config, msg, linked }) ?? [msg]);
+    });
   } else if (kind.direction === 'source') {
     const complete = kind.send;
     if (complete) mocked.onEvent = (data) => sendEvent(mocked, complete(data, { config, msg: {}, linked }));

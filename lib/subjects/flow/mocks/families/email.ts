@@ -1,6 +1,7 @@
 import type { FlowNode } from '../../model/flow-node';
 import type { Message } from '../../runtime/internals';
-import { fieldsOf, pick, Refusal, type Family } from './kind';
+import { fieldsOf } from '../fields';
+import { pick, Refusal, type Family } from './kind';
 
 /** A Buffer is sent as the only attachment. */
 function contentOf(msg: Message): Message {

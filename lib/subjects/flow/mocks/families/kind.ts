@@ -2,8 +2,6 @@ import type { Node, NodeAPI } from 'node-red';
 import type { FlowNode } from '../../model/flow-node';
 import type { Message } from '../../runtime/internals';
 
-export { fieldsOf } from '../fields';
-
 export type Direction =
   /** What it sends comes from the world. */
   | 'source'
@@ -50,6 +48,8 @@ export interface NodeKind {
   timeout?(exchange: Exchange): { after: number; sends?: Outputs };
   /** Names a setting of this node that the mock cannot honour. */
   unsupported?(config: FlowNode): string | undefined;
+  /** What it would have to guess to pass this message on, which fails the test. */
+  cannotSend?(msg: Message, config: FlowNode): string | undefined;
   /** Complete nodes hear of a message only if its behaviour says that it is done, as most real nodes never do. */
   completesByHand?: true;
 }

@@ -2,7 +2,8 @@ import type { FlowNode } from '../../model/flow-node';
 import type { Message } from '../../runtime/internals';
 import { visibleMessage } from '../mock';
 import { answerTo, obey, onInput, send, trace, type ActiveFamily, type Mocked } from './behaviour';
-import { configNodes, fieldsOf, pick, Refusal } from './kind';
+import { fieldsOf } from '../fields';
+import { configNodes, pick, Refusal } from './kind';
 
 const NO_COLLECTION = 'No collection defined';
 

@@ -1,4 +1,5 @@
-import { configNodes, fieldsOf, pick, type Family } from './kind';
+import { fieldsOf } from '../fields';
+import { configNodes, pick, type Family } from './kind';
 
 const OPC_UA_NUMBER = /^(S?Byte|U?Int(8|16|32)|Float|Double)$/;
 
@@ -18,8 +19,11 @@ export const opcUa: Family = {
         }
         return [{ ...msg, topic: config.item, datatype, browseName: config.name, payload }];
       },
-      unsupported: ({ datatype, value }) =>
-        value && !OPC_UA_NUMBER.test(String(datatype)) && !/^(Boolean|String)$/.test(String(datatype))
+      cannotSend: ({ payload }, { datatype, value }) =>
+        payload === '' &&
+        value &&
+        !OPC_UA_NUMBER.test(String(datatype)) &&
+        !/^(Boolean|String)$/.test(String(datatype))
           ? `the conversion of its value to ${datatype}`
           : undefined,
     },

@@ -1,6 +1,7 @@
 import type { FlowNode } from '../../model/flow-node';
 import type { Message } from '../../runtime/internals';
-import { configNodes, fieldsOf, type Family } from './kind';
+import { fieldsOf } from '../fields';
+import { configNodes, type Family } from './kind';
 
 /** Their only answer is OK. SET is one of them if it has no condition and no GET. */
 const SAYS_OK = /^(p?setex|h?mset|ltrim|select|flush(db|all))$/i;

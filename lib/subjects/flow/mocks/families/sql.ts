@@ -3,7 +3,8 @@ import { promisify } from 'node:util';
 import type { FlowNode } from '../../model/flow-node';
 import type { Message } from '../../runtime/internals';
 import { actAsKind, cannotFollow, exchange, onInput, type ActiveFamily, type Mocked } from './behaviour';
-import { configNodes, fieldsOf, Refusal, type NodeKind, type Scope } from './kind';
+import { fieldsOf } from '../fields';
+import { configNodes, Refusal, type NodeKind, type Scope } from './kind';
 import { renderTemplate } from './template';
 
 const NO_QUERY = 'msg.topic : the query is not defined as a string';

@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict';
 import { openPool } from '../../../../../app/subjects';
+import { DEFAULT_SETTINGS } from '../../../../../lib/base/events/event';
+import { TrialRunner } from '../../../../../lib/search/engine/trial-runner';
 import { conductImprovement } from '../../../../../lib/search/improve';
 import { nameNodes } from '../../../../../lib/subjects/flow/names';
 import { conductCampaign } from '../../../../../lib/mutation/campaign';
 import * as flows from '../../../../support/flows';
+import { folderWith } from '../../../../support/paths';
 import { assertSameMembers, changesOf, mutantsOf, node, TAB } from './helpers';
 
 const each = (key, ...values) => values.map((value) => ({ [key]: value }));
@@ -388,6 +391,16 @@ describe('a campaign on a hall light', () => {
       survivorsOf(strict).map(({ replacement }) => replacement),
       ['6'],
     );
+  });
+
+  it('is not blamed by a search for a state that the search left out', async () => {
+    const steps = [
+      { gap: 0, channel: 'press', data: {} },
+      { gap: 1000, control: { states: { 'sensor.lux': 10 } } },
+    ];
+    const trial = await new TrialRunner(pool, DEFAULT_SETTINGS, folderWith()).play({ steps, tail: 0 }, 'try');
+    assert.match(trial.baseline.errors[0].message, /sensor\.lux/);
+    assert.deepEqual([trial.originalFailures, trial.passes], [[], false]);
   });
 
   it('lets a search write the states that kill them', async () => {

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startRecording } from '../../../../../app/jobs/record';
 import { folderWithin } from '../../../../../lib/subjects/flow/record/files';
-import { snapshot } from '../../../../../lib/subjects/flow/record/snapshot';
+import { snapshot } from '../../../../../lib/subjects/flow/record/capture/snapshot';
 import { flowOf, node } from '../../../../support/flows';
 import { folderWith } from '../../../../support/paths';
 

@@ -2,7 +2,7 @@
 import type { Node } from 'node-red';
 import type { FlowNode } from '../../../model/flow-node';
 import type { Message } from '../../../runtime/internals';
-import { fieldsOf } from '../kind';
+import { fieldsOf } from '../../fields';
 
 interface Point {
   x: number;

@@ -2,7 +2,7 @@
 import type { FlowNode } from '../../../model/flow-node';
 import type { Message } from '../../../runtime/internals';
 import { send, type Mocked } from '../behaviour';
-import { fieldsOf } from '../kind';
+import { fieldsOf } from '../../fields';
 
 const LEVELS = ['page', 'group', 'widget'] as const;
 type Level = (typeof LEVELS)[number];

@@ -1,7 +1,8 @@
 import tinycolor from 'tinycolor2';
 import type { Message } from '../../../runtime/internals';
 import type { Mocked } from '../behaviour';
-import { feedsOthers, fieldsOf } from '../kind';
+import { fieldsOf } from '../../fields';
+import { feedsOthers } from '../kind';
 import { Plot } from './charts';
 import { Options } from './options';
 import { Widget } from './widget';

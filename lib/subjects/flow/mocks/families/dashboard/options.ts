@@ -1,6 +1,6 @@
 import type { FlowNode } from '../../../model/flow-node';
 import type { Message } from '../../../runtime/internals';
-import { fieldsOf } from '../kind';
+import { fieldsOf } from '../../fields';
 import { isSame } from './widget';
 
 /** What a dropdown of Dashboard 1 offers. */

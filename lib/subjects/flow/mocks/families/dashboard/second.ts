@@ -1,7 +1,8 @@
 import { messageOf } from '../../../../../base/input/input-error';
 import type { Message } from '../../../runtime/internals';
 import type { Mocked } from '../behaviour';
-import { feedsOthers, fieldsOf } from '../kind';
+import { fieldsOf } from '../../fields';
+import { feedsOthers } from '../kind';
 import { datapoint } from './charts';
 import { obeyControl } from './control';
 import { isSame, Widget } from './widget';

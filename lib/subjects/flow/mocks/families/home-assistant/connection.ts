@@ -1,6 +1,6 @@
 import type { Message } from '../../../runtime/internals';
-import type { Companion } from './companion';
-import type { Entity, Home, HomeEvent } from './home';
+import type { Companion } from './server/companion';
+import type { Entity, Home, HomeEvent } from './server/home';
 import type { Connection } from './package';
 
 type Listener = (value: never) => void;

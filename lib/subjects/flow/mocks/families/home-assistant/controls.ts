@@ -4,9 +4,9 @@ import type { Message } from '../../../runtime/internals';
 import { defineControl } from '../../control';
 import type { MockRun } from '../../mock';
 import { pick } from '../kind';
-import { Home, type Context, type EntityUpdate } from './home';
-import type { Placement } from './registry';
-import { ENTITY_ID } from './services';
+import { Home, type Context, type EntityUpdate } from './server/home';
+import type { Placement } from './server/registry';
+import { ENTITY_ID } from './server/services';
 
 type Given = string | number | (EntityUpdate & Placement);
 

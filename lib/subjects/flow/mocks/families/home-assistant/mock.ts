@@ -1,11 +1,11 @@
 import type { FlowNode } from '../../../model/flow-node';
 import type { Mock, MockHost, MockRun } from '../../mock';
 import { familyMock, type Mocked } from '../behaviour';
-import { fieldsOf } from '../kind';
-import { entityIdOf, valueOf } from './companion';
+import { fieldsOf } from '../../fields';
+import { entityIdOf, valueOf } from './server/companion';
 import type { HomeConnection } from './connection';
 import { eventControl, statesControl } from './controls';
-import { Home } from './home';
+import { Home } from './server/home';
 import { homeAssistant } from './kinds';
 import { loadPackage } from './package';
 import { explainMissingStates, Session, type InputHandler } from './session';

@@ -4,9 +4,9 @@ import { toTagged } from '../../../../../base/events/tagged';
 import { isJsonObject, type Json } from '../../../../../base/input/json';
 import type { Form } from '../../../../../spec/session';
 import type { FlowNode } from '../../../model/flow-node';
-import type { Entity } from './home';
+import type { Entity } from './server/home';
 import { homeAssistant } from './kinds';
-import { STATE_AFTER } from './services';
+import { STATE_AFTER } from './server/services';
 import { listOf, selects } from './settings';
 
 const STATE_SOURCES = new Set(['server-state-changed', 'trigger-state', 'poll-state']);

@@ -1,5 +1,5 @@
 import type { FlowNode } from '../../../model/flow-node';
-import { fieldsOf } from '../kind';
+import { fieldsOf } from '../../fields';
 import { migrate } from './package';
 
 const NO_ENTITIES = { entity: [], substring: [], regex: [] };

@@ -1,7 +1,8 @@
 // What a Modbus node asks of its device, and what it refuses to ask.
 import type { FlowNode } from '../../../model/flow-node';
 import type { Message } from '../../../runtime/internals';
-import { fieldsOf, pick, Refusal } from '../kind';
+import { fieldsOf } from '../../fields';
+import { pick, Refusal } from '../kind';
 
 const READ_CODES: Record<string, number> = { Coil: 1, Input: 2, HoldingRegister: 3, InputRegister: 4 };
 const WRITE_CODES: Record<string, number> = {

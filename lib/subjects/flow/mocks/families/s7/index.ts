@@ -13,7 +13,8 @@ import {
   type ActiveFamily,
   type Mocked,
 } from '../behaviour';
-import { configNodes, fieldsOf, Refusal, type Scope } from '../kind';
+import { fieldsOf } from '../../fields';
+import { configNodes, Refusal, type Scope } from '../kind';
 import { Poller } from '../polling';
 import { Controllers, variableAt, type Variable } from './memory';
 

@@ -1,5 +1,6 @@
 import type { ActiveFamily } from '../behaviour';
-import { configNodes, fieldsOf, pick, Refusal } from '../kind';
+import { fieldsOf } from '../../fields';
+import { configNodes, pick, Refusal } from '../kind';
 import { actAsListener } from './listeners';
 import { actAsSender, outgoing } from './sender';
 

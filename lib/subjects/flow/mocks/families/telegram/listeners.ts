@@ -1,7 +1,8 @@
 // The nodes that hear what people write to a bot.
 import type { Message } from '../../../runtime/internals';
 import { cannotFollow, send, sendEvent, type Mocked } from '../behaviour';
-import { fieldsOf, type Outputs } from '../kind';
+import { fieldsOf } from '../../fields';
+import type { Outputs } from '../kind';
 import { MessageIds, now } from './sender';
 
 interface Person {

@@ -1,7 +1,8 @@
 import type { FlowNode } from '../../../model/flow-node';
 import type { Message } from '../../../runtime/internals';
 import { answerTo, obey, onInput, scriptFor, send, type Mocked } from '../behaviour';
-import { fieldsOf, Refusal } from '../kind';
+import { fieldsOf } from '../../fields';
+import { Refusal } from '../kind';
 
 const LONGEST_TEXT = 4000;
 /** Telegram answers these with the message that it made. */

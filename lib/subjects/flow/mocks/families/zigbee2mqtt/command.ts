@@ -1,7 +1,8 @@
 // What `zigbee2mqtt-out` tells a device.
 import type { FlowNode } from '../../../model/flow-node';
 import type { Message } from '../../../runtime/internals';
-import { fieldsOf, type Scope } from '../kind';
+import { fieldsOf } from '../../fields';
+import type { Scope } from '../kind';
 import { deviceOf } from './network';
 
 const isNothing = (type: unknown): boolean => type === '' || type === null || type === 'nothing';

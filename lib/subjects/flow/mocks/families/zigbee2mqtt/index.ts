@@ -12,7 +12,8 @@ import {
   type ActiveFamily,
   type Mocked,
 } from '../behaviour';
-import { configNodes, fieldsOf } from '../kind';
+import { fieldsOf } from '../../fields';
+import { configNodes } from '../kind';
 import { commandLine, resolved } from './command';
 import { deviceOf, Network } from './network';
 

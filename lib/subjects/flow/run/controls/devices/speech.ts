@@ -3,7 +3,7 @@ import type { ScenarioLine } from '../../../../../base/events/event';
 import { fromTagged } from '../../../../../base/events/tagged';
 import { isJsonObject, type Json, type JsonObject } from '../../../../../base/input/json';
 import { messageWith, textOf } from '../../../devices/values';
-import { Home, type EntityUpdate } from '../../../mocks/families/home-assistant/home';
+import { Home, type EntityUpdate } from '../../../mocks/families/home-assistant/server/home';
 import type { FlowNode } from '../../../model/flow-node';
 import type { Message } from '../../../runtime/internals';
 import type { FlowRun } from '../..';
