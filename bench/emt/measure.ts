@@ -4,7 +4,6 @@ import { shuffled } from '../../lib/base/random/draws';
 import { DEFAULT_SETTINGS as settings, type Scenario } from '../../lib/base/events/event';
 import { seededRandom } from '../../lib/base/random/seeded';
 import { runBaseline, type Baseline } from '../../lib/mutation/runs/baseline';
-import type { RunRequest, RunResult } from '../../lib/kernel/judge';
 import type { Mutant } from '../../lib/kernel/subject/mutant';
 import { runMutant, type KillRules } from '../../lib/mutation/runs/mutant-run';
 import { withScratchFolder } from '../../lib/base/input/scratch';
@@ -23,21 +22,13 @@ const LONGEST_NAME = 24;
 
 /** One worker, which keeps the processor time of its runs: real time would count other programs too. */
 class TimedPool extends WorkerPool {
-  private spent = 0;
-
   constructor(subject: SubjectDescription) {
     super(path.join(__dirname, '../../app/subjects/worker.js'), { subject, concurrency: 1 });
   }
 
-  override async run(request: RunRequest, stallLimit?: number): Promise<RunResult> {
-    const result = await super.run(request, stallLimit);
-    this.spent += result.processorMilliseconds;
-    return result;
-  }
-
   async time<Result>(task: () => Promise<Result>): Promise<[Result, number]> {
-    this.spent = 0;
-    return [await task(), Number(this.spent.toPrecision(3))];
+    const before = await this.processorTime();
+    return [await task(), Number(Math.max(0, (await this.processorTime()) - before).toPrecision(3))];
   }
 }
 

@@ -56,8 +56,6 @@ export interface RunResult extends Omit<WatchedOutcome, 'runaway'>, Specificatio
   replies: { all: number; errors: number };
   /** Real time spent. */
   milliseconds: number;
-  /** Of all the worker's threads. Unlike real time, it does not grow on a busy machine. */
-  processorMilliseconds: number;
 }
 
 /** The result of a run that gave none of its own. */
@@ -67,7 +65,6 @@ export function lostRun(failure: Failure): RunResult {
     outputs: 0,
     replies: { all: 0, errors: 0 },
     milliseconds: 0,
-    processorMilliseconds: 0,
     work: 0,
     constraints: [],
     notes: [],
@@ -136,7 +133,6 @@ class Judge implements RunObserver {
   private outputs = 0;
   private readonly replies = { all: 0, errors: 0 };
   private readonly began = performance.now();
-  private readonly usedBefore = process.cpuUsage();
 
   constructor(
     private readonly request: RunRequest,
@@ -218,7 +214,6 @@ class Judge implements RunObserver {
     const specification = this.oracle.conclude(complete, !this.request.variant);
     if (runaway !== undefined) this.fail('runaway', ranAway(runaway));
     if (complete) this.noteDifference(this.comparison?.advance(Infinity));
-    const { user, system } = process.cpuUsage(this.usedBefore);
     return {
       ...outcome,
       footprint: this.request.footprint ? outcome.footprint : undefined,
@@ -231,7 +226,6 @@ class Judge implements RunObserver {
       outputs: this.outputs,
       replies: this.replies,
       milliseconds: performance.now() - this.began,
-      processorMilliseconds: (user + system) / 1000,
     };
   }
 

@@ -81,6 +81,7 @@ export class Concealing {
         ...outcome,
         notes,
         runaway: outcome.runaway && this.text(outcome.runaway),
+        unchecked: outcome.unchecked?.map(this.text),
         warnings: outcome.warnings.map(this.text),
         constraints: outcome.constraints.map((broken) => broken && this.text(broken)),
         faults: outcome.faults?.map((fault) => ({ ...fault, reason: this.text(fault.reason) })),

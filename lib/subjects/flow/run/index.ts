@@ -220,7 +220,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     const node = entry.id === undefined ? this.busyNode : { ...entry, id: entry.id };
     if (entry.level <= LOG_LEVEL.error) this.uncaught(entry.msg, node);
     // Node-RED says so at every start, of credentials that we never give it.
-    else if (entry.msg !== 'Using unencrypted credentials') this.warn(node, logText(entry.msg));
+    else if (entry.msg !== 'nodes.credentials.unencrypted') this.warn(node, logText(entry.msg));
   }
 
   uncaught(error: unknown, node = this.busyNode): void {
