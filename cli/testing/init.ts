@@ -19,7 +19,7 @@ export async function execute({ args, options: { tab }, config }: Invocation<'in
   if (existing) throw new InputError('this exists already, and init never overwrites', { file: existing });
   const project = loadProject(args[0] ?? flowInThisFolder(), { tab });
   const starter = await withPool(project, (pool) => pool.ask('starter'));
-  const { lines, reasons = [] } = starter;
+  const { lines, undecidedTypes, reasons = [] } = starter;
   onFile(SCENARIO_FOLDER, () => fs.mkdirSync(SCENARIO_FOLDER, { recursive: true }));
   onFile(FIRST_SCENARIO, () => fs.writeFileSync(FIRST_SCENARIO, toJsonLines(lines)));
   onFile(CONFIG_FILE, () => fs.writeFileSync(CONFIG_FILE, configText(project.subject, tab, starter)));
@@ -36,6 +36,11 @@ export async function execute({ args, options: { tab }, config }: Invocation<'in
   console.log(
     [
       `Wrote ${CONFIG_FILE}, and ${FIRST_SCENARIO} with ${words.input} (${events}).`,
+      ...(undecidedTypes.length > 0
+        ? [
+            `These node types get stand-ins, which send nothing: ${undecidedTypes.join(', ')}. The config file has your choices.`,
+          ]
+        : []),
       ...reasons.map((reason) => `${reason}.`),
       words.values
         ? `Its ${words.values} are guesses: edit them to be what your devices send. Then:`

@@ -64,7 +64,7 @@ describe('improve on EPL', () => {
       Object.keys(after)
         .filter((file) => after[file] !== before[file])
         .sort(),
-      [`${name}-2.expected.jsonl`, `${name}-2.jsonl`],
+      ['.approvals.json', `${name}-2.expected.jsonl`, `${name}-2.jsonl`],
     );
   });
 });

@@ -22,9 +22,11 @@ export const standIn: Mock = mockOf([STAND_IN], REQUEST);
 export function swallowed(type: string, why?: string): string {
   return (
     `a stand-in for "${type}" swallowed messages, so what is wired after it did not run` +
-    (why ? `. It ${why}. Or ` : '; ') +
+    (why
+      ? `. It ${why}. Or `
+      : '. Install its package beside the flow, and it runs if it only computes. Or ') +
     `choose --node "${type}=real" to load it with nothing denied, "${type}=pass" to pass messages through, ` +
-    `or "${type}=script" and answer with "reply" lines. The config file takes the same under "node:"`
+    `or "${type}=script" and answer with "reply" lines. To keep the choice, put it under "node:" in the config file`
   );
 }
 

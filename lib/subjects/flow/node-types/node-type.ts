@@ -51,6 +51,8 @@ export interface CodeSupport {
 export interface SourceSupport {
   /** The `data` of a scenario's line, and its channel if it needs one. By default `{ payload }` on the node's channel. */
   event?(node: FlowNode, payload: Json, channel: string): Omit<StarterLine, 'time'> | undefined;
+  /** For a first scenario, in place of `event`: the control lines that make it send. */
+  controls?(node: FlowNode, payload: Json): Json[] | undefined;
   /** The message that it makes of a line's data, whose fields `at` gives. By default the data itself. */
   message?(node: FlowNode, at: (key: string) => Value): Value;
   /** The payload, if its settings allow only certain ones. */
@@ -70,6 +72,8 @@ export interface StarterSupport {
   texts?(node: FlowNode): (Json | undefined)[];
   keepsPayload?(node: FlowNode): boolean;
   parsesJson?: true;
+  /** The entities that it needs from the start, each with a plausible state. */
+  states?(node: FlowNode, flow: FlowNode[]): Record<string, Json>;
   /** How long it may hold a message, in milliseconds. */
   wait?(node: FlowNode): number;
 }

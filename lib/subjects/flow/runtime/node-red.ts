@@ -107,7 +107,9 @@ export class NodeRed {
     // Each run would translate these five for a log that drops them, which is a twentieth of a short run.
     const translate = util.log._.bind(util.log);
     util.log._ = (key, values) =>
-      /^nodes\.(flows\.(start|stopp)(ing|ed)-flows|credentials\.unencrypted)$/.test(key) ? key : translate(key, values);
+      /^nodes\.(flows\.(start|stopp)(ing|ed)-flows|credentials\.unencrypted)$/.test(key)
+        ? key
+        : translate(key, values);
     const { version } = load('./package.json') as { version: string };
     return new NodeRed(runtime, util, packages, storage, stores, version);
   }

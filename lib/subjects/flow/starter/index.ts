@@ -1,6 +1,7 @@
 import type { Json } from '../../../base/input/json';
 import type { Starter, StarterLine } from '../../../kernel/subject';
 import { kindOf } from '../mocks/families/table';
+import { isWiredNode } from '../model/complete-flow';
 import { mapFlow, objectsIn, type MutationContext } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import { nodeTypeOf } from '../node-types';
@@ -16,24 +17,41 @@ export function starterFor(plan: FlowPlan, context: MutationContext): Starter {
   const { live } = mapFlow(plan.flow, context);
   const nodes = [...live.values()];
   const sources = sourcesOf(plan, live);
-  const lines = sources.map((source, index): StarterLine => ({
-    time: (index + 1) * GAP_MS,
-    ...eventFor(source, plan, samplePayload(source, live)),
-    comment:
-      plan.placeOf(source.id) +
-      (plan.undecidedTypes.includes(source.type)
-        ? '; nothing is wired into it, so it is taken for a source'
-        : ''),
-  }));
+  const events = sources.flatMap((source) => {
+    const payload = samplePayload(source, live);
+    const controls = nodeTypeOf(source).source?.controls?.(source, payload);
+    const guessed = plan.undecidedTypes.includes(source.type)
+      ? '; nothing is wired into it, so it is taken for a source'
+      : '';
+    const comment = plan.placeOf(source.id) + guessed;
+    return (controls?.map((control) => ({ control })) ?? [eventFor(source, plan, payload)]).map((line) => ({
+      ...line,
+      comment,
+    }));
+  });
+  const lines = [
+    ...openingStates(plan, live),
+    ...events.map((line, index): StarterLine => ({ time: (index + 1) * GAP_MS, ...line })),
+  ];
   const longest = nodes.reduce(
     (most, node) => Math.max(most, nodeTypeOf(node).starter?.wait?.(node) ?? 0),
     0,
   );
   lines.push({
-    time: (sources.length + 1) * GAP_MS + Math.min(longest, MAX_WAIT_MS),
+    time: (events.length + 1) * GAP_MS + Math.min(longest, MAX_WAIT_MS),
     comment: 'the end, when the longest timer has run out',
   });
   return { lines, undecidedTypes: plan.undecidedTypes, reasons: plan.standInReasons };
+}
+
+/** What nodes ask for comes last, so that it wins over the guesses of a configuration node. */
+function openingStates({ flow }: FlowPlan, live: Map<string, FlowNode>): StarterLine[] {
+  const nodes = [...flow.filter((node) => !isWiredNode(node)), ...live.values()];
+  const states = nodes.flatMap((node) =>
+    Object.entries(nodeTypeOf(node).starter?.states?.(node, flow) ?? {}),
+  );
+  const comment = 'the entities that the flow reads';
+  return states.length > 0 ? [{ time: 0, control: { states: Object.fromEntries(states) }, comment }] : [];
 }
 
 /** The nodes by which something comes in from outside. No device feeds real nodes, or those that tell of other nodes. */

@@ -36,7 +36,7 @@ const OPERATORS = new Map<string, [text: string, others: string[], hint?: Compar
 const SPELLINGS = new Map(
   Object.entries({ '<': 'lt', less_than: 'lt', '<=': 'lte', '>': 'gt', greater_than: 'gt', '>=': 'gte' }),
 );
-const OPPOSITE_STATES = [
+export const OPPOSITE_STATES = [
   ['on', 'off'],
   ['home', 'not_home'],
   ['open', 'closed'],
@@ -49,7 +49,7 @@ export function operatorOf({ owner, keys }: Condition): string {
   return SPELLINGS.get(saved) ?? saved;
 }
 
-const entitiesOf = (node: FlowNode): string[] =>
+export const entitiesOf = (node: FlowNode): string[] =>
   selectorsOf(node)
     .map(({ text }) => text)
     .filter(isEntityId);
@@ -146,7 +146,7 @@ export function conditionLine(condition: Condition, mutate: Mutate, words = 'if'
   return phrase(words, subject, shown, operand(condition, mutate));
 }
 
-const NUMERIC_ENTITY = /^(sensor|number|input_number|counter)\./;
+export const NUMERIC_ENTITY = /^(sensor|number|input_number|counter)\./;
 
 function comparisonsOf(condition: Condition): Omit<Comparison, 'path'>[] {
   const { owner, keys } = condition;

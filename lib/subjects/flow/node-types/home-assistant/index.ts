@@ -16,6 +16,7 @@ import {
   type Condition,
 } from './conditions';
 import { keyIn, OTHER_NAME, selectorLines, selectorsIn, selectorsOf } from './entities';
+import { changesFor, eventsFor, statesInCode, statesRead } from './first-scenario';
 import { OTHERS } from './others';
 import { outputLines } from './outputs';
 
@@ -92,6 +93,8 @@ function stateNode(name: string, { label, conditions, duration, others }: StateN
       ...(others?.(node, mutate) ?? []),
       ...outputLines(node, mutate),
     ],
+    source: { controls: (node, payload) => changesFor(node, conditions(node), payload) },
+    starter: { states: (node) => statesRead(node, conditions(node)) },
     read(node, msg, context) {
       readStates(node, conditions(node), context);
       for (const each of durationsOf(node)) noteTime(node[each.key], unitsOf(node, each), context);
@@ -135,6 +138,7 @@ const eventKey = (node: FlowNode): string => keyIn(node, 'eventType', 'event_typ
 export default [
   ...ACTIONS,
   ...OTHERS,
+  { names: ['server'], starter: { states: (_, flow) => statesInCode(flow) } },
   stateNode('server-state-changed', {
     label: 'state_changed:',
     conditions: stateConditions,
@@ -186,6 +190,9 @@ export default [
   },
   {
     names: ['server-events'],
+    source: {
+      controls: (node, payload) => eventsFor(textIn(node[eventKey(node)]), textIn(node.eventData), payload),
+    },
     describe: (node) => `events: ${textIn(node[eventKey(node)]) || 'all'}`,
     mutants(node, mutate) {
       const [events, key] = [mutate('HomeEvent'), eventKey(node)];
