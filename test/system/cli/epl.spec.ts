@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { createEplEngine, run } from '../../app';
-import { shakedown } from '../support/cli';
-import { folderWith, jsonLines, parseLines } from '../support/paths';
+import { createEplEngine, run } from '../../../app';
+import { shakedown } from '../../support/cli';
+import { folderWith, jsonLines, parseLines } from '../../support/paths';
 
 const QUERY = `@name('recent') select irstream temp from Room#time(2 sec);
 @name('fire') select temp from Room(temp > 90);`;

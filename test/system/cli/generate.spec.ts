@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import * as library from '../../app';
-import { EXAMPLE_3, withFields } from '../lib/generate/support';
-import { shakedown } from '../support/cli';
-import { folderWith, fromRoot, parseLines } from '../support/paths';
+import * as library from '../../../app';
+import { EXAMPLE_3, withFields } from '../../lib/generate/support';
+import { shakedown } from '../../support/cli';
+import { folderWith, fromRoot, parseLines } from '../../support/paths';
 
 /** Example 1 of the same paper. */
 const EXAMPLE_1 = `select * from TemperatureEvent match_recognize (

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { shakedown } from '../support/cli';
-import { flowOf, fn, node } from '../support/flows';
-import { folderWith, parseLines } from '../support/paths';
+import { shakedown } from '../../support/cli';
+import { flowOf, fn, node } from '../../support/flows';
+import { folderWith, parseLines } from '../../support/paths';
 
 const flowWith = (code) =>
   flowOf(

@@ -2,12 +2,12 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { withPool } from '../../../app/subjects';
-import { DEFAULT_SETTINGS } from '../../../lib/base/events/event';
-import { findScenarios } from '../../../lib/base/events/scenario-files';
-import { runSuite } from '../../../lib/kernel/suite';
-import { flowOf, fn, node, subjectOf } from '../../support/flows';
-import { folderWith } from '../../support/paths';
+import { withPool } from '../../app/subjects';
+import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
+import { findScenarios } from '../../lib/base/events/scenario-files';
+import { runSuite } from '../../lib/kernel/suite';
+import { flowOf, fn, node, subjectOf } from '../support/flows';
+import { folderWith } from '../support/paths';
 
 const broker = { id: 'broker', type: 'mqtt-broker', broker: 'localhost', port: 1883 };
 const trigger = { op1: 'on', op2: 'off', op1type: 'str', op2type: 'str', duration: '7', units: 'min' };

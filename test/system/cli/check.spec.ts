@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { CLI, shakedown } from '../support/cli';
-import { folderWith } from '../support/paths';
+import { CLI, shakedown } from '../../support/cli';
+import { folderWith } from '../../support/paths';
 
 const [on, off] = [{ event: 'on' }, { event: 'off' }];
 const folder = folderWith({

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import * as library from '../../app';
-import { SHOP } from '../lib/subjects/graph/support';
-import { shakedown } from '../support/cli';
-import { folderWith, fromRoot } from '../support/paths';
+import * as library from '../../../app';
+import { SHOP } from '../../lib/subjects/graph/support';
+import { shakedown } from '../../support/cli';
+import { folderWith, fromRoot } from '../../support/paths';
 
 const events = (text) => text.split(' ').map((channel, time) => ({ time, channel }));
 const door = (name) => fromRoot('examples/door', name);

@@ -5,7 +5,7 @@ import { CLI } from '../support/cli';
 import { startLiveRed } from '../support/live-red';
 import { parseLines } from '../support/paths';
 import { startScript, until } from '../support/processes';
-import { library, readText, storedFiles } from './fixtures';
+import { library, readText, storedFiles } from '../stored/fixtures';
 
 const stored = storedFiles();
 const TOKEN = 'a-token-for-tests';

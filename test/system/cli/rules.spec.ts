@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import * as library from '../../app';
-import { shakedown } from '../support/cli';
-import { flowOf, node } from '../support/flows';
-import { folderWith } from '../support/paths';
+import * as library from '../../../app';
+import { shakedown } from '../../support/cli';
+import { flowOf, node } from '../../support/flows';
+import { folderWith } from '../../support/paths';
 
 const flow = flowOf(
   node('motion', 'mqtt in', { topic: 'hall/motion' }, ['wait']),
