@@ -25,6 +25,10 @@ export function prepareFlows(folder: string): { file: string; edited: boolean } 
   onFile(folder, () => {
     fs.mkdirSync(folder, { recursive: true });
     for (const name of [file, original]) fs.writeFileSync(name, text);
+    // So that the sidebar has tests to run from the start.
+    const scenarios = path.join(folder, 'scenarios', 'diamh');
+    if (!fs.existsSync(scenarios))
+      fs.cpSync(path.join(ROOT, 'examples', 'diamh', 'scenarios'), scenarios, { recursive: true });
   });
   return { file, edited: false };
 }

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
@@ -38,6 +39,9 @@ describe('npm start', () => {
     const flows = await (await fetch(`${editor}flows`)).json();
     const tabs = flows.filter(({ type }) => type === 'tab').map(({ label }) => label);
     assert.deepEqual(tabs, ['DiaMH', 'Smart bin']);
+    const { id } = flows.find(({ label }) => label === 'DiaMH');
+    const { command } = await (await fetch(`${editor}shakedown/sidebar/tabs/${id}`)).json();
+    assert.match(execSync(command, { cwd: folder, encoding: 'utf8', stdio: 'pipe' }), /10 passed, 0 failed/);
     const edited = flows.filter(({ type }) => type !== 'shakedown-mutate');
     const headers = { 'content-type': 'application/json' };
     await fetch(`${editor}flows`, { method: 'POST', headers, body: JSON.stringify(edited) });

@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { CLI } from '../support/cli';
-import { shakedown } from '../support/cli';
+import { CLI, shakedown } from '../support/cli';
 import { useEditor } from '../support/editor';
 import { flowOf, fn, node } from '../support/flows';
 import { heating } from '../support/heating';

@@ -52,14 +52,21 @@ export function detailOf(tab: TabProject, { verdicts }: TabSession, scenario: Sc
   };
 }
 
-/** The first events that carry data. */
-export function excerptOf(events: Iterable<{ time: number; channel?: string; data?: Json }>): Excerpt {
+/** The first events that carry data or press a button. */
+export function excerptOf(
+  events: Iterable<{ time: number; channel?: string; data?: Json; control?: Json }>,
+): Excerpt {
   const lines: Excerpt['lines'] = [];
   try {
-    for (const { time, channel = 'MQTT', data } of events) {
-      if (data === undefined) continue;
+    for (const { time, channel, data, control } of events) {
+      const isPress = channel !== undefined && control === undefined;
+      if (data === undefined && !isPress) continue;
       if (lines.length === MOST_LINES) return { lines, more: true };
-      lines.push({ time, channel, text: shorten(gistOf(data), LONGEST_TEXT) });
+      lines.push({
+        time,
+        channel: channel ?? 'MQTT',
+        text: data === undefined ? 'pressed' : shorten(gistOf(data), LONGEST_TEXT),
+      });
     }
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
