@@ -1,9 +1,7 @@
 import type { Json } from '../base/input/json';
+import { MAX_DELAY_MS } from '../base/time/timers';
 import type { Monitor, Violation } from '../spec/contract';
 import type { MonitorLink } from './link';
-
-/** A longer timer would fire at once. */
-const MAX_DELAY_MS = 2 ** 31 - 1;
 
 /** Keeps a monitor's clock at `Date.now()`, which is virtual in a headless run, and wakes it for its deadlines. */
 export class EmbeddedLink implements MonitorLink {

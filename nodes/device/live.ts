@@ -7,6 +7,7 @@ import { fromTagged, toTagged } from '../../lib/base/events/tagged';
 import { readSource } from '../../lib/base/input/files';
 import { messageOf } from '../../lib/base/input/input-error';
 import type { JsonObject } from '../../lib/base/input/json';
+import { MAX_DELAY_MS } from '../../lib/base/time/timers';
 import type { Declaration } from '../../lib/subjects/flow/devices/declaration';
 import { deviceTypesWith } from '../../lib/subjects/flow/devices/modules';
 import { Simulation } from '../../lib/subjects/flow/devices/simulation';
@@ -21,7 +22,6 @@ import { Deployment } from '../shared/deployed';
 
 const FAULTS = ['offline', 'stuck', 'slow'] as const;
 const STATUS_LENGTH = 44;
-const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
 /** With the config file's modules, so that a type means here what it means in a test. */
 export function readDefinition(RED: NodeAPI, definition: unknown): Declaration {
@@ -35,7 +35,7 @@ export function build(
 ): void {
   const timers = new Set<NodeJS.Timeout>();
   const after = (milliseconds: number, task: () => void): void => {
-    const timer = setTimeout(() => (timers.delete(timer), task()), Math.min(milliseconds, LONGEST_TIMEOUT));
+    const timer = setTimeout(() => (timers.delete(timer), task()), Math.min(milliseconds, MAX_DELAY_MS));
     timers.add(timer);
   };
   let lastWarning: string | undefined;

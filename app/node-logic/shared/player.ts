@@ -1,5 +1,4 @@
-// A longer timer overflows, and fires at once.
-const MAX_WAIT_MS = 2 ** 31 - 1;
+import { MAX_DELAY_MS } from '../../../lib/base/time/timers';
 
 /** Hands over each line at its time, divided by `speed`. Resolves to false if `signal` stopped it. */
 export async function play<Line extends { time: number }>(
@@ -24,14 +23,14 @@ export async function play<Line extends { time: number }>(
 // The global timers, which a virtual clock replaces. Even no wait lets other work in.
 async function wait(milliseconds: number, signal: AbortSignal): Promise<void> {
   if (milliseconds < 0.5) return new Promise((resolve) => setImmediate(resolve));
-  for (let left = Math.round(milliseconds); left > 0 && !signal.aborted; left -= MAX_WAIT_MS) {
+  for (let left = Math.round(milliseconds); left > 0 && !signal.aborted; left -= MAX_DELAY_MS) {
     await new Promise<void>((resolve) => {
       const end = (): void => {
         clearTimeout(timer);
         signal.removeEventListener('abort', end);
         resolve();
       };
-      const timer = setTimeout(end, Math.min(left, MAX_WAIT_MS));
+      const timer = setTimeout(end, Math.min(left, MAX_DELAY_MS));
       signal.addEventListener('abort', end);
     });
   }

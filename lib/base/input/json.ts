@@ -154,3 +154,7 @@ export const fieldOf = (json: Json | undefined, name: string): Json | undefined 
 
 export const valueAt = (json: Json | undefined, path: string[]): Json | undefined =>
   path.reduce(fieldOf, json);
+
+export const listIn = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
+
+export const objectIn = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {});

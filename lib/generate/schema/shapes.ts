@@ -1,6 +1,14 @@
 import type { Source } from '../../base/input/files';
 import { InputError } from '../../base/input/input-error';
-import { isJsonObject, placeInJson, type Json, type JsonObject, type JsonPath } from '../../base/input/json';
+import {
+  objectIn,
+  listIn,
+  isJsonObject,
+  placeInJson,
+  type Json,
+  type JsonObject,
+  type JsonPath,
+} from '../../base/input/json';
 import { approximate } from '../../base/input/long-integer';
 import { checkEventSize, LIMITS } from '../definition';
 import { ITEM, type Field, type Shape } from '../shape';
@@ -35,8 +43,6 @@ const IMPLIED_TYPES: [string, string[]][] = [
   ['number', ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf']],
 ];
 
-const listIn = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
-const objectIn = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {});
 const inside = (part: Part, ...keys: JsonPath): Part => ({
   ...part,
   schema: keys.reduce<Json>((parent, key) => (parent as JsonObject | null)?.[key] ?? null, part.schema),

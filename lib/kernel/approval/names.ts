@@ -1,4 +1,5 @@
 // Finds today's part for a name that a test was written with.
+import { addTo } from '../../base/structures/groups';
 import type { NamedPart } from '../subject';
 
 export class PartFinder {
@@ -9,8 +10,7 @@ export class PartFinder {
   constructor(all: NamedPart[]) {
     this.parts = all.filter(({ role }) => role !== 'tab');
     this.byId = new Map(all.map((part) => [part.id, part]));
-    for (const part of this.parts)
-      if (part.name) this.byName.set(part.name, [...(this.byName.get(part.name) ?? []), part]);
+    for (const part of this.parts) if (part.name) addTo(this.byName, part.name, part);
   }
 
   withId(id: string | undefined): NamedPart | undefined {

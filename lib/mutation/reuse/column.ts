@@ -1,6 +1,7 @@
 // One scenario's results, each with a fingerprint of the parts of the subject that can have had a hand in it.
 import type { Baseline } from '../runs/baseline';
 import { digest, longDigest } from '../../base/structures/digests';
+import { addTo } from '../../base/structures/groups';
 import type { Failure } from '../../kernel/judge';
 import type { Mutant } from '../../kernel/subject/mutant';
 import { workLimitOf } from '../../kernel/judge/work-limit';
@@ -36,7 +37,7 @@ function byPlace(parts: ReadonlyMap<string, Part>): Map<string, Part[]> {
   let index = placeIndexes.get(parts);
   if (!index) {
     placeIndexes.set(parts, (index = new Map<string, Part[]>()));
-    for (const part of parts.values()) index.set(part.place, [...(index.get(part.place) ?? []), part]);
+    for (const part of parts.values()) addTo(index, part.place, part);
   }
   return index;
 }

@@ -1,6 +1,7 @@
 // Finds the variables that a specification is bound to calculate with. An event that gives one of them a word is
 // refused at once: if the word were kept, the good events after it would be refused in its place.
 import { approximate } from '../../base/input/long-integer';
+import { addTo } from '../../base/structures/groups';
 import type { EventTypes } from '../matching/event-type';
 import { operandsOf, typeKey, type Data, type Expression, type Tree, type Use } from '../syntax/tree';
 import type { Resolve } from './facts';
@@ -55,7 +56,7 @@ export function findNumericVariables(
   if (!settles(either) || !settles(both)) return found;
   for (const block of expressions) {
     if (block.kind !== 'let' || !needs[block.body.id]?.includes(block.name)) continue;
-    for (const use of usesOf(block.name, block.body)) found.set(use, [...(found.get(use) ?? []), block.name]);
+    for (const use of usesOf(block.name, block.body)) addTo(found, use, block.name);
   }
   return found;
 }

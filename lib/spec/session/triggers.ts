@@ -2,6 +2,7 @@
 import { distance } from 'fastest-levenshtein';
 import type { Json } from '../../base/input/json';
 import { eitherOf } from '../../base/text/words';
+import { addTo } from '../../base/structures/groups';
 import { excerpt } from '../report';
 
 export const MOST_VALUES = 5;
@@ -28,7 +29,7 @@ export interface Trigger {
 /** A failure for each rule that none of these runs triggered. */
 export function untriggered(runs: Trigger[][]): string[] {
   const byKey = new Map<string, Trigger[]>();
-  for (const trigger of runs.flat()) byKey.set(trigger.key, [...(byKey.get(trigger.key) ?? []), trigger]);
+  for (const trigger of runs.flat()) addTo(byKey, trigger.key, trigger);
   return [...byKey.values()].flatMap((all) => {
     const { owner, names, values, mayStayAway } = all[0] as Trigger;
     if (all.some(({ came }) => came)) return [];

@@ -1,8 +1,8 @@
 // Wires, links and subflow ports are stored in three ways. Here they become one list for each output.
-import type { JsonPath } from '../../base/input/json';
+import { listIn, type JsonPath } from '../../base/input/json';
 import { remove, type Edit } from './model/edits';
 import { addTo } from '../../base/structures/groups';
-import { hasLifecycleCode, listIn, objectsIn, subflowOf, textIn, type FlowMap } from './model/flow-map';
+import { hasLifecycleCode, objectsIn, subflowOf, textIn, type FlowMap } from './model/flow-map';
 import type { FlowNode } from './model/flow-node';
 import { nodePoint, wirePoint } from './model/points';
 import { nodeTypeOf } from './node-types';

@@ -1,5 +1,5 @@
 import { clip } from '../../../lib/base/text/clip';
-import { isJsonObject, type Json, type JsonObject } from '../../../lib/base/input/json';
+import { listIn, isJsonObject, type Json, type JsonObject } from '../../../lib/base/input/json';
 import type { Refusal } from '../../../lib/probe/link';
 import { preview } from '../../../monitor/live/preview';
 import type { Explanation } from './protocol';
@@ -8,7 +8,6 @@ const TEXT_LENGTH = 300;
 const EVENT_LENGTH = 800;
 const ITEMS = 10;
 
-const listIn = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
 const objectIn = (value: Json | undefined): JsonObject =>
   value !== undefined && isJsonObject(value) ? value : {};
 const textOf = (value: Json): string =>

@@ -1,8 +1,8 @@
 // Sizes follow the editor's, as the positions in a flow file are the centres of nodes of those sizes.
-import { isJsonObject, type Json } from '../../../base/input/json';
+import { listIn, isJsonObject, type Json } from '../../../base/input/json';
 import { shorten } from '../../../base/text/splice';
 import { boundsOf, textWidth, type Box, type Frame, type Shape } from '../../../kernel/drawing';
-import { listIn, textIn } from '../model/flow-map';
+import { textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import { nodeTypeOf } from '../node-types';
 import { asLabel } from '../node-types/node-type';

@@ -1,5 +1,5 @@
 import { addTo } from '../../../base/structures/groups';
-import { isJsonObject, type Json, type JsonObject } from '../../../base/input/json';
+import { listIn, isJsonObject, type Json, type JsonObject } from '../../../base/input/json';
 import type { EmbeddedLanguages } from './embedded-language';
 import type { FlowNode } from './flow-node';
 
@@ -20,8 +20,6 @@ export interface FlowMap extends MutationContext {
   /** The live instances of each subflow, by the subflow's id. */
   instances: Map<string, FlowNode[]>;
 }
-
-export const listIn = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
 
 /** A list of settings, such as rules. Indexes are kept: what is not an object counts as an empty one. */
 export function objectsIn(value: Json | undefined): JsonObject[] {

@@ -1,4 +1,5 @@
 import { quote } from '../../../base/text/splice';
+import { listIn } from '../../../base/input/json';
 import {
   concat,
   replaceable,
@@ -8,7 +9,7 @@ import {
 } from '../analysis/mutations/excerpt';
 import { findConnections, pointsThatWake, type Connection } from '../connections';
 import { remove, set } from '../model/edits';
-import { listIn, objectsIn, subflowOf, type FlowMap } from '../model/flow-map';
+import { objectsIn, subflowOf, type FlowMap } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import type { NodeName } from '../names';
 import { nodeTypeOf } from '../node-types';

@@ -1,5 +1,6 @@
 // Which link leads where is in connections.ts, with wires and the ports of subflows.
-import { listIn, textIn } from '../model/flow-map';
+import { listIn } from '../../../base/input/json';
+import { textIn } from '../model/flow-map';
 import { linksOf } from '../model/select-tab';
 import { sendOnEachOutput, TRANSFORMER, type NodeType } from './node-type';
 

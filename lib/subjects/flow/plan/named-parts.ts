@@ -1,4 +1,5 @@
 // What scenarios and traces call a flow's nodes, and what each is for.
+import { addTo } from '../../../base/structures/groups';
 import type { NamedPart } from '../../../kernel/subject';
 import { isWiredNode } from '../model/complete-flow';
 import type { FlowNode } from '../model/flow-node';
@@ -29,7 +30,7 @@ export function namedParts(plan: FlowPlan): NamedPart[] {
   for (const port of [...nodes.values()].flatMap(({ wires = [] }) => wires)) {
     const debugIds = port.filter((id) => nodes.get(id)?.type === 'debug');
     const ends = debugIds.length > 0 ? endsOf(port) : [];
-    for (const id of debugIds) beside.set(id, [...(beside.get(id) ?? []), ends]);
+    for (const id of debugIds) addTo(beside, id, ends);
   }
 
   return [

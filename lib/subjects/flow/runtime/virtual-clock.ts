@@ -1,10 +1,10 @@
 import FakeTimers from '@sinonjs/fake-timers';
+import { MAX_DELAY_MS } from '../../../base/time/timers';
 import { owners, runAs } from './confined/owner';
 import type { RealWork } from './real-work';
 
 const realSetImmediate = setImmediate;
 const realClearImmediate = clearImmediate;
-const MAX_DELAY = 2 ** 31 - 1;
 
 type Callback = (...args: unknown[]) => void;
 type Schedule = (callback: Callback, delay?: number, ...args: unknown[]) => NodeJS.Timeout;
@@ -75,7 +75,7 @@ export class VirtualClock {
     for (let firedBefore = -1; firedBefore !== this.timersFired && !this.halted;) {
       firedBefore = this.timersFired;
       let arrived = false;
-      this.clock.setTimeout(() => (arrived = true), Math.min(time - this.now, MAX_DELAY));
+      this.clock.setTimeout(() => (arrived = true), Math.min(time - this.now, MAX_DELAY_MS));
       for (this.fireNext(); !arrived && !this.halted; this.fireNext()) await this.settle();
       if (time - this.now >= 1) firedBefore = -1;
     }
@@ -98,7 +98,7 @@ export class VirtualClock {
       this.announce();
       if (this.listener.step()) callback();
     };
-    this.clock.setTimeout(fire, Math.min(Math.ceil(delay), MAX_DELAY));
+    this.clock.setTimeout(fire, Math.min(Math.ceil(delay), MAX_DELAY_MS));
   }
 
   /** Forgets every timer, as the end of a process would. */
@@ -146,7 +146,7 @@ export class VirtualClock {
       };
       const handle = schedule(
         fire,
-        Number(delay) >= 1 && Number(delay) <= MAX_DELAY ? Math.trunc(Number(delay)) : 1,
+        Number(delay) >= 1 && Number(delay) <= MAX_DELAY_MS ? Math.trunc(Number(delay)) : 1,
       );
       if (!repeats) owner?.timerSet?.(() => (clearTimeout(handle), call()));
       return handle;

@@ -11,6 +11,7 @@ import type { Part } from '../../../kernel/subject';
 import { isData } from '../runtime/user-settings';
 import type { TypedSecrets } from '../../../base/secrets/scenario';
 import { escapeRegExp } from '../../../base/secrets/substitution';
+import { addTo } from '../../../base/structures/groups';
 import type { FlowNode } from '../model/flow-node';
 import { readFlow } from '../model/read-flow';
 import { findTypedSecrets, originsIn, STRUCTURE, type TypedSecret } from './find';
@@ -100,7 +101,7 @@ export class MaskedFlow {
     const bySetting = new Map<string, string[]>();
     for (const { nodeId, path, value } of secrets) {
       const key = [nodeId, ...path].join();
-      bySetting.set(key, [...(bySetting.get(key) ?? []), value]);
+      addTo(bySetting, key, value);
     }
     let [result, done] = ['', 0];
     visit(text, {

@@ -2,14 +2,14 @@
 import type { Node, NodeAPI } from 'node-red';
 import type { Source } from '../../../../base/input/files';
 import { InputError } from '../../../../base/input/input-error';
-import { isJsonObject, type Json, type JsonObject } from '../../../../base/input/json';
+import { objectIn, isJsonObject, type Json, type JsonObject } from '../../../../base/input/json';
 import { findUnder } from '../../../../base/secrets/in-text';
 import { isPublicPart } from '../../../../base/secrets/names';
 import type { TypedSecrets } from '../../../../base/secrets/scenario';
 import type { FlowNode } from '../../model/flow-node';
 import type { FlowOptions } from '../../model/options';
 import { fileId } from '../../runtime/internals';
-import { objectIn, objectInFile } from './packages';
+import { objectInFile } from './packages';
 
 /** What a type says of its credentials when it registers. */
 export type Declared = Record<string, { type?: string }>;

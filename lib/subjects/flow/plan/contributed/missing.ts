@@ -1,6 +1,7 @@
+import { objectIn } from '../../../../base/input/json';
 import { textIn } from '../../model/flow-map';
 import type { FlowNode } from '../../model/flow-node';
-import { objectIn, objectInFile } from './packages';
+import { objectInFile } from './packages';
 
 const PACKAGE_NAME = /^(@\w[\w.-]*\/)?\w[\w.-]*$/;
 const lettersOf = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, '');

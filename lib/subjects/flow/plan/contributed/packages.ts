@@ -1,7 +1,7 @@
 // What is on disk of an installed package. None of its code is run.
 import fs from 'node:fs';
 import path from 'node:path';
-import { isJsonObject, type Json, type JsonObject } from '../../../../base/input/json';
+import { objectIn, type Json, type JsonObject } from '../../../../base/input/json';
 import { longDigest } from '../../../../base/structures/digests';
 
 /** Empty if the file is absent or faulty, as Node-RED would pass it over too. */
@@ -12,8 +12,6 @@ export function objectInFile(...parts: string[]): JsonObject {
     return {};
   }
 }
-
-export const objectIn = (json: Json | undefined): JsonObject => (isJsonObject(json) ? json : {});
 
 export class InstalledPackage {
   readonly manifest: JsonObject;

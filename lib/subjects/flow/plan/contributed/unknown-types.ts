@@ -2,6 +2,7 @@
 import type { Node } from 'node-red';
 import { InputError } from '../../../../base/input/input-error';
 import { seededRandom } from '../../../../base/random/seeded';
+import { addTo } from '../../../../base/structures/groups';
 import { isWiredNode } from '../../model/complete-flow';
 import { objectsIn } from '../../model/flow-map';
 import type { FlowNode } from '../../model/flow-node';
@@ -194,8 +195,7 @@ export class UnknownTypes implements Mock {
       const { from, file } = nodeFile;
       if (!packages.has(from)) continue;
       this.real.set(node.id, node);
-      for (const { id } of this.withConfigs(node))
-        this.dependents.set(id, [...(this.dependents.get(id) ?? []), node.id]);
+      for (const { id } of this.withConfigs(node)) addTo(this.dependents, id, node.id);
       const code = codes.get(from) ?? new ConfinedPackage(from.holds);
       codes.set(from, code);
       const entry = this.files.get(nodeFile) ?? { file, types: [], code, api: await nodeRed.apiFor(file) };

@@ -4,10 +4,11 @@ import path from 'node:path';
 import type { Node, NodeAPI } from 'node-red';
 import type { Source } from '../../../../base/input/files';
 import { InputError } from '../../../../base/input/input-error';
+import { objectIn } from '../../../../base/input/json';
 import type { FlowNode } from '../../model/flow-node';
 import type { FlowOptions } from '../../model/options';
 import type { Declared } from './credentials';
-import { InstalledPackage, objectIn } from './packages';
+import { InstalledPackage } from './packages';
 
 /** The folders whose `node_modules` may hold the user's packages, in order. */
 export function userDirs(source: Source, { userDir }: FlowOptions): string[] {

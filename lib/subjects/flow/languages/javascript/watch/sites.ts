@@ -1,6 +1,7 @@
 // Where in a function node's code each mutant is judged: as far out as the code can be worked out without running it.
 import { parseExpressionAt, type AnyNode } from 'acorn';
 import { spliced, type Splice } from '../../../../../base/text/splice';
+import { addTo } from '../../../../../base/structures/groups';
 import { distance } from '../../../analysis/terms/distance';
 import { Tallies } from '../../../analysis/terms/tallies';
 import { attempt, unknown, UNKNOWN } from '../../../analysis/terms/term';
@@ -117,7 +118,7 @@ export class CodeSites {
     const parsed = attempt(() => parseExpressionAt(code, 0, { ecmaVersion: 'latest' }), undefined);
     const term = parsed && this.termOf(parsed, new CodeTerms(code));
     if (!term) return false;
-    this.variants.set(node, [...(this.variants.get(node) ?? []), { id: mutant.id, term }]);
+    addTo(this.variants, node, { id: mutant.id, term });
     return true;
   }
 
