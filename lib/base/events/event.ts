@@ -61,6 +61,10 @@ export interface RunSettings {
   ignore?: string[];
   /** How far a field, or `time`, may be from the expected value. */
   tolerance?: Record<string, string | number>;
+  /** The channels of the sources under test. Only what they lead to, and what that depends on, runs. */
+  focus?: string[];
+  /** The channels of the only debug nodes that are traced. */
+  debug?: string[];
 }
 
 export const DEFAULT_SETTINGS: RunSettings = { seed: 1, start: Date.UTC(2024, 0, 1), timezone: 'UTC' };

@@ -101,14 +101,17 @@ export async function judgeRun(
   context: JudgeContext,
   narrowing?: Narrowing,
 ): Promise<RunResult> {
-  const { scenario, variant, watch, coverage, workLimit } = given;
+  const { scenario, variant, watch, coverage, clues, workLimit } = given;
   const settings = scenario ? scenarioSettings(scenario, given.settings) : given.settings;
   const zoneWarnings = scenario && !variant ? checkZone(scenario, settings) : [];
   const { subject } = context;
   const run = narrowing?.run ?? (watch && subject.capabilities.watch?.(watch)) ?? subject.run.bind(subject);
   const judge = new Judge({ ...given, settings }, context, narrowing?.shows);
   try {
-    const outcome = await run({ scenario, settings, mutant: asMutant(variant), coverage, workLimit }, judge);
+    const outcome = await run(
+      { scenario, settings, mutant: asMutant(variant), coverage, clues, workLimit },
+      judge,
+    );
     return judge.conclude({ ...outcome, warnings: [...zoneWarnings, ...outcome.warnings] });
   } finally {
     judge.close();

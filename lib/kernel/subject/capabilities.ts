@@ -4,6 +4,7 @@ import type { Drawing } from '../drawing';
 import type { InputHints } from './hints';
 import type { Mutant } from './mutant';
 import type { Footprint, Run, SubjectOutcome } from './run';
+import type { Entry, World } from './world';
 
 /** What a subject can say of itself. The answers are plain JSON. */
 export interface Descriptions {
@@ -14,6 +15,10 @@ export interface Descriptions {
   /** The parts that scenarios and traces can name, so that tests outlive a renaming. */
   names(): NamedPart[];
   hints(): InputHints | undefined;
+  /** The hints, with the inputs that are no events. Nothing, if it has only events. */
+  world(): World | undefined;
+  /** Nothing, if it always runs whole. */
+  entries(): Entry[] | undefined;
   /** A picture for the report. */
   drawing(): Drawing | undefined;
   /** Lets results be reused after an edit. Nothing, if runs may rest on what no digest covers. */
@@ -28,6 +33,8 @@ export const NO_DESCRIPTIONS: Descriptions = {
   starter: () => ({ lines: [], undecidedTypes: [] }),
   names: () => [],
   hints: () => undefined,
+  world: () => undefined,
+  entries: () => undefined,
   drawing: () => undefined,
   dependencies: () => undefined,
   portableOptions: () => ({}),

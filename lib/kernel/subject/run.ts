@@ -2,6 +2,7 @@
 import type { RunSettings, Scenario, TraceEvent } from '../../base/events/event';
 import type { Json } from '../../base/input/json';
 import type { EventNames, Form, Observation, Trigger } from '../../spec/session';
+import type { Clue } from './clues';
 import type { Fault } from './faults';
 import type { Mutant } from './mutant';
 
@@ -15,6 +16,8 @@ export interface SubjectRun {
   mutant?: Mutant;
   /** Asks what was reached: of the coverage goals, or also of the finer points that mutants name. */
   coverage?: 'goals' | 'mutants';
+  /** Asks what would have taken the run further. The goals that it met are then among what was reached. */
+  clues?: boolean;
   /** The run is a runaway once it has done more work than this; see `SubjectOutcome.work`. */
   workLimit?: number;
 }
@@ -95,6 +98,7 @@ export interface SubjectOutcome {
   runaway?: string;
   /** The points that mutants name in `reachedBy`, when coverage was asked for. */
   reached?: string[];
+  clues?: Clue[];
   /** Without it, the result is never reused. */
   footprint?: Footprint;
   /** One entry for each constraint that the subject carries: what broke it, or null. */
