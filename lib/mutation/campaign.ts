@@ -2,25 +2,26 @@ import path from 'node:path';
 import { DEFAULT_SETTINGS, type RunSettings, type Scenario } from '../base/events/event';
 import { checkScenario } from '../base/events/scenario';
 import { approvedTraceOf } from '../base/events/scenario-files';
+import { unlessAborted } from '../base/time/abort';
 import { InputError } from '../base/input/input-error';
 import { runBaseline, UnsoundOriginal, type Baseline } from './runs/baseline';
 import { markUnreached, type Drawing } from '../kernel/drawing';
-import type { Failure } from '../kernel/judge';
 import { STRICT_ADVICE } from '../kernel/judge/specification';
 import { untriggeredRules } from '../kernel/suite';
 import { markWarnings, withMark } from './results/marks';
 import { placeMarks, type Mark } from './marks';
-import { gradeOf } from './results/matrix';
 import type { Mutant, MutantList } from '../kernel/subject/mutant';
 import type { KillRules } from './runs/mutant-run';
-import type { CampaignResult, Detection, MutantResult, MutantStatus, Shard } from './results';
+import type { CampaignResult, Shard } from './results';
 import { ResultCache, type CacheOptions } from './reuse';
 import { poolRunner, type Runner } from './runs/runner';
 import { withScratchFolder } from '../base/input/scratch';
 import { checkShardable, shardOf } from './shards/shard';
-import { mayReach, watchResultOf, watchOriginal, watchSparingly } from './runs/watching';
+import { reachAmong } from './runs/reach';
+import { NO_RUNS, RowMaker, type Verdicts } from './results/rows';
+import { byMutant, watchOriginal, watchSparingly } from './runs/watching';
 import { Budget, candidateOf, STRATEGIES } from './strategies';
-import type { KillRow, SearchSpace, StrategyKind, StrategyName, Trial } from './strategies';
+import type { Candidate, KillRow, SearchSpace, StrategyKind, StrategyName, Trial } from './strategies';
 import { parseBudget, parseStrategy, runsWithin } from './strategies/options';
 import { replay } from './strategies/search';
 import { runnable } from './strategies/strategy';
@@ -62,12 +63,19 @@ export interface CampaignOptions extends PoolOptions, SearchOptions {
   runner?: (baselines: Baseline[], rules: KillRules) => Promise<Runner>;
   /** On a budget it counts the mutants that run; otherwise all of them. */
   onProgress?: (progress: { done: number; total: number }) => void;
+  /**
+   * Asked before each mutant starts. Once it says so, the rest stay `Pending`, but for those that need no run.
+   * With it, the strategy `all` takes the mutants in a seeded random order, so that those that ran are a fair sample.
+   */
+  isTimeUp?: (progress: { done: number; total: number }) => boolean;
+  /** Ends the campaign at once with the results so far. The mutants in hand stay `Pending` too. */
+  interrupt?: AbortSignal;
 }
 
 /** Runs the subject's mutants against the scenarios, in the strategy's order, and fills the kill matrix. */
 export function conductCampaign(pool: WorkerPool, options: CampaignOptions): Promise<CampaignResult> {
   return withCampaign(pool, options, async (campaign) => {
-    const strategy = STRATEGIES[campaign.strategy].create(campaign.space, campaign.seed);
+    const strategy = campaign.kind.create(campaign.space, campaign.seed);
     while (!campaign.finished) {
       for (const [mutant, killers] of await campaign.settle(strategy.propose()))
         strategy.learn(mutant, killers);
@@ -184,17 +192,18 @@ interface Groundwork extends MutantList {
   watched: (Record<string, WatchResult> | undefined)[];
 }
 
-/** By scenario, for those that ran, in the order that they were tried: what killed the mutant. */
-type Verdicts = Map<number, Failure | undefined>;
-
 export class Campaign {
   readonly space: SearchSpace;
   readonly strategy: StrategyName;
+  readonly kind: StrategyKind;
   readonly seed: number;
   private readonly budget: Budget;
   private readonly rules: KillRules;
   private readonly wholeRows: boolean;
-  private readonly likeliestFirst: number[];
+  /** By scenario: its place in the order of trying. */
+  private readonly rank: number[] = [];
+  private readonly rows: RowMaker;
+  private stopped = false;
   private readonly unsettled: Set<number>;
   /** In the order of the search, with those that other shards settle. */
   private readonly taken: number[] = [];
@@ -209,65 +218,91 @@ export class Campaign {
     private readonly known: Groundwork,
   ) {
     const { mutants, baselines, watched, rules, strategy, limit } = known;
-    const kind: StrategyKind = STRATEGIES[strategy];
+    const kind: StrategyKind =
+      options.isTimeUp && strategy === 'all'
+        ? { ...STRATEGIES.all, create: STRATEGIES.random.create }
+        : STRATEGIES[strategy];
     for (const { mark, mutant } of placeMarks(options.marks ?? [], known)) {
       if (mutant) this.marks.set(mutant, mark);
       else this.staleMarks.push(mark);
     }
-    const candidates = mutants.map((mutant) => {
-      const watchResults = baselines.map((baseline, at) => watchResultOf(mutant, baseline, watched[at]));
+    const reachOf = reachAmong(baselines);
+    const watchResults = byMutant(watched);
+    const candidates = mutants.map((mutant): Candidate => {
       // A marked mutant runs to check its mark, but no budget is spent on that.
       const spared = limit !== undefined && this.marks.has(mutant);
-      return { ...candidateOf(mutant, watchResults), ...(spared && { setAside: true }) };
+      return {
+        ...candidateOf(mutant, watchResults.get(mutant.id)),
+        reachedIn: reachOf(mutant),
+        ...(spared && { setAside: true }),
+      };
     });
     this.space = { candidates, scenarioCount: baselines.length };
     this.strategy = strategy;
+    this.kind = kind;
+    this.rows = new RowMaker(baselines.map(({ scenario }) => scenario.name));
     this.seed = rules.settings.seed;
     this.budget = new Budget(this.space, kind, limit);
     this.rules = rules;
     this.wholeRows = Boolean(options.fullMatrix || kind.wholeRows);
     // A fixed order, and not one learnt on the way, so that the report does not depend on which worker was quicker.
-    this.likeliestFirst = baselines
+    const likeliestFirst = baselines
       .map(({ reached, work }, scenario) => ({ scenario, breadth: reached?.size ?? 0, work }))
       .sort((a, b) => b.breadth - a.breadth || a.work - b.work)
       .map(({ scenario }) => scenario);
+    for (const [place, scenario] of likeliestFirst.entries()) this.rank[scenario] = place;
     this.unsettled = new Set(runnable(this.space));
     this.progress = this.initialProgress(kind);
     options.onProgress?.({ ...this.progress });
   }
 
-  /** Whether the budget is spent, or every mutant is settled. */
+  /** Whether the budget or the time is spent, or every mutant is settled. */
   get finished(): boolean {
-    return this.budget.exhausted || this.unsettled.size === 0;
+    return this.stopped || this.budget.exhausted || this.unsettled.size === 0;
   }
 
   /** Gives the kill rows of as many of these mutants as the budget allows. None is settled twice. */
   async settle(mutants: number[]): Promise<[mutant: number, KillRow][]> {
     const trials = this.budget.admit([...new Set(mutants)].filter((mutant) => this.unsettled.has(mutant)));
     for (const { mutant } of trials) this.unsettled.delete(mutant);
-    const settleOne = async (trial: Trial): Promise<{ mutant: number; verdicts: Verdicts }> => {
-      const verdicts = await this.test(trial);
-      if (verdicts.size > 0 || this.known.limit === undefined) {
-        this.progress.done += 1;
-        this.options.onProgress?.({ ...this.progress });
-      }
-      return { mutant: trial.mutant, verdicts };
+    const { interrupt, isTimeUp, onProgress } = this.options;
+    const settleOne = async (trial: Trial): Promise<void> => {
+      const needsRun = trial.scenarios.length > 0;
+      if (needsRun) this.stopped ||= Boolean(interrupt?.aborted || isTimeUp?.({ ...this.progress }));
+      if (this.stopped) return;
+      this.settled.set(trial.mutant, needsRun ? await this.test(trial) : NO_RUNS);
+      if (!needsRun && this.known.limit !== undefined) return;
+      this.progress.done += 1;
+      onProgress?.({ ...this.progress });
     };
     const own = trials.filter(({ mutant }) => this.owns(mutant));
-    const rows = await this.pool.map(own, settleOne, this.known.runner.capacity);
-    for (const { mutant } of trials) this.taken.push(mutant);
-    for (const { mutant, verdicts } of rows) this.settled.set(mutant, verdicts);
-    return rows.map(({ mutant, verdicts }) => [
-      mutant,
-      [...verdicts.keys()].filter((at) => verdicts.get(at)),
-    ]);
+    // Those that need no run come first, so that progress tells of the runs that are left.
+    const inTurn = [false, true].flatMap((needsRun) =>
+      own.filter(({ scenarios }) => scenarios.length > 0 === needsRun),
+    );
+    const all = this.pool.map(inTurn, settleOne, this.known.runner.capacity);
+    if (!(await unlessAborted(all, interrupt))) this.stopped = true;
+    for (const { mutant } of trials)
+      if (this.settled.has(mutant) || !this.owns(mutant)) this.taken.push(mutant);
+    return own.flatMap(({ mutant }): [number, KillRow][] => {
+      const verdicts = this.settled.get(mutant);
+      return verdicts ? [[mutant, [...verdicts.failures.keys()]]] : [];
+    });
   }
 
   result(): CampaignResult {
     const { mutants, sources, leftOut, baselines, limit, drawing, cache } = this.known;
-    const results = mutants.map((mutant, index) =>
-      withMark(this.resultOf(mutant, index), this.marks.get(mutant)),
-    );
+    const results = mutants.map((mutant, index) => {
+      const candidate = this.space.candidates[index] as Candidate;
+      const isKnown =
+        this.stopped &&
+        this.owns(index) &&
+        !candidate.setAside &&
+        this.budget.scenariosFor(index).length === 0;
+      const verdicts = this.settled.get(index) ?? (isKnown ? NO_RUNS : undefined);
+      return withMark(this.rows.resultOf(mutant, candidate, verdicts), this.marks.get(mutant));
+    });
+    const stopped = this.stopped && { stopped: { fair: this.kind.create === STRATEGIES.random.create } };
     const order = this.taken.map((index) => (mutants[index] as Mutant).id);
     return {
       subject: this.options.subject.source.name,
@@ -277,7 +312,7 @@ export class Campaign {
       results,
       leftOut,
       staleMarks: this.staleMarks,
-      search: { strategy: this.strategy, seed: this.seed, budget: limit, order },
+      search: { strategy: this.strategy, seed: this.seed, budget: limit, order, ...stopped },
       ...(drawing && {
         drawing: markUnreached(
           drawing,
@@ -313,34 +348,18 @@ export class Campaign {
 
   private async test(trial: Trial): Promise<Verdicts> {
     const { mutants, baselines, cache, runner } = this.known;
-    const wanted = new Set(trial.scenarios);
-    const inOrder = this.likeliestFirst.filter((scenario) => wanted.has(scenario));
-    if (inOrder.length === 0) return new Map();
+    const inOrder = trial.scenarios.toSorted((a, b) => (this.rank[a] as number) - (this.rank[b] as number));
     const row = [mutants[trial.mutant] as Mutant, inOrder.map((at) => baselines[at] as Baseline)] as const;
-    const whole = this.wholeRows;
+    const request = { whole: this.wholeRows, abandoned: this.options.interrupt };
     const failures = cache
-      ? await cache.failuresOf(runner, ...row, whole)
-      : (await runner.run(...row, { whole, footprint: false })).map(({ failure }) => failure);
-    return new Map(failures.map((failure, at) => [inOrder[at] as number, failure]));
-  }
-
-  private resultOf(mutant: Mutant, index: number): MutantResult {
-    const { baselines } = this.known;
-    const { watchResults, setAside } = this.space.candidates[index] ?? {};
-    const verdicts = this.settled.get(index);
-    const coveredBy = baselines
-      .filter((baseline) => mayReach(baseline, mutant))
-      .map(({ scenario }) => scenario.name);
-    const detections = [...(verdicts ?? [])].flatMap(([at, failure]): Detection[] =>
-      failure ? [{ scenario: (baselines[at] as Baseline).scenario.name, ...failure }] : [],
-    );
-    const grades = baselines.map((_, at) =>
-      setAside
-        ? null
-        : gradeOf(watchResults?.[at], verdicts?.has(at) ? Boolean(verdicts.get(at)) : undefined),
-    );
-    const status = statusOf(mutant, verdicts && detections, coveredBy);
-    return { mutant, status, coveredBy, detections, testsCompleted: verdicts?.size ?? 0, grades };
+      ? await cache.failuresOf(runner, ...row, request)
+      : (await runner.run(...row, { ...request, footprint: false })).map(({ failure }) => failure);
+    return {
+      ran: inOrder.slice(0, failures.length),
+      failures: new Map(
+        failures.flatMap((failure, at) => (failure ? [[inOrder[at] as number, failure]] : [])),
+      ),
+    };
   }
 
   private notes(): string[] {
@@ -376,12 +395,4 @@ export class Campaign {
       for (const text of awaited) warnings.add(`${scenario.name}: ${text}`);
     return [...warnings];
   }
-}
-
-function statusOf(mutant: Mutant, detections: Detection[] | undefined, coveredBy: string[]): MutantStatus {
-  if (mutant.invalid !== undefined) return 'CompileError';
-  if (mutant.equivalent !== undefined) return 'Ignored';
-  if (!detections) return 'Pending';
-  if (detections[0]) return detections[0].by === 'runaway' ? 'Timeout' : 'Killed';
-  return coveredBy.length === 0 ? 'NoCoverage' : 'Survived';
 }

@@ -38,6 +38,8 @@ export interface SearchRecord {
   budget?: number;
   /** The ids of the mutants, in the order that the strategy took them. */
   order: string[];
+  /** Time ran out, or the campaign was interrupted. `fair`: those that ran are a random sample of those that need a run. */
+  stopped?: { fair: boolean };
 }
 
 /** Of the verdicts of one mutant on one scenario. */

@@ -10,7 +10,7 @@ import { longDigest } from '../../base/structures/digests';
 import type { Failure } from '../../kernel/judge';
 import type { Mutant } from '../../kernel/subject/mutant';
 import type { KillRules } from '../runs/mutant-run';
-import type { Runner } from '../runs/runner';
+import type { RowRequest, Runner } from '../runs/runner';
 import type { Part } from '../../kernel/subject';
 import type { PoolOptions, WorkerPool } from '../../kernel/workers/pool';
 import { Column, keyOf, type Cell } from './column';
@@ -64,7 +64,7 @@ export class ResultCache {
     runner: Runner,
     mutant: Mutant,
     baselines: Baseline[],
-    whole: boolean,
+    { whole, abandoned }: Omit<RowRequest, 'footprint'>,
   ): Promise<(Failure | undefined)[]> {
     const cells: { baseline: Baseline; column?: Column; known?: { failure?: Failure } }[] = [];
     for (const baseline of baselines) {
@@ -73,7 +73,8 @@ export class ResultCache {
       if (!whole && cells.at(-1)?.known?.failure) break;
     }
     const unknown = cells.filter(({ known }) => !known).map(({ baseline }) => baseline);
-    const fresh = unknown.length > 0 ? await runner.run(mutant, unknown, { whole, footprint: true }) : [];
+    const fresh =
+      unknown.length > 0 ? await runner.run(mutant, unknown, { whole, abandoned, footprint: true }) : [];
     const failures: (Failure | undefined)[] = [];
     for (const { column, known } of cells) {
       const outcome = known ? undefined : fresh.shift();

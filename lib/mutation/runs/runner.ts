@@ -15,6 +15,8 @@ export interface RowRequest {
   /** Goes on after the first scenario that kills the mutant. */
   whole: boolean;
   footprint: boolean;
+  /** Nobody waits for the row any more, so no further run of it need start. */
+  abandoned?: AbortSignal;
 }
 
 /** Where a campaign's mutants run: in this machine's pool, or behind a queue. */
@@ -36,13 +38,14 @@ const originalOf = ({
 export function poolRunner(pool: WorkerPool, rules: KillRules): Runner {
   return {
     capacity: pool.size,
-    async run(mutant, baselines, { whole, footprint }) {
+    async run(mutant, baselines, { whole, footprint, abandoned }) {
       const runOn = async (baseline: Baseline): Promise<Outcome> => {
+        abandoned?.throwIfAborted();
         const original = rules.narrow === false ? undefined : originalOf(baseline);
         const { failure, run } = await judgeMutant(pool, mutant, baseline, rules, { footprint, original });
         return { failure, run: { footprint: run.footprint, work: run.work } };
       };
-      if (whole) return Promise.all(baselines.map(runOn));
+      if (whole) return pool.map(baselines, runOn);
       const outcomes: Outcome[] = [];
       for (const baseline of baselines) {
         outcomes.push(await runOn(baseline));

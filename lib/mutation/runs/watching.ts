@@ -58,6 +58,21 @@ export async function watchSparingly(
   return watched;
 }
 
+/** Turns what was watched in each scenario into what is known of each mutant, by its id. */
+export function byMutant(
+  watched: (Record<string, WatchResult> | undefined)[],
+): Map<string, Record<number, WatchResult>> {
+  const known = new Map<string, Record<number, WatchResult>>();
+  for (const [scenario, watchResults = {}] of watched.entries()) {
+    for (const [id, watchResult] of Object.entries(watchResults)) {
+      const row = known.get(id) ?? {};
+      row[scenario] = watchResult;
+      known.set(id, row);
+    }
+  }
+  return known;
+}
+
 /** All that runs of the original show of a variant in one scenario. */
 export function watchResultOf(
   variant: Variant,

@@ -24,6 +24,9 @@ export function mergeShards(files: ShardFile[]): Merged {
     results,
     warnings: [...markWarnings(results, staleMarks), ...general],
   };
+  const stopped = shards.flatMap(({ search }) => search.stopped ?? []);
+  if (stopped.length > 0)
+    result.search = { ...result.search, stopped: { fair: stopped.every(({ fair }) => fair) } };
   const diagnosed = shards.map((shard) => shard.diagnosed);
   if (diagnosed.every((ids) => ids !== undefined)) result.diagnosed = diagnosed.flat();
   else delete result.diagnosed;

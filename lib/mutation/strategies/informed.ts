@@ -45,11 +45,11 @@ export class InformedOrder implements Strategy {
     this.waiting.delete(mutant);
   }
 
-  private profileOf(candidate: Candidate, scenarios: number[]): Profile {
+  private profileOf(candidate: Candidate, scenarios: readonly number[]): Profile {
     const { operator, element, replacement, watchResults } = candidate;
     const changes = scenarios.map((scenario) => watchResults?.[scenario]?.changed);
     // Other scenarios may then not have watched it, so their counts are left out.
-    const givenUp = watchResults?.some((watchResult) => watchResult?.givenUp) ?? false;
+    const givenUp = Object.values(watchResults ?? {}).some((watchResult) => watchResult?.givenUp);
     const watched = givenUp || changes.every((count) => count !== undefined);
     const traits: Trait[] = [
       { name: `watched ${watched}`, variance: 1 },

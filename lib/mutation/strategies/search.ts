@@ -32,7 +32,7 @@ export type StrategyName = keyof typeof STRATEGIES;
 /** A mutant, and the scenarios that might kill it. With none it survives, and costs nothing. */
 export interface Trial {
   mutant: number;
-  scenarios: number[];
+  scenarios: readonly number[];
 }
 
 /** Turns proposals into trials for as long as there are runs left. */
@@ -66,7 +66,7 @@ export class Budget {
     return trials;
   }
 
-  private scenariosFor(mutant: number): number[] {
+  scenariosFor(mutant: number): readonly number[] {
     return possibleKillers(this.space, mutant, this.kind.skipsUnless);
   }
 }

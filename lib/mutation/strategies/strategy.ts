@@ -11,8 +11,10 @@ export interface Candidate {
   replacement?: string;
   /** Invalid or proved equivalent, and so never run. It keeps its place in EMT's encoding. */
   setAside?: boolean;
+  /** The scenarios that may reach it, in order; by default all. */
+  reachedIn?: readonly number[];
   /** By scenario. Where there is none, only a run can tell. */
-  watchResults?: (WatchResult | null)[];
+  watchResults?: Record<number, WatchResult | null>;
 }
 
 /** Mutants and scenarios are known by their indexes here. */
@@ -30,7 +32,7 @@ export interface Strategy {
   learn(mutant: number, killers: KillRow): void;
 }
 
-export function candidateOf(mutant: Mutant, watchResults?: (WatchResult | null)[]): Candidate {
+export function candidateOf(mutant: Mutant, watchResults?: Candidate['watchResults']): Candidate {
   const { operator, element, source, start, end, replacement, invalid, equivalent } = mutant;
   const site = mutant.site ?? `${source} ${start} ${end}`;
   return {
@@ -51,8 +53,12 @@ export function runnable({ candidates }: SearchSpace): number[] {
 }
 
 /** The scenarios in which the mutant is not known to run as the original does. */
-export function possibleKillers(space: SearchSpace, mutant: number, proof: keyof WatchResult): number[] {
-  const watchResults = space.candidates[mutant]?.watchResults;
-  const scenarios = Array.from({ length: space.scenarioCount }, (_, scenario) => scenario);
-  return scenarios.filter((scenario) => watchResults?.[scenario]?.[proof] !== 0);
+export function possibleKillers(
+  space: SearchSpace,
+  mutant: number,
+  proof: keyof WatchResult,
+): readonly number[] {
+  const { reachedIn, watchResults } = space.candidates[mutant] ?? {};
+  const scenarios = reachedIn ?? Array.from({ length: space.scenarioCount }, (_, scenario) => scenario);
+  return watchResults ? scenarios.filter((scenario) => watchResults[scenario]?.[proof] !== 0) : scenarios;
 }

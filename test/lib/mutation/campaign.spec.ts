@@ -3,6 +3,8 @@ import { runCampaign, withPool } from '../../../app/subjects';
 import { DEFAULT_SETTINGS } from '../../../lib/base/events/event';
 import { findScenarios } from '../../../lib/base/events/scenario-files';
 import { runSuite } from '../../../lib/kernel/suite';
+import { tally } from '../../../lib/mutation/results';
+import { estimateOf } from '../../../lib/mutation/results/estimate';
 import { flowOf, fn, node, scenarioOf, subjectOf } from '../../support/flows';
 import { folderWith } from '../../support/paths';
 
@@ -103,6 +105,34 @@ describe('a campaign', () => {
       runCampaign({ subject: subjectOf(leaky), scenarios, concurrency: 1 }),
       /does not repeat/,
     );
+  });
+
+  it('runs a seeded sample while there is time, and knows the mutants that need no run', async () => {
+    let started = 0;
+    const cut = await runCampaign({ subject, scenarios, isTimeUp: () => ++started > 6 });
+    const ran = cut.results.filter(({ testsCompleted }) => testsCompleted > 0);
+    const needRun = result.results.filter(({ testsCompleted }) => testsCompleted > 0);
+    assert.equal(ran.length, 6);
+    assert.notDeepEqual(ran, needRun.slice(0, 6));
+    for (const [at, each] of cut.results.entries()) {
+      if (each.status === 'Pending') assert.ok(needRun.includes(result.results[at]));
+      else assert.deepEqual(each, result.results[at]);
+    }
+    const { sampled, population } = estimateOf(cut);
+    assert.deepEqual([sampled, population, estimateOf(result)], [6, needRun.length, undefined]);
+  });
+
+  it('keeps what it has when it is interrupted, and estimates nothing from the listed order', async () => {
+    const controller = new AbortController();
+    const cut = await runCampaign({
+      subject,
+      scenarios,
+      concurrency: 1,
+      interrupt: controller.signal,
+      onProgress: ({ done, total }) => done === total - 3 && controller.abort(),
+    });
+    assert.equal(tally(cut.results).counts.Pending, 3);
+    assert.equal(estimateOf(cut), undefined);
   });
 
   it('can be cancelled', async () => {

@@ -18,11 +18,12 @@ describe('watching for an informed campaign', () => {
     await withPool({ subject, concurrency: 1 }, async (pool) => {
       const changes = (fullMatrix) =>
         withCampaign(pool, { subject, scenarios, strategy: 'informed', fullMatrix }, async ({ space }) =>
-          ['>=', '<='].map((operator) =>
-            space.candidates
-              .find(({ replacement }) => replacement.trim() === operator)
-              .watchResults.map((watchResult) => watchResult && watchResult.changed > 0),
-          ),
+          ['>=', '<='].map((operator) => {
+            const { watchResults } = space.candidates.find(
+              ({ replacement }) => replacement.trim() === operator,
+            );
+            return [0, 1].map((at) => (watchResults[at] ? watchResults[at].changed > 0 : null));
+          }),
         );
       assert.deepEqual(await changes(false), [
         [false, true],
