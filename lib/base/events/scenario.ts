@@ -79,6 +79,8 @@ function withTodaysNames(line: WrittenLine, { inputs, tabs }: Approval): Written
 export function scenarioSettings(scenario: Scenario, defaults: RunSettings): RunSettings {
   for (const { written, place } of writtenLines(scenario)) {
     const own = ownSettings(written, place);
+    for (const key of ['focus', 'debug'] as const)
+      own[key] &&= own[key].map((channel) => renamed(scenario.approval?.inputs, channel));
     const merged = mergeSettings(defaults, own, () => place);
     const { offsets, zone } = zoneOf(scenario, written);
     const follows = offsets.areLocal && !namesZone(merged);

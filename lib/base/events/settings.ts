@@ -22,9 +22,12 @@ export const SETTINGS_PROPERTIES = {
   tolerance: { type: 'object', additionalProperties: { type: ['string', 'number'], minimum: 0 } },
 };
 
+const CHANNELS = { type: 'array', items: { type: 'string', minLength: 1 } };
+
+/** For a scenario's own settings. */
 export const checkSettings = shapeCheck<WrittenSettings>({
   type: 'object',
-  properties: SETTINGS_PROPERTIES,
+  properties: { ...SETTINGS_PROPERTIES, focus: { ...CHANNELS, minItems: 1 }, debug: CHANNELS },
   additionalProperties: false,
 });
 
@@ -79,6 +82,8 @@ export function mergeSettings(
   if (written.notSecret) merged.notSecret = [...new Set([...(base.notSecret ?? []), ...written.notSecret])];
   if (written.ignore) merged.ignore = [...(base.ignore ?? []), ...written.ignore];
   if (written.tolerance) merged.tolerance = { ...base.tolerance, ...written.tolerance };
+  if (written.focus) merged.focus = written.focus;
+  if (written.debug) merged.debug = written.debug;
   return merged;
 }
 

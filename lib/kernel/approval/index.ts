@@ -1,6 +1,7 @@
 // Runs in a worker: reads what was approved with a scenario, and follows the parts that were renamed since.
 import path from 'node:path';
 import { renamed, type Approval } from '../../base/events/event';
+import { scenarioSettings } from '../../base/events/scenario';
 import { approvedTraceOf, type ScenarioFile } from '../../base/events/scenario-files';
 import { readErrorLines, readTrace } from '../../base/events/trace';
 import { alignEvents, byChannel } from '../comparison/alignment';
@@ -56,9 +57,13 @@ export async function resolveApproval(request: ApprovalRequest, context: JudgeCo
   const removed = [...traced].flatMap(([channel, part]) =>
     !part && wasDebug(channel) ? renamed(approval.outputs, channel) : [],
   );
-  const added = addedDebugParts(finder, new Set(traced.values()), own?.names);
-  const isAnyJudged = finder.parts.some(
-    (part) => part.role === 'output' || (part.role === 'debug' && !added.includes(part)),
+  const { focus, debug } = scenarioSettings({ ...scenario, approval }, request.settings);
+  const isTraced = ({ id, channel }: NamedPart): boolean =>
+    !debug || debug.includes(id) || debug.includes(channel);
+  const added = addedDebugParts(finder, new Set(traced.values()), own?.names).filter(isTraced);
+  // Most of the other outputs do not run in a focus.
+  const isAnyJudged = (focus ? [...traced.values()] : finder.parts).some(
+    (part) => part?.role === 'output' || (part?.role === 'debug' && isTraced(part) && !added.includes(part)),
   );
   // With no output left to look at, the test would check nothing.
   if (isAnyJudged || removed.length === 0)

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import { formatDuration } from '../../base/time/duration';
 import type { TraceEvent } from '../../base/events/event';
-import { checkZone, scenarioSettings } from '../../base/events/scenario';
+import { checkZone, scenarioLabel, scenarioSettings } from '../../base/events/scenario';
 import { onFile } from '../../base/input/files';
+import { InputError } from '../../base/input/input-error';
 import type { Json } from '../../base/input/json';
 import type { Specification } from '../../spec';
 import type { EventNames } from '../../spec/session';
@@ -49,6 +50,8 @@ export interface RunResult extends Omit<WatchedOutcome, 'runaway'>, Specificatio
   failures: Failure[];
   /** Where the trace first left the expected one, for a run that goes on after that. */
   difference?: Difference;
+  /** The channel of that difference, also for a run that stops there. */
+  differingChannel?: string;
   /** The first of each kind of uncaught error. */
   errors: (RunError & { count: number })[];
   outputs: number;
@@ -105,6 +108,8 @@ export async function judgeRun(
   const settings = scenario ? scenarioSettings(scenario, given.settings) : given.settings;
   const zoneWarnings = scenario && !variant ? checkZone(scenario, settings) : [];
   const { subject } = context;
+  if (settings.focus && !subject.capabilities.entries)
+    throw new InputError('only a flow can have a "focus"', scenario && { file: scenarioLabel(scenario) });
   const run = narrowing?.run ?? (watch && subject.capabilities.watch?.(watch)) ?? subject.run.bind(subject);
   const judge = new Judge({ ...given, settings }, context, narrowing?.shows);
   try {
@@ -160,6 +165,7 @@ class Judge implements RunObserver {
       subject,
       request.scenario,
       (violation) => this.fail('specification', describeViolation(violation, specification as Specification)),
+      request.settings.focus !== undefined,
     );
   }
 
@@ -223,7 +229,9 @@ class Judge implements RunObserver {
       constraints: complete ? outcome.constraints : [],
       failures: this.failures,
       difference: this.request.stopAtFailure ? undefined : this.difference,
+      differingChannel: this.difference && channelOf(this.difference),
       ...specification,
+      notes: [...outcome.notes, ...this.oracle.notes],
       warnings: [...outcome.warnings, ...this.oracle.warnings],
       errors: [...this.errors.values()],
       outputs: this.outputs,

@@ -1,4 +1,5 @@
 // Runs a mutant without the parts of the subject that cannot have a hand in its verdict. docs/reference/reuse.md has the argument.
+import { scenarioSettings } from '../../base/events/scenario';
 import { asMutant, type Footprint, type Narrowing } from '../subject';
 import { judgeRun, type JudgeContext, type RunRequest, type RunResult } from '.';
 
@@ -15,7 +16,11 @@ export class NarrowJudge {
   constructor(private readonly context: JudgeContext) {}
 
   async judge(request: NarrowRequest): Promise<RunResult> {
-    const { original, workLimit = Infinity } = request;
+    const { scenario, settings, workLimit = Infinity } = request;
+    // A focus is narrow already.
+    const isFocused = (): boolean =>
+      (scenario ? scenarioSettings(scenario, settings) : settings).focus !== undefined;
+    const original = request.original && !isFocused() ? request.original : undefined;
     const mutant = asMutant(request.variant);
     const { subject, specification } = this.context;
     const narrow = (): Narrowing | undefined =>

@@ -9,6 +9,8 @@ import { Aliases } from './aliases';
 
 export const STRICT_ADVICE = 'Let the scenario go on until it comes, or allow this with --no-strict';
 
+export const NOT_APPLIED = 'rules and specifications are not applied to a scenario that has a focus';
+
 export interface SpecificationOutcome {
   /** Whether the specification still waited for something at the end. */
   pending: boolean;
@@ -25,7 +27,10 @@ export class SpecificationOracle {
   /** Whether the scenario has ended, and the run goes on only for deadlines. */
   inOvertime = false;
   readonly warnings = new Set<string>();
+  readonly notes: string[] = [];
   private readonly session?: Session;
+  /** For a focused run. It hears nothing, and so tells of rules that nothing triggered. */
+  private readonly idle?: Session;
   private readonly aliases: Aliases;
   private readonly unjudged: Set<string>;
   private carried: CarriedMonitor[] = [];
@@ -35,10 +40,13 @@ export class SpecificationOracle {
     subject: Subject,
     scenario: Scenario | undefined,
     onViolation: (violation: Violation) => void,
+    isFocused = false,
   ) {
     const onWarning = (warning: string): void => void this.warnings.add(warning);
-    this.session = specification && new Session(specification, { onViolation, onWarning });
-    const parts = (specification && subject.capabilities.names?.()) ?? [];
+    const session = specification && new Session(specification, { onViolation, onWarning });
+    [this.session, this.idle] = isFocused ? [undefined, session] : [session, undefined];
+    if (this.idle) this.notes.push(NOT_APPLIED);
+    const parts = (this.session && subject.capabilities.names?.()) ?? [];
     this.aliases = new Aliases(parts, scenario?.approval);
     this.unjudged = new Set(scenario?.approval?.unjudged);
   }
@@ -91,7 +99,9 @@ export class SpecificationOracle {
       pending: own.length > 0,
       awaited: isComplete ? [...own, ...others] : [],
       ...(isComplete &&
-        isOriginal && { triggers: [session, ...carried].flatMap((monitor) => monitor?.triggers() ?? []) }),
+        isOriginal && {
+          triggers: [session ?? this.idle, ...carried].flatMap((monitor) => monitor?.triggers() ?? []),
+        }),
     };
   }
 

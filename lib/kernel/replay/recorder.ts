@@ -30,6 +30,7 @@ export interface RecorderOptions {
   around: Moment;
   /** Ends the run once the buffer of steps is full. */
   stepsOnly?: boolean;
+  isFocused?: boolean;
   comparison?: TraceComparison;
   /** The errors that are no news. */
   knownErrors?: ReadonlySet<string>;
@@ -64,6 +65,7 @@ export class Recorder implements RunObserver {
       context.subject,
       options.scenario,
       (violation) => this.noteViolation(violation),
+      options.isFocused,
     );
     this.hasSpecification = this.oracle.isActive;
     this.progress = context.progress;

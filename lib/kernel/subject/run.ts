@@ -123,4 +123,6 @@ export interface Footprint {
   woken: string[];
   /** Whether parts of different groups may have met. */
   entangled: boolean;
+  /** For a focused run: it rests on just the woken parts, or on all parts, be they passive or not. */
+  rests?: 'on woken' | 'on all';
 }

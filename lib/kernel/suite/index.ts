@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { RunSettings, Scenario } from '../../base/events/event';
-import { checkScenario } from '../../base/events/scenario';
+import { checkScenario, scenarioSettings } from '../../base/events/scenario';
 import { approvedTracePath } from '../../base/events/scenario-files';
 import { withScratchFolder } from '../../base/input/scratch';
 import { untriggered, type Trigger } from '../../spec/session';
@@ -67,6 +67,11 @@ export const UNJUDGED =
 
 const MOST_ERRORS_SHOWN = 5;
 
+const ALL_FOCUSED = 'the specification checked nothing: every scenario has a focus. Add one without';
+
+const isFocused = (scenario: Scenario, settings: RunSettings): boolean =>
+  scenarioSettings(scenario, settings).focus !== undefined;
+
 interface Tested {
   scenario: Scenario;
   run: RunResult;
@@ -93,7 +98,11 @@ export function runSuite(pool: WorkerPool, options: SuiteOptions): Promise<Suite
       ...((!options.update && scenario.approval?.notes) || []),
     ]);
     const runtime = tested.find(({ run }) => run.runtime)?.run.runtime;
-    const idle = options.partial || skipped.length > 0 ? [] : untriggeredRules(tested.map(({ run }) => run));
+    const isWhole = !options.partial && skipped.length === 0;
+    const idle = isWhole ? untriggeredRules(tested.map(({ run }) => run)) : [];
+    const isUnused =
+      tested.length > 0 && tested.every(({ scenario }) => isFocused(scenario, options.settings));
+    if (isWhole && options.hasSpecification && isUnused && idle.length === 0) idle.push(ALL_FOCUSED);
     return {
       passed: scenarios.every(({ passed }) => passed) && idle.length === 0,
       scenarios,
@@ -150,7 +159,11 @@ async function testScenario(
   const difference = run.failures.find(({ by }) => by === 'trace');
   const lines = difference ? await pool.explain(request) : [];
   if (difference && lines.length > 0) difference.reason = lines.join('\n');
-  const result = judge(scenario, run, { ...options, hasTrace: (traceFile ?? expectedTrace) !== undefined });
+  const result = judge(scenario, run, {
+    ...options,
+    hasSpecification: options.hasSpecification && !isFocused(scenario, settings),
+    hasTrace: (traceFile ?? expectedTrace) !== undefined,
+  });
   return { scenario, run, result, traceFile };
 }
 

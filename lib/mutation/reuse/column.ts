@@ -16,6 +16,8 @@ interface Reach {
   entangled: boolean;
   /** Whether the failure's words may tell where parts stand. */
   placed: boolean;
+  /** Whether the mutant's edit had a say in what a focused scenario ran. */
+  restsOnAll?: true;
 }
 
 export interface Cell extends Reach {
@@ -76,6 +78,7 @@ export class Column {
       woken: footprint.woken.filter((name) => !this.awake.has(name)),
       entangled: footprint.entangled || failure?.by === 'runaway',
       placed: failure !== undefined && !at,
+      ...(footprint.rests === 'on all' && { restsOnAll: true as const }),
     };
     this.cells.set(keyOf(mutant), {
       ...reach,
@@ -94,21 +97,22 @@ export class Column {
     return namesake ? undefined : part;
   }
 
-  private fingerprint({ element }: Mutant, { woken, entangled, placed }: Reach): string {
+  private fingerprint({ element }: Mutant, { woken, entangled, placed, restsOnAll }: Reach): string {
     const original = this.baseline.footprint;
     const asOne = this.judgedAsOne || entangled || original?.entangled;
     const part = this.parts.get(element);
     const group = asOne ? undefined : part?.group;
     // Most mutants of a group have the same parts awake.
-    const roused = part?.passive && !this.awake.has(element) ? [element, ...woken] : woken;
-    const key = JSON.stringify([group, roused, placed]);
+    const isFocused = original?.rests !== undefined;
+    const roused = (part?.passive || isFocused) && !this.awake.has(element) ? [element, ...woken] : woken;
+    const key = JSON.stringify([group, roused, placed, restsOnAll]);
     const known = this.fingerprints.get(key);
     if (known !== undefined) return known;
 
     const awake = new Set([...roused, ...this.awake]);
     const involved = [...this.parts.values()]
       .filter((other) => group === undefined || (other.group ?? group) === group)
-      .filter(({ name, passive }) => !passive || awake.has(name));
+      .filter(({ name, passive }) => restsOnAll || (!passive && !isFocused) || awake.has(name));
     const fingerprint = longDigest(
       involved.map(({ name, digest, place, position }) =>
         JSON.stringify([name, digest, placed && [place, position]]),

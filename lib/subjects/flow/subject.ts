@@ -29,6 +29,8 @@ import { coverageGoals } from './coverage';
 import { drawFlow } from './drawing';
 import type { EmbeddedLanguages } from './model/embedded-language';
 import { hintsFor } from './hints';
+import { Focuses } from './dependencies/focus';
+import { entriesOf } from './dependencies/focus/entries';
 import { partsOf, platformOf } from './dependencies/parts';
 import { visibleMessage } from './mocks/mock';
 import { applyMutant, instrumentFlow, listFlowMutants, type MutationContext } from './mutants';
@@ -38,6 +40,7 @@ import type { FlowOptions } from './model/options';
 import { FlowPlan } from './plan';
 import { namedParts } from './plan/named-parts';
 import { isIncidental } from './run/incidental';
+import { scopeOf } from './run/scope';
 import { play } from './run/player';
 import { FlowRun } from './run';
 import { fileId, type LogEntry } from './runtime/internals';
@@ -98,6 +101,7 @@ class FlowSubject implements Subject {
   private watchPlan?: WatchPlan;
   private names?: NamedPart[];
   private slicer?: Slicer;
+  private knownFocuses?: Focuses;
   private typesIgnoringSettings?: Set<string>;
 
   constructor(
@@ -165,6 +169,7 @@ class FlowSubject implements Subject {
     starter: () => starterFor(this.plan, this.mutationContext),
     names: () => (this.names ??= namedParts(this.plan)),
     hints: () => this.hints(),
+    entries: () => entriesOf(this.plan, this.focuses()),
     drawing: () => drawFlow(this.plan, this.mutationContext, this.nodeRedHome),
     portableOptions: () => this.plan.contributed.portableOptions(),
     dependencies: () =>
@@ -185,13 +190,15 @@ class FlowSubject implements Subject {
     { slice, watch }: { slice?: Slice; watch?: FlowWatch } = {},
   ): Promise<WatchedOutcome> {
     const { mutant, coverage } = request;
-    const original = (slice ?? this.plan).flow;
-    const flow = mutant ? applyMutant(original, mutant) : original;
+    const scope = scopeOf(request, this.plan, this.focuses);
+    const original = (scope.part ?? slice ?? this.plan).flow;
+    const edited = mutant ? applyMutant(original, mutant) : original;
+    const flow = scope.part?.prune(edited) ?? edited;
     const covered = instrumentFlow(flow, { coverage: coverage === 'mutants' || watch !== undefined });
     const deployable = this.plan.prepare(
       this.masked.restore(watch?.instrument(covered) ?? covered, request.settings),
     );
-    this.current = new FlowRun(this.plan, deployable, this.nodeRed, request, observer, watch, slice);
+    this.current = new FlowRun(this.plan, deployable, this.nodeRed, request, observer, scope, watch, slice);
     return this.current.execute(play);
   }
 
@@ -200,6 +207,8 @@ class FlowSubject implements Subject {
       isIncidental(field) || (settings.mayBeVersion1 === true && wasLeftOut(field));
     return new OrderedComparison(expected, { ...settings, incidental });
   }
+
+  private readonly focuses = (): Focuses => (this.knownFocuses ??= new Focuses(this.plan));
 
   private narrow(mutant: Mutant, original: Footprint, judgedAsOne: boolean): Narrowing | undefined {
     if (this.plan.runsUserCode) return undefined;

@@ -22,6 +22,8 @@ export interface MockRun {
   readonly footprint: { entangle(): void };
   /** Told of what the flow publishes, as a subscriber may have been left out of the run. */
   readonly slice?: { published(topic: string): void };
+  /** False for a node that runs only to support a scenario's focus. */
+  judges(node: { id: string }): boolean;
   /** Tells the user something about the node, once. */
   warn(node: Node, text: string): void;
   /** What the run could not check. Each entry fails a test. */

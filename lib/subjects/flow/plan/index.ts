@@ -42,6 +42,7 @@ export class FlowPlan {
   private readonly standInTypes: Set<string>;
   /** The stand-ins' types and the chosen ones, whose direction is not known. */
   private readonly undirectedTypes: Set<string>;
+  private readonly userTypes: Set<string>;
   private readonly sourceTypes: Set<string>;
   private readonly wireTargets: Set<string>;
   private readonly inertIds: Set<string>;
@@ -77,6 +78,7 @@ export class FlowPlan {
     const { real, all } = chosenMocks(this.flow, source, options);
     const chosen = [...own, ...all];
     const chosenTypes = new Set(chosen.flatMap((mock) => mock.types));
+    this.userTypes = new Set([...own, ...(real ? [real] : [])].flatMap((mock) => mock.types));
     const usual = MOCKS.map((mock) => ({
       ...mock,
       types: mock.types.filter((type) => types.has(type) && !chosenTypes.has(type)),
@@ -120,6 +122,11 @@ export class FlowPlan {
   /** Whether code of the user's packages runs, which may do work that takes real time. */
   get doesRealWork(): boolean {
     return this.runsUserCode || this.contributed.unknown.real.size > 0;
+  }
+
+  /** Whether the node is run by code of the user's packages, or by a mock of the user's. */
+  runsForReal({ id, type }: FlowNode): boolean {
+    return this.contributed.unknown.real.has(id) || this.userTypes.has(type);
   }
 
   /** The types on the canvas that get a stand-in until the user says what to do with them. */

@@ -14,7 +14,9 @@ export class CarriedMonitors {
 
   constructor(private readonly run: FlowRun) {
     const { plan } = run;
-    this.ids = plan.flow.flatMap((node) => (node.type === 'shakedown-monitor' ? plan.instanceIds(node) : []));
+    this.ids = (run.scope.part ? [] : plan.flow).flatMap((node) =>
+      node.type === 'shakedown-monitor' ? plan.instanceIds(node) : [],
+    );
   }
 
   /** Call it before anything that may restart the flow. */

@@ -10,9 +10,15 @@ const MESSAGE_ID = /(?<!\d\.\d*)0{10}|MDAwMDAw/;
 export class FlowFootprint {
   private readonly woken = new Set<string>();
   private entangled = false;
+  private only?: { id: string }[] | 'all';
 
   wake(nodeId: string): void {
     this.woken.add(nodeId);
+  }
+
+  /** For a focused run: these nodes are all that had a hand in it. Absent: any may have. */
+  cover(nodes: { id: string }[] | undefined): void {
+    this.only = nodes ?? 'all';
   }
 
   entangle(): void {
@@ -33,10 +39,12 @@ export class FlowFootprint {
 
   /** Takes what an oracle is shown. */
   shown(value: unknown): void {
-    if (!this.entangled && MESSAGE_ID.test(JSON.stringify(value))) this.entangle();
+    if (!this.entangled && !this.only && MESSAGE_ID.test(JSON.stringify(value))) this.entangle();
   }
 
   outcome(): Footprint {
+    if (this.only === 'all') return { woken: [], entangled: true, rests: 'on all' };
+    if (this.only) return { woken: this.only.map(({ id }) => id), entangled: true, rests: 'on woken' };
     return { woken: [...this.woken], entangled: this.entangled };
   }
 }

@@ -5,6 +5,7 @@ import { seededRandom, type Random } from '../../../base/random/seeded';
 import { toTagged } from '../../../base/events/tagged';
 import type { InputError } from '../../../base/input/input-error';
 import type { Json } from '../../../base/input/json';
+import { NOT_APPLIED } from '../../../kernel/judge/specification';
 import type { Reply, RunObserver, SubjectRun, WatchedOutcome } from '../../../kernel/subject';
 import { isWiredNode } from '../model/complete-flow';
 import { ActivityFeed } from './activity';
@@ -18,6 +19,7 @@ import type { HeadlessHost, SelfWatch } from '../runtime/node-pack';
 import type { FlowPlan } from '../plan';
 import { nodePoint, wirePoint } from '../model/points';
 import { Observations } from './observations';
+import type { RunScope } from './scope';
 import { applyEnvironment } from '../runtime/environment';
 import {
   fileId,
@@ -68,6 +70,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     readonly nodeRed: NodeRed,
     readonly job: SubjectRun,
     private readonly observer: RunObserver,
+    readonly scope: RunScope,
     readonly watch?: FlowWatch,
     readonly slice?: Slice,
   ) {
@@ -108,12 +111,16 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
         footprint: this.footprint.outcome(),
         // A run that was cut short proves nothing.
         ...(!this.isOver && this.watch?.outcome(this.reached)),
-        constraints: this.constraints.map((failure) => failure() ?? null),
+        constraints: (this.scope.part ? [] : this.constraints).map((failure) => failure() ?? null),
         unchecked: this.unchecked,
         lacksInput: this.lacksInput,
         runtime: `Node-RED ${this.nodeRed.version}`,
         overruled: this.devices.wereOverruled || undefined,
-        notes: [...this.plan.notes, ...this.devices.notes],
+        notes: [
+          ...this.plan.notes,
+          ...this.devices.notes,
+          ...(this.scope.part && this.constraints.length > 0 ? [NOT_APPLIED] : []),
+        ],
         warnings: [...this.warnings],
       };
     } finally {
@@ -139,10 +146,27 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
 
   /** A node that did not start gets no message, though it might once it is mended or enabled. */
   private wakeAbsentees(): void {
+    const { part, isWider } = this.scope;
+    // An edit of any of these may change what belongs to the part.
+    if (part) return this.footprint.cover(isWider ? undefined : part.flow);
     for (const node of (this.slice ?? this.plan).flow) {
       if (isWiredNode(node) && !this.plan.instanceIds(node).every((id) => this.nodeRed.getNode(id)))
         this.footprint.wake(node.id);
     }
+  }
+
+  /** The nodes that this run may start. */
+  get nodes(): FlowNode[] {
+    return (this.scope.part ?? this.plan).flow;
+  }
+
+  isOutOfFocus({ id }: FlowNode): boolean {
+    return this.scope.part?.has(id) === false;
+  }
+
+  /** False for a node that runs only to support a focus. */
+  judges(node: { id: string; _alias?: string }): boolean {
+    return this.scope.part?.judges(node) ?? true;
   }
 
   /** Shows a scenario's event to the specification, and says whether the run still wants it. */
@@ -224,7 +248,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   }
 
   uncaught(error: unknown, node = this.busyNode): void {
-    if (this.isOver) return;
+    if (this.isOver || !this.judges(node)) return;
     // With no node of its own, an error is laid on whichever was busy last.
     if (node === this.busyNode) this.footprint.entangle();
     this.footprint.shown(logText(error));
@@ -282,15 +306,17 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   // What mocks and our own nodes call.
 
   output(node: Node, data: unknown, reply?: Reply): void {
-    if (this.isOver) return;
+    if (this.isOver || (node.type === 'debug' && this.scope.debug?.has(fileId(node)) === false)) return;
     const event = {
       time: this.clock.now,
       channel: this.plan.channels.of(fileId(node)),
       data: toTagged(data),
     };
-    this.footprint.shown(event.data);
-    this.activity?.at('output', node, data);
-    this.observer.output(event, reply);
+    if (this.judges(node)) {
+      this.footprint.shown(event.data);
+      this.activity?.at('output', node, data);
+      this.observer.output(event, reply);
+    }
     this.observations.output(event, node);
   }
 
@@ -324,7 +350,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   }
 
   warn(node: { id: string; _alias?: string }, text: string): void {
-    this.warnOnce(node.id ? `${this.plan.placeOf(fileId(node))}: ${text}` : text);
+    if (this.judges(node)) this.warnOnce(node.id ? `${this.plan.placeOf(fileId(node))}: ${text}` : text);
   }
 
   warnOnce(text: string): void {

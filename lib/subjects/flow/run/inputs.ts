@@ -34,6 +34,8 @@ export function feed({ channel, data }: ScenarioLine, run: FlowRun, needsSubscri
 export function runningInstances(node: FlowNode, run: FlowRun, instance?: string): LiveNode[] {
   const instances = run.instancesOf(node).filter(({ z }) => (instance ?? z) === z);
   if (instances.length > 0 || run.slice?.isForeign(node)) return instances;
+  if (run.isOutOfFocus(node))
+    throw new InputError(`${run.plan.placeOf(node.id)} is outside this scenario's focus; add it to "focus"`);
   if (instance !== undefined)
     throw new InputError(`${run.plan.placeOf(node.id)} is in no running subflow instance "${instance}"`);
   throw new InputError(
@@ -53,18 +55,18 @@ function publish(message: Message, run: FlowRun, needsSubscriber: boolean): void
   run.shared(Faults).onBroker(message, (delivered) => {
     const sent = { ...delivered, payload: sentPayload(message, delivered.payload) };
     if (!publishFromScenario(run, sent) && needsSubscriber)
-      run.warnOnce(`no MQTT node is subscribed to "${topic}"`);
+      run.warnOnce(`no MQTT node ${run.scope.part ? 'in the focus ' : ''}is subscribed to "${topic}"`);
   });
 }
 
-export function findNode(channel: string | undefined, plan: FlowPlan): FlowNode {
+export function findNode(channel: string | undefined, plan: FlowPlan, prefix = ''): FlowNode {
   if (channel === undefined) throw new InputError('this line needs a "channel": a node\'s name or id');
   const [node, ...others] = plan.candidates(channel);
   if (node && others.length === 0) return node;
   if (node) {
     const choices = [node, ...others].map(({ id, type }) => `"${id}" (${type}, ${plan.placeOf(id)})`);
     throw new InputError(
-      `${choices.length} nodes are called "${channel}"; use an id: ${choices.slice(0, 10).join(', ')}`,
+      `${prefix}${choices.length} nodes are called "${channel}"; use an id: ${choices.slice(0, 10).join(', ')}`,
     );
   }
   const alike = plan.flow.filter(
@@ -76,5 +78,5 @@ export function findNode(channel: string | undefined, plan: FlowPlan): FlowNode 
       : ['its sources are', plan.flow.filter((other) => plan.isSource(other))];
   const choices = nodes.slice(0, 10).map(({ id }) => `"${plan.channels.of(id)}"`);
   const hint = choices.length > 0 ? `; ${label} ${choices.join(', ')}` : '';
-  throw new InputError(`the flow has no node with the name or id "${channel}"${hint}`);
+  throw new InputError(`${prefix}the flow has no node with the name or id "${channel}"${hint}`);
 }

@@ -65,8 +65,8 @@ function noteUnanswered(run: FlowRun): void {
     scenario?.approval?.unjudged.includes(run.plan.channels.of(id)) ?? false;
   for (const id of run.shared(Replies).unanswered()) {
     // The scenario sends in a silenced node's place, so nothing was lost.
-    if (run.shared(Silences).has(id)) continue;
-    const node = run.plan.flow.find((other) => other.id === id);
+    if (run.shared(Silences).has(id) || !run.judges({ id })) continue;
+    const node = run.nodes.find((other) => other.id === id);
     const own = node && run.plan.mocks.find(({ types }) => types.includes(node.type))?.unanswered?.(node);
     if (own && node.wires?.flat().every(isNewDebugNode)) continue;
     if (own) run.unchecked.push(`${run.plan.placeOf(id)}: ${own}`);

@@ -129,11 +129,11 @@ export function scriptFor({ run, node }: Mocked, data: Message): Script | undefi
 }
 
 /** Fails the test where the mock would have to guess what the real node sends. */
-export function cannotFollow({ run, config }: Mocked, what: string): void {
+export function cannotFollow({ run, node, config }: Mocked, what: string): void {
   const text =
     `the mock of "${config.type}" does not follow ${what} of "${String(config.name || config.id)}"; ` +
     `choose --node "${config.type}=script", and give its messages in the scenario`;
-  if (!run.unchecked.includes(text)) run.unchecked.push(text);
+  if (run.judges(node) && !run.unchecked.includes(text)) run.unchecked.push(text);
 }
 
 /** Adds the node's line for a message to the trace, and gives it back. */

@@ -9,7 +9,7 @@ import { Silences } from '../../runtime/silences';
 import type { VirtualClock } from '../../runtime/virtual-clock';
 
 /** What real nodes need of the run in progress. */
-export interface ContributedRun extends Pick<MockRun, 'footprint' | 'shared'> {
+export interface ContributedRun extends Pick<MockRun, 'footprint' | 'shared' | 'judges'> {
   readonly clock: VirtualClock;
   readonly plan: { placeOf(nodeId: string): string };
   readonly slice?: { strayed: boolean };

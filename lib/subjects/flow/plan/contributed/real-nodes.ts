@@ -72,7 +72,7 @@ export function realNodes(
         if (!want) return;
         // What it would work out without them is wrong.
         Object.defineProperty(node, 'send', { get: () => () => {}, set: () => {} });
-        run().unchecked.push(`${run().plan.placeOf(fileId(node))}: it ${want}`);
+        if (run().judges(node)) run().unchecked.push(`${run().plan.placeOf(fileId(node))}: it ${want}`);
       };
       for (const file of new Set(types.map((type) => installed.get(type) as NodeFile))) {
         const api = await nodeRed.apiFor(file.file);

@@ -91,7 +91,7 @@ export class UnknownTypes implements Mock {
   /** Says what the run could not check, once its scenario is over. */
   finish(run: ContributedRun): void {
     for (const id of run.shared(Idle))
-      if (!run.shared(Silences).has(id))
+      if (!run.shared(Silences).has(id) && run.judges({ id }))
         run.unchecked.push(`${run.plan.placeOf(id)}: it did not run, as it ${this.reasons.get(id)}`);
   }
 
@@ -157,7 +157,7 @@ export class UnknownTypes implements Mock {
     if (!isWiredNode(node)) return;
     const place = run.plan.placeOf(id);
     run.warnOnce(`${place}: it ${why}, which was denied, and a stand-in took its place`);
-    if (!leavesGap) return;
+    if (!leavesGap || !run.judges({ id })) return;
     run.unchecked.push(
       `${place}: it ran for real until it ${why}, so the rest of what it would do is not known; ` +
         `choose --node "${node.type}=script", "${node.type}=pass" or "${node.type}=real"`,

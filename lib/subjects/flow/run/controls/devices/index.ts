@@ -46,7 +46,7 @@ export class Devices {
   /** Adds the device nodes, and the devices of the options. */
   open(): void {
     const { plan } = this.run;
-    for (const node of plan.flow) {
+    for (const node of this.run.nodes) {
       if (node.type !== DEVICE_NODE || node.d) continue;
       const name = plan.channels.of(node.id);
       for (const instanceId of plan.instanceIds(node)) {
@@ -87,7 +87,7 @@ export class Devices {
     const { run } = this;
     this.phase = 'running';
     for (const { name, outputs, wired } of run.job.mutant || run.slice ? [] : this.members)
-      for (const node of run.plan.flow)
+      for (const node of run.nodes)
         if (!wired && outputs.some((port) => port.node === node.id))
           aboutDevice(name, () => runningInstances(node, run));
     for (const task of this.waiting.splice(0)) this.after(0, task);
