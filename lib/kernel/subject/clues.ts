@@ -17,6 +17,12 @@ export interface Clue {
   need: Need;
 }
 
+/** Stands in a need for a part of a value that was too large to give. */
+export const CUT = '…';
+
+/** Stands in a need's `path` for a name that is not known. A path that starts with it does not start at an event's data. */
+export const ANY_NAME = '*';
+
 export type Need =
   /** `path`: the last names by which the subject got `actual`, where its text shows them. */
   | { kind: 'comparison'; operator: Comparison['operator']; actual?: Json; wanted: Json; path?: string[] }

@@ -6,6 +6,7 @@ import { describeHidden, type Secrets } from '../../base/secrets';
 import { secretsOfRun, stampOf, type RunSecrets, type TypedSecrets } from '../../base/secrets/scenario';
 import type { ComparisonSettings } from '../comparison/field-rules';
 import type { Capabilities, Narrowing, Run, RunObserver, Subject, WatchedOutcome } from '../subject';
+import type { Need } from '../subject/clues';
 
 /** A subject may say which secrets are typed in its text. */
 export type OpenedSubject = Subject & { typedSecrets?: TypedSecrets };
@@ -86,6 +87,11 @@ export class Concealing {
         constraints: outcome.constraints.map((broken) => broken && this.text(broken)),
         faults: outcome.faults?.map((fault) => ({ ...fault, reason: this.text(fault.reason) })),
         compared: outcome.compared?.map((value) => secrets.conceal(value)),
+        clues: outcome.clues?.map((clue) => ({
+          ...clue,
+          text: this.text(clue.text),
+          need: secrets.conceal(clue.need as Json) as Need,
+        })),
       };
     };
   }

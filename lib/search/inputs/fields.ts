@@ -9,10 +9,11 @@ export interface Field {
 /** Of a long array, only the first items are varied. */
 const MOST_ITEMS = 8;
 
-const isTagged = (value: JsonObject): boolean =>
+export const isTagged = (value: JsonObject): boolean =>
   /^\$(buffer|date|bigint|number)$/.test(Object.keys(value).join());
 
-function unfolded(value: Json | undefined): Json | undefined {
+/** What a JSON text holds, or else the value itself. */
+export function unfolded(value: Json | undefined): Json | undefined {
   if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
   try {
     return JSON.parse(value) as Json;
@@ -39,6 +40,25 @@ export function withField(data: Json | undefined, [name, ...rest]: JsonPath, val
       ? owner.map((item, index) => (index === name ? withField(item, rest, value) : item))
       : { ...record, [name]: withField(Object.hasOwn(record, name) ? record[name] : undefined, rest, value) };
   return owner === data ? changed : JSON.stringify(changed);
+}
+
+/** A copy that lacks the field. An item of a list is taken out. */
+export function withoutField(data: Json, path: JsonPath): Json {
+  const [ownerPath, name] = [path.slice(0, -1), String(path.at(-1))];
+  const held = fieldAt(data, ownerPath);
+  const owner = unfolded(held);
+  if (typeof owner !== 'object' || owner === null) return data;
+  const kept = Object.entries(owner).filter(([key]) => key !== name);
+  const changed = Array.isArray(owner) ? kept.map(([, item]) => item) : Object.fromEntries(kept);
+  return withField(data, ownerPath, owner === held ? changed : JSON.stringify(changed));
+}
+
+export function fieldAt(data: Json | undefined, path: JsonPath): Json | undefined {
+  return path.reduce((held, name) => {
+    const owner = unfolded(held);
+    const has = typeof owner === 'object' && owner !== null && Object.hasOwn(owner, name);
+    return has ? (owner as JsonObject)[name] : undefined;
+  }, data);
 }
 
 export const keyOfPath = (path: JsonPath): string => JSON.stringify(path.map(String));

@@ -25,6 +25,7 @@ import { findBrokenCode } from './plan/broken-code';
 import { contextSetup } from './plan/context-setup';
 import { loadImports } from './plan/contributed/modules';
 import { userDirs } from './plan/contributed/user-dir';
+import { FlowClues } from './clues';
 import { coverageGoals } from './coverage';
 import { drawFlow } from './drawing';
 import type { EmbeddedLanguages } from './model/embedded-language';
@@ -140,7 +141,7 @@ class FlowSubject implements Subject {
     });
     nodeRed.hooks.add('preDeliver', (event) => run().delivering(event));
     nodeRed.hooks.add('onComplete', ({ node, error }) => run().watch?.failed(node.node, error));
-    this.util = overhearEvaluations(nodeRed.api.util, () => this.current?.watch);
+    this.util = overhearEvaluations(nodeRed.api.util, () => this.current);
     equipSandboxes(run);
     const { random } = Math;
     Math.random = () => this.current?.random() ?? random();
@@ -195,10 +196,14 @@ class FlowSubject implements Subject {
     const edited = mutant ? applyMutant(original, mutant) : original;
     const flow = scope.part?.prune(edited) ?? edited;
     const covered = instrumentFlow(flow, { coverage: coverage === 'mutants' || watch !== undefined });
-    const deployable = this.plan.prepare(
-      this.masked.restore(watch?.instrument(covered) ?? covered, request.settings),
-    );
+    const watched = watch?.instrument(covered) ?? covered;
+    const clues = request.clues
+      ? new FlowClues(edited, this.util, () => this.current?.now() ?? 0)
+      : undefined;
+    const instrumented = clues?.instrument(watched, (id) => watch?.marksOf(id)) ?? watched;
+    const deployable = this.plan.prepare(this.masked.restore(instrumented, request.settings));
     this.current = new FlowRun(this.plan, deployable, this.nodeRed, request, observer, scope, watch, slice);
+    this.current.clues = clues;
     return this.current.execute(play);
   }
 

@@ -1,3 +1,4 @@
+import { codeClues } from '../languages/javascript/clues';
 import { readCode } from '../languages/javascript/hints';
 import { instrumentNode } from '../languages/javascript/instrument';
 import { codeFiles } from '../languages/javascript/mutants';
@@ -7,7 +8,7 @@ import { TRANSFORMER, type NodeType } from './node-type';
 export default {
   names: ['function'],
   ...TRANSFORMER,
-  code: { files: codeFiles, instrument: instrumentNode, watch: watchCode },
+  code: { files: codeFiles, instrument: instrumentNode, watch: watchCode, clues: codeClues },
   read: (node, msg, context) => readCode(node, 'func', msg, context),
   readAtStart: (node, context) => readCode(node, 'initialize', [], context),
   drawing: { fill: '#fdd0a2', icon: 'function' },

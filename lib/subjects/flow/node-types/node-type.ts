@@ -4,11 +4,13 @@ import type { Mutant } from '../../../kernel/subject/mutant';
 import type { HintContext } from '../analysis/inputs/findings';
 import { withMember, type Value } from '../analysis/inputs/values';
 import type { Excerpt, SourceFile } from '../analysis/mutations/excerpt';
+import type { CodeClues } from '../languages/javascript/clues';
 import type { Observed } from '../languages/javascript/mutants/unobserved';
 import type { CodeWatch } from '../languages/javascript/watch';
 import type { CodeSite } from '../languages/javascript/watch/sites';
 import { textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
+import type { ClueMaker } from '../settings/clues';
 import type { Mutate } from '../settings/mutator';
 import type { WatchMaker } from '../settings/watch';
 
@@ -21,6 +23,8 @@ export interface NodeType {
   mutants?(node: FlowNode, mutate: Mutate, isFed: boolean): (Excerpt | false)[];
   /** Judges mutants by their values. Without it, a mutant counts as a change whenever its node is reached. */
   watch?: WatchMaker;
+  /** Reports its conditions and what it needs of a message, so that a search can steer it. */
+  clues?: ClueMaker;
   /** For a node that holds JavaScript. */
   code?: CodeSupport;
   /** By default a mutant bypasses the node if something is wired into it. */
@@ -45,6 +49,7 @@ export interface CodeSupport {
   files(node: FlowNode, observed: Observed): SourceFile[];
   instrument(node: FlowNode, coverage: boolean): FlowNode;
   watch(node: FlowNode, mutants: Mutant[], register: (site: CodeSite) => number): CodeWatch;
+  clues(node: FlowNode): CodeClues | undefined;
 }
 
 /** How events come in by a node of this type. */

@@ -7,6 +7,7 @@ import type { InputError } from '../../../base/input/input-error';
 import type { Json } from '../../../base/input/json';
 import { NOT_APPLIED } from '../../../kernel/judge/specification';
 import type { Reply, RunObserver, SubjectRun, WatchedOutcome } from '../../../kernel/subject';
+import type { FlowClues } from '../clues';
 import { isWiredNode } from '../model/complete-flow';
 import { ActivityFeed } from './activity';
 import { Devices } from './controls/devices';
@@ -56,6 +57,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   readonly devices = new Devices(this);
   readonly unchecked: string[] = [];
   lacksInput?: true;
+  clues?: FlowClues;
   private busyNode: { id: string; _alias?: string } = { id: '' };
   private messageIds = 0;
   private work = 0;
@@ -108,6 +110,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
         work: this.work,
         runaway: this.runaway,
         reached: this.job.coverage ? [...this.reached] : undefined,
+        ...this.clues?.outcome(this.reached),
         footprint: this.footprint.outcome(),
         // A run that was cut short proves nothing.
         ...(!this.isOver && this.watch?.outcome(this.reached)),
@@ -224,6 +227,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     this.observer.progress(this.busyPlace);
     if (this.job.coverage || this.watch) this.reach(nodePoint(fileId(node)));
     this.watch?.received(node, msg, this.clock.now);
+    this.clues?.received(node, msg);
     this.activity?.receiving(node, msg);
     return true;
   }
@@ -279,6 +283,10 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
 
   look(site: number, read: (name: string) => unknown): void {
     if (!this.ended) this.watch?.look(site, read);
+  }
+
+  listenerOf(nodeId: string): object | undefined {
+    return this.clues?.codeListener(nodeId);
   }
 
   loop(): void {

@@ -8,6 +8,8 @@ export interface CodeListener {
   loop(): void;
   /** Has mutants judged at a site, whose variables `read` gives. */
   look(site: number, read: (name: string) => unknown): void;
+  /** What hears the conditions of a node's code. */
+  listenerOf(nodeId: string): object | undefined;
 }
 
 export interface SandboxSupply extends CodeListener {
@@ -101,6 +103,7 @@ export function equipSandboxes(supply: () => SandboxSupply): void {
       reach: (point) => run.reach(point),
       loop: () => run.loop(),
       look: (site, read) => run.look(site, read),
+      listenerOf: (nodeId) => run.listenerOf(nodeId),
       // A comma in brackets would join the line before it, where that has no semicolon.
       second: (_, second) => second,
     };

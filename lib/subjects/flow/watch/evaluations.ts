@@ -1,7 +1,8 @@
 import type { NodeAPI } from 'node-red';
+import type { FlowClues } from '../clues';
 import { parsingOnce, partKey, type JsonataNode, type ParsedJsonata } from '../languages/jsonata/syntax';
 import type { LiveNode, Message } from '../runtime/internals';
-import { FlowWatch } from '.';
+import type { FlowWatch } from '.';
 
 type Util = NodeAPI['util'];
 type Callback = (error: unknown, result?: unknown) => void;
@@ -33,16 +34,19 @@ interface Evaluators {
 }
 
 /**
- * Tells the watch, while there is one, what values the nodes work out. Gives back the functions for our own use:
+ * Tells a run's watch and its clues, if it has them, what values the nodes work out. Gives back the functions for our own use:
  * no watch hears them, and they parse each JSONata expression once, for its tree alone.
  */
-export function overhearEvaluations(shared: Util, current: () => FlowWatch | undefined): Util {
+export function overhearEvaluations(
+  shared: Util,
+  current: () => { watch?: FlowWatch; clues?: FlowClues } | undefined,
+): Util {
   const plain = { ...shared };
   const real = plain as unknown as Evaluators;
   const prepared = new WeakMap<object, { text: string; node: LiveNode; running: number }>();
   const overheard: Evaluators = {
     evaluateNodeProperty(value, type, node, msg, callback) {
-      current()?.handling(node, msg);
+      current()?.watch?.handling(node, msg);
       return real.evaluateNodeProperty(value, type, node, msg, callback);
     },
     prepareJSONataExpression(text, node) {
@@ -51,21 +55,26 @@ export function overhearEvaluations(shared: Util, current: () => FlowWatch | und
       return expression;
     },
     evaluateJSONataExpression(expression, msg, callback) {
-      const [watch, origin] = [current(), prepared.get(expression)];
-      if (!origin || !watch?.watches(origin.node) || !callback)
-        return real.evaluateJSONataExpression(expression, msg, callback);
-      watch.handling(origin.node, msg);
+      const [run, origin] = [current(), prepared.get(expression)];
+      if (!origin?.node || !callback) return real.evaluateJSONataExpression(expression, msg, callback);
+      const watch = run?.watch?.watches(origin.node) ? run.watch : undefined;
+      const hear = run?.clues?.partListener(origin.node, origin.text);
+      if (!watch && !hear) return real.evaluateJSONataExpression(expression, msg, callback);
+      watch?.handling(origin.node, msg);
       const parts = new Map<string, unknown>();
       // The parts of evaluations that overlap cannot be told apart.
       const isAlone = ++origin.running === 1;
-      const note = (node: JsonataNode, _input: unknown, _scope: unknown, result: unknown): void => {
-        if (isAlone) parts.set(partKey(node), unwrapped(node, result));
+      const note = (node: JsonataNode, input: unknown, _scope: unknown, result: unknown): void => {
+        const value = unwrapped(node, result);
+        if (watch && isAlone) parts.set(partKey(node), value);
+        hear?.(node, input, value);
       };
       for (const name of EXIT_HOOKS) expression.assign(name, note);
       return real.evaluateJSONataExpression(expression, msg, (error, result) => {
         origin.running -= 1;
+        if (!error) run?.clues?.evaluated(origin.node, msg, origin.text, result);
         if (!error)
-          watch.evaluated(origin.node, msg, {
+          watch?.evaluated(origin.node, msg, {
             text: origin.text,
             key: partKey(expression.ast()),
             result,

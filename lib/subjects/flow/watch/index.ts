@@ -2,7 +2,7 @@ import type { NodeAPI } from 'node-red';
 import type { WatchedOutcome, WatchResult } from '../../../kernel/subject';
 import type { Mutant } from '../../../kernel/subject/mutant';
 import { Tallies } from '../analysis/terms/tallies';
-import type { Variables } from '../languages/javascript/watch/terms';
+import type { Variables } from '../languages/javascript/wrapping';
 import type { FlowNode } from '../model/flow-node';
 import { nodePoint } from '../model/points';
 import { fileId, type LiveNode, type Message } from '../runtime/internals';
@@ -50,6 +50,10 @@ export class FlowWatch {
       const code = this.nodes.get(node.id)?.code;
       return code ? { ...node, ...code } : node;
     });
+  }
+
+  marksOf(nodeId: string): WatchedNode['marks'] {
+    return this.nodes.get(nodeId)?.marks;
   }
 
   count(point: string): void {

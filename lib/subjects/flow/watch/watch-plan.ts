@@ -17,6 +17,7 @@ export interface WatchedNode {
   judged: Set<string>;
   /** A function node's code, with the calls that watch it. */
   code?: CodeWatch['code'];
+  marks?: CodeWatch['marks'];
   settings?: NodeWatch;
   whenPressed?: SourceSupport['whenPressed'];
 }
@@ -53,7 +54,7 @@ export class WatchPlan {
     const { code, watch, source } = nodeTypeOf(node);
     if (code) {
       const watched = code.watch(node, own, (site) => this.sites.push(site) - 1);
-      return { judged: new Set(watched.judged), code: watched.code };
+      return { judged: new Set(watched.judged), code: watched.code, marks: watched.marks };
     }
     const canWatch = watch && !FILLED_AT_DEPLOY.test(JSON.stringify(node));
     const mutants = (): SettingsMutant[] => own.map((mutant) => settingsMutant(node, mutant));

@@ -3,19 +3,19 @@ import { distance as editDistance } from 'fastest-levenshtein';
 import { attempt, COMPARISONS, type Term } from './term';
 
 /** Added to each gap, since `5 > 5` is false at no gap at all. */
-const STEP = 1;
+export const STEP = 1;
 /** Between values that have no scale in common, such as a number and a missing field. */
 const FAR = 1e6;
 const LONGEST_TEXT = 100;
 
-function gap(one: unknown, other: unknown): number {
+export function gap(one: unknown, other: unknown): number {
   const numberOf = (value: unknown): number =>
     typeof value === 'number' || (typeof value === 'string' && value !== '') ? Number(value) : NaN;
   const difference = Math.abs(numberOf(one) - numberOf(other));
   if (Number.isFinite(difference)) return difference;
   if (typeof one === 'string' && typeof other === 'string')
     return editDistance(one.slice(0, LONGEST_TEXT), other.slice(0, LONGEST_TEXT));
-  return typeof one === typeof other ? 0 : FAR;
+  return typeof one === typeof other && typeof one !== 'number' ? 0 : FAR;
 }
 
 /** Zero if the term has the wanted truth. */

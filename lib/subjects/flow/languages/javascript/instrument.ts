@@ -52,11 +52,10 @@ export interface Mark {
   closing: string;
 }
 
-export function instrument(
-  syntax: Syntax,
-  coveredId: string | undefined,
-  marks?: Map<AnyNode, Mark>,
-): string {
+/** Of two marks on one part, the earlier is outside. */
+export type Marks = ReadonlyMap<AnyNode, Mark>;
+
+export function instrument(syntax: Syntax, coveredId: string | undefined, ...layers: Marks[]): string {
   const openings = new Map<number, string>();
   const closings = new Map<number, string>();
   // Parents come first, so theirs end up outermost.
@@ -73,8 +72,10 @@ export function instrument(
       else if (kind === 'body') wrap(`{${reach};`, '}');
       else wrap(`(${reach},`, ')');
     }
-    const mark = marks?.get(node);
-    if (mark) wrap(mark.opening, mark.closing);
+    for (const marks of layers) {
+      const mark = marks.get(node);
+      if (mark) wrap(mark.opening, mark.closing);
+    }
   }
   const offsets = [...new Set([0, ...openings.keys(), ...closings.keys()])].sort((one, other) => one - other);
   return offsets

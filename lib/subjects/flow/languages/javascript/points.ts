@@ -1,8 +1,9 @@
 // Which statements and branches report that they ran, and which of them vouches for a mutant.
 import type { AnyNode } from 'acorn';
 import { calledName, isFunction, isLoop, type Syntax } from './syntax';
+import { isQuoted } from './wrapping';
 
-/** A statement in a list, a statement that stands alone as a body, or a branch of an expression. */
+/** A statement in a list, a statement that stands alone as a body, or a branch of an expression that no error quotes. */
 export type PointKind = 'listed' | 'body' | 'branch';
 
 export function pointKind(node: AnyNode, syntax: Syntax): PointKind | undefined {
@@ -18,9 +19,9 @@ export function pointKind(node: AnyNode, syntax: Syntax): PointKind | undefined 
     case 'IfStatement':
       return node === parent.test || node.type === 'BlockStatement' ? undefined : 'body';
     case 'ConditionalExpression':
-      return node === parent.test ? undefined : 'branch';
+      return node === parent.test || isQuoted(node, syntax) ? undefined : 'branch';
     case 'LogicalExpression':
-      return node === parent.right ? 'branch' : undefined;
+      return node === parent.right && !isQuoted(node, syntax) ? 'branch' : undefined;
     case 'ArrowFunctionExpression':
       return parent.expression && node === parent.body ? 'branch' : undefined;
     default:

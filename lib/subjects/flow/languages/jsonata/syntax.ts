@@ -3,6 +3,7 @@ import { digest } from '../../../../base/structures/digests';
 
 export interface JsonataNode {
   type: string;
+  position?: number;
   value?: unknown;
   lhs?: JsonataNode | JsonataNode[][];
   rhs?: JsonataNode;

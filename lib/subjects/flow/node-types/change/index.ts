@@ -3,6 +3,7 @@ import { either, pathOf, withMember, type Value } from '../../analysis/inputs/va
 import { objectsIn, textIn } from '../../model/flow-map';
 import { readValue } from '../../settings/typed-values';
 import { TRANSFORMER, type NodeType } from '../node-type';
+import { changeClues } from './clues';
 import { changeLines } from './mutants';
 import { watchChange } from './watch';
 
@@ -12,6 +13,7 @@ export default {
   ...TRANSFORMER,
   mutants: changeLines,
   watch: watchChange,
+  clues: changeClues,
   read(node, received, context) {
     const { findings } = context;
     let msg = received;

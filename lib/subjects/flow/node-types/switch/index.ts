@@ -7,6 +7,7 @@ import { comparisonOf } from '../../analysis/operators';
 import { numberIn, objectsIn, textIn } from '../../model/flow-map';
 import { readValue } from '../../settings/typed-values';
 import { TRANSFORMER, type NodeType } from '../node-type';
+import { switchClues } from './clues';
 import { switchLines } from './mutants';
 import { operandOf, testOf } from './rules';
 import { watchSwitch } from './watch';
@@ -43,6 +44,7 @@ export default {
   ...TRANSFORMER,
   mutants: switchLines,
   watch: watchSwitch,
+  clues: switchClues,
   read(node, msg, context) {
     const { findings } = context;
     const { guard } = findings;

@@ -2,7 +2,7 @@ import type { Mutant } from '../../../../../kernel/subject/mutant';
 import { splicesOf } from '../../../model/edits';
 import { textIn } from '../../../model/flow-map';
 import type { FlowNode } from '../../../model/flow-node';
-import { instrument } from '../instrument';
+import { instrument, type Marks } from '../instrument';
 import { syntaxOf } from '../syntax';
 import { CodeSites, type CodeSite } from './sites';
 
@@ -14,6 +14,8 @@ export interface CodeWatch {
   judged: string[];
   /** By setting: the code, with the calls that watch it. */
   code: Record<string, string>;
+  /** Those calls in the message handler. */
+  marks?: Marks;
 }
 
 /** `register` keeps a site, and gives the number that the code is to call it by. */
@@ -29,6 +31,7 @@ export function watchCode(
     const syntax = own.length > 0 ? syntaxOf(node, field) : undefined;
     if (!syntax) continue;
     const { judged, marks } = new CodeSites(syntax, own, register);
+    if (field === 'func') watch.marks = marks;
     watch.judged = [...watch.judged, ...judged];
     watch.code[field] = instrument(syntax, field === 'func' ? node.id : undefined, marks);
   }

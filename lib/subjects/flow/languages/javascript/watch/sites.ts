@@ -4,12 +4,13 @@ import { spliced, type Splice } from '../../../../../base/text/splice';
 import { addTo } from '../../../../../base/structures/groups';
 import { distance } from '../../../analysis/terms/distance';
 import { Tallies } from '../../../analysis/terms/tallies';
-import { attempt, unknown, UNKNOWN } from '../../../analysis/terms/term';
+import { attempt, UNKNOWN } from '../../../analysis/terms/term';
 import type { SpliceMutant } from '../../../model/edits';
 import type { Mark } from '../instrument';
 import { pointsBefore } from '../points';
 import { childrenOf, isCondition, type Syntax } from '../syntax';
-import { CodeTerms, type CodeTerm, type Variables } from './terms';
+import { canWrap, variableReader, type Variables } from '../wrapping';
+import { CodeTerms, type CodeTerm } from './terms';
 
 /** Called just before the real code of its place runs. */
 export type CodeSite = (read: Variables, tallies: Tallies) => void;
@@ -17,36 +18,6 @@ export type CodeSite = (read: Variables, tallies: Tallies) => void;
 /** A longer expression is judged in parts, since each of its mutants is parsed and worked out whole. */
 const LONGEST_EXPRESSION = 400;
 const LONGEST_BLOCK = 2000;
-
-/** Whether a call around the expression leaves its meaning alone. It would not for a target, a callee or a key. */
-function canWrap(node: AnyNode, syntax: Syntax): boolean {
-  const parent = syntax.parentOf(node);
-  switch (parent?.type) {
-    case 'VariableDeclarator':
-      return node === parent.init && parent.id.type === 'Identifier';
-    case 'AssignmentExpression':
-      return node === parent.right && !parent.left.type.endsWith('Pattern');
-    case 'CallExpression':
-    case 'NewExpression':
-      return node !== parent.callee;
-    case 'MemberExpression':
-      return parent.computed && node === parent.property;
-    case 'Property':
-      return (
-        node === parent.value && !parent.shorthand && syntax.parentOf(parent)?.type === 'ObjectExpression'
-      );
-    case 'ArrowFunctionExpression':
-      return node === parent.body;
-    case 'ExpressionStatement':
-      return parent.directive === undefined;
-    case 'UnaryExpression':
-      return parent.operator === '!';
-    default:
-      return /^((If|While|DoWhile|For|Return|Switch)Statement|SwitchCase|(Binary|Logical|Conditional|Array)Expression)$/.test(
-        parent?.type ?? '',
-      );
-  }
-}
 
 function onlyTruthMatters(node: AnyNode, syntax: Syntax): boolean {
   const parent = syntax.parentOf(node);
@@ -160,25 +131,7 @@ export class CodeSites {
 
   /** The call that hands a site the variables named in `node`. */
   private callFor(node: AnyNode, site: CodeSite): string {
-    const names = new Set(['undefined']);
-    const pending = [node];
-    for (const each of pending) {
-      pending.push(...this.childrenOf(each));
-      if (each.type === 'Identifier' && this.isVariable(each)) names.add(each.name);
-    }
-    const choices = [...names].map((name) => `__name===${JSON.stringify(name)}?${name}:`).join('');
-    const guarded: CodeSite = (read, tallies) =>
-      site((name) => (names.has(name) ? read(name) : unknown()), tallies);
-    return `__shakedown.look(${this.register(guarded)},__name=>${choices}0)`;
-  }
-
-  /** Whether it is read as a variable by a term. Other names, such as keys and labels, may be reserved words. */
-  private isVariable(node: AnyNode): boolean {
-    const parent = this.syntax.parentOf(node);
-    if (parent?.type === 'MemberExpression') return parent.computed || parent.object === node;
-    const isSpecial = node.type === 'Identifier' && /^(await|yield|let|arguments|__name)$/.test(node.name);
-    return (
-      !isSpecial && !(parent && 'key' in parent && parent.key === node) && parent?.type !== 'MetaProperty'
-    );
+    const { source, guarded } = variableReader([node], this.syntax);
+    return `__shakedown.look(${this.register((read, tallies) => site(guarded(read), tallies))},${source})`;
   }
 }

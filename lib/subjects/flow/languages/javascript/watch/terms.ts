@@ -6,10 +6,9 @@ import { isNullish, primitive, unknown, type Term } from '../../../analysis/term
 import { contextObjects } from '../../../runtime/sandbox';
 import { knownCall } from '../calls';
 import { namedMember } from '../syntax';
+import type { Variables } from '../wrapping';
 import { callPurely, mayBePure } from './pure-calls';
 
-/** Reads a variable where the real expression stands. */
-export type Variables = (name: string) => unknown;
 export type CodeTerm = Term<Variables>;
 
 const UNARY = new Map<string, (operand: unknown) => unknown>([
@@ -143,7 +142,7 @@ export class CodeTerms {
   }
 
   /** A new list or pattern is as good as the real one while only a built-in method sees it. */
-  private receiver(node: AnyNode): CodeTerm | undefined {
+  receiver(node: AnyNode): CodeTerm | undefined {
     const text = this.code.slice(node.start, node.end);
     if (node.type === 'Literal' && node.regex) return { text, value: () => node.value };
     const items = node.type === 'ArrayExpression' ? this.all(node.elements) : undefined;

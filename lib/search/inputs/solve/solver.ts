@@ -1,9 +1,9 @@
-// Turns a clue into scripts that may meet its goal.
-import type { RunSettings } from '../../base/events/event';
-import type { Json, JsonPath } from '../../base/input/json';
-import type { Random } from '../../base/random/seeded';
-import type { Clue } from '../../kernel/subject/clues';
-import type { Script, Step } from './script';
+// What a solver is given, and what it gives.
+import type { RunSettings } from '../../../base/events/event';
+import type { Json, JsonPath } from '../../../base/input/json';
+import type { Random } from '../../../base/random/seeded';
+import type { Clue } from '../../../kernel/subject/clues';
+import type { Script, Step } from '../script';
 
 export interface SolverContext {
   random: Random;

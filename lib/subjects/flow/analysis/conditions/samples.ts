@@ -1,0 +1,48 @@
+// Values of the kinds that flows ask for.
+import RandExp from 'randexp';
+import type { Json } from '../../../../base/input/json';
+import { TYPE_SAMPLES } from '../inputs/shape';
+import { attempt } from '../terms/term';
+
+const LONGEST_MATCH = 200;
+const MOST_PATTERNS_KEPT = 1000;
+
+export const bytes = (length: number): Json => ({
+  $buffer: Buffer.from(Array.from({ length }, (_, at) => 17 + at)).toString('base64'),
+});
+
+export const DATE_TEXT = '2024-01-01T06:30:00.000Z';
+
+const OTHER_SAMPLES = new Map<unknown, Json>([
+  ['buffer', bytes(8)],
+  ['json', '{}'],
+  ['date', { $date: DATE_TEXT }],
+]);
+
+/** `type` is a result of `typeof`, or a type of the switch node. Null stands for nothing too. */
+export const sampleOf = (type: string): Json => TYPE_SAMPLES.get(type) ?? OTHER_SAMPLES.get(type) ?? null;
+
+export function isJsonText(value: unknown): boolean {
+  return typeof value === 'string' && attempt(() => JSON.parse(value) !== undefined, false);
+}
+
+const matches = new Map<string, string | undefined>();
+
+/** A short text that the pattern matches, and the same one each time. */
+export function textMatching({ source, flags }: Pick<RegExp, 'source' | 'flags'>): string | undefined {
+  const write = (): string => {
+    const writer = new RandExp(source, flags.replace(/[^m]/g, ''));
+    writer.max = 1;
+    // Letters and digits are the likeliest to pass whatever comes next.
+    writer.defaultRange.subtract(32, 48).subtract(58, 96).subtract(123, 126);
+    let choices = 0;
+    writer.randInt = (least, most) => {
+      if (++choices > LONGEST_MATCH) throw new RangeError('too long');
+      return Math.min(least + 1, most);
+    };
+    return writer.gen();
+  };
+  if (matches.size === MOST_PATTERNS_KEPT) matches.clear();
+  if (!matches.has(source)) matches.set(source, attempt(write, undefined));
+  return matches.get(source);
+}

@@ -1,0 +1,115 @@
+// One run that learns what would have taken it further.
+import type { NodeAPI } from 'node-red';
+import { digest } from '../../../base/structures/digests';
+import type { Clue } from '../../../kernel/subject/clues';
+import { ConditionLog } from '../analysis/conditions/log';
+import { attempt } from '../analysis/terms/term';
+import type { CodeClues } from '../languages/javascript/clues';
+import type { Marks } from '../languages/javascript/instrument';
+import { JsonataClues, type PartListener } from '../languages/jsonata/clues';
+import type { FlowNode } from '../model/flow-node';
+import { nodeTypeOf } from '../node-types';
+import { fileId, type LiveNode, type Message } from '../runtime/internals';
+import type { ClueScope, NodeClues } from '../settings/clues';
+
+interface NodePlan {
+  code?: CodeClues;
+  settings?: NodeClues;
+  expressions: Map<string, JsonataClues>;
+}
+
+/** Kept for as long as the node is, so the places of a mutant are soon forgotten. */
+const plans = new WeakMap<FlowNode, NodePlan>();
+
+function planOf(node: FlowNode): NodePlan {
+  let plan = plans.get(node);
+  if (!plan) {
+    const { code, clues } = nodeTypeOf(node);
+    plan = {
+      code: code?.clues(node),
+      settings: attempt(() => clues?.(node), undefined),
+      expressions: new Map(),
+    };
+    plans.set(node, plan);
+  }
+  return plan;
+}
+
+export class FlowClues {
+  readonly log: ConditionLog;
+  private readonly nodes = new Map<string, FlowNode>();
+  private readonly listeners = new Map<string, object | undefined>();
+  private readonly scopes = new Map<LiveNode, ClueScope>();
+
+  /** `flow` is what runs, before it is instrumented. */
+  constructor(
+    flow: FlowNode[],
+    private readonly util: Pick<NodeAPI['util'], 'evaluateNodeProperty'>,
+    now: () => number,
+  ) {
+    this.log = new ConditionLog(now);
+    for (const node of flow) this.nodes.set(node.id, node);
+  }
+
+  /** `covered` has the calls that report coverage, and those of a watch, whose marks `watching` gives. */
+  instrument(covered: FlowNode[], watching: (nodeId: string) => Marks | undefined): FlowNode[] {
+    return covered.map((node) => {
+      const code = nodeTypeOf(node).code && this.planOf(node.id)?.code;
+      return code ? { ...node, func: code.code(watching(node.id)) } : node;
+    });
+  }
+
+  codeListener(nodeId: string): object | undefined {
+    if (!this.listeners.has(nodeId))
+      this.listeners.set(nodeId, this.planOf(nodeId)?.code?.listener(this.log));
+    return this.listeners.get(nodeId);
+  }
+
+  received(node: LiveNode, msg: Message): void {
+    const settings = this.planOf(fileId(node))?.settings;
+    if (!settings) return;
+    const scope = this.scopeOf(node, msg);
+    scope.results.clear();
+    attempt(() => settings.received?.(scope), undefined);
+  }
+
+  partListener(node: LiveNode, expression: string): PartListener | undefined {
+    const { expressions } = this.planOf(fileId(node)) ?? {};
+    if (expressions && !expressions.has(expression))
+      expressions.set(expression, new JsonataClues(fileId(node), digest(expression)));
+    const listener = expressions?.get(expression)?.listener(this.log);
+    return listener && ((part, input, value) => attempt(() => listener(part, input, value), undefined));
+  }
+
+  evaluated(node: LiveNode, msg: Message, expression: string, result: unknown): void {
+    const settings = this.planOf(fileId(node))?.settings;
+    if (!settings?.evaluated) return;
+    const scope = this.scopeOf(node, msg);
+    scope.results.set(expression, result);
+    attempt(() => settings.evaluated?.(expression, scope), undefined);
+  }
+
+  /** Adds the goals that the run met to the points that it reached. */
+  outcome(reached: Iterable<string>): { reached: string[]; clues: Clue[] } {
+    return { reached: [...reached, ...this.log.goalsMet()], clues: this.log.clues() };
+  }
+
+  private planOf(nodeId: string): NodePlan | undefined {
+    const node = this.nodes.get(nodeId);
+    return node && planOf(node);
+  }
+
+  private scopeOf(node: LiveNode, msg: Message): ClueScope {
+    const scope: ClueScope = this.scopes.get(node) ?? {
+      node,
+      msg,
+      log: this.log,
+      results: new Map(),
+      partResults: new Map(),
+      read: (value, type) => this.util.evaluateNodeProperty(value, type, node, scope.msg) as unknown,
+    };
+    this.scopes.set(node, scope);
+    scope.msg = msg;
+    return scope;
+  }
+}

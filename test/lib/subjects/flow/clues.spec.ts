@@ -1,0 +1,150 @@
+import assert from 'node:assert/strict';
+import { DEFAULT_SETTINGS } from '../../../../lib/base/events/event';
+import { seededRandom } from '../../../../lib/base/random/seeded';
+import { textOf } from '../../../../lib/search/inputs/script';
+import { solve } from '../../../../lib/search/inputs/solve';
+import { flowOf, fn, node, runnerFor } from '../../../support/flows';
+import { parseLines } from '../../../support/paths';
+
+const ASKED = { coverage: 'mutants', clues: true };
+const guard = (test, before = '') => ({ type: 'function', func: `${before}\nif (${test}) return msg;` });
+const rule = (property, settings, propertyType = 'msg') => ({
+  type: 'switch',
+  property,
+  propertyType,
+  rules: [settings],
+});
+const jsonata = (text) => rule(text, { t: 'true' }, 'jsonata');
+
+/** Nodes in a row, which `{payload: 1}` does not pass. */
+const GATES = {
+  'a threshold on a nested member': [guard('msg.payload.air.celsius > 31.5')],
+  'a mirrored comparison of a variable': [guard('-40 >= level', 'const { level } = msg.payload;')],
+  'three conditions at once': [guard("p.a === 'x' && p.b && !(p.c < 700)", 'const p = msg.payload;')],
+  'a case label': [
+    { type: 'function', func: "switch (msg.topic) { case 'a': break; case 'door/open': return msg }" },
+  ],
+  'a scaled value': [guard('msg.payload * 10 === 4560')],
+  'a shifted value': [guard('msg.payload - 273 === 1000')],
+  'another letter case': [guard("msg.payload.toLowerCase().trim() === 'armed'")],
+  'a piece of a text': [
+    guard("parts[4] === 'ok' && Number(parts[1]) > 500", "const parts = msg.payload.split(';');"),
+  ],
+  'a count of pieces': [guard("msg.payload.split('|').length === 7")],
+  'a field in JSON text': [guard('data.ENERGY.Power > 2000', 'const data = JSON.parse(msg.payload);')],
+  'bytes of a buffer': [guard('msg.payload.readInt16BE(4) === -1234')],
+  'a bit': [guard('msg.payload & 64')],
+  'a type': [guard("typeof msg.payload.name === 'string' && Array.isArray(msg.payload.list)")],
+  'a key': [guard("msg.payload.hasOwnProperty('contact') && 'battery' in msg.payload")],
+  'a pattern': [guard('/^room-\\d{3}:(on|off)$/.test(msg.payload)')],
+  'a start and an end': [guard("msg.payload.startsWith('GET ') && msg.payload.endsWith('.png')")],
+  'a list of choices': [guard("['eco', 'away'].indexOf(msg.payload) !== -1")],
+  'a table': [guard('codes[msg.payload] === 7', 'const codes = { stop: 3, go: 7 };')],
+  'an item of a list': [guard('msg.payload[11].value.value === 0')],
+  'a loop': [
+    { type: 'function', func: 'for (const row of msg.payload.rows) if (row.total > 900) return msg;' },
+  ],
+  'a length': [guard('msg.payload.history.length === 5')],
+  'an absence': [guard('msg.payload === undefined')],
+  'the hour and the weekday': [
+    guard('now.getHours() >= 22 && now.getDay() === 6', 'const now = new Date();'),
+  ],
+  'a time of day as text': [guard("new Date().toTimeString().slice(0, 5) === '06:45'")],
+  'a counter': [guard('count >= 9', "const count = (context.get('n') || 0) + 1; context.set('n', count);")],
+  'time gone by': [
+    guard(
+      'last && Date.now() - last > 600000',
+      "const last = context.get('at'); context.set('at', Date.now());",
+    ),
+  ],
+  'a rise since the last message': [
+    guard('msg.payload - last > 300', "const last = context.get('v'); context.set('v', msg.payload);"),
+  ],
+  'a switch on text': [rule('payload.action', { t: 'eq', v: 'double', vt: 'str' })],
+  'a switch on a range': [rule('payload', { t: 'btwn', v: '410', vt: 'num', v2: '420', v2t: 'num' })],
+  'a switch on a pattern': [rule('topic', { t: 'regex', v: '^a/[0-9]+/b$', vt: 'str' })],
+  'a switch on a key': [rule('payload', { t: 'hask', v: 'lux', vt: 'str' })],
+  'a switch on a type': [rule('payload', { t: 'istype', v: 'buffer', vt: 'buffer' })],
+  'a switch after a copy': [
+    { type: 'change', rules: [{ t: 'set', p: 'payload', pt: 'msg', to: 'payload.state.bri', tot: 'msg' }] },
+    rule('payload', { t: 'gt', v: '250', vt: 'num' }),
+  ],
+  JSONata: [jsonata('payload.soil.wet < -3 and $lowercase(payload.mode) = "auto"')],
+  'a filter in JSONata': [jsonata('$count(payload[kind = "leak"]) > 0')],
+};
+
+const idOf = (gate, index) => `g${gate}-${index}`;
+const FLOW = flowOf(
+  Object.values(GATES).flatMap((nodes, gate) => [
+    node(`in${gate}`, 'link in', {}, [idOf(gate, 0)]),
+    ...nodes.map(({ type, ...settings }, index) =>
+      node(idOf(gate, index), type, { outputs: 1, ...settings }, [idOf(gate, index + 1)]),
+    ),
+    node(idOf(gate, nodes.length), 'debug', { active: true }),
+  ]),
+  fn('words', 'if (msg.payload.level > 30) return msg;'),
+  fn('secret', "if (msg.payload === env.get('API_TOKEN')) return msg;"),
+);
+
+describe('the clues of a run', () => {
+  const run = runnerFor(FLOW);
+
+  it('give the nearest miss of an outcome, whose goal a run reaches once it has that outcome', async () => {
+    const lines = (...levels) =>
+      levels.map((level, at) => ({ time: at * 10, channel: 'words', data: { payload: { level } } }));
+    const { clues, reached } = await run(lines(3, 28, 12), {}, ASKED);
+    const [{ goal, ...clue }] = clues;
+    assert.equal(clues.length, 1);
+    assert.deepEqual(clue, {
+      element: 'words',
+      text: '`msg.payload.level > 30` was never true',
+      distance: 3,
+      time: 10,
+      need: { kind: 'comparison', operator: '>', actual: 28, wanted: 30, path: ['payload', 'level'] },
+    });
+    assert.ok(!reached.includes(goal));
+    const both = await run(lines(3, 31), {}, ASKED);
+    assert.deepEqual([both.clues, both.reached.includes(goal)], [[], true]);
+  });
+
+  it('hold no secret', async () => {
+    const env = { API_TOKEN: 'q8Zr41xLmP0a77Kd' };
+    const { clues } = await run([{ time: 0, channel: 'secret', data: { payload: 'x' } }], { env }, ASKED);
+    assert.match(JSON.stringify(clues), /API_TOKEN/);
+    assert.doesNotMatch(JSON.stringify(clues), new RegExp(env.API_TOKEN));
+  });
+
+  /** Keeps each script that meets a new goal or comes nearer to one, and solves its clues. */
+  async function passes(gate, most) {
+    const context = {
+      random: seededRandom(1),
+      settings: DEFAULT_SETTINGS,
+      allows: () => true,
+      mayReach: () => true,
+    };
+    const waiting = [{ steps: [{ gap: 0, channel: idOf(gate, 0), data: { payload: 1 } }], tail: 0 }];
+    const nearest = new Map();
+    for (let tries = 0; tries < most && waiting.length > 0; tries += 1) {
+      const script = waiting.shift();
+      const { trace, clues, reached } = await run(
+        parseLines(textOf(script)),
+        { focus: [`in${gate}`] },
+        ASKED,
+      );
+      if (trace.length > 0) return tries > 0;
+      const isNew = reached.some((point) => !nearest.has(point) || nearest.get(point) > 0);
+      for (const point of reached) nearest.set(point, 0);
+      const worthy = clues.filter(({ goal, distance }) => {
+        const known = nearest.get(goal) ?? Infinity;
+        nearest.set(goal, Math.min(known, distance));
+        return distance < known || (isNew && known > 0);
+      });
+      waiting.unshift(...worthy.flatMap((clue) => solve(script, clue, context)));
+    }
+    return false;
+  }
+
+  Object.keys(GATES).forEach((name, gate) => {
+    it(`lead the solver past ${name}`, async () => assert.ok(await passes(gate, 30)));
+  });
+});
