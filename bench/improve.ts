@@ -5,10 +5,9 @@ import { parseArgs } from 'node:util';
 import { withPool } from '../app/subjects';
 import { loadProject } from '../app/project';
 import { conductImprovement } from '../lib/search/improve';
-import { scriptOf } from '../lib/search/inputs/script';
 import type { Mutant } from '../lib/kernel/subject/mutant';
 import { tally } from '../lib/mutation/results';
-import { killedAtRandom } from './improve/random-search';
+import { randomScript } from './improve/random-search';
 import { examples, flows, fromOneEvent, greenhouse, queries, type Trial } from './improve/subjects';
 import { equivalenceOf } from './support/equivalents';
 import { benchmark, printTable } from './support/measure';
@@ -56,11 +55,17 @@ function measure({ source, scenario }: Trial, time: number): Promise<Outcome> {
       .map(({ mutant }) => mutant);
     const refuted = targets.find((mutant) => equivalenceOf(mutant) && !left.includes(mutant));
     if (refuted) throw new Error(`killed, though listed as equivalent: ${refuted.description}`);
+    const atRandom = await conductImprovement(pool, {
+      ...project,
+      scenarios: [scenario],
+      time,
+      propose: randomScript,
+    });
     return {
       name: path.parse(source.name).name,
       mutants: detected + undetected,
       before: detected,
-      random: detected + (await killedAtRandom(pool, [scriptOf(scenario, project.settings)], targets, time)),
+      random: detected + undetected - atRandom.left.length,
       improved: detected + undetected - left.length,
       scenarios: scenarios.length,
       seconds: (lastKill - began) / 1000,

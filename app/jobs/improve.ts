@@ -9,7 +9,18 @@ import { withPool } from '../subjects';
 import { kindOf } from '../subjects/kinds';
 import { campaignBasis, makeFolders } from './mutate';
 
-export type ImproveOptions = OptionsOf<'improve'> & Pick<SearchOptions, 'signal' | 'onProgress'>;
+export type ImproveOptions = OptionsOf<'improve'> &
+  Pick<SearchOptions, 'signal' | 'interrupt' | 'onProgress' | 'propose'>;
+
+const DEFAULT_TIME_MS = 30_000;
+/** Of the time, for the traces that a report shows of each kill. */
+const TRACES_SHARE = 0.02;
+/** About what it takes to write the scenarios and the report, in milliseconds. */
+const WRITING = { always: 100, forEachMutant: 0.1 };
+
+/** A number of tries alone has no limit of time, so that it repeats. */
+export const timeFor = ({ time, tries }: Pick<ImproveOptions, 'time' | 'tries'>): number | undefined =>
+  time ?? (tries === undefined ? DEFAULT_TIME_MS : undefined);
 
 /** Searches for scenarios that kill the survivors. The caller writes them, and any report. */
 export async function improve(
@@ -17,7 +28,9 @@ export async function improve(
   scenarios: Scenario[],
   options: ImproveOptions & ProjectFiles,
 ): Promise<Improvement> {
-  const { time, tries, mutants, inputs, definitions = [], onProgress, out, report } = options;
+  const { tries, mutants, inputs, definitions = [], interrupt, propose, onProgress, out, report } = options;
+  const time = timeFor(options);
+  const forTraces = time === undefined ? undefined : report === undefined ? 0 : TRACES_SHARE * time;
   const campaign = campaignBasis(project, scenarios, options);
   const domains = await domainsFor(project, definitions);
   makeFolders(out, report);
@@ -25,6 +38,10 @@ export async function improve(
     const improvement = await conductImprovement(pool, {
       ...campaign,
       time,
+      reserve: (count) =>
+        (forTraces ?? 0) + WRITING.always + (report === undefined ? 0 : WRITING.forEachMutant * count),
+      interrupt,
+      propose,
       tries,
       mutants,
       inputs,
@@ -33,7 +50,10 @@ export async function improve(
     });
     // Only a report shows the traces of each kill.
     if (report === undefined) return improvement;
-    return { ...improvement, before: await withKillers(pool, improvement, project.settings) };
+    return {
+      ...improvement,
+      before: await withKillers(pool, improvement, project.settings, interrupt?.aborted ? 0 : forTraces),
+    };
   });
 }
 

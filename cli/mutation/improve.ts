@@ -1,15 +1,16 @@
 import fs from 'node:fs';
-import { improve } from '../../app/jobs/improve';
+import { improve, timeFor } from '../../app/jobs/improve';
 import { loadProject } from '../../app/project';
 import { findScenarios } from '../../lib/base/events/scenario-files';
 import { type WrittenFiles, writeImprovement } from '../../lib/search/improve/files';
 import type { Improvement } from '../../lib/search/improve/result';
 import { isMarkedEquivalent } from '../../lib/mutation/results/marks';
 import { writeReports } from '../../lib/report';
-import { formatImprovement, scoresOf } from '../../lib/report/terminal/improvement';
+import { formatImprovement } from '../../lib/report/terminal/improvement';
 import { reuseLines } from '../../lib/report/terminal/summary';
 import { EXIT } from '../shared/exit-codes';
-import { note, noteRun, phaseReporter, warn } from '../shared/output';
+import { interruption, timeLeftOf } from '../shared/budget';
+import { clearProgress, note, noteRun, phaseReporter, warn } from '../shared/output';
 import { subjectOf, suiteOf, type Invocation } from '../shared/invocation';
 
 export async function execute({ args, options }: Invocation<'improve'>): Promise<void> {
@@ -19,7 +20,14 @@ export async function execute({ args, options }: Invocation<'improve'>): Promise
   const project = loadProject(subject, options);
   const scenarios = findScenarios(paths);
   const out = options.out ?? paths.find((name) => fs.statSync(name).isDirectory()) ?? 'tests';
-  const improvement = await improve(project, scenarios, { ...options, out, onProgress: phaseReporter() });
+  const time = timeFor(options);
+  const improvement = await improve(project, scenarios, {
+    ...options,
+    out,
+    time: time && timeLeftOf(time),
+    interrupt: interruption(),
+    onProgress: phaseReporter(),
+  }).finally(clearProgress);
   const files = writeImprovement(improvement, out);
   const reports = writeReports(improvement.before, options.report);
   noteRun(improvement.before);
@@ -34,7 +42,7 @@ export async function execute({ args, options }: Invocation<'improve'>): Promise
 }
 
 function summaryOf(improvement: Improvement, files: WrittenFiles): object {
-  const { before, bugs, scenarios, holes, left, tries } = improvement;
+  const { before, bugs, scenarios, holes, left, tries, reaching, coverage, unreached, score } = improvement;
   const brief = ({ id, place, description, equivalent }: Improvement['left'][number]): object => ({
     id,
     place,
@@ -52,8 +60,11 @@ function summaryOf(improvement: Improvement, files: WrittenFiles): object {
       .filter(isMarkedEquivalent)
       .map(({ mutant, mark }) => ({ ...brief(mutant), ...mark })),
     left: left.map(brief),
+    coverage,
+    unreached,
     tries,
+    reaching,
     runtime: before.runtime,
-    score: scoresOf(improvement),
+    score,
   };
 }

@@ -1,4 +1,4 @@
-import type { InputDomain } from '../search/inputs/vocabulary';
+import type { InputDomain } from '../search/inputs/kind';
 import { eventBlocks, type Definition } from './definition';
 import { domainsOf } from './domain';
 import { routeFor, type RouteOptions } from './route';

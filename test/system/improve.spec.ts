@@ -17,16 +17,15 @@ describe('improve on EPL', () => {
 @name('hot') select name from Room(temp > 41);`;
   const SUBJECT = { epl: QUERY };
 
-  it('starts from nothing, and shrinks each find to the one event that it needs', async () => {
+  it('starts from nothing, and writes only the events that it needs', async () => {
     const { scenarios, left } = await improve(SUBJECT, [], { tries: 40 });
     assert.deepEqual(
       left.filter(({ operator }) => operator !== 'RSC'),
       [],
     );
     // `>= 41` needs 41, `> 42` needs 42, and `!= 41` needs less than 41.
-    assert.ok(scenarios.length <= 3);
-    for (const scenario of scenarios) assert.equal(eventsOf(scenario).length, 1);
-    const temperatures = scenarios.map((scenario) => eventsOf(scenario)[0].data.temp);
+    const temperatures = scenarios.flatMap(eventsOf).map(({ data }) => data.temp);
+    assert.ok(scenarios.length === 1 && temperatures.length <= 4, String(temperatures));
     assert.ok(temperatures.includes(41) && temperatures.includes(42), String(temperatures));
   });
 

@@ -144,7 +144,11 @@ export const MUTATION = {
         default: 'shakedown-report/improve',
         notInEditor: true,
       },
-      time: { ...type.duration, help: 'how long to search', defaultText: '30s, unless there is --tries' },
+      time: {
+        ...type.duration,
+        help: 'how long the whole command may take',
+        defaultText: '30s, unless there is --tries',
+      },
       tries: { ...type.wholeNumber(0), help: 'the most scenarios to try' },
       mutants: { ...ids, writtenAs: 'mutant', help: 'look for these survivors only', notInEditor: true },
       inputs: {

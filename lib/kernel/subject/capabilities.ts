@@ -102,6 +102,8 @@ export interface CoverageGoal {
   /** A plural, such as `nodes`. */
   kind: string;
   place: string;
+  /** The element itself, or those at the two ends of a wire. */
+  elements?: string[];
   /** A run that reaches any of these points covers it. */
   reachedBy: string[];
 }

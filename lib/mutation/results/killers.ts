@@ -10,7 +10,7 @@ export interface NewScenario {
   /** What the original does on it, as JSON Lines. */
   trace: string;
   work: number;
-  /** By id. The first is the one that it is named for. */
+  /** By id. None, if it is there for the parts that it reaches. */
   kills: (Failure & { mutant: string })[];
 }
 
@@ -27,7 +27,8 @@ export interface Killer extends Failure {
   scenario: string;
   /** The specification did not object, so it takes the approved trace to kill the mutant. */
   hole: boolean;
-  traces: SideBySide;
+  /** Absent if there was no time to work them out. */
+  traces?: SideBySide;
 }
 
 export interface Killers {

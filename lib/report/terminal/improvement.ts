@@ -1,48 +1,58 @@
+import { printable, section } from '../../base/text/terminal';
+import { counted, plural, someOf } from '../../base/text/words';
+import type { Mutant } from '../../kernel/subject/mutant';
+import { describeEstimate, type Estimate } from '../../mutation/results/estimate';
+import type { NewScenario } from '../../mutation/results/killers';
+import { isMarkedEquivalent } from '../../mutation/results/marks';
 import type { WrittenFiles } from '../../search/improve/files';
 import type { Improvement } from '../../search/improve/result';
-import { isMarkedEquivalent } from '../../mutation/results/marks';
-import type { Mutant } from '../../kernel/subject/mutant';
-import { tally } from '../../mutation/results';
-import { wrongMarks } from './summary';
-import { plural } from '../../base/text/words';
-import { printable, section } from '../../base/text/terminal';
+import type { Unreached } from '../../search/improve/unreached';
 import { formatScore } from '../score';
+import { wrongMarks } from './summary';
 
-const MOST_LISTED = 30;
+const MOST_LISTED = 15;
+const MOST_PARTS_NAMED = 3;
 /** With fewer, the search has hardly begun to follow its leads. */
 const FEW_TRIES = 100;
 
-export interface Scores {
-  /** Per cent; undefined when no mutant counts. */
-  before: number | undefined;
-  /** By the same oracle, so a hole in the specification counts as undetected. */
-  after: number | undefined;
-}
-
-export function scoresOf({ before, scenarios, holes }: Improvement): Scores {
-  const { detected, undetected, score } = tally(before.results);
-  const killed =
-    new Set(scenarios.flatMap(({ kills }) => kills.map(({ mutant }) => mutant))).size - holes.length;
-  return {
-    before: score,
-    after: score === undefined ? undefined : (100 * (detected + killed)) / (detected + undetected),
-  };
-}
-
 const fault = ({ place, description }: Mutant): string => printable(`${place}: ${description}`);
 
-function shortened(lines: string[]): string[] {
-  const rest = lines.length - MOST_LISTED;
-  return rest > 0 ? [...lines.slice(0, MOST_LISTED), `… and ${rest} more; --json lists them all`] : lines;
+function shortened(entries: string[]): string[] {
+  const rest = entries.length - MOST_LISTED;
+  const shown =
+    rest > 0 ? [...entries.slice(0, MOST_LISTED), `… and ${rest} more; --json lists them all`] : entries;
+  return shown.flatMap((entry) => entry.split('\n'));
+}
+
+function obstacle({ place, reason, parts }: Unreached): string {
+  const behind = parts
+    .filter((part) => part !== place)
+    .map((part) => printable(part.split(' › ').at(-1) as string));
+  const cause = printable(`${place}: ${reason}`);
+  return behind.length > 0 ? `${cause}\n  so no test comes to ${someOf(behind, MOST_PARTS_NAMED)}` : cause;
+}
+
+function scoreLines({ score: { before, after, estimates }, coverage }: Improvement): string[] {
+  const reached = coverage.map(({ kind, total, missed }) => `${total - missed.length} of ${total} ${kind}`);
+  const worded = (score: number, sampled?: Estimate): string =>
+    sampled ? describeEstimate(sampled) : formatScore(score);
+  return [
+    ...(reached.length > 0 ? [`Reached: ${reached.join(', ')}`] : []),
+    before === undefined || after === undefined
+      ? 'No mutation score: there is no mutant to count'
+      : `Mutation score: ${worded(before, estimates?.before)} before, ${worded(after, estimates?.after)} after`,
+  ];
 }
 
 /** For the terminal, bugs first, without a final line break. */
 export function formatImprovement(improvement: Improvement, files: WrittenFiles): string {
-  const { before, bugs, scenarios, holes, left, tries } = improvement;
-  const scores = scoresOf(improvement);
+  const { before, bugs, scenarios, holes, left, tries, unreached } = improvement;
   const equivalents = before.results
     .filter(({ status, mark }) => status === 'Ignored' && !mark)
     .map(({ mutant }) => mutant);
+  const written = ({ name, kills }: NewScenario): string =>
+    `${files.get(name)} ${kills.length > 0 ? `kills ${plural(kills.length, 'mutant')}` : 'reaches what no other does'}`;
+  const isUnreached = new Set(unreached.flatMap(({ parts }) => parts));
   return [
     ...section(
       'The original itself fails. Look at these first:',
@@ -50,7 +60,7 @@ export function formatImprovement(improvement: Improvement, files: WrittenFiles)
     ),
     ...section(
       'New scenarios. Review their approved traces, which record what the system does and not what it should do:',
-      scenarios.map(({ name, kills }) => `${files.get(name)} kills ${plural(kills.length, 'mutant')}`),
+      shortened(scenarios.toSorted((one, other) => other.kills.length - one.kills.length).map(written)),
     ),
     ...section(
       'Holes in the specification. These change the trace, and it did not object:',
@@ -69,16 +79,21 @@ export function formatImprovement(improvement: Improvement, files: WrittenFiles)
       ),
     ),
     ...wrongMarks(before),
+    ...section('Not reached, and why:', shortened(unreached.map(obstacle))),
     ...section(
       `Not killed in ${plural(tries, 'try', 'tries')}:`,
-      shortened(left.map((mutant) => `${fault(mutant)} (${mutant.id})`)),
+      shortened(
+        left
+          .filter(({ place }) => !isUnreached.has(place))
+          .map((mutant) => `${fault(mutant)} (${mutant.id})`),
+      ),
     ),
     ...(left.length > 0 && tries > 0 && tries < FEW_TRIES
       ? ['That is few tries. Give the search more --time, or one --tab or --mutant to work on.']
       : []),
-    scores.before === undefined || scores.after === undefined
-      ? 'No mutation score: there is no mutant to count'
-      : `Mutation score: ${formatScore(scores.before)} before, ${formatScore(scores.after)} after` +
-        (tries > 0 ? `\nFor the same files again, give the same seed and --tries ${tries}.` : ''),
+    [
+      ...(scenarios.length > 0 ? [`Wrote ${counted(scenarios.length, 'scenario')}.`] : []),
+      ...scoreLines(improvement),
+    ].join('\n'),
   ].join('\n\n');
 }

@@ -1,88 +1,107 @@
-// The scripts that are worth varying: each is the shortest to show something, or the nearest to some variant.
-import { pick } from '../../base/random/draws';
+// The tries that are worth varying: each is the plainest to reach something, or the nearest to a goal.
+import { below, pick } from '../../base/random/draws';
 import type { Random } from '../../base/random/seeded';
-import { readTrace } from '../../base/events/trace';
-import { mayReach } from '../../mutation/runs/watching';
-import type { Variant } from '../../kernel/subject';
-import { fieldsOf } from '../inputs/fields';
+import type { Clue } from '../../kernel/subject/clues';
+import type { CoverageMap } from './coverage-map';
 import type { Trial } from './trial-runner';
-import type { Script } from '../inputs/script';
 
-export interface NearestScript {
-  script: Script;
-  /** Zero once the variant gives another value, and Infinity if it is only reached. */
-  distance: number;
+/** The run that came nearest to a clue's goal. */
+export interface Lead {
+  clue: Clue;
+  trial: Trial;
+  /** How often a nearer one has been found. */
+  rounds: number;
 }
 
-/** A script may drift at the same distance, which is how it crosses a plateau, but not grow for ever. */
-const DRIFT_STEPS = 30;
-/** A field with more values than this is a measurement, and no value of it is news. */
-const MOST_STATES = 12;
+const MOST_FOR_AN_ELEMENT = 12;
 
-/** Counts that differ little are alike: 1, 2, 3, 4 to 7, 8 to 15, and so on. */
-const bucket = (count: number): number => (count < 4 ? count : 2 + Math.floor(Math.log2(count)));
+/** About what it takes to review, in lines. An ordinary run with no error is worth a longer one. */
+export function costOf({ script, baseline, isRough }: Trial): number {
+  const { outputs, work, errors } = baseline;
+  const extras = Number(script.settings?.start !== undefined) + (script.entries?.length ?? 0);
+  return (
+    3 * script.steps.length +
+    extras +
+    outputs +
+    work / 100 +
+    (isRough ? 200 : 0) +
+    (errors.length > 0 ? 400 : 0)
+  );
+}
 
 export class Corpus {
-  private readonly holders = new Map<string, Script>();
-  private readonly nearest = new Map<Variant, NearestScript>();
-  private readonly states = new Map<string, Set<string>>();
+  /** By point, of the tries that could be tests. */
+  readonly holders = new Map<string, { trial: Trial; cost: number }>();
+  /** By goal, for those not met yet. */
+  readonly leads = new Map<string, Lead>();
+  private readonly all: Trial[] = [];
+  private readonly byElement = new Map<string, Trial[]>();
+  /** Reached by any try, also one that could be no test. */
+  private readonly seen = new Set<string>();
 
-  /** Says whether the run showed something new. */
-  learn(play: Trial, live: readonly Variant[]): boolean {
-    const { script } = play;
-    let isNews = false;
-    for (const feature of this.featuresOf(play, live)) {
-      const holder = this.holders.get(feature);
-      isNews ||= !holder;
-      if (!holder || script.steps.length < holder.steps.length) this.holders.set(feature, script);
+  constructor(
+    private readonly map: CoverageMap,
+    private readonly random: Random,
+  ) {}
+
+  /** Says whether the run reached something new. */
+  learn(trial: Trial): boolean {
+    const cost = costOf(trial);
+    let [isNews, isPlainer] = [false, false];
+    for (const point of trial.reached) {
+      const holder = this.holders.get(point);
+      if (!this.seen.has(point)) {
+        isNews = true;
+        this.seen.add(point);
+        this.leads.delete(point);
+      }
+      if (!trial.passes || (holder && holder.cost <= cost)) continue;
+      this.holders.set(point, { trial, cost });
+      if (holder) isPlainer ||= cost < holder.cost / 2;
+      else {
+        isNews = true;
+        this.map.reach(point);
+      }
     }
-    for (const variant of live) {
-      const watchResult = play.watchResults?.[variant.id];
-      if (!mayReach(play.baseline, variant) || watchResult?.reached === 0) continue;
-      const distance = watchResult?.changed ? 0 : (watchResult?.distance ?? Infinity);
-      const lead = this.nearest.get(variant);
-      const drifts =
-        lead?.distance === distance &&
-        script.steps.length <= Math.max(distance === 0 ? DRIFT_STEPS : 0, lead.script.steps.length);
-      if (!lead || distance < lead.distance || drifts) this.nearest.set(variant, { script, distance });
-    }
+    if (isNews || isPlainer) this.keep(trial);
     return isNews;
   }
 
-  nearestTo(variant: Variant): NearestScript | undefined {
-    return this.nearest.get(variant);
+  /** Gives the leads that the run brought nearer. */
+  follow(trial: Trial): Lead[] {
+    return trial.clues.flatMap((clue) => {
+      const known = this.leads.get(clue.goal);
+      if (this.seen.has(clue.goal) || (known && known.clue.distance <= clue.distance)) return [];
+      const lead = { clue, trial, rounds: (known?.rounds ?? -1) + 1 };
+      this.leads.set(clue.goal, lead);
+      return lead;
+    });
   }
 
-  any(random: Random): Script | undefined {
-    return pick(random, [...new Set(this.holders.values())]);
-  }
-
-  private *featuresOf({ baseline, watchResults }: Trial, live: readonly Variant[]): Generator<string> {
-    yield* baseline.reached ?? [];
-    for (const { id } of live) {
-      const { reached = 0, changed = 0 } = watchResults?.[id] ?? {};
-      yield `${id} reached ${bucket(reached)}`;
-      yield `${id} changed ${bucket(changed)}`;
+  keep(trial: Trial): void {
+    this.all.push(trial);
+    for (const element of new Set([
+      ...this.map.elementsIn(trial.reached),
+      ...(trial.script.entries ?? []).map(({ element }) => element),
+    ])) {
+      const trials = this.byElement.get(element) ?? [];
+      this.byElement.set(element, trials);
+      trials[
+        trials.length < MOST_FOR_AN_ELEMENT ? trials.length : 1 + below(this.random, MOST_FOR_AN_ELEMENT - 1)
+      ] = trial;
     }
-    const counts = new Map<string, number>();
-    const latest = new Map<string, string>();
-    for (const { channel, data } of readTrace(baseline.traceFile)) {
-      counts.set(channel, (counts.get(channel) ?? 0) + 1);
-      for (const { path, value } of fieldsOf(data)) {
-        const field = JSON.stringify([channel, path]);
-        const state = this.stateOf(field, JSON.stringify(value));
-        if (state === undefined) continue;
-        yield `${field} from ${latest.get(field)} to ${state}`;
-        latest.set(field, state);
-      }
-    }
-    for (const [channel, count] of counts) yield `${channel} gave ${bucket(count)}`;
   }
 
-  private stateOf(field: string, value: string): string | undefined {
-    const states = this.states.get(field) ?? new Set();
-    if (states.size > MOST_STATES) return undefined;
-    this.states.set(field, states.add(value));
-    return value;
+  any(): Trial | undefined {
+    return pick(this.random, this.all);
+  }
+
+  /** One that reaches the element, or has it among its sources. */
+  anyAt(element: string): Trial | undefined {
+    return pick(this.random, this.byElement.get(element) ?? []);
+  }
+
+  allAt(element: string): readonly Trial[] {
+    return this.byElement.get(element) ?? [];
   }
 }

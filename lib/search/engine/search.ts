@@ -1,141 +1,142 @@
-// Looks for scripts on which variants and the original differ.
-import { pick } from '../../base/random/draws';
-import { type Random, seededRandom } from '../../base/random/seeded';
-import type { Json } from '../../base/input/json';
+// Makes tries, runs each once, and learns from it. Alone it looks for what has not been reached; a goal adds its own tries.
+import { seededRandom, type Random } from '../../base/random/seeded';
+import { digest } from '../../base/structures/digests';
 import type { Variant } from '../../kernel/subject';
-import { watchResultOf } from '../../mutation/runs/watching';
+import type { Entry } from '../../kernel/subject/world';
+import type { Parts } from '../inputs/parts';
+import { allStepsOf, type Script } from '../inputs/script';
+import { textOf } from '../inputs/text';
 import { Corpus } from './corpus';
-import { numberIn } from '../inputs/fields';
-import type { TrialRunner, OriginalFailure, Oracle, Trial } from './trial-runner';
-import type { Script } from '../inputs/script';
-import { closeIn, compose, vary } from '../inputs/variations';
-import type { Vocabulary } from '../inputs/vocabulary';
+import type { CoverageMap } from './coverage-map';
+import { Explorer, type Try } from './explorer';
+import { runInOrder, type Task } from './pipeline';
+import type { OriginalFailure, Trial, TrialRunner } from './trial-runner';
 
-/** A script, not yet shrunk, that kills a variant by an oracle. */
-export interface Kill {
-  variant: Variant;
-  oracle: Oracle;
-  script: Script;
+/** What a search is for, beyond reaching. */
+export interface Goal<Aimed extends Try = Try> {
+  propose(): Aimed | undefined;
+  /** The variants to work out beside the original. `tried` is absent for a try that it did not propose. */
+  watched(script: Script, tried?: Aimed): Variant[];
+  /** Gives the runs that the try calls for. Its trace lasts until they are done. */
+  learn(trial: Trial, isNews: boolean, watched: Variant[], tried?: Aimed): Task[];
 }
 
-export interface Try {
-  script: Script;
-  /** The variant that it was made for. */
-  aim?: Variant;
+export interface SearchOptions {
+  /** Makes every try, in place of all guidance. It is for measuring what the guidance gains. */
+  propose?: (parts: Parts, random: Random) => Script;
+  /** The sources to start from; by default all. */
+  entries?: Entry[];
 }
 
-/** Tries are made and judged in rounds of a fixed size, so that the result does not depend on the workers. */
-export const ROUND = 8;
-/** After about this many runs in vain, a variant is run on only half of the ordinary tries that might kill it. */
-const PATIENCE = 6;
-const PATIENCE_FOR_NEWS = 60;
 const MOST_ORIGINAL_FAILURES = 10;
-const MOST_COMPARED = 200;
+const MOST_REDRAWS = 6;
+/** More than can be in use at once. */
+const TRACE_NAMES = 64;
+/** With a goal, the share of the tries that still look for something new. */
+const REACHING_SHARE = 0.25;
 
 export class Search {
   tries = 0;
-  /** In the order found. Under a specification, a catch by the trace alone stands until there is a better one. */
-  readonly catches = new Map<Variant, Kill>();
+  /** The number of the last try that reached something new. */
+  lastNews = 0;
+  /** Whether the last try that looked for something new was left to chance. */
+  isGuessing = false;
+  readonly random: Random;
+  readonly corpus: Corpus;
+  readonly explorer: Explorer;
   readonly originalFailures = new Map<string, OriginalFailure & { script: Script }>();
-  live: Variant[];
-  private readonly corpus = new Corpus();
-  private readonly misses = new Map<Variant, number>();
-  /** What the original does wrong on the user's own scenarios is no find. */
-  private readonly excused = new Set<string>();
-  protected readonly random: Random;
+  /** The keys of failures that are no find, as the user's own scenarios have them. */
+  readonly excused = new Set<string>();
+  private readonly played = new Set<string>();
 
   constructor(
-    private readonly runner: TrialRunner,
-    protected readonly vocabulary: Vocabulary,
-    private readonly seeds: Script[],
-    targets: Variant[],
-    private readonly oracle: Oracle,
+    readonly runner: TrialRunner,
+    readonly parts: Parts,
+    readonly map: CoverageMap,
+    private readonly options: SearchOptions = {},
   ) {
-    this.live = targets;
-    this.random = seededRandom(runner.settings.seed, 'improve');
+    this.random = seededRandom(runner.settings.seed, 'search');
+    this.corpus = new Corpus(map, this.random);
+    const entries = options.entries ?? parts.entries;
+    this.explorer = new Explorer(parts, this.corpus, map, this.random, runner.settings, entries);
   }
 
-  /** Learns from the user's scenarios. They count as no tries. */
-  async begin(): Promise<void> {
-    const plays = await this.runner.pool.map(this.seeds, (script, at) =>
-      this.runner.calibrate(script, `seed-${at}`, this.live),
-    );
-    for (const { key } of plays.flatMap((play) => play?.originalFailures ?? [])) this.excused.add(key);
-    await this.judge(plays, []);
+  /** Tries until `goesOn` says no, and then does the runs that are still called for while `hasTime`. */
+  run<Aimed extends Try>(
+    goesOn: () => boolean,
+    goal?: Goal<Aimed>,
+    hasTime = (): boolean => true,
+  ): Promise<void> {
+    const calledFor: Task[] = [];
+    return runInOrder(() => {
+      if (calledFor.length > 0) return hasTime() ? calledFor.shift() : undefined;
+      if (!goesOn()) return undefined;
+      const { script, tried, aimed } = this.nextTry(goal);
+      const watch = goal?.watched(script, aimed) ?? [];
+      const traceName = goal && `try-${this.tries % TRACE_NAMES}`;
+      this.tries += 1;
+      return async () => {
+        const played = await this.runner.play(script, { traceName, watch, clues: !this.options.propose });
+        return () => {
+          for (const kind of new Set(script.steps.map((step) => step.kind)))
+            kind?.noteOutcome(played?.passes ?? false);
+          if (!played) return;
+          const trial = this.trimmed(played);
+          const isNews = this.learn(trial, tried);
+          if (trial.passes) calledFor.push(...(goal?.learn(trial, isNews, watch, aimed) ?? []));
+        };
+      };
+    });
   }
 
-  async round(size = ROUND): Promise<void> {
-    const tries = Array.from({ length: size }, () => this.nextTry());
-    const plays = await this.runner.pool.map(tries, ({ script }, at) =>
-      this.runner.play(script, `try-${at}`, this.live),
-    );
-    this.tries += size;
-    await this.judge(plays, tries);
+  /** The trial, with only that part of its scene which the run asked for. */
+  trimmed(trial: Trial): Trial {
+    const script = this.parts.trim(trial.script, (element) => this.map.mayBeAmong(trial.reached, element));
+    return { ...trial, script };
   }
 
-  protected nextTry(): Try {
-    const { random, vocabulary, corpus } = this;
-    const any = (): Script => corpus.any(random) ?? { steps: [], tail: 0 };
-    const draw = random();
-    if (draw < 0.15 || this.tries < 2 * ROUND) return { script: compose(any(), { random, vocabulary }) };
-    const aim = draw < 0.65 && this.live.length > 0 ? pick(random, this.live) : undefined;
-    const lead = aim && corpus.nearestTo(aim);
-    const words = aim?.description.match(/\d+\.\d+|[\p{L}\d_]+/gu) ?? [];
-    const numbers = words.flatMap((word) => numberIn(word) ?? []);
-    const chooser = { random, vocabulary, distance: lead?.distance, words: new Set(words), numbers };
-    const closer = lead?.distance && random() < 0.5 ? closeIn(lead.script, chooser) : undefined;
-    return { aim, script: closer ?? vary(lead?.script ?? any(), chooser, any()) };
+  private nextTry<Aimed extends Try>(goal?: Goal<Aimed>): { script: Script; tried: Try; aimed?: Aimed } {
+    const { parts, random, explorer } = this;
+    const { propose } = this.options;
+    for (let redraws = 0; ; redraws++) {
+      const aimed = goal && !propose && random() > REACHING_SHARE ? goal.propose() : undefined;
+      const planned = aimed ?? (propose ? { script: propose(parts, random) } : explorer.nextPlanned());
+      if (!aimed) this.isGuessing = !planned || propose !== undefined;
+      const tried = planned ?? explorer.nextByChance();
+      const script = parts.complete(tried.script);
+      const key = digest(`${goal === undefined} ${textOf(script)}`);
+      if (
+        this.played.size < this.played.add(key).size ||
+        (redraws >= MOST_REDRAWS && (aimed || this.isGuessing))
+      )
+        return { script, tried, aimed };
+    }
   }
 
-  private async judge(plays: (Trial | undefined)[], tries: Try[]): Promise<void> {
-    const chances = new Map<Variant, Trial[]>(this.live.map((variant) => [variant, []]));
-    for (const [at, play] of plays.entries()) {
-      const tried = tries[at];
-      if (tried) this.vocabulary.noteOutcome(tried.script, play?.passes ?? false);
-      if (!play) continue;
-      this.note(play);
-      if (!play.passes) continue;
-      const patience = this.corpus.learn(play, this.live) ? PATIENCE_FOR_NEWS : PATIENCE;
-      for (const [variant, worthRunning] of chances) {
-        if (watchResultOf(variant, play.baseline, play.watchResults)?.changed === 0) continue;
-        const chance = patience / (patience + (this.misses.get(variant) ?? 0));
-        if (this.random() < chance || tried?.aim === variant) worthRunning.push(play);
+  private learn(trial: Trial, { mends }: Try): boolean {
+    const { script, compared = [], baseline } = trial;
+    const isNews = this.corpus.learn(trial);
+    if (isNews) this.lastNews = this.tries;
+    if (!this.options.propose) this.explorer.learn(trial, isNews, this.corpus.follow(trial));
+    this.parts.vocabularyFor(script).noteCompared(compared);
+    if (isNews && !trial.isRough && !this.options.propose) {
+      const before = new Set(mends && allStepsOf(mends).map(({ data }) => data));
+      for (const { kind, data } of allStepsOf(script)) {
+        const isMended = mends !== undefined && !before.has(data);
+        if (data !== undefined && (isMended || baseline.errors.length === 0)) kind?.learn(data, isMended);
       }
     }
-    const catches = await this.runner.pool.map([...chances], ([variant, candidates]) =>
-      this.test(variant, candidates),
-    );
-    for (const found of catches.filter((each) => each !== undefined)) {
-      this.catches.delete(found.variant);
-      this.catches.set(found.variant, found);
-    }
-    this.live = this.live.filter((variant) => this.catches.get(variant)?.oracle !== this.oracle);
+    this.noteFailures(trial);
+    return isNews;
   }
 
-  private note({ script, originalFailures, compared = [] }: Trial): void {
-    const known: Json[] = [...compared, ...this.vocabulary.compared];
-    this.vocabulary.compared = [...new Set(known)].slice(0, MOST_COMPARED);
+  private noteFailures({ script, originalFailures }: Trial): void {
     for (const failure of originalFailures.filter(({ key }) => !this.excused.has(key))) {
       const earlier = this.originalFailures.get(failure.key);
-      if (
-        earlier
-          ? script.steps.length < earlier.script.steps.length
-          : this.originalFailures.size < MOST_ORIGINAL_FAILURES
-      )
-        this.originalFailures.set(failure.key, { ...failure, script });
+      const isKept = earlier
+        ? script.steps.length < earlier.script.steps.length
+        : this.originalFailures.size < MOST_ORIGINAL_FAILURES;
+      if (isKept) this.originalFailures.set(failure.key, { ...failure, script });
     }
-  }
-
-  private async test(variant: Variant, plays: Trial[]): Promise<Kill | undefined> {
-    const { runner, oracle } = this;
-    let lesser: Kill | undefined;
-    for (const { baseline, script } of plays) {
-      if (await runner.kills(baseline, variant, oracle)) return { variant, oracle, script };
-      this.misses.set(variant, (this.misses.get(variant) ?? 0) + 1);
-      const mayBeHole = oracle === 'specification' && !lesser && !this.catches.has(variant);
-      if (mayBeHole && (await runner.kills(baseline, variant, 'trace')))
-        lesser = { variant, oracle: 'trace', script };
-    }
-    return lesser;
   }
 }

@@ -1,12 +1,21 @@
 // Makes a script as short and as plain as it can be while it still shows what it showed.
 import type { Json } from '../../base/input/json';
 import { type Field, fieldsOf, keyOfPath, numberIn, spelledLike, withField } from '../inputs/fields';
-import { kindOf, type Script, type Step, textOf, withoutSteps, withSteps } from '../inputs/script';
-import type { Vocabulary } from '../inputs/vocabulary';
+import { SECOND, type Script, type Step, withoutSteps, withSteps } from '../inputs/script';
+import { textOf } from '../inputs/text';
+import { allows } from '../inputs/values';
+import type { Search } from './search';
+import type { PlayOptions, Trial } from './trial-runner';
 
-/** A count, and not a time, so that the same find always shrinks to the same script. */
+export interface ShrinkOptions extends PlayOptions {
+  /** Whether a run still shows what the first one did. */
+  holds(trial: Trial): boolean | Promise<boolean>;
+  /** A count, so that with no limit of time the same find always shrinks to the same script. */
+  mostChecks?: number;
+  hasTime(): boolean;
+}
+
 const MOST_CHECKS = 250;
-const SECOND = 1000;
 
 /** Rounder numbers near this one, the roundest first. */
 function rounder(number: number): number[] {
@@ -23,25 +32,51 @@ class Shrinker {
   private readonly tried = new Set<string>();
 
   constructor(
-    public best: Script,
-    private readonly vocabulary: Vocabulary,
-    private readonly holds: (script: Script) => Promise<boolean>,
+    private readonly search: Search,
+    public trial: Trial,
+    private readonly options: ShrinkOptions,
   ) {
-    this.tried.add(textOf(best));
+    this.tried.add(this.textOf(trial.script));
+  }
+
+  get best(): Script {
+    return this.trial.script;
   }
 
   /** Takes the first that holds. */
   async adopt(...candidates: Script[]): Promise<boolean> {
+    const { search, options } = this;
     for (const candidate of candidates) {
-      const text = textOf(candidate);
-      if (text === textOf(this.best)) return false;
-      if (this.tried.has(text) || this.tried.size > MOST_CHECKS) continue;
-      this.tried.add(text);
-      if (!(await this.holds(candidate))) continue;
-      this.best = candidate;
+      if (this.tried.size > (options.mostChecks ?? MOST_CHECKS) || !options.hasTime()) return false;
+      const text = this.textOf(candidate);
+      if (text === this.textOf(this.best)) return false;
+      if (this.tried.size === this.tried.add(text).size) continue;
+      const trial = await search.runner.play(search.parts.complete(candidate), options);
+      if (!trial || !(await options.holds(trial))) continue;
+      this.trial = search.trimmed(trial);
       return true;
     }
     return false;
+  }
+
+  /** Each source that no step needs, the time of day, and each line of the scene that is not the usual one. */
+  async simplifySetting(): Promise<void> {
+    const { parts } = this.search;
+    for (const entry of this.best.entries ?? []) {
+      const entries = this.best.entries?.filter((other) => other !== entry) ?? [];
+      if (entries.length > 0) await this.adopt(parts.complete({ ...this.best, entries }));
+    }
+    await this.adopt(
+      { ...this.best, settings: undefined },
+      { ...this.best, settings: { ...this.best.settings, start: undefined } },
+    );
+    const isUsual = ({ kind, data }: Step): boolean => data === kind?.usual && kind !== undefined;
+    if (await this.adopt({ ...this.best, scene: this.best.scene?.filter(isUsual) })) return;
+    for (const { kind, control } of this.best.scene?.filter((step) => !isUsual(step)) ?? [])
+      await this.adopt({
+        ...this.best,
+        scene: this.best.scene?.filter((step) => step.kind !== kind || step.control !== control),
+      });
   }
 
   async dropSteps(largest: number): Promise<void> {
@@ -59,20 +94,23 @@ class Shrinker {
     await this.adopt({ ...this.best, tail: 0 });
     const steps = this.best.steps.map((step, index) => ({
       ...step,
-      gap: index === 0 || step.control ? 0 : SECOND,
+      gap: (index === 0 && step.gap !== SECOND) || step.control ? 0 : SECOND,
     }));
     await this.adopt(withSteps(this.best, steps));
   }
 
   async simplifyTimes(): Promise<void> {
     for (const [index, step] of this.best.steps.entries()) {
-      const gaps = index === 0 ? [0, ...plainerGaps(step.gap)] : plainerGaps(step.gap);
+      const gaps = index === 0 && step.gap !== SECOND ? [0, ...plainerGaps(step.gap)] : plainerGaps(step.gap);
       await this.adopt(
         ...gaps.map((gap) => withSteps(this.best, this.best.steps.with(index, { ...step, gap }))),
       );
     }
     const { tail } = this.best;
-    const timers = this.vocabulary.hints.durations.filter((length) => length < tail).sort((a, b) => a - b);
+    const timers = this.search.parts
+      .vocabularyFor(this.best)
+      .durations.filter((length) => length < tail)
+      .sort((a, b) => a - b);
     await this.adopt(
       ...[0, ...timers.slice(-4), ...plainerGaps(tail)].map((each) => ({ ...this.best, tail: each })),
     );
@@ -85,7 +123,7 @@ class Shrinker {
         const step = this.best.steps[index] as Step;
         for (const field of step.control === undefined ? fieldsOf(step.data ?? null) : []) {
           const isTwin = (other: Step, at: number): boolean =>
-            at === index || (together && kindOf(other) === kindOf(step) && has(other, field));
+            at === index || (together && other.kind === step.kind && has(other, field));
           const setTo = (value: Json): Script =>
             withSteps(
               this.best,
@@ -100,21 +138,25 @@ class Shrinker {
     }
   }
 
+  private textOf(script: Script): string {
+    return textOf(this.search.parts.complete(script));
+  }
+
   private get isEven(): boolean {
     return this.best.tail === 0 && this.best.steps.every(({ gap }) => gap === 0 || gap === SECOND);
   }
 
   /** The usual value, that of the event before, or a rounder one. */
   private plainerValues(step: Step, { path, value }: Field, index: number): Json[] {
-    const [usual] = this.vocabulary.seenAt(step, path);
-    const before = this.best.steps.slice(0, index).findLast((other) => kindOf(other) === kindOf(step));
+    const [usual] = step.kind?.seenAt(path) ?? [];
+    const before = this.best.steps.slice(0, index).findLast((other) => other.kind === step.kind);
     const previous = fieldsOf(before?.data ?? null).find(
       (other) => keyOfPath(other.path) === keyOfPath(path),
     )?.value;
     const number = numberIn(value);
     const rounded = number === undefined ? [] : rounder(number).map((each) => spelledLike(value, each));
     return [usual, previous, ...rounded].filter(
-      (each): each is Json => each !== undefined && this.vocabulary.allows(step, path, each),
+      (each): each is Json => each !== undefined && allows(step, path, each),
     );
   }
 }
@@ -125,19 +167,15 @@ function has({ data }: Step, field: Field): boolean {
   );
 }
 
-/** `holds` is true of `script`. */
-export async function shrink(
-  script: Script,
-  vocabulary: Vocabulary,
-  holds: (script: Script) => Promise<boolean>,
-): Promise<Script> {
-  const shrinker = new Shrinker(script, vocabulary, holds);
+/** `holds` is true of `trial`. What it gives has no trace of its own. */
+export async function shrink(search: Search, trial: Trial, options: ShrinkOptions): Promise<Trial> {
+  const shrinker = new Shrinker(search, trial, options);
   await shrinker.evenOut();
-  await shrinker.dropSteps(Math.ceil(script.steps.length / 2));
-  await shrinker.adopt({ ...shrinker.best, settings: undefined });
+  await shrinker.dropSteps(Math.ceil(trial.script.steps.length / 2));
+  await shrinker.simplifySetting();
   await shrinker.evenOut();
   await shrinker.simplifyValues();
   await shrinker.dropSteps(1);
   await shrinker.simplifyTimes();
-  return shrinker.best;
+  return shrinker.trial;
 }

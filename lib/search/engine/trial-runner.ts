@@ -2,12 +2,14 @@
 import path from 'node:path';
 import type { Approval, RunSettings, Scenario } from '../../base/events/event';
 import { InputError } from '../../base/input/input-error';
-import { baselineOf, type Baseline } from '../../mutation/runs/baseline';
-import { describeError, errorKey, type Failure, type RunResult } from '../../kernel/judge';
+import { describeError, errorKey, type RunRequest, type RunResult } from '../../kernel/judge';
 import type { Variant } from '../../kernel/subject';
-import { runMutant, type KillRules } from '../../mutation/runs/mutant-run';
+import type { Clue } from '../../kernel/subject/clues';
 import type { WorkerPool } from '../../kernel/workers/pool';
-import { type Script, textOf } from '../inputs/script';
+import { baselineOf, type Baseline } from '../../mutation/runs/baseline';
+import { judgeMutant, type KillRules, type Verdict } from '../../mutation/runs/mutant-run';
+import { allStepsOf, type Script } from '../inputs/script';
+import { textOf } from '../inputs/text';
 
 export type Oracle = KillRules['oracle'];
 
@@ -23,13 +25,29 @@ export interface OriginalFailure {
 export interface Trial extends Pick<RunResult, 'watchResults' | 'compared'> {
   script: Script;
   baseline: Baseline;
+  reached: ReadonlySet<string>;
+  clues: Clue[];
+  /** Those that are the subject's own, and no doing of the search. */
   originalFailures: OriginalFailure[];
   /** Whether it could be a passing test. Its uncaught errors would be approved with it. */
   passes: boolean;
+  /** Whether it has input of a bad day. */
+  isRough: boolean;
+}
+
+export interface PlayOptions extends Pick<RunRequest, 'clues' | 'workLimit'> {
+  /** Saves the trace, until the name is next used. */
+  traceName?: string;
+  watch?: Variant[];
+  /** Measures nothing, as a test would not. */
+  isPlain?: boolean;
+  /** An earlier run of the script, which this one must repeat. */
+  repeats?: Baseline;
 }
 
 /** A try that takes more work than this is passed over, as are days of a timer that ticks each second. */
 const WORK_LIMIT = 20_000;
+const WORK_LIMIT_IN_FOCUS = 4000;
 
 /** A violation ends with the rule that it broke, or else with the event that broke it. */
 export function causeOf(reason: string): string {
@@ -39,7 +57,7 @@ export function causeOf(reason: string): string {
   return end.replace(/\bat( [\d.]+ [a-z]+)+/g, '');
 }
 
-function failuresOf({ failures, constraints, errors }: RunResult): OriginalFailure[] {
+function violationsOf({ failures, constraints }: RunResult): OriginalFailure[] {
   const broken = (by: OriginalFailure['by'], reason: string): OriginalFailure => ({
     by,
     reason,
@@ -48,12 +66,16 @@ function failuresOf({ failures, constraints, errors }: RunResult): OriginalFailu
   return [
     ...failures.map(({ reason }) => broken('specification', reason)),
     ...constraints.flatMap((reason) => (reason === null ? [] : broken('constraint', reason))),
-    ...errors.map((error): OriginalFailure => ({
-      key: errorKey(error),
-      by: 'error',
-      reason: describeError(error),
-    })),
   ];
+}
+
+/** Leaves out those of a part that wanted input of another shape, which the search may have guessed wrongly. */
+function errorsOf({ errors, clues = [] }: RunResult): OriginalFailure[] {
+  const isMisfed = (element: string): boolean =>
+    clues.some((clue) => clue.element === element && clue.need.kind !== 'comparison');
+  return errors
+    .filter(({ element }) => !isMisfed(element))
+    .map((error) => ({ key: errorKey(error), by: 'error', reason: describeError(error) }));
 }
 
 export interface TrialOptions extends Pick<KillRules, 'strict'> {
@@ -62,80 +84,84 @@ export interface TrialOptions extends Pick<KillRules, 'strict'> {
 }
 
 export class TrialRunner {
-  private workLimit = WORK_LIMIT;
+  /** The most that one of the user's own scenarios takes. Tries may take twice as much. */
+  usualWork = 0;
+  private readonly approval?: Approval;
 
   constructor(
     readonly pool: WorkerPool,
     readonly settings: RunSettings,
     private readonly folder: string,
     private readonly options: TrialOptions = {},
-  ) {}
-
-  /** A script as a scenario, in which the rules may still use the former names of parts. */
-  scenarioOf(script: Script, name: string): Scenario {
-    const { inputs, outputs } = this.options.approval ?? {};
-    const former = { ...inputs, ...outputs };
-    const approval = { inputs: {}, tabs: {}, outputs: former, unjudged: [], notes: [] };
-    return { name, text: textOf(script), ...(Object.keys(former).length > 0 && { approval }) };
+  ) {
+    // The rules may still use the former names of parts.
+    const former = { ...options.approval?.inputs, ...options.approval?.outputs };
+    if (Object.keys(former).length > 0)
+      this.approval = { inputs: {}, tabs: {}, outputs: former, unjudged: [], notes: [] };
   }
 
-  /** A trace lasts until its name is next used. */
+  scenarioOf(script: Script): Scenario {
+    return { name: 'try', text: textOf(script), ...(this.approval && { approval: this.approval }) };
+  }
+
   traceFile(traceName: string): string {
     return path.join(this.folder, traceName);
   }
 
-  /** Undefined if the subject refuses the script, or it takes too much work. */
-  async play(
-    script: Script,
-    traceName: string,
-    watch?: Variant[],
-    workLimit = this.workLimit,
-  ): Promise<Trial | undefined> {
-    const scenario = this.scenarioOf(script, traceName);
-    const saveTrace = this.traceFile(traceName);
-    const watching = watch && { watch: watch.map(({ id }) => id), coverage: 'mutants' as const };
-    const request = {
+  /** Undefined if the subject refuses the script, it takes too much work, or it does not repeat as it should. */
+  async play(script: Script, options: PlayOptions = {}): Promise<Trial | undefined> {
+    const { traceName, watch, isPlain, repeats, clues, workLimit = this.workLimitOf(script) } = options;
+    const scenario = this.scenarioOf(script);
+    const saveTrace = traceName && this.traceFile(traceName);
+    const request: RunRequest = {
       scenario,
       settings: this.settings,
       saveTrace,
       useSpecification: true,
       workLimit,
-      ...watching,
+      clues,
+      coverage: isPlain ? undefined : 'mutants',
+      watch: watch?.length ? watch.map(({ id }) => id) : undefined,
+      expectedTrace: repeats?.traceFile,
+      knownErrors: repeats?.errorKeys,
     };
     const run = await this.pool.run(request).catch((error: unknown) => {
       if (!(error instanceof InputError)) throw error;
     });
-    if (!run || run.failures.some(({ by }) => by === 'runaway')) return undefined;
+    if (!run || run.failures.some(({ by }) => by === 'runaway' || repeats)) return undefined;
     // A made-up reading that misleads a controller shows no fault of the flow.
     if (run.overruled && run.failures.length > 0) return undefined;
-    const failures = failuresOf(run);
-    // What the search itself left out is no fault of the subject's.
-    const originalFailures = run.lacksInput ? [] : failures;
+    const violations = violationsOf(run);
+    const isRough = allStepsOf(script).some(({ kind, data }) => kind?.isRough(data));
+    const baseline = baselineOf(scenario, saveTrace ?? '', run, run.reached);
     return {
       script,
-      baseline: baselineOf(scenario, saveTrace, run, run.reached),
+      baseline,
+      reached: baseline.reached ?? new Set(),
+      clues: run.clues ?? [],
       watchResults: run.watchResults,
       compared: run.compared,
-      originalFailures,
+      // What the search itself left out or spoiled is no fault of the subject's.
+      originalFailures:
+        run.lacksInput || run.unchecked?.length || isRough ? [] : [...violations, ...errorsOf(run)],
       passes:
         !run.unchecked?.length &&
         (run.awaited.length === 0 || this.options.strict === false) &&
-        failures.every(({ by }) => by === 'error' && !run.lacksInput),
+        violations.length === 0 &&
+        !(run.lacksInput && run.errors.length > 0),
+      isRough,
     };
   }
 
-  /** Plays one of the user's own scripts, and from then on allows tries that take as much work. */
-  async calibrate(script: Script, traceName: string, watch: Variant[]): Promise<Trial | undefined> {
-    const play = await this.play(script, traceName, watch, Number.MAX_SAFE_INTEGER);
-    this.workLimit = Math.max(this.workLimit, 2 * (play?.baseline.work ?? 0));
-    return play;
-  }
-
-  kills(baseline: Baseline, variant: Variant, oracle: Oracle): Promise<Failure | undefined> {
-    return runMutant(this.pool, variant, baseline, {
+  judge(baseline: Baseline, variant: Variant, oracle: Oracle): Promise<Verdict> {
+    return judgeMutant(this.pool, variant, baseline, {
       settings: this.settings,
       oracle,
       strict: this.options.strict,
     });
+  }
+
+  private workLimitOf({ settings }: Script): number {
+    return settings?.focus ? WORK_LIMIT_IN_FOCUS : Math.max(WORK_LIMIT, 2 * this.usualWork);
   }
 }

@@ -1,205 +1,204 @@
 // Writes the scenarios that kill a campaign's survivors.
-import fs from 'node:fs';
 import { DEFAULT_SETTINGS } from '../../base/events/event';
-import { seededRandom } from '../../base/random/seeded';
 import { InputError } from '../../base/input/input-error';
-import { runBaseline, UnsoundOriginal } from '../../mutation/runs/baseline';
-import { type CampaignOptions, conductCampaign } from '../../mutation/campaign';
+import { toJsonLines } from '../../base/input/json';
+import { withScratchFolder } from '../../base/input/scratch';
+import { unlessAborted } from '../../base/time/abort';
 import { namesToRecord } from '../../kernel/approval/file';
 import { errorLinesOf } from '../../kernel/approval/trace';
 import { describeError } from '../../kernel/judge';
-import type { InputHints } from '../../kernel/subject/hints';
+import type { NamedPart } from '../../kernel/subject';
 import type { Mutant } from '../../kernel/subject/mutant';
-import type { CampaignResult } from '../../mutation/results';
-import { withScratchFolder } from '../../base/input/scratch';
-import type { WorkerPool } from '../../kernel/workers/pool';
-import { causeOf, TrialRunner, type OriginalFailure } from '../engine/trial-runner';
-import { distinctNames, nameFor, slug } from './names';
-import { type ShrunkScript, refine } from '../engine/refine';
-import type { Bug, NewScenario } from '../../mutation/results/killers';
-import type { Improvement } from './result';
+import { measureCoverage } from '../../kernel/suite/coverage';
 import { REVIEW_MARK } from '../../kernel/suite/review';
-import { seedOf } from '../inputs/seed';
-import { type Script, textOf } from '../inputs/script';
-import { ROUND, Search } from '../engine/search';
-import { shrink } from '../engine/shrink';
-import { type InputDomain, Vocabulary } from '../inputs/vocabulary';
+import type { WorkerPool } from '../../kernel/workers/pool';
+import { type CampaignOptions, conductCampaign } from '../../mutation/campaign';
+import type { CampaignResult } from '../../mutation/results';
+import type { NewScenario } from '../../mutation/results/killers';
+import { Budget } from '../engine/budget';
+import { DifferenceGoal } from '../engine/difference-goal';
+import { openSearch, type SearchSetup } from '../engine/open';
+import { textOf } from '../inputs/text';
+import { behaviourOf, type Labels } from './behaviour';
+import { distinctNames } from './names';
+import { dropIdle } from './reduce';
+import type { Improvement } from './result';
+import { scoresOf } from './scores';
+import { Stages, type Stage } from './stages';
+import { Suite, type Test } from './suite';
+import { explainUnreached } from './unreached';
 
-export const DEFAULT_SEARCH_MS = 30_000;
+/** What an interrupted search still takes, to turn its finds into tests. */
+const WINDING_UP_MS = 2500;
+/** Of the time, for the campaign on the user's scenarios. A suite is worth more of it than a first scenario. */
+const CAMPAIGN_SHARES = { trial: 0.04, first: 0.12, suite: 0.45 };
 
-export type ImproveProgress =
-  | { phase: 'campaign'; done: number; total: number }
-  | { phase: 'search'; tries: number; done: number; total: number }
-  | { phase: 'shrink'; done: number; total: number };
+export interface ImproveProgress {
+  phase: 'campaign' | Stage;
+  /** Of mutants, or while reaching, of the subject's parts. */
+  done: number;
+  total: number;
+  tries?: number;
+  /** Milliseconds, if there is a limit. */
+  left?: number;
+}
 
-export interface ImproveOptions extends Omit<
-  CampaignOptions,
-  'onProgress' | 'mayBeEmpty' | 'strategy' | 'budget' | 'fullMatrix'
-> {
-  /** The campaign on these scenarios, if it has run already. */
+export interface ImproveOptions
+  extends
+    Omit<CampaignOptions, 'onProgress' | 'mayBeEmpty' | 'strategy' | 'budget' | 'fullMatrix' | 'isTimeUp'>,
+    Pick<SearchSetup, 'inputs' | 'domains' | 'propose'> {
+  /** The campaign on these scenarios, if it has run already. Only tests that kill are then kept. */
   before?: CampaignResult;
-  /** Milliseconds of search. The campaign before it and the shrinking after it come on top. */
+  /** Milliseconds for all of it. */
   time?: number;
+  /** The milliseconds of that which the caller needs afterwards, for this many mutants. */
+  reserve?: (mutants: number) => number;
   /** The most scenarios to try. With no `time`, only this ends the search. */
   tries?: number;
   /** The ids of the survivors to look for; by default all. */
   mutants?: string[];
-  /** The channels and topics that new events may use; by default all. */
-  inputs?: string[];
-  /** Keeps events within these. */
-  domains?: (hints: InputHints) => InputDomain[];
   onProgress?: (progress: ImproveProgress) => void;
 }
 
-export function conductImprovement(pool: WorkerPool, options: ImproveOptions): Promise<Improvement> {
-  return withScratchFolder(async (folder) => {
-    const settings = { ...DEFAULT_SETTINGS, ...options.settings };
-    const before =
-      options.before ??
-      (await conductCampaign(pool, {
-        ...options,
-        mayBeEmpty: true,
-        onProgress: (progress) => options.onProgress?.({ phase: 'campaign', ...progress }),
-      }));
-    const targets = targetsOf(before, options.mutants);
-    const hints = await hintsOf(pool);
-    const seeds = await pool.map(options.scenarios, (scenario) => seedOf(pool, scenario, settings));
-    const vocabulary = new Vocabulary(
-      hints,
-      seeds,
-      options.domains?.(hints) ?? [],
-      seededRandom(settings.seed, 'domains'),
+export async function conductImprovement(pool: WorkerPool, options: ImproveOptions): Promise<Improvement> {
+  const budget = new Budget(options.time);
+  const windUp = (): void => budget.cutTo(WINDING_UP_MS);
+  options.interrupt?.addEventListener('abort', windUp);
+  const report = (progress: ImproveProgress): void => {
+    if (!budget.over.aborted)
+      options.onProgress?.({ ...progress, ...(budget.isLimited && { left: budget.left }) });
+  };
+  try {
+    const before = options.before ?? (await firstCampaign(pool, options, budget, report));
+    if (!options.interrupt?.aborted)
+      budget.cutTo(Math.max(budget.left / 2, budget.left - (options.reserve?.(before.results.length) ?? 0)));
+    return await withScratchFolder((folder) =>
+      improveOn(before, pool, folder, { ...options, onProgress: report }, budget),
     );
-    if (options.inputs) vocabulary.keepOnly(options.inputs);
-    // The rules may use names that nodes had when the user's scenarios were approved.
-    const { approval } = options.scenarios[0] ? await pool.withApproval(options.scenarios[0], settings) : {};
-    const runner = new TrialRunner(pool, settings, folder, { strict: options.strict, approval });
-    const search = new Search(runner, vocabulary, seeds, targets, before.oracle);
-    await pursue(search, options);
+  } finally {
+    budget.release();
+    options.interrupt?.removeEventListener('abort', windUp);
+  }
+}
 
-    const catches = [...search.catches.values()];
-    const total = catches.length;
-    const finds = await refine(runner, vocabulary, catches, (left) =>
-      options.onProgress?.({ phase: 'shrink', done: total - left, total }),
-    );
-    const distinct = distinctNames();
-    const confirmed = await pool.map(finds, (find, at) => confirm(runner, find, `confirm-${at}`));
-    const scenarios = confirmed.flatMap((scenario) =>
-      scenario ? { ...scenario, name: distinct(scenario.name) } : [],
-    );
-    const bugs = await pool.map([...search.originalFailures.values()], (failure, at) =>
-      bugOf(runner, vocabulary, failure, `bug-${at}`),
-    );
-    if (total > 0) options.onProgress?.({ phase: 'shrink', done: total, total });
-
-    const killers = new Map(
-      scenarios.flatMap(({ name, kills }) => kills.map(({ mutant }) => [mutant, name])),
-    );
-    const live = new Set(search.live);
-    return {
-      before,
-      tries: search.tries,
-      names: namesToRecord(await pool.ask('names'), approval?.inputs, approval?.tabs),
-      bugs: bugs.flatMap((bug) => (bug ? { ...bug, name: distinct(bug.name) } : [])),
-      scenarios: scenarios.sort((one, other) => (one.name < other.name ? -1 : 1)),
-      holes: targets.flatMap((mutant) => {
-        const scenario = killers.get(mutant.id);
-        return scenario === undefined || !live.has(mutant) ? [] : { mutant, scenario };
-      }),
-      left: targets.filter(({ id }) => !killers.has(id)),
-    };
+/** One that would take too much of the time gives way early, with a sample. */
+function firstCampaign(
+  pool: WorkerPool,
+  options: ImproveOptions,
+  budget: Budget,
+  report: (progress: ImproveProgress) => void,
+): Promise<CampaignResult> {
+  let first: { done: number; left: number } | undefined;
+  const isTimeUp = ({ done, total }: { done: number; total: number }): boolean => {
+    first ??= { done, left: budget.left };
+    const spent = 1 - budget.left / first.left || 0;
+    const share = options.scenarios.length > 1 ? CAMPAIGN_SHARES.suite : CAMPAIGN_SHARES.first;
+    const whole = (spent * (total - first.done)) / (done - first.done);
+    return first.left === 0 || spent > share || (spent > CAMPAIGN_SHARES.trial && whole > 1.5 * share);
+  };
+  return conductCampaign(pool, {
+    ...options,
+    mayBeEmpty: true,
+    isTimeUp: budget.isLimited ? isTimeUp : undefined,
+    onProgress: (progress) => report({ phase: 'campaign', ...progress }),
   });
 }
 
+async function improveOn(
+  before: CampaignResult,
+  pool: WorkerPool,
+  folder: string,
+  options: ImproveOptions,
+  budget: Budget,
+): Promise<Improvement> {
+  const settings = { ...DEFAULT_SETTINGS, ...options.settings };
+  const targets = targetsOf(before, options.mutants);
+  const isAimed = options.mutants !== undefined;
+  const rules = options.specification && (before.oracle === 'specification' ? 'decide' : 'help');
+  const [{ search, covered, approval }, parts] = await Promise.all([
+    openSearch(pool, folder, { ...options, settings, variants: targets, isAimed, rules }),
+    pool.ask('names'),
+  ]);
+  const { goals } = search.map;
+  // Rules may speak of debug output.
+  const debug = rules ? [] : parts.filter(({ role }) => role === 'debug').map(({ channel }) => channel);
+  const suite = new Suite(search, new DifferenceGoal(search, targets, before.oracle), new Set(debug));
+  const missed = goals.filter(({ reachedBy }) => !reachedBy.some((point) => covered.has(point)));
+  const wanted = new Set(isAimed || options.before ? [] : missed.flatMap(({ reachedBy }) => reachedBy));
+  const isGoal = (point: string): boolean => wanted.has(point);
+  const stages = new Stages(suite, budget, options.tries ?? Infinity, isGoal, (phase) => {
+    const killed = { done: targets.length - suite.goal.live.size, total: targets.length };
+    options.onProgress?.({
+      phase,
+      tries: search.tries,
+      ...(phase === 'reach' ? search.map.progress : killed),
+    });
+  });
+  if (targets.length > 0 && options.tries !== 0) await unlessAborted(stages.run(), budget.over);
+  budget.cutTo(0);
+  dropIdle(suite, isGoal);
+
+  const distinct = distinctNames();
+  const labels = labelsOf(parts, search.map.places);
+  const scenarios = suite.tests
+    .map((test) => scenarioOf(suite, test, labels))
+    .map((each) => ({ ...each, name: distinct(each.name) }));
+  const kills = new Map(
+    suite.tests.flatMap((test, at) =>
+      [...test.kills].map(([variant, { oracle }]) => [
+        variant,
+        { oracle, scenario: (scenarios[at] as NewScenario).name },
+      ]),
+    ),
+  );
+  const killed = new Set(
+    [...kills].flatMap(([variant, { oracle }]) => (oracle === before.oracle ? variant : [])),
+  );
+  const reached = new Set([...covered, ...suite.tests.flatMap((test) => [...test.reached])]);
+  return {
+    before,
+    score: scoresOf(before, killed, stages.firstPass),
+    tries: search.tries,
+    reaching: stages.reaching,
+    names: namesToRecord(parts, approval?.inputs, approval?.tabs),
+    bugs: stages.bugs.map((bug) => ({ ...bug, name: distinct(bug.name) })),
+    scenarios: scenarios.toSorted((one, other) => (one.name < other.name ? -1 : 1)),
+    holes: targets.flatMap((mutant) => {
+      const kill = kills.get(mutant);
+      return kill && !killed.has(mutant) ? { mutant, scenario: kill.scenario } : [];
+    }),
+    left: targets.filter((mutant) => !kills.has(mutant)),
+    coverage: measureCoverage(goals, reached),
+    unreached: isAimed ? [] : explainUnreached(search, reached),
+  };
+}
+
+/** Those that the campaign had no time for are looked for too. */
 function targetsOf({ results }: CampaignResult, wanted: string[] | undefined): Mutant[] {
   const unknown = wanted?.find((id) => !results.some(({ mutant }) => mutant.id === id));
   if (unknown !== undefined)
     throw new InputError(`there is no mutant "${unknown}"; mutation.json has the ids`);
+  const isLeft = new Set(['Survived', 'NoCoverage', 'Pending']);
   return results
-    .filter(
-      ({ status, mutant }) =>
-        (status === 'Survived' || status === 'NoCoverage') && (wanted?.includes(mutant.id) ?? true),
-    )
+    .filter(({ status, mutant }) => isLeft.has(status) && (wanted?.includes(mutant.id) ?? true))
     .map(({ mutant }) => mutant);
 }
 
-/** A subject with no hints still has the events of its first scenario. */
-async function hintsOf(pool: WorkerPool): Promise<InputHints> {
-  const hints = await pool.ask('hints');
-  if (hints) return hints;
-  const { lines } = await pool.ask('starter');
-  const inputs = lines.flatMap(({ channel, data }) => (data === undefined ? [] : { channel, example: data }));
-  return { inputs, conditions: [], constants: [], durations: [], counts: [] };
+function labelsOf(parts: NamedPart[], places: ReadonlyMap<string, string>): Labels {
+  const labels = new Map(parts.map(({ id, channel, name }) => [channel, name || places.get(id)]));
+  return (channel) => labels.get(channel) ?? channel;
 }
 
-async function pursue(search: Search, { time, tries, onProgress }: ImproveOptions): Promise<void> {
-  const total = search.live.length;
-  if (total === 0) return;
-  const deadline = performance.now() + (time ?? (tries === undefined ? DEFAULT_SEARCH_MS : Infinity));
-  const most = tries ?? Infinity;
-  const report = (): void =>
-    onProgress?.({ phase: 'search', tries: search.tries, done: total - search.live.length, total });
-  report();
-  await search.begin();
-  while (search.live.length > 0 && search.tries < most && performance.now() < deadline) {
-    await search.round(Math.min(ROUND, most - search.tries));
-    report();
-  }
-}
-
-/** Runs the very text that will be written, as a campaign would, and claims only the kills that it sees. */
-async function confirm(
-  runner: TrialRunner,
-  { script, kills }: ShrunkScript,
-  traceName: string,
-): Promise<NewScenario | undefined> {
-  const scenario = runner.scenarioOf(script, traceName);
-  const baseline = await runBaseline(
-    runner.pool,
-    scenario,
-    runner.settings,
-    runner.traceFile(traceName),
-  ).catch((error: unknown) => {
-    if (!(error instanceof UnsoundOriginal)) throw error;
-  });
-  if (!baseline) return undefined;
-  const failures = await Promise.all(
-    kills.map(({ variant, oracle }) => runner.kills(baseline, variant, oracle)),
-  );
-  const mutant = kills[failures.findIndex((failure) => failure)]?.variant;
-  if (!mutant) return undefined;
-  const errors = baseline.errors.map((error) => ` Its trace approves this error: ${describeError(error)}.`);
+function scenarioOf(suite: Suite, test: Test, labels: Labels): NewScenario {
+  const { script, events } = suite.asWritten(test);
+  const { errors, work } = test.baseline;
+  const { name, sentence } = behaviourOf(script, events, labels);
+  const approved = errors.map((error) => ` Its trace approves this error: ${describeError(error)}.`);
   return {
-    name: nameFor(mutant),
-    text: textOf(
-      script,
-      `${REVIEW_MARK} It catches this fault in ${mutant.place}: ${mutant.description}.${errors.join('')}`,
-    ),
-    work: baseline.work,
-    trace: errorLinesOf(baseline.errors) + fs.readFileSync(baseline.traceFile, 'utf8'),
-    kills: kills.flatMap(({ variant: { id } }, at) => (failures[at] ? { mutant: id, ...failures[at] } : [])),
+    name,
+    text: textOf(script, `${REVIEW_MARK} It pins this: ${sentence}.${approved.join('')}`),
+    work,
+    trace: errorLinesOf(errors) + toJsonLines(events),
+    kills: [...test.kills.values()].map(({ variant, failure }) => ({ mutant: variant.id, ...failure })),
   };
-}
-
-/** Nothing, if it shows only while the original is watched. */
-async function bugOf(
-  runner: TrialRunner,
-  vocabulary: Vocabulary,
-  found: OriginalFailure & { script: Script },
-  traceName: string,
-): Promise<Bug | undefined> {
-  const failureOn = async (script: Script): Promise<OriginalFailure | undefined> =>
-    (await runner.play(script, traceName))?.originalFailures.find(({ key }) => key === found.key);
-  const script = await shrink(
-    found.script,
-    vocabulary,
-    async (candidate) => (await failureOn(candidate)) !== undefined,
-  );
-  const failure = await failureOn(script);
-  if (!failure) return undefined;
-  const { by, reason } = failure;
-  const name = slug(
-    by === 'error' ? causeOf(reason).replace(/^[^:]*›/, '') : `${by} broken by ${causeOf(reason)}`,
-  );
-  return { by, reason, name, text: textOf(script, reason) };
 }

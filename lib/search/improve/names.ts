@@ -1,10 +1,9 @@
 // File names that say what a scenario pins down.
 import { disambiguator } from '../../base/structures/digests';
-import type { Variant } from '../../kernel/subject';
 
-const LONGEST = 72;
+const LONGEST = 88;
 /** What is left of a phrase that a cut went through. */
-const DANGLING = /(-(a|and|at|becoming|do|from|not|of|on|or|to))+$/;
+const DANGLING = /(-(a|and|at|do|from|not|of|on|or|to))+$/;
 const WORDS: [RegExp, string][] = [
   [/>=/g, 'at least'],
   [/<=/g, 'at most'],
@@ -19,24 +18,18 @@ const WORDS: [RegExp, string][] = [
   [/\+/g, 'plus'],
   [/(?<![\p{L}\d])-/gu, 'minus'],
   [/\*/g, 'times'],
-  [/\bbecame\b/g, 'becoming'],
   [/\b(the|was|were)\b/g, ''],
 ];
 
-export function slug(text: string): string {
+export function slug(text: string, longest = LONGEST): string {
   const spelled = WORDS.reduce((all, [symbol, word]) => all.replace(symbol, ` ${word} `), text);
   const whole = (spelled.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['scenario']).join('-');
-  return whole.length <= LONGEST
+  return whole.length <= longest
     ? whole
     : whole
-        .slice(0, LONGEST + 1)
+        .slice(0, longest + 1)
         .replace(/-[^-]*$|.$/u, '')
         .replace(DANGLING, '');
-}
-
-/** Such as `thermostat-catches-over-160-becoming-at-least-160`. */
-export function nameFor({ place, description }: Variant): string {
-  return slug(`${place.split('›').at(-1)} catches ${description}`);
 }
 
 /** Adds a number to a name that it has been given before. */

@@ -3,13 +3,17 @@ import { isDeepStrictEqual } from 'node:util';
 import type { RunSettings, Scenario } from '../../base/events/event';
 import { readScenario, scenarioSettings } from '../../base/events/scenario';
 import type { WrittenSettings } from '../../base/events/settings';
-import { isJsonObject, toJsonLines, type Json } from '../../base/input/json';
-import { fieldsOf } from './fields';
+import type { Json } from '../../base/input/json';
+import type { Entry } from '../../kernel/subject/world';
+import type { InputKind } from './kind';
 
 export interface Input {
   channel?: string;
+  /** What may be varied: an event's data, or the control of a line whose kind is no event. */
   data?: Json;
+  /** One of the user's control lines, which stays as it was written. */
   control?: Json;
+  kind?: InputKind;
 }
 
 export interface Step extends Input {
@@ -18,35 +22,29 @@ export interface Step extends Input {
 }
 
 export interface Script {
-  /** Those that the scenario it descends from had of its own. */
+  /** Those that it has of its own. */
   settings?: WrittenSettings;
+  /** How the subject finds the world when it starts. */
+  scene?: readonly Step[];
   steps: readonly Step[];
   /** How long the run goes on after the last step. */
   tail: number;
+  /** The sources under test. */
+  entries?: readonly Entry[];
 }
+
+export const SECOND = 1000;
 
 /** A recording gives a search its shapes and values, but would make every try slow. */
 const MOST_STEPS_READ = 200;
 
-/**
- * A control line that the search made up. It is kept as the `data` of an event, so that it is varied as events are.
- * The user's own control lines stay as they were written.
- */
-function madeUpControl({ channel, data }: Input): Json | undefined {
-  return channel === undefined && isJsonObject(data) && data.topic === undefined ? data.control : undefined;
-}
+export const inputOf = (kind: InputKind, data: Json | undefined): Input => ({
+  channel: kind.input.channel,
+  data,
+  kind,
+});
 
-/** The same for events that come from the same kind of sender. */
-export function kindOf(input: Input): string {
-  return JSON.stringify([input.channel === undefined, ...namesOf(input)]);
-}
-
-/** Its channel and its topic, as far as it has them, or what its control line sets. */
-export function namesOf({ channel, data }: Input): string[] {
-  const control = madeUpControl({ channel, data });
-  if (control) return fieldsOf(control).map(({ path }) => String(path.at(-1)));
-  return [channel, isJsonObject(data) ? data.topic : undefined].filter((name) => typeof name === 'string');
-}
+export const allStepsOf = ({ scene = [], steps }: Script): Step[] => [...scene, ...steps];
 
 export function scriptOf(scenario: Scenario, defaults: RunSettings): Script {
   const own = scenarioSettings(scenario, defaults);
@@ -76,21 +74,6 @@ function ownSettings(own: RunSettings, defaults: RunSettings): WrittenSettings |
   return entries.length > 0 ? (Object.fromEntries(entries) as WrittenSettings) : undefined;
 }
 
-/** JSON Lines. The comment stands on the first line. */
-export function textOf({ settings, steps, tail }: Script, comment?: string): string {
-  let time = 0;
-  const opening = { time, control: settings && { settings }, comment };
-  const lines = [
-    ...(settings || comment !== undefined || steps.length === 0 ? [opening] : []),
-    ...steps.map(({ gap, channel, data, control }) => {
-      const madeUp = madeUpControl({ channel, data });
-      return { time: (time += gap), ...(madeUp ? { control: madeUp } : { channel, data, control }) };
-    }),
-    ...(tail > 0 ? [{ time: time + tail }] : []),
-  ];
-  return toJsonLines(lines);
-}
-
 export function withSteps(script: Script, steps: readonly Step[]): Script {
   return { ...script, steps };
 }
@@ -102,4 +85,41 @@ export function withoutSteps(script: Script, from: number, count: number): Scrip
   const next = steps[from];
   if (!next) return { ...script, steps, tail: script.tail + freed };
   return withSteps(script, steps.with(from, { ...next, gap: next.gap + freed }));
+}
+
+/** Whether `second` can follow `first` in one run, and find the world as it did by itself. */
+export function canFollow(first: Script, second: Script): boolean {
+  const own = ({ settings }: Script): object => ({ ...settings, focus: undefined });
+  return (
+    isDeepStrictEqual(own(first), own(second)) &&
+    differencesOf(first, second).every(({ kind }) => kind && !kind.isConstant)
+  );
+}
+
+/** One script and then another, with the world changed between them as the second needs it. */
+export function joined(first: Script, second: Script): Script {
+  const { scene = [] } = first;
+  const isNew = (step: Step): boolean =>
+    !scene.some((other) => (step.kind ? other.kind === step.kind : isDeepStrictEqual(other, step)));
+  const changes = differencesOf(first, second).filter(({ kind }) => !kind?.isConstant);
+  const [head, ...rest] = [
+    ...changes.map((step) => ({ ...step, gap: 0 })),
+    ...second.steps.map((step, at) => (at === 0 ? { ...step, gap: step.gap || SECOND } : step)),
+  ];
+  const pause = first.tail + (changes.length > 0 && first.tail === 0 ? SECOND : 0);
+  return {
+    settings: first.settings ?? second.settings,
+    scene: [...scene, ...(second.scene ?? []).filter(isNew)],
+    steps: head ? [...first.steps, { ...head, gap: head.gap + pause }, ...rest] : first.steps,
+    tail: head ? second.tail : Math.max(first.tail, second.tail),
+    entries: [...new Set([...(first.entries ?? []), ...(second.entries ?? [])])],
+  };
+}
+
+/** The part of the second's scene that the first leaves otherwise. */
+function differencesOf(first: Script, { scene = [] }: Script): Step[] {
+  const latest = new Map(allStepsOf(first).map(({ kind, data }) => [kind, data]));
+  return scene.filter(
+    ({ kind, data }) => kind && latest.has(kind) && !isDeepStrictEqual(latest.get(kind), data),
+  );
 }

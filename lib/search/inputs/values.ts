@@ -2,10 +2,11 @@
 import { pick } from '../../base/random/draws';
 import type { Random } from '../../base/random/seeded';
 import type { Json, JsonPath } from '../../base/input/json';
-import type { Comparison, Condition } from '../../kernel/subject/hints';
+import type { Comparison } from '../../kernel/subject/hints';
+import type { Slot } from '../../kernel/subject/world';
 import { endsWith, type Field, fieldsOf, numberIn, spelledLike, withField } from './fields';
-import { type Input, kindOf } from './script';
-import type { Vocabulary } from './vocabulary';
+import { type Input, inputOf } from './script';
+import type { KindCondition, Vocabulary } from './vocabulary';
 
 /** What one variation draws on. */
 export interface Chooser {
@@ -18,6 +19,11 @@ export interface Chooser {
   /** The numbers among them. */
   numbers?: readonly number[];
 }
+
+export const allows = ({ kind }: Input, path: JsonPath, value: Json): boolean =>
+  kind?.allows(path, value) ?? false;
+
+const seenAt = ({ kind }: Input, path: JsonPath): readonly Json[] => kind?.seenAt(path) ?? [];
 
 /** More often than not, only those whose field the mutant names, if there are any. */
 export function favoured<Item>(
@@ -72,9 +78,10 @@ function numberFor(chooser: Chooser, input: Input, { path }: Field, current: num
     () => near(constant()),
     () => near(pick(random, chooser.numbers ?? [])),
     () => near(pick(random, vocabulary.compared)),
-    () => numberIn(pick(random, vocabulary.seenAt(input, path))),
+    () => numberIn(pick(random, seenAt(input, path))),
     () => near(plus(current, signed(constant()))),
     () => near(plus(constant(), signed(constant()))),
+    () => pick(random, [0, 1, undefined, undefined]),
     () => Math.round(current + sign(random) * 2 ** (random() * 8)),
   ]);
 }
@@ -105,31 +112,41 @@ function textFor(
     aimed,
     () => pick(random, vocabulary.texts.all),
     () => text(pick(random, vocabulary.compared)),
-    () => text(pick(random, vocabulary.seenAt(input, path))),
+    () => text(pick(random, seenAt(input, path))),
     () => sibling(random, current),
   ]);
 }
 
+/** Any value of a list or a range, with its ends more often. */
+function within(random: Random, { values, min, max, step }: Slot, like: Json): Json | undefined {
+  if (values) return pick(random, values);
+  if (min === undefined || max === undefined) return undefined;
+  const unit = step ?? (max - min >= 10 ? 1 : 0.1);
+  const inside = min + unit * Math.floor((random() * (max - min)) / unit);
+  return spelledLike(like, pick(random, [min, max, inside, inside, inside]));
+}
+
 /** Undefined if nothing that is allowed was found. */
 export function valueFor(chooser: Chooser, input: Input, field: Field): Json | undefined {
-  const { random, vocabulary } = chooser;
+  const { random } = chooser;
   const { path, value: current } = field;
   const number = numberIn(current);
   const fresh = (): Json | undefined => {
+    const slot = input.kind?.slotAt(path);
+    const listed = slot && (slot.values || random() < 0.3) ? within(random, slot, current) : undefined;
+    if (listed !== undefined) return listed;
     if (typeof current === 'boolean') return !current;
     if (number !== undefined) {
       const value = numberFor(chooser, input, field, number);
       return value === undefined || !Number.isFinite(value) ? undefined : spelledLike(current, value);
     }
     if (typeof current === 'string') return textFor(chooser, input, field, current);
-    return pick(random, vocabulary.seenAt(input, path));
+    return pick(random, seenAt(input, path));
   };
   return anyOf(random, [
     () => {
       const value = fresh();
-      return value !== undefined && value !== current && vocabulary.allows(input, path, value)
-        ? value
-        : undefined;
+      return value !== undefined && value !== current && allows(input, path, value) ? value : undefined;
     },
   ]);
 }
@@ -157,22 +174,27 @@ function meeting(random: Random, { operator, value }: Comparison, like: Json | u
 
 const sortOf = (value: Json): string => (numberIn(value) === undefined ? typeof value : 'number');
 
-/** An event that meets the condition, or nearly. */
-export function eventFor({ random, vocabulary }: Chooser, { input: index, terms }: Condition): Input {
-  const way = vocabulary.hints.inputs[index ?? -1];
-  const wanted = way && { channel: way.channel, data: way.example };
-  let input = vocabulary.draw(random, wanted);
+/** A line that meets the condition, or nearly. */
+export function eventFor({ random, vocabulary }: Chooser, { kind: tied, terms }: KindCondition): Input {
+  const kind = tied ?? vocabulary.drawKind(random);
+  return meetingAll(random, inputOf(kind, kind.draw(random)), terms, tied !== undefined);
+}
+
+/** Only a condition that `isTied` to this kind of line may give a field another type, or add one. */
+export function meetingAll<Line extends Input>(
+  random: Random,
+  given: Line,
+  terms: Comparison[],
+  isTied: boolean,
+): Line {
+  let input = given;
   for (const term of terms) {
-    const field = pick(
-      random,
-      fieldsOf(input.data ?? null).filter(({ path }) => endsWith(path, term.path)),
-    );
-    // Only a condition that is tied to this way in may give a field another type.
-    const isTied = wanted !== undefined && kindOf(wanted) === kindOf(input);
-    if (!field || (!isTied && sortOf(field.value) !== sortOf(term.value))) continue;
-    const value = meeting(random, term, field.value);
-    if (vocabulary.allows(input, field.path, value))
-      input = { ...input, data: withField(input.data, field.path, value) };
+    const fields = fieldsOf(input.data ?? null).filter(({ path }) => endsWith(path, term.path));
+    const field = pick(random, fields) as Field | undefined;
+    if (!isTied && (!field || sortOf(field.value) !== sortOf(term.value))) continue;
+    const path = field?.path ?? term.path;
+    const value = meeting(random, term, field?.value);
+    if (allows(input, path, value)) input = { ...input, data: withField(input.data, path, value) };
   }
   return input;
 }

@@ -1,23 +1,43 @@
 // The ways in which a search makes one scenario from another: values, order, repetition and gaps.
 import { below, pick } from '../../base/random/draws';
 import type { Json } from '../../base/input/json';
-import type { Condition } from '../../kernel/subject/hints';
+import { withAnyStart } from './clock';
 import { endsWith, type Field, fieldsOf, keyOfPath, numberIn, spelledLike, withField } from './fields';
-import { type Input, kindOf, type Script, type Step, withoutSteps, withSteps } from './script';
-import { anyOf, type Chooser, eventFor, favoured, sign, stride, valueFor } from './values';
+import {
+  allStepsOf,
+  type Input,
+  inputOf,
+  type Script,
+  SECOND,
+  type Step,
+  withoutSteps,
+  withSteps,
+} from './script';
+import {
+  allows,
+  anyOf,
+  type Chooser,
+  eventFor,
+  favoured,
+  meetingAll,
+  sign,
+  stride,
+  valueFor,
+} from './values';
+import type { KindCondition } from './vocabulary';
 
 type Variation = (script: Script, chooser: Chooser, other: Script) => Script | undefined;
 
-const SECOND = 1000;
 const HOUR = 3_600_000;
 const LONGEST_GAP = 400 * 24 * HOUR;
 const FEWEST_STEPS_ALLOWED = 100;
+const ROUGH_SHARE = 0.05;
 
 const asGap = (milliseconds: number): number => Math.min(LONGEST_GAP, Math.max(0, Math.round(milliseconds)));
 
 /** A timer's length, a hair to either side of it, or a simple multiple. */
 function timerLength({ random, vocabulary, numbers = [] }: Chooser): number | undefined {
-  const { durations } = vocabulary.hints;
+  const { durations } = vocabulary;
   const named = durations.filter((each) => numbers.includes(each));
   const length = pick(random, named.length > 0 && random() < 0.8 ? named : durations) as number | undefined;
   if (length === undefined) return undefined;
@@ -26,7 +46,7 @@ function timerLength({ random, vocabulary, numbers = [] }: Chooser): number | un
 
 function anyGap(chooser: Chooser): number {
   const { random, vocabulary } = chooser;
-  const usual = (): number | undefined => pick(random, vocabulary.gaps.all);
+  const usual = (): number | undefined => pick(random, vocabulary.gaps);
   const timed = (): number | undefined => timerLength(chooser);
   const short = (): number => pick(random, [0, 1, 10, 100, SECOND, SECOND, SECOND]);
   const long = (): number => pick(random, [10 * SECOND, 60 * SECOND, (1 + below(random, 24)) * HOUR]);
@@ -47,7 +67,7 @@ function anyGap(chooser: Chooser): number {
 /** Long enough for any one timer to run out, as a rule. */
 function anyTail(chooser: Chooser): number {
   const { random, vocabulary } = chooser;
-  const longest = Math.max(0, ...vocabulary.hints.durations);
+  const longest = Math.max(0, ...vocabulary.durations);
   return random() < 0.5 ? asGap(2 * longest + SECOND) : anyGap(chooser);
 }
 
@@ -57,10 +77,10 @@ function anyCount({ random, vocabulary }: Chooser): number {
   return count * pick(random, [1, 1, 1, 2]) + pick(random, [-1, 0, 1, 2]);
 }
 
-function anyField(chooser: Chooser, { data, control }: Input): Field | undefined {
+function anyField(chooser: Chooser, { data, kind }: Input): Field | undefined {
   const { random } = chooser;
-  if (control !== undefined || data === undefined) return undefined;
-  const fields = fieldsOf(data);
+  if (!kind || data === undefined) return undefined;
+  const fields = fieldsOf(data).filter(({ path }) => kind.slotAt(path));
   // The topic says who sends, and there are other ways to change that.
   const values = fields.filter(({ path }) => path.join() !== 'topic');
   return pick(
@@ -77,8 +97,8 @@ function withNewValue<Event extends Input>(input: Event, chooser: Chooser): Even
     : undefined;
 }
 
-function anyCondition(chooser: Chooser): Condition | undefined {
-  const { conditions } = chooser.vocabulary.hints;
+function anyCondition(chooser: Chooser): KindCondition | undefined {
+  const { conditions } = chooser.vocabulary;
   return pick(
     chooser.random,
     favoured(chooser, conditions, ({ terms }) => terms.map(({ path }) => path)),
@@ -90,8 +110,16 @@ function anyEvent(chooser: Chooser): Input | undefined {
   if (vocabulary.isEmpty) return undefined;
   const condition = random() < 0.5 ? anyCondition(chooser) : undefined;
   if (condition) return eventFor(chooser, condition);
-  const input = vocabulary.draw(random);
-  return random() < 0.7 ? (withNewValue(input, chooser) ?? input) : input;
+  const kind = vocabulary.drawKind(random);
+  return anotherLine(inputOf(kind, kind.draw(random)), chooser, 0.7);
+}
+
+/** A line of the same kind, with a new value this often, and now and then one of a bad day. */
+function anotherLine<Line extends Input>(line: Line, chooser: Chooser, chance: number): Line {
+  const { random } = chooser;
+  const { rough = [] } = line.kind?.input ?? {};
+  if (rough.length > 0 && random() < ROUGH_SHARE) return { ...line, data: pick(random, rough) };
+  return random() < chance ? (withNewValue(line, chooser) ?? line) : line;
 }
 
 /** Late steps more often: the state that earlier ones build up is then kept. */
@@ -132,7 +160,7 @@ const changeValue = inStep(withNewValue);
 const followEarlierValue = inStep((step, chooser, before) => {
   const { random, vocabulary } = chooser;
   const field = anyField(chooser, step);
-  const earlier = before.filter((other) => kindOf(other) === kindOf(step));
+  const earlier = before.filter((other) => other.kind === step.kind);
   const was = field && fieldAt(earlier[anyIndex(chooser, earlier.length)] ?? {}, field)?.value;
   if (!field || was === undefined) return undefined;
   const number = numberIn(was);
@@ -141,7 +169,7 @@ const followEarlierValue = inStep((step, chooser, before) => {
     number === undefined
       ? was
       : spelledLike(was, number + sign(random) * (change + pick(random, [0, 0, 1, -1])));
-  return vocabulary.allows(step, field.path, value)
+  return allows(step, field.path, value)
     ? { ...step, data: withField(step.data, field.path, value) }
     : undefined;
 });
@@ -154,7 +182,7 @@ const changeValueInStretch: Variation = (script, chooser) => {
   const value = field && valueFor(chooser, model, field);
   if (!field || value === undefined) return undefined;
   const steps = script.steps.map((step, index) =>
-    index >= from && index < from + count && kindOf(step) === kindOf(model) && fieldAt(step, field)
+    index >= from && index < from + count && step.kind === model.kind && fieldAt(step, field)
       ? { ...step, data: withField(step.data, field.path, value) }
       : step,
   );
@@ -188,7 +216,7 @@ const addNeighbours = inserting((_, chooser) => {
       const number = numberIn(value);
       return (number === undefined ? [] : [number - 1, number + 1])
         .map((each) => spelledLike(value, each))
-        .filter((each) => chooser.vocabulary.allows(input, path, each))
+        .filter((each) => allows(input, path, each))
         .map((each) => ({ ...input, data: withField(input.data, path, each) }));
     });
   const gap = anyGap(chooser);
@@ -274,6 +302,35 @@ const changePace: Variation = (script, chooser) => {
   );
 };
 
+/** The line with other values, or another line of its kind. */
+export function redrawn(step: Step, chooser: Chooser): Step {
+  const { random } = chooser;
+  const { kind } = step;
+  if (!kind) return step;
+  const draw = random();
+  if (draw < 0.35 && kind.conditions.length > 0)
+    return meetingAll(random, step, pick(random, kind.conditions), true);
+  return draw < 0.65
+    ? anotherLine({ ...step, data: kind.draw(random) }, chooser, 0.3)
+    : anotherLine(step, chooser, 1);
+}
+
+const changeScene: Variation = (script, chooser) => {
+  const { scene = [] } = script;
+  const index = below(chooser.random, scene.length);
+  const step = scene[index];
+  return step && { ...script, scene: scene.with(index, redrawn(step, chooser)) };
+};
+
+const changeStart: Variation = (script, { random, vocabulary }) =>
+  vocabulary.moments.length > 0 || (vocabulary.hasClock && random() < 0.2)
+    ? withAnyStart(script, random, vocabulary.moments)
+    : undefined;
+
+const addRestart = inserting((_, { vocabulary }) =>
+  vocabulary.restarts ? [{ gap: SECOND, control: { restart: true } }] : [],
+);
+
 const changeTail: Variation = (script, chooser) => ({ ...script, tail: anyTail(chooser) });
 
 const VARIATIONS = (
@@ -296,26 +353,28 @@ const VARIATIONS = (
     [2, meetTimer],
     [2, changePace],
     [1, changeTail],
+    [10, changeScene],
+    [3, changeStart],
+    [1, addRestart],
   ] satisfies [weight: number, Variation][]
 ).flatMap(([weight, variation]) => Array<Variation>(weight).fill(variation));
 
 /** Moves one number of many events by the distance to a condition, since it is not known which event came nearest. */
 export function closeIn(script: Script, chooser: Chooser): Script | undefined {
-  const { random, vocabulary } = chooser;
-  const model = pick(random, script.steps) as Step | undefined;
+  const model = pick(chooser.random, allStepsOf(script)) as Step | undefined;
   const field = model && anyField(chooser, model);
   const move = stride(chooser);
   if (!model || move === undefined) return undefined;
   if (!field || numberIn(field.value) === undefined) return undefined;
-  const steps = script.steps.map((step) => {
-    const was = kindOf(step) === kindOf(model) ? fieldAt(step, field)?.value : undefined;
+  const moved = (step: Step): Step => {
+    const was = step.kind === model.kind ? fieldAt(step, field)?.value : undefined;
     const number = numberIn(was);
     const value = number === undefined ? undefined : spelledLike(was, number + move);
-    return value !== undefined && vocabulary.allows(step, field.path, value)
+    return value !== undefined && allows(step, field.path, value)
       ? { ...step, data: withField(step.data, field.path, value) }
       : step;
-  });
-  return withSteps(script, steps);
+  };
+  return { ...script, scene: script.scene?.map(moved), steps: script.steps.map(moved) };
 }
 
 /** `other` lends steps. */
@@ -332,14 +391,13 @@ export function vary(script: Script, chooser: Chooser, other: Script): Script {
   return withSteps(varied, varied.steps.slice(0, most));
 }
 
-/** A new scenario, with the settings and the opening controls of `base`. */
+/** A new scenario, with the settings, the scene and the sources of `base`. */
 export function compose(base: Script, chooser: Chooser): Script {
-  const opening = base.steps.findIndex(({ gap, control }) => gap > 0 || control === undefined);
-  const steps = opening === -1 ? [...base.steps] : base.steps.slice(0, opening);
+  const steps: Step[] = [];
   for (let left = pick(chooser.random, [1, 2, 3, 5, 8, 12]); left > 0; left--) {
     const input = anyEvent(chooser);
     const times = chooser.random() < 0.3 ? anyCount(chooser) : 1;
     if (input) steps.push(...Array<Step>(times).fill({ ...input, gap: anyGap(chooser) }));
   }
-  return { settings: base.settings, steps, tail: anyTail(chooser) };
+  return { ...base, steps, tail: anyTail(chooser) };
 }

@@ -12,7 +12,12 @@ export function coverageGoals(plan: FlowPlan, context: MutationContext): Coverag
   for (const node of map.live.values()) {
     // A subflow instance is covered through the nodes inside it.
     if (!isWiredNode(node) || map.isHarness(node) || subflowOf(node) !== undefined) continue;
-    goals.push({ kind: 'nodes', place: plan.placeOf(node.id), reachedBy: [nodePoint(node.id)] });
+    goals.push({
+      kind: 'nodes',
+      place: plan.placeOf(node.id),
+      elements: [node.id],
+      reachedBy: [nodePoint(node.id)],
+    });
   }
   for (const [senderId, ports] of findConnections(map)) {
     const sender = map.live.get(senderId);
@@ -24,6 +29,7 @@ export function coverageGoals(plan: FlowPlan, context: MutationContext): Coverag
         goals.push({
           kind: 'wires',
           place: `${plan.placeOf(senderId)}${output} → ${plan.placeOf(target.id)}`,
+          elements: [senderId, target.id],
           reachedBy,
         });
       }

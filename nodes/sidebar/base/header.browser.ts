@@ -50,7 +50,14 @@ function endingNotice(ending: Ending): JQuery {
     : notice('info', say(`ending.${ending.cause}`)).append(dismiss);
 }
 
-function describe({ phase, done, total, tries }: Activity): string {
+function describe(now: Activity): string {
+  const doing = describeWork(now);
+  return now.left === undefined
+    ? doing
+    : say('activity.left', { doing, seconds: Math.ceil(now.left / 1000) });
+}
+
+function describeWork({ phase, done, total, tries }: Activity): string {
   if (phase === 'record')
     return done === undefined ? say('activity.arming') : say('activity.record', { count: done });
   if (phase === 'search') return say('activity.search', { count: tries ?? 0 });

@@ -11,7 +11,7 @@ export interface TabUpdate {
   activity?: Activity;
 }
 
-export type Phase = 'record' | 'check' | 'test' | 'campaign' | 'search' | 'shrink' | 'rescore';
+export type Phase = 'record' | 'check' | 'test' | 'campaign' | 'reach' | 'search' | 'shrink' | 'rescore';
 
 export interface Activity {
   phase: Phase;
@@ -19,6 +19,8 @@ export interface Activity {
   done?: number;
   total?: number;
   tries?: number;
+  /** Milliseconds, if it has a limit of time. */
+  left?: number;
 }
 
 /** How the last activity ended, unless it ended well. */

@@ -2,10 +2,8 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { openPool } from '../../../app/subjects';
 import { DEFAULT_SETTINGS as settings } from '../../../lib/base/events/event';
-import { Search } from '../../../lib/search/engine/search';
-import { TrialRunner } from '../../../lib/search/engine/trial-runner';
-import { Vocabulary } from '../../../lib/search/inputs/vocabulary';
-import { seededRandom } from '../../../lib/base/random/seeded';
+import { DifferenceGoal } from '../../../lib/search/engine/difference-goal';
+import { openSearch } from '../../../lib/search/engine/open';
 import { flowOf, fn, node, scenarioOf, subjectOf } from '../../support/flows';
 import { folderWith } from '../../support/paths';
 
@@ -56,15 +54,9 @@ describe("a user's edit, as a variant", () => {
   });
 
   it('is told from the original by a search', async () => {
-    const vocabulary = new Vocabulary(await pool.ask('hints'), [], [], seededRandom(1, 'test'));
-    const search = new Search(
-      new TrialRunner(pool, settings, folderWith()),
-      vocabulary,
-      [],
-      [variant],
-      'trace',
-    );
-    while (search.live.length > 0 && search.tries < 200) await search.round();
-    assert.match(JSON.stringify(search.catches.get(variant).script), /"payload":30\b/);
+    const { search } = await openSearch(pool, folderWith(), { scenarios: [], settings, variants: [variant] });
+    const goal = new DifferenceGoal(search, [variant], 'trace');
+    await search.run(() => goal.live.size > 0 && search.tries < 200, goal);
+    assert.ok(goal.catches.get(variant).trial.script.steps.some(({ data }) => data?.payload === 30));
   });
 });

@@ -9,6 +9,7 @@ import { conductCampaign } from '../../../lib/mutation/campaign';
 import { FieldRules } from '../../../lib/kernel/comparison/field-rules';
 import { conductImprovement } from '../../../lib/search/improve';
 import { numberIn } from '../../../lib/search/inputs/fields';
+import { Catalogue } from '../../../lib/search/inputs/catalogue';
 import { scriptOf } from '../../../lib/search/inputs/script';
 import { eventFor, stride, valueFor } from '../../../lib/search/inputs/values';
 import { Vocabulary } from '../../../lib/search/inputs/vocabulary';
@@ -38,7 +39,8 @@ describe('the values of a search', () => {
   function chooserFor(hints, more = {}) {
     const random = seededRandom(1, 'values');
     const scripts = [{ steps: [{ gap: 0, ...input }], tail: 0 }];
-    return { random, vocabulary: new Vocabulary({ ...NO_HINTS, ...hints }, scripts, [], random), ...more };
+    const catalogue = new Catalogue({ ...NO_HINTS, ...hints }, scripts, [], random);
+    return { random, vocabulary: new Vocabulary(catalogue), step: catalogue.seeds[0].steps[0], ...more };
   }
   const draws = (draw) => Array.from({ length: 1000 }, draw);
 
@@ -51,7 +53,7 @@ describe('the values of a search', () => {
   it('include the constants of the subject, and steps of their size', () => {
     const chooser = chooserFor({ constants: [333, 'boost'] });
     const valuesOf = (name) =>
-      draws(() => valueFor(chooser, input, { path: [name], value: input.data[name] }));
+      draws(() => valueFor(chooser, chooser.step, { path: [name], value: input.data[name] }));
     assert.ok(valuesOf('level').includes(1333));
     assert.ok(valuesOf('mode').includes('boost'));
   });
@@ -71,7 +73,7 @@ describe('the values of a search', () => {
     const example = { low: 'off', high: 'off' };
     const random = seededRandom(1, 'values');
     const hints = { ...NO_HINTS, inputs: [{ channel: 'in', example }], conditions: [condition] };
-    const chooser = { random, vocabulary: new Vocabulary(hints, [], [], random) };
+    const chooser = { random, vocabulary: new Vocabulary(new Catalogue(hints, [], [], random)) };
     for (const event of draws(() => eventFor(chooser, condition)))
       assert.deepEqual([event.channel, event.data], ['in', { low: 'off', high: 'on' }]);
   });

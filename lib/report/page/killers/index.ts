@@ -100,7 +100,8 @@ export function killerOffer(killers: Killers | undefined, { id }: Mutant): Conte
     <summary>A scenario that kills it</summary>
     ${scenarioBox(`${scenario.name}.jsonl`, scenario.text, `${scenario.name}.expected.jsonl`)}
     <p class="reason">${killer.reason}</p>
-    ${killer.hole && html`<p class="note">${hole}</p>`} ${tracesTable(killer.traces)}
+    ${killer.hole && html`<p class="note">${hole}</p>`}
+    ${killer.traces !== undefined && tracesTable(killer.traces)}
   </details>`;
 }
 

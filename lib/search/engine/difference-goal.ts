@@ -1,0 +1,258 @@
+// The goal of telling variants from the original: first make each give another value, then make that show.
+import { readTrace } from '../../base/events/trace';
+import { below, pick } from '../../base/random/draws';
+import type { Failure } from '../../kernel/judge';
+import type { Variant } from '../../kernel/subject';
+import type { Baseline } from '../../mutation/runs/baseline';
+import { fieldsOf, numberIn } from '../inputs/fields';
+import { joined, type Script } from '../inputs/script';
+import { anyOf } from '../inputs/values';
+import { closeIn, compose, vary } from '../inputs/variations';
+import { waitsOf } from './agenda';
+import type { Try } from './explorer';
+import type { Task } from './pipeline';
+import type { Goal, Search } from './search';
+import type { Oracle, Trial } from './trial-runner';
+import { VariantIndex } from './variant-index';
+
+export interface Kill {
+  variant: Variant;
+  oracle: Oracle;
+  failure: Failure;
+  /** Where the trace first differs. */
+  channel?: string;
+}
+
+/** A script, not yet shrunk, that kills a variant. */
+export interface Catch extends Kill {
+  trial: Trial;
+}
+
+interface Pursuit {
+  /** The run that came nearest. */
+  trial: Trial;
+  /** Zero once the variant gives another value, and Infinity if it is only reached. */
+  distance: number;
+  aims: number;
+  misses: number;
+}
+
+interface AimedTry extends Try {
+  aim?: Variant;
+  base: Trial;
+}
+
+/** A script may drift at the same distance, which is how it crosses a plateau, but not grow for ever. */
+const DRIFT_STEPS = 30;
+const MOST_WATCHED = 300;
+/** After about this many runs in vain, a variant is run on only half of the tries that might kill it. */
+const PATIENCE = { usual: 3, news: 40 };
+/** Of the variants that have been run before, so that those which never show cannot use up the time. */
+const MOST_RERUNS = { usual: 4, news: 30 };
+/** A field with more values than this is a measurement, and no value of it is news. */
+const MOST_STATES = 12;
+
+/** Counts that differ little are alike: 1, 2, 3, 4 to 7, 8 to 15, and so on. */
+const bucket = (count: number): number => (count < 4 ? count : 2 + Math.floor(Math.log2(count)));
+
+export class DifferenceGoal implements Goal<AimedTry> {
+  /** Not yet killed by the goal's oracle. */
+  readonly live: Set<Variant>;
+  /** In the order found. Under a specification, a catch by the trace alone stands until there is a better one. */
+  readonly catches = new Map<Variant, Catch>();
+  private readonly index: VariantIndex;
+  private readonly pursuits = new Map<Variant, Pursuit>();
+  /** Those that were reached. It may still hold some that have been killed. */
+  private readonly pursued: Variant[] = [];
+  /** Killed by the trace, where the specification is the oracle. */
+  private readonly holes = new Set<Variant>();
+  private readonly features = new Set<string>();
+  private readonly states = new Map<string, Set<string>>();
+
+  constructor(
+    private readonly search: Search,
+    variants: Variant[],
+    readonly oracle: Oracle,
+  ) {
+    this.live = new Set(variants);
+    this.index = new VariantIndex(variants, search.parts);
+  }
+
+  liveIn(trial: Pick<Trial, 'reached' | 'script'>): Variant[] {
+    return this.index.reachedIn(trial).filter((variant) => this.live.has(variant));
+  }
+
+  missesOf(variant: Variant): number {
+    return this.pursuits.get(variant)?.misses ?? 0;
+  }
+
+  /** Runs the variant. Under a specification, a kill by the trace alone is looked for too, until there is one. */
+  async test(baseline: Baseline, variant: Variant, oracle?: Oracle): Promise<Kill | undefined> {
+    const mayBeHole = this.oracle === 'specification' && !this.holes.has(variant);
+    for (const each of oracle ? [oracle] : mayBeHole ? [this.oracle, 'trace' as const] : [this.oracle]) {
+      const { failure, run } = await this.search.runner.judge(baseline, variant, each);
+      if (failure)
+        return {
+          variant,
+          oracle: each,
+          failure,
+          channel: failure.by === 'trace' ? run.differingChannel : undefined,
+        };
+    }
+    return undefined;
+  }
+
+  /** Takes note of a run of the variant. */
+  settle(variant: Variant, kill: Kill | undefined): void {
+    const pursuit = this.pursuits.get(variant);
+    if (kill?.oracle === this.oracle) this.live.delete(variant);
+    else if (pursuit) pursuit.misses += 1;
+    if (kill && kill.oracle !== this.oracle) this.holes.add(variant);
+  }
+
+  /** For a catch that could not be confirmed. */
+  reopen(variant: Variant): void {
+    this.holes.delete(variant);
+    this.live.add(variant);
+    this.pursued.push(variant);
+  }
+
+  /** Notes how near a run came to each variant, and gives those that might differ in it. */
+  measure(trial: Trial, variants = this.liveIn(trial)): Variant[] {
+    return variants.filter((variant) => {
+      const watched = trial.watchResults?.[variant.id];
+      if (watched?.reached === 0) return false;
+      const distance = watched?.changed ? 0 : (watched?.distance ?? Infinity);
+      const known = this.pursuits.get(variant);
+      const longest = Math.max(distance === 0 ? DRIFT_STEPS : 0, known?.trial.script.steps.length ?? 0);
+      if (!known) {
+        this.pursuits.set(variant, { trial, distance, aims: 0, misses: 0 });
+        this.pursued.push(variant);
+      } else if (
+        distance < known.distance ||
+        (distance === known.distance && trial.script.steps.length <= longest)
+      )
+        Object.assign(known, { trial, distance });
+      return watched?.changed !== 0;
+    });
+  }
+
+  propose(): AimedTry | undefined {
+    const { random, explorer, corpus, parts } = this.search;
+    const aim = random() < 0.85 ? this.drawAim() : undefined;
+    const pursuit = aim && this.pursuits.get(aim);
+    const base =
+      (aim && random() < 0.25 ? corpus.anyAt(aim.element) : undefined) ?? pursuit?.trial ?? corpus.any();
+    if (!base) return undefined;
+    const { script } = base;
+    const words = aim?.description.match(/\d+\.\d+|[\p{L}\d_]+/gu) ?? [];
+    const numbers = words.flatMap((word) => numberIn(word) ?? []);
+    const chooser = {
+      ...explorer.chooserFor(script),
+      distance: pursuit?.distance,
+      words: new Set(words),
+      numbers,
+    };
+    const varied = (): Script => vary(script, chooser, explorer.neighbourOf(script) ?? script);
+    if (!aim || !pursuit) return { base, script: random() < 0.5 ? compose(script, chooser) : varied() };
+    pursuit.aims += 1;
+
+    const closer = (): Script | undefined => closeIn(script, chooser);
+    const solved = (): Script | undefined => {
+      const clues = base.clues.filter(({ element }) => element === aim.element);
+      return clues.length > 0 ? pick(random, explorer.solutions(script, pick(random, clues))) : undefined;
+    };
+    const followedBy = (other: Script | undefined): Script | undefined => other && joined(script, other);
+    const shownElsewhere = (): Script | undefined =>
+      followedBy(explorer.anyOfEntries(script.entries?.flatMap((entry) => parts.affectedBy(entry))));
+    const again = (): Script | undefined => followedBy(corpus.anyAt(aim.element)?.script);
+    const waited = (): Script | undefined => {
+      const tail = pick(random, waitsOf(script.entries)) as number | undefined;
+      return tail && tail > script.tail ? { ...script, tail } : undefined;
+    };
+    const options =
+      pursuit.distance === 0
+        ? [shownElsewhere, shownElsewhere, again, waited, varied, varied, varied]
+        : [closer, closer, solved, solved, again, varied, varied, varied];
+    return { aim, base, script: anyOf(random, options) ?? varied() };
+  }
+
+  watched(script: Script, tried?: AimedTry): Variant[] {
+    if (this.live.size <= MOST_WATCHED && !script.settings?.focus) return [...this.live];
+    const near = tried ? this.liveIn(tried.base) : [];
+    const from = below(this.search.random, Math.max(1, near.length - MOST_WATCHED + 1));
+    return [...new Set([...(tried?.aim ? [tried.aim] : []), ...near.slice(from, from + MOST_WATCHED)])];
+  }
+
+  learn(trial: Trial, reachesNews: boolean, watched: Variant[], tried?: AimedTry): Task[] {
+    const { random, corpus } = this.search;
+    const asked = new Set(watched);
+    // Of one that was not watched, a run says too little to spend another on it.
+    const variants = this.liveIn(trial).filter(
+      (variant) => reachesNews || asked.has(variant) || this.missesOf(variant) === 0,
+    );
+    const showsNews = this.hasNewFeature(trial);
+    if (showsNews && !reachesNews) corpus.keep(trial);
+    const sort = reachesNews || showsNews ? 'news' : 'usual';
+    const candidates = this.measure(trial, variants).sort(
+      (one, other) => this.missesOf(one) - this.missesOf(other),
+    );
+    let reruns = MOST_RERUNS[sort];
+    const isWorthARun = (variant: Variant): boolean => {
+      const misses = this.missesOf(variant);
+      if (misses === 0 || variant === tried?.aim) return true;
+      return random() < PATIENCE[sort] / (PATIENCE[sort] + misses) && reruns-- > 0;
+    };
+    return candidates.filter(isWorthARun).map((variant) => async () => {
+      const kill = this.live.has(variant) ? await this.test(trial.baseline, variant) : undefined;
+      return () => {
+        if (!this.live.has(variant) || (kill?.oracle !== this.oracle && kill && this.holes.has(variant)))
+          return;
+        this.settle(variant, kill);
+        if (!kill) return;
+        this.catches.delete(variant);
+        this.catches.set(variant, { ...kill, trial });
+      };
+    });
+  }
+
+  /** The least tried of a few. */
+  private drawAim(): Variant | undefined {
+    const { pursued } = this;
+    const drawn: Variant[] = [];
+    while (drawn.length < 3 && pursued.length > 0) {
+      const at = below(this.search.random, pursued.length);
+      if (this.live.has(pursued[at] as Variant)) drawn.push(pursued[at] as Variant);
+      else pursued.splice(at, 1);
+    }
+    const effort = (variant: Variant): number => this.pursuits.get(variant)?.aims ?? 0;
+    return drawn.sort((one, other) => effort(one) - effort(other))[0];
+  }
+
+  private hasNewFeature(trial: Trial): boolean {
+    const known = this.features.size;
+    for (const feature of this.featuresOf(trial)) this.features.add(feature);
+    return this.features.size > known;
+  }
+
+  /** How often a variant differs, how often an output speaks, and from which state to which it changes. */
+  private *featuresOf({ baseline, watchResults = {} }: Trial): Generator<string> {
+    for (const [id, { changed }] of Object.entries(watchResults))
+      if (changed) yield `${id} changed ${bucket(changed)}`;
+    const counts = new Map<string, number>();
+    const latest = new Map<string, string>();
+    for (const { channel, data } of baseline.outputs > 0 ? readTrace(baseline.traceFile) : []) {
+      counts.set(channel, (counts.get(channel) ?? 0) + 1);
+      for (const { path, value } of fieldsOf(data)) {
+        const field = `${channel} ${path.join()}`;
+        const states = this.states.get(field) ?? new Set();
+        if (states.size > MOST_STATES) continue;
+        const state = JSON.stringify(value);
+        this.states.set(field, states.add(state));
+        yield `${field} from ${latest.get(field)} to ${state}`;
+        latest.set(field, state);
+      }
+    }
+    for (const [channel, count] of counts) yield `${channel} gave ${bucket(count)}`;
+  }
+}

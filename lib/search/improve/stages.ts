@@ -1,0 +1,88 @@
+// The order of the work: reach, cover what was reached, then look for what kills the rest, and at last tidy up.
+import type { Bug } from '../../mutation/results/killers';
+import type { Budget } from '../engine/budget';
+import type { Trial } from '../engine/trial-runner';
+import { collectBugs } from './bugs';
+import { addCover, runVariants, type Pass } from './cover';
+import { dropIdle, dropNeedless, mergeShort, type IsGoal } from './reduce';
+import { addCatches } from './refine';
+import type { Suite } from './suite';
+
+/** Of the time that is left when each begins. */
+const SHARES = { reaching: 0.33, firstPass: 0.9, searching: 0.86 };
+/** Of the tries, where those are the limit. */
+const TRIES_FOR_REACHING = 0.4;
+/** Reaching gives way once it has guessed in vain this long, and half as long as it took to get so far. */
+const PATIENCE = 150;
+/** Catches are turned into tests in batches. */
+const BATCH = { catches: 60, tries: 1500 };
+
+export type Stage = 'reach' | 'search' | 'shrink';
+
+export class Stages {
+  readonly bugs: Bug[] = [];
+  readonly reaching = { tries: 0, seconds: 0 };
+  firstPass: Pass = { tried: [], untried: [] };
+
+  constructor(
+    private readonly suite: Suite,
+    private readonly budget: Budget,
+    private readonly mostTries: number,
+    private readonly isGoal: IsGoal,
+    private readonly report: (stage: Stage) => void,
+  ) {}
+
+  async run(): Promise<void> {
+    const { suite, budget, isGoal } = this;
+    await this.reach();
+    this.firstPass = await this.cover(SHARES.firstPass);
+    if (this.firstPass.untried.length === 0) await this.search();
+    this.report('shrink');
+    await collectBugs(suite.search, this.bugs, budget.portion(0.3));
+    dropIdle(suite, isGoal);
+    await dropNeedless(suite, isGoal, budget.portion(0.35));
+    await mergeShort(suite, isGoal, budget.portion(0.85));
+  }
+
+  private async reach(): Promise<void> {
+    const { search } = this.suite;
+    const [began, hasTime] = [performance.now(), this.budget.portion(SHARES.reaching)];
+    const most = Math.ceil(TRIES_FOR_REACHING * this.mostTries);
+    await search.run(() => {
+      this.report('reach');
+      const isStuck =
+        search.isGuessing && search.tries - search.lastNews > Math.max(PATIENCE, search.lastNews / 2);
+      return hasTime() && search.tries < most && !isStuck;
+    });
+    Object.assign(this.reaching, { tries: search.tries, seconds: (performance.now() - began) / 1000 });
+  }
+
+  private async cover(share: number): Promise<Pass> {
+    const { suite, budget, isGoal } = this;
+    const known = suite.tests.length;
+    const isWanted = (trial: Trial): boolean =>
+      [...trial.reached].some(isGoal) || suite.goal.liveIn(trial).length > 0;
+    this.report('search');
+    await addCover(suite, budget, isWanted);
+    return runVariants(suite, suite.tests.slice(known), budget.portion(share), () => this.report('search'));
+  }
+
+  private async search(): Promise<void> {
+    const { suite, budget, mostTries } = this;
+    const { search, goal } = suite;
+    const [hasTime, mayBegin] = [budget.portion(SHARES.searching), budget.portion(SHARES.searching - 0.05)];
+    const goesOn = (): boolean => goal.live.size > 0 && search.tries < mostTries && hasTime();
+    while (goesOn() && mayBegin()) {
+      const [from, hasTurn] = [search.tries, budget.portion(0.35)];
+      const isBatchOpen = (): boolean =>
+        goal.catches.size === 0 ||
+        (goal.catches.size < BATCH.catches && search.tries - from < BATCH.tries && hasTurn());
+      await search.run(() => (this.report('search'), goesOn() && isBatchOpen()), goal, hasTime);
+      await addCatches(suite, budget, 0.3);
+    }
+    // What the search has reached meanwhile, and killed nothing in.
+    const reached = new Set(suite.tests.flatMap((test) => [...test.reached]));
+    const isNew = (point: string): boolean => this.isGoal(point) && !reached.has(point);
+    await addCover(suite, budget, (trial) => [...trial.reached].some(isNew));
+  }
+}
