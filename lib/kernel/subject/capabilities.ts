@@ -92,6 +92,8 @@ export type StarterLine = Omit<ScenarioLine, 'line'> & { comment?: string };
 
 export interface Starter {
   lines: StarterLine[];
+  /** What the opening lines give, by a plural such as `entities`. */
+  needs?: { kind: string; names: string[] }[];
   /** The kinds of part that cannot run until the user says how. */
   undecidedTypes: string[];
   /** Why they cannot run as they are, where that is known. */

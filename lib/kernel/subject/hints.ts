@@ -12,8 +12,6 @@ export interface InputHints {
   counts: number[];
   /** The fields that it takes only as whole numbers, by the last names of their paths. */
   wholes?: string[][];
-  /** Its comparisons of values that control lines set, such as an entity's state. Each path is within `control`. */
-  controls?: Comparison[];
 }
 
 /** One way in. */

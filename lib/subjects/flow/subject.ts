@@ -1,7 +1,6 @@
 import type { NodeAPI } from 'node-red';
 import type { RunSettings, TraceEvent } from '../../base/events/event';
 import { messageOf, type InputError } from '../../base/input/input-error';
-import type { InputHints } from '../../kernel/subject/hints';
 import type { Mutant, MutantList } from '../../kernel/subject/mutant';
 import type { TraceComparison } from '../../kernel/comparison/difference';
 import { OrderedComparison } from '../../kernel/comparison/ordered';
@@ -29,9 +28,9 @@ import { FlowClues } from './clues';
 import { coverageGoals } from './coverage';
 import { drawFlow } from './drawing';
 import type { EmbeddedLanguages } from './model/embedded-language';
-import { hintsFor } from './hints';
 import { Focuses } from './dependencies/focus';
 import { entriesOf } from './dependencies/focus/entries';
+import { hintsIn, readWorld, type FlowWorld } from './world';
 import { partsOf, platformOf } from './dependencies/parts';
 import { visibleMessage } from './mocks/mock';
 import { applyMutant, instrumentFlow, listFlowMutants, type MutationContext } from './mutants';
@@ -85,6 +84,7 @@ export async function openFlow(
     nodeRed,
     options.nodeRed,
     () => plan.contributed.platform(platformOf(options, context)),
+    context.globals,
     languages,
   );
   log.listener = (entry) => subject.current?.logged(entry);
@@ -112,6 +112,7 @@ class FlowSubject implements Subject {
     private readonly nodeRed: NodeRed,
     private readonly nodeRedHome: string,
     private readonly platform: () => string,
+    private readonly globals: () => object,
     languages: EmbeddedLanguages | undefined,
   ) {
     this.mutationContext.languages = languages;
@@ -167,10 +168,11 @@ class FlowSubject implements Subject {
     watch: (ids) => (request, observer) => this.run(request, observer, { watch: this.startWatch(ids) }),
     narrow: (...how) => this.narrow(...how),
     coverageGoals: () => coverageGoals(this.plan, this.mutationContext),
-    starter: () => starterFor(this.plan, this.mutationContext),
+    starter: () => starterFor(this.plan, this.world()),
     names: () => (this.names ??= namedParts(this.plan)),
-    hints: () => this.hints(),
     entries: () => entriesOf(this.plan, this.focuses()),
+    hints: () => hintsIn(this.world().world),
+    world: () => this.world().world,
     drawing: () => drawFlow(this.plan, this.mutationContext, this.nodeRedHome),
     portableOptions: () => this.plan.contributed.portableOptions(),
     dependencies: () =>
@@ -238,7 +240,7 @@ class FlowSubject implements Subject {
     return node ? this.plan.placeOf(node.id) : `a node that is no longer in the flow ("${channel}")`;
   }
 
-  private hints(): InputHints {
+  private world(): FlowWorld {
     const trees = new Map<string, JsonataNode | undefined>();
     const parse = (expression: string): JsonataNode | undefined => {
       if (!trees.has(expression))
@@ -248,12 +250,13 @@ class FlowSubject implements Subject {
         );
       return trees.get(expression);
     };
-    const hints = hintsFor(this.plan, this.mutationContext, parse);
+    const known = { jsonata: parse, givenGlobals: new Set(Object.keys(this.globals())) };
+    const { world, pace } = readWorld(this.plan, this.mutationContext, known);
     const onSecrets = conditionsOnSecretNumbers(
       this.masked.typed,
-      () => hintsFor(this.realPlan(), this.mutationContext, parse).conditions,
+      () => readWorld(this.realPlan(), this.mutationContext, known).world.conditions,
     );
-    return { ...hints, conditions: [...hints.conditions, ...onSecrets] };
+    return { world: { ...world, conditions: [...world.conditions, ...onSecrets] }, pace };
   }
 
   private startWatch(ids: string[]): FlowWatch {

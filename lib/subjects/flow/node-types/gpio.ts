@@ -3,6 +3,7 @@ import { phrase } from '../analysis/mutations/excerpt';
 import { textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import { HEADER_PINS } from '../model/gpio-pins';
+import { choiceWay } from '../settings/inputs';
 import type { NodeType } from './node-type';
 
 function describe({ pin, bcm, out }: FlowNode): string {
@@ -12,7 +13,11 @@ function describe({ pin, bcm, out }: FlowNode): string {
 
 export default [
   // A scenario gives this node its levels by name, so no test could notice another pin.
-  { names: ['rpi-gpio in'], describe },
+  {
+    names: ['rpi-gpio in'],
+    describe,
+    source: { ways: (node) => [choiceWay(node, [1, 0])] },
+  },
   {
     names: ['rpi-gpio out'],
     describe,

@@ -1,11 +1,13 @@
 import type { JsonObject } from '../../../base/input/json';
-import { object, pathOf, withMember } from '../analysis/inputs/values';
+import type { HintContext } from '../analysis/inputs/context';
+import { object, pathOf, withMember, type Value } from '../analysis/inputs/values';
 import { phrase, type Excerpt } from '../analysis/mutations/excerpt';
 import { numberIn, objectsIn, textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
+import { eventForm } from '../settings/inputs';
 import { SettingsMutator, type Choice } from '../settings/mutator';
-import { shiftedSchedules } from '../settings/schedules';
-import { noteTime, readValue, type StoredValue } from '../settings/typed-values';
+import { noteSchedule, shiftedSchedules } from '../settings/schedules';
+import { millisecondsIn, readValue, type StoredValue } from '../settings/typed-values';
 import { asLabel, type NodeType } from './node-type';
 
 /** In seconds. The node refuses more. */
@@ -67,17 +69,19 @@ export default {
     });
     return [...lines, ...timingLines(node, mutate('InjectTime'))];
   },
-  readAtStart(node, context) {
-    noteTime(node.repeat, 's', context);
-    const injected = propertiesOf(node).reduce((msg, { p, v, vt }) => {
-      const [text, type] =
-        p === 'payload' ? [v ?? node.payload, vt ?? node.payloadType] : [v ?? node.topic, vt];
-      return withMember(msg, pathOf(textIn(p)), readValue(text, type, msg, context));
-    }, object([]));
-    context.send(0, injected);
-  },
   source: {
-    event: (_node, _payload, channel) => ({ channel }),
+    ways(node, { findings }) {
+      findings.period(millisecondsIn(node.repeat, 's'));
+      noteSchedule(textIn(node.crontab), findings);
+      const send = (_: Value, context: HintContext): void => {
+        const injected = propertiesOf(node).reduce((msg, property, index) => {
+          const { value, type } = valueOf(node, property, index);
+          return withMember(msg, pathOf(textIn(property.p)), readValue(value, type, msg, context));
+        }, object([]));
+        context.send(0, injected);
+      };
+      return [{ form: eventForm(node, { usual: {}, slots: [] }), send }];
+    },
     whenPressed: ['InjectValue', 'InjectValueType', 'Topic', 'JSONata'],
   },
   drawing: {

@@ -1,8 +1,11 @@
-import { fillWildcards } from '../analysis/inputs/topics';
+import { objectIn } from '../../../base/input/json';
+import type { HintContext, WayIn } from '../analysis/inputs/context';
 import * as values from '../analysis/inputs/values';
+import type { Value } from '../analysis/inputs/values';
 import { phrase } from '../analysis/mutations/excerpt';
 import { textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
+import { ANY_PAYLOAD } from '../settings/inputs';
 import type { Appearance, NodeType } from './node-type';
 
 const OTHER_TOPIC = 'something/else';
@@ -13,8 +16,37 @@ const drawing: Appearance = {
   label: (node) => textIn(node.topic) || 'mqtt',
 };
 
-/** An empty topic comes in a message, and one with a `$` may come from the environment. */
-const subscription = ({ topic }: FlowNode): string | undefined => /^[^$]+$/.exec(textIn(topic))?.[0];
+/** An input for each topic within the subscription. All who subscribe to a topic share its input. */
+function published(filter: string, { datatype }: FlowNode, context: HintContext): WayIn[] {
+  const isExact = !/[+#]/.test(filter);
+  return context.topics(filter).map((topic) => ({
+    form: {
+      id: `topic ${topic ?? filter}`,
+      topic,
+      filter,
+      usual: { payload: null },
+      takesObjects: true,
+      line: (value) => ({ topic: topic ?? filter, payload: objectIn(value).payload ?? '' }),
+      slots: [...ANY_PAYLOAD, ...(isExact ? [] : [{ path: ['topic'], type: 'string' as const, filter }])],
+    },
+    send(given, inner) {
+      const [payload = [], heard = []] = ['payload', 'topic'].map((key) => values.memberOf(given, key));
+      if (datatype === 'json') inner.findings.parsed(payload);
+      inner.send(0, values.object(Object.entries({ payload, topic: heard })));
+    },
+  }));
+}
+
+/** A node with an input subscribes to what a message names: a topic, an object with one, or a list of those. */
+function readSubscription(node: FlowNode, msg: Value, context: HintContext): void {
+  const asked = values.memberOf(msg, 'topic');
+  const items = values.either(asked, values.memberOf(asked.filter(({ kind }) => kind === 'object'), values.ANY));
+  const named = values.either(items, values.memberOf(items.filter(({ kind }) => kind === 'object'), 'topic'));
+  const filters = values.textsOf(context.findings.known(named)).filter(Boolean);
+  for (const filter of filters) published(filter, node, context).forEach(context.enter);
+  if (filters.length > 0) context.findings.obstacles.delete(node.id);
+  else context.findings.obstacles.set(node.id, 'its topic is worked out in the run, so it needs a sample message');
+}
 
 export default [
   {
@@ -26,13 +58,10 @@ export default [
       return [topic !== '' && phrase('subscribe to', mutate('Topic').choice('topic', topic, others))];
     },
     source: {
-      subscription,
-      event(node, payload) {
-        const filter = subscription(node);
-        return filter ? { data: { topic: fillWildcards(filter), payload } } : undefined;
-      },
-      message: (_, at) => values.object(['topic', 'payload'].map((key) => [key, at(key)])),
+      ways: (node, context) =>
+        node.inputs === 1 || !node.topic ? [] : published(textIn(node.topic).replace(/^\$share\/[^/]+\//, ''), node, context),
     },
+    read: readSubscription,
     drawing,
   },
   {

@@ -1,8 +1,7 @@
 import type { Json } from '../../../base/input/json';
-import type { StarterLine } from '../../../kernel/subject';
 import type { Mutant } from '../../../kernel/subject/mutant';
-import type { HintContext } from '../analysis/inputs/findings';
-import { withMember, type Value } from '../analysis/inputs/values';
+import type { HintContext, WayIn } from '../analysis/inputs/context';
+import type { Value } from '../analysis/inputs/values';
 import type { Excerpt, SourceFile } from '../analysis/mutations/excerpt';
 import type { CodeClues } from '../languages/javascript/clues';
 import type { Observed } from '../languages/javascript/mutants/unobserved';
@@ -38,7 +37,6 @@ export interface NodeType {
   readAtStart?(node: FlowNode, context: HintContext): void;
 
   source?: SourceSupport;
-  starter?: StarterSupport;
   ties?: TypeTies;
   drawing?: Appearance;
   /** What messages call a node that has no name. By default its type, and its label or topic. */
@@ -54,33 +52,12 @@ export interface CodeSupport {
 
 /** How events come in by a node of this type. */
 export interface SourceSupport {
-  /** The `data` of a scenario's line, and its channel if it needs one. By default `{ payload }` on the node's channel. */
-  event?(node: FlowNode, payload: Json, channel: string): Omit<StarterLine, 'time'> | undefined;
-  /** For a first scenario, in place of `event`: the control lines that make it send. */
-  controls?(node: FlowNode, payload: Json): Json[] | undefined;
-  /** The message that it makes of a line's data, whose fields `at` gives. By default the data itself. */
-  message?(node: FlowNode, at: (key: string) => Value): Value;
-  /** The payload, if its settings allow only certain ones. */
-  payload?(node: FlowNode): Json | undefined;
-  /** For a node that listens on a broker: its topic filter, unless that is known only in a run. */
-  subscription?(node: FlowNode): string | undefined;
-  sendsText?: true;
+  /** Only what the real node can send. By default any message, on the node's channel. */
+  ways?(node: FlowNode, context: HintContext): WayIn[];
+  /** It keeps a schedule. So its stand-in may send at any time, though something is wired into it. */
+  isScheduler?: true;
   /** For a node that is pressed, and builds its message then: the operators whose mutants can matter no earlier. */
   whenPressed?: string[];
-}
-
-/** What a first scenario takes from a node that comes after a source. */
-export interface StarterSupport {
-  /** A path from `payload` down, and a value there that the node looks for. */
-  looksFor?(node: FlowNode): [path: string, value: Json] | undefined;
-  /** The settings that may name paths in the payload. By default `func`, `template` and `format`. */
-  texts?(node: FlowNode): (Json | undefined)[];
-  keepsPayload?(node: FlowNode): boolean;
-  parsesJson?: true;
-  /** The entities that it needs from the start, each with a plausible state. */
-  states?(node: FlowNode, flow: FlowNode[]): Record<string, Json>;
-  /** How long it may hold a message, in milliseconds. */
-  wait?(node: FlowNode): number;
 }
 
 /** What lets results be reused and runs be narrowed. A claim that is untrue gives wrong results. */
@@ -120,11 +97,6 @@ export const isWired = ({ wires }: FlowNode, port = 0): boolean => Boolean(wires
 
 export function sendOnEachOutput(node: FlowNode, msg: Value, context: HintContext): void {
   for (let port = 0; port < Math.max(1, node.wires?.length ?? 0); port += 1) context.send(port, msg);
-}
-
-/** The `read` of a node that answers with a payload of its own. */
-export function replacePayload(node: FlowNode, msg: Value, context: HintContext): void {
-  sendOnEachOutput(node, withMember(msg, ['payload'], []), context);
 }
 
 /** The setting, if it is fit to be a label. */

@@ -1,10 +1,10 @@
-import type { HintContext } from '../analysis/inputs/findings';
+import type { HintContext } from '../analysis/inputs/context';
 import { ANY, list, withMember, type Value } from '../analysis/inputs/values';
 import { phrase, type Excerpt } from '../analysis/mutations/excerpt';
 import { numberIn, textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import type { Choice, Mutate } from '../settings/mutator';
-import { millisecondsIn, noteTime, propertyOf } from '../settings/typed-values';
+import { noteTime, propertyOf } from '../settings/typed-values';
 import { TRANSFORMER, type NodeType } from './node-type';
 
 const FILL = '#e2d96e';
@@ -71,7 +71,6 @@ export default [
     ...TRANSFORMER,
     mutants: joinLines,
     read: readGathering,
-    starter: { wait: (node) => millisecondsIn(node.timeout, 's') },
     drawing: { fill: FILL, icon: 'join' },
   },
   { names: ['sort'], ...TRANSFORMER, mutants: sortLines, drawing: { fill: FILL, icon: 'sort' } },

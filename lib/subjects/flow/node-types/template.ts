@@ -1,5 +1,6 @@
-import { pathOf, withMember } from '../analysis/inputs/values';
+import { constant, textsOf } from '../analysis/inputs/values';
 import { textIn } from '../model/flow-map';
+import { readTemplate, readValue, writeValue } from '../settings/typed-values';
 import type { NodeType } from './node-type';
 
 export default {
@@ -8,9 +9,9 @@ export default {
   // Not self-contained: a template that reads context may come in a message.
   ties: { passive: true },
   read(node, msg, context) {
-    for (const [, path = ''] of textIn(node.template).matchAll(/\{\{+\s*(payload[\w.]*)/g))
-      context.findings.member(msg, ...pathOf(path));
-    context.send(0, withMember(msg, pathOf(textIn(node.field) || 'payload'), []));
+    const text = node.syntax === 'plain' ? constant(textIn(node.template)) : readTemplate(node.template, msg, context);
+    const value = node.output === 'json' ? textsOf(text).flatMap((each) => readValue(each, 'json', msg, context)) : text;
+    context.send(0, writeValue(node.field || 'payload', node.fieldType, value, msg, context));
   },
   drawing: { fill: '#f3b567', icon: 'template' },
 } satisfies NodeType;

@@ -9,12 +9,14 @@ import {
   clockTime,
   dayLines,
   MINUTES_IN_A_DAY,
+  noteSchedule,
+  noteTimeOfDay,
   offsetLine,
   shiftedSchedules,
   SHORT_DAYS,
   timeOfDayLines,
 } from '../settings/schedules';
-import { millisecondsIn, noteTime } from '../settings/typed-values';
+import { noteTime } from '../settings/typed-values';
 import { isWired, sendOnEachOutput, type NodeType } from './node-type';
 
 const unitOf = ({ units }: FlowNode): string => (textIn(units) || 'Second').toLowerCase();
@@ -38,7 +40,6 @@ const stopTimer: NodeType = {
     context.findings.constants.add('stop');
     sendOnEachOutput(node, msg, context);
   },
-  starter: { wait: (node) => millisecondsIn(node.duration, unitOf(node)) },
 };
 
 /** Bigtimer keeps a time as minutes since midnight, or as one of these codes from 5000 on. */
@@ -84,6 +85,12 @@ function bigTimerPeriod(node: FlowNode, mutate: Mutate, suffix: '' | '2'): (Exce
 
 const bigTimer: NodeType = {
   names: ['bigtimer'],
+  readAtStart(node, { findings }) {
+    findings.period(60_000);
+    for (const key of ['starttime', 'endtime', 'starttime2', 'endtime2'])
+      noteTimeOfDay(bigTimerTime(numberIn(node[key]) ?? 0), findings);
+  },
+  source: { isScheduler: true },
   ties: { startsItself: true },
   mutants: (node, mutate) =>
     node.suspend
@@ -100,6 +107,8 @@ const bigTimer: NodeType = {
 
 const schedex: NodeType = {
   names: ['schedex'],
+  readAtStart: ({ ontime, offtime }, { findings }) => [ontime, offtime].forEach((time) => noteTimeOfDay(time, findings)),
+  source: { isScheduler: true },
   describe: ({ ontime, offtime }) => `${textIn(ontime)} - ${textIn(offtime)}`,
   ties: { startsItself: true },
   mutants(node, mutate, isFed) {
@@ -119,6 +128,7 @@ const schedex: NodeType = {
 
 const timeRangeSwitch: NodeType = {
   names: ['time-range-switch'],
+  readAtStart: ({ startTime, endTime }, { findings }) => [startTime, endTime].forEach((time) => noteTimeOfDay(time, findings)),
   describe: ({ startTime, endTime }) => `${textIn(startTime)} - ${textIn(endTime)}`,
   mutants: (node, mutate) =>
     ['start', 'end'].flatMap((edge) =>
@@ -147,6 +157,8 @@ function cronPlusTiming(option: JsonObject, index: number, mutate: Mutate): Exce
 
 const cronPlus: NodeType = {
   names: ['cronplus'],
+  readAtStart: ({ options }, { findings }) => objectsIn(options).forEach(({ expression }) => noteSchedule(textIn(expression), findings)),
+  source: { isScheduler: true },
   describe: () => 'cron-plus',
   ties: { startsItself: true },
   mutants: (node, mutate) =>

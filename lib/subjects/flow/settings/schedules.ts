@@ -1,7 +1,9 @@
-// The mistakes that schedules can have, for the nodes that keep one.
+// The times of schedules and the mistakes that they can have, for the nodes that keep one.
+import type { Json } from '../../../base/input/json';
+import type { Findings } from '../analysis/inputs/findings';
 import { phrase, type Excerpt } from '../analysis/mutations/excerpt';
 import { opposites } from '../analysis/mutations/replacements';
-import { textIn } from '../model/flow-map';
+import { numberIn, textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import type { SettingsMutator } from './mutator';
 
@@ -19,6 +21,30 @@ export function shiftedSchedules(crontab: string): string[] {
     if (!/^\d+$/.test(field)) return [];
     return fields.with(index, String((Number(field) + 1) % (index === minute ? 60 : 24))).join(' ');
   });
+}
+
+/** Notes the first time that a cron schedule names, and how often it comes if that is within an hour. */
+export function noteSchedule(crontab: string, findings: Findings): void {
+  const fields = crontab.trim().split(/\s+/);
+  if (fields.length < 5) return;
+  const [minute, hour, dayOfMonth, month, weekday] = fields
+    .slice(fields.length > 5 ? 1 : 0)
+    .map((field) => numberIn(/^\d+/.exec(field)?.[0]));
+  const [, everyMinutes] = /^\*(?:\/(\d+))?$/.exec(fields.at(fields.length > 5 ? 1 : 0) ?? '') ?? [null, null];
+  if (everyMinutes !== null) findings.period(Number(everyMinutes ?? 1) * 60_000);
+  findings.moment({
+    minuteOfDay: (hour ?? 0) * 60 + (minute ?? 0),
+    ...(dayOfMonth !== undefined && { dayOfMonth }),
+    ...(month !== undefined && { month }),
+    ...(weekday !== undefined && { weekday: weekday % 7 }),
+  });
+}
+
+/** Notes a time such as `06:30`. An event of the sun lies between midnight and noon, or noon and midnight. */
+export function noteTimeOfDay(time: Json | undefined, findings: Findings): void {
+  const [, hour, minute] = /^(\d+):(\d+)/.exec(textIn(time).trim()) ?? [];
+  if (hour) findings.moment({ minuteOfDay: (60 * Number(hour) + Number(minute)) % MINUTES_IN_A_DAY });
+  else if (textIn(time) !== '') for (const minuteOfDay of [0, 720]) findings.moment({ minuteOfDay });
 }
 
 /** Minutes since midnight, as `06:30`. */

@@ -1,7 +1,8 @@
 // Values that come with a type, as the editor's typed inputs store them.
 import type { Json, JsonPath } from '../../../base/input/json';
 import { parseDuration } from '../../../base/time/duration';
-import type { HintContext } from '../analysis/inputs/findings';
+import type { HintContext } from '../analysis/inputs/context';
+import { readEntity } from '../analysis/inputs/entity';
 import * as values from '../analysis/inputs/values';
 import { constant, pathOf, wordsOf, type Value } from '../analysis/inputs/values';
 import { neighbours, OTHER_TEXT } from '../analysis/mutations/replacements';
@@ -56,18 +57,23 @@ export function readValue(
   type: Json | undefined,
   msg: Value,
   context: HintContext,
+  functions?: Record<string, Value>,
 ): Value {
   const text = textIn(given);
   const variable = /^\$[{(](\w+)[)}]$/.exec(text)?.[1];
-  if (variable !== undefined || type === 'env') return context.environment(variable ?? text);
+  if (variable !== undefined) return context.environment(variable);
+  if (type === 'env')
+    return text.includes('${')
+      ? values.joined(text.split(/\$\{(\w+)\}/).map((part, index) => (index % 2 ? context.environment(part) : constant(part))))
+      : context.environment(text);
   switch (type) {
     case 'msg':
       return context.findings.member(msg, ...pathOf(text));
     case 'flow':
     case 'global':
-      return context.findings.stored(type, pathOf(text));
+      return context.stored(type, text);
     case 'jsonata':
-      return context.jsonata(text, msg);
+      return context.jsonata(text, msg, functions);
     case 'num':
       return numberIn(text) === undefined ? [] : constant(Number(text));
     case 'bool':
@@ -81,6 +87,41 @@ export function readValue(
     default:
       return type === 'str' || !type ? constant(text) : [];
   }
+}
+
+/** Sets what a typed input names, and gives the message after that. */
+export function writeValue(
+  key: Json | undefined,
+  type: Json | undefined,
+  value: Value,
+  msg: Value,
+  context: HintContext,
+): Value {
+  if (type !== 'flow' && type !== 'global') return values.withMember(msg, pathOf(textIn(key)), value);
+  context.store(type, textIn(key), value);
+  return msg;
+}
+
+/** Notes what a Mustache template reads, and gives the text that it may make. */
+export function readTemplate(template: Json | undefined, msg: Value, context: HintContext): Value {
+  const sections: Value[] = [];
+  const parts = textIn(template)
+    .split(/\{\{+\s*([^{}]{1,200}?)\s*\}\}+/)
+    .map((part, index) => {
+      if (index % 2 === 0) return constant(part);
+      const [, mark, name = ''] = /^([#^/&]?)\s*([\w.$[\]-]+)$/.exec(part) ?? [];
+      if (mark === '/') sections.pop();
+      if (mark === '/' || name === '' || name === '.') return [];
+      const [, scope, store, key = ''] = /^(flow|global|env|entity)(?:\[(\w+)\])?\.(.+)/.exec(name) ?? [];
+      const stored = store ? `#:(${store})::${key}` : key;
+      let value: Value;
+      if (scope === 'entity') value = values.memberOf(readEntity(key.split('.', 2).join('.'), context), 'state');
+      else if (scope) value = readValue(stored, scope, msg, context);
+      else value = context.findings.member(sections.at(-1) ?? msg, ...pathOf(name));
+      if (mark === '#' || mark === '^') sections.push(mark === '#' ? context.findings.member(value, values.ANY) : msg);
+      return context.findings.known(value);
+    });
+  return values.joined(parts);
 }
 
 /** Notes a time that is kept as an amount and a unit. */

@@ -1,79 +1,73 @@
-import type { Json } from '../../../base/input/json';
+import { isJsonObject, objectIn, type Json } from '../../../base/input/json';
 import type { Starter, StarterLine } from '../../../kernel/subject';
-import { kindOf } from '../mocks/families/table';
-import { isWiredNode } from '../model/complete-flow';
-import { mapFlow, objectsIn, type MutationContext } from '../model/flow-map';
-import type { FlowNode } from '../model/flow-node';
-import { nodeTypeOf } from '../node-types';
-import { FlowPlan } from '../plan';
-import { samplePayload } from './payload';
+import type { WorldInput } from '../../../kernel/subject/world';
+import type { FlowPlan } from '../plan';
+import type { FlowWorld } from '../world';
 
-const GAP_MS = 1000;
-const MAX_SOURCES = 100;
+const GAPS_MS = [1000, 100, 10, 1];
 const MAX_WAIT_MS = 3_600_000;
+/** Of those that the flow's own timers cause. */
+const MAX_MESSAGES = 2000;
 
-/** A first scenario: one event for each source, with a payload that the nodes after it seem to look for. */
-export function starterFor(plan: FlowPlan, context: MutationContext): Starter {
-  const { live } = mapFlow(plan.flow, context);
-  const nodes = [...live.values()];
-  const sources = sourcesOf(plan, live);
-  const events = sources.flatMap((source) => {
-    const payload = samplePayload(source, live);
-    const controls = nodeTypeOf(source).source?.controls?.(source, payload);
-    const guessed = plan.undecidedTypes.includes(source.type)
-      ? '; nothing is wired into it, so it is taken for a source'
-      : '';
-    const comment = plan.placeOf(source.id) + guessed;
-    return (controls?.map((control) => ({ control })) ?? [eventFor(source, plan, payload)]).map((line) => ({
-      ...line,
-      comment,
-    }));
-  });
-  const lines = [
-    ...openingStates(plan, live),
-    ...events.map((line, index): StarterLine => ({ time: (index + 1) * GAP_MS, ...line })),
-  ];
-  const longest = nodes.reduce(
-    (most, node) => Math.max(most, nodeTypeOf(node).starter?.wait?.(node) ?? 0),
-    0,
+/** In the order of their lines. The inputs of a kind that has no channel share a line. */
+const NEEDS = [
+  { kind: 'variable', plural: 'environment variables', comment: 'the variables that the flow names' },
+  { kind: 'state', plural: 'entities', comment: 'the entities that the flow reads' },
+  { kind: 'file', plural: 'files', comment: 'the files that the flow reads' },
+  { kind: 'context', plural: 'context keys', comment: 'context that the flow reads and never writes' },
+  { kind: 'reply', plural: 'replies', comment: 'the answer to' },
+];
+
+/** A first scenario: what the flow needs around it, and then each input once. */
+export function starterFor(plan: FlowPlan, { world, pace }: FlowWorld): Starter {
+  const needs = NEEDS.map((need) => ({ ...need, inputs: world.inputs.filter(({ kind }) => kind === need.kind) }));
+  const opening = needs.flatMap(({ kind, comment, inputs }) =>
+    merged(inputs).map(({ channel, example, label }): StarterLine => ({
+      time: 0,
+      ...(channel !== undefined && { channel }),
+      control: example,
+      comment: kind === 'reply' ? `${comment} ${label}` : comment,
+    })),
   );
-  lines.push({
-    time: (events.length + 1) * GAP_MS + Math.min(longest, MAX_WAIT_MS),
-    comment: 'the end, when the longest timer has run out',
-  });
-  return { lines, undecidedTypes: plan.undecidedTypes, reasons: plan.standInReasons };
+  const events = world.inputs.filter(({ fires }) => fires).map((input) => eventFor(input, plan));
+  const affordable = MAX_MESSAGES / pace;
+  const gap = GAPS_MS.find((each) => (events.length + 1) * each <= affordable) ?? 1;
+  const last = (events.length + 1) * gap;
+  const waits = world.durations.filter((duration) => duration <= Math.min(MAX_WAIT_MS, affordable - last));
+  return {
+    lines: [
+      ...opening,
+      ...events.map((line, index) => ({ time: (index + 1) * gap, ...line })),
+      { time: last + (waits.at(-1) ?? 0), comment: 'the end, after time for the timers' },
+    ],
+    needs: needs
+      .filter(({ inputs }) => inputs.length > 0)
+      .map(({ plural, inputs }) => ({ kind: plural, names: [...new Set(inputs.map(({ label = '' }) => label))] })),
+    undecidedTypes: plan.undecidedTypes,
+    reasons: plan.standInReasons,
+  };
 }
 
-/** What nodes ask for comes last, so that it wins over the guesses of a configuration node. */
-function openingStates({ flow }: FlowPlan, live: Map<string, FlowNode>): StarterLine[] {
-  const nodes = [...flow.filter((node) => !isWiredNode(node)), ...live.values()];
-  const states = nodes.flatMap((node) =>
-    Object.entries(nodeTypeOf(node).starter?.states?.(node, flow) ?? {}),
-  );
-  const comment = 'the entities that the flow reads';
-  return states.length > 0 ? [{ time: 0, control: { states: Object.fromEntries(states) }, comment }] : [];
+function eventFor({ kind, channel, example, others, fires = [] }: WorldInput, plan: FlowPlan): Omit<StarterLine, 'time'> {
+  const comment = plan.placeOf(fires[0] ?? '');
+  const addressed = channel === undefined ? {} : { channel };
+  if (kind === 'signal') return { ...addressed, control: example, comment };
+  // A node hears only of a change.
+  if (kind !== 'event') return { ...addressed, control: others?.[0] ?? example, comment };
+  return { ...addressed, data: example, comment };
 }
 
-/** The nodes by which something comes in from outside. No device feeds real nodes, or those that tell of other nodes. */
-export function sourcesOf(plan: FlowPlan, live: Map<string, FlowNode>): FlowNode[] {
-  // A node that is wired to its subflow's output has no wire of its own.
-  const leaving = new Set(
-    plan.flow
-      .flatMap(({ out }) => objectsIn(out))
-      .flatMap(({ wires }) => objectsIn(wires).map(({ id }) => id)),
-  );
-  return [...live.values()]
-    .filter((node) => (plan.isSource(node) || isWidget(node)) && !nodeTypeOf(node).ties?.observes)
-    .filter(({ id }) => !plan.contributed.unknown.real.has(id))
-    .filter((node) => node.wires?.flat().length || leaving.has(node.id))
-    .slice(0, MAX_SOURCES);
+function merged(inputs: WorldInput[]): WorldInput[] {
+  const lines = new Map<string, WorldInput>();
+  for (const input of inputs) {
+    const key = JSON.stringify([input.channel, objectIn(input.example).store]);
+    const before = lines.get(key);
+    lines.set(key, before ? { ...before, example: union(before.example, input.example) } : input);
+  }
+  return [...lines.values()];
 }
 
-function isWidget(node: FlowNode): boolean {
-  return kindOf(node.type)?.direction === 'widget';
-}
-
-export function eventFor(source: FlowNode, plan: FlowPlan, payload: Json): Omit<StarterLine, 'time'> {
-  const channel = plan.channels.of(source.id);
-  return nodeTypeOf(source).source?.event?.(source, payload, channel) ?? { channel, data: { payload } };
+function union(one: Json | undefined, other: Json): Json {
+  if (!isJsonObject(one) || !isJsonObject(other)) return other;
+  return { ...one, ...Object.fromEntries(Object.entries(other).map(([key, part]) => [key, union(one[key], part)])) };
 }

@@ -1,14 +1,17 @@
 // What the operations of a flow give away about its inputs.
 import type { Json } from '../../../../base/input/json';
 import { MIRRORED, OPPOSITE, type Comparison } from '../../../../kernel/subject/hints';
+import type { Moment } from '../../../../kernel/subject/world';
 import { comparisonOf, OPERATORS } from '../operators';
-import { CERTAINTY, Shape } from './shape';
+import { meeting, type InputForm } from './form';
+import { asJson, CERTAINTY, Shape, type Encoding } from './shape';
 import { passes, type TopicTest } from './topics';
 import * as values from './values';
 import {
   constantsOf,
   fieldsOf,
   numbersOf,
+  type ClockPart,
   type Field,
   type InputTerm,
   type Origin,
@@ -18,7 +21,8 @@ import {
 
 type Operator = Comparison['operator'];
 
-const MAX_CONDITIONS = 2000;
+/** For each input. */
+const MAX_CONDITIONS = 200;
 const MAX_TERMS = 8;
 /** Anything longer is a date, and not a length of time. */
 const LONGEST_DURATION = 366 * 86_400_000;
@@ -27,64 +31,105 @@ const LARGEST_COUNT = 10_000;
 const tidy = (number: number): number => Number(number.toPrecision(12));
 
 export interface InputFindings {
+  form: InputForm;
+  index: number;
   shape: Shape;
-  /** The topic that it is taken to have, which decides the tests of it. */
-  topic?: string;
   topicTests: TopicTest[];
+  conditions: Map<string, InputTerm[]>;
+  fires: Set<string>;
+  readBy: Set<string>;
+  /** The messages that a stand-in gets, which its reply adds to. */
+  asked: Value;
 }
 
 export class Findings {
-  readonly conditions = new Map<string, InputTerm[]>();
   readonly constants = new Set<Json>();
   readonly durations = new Set<number>();
   readonly counts = new Set<number>();
   readonly wholes = new Map<string, string[]>();
-  readonly controls = new Map<string, Comparison>();
-  readonly inputs: InputFindings[];
+  readonly moments = new Map<string, Moment>();
+  /** By node: the time after which it sends again by itself. */
+  readonly periods = new Map<string, number>();
+  /** By node: what it lacks. */
+  readonly obstacles = new Map<string, string>();
+  readonly inputs: InputFindings[] = [];
   /** What the message at hand has passed to get here. */
   guard: InputTerm[] = [];
-  private readonly context = new Map<string, Value>();
+  /** The id of the node that is being read. */
+  reader = '';
+  private readonly byId = new Map<string, InputFindings>();
 
-  constructor(topics: (string | undefined)[]) {
-    this.inputs = topics.map((topic) => ({ shape: new Shape(), topic, topicTests: [] }));
+  input(form: InputForm): InputFindings {
+    const known = this.byId.get(form.id);
+    if (known) return known;
+    const input: InputFindings = {
+      form,
+      index: this.inputs.length,
+      shape: new Shape(),
+      topicTests: [],
+      conditions: new Map(),
+      fires: new Set(),
+      readBy: new Set(),
+      asked: [],
+    };
+    this.byId.set(form.id, input);
+    this.inputs.push(input);
+    return input;
+  }
+
+  shapesOf(value: Value): Shape[] {
+    return fieldsOf(value).flatMap(({ input, path }) => this.inputs[input]?.shape.at(path) ?? []);
   }
 
   member(value: Value, ...path: string[]): Value {
+    if (path.at(-1) === 'length') {
+      const counted = path.slice(0, -1).reduce(values.memberOf, value);
+      this.expect(counted, [1], CERTAINTY.guessed);
+      this.mayBe(counted, []);
+    }
     const member = path.reduce(values.memberOf, value);
     this.expect(member, 1, CERTAINTY.read);
     return member;
   }
 
   expect(value: Value, sample: Json, certainty: number = CERTAINTY.typed): void {
-    for (const { input, path } of fieldsOf(value))
-      this.inputs[input]?.shape.at(path).suggest(sample, certainty);
+    for (const shape of this.shapesOf(value)) shape.suggest(sample, certainty);
   }
 
-  parsed(value: Value): Value {
-    for (const { input, path } of fieldsOf(value))
-      Object.assign(this.inputs[input]?.shape.at(path) ?? {}, { isParsed: true });
+  /** Notes something else that the flow is ready to find there. Undefined: that the field is missing. */
+  mayBe(value: Value, other: Json | undefined): void {
+    for (const { alternatives } of this.shapesOf(value)) alternatives.set(JSON.stringify(other), other);
+  }
+
+  /** What the flow reads in the result is within the text. */
+  parsed(value: Value, encoding: Encoding = asJson): Value {
+    for (const shape of this.shapesOf(value)) shape.encoding ??= encoding;
     return value;
   }
 
-  stored(scope: string, path: string[]): Value {
-    return values.either([{ kind: 'state' }], path.reduce(values.memberOf, this.context.get(scope) ?? []));
+  /** The constants that it may be, with the topic of an input where that is settled. */
+  known(value: Value): Value {
+    return value.map((origin) => {
+      if (origin.kind !== 'field' || origin.path.join() !== 'topic' || origin.level === 'all') return origin;
+      const { topic } = (this.inputs[origin.input] as InputFindings).form;
+      const text = origin.level === undefined ? topic : topic?.split('/').at(origin.level);
+      return text === undefined ? origin : { kind: 'constant', value: text };
+    });
   }
 
-  store(scope: string, [key = '', ...rest]: string[], value: Value): void {
-    const all = this.context.get(scope) ?? [];
-    const before = values.memberOf(all, key);
-    this.context.set(
-      scope,
-      values.withMember(all, [key], values.either(values.withMember([], rest, value), before)),
-    );
+  moment(time: Omit<Moment, 'element'>): void {
+    const moment = { element: this.reader, ...time };
+    this.moments.set(JSON.stringify(moment), moment);
+  }
+
+  /** The node sends again and again, after this time. */
+  period(milliseconds: number): void {
+    this.duration(milliseconds);
+    if (milliseconds > 0) this.periods.set(this.reader, milliseconds);
   }
 
   duration(milliseconds: number): void {
     if (milliseconds >= 1 && milliseconds <= LONGEST_DURATION) this.durations.add(Math.round(milliseconds));
-  }
-
-  control(comparison: Comparison): void {
-    if (this.controls.size < MAX_CONDITIONS) this.controls.set(JSON.stringify(comparison), comparison);
   }
 
   count(count: number): void {
@@ -99,7 +144,7 @@ export class Findings {
 
   private arithmetic(operator: string, left: Value, right: Value): Value {
     const joinsText = [...constantsOf(left), ...constantsOf(right)].some((each) => typeof each === 'string');
-    if (operator === '+' && joinsText) return [];
+    if (operator === '+' && joinsText) return values.joined([this.known(left), this.known(right)]);
     this.expect([...left, ...right], 1, operator === '+' ? CERTAINTY.guessed : CERTAINTY.typed);
     if (operator === '%') numbersOf(right).forEach((count) => this.count(count));
     const commutes = operator === '+' || operator === '*';
@@ -152,7 +197,11 @@ export class Findings {
         for (const limit of value > 0 ? [value] : numbersOf(tested)) this.count(limit);
       }
       return tested.flatMap((origin) => {
-        if (origin.kind === 'clock' && typeof value === 'number') this.duration(value / origin.scale);
+        if (origin.kind === 'clock' && typeof value === 'number') {
+          if (origin.part) this.momentsAround(origin.part, value);
+          else this.duration(value / origin.scale);
+        }
+        if (value === null) this.mayBe([origin], null);
         if (origin.kind === 'test' && typeof value === 'boolean')
           return value === (operator === '=') ? origin : values.negated(origin);
         return origin.kind === 'field' && value !== null ? this.fieldTest(origin, operator, value) : [];
@@ -160,20 +209,31 @@ export class Findings {
     });
   }
 
+  private momentsAround(part: ClockPart, value: number): void {
+    if (!Number.isInteger(value) || value < 0) return;
+    if (part === 'hour') for (const hour of [value, value + 1]) this.moment({ minuteOfDay: (hour % 24) * 60 });
+    else if (part === 'weekday') this.moment({ weekday: value % 7 });
+    else if (part === 'month') this.moment({ month: (value % 12) + 1 });
+    else if (value >= 1 && value <= 31) this.moment({ dayOfMonth: value });
+  }
+
   private fieldTest(field: Field, given: Operator, operand: Json): Test {
     const { input, path, level, scale, offset } = field;
     const found = this.inputs[input] as InputFindings;
-    if (path.join() === 'topic' && typeof operand === 'string') {
+    if (path.join() === 'topic' && typeof operand === 'string' && found.form.kind !== 'reply') {
       const test = { level, operator: given, text: operand };
       found.topicTests.push(test);
-      const truth = found.topic === undefined ? undefined : passes(test, found.topic);
+      const { topic } = found.form;
+      const truth = topic === undefined ? undefined : passes(test, topic);
       return truth === undefined ? values.UNDECIDED : values.decided(truth);
     }
     const value = typeof operand === 'number' ? tidy((operand - offset) / scale) : operand;
     const operator = scale < 0 ? (MIRRORED[given] ?? given) : given;
     const opposite = OPPOSITE[operator];
     this.constants.add(value);
-    this.expect([field], value, value === '' ? CERTAINTY.typed : CERTAINTY.compared);
+    // A value that the flow turns away makes a poor example.
+    if (value === '' || (operator === '!=' && typeof value === 'string')) this.expect([field], 'example', CERTAINTY.guessed);
+    else this.expect([field], meeting({ operator, value }), CERTAINTY.compared);
     return {
       kind: 'test',
       yes: [[{ input, path, operator, value }]],
@@ -188,6 +248,7 @@ export class Findings {
       if (origin.kind !== 'field') return origin.kind === 'test' ? [origin] : [];
       const term = { input: origin.input, path: origin.path, operator: '=' as const, isLoose: true };
       this.expect([origin], true, CERTAINTY.guessed);
+      this.mayBe([origin], undefined);
       return [{ kind: 'test', yes: [[{ ...term, value: true }]], no: [[{ ...term, value: false }]] }];
     });
     return {
@@ -226,22 +287,9 @@ export class Findings {
     for (const input of new Set(terms.map((term) => term.input))) {
       const own = [...this.guard, ...terms].filter((term) => term.input === input);
       const distinct = new Map(own.map((term) => [JSON.stringify(term), term]));
-      if (this.conditions.size < MAX_CONDITIONS)
-        this.conditions.set([...distinct.keys()].join(), [...distinct.values()]);
+      const { conditions } = this.inputs[input] as InputFindings;
+      if (conditions.size < MAX_CONDITIONS)
+        conditions.set([...distinct.keys()].join(), [...distinct.values()]);
     }
   }
-}
-
-/** What the reader of one node works with. */
-export interface HintContext {
-  findings: Findings;
-  /** Every value that the flow gives an environment variable. */
-  environment(name: string): Value;
-  /** Follows a JSONata expression over a message, and gives what its result may be. */
-  jsonata(expression: string, msg: Value): Value;
-  send(port: number, msg: Value): void;
-  /** Hands a message to a node that no wire leads to. */
-  deliver(nodeId: string, msg: Value): void;
-  /** Counts a step, and says whether there is time left for it. */
-  spend(): boolean;
 }

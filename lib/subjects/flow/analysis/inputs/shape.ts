@@ -1,27 +1,43 @@
-import type { Json } from '../../../../base/input/json';
+import { isJsonObject, type Json } from '../../../../base/input/json';
+import type { Samples } from './samples';
 import { ANY } from './values';
 
 /** How surely a sample has the type that a field needs. */
 export const CERTAINTY = { read: 0, guessed: 1, typed: 2, compared: 3 } as const;
 
-/** A sample for each name of a type. */
+/** A sample for each name of a type. Unless the flow compares with it, 1 stands for any number, and "example" for any text. */
 export const TYPE_SAMPLES = new Map<unknown, Json>(
   Object.entries({ string: 'example', number: 1, boolean: true, array: [1], object: {} }),
 );
+export const SAMPLE_BYTES = {
+  $buffer: Buffer.from(Array.from({ length: 64 }, (_, index) => index + 1)).toString('base64'),
+};
+
+/** Writes the text from which the flow parses a value. */
+export type Encoding = (value: Json) => Json;
+export const asJson: Encoding = (value) => JSON.stringify(value);
+
+const INDEX = /^\d{1,3}$/;
+/** Such a name says less than that of what holds it. */
+const VAGUE_NAME = /^(\d+|payload|value|val|state|data)$/;
+
+export const keyOf = (key: string): string => (key === ANY ? '0' : key);
 
 /** The fields that a flow reads in one input, and a sample for each. */
 export class Shape {
-  private readonly members = new Map<string, Shape>();
+  readonly members = new Map<string, Shape>();
+  /** What else the flow is ready to find here. Undefined: nothing at all. */
+  readonly alternatives = new Map<string | undefined, Json | undefined>();
+  encoding?: Encoding;
+  /** The flow calls it, so no data can stand for it. */
+  isCode = false;
   private sample: Json = 1;
   private certainty = -1;
-  /** The flow parses it as JSON. */
-  isParsed = false;
 
   at(path: string[]): Shape {
     return path.reduce<Shape>((shape, key) => {
-      const name = /^\d{1,2}$/.test(key) || key === ANY ? String(Number(key) || 0) : key;
-      const member = shape.members.get(name) ?? new Shape();
-      shape.members.set(name, member);
+      const member = shape.members.get(keyOf(key)) ?? new Shape();
+      shape.members.set(keyOf(key), member);
       return member;
     }, this);
   }
@@ -30,24 +46,64 @@ export class Shape {
     if (certainty > this.certainty) [this.sample, this.certainty] = [sample, certainty];
   }
 
+  /** Fills in what the flow says nothing about. Null stands for any value. */
+  assume(usual: Json): void {
+    if (usual === null) return;
+    const isRecord = isJsonObject(usual) && !('$buffer' in usual);
+    if (isRecord && this.certainty < CERTAINTY.compared && !this.isList)
+      for (const [key, member] of Object.entries(usual)) this.at([key]).assume(member);
+    const isOnlyTested = this.sample === true && this.certainty === CERTAINTY.guessed && !this.encoding;
+    if (!this.isTelling || (isOnlyTested && this.members.size === 0)) this.suggest(usual, CERTAINTY.typed);
+  }
+
   /** Whether more is known than that it is there. */
   get isTelling(): boolean {
-    return this.members.size > 0 || this.certainty > CERTAINTY.read;
+    return this.members.size > 0 || this.certainty > CERTAINTY.read || this.encoding !== undefined;
   }
 
-  /** `asText`: what the flow parses is given as text. */
-  example(asText = false): Json {
-    const value = this.value(asText);
-    return asText && this.isParsed ? JSON.stringify(this.value(false)) : value;
+  private get isList(): boolean {
+    return this.members.size > 0 && [...this.members.keys()].every((key) => INDEX.test(key));
   }
 
-  private value(asText: boolean): Json {
-    const keys = [...this.members.keys()];
-    const isList = keys.every((key) => /^\d{1,2}$/.test(key));
-    // A text has indexes too.
-    if (keys.length === 0 || (isList && typeof this.sample === 'string')) return this.sample;
-    const example = (key: string): Json => this.members.get(key)?.example(asText) ?? 1;
-    if (!isList) return Object.fromEntries(keys.map((key) => [key, example(key)]));
-    return Array.from({ length: Math.max(...keys.map(Number)) + 1 }, (_, index) => example(String(index)));
+  /** Each part, with its path. */
+  *parts(path: string[] = []): Generator<[string[], Shape]> {
+    yield [path, this];
+    for (const [key, member] of this.members) yield* member.parts([...path, key]);
+  }
+
+  /** As the flow has it once it has parsed all that it parses. */
+  example(samples: Samples, name: string): Json {
+    const { members, sample, isList } = this;
+    // A text has indexes too, and so have bytes.
+    const isWhole = isList && !this.encoding && (typeof sample === 'string' || sample === SAMPLE_BYTES);
+    if (members.size === 0 || isWhole) return this.leaf(samples, name);
+    const example = (key: string, member: Shape): Json =>
+      member.example(samples, VAGUE_NAME.test(key) ? name : key);
+    if (!isList) return Object.fromEntries([...members].map(([key, member]) => [key, example(key, member)]));
+    const [first = this] = members.values();
+    const filler = first.members.size > 0 && !this.encoding ? first : new Shape();
+    const length = Math.max(...[...members.keys()].map(Number)) + 1;
+    return Array.from({ length }, (_, index) => example('0', members.get(String(index)) ?? filler));
+  }
+
+  private leaf(samples: Samples, name: string): Json {
+    const { sample, certainty } = this;
+    if (certainty === CERTAINTY.compared) return sample;
+    if (certainty <= CERTAINTY.read) return samples.byName(name) ?? samples.number(name);
+    if (sample === true && certainty === CERTAINTY.guessed) return samples.byName(name) ?? true;
+    if (sample === 1) return samples.number(name);
+    return sample === 'example' ? samples.text(name) : sample;
+  }
+
+  /** An example as it comes in. `keepsJson`: what the flow parses first may stay an object. */
+  encode(value: Json, keepsJson = false): Json {
+    const keepsInner = keepsJson && !this.encoding;
+    const inner = (key: string, member: Json): Json => this.members.get(key)?.encode(member, keepsInner) ?? member;
+    let whole = value;
+    if (Array.isArray(value)) whole = value.map((item, index) => inner(String(index), item));
+    else if (isJsonObject(value))
+      whole = Object.fromEntries(Object.entries(value).map(([key, member]) => [key, inner(key, member)]));
+    const stays = !this.encoding || (keepsJson && this.encoding === asJson && typeof whole !== 'string');
+    return stays ? whole : (this.encoding as Encoding)(whole);
   }
 }

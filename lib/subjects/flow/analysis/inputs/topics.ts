@@ -24,8 +24,21 @@ export function passes({ level, operator, text }: TopicTest, topic: string): boo
   return outcomes[operator];
 }
 
+const MAX_TOPICS = 64;
+
+/** The topics within a subscription that these tests tell apart. With no filter, a message may have none. */
+export function topicsFor(filter: string | undefined, tests: TopicTest[]): (string | undefined)[] {
+  if (filter && !/[+#]/.test(filter)) return [filter];
+  const named = tests.flatMap((test) => topicFor(filter ?? '#', test) ?? []);
+  // Two that the flow does not name, for what it keeps apart by topic.
+  const others = filter
+    ? [fillWildcards(filter), ...(named.length === 0 ? [fillWildcards(filter, 'other')] : [])]
+    : [undefined];
+  return [...new Set([...named, ...others])].slice(-MAX_TOPICS);
+}
+
 /** A topic within the subscription that has what the test looks for. */
-export function topicFor(filter: string, test: TopicTest): string | undefined {
+function topicFor(filter: string, test: TopicTest): string | undefined {
   const { level, text } = test;
   const levels = fillWildcards(filter).split('/');
   const word = text.replace(/^\/|\/$/g, '');

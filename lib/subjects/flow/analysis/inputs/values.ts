@@ -29,15 +29,20 @@ export interface Test {
   no: InputTerm[][];
 }
 
+/** A part of the local time, as a `Date` gives it. */
+export type ClockPart = 'hour' | 'weekday' | 'dayOfMonth' | 'month';
+
 export type Origin =
   | Field
   | Test
   | { kind: 'constant'; value: Json }
-  | ({ kind: 'clock' } & Linear)
+  | ({ kind: 'clock'; part?: ClockPart } & Linear)
   | { kind: 'count' }
   /** Kept in context. */
   | { kind: 'state' }
   | { kind: 'object'; base: Value; members: Map<string, Value> }
+  /** An object whose members are made as they are asked for. */
+  | { kind: 'table'; at(key: string): Value }
   | { kind: 'function'; call(values: Value[]): Value };
 
 /** Any one of these. Empty if nothing is known. */
@@ -54,17 +59,22 @@ export const field = (input: number, path: string[]): Value => [
 export const object = (members: [string, Value][], base: Value = []): Value => [
   { kind: 'object', base, members: new Map(members) },
 ];
+export const table = (at: (key: string) => Value): Value => [{ kind: 'table', at }];
+export const callable = (call: (given: Value[]) => Value): Value => [{ kind: 'function', call }];
 export const list = (items: Value): Value => object([[ANY, items]]);
 
 const MAX_ORIGINS = 12;
-const MAX_PATH = 8;
+const MAX_PATH = 10;
+const MAX_TEXT = 200;
 const MAX_WAYS = 4;
 const MAX_NESTING = 8;
 
 export function either(...values: Value[]): Value {
+  const all = values.length === 1 ? (values[0] as Value) : ([] as Value).concat(...values);
+  if (all.length < 2) return all;
   const distinct = new Map<unknown, Origin>();
-  for (const origin of values.flat()) {
-    const isPlain = !['object', 'function', 'test'].includes(origin.kind);
+  for (const origin of all) {
+    const isPlain = !['object', 'table', 'function', 'test'].includes(origin.kind);
     distinct.set(isPlain ? JSON.stringify(origin) : origin, origin);
   }
   return [...distinct.values()].slice(0, MAX_ORIGINS);
@@ -74,6 +84,8 @@ export const constantsOf = (value: Value): Json[] =>
   value.flatMap((origin) => (origin.kind === 'constant' ? [origin.value] : []));
 export const numbersOf = (value: Value): number[] =>
   constantsOf(value).filter((each) => typeof each === 'number');
+export const textsOf = (value: Value): string[] =>
+  constantsOf(value).filter((each) => typeof each === 'string');
 export const fieldsOf = (value: Value): Field[] => value.filter((origin) => origin.kind === 'field');
 
 export function fromJson(json: Json): Value {
@@ -93,6 +105,7 @@ export function memberOf(value: Value, key: string): Value {
       if (key === 'length') return COUNT;
       return origin.path.length < MAX_PATH ? field(origin.input, [...origin.path, key]) : [];
     }
+    if (origin.kind === 'table') return origin.at(key);
     if (origin.kind !== 'object') return [];
     const { members, base } = origin;
     if (key === 'length' && members.has(ANY)) return COUNT;
@@ -115,7 +128,18 @@ export function withMember(value: Value, [key, ...rest]: string[], member: Value
 /** A property expression of Node-RED, such as `payload.rooms[0]["max"]`. */
 export function pathOf(expression: string): string[] {
   const keys = expression.replace(/^#:\(.*?\)::|^msg\./, '').replace(/\[msg\..*?\]/g, `.${ANY}`);
-  return keys.match(/[^.[\]"']+/g) ?? [];
+  return [...keys.matchAll(/"([^"]*)"|'([^']*)'|[^.[\]"']+/g)].map(([bare, one, other]) => one ?? other ?? bare);
+}
+
+/** The texts that these parts make, where each is known. */
+export function joined(parts: Value[]): Value {
+  const texts = parts.reduce<string[]>(
+    (starts, part) =>
+      starts.flatMap((start) => constantsOf(part).map((each) => start + String(each))).slice(0, MAX_ORIGINS),
+    [''],
+  );
+  const isKnown = parts.flat().every(({ kind }) => kind === 'constant');
+  return isKnown ? texts.filter(({ length }) => length <= MAX_TEXT).flatMap(constant) : [];
 }
 
 export const UNDECIDED: Test = { kind: 'test', yes: [[]], no: [[]] };

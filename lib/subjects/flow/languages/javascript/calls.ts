@@ -1,5 +1,6 @@
 // What is known of the functions and methods that flows commonly call, by their last name.
 import type { Comparison } from '../../../../kernel/subject/hints';
+import type { ClockPart } from '../../analysis/inputs/values';
 import { opposites } from '../../analysis/mutations/replacements';
 
 interface KnownCall {
@@ -17,6 +18,8 @@ interface KnownCall {
   gives?: 'truth' | 'number' | 'extreme' | 'owner' | 'item' | 'items' | 'result' | 'results';
   /** The milliseconds in the unit that it reads off a date. */
   unit?: number;
+  /** The part of the calendar that it reads off a date. */
+  part?: ClockPart;
 }
 
 const dateSetters = (zone: string): [string, KnownCall][] =>
@@ -54,17 +57,20 @@ const ROWS: Record<string, KnownCall> = {
   trimEnd: { becomes: 'trimStart', pure: 'method' },
   'charAt substring': { becomes: '', pure: 'method', owner: 'text' },
   substr: { becomes: '', owner: 'text' },
-  'split replace': { owner: 'text' },
+  'split replace replaceAll charCodeAt padStart padEnd': { owner: 'text' },
 
   'slice reverse': { becomes: '' },
   'filter sort': { becomes: '', owner: 'list', gives: 'items' },
-  'forEach findIndex': { owner: 'list', gives: 'items' },
+  'forEach findIndex join': { owner: 'list', gives: 'items' },
   'find findLast reduce': { owner: 'list', gives: 'item' },
   'map flatMap': { owner: 'list', gives: 'results' },
   some: { becomes: 'every', owner: 'list', gives: 'result' },
   every: { becomes: 'some', owner: 'list', gives: 'result' },
 
-  getHours: { unit: 3_600_000 },
+  'getHours getUTCHours': { part: 'hour' },
+  getDay: { part: 'weekday' },
+  getDate: { part: 'dayOfMonth' },
+  getMonth: { part: 'month' },
   getMinutes: { unit: 60_000 },
   getSeconds: { unit: 1000 },
   'setDate setUTCDate': { becomes: 'setTime' },

@@ -1,5 +1,7 @@
 import type { Json } from '../../../../base/input/json';
-import type { HintContext } from '../../analysis/inputs/findings';
+import type { HintContext } from '../../analysis/inputs/context';
+import { sampleDate } from '../../analysis/inputs/samples';
+import { splitText } from '../../analysis/inputs/text';
 import * as values from '../../analysis/inputs/values';
 import { ANY, constantsOf, either, type Value } from '../../analysis/inputs/values';
 import { knownFunction } from './functions';
@@ -11,10 +13,11 @@ export function readJsonata(
   tree: JsonataNode | undefined,
   msg: Value,
   context: HintContext,
+  functions: Record<string, Value> = {},
 ): Value {
   const { findings } = context;
   const root = /(^|[^\w'".])msg([^\w'"]|$)/.test(expression) ? values.object([['msg', msg]]) : msg;
-  const variables = new Map<unknown, Value>([['$', root]]);
+  const variables = new Map<unknown, Value>([['$', root], ...Object.entries(functions)]);
 
   /** The items of a list that the flow made; an input's field counts as a list once it is used as one. */
   const itemsOf = (value: Value): Value => findings.member(value, ANY);
@@ -23,7 +26,8 @@ export function readJsonata(
     if (!node || !context.spend()) return [];
     return [...(node.stages ?? []), ...(node.predicate ?? [])].reduce(
       (value, { expr }) => {
-        const items = itemsOf(value);
+        const isIndex = expr?.type === 'number' && Number(expr.value) >= 0;
+        const items = isIndex ? findings.member(value, String(expr.value)) : itemsOf(value);
         if (expr?.type !== 'number') findings.take(findings.truthOf(read(expr, items)).yes);
         return items;
       },
@@ -80,7 +84,7 @@ export function readJsonata(
 
   function binary(operator: string, left: Value, right: Value): Value {
     if (operator === 'in') return [findings.compare('=', left, itemsOf(right))];
-    if (operator === '&') return [];
+    if (operator === '&') return values.joined([findings.known(left), findings.known(right)]);
     if (operator !== 'and' && operator !== 'or')
       return findings.binary(symbolOf(operator) ?? operator, left, right);
     const test = findings.logical(operator, left, right);
@@ -94,7 +98,9 @@ export function readJsonata(
     const [first = at, second = []] = given;
     const key = String(constantsOf(first)[0] ?? ANY);
     const { reads, takes, keepsValue } = knownFunction(name);
-    if (reads) return findings.stored(reads, values.pathOf(key));
+    if (reads) return context.stored(reads, values.textsOf(second).map((store) => `#:(${store})::`).join('') + key);
+    if (name === 'exists') findings.mayBe(first, undefined);
+    if (name === 'toMillis') findings.expect(first, sampleDate());
     if (name === 'env') return context.environment(key);
     if (name === 'millis') return values.clock();
     if (name === 'count') return values.COUNT;
@@ -110,7 +116,7 @@ export function readJsonata(
       return items;
     }
     if (takes) findings.expect(first, takes === 'text' ? 'example' : 1);
-    if (name === 'split') return values.fieldsOf(first).map((field) => ({ ...field, level: 'all' }));
+    if (name === 'split') return splitText(first, second, context);
     if (keepsValue) return first;
     // A function that calls itself is followed once.
     const own = variables.get(name) ?? [];

@@ -1,7 +1,7 @@
 import type { Json } from '../../../../base/input/json';
-import { either, pathOf, withMember, type Value } from '../../analysis/inputs/values';
+import { either, type Value } from '../../analysis/inputs/values';
 import { objectsIn, textIn } from '../../model/flow-map';
-import { readValue } from '../../settings/typed-values';
+import { readValue, writeValue } from '../../settings/typed-values';
 import { TRANSFORMER, type NodeType } from '../node-type';
 import { changeClues } from './clues';
 import { changeLines } from './mutants';
@@ -18,8 +18,7 @@ export default {
     const { findings } = context;
     let msg = received;
     const write = (path: Json | undefined, type: Json | undefined, value: Value): void => {
-      if (type === 'flow' || type === 'global') findings.store(type, pathOf(textIn(path)), value);
-      else msg = withMember(msg, pathOf(textIn(path)), value);
+      msg = writeValue(path, type, value, msg, context);
     };
     for (const { t, p, pt, to, tot, from, fromt } of objectsIn(node.rules)) {
       const current = t === 'move' || t === 'change' ? readValue(p, pt || 'msg', msg, context) : [];
@@ -28,13 +27,6 @@ export default {
       if (t === 'move') write(to, tot, current);
     }
     context.send(0, msg);
-  },
-  starter: {
-    texts: ({ rules }) => objectsIn(rules).map(({ t, p, to }) => (t === 'move' ? p : to)),
-    keepsPayload: ({ rules }) =>
-      !objectsIn(rules).some(({ t, p, pt = 'msg', to }) =>
-        t === 'move' ? to === 'payload' : pt === 'msg' && p === 'payload',
-      ),
   },
   drawing: {
     fill: '#e2d96e',

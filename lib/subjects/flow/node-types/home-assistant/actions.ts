@@ -1,12 +1,17 @@
 // The nodes that make Home Assistant do something.
+import type { HintContext } from '../../analysis/inputs/context';
+import { memberOf, type Value } from '../../analysis/inputs/values';
 import { phrase, type Excerpt } from '../../analysis/mutations/excerpt';
 import { opposites } from '../../analysis/mutations/replacements';
-import { textIn } from '../../model/flow-map';
+import { objectsIn, textIn } from '../../model/flow-map';
 import type { FlowNode } from '../../model/flow-node';
+import { mayFail, replyForm } from '../../settings/inputs';
 import type { Mutate } from '../../settings/mutator';
+import { readTemplate } from '../../settings/typed-values';
 import type { NodeType } from '../node-type';
 import { keyIn, OTHER_NAME, selectorLines, selectorsIn, selectorsOf } from './entities';
 import { outputLines } from './outputs';
+import { functionsFor, withOutputs } from './reading';
 
 const OTHER_SERVICES = new Map([
   ...opposites(
@@ -43,9 +48,22 @@ const dataLine = (node: FlowNode, mutate: Mutate): Excerpt | false =>
   textIn(node.data).trim() !== '' &&
   phrase('with', mutate('HomeData').value('data', node.dataType === 'jsonata' ? 'jsonata' : 'json'));
 
+function readAction(node: FlowNode, msg: Value, context: HintContext): void {
+  for (const text of [node.action, node.event, ...selectorsOf(node).map((each) => each.text)])
+    readTemplate(text, msg, context);
+  if (node.dataType === 'jsonata') context.jsonata(textIn(node.data), msg, functionsFor({}, context));
+  else readTemplate(node.data, msg, context);
+  const hasResults = objectsIn(node.outputProperties).some(({ valueType }) => valueType === 'results');
+  if (!hasResults) mayFail(node, context);
+  const form = { usual: { results: {} }, slots: [{ path: ['reply', 'results'] }], error: 'failed' };
+  const results = hasResults ? memberOf(context.ask(replyForm(node, form)), 'results') : [];
+  context.send(0, withOutputs(node, { results }, msg, context));
+}
+
 export const ACTIONS: NodeType[] = [
   {
     names: ['api-call-service'],
+    read: readAction,
     describe: (node) => serviceOf(node).action || 'action',
     mutants: (node, mutate) => [
       serviceLine(node, mutate),
@@ -59,6 +77,7 @@ export const ACTIONS: NodeType[] = [
   },
   {
     names: ['ha-fire-event'],
+    read: readAction,
     describe: ({ event }) => `Event: ${textIn(event)}`,
     mutants: (node, mutate) => [
       textIn(node.event) !== '' &&

@@ -1,18 +1,23 @@
 // The comparisons of Home Assistant nodes: "if state", constraints, rules and what a node waits for.
 import type { JsonObject, JsonPath } from '../../../../base/input/json';
 import type { Comparison } from '../../../../kernel/subject/hints';
-import type { HintContext } from '../../analysis/inputs/findings';
+import type { HintContext } from '../../analysis/inputs/context';
+import { readEntity } from '../../analysis/inputs/entity';
+import { constant, pathOf, UNDECIDED, type Test, type Value } from '../../analysis/inputs/values';
 import { phrase, type Excerpt } from '../../analysis/mutations/excerpt';
 import { numberIn, objectsIn, textIn } from '../../model/flow-map';
 import type { FlowNode } from '../../model/flow-node';
 import type { Choice, Mutate } from '../../settings/mutator';
-import { isEntityId, keyIn, selectorsOf } from './entities';
+import { readValue } from '../../settings/typed-values';
+import { keyIn } from './entities';
+import { dataOf, functionsFor } from './reading';
 
 export interface Condition {
   /** What is tested, as it reads. */
   subject: string;
-  /** The entities whose state is tested. None if it is something else, such as an attribute. */
-  entities: string[];
+  /** The property of the entity that is tested, and the entity if it is not the node's own. */
+  property: string;
+  other?: string;
   /** The settings that hold it, and where those are in the node. */
   owner: Partial<JsonObject>;
   path: JsonPath;
@@ -36,23 +41,11 @@ const OPERATORS = new Map<string, [text: string, others: string[], hint?: Compar
 const SPELLINGS = new Map(
   Object.entries({ '<': 'lt', less_than: 'lt', '<=': 'lte', '>': 'gt', greater_than: 'gt', '>=': 'gte' }),
 );
-export const OPPOSITE_STATES = [
-  ['on', 'off'],
-  ['home', 'not_home'],
-  ['open', 'closed'],
-  ['locked', 'unlocked'],
-  ['above_horizon', 'below_horizon'],
-];
 
 export function operatorOf({ owner, keys }: Condition): string {
   const saved = textIn(keys.operator && owner[keys.operator]) || 'is';
   return SPELLINGS.get(saved) ?? saved;
 }
-
-export const entitiesOf = (node: FlowNode): string[] =>
-  selectorsOf(node)
-    .map(({ text }) => text)
-    .filter(isEntityId);
 
 /** The node's "if state", if it has one. */
 export function stateConditions(node: FlowNode): Condition[] {
@@ -63,14 +56,14 @@ export function stateConditions(node: FlowNode): Condition[] {
   const isReset = !node.version && value === 'halt_if';
   const operator = isReset ? undefined : keyIn(node, 'ifStateOperator', 'halt_if_compare');
   return [
-    { subject: 'state', entities: entitiesOf(node), owner: node, path: [], keys: { operator, value, type } },
+    { subject: 'state', property: 'state', owner: node, path: [], keys: { operator, value, type } },
   ];
 }
 
 export function awaitedConditions(node: FlowNode): Condition[] {
   const subject = textIn(node.property);
   const keys = { operator: 'comparator', value: 'value', type: 'valueType' };
-  return [{ subject, entities: subject === 'state' ? entitiesOf(node) : [], owner: node, path: [], keys }];
+  return [{ subject, property: subject, owner: node, path: [], keys }];
 }
 
 /** The constraints of a `trigger-state` node, and the conditions of its own outputs. */
@@ -83,11 +76,8 @@ export function triggerConditions(node: FlowNode): Condition[] {
       const type = list === 'constraints' ? 'comparatorValueDatatype' : 'comparatorValueDataType';
       return {
         subject: `${other} ${property}`.trim(),
-        entities: /^(\w+_state\.)?state$/.test(property)
-          ? other
-            ? [other].filter(isEntityId)
-            : entitiesOf(node)
-          : [],
+        property,
+        other,
         owner,
         path: [list, index],
         keys: { operator: 'comparatorType', value: 'comparatorValue', type },
@@ -100,7 +90,7 @@ export function ruleConditions(node: FlowNode): Condition[] {
   const keys = { operator: 'logic', value: 'value', type: 'valueType' };
   return objectsIn(node.rules).map((owner, index) => ({
     subject: textIn(owner.property),
-    entities: [],
+    property: textIn(owner.property),
     owner,
     path: ['rules', index],
     keys,
@@ -146,41 +136,23 @@ export function conditionLine(condition: Condition, mutate: Mutate, words = 'if'
   return phrase(words, subject, shown, operand(condition, mutate));
 }
 
-export const NUMERIC_ENTITY = /^(sensor|number|input_number|counter)\./;
-
-function comparisonsOf(condition: Condition): Omit<Comparison, 'path'>[] {
-  const { owner, keys } = condition;
-  const name = operatorOf(condition);
+/** Notes the comparison, and gives its outcomes. */
+export function testOf(condition: Condition, own: Value, msg: Value, context: HintContext): Test {
+  const { findings } = context;
+  const { property, other, owner, keys } = condition;
+  const entity = other ? readEntity(other, context) : own;
+  const functions = functionsFor(dataOf(entity), context);
+  const [name, text, type] = [operatorOf(condition), textIn(owner[keys.value]), textIn(owner[keys.type]) || 'str'];
+  if (name === 'jsonata') return findings.truthOf(context.jsonata(text, msg, functions));
   const [, , operator] = OPERATORS.get(name) ?? [];
-  const type = textIn(owner[keys.type]) || 'str';
-  if (!operator || !/^(str|num|list|bool|habool)$/.test(type)) return [];
-  const text = type.endsWith('bool') ? 'on' : textIn(owner[keys.value]);
-  return (isList(name) ? itemsIn(text) : [text]).flatMap((item) => {
-    // A node hears only of a change, so the state must also leave the value.
-    const states = OPPOSITE_STATES.find((pair) => pair.includes(item));
-    return (
-      states?.map((value) => ({ operator: '=' as const, value })) ?? {
-        operator,
-        value: numberIn(item) ?? item,
-      }
-    );
-  });
-}
-
-/** Notes the states that matter to a node, for a search to write `states` lines. */
-export function readStates(node: FlowNode, conditions: Condition[], { findings }: HintContext): void {
-  const untested = new Set(entitiesOf(node));
-  for (const condition of conditions) {
-    for (const comparison of comparisonsOf(condition)) {
-      findings.constants.add(comparison.value);
-      for (const id of condition.entities) {
-        findings.control({ path: ['states', id], ...comparison });
-        untested.delete(id);
-      }
-    }
-  }
-  for (const id of untested) {
-    for (const value of NUMERIC_ENTITY.test(id) ? [1] : ['on', 'off'])
-      findings.control({ path: ['states', id], operator: '=', value });
-  }
+  if (!operator) return UNDECIDED;
+  const tested = findings.member(entity, ...pathOf(property.replace(/^(new|old)_state\./, '')));
+  let operands: Value;
+  if (type === 'habool') operands = constant(true);
+  else if (/^(entity|prevEntity)$/.test(type)) operands = findings.member(own, ...pathOf(text));
+  else if (!/^(str|num|list)$/.test(type)) operands = readValue(text, type, msg, context, functions);
+  else operands = (isList(name) ? itemsIn(text) : [text]).flatMap((item) => constant(numberIn(item) ?? item));
+  const test = findings.compare(type === 're' && operator === '=' ? 'contains' : operator, tested, operands);
+  // The earlier state is that of an earlier line.
+  return property.startsWith('old_state') ? UNDECIDED : test;
 }

@@ -20,8 +20,6 @@ export interface Selector {
 export const keyIn = (node: FlowNode, ...keys: [string, ...string[]]): string =>
   keys.find((key) => node[key] !== undefined) ?? keys[0];
 
-export const isEntityId = (text: string): boolean => /^\w+\.\w+$/.test(text);
-
 /** From a list, or from one text with commas. */
 export function selectorsIn(stored: Json | undefined, path: JsonPath, kind = 'entity'): Selector[] {
   if (Array.isArray(stored))

@@ -1,24 +1,30 @@
 // node-red-contrib-home-assistant-websocket, in each version that its nodes were saved in.
+import type { HintContext } from '../../analysis/inputs/context';
+import { readEntity } from '../../analysis/inputs/entity';
+import * as values from '../../analysis/inputs/values';
+import { object, type Value } from '../../analysis/inputs/values';
 import { phrase, type Excerpt } from '../../analysis/mutations/excerpt';
 import { objectsIn, textIn } from '../../model/flow-map';
 import type { FlowNode } from '../../model/flow-node';
 import type { Mutate } from '../../settings/mutator';
-import { noteTime } from '../../settings/typed-values';
-import { isWired, sendOnEachOutput, type NodeType } from '../node-type';
+import { millisecondsIn, noteTime } from '../../settings/typed-values';
+import { isWired, type NodeType } from '../node-type';
 import { ACTIONS } from './actions';
 import {
   awaitedConditions,
   conditionLine,
   operatorOf,
-  readStates,
   stateConditions,
+  testOf,
   triggerConditions,
   type Condition,
 } from './conditions';
 import { keyIn, OTHER_NAME, selectorLines, selectorsIn, selectorsOf } from './entities';
-import { changesFor, eventsFor, statesInCode, statesRead } from './first-scenario';
+import { LOOKUPS } from './lookups';
 import { OTHERS } from './others';
 import { outputLines } from './outputs';
+import { changesOf, dataOf, entitiesOf, withOutputs } from './reading';
+import { eventWays, SIGNALS } from './signals';
 
 /** A length of time, by the key of its amount. Its type and unit are in keys that begin like `prefix`. */
 interface Duration {
@@ -69,15 +75,37 @@ const atStartLine = (node: FlowNode, mutate: Mutate): Excerpt | false =>
 interface StateNode {
   /** What the canvas writes before the entities, or in their place. */
   label: string;
+  /** It sends when an entity changes. The others look when a message comes. */
+  isTrigger?: true;
   conditions: (node: FlowNode) => Condition[];
   duration?: (node: FlowNode) => Duration | false;
   others?: (node: FlowNode, mutate: Mutate) => (Excerpt | false)[];
 }
 
 /** A node that looks at the states of entities. */
-function stateNode(name: string, { label, conditions, duration, others }: StateNode): NodeType {
+function stateNode(name: string, { label, isTrigger, conditions, duration, others }: StateNode): NodeType {
   const durationsOf = (node: FlowNode): Duration[] =>
     [duration?.(node) || []].flat().filter((each) => isSet(node, each));
+  const send = (node: FlowNode, entity: Value, received: Value, context: HintContext): void => {
+    const { findings } = context;
+    for (const each of durationsOf(node)) noteTime(node[each.key], unitsOf(node, each), context);
+    if (name === 'poll-state') findings.period(millisecondsIn(node.updateInterval, node.updateIntervalUnits));
+    const data = dataOf(entity);
+    const { entityState: payload = [], eventData = [], triggerId: topic = [] } = data;
+    const msg =
+      name === 'trigger-state'
+        ? object(Object.entries({ payload, topic, data: eventData }))
+        : withOutputs(node, data, received, context);
+    const isOld = ({ property }: Condition): number => Number(property.startsWith('old_state'));
+    let all = values.decided(true);
+    for (const condition of conditions(node).toSorted((one, other) => isOld(one) - isOld(other))) {
+      const test = testOf(condition, entity, received, context);
+      if (!/^custom/.test(String(condition.path[0]))) all = values.bothOf(all, test);
+    }
+    node.wires?.forEach((_, port) =>
+      findings.onBranch([...([all.yes, all.no][port] ?? []), []], () => (context.send(port, msg), [])),
+    );
+  };
   return {
     names: [name],
     describe: (node) =>
@@ -93,12 +121,16 @@ function stateNode(name: string, { label, conditions, duration, others }: StateN
       ...(others?.(node, mutate) ?? []),
       ...outputLines(node, mutate),
     ],
-    source: { controls: (node, payload) => changesFor(node, conditions(node), payload) },
-    starter: { states: (node) => statesRead(node, conditions(node)) },
+    source: {
+      ways: (node, context) =>
+        changesOf(isTrigger ? entitiesOf(node, [], context) : [], (entity, inner) => send(node, entity, object([]), inner)),
+    },
     read(node, msg, context) {
-      readStates(node, conditions(node), context);
-      for (const each of durationsOf(node)) noteTime(node[each.key], unitsOf(node, each), context);
-      sendOnEachOutput(node, msg, context);
+      if (isTrigger) return;
+      const payload = node.blockInputOverrides ? [] : values.memberOf(msg, 'payload');
+      const asked = ['entityId', 'entity_id'].flatMap((key) => values.textsOf(values.memberOf(payload, key)));
+      const entities = [...entitiesOf(node, msg, context), ...asked].map((id) => readEntity(id, context));
+      send(node, values.either(...entities), msg, context);
     },
   };
 }
@@ -138,9 +170,11 @@ const eventKey = (node: FlowNode): string => keyIn(node, 'eventType', 'event_typ
 export default [
   ...ACTIONS,
   ...OTHERS,
-  { names: ['server'], starter: { states: (_, flow) => statesInCode(flow) } },
+  ...SIGNALS,
+  ...LOOKUPS,
   stateNode('server-state-changed', {
     label: 'state_changed:',
+ isTrigger: true,
     conditions: stateConditions,
     duration: () => FOR,
     others: stateChangedOptions,
@@ -156,6 +190,7 @@ export default [
   }),
   stateNode('poll-state', {
     label: 'poll state:',
+ isTrigger: true,
     conditions: stateConditions,
     duration: (node) => ({
       words: 'poll every',
@@ -182,6 +217,7 @@ export default [
   {
     ...stateNode('trigger-state', {
       label: 'trigger-state:',
+ isTrigger: true,
       conditions: triggerConditions,
       others: (node, mutate) => [...constraintTargets(node, mutate), atStartLine(node, mutate)],
     }),
@@ -190,9 +226,7 @@ export default [
   },
   {
     names: ['server-events'],
-    source: {
-      controls: (node, payload) => eventsFor(textIn(node[eventKey(node)]), textIn(node.eventData), payload),
-    },
+    source: { ways: eventWays },
     describe: (node) => `events: ${textIn(node[eventKey(node)]) || 'all'}`,
     mutants(node, mutate) {
       const [events, key] = [mutate('HomeEvent'), eventKey(node)];

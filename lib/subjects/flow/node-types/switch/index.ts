@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../../base/input/json';
-import type { HintContext } from '../../analysis/inputs/findings';
+import type { HintContext } from '../../analysis/inputs/context';
 import { CERTAINTY, TYPE_SAMPLES } from '../../analysis/inputs/shape';
 import * as values from '../../analysis/inputs/values';
 import { constant, wordsOf, type Test, type Value } from '../../analysis/inputs/values';
@@ -32,7 +32,13 @@ function ruleTest(rule: JsonObject, tested: Value, msg: Value, context: HintCont
     );
   if (test === 'regex') return findings.compare('contains', tested, wordsOf(textIn(rule.v)));
   if (test === 'jsonata_exp') return findings.truthOf(operand('v'));
-  if (test === 'hask') findings.member(tested, textIn(rule.v));
+  if (test === 'hask') findings.mayBe(findings.member(tested, textIn(rule.v)), undefined);
+  if (/^n?null$/.test(test) || rule.v === 'undefined') findings.mayBe(tested, undefined);
+  if (/^n?empty$/.test(test)) {
+    findings.expect(tested, 'example', CERTAINTY.guessed);
+    for (const empty of ['', []]) findings.mayBe(tested, empty);
+  }
+  if (test === 'istype') for (const other of [TYPE_SAMPLES.get(rule.v) ?? null, 1, 'example']) findings.mayBe(tested, other);
   if (test === 'istype') findings.expect(tested, TYPE_SAMPLES.get(rule.v) ?? 1, CERTAINTY.guessed);
   if (countsParts) findings.count(Number(rule.v));
   return values.UNDECIDED;
@@ -56,15 +62,6 @@ export default {
       if (findings.take(test.yes)) context.send(port, msg);
       noneYet = values.bothOf(noneYet, values.negated(test));
     });
-  },
-  starter: {
-    looksFor(node) {
-      const path = textIn(node.property);
-      if (!/^payload(\.\w+)*$/.test(path)) return undefined;
-      const [{ t, v, vt } = {}] = objectsIn(node.rules);
-      const operand = vt === 'num' ? Number(v) + (t === 'gt' ? 1 : 0) - (t === 'lt' ? 1 : 0) : (v ?? 1);
-      return [path, t === 'true' || t === 'false' ? t === 'true' : operand];
-    },
   },
   drawing: { fill: '#e2d96e', icon: 'switch' },
 } satisfies NodeType;

@@ -1,6 +1,7 @@
 // What the functions and methods that flows commonly call do with their arguments.
-import type { HintContext } from '../../../analysis/inputs/findings';
-import { CERTAINTY } from '../../../analysis/inputs/shape';
+import type { ContextScope, HintContext } from '../../../analysis/inputs/context';
+import { sampleDate } from '../../../analysis/inputs/samples';
+import { CERTAINTY, SAMPLE_BYTES } from '../../../analysis/inputs/shape';
 import * as values from '../../../analysis/inputs/values';
 import {
   ANY,
@@ -11,6 +12,7 @@ import {
   numbersOf,
   type Value,
 } from '../../../analysis/inputs/values';
+import { splitText } from '../../../analysis/inputs/text';
 import { knownCall } from '../calls';
 
 export function sendAll(outputs: Value, context: HintContext): void {
@@ -24,22 +26,40 @@ export function sendAll(outputs: Value, context: HintContext): void {
   }
 }
 
+/** `get` and `set` take a key or a list of keys, and after the value a store and a callback. */
+function useContext(scope: ContextScope, writes: boolean, given: Value[], context: HintContext): Value {
+  const [keys = [], value = []] = given;
+  const [store] = values.textsOf(given[writes ? 2 : 1] ?? []);
+  const use = (key: Value, written: Value): Value => {
+    const names = values.textsOf(context.findings.known(key));
+    const results = (names.length > 0 ? names : [ANY]).map((name) => {
+      const expression = store ? `#:(${store})::${name}` : name;
+      if (writes) context.store(scope, expression, written);
+      return writes ? [] : context.stored(scope, expression);
+    });
+    return either(...results);
+  };
+  const [listed] = keys;
+  const items =
+    listed?.kind === 'object'
+      ? [...listed.members].map(([index, key]): [string, Value] => [index, use(key, values.memberOf(value, index))])
+      : undefined;
+  const result = items ? values.object(items) : use(keys, value);
+  if (given.length > (writes ? 2 : 1)) callAll(given.at(-1) ?? [], [[], result]);
+  return result;
+}
+
 /** `name` is as written, such as `flow.get`. Undefined for a function that is not known. */
 export function callByName(
   name: string,
   given: Value[],
-  nodeId: string,
   context: HintContext,
 ): Value | undefined {
   const { findings } = context;
   const [first = [], second = []] = given;
   const key = String(constantsOf(first)[0] ?? ANY);
   const [, scope, action] = /^(?:context\.)?(context|flow|global)\.(get|set)$/.exec(name) ?? [];
-  if (scope) {
-    const owner = scope === 'context' ? nodeId : scope;
-    if (action === 'set') findings.store(owner, values.pathOf(key), second);
-    return findings.stored(owner, values.pathOf(key));
-  }
+  if (scope) return useContext(scope === 'context' ? 'node' : (scope as ContextScope), action === 'set', given, context);
   const lastName = name.slice(name.lastIndexOf('.') + 1);
   const { prefix = '', gives } = knownCall(lastName);
   const isBuiltIn = name === prefix + lastName;
@@ -55,16 +75,26 @@ export function callByName(
       return [];
     case 'setTimeout':
     case 'setInterval':
-      numbersOf(second).forEach((duration) => findings.duration(duration));
+      for (const time of numbersOf(second)) findings[name === 'setTimeout' ? 'duration' : 'period'](time);
       return callAll(first, []);
     case 'Date':
     case 'Date.now':
+    case 'Date.parse':
+      if (given.length === 1) findings.expect(first, sampleDate(), CERTAINTY.guessed);
       return given.length === 0 ? values.clock() : first;
     case 'JSON.parse':
       return findings.parsed(first);
     case 'Array.isArray':
       findings.expect(first, [1], CERTAINTY.guessed);
+      findings.mayBe(first, undefined);
       return [];
+    case 'Buffer.from':
+      findings.expect(first, 'example', CERTAINTY.guessed);
+      return [];
+    case 'Object.keys':
+    case 'Object.entries':
+      findings.expect(first, { example: 1 }, CERTAINTY.guessed);
+      return name === 'Object.keys' ? [] : values.list(values.object([['1', values.memberOf(first, ANY)]]));
     case 'Object.assign':
       return either(...given);
     case 'Object.values':
@@ -78,6 +108,9 @@ export function callByName(
   }
 }
 
+const isBuiltInMethod = (name: string): boolean =>
+  [String, Number, Array, Date, Buffer].some(({ prototype }) => name in prototype);
+
 export function callMethod(name: string, owner: Value, given: Value[], context: HintContext): Value {
   const { findings } = context;
   const [first = []] = given;
@@ -87,10 +120,13 @@ export function callMethod(name: string, owner: Value, given: Value[], context: 
       owner.filter(({ kind }) => kind === 'object'),
       ANY,
     );
+    if (items.length === 0) findings.expect(owner, 'example');
     return [
       items.length > 0 ? findings.compare('=', first, items) : findings.compare(known.compares, owner, first),
     ];
   }
+  if (known.part) return owner.flatMap((origin) => (origin.kind === 'clock' ? { ...origin, part: known.part } : []));
+  if (/^read(U?Int|Float|Double|Big)/.test(name)) findings.expect(owner, SAMPLE_BYTES);
   if (known.unit) return owner.some(({ kind }) => kind === 'clock') ? values.clock(1 / known.unit) : [];
   if (known.owner === 'list') {
     const items = findings.member(owner, ANY);
@@ -104,21 +140,24 @@ export function callMethod(name: string, owner: Value, given: Value[], context: 
     case 'test':
       return [findings.compare('contains', first, owner)];
     case 'hasOwnProperty':
-      for (const key of constantsOf(first)) findings.member(owner, String(key));
+      for (const key of constantsOf(first)) findings.mayBe(findings.member(owner, String(key)), undefined);
       return [];
     case 'split':
-      return fieldsOf(owner).flatMap((field) =>
-        field.path.join() === 'topic' ? { ...field, level: 'all' as const } : [],
-      );
+      return splitText(owner, first, context);
+    case 'replace':
+    case 'replaceAll':
+      return owner.filter(({ kind }) => kind === 'field');
     case 'pop':
     case 'at':
       return findings.member(owner, fieldsOf(owner)[0]?.level ? String(numbersOf(first)[0] ?? -1) : ANY);
     case 'slice':
       numbersOf(first).forEach((start) => findings.count(-start));
+      findings.expect(owner, 'example', CERTAINTY.guessed);
       return owner;
     default:
       // A callback runs some time, and what it does is worth knowing.
       for (const argument of given) callAll(argument, []);
+      if (!isBuiltInMethod(name)) for (const shape of findings.shapesOf(owner)) shape.isCode = true;
       return callAll(values.memberOf(owner, name), given);
   }
 }

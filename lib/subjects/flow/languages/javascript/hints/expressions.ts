@@ -1,6 +1,6 @@
 import type { AnyNode, BinaryExpression, CallExpression, MemberExpression, NewExpression } from 'acorn';
 import type { Json } from '../../../../../base/input/json';
-import type { HintContext } from '../../../analysis/inputs/findings';
+import type { HintContext } from '../../../analysis/inputs/context';
 import { CERTAINTY, TYPE_SAMPLES } from '../../../analysis/inputs/shape';
 import * as values from '../../../analysis/inputs/values';
 import { ANY, callAll, constantsOf, either, wordsOf, type Value } from '../../../analysis/inputs/values';
@@ -11,10 +11,7 @@ import { callByName, callMethod } from './calls';
 export abstract class ExpressionReader {
   protected variables = new Map<string, Value>();
 
-  constructor(
-    private readonly nodeId: string,
-    protected readonly context: HintContext,
-  ) {}
+  constructor(protected readonly context: HintContext) {}
 
   protected abstract functionOf(node: AnyNode): Value;
 
@@ -26,8 +23,12 @@ export abstract class ExpressionReader {
         if (node.regex) return wordsOf(node.regex.pattern);
         return node.bigint ? [] : values.constant(node.value as Json);
       case 'TemplateLiteral':
-        node.expressions.forEach((part) => this.read(part));
-        return node.expressions.length === 0 ? values.constant(node.quasis[0]?.value.cooked ?? '') : [];
+        return values.joined(
+          node.quasis.flatMap(({ value }, index) => [
+            values.constant(value.cooked ?? ''),
+            ...node.expressions.slice(index, index + 1).map((part) => findings.known(this.read(part))),
+          ]),
+        );
       case 'Identifier':
         return this.variables.get(node.name) ?? [];
       case 'MemberExpression':
@@ -91,7 +92,7 @@ export abstract class ExpressionReader {
 
   private keyOf(key: AnyNode, isComputed: boolean): string {
     if (!isComputed && key.type === 'Identifier') return key.name;
-    const value = this.read(key);
+    const value = this.context.findings.known(this.read(key));
     return value.length === 1 ? String(constantsOf(value)[0] ?? ANY) : ANY;
   }
 
@@ -104,6 +105,8 @@ export abstract class ExpressionReader {
       const names = keys.filter((key) => !/^(\d+|\*)$/.test(key));
       findings.compare('=', this.read(node.property), either(...names.map(values.constant)));
     }
+    if (node.computed && owner.some(({ kind }) => kind === 'table'))
+      return either(...values.textsOf(this.read(node.property)).map((key) => findings.member(owner, key)));
     return findings.member(owner, this.keyOf(node.property, node.computed));
   }
 
@@ -115,10 +118,13 @@ export abstract class ExpressionReader {
       // Null and lists are of the type "object" too.
       if (sample !== undefined && typeof sample !== 'object')
         findings.expect(operand, sample, CERTAINTY.guessed);
+      findings.mayBe(operand, sample);
+      findings.mayBe(operand, undefined);
       return [];
     }
     const [one, other] = [this.read(left), this.read(right)];
-    if (operator === 'in') findings.member(other, String(constantsOf(one)[0] ?? ANY));
+    if (operator === 'in') findings.mayBe(findings.member(other, String(constantsOf(one)[0] ?? ANY)), undefined);
+    if (dottedName(right) === 'undefined') findings.mayBe(one, undefined);
     return /^in/.test(operator) ? [] : findings.binary(operator, one, other);
   }
 
@@ -134,20 +140,23 @@ export abstract class ExpressionReader {
     }
     // A default has the type of what it stands in for.
     for (const sample of constantsOf(right))
-      if (sample !== null) findings.expect(left, sample, CERTAINTY.guessed);
+      if (sample !== null) findings.expect(left, TYPE_SAMPLES.get(typeof sample) ?? 1, CERTAINTY.guessed);
+    findings.mayBe(left, undefined);
     return operator === '&&' ? right : either(left, right);
   }
 
   private call({ callee, arguments: nodes }: CallExpression | NewExpression): Value {
     const given = nodes.map((node) => this.read(node));
-    const known = callByName(dottedName(callee), given, this.nodeId, this.context);
+    const known = callByName(dottedName(callee), given, this.context);
     if (known) return known;
     if (callee.type !== 'MemberExpression') {
       const own = this.read(callee);
+      for (const shape of this.context.findings.shapesOf(own)) shape.isCode = true;
       return own.length > 0 ? callAll(own, given) : callMethod('', [], given, this.context);
     }
     const [owner, name] = [this.read(callee.object), this.keyOf(callee.property, callee.computed)];
     if (name !== 'push' && name !== 'unshift') return callMethod(name, owner, given, this.context);
+    this.context.findings.expect(owner, [1]);
     this.assign(callee.object, values.withMember(owner, [ANY], either(...given)));
     return values.COUNT;
   }

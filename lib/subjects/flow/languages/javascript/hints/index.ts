@@ -1,5 +1,5 @@
 import type { AnyNode, SwitchStatement } from 'acorn';
-import type { HintContext } from '../../../analysis/inputs/findings';
+import type { HintContext } from '../../../analysis/inputs/context';
 import * as values from '../../../analysis/inputs/values';
 import { ANY, either, type InputTerm, type Value } from '../../../analysis/inputs/values';
 import type { FlowNode } from '../../../model/flow-node';
@@ -16,7 +16,7 @@ interface Branch {
 
 export function readCode(node: FlowNode, field: CodeField, msg: Value, context: HintContext): void {
   const syntax = syntaxOf(node, field);
-  if (syntax) new CodeReader(node.id, context).handle(syntax.root, msg);
+  if (syntax) new CodeReader(context).handle(syntax.root, msg);
 }
 
 /** Follows a message through a function node's code: down every branch, and once round each loop. */

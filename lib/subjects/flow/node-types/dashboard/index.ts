@@ -1,37 +1,14 @@
 // The widgets of both Dashboards. A widget can send only what its settings allow.
-import { DEFAULT_SETTINGS } from '../../../base/events/event';
-import type { Json } from '../../../base/input/json';
-import { phrase, type Excerpt } from '../analysis/mutations/excerpt';
-import { numberIn, objectsIn, textIn } from '../model/flow-map';
-import type { FlowNode } from '../model/flow-node';
-import type { Mutate } from '../settings/mutator';
-import { isWired, type NodeType } from './node-type';
-
-/** What a person might type in each type of a form's field. */
-const FORM_VALUES = new Map<unknown, Json>([
-  ['number', 1],
-  ['checkbox', true],
-  ['switch', true],
-  ['email', 'user@example.com'],
-  ['date', '2024-01-01'],
-  ['time', '12:00'],
-]);
-
-function filledForm({ options }: FlowNode): Json {
-  const fields = objectsIn(options).map(({ key, value, type }) => [
-    textIn(key ?? value),
-    FORM_VALUES.get(type) ?? 'example',
-  ]);
-  return Object.fromEntries(fields) as Json;
-}
-
-function firstOption({ options, multiple }: FlowNode): Json | undefined {
-  const value = objectsIn(options)[0]?.value;
-  return multiple && value !== undefined ? [value] : value;
-}
-
-const numberInRange = ({ min, max }: FlowNode): number =>
-  Math.min(Math.max(1, Number(min) || 0), /\d/.test(textIn(max)) ? Number(max) : Infinity);
+import type { HintContext } from '../../analysis/inputs/context';
+import { CERTAINTY } from '../../analysis/inputs/shape';
+import { pathOf, type Value } from '../../analysis/inputs/values';
+import { phrase, type Excerpt } from '../../analysis/mutations/excerpt';
+import { numberIn, textIn } from '../../model/flow-map';
+import type { FlowNode } from '../../model/flow-node';
+import { anyMessage } from '../../settings/inputs';
+import type { Mutate } from '../../settings/mutator';
+import { isWired, type NodeType, type SourceSupport } from '../node-type';
+import * as ways from './ways';
 
 type Lines = (node: FlowNode, mutate: Mutate, isFed: boolean) => (Excerpt | false)[];
 
@@ -87,29 +64,41 @@ function control(ownLines: Lines = () => []): Omit<NodeType, 'names'> {
   };
 }
 
-/** They know their own payloads. */
-const pressed: NodeType['source'] = { event: (_node, _payload, channel) => ({ channel, data: {} }) };
+/** Notes what a widget's texts show of a message. */
+function read(node: FlowNode, msg: Value, context: HintContext): void {
+  const { findings } = context;
+  const texts = [node.label, node.format, node.title, node.color, node.content].map(textIn).join(' ');
+  for (const [, path = ''] of texts.matchAll(/\bmsg\??\.(payload(?:\??\.\w+\b(?!\()|\[\d+\])*)/g))
+    findings.member(msg, ...pathOf(path.replaceAll('?', '')));
+  if (/gauge|chart|slider|numeric/.test(node.type)) findings.expect(findings.member(msg, 'payload'), 1, CERTAINTY.guessed);
+  if (/dropdown/.test(node.type)) ways.noteOptions(node, msg, context);
+  const passes = node.passthru !== false && node.fwdInMessages !== false;
+  if (passes && !/form|toast|control/.test(node.type)) context.send(0, msg);
+}
+
+const operated = (given: SourceSupport['ways']): Omit<NodeType, 'names'> => ({ source: { ways: given }, read });
 
 export default [
-  { names: ['ui_button', 'ui-button'], ...control(buttonLines), source: pressed },
-  { names: ['ui_switch', 'ui-switch'], ...control(switchLines), source: pressed },
-  { names: ['ui_form', 'ui-form'], ...control(), source: { payload: filledForm } },
+  { names: ['ui_button', 'ui-button'], ...control(buttonLines), ...operated(ways.button) },
+  { names: ['ui_switch', 'ui-switch'], ...control(switchLines), ...operated(ways.toggle) },
+  { names: ['ui_form', 'ui-form'], ...control(), ...operated(ways.form) },
   {
     names: ['ui_dropdown', 'ui-dropdown', 'ui-radio-group', 'ui-button-group'],
     ...control(),
-    source: { payload: firstOption },
+    ...operated(ways.choice),
   },
   {
     names: ['ui_slider', 'ui-slider', 'ui_numeric', 'ui-number-input'],
     ...control(stepLines),
-    source: { payload: numberInRange },
+    ...operated(ways.number),
   },
-  { names: ['ui_date_picker'], ...control(), source: { payload: () => DEFAULT_SETTINGS.start } },
-  { names: ['ui_colour_picker'], ...control() },
-  {
-    names: ['ui_text_input', 'ui-text-input'],
-    ...control(),
-    source: { payload: ({ mode }) => (mode === 'number' ? undefined : FORM_VALUES.get(mode)) },
-  },
-  { names: ['ui_text', 'ui-text', 'ui_gauge', 'ui_chart', 'ui-chart'], describe },
+  { names: ['ui_date_picker'], ...control(), ...operated(ways.date) },
+  { names: ['ui_colour_picker'], ...control(), ...operated(ways.colour) },
+  { names: ['ui_text_input', 'ui-text-input'], ...control(), ...operated(ways.text) },
+  { names: ['ui_text', 'ui-text', 'ui_gauge', 'ui_chart', 'ui-chart'], describe, read },
+  { names: ['ui-gauge', 'ui-markdown'], read },
+  { names: ['ui_template', 'ui-template'], ...operated(ways.template) },
+  { names: ['ui_toast', 'ui-notification'], ...operated(ways.dialog) },
+  { names: ['ui_ui_control', 'ui-control', 'ui-event'], ...operated(ways.page) },
+  { names: ['ui-table', 'ui-file-input'], ...operated(anyMessage) },
 ] satisfies NodeType[];

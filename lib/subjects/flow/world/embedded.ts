@@ -1,7 +1,7 @@
 // A node that holds a query reads an event out of each message, so the query's hints are about that part of it.
 import { isJsonObject, type Json } from '../../../base/input/json';
 import type { InputHints } from '../../../kernel/subject/hints';
-import type { HintContext } from '../analysis/inputs/findings';
+import type { HintContext } from '../analysis/inputs/context';
 import { CERTAINTY } from '../analysis/inputs/shape';
 import { bothOf, constant, decided, withMember, type Value } from '../analysis/inputs/values';
 import { textIn } from '../model/flow-map';
