@@ -1,7 +1,7 @@
 import { phrase } from '../analysis/mutations/excerpt';
 import { numberIn, textIn } from '../model/flow-map';
 import type { Choice } from '../settings/mutator';
-import { noteTime } from '../settings/typed-values';
+import { millisecondsIn, noteTime } from '../settings/typed-values';
 import { lacks, watchModes } from '../settings/watch';
 import type { NodeType } from './node-type';
 
@@ -50,5 +50,6 @@ export default {
     if (node.pauseType === 'delayv') context.findings.expect(context.findings.member(msg, 'delay'), 1000);
     context.send(0, msg);
   },
+  wait: (node) => millisecondsIn(node.timeout, node.timeoutUnits),
   drawing: { fill: '#e6e0f8', icon: 'timer' },
 } satisfies NodeType;

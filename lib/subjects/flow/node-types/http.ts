@@ -1,4 +1,4 @@
-import { objectIn, type Json } from '../../../base/input/json';
+import { objectIn, type Json, type JsonObject } from '../../../base/input/json';
 import type { HintContext, WayIn } from '../analysis/inputs/context';
 import { withPart } from '../analysis/inputs/form';
 import * as values from '../analysis/inputs/values';
@@ -37,15 +37,28 @@ function requestsTo(node: FlowNode): WayIn {
   const isGet = (node.method ?? 'get') === 'get';
   const route = textIn(node.url).replace(/^\/?/, '/');
   const names = [...route.matchAll(/:(\w+)/g)].map(([, name = '']) => name);
-  const upload = { fieldname: 'file', originalname: 'example.txt', mimetype: 'text/plain', buffer: { $buffer: 'MQ==' }, size: 1 };
+  const upload = {
+    fieldname: 'file',
+    originalname: 'example.txt',
+    mimetype: 'text/plain',
+    buffer: { $buffer: 'MQ==' },
+    size: 1,
+  };
   const usual = {
     ...(names.length > 0 && { params: Object.fromEntries(names.map((name) => [name, null])) }),
     ...(!isGet && { payload: {} }),
     ...(node.upload && { files: [upload] }),
   };
   // The mock works out the URL from its parameters.
-  const address = names.length > 0 && !route.includes('*') ? {} : { url: route.replace(/:\w+\??|\*/g, 'example') };
-  const parts = ['query', 'headers', 'cookies', ...(names.length > 0 ? ['params'] : []), ...(isGet ? [] : ['payload'])];
+  const address: JsonObject =
+    names.length > 0 && !route.includes('*') ? {} : { url: route.replace(/:\w+\??|\*/g, 'example') };
+  const parts = [
+    'query',
+    'headers',
+    'cookies',
+    ...(names.length > 0 ? ['params'] : []),
+    ...(isGet ? [] : ['payload']),
+  ];
   return {
     form: eventForm(node, {
       usual,
@@ -64,9 +77,15 @@ function requestsTo(node: FlowNode): WayIn {
     }),
     send(given, context) {
       const at = (key: string): Value => memberOf(given, key);
-      const request = ['query', 'headers', 'cookies', 'params', 'files'].map((key): [string, Value] => [key, at(key)]);
+      const request = ['query', 'headers', 'cookies', 'params', 'files'].map((key): [string, Value] => [
+        key,
+        at(key),
+      ]);
       const req = values.object([...request, ['body', isGet ? [] : at('payload')]]);
-      context.send(0, values.object(Object.entries({ req, res: [], payload: at(isGet ? 'query' : 'payload') })));
+      context.send(
+        0,
+        values.object(Object.entries({ req, res: [], payload: at(isGet ? 'query' : 'payload') })),
+      );
     },
   };
 }
@@ -82,7 +101,11 @@ function readRequest(node: FlowNode, msg: Value, context: HintContext): void {
       takesObjects: true,
       empty: '',
       rough: failures,
-      slots: [{ path: ['reply', 'payload'] }, { path: ['reply', 'headers'] }, { path: ['reply', 'statusCode'], type: 'number', min: 200, max: 599, step: 1 }],
+      slots: [
+        { path: ['reply', 'payload'] },
+        { path: ['reply', 'headers'] },
+        { path: ['reply', 'statusCode'], type: 'number', min: 200, max: 599, step: 1 },
+      ],
       finish(draft, { members }) {
         // A test for failure must not make the usual answer one.
         if (members.has('statusCode')) draft.example = withPart(draft.example, ['reply', 'statusCode'], 200);
@@ -91,7 +114,10 @@ function readRequest(node: FlowNode, msg: Value, context: HintContext): void {
   );
   if (node.ret === 'obj') findings.parsed(memberOf(reply, 'payload'));
   const given = ['payload', 'statusCode', 'headers'];
-  context.send(0, given.reduce((sent, key) => values.withMember(sent, [key], memberOf(reply, key)), msg));
+  context.send(
+    0,
+    given.reduce((sent, key) => values.withMember(sent, [key], memberOf(reply, key)), msg),
+  );
 }
 
 export default [

@@ -64,7 +64,12 @@ function readGetter(node: FlowNode, msg: Value, context: HintContext): void {
   const areBits = isFlexible ? (asked('fc')[0] ?? 3) <= 2 : readsBits(node);
   const reply = context.ask(replyForm(node, { ...blockForm(areBits, ['reply']), error: 'Port Not Open' }));
   if (node.delayOnStart) context.findings.duration(1000 * (numberIn(node.startDelayTime) || 10));
-  sendBlock(reply, isFlexible ? asked('quantity') : [numberIn(node.quantity) ?? 1], node.keepMsgProperties ? msg : [], context);
+  sendBlock(
+    reply,
+    isFlexible ? asked('quantity') : [numberIn(node.quantity) ?? 1],
+    node.keepMsgProperties ? msg : [],
+    context,
+  );
 }
 
 export default [

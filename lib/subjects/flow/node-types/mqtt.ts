@@ -40,12 +40,28 @@ function published(filter: string, { datatype }: FlowNode, context: HintContext)
 /** A node with an input subscribes to what a message names: a topic, an object with one, or a list of those. */
 function readSubscription(node: FlowNode, msg: Value, context: HintContext): void {
   const asked = values.memberOf(msg, 'topic');
-  const items = values.either(asked, values.memberOf(asked.filter(({ kind }) => kind === 'object'), values.ANY));
-  const named = values.either(items, values.memberOf(items.filter(({ kind }) => kind === 'object'), 'topic'));
+  const items = values.either(
+    asked,
+    values.memberOf(
+      asked.filter(({ kind }) => kind === 'object'),
+      values.ANY,
+    ),
+  );
+  const named = values.either(
+    items,
+    values.memberOf(
+      items.filter(({ kind }) => kind === 'object'),
+      'topic',
+    ),
+  );
   const filters = values.textsOf(context.findings.known(named)).filter(Boolean);
   for (const filter of filters) published(filter, node, context).forEach(context.enter);
   if (filters.length > 0) context.findings.obstacles.delete(node.id);
-  else context.findings.obstacles.set(node.id, 'its topic is worked out in the run, so it needs a sample message');
+  else
+    context.findings.obstacles.set(
+      node.id,
+      'its topic is worked out in the run, so it needs a sample message',
+    );
 }
 
 export default [
@@ -59,7 +75,9 @@ export default [
     },
     source: {
       ways: (node, context) =>
-        node.inputs === 1 || !node.topic ? [] : published(textIn(node.topic).replace(/^\$share\/[^/]+\//, ''), node, context),
+        node.inputs === 1 || !node.topic
+          ? []
+          : published(textIn(node.topic).replace(/^\$share\/[^/]+\//, ''), node, context),
     },
     read: readSubscription,
     drawing,

@@ -36,6 +36,9 @@ export interface NodeType {
   /** The same, for what it does with no message. */
   readAtStart?(node: FlowNode, context: HintContext): void;
 
+  /** How long it may hold a message, in milliseconds. */
+  wait?(node: FlowNode): number;
+
   source?: SourceSupport;
   ties?: TypeTies;
   drawing?: Appearance;

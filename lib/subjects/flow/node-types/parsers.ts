@@ -11,7 +11,9 @@ import { TRANSFORMER, type NodeType } from './node-type';
 /** One row, under a header if the node expects one. */
 function asCsv(node: FlowNode): Encoding {
   const separator = textIn(node.sep).replace('\\t', '\t') || ',';
-  const named = textIn(node.temp).split(',').map((name) => name.trim().replace(/^"|"$/g, ''));
+  const named = textIn(node.temp)
+    .split(',')
+    .map((name) => name.trim().replace(/^"|"$/g, ''));
   return (value) => {
     const row = objectIn(value);
     const numbered = Object.keys(row).map((name) => Number(/^col(\d{1,3})$/.exec(name)?.[1] ?? 0));
@@ -20,11 +22,14 @@ function asCsv(node: FlowNode): Encoding {
     else if (node.temp) columns = named;
     const cells = columns.map((name, index) => asText(row[name] ?? index + 1));
     const skipped = Array<string[]>(Math.min(numberIn(node.skip) ?? 0, 100)).fill(['-']);
-    return [...skipped, ...(node.hdrin ? [columns] : []), cells].map((line) => line.join(separator)).join('\n');
+    return [...skipped, ...(node.hdrin ? [columns] : []), cells]
+      .map((line) => line.join(separator))
+      .join('\n');
   };
 }
 
-const escaped = (value: Json): string => asText(value).replace(/[<&"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+const escaped = (value: Json): string =>
+  asText(value).replace(/[<&"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 /** As the XML node reads it: attributes are under `$`, text is under `_`, and children are lists. */
 function element(name: string, value: Json): string {
@@ -43,13 +48,19 @@ function asHtml({ tag }: FlowNode): Encoding {
   return (value) =>
     steps.reduceRight((inner, step) => {
       const name = /^\w+/.exec(step)?.[0] ?? 'div';
-      const [id, classes] = [/#([\w-]+)/g, /\.([\w-]+)/g].map((mark) => [...step.matchAll(mark)].map(([, word]) => word).join(' '));
+      const [id, classes] = [/#([\w-]+)/g, /\.([\w-]+)/g].map((mark) =>
+        [...step.matchAll(mark)].map(([, word]) => word).join(' '),
+      );
       return `<${name} id="${id}" class="${classes}">${inner}</${name}>`;
     }, escaped(value));
 }
 
 /** What comes from outside is taken for text, and the result has the fields within it. */
-function parser(name: string, encoding: (node: FlowNode) => Encoding, givesList?: (node: FlowNode) => boolean): NodeType {
+function parser(
+  name: string,
+  encoding: (node: FlowNode) => Encoding,
+  givesList?: (node: FlowNode) => boolean,
+): NodeType {
   return {
     names: [name],
     ...TRANSFORMER,

@@ -41,12 +41,14 @@ function polled(node: FlowNode, context: HintContext): WayIn[] {
   const variables = new Map(rows.map(({ name, addr }) => [textIn(name), limitsOf(textIn(addr))]));
   const one = (name: string | undefined, topic?: string): WayIn => {
     const limits = variables.get(name ?? '') ?? {};
-    const line = (value: Json): Json => withTopic({ payload: fitted(partAt(value, ['payload']), limits) }, topic);
+    const line = (value: Json): Json =>
+      withTopic({ payload: fitted(partAt(value, ['payload']), limits) }, topic);
     const form = { topic, line, slots: [{ path: ['payload'], ...limits }] };
     return payloadWay(node, form, object([['topic', constant(name ?? '')]]));
   };
   if (node.mode === 'single') return [one(textIn(node.variable))];
-  if (variables.size === 0) return context.topics().map((topic) => ({ ...one(topic, topic), send: undefined }));
+  if (variables.size === 0)
+    return context.topics().map((topic) => ({ ...one(topic, topic), send: undefined }));
   if (node.mode === 'all-split') return [...variables.keys()].map((name) => one(name, name));
   const all = [...variables];
   return [
@@ -54,7 +56,9 @@ function polled(node: FlowNode, context: HintContext): WayIn[] {
       form: eventForm(node, {
         usual: { payload: Object.fromEntries(all.map(([name]) => [name, null])) },
         line: (value) => ({
-          payload: Object.fromEntries(all.map(([name, limits]) => [name, fitted(partAt(value, ['payload', name]), limits)])),
+          payload: Object.fromEntries(
+            all.map(([name, limits]) => [name, fitted(partAt(value, ['payload', name]), limits)]),
+          ),
         }),
         slots: all.map(([name, limits]) => ({ path: ['payload', name], ...limits })),
       }),

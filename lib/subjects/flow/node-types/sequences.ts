@@ -4,7 +4,7 @@ import { phrase, type Excerpt } from '../analysis/mutations/excerpt';
 import { numberIn, textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import type { Choice, Mutate } from '../settings/mutator';
-import { noteTime, propertyOf } from '../settings/typed-values';
+import { millisecondsIn, noteTime, propertyOf } from '../settings/typed-values';
 import { TRANSFORMER, type NodeType } from './node-type';
 
 const FILL = '#e2d96e';
@@ -71,6 +71,7 @@ export default [
     ...TRANSFORMER,
     mutants: joinLines,
     read: readGathering,
+    wait: (node) => millisecondsIn(node.timeout, 's'),
     drawing: { fill: FILL, icon: 'join' },
   },
   { names: ['sort'], ...TRANSFORMER, mutants: sortLines, drawing: { fill: FILL, icon: 'sort' } },

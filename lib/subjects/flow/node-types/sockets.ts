@@ -36,7 +36,11 @@ export default [
   { names: ['websocket in'], source: { ways: webSocketWays }, drawing: WEB },
   { names: ['websocket out'], drawing: WEB },
   { names: ['tcp in'], source: { ways: (node) => [tcpWay(node)] }, drawing: PLAIN },
-  { names: ['udp in'], source: { ways: (node) => [payloadWay(node, overWire(isBinary(node)))] }, drawing: PLAIN },
+  {
+    names: ['udp in'],
+    source: { ways: (node) => [payloadWay(node, overWire(isBinary(node)))] },
+    drawing: PLAIN,
+  },
   { names: ['tcp out', 'udp out'], drawing: PLAIN },
   {
     names: ['tcp request'],
@@ -45,7 +49,10 @@ export default [
       const end = node.out === 'char' ? delimiterOf({ ...node, newline: node.splitc }) : '';
       if (end === '') return form;
       // The node sends nothing until its character comes.
-      return { usual: { payload: null }, line: (value) => ({ reply: { payload: asText(fieldOf(value, 'payload') ?? '') + end } }) };
+      return {
+        usual: { payload: null },
+        line: (value) => ({ reply: { payload: asText(fieldOf(value, 'payload') ?? '') + end } }),
+      };
     }),
     drawing: PLAIN,
   },
@@ -53,7 +60,9 @@ export default [
     names: ['serial in'],
     source: {
       // An export without its port sends the payload as it is.
-      ways: (node, context) => [payloadWay(node, context.linked('serial').id ? overWire(isBinaryPort(context)) : {})],
+      ways: (node, context) => [
+        payloadWay(node, context.linked('serial').id ? overWire(isBinaryPort(context)) : {}),
+      ],
     },
   },
   { names: ['serial request'], read: asksFor((_, context) => overWire(isBinaryPort(context), ['reply'])) },

@@ -3,7 +3,15 @@ import type { HintContext, WayIn } from '../analysis/inputs/context';
 import { partAt, type InputForm } from '../analysis/inputs/form';
 import { SAMPLE_BYTES } from '../analysis/inputs/shape';
 import { asText } from '../analysis/inputs/text';
-import { constant, either, memberOf, object, textsOf, withMember, type Value } from '../analysis/inputs/values';
+import {
+  constant,
+  either,
+  memberOf,
+  object,
+  textsOf,
+  withMember,
+  type Value,
+} from '../analysis/inputs/values';
 import { textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import { replyForm } from '../settings/inputs';
@@ -23,12 +31,18 @@ function readCommand(node: FlowNode, msg: Value, context: HintContext): void {
       error: 'ENOENT',
       empty: '',
       [hearsFailure ? 'others' : 'rough']: [failure],
-      slots: [{ path: ['reply', 'payload'] }, { path: ['reply', 'rc'], type: 'number', min: 0, max: 255, step: 1 }],
+      slots: [
+        { path: ['reply', 'payload'] },
+        { path: ['reply', 'rc'], type: 'number', min: 0, max: 255, step: 1 },
+      ],
     }),
   );
   context.findings.duration(1000 * Number(node.timer));
   for (const port of [0, 1, 2])
-    context.send(port, withMember(withMember(msg, ['rc'], []), ['payload'], port === 0 ? memberOf(reply, 'payload') : []));
+    context.send(
+      port,
+      withMember(withMember(msg, ['rc'], []), ['payload'], port === 0 ? memberOf(reply, 'payload') : []),
+    );
 }
 
 function fileForm(name: string, usual: Json = 'example'): InputForm {
@@ -45,7 +59,8 @@ function fileForm(name: string, usual: Json = 'example'): InputForm {
     rough: [null, ''].map((content) => ({ files: { [name]: content } })),
     finish(draft) {
       // A watch node hears only of a change.
-      if (draft.fires) draft.others.unshift({ files: { [name]: `${asText(partAt(draft.example, key) ?? '')} ` } });
+      if (draft.fires)
+        draft.others.unshift({ files: { [name]: `${asText(partAt(draft.example, key) ?? '')} ` } });
     },
   };
 }
@@ -55,15 +70,22 @@ function readFile(node: FlowNode, msg: Value, context: HintContext): void {
   const type = node.filenameType ?? (node.filename ? 'str' : 'msg');
   const name = findings.known(readValue(node.filename || 'filename', type, msg, context));
   findings.expect(name, SOME_FILE);
-  const names = [...textsOf(name).filter(Boolean), ...(findings.shapesOf(name).length > 0 ? [SOME_FILE] : [])];
+  const names = [
+    ...textsOf(name).filter(Boolean),
+    ...(findings.shapesOf(name).length > 0 ? [SOME_FILE] : []),
+  ];
   const isBinary = node.format === '' || node.format === 'stream';
-  const content = either(...names.map((each) => context.ask(fileForm(each, isBinary ? SAMPLE_BYTES : undefined))));
+  const content = either(
+    ...names.map((each) => context.ask(fileForm(each, isBinary ? SAMPLE_BYTES : undefined))),
+  );
   context.send(0, withMember(msg, ['payload'], content));
 }
 
 /** A name with no extension is taken for a folder. */
 function changedFiles(node: FlowNode): WayIn[] {
-  const places = textIn(node.files).split(',').map((place) => place.trim());
+  const places = textIn(node.files)
+    .split(',')
+    .map((place) => place.trim());
   return places.filter(Boolean).map((place) => {
     const name = /\.\w+$/.test(place) ? place : `${place.replace(/\/$/, '')}/example.txt`;
     const msg = object(['payload', 'filename'].map((key) => [key, constant(name)]));

@@ -11,7 +11,9 @@ import { sendOnEachOutput, type NodeType } from './node-type';
 const STRANGER = { payload: 'hello', chatId: 7, username: 'stranger' };
 
 const messageOf = (content: Value): Value =>
-  object(Object.entries({ payload: object([['content', content]]), originalMessage: object([['text', content]]) }));
+  object(
+    Object.entries({ payload: object([['content', content]]), originalMessage: object([['text', content]]) }),
+  );
 
 /** `start` is what the text must begin with for the node to take it. */
 function written(node: FlowNode, start: string, others: Json[]): WayIn {
@@ -34,7 +36,10 @@ function written(node: FlowNode, start: string, others: Json[]): WayIn {
 }
 
 export default [
-  { names: ['telegram receiver'], source: { ways: (node) => [written(node, '', node.wires?.[1]?.length ? [STRANGER] : [])] } },
+  {
+    names: ['telegram receiver'],
+    source: { ways: (node) => [written(node, '', node.wires?.[1]?.length ? [STRANGER] : [])] },
+  },
   { names: ['telegram event'], source: { ways: (node) => [written(node, '', [])] } },
   {
     names: ['telegram command'],
@@ -51,7 +56,11 @@ export default [
   {
     names: ['telegram sender'],
     read(node, msg, context) {
-      const form = replyForm(node, { usual: { payload: { message_id: 1 } }, slots: [], error: 'ETELEGRAM: 400 Bad Request' });
+      const form = replyForm(node, {
+        usual: { payload: { message_id: 1 } },
+        slots: [],
+        error: 'ETELEGRAM: 400 Bad Request',
+      });
       if (context.isCaught || node.wires?.[1]?.length) context.ask(form);
       sendOnEachOutput(node, msg, context);
     },

@@ -16,7 +16,7 @@ import {
   SHORT_DAYS,
   timeOfDayLines,
 } from '../settings/schedules';
-import { noteTime } from '../settings/typed-values';
+import { millisecondsIn, noteTime } from '../settings/typed-values';
 import { isWired, sendOnEachOutput, type NodeType } from './node-type';
 
 const unitOf = ({ units }: FlowNode): string => (textIn(units) || 'Second').toLowerCase();
@@ -40,6 +40,7 @@ const stopTimer: NodeType = {
     context.findings.constants.add('stop');
     sendOnEachOutput(node, msg, context);
   },
+  wait: (node) => millisecondsIn(node.duration, unitOf(node)),
 };
 
 /** Bigtimer keeps a time as minutes since midnight, or as one of these codes from 5000 on. */
@@ -107,7 +108,8 @@ const bigTimer: NodeType = {
 
 const schedex: NodeType = {
   names: ['schedex'],
-  readAtStart: ({ ontime, offtime }, { findings }) => [ontime, offtime].forEach((time) => noteTimeOfDay(time, findings)),
+  readAtStart: ({ ontime, offtime }, { findings }) =>
+    [ontime, offtime].forEach((time) => noteTimeOfDay(time, findings)),
   source: { isScheduler: true },
   describe: ({ ontime, offtime }) => `${textIn(ontime)} - ${textIn(offtime)}`,
   ties: { startsItself: true },
@@ -128,7 +130,8 @@ const schedex: NodeType = {
 
 const timeRangeSwitch: NodeType = {
   names: ['time-range-switch'],
-  readAtStart: ({ startTime, endTime }, { findings }) => [startTime, endTime].forEach((time) => noteTimeOfDay(time, findings)),
+  readAtStart: ({ startTime, endTime }, { findings }) =>
+    [startTime, endTime].forEach((time) => noteTimeOfDay(time, findings)),
   describe: ({ startTime, endTime }) => `${textIn(startTime)} - ${textIn(endTime)}`,
   mutants: (node, mutate) =>
     ['start', 'end'].flatMap((edge) =>
@@ -157,7 +160,8 @@ function cronPlusTiming(option: JsonObject, index: number, mutate: Mutate): Exce
 
 const cronPlus: NodeType = {
   names: ['cronplus'],
-  readAtStart: ({ options }, { findings }) => objectsIn(options).forEach(({ expression }) => noteSchedule(textIn(expression), findings)),
+  readAtStart: ({ options }, { findings }) =>
+    objectsIn(options).forEach(({ expression }) => noteSchedule(textIn(expression), findings)),
   source: { isScheduler: true },
   describe: () => 'cron-plus',
   ties: { startsItself: true },

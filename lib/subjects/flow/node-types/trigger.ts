@@ -7,7 +7,7 @@ import { set } from '../model/edits';
 import { numberIn, textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import { SettingsMutator, type Choice, type Mutate } from '../settings/mutator';
-import { noteTime, readValue } from '../settings/typed-values';
+import { millisecondsIn, noteTime, readValue } from '../settings/typed-values';
 import { lacks, oneTopic, watchModes, type Mode } from '../settings/watch';
 import { TRANSFORMER, type NodeType } from './node-type';
 
@@ -119,5 +119,6 @@ export default {
         context.send(port, withMember(msg, ['payload'], readValue(node[key], type, msg, context)));
     }
   },
+  wait: (node) => millisecondsIn(node.duration, node.units),
   drawing: { fill: '#e6e0f8', icon: 'trigger' },
 } satisfies NodeType;

@@ -22,7 +22,12 @@ export const withTopic = (value: Json, topic: string | undefined): Json =>
 /** A source that may send any message. Each topic that the flow tells apart is an input, as its payload may differ. */
 export function anyMessage(node: FlowNode, context: HintContext, form: Partial<InputForm> = {}): WayIn[] {
   return context.topics().map((topic) => ({
-    form: eventForm(node, { usual: { payload: null }, topic, line: (value) => withTopic(value, topic), ...form }),
+    form: eventForm(node, {
+      usual: { payload: null },
+      topic,
+      line: (value) => withTopic(value, topic),
+      ...form,
+    }),
   }));
 }
 
@@ -60,7 +65,8 @@ export function overWire(isBinary: boolean, at: string[] = []): Partial<InputFor
       return withPart({}, at, bytes ? withPart(value, ['payload'], bytes) : value);
     },
     finish(draft) {
-      const isBytes = fieldOf(path.reduce(fieldOf, draft.example as Json | undefined), '$buffer') !== undefined;
+      const isBytes =
+        fieldOf(path.reduce(fieldOf, draft.example as Json | undefined), '$buffer') !== undefined;
       if (isBytes) draft.slots = [{ path, type: 'bytes' }];
     },
     usual: { payload: isBinary ? SAMPLE_BYTES : null },
@@ -70,7 +76,10 @@ export function overWire(isBinary: boolean, at: string[] = []): Partial<InputFor
 const LATE = '30s';
 
 /** The answer to a node's requests. `empty` is the payload of an answer with nothing in it. */
-export function replyForm(node: FlowNode, form: Partial<InputForm> & { empty?: Json; error?: string } = {}): InputForm {
+export function replyForm(
+  node: FlowNode,
+  form: Partial<InputForm> & { empty?: Json; error?: string } = {},
+): InputForm {
   const { empty, error = 'ECONNREFUSED', finish, rough = [] } = form;
   return {
     id: `reply ${node.id}`,
@@ -81,7 +90,12 @@ export function replyForm(node: FlowNode, form: Partial<InputForm> & { empty?: J
     usual: {},
     slots: [{ path: ['reply', 'payload'] }],
     ...form,
-    rough: [{ error }, ...rough, ...(empty === undefined ? [] : [{ reply: { payload: empty } }]), { timeout: true }],
+    rough: [
+      { error },
+      ...rough,
+      ...(empty === undefined ? [] : [{ reply: { payload: empty } }]),
+      { timeout: true },
+    ],
     finish(draft, shape) {
       finish?.(draft, shape);
       draft.rough.push({ ...(draft.example as JsonObject), delay: LATE });

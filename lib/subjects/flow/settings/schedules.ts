@@ -30,7 +30,10 @@ export function noteSchedule(crontab: string, findings: Findings): void {
   const [minute, hour, dayOfMonth, month, weekday] = fields
     .slice(fields.length > 5 ? 1 : 0)
     .map((field) => numberIn(/^\d+/.exec(field)?.[0]));
-  const [, everyMinutes] = /^\*(?:\/(\d+))?$/.exec(fields.at(fields.length > 5 ? 1 : 0) ?? '') ?? [null, null];
+  const [, everyMinutes] = /^\*(?:\/(\d+))?$/.exec(fields.at(fields.length > 5 ? 1 : 0) ?? '') ?? [
+    null,
+    null,
+  ];
   if (everyMinutes !== null) findings.period(Number(everyMinutes ?? 1) * 60_000);
   findings.moment({
     minuteOfDay: (hour ?? 0) * 60 + (minute ?? 0),

@@ -64,7 +64,11 @@ export function readValue(
   if (variable !== undefined) return context.environment(variable);
   if (type === 'env')
     return text.includes('${')
-      ? values.joined(text.split(/\$\{(\w+)\}/).map((part, index) => (index % 2 ? context.environment(part) : constant(part))))
+      ? values.joined(
+          text
+            .split(/\$\{(\w+)\}/)
+            .map((part, index) => (index % 2 ? context.environment(part) : constant(part))),
+        )
       : context.environment(text);
   switch (type) {
     case 'msg':
@@ -115,10 +119,12 @@ export function readTemplate(template: Json | undefined, msg: Value, context: Hi
       const [, scope, store, key = ''] = /^(flow|global|env|entity)(?:\[(\w+)\])?\.(.+)/.exec(name) ?? [];
       const stored = store ? `#:(${store})::${key}` : key;
       let value: Value;
-      if (scope === 'entity') value = values.memberOf(readEntity(key.split('.', 2).join('.'), context), 'state');
+      if (scope === 'entity')
+        value = values.memberOf(readEntity(key.split('.', 2).join('.'), context), 'state');
       else if (scope) value = readValue(stored, scope, msg, context);
       else value = context.findings.member(sections.at(-1) ?? msg, ...pathOf(name));
-      if (mark === '#' || mark === '^') sections.push(mark === '#' ? context.findings.member(value, values.ANY) : msg);
+      if (mark === '#' || mark === '^')
+        sections.push(mark === '#' ? context.findings.member(value, values.ANY) : msg);
       return context.findings.known(value);
     });
   return values.joined(parts);

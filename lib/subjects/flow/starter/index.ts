@@ -20,7 +20,10 @@ const NEEDS = [
 
 /** A first scenario: what the flow needs around it, and then each input once. */
 export function starterFor(plan: FlowPlan, { world, pace }: FlowWorld): Starter {
-  const needs = NEEDS.map((need) => ({ ...need, inputs: world.inputs.filter(({ kind }) => kind === need.kind) }));
+  const needs = NEEDS.map((need) => ({
+    ...need,
+    inputs: world.inputs.filter(({ kind }) => kind === need.kind),
+  }));
   const opening = needs.flatMap(({ kind, comment, inputs }) =>
     merged(inputs).map(({ channel, example, label }): StarterLine => ({
       time: 0,
@@ -42,13 +45,19 @@ export function starterFor(plan: FlowPlan, { world, pace }: FlowWorld): Starter 
     ],
     needs: needs
       .filter(({ inputs }) => inputs.length > 0)
-      .map(({ plural, inputs }) => ({ kind: plural, names: [...new Set(inputs.map(({ label = '' }) => label))] })),
+      .map(({ plural, inputs }) => ({
+        kind: plural,
+        names: [...new Set(inputs.map(({ label = '' }) => label))],
+      })),
     undecidedTypes: plan.undecidedTypes,
     reasons: plan.standInReasons,
   };
 }
 
-function eventFor({ kind, channel, example, others, fires = [] }: WorldInput, plan: FlowPlan): Omit<StarterLine, 'time'> {
+function eventFor(
+  { kind, channel, example, others, fires = [] }: WorldInput,
+  plan: FlowPlan,
+): Omit<StarterLine, 'time'> {
   const comment = plan.placeOf(fires[0] ?? '');
   const addressed = channel === undefined ? {} : { channel };
   if (kind === 'signal') return { ...addressed, control: example, comment };
@@ -69,5 +78,8 @@ function merged(inputs: WorldInput[]): WorldInput[] {
 
 function union(one: Json | undefined, other: Json): Json {
   if (!isJsonObject(one) || !isJsonObject(other)) return other;
-  return { ...one, ...Object.fromEntries(Object.entries(other).map(([key, part]) => [key, union(one[key], part)])) };
+  return {
+    ...one,
+    ...Object.fromEntries(Object.entries(other).map(([key, part]) => [key, union(one[key], part)])),
+  };
 }

@@ -16,7 +16,11 @@ export interface FlowWorld {
 }
 
 /** What the text of a flow says about its inputs, found by following a message from each source. */
-export function readWorld(plan: FlowPlan, context: MutationContext, known: Omit<Reading, 'roles'>): FlowWorld {
+export function readWorld(
+  plan: FlowPlan,
+  context: MutationContext,
+  known: Omit<Reading, 'roles'>,
+): FlowWorld {
   const reading = { ...known, roles: new Roles(plan, context) };
   const { findings, memory, fanOut } = new MessageTracer(reading, new MessageTracer(reading));
   const { inputs, conditions } = describeInputs(findings, plan);
@@ -34,7 +38,10 @@ export function readWorld(plan: FlowPlan, context: MutationContext, known: Omit<
     restarts: memory.isWritten || findings.durations.size > 0 || findings.counts.size > 0,
     obstacles: { ...Object.fromEntries(findings.obstacles), ...findObstacles(reading.roles, inputs) },
   };
-  const pace = [...findings.periods].reduce((sum, [id, period]) => sum + (1 + (fanOut.get(id) ?? 0)) / period, 0);
+  const pace = [...findings.periods].reduce(
+    (sum, [id, period]) => sum + (1 + (fanOut.get(id) ?? 0)) / period,
+    0,
+  );
   return { world, pace };
 }
 

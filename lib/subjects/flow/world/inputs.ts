@@ -61,7 +61,8 @@ function draftOf(found: InputFindings, samples: Samples, plan: FlowPlan): InputD
   const isFree = (path: string[]): boolean =>
     form.partOf !== undefined ||
     (slots?.some(
-      (slot) => Object.keys(slot).length === 1 && slot.path.every((name, index) => name === [...at, ...path][index]),
+      (slot) =>
+        Object.keys(slot).length === 1 && slot.path.every((name, index) => name === [...at, ...path][index]),
     ) ??
       true);
 
@@ -70,11 +71,14 @@ function draftOf(found: InputFindings, samples: Samples, plan: FlowPlan): InputD
     if (terms.every(({ path }) => partAt(draft.example, [...at, ...path]) !== undefined))
       draft.conditions.push(terms.map((term) => ({ ...term, path: [...at, ...term.path] })));
     else if (terms.every(({ path }) => isFree(path)))
-      draft.others.push(lineOf(terms.reduce((other, term) => withPart(other, term.path, meeting(term)), value)));
+      draft.others.push(
+        lineOf(terms.reduce((other, term) => withPart(other, term.path, meeting(term)), value)),
+      );
   }
   for (const [path, { alternatives }] of shape.parts()) {
     for (const other of isFree(path) ? alternatives.values() : [])
-      if (path.length > 0 || (other !== undefined && kind === 'context')) draft.others.push(lineOf(withPart(value, path, other)));
+      if (path.length > 0 || (other !== undefined && kind === 'context'))
+        draft.others.push(lineOf(withPart(value, path, other)));
   }
   form.finish?.(draft, shape);
   return draft;

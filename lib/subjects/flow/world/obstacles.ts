@@ -16,7 +16,9 @@ export function findObstacles(roles: Roles, inputs: WorldInput[]): Record<string
     const callsAny = node.linkType === 'dynamic' || textIn(node.func).includes('linkcall');
     return [
       ...wired.flatMap(({ target }) =>
-        typeof target === 'number' ? (map.instances.get(node.z ?? '') ?? []).map((each) => each.id) : target.id,
+        typeof target === 'number'
+          ? (map.instances.get(node.z ?? '') ?? []).map((each) => each.id)
+          : target.id,
       ),
       ...(callsAny ? links : node.type === 'link call' ? listIn(node.links).map(textIn) : []),
       subflowOf(node) ?? '',
@@ -33,7 +35,10 @@ export function findObstacles(roles: Roles, inputs: WorldInput[]): Record<string
     plan.isHarness(node) ||
     plan.contributed.unknown.real.has(node.id) ||
     plan.isSource(node);
-  const starts = [...inputs.flatMap(({ fires = [] }) => fires), ...nodes.filter(startsItself).map(({ id }) => id)];
+  const starts = [
+    ...inputs.flatMap(({ fires = [] }) => fires),
+    ...nodes.filter(startsItself).map(({ id }) => id),
+  ];
   const reachable = spread(starts, new Set());
 
   const obstacles = new Map<string, string>();
@@ -41,10 +46,13 @@ export function findObstacles(roles: Roles, inputs: WorldInput[]): Record<string
   for (const root of [...cutOff.filter(({ id }) => !fed.has(id)), ...cutOff]) {
     if (obstacles.has(root.id)) continue;
     let [own, ofIt] = ['nothing is wired into it', 'into which nothing is wired'];
-    if (fed.has(root.id)) [own, ofIt] = ['no wire from a source leads to it', 'to which no wire from a source leads'];
-    else if (root.type === 'link in') [own, ofIt] = ['its link has no other end', 'whose link has no other end'];
+    if (fed.has(root.id))
+      [own, ofIt] = ['no wire from a source leads to it', 'to which no wire from a source leads'];
+    else if (root.type === 'link in')
+      [own, ofIt] = ['its link has no other end', 'whose link has no other end'];
     for (const id of spread([root.id], reachable))
-      if (!obstacles.has(id)) obstacles.set(id, id === root.id ? own : `it comes after ${plan.placeOf(root.id)}, ${ofIt}`);
+      if (!obstacles.has(id))
+        obstacles.set(id, id === root.id ? own : `it comes after ${plan.placeOf(root.id)}, ${ofIt}`);
   }
   return Object.fromEntries(obstacles);
 }

@@ -40,19 +40,24 @@ export class Roles {
     );
     this.connections = findConnections(this.map);
     for (const ports of this.connections.values())
-      for (const { target } of [...ports.values()].flat()) if (typeof target !== 'number') this.fed.add(target.id);
-    this.catchers = [...this.map.live.values()].filter(({ type, id }) => type === 'catch' && this.connections.has(id));
+      for (const { target } of [...ports.values()].flat())
+        if (typeof target !== 'number') this.fed.add(target.id);
+    this.catchers = [...this.map.live.values()].filter(
+      ({ type, id }) => type === 'catch' && this.connections.has(id),
+    );
     const tested = new Set(plan.flow.map(({ id }) => id));
     const outside = plan.file.nodes.filter(({ id }) => !tested.has(id));
     const senders = new Set(outside.filter(({ type }) => type === 'link out').map(({ id }) => id));
-    for (const node of outside) if (/^link (out|call)$/.test(node.type)) linksOf(node).forEach((id) => this.entrances.add(id));
+    for (const node of outside)
+      if (/^link (out|call)$/.test(node.type)) linksOf(node).forEach((id) => this.entrances.add(id));
     for (const node of plan.flow)
       if (node.type === 'link in' && linksOf(node).some((id) => senders.has(id))) this.entrances.add(node.id);
   }
 
   /** Home Assistant's nodes are upgraded as they start. */
   private asRun(node: FlowNode): FlowNode {
-    const isHome = node.wires && Object.hasOwn(homeAssistant.kinds, node.type) && !this.plan.options.nodes?.[node.type];
+    const isHome =
+      node.wires && Object.hasOwn(homeAssistant.kinds, node.type) && !this.plan.options.nodes?.[node.type];
     return isHome ? attempt(() => currentSettings(node), node) : node;
   }
 
@@ -76,13 +81,21 @@ export class Roles {
       const sends = !this.fed.has(node.id) || source?.isScheduler;
       return {
         read: choice === 'pass' ? undefined : (_, msg, context) => readStandIn(node, ports, msg, context),
-        ways: sends ? (_, context) => standInWays(node, ports, plan.isSource(node), context) : undefined,
+        ways: sends
+          ? (_, context) =>
+              standInWays(
+                node,
+                ports.length === 0 && plan.isSource(node) ? [0] : ports,
+                plan.isSource(node),
+                context,
+              )
+          : undefined,
       };
     }
     if (plan.contributed.unknown.real.has(node.id) || ties?.observes) return { read, readAtStart };
     const isPlain = plan.isSource(node) || this.entrances.has(node.id);
     const ways = (choice ? undefined : source?.ways) ?? (isPlain ? anyMessage : undefined);
-    return { read, readAtStart, ways: ports.length > 0 ? ways : undefined };
+    return { read, readAtStart, ways };
   }
 
   isCaught({ id, z }: FlowNode): boolean {

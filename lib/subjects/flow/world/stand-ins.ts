@@ -8,17 +8,32 @@ import type { FlowNode } from '../model/flow-node';
 import { eventForm, replyForm, withTopic } from '../settings/inputs';
 
 /** `takesEvents`: an event on its channel leaves by its first output. */
-export function standInWays(node: FlowNode, ports: number[], takesEvents: boolean, context: HintContext): WayIn[] {
+export function standInWays(
+  node: FlowNode,
+  ports: number[],
+  takesEvents: boolean,
+  context: HintContext,
+): WayIn[] {
   const own = /^[^+#$]+$/.exec(textIn(node.topic))?.[0];
   return ports.flatMap((port) =>
     context.topics().map((named): WayIn => {
       const topic = named ?? own;
-      const form = eventForm(node, { usual: { payload: null }, topic, line: (value) => withTopic(value, topic) });
+      const form = eventForm(node, {
+        usual: { payload: null },
+        topic,
+        line: (value) => withTopic(value, topic),
+      });
       const send: WayIn['send'] = (given, inner) => inner.send(port, given);
       if (port === 0 && takesEvents) return { form, send };
-      const line = (value: Json): Json => ({ send: withTopic(value, topic), ...(port > 0 && { output: port + 1 }) });
+      const line = (value: Json): Json => ({
+        send: withTopic(value, topic),
+        ...(port > 0 && { output: port + 1 }),
+      });
       const at = ['send'];
-      return { form: { ...form, id: `${form.id} ${port}`, kind: 'signal', at, line, slots: [{ path: at }] }, send };
+      return {
+        form: { ...form, id: `${form.id} ${port}`, kind: 'signal', at, line, slots: [{ path: at }] },
+        send,
+      };
     }),
   );
 }
@@ -32,7 +47,8 @@ function provides(value: Value, { members, encoding, isTelling }: Shape): boolea
 
 function has(value: Value, key: string, shape: Shape): boolean {
   const member = memberOf(value, key);
-  const isSet = member.length > 0 || value.some((origin) => origin.kind === 'object' && origin.members.has(key));
+  const isSet =
+    member.length > 0 || value.some((origin) => origin.kind === 'object' && origin.members.has(key));
   return isSet && provides(member, shape);
 }
 

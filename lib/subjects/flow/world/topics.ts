@@ -14,7 +14,8 @@ export class Topics {
     for (const { form, fires, topicTests } of earlier ?? []) {
       const tests = [...new Map(topicTests.map((test) => [JSON.stringify(test), test])).values()];
       for (const id of fires) for (const test of tests) addTo(this.byNode, id, test);
-      for (const topic of form.filter ? topicsFor(form.filter, tests) : []) this.published.add(topic as string);
+      for (const topic of form.filter ? topicsFor(form.filter, tests) : [])
+        this.published.add(topic as string);
     }
   }
 

@@ -155,7 +155,8 @@ export class MessageTracer {
           return field(input.index, []);
         },
         enter: (way) => void this.entering.push([node, within, way]),
-        jsonata: (expression, msg, functions) => readJsonata(expression, jsonata(expression), msg, context, functions),
+        jsonata: (expression, msg, functions) =>
+          readJsonata(expression, jsonata(expression), msg, context, functions),
         environment: (name) => this.variables.read(name, node, within, context),
         stored: (scope, key) => memory.read(scope, key, node, within, context),
         store: (scope, key, value) => memory.write(scope, key, value, node, within),

@@ -22,7 +22,10 @@ export class Variables {
       for (const [index, { env }] of holders.entries()) {
         const { value, type } = objectsIn(env).find((entry) => entry.name === wanted) ?? {};
         if (type === undefined && value === undefined) continue;
-        const other = type === 'env' ? textIn(value).replace(WHOLE_SETTING, '$1') : WHOLE_SETTING.exec(textIn(value))?.[1];
+        const other =
+          type === 'env'
+            ? textIn(value).replace(WHOLE_SETTING, '$1')
+            : WHOLE_SETTING.exec(textIn(value))?.[1];
         if (other !== undefined) return lookUp(other.replace(/^\$parent\./, ''), holders.slice(index + 1));
         if (type === 'cred' || type === 'jsonata') return [];
         const number = type === 'str' ? numberIn(value) : undefined;
@@ -61,7 +64,9 @@ function formOf(name: string): InputForm {
     key,
     at: key,
     label: name,
-    line: (value) => ({ settings: { env: { [name]: typeof value === 'object' ? JSON.stringify(value) : value } } }),
+    line: (value) => ({
+      settings: { env: { [name]: typeof value === 'object' ? JSON.stringify(value) : value } },
+    }),
     finish(draft) {
       const value = Object.values((draft.example as { settings: { env: object } }).settings.env)[0];
       draft.slots = [{ path: key, type: typeof value as 'string' | 'number' | 'boolean' }];

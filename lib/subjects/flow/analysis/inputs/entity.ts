@@ -8,7 +8,8 @@ import { meeting, type InputDraft, type InputForm } from './form';
 import { sampleDate } from './samples';
 import { clock, constant, memberOf, object, table, type Value } from './values';
 
-const ON_OFF = 'binary_sensor switch light input_boolean fan automation script siren humidifier remote calendar schedule update';
+const ON_OFF =
+  'binary_sensor switch light input_boolean fan automation script siren humidifier remote calendar schedule update';
 
 /** The states of each domain that has only a few. An entity rests in the first. */
 const DOMAIN_STATES = new Map<string, string[]>([
@@ -74,7 +75,9 @@ function statesAround(id: string, { operator, value }: Comparison): (string | nu
   const other = DOMAIN_STATES.get(domainOf(id))?.find((each) => each !== state) ?? nextState(state);
   if (operator === '!=') return [other, state];
   if (typeof state !== 'number' || operator === '=') return [state, other];
-  const [below, above] = (['<', '>'] as const).map((side) => meeting({ operator: side, value: state }) as number);
+  const [below, above] = (['<', '>'] as const).map(
+    (side) => meeting({ operator: side, value: state }) as number,
+  );
   return (operator.startsWith('<') ? [below, above] : [above, below]) as number[];
 }
 
@@ -110,7 +113,11 @@ function finish(id: string, draft: InputDraft): void {
   draft.conditions = draft.conditions.map((terms) =>
     terms.map((term) => {
       if (!isOfState(term)) return term;
-      return { ...term, path, value: typeof term.value === 'boolean' ? stateFor(id, term.value) : term.value };
+      return {
+        ...term,
+        path,
+        value: typeof term.value === 'boolean' ? stateFor(id, term.value) : term.value,
+      };
     }),
   );
 }

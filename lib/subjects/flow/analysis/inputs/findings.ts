@@ -211,7 +211,8 @@ export class Findings {
 
   private momentsAround(part: ClockPart, value: number): void {
     if (!Number.isInteger(value) || value < 0) return;
-    if (part === 'hour') for (const hour of [value, value + 1]) this.moment({ minuteOfDay: (hour % 24) * 60 });
+    if (part === 'hour')
+      for (const hour of [value, value + 1]) this.moment({ minuteOfDay: (hour % 24) * 60 });
     else if (part === 'weekday') this.moment({ weekday: value % 7 });
     else if (part === 'month') this.moment({ month: (value % 12) + 1 });
     else if (value >= 1 && value <= 31) this.moment({ dayOfMonth: value });
@@ -232,7 +233,8 @@ export class Findings {
     const opposite = OPPOSITE[operator];
     this.constants.add(value);
     // A value that the flow turns away makes a poor example.
-    if (value === '' || (operator === '!=' && typeof value === 'string')) this.expect([field], 'example', CERTAINTY.guessed);
+    if (value === '' || (operator === '!=' && typeof value === 'string'))
+      this.expect([field], 'example', CERTAINTY.guessed);
     else this.expect([field], meeting({ operator, value }), CERTAINTY.compared);
     return {
       kind: 'test',

@@ -98,7 +98,8 @@ export class Shape {
   /** An example as it comes in. `keepsJson`: what the flow parses first may stay an object. */
   encode(value: Json, keepsJson = false): Json {
     const keepsInner = keepsJson && !this.encoding;
-    const inner = (key: string, member: Json): Json => this.members.get(key)?.encode(member, keepsInner) ?? member;
+    const inner = (key: string, member: Json): Json =>
+      this.members.get(key)?.encode(member, keepsInner) ?? member;
     let whole = value;
     if (Array.isArray(value)) whole = value.map((item, index) => inner(String(index), item));
     else if (isJsonObject(value))

@@ -15,6 +15,8 @@ export const joinedBy =
 export function splitText(text: Value, separator: Value, { findings }: HintContext): Value {
   const [between = ' '] = textsOf(separator);
   return fieldsOf(text).flatMap((field) =>
-    field.path.join() === 'topic' ? { ...field, level: 'all' as const } : findings.parsed([field], joinedBy(between)),
+    field.path.join() === 'topic'
+      ? { ...field, level: 'all' as const }
+      : findings.parsed([field], joinedBy(between)),
   );
 }

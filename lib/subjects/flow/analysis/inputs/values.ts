@@ -128,7 +128,9 @@ export function withMember(value: Value, [key, ...rest]: string[], member: Value
 /** A property expression of Node-RED, such as `payload.rooms[0]["max"]`. */
 export function pathOf(expression: string): string[] {
   const keys = expression.replace(/^#:\(.*?\)::|^msg\./, '').replace(/\[msg\..*?\]/g, `.${ANY}`);
-  return [...keys.matchAll(/"([^"]*)"|'([^']*)'|[^.[\]"']+/g)].map(([bare, one, other]) => one ?? other ?? bare);
+  return [...keys.matchAll(/"([^"]*)"|'([^']*)'|[^.[\]"']+/g)].map(
+    ([bare, one, other]) => one ?? other ?? bare,
+  );
 }
 
 /** The texts that these parts make, where each is known. */

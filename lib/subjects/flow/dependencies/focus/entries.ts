@@ -83,6 +83,6 @@ function durationsOf(node: FlowNode): number[] {
       millisecondsIn(node.timeout, node.timeoutUnits ?? 'seconds'),
       millisecondsIn(node.updateInterval ?? node.updateinterval, node.updateIntervalUnits ?? 'seconds'),
     );
-  else durations.push(nodeTypeOf(node).starter?.wait?.(node) ?? 0);
+  else durations.push(nodeTypeOf(node).wait?.(node) ?? 0);
   return durations.filter((duration) => duration > 0);
 }

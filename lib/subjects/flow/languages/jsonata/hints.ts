@@ -98,7 +98,14 @@ export function readJsonata(
     const [first = at, second = []] = given;
     const key = String(constantsOf(first)[0] ?? ANY);
     const { reads, takes, keepsValue } = knownFunction(name);
-    if (reads) return context.stored(reads, values.textsOf(second).map((store) => `#:(${store})::`).join('') + key);
+    if (reads)
+      return context.stored(
+        reads,
+        values
+          .textsOf(second)
+          .map((store) => `#:(${store})::`)
+          .join('') + key,
+      );
     if (name === 'exists') findings.mayBe(first, undefined);
     if (name === 'toMillis') findings.expect(first, sampleDate());
     if (name === 'env') return context.environment(key);

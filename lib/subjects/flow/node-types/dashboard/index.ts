@@ -70,13 +70,17 @@ function read(node: FlowNode, msg: Value, context: HintContext): void {
   const texts = [node.label, node.format, node.title, node.color, node.content].map(textIn).join(' ');
   for (const [, path = ''] of texts.matchAll(/\bmsg\??\.(payload(?:\??\.\w+\b(?!\()|\[\d+\])*)/g))
     findings.member(msg, ...pathOf(path.replaceAll('?', '')));
-  if (/gauge|chart|slider|numeric/.test(node.type)) findings.expect(findings.member(msg, 'payload'), 1, CERTAINTY.guessed);
+  if (/gauge|chart|slider|numeric/.test(node.type))
+    findings.expect(findings.member(msg, 'payload'), 1, CERTAINTY.guessed);
   if (/dropdown/.test(node.type)) ways.noteOptions(node, msg, context);
   const passes = node.passthru !== false && node.fwdInMessages !== false;
   if (passes && !/form|toast|control/.test(node.type)) context.send(0, msg);
 }
 
-const operated = (given: SourceSupport['ways']): Omit<NodeType, 'names'> => ({ source: { ways: given }, read });
+const operated = (given: SourceSupport['ways']): Omit<NodeType, 'names'> => ({
+  source: { ways: given },
+  read,
+});
 
 export default [
   { names: ['ui_button', 'ui-button'], ...control(buttonLines), ...operated(ways.button) },

@@ -39,14 +39,21 @@ function typedWay(node: FlowNode, slot: Omit<Slot, 'path'>, usual: Json, context
     if (slot.type === 'number') return { payload: inRange(payload, { path: PAYLOAD, ...slot }) };
     return { payload: typeof payload === 'object' ? JSON.stringify(payload) : String(payload) };
   };
-  return payloadWay(node, { usual: { payload: usual }, line, slots: [{ path: PAYLOAD, ...slot }] }, topicOf(node, context));
+  return payloadWay(
+    node,
+    { usual: { payload: usual }, line, slots: [{ path: PAYLOAD, ...slot }] },
+    topicOf(node, context),
+  );
 }
 
 export const button: Ways = (node) => [
   {
     form: eventForm(node, { usual: {}, slots: [] }),
     send: (_, context) =>
-      context.send(0, withMember(topicOf(node, context), PAYLOAD, readValue(node.payload, node.payloadType, [], context))),
+      context.send(
+        0,
+        withMember(topicOf(node, context), PAYLOAD, readValue(node.payload, node.payloadType, [], context)),
+      ),
   },
 ];
 
@@ -55,7 +62,9 @@ export const toggle: Ways = (node, context) => [
   {
     ...choiceWay(node, [true, false]),
     send(_, inner) {
-      const sent = ['on', 'off'].flatMap((state) => readValue(node[`${state}value`], node[`${state}valueType`], [], inner));
+      const sent = ['on', 'off'].flatMap((state) =>
+        readValue(node[`${state}value`], node[`${state}valueType`], [], inner),
+      );
       inner.send(0, withMember(topicOf(node, context), PAYLOAD, sent));
     },
   },
@@ -94,7 +103,10 @@ export const form: Ways = (node, context) => {
     textIn(key ?? value),
     TYPED.get(type) ?? 'example',
   ]);
-  const slots = fields.map(([name, usual]) => ({ path: [...PAYLOAD, name], type: typeof usual as Slot['type'] }));
+  const slots = fields.map(([name, usual]) => ({
+    path: [...PAYLOAD, name],
+    type: typeof usual as Slot['type'],
+  }));
   const line = (value: Json): Json => ({
     payload: Object.fromEntries(
       fields.map(([name, usual]) => {
@@ -104,48 +116,85 @@ export const form: Ways = (node, context) => {
       }),
     ),
   });
-  return [payloadWay(node, { usual: { payload: Object.fromEntries(fields) }, line, slots }, topicOf(node, context))];
+  return [
+    payloadWay(node, { usual: { payload: Object.fromEntries(fields) }, line, slots }, topicOf(node, context)),
+  ];
 };
 
 /** A message may bring other options. */
 export const choice: Ways = (node, context) => {
   const options = objectsIn(node.options)
     .filter(({ value }) => value !== undefined && value !== '')
-    .map(({ value = '', valueType }) => values.constantsOf(valueType ? readValue(value, valueType, [], context) : [])[0] ?? value);
-  if (options.length === 0) return [payloadWay(node, { usual: { payload: node.multiple ? ['example'] : null } }, topicOf(node, context))];
+    .map(
+      ({ value = '', valueType }) =>
+        values.constantsOf(valueType ? readValue(value, valueType, [], context) : [])[0] ?? value,
+    );
+  if (options.length === 0)
+    return [
+      payloadWay(node, { usual: { payload: node.multiple ? ['example'] : null } }, topicOf(node, context)),
+    ];
   const choices = node.multiple ? [...options.map((option) => [option]), options, []] : options;
   return [choiceWay(node, choices, topicOf(node, context))];
 };
 
 export function noteOptions(node: FlowNode, msg: Value, context: HintContext): void {
-  const offered = memberOf(memberOf(msg, 'options').filter(({ kind }) => kind === 'object'), values.ANY);
+  const offered = memberOf(
+    memberOf(msg, 'options').filter(({ kind }) => kind === 'object'),
+    values.ANY,
+  );
   const [way] = choice(node, context);
   if (!way || offered.length === 0 || !node.wires?.flat().length) return;
   const chosen = memberOf(values.field(context.findings.input(way.form).index, []), 'payload');
-  context.findings.compare('=', chosen, values.either(offered, memberOf(offered.filter(({ kind }) => kind === 'object'), values.ANY)));
+  context.findings.compare(
+    '=',
+    chosen,
+    values.either(
+      offered,
+      memberOf(
+        offered.filter(({ kind }) => kind === 'object'),
+        values.ANY,
+      ),
+    ),
+  );
 }
 
 export const dialog: Ways = (node, context) => {
   if (node.type === 'ui-notification')
-    return [choiceWay(node, [...(node.allowConfirm ? ['confirm_clicked'] : []), 'dismiss_clicked', 'timeout'])];
+    return [
+      choiceWay(node, [...(node.allowConfirm ? ['confirm_clicked'] : []), 'dismiss_clicked', 'timeout']),
+    ];
   const buttons = [textIn(node.ok) || 'OK', ...(node.cancel ? [node.cancel] : [])];
-  return [node.position === 'prompt' ? typedWay(node, { type: 'string' }, 'example', context) : choiceWay(node, buttons)];
+  return [
+    node.position === 'prompt'
+      ? typedWay(node, { type: 'string' }, 'example', context)
+      : choiceWay(node, buttons),
+  ];
 };
 
 /** A browser connects, leaves, or opens another page. */
 export const page: Ways = (node) => {
-  const events = ({ connect: ['connect'], change: ['change'] } as Record<string, string[]>)[textIn(node.events)];
+  const events = ({ connect: ['connect'], change: ['change'] } as Record<string, string[]>)[
+    textIn(node.events)
+  ];
   const payloads = events ?? ['connect', 'change', 'lost'];
   const usual: JsonObject =
-    node.type === 'ui-event' ? { topic: '$pageview', payload: { page: { name: 'example' } } } : { socketid: 'example' };
+    node.type === 'ui-event'
+      ? { topic: '$pageview', payload: { page: { name: 'example' } } }
+      : { socketid: 'example' };
   return (node.type === 'ui-event' ? [undefined] : payloads).map((payload) => ({
     form: eventForm(node, {
       id: `event ${node.id} ${payload}`,
       usual,
       line: (value) => ({ ...objectIn(value), ...(payload && { payload }) }),
-      slots: payload ? [{ path: ['name'], type: 'string' }, { path: ['tab'], type: 'number', min: 0, step: 1 }] : undefined,
+      slots: payload
+        ? [
+            { path: ['name'], type: 'string' },
+            { path: ['tab'], type: 'number', min: 0, step: 1 },
+          ]
+        : undefined,
     }),
-    send: (given, context) => context.send(0, payload ? withMember(given, PAYLOAD, constant(payload)) : given),
+    send: (given, context) =>
+      context.send(0, payload ? withMember(given, PAYLOAD, constant(payload)) : given),
   }));
 };
 
@@ -165,21 +214,37 @@ function literalIn(node: AnyNode): Json | undefined {
 /** A template sends what its script gives to `send`. What is not written out there may be anything. */
 export const template: Ways = (node, context) => {
   const script = textIn(node.format);
-  const calls = [...script.matchAll(/\b(?:send|submit)\(\s*/g)].slice(0, MAX_SENDS).map(({ 0: call, index }) => {
-    const rest = script.slice(index + call.length, index + 1000);
-    return attempt(() => literalIn(parseExpressionAt(rest, 0, { ecmaVersion: 'latest' })), undefined);
-  });
-  const messages = calls.map((sent): JsonObject => (isJsonObject(sent) ? sent : sent === undefined ? {} : { payload: sent }));
+  const calls = [...script.matchAll(/\b(?:send|submit)\(\s*/g)]
+    .slice(0, MAX_SENDS)
+    .map(({ 0: call, index }) => {
+      const rest = script.slice(index + call.length, index + 1000);
+      return attempt(() => literalIn(parseExpressionAt(rest, 0, { ecmaVersion: 'latest' })), undefined);
+    });
+  const messages = calls.map((sent): JsonObject =>
+    isJsonObject(sent) ? sent : sent === undefined ? {} : { payload: sent },
+  );
   return [...new Map(messages.map((sent) => [JSON.stringify(sent), sent]))].flatMap(([id, sent]) =>
-    ('topic' in sent ? [textIn(sent.topic)] : 'payload' in sent ? [undefined] : context.topics()).map((topic) => {
-      const isFixed = 'payload' in sent && !isJsonObject(sent.payload);
-      const line = (value: Json): Json => {
-        const read = objectIn(value);
-        const payload = isJsonObject(sent.payload) ? { payload: { ...objectIn(read.payload), ...sent.payload } } : {};
-        return isFixed ? sent : { ...read, ...sent, ...payload, ...(topic && { topic }) };
-      };
-      const slots = isFixed ? [] : 'topic' in sent ? [{ path: PAYLOAD }] : undefined;
-      return { form: eventForm(node, { id: `event ${node.id} ${id} ${topic}`, topic, usual: { payload: null }, line, slots }) };
-    }),
+    ('topic' in sent ? [textIn(sent.topic)] : 'payload' in sent ? [undefined] : context.topics()).map(
+      (topic) => {
+        const isFixed = 'payload' in sent && !isJsonObject(sent.payload);
+        const line = (value: Json): Json => {
+          const read = objectIn(value);
+          const payload: JsonObject = isJsonObject(sent.payload)
+            ? { payload: { ...objectIn(read.payload), ...sent.payload } }
+            : {};
+          return isFixed ? sent : { ...read, ...sent, ...payload, ...(topic && { topic }) };
+        };
+        const slots = isFixed ? [] : 'topic' in sent ? [{ path: PAYLOAD }] : undefined;
+        return {
+          form: eventForm(node, {
+            id: `event ${node.id} ${id} ${topic}`,
+            topic,
+            usual: { payload: null },
+            line,
+            slots,
+          }),
+        };
+      },
+    ),
   );
 };

@@ -55,9 +55,7 @@ export function stateConditions(node: FlowNode): Condition[] {
   // The package resets the operator of these two when it upgrades a node from before it had versions.
   const isReset = !node.version && value === 'halt_if';
   const operator = isReset ? undefined : keyIn(node, 'ifStateOperator', 'halt_if_compare');
-  return [
-    { subject: 'state', property: 'state', owner: node, path: [], keys: { operator, value, type } },
-  ];
+  return [{ subject: 'state', property: 'state', owner: node, path: [], keys: { operator, value, type } }];
 }
 
 export function awaitedConditions(node: FlowNode): Condition[] {
@@ -142,7 +140,11 @@ export function testOf(condition: Condition, own: Value, msg: Value, context: Hi
   const { property, other, owner, keys } = condition;
   const entity = other ? readEntity(other, context) : own;
   const functions = functionsFor(dataOf(entity), context);
-  const [name, text, type] = [operatorOf(condition), textIn(owner[keys.value]), textIn(owner[keys.type]) || 'str'];
+  const [name, text, type] = [
+    operatorOf(condition),
+    textIn(owner[keys.value]),
+    textIn(owner[keys.type]) || 'str',
+  ];
   if (name === 'jsonata') return findings.truthOf(context.jsonata(text, msg, functions));
   const [, , operator] = OPERATORS.get(name) ?? [];
   if (!operator) return UNDECIDED;

@@ -123,7 +123,9 @@ function stateNode(name: string, { label, isTrigger, conditions, duration, other
     ],
     source: {
       ways: (node, context) =>
-        changesOf(isTrigger ? entitiesOf(node, [], context) : [], (entity, inner) => send(node, entity, object([]), inner)),
+        changesOf(isTrigger ? entitiesOf(node, [], context) : [], (entity, inner) =>
+          send(node, entity, object([]), inner),
+        ),
     },
     read(node, msg, context) {
       if (isTrigger) return;
@@ -174,7 +176,7 @@ export default [
   ...LOOKUPS,
   stateNode('server-state-changed', {
     label: 'state_changed:',
- isTrigger: true,
+    isTrigger: true,
     conditions: stateConditions,
     duration: () => FOR,
     others: stateChangedOptions,
@@ -190,7 +192,7 @@ export default [
   }),
   stateNode('poll-state', {
     label: 'poll state:',
- isTrigger: true,
+    isTrigger: true,
     conditions: stateConditions,
     duration: (node) => ({
       words: 'poll every',
@@ -217,7 +219,7 @@ export default [
   {
     ...stateNode('trigger-state', {
       label: 'trigger-state:',
- isTrigger: true,
+      isTrigger: true,
       conditions: triggerConditions,
       others: (node, mutate) => [...constraintTargets(node, mutate), atStartLine(node, mutate)],
     }),

@@ -22,21 +22,36 @@ export function readEntityList(node: FlowNode, msg: Value, context: HintContext)
   const rules = objectsIn(node.rules);
   const { logic, value, valueType } = rules.find(({ property }) => property === 'entity_id') ?? {};
   const text = textIn(value).split(',')[0]?.trim() ?? '';
-  const isNamed = /^(is|includes|cont|starts_with)$/.test(textIn(logic)) && /^(str|re|list)$/.test(textIn(valueType));
+  const isNamed =
+    /^(is|includes|cont|starts_with)$/.test(textIn(logic)) && /^(str|re|list)$/.test(textIn(valueType));
   const named = isNamed ? matching({ text, kind: valueType === 're' ? 'regex' : 'substring' }, context) : [];
   const ids = named.length > 0 ? named : ['sensor.example'];
   if (logic === 'in_group')
-    findings.expect(findings.member(readEntity(text, context), 'attributes', 'entity_id'), ids, CERTAINTY.compared);
+    findings.expect(
+      findings.member(readEntity(text, context), 'attributes', 'entity_id'),
+      ids,
+      CERTAINTY.compared,
+    );
   const entities = either(...ids.map((id) => readEntity(id, context)));
   for (const rule of ruleConditions(node)) testOf(rule, entities, msg, context);
-  const results: Record<string, Value> = { count: COUNT, split: entities, random: either(entities, list(entities)) };
+  const results: Record<string, Value> = {
+    count: COUNT,
+    split: entities,
+    random: either(entities, list(entities)),
+  };
   const result = results[textIn(node.outputType)] ?? list(entities);
   const location = node.outputType === 'split' ? 'payload' : node.outputLocation;
   context.send(0, writeValue(location ?? 'payload', node.outputLocationType, result, msg, context));
 }
 
 /** A scripted answer sets a property of the message. */
-function readAnswer(node: FlowNode, location: Json | undefined, usual: Json, msg: Value, context: HintContext): Value {
+function readAnswer(
+  node: FlowNode,
+  location: Json | undefined,
+  usual: Json,
+  msg: Value,
+  context: HintContext,
+): Value {
   const path = pathOf(textIn(location) || 'payload');
   const form = { usual: withPart({}, path, usual), slots: [{ path: ['reply', ...path] }], error: 'failed' };
   const result = context.findings.member(context.ask(replyForm(node, form)), ...path);
@@ -46,13 +61,20 @@ function readAnswer(node: FlowNode, location: Json | undefined, usual: Json, msg
 export const LOOKUPS: NodeType[] = [
   {
     names: ['api-render-template'],
-    read: (node, msg, context) => context.send(0, readAnswer(node, node.resultsLocation, 'example', msg, context)),
+    read: (node, msg, context) =>
+      context.send(0, readAnswer(node, node.resultsLocation, 'example', msg, context)),
   },
   {
     names: ['api-get-history'],
     read(node, msg, context) {
       const isSplit = node.outputType === 'split';
-      const sent = readAnswer(node, isSplit ? 'payload' : node.outputLocation, isSplit ? {} : [], msg, context);
+      const sent = readAnswer(
+        node,
+        isSplit ? 'payload' : node.outputLocation,
+        isSplit ? {} : [],
+        msg,
+        context,
+      );
       const states = isSplit ? memberOf(sent, 'payload') : memberOf(memberOf(sent, 'payload'), ANY);
       context.send(0, sent);
       context.findings.member(states, 'state');

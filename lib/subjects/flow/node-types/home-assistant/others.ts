@@ -57,7 +57,8 @@ export const OTHERS: NodeType[] = [
     read(node, msg, context) {
       const functions = functionsFor({}, context);
       readValue(node.state, node.stateType, msg, context, functions);
-      for (const { value, valueType } of objectsIn(node.attributes)) readValue(value, valueType, msg, context, functions);
+      for (const { value, valueType } of objectsIn(node.attributes))
+        readValue(value, valueType, msg, context, functions);
       context.send(0, withOutputs(node, {}, msg, context));
     },
     describe: ({ type }) => (type === 'ha-sensor' ? 'sensor' : 'binary sensor'),

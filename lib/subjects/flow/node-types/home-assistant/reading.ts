@@ -2,7 +2,15 @@
 import type { HintContext, WayIn } from '../../analysis/inputs/context';
 import { entityForm, entityOf, isEntityId, readEntity } from '../../analysis/inputs/entity';
 import * as values from '../../analysis/inputs/values';
-import { callable, constant, either, memberOf, object, textsOf, type Value } from '../../analysis/inputs/values';
+import {
+  callable,
+  constant,
+  either,
+  memberOf,
+  object,
+  textsOf,
+  type Value,
+} from '../../analysis/inputs/values';
 import { attempt } from '../../analysis/terms/term';
 import { objectsIn, textIn } from '../../model/flow-map';
 import type { FlowNode } from '../../model/flow-node';
@@ -23,14 +31,17 @@ export function functionsFor(data: OutputData, context: HintContext): Record<str
       const entityAt = (name: string): Value => readEntity(name, context);
       return id ? either(...textsOf(id).map(entityAt)) : values.table(entityAt);
     }),
-    outputData: callable(([name]) => (name ? (data[textsOf(name)[0] ?? ''] ?? []) : object(Object.entries(data)))),
+    outputData: callable(([name]) =>
+      name ? (data[textsOf(name)[0] ?? ''] ?? []) : object(Object.entries(data)),
+    ),
   };
 }
 
 /** The message after the node's output properties are set. */
 export function withOutputs(node: FlowNode, data: OutputData, received: Value, context: HintContext): Value {
   return objectsIn(node.outputProperties).reduce((msg, { property, propertyType, value, valueType }) => {
-    const given = data[textIn(valueType)] ?? readValue(value, valueType, msg, context, functionsFor(data, context));
+    const given =
+      data[textIn(valueType)] ?? readValue(value, valueType, msg, context, functionsFor(data, context));
     return writeValue(property, propertyType, given, msg, context);
   }, received);
 }
@@ -55,7 +66,8 @@ const textFor = (pattern: string): string =>
 export function matching({ text, kind }: Pick<Selector, 'text' | 'kind'>, context: HintContext): string[] {
   if (kind === 'entity') return [text].filter(isEntityId);
   const fits = (id: string): boolean =>
-    isEntityId(id) && (kind === 'regex' ? attempt(() => new RegExp(text).test(id), false) : id.includes(text));
+    isEntityId(id) &&
+    (kind === 'regex' ? attempt(() => new RegExp(text).test(id), false) : id.includes(text));
   const named = context.namedEntities().filter((id) => fits(id) && !id.endsWith('_'));
   if (named.length > 0) return named.slice(0, MAX_MATCHES);
   const core = kind === 'regex' ? textFor(text) : text;
@@ -74,4 +86,7 @@ export function entitiesOf(node: FlowNode, msg: Value, context: HintContext): st
 
 /** A way in for each entity whose change makes a node send. */
 export const changesOf = (ids: string[], send: (entity: Value, context: HintContext) => void): WayIn[] =>
-  ids.map((id) => ({ form: entityForm(id), send: (given, context) => send(entityOf(id, given, context), context) }));
+  ids.map((id) => ({
+    form: entityForm(id),
+    send: (given, context) => send(entityOf(id, given, context), context),
+  }));

@@ -19,7 +19,12 @@ const CALENDAR_SECONDS = { start_time: 1200, end_time: 2400 };
 const ZONE = { latitude: 48.2, longitude: 16.4, radius: 100 };
 
 /** `fixed` is what the event must hold for the node to take it. */
-function signal(node: FlowNode, event: string, fixed: JsonObject, outputs: (data: Value) => OutputData): WayIn {
+function signal(
+  node: FlowNode,
+  event: string,
+  fixed: JsonObject,
+  outputs: (data: Value) => OutputData,
+): WayIn {
   return {
     form: {
       id: `signal ${event} ${JSON.stringify(fixed)}`,
@@ -37,14 +42,19 @@ function signal(node: FlowNode, event: string, fixed: JsonObject, outputs: (data
 export function eventWays(node: FlowNode, context: HintContext): WayIn[] {
   const type = textIn(node.eventType).trim();
   const outputs = (name: string, event: Value): OutputData => ({
-    eventData: object(Object.entries({ event_type: constant(name), entity_id: memberOf(event, 'entity_id'), event })),
+    eventData: object(
+      Object.entries({ event_type: constant(name), entity_id: memberOf(event, 'entity_id'), event }),
+    ),
   });
   const filter = objectIn(attempt(() => JSON.parse(textIn(node.eventData)) as Json, {}));
   const anyEntity = { text: textIn(filter.entity_id), kind: 'substring' };
   const hearsStates = type === '' || type === 'state_changed';
   const ids = hearsStates ? matching(anyEntity, context) : [];
   const changes = changesOf(hearsStates && ids.length === 0 ? ['sensor.example'] : ids, (entity, inner) =>
-    inner.send(0, withOutputs(node, outputs('state_changed', dataOf(entity).eventData ?? []), object([]), inner)),
+    inner.send(
+      0,
+      withOutputs(node, outputs('state_changed', dataOf(entity).eventData ?? []), object([]), inner),
+    ),
   );
   // The package itself tells of its connection.
   if (type === 'state_changed' || type === 'home_assistant_client') return changes;
@@ -56,7 +66,12 @@ export function eventWays(node: FlowNode, context: HintContext): WayIn[] {
 export function zoneWays(node: FlowNode, context: HintContext): WayIn[] {
   const zone = textIn(listIn(node.zones)[0]);
   return entitiesOf(node, [], context).map((id): WayIn => {
-    const at = (offset: number): JsonObject => ({ ...ZONE, radius: 0, latitude: ZONE.latitude + offset, gps_accuracy: 0 });
+    const at = (offset: number): JsonObject => ({
+      ...ZONE,
+      radius: 0,
+      latitude: ZONE.latitude + offset,
+      gps_accuracy: 0,
+    });
     const line = (offset: number): Json => ({
       states: {
         [zone]: { state: 0, attributes: ZONE },
@@ -68,7 +83,14 @@ export function zoneWays(node: FlowNode, context: HintContext): WayIn[] {
     for (const [name, value] of Object.entries(at(before)))
       context.findings.expect(context.findings.member(attributes, name), value, CERTAINTY.compared);
     return {
-      form: { id: `zone ${id} ${zone} ${after}`, kind: 'signal', label: `${id} and ${zone}`, line: () => line(after), others: [line(before)], slots: [] },
+      form: {
+        id: `zone ${id} ${zone} ${after}`,
+        kind: 'signal',
+        label: `${id} and ${zone}`,
+        line: () => line(after),
+        others: [line(before)],
+        slots: [],
+      },
       send: (_, inner) => inner.send(0, object([['topic', constant(id)]])),
     };
   });
@@ -81,7 +103,9 @@ export function readTime(node: FlowNode, context: HintContext): void {
     const time = findings.member(entity, ...(textIn(node.property) || 'state').split('.'));
     findings.expect(time, TIME_OF_DAY.text, CERTAINTY.compared);
     const offset = (numberIn(node.offset) ?? 0) * millisecondsIn(1, node.offsetUnits);
-    findings.moment({ minuteOfDay: (((TIME_OF_DAY.minutes + Math.floor(offset / 60_000)) % 1440) + 1440) % 1440 });
+    findings.moment({
+      minuteOfDay: (((TIME_OF_DAY.minutes + Math.floor(offset / 60_000)) % 1440) + 1440) % 1440,
+    });
     context.send(0, withOutputs(node, dataOf(entity), object([]), context));
   }
 }
@@ -90,7 +114,11 @@ function readCalendar(node: FlowNode, context: HintContext): void {
   const { findings } = context;
   const attributes = memberOf(readEntity(textIn(node.entityId), context), 'attributes');
   const summary = findings.member(attributes, 'message');
-  findings.expect(summary, textIn(node.filter) || 'example', node.filter ? CERTAINTY.compared : CERTAINTY.typed);
+  findings.expect(
+    summary,
+    textIn(node.filter) || 'example',
+    node.filter ? CERTAINTY.compared : CERTAINTY.typed,
+  );
   for (const [name, seconds] of Object.entries(CALENDAR_SECONDS)) {
     findings.expect(findings.member(attributes, name), sampleDate(seconds), CERTAINTY.compared);
     findings.duration(seconds * 1000);
@@ -116,7 +144,8 @@ const OWN_ENTITIES: NodeType = {
   source: {
     ways(node, context) {
       const { id, haConfig } = context.linked('entityConfig');
-      const listens = node.type === 'ha-switch' ? node.outputOnStateChange : (node.mode ?? 'listen') === 'listen';
+      const listens =
+        node.type === 'ha-switch' ? node.outputOnStateChange : (node.mode ?? 'listen') === 'listen';
       const options = objectsIn(haConfig).find(({ property }) => property === 'options')?.value;
       return changesOf(id && listens ? [ownEntity(context)] : [], (entity, inner) => {
         inner.findings.compare('=', memberOf(entity, 'state'), listIn(options).flatMap(constant));
@@ -141,7 +170,10 @@ export const SIGNALS: NodeType[] = [
     source: {
       ways: (node) =>
         listIn(node.tags).map((tag) => {
-          const fixed = { tag_id: tag === '__ALL_TAGS__' ? 'example' : tag, device_id: listIn(node.devices)[0] ?? 'phone' };
+          const fixed = {
+            tag_id: tag === '__ALL_TAGS__' ? 'example' : tag,
+            device_id: listIn(node.devices)[0] ?? 'phone',
+          };
           return signal(node, 'tag_scanned', fixed, (eventData) => ({ eventData }));
         }),
     },
@@ -163,7 +195,10 @@ export const SIGNALS: NodeType[] = [
     source: {
       ways: (node) =>
         listIn(node.mode === 'response' ? [] : node.sentences).map((sentence) =>
-          signal(node, 'sentence', { sentence }, (data) => ({ triggerId: constant(sentence), results: memberOf(data, 'result') })),
+          signal(node, 'sentence', { sentence }, (data) => ({
+            triggerId: constant(sentence),
+            results: memberOf(data, 'result'),
+          })),
         ),
     },
   },

@@ -38,7 +38,8 @@ function ruleTest(rule: JsonObject, tested: Value, msg: Value, context: HintCont
     findings.expect(tested, 'example', CERTAINTY.guessed);
     for (const empty of ['', []]) findings.mayBe(tested, empty);
   }
-  if (test === 'istype') for (const other of [TYPE_SAMPLES.get(rule.v) ?? null, 1, 'example']) findings.mayBe(tested, other);
+  if (test === 'istype')
+    for (const other of [TYPE_SAMPLES.get(rule.v) ?? null, 1, 'example']) findings.mayBe(tested, other);
   if (test === 'istype') findings.expect(tested, TYPE_SAMPLES.get(rule.v) ?? 1, CERTAINTY.guessed);
   if (countsParts) findings.count(Number(rule.v));
   return values.UNDECIDED;

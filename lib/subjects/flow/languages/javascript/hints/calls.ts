@@ -42,7 +42,10 @@ function useContext(scope: ContextScope, writes: boolean, given: Value[], contex
   const [listed] = keys;
   const items =
     listed?.kind === 'object'
-      ? [...listed.members].map(([index, key]): [string, Value] => [index, use(key, values.memberOf(value, index))])
+      ? [...listed.members].map(([index, key]): [string, Value] => [
+          index,
+          use(key, values.memberOf(value, index)),
+        ])
       : undefined;
   const result = items ? values.object(items) : use(keys, value);
   if (given.length > (writes ? 2 : 1)) callAll(given.at(-1) ?? [], [[], result]);
@@ -50,16 +53,18 @@ function useContext(scope: ContextScope, writes: boolean, given: Value[], contex
 }
 
 /** `name` is as written, such as `flow.get`. Undefined for a function that is not known. */
-export function callByName(
-  name: string,
-  given: Value[],
-  context: HintContext,
-): Value | undefined {
+export function callByName(name: string, given: Value[], context: HintContext): Value | undefined {
   const { findings } = context;
   const [first = [], second = []] = given;
   const key = String(constantsOf(first)[0] ?? ANY);
   const [, scope, action] = /^(?:context\.)?(context|flow|global)\.(get|set)$/.exec(name) ?? [];
-  if (scope) return useContext(scope === 'context' ? 'node' : (scope as ContextScope), action === 'set', given, context);
+  if (scope)
+    return useContext(
+      scope === 'context' ? 'node' : (scope as ContextScope),
+      action === 'set',
+      given,
+      context,
+    );
   const lastName = name.slice(name.lastIndexOf('.') + 1);
   const { prefix = '', gives } = knownCall(lastName);
   const isBuiltIn = name === prefix + lastName;
@@ -125,7 +130,8 @@ export function callMethod(name: string, owner: Value, given: Value[], context: 
       items.length > 0 ? findings.compare('=', first, items) : findings.compare(known.compares, owner, first),
     ];
   }
-  if (known.part) return owner.flatMap((origin) => (origin.kind === 'clock' ? { ...origin, part: known.part } : []));
+  if (known.part)
+    return owner.flatMap((origin) => (origin.kind === 'clock' ? { ...origin, part: known.part } : []));
   if (/^read(U?Int|Float|Double|Big)/.test(name)) findings.expect(owner, SAMPLE_BYTES);
   if (known.unit) return owner.some(({ kind }) => kind === 'clock') ? values.clock(1 / known.unit) : [];
   if (known.owner === 'list') {

@@ -123,7 +123,8 @@ export abstract class ExpressionReader {
       return [];
     }
     const [one, other] = [this.read(left), this.read(right)];
-    if (operator === 'in') findings.mayBe(findings.member(other, String(constantsOf(one)[0] ?? ANY)), undefined);
+    if (operator === 'in')
+      findings.mayBe(findings.member(other, String(constantsOf(one)[0] ?? ANY)), undefined);
     if (dottedName(right) === 'undefined') findings.mayBe(one, undefined);
     return /^in/.test(operator) ? [] : findings.binary(operator, one, other);
   }
