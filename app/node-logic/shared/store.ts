@@ -42,6 +42,8 @@ export class Store {
   /** At most once a second, however fast the messages come. An undefined state clears the store. */
   saveSoon(state: () => unknown): void {
     this.unsaved = state;
+    // For a recording, which cannot wait.
+    Object.assign(this.node, { latestState: state });
     this.timer ??= setTimeout(() => void this.flush(), SAVE_DELAY_MS);
   }
 

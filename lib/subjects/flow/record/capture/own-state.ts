@@ -24,7 +24,11 @@ export function ownStateOf({ live, config, channel, only }: Watched): Line | und
   if (key === undefined) return undefined;
   const store = typeof config.store === 'string' && config.store !== '' ? config.store : undefined;
   // Where Node-RED has no store set up, it is in the flow's context. A headless run always has one.
-  const state: unknown = live.context().get(key, store) ?? live.context().flow.get(`${key}_${suffix}`, store);
+  const stored = (): unknown =>
+    live.context().get(key, store) ?? live.context().flow.get(`${key}_${suffix}`, store);
+  // The context is up to a second behind the node.
+  const { latestState = stored } = live as { latestState?: () => unknown };
+  const state = latestState();
   if (state === undefined) return undefined;
   return { time: 0, channel, control: { context: { node: { [key]: snapshot(state) } }, ...only } };
 }
