@@ -46,9 +46,13 @@ const flowFor = (brokerPort, apiPort) => [
 
     mqttIn('bytes', 'in/bytes', ['bytes out']),
     mqttOut('bytes out', 'out/bytes'),
-    node('tick', 'inject', { repeat: '0.05', once: true, payloadType: 'date' }, ['late']),
-    node('late', 'delay', { pauseType: 'delay', timeout: '120', timeoutUnits: 'milliseconds' }, ['ticks']),
-    node('ticks', 'debug'),
+    node('tick', 'inject', { repeat: '0.2', once: true, payloadType: 'date' }, ['ticks']),
+    mqttOut('ticks', 'out/tick'),
+    // The test waits for each of its timers. One that is due just as a recording stops gets the node played back.
+    mqttIn('later', 'in/late', ['unpack']),
+    fn('unpack', 'return msg.payload;', ['late']),
+    node('late', 'delay', { pauseType: 'delayv', timeout: '1', timeoutUnits: 'seconds' }, ['late out']),
+    mqttOut('late out', 'out/late'),
 
     mqttIn('ask', 'in/ask', ['sign']),
     fn('sign', 'msg.headers = { Authorization: "Bearer hard-coded-key" }; return msg;', ['api']),
@@ -66,9 +70,14 @@ const flowFor = (brokerPort, apiPort) => [
     mqttOut('pairs', 'out/pair'),
   ),
   { id: 'other', type: 'tab', label: 'Other' },
+  { ...mqttIn('busy', 'in/busy', ['afar', 'hog']), z: 'other' },
+  { ...fn('hog', 'for (const end = Date.now() + 400; Date.now() < end; );'), z: 'other' },
   { ...mqttIn('far', 'in/far', ['afar']), z: 'other' },
   node('afar', 'link out', { z: 'other', links: ['from afar'] }),
-  { ...node('bounded', 'shakedown-record', { tab: 'Tab', maxEvents: 5, file: 'five' }), z: 'other' },
+  { id: 'quiet', type: 'tab', label: 'Quiet' },
+  { ...node('knock', 'inject', { props: [] }, ['door']), z: 'quiet' },
+  { ...node('door', 'debug'), z: 'quiet' },
+  { ...node('bounded', 'shakedown-record', { maxEvents: 5, file: 'five' }), z: 'quiet' },
   { ...node('stray', 'shakedown-record', { folder: '../elsewhere' }), z: 'other' },
   {
     id: 'broker',
@@ -113,6 +122,7 @@ describe('the record node, in a live Node-RED on a real broker', () => {
     });
     await until(() => heard('out/sum').length > 0);
     await until(async () => (await say('in/far', 'ready?'), heard('out/linked').length > 0));
+    await red.settle();
   });
   after(async () => {
     await red?.script.stop();
@@ -121,13 +131,17 @@ describe('the record node, in a live Node-RED on a real broker', () => {
   });
 
   it('saves a scenario that replays headless to what the broker saw', async () => {
-    // State from before the recording: in context, in the filter, in the unknown node and in the join.
+    // State from before the recording: in context, in the filter, in the unknown node, in the delay and in the join.
+    await say('in/late', { payload: 'held', delay: 3_600_000 });
     await say('in/half', 'a');
     await say('in/reading', 10, 'out/sum');
+    await until(() => heard('out/echo').includes('10'));
     await say('record', { payload: 'start', recording: 'day' });
     await until(() => fs.existsSync(path.join(red.userDir, 'tests')));
-    await say('in/far', 'begun?', 'out/linked');
-    await say('in/far', 'begun?', 'out/linked');
+    await red.settle();
+    const ticks = heard('out/tick').length;
+    await say('in/late', { flush: true }, 'out/late');
+    await say('in/late', { payload: 'soon', delay: 120 }, 'out/late');
     await say('in/far', { user: 'ann', password: 'open-sesame' }, 'out/linked');
     await say('in/reading', 10);
     await say('in/reading', 5, 'out/sum');
@@ -136,7 +150,7 @@ describe('the record node, in a live Node-RED on a real broker', () => {
     await say('in/ask', { item: 1 }, 'out/price');
     await say('in/ask', { item: 2 }, 'out/price');
     await say('in/reading', 1, 'out/sum');
-    await until(() => heard('out/echo').includes('16'));
+    await until(() => heard('out/echo').includes('16') && heard('out/tick').length > ticks + 1);
     await say('record', { payload: 'stop' }, 'report');
 
     const report = JSON.parse(heard('report')[0]);
@@ -177,6 +191,10 @@ describe('the record node, in a live Node-RED on a real broker', () => {
       ],
     );
     assert.ok(on('ticks').length > 0);
+    assert.deepEqual(
+      on('late out').map(({ payload }) => payload),
+      ['held', 'soon'],
+    );
     assert.deepEqual(on('linked').at(-1).payload, { user: 'ann', password: '__SECRET_password__' });
     assert.match(heard('out/linked').at(-1), /open-sesame/);
     assert.doesNotMatch(
@@ -197,15 +215,31 @@ describe('the record node, in a live Node-RED on a real broker', () => {
   });
 
   it('saves at a limit, beside files of the same name', async () => {
-    const folder = path.join(red.userDir, 'scenarios/tab');
+    const folder = path.join(red.userDir, 'scenarios/quiet');
     fs.mkdirSync(folder, { recursive: true });
     fs.writeFileSync(path.join(folder, 'five.expected.jsonl'), 'mine');
     await red.post('/shakedown/record/bounded/toggle');
-    const [, inputs, outputs] = await red.script.printed(
-      /five-2\.jsonl \(inputs: (\d+), outputs: (\d+).*\n.*It reproduces\.\n.*its limit of events/,
+    for (let knocks = 0; knocks < 3; knocks++) {
+      await red.settle();
+      await red.post('/inject/knock');
+    }
+    // The third press is the fifth event, and goes with its output.
+    await red.script.printed(
+      /five-2\.jsonl \(inputs: 2, outputs: 2.*\n.*It reproduces\.\n.*its limit of events/,
     );
-    assert.ok([4, 5].includes(Number(inputs) + Number(outputs)));
-    assert.equal(red.read('scenarios/tab/five.expected.jsonl'), 'mine');
+    assert.equal(red.read('scenarios/quiet/five.expected.jsonl'), 'mine');
+  });
+
+  it('allows for the time in which Node-RED stood still', async () => {
+    const reports = heard('report').length;
+    await say('record', { payload: 'start', recording: 'busy' });
+    await red.settle();
+    await say('in/busy', 'held up', 'out/linked');
+    await say('record', { payload: 'stop' }, 'report');
+    const { difference, warnings, scenario } = JSON.parse(heard('report')[reports]);
+    assert.deepEqual([difference, warnings], [undefined, []]);
+    // Twice the 400 ms, rounded up, or more if the machine is busy too.
+    assert.ok(parseInt(parseLines(red.read(scenario))[0].control.settings.tolerance.time) >= 1000);
   });
 
   it('refuses a folder outside the user directory', async () => {
@@ -216,7 +250,9 @@ describe('the record node, in a live Node-RED on a real broker', () => {
 
   it('saves what it has on a deploy', async () => {
     await say('record', { payload: true, recording: 'cut short' });
+    await red.settle();
     for (const count of [1, 2, 3, 4]) await say('in/far', count, 'out/linked');
+    await red.settle();
     await red.post('/flows', []);
     await red.script.printed(/cut short\.jsonl.*\n.*It reproduces\.\n.*flows were deployed/);
     assert.match(red.read('tests/cut short.expected.jsonl'), /"payload":4/);

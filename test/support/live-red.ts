@@ -1,10 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { folderWith, ROOT } from './paths';
-import { freePort, startScript } from './processes';
+import { freePort, startScript, until } from './processes';
 
 /** Each user's permissions. A user's password is their name. */
 const USERS = { admin: '*', viewer: 'read' };
+
+/** A busy Node-RED may close an idle connection just as a request comes on it. */
+export const ONE_USE = { connection: 'close' };
+/** More turns of the event loop than a message needs for the longest chain of wires in a test. */
+const TURNS = 12;
 
 const settingsFile = (port, extra) => `
 const permissions = ${JSON.stringify(USERS)};
@@ -23,7 +29,9 @@ module.exports = {
 async function logIn(url, username) {
   const login = { client_id: 'node-red-admin', grant_type: 'password', scope: USERS[username], username };
   const body = new URLSearchParams({ ...login, password: username });
-  const { access_token } = await (await fetch(`${url}/auth/token`, { method: 'POST', body })).json();
+  const { access_token } = await (
+    await fetch(`${url}/auth/token`, { method: 'POST', body, headers: ONE_USE })
+  ).json();
   return { authorization: `Bearer ${access_token}` };
 }
 
@@ -50,11 +58,30 @@ export async function startLiveRed(files = {}, env = {}, settings = {}) {
     const login = await (logins[user] ??= logIn(url, user));
     return fetch(url + route, {
       method,
-      headers: { 'content-type': 'application/json', ...login, ...headers },
+      headers: { 'content-type': 'application/json', ...ONE_USE, ...login, ...headers },
       body: JSON.stringify(body),
     });
   }
+
+  /** Lets Node-RED read what was sent to it, and pass it along its wires. Each request takes it a turn or more. */
+  async function settle() {
+    for (let turn = 0; turn < TURNS; turn++) await (await fetch(`${origin}/-`, { headers: ONE_USE })).text();
+  }
   return {
+    settle,
+    /** Unlike a plain sleep, this holds under load: every timer of up to this length has then fired in Node-RED. */
+    async wait(milliseconds) {
+      await settle();
+      await sleep(milliseconds);
+      await settle();
+    },
+    /** Resolves once the flows have started, which is after the request is answered. */
+    async deploy(flows) {
+      const from = script.output.length;
+      const response = await request('POST', '/flows', { body: flows });
+      if (!response.ok) throw new Error(`the deploy was refused: ${await response.text()}`);
+      await until(() => script.output.includes('Started flows', from));
+    },
     script,
     origin,
     url,

@@ -12,6 +12,7 @@ import { Capture } from './capture';
 import { fileNameFor, folderWithin, saveNew } from './files';
 import { Log, type Limits } from './log';
 import { Lulls } from './capture/quiet-periods';
+import { Stalls } from './capture/stalls';
 import { captureScene, type Scene } from './capture/initial-state';
 import { Script } from './script';
 import { LiveErrors } from './capture/live-errors';
@@ -68,7 +69,7 @@ export class Recorder {
   private readonly lulls = new Lulls(() => this.guarded(() => this.atLull()));
   private readonly warnings: string[] = [];
   private readonly timers: NodeJS.Timeout[] = [];
-  private take?: { log: Log; scene: Scene; errors: LiveErrors; capture: Capture };
+  private take?: { log: Log; scene: Scene; errors: LiveErrors; stalls: Stalls; capture: Capture };
   private stopping?: StopCause;
   private resolve?: (cause: StopCause) => void;
 
@@ -133,7 +134,7 @@ export class Recorder {
     const log = new Log(this.options.limits);
     log.weigh([scene.lines, scene.earlyLines]);
     const capture = new Capture(this.tab, log, (task) => this.guarded(task));
-    this.take = { log, scene, capture, errors: new LiveErrors(this.tab) };
+    this.take = { log, scene, capture, errors: new LiveErrors(this.tab), stalls: new Stalls() };
     this.after(this.options.limits.milliseconds, () => this.stop('time'));
     return log;
   }
@@ -145,6 +146,7 @@ export class Recorder {
     this.timers.forEach(clearTimeout);
     this.take?.capture.close();
     this.take?.errors.close();
+    this.take?.stalls.close();
     this.resolve?.(cause);
     this.resolve = undefined;
   }
@@ -153,13 +155,14 @@ export class Recorder {
     if (!this.take)
       throw new Error(`the recording stopped before it began. ${this.warnings.join('; ')}`.trim());
     const { tab, userDir } = this;
-    const { log, scene, errors } = this.take;
+    const { log, scene, errors, stalls } = this.take;
     const duration = log.cut();
     const script = new Script(tab, {
       scene,
       entries: log.entries,
       start: log.start,
       length: duration,
+      longestStall: stalls.longest,
       errors: errors.nodeIds,
       notSecret: this.options.notSecret,
     });

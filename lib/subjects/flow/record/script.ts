@@ -10,7 +10,9 @@ import type { LiveTab } from './tab';
 
 /** Live timers fire late, and live wires take time. */
 const JITTER = 250;
-const CLOCK_TOLERANCE = 2 * JITTER;
+
+/** What was on its way when Node-RED stood still is that much later, and may have been held up more than once. */
+const jitterAfter = (stall: number): number => JITTER * Math.max(1, Math.ceil((2 * stall) / JITTER));
 
 export interface Take {
   scene: Scene;
@@ -18,6 +20,8 @@ export interface Take {
   /** In epoch milliseconds. */
   start: number;
   length: number;
+  /** The longest time for which Node-RED stood still. */
+  longestStall: number;
   /** The nodes that raised an uncaught error. */
   errors: ReadonlySet<string>;
   notSecret?: string[];
@@ -35,12 +39,15 @@ export class Script {
   private readonly env: Variables;
   private readonly concealed = new Map<Line, Line>();
   private readonly ignore = new Set<string>();
-  private readonly tolerance: JsonObject = { time: `${JITTER}ms` };
+  private readonly jitter: number;
+  private readonly tolerance: JsonObject;
 
   constructor(
     private readonly tab: LiveTab,
     private readonly take: Take,
   ) {
+    this.jitter = jitterAfter(take.longestStall);
+    this.tolerance = { time: `${this.jitter}ms` };
     const { plan } = tab;
     const { scene, entries, notSecret } = take;
     const contentOf = ({ data, control }: Line): Json => data ?? control ?? null;
@@ -108,7 +115,7 @@ export class Script {
         (entry) => entry.kind === 'input' || (entry.kind === 'spare' && pinned.includes(entry.nodeId)),
       ),
       // A timer that was due just before the end, and was late, would fire in a replay only.
-      { time: Math.max(last + 2, length - JITTER) },
+      { time: Math.max(last + 2, length - this.jitter) },
     ];
   }
 
@@ -157,8 +164,10 @@ export class Script {
       instant >= start - 1000 && instant <= start + length + 1000;
     const instant = /^\d{4}-\d\d-\d\dT/.test(String(value)) ? Date.parse(String(value)) : Number(value);
     // Where a time shows whole seconds only, the least jitter can move it by one.
+    const tolerance = 2 * this.jitter;
+    const seconds = Math.ceil(tolerance / 1000);
     if (isDuring(instant))
-      found(path, typeof value === 'string' && /:\d\d(Z|[+-]|$)/.test(value) ? 1000 : CLOCK_TOLERANCE);
-    else if (isDuring(instant * 1000)) found(path, 1);
+      found(path, typeof value === 'string' && /:\d\d(Z|[+-]|$)/.test(value) ? 1000 * seconds : tolerance);
+    else if (isDuring(instant * 1000)) found(path, seconds);
   }
 }
