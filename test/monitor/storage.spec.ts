@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import FakeTimers from '@sinonjs/fake-timers';
 import { folderWith, fromRoot } from '../support/paths';
 import { until } from '../support/processes';
 import { CLOSE, close, DOORS, OPEN, open, useMonitors, valves } from './support';
@@ -44,26 +44,35 @@ describe("the monitor's data", () => {
   });
 
   it('reports deadlines that passed during an outage once, after probes have had their turn', async () => {
-    const data = folderWith();
-    const settings = { specifications: [valves('300ms')], grace: 1000 };
-    const before = await start({ ...settings, data });
-    const opened = Date.now();
-    await before.post('/sessions/plain/check-event', open(0));
-    await before.post('/check-events', { events: [open(1), open(2)], ages: [0, 0] });
-    const crashed = crashOf(data);
-    await before.close();
-    await sleep(350);
-    const after = await start({ ...settings, data: crashed });
-    assert.equal((await after.get('/sessions/plain/violations?after=0&wait=10s')).violations.length, 1);
-    await after.post('/check-events', { events: [close(1)], ages: [Date.now() - opened + 200] });
-    const { violations } = await after.get('/violations?after=0&wait=10s');
-    assert.deepEqual(
-      violations.map(({ expected }) => expected),
-      [['close(2)']],
-    );
-    const again = await start({ ...settings, grace: 0, data: crashOf(crashed) });
-    assert.deepEqual((await again.get(`/violations?after=${violations[0].id}&wait=30ms`)).violations, []);
-    assert.deepEqual((await again.get('/violations')).violations, violations);
+    const clock = FakeTimers.install({
+      now: Date.now(),
+      toFake: ['Date', 'performance', 'setTimeout', 'clearTimeout'],
+    });
+    try {
+      const data = folderWith();
+      const settings = { specifications: [valves('300ms')], grace: 1000 };
+      const before = await start({ ...settings, data });
+      await before.post('/sessions/plain/check-event', open(0));
+      await before.post('/check-events', { events: [open(1), open(2)], ages: [0, 0] });
+      const crashed = crashOf(data);
+      await before.close();
+      await clock.tickAsync(350);
+      const after = await start({ ...settings, data: crashed });
+      await clock.tickAsync(50);
+      assert.equal((await after.get('/sessions/plain/violations')).violations.length, 1);
+      await after.post('/check-events', { events: [close(1)], ages: [200] });
+      await clock.tickAsync(1100);
+      const { violations } = await after.get('/violations');
+      assert.deepEqual(
+        violations.map(({ expected }) => expected),
+        [['close(2)']],
+      );
+      const again = await start({ ...settings, grace: 0, data: crashOf(crashed) });
+      await clock.tickAsync(1100);
+      assert.deepEqual((await again.get('/violations')).violations, violations);
+    } finally {
+      clock.uninstall();
+    }
   });
 
   it('drops a torn last record, wherever it is cut, and goes on', async () => {

@@ -87,7 +87,7 @@ describe('the headless node pack', () => {
 
   it('lets sources play without a scenario, but not from a file', async () => {
     const { got } = await start(sources, false);
-    await until(() => got.second.length === 1);
+    await until(() => got.second.length === 1 && got.out.length >= 2);
     assert.deepEqual([payloads(got.out).sort(), got.errors], [[1, 2], []]);
   });
 });

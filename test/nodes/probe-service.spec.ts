@@ -183,7 +183,10 @@ describe('a probe with an external monitor', () => {
     const got = await external();
     // After every 50 numbers comes one to be refused, so that verdicts are counted too.
     let rounds = 0;
-    const load = setInterval(() => feed(...range(rounds * 50, ++rounds * 50), -rounds), 10);
+    const load = setInterval(() => {
+      // However long a start takes, the probe's buffer must not overflow.
+      if (rounds < got.second.length + 100) feed(...range(rounds * 50, ++rounds * 50), -rounds);
+    }, 10);
     try {
       for (let kills = 0; kills < 2; kills += 1) {
         const judged = got.second.length;

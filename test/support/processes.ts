@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import net from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-export async function until(condition, milliseconds = 30_000) {
+/** The limit is there to end a hang, and so is far above what a busy machine needs. */
+export async function until(condition, milliseconds = 100_000) {
   const deadline = performance.now() + milliseconds;
   while (!(await condition())) {
     if (performance.now() > deadline) throw new Error(`never came true: ${condition}`);

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { fn, node } from './flows';
+import { ONE_USE } from './live-red';
 import { until } from './processes';
 
 /** A second tab, from which a test works the record node and hears its report. It also has a `link out` to "in". */
@@ -32,13 +33,11 @@ export function deskOf(red, reportFile) {
     (
       await fetch(`${red.origin}/order`, {
         method: 'POST',
-        headers: { 'content-type': 'application/json' },
+        headers: { 'content-type': 'application/json', ...ONE_USE },
         body: JSON.stringify(body),
       })
     ).text();
-  const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
   return {
-    pause,
     send: (message) => order({ to: 'in', ...message }),
     /** Records what `work` does, and gives the report. */
     async record(work) {
@@ -46,9 +45,9 @@ export function deskOf(red, reportFile) {
       fs.rmSync(path.join(red.userDir, 'tests'), { force: true, recursive: true });
       await order({ payload: 'start' });
       await until(() => fs.existsSync(path.join(red.userDir, 'tests')));
-      await pause(300);
+      await red.settle();
       await work();
-      await pause(300);
+      await red.settle();
       await order({ payload: 'stop' });
       await until(() => fs.existsSync(reportFile) && fs.readFileSync(reportFile, 'utf8').endsWith('\n'));
       return JSON.parse(fs.readFileSync(reportFile, 'utf8'));

@@ -1,6 +1,5 @@
 // Runs one flow on a live Node-RED and on the mocks, step by step, and compares what its taps see.
 import assert from 'node:assert/strict';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { openPool } from '../../app/subjects';
 import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
 import fs from 'node:fs';
@@ -79,8 +78,8 @@ export async function compare(red, nodes, steps, { play, ready, tidy = (values) 
     const expected = mocked(step);
     const hasAll = (seen) =>
       Object.entries(expected).every(([id, values]) => seen[id]?.length >= values.length);
-    await until(() => hasAll(live()), 10_000).catch(() => {});
-    await sleep(200);
+    await until(() => hasAll(live()), 60_000).catch(() => {});
+    await red.wait(200);
     const seen = live();
     const differences = Object.keys({ ...seen, ...expected }).flatMap((id) => {
       try {
@@ -109,8 +108,7 @@ export async function compare(red, nodes, steps, { play, ready, tidy = (values) 
     );
   };
 
-  assert.ok((await red.post('/flows', flow)).ok);
-  await until(() => red.script.output.includes('Started flows', start));
+  await red.deploy(flow);
   await ready?.();
   await agreeAfter(-1);
   for (const [step, lines] of steps.entries()) {

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { execSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
+import { typed } from '../support/cli';
 import { folderWith, fromRoot } from '../support/paths';
 import { childrenOf, freePort, isRunning, startScript, until } from '../support/processes';
 
@@ -41,7 +41,7 @@ describe('npm start', () => {
     assert.deepEqual(tabs, ['DiaMH', 'Smart bin']);
     const { id } = flows.find(({ label }) => label === 'DiaMH');
     const { command } = await (await fetch(`${editor}shakedown/sidebar/tabs/${id}`)).json();
-    assert.match(execSync(command, { cwd: folder, encoding: 'utf8', stdio: 'pipe' }), /10 passed, 0 failed/);
+    assert.match((await typed(command, folder)).stdout, /10 passed, 0 failed/);
     const edited = flows.filter(({ type }) => type !== 'shakedown-mutate');
     const headers = { 'content-type': 'application/json' };
     await fetch(`${editor}flows`, { method: 'POST', headers, body: JSON.stringify(edited) });

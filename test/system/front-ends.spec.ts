@@ -76,7 +76,7 @@ describe('one tab and one config file', () => {
   };
   async function fromNode(start, route) {
     assert.ok((await red.post(start)).ok);
-    await until(async () => (await red.get(route)).ok, 90_000).catch(() => assert.fail(red.script.output));
+    await until(async () => (await red.get(route)).ok).catch(() => assert.fail(red.script.output));
     return statusesOf(reportIn(await (await red.get(route)).text()));
   }
 
@@ -108,7 +108,7 @@ describe('one tab and one config file', () => {
   it('give the sidebar the same statuses', async () => {
     const route = '/shakedown/sidebar/tabs/tab';
     assert.ok((await red.post(`${route}/mutate`)).ok);
-    await until(async () => !(await (await red.get(route)).json()).activity, 90_000);
+    await until(async () => !(await (await red.get(route)).json()).activity);
     const { html } = await (await red.get(`${route}/report`)).json();
     assert.deepEqual(statusesOf(reportIn(html)), expected);
   });

@@ -110,12 +110,12 @@ describe("the Home Assistant package, live and in Shakedown's runs", () => {
   async function deploy(flow) {
     const credentials = { host: `http://127.0.0.1:${home.server.address().port}`, access_token: 'made-up' };
     delete home.subscriptions['config/label_registry/list'];
-    await red.post('/flows', [
+    await red.deploy([
       ...flow.map((each) => (each === SERVER ? { ...each, credentials } : each)),
       ...RECORDING_TAB,
     ]);
     await until(() => home.subscriptions['config/label_registry/list']);
-    await desk.pause(1000);
+    await red.wait(1000);
   }
 
   it('makes the same calls, on random settings and states', async () => {
@@ -134,7 +134,7 @@ describe("the Home Assistant package, live and in Shakedown's runs", () => {
       const expected = trace.filter(({ time }) => time === n + 1).map(({ data }) => data);
       home.set(id, state);
       await until(() => home.calls.length >= expected.length);
-      await desk.pause(30);
+      await red.wait(30);
       assert.deepEqual(sorted(home.calls.splice(0)), sorted(expected));
     }
   });
@@ -177,7 +177,7 @@ describe("the Home Assistant package, live and in Shakedown's runs", () => {
     const report = await desk.record(async () => {
       for (const state of ['1', '2', '1']) {
         home.set('sensor.a', state);
-        await desk.pause(500);
+        await red.wait(500);
       }
     });
     assert.equal(report.difference, undefined);

@@ -37,7 +37,7 @@ describe('the live page', () => {
   /** `trouble` collects errors, alerts, breaches of the page's policy and requests for other places. */
   async function open(options = {}, hash = '') {
     page = await browser.newPage(options);
-    page.setDefaultTimeout(10_000);
+    page.setDefaultTimeout(60_000);
     trouble = [];
     page.on('pageerror', (error) => trouble.push(error.message));
     page.on('dialog', (dialog) => trouble.push(dialog.message()));

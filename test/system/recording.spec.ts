@@ -5,10 +5,11 @@ import { shakedown } from '../support/cli';
 import { flowOf, fn, node } from '../support/flows';
 import { startLiveRed } from '../support/live-red';
 import { folderWith } from '../support/paths';
+import { until } from '../support/processes';
 import { deskOf, RECORDING_TAB } from '../support/recording';
 
 const input = (...targets) => node('in', 'link in', { links: ['out'] }, targets);
-const shown = node('shown', 'debug', { complete: 'payload' });
+const shown = node('shown', 'debug', { complete: 'payload', console: true });
 
 describe('a recording of a live tab', () => {
   let red, desk, flow;
@@ -21,8 +22,17 @@ describe('a recording of a live tab', () => {
 
   async function deploy(...nodes) {
     flow = [...flowOf(...nodes, shown), ...RECORDING_TAB];
-    await red.post('/flows', flow);
-    await desk.pause(500);
+    await red.deploy(flow);
+    await red.settle();
+  }
+
+  /** Sends a message, and waits for its outputs. */
+  async function send(message, outputs = 1) {
+    const shownSoFar = () => red.script.output.split('[debug:shown]').length;
+    const before = shownSoFar();
+    await desk.send(message);
+    await until(() => shownSoFar() >= before + outputs);
+    await red.settle();
   }
 
   /** The exit codes of `test` on the flow as it was recorded, and with one edit. */
@@ -78,10 +88,8 @@ describe('a recording of a live tab', () => {
   for (const [type, [logic, earlier, message, before, after]] of Object.entries(OWN_NODES)) {
     it(`tests our ${type} node, from the state that it had`, async () => {
       await deploy(input('logic'), logic);
-      await desk.send(earlier);
-      // Nodes store their state once a second.
-      await desk.pause(1100);
-      const report = await desk.record(() => desk.send(message));
+      await send(earlier);
+      const report = await desk.record(() => send(message));
       assert.deepEqual([report.difference, report.warnings, report.outputs], [undefined, [], 1]);
       assert.deepEqual(await exitCodes(before, after), [0, 1]);
     });
@@ -89,16 +97,16 @@ describe('a recording of a live tab', () => {
 
   it('plays back what a device node said, in place of the device', async () => {
     await deploy(input('logic'), own('device', { definition: 'type: tasmota\ntopic: plug\non: true' }));
-    await desk.send({ payload: 'OFF' });
-    const report = await desk.record(() => desk.send({ payload: 'TOGGLE' }));
+    await send({ payload: 'OFF' }, 2);
+    const report = await desk.record(() => send({ payload: 'TOGGLE' }, 2));
     assert.deepEqual([report.difference, report.warnings, report.outputs], [undefined, [], 3]);
     assert.match(red.read(report.trace), /"payload":"ON"/);
   });
 
   it('tests a query whose window was not empty, in a second scenario', async () => {
     await deploy(input('logic'), own('epl', { query: 'select count(*) as n from R#time(1 hour)' }));
-    await desk.send({ payload: 1 });
-    const report = await desk.record(() => desk.send({ payload: 2 }));
+    await send({ payload: 1 });
+    const report = await desk.record(() => send({ payload: 2 }));
     assert.equal(report.reproduces, true);
     assert.match(red.read(report.trace), /"n":2/);
     assert.match(red.read(report.trace.replace('.expected', '-fresh.expected')), /"n":1/);
@@ -112,8 +120,8 @@ describe('a recording of a live tab', () => {
       flow.set('last', last.set(msg.payload, true));
       return { payload: [seen.size, last.has(1), seen] };`;
     await deploy(input('count'), fn('count', code, ['shown']));
-    await desk.send({ payload: 1 });
-    const report = await desk.record(() => desk.send({ payload: 2 }));
+    await send({ payload: 1 });
+    const report = await desk.record(() => send({ payload: 2 }));
     assert.deepEqual([report.difference, report.warnings], [undefined, []]);
     assert.match(red.read(report.trace), /"payload":\[2,true,\[1,2\]\]/);
   });
@@ -128,7 +136,7 @@ describe('a recording of a live tab', () => {
 
   it('approves an error that happened live, and says so', async () => {
     await deploy(input('parse', 'shown'), fn('parse', 'throw new Error("no reading");'));
-    const report = await desk.record(() => desk.send({ payload: 1 }));
+    const report = await desk.record(() => send({ payload: 1 }));
     assert.equal(report.reproduces, true);
     assert.match(report.text, /approves an error that happened live: Tab › parse.*no reading/);
     assert.deepEqual(await exitCodes('no reading', 'no sensor'), [0, 1]);
@@ -138,7 +146,7 @@ describe('a recording of a live tab', () => {
     // A recording cannot keep code, nor see a variable whose name is worked out.
     const initialize = 'if (env.get("REPORT" + "_FILE")) context.set("probe", { read() {} });';
     await deploy(input('read', 'shown'), { ...fn('read', 'context.get("probe").read();'), initialize });
-    const report = await desk.record(() => desk.send({ payload: 1 }));
+    const report = await desk.record(() => send({ payload: 1 }));
     assert.match(report.difference, /Tab › read: uncaught error/);
   });
 });

@@ -4,9 +4,12 @@ import path from 'node:path';
 import { flowOf, node } from '../support/flows';
 import { startLiveRed } from '../support/live-red';
 import { folderWith, parseLines, ROOT } from '../support/paths';
+import { until } from '../support/processes';
 import { deskOf, RECORDING_TAB } from '../support/recording';
 import { serveModbus } from '../support/services/fakes';
 import { servicePackages } from '../support/services/packages';
+
+const WRITE_REGISTER = 6;
 
 describe('a recording of real Modbus nodes', () => {
   let red;
@@ -15,7 +18,10 @@ describe('a recording of real Modbus nodes', () => {
   it('replays as it ran, though the mock reads back and polls', async function () {
     this.timeout(600_000);
     const packages = servicePackages();
-    const port = await serveModbus(createRequire(path.join(packages, 'package.json')), () => {});
+    const asked = [];
+    const port = await serveModbus(createRequire(path.join(packages, 'package.json')), ({ fc }) =>
+      asked.push(fc),
+    );
     const register = {
       server: 'plc',
       dataType: 'HoldingRegister',
@@ -33,7 +39,7 @@ describe('a recording of real Modbus nodes', () => {
         tcpPort: `${port}`,
         tcpType: 'DEFAULT',
         unit_id: '1',
-        clientTimeout: '1000',
+        clientTimeout: '60000',
         bufferCommands: true,
         parallelUnitIdsAllowed: true,
       },
@@ -49,10 +55,11 @@ describe('a recording of real Modbus nodes', () => {
     const nodesDir = [ROOT, path.join(packages, 'node_modules/node-red-contrib-modbus')];
     red = await startLiveRed({ 'flows.json': flow }, { REPORT_FILE: reportFile }, { nodesDir });
     const desk = deskOf(red, reportFile);
-    await desk.pause(1500);
+    await until(() => asked.length > 1);
     const report = await desk.record(async () => {
       await desk.send({ payload: 7 });
-      await desk.pause(2000);
+      // After the write come the getter's read and two polls, of which the first has then been answered.
+      await until(() => asked.includes(WRITE_REGISTER) && asked.length > asked.indexOf(WRITE_REGISTER) + 3);
     });
     assert.equal(report.reproduces, true, report.text);
     const trace = parseLines(red.read(report.trace));

@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { CLI } from '../support/cli';
-import { shakedown } from '../support/cli';
+import { CLI, shakedown } from '../support/cli';
 import { heating } from '../support/heating';
 import { startLiveRed } from '../support/live-red';
 import { folderWith, jsonLines } from '../support/paths';
@@ -24,7 +23,7 @@ function routesOf(started) {
     async finish(action, body, tab) {
       const response = await post(action, body, tab);
       assert.equal(response.status, 200, await response.text());
-      await until(async () => !(await state(tab)).activity, 90_000);
+      await until(async () => !(await state(tab)).activity);
       return state(tab);
     },
   };
@@ -41,12 +40,6 @@ describe("the sidebar's routes", () => {
     fs.mkdirSync(path.dirname(inUserDir(name)), { recursive: true });
     fs.writeFileSync(inUserDir(name), text);
   };
-  async function deploy(flows) {
-    const starts = () => red.script.output.match(/Started flows/g).length;
-    const before = starts();
-    await red.post('/flows', flows);
-    await until(() => starts() > before);
-  }
   const modules = path.join(folderWith(), 'modules.json');
 
   before(async () => {
@@ -173,14 +166,14 @@ describe("the sidebar's routes", () => {
   it('keep results through a change of layout or of another tab, and no other', async () => {
     const isStale = async () => (await state()).scenarios[0].verdict.stale;
     await finish('test');
-    await deploy([
+    await red.deploy([
       ...heating.map((node) => ('x' in node ? { ...node, x: node.x + 20 } : node)),
       { id: 'new', type: 'tab', label: 'New' },
     ]);
     assert.equal(await isStale(), false);
-    await deploy(heating.map((node) => (node.id === 'thermostat' ? { ...node, wires: [[]] } : node)));
+    await red.deploy(heating.map((node) => (node.id === 'thermostat' ? { ...node, wires: [[]] } : node)));
     assert.equal(await isStale(), true);
-    await deploy(heating);
+    await red.deploy(heating);
     assert.equal(await isStale(), false);
     write('scenarios/heating/cold.expected.jsonl', jsonLines(boiler(false)));
     assert.equal(await isStale(), true);
@@ -192,7 +185,7 @@ describe("the sidebar's routes", () => {
     assert.equal((await post('mutate')).status, 409);
     await red.post('/inject/cold');
     await until(async () => (await state()).activity.done === 2);
-    await deploy([
+    await red.deploy([
       { ...heating[0], label: 'Boiler' },
       ...heating.slice(1),
       { id: 'new', type: 'tab', label: 'Heating' },
@@ -202,12 +195,12 @@ describe("the sidebar's routes", () => {
     assert.deepEqual([recorded.inputs, recorded.reproduces, scenarios.length], [1, true, 2]);
     assert.equal(command, `node ${CLI} test flows.json --scenario scenarios/heating --tab Boiler`);
     assert.deepEqual((await state('new')).scenarios, []);
-    await deploy(heating);
+    await red.deploy(heating);
   });
 
   it("count a subflow's survivors on its instance", async () => {
     const thermostat = heating.find(({ id }) => id === 'thermostat');
-    await deploy([
+    await red.deploy([
       ...heating.filter((node) => node !== thermostat),
       {
         id: 'sub',
@@ -225,7 +218,7 @@ describe("the sidebar's routes", () => {
     assert.ok(on('inner') > 0);
     assert.equal(shown(badges.inner), on('inner'));
     assert.equal(shown(badges.thermostat), on('inner', 'sub', 'thermostat'));
-    await deploy(heating);
+    await red.deploy(heating);
   });
 });
 

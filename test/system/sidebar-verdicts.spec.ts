@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { execSync } from 'node:child_process';
+import { typed } from '../support/cli';
 import { useEditor } from '../support/editor';
 import { flowOf, fn, node } from '../support/flows';
 
@@ -29,10 +29,9 @@ describe('the sidebar, on a suite that checks too little', () => {
     await see(/buton/);
     await editor.snap('sidebar untriggered');
     const command = await sidebar().locator('.shakedown-command').textContent();
-    assert.throws(
-      () => execSync(command, { cwd: editor.red.userDir, stdio: 'pipe' }),
-      ({ status, stdout }) => status === 1 && /buton/.test(stdout),
-    );
+    const { code, stdout } = await typed(command, editor.red.userDir);
+    assert.equal(code, 1);
+    assert.match(stdout, /buton/);
 
     await sidebar().locator('.shakedown-row-main').click();
     await see('Approve this trace with its errors');

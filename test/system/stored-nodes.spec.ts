@@ -187,6 +187,8 @@ describe('stored node settings and state, version 1', () => {
     for (let press = 1; press <= 4; press += 1) {
       await send('reading', {});
       await seen('element', press);
+      // A recording is cut where no message is on a wire.
+      await red.settle();
     }
     const [{ scenario, inputs, outputs, reproduces }] = await payloads('recorder-1');
     assert.deepEqual([inputs, outputs, reproduces], [2, 2, true]);

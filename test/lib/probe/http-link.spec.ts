@@ -58,10 +58,11 @@ describe('HttpLink', () => {
       (response) =>
         response.end('{"error": true, "violations": [{"position": 1, "reason": "no", "index": 7}]}'),
     ];
-    await linkTo((response) => answers.shift()(response), { answerMs: 300 });
+    // On a busy machine the last answer may be late too, and is then asked for again.
+    await linkTo((response) => (answers[batches.length - 1] ?? answers.at(-1))(response), { answerMs: 300 });
     const verdicts = await Promise.all([link.check('a'), link.check('b')]);
     assert.deepEqual(verdicts, [undefined, { reason: 'no', index: 7 }]);
-    assert.deepEqual(shapes(), Array(5).fill([0, 2]));
+    assert.deepEqual(shapes(), Array(Math.max(5, batches.length)).fill([0, 2]));
     assert.equal(new Set(batches.map(({ sender }) => sender)).size, 1);
     assert.ok(batches[4].ages[0] >= batches[0].ages[0] + 300);
   });

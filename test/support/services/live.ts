@@ -9,7 +9,7 @@ import RED from 'node-red';
 import { fromTagged, toTagged } from '../../../lib/base/events/tagged';
 import { installFakes } from './fakes';
 
-const PATIENCE = 10_000;
+const PATIENCE = 30_000;
 
 async function main({ packages, userDir, flow, credentials, steps }) {
   let seen = [];

@@ -18,9 +18,7 @@ const assertHas = (values, wanted) =>
     [],
   );
 
-describe('shakedown generate', function () {
-  this.timeout(30_000);
-
+describe('shakedown generate', () => {
   it("aims the paper's Example 3 at its Example 1, in a scenario that runs", async () => {
     const folder = folderWith({ 'events.xml': EXAMPLE_3, 'query.epl': EXAMPLE_1 });
     const made = await shakedown(
@@ -68,9 +66,7 @@ describe('shakedown generate', function () {
   });
 });
 
-describe("the library's generate", function () {
-  this.timeout(30_000);
-
+describe("the library's generate", () => {
   it('takes behaviours as text, and gives the same events each time', async () => {
     const generated = await library.generate({ xml: BEHAVING }, { behaviours: { 'steady.xml': STEADY } });
     assert.deepEqual([...generated.events()], [{ v: 7 }, { v: 7 }]);
