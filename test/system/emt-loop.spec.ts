@@ -4,7 +4,7 @@ import { withPool } from '../../app/subjects';
 import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
 import { shakedown } from '../support/cli';
 import { flowOf, fn, node, scenarioOf, subjectOf } from '../support/flows';
-import { startLiveRed } from '../support/live-red';
+import { ONE_USE, startLiveRed } from '../support/live-red';
 import { folderWith, fromRoot } from '../support/paths';
 import { childrenOf, until } from '../support/processes';
 
@@ -60,13 +60,13 @@ describe('the EMT loop on a real Node-RED', () => {
   const send = (id, msg) =>
     fetch(`${red.origin}/${id}`, {
       method: 'POST',
-      headers: { 'content-type': 'application/json' },
+      headers: { 'content-type': 'application/json', ...ONE_USE },
       body: JSON.stringify(msg),
     });
   async function ask(id, msg) {
     const topic = ++asked;
     await send(id, { ...msg, topic });
-    await until(() => told().some((each) => each.topic === topic), 120_000);
+    await until(() => told().some((each) => each.topic === topic));
     return told().find((each) => each.topic === topic);
   }
   async function command(...flags) {
