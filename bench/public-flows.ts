@@ -1,7 +1,8 @@
 // From nothing to a suite on each flow file in a folder, through the command line: init, improve, and test twice.
 // Usage: unshare -n node dist/bench/public-flows.js FOLDER
 // Options: --time DURATION (60s), --only NAME,…, --keep FOLDER (for the projects and their logs), --cli MAIN_JS
-// (another build), --json FILE, --verify (run mutate on the written suite), --limit DURATION (for each command; 5m).
+// (another build), --json FILE, --verify (run mutate on the written suite), --limit DURATION (for each command; 5m),
+// --random (random input, with the same world and time, in place of this build's guided search).
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -23,6 +24,7 @@ const { values: flags, positionals } = parseArgs({
     cli: { type: 'string', default: path.join(__dirname, '../cli/main.js') },
     json: { type: 'string' },
     verify: { type: 'boolean', default: false },
+    random: { type: 'boolean', default: false },
     limit: { type: 'string', default: '5m' },
   },
 });
@@ -40,7 +42,9 @@ function methodOf(): Method {
   const cli = path.resolve(flags.cli);
   return {
     cli,
-    improve: [cli, 'improve', '--time', flags.time, '--json'],
+    improve: flags.random
+      ? [path.join(__dirname, 'public-flows/random-improve.js'), flags.time]
+      : [cli, 'improve', '--time', flags.time, '--json'],
     limit: readDuration(flags.limit, '--limit'),
     verify: flags.verify,
   };
