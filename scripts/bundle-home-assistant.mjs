@@ -37,6 +37,14 @@ const EDITS = [
     '(paths.get(path) ?? paths.set(path, splits(dotted(path))).get(path))',
   ],
   [/selectn.index\.js$/, 'curry2(selectn)', 'selectn; const paths = new Map()'],
+  // `comparisons.ts` is to know whose comparison it is, of which entity, and with what.
+  [/NodeRedContextService\.js$/, 'constructor(e){', 'constructor(e){this.node=e,'],
+  [/ComparatorService\.js$/, 'this.#t=e,', 'this.#t=e,this.node=e.node,'],
+  [/ComparatorService\.js$/, ',e){case"is"', ',this.operand=s,e){case"is"'],
+  [/TriggerStateController\.js$/, '(n,f,p,c,{', '(n,f,p,c,{entityId:u.entityId,property:l,'],
+  [/TriggerStateController\.js$/, 'a.comparatorValueDataType,{', '$&property:a.comparatorPropertyValue,'],
+  [/WaitUntilController\.js$/, 'this.#t.valueType,{', '$&property:this.#t.property,'],
+  [/GetEntitiesController\.js$/, 'o,s.valueType,{', '$&property:s.property,'],
   // Each run has seeded numbers of its own.
   [/lodash\.js$/, 'nativeRandom = Math.random', 'nativeRandom = () => Math.random()'],
 ];
@@ -48,7 +56,7 @@ const plugin = {
       importer.includes(PACKAGE) ? { path: path.basename(name), external: true } : undefined,
     );
     build.onLoad(
-      { filter: /(Controller|Websocket|EditorContext|lodash|selectn.index)\.js$/ },
+      { filter: /(Controller|Service|Websocket|EditorContext|lodash|selectn.index)\.js$/ },
       ({ path: file }) => {
         let contents = fs.readFileSync(file, 'utf8');
         for (const [, old, edited] of EDITS.filter(([files]) => files.test(file))) {
@@ -76,6 +84,7 @@ export async function bundleHomeAssistant() {
         migrate: require('./helpers/migrate.js').migrate,
         connections: require('./homeAssistant/index.js').homeAssistantConnections,
         InputService: require('./common/services/InputService.js').default,
+        Comparator: require('./common/services/ComparatorService.js').default,
         Status: require('./common/status/Status.js').default,
         lodash: require('lodash'),
         messages: require('./locales/en-US/index.json'),

@@ -218,8 +218,13 @@ export function originsOf(scene: Scene, actual: Json | undefined, path: string[]
     const shared = Math.min(sharedEnding(part.path, names), 3);
     const found = actual === undefined ? [] : relations(part.value, actual, isCount, scene);
     if (found.length === 0 && shared > 0 && !isCount) found.push([LIKENESS.none, (value) => value]);
-    for (const [likeness, write] of found)
-      origins.push({ part, write, weight: likeness + shared * WEIGHT_OF_A_NAME + scene.recency(part.index) });
+    if (found.length === 0) continue;
+    // The run may have seen the value under other last names, as an entity's id is followed by `state`.
+    const others = names
+      .slice(0, names.length - shared)
+      .filter((name) => name !== 'payload' && part.path.includes(name));
+    const weight = (shared + Math.min(others.length, 1)) * WEIGHT_OF_A_NAME + scene.recency(part.index);
+    for (const [likeness, write] of found) origins.push({ part, write, weight: likeness + weight });
   }
   return origins.sort((one, other) => other.weight - one.weight);
 }

@@ -2,7 +2,7 @@
 import { isJsonObject, type Json, type JsonPath } from '../../../base/input/json';
 import { below } from '../../../base/random/draws';
 import { ANY_NAME, type Clue } from '../../../kernel/subject/clues';
-import { isTagged, unfolded, withField, withoutField, type Field } from '../fields';
+import { isTagged, numberIn, unfolded, withField, withoutField, type Field } from '../fields';
 import { withSteps, type Script, type Step } from '../script';
 import type { SolverContext } from './solver';
 
@@ -101,9 +101,14 @@ export class Scene {
   }
 
   /** The step with the value at the path, or with nothing there. */
-  changed({ index, path }: Omit<Part, 'value'>, value: Json | undefined): Step | undefined {
+  changed({ index, path }: Omit<Part, 'value'>, given: Json | undefined): Step | undefined {
     const step = this.step(index);
-    if (!this.context.allows(step, path, value ?? null)) return undefined;
+    // A device may send only text, or only numbers, whichever the flow compares it with.
+    const respelled = typeof given === 'number' ? String(given) : numberIn(given);
+    const spellings = respelled === undefined ? [given] : [given, respelled];
+    const at = spellings.findIndex((each) => this.context.allows(step, path, each ?? null));
+    if (at < 0) return undefined;
+    const value = spellings[at];
     const { data = {} } = step;
     return { ...step, data: value === undefined ? withoutField(data, path) : withField(data, path, value) };
   }

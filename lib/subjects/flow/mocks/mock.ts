@@ -1,5 +1,6 @@
 import type { Node, NodeAPI } from 'node-red';
 import type { Reply } from '../../../kernel/subject';
+import type { ConditionLog } from '../analysis/conditions/log';
 import type { Control } from './control';
 import type { Answer } from './replies';
 import type { FlowNode } from '../model/flow-node';
@@ -30,6 +31,8 @@ export interface MockRun {
   readonly unchecked: string[];
   /** Set when a node asked for something that the scenario never gave. */
   lacksInput?: true;
+  /** There if the run was asked what would take it further. */
+  readonly clues?: { log: ConditionLog };
   /** This run's only instance of a class, for state that must not outlive the run. */
   shared<State>(kind: new () => State): State;
 }

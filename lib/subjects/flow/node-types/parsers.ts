@@ -1,10 +1,12 @@
 import { isJsonObject, objectIn, type Json } from '../../../base/input/json';
+import { isJsonText, isObject } from '../analysis/conditions/samples';
 import type { HintContext } from '../analysis/inputs/context';
 import { asJson, type Encoding } from '../analysis/inputs/shape';
 import { asText } from '../analysis/inputs/text';
 import { constantsOf, either, fieldsOf, list, withMember, type Value } from '../analysis/inputs/values';
 import { numberIn, textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
+import { expecting } from '../settings/clues';
 import { propertyOf, readValue } from '../settings/typed-values';
 import { TRANSFORMER, type NodeType } from './node-type';
 
@@ -55,6 +57,13 @@ function asHtml({ tag }: FlowNode): Encoding {
     }, escaped(value));
 }
 
+const READABLE: Record<string, (text: string) => boolean> = {
+  json: isJsonText,
+  csv: (text) => /[,;\t\n]/.test(text),
+  xml: (text) => text.includes('<'),
+  html: (text) => text.includes('<'),
+};
+
 /** What comes from outside is taken for text, and the result has the fields within it. */
 function parser(
   name: string,
@@ -71,6 +80,18 @@ function parser(
       const written = constantsOf(given).flatMap((text) => readValue(text, 'json', msg, context));
       const result = name === 'json' ? either(given, written) : givesList?.(node) ? list(parsed) : parsed;
       context.send(0, withMember(msg, propertyOf(node), result));
+    },
+    clues(node) {
+      const isReadable = READABLE[name];
+      if (!isReadable || node.action === 'str') return {};
+      // Each also turns an object into text.
+      const fits = (value: unknown): boolean =>
+        typeof value === 'string' ? isReadable(value) : isObject(value);
+      return expecting(node, {
+        words: name.toUpperCase(),
+        fits,
+        sample: encoding(node)(name === 'html' ? 21 : {}),
+      });
     },
     drawing: { fill: '#debd5c', icon: `parser-${name}` },
   };

@@ -1,6 +1,7 @@
 import { constant, withMember } from '../analysis/inputs/values';
 import { phrase } from '../analysis/mutations/excerpt';
 import { numberIn, textIn } from '../model/flow-map';
+import { limiting } from '../settings/clues';
 import type { Choice } from '../settings/mutator';
 import { propertyOf } from '../settings/typed-values';
 import { TRANSFORMER, type NodeType } from './node-type';
@@ -25,6 +26,15 @@ export default {
       settings.toggle('round', node.round, [true, 'round the result'], [false, 'do not round']),
     ];
   },
+  clues: (node) =>
+    limiting(
+      node,
+      [
+        ['<', 'the input range'],
+        ['>', 'the input range'],
+      ],
+      () => [numberIn(node.minin), numberIn(node.maxin)],
+    ),
   read(node, msg, context) {
     const { findings } = context;
     const bounds = [node.minin, node.maxin, node.minout, node.maxout].map(numberIn);

@@ -1,6 +1,7 @@
 import { phrase } from '../analysis/mutations/excerpt';
 import { neighbours } from '../analysis/mutations/replacements';
 import { numberIn, textIn } from '../model/flow-map';
+import { limiting } from '../settings/clues';
 import type { Choice } from '../settings/mutator';
 import { propertyOf } from '../settings/typed-values';
 import { oneTopic, watchModes } from '../settings/watch';
@@ -52,6 +53,18 @@ export default {
     ];
   },
   watch: watchModes({ septopics: oneTopic('topi') }),
+  clues(node) {
+    const gap = textIn(node.func).includes('band') ? numberIn(node.gap) : undefined;
+    if (gap === undefined) return {};
+    return limiting(
+      node,
+      [
+        ['<', `the last value - ${gap}`],
+        ['>', `the last value + ${gap}`],
+      ],
+      (last) => (last === undefined ? [] : [last - gap, last + gap]),
+    );
+  },
   read(node, msg, context) {
     const input = context.findings.member(msg, ...propertyOf(node));
     if (textIn(node.func).includes('band')) {

@@ -1,8 +1,10 @@
+import { FILLED_LIST, FILLED_OBJECT, type Form } from '../analysis/conditions/samples';
 import type { HintContext } from '../analysis/inputs/context';
 import { ANY, list, withMember, type Value } from '../analysis/inputs/values';
 import { phrase, type Excerpt } from '../analysis/mutations/excerpt';
 import { numberIn, textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
+import { expecting } from '../settings/clues';
 import type { Choice, Mutate } from '../settings/mutator';
 import { millisecondsIn, noteTime, propertyOf } from '../settings/typed-values';
 import { TRANSFORMER, type NodeType } from './node-type';
@@ -56,10 +58,17 @@ function readGathering(node: FlowNode, msg: Value, context: HintContext): void {
   context.send(0, makesList ? withMember(msg, propertyOf(node), list(parts)) : msg);
 }
 
+const SEVERAL_PARTS: Form = {
+  words: 'a list, an object or text',
+  fits: (value) => typeof value === 'string' || FILLED_OBJECT.fits(value),
+  sample: FILLED_LIST.sample,
+};
+
 export default [
   {
     names: ['split'],
     ...TRANSFORMER,
+    clues: (node) => expecting(node, SEVERAL_PARTS),
     read(node, msg, context) {
       const items = context.findings.member(msg, ...propertyOf(node), ANY);
       context.send(0, withMember(msg, propertyOf(node), items));

@@ -69,9 +69,22 @@ const GATES = {
     { type: 'change', rules: [{ t: 'set', p: 'payload', pt: 'msg', to: 'payload.state.bri', tot: 'msg' }] },
     rule('payload', { t: 'gt', v: '250', vt: 'num' }),
   ],
+  'a json node': [{ type: 'json', action: 'obj' }, guard('msg.payload.tele.rssi < -90')],
+  'a split node': [{ type: 'split' }, guard('msg.payload.id === 77')],
+  'a template': [
+    { type: 'template', field: 'payload', template: 'door {{payload.door}}' },
+    rule('payload', { t: 'regex', v: '^door \\d', vt: 'str' }),
+  ],
   JSONata: [jsonata('payload.soil.wet < -3 and $lowercase(payload.mode) = "auto"')],
   'a filter in JSONata': [jsonata('$count(payload[kind = "leak"]) > 0')],
 };
+
+const context = () => ({
+  random: seededRandom(1),
+  settings: DEFAULT_SETTINGS,
+  allows: () => true,
+  mayReach: () => true,
+});
 
 const idOf = (gate, index) => `g${gate}-${index}`;
 const FLOW = flowOf(
@@ -82,6 +95,25 @@ const FLOW = flowOf(
     ),
     node(idOf(gate, nodes.length), 'debug', { active: true }),
   ]),
+  node(
+    'ask',
+    'api-current-state',
+    {
+      version: 3,
+      entity_id: 'sensor.lux',
+      state_type: 'num',
+      halt_if: '40',
+      halt_if_type: 'num',
+      halt_if_compare: 'lt',
+      outputs: 2,
+      outputProperties: [],
+      for: '0',
+      forType: 'num',
+      forUnits: 'minutes',
+    },
+    [],
+    [],
+  ),
   fn('words', 'if (msg.payload.level > 30) return msg;'),
   fn('secret', "if (msg.payload === env.get('API_TOKEN')) return msg;"),
 );
@@ -107,6 +139,18 @@ describe('the clues of a run', () => {
     assert.deepEqual([both.clues, both.reached.includes(goal)], [[], true]);
   });
 
+  it("come from Home Assistant's nodes too, and name the entity", async () => {
+    const scene = { gap: 0, data: { control: { states: { 'sensor.other': 55, 'sensor.lux': 55 } } } };
+    const script = { steps: [scene, { gap: 0, channel: 'ask', data: {} }], tail: 0 };
+    const { clues } = await run(parseLines(textOf(script)), {}, ASKED);
+    assert.deepEqual(
+      clues.map(({ text, distance }) => [text, distance]),
+      [['`sensor.lux < 40` was never true', 16]],
+    );
+    const [solved] = solve(script, clues[0], context());
+    assert.deepEqual(solved.steps[0].data.control.states, { 'sensor.other': 55, 'sensor.lux': 39 });
+  });
+
   it('hold no secret', async () => {
     const env = { API_TOKEN: 'q8Zr41xLmP0a77Kd' };
     const { clues } = await run([{ time: 0, channel: 'secret', data: { payload: 'x' } }], { env }, ASKED);
@@ -116,12 +160,7 @@ describe('the clues of a run', () => {
 
   /** Keeps each script that meets a new goal or comes nearer to one, and solves its clues. */
   async function passes(gate, most) {
-    const context = {
-      random: seededRandom(1),
-      settings: DEFAULT_SETTINGS,
-      allows: () => true,
-      mayReach: () => true,
-    };
+    const given = context();
     const waiting = [{ steps: [{ gap: 0, channel: idOf(gate, 0), data: { payload: 1 } }], tail: 0 }];
     const nearest = new Map();
     for (let tries = 0; tries < most && waiting.length > 0; tries += 1) {
@@ -139,7 +178,7 @@ describe('the clues of a run', () => {
         nearest.set(goal, Math.min(known, distance));
         return distance < known || (isNew && known > 0);
       });
-      waiting.unshift(...worthy.flatMap((clue) => solve(script, clue, context)));
+      waiting.unshift(...worthy.flatMap((clue) => solve(script, clue, given)));
     }
     return false;
   }

@@ -53,8 +53,17 @@ const FALSY: Record<string, Json> = { number: 0, string: '', boolean: false };
 
 export class ConditionLog {
   private readonly records = new Map<Place, PlaceRecord>();
+  private readonly found = new Map<string, Place>();
 
   constructor(private readonly now: () => number) {}
+
+  /** For a place that only a run shows. */
+  placeOf(element: string, key: string, make: (key: string) => Place): Place {
+    const id = `${element} ${key}`;
+    const place = this.found.get(id) ?? make(key);
+    this.found.set(id, place);
+    return place;
+  }
 
   /** False once there is nothing more to learn there. */
   isOpen(place: Place): boolean {

@@ -1,4 +1,5 @@
 // Values of the kinds that flows ask for.
+import { types } from 'node:util';
 import RandExp from 'randexp';
 import type { Json } from '../../../../base/input/json';
 import { TYPE_SAMPLES } from '../inputs/shape';
@@ -25,6 +26,41 @@ export const sampleOf = (type: string): Json => TYPE_SAMPLES.get(type) ?? OTHER_
 export function isJsonText(value: unknown): boolean {
   return typeof value === 'string' && attempt(() => JSON.parse(value) !== undefined, false);
 }
+
+/** A form of value that a node or a call can work on. */
+export interface Form {
+  /** Such as "a number". */
+  words: string;
+  fits(value: unknown): boolean;
+  sample: Json;
+}
+
+export const isObject = (value: unknown): value is object =>
+  typeof value === 'object' && value !== null && !types.isProxy(value);
+
+export const FILLED_LIST: Form = {
+  words: 'a list with items',
+  fits: (value) =>
+    Array.isArray(value)
+      ? value.length > 0
+      : types.isSet(value) || types.isMap(value) || types.isTypedArray(value),
+  sample: sampleOf('array'),
+};
+
+export const FILLED_OBJECT: Form = {
+  words: 'an object with properties',
+  fits: (value) => isObject(value) && (types.isTypedArray(value) || Object.keys(value).length > 0),
+  sample: { example: 1 },
+};
+
+export const NUMBER: Form = {
+  words: 'a number',
+  fits: (value) =>
+    typeof value === 'boolean' || !Number.isNaN(parseFloat(String(isObject(value) ? '' : value))),
+  sample: sampleOf('number'),
+};
+
+export const JSON_TEXT: Form = { words: 'JSON text', fits: isJsonText, sample: sampleOf('json') };
 
 const matches = new Map<string, string | undefined>();
 

@@ -1,10 +1,20 @@
 // What function code asks of its values: the members that it reads, and the forms that its calls and loops take.
 import { types } from 'node:util';
 import type { AnyNode, CallExpression, MemberExpression, NewExpression } from 'acorn';
-import type { Json } from '../../../../../base/input/json';
 import { ANY_NAME } from '../../../../../kernel/subject/clues';
 import { demand, quoted, type Place } from '../../../analysis/conditions/log';
-import { bytes, DATE_TEXT, isJsonText, sampleOf, textMatching } from '../../../analysis/conditions/samples';
+import {
+  bytes,
+  DATE_TEXT,
+  FILLED_LIST,
+  FILLED_OBJECT,
+  isObject,
+  JSON_TEXT,
+  NUMBER,
+  sampleOf,
+  textMatching,
+  type Form,
+} from '../../../analysis/conditions/samples';
 import { readProperty } from '../../../analysis/terms/properties';
 import { isNullish, primitive } from '../../../analysis/terms/term';
 import { knownCall } from '../calls';
@@ -17,38 +27,9 @@ import type { Operand, SitePlan, SiteScope } from './sites';
 /** What the language and Node-RED provide. */
 const PROVIDED = /^([A-Z][a-z]+|JSON|RED|URL|node|flow|global|context|env|util|console)$/;
 
-interface Form {
-  words: string;
-  fits(value: unknown): boolean;
-  sample: Json;
-}
-
-const isObject = (value: unknown): value is object =>
-  typeof value === 'object' && value !== null && !types.isProxy(value);
-
-const FILLED_LIST: Form = {
-  words: 'a list with items',
-  fits: (value) =>
-    Array.isArray(value)
-      ? value.length > 0
-      : types.isSet(value) || types.isMap(value) || types.isTypedArray(value),
-  sample: sampleOf('array'),
-};
-const FILLED_OBJECT: Form = {
-  words: 'an object with properties',
-  fits: (value) => isObject(value) && (types.isTypedArray(value) || Object.keys(value).length > 0),
-  sample: { example: 1 },
-};
-const NUMBER: Form = {
-  words: 'a number',
-  fits: (value) =>
-    typeof value === 'boolean' || !Number.isNaN(parseFloat(String(isObject(value) ? '' : value))),
-  sample: sampleOf('number'),
-};
-
 /** What each function takes as its first argument. */
 const ARGUMENTS = new Map<string, Form>([
-  ['JSON.parse', { words: 'JSON text', fits: isJsonText, sample: sampleOf('json') }],
+  ['JSON.parse', JSON_TEXT],
   [
     'Date',
     {

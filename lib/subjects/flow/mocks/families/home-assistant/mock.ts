@@ -53,6 +53,7 @@ function register(host: MockHost, types: readonly string[]): void {
     util: nodeRed.api.util,
     getNode: (id) => nodeRed.api.nodes.getNode(id),
     isStatusHeard: () => isStatusHeard,
+    conditionLog: () => run().clues?.log,
     connect: () => new Promise((resolve) => waiting.push(resolve.bind(undefined, connection))),
     request: (request) => sessionOf(run()).request(request),
     stored: (id) => sessionOf(run()).stored(id),

@@ -1,9 +1,11 @@
 // The real nodes of node-red-contrib-home-assistant-websocket, with no way to the network or the disk.
 import type { Node, NodeAPI } from 'node-red';
+import type { ConditionLog } from '../../../analysis/conditions/log';
 import type { FlowNode } from '../../../model/flow-node';
 import type { Message } from '../../../runtime/internals';
 import { fieldsOf } from '../../fields';
 import type * as bundle from './bundle';
+import { reportComparisons } from './comparisons';
 import { isHeard, takeShortcuts } from './shortcuts';
 
 type Listener = (value: never) => void;
@@ -22,6 +24,8 @@ export interface World {
   util: NodeAPI['util'];
   getNode(id: string): unknown;
   isStatusHeard(): boolean;
+  /** That of the run in progress, if it was asked for clues. */
+  conditionLog?(): ConditionLog | undefined;
   connect(): Promise<Connection>;
   /** Takes a request of the REST API, as `{type: "http", method, path, data}`. */
   request(request: Message): Promise<unknown>;
@@ -70,6 +74,7 @@ export function loadPackage(world: World): Package {
     date: { formatDate },
   }));
   takeShortcuts(parts, world.isStatusHeard);
+  reportComparisons(parts, () => world.conditionLog?.());
   const constructors = new Map<string, (this: Node, config: FlowNode) => unknown>();
   const ready = parts.start.default({
     _: translator(parts.messages),
