@@ -13,6 +13,6 @@ export function runScenario<Result>(
   return withScratchFolder(async (folder) => {
     const saveTrace = path.join(folder, 'trace');
     const scenario = request.scenario && (await pool.withApproval(request.scenario, request.settings));
-    return use(await pool.run({ ...request, scenario, saveTrace }), saveTrace);
+    return use(await pool.run({ ...request, scenario, saveTrace, savesAtOnce: true }), saveTrace);
   });
 }

@@ -77,6 +77,16 @@ function withTodaysNames(line: WrittenLine, { inputs, tabs }: Approval): Written
  * offsets give the time zone, unless the user named one.
  */
 export function scenarioSettings(scenario: Scenario, defaults: RunSettings): RunSettings {
+  if (!('text' in scenario)) return readSettings(scenario, defaults);
+  if (latest?.scenario !== scenario || latest.defaults !== defaults)
+    latest = { scenario, defaults, settings: readSettings(scenario, defaults) };
+  return latest.settings;
+}
+
+/** Several parts of a job ask. */
+let latest: { scenario: Scenario; defaults: RunSettings; settings: RunSettings } | undefined;
+
+function readSettings(scenario: Scenario, defaults: RunSettings): RunSettings {
   for (const { written, place } of writtenLines(scenario)) {
     const own = ownSettings(written, place);
     for (const key of ['focus', 'debug'] as const)
@@ -148,7 +158,7 @@ function* writtenLines(scenario: Scenario): Generator<{ written: WrittenLine; pl
     yield { written: { time: 0, control: { script, file } }, place: { file, line: 1, column: 1 } };
     return;
   }
-  const lines = 'file' in scenario ? readLines(file) : splitLines([scenario.text], file);
+  const lines = 'text' in scenario ? splitLines([scenario.text], file) : readLines(file);
   for (const { value, line } of parseJsonLines(lines, file, parseExactJson)) {
     const place = { file, line, column: 1 };
     yield { written: checkWritten(value, place), place };

@@ -1,6 +1,7 @@
 // Keeps secrets out of what is stored or shown. docs/guide/secrets.md says what counts as one.
 import type { Json } from '../input/json';
 import { digest } from '../structures/digests';
+import { memoized } from '../structures/memo';
 import { findInText, findUnder } from './in-text';
 import { looksRandom, mayBeSecret } from './names';
 import {
@@ -45,9 +46,14 @@ export class Secrets {
 
   constructor(
     notSecret: string[] = [],
-    private readonly origins: Origins = () => undefined,
+    /** It may be replaced, as nothing that was learnt rests on a scenario's. */
+    public origins: Origins = () => undefined,
   ) {
     this.notSecret = new Set(notSecret.map((name) => name.toLowerCase()));
+  }
+
+  get isEmpty(): boolean {
+    return this.taken.size === 0;
   }
 
   /** Gives its placeholder, in which `label` is the name. */
@@ -238,8 +244,12 @@ export class Secrets {
 
 function findInField(value: string | number, { name, kind }: Field): Found[] {
   const whole = kind === undefined ? [] : findUnder(name, value, kind);
-  return whole.length > 0 || typeof value === 'number' || value.length < 6 ? whole : findInText(value);
+  return whole.length > 0 || typeof value === 'number' || value.length < 6 ? whole : foundIn(value);
 }
+
+/** Run after run shows the same short texts. */
+const foundInShort = memoized(findInText, 20_000);
+const foundIn = (text: string): Found[] => (text.length < 1000 ? foundInShort(text) : findInText(text));
 
 export function findInData(data: Json): Found[] {
   const found: Found[][] = [];

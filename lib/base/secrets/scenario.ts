@@ -8,6 +8,7 @@ import { readLines, splitLines, type Line } from '../input/files';
 import { isJsonObject, parseExactJson, type Json } from '../input/json';
 import { jsonAsWritten } from '../input/long-integer';
 import { NAME_HINT } from './names';
+import { PLACEHOLDER_MARK } from './placeholder';
 import { SHAPE_HINT } from './shapes';
 import { mapValues } from './walk';
 
@@ -26,14 +27,27 @@ export interface RunSecrets {
 
 const MAY_HOLD_SECRET = new RegExp(`${NAME_HINT.source}|${SHAPE_HINT.source}|\\$buffer|@|Basic | -u`, 'i');
 
+export function originsOf(typed: TypedSecrets, scenario: Scenario | undefined): Origins {
+  let lineOf: Map<string, string> | undefined;
+  return (text) => typed.origins?.(text) ?? (lineOf ??= linesOfTexts(scenario)).get(text);
+}
+
+/** Whether its lines hold a secret or a placeholder. If not, its run has the secrets of one with no scenario. */
+export function addsSecrets(scenario: Scenario | undefined, { notSecret }: RunSettings): boolean {
+  let secrets: Secrets | undefined;
+  for (const { text, content } of contentsOf(scenario, MAY_HOLD_SECRET)) {
+    (secrets ??= new Secrets(notSecret)).learnFrom(content);
+    if (!secrets.isEmpty || text.includes(PLACEHOLDER_MARK)) return true;
+  }
+  return false;
+}
+
 export function secretsOfRun(
   typed: TypedSecrets,
   scenario: Scenario | undefined,
   settings: RunSettings,
 ): RunSecrets {
-  let lineOf: Map<string, string> | undefined;
-  const origins: Origins = (text) => typed.origins?.(text) ?? (lineOf ??= linesOfTexts(scenario)).get(text);
-  const secrets = new Secrets(settings.notSecret, origins);
+  const secrets = new Secrets(settings.notSecret, originsOf(typed, scenario));
   for (const found of typed.found) secrets.learn(found, found.label);
   const env = settings.env && secrets.learnVariables(settings.env);
   const changed = new Map<number, string>();
@@ -64,7 +78,7 @@ export function stampOf(scenario: Scenario | undefined): string {
 }
 
 const linesOf = (scenario: Scenario): Iterable<Line> =>
-  'file' in scenario ? readLines(scenario.file) : splitLines([scenario.text], scenario.name);
+  'text' in scenario ? splitLines([scenario.text], scenarioLabel(scenario)) : readLines(scenario.file);
 
 /** A faulty line is passed over: the run reports it, with its place. */
 function* contentsOf(

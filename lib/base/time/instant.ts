@@ -1,4 +1,5 @@
 import { DateTime, Info } from 'luxon';
+import { memoized } from '../structures/memo';
 
 /** Reads an ISO 8601 time as epoch milliseconds. One without an offset is a wall time in `timezone`. */
 export function parseInstant(text: string, timezone: string): number | undefined {
@@ -10,7 +11,7 @@ export function parseInstant(text: string, timezone: string): number | undefined
 }
 
 /** A zone's name in its proper letter case, which the TZ variable needs. */
-export function canonicalTimezone(name: string): string | undefined {
+export const canonicalTimezone = memoized((name: string): string | undefined => {
   if (!Info.isValidIANAZone(name)) return undefined;
   return new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions().timeZone;
-}
+}, 100);

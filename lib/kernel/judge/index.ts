@@ -28,6 +28,8 @@ export interface RunRequest extends Omit<SubjectRun, 'mutant'> {
   expectedTrace?: string;
   /** A file to write the trace to. */
   saveTrace?: string;
+  /** Writes each line as it comes, so that the trace up to an endless loop outlives the worker. */
+  savesAtOnce?: boolean;
   /** Whether the pool's specification judges this run. */
   useSpecification?: boolean;
   /** The `errorKey`s of the original. When given, any other uncaught error fails the run. */
@@ -79,6 +81,7 @@ export function lostRun(failure: Failure): RunResult {
 export const ranAway = (reason: string): string => `the run was stopped: ${reason}`;
 
 const MAX_ERROR_KINDS = 1000;
+const WRITE_LENGTH = 64 * 1024;
 
 /** Leaves out numbers, which hold times, values and code positions that differ between two of the same error. */
 export function errorKey({ element, message }: Pick<RunError, 'element' | 'message'>): string {
@@ -139,6 +142,7 @@ class Judge implements RunObserver {
   private comparison?: TraceComparison;
   private difference?: Difference;
   private outputs = 0;
+  private unwritten = '';
   private readonly replies = { all: 0, errors: 0 };
   private readonly began = performance.now();
 
@@ -183,8 +187,10 @@ class Judge implements RunObserver {
     this.outputs += 1;
     if (reply) this.replies.all += 1;
     if (reply?.isError) this.replies.errors += 1;
-    // Unbuffered, so that the trace up to an endless loop outlives the worker.
-    if (this.traceFile !== undefined) fs.writeFileSync(this.traceFile, `${JSON.stringify(event)}\n`);
+    if (this.traceFile !== undefined) {
+      this.unwritten += `${JSON.stringify(event)}\n`;
+      if (this.request.savesAtOnce || this.unwritten.length > WRITE_LENGTH) this.write(this.traceFile);
+    }
     const difference = this.comparison?.add(event);
     this.noteDifference(difference, difference?.actual && reply);
   }
@@ -242,7 +248,18 @@ class Judge implements RunObserver {
 
   close(): void {
     this.expected?.return(undefined);
-    if (this.traceFile !== undefined) fs.closeSync(this.traceFile);
+    if (this.traceFile === undefined) return;
+    try {
+      this.write(this.traceFile);
+    } finally {
+      fs.closeSync(this.traceFile);
+    }
+  }
+
+  private write(file: number): void {
+    const text = this.unwritten;
+    this.unwritten = '';
+    if (text !== '') fs.writeFileSync(file, text);
   }
 
   private noteDifference(difference: Difference | undefined, reply?: Reply): void {

@@ -2,27 +2,47 @@
 import { DEFAULT_SETTINGS, type RunSettings, type Scenario, type TraceEvent } from '../../base/events/event';
 import { scenarioSettings } from '../../base/events/scenario';
 import type { Json } from '../../base/input/json';
-import { describeHidden, type Secrets } from '../../base/secrets';
-import { secretsOfRun, stampOf, type RunSecrets, type TypedSecrets } from '../../base/secrets/scenario';
+import { describeHidden, type Origins, type Secrets } from '../../base/secrets';
+import {
+  addsSecrets,
+  originsOf,
+  secretsOfRun,
+  stampOf,
+  type RunSecrets,
+  type TypedSecrets,
+} from '../../base/secrets/scenario';
+import { memoized } from '../../base/structures/memo';
 import type { ComparisonSettings } from '../comparison/field-rules';
-import type { Capabilities, Narrowing, Run, RunObserver, Subject, WatchedOutcome } from '../subject';
+import type {
+  Capabilities,
+  EventDetails,
+  Narrowing,
+  Reply,
+  Run,
+  RunError,
+  RunObserver,
+  Subject,
+  WatchedOutcome,
+} from '../subject';
 import type { Need } from '../subject/clues';
 
 /** A subject may say which secrets are typed in its text. */
 export type OpenedSubject = Subject & { typedSecrets?: TypedSecrets };
+
+type PreparedSecrets = RunSecrets & { origins: Origins };
 
 const MOST_RUNS_KEPT = 64;
 
 export class Concealing {
   readonly subject: Subject;
   private readonly typed: TypedSecrets;
-  private readonly kept = new Map<string, RunSecrets>();
-  private current: RunSecrets;
+  private readonly kept = new Map<string, PreparedSecrets>();
+  private current: PreparedSecrets;
   private scenario?: Scenario;
 
   constructor(inner: OpenedSubject) {
     this.typed = inner.typedSecrets ?? { found: [] };
-    this.current = secretsOfRun(this.typed, undefined, DEFAULT_SETTINGS);
+    this.current = this.secretsOf(undefined, DEFAULT_SETTINGS);
     const { watch, narrow } = inner.capabilities;
     const capabilities = overriding<Capabilities>(inner.capabilities, {
       watch: watch && ((ids) => this.wrap(watch(ids))),
@@ -51,11 +71,24 @@ export class Concealing {
     const key = JSON.stringify([given.env, given.notSecret]) + stampOf(scenario);
     if (this.kept.size === MOST_RUNS_KEPT && !this.kept.has(key)) this.kept.clear();
     this.scenario = scenario;
-    this.current =
-      this.kept.get(key) ??
-      secretsOfRun(this.typed, scenario, scenario ? scenarioSettings(scenario, given) : given);
+    this.current = this.kept.get(key) ?? this.secretsOf(scenario, given);
     this.kept.set(key, this.current);
+    this.secrets.origins = this.current.origins;
   }
+
+  private secretsOf(scenario: Scenario | undefined, given: RunSettings): PreparedSecrets {
+    const settings = scenario ? scenarioSettings(scenario, given) : given;
+    const secrets = addsSecrets(scenario, settings)
+      ? secretsOfRun(this.typed, scenario, settings)
+      : this.withNoScenario(JSON.stringify({ env: settings.env, notSecret: settings.notSecret }));
+    return { ...secrets, origins: originsOf(this.typed, scenario) };
+  }
+
+  /** Learning a large subject's secrets takes longer than a short run. */
+  private readonly withNoScenario = memoized(
+    (settings: string) => secretsOfRun(this.typed, undefined, JSON.parse(settings) as RunSettings),
+    MOST_RUNS_KEPT,
+  );
 
   /** For an answer or an error that may quote what the rules or the subject saw. */
   readonly text = (text: string): string => this.secrets.concealText(text);
@@ -75,7 +108,7 @@ export class Concealing {
       secrets.hidden.clear();
       const outcome = await run(
         { ...job, scenario, settings: { ...job.settings, env } },
-        this.observer(observer),
+        new ConcealingObserver(observer, secrets),
       );
       const notes = [...outcome.notes, ...describeHidden(secrets.hidden)];
       return {
@@ -95,25 +128,59 @@ export class Concealing {
       };
     };
   }
+}
 
-  private observer(observer: RunObserver): RunObserver {
-    const { secrets, text } = this;
-    return overriding(observer, {
-      output: (event, reply) =>
-        observer.output(
-          { ...event, data: secrets.conceal(event.data) },
-          reply && { ...reply, request: text(reply.request) },
-        ),
-      error: (error) => observer.error({ ...error, message: text(error.message) }),
-      activity:
-        observer.activity &&
-        ((activity) =>
-          observer.activity?.({
-            ...activity,
-            place: text(activity.place),
-            data: secrets.conceal(activity.data),
-          })),
-    });
+/** A class of its own, as a run asks it whether to stop at every step. */
+class ConcealingObserver implements RunObserver {
+  readonly hasSpecification?: boolean;
+  readonly traceUse?: RunObserver['traceUse'];
+  readonly know?: RunObserver['know'];
+  readonly overtime?: RunObserver['overtime'];
+  readonly activity?: RunObserver['activity'];
+
+  constructor(
+    private readonly inner: RunObserver,
+    private readonly secrets: Secrets,
+  ) {
+    this.hasSpecification = inner.hasSpecification;
+    this.traceUse = inner.traceUse;
+    this.know = inner.know?.bind(inner);
+    this.overtime = inner.overtime?.bind(inner);
+    this.activity =
+      inner.activity &&
+      ((activity) =>
+        inner.activity?.({
+          ...activity,
+          place: secrets.concealText(activity.place),
+          data: secrets.conceal(activity.data),
+        }));
+  }
+
+  get stopped(): boolean {
+    return this.inner.stopped;
+  }
+
+  output(event: TraceEvent, reply?: Reply): void {
+    this.inner.output(
+      { ...event, data: this.secrets.conceal(event.data) },
+      reply && { ...reply, request: this.secrets.concealText(reply.request) },
+    );
+  }
+
+  error(error: RunError): void {
+    this.inner.error({ ...error, message: this.secrets.concealText(error.message) });
+  }
+
+  observe(event: Json, time: number, details?: EventDetails): void {
+    this.inner.observe(event, time, details);
+  }
+
+  advance(time: number): void {
+    this.inner.advance(time);
+  }
+
+  progress(place: string): void {
+    this.inner.progress(place);
   }
 }
 

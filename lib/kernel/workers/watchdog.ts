@@ -17,6 +17,8 @@ export class Watchdog {
   private readonly shared = new Int32Array(new SharedArrayBuffer(3 * Int32Array.BYTES_PER_ELEMENT));
   private readonly places = new Map<string, number>();
   private readonly thread: Worker;
+  private beats = 0;
+  private place?: string;
 
   constructor(memoryLimitMb: number) {
     const workerData: WatchdogData = { shared: this.shared, memoryLimitMb };
@@ -36,13 +38,16 @@ export class Watchdog {
   }
 
   readonly progress = (place: string): void => {
+    // Only this thread writes, and the other may see it a little late.
+    this.shared[SLOT.beats] = ++this.beats;
+    if (place === this.place) return;
+    this.place = place;
     let index = this.places.get(place);
     if (index === undefined) {
       index = this.places.size;
       this.places.set(place, index);
       this.thread.postMessage(place);
     }
-    Atomics.store(this.shared, SLOT.place, index);
-    Atomics.add(this.shared, SLOT.beats, 1);
+    this.shared[SLOT.place] = index;
   };
 }

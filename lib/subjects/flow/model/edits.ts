@@ -21,13 +21,24 @@ export function splice(node: FlowNode, path: JsonPath, { start, end, replacement
 /** The flow with the mutant's edits. It shares every unchanged node with the original. */
 export function applyMutant(flow: FlowNode[], mutant: Mutant): FlowNode[] {
   const edits = mutant.change as Edit[];
-  return flow.map((node) =>
-    edits.reduce(
-      (result, edit) => (edit.node === node.id ? (edited(result as Json, edit, 0) as FlowNode) : result),
-      node,
-    ),
-  );
+  const change = JSON.stringify(edits);
+  if (latest.change !== change) latest = { change, nodes: new Map() };
+  const { nodes } = latest;
+  const ids = new Set(edits.map(({ node }) => node));
+  return flow.map((node) => {
+    if (!ids.has(node.id)) return node;
+    const own = edits.filter((edit) => edit.node === node.id);
+    if (!nodes.has(node))
+      nodes.set(
+        node,
+        own.reduce((result, edit) => edited(result as Json, edit, 0) as FlowNode, node),
+      );
+    return nodes.get(node) as FlowNode;
+  });
 }
+
+/** A mutant runs several times in a row. With the same nodes each time, its code is parsed once. */
+let latest = { change: '', nodes: new Map<FlowNode, FlowNode>() };
 
 export type SpliceMutant = Pick<Mutant, 'id' | 'operator'> & Splice;
 

@@ -1,4 +1,5 @@
 import { digest, disambiguator } from '../../../base/structures/digests';
+import { memoizedWeakly } from '../../../base/structures/memo';
 import type { Mutant, MutantList } from '../../../kernel/subject/mutant';
 import { concat, type Excerpt, type Mutation, type SourceFile } from '../analysis/mutations/excerpt';
 import { pointsThatWake } from '../connections';
@@ -17,8 +18,12 @@ export type { MutationContext } from '../model/flow-map';
 
 /** Makes the code in a flow's nodes report its loops and, with `coverage`, what it reaches. */
 export function instrumentFlow(flow: FlowNode[], { coverage }: { coverage: boolean }): FlowNode[] {
-  return flow.map((node) => nodeTypeOf(node).code?.instrument(node, coverage) ?? node);
+  return flow.map(coverage ? withCoverage : withLoopsCounted);
 }
+
+const instrumenter = (coverage: boolean): ((node: FlowNode) => FlowNode) =>
+  memoizedWeakly((node: FlowNode) => nodeTypeOf(node).code?.instrument(node, coverage) ?? node);
+const [withCoverage, withLoopsCounted] = [instrumenter(true), instrumenter(false)];
 
 /** Every mutant of a flow, in the order of its nodes. docs/reference/flow-mutants.md lists the operators. */
 export function listFlowMutants(flow: FlowNode[], context: MutationContext): MutantList {

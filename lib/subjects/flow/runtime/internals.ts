@@ -49,7 +49,10 @@ export interface RuntimeModule {
 export interface UtilModule {
   init(settings: object): void;
   events: EventEmitter;
-  i18n: { registerMessageCatalog(namespace: string, folder: string, file: string): Promise<void> };
+  i18n: {
+    _(...args: unknown[]): string;
+    registerMessageCatalog(namespace: string, folder: string, file: string): Promise<void>;
+  };
   log: { _(key: string, values?: object): string };
   util: NodeAPI['util'];
   hooks: {

@@ -16,6 +16,7 @@ import type {
   RuntimeModule,
   UtilModule,
 } from './internals';
+import { takeShortcuts, type Deployment } from './shortcuts';
 
 export interface BootOptions {
   /** The folder of the `node-red` package. */
@@ -26,6 +27,12 @@ export interface BootOptions {
   /** What function nodes may import, loaded already. */
   modules: Map<string, unknown>;
   onLog(entry: LogEntry): void;
+}
+
+interface StopOptions {
+  keepPersistent: boolean;
+  /** Nothing that the nodes do from now on matters, and they hold nothing real. */
+  discard?: boolean;
 }
 
 type Packages = Record<'runtime' | 'nodes', string>;
@@ -43,7 +50,7 @@ export class NodeRed {
     private readonly runtime: RuntimeModule,
     private readonly util: UtilModule,
     private readonly packages: Packages,
-    private readonly storage: MemoryStorage,
+    private readonly deployment: Deployment,
     readonly stores: ContextStores,
     readonly version: string,
   ) {
@@ -58,7 +65,6 @@ export class NodeRed {
     const packages = { runtime: load.resolve('@node-red/runtime'), nodes: load.resolve('@node-red/nodes') };
     const runtime = load('@node-red/runtime') as RuntimeModule;
     const util = load('@node-red/util') as UtilModule;
-    const storage = new MemoryStorage();
     const stores = new ContextStores(
       context,
       createRequire(packages.runtime)('./nodes/context/memory') as MakeStore,
@@ -78,7 +84,7 @@ export class NodeRed {
       disableEditor: true,
       readOnly: true,
       credentialSecret: false,
-      storageModule: storage,
+      storageModule: new NoStorage(),
       telemetry: { enabled: false, updateNotification: false },
       externalModules: {
         autoInstall: false,
@@ -104,14 +110,10 @@ export class NodeRed {
       path.join(settings.coreNodesDir, 'locales'),
       'messages.json',
     );
-    // Each run would translate these five for a log that drops them, which is a twentieth of a short run.
-    const translate = util.log._.bind(util.log);
-    util.log._ = (key, values) =>
-      /^nodes\.(flows\.(start|stopp)(ing|ed)-flows|credentials\.unencrypted)$/.test(key)
-        ? key
-        : translate(key, values);
+    const deployment = { flow: [], isDiscarded: false };
+    takeShortcuts(createRequire(packages.runtime), util, deployment);
     const { version } = load('./package.json') as { version: string };
-    return new NodeRed(runtime, util, packages, storage, stores, version);
+    return new NodeRed(runtime, util, packages, deployment, stores, version);
   }
 
   /**
@@ -164,13 +166,14 @@ export class NodeRed {
       };
       events.on('flows:started', onStarted).on('runtime-event', onState);
       // Loading, as at start-up, spares the comparison with the last flow that a deploy would make.
-      this.storage.flow = flow;
+      this.deployment.flow = flow;
       this.runtime._.nodes.loadFlows(true).catch(finish);
     });
   }
 
   /** Closes every node and forgets all context, or all but what a persistent store would have saved. */
-  async stop({ keepPersistent }: { keepPersistent: boolean }): Promise<void> {
+  async stop({ keepPersistent, discard = false }: StopOptions): Promise<void> {
+    this.deployment.isDiscarded = discard;
     await this.runtime._.nodes.stopFlows();
     this.lifecycle?.stopped();
     const restore = keepPersistent ? this.stores.save() : undefined;
@@ -183,10 +186,9 @@ export class NodeRed {
   }
 }
 
-class MemoryStorage {
-  flow: FlowNode[] = [];
+class NoStorage {
   init = async (): Promise<void> => {};
-  getFlows = async (): Promise<FlowNode[]> => this.flow;
+  getFlows = async (): Promise<FlowNode[]> => [];
   getCredentials = async (): Promise<object> => ({});
   getSettings = async (): Promise<object> => ({});
   saveSettings = async (): Promise<void> => {};

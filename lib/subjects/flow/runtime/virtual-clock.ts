@@ -1,6 +1,6 @@
-import FakeTimers from '@sinonjs/fake-timers';
 import { MAX_DELAY_MS } from '../../../base/time/timers';
 import { owners, runAs } from './confined/owner';
+import { fakeTimeEverywhere, fakeTimeInGlobals, type FakeTime } from './fake-time';
 import type { RealWork } from './real-work';
 
 const realSetImmediate = setImmediate;
@@ -23,7 +23,8 @@ export interface ClockListener {
  * `setImmediate` stays real and is only counted: each hop along a wire is one, and hops take no time.
  */
 export class VirtualClock {
-  private readonly clock: ReturnType<typeof FakeTimers.install>;
+  private readonly clock: FakeTime['clock'];
+  private readonly fake: FakeTime;
   private readonly hops = new Set<NodeJS.Immediate>();
   private timersFired = 0;
   private announced = 0;
@@ -36,20 +37,8 @@ export class VirtualClock {
     /** If given, time stands still while the system works. */
     private readonly realWork?: RealWork,
   ) {
-    this.clock = FakeTimers.install({
-      now: start,
-      toFake: [
-        'setTimeout',
-        'clearTimeout',
-        'setInterval',
-        'clearInterval',
-        'Date',
-        'hrtime',
-        'performance',
-        'Intl',
-      ],
-      shouldClearNativeTimers: true,
-    });
+    this.fake = realWork ? fakeTimeEverywhere(start) : fakeTimeInGlobals(start);
+    this.clock = this.fake.clock;
     Object.assign(globalThis, {
       setTimeout: this.likeNode(setTimeout),
       setInterval: this.likeNode(setInterval, true),
@@ -115,7 +104,7 @@ export class VirtualClock {
   uninstall(): void {
     this.halt();
     this.realWork?.close();
-    this.clock.uninstall();
+    this.fake.remove();
     Object.assign(globalThis, { setImmediate: realSetImmediate, clearImmediate: realClearImmediate });
   }
 
@@ -151,7 +140,7 @@ export class VirtualClock {
       if (!repeats) owner?.timerSet?.(() => (clearTimeout(handle), call()));
       return handle;
     };
-    // The fake timers look for their own marks when they uninstall.
+    // The fake timers look for their own marks when they uninstall, and `promisify` for its own.
     return Object.assign(wrapped, schedule);
   }
 

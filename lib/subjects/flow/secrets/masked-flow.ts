@@ -12,6 +12,7 @@ import { isData } from '../runtime/user-settings';
 import type { TypedSecrets } from '../../../base/secrets/scenario';
 import { escapeRegExp } from '../../../base/secrets/substitution';
 import { addTo } from '../../../base/structures/groups';
+import { memoizedWeakly } from '../../../base/structures/memo';
 import type { FlowNode } from '../model/flow-node';
 import { readFlow } from '../model/read-flow';
 import { findTypedSecrets, originsIn, STRUCTURE, type TypedSecret } from './find';
@@ -86,13 +87,13 @@ export class MaskedFlow {
     });
   }
 
-  private unmask(node: FlowNode): FlowNode {
+  private readonly unmask = memoizedWeakly((node: FlowNode): FlowNode => {
     return JSON.parse(JSON.stringify(node), (_key, value: unknown) => {
       if (typeof value !== 'string') return value;
       const text = value.replace(PLACEHOLDERS, (placeholder) => this.texts.get(placeholder) ?? placeholder);
       return this.numbers.has([node.id, value].join()) ? Number(text) : text;
     }) as FlowNode;
-  }
+  });
 
   private mask(text: string, nodes: FlowNode[], secrets: TypedSecret[]): string {
     const everywhere = anyOf(

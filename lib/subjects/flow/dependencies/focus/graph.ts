@@ -1,5 +1,6 @@
 // Which nodes of a flow lead to which. A subflow instance counts as one node, with all that is inside it.
 import { addTo, groupBy } from '../../../../base/structures/groups';
+import { memoized } from '../../../../base/structures/memo';
 import { isContainer, isWiredNode } from '../../model/complete-flow';
 import { subflowOf } from '../../model/flow-map';
 import type { FlowNode } from '../../model/flow-node';
@@ -20,11 +21,6 @@ export function closure<Item>(first: Iterable<Item>, next: (item: Item) => Itera
   const found = new Set(first);
   for (const item of found) for (const other of next(item)) found.add(other);
   return found;
-}
-
-function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
-  return (key) => known.get(key) ?? (known.set(key, compute(key)).get(key) as Value);
 }
 
 /** What no mutant changes. */
@@ -65,7 +61,7 @@ export class Layout {
     );
   }
 
-  readonly factsOf = remembered((node: FlowNode): Facts => this.freshFacts(node));
+  readonly factsOf = memoized((node: FlowNode): Facts => this.freshFacts(node));
 
   freshFacts(node: FlowNode): Facts {
     return factsOf(node, this.plan, this.nodes.get(node.z ?? '')?.type === 'subflow');
@@ -76,7 +72,7 @@ export class Layout {
   }
 
   /** The tab, the group and the configuration nodes that a node cannot run without. */
-  readonly needsOf = remembered((node: FlowNode): FlowNode[] => {
+  readonly needsOf = memoized((node: FlowNode): FlowNode[] => {
     const around = [node.z, node.g].flatMap((id) => this.nodes.get(String(id)) ?? []);
     return [...around, ...this.configsNamed(isWiredNode(node) ? this.factsOf(node).names : namesIn(node))];
   });
@@ -120,7 +116,7 @@ export class Graph {
   }
 
   /** Those that may send a message because this one got or sent one. */
-  readonly after = remembered((unit: Unit): Unit[] => {
+  readonly after = memoized((unit: Unit): Unit[] => {
     const { id, z } = unit.node;
     const listeners = (signals: Signal[]): Unit[] =>
       signals.flatMap((said) => this.having('hears', said, unit, (heard) => meets(said, heard)));
@@ -134,7 +130,7 @@ export class Graph {
   });
 
   /** What must run too if its messages are to arrive: a subroutine, or the way to an `mqtt out` node. */
-  readonly carriersOf = remembered((unit: Unit): Unit[] => {
+  readonly carriersOf = memoized((unit: Unit): Unit[] => {
     const carriers = [...closure(this.called(unit), this.wiredTo)];
     const isHeard = unit.facts.some(({ topics }) =>
       topics.some((said) => this.having('hears', said, unit, (heard) => meets(said, heard)).length > 0),
@@ -150,8 +146,8 @@ export class Graph {
     return node.scope.flatMap((id) => this.byId.get(String(id)) ?? []);
   }
 
-  readonly writersFor = remembered((unit: Unit): Unit[] => this.sourcesOf('writes', unit));
-  readonly initialisersFor = remembered((unit: Unit): Unit[] => this.sourcesOf('initialises', unit));
+  readonly writersFor = memoized((unit: Unit): Unit[] => this.sourcesOf('writes', unit));
+  readonly initialisersFor = memoized((unit: Unit): Unit[] => this.sourcesOf('initialises', unit));
 
   /** The nodes that messages come to with no input, each with those that the messages come from. */
   get unprompted(): { units: Set<Unit>; feeders: Map<Unit, Unit[]> } {
@@ -162,7 +158,7 @@ export class Graph {
     return (this.started = { units, feeders });
   }
 
-  private readonly wiredTo = remembered((unit: Unit): Unit[] => [
+  private readonly wiredTo = memoized((unit: Unit): Unit[] => [
     ...unit.facts.flatMap(({ targets }) => targets.flatMap((id) => this.byId.get(id) ?? [])),
     ...unit.members.flatMap(({ id, mode }) => (mode === 'return' ? [] : (this.listing.get(id) ?? []))),
     ...this.called(unit),

@@ -1,3 +1,4 @@
+import { memoizedWeakly } from '../../../../base/structures/memo';
 import type { FlowNode } from '../../model/flow-node';
 import { fileId, type LiveNode } from '../../runtime/internals';
 import { closure, type Graph, type Unit } from './graph';
@@ -55,6 +56,7 @@ export class FocusedPart {
 
   /** Whether what a running node does is under test. Inside a subflow, that goes by the instance. */
   judges(node: Pick<LiveNode, 'id' | '_alias' | '_path'>): boolean {
+    if (this.support.size === 0) return true;
     const { judged, ids } = this.contents;
     const id = node._path?.split('/')[1] ?? fileId(node);
     return judged.has(id) || !ids.has(id);
@@ -62,14 +64,16 @@ export class FocusedPart {
 
   /** Cuts the wires by which the support would send the part messages that leave nothing behind. */
   prune(flow: FlowNode[]): FlowNode[] {
-    if (this.support.size === 0) return flow;
-    const leadsOn = (id: string): boolean => this.graph.holding(id).some((unit) => this.fed.has(unit));
-    const supporting = new Set([...this.support].map(({ node }) => node.id));
-    return flow.map((node) => {
-      if (!supporting.has(node.id) || !node.wires) return node;
-      return { ...node, wires: node.wires.map((port) => port.map((id) => (leadsOn(id) ? id : NOWHERE))) };
-    });
+    return this.support.size === 0 ? flow : flow.map(this.pruned);
   }
+
+  private readonly pruned = memoizedWeakly((node: FlowNode): FlowNode => {
+    const [unit] = this.graph.holding(node.id);
+    if (unit?.node.id !== node.id || !this.support.has(unit) || !node.wires) return node;
+    const leadsOn = (id: string): boolean => this.graph.holding(id).some((other) => this.fed.has(other));
+    if (node.wires.flat().every(leadsOn)) return node;
+    return { ...node, wires: node.wires.map((port) => port.map((id) => (leadsOn(id) ? id : NOWHERE))) };
+  });
 
   private get contents(): NonNullable<FocusedPart['deployed']> {
     if (this.deployed) return this.deployed;
