@@ -48,7 +48,7 @@ export async function withKillers(
     );
     for (const { mutant: id } of killers.size > MOST_WITH_TRACES ? kills.slice(0, share) : kills) {
       if (budget.left === 0) return;
-      const whole = { saveTrace: mutated, stopAtFailure: false };
+      const whole = { saveTrace: mutated, savesAtOnce: true, stopAtFailure: false };
       const { run } = await judgeMutant(
         pool,
         mutants.get(id) as Mutant,

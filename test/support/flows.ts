@@ -42,6 +42,7 @@ export function runnerFor(flow, { subject = {}, ...poolOptions } = {}) {
       scenario,
       settings: { ...DEFAULT_SETTINGS, ...settings },
       saveTrace,
+      savesAtOnce: true,
       ...request,
     });
     const trace = parseLines(fs.readFileSync(saveTrace, 'utf8'));

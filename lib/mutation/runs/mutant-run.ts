@@ -38,7 +38,7 @@ export async function judgeMutant(
   variant: Variant,
   baseline: Baseline,
   { settings, oracle, ignoreErrors, strict }: KillRules,
-  extras: Pick<NarrowRequest, 'original' | 'footprint' | 'saveTrace' | 'stopAtFailure'> = {},
+  extras: Pick<NarrowRequest, 'original' | 'footprint' | 'saveTrace' | 'savesAtOnce' | 'stopAtFailure'> = {},
 ): Promise<Verdict> {
   const request = {
     variant,
