@@ -17,6 +17,7 @@ export type { Killer, Killers } from '../lib/mutation/results/killers';
 export type { Mark, PlacedMark } from '../lib/mutation/marks';
 export { analyseMatrix, type MatrixFindings } from '../lib/mutation/results/matrix';
 export type { Mutant } from '../lib/kernel/subject/mutant';
+export type { Estimate } from '../lib/mutation/results/estimate';
 export type { CampaignResult, Grade, MutantResult, MutantStatus, Tally } from '../lib/mutation/results';
 export type { StrategyName } from '../lib/mutation/strategies';
 export type { RunError } from '../lib/kernel/subject';

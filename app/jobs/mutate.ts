@@ -2,10 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Scenario } from '../../lib/base/events/event';
 import { onFile } from '../../lib/base/input/files';
+import { readAtRevision } from '../../lib/base/input/git';
 import type { WorkerPool } from '../../lib/kernel/workers/pool';
 import type { CampaignOptions } from '../../lib/mutation/campaign';
 import type { CampaignResult } from '../../lib/mutation/results';
 import { parseShard } from '../../lib/mutation/shards/shard';
+import { TimeLimit } from '../../lib/mutation/time-limit';
 import { conductImprovement, type ImproveProgress } from '../../lib/search/improve';
 import { withKillers } from '../../lib/search/killers';
 import type { OptionsOf } from '../options/commands';
@@ -16,11 +18,23 @@ import type { Project } from '../project';
 import { cacheIn } from '../project/cache';
 import { withPool } from '../subjects';
 import { withDiagnosis } from '../subjects/diagnosis';
+import { editsSince } from '../subjects/edits';
 import { marksFile, readMarks } from './mark';
 import { conductAnywhere, queueAt, type ScaledOptions } from './scale';
 
+/** Of the time that is left, so that the traces of a search's kills still fit. */
+const SEARCH_SHARE = 0.9;
+
+export interface MutateProgress {
+  done: number;
+  total: number;
+  /** Milliseconds, if there is a `time`. */
+  left?: number;
+}
+
 export interface MutateOptions
-  extends OptionsOf<'mutate'>, Pick<ScaledOptions, 'signal' | 'onProgress' | 'onNotice'> {
+  extends OptionsOf<'mutate'>, Pick<ScaledOptions, 'signal' | 'interrupt' | 'onNotice'> {
+  onProgress?: (progress: MutateProgress) => void;
   /** Of the search that `search` or `searchTries` asks for. */
   onSearchProgress?: (progress: ImproveProgress) => void;
 }
@@ -31,12 +45,42 @@ export async function mutate(
   scenarios: Scenario[],
   options: MutateOptions & ProjectFiles,
 ): Promise<CampaignResult> {
-  const campaign = campaignOf(project, scenarios, options);
-  makeFolders(options.out);
-  const result = await withPool(campaign, async (pool) =>
-    searchForKillers(pool, campaign, await conductAnywhere(pool, campaign), options),
-  );
-  return withDiagnosis(result, { ...project, scenarios });
+  const { time, interrupt } = options;
+  const limit = time === undefined ? undefined : new TimeLimit(time, interrupt);
+  try {
+    const since = await selectionOf(project, options.since);
+    const campaign = { ...campaignOf(project, scenarios, options), since, interrupt };
+    makeFolders(options.out);
+    const result = await withPool(campaign, async (pool) => {
+      const before = await conductAnywhere(pool, limit ? within(limit, campaign, options) : campaign);
+      return before.search.stopped ? before : searchForKillers(pool, campaign, before, options, limit);
+    });
+    return await withDiagnosis(result, { ...project, scenarios });
+  } finally {
+    limit?.release();
+  }
+}
+
+function within(limit: TimeLimit, campaign: ScaledOptions, { onProgress }: MutateOptions): ScaledOptions {
+  return {
+    ...campaign,
+    isTimeUp: limit.isTimeUp,
+    interrupt: limit.signal,
+    onProgress(progress) {
+      limit.allowFor(progress.total);
+      onProgress?.({ ...progress, left: limit.left });
+    },
+  };
+}
+
+async function selectionOf(
+  { subject }: Project,
+  revision: string | undefined,
+): Promise<CampaignOptions['since']> {
+  if (revision === undefined) return undefined;
+  const earlier = readAtRevision(subject.source.name, revision);
+  const edits = earlier && (await editsSince(subject, earlier));
+  return { revision, edits };
 }
 
 /** For `mutate`, and for the EMT loop, which runs the campaign a step at a time. */
@@ -89,15 +133,22 @@ async function searchForKillers(
   pool: WorkerPool,
   campaign: ScaledOptions,
   before: CampaignResult,
-  { search: time, searchTries: tries, onSearchProgress: onProgress }: MutateOptions,
+  { search, searchTries: tries, onSearchProgress: onProgress }: MutateOptions,
+  limit?: TimeLimit,
 ): Promise<CampaignResult> {
-  if (time === undefined && tries === undefined) return before;
+  if (search === undefined && tries === undefined) return before;
   if (campaign.shard) {
     campaign.onNotice?.('note: a shard does not search for scenarios; "shakedown improve" does');
     return before;
   }
+  const time = limit ? Math.min(search ?? Infinity, SEARCH_SHARE * limit.leftToWork) : search;
   const improvement = await conductImprovement(pool, { ...campaign, time, tries, onProgress, before });
-  const result = await withKillers(pool, improvement, campaign.settings);
+  const result = await withKillers(
+    pool,
+    improvement,
+    campaign.settings,
+    campaign.interrupt?.aborted ? 0 : limit?.leftToWork,
+  );
   const failures = improvement.bugs.map(
     ({ reason }) => `the search found a scenario on which the original fails: ${reason}`,
   );

@@ -44,6 +44,7 @@ export async function conductAnywhere(pool: WorkerPool, options: ScaledOptions):
     ...identityOf(await portable(), options),
     'strategy, budget or --full-matrix': digestOf([strategy, budget, fullMatrix]),
     'set of marks': digestOf(marks),
+    'set of mutants': digestOf(result.results.map(({ mutant }) => mutant.id)),
   };
   return { ...result, shard: { ...shard, identity } };
 }

@@ -1,4 +1,5 @@
-import { tally, type CampaignResult, type Tally } from '../../lib/mutation/results';
+import type { CampaignResult } from '../../lib/mutation/results';
+import { scoreOf, type Score } from '../../lib/mutation/results/estimate';
 import { readShards } from '../../lib/mutation/shards/files';
 import { mergeShards } from '../../lib/mutation/shards/merge';
 import { writeReports } from '../../lib/report';
@@ -22,8 +23,10 @@ export async function mutate(
   subject: SubjectInput,
   scenarios: string | ScenarioInput[],
   given: MutateOptions = {},
-): Promise<CampaignResult & Tally> {
+): Promise<CampaignResult & Score> {
   const [project, options] = load('mutate', subject, given);
+  if (options.since !== undefined && typeof subject !== 'string')
+    throw new TypeError('"since" reads a file from git, so give the subject as its path');
   return concluded(await mutating.mutate(project, toScenarios(scenarios), withCache(options)), options.out);
 }
 
@@ -40,7 +43,7 @@ export async function improve(
 }
 
 /** Takes shards' files, or folders that hold them. */
-export function merge(paths: string | string[], { out }: OptionsOf<'merge'> = {}): CampaignResult & Tally {
+export function merge(paths: string | string[], { out }: OptionsOf<'merge'> = {}): CampaignResult & Score {
   return concluded(mergeShards(readShards([paths].flat())).result, out);
 }
 
@@ -48,7 +51,7 @@ function withCache<Given extends StoreOptions>(options: Given): Given {
   return { ...options, cache: options.cache ?? options.cacheDir !== undefined };
 }
 
-function concluded(result: CampaignResult, out?: string): CampaignResult & Tally {
+function concluded(result: CampaignResult, out?: string): CampaignResult & Score {
   if (out !== undefined) writeReports(result, out);
-  return { ...result, ...tally(result.results) };
+  return { ...result, ...scoreOf(result) };
 }

@@ -1,6 +1,7 @@
 // How `mutate` and `merge` end.
 import { reportRates } from '../../app/subjects/diagnosis';
-import { tally, type CampaignResult } from '../../lib/mutation/results';
+import type { CampaignResult } from '../../lib/mutation/results';
+import { scoreOf, type Score } from '../../lib/mutation/results/estimate';
 import { formatSummary, writeReports } from '../../lib/report';
 import { EXIT } from '../shared/exit-codes';
 import { noteRun, warn } from '../shared/output';
@@ -13,7 +14,7 @@ export async function concludeCampaign(
 ): Promise<void> {
   const rates = await reportRates(result);
   const reports = writeReports(result, flags.out);
-  const total = tally(result.results);
+  const total = scoreOf(result);
   noteRun(result);
   warn([...warnings, ...result.warnings]);
   const files = `Report: ${reports.html}${reports.shard ? `\nShard: ${reports.shard}` : ''}`;
@@ -21,6 +22,7 @@ export async function concludeCampaign(
     flags.json
       ? JSON.stringify({
           ...total,
+          since: result.since,
           rates: rates?.figures,
           reuse: result.reuse,
           runtime: result.runtime,
@@ -28,8 +30,20 @@ export async function concludeCampaign(
         })
       : `${rates ? `${rates.table}\n\n` : ''}${formatSummary(result)}\n${files}`,
   );
-  if (flags.minScore !== undefined && (total.score ?? 0) < flags.minScore) {
-    console.error(`The score is under the --min-score of ${flags.minScore}%.`);
-    process.exitCode = EXIT.failed;
-  }
+  // An edit with no mutant in it leaves nothing to judge.
+  if (flags.minScore === undefined || (result.since && total.score === undefined && !result.search.stopped))
+    return;
+  const objection = shortfallOf(total, flags.minScore);
+  if (objection === undefined) return;
+  console.error(objection);
+  process.exitCode = EXIT.failed;
+}
+
+/** An estimate passes only if its whole interval does. */
+function shortfallOf({ score = 0, estimate }: Score, minScore: number): string | undefined {
+  const { low, high } = estimate ?? { low: score, high: score };
+  if (low >= minScore) return undefined;
+  return high < minScore
+    ? `The score is under the --min-score of ${minScore}%.`
+    : `Too few mutants ran to show that the score reaches the --min-score of ${minScore}%. Allow more time.`;
 }

@@ -1,76 +1,30 @@
-import path from 'node:path';
-import { DEFAULT_SETTINGS, type RunSettings, type Scenario } from '../base/events/event';
-import { checkScenario } from '../base/events/scenario';
 import { approvedTraceOf } from '../base/events/scenario-files';
-import { unlessAborted } from '../base/time/abort';
-import { InputError } from '../base/input/input-error';
-import { runBaseline, UnsoundOriginal, type Baseline } from './runs/baseline';
-import { markUnreached, type Drawing } from '../kernel/drawing';
-import { STRICT_ADVICE } from '../kernel/judge/specification';
-import { untriggeredRules } from '../kernel/suite';
-import { markWarnings, withMark } from './results/marks';
-import { placeMarks, type Mark } from './marks';
-import type { Mutant, MutantList } from '../kernel/subject/mutant';
-import type { KillRules } from './runs/mutant-run';
-import type { CampaignResult, Shard } from './results';
-import { ResultCache, type CacheOptions } from './reuse';
-import { poolRunner, type Runner } from './runs/runner';
 import { withScratchFolder } from '../base/input/scratch';
-import { checkShardable, shardOf } from './shards/shard';
-import { reachAmong } from './runs/reach';
+import { unlessAborted } from '../base/time/abort';
+import { markUnreached } from '../kernel/drawing';
+import type { Mutant } from '../kernel/subject/mutant';
+import type { WorkerPool } from '../kernel/workers/pool';
+import type { CampaignOptions } from './campaign-options';
+import { layGroundwork, type Groundwork } from './groundwork';
+import { placeMarks, type Mark } from './marks';
+import type { CampaignResult } from './results';
+import { markWarnings, withMark } from './results/marks';
 import { NO_RUNS, RowMaker, type Verdicts } from './results/rows';
-import { byMutant, watchOriginal, watchSparingly } from './runs/watching';
+import type { Baseline } from './runs/baseline';
+import type { KillRules } from './runs/mutant-run';
+import { inBlocks, likeliestFirst } from './runs/order';
+import { reachAmong } from './runs/reach';
+import { byMutant } from './runs/watching';
+import { shardOf } from './shards/shard';
 import { Budget, candidateOf, STRATEGIES } from './strategies';
 import type { Candidate, KillRow, SearchSpace, StrategyKind, StrategyName, Trial } from './strategies';
-import { parseBudget, parseStrategy, runsWithin } from './strategies/options';
 import { replay } from './strategies/search';
 import { runnable } from './strategies/strategy';
-import type { WatchResult } from '../kernel/subject';
-import type { PoolOptions, WorkerPool } from '../kernel/workers/pool';
+
+export type { CampaignOptions, SearchOptions } from './campaign-options';
 
 /** A campaign that is killed loses the results of at most this long. */
 const SAVE_EVERY_MS = 3000;
-
-export interface SearchOptions {
-  /** The order in which mutants run; by default `all`. */
-  strategy?: StrategyName;
-  /** The most mutants to run, in per cent of them all: `30` or `'30%'`. */
-  budget?: number | string;
-  /** Runs every scenario that might kill a mutant, and not only up to the first that does. */
-  fullMatrix?: boolean;
-  /** What kills a mutant when there is a specification: by default it alone, and with `both` a changed trace too. */
-  oracle?: 'specification' | 'both';
-  /** False runs the whole subject for every mutant, and not only the parts that can have a hand in its verdict. */
-  narrow?: boolean;
-}
-
-export interface CampaignOptions extends PoolOptions, SearchOptions {
-  scenarios: Scenario[];
-  /** The scenarios are only a start: there may be none, and they need not trigger every rule yet. */
-  mayBeEmpty?: boolean;
-  settings?: Partial<RunSettings>;
-  /** Leaves the verdict to the oracle alone: a new uncaught error then kills nothing. */
-  ignoreErrors?: boolean;
-  /** False: a specification that still waits at the end neither fails the original nor kills a mutant. */
-  strict?: boolean;
-  /** The user's marks on equivalent mutants. */
-  marks?: readonly Mark[];
-  /** Where results are kept from one campaign to the next. Without it, everything runs. */
-  cache?: CacheOptions;
-  /** Runs only this part of the mutants. */
-  shard?: Shard;
-  /** Where the mutants run, if not in the pool. */
-  runner?: (baselines: Baseline[], rules: KillRules) => Promise<Runner>;
-  /** On a budget it counts the mutants that run; otherwise all of them. */
-  onProgress?: (progress: { done: number; total: number }) => void;
-  /**
-   * Asked before each mutant starts. Once it says so, the rest stay `Pending`, but for those that need no run.
-   * With it, the strategy `all` takes the mutants in a seeded random order, so that those that ran are a fair sample.
-   */
-  isTimeUp?: (progress: { done: number; total: number }) => boolean;
-  /** Ends the campaign at once with the results so far. The mutants in hand stay `Pending` too. */
-  interrupt?: AbortSignal;
-}
 
 /** Runs the subject's mutants against the scenarios, in the strategy's order, and fills the kill matrix. */
 export function conductCampaign(pool: WorkerPool, options: CampaignOptions): Promise<CampaignResult> {
@@ -91,55 +45,11 @@ export function withCampaign<Result>(
   task: (campaign: Campaign) => Promise<Result>,
 ): Promise<Result> {
   return withScratchFolder(async (folder) => {
-    const { fullMatrix } = options;
-    const settings = { ...DEFAULT_SETTINGS, ...options.settings };
-    const strategy = parseStrategy(options.strategy ?? 'all');
-    const percent = options.budget === undefined ? undefined : parseBudget(options.budget);
-    if (options.shard) checkShardable(strategy);
-    if (options.scenarios.length === 0 && !options.mayBeEmpty)
-      throw new InputError('a campaign needs at least one scenario');
-    for (const scenario of options.scenarios) checkScenario(scenario, settings);
-    const scenarios = await pool.map(options.scenarios, (scenario) => pool.withApproval(scenario, settings));
-    const oracle = options.specification && options.oracle !== 'both' ? 'specification' : 'trace';
-    const rules: KillRules = {
-      settings,
-      oracle,
-      ignoreErrors: options.ignoreErrors,
-      strict: options.strict ?? true,
-      narrow: options.narrow ?? true,
-    };
-    const cache = options.cache && new ResultCache(options.cache, { ...options, scenarios }, rules);
-    const [list, baselines] = await Promise.all([
-      pool.mutants(),
-      pool.map(scenarios, (scenario, index) =>
-        runBaseline(pool, scenario, settings, path.join(folder, `${index}`)),
-      ),
-      cache?.open(pool),
-    ]);
-    checkOpenEnds(baselines, options);
-    const untriggered = await findUntriggered(pool, baselines, options, settings);
-    // A full matrix is watched for its grades alone.
-    const watched = fullMatrix
-      ? await pool.map(baselines, (baseline) => watchOriginal(pool, baseline, list.mutants, settings))
-      : STRATEGIES[strategy].skipsUnless === 'changed'
-        ? await watchSparingly(pool, baselines, list.mutants, settings)
-        : baselines.map(() => ({}));
-    const limit = percent === undefined ? undefined : runsWithin(percent, list.mutants.length);
-    const drawing = await pool.ask('drawing');
-    const campaign = new Campaign(pool, options, {
-      ...list,
-      drawing,
-      rules,
-      strategy,
-      limit,
-      baselines,
-      watched,
-      untriggered,
-      cache,
-      runner: (await options.runner?.(baselines, rules)) ?? poolRunner(pool, rules),
-    });
+    const known = await unlessAborted(layGroundwork(pool, options, folder), options.interrupt);
+    if (!known) throw options.interrupt?.reason;
+    const campaign = new Campaign(pool, options, known);
     // A campaign that is cut short leaves its results to the next one.
-    const save = (): void => cache?.save(list.mutants);
+    const save = (): void => known.cache?.save(known.list.mutants);
     process.once('exit', save);
     const saving = setInterval(save, SAVE_EVERY_MS).unref();
     try {
@@ -152,46 +62,6 @@ export function withCampaign<Result>(
   });
 }
 
-/** A suite that `test` would fail gets no score. */
-function checkOpenEnds(baselines: Baseline[], { strict }: CampaignOptions): void {
-  const waiting = strict === false ? undefined : baselines.find(({ awaited }) => awaited.length > 0);
-  if (waiting) {
-    const failure = `${waiting.awaited[0]}. ${STRICT_ADVICE}`;
-    throw new UnsoundOriginal(
-      `No score: the original fails the scenario "${waiting.scenario.name}": ${failure}`,
-    );
-  }
-}
-
-/** The rules that no scenario triggers. They allow a score only to a search, which may yet trigger them. */
-async function findUntriggered(
-  pool: WorkerPool,
-  baselines: Baseline[],
-  { specification, mayBeEmpty }: CampaignOptions,
-  settings: RunSettings,
-): Promise<string[]> {
-  const blank = { scenario: { name: 'blank', text: '{"time":0}' }, settings, useSpecification: true };
-  const idle = untriggeredRules(
-    baselines.length === 0 && specification ? [await pool.run(blank)] : baselines,
-  );
-  if (idle.length > 0 && !mayBeEmpty) throw new UnsoundOriginal(`No score: ${idle.join('\n')}`);
-  return idle;
-}
-
-/** What is known before any mutant runs. */
-interface Groundwork extends MutantList {
-  rules: KillRules;
-  cache?: ResultCache;
-  runner: Runner;
-  strategy: StrategyName;
-  limit?: number;
-  drawing?: Drawing;
-  baselines: Baseline[];
-  untriggered: string[];
-  /** By scenario; absent where watching altered the run. */
-  watched: (Record<string, WatchResult> | undefined)[];
-}
-
 export class Campaign {
   readonly space: SearchSpace;
   readonly strategy: StrategyName;
@@ -200,8 +70,7 @@ export class Campaign {
   private readonly budget: Budget;
   private readonly rules: KillRules;
   private readonly wholeRows: boolean;
-  /** By scenario: its place in the order of trying. */
-  private readonly rank: number[] = [];
+  private readonly inOrder: ReturnType<typeof likeliestFirst>;
   private readonly rows: RowMaker;
   private stopped = false;
   private readonly unsettled: Set<number>;
@@ -217,12 +86,8 @@ export class Campaign {
     private readonly options: CampaignOptions,
     private readonly known: Groundwork,
   ) {
-    const { mutants, baselines, watched, rules, strategy, limit } = known;
-    const kind: StrategyKind =
-      options.isTimeUp && strategy === 'all'
-        ? { ...STRATEGIES.all, create: STRATEGIES.random.create }
-        : STRATEGIES[strategy];
-    for (const { mark, mutant } of placeMarks(options.marks ?? [], known)) {
+    const { list, mutants, baselines, watched, rules, strategy, kind, limit } = known;
+    for (const { mark, mutant } of placeMarks(options.marks ?? [], list)) {
       if (mutant) this.marks.set(mutant, mark);
       else this.staleMarks.push(mark);
     }
@@ -245,12 +110,7 @@ export class Campaign {
     this.budget = new Budget(this.space, kind, limit);
     this.rules = rules;
     this.wholeRows = Boolean(options.fullMatrix || kind.wholeRows);
-    // A fixed order, and not one learnt on the way, so that the report does not depend on which worker was quicker.
-    const likeliestFirst = baselines
-      .map(({ reached, work }, scenario) => ({ scenario, breadth: reached?.size ?? 0, work }))
-      .sort((a, b) => b.breadth - a.breadth || a.work - b.work)
-      .map(({ scenario }) => scenario);
-    for (const [place, scenario] of likeliestFirst.entries()) this.rank[scenario] = place;
+    this.inOrder = likeliestFirst(baselines);
     this.unsettled = new Set(runnable(this.space));
     this.progress = this.initialProgress(kind);
     options.onProgress?.({ ...this.progress });
@@ -277,10 +137,15 @@ export class Campaign {
     };
     const own = trials.filter(({ mutant }) => this.owns(mutant));
     // Those that need no run come first, so that progress tells of the runs that are left.
-    const inTurn = [false, true].flatMap((needsRun) =>
-      own.filter(({ scenarios }) => scenarios.length > 0 === needsRun),
-    );
-    const all = this.pool.map(inTurn, settleOne, this.known.runner.capacity);
+    for (const trial of own) if (trial.scenarios.length === 0) await settleOne(trial);
+    const costly = own.filter(({ scenarios }) => scenarios.length > 0);
+    const { capacity } = this.known.runner;
+    // A sample keeps to its order, so that the next campaign finds the first of it in the cache.
+    const blocks = inBlocks(costly, this.isSample ? Infinity : capacity);
+    const settleBlock = async (block: Trial[]): Promise<void> => {
+      for (const trial of block) await settleOne(trial);
+    };
+    const all = this.pool.map(blocks, settleBlock, capacity);
     if (!(await unlessAborted(all, interrupt))) this.stopped = true;
     for (const { mutant } of trials)
       if (this.settled.has(mutant) || !this.owns(mutant)) this.taken.push(mutant);
@@ -291,7 +156,9 @@ export class Campaign {
   }
 
   result(): CampaignResult {
-    const { mutants, sources, leftOut, baselines, limit, drawing, cache } = this.known;
+    const { mutants, list, baselines, limit, drawing, cache } = this.known;
+    const { sources, leftOut } = list;
+    const { since } = this.options;
     const results = mutants.map((mutant, index) => {
       const candidate = this.space.candidates[index] as Candidate;
       const isKnown =
@@ -302,7 +169,7 @@ export class Campaign {
       const verdicts = this.settled.get(index) ?? (isKnown ? NO_RUNS : undefined);
       return withMark(this.rows.resultOf(mutant, candidate, verdicts), this.marks.get(mutant));
     });
-    const stopped = this.stopped && { stopped: { fair: this.kind.create === STRATEGIES.random.create } };
+    const stopped = this.stopped && { stopped: { fair: this.isSample } };
     const order = this.taken.map((index) => (mutants[index] as Mutant).id);
     return {
       subject: this.options.subject.source.name,
@@ -311,8 +178,22 @@ export class Campaign {
       sources,
       results,
       leftOut,
+      ...(since && {
+        since: {
+          revision: since.revision,
+          edited: since.edits?.count,
+          otherMutants: list.mutants.length - mutants.length,
+        },
+      }),
       staleMarks: this.staleMarks,
-      search: { strategy: this.strategy, seed: this.seed, budget: limit, order, ...stopped },
+      search: {
+        strategy: this.strategy,
+        seed: this.seed,
+        budget: limit,
+        order,
+        ...(this.strategy === 'all' && this.isSample && { shuffled: true }),
+        ...stopped,
+      },
       ...(drawing && {
         drawing: markUnreached(
           drawing,
@@ -324,6 +205,10 @@ export class Campaign {
       notes: this.notes(),
       warnings: [...this.known.untriggered, ...markWarnings(results, this.staleMarks), ...this.warnings()],
     };
+  }
+
+  private get isSample(): boolean {
+    return this.kind.create === STRATEGIES.random.create;
   }
 
   private owns(mutant: number): boolean {
@@ -348,7 +233,7 @@ export class Campaign {
 
   private async test(trial: Trial): Promise<Verdicts> {
     const { mutants, baselines, cache, runner } = this.known;
-    const inOrder = trial.scenarios.toSorted((a, b) => (this.rank[a] as number) - (this.rank[b] as number));
+    const inOrder = this.inOrder(this.space.candidates[trial.mutant] as Candidate, trial.scenarios);
     const row = [mutants[trial.mutant] as Mutant, inOrder.map((at) => baselines[at] as Baseline)] as const;
     const request = { whole: this.wholeRows, abandoned: this.options.interrupt };
     const failures = cache
@@ -363,7 +248,11 @@ export class Campaign {
   }
 
   private notes(): string[] {
-    const { baselines, watched, notes = [] } = this.known;
+    const {
+      baselines,
+      watched,
+      list: { notes = [] },
+    } = this.known;
     const unwatched = baselines
       .filter((_, at) => !watched[at])
       .map(

@@ -46,14 +46,17 @@ export function describeSearch({ search }: CampaignResult, { rows, curve }: Matr
   ).length;
   const how =
     search.strategy === 'all'
-      ? 'In the order listed'
+      ? search.shuffled
+        ? `In random order with seed ${search.seed}`
+        : 'In the order listed'
       : `By the ${search.strategy} strategy with seed ${search.seed}`;
   const known = free > 0 ? `, and ${plural(free, 'more was', 'more were')} known to survive with no run` : '';
   return `${how}, ${curve.length - 1} of ${plural(rows.length, 'valid mutant')} ran${known}.`;
 }
 
 /** What it takes to fill the cells that are empty. */
-export function howToFill({ results }: CampaignResult): string {
+export function howToFill({ results, search }: CampaignResult): string {
+  if (search.stopped) return 'the full matrix with no time limit';
   return results.some(({ status }) => status === 'Pending')
     ? 'the full matrix with no budget'
     : 'the full matrix';

@@ -4,7 +4,7 @@ import { onFile } from '../base/input/files';
 import type { CampaignResult } from '../mutation/results';
 import { writeShard } from '../mutation/shards/files';
 import { renderHtmlReport } from './page';
-import { toMutationReport } from './mutation-json';
+import { formatMutationReport, toMutationReport } from './mutation-json';
 
 export { renderHtmlReport } from './page';
 export { toMutationReport } from './mutation-json';
@@ -26,9 +26,10 @@ export function writeReports(result: CampaignResult, folder: string): ReportFile
     return file;
   };
   onFile(folder, () => fs.mkdirSync(folder, { recursive: true }));
+  const report = toMutationReport(result);
   return {
-    json: write('mutation.json', `${JSON.stringify(toMutationReport(result), null, 2)}\n`),
-    html: write('index.html', renderHtmlReport(result)),
+    json: write('mutation.json', formatMutationReport(report)),
+    html: write('index.html', renderHtmlReport(result, report)),
     ...(shard && { shard: writeShard({ ...result, shard }, folder) }),
   };
 }

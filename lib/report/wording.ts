@@ -1,7 +1,9 @@
 // What the terminal and the page say alike.
 import { groupBy } from '../base/structures/groups';
 import { isMarkedEquivalent } from '../mutation/results/marks';
-import type { MutantResult, MutantStatus } from '../mutation/results';
+import { estimateOf } from '../mutation/results/estimate';
+import { plural } from '../base/text/words';
+import type { CampaignResult, MutantResult, MutantStatus } from '../mutation/results';
 
 /** In the order shown. */
 export const STATUS_LABELS: [MutantStatus, string][] = [
@@ -20,7 +22,23 @@ export function labelAmong(results: MutantResult[], [status, label]: [MutantStat
   return marked > 0 ? `${label} (${marked} marked by you)` : label;
 }
 
-export const SAMPLE_CAVEAT = 'Some mutants were not run, so the score is of a sample, which may be biased.';
+/** What to know of the score, if mutants were not run. */
+export function sampleCaveat(result: CampaignResult): string[] {
+  if (!result.results.some(({ status }) => status === 'Pending')) return [];
+  if (estimateOf(result))
+    return ['The campaign stopped early, so the score is an estimate, with its 95% interval.'];
+  return ['Some mutants were not run, so the score is of a sample, which may be biased.'];
+}
+
+/** Which mutants a campaign has, if not all. */
+export function sinceNote({ since, results }: CampaignResult): string[] {
+  if (!since) return [];
+  const { revision, edited, otherMutants } = since;
+  if (edited === undefined) return [`The file is new since ${revision}, so all of it was mutated.`];
+  if (edited === 0) return [`Nothing has been added or edited since ${revision}, so nothing was mutated.`];
+  const share = `${results.length} of ${plural(results.length + otherMutants, 'mutant')}`;
+  return [`Only what differs from ${revision} was mutated: ${plural(edited, 'part')}, with ${share}.`];
+}
 
 /** The results that have the status, by place, in their order. */
 export function byPlace(results: MutantResult[], status: MutantStatus): [string, MutantResult[]][] {

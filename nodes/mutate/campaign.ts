@@ -1,6 +1,7 @@
 import type { Node, NodeAPI } from 'node-red';
 import { mutate } from '../../app/jobs/mutate';
-import { tally, type CampaignResult, type MutantStatus } from '../../lib/mutation/results';
+import type { CampaignResult, MutantStatus } from '../../lib/mutation/results';
+import { scoreOf, type Estimate } from '../../lib/mutation/results/estimate';
 import { analyseMatrix, strongIds, type StrongIds } from '../../lib/mutation/results/matrix';
 import { describeSurvivor } from '../../lib/report';
 import { jobOf } from './job';
@@ -11,6 +12,8 @@ export { renderHtmlReport } from '../../lib/report';
 
 export interface Summary {
   score: number | null;
+  /** If the time limit left mutants out. */
+  estimate?: Estimate;
   detected: number;
   undetected: number;
   counts: Record<MutantStatus, number>;
@@ -44,7 +47,7 @@ export function mutateTab(
 
 export function summarise(campaign: CampaignResult): Summary {
   const { results, warnings, killers, reuse } = campaign;
-  const { score = null, ...counts } = tally(results);
+  const { score = null, ...counts } = scoreOf(campaign);
   const survivors = results
     .filter(({ status }) => status === 'Survived' || status === 'NoCoverage')
     .map((result) => ({

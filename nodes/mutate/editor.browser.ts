@@ -54,6 +54,7 @@ registerNode<MutateSettings>('mutate', {
     timezone: optional('', 'error.timezone', isTimezone),
     seed: optional('', 'error.seed', isWholeNumber),
     budget: optional('', 'error.budget', isPercent),
+    time: optional('', 'error.until', isDuration),
     search: optional('', 'error.until', isDuration),
     concurrency: optional('', 'error.concurrency', isCount),
     chosen: { value: [] },

@@ -73,6 +73,7 @@ function formOptions(settings: MutateSettings): MutateOptions {
     seed: () => wholeNumber(settings.seed, 'the seed', 0),
     timezone: () => timezoneOf(settings.timezone.trim()),
     until: () => readDuration(settings.until, 'the length of a run'),
+    time: () => readDuration(settings.time, 'the time limit'),
     search: () => readDuration(settings.search, 'the time to search'),
     strategy: () => parseStrategy(settings.strategy),
     budget: () => parseBudget(settings.budget),

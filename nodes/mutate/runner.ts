@@ -9,6 +9,8 @@ import type { Summary } from './campaign';
 export interface Progress {
   done: number;
   total: number;
+  /** Milliseconds, if there is a time limit. */
+  left?: number;
   /** Of the EMT loop. */
   generation?: number;
   /** The campaign is over, and these count the survivors that a search has killed. */
@@ -72,11 +74,12 @@ export function campaignRunner(
     show(() => ({ fill: 'blue', shape: 'ring', text: RED._('status.starting') }));
     const onProgress = (progress: Progress): void => {
       if (signal.aborted) return;
-      const { searching, ...counts } = progress;
+      const { searching, left, ...counts } = progress;
+      const key = searching ? 'searching' : left === undefined ? 'progress' : 'timed';
       show(() => ({
         fill: 'blue',
         shape: 'dot',
-        text: RED._(searching ? 'status.searching' : 'status.progress', counts),
+        text: RED._(`status.${key}`, { ...counts, seconds: Math.ceil((left ?? 0) / 1000) }),
       }));
       node.emit('campaign:progress', progress);
     };
@@ -120,9 +123,17 @@ export function campaignRunner(
 
 function scoreStatus(
   RED: NodeAPI,
-  { score, detected, undetected, counts, strong, warnings }: Summary,
+  { score, estimate, detected, undetected, counts, strong, warnings }: Summary,
 ): NodeStatus {
   if (score === null) return { fill: 'grey', shape: 'dot', text: RED._('status.noScore') };
+  if (estimate) {
+    const figures = {
+      score: Math.round(score),
+      low: Math.floor(estimate.low),
+      high: Math.ceil(estimate.high),
+    };
+    return { fill: 'yellow', shape: 'dot', text: RED._('status.estimate', figures) };
+  }
   // A sample's score is biased, so the status says what the search found.
   if (counts.Pending > 0) {
     const found = strong.potentiallyEquivalent.length + strong.difficultToKill.length;

@@ -9,6 +9,7 @@ export const DEFAULTS = {
   seed: 1 as number | string,
   strategy: 'all',
   budget: '' as number | string,
+  time: '',
   fullMatrix: false,
   search: '',
   cache: true,

@@ -20,6 +20,7 @@ describe('the mutate node', () => {
     [{ path: 'no-such-folder' }, /no-such-folder: no such file or folder/],
     [{ scenarios: [one], oracle: 'specification' }, /choose a monitor/],
     [{ scenarios: [one], until: 'soon' }, /"soon" is not a duration/],
+    [{ scenarios: [one], time: 'later' }, /the time limit.*"later"/],
     [{ scenarios: [one], timezone: 'Mars/Olympus' }, /is not a time zone/],
     [{ scenarios: [one], concurrency: 0 }, /processes must be a whole number from 1/],
     [{ scenarios: [one], strategy: 'best' }, /"best" is not a strategy/],

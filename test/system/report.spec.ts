@@ -83,6 +83,28 @@ describe('the HTML report', () => {
     assert.deepEqual(trouble, []);
   });
 
+  it('unpacks the lists and the viewer of a large report when they are opened', async () => {
+    const text = '<img id="made">';
+    const results = Array.from({ length: 2100 }, (_, at) =>
+      resultOf('Survived', {
+        id: `${at}`,
+        place: `node ${at % 700}`,
+        source: `Cloud/${at % 700}.js`,
+        description: text,
+      }),
+    );
+    const sources = Object.fromEntries(
+      results.map(({ mutant }) => [mutant.source, { language: 'javascript', text: CODE }]),
+    );
+    const { page, trouble } = await open(campaignOf({ results, sources }));
+    assert.equal(await page.locator('#Survived li').count(), 0);
+    await page.locator('#Survived summary').nth(5).click();
+    await page.locator('#Survived a').first().click();
+    assert.equal(await page.locator('#Survived li', { hasText: text }).count(), 3);
+    await page.locator('mte-breadcrumb', { hasText: '5.js' }).waitFor();
+    assert.deepEqual(trouble, []);
+  });
+
   it('follows a dark system theme', async () => {
     const { page } = await open(campaignOf(), 'dark');
     await page.locator('mutation-test-report-app[theme=dark]').waitFor();

@@ -79,6 +79,18 @@ export const MUTATION = {
         ...type.single<number | string>('percent', parseBudget),
         help: 'the most mutants to run, such as 30% of them all',
       },
+      time: {
+        ...type.duration,
+        help: 'end within this time, and estimate the score from a random sample if not all mutants ran',
+        ownSectionOnly: true,
+        notInEditor: true,
+      },
+      since: {
+        ...type.text('revision'),
+        help: 'mutate only the nodes or statements that differ from this git revision, such as main',
+        ownSectionOnly: true,
+        notInEditor: true,
+      },
       fullMatrix: {
         ...type.onOff,
         help: 'run every scenario on a mutant, and not only up to the first that kills it',

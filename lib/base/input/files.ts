@@ -15,7 +15,7 @@ export interface Line {
 }
 
 const MEGABYTE = 1024 * 1024;
-const MAX_FILE_BYTES = 256 * MEGABYTE;
+export const MAX_FILE_BYTES = 256 * MEGABYTE;
 export const MAX_LINE_LENGTH = 16 * MEGABYTE;
 const CHUNK_BYTES = 64 * 1024;
 

@@ -29,7 +29,7 @@ export async function conductQueuedCampaign(
     });
     return result;
   } finally {
-    await dispatcher.close(result !== undefined);
+    await dispatcher.close(result !== undefined && !result.search.stopped);
   }
 }
 

@@ -1,5 +1,5 @@
 // The score of a campaign that had time for only a random sample of its mutants.
-import { tally, type CampaignResult, type MutantResult } from '.';
+import { tally, type CampaignResult, type MutantResult, type Tally } from '.';
 import { counted, withCommas } from '../../base/text/words';
 
 /** Of the normal distribution, for 95%. */
@@ -68,9 +68,26 @@ export function estimateOf({ results, search, shard }: CampaignResult): Estimate
   };
 }
 
-/** Such as `62% (58% to 66%, from a sample of 540 of 4,200 mutants)`. The interval is rounded outwards. */
-export function describeEstimate({ score, low, high, sampled, population }: Estimate): string {
+export interface Score extends Tally {
+  estimate?: Estimate;
+}
+
+/** A cut campaign has all its unreached mutants and only some of the others, so its score is the estimate's. */
+export function scoreOf(result: CampaignResult): Score {
+  const estimate = estimateOf(result);
+  return { ...tally(result.results), ...(estimate && { score: estimate.score, estimate }) };
+}
+
+/** The figure, and what qualifies it. The interval is rounded outwards. */
+export function estimateParts({ score, low, high, sampled, population }: Estimate): [string, string] {
   const range = `${Math.floor(low)}% to ${Math.ceil(high)}%`;
-  if (sampled === 0) return `${range} (there was no time to run a mutant)`;
-  return `${Math.round(score)}% (${range}, from a sample of ${withCommas(sampled)} of ${counted(population, 'mutant')})`;
+  if (sampled === 0) return [range, 'there was no time to run a mutant'];
+  const sample = `${withCommas(sampled)} of ${counted(population, 'mutant')}`;
+  return [`${Math.round(score)}%`, `${range}, from a sample of ${sample}`];
+}
+
+/** Such as `62% (58% to 66%, from a sample of 540 of 4,200 mutants)`. */
+export function describeEstimate(estimate: Estimate): string {
+  const [figure, words] = estimateParts(estimate);
+  return `${figure} (${words})`;
 }

@@ -38,6 +38,8 @@ export interface SearchRecord {
   budget?: number;
   /** The ids of the mutants, in the order that the strategy took them. */
   order: string[];
+  /** A time limit made the order of `all` random. */
+  shuffled?: true;
   /** Time ran out, or the campaign was interrupted. `fair`: those that ran are a random sample of those that need a run. */
   stopped?: { fair: boolean };
 }
@@ -73,6 +75,8 @@ export interface CampaignResult {
   sources: Record<string, MutatedSource>;
   results: MutantResult[];
   search: SearchRecord;
+  /** The results are of the parts edited since this revision only. `edited` counts them, unless the whole file is new. */
+  since?: { revision: string; edited?: number; otherMutants: number };
   /** The elements that are there but did not run. */
   leftOut?: string[];
   /** The marks whose mutant is gone. */

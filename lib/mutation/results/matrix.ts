@@ -1,5 +1,6 @@
 // What the kill matrix proves. A cell that was never filled might hold a kill, so nothing here rests on one.
 import type { CampaignResult, Grade, MutantResult } from '.';
+import { countBy } from '../../base/structures/groups';
 import { fitnessAmong, type KillRow } from '../strategies';
 import type { WatchResult } from '../../kernel/subject';
 
@@ -44,19 +45,42 @@ export interface MatrixFindings {
   curve: number[];
 }
 
-const killersOf = ({ grades }: MutantResult): KillRow =>
-  grades.flatMap((grade, scenario) => (grade === 'killed' ? [scenario] : []));
-const isWhole = ({ grades }: MutantResult): boolean => !grades.includes(null);
+/** A row's cells that are not plain misses, by scenario. */
+interface Cells {
+  killers: KillRow;
+  empty: number[];
+}
+
+/** Many mutants share one row, which is then read once. */
+const cellsByRow = new WeakMap<MutantResult['grades'], Cells>();
+
+function cellsOf({ grades }: MutantResult): Cells {
+  let cells = cellsByRow.get(grades);
+  if (cells) return cells;
+  cellsByRow.set(grades, (cells = { killers: [], empty: [] }));
+  for (let scenario = 0; scenario < grades.length; scenario++) {
+    if (grades[scenario] === 'killed') cells.killers.push(scenario);
+    else if (grades[scenario] === null) cells.empty.push(scenario);
+  }
+  return cells;
+}
+
+const killersOf = (row: MutantResult): KillRow => cellsOf(row).killers;
+const isKilled = (row: MutantResult): boolean => killersOf(row).length > 0;
+export const isWhole = (row: MutantResult): boolean => cellsOf(row).empty.length === 0;
 const isSettled = ({ status }: MutantResult): boolean => status !== 'Pending';
 
-export function analyseMatrix({ results, scenarios, search }: CampaignResult): MatrixFindings {
+export function analyseMatrix({ results, scenarios, search, since }: CampaignResult): MatrixFindings {
   const rows = results.filter(({ status }) => status !== 'CompileError' && status !== 'Ignored');
   const strong = strongMutants(rows, scenarios.length);
   return {
     rows,
-    emptyCells: rows.reduce((sum, { grades }) => sum + grades.filter((grade) => grade === null).length, 0),
+    emptyCells: rows.reduce((sum, row) => sum + cellsOf(row).empty.length, 0),
     strong,
-    redundantScenarios: redundantScenarios(rows, scenarios.length).map((at) => scenarios[at] as string),
+    // The mutants that were left out may need any scenario.
+    redundantScenarios: since
+      ? []
+      : redundantScenarios(rows, scenarios.length).map((at) => scenarios[at] as string),
     fitness: fitnessHistogram(rows.filter(isSettled), scenarios.length),
     curve: curveOf(rows, search.order, new Set([...strong.potentiallyEquivalent, ...strong.difficultToKill])),
   };
@@ -65,13 +89,13 @@ export function analyseMatrix({ results, scenarios, search }: CampaignResult): M
 function strongMutants(rows: MutantResult[], scenarioCount: number): StrongMutants {
   const { isStrong } = fitnessAmong(rows.map(killersOf), scenarioCount);
   const candidates = rows.filter((row) => isSettled(row) && isStrong(killersOf(row)));
-  const killed = candidates.filter(({ grades }) => grades.includes('killed'));
-  const isProved = (row: MutantResult): boolean => {
-    const killer = row.grades.indexOf('killed');
-    return isWhole(row) && rows.every(({ grades }) => grades[killer] !== null);
-  };
+  const killed = candidates.filter(isKilled);
+  const openColumns = new Set<number>();
+  for (const { empty } of new Set(rows.map(cellsOf))) for (const scenario of empty) openColumns.add(scenario);
+  const isProved = (row: MutantResult): boolean =>
+    isWhole(row) && !openColumns.has(killersOf(row)[0] as number);
   return {
-    potentiallyEquivalent: candidates.filter(({ grades }) => !grades.includes('killed')),
+    potentiallyEquivalent: candidates.filter((row) => !isKilled(row)),
     difficultToKill: killed.filter(isProved),
     undecided: killed.filter((row) => !isProved(row)),
   };
@@ -80,19 +104,28 @@ function strongMutants(rows: MutantResult[], scenarioCount: number): StrongMutan
 /** Drops scenarios one by one, the weakest first, while each mutant that one might kill has a known killer left. */
 function redundantScenarios(rows: MutantResult[], scenarioCount: number): number[] {
   // Where nothing is killed, the fault lies with no scenario in particular.
-  if (!rows.some(({ grades }) => grades.includes('killed'))) return [];
-  const cells = rows.map((row) => ({ grades: row.grades, killersLeft: killersOf(row).length }));
+  if (!rows.some(isKilled)) return [];
   const columns = Array.from({ length: scenarioCount }, (_, scenario) => ({
     scenario,
-    kills: cells.filter(({ grades }) => grades[scenario] === 'killed'),
-    empty: cells.filter(({ grades }) => grades[scenario] === null),
+    killed: 0,
+    kills: [] as { killersLeft: number }[],
+    // It might kill a mutant that has no known killer.
+    isOpen: false,
   }));
+  for (const [{ killers, empty }, mutants] of countBy(rows, cellsOf)) {
+    const row = { killersLeft: killers.length };
+    for (const column of killers.flatMap((scenario) => columns[scenario] ?? [])) {
+      column.kills.push(row);
+      column.killed += mutants;
+    }
+    if (killers.length === 0)
+      for (const column of empty.flatMap((scenario) => columns[scenario] ?? [])) column.isOpen = true;
+  }
   const dropped: number[] = [];
-  for (const { scenario, kills, empty } of columns.sort(
-    (a, b) => a.kills.length - b.kills.length || b.scenario - a.scenario,
+  for (const { scenario, kills, isOpen } of columns.sort(
+    (a, b) => a.killed - b.killed || b.scenario - a.scenario,
   )) {
-    if (kills.some(({ killersLeft }) => killersLeft < 2) || empty.some(({ killersLeft }) => killersLeft < 1))
-      continue;
+    if (isOpen || kills.some(({ killersLeft }) => killersLeft < 2)) continue;
     for (const row of kills) row.killersLeft -= 1;
     dropped.push(scenario);
   }

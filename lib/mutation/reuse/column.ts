@@ -28,9 +28,15 @@ export interface Cell extends Reach {
   at?: string;
 }
 
+const keys = new WeakMap<Mutant, string>();
+
 /** An id stays when a neighbour in its line or rule changes what the mutant does, so more goes into a key. */
-export const keyOf = ({ id, element, replacement, change }: Mutant): string =>
-  id + digest(JSON.stringify([element, replacement, change]));
+export function keyOf(mutant: Mutant): string {
+  const { id, element, replacement, change } = mutant;
+  const key = keys.get(mutant) ?? id + digest(JSON.stringify([element, replacement, change]));
+  keys.set(mutant, key);
+  return key;
+}
 
 const placeIndexes = new WeakMap<object, Map<string, Part[]>>();
 

@@ -32,6 +32,8 @@ export class ResultCache {
   private readonly setup: unknown[];
   private current?: Set<string>;
   private parts?: Map<string, Part>;
+  /** Those opened or added to since the last save. */
+  private readonly unsaved = new Set<Scenario>();
   private readonly columns = new Map<Scenario, Column>();
 
   /** Make it before anything runs, so that it can tell a scenario that was edited on the way. */
@@ -76,10 +78,13 @@ export class ResultCache {
     const fresh =
       unknown.length > 0 ? await runner.run(mutant, unknown, { whole, abandoned, footprint: true }) : [];
     const failures: (Failure | undefined)[] = [];
-    for (const { column, known } of cells) {
+    for (const { baseline, column, known } of cells) {
       const outcome = known ? undefined : fresh.shift();
-      if (outcome) column?.keep(mutant, outcome);
-      else this.reuse.reused += 1;
+      if (!outcome) this.reuse.reused += 1;
+      else if (column) {
+        column.keep(mutant, outcome);
+        this.unsaved.add(baseline.scenario);
+      }
       this.reuse.total += 1;
       failures.push((known ?? outcome)?.failure);
       if (!whole && failures.at(-1)) break;
@@ -91,13 +96,16 @@ export class ResultCache {
   save(mutants: Mutant[]): void {
     const current = (this.current ??= new Set(mutants.map(keyOf)));
     try {
-      const entries = [...this.columns].flatMap(([scenario, { cells }]): [string, string][] => {
-        const kept = [...cells].filter(([mutant]) => current.has(mutant));
+      const entries = [...this.unsaved].flatMap((scenario): [string, string][] => {
+        const kept = [...(this.columns.get(scenario) as Column).cells].filter(([mutant]) =>
+          current.has(mutant),
+        );
         return contentOf(scenario) === this.contents.get(scenario)
           ? [[this.keys.get(scenario) as string, JSON.stringify(kept)]]
           : [];
       });
       if (entries.length > 0) this.store.write(entries);
+      this.unsaved.clear();
     } catch (error) {
       this.reuse.obstacle = messageOf(error);
     }
@@ -112,6 +120,7 @@ export class ResultCache {
       const stored = JSON.parse(this.store.read(key) ?? '[]') as [string, Cell][];
       column = new Column(parts, baseline, this.hasSpecification, new Map(stored));
       this.columns.set(scenario, column);
+      this.unsaved.add(scenario);
     }
     return column;
   }

@@ -2,7 +2,7 @@ import type { RunSettings, Scenario } from '../../base/events/event';
 import { describeError, errorKey, type RunResult } from '../../kernel/judge';
 import { approvedOracles } from '../../kernel/judge/approved';
 import type { SpecificationOutcome } from '../../kernel/judge/specification';
-import type { Footprint, RunError } from '../../kernel/subject';
+import type { Footprint, RunError, WatchResult } from '../../kernel/subject';
 import type { WorkerPool } from '../../kernel/workers/pool';
 
 /** The original fails or does not repeat, so a score would mean nothing. */
@@ -18,6 +18,8 @@ export interface Baseline extends SpecificationOutcome {
   /** Absent when it could not be measured, in which case anything may have been reached. */
   reached?: ReadonlySet<string>;
   footprint?: Footprint;
+  /** By id, of the mutants that its second run watched. */
+  watched?: Record<string, WatchResult>;
   /** Those of its errors, and those that were approved. */
   errorKeys: string[];
   errors: RunError[];
@@ -28,12 +30,16 @@ export interface Baseline extends SpecificationOutcome {
   warnings: string[];
 }
 
-/** Runs the original twice: once against its oracles, and once to see that it repeats and what it reaches. */
+/**
+ * Runs the original twice: once against its oracles, and once to see that it repeats and what it reaches.
+ * The second run also watches the mutants that `toWatch` names, which costs far less than a run of its own.
+ */
 export async function runBaseline(
   pool: WorkerPool,
   scenario: Scenario,
   settings: RunSettings,
   traceFile: string,
+  toWatch?: (footprint: Footprint | undefined) => Promise<string[]>,
 ): Promise<Baseline> {
   const request = { scenario, settings, useSpecification: true };
   const approved = approvedOracles(scenario);
@@ -52,6 +58,17 @@ export async function runBaseline(
   }
 
   const again = { ...request, expectedTrace: traceFile, knownErrors: first.errors.map(errorKey) };
+  const watch = (await toWatch?.(first.footprint)) ?? [];
+  if (watch.length > 0) {
+    const {
+      failures,
+      pending,
+      reached = [],
+      watchResults,
+    } = await pool.run({ ...again, coverage: 'mutants', watch });
+    if (failures.length === 0 && pending === first.pending)
+      return { ...baselineOf(scenario, traceFile, first, reached), watched: watchResults };
+  }
   const covered = await pool.run({ ...again, coverage: 'mutants' });
   // Measuring coverage moves code, which shows in the columns of error messages. So a plain run has the last word.
   const difference = firstFailure(covered) && firstFailure(await pool.run(again));

@@ -1,10 +1,40 @@
 import type { RunSettings } from '../../base/events/event';
+import { groupBy } from '../../base/structures/groups';
 import type { Baseline } from './baseline';
 import type { Mutant } from '../../kernel/subject/mutant';
-import type { Variant, WatchResult } from '../../kernel/subject';
+import type { Footprint, Variant, WatchResult } from '../../kernel/subject';
 import type { WorkerPool } from '../../kernel/workers/pool';
 
+/** By a mutant's id. */
+export type Watched = Record<string, WatchResult>;
+
+/** A worker prepares to watch all the subject's mutants. That does not pay for a smaller share of them. */
+const LEAST_SHARE = 0.05;
+/** Nor for more than these under a time limit, where few of them would run. */
+const MOST_IN_LIMITED_TIME = 10_000;
+
 const UNREACHED: WatchResult = { reached: 0, changed: 0 };
+
+const canRun = ({ invalid, equivalent }: Mutant): boolean => (invalid ?? equivalent) === undefined;
+
+/**
+ * Picks the mutants to watch in a scenario, by the parts that it woke. Nothing, if watching would cost more than it saves.
+ * It goes by counts and not by times, so that the report repeats. A mutant that is not watched simply runs.
+ */
+export function worthWatching(
+  mutants: Mutant[],
+  listed: number,
+  isTimeLimited: boolean,
+): ((footprint: Footprint | undefined) => string[]) | undefined {
+  if (mutants.length < LEAST_SHARE * listed || (isTimeLimited && listed > MOST_IN_LIMITED_TIME))
+    return undefined;
+  const byElement = groupBy(mutants.filter(canRun), ({ element }) => element);
+  return (footprint) => {
+    // Only some subjects tell their parts apart.
+    const elements = footprint?.woken.length ? footprint.woken : [...byElement.keys()];
+    return elements.flatMap((element) => byElement.get(element) ?? []).map(({ id }) => id);
+  };
+}
 
 export function mayReach({ reached }: Baseline, { reachedBy }: Variant): boolean {
   return !reached || !reachedBy || reachedBy.some((point) => reached.has(point));
@@ -16,10 +46,8 @@ export async function watchOriginal(
   baseline: Baseline,
   mutants: Mutant[],
   settings: RunSettings,
-): Promise<Record<string, WatchResult> | undefined> {
-  const watch = mutants
-    .filter((mutant) => (mutant.invalid ?? mutant.equivalent) === undefined && mayReach(baseline, mutant))
-    .map(({ id }) => id);
+): Promise<Watched | undefined> {
+  const watch = mutants.filter((mutant) => canRun(mutant) && mayReach(baseline, mutant)).map(({ id }) => id);
   if (watch.length === 0) return {};
   const {
     failures,
@@ -46,8 +74,8 @@ export async function watchSparingly(
   baselines: Baseline[],
   mutants: Mutant[],
   settings: RunSettings,
-): Promise<(Record<string, WatchResult> | undefined)[]> {
-  const watched: (Record<string, WatchResult> | undefined)[] = [];
+): Promise<(Watched | undefined)[]> {
+  const watched: (Watched | undefined)[] = [];
   let open = mutants;
   while (watched.length < baselines.length) {
     const wave = baselines.slice(watched.length, 2 * watched.length || 1);
@@ -59,9 +87,7 @@ export async function watchSparingly(
 }
 
 /** Turns what was watched in each scenario into what is known of each mutant, by its id. */
-export function byMutant(
-  watched: (Record<string, WatchResult> | undefined)[],
-): Map<string, Record<number, WatchResult>> {
+export function byMutant(watched: (Watched | undefined)[]): Map<string, Record<number, WatchResult>> {
   const known = new Map<string, Record<number, WatchResult>>();
   for (const [scenario, watchResults = {}] of watched.entries()) {
     for (const [id, watchResult] of Object.entries(watchResults)) {
@@ -74,10 +100,6 @@ export function byMutant(
 }
 
 /** All that runs of the original show of a variant in one scenario. */
-export function watchResultOf(
-  variant: Variant,
-  baseline: Baseline,
-  watched?: Record<string, WatchResult>,
-): WatchResult | null {
+export function watchResultOf(variant: Variant, baseline: Baseline, watched?: Watched): WatchResult | null {
   return mayReach(baseline, variant) ? (watched?.[variant.id] ?? null) : UNREACHED;
 }

@@ -28,7 +28,10 @@ const partsOf = ({ shapes, links = [] }: Sheet): Part[] => [
   ),
 ];
 
-export function drawingSection({ drawing, results }: CampaignResult): Content {
+export function drawingSection(
+  { drawing, results }: CampaignResult,
+  forLater: (part: Markup) => Markup,
+): Content {
   if (!drawing || drawing.sheets.length === 0) return false;
   const { sheets, icons, credit = '' } = drawing;
   const byElement = new Map(sheets.flatMap(partsOf).map(({ element }) => [element, [] as MutantResult[]]));
@@ -51,6 +54,12 @@ export function drawingSection({ drawing, results }: CampaignResult): Content {
       ${title} ${counts}
     </button>`;
   });
+  const panels = sheets.map((sheet, index) => {
+    const svg = sheetSvg(sheet, resultsOf);
+    return html`<div class="sheet" id="${sheetId(sheet.id)}" ${index !== shown && 'hidden'}>
+      ${index === shown ? svg : forLater(svg)}
+    </div>`;
+  });
   const elsewhere = tally(results.filter(({ mutant }) => !byElement.has(mutant.element))).undetected;
   return html`<section id="drawing">
     <h2>Where the faults hide</h2>
@@ -62,7 +71,7 @@ export function drawingSection({ drawing, results }: CampaignResult): Content {
       <span>Click a number to see its faults.</span>
     </p>
     <nav>${tabs}</nav>
-    ${iconsSvg(icons, iconId)} ${sheets.map((sheet, index) => sheetSvg(sheet, resultsOf, index === shown))}
+    ${iconsSvg(icons, iconId)} ${panels}
     ${elsewhere > 0 && html`<p class="note">Not drawn: ${plural(elsewhere, 'undetected fault')} in shared settings, listed below.</p>`}
     <p hidden>${credit}</p>
   </section>`;
@@ -90,20 +99,18 @@ export function sheetContent(sheet: Sheet, resultsOf: ResultsOf): { box: Box; co
   return { box, content: [frames.map(frameSvg), wires, (links ?? []).map(linkSvg), drawn, badges] };
 }
 
-function sheetSvg(sheet: Sheet, resultsOf: ResultsOf, shown: boolean): Markup {
-  const { id, title } = sheet;
+function sheetSvg(sheet: Sheet, resultsOf: ResultsOf): Markup {
+  const { title } = sheet;
   const { box, content } = sheetContent(sheet, resultsOf);
   const { x, y, width, height } = box;
-  return html`<div class="sheet" id="${sheetId(id)}" ${!shown && 'hidden'}>
-    <svg
-      viewBox="${x} ${y} ${width} ${height}"
-      style="max-width: ${width}px; min-width: ${Math.round(width * SMALLEST_SCALE)}px"
-      role="group"
-      aria-label="${title}"
-    >
-      ${content}
-    </svg>
-  </div>`;
+  return html`<svg
+    viewBox="${x} ${y} ${width} ${height}"
+    style="max-width: ${width}px; min-width: ${Math.round(width * SMALLEST_SCALE)}px"
+    role="group"
+    aria-label="${title}"
+  >
+    ${content}
+  </svg>`;
 }
 
 function placedShape(shape: Shape, inDiagram: boolean): Markup {

@@ -40,7 +40,7 @@ function redundantSection(
   result: CampaignResult,
   { redundantScenarios, emptyCells }: MatrixFindings,
 ): Content {
-  if (result.scenarios.length < 2) return false;
+  if (result.scenarios.length < 2 || result.since) return false;
   const verdict =
     redundantScenarios.length > 0
       ? 'If all of these were dropped, the other scenarios would still kill the same mutants. They may guard against other faults.'

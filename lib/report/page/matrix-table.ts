@@ -24,7 +24,10 @@ const nameOf = ({ mutant }: MutantResult): Markup => html`${mutant.place}: ${wit
 
 /** Mutants with the same row share a line. Survivors come first, then those with the fewest killers. */
 function distinctRows(rows: MutantResult[]): MutantResult[][] {
-  const alike = groupBy(rows, ({ grades }) => grades.join());
+  const keys = new Map(
+    [...new Set(rows.map(({ grades }) => grades))].map((grades) => [grades, grades.map(markOf).join('')]),
+  );
+  const alike = groupBy(rows, ({ grades }) => keys.get(grades));
   const rank = ([row]: MutantResult[]): number =>
     row?.status === 'Pending' ? Number.MAX_SAFE_INTEGER : (row?.detections.length ?? 0);
   return [...alike.values()].sort((one, other) => rank(one) - rank(other) || other.length - one.length);

@@ -1,13 +1,17 @@
 // The report's first screen, in the words of someone who has never heard of mutation testing.
 import { isMarkedEquivalent } from '../../mutation/results/marks';
-import { tally, type CampaignResult, type MutantResult, type MutantStatus } from '../../mutation/results';
+import { countBy } from '../../base/structures/groups';
+import type { CampaignResult, MutantResult, MutantStatus } from '../../mutation/results';
+import { estimateParts, scoreOf } from '../../mutation/results/estimate';
+import { isWhole } from '../../mutation/results/matrix';
+import type { PackedParts } from './packed-parts';
 import { drawingSection } from '../drawing';
 import { killerOffer, searchSection } from './killers';
 import { html, withCode, type Content, type Markup } from '../../base/text/markup';
 import { THRESHOLDS } from '../mutation-json';
 import { plural } from '../../base/text/words';
 import { formatScore } from '../score';
-import { byPlace, labelAmong, SAMPLE_CAVEAT, STATUS_LABELS } from '../wording';
+import { byPlace, labelAmong, sampleCaveat, sinceNote, STATUS_LABELS } from '../wording';
 import { placeAnchor } from '../drawing/badges';
 import { viewerLinker, type Linker } from './viewer-links';
 
@@ -21,7 +25,7 @@ const MEANINGS: Record<MutantStatus, string> = {
   NoCoverage: 'No scenario gets this far.',
   CompileError: 'It could not run. Not in the score.',
   Ignored: 'Proved, or marked by you, to change nothing. Not in the score.',
-  Pending: 'Outside the budget. Not in the score.',
+  Pending: 'Outside the budget or the time.',
 };
 
 const ORACLES: Record<CampaignResult['oracle'], { judge: string; advice: string }> = {
@@ -35,18 +39,27 @@ const ORACLES: Record<CampaignResult['oracle'], { judge: string; advice: string 
   },
 };
 
-function scoreCard({ results }: CampaignResult): Markup {
-  const { counts, detected, undetected, score } = tally(results);
+function scoreCard(result: CampaignResult): Markup {
+  const { results } = result;
+  const { counts, detected, undetected, score, estimate } = scoreOf(result);
   if (score === undefined)
     return html`<p class="card">There is no score, because there is no mutant to count.</p>`;
   const grade = score >= THRESHOLDS.high ? 'Killed' : score >= THRESHOLDS.low ? 'NoCoverage' : 'Survived';
   const scored = STATUS_LABELS.slice(0, 4);
   const others = STATUS_LABELS.slice(4).filter(([status]) => counts[status] > 0);
-  const slices = scored.filter(([status]) => counts[status] > 0);
+  const slices = STATUS_LABELS.filter(
+    ([status], at) => counts[status] > 0 && (at < 4 || (estimate && status === 'Pending')),
+  );
+  const [figure, words] = estimate
+    ? estimateParts(estimate)
+    : [
+        formatScore(score),
+        `Your scenarios detected ${detected} of ${plural(detected + undetected, 'fault')}.`,
+      ];
   return html`<section class="card">
     <p class="score">
-      <strong class="${grade}">${formatScore(score)}</strong>
-      <span>Your scenarios detected ${detected} of ${plural(detected + undetected, 'fault')}.</span>
+      <strong class="${grade}">${figure}</strong>
+      <span>${words}</span>
     </p>
     <div class="bar" aria-hidden="true">
       ${slices.map(([status]) => html`<i class="${status}" style="flex-grow: ${counts[status]}"></i>`)}
@@ -63,8 +76,8 @@ function scoreCard({ results }: CampaignResult): Markup {
   </section>`;
 }
 
-function warningCard({ warnings, results }: CampaignResult): Content {
-  const all = results.some(({ status }) => status === 'Pending') ? [...warnings, SAMPLE_CAVEAT] : warnings;
+function warningCard(result: CampaignResult): Content {
+  const all = [...result.warnings, ...sampleCaveat(result), ...sinceNote(result)];
   if (all.length === 0) return false;
   return html`<section class="card warnings">
     <h2>Before you trust the score</h2>
@@ -82,12 +95,22 @@ function mutantItem({ mutant, mark }: MutantResult, link: Linker, offer: Content
   </li>`;
 }
 
-function placeList(result: CampaignResult, status: MutantStatus, heading: string, advice: string): Content {
+function placeList(
+  result: CampaignResult,
+  packed: PackedParts,
+  status: MutantStatus,
+  heading: string,
+  advice: string,
+): Content {
   const listed = status === 'Ignored' ? result.results.filter(isMarkedEquivalent) : result.results;
   const groups = byPlace(listed, status).sort(([, one], [, other]) => other.length - one.length);
   const total = groups.reduce((sum, [, group]) => sum + group.length, 0);
   if (total === 0) return false;
   const link = viewerLinker(result);
+  const listOf = (group: MutantResult[]): Markup =>
+    html`<ul>
+      ${group.map((each) => mutantItem(each, link, killerOffer(result.killers, each.mutant)))}
+    </ul>`;
   return html`<section id="${status}">
     <h2>${heading} <small>${total}</small></h2>
     <p class="note">${advice}</p>
@@ -95,9 +118,7 @@ function placeList(result: CampaignResult, status: MutantStatus, heading: string
       ([place, group]) =>
         html`<details id="${placeAnchor(status, place)}" ${total <= MOST_UNFOLDED && 'open'}>
           <summary>${place} <small>${group.length}</small></summary>
-          <ul>
-            ${group.map((each) => mutantItem(each, link, killerOffer(result.killers, each.mutant)))}
-          </ul>
+          ${total <= MOST_UNFOLDED ? listOf(group) : packed.part(listOf(group))}
         </details>`,
     )}
   </section>`;
@@ -105,17 +126,16 @@ function placeList(result: CampaignResult, status: MutantStatus, heading: string
 
 function scenarioTable({ scenarios, results }: CampaignResult): Markup {
   const rows = new Map(scenarios.map((name) => [name, { reached: 0, killed: 0, timedOut: 0 }]));
-  const count = (name: string, column: 'reached' | 'killed' | 'timedOut'): void => {
+  const count = (name: string, column: 'reached' | 'killed' | 'timedOut', mutants = 1): void => {
     const row = rows.get(name);
-    if (row) row[column] += 1;
+    if (row) row[column] += mutants;
   };
-  for (const { coveredBy, detections } of results) {
-    for (const name of coveredBy) count(name, 'reached');
+  for (const [names, mutants] of countBy(results, ({ coveredBy }) => coveredBy))
+    for (const name of names) count(name, 'reached', mutants);
+  for (const { detections } of results) {
     for (const { scenario, by } of detections) count(scenario, by === 'runaway' ? 'timedOut' : 'killed');
   }
-  const stoppedEarly = results.some(
-    ({ detections, grades }) => detections.length > 0 && grades.includes(null),
-  );
+  const stoppedEarly = results.some((row) => row.detections.length > 0 && !isWhole(row));
   const caveat =
     'A mutant stops at the first scenario that kills it, so a scenario with no kills may still be of use.';
   return html`<section id="scenarios">
@@ -141,7 +161,7 @@ function scenarioTable({ scenarios, results }: CampaignResult): Markup {
   </section>`;
 }
 
-export function overview(result: CampaignResult): Markup {
+export function overview(result: CampaignResult, packed: PackedParts): Markup {
   const { judge, advice } = ORACLES[result.oracle];
   return html`<header>
       <p class="note">Shakedown mutation report</p>
@@ -155,10 +175,22 @@ export function overview(result: CampaignResult): Markup {
       scoreCard(result),
       warningCard(result),
       searchSection(result.killers),
-      drawingSection(result),
-      placeList(result, 'Survived', 'Faults that no scenario noticed', advice),
-      placeList(result, 'NoCoverage', 'Faults that no scenario reached', 'Add a scenario that gets here.'),
-      placeList(result, 'Ignored', 'Marked as equivalent by you', 'These have your word, and no proof.'),
+      drawingSection(result, packed.part),
+      placeList(result, packed, 'Survived', 'Faults that no scenario noticed', advice),
+      placeList(
+        result,
+        packed,
+        'NoCoverage',
+        'Faults that no scenario reached',
+        'Add a scenario that gets here.',
+      ),
+      placeList(
+        result,
+        packed,
+        'Ignored',
+        'Marked as equivalent by you',
+        'These have your word, and no proof.',
+      ),
       scenarioTable(result),
     ]}`;
 }

@@ -1,6 +1,7 @@
 import { analyseMatrix, type MatrixFindings } from '../../mutation/results/matrix';
-import type { CampaignResult } from '../../mutation/results';
+import type { CampaignResult, Grade } from '../../mutation/results';
 import { describeSearch, fitnessBars, GRADE_LABELS, howToFill } from '../findings';
+import { countBy } from '../../base/structures/groups';
 import { plural, someOf } from '../../base/text/words';
 import { printable } from '../../base/text/terminal';
 
@@ -8,10 +9,12 @@ const BAR_WIDTH = 30;
 const MOST_NAMED = 10;
 
 function gradeCounts({ rows }: MatrixFindings): string {
-  const cells = rows.flatMap(({ grades }) => grades);
+  const counts = new Map<Grade | null, number>();
+  for (const [grades, mutants] of countBy(rows, ({ grades }) => grades))
+    for (const grade of grades) counts.set(grade, (counts.get(grade) ?? 0) + mutants);
   return GRADE_LABELS.map(([grade, label]) => ({
     label,
-    count: cells.filter((cell) => cell === grade).length,
+    count: counts.get(grade) ?? 0,
   }))
     .filter(({ count }) => count > 0)
     .map(({ label, count }) => `${label} ${count}`)

@@ -1,12 +1,13 @@
 import { refutesMark } from '../../mutation/results/marks';
-import { tally, type CampaignResult, type MutantResult } from '../../mutation/results';
+import type { CampaignResult, MutantResult } from '../../mutation/results';
+import { describeEstimate, scoreOf, type Score } from '../../mutation/results/estimate';
 import { formatShard } from '../../mutation/shards/shard';
 import { summariseMatrix } from './matrix-summary';
 import { locator } from '../positions';
 import { plural } from '../../base/text/words';
 import { printable, section } from '../../base/text/terminal';
 import { formatScore } from '../score';
-import { byPlace, labelAmong, SAMPLE_CAVEAT, STATUS_LABELS } from '../wording';
+import { byPlace, labelAmong, sampleCaveat, sinceNote, STATUS_LABELS } from '../wording';
 
 const MOST_SURVIVORS = 30;
 const MOST_PLACES = 15;
@@ -73,20 +74,29 @@ function searchLines({ killers }: CampaignResult): string[] {
   return [`In ${plural(killers.tries, 'try', 'tries')}, the search found ${found}. The report has them.`];
 }
 
-function totals({ results, shard }: CampaignResult): string {
-  const { counts, detected, undetected, score } = tally(results);
+function scoreLine({ detected, undetected, score, estimate }: Score): string {
+  if (estimate) return `Mutation score: ${describeEstimate(estimate)}`;
+  if (score === undefined) return 'No mutation score: there is no mutant to count';
+  return `Mutation score: ${formatScore(score)} (${detected} of ${detected + undetected} detected)`;
+}
+
+function totals(result: CampaignResult): string {
+  const { results, shard, search, reuse } = result;
+  const score = scoreOf(result);
+  const { counts } = score;
+  const canGoOn = search.stopped && counts.Pending > 0 && reuse && reuse.obstacle === undefined;
   const parts = STATUS_LABELS.filter(([status]) => counts[status] > 0).map(
     ([status, label]) => `${counts[status]} ${labelAmong(results, [status, label])}`,
   );
   return [
+    ...sinceNote(result).map(printable),
     plural(results.length, 'mutant') + (parts.length > 0 ? `: ${parts.join(', ')}` : ''),
-    score === undefined
-      ? 'No mutation score: there is no mutant to count'
-      : `Mutation score: ${formatScore(score)} (${detected} of ${detected + undetected} detected)`,
+    scoreLine(score),
     ...(shard
       ? [`This is shard ${formatShard(shard)}; "shakedown merge" gives the score of the whole.`]
       : []),
-    ...(counts.Pending > 0 && !shard ? [SAMPLE_CAVEAT] : []),
+    ...(shard ? [] : sampleCaveat(result)),
+    ...(canGoOn ? ['Run it again to go on from here.'] : []),
   ].join('\n');
 }
 

@@ -38,8 +38,16 @@ describe('a campaign', () => {
 
   it('stops at the first kill, and skips scenarios that cannot reach the mutant', () => {
     assert.equal(find(result, '<= 160').testsCompleted, 1);
-    assert.equal(find(result, '>= 160').testsCompleted, 2);
     assert.deepEqual(find(result, 'payload: false').coveredBy, ['reading 200']);
+  });
+
+  it('does not run a mutant that never differs, and gives the statuses that running it does', async () => {
+    const unwatched = await runCampaign({ subject, scenarios, strategy: 'random' });
+    assert.deepEqual(
+      [result, unwatched].map((each) => find(each, '>= 160').testsCompleted),
+      [0, 2],
+    );
+    assert.deepEqual(...[result, unwatched].map(({ results }) => results.map(({ status }) => status)));
   });
 
   it('gives the same result on one worker', async () => {
@@ -108,8 +116,12 @@ describe('a campaign', () => {
   });
 
   it('runs a seeded sample while there is time, and knows the mutants that need no run', async () => {
-    let started = 0;
-    const cut = await runCampaign({ subject, scenarios, isTimeUp: () => ++started > 6 });
+    const cache = { folder: folderWith(), build: '' };
+    const sampleOf = (size, started = 0) =>
+      runCampaign({ subject, scenarios, cache, concurrency: 1, isTimeUp: () => ++started > size });
+    const first = await sampleOf(4);
+    const cut = await sampleOf(6);
+    assert.equal(cut.reuse.reused, first.reuse.total);
     const ran = cut.results.filter(({ testsCompleted }) => testsCompleted > 0);
     const needRun = result.results.filter(({ testsCompleted }) => testsCompleted > 0);
     assert.equal(ran.length, 6);

@@ -65,7 +65,7 @@ describe('shards', () => {
       assert.deepEqual(last, { done: own.length, total: own.length });
       ran.push(...own.map(({ mutant }) => mutant.id));
     }
-    const all = (await run({})).results.filter(({ testsCompleted }) => testsCompleted > 0);
+    const all = (await run({ budget: 100 })).results.filter(({ testsCompleted }) => testsCompleted > 0);
     assert.deepEqual(ran.sort(), all.map(({ mutant }) => mutant.id).sort());
   });
 

@@ -53,6 +53,19 @@ export function campaignWithRows(rows, search = {}) {
   return campaignOf({ scenarios, results, search: { strategy: 'all', seed: 1, order, ...search } });
 }
 
+/** Of 100 mutants, 20 are never reached. Time was up when 40 of the others had run, and 30 of those were killed. */
+export function cutCampaign() {
+  const many = (count, status, more) =>
+    Array.from({ length: count }, (_, at) => resultOf(status, { id: `${status} ${at}` }, more));
+  const results = [
+    ...many(20, 'NoCoverage'),
+    ...many(30, 'Killed', detected('high', 'trace', 'it differs')),
+    ...many(10, 'Survived', { testsCompleted: 2, grades: ['changed', 'changed'] }),
+    ...many(40, 'Pending'),
+  ];
+  return campaignOf({ results, search: { strategy: 'all', seed: 1, order: [], stopped: { fair: true } } });
+}
+
 /** One mutant of each status, unless others are given. */
 export function campaignOf(more = {}) {
   return {

@@ -87,12 +87,20 @@ function tracesTable({ rows, first, earlier, later }: SideBySide): Markup {
   </table>`;
 }
 
+const leftIds = new WeakMap<Killers, Set<string>>();
+
+function isLeft(killers: Killers, id: string): boolean {
+  const ids = leftIds.get(killers) ?? new Set(killers.left);
+  leftIds.set(killers, ids);
+  return ids.has(id);
+}
+
 /** Goes under a survivor. */
 export function killerOffer(killers: Killers | undefined, { id }: Mutant): Content {
   const killer = killers?.byMutant[id];
   const scenario = killers?.scenarios.find(({ name }) => name === killer?.scenario);
   if (!killer || !scenario)
-    return killers?.left.includes(id)
+    return killers && isLeft(killers, id)
       ? html`<p class="killer note">Not killed in ${triesText(killers.tries)}.</p>`
       : false;
   const hole = 'The specification does not object to this change; the approved trace does.';
