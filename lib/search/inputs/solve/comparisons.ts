@@ -43,7 +43,7 @@ export function solveComparison(scene: Scene, need: Extract<Need, { kind: 'compa
   const targets = targetsFor(operator, actual, wanted, scene);
   const values = targets.filter((target) => target !== undefined);
   const [first = null] = values;
-  const [last] = scene.seen;
+  const { last } = scene;
   const proposals = [
     ...writing(scene, originsOf(scene, actual, path), targets),
     ...solveClock(scene, actual, values, path),

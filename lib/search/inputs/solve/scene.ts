@@ -80,6 +80,16 @@ export class Scene {
     return this.script.steps[index] as Step;
   }
 
+  /** Whether the step only sets the scene, so that it is neither to be moved nor repeated. */
+  isScenery(index: number): boolean {
+    return this.times[index] === 0 && this.step(index).kind?.isStanding === true;
+  }
+
+  /** The latest step that the element may have seen happen. */
+  get last(): number | undefined {
+    return this.seen.find((index) => !this.isScenery(index));
+  }
+
   /** From 0 to 1: more for a later step, and most for one at the clue's very time. */
   recency(index: number): number {
     return (this.times[index] === this.clue.time ? 0.5 : 0) + 0.5 / (1 + this.seen.indexOf(index));
@@ -120,7 +130,7 @@ export class Scene {
 
   /** Puts a changed copy before the step, for a flow that remembers the value. */
   withBefore(part: Omit<Part, 'value'>, value: Json | undefined, gap: number): Script | undefined {
-    const copy = this.changed(part, value);
+    const copy = this.isScenery(part.index) ? undefined : this.changed(part, value);
     const later = { ...this.step(part.index), gap };
     return copy && withSteps(this.script, this.script.steps.toSpliced(part.index, 1, copy, later));
   }

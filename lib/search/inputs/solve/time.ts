@@ -76,12 +76,15 @@ function instantIn(value: Json | undefined): number | undefined {
 }
 
 /** Changes the time between the step and the clue, by moving the last step before the clue, or else the end. */
-function waiting({ script, times, clue }: Scene, since: number, extra: number): Script | undefined {
+function waiting(scene: Scene, since: number, extra: number): Script | undefined {
+  const { script, times, clue } = scene;
   if (!extra || Math.abs(extra) > LONGEST_WAIT) return undefined;
   const index = times.lastIndexOf(clue.time);
   const step = script.steps[index];
   if (!step || index <= since) return extra > 0 ? { ...script, tail: script.tail + extra } : undefined;
-  const moved = script.steps.findLastIndex(({ gap }, at) => at > since && at <= index && gap + extra >= 0);
+  const moved = script.steps.findLastIndex(
+    ({ gap }, at) => at > since && at <= index && !scene.isScenery(at) && gap + extra >= 0,
+  );
   const late = script.steps[moved];
   return late && withSteps(script, script.steps.with(moved, { ...late, gap: late.gap + extra }));
 }
@@ -151,7 +154,7 @@ export function repeating({ script }: Scene, index: number, times: number, gap: 
 
 /** A small whole number that is too small may be a count of the last step. */
 export function solveCount(scene: Scene, actual: Json | undefined, [target]: Json[]): Proposal[] {
-  const [last] = scene.seen;
+  const { last } = scene;
   const [count, wanted] = [actual ?? 0, numberIn(target)];
   if (last === undefined || typeof count !== 'number' || wanted === undefined) return [];
   if (!Number.isInteger(count) || count < 0 || count > scene.seen.length + 1) return [];

@@ -9,8 +9,10 @@ import type { Marks } from '../languages/javascript/instrument';
 import { JsonataClues, type PartListener } from '../languages/jsonata/clues';
 import type { FlowNode } from '../model/flow-node';
 import { nodeTypeOf } from '../node-types';
+import type { FlowPlan } from '../plan';
 import { fileId, type LiveNode, type Message } from '../runtime/internals';
 import type { ClueScope, NodeClues } from '../settings/clues';
+import { withContextChecked } from './context-keys';
 
 interface NodePlan {
   code?: CodeClues;
@@ -90,8 +92,11 @@ export class FlowClues {
   }
 
   /** Adds the goals that the run met to the points that it reached. */
-  outcome(reached: Iterable<string>): { reached: string[]; clues: Clue[] } {
-    return { reached: [...reached, ...this.log.goalsMet()], clues: this.log.clues() };
+  outcome(reached: Iterable<string>, plan: FlowPlan): { reached: string[]; clues: Clue[] } {
+    return {
+      reached: [...reached, ...this.log.goalsMet()],
+      clues: this.log.clues().flatMap((clue) => withContextChecked(clue, plan)),
+    };
   }
 
   private planOf(nodeId: string): NodePlan | undefined {

@@ -110,7 +110,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
         work: this.work,
         runaway: this.runaway,
         reached: this.job.coverage ? [...this.reached] : undefined,
-        ...this.clues?.outcome(this.reached),
+        ...this.clues?.outcome(this.reached, this.plan),
         footprint: this.footprint.outcome(),
         // A run that was cut short proves nothing.
         ...(!this.isOver && this.watch?.outcome(this.reached)),

@@ -3,8 +3,8 @@ import { ANY_NAME } from '../../../kernel/subject/clues';
 import { NUMBER, type Form } from '../analysis/conditions/samples';
 import { condition, demand, quoted, type ConditionLog } from '../analysis/conditions/log';
 import { pathOf } from '../analysis/inputs/values';
-import { readProperty } from '../analysis/terms/properties';
-import { isNullish, primitive, type MessageScope } from '../analysis/terms/term';
+import { valueAt } from '../analysis/terms/properties';
+import { primitive, type MessageScope } from '../analysis/terms/term';
 import { textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import type { LiveNode } from '../runtime/internals';
@@ -33,9 +33,6 @@ export function pathTo({ value, type }: TypedValue): string[] | undefined {
   if (type === 'msg' || (type === 'jsonata' && /^[\w.]+$/.test(value))) return pathOf(value);
   return /^(flow|global|env)$/.test(type) ? [ANY_NAME, type, ...pathOf(value)] : undefined;
 }
-
-export const valueAt = (root: unknown, keys: string[]): unknown =>
-  keys.reduce((owner, key) => (isNullish(owner) ? undefined : readProperty(owner, key)), root);
 
 /** Reports whether the message has a property. */
 export function reading({ id }: FlowNode, property: string): (scope: ClueScope) => void {

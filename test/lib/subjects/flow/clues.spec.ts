@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { DEFAULT_SETTINGS } from '../../../../lib/base/events/event';
 import { seededRandom } from '../../../../lib/base/random/seeded';
-import { textOf } from '../../../../lib/search/inputs/script';
+import { InputKind } from '../../../../lib/search/inputs/kind';
 import { solve } from '../../../../lib/search/inputs/solve';
+import { linesOf } from '../../../../lib/search/inputs/text';
 import { flowOf, fn, node, runnerFor } from '../../../support/flows';
-import { parseLines } from '../../../support/paths';
 
 const ASKED = { coverage: 'mutants', clues: true };
 const guard = (test, before = '') => ({ type: 'function', func: `${before}\nif (${test}) return msg;` });
@@ -114,6 +114,18 @@ const FLOW = flowOf(
     [],
     [],
   ),
+  fn(
+    'names',
+    "msg.filename = `/data/${msg.topic}.txt`; env.get('MAX_' + msg.topic); flow.get('limit_' + msg.topic); flow.get('last_' + msg.topic); flow.set('last_' + msg.topic, 1); msg.payload = { entity_id: `cover.${msg.topic}` }; return msg;",
+    ['file', 'state'],
+  ),
+  node('file', 'file in', { filename: 'filename', filenameType: 'msg', format: 'utf8' }, []),
+  node(
+    'state',
+    'api-current-state',
+    { version: 3, entity_id: '', outputs: 1, outputProperties: [], blockInputOverrides: false },
+    [],
+  ),
   fn('words', 'if (msg.payload.level > 30) return msg;'),
   fn('secret', "if (msg.payload === env.get('API_TOKEN')) return msg;"),
 );
@@ -140,15 +152,37 @@ describe('the clues of a run', () => {
   });
 
   it("come from Home Assistant's nodes too, and name the entity", async () => {
-    const scene = { gap: 0, data: { control: { states: { 'sensor.other': 55, 'sensor.lux': 55 } } } };
+    const kind = new InputKind({ kind: 'state', example: {} });
+    const scene = { gap: 0, kind, data: { states: { 'sensor.other': 55, 'sensor.lux': 55 } } };
     const script = { steps: [scene, { gap: 0, channel: 'ask', data: {} }], tail: 0 };
-    const { clues } = await run(parseLines(textOf(script)), {}, ASKED);
+    const { clues } = await run(linesOf(script), {}, ASKED);
     assert.deepEqual(
       clues.map(({ text, distance }) => [text, distance]),
       [['`sensor.lux < 40` was never true', 16]],
     );
     const [solved] = solve(script, clues[0], context());
-    assert.deepEqual(solved.steps[0].data.control.states, { 'sensor.other': 55, 'sensor.lux': 39 });
+    assert.deepEqual(solved.steps[0].data.states, { 'sensor.other': 55, 'sensor.lux': 39 });
+  });
+
+  it('ask for what the flow names only as it runs, but not for a key that it writes', async () => {
+    const event = { time: 1, channel: 'names', data: { topic: 'shed' } };
+    const { clues } = await run([event], {}, ASKED);
+    const lines = clues.map(({ need: { input } }) => ({
+      time: 0,
+      channel: input.channel,
+      control: input.example,
+    }));
+    assert.deepEqual(
+      lines.map(({ control }) => control),
+      [
+        { settings: { env: { MAX_shed: '21' } } },
+        { context: { flow: { limit_shed: 21 } } },
+        { states: { 'cover.shed': 'open' } },
+        { files: { '/data/shed.txt': '21' } },
+      ],
+    );
+    const given = await run([...lines, event], {}, ASKED);
+    assert.deepEqual([given.clues, clues.filter(({ goal }) => !given.reached.includes(goal))], [[], []]);
   });
 
   it('hold no secret', async () => {
@@ -165,11 +199,7 @@ describe('the clues of a run', () => {
     const nearest = new Map();
     for (let tries = 0; tries < most && waiting.length > 0; tries += 1) {
       const script = waiting.shift();
-      const { trace, clues, reached } = await run(
-        parseLines(textOf(script)),
-        { focus: [`in${gate}`] },
-        ASKED,
-      );
+      const { trace, clues, reached } = await run(linesOf(script), { focus: [`in${gate}`] }, ASKED);
       if (trace.length > 0) return tries > 0;
       const isNew = reached.some((point) => !nearest.has(point) || nearest.get(point) > 0);
       for (const point of reached) nearest.set(point, 0);

@@ -51,6 +51,9 @@ interface PlaceRecord {
 
 const FALSY: Record<string, Json> = { number: 0, string: '', boolean: false };
 
+/** A value that is there is nearer than one that is not, as a solver can trace it. */
+const stepsFrom = (actual: unknown): number => (actual === undefined ? 3 * STEP : STEP);
+
 export class ConditionLog {
   private readonly records = new Map<Place, PlaceRecord>();
   private readonly found = new Map<string, Place>();
@@ -104,17 +107,23 @@ export class ConditionLog {
       wanted: snapshot(wanted ? other : actual) ?? null,
       path: place.path,
     });
-    this.tested(place, outcome, need, wanted && wanted !== '!=' ? gap(actual, other) + STEP : STEP);
+    this.tested(
+      place,
+      outcome,
+      need,
+      (wanted && wanted !== '!=' ? gap(actual, other) : 0) + stepsFrom(actual),
+    );
   }
 
   truthy(place: Place, value: unknown): void {
-    this.tested(place, Boolean(value), () => ({
+    const need = (): Need => ({
       kind: 'comparison',
       operator: '=',
       actual: snapshot(value),
       wanted: value ? (FALSY[typeof value] ?? null) : (typeof value) in FALSY ? sampleOf(typeof value) : true,
       path: place.path,
-    }));
+    });
+    this.tested(place, Boolean(value), need, stepsFrom(value));
   }
 
   matched(place: Place, outcome: boolean, actual: unknown, pattern: Pick<RegExp, 'source' | 'flags'>): void {
@@ -128,7 +137,8 @@ export class ConditionLog {
 
   /** `sample` would have had the other outcome. */
   formed(place: Place, outcome: boolean, actual: unknown, sample: Json): void {
-    this.tested(place, outcome, () => ({ kind: 'form', actual: snapshot(actual), sample, path: place.path }));
+    const need = (): Need => ({ kind: 'form', actual: snapshot(actual), sample, path: place.path });
+    this.tested(place, outcome, need, stepsFrom(actual) + (typeof actual === typeof sample ? 0 : STEP));
   }
 
   typed(place: Place, outcome: boolean, actual: unknown, isOfType: boolean, type: string): void {

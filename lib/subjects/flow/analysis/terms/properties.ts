@@ -1,6 +1,6 @@
 // Reads a flow's live values, but never where that could run the flow's own code.
 import { types } from 'node:util';
-import { primitive, unknown } from './term';
+import { isNullish, primitive, unknown } from './term';
 
 export function ownProperty(owner: unknown, key: unknown): PropertyDescriptor | undefined {
   if (owner === null || owner === undefined || types.isProxy(owner)) return unknown();
@@ -16,3 +16,6 @@ export function readProperty(owner: unknown, key: unknown): unknown {
     if (holder === null) return undefined;
   }
 }
+
+export const valueAt = (root: unknown, keys: string[]): unknown =>
+  keys.reduce((owner, key) => (isNullish(owner) ? undefined : readProperty(owner, key)), root);

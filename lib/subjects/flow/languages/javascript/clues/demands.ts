@@ -2,6 +2,7 @@
 import { types } from 'node:util';
 import type { AnyNode, CallExpression, MemberExpression, NewExpression } from 'acorn';
 import { ANY_NAME } from '../../../../../kernel/subject/clues';
+import { asked, type InputSort } from '../../../analysis/conditions/inputs';
 import { demand, quoted, type Place } from '../../../analysis/conditions/log';
 import {
   bytes,
@@ -15,8 +16,10 @@ import {
   textMatching,
   type Form,
 } from '../../../analysis/conditions/samples';
-import { readProperty } from '../../../analysis/terms/properties';
-import { isNullish, primitive } from '../../../analysis/terms/term';
+import { isEntityId } from '../../../analysis/inputs/entity';
+import { pathOf } from '../../../analysis/inputs/values';
+import { readProperty, valueAt } from '../../../analysis/terms/properties';
+import { isNullish, onlyText, primitive } from '../../../analysis/terms/term';
 import { knownCall } from '../calls';
 import { dottedName, namedMember } from '../syntax';
 import { isQuoted } from '../wrapping';
@@ -106,6 +109,25 @@ function planForm(plan: SitePlan, node: AnyNode, form: Form | undefined): void {
   plan.before(node, [place], report, [node]);
 }
 
+const NAMED_INPUTS = new Map<string, InputSort>([
+  ['env.get', 'variable'],
+  ['flow.get', 'flow key'],
+  ['global.get', 'global key'],
+]);
+
+/** A variable or a context key whose name the code works out. */
+function planComputedName(plan: SitePlan, node: CallExpression, name: AnyNode): void {
+  const sort = NAMED_INPUTS.get(dottedName(node.callee));
+  const worked = sort && !constantIn(name) && plan.worked(node) && plan.worked(name);
+  if (!worked) return;
+  const value = plan.worked(node) as Operand;
+  const report = (scope: SiteScope): void => {
+    const [key] = pathOf(onlyText(worked(scope)));
+    if (key) asked(scope.log, plan.element, sort, key, value(scope) !== undefined, String(node.start));
+  };
+  plan.before(node, [], report, [node]);
+}
+
 function planCall(plan: SitePlan, node: CallExpression | NewExpression): void {
   const [first, second] = node.arguments;
   const name = dottedName(node.callee);
@@ -120,6 +142,7 @@ function planCall(plan: SitePlan, node: CallExpression | NewExpression): void {
     const place = formPlace(plan, first, form);
     plan.after(first, [place], ({ log }, value) => log.formed(place, form.fits(value), value, form.sample));
   }
+  if (node.type === 'CallExpression' && first) planComputedName(plan, node, first);
   const method = namedMember(node.callee);
   if (method) planForm(plan, method.object, formFor(method.property.name, node.arguments));
 }
@@ -177,8 +200,13 @@ function planRead(plan: SitePlan, node: AnyNode, seen: Set<string>, below: strin
   const keyPlace = { ...place, path: keyPath };
   const report = (scope: SiteScope): void => {
     const [start, names] = [owner(scope), [...keys.map((key) => String(primitive(key(scope)))), ...below]];
-    const table =
-      isTable && names.slice(0, -1).reduce((part, name) => part && readProperty(part, name), start);
+    const id = names.find((_, at) => (names[at - 1] ?? place.path?.at(-1)) === 'states');
+    if (id !== undefined && isEntityId(id) && place.path?.includes('homeassistant')) {
+      const entity = valueAt(start, names.slice(0, names.indexOf(id) + 1));
+      asked(scope.log, plan.element, 'entity', id, entity !== undefined, id);
+      if (entity === undefined) return;
+    }
+    const table = isTable && valueAt(start, names.slice(0, -1));
     const [known] = isObject(table) ? Object.keys(table) : [];
     if (known === undefined) scope.log.read(place, start, names);
     else
@@ -190,7 +218,8 @@ function planRead(plan: SitePlan, node: AnyNode, seen: Set<string>, below: strin
         known,
       );
   };
-  plan.before(node, [place], report, [node]);
+  // Each entity that it may name is a goal.
+  plan.before(node, place.path?.includes('homeassistant') ? [] : [place], report, [node]);
 }
 
 function planLookUp(plan: SitePlan, link: MemberExpression, key: Operand): void {

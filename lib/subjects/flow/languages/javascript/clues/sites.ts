@@ -25,6 +25,7 @@ export type Operand = (scope: SiteScope) => unknown;
 type Report = (scope: SiteScope, value: unknown) => void;
 
 export interface Site {
+  /** Once nothing is left to learn at these, it is heard no more. With none, it always is. */
   places: Place[];
   report: Report;
 }
@@ -61,7 +62,7 @@ export class CodeListener implements SiteScope {
     const { places, report } = this.sites[index] as Site;
     this.read = read;
     attempt(() => report(this, value), undefined);
-    if (!places.some((place) => this.log.isOpen(place))) this.closed[index] = 1;
+    if (places.length > 0 && !places.some((place) => this.log.isOpen(place))) this.closed[index] = 1;
   }
 }
 

@@ -3,7 +3,8 @@ import { fromTagged } from '../../../../../base/events/tagged';
 import { InputError } from '../../../../../base/input/input-error';
 import type { JsonObject } from '../../../../../base/input/json';
 import { defineControl } from '../../control';
-import type { Message } from '../../../runtime/internals';
+import { asked } from '../../../analysis/conditions/inputs';
+import { fileId, type Message } from '../../../runtime/internals';
 import { toBytes, withDigits } from '../../bytes';
 import { reportingCreation, type Mock, type MockRun } from '../../mock';
 import { Disk, systemErrorOf } from './disk';
@@ -47,6 +48,9 @@ export const filesMock: Mock = {
       if (node.type === 'file in') {
         disk().hasReader = true;
         onComplete.set(node, ({ filename }) => {
+          const log = run().clues?.log;
+          if (log && filename && typeof filename === 'string')
+            asked(log, fileId(node), 'file', filename, disk().find(filename) !== undefined);
           if (typeof filename === 'string' && !disk().find(filename))
             run().warn(node, `there is no file "${filename}" in memory; give it in a "files" line`);
         });

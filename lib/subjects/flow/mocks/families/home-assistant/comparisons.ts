@@ -1,6 +1,7 @@
 // Reports each comparison that the real nodes make: "if state", constraints, rules and what a node waits for.
 import { ANY_NAME } from '../../../../../kernel/subject/clues';
 import type { Comparison } from '../../../../../kernel/subject/hints';
+import { asked } from '../../../analysis/conditions/inputs';
 import { condition, quoted, type ConditionLog, type Place } from '../../../analysis/conditions/log';
 import { attempt } from '../../../analysis/terms/term';
 import { fileId } from '../../../runtime/internals';
@@ -35,6 +36,7 @@ function report(
   const [name, setting, actual, type, { entity, entityId = entity?.entity_id, property = 'state' } = {}] =
     question;
   const operator = OPERATORS.get(name);
+  if (typeof entityId === 'string') asked(log, element, 'entity', entityId, true, entityId);
   if (!operator || (setting === '' && type !== 'habool')) return;
   const names = property.replace(/^(new|old)_state\./, '').split('.');
   const subject = property === 'state' ? String(entityId) : `${String(entityId)} ${property}`;

@@ -1,6 +1,8 @@
 // Where the real nodes meet one run: its trace, its scripted answers and its Home Assistant.
 import { toTagged } from '../../../../../base/events/tagged';
 import { messageOf } from '../../../../../base/input/input-error';
+import { asked } from '../../../analysis/conditions/inputs';
+import { isEntityId } from '../../../analysis/inputs/entity';
 import { fileId, type Message } from '../../../runtime/internals';
 import { Replies, type Answer } from '../../replies';
 import { exchange, isScripted, type Mocked } from '../behaviour';
@@ -142,6 +144,7 @@ export function explainMissingStates({ node, run, config }: Mocked, home: Home):
     const line = JSON.stringify({ time: 0, control: { states: { [id]: 'on' } } });
     run.warn(node, `${id} has no state, so the message went no further; set it with ${line}`);
     run.lacksInput = true;
+    if (run.clues && isEntityId(id)) asked(run.clues.log, fileId(node), 'entity', id, false, id);
     if (msg && home.script.hasStates) raise(error, msg);
     else if (msg) (fieldsOf(node)._flow as LiveFlow).handleError(node, error, msg);
   };
