@@ -46,10 +46,13 @@ export class Memory {
     const place = placeOf(scope, key, node, within);
     const { id, name, rest } = place;
     if (scope === 'global' && name === 'homeassistant') return rest.reduce(memberOf, homeInContext(context));
+    const anyKey = placeOf(scope, ANY, node, within).id;
+    // A key that is worked out may be among those that are worked out and written.
+    const mayBeWritten = this.written.has(id) || (this.written.has(anyKey) && !isNamedIn(node, name));
+    const isGiven = scope === 'global' && this.given.has(name);
     // Only a second reading knows all that the flow writes.
-    const isInput =
-      this.earlier && name !== ANY && !this.written.has(id) && !(scope === 'global' && this.given.has(name));
-    const computed = this.values.get(placeOf(scope, ANY, node, within).id) ?? [];
+    const isInput = this.earlier && name !== ANY && !mayBeWritten && !isGiven;
+    const computed = this.values.get(anyKey) ?? [];
     const value = either(this.values.get(id) ?? [], computed, isInput ? context.ask(formOf(place)) : []);
     return either([{ kind: 'state' }], context.findings.member(value, ...rest));
   }
@@ -60,6 +63,9 @@ export class Memory {
     this.values.set(id, either(withMember([], rest, value), this.values.get(id) ?? []));
   }
 }
+
+const isNamedIn = (node: FlowNode, name: string): boolean =>
+  (typeof node.func === 'string' ? node.func + textIn(node.initialize) : JSON.stringify(node)).includes(name);
 
 function placeOf(scope: ContextScope, key: string, reader: FlowNode, within: FlowNode[]): Place {
   const path = pathOf(key);

@@ -1,11 +1,14 @@
 // Nothing is known of a node whose package is missing, so it may send anything on any output.
 import { fieldOf, objectIn, type Json } from '../../../base/input/json';
 import type { HintContext, WayIn } from '../analysis/inputs/context';
+import type { Findings } from '../analysis/inputs/findings';
 import type { Shape } from '../analysis/inputs/shape';
-import { either, memberOf, object, type Value } from '../analysis/inputs/values';
+import { either, fieldsOf, memberOf, object, type Field, type Value } from '../analysis/inputs/values';
 import { textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import { eventForm, replyForm, withTopic } from '../settings/inputs';
+
+const MAX_ASKERS = 16;
 
 /** `takesEvents`: an event on its channel leaves by its first output. */
 export function standInWays(
@@ -38,22 +41,25 @@ export function standInWays(
   );
 }
 
-/** Whether a message has all that the flow reads of it. A timestamp only starts a node. */
-function provides(value: Value, { members, encoding, isTelling }: Shape): boolean {
-  if (value.some(({ kind }) => kind === 'field' || kind === 'state')) return true;
-  if (members.size > 0) return !encoding && [...members].every(([key, member]) => has(value, key, member));
-  return !isTelling || !value.some(({ kind }) => kind === 'clock');
-}
-
-function has(value: Value, key: string, shape: Shape): boolean {
-  const member = memberOf(value, key);
-  const isSet =
-    member.length > 0 || value.some((origin) => origin.kind === 'object' && origin.members.has(key));
-  return isSet && provides(member, shape);
+/** Whether a message has all that the flow reads under a key. A timestamp only starts a node. */
+function has(msg: Value, key: string, shape: Shape, findings: Findings): boolean {
+  const value = memberOf(msg, key);
+  const isFree = ({ input }: Field): boolean =>
+    findings.inputs[input]?.form.slots?.some(({ type, values }) => !type && !values) ?? true;
+  if (fieldsOf(value).some(isFree) || value.some(({ kind }) => kind === 'state')) return true;
+  if (shape.members.size > 0)
+    return (
+      !shape.encoding &&
+      fieldsOf(value).length === 0 &&
+      [...shape.members].every(([name, member]) => has(value, name, member, findings))
+    );
+  const isSet = value.length > 0 || msg.some((origin) => origin.kind === 'object' && origin.members.has(key));
+  return isSet && !(shape.isTelling && value.some(({ kind }) => kind === 'clock'));
 }
 
 /** The value of the reply has the properties for each output, under its number. */
 export function readStandIn(node: FlowNode, ports: number[], msg: Value, context: HintContext): void {
+  const { findings } = context;
   const [first] = ports;
   if (first === undefined) return;
   const lineFor = (port: number, message: Json = {}): Json => ({
@@ -69,18 +75,18 @@ export function readStandIn(node: FlowNode, ports: number[], msg: Value, context
       error: 'failed',
       partOf: port === first ? undefined : `reply ${node.id} ${first}`,
       finish(draft, shape) {
-        const { asked } = context.findings.input(formFor(port));
+        const { asked } = findings.input(formFor(port));
         const whole = fieldOf(draft.example, 'reply');
         const fields = Object.entries(objectIn(Array.isArray(whole) ? whole[port] : whole));
-        const lacking = fields.filter(([key]) => !has(asked, key, shape.at([key])));
+        const lacking = fields.filter(([key]) => asked.length === 0 || !asked.every((each) => has(each, key, shape.at([key]), findings)));
         draft.others.unshift(draft.example);
         draft.example = lineFor(port, Object.fromEntries(lacking));
       },
     });
   for (const port of ports) {
     const form = formFor(port);
-    const input = context.findings.input(form);
-    input.asked = either(input.asked, msg);
+    const input = findings.input(form);
+    if (input.asked.length < MAX_ASKERS && msg.length > 0) input.asked.push(msg);
     context.send(port, object([], either(context.ask(form), msg)));
   }
 }

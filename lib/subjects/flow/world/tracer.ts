@@ -14,9 +14,9 @@ import { Topics } from './topics';
 import { Variables, variableSettings } from './variables';
 
 const MAX_VISITS = 4;
-/** For each message that is followed, and for all of them. They keep the largest flow to about a second. */
-const MAX_STEPS = 50_000;
-const MAX_STEPS_IN_ALL = 1_000_000;
+/** For all the messages of a round, which keeps the largest flow to about a second. Each gets a share. */
+const STEPS_IN_A_ROUND = 200_000;
+const STEPS_OF_A_MESSAGE = { least: 2000, most: 50_000, shares: 4 };
 
 /** Undefined for an expression that does not parse. */
 export type JsonataTrees = (expression: string) => JsonataNode | undefined;
@@ -49,7 +49,11 @@ export class MessageTracer {
   private readonly entering: [node: FlowNode, within: FlowNode[], way: WayIn][] = [];
   private readonly entered = new Set<string>();
   private entities?: string[];
-  private stepsInAll = 0;
+  /** The ways whose messages came to a node that reads context. */
+  private readonly remembering = new Set<string>();
+  private readonly settings = new Map<FlowNode, [setting: string, name: string][]>();
+  private contextReads = 0;
+  private stepsLeft = 0;
 
   /** `earlier` tells which topics the flow tells apart, and which context it writes. */
   constructor(
@@ -60,17 +64,17 @@ export class MessageTracer {
     this.variables = new Variables(live);
     this.memory = new Memory(live.values(), reading.givenGlobals, earlier?.memory);
     this.topics = new Topics(earlier?.findings.inputs);
-    // The second round knows what the first one left in context.
     this.round();
-    if (this.memory.isWritten) this.round();
+    if (!earlier || !this.memory.isWritten) return;
+    // The second round knows what the first one left in context.
+    for (const id of this.remembering) this.entered.delete(id);
+    this.round();
   }
 
   private round(): void {
     const { roles } = this.reading;
     const nodes = [...roles.map.live.values()].filter(({ wires }) => wires);
-    this.stepsInAll = 0;
-    this.entered.clear();
-    this.seen.clear();
+    this.stepsLeft = STEPS_IN_A_ROUND;
     for (const saved of nodes) {
       const { readAtStart, ways } = roles.of(saved);
       for (const within of readAtStart || ways ? roles.placesOf(saved) : []) {
@@ -91,16 +95,18 @@ export class MessageTracer {
   }
 
   private enterAll(): void {
-    for (const [source, within, { form, send }] of this.entering) {
+    for (const [index, [source, within, { form, send }]] of this.entering.entries()) {
       const id = [form.id, source.id, ...within.map((instance) => instance.id)].join();
       if (this.entered.has(id)) continue;
       this.entered.add(id);
       const input = this.findings.input(form);
       input.fires.add(source.id);
       const given = field(input.index, []);
-      this.follow(source, within, (node, context) =>
-        send ? send(given, context) : sendOnEachOutput(node, given, context),
-      );
+      const { contextReads } = this;
+      const begin = (node: FlowNode, context: HintContext): void =>
+        send ? send(given, context) : sendOnEachOutput(node, given, context);
+      this.follow(source, within, begin, this.entering.length - index);
+      if (this.contextReads > contextReads) this.remembering.add(id);
     }
     this.entering.length = 0;
   }
@@ -115,7 +121,9 @@ export class MessageTracer {
 
   /** The node as it runs, with the variables in its settings replaced where the flow defines them. */
   private started(node: FlowNode, context: HintContext): FlowNode {
-    const settings = variableSettings(node).flatMap(([setting, name]) =>
+    const named = this.settings.get(node) ?? variableSettings(node);
+    this.settings.set(node, named);
+    const settings = named.flatMap(([setting, name]) =>
       constantsOf(context.environment(name)).map((value) => [setting, String(value)]),
     );
     return settings.length > 0 ? { ...node, ...Object.fromEntries(settings) } : node;
@@ -125,13 +133,15 @@ export class MessageTracer {
     source: FlowNode,
     place: FlowNode[],
     begin: (node: FlowNode, context: HintContext) => void,
+    waiting = 1,
   ): void {
     const { findings, memory } = this;
     const { roles, jsonata } = this.reading;
     const { live } = roles.map;
     const queue: Delivery[] = [];
     const visits = new Map<string, number>();
-    let steps = 0;
+    const { least, most, shares } = STEPS_OF_A_MESSAGE;
+    let steps = Math.min(most, Math.max(least, (shares * this.stepsLeft) / Math.max(waiting, shares)));
     const deliver = (node: FlowNode | undefined, msg: Value, within: FlowNode[]): void => {
       const key = `${node?.id} ${within.at(-1)?.id}`;
       if (!node || (visits.get(key) ?? 0) >= MAX_VISITS) return;
@@ -158,11 +168,11 @@ export class MessageTracer {
         jsonata: (expression, msg, functions) =>
           readJsonata(expression, jsonata(expression), msg, context, functions),
         environment: (name) => this.variables.read(name, node, within, context),
-        stored: (scope, key) => memory.read(scope, key, node, within, context),
+        stored: (scope, key) => (++this.contextReads, memory.read(scope, key, node, within, context)),
         store: (scope, key, value) => memory.write(scope, key, value, node, within),
         send: (port, msg) => send(node, port, msg, within),
         deliver: (nodeId, msg) => deliver(live.get(nodeId), msg, within),
-        spend: () => ++steps <= MAX_STEPS && ++this.stepsInAll <= MAX_STEPS_IN_ALL,
+        spend: () => --steps >= 0 && (--this.stepsLeft, true),
         linked: (setting) => live.get(textIn(node[setting])) ?? {},
         isFed: roles.fed.has(node.id),
         get isCaught() {

@@ -40,7 +40,8 @@ export const isEntityId = (text: string): boolean => /^[a-z0-9_]+\.[a-z0-9_]+$/.
 
 /** Those of the common domains that stand anywhere in a flow. */
 export function entitiesIn(flow: object): string[] {
-  const names = JSON.stringify(flow).match(/(?<![\w.])[a-z_]+\.[a-z0-9_]+(?![\w(])/g) ?? [];
+  const text = JSON.stringify(flow);
+  const names = text.match(/(?<=["'`]|, ?)[a-z_]{3,20}\.[a-z0-9_]+(?=\\?["'`]|, ?[a-z_]+\.)/g) ?? [];
   return [...new Set(names)].filter((id) => id.startsWith('sensor.') || usualState(id) !== undefined);
 }
 

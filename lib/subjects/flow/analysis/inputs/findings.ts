@@ -39,7 +39,7 @@ export interface InputFindings {
   fires: Set<string>;
   readBy: Set<string>;
   /** The messages that a stand-in gets, which its reply adds to. */
-  asked: Value;
+  asked: Value[];
 }
 
 export class Findings {

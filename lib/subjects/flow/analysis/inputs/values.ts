@@ -69,15 +69,22 @@ const MAX_TEXT = 200;
 const MAX_WAYS = 4;
 const MAX_NESTING = 8;
 
+function identityOf(origin: Origin): unknown {
+  if (origin.kind === 'constant') return typeof origin.value === 'string' ? `"${origin.value}` : origin.value;
+  if (origin.kind === 'field')
+    return `${origin.input} ${origin.scale} ${origin.offset} ${origin.level} ${origin.path.join()}`;
+  if (origin.kind === 'clock') return `clock ${origin.scale} ${origin.part}`;
+  return origin.kind === 'count' || origin.kind === 'state' ? origin.kind : origin;
+}
+
 export function either(...values: Value[]): Value {
   const all = values.length === 1 ? (values[0] as Value) : ([] as Value).concat(...values);
   if (all.length < 2) return all;
   const distinct = new Map<unknown, Origin>();
   for (const origin of all) {
-    const isPlain = !['object', 'table', 'function', 'test'].includes(origin.kind);
-    distinct.set(isPlain ? JSON.stringify(origin) : origin, origin);
+    if (distinct.set(identityOf(origin), origin).size === MAX_ORIGINS) break;
   }
-  return [...distinct.values()].slice(0, MAX_ORIGINS);
+  return [...distinct.values()];
 }
 
 export const constantsOf = (value: Value): Json[] =>
@@ -95,6 +102,7 @@ export function fromJson(json: Json): Value {
 }
 
 export function memberOf(value: Value, key: string): Value {
+  if (value.length === 0) return value;
   const seen = new Set<Origin>();
   const within = (origin: Origin, depth: number): Value => {
     if (seen.has(origin) || depth > MAX_NESTING) return [];
