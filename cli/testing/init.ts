@@ -1,11 +1,13 @@
 import { commandName } from '../../app/command-name';
 import fs from 'node:fs';
 import path from 'node:path';
+import { firstScenario } from '../../app/jobs/first-scenario';
 import { withPool } from '../../app/subjects';
 import { loadProject } from '../../app/project';
 import { onFile } from '../../lib/base/input/files';
 import { InputError } from '../../lib/base/input/input-error';
 import { toJsonLines } from '../../lib/base/input/json';
+import { printable, section } from '../../lib/base/text/terminal';
 import type { Starter, SubjectDescription } from '../../lib/kernel/subject';
 import { CONFIG_FILE } from '../../app/options/declaration';
 import { kindOf } from '../../app/subjects/kinds';
@@ -13,32 +15,40 @@ import type { Invocation } from '../shared/invocation';
 
 const SCENARIO_FOLDER = 'tests';
 const FIRST_SCENARIO = `${SCENARIO_FOLDER}/first.jsonl`;
+const MOST_LISTED = 8;
+const timezone = new Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC';
 
 export async function execute({ args, options: { tab }, config }: Invocation<'init'>): Promise<void> {
   const existing = [config.file, FIRST_SCENARIO].find((file) => file !== undefined && fs.existsSync(file));
   if (existing) throw new InputError('this exists already, and init never overwrites', { file: existing });
-  const project = loadProject(args[0] ?? flowInThisFolder(), { tab });
-  const starter = await withPool(project, (pool) => pool.ask('starter'));
-  const { lines, undecidedTypes, reasons = [] } = starter;
+  const project = loadProject(args[0] ?? flowInThisFolder(), { tab, timezone });
+  const starter = await withPool(project, (pool) => firstScenario(pool, project.settings));
+  const { lines, undecidedTypes, reasons = [], needs = [], leftOut, errors } = starter;
   onFile(SCENARIO_FOLDER, () => fs.mkdirSync(SCENARIO_FOLDER, { recursive: true }));
   onFile(FIRST_SCENARIO, () => fs.writeFileSync(FIRST_SCENARIO, toJsonLines(lines)));
   onFile(CONFIG_FILE, () => fs.writeFileSync(CONFIG_FILE, configText(project.subject, tab, starter)));
   const { words } = kindOf(project.subject);
-  const events = lines.filter(
-    ({ channel, data, control }) => (channel ?? data ?? control) !== undefined,
+  const events = lines.filter(({ time, channel, data, control }) =>
+    control === undefined ? (channel ?? data) !== undefined : time > 0,
   ).length;
   const steps = [
     [`see what the ${words.subject} does`, `run --scenario ${FIRST_SCENARIO}`],
-    ['approve that', 'test --update'],
+    ['approve that', errors.length > 0 ? 'test --update --accept-errors' : 'test --update'],
     ['the command for CI', 'test'],
     ['see what the tests would miss', 'mutate'],
   ];
   console.log(
     [
       `Wrote ${CONFIG_FILE}, and ${FIRST_SCENARIO} with ${words.input} (${events}).`,
+      ...listed(
+        'It opens with what the flow needs:',
+        needs.map(({ kind, names }) => `${kind} (${names.length}): ${firstOf(names).join(', ')}`),
+      ),
+      ...listed('It leaves out:', firstOf(leftOut)),
+      ...listed('These errors come whatever the input:', firstOf(errors)),
       ...(undecidedTypes.length > 0
         ? [
-            `These node types get stand-ins, which send nothing: ${undecidedTypes.join(', ')}. The config file has your choices.`,
+            `These node types get stand-ins, which send only what a scenario says: ${undecidedTypes.join(', ')}. The config file has your choices.`,
           ]
         : []),
       ...reasons.map((reason) => `${reason}.`),
@@ -50,6 +60,13 @@ export async function execute({ args, options: { tab }, config }: Invocation<'in
     ].join('\n'),
   );
 }
+
+const firstOf = (items: string[]): string[] =>
+  items.length > MOST_LISTED
+    ? [...items.slice(0, MOST_LISTED), `and ${items.length - MOST_LISTED} more`]
+    : items;
+
+const listed = (heading: string, items: string[]): string[] => section(heading, items.map(printable));
 
 function flowInThisFolder(): string {
   const names = fs.readdirSync('.');
@@ -74,7 +91,7 @@ function configText(
     `subject: ${quoted(flow)}`,
     `scenario: ${SCENARIO_FOLDER}`,
     ...(tab === undefined ? [] : [`tab: ${JSON.stringify(tab)}`]),
-    `timezone: ${new Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC'}`,
+    `timezone: ${timezone}`,
     '# Once there are rules, a mutant is killed by them or by a changed trace, as a test would fail by either.',
     'oracle: both',
     ...(fs.existsSync(settings) && kind === 'flow'
@@ -88,7 +105,7 @@ function configText(
       ? []
       : [
           '',
-          '# These node types get stand-ins, which send nothing. One that only computes runs once its package is installed.',
+          '# These node types get stand-ins, which send only what a scenario says. One that only computes runs once its package is installed.',
           ...reasons.map((reason) => `# ${reason.replace(/\s/g, ' ')}.`),
           '# Or choose: pass (pass messages on), script (scenarios give its replies) or real (nothing is denied to it).',
           '# To play a device, a scenario can make any node send: {"time": 0, "channel": "NAME", "control": {"send": {"payload": 1}}}',

@@ -92,6 +92,8 @@ export type StarterLine = Omit<ScenarioLine, 'line'> & { comment?: string };
 
 export interface Starter {
   lines: StarterLine[];
+  /** By the time of each input that may be left out: the elements that it makes send. */
+  fires?: Record<number, string[]>;
   /** What the opening lines give, by a plural such as `entities`. */
   needs?: { kind: string; names: string[] }[];
   /** The kinds of part that cannot run until the user says how. */

@@ -12,6 +12,16 @@ export interface World extends InputHints {
   obstacles?: Record<string, string>;
 }
 
+/** The world with only these inputs, and their conditions. */
+export function withInputs(world: World, isKept: (input: WorldInput) => boolean): World {
+  const kept = [...world.inputs.entries()].filter(([, input]) => isKept(input));
+  const indexes = new Map(kept.map(([before], after) => [before, after]));
+  const conditions = world.conditions.flatMap(({ input, terms }) =>
+    input === undefined || indexes.has(input) ? { input: indexes.get(input ?? -1), terms } : [],
+  );
+  return { ...world, inputs: kept.map(([, input]) => input), conditions };
+}
+
 /** One kind of scenario line, which the real world could give. `example` is the plainest. */
 export interface WorldInput extends InputHint {
   /** By default `event`, whose examples are the `data` of a line. Those of the other kinds are its `control`. */

@@ -4,7 +4,7 @@ import { seededRandom } from '../../base/random/seeded';
 import { errorKey } from '../../kernel/judge';
 import type { Variant } from '../../kernel/subject';
 import type { InputHints } from '../../kernel/subject/hints';
-import type { Entry, World } from '../../kernel/subject/world';
+import { withInputs, type Entry, type World, type WorldInput } from '../../kernel/subject/world';
 import type { WorkerPool } from '../../kernel/workers/pool';
 import { Catalogue } from '../inputs/catalogue';
 import type { InputDomain } from '../inputs/kind';
@@ -49,7 +49,7 @@ export async function openSearch(
 ): Promise<OpenedSearch> {
   const { settings, variants, strict, propose } = setup;
   const [world, entries = [], goals, scenarios] = await Promise.all([
-    worldOf(pool),
+    worldOf(pool, settings),
     pool.ask('entries'),
     pool.ask('coverageGoals'),
     pool.map(setup.scenarios, (scenario) => pool.withApproval(scenario, settings)),
@@ -106,9 +106,12 @@ function needsFocus(entries: Entry[], rules: SearchSetup['rules']): boolean {
 }
 
 /** A subject with no hints still has the events of its first scenario. */
-async function worldOf(pool: WorkerPool): Promise<World> {
+async function worldOf(pool: WorkerPool, { env = {} }: RunSettings): Promise<World> {
   const world = (await pool.ask('world')) ?? (await pool.ask('hints'));
-  if (world) return world;
+  // A variable that the user has set is no input.
+  const isFree = ({ kind, key = [] }: WorldInput): boolean =>
+    kind !== 'variable' || !Object.hasOwn(env, key.at(-1) ?? '');
+  if (world) return withInputs(world, isFree);
   const { lines } = await pool.ask('starter');
   const inputs = lines.flatMap(({ channel, data }) => (data === undefined ? [] : { channel, example: data }));
   return { inputs, conditions: [], constants: [], durations: [], counts: [] };

@@ -1,5 +1,6 @@
 // node-red-contrib-simple-gate, -queue-gate and -traffic. Each shows its first state as its status, with no message.
-import { constant, pathOf, wordsOf } from '../analysis/inputs/values';
+import { constant, pathOf } from '../analysis/inputs/values';
+import { wordsOf } from '../analysis/inputs/patterns';
 import { phrase } from '../analysis/mutations/excerpt';
 import { numberIn, textIn } from '../model/flow-map';
 import { sendOnEachOutput, type NodeType } from './node-type';

@@ -1,6 +1,6 @@
 import { objectIn, type Json, type JsonObject } from '../../../base/input/json';
 import type { HintContext, WayIn } from '../analysis/inputs/context';
-import { withPart } from '../analysis/inputs/form';
+import { partAt, withPart } from '../analysis/inputs/form';
 import * as values from '../analysis/inputs/values';
 import { memberOf, type Value } from '../analysis/inputs/values';
 import type { FlowNode } from '../model/flow-node';
@@ -66,7 +66,9 @@ function requestsTo(node: FlowNode): WayIn {
         const given = Object.entries(objectIn(value)).map(([key, part]): [string, Json] =>
           /^(payload|files)$/.test(key) ? [key, part] : [key, objectIn(part)],
         );
-        return { ...address, ...Object.fromEntries(given) };
+        const request = { ...address, ...Object.fromEntries(given) };
+        const lacking = names.filter((name) => partAt(request, ['params', name]) === undefined);
+        return lacking.reduce<Json>((whole, name) => withPart(whole, ['params', name], 'example'), request);
       },
       finish(draft) {
         const fields = (part: string): string[] => Object.keys(objectIn(objectIn(draft.example)[part]));

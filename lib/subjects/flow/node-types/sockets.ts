@@ -1,9 +1,12 @@
 import { fieldOf, type Json } from '../../../base/input/json';
+import type { Slot } from '../../../kernel/subject/world';
 import type { HintContext, WayIn } from '../analysis/inputs/context';
+import { withPart, type InputForm } from '../analysis/inputs/form';
+import { memberOf, object } from '../analysis/inputs/values';
 import { asText } from '../analysis/inputs/text';
 import { textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
-import { anyMessage, asksFor, overWire, payloadWay } from '../settings/inputs';
+import { ANY_PAYLOAD, anyMessage, asksFor, overWire, payloadWay } from '../settings/inputs';
 import type { NodeType } from './node-type';
 
 const WEB = { fill: '#d7d7a0', icon: 'white-globe' };
@@ -14,15 +17,26 @@ export const delimiterOf = ({ newline }: FlowNode): string =>
 
 const isBinary = ({ datatype }: FlowNode): boolean => (datatype ?? 'buffer') === 'buffer';
 
+function fromPeer(node: FlowNode, form: Partial<InputForm>): WayIn {
+  const slots: Slot[] = [...ANY_PAYLOAD, { path: ['ip'], type: 'string' }];
+  return {
+    ...payloadWay(node, { slots, ...form }),
+    send: (given, context) =>
+      context.send(0, object(['payload', 'ip'].map((key) => [key, memberOf(given, key)]))),
+  };
+}
+
 /** Text waits for its delimiter. Anything else is a whole message. */
 function tcpWay(node: FlowNode): WayIn {
   const form = overWire(isBinary(node));
   const end = node.datatype === 'utf8' && node.datamode !== 'single' ? delimiterOf(node) : '';
   const line = (value: Json): Json => {
     const payload = fieldOf(value, 'payload');
-    return typeof payload === 'string' ? { payload: payload + end } : (form.line?.(value) ?? value);
+    return typeof payload === 'string'
+      ? withPart(value, ['payload'], payload + end)
+      : (form.line?.(value) ?? value);
   };
-  return payloadWay(node, { ...form, line });
+  return fromPeer(node, { ...form, line });
 }
 
 function webSocketWays(node: FlowNode, context: HintContext): WayIn[] {
@@ -38,7 +52,7 @@ export default [
   { names: ['tcp in'], source: { ways: (node) => [tcpWay(node)] }, drawing: PLAIN },
   {
     names: ['udp in'],
-    source: { ways: (node) => [payloadWay(node, overWire(isBinary(node)))] },
+    source: { ways: (node) => [fromPeer(node, overWire(isBinary(node)))] },
     drawing: PLAIN,
   },
   { names: ['tcp out', 'udp out'], drawing: PLAIN },

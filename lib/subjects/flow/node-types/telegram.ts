@@ -2,7 +2,8 @@
 import { fieldOf, objectIn, type Json } from '../../../base/input/json';
 import type { WayIn } from '../analysis/inputs/context';
 import { asText } from '../analysis/inputs/text';
-import { constantsOf, memberOf, object, wordsOf, type Value } from '../analysis/inputs/values';
+import { memberOf, object, type Value } from '../analysis/inputs/values';
+import { textMatching } from '../analysis/inputs/patterns';
 import { textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import { asksFor, eventForm, replyForm } from '../settings/inputs';
@@ -46,7 +47,7 @@ export default [
     source: {
       ways(node) {
         const pattern = textIn(node.command);
-        const command = node.useregex ? textIn(constantsOf(wordsOf(pattern))[0]) : pattern;
+        const command = node.useregex ? textMatching(pattern) : pattern;
         // The second output has the next text after the command.
         const answer = node.wires?.[1]?.length ? [written(node, '', [])] : [];
         return [written(node, `${command} `, [{ payload: command }]), ...answer];

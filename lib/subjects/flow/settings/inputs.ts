@@ -67,7 +67,7 @@ export function overWire(isBinary: boolean, at: string[] = []): Partial<InputFor
     finish(draft) {
       const isBytes =
         fieldOf(path.reduce(fieldOf, draft.example as Json | undefined), '$buffer') !== undefined;
-      if (isBytes) draft.slots = [{ path, type: 'bytes' }];
+      if (isBytes) draft.slots = draft.slots?.with(0, { path, type: 'bytes' });
     },
     usual: { payload: isBinary ? SAMPLE_BYTES : null },
   };

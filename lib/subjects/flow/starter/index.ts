@@ -32,7 +32,7 @@ export function starterFor(plan: FlowPlan, { world, pace }: FlowWorld): Starter 
       comment: kind === 'reply' ? `${comment} ${label}` : comment,
     })),
   );
-  const events = world.inputs.filter(({ fires }) => fires).map((input) => eventFor(input, plan));
+  const events = world.inputs.filter(({ fires }) => fires);
   const affordable = MAX_MESSAGES / pace;
   const gap = GAPS_MS.find((each) => (events.length + 1) * each <= affordable) ?? 1;
   const last = (events.length + 1) * gap;
@@ -40,9 +40,10 @@ export function starterFor(plan: FlowPlan, { world, pace }: FlowWorld): Starter 
   return {
     lines: [
       ...opening,
-      ...events.map((line, index) => ({ time: (index + 1) * gap, ...line })),
+      ...events.map((input, index) => ({ time: (index + 1) * gap, ...eventFor(input, plan) })),
       { time: last + (waits.at(-1) ?? 0), comment: 'the end, after time for the timers' },
     ],
+    fires: Object.fromEntries(events.map(({ fires = [] }, index) => [(index + 1) * gap, fires])),
     needs: needs
       .filter(({ inputs }) => inputs.length > 0)
       .map(({ plural, inputs }) => ({

@@ -1,5 +1,5 @@
 import type { InputHints } from '../../../kernel/subject/hints';
-import type { World } from '../../../kernel/subject/world';
+import { withInputs, type World } from '../../../kernel/subject/world';
 import type { MutationContext } from '../model/flow-map';
 import type { FlowPlan } from '../plan';
 import { describeInputs } from './inputs';
@@ -46,18 +46,14 @@ export function readWorld(
 }
 
 /** The events alone, which is what a generator writes. */
-export function hintsIn({ inputs, conditions, constants, durations, counts, wholes }: World): InputHints {
-  const events = inputs.filter(({ kind }) => kind === 'event');
-  const indexes = new Map(events.map((event, index) => [event, index]));
-  return {
-    inputs: events.map(({ channel, example }) => ({ ...(channel !== undefined && { channel }), example })),
-    conditions: conditions.flatMap(({ input = -1, terms }) => {
-      const index = indexes.get(inputs[input] as World['inputs'][number]);
-      return index === undefined ? [] : { input: index, terms };
-    }),
-    constants,
-    durations,
-    counts,
-    wholes,
-  };
+export function hintsIn(world: World): InputHints {
+  const { inputs, conditions, constants, durations, counts, wholes } = withInputs(
+    world,
+    ({ kind }) => kind === 'event',
+  );
+  const events = inputs.map(({ channel, example }) => ({
+    ...(channel !== undefined && { channel }),
+    example,
+  }));
+  return { inputs: events, conditions, constants, durations, counts, wholes };
 }

@@ -16,6 +16,7 @@ const distinct = <Item>(items: Item[]): Item[] => [
 
 export function describeInputs(findings: Findings, plan: FlowPlan): Pick<World, 'inputs' | 'conditions'> {
   const samples = new Samples(findings.constants);
+  for (const { form, shape } of findings.inputs) shape.assume(form.usual ?? null);
   const drafts = new Map<string, InputDraft>();
   for (const found of findings.inputs) {
     const { form, shape } = found;
@@ -39,7 +40,6 @@ function draftOf(found: InputFindings, samples: Samples, plan: FlowPlan): InputD
   const { form, shape, fires, readBy } = found;
   const { kind = 'event', nodeId, key, slots, at = [], topic } = form;
   const channel = nodeId === undefined ? undefined : plan.channels.of(nodeId);
-  if (form.usual !== undefined) shape.assume(form.usual);
   const value = shape.example(samples, form.label ?? topic ?? (channel === nodeId ? '' : (channel ?? '')));
   const lineOf = (other: Json): Json => {
     const encoded = shape.encode(other, form.takesObjects);

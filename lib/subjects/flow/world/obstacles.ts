@@ -54,5 +54,9 @@ export function findObstacles(roles: Roles, inputs: WorldInput[]): Record<string
       if (!obstacles.has(id))
         obstacles.set(id, id === root.id ? own : `it comes after ${plan.placeOf(root.id)}, ${ofIt}`);
   }
+  for (const { id, type } of nodes.filter((node) => roles.isStandIn(node) && !obstacles.has(node.id))) {
+    const why = plan.contributed.unknown.reasons.get(id) ?? 'needs its package installed';
+    obstacles.set(id, `"${type}" ${why}. Until then, give it a sample message in a scenario`);
+  }
   return Object.fromEntries(obstacles);
 }

@@ -1,4 +1,3 @@
-import { listIn } from '../../../base/input/json';
 import { attempt } from '../analysis/terms/term';
 import { findConnections, type Connections } from '../connections';
 import { homeAssistant } from '../mocks/families/home-assistant/kinds';
@@ -13,6 +12,12 @@ import type { FlowPlan } from '../plan';
 import { readStandIn, standInWays } from './stand-ins';
 
 const MAX_INSTANCES = 50;
+/** The types whose names tell of a widget, a schedule, a listener or a device that people operate. */
+const SENDS_BY_ITSELF =
+  /^ui[_-]|sched|cron|inject|listen|subscri|watch|event|receiv|homekit|alexa|nora|^(hue|knx|shelly|tasmota|tuya)/i;
+
+export const observes = ({ z, scope }: FlowNode, node: FlowNode): boolean =>
+  z === node.z && (!Array.isArray(scope) || scope.includes(node.id));
 
 /** How a node is read. */
 export type Role = Pick<NodeType, 'read' | 'readAtStart'> & Pick<SourceSupport, 'ways'>;
@@ -78,7 +83,7 @@ export class Roles {
     const ports = [...(this.connections.get(node.id)?.keys() ?? [])].sort((one, other) => one - other);
     const choice = plan.options.nodes?.[node.type];
     if (this.isStandIn(node) || choice === 'pass') {
-      const sends = !this.fed.has(node.id) || source?.isScheduler;
+      const sends = !this.fed.has(node.id) || source?.isScheduler || SENDS_BY_ITSELF.test(node.type);
       return {
         read: choice === 'pass' ? undefined : (_, msg, context) => readStandIn(node, ports, msg, context),
         ways: sends
@@ -98,10 +103,8 @@ export class Roles {
     return { read, readAtStart, ways };
   }
 
-  isCaught({ id, z }: FlowNode): boolean {
-    return this.catchers.some(
-      (catcher) => catcher.z === z && (!Array.isArray(catcher.scope) || listIn(catcher.scope).includes(id)),
-    );
+  isCaught(node: FlowNode): boolean {
+    return this.catchers.some((catcher) => observes(catcher, node));
   }
 
   /** For each running copy of a node, the subflow instances that it is in, the innermost last. */

@@ -78,7 +78,9 @@ export function readStandIn(node: FlowNode, ports: number[], msg: Value, context
         const { asked } = findings.input(formFor(port));
         const whole = fieldOf(draft.example, 'reply');
         const fields = Object.entries(objectIn(Array.isArray(whole) ? whole[port] : whole));
-        const lacking = fields.filter(([key]) => asked.length === 0 || !asked.every((each) => has(each, key, shape.at([key]), findings)));
+        const lacking = fields.filter(
+          ([key]) => asked.length === 0 || !asked.every((each) => has(each, key, shape.at([key]), findings)),
+        );
         draft.others.unshift(draft.example);
         draft.example = lineFor(port, Object.fromEntries(lacking));
       },

@@ -9,7 +9,7 @@ import type { FlowNode } from '../model/flow-node';
 import { sendOnEachOutput } from '../node-types/node-type';
 import { readQuery } from './embedded';
 import { Memory } from './memory';
-import type { Roles } from './roles';
+import { observes, type Roles } from './roles';
 import { Topics } from './topics';
 import { Variables, variableSettings } from './variables';
 
@@ -178,6 +178,7 @@ export class MessageTracer {
         get isCaught() {
           return roles.isCaught(node);
         },
+        observed: () => [...live.values()].filter((other) => observes(node, other)),
         topics: (filter) => this.topics.of(node.id, filter),
         namedEntities: () => (this.entities ??= entitiesIn(roles.plan.flow)),
       };

@@ -1,12 +1,14 @@
 // Environment variables, looked up as Node-RED does: from a node's group and subflow out to its tab.
+import type { Slot } from '../../../kernel/subject/world';
 import type { HintContext } from '../analysis/inputs/context';
-import type { InputForm } from '../analysis/inputs/form';
+import { partAt, type InputForm } from '../analysis/inputs/form';
 import { constant, type Value } from '../analysis/inputs/values';
 import { numberIn, objectsIn, subflowOf, textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import { readValue } from '../settings/typed-values';
 
 const WHOLE_SETTING = /^\$[{(](\w+)[)}]$/;
+const HOLDS_NUMBER = /port|limit|max|min|timeout|delay|interval|threshold|count|temp/i;
 const MAX_GROUPS = 20;
 
 export class Variables {
@@ -64,13 +66,12 @@ function formOf(name: string): InputForm {
     key,
     at: key,
     label: name,
+    usual: HOLDS_NUMBER.test(name) ? 1 : 'example',
     line: (value) => ({
       settings: { env: { [name]: typeof value === 'object' ? JSON.stringify(value) : value } },
     }),
     finish(draft) {
-      const value = Object.values((draft.example as { settings: { env: object } }).settings.env)[0];
-      draft.slots = [{ path: key, type: typeof value as 'string' | 'number' | 'boolean' }];
-      draft.others = draft.others.filter((other) => !JSON.stringify(other).includes('"null"'));
+      draft.slots = [{ path: key, type: typeof partAt(draft.example, key) as Slot['type'] }];
     },
   };
 }

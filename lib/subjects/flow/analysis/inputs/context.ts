@@ -36,6 +36,8 @@ export interface HintContext {
   isFed: boolean;
   /** Whether a Catch node hears of its errors. */
   isCaught: boolean;
+  /** The nodes that a Catch, Status or Complete node hears of. */
+  observed(): FlowNode[];
   /** The topics that the flow tells apart in what the node sends. With a filter, they are those on the broker. */
   topics(filter?: string): (string | undefined)[];
   /** The ids of Home Assistant's entities that the flow names anywhere. */

@@ -91,8 +91,12 @@ function finish(id: string, draft: InputDraft): void {
   const tests = draft.conditions.flat().filter((term) => isOfState(term) && term.path.length === 3);
   const known = DOMAIN_STATES.get(domainOf(id));
   const tested = tests.flatMap((test) => statesAround(id, test));
-  const isOrdinary = (state: Json): boolean => state !== '' && !ROUGH_STATES.includes(String(state));
-  const isTelling = tests.some(({ value }) => isOrdinary(value));
+  const isClosed = ON_OFF.split(' ').includes(domainOf(id)) || domainOf(id) === 'sun';
+  const isOrdinary = (state: Json): boolean =>
+    isClosed
+      ? known?.includes(String(state)) === true
+      : state !== '' && !ROUGH_STATES.includes(String(state));
+  const isTelling = tests.some(({ value }) => typeof value === 'boolean' || isOrdinary(value));
   const given = typeof read.state === 'number' || typeof read.state === 'string' ? read.state : 'on';
   const plain = known?.[0] ?? (isOrdinary(given) ? given : 1);
   const byDefault = known ? [known[1] as string, ...known] : [nextState(plain), plain];
@@ -105,10 +109,13 @@ function finish(id: string, draft: InputDraft): void {
   const line = (state: Json): Json => ({ states: { [id]: attributes ? { state, attributes } : state } });
   const path = attributes ? [...key, 'state'] : key;
   const isNumber = states.some((state) => typeof state === 'number');
-  const isClosed = ON_OFF.split(' ').includes(domainOf(id)) || domainOf(id) === 'sun';
   const slot: Slot = isClosed ? { path, values: known } : { path, type: isNumber ? 'number' : 'string' };
   draft.example = line(states[0] as Json);
-  draft.others = states.slice(1).map(line);
+  // A trigger also hears of a change that leaves the state as it is.
+  const renamed = draft.fires
+    ? [{ states: { [id]: { attributes: { friendly_name: 'Another name' } } } }]
+    : [];
+  draft.others = [...states.slice(1).map(line), ...renamed];
   draft.rough = ROUGH_STATES.map(line);
   draft.slots = [slot, ...(attributes ? [{ path: [...key, 'attributes'] }] : [])];
   draft.conditions = draft.conditions.map((terms) =>

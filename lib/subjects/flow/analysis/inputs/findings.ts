@@ -176,6 +176,10 @@ export class Findings {
 
   compare(operator: Operator, left: Value, right: Value): Test {
     if (operator in MIRRORED) this.expect([...left, ...right], 1);
+    if (operator === '=' || operator === '!=') {
+      this.pair(left, right);
+      this.pair(right, left);
+    }
     const isSymmetric = operator in OPPOSITE;
     const tests = [
       ...this.against(operator, left, right),
@@ -184,6 +188,15 @@ export class Findings {
     const yes = tests.flatMap((test) => test.yes);
     for (const terms of yes) this.note(terms);
     return tests.length > 0 ? { kind: 'test', yes, no: tests.flatMap((test) => test.no) } : values.UNDECIDED;
+  }
+
+  /** A message has the value of the variable that it is checked against. */
+  private pair(tested: Value, operands: Value): void {
+    const isVariable = ({ input }: Field): boolean => this.inputs[input]?.form.kind === 'variable';
+    const [variable] = this.shapesOf(fieldsOf(operands).filter(isVariable));
+    if (variable)
+      for (const shape of this.shapesOf(fieldsOf(tested).filter((each) => !isVariable(each))))
+        shape.twin ??= variable;
   }
 
   private against(operator: Operator, tested: Value, operands: Value): Test[] {

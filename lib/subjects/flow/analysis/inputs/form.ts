@@ -54,7 +54,7 @@ export function withPart(whole: Json | undefined, [key, ...rest]: string[], part
 export function meeting({ operator, value }: Omit<Comparison, 'path'>): Json {
   if (typeof value === 'number') {
     const step = { '>': 1, '!=': 1, '<': -1 }[operator as string] ?? 0;
-    return Number((value + step * (Math.abs(value) < 1 && value !== 0 ? 0.1 : 1)).toPrecision(12));
+    return Number((value + step * (Number.isInteger(value) ? 1 : 0.1)).toPrecision(12));
   }
   if (operator !== '!=') return value;
   return typeof value === 'boolean' ? !value : 'other';

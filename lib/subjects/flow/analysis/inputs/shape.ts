@@ -31,6 +31,9 @@ export class Shape {
   encoding?: Encoding;
   /** The flow calls it, so no data can stand for it. */
   isCode = false;
+  /** A setting that the flow compares it with, whose value it gets. */
+  twin?: Shape;
+  private chosen?: Json;
   private sample: Json = 1;
   private certainty = -1;
 
@@ -76,14 +79,16 @@ export class Shape {
     const { members, sample, isList } = this;
     // A text has indexes too, and so have bytes.
     const isWhole = isList && !this.encoding && (typeof sample === 'string' || sample === SAMPLE_BYTES);
-    if (members.size === 0 || isWhole) return this.leaf(samples, name);
+    if (this.twin && members.size === 0 && this.certainty < CERTAINTY.compared)
+      return (this.twin.chosen ??= this.twin.leaf(samples, name));
+    if (members.size === 0 || isWhole) return (this.chosen ??= this.leaf(samples, name));
     const example = (key: string, member: Shape): Json =>
       member.example(samples, VAGUE_NAME.test(key) ? name : key);
     if (!isList) return Object.fromEntries([...members].map(([key, member]) => [key, example(key, member)]));
     const [first = this] = members.values();
-    const filler = first.members.size > 0 && !this.encoding ? first : new Shape();
+    const filler = (): Shape => (first.members.size > 0 && !this.encoding ? first : new Shape());
     const length = Math.max(...[...members.keys()].map(Number)) + 1;
-    return Array.from({ length }, (_, index) => example('0', members.get(String(index)) ?? filler));
+    return Array.from({ length }, (_, index) => example('0', members.get(String(index)) ?? filler()));
   }
 
   private leaf(samples: Samples, name: string): Json {

@@ -169,14 +169,3 @@ export const oneOf = (one: Test, other: Test): Test => negated(bothOf(negated(on
 
 export const callAll = (callee: Value, given: Value[]): Value =>
   either(...callee.map((origin) => (origin.kind === 'function' ? origin.call(given) : [])));
-
-/** The words of a pattern, each of which may be enough to match it. */
-export const wordsOf = (pattern: string): Value =>
-  either(
-    ...(
-      pattern
-        .replace(/\\\//g, '/')
-        .replace(/\\.|\[.*?\]|\{.*?\}/g, '|')
-        .match(/[\p{L}\d_ /-]+/gu) ?? []
-    ).map(constant),
-  );

@@ -1,6 +1,7 @@
 // What Home Assistant's nodes read and send. Their settings are those of the package's current version.
 import type { HintContext, WayIn } from '../../analysis/inputs/context';
 import { entityForm, entityOf, isEntityId, readEntity } from '../../analysis/inputs/entity';
+import { textMatching } from '../../analysis/inputs/patterns';
 import * as values from '../../analysis/inputs/values';
 import {
   callable,
@@ -52,16 +53,6 @@ export function dataOf(entity: Value): OutputData {
   return { entity, entityState: memberOf(entity, 'state'), entityId: id, triggerId: id, eventData };
 }
 
-/** A text that a simple pattern may match. */
-const textFor = (pattern: string): string =>
-  pattern
-    .replace(/\((?:\?:)?([^|()]*)[^()]*\)/g, '$1')
-    .replace(/\|.*|[$^]|\{.*?\}/g, '')
-    .replace(/\\d[*+]?/g, '1')
-    .replace(/(?<!\\)\.[*+]\??|\\w[*+]?/g, 'example')
-    .replace(/\[(.).*?\][*+]?/g, '$1')
-    .replace(/[\\?*+]/g, '');
-
 /** The entities that a selector takes: those that the flow names, or else a plausible one. */
 export function matching({ text, kind }: Pick<Selector, 'text' | 'kind'>, context: HintContext): string[] {
   if (kind === 'entity') return [text].filter(isEntityId);
@@ -70,7 +61,7 @@ export function matching({ text, kind }: Pick<Selector, 'text' | 'kind'>, contex
     (kind === 'regex' ? attempt(() => new RegExp(text).test(id), false) : id.includes(text));
   const named = context.namedEntities().filter((id) => fits(id) && !id.endsWith('_'));
   if (named.length > 0) return named.slice(0, MAX_MATCHES);
-  const core = kind === 'regex' ? textFor(text) : text;
+  const core = kind === 'regex' ? textMatching(text.replace(/(?<!\\)\.[*+]|\\w[*+]/g, 'example')) : text;
   const whole = core.replace(/[._]$/, '$&example').replace(/^_/, 'example_');
   const domain = /motion|door|window|occupancy|contact|presence/.test(core) ? 'binary_sensor' : 'sensor';
   return [whole, `${domain}.${whole}`, domain + whole, `${whole}.example`].filter(fits).slice(0, 1);

@@ -3,7 +3,8 @@ import type { Json } from '../../../../../base/input/json';
 import type { HintContext } from '../../../analysis/inputs/context';
 import { CERTAINTY, TYPE_SAMPLES } from '../../../analysis/inputs/shape';
 import * as values from '../../../analysis/inputs/values';
-import { ANY, callAll, constantsOf, either, wordsOf, type Value } from '../../../analysis/inputs/values';
+import { ANY, callAll, constantsOf, either, type Value } from '../../../analysis/inputs/values';
+import { wordsOf } from '../../../analysis/inputs/patterns';
 import { dottedName } from '../syntax';
 import { callByName, callMethod } from './calls';
 
