@@ -124,7 +124,7 @@ export class MessageTracer {
     const named = this.settings.get(node) ?? variableSettings(node);
     this.settings.set(node, named);
     const settings = named.flatMap(([setting, name]) =>
-      constantsOf(context.environment(name)).map((value) => [setting, String(value)]),
+      constantsOf(context.environment(name)).map((value) => [setting, String(value)] as const),
     );
     return settings.length > 0 ? { ...node, ...Object.fromEntries(settings) } : node;
   }

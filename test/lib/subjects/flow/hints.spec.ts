@@ -72,7 +72,7 @@ describe("a flow's hints", () => {
   it('gives each topic that the flow tells apart a payload of its own', () => {
     assert.deepEqual(payloadOf('house/climate/state'), { air: { celsius: 27.6 }, soil: [29] });
     assert.deepEqual(payloadOf('house/door/state'), { open: true, battery: 2.3 });
-    assert.deepEqual(payloadOf('plug/kettle'), { amps: 13 });
+    assert.deepEqual(payloadOf('plug/kettle'), { amps: 14 });
     assert.equal(payloadOf('plug/lamp'), 'dim');
   });
 

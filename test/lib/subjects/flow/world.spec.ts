@@ -102,7 +102,7 @@ const ASKED = [
 ];
 
 function opened(nodes, options = {}) {
-  const found: any = {};
+  const found = { pool: undefined, world: undefined };
   before(async () => {
     found.pool = openPool({ subject: subjectOf(flowOf(nodes.flat(2)), options), concurrency: 1 });
     found.world = await found.pool.ask('world');

@@ -4,17 +4,20 @@ import { attempt } from '../terms/term';
 import { constant, either, type Value } from './values';
 
 const MAX_REPEATS = 1000;
-/** Where any character will do, a digit comes first, and not a space. */
-const BEFORE_DIGITS = [0, 47] as const;
+/** In a set as wide as `.` or `\w`, this many before the last character is a letter. The first may be a space. */
+const WIDE_SET = { size: 60, letter: 25 };
 
-/** The shortest text, with the first of each choice. Empty if there is none to be had. */
+/** A short text, with the first of each choice. Empty if there is none to be had. */
 export function textMatching(pattern: string): string {
-  const repeats = [...pattern.matchAll(/\{(\d+)/g)].reduce((all, [, count]) => all * (Number(count) || 1), 1);
+  const repeats = [...pattern.matchAll(/(\d+),?\}/g)].reduce(
+    (all, [, count]) => all * (Number(count) || 1),
+    1,
+  );
   if (repeats > MAX_REPEATS) return '';
   return attempt(() => {
     const writer = new RandExp(pattern);
-    writer.defaultRange.subtract(...BEFORE_DIGITS);
-    writer.randInt = (least) => least;
+    writer.max = 0;
+    writer.randInt = (least, most) => (most - least > WIDE_SET.size ? most - WIDE_SET.letter : least);
     return writer.gen();
   }, '');
 }

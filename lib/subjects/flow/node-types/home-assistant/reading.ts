@@ -3,15 +3,7 @@ import type { HintContext, WayIn } from '../../analysis/inputs/context';
 import { entityForm, entityOf, isEntityId, readEntity } from '../../analysis/inputs/entity';
 import { textMatching } from '../../analysis/inputs/patterns';
 import * as values from '../../analysis/inputs/values';
-import {
-  callable,
-  constant,
-  either,
-  memberOf,
-  object,
-  textsOf,
-  type Value,
-} from '../../analysis/inputs/values';
+import { callable, either, memberOf, object, textsOf, type Value } from '../../analysis/inputs/values';
 import { attempt } from '../../analysis/terms/term';
 import { objectsIn, textIn } from '../../model/flow-map';
 import type { FlowNode } from '../../model/flow-node';

@@ -6,7 +6,7 @@ import { sampleDate } from '../../analysis/inputs/samples';
 import { CERTAINTY } from '../../analysis/inputs/shape';
 import { constant, memberOf, object, type Value } from '../../analysis/inputs/values';
 import { attempt } from '../../analysis/terms/term';
-import { entityIdOf } from '../../mocks/families/home-assistant/server/companion';
+import { entityIdOf } from '../../model/entity-ids';
 import { numberIn, objectsIn, textIn } from '../../model/flow-map';
 import type { FlowNode } from '../../model/flow-node';
 import { mayFail } from '../../settings/inputs';

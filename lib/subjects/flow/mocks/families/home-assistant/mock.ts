@@ -1,8 +1,9 @@
+import { entityIdOf } from '../../../model/entity-ids';
 import type { FlowNode } from '../../../model/flow-node';
 import type { Mock, MockHost, MockRun } from '../../mock';
 import { familyMock, type Mocked } from '../behaviour';
 import { fieldsOf } from '../../fields';
-import { entityIdOf, valueOf } from './server/companion';
+import { valueOf } from './server/companion';
 import type { HomeConnection } from './connection';
 import { eventControl, statesControl } from './controls';
 import { Home } from './server/home';

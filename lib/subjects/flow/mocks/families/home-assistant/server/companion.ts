@@ -3,13 +3,9 @@ import type { Message } from '../../../../runtime/internals';
 import { fieldsOf } from '../../../fields';
 import { pick } from '../../kind';
 import type { Entity, Home, HomeEvent } from './home';
-import { slug } from './registry';
+import { entityIdOf } from '../../../../model/entity-ids';
 import { follow } from './services';
 import { listOf } from '../settings';
-
-export function entityIdOf(component: unknown, name: unknown, nodeId: unknown): string {
-  return `${String(component)}.${slug(String(name || `nodered ${String(nodeId)}`))}`;
-}
 
 const stateOf = (entityId: string, value: unknown): string =>
   /^(switch|binary_sensor)\./.test(entityId) && value !== null && value !== undefined

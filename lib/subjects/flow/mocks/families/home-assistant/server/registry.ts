@@ -1,4 +1,5 @@
 import type { Message } from '../../../../runtime/internals';
+import { slug } from '../../../../model/entity-ids';
 import { listOf } from '../settings';
 
 /** Where an entity belongs, by ids or by names. */
@@ -8,15 +9,6 @@ export interface Placement {
   device?: string;
   labels?: string[];
 }
-
-/** The id that Home Assistant makes of a name. */
-export const slug = (name: string): string =>
-  name
-    .normalize('NFKD')
-    .toLowerCase()
-    .replace(/\p{M}|'/gu, '')
-    .replace(/[^a-z\d]+/g, '_')
-    .replace(/^_|_$/g, '');
 
 /** The areas, floors, devices and labels that the scenario has given its entities. */
 export class Registry {

@@ -4,7 +4,7 @@ import type { Message } from '../../../../../runtime/internals';
 import { fieldsOf } from '../../../../fields';
 import { Refusal } from '../effects';
 import type { Entity, Home } from '../home';
-import { slug } from '../registry';
+import { slug } from '../../../../../model/entity-ids';
 import { listOf } from '../../settings';
 import {
   compare,
