@@ -136,7 +136,7 @@ export class Explorer {
     return solve(flat, clue, { random, settings, allows, mayReach }).map((solved) => {
       const steps: readonly SceneStep[] = solved.steps;
       const end = steps.findIndex(({ isScene, gap }) => !isScene || gap > 0);
-      const plain = steps.map(({ isScene: _, ...step }) => step);
+      const plain = steps.map((step) => ({ ...step, isScene: undefined }));
       return {
         ...solved,
         scene: end === -1 ? plain : plain.slice(0, end),

@@ -9,6 +9,7 @@ import { textOf } from '../inputs/text';
 import { Corpus } from './corpus';
 import type { CoverageMap } from './coverage-map';
 import { Explorer, type Try } from './explorer';
+import { Pace } from './pace';
 import { runInOrder, type Task } from './pipeline';
 import type { OriginalFailure, Trial, TrialRunner } from './trial-runner';
 
@@ -29,6 +30,8 @@ export interface SearchOptions {
 }
 
 const MOST_ORIGINAL_FAILURES = 10;
+/** Of the tries that are left to chance, the share that may be as slow as they come. */
+const UNPACED_SHARE = 0.03;
 const MOST_REDRAWS = 6;
 /** More than can be in use at once. */
 const TRACE_NAMES = 64;
@@ -47,6 +50,7 @@ export class Search {
   readonly originalFailures = new Map<string, OriginalFailure & { script: Script }>();
   /** The keys of failures that are no find, as the user's own scenarios have them. */
   readonly excused = new Set<string>();
+  private readonly pace = new Pace();
   private readonly played = new Set<string>();
 
   constructor(
@@ -80,6 +84,7 @@ export class Search {
         return () => {
           for (const kind of new Set(script.steps.map((step) => step.kind)))
             kind?.noteOutcome(played?.passes ?? false);
+          this.pace.learn(script, played?.baseline.work ?? this.runner.workLimitOf(script));
           if (!played) return;
           const trial = this.trimmed(played);
           const isNews = this.learn(trial, tried);
@@ -103,7 +108,9 @@ export class Search {
       const planned = aimed ?? (propose ? { script: propose(parts, random) } : explorer.nextPlanned());
       if (!aimed) this.isGuessing = !planned || propose !== undefined;
       const tried = planned ?? explorer.nextByChance();
-      const script = parts.complete(tried.script);
+      const whole = parts.complete(tried.script);
+      const isPaced = whole.settings?.focus && (aimed ?? !planned) && random() > UNPACED_SHARE;
+      const script = isPaced ? this.pace.limit(whole) : whole;
       const key = digest(`${goal === undefined} ${textOf(script)}`);
       if (
         this.played.size < this.played.add(key).size ||

@@ -161,7 +161,7 @@ export class TrialRunner {
     });
   }
 
-  private workLimitOf({ settings }: Script): number {
+  workLimitOf({ settings }: Script): number {
     return settings?.focus ? WORK_LIMIT_IN_FOCUS : Math.max(WORK_LIMIT, 2 * this.usualWork);
   }
 }

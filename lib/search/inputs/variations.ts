@@ -31,6 +31,7 @@ type Variation = (script: Script, chooser: Chooser, other: Script) => Script | u
 const HOUR = 3_600_000;
 const LONGEST_GAP = 400 * 24 * HOUR;
 const FEWEST_STEPS_ALLOWED = 100;
+const STEPS_IN_A_PART = 7;
 const ROUGH_SHARE = 0.05;
 
 const asGap = (milliseconds: number): number => Math.min(LONGEST_GAP, Math.max(0, Math.round(milliseconds)));
@@ -379,16 +380,17 @@ export function closeIn(script: Script, chooser: Chooser): Script | undefined {
 
 /** `other` lends steps. */
 export function vary(script: Script, chooser: Chooser, other: Script): Script {
-  const { random, vocabulary } = chooser;
+  const { random } = chooser;
   let varied = script;
   for (let left = pick(random, [1, 1, 1, 2, 2, 3, 5]); left > 0; left--)
     varied = anyOf(random, [() => pick(random, VARIATIONS)(varied, chooser, other)]) ?? varied;
-  const most = Math.max(
-    FEWEST_STEPS_ALLOWED,
-    script.steps.length,
-    ...vocabulary.counts.map((count) => 4 * count),
-  );
-  return withSteps(varied, varied.steps.slice(0, most));
+  return withSteps(varied, varied.steps.slice(0, Math.max(script.steps.length + 1, mostSteps(chooser))));
+}
+
+/** Few parts of a large subject count anything, so most of their tries are short. */
+function mostSteps({ random, vocabulary }: Chooser): number {
+  if (vocabulary.isOfAPart && random() < 0.9) return STEPS_IN_A_PART;
+  return Math.max(FEWEST_STEPS_ALLOWED, ...vocabulary.counts.map((count) => 4 * count));
 }
 
 /** A new scenario, with the settings, the scene and the sources of `base`. */
@@ -399,5 +401,5 @@ export function compose(base: Script, chooser: Chooser): Script {
     const times = chooser.random() < 0.3 ? anyCount(chooser) : 1;
     if (input) steps.push(...Array<Step>(times).fill({ ...input, gap: anyGap(chooser) }));
   }
-  return { ...base, steps, tail: anyTail(chooser) };
+  return { ...base, steps: steps.slice(0, mostSteps(chooser)), tail: anyTail(chooser) };
 }

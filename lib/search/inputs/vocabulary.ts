@@ -34,6 +34,8 @@ export class Vocabulary {
   readonly moments: Moment[];
   readonly conditions: KindCondition[];
   readonly restarts: boolean;
+  /** It is one of many parts, which share the time. */
+  readonly isOfAPart: boolean;
   /** Whether the time of day may matter at all. */
   readonly hasClock: boolean;
   /** Met at comparisons. They are kept apart, or they would crowd the constants out. */
@@ -54,6 +56,7 @@ export class Vocabulary {
     this.durations = durations ?? world.durations;
     this.moments = moments ?? world.moments ?? [];
     this.hasClock = world.moments !== undefined;
+    this.isOfAPart = weights !== undefined;
     this.restarts = world.restarts ?? false;
     // In a part of a large subject, most of the constants are of other parts.
     for (const constant of [
