@@ -94,14 +94,14 @@ class Shrinker {
     await this.adopt({ ...this.best, tail: 0 });
     const steps = this.best.steps.map((step, index) => ({
       ...step,
-      gap: (index === 0 && step.gap !== SECOND) || step.control ? 0 : SECOND,
+      gap: (index === 0 && !this.waitsForStart) || step.control ? 0 : SECOND,
     }));
     await this.adopt(withSteps(this.best, steps));
   }
 
   async simplifyTimes(): Promise<void> {
     for (const [index, step] of this.best.steps.entries()) {
-      const gaps = index === 0 && step.gap !== SECOND ? [0, ...plainerGaps(step.gap)] : plainerGaps(step.gap);
+      const gaps = index === 0 && !this.waitsForStart ? [0, ...plainerGaps(step.gap)] : plainerGaps(step.gap);
       await this.adopt(
         ...gaps.map((gap) => withSteps(this.best, this.best.steps.with(index, { ...step, gap }))),
       );
@@ -142,6 +142,11 @@ class Shrinker {
     return textOf(this.search.parts.complete(script));
   }
 
+  /** A part with a focus may do something as it starts, and real events come after that. */
+  private get waitsForStart(): boolean {
+    return this.best.settings?.focus !== undefined;
+  }
+
   private get isEven(): boolean {
     return this.best.tail === 0 && this.best.steps.every(({ gap }) => gap === 0 || gap === SECOND);
   }
@@ -165,6 +170,13 @@ function has({ data }: Step, field: Field): boolean {
   return fieldsOf(data ?? null).some(
     ({ path, value }) => value === field.value && keyOfPath(path) === keyOfPath(field.path),
   );
+}
+
+/** Only drops single steps. */
+export async function withoutSpareSteps(search: Search, trial: Trial, options: ShrinkOptions): Promise<Trial> {
+  const shrinker = new Shrinker(search, trial, options);
+  await shrinker.dropSteps(1);
+  return shrinker.trial;
 }
 
 /** `holds` is true of `trial`. What it gives has no trace of its own. */

@@ -86,6 +86,7 @@ export interface TrialOptions extends Pick<KillRules, 'strict'> {
 export class TrialRunner {
   /** The most that one of the user's own scenarios takes. Tries may take twice as much. */
   usualWork = 0;
+  private traces = 0;
   private readonly approval?: Approval;
 
   constructor(
@@ -102,6 +103,10 @@ export class TrialRunner {
 
   scenarioOf(script: Script): Scenario {
     return { name: 'try', text: textOf(script), ...(this.approval && { approval: this.approval }) };
+  }
+
+  newTraceName(): string {
+    return `trace-${this.traces++}`;
   }
 
   traceFile(traceName: string): string {

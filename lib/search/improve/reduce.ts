@@ -3,11 +3,14 @@ import { addTo } from '../../base/structures/groups';
 import type { Variant } from '../../kernel/subject';
 import type { Kill } from '../engine/difference-goal';
 import { eachInOrder } from '../engine/pipeline';
+import { withoutSpareSteps } from '../engine/shrink';
+import type { Trial } from '../engine/trial-runner';
 import { VariantIndex } from '../engine/variant-index';
 import { bundled, MOST_OUTPUTS, type Bundle } from './bundles';
 import type { Suite, Test } from './suite';
 
 const MOST_TAKERS_TRIED = 3;
+const MOST_DROPS_TRIED = 12;
 
 /** The points for whose sake alone a test is kept. */
 export type IsGoal = (point: string) => boolean;
@@ -96,6 +99,47 @@ export async function dropNeedless(suite: Suite, isGoal: IsGoal, hasTime: () => 
   );
 }
 
+/** Whether `test` kills all that `other` does. If so, it now has those kills too. */
+async function takesOver(suite: Suite, test: Test, other: Test, hasTime: () => boolean): Promise<boolean> {
+  const kills: Kill[] = [];
+  for (const { variant, oracle } of other.kills.values()) {
+    const kill = hasTime() && (await suite.tryOn(test, variant, oracle));
+    if (!kill) return false;
+    kills.push(kill);
+  }
+  for (const kill of kills) test.kills.set(kill.variant, kill);
+  return true;
+}
+
+/** Drops the steps that a test can do without, from the longest tests first. */
+export async function shortenLong(suite: Suite, isGoal: IsGoal, hasTime: () => boolean): Promise<void> {
+  const { search, goal } = suite;
+  const shortened = async (old: Test): Promise<Test | undefined> => {
+    const goals = [...old.reached].filter(isGoal);
+    // A variant that one step was there for is likely to need the next one too.
+    let kills = [...old.kills.values()].toReversed();
+    const holds = async ({ passes, reached, baseline, watchResults }: Trial): Promise<boolean> => {
+      if (!passes || baseline.errors.length > old.baseline.errors.length || !goals.every((point) => reached.has(point))) return false;
+      if (kills.some(({ variant }) => watchResults?.[variant.id]?.changed === 0)) return false;
+      for (const kill of kills) {
+        if (hasTime() && (await goal.test(baseline, kill.variant, kill.oracle))) continue;
+        kills = [kill, ...kills.filter((other) => other !== kill)];
+        return false;
+      }
+      return true;
+    };
+    const watch = [...old.kills.keys()];
+    const { script } = await withoutSpareSteps(search, old, { holds, hasTime, watch, traceName: search.runner.newTraceName(), mostChecks: MOST_DROPS_TRIED });
+    const test = script === old.script ? undefined : await suite.establish(script, watch);
+    return test && goals.every((point) => test.reached.has(point)) && (await takesOver(suite, test, old, hasTime)) ? test : undefined;
+  };
+  const isQuick = ({ kills }: Test): boolean => [...kills.values()].every(({ failure }) => failure.by !== 'runaway');
+  const long = suite.tests.filter((test) => test.script.steps.length > 2 && isQuick(test));
+  await eachInOrder(long.sort((one, other) => other.script.steps.length - one.script.steps.length), hasTime, shortened, (test, old) => {
+    if (test) suite.tests = suite.tests.map((each) => (each === old ? test : each));
+  });
+}
+
 type Member = { trial: Test; outputs: number };
 
 /** Puts short tests of one part together. Those with the fewest kills come first, as each kill must be seen again. */
@@ -127,15 +171,7 @@ export async function mergeShort(suite: Suite, isGoal: IsGoal, hasTime: () => bo
     const replaced: Test[] = [];
     for (const { trial } of some) {
       if (![...trial.reached].every((point) => !isGoal(point) || test.reached.has(point))) continue;
-      const kills: Kill[] = [];
-      for (const { variant, oracle } of trial.kills.values()) {
-        const kill = hasTime() && (await suite.tryOn(test, variant, oracle));
-        if (!kill) break;
-        kills.push(kill);
-      }
-      if (kills.length < trial.kills.size) continue;
-      replaced.push(trial);
-      for (const kill of kills) test.kills.set(kill.variant, kill);
+      if (await takesOver(suite, test, trial, hasTime)) replaced.push(trial);
     }
     return replaced.length > 1 && suite.asWritten(test).events.length <= MOST_OUTPUTS + 2
       ? { test, replaced }

@@ -14,8 +14,6 @@ const MOST_KEPT_WHILE_SHRINKING = 2;
 const MOST_CHECKS_OF_A_STALL = 4;
 const MOST_PASSES = 4;
 
-let traces = 0;
-
 function shrunk(
   { search, goal }: Suite,
   trial: Trial,
@@ -35,7 +33,7 @@ function shrunk(
     holds,
     hasTime,
     mostChecks: quick.length > 0 ? undefined : MOST_CHECKS_OF_A_STALL,
-    traceName: `shrink-${traces++}`,
+    traceName: search.runner.newTraceName(),
     watch: kept.map(({ variant }) => variant),
   });
 }

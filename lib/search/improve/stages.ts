@@ -4,7 +4,7 @@ import type { Budget } from '../engine/budget';
 import type { Trial } from '../engine/trial-runner';
 import { collectBugs } from './bugs';
 import { addCover, runVariants, type Pass } from './cover';
-import { dropIdle, dropNeedless, mergeShort, type IsGoal } from './reduce';
+import { dropIdle, dropNeedless, mergeShort, shortenLong, type IsGoal } from './reduce';
 import { addCatches } from './refine';
 import type { Suite } from './suite';
 
@@ -40,8 +40,10 @@ export class Stages {
     this.report('shrink');
     await collectBugs(suite.search, this.bugs, budget.portion(0.3));
     dropIdle(suite, isGoal);
-    await dropNeedless(suite, isGoal, budget.portion(0.35));
-    await mergeShort(suite, isGoal, budget.portion(0.85));
+    await dropNeedless(suite, isGoal, budget.portion(0.25));
+    await mergeShort(suite, isGoal, budget.portion(0.7));
+    await shortenLong(suite, isGoal, budget.portion(0.7));
+    await mergeShort(suite, isGoal, budget.portion(0.7));
   }
 
   private async reach(): Promise<void> {

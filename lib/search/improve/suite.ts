@@ -20,7 +20,6 @@ export interface Test extends Trial {
 
 export class Suite {
   tests: Test[] = [];
-  private traces = 0;
 
   constructor(
     readonly search: Search,
@@ -32,7 +31,7 @@ export class Suite {
   /** Runs the script as a test would, and again to see that it repeats and which of the variants might differ. */
   async establish(script: Script, watch: Variant[]): Promise<Test | undefined> {
     const { runner } = this.search;
-    const traceName = `test-${this.traces++}`;
+    const traceName = runner.newTraceName();
     const plain = await runner.play(script, { traceName, isPlain: true });
     if (!plain?.passes) return undefined;
     const repeats = plain.baseline;
