@@ -2,6 +2,7 @@
 import { below, pick } from '../../base/random/draws';
 import type { Random } from '../../base/random/seeded';
 import type { Clue } from '../../kernel/subject/clues';
+import { keyOfEntries, type Script } from '../inputs/script';
 import type { CoverageMap } from './coverage-map';
 import type { Trial } from './trial-runner';
 
@@ -11,8 +12,11 @@ export interface Lead {
   trial: Trial;
   /** How often a nearer one has been found. */
   rounds: number;
+  /** The sets of sources that have come to it. Another may bring the value that the clue compares. */
+  ways: Set<string>;
 }
 
+const MOST_WAYS = 6;
 const MOST_FOR_AN_ELEMENT = 12;
 
 /** About what it takes to review, in lines. An ordinary run with no error is worth a longer one. */
@@ -27,6 +31,18 @@ export function costOf({ script, baseline, isRough }: Trial): number {
     (isRough ? 200 : 0) +
     (errors.length > 0 ? 400 : 0)
   );
+}
+
+/** Stands for one source's giving an output, by itself or when prompted. Without one, little of what it does can show. */
+export function outputPoint({ entries = [], steps }: Script): string | undefined {
+  const [entry, other] = entries;
+  return entry && !other ? `output ${steps.length > 0 ? 'prompted' : 'unprompted'} ${entry.element}` : undefined;
+}
+
+/** What it reached, with its output point. */
+export function pointsOf({ reached, script, baseline }: Trial): string[] {
+  const point = baseline.outputs > 0 ? outputPoint(script) : undefined;
+  return point === undefined ? [...reached] : [...reached, point];
 }
 
 export class Corpus {
@@ -48,7 +64,7 @@ export class Corpus {
   learn(trial: Trial): boolean {
     const cost = costOf(trial);
     let [isNews, isPlainer] = [false, false];
-    for (const point of trial.reached) {
+    for (const point of pointsOf(trial)) {
       const holder = this.holders.get(point);
       if (!this.seen.has(point)) {
         isNews = true;
@@ -67,14 +83,18 @@ export class Corpus {
     return isNews;
   }
 
-  /** Gives the leads that the run brought nearer. */
+  /** Gives the leads that the run brought nearer, or came to by another way. */
   follow(trial: Trial): Lead[] {
+    const way = keyOfEntries(trial.script.entries);
     return trial.clues.flatMap((clue) => {
       const known = this.leads.get(clue.goal);
-      if (this.seen.has(clue.goal) || (known && known.clue.distance <= clue.distance)) return [];
-      const lead = { clue, trial, rounds: (known?.rounds ?? -1) + 1 };
-      this.leads.set(clue.goal, lead);
-      return lead;
+      if (this.seen.has(clue.goal)) return [];
+      const ways = known?.ways ?? new Set();
+      const isNewWay = ways.size < MOST_WAYS && ways.size < ways.add(way).size;
+      const isNearer = !known || clue.distance < known.clue.distance;
+      const lead = { clue, trial, ways, rounds: isNewWay ? (known?.rounds ?? 0) : (known?.rounds ?? 0) + 1 };
+      if (isNearer) this.leads.set(clue.goal, lead);
+      return isNearer || isNewWay ? lead : [];
     });
   }
 

@@ -1,14 +1,14 @@
 // The goal of telling variants from the original: first make each give another value, then make that show.
 import { readTrace } from '../../base/events/trace';
 import { below, pick } from '../../base/random/draws';
+import { digest } from '../../base/structures/digests';
 import type { Failure } from '../../kernel/judge';
 import type { Variant } from '../../kernel/subject';
 import type { Baseline } from '../../mutation/runs/baseline';
 import { fieldsOf, numberIn } from '../inputs/fields';
-import { joined, type Script } from '../inputs/script';
-import { anyOf } from '../inputs/values';
-import { closeIn, compose, vary } from '../inputs/variations';
-import { waitsOf } from './agenda';
+import type { Script } from '../inputs/script';
+import { byWeight } from '../inputs/values';
+import { closeIn, compose, withUnroundNumbers } from '../inputs/variations';
 import type { Try } from './explorer';
 import type { Task } from './pipeline';
 import type { Goal, Search } from './search';
@@ -35,6 +35,8 @@ interface Pursuit {
   distance: number;
   aims: number;
   misses: number;
+  /** The courses of the runs in which it did not show. */
+  courses: Set<string>;
 }
 
 interface AimedTry extends Try {
@@ -46,7 +48,9 @@ interface AimedTry extends Try {
 const DRIFT_STEPS = 30;
 const MOST_WATCHED = 300;
 /** After about this many runs in vain, a variant is run on only half of the tries that might kill it. */
-const PATIENCE = { usual: 3, news: 40 };
+const PATIENCE = { same: 0.5, usual: 3, news: 30 };
+/** The variant that a try was made for gets this many times the patience. */
+const AIMED = 20;
 /** Of the variants that have been run before, so that those which never show cannot use up the time. */
 const MOST_RERUNS = { usual: 4, news: 30 };
 /** A field with more values than this is a measurement, and no value of it is news. */
@@ -54,6 +58,8 @@ const MOST_STATES = 12;
 
 /** Counts that differ little are alike: 1, 2, 3, 4 to 7, 8 to 15, and so on. */
 const bucket = (count: number): number => (count < 4 ? count : 2 + Math.floor(Math.log2(count)));
+
+const isQuieter = (one: Trial, other: Trial): boolean => one.baseline.outputs === 0 && other.baseline.outputs > 0;
 
 export class DifferenceGoal implements Goal<AimedTry> {
   /** Not yet killed by the goal's oracle. */
@@ -126,11 +132,11 @@ export class DifferenceGoal implements Goal<AimedTry> {
       const known = this.pursuits.get(variant);
       const longest = Math.max(distance === 0 ? DRIFT_STEPS : 0, known?.trial.script.steps.length ?? 0);
       if (!known) {
-        this.pursuits.set(variant, { trial, distance, aims: 0, misses: 0 });
+        this.pursuits.set(variant, { trial, distance, aims: 0, misses: 0, courses: new Set() });
         this.pursued.push(variant);
       } else if (
         distance < known.distance ||
-        (distance === known.distance && trial.script.steps.length <= longest)
+        (distance === known.distance && trial.script.steps.length <= longest && !isQuieter(trial, known.trial))
       )
         Object.assign(known, { trial, distance });
       return watched?.changed !== 0;
@@ -138,7 +144,7 @@ export class DifferenceGoal implements Goal<AimedTry> {
   }
 
   propose(): AimedTry | undefined {
-    const { random, explorer, corpus, parts } = this.search;
+    const { random, moves, corpus } = this.search;
     const aim = random() < 0.85 ? this.drawAim() : undefined;
     const pursuit = aim && this.pursuits.get(aim);
     const base =
@@ -147,34 +153,28 @@ export class DifferenceGoal implements Goal<AimedTry> {
     const { script } = base;
     const words = aim?.description.match(/\d+\.\d+|[\p{L}\d_]+/gu) ?? [];
     const numbers = words.flatMap((word) => numberIn(word) ?? []);
-    const chooser = {
-      ...explorer.chooserFor(script),
-      distance: pursuit?.distance,
-      words: new Set(words),
-      numbers,
-    };
-    const varied = (): Script => vary(script, chooser, explorer.neighbourOf(script) ?? script);
-    if (!aim || !pursuit) return { base, script: random() < 0.5 ? compose(script, chooser) : varied() };
+    const chooser = { ...moves.chooserFor(script), distance: pursuit?.distance, words: new Set(words), numbers };
+    if (!aim || !pursuit) return { base, script: random() < 0.5 ? compose(script, chooser) : moves.varied(base, chooser) };
     pursuit.aims += 1;
 
-    const closer = (): Script | undefined => closeIn(script, chooser);
-    const solved = (): Script | undefined => {
-      const clues = base.clues.filter(({ element }) => element === aim.element);
-      return clues.length > 0 ? pick(random, explorer.solutions(script, pick(random, clues))) : undefined;
-    };
-    const followedBy = (other: Script | undefined): Script | undefined => other && joined(script, other);
-    const shownElsewhere = (): Script | undefined =>
-      followedBy(explorer.anyOfEntries(script.entries?.flatMap((entry) => parts.affectedBy(entry))));
-    const again = (): Script | undefined => followedBy(corpus.anyAt(aim.element)?.script);
-    const waited = (): Script | undefined => {
-      const tail = pick(random, waitsOf(script.entries)) as number | undefined;
-      return tail && tail > script.tail ? { ...script, tail } : undefined;
-    };
-    const options =
-      pursuit.distance === 0
-        ? [shownElsewhere, shownElsewhere, again, waited, varied, varied, varied]
-        : [closer, closer, solved, solved, again, varied, varied, varied];
-    return { aim, base, script: anyOf(random, options) ?? varied() };
+    // One that differs already has to be made to show. Of one that cannot be watched, either may be true.
+    const [toDiffer, toShow] = pursuit.distance === 0 ? [0.2, 1] : pursuit.distance === Infinity ? [1, 0.7] : [1, 0.1];
+    const { element } = aim;
+    const made = byWeight(random, [
+      [2 * toDiffer, () => closeIn(script, chooser)],
+      [2 * toDiffer, () => moves.solved(base, element)],
+      [toDiffer, () => moves.answered(base, element)],
+      [toDiffer, () => moves.prepared(base)],
+      [2 * toShow, () => moves.followedUp(base)],
+      [toShow, () => moves.solved(base)],
+      [(base.baseline.outputs > 0 ? 0.5 : 3) * toShow, () => moves.inOpenScene(base)],
+      [toShow, () => moves.waited(base)],
+      [0.7, () => withUnroundNumbers(script, random)],
+      [1, () => moves.revisited(base, element)],
+      [2, () => moves.timed(base, element)],
+      [4, () => moves.varied(base, chooser)],
+    ]);
+    return { aim, base, script: made ?? script };
   }
 
   watched(script: Script, tried?: AimedTry): Variant[] {
@@ -197,11 +197,15 @@ export class DifferenceGoal implements Goal<AimedTry> {
     const candidates = this.measure(trial, variants).sort(
       (one, other) => this.missesOf(one) - this.missesOf(other),
     );
+    const course = digest(`${trial.baseline.outputs} ${[...trial.reached].sort().join()}`);
     let reruns = MOST_RERUNS[sort];
     const isWorthARun = (variant: Variant): boolean => {
       const misses = this.missesOf(variant);
-      if (misses === 0 || variant === tried?.aim) return true;
-      return random() < PATIENCE[sort] / (PATIENCE[sort] + misses) && reruns-- > 0;
+      const { courses } = this.pursuits.get(variant) as Pursuit;
+      const patience = courses.has(course) ? PATIENCE.same : PATIENCE[sort];
+      const isDue = misses === 0 || (variant === tried?.aim ? random() < (AIMED * patience) / (AIMED * patience + misses) : random() < patience / (patience + misses) && reruns-- > 0);
+      if (isDue) courses.add(course);
+      return isDue;
     };
     return candidates.filter(isWorthARun).map((variant) => async () => {
       const kill = this.live.has(variant) ? await this.test(trial.baseline, variant) : undefined;

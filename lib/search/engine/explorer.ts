@@ -1,19 +1,16 @@
 // Chooses the tries that are likeliest to reach something new.
-import type { RunSettings } from '../../base/events/event';
-import { pick } from '../../base/random/draws';
 import type { Random } from '../../base/random/seeded';
 import type { Clue } from '../../kernel/subject/clues';
 import type { Entry } from '../../kernel/subject/world';
 import { startingBefore } from '../inputs/clock';
-import type { InputKind } from '../inputs/kind';
 import type { Parts } from '../inputs/parts';
 import { joined, SECOND, type Script, type Step } from '../inputs/script';
-import { solve } from '../inputs/solve';
-import { allows, anyOf, type Chooser } from '../inputs/values';
-import { compose, redrawn, vary } from '../inputs/variations';
+import { byWeight } from '../inputs/values';
+import { compose } from '../inputs/variations';
 import { alternativesOf, firstTries, waitsOf } from './agenda';
-import type { Corpus, Lead } from './corpus';
+import { outputPoint, type Corpus, type Lead } from './corpus';
 import type { CoverageMap } from './coverage-map';
+import type { Moves } from './moves';
 import type { Trial } from './trial-runner';
 
 export interface Try {
@@ -23,10 +20,9 @@ export interface Try {
 }
 
 /** A distance that only creeps towards its goal is left to chance after this many steps. */
-const MOST_ROUNDS = 8;
+const MOST_ROUNDS = 14;
+const MOST_PUSHES = 4;
 const EMPTY: Script = { steps: [], tail: 0 };
-
-type SceneStep = Step & { isScene?: true };
 
 export class Explorer {
   private readonly first: Generator<Script>;
@@ -34,6 +30,7 @@ export class Explorer {
   private readonly urgent: Iterator<Try>[] = [];
   private readonly later: Iterator<Try>[] = [];
   private readonly swept = new Set<unknown>();
+  private readonly pushes = new Map<string, number>();
   private turn = 0;
 
   constructor(
@@ -41,7 +38,7 @@ export class Explorer {
     private readonly corpus: Corpus,
     private readonly map: CoverageMap,
     private readonly random: Random,
-    private readonly settings: RunSettings,
+    private readonly moves: Moves,
     entries: Entry[],
   ) {
     this.first = firstTries(parts, entries, random);
@@ -62,42 +59,23 @@ export class Explorer {
 
   /** A variation of a try at the edge of what has been reached, or of any. */
   nextByChance(): Try {
-    const { random, corpus } = this;
+    const { random, corpus, moves } = this;
     const element = random() < 0.85 ? this.map.drawOpen(random) : undefined;
     const trial = (element === undefined ? undefined : corpus.anyAt(element)) ?? corpus.any();
     if (!trial || random() < 0.08) {
       const script = trial?.script ?? EMPTY;
-      return { script: compose(script, this.chooserFor(script)) };
+      return { script: compose(script, moves.chooserFor(script)) };
     }
-    const { script } = trial;
-    const own = trial.clues.filter((clue) => clue.element === element);
-    const solved = (clues: Clue[]) => (): Script | undefined =>
-      clues.length > 0 ? pick(random, this.solutions(script, pick(random, clues))) : undefined;
-    const varied = (): Script => vary(script, this.chooserFor(script), this.neighbourOf(script) ?? script);
-    const prepared = (): Script | undefined => {
-      const other = this.anyOfEntries(script.entries?.flatMap((entry) => this.parts.relatedTo(entry)));
-      return other && joined(other, script);
-    };
-    const answered = (): Script | undefined => {
-      const kind = pick(random, this.parts.kindsAskedBy(element ?? '')) as InputKind | undefined;
-      const scene = script.scene?.map((step) =>
-        step.kind === kind ? redrawn(step, this.chooserFor(script)) : step,
-      );
-      return kind && { ...script, scene };
-    };
-    const options = [
-      solved(own),
-      solved(own),
-      solved(trial.clues),
-      prepared,
-      prepared,
-      answered,
-      answered,
-      varied,
-      varied,
-      varied,
-    ];
-    return { script: anyOf(random, options) ?? varied() };
+    const script = byWeight(random, [
+      [2, () => moves.solved(trial, element)],
+      [1, () => moves.solved(trial)],
+      [2, () => moves.prepared(trial)],
+      [2, () => moves.answered(trial, element ?? '')],
+      [1, () => moves.timed(trial, element ?? '')],
+      [0.5, () => moves.waited(trial)],
+      [3, () => moves.varied(trial)],
+    ]);
+    return { script: script ?? moves.varied(trial) };
   }
 
   /** Plans what a run suggests. */
@@ -109,45 +87,25 @@ export class Explorer {
         (this.map.isOpen(clue.element) ? this.urgent : this.later).push(this.solving(trial.script, clue));
     }
     if (isNews) this.urgent.push(this.sweep(trial));
+    const point = outputPoint(trial.script);
+    const pushes = point === undefined ? Infinity : (this.pushes.get(point) ?? 0);
+    if (point === undefined || trial.baseline.outputs > 0 || pushes >= MOST_PUSHES) return;
+    this.pushes.set(point, pushes + 1);
+    this.later.push(this.pushing(trial, point));
   }
 
-  chooserFor(script: Script): Chooser {
-    return { random: this.random, vocabulary: this.parts.vocabularyFor(script) };
-  }
-
-  /** Another script with one of the same sources, or any if there are no parts. */
-  neighbourOf({ entries }: Script): Script | undefined {
-    return entries?.length ? this.anyOfEntries(entries) : this.corpus.any()?.script;
-  }
-
-  anyOfEntries(entries: readonly Entry[] = []): Script | undefined {
-    return entries.length > 0 ? this.corpus.anyAt(pick(this.random, entries).element)?.script : undefined;
-  }
-
-  /** Scripts that may meet the goal of a clue from a run of `script`. */
-  solutions(script: Script, clue: Clue): Script[] {
-    const scene = (script.scene ?? []).map((step): SceneStep => ({ ...step, isScene: true }));
-    const mayReach = (step: Step, element: string): boolean => {
-      const { fires = [], readBy = [] } = step.kind?.input ?? {};
-      return fires.length + readBy.length === 0 || this.parts.runs(script, element);
-    };
-    const { random, settings } = this;
-    const flat = { ...script, steps: [...scene, ...script.steps] };
-    return solve(flat, clue, { random, settings, allows, mayReach }).map((solved) => {
-      const steps: readonly SceneStep[] = solved.steps;
-      const end = steps.findIndex(({ isScene, gap }) => !isScene || gap > 0);
-      const plain = steps.map((step) => ({ ...step, isScene: undefined }));
-      return {
-        ...solved,
-        scene: end === -1 ? plain : plain.slice(0, end),
-        steps: end === -1 ? [] : plain.slice(end),
-      };
-    });
+  /** For a source that has given no output yet, though others may have passed the same conditions. */
+  private *pushing(trial: Trial, point: string): Generator<Try> {
+    const { moves } = this;
+    for (const move of [() => moves.inOpenScene(trial), () => moves.solved(trial), () => moves.waited(trial)]) {
+      const script = this.corpus.holders.has(point) ? undefined : move();
+      if (script) yield { script };
+    }
   }
 
   private *solving(script: Script, clue: Clue): Generator<Try> {
     const mends = clue.need.kind === 'comparison' ? undefined : script;
-    for (const solved of this.solutions(script, clue)) {
+    for (const solved of this.moves.solutions(script, clue)) {
       yield { script: solved, mends };
       // A boundary is left for those who look for faults.
       if (!this.corpus.leads.has(clue.goal)) return;

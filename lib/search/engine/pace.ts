@@ -1,5 +1,5 @@
 // Keeps the tries that are left to chance cheap, where a part does work as time passes.
-import type { Script } from '../inputs/script';
+import { keyOfEntries, type Script } from '../inputs/script';
 
 /** What a try that is left to chance should take, in messages and timers. */
 const USUAL_WORK = 300;
@@ -15,14 +15,14 @@ export class Pace {
   learn(script: Script, work: number): void {
     const length = lengthOf(script);
     if (work < TELLING.work * (1 + script.steps.length) || length < TELLING.time) return;
-    const key = keyOf(script);
+    const key = keyOfEntries(script.entries);
     const affordable = Math.max(TELLING.time, (length * USUAL_WORK) / work);
     this.longest.set(key, Math.min(affordable, this.longest.get(key) ?? Infinity));
   }
 
   /** With no wait longer than its sources can afford. */
   limit(script: Script): Script {
-    const keys = [keyOf(script), ...(script.entries ?? []).map(({ element }) => element)];
+    const keys = [keyOfEntries(script.entries), ...(script.entries ?? []).map(({ element }) => element)];
     const longest = Math.min(...keys.map((key) => this.longest.get(key) ?? Infinity));
     if (lengthOf(script) <= longest) return script;
     const most = 1000 * Math.ceil(longest / (1 + script.steps.length) / 1000);
@@ -30,9 +30,3 @@ export class Pace {
     return { ...script, steps, tail: Math.min(script.tail, most) };
   }
 }
-
-const keyOf = ({ entries = [] }: Script): string =>
-  entries
-    .map(({ element }) => element)
-    .sort()
-    .join('\n');

@@ -9,6 +9,7 @@ import { textOf } from '../inputs/text';
 import { Corpus } from './corpus';
 import type { CoverageMap } from './coverage-map';
 import { Explorer, type Try } from './explorer';
+import { Moves } from './moves';
 import { Pace } from './pace';
 import { runInOrder, type Task } from './pipeline';
 import type { OriginalFailure, Trial, TrialRunner } from './trial-runner';
@@ -46,10 +47,11 @@ export class Search {
   isGuessing = false;
   readonly random: Random;
   readonly corpus: Corpus;
-  readonly explorer: Explorer;
+  readonly moves: Moves;
   readonly originalFailures = new Map<string, OriginalFailure & { script: Script }>();
   /** The keys of failures that are no find, as the user's own scenarios have them. */
   readonly excused = new Set<string>();
+  private readonly explorer: Explorer;
   private readonly pace = new Pace();
   private readonly played = new Set<string>();
 
@@ -62,7 +64,8 @@ export class Search {
     this.random = seededRandom(runner.settings.seed, 'search');
     this.corpus = new Corpus(map, this.random);
     const entries = options.entries ?? parts.entries;
-    this.explorer = new Explorer(parts, this.corpus, map, this.random, runner.settings, entries);
+    this.moves = new Moves(parts, this.corpus, map, this.random, runner.settings);
+    this.explorer = new Explorer(parts, this.corpus, map, this.random, this.moves, entries);
   }
 
   /** Tries until `goesOn` says no, and then does the runs that are still called for while `hasTime`. */

@@ -173,7 +173,11 @@ function has({ data }: Step, field: Field): boolean {
 }
 
 /** Only drops single steps. */
-export async function withoutSpareSteps(search: Search, trial: Trial, options: ShrinkOptions): Promise<Trial> {
+export async function withoutSpareSteps(
+  search: Search,
+  trial: Trial,
+  options: ShrinkOptions,
+): Promise<Trial> {
   const shrinker = new Shrinker(search, trial, options);
   await shrinker.dropSteps(1);
   return shrinker.trial;

@@ -13,8 +13,12 @@ export interface Behaviour {
   sentence: string;
 }
 
-/** What people call a channel or an element. */
-export type Labels = (channel: string) => string;
+export interface ChannelFacts {
+  /** What people call it. */
+  labelOf(channel: string): string;
+  /** Whether it acts on the world, and nothing comes after it. */
+  isEnd(channel: string): boolean;
+}
 
 interface Phrase {
   subject: string;
@@ -23,13 +27,14 @@ interface Phrase {
 
 const MOST_TOLD = 4;
 const LONGEST_VALUE = 24;
+const IS_A_TIME = /^(1\d{9}(\d{3})?$|\d{4}-\d\d-\d\d)/;
 /** The fields that say most of a message, the most telling first. */
 const TELLING = ['action', 'service', 'state', 'payload', 'value', 'command', 'url', 'statusCode'];
 
 function valueOf(data: Json | undefined, usual?: Json): string | undefined {
   const known = new Map(fieldsOf(usual ?? null).map(({ path, value }) => [keyOfPath(path), value]));
   const fields = fieldsOf(data ?? {}).filter(
-    ({ path, value }) => path.join() !== 'topic' && typeof value !== 'object' && value !== '',
+    ({ path, value }) => path.join() !== 'topic' && typeof value !== 'object' && value !== '' && !IS_A_TIME.test(String(value)),
   );
   const rank = ({ path, value }: Field): number => {
     const telling = TELLING.findIndex((name) => path.includes(name));
@@ -60,10 +65,10 @@ const told = ({ subject, value }: Phrase): string =>
 export function behaviourOf(
   { steps, entries = [] }: Script,
   events: TraceEvent[],
-  labels: Labels,
+  facts: ChannelFacts,
 ): Behaviour {
   const effectOf = ({ channel, data }: TraceEvent): Phrase => ({
-    subject: lastOf(labels(channel)),
+    subject: lastOf(facts.labelOf(channel)),
     value: valueOf(data),
   });
   let time = 0;
@@ -72,9 +77,10 @@ export function behaviourOf(
   const all =
     causes.length > 0
       ? causes
-      : [{ cause: { subject: entry ? `${lastOf(labels(entry.channel))} by itself` : 'the start' }, time: 0 }];
+      : [{ cause: { subject: entry ? lastOf(facts.labelOf(entry.channel)) : 'the start', value: entry && 'by itself' }, time: 0 }];
   const links = all.map(({ cause, time: from }, at) => {
-    const event = events.find((each) => each.time >= from && each.time < (all[at + 1]?.time ?? Infinity));
+    const after = events.filter((each) => each.time >= from && each.time < (all[at + 1]?.time ?? Infinity));
+    const event = after.find(({ channel }) => facts.isEnd(channel)) ?? after.at(-1);
     return { cause, effect: event && effectOf(event), delay: (event?.time ?? from) - from };
   });
   const shown = links.filter(({ effect }) => effect);

@@ -4,7 +4,7 @@ import { addTo } from '../../base/structures/groups';
 import type { Variant } from '../../kernel/subject';
 import { waitsOf } from '../engine/agenda';
 import type { Budget } from '../engine/budget';
-import { costOf } from '../engine/corpus';
+import { costOf, pointsOf } from '../engine/corpus';
 import type { Kill } from '../engine/difference-goal';
 import { eachInOrder } from '../engine/pipeline';
 import type { Search } from '../engine/search';
@@ -29,7 +29,7 @@ const reachesAll = ({ reached }: Trial, points: string[]): boolean =>
 /** Greedily: the one that reaches the most new points for its length comes next. */
 function choose(trials: Trial[], isDone: Set<string>): Chosen[] {
   const worth = (trial: Trial, points: string[]): number => points.length / (5 + costOf(trial));
-  const open = trials.map((trial) => ({ trial, points: [...trial.reached], worth: Infinity }));
+  const open = trials.map((trial) => ({ trial, points: pointsOf(trial), worth: Infinity }));
   const chosen: Chosen[] = [];
   for (let best; (best = open.pop());) {
     const points = best.points.filter((point) => !isDone.has(point));
@@ -39,7 +39,7 @@ function choose(trials: Trial[], isDone: Set<string>): Chosen[] {
       open.splice(open.findLastIndex((other) => other.worth <= now.worth) + 1, 0, now);
       continue;
     }
-    chosen.push({ trial: best.trial, points, outputs: best.trial.baseline.outputs });
+    chosen.push({ trial: best.trial, points: points.filter((point) => now.trial.reached.has(point)), outputs: best.trial.baseline.outputs });
     for (const point of points) isDone.add(point);
   }
   return chosen;
@@ -54,6 +54,8 @@ async function tidied(
   const holds = (other: Trial): boolean =>
     other.passes &&
     reachesAll(other, points) &&
+    (other.baseline.outputs > 0 || found.baseline.outputs === 0) &&
+    (other.script.steps.length > 0 || found.script.steps.length === 0 || points.length > 0) &&
     other.baseline.errors.length <= found.baseline.errors.length &&
     other.baseline.outputs <= Math.max(found.baseline.outputs, MOST_OUTPUTS);
   const trial = await shrink(search, found, { holds, hasTime, mostChecks: MOST_CHECKS, clues: true });

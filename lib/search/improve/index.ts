@@ -16,10 +16,11 @@ import { type CampaignOptions, conductCampaign } from '../../mutation/campaign';
 import type { CampaignResult } from '../../mutation/results';
 import type { NewScenario } from '../../mutation/results/killers';
 import { Budget } from '../engine/budget';
+import type { CoverageMap } from '../engine/coverage-map';
 import { DifferenceGoal } from '../engine/difference-goal';
 import { openSearch, type SearchSetup } from '../engine/open';
 import { textOf } from '../inputs/text';
-import { behaviourOf, type Labels } from './behaviour';
+import { behaviourOf, type ChannelFacts } from './behaviour';
 import { distinctNames } from './names';
 import { dropIdle } from './reduce';
 import type { Improvement } from './result';
@@ -139,9 +140,9 @@ async function improveOn(
   dropIdle(suite, isGoal);
 
   const distinct = distinctNames();
-  const labels = labelsOf(parts, search.map.places);
+  const facts = channelFacts(parts, search.map);
   const scenarios = suite.tests
-    .map((test) => scenarioOf(suite, test, labels))
+    .map((test) => scenarioOf(suite, test, facts))
     .map((each) => ({ ...each, name: distinct(each.name) }));
   const kills = new Map(
     suite.tests.flatMap((test, at) =>
@@ -184,15 +185,24 @@ function targetsOf({ results }: CampaignResult, wanted: string[] | undefined): M
     .map(({ mutant }) => mutant);
 }
 
-function labelsOf(parts: NamedPart[], places: ReadonlyMap<string, string>): Labels {
-  const labels = new Map(parts.map(({ id, channel, name }) => [channel, name || places.get(id)]));
-  return (channel) => labels.get(channel) ?? channel;
+function channelFacts(parts: NamedPart[], { places, successors }: CoverageMap): ChannelFacts {
+  const byChannel = new Map(parts.map((part) => [part.channel, part]));
+  return {
+    labelOf(channel) {
+      const part = byChannel.get(channel);
+      return (part && (part.name || places.get(part.id))) ?? channel;
+    },
+    isEnd(channel) {
+      const part = byChannel.get(channel);
+      return part?.role === 'output' && !successors.has(part.id);
+    },
+  };
 }
 
-function scenarioOf(suite: Suite, test: Test, labels: Labels): NewScenario {
+function scenarioOf(suite: Suite, test: Test, facts: ChannelFacts): NewScenario {
   const { script, events } = suite.asWritten(test);
   const { errors, work } = test.baseline;
-  const { name, sentence } = behaviourOf(script, events, labels);
+  const { name, sentence } = behaviourOf(script, events, facts);
   const approved = errors.map((error) => ` Its trace approves this error: ${describeError(error)}.`);
   return {
     name,

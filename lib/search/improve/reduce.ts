@@ -119,7 +119,12 @@ export async function shortenLong(suite: Suite, isGoal: IsGoal, hasTime: () => b
     // A variant that one step was there for is likely to need the next one too.
     let kills = [...old.kills.values()].toReversed();
     const holds = async ({ passes, reached, baseline, watchResults }: Trial): Promise<boolean> => {
-      if (!passes || baseline.errors.length > old.baseline.errors.length || !goals.every((point) => reached.has(point))) return false;
+      if (
+        !passes ||
+        baseline.errors.length > old.baseline.errors.length ||
+        !goals.every((point) => reached.has(point))
+      )
+        return false;
       if (kills.some(({ variant }) => watchResults?.[variant.id]?.changed === 0)) return false;
       for (const kill of kills) {
         if (hasTime() && (await goal.test(baseline, kill.variant, kill.oracle))) continue;
@@ -129,15 +134,31 @@ export async function shortenLong(suite: Suite, isGoal: IsGoal, hasTime: () => b
       return true;
     };
     const watch = [...old.kills.keys()];
-    const { script } = await withoutSpareSteps(search, old, { holds, hasTime, watch, traceName: search.runner.newTraceName(), mostChecks: MOST_DROPS_TRIED });
+    const { script } = await withoutSpareSteps(search, old, {
+      holds,
+      hasTime,
+      watch,
+      traceName: search.runner.newTraceName(),
+      mostChecks: MOST_DROPS_TRIED,
+    });
     const test = script === old.script ? undefined : await suite.establish(script, watch);
-    return test && goals.every((point) => test.reached.has(point)) && (await takesOver(suite, test, old, hasTime)) ? test : undefined;
+    return test &&
+      goals.every((point) => test.reached.has(point)) &&
+      (await takesOver(suite, test, old, hasTime))
+      ? test
+      : undefined;
   };
-  const isQuick = ({ kills }: Test): boolean => [...kills.values()].every(({ failure }) => failure.by !== 'runaway');
+  const isQuick = ({ kills }: Test): boolean =>
+    [...kills.values()].every(({ failure }) => failure.by !== 'runaway');
   const long = suite.tests.filter((test) => test.script.steps.length > 2 && isQuick(test));
-  await eachInOrder(long.sort((one, other) => other.script.steps.length - one.script.steps.length), hasTime, shortened, (test, old) => {
-    if (test) suite.tests = suite.tests.map((each) => (each === old ? test : each));
-  });
+  await eachInOrder(
+    long.sort((one, other) => other.script.steps.length - one.script.steps.length),
+    hasTime,
+    shortened,
+    (test, old) => {
+      if (test) suite.tests = suite.tests.map((each) => (each === old ? test : each));
+    },
+  );
 }
 
 type Member = { trial: Test; outputs: number };

@@ -3,7 +3,7 @@ import { addTo } from '../../base/structures/groups';
 import type { Entry, WorldInput } from '../../kernel/subject/world';
 import type { Catalogue } from './catalogue';
 import type { InputKind } from './kind';
-import { inputOf, SECOND, type Script, type Step } from './script';
+import { inputOf, keyOfEntries, SECOND, type Script, type Step } from './script';
 import { Vocabulary } from './vocabulary';
 
 /** With no more kinds of input than this, any may matter to any part. */
@@ -170,11 +170,7 @@ export class Parts {
   }
 
   private partAround(entries: readonly Entry[]): Part {
-    return this.cached(
-      entries
-        .map(({ element }) => element)
-        .sort()
-        .join('\n'),
+    return this.cached(keyOfEntries(entries),
       () => {
         const elements = new Set(entries.flatMap(({ reaches, supports }) => [...reaches, ...supports]));
         const kinds = [...elements].flatMap((element) => [

@@ -44,6 +44,12 @@ export const inputOf = (kind: InputKind, data: Json | undefined): Input => ({
   kind,
 });
 
+export const keyOfEntries = (entries: readonly Entry[] = []): string =>
+  entries
+    .map(({ element }) => element)
+    .sort()
+    .join('\n');
+
 export const allStepsOf = ({ scene = [], steps }: Script): Step[] => [...scene, ...steps];
 
 export function scriptOf(scenario: Scenario, defaults: RunSettings): Script {

@@ -1,5 +1,5 @@
 // New values for an event's fields: of the type that each has, and near what the subject looks for.
-import { pick } from '../../base/random/draws';
+import { pick, roulette } from '../../base/random/draws';
 import type { Random } from '../../base/random/seeded';
 import type { Json, JsonPath } from '../../base/input/json';
 import type { Comparison } from '../../kernel/subject/hints';
@@ -44,6 +44,22 @@ export function anyOf<Value>(random: Random, options: (() => Value | undefined)[
   return undefined;
 }
 
+/** The same, with a weight for each. None is drawn twice. */
+export function byWeight<Value>(random: Random, options: [weight: number, make: () => Value | undefined][]): Value | undefined {
+  for (const left = [...options]; left.length > 0; ) {
+    const [option] = left.splice(roulette(random, left.map(([weight]) => weight)), 1);
+    const value = option?.[1]();
+    if (value !== undefined) return value;
+  }
+  return undefined;
+}
+
+/** Of any size, and with no round digits, so that each step of a calculation shows in its result. */
+export function unroundNumber(random: Random): number {
+  const number = 10 ** (random() < 0.6 ? 3 * random() : 10 * random());
+  return number < 1000 && random() < 0.6 ? Number(number.toFixed(3)) : Math.round(number);
+}
+
 export const sign = (random: Random): number => (random() < 0.5 ? -1 : 1);
 
 const NUDGES = [0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 0.5, 0.1, 0.01];
@@ -82,6 +98,7 @@ function numberFor(chooser: Chooser, input: Input, { path }: Field, current: num
     () => near(plus(current, signed(constant()))),
     () => near(plus(constant(), signed(constant()))),
     () => pick(random, [0, 1, undefined, undefined]),
+    () => unroundNumber(random),
     () => Math.round(current + sign(random) * 2 ** (random() * 8)),
   ]);
 }

@@ -1,6 +1,7 @@
 // The ways in which a search makes one scenario from another: values, order, repetition and gaps.
 import { below, pick } from '../../base/random/draws';
 import type { Json } from '../../base/input/json';
+import type { Random } from '../../base/random/seeded';
 import { withAnyStart } from './clock';
 import { endsWith, type Field, fieldsOf, keyOfPath, numberIn, spelledLike, withField } from './fields';
 import {
@@ -21,8 +22,7 @@ import {
   favoured,
   meetingAll,
   sign,
-  stride,
-  valueFor,
+  stride, unroundNumber, valueFor,
 } from './values';
 import type { KindCondition } from './vocabulary';
 
@@ -314,6 +314,20 @@ export function redrawn(step: Step, chooser: Chooser): Step {
   return draw < 0.65
     ? anotherLine({ ...step, data: kind.draw(random) }, chooser, 0.3)
     : anotherLine(step, chooser, 1);
+}
+
+/** Gives the numbers in one line, or in all, values that rounding and scaling do not hide. */
+export function withUnroundNumbers(script: Script, random: Random): Script {
+  const only = random() < 0.5 ? pick(random, allStepsOf(script)) : undefined;
+  const changed = (step: Step): Step => {
+    let { data } = step;
+    for (const { path, value } of (only ?? step) === step ? fieldsOf(data ?? null) : []) {
+      const number = numberIn(value) === undefined ? undefined : spelledLike(value, unroundNumber(random));
+      if (number !== undefined && allows(step, path, number)) data = withField(data, path, number);
+    }
+    return { ...step, data };
+  };
+  return { ...script, scene: script.scene?.map(changed), steps: script.steps.map(changed) };
 }
 
 const changeScene: Variation = (script, chooser) => {
