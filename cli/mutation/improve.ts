@@ -10,7 +10,7 @@ import { formatImprovement } from '../../lib/report/terminal/improvement';
 import { reuseLines } from '../../lib/report/terminal/summary';
 import { EXIT } from '../shared/exit-codes';
 import { interruption, timeLeftOf } from '../shared/budget';
-import { clearProgress, note, noteRun, phaseReporter, warn } from '../shared/output';
+import { clearProgress, note, noteRun, notify, phaseReporter, warn } from '../shared/output';
 import { subjectOf, suiteOf, type Invocation } from '../shared/invocation';
 
 export async function execute({ args, options }: Invocation<'improve'>): Promise<void> {
@@ -20,14 +20,19 @@ export async function execute({ args, options }: Invocation<'improve'>): Promise
   const project = loadProject(subject, options);
   const scenarios = findScenarios(paths);
   const out = options.out ?? paths.find((name) => fs.statSync(name).isDirectory()) ?? 'tests';
-  const time = timeFor(options);
+  const [time, interrupt] = [timeFor(options), interruption()];
   const improvement = await improve(project, scenarios, {
     ...options,
     out,
     time: time && timeLeftOf(time),
-    interrupt: interruption(),
+    interrupt,
     onProgress: phaseReporter(),
-  }).finally(clearProgress);
+  })
+    .finally(clearProgress)
+    .catch((error: unknown) => {
+      if (!interrupt.aborted) throw error;
+    });
+  if (!improvement) return notify('Interrupted before the search began.');
   const files = writeImprovement(improvement, out);
   const reports = writeReports(improvement.before, options.report);
   noteRun(improvement.before);

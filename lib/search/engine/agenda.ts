@@ -71,7 +71,8 @@ export function* firstTries(parts: Parts, entries: Entry[], random: Random): Gen
   yield* catalogue.seeds.filter(({ settings }) => !parts.isFocused || settings?.focus);
   if (parts.isFocused) for (const entry of entries) yield* excerpts(parts, entry);
   for (const entry of entries.filter(({ startsItself }) => startsItself))
-    for (const length of entry.durations.slice(0, MOST_WAITS)) yield { steps: [], tail: Math.ceil(length) + SECOND, entries: [entry] };
+    for (const length of entry.durations.slice(0, MOST_WAITS))
+      yield { steps: [], tail: Math.ceil(length) + SECOND, entries: [entry] };
   for (const script of plain) {
     const [step] = script.steps;
     for (const other of step ? alternativesOf(step, random) : []) {

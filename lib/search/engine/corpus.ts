@@ -36,7 +36,9 @@ export function costOf({ script, baseline, isRough }: Trial): number {
 /** Stands for one source's giving an output, by itself or when prompted. Without one, little of what it does can show. */
 export function outputPoint({ entries = [], steps }: Script): string | undefined {
   const [entry, other] = entries;
-  return entry && !other ? `output ${steps.length > 0 ? 'prompted' : 'unprompted'} ${entry.element}` : undefined;
+  return entry && !other
+    ? `output ${steps.length > 0 ? 'prompted' : 'unprompted'} ${entry.element}`
+    : undefined;
 }
 
 /** What it reached, with its output point. */

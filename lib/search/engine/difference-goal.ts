@@ -59,7 +59,8 @@ const MOST_STATES = 12;
 /** Counts that differ little are alike: 1, 2, 3, 4 to 7, 8 to 15, and so on. */
 const bucket = (count: number): number => (count < 4 ? count : 2 + Math.floor(Math.log2(count)));
 
-const isQuieter = (one: Trial, other: Trial): boolean => one.baseline.outputs === 0 && other.baseline.outputs > 0;
+const isQuieter = (one: Trial, other: Trial): boolean =>
+  one.baseline.outputs === 0 && other.baseline.outputs > 0;
 
 export class DifferenceGoal implements Goal<AimedTry> {
   /** Not yet killed by the goal's oracle. */
@@ -136,7 +137,9 @@ export class DifferenceGoal implements Goal<AimedTry> {
         this.pursued.push(variant);
       } else if (
         distance < known.distance ||
-        (distance === known.distance && trial.script.steps.length <= longest && !isQuieter(trial, known.trial))
+        (distance === known.distance &&
+          trial.script.steps.length <= longest &&
+          !isQuieter(trial, known.trial))
       )
         Object.assign(known, { trial, distance });
       return watched?.changed !== 0;
@@ -153,12 +156,19 @@ export class DifferenceGoal implements Goal<AimedTry> {
     const { script } = base;
     const words = aim?.description.match(/\d+\.\d+|[\p{L}\d_]+/gu) ?? [];
     const numbers = words.flatMap((word) => numberIn(word) ?? []);
-    const chooser = { ...moves.chooserFor(script), distance: pursuit?.distance, words: new Set(words), numbers };
-    if (!aim || !pursuit) return { base, script: random() < 0.5 ? compose(script, chooser) : moves.varied(base, chooser) };
+    const chooser = {
+      ...moves.chooserFor(script),
+      distance: pursuit?.distance,
+      words: new Set(words),
+      numbers,
+    };
+    if (!aim || !pursuit)
+      return { base, script: random() < 0.5 ? compose(script, chooser) : moves.varied(base, chooser) };
     pursuit.aims += 1;
 
     // One that differs already has to be made to show. Of one that cannot be watched, either may be true.
-    const [toDiffer, toShow] = pursuit.distance === 0 ? [0.2, 1] : pursuit.distance === Infinity ? [1, 0.7] : [1, 0.1];
+    const [toDiffer, toShow] =
+      pursuit.distance === 0 ? [0.2, 1] : pursuit.distance === Infinity ? [1, 0.7] : [1, 0.1];
     const { element } = aim;
     const made = byWeight(random, [
       [2 * toDiffer, () => closeIn(script, chooser)],
@@ -203,7 +213,11 @@ export class DifferenceGoal implements Goal<AimedTry> {
       const misses = this.missesOf(variant);
       const { courses } = this.pursuits.get(variant) as Pursuit;
       const patience = courses.has(course) ? PATIENCE.same : PATIENCE[sort];
-      const isDue = misses === 0 || (variant === tried?.aim ? random() < (AIMED * patience) / (AIMED * patience + misses) : random() < patience / (patience + misses) && reruns-- > 0);
+      const isDue =
+        misses === 0 ||
+        (variant === tried?.aim
+          ? random() < (AIMED * patience) / (AIMED * patience + misses)
+          : random() < patience / (patience + misses) && reruns-- > 0);
       if (isDue) courses.add(course);
       return isDue;
     };

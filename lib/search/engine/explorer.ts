@@ -97,7 +97,11 @@ export class Explorer {
   /** For a source that has given no output yet, though others may have passed the same conditions. */
   private *pushing(trial: Trial, point: string): Generator<Try> {
     const { moves } = this;
-    for (const move of [() => moves.inOpenScene(trial), () => moves.solved(trial), () => moves.waited(trial)]) {
+    for (const move of [
+      () => moves.inOpenScene(trial),
+      () => moves.solved(trial),
+      () => moves.waited(trial),
+    ]) {
       const script = this.corpus.holders.has(point) ? undefined : move();
       if (script) yield { script };
     }

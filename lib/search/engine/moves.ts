@@ -63,7 +63,9 @@ export class Moves {
   /** With another answer to something that the element asks of the world. */
   answered({ script }: Trial, element: string): Script | undefined {
     const kind = pick(this.random, this.parts.kindsAskedBy(element)) as InputKind | undefined;
-    const scene = script.scene?.map((step) => (step.kind === kind ? redrawn(step, this.chooserFor(script)) : step));
+    const scene = script.scene?.map((step) =>
+      step.kind === kind ? redrawn(step, this.chooserFor(script)) : step,
+    );
     return kind && { ...script, scene };
   }
 

@@ -10,9 +10,10 @@ import { Corpus } from './corpus';
 import type { CoverageMap } from './coverage-map';
 import { Explorer, type Try } from './explorer';
 import { Moves } from './moves';
+import { OriginalFailures } from './original-failures';
 import { Pace } from './pace';
 import { runInOrder, type Task } from './pipeline';
-import type { OriginalFailure, Trial, TrialRunner } from './trial-runner';
+import type { Trial, TrialRunner } from './trial-runner';
 
 /** What a search is for, beyond reaching. */
 export interface Goal<Aimed extends Try = Try> {
@@ -30,7 +31,6 @@ export interface SearchOptions {
   entries?: Entry[];
 }
 
-const MOST_ORIGINAL_FAILURES = 10;
 /** Of the tries that are left to chance, the share that may be as slow as they come. */
 const UNPACED_SHARE = 0.03;
 const MOST_REDRAWS = 6;
@@ -48,9 +48,7 @@ export class Search {
   readonly random: Random;
   readonly corpus: Corpus;
   readonly moves: Moves;
-  readonly originalFailures = new Map<string, OriginalFailure & { script: Script }>();
-  /** The keys of failures that are no find, as the user's own scenarios have them. */
-  readonly excused = new Set<string>();
+  readonly originalFailures = new OriginalFailures();
   private readonly explorer: Explorer;
   private readonly pace = new Pace();
   private readonly played = new Set<string>();
@@ -136,17 +134,7 @@ export class Search {
         if (data !== undefined && (isMended || baseline.errors.length === 0)) kind?.learn(data, isMended);
       }
     }
-    this.noteFailures(trial);
+    this.originalFailures.learn(trial);
     return isNews;
-  }
-
-  private noteFailures({ script, originalFailures }: Trial): void {
-    for (const failure of originalFailures.filter(({ key }) => !this.excused.has(key))) {
-      const earlier = this.originalFailures.get(failure.key);
-      const isKept = earlier
-        ? script.steps.length < earlier.script.steps.length
-        : this.originalFailures.size < MOST_ORIGINAL_FAILURES;
-      if (isKept) this.originalFailures.set(failure.key, { ...failure, script });
-    }
   }
 }

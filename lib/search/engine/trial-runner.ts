@@ -19,6 +19,8 @@ export interface OriginalFailure {
   key: string;
   by: 'specification' | 'constraint' | 'error';
   reason: string;
+  /** Of an error: the part that raised it. */
+  element?: string;
 }
 
 /** A run of the original. */
@@ -69,23 +71,22 @@ function violationsOf({ failures, constraints }: RunResult): OriginalFailure[] {
   ];
 }
 
-/** Leaves out those of a part that wanted input of another shape, which the search may have guessed wrongly. */
-function errorsOf({ errors, clues = [] }: RunResult): OriginalFailure[] {
-  const isMisfed = (element: string): boolean =>
-    clues.some((clue) => clue.element === element && clue.need.kind !== 'comparison');
-  return errors
-    .filter(({ element }) => !isMisfed(element))
-    .map((error) => ({ key: errorKey(error), by: 'error', reason: describeError(error) }));
-}
+const errorsOf = ({ errors }: RunResult): OriginalFailure[] =>
+  errors.map((error) => ({
+    key: errorKey(error),
+    by: 'error',
+    reason: describeError(error),
+    element: error.element,
+  }));
 
 export interface TrialOptions extends Pick<KillRules, 'strict'> {
   /** That of one of the user's scenarios. */
   approval?: Approval;
+  /** The most that one of them takes. Tries may take twice as much. */
+  usualWork?: number;
 }
 
 export class TrialRunner {
-  /** The most that one of the user's own scenarios takes. Tries may take twice as much. */
-  usualWork = 0;
   private traces = 0;
   private readonly approval?: Approval;
 
@@ -167,6 +168,6 @@ export class TrialRunner {
   }
 
   workLimitOf({ settings }: Script): number {
-    return settings?.focus ? WORK_LIMIT_IN_FOCUS : Math.max(WORK_LIMIT, 2 * this.usualWork);
+    return settings?.focus ? WORK_LIMIT_IN_FOCUS : Math.max(WORK_LIMIT, 2 * (this.options.usualWork ?? 0));
   }
 }

@@ -34,7 +34,8 @@ const TELLING = ['action', 'service', 'state', 'payload', 'value', 'command', 'u
 function valueOf(data: Json | undefined, usual?: Json): string | undefined {
   const known = new Map(fieldsOf(usual ?? null).map(({ path, value }) => [keyOfPath(path), value]));
   const fields = fieldsOf(data ?? {}).filter(
-    ({ path, value }) => path.join() !== 'topic' && typeof value !== 'object' && value !== '' && !IS_A_TIME.test(String(value)),
+    ({ path, value }) =>
+      path.join() !== 'topic' && typeof value !== 'object' && value !== '' && !IS_A_TIME.test(String(value)),
   );
   const rank = ({ path, value }: Field): number => {
     const telling = TELLING.findIndex((name) => path.includes(name));
@@ -77,7 +78,15 @@ export function behaviourOf(
   const all =
     causes.length > 0
       ? causes
-      : [{ cause: { subject: entry ? lastOf(facts.labelOf(entry.channel)) : 'the start', value: entry && 'by itself' }, time: 0 }];
+      : [
+          {
+            cause: {
+              subject: entry ? lastOf(facts.labelOf(entry.channel)) : 'the start',
+              value: entry && 'by itself',
+            },
+            time: 0,
+          },
+        ];
   const links = all.map(({ cause, time: from }, at) => {
     const after = events.filter((each) => each.time >= from && each.time < (all[at + 1]?.time ?? Infinity));
     const event = after.find(({ channel }) => facts.isEnd(channel)) ?? after.at(-1);

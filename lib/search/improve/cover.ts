@@ -39,7 +39,11 @@ function choose(trials: Trial[], isDone: Set<string>): Chosen[] {
       open.splice(open.findLastIndex((other) => other.worth <= now.worth) + 1, 0, now);
       continue;
     }
-    chosen.push({ trial: best.trial, points: points.filter((point) => now.trial.reached.has(point)), outputs: best.trial.baseline.outputs });
+    chosen.push({
+      trial: best.trial,
+      points: points.filter((point) => now.trial.reached.has(point)),
+      outputs: best.trial.baseline.outputs,
+    });
     for (const point of points) isDone.add(point);
   }
   return chosen;

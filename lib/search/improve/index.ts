@@ -1,38 +1,31 @@
 // Writes the scenarios that kill a campaign's survivors.
 import { DEFAULT_SETTINGS } from '../../base/events/event';
 import { InputError } from '../../base/input/input-error';
-import { toJsonLines } from '../../base/input/json';
 import { withScratchFolder } from '../../base/input/scratch';
 import { unlessAborted } from '../../base/time/abort';
 import { namesToRecord } from '../../kernel/approval/file';
-import { errorLinesOf } from '../../kernel/approval/trace';
-import { describeError } from '../../kernel/judge';
-import type { NamedPart } from '../../kernel/subject';
 import type { Mutant } from '../../kernel/subject/mutant';
 import { measureCoverage } from '../../kernel/suite/coverage';
-import { REVIEW_MARK } from '../../kernel/suite/review';
 import type { WorkerPool } from '../../kernel/workers/pool';
-import { type CampaignOptions, conductCampaign } from '../../mutation/campaign';
+import type { CampaignOptions } from '../../mutation/campaign';
 import type { CampaignResult } from '../../mutation/results';
 import type { NewScenario } from '../../mutation/results/killers';
 import { Budget } from '../engine/budget';
-import type { CoverageMap } from '../engine/coverage-map';
 import { DifferenceGoal } from '../engine/difference-goal';
 import { openSearch, type SearchSetup } from '../engine/open';
-import { textOf } from '../inputs/text';
-import { behaviourOf, type ChannelFacts } from './behaviour';
+import { surveyOf, type Survey } from '../engine/survey';
+import { firstCampaign } from './first-campaign';
 import { distinctNames } from './names';
 import { dropIdle } from './reduce';
 import type { Improvement } from './result';
 import { scoresOf } from './scores';
 import { Stages, type Stage } from './stages';
-import { Suite, type Test } from './suite';
+import { Suite } from './suite';
 import { explainUnreached } from './unreached';
+import { scenariosOf } from './written';
 
 /** What an interrupted search still takes, to turn its finds into tests. */
 const WINDING_UP_MS = 2500;
-/** Of the time, for the campaign on the user's scenarios. A suite is worth more of it than a first scenario. */
-const CAMPAIGN_SHARES = { trial: 0.04, first: 0.12, suite: 0.45 };
 
 export interface ImproveProgress {
   phase: 'campaign' | Stage;
@@ -70,11 +63,17 @@ export async function conductImprovement(pool: WorkerPool, options: ImproveOptio
       options.onProgress?.({ ...progress, ...(budget.isLimited && { left: budget.left }) });
   };
   try {
-    const before = options.before ?? (await firstCampaign(pool, options, budget, report));
+    const surveying = surveyOf(pool, options.scenarios, { ...DEFAULT_SETTINGS, ...options.settings });
+    // It runs beside the campaign, whose errors say more.
+    surveying.catch(() => undefined);
+    const onProgress: CampaignOptions['onProgress'] = (progress) =>
+      report({ phase: 'campaign', ...progress });
+    const before = options.before ?? (await firstCampaign(pool, { ...options, onProgress }, budget));
+    const survey = await surveying;
     if (!options.interrupt?.aborted)
       budget.cutTo(Math.max(budget.left / 2, budget.left - (options.reserve?.(before.results.length) ?? 0)));
     return await withScratchFolder((folder) =>
-      improveOn(before, pool, folder, { ...options, onProgress: report }, budget),
+      improveOn(before, survey, pool, folder, { ...options, onProgress: report }, budget),
     );
   } finally {
     budget.release();
@@ -82,45 +81,22 @@ export async function conductImprovement(pool: WorkerPool, options: ImproveOptio
   }
 }
 
-/** One that would take too much of the time gives way early, with a sample. */
-function firstCampaign(
-  pool: WorkerPool,
-  options: ImproveOptions,
-  budget: Budget,
-  report: (progress: ImproveProgress) => void,
-): Promise<CampaignResult> {
-  let first: { done: number; left: number } | undefined;
-  const isTimeUp = ({ done, total }: { done: number; total: number }): boolean => {
-    first ??= { done, left: budget.left };
-    const spent = 1 - budget.left / first.left || 0;
-    const share = options.scenarios.length > 1 ? CAMPAIGN_SHARES.suite : CAMPAIGN_SHARES.first;
-    const whole = (spent * (total - first.done)) / (done - first.done);
-    return first.left === 0 || spent > share || (spent > CAMPAIGN_SHARES.trial && whole > 1.5 * share);
-  };
-  return conductCampaign(pool, {
-    ...options,
-    mayBeEmpty: true,
-    isTimeUp: budget.isLimited ? isTimeUp : undefined,
-    onProgress: (progress) => report({ phase: 'campaign', ...progress }),
-  });
-}
-
 async function improveOn(
   before: CampaignResult,
+  survey: Survey,
   pool: WorkerPool,
   folder: string,
   options: ImproveOptions,
   budget: Budget,
 ): Promise<Improvement> {
-  const settings = { ...DEFAULT_SETTINGS, ...options.settings };
   const targets = targetsOf(before, options.mutants);
   const isAimed = options.mutants !== undefined;
   const rules = options.specification && (before.oracle === 'specification' ? 'decide' : 'help');
-  const [{ search, covered, approval }, parts] = await Promise.all([
-    openSearch(pool, folder, { ...options, settings, variants: targets, isAimed, rules }),
-    pool.ask('names'),
-  ]);
-  const { goals } = search.map;
+  const search = openSearch(pool, folder, survey, { ...options, variants: targets, isAimed, rules });
+  const parts = await pool.ask('names');
+  const { goals } = survey;
+  const approval = survey.scenarios[0]?.scenario.approval;
+  const covered = new Set(survey.scenarios.flatMap(({ run }) => run.reached ?? []));
   // Rules may speak of debug output.
   const debug = rules ? [] : parts.filter(({ role }) => role === 'debug').map(({ channel }) => channel);
   const suite = new Suite(search, new DifferenceGoal(search, targets, before.oracle), new Set(debug));
@@ -140,10 +116,7 @@ async function improveOn(
   dropIdle(suite, isGoal);
 
   const distinct = distinctNames();
-  const facts = channelFacts(parts, search.map);
-  const scenarios = suite.tests
-    .map((test) => scenarioOf(suite, test, facts))
-    .map((each) => ({ ...each, name: distinct(each.name) }));
+  const scenarios = scenariosOf(suite, parts).map((each) => ({ ...each, name: distinct(each.name) }));
   const kills = new Map(
     suite.tests.flatMap((test, at) =>
       [...test.kills].map(([variant, { oracle }]) => [
@@ -183,32 +156,4 @@ function targetsOf({ results }: CampaignResult, wanted: string[] | undefined): M
   return results
     .filter(({ status, mutant }) => isLeft.has(status) && (wanted?.includes(mutant.id) ?? true))
     .map(({ mutant }) => mutant);
-}
-
-function channelFacts(parts: NamedPart[], { places, successors }: CoverageMap): ChannelFacts {
-  const byChannel = new Map(parts.map((part) => [part.channel, part]));
-  return {
-    labelOf(channel) {
-      const part = byChannel.get(channel);
-      return (part && (part.name || places.get(part.id))) ?? channel;
-    },
-    isEnd(channel) {
-      const part = byChannel.get(channel);
-      return part?.role === 'output' && !successors.has(part.id);
-    },
-  };
-}
-
-function scenarioOf(suite: Suite, test: Test, facts: ChannelFacts): NewScenario {
-  const { script, events } = suite.asWritten(test);
-  const { errors, work } = test.baseline;
-  const { name, sentence } = behaviourOf(script, events, facts);
-  const approved = errors.map((error) => ` Its trace approves this error: ${describeError(error)}.`);
-  return {
-    name,
-    text: textOf(script, `${REVIEW_MARK} It pins this: ${sentence}.${approved.join('')}`),
-    work,
-    trace: errorLinesOf(errors) + toJsonLines(events),
-    kills: [...test.kills.values()].map(({ variant, failure }) => ({ mutant: variant.id, ...failure })),
-  };
 }

@@ -14,7 +14,10 @@ export interface Unreached {
 const MOST_CONDITIONS_TOLD = 2;
 
 /** The largest group comes first. `reached` has the points that the whole suite reaches. */
-export function explainUnreached({ map, corpus, parts }: Search, reached: ReadonlySet<string>): Unreached[] {
+export function explainUnreached(
+  { map, corpus, parts, isGuessing }: Search,
+  reached: ReadonlySet<string>,
+): Unreached[] {
   const own = map.goals.flatMap(({ elements: [element, other] = [], ...goal }) =>
     element !== undefined && other === undefined ? { element, ...goal } : [],
   );
@@ -59,9 +62,10 @@ export function explainUnreached({ map, corpus, parts }: Search, reached: Readon
       return 'no try made it send a message that way. Give it a sample message in a scenario';
     if (trials.some((trial) => map.mayBeAmong(trial.reached, stop)))
       return 'a try reached it, but no test could be made of that try';
-    return parts.entriesReaching(stop).length > 0
+    if (parts.entriesReaching(stop).length === 0) return 'no input leads to it';
+    return isGuessing
       ? 'no try made it send. Give it a sample message in a scenario'
-      : 'no input leads to it';
+      : 'the search ended before it got there';
   };
   return [...groupBy(missed, ({ element }) => stopOf(element))]
     .map(([stop, goals]) => ({

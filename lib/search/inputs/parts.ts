@@ -170,16 +170,14 @@ export class Parts {
   }
 
   private partAround(entries: readonly Entry[]): Part {
-    return this.cached(keyOfEntries(entries),
-      () => {
-        const elements = new Set(entries.flatMap(({ reaches, supports }) => [...reaches, ...supports]));
-        const kinds = [...elements].flatMap((element) => [
-          ...this.kindsAskedBy(element),
-          ...(this.firing.get(element) ?? []),
-        ]);
-        return { elements, standing: [...new Set(kinds)].filter((kind) => kind.isStanding) };
-      },
-    );
+    return this.cached(keyOfEntries(entries), () => {
+      const elements = new Set(entries.flatMap(({ reaches, supports }) => [...reaches, ...supports]));
+      const kinds = [...elements].flatMap((element) => [
+        ...this.kindsAskedBy(element),
+        ...(this.firing.get(element) ?? []),
+      ]);
+      return { elements, standing: [...new Set(kinds)].filter((kind) => kind.isStanding) };
+    });
   }
 
   private cached(key: string, make: () => Part): Part {

@@ -45,9 +45,18 @@ export function anyOf<Value>(random: Random, options: (() => Value | undefined)[
 }
 
 /** The same, with a weight for each. None is drawn twice. */
-export function byWeight<Value>(random: Random, options: [weight: number, make: () => Value | undefined][]): Value | undefined {
-  for (const left = [...options]; left.length > 0; ) {
-    const [option] = left.splice(roulette(random, left.map(([weight]) => weight)), 1);
+export function byWeight<Value>(
+  random: Random,
+  options: [weight: number, make: () => Value | undefined][],
+): Value | undefined {
+  for (const left = [...options]; left.length > 0;) {
+    const [option] = left.splice(
+      roulette(
+        random,
+        left.map(([weight]) => weight),
+      ),
+      1,
+    );
     const value = option?.[1]();
     if (value !== undefined) return value;
   }

@@ -22,7 +22,9 @@ import {
   favoured,
   meetingAll,
   sign,
-  stride, unroundNumber, valueFor,
+  stride,
+  unroundNumber,
+  valueFor,
 } from './values';
 import type { KindCondition } from './vocabulary';
 

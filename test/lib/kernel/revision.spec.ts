@@ -4,6 +4,7 @@ import { openPool } from '../../../app/subjects';
 import { DEFAULT_SETTINGS as settings } from '../../../lib/base/events/event';
 import { DifferenceGoal } from '../../../lib/search/engine/difference-goal';
 import { openSearch } from '../../../lib/search/engine/open';
+import { surveyOf } from '../../../lib/search/engine/survey';
 import { flowOf, fn, node, scenarioOf, subjectOf } from '../../support/flows';
 import { folderWith } from '../../support/paths';
 
@@ -54,7 +55,9 @@ describe("a user's edit, as a variant", () => {
   });
 
   it('is told from the original by a search', async () => {
-    const { search } = await openSearch(pool, folderWith(), { scenarios: [], settings, variants: [variant] });
+    const search = openSearch(pool, folderWith(), await surveyOf(pool, [], settings), {
+      variants: [variant],
+    });
     const goal = new DifferenceGoal(search, [variant], 'trace');
     await search.run(() => goal.live.size > 0 && search.tries < 200, goal);
     assert.ok(goal.catches.get(variant).trial.script.steps.some(({ data }) => data?.payload === 30));
