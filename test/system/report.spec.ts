@@ -98,10 +98,11 @@ describe('the HTML report', () => {
     );
     const { page, trouble } = await open(campaignOf({ results, sources }));
     assert.equal(await page.locator('#Survived li').count(), 0);
-    await page.locator('#Survived summary').nth(5).click();
+    await page.getByText('600 more places').click();
+    await page.getByText('node 505').click();
     await page.locator('#Survived a').first().click();
     assert.equal(await page.locator('#Survived li', { hasText: text }).count(), 3);
-    await page.locator('mte-breadcrumb', { hasText: '5.js' }).waitFor();
+    await page.locator('mte-breadcrumb', { hasText: '505.js' }).waitFor();
     assert.deepEqual(trouble, []);
   });
 

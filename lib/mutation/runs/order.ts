@@ -7,6 +7,9 @@ const START_COST = 200;
 /** Each block is this many times smaller than a worker's share of what is left, so that all end together. */
 const BLOCKS_IN_A_SHARE = 4;
 
+/** That at least one of so many occasions shows a fault, if each does half the time. */
+const chanceIn = (occasions: number): number => 1 - 0.5 ** occasions;
+
 /**
  * Sorts a mutant's scenarios by their promise of a kill for their cost. Those that woke its part come first.
  * Nothing is learnt on the way, so that the report depends on neither the workers nor the shards.
@@ -17,14 +20,14 @@ export function likeliestFirst(
   const woken = baselines.map(({ footprint }) => new Set(footprint?.woken));
   const worth = baselines.map(
     ({ reached, outputs, work }) =>
-      ((1 + (reached?.size ?? 0)) * Math.log(2 + outputs)) / (START_COST + work),
+      ((1 + (reached?.size ?? 0)) * chanceIn(1 + outputs)) / (START_COST + work),
   );
   return ({ element, watchResults }, scenarios) =>
     scenarios
       .map((at) => ({
         at,
         wakes: Number(woken[at]?.has(element)),
-        promise: (worth[at] ?? 0) * Math.log(1 + Math.max(1, watchResults?.[at]?.changed ?? 1)),
+        promise: (worth[at] ?? 0) * chanceIn(watchResults?.[at]?.changed || 1),
       }))
       .sort((a, b) => b.wakes - a.wakes || b.promise - a.promise)
       .map(({ at }) => at);

@@ -10,7 +10,11 @@ function showSheet(id: string): void {
 
 function showList(id: string): void {
   const list = document.getElementById(id);
-  if (!(list instanceof HTMLDetailsElement)) return;
+  // In a large report the list may be folded away, or still packed. Its id starts with its section's.
+  const fold = document.querySelector<HTMLDetailsElement>(`#${id.split('-')[0]} > .fold`);
+  if (fold && (!list || fold.contains(list))) fold.open = true;
+  if (!(list instanceof HTMLDetailsElement))
+    return fold?.addEventListener('unpacked', () => showList(id), { once: true });
   for (const other of all('details.chosen')) other.classList.remove('chosen');
   list.classList.add('chosen');
   list.open = true;

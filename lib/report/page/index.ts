@@ -38,7 +38,7 @@ function forViewer({ files, ...report }: MutationReport): object {
 /** One page that needs no other file and no network. */
 export function renderHtmlReport(result: CampaignResult, report = toMutationReport(result)): string {
   const packed = new PackedParts(result.results.length > MOST_AT_ONCE);
-  const sections = [overview(result, packed), matrixSections(result)];
+  const sections = [overview(result, packed), matrixSections(result, packed)];
   const viewer = html`<section id="viewer">
     <h2>Every mutant in its place</h2>
     <p class="note">

@@ -5,6 +5,7 @@ import { curveChart, fitnessChart } from './charts';
 import { howToFill } from '../findings';
 import { html, withCode, type Content, type Markup } from '../../base/text/markup';
 import { matrixTable } from './matrix-table';
+import type { PackedParts } from './packed-parts';
 import { plural } from '../../base/text/words';
 
 function strongSection(result: CampaignResult, findings: MatrixFindings): Markup {
@@ -57,8 +58,12 @@ function redundantSection(
   </section>`;
 }
 
-export function matrixSections(result: CampaignResult): Content {
+export function matrixSections(result: CampaignResult, packed: PackedParts): Content {
   const findings = analyseMatrix(result);
   if (findings.rows.length === 0) return false;
-  return [redundantSection(result, findings), strongSection(result, findings), matrixTable(result, findings)];
+  return [
+    redundantSection(result, findings),
+    strongSection(result, findings),
+    matrixTable(result, findings, packed),
+  ];
 }

@@ -3,6 +3,7 @@ import type { MatrixFindings } from '../../mutation/results/matrix';
 import type { CampaignResult, Grade, MutantResult } from '../../mutation/results';
 import { GRADE_LABELS } from '../findings';
 import { html, withCode, type Markup } from '../../base/text/markup';
+import type { PackedParts } from './packed-parts';
 import { plural } from '../../base/text/words';
 
 /** A browser is slow to lay out more. */
@@ -54,10 +55,27 @@ function line(group: MutantResult[]): Markup {
   </tr>`;
 }
 
-export function matrixTable({ scenarios }: CampaignResult, { rows }: MatrixFindings): Markup {
+export function matrixTable(
+  { scenarios }: CampaignResult,
+  { rows }: MatrixFindings,
+  packed: PackedParts,
+): Markup {
   const groups = distinctRows(rows);
   const shown = groups.slice(0, Math.ceil(MOST_CELLS / scenarios.length));
   const left = groups.length - shown.length;
+  const table = html`<div class="scroller" tabindex="0">
+    <table>
+      <thead>
+        <tr>
+          <th>Fault</th>
+          ${scenarios.map((name) => html`<th title="${name}"><span>${name}</span></th>`)}
+        </tr>
+      </thead>
+      <tbody>
+        ${shown.map(line)}
+      </tbody>
+    </table>
+  </div>`;
   return html`<section id="matrix">
     <h2>Kill matrix</h2>
     <p class="note">How far each fault got in each scenario. Faults with the same row share a line.</p>
@@ -70,19 +88,7 @@ export function matrixTable({ scenarios }: CampaignResult, { rows }: MatrixFindi
           </li>`,
       )}
     </ul>
-    <div class="scroller" tabindex="0">
-      <table>
-        <thead>
-          <tr>
-            <th>Fault</th>
-            ${scenarios.map((name) => html`<th title="${name}"><span>${name}</span></th>`)}
-          </tr>
-        </thead>
-        <tbody>
-          ${shown.map(line)}
-        </tbody>
-      </table>
-    </div>
+    ${packed.fold('Show the matrix', table)}
     ${left > 0 && html`<p class="note">mutation.json has ${plural(left, 'more row')}.</p>`}
   </section>`;
 }

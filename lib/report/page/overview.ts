@@ -17,6 +17,8 @@ import { viewerLinker, type Linker } from './viewer-links';
 
 /** A longer list starts with its places folded. */
 const MOST_UNFOLDED = 40;
+/** A large report folds the others away. */
+const MOST_PLACES = 100;
 
 const MEANINGS: Record<MutantStatus, string> = {
   Killed: 'A scenario noticed the fault.',
@@ -111,16 +113,19 @@ function placeList(
     html`<ul>
       ${group.map((each) => mutantItem(each, link, killerOffer(result.killers, each.mutant)))}
     </ul>`;
+  const places = groups.map(
+    ([place, group]) =>
+      html`<details id="${placeAnchor(status, place)}" ${total <= MOST_UNFOLDED && 'open'}>
+        <summary>${place} <small>${group.length}</small></summary>
+        ${total <= MOST_UNFOLDED ? listOf(group) : packed.part(listOf(group))}
+      </details>`,
+  );
+  const rest = places.slice(MOST_PLACES);
   return html`<section id="${status}">
     <h2>${heading} <small>${total}</small></h2>
     <p class="note">${advice}</p>
-    ${groups.map(
-      ([place, group]) =>
-        html`<details id="${placeAnchor(status, place)}" ${total <= MOST_UNFOLDED && 'open'}>
-          <summary>${place} <small>${group.length}</small></summary>
-          ${total <= MOST_UNFOLDED ? listOf(group) : packed.part(listOf(group))}
-        </details>`,
-    )}
+    ${places.slice(0, MOST_PLACES)}
+    ${rest.length > 0 && packed.fold(plural(rest.length, 'more place'), html`${rest}`)}
   </section>`;
 }
 

@@ -17,6 +17,16 @@ export class PackedParts {
   readonly part = (content: Markup): Markup =>
     this.isOn ? html`<div data-part="${this.parts.push(content.markup) - 1}"></div>` : content;
 
+  /** Folds away what a smaller report shows. */
+  fold(label: string, content: Markup): Markup {
+    return this.isOn
+      ? html`<details class="fold">
+          <summary>${label}</summary>
+          ${this.part(content)}
+        </details>`
+      : content;
+  }
+
   script(): Content {
     return this.isOn && packedData('parts', this.parts);
   }

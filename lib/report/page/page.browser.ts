@@ -14,6 +14,7 @@ async function fill(holder: Element | null): Promise<void> {
   if (!slot) return;
   const markup = (await (parts ??= unpack<string[]>('parts')))[Number(slot.dataset.part)];
   if (slot.isConnected) slot.outerHTML = markup ?? '';
+  holder?.dispatchEvent(new Event('unpacked'));
 }
 
 document.addEventListener('toggle', ({ target }) => void fill(target as Element), true);

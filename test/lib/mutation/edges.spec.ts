@@ -97,7 +97,7 @@ describe('on one pool', () => {
   after(() => pool.close());
 
   it('a campaign tries the cheaper of two scenarios that reach as much', async () => {
-    const [short, long] = [events('short', 9), events('long', 9, 9, 9, 9, 9, 9)];
+    const [short, long] = [events('short', 9), events('long', ...Array(1000).fill(9))];
     for (const scenarios of [
       [short, long],
       [long, short],
