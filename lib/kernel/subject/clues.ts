@@ -15,6 +15,16 @@ export interface Clue {
   /** When that was, in milliseconds of the run. */
   time: number;
   need: Need;
+  /** Where in the subject's memory the value may be from, which another run may have `Stored`. */
+  keys?: string[];
+}
+
+/** Something that a run left in the subject's memory, for other parts to read. */
+export interface Stored {
+  key: string;
+  element: string;
+  /** The last, if it is a plain value. */
+  value?: Json;
 }
 
 /** Stands in a need for a part of a value that was too large to give. */

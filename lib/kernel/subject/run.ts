@@ -2,7 +2,7 @@
 import type { RunSettings, Scenario, TraceEvent } from '../../base/events/event';
 import type { Json } from '../../base/input/json';
 import type { EventNames, Form, Observation, Trigger } from '../../spec/session';
-import type { Clue } from './clues';
+import type { Clue, Stored } from './clues';
 import type { Fault } from './faults';
 import type { Mutant } from './mutant';
 
@@ -99,6 +99,8 @@ export interface SubjectOutcome {
   /** The points that mutants name in `reachedBy`, when coverage was asked for. */
   reached?: string[];
   clues?: Clue[];
+  /** Given with the clues. */
+  stored?: Stored[];
   /** Without it, the result is never reused. */
   footprint?: Footprint;
   /** One entry for each constraint that the subject carries: what broke it, or null. */

@@ -124,6 +124,12 @@ export class Concealing {
           ...clue,
           text: this.text(clue.text),
           need: secrets.conceal(clue.need as Json) as Need,
+          keys: clue.keys?.map(this.text),
+        })),
+        stored: outcome.stored?.map(({ key, element, value }) => ({
+          key: this.text(key),
+          element,
+          value: value && secrets.conceal(value),
         })),
       };
     };

@@ -11,6 +11,7 @@ import { alternativesOf, firstTries, waitsOf } from './agenda';
 import { outputPoint, type Corpus, type Lead } from './corpus';
 import type { CoverageMap } from './coverage-map';
 import type { Moves } from './moves';
+import { Preparations } from './preparations';
 import type { Trial } from './trial-runner';
 
 export interface Try {
@@ -32,6 +33,7 @@ export class Explorer {
   private readonly swept = new Set<unknown>();
   private readonly pushes = new Map<string, number>();
   private turn = 0;
+  private readonly preparations = new Preparations((goal) => this.corpus.leads.has(goal));
 
   constructor(
     private readonly parts: Parts,
@@ -86,6 +88,8 @@ export class Explorer {
       } else if (rounds < MOST_ROUNDS)
         (this.map.isOpen(clue.element) ? this.urgent : this.later).push(this.solving(trial.script, clue));
     }
+    for (const { clue, script } of this.preparations.learn(trial, leads))
+      (this.map.isOpen(clue.element) ? this.urgent : this.later).push(this.whileOpen(clue, script));
     if (isNews) this.urgent.push(this.sweep(trial));
     const point = outputPoint(trial.script);
     const pushes = point === undefined ? Infinity : (this.pushes.get(point) ?? 0);
@@ -105,6 +109,10 @@ export class Explorer {
       const script = this.corpus.holders.has(point) ? undefined : move();
       if (script) yield { script };
     }
+  }
+
+  private *whileOpen({ goal }: Clue, script: Script): Generator<Try> {
+    if (this.corpus.leads.has(goal)) yield { script };
   }
 
   private *solving(script: Script, clue: Clue): Generator<Try> {

@@ -4,7 +4,7 @@ import type { Approval, RunSettings, Scenario } from '../../base/events/event';
 import { InputError } from '../../base/input/input-error';
 import { describeError, errorKey, type RunRequest, type RunResult } from '../../kernel/judge';
 import type { Variant } from '../../kernel/subject';
-import type { Clue } from '../../kernel/subject/clues';
+import type { Clue, Stored } from '../../kernel/subject/clues';
 import type { WorkerPool } from '../../kernel/workers/pool';
 import { baselineOf, type Baseline } from '../../mutation/runs/baseline';
 import { judgeMutant, type KillRules, type Verdict } from '../../mutation/runs/mutant-run';
@@ -29,6 +29,7 @@ export interface Trial extends Pick<RunResult, 'watchResults' | 'compared'> {
   baseline: Baseline;
   reached: ReadonlySet<string>;
   clues: Clue[];
+  stored: Stored[];
   /** Those that are the subject's own, and no doing of the search. */
   originalFailures: OriginalFailure[];
   /** Whether it could be a passing test. Its uncaught errors would be approved with it. */
@@ -145,6 +146,7 @@ export class TrialRunner {
       baseline,
       reached: baseline.reached ?? new Set(),
       clues: run.clues ?? [],
+      stored: run.stored ?? [],
       watchResults: run.watchResults,
       compared: run.compared,
       // What the search itself left out or spoiled is no fault of the subject's.

@@ -143,6 +143,7 @@ class FlowSubject implements Subject {
     nodeRed.hooks.add('preDeliver', (event) => run().delivering(event));
     nodeRed.hooks.add('onComplete', ({ node, error }) => run().watch?.failed(node.node, error));
     this.util = overhearEvaluations(nodeRed.api.util, () => this.current);
+    nodeRed.stores.overhear(() => this.current?.clues?.context);
     equipSandboxes(run);
     const { random } = Math;
     Math.random = () => this.current?.random() ?? random();

@@ -48,7 +48,7 @@ export function solveComparison(scene: Scene, need: Extract<Need, { kind: 'compa
     ...writing(scene, originsOf(scene, actual, path), targets),
     ...solveClock(scene, actual, values, path),
     ...solveCount(scene, actual, values),
-    ...guessing(scene, first),
+    ...(scene.clue.keys && actual === undefined ? [] : guessing(scene, first)),
   ];
   if (actual === undefined && first !== null && path.at(-1) !== 'length')
     proposals.push(...byNames(scene, path, () => first));

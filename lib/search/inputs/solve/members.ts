@@ -1,5 +1,5 @@
 // Gives a script the members and the forms that a run missed.
-import { isJsonObject, type Json } from '../../../base/input/json';
+import { fieldOf, isJsonObject, type Json } from '../../../base/input/json';
 import { ANY_NAME, type Need } from '../../../kernel/subject/clues';
 import { fieldAt, isTagged, unfolded } from '../fields';
 import type { Script } from '../script';
@@ -52,7 +52,10 @@ function withMember(scene: Scene, part: Part, names: string[], leaf: () => Json)
 export function byNames(scene: Scene, names: string[], leaf: () => Json): Proposal[] {
   const proposals: Proposal[] = [];
   for (const part of scene.parts) {
-    const isWhole = part.path.length === 0;
+    // A control line may hold a message one level down.
+    const isWhole =
+      part.path.length === 0 ||
+      (part.path.length === 1 && part.path[0] !== 'payload' && fieldOf(part.value, 'payload') !== undefined);
     const known = isWhole
       ? 0
       : names.findLastIndex((name, at) => name === String(part.path.at(-1)) && at < names.length - 1) + 1;
@@ -119,7 +122,10 @@ export function solveForm(
       const put = (value: Json | undefined): Script | undefined => scene.with(part, value);
       const isItem = Array.isArray(sample) && sample.length > 0 && isJsonObject(actual);
       const isJsonText = sample === '{}' && typeof part.value === 'object';
+      // A flow may rewrite a date before it parses it, and then expects the spelling of a database.
+      const date = typeof sample === 'string' ? /^(\d{4}-\d\d-\d\d)T([\d:]{8})/.exec(sample) : null;
       return [
+        ...(date ? [{ weight: weight - 0.1, make: () => put(`${date[1]} ${date[2]}`) }] : []),
         ...(isItem ? [{ weight: weight + 0.1, make: () => put([part.value]) }] : []),
         ...(isJsonText ? [{ weight: weight + 0.1, make: () => put(JSON.stringify(part.value)) }] : []),
         ...(sample === null ? [{ weight: weight + 0.1, make: () => put(undefined) }] : []),

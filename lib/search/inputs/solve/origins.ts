@@ -169,6 +169,11 @@ function numberRelations(held: Json, given: number, actual: number): Relation[] 
   ];
 }
 
+function isRepunctuated(one: string, other: string): boolean {
+  const [bare, otherBare] = [one, other].map((text) => text.replace(/[^\p{L}\d]/gu, ''));
+  return bare === otherBare && bare !== '';
+}
+
 function relations(held: Json, actual: Json, isCount: boolean, scene: Scene): Relation[] {
   if (isCount && typeof actual === 'number') return countRelations(held, actual, LIKENESS.same, scene);
   if (resembles(actual, held)) return [[LIKENESS.same, (value) => value]];
@@ -203,6 +208,8 @@ function relations(held: Json, actual: Json, isCount: boolean, scene: Scene): Re
     };
     return [[LIKENESS.respelled, write]];
   }
+  if (typeof held === 'string' && typeof actual === 'string' && isRepunctuated(held, actual))
+    return [[LIKENESS.piece, (value) => value]];
   if (given !== undefined && number !== undefined) return numberRelations(held, given, number);
   return typeof held === 'string' && typeof actual !== 'boolean' && unfolded(held) === held
     ? textRelations(held, actual)

@@ -1,7 +1,7 @@
 // One run that learns what would have taken it further.
 import type { NodeAPI } from 'node-red';
 import { digest } from '../../../base/structures/digests';
-import type { Clue } from '../../../kernel/subject/clues';
+import type { SubjectOutcome } from '../../../kernel/subject';
 import { ConditionLog } from '../analysis/conditions/log';
 import { attempt } from '../analysis/terms/term';
 import type { CodeClues } from '../languages/javascript/clues';
@@ -12,7 +12,7 @@ import { nodeTypeOf } from '../node-types';
 import type { FlowPlan } from '../plan';
 import { fileId, type LiveNode, type Message } from '../runtime/internals';
 import type { ClueScope, NodeClues } from '../settings/clues';
-import { withContextChecked } from './context-keys';
+import { ContextClues } from './context';
 
 interface NodePlan {
   code?: CodeClues;
@@ -39,6 +39,9 @@ function planOf(node: FlowNode): NodePlan {
 
 export class FlowClues {
   readonly log: ConditionLog;
+  readonly context = new ContextClues(() => this.busy);
+  /** The element that got the latest message, or worked out the latest expression. */
+  private busy = '';
   private readonly nodes = new Map<string, FlowNode>();
   private readonly listeners = new Map<string, object | undefined>();
   private readonly scopes = new Map<LiveNode, ClueScope>();
@@ -68,7 +71,8 @@ export class FlowClues {
   }
 
   received(node: LiveNode, msg: Message): void {
-    const settings = this.planOf(fileId(node))?.settings;
+    this.busy = fileId(node);
+    const settings = this.planOf(this.busy)?.settings;
     if (!settings) return;
     const scope = this.scopeOf(node, msg);
     scope.results.clear();
@@ -76,6 +80,7 @@ export class FlowClues {
   }
 
   partListener(node: LiveNode, expression: string): PartListener | undefined {
+    this.busy = fileId(node);
     const { expressions } = this.planOf(fileId(node)) ?? {};
     if (expressions && !expressions.has(expression))
       expressions.set(expression, new JsonataClues(fileId(node), digest(expression)));
@@ -92,11 +97,11 @@ export class FlowClues {
   }
 
   /** Adds the goals that the run met to the points that it reached. */
-  outcome(reached: Iterable<string>, plan: FlowPlan): { reached: string[]; clues: Clue[] } {
-    return {
-      reached: [...reached, ...this.log.goalsMet()],
-      clues: this.log.clues().flatMap((clue) => withContextChecked(clue, plan)),
-    };
+  outcome(reached: Iterable<string>, plan: FlowPlan): Pick<SubjectOutcome, 'reached' | 'clues' | 'stored'> {
+    const { log, context } = this;
+    context.reportReads(log, plan);
+    const clues = log.clues().map((clue) => context.withKeys(clue));
+    return { reached: [...reached, ...log.goalsMet()], clues, stored: context.stored() };
   }
 
   private planOf(nodeId: string): NodePlan | undefined {

@@ -4,8 +4,16 @@ import { InputError } from '../../../base/input/input-error';
 /** Node-RED's memory store. */
 interface Store {
   data: object;
-  set(scope: string, key: string, value: unknown): void;
+  set(scope: string, key: string | string[], value: unknown, ...rest: unknown[]): void;
+  _getOne(scope: string, key: string): unknown;
 }
+
+/** `owner` is `global`, or the id of a tab, of a subflow's instance or of a node. */
+export interface ContextListener {
+  read(owner: string, key: string, value: unknown): void;
+  written(owner: string, key: string, value: unknown): void;
+}
+
 export type MakeStore = () => Store;
 
 export interface ContextSetup {
@@ -25,6 +33,22 @@ export class ContextStores {
     makeStore: MakeStore,
   ) {
     this.stores = new Map([...setup.persistent.keys()].map((name) => [name, makeStore()]));
+  }
+
+  /** Tells the listener, while there is one, of each access. */
+  overhear(current: () => ContextListener | undefined): void {
+    for (const store of this.stores.values()) {
+      const [get, set] = [store._getOne.bind(store), store.set.bind(store)];
+      store._getOne = (scope, key) => {
+        const value = get(scope, key);
+        if (typeof key === 'string') current()?.read(scope, key, value);
+        return value;
+      };
+      store.set = (scope, key, value, ...rest) => {
+        if (typeof key === 'string') current()?.written(scope, key, value);
+        set(scope, key, value, ...rest);
+      };
+    }
   }
 
   /** Node-RED's `contextStorage` setting. */

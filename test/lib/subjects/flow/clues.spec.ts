@@ -37,6 +37,13 @@ const GATES = {
   'a type': [guard("typeof msg.payload.name === 'string' && Array.isArray(msg.payload.list)")],
   'a key': [guard("msg.payload.hasOwnProperty('contact') && 'battery' in msg.payload")],
   'a pattern': [guard('/^room-\\d{3}:(on|off)$/.test(msg.payload)')],
+  'a pattern of signs': [guard('/[;"]/.test(msg.payload)')],
+  'a date that a helper rewrites': [
+    guard(
+      'timeOf(msg.payload.at) > 0',
+      "function timeOf(text) { return new Date(text.replace(/-/g, '/')).getTime(); }",
+    ),
+  ],
   'a start and an end': [guard("msg.payload.startsWith('GET ') && msg.payload.endsWith('.png')")],
   'a list of choices': [guard("['eco', 'away'].indexOf(msg.payload) !== -1")],
   'a table': [guard('codes[msg.payload] === 7', 'const codes = { stop: 3, go: 7 };')],
@@ -166,7 +173,8 @@ describe('the clues of a run', () => {
 
   it('ask for what the flow names only as it runs, but not for a key that it writes', async () => {
     const event = { time: 1, channel: 'names', data: { topic: 'shed' } };
-    const { clues } = await run([event], {}, ASKED);
+    const all = await run([event], {}, ASKED);
+    const clues = all.clues.filter(({ need }) => need.kind === 'input');
     const lines = clues.map(({ need: { input } }) => ({
       time: 0,
       channel: input.channel,
@@ -176,13 +184,18 @@ describe('the clues of a run', () => {
       lines.map(({ control }) => control),
       [
         { settings: { env: { MAX_shed: '21' } } },
-        { context: { flow: { limit_shed: 21 } } },
         { states: { 'cover.shed': 'open' } },
         { files: { '/data/shed.txt': '21' } },
+        { context: { flow: { limit_shed: 21 } } },
       ],
     );
     const given = await run([...lines, event], {}, ASKED);
-    assert.deepEqual([given.clues, clues.filter(({ goal }) => !given.reached.includes(goal))], [[], []]);
+    assert.deepEqual(
+      [given.clues.map(({ text }) => text), clues.filter(({ goal }) => !given.reached.includes(goal))],
+      [['`flow.last_shed` was never set'], []],
+    );
+    assert.deepEqual(given.stored, [{ key: 'tab last_shed', element: 'names', value: 1 }]);
+    assert.deepEqual(given.clues[0].keys, ['tab last_shed']);
   });
 
   it('hold no secret', async () => {

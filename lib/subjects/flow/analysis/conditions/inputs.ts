@@ -26,8 +26,8 @@ function entity(id: string): WorldInput {
     conditions: [],
   };
   finish?.(draft, new Shape());
-  const { conditions: _, ...input } = draft;
-  return input;
+  const { example, others, rough, slots } = draft;
+  return { kind, key, label, example, others, rough, slots };
 }
 
 const INPUTS = {
@@ -51,11 +51,12 @@ export function asked(
   name: string,
   isGiven: boolean,
   place = sort as string,
+  channel?: string,
 ): void {
   const text = `nothing gave the ${sort} "${name}"`;
   log.tested(
     log.placeOf(element, `input ${place}`, (key) => demand(element, key, text)),
     isGiven,
-    () => ({ kind: 'input', input: { ...INPUTS[sort](name), readBy: [element] } }),
+    () => ({ kind: 'input', input: { ...INPUTS[sort](name), channel, readBy: [element] } }),
   );
 }

@@ -66,19 +66,23 @@ const matches = new Map<string, string | undefined>();
 
 /** A short text that the pattern matches, and the same one each time. */
 export function textMatching({ source, flags }: Pick<RegExp, 'source' | 'flags'>): string | undefined {
-  const write = (): string => {
+  const write = (isPlain: boolean): string => {
     const writer = new RandExp(source, flags.replace(/[^m]/g, ''));
     writer.max = 1;
-    // Letters and digits are the likeliest to pass whatever comes next.
-    writer.defaultRange.subtract(32, 48).subtract(58, 96).subtract(123, 126);
+    if (isPlain) writer.defaultRange.subtract(32, 47).subtract(58, 96).subtract(123, 126);
+    else writer.defaultRange.add(9, 13);
     let choices = 0;
+    // The second of the digits makes a valid date and time.
     writer.randInt = (least, most) => {
       if (++choices > LONGEST_MATCH) throw new RangeError('too long');
       return Math.min(least + 1, most);
     };
     return writer.gen();
   };
+  // Letters and digits are the likeliest to pass whatever comes next.
+  const find = (): string | undefined =>
+    [write(true), write(false)].find((text) => new RegExp(source, flags).test(text));
   if (matches.size === MOST_PATTERNS_KEPT) matches.clear();
-  if (!matches.has(source)) matches.set(source, attempt(write, undefined));
+  if (!matches.has(source)) matches.set(source, attempt(find, undefined));
   return matches.get(source);
 }

@@ -2,7 +2,7 @@
 import { types } from 'node:util';
 import type { AnyNode, CallExpression, MemberExpression, NewExpression } from 'acorn';
 import { ANY_NAME } from '../../../../../kernel/subject/clues';
-import { asked, type InputSort } from '../../../analysis/conditions/inputs';
+import { asked } from '../../../analysis/conditions/inputs';
 import { demand, quoted, type Place } from '../../../analysis/conditions/log';
 import {
   bytes,
@@ -17,7 +17,6 @@ import {
   type Form,
 } from '../../../analysis/conditions/samples';
 import { isEntityId } from '../../../analysis/inputs/entity';
-import { pathOf } from '../../../analysis/inputs/values';
 import { readProperty, valueAt } from '../../../analysis/terms/properties';
 import { isNullish, onlyText, primitive } from '../../../analysis/terms/term';
 import { knownCall } from '../calls';
@@ -109,22 +108,19 @@ function planForm(plan: SitePlan, node: AnyNode, form: Form | undefined): void {
   plan.before(node, [place], report, [node]);
 }
 
-const NAMED_INPUTS = new Map<string, InputSort>([
-  ['env.get', 'variable'],
-  ['flow.get', 'flow key'],
-  ['global.get', 'global key'],
-]);
-
-/** A variable or a context key whose name the code works out. */
-function planComputedName(plan: SitePlan, node: CallExpression, name: AnyNode): void {
-  const sort = NAMED_INPUTS.get(dottedName(node.callee));
-  const worked = sort && !constantIn(name) && plan.worked(node) && plan.worked(name);
-  if (!worked) return;
-  const value = plan.worked(node) as Operand;
-  const report = (scope: SiteScope): void => {
-    const [key] = pathOf(onlyText(worked(scope)));
-    if (key) asked(scope.log, plan.element, sort, key, value(scope) !== undefined, String(node.start));
-  };
+/** An environment variable whose name the code works out. */
+function planVariable(plan: SitePlan, node: CallExpression, name: AnyNode): void {
+  const [value, text] = [plan.worked(node), plan.worked(name)];
+  if (!value || !text || constantIn(name)) return;
+  const report = (scope: SiteScope): void =>
+    asked(
+      scope.log,
+      plan.element,
+      'variable',
+      onlyText(text(scope)),
+      value(scope) !== undefined,
+      String(node.start),
+    );
   plan.before(node, [], report, [node]);
 }
 
@@ -142,7 +138,7 @@ function planCall(plan: SitePlan, node: CallExpression | NewExpression): void {
     const place = formPlace(plan, first, form);
     plan.after(first, [place], ({ log }, value) => log.formed(place, form.fits(value), value, form.sample));
   }
-  if (node.type === 'CallExpression' && first) planComputedName(plan, node, first);
+  if (node.type === 'CallExpression' && name === 'env.get' && first) planVariable(plan, node, first);
   const method = namedMember(node.callee);
   if (method) planForm(plan, method.object, formFor(method.property.name, node.arguments));
 }

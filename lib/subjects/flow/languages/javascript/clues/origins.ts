@@ -58,7 +58,14 @@ export const isFromMessage = (path: string[]): boolean => path[0] !== ANY_NAME;
 export class Origins {
   private readonly bindings = new Map<string, Binding[]>();
 
+  private readonly functions = new Map<string, AnyNode[]>();
+
   constructor(syntax: Syntax) {
+    for (const node of syntax.nodes) {
+      const [name, made] =
+        node.type === 'VariableDeclarator' ? [node.id, node.init] : 'id' in node ? [node.id, node] : [];
+      if (name?.type === 'Identifier' && made && 'params' in made) this.functions.set(name.name, made.params);
+    }
     for (const node of syntax.nodes) {
       if (node.type === 'VariableDeclarator' && node.init) this.bind(node.id, node.init, []);
       else if (node.type === 'AssignmentExpression' && node.operator === '=')
@@ -69,6 +76,11 @@ export class Origins {
           ANY_NAME,
         ]);
       } else if (node.type === 'CallExpression') {
+        // A parameter stands for what the last call gives it.
+        this.functions.get(calledName(node))?.forEach((parameter, index) => {
+          const given = node.arguments[index];
+          if (given) this.bind(parameter, given, [], parameter.end);
+        });
         const [method, [callback]] = [namedMember(node.callee), node.arguments];
         if (method && callback && isFunction(callback) && 'params' in callback)
           if (knownCall(method.property.name).owner === 'list')
@@ -77,10 +89,10 @@ export class Origins {
     }
   }
 
-  private bind(pattern: AnyNode | undefined, source: AnyNode, below: string[]): void {
+  private bind(pattern: AnyNode | undefined, source: AnyNode, below: string[], at = source.end): void {
     if (constantIn(source)) return;
     for (const [name, keys] of boundBy(pattern ?? null, below))
-      this.bindings.set(name, [...(this.bindings.get(name) ?? []), { source, keys, at: source.end }]);
+      this.bindings.set(name, [...(this.bindings.get(name) ?? []), { source, keys, at }]);
   }
 
   /** The last one before the use, or else the first. */
@@ -93,7 +105,7 @@ export class Origins {
   /** The expression itself, or the one that its variable was given. */
   definitionOf(node: AnyNode): AnyNode {
     const binding = this.bindingOf(node);
-    return binding?.keys.length === 0 ? binding.source : node;
+    return binding?.keys.length === 0 && binding.at === binding.source.end ? binding.source : node;
   }
 
   /** From the message down, or else after `ANY_NAME`. */
@@ -138,7 +150,11 @@ export class Origins {
         // The name of a date's getter tells a solver which hand of the clock it reads.
         if (/^get(UTC)?(Hours|Minutes|Seconds|Day|Date|Month|FullYear)$/.test(last)) return [ANY_NAME, last];
         const { gives, owner } = knownCall(last);
-        if (gives === 'number' || /^(String|Boolean|JSON\.parse|RED\.util\.cloneMessage)$/.test(name))
+        if (
+          gives === 'number' ||
+          this.functions.has(name) ||
+          /^(String|Boolean|JSON\.parse|RED\.util\.cloneMessage)$/.test(name)
+        )
           return of(first);
         const receiver = namedMember(node.callee)?.object;
         if (gives === 'item') return [...of(receiver), ANY_NAME];
