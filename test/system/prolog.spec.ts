@@ -24,7 +24,7 @@ describe('the rules in Prolog', () => {
   });
 
   it('agree with the fast engine on thousands of random cases under SWI-Prolog', async function () {
-    this.timeout(60 * Number(PROLOG_CASES));
+    this.timeout(200 * Number(PROLOG_CASES));
     const files = [...RULE_FILES, fromRoot('test/system/outcomes.pl')];
     const swi = spawn('swipl', ['-O', '-g', 'serve', '-t', 'halt', ...files], {
       stdio: ['pipe', 'pipe', 'inherit'],

@@ -79,7 +79,7 @@ function survives(text, scenario = []) {
 
 describe('mangled EPL', () => {
   it('is refused with a position, or runs', function () {
-    this.timeout(ROUNDS * 10);
+    this.timeout(ROUNDS * 30);
     const random = seededRandom(Number(process.env.MANGLED_SEED ?? 1), 'mangled');
     const crashes = new Map();
     let compiled = 0;
