@@ -199,6 +199,8 @@ export class MessageTracer {
       const context = contextOf(node, within);
       this.read(this.started(node, context), msg, context);
     }
+    // The last node is the furthest from the source.
+    findings.prefer(queue.at(-1)?.guard ?? []);
     this.fanOut.set(source.id, Math.max(this.fanOut.get(source.id) ?? 0, queue.length));
   }
 }

@@ -79,6 +79,11 @@ const SOURCES = [
   check('running', 'msg.payload.run === true'),
   node('heat', 'telegram command', { command: '/heat' }, ['eco'], []),
   check('eco', "msg.payload.content.trim() === 'eco'"),
+  mqtt('probe', 'probe', 'sane'),
+  fn('sane', 'if (msg.payload.error) return; if (msg.payload.celsius < -100) return; return msg;', [
+    'past sane',
+  ]),
+  debug('past sane'),
   node('sun', 'acme-sun', {}, [], ['heard']),
   debug('heard'),
 ];

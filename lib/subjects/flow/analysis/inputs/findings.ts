@@ -1,5 +1,6 @@
 // What the operations of a flow give away about its inputs.
 import type { Json } from '../../../../base/input/json';
+import { groupBy } from '../../../../base/structures/groups';
 import { MIRRORED, OPPOSITE, type Comparison } from '../../../../kernel/subject/hints';
 import type { Moment } from '../../../../kernel/subject/world';
 import { comparisonOf, OPERATORS } from '../operators';
@@ -94,6 +95,13 @@ export class Findings {
 
   expect(value: Value, sample: Json, certainty: number = CERTAINTY.typed): void {
     for (const shape of this.shapesOf(value)) shape.suggest(sample, certainty);
+  }
+
+  /** Makes the examples pass these tests, unless they are to pass others. */
+  prefer(terms: InputTerm[]): void {
+    const shapeOf = ({ input, path }: InputTerm): Shape =>
+      (this.inputs[input] as InputFindings).shape.at(path);
+    for (const [shape, own] of groupBy(terms, shapeOf)) shape.passing ??= own;
   }
 
   /** Notes something else that the flow is ready to find there. Undefined: that the field is missing. */

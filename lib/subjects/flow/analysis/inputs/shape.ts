@@ -1,6 +1,8 @@
 import { isJsonObject, type Json } from '../../../../base/input/json';
+import { meets } from '../../../../generate/aim/compare';
+import { meeting } from './form';
 import type { Samples } from './samples';
-import { ANY } from './values';
+import { ANY, type InputTerm } from './values';
 
 /** How surely a sample has the type that a field needs. */
 export const CERTAINTY = { read: 0, guessed: 1, typed: 2, compared: 3 } as const;
@@ -33,6 +35,8 @@ export class Shape {
   isCode = false;
   /** A setting that the flow compares it with, whose value it gets. */
   twin?: Shape;
+  /** What it must meet for a message to go furthest. */
+  passing?: InputTerm[];
   private chosen?: Json;
   private sample: Json = 1;
   private certainty = -1;
@@ -81,7 +85,9 @@ export class Shape {
     const isWhole = isList && !this.encoding && (typeof sample === 'string' || sample === SAMPLE_BYTES);
     if (this.twin && members.size === 0 && this.certainty < CERTAINTY.compared)
       return (this.twin.chosen ??= this.twin.leaf(samples, name));
-    if (members.size === 0 || isWhole) return (this.chosen ??= this.leaf(samples, name));
+    const mustLack = this.passing?.some(({ isLoose, value }) => isLoose && value === false);
+    if (mustLack && (members.size === 0 || /err/i.test(name))) return false;
+    if (members.size === 0 || isWhole) return (this.chosen ??= this.passingLeaf(samples, name));
     const example = (key: string, member: Shape): Json =>
       member.example(samples, VAGUE_NAME.test(key) ? name : key);
     if (!isList) return Object.fromEntries([...members].map(([key, member]) => [key, example(key, member)]));
@@ -89,6 +95,18 @@ export class Shape {
     const filler = (): Shape => (first.members.size > 0 && !this.encoding ? first : new Shape());
     const length = Math.max(...[...members.keys()].map(Number)) + 1;
     return Array.from({ length }, (_, index) => example('0', members.get(String(index)) ?? filler()));
+  }
+
+  private passingLeaf(samples: Samples, name: string): Json {
+    const terms = this.passing?.filter(({ isLoose }) => !isLoose) ?? [];
+    if (terms.length === 0) return this.leaf(samples, name);
+    const isRange = terms.every(({ operator, value }) => operator !== '=' && typeof value === 'number');
+    const candidates = [isRange ? samples.number(name) : this.leaf(samples, name), ...terms.map(meeting)];
+    const fits = (value: Json): boolean => terms.every((term) => meets(value, term));
+    return (
+      candidates.find((value) => typeof value === typeof terms[0]?.value && fits(value)) ??
+      this.leaf(samples, name)
+    );
   }
 
   private leaf(samples: Samples, name: string): Json {
