@@ -5,6 +5,7 @@ import type { HintContext, WayIn } from '../analysis/inputs/context';
 import { withPart, type InputForm } from '../analysis/inputs/form';
 import { SAMPLE_BYTES } from '../analysis/inputs/shape';
 import { memberOf, object, withMember, type Value } from '../analysis/inputs/values';
+import { numberIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 
 export const ANY_PAYLOAD: Slot[] = [{ path: ['payload'] }];
@@ -49,7 +50,7 @@ export function choiceWay(node: FlowNode, choices: Json[], others?: Value): WayI
 /** The nearest number that a slot allows. */
 export function inRange(value: Json | undefined, { min = -Infinity, max = Infinity, step }: Slot): number {
   const base = Number.isFinite(min) ? min : 0;
-  const number = Math.min(Math.max(Number(value) || 0, min), max);
+  const number = Math.min(Math.max(numberIn(value) ?? Number(value === true), min), max);
   return step ? Number((base + Math.floor((number - base) / step + 1e-9) * step).toPrecision(12)) : number;
 }
 

@@ -23,7 +23,7 @@ export function readWorld(
 ): FlowWorld {
   const reading = { ...known, roles: new Roles(plan, context) };
   const { findings, memory, fanOut } = new MessageTracer(reading, new MessageTracer(reading));
-  const { inputs, conditions } = describeInputs(findings, plan);
+  const { inputs, conditions } = describeInputs(findings, memory, plan);
   const ascending = (numbers: Set<number>): number[] => [...numbers].sort((one, other) => one - other);
   const world: World = {
     inputs,

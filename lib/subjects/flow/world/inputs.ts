@@ -7,6 +7,7 @@ import { meeting, partAt, withPart, type InputDraft } from '../analysis/inputs/f
 import { Samples } from '../analysis/inputs/samples';
 import { keyOf } from '../analysis/inputs/shape';
 import type { FlowPlan } from '../plan';
+import type { Memory } from './memory';
 
 const MAX_OTHERS = 48;
 
@@ -14,12 +15,17 @@ const distinct = <Item>(items: Item[]): Item[] => [
   ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
 ];
 
-export function describeInputs(findings: Findings, plan: FlowPlan): Pick<World, 'inputs' | 'conditions'> {
+export function describeInputs(
+  findings: Findings,
+  memory: Memory,
+  plan: FlowPlan,
+): Pick<World, 'inputs' | 'conditions'> {
   const samples = new Samples(findings.constants);
   for (const { form, shape } of findings.inputs) shape.assume(form.usual ?? null);
   const drafts = new Map<string, InputDraft>();
   for (const found of findings.inputs) {
     const { form, shape } = found;
+    if (memory.writes(form.id)) continue;
     // No data can stand for a module in the global context.
     if (form.kind === 'context' && [...shape.parts()].some(([, { isCode }]) => isCode)) continue;
     const draft = draftOf(found, samples, plan);

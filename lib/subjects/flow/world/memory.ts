@@ -42,6 +42,11 @@ export class Memory {
     return this.written.size > 0;
   }
 
+  /** By the id of an input's form. A key that a message names is found to be written only late. */
+  writes(id: string): boolean {
+    return this.written.has(id);
+  }
+
   read(scope: ContextScope, key: string, node: FlowNode, within: FlowNode[], context: HintContext): Value {
     const place = placeOf(scope, key, node, within);
     const { id, name, rest } = place;

@@ -8,6 +8,7 @@ const MAX_OVERHEARD = 64;
 /** The topics that a flow tells apart, from the tests that an earlier reading found. */
 export class Topics {
   private readonly byNode = new Map<string, TopicTest[]>();
+  private readonly askers = new Set<string>();
   private readonly published = new Set<string>();
 
   constructor(private readonly earlier?: InputFindings[]) {
@@ -19,9 +20,14 @@ export class Topics {
     }
   }
 
+  wereAskedFor(nodeId: string): boolean {
+    return this.askers.has(nodeId);
+  }
+
   /** Undefined stands for any topic, or none. A subscriber also hears what is published for the others. */
   of(nodeId: string, filter?: string): (string | undefined)[] {
     if (filter !== undefined && !/[+#]/.test(filter)) return [filter];
+    this.askers.add(nodeId);
     if (!this.earlier) return [undefined];
     const own = topicsFor(filter, this.byNode.get(nodeId) ?? []);
     const overheard = filter ? [...this.published].filter((topic) => topicMatches(filter, topic)) : [];

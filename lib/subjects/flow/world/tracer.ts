@@ -58,7 +58,7 @@ export class MessageTracer {
   /** `earlier` tells which topics the flow tells apart, and which context it writes. */
   constructor(
     private readonly reading: Reading,
-    earlier?: MessageTracer,
+    private readonly earlier?: MessageTracer,
   ) {
     const { live } = reading.roles.map;
     this.variables = new Variables(live);
@@ -80,7 +80,10 @@ export class MessageTracer {
       for (const within of readAtStart || ways ? roles.placesOf(saved) : []) {
         this.follow(saved, within, (node, context) => {
           readAtStart?.(node, context);
-          ways?.(node, context).forEach(context.enter);
+          const found = ways?.(node, context) ?? [];
+          // A first reading only has to follow the messages whose topics are open.
+          if (this.earlier || this.topics.wereAskedFor(node.id)) found.forEach(context.enter);
+          else for (const { form } of found) this.findings.input(form);
         });
       }
     }

@@ -54,7 +54,68 @@ const HOME = [
   home('arrival', 'ha-zone', { version: 2, entities: ['person.ann'], zones: ['zone.work'], event: 'enter' }, [
     'there',
   ]),
-  ['scanned', 'rung', 'there'].map(debug),
+  {
+    id: 'feeder',
+    type: 'ha-entity-config',
+    server: 'home',
+    version: 6,
+    entityType: 'button',
+    haConfig: [{ property: 'name', value: 'Feed cat' }],
+  },
+  node('feed', 'ha-button', { version: 0, entityConfig: 'feeder', outputProperties: [] }, ['fed']),
+  home(
+    'cube',
+    'ha-device',
+    {
+      version: 1,
+      deviceType: 'trigger',
+      device: 'c',
+      event: { device_id: 'c', type: 'shake' },
+      capabilities: [],
+      outputProperties: [],
+    },
+    ['shaken'],
+  ),
+  home(
+    'bins',
+    'ha-events-calendar',
+    {
+      version: 0,
+      entityId: 'calendar.bins',
+      eventType: 'start',
+      offset: '0',
+      offsetType: 'num',
+      offsetUnits: 'minutes',
+      outputProperties: [],
+    },
+    ['due'],
+  ),
+  node('look', 'inject', { payloadType: 'date' }, ['weak', 'summary']),
+  home(
+    'weak',
+    'ha-get-entities',
+    {
+      version: 0,
+      rules: [
+        { property: 'entity_id', logic: 'is', value: '_battery$', valueType: 're' },
+        { property: 'state', logic: 'lt', value: '20', valueType: 'num' },
+      ],
+      output_type: 'split',
+    },
+    ['listed'],
+  ),
+  home(
+    'summary',
+    'api-render-template',
+    {
+      version: 0,
+      template: '{{ expand("group.all") }}',
+      resultsLocation: 'payload',
+      resultsLocationType: 'msg',
+    },
+    ['rendered'],
+  ),
+  ['scanned', 'rung', 'there', 'fed', 'shaken', 'due', 'listed', 'rendered'].map(debug),
 ];
 const SOURCES = [
   mqtt('air', 'room/air', 'warm'),
@@ -102,6 +163,8 @@ const ASKED = [
     'mode',
     "(flow.set('own', 1), flow.get('own'), global.get('given'), global.get('mode') === env.get('MODE') || global.get('mode') === 'away')",
   ),
+  inject('named', 'keep', { topic: 'kept' }),
+  fn('keep', "flow.set(msg.topic, 1); flow.get('kept');", []),
   fn('forgotten', 'return msg;', ['after']),
   debug('after'),
 ];
