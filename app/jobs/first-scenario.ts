@@ -9,9 +9,8 @@ import type { WorkerPool } from '../../lib/kernel/workers/pool';
 
 /** In messages, about. */
 const MOST_WORK = 5000;
-const MOST_RUNS = 40;
-/** After this many, an error costs every input that leads to it, so that a large flow needs few runs. */
-const CAREFUL_RUNS = 6;
+/** After `careful` runs, an error costs every input that leads to it. After `patient`, it costs all that follow. */
+const RUNS = { careful: 6, patient: 24, most: 60 };
 
 export interface FirstScenario extends Starter {
   /** What was taken out so that the rest passes, each with the reason. */
@@ -76,8 +75,9 @@ class Draft {
   async settle(): Promise<RunResult> {
     for (;;) {
       const result = await this.try(this.lines());
-      if (this.runs >= MOST_RUNS) return result;
-      const avoided = result.errors.filter((error) => this.avoid(error));
+      if (this.runs >= RUNS.most) return result;
+      // Two errors may have one cause, so all are traced before anything is taken out.
+      const avoided = result.errors.map((error) => this.remedyFor(error)).filter((remedy) => remedy());
       const objection = objectionTo(result);
       if (avoided.length === 0 && !(objection !== undefined && (await this.overcome(objection))))
         return result;
@@ -89,19 +89,18 @@ class Draft {
     return this.run(lines);
   }
 
-  private avoid({ element, time, place, message }: RunError): boolean {
+  private remedyFor({ element, time, place, message }: RunError): () => boolean {
     const reason = `${place} failed: ${message.split('\n')[0]}`;
     const earlier = this.inputs.filter(({ line }) => line.time <= time);
     const leading = earlier.filter(({ reaches }) => reaches.has(element));
     const starting = this.selfStarting.filter(({ reaches }) => reaches.includes(element));
-    const isAtOnce = leading.at(-1)?.line.time === time;
-    if (!isAtOnce && starting.length > 0) return this.silence(starting, reason);
-    if (this.runs > CAREFUL_RUNS && leading.length > 0)
-      return this.drop(
-        this.inputs.filter(({ reaches }) => reaches.has(element)),
-        reason,
-      );
-    return this.drop((leading.length > 0 ? leading : earlier).slice(-1), reason);
+    if (leading.at(-1)?.line.time !== time && starting.length > 0)
+      return () => this.silence(starting, reason);
+    const isHasty = this.runs > RUNS.careful && leading.length > 0;
+    const culprits = isHasty
+      ? this.inputs.filter(({ reaches }) => reaches.has(element))
+      : (leading.length > 0 ? leading : earlier).slice(-1);
+    return () => this.drop(culprits, reason);
   }
 
   /** For what has no time or place: it shortens the wait, or looks for the first input that brings it about. */
@@ -123,17 +122,19 @@ class Draft {
       else good = middle;
     }
     return bad > 0
-      ? this.drop(this.inputs.slice(bad - 1, bad), objection)
+      ? this.drop(this.inputs.slice(bad - 1, this.runs > RUNS.patient ? undefined : bad), objection)
       : this.silence(this.selfStarting, objection);
   }
 
-  private drop(inputs: TimedInput[], reason: string): boolean {
+  private drop(culprits: TimedInput[], reason: string): boolean {
+    const inputs = culprits.filter((input) => this.inputs.includes(input));
     this.inputs = this.inputs.filter((input) => !inputs.includes(input));
     for (const { line } of inputs) this.leftOut.push(`the input of ${line.comment}, as ${reason}`);
     return inputs.length > 0;
   }
 
-  private silence(entries: Entry[], reason: string): boolean {
+  private silence(culprits: Entry[], reason: string): boolean {
+    const entries = culprits.filter((entry) => this.selfStarting.includes(entry));
     this.selfStarting = this.selfStarting.filter((entry) => !entries.includes(entry));
     for (const { channel } of entries) {
       this.opening.push({

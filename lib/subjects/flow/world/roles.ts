@@ -9,6 +9,7 @@ import { nodeTypeOf } from '../node-types';
 import type { NodeType, SourceSupport } from '../node-types/node-type';
 import { anyMessage } from '../settings/inputs';
 import type { FlowPlan } from '../plan';
+import { loopFinder } from './loops';
 import { readStandIn, standInWays } from './stand-ins';
 
 const MAX_INSTANCES = 50;
@@ -29,6 +30,7 @@ export class Roles {
   /** The ids of the nodes that a wire or a link leads to. */
   readonly fed = new Set<string>();
   private readonly standInTypes: Set<string>;
+  private readonly isOnLoop: (node: FlowNode) => boolean;
   private readonly catchers: FlowNode[];
   /** The `link in` nodes that a tab which is not under test sends to. */
   private readonly entrances = new Set<string>();
@@ -44,6 +46,7 @@ export class Roles {
       context,
     );
     this.connections = findConnections(this.map);
+    this.isOnLoop = loopFinder(this.map, this.connections);
     for (const ports of this.connections.values())
       for (const { target } of [...ports.values()].flat())
         if (typeof target !== 'number') this.fed.add(target.id);
@@ -83,9 +86,11 @@ export class Roles {
     const ports = [...(this.connections.get(node.id)?.keys() ?? [])].sort((one, other) => one - other);
     const choice = plan.options.nodes?.[node.type];
     if (this.isStandIn(node) || choice === 'pass') {
-      const sends = !this.fed.has(node.id) || source?.isScheduler || SENDS_BY_ITSELF.test(node.type);
+      const loops = choice !== 'pass' && this.fed.has(node.id) && this.isOnLoop(node);
+      const sends = loops || !this.fed.has(node.id) || source?.isScheduler || SENDS_BY_ITSELF.test(node.type);
       return {
-        read: choice === 'pass' ? undefined : (_, msg, context) => readStandIn(node, ports, msg, context),
+        read:
+          choice === 'pass' ? undefined : (_, msg, context) => readStandIn(node, ports, loops, msg, context),
         ways: sends
           ? (_, context) =>
               standInWays(

@@ -57,8 +57,21 @@ function has(msg: Value, key: string, shape: Shape, findings: Findings): boolean
   return isSet && !(shape.isTelling && value.some(({ kind }) => kind === 'clock'));
 }
 
-/** The value of the reply has the properties for each output, under its number. */
-export function readStandIn(node: FlowNode, ports: number[], msg: Value, context: HintContext): void {
+/**
+ * A stand-in passes messages on. If they would come back to it, it is more likely a device that is set and reports,
+ * so it answers with nothing.
+ */
+export function readStandIn(
+  node: FlowNode,
+  ports: number[],
+  loops: boolean,
+  msg: Value,
+  context: HintContext,
+): void {
+  if (loops) {
+    context.ask(replyForm(node, { line: () => ({ reply: [null] }), slots: [], error: 'failed' }));
+    return;
+  }
   const { findings } = context;
   const [first] = ports;
   if (first === undefined) return;

@@ -165,6 +165,10 @@ const ASKED = [
   ),
   inject('named', 'keep', { topic: 'kept' }),
   fn('keep', "flow.set(msg.topic, 1); flow.get('kept');", []),
+  inject('set', 'lamp'),
+  node('lamp', 'acme-lamp', {}, ['echo']),
+  fn('echo', 'return msg;', ['lamp', 'lit']),
+  debug('lit'),
   fn('forgotten', 'return msg;', ['after']),
   debug('after'),
 ];
@@ -192,6 +196,7 @@ describe("a flow's world", () => {
     const { lines } = await flow.pool.ask('starter');
     const run = await flow.pool.run({ scenario: scenarioOf(lines), settings, coverage: 'goals' });
     const missed = nodes.filter(({ id, type }) => type === 'debug' && !run.reached.includes(`node:${id}`));
+    assert.deepEqual(run.failures, []);
     assert.deepEqual([missed.map(({ id }) => id), run.errors, run.unchecked], [['after'], [], []]);
     assert.deepEqual(
       run.warnings.filter((warning) => !warning.startsWith('stand-ins')),
