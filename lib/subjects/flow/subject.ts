@@ -33,9 +33,10 @@ import { entriesOf } from './dependencies/focus/entries';
 import { hintsIn, readWorld, type FlowWorld } from './world';
 import { partsOf, platformOf } from './dependencies/parts';
 import { visibleMessage } from './mocks/mock';
-import { applyMutant, instrumentFlow, listFlowMutants, type MutationContext } from './mutants';
+import { applyMutant, instrumentFlow, listFlowMutants, mutantLister, type MutationContext } from './mutants';
 import { mapFlow } from './model/flow-map';
 import type { NodePack } from './runtime/node-pack';
+import type { FlowNode } from './model/flow-node';
 import type { FlowOptions } from './model/options';
 import { FlowPlan } from './plan';
 import { namedParts } from './plan/named-parts';
@@ -166,7 +167,7 @@ class FlowSubject implements Subject {
 
   readonly capabilities: Capabilities = {
     placeOfChannel: (channel) => this.placeOfChannel(channel),
-    watch: (ids) => (request, observer) => this.run(request, observer, { watch: this.startWatch(ids) }),
+    watch: (ids) => (request, observer) => this.run(request, observer, { ids }),
     narrow: (...how) => this.narrow(...how),
     coverageGoals: () => coverageGoals(this.plan, this.mutationContext),
     starter: () => starterFor(this.plan, this.world()),
@@ -191,13 +192,14 @@ class FlowSubject implements Subject {
   run(
     request: SubjectRun,
     observer: RunObserver,
-    { slice, watch }: { slice?: Slice; watch?: FlowWatch } = {},
+    { slice, ids }: { slice?: Slice; ids?: string[] } = {},
   ): Promise<WatchedOutcome> {
     const { mutant, coverage } = request;
     const scope = scopeOf(request, this.plan, this.focuses);
     const original = (scope.part ?? slice ?? this.plan).flow;
     const edited = mutant ? applyMutant(original, mutant) : original;
     const flow = scope.part?.prune(edited) ?? edited;
+    const watch = ids && this.startWatch(ids, original);
     const covered = instrumentFlow(flow, { coverage: coverage === 'mutants' || watch !== undefined });
     const watched = watch?.instrument(covered) ?? covered;
     const clues = request.clues
@@ -260,10 +262,12 @@ class FlowSubject implements Subject {
     return { world: { ...world, conditions: [...world.conditions, ...onSecrets] }, pace };
   }
 
-  private startWatch(ids: string[]): FlowWatch {
-    // A watch would work out a mutant's value from a placeholder, and not from the secret.
-    const watchable = (): Mutant[] =>
-      this.mutants().mutants.filter(({ element }) => !this.masked.holders.has(element));
+  private startWatch(ids: string[], running: FlowNode[]): FlowWatch {
+    const watchable = (): ((nodeId: string) => Mutant[]) => {
+      const list = mutantLister(this.plan.flow, this.mutationContext);
+      // A watch would work out a mutant's value from a placeholder, and not from the secret.
+      return (id) => (this.masked.holders.has(id) ? [] : list(id, { sources: {}, mutants: [] }).mutants);
+    };
     this.watchPlan ??= new WatchPlan(this.plan.flow, watchable(), {
       jsonata: (expression, original) =>
         jsonataTerm(
@@ -271,7 +275,7 @@ class FlowSubject implements Subject {
           original === undefined ? undefined : this.parseJsonata(original),
         ),
     });
-    return new FlowWatch(this.watchPlan, ids, this.util);
+    return new FlowWatch(this.watchPlan, this.watchPlan.find(ids, running), this.util);
   }
 
   private parseJsonata(expression: string): ParsedJsonata {

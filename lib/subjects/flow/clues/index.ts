@@ -22,6 +22,7 @@ interface NodePlan {
 
 /** Kept for as long as the node is, so the places of a mutant are soon forgotten. */
 const plans = new WeakMap<FlowNode, NodePlan>();
+const instrumented = new WeakMap<FlowNode, FlowNode>();
 
 function planOf(node: FlowNode): NodePlan {
   let plan = plans.get(node);
@@ -60,7 +61,11 @@ export class FlowClues {
   instrument(covered: FlowNode[], watching: (nodeId: string) => Marks | undefined): FlowNode[] {
     return covered.map((node) => {
       const code = nodeTypeOf(node).code && this.planOf(node.id)?.code;
-      return code ? { ...node, func: code.code(watching(node.id)) } : node;
+      if (!code) return node;
+      const func = code.code(watching(node.id));
+      // What is worked out later for a node is kept by its identity.
+      if (instrumented.get(node)?.func !== func) instrumented.set(node, { ...node, func });
+      return instrumented.get(node) as FlowNode;
     });
   }
 

@@ -27,19 +27,29 @@ const [withCoverage, withLoopsCounted] = [instrumenter(true), instrumenter(false
 
 /** Every mutant of a flow, in the order of its nodes. docs/reference/flow-mutants.md lists the operators. */
 export function listFlowMutants(flow: FlowNode[], context: MutationContext): MutantList {
+  const list: MutantList = { sources: {}, mutants: [] };
+  const addMutantsOf = mutantLister(flow, context);
+  for (const id of mapFlow(flow, context).live.keys()) addMutantsOf(id, list);
+  return list;
+}
+
+/** Adds the mutants of one node to a list. Their ids do not depend on which other nodes were asked for. */
+export function mutantLister(
+  flow: FlowNode[],
+  context: MutationContext,
+): (nodeId: string, list: MutantList) => MutantList {
   const map = mapFlow(flow, context);
   const names = nameNodes(map);
   const wiring = new Wiring(map, names);
   const observed = new Set([...map.live.values()].map((node) => nodeTypeOf(node).ties?.observes));
-  const uniqueId = disambiguator((seed, count) => digest(`${seed} ${count}`));
   const uniquePath = disambiguator((path, count) =>
     count === 0 ? path : path.replace('/', `/${count + 1} `),
   );
-  const list: MutantList = { sources: {}, mutants: [] };
 
-  for (const node of map.live.values()) {
-    const name = names.get(node.id);
-    if (!name || map.isHarness(node)) continue;
+  return (nodeId, list) => {
+    const [node, name] = [map.live.get(nodeId), names.get(nodeId)];
+    if (!node || !name || map.isHarness(node)) return list;
+    const uniqueId = disambiguator((seed, count) => digest(`${seed} ${count}`));
     const lines = [wiring.heading(node), ...settingLines(node, map, wiring), wiring.outputs(node)];
     const shown = lines.filter(({ text }) => text !== '');
     const files: SourceFile[] = [
@@ -60,8 +70,8 @@ export function listFlowMutants(flow: FlowNode[], context: MutationContext): Mut
         list.mutants.push(toMutant(mutation, { id, likeness, place: name.place, element: node.id, source }));
       }
     }
-  }
-  return list;
+    return list;
+  };
 }
 
 /** A node's settings, a line each, with their mutations. */

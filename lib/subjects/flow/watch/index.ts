@@ -27,7 +27,6 @@ const QUOTES_CODE = /\(line \d|line \d+\)|__shakedown/;
 export class FlowWatch {
   readonly selfWatching: SelfWatching;
   private readonly tallies: Tallies;
-  private readonly mutants: Mutant[];
   private readonly nodes = new Map<string, WatchedNode>();
   private readonly counts = new Map<string, number>();
   private readonly visits = new Map<LiveNode, Visit>();
@@ -35,21 +34,17 @@ export class FlowWatch {
 
   constructor(
     private readonly plan: WatchPlan,
-    ids: string[],
+    private readonly mutants: Mutant[],
     private readonly util: Pick<Util, 'evaluateNodeProperty'>,
   ) {
-    this.tallies = new Tallies(ids);
-    this.mutants = ids.flatMap((id) => plan.mutants.get(id) ?? []);
+    this.tallies = new Tallies(mutants.map(({ id }) => id));
     this.selfWatching = new SelfWatching(this.mutants);
     for (const { element } of this.mutants) this.nodes.set(element, plan.of(element));
   }
 
   /** `covered` is `flow` with the calls that report coverage. */
   instrument(covered: FlowNode[]): FlowNode[] {
-    return covered.map((node) => {
-      const code = this.nodes.get(node.id)?.code;
-      return code ? { ...node, ...code } : node;
-    });
+    return covered.map((node) => this.nodes.get(node.id)?.instrument?.(node) ?? node);
   }
 
   marksOf(nodeId: string): WatchedNode['marks'] {
@@ -118,7 +113,7 @@ export class FlowWatch {
     const visits = points?.reduce((sum, point) => sum + times(point), 0);
     if (visits !== undefined) return { reached: visits, changed: visits };
     // What is left of a function node's mutants is in its On Start code.
-    return node?.code && operator !== 'BypassNode' ? { reached: 1, changed: 1 } : undefined;
+    return node?.instrument && operator !== 'BypassNode' ? { reached: 1, changed: 1 } : undefined;
   }
 
   private focus(visit: Visit, msg: Message, time = visit.time): Visit {

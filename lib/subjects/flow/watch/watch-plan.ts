@@ -3,7 +3,7 @@ import { attempt } from '../analysis/terms/term';
 import type { CodeWatch } from '../languages/javascript/watch';
 import type { CodeSite } from '../languages/javascript/watch/sites';
 import { applyMutant, type Edit } from '../model/edits';
-import { addTo } from '../../../base/structures/groups';
+import { memoizedWeakly } from '../../../base/structures/memo';
 import type { FlowNode } from '../model/flow-node';
 import { nodeTypeOf } from '../node-types';
 import type { SourceSupport } from '../node-types/node-type';
@@ -15,8 +15,8 @@ const FILLED_AT_DEPLOY = /"\$(\{[^"]+\}|\([^"]+\))"/;
 export interface WatchedNode {
   /** The mutants that are judged by their values. The others are known only by how often their place is reached. */
   judged: Set<string>;
-  /** A function node's code, with the calls that watch it. */
-  code?: CodeWatch['code'];
+  /** Gives a function node the calls that watch it. */
+  instrument?(covered: FlowNode): FlowNode;
   marks?: CodeWatch['marks'];
   settings?: NodeWatch;
   whenPressed?: SourceSupport['whenPressed'];
@@ -24,7 +24,7 @@ export interface WatchedNode {
 
 /** How to watch each mutant of a flow. A node is worked out when it is first asked for, and then kept. */
 export class WatchPlan {
-  readonly mutants = new Map<string, Mutant>();
+  private readonly mutants = new Map<string, Mutant>();
   readonly sites: CodeSite[] = [];
   private readonly nodes: Map<string, FlowNode>;
   private readonly byElement = new Map<string, Mutant[]>();
@@ -32,14 +32,30 @@ export class WatchPlan {
 
   constructor(
     flow: FlowNode[],
-    mutants: Mutant[],
+    private readonly list: (nodeId: string) => Mutant[],
     private readonly tools: WatchTools,
   ) {
     this.nodes = new Map(flow.map((node) => [node.id, node]));
-    for (const mutant of mutants.filter(({ invalid }) => invalid === undefined)) {
-      this.mutants.set(mutant.id, mutant);
-      addTo(this.byElement, mutant.element, mutant);
-    }
+  }
+
+  /** Those of the ids that belong to the running nodes. The mutants of the other nodes are never listed. */
+  find(ids: string[], running: FlowNode[]): Mutant[] {
+    const elements = new Set(running.map(({ id }) => id));
+    const unlisted = elements.values();
+    return ids.flatMap((id) => {
+      for (let next; !this.mutants.has(id) && !(next = unlisted.next()).done;) this.mutantsOf(next.value);
+      const mutant = this.mutants.get(id);
+      return mutant && elements.has(mutant.element) ? mutant : [];
+    });
+  }
+
+  private mutantsOf(nodeId: string): Mutant[] {
+    let own = this.byElement.get(nodeId);
+    if (own) return own;
+    own = this.list(nodeId).filter(({ invalid }) => invalid === undefined);
+    this.byElement.set(nodeId, own);
+    for (const mutant of own) this.mutants.set(mutant.id, mutant);
+    return own;
   }
 
   of(nodeId: string): WatchedNode {
@@ -50,11 +66,12 @@ export class WatchPlan {
 
   private plan(node: FlowNode | undefined): WatchedNode {
     if (!node) return { judged: new Set() };
-    const own = this.byElement.get(node.id) ?? [];
+    const own = this.mutantsOf(node.id);
     const { code, watch, source } = nodeTypeOf(node);
     if (code) {
       const watched = code.watch(node, own, (site) => this.sites.push(site) - 1);
-      return { judged: new Set(watched.judged), code: watched.code, marks: watched.marks };
+      const instrument = memoizedWeakly((covered: FlowNode) => ({ ...covered, ...watched.code }));
+      return { judged: new Set(watched.judged), instrument, marks: watched.marks };
     }
     const canWatch = watch && !FILLED_AT_DEPLOY.test(JSON.stringify(node));
     const mutants = (): SettingsMutant[] => own.map((mutant) => settingsMutant(node, mutant));

@@ -97,6 +97,11 @@ describe('watching code with side effects', () => {
     bare: 'let a = msg.payload\nmsg.payload > 1 && (a = 0)\nmsg.topic = msg.topic\nif (a) msg.payload = a\nreturn msg',
     stored: 'if ((msg.payload += 1)) return msg;',
     value: 'return { payload: msg.payload || 7, zero: msg.payload * 0 };',
+    passed: 'const sent = []; msg.missing && sent.push(1); return { payload: sent };',
+    taken: 'const sent = []; msg.payload && sent.push(2); return { payload: sent };',
+    clock: 'const now = new Date(); return { payload: now.getHours() < 7 && new Date(0).getDay() > 1 };',
+    known: 'const seen = new Set([3]); return { payload: seen.has(msg.payload) ? `${msg.payload % 2}` : 0 };',
+    quoted: 'try { (msg.payload || 1).split(); } catch ({ message }) { return { payload: message }; }',
     same: 'if (msg.payload > 0) { msg.payload = 3; } return msg;',
   };
   const flow = flowOf(
@@ -132,6 +137,13 @@ describe('watching code with side effects', () => {
     assert.equal(of('`msg.payload || 7` became `msg.payload || 8`').changed, 0);
     assert.equal(of('`{ msg.payload = 3; }` became `{}`').changed, 0);
   });
+
+  it('judges a call that a short circuit passes by, and reads dates and sets', () => {
+    assert.equal(of('`msg.missing && sent.push(1)` became `false`').changed, 0);
+    assert.equal(of('`msg.payload && sent.push(2)` became `false`').changed, 1);
+    assert.equal(of('clock: `< 7` became `<= 7`').changed, 0);
+    assert.equal(of('`seen.has(msg.payload)` became `true`').changed, 0);
+  });
 });
 
 describe('watching a change node whose rule stores what is there', () => {
@@ -149,5 +161,32 @@ describe('watching a change node whose rule stores what is there', () => {
   it('counts the loss of its wire as a change, and not the loss of the rule', () => {
     assert.equal(of('the wire to `out` was dropped').changed, 1);
     assert.equal(of('was removed').changed, 0);
+  });
+});
+
+describe('watching nodes that let a message through as it is', () => {
+  const translate = (from, fromt, to, tot) => ({
+    t: 'change',
+    p: 'payload',
+    pt: 'msg',
+    from,
+    fromt,
+    to,
+    tot,
+  });
+  const rules = [translate('true', 'bool', 'ON', 'str'), translate('0', 'num', 'false', 'bool')];
+  const flow = flowOf(
+    node('in', 'some device', {}, ['words', 'gate']),
+    node('words', 'change', { rules }, ['out']),
+    node('gate', 'switch', { property: 'payload', rules: [{ t: 'nnull' }] }, ['out']),
+    node('out', 'debug', { complete: 'true' }),
+  );
+  const lines = [true, 7, 'true story'].map((payload, time) => ({ time, channel: 'in', data: { payload } }));
+  const { of } = watchResultsOf(subjectOf(flow), scenarioOf(lines));
+
+  it('counts only the messages that a rule or the node makes a difference to', () => {
+    assert.equal(of('words: messages passed straight').changed, 2);
+    assert.equal(of('replace 0 with false` was removed').changed, 0);
+    assert.equal(of('gate: messages passed straight').changed, 0);
   });
 });

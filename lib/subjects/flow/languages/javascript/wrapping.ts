@@ -7,7 +7,10 @@ import { childrenOf, isFunction, type Syntax } from './syntax';
 export type Variables = (name: string) => unknown;
 
 /** Whether a call around the expression leaves its meaning alone. It would not for a target, a callee or a key. */
-export function canWrap(node: AnyNode, syntax: Syntax): boolean {
+export const canWrap = (node: AnyNode, syntax: Syntax): boolean =>
+  isValue(node, syntax) && !isQuoted(node, syntax);
+
+function isValue(node: AnyNode, syntax: Syntax): boolean {
   const parent = syntax.parentOf(node);
   switch (parent?.type) {
     case 'VariableDeclarator':
@@ -18,7 +21,12 @@ export function canWrap(node: AnyNode, syntax: Syntax): boolean {
     case 'NewExpression':
       return node !== parent.callee;
     case 'MemberExpression':
-      return parent.computed && node === parent.property;
+      // A link of an optional chain cannot be taken out of it.
+      return node === parent.property
+        ? parent.computed
+        : /^(Logical|Conditional|Binary)Expression$/.test(node.type);
+    case 'TemplateLiteral':
+      return node.type !== 'TemplateElement';
     case 'Property':
       return (
         node === parent.value && !parent.shorthand && syntax.parentOf(parent)?.type === 'ObjectExpression'

@@ -102,8 +102,9 @@ export const watchSwitch: WatchMaker = (node, mutants, tools) => {
   const routers = mutants
     .filter(({ keys }) => keys.every((key) => ROUTING_SETTINGS.includes(key)))
     .map(({ id, edited }) => ({ id, router: new Router(edited, tools, original) }));
+  const bypasses = mutants.filter(({ operator }) => operator === 'BypassNode');
   return {
-    judged: routers.map(({ id }) => id),
+    judged: [...routers, ...bypasses].map(({ id }) => id),
     sending(sent, visit) {
       if (!Array.isArray(sent) || (node.repair && 'parts' in visit.msg)) return;
       const expected = attempt(() => original.route(visit), undefined);
@@ -113,6 +114,12 @@ export const watchSwitch: WatchMaker = (node, mutants, tools) => {
       const effect = ({ outputs, waits }: ReturnType<Router['route']>): string =>
         `${outputs.filter((output) => wires[output]?.length).join()} ${waits}`;
       const real = effect(expected);
+      // The node renumbers the parts of a sequence.
+      const isStraight =
+        real === effect({ outputs: [0], waits: 0 }) &&
+        node.propertyType !== 'jsonata' &&
+        !('parts' in visit.msg);
+      for (const { id } of bypasses) visit.tallies.of(id)?.judge(() => isStraight);
       for (const rule of original.rules) visit.tallies.noteOperands(rule, visit);
       for (const { id, router } of routers) {
         visit.tallies.of(id)?.judge(

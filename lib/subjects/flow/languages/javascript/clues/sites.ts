@@ -6,7 +6,7 @@ import type { Mark } from '../instrument';
 import { pointKind } from '../points';
 import { isFunction, type Syntax } from '../syntax';
 import { CodeTerms } from '../watch/terms';
-import { canWrap, isQuoted, variableReader, type Variables } from '../wrapping';
+import { canWrap, variableReader, type Variables } from '../wrapping';
 import { constantIn, Origins } from './origins';
 
 /** The variable that holds a `CodeListener`. */
@@ -115,7 +115,7 @@ export class SitePlan {
     for (let host: AnyNode | undefined = node; host; host = syntax.parentOf(host)) {
       if (isFunction(host) || host.type === 'ClassBody') return;
       const kind = isExpression(host) ? undefined : pointKind(host, syntax);
-      if (!kind && !(isExpression(host) && canWrap(host, syntax) && !isQuoted(host, syntax))) continue;
+      if (!kind && !(isExpression(host) && canWrap(host, syntax))) continue;
       const [index, reader] = this.register(places, report, reads);
       const call = `${LISTENER}.hear(${index},0${reader})`;
       // The point's own call has put braces around a statement that stands alone.

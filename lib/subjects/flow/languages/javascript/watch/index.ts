@@ -8,7 +8,7 @@ import { CodeSites, type CodeSite } from './sites';
 
 /** Code that may give names, built-ins or a pattern's last match a meaning that terms do not know. */
 const BENDS_THE_LANGUAGE =
-  /(String|Number|Boolean|Array)\.prototype|Object\.prototype(?!\.hasOwnProperty\.call)|RegExp[.[]|(?<![.\w])with\s*\(|\.stack\b/;
+  /(String|Number|Boolean|Array)\.prototype|Object\.prototype(?!\.(hasOwnProperty|toString)\.call)|RegExp[.[]|(?<![.\w])with\s*\(|\.stack\b/;
 
 export interface CodeWatch {
   judged: string[];

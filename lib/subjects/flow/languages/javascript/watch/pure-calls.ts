@@ -6,9 +6,12 @@ import { knownCall } from '../calls';
 
 const builtInNames = new WeakMap<object, string | undefined>();
 
+const DATE_READER =
+  /^(get(UTC)?(FullYear|Month|Date|Day|Hours|Minutes|Seconds|Milliseconds)|getTime|toISOString)$/;
+
 /** Whether a call by this name may turn out to be pure. `callPurely` has the last word. */
 export const mayBePure = (name: string): boolean =>
-  knownCall(name).pure !== undefined || name === 'get' || name === 'now';
+  knownCall(name).pure !== undefined || /^(get|has|now)$/.test(name) || DATE_READER.test(name);
 
 function builtInName(callee: object): string | undefined {
   if (!builtInNames.has(callee)) {
@@ -27,6 +30,8 @@ export function callPurely(callee: unknown, receiver: unknown, values: unknown[]
   if (callee === Date.now) return apply();
   if (contextObjects.has(receiver as object))
     return callee.name === 'get' && values.length > 0 ? apply() : unknown();
+  if (DATE_READER.test(name) && types.isDate(receiver)) return apply();
+  if ((name === 'has' || name === 'get') && (types.isSet(receiver) || types.isMap(receiver))) return apply();
   const { pure } = knownCall(name);
   if (!pure || types.isProxy(receiver)) return unknown();
   if (name === 'test') {

@@ -25,8 +25,11 @@ function onlyTruthMatters(node: AnyNode, syntax: Syntax): boolean {
   if (parent?.type === 'UnaryExpression') return parent.operator === '!';
   if (parent?.type === 'LogicalExpression')
     return parent.operator !== '??' && onlyTruthMatters(parent, syntax);
-  return isCondition(node, syntax);
+  return parent?.type === 'ExpressionStatement' || isCondition(node, syntax);
 }
+
+const termOf = (node: AnyNode, terms: CodeTerms): CodeTerm | undefined =>
+  terms.of(node) ?? terms.stored(node);
 
 /** Places the mutants of one piece of code. Those that it cannot place are missing from `judged`. */
 export class CodeSites {
@@ -68,36 +71,39 @@ export class CodeSites {
     return path;
   }
 
-  private termOf(node: AnyNode, terms = this.terms): CodeTerm | undefined {
-    return terms.of(node) ?? terms.stored(node);
-  }
-
   private placeEdit(mutant: SpliceMutant, around: AnyNode[]): boolean {
-    const { syntax } = this;
-    const node = around.find(
+    const { syntax, terms } = this;
+    const places = around.filter(
       (each) =>
         each.end - each.start <= LONGEST_EXPRESSION &&
         canWrap(each, syntax) &&
-        (mutant.operator === 'AssignmentOperator' ? this.terms.stored(each) : this.terms.of(each)),
+        // `&&` binds tighter than `||`, so exchanging them regroups the operands around.
+        !(mutant.operator === 'LogicalOperator' && syntax.parentOf(each)?.type === 'LogicalExpression'),
     );
+    const whole = places.find((each) =>
+      mutant.operator === 'AssignmentOperator' ? terms.stored(each) : terms.of(each),
+    );
+    // Behind a later point, coverage says more. With no point, the code has an effect even if it never runs.
+    const point = this.pointBefore(around.at(-1) as AnyNode);
+    const mayPassBy = (each: AnyNode): boolean =>
+      each.type === 'LogicalExpression' && point !== undefined && this.pointBefore(each) === point;
+    const node = whole ?? places.findLast(mayPassBy);
     if (!node) return false;
-    // `&&` binds tighter than `||`, so exchanging them regroups the operands around.
-    if (mutant.operator === 'LogicalOperator' && syntax.parentOf(node)?.type === 'LogicalExpression')
-      return false;
     const edit = { ...mutant, start: mutant.start - node.start, end: mutant.end - node.start };
     const code = `(${spliced(syntax.code.slice(node.start, node.end), edit)})`;
     const parsed = attempt(() => parseExpressionAt(code, 0, { ecmaVersion: 'latest' }), undefined);
-    const term = parsed && this.termOf(parsed, new CodeTerms(code));
+    const term = parsed && termOf(parsed, new CodeTerms(code, !whole));
     if (!term) return false;
     addTo(this.variants, node, { id: mutant.id, term });
     return true;
   }
 
   private markExpression(node: AnyNode): void {
-    const original = this.termOf(node) as CodeTerm;
+    const original = termOf(node, this.terms) ?? (new CodeTerms(this.syntax.code, true).of(node) as CodeTerm);
     const variants = this.variants.get(node) ?? [];
     const effect = onlyTruthMatters(node, this.syntax) ? Boolean : (value: unknown): unknown => value;
     const look = this.callFor(node, (read, tallies) => {
+      if (!variants.some(({ id }) => tallies.of(id))) return;
       const expected = attempt(() => effect(original.value(read)), UNKNOWN);
       tallies.noteOperands(original, read);
       for (const { id, term } of variants) {

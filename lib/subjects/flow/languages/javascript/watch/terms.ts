@@ -5,7 +5,7 @@ import { ownProperty, readProperty } from '../../../analysis/terms/properties';
 import { isNullish, primitive, unknown, type Term } from '../../../analysis/terms/term';
 import { contextObjects } from '../../../runtime/sandbox';
 import { knownCall } from '../calls';
-import { namedMember } from '../syntax';
+import { dottedName, namedMember } from '../syntax';
 import type { Variables } from '../wrapping';
 import { callPurely, mayBePure } from './pure-calls';
 
@@ -26,12 +26,16 @@ const CUT_SHORT = Symbol('cut short');
 export class CodeTerms {
   private readonly made = new Map<AnyNode, CodeTerm | undefined>();
 
-  constructor(private readonly code: string) {}
+  /** With `isPartial`, a part that is no term has one that cannot be worked out, which a short circuit may pass by. */
+  constructor(
+    private readonly code: string,
+    private readonly isPartial = false,
+  ) {}
 
   /** Undefined if it may have an effect, or makes an object. */
   of(node: AnyNode): CodeTerm | undefined {
     if (!this.made.has(node)) {
-      const term = this.make(node);
+      const term = this.make(node) ?? (this.isPartial ? { value: unknown } : undefined);
       this.made.set(node, term && { text: this.code.slice(node.start, node.end), ...term });
     }
     return this.made.get(node);
@@ -141,10 +145,22 @@ export class CodeTerms {
     return property.type === 'Identifier' ? () => property.name : undefined;
   }
 
-  /** A new list or pattern is as good as the real one while only a built-in method sees it. */
+  /** A new list, date or pattern is as good as the real one while only a built-in method sees it. */
   receiver(node: AnyNode): CodeTerm | undefined {
     const text = this.code.slice(node.start, node.end);
     if (node.type === 'Literal' && node.regex) return { text, value: () => node.value };
+    const given =
+      node.type === 'NewExpression' && dottedName(node.callee) === 'Date' && this.all(node.arguments);
+    if (given) {
+      const value: CodeTerm['value'] = (read) =>
+        read('Date') === Date
+          ? Reflect.construct(
+              Date,
+              given.map((part) => primitive(part.value(read))),
+            )
+          : unknown();
+      return { text, value };
+    }
     const items = node.type === 'ArrayExpression' ? this.all(node.elements) : undefined;
     return items ? { text, value: (read) => items.map((item) => item.value(read)) } : this.of(node);
   }
