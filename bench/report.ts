@@ -65,22 +65,26 @@ function drawnResult({ mutants, sources, drawing }: Subject, count: number): Cam
   };
 }
 
-/** Seconds from the start: until a list of survivors has opened, and until the first one's code shows. */
+/** Seconds of the page's processor time: until a list of survivors has opened, and until the first one's code shows. */
 async function open(browser: Browser, file: string): Promise<string[]> {
   const page = await browser.newPage();
   page.setDefaultTimeout(180_000);
-  const began = performance.now();
-  const lap = (): string => ((performance.now() - began) / 1000).toFixed(1);
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable');
+  const lap = async (): Promise<string> => {
+    const { metrics } = await session.send('Performance.getMetrics');
+    return metrics.find(({ name }) => name === 'ProcessTime')?.value.toFixed(1) ?? '';
+  };
   const laps: string[] = [];
   try {
     await page.goto(pathToFileURL(file).href);
     await page.locator('#Survived summary').first().click();
     const link = page.locator('#Survived a').first();
     await link.waitFor();
-    laps.push(lap());
+    laps.push(await lap());
     await link.click();
     await page.locator('mte-file .mutant-dot').first().waitFor();
-    return [...laps, lap()];
+    return [...laps, await lap()];
   } catch {
     return [laps[0] ?? 'failed', 'failed'];
   } finally {

@@ -23,8 +23,9 @@ import { runnable } from './strategies/strategy';
 
 export type { CampaignOptions, SearchOptions } from './campaign-options';
 
-/** A campaign that is killed loses the results of at most this long. */
+/** A campaign that is killed loses the results of this long, or more if saving would take too much of its time. */
 const SAVE_EVERY_MS = 3000;
+const MOST_SAVING_SHARE = 0.02;
 
 /** Runs the subject's mutants against the scenarios, in the strategy's order, and fills the kill matrix. */
 export function conductCampaign(pool: WorkerPool, options: CampaignOptions): Promise<CampaignResult> {
@@ -51,11 +52,17 @@ export function withCampaign<Result>(
     // A campaign that is cut short leaves its results to the next one.
     const save = (): void => known.cache?.save(known.list.mutants);
     process.once('exit', save);
-    const saving = setInterval(save, SAVE_EVERY_MS).unref();
+    const saveOften = (): void => {
+      const began = performance.now();
+      save();
+      const pause = Math.max(SAVE_EVERY_MS, (performance.now() - began) / MOST_SAVING_SHARE);
+      saving = setTimeout(saveOften, pause).unref();
+    };
+    let saving = setTimeout(saveOften, SAVE_EVERY_MS).unref();
     try {
       return await task(campaign);
     } finally {
-      clearInterval(saving);
+      clearTimeout(saving);
       process.off('exit', save);
       save();
     }

@@ -50,6 +50,18 @@ function byPlace(parts: ReadonlyMap<string, Part>): Map<string, Part[]> {
   return index;
 }
 
+const groupIndexes = new WeakMap<object, Map<string | undefined, Part[]>>();
+
+/** With those that belong to every group, in the subject's order. Made once, too. */
+function partsIn(parts: ReadonlyMap<string, Part>, group: string | undefined): Part[] {
+  const index = groupIndexes.get(parts) ?? new Map<string | undefined, Part[]>();
+  const members =
+    index.get(group) ??
+    [...parts.values()].filter((part) => group === undefined || (part.group ?? group) === group);
+  groupIndexes.set(parts, index.set(group, members));
+  return members;
+}
+
 export class Column {
   private readonly fingerprints = new Map<string, string>();
   /** The parts that the original woke. */
@@ -116,9 +128,9 @@ export class Column {
     if (known !== undefined) return known;
 
     const awake = new Set([...roused, ...this.awake]);
-    const involved = [...this.parts.values()]
-      .filter((other) => group === undefined || (other.group ?? group) === group)
-      .filter(({ name, passive }) => restsOnAll || (!passive && !isFocused) || awake.has(name));
+    const involved = partsIn(this.parts, group).filter(
+      ({ name, passive }) => restsOnAll || (!passive && !isFocused) || awake.has(name),
+    );
     const fingerprint = longDigest(
       involved.map(({ name, digest, place, position }) =>
         JSON.stringify([name, digest, placed && [place, position]]),
