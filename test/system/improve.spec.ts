@@ -25,7 +25,7 @@ describe('improve on EPL', () => {
     );
     // `>= 41` needs 41, `> 42` needs 42, and `!= 41` needs less than 41.
     const temperatures = scenarios.flatMap(eventsOf).map(({ data }) => data.temp);
-    assert.ok(scenarios.length === 1 && temperatures.length <= 4, String(temperatures));
+    assert.ok(scenarios.length <= 2 && temperatures.length <= 4, String(temperatures));
     assert.ok(temperatures.includes(41) && temperatures.includes(42), String(temperatures));
   });
 

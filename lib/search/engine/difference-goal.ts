@@ -1,6 +1,6 @@
 // The goal of telling variants from the original: first make each give another value, then make that show.
 import { readTrace } from '../../base/events/trace';
-import { below, pick } from '../../base/random/draws';
+import { below } from '../../base/random/draws';
 import { digest } from '../../base/structures/digests';
 import type { Failure } from '../../kernel/judge';
 import type { Variant } from '../../kernel/subject';
