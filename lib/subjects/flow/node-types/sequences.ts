@@ -1,6 +1,15 @@
 import { FILLED_LIST, FILLED_OBJECT, type Form } from '../analysis/conditions/samples';
 import type { HintContext } from '../analysis/inputs/context';
-import { ANY, list, withMember, type Value } from '../analysis/inputs/values';
+import {
+  ANY,
+  filedUnder,
+  list,
+  memberOf,
+  object,
+  textsOf,
+  withMember,
+  type Value,
+} from '../analysis/inputs/values';
 import { phrase, type Excerpt } from '../analysis/mutations/excerpt';
 import { numberIn, textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
@@ -55,7 +64,11 @@ function readGathering(node: FlowNode, msg: Value, context: HintContext): void {
   noteTime(node.timeout, 's', context);
   const parts = findings.member(msg, ...propertyOf(node));
   const makesList = node.type !== 'batch' && node.build !== 'merged';
-  context.send(0, makesList ? withMember(msg, propertyOf(node), list(parts)) : msg);
+  const keys = node.build === 'object' ? memberOf(msg, textIn(node.key) || 'topic') : undefined;
+  const [key] = keys?.length === 1 ? textsOf(findings.known(keys)) : [];
+  let whole = keys ? filedUnder(keys, list(parts)) : list(parts);
+  if (key !== undefined) whole = object([[key, parts]]);
+  context.send(0, makesList ? withMember(msg, propertyOf(node), whole) : msg);
 }
 
 const SEVERAL_PARTS: Form = {

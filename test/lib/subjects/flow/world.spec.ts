@@ -145,6 +145,14 @@ const SOURCES = [
     'past sane',
   ]),
   debug('past sane'),
+  mqtt('tanks', 'tank/+', 'pair'),
+  node('pair', 'join', { mode: 'custom', build: 'object', key: 'topic', count: '2' }, ['both']),
+  check('both', "msg.payload['tank/left'] !== undefined && msg.payload['tank/right'] !== undefined"),
+  mqtt('phases', 'phases', 'sum'),
+  check(
+    'sum',
+    "msg.payload.find((row) => row.id === 'L1').watts + msg.payload.find((row) => row.id === 'L2').watts",
+  ),
   node('sun', 'acme-sun', {}, [], ['heard']),
   debug('heard'),
 ];

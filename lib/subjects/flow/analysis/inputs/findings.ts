@@ -88,7 +88,13 @@ export class Findings {
       this.expect(counted, [1], CERTAINTY.guessed);
       this.mayBe(counted, []);
     }
-    const member = path.reduce(values.memberOf, value);
+    const member = path.reduce((owner, key) => {
+      // A member is there only if something came with that key.
+      for (const origin of owner)
+        if (origin.kind === 'object' && origin.keys && key !== values.ANY && !origin.members.has(key))
+          this.compare('=', origin.keys, values.constant(key));
+      return values.memberOf(owner, key);
+    }, value);
     this.expect(member, 1, CERTAINTY.read);
     return member;
   }
@@ -253,6 +259,8 @@ export class Findings {
     const operator = scale < 0 ? (MIRRORED[given] ?? given) : given;
     const opposite = OPPOSITE[operator];
     this.constants.add(value);
+    if (operator === '=' && typeof value === 'string' && path.at(-2) === values.ANY)
+      found.shape.at(path).sought.add(value);
     // A value that the flow turns away makes a poor example.
     if (value === '' || (operator === '!=' && typeof value === 'string'))
       this.expect([field], 'example', CERTAINTY.guessed);

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json } from '../../../../base/input/json';
 import { meets } from '../../../../generate/aim/compare';
-import { meeting } from './form';
+import { meeting, withPart } from './form';
 import type { Samples } from './samples';
 import { ANY, type InputTerm } from './values';
 
@@ -19,6 +19,7 @@ export const SAMPLE_BYTES = {
 export type Encoding = (value: Json) => Json;
 export const asJson: Encoding = (value) => JSON.stringify(value);
 
+const MAX_ITEMS = 20;
 const INDEX = /^\d{1,3}$/;
 /** Such a name says less than that of what holds it. */
 const VAGUE_NAME = /^(\d+|payload|value|val|state|data)$/;
@@ -30,6 +31,8 @@ export class Shape {
   readonly members = new Map<string, Shape>();
   /** What else the flow is ready to find here. Undefined: nothing at all. */
   readonly alternatives = new Map<string | undefined, Json | undefined>();
+  /** Of a field of a list's items: the texts that the flow looks for in it. */
+  readonly sought = new Set<string>();
   encoding?: Encoding;
   /** The flow calls it, so no data can stand for it. */
   isCode = false;
@@ -92,6 +95,11 @@ export class Shape {
       member.example(samples, VAGUE_NAME.test(key) ? name : key);
     if (!isList) return Object.fromEntries([...members].map(([key, member]) => [key, example(key, member)]));
     const [first = this] = members.values();
+    const [key, tag] = [...first.members].find(([, { sought }]) => sought.size > 1) ?? [];
+    if (key !== undefined && tag && members.size === 1) {
+      const item = example('0', first);
+      return [...tag.sought].slice(0, MAX_ITEMS).map((text) => withPart(item, [key], text));
+    }
     const filler = (): Shape => (first.members.size > 0 && !this.encoding ? first : new Shape());
     const length = Math.max(...[...members.keys()].map(Number)) + 1;
     return Array.from({ length }, (_, index) => example('0', members.get(String(index)) ?? filler()));

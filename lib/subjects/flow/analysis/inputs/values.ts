@@ -40,7 +40,8 @@ export type Origin =
   | { kind: 'count' }
   /** Kept in context. */
   | { kind: 'state' }
-  | { kind: 'object'; base: Value; members: Map<string, Value> }
+  /** `keys`: what its members were filed under, where that is computed. */
+  | { kind: 'object'; base: Value; members: Map<string, Value>; keys?: Value }
   /** An object whose members are made as they are asked for. */
   | { kind: 'table'; at(key: string): Value }
   | { kind: 'function'; call(values: Value[]): Value };
@@ -59,6 +60,8 @@ export const field = (input: number, path: string[]): Value => [
 export const object = (members: [string, Value][], base: Value = []): Value => [
   { kind: 'object', base, members: new Map(members) },
 ];
+export const filedUnder = (keys: Value, value: Value): Value =>
+  value.map((origin) => (origin.kind === 'object' ? { ...origin, keys } : origin));
 export const table = (at: (key: string) => Value): Value => [{ kind: 'table', at }];
 export const callable = (call: (given: Value[]) => Value): Value => [{ kind: 'function', call }];
 export const list = (items: Value): Value => object([[ANY, items]]);

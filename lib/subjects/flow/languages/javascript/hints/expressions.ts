@@ -178,7 +178,8 @@ export abstract class ExpressionReader {
     }
     if (target?.type === 'MemberExpression') {
       const key = this.keyOf(target.property, target.computed);
-      this.assign(target.object, values.withMember(this.read(target.object), [key], value));
+      const whole = values.withMember(this.read(target.object), [key], value);
+      this.assign(target.object, key === ANY ? values.filedUnder(this.read(target.property), whole) : whole);
     }
     return value;
   }
