@@ -153,6 +153,8 @@ const SOURCES = [
     'sum',
     "msg.payload.find((row) => row.id === 'L1').watts + msg.payload.find((row) => row.id === 'L2').watts",
   ),
+  mqtt('code word', 'word', 'known'),
+  check('known', "msg.payload.word === env.get('WORD')"),
   node('sun', 'acme-sun', {}, [], ['heard']),
   debug('heard'),
 ];
@@ -273,7 +275,7 @@ describe("a flow's world", () => {
   });
 
   it('takes context for an input only if neither the flow nor the user gives it', () => {
-    assert.deepEqual([ofKind('context'), ofKind('variable')], [['global.mode'], ['MODE']]);
+    assert.deepEqual([ofKind('context'), ofKind('variable')], [['global.mode'], ['WORD', 'MODE']]);
   });
 
   it('lists schedules, and says why a node cannot be reached', () => {

@@ -210,7 +210,7 @@ export class Findings {
     const [variable] = this.shapesOf(fieldsOf(operands).filter(isVariable));
     if (variable)
       for (const shape of this.shapesOf(fieldsOf(tested).filter((each) => !isVariable(each))))
-        shape.twin ??= variable;
+        [shape.twin, variable.hasTwins] = [variable, true];
   }
 
   private against(operator: Operator, tested: Value, operands: Value): Test[] {

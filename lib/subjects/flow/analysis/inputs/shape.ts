@@ -38,6 +38,7 @@ export class Shape {
   isCode = false;
   /** A setting that the flow compares it with, whose value it gets. */
   twin?: Shape;
+  hasTwins = false;
   /** What it must meet for a message to go furthest. */
   passing?: InputTerm[];
   private chosen?: Json;
@@ -90,15 +91,18 @@ export class Shape {
       return (this.twin.chosen ??= this.twin.leaf(samples, name));
     const mustLack = this.passing?.some(({ isLoose, value }) => isLoose && value === false);
     if (mustLack && (members.size === 0 || /err/i.test(name))) return false;
-    if (members.size === 0 || isWhole) return (this.chosen ??= this.passingLeaf(samples, name));
+    if (members.size === 0 || isWhole) {
+      const value = this.chosen ?? this.passingLeaf(samples, name);
+      if (this.hasTwins) this.chosen = value;
+      return value;
+    }
     const example = (key: string, member: Shape): Json =>
       member.example(samples, VAGUE_NAME.test(key) ? name : key);
     if (!isList) return Object.fromEntries([...members].map(([key, member]) => [key, example(key, member)]));
     const [first = this] = members.values();
     const [key, tag] = [...first.members].find(([, { sought }]) => sought.size > 1) ?? [];
     if (key !== undefined && tag && members.size === 1) {
-      const item = example('0', first);
-      return [...tag.sought].slice(0, MAX_ITEMS).map((text) => withPart(item, [key], text));
+      return [...tag.sought].slice(0, MAX_ITEMS).map((text) => withPart(example('0', first), [key], text));
     }
     const filler = (): Shape => (first.members.size > 0 && !this.encoding ? first : new Shape());
     const length = Math.max(...[...members.keys()].map(Number)) + 1;
