@@ -1,6 +1,7 @@
 import { isJsonObject, objectIn, type Json } from '../../../base/input/json';
 import type { Starter, StarterLine } from '../../../kernel/subject';
 import type { WorldInput } from '../../../kernel/subject/world';
+import { secondTopic } from '../analysis/inputs/topics';
 import type { FlowPlan } from '../plan';
 import type { FlowWorld } from '../world';
 
@@ -32,7 +33,7 @@ export function starterFor(plan: FlowPlan, { world, pace }: FlowWorld): Starter 
       comment: kind === 'reply' ? `${comment} ${label}` : comment,
     })),
   );
-  const events = world.inputs.filter(({ fires }) => fires);
+  const events = world.inputs.filter((input) => input.fires && !isSecondTopic(input));
   const affordable = MAX_MESSAGES / pace;
   const gap = GAPS_MS.find((each) => (events.length + 1) * each <= affordable) ?? 1;
   const last = (events.length + 1) * gap;
@@ -54,6 +55,10 @@ export function starterFor(plan: FlowPlan, { world, pace }: FlowWorld): Starter 
     reasons: plan.standInReasons,
   };
 }
+
+/** A subscription whose topics the flow does not name gets two, and one is enough here. */
+const isSecondTopic = ({ slots, example }: WorldInput): boolean =>
+  (slots ?? []).some(({ filter }) => filter && objectIn(example).topic === secondTopic(filter));
 
 function eventFor(
   { kind, channel, example, others, fires = [] }: WorldInput,

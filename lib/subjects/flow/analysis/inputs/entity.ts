@@ -108,7 +108,7 @@ function finish(id: string, draft: InputDraft): void {
 
   const line = (state: Json): Json => ({ states: { [id]: attributes ? { state, attributes } : state } });
   const path = attributes ? [...key, 'state'] : key;
-  const isNumber = states.some((state) => typeof state === 'number');
+  const isNumber = typeof states[0] === 'number';
   const slot: Slot = isClosed ? { path, values: known } : { path, type: isNumber ? 'number' : 'string' };
   draft.example = line(states[0] as Json);
   // A trigger also hears of a change that leaves the state as it is.

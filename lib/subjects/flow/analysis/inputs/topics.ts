@@ -8,8 +8,9 @@ export interface TopicTest {
   text: string;
 }
 
-export const fillWildcards = (filter: string, word = 'example'): string =>
-  filter.replace(/[+#]/g, () => word);
+const fillWildcards = (filter: string, word = 'example'): string => filter.replace(/[+#]/g, () => word);
+
+export const secondTopic = (filter: string): string => fillWildcards(filter, 'other');
 
 export function passes({ level, operator, text }: TopicTest, topic: string): boolean | undefined {
   if (level === 'all') return operator === 'contains' ? topic.split('/').includes(text) : undefined;
@@ -32,7 +33,7 @@ export function topicsFor(filter: string | undefined, tests: TopicTest[]): (stri
   const named = tests.flatMap((test) => topicFor(filter ?? '#', test) ?? []);
   // Two that the flow does not name, for what it keeps apart by topic.
   const others = filter
-    ? [fillWildcards(filter), ...(named.length === 0 ? [fillWildcards(filter, 'other')] : [])]
+    ? [fillWildcards(filter), ...(named.length === 0 ? [secondTopic(filter)] : [])]
     : [undefined];
   return [...new Set([...named, ...others])].slice(-MAX_TOPICS);
 }
