@@ -19,7 +19,13 @@ function writing(scene: Scene, origins: Origin[], targets: (Json | undefined)[])
     targets.flatMap((target, rank): Proposal[] => {
       const value = target === undefined ? undefined : write(target);
       if (value === undefined && target !== undefined) return [];
+      const { need } = scene.clue;
+      const isSought =
+        need.kind === 'comparison' && need.operator === '=' && need.path?.includes(ANY_NAME, 1);
       return [
+        ...(isSought && typeof value === 'string'
+          ? [{ weight: weight + 0.1, make: () => scene.withAnother(part, value) }]
+          : []),
         { weight: weight - rank * NEXT_TARGET, make: () => scene.with(part, value) },
         ...(rank === 0 ? [{ weight: weight - 3, make: () => scene.withBefore(part, value, PAUSE) }] : []),
       ];

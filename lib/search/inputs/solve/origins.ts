@@ -156,7 +156,9 @@ function numberRelations(held: Json, given: number, actual: number): Relation[] 
     likeness,
     (value) => {
       const exact = inverse(numberIn(value) ?? NaN);
-      return Number.isFinite(exact) ? spelledLike(held, exact) : undefined;
+      // A reader of the test should not meet a number that only a division could give.
+      const isWhole = Number.isInteger(given) && Math.round(exact) !== given && likeness < LIKENESS.piece;
+      return Number.isFinite(exact) ? spelledLike(held, Number(exact.toFixed(isWhole ? 0 : 3))) : undefined;
     },
   ];
   const ratio = given / actual;
@@ -165,6 +167,7 @@ function numberRelations(held: Json, given: number, actual: number): Relation[] 
   return [
     ...(ratio ? [by(isRound ? LIKENESS.inside : LIKENESS.computed, (wanted) => wanted * ratio)] : []),
     by(LIKENESS.computed + 0.1, (wanted) => given + wanted - actual),
+    by(LIKENESS.computed - 0.2, (wanted) => given + (wanted - actual) / 10),
     by(LIKENESS.computed - 0.3, (wanted) => given - wanted + actual),
   ];
 }

@@ -2,11 +2,12 @@
 import { isJsonObject, type Json, type JsonPath } from '../../../base/input/json';
 import { below } from '../../../base/random/draws';
 import { ANY_NAME, type Clue } from '../../../kernel/subject/clues';
-import { isTagged, numberIn, unfolded, withField, withoutField, type Field } from '../fields';
+import { fieldAt, isTagged, numberIn, unfolded, withField, withoutField, type Field } from '../fields';
 import { withSteps, type Script, type Step } from '../script';
 import type { SolverContext } from './solver';
 
 const MOST_STEPS = 120;
+const MOST_ROWS = 8;
 const MOST_PARTS_OF_A_STEP = 400;
 
 /** A value in a step's data, at any depth, the whole included. */
@@ -126,6 +127,16 @@ export class Scene {
   with(part: Omit<Part, 'value'>, value: Json | undefined): Script | undefined {
     const step = this.changed(part, value);
     return step && withSteps(this.script, this.script.steps.with(part.index, step));
+  }
+
+  /** Adds a changed copy of the item that holds the part to its list, for a flow that looks for several kinds of row. */
+  withAnother({ index, path }: Omit<Part, 'value'>, value: Json): Script | undefined {
+    const depth = path.findLastIndex((name) => typeof name === 'number');
+    if (depth < 0 || depth === path.length - 1) return undefined;
+    const list = { index, path: path.slice(0, depth) };
+    const items = fieldAt(this.step(index).data, list.path);
+    if (!Array.isArray(items) || items.length >= MOST_ROWS) return undefined;
+    return this.with(list, [...items, withField(items[Number(path[depth])], path.slice(depth + 1), value)]);
   }
 
   /** Puts a changed copy before the step, for a flow that remembers the value. */

@@ -4,11 +4,13 @@ import { mergeSettings } from '../../../base/events/settings';
 import { isJsonObject, type Json } from '../../../base/input/json';
 import { numberIn } from '../fields';
 import { withSteps, type Script } from '../script';
-import type { Proposal, Scene } from './scene';
+import { sharedEnding, type Proposal, type Scene } from './scene';
 import { minutesIn } from './targets';
 
 const MOST_REPEATS = 120;
 const LONGEST_WAIT = 40 * 86_400_000;
+/** A smaller number is not taken for a time. */
+const EARLIEST_INSTANT = 1e11;
 const UNITS = [1, 1000, 60_000, 3_600_000, 86_400_000];
 /** Between the steps that are added. */
 export const PAUSE = 1000;
@@ -115,15 +117,31 @@ export function solveClock(
       : [MINUTE_OF_DAY];
   // Most hands stand at 0 or 1 when a run starts, as do many other values.
   const trust = getter || timeOfDay !== undefined ? 9 : Number(reading) > 1 ? 3 : 0.9;
+  // A date's getter may as well have been called on a time that the script gave.
+  const dates = (getter ? scene.parts : []).flatMap((part) => {
+    const instant = instantIn(part.value) ?? 0;
+    return instant > EARLIEST_INSTANT
+      ? { part, time: DateTime.fromMillis(instant, { zone: local.zone }) }
+      : [];
+  });
   const proposals: Proposal[] = [];
   targets.forEach((target, rank) => {
     const value = timeOfDay === undefined ? instantIn(target) : minutesIn(target);
     if (value === undefined) return;
     hands.forEach(({ read, set, range: [end, least] }, order) => {
-      if (read(local) !== (timeOfDay ?? reading) || value < least || value >= end) return;
+      if (value < least || value >= end) return;
       const weight = trust - rank * 0.5 - order * 0.05;
       const whole = end === 24 ? value : Math.round(value);
-      proposals.push({ weight, make: () => startingSoThat(set(local, whole).toMillis()) });
+      if (read(local) === (timeOfDay ?? reading))
+        proposals.push({ weight, make: () => startingSoThat(set(local, whole).toMillis()) });
+      for (const { part, time } of dates.filter((date) => read(date.time) === reading)) {
+        const moved = (): Json => {
+          const instant = set(time, whole).toMillis();
+          return typeof part.value === 'number' ? instant : new Date(instant).toISOString();
+        };
+        const isNamed = sharedEnding(part.path, path.slice(0, -1)) > 0;
+        proposals.push({ weight: weight + (isNamed ? 1 : -2), make: () => scene.with(part, moved()) });
+      }
     });
     if (reading === undefined) return;
     for (const unit of UNITS) {

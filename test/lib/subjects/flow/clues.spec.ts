@@ -57,6 +57,15 @@ const GATES = {
     guard('now.getHours() >= 22 && now.getDay() === 6', 'const now = new Date();'),
   ],
   'a time of day as text': [guard("new Date().toTimeString().slice(0, 5) === '06:45'")],
+  'the weekday of a date in the message': [
+    guard('new Date(msg.payload.at).getDay() === 3 && msg.payload.at > "2024"'),
+  ],
+  'two kinds of row': [
+    guard(
+      "rows.some((row) => row.kind === 'in') && rows.some((row) => row.kind === 'out')",
+      'const rows = msg.payload;',
+    ),
+  ],
   'a counter': [guard('count >= 9', "const count = (context.get('n') || 0) + 1; context.set('n', count);")],
   'time gone by': [
     guard(
@@ -83,6 +92,7 @@ const GATES = {
     rule('payload', { t: 'regex', v: '^door \\d', vt: 'str' }),
   ],
   JSONata: [jsonata('payload.soil.wet < -3 and $lowercase(payload.mode) = "auto"')],
+  'a call at the end of a JSONata path': [jsonata('payload.gatt.level.$string() = "9"')],
   'a filter in JSONata': [jsonata('$count(payload[kind = "leak"]) > 0')],
 };
 

@@ -16,11 +16,14 @@ const isLiteral = ({ type }: JsonataNode): boolean =>
 const isTest = ({ type, value }: JsonataNode): boolean =>
   type === 'binary' && /^([<>]=?|!?=|and|or|in)$/.test(String(value));
 
-/** The names of a path that has nothing else. */
-function namesIn({ type, steps = [] }: JsonataNode): string[] | undefined {
-  const names = steps.filter((step, at) => at > 0 || step.type !== 'variable' || step.value !== '');
-  const isSimple = type === 'path' && names.every((step) => step.type === 'name' && isPlain(step));
-  return isSimple ? names.map(({ value }) => String(value)) : undefined;
+/** The names that a path starts with, up to its first filter or call. */
+function namesIn({ steps = [] }: JsonataNode): string[] {
+  const names: string[] = [];
+  for (const step of steps.slice(steps[0]?.type === 'variable' && steps[0].value === '' ? 1 : 0)) {
+    if (step.type === 'name') names.push(String(step.value));
+    if (step.type !== 'name' || !isPlain(step)) break;
+  }
+  return names;
 }
 
 function pathTo(part: JsonataNode | undefined): string[] {
@@ -82,7 +85,7 @@ export class JsonataClues {
   }
 
   private place(kind: string, part: JsonataNode, make: (key: string) => Place): Place {
-    const { position = part.steps?.at(-1)?.position } = part;
+    const position = part.steps?.[0]?.position ?? part.position;
     const key = `${kind}${position}`;
     const place = this.places.get(key) ?? make(`${this.key} ${key}`);
     this.places.set(key, place);
@@ -95,14 +98,14 @@ export class JsonataClues {
 
   private read(log: ConditionLog, part: JsonataNode, input: unknown, value: unknown): void {
     const names = namesIn(part);
-    if (!names) return;
+    if (names.length === 0) return;
     const isLegacy = names[0] === 'msg';
     const root = isLegacy ? (Object(input) as { msg?: unknown }).msg : input;
     const place = this.place('read', part, (key) =>
       demand(
         this.element,
         key,
-        `${quoted(shown(part))} was always missing`,
+        `${quoted(names.join('.'))} was always missing`,
         '_msgid' in Object(root) ? [] : [ANY_NAME],
       ),
     );

@@ -147,8 +147,9 @@ export class Origins {
           return [ANY_NAME, scope === 'context' ? 'node' : scope, ...pathOf(key)];
         if (typeof key === 'string' && name === 'env.get') return [ANY_NAME, 'env', key];
         const last = name.slice(name.lastIndexOf('.') + 1);
-        // The name of a date's getter tells a solver which hand of the clock it reads.
-        if (/^get(UTC)?(Hours|Minutes|Seconds|Day|Date|Month|FullYear)$/.test(last)) return [ANY_NAME, last];
+        // The name of a date's getter tells a solver which part of a time it reads.
+        if (/^get(UTC)?(Hours|Minutes|Seconds|Day|Date|Month|FullYear)$/.test(last))
+          return [...of(namedMember(node.callee)?.object), last];
         const { gives, owner } = knownCall(last);
         if (
           gives === 'number' ||
