@@ -1,6 +1,6 @@
 import { readLines, readSource, splitLines } from '../input/files';
 import { InputError, placed, type Place } from '../input/input-error';
-import { fieldOf, isJsonObject, parseExactJson, parseJsonLines, type Json } from '../input/json';
+import { copyJson, fieldOf, isJsonObject, parseExactJson, parseJsonLines, type Json } from '../input/json';
 import { longDigits, rounded } from '../input/long-integer';
 import { shapeCheck } from '../input/schema';
 import { renamed, type Approval, type RunSettings, type Scenario, type ScenarioLine } from './event';
@@ -33,8 +33,35 @@ export function scenarioLabel(scenario: Scenario): string {
   return 'file' in scenario ? scenario.file : scenario.name;
 }
 
+interface Held {
+  settings?: { key: string; value: RunSettings };
+  lines?: { timezone: string; all: ScenarioLine[]; error?: unknown };
+}
+
+const held = new WeakMap<Scenario, Held>();
+
+/** Has a scenario that will not change parsed only once. */
+export const holdLines = (scenario: Scenario): void => void held.set(scenario, {});
+
 /** Streams a scenario's lines, checked, with times in milliseconds from the start of the run. */
 export function* readScenario(scenario: Scenario, timezone: string): Generator<ScenarioLine> {
+  const known = held.get(scenario);
+  if (!known) return yield* parseLines(scenario, timezone);
+  if (known.lines?.timezone !== timezone) {
+    known.lines = { timezone, all: [] };
+    try {
+      for (const line of parseLines(scenario, timezone)) known.lines.all.push(line);
+    } catch (error) {
+      known.lines.error = error;
+    }
+  }
+  const { all, error } = known.lines;
+  // Messages are made from copies of `data`, but a mock may keep a control and change it.
+  for (const line of all) yield line.control === undefined ? line : { ...line, control: copyJson(line.control) };
+  if (error) throw error;
+}
+
+function* parseLines(scenario: Scenario, timezone: string): Generator<ScenarioLine> {
   let origin: number | undefined;
   let previous: { time: number; written: number | string } | undefined;
   for (const { written, place } of writtenLines(scenario)) {
@@ -55,14 +82,13 @@ export function* readScenario(scenario: Scenario, timezone: string): Generator<S
       throw new InputError('settings belong on the first line of a scenario', place);
     previous = { time, written: written.time };
     if (holdsSettings) continue;
-    const { channel, data, control } = scenario.approval
-      ? withTodaysNames(written, scenario.approval)
-      : written;
-    yield { time, channel, data, control, line: place.line };
+    const { channel, data, control } = written;
+    const line = { time, channel, data, control, line: place.line };
+    yield scenario.approval ? withTodaysNames(line, scenario.approval) : line;
   }
 }
 
-function withTodaysNames(line: WrittenLine, { inputs, tabs }: Approval): WrittenLine {
+function withTodaysNames(line: ScenarioLine, { inputs, tabs }: Approval): ScenarioLine {
   const { channel, control } = line;
   const namesTab = isJsonObject(control) && typeof control.tab === 'string';
   return {
@@ -77,14 +103,12 @@ function withTodaysNames(line: WrittenLine, { inputs, tabs }: Approval): Written
  * offsets give the time zone, unless the user named one.
  */
 export function scenarioSettings(scenario: Scenario, defaults: RunSettings): RunSettings {
-  if (!('text' in scenario)) return readSettings(scenario, defaults);
-  if (latest?.scenario !== scenario || latest.defaults !== defaults)
-    latest = { scenario, defaults, settings: readSettings(scenario, defaults) };
-  return latest.settings;
+  const known = held.get(scenario);
+  if (!known) return readSettings(scenario, defaults);
+  const key = JSON.stringify(defaults);
+  if (known.settings?.key !== key) known.settings = { key, value: readSettings(scenario, defaults) };
+  return known.settings.value;
 }
-
-/** Several parts of a job ask. */
-let latest: { scenario: Scenario; defaults: RunSettings; settings: RunSettings } | undefined;
 
 function readSettings(scenario: Scenario, defaults: RunSettings): RunSettings {
   for (const { written, place } of writtenLines(scenario)) {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { StringDecoder } from 'node:string_decoder';
 import { InputError, messageOf } from './input-error';
 
 /** Text with the name that messages call it by: a path, or a label for text typed into a node. */
@@ -17,7 +18,8 @@ export interface Line {
 const MEGABYTE = 1024 * 1024;
 export const MAX_FILE_BYTES = 256 * MEGABYTE;
 export const MAX_LINE_LENGTH = 16 * MEGABYTE;
-const CHUNK_BYTES = 64 * 1024;
+/** One serves all readers, as each decodes it at once. */
+const chunk = Buffer.allocUnsafe(64 * 1024);
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'no such file or folder; check the path',
@@ -55,8 +57,8 @@ export function readLines(file: string): Generator<Line> {
 export function* splitLines(chunks: Iterable<string>, file: string): Generator<Line> {
   let number = 0;
   let rest = '';
-  for (const chunk of chunks) {
-    const parts = chunk.split('\n');
+  for (const piece of chunks) {
+    const parts = piece.split('\n');
     parts[0] = rest + parts[0];
     rest = parts.pop() ?? '';
     for (const text of parts) yield { text, number: ++number };
@@ -71,12 +73,13 @@ export function* splitLines(chunks: Iterable<string>, file: string): Generator<L
 export function* readChunks(file: string): Generator<string> {
   const descriptor = onFile(file, () => fs.openSync(file, 'r'));
   try {
-    const decoder = new TextDecoder();
-    const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-    for (;;) {
-      const size = onFile(file, () => fs.readSync(descriptor, buffer));
-      yield decoder.decode(buffer.subarray(0, size), { stream: size > 0 });
-      if (size === 0) return;
+    const decoder = new StringDecoder();
+    for (let isFirst = true; ; ) {
+      const size = onFile(file, () => fs.readSync(descriptor, chunk));
+      if (size === 0) return yield decoder.end();
+      const text = decoder.write(chunk.subarray(0, size));
+      yield isFirst ? text.replace(/^\uFEFF/, '') : text;
+      isFirst &&= text === '';
     }
   } finally {
     fs.closeSync(descriptor);

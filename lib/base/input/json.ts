@@ -30,6 +30,15 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** A deep copy. A long integer never changes, so it is shared. */
+export function copyJson(value: Json): Json {
+  if (Array.isArray(value)) return value.map(copyJson);
+  if (!isJsonObject(value) || Object.getPrototypeOf(value) !== Object.prototype) return value;
+  const copy = { ...value };
+  for (const key of Object.keys(copy)) copy[key] = copyJson(copy[key] as Json);
+  return copy;
+}
+
 /** Whether `value` has all that `part` has, at every level of objects. */
 export function contains(value: Json | undefined, part: Json): boolean {
   if (longDigits(part) ?? longDigits(value)) return isSameScalar(value, part);

@@ -1,5 +1,4 @@
 // The secrets of one run: those of its subject, of its variables and of its scenario's lines.
-import fs from 'node:fs';
 import { Secrets, type Found, type Origins, type Variables } from '.';
 import type { RunSettings, Scenario } from '../events/event';
 import { scenarioLabel } from '../events/scenario';
@@ -68,13 +67,6 @@ export function secretsOfRun(
     env,
     revealed: { name: scenarioLabel(scenario), text: lines.join('\n'), approval: scenario.approval },
   };
-}
-
-/** The same for two scenarios that have the same lines. */
-export function stampOf(scenario: Scenario | undefined): string {
-  if (!scenario || 'text' in scenario) return `${scenario?.name}\n${scenario?.text}`;
-  const stats = fs.statSync(scenario.file, { throwIfNoEntry: false });
-  return [scenario.file, stats?.size, stats?.mtimeMs].join('\n');
 }
 
 const linesOf = (scenario: Scenario): Iterable<Line> =>

@@ -44,13 +44,12 @@ export class OrderedComparison implements TraceComparison {
   advance(time: number): Difference | undefined {
     if (time <= this.instant) return undefined;
     const { timeTolerance } = this.rules;
-    const candidates = [
-      ...[...this.owed.values()].map(({ first }) => first.event),
-      ...(this.upcoming ? [this.upcoming] : []),
-    ];
-    const [overdue] = candidates
-      .filter((event) => event.time + timeTolerance < time)
-      .sort((a, b) => a.time - b.time);
+    let overdue: TraceEvent | undefined;
+    const consider = (event: TraceEvent | undefined): void => {
+      if (event && event.time + timeTolerance < time && event.time < (overdue?.time ?? Infinity)) overdue = event;
+    };
+    for (const { first } of this.owed.values()) consider(first.event);
+    consider(this.upcoming);
     if (overdue) return { expected: overdue };
     this.instant = time;
     for (; this.upcoming && this.upcoming.time - timeTolerance <= time; this.pull())

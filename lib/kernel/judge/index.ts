@@ -15,8 +15,8 @@ import {
   type TraceComparison,
 } from '../comparison/difference';
 import { asMutant, type Subject, type Variant } from '../subject';
-import { placeOfChannel, type Narrowing, type WatchedOutcome } from '../subject/capabilities';
-import type { CarriedMonitor, EventDetails, Reply, RunError, RunObserver, SubjectRun } from '../subject/run';
+import { placeOfChannel, type WatchedOutcome } from '../subject/capabilities';
+import type { CarriedMonitor, EventDetails, Reply, Run, RunError, RunObserver, SubjectRun } from '../subject/run';
 import { comparisonSettings, expectedEvents } from './expectation';
 import { SpecificationOracle, type SpecificationOutcome } from './specification';
 
@@ -101,11 +101,17 @@ export interface JudgeContext {
   progress(place: string): void;
 }
 
+export interface NarrowRun {
+  run: Run;
+  /** The events of a trace file that it is to give. */
+  expected: typeof expectedEvents;
+}
+
 /** With a narrowing, only its parts run, and only their channels are compared. */
 export async function judgeRun(
   given: RunRequest,
   context: JudgeContext,
-  narrowing?: Narrowing,
+  narrowing?: NarrowRun,
 ): Promise<RunResult> {
   const { scenario, variant, watch, coverage, clues, workLimit } = given;
   const settings = scenario ? scenarioSettings(scenario, given.settings) : given.settings;
@@ -114,7 +120,7 @@ export async function judgeRun(
   if (settings.focus && !subject.capabilities.entries)
     throw new InputError('only a flow can have a "focus"', scenario && { file: scenarioLabel(scenario) });
   const run = narrowing?.run ?? (watch && subject.capabilities.watch?.(watch)) ?? subject.run.bind(subject);
-  const judge = new Judge({ ...given, settings }, context, narrowing?.shows);
+  const judge = new Judge({ ...given, settings }, context, narrowing?.expected);
   try {
     const outcome = await run(
       { scenario, settings, mutant: asMutant(variant), coverage, clues, workLimit },
@@ -124,10 +130,6 @@ export async function judgeRun(
   } finally {
     judge.close();
   }
-}
-
-function* eventsOn(shows: Narrowing['shows'], trace: Iterable<TraceEvent>): Generator<TraceEvent> {
-  for (const event of trace) if (shows(event.channel)) yield event;
 }
 
 class Judge implements RunObserver {
@@ -149,16 +151,15 @@ class Judge implements RunObserver {
   constructor(
     private readonly request: RunRequest,
     { subject, specification, progress }: JudgeContext,
-    shows?: Narrowing['shows'],
+    expectedOf: NarrowRun['expected'] = expectedEvents,
   ) {
     const { expectedTrace, saveTrace, useSpecification } = request;
     this.progress = progress;
     this.subject = subject;
     if (expectedTrace !== undefined) {
-      this.expected = expectedEvents(expectedTrace, request.scenario);
-      const expected = shows ? eventsOn(shows, this.expected) : this.expected;
+      this.expected = expectedOf(expectedTrace, request.scenario);
       this.comparison = subject.compare(
-        expected,
+        this.expected,
         comparisonSettings(request.settings, request.scenario),
         request.variant,
       );

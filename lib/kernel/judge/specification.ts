@@ -23,6 +23,8 @@ export interface SpecificationOutcome {
 const stillWaits = (owner: string, awaited: string[]): string[] =>
   awaited.length > 0 ? [`${owner} still waits for ${eitherOf(awaited)} at the end`] : [];
 
+const NO_ALIASES = new Aliases([], undefined);
+
 export class SpecificationOracle {
   /** Whether the scenario has ended, and the run goes on only for deadlines. */
   inOvertime = false;
@@ -47,7 +49,7 @@ export class SpecificationOracle {
     [this.session, this.idle] = isFocused ? [undefined, session] : [session, undefined];
     if (this.idle) this.notes.push(NOT_APPLIED);
     const parts = (this.session && subject.capabilities.names?.()) ?? [];
-    this.aliases = new Aliases(parts, scenario?.approval);
+    this.aliases = this.session ? new Aliases(parts, scenario?.approval) : NO_ALIASES;
     this.unjudged = new Set(scenario?.approval?.unjudged);
   }
 

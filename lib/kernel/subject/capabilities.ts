@@ -139,5 +139,5 @@ export interface Narrowing {
   shows(channel: string): boolean;
   run: Run;
   /** Whether the run came to need a part that was left out, and so proves nothing. */
-  readonly strayed: boolean;
+  hasStrayed(): boolean;
 }

@@ -7,7 +7,6 @@ import {
   addsSecrets,
   originsOf,
   secretsOfRun,
-  stampOf,
   type RunSecrets,
   type TypedSecrets,
 } from '../../base/secrets/scenario';
@@ -31,12 +30,12 @@ export type OpenedSubject = Subject & { typedSecrets?: TypedSecrets };
 
 type PreparedSecrets = RunSecrets & { origins: Origins };
 
-const MOST_RUNS_KEPT = 64;
+const MOST_SETTINGS_KEPT = 64;
 
 export class Concealing {
   readonly subject: Subject;
   private readonly typed: TypedSecrets;
-  private readonly kept = new Map<string, PreparedSecrets>();
+  private readonly kept = new WeakMap<Scenario, { key: string; secrets: PreparedSecrets }>();
   private current: PreparedSecrets;
   private scenario?: Scenario;
 
@@ -66,13 +65,13 @@ export class Concealing {
     return this.current.secrets;
   }
 
-  /** Call it before each job. A worker does one at a time. */
+  /** Call it before each job, with a scenario that is a new object if its lines have changed. */
   prepare({ scenario, settings: given }: { scenario?: Scenario; settings: RunSettings }): void {
-    const key = JSON.stringify([given.env, given.notSecret]) + stampOf(scenario);
-    if (this.kept.size === MOST_RUNS_KEPT && !this.kept.has(key)) this.kept.clear();
+    const key = JSON.stringify([given.env, given.notSecret]);
+    const known = scenario && this.kept.get(scenario);
     this.scenario = scenario;
-    this.current = this.kept.get(key) ?? this.secretsOf(scenario, given);
-    this.kept.set(key, this.current);
+    this.current = known?.key === key ? known.secrets : this.secretsOf(scenario, given);
+    if (scenario) this.kept.set(scenario, { key, secrets: this.current });
     this.secrets.origins = this.current.origins;
   }
 
@@ -87,7 +86,7 @@ export class Concealing {
   /** Learning a large subject's secrets takes longer than a short run. */
   private readonly withNoScenario = memoized(
     (settings: string) => secretsOfRun(this.typed, undefined, JSON.parse(settings) as RunSettings),
-    MOST_RUNS_KEPT,
+    MOST_SETTINGS_KEPT,
   );
 
   /** For an answer or an error that may quote what the rules or the subject saw. */
@@ -98,7 +97,7 @@ export class Concealing {
     this.secrets.conceal(this.secrets.hasAliases ? this.secrets.reveal(data) : data);
 
   private narrowing(narrowing: Narrowing | undefined): Narrowing | undefined {
-    return narrowing && overriding(narrowing, { run: this.wrap(narrowing.run) });
+    return narrowing && { ...narrowing, run: this.wrap(narrowing.run) };
   }
 
   private wrap(run: Run<WatchedOutcome>): Run<WatchedOutcome> {

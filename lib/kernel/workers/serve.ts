@@ -1,5 +1,6 @@
 import v8 from 'node:v8';
 import vm from 'node:vm';
+import { HeldScenarios } from '../../base/events/held-scenarios';
 import { scenarioSettings } from '../../base/events/scenario';
 import { InputError } from '../../base/input/input-error';
 import { loadShapes } from '../../base/secrets';
@@ -25,6 +26,7 @@ const OPENING_LIMIT = 60_000;
 /** The child's side of a worker: holds one subject and does one job at a time for the parent. */
 export function serve(openSubject: OpenSubject): void {
   let session: Session | undefined;
+  const scenarios = new HeldScenarios();
 
   async function open({ subject, specification, memoryLimitMb }: WorkerSetup): Promise<void> {
     const watchdog = new Watchdog(memoryLimitMb);
@@ -53,6 +55,7 @@ export function serve(openSubject: OpenSubject): void {
       return (user + system) / 1000;
     }
     const { concealing } = context;
+    job.request.scenario &&= scenarios.hold(job.request.scenario);
     concealing.prepare(job.request);
     if (job.type === 'conceal') {
       const { env = {} } = scenarioSettings(job.request.scenario, job.request.settings);

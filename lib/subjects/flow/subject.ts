@@ -232,9 +232,7 @@ class FlowSubject implements Subject {
         if (slice.groups && outcome.footprint?.entangled) slice.strayed = true;
         return outcome;
       },
-      get strayed(): boolean {
-        return slice.strayed;
-      },
+      hasStrayed: () => slice.strayed,
     };
   }
 

@@ -1,4 +1,5 @@
 // Picks the nodes that a mutant's run needs. It rests on what parts.ts and footprint.ts say of who can affect whom.
+import { addTo } from '../../../base/structures/groups';
 import type { Mutant } from '../../../kernel/subject/mutant';
 import type { Footprint } from '../../../kernel/subject';
 import { isWiredNode } from '../model/complete-flow';
@@ -30,13 +31,18 @@ export class Slicer {
   /** The subscribers that are wired to each node. */
   private readonly feeders = new Map<string, FlowNode[]>();
 
+  /** By tab, its own id and those of its groups. */
+  private readonly frames = new Map<string | undefined, string[]>();
+
   constructor(private readonly plan: FlowPlan) {
+    for (const { id } of plan.ofType('tab')) addTo(this.frames, id, id);
+    for (const { id, z } of plan.ofType('group')) addTo(this.frames, z, id);
     const ties = (this.ties = new Ties(plan));
     const { known, unknown } = (this.subscribers = new Subscribers(ties));
     const nodes = [...ties.nodes.values()];
     const onTabs = nodes.filter((node) => isWiredNode(node) && !ties.isInSubflow(node));
-    for (const node of onTabs) if (!isSubscriber(node)) file(this.members, ties.groupOf(node.id), node);
-    for (const node of known) for (const target of ties.targetsOf(node)) file(this.feeders, target, node);
+    for (const node of onTabs) if (!isSubscriber(node)) addTo(this.members, ties.groupOf(node.id), node);
+    for (const node of known) for (const target of ties.targetsOf(node)) addTo(this.feeders, target, node);
     // A broker connects, and sends its birth message, for the first node that uses it.
     const users = onTabs.filter(({ type, d }) => /^mqtt (in|out)$/.test(type) && !d);
     const firstUsers = new Map(users.toReversed().map((node) => [node.broker, node]));
@@ -76,10 +82,7 @@ export class Slicer {
     const ids = new Set([...this.fixtures, ...running, ...listening]);
 
     const tabs = new Set([...ids].map((id) => ties.nodes.get(id)?.z));
-    const flow = this.plan.flow.filter(
-      ({ id, type, z }) =>
-        ids.has(id) || (type === 'tab' && tabs.has(id)) || (type === 'group' && tabs.has(z)),
-    );
+    const flow = this.plan.inOrder([...ids, ...[...tabs].flatMap((tab) => this.frames.get(tab) ?? [])]);
     if (flow.length > LARGEST_SHARE * ties.nodes.size) return undefined;
     return new Slice(flow, groups, ids, ties, subscribers, mutated.filter(isSubscriber).map(filterOf));
   }
@@ -126,10 +129,4 @@ export class Slicer {
       for (const target of this.ties.targetsOf(this.ties.nodes.get(id) as FlowNode)) ids.add(target);
     return ids;
   }
-}
-
-function file(lists: Map<string, FlowNode[]>, key: string, node: FlowNode): void {
-  const list = lists.get(key) ?? [];
-  list.push(node);
-  lists.set(key, list);
 }

@@ -1,4 +1,5 @@
 // Who hears whom on the broker, as far as the nodes' settings tell.
+import { memoized } from '../../../base/structures/memo';
 import type { FlowNode } from '../model/flow-node';
 import type { Ties } from './parts';
 import { TopicIndex, withoutShare } from '../../../base/mqtt/topic-index';
@@ -39,9 +40,7 @@ export class Subscribers {
   }
 
   /** The ids of the known ones. */
-  hearing(topic: string): string[] {
-    return this.index.matching(topic);
-  }
+  readonly hearing = memoized((topic: string): string[] => this.index.matching(topic), 10_000);
 
   /** Subscriptions that match one topic share its quality of service and its retained message. */
   overlapping(filter: string): FlowNode[] {

@@ -1,4 +1,5 @@
 import type { Source } from '../../../base/input/files';
+import { groupBy } from '../../../base/structures/groups';
 import { Channels } from '../model/channels';
 import { completeFlow, isContainer, isWiredNode } from '../model/complete-flow';
 import { Contributed } from './contributed';
@@ -39,6 +40,8 @@ export class FlowPlan {
   readonly readsMessageIds: boolean;
   readonly notes: string[] = [];
   readonly warnings: string[] = [];
+  private readonly byType: Map<string, FlowNode[]>;
+  private readonly positions: Map<string, number>;
   private readonly standInTypes: Set<string>;
   /** The stand-ins' types and the chosen ones, whose direction is not known. */
   private readonly undirectedTypes: Set<string>;
@@ -60,6 +63,8 @@ export class FlowPlan {
     this.file = readFlow(source);
     const whole = renameMissingSubflows(completeFlow(this.file.nodes));
     this.flow = options.tab === undefined ? whole : selectTab(whole, options.tab, source.name);
+    this.byType = groupBy(this.flow, ({ type }) => type);
+    this.positions = new Map(this.flow.map(({ id }, position) => [id, position]));
     if (options.monitor) this.monitor = findMonitor(whole, options.monitor, source.name);
     this.channels = new Channels(whole);
     this.placeOf = placeNamer(whole);
@@ -119,6 +124,16 @@ export class FlowPlan {
     this.listReplacements();
   }
 
+  ofType(type: string): FlowNode[] {
+    return this.byType.get(type) ?? [];
+  }
+
+  /** The nodes under test that have these ids, each once. */
+  inOrder(ids: Iterable<string>): FlowNode[] {
+    const positions = Int32Array.from(new Set(ids), (id) => this.positions.get(id) ?? -1).sort();
+    return [...positions].flatMap((position) => this.flow[position] ?? []);
+  }
+
   /** Whether code of the user's packages runs, which may do work that takes real time. */
   get doesRealWork(): boolean {
     return this.runsUserCode || this.contributed.unknown.real.size > 0;
@@ -168,14 +183,14 @@ export class FlowPlan {
   }
 
   private followsSubflowInput({ id, z = '' }: FlowNode): boolean {
-    const subflow = this.instances.has(z) ? this.flow.find((other) => other.id === z) : undefined;
+    const subflow = this.instances.has(z) ? this.inOrder([z])[0] : undefined;
     return objectsIn(subflow?.in).some(({ wires }) => objectsIn(wires).some((wire) => wire.id === id));
   }
 
   /** The nodes that a scenario's channel could mean. A namesake on another tab does not count when one tab is tested. */
   candidates(channel: string): FlowNode[] {
     const all = this.channels.candidates(channel);
-    const tested = all.length > 1 ? all.filter((node) => this.flow.includes(node)) : [];
+    const tested = all.length > 1 ? all.filter(({ id }) => this.positions.has(id)) : [];
     return tested.length > 0 ? tested : all;
   }
 

@@ -14,9 +14,7 @@ export class CarriedMonitors {
 
   constructor(private readonly run: FlowRun) {
     const { plan } = run;
-    this.ids = (run.scope.part ? [] : plan.flow).flatMap((node) =>
-      node.type === 'shakedown-monitor' ? plan.instanceIds(node) : [],
-    );
+    this.ids = run.scope.part ? [] : plan.ofType('shakedown-monitor').flatMap((node) => plan.instanceIds(node));
   }
 
   /** Call it before anything that may restart the flow. */

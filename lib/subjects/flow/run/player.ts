@@ -28,7 +28,7 @@ export async function play(run: FlowRun): Promise<void> {
   const playLine = async (line: ScenarioLine): Promise<void> => {
     try {
       run.devices.scenarioSays(line);
-      await (run.slice?.ignores(line) ? start() : perform(line, run, start, monitors));
+      await perform(line, run, start, monitors);
     } catch (error) {
       if (!(error instanceof InputError) || error.place || !scenario) throw error;
       throw new InputError(error.reason, { file: scenarioLabel(scenario), line: line.line, column: 1 });
@@ -40,7 +40,8 @@ export async function play(run: FlowRun): Promise<void> {
   for (const line of scenario ? readScenario(scenario, settings.timezone) : []) {
     if (line.time > until || run.isOver) break;
     end = line.time;
-    await playLine(line);
+    if (!run.slice?.ignores(line)) await playLine(line);
+    else if (!starting) await start();
   }
 
   await start();

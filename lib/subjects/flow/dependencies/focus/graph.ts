@@ -26,7 +26,6 @@ export function closure<Item>(first: Iterable<Item>, next: (item: Item) => Itera
 /** What no mutant changes. */
 export class Layout {
   readonly nodes: Map<string, FlowNode>;
-  readonly order: Map<string, number>;
   readonly units: Unit[];
   /** The configuration nodes that serve with nothing that names them. */
   readonly fixtures: FlowNode[];
@@ -35,7 +34,6 @@ export class Layout {
   constructor(readonly plan: FlowPlan) {
     const { flow } = plan;
     this.nodes = new Map(flow.map((node) => [node.id, node]));
-    this.order = new Map(flow.map(({ id }, index) => [id, index]));
     const inside = groupBy(flow, ({ z }) => z);
     const membersOf = (node: FlowNode): FlowNode[] => {
       const subflow = this.nodes.get(subflowOf(node) ?? '');

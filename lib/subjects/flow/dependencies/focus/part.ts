@@ -77,14 +77,12 @@ export class FocusedPart {
 
   private get contents(): NonNullable<FocusedPart['deployed']> {
     if (this.deployed) return this.deployed;
-    const { needsOf, fixtures, order } = this.graph.layout;
+    const { needsOf, fixtures, plan } = this.graph.layout;
     const withNeeds = (units: Set<Unit>): Set<FlowNode> =>
       closure([...[...units].flatMap(({ members }) => members), ...fixtures, ...this.extras], needsOf);
     const idsOf = (nodes: Iterable<FlowNode>): Set<string> => new Set([...nodes].map(({ id }) => id));
     const own = withNeeds(this.reached);
-    const flow = [...new Set([...own, ...withNeeds(this.support)])].sort(
-      (one, other) => (order.get(one.id) ?? 0) - (order.get(other.id) ?? 0),
-    );
+    const flow = plan.inOrder(idsOf([...own, ...withNeeds(this.support)]));
     return (this.deployed = { flow, ids: idsOf(flow), judged: idsOf(own) });
   }
 }

@@ -50,7 +50,7 @@ export const contextControl = defineControl<
 function scopeIds(scope: Scope, plan: FlowPlan, tab?: string, channel?: string, instance?: string): string[] {
   if (scope === 'global') return ['global'];
   if (scope === 'flow' && channel === undefined)
-    return [(tab === undefined ? onlyTab(plan) : findTab(plan.flow, tab)).id];
+    return [(tab === undefined ? onlyTab(plan) : findTab(plan.ofType('tab'), tab)).id];
   const node = findNode(channel, plan);
   // In a subflow, each instance has a flow context of its own.
   const containers = plan

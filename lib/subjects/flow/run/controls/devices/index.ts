@@ -46,8 +46,8 @@ export class Devices {
   /** Adds the device nodes, and the devices of the options. */
   open(): void {
     const { plan } = this.run;
-    for (const node of this.run.nodes) {
-      if (node.type !== DEVICE_NODE || node.d) continue;
+    for (const node of plan.ofType(DEVICE_NODE)) {
+      if (node.d || this.run.isOutOfFocus(node)) continue;
       const name = plan.channels.of(node.id);
       for (const instanceId of plan.instanceIds(node)) {
         const declared = aboutDevice(name, () =>
