@@ -7,6 +7,7 @@ import type { Drawing } from '../kernel/drawing';
 import { STRICT_ADVICE } from '../kernel/judge/specification';
 import type { Mutant, MutantList } from '../kernel/subject/mutant';
 import { untriggeredRules } from '../kernel/suite';
+import { checkAnyLeft, selectScenarios } from '../kernel/suite/selection';
 import type { WorkerPool } from '../kernel/workers/pool';
 import type { CampaignOptions } from './campaign-options';
 import { ResultCache } from './reuse';
@@ -50,7 +51,9 @@ export async function layGroundwork(
   if (options.scenarios.length === 0 && !options.mayBeEmpty)
     throw new InputError('a campaign needs at least one scenario');
   for (const scenario of options.scenarios) checkScenario(scenario, settings);
-  const scenarios = await pool.map(options.scenarios, (scenario) => pool.withApproval(scenario, settings));
+  const selection = await selectScenarios(pool, options.scenarios, settings);
+  if (!options.mayBeEmpty) checkAnyLeft(selection);
+  const { scenarios } = selection;
   const rules: KillRules = {
     settings,
     oracle: options.specification && options.oracle !== 'both' ? 'specification' : 'trace',
@@ -94,7 +97,8 @@ export async function layGroundwork(
       ? await watchSparingly(pool, baselines, mutants, settings)
       : baselines.map((baseline) => baseline.watched ?? {});
   return {
-    ...{ list, mutants, rules, strategy, baselines, watched, untriggered, cache },
+    list: { ...list, notes: [...(list.notes ?? []), ...selection.notes] },
+    ...{ mutants, rules, strategy, baselines, watched, untriggered, cache },
     kind: {
       ...named,
       ...(skipsRuns && { skipsUnless: 'changed' }),

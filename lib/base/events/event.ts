@@ -36,6 +36,8 @@ export interface Approval {
   errorKeys?: string[];
   /** The work of the approved run, rounded up. */
   work?: number;
+  /** The scenario is about a part of the subject that is not under test. */
+  isElsewhere?: true;
   /** What was renamed, for the user. */
   notes: string[];
 }

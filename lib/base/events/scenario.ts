@@ -57,7 +57,8 @@ export function* readScenario(scenario: Scenario, timezone: string): Generator<S
   }
   const { all, error } = known.lines;
   // Messages are made from copies of `data`, but a mock may keep a control and change it.
-  for (const line of all) yield line.control === undefined ? line : { ...line, control: copyJson(line.control) };
+  for (const line of all)
+    yield line.control === undefined ? line : { ...line, control: copyJson(line.control) };
   if (error) throw error;
 }
 

@@ -74,7 +74,7 @@ export function* readChunks(file: string): Generator<string> {
   const descriptor = onFile(file, () => fs.openSync(file, 'r'));
   try {
     const decoder = new StringDecoder();
-    for (let isFirst = true; ; ) {
+    for (let isFirst = true; ;) {
       const size = onFile(file, () => fs.readSync(descriptor, chunk));
       if (size === 0) return yield decoder.end();
       const text = decoder.write(chunk.subarray(0, size));

@@ -1,7 +1,8 @@
-import { createHash } from 'node:crypto';
+import { createHash, hash as hashAtOnce } from 'node:crypto';
 
 export function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 10);
+  // Twice as fast for a short text, but Node.js has it only since 20.12.
+  return ((hashAtOnce as typeof hashAtOnce | undefined)?.('sha256', text) ?? longDigest([text])).slice(0, 10);
 }
 
 /** Of the texts end to end, and long enough to stand for them. */

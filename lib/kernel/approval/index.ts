@@ -26,6 +26,11 @@ export async function resolveApproval(request: ApprovalRequest, context: JudgeCo
   const own = records.get(path.basename(scenario.file));
   const names = own ? [own.names] : [...new Set([...records.values()].map((other) => other.names))];
   const approval: Approval = { ...formerInputs(names, finder, !own), outputs: {}, unjudged: [], notes: [] };
+  const renamedScenario = { ...scenario, approval };
+  const settings = scenarioSettings(renamedScenario, request.settings);
+  const approvedWith = own ? [...Object.values(own.names.parts), ...own.names.debug] : [];
+  if (capabilities.isElsewhere?.(renamedScenario, settings, approvedWith))
+    return { ...approval, isElsewhere: true };
   if (traceFile === undefined) return approval;
 
   const recorded = new Map(Object.entries(own?.names.parts ?? {}));
@@ -43,7 +48,7 @@ export async function resolveApproval(request: ApprovalRequest, context: JudgeCo
   if (request.mayRun && [...traced.values()].includes(undefined))
     findByEvents(
       traced,
-      await bothTraces({ ...request, scenario: { ...scenario, approval } }, context),
+      await bothTraces({ ...request, scenario: renamedScenario }, context),
       finder,
       wasDebug,
     );
@@ -57,7 +62,7 @@ export async function resolveApproval(request: ApprovalRequest, context: JudgeCo
   const removed = [...traced].flatMap(([channel, part]) =>
     !part && wasDebug(channel) ? renamed(approval.outputs, channel) : [],
   );
-  const { focus, debug } = scenarioSettings({ ...scenario, approval }, request.settings);
+  const { focus, debug } = settings;
   const isTraced = ({ id, channel }: NamedPart): boolean =>
     !debug || debug.includes(id) || debug.includes(channel);
   const added = addedDebugParts(finder, new Set(traced.values()), own?.names).filter(isTraced);

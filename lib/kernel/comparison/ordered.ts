@@ -46,7 +46,8 @@ export class OrderedComparison implements TraceComparison {
     const { timeTolerance } = this.rules;
     let overdue: TraceEvent | undefined;
     const consider = (event: TraceEvent | undefined): void => {
-      if (event && event.time + timeTolerance < time && event.time < (overdue?.time ?? Infinity)) overdue = event;
+      if (event && event.time + timeTolerance < time && event.time < (overdue?.time ?? Infinity))
+        overdue = event;
     };
     for (const { first } of this.owed.values()) consider(first.event);
     consider(this.upcoming);

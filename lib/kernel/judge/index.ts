@@ -16,7 +16,15 @@ import {
 } from '../comparison/difference';
 import { asMutant, type Subject, type Variant } from '../subject';
 import { placeOfChannel, type WatchedOutcome } from '../subject/capabilities';
-import type { CarriedMonitor, EventDetails, Reply, Run, RunError, RunObserver, SubjectRun } from '../subject/run';
+import type {
+  CarriedMonitor,
+  EventDetails,
+  Reply,
+  Run,
+  RunError,
+  RunObserver,
+  SubjectRun,
+} from '../subject/run';
 import { comparisonSettings, expectedEvents } from './expectation';
 import { SpecificationOracle, type SpecificationOutcome } from './specification';
 

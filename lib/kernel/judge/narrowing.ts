@@ -77,7 +77,9 @@ export class NarrowJudge {
   private async within(narrowing: Narrowing, request: RunRequest): Promise<RunResult | undefined> {
     // Whatever is thrown, the whole run throws again if it is no effect of narrowing.
     const expected: NarrowRun['expected'] = (...trace) => this.shareOf(narrowing, ...trace);
-    const result = await judgeRun(request, this.context, { run: narrowing.run, expected }).catch(() => undefined);
+    const result = await judgeRun(request, this.context, { run: narrowing.run, expected }).catch(
+      () => undefined,
+    );
     return narrowing.hasStrayed() || result?.failures.some(({ by }) => by === 'runaway') ? undefined : result;
   }
 }

@@ -1,4 +1,4 @@
-import type { ScenarioLine } from '../../base/events/event';
+import type { RunSettings, Scenario, ScenarioLine } from '../../base/events/event';
 import type { Json, JsonObject } from '../../base/input/json';
 import type { Drawing } from '../drawing';
 import type { InputHints } from './hints';
@@ -44,6 +44,8 @@ export const NO_DESCRIPTIONS: Descriptions = {
 export interface Capabilities extends Partial<Descriptions> {
   /** Where a person would look for a channel of the trace. */
   placeOfChannel?(channel: string): string;
+  /** Whether a scenario is about parts that do not run. `approvedWith` has ids of those that ran at its approval. */
+  isElsewhere?(scenario: Scenario, settings: RunSettings, approvedWith: string[]): boolean;
   /** A run of the original that works out the values of these mutants beside its own. */
   watch?(mutantIds: string[]): Run<WatchedOutcome>;
   /** `judgedAsOne`: the oracle sees the channels together. Nothing, if too little can be left out. */

@@ -12,6 +12,7 @@ import { countByType, type Fault } from '../subject/faults';
 import type { WorkerPool } from '../workers/pool';
 import { measureCoverage, type Coverage } from './coverage';
 import { awaitsReview } from './review';
+import { checkAnyLeft, selectScenarios } from './selection';
 import { ACCEPT_ADVICE, approve, isApprovedAlready, objectionToReplies, type Candidate } from './update';
 
 export interface SuiteOptions {
@@ -83,14 +84,19 @@ interface Tested {
 export function runSuite(pool: WorkerPool, options: SuiteOptions): Promise<SuiteResult> {
   return withScratchFolder(async (folder) => {
     for (const scenario of options.scenarios) checkScenario(scenario, options.settings);
+    // A scenario that is asked for by itself is not skipped.
+    const selection = options.partial
+      ? { scenarios: options.scenarios, notes: [] }
+      : await selectScenarios(pool, options.scenarios, options.settings);
+    checkAnyLeft(selection);
     const test = (scenario: Scenario, index: number): Promise<Tested> =>
       testScenario(pool, scenario, options, options.update ? path.join(folder, `${index}`) : undefined);
     const tested = await (options.bail
-      ? untilFailure(options.scenarios, test)
-      : pool.map(options.scenarios, test));
+      ? untilFailure(selection.scenarios, test)
+      : pool.map(selection.scenarios, test));
     if (options.update) approvePassing(tested, options, await pool.ask('names'));
     const scenarios = tested.map(({ result }) => result);
-    const skipped = options.scenarios.slice(scenarios.length).map(({ name }) => name);
+    const skipped = selection.scenarios.slice(scenarios.length).map(({ name }) => name);
     const faults = countByType(scenarios.flatMap((scenario) => scenario.faults ?? []));
     const reached = new Set(tested.flatMap(({ run }) => run.reached ?? []));
     const notes = tested.flatMap(({ run, scenario }) => [
@@ -111,7 +117,7 @@ export function runSuite(pool: WorkerPool, options: SuiteOptions): Promise<Suite
       ...(faults.length > 0 && { faults }),
       coverage: measureCoverage(await pool.ask('coverageGoals'), reached),
       ...(runtime !== undefined && { runtime }),
-      notes: [...new Set(notes)],
+      notes: [...new Set([...notes, ...selection.notes])],
     };
   });
 }

@@ -3,6 +3,7 @@ import type { RunSettings, Scenario } from '../../base/events/event';
 import type { RunResult } from '../../kernel/judge';
 import type { CoverageGoal } from '../../kernel/subject';
 import { withInputs, type Entry, type World, type WorldInput } from '../../kernel/subject/world';
+import { selectScenarios } from '../../kernel/suite/selection';
 import type { WorkerPool } from '../../kernel/workers/pool';
 import type { Script } from '../inputs/script';
 import { seedOf } from '../inputs/seed';
@@ -27,8 +28,7 @@ export async function surveyOf(pool: WorkerPool, given: Scenario[], settings: Ru
   const [entries = [], goals, scenarios] = await Promise.all([
     pool.ask('entries'),
     pool.ask('coverageGoals'),
-    pool.map(given, async (each) => {
-      const scenario = await pool.withApproval(each, settings);
+    pool.map((await selectScenarios(pool, given, settings)).scenarios, async (scenario) => {
       return { scenario, seed: await seedOf(pool, scenario, settings), run: await runOf(scenario) };
     }),
   ]);

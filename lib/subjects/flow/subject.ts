@@ -31,6 +31,7 @@ import type { EmbeddedLanguages } from './model/embedded-language';
 import { Focuses } from './dependencies/focus';
 import { entriesOf } from './dependencies/focus/entries';
 import { hintsIn, readWorld, type FlowWorld } from './world';
+import { OtherTabs } from './dependencies/other-tabs';
 import { partsOf, platformOf } from './dependencies/parts';
 import { visibleMessage } from './mocks/mock';
 import { applyMutant, instrumentFlow, listFlowMutants, mutantLister, type MutationContext } from './mutants';
@@ -81,7 +82,7 @@ export async function openFlow(
   const subject: FlowSubject = new FlowSubject(
     plan,
     masked,
-    () => new FlowPlan(source, options, pack),
+    (others) => new FlowPlan(source, { ...options, ...others }, pack),
     nodeRed,
     options.nodeRed,
     () => plan.contributed.platform(platformOf(options, context)),
@@ -102,6 +103,8 @@ class FlowSubject implements Subject {
   private readonly util: NodeAPI['util'];
   private watchPlan?: WatchPlan;
   private names?: NamedPart[];
+  private otherTabs?: OtherTabs;
+  private list?: MutantList;
   private slicer?: Slicer;
   private knownFocuses?: Focuses;
   private typesIgnoringSettings?: Set<string>;
@@ -109,7 +112,7 @@ class FlowSubject implements Subject {
   constructor(
     private readonly plan: FlowPlan,
     private readonly masked: MaskedFlow,
-    private readonly realPlan: () => FlowPlan,
+    private readonly realPlan: (options?: Partial<FlowOptions>) => FlowPlan,
     private readonly nodeRed: NodeRed,
     private readonly nodeRedHome: string,
     private readonly platform: () => string,
@@ -168,6 +171,9 @@ class FlowSubject implements Subject {
   readonly capabilities: Capabilities = {
     placeOfChannel: (channel) => this.placeOfChannel(channel),
     watch: (ids) => (request, observer) => this.run(request, observer, { ids }),
+    isElsewhere: (...about) =>
+      this.plan.options.tab !== undefined &&
+      (this.otherTabs ??= new OtherTabs(this.plan, this.realPlan({ tab: undefined }))).own(...about),
     narrow: (...how) => this.narrow(...how),
     coverageGoals: () => coverageGoals(this.plan, this.mutationContext),
     starter: () => starterFor(this.plan, this.world()),
@@ -184,9 +190,10 @@ class FlowSubject implements Subject {
   };
 
   mutants(): MutantList {
+    if (this.list) return this.list;
     const { live } = mapFlow(this.plan.flow, this.mutationContext);
     const leftOut = this.plan.file.nodes.map(({ id }) => id).filter((id) => !live.has(id));
-    return { ...listFlowMutants(this.plan.flow, this.mutationContext), leftOut };
+    return (this.list = { ...listFlowMutants(this.plan.flow, this.mutationContext), leftOut });
   }
 
   run(

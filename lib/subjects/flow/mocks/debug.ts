@@ -1,14 +1,20 @@
 import type { Node, NodeAPI } from 'node-red';
+import { memoizedWeakly } from '../../../base/structures/memo';
 import type { FlowNode } from '../model/flow-node';
 import type { Message } from '../runtime/internals';
 import { visibleMessage, reportingCreation, type Mock } from './mock';
+
+const switchedOff = memoizedWeakly((node: FlowNode): FlowNode => ({
+  ...node,
+  active: false,
+  console: false,
+}));
 
 /** The real debug node, with what it would show going to the trace. Its button does not matter. */
 export const debugMock: Mock = {
   types: ['debug'],
 
-  prepare: (flow) =>
-    flow.map((node) => (node.type === 'debug' ? { ...node, active: false, console: false } : node)),
+  prepare: (flow) => flow.map((node) => (node.type === 'debug' ? switchedOff(node) : node)),
 
   register({ nodeRed, run }) {
     const api = reportingCreation(nodeRed.api, (node, config) => {

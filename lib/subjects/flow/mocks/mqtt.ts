@@ -1,4 +1,5 @@
 import type { Node } from 'node-red';
+import { memoizedWeakly } from '../../../base/structures/memo';
 import type { FlowNode } from '../model/flow-node';
 import { fileId, type Message } from '../runtime/internals';
 import { toBytes } from './bytes';
@@ -7,6 +8,11 @@ import { Brokers, Client, type ConnectOptions, type Packet } from './mqtt-broker
 import { Outages } from './outages';
 
 const SUPPLIED_BROKER = { id: 'shakedown-broker', type: 'mqtt-broker', broker: 'broker' };
+const withSuppliedBroker = memoizedWeakly((node: FlowNode): FlowNode => ({
+  ...node,
+  broker: SUPPLIED_BROKER.id,
+}));
+const withoutTls = memoizedWeakly((node: FlowNode): FlowNode => ({ ...node, tls: '' }));
 
 /** The run's broker configuration nodes. Each is known by the options object that it connects with. */
 class Connections extends Array<Connection> {}
@@ -32,8 +38,8 @@ export const mqttMock: Mock = {
       !brokers.has(String(broker)) &&
       !String(broker).startsWith('$');
     const prepared = flow.map((node) => {
-      if (node.type === 'mqtt-broker') return { ...node, tls: '' };
-      return lacksBroker(node) ? { ...node, broker: SUPPLIED_BROKER.id } : node;
+      if (node.type === 'mqtt-broker') return withoutTls(node);
+      return lacksBroker(node) ? withSuppliedBroker(node) : node;
     });
     return flow.some(lacksBroker) ? [...prepared, SUPPLIED_BROKER] : prepared;
   },

@@ -102,31 +102,22 @@ function distinct({ text, mutations }: Excerpt): Mutation[] {
   return [...byEffect.values()].sort((one, other) => one.start - other.start);
 }
 
+const OPTIONAL = ['invalid', 'equivalent', 'reachedBy'] as const;
+
+/** With no spread, which was a fifth of the time for a large flow. */
 function toMutant(
   mutation: Mutation,
   where: Pick<Mutant, 'id' | 'likeness' | 'place' | 'element' | 'source'>,
 ): Mutant {
-  const {
-    operator,
-    description = operator,
-    start,
-    end,
-    replacement,
-    invalid,
-    equivalent,
-    reachedBy,
-  } = mutation;
-  return {
-    ...where,
-    operator,
-    ...(mutation.site !== undefined && { site: mutation.site }),
-    description,
-    start,
-    end,
-    replacement,
-    ...(invalid !== undefined && { invalid }),
-    ...(equivalent !== undefined && { equivalent }),
-    ...(reachedBy !== undefined && { reachedBy }),
-    change: mutation.edits,
-  };
+  const mutant = where as Mutant;
+  mutant.operator = mutation.operator;
+  if (mutation.site !== undefined) mutant.site = mutation.site;
+  mutant.description = mutation.description ?? mutation.operator;
+  mutant.start = mutation.start;
+  mutant.end = mutation.end;
+  mutant.replacement = mutation.replacement;
+  for (const key of OPTIONAL)
+    if (mutation[key] !== undefined) Object.assign(mutant, { [key]: mutation[key] });
+  mutant.change = mutation.edits;
+  return mutant;
 }

@@ -121,6 +121,7 @@ export class FlowPlan {
   /** Loads the user's packages. Only then is it known what runs for real. */
   async open(nodeRed: NodeRed, run: () => ContributedRun): Promise<void> {
     await this.contributed.open(nodeRed, run);
+    if (!this.doesRealWork) nodeRed.runsAlone();
     this.listReplacements();
   }
 

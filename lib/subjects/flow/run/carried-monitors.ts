@@ -14,7 +14,9 @@ export class CarriedMonitors {
 
   constructor(private readonly run: FlowRun) {
     const { plan } = run;
-    this.ids = run.scope.part ? [] : plan.ofType('shakedown-monitor').flatMap((node) => plan.instanceIds(node));
+    this.ids = run.scope.part
+      ? []
+      : plan.ofType('shakedown-monitor').flatMap((node) => plan.instanceIds(node));
   }
 
   /** Call it before anything that may restart the flow. */

@@ -129,7 +129,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     } finally {
       this.ended = true;
       this.clock.halt();
-      const stopping = this.nodeRed.stop({ keepPersistent: false, discard: !this.plan.doesRealWork });
+      const stopping = this.nodeRed.stop({ keepPersistent: false });
       await this.clock.runThrough(stopping).finally(() => this.clock.uninstall());
       this.restoreEnvironment();
     }

@@ -39,7 +39,7 @@ export function runningInstances(node: FlowNode, run: FlowRun, instance?: string
   if (instance !== undefined)
     throw new InputError(`${run.plan.placeOf(node.id)} is in no running subflow instance "${instance}"`);
   throw new InputError(
-    `${run.plan.placeOf(node.id)} is not running: it is disabled, or not on the tab under test. With --tab, give --scenario only that tab's scenarios`,
+    `${run.plan.placeOf(node.id)} is not running: it is disabled, or not on the tab under test. With --tab, a scenario may use only that tab`,
   );
 }
 

@@ -29,12 +29,6 @@ export interface BootOptions {
   onLog(entry: LogEntry): void;
 }
 
-interface StopOptions {
-  keepPersistent: boolean;
-  /** Nothing that the nodes do from now on matters, and they hold nothing real. */
-  discard?: boolean;
-}
-
 type Packages = Record<'runtime' | 'nodes', string>;
 
 /** The real Node-RED runtime, with no editor, no storage and no node that does I/O. One to a process. */
@@ -110,7 +104,7 @@ export class NodeRed {
       path.join(settings.coreNodesDir, 'locales'),
       'messages.json',
     );
-    const deployment = { flow: [], isDiscarded: false };
+    const deployment = { flow: [], hasPackages: true, isDiscarded: false };
     takeShortcuts(createRequire(packages.runtime), util, deployment);
     const { version } = load('./package.json') as { version: string };
     return new NodeRed(runtime, util, packages, deployment, stores, version);
@@ -144,6 +138,11 @@ export class NodeRed {
     return this.registry.createNodeApi({ id: 'node-red/shakedown', namespace });
   }
 
+  /** Says that no code of the user's packages will run, which lets a deploy skip more. */
+  runsAlone(): void {
+    this.deployment.hasPackages = false;
+  }
+
   constructorOf(type: string): unknown {
     return this.runtime._.nodes.getType(type);
   }
@@ -172,8 +171,8 @@ export class NodeRed {
   }
 
   /** Closes every node and forgets all context, or all but what a persistent store would have saved. */
-  async stop({ keepPersistent, discard = false }: StopOptions): Promise<void> {
-    this.deployment.isDiscarded = discard;
+  async stop({ keepPersistent }: { keepPersistent: boolean }): Promise<void> {
+    this.deployment.isDiscarded = !keepPersistent;
     await this.runtime._.nodes.stopFlows();
     this.lifecycle?.stopped();
     const restore = keepPersistent ? this.stores.save() : undefined;

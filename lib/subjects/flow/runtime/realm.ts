@@ -74,15 +74,21 @@ export class Realm {
   /** V8 forgets what it has learnt of a script each time that it runs, but not of a function. */
   private readonly handlers = memoized((code: string): Runnable => {
     const { filename, context } = this;
-    const script = new Script(code, { filename });
-    let handle: (() => void) | undefined;
+    let [script, handle]: [vm.Script?, (() => void)?] = [];
+    try {
+      handle = vm.compileFunction(code.replace('var', '   '), [], {
+        filename,
+        parsingContext: context,
+      }) as () => void;
+    } catch {
+      // Node-RED reads the line of a syntax error from a script's.
+      script = new Script(code, { filename });
+    }
     return {
-      runInContext(_, options): unknown {
-        if (options?.timeout) return script.runInContext(context, options);
-        const body = (): string => code.replace('var', '   ');
-        handle ??= vm.compileFunction(body(), [], { filename, parsingContext: context }) as () => void;
-        return handle();
-      },
+      runInContext: (_, options): unknown =>
+        handle && !options?.timeout
+          ? handle()
+          : (script ??= new Script(code, { filename })).runInContext(context, options),
     };
   }, MOST_HANDLERS_KEPT);
 

@@ -1,4 +1,5 @@
 // Work that Node-RED does at each deploy and that changes no result. It was a fifth of a short run.
+import { copyJson, type Json } from '../../../base/input/json';
 import { memoized } from '../../../base/structures/memo';
 import type { FlowNode } from '../model/flow-node';
 import type { UtilModule } from './internals';
@@ -10,7 +11,9 @@ interface LiveFlow {
 
 export interface Deployment {
   flow: FlowNode[];
-  /** Set while a flow stops for good, with no code of the user's packages in it. */
+  /** Whether code of the user's packages is loaded, which may look into the runtime and hold real things. */
+  hasPackages: boolean;
+  /** Whether the flow is stopping for good. */
   isDiscarded: boolean;
 }
 
@@ -58,13 +61,23 @@ export function takeShortcuts(
 
   // It would hash the flow for a revision.
   Object.assign(load('./storage') as object, {
-    getFlows: async () => ({ flows: deployment.flow, credentials: {}, rev: '' }),
+    getFlows: async () => ({
+      flows: deployment.hasPackages ? deployment.flow : [],
+      credentials: {},
+      rev: '',
+    }),
   });
+
+  // It would copy the flow three times, to keep one for editors and one to compare with the next.
+  const flowUtil = load('./flows/util') as { parseConfig(flow: FlowNode[]): unknown };
+  const { parseConfig } = flowUtil;
+  flowUtil.parseConfig = (flow) =>
+    parseConfig(deployment.hasPackages ? flow : (copyJson(deployment.flow as Json) as FlowNode[]));
 
   // Closing a node takes a timer and several promises.
   const { stop } = Flow.prototype;
   Flow.prototype.stop = function (...how) {
-    if (deployment.isDiscarded) {
+    if (deployment.isDiscarded && !deployment.hasPackages) {
       const nodes = Object.entries(this.activeNodes);
       this.activeNodes = Object.fromEntries(nodes.filter(([, node]) => needsClosing(node)));
     }

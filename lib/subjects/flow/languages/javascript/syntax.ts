@@ -39,7 +39,15 @@ export function syntaxError(code: string, field: CodeField): string | undefined 
 }
 
 const isNode = (value: unknown): value is AnyNode => typeof (value as AnyNode | null)?.type === 'string';
-export const childrenOf = (node: AnyNode): AnyNode[] => Object.values(node).flat().filter(isNode);
+
+export function childrenOf(node: AnyNode): AnyNode[] {
+  const children: AnyNode[] = [];
+  for (const value of Object.values(node)) {
+    if (Array.isArray(value)) for (const item of value.filter(isNode)) children.push(item);
+    else if (isNode(value)) children.push(value);
+  }
+  return children;
+}
 
 /** Kept for as long as the node is, so the code of a mutant is soon forgotten. */
 const parsed = new WeakMap<FlowNode, Map<CodeField, Syntax | undefined>>();

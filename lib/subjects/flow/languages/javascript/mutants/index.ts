@@ -1,4 +1,5 @@
 import { digest } from '../../../../../base/structures/digests';
+import type { AnyNode } from 'acorn';
 import { describeSplice, spliced } from '../../../../../base/text/splice';
 import type { Mutation, SourceFile } from '../../../analysis/mutations/excerpt';
 import { splice } from '../../../model/edits';
@@ -44,7 +45,7 @@ function mutationsOf(node: FlowNode, field: CodeField, syntax: Syntax, observed:
   const scopeOf = scopeNamer(syntax);
   const parts = [syntax.root, ...syntax.nodes].filter((part) => !unobserved.has(part));
   return parts.flatMap((part) =>
-    MUTATORS.flatMap((mutator) => mutator(part, syntax)).map((bare): Mutation => {
+    editsOf(part, syntax).map((bare): Mutation => {
       const edit = spaced(bare, code);
       const { operator, start, end, replacement, shown = edit } = edit;
       const offset = pointBefore(part);
@@ -68,16 +69,20 @@ function mutationsOf(node: FlowNode, field: CodeField, syntax: Syntax, observed:
   );
 }
 
+function editsOf(part: AnyNode, syntax: Syntax): CodeEdit[] {
+  const edits: CodeEdit[] = [];
+  for (const mutator of MUTATORS) for (const edit of mutator(part, syntax)) edits.push(edit);
+  return edits;
+}
+
 /** Keeps the replacement apart from its neighbours: `a+-b` becomes `a- -b`, and not `a--b`. */
 function spaced(edit: CodeEdit, code: string): CodeEdit {
   if (edit.operator === 'Regex') return edit;
   const gap = (left = '', right = ''): string => (FUSES.test(left + right) ? ' ' : '');
   const [before, after] = [code[edit.start - 1], code[edit.end]];
   const text = edit.replacement;
-  return {
-    ...edit,
-    replacement: text ? gap(before, text[0]) + text + gap(text.at(-1), after) : gap(before, after),
-  };
+  const replacement = text ? gap(before, text[0]) + text + gap(text.at(-1), after) : gap(before, after);
+  return replacement === text ? edit : { ...edit, replacement };
 }
 
 /** Names an offset by its line's text and its column after the indent, which edits of other lines leave alone. */
