@@ -44,9 +44,12 @@ const held = new WeakMap<Scenario, Held>();
 export const holdLines = (scenario: Scenario): void => void held.set(scenario, {});
 
 /** Streams a scenario's lines, checked, with times in milliseconds from the start of the run. */
-export function* readScenario(scenario: Scenario, timezone: string): Generator<ScenarioLine> {
+export function readScenario(scenario: Scenario, timezone: string): Generator<ScenarioLine> {
   const known = held.get(scenario);
-  if (!known) return yield* parseLines(scenario, timezone);
+  return known ? heldLines(known, scenario, timezone) : parseLines(scenario, timezone);
+}
+
+function* heldLines(known: Held, scenario: Scenario, timezone: string): Generator<ScenarioLine> {
   if (known.lines?.timezone !== timezone) {
     known.lines = { timezone, all: [] };
     try {

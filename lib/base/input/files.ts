@@ -76,11 +76,12 @@ export function* readChunks(file: string): Generator<string> {
     const decoder = new StringDecoder();
     for (let isFirst = true; ;) {
       const size = onFile(file, () => fs.readSync(descriptor, chunk));
-      if (size === 0) return yield decoder.end();
+      if (size === 0) break;
       const text = decoder.write(chunk.subarray(0, size));
       yield isFirst ? text.replace(/^\uFEFF/, '') : text;
       isFirst &&= text === '';
     }
+    yield decoder.end();
   } finally {
     fs.closeSync(descriptor);
   }

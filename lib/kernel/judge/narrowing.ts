@@ -69,8 +69,8 @@ export class NarrowJudge {
       }
     }
     const kept = this.shares.get(name);
-    if (kept) return yield* kept;
-    for (const event of expectedEvents(file, scenario)) if (shows(event.channel)) yield event;
+    if (kept) yield* kept;
+    else for (const event of expectedEvents(file, scenario)) if (shows(event.channel)) yield event;
   }
 
   /** Nothing, unless the whole would have ended the same way. */

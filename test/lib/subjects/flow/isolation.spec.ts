@@ -14,9 +14,14 @@ describe('what function code leaves behind', () => {
   const run = runnerFor(
     flowOf(
       Object.entries(TRACES).map(([id, trace]) => fn(id, code(trace), ['out'])),
-      node('at start', 'function', { initialize: 'node.send({ payload: typeof early }); early = 1;' }, [
-        'first',
-      ]),
+      node(
+        'at start',
+        'function',
+        {
+          initialize: 'const payload = typeof early; early = 1; setTimeout(() => node.send({ payload }), 1);',
+        },
+        ['first'],
+      ),
       node('out', 'debug'),
       node('first', 'debug'),
     ),
@@ -24,7 +29,7 @@ describe('what function code leaves behind', () => {
 
   for (const channel of Object.keys(TRACES)) {
     it(`lasts for one run: ${channel}`, async () => {
-      const lines = [0, 1].map((time) => ({ time, channel, data: {} }));
+      const lines = [10, 20].map((time) => ({ time, channel, data: {} }));
       // The first is from the On Start code.
       for (const { payloads } of [await run(lines), await run(lines)])
         assert.deepEqual(payloads, ['undefined', 'undefined', 'number']);

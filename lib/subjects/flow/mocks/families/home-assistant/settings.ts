@@ -1,6 +1,8 @@
+import { memoized } from '../../../../../base/structures/memo';
 import type { FlowNode } from '../../../model/flow-node';
 import { fieldsOf } from '../../fields';
 import { migrate } from './package';
+import { copy } from './shortcuts';
 
 const NO_ENTITIES = { entity: [], substring: [], regex: [] };
 const IF_STATE = { stateType: 'str', ifState: '', ifStateType: 'str', ifStateOperator: 'is' };
@@ -47,6 +49,13 @@ const DEFAULTS: Record<string, object> = {
 
 /** A node's settings as the package's current version has them. */
 export function currentSettings(saved: FlowNode): FlowNode {
+  return copy(migrated(JSON.stringify(saved)));
+}
+
+/** Each deploy asks again, and migrating was a sixth of a short run. */
+const migrated = memoized((text: string) => upToDate(JSON.parse(text) as FlowNode), 5000);
+
+function upToDate(saved: FlowNode): FlowNode {
   const config: Record<string, unknown> = { ...migrate(saved) };
   for (const [name, value] of Object.entries(DEFAULTS[saved.type] ?? {})) config[name] ??= value;
   // A zone node keeps a plain list.
