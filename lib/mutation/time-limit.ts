@@ -5,6 +5,8 @@ import { MAX_DELAY_MS } from '../base/time/timers';
 /** For stopping the workers, and for the reports, which grow with the mutants. */
 const CLOSING_MS = 250;
 const CLOSING_MS_PER_MUTANT = 0.08;
+/** Of the time, as all that takes longer on a busy machine. */
+const SPARE_SHARE = 0.015;
 /** The mutants in hand get this share of the time to finish. Slow ones would else be missing from the sample. */
 const GRACE_SHARE = 0.03;
 
@@ -34,7 +36,7 @@ export class TimeLimit {
   }
 
   get leftToWork(): number {
-    return Math.max(0, this.left - this.closing);
+    return Math.max(0, this.left - this.closing - SPARE_SHARE * this.time);
   }
 
   readonly isTimeUp = (): boolean => this.leftToWork <= GRACE_SHARE * this.time;

@@ -47,7 +47,7 @@ describe('the bin fleet, from requirements to report', () => {
 
   it('gives the same statuses when it skips the runs that cannot differ', async () => {
     const [all, informed] = [
-      await mutate(MODEL, ROUND),
+      await mutate(MODEL, ROUND, { strategy: 'random' }),
       await mutate(MODEL, ROUND, { strategy: 'informed' }),
     ];
     assert.deepEqual(statuses(informed), statuses(all));

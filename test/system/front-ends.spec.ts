@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { mutate } from '../../app';
 import { shakedown } from '../support/cli';
 import { flowOf, fn, node } from '../support/flows';
@@ -65,7 +66,7 @@ const statusesOf = (report) =>
   Object.fromEntries(
     Object.values(report.files).flatMap(({ mutants }) => mutants.map(({ id, status }) => [id, status])),
   );
-const reportIn = (html) => JSON.parse(/<script type="application\/json"[^>]*>(.*?)<\/script>/s.exec(html)[1]);
+const reportIn = (html) => JSON.parse(String(gunzipSync(Buffer.from(/<script [^>]*id="report">(.*?)<\/script>/s.exec(html)[1], 'base64'))));
 
 describe('one tab and one config file', () => {
   let red, expected;
