@@ -66,7 +66,10 @@ const statusesOf = (report) =>
   Object.fromEntries(
     Object.values(report.files).flatMap(({ mutants }) => mutants.map(({ id, status }) => [id, status])),
   );
-const reportIn = (html) => JSON.parse(String(gunzipSync(Buffer.from(/<script [^>]*id="report">(.*?)<\/script>/s.exec(html)[1], 'base64'))));
+const reportIn = (html) =>
+  JSON.parse(
+    String(gunzipSync(Buffer.from(/<script [^>]*id="report">(.*?)<\/script>/s.exec(html)[1], 'base64'))),
+  );
 
 describe('one tab and one config file', () => {
   let red, expected;
