@@ -49,7 +49,7 @@ describe('campaigns beyond one machine', () => {
     assert.equal(code, 0, stderr);
     return reportIn(out);
   }
-  const pastAFifth = /Mutants: [2-7]\d of 108/;
+  const pastHalf = /Mutants: [5-8]\d of 108/;
 
   before(async () => {
     server = await startRedis({ password: PASSWORD });
@@ -69,7 +69,7 @@ describe('campaigns beyond one machine', () => {
     const campaign = startCampaign(DIAMH);
     await campaign.printed(/Waiting for a worker; start one with: shakedown worker --queue redis:..127/);
     const doomed = startWorker();
-    await campaign.printed(pastAFifth);
+    await campaign.printed(pastHalf);
     await doomed.kill();
     assert.equal(await redis.llen('shakedown:mutants:active'), 1, 'it died with a mutant in hand');
     startWorker();
@@ -93,11 +93,11 @@ describe('campaigns beyond one machine', () => {
   it('resumes a killed campaign from the queue, on a machine that has no cache', async () => {
     const worker = startWorker();
     const first = startCampaign(DIAMH);
-    await first.printed(pastAFifth);
+    await first.printed(pastHalf);
     await Promise.all([first.kill(), worker.kill('SIGTERM')]);
     const second = startCampaign(DIAMH);
     await second.printed(/Resuming: the queue has the results of [2-9]\d of/);
-    await second.printed(pastAFifth);
+    await second.printed(pastHalf);
     startWorker();
     assert.equal(await second.report(), local);
   });
@@ -107,7 +107,7 @@ describe('campaigns beyond one machine', () => {
     const args = ['mutate', ...DIAMH, '--cache-dir', cache, '--out', out, '--concurrency', '1'];
     // Stopped, its worker holds the campaign where it is until results are saved.
     const first = start(args);
-    await first.printed(pastAFifth);
+    await first.printed(pastHalf);
     const workers = childrenOf(first.child.pid);
     for (const pid of workers) process.kill(pid, 'SIGSTOP');
     await until(() => fs.readdirSync(cache).some((name) => name.endsWith('.results'))).finally(() => {
@@ -122,7 +122,7 @@ describe('campaigns beyond one machine', () => {
   it('outlives a restart of Redis that loses everything', async () => {
     startWorker();
     const campaign = startCampaign(DIAMH);
-    await campaign.printed(pastAFifth);
+    await campaign.printed(pastHalf);
     await server.stop();
     await campaign.printed(/does not answer; trying again/);
     server = await startRedis({ password: PASSWORD, port: server.port });

@@ -113,8 +113,12 @@ export class Dispatcher {
     this.redis.disconnect();
   }
 
-  private async dispatch(mutant: Mutant, scenarios: number[], request: RowRequest): Promise<Outcome[]> {
-    const order: Order = { campaign: this.campaign, mutant, scenarios, ...request };
+  private async dispatch(
+    mutant: Mutant,
+    scenarios: number[],
+    { whole, footprint }: RowRequest,
+  ): Promise<Outcome[]> {
+    const order: Order = { campaign: this.campaign, mutant, scenarios, whole, footprint };
     const job = digestOf(order);
     const { outcomes, otherPlatform } =
       this.early.get(job) ??

@@ -42,7 +42,7 @@ export interface BriefScenario extends Pick<Baseline, 'errorKeys' | 'pending' | 
 }
 
 /** A job: one mutant, and the scenarios to try on it. */
-export interface Order extends RowRequest {
+export interface Order extends Omit<RowRequest, 'abandoned'> {
   campaign: string;
   mutant: Mutant;
   scenarios: number[];
