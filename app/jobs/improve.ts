@@ -1,4 +1,7 @@
 import type { Scenario } from '../../lib/base/events/event';
+import { approvedTraceOf } from '../../lib/base/events/scenario-files';
+import { UNJUDGED } from '../../lib/kernel/suite';
+import type { WorkerPool } from '../../lib/kernel/workers/pool';
 import { conductImprovement, type ImproveOptions as SearchOptions } from '../../lib/search/improve';
 import type { Improvement } from '../../lib/search/improve/result';
 import { withKillers } from '../../lib/search/killers';
@@ -8,6 +11,7 @@ import type { Project } from '../project';
 import { withPool } from '../subjects';
 import { kindOf } from '../subjects/kinds';
 import { campaignBasis, makeFolders } from './mutate';
+import { testScenarios } from './test';
 
 export type ImproveOptions = OptionsOf<'improve'> &
   Pick<SearchOptions, 'signal' | 'interrupt' | 'onProgress' | 'propose'>;
@@ -29,15 +33,16 @@ export async function improve(
   options: ImproveOptions & ProjectFiles,
 ): Promise<Improvement> {
   const { tries, mutants, inputs, definitions = [], interrupt, propose, onProgress, out, report } = options;
-  const time = timeFor(options);
+  const [time, began] = [timeFor(options), performance.now()];
   const forTraces = time === undefined ? undefined : report === undefined ? 0 : TRACES_SHARE * time;
   const campaign = campaignBasis(project, scenarios, options);
   const domains = await domainsFor(project, definitions);
   makeFolders(out, report);
   return withPool(campaign, async (pool) => {
-    const improvement = await conductImprovement(pool, {
+    const approved = out === undefined ? [] : await approveUnjudged(pool, project, scenarios);
+    const found = await conductImprovement(pool, {
       ...campaign,
-      time,
+      time: time && Math.max(0, began + time - performance.now()),
       reserve: (count) =>
         (forTraces ?? 0) + WRITING.always + (report === undefined ? 0 : WRITING.forEachMutant * count),
       interrupt,
@@ -48,6 +53,7 @@ export async function improve(
       domains,
       onProgress,
     });
+    const improvement = { ...found, approved };
     // Only a report shows the traces of each kill.
     if (report === undefined) return improvement;
     return {
@@ -55,6 +61,17 @@ export async function improve(
       before: await withKillers(pool, improvement, project.settings, interrupt?.aborted ? 0 : forTraces),
     };
   });
+}
+
+/** The score counts what such a scenario kills, and without a trace it would only fail the suite. */
+async function approveUnjudged(pool: WorkerPool, project: Project, scenarios: Scenario[]): Promise<string[]> {
+  const bare = scenarios.filter((scenario) => 'file' in scenario && !approvedTraceOf(scenario));
+  if (bare.length === 0 || project.specification) return [];
+  const tested = await testScenarios(pool, project, bare, { partial: true });
+  const unjudged = bare.filter((_, at) => tested.scenarios[at]?.failures.join() === UNJUDGED);
+  if (unjudged.length === 0) return [];
+  const updated = await testScenarios(pool, project, unjudged, { partial: true, update: true });
+  return updated.scenarios.flatMap(({ approved }) => approved ?? []);
 }
 
 async function domainsFor({ subject }: Project, definitions: string[]): Promise<SearchOptions['domains']> {

@@ -9,18 +9,17 @@ import { CompileError } from '../../lib/subjects/epl/errors';
 import type { SubjectDescription } from '../../lib/kernel/subject';
 import type { Edits } from '../../lib/mutation/campaign-options';
 import type { FlowNode } from '../../lib/subjects/flow/model/flow-node';
+import { LOOKS } from '../../lib/subjects/flow/model/looks';
 import { readFlow } from '../../lib/subjects/flow/model/read-flow';
 
 type Comparison = (now: Source, earlier: Source) => Edits | Promise<Edits>;
 
-/** What only the editor shows. */
-const LOOKS = new Set(['x', 'y', 'w', 'h', 'l', 'info', 'locked', 'inputLabels', 'outputLabels']);
 const FRAME_LOOKS = new Set(['style', 'nodes', 'color', 'category']);
 
 function isLook({ type }: FlowNode, key: string): boolean {
   // For a dashboard's widget, the icon is a setting.
   if (key === 'icon') return !/^ui[-_]/.test(type);
-  return LOOKS.has(key) || ((type === 'group' || type === 'subflow') && FRAME_LOOKS.has(key));
+  return FRAME_LOOKS.has(key) ? type === 'group' || type === 'subflow' : LOOKS.has(key);
 }
 
 const sortedKeys = (_: string, value: Json): Json =>

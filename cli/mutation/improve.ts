@@ -57,6 +57,7 @@ function summaryOf(improvement: Improvement, files: WrittenFiles): object {
   return {
     bugs: bugs.map(({ name, by, reason }) => ({ file: files.get(name), by, reason })),
     scenarios: scenarios.map(({ name, kills }) => ({ file: files.get(name), kills })),
+    approved: improvement.approved,
     holes: holes.map(({ mutant, scenario }) => ({ ...brief(mutant), file: files.get(scenario) })),
     equivalent: before.results
       .filter(({ status, mark }) => status === 'Ignored' && !mark)

@@ -94,6 +94,24 @@ describe('improve varies the world', () => {
   });
 });
 
+describe('improve after init', () => {
+  it('leaves a suite that passes, and blames no error on a shape that it guessed', async () => {
+    const flow = flowOf(
+      mqttIn('meter', 'meter', ['scale']),
+      fn('scale', 'return { payload: msg.payload.phases[0].watts.toFixed(1) };', ['show']),
+      mqttOut('show', 'show'),
+      BROKER,
+    );
+    const cwd = folderWith({ 'flows.json': JSON.stringify(flow) });
+    await shakedown(['init'], cwd);
+    const { approved, bugs } = JSON.parse(
+      (await shakedown(['improve', '--tries', '80', '--json'], cwd)).stdout,
+    );
+    assert.deepEqual([approved.map((file) => path.basename(file)), bugs], [['first.expected.jsonl'], []]);
+    assert.equal((await shakedown(['test'], cwd)).code, 0);
+  });
+});
+
 describe('improve on a flow of many parts', () => {
   const room = (name, limit) => [
     mqttIn(`${name} sensor`, `${name}/climate`, [`${name} thermostat`]),

@@ -63,7 +63,9 @@ describe("the sidebar's routes", () => {
     assert.ok(loaded.some((file) => file.endsWith('sidebar/sidebar.js')));
     assert.deepEqual(
       loaded.filter((file) =>
-        /dist\/(app\/(jobs|subjects)|lib\/(mutation\/(campaign|workers)|report|flow))/.test(file),
+        /dist\/(app\/(jobs|subjects)|lib\/(mutation\/campaign|kernel\/workers|report|search|subjects\/flow\/subject))/.test(
+          file,
+        ),
       ),
       [],
     );

@@ -63,6 +63,10 @@ export function formatImprovement(improvement: Improvement, files: WrittenFiles)
       shortened(scenarios.toSorted((one, other) => other.kills.length - one.kills.length).map(written)),
     ),
     ...section(
+      'These of your own scenarios had no approved trace, and have one now. Review it too:',
+      improvement.approved ?? [],
+    ),
+    ...section(
       'Holes in the specification. These change the trace, and it did not object:',
       shortened(holes.map(({ mutant, scenario }) => `${fault(mutant)}, on ${files.get(scenario)}`)),
     ),

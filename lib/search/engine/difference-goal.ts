@@ -46,6 +46,8 @@ interface AimedTry extends Try {
 
 /** A script may drift at the same distance, which is how it crosses a plateau, but not grow for ever. */
 const DRIFT_STEPS = 30;
+/** A run of a part with more work than this gets fewer runs of variants. */
+const CHEAP_WORK = 100;
 const MOST_WATCHED = 300;
 /** After about this many runs in vain, a variant is run on only half of the tries that might kill it. */
 const PATIENCE = { same: 0.5, usual: 3, news: 30 };
@@ -59,8 +61,9 @@ const MOST_STATES = 12;
 /** Counts that differ little are alike: 1, 2, 3, 4 to 7, 8 to 15, and so on. */
 const bucket = (count: number): number => (count < 4 ? count : 2 + Math.floor(Math.log2(count)));
 
-const isQuieter = (one: Trial, other: Trial): boolean =>
-  one.baseline.outputs === 0 && other.baseline.outputs > 0;
+/** With nothing to show a change in, or much more work. */
+const isWorse = ({ baseline: one }: Trial, { baseline: other }: Trial): boolean =>
+  (one.outputs === 0 && other.outputs > 0) || one.work > Math.max(CHEAP_WORK, other.work);
 
 export class DifferenceGoal implements Goal<AimedTry> {
   /** Not yet killed by the goal's oracle. */
@@ -137,9 +140,7 @@ export class DifferenceGoal implements Goal<AimedTry> {
         this.pursued.push(variant);
       } else if (
         distance < known.distance ||
-        (distance === known.distance &&
-          trial.script.steps.length <= longest &&
-          !isQuieter(trial, known.trial))
+        (distance === known.distance && trial.script.steps.length <= longest && !isWorse(trial, known.trial))
       )
         Object.assign(known, { trial, distance });
       return watched?.changed !== 0;
@@ -196,6 +197,8 @@ export class DifferenceGoal implements Goal<AimedTry> {
 
   learn(trial: Trial, reachesNews: boolean, watched: Variant[], tried?: AimedTry): Task[] {
     const { random, corpus } = this.search;
+    // Input that only breaks the subject would make a test that pins the breakage.
+    if (!reachesNews && trial.baseline.errors.length > (tried?.base.baseline.errors.length ?? 0)) return [];
     const asked = new Set(watched);
     // Of one that was not watched, a run says too little to spend another on it.
     const variants = this.liveIn(trial).filter(
@@ -208,16 +211,16 @@ export class DifferenceGoal implements Goal<AimedTry> {
       (one, other) => this.missesOf(one) - this.missesOf(other),
     );
     const course = digest(`${trial.baseline.outputs} ${[...trial.reached].sort().join()}`);
-    let reruns = MOST_RERUNS[sort];
+    const thrift = trial.script.settings?.focus ? Math.min(1, CHEAP_WORK / trial.baseline.work) : 1;
+    let reruns = thrift * MOST_RERUNS[sort];
     const isWorthARun = (variant: Variant): boolean => {
       const misses = this.missesOf(variant);
       const { courses } = this.pursuits.get(variant) as Pursuit;
-      const patience = courses.has(course) ? PATIENCE.same : PATIENCE[sort];
+      const patience = thrift * (courses.has(course) ? PATIENCE.same : PATIENCE[sort]);
+      const isLucky = (runs: number): boolean => random() < runs / (runs + misses);
       const isDue =
         misses === 0 ||
-        (variant === tried?.aim
-          ? random() < (AIMED * patience) / (AIMED * patience + misses)
-          : random() < patience / (patience + misses) && reruns-- > 0);
+        (variant === tried?.aim ? isLucky(AIMED * patience) : isLucky(patience) && reruns-- > 0);
       if (isDue) courses.add(course);
       return isDue;
     };

@@ -26,6 +26,8 @@ export interface Improvement {
   names: RecordedNames;
   bugs: Bug[];
   scenarios: NewScenario[];
+  /** The traces that were approved for given scenarios which nothing judged. */
+  approved?: string[];
   /** Mutants that change the trace, and that the specification never objected to. */
   holes: { mutant: Mutant; scenario: string }[];
   /** Not killed. Nothing proves them equivalent. */

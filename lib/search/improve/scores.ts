@@ -29,7 +29,8 @@ export function scoresOf(
   const first = estimates.before?.score ?? score ?? 0;
   return {
     before: first,
-    after: estimates.after?.score ?? (100 * (detected + killed.size)) / total,
+    // The user's scenarios are still there, with the kills that there was no time to see.
+    after: Math.max(first, estimates.after?.score ?? (100 * (detected + killed.size)) / total),
     ...((estimates.before ?? estimates.after) && { estimates }),
   };
 }

@@ -1,19 +1,6 @@
 import type { FlowNode } from '../../../lib/subjects/flow/model/flow-node';
+import { LOOKS } from '../../../lib/subjects/flow/model/looks';
 import { selectTab } from '../../../lib/subjects/flow/model/select-tab';
-
-const LOOKS = new Set([
-  'x',
-  'y',
-  'w',
-  'h',
-  'l',
-  'info',
-  'icon',
-  'style',
-  'locked',
-  'inputLabels',
-  'outputLabels',
-]);
 
 /** A text that changes with what a tab does, and not with its layout or with other tabs. The editor uses it too. */
 export function behaviourOf(flow: FlowNode[], tab: string): string {

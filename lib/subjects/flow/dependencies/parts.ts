@@ -8,6 +8,7 @@ import type { Part } from '../../../kernel/subject';
 import { isWiredNode } from '../model/complete-flow';
 import { hasLifecycleCode } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
+import { LOOKS } from '../model/looks';
 import type { FlowOptions } from '../model/options';
 import { nodeTypeOf } from '../node-types';
 import type { TypeTies } from '../node-types/node-type';
@@ -17,7 +18,6 @@ import type { ContextSetup } from '../runtime/context-stores';
 /** Any hint of shared context, of a link call, of code that makes code, or of a setting filled in at deploy. */
 const REACHES_OUT = /flow|global|linkcall|eval|Function|(context|this)\s*\[|"\$[{(]/;
 /** What only the editor shows. */
-const LOOKS = new Set(['w', 'h', 'style', 'info', 'icon', 'l', 'inputLabels', 'outputLabels']);
 /** Stands for all that nodes share besides wires: context, links, subflows and the state of mocks. */
 const SHARED = '';
 
