@@ -40,7 +40,7 @@ export function mutateTab(
     ...options,
     ...control,
     onSearchProgress({ phase, done, total }) {
-      if (phase === 'search') control.onProgress({ done, total, searching: true });
+      if (phase !== 'campaign') control.onProgress({ done, total, searching: true });
     },
   });
 }

@@ -8,7 +8,7 @@ const at = (id, type, x, y, settings, ...wires) => ({
   ...settings,
   wires,
 });
-const reading = (id, y, celsius) =>
+export const reading = (id, y, celsius) =>
   at(
     id,
     'inject',

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { CLI, shakedown } from '../support/cli';
 import { useEditor } from '../support/editor';
 import { flowOf, fn, node } from '../support/flows';
-import { heating } from '../support/heating';
+import { heating, reading } from '../support/heating';
 import { childrenOf, until } from '../support/processes';
 
 // Its campaign outlasts every test: each mutant that survives sees a day of ticks.
@@ -27,7 +27,7 @@ describe('the sidebar, for a new user', () => {
   const editor = useEditor({
     viewport: { width: 1400, height: 820 },
     files: {
-      'flows.json': [...heating, ...slow],
+      'flows.json': [...heating, reading('mild', 220, 19), ...slow],
       'scenarios/tab/long.jsonl': [{ time: 600_000 }],
       'scenarios/tab/long.expected.jsonl': '',
     },
@@ -114,7 +114,7 @@ describe('the sidebar, for a new user', () => {
     const listed = sidebar().locator('.shakedown-group[data-key=thermostat] .shakedown-count');
     assert.equal(await badge('thermostat').textContent(), (await listed.allInnerTexts()).join(''));
     assert.match(await badge('sensor fault').textContent(), /^unreached/);
-    assert.equal(await editor.page.locator('.shakedown-unreached-node').count(), 2);
+    assert.equal(await editor.page.locator('.shakedown-unreached-node').count(), 3);
     await badge('thermostat').click();
     await editor.snap('sidebar campaign');
     assert.deepEqual(workers(), []);
@@ -135,11 +135,9 @@ describe('the sidebar, for a new user', () => {
     await see(`from ${before}%`);
     await editor.snap('sidebar killed');
 
-    // Only a reading of exactly 19 tells "<" from "<=".
+    // Only a reading of exactly 19 tells "<" from "<=", and an inject node sends only its own.
     await sidebar().locator('.shakedown-written a:visible').click();
-    await sidebar()
-      .locator('[data-kind=inputs]', { hasText: /payload: "?19\b/ })
-      .waitFor();
+    await sidebar().locator('[data-kind=inputs]', { hasText: 'mild' }).waitFor();
     await editor.snap('sidebar written test');
     await button('Looks right').click();
     await button('Looks right').waitFor({ state: 'detached' });

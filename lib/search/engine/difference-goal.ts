@@ -41,13 +41,14 @@ interface Pursuit {
 
 interface AimedTry extends Try {
   aim?: Variant;
-  base: Trial;
+  base?: Trial;
 }
 
 /** A script may drift at the same distance, which is how it crosses a plateau, but not grow for ever. */
 const DRIFT_STEPS = 30;
 /** A run of a part with more work than this gets fewer runs of variants. */
 const CHEAP_WORK = 100;
+const MOST_SEEDS = 20;
 const MOST_WATCHED = 300;
 /** After about this many runs in vain, a variant is run on only half of the tries that might kill it. */
 const PATIENCE = { same: 0.5, usual: 3, news: 30 };
@@ -71,6 +72,8 @@ export class DifferenceGoal implements Goal<AimedTry> {
   /** In the order found. Under a specification, a catch by the trace alone stands until there is a better one. */
   readonly catches = new Map<Variant, Catch>();
   private readonly index: VariantIndex;
+  /** The user's scenarios come first, as they may be nearer to a variant than any try. */
+  private readonly seeds: Script[];
   private readonly pursuits = new Map<Variant, Pursuit>();
   /** Those that were reached. It may still hold some that have been killed. */
   private readonly pursued: Variant[] = [];
@@ -85,6 +88,7 @@ export class DifferenceGoal implements Goal<AimedTry> {
     readonly oracle: Oracle,
   ) {
     this.live = new Set(variants);
+    this.seeds = search.parts.isFocused ? [] : search.parts.catalogue.seeds.slice(0, MOST_SEEDS);
     this.index = new VariantIndex(variants, search.parts);
   }
 
@@ -149,6 +153,8 @@ export class DifferenceGoal implements Goal<AimedTry> {
 
   propose(): AimedTry | undefined {
     const { random, moves, corpus } = this.search;
+    const seed = this.seeds.shift();
+    if (seed) return { script: seed };
     const aim = random() < 0.85 ? this.drawAim() : undefined;
     const pursuit = aim && this.pursuits.get(aim);
     const base =
@@ -190,7 +196,7 @@ export class DifferenceGoal implements Goal<AimedTry> {
 
   watched(script: Script, tried?: AimedTry): Variant[] {
     if (this.live.size <= MOST_WATCHED && !script.settings?.focus) return [...this.live];
-    const near = tried ? this.liveIn(tried.base) : [];
+    const near = tried?.base ? this.liveIn(tried.base) : [];
     const from = below(this.search.random, Math.max(1, near.length - MOST_WATCHED + 1));
     return [...new Set([...(tried?.aim ? [tried.aim] : []), ...near.slice(from, from + MOST_WATCHED)])];
   }
@@ -198,7 +204,7 @@ export class DifferenceGoal implements Goal<AimedTry> {
   learn(trial: Trial, reachesNews: boolean, watched: Variant[], tried?: AimedTry): Task[] {
     const { random, corpus } = this.search;
     // Input that only breaks the subject would make a test that pins the breakage.
-    if (!reachesNews && trial.baseline.errors.length > (tried?.base.baseline.errors.length ?? 0)) return [];
+    if (!reachesNews && trial.baseline.errors.length > (tried?.base?.baseline.errors.length ?? 0)) return [];
     const asked = new Set(watched);
     // Of one that was not watched, a run says too little to spend another on it.
     const variants = this.liveIn(trial).filter(

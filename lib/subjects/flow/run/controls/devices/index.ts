@@ -32,7 +32,7 @@ interface Member extends Ports {
 }
 
 export class Devices {
-  /** Whether the scenario spoke in the place of a device that ran. */
+  /** Whether the scenario spoke in the place of a device. */
   wereOverruled = false;
   readonly notes: string[] = [];
   private members: Member[] = [];
@@ -197,6 +197,7 @@ export class Devices {
     const out = new Set([...scripted].filter((member) => !named.has(member)));
     for (const member of out) for (const other of this.members) if (needs(other, member)) out.add(other);
     this.members = this.members.filter((member) => !out.has(member));
+    this.wereOverruled ||= out.size > 0;
     for (const { name } of out)
       this.notes.push(`the device "${name}" is left out where a scenario speaks in its place`);
   }
