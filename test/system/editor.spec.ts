@@ -136,10 +136,7 @@ describe('the nodes in the editor', () => {
   it('searches on for a time, and then offers killing scenarios in its report', async () => {
     await editor.open('mutate DiaMH');
     assert.equal(await page.isChecked('#node-input-cache'), true);
-    // The tries end it, however slow the machine is.
-    const config = path.join(red.userDir, 'shakedown.config.yaml');
-    fs.writeFileSync(config, 'mutate:\n  searchTries: 60\n');
-    await editor.type('#node-input-search', '5min');
+    await editor.type('#node-input-search', '25s');
     await editor.snap('mutate form');
     await editor.close();
     await editor.deploy();
@@ -151,7 +148,6 @@ describe('the nodes in the editor', () => {
     await report.getByText('A scenario that kills it').first().waitFor({ state: 'attached' });
     await report.close();
     await editor.close('cancel');
-    fs.rmSync(config);
   });
 
   it('checks a query as it is typed, and keeps wires with their statements', async () => {

@@ -86,7 +86,7 @@ describe('shakedown improve', () => {
     });
   const run = (folder, ...flags) =>
     shakedown(
-      ['improve', 'flow.json', '--scenario', 'tests', '--spec', 'spec.rml', '--tries', '48', ...flags],
+      ['improve', 'flow.json', '--scenario', 'tests', '--spec', 'spec.rml', '--tries', '200', ...flags],
       folder,
     );
 
