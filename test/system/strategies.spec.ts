@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { describeSubject, openPool, runCampaign } from '../../../app/subjects';
-import { conductCampaign, withCampaign } from '../../../lib/mutation/campaign';
-import { replay, STRATEGIES } from '../../../lib/mutation/strategies';
-import { parseBudget, runsWithin } from '../../../lib/mutation/strategies/options';
-import { shakedown } from '../../support/cli';
-import { flowOf, fn, node, scenarioOf, subjectOf } from '../../support/flows';
-import { folderWith } from '../../support/paths';
+import { describeSubject, openPool, runCampaign } from '../../app/subjects';
+import { conductCampaign, withCampaign } from '../../lib/mutation/campaign';
+import { replay, STRATEGIES } from '../../lib/mutation/strategies';
+import { parseBudget, runsWithin } from '../../lib/mutation/strategies/options';
+import { shakedown } from '../support/cli';
+import { flowOf, fn, node, scenarioOf, subjectOf } from '../support/flows';
+import { folderWith } from '../support/paths';
 
 const EPL = `create schema Reading(payload int);
   select payload * 2 as twice from Reading where payload > 160 and payload < 900;

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { runCampaign, withPool } from '../../../../../app/subjects';
-import { flowOf, node, scenarioOf, subjectOf } from '../../../../support/flows';
-import { checkWatchResults } from '../../../../support/watching';
+import { runCampaign, withPool } from '../../app/subjects';
+import { flowOf, node, scenarioOf, subjectOf } from '../support/flows';
+import { checkWatchResults } from '../support/watching';
 
 const eplNode = (id, query) => node(id, 'shakedown-epl', { name: id, query }, ['out']);
 const out = node('out', 'debug', { complete: 'payload' });

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
-import { runCampaign, withPool } from '../../../app/subjects';
-import { DEFAULT_SETTINGS } from '../../../lib/base/events/event';
-import { findScenarios } from '../../../lib/base/events/scenario-files';
-import { runSuite } from '../../../lib/kernel/suite';
-import { tally } from '../../../lib/mutation/results';
-import { estimateOf } from '../../../lib/mutation/results/estimate';
-import { flowOf, fn, node, scenarioOf, subjectOf } from '../../support/flows';
-import { folderWith } from '../../support/paths';
+import { runCampaign, withPool } from '../../app/subjects';
+import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
+import { findScenarios } from '../../lib/base/events/scenario-files';
+import { runSuite } from '../../lib/kernel/suite';
+import { tally } from '../../lib/mutation/results';
+import { estimateOf } from '../../lib/mutation/results/estimate';
+import { flowOf, fn, node, scenarioOf, subjectOf } from '../support/flows';
+import { folderWith } from '../support/paths';
 
 const subject = subjectOf(
   flowOf(
