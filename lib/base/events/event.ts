@@ -1,4 +1,5 @@
 import type { Json } from '../input/json';
+import type { StepMark } from './yaml-tests/model';
 
 /** The one shape that every part reads and writes. `data` is tagged JSON (see tagged.ts). */
 export interface TraceEvent {
@@ -16,12 +17,30 @@ export interface ScenarioLine {
   channel?: string;
   data?: Json;
   control?: Json;
+  /** On a tick of a test in YAML. The subject passes it to its observer. */
+  step?: StepMark;
   /** The line of the scenario's file, for messages. */
   line: number;
 }
 
 /** One test case: a JSON Lines file, which is streamed, or such text held in memory. */
-export type Scenario = ({ file: string } | { text: string }) & { name: string; approval?: Approval };
+export type Scenario = ({ file: string } | { text: string }) & {
+  name: string;
+  approval?: Approval;
+  test?: TestSource;
+};
+
+/** Where a test in YAML stands. It is kept out of the scenario's text, so that results outlast a move of the test. */
+export interface TestSource {
+  file: string;
+  /** As the file has it. The rows of a table share it. */
+  name: string;
+  /** For each line of the scenario's text, the line of the file. */
+  lines: number[];
+}
+
+/** A test in YAML. Its lines are in `text`; `file` holds other tests too. */
+export type TestScenario = Scenario & { file: string; text: string; test: TestSource };
 
 /** What was approved with a scenario's trace, in terms of the subject as it is now. */
 export interface Approval {

@@ -23,7 +23,8 @@ export class HeldScenarios {
       isRead && !('text' in given) ? { ...given, text: [...readChunks(given.file)].join('') } : given;
     const current = stats && stats.ctimeMs > Date.now() - SETTLED_MS ? read(scenario) : scenario;
     const version = 'text' in current ? current.text : [size, stats?.mtimeMs, stats?.ctimeMs].join();
-    const key = JSON.stringify([scenario.name, scenarioLabel(scenario), scenario.approval]) + version;
+    const key =
+      JSON.stringify([scenario.name, scenarioLabel(scenario), scenario.approval, scenario.test]) + version;
     const known = this.held.get(key);
     if (known) return known;
 

@@ -17,7 +17,7 @@ const kept = new Map<string, WrittenZone>();
 
 /** What the offsets of a scenario's `times` say. */
 export function writtenZone(scenario: Scenario, times: () => Iterable<string>): WrittenZone {
-  if (!('file' in scenario)) return zoneOf(times);
+  if ('text' in scenario) return zoneOf(times);
   const { size, mtimeMs } = onFile(scenario.file, () => fs.statSync(scenario.file));
   const key = `${size} ${mtimeMs} ${scenario.file}`;
   const found = kept.get(key) ?? zoneOf(times);

@@ -6,14 +6,19 @@ import { shapeCheck } from '../input/schema';
 import { renamed, type Approval, type RunSettings, type Scenario, type ScenarioLine } from './event';
 import { parseInstant } from '../time/instant';
 import { NO_ZONE } from '../time/offsets';
-import { isScriptFile } from './scenario-files';
+import { isScriptFile, isTestFile, withTestText } from './scenario-files';
 import { writtenZone, type WrittenZone } from './scenario-zone';
+import type { TestHeader } from './yaml-tests/model';
 import { checkSettings, mergeSettings, namesZone, type WrittenSettings } from './settings';
 
 const MAX_YEARS = 10;
 const MAX_TIME = MAX_YEARS * 366 * 86_400_000;
 
-type WrittenLine = Omit<ScenarioLine, 'time' | 'line'> & { time: number | string; comment?: string };
+type WrittenLine = Omit<ScenarioLine, 'time' | 'line'> & {
+  time: number | string;
+  comment?: string;
+  test?: TestHeader;
+};
 
 const checkLine = shapeCheck<WrittenLine>({
   type: 'object',
@@ -30,10 +35,11 @@ const checkLine = shapeCheck<WrittenLine>({
 
 /** The name that messages give a scenario: its path, if it has one. */
 export function scenarioLabel(scenario: Scenario): string {
-  return 'file' in scenario ? scenario.file : scenario.name;
+  return 'file' in scenario ? scenario.file : (scenario.test?.file ?? scenario.name);
 }
 
 interface Held {
+  header?: TestHeader;
   settings?: { key: string; value: RunSettings };
   lines?: { timezone: string; all: ScenarioLine[]; error?: unknown };
 }
@@ -86,8 +92,8 @@ function* parseLines(scenario: Scenario, timezone: string): Generator<ScenarioLi
       throw new InputError('settings belong on the first line of a scenario', place);
     previous = { time, written: written.time };
     if (holdsSettings) continue;
-    const { channel, data, control } = written;
-    const line = { time, channel, data, control, line: place.line };
+    const { channel, data, control, step } = written;
+    const line = { time, channel, data, control, line: place.line, ...(step && { step }) };
     yield scenario.approval ? withTodaysNames(line, scenario.approval) : line;
   }
 }
@@ -161,6 +167,22 @@ export function openingComment(scenario: Scenario): string | undefined {
   return undefined;
 }
 
+/** Nothing, unless the scenario is a test in YAML. */
+export function testHeaderOf(scenario: Scenario): TestHeader | undefined {
+  const known = held.get(scenario) ?? {};
+  if (!('header' in known)) {
+    const [first] = writtenLines(scenario);
+    known.header = first?.written.test;
+  }
+  return known.header;
+}
+
+/** As its first line has them. */
+export function ownSettingsOf(scenario: Scenario): WrittenSettings {
+  for (const { written, place } of writtenLines(scenario)) return ownSettings(written, place);
+  return {};
+}
+
 /** The text of a `{"script": …}` control, and the file that it came from, if one is named. */
 export function scriptIn(control: Json): { text: string; file?: string } | undefined {
   if (!isJsonObject(control) || typeof control.script !== 'string') return undefined;
@@ -186,10 +208,14 @@ function* writtenLines(scenario: Scenario): Generator<{ written: WrittenLine; pl
     yield { written: { time: 0, control: { script, file } }, place: { file, line: 1, column: 1 } };
     return;
   }
-  const lines = 'text' in scenario ? splitLines([scenario.text], file) : readLines(file);
+  const source = withTestText(scenario);
+  const lines = 'text' in source ? splitLines([source.text], file) : readLines(file);
+  let isTest: boolean | undefined;
   for (const { value, line } of parseJsonLines(lines, file, parseExactJson)) {
-    const place = { file, line, column: 1 };
-    yield { written: checkWritten(value, place), place };
+    const place = { file, line: source.test?.lines[line - 1] ?? line, column: 1 };
+    // The reader of tests has checked these, and they hold more than a scenario may.
+    isTest ??= isTestFile(file) && fieldOf(value, 'test') !== undefined;
+    yield { written: isTest ? (value as WrittenLine) : checkWritten(value, place), place };
   }
 }
 

@@ -6,12 +6,24 @@ import { exactNumber, holdsLargeNumber } from './long-integer';
 
 export interface YamlFile {
   value: unknown;
+  document: Document;
   /** Where the entry at `path`, or else its nearest ancestor, stands. */
   placeOf: (path: JsonPath) => Place;
 }
 
-/** Reads YAML, and so JSON too. With `exact`, an integer past 2^53 keeps its digits, as a `LongInteger`. */
-export function parseYaml({ name, text }: Source, { exact = false } = {}): YamlFile {
+export interface YamlOptions {
+  /** An integer past 2^53 keeps its digits, as a `LongInteger`. */
+  exact?: boolean;
+  maxAliasCount?: number;
+  /** May check and change the document before its value is taken. */
+  revise?: (document: Document, placeAt: (offset: number) => Place) => void;
+}
+
+/** Reads YAML, and so JSON too. */
+export function parseYaml(
+  { name, text }: Source,
+  { exact, maxAliasCount, revise }: YamlOptions = {},
+): YamlFile {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   const placeAt = (offset: number): Place => {
@@ -44,8 +56,9 @@ export function parseYaml({ name, text }: Source, { exact = false } = {}): YamlF
       else if (exact) scalar.value = number;
     },
   });
+  revise?.(document, placeAt);
   try {
-    return { value: document.toJS(), placeOf };
+    return { value: document.toJS({ maxAliasCount }), document, placeOf };
   } catch (error) {
     throw new InputError(`not valid YAML: ${messageOf(error)}`, { file: name });
   }

@@ -65,7 +65,12 @@ export function secretsOfRun(
   return {
     secrets,
     env,
-    revealed: { name: scenarioLabel(scenario), text: lines.join('\n'), approval: scenario.approval },
+    revealed: {
+      name: scenarioLabel(scenario),
+      text: lines.join('\n'),
+      approval: scenario.approval,
+      test: scenario.test,
+    },
   };
 }
 
@@ -86,7 +91,12 @@ function* contentsOf(
     } catch {
       continue;
     }
-    if (!isJsonObject(value) || (isJsonObject(value.control) && 'settings' in value.control)) continue;
+    if (
+      !isJsonObject(value) ||
+      'step' in value ||
+      (isJsonObject(value.control) && 'settings' in value.control)
+    )
+      continue;
     yield { value, text, content: value.data ?? value.control ?? null, number };
   }
 }
