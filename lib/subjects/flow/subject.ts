@@ -49,7 +49,7 @@ import { fileId, type LogEntry } from './runtime/internals';
 import { followsDenial } from './runtime/confined/owner';
 import { NodeRed } from './runtime/node-red';
 import { equipSandboxes } from './runtime/sandbox';
-import { LEAVES_TAB } from './model/select-tab';
+import { callerOf, LEAVES_TAB } from './model/select-tab';
 import { Silences } from './runtime/silences';
 import { Slicer, type Slice } from './dependencies/slicer';
 import { starterFor } from './starter';
@@ -133,11 +133,14 @@ class FlowSubject implements Subject {
       watching: (node, setting) => run().watching(node, setting),
     });
 
-    const exits = new Set(plan.flow.filter((node) => node[LEAVES_TAB]).map(({ id }) => id));
+    const exits = new Map(plan.flow.filter((node) => node[LEAVES_TAB]).map((node) => [node.id, node]));
     nodeRed.hooks.add('onReceive', ({ msg, destination: { node } }) => {
       if (!run().receiving(node, msg, this.brokenCode.get(fileId(node)))) return false;
-      if (exits.has(node.id)) run().output(node, visibleMessage(msg));
-      return undefined;
+      const returns = exits.get(node.id)?.mode === 'return';
+      if (!exits.has(node.id) || (returns && callerOf(msg) !== undefined)) return undefined;
+      run().output(node, visibleMessage(msg));
+      // The scenario stands for the caller, and the node would warn that there is none.
+      return returns ? false : undefined;
     });
     nodeRed.hooks.add('onSend', (events) => {
       const allowed = run().shared(Silences).allows(events);

@@ -1,8 +1,13 @@
 import { InputError, type Place } from '../../../base/input/input-error';
 import type { FlowNode } from './flow-node';
 
-/** Marks a `link out` that leads to a tab that does not run. What it receives is an output of the tab. */
+/** Marks a `link out` that leads, or may return, to a tab that does not run. What leaves by it is an output of the tab. */
 export const LEAVES_TAB = 'shakedownLeavesTab';
+
+/** The id of the node whose link call a message is to answer, if there is one. */
+export function callerOf({ _linkSource: calls }: Record<string, unknown>): string | undefined {
+  return Array.isArray(calls) ? (calls.at(-1) as { node?: string } | undefined)?.node : undefined;
+}
 
 /** One tab, with the subflows, configuration nodes and link-call subroutines that it needs, and the probes that watch it. */
 export function selectTab(flow: FlowNode[], wanted: string, file: string): FlowNode[] {
@@ -31,6 +36,13 @@ export function selectTab(flow: FlowNode[], wanted: string, file: string): FlowN
       return node.type === 'link out' && linksOf(node).some(leaves) ? [node.id] : [];
     }),
   );
+  const calledFromElsewhere = calledNodes(
+    byId,
+    flow.filter(({ z }) => z !== tab.id),
+  );
+  for (const { id, type, mode } of onTab)
+    if (type === 'link out' && mode === 'return' && (calledFromElsewhere.has(id) || !called.has(id)))
+      leaving.add(id);
   return kept.map((node) => {
     if (node === tab) return { ...node, disabled: false };
     return leaving.has(node.id) ? { ...node, [LEAVES_TAB]: true } : node;

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import path from 'node:path';
 import { DateTime } from 'luxon';
 import type { NodeAPI } from 'node-red';
 import type { ScenarioFile } from '../../../base/events/scenario-files';
@@ -9,7 +10,8 @@ import { loadShapes } from '../../../base/secrets';
 import type { NodePack } from '../runtime/node-pack';
 import type { SendEvent } from '../runtime/internals';
 import { Capture } from './capture';
-import { fileNameFor, folderWithin, saveNew } from './files';
+import { folderWithin, saveNew } from './files';
+import { folderOfTab } from './folder';
 import { Log, type Limits } from './log';
 import { Lulls } from './capture/quiet-periods';
 import { Stalls } from './capture/stalls';
@@ -86,7 +88,8 @@ export class Recorder {
         `"${name}" cannot name a recording; use letters, digits, spaces, "-", "_" and "."`,
       );
     this.userDir = options.within ?? RED.settings.userDir ?? process.cwd();
-    const folder = options.folder || `scenarios/${fileNameFor(this.tab.label)}`;
+    const folder =
+      options.folder || `scenarios/${folderOfTab(path.join(this.userDir, 'scenarios'), this.tab).name}`;
     folderWithin(this.userDir, folder);
     // Saving waits for the hook that hit a limit to return, so that its message goes on first.
     this.saved = new Promise<StopCause>((resolve) => (this.resolve = resolve)).then(async (cause) => {

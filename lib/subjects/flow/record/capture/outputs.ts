@@ -6,7 +6,7 @@ import { visibleMessage } from '../../mocks/mock';
 import { publication } from '../../mocks/mqtt';
 import type { Packet } from '../../mocks/mqtt-broker';
 import type { Message } from '../../runtime/internals';
-import { LEAVES_TAB } from '../../model/select-tab';
+import { callerOf, LEAVES_TAB } from '../../model/select-tab';
 import { isContributed, isCoreTraced } from '../roles';
 import type { LiveTab, Watched } from '../tab';
 
@@ -17,14 +17,19 @@ export type Trace = (data: unknown) => void;
 export type Tracer = (msg: Message, trace: Trace) => (() => void) | undefined;
 
 /** Each case calls the function that the node's mock calls. */
-export function tracerFor({ RED, plan: { pack } }: LiveTab, { live, config }: Watched): Tracer | undefined {
+export function tracerFor(
+  { RED, nodes, plan: { pack } }: LiveTab,
+  { live, config }: Watched,
+): Tracer | undefined {
   const { util } = RED;
   const atOnce =
     (shape: (msg: Message) => unknown): Tracer =>
     (msg, trace) =>
       void trace(unlessItThrows(() => shape(msg)));
 
-  if (config[LEAVES_TAB]) return atOnce(visibleMessage);
+  const returnsWithinTab = (msg: Message): boolean =>
+    config.mode === 'return' && nodes.has(callerOf(msg) ?? '');
+  if (config[LEAVES_TAB]) return atOnce((msg) => (returnsWithinTab(msg) ? undefined : visibleMessage(msg)));
   if (config.type === 'mqtt out') return (msg, trace) => overhearPublish(live, msg.payload, trace);
   if (config.type === 'debug') {
     const select = debugSelector(RED, live, config);
