@@ -24,11 +24,7 @@ export class Display {
     this.refresh();
     const { node } = parts;
     const about = { id: node.id, node: (node as LiveNode)._alias ?? node.id, name };
-    this.listing = board.list(() => ({
-      ...about,
-      status: this.status(),
-      violations: this.counts.violations,
-    }));
+    this.listing = board.list(() => ({ ...about, status: this.status() }));
     node.on('close', () => {
       this.listing.remove();
       this.tellDrops();

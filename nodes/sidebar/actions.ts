@@ -2,7 +2,7 @@
 import type { NodeAPI } from 'node-red';
 import { InputError } from '../../lib/base/input/input-error';
 import type { TabSession } from './tab/tab-session';
-import { setMark } from './campaign/marks';
+import { addMark, removeMark } from './campaign/marks';
 import { improve, mutate } from './campaign/run';
 import { campaignOf, detailOf as mutantDetail, resultOf } from './campaign/view';
 import type { Call } from './tab/routes';
@@ -40,7 +40,7 @@ const saving =
 
 export const ACTIONS = {
   scenario: ({ tab, session, input }) => scenarioDetail(tab, session, tab.scenario(input.scenario)),
-  mutant: ({ session, input }) => ({ mutant: mutantDetail(session, input.mutant) }),
+  mutant: ({ tab, session, input }) => ({ mutant: mutantDetail(tab, session, input.mutant) }),
   async report({ tab, session }) {
     const { renderHtmlReport } = await import('../../lib/report/index.js');
     return { html: renderHtmlReport({ ...campaignOf(session).result, subject: tab.label }) };
@@ -53,6 +53,7 @@ export const ACTIONS = {
   })),
   delete: saving(({ tab, session, input }) => deleteScenario(session, tab.scenario(input.scenario))),
   reviewed: saving(({ tab, session, input }) => markReviewed(tab, session, tab.scenario(input.scenario))),
+  adopt: saving(({ tab }) => tab.orphanedFolder && tab.claim(tab.orphanedFolder)),
   test({ tab, session, input }) {
     const scenarios = input.scenario === undefined ? tab.scenarios() : [tab.scenario(input.scenario)];
     session.start({ phase: 'test' }, (work) => runScenarios(tab, session, work, { scenarios }));
@@ -73,8 +74,8 @@ export const ACTIONS = {
     const mutant = input.mutant === undefined ? undefined : resultOf(session, input.mutant).mutant.id;
     session.start({ phase: 'campaign' }, (work) => improve(tab, session, work, mutant));
   }),
-  mark: saving(({ tab, session, input }) => setMark(tab, session, input.mutant, text(input, 'note'))),
-  unmark: saving(({ tab, session, input }) => setMark(tab, session, input.mutant)),
+  mark: saving(({ tab, session, input }) => addMark(tab, session, input.mutant, text(input, 'note'))),
+  unmark: saving(({ tab, session, input }) => removeMark(tab, session, text(input, 'mutant'))),
   dismiss({ session }) {
     session.ending = session.written = undefined;
     session.changed();

@@ -1,7 +1,8 @@
 import type { NodeAPI } from 'node-red';
 import { InputError } from '../../lib/base/input/input-error';
 import { untriggeredRules } from '../../lib/kernel/suite';
-import { sessionOf } from './tab/tab-session';
+import { openSession } from './tab/open-session';
+import { looseMarks } from './campaign/marks';
 import { viewOf } from './campaign/view';
 import { Refusal } from './tab/routes';
 import { rowOf } from './scenarios/view';
@@ -13,14 +14,14 @@ import { TabProject } from './tab/tab-project';
 export function describeTab(RED: NodeAPI, id: string): TabState {
   try {
     const tab = new TabProject(RED, id);
-    const session = sessionOf(RED, id);
+    const session = openSession(RED, tab);
     const stamps = new Stamps(tab);
-    const files = tab.scenarios();
-    const scenarios = files.map((scenario) => rowOf(scenario, session, stamps));
-    const results = files.map(({ file }, at) =>
-      scenarios[at]?.verdict?.stale ? {} : (session.verdicts.get(file)?.result ?? {}),
+    const scenarios = tab.scenarios().map((scenario) => rowOf(scenario, session, stamps));
+    const results = scenarios.map(({ name, verdict }) =>
+      verdict?.stale ? {} : (session.verdicts.get(name)?.result ?? {}),
     );
     const { ending, recorded, written, campaign } = session;
+    const toReview = new Set(scenarios.filter((row) => row.toReview).map(({ name }) => name));
     return {
       kind: 'ready',
       ...session.update,
@@ -28,11 +29,13 @@ export function describeTab(RED: NodeAPI, id: string): TabState {
       label: tab.label,
       command: tab.testCommand(),
       scenarios,
+      orphans: tab.orphanedFolder && tab.relative(tab.orphanedFolder),
       untriggered: untriggeredRules(results),
       ending,
       recorded: scenarios.some(({ name }) => name === recorded?.name) ? recorded : undefined,
-      written,
+      written: written && { ...written, scenarios: written.scenarios.filter((name) => toReview.has(name)) },
       campaign: campaign && viewOf(campaign, stamps),
+      looseMarks: looseMarks(tab, session),
     };
   } catch (error) {
     if (error instanceof Refusal && error.code === 'not_deployed') return { kind: 'undeployed' };

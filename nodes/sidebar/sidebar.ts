@@ -1,7 +1,7 @@
 // The runtime's side of the sidebar. It registers routes, and loads an engine only when one is called.
 import type { NodeAPI } from 'node-red';
 import type { ACTIONS, Context } from './actions';
-import { sessionOf, cancel, cancelAll, forgetAllBut } from './tab/tab-session';
+import { cancel, cancelAll, forgetAllBut } from './tab/tab-session';
 import { liveRoutes } from './live/routes';
 import { replayRoutes } from './replay/routes';
 import { sidebarRoute, tabRoute } from './tab/routes';
@@ -14,6 +14,7 @@ const ROUTES: Record<'get' | 'post', (keyof typeof ACTIONS)[]> = {
     'rename',
     'delete',
     'reviewed',
+    'adopt',
     'test',
     'approve',
     'mutate',
@@ -49,7 +50,8 @@ export default function register(RED: NodeAPI): void {
     for (const name of ROUTES[method]) {
       tabRoute(RED, method, name, async (tab, { input }) => {
         const action: (context: Context) => unknown = (await import('./actions.js')).ACTIONS[name];
-        return action({ RED, tab, session: sessionOf(RED, tab.id), input });
+        const { openSession } = await import('./tab/open-session.js');
+        return action({ RED, tab, session: openSession(RED, tab), input });
       });
     }
   }

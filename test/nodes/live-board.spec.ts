@@ -3,7 +3,7 @@ import { Board, BURST, MOST_KEPT, REFILL_MS } from '../../nodes/sidebar/live/boa
 
 describe("the sidebar's board of live verdicts", () => {
   let time, board;
-  const probe = (id) => board.list(() => ({ id, node: id, name: id, status: {}, violations: 0 }));
+  const probe = (id) => board.list(() => ({ id, node: id, name: id, status: {} }));
   const reasons = (after = 0) => board.news(after).added.map(({ reason }) => reason);
   beforeEach(() => {
     time = 1000;
@@ -33,6 +33,18 @@ describe("the sidebar's board of live verdicts", () => {
       board.news(0).probes.map(({ id }) => id),
       ['noisy'],
     );
+  });
+
+  it('counts all violations since it was cleared, listed or not, and through a deploy', () => {
+    const noisy = probe('noisy');
+    for (let count = 0; count < 100; count += 1) noisy.violation({ reason: 'old' });
+    assert.deepEqual([board.news(0).total, reasons().length], [100, BURST]);
+    board.clear();
+    time += REFILL_MS;
+    noisy.violation({ reason: 'new' });
+    noisy.remove();
+    const { total, added } = board.news(0);
+    assert.deepEqual([total, added.map(({ reason, skipped }) => [reason, skipped])], [1, [['new', 0]]]);
   });
 
   it('keeps little of a huge violation', () => {

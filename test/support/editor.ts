@@ -47,7 +47,7 @@ class Editor {
   async logIn(user) {
     const page = (this.page = await this.browser.newPage({ viewport: this.viewport }));
     page.setDefaultTimeout(TIMEOUT_MS);
-    await page.addInitScript(() => localStorage.setItem('view-dark-theme', 'auto'));
+    await page.addInitScript(() => location.host && localStorage.setItem('view-dark-theme', 'auto'));
     const { origin } = this.red;
     page.on('pageerror', (error) => this.errors.push(error.stack));
     page.on('request', (request) => {
@@ -71,6 +71,15 @@ class Editor {
 
   async reload() {
     await this.page.reload();
+    await this.#loaded();
+  }
+
+  /** Stops Node-RED's process, starts another, and opens the editor again. */
+  async restartProcess() {
+    const address = this.page.url();
+    await this.page.goto('about:blank');
+    await this.red.restart();
+    await this.page.goto(address);
     await this.#loaded();
   }
 

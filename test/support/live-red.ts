@@ -47,8 +47,12 @@ export async function startLiveRed(files = {}, env = {}, settings = {}) {
     'flows.json': [],
     ...files,
   });
-  const script = startScript([require.resolve('node-red/red.js'), '--userDir', userDir], env);
-  await script.printed(/Started flows/);
+  let script;
+  async function start() {
+    script = startScript([require.resolve('node-red/red.js'), '--userDir', userDir], env);
+    await script.printed(/Started flows/);
+  }
+  await start();
   const origin = `http://127.0.0.1:${port}`;
   const url = `${origin}/red`;
   const logins = { stranger: {} };
@@ -82,7 +86,14 @@ export async function startLiveRed(files = {}, env = {}, settings = {}) {
       if (!response.ok) throw new Error(`the deploy was refused: ${await response.text()}`);
       await until(() => script.output.includes('Started flows', from));
     },
-    script,
+    /** Stops Node-RED's process, and starts another. */
+    async restart() {
+      await script.stop();
+      await start();
+    },
+    get script() {
+      return script;
+    },
     origin,
     url,
     userDir,

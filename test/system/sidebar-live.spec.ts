@@ -102,7 +102,26 @@ describe("the sidebar's live verdicts", () => {
     await violations().first().locator('summary').click();
     assert.ok((await violations().first().innerText()).includes(JSON.stringify(MARKUP)));
     assert.equal(await editor.page.evaluate('window.ran ?? document.getElementById("made")'), null);
+  });
+
+  it('counts what it lists, through Clear, a deploy and a reload', async () => {
+    const agreeOn = (count) =>
+      until(async () => {
+        const counted = await panel().locator('.shakedown-summary').innerText();
+        return counted.startsWith(`${count} violation`) && (await violations().count()) === count;
+      });
+    const deployAndReload = async () => {
+      await editor.restart();
+      await editor.reload();
+      await editor.invoke('shakedown:show-tab');
+    };
+    await agreeOn(2);
+    await deployAndReload();
+    await agreeOn(2);
     await clear();
+    await agreeOn(0);
+    await deployAndReload();
+    await agreeOn(0);
   });
 
   it('explains a deadline that an external monitor saw missed, and jumps to the probe on its tab', async () => {
@@ -125,10 +144,14 @@ describe("the sidebar's live verdicts", () => {
 
   it('counts a flood, lists a little of it, and keeps what other probes said', async () => {
     await inject('flood');
-    await probeSays('dose', 'violations: 5002');
+    await probeSays('dose', 'violations: 5000');
     const listed = await violations('999').count();
     assert.ok(listed >= BURST - 2 && listed < MOST_KEPT, `${listed} are listed`);
     assert.equal(await violations('missed deadline').count(), 1);
+    await panel().getByText('5001 violations').waitFor();
+    await panel()
+      .getByText(`${5000 - listed} more are not listed`)
+      .waitFor();
     await editor.snap('live flood');
   });
 
@@ -136,6 +159,7 @@ describe("the sidebar's live verdicts", () => {
     const viewer = await editor.as('viewer');
     await viewer.invoke('shakedown:show-tab');
     await violations('missed deadline', viewer).waitFor();
+    assert.ok(await panel(viewer).getByRole('button', { name: 'Clear' }).isDisabled());
     await viewer.page.close();
     assert.equal(
       (await editor.red.request('GET', '/shakedown/sidebar/live', { user: 'stranger' })).status,

@@ -77,6 +77,24 @@ describe("the sidebar's replay", () => {
     assert.deepEqual(await lit(), []);
   });
 
+  it('steps with all four arrow keys, wherever the focus is in its page', async () => {
+    await replayOf('evening').click();
+    await stepIs('cold from the scenario');
+    const press = async (key, step) => {
+      await editor.page.keyboard.press(key);
+      await stepIs(step);
+    };
+    await press('ArrowRight', 'plausible?');
+    await press('ArrowDown', 'thermostat');
+    await find('clock').click();
+    await press('ArrowLeft', 'plausible?');
+    // This disables the button that has the focus.
+    await button('Step back').click();
+    await stepIs('cold from the scenario');
+    await press('ArrowRight', 'plausible?');
+    await press('ArrowUp', 'cold from the scenario');
+  });
+
   it("shows an event's markup as text", async () => {
     await replayOf('markup').click();
     await stepIs(JSON.stringify(MARKUP));
@@ -95,7 +113,7 @@ describe("the sidebar's replay", () => {
     write('scenarios/heating/evening.jsonl', readings([22, 20, 19, 17, 20, 22, 24, 20], 60_000));
     await sidebar().locator('.shakedown-mutant').getByRole('button', { name: 'Replay' }).click();
     await stepIs(
-      /original.*boiler puts out.*false.*mutant.*boiler puts out.*true.*First difference in the output/,
+      /^First difference inside the flow.*in the output.*original.*boiler puts out.*false.*mutant.*boiler puts out.*true/,
     );
     await clockIs('2 min');
     assert.deepEqual(await lit(), ['boiler']);

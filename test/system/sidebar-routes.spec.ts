@@ -10,7 +10,9 @@ import { until } from '../support/processes';
 const reading = (payload) => [{ time: 0, channel: 'plausible?', data: { payload } }];
 const boiler = (payload) => [{ time: 0, channel: 'boiler', data: { payload } }];
 const POSTS =
-  'record stop rename delete reviewed test approve mutate improve mark unmark dismiss cancel'.split(' ');
+  'record stop rename delete reviewed adopt test approve mutate improve mark unmark dismiss cancel'.split(
+    ' ',
+  );
 
 function routesOf(started) {
   const base = (tab) => `/shakedown/sidebar/tabs/${tab}`;

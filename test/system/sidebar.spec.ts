@@ -206,7 +206,7 @@ describe('the sidebar, for a new user', () => {
     await editor.snap('sidebar failed');
     await button('Dismiss').click();
     await row('cold then warm').getByText('cold then warm').click();
-    await sidebar().locator('[data-kind=actual] .shakedown-differs', { hasText: '"OFF"' }).waitFor();
+    await sidebar().locator('[data-change=added]', { hasText: '"OFF"' }).waitFor();
     await editor.snap('sidebar failure');
     await button('Approve this trace').click();
     await see(/^Passed$/);

@@ -1,5 +1,6 @@
 // Above every section and page: the tab's name, what is going on, and what the user should know first.
 import { RED } from '../../shared/editor/editor-kit.browser';
+import { activeCanvas, canvasLabel, isTab } from './nodes.browser';
 import { mayWrite } from './request.browser';
 import { currentTab, onTabChange } from './shell.browser';
 import type { Activity, Ending } from '../tab/state';
@@ -14,13 +15,12 @@ export function header(): JQuery {
   let undeployed = false;
 
   const draw = (): void => {
-    const workspace = RED.nodes.workspace as (id?: string) => { label?: string } | undefined;
-    name.text(workspace(currentTab())?.label ?? '');
+    name.text(canvasLabel(currentTab() ?? activeCanvas()) ?? '');
     title.find('.shakedown-tag').remove();
     if (!mayWrite()) title.append(element('span', 'tag').append(icon('lock'), ` ${say('readOnly')}`));
     const state = tabState();
     const ending = readyTab()?.ending;
-    notices.empty();
+    notices.empty().append(subflowNotice());
     if (state?.kind === 'undeployed') notices.append(notice('warning', say('tab.notDeployed')));
     else if (undeployed) notices.append(notice('warning', say('tab.changed')));
     if (state?.kind === 'broken') notices.append(notice('error', state.message));
@@ -28,13 +28,19 @@ export function header(): JQuery {
   };
   onState(draw);
   onTabChange(draw);
-  RED.events.on('flows:change', draw);
+  for (const event of ['flows:change', 'workspace:change']) RED.events.on(event, draw);
   onUndeployedChange((changed) => {
     if (changed === undeployed) return;
     undeployed = changed;
     draw();
   });
   return element('div', 'header').append(title, activityBar(), notices);
+}
+
+function subflowNotice(): JQuery[] {
+  const subflow = isTab(activeCanvas()) ? undefined : canvasLabel(activeCanvas());
+  if (subflow === undefined) return [];
+  return [notice('info', say(currentTab() === undefined ? 'tab.unusedSubflow' : 'tab.subflow', { subflow }))];
 }
 
 function endingNotice(ending: Ending): JQuery {

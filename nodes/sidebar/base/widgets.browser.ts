@@ -1,4 +1,5 @@
 import { RED } from '../../shared/editor/editor-kit.browser';
+import { drawnNode } from './nodes.browser';
 import { mayWrite, notifyFailure } from './request.browser';
 
 const CATALOGUE = '@shakedown/node-red-shakedown/shakedown-sidebar';
@@ -50,10 +51,26 @@ export function button(options: ButtonOptions): JQuery {
   if (options.icon) made.append(icon(options.icon));
   if (iconOnly) made.attr({ 'aria-label': label, title: label });
   else made.append($('<span>').text(label));
+  const click = oneAtATime(options.onClick);
   return made.prop('disabled', disabled || (writes === true && !mayWrite())).on('click', (event) => {
     event.stopPropagation();
-    Promise.resolve().then(options.onClick).catch(notifyFailure);
+    // The second half of a double click, which may be on a button that has only just come there.
+    if (!(writes && Number(event.detail) > 1)) click().catch(notifyFailure);
   });
+}
+
+/** Leaves out a call that comes while the last one is under way. */
+export function oneAtATime(task: () => unknown): () => Promise<void> {
+  let isBusy = false;
+  return async () => {
+    if (isBusy) return;
+    isBusy = true;
+    try {
+      await task();
+    } finally {
+      isBusy = false;
+    }
+  };
 }
 
 /** Opens another page of the sidebar. */
@@ -116,11 +133,12 @@ interface FormOptions {
 export function textForm({ label, value, submit, onSubmit, other }: FormOptions): JQuery {
   const input = $('<input type="text">').val(value).prop('disabled', !mayWrite());
   const fault = element('p', 'fault').attr('role', 'alert');
-  const send = (): Promise<unknown> =>
+  const send = oneAtATime(() =>
     onSubmit(String(input.val())).catch(({ message }: Error) => {
       input.addClass('input-error');
       fault.text(sentence(message));
-    });
+    }),
+  );
   input.on('input', () => void (input.removeClass('input-error'), fault.empty()));
   // The editor's shortcuts would otherwise act on the canvas.
   input.on('keydown', (event) => {
@@ -137,13 +155,13 @@ export function textForm({ label, value, submit, onSubmit, other }: FormOptions)
 
 let revealing = false;
 
-/** While this is so, a change of tab is the sidebar's own doing, and it stays with its tab. */
+/** While this is so, a change of tab is the sidebar's own doing, and an open page stays open. */
 export const isRevealing = (): boolean => revealing;
 
 /** Scrolls the canvas to a node, on whichever tab it is, and flashes it. */
 export function revealNode(id: string): void {
   // For a configuration node the editor would show another sidebar.
-  if ((RED.nodes.node as (id: string) => { x?: number } | undefined)(id)?.x === undefined) return;
+  if (!drawnNode(id)) return;
   revealing = true;
   try {
     (RED.view.reveal as (id: string) => void)(id);

@@ -54,13 +54,16 @@ function partsOf(mutant: MutantDetail, form: JQuery): JQuery[] {
     $('<span>').text(say(`mutant.verdict.${status}`)),
   );
   return [
-    ...(isStale ? [notice('warning', say('campaign.stale.flow'))] : []),
+    ...(campaign?.stale && isIdle() ? [notice('warning', say(`campaign.stale.${campaign.stale}`))] : []),
     element('p', 'change').append(prose(description)),
     diffView(diff),
     verdict,
     ...evidenceOf(mutant),
     ...(note === undefined ? [] : [element('blockquote', 'note', note)]),
-    element('div', 'toolbar').append(toolsFor(mutant, form, isStale || !isIdle()), replayOf(mutant)),
+    element('div', 'toolbar').append(
+      toolsFor(mutant, form, (isStale && note === undefined) || !isIdle()),
+      replayOf(mutant),
+    ),
     form,
     ...(written?.mutant === id ? writtenNotices(written) : []),
     ...(campaign ? [element('h4', 'subheading', say('mutant.score')), scoreOf(campaign)] : []),
@@ -75,7 +78,7 @@ function evidenceOf({ detections, coveredBy, status }: MutantDetail): JQuery[] {
       element('p', 'hint').append(named(scenario), $('<span>').text(`: ${reason}`)),
     );
   if (status === 'NoCoverage') return [element('p', 'hint', say('mutant.unreached'))];
-  if (status !== 'Survived') return [];
+  if (status !== 'Survived' || coveredBy.length === 0) return [];
   const names = coveredBy.flatMap((name, at) => [$('<span>').text(at === 0 ? ' ' : ', '), named(name)]);
   return [element('p', 'hint', say('mutant.missedBy', { count: coveredBy.length })).append(names)];
 }

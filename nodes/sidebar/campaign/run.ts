@@ -2,6 +2,7 @@ import * as improving from '../../../app/jobs/improve';
 import * as mutating from '../../../app/jobs/mutate';
 import { CACHE_FOLDER } from '../../../app/options/declaration';
 import { writeImprovement } from '../../../lib/search/improve/files';
+import type { Improvement } from '../../../lib/search/improve/result';
 import { tally } from '../../../lib/mutation/results';
 import type { TabSession, Work } from '../tab/tab-session';
 import { runScenarios } from '../scenarios/run';
@@ -32,7 +33,7 @@ export async function mutate(
   // If the original fails one, its row then shows why there is no score.
   const scenarios = tab
     .scenarios()
-    .filter((each) => session.verdicts.get(each.file)?.stamp !== stamps.ofScenario(each));
+    .filter((each) => session.verdicts.get(each.name)?.stamp !== stamps.ofScenario(each));
   if (scenarios.length > 0) {
     await runScenarios(tab, session, work, { scenarios });
     session.changed();
@@ -56,14 +57,19 @@ export async function improve(
   mutant?: string,
 ): Promise<void> {
   const options = tab.options('improve');
-  const improvement = await improving.improve(tab.load('improve'), tab.scenarios(), {
-    ...options,
-    ...storesOf(tab, 'improve'),
-    definitions: options.definitions?.map((file) => tab.confine(file)),
-    signal: work.signal,
-    mutants: mutant === undefined ? undefined : [mutant],
-    onProgress: work.report,
-  });
+  const search = (interrupt: AbortSignal): Promise<Improvement> =>
+    improving.improve(tab.load('improve'), tab.scenarios(), {
+      ...options,
+      ...storesOf(tab, 'improve'),
+      definitions: options.definitions?.map((file) => tab.confine(file)),
+      signal: work.signal,
+      interrupt,
+      mutants: mutant === undefined ? undefined : [mutant],
+      onProgress: work.report,
+    });
+  const [improvement, wasCancelled] = await work.interruptible(
+    async (interrupt) => [await search(interrupt), interrupt.aborted] as const,
+  );
   const { scenarios, bugs, holes } = improvement;
   const folder = scenarios.length + bugs.length > 0 ? tab.makeScenarioFolder() : tab.scenarioFolder;
   tab.confine(`${folder}/bugs`);
@@ -71,10 +77,13 @@ export async function improve(
   const written = new Set(files.values());
   session.written = {
     mutant,
+    count: scenarios.length,
     scenarios: tab.scenarios().flatMap(({ name, file }) => (written.has(file) ? name : [])),
     bugs: bugs.map(({ name, reason }) => ({ file: tab.relative(files.get(name) ?? name), reason })),
     holes: holes.length,
     tries: improvement.tries,
   };
-  if (scenarios.length > 0) await mutate(tab, session, work, 'rescore');
+  if (wasCancelled)
+    session.ending = { cause: scenarios.length + bugs.length > 0 ? 'interrupted' : 'cancelled' };
+  else if (scenarios.length > 0) await mutate(tab, session, work, 'rescore');
 }

@@ -2,6 +2,7 @@ import type { Section } from '../base/shell.browser';
 import type { CampaignView, ReadyTab } from '../tab/state';
 import { act, isIdle, look, onState, readyTab } from '../base/store.browser';
 import { button, element, notice, redraw, say, sentence } from '../base/widgets.browser';
+import { markNotices } from './marks.browser';
 import { scoreOf, scoreText } from './score.browser';
 import { survivorsOf } from './survivors.browser';
 import { writtenNotices } from './written.browser';
@@ -18,6 +19,7 @@ export const campaignSection = (): Section => ({
         element('div', 'toolbar').append(toolsFor(tab)),
         ...(tab?.written ? writtenNotices(tab.written) : []),
         ...(tab && campaign ? resultsOf(campaign, tab) : [element('p', 'hint', say('campaign.none'))]),
+        ...(tab ? markNotices(tab) : []),
       ]);
     });
   },

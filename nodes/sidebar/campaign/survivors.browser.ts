@@ -1,6 +1,8 @@
 // The list of survivors, by node.
 import { groupBy } from '../../../lib/base/structures/groups';
 import { UNDETECTED, type CampaignView, type MutantRow } from '../tab/state';
+import { drawnNode, isTab } from '../base/nodes.browser';
+import { currentTab } from '../base/shell.browser';
 import { element, icon, prose, revealNode, say } from '../base/widgets.browser';
 import { openMutant } from './page.browser';
 
@@ -29,7 +31,11 @@ export function survivorsOf({ mutants, badges }: CampaignView, tabLabel: string)
         }),
       ];
       const group = groupOf(node, heading, () => rows.map((row) => rowOf(row)));
-      group.children('summary').on('click', () => void (group.prop('open') || revealNode(node)));
+      group.children('summary').on('click', () => {
+        // The sidebar would follow the canvas to another tab, and this list would be gone.
+        const { z = '' } = drawnNode(node) ?? {};
+        if (!group.prop('open') && (z === currentTab() || !isTab(z))) revealNode(node);
+      });
       return group;
     });
   const marked = mutants.filter(({ note }) => note !== undefined);

@@ -1,10 +1,12 @@
 import { addTo } from '../../../lib/base/structures/groups';
 import type { Drawing } from '../../../lib/kernel/drawing';
 import { tally, type CampaignResult, type MutantResult } from '../../../lib/mutation/results';
+import { refutesMark } from '../../../lib/mutation/results/marks';
 import type { TabSession, KeptCampaign } from '../tab/tab-session';
 import { Refusal } from '../tab/routes';
 import type { Stamps } from '../tab/stamps';
 import type { Badge, CampaignView, MutantDetail, MutantRow } from '../tab/state';
+import type { TabProject } from '../tab/tab-project';
 import { diffOf } from './diff';
 
 const isSurvivor = ({ status }: MutantResult): boolean => status === 'Survived' || status === 'NoCoverage';
@@ -31,22 +33,38 @@ export function viewOf(
     mutants: result.results.filter((each) => isSurvivor(each) || each.mark).map(rowOf),
     badges: badgesOf(result),
     notes: result.notes ?? [],
-    warnings: result.warnings,
+    // These name a command, and the sidebar has buttons for that.
+    warnings: result.warnings.filter((warning) => !/^(stale mark|WRONG MARK):/.test(warning)),
     stale: flowStamp === stamps.flow ? testsChanged : 'flow',
   };
 }
 
 /** Nothing, if the last campaign has no such mutant. */
-export function detailOf({ campaign }: TabSession, id: unknown): MutantDetail | undefined {
+export function detailOf(tab: TabProject, { campaign }: TabSession, id: unknown): MutantDetail | undefined {
   const result = campaign?.result.results.find(({ mutant }) => mutant.id === id);
   const source = result && campaign?.result.sources[result.mutant.source];
   if (!source) return undefined;
-  const { mutant, coveredBy, detections } = result;
-  return { ...rowOf(result), diff: diffOf(mutant, source), coveredBy, detections };
+  const present = new Set(tab.scenarios().map(({ name }) => name));
+  return {
+    ...rowOf(result),
+    diff: diffOf(result.mutant, source),
+    coveredBy: result.coveredBy.filter((name) => present.has(name)),
+    detections: result.detections.filter(({ scenario }) => present.has(scenario)),
+  };
 }
 
-function rowOf({ mutant: { id, element, place, description }, status, mark }: MutantResult): MutantRow {
-  return { id, status, element, place, description, note: mark?.note };
+function rowOf(result: MutantResult): MutantRow {
+  const { id, element, place, description } = result.mutant;
+  const { status, mark } = result;
+  return {
+    id,
+    status,
+    element,
+    place,
+    description,
+    note: mark?.note,
+    refuted: refutesMark(result) || undefined,
+  };
 }
 
 function badgesOf({ results, drawing }: CampaignResult): Record<string, Badge> {

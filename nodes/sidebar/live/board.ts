@@ -15,8 +15,10 @@ export interface Listing {
 }
 
 export class Board {
-  private readonly probes = new Set<() => ProbeRow>();
-  private readonly kept: Explanation[] = [];
+  /** With how many of its latest violations came too fast to be kept. */
+  private readonly probes = new Map<() => ProbeRow, number>();
+  private kept: Explanation[] = [];
+  private total = 0;
   private lastId = 0;
 
   constructor(private readonly now: () => number = Date.now) {}
@@ -24,22 +26,23 @@ export class Board {
   list(row: () => ProbeRow): Listing {
     let allowance = BURST;
     let countedAt = this.now();
-    let skipped = 0;
-    this.probes.add(row);
+    this.probes.set(row, 0);
     return {
       remove: () => void this.probes.delete(row),
       violation: (refusal) => {
         const heard = this.now();
+        const skipped = this.probes.get(row) ?? 0;
+        this.total += 1;
         // The system's clock may have been set back.
         allowance = Math.min(BURST, allowance + Math.max(0, heard - countedAt) / REFILL_MS);
         countedAt = heard;
-        if (allowance < 1) return void (skipped += 1);
+        if (this.probes.has(row)) this.probes.set(row, allowance < 1 ? skipped + 1 : 0);
+        if (allowance < 1) return;
         allowance -= 1;
         const { id, node, name } = row();
         // From the clock, so that an editor left open is not confused when Node-RED restarts.
         this.lastId = Math.max(this.lastId + 1, heard);
         this.keep({ ...explain(refusal), id: this.lastId, probe: { id, node, name }, heard, skipped });
-        skipped = 0;
       },
     };
   }
@@ -47,10 +50,16 @@ export class Board {
   /** `after` is the id of the last violation that the editor has. */
   news(after: number): LiveNews {
     return {
-      probes: [...this.probes].map((row) => row()),
+      probes: [...this.probes.keys()].map((row) => row()),
+      total: this.total,
       kept: this.kept.map(({ id }) => id),
       added: this.kept.filter(({ id }) => id > after),
     };
+  }
+
+  clear(): void {
+    [this.kept, this.total] = [[], 0];
+    for (const row of this.probes.keys()) this.probes.set(row, 0);
   }
 
   /** The noisiest probe makes room, so that it cannot push out another's only violation. */

@@ -6,7 +6,6 @@ export interface ProbeRow {
   node: string;
   name: string;
   status: NodeStatus;
-  violations: number;
 }
 
 /** A violation, cut down to text of a bounded length. */
@@ -29,6 +28,8 @@ export interface Explanation {
 
 export interface LiveNews {
   probes: ProbeRow[];
+  /** How many violations there were since the list was cleared, kept or not. */
+  total: number;
   /** The ids of all the violations that are kept, oldest first. */
   kept: number[];
   /** Those of them that the editor does not have yet. */

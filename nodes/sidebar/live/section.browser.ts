@@ -23,17 +23,30 @@ class LivePanel {
     icon: 'arrow-up',
     onClick: () => this.showViolations(true),
   });
-  private readonly clear = button({ label: say('live.clear'), icon: 'trash', onClick: () => this.forget() });
+  private readonly clear = button({
+    label: say('live.clear'),
+    icon: 'trash',
+    writes: true,
+    onClick: () => this.forget(),
+  });
+  private readonly unlisted = element('p', 'hint');
   private readonly probeViews = new Map<string, JQuery>();
   private readonly shown = new Map<number, JQuery>();
   private kept: Explanation[] = [];
   private after = 0;
+  private requests = 0;
 
   constructor(
     body: JQuery,
     private readonly summary: JQuery,
   ) {
-    body.append(this.hint, this.probes, element('div', 'toolbar').append(this.newer, this.clear), this.list);
+    body.append(
+      this.hint,
+      this.probes,
+      element('div', 'toolbar').append(this.newer, this.clear),
+      this.list,
+      this.unlisted,
+    );
     this.showViolations();
   }
 
@@ -42,7 +55,10 @@ class LivePanel {
     for (let pause = POLL_MS; ; pause = POLL_MS) {
       if (!document.hidden && this.summary.closest('summary').is(':visible')) {
         const hasProbes =
-          RED.nodes.filterNodes({ type: 'shakedown-probe' }).length + this.probeViews.size > 0;
+          RED.nodes.filterNodes({ type: 'shakedown-probe' }).length +
+            this.probeViews.size +
+            this.kept.length >
+          0;
         if (!RED.user.hasPermission('shakedown.read')) this.tell('live.forbidden');
         else if (!hasProbes) this.tell('live.none');
         else
@@ -60,12 +76,14 @@ class LivePanel {
   }
 
   private async update(): Promise<void> {
-    const { probes, kept, added } = await request<LiveNews>('get', 'live', { after: this.after });
+    const asked = ++this.requests;
+    const { probes, total, kept, added } = await request<LiveNews>('get', 'live', { after: this.after });
+    if (asked !== this.requests) return;
     this.after = added.at(-1)?.id ?? this.after;
     this.kept = [...this.kept, ...added].filter(({ id }) => kept.includes(id));
-    const violations = probes.reduce((sum, probe) => sum + probe.violations, 0);
-    this.summary.text(probes.length > 0 ? say('live.violations', { count: violations }) : '');
-    this.summary.toggleClass('shakedown-violated', violations > 0);
+    this.summary.text(probes.length + total > 0 ? say('live.violations', { count: total }) : '');
+    this.summary.toggleClass('shakedown-violated', total > 0);
+    this.unlisted.text(say('live.unlisted', { count: total - kept.length })).toggle(total > kept.length);
     this.tell(probes.length > 0 ? undefined : 'live.none');
     this.showProbes(probes);
     this.showViolations();
@@ -110,8 +128,9 @@ class LivePanel {
     return this.kept.filter(({ id }) => !this.shown.has(id));
   }
 
-  private forget(): void {
-    this.kept = [];
+  private async forget(): Promise<void> {
+    await request('post', 'live/clear');
+    await this.update();
     this.showViolations(true);
   }
 }

@@ -1,6 +1,7 @@
 import { formatDuration } from '../../../lib/base/time/duration';
 import { clock } from '../../../monitor/live/page/format.browser';
 import { RED } from '../../shared/editor/editor-kit.browser';
+import { drawnNode } from '../base/nodes.browser';
 import { button, element, revealNode, say } from '../base/widgets.browser';
 import type { Explanation } from './protocol';
 
@@ -40,6 +41,6 @@ export function violationView(explanation: Explanation): JQuery {
 }
 
 export function revealProbe(id: string): void {
-  if ((RED.nodes.node as (id: string) => unknown)(id)) revealNode(id);
+  if (drawnNode(id)) revealNode(id);
   else RED.notify(say('live.gone'), 'warning');
 }

@@ -1,5 +1,5 @@
 import type { Row } from '../../../lib/kernel/replay/model';
-import { RED } from '../../shared/editor/editor-kit.browser';
+import { canvasLabel } from '../base/nodes.browser';
 import { currentTab } from '../base/shell.browser';
 
 const LIT = 'shakedown-lit';
@@ -19,7 +19,6 @@ export function lightUp(row?: Row): void {
 
 /** A place without its tab, if that is the sidebar's. */
 export function nearName(place: string): string {
-  const workspace = RED.nodes.workspace as (id: unknown) => { label?: string } | undefined;
-  const prefix = `${workspace(currentTab())?.label} › `;
+  const prefix = `${canvasLabel(currentTab())} › `;
   return place.startsWith(prefix) ? place.slice(prefix.length) : place;
 }

@@ -73,6 +73,7 @@ function openReplay({ scenarios, mutant }: ReplayChoice): void {
   openPage({
     title: scenarios.length > 1 ? say('replay.title') : say('replay.of', { scenario }),
     body: element('div', 'replay').append(scenarios.length > 1 ? picker : $(), stage),
+    onKey: (event) => player?.press(event),
     onClose() {
       RED.events.off('deploy', reload);
       waiting.abort();

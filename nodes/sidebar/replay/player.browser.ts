@@ -41,7 +41,6 @@ export class Player {
     this.steps = new StepList(replay.marks, (index) => this.act(() => this.head.toRow(index)));
     this.timeline = timelineOf(replay, (time) => this.act(() => this.head.toTime(time)));
     this.speed.append(SPEEDS.map((factor) => $('<option>').val(factor).text(`${factor}×`)));
-    this.steps.view.on('keydown', (event) => this.press(event));
     const busy = $('<i class="fa fa-circle-o-notch fa-spin shakedown-fetching">');
     view.append(
       verdictOf(replay, (mark) => this.act(() => this.head.toMark(mark))),
@@ -58,24 +57,28 @@ export class Player {
     lightUp();
   }
 
-  private control(name: string, icon: string, onClick: () => void): JQuery {
-    return button({ label: say(`replay.${name}`), icon, iconOnly: true, onClick });
-  }
-
-  private press(event: JQuery.KeyDownEvent): void {
+  press(event: JQuery.KeyDownEvent): void {
     const moves: Record<string, () => unknown> = {
       ArrowUp: () => this.head.back(),
+      ArrowLeft: () => this.head.back(),
       ArrowDown: () => this.head.forward(),
+      ArrowRight: () => this.head.forward(),
       Home: () => this.head.toTime(0),
       End: () => this.head.toEnd(),
     };
     const move = moves[event.key];
+    // A list of choices and a button have their own use for some keys, and the browser has for Alt.
+    if ($(event.target).is('select') || event.altKey) return;
     if (move) this.act(move);
-    else if (event.key === ' ') this.toggle();
+    else if (event.key === ' ' && !$(event.target).is('button, summary')) this.toggle();
     else return;
     // Or the editor would move the selected nodes too.
     event.stopPropagation();
     event.preventDefault();
+  }
+
+  private control(name: string, icon: string, onClick: () => void): JQuery {
+    return button({ label: say(`replay.${name}`), icon, iconOnly: true, onClick });
   }
 
   /** Whatever the user does ends the playing. */
@@ -119,8 +122,11 @@ export class Player {
     this.steps.show(excerpt, index);
     this.timeline.moveCursor(time);
     this.clock.text(formatDuration(time));
+    const focused = this.view.find('button:focus');
     this.buttons.start.add(this.buttons.back).prop('disabled', isAtStart);
     this.buttons.forward.prop('disabled', isAtEnd);
+    // A disabled button hears no keys.
+    if (focused.is(':disabled')) this.steps.view[0]?.focus({ preventScroll: true });
     lightUp(row);
   }
 }

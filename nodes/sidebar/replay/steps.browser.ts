@@ -36,7 +36,7 @@ export class StepList {
     this.items = rows.map((row, index) => this.itemOf(row, row.at[0] !== rows[index - 1]?.at[0]));
     for (const mark of this.marks.filter(({ at }) => covers(excerpt, at))) {
       const flag = part('div', `flag shakedown-mark-${mark.kind}`, say(`replay.mark.${mark.kind}`));
-      this.items[rowOfMark(rows, mark)]?.append(flag);
+      this.items[rowOfMark(rows, mark)]?.querySelector('.shakedown-step')?.before(flag);
     }
     const note = (key: string): HTMLElement => part('li', 'hint', say(`replay.${key}`));
     this.view[0]?.replaceChildren(

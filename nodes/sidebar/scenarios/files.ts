@@ -51,9 +51,9 @@ export function renameScenario(
 
 function carryResults(session: TabSession, old: ScenarioFile, renamed: ScenarioFile): void {
   const { verdicts, campaign, written, recorded } = session;
-  const verdict = verdicts.get(old.file);
-  verdicts.delete(old.file);
-  if (verdict) verdicts.set(renamed.file, verdict);
+  const verdict = verdicts.get(old.name);
+  verdicts.delete(old.name);
+  if (verdict) verdicts.set(renamed.name, verdict);
   if (recorded?.name === old.name) session.recorded = undefined;
   const rename = (name: string): string => (name === old.name ? renamed.name : name);
   if (written) written.scenarios = written.scenarios.map(rename);
@@ -69,7 +69,7 @@ export function deleteScenario(session: TabSession, scenario: ScenarioFile): voi
   for (const file of [scenario.file, approvedTracePath(scenario)])
     onFile(file, () => fs.rmSync(file, { force: true }));
   recordApprovals([[scenario.file, undefined]]);
-  session.verdicts.delete(scenario.file);
+  session.verdicts.delete(scenario.name);
 }
 
 /** Takes the request for a review out of the opening comment, and keeps the rest. */

@@ -1,10 +1,10 @@
-import { formatDuration } from '../../../lib/base/time/duration';
 import { replayButton } from '../replay/panel.browser';
 import { notifyFailure } from '../base/request.browser';
-import { closePage, openPage } from '../base/shell.browser';
-import type { Excerpt, ScenarioDetail, ScenarioRow } from '../tab/state';
+import { closePage, dropPage, openPage } from '../base/shell.browser';
+import type { ScenarioDetail, ScenarioRow } from '../tab/state';
 import { act, isIdle, look, onState, readyTab } from '../base/store.browser';
 import { button, element, notice, prose, redraw, say, sentence, textForm } from '../base/widgets.browser';
+import { changesTable, eventsTable } from './events.browser';
 import { statusIcon, statusOf } from './status.browser';
 
 /** Shows a scenario's verdict and events, and what can be done with it. */
@@ -51,7 +51,7 @@ function renameForm(scenario: string, cancel: Cancel): JQuery {
     other: cancel,
     async onSubmit(typed) {
       const { name } = await act<{ name: string }>('rename', { scenario, name: typed });
-      closePage();
+      dropPage();
       openScenario(name);
     },
   });
@@ -62,7 +62,7 @@ function deleteQuestion(scenario: string, cancel: Cancel): JQuery {
   return $('<div>').append(
     element('p', 'text', say('scenario.sure')),
     element('div', 'toolbar').append(
-      button({ label: say('scenario.deleteFiles'), primary: true, onClick }),
+      button({ label: say('scenario.deleteFiles'), primary: true, writes: true, onClick }),
       button(cancel),
     ),
   );
@@ -102,8 +102,11 @@ function verdictOf(row: ScenarioRow): JQuery[] {
   return [...parts, element('div', 'card').append(element('p', 'text', say('scenario.review')), accept)];
 }
 
-function eventsOf(row: ScenarioRow, { file, comment, inputs, approved, actual }: ScenarioDetail): JQuery[] {
-  const now = ['failed', 'unjudged'].includes(statusOf(row)) ? actual : undefined;
+function eventsOf(
+  row: ScenarioRow,
+  { file, comment, inputs, approved, actual, changes }: ScenarioDetail,
+): JQuery[] {
+  const now = changes ? changesTable(changes) : actual && eventsTable('actual', actual);
   const acceptErrors = row.verdict?.hasErrors;
   const approve = button({
     label: say(acceptErrors ? 'scenario.approveErrors' : 'scenario.approve'),
@@ -114,35 +117,11 @@ function eventsOf(row: ScenarioRow, { file, comment, inputs, approved, actual }:
   });
   return [
     ...(comment ? [element('p', 'hint').append(prose(comment))] : []),
-    ...(now ? [...tableOf('actual', now, approved), element('div', 'toolbar').append(approve)] : []),
-    ...(approved ? tableOf('approved', approved, now) : []),
-    ...tableOf('inputs', inputs),
+    ...(now && ['failed', 'unjudged'].includes(statusOf(row))
+      ? [...now, element('div', 'toolbar').append(approve)]
+      : []),
+    ...eventsTable('inputs', inputs),
+    ...(approved ? eventsTable('approved', approved) : []),
     element('p', 'hint', file),
-  ];
-}
-
-/** Lines that `other` lacks stand out. Times are left aside, as a recording allows them to be a little off. */
-function tableOf(
-  kind: 'inputs' | 'approved' | 'actual',
-  { lines, more, fault }: Excerpt,
-  other?: Excerpt,
-): JQuery[] {
-  const unmatched = other?.lines.map(({ channel, text }) => `${channel}\n${text}`) ?? [];
-  const rows = lines.map(({ time, channel, text }) => {
-    const match = unmatched.indexOf(`${channel}\n${text}`);
-    if (match !== -1) unmatched.splice(match, 1);
-    return element('div', 'event')
-      .toggleClass('shakedown-differs', other !== undefined && match === -1)
-      .append(
-        element('span', 'event-time', formatDuration(Math.round(time))),
-        $('<span>').append(element('span', 'event-channel', channel), element('code', 'event-data', text)),
-      );
-  });
-  return [
-    element('h4', 'subheading', say(`scenario.${kind}`)),
-    ...(rows.length > 0 ? [element('div', 'events').attr('data-kind', kind).append(rows)] : []),
-    ...(rows.length === 0 && !fault ? [element('p', 'hint', say('scenario.empty'))] : []),
-    ...(more ? [element('p', 'hint', say('scenario.more', { count: lines.length }))] : []),
-    ...(fault ? [notice('error', fault)] : []),
   ];
 }

@@ -6,6 +6,7 @@ import type { WorkerPool } from '../../../lib/kernel/workers/pool';
 import type { TabSession, KeptVerdict, Work } from '../tab/tab-session';
 import { Stamps } from '../tab/stamps';
 import type { TabProject } from '../tab/tab-project';
+import { changesOf } from './changes';
 import { excerptOf } from './view';
 import { runScenario } from '../../../app/jobs/run';
 import { testScenarios, type TestOptions } from '../../../app/jobs/test';
@@ -33,7 +34,7 @@ export async function runScenarios(
     await pool.map(scenarios, async (scenario) => {
       const before = stamps.ofScenario(scenario);
       const judged = await judge(pool, project, scenario, options);
-      session.verdicts.set(scenario.file, {
+      session.verdicts.set(scenario.name, {
         ...judged,
         stamp: update ? stamps.ofScenario(scenario) : before,
       });
@@ -56,12 +57,12 @@ async function judge(
     if (!result) throw new Error(`"${scenario.name}" did not run`);
     if (result.passed) return { result };
     // What the user would be approving.
-    const actual = await runScenario(
-      pool,
-      { scenario, settings: project.settings },
-      ({ failures }, traceFile) => (failures.length > 0 ? undefined : excerptOf(readTrace(traceFile))),
-    );
-    return { result, actual };
+    const { settings } = project;
+    return await runScenario(pool, { scenario, settings }, async ({ failures }, traceFile) => {
+      if (failures.length > 0) return { result };
+      const changes = await changesOf(await pool.withApproval(scenario, settings), settings, traceFile);
+      return changes ? { result, changes } : { result, actual: excerptOf(readTrace(traceFile)) };
+    });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const result = {

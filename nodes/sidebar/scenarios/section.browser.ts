@@ -61,7 +61,8 @@ function summaryOf({ scenarios, untriggered }: ReadyTab): string {
 function listOf(tab: ReadyTab): JQuery[] {
   const isRecording = activity()?.phase === 'record';
   const hint = isRecording ? [element('p', 'hint', say('scenarios.whileRecording'))] : [];
-  if (tab.scenarios.length === 0) return isRecording ? hint : [element('p', 'hint', say('scenarios.none'))];
+  if (tab.scenarios.length === 0)
+    return isRecording ? hint : [element('p', 'hint', say('scenarios.none')), ...orphansOf(tab)];
   const isStale = tab.scenarios.some(({ verdict }) => verdict?.stale);
   return [
     ...hint,
@@ -69,6 +70,20 @@ function listOf(tab: ReadyTab): JQuery[] {
     ...tab.untriggered.map((failure) => notice('error', sentence(failure))),
     ...(isStale ? [element('p', 'hint', say('scenarios.stale'))] : []),
     commandOf(tab),
+  ];
+}
+
+/** A tab that was imported again has a new id, and its old scenarios may still fit. */
+function orphansOf({ orphans }: ReadyTab): JQuery[] {
+  if (orphans === undefined) return [];
+  const adopt = button({
+    label: say('scenarios.adopt'),
+    writes: true,
+    disabled: !isIdle(),
+    onClick: () => act('adopt'),
+  });
+  return [
+    element('div', 'card').append(element('p', 'text', say('scenarios.orphans', { folder: orphans })), adopt),
   ];
 }
 

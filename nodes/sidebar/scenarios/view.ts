@@ -9,7 +9,7 @@ import { UNJUDGED } from '../../../lib/kernel/suite';
 import { ACCEPT_ADVICE } from '../../../lib/kernel/suite/update';
 import type { TabSession } from '../tab/tab-session';
 import type { Stamps } from '../tab/stamps';
-import type { Excerpt, ScenarioDetail, ScenarioRow } from '../tab/state';
+import type { EventLine, Excerpt, ScenarioDetail, ScenarioRow } from '../tab/state';
 import type { TabProject } from '../tab/tab-project';
 
 const MOST_LINES = 100;
@@ -21,7 +21,7 @@ export function rowOf(scenario: ScenarioFile, { verdicts }: TabSession, stamps: 
     hasTrace: approvedTraceOf(scenario) !== undefined,
     toReview: unlessBroken(() => awaitsReview(scenario)) ?? false,
   };
-  const kept = verdicts.get(scenario.file);
+  const kept = verdicts.get(scenario.name);
   if (!kept) return row;
   const { passed, failures, warnings } = kept.result;
   const verdict = {
@@ -41,6 +41,7 @@ export function rowOf(scenario: ScenarioFile, { verdicts }: TabSession, stamps: 
 
 export function detailOf(tab: TabProject, { verdicts }: TabSession, scenario: ScenarioFile): ScenarioDetail {
   const approved = approvedTraceOf(scenario);
+  const { actual, changes } = verdicts.get(scenario.name) ?? {};
   return {
     file: tab.relative(scenario.file),
     comment: unlessBroken(() => openingComment(scenario))
@@ -48,7 +49,8 @@ export function detailOf(tab: TabProject, { verdicts }: TabSession, scenario: Sc
       .trim(),
     inputs: excerptOf(readScenario(scenario, tab.options('test').timezone ?? 'UTC')),
     approved: approved === undefined ? undefined : excerptOf(readTrace(approved)),
-    actual: verdicts.get(scenario.file)?.actual,
+    actual,
+    changes,
   };
 }
 
@@ -62,11 +64,7 @@ export function excerptOf(
       const isPress = channel !== undefined && control === undefined;
       if (data === undefined && !isPress) continue;
       if (lines.length === MOST_LINES) return { lines, more: true };
-      lines.push({
-        time,
-        channel: channel ?? 'MQTT',
-        text: data === undefined ? 'pressed' : shorten(gistOf(data), LONGEST_TEXT),
-      });
+      lines.push(lineOf({ time, channel, data }));
     }
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -74,6 +72,20 @@ export function excerptOf(
   }
   return { lines, more: false };
 }
+
+export const lineOf = ({
+  time,
+  channel,
+  data,
+}: {
+  time: number;
+  channel?: string;
+  data?: Json;
+}): EventLine => ({
+  time,
+  channel: channel ?? 'MQTT',
+  text: data === undefined ? 'pressed' : shorten(gistOf(data), LONGEST_TEXT),
+});
 
 function gistOf(data: Json): string {
   if (!isJsonObject(data)) return JSON.stringify(data);

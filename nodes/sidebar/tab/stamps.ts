@@ -18,7 +18,9 @@ export class Stamps {
   constructor(private readonly tab: TabProject) {
     this.flow = digest(behaviourOf(tab.flow, tab.id));
     const options = [tab.options('test'), tab.options('mutate')];
-    this.options = digest(JSON.stringify([options, options.map(({ spec }) => stampOfFile(spec))]));
+    this.options = digest(
+      JSON.stringify([tab.runtime, options, options.map(({ spec }) => stampOfFile(spec))]),
+    );
   }
 
   ofScenario(scenario: ScenarioFile): string {
@@ -43,11 +45,11 @@ export function keepingResults(tab: TabProject, session: TabSession, change: () 
   const wasCurrent = campaign?.testsStamp === stamps.ofTests();
   const current = tab
     .scenarios()
-    .filter((each) => verdicts.get(each.file)?.stamp === stamps.ofScenario(each));
+    .filter((each) => verdicts.get(each.name)?.stamp === stamps.ofScenario(each));
   change();
   if (wasCurrent) campaign.testsStamp = stamps.ofTests();
   for (const scenario of current) {
-    const verdict = verdicts.get(scenario.file);
+    const verdict = verdicts.get(scenario.name);
     if (verdict) verdict.stamp = stamps.ofScenario(scenario);
   }
 }

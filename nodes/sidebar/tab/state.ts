@@ -11,7 +11,8 @@ export interface TabUpdate {
   activity?: Activity;
 }
 
-export type Phase = 'record' | 'check' | 'test' | 'campaign' | 'reach' | 'search' | 'shrink' | 'rescore';
+export type Phase =
+  'record' | 'check' | 'test' | 'campaign' | 'reach' | 'search' | 'shrink' | 'windUp' | 'rescore';
 
 export interface Activity {
   phase: Phase;
@@ -24,7 +25,8 @@ export interface Activity {
 }
 
 /** How the last activity ended, unless it ended well. */
-export type Ending = { cause: 'cancelled' | 'deployed' } | { cause: 'failed'; message: string };
+export type Ending =
+  { cause: 'cancelled' | 'interrupted' | 'deployed' } | { cause: 'failed'; message: string };
 
 export type TabState = { kind: 'undeployed' } | { kind: 'broken'; message: string } | ReadyTab;
 
@@ -35,12 +37,16 @@ export interface ReadyTab extends TabUpdate {
   command: string;
   folder: string;
   scenarios: ScenarioRow[];
+  /** The folder of a deleted tab that had this one's name, whose scenarios this one can take over. */
+  orphans?: string;
   /** Once every scenario has run: a failure for each rule that none triggered. */
   untriggered: string[];
   ending?: Ending;
   recorded?: Recorded;
   written?: Written;
   campaign?: CampaignView;
+  /** The marks that belong to no mutant of `campaign`. */
+  looseMarks: LooseMark[];
 }
 
 export interface ScenarioRow {
@@ -62,11 +68,26 @@ export interface Verdict {
   stale: boolean;
 }
 
+export interface EventLine {
+  time: number;
+  channel: string;
+  text: string;
+}
+
 /** The first lines of a scenario or trace. */
 export interface Excerpt {
-  lines: { time: number; channel: string; text: string }[];
+  lines: EventLine[];
   more: boolean;
   fault?: string;
+}
+
+/** How a trace differs from the approved one: the changed lines and their neighbours. A number stands for so many that are the same. */
+export interface Changes {
+  lines: (number | (EventLine & { change?: 'removed' | 'added' }))[];
+  /** How many further changed lines there are. */
+  more: number;
+  /** The time from which on they were not compared, if they are very long. */
+  cutAt?: number;
 }
 
 export interface ScenarioDetail {
@@ -74,8 +95,9 @@ export interface ScenarioDetail {
   comment?: string;
   inputs: Excerpt;
   approved?: Excerpt;
-  /** What came out when it last ran and failed. */
+  /** What came out when it last ran and failed, unless there are `changes`. */
   actual?: Excerpt;
+  changes?: Changes;
 }
 
 /** A recording that is saved, and waits for its name. */
@@ -94,6 +116,9 @@ export interface Recorded {
 export interface Written {
   /** The survivor that it was for, if it was for one. */
   mutant?: string;
+  /** How many tests it wrote. */
+  count: number;
+  /** Those that still wait for a review. */
   scenarios: string[];
   bugs: { file: string; reason: string }[];
   /** Survivors that change the trace, where only a specification can kill them. */
@@ -110,6 +135,17 @@ export interface MutantRow {
   description: string;
   /** Why the user holds it to be equivalent. */
   note?: string;
+  /** It has a mark, and yet a scenario kills it. */
+  refuted?: true;
+}
+
+export interface LooseMark {
+  id: string;
+  place: string;
+  change: string;
+  note: string;
+  /** The last campaign did not have its mutant. Otherwise none has run. */
+  stale: boolean;
 }
 
 export interface CampaignView {

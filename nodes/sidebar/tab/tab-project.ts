@@ -8,7 +8,8 @@ import {
   holdsScenario,
   type ScenarioFile,
 } from '../../../lib/base/events/scenario-files';
-import { fileNameFor, isWithin } from '../../../lib/subjects/flow/record/files';
+import { isWithin } from '../../../lib/subjects/flow/record/files';
+import { folderOfTab, OWNER_FILE } from '../../../lib/subjects/flow/record/folder';
 import { quoted } from '../../../lib/base/text/shell';
 import { selectorOf } from '../../../lib/subjects/flow/record/tab';
 import { onFile } from '../../../lib/base/input/files';
@@ -18,14 +19,13 @@ import { MARKS_FILE } from '../../../app/options/declaration';
 import { commandName } from '../../../app/command-name';
 import { Deployment } from '../../shared/deployed';
 
-/** In a folder of scenarios, this file holds the id of their tab, so that the tab can be renamed. */
-const OWNER_FILE = '.tab';
-
 /** A deployed tab, with the files and options that the command line would use to test it. */
 export class TabProject extends Deployment {
   readonly label: string;
   /** Where new scenarios go. It may not exist yet. */
   readonly scenarioFolder: string;
+  /** The folder of a deleted tab that had this one's name. */
+  readonly orphanedFolder?: string;
   private readonly selector?: string;
   /** The config file's scenarios, if they are this tab's. */
   private readonly configured?: string[];
@@ -42,8 +42,14 @@ export class TabProject extends Deployment {
     const { tab: named, scenario } = this.options('test');
     const isThisTab = named === undefined ? this.selector === undefined : this.isConfiguredTab(tab);
     this.configured = isThisTab ? scenario?.map((name) => this.confine(name)) : undefined;
-    this.scenarioFolder =
-      this.configured?.find((name) => !/\.jsonl$/i.test(name)) ?? this.confine(this.ownFolder());
+    const configuredFolder = this.configured?.find((name) => !/\.jsonl$/i.test(name));
+    const own = configuredFolder === undefined ? folderOfTab(this.confine('scenarios'), this) : undefined;
+    this.scenarioFolder = configuredFolder ?? this.confine(`scenarios/${own?.name}`);
+    const { taken } = own ?? {};
+    if (taken && !this.flow.some((node) => node.id === taken.owner) && !fs.existsSync(this.scenarioFolder)) {
+      const folder = this.confine(`scenarios/${taken.name}`);
+      if (holdsScenario(folder)) this.orphanedFolder = folder;
+    }
   }
 
   /** The subject as deployed, with the settings and specification that a command would give it. */
@@ -55,6 +61,11 @@ export class TabProject extends Deployment {
 
   get marksFile(): string {
     return this.confine(this.options('mutate').marks ?? MARKS_FILE);
+  }
+
+  /** What runs the tests. Results of another are out of date. */
+  get runtime(): string {
+    return `Node-RED ${this.RED.version()}`;
   }
 
   checkWritable(): void {
@@ -82,11 +93,14 @@ export class TabProject extends Deployment {
   makeScenarioFolder(): string {
     const folder = this.scenarioFolder;
     onFile(folder, () => fs.mkdirSync(folder, { recursive: true }));
-    if (!this.configured?.includes(folder)) {
-      const owner = this.confine(path.join(folder, OWNER_FILE));
-      onFile(owner, () => fs.writeFileSync(owner, `${this.id}\n`));
-    }
+    if (!this.configured?.includes(folder)) this.claim(folder);
     return folder;
+  }
+
+  /** Makes a folder this tab's, whatever the tab is called later. */
+  claim(folder: string): void {
+    const owner = this.confine(path.join(folder, OWNER_FILE));
+    onFile(owner, () => fs.writeFileSync(owner, `${this.id}\n`));
   }
 
   /** What to type in `folder` to run the same tests. */
@@ -117,20 +131,5 @@ export class TabProject extends Deployment {
 
   private scenarioPaths(): string[] {
     return this.searched().filter((name) => fs.existsSync(name) && holdsScenario(name));
-  }
-
-  /** The folder that the tab has claimed, or else the one that a record node would use. */
-  private ownFolder(): string {
-    const parent = this.confine('scenarios');
-    const ownerOf = (name: string): string | undefined => {
-      const file = path.join(parent, name, OWNER_FILE);
-      return fs.existsSync(file) ? fs.readFileSync(file, 'utf8').trim() : undefined;
-    };
-    const folders = fs.existsSync(parent) ? onFile(parent, () => fs.readdirSync(parent)) : [];
-    const byLabel = fileNameFor(this.label);
-    const rival = ownerOf(byLabel);
-    const isTaken = this.flow.some(({ id }) => id === rival);
-    const claimed = folders.find((name) => ownerOf(name) === this.id);
-    return path.join(parent, claimed ?? (isTaken ? `${byLabel}-${fileNameFor(this.id)}` : byLabel));
   }
 }

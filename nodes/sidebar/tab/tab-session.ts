@@ -5,9 +5,11 @@ import { messageOf } from '../../../lib/base/input/input-error';
 import type { CampaignResult } from '../../../lib/mutation/results';
 import type { ScenarioResult } from '../../../lib/kernel/suite';
 import { Refusal } from './routes';
+import type { SavedResults } from './saved-results';
 import {
   TOPIC,
   type Activity,
+  type Changes,
   type Ending,
   type Excerpt,
   type TabUpdate,
@@ -20,6 +22,7 @@ const UPDATE_MS = 200;
 export interface KeptVerdict {
   result: ScenarioResult;
   actual?: Excerpt;
+  changes?: Changes;
   stamp: string;
 }
 
@@ -30,8 +33,16 @@ export interface KeptCampaign {
   testsStamp: string;
 }
 
+/** What outlasts a restart. */
+export interface Results {
+  verdicts: [scenario: string, KeptVerdict][];
+  campaign?: KeptCampaign;
+}
+
 export interface Work {
   signal: AbortSignal;
+  /** Runs a part of the work that Cancel asks to wind up, so that it keeps what it has. A second Cancel ends it. */
+  interruptible<Result>(part: (interrupt: AbortSignal) => Promise<Result>): Promise<Result>;
   report(activity: Activity): void;
 }
 
@@ -43,8 +54,9 @@ export function sessionOf(RED: NodeAPI, tab: string): TabSession {
   return session;
 }
 
-export function cancel(tab: string): Promise<void> | undefined {
-  return sessions.get(tab)?.cancel('cancelled');
+export async function cancel(tab: string): Promise<void> {
+  const session = sessions.get(tab);
+  if (!session?.interrupt()) await session?.cancel('cancelled');
 }
 
 /** For a deploy. A recording stops and saves by itself. */
@@ -57,15 +69,21 @@ export function forgetAllBut(tabs: ReadonlySet<string>): void {
 }
 
 export class TabSession {
-  /** By the scenario's file. */
-  readonly verdicts = new Map<string, KeptVerdict>();
+  /** By the scenario's name. */
+  verdicts = new Map<string, KeptVerdict>();
   campaign?: KeptCampaign;
   recorded?: Recorded;
   written?: Written;
   ending?: Ending;
   stopRecording?: () => void;
   private revision = randomUUID();
-  private running?: { activity: Activity; abort: AbortController; ended?: Promise<void> };
+  private running?: {
+    activity: Activity;
+    abort: AbortController;
+    interrupt?: AbortController;
+    ended?: Promise<void>;
+  };
+  private saved?: SavedResults;
   private throttle?: NodeJS.Timeout;
 
   constructor(
@@ -74,7 +92,19 @@ export class TabSession {
   ) {}
 
   get update(): TabUpdate {
-    return { tab: this.tab, revision: this.revision, activity: this.running?.activity };
+    const { activity, interrupt } = this.running ?? {};
+    return {
+      tab: this.tab,
+      revision: this.revision,
+      activity: interrupt?.signal.aborted ? { phase: 'windUp' } : activity,
+    };
+  }
+
+  /** Takes up the results in a folder: at the first request, and when Node-RED has opened another project. */
+  restore(saved: SavedResults): void {
+    if (saved.folder === this.saved?.folder) return;
+    const { verdicts, campaign } = saved.read();
+    [this.saved, this.verdicts, this.campaign] = [saved, new Map(verdicts), campaign];
   }
 
   get isRecording(): boolean {
@@ -92,17 +122,33 @@ export class TabSession {
     this.checkIdle();
     const usesWorkers = (session: TabSession): boolean =>
       session.running !== undefined && !session.isRecording;
-    if (activity.phase !== 'record' && [...sessions.values()].some(usesWorkers))
-      throw new Refusal(409, 'busy', 'Shakedown is busy with another tab. Wait, or cancel it there.');
+    const rival = activity.phase === 'record' ? undefined : [...sessions.values()].find(usesWorkers);
+    if (rival)
+      throw new Refusal(
+        409,
+        'busy',
+        `Shakedown is busy with the tab "${rival.label}". Wait, or cancel it there.`,
+      );
     const running: NonNullable<TabSession['running']> = { activity, abort: new AbortController() };
     const { signal } = running.abort;
     const report = (progress: Activity): void => {
       running.activity = progress;
       this.throttle ??= setTimeout(() => this.publish(), UPDATE_MS);
     };
+    const interruptible: Work['interruptible'] = async (part) => {
+      const { signal: interrupt } = (running.interrupt = new AbortController());
+      try {
+        return await part(interrupt);
+      } catch (error) {
+        if (interrupt.aborted) running.abort.abort({ cause: 'cancelled' } satisfies Ending);
+        throw error;
+      } finally {
+        running.interrupt = undefined;
+      }
+    };
     this.running = running;
     this.ending = this.written = undefined;
-    running.ended = task({ signal, report })
+    running.ended = task({ signal, interruptible, report })
       .catch((error: unknown) => {
         this.ending = signal.aborted
           ? (signal.reason as Ending)
@@ -115,16 +161,38 @@ export class TabSession {
     this.changed();
   }
 
+  /** Asks the activity to wind up. False if it cannot, or has been asked before. */
+  interrupt(): boolean {
+    const interrupt = this.running?.interrupt;
+    if (!interrupt || interrupt.signal.aborted) return false;
+    interrupt.abort();
+    this.publish();
+    return true;
+  }
+
   /** Resolves when its processes are gone. */
   async cancel(cause: 'cancelled' | 'deployed'): Promise<void> {
     this.running?.abort.abort({ cause } satisfies Ending);
     await this.running?.ended;
   }
 
-  /** Has every open editor fetch the tab's state. */
+  /** Saves the results, and has every open editor fetch the tab's state. */
   changed(): void {
+    try {
+      if (!this.running) this.saved?.write({ verdicts: [...this.verdicts], campaign: this.campaign });
+    } catch (error) {
+      this.RED.log.warn(`Shakedown could not save the results of "${this.label}": ${messageOf(error)}`);
+    }
     this.revision = randomUUID();
     this.publish();
+  }
+
+  private get label(): string {
+    let label = this.tab;
+    this.RED.nodes.eachNode((node) => {
+      if (node.id === this.tab) label = (node as { label?: string }).label ?? label;
+    });
+    return label;
   }
 
   private publish(): void {
