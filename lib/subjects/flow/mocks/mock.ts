@@ -57,6 +57,8 @@ export interface Mock {
   input?(node: Node, message: Message, run: MockRun): boolean;
   /** Why a test cannot pass if a request of this node got no answer. Without this, it gets a warning. */
   unanswered?(node: FlowNode): string;
+  /** Whether the node does nothing until it gets a message or an event, so that it need not be made before. */
+  isPassive?(node: FlowNode): boolean;
   /** Its types are the user's own packages, loaded by their choice. */
   isReal?: boolean;
   /** It acts the same whatever its nodes' settings are, so those get no mutants. */

@@ -21,6 +21,9 @@ import { LOGIC_NODE_FILES, LOGIC_SOURCES } from '../runtime/core-nodes';
 import type { FlowOptions } from '../model/options';
 import { findMonitor } from './probe-choice';
 import { selectTab } from '../model/select-tab';
+import type { Mutant } from '../../../kernel/subject/mutant';
+import type { Edit } from '../model/edits';
+import { passiveNodeFinder } from './passive-nodes';
 
 /** What is worked out once about a flow, before any run: what runs for real, what is mocked, and what things are called. */
 export class FlowPlan {
@@ -54,6 +57,7 @@ export class FlowPlan {
   /** By subflow. */
   private readonly instances = new Map<string, FlowNode[]>();
   private readonly harnessSubflows = new Set<string>();
+  private findPassive?: (flow: FlowNode[]) => FlowNode[];
 
   constructor(
     source: Source,
@@ -206,6 +210,15 @@ export class FlowPlan {
   prepare(flow: FlowNode[]): FlowNode[] {
     this.contributed.deploying(flow);
     return this.mocks.reduce((prepared, mock) => mock.prepare?.(prepared) ?? prepared, flow);
+  }
+
+  /** Those of a prepared flow that do nothing until they get a message. */
+  passiveNodesIn(flow: FlowNode[]): FlowNode[] {
+    return (this.findPassive ??= passiveNodeFinder(this))(flow);
+  }
+
+  editsOnlyWiredNodes({ change }: Mutant): boolean {
+    return this.inOrder((change as Edit[]).map(({ node }) => node)).every(isWiredNode);
   }
 
   private listReplacements(): void {

@@ -137,14 +137,19 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
 
   async start(): Promise<void> {
     this.devices.start();
-    await this.nodeRed.deploy(this.flow);
+    // Any node may read a tab's or a configuration's settings as it starts.
+    const mayWait = !this.job.mutant || this.plan.editsOnlyWiredNodes(this.job.mutant);
+    await this.nodeRed.deploy(this.flow, mayWait ? this.plan.passiveNodesIn(this.flow) : []);
     if (this.plan.readsMessageIds) this.footprint.entangle();
     this.wakeAbsentees();
     const { warning } = this.observations.probes;
     if (warning && this.observer.hasSpecification) this.warnOnce(warning);
     this.shared(Faults).attach(this);
     await this.clock.settle();
-    if (this.devices.flowStarted()) await this.clock.settle();
+    if (!this.isOver) this.nodeRed.dormant.started();
+    if (!this.devices.flowStarted()) return;
+    this.nodeRed.dormant.wakeAll();
+    await this.clock.settle();
   }
 
   /** A node that did not start gets no message, though it might once it is mended or enabled. */
@@ -153,7 +158,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     // An edit of any of these may change what belongs to the part.
     if (part) return this.footprint.cover(isWider ? undefined : part.flow);
     for (const node of (this.slice ?? this.plan).flow) {
-      if (isWiredNode(node) && !this.plan.instanceIds(node).every((id) => this.nodeRed.getNode(id)))
+      if (isWiredNode(node) && !this.plan.instanceIds(node).every((id) => this.nodeRed.hasNode(id)))
         this.footprint.wake(node.id);
     }
   }
@@ -246,12 +251,15 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
 
   logged(entry: LogEntry): void {
     const node = entry.id === undefined ? this.busyNode : { ...entry, id: entry.id };
+    this.nodeRed.dormant.spoke(node);
     if (entry.level <= LOG_LEVEL.error) this.uncaught(entry.msg, node);
     // Node-RED says so at every start, of credentials that we never give it.
     else if (entry.msg !== 'nodes.credentials.unencrypted') this.warn(node, logText(entry.msg));
   }
 
   uncaught(error: unknown, node = this.busyNode): void {
+    // An error that names no node may be any node's.
+    if (node === this.busyNode) this.nodeRed.dormant.spoke();
     if (this.isOver || !this.judges(node)) return;
     // With no node of its own, an error is laid on whichever was busy last.
     if (node === this.busyNode) this.footprint.entangle();
@@ -358,6 +366,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   }
 
   warn(node: { id: string; _alias?: string }, text: string): void {
+    this.nodeRed.dormant.spoke(node);
     if (this.judges(node)) this.warnOnce(node.id ? `${this.plan.placeOf(fileId(node))}: ${text}` : text);
   }
 

@@ -75,6 +75,12 @@ function noteUnanswered(run: FlowRun): void {
   }
 }
 
+/** A function node that has been dormant takes messages only after some promises have settled. */
+async function readyFor(channel: string, run: FlowRun): Promise<void> {
+  const [node] = run.isOver ? [] : run.plan.candidates(channel);
+  if (node?.type === 'function' && run.instancesOf(node).length > 0) await run.clock.settle();
+}
+
 async function perform(
   line: ScenarioLine,
   run: FlowRun,
@@ -88,6 +94,7 @@ async function perform(
     if (control) monitors.collect();
   }
   if (line.time > run.clock.now) await run.clock.advanceTo(line.time);
+  if (!control && line.channel !== undefined) await readyFor(line.channel, run);
   if (run.isOver) return;
   if (control) await control.apply(line, run);
   else if ((line.channel !== undefined || line.data !== undefined) && run.admit(line)) feed(line, run);

@@ -1,6 +1,7 @@
 // The parts of Node-RED 4.1 and 5 that its published types leave out.
 import type { EventEmitter } from 'node:events';
 import type { Node, NodeAPI } from 'node-red';
+import type { FlowNode } from '../model/flow-node';
 
 /** A message, as far as the runtime cares. */
 export type Message = Record<string, unknown>;
@@ -64,6 +65,23 @@ export interface UtilModule {
     ): void;
     add(name: 'preDeliver', hook: (event: SendEvent) => unknown): void;
   };
+}
+
+export interface LiveFlow {
+  /** Its nodes as the file has them, in the order that they start. */
+  flow: { nodes?: Record<string, unknown> };
+  activeNodes: Record<string, LiveNode & { _closeCallbacks?: unknown[]; fin?: string }>;
+  getNode(id: string, cancelBubble?: boolean): unknown;
+  stop(...how: unknown[]): Promise<unknown>;
+}
+
+export interface ParsedFlow {
+  allNodes: Record<string, FlowNode>;
+}
+
+export interface FlowUtilModule {
+  parseConfig(flow: FlowNode[]): ParsedFlow;
+  createNode(flow: LiveFlow, config: FlowNode & { _alias?: string }): Promise<unknown>;
 }
 
 export interface RegistryModule {

@@ -8,6 +8,7 @@ import { digest } from '../../../base/structures/digests';
 import type { FlowNode } from '../model/flow-node';
 import { ContextStores, type ContextSetup, type MakeStore } from './context-stores';
 import { LOGIC_NODE_FILES } from './core-nodes';
+import { DormantNodes } from './dormant-nodes';
 import type {
   LiveNode,
   LogEntry,
@@ -45,6 +46,7 @@ export class NodeRed {
     private readonly util: UtilModule,
     private readonly packages: Packages,
     private readonly deployment: Deployment,
+    readonly dormant: DormantNodes,
     readonly stores: ContextStores,
     readonly version: string,
   ) {
@@ -105,9 +107,10 @@ export class NodeRed {
       'messages.json',
     );
     const deployment = { flow: [], hasPackages: true, isDiscarded: false };
-    takeShortcuts(createRequire(packages.runtime), util, deployment);
+    const dormant = new DormantNodes(createRequire(packages.runtime));
+    takeShortcuts(createRequire(packages.runtime), util, deployment, dormant);
     const { version } = load('./package.json') as { version: string };
-    return new NodeRed(runtime, util, packages, deployment, stores, version);
+    return new NodeRed(runtime, util, packages, deployment, dormant, stores, version);
   }
 
   /**
@@ -147,9 +150,10 @@ export class NodeRed {
     return this.runtime._.nodes.getType(type);
   }
 
-  /** Starts a flow. Resolves when the nodes exist. */
-  async deploy(flow: FlowNode[]): Promise<void> {
+  /** Starts a flow. Resolves when the nodes exist, but for those of the `passive` ones that wait to be asked for. */
+  async deploy(flow: FlowNode[], passive: FlowNode[] = []): Promise<void> {
     if (this.lifecycle) await this.lifecycle.starting(flow);
+    this.dormant.allow(passive);
     const { events } = this.util;
     return new Promise((resolve, reject) => {
       const finish = (error?: unknown): void => {
@@ -173,11 +177,19 @@ export class NodeRed {
   /** Closes every node and forgets all context, or all but what a persistent store would have saved. */
   async stop({ keepPersistent }: { keepPersistent: boolean }): Promise<void> {
     this.deployment.isDiscarded = !keepPersistent;
+    // What a node sends as it closes goes to nodes that are there.
+    if (keepPersistent && this.dormant.wakeAll()) await new Promise((resolve) => process.nextTick(resolve));
+    this.dormant.forget();
     await this.runtime._.nodes.stopFlows();
     this.lifecycle?.stopped();
     const restore = keepPersistent ? this.stores.save() : undefined;
     await this.runtime._.nodes.clearContext();
     restore?.();
+  }
+
+  /** Unlike `getNode`, it wakes none. */
+  hasNode(id: string): boolean {
+    return this.dormant.isWaiting(id) || this.getNode(id) !== undefined;
   }
 
   getNode(id: string): LiveNode | undefined {

@@ -2,12 +2,8 @@
 import { copyJson, type Json } from '../../../base/input/json';
 import { memoized } from '../../../base/structures/memo';
 import type { FlowNode } from '../model/flow-node';
-import type { UtilModule } from './internals';
-
-interface LiveFlow {
-  activeNodes: Record<string, { type: string; _closeCallbacks?: unknown[]; fin?: string }>;
-  stop(...how: unknown[]): Promise<unknown>;
-}
+import type { DormantNodes } from './dormant-nodes';
+import type { FlowUtilModule, LiveFlow, UtilModule } from './internals';
 
 export interface Deployment {
   flow: FlowNode[];
@@ -24,6 +20,16 @@ const KEEP_NOTHING = new Set(['function', 'inject', 'delay', 'trigger', 'join', 
 const needsClosing = ({ type, _closeCallbacks, fin }: LiveFlow['activeNodes'][string]): boolean =>
   !_closeCallbacks || Boolean(fin) || _closeCallbacks.length > (KEEP_NOTHING.has(type) ? 1 : 0);
 
+/** In the order of the file, which is not that in which they woke. */
+function nodesToClose({ flow, activeNodes }: LiveFlow, isDiscarded: boolean): LiveFlow['activeNodes'] {
+  const nodes = Object.entries(activeNodes).filter(([, node]) => !isDiscarded || needsClosing(node));
+  if (isDiscarded) return Object.fromEntries(nodes);
+  const positions = new Map(Object.keys(flow.nodes ?? {}).map((id, position) => [id, position]));
+  return Object.fromEntries(nodes.sort(([one], [other]) => (positions.get(one) ?? -1) - (positions.get(other) ?? -1)));
+}
+
+const copyOf = (node: FlowNode): FlowNode => copyJson(node as Json) as FlowNode;
+
 const nothing = (): void => {};
 
 /** `load` requires a file of `@node-red/runtime/lib`. */
@@ -31,6 +37,7 @@ export function takeShortcuts(
   load: (file: string) => unknown,
   util: UtilModule,
   deployment: Deployment,
+  dormant: DormantNodes,
 ): void {
   const { Flow } = load('./flows/Flow') as { Flow: { prototype: LiveFlow } };
   const Node = load('./nodes/Node') as { prototype: object };
@@ -69,18 +76,15 @@ export function takeShortcuts(
   });
 
   // It would copy the flow three times, to keep one for editors and one to compare with the next.
-  const flowUtil = load('./flows/util') as { parseConfig(flow: FlowNode[]): unknown };
+  const flowUtil = load('./flows/util') as FlowUtilModule;
   const { parseConfig } = flowUtil;
   flowUtil.parseConfig = (flow) =>
-    parseConfig(deployment.hasPackages ? flow : (copyJson(deployment.flow as Json) as FlowNode[]));
+    deployment.hasPackages ? parseConfig(flow) : dormant.parse(deployment.flow, copyOf, parseConfig);
 
   // Closing a node takes a timer and several promises.
   const { stop } = Flow.prototype;
   Flow.prototype.stop = function (...how) {
-    if (deployment.isDiscarded && !deployment.hasPackages) {
-      const nodes = Object.entries(this.activeNodes);
-      this.activeNodes = Object.fromEntries(nodes.filter(([, node]) => needsClosing(node)));
-    }
+    if (!deployment.hasPackages) this.activeNodes = nodesToClose(this, deployment.isDiscarded);
     return stop.apply(this, how);
   };
 }

@@ -18,6 +18,10 @@ export interface ClockListener {
   threw(error: unknown): void;
 }
 
+/** Each delay node would log how many messages it has dropped, every 15 seconds. That was most of the work of a long wait. */
+const onlyLogs = (callback: Callback, delay?: number): boolean =>
+  delay === 15_000 && String(callback).includes('node.debug("node.droppedMsgs');
+
 /**
  * Time for one run. It replaces the process's timers and dates until `uninstall`.
  * `setImmediate` stays real and is only counted: each hop along a wire is one, and hops take no time.
@@ -137,6 +141,7 @@ export class VirtualClock {
         fire,
         Number(delay) >= 1 && Number(delay) <= MAX_DELAY_MS ? Math.trunc(Number(delay)) : 1,
       );
+      if (repeats && onlyLogs(callback, delay)) clearTimeout(handle);
       if (!repeats) owner?.timerSet?.(() => (clearTimeout(handle), call()));
       return handle;
     };

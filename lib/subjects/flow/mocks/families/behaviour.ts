@@ -37,8 +37,9 @@ const running = new WeakMap<Node, Mocked>();
 /** A mock for a family. `setUp` gives each node its behaviour. */
 export function familyMock(
   { kinds, replacement, behaviours, needsAnswers }: ActiveFamily,
-  setUp = (mocked: Mocked): void => (behaviours?.[mocked.config.type] ?? actAsKind)(mocked),
+  setUp?: (mocked: Mocked) => void,
 ): Mock {
+  const usual = (mocked: Mocked): void => (behaviours?.[mocked.config.type] ?? actAsKind)(mocked);
   return {
     types: Object.keys(kinds),
     sources: Object.keys(kinds).filter((type) => kinds[type]?.direction === 'source'),
@@ -46,13 +47,14 @@ export function familyMock(
     ...(needsAnswers && {
       unanswered: () => 'a request got no answer, so what is wired after it did not run; add a "reply" line',
     }),
+    isPassive: ({ type }) => !setUp && !behaviours?.[type],
     input(node, message) {
       const mocked = running.get(node);
       mocked?.onEvent?.(message);
       return mocked?.onEvent !== undefined;
     },
     register(host) {
-      for (const type of this.types) defineType(host, type, kinds[type] as NodeKind, setUp);
+      for (const type of this.types) defineType(host, type, kinds[type] as NodeKind, setUp ?? usual);
     },
   };
 }

@@ -84,6 +84,10 @@ export class UnknownTypes implements Mock {
     return receives;
   }
 
+  isPassive({ id }: FlowNode): boolean {
+    return !this.wanting.has(id);
+  }
+
   unanswered({ id, type }: FlowNode): string {
     return swallowed(type, this.reasons.get(id) ?? this.run?.().shared(Replaced).get(id));
   }

@@ -122,6 +122,9 @@ function adoptState({ id, entityType, haConfig }: FlowNode, session: Session): v
 
 export const homeAssistantMock: Mock = {
   ...familyMock(homeAssistant),
+  // An action with a queue listens for the connection.
+  isPassive: ({ type, queue = 'none' }) =>
+    type === 'api-current-state' || (type === 'api-call-service' && queue === 'none'),
   controls: { states: statesControl, event: eventControl },
   prepare(flow) {
     isStatusHeard = flow.some(({ type }) => type === 'status');
