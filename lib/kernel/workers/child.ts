@@ -3,6 +3,7 @@ import { InputError } from '../../base/input/input-error';
 import { WATCHDOG_MARK, type Job, type Reply } from './protocol';
 
 const KEPT_STDERR = 16_384;
+const QUICK_MS = 100;
 /** A worker's life is short, and nearly all that a run makes is garbage by the next. */
 const V8_TUNING = ['--min-semi-space-size=16', '--always-sparkplug'];
 /** Lets a confined package use `import()`. */
@@ -30,10 +31,14 @@ export interface ChildOptions {
 /** The parent's side of a worker. A process and not a thread, because a thread out of memory takes its host along. */
 export class Child {
   alive = true;
+  /** Whether its last job was short, so that a run in hand is likely to be over soon. */
+  isQuick = false;
   private readonly process: ChildProcess;
   private readonly closed: Promise<void>;
   private stderr = '';
-  private waiting?: (reply: Reply | WorkerDied) => void;
+  /** The first is for the job in hand. */
+  private readonly waiting: ((reply: Reply | WorkerDied) => void)[] = [];
+  private began = 0;
 
   constructor(private readonly options: ChildOptions) {
     this.process = fork(options.entry, [], {
@@ -46,22 +51,25 @@ export class Child {
     this.process.stderr?.setEncoding('utf8').on('data', (text: string) => {
       this.stderr = (this.stderr + text).slice(-KEPT_STDERR);
     });
-    this.process.on('message', (reply: Reply) => this.waiting?.(reply));
+    this.process.on('message', (reply: Reply) => this.answered(reply));
     this.process.on('error', (error) => (this.stderr += `\n${error.message}`));
     this.closed = new Promise((resolve) => {
       this.process.on('close', (code, signal) => {
         this.alive = false;
-        this.waiting?.(this.death(signal ?? `exit code ${code}`));
+        this.waiting.shift()?.(this.death(signal ?? `exit code ${code}`));
+        this.dropWaiting();
         resolve();
       });
     });
   }
 
+  /** It does its jobs one at a time, in order. */
   async call<Result>(job: Job): Promise<Result> {
     const reply = await new Promise<Reply | WorkerDied>((resolve) => {
-      this.waiting = resolve;
+      if (this.waiting.push(resolve) === 1) this.began = performance.now();
+      if (job.type !== 'run') this.isQuick = false;
       if (this.alive) this.process.send(job);
-      else resolve(new WorkerDied('its worker had ended'));
+      else this.dropWaiting();
     });
     if (reply instanceof WorkerDied) throw reply;
     if ('inputError' in reply) throw new InputError(reply.inputError.reason, reply.inputError.place);
@@ -72,6 +80,22 @@ export class Child {
   kill(): Promise<void> {
     this.process.kill('SIGKILL');
     return this.closed;
+  }
+
+  private answered(reply: Reply): void {
+    const now = performance.now();
+    this.isQuick = 'result' in reply && now - this.began < QUICK_MS;
+    this.began = now;
+    this.waiting.shift()?.(reply);
+    // After a crash nothing is known of the runtime's state, and it has begun the next job already.
+    if (!('crash' in reply) || this.waiting.length === 0) return;
+    this.alive = false;
+    this.dropWaiting();
+    void this.kill();
+  }
+
+  private dropWaiting(): void {
+    for (const resolve of this.waiting.splice(0)) resolve(new WorkerDied('its worker had ended'));
   }
 
   private death(ending: string): WorkerDied {

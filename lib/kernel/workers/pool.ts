@@ -31,7 +31,17 @@ export interface PoolOptions {
 
 interface Slot {
   child?: Child;
+  /** How many it has been given, and has not finished. */
+  jobs: number;
 }
+
+interface Waiter {
+  mayQueue: boolean;
+  take(slot: Slot): void;
+}
+
+/** A worker has its next short run at hand, so that it does not idle while a reply and a job cross. */
+const RUNS_IN_A_WORKER = 2;
 
 /** The original ran this scenario, so all that can be wrong, except with our own files, is the variant. */
 function isVariantsDoing(error: Error, { variant, expectedTrace, saveTrace }: NarrowRequest): boolean {
@@ -50,10 +60,12 @@ const unlessDied =
 /** Runs one subject in child processes. They start when first needed, and one that dies is replaced. */
 export class WorkerPool {
   readonly size: number;
+  /** How many runs at once keep all the workers busy. */
+  readonly capacity: number;
   readonly stallLimit: number;
   private readonly slots: Slot[];
   private readonly idle: Slot[];
-  private readonly queue: ((slot: Slot) => void)[] = [];
+  private readonly queue: Waiter[] = [];
   private readonly revisions = new Map<string, WorkerPool>();
   private closed = false;
 
@@ -62,8 +74,9 @@ export class WorkerPool {
     private readonly options: PoolOptions,
   ) {
     this.size = options.concurrency ?? os.availableParallelism();
+    this.capacity = RUNS_IN_A_WORKER * this.size;
     this.stallLimit = options.stallLimit ?? DEFAULT_STALL_LIMIT;
-    this.slots = Array.from({ length: this.size }, () => ({}));
+    this.slots = Array.from({ length: this.size }, () => ({ jobs: 0 }));
     this.idle = [...this.slots];
     options.signal?.addEventListener('abort', this.abort);
   }
@@ -88,7 +101,7 @@ export class WorkerPool {
 
   /** A run that takes its worker down resolves as a runaway, and a variant that cannot run as an error. */
   async run(request: NarrowRequest, stallLimit = this.stallLimit): Promise<RunResult> {
-    const attempt = (): Promise<RunResult | Error> =>
+    const attempt = (mayQueue: boolean): Promise<RunResult | Error> =>
       this.poolOf(request.variant).withChild((child) =>
         child.call<RunResult>({ type: 'run', request, stallLimit }).catch(async (error: Error) => {
           if (!(error instanceof WorkerDied || isVariantsDoing(error, request))) throw error;
@@ -96,10 +109,11 @@ export class WorkerPool {
           if (!(error instanceof InputError)) await child.kill();
           return error;
         }),
+        mayQueue,
       );
-    let result = await attempt();
-    // Someone else may have ended the process, which must not count as a kill.
-    if (result instanceof WorkerDied && !result.byLimit) result = await attempt();
+    let result = await attempt(true);
+    // Someone else, or the run before it, may have ended the process, which must not count as a kill.
+    if (result instanceof WorkerDied && !result.byLimit) result = await attempt(false);
     if (result instanceof WorkerDied) return lostRun({ by: 'runaway', reason: ranAway(result.message) });
     if (!(result instanceof Error)) return result;
     const cause = result instanceof InputError ? result.reason : result.message;
@@ -191,18 +205,27 @@ export class WorkerPool {
     return mutant;
   }
 
-  private async withChild<Result>(task: (child: Child) => Promise<Result>): Promise<Result> {
-    const slot = this.idle.pop() ?? (await new Promise<Slot>((resolve) => this.queue.push(resolve)));
+  private async withChild<Result>(task: (child: Child) => Promise<Result>, mayQueue = false): Promise<Result> {
+    const slot =
+      (this.queue.length === 0 ? this.takeSlot(mayQueue) : undefined) ??
+      (await new Promise<Slot>((take) => this.queue.push({ mayQueue, take })));
     try {
       this.checkOpen();
       return await task(slot.child?.alive ? slot.child : await this.start(slot));
     } finally {
-      const next = this.queue.shift();
-      if (next) next(slot);
-      else this.idle.push(slot);
+      if (--slot.jobs === 0) this.idle.push(slot);
+      for (let free; this.queue[0] && (free = this.takeSlot(this.queue[0].mayQueue)); ) this.queue.shift()?.take(free);
       // A worker that we killed must not pass for a run that ran away.
       this.checkOpen();
     }
+  }
+
+  private takeSlot(mayQueue: boolean): Slot | undefined {
+    const hasRoom = ({ child, jobs }: Slot): boolean =>
+      mayQueue && jobs < RUNS_IN_A_WORKER && child?.alive === true && child.isQuick;
+    const slot = this.idle.pop() ?? this.slots.find(hasRoom);
+    if (slot) slot.jobs += 1;
+    return slot;
   }
 
   private checkOpen(): void {

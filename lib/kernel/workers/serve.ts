@@ -22,6 +22,7 @@ type Session = JudgeContext & { watchdog: Watchdog; judge: NarrowJudge; conceali
 
 /** Opening may run code of the user's packages, which may never end. */
 const OPENING_LIMIT = 60_000;
+const realSetImmediate = setImmediate;
 
 /** The child's side of a worker: holds one subject and does one job at a time for the parent. */
 export function serve(openSubject: OpenSubject): void {
@@ -77,13 +78,16 @@ export function serve(openSubject: OpenSubject): void {
   process.stdout.write = (chunk: unknown, ...rest: unknown[]) =>
     print(typeof chunk === 'string' ? conceal(chunk) : chunk, ...rest);
 
+  // A job begins only once the last reply has left, as it may never end.
+  let turn = Promise.resolve();
   process.on('message', (job: Job) => {
-    void perform(job)
+    turn = turn
+      .then(() => perform(job))
       .then(
         (result): Reply => ({ result }),
         (error: unknown) => toReply(error, conceal),
       )
-      .then((reply) => process.send?.(reply));
+      .then((reply) => new Promise((resolve) => process.send?.(reply, () => realSetImmediate(resolve))));
   });
   process.on('disconnect', () => process.exit());
 }

@@ -37,7 +37,7 @@ const originalOf = ({
 
 export function poolRunner(pool: WorkerPool, rules: KillRules): Runner {
   return {
-    capacity: pool.size,
+    capacity: pool.capacity,
     async run(mutant, baselines, { whole, footprint, abandoned }) {
       const runOn = async (baseline: Baseline): Promise<Outcome> => {
         abandoned?.throwIfAborted();

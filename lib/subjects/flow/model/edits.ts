@@ -1,3 +1,4 @@
+import { memoizedLately } from '../../../base/structures/memo';
 import { isJsonObject, type Json, type JsonPath } from '../../../base/input/json';
 import { spliced, type Splice } from '../../../base/text/splice';
 import type { Mutant } from '../../../kernel/subject/mutant';
@@ -19,11 +20,9 @@ export function splice(node: FlowNode, path: JsonPath, { start, end, replacement
 }
 
 /** The flow with the mutant's edits. It shares every unchanged node with the original. */
-export function applyMutant(flow: FlowNode[], mutant: Mutant): FlowNode[] {
+export function applyMutant(flow: FlowNode[], mutant: Pick<Mutant, 'change'>): FlowNode[] {
   const edits = mutant.change as Edit[];
-  const change = JSON.stringify(edits);
-  if (latest.change !== change) latest = { change, nodes: new Map() };
-  const { nodes } = latest;
+  const nodes = editedNodes(JSON.stringify(edits));
   const ids = new Set(edits.map(({ node }) => node));
   return flow.map((node) => {
     if (!ids.has(node.id)) return node;
@@ -37,8 +36,11 @@ export function applyMutant(flow: FlowNode[], mutant: Mutant): FlowNode[] {
   });
 }
 
-/** A mutant runs several times in a row. With the same nodes each time, its code is parsed once. */
-let latest = { change: '', nodes: new Map<FlowNode, FlowNode>() };
+/** How many mutants a worker may be running by turns. */
+export const MUTANTS_IN_TURN = 16;
+
+/** A mutant runs several times. With the same nodes each time, its code is parsed once. */
+const editedNodes = memoizedLately(() => new WeakMap<FlowNode, FlowNode>(), MUTANTS_IN_TURN);
 
 export type SpliceMutant = Pick<Mutant, 'id' | 'operator'> & Splice;
 

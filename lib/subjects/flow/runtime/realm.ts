@@ -1,6 +1,6 @@
 import vm from 'node:vm';
 import type { Random } from '../../../base/random/seeded';
-import { memoized } from '../../../base/structures/memo';
+import { memoizedLately } from '../../../base/structures/memo';
 import { Snapshot } from './snapshot';
 
 const { createContext, Script } = vm;
@@ -12,7 +12,7 @@ const UNUSED = { msg: undefined, __done__: (): void => {} };
 /** How the script of a message handler starts. */
 const RESULTS = 'var results = null;';
 /** The original's, and those of the last mutants. */
-const MOST_HANDLERS_KEPT = 4;
+const MOST_HANDLERS_KEPT = 8;
 
 const LIST_BUILT_INS = new Script(`[
   Object, Function, Array, String, Number, Boolean, Symbol, BigInt, RegExp, Error, Promise, Map, Set, WeakMap,
@@ -72,7 +72,7 @@ export class Realm {
   }
 
   /** V8 forgets what it has learnt of a script each time that it runs, but not of a function. */
-  private readonly handlers = memoized((code: string): Runnable => {
+  private readonly handlers = memoizedLately((code: string): Runnable => {
     const { filename, context } = this;
     let [script, handle]: [vm.Script?, (() => void)?] = [];
     try {

@@ -1,8 +1,9 @@
 // Finds the part of a flow that a scenario's `focus` names.
+import { memoizedLately } from '../../../../base/structures/memo';
 import { InputError } from '../../../../base/input/input-error';
 import type { Mutant } from '../../../../kernel/subject/mutant';
 import { isWiredNode } from '../../model/complete-flow';
-import { applyMutant, type Edit } from '../../model/edits';
+import { applyMutant, MUTANTS_IN_TURN, type Edit } from '../../model/edits';
 import type { FlowNode } from '../../model/flow-node';
 import type { FlowPlan } from '../../plan';
 import type { Facts } from './facts';
@@ -16,8 +17,8 @@ const MOST_PARTS_KEPT = 2000;
 export class Focuses {
   readonly graph: Graph;
   private readonly parts = new Map<string, FocusedPart>();
-  /** A mutant runs on several scenarios in a row. */
-  private latest?: { change: string; wider?: { graph: Graph; configs: FlowNode[] } };
+  /** By the mutant's edits, as it runs on several scenarios. */
+  private readonly widenedBy = memoizedLately((edits: string) => this.widen(JSON.parse(edits) as Edit[]), MUTANTS_IN_TURN);
 
   constructor(private readonly plan: FlowPlan) {
     this.graph = new Graph(new Layout(plan));
@@ -25,7 +26,7 @@ export class Focuses {
 
   /** A mutant's part is the original's and whatever its edit newly leads to. `isWider`: it may lead to something. */
   partFor(entries: FlowNode[], mutant?: Mutant): { part: FocusedPart; isWider: boolean } {
-    const wider = mutant && this.widenedBy(mutant);
+    const wider = mutant && this.widenedBy(JSON.stringify(mutant.change));
     if (wider) {
       const part = new FocusedPart(wider.graph, this.unitsOf(entries, wider.graph), wider.configs);
       return { part, isWider: true };
@@ -49,15 +50,13 @@ export class Focuses {
     });
   }
 
-  private widenedBy(mutant: Mutant): NonNullable<Focuses['latest']>['wider'] {
-    const change = JSON.stringify(mutant.change);
-    if (this.latest?.change === change) return this.latest.wider;
+  private widen(change: Edit[]): { graph: Graph; configs: FlowNode[] } | undefined {
     const { layout } = this.graph;
-    const ids = new Set((mutant.change as Edit[]).map(({ node }) => node));
+    const ids = new Set(change.map(({ node }) => node));
     const originals = [...ids].flatMap((id) => layout.nodes.get(id) ?? []).filter(isWiredNode);
     const added = new Map<Unit, Facts[]>();
     const configs: FlowNode[] = [];
-    applyMutant(originals, mutant).forEach((node, index) => {
+    applyMutant(originals, { change }).forEach((node, index) => {
       const [before, facts] = [layout.factsOf(originals[index] as FlowNode), layout.freshFacts(node)];
       const needs = layout.configsNamed(facts.names.filter((name) => !before.names.includes(name)));
       configs.push(...needs);
@@ -66,9 +65,7 @@ export class Focuses {
     });
     const widen = (unit: Unit): Unit =>
       added.has(unit) ? { ...unit, facts: [...unit.facts, ...(added.get(unit) ?? [])] } : unit;
-    const wider = added.size > 0 ? { graph: new Graph(layout, layout.units.map(widen)), configs } : undefined;
-    this.latest = { change, wider };
-    return wider;
+    return added.size > 0 ? { graph: new Graph(layout, layout.units.map(widen)), configs } : undefined;
   }
 }
 
