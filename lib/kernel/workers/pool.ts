@@ -102,13 +102,14 @@ export class WorkerPool {
   /** A run that takes its worker down resolves as a runaway, and a variant that cannot run as an error. */
   async run(request: NarrowRequest, stallLimit = this.stallLimit): Promise<RunResult> {
     const attempt = (mayQueue: boolean): Promise<RunResult | Error> =>
-      this.poolOf(request.variant).withChild((child) =>
-        child.call<RunResult>({ type: 'run', request, stallLimit }).catch(async (error: Error) => {
-          if (!(error instanceof WorkerDied || isVariantsDoing(error, request))) throw error;
-          // After a crash, nothing is known of the runtime's state.
-          if (!(error instanceof InputError)) await child.kill();
-          return error;
-        }),
+      this.poolOf(request.variant).withChild(
+        (child) =>
+          child.call<RunResult>({ type: 'run', request, stallLimit }).catch(async (error: Error) => {
+            if (!(error instanceof WorkerDied || isVariantsDoing(error, request))) throw error;
+            // After a crash, nothing is known of the runtime's state.
+            if (!(error instanceof InputError)) await child.kill();
+            return error;
+          }),
         mayQueue,
       );
     let result = await attempt(true);
@@ -205,7 +206,10 @@ export class WorkerPool {
     return mutant;
   }
 
-  private async withChild<Result>(task: (child: Child) => Promise<Result>, mayQueue = false): Promise<Result> {
+  private async withChild<Result>(
+    task: (child: Child) => Promise<Result>,
+    mayQueue = false,
+  ): Promise<Result> {
     const slot =
       (this.queue.length === 0 ? this.takeSlot(mayQueue) : undefined) ??
       (await new Promise<Slot>((take) => this.queue.push({ mayQueue, take })));
@@ -214,7 +218,8 @@ export class WorkerPool {
       return await task(slot.child?.alive ? slot.child : await this.start(slot));
     } finally {
       if (--slot.jobs === 0) this.idle.push(slot);
-      for (let free; this.queue[0] && (free = this.takeSlot(this.queue[0].mayQueue)); ) this.queue.shift()?.take(free);
+      for (let free; this.queue[0] && (free = this.takeSlot(this.queue[0].mayQueue));)
+        this.queue.shift()?.take(free);
       // A worker that we killed must not pass for a run that ran away.
       this.checkOpen();
     }

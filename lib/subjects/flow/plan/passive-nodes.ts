@@ -29,5 +29,6 @@ export function passiveNodeFinder(plan: FlowPlan): (flow: FlowNode[]) => FlowNod
     return waits === true && !FILLED_AT_DEPLOY.test(JSON.stringify(node));
   });
   // A node may set its status as it starts, and a package may look at any node.
-  return (flow) => (plan.doesRealWork || flow.some(({ type }) => type === 'status') ? [] : flow.filter(isPassive));
+  return (flow) =>
+    plan.doesRealWork || flow.some(({ type }) => type === 'status') ? [] : flow.filter(isPassive);
 }

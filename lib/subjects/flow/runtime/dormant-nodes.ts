@@ -55,7 +55,11 @@ export class DormantNodes {
   }
 
   /** Has `parse` read the flow without the settings of the nodes that will wait, as it copies all that it is given. */
-  parse(flow: FlowNode[], copy: (node: FlowNode) => FlowNode, parse: FlowUtilModule['parseConfig']): ParsedFlow {
+  parse(
+    flow: FlowNode[],
+    copy: (node: FlowNode) => FlowNode,
+    parse: FlowUtilModule['parseConfig'],
+  ): ParsedFlow {
     const tabs = new Set(flow.filter(({ type }) => type === 'tab').map(({ id }) => id));
     const parsed = parse(
       flow.map((node) => {

@@ -25,7 +25,9 @@ function nodesToClose({ flow, activeNodes }: LiveFlow, isDiscarded: boolean): Li
   const nodes = Object.entries(activeNodes).filter(([, node]) => !isDiscarded || needsClosing(node));
   if (isDiscarded) return Object.fromEntries(nodes);
   const positions = new Map(Object.keys(flow.nodes ?? {}).map((id, position) => [id, position]));
-  return Object.fromEntries(nodes.sort(([one], [other]) => (positions.get(one) ?? -1) - (positions.get(other) ?? -1)));
+  return Object.fromEntries(
+    nodes.sort(([one], [other]) => (positions.get(one) ?? -1) - (positions.get(other) ?? -1)),
+  );
 }
 
 const copyOf = (node: FlowNode): FlowNode => copyJson(node as Json) as FlowNode;

@@ -35,8 +35,11 @@ describe('a run that goes wrong', () => {
     assert.deepEqual(payloads, [1]);
   });
 
-  it('is stopped when it outgrows its memory', async () => {
-    assert.match((await hit('bomb')).failures[0].reason, /300 MB of memory/);
+  it('is stopped when it outgrows its memory, and the run that waited behind it is not blamed', async () => {
+    await hit('out');
+    const [before, bomb, after] = await Promise.all([hit('out'), hit('bomb'), hit('out')]);
+    assert.deepEqual([before.failures, after.failures, after.payloads.length], [[], [], 2]);
+    assert.match(bomb.failures[0].reason, /300 MB of memory/);
   });
 
   it('is stopped at its work limit, in a loop of wires or of code', async () => {

@@ -18,7 +18,10 @@ export class Focuses {
   readonly graph: Graph;
   private readonly parts = new Map<string, FocusedPart>();
   /** By the mutant's edits, as it runs on several scenarios. */
-  private readonly widenedBy = memoizedLately((edits: string) => this.widen(JSON.parse(edits) as Edit[]), MUTANTS_IN_TURN);
+  private readonly widenedBy = memoizedLately(
+    (edits: string) => this.widen(JSON.parse(edits) as Edit[]),
+    MUTANTS_IN_TURN,
+  );
 
   constructor(private readonly plan: FlowPlan) {
     this.graph = new Graph(new Layout(plan));
