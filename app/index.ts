@@ -38,6 +38,7 @@ export type { Options, ScenarioEvent, ScenarioInput, SubjectInput } from './libr
 export * from './library/marks';
 export * from './library/model';
 export * from './library/mutation';
+export * from './library/scan';
 export type { OutputEvent, Run, Session } from './library/session';
 export type { TestOptions };
 

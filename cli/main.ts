@@ -16,6 +16,7 @@ type Handler<Name extends CommandName> = () => Promise<{
 
 /** Only the command that runs is loaded, with its engines. */
 const HANDLERS: { [Name in CommandName]: Handler<Name> } = {
+  scan: () => import('./testing/scan.js'),
   init: () => import('./testing/init.js'),
   config: () => import('./testing/config.js'),
   run: () => import('./testing/run.js'),

@@ -3,6 +3,7 @@ import type { ValueType } from './values';
 
 export const CONFIG_FILE = 'shakedown.config.yaml';
 export const MARKS_FILE = 'shakedown.marks.yaml';
+export const ACCEPTED_FILE = 'shakedown.accepted.yaml';
 export const CACHE_FOLDER = '.shakedown-cache';
 
 export interface OptionDeclaration extends ValueType<unknown> {

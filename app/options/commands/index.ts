@@ -4,9 +4,10 @@ import { CHECKING } from './checking';
 import { EVENTS } from './events';
 import { derive, MODELS } from './models';
 import { MUTATION } from './mutation';
+import { scan } from './scan';
 import { TESTING } from './testing';
 
-const DECLARED = { ...TESTING, ...MUTATION, ...MODELS, ...CHECKING, ...EVENTS, derive };
+const DECLARED = { scan, ...TESTING, ...MUTATION, ...MODELS, ...CHECKING, ...EVENTS, derive };
 
 export type CommandName = keyof typeof DECLARED;
 export type Declared<Name extends CommandName> = (typeof DECLARED)[Name]['options'];

@@ -121,7 +121,7 @@ export async function judgeRun(
   context: JudgeContext,
   narrowing?: NarrowRun,
 ): Promise<RunResult> {
-  const { scenario, variant, watch, coverage, clues, workLimit } = given;
+  const { scenario, variant, watch, coverage, clues, evidence, workLimit } = given;
   const settings = scenario ? scenarioSettings(scenario, given.settings) : given.settings;
   const zoneWarnings = scenario && !variant ? checkZone(scenario, settings) : [];
   const { subject } = context;
@@ -131,7 +131,7 @@ export async function judgeRun(
   const judge = new Judge({ ...given, settings }, context, narrowing?.expected);
   try {
     const outcome = await run(
-      { scenario, settings, mutant: asMutant(variant), coverage, clues, workLimit },
+      { scenario, settings, mutant: asMutant(variant), coverage, clues, evidence, workLimit },
       judge,
     );
     return judge.conclude({ ...outcome, warnings: [...zoneWarnings, ...outcome.warnings] });

@@ -1,6 +1,7 @@
 import type { RunSettings, Scenario, ScenarioLine } from '../../base/events/event';
 import type { Json, JsonObject } from '../../base/input/json';
 import type { Drawing } from '../drawing';
+import type { Reading } from './evidence';
 import type { InputHints } from './hints';
 import type { Mutant } from './mutant';
 import type { Footprint, Run, SubjectOutcome } from './run';
@@ -19,6 +20,8 @@ export interface Descriptions {
   world(): World | undefined;
   /** Nothing, if it always runs whole. */
   entries(): Entry[] | undefined;
+  /** Nothing, if it cannot be scanned. */
+  reading(): Reading | undefined;
   /** A picture for the report. */
   drawing(): Drawing | undefined;
   /** Lets results be reused after an edit. Nothing, if runs may rest on what no digest covers. */
@@ -35,6 +38,7 @@ export const NO_DESCRIPTIONS: Descriptions = {
   hints: () => undefined,
   world: () => undefined,
   entries: () => undefined,
+  reading: () => undefined,
   drawing: () => undefined,
   dependencies: () => undefined,
   portableOptions: () => ({}),

@@ -3,6 +3,7 @@ import type { RunSettings, Scenario, TraceEvent } from '../../base/events/event'
 import type { Json } from '../../base/input/json';
 import type { EventNames, Form, Observation, Trigger } from '../../spec/session';
 import type { Clue, Stored } from './clues';
+import type { Evidence } from './evidence';
 import type { Fault } from './faults';
 import type { Mutant } from './mutant';
 
@@ -18,6 +19,8 @@ export interface SubjectRun {
   coverage?: 'goals' | 'mutants';
   /** Asks what would have taken the run further. The goals that it met are then among what was reached. */
   clues?: boolean;
+  /** Asks for the evidence that a scan judges, and for the clues too. */
+  evidence?: boolean;
   /** The run is a runaway once it has done more work than this; see `SubjectOutcome.work`. */
   workLimit?: number;
 }
@@ -101,6 +104,7 @@ export interface SubjectOutcome {
   clues?: Clue[];
   /** Given with the clues. */
   stored?: Stored[];
+  evidence?: Evidence;
   /** Without it, the result is never reused. */
   footprint?: Footprint;
   /** One entry for each constraint that the subject carries: what broke it, or null. */

@@ -24,6 +24,7 @@ import type {
   WatchedOutcome,
 } from '../subject';
 import type { Need } from '../subject/clues';
+import type { Evidence } from '../subject/evidence';
 
 /** A subject may say which secrets are typed in its text. */
 export type OpenedSubject = Subject & { typedSecrets?: TypedSecrets };
@@ -125,6 +126,7 @@ export class Concealing {
           need: secrets.conceal(clue.need as Json) as Need,
           keys: clue.keys?.map(this.text),
         })),
+        evidence: outcome.evidence && concealedEvidence(outcome.evidence, secrets),
         stored: outcome.stored?.map(({ key, element, value }) => ({
           key: this.text(key),
           element,
@@ -187,6 +189,30 @@ class ConcealingObserver implements RunObserver {
   progress(place: string): void {
     this.inner.progress(place);
   }
+}
+
+/** Only values and texts are changed, as a field of ours named `key` would pass for a secret. */
+function concealedEvidence(evidence: Evidence, secrets: Secrets): Evidence {
+  const value = <Value extends Json | undefined>(given: Value): Value =>
+    given && (secrets.conceal(given) as Value);
+  const { effects, accesses, comparisons, errors, joins } = evidence;
+  return {
+    ...evidence,
+    effects: effects.map((each) => ({
+      ...each,
+      data: value(each.data),
+      value: value(each.value),
+      target: value(each.target),
+    })),
+    accesses: accesses.map((each) => ({ ...each, label: value(each.label), value: value(each.value) })),
+    comparisons: comparisons.map((each) => ({
+      ...each,
+      actual: value(each.actual),
+      other: value(each.other),
+    })),
+    errors: errors.map((each) => ({ ...each, message: secrets.concealText(each.message) })),
+    joins: joins.map((each) => ({ ...each, left: value(each.left), right: value(each.right) })),
+  };
 }
 
 function* restated(events: Iterable<TraceEvent>, restate: (data: Json) => Json): Generator<TraceEvent> {

@@ -17,6 +17,8 @@ import type { Trial, TrialRunner } from './trial-runner';
 
 /** What a search is for, beyond reaching. */
 export interface Goal<Aimed extends Try = Try> {
+  /** Its runs give evidence in place of traces, and it learns from those that fail too. */
+  readonly needsEvidence?: boolean;
   propose(): Aimed | undefined;
   /** The variants to work out beside the original. `tried` is absent for a try that it did not propose. */
   watched(script: Script, tried?: Aimed): Variant[];
@@ -78,10 +80,16 @@ export class Search {
       if (!goesOn()) return undefined;
       const { script, tried, aimed } = this.nextTry(goal);
       const watch = goal?.watched(script, aimed) ?? [];
-      const traceName = goal && `try-${this.tries % TRACE_NAMES}`;
+      const evidence = goal?.needsEvidence;
+      const traceName = goal && !evidence ? `try-${this.tries % TRACE_NAMES}` : undefined;
       this.tries += 1;
       return async () => {
-        const played = await this.runner.play(script, { traceName, watch, clues: !this.options.propose });
+        const played = await this.runner.play(script, {
+          traceName,
+          watch,
+          evidence,
+          clues: !this.options.propose,
+        });
         return () => {
           for (const kind of new Set(script.steps.map((step) => step.kind)))
             kind?.noteOutcome(played?.passes ?? false);
@@ -89,7 +97,7 @@ export class Search {
           if (!played) return;
           const trial = this.trimmed(played);
           const isNews = this.learn(trial, tried);
-          if (trial.passes) calledFor.push(...(goal?.learn(trial, isNews, watch, aimed) ?? []));
+          if (trial.passes || evidence) calledFor.push(...(goal?.learn(trial, isNews, watch, aimed) ?? []));
         };
       };
     });

@@ -17,6 +17,8 @@ export interface Survey {
   scenarios: { scenario: Scenario; seed: Script; run: RunResult }[];
   /** Whether the subject judges itself, as a flow with a monitor node does. */
   hasConstraints: boolean;
+  /** What the user should know of how it runs. */
+  about: Pick<RunResult, 'runtime' | 'notes' | 'warnings'>;
 }
 
 const BLANK = { name: 'blank', text: '{"time":0}' };
@@ -40,6 +42,7 @@ export async function surveyOf(pool: WorkerPool, given: Scenario[], settings: Ru
     goals,
     scenarios,
     hasConstraints: runs.some(({ constraints }) => constraints.length > 0),
+    about: { runtime: runs[0]?.runtime, notes: runs[0]?.notes ?? [], warnings: runs[0]?.warnings ?? [] },
   };
 }
 

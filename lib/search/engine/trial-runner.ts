@@ -24,7 +24,7 @@ export interface OriginalFailure {
 }
 
 /** A run of the original. */
-export interface Trial extends Pick<RunResult, 'watchResults' | 'compared'> {
+export interface Trial extends Pick<RunResult, 'watchResults' | 'compared' | 'evidence'> {
   script: Script;
   baseline: Baseline;
   reached: ReadonlySet<string>;
@@ -32,13 +32,17 @@ export interface Trial extends Pick<RunResult, 'watchResults' | 'compared'> {
   stored: Stored[];
   /** Those that are the subject's own, and no doing of the search. */
   originalFailures: OriginalFailure[];
+  /** All that broke a rule, whoever is to blame. */
+  violations: OriginalFailure[];
+  /** Whether the script gave all that the subject asked for. */
+  isWhole: boolean;
   /** Whether it could be a passing test. Its uncaught errors would be approved with it. */
   passes: boolean;
   /** Whether it has input of a bad day. */
   isRough: boolean;
 }
 
-export interface PlayOptions extends Pick<RunRequest, 'clues' | 'workLimit'> {
+export interface PlayOptions extends Pick<RunRequest, 'clues' | 'evidence' | 'workLimit'> {
   /** Saves the trace, until the name is next used. */
   traceName?: string;
   watch?: Variant[];
@@ -117,7 +121,15 @@ export class TrialRunner {
 
   /** Undefined if the subject refuses the script, it takes too much work, or it does not repeat as it should. */
   async play(script: Script, options: PlayOptions = {}): Promise<Trial | undefined> {
-    const { traceName, watch, isPlain, repeats, clues, workLimit = this.workLimitOf(script) } = options;
+    const {
+      traceName,
+      watch,
+      isPlain,
+      repeats,
+      clues,
+      evidence,
+      workLimit = this.workLimitOf(script),
+    } = options;
     const scenario = this.scenarioOf(script);
     const saveTrace = traceName && this.traceFile(traceName);
     const request: RunRequest = {
@@ -127,6 +139,7 @@ export class TrialRunner {
       useSpecification: true,
       workLimit,
       clues,
+      evidence,
       coverage: isPlain ? undefined : 'mutants',
       watch: watch?.length ? watch.map(({ id }) => id) : undefined,
       expectedTrace: repeats?.traceFile,
@@ -149,6 +162,9 @@ export class TrialRunner {
       stored: run.stored ?? [],
       watchResults: run.watchResults,
       compared: run.compared,
+      evidence: run.evidence,
+      violations,
+      isWhole: !run.lacksInput && !run.unchecked?.length,
       // What the search itself left out or spoiled is no fault of the subject's.
       originalFailures:
         run.lacksInput || run.unchecked?.length || isRough ? [] : [...violations, ...errorsOf(run)],

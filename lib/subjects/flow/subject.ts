@@ -27,6 +27,9 @@ import { userDirs } from './plan/contributed/user-dir';
 import { FlowClues } from './clues';
 import { coverageGoals } from './coverage';
 import { drawFlow } from './drawing';
+import { FlowInspection } from './inspection';
+import { ContextKeys } from './inspection/context-keys';
+import { readForScan } from './inspection/reading';
 import type { EmbeddedLanguages } from './model/embedded-language';
 import { Focuses } from './dependencies/focus';
 import { entriesOf } from './dependencies/focus/entries';
@@ -107,6 +110,7 @@ class FlowSubject implements Subject {
   private list?: MutantList;
   private slicer?: Slicer;
   private knownFocuses?: Focuses;
+  private knownKeys?: ContextKeys;
   private typesIgnoringSettings?: Set<string>;
 
   constructor(
@@ -150,7 +154,7 @@ class FlowSubject implements Subject {
     nodeRed.hooks.add('preDeliver', (event) => run().delivering(event));
     nodeRed.hooks.add('onComplete', ({ node, error }) => run().watch?.failed(node.node, error));
     this.util = overhearEvaluations(nodeRed.api.util, () => this.current);
-    nodeRed.stores.overhear(() => this.current?.clues?.context);
+    nodeRed.stores.overhear(() => this.current?.inspection ?? this.current?.clues?.context);
     equipSandboxes(run);
     const { random } = Math;
     Math.random = () => this.current?.random() ?? random();
@@ -184,6 +188,8 @@ class FlowSubject implements Subject {
     entries: () => entriesOf(this.plan, this.focuses()),
     hints: () => hintsIn(this.world().world),
     world: () => this.world().world,
+    reading: () =>
+      readForScan(this.plan, this.mutationContext, this.contextKeys(), new Set(Object.keys(this.globals()))),
     drawing: () => drawFlow(this.plan, this.mutationContext, this.nodeRedHome),
     portableOptions: () => this.plan.contributed.portableOptions(),
     dependencies: () =>
@@ -212,13 +218,21 @@ class FlowSubject implements Subject {
     const watch = ids && this.startWatch(ids, original);
     const covered = instrumentFlow(flow, { coverage: coverage === 'mutants' || watch !== undefined });
     const watched = watch?.instrument(covered) ?? covered;
-    const clues = request.clues
-      ? new FlowClues(edited, this.util, () => this.current?.now() ?? 0)
-      : undefined;
+    const clues =
+      request.clues || request.evidence
+        ? new FlowClues(edited, this.util, () => this.current?.now() ?? 0)
+        : undefined;
     const instrumented = clues?.instrument(watched, (id) => watch?.marksOf(id)) ?? watched;
     const deployable = this.plan.prepare(this.masked.restore(instrumented, request.settings));
     this.current = new FlowRun(this.plan, deployable, this.nodeRed, request, observer, scope, watch, slice);
     this.current.clues = clues;
+    if (clues && request.evidence)
+      this.current.inspection = new FlowInspection(
+        this.plan,
+        this.contextKeys(),
+        clues,
+        () => this.current?.now() ?? 0,
+      );
     return this.current.execute(play);
   }
 
@@ -229,6 +243,10 @@ class FlowSubject implements Subject {
   }
 
   private readonly focuses = (): Focuses => (this.knownFocuses ??= new Focuses(this.plan));
+
+  private contextKeys(): ContextKeys {
+    return (this.knownKeys ??= new ContextKeys(this.plan));
+  }
 
   private narrow(mutant: Mutant, original: Footprint, judgedAsOne: boolean): Narrowing | undefined {
     if (this.plan.runsUserCode) return undefined;

@@ -1,4 +1,5 @@
 import type { Json } from '../../../base/input/json';
+import type { Doubt } from '../../../kernel/subject/evidence';
 import type { Mutant } from '../../../kernel/subject/mutant';
 import type { HintContext, WayIn } from '../analysis/inputs/context';
 import type { Value } from '../analysis/inputs/values';
@@ -24,6 +25,8 @@ export interface NodeType {
   watch?: WatchMaker;
   /** Reports its conditions and what it needs of a message, so that a search can steer it. */
   clues?: ClueMaker;
+  /** What a scan reports from its settings alone. */
+  doubts?(node: FlowNode): Doubt[];
   /** For a node that holds JavaScript. */
   code?: CodeSupport;
   /** By default a mutant bypasses the node if something is wired into it. */
@@ -51,6 +54,8 @@ export interface CodeSupport {
   instrument(node: FlowNode, coverage: boolean): FlowNode;
   watch(node: FlowNode, mutants: Mutant[], register: (site: CodeSite) => number): CodeWatch;
   clues(node: FlowNode): CodeClues | undefined;
+  /** Whether it may give one property of one object several values. */
+  changesShared(node: FlowNode): boolean;
 }
 
 /** How events come in by a node of this type. */

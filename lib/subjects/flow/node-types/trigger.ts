@@ -1,11 +1,14 @@
+import { condition, quoted } from '../analysis/conditions/log';
 import { CERTAINTY } from '../analysis/inputs/shape';
 import { constant, pathOf, withMember } from '../analysis/inputs/values';
 import { phrase, replaceable, type Excerpt } from '../analysis/mutations/excerpt';
 import { looselyEqual } from '../analysis/operators';
+import { valueAt } from '../analysis/terms/properties';
 import { primitive } from '../analysis/terms/term';
 import { set } from '../model/edits';
 import { numberIn, textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
+import type { ClueMaker } from '../settings/clues';
 import { SettingsMutator, type Choice, type Mutate } from '../settings/mutator';
 import { millisecondsIn, noteTime, readValue } from '../settings/typed-values';
 import { lacks, oneTopic, watchModes, type Mode } from '../settings/watch';
@@ -49,10 +52,12 @@ function waitLine(node: FlowNode, times: SettingsMutator, duration: number): Exc
   );
 }
 
+/** The topics whose timers run. */
+const timersOf = (node: object): string[] => Object.keys((node as { topics: object }).topics);
+
 const extending: Mode = {
   // A message of the same instant may still be in the node's queue.
-  isUnused: (_, { node, time, history }) =>
-    history.lastTime !== time && Object.keys((node as unknown as { topics: object }).topics).length === 0,
+  isUnused: (_, { node, time, history }) => history.lastTime !== time && timersOf(node).length === 0,
   distance: (node, { time, history: { lastTime = -Infinity } }) => {
     const wait = millisecondsIn(node.duration, node.units || 'ms');
     return Math.max(0, time - lastTime - wait) + 1;
@@ -61,6 +66,29 @@ const extending: Mode = {
 
 const resetting: Mode = {
   isUnused: (node, { msg }) => !looselyEqual(String(primitive(msg.payload)), node.reset),
+};
+
+const RESET_MISSES = {
+  text: 'has a timer for each topic, and its reset never carries the topic of the timer that runs',
+  cure: 'Give the start and the reset the same topic, or choose a property that they share.',
+};
+
+const resetClues: ClueMaker = ({ id, reset = '', bytopic, topic }) => {
+  const keys = pathOf(textIn(topic) || 'topic');
+  const byPayload = condition(id, 'reset', `the reset by ${quoted(textIn(reset))}`, ['payload']);
+  const stops = {
+    ...condition(id, 'stops', 'a reset with the topic of a running timer', keys),
+    ifNever: RESET_MISSES,
+  };
+  return {
+    received({ log, msg, node }) {
+      const isPayload = reset !== '' && looselyEqual(String(primitive(msg.payload)), reset);
+      if (reset !== '') log.compared(byPayload, isPayload, '=', msg.payload, reset);
+      const running = bytopic === 'topic' && (isPayload || 'reset' in msg) ? timersOf(node) : [];
+      const own = String(primitive(valueAt(msg, keys)) || '_none');
+      if (running.length > 0) log.compared(stops, running.includes(own), '=', own, running[0]);
+    },
+  };
 };
 
 export default {
@@ -102,6 +130,7 @@ export default {
     overrideDelay: lacks('delay'),
     reset: resetting,
   }),
+  clues: resetClues,
   read(node, msg, context) {
     const { findings } = context;
     noteTime(node.duration ?? DEFAULT_DURATION, node.units || 'ms', context);

@@ -8,6 +8,7 @@ import type { Json } from '../../../base/input/json';
 import { NOT_APPLIED } from '../../../kernel/judge/specification';
 import type { Reply, RunObserver, SubjectRun, WatchedOutcome } from '../../../kernel/subject';
 import type { FlowClues } from '../clues';
+import type { FlowInspection } from '../inspection';
 import { isWiredNode } from '../model/complete-flow';
 import { ActivityFeed } from './activity';
 import { Devices } from './controls/devices';
@@ -58,6 +59,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   readonly unchecked: string[] = [];
   lacksInput?: true;
   clues?: FlowClues;
+  inspection?: FlowInspection;
   private busyNode: { id: string; _alias?: string } = { id: '' };
   private messageIds = 0;
   private work = 0;
@@ -111,6 +113,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
         runaway: this.runaway,
         reached: this.job.coverage ? [...this.reached] : undefined,
         ...this.clues?.outcome(this.reached, this.plan),
+        evidence: this.inspection?.evidence,
         footprint: this.footprint.outcome(),
         // A run that was cut short proves nothing.
         ...(!this.isOver && this.watch?.outcome(this.reached)),
@@ -136,6 +139,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   }
 
   async start(): Promise<void> {
+    this.inspection?.lineage.begin('start');
     this.devices.start();
     // Any node may read a tab's or a configuration's settings as it starts.
     const mayWait = !this.job.mutant || this.plan.editsOnlyWiredNodes(this.job.mutant);
@@ -186,7 +190,8 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   }
 
   get isOver(): boolean {
-    if (this.ended || this.observer.stopped || this.slice?.strayed) return true;
+    if (this.ended || this.observer.stopped || this.slice?.strayed || this.inspection?.lineage.loop)
+      return true;
     return this.runaway !== undefined || this.refusal !== undefined;
   }
 
@@ -232,6 +237,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     this.observer.progress(this.busyPlace);
     if (this.job.coverage || this.watch) this.reach(nodePoint(fileId(node)));
     this.watch?.received(node, msg, this.clock.now);
+    this.inspection?.received(node, msg);
     this.clues?.received(node, msg);
     this.activity?.receiving(node, msg);
     return true;
@@ -239,11 +245,13 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
 
   sending(events: SendEvent[]): void {
     this.activity?.sending(events);
+    this.inspection?.sending(events);
     if (this.slice) for (const { destination } of events) this.slice.sendsTo(destination.id);
   }
 
   delivering({ msg, source, destination }: SendEvent): void {
     this.footprint.sent(source.node.type, msg);
+    this.inspection?.lineage.delivering(msg);
     if (!(this.job.coverage || this.watch) || !destination.node) return;
     this.reached.add(nodePoint(fileId(source.node)));
     this.reach(wirePoint(fileId(source.node), source.port, fileId(destination.node)));
@@ -266,6 +274,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     this.footprint.shown(logText(error));
     const element = fileId(node);
     const place = element ? this.plan.placeOf(element) : 'the flow';
+    this.inspection?.failed(element, logText(error));
     this.observer.error({
       time: this.clock.now,
       element,
@@ -331,6 +340,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     if (this.judges(node)) {
       this.footprint.shown(event.data);
       this.activity?.at('output', node, data);
+      this.inspection?.output(node, data, event);
       this.observer.output(event, reply);
     }
     this.observations.output(event, node);

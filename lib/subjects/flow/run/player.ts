@@ -96,6 +96,7 @@ async function perform(
   if (line.time > run.clock.now) await run.clock.advanceTo(line.time);
   if (!control && line.channel !== undefined) await readyFor(line.channel, run);
   if (run.isOver) return;
+  run.inspection?.lineage.begin('input');
   if (control) await control.apply(line, run);
   else if ((line.channel !== undefined || line.data !== undefined) && run.admit(line)) feed(line, run);
   await run.clock.settle();

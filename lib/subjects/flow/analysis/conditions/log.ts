@@ -2,6 +2,7 @@
 import type { Json } from '../../../../base/input/json';
 import { clip } from '../../../../base/text/clip';
 import type { Clue, Need } from '../../../../kernel/subject/clues';
+import type { Compared } from '../../../../kernel/subject/evidence';
 import { OPPOSITE, type Comparison } from '../../../../kernel/subject/hints';
 import { gap, STEP } from '../terms/distance';
 import { readProperty } from '../terms/properties';
@@ -21,6 +22,23 @@ export interface Place {
   texts: [string, string?];
   /** The last names by which it gets the value that it tests. */
   path?: string[];
+  /** Of a condition: its text. */
+  words?: string;
+  /** For one that the flow needs to be true at times. */
+  ifNever?: Compared['ifNever'];
+}
+
+/** Hears the operands that a run's conditions and sums get. */
+export interface ConditionListener {
+  compared(
+    place: Place,
+    outcome: boolean,
+    operator: Comparison['operator'],
+    actual: unknown,
+    other: unknown,
+  ): void;
+  /** A `+` has put two numbers end to end. */
+  joined(element: string, words: string, left: string, right: string): void;
 }
 
 export const quoted = (source: string): string => `\`${clip(source.replace(/\s+/g, ' '), LONGEST_QUOTE)}\``;
@@ -31,6 +49,7 @@ export const condition = (element: string, key: string | number, words: string, 
   goals: [`true:${element}:${key}`, `false:${element}:${key}`],
   texts: [`${words} was never true`, `${words} was never false`],
   path,
+  words,
 });
 
 /** Something that the flow needs in order to work, so that only having it is a goal. */
@@ -55,6 +74,7 @@ const FALSY: Record<string, Json> = { number: 0, string: '', boolean: false };
 const stepsFrom = (actual: unknown): number => (actual === undefined ? 3 * STEP : STEP);
 
 export class ConditionLog {
+  listener?: ConditionListener;
   private readonly records = new Map<Place, PlaceRecord>();
   private readonly found = new Map<string, Place>();
 
@@ -98,6 +118,7 @@ export class ConditionLog {
     actual: unknown,
     other: unknown,
   ): void {
+    this.listener?.compared(place, outcome, operator, actual, other);
     const wanted = outcome ? OPPOSITE[operator] : operator;
     const need = (): Need => ({
       kind: 'comparison',

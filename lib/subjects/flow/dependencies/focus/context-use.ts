@@ -10,12 +10,20 @@ export interface ContextUse {
   /** What the key's path starts with. A whole name ends in a dot, and the empty text stands for any key. */
   prefix: string;
   reads: boolean;
+  /** Also by changing the object that it has read. */
   writes: boolean;
+  /** It may store a value where there was none. */
+  sets?: boolean;
+  /** The empty text for the default store. Absent: not known. */
+  store?: string;
+  /** It calls what it reads, or a method of that. */
+  isCalled?: boolean;
 }
 
 const isScope = (name: unknown): name is ContextUse['scope'] => name === 'flow' || name === 'global';
 const CHANGING_CALL = /^(push|pop|shift|unshift|splice|sort|reverse|fill|set|add|delete|clear)$/;
 const IN_EXPRESSION = /\$(flow|global)Context\s*\(\s*(?:(["'])(.*?)\2\s*([,)])?)?/g;
+const STORE = /^#:\((\S+?)\)::/;
 const IN_TEMPLATE = /\{\{[{#^&\s]*(flow|global)(?:\[\w+\])?\.([^\s}]+)/g;
 
 /** `isWhole`: nothing is added to the text in a run. */
@@ -32,15 +40,33 @@ export function contextInCode(node: FlowNode, field: CodeField): ContextUse[] {
     if (!scope) return [];
     const member = syntax.parentOf(part);
     if (member?.type !== 'MemberExpression' || member.object !== part)
-      return [{ scope, prefix: '', reads: true, writes: true }];
+      return [{ scope, prefix: '', reads: true, writes: true, sets: true }];
     const [name, call] = [member.computed ? '' : dottedName(member.property), syntax.parentOf(member)];
     if (call?.type !== 'CallExpression' || call.callee !== member || !/^(get|set|keys)$/.test(name)) {
       const prefix = member.computed ? '' : `${name}.`;
-      return [{ scope, prefix, reads: true, writes: isChanged(member, syntax) }];
+      const writes = isChanged(member, syntax);
+      return [{ scope, prefix, reads: true, writes, sets: writes }];
     }
     const writes = name === 'set' || (name === 'get' && isChanged(call, syntax));
     const prefixes = name === 'keys' ? [''] : keysIn(call.arguments[0], syntax);
-    return prefixes.map((prefix) => ({ scope, prefix, reads: name !== 'set', writes }));
+    const sets = name === 'set';
+    const more = { store: storeIn(call.arguments[sets ? 2 : 1]), isCalled: !sets && isCalled(call, syntax) };
+    return prefixes.map((prefix) => ({ scope, prefix, reads: !sets, writes, sets, ...more }));
+  });
+}
+
+function storeIn(argument: AnyNode | undefined): string | undefined {
+  if (!argument || /Function/.test(argument.type)) return '';
+  return argument.type === 'Literal' ? String(argument.value) : undefined;
+}
+
+function isCalled(value: AnyNode, syntax: Syntax): boolean {
+  const parent = syntax.parentOf(value);
+  const variable = parent?.type === 'VariableDeclarator' ? dottedName(parent.id) : undefined;
+  return syntax.nodes.some((part) => {
+    if (part.type !== 'CallExpression' && part.type !== 'NewExpression') return false;
+    const callee = part.callee.type === 'MemberExpression' ? part.callee.object : part.callee;
+    return callee === value || dottedName(part.callee).split('.')[0] === variable;
   });
 }
 
@@ -134,5 +160,8 @@ function typedInput(
     (stem === 'property' && 'valueType' in owner);
   const onlyWrites = isTarget && !(stem === 'p' && (owner.t === 'move' || owner.t === 'change'));
   const prefix = typeof key === 'string' ? prefixOf(key) : '';
-  return [{ scope, prefix, reads: mayWrite || !onlyWrites, writes: mayWrite || isTarget }];
+  const [writes, store = ''] = [mayWrite || isTarget, STORE.exec(String(key))?.[1]];
+  return [
+    { scope, prefix, reads: mayWrite || !onlyWrites, writes, sets: writes && owner.t !== 'delete', store },
+  ];
 }

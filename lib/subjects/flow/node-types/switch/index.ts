@@ -9,6 +9,7 @@ import { numberIn, objectsIn, textIn } from '../../model/flow-map';
 import { readValue } from '../../settings/typed-values';
 import { TRANSFORMER, type NodeType } from '../node-type';
 import { switchClues } from './clues';
+import { switchDoubts } from './doubts';
 import { switchLines } from './mutants';
 import { operandOf, testOf } from './rules';
 import { watchSwitch } from './watch';
@@ -53,6 +54,7 @@ export default {
   mutants: switchLines,
   watch: watchSwitch,
   clues: switchClues,
+  doubts: switchDoubts,
   read(node, msg, context) {
     const { findings } = context;
     const { guard } = findings;

@@ -1,6 +1,7 @@
 // How the switch node reads its rules.
 import type { JsonObject } from '../../../../base/input/json';
 import { OPERATORS } from '../../analysis/operators';
+import { closed, compareEnds, spanOf, type Span } from '../../analysis/spans';
 import { isNullish } from '../../analysis/terms/term';
 import { textIn } from '../../model/flow-map';
 import type { FlowNode } from '../../model/flow-node';
@@ -72,29 +73,17 @@ export function operandOf(rule: JsonObject, key: 'v' | 'v2'): TypedValue {
   return { value: type === 'num' && value.trim() === '' ? '0' : value, type };
 }
 
-/** The numbers that can match a rule. An open end is moved to its neighbour in the order of `[number, side]`. */
-interface Span {
-  from: [number, number];
-  to: [number, number];
-}
-
 const COMPLEMENTS = ['nnull null', 'empty nempty', 'eq neq'];
 const isLiteral = ({ type }: TypedValue): boolean => type === 'num' || type === 'str';
-const compare = (one: [number, number], other: [number, number]): number =>
-  one[0] === other[0] ? one[1] - other[1] : one[0] - other[0];
-const closed = (from: number, to = from): Span => ({ from: [from, 0], to: [to, 0] });
 
 /** Everything that can match the rule: a span of numbers, or one text that is no number. Undefined if unknown. */
-function matchesOf(rule: JsonObject): Span | string | undefined {
+export function matchesOf(rule: JsonObject): Span | string | undefined {
   if (rule.t === 'true' || rule.t === 'false') return closed(rule.t === 'true' ? 1 : 0);
   const operand = operandOf(rule, 'v');
   const number = Number(operand.value);
   if (rule.t === 'eq' && isLiteral(operand)) return Number.isNaN(number) ? operand.value : closed(number);
   if (operand.type !== 'num' || Number.isNaN(number)) return undefined;
-  if (rule.t === 'lt' || rule.t === 'lte')
-    return { from: [-Infinity, 0], to: [number, rule.t === 'lt' ? -1 : 0] };
-  if (rule.t === 'gt' || rule.t === 'gte')
-    return { from: [number, rule.t === 'gt' ? 1 : 0], to: [Infinity, 0] };
+  if (/^[lg]te?$/.test(textIn(rule.t))) return spanOf(testOf(rule).symbol ?? '', number);
   const second = operandOf(rule, 'v2');
   const other = Number(second.value);
   if (rule.t !== 'btwn' || second.type !== 'num' || Number.isNaN(other)) return undefined;
@@ -117,10 +106,12 @@ export function areExclusive(allRules: JsonObject[]): boolean {
   if (rules.length <= 1 || areComplements(rules)) return true;
   const matches = rules.map(matchesOf);
   const texts = new Set(matches.filter((match) => typeof match === 'string'));
-  const spans = matches.filter((match) => typeof match === 'object').sort((a, b) => compare(a.from, b.from));
+  const spans = matches
+    .filter((match) => typeof match === 'object')
+    .sort((a, b) => compareEnds(a.from, b.from));
   const apart = spans.every((span, index) => {
     const next = spans[index + 1];
-    return !next || compare(span.to, next.from) < 0;
+    return !next || compareEnds(span.to, next.from) < 0;
   });
   return apart && texts.size + spans.length === rules.length;
 }

@@ -5,6 +5,7 @@ import { syntaxOf } from '../syntax';
 import { planConditions } from './conditions';
 import { planDemands } from './demands';
 import { CodeListener, LISTENER, SitePlan } from './sites';
+import { planTexts } from './texts';
 
 /** Inside `with`, reading a variable a second time may run a getter. */
 const HAS_WITH = /(?<![.\w])with\s*\(/;
@@ -24,6 +25,7 @@ export function codeClues(node: FlowNode): CodeClues | undefined {
   const plan = new SitePlan(node.id, syntax);
   planConditions(plan);
   planDemands(plan);
+  planTexts(plan);
   if (plan.sites.length === 0) return undefined;
   // A local name is found many times as fast as a global of a sandbox.
   const opening = `const ${LISTENER}=__shakedown.listenerOf(${JSON.stringify(node.id)});`;

@@ -1,0 +1,139 @@
+// Whether a symptom is the subject's fault, or that of input which the search made up.
+import { isDeepStrictEqual } from 'node:util';
+import { valueAt, type Json } from '../../base/input/json';
+import { ANY_NAME, type Clue } from '../../kernel/subject/clues';
+import type { Access, Evidence } from '../../kernel/subject/evidence';
+import { fieldAt, fieldsOf, numberIn, unfolded } from '../inputs/fields';
+import { allStepsOf, type Step } from '../inputs/script';
+import type { ScanScope } from './check';
+import type { Observed } from './observed';
+
+/** `certain`: all its input really occurs. `likely`: it has the form that the subject asks for. */
+export type Blame = 'certain' | 'likely';
+
+type RunError = Evidence['errors'][number];
+
+const THROWN = /^(Type|Reference|Range|Syntax|URI)Error\b/;
+const NEEDS_NO_INPUT =
+  /^ReferenceError\b|Assignment to constant|\b(node|flow|global|context|env|Math|JSON)\.\w+ is not a function/;
+const GUARD =
+  /status|\berr|\brc\b|\.code\b|typeof|isNaN|isFinite|isInteger|isArray|undefined|null|is of type|has key|empty|\.ok\b|success|\$exists|\$type|hasOwn| in |unavailable|unknown|offline/i;
+
+/** Code that calls `node.error`, or throws an error of its own, means to. */
+export const isAccident = ({ element, message }: RunError, run: Observed): boolean =>
+  run.traitsOf(element).sort !== 'code' || THROWN.test(message);
+
+export const needsNoInput = ({ message }: RunError): boolean => NEEDS_NO_INPUT.test(message);
+
+/** The lines that the hops got their values from. */
+export function inputsOf(run: Observed, hops: Set<number>): Step[] {
+  const elements = run.elementsOf(hops);
+  const causes = new Set([...hops].map((hop) => run.script.steps[run.stepOf(hop)]));
+  return allStepsOf(run.script).filter(
+    (step) => causes.has(step) || step.kind?.input.readBy?.some((element) => elements.includes(element)),
+  );
+}
+
+/** It is one of a few that its source can give, or the user has seen it. A first scenario only repeats our own guess. */
+function occurs({ kind, data }: Step, { search }: ScanScope): boolean {
+  if (
+    !kind ||
+    kind.input.slots?.every(({ values, min, max }) => values ?? (min !== undefined && max !== undefined))
+  )
+    return true;
+  const isGiven = (step: Step): boolean => step.kind === kind && isDeepStrictEqual(step.data, data);
+  return (
+    !isDeepStrictEqual(data, kind.input.example) &&
+    search.parts.catalogue.seeds.some((seed) => allStepsOf(seed).some(isGiven))
+  );
+}
+
+/** The subject asked text for something that the text holds as JSON, or for what a number has. */
+export function misreadText({ need }: Clue, inputs: Step[]): boolean {
+  if (need.kind === 'member')
+    return typeof need.owner === 'string' && fieldAt(need.owner, need.missing.slice(0, 1)) !== undefined;
+  if (need.kind !== 'form' || typeof need.actual !== 'string' || typeof need.sample === 'string')
+    return false;
+  const { actual } = need;
+  const held = typeof need.sample === 'number' ? numberIn(actual) : unfolded(actual);
+  const wasGiven = ({ data = null, kind }: Step): boolean =>
+    kind?.input.kind === 'state' ||
+    JSON.stringify(data).includes(typeof held === 'number' ? `:${held}` : actual);
+  return typeof held === typeof need.sample && inputs.some(wasGiven);
+}
+
+/** What it lacked is nothing that an input could have given. */
+function isOwnLack({ need }: Clue, inputs: Step[]): boolean {
+  if (need.kind !== 'member' || !need.path) return false;
+  const [first, scope, name] = need.path;
+  const isFree = inputs.some(({ kind }) => kind && !kind.input.slots);
+  if (first === undefined) return !isFree && !/^(payload|req|data)$/.test(need.missing[0] ?? '');
+  return (
+    first === ANY_NAME &&
+    scope !== undefined &&
+    /^(flow|global|node)$/.test(scope) &&
+    (name === undefined || need.owner === undefined)
+  );
+}
+
+export const lacksOf = (run: Observed, hops: Set<number>): Clue[] => {
+  const elements = run.elementsOf(hops);
+  return run.trial.clues.filter(
+    ({ element, need }) => need.kind !== 'comparison' && elements.includes(element),
+  );
+};
+
+/** A payload of another type than the plainest one was made for the sake of some other part. */
+const hasUsualType = ({ kind, data }: Step): boolean =>
+  [['payload'], ['reply', 'payload']].every(
+    (path) => typeof unfolded(valueAt(data, path)) === typeof unfolded(valueAt(kind?.input.example, path)),
+  );
+
+/** Nothing, if made-up input may be the cause of what went wrong at the hop. */
+export function blameAt(run: Observed, hop: number, scope: ScanScope): Blame | undefined {
+  const trail = run.trailOf(hop);
+  if (!run.isOrdinary || !run.trial.isWhole || run.hasSort(trail, 'stand-in')) return undefined;
+  const inputs = inputsOf(run, trail);
+  const guessed = inputs.filter((step) => !occurs(step, scope));
+  // A button in the editor is as a rule for trying things out.
+  if (guessed.length === 0) return run.hasSort(trail, 'button') ? 'likely' : 'certain';
+  const lacks = lacksOf(run, trail).filter(({ goal }) => goal.startsWith('has:'));
+  if (lacks.some((clue) => misreadText(clue, inputs))) return 'likely';
+  return guessed.every(hasUsualType) && lacks.every((clue) => isOwnLack(clue, inputs)) ? 'likely' : undefined;
+}
+
+/** Whether one of the hop's inputs has text that the search made up, which no sum can use. */
+export function hasMadeUpText(run: Observed, hop: number): boolean {
+  const isMadeUp = (value: Json): boolean => typeof value === 'string' && numberIn(value) === undefined;
+  return inputsOf(run, run.trailOf(hop)).some(
+    ({ kind, data = null }) =>
+      kind &&
+      !kind.isKnown &&
+      fieldsOf(data).some(({ path, value }) => isMadeUp(value) && !/^(topic|url)$/.test(path.join())),
+  );
+}
+
+/** A read on the way to the hop that found nothing, of a key that another part sets. */
+export function unsetBefore(run: Observed, hop: number): Access | undefined {
+  const trail = run.trailOf(hop);
+  return run.evidence.accesses.findLast(
+    (read) => trail.has(read.hop) && read.writers?.some((writer) => writer !== read.element),
+  );
+}
+
+/** Whether a test for bad input went another way than on a good day, in one of the elements. */
+export const wasNoticed = (run: Observed, calm: Observed, elements: string[]): boolean =>
+  run.trial.clues.some(
+    ({ goal, element, text }) =>
+      elements.includes(element) &&
+      !goal.startsWith('has:') &&
+      calm.trial.reached.has(goal) &&
+      GUARD.test(text),
+  );
+
+/** Near midnight, a symptom of a part that reads the clock may be the clock's doing. */
+export function mayBeClock(run: Observed, hop: number, { settings }: ScanScope): boolean {
+  const start = String(run.script.settings?.start ?? new Date(settings.start).toISOString());
+  const readsClock = (element: string): boolean => /time|date/.test(run.traitsOf(element).clock ?? '');
+  return /T(00|23)/.test(start) && run.elementsOf(run.trailOf(hop)).some(readsClock);
+}

@@ -1,0 +1,85 @@
+// An uncaught error.
+import { clip } from '../../../base/text/clip';
+import type { Evidence } from '../../../kernel/subject/evidence';
+import { blameAt, inputsOf, isAccident, mayBeClock, needsNoInput, unsetBefore } from '../blame';
+import type { CheckMaker, Suspicion } from '../check';
+import type { Observed } from '../observed';
+import { amidOrdinary, roughLinesOf, roughProbe, wayOf, type RoughLine } from '../rough';
+import { describeStep } from '../values';
+import { isOfRequest } from './unanswered';
+
+type RunError = Evidence['errors'][number];
+
+const LONGEST_MESSAGE = 140;
+
+export const quotedError = ({ message }: RunError): string =>
+  `"${clip(message.replace(/ \(line \d+, col \d+\)$/, ''), LONGEST_MESSAGE)}"`;
+
+/** The errors that are no other check's, and no refusal of a source. */
+const errorsOf = (run: Observed): RunError[] =>
+  run.evidence.errors.filter(
+    (error) =>
+      isAccident(error, run) &&
+      !isOfRequest(error, run) &&
+      run.hop(error.hop).element === error.element &&
+      !run.hop(error.hop).starts,
+  );
+
+/** Those at parts that have none on a good day. */
+export const newErrors = (run: Observed, calm: Observed): RunError[] =>
+  errorsOf(run).filter(({ element }) => !calm.evidence.errors.some((other) => other.element === element));
+
+function suspicionOf(run: Observed, error: RunError, when: string): Omit<Suspicion, 'severity' | 'cure'> {
+  const { element } = error;
+  const message = `${run.placeOf(element)} fails with ${quotedError(error)}${when}`;
+  return { kind: 'error', element, message, expectation: { type: 'no error' } };
+}
+
+const CURES: Partial<Record<RoughLine['sort'], string>> = {
+  'missing field': 'Test that the field is there before you use it.',
+  'other text': 'Drop messages that are no JSON, or subscribe to a narrower topic.',
+  dropout: 'Drop the message when the value is not of the kind that you expect.',
+  empty: 'Handle an empty result before you read from it.',
+};
+
+export const error: CheckMaker = (scope) => ({
+  watch: (run) =>
+    errorsOf(run).flatMap((found): Suspicion | [] => {
+      const isInCode = needsNoInput(found);
+      const blame = isInCode ? 'certain' : blameAt(run, found.hop, scope);
+      if (!blame || (!isInCode && (unsetBefore(run, found.hop) || mayBeClock(run, found.hop, scope))))
+        return [];
+      // Other nodes refuse made-up names and addresses.
+      if (blame === 'likely' && run.traitsOf(found.element).sort !== 'code' && !/JSONata/.test(found.message))
+        return [];
+      const cause = inputsOf(run, new Set(run.chainOf(found.hop))).at(-1);
+      return {
+        ...suspicionOf(run, found, cause ? ` when ${describeStep(cause)}` : ''),
+        severity: blame === 'certain' ? 'error' : 'warning',
+        cure: isInCode
+          ? 'Correct the name, or declare it with `let`.'
+          : 'Check what the message holds at this node.',
+      };
+    }),
+
+  *probes(base) {
+    if (base.evidence.errors.length > 0 || wayOf(base) === '') return;
+    for (const line of roughLinesOf(base, scope)) {
+      const cure = CURES[line.sort];
+      const isWide = line.step.kind?.input.slots?.some(({ filter }) => filter !== undefined);
+      // Text on a topic that is all JSON is rare, and a parser is right to refuse it.
+      const counts = (run: Observed, { element }: RunError): boolean =>
+        line.sort !== 'other text' || isWide === true || run.traitsOf(element).sort === 'code';
+      const compare = (run: Observed, calm: Observed): Suspicion[] =>
+        newErrors(run, calm)
+          .filter((found) => counts(run, found) && !run.hasSort(run.chainOf(found.hop), 'stand-in'))
+          .map((found) => ({
+            ...suspicionOf(run, found, ` when ${line.words}`),
+            severity: 'warning',
+            cure: cure ?? '',
+          }));
+      if (cure)
+        yield roughProbe(base, line, amidOrdinary(base, line), (run) => errorsOf(run).length > 0, compare);
+    }
+  },
+});

@@ -1,0 +1,173 @@
+// Input that comes before the subject has set itself up fails, or is misjudged.
+import { isDeepStrictEqual } from 'node:util';
+import { objectIn } from '../../../base/input/json';
+import type { Access } from '../../../kernel/subject/evidence';
+import { SECOND } from '../../inputs/script';
+import { blameAt, isAccident, needsNoInput, unsetBefore } from '../blame';
+import type { CheckMaker, Play, Suspicion } from '../check';
+import { isAction, weightiest, type Observed } from '../observed';
+import { sortOfSource } from '../rough';
+import { isOrder } from '../thresholds';
+import { beyond, comes, never, shown } from '../values';
+import { flawedEffects } from './bad-value';
+import { quotedError } from './error';
+
+const CURE = "Give it a first value in the node's On Start code, or drop messages until it is set.";
+
+type Result = Pick<Suspicion, 'output' | 'expectation'> & { read: Access; hop: number; words: string };
+
+/** What came of reading a key before it was set. */
+function resultsOf(run: Observed): Result[] {
+  const { errors, comparisons } = run.evidence;
+  const at = (hop: number, result: Omit<Result, 'read' | 'hop'>): Result[] => {
+    const read = unsetBefore(run, hop);
+    return read ? [{ ...result, read, hop }] : [];
+  };
+  const failures = errors
+    .filter((error) => isAccident(error, run) && !needsNoInput(error))
+    .flatMap((error) =>
+      at(error.hop, {
+        words: `${run.placeOf(error.element)} fails with ${quotedError(error)}`,
+        expectation: { type: 'no error' },
+      }),
+    );
+  const flaws = flawedEffects(run)
+    .filter(({ role }) => role !== 'display')
+    .flatMap((output) =>
+      at(run.makerOf(output), {
+        words: `${run.placeOf(output.element)} gets ${output.flaw}`,
+        output,
+        expectation: never(output),
+      }),
+    );
+  const isVoid = (value: unknown): boolean => value === undefined || shown(value as never) === 'NaN';
+  const misjudged = comparisons
+    .filter((each) => isOrder(each) && (isVoid(each.actual) || isVoid(each.other)))
+    .flatMap(({ hop, words }) => {
+      const output = weightiest(run.after(hop, run.effects).filter(isAction));
+      const result =
+        output &&
+        `${words} is false whatever comes, and ${run.placeOf(output.element)} gets ${shown(output.value)}`;
+      return result ? at(hop, { words: result, output, expectation: never(output) }) : [];
+    });
+  return [...failures, ...flaws, ...misjudged];
+}
+
+function suspicionOf(run: Observed, { read, words, output, expectation }: Omit<Result, 'hop'>): Suspicion {
+  const writer = read.writers?.find((each) => each !== read.element) ?? '';
+  return {
+    kind: 'start-up',
+    severity: 'warning',
+    element: read.element,
+    message: `${run.placeOf(read.element)} can read \`${read.label}\` before ${run.placeOf(writer)} has set it, and then ${words.replace(`${run.placeOf(read.element)} fails`, 'it fails')}`,
+    cure: CURE,
+    output,
+    expectation,
+  };
+}
+
+const isAtStart = (run: Observed, { hop, isWrite, time }: Access): boolean =>
+  isWrite && time > 0 && run.hop(run.rootOf(hop)).cause === 'start';
+
+/** Compares a message that waits at the broker with the same one after the start. */
+async function judgeEarly(run: Observed, play: Play): Promise<Suspicion[]> {
+  const { accesses } = run.evidence;
+  const [step] = run.script.steps;
+  const writes = accesses.filter((write) => isAtStart(run, write));
+  const early = accesses.filter(
+    ({ hop, key }) => run.stepOf(hop) === 0 && writes.some((write) => write.key === key),
+  );
+  const gap = Math.max(...writes.map(({ time }) => time)) + SECOND;
+  const late =
+    step &&
+    early.length > 0 &&
+    (await play({ ...run.script, steps: run.script.steps.with(0, { ...step, gap }) }));
+  if (!late || late.evidence.errors.length > 0) return [];
+  const chosen = early.findLast(({ isWrite }) => isWrite);
+  const last = accesses.findLast(({ key, isWrite }) => isWrite && key === chosen?.key);
+  if (
+    chosen &&
+    last &&
+    writes.includes(last) &&
+    !isDeepStrictEqual(last.value, chosen.value) &&
+    !early.some(({ isWrite }) => !isWrite)
+  ) {
+    const message = `${run.placeOf(last.element)} sets \`${last.label}\` shortly after the start, and so replaces the value that ${run.placeOf(chosen.element)} has just stored from a retained message`;
+    return [
+      {
+        kind: 'start-up',
+        severity: 'warning',
+        element: last.element,
+        message,
+        cure: 'Set the first value in On Start code, or only if there is none.',
+      },
+    ];
+  }
+  const read = early.find(({ writers }) => writers);
+  const actions = (each: Observed): typeof each.effects =>
+    each.effects.filter((effect) => isAction(effect) && each.stepOf(effect.hop) === 0);
+  const [wrong, lacking] = [
+    weightiest(beyond(actions(run), actions(late))),
+    weightiest(beyond(actions(late), actions(run))),
+  ];
+  const [result] = resultsOf(run);
+  if (result || !read) return result ? [suspicionOf(run, result)] : [];
+  if (wrong)
+    return [
+      suspicionOf(run, {
+        read,
+        words: `${run.placeOf(wrong.element)} gets ${shown(wrong.value)} by mistake`,
+        output: wrong,
+        expectation: never(wrong),
+      }),
+    ];
+  // Code that tests for the missing value drops the message on purpose.
+  const isMisjudged = run.evidence.comparisons.some(
+    (each) =>
+      each.hop === read.hop && isOrder(each) && (each.actual === undefined || each.other === undefined),
+  );
+  if (!lacking || !isMisjudged) return [];
+  return [
+    suspicionOf(run, {
+      read,
+      words: `${run.placeOf(lacking.element)} does not get ${shown(lacking.value)}`,
+      output: lacking,
+      expectation: comes(lacking),
+    }),
+  ];
+}
+
+export const startUp: CheckMaker = (scope) => ({
+  points(run) {
+    const isSound = run.evidence.errors.length === 0 && flawedEffects(run).length === 0;
+    const reads = isSound
+      ? run.evidence.accesses.filter(({ isWrite, value }) => !isWrite && value !== undefined)
+      : [];
+    return reads.map(({ element, key }) => `found ${element} ${key}`);
+  },
+
+  watch: (run) =>
+    resultsOf(run)
+      .filter(({ hop }) => blameAt(run, hop, scope) && !run.hasSort(run.chainOf(hop), 'button'))
+      .map((result) => ({
+        ...suspicionOf(run, result),
+        needs: `found ${result.read.element} ${result.read.key}`,
+      })),
+
+  *probes(base) {
+    const [step, other] = base.script.steps;
+    const writes = base.evidence.accesses.filter((write) => isAtStart(base, write));
+    if (!step || other || writes.length === 0 || sortOfSource(base, step) !== 'subscriber') return;
+    const tail = Math.max(...writes.map(({ time }) => time)) + SECOND;
+    yield {
+      key: `${step.kind?.label} ${[...base.trial.reached].join()}`,
+      script: {
+        ...base.script,
+        steps: [{ ...step, gap: 0, data: { ...objectIn(step.data), retain: true } }],
+        tail,
+      },
+      rough: `${step.kind?.label} has a retained message at the start`,
+      judge: judgeEarly,
+    };
+  },
+});

@@ -1,0 +1,87 @@
+// From a suspicion to a finding: a fresh run must show it again, and then its script is made short.
+import { contains } from '../../base/input/json';
+import { shrink, withoutSpareSteps } from '../engine/shrink';
+import type { Trial } from '../engine/trial-runner';
+import { textOf } from '../inputs/text';
+import type { Suspicion } from './check';
+import type { Finding, Requirement } from './finding';
+import type { Observed } from './observed';
+import { Player } from './player';
+import { idOf, type Case } from './suspects';
+
+const MOST_CHECKS = 60;
+
+/** The case as this run shows it, if it does so as well as before. */
+async function shownIn(run: Observed | undefined, known: Case, player: Player): Promise<Case | undefined> {
+  const { element, severity, output } = known.suspicion;
+  const suspicions = (run && (await known.judge?.(run, player.play))) ?? [];
+  const suspicion = suspicions.find(
+    (each) =>
+      idOf(each) === idOf(known.suspicion) &&
+      each.element === element &&
+      each.severity === severity &&
+      each.output?.role === output?.role,
+  );
+  return suspicion && { ...known, suspicion, run };
+}
+
+/** Nothing, if a fresh run of its script does not show it. */
+export async function confirmed(found: Case): Promise<Case | undefined> {
+  if (!found.run) return found;
+  const player = new Player(found.scope);
+  return shownIn(await player.play(found.run.script, found.run.rough), found, player);
+}
+
+export async function shortened(found: Case, hasTime: () => boolean): Promise<Case> {
+  const { run, shrinks, scope } = found;
+  if (!run || !shrinks) return found;
+  const player = new Player(scope);
+  let shortest = found;
+  const holds = async (trial: Trial): Promise<boolean> => {
+    const shown = await shownIn(player.observe(trial, run.rough), found, player);
+    shortest = shown ?? shortest;
+    return shown !== undefined;
+  };
+  const options = { evidence: true, holds, hasTime, mostChecks: MOST_CHECKS };
+  await (shrinks === 'freely' ? shrink : withoutSpareSteps)(scope.search, run.trial, options);
+  return shortest === found ? found : ((await confirmed(shortest)) ?? found);
+}
+
+function requirementOf({ expectation, element }: Suspicion, run: Observed): Requirement | undefined {
+  if (!expectation) return undefined;
+  const { errors, hops } = run.evidence;
+  if (!('channel' in expectation)) {
+    const requests = hops.filter((hop) => hop.starts && run.traitsOf(hop.element).sort === 'route');
+    if (expectation.type === 'answer') return { type: 'answer', count: requests.length };
+    const error = errors.find((each) => each.element === element) ?? errors.at(-1);
+    return { type: 'no error', channel: error && run.traitsOf(error.element).channel };
+  }
+  const { channel, data } = expectation;
+  const same = run.effects.filter(
+    (effect) => !effect.isLost && effect.channel === channel && contains(effect.data, data ?? {}),
+  );
+  if (expectation.type === 'comes') return { type: 'count', channel, data, min: same.length + 1 };
+  return { type: 'count', channel, data, max: same.filter(({ time }) => time < expectation.since).length };
+}
+
+/** `others` have the same cause. */
+export function findingOf({ suspicion, run, scope: { reading, search } }: Case, others: Case[]): Finding {
+  const { kind, severity, element, output, message, cure } = suspicion;
+  const placeOf = (id: string): string => reading.parts[id]?.place ?? id;
+  const nodes = [...new Set([element, output?.element ?? ''])].filter(Boolean);
+  return {
+    id: idOf(suspicion),
+    kind,
+    severity,
+    nodes,
+    places: nodes.map(placeOf),
+    message,
+    rough: suspicion.rough ?? run?.rough ?? null,
+    cure,
+    others: [...new Set(others.map((other) => other.suspicion.element))]
+      .filter((id) => id !== element)
+      .map(placeOf),
+    text: run ? textOf(search.parts.complete(run.script), message) : null,
+    requirement: run && requirementOf(suspicion, run),
+  };
+}

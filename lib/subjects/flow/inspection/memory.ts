@@ -1,0 +1,74 @@
+// What a run reads and writes in context, and which stored objects change with no write.
+import type { Access, AtHop, Sharing } from '../../../kernel/subject/evidence';
+import { snapshot } from '../analysis/conditions/snapshot';
+import { pathOf } from '../analysis/inputs/values';
+import type { ContextKeys } from './context-keys';
+import { flawIn } from './flaws';
+
+const MOST_ACCESSES = 2000;
+const MOST_OBJECTS = 16;
+/** What a stored object holds is compared after each of this many hops. */
+const MOST_HOPS = 400;
+
+interface StoredObject extends Pick<Access, 'label'> {
+  /** The key of the whole that it is part of. */
+  root: string;
+  object: object;
+  print: string;
+  readers: Set<number>;
+  writers: string[];
+  changed?: AtHop;
+}
+
+const printOf = (object: object): string => JSON.stringify(snapshot(object));
+
+export class MemoryLog {
+  readonly accesses: Access[] = [];
+  readonly sharings: Sharing[] = [];
+  private readonly objects = new Map<string, StoredObject>();
+
+  constructor(private readonly keys: ContextKeys) {}
+
+  /** `owner` is `global`, or the id of a tab or an instance, or with a colon that of a node. */
+  note(at: AtHop, owner: string, path: string, value: unknown, isWrite: boolean): void {
+    const [name = ''] = pathOf(path);
+    const scope = owner === 'global' ? owner : owner.includes(':') ? 'context' : 'flow';
+    if (name === 'homeassistant' || this.accesses.length === MOST_ACCESSES) return;
+    const [key, root, label] = [`${owner} ${path}`, `${owner} ${name}`, `${scope}.${path}`];
+    const writers = (): string[] => this.keys.writersOf(scope, name, at.element);
+    this.accesses.push({
+      ...at,
+      key,
+      label,
+      isWrite,
+      value: snapshot(value),
+      flaw: flawIn(value),
+      ...(!isWrite && value === undefined && { writers: writers() }),
+    });
+    if (isWrite)
+      for (const [other, stored] of this.objects) if (stored.root === root) this.objects.delete(other);
+    if (typeof value !== 'object' || value === null) return;
+    if (!this.objects.has(key) && this.objects.size < MOST_OBJECTS) {
+      const print = printOf(value);
+      this.objects.set(key, { root, label, object: value, print, readers: new Set(), writers: writers() });
+    }
+    const stored = this.objects.get(key);
+    if (stored && !isWrite) this.noteRead(stored, at.hop);
+  }
+
+  /** Lays each change since the last call on this hop. */
+  compare(at: AtHop): void {
+    for (const stored of at.hop < MOST_HOPS ? this.objects.values() : []) {
+      const print = printOf(stored.object);
+      if (print !== stored.print) Object.assign(stored, { print, changed: stored.changed ?? at });
+    }
+  }
+
+  private noteRead(stored: StoredObject, reader: number): void {
+    const { changed, label, readers, writers } = stored;
+    readers.add(reader);
+    if (!changed || changed.hop === reader) return;
+    const [wasRead, isOwn] = [readers.has(changed.hop), writers.includes(changed.element)];
+    this.sharings.push({ ...changed, stored: { label, reader, wasRead, isOwn } });
+  }
+}

@@ -1,0 +1,120 @@
+// Properties that one node writes and another reads under a slightly different name.
+import type { Doubt, Reading } from '../../../kernel/subject/evidence';
+import { quoted } from '../analysis/conditions/log';
+import { pathOf } from '../analysis/inputs/values';
+import { propertiesIn, type PropertyUse } from '../languages/javascript/properties';
+import { objectsIn, textIn } from '../model/flow-map';
+import type { FlowNode } from '../model/flow-node';
+import { nodePoint } from '../model/points';
+import { linksOf } from '../model/select-tab';
+import type { FlowPlan } from '../plan';
+import { isMisspelling } from './spelling';
+
+/** Node-RED's own nodes set or read these, with no setting that names them. */
+const USUAL = [
+  'payload',
+  'topic',
+  'reset',
+  'delay',
+  'statusCode',
+  'headers',
+  'filename',
+  'retain',
+  'complete',
+  'method',
+];
+const WORD = /[A-Za-z_]\w+/g;
+
+type Use = PropertyUse & { node: FlowNode };
+
+function usesIn(node: FlowNode): Use[] {
+  if (node.type === 'function') return propertiesIn(node).map((use) => ({ ...use, node }));
+  const named = (path: unknown, isWrite: boolean): Use[] =>
+    pathOf(String(path)).map((name, at, all) => ({
+      name,
+      node,
+      isWrite: isWrite && at === all.length - 1,
+      isOfMessage: at === 0,
+    }));
+  if (node.type === 'switch' && (node.propertyType ?? 'msg') === 'msg') return named(node.property, false);
+  const mentioned = (text: string): Use[] =>
+    (text.match(WORD) ?? []).map((name) => ({ name, node, isWrite: false }));
+  if (node.type === 'template')
+    return mentioned(
+      textIn(node.template)
+        .match(/\{\{.*?\}\}/g)
+        ?.join() ?? '',
+    );
+  return objectsIn(node.type === 'change' ? node.rules : node.props).flatMap(
+    ({ t = 'set', p, pt = 'msg', to, tot }) => [
+      ...(pt === 'msg' ? named(p, t === 'set') : []),
+      ...(tot === 'msg' ? named(to, t === 'move') : tot === 'jsonata' ? mentioned(textIn(to)) : []),
+    ],
+  );
+}
+
+export function readProperties(nodes: FlowNode[], plan: FlowPlan): Pick<Reading, 'doubts' | 'unset'> {
+  const uses = nodes.flatMap(usesIn);
+  // A name that stands anywhere else in the file may be used there, as in a dashboard's template.
+  const counts = new Map<string, number>();
+  for (const word of JSON.stringify(plan.file.nodes)
+    .replace(/\\[nt]/g, ' ')
+    .match(WORD) ?? [])
+    counts.set(word, (counts.get(word) ?? 0) + 1);
+  const [writes, reads] = [true, false].map((wanted) => uses.filter(({ isWrite }) => isWrite === wanted)) as [
+    Use[],
+    Use[],
+  ];
+  const onlyIn = (some: Use[]): Use[] => {
+    const own = new Map<string, number>();
+    for (const { name } of some) own.set(name, (own.get(name) ?? 0) + 1);
+    return some.filter(({ name }) => !USUAL.includes(name) && own.get(name) === counts.get(name));
+  };
+  const doubt = ({ node, name }: Use, text: string): Doubt => ({
+    kind: 'dead',
+    element: node.id,
+    key: name,
+    text,
+    cure: 'Use one spelling.',
+    shownBy: [nodePoint(node.id)],
+  });
+  const usualLike = ({ name, isOfMessage }: Use): string | undefined =>
+    isOfMessage ? USUAL.find((usual) => isMisspelling(name, usual)) : undefined;
+  const leadsTo = downstreamOf(plan);
+  const paired = new Set<string>();
+
+  const unread = onlyIn(writes).flatMap((write) => {
+    const read = reads.find(({ name, node }) => isMisspelling(write.name, name) && leadsTo(write.node, node));
+    const [start, usual] = [`sets ${quoted(write.name)}, which nothing reads`, usualLike(write)];
+    if (!read) return usual ? doubt(write, `${start}; Node-RED's nodes read ${quoted(usual)}`) : [];
+    paired.add(read.name);
+    return doubt(write, `${start}; ${plan.placeOf(read.node.id)} reads ${quoted(read.name)}`);
+  });
+  const unwritten = onlyIn(reads).flatMap((read) => {
+    if (paired.has(read.name)) return [];
+    const write = writes.find(
+      ({ name, node }) => isMisspelling(read.name, name) && leadsTo(node, read.node) && node !== read.node,
+    );
+    const [start, usual] = [`reads ${quoted(read.name)}, which nothing sets`, usualLike(read)];
+    if (!write) return usual ? doubt(read, `${start}; Node-RED's nodes set ${quoted(usual)}`) : [];
+    return doubt(read, `${start}; ${plan.placeOf(write.node.id)} sets ${quoted(write.name)}`);
+  });
+  const explained = new Set([...paired, ...unwritten.map(({ key }) => key)]);
+  const unset = onlyIn(reads).flatMap(({ name, isOfMessage }) =>
+    isOfMessage && !explained.has(name) ? name : [],
+  );
+  return { doubts: [...unread, ...unwritten], unset: [...new Set(unset)] };
+}
+
+/** Whether messages of one node can come to the other, or both use context. */
+function downstreamOf(plan: FlowPlan): (from: FlowNode, to: FlowNode) => boolean {
+  return (from, to) => {
+    if ([from, to].every(({ func }) => /\b(flow|global)\.[gs]et\b/.test(textIn(func)))) return true;
+    const reached = new Set([from.id]);
+    for (const id of reached)
+      for (const node of plan.inOrder([id]))
+        for (const next of [...(node.wires?.flat() ?? []), ...(node.type === 'link in' ? [] : linksOf(node))])
+          reached.add(next);
+    return reached.has(to.id);
+  };
+}

@@ -1,0 +1,46 @@
+// The names of the properties that function code reads and writes, and the objects that it changes while they are shared.
+import type { AnyNode } from 'acorn';
+import type { FlowNode } from '../../model/flow-node';
+import { dottedName, isFunction, isLoop, namedMember, syntaxOf, type Syntax } from './syntax';
+
+export interface PropertyUse {
+  name: string;
+  isWrite: boolean;
+  /** It is right below `msg`. */
+  isOfMessage?: boolean;
+}
+
+export function propertiesIn(node: FlowNode): PropertyUse[] {
+  const syntax = syntaxOf(node, 'func');
+  return (syntax?.nodes ?? []).flatMap((part): PropertyUse | [] => {
+    const [member, parent] = [namedMember(part), syntax?.parentOf(part)];
+    if (part.type === 'Property' && !part.computed && part.key.type === 'Identifier') {
+      const isOfMessage = parent !== undefined && syntax?.parentOf(parent)?.type === 'ReturnStatement';
+      return { name: part.key.name, isWrite: parent?.type === 'ObjectExpression', isOfMessage };
+    }
+    if (!member || (parent?.type === 'CallExpression' && parent.callee === part)) return [];
+    const isWrite =
+      parent?.type === 'AssignmentExpression' && parent.left === part && parent.operator === '=';
+    return { name: member.property.name, isWrite, isOfMessage: dottedName(member.object) === 'msg' };
+  });
+}
+
+/** Where the loop or the callback starts that the node is in. */
+function repeatedFrom(node: AnyNode, syntax: Syntax): AnyNode | undefined {
+  for (let outer = syntax.parentOf(node); outer; outer = syntax.parentOf(outer))
+    if (isLoop(outer) || (isFunction(outer) && syntax.parentOf(outer)?.type === 'CallExpression'))
+      return outer;
+  return undefined;
+}
+
+/** Whether the code may give one property of one object several values: in a loop, or under two names. */
+export function changesShared(node: FlowNode): boolean {
+  const syntax = syntaxOf(node, 'func');
+  if (!syntax) return false;
+  const targets = syntax.nodes.flatMap((part) =>
+    part.type === 'AssignmentExpression' && part.left.type === 'MemberExpression' ? part.left : [],
+  );
+  if (targets.some((target) => repeatedFrom(target, syntax))) return true;
+  const written = [...new Set(targets.map(dottedName))].map((name) => name.replace(/^[^.]*/, ''));
+  return new Set(written).size < written.length;
+}
