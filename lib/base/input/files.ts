@@ -70,6 +70,13 @@ export function* splitLines(chunks: Iterable<string>, file: string): Generator<L
   if (rest !== '') yield { text: rest, number: number + 1 };
 }
 
+let onLongRead: (() => void) | undefined;
+
+/** Tells of each piece of a long file, so that reading it is not taken for a stall. The last listener counts. */
+export function whileReading(listener: () => void): void {
+  onLongRead = listener;
+}
+
 export function* readChunks(file: string): Generator<string> {
   const descriptor = onFile(file, () => fs.openSync(file, 'r'));
   try {
@@ -77,6 +84,7 @@ export function* readChunks(file: string): Generator<string> {
     for (let isFirst = true; ;) {
       const size = onFile(file, () => fs.readSync(descriptor, chunk));
       if (size === 0) break;
+      if (size === chunk.length) onLongRead?.();
       const text = decoder.write(chunk.subarray(0, size));
       yield isFirst ? text.replace(/^\uFEFF/, '') : text;
       isFirst &&= text === '';
