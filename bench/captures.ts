@@ -1,7 +1,7 @@
 // Compares `import` with tshark on the capture files that are named: node dist/bench/captures.js FILE…
 import { spawnSync } from 'node:child_process';
 import { fromTagged } from '../lib/base/events/tagged';
-import { importFile } from '../lib/import';
+import { importCapture } from '../lib/import';
 import { InputError } from '../lib/base/input/input-error';
 import type { JsonObject } from '../lib/base/input/json';
 import { benchmark, printTable, whole } from './support/measure';
@@ -78,7 +78,7 @@ benchmark(async () => {
     const rows = askTshark(file);
     try {
       // With an interval, the packets stay in the file's order, which is tshark's.
-      const lines = [...importFile(file, { flat: true, interval: 1, skipBadRows: true }).lines];
+      const lines = [...importCapture(file, { flat: true, interval: 1, skipBadRows: true }).lines];
       const faults = lines.flatMap(({ data }, index) => {
         const fault = faultIn(data as JsonObject, rows[index]);
         return fault ? `packet ${index + 1}: ${fault}` : [];

@@ -5,7 +5,7 @@ import { describeSubject, withPool } from '../../app/subjects';
 import type { Scenario } from '../../lib/base/events/event';
 import { seededRandom } from '../../lib/base/random/seeded';
 import { Generation, readDefinitionFile, scenarioLines, type GeneratedLine } from '../../lib/generate';
-import { importFile } from '../../lib/import';
+import { importCapture } from '../../lib/import';
 import { readSource } from '../../lib/base/input/files';
 import type { JsonObject } from '../../lib/base/input/json';
 import { withScratchFolder } from '../../lib/base/input/scratch';
@@ -44,7 +44,9 @@ function imported(capture: Buffer, fields: string[]): Promise<object[]> {
     const file = path.join(folder, 'capture');
     fs.writeFileSync(file, capture);
     const addressed = ['timestamp', 'source', 'destination', ...fields];
-    return [...importFile(file, { channel: 'Packet', flat: true, relative: true, fields: addressed }).lines];
+    return [
+      ...importCapture(file, { channel: 'Packet', flat: true, relative: true, fields: addressed }).lines,
+    ];
   });
 }
 

@@ -21,13 +21,15 @@ export async function execute({
   await pipeline(generatedText(generation, flags.format, timing), process.stdout, { end: false });
 }
 
-async function infer(file: string, { interval, timezone }: Flags<'generate'>): Promise<void> {
+async function infer(file: string, { interval, timezone, encoding }: Flags<'generate'>): Promise<void> {
   const { importFile } = await import('../../lib/import/index.js');
   const { inferDefinition } = await import('../../lib/generate/infer/index.js');
-  const recording = importFile(file, {
+  const recording = await importFile(file, {
     interval: interval === undefined ? undefined : Number(interval),
     timezone,
+    encoding,
     flat: true,
+    direct: true,
   });
   const { text, warnings } = inferDefinition(recording.lines, file);
   note(recording.notes);

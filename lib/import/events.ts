@@ -1,22 +1,26 @@
 import { InputError } from '../base/input/input-error';
 import type { Json, JsonObject } from '../base/input/json';
 import { looksNumeric, type DecimalMarks } from './numbers';
+import { someCell, type Cell } from './store/cells';
 import {
   findColumn,
+  hasValue,
   isEmpty,
   namesOf,
   needColumn,
   quoted,
-  type Cell,
   type Column,
   type Job,
   type Table,
 } from './table';
-import { valueReader } from './values';
+import { templateOf } from './template';
+import { cellReader } from './values';
 
 /** Gives a row's line of the scenario, but for its time. */
 export interface EventMaker {
   hasValue(row: number): boolean;
+  /** Refuses or counts a row that lacks a part of its topic or channel. */
+  isAddressed(row: number): boolean;
   eventOf(row: number): JsonObject;
 }
 
@@ -28,27 +32,24 @@ interface Field {
 
 interface Address {
   column?: Column;
+  accepts?(row: number): boolean;
   of(row: number): string | undefined;
 }
 
 export function eventMaker(table: Table, timeColumns: Column[], marks: DecimalMarks, job: Job): EventMaker {
-  const { flat, fields: chosen, textFields = [] } = job.options;
+  const { flat, fields: chosen } = job.options;
   const channel = address('channel', table, job);
   const topic = address('topic', table, job);
-  const fields = chosen?.length
+  const whole = table.payload && !flat ? [{ name: table.payload.name, column: table.payload }] : undefined;
+  const fields: Field[] = chosen?.length
     ? chosenFields(chosen, table)
-    : otherFields(table, [...timeColumns, channel?.column, topic?.column], job);
-  const asText = textFields.map((name) => needColumn(table, name, '--text-fields'));
-  const readers = fields.map(({ name, column }) => {
-    const read =
-      table.untyped && !asText.includes(column) ? valueReader(column, table, marks, job) : undefined;
-    const valueAt = (row: number): Cell => {
-      const cell = column.cells[row];
-      return read && typeof cell === 'string' ? read(cell) : cell;
-    };
-    return { name, valueAt };
-  });
-  const plain = !flat && chosen?.length === 1 && !fields[0]?.renamed ? readers[0] : undefined;
+    : (whole ?? otherFields(table, [...timeColumns, channel?.column, topic?.column], job));
+  const readers = fields.map(({ name, column }) => ({
+    name,
+    valueAt: cellReader(column, table, marks, job),
+  }));
+  const isPlain = fields === whole || (!flat && chosen?.length === 1 && !fields[0]?.renamed);
+  const plain = isPlain ? readers[0] : undefined;
   // A log of messages has its payload already, and properties such as qos beside it.
   const isFlat = flat || fields.some(({ name }) => name === 'payload');
   job.notes.push(
@@ -72,6 +73,7 @@ export function eventMaker(table: Table, timeColumns: Column[], marks: DecimalMa
   };
   return {
     hasValue: (row) => readers.length === 0 || readers.some(({ valueAt }) => valueAt(row) !== undefined),
+    isAddressed: (row) => [channel, topic].every((each) => each?.accepts?.(row) ?? true),
     eventOf(row): JsonObject {
       const values = plain
         ? { payload: plain.valueAt(row) ?? null }
@@ -87,16 +89,19 @@ export function eventMaker(table: Table, timeColumns: Column[], marks: DecimalMa
 
 function address(kind: 'channel' | 'topic', table: Table, job: Job): Address | undefined {
   const { [kind]: fixed, [`${kind}Field` as const]: field } = job.options;
-  if (fixed !== undefined) return { of: () => fixed };
-  const column = field === undefined ? findColumn(table, kind) : needColumn(table, field, `--${kind}-field`);
+  if (fixed !== undefined) return templateOf(fixed, `--${kind}`, table, job);
+  const column =
+    field === undefined
+      ? (kind === 'topic' && table.topic) || findColumn(table, kind)
+      : needColumn(table, field, `--${kind}-field`);
   // A numbered channel is a radio's or a converter's, and no node.
   const isName = (cell: Cell): boolean => typeof cell === 'string' && cell !== '' && !looksNumeric(cell);
-  if (!column || (field === undefined && !column.cells.some(isName))) return undefined;
+  if (!column || (field === undefined && !someCell(column.cells, isName))) return undefined;
   job.notes.push(`each event's ${kind} is in ${quoted(column.name)}`);
-  return { column, of: (row) => (isEmpty(column.cells[row]) ? undefined : String(column.cells[row])) };
+  return { column, of: (row) => (isEmpty(column.cells.at(row)) ? undefined : String(column.cells.at(row))) };
 }
 
-function chosenFields(chosen: string[], table: Table): Field[] {
+export function chosenFields(chosen: string[], table: Table): Field[] {
   const taken = new Set<string>();
   return chosen.map((text) => {
     const split = findColumn(table, text) ? -1 : text.indexOf('=');
@@ -115,7 +120,9 @@ function chosenFields(chosen: string[], table: Table): Field[] {
 
 function otherFields(table: Table, used: (Column | undefined)[], job: Job): Field[] {
   const others = table.columns.filter((column) => !used.includes(column));
-  const empty = new Set(others.filter(({ cells }) => cells.every(isEmpty)));
+  // An empty payload is a message too.
+  const isKept = (cell: Cell, name: string): boolean => hasValue(cell) || (cell === '' && name === 'payload');
+  const empty = new Set(others.filter(({ name, cells }) => !someCell(cells, (cell) => isKept(cell, name))));
   if (empty.size > 0) job.notes.push(`left out as empty: ${namesOf([...empty])}`);
   return others
     .filter((column) => !empty.has(column))

@@ -1,22 +1,25 @@
-import { chunked } from '../base/text/chunks';
+import fs from 'node:fs';
 import { DEFAULT_SETTINGS } from '../base/events/event';
 import { mergeSettings } from '../base/events/settings';
-import { readSource, type Source } from '../base/input/files';
-import { positionAt } from '../base/text/position';
-import { InputError, placed } from '../base/input/input-error';
+import { onFile, type Source } from '../base/input/files';
+import { InputError } from '../base/input/input-error';
 import type { JsonObject } from '../base/input/json';
 import { jsonAsWritten } from '../base/input/long-integer';
+import { chunked } from '../base/text/chunks';
+import { counted } from '../base/text/words';
 import { fromCapture, isCapture } from './capture';
 import { eventMaker } from './events';
+import { readText } from './formats';
+import { withStackMessages } from './formats/things-stack';
 import { DecimalMarks } from './numbers';
 import type { ImportOptions } from './options';
-import { readCsv } from './read/csv';
-import { readJson, tabulate } from './read/json';
+import { TextInput } from './read/text';
+import { readXlsx } from './formats/xlsx';
 import { isScenario, sortScenario } from './sort-scenario';
-import { counted } from '../base/text/words';
+import { isHistory, statesLines } from './states';
 import { Job, type Table } from './table';
-import { findTimeColumns } from './time/column';
 import { arrange, evenTimes, readTimes } from './time';
+import { findTimeColumns } from './time/column';
 
 export interface Imported {
   /** The scenario, to be read once. Every fault has been reported before its first line. */
@@ -26,25 +29,46 @@ export interface Imported {
   warnings: string[];
 }
 
-/** Turns a packet capture, or a recording in text, into a scenario. */
-export function importFile(file: string, options: ImportOptions = {}): Imported {
-  if (!isCapture(file)) return importRecording(readSource(file), options);
+/** Turns a recording of any format into a scenario. */
+export async function importFile(file: string, options: ImportOptions = {}): Promise<Imported> {
+  const { format, encoding } = options;
+  if (format === 'xlsx' || (!format && /\.xls[xm]?$/i.test(file) && isWorkbook(file))) {
+    const job = jobOf(options);
+    const table = await readXlsx(file, job).catch((error: unknown) => abandon(job, error));
+    return imported(() => table, job);
+  }
+  if (format === 'pcap' || (!format && isCapture(file))) return importCapture(file, options);
+  return importText(TextInput.open(file, encoding), options);
+}
+
+export function importCapture(file: string, options: ImportOptions = {}): Imported {
+  if (options.as === 'states')
+    throw new InputError('--as states: a packet capture holds no states', { file });
   const job = jobOf(options);
   const lines = fromCapture(file, job);
   return { lines, notes: job.notes, warnings: job.allWarnings() };
 }
 
-/** Turns a recording in CSV, TSV, JSON or JSON Lines into a scenario. */
+/** As `importFile`, for text that is in memory. */
 export function importRecording(source: Source, options: ImportOptions = {}): Imported {
-  const job = jobOf(options);
-  checkIsText(source, job);
-  const lines = isJson(source) ? fromJson(source, job) : fromTable(readCsv(source, job), job);
-  return { lines, notes: job.notes, warnings: job.allWarnings() };
+  return importText(TextInput.of(source), options);
 }
 
 /** The lines as JSON Lines text, in pieces of a size that suits a stream. */
 export function scenarioText(lines: Iterable<JsonObject>): Generator<string> {
   return chunked(lines, (line) => `${jsonAsWritten(line)}\n`);
+}
+
+/** Many loggers give a text file the name .xls. A real one is a zip file, or Microsoft's older container. */
+function isWorkbook(file: string): boolean {
+  const start = Buffer.alloc(2);
+  const descriptor = onFile(file, () => fs.openSync(file, 'r'));
+  try {
+    onFile(file, () => fs.readSync(descriptor, start));
+  } finally {
+    fs.closeSync(descriptor);
+  }
+  return ['504b', 'd0cf'].includes(start.toString('hex'));
 }
 
 function jobOf(options: ImportOptions): Job {
@@ -53,45 +77,62 @@ function jobOf(options: ImportOptions): Job {
   return new Job({ ...options, timezone });
 }
 
-function checkIsText({ name: file, text }: Source, job: Job): void {
-  const placeOf = (offset: number): InputError['place'] => ({ file, ...positionAt(text, offset) });
-  if (text.includes('\0')) {
-    throw new InputError(
-      'this is not UTF-8 text; save it as CSV or JSON in UTF-8, or give a capture as an unpacked pcap or pcapng file',
-      placeOf(text.indexOf('\0')),
-    );
-  }
-  if (text.includes('\ufffd')) {
-    job.warnings.push(
-      placed(
-        'a character here is not UTF-8, and is lost; save the file as UTF-8',
-        placeOf(text.indexOf('\ufffd')),
-      ),
-    );
+function importText(input: TextInput, options: ImportOptions): Imported {
+  const job = jobOf(options);
+  try {
+    return imported(() => readText(input, job), job);
+  } finally {
+    input.close();
   }
 }
 
-// By content, as a header may start with a bracket: [s],[°C].
-function isJson({ name, text }: Source): boolean {
-  return /\.(jsonl?|ndjson)$/i.test(name) || /^\s*(\{\s*["}]|\[\s*([{["\]]|-?[\d.]+\s*,))/.test(text);
+function abandon(job: Job, error: unknown): never {
+  job.spool.close();
+  throw error;
 }
 
-function fromJson(source: Source, job: Job): Iterable<JsonObject> {
-  const records = readJson(source, job);
-  return isScenario(records, job) ? sortScenario(records, job) : fromTable(tabulate(records, job), job);
+function imported(read: () => Table, job: Job): Imported {
+  function* closing(lines: Iterable<JsonObject>): Generator<JsonObject> {
+    try {
+      yield* lines;
+    } finally {
+      job.spool.close();
+    }
+  }
+  try {
+    const lines = closing(linesOf(read(), job));
+    return { lines, notes: job.notes, warnings: job.allWarnings() };
+  } catch (error) {
+    return abandon(job, error);
+  }
 }
 
-function fromTable(table: Table, job: Job): Iterable<JsonObject> {
-  const { file, rowCount } = table;
-  if (rowCount === 0) throw new InputError('the recording has no rows', { file });
-  const { interval, decimal } = job.options;
+function linesOf(table: Table, job: Job): Iterable<JsonObject> {
+  const { as, entity, direct, decimal, channel, channelField, topic, topicField } = job.options;
+  if (table.rowCount === 0) throw new InputError('the recording has no rows', { file: table.file });
+  if (isScenario(table, job)) return sortScenario(table, job);
   const marks = new DecimalMarks(table, decimal);
+  if (as === 'states' || (!as && entity !== undefined)) {
+    if ((channel ?? channelField ?? topic ?? topicField) === undefined) return statesLines(table, marks, job);
+    throw new InputError('--as states: states go to Home Assistant, so they take no channel or topic');
+  }
+  if (!as && !direct && isHistory(table)) {
+    job.warnings.push(
+      "this is Home Assistant's history, and Home Assistant's nodes hear it only with --as states; for plain messages, give --as events",
+    );
+  }
+  return eventLines(withStackMessages(table, job), marks, job);
+}
+
+function eventLines(table: Table, marks: DecimalMarks, job: Job): Iterable<JsonObject> {
+  const { interval } = job.options;
   const timeColumns = interval === undefined ? findTimeColumns(table, job) : [];
   const times =
-    interval === undefined ? readTimes(timeColumns, table, marks, job) : evenTimes(rowCount, interval);
-  const { hasValue, eventOf } = eventMaker(table, timeColumns, marks, job);
-  const { rows, timeOf, settings } = arrange(times, hasValue, file, job);
-  const valueless = times.values.filter((time) => !Number.isNaN(time)).length - rows.length;
+    interval === undefined ? readTimes(timeColumns, table, marks, job) : evenTimes(table.rowCount, interval);
+  const { hasValue, isAddressed, eventOf } = eventMaker(table, timeColumns, marks, job);
+  let valueless = 0;
+  const isEvent = (row: number): boolean => (hasValue(row) ? isAddressed(row) : !++valueless);
+  const { rows, timeOf, settings } = arrange(times, isEvent, table.file, job);
   if (valueless > 0) job.notes.push(`left out ${counted(valueless, 'row')} with no value`);
   return (function* (): Generator<JsonObject> {
     if (settings) yield { time: 0, control: { settings } };

@@ -27,6 +27,21 @@ export function readNumber(text: string, mark: DecimalMark): number | undefined 
   return Number.isNaN(number) ? Number(plain.replace('−', '-').replace(/[^\d.e+-]/gi, '')) : number;
 }
 
+/** A number's digits as they are, with a decimal point and no separators between thousands. */
+export function plainNumber(text: string, mark: DecimalMark): string | undefined {
+  if (!fits(text, mark)) return undefined;
+  return text
+    .replace(mark === 'point' ? /[,'’\s]/g : /[.'’\s]/g, '')
+    .replace(',', '.')
+    .replace('−', '-');
+}
+
+export function notFinite(text: string): number | undefined {
+  const [, sign, name] = /^([+-]?)(nan|inf|infinity)$/i.exec(text) ?? [];
+  if (name === undefined) return undefined;
+  return name.toLowerCase() === 'nan' ? NaN : Number(`${sign}Infinity`);
+}
+
 /** Whether so few odd values among so many numbers are garbled readings, and do not make it a column of text. */
 export function areStrays(odd: number, numbers: number): boolean {
   return odd * 4 <= numbers;
@@ -49,7 +64,7 @@ export class DecimalMarks {
     const { point, comma, either } = this.evidenceIn(column);
     if (point !== undefined && comma !== undefined) {
       const [first, second] = [Math.min(point, comma), Math.max(point, comma)];
-      const other = `${quoted(column.cells[first])} on line ${this.table.placeOf(first).line ?? first + 1}`;
+      const other = `${quoted(column.cells.at(first))} on line ${this.table.placeOf(first).line ?? first + 1}`;
       this.refuse(
         column,
         second,
@@ -62,10 +77,15 @@ export class DecimalMarks {
     if (this.chosen) return this.chosen;
     const [only, other] = this.marksInFile();
     if (only && !other) return only;
-    const text = String(column.cells[either]);
+    const text = String(column.cells.at(either));
     if (this.table.pointByDefault && !text.includes(',')) return 'point';
     const readings = `${readNumber(text, 'point')} or ${readNumber(text, 'comma')}`;
     return this.refuse(column, either, `could be ${readings}; give --decimal point or --decimal comma`);
+  }
+
+  hasOnlyCommas(column: Column): boolean {
+    const { point, comma } = this.evidenceIn(column);
+    return point === undefined && (comma !== undefined || this.chosen === 'comma');
   }
 
   private marksInFile(): DecimalMark[] {
@@ -79,7 +99,8 @@ export class DecimalMarks {
     if (known) return known;
     let found: Evidence = {};
     let [numbers, codes] = [0, 0];
-    for (const [row, cell] of column.cells.entries()) {
+    for (let row = 0; row < column.cells.length; row += 1) {
+      const cell = column.cells.at(row);
       if (typeof cell !== 'string' || !/[.,]/.test(cell)) continue;
       const [point, comma] = [fits(cell, 'point'), fits(cell, 'comma')];
       if (point || comma) found[point && comma ? 'either' : point ? 'point' : 'comma'] ??= row;
@@ -94,7 +115,7 @@ export class DecimalMarks {
 
   private refuse(column: Column, row: number, reason: string): never {
     throw new InputError(
-      `${quoted(column.cells[row])} in ${quoted(column.name)} ${reason}`,
+      `${quoted(column.cells.at(row))} in ${quoted(column.name)} ${reason}`,
       this.table.placeOf(row),
     );
   }

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '../base/input/json';
 
-const PROPERTIES = new Set(['time', 'channel', 'data', 'control', 'comment']);
+export const PROPERTIES = new Set(['time', 'channel', 'data', 'control', 'comment']);
 
 /** Whether a value has a `time`, and only the properties that a scenario's line may have. */
 export function isScenarioLine(value: Json): value is JsonObject {

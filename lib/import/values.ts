@@ -1,11 +1,11 @@
 import { toTagged } from '../base/events/tagged';
 import { placed } from '../base/input/input-error';
-import { areStrays, looksNumeric, readNumber, type DecimalMarks } from './numbers';
-import { quoted, type Cell, type Column, type Job, type Table } from './table';
+import { areStrays, looksNumeric, notFinite, readNumber, type DecimalMarks } from './numbers';
+import type { Cell } from './store/cells';
+import { needColumn, quoted, type Column, type Job, type Table } from './table';
 
 const MISSING = /^(n\/?a|#n\/a|null|none|[-–—?]+)$/i;
 const BOOLEAN = /^(true|false)$/i;
-const NOT_FINITE = /^([+-]?)(nan|inf|infinity)$/i;
 // Leading zeros, or more digits than a number holds.
 const isIdentifier = (text: string): boolean =>
   /^0\d+$/.test(text) || (text.length > 15 && isLongWhole(text));
@@ -16,17 +16,32 @@ function isLongWhole(text: string): boolean {
   return whole !== undefined && !Number.isSafeInteger(Number(whole.replace(/\D/g, '')));
 }
 
-/** Decides from all of a column's text what it holds, and returns the reader of its cells. */
-export function valueReader(
+/** Reads a column's value in any row. */
+export function cellReader(
   column: Column,
   table: Table,
   marks: DecimalMarks,
   job: Job,
-): (text: string) => Cell {
+): (row: number) => Cell {
+  const staysText = job.options.textFields
+    ?.map((name) => needColumn(table, name, '--text-fields'))
+    .includes(column);
+  const read = table.untyped && !staysText ? valueReader(column, table, marks, job) : undefined;
+  return (row) => {
+    const cell = column.cells.at(row);
+    if (read) return typeof cell === 'string' ? read(cell) : cell;
+    return table.untyped && (typeof cell === 'number' || typeof cell === 'boolean') ? String(cell) : cell;
+  };
+}
+
+/** Decides from all of a column's text what it holds, and returns the reader of its cells. */
+function valueReader(column: Column, table: Table, marks: DecimalMarks, job: Job): (text: string) => Cell {
   const counts = { number: 0, boolean: 0, word: 0, code: 0 };
   const first: Partial<typeof counts> = {};
   const asText = (text: string): Cell => text;
-  for (const [row, cell] of column.cells.entries()) {
+  for (let row = 0; row < column.cells.length; row += 1) {
+    const cell = column.cells.at(row);
+    if (typeof cell === 'number') counts.number += 1;
     if (typeof cell !== 'string') continue;
     if (isIdentifier(cell)) {
       job.notes.push(`${quoted(column.name)} stays text, as ${quoted(cell)} would lose digits as a number`);
@@ -38,7 +53,7 @@ export function valueReader(
     first[kind] ??= row;
   }
   const remark = (row: number, outcome: string): void => {
-    const text = `${quoted(column.cells[row])} in ${quoted(column.name)} is no number; ${outcome}`;
+    const text = `${quoted(column.cells.at(row))} in ${quoted(column.name)} is no number; ${outcome}`;
     job.warnings.push(placed(text, table.placeOf(row)));
   };
   if (counts.number === 0) {
@@ -61,14 +76,8 @@ export function valueReader(
 
 /** A word, such as "unavailable", is a sensor's state. A code, such as "A12", shows that "12" is one too. */
 function kindOf(text: string): 'number' | 'boolean' | 'word' | 'code' | undefined {
-  if (looksNumeric(text) || NOT_FINITE.test(text)) return 'number';
+  if (looksNumeric(text) || notFinite(text) !== undefined) return 'number';
   if (MISSING.test(text)) return undefined;
   if (BOOLEAN.test(text)) return 'boolean';
   return /\d/.test(text) ? 'code' : 'word';
-}
-
-function notFinite(text: string): number | undefined {
-  const [, sign, name] = NOT_FINITE.exec(text) ?? [];
-  if (name === undefined) return undefined;
-  return name.toLowerCase() === 'nan' ? NaN : Number(`${sign}Infinity`);
 }

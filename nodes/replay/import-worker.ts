@@ -30,7 +30,19 @@ function optionsOf({ timeField, fields, timezone, importFlags }: ImportTask['set
   return readFlags();
 }
 
-const { file, target, settings } = workerData as ImportTask;
-const { lines, warnings } = importFile(file, { ...optionsOf(settings), relative: true });
-for (const chunk of scenarioText(lines)) fs.appendFileSync(target, chunk);
-parentPort?.postMessage(warnings);
+async function run({ file, target, settings }: ImportTask): Promise<void> {
+  const { lines, warnings } = await importFile(file, {
+    ...optionsOf(settings),
+    relative: true,
+    direct: true,
+  });
+  for (const chunk of scenarioText(lines)) fs.appendFileSync(target, chunk);
+  parentPort?.postMessage(warnings);
+}
+
+// Thrown anew, as the host may have been started with a flag that only warns of a rejection.
+run(workerData as ImportTask).catch((error: unknown) =>
+  setImmediate(() => {
+    throw error;
+  }),
+);

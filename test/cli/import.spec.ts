@@ -41,6 +41,30 @@ describe('shakedown import', () => {
     );
   });
 
+  it("drives a Home Assistant flow through its own filters, from the history's first states", async () => {
+    const inTab = { z: 'tab', server: 'ha', x: 0, y: 0 };
+    const home = folderWith({
+      'history.csv': `entity_id,state,last_changed\n${['on', 'unavailable', 'on', 'off']
+        .map((state, minute) => `binary_sensor.wall,${state},2025-02-03T07:0${minute}:00.000Z\n`)
+        .join('')}sensor.other,1,2025-02-03T07:02:30.000Z`,
+      'flow.json': [
+        { id: 'tab', type: 'tab' },
+        { id: 'ha', type: 'server', version: 5 },
+        {
+          ...{ ...inTab, id: 'wall', type: 'server-state-changed', version: 6, wires: [['out']] },
+          ...{ ignorePrevStateUnavailable: true, ignoreCurrentStateUnavailable: true },
+          entities: { entity: ['binary_sensor.wall'], substring: [], regex: [] },
+          outputProperties: [{ property: 'payload', propertyType: 'msg', valueType: 'entityState' }],
+        },
+        { ...inTab, id: 'out', type: 'debug', complete: 'payload' },
+      ],
+    });
+    const { stdout } = await shakedown(['import', 'history.csv', '--as', 'states'], home);
+    fs.writeFileSync(path.join(home, 'week.jsonl'), stdout);
+    const run = await shakedown(['run', 'flow.json', '--scenario', 'week.jsonl'], home);
+    assert.deepEqual(parseLines(run.stdout), [{ time: 180_000, channel: 'out', data: { payload: 'off' } }]);
+  });
+
   it('takes its flags from the config file, where a typed flag displaces one that it excludes', async () => {
     const section =
       'date-order: DMY, time-field: date, fields: {celsius: temp}, text-fields: [temp], topic: hall';

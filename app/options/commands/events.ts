@@ -1,5 +1,5 @@
 import { FORMATS } from '../../../lib/generate/output/formats';
-import { TIME_UNITS } from '../../../lib/import/options';
+import { FILE_FORMATS, TIME_UNITS } from '../../../lib/import/options';
 import { ownSectionOnly, type CommandDeclaration } from '../declaration';
 import * as type from '../values';
 import { RUN } from './shared';
@@ -15,11 +15,47 @@ const lineNumber = type.single('n', (text) =>
   /^\d+$/.test(text) ? Number(text) : type.refuse('Give a line number, or 0.'),
 );
 
+const encoding = type.single('name', (text) => {
+  try {
+    return new TextDecoder(text).encoding;
+  } catch {
+    return type.refuse('Give an encoding such as utf-8, utf-16le, windows-1252 or shift_jis.');
+  }
+});
+
 export const EVENTS = {
   import: {
     summary: 'print a recording as a scenario',
-    arguments: { '<file>': 'CSV, TSV, JSON, JSON Lines, a ThingSpeak export, or a pcap or pcapng capture' },
+    arguments: {
+      '<file>': 'CSV, JSON, .xlsx, an export of Home Assistant or InfluxDB, an MQTT log, or a packet capture',
+    },
     options: {
+      ...ownSectionOnly({
+        as: {
+          ...type.choice('kind', ['events', 'states']),
+          help: "print messages, or the states of Home Assistant's entities",
+          defaultText: 'events',
+        },
+        entity: {
+          ...type.text('id'),
+          help: 'the entity of each state, such as sensor.hall or sensor.{room}',
+        },
+        format: {
+          ...type.choice('format', FILE_FORMATS),
+          help: 'what the file is',
+          defaultText: 'told from its start',
+        },
+        encoding: {
+          ...encoding,
+          help: 'the encoding of a text file, such as windows-1252',
+          defaultText: 'utf-8',
+        },
+        sheet: { ...name, help: 'the sheet of a workbook, by name or number' },
+        year: {
+          ...type.wholeNumber(1970, 9999),
+          help: 'the year in which a log starts, if its dates have none',
+        },
+      }),
       timeField: { ...name, help: 'the time column, or a date and a time column as date+time' },
       timeUnit: { ...type.choice('unit', TIME_UNITS), help: 'what numbers in the time column count' },
       dateOrder: {
@@ -41,7 +77,7 @@ export const EVENTS = {
       channelField: { ...name, help: 'the column that names it' },
       topic: {
         ...type.text('topic'),
-        help: 'the topic; with no channel, the events are published by MQTT',
+        help: 'the topic, such as home/{room}/temp; with no channel, the events are published by MQTT',
         conflicts: ['topicField'],
       },
       topicField: { ...name, help: 'the column that holds it' },
@@ -55,7 +91,7 @@ export const EVENTS = {
       delimiter: { ...delimiter, help: 'what separates columns, such as ";" or tab' },
       headerLine: { ...lineNumber, help: 'the line that names the columns, or 0 for none' },
       list: { ...type.text('path'), help: 'where the records are in a JSON object, such as result.rows' },
-      skipBadRows: { ...type.onOff, help: 'leave out rows with no readable time or too many values' },
+      skipBadRows: { ...type.onOff, help: 'leave out rows that cannot be read, such as those with no time' },
     },
   },
   generate: {
@@ -80,6 +116,12 @@ export const EVENTS = {
         infer: {
           ...type.onOff,
           help: 'read a recording, and print a definition of events like it',
+          cliOnly: true,
+        },
+        encoding: {
+          ...encoding,
+          help: "with --infer, the recording's encoding",
+          defaultText: 'utf-8',
           cliOnly: true,
         },
       }),

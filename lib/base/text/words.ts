@@ -9,8 +9,8 @@ export const plural = (count: number, one: string, many?: string): string =>
 export const withCommas = (count: number): string => count.toLocaleString('en');
 
 /** `1 row`, `1,200 rows`. */
-export const counted = (count: number, noun: string): string =>
-  `${withCommas(count)} ${nounFor(count, noun)}`;
+export const counted = (count: number, one: string, many?: string): string =>
+  `${withCommas(count)} ${nounFor(count, one, many)}`;
 
 /** `a, b or c`. */
 export const eitherOf = (words: string[]): string =>

@@ -4,6 +4,7 @@ import { onFile } from '../../base/input/files';
 import { InputError } from '../../base/input/input-error';
 import type { JsonObject } from '../../base/input/json';
 import { eventMaker } from '../events';
+import type { Cell } from '../store/cells';
 import { DecimalMarks } from '../numbers';
 import { counted } from '../../base/text/words';
 import { checkSize, type Job, type Table } from '../table';
@@ -56,9 +57,9 @@ function eventReader(
   { example }: Survey,
   job: Job,
 ): (fields: JsonObject) => JsonObject | undefined {
-  const columns: Table['columns'] = Object.entries(example).map(([name, value]) => ({
+  const columns = Object.entries(example).map(([name, value]) => ({
     name,
-    cells: [value],
+    cells: [value] as Cell[],
   }));
   const table: Table = {
     file,
@@ -68,10 +69,10 @@ function eventReader(
     pointByDefault: true,
     placeOf: () => ({ file }),
   };
-  const { hasValue, eventOf } = eventMaker(table, [], new DecimalMarks(table), job);
+  const { hasValue, isAddressed, eventOf } = eventMaker(table, [], new DecimalMarks(table), job);
   return (fields) => {
     for (const { name, cells } of columns) cells[0] = fields[name];
-    return hasValue(0) ? eventOf(0) : undefined;
+    return hasValue(0) && isAddressed(0) ? eventOf(0) : undefined;
   };
 }
 

@@ -1,10 +1,15 @@
 import { countBy } from '../../base/structures/groups';
 import { splitDate } from '../time/date-text';
 import { looksNumeric } from '../numbers';
+import { numbersOf, type Cell, type Cells } from '../store/cells';
 import { timeNameRank } from '../time/names';
+
+export const SAMPLE_ROWS = 200;
 
 export interface Row {
   cells: string[];
+  /** The numbers and Booleans of a spreadsheet, which need not be recognised. */
+  values?: Cell[];
   line: number;
   lastLine: number;
 }
@@ -38,15 +43,29 @@ export function findHeader(rows: Row[]): Row | undefined {
     .filter(({ row }) => row.cells.length > 1 || width === 1);
   const score = ({ row, aboveData }: (typeof candidates)[number]): number =>
     4 * Math.min(filled(row), width) + (row.cells.some(timeNameRank) ? 2 : 0) + (aboveData ? 1 : 0);
-  return best(candidates, score)?.row;
+  const header = best(candidates, score)?.row;
+  if (!header) return undefined;
+  // An earlier table may be narrower, and have fewer rows.
+  const startsTable = ({ cells }: Row, index: number): boolean =>
+    namesAnew(cells, header.cells) &&
+    shapes[index + 1] !== undefined &&
+    rows[index + 1]?.cells.length === cells.length &&
+    timeNameRank(rows[index + 1]?.cells[0] ?? '') === 0;
+  return rows.slice(0, rows.indexOf(header)).find(startsTable) ?? header;
+}
+
+/** Whether a row is another header: it has the same name for the time, and no reading. */
+export function namesAnew(cells: string[], names: string[]): boolean {
+  return names.some((name) => cells.includes(name) && timeNameRank(name) >= 3) && isLabels(cells);
 }
 
 /** Whether values that have no name only number the rows, as R and pandas write them. */
-export function numbersTheRows(values: unknown[], next: unknown): boolean {
-  const whole = values.filter((value) => typeof value === 'string' && /^\d+([.,]0)?$/.test(value));
-  if (whole.length * 2 <= values.length) return false;
+export function numbersTheRows(values: Cells, next: Cell): boolean {
+  const wholeOf = (value: Cell): number =>
+    /^\d+([.,]0)?$/.test(String(value)) ? parseInt(String(value)) : NaN;
+  const numbers = numbersOf(values, wholeOf).filter(Number.isFinite).sort();
+  if (numbers.length * 2 <= values.length) return false;
   if (typeof next === 'string' && splitDate(next)) return true;
-  const numbers = Float64Array.from(whole, (value) => parseInt(String(value))).sort();
   return numbers.every((number, index) => index === 0 || number - 1 === numbers[index - 1]);
 }
 

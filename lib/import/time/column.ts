@@ -2,12 +2,13 @@ import { InputError } from '../../base/input/input-error';
 import { longDigits } from '../../base/input/long-integer';
 import { splitDate } from './date-text';
 import { looksNumeric } from '../numbers';
+import type { Cell } from '../store/cells';
 import {
   findColumn,
   isEmpty,
   namesOf,
   needColumn,
-  type Cell,
+  nestedColumns,
   type Column,
   type Job,
   type Table,
@@ -26,10 +27,15 @@ export function findTimeColumns(table: Table, job: Job): Column[] {
     const names = findColumn(table, timeField) ? [timeField] : timeField.split(/[+,]/);
     return names.map((name) => needColumn(table, name, '--time-field'));
   }
-  const candidates = table.columns
-    .map((column) => ({ column, kind: timeKindOf(column), rank: timeNameRank(column.name) }))
-    .map((candidate) => ({ ...candidate, score: score(candidate, timeUnit !== undefined) }))
-    .sort((a, b) => b.score - a.score);
+  if (table.time) return [table.time];
+  const ranked = (columns: Column[]): { column: Column; kind?: TimeKind; score: number }[] =>
+    columns
+      .map((column) => ({ column, kind: timeKindOf(column), rank: timeNameRank(lastName(column)) }))
+      .map((candidate) => ({ ...candidate, score: score(candidate, timeUnit !== undefined) }))
+      .sort((a, b) => b.score - a.score);
+  const lastName = ({ name }: Column): string => (table.untyped ? name : name.replace(/.*\./, ''));
+  const outer = ranked(table.columns);
+  const candidates = outer[0]?.score ? outer : ranked(nestedColumns(table));
   const [chosen] = candidates;
   if (!chosen?.score) {
     const reason = `no column holds times; name one with --time-field, or space the rows with --interval 1s. The columns are ${namesOf(table.columns)}`;
@@ -50,10 +56,13 @@ export function findTimeColumns(table: Table, job: Job): Column[] {
 
 /** What most of a column's cells are, judged from rows spread over the whole of it. */
 export function timeKindOf({ cells, name }: Column): TimeKind | undefined {
-  const present = cells.filter((cell) => !isEmpty(cell));
-  const step = Math.ceil(present.length / SAMPLE_CELLS);
+  const step = Math.ceil(cells.length / SAMPLE_CELLS);
   const mayBeCompact = timeNameRank(name) > 0 && !unitInName(name);
-  const kinds = present.filter((_, row) => row % step === 0).map((cell) => kindOf(cell, mayBeCompact));
+  const kinds: (TimeKind | undefined)[] = [];
+  for (let row = 0; row < cells.length; row += step) {
+    while (row < cells.length - 1 && isEmpty(cells.at(row))) row += 1;
+    if (!isEmpty(cells.at(row))) kinds.push(kindOf(cells.at(row), mayBeCompact));
+  }
   const count = (...wanted: TimeKind[]): number =>
     kinds.filter((kind) => kind && wanted.includes(kind)).length;
   const isMost = (...wanted: TimeKind[]): boolean => count(...wanted) * 2 >= Math.max(kinds.length, 1);

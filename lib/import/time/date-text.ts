@@ -47,11 +47,20 @@ const CLOCK =
   /(?<![\d:])(\d{1,4}):(\d\d?)(?::(\d\d?))?(?:[.,:](\d+))?(?: ?([ap])\.? ?m\b\.?)?(?: ?(?!am|pm)([a-z]{1,5})\b)?(?: ?([+-])(\d\d?)(?::?(\d\d))?(?![\d/.-]))?(?: ?(?:\([^)]*\)|\[[^\]]*\]|utc))?/;
 const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:[t_ -]?(\d\d)(\d\d)(\d\d)?(?=$|[.z+-])|(?=$|[t ]))/;
 const NUMERIC_DATE = /^(\d{1,4})([-/. ]) ?(\d\d?)\2 ?(\d{1,4})\.?$/;
+// The usual spelling of a long export, which needs none of the clean-up.
+const ISO =
+  /^(\d{4})-(\d\d)-(\d\d)[T ](?=(?:[01]\d|2[0-3]):)(\d\d):(\d\d):(\d\d)(?:\.(\d+))?(Z)?(?:([+-])(\d\d):?(\d\d))?$/;
 
 let calendarWords: Map<string, number> | undefined;
 
 export function splitDate(written: string): DateText | undefined {
   if (written.length > MAX_LENGTH) return undefined;
+  const iso = ISO.exec(written);
+  if (iso) {
+    const [, year, month, day, hours, minutes, seconds, fraction, zone, ...offset] = iso;
+    const clock = splitClock([written, hours, minutes, seconds, fraction, undefined, zone && 'z', ...offset]);
+    return clock && Object.assign(clock, { date: [Number(year), Number(month), Number(day)], order: 'ymd' });
+  }
   const text = written
     .trim()
     .toLowerCase()
@@ -89,7 +98,7 @@ export function midnightOf(
   return exists ? midnight : undefined;
 }
 
-function splitClock(match: RegExpExecArray): DateText | undefined {
+function splitClock(match: (string | undefined)[]): DateText | undefined {
   const [, first, second, third, fraction, half, zone, sign, offsetHours, offsetMinutes = '0'] = match;
   // A stopwatch's 02:05.3 has no hours.
   const parts = fraction && !third ? [0, first, second] : [first, second, third ?? 0];

@@ -5,10 +5,12 @@ import { formatInstant, NO_ZONE } from '../../base/time/offsets';
 import type { DecimalMarks } from '../numbers';
 import type { TimeUnit } from '../options';
 import { counted } from '../../base/text/words';
+import { mapCells, rowsWhere } from '../store/cells';
 import { isEmpty, quoted, type Column, type Job, type Table } from '../table';
 import { timeKindOf } from './column';
 import { readClocks, readDates } from './dates';
 import { readTimeNumbers, type Times } from './numbers';
+import { sortByTime } from './sort';
 import { WallClock } from './wall-clock';
 
 const MAX_SPAN = 10 * 366 * 86_400_000;
@@ -31,7 +33,7 @@ export function readTimes(
       : readDates(column, table, job);
   times.values.forEach((time, row) => {
     if (!Number.isNaN(time)) return;
-    const cell = column.cells[row];
+    const cell = column.cells.at(row);
     const like = kind ? `a time like the others (${times.reading})` : 'a time, such as 2024-01-31 08:00:00';
     const fault = isEmpty(cell)
       ? `${quoted(column.name)} is empty`
@@ -52,7 +54,7 @@ export function evenTimes(rowCount: number, interval: number): Times {
 
 export interface Timeline {
   /** The rows in order of time. Those of one time keep the file's order. */
-  rows: number[];
+  rows: Uint32Array;
   /** A row's time as a scenario has it. */
   timeOf(row: number): number | string;
   /** What keeps the local time of day, where dates became milliseconds. */
@@ -66,18 +68,21 @@ export function arrange(
   job: Job,
 ): Timeline {
   const at = (row = 0): number => values[row] ?? NaN;
-  const rows = [...values.keys()].filter((row) => !Number.isNaN(at(row)) && wanted(row));
+  const rows = rowsWhere(values.length, (row) => !Number.isNaN(at(row)) && wanted(row));
   if (rows.length === 0) throw new InputError('no row has both a time and a value', { file });
-  const early = rows.filter((row, index) => index > 0 && at(row) < at(rows[index - 1])).length;
+  const early = rows.reduce(
+    (count, row, index) => count + Number(index > 0 && at(row) < at(rows[index - 1])),
+    0,
+  );
   if (early > 0) {
-    rows.sort((a, b) => at(a) - at(b));
+    sortByTime(rows, values);
     job.notes.push(`sorted by time, which went backwards at ${counted(early, 'row')}`);
   }
   const [first, last] = [at(rows[0]), at(rows.at(-1))];
   const origin = job.options.relative || first < 0 ? first : 0;
   const { timezone, relative } = job.options;
   const write = instantWriter(timezone);
-  const dateOf = (row = 0): string => write(at(row), local?.ofRow[row]);
+  const dateOf = (row = 0): string => write(at(row), local?.offsetOf(row));
   const disagreement = timezone && local?.offsets.disagreement(timezone);
   if (disagreement) job.warnings.push(disagreement);
   const timeOf = (row = 0): number | string =>
@@ -89,7 +94,7 @@ export function arrange(
   if (!relative || !local) return { rows, timeOf };
   // One offset is in `start` already, and leaves the user free to name a zone.
   const zone = local.offsets.change ? (timezone ?? local.offsets.zone()) : undefined;
-  const firstOffset = local.ofRow[rows.find((row) => local.ofRow[row] !== undefined) ?? 0];
+  const firstOffset = local.offsetOf(rows.find((row) => local.offsetOf(row) !== undefined) ?? 0);
   const opening = write(first, firstOffset);
   job.notes.push(`the first line starts the run at ${opening}; delete it to start at --start`);
   return { rows, timeOf, settings: { start: opening, ...(zone && { timezone: zone }) } };
@@ -110,8 +115,8 @@ export function warnOfLongSpan(milliseconds: number, job: Job): void {
 function joined(columns: Column[]): Column {
   const [first, second] = columns as [Column, ...Column[]];
   if (!second) return first;
-  const cells = first.cells.map((_, row) => {
-    const parts = columns.map((column) => column.cells[row]);
+  const cells = mapCells(first.cells, (_, row) => {
+    const parts = columns.map((column) => column.cells.at(row));
     return parts.some(isEmpty) ? undefined : parts.map(String).join(' ');
   });
   return { name: columns.map(({ name }) => name).join('+'), cells };

@@ -3,6 +3,7 @@ import { approximate } from '../../base/input/long-integer';
 import type { Offsets } from '../../base/time/offsets';
 import { readNumber, type DecimalMarks } from '../numbers';
 import { TIME_UNITS, type TimeUnit } from '../options';
+import { mapCells, numbersOf } from '../store/cells';
 import { quoted, type Column, type Job, type Table } from '../table';
 import { unitInName } from './names';
 import { WallClock } from './wall-clock';
@@ -21,7 +22,7 @@ export interface Times {
   /** How they were read, for the user. */
   reading: string;
   /** The offsets that were written, if they are those of a place, and each row's own. */
-  local?: { offsets: Offsets; ofRow: (number | undefined)[] };
+  local?: { offsets: Offsets; offsetOf(row: number): number | undefined };
 }
 
 /** The unit in which a number is a date of this era. Only one can be. */
@@ -37,10 +38,11 @@ export function readTimeNumbers(
   known?: TimeUnit,
 ): Times {
   const mark = marks.of(column);
-  const numbers = Float64Array.from(column.cells.map(approximate), (cell) =>
+  const numbers = numbersOf(mapCells(column.cells, approximate), (cell) =>
     typeof cell === 'number' ? cell : typeof cell === 'string' ? (readNumber(cell.trim(), mark) ?? NaN) : NaN,
   );
-  const sorted = numbers.filter(Number.isFinite).sort();
+  const all = numbers.toSorted();
+  const sorted = all.subarray(all.findIndex(Number.isFinite), all.findLastIndex(Number.isFinite) + 1);
   const median = sorted[sorted.length >> 1] ?? 0;
   const unit =
     job.options.timeUnit ??
@@ -59,7 +61,7 @@ export function readTimeNumbers(
       return 'ms';
     }
     const row = Math.max(numbers.findIndex(Number.isFinite), 0);
-    const reason = `${quoted(column.cells[row])} in ${quoted(column.name)} has no unit; give --time-unit with one of ${TIME_UNITS.join(', ')} (a spreadsheet's day number)`;
+    const reason = `${quoted(column.cells.at(row))} in ${quoted(column.name)} has no unit; give --time-unit with one of ${TIME_UNITS.join(', ')} (a spreadsheet's day number)`;
     throw new InputError(reason, table.placeOf(row));
   }
 

@@ -18,7 +18,7 @@ import {
   UDP,
   udp,
 } from '../../../bench/captures/frames';
-import { importFile } from '../../../lib/import';
+import { importCapture } from '../../../lib/import';
 import { InputError } from '../../../lib/base/input/input-error';
 import { shakedown } from '../../support/cli';
 import { folderWith, parseLines } from '../../support/paths';
@@ -38,7 +38,7 @@ describe('importing a packet capture', () => {
 
   function imported(content, options = {}, name = 'dump') {
     fs.writeFileSync(path.join(folder, name), content);
-    const { lines, notes, warnings } = importFile(path.join(folder, name), { flat: true, ...options });
+    const { lines, notes, warnings } = importCapture(path.join(folder, name), { flat: true, ...options });
     return { lines: [...lines], notes: notes.join('\n'), warnings: warnings.join('\n') };
   }
   const firstOf = (content) => imported(content).lines[0].data;

@@ -4,6 +4,7 @@ import { DateTime } from 'luxon';
 import { DEFAULT_SETTINGS } from '../../../lib/base/events/event';
 import { checkScenario } from '../../../lib/base/events/scenario';
 import { InputError } from '../../../lib/base/input/input-error';
+import { parseInstant } from '../../../lib/base/time/instant';
 import { jsonLines } from '../../support/paths';
 import { linesOf } from './support';
 
@@ -92,6 +93,28 @@ describe('properties of an import', () => {
         },
       ),
       { ...RUNS, numRuns: 1500 },
+    );
+  });
+});
+
+describe('the times that an import writes', () => {
+  it('are read back as Luxon reads them, and refused if there is no such time', () => {
+    const two = (max) => fc.nat(max).map((number) => String(number).padStart(2, '0'));
+    const zone = fc.constantFrom('Z', '.123Z', '+05:30', '.999-08:00');
+    fc.assert(
+      fc.property(
+        two(13),
+        two(32),
+        two(25),
+        two(61),
+        two(61),
+        zone,
+        (month, day, hour, minute, second, end) => {
+          const text = `2024-${month}-${day}T${hour}:${minute}:${second}${end}`;
+          assert.equal(parseInstant(text, 'Europe/Rome'), DateTime.fromISO(text).toMillis() || undefined);
+        },
+      ),
+      { ...RUNS, numRuns: 1000 },
     );
   });
 });

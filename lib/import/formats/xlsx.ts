@@ -1,0 +1,78 @@
+import fs from 'node:fs';
+import { onFile } from '../../base/input/files';
+import { InputError, messageOf } from '../../base/input/input-error';
+import { isInfluxTable, readInfluxRows } from './influx-csv';
+import { namesOf, quoted, type Job, type Table } from '../table';
+import { SAMPLE_ROWS, type Row } from '../read/csv-layout';
+import { readGrid } from '../read/grid';
+
+const MAX_MEGABYTES = 30;
+const DAY = 86_400_000;
+/** A time of day or a duration is stored as a date in the first days of the workbook's calendar. */
+const CALENDAR_STARTS = [Date.UTC(1904, 0, 1), Date.UTC(1899, 11, 30)];
+
+interface Sheet {
+  sheet: string;
+  data: unknown[][];
+}
+
+export async function readXlsx(file: string, job: Job): Promise<Table> {
+  const { sheet, data } = chooseSheet(await sheetsOf(file), file, job);
+  function* rowsFrom(firstLine: number): Generator<Row> {
+    for (let line = firstLine; line <= data.length; line += 1) {
+      const row = data[line - 1] ?? [];
+      const cells = row.map(textOf);
+      const values = row.map((cell) =>
+        typeof cell === 'number' || typeof cell === 'boolean' ? cell : undefined,
+      );
+      if (cells.some(Boolean)) yield { cells, values, line, lastLine: line };
+    }
+  }
+  const sample: Row[] = [];
+  for (const row of rowsFrom(job.options.headerLine || 1)) if (sample.push(row) >= SAMPLE_ROWS) break;
+  if (isInfluxTable(sample[0]?.cells.join() ?? '')) return readInfluxRows(rowsFrom(1), file, job);
+  const origin = `the columns are in the sheet ${quoted(sheet)}`;
+  return readGrid({ file, sample, rowsFrom, origin, pointByDefault: true }, job);
+}
+
+async function sheetsOf(file: string): Promise<Sheet[]> {
+  if (onFile(file, () => fs.statSync(file)).size > MAX_MEGABYTES * 2 ** 20)
+    throw new InputError(`the workbook is over the limit of ${MAX_MEGABYTES} MB; save it as CSV`, { file });
+  const bytes = onFile(file, () => fs.readFileSync(file));
+  const { default: readWorkbook } = await import('read-excel-file/node');
+  try {
+    return await readWorkbook(bytes);
+  } catch (error) {
+    const cause = messageOf(error).split('\n', 1)[0];
+    const advice = 'save it as .xlsx with no password, or as CSV';
+    throw new InputError(`this cannot be read as an .xlsx workbook (${cause}); ${advice}`, { file });
+  }
+}
+
+function chooseSheet(sheets: Sheet[], file: string, { options: { sheet: wanted } }: Job): Sheet {
+  const names = (among: Sheet[]): string => namesOf(among.map(({ sheet }) => ({ name: sheet })));
+  if (wanted !== undefined) {
+    const chosen =
+      sheets.find(({ sheet }) => sheet.toLowerCase() === wanted.toLowerCase()) ?? sheets[Number(wanted) - 1];
+    if (chosen) return chosen;
+    throw new InputError(`--sheet: there is no sheet ${quoted(wanted)}; the sheets are ${names(sheets)}`, {
+      file,
+    });
+  }
+  const filled = sheets.filter(({ data }) => data.length > 1);
+  if (filled.length > 1)
+    throw new InputError(`this holds several sheets, ${names(filled)}; choose one with --sheet`, { file });
+  return filled[0] ?? sheets[0] ?? { sheet: '', data: [] };
+}
+
+/** A date has no zone in a workbook, so it is written with none. */
+function textOf(cell: unknown): string {
+  if (!(cell instanceof Date)) return String(cell ?? '').trim();
+  if (Number.isNaN(cell.getTime())) return 'an invalid date';
+  // The library rounds a day's fraction down, which makes 07:59:59.999 of 08:00.
+  const time = cell.getTime() + Number((cell.getTime() + 1) % 10 === 0);
+  const [date = '', clock = ''] = new Date(time).toISOString().slice(0, -1).split('T');
+  const start = CALENDAR_STARTS.find((first) => time >= first && time < first + 400 * DAY);
+  if (start !== undefined) return `${Math.floor((time - start) / 3_600_000)}${clock.slice(2)}`;
+  return time % DAY === 0 ? date : `${date} ${clock.replace('.000', '')}`;
+}
