@@ -33,6 +33,7 @@ export {
 export { defineMock, type MockExchange, type MockType } from '../lib/subjects/flow/mocks/mock-type';
 export * from './library/adaptive';
 export * from './library/classes';
+export * from './library/diff';
 export { generate, type DefinitionInput, type Generated, type GenerateOptions } from './library/generate';
 export type { Options, ScenarioEvent, ScenarioInput, SubjectInput } from './library/inputs';
 export * from './library/marks';

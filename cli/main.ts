@@ -21,6 +21,7 @@ const HANDLERS: { [Name in CommandName]: Handler<Name> } = {
   config: () => import('./testing/config.js'),
   run: () => import('./testing/run.js'),
   test: () => import('./testing/test.js'),
+  diff: () => import('./testing/diff.js'),
   mutate: () => import('./mutation/mutate.js'),
   merge: () => import('./mutation/merge.js'),
   worker: () => import('./mutation/worker.js'),

@@ -1,13 +1,14 @@
 // Every command with its options. The flags, the config file, the library's types and the reference page follow from it.
 import type { CommandDeclaration, JobValues, Values } from '../declaration';
 import { CHECKING } from './checking';
+import { diff } from './diff';
 import { EVENTS } from './events';
 import { derive, MODELS } from './models';
 import { MUTATION } from './mutation';
 import { scan } from './scan';
 import { TESTING } from './testing';
 
-const DECLARED = { scan, ...TESTING, ...MUTATION, ...MODELS, ...CHECKING, ...EVENTS, derive };
+const DECLARED = { scan, diff, ...TESTING, ...MUTATION, ...MODELS, ...CHECKING, ...EVENTS, derive };
 
 export type CommandName = keyof typeof DECLARED;
 export type Declared<Name extends CommandName> = (typeof DECLARED)[Name]['options'];

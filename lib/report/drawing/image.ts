@@ -8,7 +8,7 @@ const ALONE = `#drawing { --text: #1c1f24; background: #fff; font: 14px 'Helveti
 
 /** A sheet as an SVG file. */
 export function sheetImage(sheet: Sheet): string {
-  const { box, content } = sheetContent(sheet, () => []);
+  const { box, content } = sheetContent(sheet);
   const { x, y, width, height } = box;
   const styles = fs.readFileSync(path.join(__dirname, 'drawing.css'), 'utf8');
   const { markup } = html`<svg

@@ -18,8 +18,8 @@ const SMALLEST_SCALE = 0.65;
 type Part = Box & Pick<Shape, 'element' | 'opens'>;
 type ResultsOf = (part: Part) => MutantResult[];
 
-const iconId = (name: string): string => `icon-${digest(name)}`;
-const sheetId = (id: string): string => `sheet-${digest(id)}`;
+export const iconId = (name: string): string => `icon-${digest(name)}`;
+export const sheetId = (id: string): string => `sheet-${digest(id)}`;
 
 const partsOf = ({ shapes, links = [] }: Sheet): Part[] => [
   ...shapes,
@@ -55,7 +55,7 @@ export function drawingSection(
     </button>`;
   });
   const panels = sheets.map((sheet, index) => {
-    const svg = sheetSvg(sheet, resultsOf);
+    const svg = sheetSvg(sheet, badgesFrom(resultsOf));
     return html`<div class="sheet" id="${sheetId(sheet.id)}" ${index !== shown && 'hidden'}>
       ${index === shown ? svg : forLater(svg)}
     </div>`;
@@ -77,7 +77,15 @@ export function drawingSection(
   </section>`;
 }
 
-export function sheetContent(sheet: Sheet, resultsOf: ResultsOf): { box: Box; content: Content } {
+/** What lies over a shape, in its own coordinates. */
+type Overlay = (part: Part) => Content;
+
+const badgesFrom =
+  (resultsOf: ResultsOf): Overlay =>
+  (part) =>
+    resultsOf(part).length > 0 && badgesOf(part, resultsOf(part));
+
+export function sheetContent(sheet: Sheet, overlay: Overlay = () => false): { box: Box; content: Content } {
   const { frames, shapes, connectors, links } = sheet;
   const bends = (links ?? []).flatMap(({ label, route }) => [
     label,
@@ -90,18 +98,17 @@ export function sheetContent(sheet: Sheet, resultsOf: ResultsOf): { box: Box; co
     return from !== undefined && to !== undefined && connectorSvg(connector, from, to);
   });
   // Badges come last, so that no shape covers one.
-  const badges = partsOf(sheet).map(
-    (shape) =>
-      resultsOf(shape).length > 0 &&
-      html`<g transform="translate(${shape.x} ${shape.y})">${badgesOf(shape, resultsOf(shape))}</g>`,
-  );
+  const badges = partsOf(sheet).map((shape) => {
+    const over = overlay(shape);
+    return over !== false && html`<g transform="translate(${shape.x} ${shape.y})">${over}</g>`;
+  });
   const drawn = shapes.map((shape) => placedShape(shape, links !== undefined));
   return { box, content: [frames.map(frameSvg), wires, (links ?? []).map(linkSvg), drawn, badges] };
 }
 
-function sheetSvg(sheet: Sheet, resultsOf: ResultsOf): Markup {
+export function sheetSvg(sheet: Sheet, overlay: Overlay): Markup {
   const { title } = sheet;
-  const { box, content } = sheetContent(sheet, resultsOf);
+  const { box, content } = sheetContent(sheet, overlay);
   const { x, y, width, height } = box;
   return html`<svg
     viewBox="${x} ${y} ${width} ${height}"

@@ -44,7 +44,7 @@ export function subflowOf(node: FlowNode): string | undefined {
   return /^subflow:(.+)$/.exec(node.type)?.[1];
 }
 
-export function mapFlow(flow: FlowNode[], context: MutationContext): FlowMap {
+export function liveNodes(flow: FlowNode[]): Pick<FlowMap, 'live' | 'instances'> {
   const members = new Map<string | undefined, FlowNode[]>();
   for (const node of flow.filter(({ d }) => d !== true)) {
     addTo(members, ['tab', 'subflow'].includes(node.type) ? node.id : node.z, node);
@@ -66,12 +66,18 @@ export function mapFlow(flow: FlowNode[], context: MutationContext): FlowMap {
     }
   }
   return {
+    live: new Map(flow.filter((node) => running.has(node)).map((node) => [node.id, node])),
+    instances,
+  };
+}
+
+export function mapFlow(flow: FlowNode[], context: MutationContext): FlowMap {
+  return {
     isHarness: (node) => context.isHarness(node),
     isSource: (node) => context.isSource(node),
     ignoresSettings: (node) => context.ignoresSettings(node),
     jsonataError: (expression) => context.jsonataError(expression),
     languages: context.languages,
-    live: new Map(flow.filter((node) => running.has(node)).map((node) => [node.id, node])),
-    instances,
+    ...liveNodes(flow),
   };
 }

@@ -1,3 +1,5 @@
+import type { FlowNode } from './flow-node';
+
 /** The properties of a node that only the editor shows. */
 export const LOOKS: ReadonlySet<string> = new Set([
   'x',
@@ -12,3 +14,11 @@ export const LOOKS: ReadonlySet<string> = new Set([
   'inputLabels',
   'outputLabels',
 ]);
+
+const FRAME_LOOKS = new Set(['style', 'nodes', 'color', 'category']);
+
+export function isLook({ type }: FlowNode, key: string): boolean {
+  // For a dashboard's widget, the icon is a setting.
+  if (key === 'icon') return !/^ui[-_]/.test(type);
+  return FRAME_LOOKS.has(key) ? type === 'group' || type === 'subflow' : LOOKS.has(key);
+}

@@ -1,0 +1,175 @@
+// Which node of the old version is which of the new, also after an export and import has changed every id.
+import { digest } from '../../../base/structures/digests';
+import { groupBy } from '../../../base/structures/groups';
+import { both, VERSIONS, type Both } from '../../../kernel/comparison/versions';
+import { textIn } from '../model/flow-map';
+import type { FlowNode } from '../model/flow-node';
+import { nameKeyOf, type Meaning } from './meaning';
+import { isConfig, withIds } from './references';
+
+/** How far the surroundings of a node count when it is told from others with the same settings. */
+const ROUNDS = 12;
+/** Of the ids in both files, at least this share must have kept its type, or the ids were handed out anew. */
+const KEPT_TYPES = 0.6;
+/** Among more nodes that are alike, the next in the file is taken. */
+const MOST_COMPARED = 200;
+
+interface Link {
+  label: string;
+  to: Vertex;
+  /** Whether the other node helps to say what this one is. A tab is not told by its nodes, nor a broker by its users. */
+  describes: boolean;
+}
+
+interface Vertex {
+  id: string;
+  type: string;
+  name: string;
+  position: string;
+  /** Of its settings, without ids. */
+  content: string;
+  /** Of its settings and those of the nodes around it. */
+  shape: string;
+  links: Link[];
+  partner?: Vertex;
+}
+
+type KeyOf = (vertex: Vertex) => string | undefined;
+
+function verticesOf(flow: ReadonlyMap<string, FlowNode>, { nodes }: Meaning): Vertex[] {
+  const named: [from: string, label: string, to: string][] = [];
+  const vertices = new Map<string, Vertex>();
+  for (const bare of nodes.values()) {
+    const { id } = bare;
+    const node = flow.get(id) as FlowNode;
+    const anonymous = withIds(bare, nodes, (other, where) => {
+      if (where !== 'id') named.push([id, where, other]);
+      return '';
+    });
+    const content = digest(JSON.stringify({ ...anonymous, wires: 0, links: 0, scope: 0 }));
+    const [name, position] = [textIn(node[nameKeyOf(node)]), `${textIn(node.x)} ${textIn(node.y)}`];
+    vertices.set(id, { id, type: anonymous.type, name, position, content, shape: content, links: [] });
+  }
+  for (const [fromId, where, toId] of named) {
+    const [from, to] = [vertices.get(fromId), vertices.get(toId)] as [Vertex, Vertex];
+    const label = where.replace(/^(scope|links)\.\d+$/, '$1');
+    const isShared = to.type === 'tab' || isConfig(flow.get(toId) as FlowNode);
+    from.links.push({ label: `to ${label}`, to, describes: true });
+    to.links.push({ label: `from ${label}`, to: from, describes: !isShared });
+  }
+  return [...vertices.values()];
+}
+
+function refineShapes(vertices: Vertex[]): void {
+  for (let round = 0; round < ROUNDS; round++) {
+    const shapes = vertices.map(({ shape, links }) => {
+      const around = links.flatMap(({ label, to, describes }) => (describes ? `${label} ${to.shape}` : []));
+      return digest(`${shape} ${around.sort().join()}`);
+    });
+    vertices.forEach((vertex, at) => (vertex.shape = shapes[at] as string));
+  }
+}
+
+/** The groups of nodes with no partner that have the same key, for each key that both versions have. */
+function alike(vertices: Both<Vertex[]>, keyOf: KeyOf): Both<Vertex[]>[] {
+  const groups = both((version) =>
+    groupBy(new Set(vertices[version].filter(({ partner }) => !partner)), keyOf),
+  );
+  return [...groups.old].flatMap(([key, old]) => {
+    const now = groups.new.get(key);
+    return key !== undefined && now ? { old, new: now } : [];
+  });
+}
+
+function join(old: Vertex, now: Vertex): Vertex {
+  [old.partner, now.partner] = [now, old];
+  return old;
+}
+
+/** Joins those that are the only ones with their key. Gives the old ones. */
+const joinUnique = (vertices: Both<Vertex[]>, keyOf: KeyOf): Vertex[] =>
+  alike(vertices, keyOf).flatMap(({ old: [old, second], new: [now, another] }) =>
+    old && now && !second && !another ? join(old, now) : [],
+  );
+
+const withoutOrder = (label: string): string => label.replace(/(?<=wires\.\d+)\.\d+$/, '');
+
+/** Joins the neighbours of those that were joined, and then theirs. */
+function spread(joined: Vertex[], keys: KeyOf[]): void {
+  for (const old of joined) {
+    const pair = { old, new: old.partner as Vertex };
+    for (const keyOf of keys)
+      for (const labelOf of [String, withoutOrder]) {
+        const links = both((version) => groupBy(pair[version].links, ({ label }) => labelOf(label)));
+        for (const label of links.old.keys()) {
+          // All nodes of a tab, or of a broker, are its neighbours, and that says too little of any.
+          const isNear = ({ describes }: Link): boolean => describes;
+          const ends = both((version) =>
+            (links[version].get(label) ?? []).filter(isNear).map(({ to }) => to),
+          );
+          for (const each of joinUnique(ends, keyOf)) joined.push(each);
+        }
+      }
+  }
+}
+
+/** Among nodes that are alike, takes for each the one that agrees best with what has been joined. */
+function joinAlike(vertices: Both<Vertex[]>, keyOf: KeyOf, keys: KeyOf[]): void {
+  for (const group of alike(vertices, keyOf))
+    for (const old of group.old) {
+      if (old.partner) continue;
+      const neighbours = new Set(old.links.map(({ to }) => to.partner));
+      const fit = (now: Vertex): number =>
+        4 * now.links.filter(({ to }) => neighbours.has(to)).length +
+        2 * Number(now.name === old.name) +
+        Number(now.position === old.position);
+      const free = group.new.filter(({ partner }) => !partner).slice(0, MOST_COMPARED);
+      const [best] = free.sort((one, other) => fit(other) - fit(one));
+      if (best) spread([join(old, best)], keys);
+    }
+}
+
+/** By the id of an old node: that of its partner. */
+export function matchNodes(
+  flows: Both<ReadonlyMap<string, FlowNode>>,
+  meanings: Both<Meaning>,
+): Map<string, string> {
+  const vertices = both((version) => verticesOf(flows[version], meanings[version]));
+  const sameIds = alike(vertices, ({ id }) => id);
+  const kept = sameIds.filter((pair) => pair.old[0]?.type === pair.new[0]?.type);
+  const joined = kept.length >= KEPT_TYPES * sameIds.length ? joinUnique(vertices, ({ id }) => id) : [];
+  if (VERSIONS.every((version) => vertices[version].some(({ partner }) => !partner))) {
+    for (const version of VERSIONS) refineShapes(vertices[version]);
+    const byShape: KeyOf = ({ shape }) => shape;
+    // Debug nodes are all alike, so only their wires say which is which.
+    const byContent: KeyOf = ({ type, content }) => (type === 'debug' ? undefined : content);
+    const named =
+      (keyOf: KeyOf): KeyOf =>
+      (vertex) =>
+        vertex.name && keyOf(vertex) ? `${keyOf(vertex)} ${vertex.name}` : undefined;
+    const byType: KeyOf = ({ type }) => type;
+    const close: KeyOf[] = [byShape, ({ content }) => content];
+    const placed: KeyOf = ({ position, shape }) => `${shape} ${position}`;
+    const joinBy = (keyOf: KeyOf, keys: KeyOf[]): void => spread(joinUnique(vertices, keyOf), keys);
+    spread(joined, close);
+    for (const keyOf of [byShape, named(byShape), placed].map(exceptTabs)) joinBy(keyOf, close);
+    joinAlike(vertices, exceptTabs(byShape), close);
+    for (const keyOf of [named(byContent), byContent]) joinBy(keyOf, close);
+    joinBy(
+      named(({ type }) => (type === 'debug' ? undefined : type)),
+      close,
+    );
+    spread(
+      vertices.old.filter(({ partner }) => partner),
+      [...close, named(byType), byType],
+    );
+    joinAlike(vertices, byContent, [...close, byType]);
+  }
+  return new Map(vertices.old.flatMap(({ id, partner }) => (partner ? [[id, partner.id]] : [])));
+}
+
+/** A tab is best known by the nodes on it. */
+const exceptTabs =
+  (keyOf: KeyOf): KeyOf =>
+  (vertex) =>
+    vertex.type === 'tab' ? undefined : keyOf(vertex);

@@ -1,0 +1,35 @@
+// Bugs that people reported, each with its fix.
+import assert from 'node:assert/strict';
+import * as shakedown from '../../app';
+import { seededRandom } from '../../lib/base/random/seeded';
+import { editedHarmlessly, HARMLESS } from '../support/harmless-edits';
+import { REPORTED_BUGS, seenBy } from '../support/versions';
+
+/** A new debug node would show in the trace, and a new order can change which of two timers is first. */
+const UNSEEN = Object.entries(HARMLESS).filter(([name]) => !/debug|order/.test(name));
+
+describe('diff, on a reported bug and its fix', () => {
+  for (const { name, buggy, fixed } of REPORTED_BUGS)
+    it(`tells them apart among harmless edits, by scenarios that both files bear out: ${name}`, async () => {
+      const now = editedHarmlessly(fixed, seededRandom(1, name), UNSEEN).flow;
+      const stop = new AbortController();
+      const { differences } = await shakedown.diff(buggy, now, {
+        tries: 400,
+        interrupt: stop.signal,
+        onDifference: () => stop.abort(),
+      });
+      assert.notEqual(differences.length, 0);
+      const [before, after] = await Promise.all([
+        seenBy(
+          buggy,
+          differences.map(({ text, texts }) => texts?.old ?? text),
+        ),
+        seenBy(
+          now,
+          differences.map(({ text, texts }) => texts?.new ?? text),
+        ),
+      ]);
+      for (const [at, { summary }] of differences.entries())
+        assert.notDeepEqual(before[at], after[at], summary);
+    });
+});
