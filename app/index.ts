@@ -35,7 +35,7 @@ export * from './library/adaptive';
 export * from './library/classes';
 export * from './library/diff';
 export { generate, type DefinitionInput, type Generated, type GenerateOptions } from './library/generate';
-export type { Options, ScenarioEvent, ScenarioInput, SubjectInput } from './library/inputs';
+export type { Options, ScenarioEvent, ScenarioInput, SubjectInput, TestInput } from './library/inputs';
 export * from './library/marks';
 export * from './library/model';
 export * from './library/mutation';

@@ -31,7 +31,7 @@ export async function improve(
   project: Project,
   scenarios: Scenario[],
   options: ImproveOptions & ProjectFiles,
-): Promise<Improvement> {
+): Promise<Improvement & Pick<ImproveOptions, 'writeAs'>> {
   const { tries, mutants, inputs, definitions = [], interrupt, propose, onProgress, out, report } = options;
   const [time, began] = [timeFor(options), performance.now()];
   const forTraces = time === undefined ? undefined : report === undefined ? 0 : TRACES_SHARE * time;
@@ -53,7 +53,7 @@ export async function improve(
       domains,
       onProgress,
     });
-    const improvement = { ...found, approved };
+    const improvement = { ...found, approved, writeAs: options.writeAs };
     // Only a report shows the traces of each kill.
     if (report === undefined) return improvement;
     return {
@@ -65,7 +65,9 @@ export async function improve(
 
 /** The score counts what such a scenario kills, and without a trace it would only fail the suite. */
 async function approveUnjudged(pool: WorkerPool, project: Project, scenarios: Scenario[]): Promise<string[]> {
-  const bare = scenarios.filter((scenario) => 'file' in scenario && !approvedTraceOf(scenario));
+  const bare = scenarios.filter(
+    (scenario) => 'file' in scenario && !scenario.test && !approvedTraceOf(scenario),
+  );
   if (bare.length === 0 || project.specification) return [];
   const tested = await testScenarios(pool, project, bare, { partial: true });
   const unjudged = bare.filter((_, at) => tested.scenarios[at]?.failures.join() === UNJUDGED);

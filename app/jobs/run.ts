@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { RunSettings, Scenario } from '../../lib/base/events/event';
+import { withTestText } from '../../lib/base/events/scenario-files';
 import { withScratchFolder } from '../../lib/base/input/scratch';
 import type { RunResult } from '../../lib/kernel/judge';
 import type { WorkerPool } from '../../lib/kernel/workers/pool';
@@ -12,7 +13,8 @@ export function runScenario<Result>(
 ): Promise<Result> {
   return withScratchFolder(async (folder) => {
     const saveTrace = path.join(folder, 'trace');
-    const scenario = request.scenario && (await pool.withApproval(request.scenario, request.settings));
+    const scenario =
+      request.scenario && (await pool.withApproval(withTestText(request.scenario), request.settings));
     return use(await pool.run({ ...request, scenario, saveTrace, savesAtOnce: true }), saveTrace);
   });
 }

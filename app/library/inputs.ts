@@ -1,6 +1,7 @@
 import type { Scenario } from '../../lib/base/events/event';
 import { findScenarios } from '../../lib/base/events/scenario-files';
 import { toTagged } from '../../lib/base/events/tagged';
+import { readTests } from '../../lib/base/events/yaml-tests';
 import { readSource, type Source } from '../../lib/base/input/files';
 import type { CommandName } from '../options/commands';
 import { Config, findConfig, type ProjectFiles } from '../options/config';
@@ -18,8 +19,18 @@ export interface ScenarioEvent {
   comment?: string;
 }
 
-/** A scenario's file, or its lines. */
-export type ScenarioInput = string | readonly ScenarioEvent[];
+/** A test, with what its YAML would hold. */
+export interface TestInput {
+  name: string;
+  given?: object;
+  steps: readonly (object | 'restart')[];
+  table?: readonly object[];
+  exact?: boolean;
+  allowErrors?: boolean | readonly (string | object)[];
+}
+
+/** A file, a scenario's lines, or a test. */
+export type ScenarioInput = string | readonly ScenarioEvent[] | TestInput;
 
 export interface ConfigOption {
   /** A config file, or true for the one in the current folder. It gives the options that are left out. */
@@ -59,6 +70,11 @@ export function toSource(subject: SubjectInput): string | Source {
 
 export function toScenario(scenario: ScenarioInput, name = 'scenario'): Scenario {
   if (typeof scenario === 'string') return { name: scenario, file: scenario };
+  if (isTest(scenario)) {
+    const [only, other] = scenariosOfTest(scenario);
+    if (only && !other) return only;
+    throw new TypeError('one run plays one row; give a test with no table');
+  }
   const lines = scenario.map((line) => ({
     ...line,
     time: line.time instanceof Date ? line.time.toISOString() : line.time,
@@ -66,14 +82,30 @@ export function toScenario(scenario: ScenarioInput, name = 'scenario'): Scenario
   return { name, text: lines.map((line) => JSON.stringify(toTagged(line))).join('\n') };
 }
 
+const isTest = (given: ScenarioInput): given is TestInput => typeof given === 'object' && 'steps' in given;
+
+/** A line for each step, so that a failure's line is the number of its step. */
+function linesOfTest({ steps, ...others }: TestInput): string {
+  const json = (value: unknown): string => JSON.stringify(toTagged(value));
+  return `{"steps": [${steps.map(json).join(',\n')}],\n${json(others).slice(1)}`;
+}
+
+function scenariosOfTest(test: TestInput): Scenario[] {
+  const source = { name: 'test.yaml', text: linesOfTest(test) };
+  return readTests(source).flatMap(({ scenarios }) =>
+    scenarios.map(({ name, text, test: place }) => ({ name, text, test: place })),
+  );
+}
+
 /** Here a path may also be a folder. */
 export function toScenarios(scenarios: string | ScenarioInput[]): Scenario[] {
   const all = typeof scenarios === 'string' ? [scenarios] : scenarios;
-  const inline = all.filter((scenario) => typeof scenario !== 'string');
+  const inline = all.filter((scenario) => typeof scenario !== 'string' && !isTest(scenario));
   if (!inline.every(Array.isArray))
     throw new TypeError('give a list of scenarios; one in code is a list of its own');
   return [
     ...findScenarios(all.filter((scenario) => typeof scenario === 'string')),
+    ...all.filter(isTest).flatMap(scenariosOfTest),
     ...inline.map((lines, index) => toScenario(lines, `scenario ${index + 1}`)),
   ];
 }

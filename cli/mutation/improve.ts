@@ -19,7 +19,10 @@ export async function execute({ args, options }: Invocation<'improve'>): Promise
     : { subject: subjectOf(args[0], options), scenarios: [] };
   const project = loadProject(subject, options);
   const scenarios = findScenarios(paths);
-  const out = options.out ?? paths.find((name) => fs.statSync(name).isDirectory()) ?? 'tests';
+  const out =
+    options.out ??
+    paths.find((name) => fs.statSync(name, { throwIfNoEntry: false })?.isDirectory()) ??
+    'tests';
   const [time, interrupt] = [timeFor(options), interruption()];
   const improvement = await improve(project, scenarios, {
     ...options,

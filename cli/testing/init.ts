@@ -57,6 +57,8 @@ export async function execute({ args, options: { tab }, config }: Invocation<'in
         : '"shakedown cover" writes scenarios that take every arc. Then:',
       '',
       ...steps.flatMap(([purpose, command]) => [`  # ${purpose}`, `  ${commandName()} ${command}`]),
+      '',
+      `To say what the ${words.subject} must do, add a file such as ${SCENARIO_FOLDER}/main.test.yaml. See docs/guide/tests.md.`,
     ].join('\n'),
   );
 }
@@ -94,6 +96,8 @@ function configText(
     `timezone: ${timezone}`,
     '# Once there are rules, a mutant is killed by them or by a changed trace, as a test would fail by either.',
     'oracle: both',
+    '# The form of the tests that Shakedown writes. The other is jsonl.',
+    'writeAs: yaml',
     ...(fs.existsSync(settings) && kind === 'flow'
       ? [
           '',

@@ -35,7 +35,7 @@ export function rerunOnChange(inputs: string[], { approves }: { approves: boolea
     .on('all', (_event, file) => {
       const isOwnWrite = approves && file.endsWith('.expected.jsonl');
       const isNamed = [...files].some((input) => path.resolve(input) === path.resolve(file));
-      if (isOwnWrite || !(isNamed || /\.(jsonl|soil|cmd)$/i.test(file))) return;
+      if (isOwnWrite || !(isNamed || /\.(jsonl|soil|cmd|test\.ya?ml)$/i.test(file))) return;
       clearTimeout(timer);
       timer = setTimeout(rerun, QUIET_MS);
     })

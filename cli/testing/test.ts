@@ -1,6 +1,6 @@
 import { withPool } from '../../app/subjects';
 import { loadProject } from '../../app/project';
-import { findScenarios } from '../../lib/base/events/scenario-files';
+import { findScenarios, splitTestName } from '../../lib/base/events/scenario-files';
 import { writeFile } from '../../lib/base/input/files';
 import { formatJunit } from '../../lib/report/junit';
 import { formatSuite } from '../../lib/report/terminal/suite';
@@ -12,9 +12,13 @@ import { suiteOf, type Invocation } from '../shared/invocation';
 export async function execute({ args, options, config }: Invocation<'test'>): Promise<void> {
   const { subject, scenarios: paths } = suiteOf(args[0], options);
   if (options.watch) {
-    const inputs = [subject, ...paths, options.spec, options.settings, config.file].filter(
-      (input) => input !== undefined,
-    );
+    const inputs = [
+      subject,
+      ...paths.map((name) => splitTestName(name).file),
+      options.spec,
+      options.settings,
+      config.file,
+    ].filter((input) => input !== undefined);
     return (await import('./rerun.js')).rerunOnChange(inputs, { approves: options.update === true });
   }
   const project = loadProject(subject, options);

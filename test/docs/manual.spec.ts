@@ -6,6 +6,7 @@ import { transformSync } from 'esbuild';
 import { createEplEngine } from '../../app';
 import { checkScenario } from '../../lib/base/events/scenario';
 import { DEFAULT_SETTINGS } from '../../lib/base/events/event';
+import { readTests } from '../../lib/base/events/yaml-tests';
 import { parseXmlSource } from '../../lib/base/input/xml';
 import { parseYaml } from '../../lib/base/input/yaml';
 import { parseSpecification } from '../../lib/spec';
@@ -28,8 +29,9 @@ const CHECKS = {
     if (isScenario) checkScenario(source, DEFAULT_SETTINGS);
   },
   yaml(source) {
-    const { rules } = parseYaml(source).value;
+    const { rules, 0: first } = parseYaml(source).value;
     if (rules) expandRules(rules);
+    if (first?.steps) readTests(source);
   },
   xml: (source) => parseXmlSource(source, { text: Infinity, nesting: Infinity }),
   prolog({ text }) {

@@ -58,6 +58,7 @@ const packet = {
 const FILES = {
   'README.md': flow,
   'docs/guide/tutorial.md': flow,
+  'docs/guide/tests.md': { ...flow, 'shakedown.config.yaml': configured['shakedown.config.yaml'] },
   'docs/reference/library.md': {
     ...tested,
     'freezer.xml': shown('docs/guide/generate.md', 'freezer.xml').replace('Freezer', 'motion'),

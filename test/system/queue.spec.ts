@@ -9,6 +9,7 @@ import { CLI, shakedown } from '../support/cli';
 import { flowOf, fn, node } from '../support/flows';
 import { folderWith, fromRoot, ROOT } from '../support/paths';
 import { childrenOf, freePort, until } from '../support/processes';
+import { hall, LAMP_TEST, testWith } from '../support/yaml-tests';
 
 const PASSWORD = 'open-sesame';
 const DIAMH = ['examples/DiaMH.json', '--scenario', 'examples/diamh/scenarios'];
@@ -64,6 +65,16 @@ describe('campaigns beyond one machine', () => {
     for (const { output } of commands) assert.ok(!output.includes(PASSWORD), output);
   });
   after(() => (redis.disconnect(), server.stop()));
+
+  it('carries tests in YAML', async () => {
+    const folder = folderWith({
+      'flows.json': hall(),
+      'hall.test.yaml': LAMP_TEST + testWith(['never: hall/lamp']),
+    });
+    const args = ['flows.json', '--scenario', 'hall.test.yaml'];
+    startWorker();
+    assert.equal(await startCampaign(args, folder).report(), await runLocally(args, folder));
+  });
 
   it('waits for a worker, loses nothing when one is killed midway, and reports as a local run does', async () => {
     const campaign = startCampaign(DIAMH);

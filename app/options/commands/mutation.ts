@@ -11,7 +11,7 @@ import {
   type Declarations,
 } from '../declaration';
 import * as type from '../values';
-import { RUN, STRICT, SUBJECT_ARGUMENT, SUITE } from './shared';
+import { RUN, STRICT, SUBJECT_ARGUMENT, SUITE, WRITE_AS } from './shared';
 
 export const CAMPAIGN = {
   ...SUITE,
@@ -161,6 +161,7 @@ export const MUTATION = {
         help: 'how long the whole command may take',
         defaultText: '30s, unless there is --tries',
       },
+      writeAs: WRITE_AS,
       tries: { ...type.wholeNumber(0), help: 'the most scenarios to try' },
       mutants: { ...ids, writtenAs: 'mutant', help: 'look for these survivors only', notInEditor: true },
       inputs: {

@@ -84,7 +84,11 @@ export const RUN = {
 export const SUITE = {
   ...RUN,
   concurrency: { ...type.wholeNumber(1), help: 'the most workers at once', defaultText: 'one for each core' },
-  scenario: { ...type.several(type.file), placeholder: 'path', help: 'scenario files, or folders of them' },
+  scenario: {
+    ...type.several(type.file),
+    placeholder: 'path',
+    help: 'files of tests or scenarios, or folders of them',
+  },
   spec: { ...type.file, help: 'a specification, or a file of rules, that every run must satisfy' },
   monitor: {
     ...type.text('name'),
@@ -106,6 +110,12 @@ export const STRICT = {
   help: 'count it as a failure if a scenario ends while a specification still waits for an event',
   defaultText: 'on; --no-strict turns it off',
   negatable: true,
+} as const;
+
+export const WRITE_AS = {
+  ...type.choice('format', ['yaml', 'jsonl']),
+  help: 'the form of new tests: yaml, or jsonl with an approved trace',
+  defaultText: 'jsonl; init sets yaml',
 } as const;
 
 export const JUNIT = { ...type.file, help: 'also write the result as JUnit XML', cliOnly: true } as const;

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { readChunks } from '../input/files';
 import type { Scenario } from './event';
 import { holdLines, scenarioLabel } from './scenario';
-import { isScriptFile } from './scenario-files';
+import { isScriptFile, withTestText } from './scenario-files';
 
 const LONGEST = 256 * 1024;
 const MOST_CHARACTERS = 8_000_000;
@@ -15,8 +15,12 @@ export class HeldScenarios {
   private characters = 0;
 
   /** One object for as long as the scenario stays the same. Unless it is long, that has its text too. */
-  hold(scenario: Scenario): Scenario {
-    const stats = 'file' in scenario ? fs.statSync(scenario.file, { throwIfNoEntry: false }) : undefined;
+  hold(asked: Scenario): Scenario {
+    const scenario = withTestText(asked);
+    const stats =
+      'file' in scenario && !scenario.test
+        ? fs.statSync(scenario.file, { throwIfNoEntry: false })
+        : undefined;
     const size = 'text' in scenario ? scenario.text.length : stats?.isFile() ? stats.size : Infinity;
     const isRead = size <= LONGEST && !isScriptFile(scenarioLabel(scenario));
     const read = (given: Scenario): Scenario =>

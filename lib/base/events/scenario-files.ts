@@ -22,8 +22,8 @@ export const isTestFile = (name: string): boolean => /\.ya?ml$/i.test(name);
 
 /** `FILE#NAME` picks tests of a file. */
 export function splitTestName(name: string): { file: string; test?: string } {
-  const [, file, test] = (!fs.existsSync(name) && /^(.+?\.ya?ml)#(.+)$/is.exec(name)) || [];
-  return file === undefined ? { file: name } : { file, test };
+  const [, file, test] = /^(.+?\.ya?ml)#(.+)$/is.exec(name) ?? [];
+  return file === undefined || fs.existsSync(name) ? { file: name } : { file, test };
 }
 
 function testsIn(file: string, wanted?: string): TestScenario[] {

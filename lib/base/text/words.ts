@@ -19,3 +19,6 @@ export const eitherOf = (words: string[]): string =>
 /** `a, b and 3 more`. */
 export const someOf = (words: string[], most: number): string =>
   words.slice(0, most).join(', ') + (words.length > most ? ` and ${words.length - most} more` : '');
+
+/** The runs of letters in a text. */
+export const wordsIn = (text: string): string[] => text.match(/\p{L}+/gu) ?? [];

@@ -22,7 +22,8 @@ export async function resolveApproval(request: ApprovalRequest, context: JudgeCo
   const { capabilities } = context.subject;
   const finder = new PartFinder(capabilities.names?.() ?? []);
   const traceFile = approvedTraceOf(scenario);
-  const records = readApprovals(path.dirname(scenario.file));
+  // A test in YAML means what it says today.
+  const records = scenario.test ? new Map<string, never>() : readApprovals(path.dirname(scenario.file));
   const own = records.get(path.basename(scenario.file));
   const names = own ? [own.names] : [...new Set([...records.values()].map((other) => other.names))];
   const approval: Approval = { ...formerInputs(names, finder, !own), outputs: {}, unjudged: [], notes: [] };

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { formatDuration } from '../../base/time/duration';
 import type { TraceEvent } from '../../base/events/event';
-import { checkZone, scenarioLabel, scenarioSettings } from '../../base/events/scenario';
+import { checkZone, scenarioLabel, scenarioSettings, testHeaderOf } from '../../base/events/scenario';
 import { onFile } from '../../base/input/files';
 import { InputError } from '../../base/input/input-error';
 import type { Json } from '../../base/input/json';
@@ -14,7 +14,7 @@ import {
   type Difference,
   type TraceComparison,
 } from '../comparison/difference';
-import { asMutant, type Subject, type Variant } from '../subject';
+import { asMutant, isRevision, type Subject, type Variant } from '../subject';
 import { placeOfChannel, type WatchedOutcome } from '../subject/capabilities';
 import type {
   CarriedMonitor,
@@ -26,6 +26,7 @@ import type {
   SubjectRun,
 } from '../subject/run';
 import { comparisonSettings, expectedEvents } from './expectation';
+import { ExpectationOracle } from './expectations';
 import { SpecificationOracle, type SpecificationOutcome } from './specification';
 
 /** A run, and the oracles that judge it. */
@@ -38,7 +39,7 @@ export interface RunRequest extends Omit<SubjectRun, 'mutant'> {
   saveTrace?: string;
   /** Writes each line as it comes, so that the trace up to an endless loop outlives the worker. */
   savesAtOnce?: boolean;
-  /** Whether the pool's specification judges this run. */
+  /** Whether the pool's specification judges this run, and the expectations of a test in YAML. */
   useSpecification?: boolean;
   /** The `errorKey`s of the original. When given, any other uncaught error fails the run. */
   knownErrors?: string[];
@@ -51,7 +52,7 @@ export interface RunRequest extends Omit<SubjectRun, 'mutant'> {
 
 /** An oracle's objection. */
 export interface Failure {
-  by: 'trace' | 'specification' | 'error' | 'runaway';
+  by: 'trace' | 'specification' | 'expectation' | 'error' | 'runaway';
   reason: string;
 }
 
@@ -64,6 +65,8 @@ export interface RunResult extends Omit<WatchedOutcome, 'runaway'>, Specificatio
   differingChannel?: string;
   /** The first of each kind of uncaught error. */
   errors: (RunError & { count: number })[];
+  /** For a test in YAML that was judged: whether it says anything of what must come out. */
+  hasExpectations?: boolean;
   outputs: number;
   /** How many of the outputs answer a request, and how many of those with an error. */
   replies: { all: number; errors: number };
@@ -145,6 +148,7 @@ class Judge implements RunObserver {
   readonly progress: (place: string) => void;
   private readonly subject: Subject;
   private readonly oracle: SpecificationOracle;
+  private readonly expectations?: ExpectationOracle;
   private readonly failures: Failure[] = [];
   private readonly errors = new Map<string, RunError & { count: number }>();
   private readonly expected?: Generator<TraceEvent>;
@@ -161,9 +165,18 @@ class Judge implements RunObserver {
     { subject, specification, progress }: JudgeContext,
     expectedOf: NarrowRun['expected'] = expectedEvents,
   ) {
-    const { expectedTrace, saveTrace, useSpecification } = request;
+    const { scenario, settings, variant, saveTrace, useSpecification } = request;
     this.progress = progress;
     this.subject = subject;
+    // A revision is held to all that the original does, which is more than a test says.
+    const header = scenario && useSpecification && !isRevision(variant) ? testHeaderOf(scenario) : undefined;
+    if (scenario && header) {
+      const onFailure = (): void => void (this.stopped ||= request.stopAtFailure === true);
+      const isMutant = variant !== undefined;
+      this.expectations = new ExpectationOracle({ scenario, header, settings, subject, isMutant, onFailure });
+    }
+    // A test has no approved trace, so a mutant is held to its steps alone.
+    const expectedTrace = header && variant ? undefined : request.expectedTrace;
     if (expectedTrace !== undefined) {
       this.expected = expectedOf(expectedTrace, request.scenario);
       this.comparison = subject.compare(
@@ -183,7 +196,7 @@ class Judge implements RunObserver {
   }
 
   get hasSpecification(): boolean {
-    return this.oracle.isActive;
+    return this.oracle.isActive || this.expectations !== undefined;
   }
 
   get traceUse(): RunObserver['traceUse'] {
@@ -192,6 +205,7 @@ class Judge implements RunObserver {
   }
 
   output(event: TraceEvent, reply?: Reply): void {
+    this.expectations?.output(event);
     if (this.oracle.inOvertime) return;
     this.outputs += 1;
     if (reply) this.replies.all += 1;
@@ -207,21 +221,26 @@ class Judge implements RunObserver {
   advance(time: number): void {
     this.noteDifference(this.comparison?.advance(time));
     this.oracle.advance(time);
+    this.expectations?.advance(time);
   }
 
   observe(event: Json, time: number, details?: EventDetails): void {
     this.oracle.observe(event, time, details);
+    this.expectations?.observe(event, time, details);
   }
 
   know(names: EventNames): void {
     this.oracle.know(names);
+    this.expectations?.know(names);
   }
 
   overtime(carried: CarriedMonitor[]): number | undefined {
     if (!this.oracle.inOvertime) this.noteDifference(this.comparison?.advance(Infinity));
     this.comparison = undefined;
     // The subject's own monitors kill no mutant, so a mutant does not wait for them.
-    return this.oracle.overtime(this.request.variant ? [] : carried);
+    const end = this.oracle.overtime(this.request.variant ? [] : carried);
+    const lookingAhead = this.expectations?.overtime();
+    return end ?? lookingAhead;
   }
 
   error(error: RunError): void {
@@ -230,29 +249,55 @@ class Judge implements RunObserver {
     const seen = this.errors.get(key);
     if (seen) seen.count += 1;
     else if (this.errors.size < MAX_ERROR_KINDS) this.errors.set(key, { ...error, count: 1 });
-    if (!seen && this.request.knownErrors?.includes(key) === false) this.fail('error', describeError(error));
+    const isNew = this.expectations
+      ? this.expectations.error(error) && this.judgesErrors
+      : !seen && this.request.knownErrors?.includes(key) === false;
+    if (isNew) this.fail('error', describeError(error));
+  }
+
+  private get judgesErrors(): boolean {
+    return !this.request.variant || this.request.knownErrors !== undefined;
+  }
+
+  private concludeTest(
+    expectations: ExpectationOracle,
+    isComplete: boolean,
+    { unchecked = [] }: WatchedOutcome,
+  ): void {
+    const objection = expectations.conclude(isComplete);
+    const [stray] = isComplete && this.judgesErrors ? expectations.strayErrors() : [];
+    if (stray) this.fail('error', describeError(stray));
+    const reason = objection ?? (this.request.variant ? undefined : unchecked[0]);
+    if (reason !== undefined) this.fail('expectation', reason);
   }
 
   conclude({ runaway, ...outcome }: WatchedOutcome): RunResult {
     const complete = runaway === undefined && !this.stopped;
     const specification = this.oracle.conclude(complete, !this.request.variant);
+    if (this.expectations) this.concludeTest(this.expectations, complete, outcome);
     if (runaway !== undefined) this.fail('runaway', ranAway(runaway));
     if (complete) this.noteDifference(this.comparison?.advance(Infinity));
     return {
       ...outcome,
-      footprint: this.request.footprint ? outcome.footprint : undefined,
+      footprint: this.request.footprint ? this.footprintOf(outcome) : undefined,
+      ...(this.expectations && { hasExpectations: this.expectations.checksAnything }),
       constraints: complete ? outcome.constraints : [],
       failures: this.failures,
       difference: this.request.stopAtFailure ? undefined : this.difference,
       differingChannel: this.difference && channelOf(this.difference),
       ...specification,
       notes: [...outcome.notes, ...this.oracle.notes],
-      warnings: [...outcome.warnings, ...this.oracle.warnings],
+      warnings: [...outcome.warnings, ...this.oracle.warnings, ...(this.expectations?.warnings ?? [])],
       errors: [...this.errors.values()],
       outputs: this.outputs,
       replies: this.replies,
       milliseconds: performance.now() - this.began,
     };
+  }
+
+  /** One step of a test may look at the outputs of any parts, so none of them stands alone. */
+  private footprintOf({ footprint }: WatchedOutcome): WatchedOutcome['footprint'] {
+    return footprint && this.expectations ? { ...footprint, entangled: true } : footprint;
   }
 
   close(): void {

@@ -65,7 +65,7 @@ export class SpecificationOracle {
   }
 
   observe(event: Json, time: number, details: EventDetails = {}): void {
-    if (!this.session) return;
+    if (!this.session || details.isStep) return;
     const { origin = 'line', isStanding, also = [], heardBy = [] } = details;
     const written = origin === 'line' && isJsonObject(event) ? event.channel : undefined;
     const own = typeof written === 'string' ? this.aliases.channelOf(written) : undefined;

@@ -48,6 +48,8 @@ export const NO_DESCRIPTIONS: Descriptions = {
 export interface Capabilities extends Partial<Descriptions> {
   /** Where a person would look for a channel of the trace. */
   placeOfChannel?(channel: string): string;
+  /** Without it, outputs have just the names that a run tells its observer. */
+  outputNames?(): OutputNames;
   /** Whether a scenario is about parts that do not run. `approvedWith` has ids of those that ran at its approval. */
   isElsewhere?(scenario: Scenario, settings: RunSettings, approvedWith: string[]): boolean;
   /** A run of the original that works out the values of these mutants beside its own. */
@@ -70,6 +72,23 @@ export interface NamedPart {
   role?: 'source' | 'output' | 'debug' | 'tab';
   /** Of a debug part: for each wire to it, the ids of the outputs and debug parts to which the same messages lead. */
   beside?: string[][];
+}
+
+/** What a test may call the subject's outputs, whether or not a run brings them about. */
+export interface OutputNames {
+  /** The names and ids of the parts that can be traced. */
+  parts: string[];
+  /** The topics, entities, services and events that its text has. */
+  others: string[];
+  /** The topics that it publishes to, and whether it also works some out as it runs. */
+  published: string[];
+  publishesAny?: boolean;
+  /** Whether other outputs may hold a message's topic. */
+  showsTopics?: boolean;
+  /** Whether it works out services or entities as it runs. */
+  callsAny?: boolean;
+  /** All the words of its text. */
+  words: string[];
 }
 
 export interface Dependencies {

@@ -58,6 +58,10 @@ export interface EventDetails extends Partial<Pick<Observation, 'origin' | 'isSt
   also?: Form[];
   /** The channels of the parts that listen for it, by whose names it is known too. */
   heardBy?: string[];
+  /** Its payload travels as text. */
+  isText?: boolean;
+  /** It is no event: the run has come to a step of a test. See `announceStep`. */
+  isStep?: boolean;
 }
 
 /** A specification that the subject holds and feeds itself. Its times count from the start of the run. */

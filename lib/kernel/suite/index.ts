@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { RunSettings, Scenario } from '../../base/events/event';
 import { checkScenario, scenarioSettings } from '../../base/events/scenario';
 import { approvedTracePath } from '../../base/events/scenario-files';
+import { placed } from '../../base/input/input-error';
 import { withScratchFolder } from '../../base/input/scratch';
 import { untriggered, type Trigger } from '../../spec/session';
 import { describeError, errorKey, type RunRequest, type RunResult } from '../judge';
@@ -12,7 +13,7 @@ import { countByType, type Fault } from '../subject/faults';
 import type { WorkerPool } from '../workers/pool';
 import { measureCoverage, type Coverage } from './coverage';
 import { awaitsReview } from './review';
-import { checkAnyLeft, selectScenarios } from './selection';
+import { checkAnyLeft, selectScenarios, withApproval } from './selection';
 import { ACCEPT_ADVICE, approve, isApprovedAlready, objectionToReplies, type Candidate } from './update';
 
 export interface SuiteOptions {
@@ -66,6 +67,9 @@ export interface SuiteResult {
 export const UNJUDGED =
   'nothing judges it: look at its trace with "shakedown run", then approve that with --update';
 
+const UNCHECKED = 'this test checks nothing: give it an "expect", a "never" or a "check"';
+const ALLOW_ADVICE = 'If that is meant, expect it, or list it under "allowErrors"';
+
 const MOST_ERRORS_SHOWN = 5;
 
 const ALL_FOCUSED = 'the specification checked nothing: every scenario has a focus. Add one without';
@@ -90,7 +94,9 @@ export function runSuite(pool: WorkerPool, options: SuiteOptions): Promise<Suite
       : await selectScenarios(pool, options.scenarios, options.settings);
     checkAnyLeft(selection);
     const test = (scenario: Scenario, index: number): Promise<Tested> =>
-      testScenario(pool, scenario, options, options.update ? path.join(folder, `${index}`) : undefined);
+      scenario.test
+        ? testScenario(pool, scenario, { ...options, update: false })
+        : testScenario(pool, scenario, options, options.update ? path.join(folder, `${index}`) : undefined);
     const tested = await (options.bail
       ? untilFailure(selection.scenarios, test)
       : pool.map(selection.scenarios, test));
@@ -150,7 +156,7 @@ async function testScenario(
   traceFile?: string,
 ): Promise<Tested> {
   const { settings } = options;
-  const scenario = await pool.withApproval(given, settings);
+  const scenario = await withApproval(pool, given, settings);
   const { expectedTrace, workLimit } = options.update
     ? ({} as Partial<RunRequest>)
     : approvedOracles(scenario);
@@ -179,25 +185,34 @@ function judge(
   options: SuiteOptions & { hasTrace: boolean },
 ): ScenarioResult {
   const { name } = scenario;
-  const isJudged = options.hasTrace || options.hasSpecification;
+  const isJudged = options.hasTrace || options.hasSpecification || run.hasExpectations;
   const faults = (run.faults ?? []).filter(({ unlessJudged }) => !(unlessJudged && isJudged));
   const failures = [
     // Causes come before the differences that follow from them.
     ...(run.unchecked ?? []),
-    ...(options.update && options.acceptErrors ? [] : newErrors(scenario, run)),
-    ...run.failures.map(({ reason }) => reason),
+    ...(scenario.test || (options.update && options.acceptErrors) ? [] : newErrors(scenario, run)),
+    ...run.failures
+      .filter(({ reason }) => !run.unchecked?.includes(reason))
+      .map(({ by, reason }) => (scenario.test && by === 'error' ? `${reason}\n  ${ALLOW_ADVICE}` : reason)),
     ...run.constraints.filter((broken) => broken !== null),
     ...faults.filter(({ unlessJudged }) => unlessJudged).map(({ reason }) => reason),
   ];
   const warnings = [...run.warnings];
   if (options.strict === false) warnings.push(...run.awaited.map((text) => `${name}: ${text}`));
   else failures.push(...run.awaited.map((text) => `${text}. ${STRICT_ADVICE}`));
-  if (awaitsReview(scenario)) warnings.push(`${name}: not reviewed yet; see the comment on its first line`);
-  const judgedOtherwise = options.hasSpecification || run.constraints.length > 0;
-  if (!options.hasTrace && !judgedOtherwise && failures.length === 0) failures.push(UNJUDGED);
+  if (awaitsReview(scenario))
+    warnings.push(
+      `${name}: not reviewed yet; see the comment ${scenario.test ? 'above it' : 'on its first line'}`,
+    );
+  if (!isJudged && run.constraints.length === 0 && failures.length === 0)
+    failures.push(
+      scenario.test
+        ? placed(UNCHECKED, { file: scenario.test.file, line: scenario.test.lines[0] })
+        : UNJUDGED,
+    );
   const passed = failures.length === 0;
   if (passed && options.update && run.outputs === 0) warnings.push(`${name}: nothing came out`);
-  if (passed)
+  if (passed && !scenario.test)
     warnings.push(...run.errors.map((error) => `${name} has an approved error: ${describeError(error)}`));
   return {
     name,

@@ -5,6 +5,10 @@ import { openingComment } from '../../base/events/scenario';
 export const REVIEW_MARK =
   'To review: the approved trace is what the system does, which may not be what it should do. Check it, then delete this comment.';
 
+/** The same above a test in YAML. */
+export const TEST_REVIEW_MARK =
+  'To review: this test says what the system does, which may not be what it should do.\nCheck it, then delete this comment.';
+
 export function awaitsReview(scenario: Scenario): boolean {
   return openingComment(scenario)?.startsWith('To review:') ?? false;
 }

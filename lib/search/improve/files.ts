@@ -1,8 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { approvedTracePath } from '../../base/events/scenario-files';
+import { formatTest, readTests, type Test } from '../../base/events/yaml-tests';
 import { onFile } from '../../base/input/files';
+import { InputError } from '../../base/input/input-error';
 import { recordApprovals } from '../../kernel/approval/file';
+import { testOf, testOfBug } from './as-test';
 import type { Improvement } from './result';
 
 /** By name. */
@@ -22,24 +25,54 @@ function writeBeside(stem: string, filesAt: (stem: string) => [file: string, tex
   }
 }
 
+/** Nothing for what a test cannot say, such as a script of a class model. */
+function yamlOf(convert: () => Test | undefined): string | undefined {
+  try {
+    const test = convert();
+    const text = test && formatTest(test);
+    return text && readTests({ name: test.name, text }) && text;
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
 /** Never overwrites. A bug's scenario fails, so it gets an extension that a folder of scenarios leaves out. */
 export function writeImprovement(
-  { scenarios, bugs, names }: Pick<Improvement, 'scenarios' | 'bugs' | 'names'>,
+  {
+    scenarios,
+    bugs,
+    names,
+    writeAs,
+  }: Pick<Improvement, 'scenarios' | 'bugs' | 'names'> & { writeAs?: 'yaml' | 'jsonl' },
   folder: string,
 ): WrittenFiles {
   const written: WrittenFiles = new Map();
-  for (const { name, text, trace } of scenarios) {
-    const file = writeBeside(path.join(folder, name), (stem) => [
-      [`${stem}.jsonl`, text],
-      [approvedTracePath({ name, file: `${stem}.jsonl` }), trace],
-    ]);
-    written.set(name, file);
-  }
-  recordApprovals(scenarios.map(({ name, work }) => [written.get(name) as string, { names, work }]));
-  for (const { name, text } of bugs)
-    written.set(
-      name,
-      writeBeside(path.join(folder, 'bugs', name), (stem) => [[`${stem}.ndjson`, text]]),
+  const approvals: Parameters<typeof recordApprovals>[0] = [];
+  for (const scenario of scenarios) {
+    const { name, text, trace, work } = scenario;
+    const yaml = writeAs === 'yaml' ? yamlOf(() => testOf(scenario)) : undefined;
+    const file = writeBeside(path.join(folder, name), (stem) =>
+      yaml === undefined
+        ? [
+            [`${stem}.jsonl`, text],
+            [approvedTracePath({ name, file: `${stem}.jsonl` }), trace],
+          ]
+        : [[`${stem}.test.yaml`, yaml]],
     );
+    written.set(name, file);
+    if (yaml === undefined) approvals.push([file, { names, work }]);
+  }
+  recordApprovals(approvals);
+  for (const bug of bugs) {
+    const yaml = writeAs === 'yaml' ? yamlOf(() => testOfBug(bug)) : undefined;
+    const extension = yaml === undefined ? 'ndjson' : 'yaml';
+    written.set(
+      bug.name,
+      writeBeside(path.join(folder, 'bugs', bug.name), (stem) => [
+        [`${stem}.${extension}`, yaml ?? bug.text],
+      ]),
+    );
+  }
   return written;
 }

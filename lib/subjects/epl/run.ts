@@ -5,6 +5,7 @@ import { fromTagged } from '../../base/events/tagged';
 import type { Source } from '../../base/input/files';
 import { InputError, placed } from '../../base/input/input-error';
 import type { RunObserver, SubjectOutcome, SubjectRun } from '../../kernel/subject';
+import { announceStep } from '../../kernel/subject/steps';
 import { overtimeLines } from '../../kernel/subject/overtime';
 import { createEngine } from '.';
 import type { Engine, EngineOptions, StatementInfo } from './engine';
@@ -77,6 +78,7 @@ export class EplRun {
     this.advance(line.time);
     if (this.isOver) return false;
     try {
+      announceStep(line, this.observer);
       this.feed(line);
     } catch (error) {
       if (!(error instanceof InputError) || !scenario) throw error;

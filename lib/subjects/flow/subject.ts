@@ -42,6 +42,7 @@ import { mapFlow } from './model/flow-map';
 import type { NodePack } from './runtime/node-pack';
 import type { FlowNode } from './model/flow-node';
 import type { FlowOptions } from './model/options';
+import { outputNamesOf } from './output-names';
 import { FlowPlan } from './plan';
 import { namedParts } from './plan/named-parts';
 import { isIncidental } from './run/incidental';
@@ -185,6 +186,7 @@ class FlowSubject implements Subject {
     coverageGoals: () => coverageGoals(this.plan, this.mutationContext),
     starter: () => starterFor(this.plan, this.world()),
     names: () => (this.names ??= namedParts(this.plan)),
+    outputNames: () => outputNamesOf(this.plan),
     entries: () => entriesOf(this.plan, this.focuses()),
     hints: () => hintsIn(this.world().world),
     world: () => this.world().world,

@@ -4,6 +4,7 @@ import { readScenario, scenarioLabel } from '../../base/events/scenario';
 import { InputError, placed, type Place } from '../../base/input/input-error';
 import { isJsonObject, type JsonObject } from '../../base/input/json';
 import type { RunObserver, SubjectOutcome, SubjectRun } from '../../kernel/subject';
+import { announceStep } from '../../kernel/subject/steps';
 import { overtimeLines } from '../../kernel/subject/overtime';
 import {
   describePosition,
@@ -54,7 +55,8 @@ export function runModel(model: Model, run: SubjectRun, observer: RunObserver): 
     observer.observe(event, now);
   }
 
-  function perform({ time, channel, data, control, line }: ScenarioLine): void {
+  function perform(given: ScenarioLine): void {
+    const { time, channel, data, control, line } = given;
     const place: Place = { file, line, column: 1 };
     if (control !== undefined || (channel === undefined && data !== undefined))
       throw new InputError(
@@ -62,7 +64,7 @@ export function runModel(model: Model, run: SubjectRun, observer: RunObserver): 
         place,
       );
     observer.advance((now = time));
-    if (channel === undefined) return;
+    if (channel === undefined) return announceStep(given, observer);
     work += 1;
     observer.progress(file);
     observer.observe({ time, channel, ...(data !== undefined && { data }) }, time);

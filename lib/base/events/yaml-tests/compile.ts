@@ -66,7 +66,6 @@ export function compileTest({ given = {}, steps, exact, allowErrors, comment }: 
 
   function add(step: Step, path: JsonPath, isScene = false): void {
     const { verb, body } = partsOf(step);
-    const from = time;
     const push = (line: Omit<CompiledLine['line'], 'time'>): void =>
       void lines.push({ line: { time, ...line }, path });
     const pass = (duration: unknown, ...keys: JsonPath): void => {
@@ -80,10 +79,10 @@ export function compileTest({ given = {}, steps, exact, allowErrors, comment }: 
       case 'expect':
         pass(body.within, 'within');
         pass(body.after, 'after');
-        return push({ step: { expect: body, from } });
+        return push({ step: { expect: body } });
       case 'never':
         pass(body.for, 'for');
-        return push({ step: { never: body, from } });
+        return push({ step: { never: body } });
       case 'check':
         return push({ step: { check: body } });
       default:

@@ -14,6 +14,7 @@ import { ownSettingsOf, readScenario, scenarioLabel, scenarioSettings, scriptIn 
 import type { ErrorLine } from '../trace';
 import { isCondition, partsOf, SCENE_VERBS, stepOf } from './model';
 import type { Duration, Expect, Given, OWN_KEYS, Step, Test } from './model';
+import { soleEntityOf } from './service-call';
 import { isField } from './spellings';
 
 export interface Conversion {
@@ -184,14 +185,6 @@ export function expectationOf({ channel, data, removed }: Omit<TraceEvent, 'time
 
 const isCall = (data: JsonObject): boolean =>
   Object.keys(data).every((key) => ['domain', 'service', 'target', 'data'].includes(key));
-
-/** The entity of a service call's `target`, if that has nothing else. */
-export function soleEntityOf(target: Json | undefined): string | undefined {
-  const { entity_id: ids, ...others } = objectIn(target);
-  const [id, ...more] = [ids].flat();
-  const isOne = typeof id === 'string' && /^\w+\.\w+$/.test(id) && more.length === 0;
-  return isOne && Object.keys(others).length === 0 ? id : undefined;
-}
 
 /** Keeps an object whose keys are all words of conditions from being read as one. */
 function literal(value: Json): Json {

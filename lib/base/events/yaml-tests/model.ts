@@ -197,7 +197,7 @@ export type Step = { [Key in Verb]: { [Only in Key]: Steps[Key] } }[Verb] & { co
 export type StepParts = { [Key in Verb]: { verb: Key; body: Steps[Key] } }[Verb];
 
 export function partsOf(step: Step): StepParts {
-  const [verb, body] = Object.entries(step).find(([key]) => key !== 'comment') ?? [];
+  const [verb, body] = Object.entries<unknown>(step).find(([key]) => key !== 'comment') ?? [];
   return { verb, body } as StepParts;
 }
 
@@ -237,6 +237,6 @@ export type TestHeader = Pick<Test, 'exact' | 'allowErrors'>;
 export type StepMark =
   | { input: { entities?: string[] } }
   | { wait: true }
-  | { expect: Expect; from: number }
-  | { never: Never; from: number }
+  | { expect: Expect }
+  | { never: Never }
   | { check: Check };

@@ -194,7 +194,7 @@ export function editorSchema(): SchemaObject {
     minProperties: 1,
     maxProperties: 1,
   };
-  const given = closed({ ...each(GIVEN_SETTINGS, orColumn), ...Object.fromEntries(scene) });
+  const given = closed({ ...each(GIVEN_SETTINGS, orColumn), ...(Object.fromEntries(scene) as object) });
   return {
     $schema: 'http://json-schema.org/draft-07/schema#',
     title: 'Shakedown tests',

@@ -2,6 +2,7 @@ import type { Scenario, ScenarioLine } from '../../../base/events/event';
 import { readScenario, scenarioLabel, scriptIn } from '../../../base/events/scenario';
 import { InputError, placed } from '../../../base/input/input-error';
 import type { Json } from '../../../base/input/json';
+import { announceStep } from '../../../kernel/subject/steps';
 import { overtimeLines } from '../../../kernel/subject/overtime';
 import type { Fault } from '../../../kernel/subject/faults';
 import type { RunObserver, SubjectOutcome, SubjectRun } from '../../../kernel/subject';
@@ -61,6 +62,7 @@ export class ScenarioRun implements ScriptHost {
         if (line.time > (settings.until ?? Infinity) || this.isStopped || this.script.faults.length > 0)
           break;
         this.observer.advance((this.time = line.time));
+        announceStep(line, this.observer);
         this.feed(line, scenario);
       }
       if (settings.until !== undefined) this.observer.advance((this.time = settings.until));

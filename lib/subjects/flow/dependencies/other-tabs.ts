@@ -29,8 +29,10 @@ export class OtherTabs {
     const isOther = ({ id }: FlowNode): boolean => this.ids.has(id);
     if (!focus) {
       let isAny = false;
+      let hasSteps = false;
       for (const line of readScenario(scenario, timezone)) {
-        const nodes = this.fedBy(line);
+        hasSteps ||= line.step !== undefined;
+        const nodes = this.fedBy(line, hasSteps || line.time > 0);
         if (!nodes.every(isOther)) return false;
         isAny ||= nodes.length > 0;
       }
@@ -47,7 +49,7 @@ export class OtherTabs {
   }
 
   /** The nodes that a line makes send or receive a message. */
-  private fedBy({ time, channel, data, control }: ScenarioLine): FlowNode[] {
+  private fedBy({ channel, data, control }: ScenarioLine, hasStarted: boolean): FlowNode[] {
     const { whole } = this;
     if (channel !== undefined)
       return control === undefined || fieldOf(control, 'send') ? whole.candidates(channel) : [];
@@ -55,7 +57,7 @@ export class OtherTabs {
     if (typeof topic === 'string')
       return whole.ofType('mqtt in').filter((node) => topicMatches(filterOf(node), topic));
     if (fieldOf(control, 'event')) return whole.ofType('server-events');
-    const entities = time > 0 ? Object.keys(objectIn(fieldOf(control, 'states'))) : [];
+    const entities = hasStarted ? Object.keys(objectIn(fieldOf(control, 'states'))) : [];
     return entities.flatMap((entity) => listenersTo(entity, whole.flow));
   }
 }

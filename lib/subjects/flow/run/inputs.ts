@@ -1,6 +1,8 @@
 import type { ScenarioLine } from '../../../base/events/event';
 import { InputError } from '../../../base/input/input-error';
 import { isJsonObject } from '../../../base/input/json';
+import { someOf } from '../../../base/text/words';
+import { matchRoute } from '../mocks/core/http/routes';
 import type { FlowNode } from '../model/flow-node';
 import { Faults } from './controls/faults';
 import { messageFrom, sentPayload } from '../mocks/bytes';
@@ -18,9 +20,10 @@ export function feed({ channel, data }: ScenarioLine, run: FlowRun, needsSubscri
     );
   }
   const message = (): Message => messageFrom(data ?? {});
-  if (channel === undefined) return publish(message(), run, needsSubscriber);
+  const isRequest = channel === undefined && typeof data?.url === 'string' && data.topic === undefined;
+  if (channel === undefined && !isRequest) return publish(message(), run, needsSubscriber);
 
-  const node = findNode(channel, run.plan);
+  const node = isRequest ? routeOf(message(), run.plan) : findNode(channel, run.plan);
   const mock = run.plan.mocks.find(({ types }) => types.includes(node.type));
   const pressesButton = node.type === 'inject' && Object.keys(data ?? {}).length === 0;
   for (const instance of runningInstances(node, run)) {
@@ -28,6 +31,27 @@ export function feed({ channel, data }: ScenarioLine, run: FlowRun, needsSubscri
     if (!run.plan.isSource(node)) instance.receive(message());
     else instance[pressesButton ? 'receive' : 'send'](run.shared(Silences).exempt(node.id, message()));
   }
+}
+
+/** The `http in` node that a request reaches. */
+function routeOf({ url, method = 'GET' }: Message, plan: FlowPlan): FlowNode {
+  const path = String(url).replace(/^\/?/, '/').replace(/\?.*/s, '');
+  const verb = String(method).toUpperCase();
+  const routes = plan.ofType('http in').map((node) => ({
+    node,
+    verb: String(node.method ?? 'get').toUpperCase(),
+    path: String(node.url ?? '').replace(/^\/?/, '/'),
+  }));
+  const found = routes.find(
+    (route) =>
+      route.verb === (verb === 'HEAD' ? 'GET' : verb) && !route.node.d && matchRoute(route.path, path),
+  );
+  if (found) return found.node;
+  const known = someOf(
+    routes.map((route) => `${route.verb} ${route.path}`),
+    10,
+  );
+  throw new InputError(`no http in node answers ${verb} ${path}${known && `; the flow has ${known}`}`);
 }
 
 /** `instance` picks one of a subflow's instances, by its id. */

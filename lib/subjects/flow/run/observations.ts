@@ -25,6 +25,8 @@ export interface Heard {
   device?: string;
 }
 
+const SENDS_TEXT = /^(mqtt-broker|(mqtt|tcp|udp|websocket) out|http (in|response))$/;
+
 export class Observations {
   readonly probes: ProbeChoice;
   private told?: Pick<EventNames, 'probes'>;
@@ -50,7 +52,10 @@ export class Observations {
     const observer = this.listener();
     if (!observer) return;
     const isCall = this.plan.channels.candidates(event.channel)[0]?.type === 'api-call-service';
-    observer.observe({ ...event }, event.time, { also: isCall ? callForms(event) : [] });
+    observer.observe({ ...event }, event.time, {
+      also: isCall ? callForms(event) : [],
+      isText: SENDS_TEXT.test(node.type),
+    });
   }
 
   /** The nodes that listen are the original's, so that no mutant can hide a state from a rule. */

@@ -3,8 +3,10 @@ import { readScenario, scenarioLabel } from '../../../base/events/scenario';
 import { whileReading } from '../../../base/input/files';
 import { InputError } from '../../../base/input/input-error';
 import { overtimeLines } from '../../../kernel/subject/overtime';
+import { announceStep } from '../../../kernel/subject/steps';
 import { Home } from '../mocks/families/home-assistant/server/home';
 import { CarriedMonitors } from './carried-monitors';
+import { checkedContext } from './checked-context';
 import { controlFor } from './controls';
 import { Faults } from './controls/faults';
 import { scriptCounter } from './controls/replies';
@@ -99,6 +101,12 @@ async function perform(
   if (line.time > run.clock.now) await run.clock.advanceTo(line.time);
   if (!control && line.channel !== undefined) await readyFor(line.channel, run);
   if (run.isOver) return;
+  if (line.step)
+    return announceStep(
+      line,
+      run.observations.listener() ?? run.observations.observer,
+      checkedContext(line, run),
+    );
   run.inspection?.lineage.begin('input');
   if (control) await control.apply(line, run);
   else if ((line.channel !== undefined || line.data !== undefined) && run.admit(line)) feed(line, run);

@@ -47,7 +47,13 @@ export const contextControl = defineControl<
 });
 
 /** What Node-RED's stores call a scope. */
-function scopeIds(scope: Scope, plan: FlowPlan, tab?: string, channel?: string, instance?: string): string[] {
+export function scopeIds(
+  scope: Scope,
+  plan: FlowPlan,
+  tab?: string,
+  channel?: string,
+  instance?: string,
+): string[] {
   if (scope === 'global') return ['global'];
   if (scope === 'flow' && channel === undefined)
     return [(tab === undefined ? onlyTab(plan) : findTab(plan.ofType('tab'), tab)).id];
