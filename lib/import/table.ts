@@ -119,7 +119,7 @@ export function needColumn(table: Table, wanted: string, flag: string): Column {
   const column =
     findColumn(table, wanted) ??
     (table.time?.name === wanted ? table.time : undefined) ??
-    nestedColumns(table).find(({ name }) => name.toLowerCase().endsWith(`.${wanted.toLowerCase()}`));
+    nestedColumns(table).find(({ name }) => `.${name.toLowerCase()}`.endsWith(`.${wanted.toLowerCase()}`));
   if (column) return column;
   const reason = `${flag}: there is no column ${quoted(wanted)}; the columns are ${namesOf(table.columns)}`;
   throw new InputError(reason, { file: table.file });

@@ -15,7 +15,7 @@ import type { Job, Table } from '../table';
 interface Reader {
   recognises(input: TextInput): boolean;
   read(input: TextInput, job: Job): Table;
-  /** `--delimiter` asks for its lines as a table instead. */
+  /** `--delimiter`, or a name such as `column2`, asks for its lines as a table instead. */
   isLog?: true;
 }
 
@@ -32,10 +32,13 @@ const READERS: Record<TextFormat, Reader> = {
 };
 
 export function readText(input: TextInput, job: Job): Table {
-  const { format, delimiter } = job.options;
+  const { format, delimiter, timeField, topicField, channelField, fields = [] } = job.options;
+  const asksForTable =
+    delimiter !== undefined ||
+    [timeField, topicField, channelField, ...fields].some((name) => /\bcolumn\d/i.test(name ?? ''));
   const names = Object.keys(READERS) as TextFormat[];
   const name = names.find((each) => (format ? each === format : READERS[each].recognises(input))) ?? 'csv';
-  if (format || delimiter === undefined || !READERS[name].isLog) return READERS[name].read(input, job);
+  if (format || !asksForTable || !READERS[name].isLog) return READERS[name].read(input, job);
   const advice = `this looks like the format ${name}, which is read with no --delimiter or --header-line`;
   job.notes.push(advice);
   try {

@@ -17,7 +17,10 @@ const MAX_LENGTH = 1024 * 1024;
 
 export function isLineProtocol(input: TextInput): boolean {
   const lines = input.firstLines().filter((line) => !NO_POINT.test(line));
-  return /\.lp$/i.test(input.file) || lines.filter(pointOf).length * 2 > lines.length;
+  // With no time, "hall/air temp=19.4" is rather an MQTT message.
+  const isPoint = (line: string): boolean =>
+    pointOf(line) !== undefined && !/^[^ ,]*\/[^ ,]* \S+$/.test(line);
+  return /\.lp$/i.test(input.file) || lines.filter(isPoint).length * 2 > lines.length;
 }
 
 export function readLineProtocol(input: TextInput, job: Job): Table {

@@ -5,7 +5,7 @@ import type { TextInput } from '../read/text';
 import { quoted, type Job, type Table } from '../table';
 import { ANY_TIME, jsonIn, MessageLog, asPlainText, type Message } from './message-log';
 
-const TIMED = new RegExp(String.raw`^\[?(${ANY_TIME})\]?:?( [:|-] | +)(?=\S)`, 'u');
+const TIMED = new RegExp(String.raw`^\[?(${ANY_TIME})\]?:?( [:|-] | +|[\t,;|])(?=\S)`, 'u');
 /** What `-d` adds. */
 const CLIENT_TALK = /(^|\] |\d )(Client \S+ (sending|received) |Subscribed \(mid)/;
 /** It may be part of a topic, unlike a date, a fraction or a column of a table. */
@@ -23,10 +23,14 @@ export function isMosquittoLog(input: TextInput): boolean {
     .firstLines()
     .filter((line) => !/^([#"{}\]]|\[?$)/.test(line) && !CLIENT_TALK.test(line));
   const splitter = new Splitter();
+  const messages = lines
+    .flatMap((line) => splitter.entryOf(line) ?? [])
+    .filter(({ topic }) => TOPIC_PART.test(topic.replaceAll(' ', '')));
+  // With a table's separator, only JSON that is not in quotes shows that it is no table.
+  const isTable = lines.some((line) => /^[\t,;|]$/.test(TIMED.exec(line)?.[2] ?? ''));
   return (
-    lines.filter((line) => TOPIC_PART.test(splitter.entryOf(line)?.topic.replaceAll(' ', '') ?? '')).length *
-      2 >
-    lines.length
+    messages.length * 2 > lines.length &&
+    (!isTable || messages.some(({ payload }) => payload.startsWith('{"')))
   );
 }
 
@@ -78,7 +82,7 @@ class Splitter {
     const line = asPlainText(written).trim();
     const [start = '', time, separator = ' '] = TIMED.exec(line) ?? [];
     const rest = line.slice(start.length);
-    const marked = separator.trim() === '' ? -1 : rest.indexOf(separator);
+    const marked = /^ +$/.test(separator) ? -1 : rest.indexOf(separator);
     const { end, isDoubtful } = marked === -1 ? this.topicEnd(rest) : { end: marked, isDoubtful: false };
     const topic = rest.slice(0, end);
     const payload = rest.slice(end + (marked === -1 ? 1 : separator.length)).trimStart();

@@ -7,7 +7,7 @@ import { splitDate } from '../time/date-text';
 import { ANY_TIME, jsonIn, MessageLog, asPlainText, type Message } from './message-log';
 
 const PUBLISH = /^([^{]*?)\bMQT: (\S[^=]*?) =(?: (.*))?$/;
-const OWN_LINE = /^[^{]*?(\d:\d\d(\.\d+)? |ESP-)(MQT|RSL): /;
+const OWN_LINE = /^[^{"]*?(\d:\d\d[\d./-]{0,12}\s|ESP-)(MQT|RSL): /;
 const BOOT = /\b00:00:0\d(\.\d+)? (CFG: |HDW: |Project )/;
 /** "(retained)", in the device's language. */
 const RETAINED = /^(.*?) ?\((\p{L}[\p{L}. ]*)\)$/u;

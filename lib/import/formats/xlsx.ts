@@ -1,20 +1,21 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
+import path from 'node:path';
+import { Worker } from 'node:worker_threads';
 import { onFile } from '../../base/input/files';
-import { InputError, messageOf } from '../../base/input/input-error';
+import { InputError } from '../../base/input/input-error';
 import { isInfluxTable, readInfluxRows } from './influx-csv';
 import { namesOf, quoted, type Job, type Table } from '../table';
 import { SAMPLE_ROWS, type Row } from '../read/csv-layout';
 import { readGrid } from '../read/grid';
+import type { Sheet } from './xlsx-worker';
 
 const MAX_MEGABYTES = 30;
+/** The library fills the whole rectangle up to the last cell, so a small file can need any amount. */
+const MAX_MEMORY_MEGABYTES = 512;
 const DAY = 86_400_000;
 /** A time of day or a duration is stored as a date in the first days of the workbook's calendar. */
 const CALENDAR_STARTS = [Date.UTC(1904, 0, 1), Date.UTC(1899, 11, 30)];
-
-interface Sheet {
-  sheet: string;
-  data: unknown[][];
-}
 
 export async function readXlsx(file: string, job: Job): Promise<Table> {
   const { sheet, data } = chooseSheet(await sheetsOf(file), file, job);
@@ -39,14 +40,20 @@ async function sheetsOf(file: string): Promise<Sheet[]> {
   if (onFile(file, () => fs.statSync(file)).size > MAX_MEGABYTES * 2 ** 20)
     throw new InputError(`the workbook is over the limit of ${MAX_MEGABYTES} MB; save it as CSV`, { file });
   const bytes = onFile(file, () => fs.readFileSync(file));
-  const { default: readWorkbook } = await import('read-excel-file/node');
-  try {
-    return await readWorkbook(bytes);
-  } catch (error) {
-    const cause = messageOf(error).split('\n', 1)[0];
-    const advice = 'save it as .xlsx with no password, or as CSV';
-    throw new InputError(`this cannot be read as an .xlsx workbook (${cause}); ${advice}`, { file });
-  }
+  const worker = new Worker(path.join(__dirname, 'xlsx-worker.js'), {
+    workerData: bytes,
+    resourceLimits: { maxOldGenerationSizeMb: MAX_MEMORY_MEGABYTES },
+  });
+  const [answer] = (await once(worker, 'message').catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+    const advice = 'delete any cell far from the table, or save it as CSV';
+    throw new InputError(`the workbook needs over ${MAX_MEMORY_MEGABYTES} MB of memory; ${advice}`, { file });
+  })) as [Sheet[] | string];
+  if (typeof answer !== 'string') return answer;
+  const advice = 'save it as .xlsx with no password, or as CSV';
+  throw new InputError(`this cannot be read as an .xlsx workbook (${answer.split('\n', 1)[0]}); ${advice}`, {
+    file,
+  });
 }
 
 function chooseSheet(sheets: Sheet[], file: string, { options: { sheet: wanted } }: Job): Sheet {

@@ -6,8 +6,8 @@ import type { Job, Table } from '../table';
 import { ANY_TIME, DATE_AND_TIME, jsonIn, MessageLog, asPlainText } from './message-log';
 
 /** Early versions have their commas and colons in other places. */
-const PUBLISH = /^([^{']*)MQTT\spublish[:,]\stopic:?\s'(.*?)',\spayload:?\s'(.*?)(')?\s*$/;
-const OWN_LINE = /^[^{']*(\sz2m(:\w+)?: |\bzigbee2mqtt:(info|debug|warn|error) |MQTT publish[:,] topic)/i;
+const PUBLISH = /^([^{']*)MQTT\spublish[:,]\stopic:?\s'(.*?)',\spayload:?\s'(.*?)(')?$/;
+const OWN_LINE = /^[^{'"]*(\sz2m(:\w+)?: |\bzigbee2mqtt:(info|debug|warn|error) |MQTT publish[:,] topic)/i;
 const DATED = new RegExp(DATE_AND_TIME, 'gu');
 const TIMED = new RegExp(ANY_TIME, 'u');
 
@@ -18,7 +18,7 @@ export function readZigbee2mqttLog(input: TextInput, job: Job): Table {
   const log = new MessageLog(input.file, job);
   let others = 0;
   for (const { text, number: line } of input.lines()) {
-    const plain = plainLine(text);
+    const plain = plainLine(text).trimEnd();
     const [, start = '', topic, payload = '', closingQuote] = PUBLISH.exec(plain) ?? [];
     // Its own time comes after that of a log around it.
     const time = start.match(DATED)?.at(-1) ?? TIMED.exec(start)?.[0];

@@ -1,4 +1,4 @@
-import { Tokenizer, TokenParser, type StackElement } from '@streamparser/json';
+import { Tokenizer, TokenParser, TokenType, type StackElement } from '@streamparser/json';
 import { InputError, messageOf } from '../../base/input/input-error';
 import { MAX_NESTING, parseExactJson, type Json } from '../../base/input/json';
 import { exactNumber } from '../../base/input/long-integer';
@@ -13,6 +13,13 @@ export interface Position {
   parent?: unknown;
   key?: string | number;
 }
+
+const DEPTH_CHANGES: Partial<Record<TokenType, number>> = {
+  [TokenType.LEFT_BRACE]: 1,
+  [TokenType.LEFT_BRACKET]: 1,
+  [TokenType.RIGHT_BRACE]: -1,
+  [TokenType.RIGHT_BRACKET]: -1,
+};
 
 class ExactTokenizer extends Tokenizer {
   protected override parseNumber(text: string): number {
@@ -32,15 +39,16 @@ export function streamJson(
   const { file } = input;
   const tokenizer = new ExactTokenizer();
   const parser = new TokenParser({ separator: severalValues ? '' : undefined });
-  let isComplete = false;
+  let [isComplete, depth] = [false, 0];
   tokenizer.onToken = (token) => {
     isComplete = false;
+    depth += DEPTH_CHANGES[token.token] ?? 0;
+    if (depth > MAX_NESTING)
+      throw new InputError(`a value is nested deeper than ${MAX_NESTING} levels`, { file });
     parser.write(token);
   };
   parser.onValue = (position) => {
     const { value, parent, stack } = position;
-    if (stack.length > MAX_NESTING)
-      throw new InputError(`a value is nested deeper than ${MAX_NESTING} levels`, { file });
     isComplete = stack.length === 0;
     if (takes(value as Json, position) && Array.isArray(parent)) parent.pop();
   };

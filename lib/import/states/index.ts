@@ -5,7 +5,7 @@ import { counted, someOf } from '../../base/text/words';
 import { isEntityId } from '../formats/home-assistant';
 import type { DecimalMarks } from '../numbers';
 import { StateUpdates } from './updates';
-import { findRow, mapCells, someCell } from '../store/cells';
+import { findRow, mapCells, someCell, type Cell } from '../store/cells';
 import { findColumn, hasValue, namesOf, quoted, type Column, type Job, type Table } from '../table';
 import { templateOf, type Template } from '../template';
 import { arrange, evenTimes, readTimes, type Timeline } from '../time';
@@ -30,6 +30,7 @@ export function statesLines(table: Table, marks: DecimalMarks, job: Job): Iterab
   const updates = new StateUpdates(table, [...timeColumns, ...entity.columns], marks, job);
   const idOf = (row: number): string => entity.of(row).trim().toLowerCase();
   const firstTimes = new Map<string, number>();
+  const checkField = oneFieldEach(table);
   let states = 0;
   const isState = (row: number): boolean => {
     if (!updates.hasState(row) || !entity.accepts(row)) return false;
@@ -40,6 +41,7 @@ export function statesLines(table: Table, marks: DecimalMarks, job: Job): Iterab
       );
       return false;
     }
+    checkField(id, row);
     firstTimes.set(id, Math.min(firstTimes.get(id) ?? Infinity, times.values[row] as number));
     states += 1;
     return true;
@@ -90,6 +92,20 @@ function entityTemplate(table: Table, job: Job): Template {
   const advice = 'name the entity with --entity, such as sensor.hall or "sensor.{room}"';
   const reason = `--as states: there is no column "entity_id"; ${advice}. The columns are ${namesOf(table.columns)}`;
   throw new InputError(reason, { file: table.file });
+}
+
+/** InfluxDB gives each field a row of its own, and only one of them can be an entity's state. */
+function oneFieldEach(table: Table): (id: string, row: number) => void {
+  const names = findColumn(table, '_field')?.cells;
+  const fields = new Map<string, Cell>();
+  return (id, row) => {
+    const name = names?.at(row);
+    const first = fields.get(id) ?? name;
+    if (names) fields.set(id, first);
+    if (first === name) return;
+    const reason = `${id} has the fields ${quoted(first)} and ${quoted(name)}; export one, or put {_field} in --entity`;
+    throw new InputError(reason, table.placeOf(row));
+  };
 }
 
 function timeColumnsOf(table: Table, job: Job): Column[] {

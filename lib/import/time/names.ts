@@ -10,7 +10,7 @@ const UNIT_WORDS: [TimeUnit, RegExp][] = [
   ['d', /^(d|days?)$/],
 ];
 const TIME_WORD =
-  /^(time|timestamp|datetime|date|ts|t|epoch|unix|unixtime|elapsed|created|zeit|uhrzeit|zeitstempel|datum|fecha|hora|heure|ora|tijd)$/;
+  /^(time|timestamp|datetime|date|ts|tst|t|epoch|unix|unixtime|elapsed|created|zeit|uhrzeit|zeitstempel|datum|fecha|hora|heure|ora|tijd)$/;
 const FILLER = /^(at|in|utc|gmt|local|iso|stamp|of|since|start|event|sample|relative|rel|and)$/;
 
 function wordsOf(name: string): string[] {

@@ -146,6 +146,17 @@ input_text.colour,"255,128",${at('07:00:00')}`,
     );
   });
 
+  it("lets only one of InfluxDB's fields be an entity's state", () => {
+    const text = `,result,table,_time,_value,_field,room\n,,0,${at('07:00:00')},19.5,temp,hall\n,,1,${at('07:00:00')},50,rh,hall`;
+    assert.throws(
+      () => statesOf(text, { entity: 'sensor.{room}' }),
+      /:3:1: sensor.hall has the fields "temp" and "rh"/,
+    );
+    assert.deepEqual(statesOf(text, { entity: 'sensor.{room}_{_field}' }), [
+      line('07:00:00', { 'sensor.hall_temp': '19.5', 'sensor.hall_rh': '50' }),
+    ]);
+  });
+
   it('makes states of any table', () => {
     const text = `time,room,temp,battery\n${at('07:00:00')},hall,19.0,80\n`;
     assert.deepEqual(statesOf(text, { entity: 'sensor.{room}', fields: ['temp', 'battery'] }), [

@@ -62,6 +62,19 @@ describe('importing the output of mosquitto_sub', () => {
     });
   }
 
+  it("reads a table's separators where the payloads are JSON, unless columns are named", () => {
+    const text = (separator) => [AT_7, 'a/b', '{"c": 1, "d": 2}'].join(separator);
+    for (const separator of ',;\t|')
+      assert.deepEqual(linesOf(text(separator))[0].data, { topic: 'a/b', payload: { c: 1, d: 2 } });
+    assert.deepEqual(payloadsOf(text('\t'), { fields: ['column2'] }), ['a/b']);
+    assert.deepEqual(payloadsOf(`${AT_7},km/h,5`), [{ column2: 'km/h', column3: 5 }]);
+  });
+
+  it('takes the time from a payload, and a payload like a field of InfluxDB as text', () => {
+    assert.deepEqual(timesOf(`a/b {"Time":"${AT_7}"}`, { timeField: 'payload.time' }), [AT_7]);
+    assert.deepEqual(dataOf('a/b temp=1'), [{ topic: 'a/b', payload: 'temp=1' }]);
+  });
+
   it('asks for a year that the dates lack, and counts on from it', () => {
     const text = 'Dec 31 23:00:00 a/b 1\nJan  1 01:00:00 a/b 2\n';
     assert.throws(() => linesOf(text), /:1:1: "Dec 31 23:00:00" has no year.*--year/);
