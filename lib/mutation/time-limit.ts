@@ -1,34 +1,30 @@
 // Ends a campaign early enough for all that follows it to fit into its time.
 import { InputError } from '../base/input/input-error';
-import { MAX_DELAY_MS } from '../base/time/timers';
+import { Deadline } from '../base/time/deadline';
 
-/** For stopping the workers, and for the reports, which grow with the mutants. */
-const CLOSING_MS = 250;
-const CLOSING_MS_PER_MUTANT = 0.08;
 /** Of the time, as all that takes longer on a busy machine. */
 const SPARE_SHARE = 0.015;
 /** The mutants in hand get this share of the time to finish. Slow ones would else be missing from the sample. */
 const GRACE_SHARE = 0.03;
+const TOO_SHORT = 'no score: the time ran out while the scenarios still ran on the original; allow more time';
+
+/** About how many milliseconds it takes to stop the workers, and to write a report of this many mutants. */
+export const closingTime = (mutants: number): number => 250 + 0.08 * mutants;
 
 export class TimeLimit {
-  private readonly controller = new AbortController();
+  /** Fires when whatever still runs must be left behind: at the end, or with `interrupt`. */
+  readonly signal: AbortSignal;
   private readonly began = performance.now();
-  private timer?: NodeJS.Timeout;
-  private closing = CLOSING_MS;
+  private readonly work = new Deadline(Infinity, new InputError(TOO_SHORT));
+  private mutants = -1;
 
   /** `time` counts from now. */
   constructor(
     private readonly time: number,
-    private readonly interrupt?: AbortSignal,
+    interrupt?: AbortSignal,
   ) {
-    if (interrupt?.aborted) this.passOn();
-    interrupt?.addEventListener('abort', this.passOn);
-    this.arm();
-  }
-
-  /** Fires when whatever still runs must be left behind: at the end, or with `interrupt`. */
-  get signal(): AbortSignal {
-    return this.controller.signal;
+    this.signal = AbortSignal.any([this.work.over, ...(interrupt ? [interrupt] : [])]);
+    this.allowFor(0);
   }
 
   get left(): number {
@@ -36,31 +32,19 @@ export class TimeLimit {
   }
 
   get leftToWork(): number {
-    return Math.max(0, this.left - this.closing - SPARE_SHARE * this.time);
+    return this.work.left;
   }
 
   readonly isTimeUp = (): boolean => this.leftToWork <= GRACE_SHARE * this.time;
 
   /** Keeps time back for the reports of this many mutants. */
   allowFor(mutants: number): void {
-    const closing = CLOSING_MS + CLOSING_MS_PER_MUTANT * mutants;
-    if (closing <= this.closing) return;
-    this.closing = closing;
-    this.arm();
+    if (mutants <= this.mutants) return;
+    this.mutants = mutants;
+    this.work.cutTo(this.left - closingTime(mutants) - SPARE_SHARE * this.time);
   }
 
   release(): void {
-    clearTimeout(this.timer);
-    this.interrupt?.removeEventListener('abort', this.passOn);
-  }
-
-  private readonly passOn = (): void => this.controller.abort(this.interrupt?.reason);
-
-  private arm(): void {
-    const reason =
-      'no score: the time ran out while the scenarios still ran on the original; allow more time';
-    clearTimeout(this.timer);
-    if (this.leftToWork < MAX_DELAY_MS)
-      this.timer = setTimeout(() => this.controller.abort(new InputError(reason)), this.leftToWork);
+    this.work.release();
   }
 }

@@ -10,6 +10,7 @@ import type { Script } from '../inputs/script';
 import { byWeight } from '../inputs/values';
 import { closeIn, compose, withUnroundNumbers } from '../inputs/variations';
 import type { Try } from './explorer';
+import { fannedOut } from './fan-out';
 import type { Task } from './pipeline';
 import type { Goal, Search } from './search';
 import type { Oracle, Trial } from './trial-runner';
@@ -54,6 +55,8 @@ const MOST_WATCHED = 300;
 const PATIENCE = { same: 0.5, usual: 3, news: 30 };
 /** The variant that a try was made for gets this many times the patience. */
 const AIMED = 20;
+const AIMS_DRAWN = 6;
+const WITH_A_DISTANCE = 3;
 /** Of the variants that have been run before, so that those which never show cannot use up the time. */
 const MOST_RERUNS = { usual: 4, news: 30 };
 /** A field with more values than this is a measurement, and no value of it is news. */
@@ -180,6 +183,7 @@ export class DifferenceGoal implements Goal<AimedTry> {
     const made = byWeight(random, [
       [2 * toDiffer, () => closeIn(script, chooser)],
       [2 * toDiffer, () => moves.solved(base, element)],
+      [1 + 4 * toDiffer, () => fannedOut(script, chooser)],
       [toDiffer, () => moves.answered(base, element)],
       [toDiffer, () => moves.prepared(base)],
       [2 * toShow, () => moves.followedUp(base)],
@@ -243,16 +247,19 @@ export class DifferenceGoal implements Goal<AimedTry> {
     });
   }
 
-  /** The least tried of a few. */
+  /** The least tried of a few. One whose distance shows the way gets more tries, as it is seldom equivalent. */
   private drawAim(): Variant | undefined {
     const { pursued } = this;
     const drawn: Variant[] = [];
-    while (drawn.length < 3 && pursued.length > 0) {
+    while (drawn.length < AIMS_DRAWN && pursued.length > 0) {
       const at = below(this.search.random, pursued.length);
       if (this.live.has(pursued[at] as Variant)) drawn.push(pursued[at] as Variant);
       else pursued.splice(at, 1);
     }
-    const effort = (variant: Variant): number => this.pursuits.get(variant)?.aims ?? 0;
+    const effort = (variant: Variant): number => {
+      const { aims = 0, distance = 0 } = this.pursuits.get(variant) ?? {};
+      return (aims + 1) / (distance > 0 && distance < Infinity ? WITH_A_DISTANCE : 1);
+    };
     return drawn.sort((one, other) => effort(one) - effort(other))[0];
   }
 

@@ -1,5 +1,5 @@
 // The campaign on the user's own scenarios. One that would take too much of the time gives way early, with a sample.
-import { MAX_DELAY_MS } from '../../base/time/timers';
+import { Deadline } from '../../base/time/deadline';
 import type { WorkerPool } from '../../kernel/workers/pool';
 import { conductCampaign, type CampaignOptions } from '../../mutation/campaign';
 import type { CampaignResult } from '../../mutation/results';
@@ -16,29 +16,24 @@ export async function firstCampaign(
   budget: Budget,
 ): Promise<CampaignResult> {
   const share = options.scenarios.length > 1 ? SHARES.suite : SHARES.first;
-  const ending = new AbortController();
+  const ending = new Deadline();
   let first: { done: number; left: number } | undefined;
-  let timer: NodeJS.Timeout | undefined;
-  const endIn = (time: number): void => {
-    clearTimeout(timer);
-    timer = setTimeout(() => ending.abort(), Math.min(time + GRACE_MS, MAX_DELAY_MS));
-  };
   const isTimeUp = ({ done, total }: { done: number; total: number }): boolean => {
-    if (!first) endIn(share * budget.left);
+    if (!first) ending.cutTo(share * budget.left + GRACE_MS);
     first ??= { done, left: budget.left };
     const spent = first.left === 0 ? 1 : 1 - budget.left / first.left;
     const whole = (spent * (total - first.done)) / (done - first.done);
     const isUp = spent > share || (spent > SHARES.trial && whole > 1.5 * share);
-    if (isUp) endIn(0);
+    if (isUp) ending.cutTo(GRACE_MS);
     return isUp;
   };
   const limit = budget.isLimited && {
     isTimeUp,
-    interrupt: AbortSignal.any([ending.signal, ...(options.interrupt ? [options.interrupt] : [])]),
+    interrupt: AbortSignal.any([ending.over, ...(options.interrupt ? [options.interrupt] : [])]),
   };
   try {
     return await conductCampaign(pool, { ...options, ...limit, mayBeEmpty: true });
   } finally {
-    clearTimeout(timer);
+    ending.release();
   }
 }
