@@ -1,11 +1,13 @@
 import fs from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
 import { WATCHDOG_MARK } from './protocol';
-import { SLOT, type WatchdogData } from './watchdog';
+import { SLOT, STUCK, type WatchdogData } from './watchdog';
 
 const POLL_MS = 50;
 /** A stall is measured in processor time, so that a busy machine causes none. One that only waits gets this much longer. */
 const WAITING_FACTOR = 10;
+/** For a stalled run to end by itself. A new worker costs seconds, and starts with no code optimised. */
+const GRACE_MS = 200;
 
 const { shared, memoryLimitMb } = workerData as WatchdogData;
 const parent = process.ppid;
@@ -44,6 +46,6 @@ setInterval(() => {
   if (beats !== last.beats) last = { beats, processorMs, polls: 0 };
   const waited = ++last.polls * POLL_MS;
   const spun = Math.min(processorMs - last.processorMs, waited);
-  if (spun > stallLimit || waited > stallLimit * WAITING_FACTOR)
-    killFor('it got stuck, as in an endless loop');
+  if (spun > stallLimit) Atomics.store(shared, SLOT.stuckAt, beats);
+  if (spun > stallLimit + GRACE_MS || waited > stallLimit * WAITING_FACTOR) killFor(STUCK);
 }, POLL_MS);

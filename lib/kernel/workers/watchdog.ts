@@ -2,11 +2,25 @@ import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 
 /** The slots of the array that a worker shares with its watchdog thread. */
-export const SLOT = { beats: 0, place: 1, stallLimit: 2 } as const;
+export const SLOT = { beats: 0, place: 1, stallLimit: 2, stuckAt: 3 } as const;
 
 export interface WatchdogData {
   shared: Int32Array;
   memoryLimitMb: number;
+}
+
+export const STUCK = 'it got stuck, as in an endless loop';
+
+/** A process has one watchdog. */
+const shared = new Int32Array(new SharedArrayBuffer(4 * Int32Array.BYTES_PER_ELEMENT));
+let place: string | undefined;
+/** The job in hand. */
+let job: { firstBeat: number; stall?: string } = { firstBeat: Infinity };
+
+/** Why the job in hand must end now, if it has stalled. A loop that asks can end it before the process is killed. */
+export function stallOfJob(): string | undefined {
+  if (Atomics.load(shared, SLOT.stuckAt) >= job.firstBeat) job.stall ??= `${STUCK}, in or after ${place}`;
+  return job.stall;
 }
 
 /**
@@ -14,14 +28,12 @@ export interface WatchdogData {
  * It watches from a thread, because an endless loop never lets the main one notice anything.
  */
 export class Watchdog {
-  private readonly shared = new Int32Array(new SharedArrayBuffer(3 * Int32Array.BYTES_PER_ELEMENT));
   private readonly places = new Map<string, number>();
   private readonly thread: Worker;
   private beats = 0;
-  private place?: string;
 
   constructor(memoryLimitMb: number) {
-    const workerData: WatchdogData = { shared: this.shared, memoryLimitMb };
+    const workerData: WatchdogData = { shared, memoryLimitMb };
     this.thread = new Worker(path.join(__dirname, 'watchdog-thread.js'), { workerData, execArgv: [] });
     this.thread.unref();
   }
@@ -29,25 +41,26 @@ export class Watchdog {
   /** Watches `task`, which may spend `stallLimit` milliseconds between two calls of `progress`. */
   async guard<T>(stallLimit: number, task: () => Promise<T>): Promise<T> {
     this.progress('start-up');
-    Atomics.store(this.shared, SLOT.stallLimit, Math.min(stallLimit, 2 ** 31 - 1));
+    job = { firstBeat: this.beats };
+    Atomics.store(shared, SLOT.stallLimit, Math.min(stallLimit, 2 ** 31 - 1));
     try {
       return await task();
     } finally {
-      Atomics.store(this.shared, SLOT.stallLimit, 0);
+      Atomics.store(shared, SLOT.stallLimit, 0);
     }
   }
 
-  readonly progress = (place: string): void => {
+  readonly progress = (at: string): void => {
     // Only this thread writes, and the other may see it a little late.
-    this.shared[SLOT.beats] = ++this.beats;
-    if (place === this.place) return;
-    this.place = place;
+    shared[SLOT.beats] = ++this.beats;
+    if (at === place) return;
+    place = at;
     let index = this.places.get(place);
     if (index === undefined) {
       index = this.places.size;
       this.places.set(place, index);
       this.thread.postMessage(place);
     }
-    this.shared[SLOT.place] = index;
+    shared[SLOT.place] = index;
   };
 }

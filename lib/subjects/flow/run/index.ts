@@ -7,6 +7,7 @@ import type { InputError } from '../../../base/input/input-error';
 import type { Json } from '../../../base/input/json';
 import { NOT_APPLIED } from '../../../kernel/judge/specification';
 import type { Reply, RunObserver, SubjectRun, WatchedOutcome } from '../../../kernel/subject';
+import { stallOfJob } from '../../../kernel/workers/watchdog';
 import type { FlowClues } from '../clues';
 import type { FlowInspection } from '../inspection';
 import { isWiredNode } from '../model/complete-flow';
@@ -66,6 +67,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   private stepsThisInstant = 0;
   private runaway?: string;
   private refusal?: InputError;
+  private hasStalled = false;
   private ended = false;
 
   constructor(
@@ -114,7 +116,8 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
         reached: this.job.coverage ? [...this.reached] : undefined,
         ...this.clues?.outcome(this.reached, this.plan),
         evidence: this.inspection?.evidence,
-        footprint: this.footprint.outcome(),
+        // A stall was timed and not counted, so it may not repeat.
+        footprint: this.hasStalled ? undefined : this.footprint.outcome(),
         // A run that was cut short proves nothing.
         ...(!this.isOver && this.watch?.outcome(this.reached)),
         constraints: (this.scope.part ? [] : this.constraints).map((failure) => failure() ?? null),
@@ -209,9 +212,9 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     return !this.isOver;
   }
 
-  private spend(work: number): void {
+  private spend(work: number, owed = 0): void {
     this.work += work;
-    if (this.work > (this.job.workLimit ?? Infinity))
+    if (this.work + owed > (this.job.workLimit ?? Infinity))
       this.runAway(`far more work than ${this.job.mutant ? 'the original does' : 'when it was approved'}`);
   }
 
@@ -260,6 +263,8 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   logged(entry: LogEntry): void {
     const node = entry.id === undefined ? this.busyNode : { ...entry, id: entry.id };
     this.nodeRed.dormant.spoke(node);
+    // It takes as long as a message, as Node-RED makes a stack for each.
+    if (entry.id !== undefined && !this.ended) this.spend(1);
     if (entry.level <= LOG_LEVEL.error) this.uncaught(entry.msg, node);
     // Node-RED says so at every start, of credentials that we never give it.
     else if (entry.msg !== 'nodes.credentials.unencrypted') this.warn(node, logText(entry.msg));
@@ -308,7 +313,10 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
 
   loop(): void {
     if (this.ended) return;
-    this.spend(1 / LOOP_PASSES_PER_STEP);
+    // Each message on its way will be a step, so a loop that sends need not run to the limit by itself.
+    this.spend(1 / LOOP_PASSES_PER_STEP, this.clock.hopsDue);
+    const stall = stallOfJob();
+    if (stall !== undefined) [this.runaway, this.hasStalled] = [stall, true];
     if (this.runaway !== undefined) throw new Error(this.runaway);
   }
 

@@ -56,6 +56,11 @@ export class VirtualClock {
     return this.clock.now - this.start;
   }
 
+  /** How many messages are on their way. */
+  get hopsDue(): number {
+    return this.hops.size;
+  }
+
   /** Waits until no message is on its way. Promises settle before each real immediate, so this covers them too. */
   async settle(): Promise<void> {
     do await new Promise((resolve) => realSetImmediate(resolve));

@@ -6,6 +6,8 @@ describe('a run that goes wrong', () => {
     flowOf(
       node('out', 'debug'),
       fn('spin', 'await null; while (true) {}'),
+      fn('flood', 'for (;;) node.send(msg);', ['out']),
+      fn('chatter', 'for (;;) node.warn(msg);'),
       fn('storm', 'return [msg, msg];', ['storm'], ['storm']),
       fn('bomb', 'const kept = []; for (;;) kept.push(Buffer.alloc(2 ** 24, 1));'),
       fn('reject', 'Promise.reject(new Error("stray")); return msg;', ['out']),
@@ -30,9 +32,10 @@ describe('a run that goes wrong', () => {
   });
 
   it('is stopped in an endless loop, with its node named and its trace kept', async () => {
-    const { failures, payloads } = await hit('spin');
+    const { failures, payloads, outputs } = await hit('spin');
     assert.match(failures[0].reason, /endless loop.*Tab › spin/);
-    assert.deepEqual(payloads, [1]);
+    // Only a worker that has lived can say how many outputs there were.
+    assert.deepEqual([payloads, outputs], [[1], 1]);
   });
 
   it('is stopped when it outgrows its memory, and the run that waited behind it is not blamed', async () => {
@@ -43,7 +46,7 @@ describe('a run that goes wrong', () => {
   });
 
   it('is stopped at its work limit, in a loop of wires or of code', async () => {
-    for (const channel of ['storm', 'spin']) {
+    for (const channel of ['storm', 'spin', 'flood', 'chatter']) {
       const { failures } = await hit(channel, { workLimit: 500 });
       assert.deepEqual(
         failures.map(({ by }) => by),
