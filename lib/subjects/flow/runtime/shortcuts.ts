@@ -14,11 +14,11 @@ export interface Deployment {
 }
 
 /** As they close, these only clear timers and send what nobody is left to see. */
-const KEEP_NOTHING = new Set(['function', 'inject', 'delay', 'trigger', 'join', 'split', 'batch', 'sort']);
+const KEEP_NOTHING = new Set(['function', 'delay', 'trigger', 'join', 'split', 'batch', 'sort']);
 
-/** The user's own code for closing still runs, as it may never end. */
+/** The user's own code for closing still runs, as it may never end. A schedule is kept by a module, which outlives the run. */
 const needsClosing = ({ type, _closeCallbacks, fin }: LiveFlow['activeNodes'][string]): boolean =>
-  !_closeCallbacks || Boolean(fin) || _closeCallbacks.length > (KEEP_NOTHING.has(type) ? 1 : 0);
+  type === 'inject' || !_closeCallbacks || Boolean(fin) || _closeCallbacks.length > (KEEP_NOTHING.has(type) ? 1 : 0);
 
 /** In the order of the file, which is not that in which they woke. */
 function nodesToClose({ flow, activeNodes }: LiveFlow, isDiscarded: boolean): LiveFlow['activeNodes'] {
@@ -60,10 +60,13 @@ export function takeShortcuts(
   const lookUp = i18n._.bind(i18n);
   const texts = memoized((args: string) => lookUp(...(JSON.parse(args) as unknown[])), 1000);
   const isText = (value: unknown): boolean => typeof value === 'string';
-  i18n._ = (...args) =>
-    isText(args[0]) && args.length < 3 && Object.values(args[1] ?? {}).every(isText)
+  i18n._ = (...args) => {
+    // These two are only for the debug log.
+    if (/^node-red:inject\.(repeat|crontab)$/.test(String(args[0]))) return '';
+    return isText(args[0]) && args.length < 3 && Object.values(args[1] ?? {}).every(isText)
       ? texts(JSON.stringify(args.filter(Boolean)))
       : lookUp(...args);
+  };
 
   // These pass each event on to editors.
   for (const event of ['runtime-event', 'node-status']) util.events.removeAllListeners(event);

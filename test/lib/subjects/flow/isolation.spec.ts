@@ -36,3 +36,20 @@ describe('what function code leaves behind', () => {
     });
   }
 });
+
+describe('the schedule of an inject node', () => {
+  const run = runnerFor(
+    flowOf(
+      node('hourly', 'inject', { crontab: '0 * * * *', payload: '1' }, ['count']),
+      fn('count', 'return { payload: parseInt(msg._msgid, 16) };', ['out']),
+      node('out', 'debug'),
+    ),
+  );
+
+  it('ends with its run, and makes no messages in the next', async () => {
+    const play = async () => (await run([{ time: 9_000_000 }])).payloads;
+    const first = await play();
+    assert.equal(first.length, 2);
+    assert.deepEqual(await play(), first);
+  });
+});
