@@ -40,6 +40,7 @@ export class Deadline {
 
   private arm(): void {
     this.release();
-    if (this.left < MAX_DELAY_MS) this.timer = setTimeout(() => this.controller.abort(this.reason), this.left);
+    if (this.left < MAX_DELAY_MS)
+      this.timer = setTimeout(() => this.controller.abort(this.reason), this.left);
   }
 }

@@ -18,7 +18,10 @@ const KEEP_NOTHING = new Set(['function', 'delay', 'trigger', 'join', 'split', '
 
 /** The user's own code for closing still runs, as it may never end. A schedule is kept by a module, which outlives the run. */
 const needsClosing = ({ type, _closeCallbacks, fin }: LiveFlow['activeNodes'][string]): boolean =>
-  type === 'inject' || !_closeCallbacks || Boolean(fin) || _closeCallbacks.length > (KEEP_NOTHING.has(type) ? 1 : 0);
+  type === 'inject' ||
+  !_closeCallbacks ||
+  Boolean(fin) ||
+  _closeCallbacks.length > (KEEP_NOTHING.has(type) ? 1 : 0);
 
 /** In the order of the file, which is not that in which they woke. */
 function nodesToClose({ flow, activeNodes }: LiveFlow, isDiscarded: boolean): LiveFlow['activeNodes'] {

@@ -48,6 +48,7 @@ describe('the schedule of an inject node', () => {
 
   it('ends with its run, and makes no messages in the next', async () => {
     const play = async () => (await run([{ time: 9_000_000 }])).payloads;
+    await run([{ time: 1000 }]);
     const first = await play();
     assert.equal(first.length, 2);
     assert.deepEqual(await play(), first);
