@@ -35,6 +35,7 @@ export const hall = (minutes = 2) => [...flowOf(hallNodes(minutes)), BROKER];
 export const LAMP_TEST = `- name: the lamp goes off two minutes after the last motion
   given:
     time: 2025-01-10 22:00
+    states: { sensor.lux: 12 }
   steps:
     - publish: { topic: hall/motion, payload: ON }
     - expect: { topic: hall/lamp, payload: on }

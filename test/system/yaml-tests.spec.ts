@@ -25,11 +25,11 @@ describe('tests in YAML', () => {
     assert.equal(code, 1);
     assert.match(
       stdout,
-      /✓ motion turns the lamp on\n✗ the lamp goes off.*\n +tests\/hall.test.yaml:14: Expect "off"/,
+      /✓ motion turns the lamp on\n✗ the lamp goes off.*\n +tests\/hall.test.yaml:15: Expect "off"/,
     );
     assert.match(
       fs.readFileSync(path.join(folder, 'junit.xml'), 'utf8'),
-      /tests="2" failures="1"[^]*hall.test.yaml:14/,
+      /tests="2" failures="1"[^]*hall.test.yaml:15/,
     );
     assert.deepEqual(fs.readdirSync(path.join(folder, 'tests')), ['hall.test.yaml']);
   });
@@ -128,6 +128,18 @@ describe('tests in YAML', () => {
     assert.equal(tested.code, 0, tested.stdout);
     assert.match(tested.stderr, /not reviewed yet/);
     assert.ok(JSON.parse((await run('mutate', '--no-cache')).stdout).score >= score.after);
+
+    // The flow changes on purpose. Only the tests that nobody has reviewed follow it.
+    const changed = JSON.stringify(flow).replace('* 2', '* 3').replace('"op1":"on"', '"op1":"up"');
+    fs.writeFileSync(path.join(folder, 'flows.json'), changed);
+    const failing = async (...args) =>
+      JSON.parse((await run('test', ...args)).stdout).scenarios.flatMap(({ name, passed }) =>
+        passed ? [] : name,
+      );
+    assert.ok((await failing()).length > 1);
+    assert.deepEqual(await failing('--update'), ['motion turns the lamp on']);
+    assert.deepEqual(await failing(), ['motion turns the lamp on']);
+    assert.equal(fs.readFileSync(path.join(folder, 'tests/hall.test.yaml'), 'utf8'), ON_TEST);
   });
 });
 

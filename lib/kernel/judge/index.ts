@@ -172,8 +172,8 @@ class Judge implements RunObserver {
     const header = scenario && useSpecification && !isRevision(variant) ? testHeaderOf(scenario) : undefined;
     if (scenario && header) {
       const onFailure = (): void => void (this.stopped ||= request.stopAtFailure === true);
-      const isMutant = variant !== undefined;
-      this.expectations = new ExpectationOracle({ scenario, header, settings, subject, isMutant, onFailure });
+      const isBrief = variant !== undefined;
+      this.expectations = new ExpectationOracle({ scenario, header, settings, subject, isBrief, onFailure });
     }
     // A test has no approved trace, so a mutant is held to its steps alone.
     const expectedTrace = header && variant ? undefined : request.expectedTrace;

@@ -1,4 +1,5 @@
-import type { Scenario, TraceEvent } from '../../base/events/event';
+import type { RunSettings, Scenario, TraceEvent } from '../../base/events/event';
+import { testHeaderOf } from '../../base/events/scenario';
 import type { Json } from '../../base/input/json';
 import type { Violation } from '../../spec';
 import type { EventNames } from '../../spec/session';
@@ -9,6 +10,7 @@ import {
   type TraceComparison,
 } from '../comparison/difference';
 import { errorKey, type JudgeContext } from '../judge';
+import { ExpectationOracle } from '../judge/expectations';
 import { SpecificationOracle } from '../judge/specification';
 import { placeOfChannel } from '../subject/capabilities';
 import type { Activity, CarriedMonitor, EventDetails, RunError, RunObserver } from '../subject/run';
@@ -26,11 +28,11 @@ export interface PlacedEvent extends TraceEvent {
 
 export interface RecorderOptions {
   side: Side;
-  scenario?: Scenario;
+  scenario: Scenario;
   around: Moment;
   /** Ends the run once the buffer of steps is full. */
   stepsOnly?: boolean;
-  isFocused?: boolean;
+  settings: RunSettings;
   comparison?: TraceComparison;
   /** The errors that are no news. */
   knownErrors?: ReadonlySet<string>;
@@ -53,6 +55,7 @@ export class Recorder implements RunObserver {
   private lastStep?: PlacedEvent['step'];
   private comparison?: TraceComparison;
   private readonly oracle: SpecificationOracle;
+  private readonly expectations?: ExpectationOracle;
 
   constructor(
     private readonly context: JudgeContext,
@@ -65,9 +68,23 @@ export class Recorder implements RunObserver {
       context.subject,
       options.scenario,
       (violation) => this.noteViolation(violation),
-      options.isFocused,
+      options.settings.focus !== undefined,
     );
-    this.hasSpecification = this.oracle.isActive;
+    const { scenario, settings } = options;
+    const header = testHeaderOf(scenario);
+    const onFailure = (): void =>
+      this.noteViolation({ time: this.time, reason: this.expectations?.conclude(false) ?? '' });
+    this.expectations =
+      header &&
+      new ExpectationOracle({
+        scenario,
+        header,
+        settings,
+        subject: context.subject,
+        isBrief: true,
+        onFailure,
+      });
+    this.hasSpecification = this.oracle.isActive || header !== undefined;
     this.progress = context.progress;
   }
 
@@ -86,6 +103,7 @@ export class Recorder implements RunObserver {
 
   output(event: TraceEvent): void {
     if (this.oracle.inOvertime) return;
+    this.expectations?.output(event);
     const placed = { ...event, step: this.lastStep };
     this.options.onOutput?.(placed);
     this.noteDifference(this.comparison?.add(placed));
@@ -99,6 +117,7 @@ export class Recorder implements RunObserver {
 
   observe(event: Json, time: number, details?: EventDetails): void {
     this.oracle.observe(event, time, details);
+    this.expectations?.observe(event, time, details);
   }
 
   know(names: EventNames): void {
@@ -106,6 +125,7 @@ export class Recorder implements RunObserver {
   }
 
   overtime(carried: CarriedMonitor[]): number | undefined {
+    this.expectations?.overtime();
     return this.oracle.overtime(this.options.side === 'mutant' ? [] : carried);
   }
 
@@ -114,6 +134,7 @@ export class Recorder implements RunObserver {
     const { time, place, element, message } = error;
     const step = this.step('error', time, place, [element], message);
     const key = errorKey(error);
+    this.expectations?.error(error);
     if (this.errorKeys.size < MOST_ERROR_KINDS) this.errorKeys.add(key);
     if (!this.options.knownErrors?.has(key))
       this.mark({ kind: 'error', ...step, reason: `${place}: ${message}` });
@@ -150,7 +171,7 @@ export class Recorder implements RunObserver {
     this.current = undefined;
   }
 
-  private noteViolation({ time, reason }: Violation): void {
+  private noteViolation({ time, reason }: Pick<Violation, 'time' | 'reason'>): void {
     // A deadline may run out after the scenario's end, and the timeline must reach it.
     this.time = Math.max(this.time, time);
     this.mark({ kind: 'violation', ...this.step('violation', time, '', [], reason), reason });

@@ -52,7 +52,7 @@ export async function recordSide(request: SideRequest, context: JudgeContext): P
       scenario,
       around,
       stepsOnly,
-      isFocused: settings.focus !== undefined,
+      settings,
       comparison:
         expected && context.subject.compare(expected, comparisonSettings(settings, scenario), variant),
       knownErrors: new Set(request.knownErrors),

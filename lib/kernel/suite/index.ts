@@ -42,7 +42,7 @@ export interface ScenarioResult {
   faults?: Fault[];
   warnings: string[];
   milliseconds: number;
-  /** The approved trace that was written, if one was. */
+  /** The approved trace that was written, if one was. For a test in YAML that was written again, its file. */
   approved?: string;
   /** With `partial`, and if it ran to its end: what came of the events that the rules need. */
   triggers?: Trigger[];
@@ -95,7 +95,7 @@ export function runSuite(pool: WorkerPool, options: SuiteOptions): Promise<Suite
     checkAnyLeft(selection);
     const test = (scenario: Scenario, index: number): Promise<Tested> =>
       scenario.test
-        ? testScenario(pool, scenario, { ...options, update: false })
+        ? judgeTest(pool, scenario, options, path.join(folder, `${index}`))
         : testScenario(pool, scenario, options, options.update ? path.join(folder, `${index}`) : undefined);
     const tested = await (options.bail
       ? untilFailure(selection.scenarios, test)
@@ -146,6 +146,21 @@ async function untilFailure(
     if (!all[index]?.result.passed) break;
   }
   return all;
+}
+
+/** A test in YAML has no trace to approve. */
+async function judgeTest(
+  pool: WorkerPool,
+  given: Scenario,
+  options: SuiteOptions,
+  traceFile: string,
+): Promise<Tested> {
+  const renewed = options.update
+    ? await (await import('./renewal.js')).renew(pool, given, options, traceFile)
+    : undefined;
+  const tested = await testScenario(pool, renewed ?? given, { ...options, update: false });
+  if (renewed) tested.result.approved = renewed.test?.file;
+  return tested;
 }
 
 /** With `traceFile`, the trace is saved there to be approved, and not compared. */

@@ -7,7 +7,7 @@ export const REVIEW_MARK =
 
 /** The same above a test in YAML. */
 export const TEST_REVIEW_MARK =
-  'To review: this test says what the system does, which may not be what it should do.\nCheck it, then delete this comment.';
+  'To review: this test says what the system does, which may not be what it should do.\nCheck it, then delete this comment. Until then, "shakedown test --update" may write it again.';
 
 export function awaitsReview(scenario: Scenario): boolean {
   return openingComment(scenario)?.startsWith('To review:') ?? false;

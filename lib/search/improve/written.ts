@@ -40,7 +40,9 @@ export function scenariosOf(suite: Suite, parts: NamedPart[]): (NewScenario & { 
     const unnamed = [...traced, ...silent, ...script.steps.map(({ channel }) => channel ?? '')].filter(
       (channel) => byChannel.get(channel)?.id === channel && byChannel.get(channel)?.name !== channel,
     );
-    const labels = Object.fromEntries(unnamed.map((id) => [id, places.get(id) ?? id]));
+    const labels = Object.fromEntries(
+      unnamed.map((id) => [id, (places.get(id) ?? id).replace(` (${id})`, '')]),
+    );
     return {
       wording: { title: sentence.split('; ')[0] ?? name, labels, silent, isTrimmed: script !== test.script },
       name,

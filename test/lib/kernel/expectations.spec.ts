@@ -8,7 +8,16 @@ import { formatTest, testFromScenario } from '../../../lib/base/events/yaml-test
 import { flowOf, fn, node, scenarioOf } from '../../support/flows';
 import { entities, ha, SERVER } from '../../support/home-assistant';
 import { folderWith } from '../../support/paths';
-import { BROKER, hallNodes, judgeFor, LAMP_TEST, mqttIn, mqttOut, suiteOf } from '../../support/yaml-tests';
+import {
+  BROKER,
+  hallNodes,
+  judgeFor,
+  LAMP_TEST,
+  mqttIn,
+  mqttOut,
+  scenariosIn,
+  suiteOf,
+} from '../../support/yaml-tests';
 
 const MOTION = 'publish: { topic: hall/motion, payload: ON }';
 const echo = (payload) => `send: { node: echo, payload: ${payload} }`;
@@ -193,6 +202,16 @@ describe('the steps of a test in YAML', () => {
     await fails(['never: { entity: light.hall }'], /no entity "light.hall"/);
     await fails(['check: { context: { flow: { cuont: { exists: false } } } }'], /"cuont"/);
     await assert.rejects(judge(['wait: 1s', 'press: nothing']), /t.yaml:3:1: the flow has no node/);
+  });
+
+  it('marks the step that fails in a replay', async () => {
+    const [scenario] = scenariosIn(LAMP_TEST.replace('for: 119s', 'for: 121s'));
+    const scratchFile = path.join(folderWith(), 'trace');
+    const { marks } = await judge.pool.replay({ scenario, settings: DEFAULT_SETTINGS, scratchFile });
+    assert.deepEqual(
+      marks.map(({ kind, at }) => [kind, at[0]]),
+      [['violation', 211_000]],
+    );
   });
 
   it('fails a test that checks nothing', () => fails([MOTION], /checks nothing/));

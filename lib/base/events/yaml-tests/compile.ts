@@ -138,6 +138,7 @@ function startOf(written: string): string {
   const defaultDate = new Date(DEFAULT_SETTINGS.start).toISOString().slice(0, 10);
   const iso = written
     .trim()
+    .replace(/^(\d{4})\/(\d\d)\/(\d\d)/, '$1-$2-$3')
     .replace(/^(?=\d\d?:\d\d)/, `${defaultDate} `)
     .replace(
       /^([\d-]+)(?:T|\s+)(\d\d?):/i,

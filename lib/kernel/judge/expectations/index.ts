@@ -7,12 +7,14 @@ import { InputError, placed } from '../../../base/input/input-error';
 import { fieldOf, objectIn, type Json } from '../../../base/input/json';
 import type { Secrets } from '../../../base/secrets';
 import { secretsOfRun, type TypedSecrets } from '../../../base/secrets/scenario';
+import { memoizedWeakly } from '../../../base/structures/memo';
 import { formatDuration } from '../../../base/time/duration';
 import type { EventNames } from '../../../spec/session';
 import { RuleError } from '../../../spec/templates/rule';
 import {
   placeOfChannel,
   type EventDetails,
+  type NamedPart,
   type OutputNames,
   type RunError,
   type Subject,
@@ -35,8 +37,8 @@ export interface TestRun {
   header: TestHeader;
   settings: RunSettings;
   subject: Subject & { typedSecrets?: TypedSecrets };
-  /** A mutant's failure is one line with no place, so that it can be reused after the test has moved. */
-  isMutant: boolean;
+  /** For a mutant or a replay: a failure is one line with no place, which holds after the test has moved. */
+  isBrief: boolean;
   /** Hears at once that the test has failed. The words may get better until the run is over. */
   onFailure(): void;
 }
@@ -47,6 +49,8 @@ interface Marked {
   line: number;
   filter?: Filter;
 }
+
+const aliasesOf = memoizedWeakly((parts: NamedPart[]) => new Aliases(parts, undefined));
 
 const filterIn = (mark?: StepMark): OutputFilter | undefined =>
   mark && ('expect' in mark ? mark.expect : 'never' in mark ? mark.never : undefined);
@@ -80,7 +84,7 @@ export class ExpectationOracle {
     const named = new Set(filters.flatMap(({ name }) => name ?? []));
     this.looksBack = filters.some(({ since }) => since !== undefined);
     this.expectsErrors = filters.some(({ error }) => error !== undefined);
-    this.outputs = new Outputs(new Aliases(subject.capabilities.names?.() ?? [], scenario.approval), named);
+    this.outputs = new Outputs(aliasesOf(subject.capabilities.names?.() ?? []), named);
     this.teller = new OutputTeller(
       (channel) => placeOfChannel(subject.capabilities, channel),
       (data) =>
@@ -136,7 +140,7 @@ export class ExpectationOracle {
     const { until = 0 } = this.run.settings;
     this.refuseUnexpected(Infinity);
     this.isOver = true;
-    const isWaiting = this.failure?.isMissing && !this.failure.later && !this.run.isMutant;
+    const isWaiting = this.failure?.isMissing && !this.failure.later && !this.run.isBrief;
     const end = until + Math.max(LOOK_AHEAD_MS, until);
     return isWaiting && this.time < end ? end : undefined;
   }
@@ -158,11 +162,11 @@ export class ExpectationOracle {
 
   /** Why the test fails, if it does. A run that was cut short leaves its later steps unjudged. */
   conclude(isComplete: boolean): string | undefined {
-    const { isMutant, scenario } = this.run;
+    const { isBrief, scenario } = this.run;
     if (isComplete) this.refuseUnexpected(Infinity);
     const unplayed = isComplete ? this.steps[this.next] : undefined;
     if (unplayed) this.failure ??= { line: unplayed.line, details: ['The run ended before this step'] };
-    if (!isMutant && isComplete) this.checkNames();
+    if (!isBrief && isComplete) this.checkNames();
     if (!this.failure) return undefined;
     const { step, line = step?.line, details, later } = this.failure;
     const wanted = step && stepOf(step.mark);
@@ -174,7 +178,7 @@ export class ExpectationOracle {
       ...details,
       ...(lateness ? [lateness] : []),
     ];
-    if (isMutant) return [first, ...rest.slice(0, 2).map((text) => text.trim())].join(' ');
+    if (isBrief) return [first, ...rest.slice(0, 2).map((text) => text.trim())].join(' ');
     return [placed(first, { file: scenarioLabel(scenario), line }), ...rest.map((text) => `  ${text}`)].join(
       '\n',
     );
@@ -218,7 +222,7 @@ export class ExpectationOracle {
 
   private judgeNever(step: Marked, never: OutputFilter, filter: Filter): void {
     this.object(step, this.judge.never(never, filter));
-    const near = this.failure || this.run.isMutant ? undefined : this.judge.nearMissOf(never, filter);
+    const near = this.failure || this.run.isBrief ? undefined : this.judge.nearMissOf(never, filter);
     const place = { file: scenarioLabel(this.run.scenario), line: step.line };
     if (near)
       this.warnings.push(
@@ -240,10 +244,10 @@ export class ExpectationOracle {
     if (this.failure || this.isOver || !this.run.header.exact || (this.looksBack && before !== Infinity))
       return;
     const unexpected = this.judge.unexpected().filter(({ time }) => time < before);
-    const [{ time } = { time: 0 }] = unexpected;
+    if (!unexpected[0]) return;
+    const { time } = unexpected[0];
     const line = (this.steps.findLast((step) => step.time <= time && 'input' in step.mark) ?? this.steps[0])
       ?.line;
-    if (unexpected.length === 0) return;
     this.failure = { line, details: this.teller.list('The test is exact, and no step expects', unexpected) };
     this.run.onFailure();
   }

@@ -1,9 +1,12 @@
 import type { ScenarioLine } from '../../../base/events/event';
-import { readScenario, scenarioLabel } from '../../../base/events/scenario';
+import { readScenario, scenarioLabel, testHeaderOf } from '../../../base/events/scenario';
 import { whileReading } from '../../../base/input/files';
 import { InputError } from '../../../base/input/input-error';
+import { fieldOf, type Json } from '../../../base/input/json';
 import { overtimeLines } from '../../../kernel/subject/overtime';
 import { announceStep } from '../../../kernel/subject/steps';
+import type { Control } from '../mocks/control';
+import { statesControl } from '../mocks/families/home-assistant/controls';
 import { Home } from '../mocks/families/home-assistant/server/home';
 import { CarriedMonitors } from './carried-monitors';
 import { checkedContext } from './checked-context';
@@ -86,13 +89,23 @@ async function readyFor(channel: string, run: FlowRun): Promise<void> {
   if (node?.type === 'function' && run.instancesOf(node).length > 0) await run.clock.settle();
 }
 
+/** Tests share their `given`, so one may set states for a flow, or a tab, that reads none. */
+function controlOf(body: Json, run: FlowRun): Control<FlowRun> {
+  const { job, plan } = run;
+  const isUnread =
+    fieldOf(body, 'states') !== undefined && !plan.mocks.some(({ controls }) => controls?.states);
+  if (!isUnread || !job.scenario || !testHeaderOf(job.scenario)) return controlFor(body, plan.mocks);
+  run.warnOnce('a test sets states, and no Home Assistant node is there to read them');
+  return statesControl;
+}
+
 async function perform(
   line: ScenarioLine,
   run: FlowRun,
   start: () => Promise<void>,
   monitors: CarriedMonitors,
 ): Promise<void> {
-  const control = line.control === undefined ? undefined : controlFor(line.control, run.plan.mocks);
+  const control = line.control === undefined ? undefined : controlOf(line.control, run);
   // What sets the scene at time 0 does so before the flow starts, so that start-up code finds it.
   if (line.time > 0 || !control?.setsScene) {
     await start();

@@ -67,6 +67,7 @@ describe('reading tests in YAML', () => {
     for (const [typed, instant] of [
       ['2025-01-10 22:00', '2025-01-10T21:00Z'],
       ['2025-01-10 7:05:30', '2025-01-10T06:05:30Z'],
+      ['2025/01/10 22:00', '2025-01-10T21:00Z'],
       ['2025-01-10', '2025-01-09T23:00Z'],
       ['2025-01-10T22:00Z', '2025-01-10T22:00Z'],
       ['2025-01-10 22:00 +02:00', '2025-01-10T20:00Z'],
@@ -112,7 +113,7 @@ describe('reading tests in YAML', () => {
   }
 
   it('refuses two tests of one name, and an alias that holds itself', () => {
-    assert.throws(() => read(LAMP_TEST + LAMP_TEST), /:11:3: the test on line 1 has this name too/);
+    assert.throws(() => read(LAMP_TEST + LAMP_TEST), /:12:3: the test on line 1 has this name too/);
     assert.throws(() => read(testWith(['send: &a { node: a, payload: *a }'])), InputError);
   });
 
@@ -269,7 +270,7 @@ describe('writing tests into a file', () => {
 describe('a test as sentences', () => {
   it('tells each step', () => {
     assert.deepEqual(sentencesOf(read(LAMP_TEST)[0]), {
-      given: ['It is 2025-01-10 22:00.'],
+      given: ['It is 2025-01-10 22:00.', 'sensor.lux is 12.'],
       steps: [
         'Publish "ON" to hall/motion.',
         'Expect "on" on hall/lamp.',
