@@ -4,15 +4,17 @@ import type { Scenario } from '../../lib/base/events/event';
 import { readSource, type Source } from '../../lib/base/input/files';
 import { readAtRevision } from '../../lib/base/input/git';
 import { InputError } from '../../lib/base/input/input-error';
-import { both, VERSIONS, type Both, type Versions } from '../../lib/kernel/comparison/versions';
+import { both, runsIn, VERSIONS, type Both, type Versions } from '../../lib/kernel/comparison/versions';
+import type { Excerpt, Moment, Replay } from '../../lib/kernel/replay/model';
 import type { PoolOptions } from '../../lib/kernel/workers/pool';
-import { conductComparison, PROVED, type ComparisonOptions } from '../../lib/search/diff';
-import type { Comparison } from '../../lib/search/diff/result';
+import { conductComparison, type ComparisonOptions } from '../../lib/search/diff';
+import { provedTheSame, type Comparison } from '../../lib/search/diff/result';
 import { compareFlows } from '../../lib/subjects/flow/versions';
 import type { OptionsOf } from '../options/commands';
 import { loadProject, type Project } from '../project';
 import { describeSubject, withPool } from '../subjects';
 import { timeFor } from './improve';
+import { runReplay } from './replay';
 
 export type DiffOptions = OptionsOf<'diff'> &
   Pick<ComparisonOptions, 'interrupt' | 'onProgress' | 'onDifference'> &
@@ -22,7 +24,7 @@ export type DiffOptions = OptionsOf<'diff'> &
 const WRITING = { always: 150, forEachPart: 0.6 };
 
 /** Two versions that are ready to run. */
-export interface VersionedProject {
+interface VersionedProject {
   versions: Versions;
   projects: Both<Project>;
   isUpgrade: boolean;
@@ -38,7 +40,7 @@ export function versionsOf(file: string, since: string | undefined): Both<Source
   return { old: readAtRevision(file, since) ?? { name: `${since}:${file}`, text: '[]' }, new: now };
 }
 
-export function loadVersions(sources: Both<Source>, options: DiffOptions): VersionedProject {
+function loadVersions(sources: Both<Source>, options: DiffOptions): VersionedProject {
   for (const source of Object.values(sources))
     if (describeSubject(source, { nodeRedNear: path.dirname(sources.new.name), ...options }).kind !== 'flow')
       throw new InputError('only Node-RED flows can be compared', { file: source.name });
@@ -68,7 +70,7 @@ export async function diff(
 ): Promise<Comparison> {
   const [time, began] = [timeFor(options), performance.now()];
   const { versions, projects, isUpgrade } = loadVersions(sources, options);
-  if (versions.edits.length === 0 && !isUpgrade) return PROVED;
+  if (versions.edits.length === 0 && !isUpgrade) return provedTheSame();
   const { signal } = options;
   const reserve = WRITING.always + WRITING.forEachPart * versions.parts.size;
   return withPool({ ...projects.old, signal }, (old) =>
@@ -88,4 +90,21 @@ export async function diff(
     const version = VERSIONS.find((each) => versions.sources[each].name === place?.file);
     throw version ? new InputError((error as InputError).reason, { file: sources[version].name }) : error;
   });
+}
+
+/** Takes the `aligned` scenario of a difference. The old version is the replay's original. */
+export function replayVersions(
+  sources: Both<Source>,
+  scenario: Scenario,
+  options: DiffOptions & { around?: Moment },
+): Promise<Replay | Excerpt> {
+  const { versions, projects } = loadVersions(sources, options);
+  const { settings } = projects.old;
+  const unshared = [...versions.parts.values()].filter(
+    (part) => part.role === 'debug' && !VERSIONS.every((version) => runsIn(part, version)),
+  );
+  const ignore = [...(settings.ignore ?? []), ...unshared.map(({ channels }) => `${channels.new}:*`)];
+  const variant = { id: 'new', place: '', element: '', description: '', subject: projects.new.subject };
+  const { around, signal } = options;
+  return runReplay({ ...projects.old, settings: { ...settings, ignore }, scenario, variant, around, signal });
 }

@@ -15,9 +15,9 @@ const MOST_ENDS = 10;
 export function runReplay(
   options: PoolOptions & Omit<ReplayRequest, 'scratchFile'>,
 ): Promise<Replay | Excerpt> {
-  const { scenario, settings, mutant, around } = options;
+  const { scenario, settings, mutant, variant, around } = options;
   return withPool({ ...options, concurrency: 1 }, (pool) =>
-    replayIn(pool, { scenario, settings, mutant, around }),
+    replayIn(pool, { scenario, settings, mutant, variant, around }),
   ).catch((error: unknown) => {
     throw error instanceof WorkerDied ? new InputError(`the run was stopped: ${error.message}`) : error;
   });

@@ -103,6 +103,22 @@ describe('diff', () => {
     );
   });
 
+  it('has the findings of scan that only the new version has', async () => {
+    const flow = (reading) =>
+      through(
+        `if (msg.payload > 30) return { payload: ${reading} };`,
+        listen('old in', 'old', 'old bug'),
+        fn('old bug', 'return { payload: msg.payload * "x" };', ['heater']),
+      );
+    const { differences } = await compare(flow('msg.payload'), flow('msg.payload * undefined'));
+    const findings = differences.filter(({ kind }) => kind === 'finding');
+    assert.deepEqual(
+      findings.map(({ node: id }) => id),
+      ['decide'],
+    );
+    assert.match(findings[0].summary, /bad-value.*NaN/);
+  });
+
   it('says which edit it never reached', async () => {
     const flow = (payload) =>
       through('return msg;', fn('idle', `return { payload: ${payload} };`, ['heater']));

@@ -2,7 +2,7 @@
 import type { RunSettings, Scenario } from '../../base/events/event';
 import { approvedTraceOf } from '../../base/events/scenario-files';
 import { workLimitOf } from '../judge/work-limit';
-import type { Variant } from '../subject';
+import { isRevision, type Variant } from '../subject';
 import { compareMoments, covers, leadingMark } from './model';
 import type { Excerpt, Moment, Plot, Replay } from './model';
 import type { SideRecord, SideRequest } from './side';
@@ -59,6 +59,7 @@ async function wholeReplay(request: ReplayRequest, record: RecordSide): Promise<
   const focus = leadingMark(marks)?.at;
   return {
     mutant: variant && { place: variant.place, element: variant.element, description: variant.description },
+    ...(isRevision(variant) && { isOfAnEdit: true }),
     duration: Math.max(original.duration, judged.duration),
     ticks: { input: original.ticks.input, original: original.ticks.output, mutant: other?.ticks.output },
     plots: plotsOf(original, other),

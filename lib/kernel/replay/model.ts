@@ -8,6 +8,9 @@ export type Moment = [time: number, inputs: number];
 
 export const compareMoments = (one: Moment, other: Moment): number => one[0] - other[0] || one[1] - other[1];
 
+export const isMoment = (value: unknown): value is Moment =>
+  Array.isArray(value) && value.length === 2 && value.every((part) => Number.isFinite(part));
+
 export type Side = 'original' | 'mutant';
 
 export interface Step {
@@ -62,6 +65,8 @@ export interface Plot extends Partial<Record<Side, Point[]>> {
 
 export interface Replay {
   mutant?: { place: string; element: string; description: string };
+  /** The other side is the user's edit, and no mutant. */
+  isOfAnEdit?: boolean;
   duration: number;
   /** When events went in and came out; thinned where they are dense. */
   ticks: { input: number[] } & Partial<Record<Side, number[]>>;

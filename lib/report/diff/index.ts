@@ -46,11 +46,14 @@ export function writeComparison(
 
 /** What `--json` prints. */
 export function summaryOf({ differences, history, ...comparison }: WrittenComparison): object {
-  const { edited, proved, tries, coverage, runtimes, report } = comparison;
+  const edited = comparison.edited.map((edit) => ({ ...edit, note: edit.note?.replaceAll('`', '') }));
+  const { proved, tries, coverage, runtimes, report } = comparison;
   return {
-    differences: differences.map(({ node, place, summary, scenario, scenarios, kind, causes, needs }) => ({
-      ...{ node, place, summary, scenario, scenarios, kind, causes, needs },
-    })),
+    differences: differences.map(
+      ({ node, place, summary, scenario, scenarios, kind, causes, needs, cure }) => ({
+        ...{ node, place, summary, scenario, scenarios, kind, causes, needs, cure },
+      }),
+    ),
     ...{ edited, tries, proved, coverage, runtimes, report },
     history: history && {
       ...history,

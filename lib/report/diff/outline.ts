@@ -19,6 +19,7 @@ export interface Outline<Item> {
 
 const DAY = 86_400_000;
 const LONGEST_PLACE = 120;
+const LONGEST_CURE = 300;
 const MOST_CAUSES_NAMED = 3;
 const MOST_EDITS_LISTED = 20;
 const MOST_SETTINGS_NAMED = 3;
@@ -32,15 +33,23 @@ export function sayEdit({ place, change, settings }: EditReport): string {
     rewired: 'wires',
     reordered: 'its place in the file',
     changed: someOf(
-      settings.map((name) => asCode(name)),
+      settings.map((name) => (/^[a-z ]+$/i.test(name) ? name : asCode(name))),
       MOST_SETTINGS_NAMED,
     ),
   };
   return `${placeAsCode(place)} (${how[change]})`;
 }
 
-export const sayDifference = ({ place, marked, needs, kind }: Outlined): string =>
-  `${placeAsCode(place)}${kind === 'debug' ? ' (debug)' : ''}: ${marked}.${needs.length > 0 ? ` It takes ${needs.join(' and ')}.` : ''}`;
+export function wordsOf({ marked, needs, cure }: Outlined): string {
+  const more = [
+    needs.length > 0 && `It takes ${needs.join(' and ')}.`,
+    cure !== undefined && asCode(cure, LONGEST_CURE),
+  ];
+  return [`${marked}.`, ...more.filter(Boolean)].join(' ');
+}
+
+export const sayDifference = (difference: Outlined): string =>
+  `${placeAsCode(difference.place)}${difference.kind === 'debug' ? ' (debug)' : ''}: ${wordsOf(difference)}`;
 
 function headlineOf({
   differences,

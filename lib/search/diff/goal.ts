@@ -12,6 +12,7 @@ import { numberIn } from '../inputs/fields';
 import type { Script } from '../inputs/script';
 import { byWeight } from '../inputs/values';
 import { compose, withUnroundNumbers } from '../inputs/variations';
+import type { Aim } from './aim';
 import type { PairTrial } from './pair-runner';
 import { TWISTS, type TwistContext } from './twists';
 
@@ -41,25 +42,19 @@ function storedOtherwise({ runs: { old, new: now } }: PairTrial): string[] {
 }
 
 export class DivergenceGoal implements Goal {
-  /** Those that a try has come to. */
-  readonly pursuits = new Map<Edit, Pursuit>();
-  /** Those that are known to make a difference, and so get fewer tries. */
-  readonly shown = new Set<Edit>();
+  private readonly pursuits = new Map<Edit, Pursuit>();
 
   constructor(
     private readonly context: TwistContext,
-    private readonly edits: Edit[],
+    private readonly aim: Aim,
     /** Tried first. */
     private readonly seeds: Script[],
     private readonly onChanges: (trial: PairTrial) => void,
   ) {}
 
-  editsIn({ reached, script }: Pick<Trial, 'reached' | 'script'>): Edit[] {
-    return this.edits.filter(
-      ({ element, reachedBy, actsAtStart }) =>
-        reachedBy.some((point) => reached.has(point)) ||
-        (actsAtStart && this.context.search.parts.runs(script, element)),
-    );
+  /** The edits that a try has come to. */
+  get reached(): Edit[] {
+    return [...this.pursuits.keys()];
   }
 
   watched(): Variant[] {
@@ -72,9 +67,9 @@ export class DivergenceGoal implements Goal {
     const { random } = this.context.search;
     const all = [...this.pursuits];
     // While edits are still to be reached, the search's own tries get their share of the time.
-    if (all.length === 0 || random() > 0.4 + all.length / this.edits.length) return undefined;
+    if (all.length === 0 || random() > 0.4 + all.length / this.aim.edits.length) return undefined;
     const effort = ([edit, { tries }]: [Edit, Pursuit]): number =>
-      (this.shown.has(edit) ? 6 : 1) * (tries + 1);
+      (this.aim.shown.has(edit) ? 6 : 1) * (tries + 1);
     const drawn = [pick(random, all), pick(random, all), pick(random, all)];
     const [edit, pursuit] = drawn.sort((one, other) => effort(one) - effort(other))[0] as [Edit, Pursuit];
     pursuit.tries += 1;
@@ -88,7 +83,7 @@ export class DivergenceGoal implements Goal {
     const { random, corpus } = this.context.search;
     const keys = storedOtherwise(trial);
     const course = digest(`${keys.join()} ${trial.baseline.outputs > 0} ${[...trial.reached].sort().join()}`);
-    for (const edit of this.editsIn(trial)) {
+    for (const edit of this.aim.editsIn(trial)) {
       const pursuit = this.pursuits.get(edit) ?? {
         bases: [],
         astray: [],

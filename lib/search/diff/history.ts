@@ -20,9 +20,8 @@ import {
 import type { RunResult } from '../../kernel/judge';
 import { selectScenarios } from '../../kernel/suite/selection';
 import type { WorkerPool } from '../../kernel/workers/pool';
-import { byKind, kindOf } from './findings';
 import { approvalWith } from './pair-runner';
-import { sentenceOf, type Difference, type History, type Total } from './result';
+import { byKind, sentenceOf, whereOf, type Difference, type History, type Total } from './result';
 import { asCode, sayChange, showAddress } from './sentences';
 import { Spelling } from './spelling';
 import { sayTallies, Tally } from './tally';
@@ -229,10 +228,8 @@ export class HistoryPlayer {
   private differenceOf(change: Change, scenario: Scenario): Difference {
     const words = sayChange(change, (time) => ` at ${formatDuration(time)}`);
     return {
-      node: change.element,
-      place: this.versions.parts.get(change.element)?.place ?? 'The flow',
-      kind: kindOf(change, { versions: this.versions }),
-      ...sentenceOf(`in ${asCode(scenario.name)}: ${words}`),
+      ...whereOf(change, this.versions),
+      ...sentenceOf(`in ${asCode(scenario.name)}, ${words}`),
       causes: [],
       needs: [],
       witness: { given: scenario.name, ...('file' in scenario && { file: scenario.file }) },

@@ -19,7 +19,10 @@ import type { WorkerPool } from '../../kernel/workers/pool';
 import type { Survey } from '../engine/survey';
 import { TrialRunner, type PlayOptions, type Trial } from '../engine/trial-runner';
 import { SECOND, withoutSteps, type Script, type Step } from '../inputs/script';
-import { lengthOf, timesOf } from './scripts';
+import { timesOf } from '../scan/steps';
+import type { Witness } from './result';
+import { lengthOf } from './scripts';
+import { Spelling } from './spelling';
 
 export interface PairTrial extends Trial {
   /** Absent for a version whose run did not end. */
@@ -27,6 +30,9 @@ export interface PairTrial extends Trial {
   outcomes: Both<Outcome>;
   changes: Change[];
 }
+
+export const changeIn = (trial: Trial | undefined, key: string): Change | undefined =>
+  (trial as PairTrial | undefined)?.changes.find((change) => change.key === key);
 
 interface Run {
   trial?: Trial;
@@ -50,9 +56,9 @@ export const approvalWith = (inputs: Approval['inputs'], tabs: Approval['tabs'] 
 
 export class PairRunner extends TrialRunner {
   readonly finder: ChangeFinder;
-  /** They say what each version runs on, and what is mocked. */
-  readonly firstRuns: Partial<Both<Trial['baseline']>> = {};
-  private readonly runners: Both<TrialRunner>;
+  readonly spelling: Spelling;
+  /** Each plays on one version alone. */
+  readonly runners: Both<TrialRunner>;
   private readonly entries: Both<Set<string>>;
   /** The channels of the inputs that a version has no part for. */
   private readonly foreign: Both<Set<string | undefined>>;
@@ -68,6 +74,7 @@ export class PairRunner extends TrialRunner {
     const { settings } = surveys.new;
     super(pools.new, settings, folder);
     this.finder = new ChangeFinder(versions);
+    this.spelling = new Spelling(versions);
     // A name that the subject itself reads may be another in each version.
     const renamed = [...versions.parts.values()].flatMap(({ id, role, channels }) =>
       channels.old === channels.new || role === 'tab'
@@ -130,6 +137,11 @@ export class PairRunner extends TrialRunner {
       : undefined;
   }
 
+  witnessOf(script: Script, place: string, summary: string): Witness {
+    const scripts = both((version) => this.scriptFor(version, script) ?? { steps: [], tail: 0 });
+    return this.spelling.witnessOf(script, scripts, place, summary);
+  }
+
   private async playOn(version: Version, script: Script, options: PlayOptions): Promise<Run | undefined> {
     const own = this.scriptFor(version, script);
     if (!own) return IDLE;
@@ -138,7 +150,6 @@ export class PairRunner extends TrialRunner {
     const trace =
       trial && (trial.baseline.outputs > 0 ? fs.readFileSync(trial.baseline.traceFile, 'utf8') : '');
     this.freeNames.push(traceName);
-    this.firstRuns[version] ??= trial?.baseline;
     return (
       trial && { trial, trace, mishaps: trial.baseline.errors.map((error) => ({ ...error, kind: 'error' })) }
     );

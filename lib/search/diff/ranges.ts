@@ -54,7 +54,7 @@ const zerosOf = (units: number): number =>
 /** The narrowest that is found for one of the script's numbers. `holds` gives nothing once there is no time to ask. */
 export async function rangeOf(
   script: Script,
-  constants: number[],
+  constants: readonly number[],
   holds: (script: Script) => Promise<boolean | undefined>,
 ): Promise<Range | undefined> {
   const fields = [...allStepsOf(script).entries()]

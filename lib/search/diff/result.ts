@@ -1,5 +1,6 @@
 // What a comparison of two versions gives. Plain JSON.
-import type { Both, Edit } from '../../kernel/comparison/versions';
+import type { Change } from '../../kernel/comparison/changes';
+import type { Both, Edit, Versions } from '../../kernel/comparison/versions';
 import type { Drawing } from '../../kernel/drawing';
 
 /** Words for people. `summary` is plain, and `marked` has the user's own text between backticks. */
@@ -27,6 +28,8 @@ export interface Difference extends Sentence {
   causes: string[];
   /** The input of a bad day that it takes, such as "a restart". */
   needs: string[];
+  /** Of a finding: what would mend it. */
+  cure?: string;
   /** Absent for a finding that takes no run. */
   witness?: Witness;
 }
@@ -73,3 +76,22 @@ export interface Comparison {
   notes: string[];
   warnings: string[];
 }
+
+/** Of versions that have no edit. */
+export const provedTheSame = (): Comparison => ({
+  ...{ differences: [], edited: [], proved: true, tries: 0 },
+  ...{ affected: [], coverage: { reached: 0, total: 0 }, notes: [], warnings: [] },
+});
+
+export function whereOf(
+  { element, mishap }: Change,
+  { parts }: Versions,
+): Pick<Difference, 'node' | 'place' | 'kind'> {
+  const { place = 'The flow', role } = parts.get(element) ?? {};
+  return { node: element, place, kind: mishap ? 'error' : role === 'debug' ? 'debug' : 'output' };
+}
+
+const RANKS = { output: 0, error: 1, finding: 2, debug: 3 };
+
+export const byKind = (one: Pick<Difference, 'kind'>, other: Pick<Difference, 'kind'>): number =>
+  RANKS[one.kind] - RANKS[other.kind];

@@ -2,6 +2,7 @@
 import { fieldOf, type Json } from '../../base/input/json';
 import { fieldAt, fieldsOf, numberIn } from '../inputs/fields';
 import { allStepsOf, type Script, type Step } from '../inputs/script';
+import { isRestart } from '../scan/steps';
 
 export const BAD_READINGS: Json[] = ['unavailable', null, '', 'unknown'];
 
@@ -9,8 +10,9 @@ export const BAD_READINGS: Json[] = ['unavailable', null, '', 'unknown'];
 export const isNoNumber = (value: Json, usual: Json | undefined): boolean =>
   typeof value === 'string' && numberIn(value) === undefined && numberIn(usual) !== undefined;
 
-function roughnessOfStep({ kind, data = null, control }: Step): string[] {
-  if (fieldOf(control, 'restart')) return ['a restart'];
+function roughnessOfStep(step: Step): string[] {
+  const { kind, data = null } = step;
+  if (isRestart(step)) return ['a restart'];
   if (!kind) return [];
   const isAnswer = kind.input.kind === 'reply';
   if (isAnswer && fieldOf(data, 'delay') !== undefined) return ['a slow answer'];

@@ -5,11 +5,6 @@ import { allStepsOf, type Script, type Step } from '../inputs/script';
 
 export const lengthOf = ({ steps, tail }: Script): number => steps.reduce((sum, { gap }) => sum + gap, tail);
 
-export function timesOf({ steps }: Script): number[] {
-  let time = 0;
-  return steps.map(({ gap }) => (time += gap));
-}
-
 /** `at` counts as in `allStepsOf`. */
 export function withLine(script: Script, at: number, step: Step): Script {
   const { scene = [], steps } = script;

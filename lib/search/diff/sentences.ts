@@ -104,9 +104,7 @@ export function sayCause({ settings, scene = [], steps }: Script): string {
   const states = (scene.length <= MOST_OF_THE_SCENE ? scene : unusual)
     .slice(0, MOST_OF_THE_SCENE)
     .map((line) => sayStep(line, steps.some(({ kind }) => kind === line.kind) ? 'starts as' : 'is'));
-  const start = settings?.start
-    ?.replace('T', ' ')
-    .replace(/(:00)?(\.000)?(Z?)$/, (_, __, ___, zone) => (zone ? ' UTC' : ''));
+  const start = settings?.start?.replace('T', ' ').replace(/:00$/, '');
   const clock = [start && `from ${start}`, settings?.timezone && `in ${settings.timezone}`]
     .filter(Boolean)
     .join(' ');
@@ -145,7 +143,10 @@ function sayField(field: FieldDifference): string {
   const { path, expected, actual } = narrowed(field);
   if (path.join() === 'topic' && expected && actual)
     return `sends to ${show(actual)}, and sent to ${show(expected)}`;
-  const name = path.length === 0 || path.join() === 'payload' ? '' : ` as ${asCode(path.join('.'))}`;
+  const whole = asCode(path.join('.'));
+  if (actual === undefined) return `sends no ${whole}, and sent ${show(expected)}`;
+  if (expected === undefined) return `sends ${show(actual)} as ${whole}, and sent none`;
+  const name = path.length === 0 || path.join() === 'payload' ? '' : ` as ${whole}`;
   return `sends ${show(actual)}${name}, and sent ${show(expected)}`;
 }
 

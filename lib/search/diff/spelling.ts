@@ -1,5 +1,6 @@
 // A script as a scenario for the user's own files, whose names and ids may differ between the versions.
 import { isJsonObject, toJsonLines, type Json } from '../../base/input/json';
+import { digest } from '../../base/structures/digests';
 import {
   both,
   VERSIONS,
@@ -7,8 +8,12 @@ import {
   type VersionedPart,
   type Versions,
 } from '../../kernel/comparison/versions';
-import type { Script } from '../inputs/script';
-import { linesOf } from '../inputs/text';
+import { slug } from '../improve/names';
+import { allStepsOf, type Script } from '../inputs/script';
+import { linesOf, textOf } from '../inputs/text';
+import type { Witness } from './result';
+
+const LONGEST_NAME = 40;
 
 type Choose = (part: VersionedPart) => string | undefined;
 
@@ -29,17 +34,17 @@ export class Spelling {
     return channels.every((channel) => this.spell(this.parts, channel, inBoth) !== undefined);
   }
 
-  /** One text that plays on both, if there can be one. */
-  shared(script: Script, comment: string): string | undefined {
-    return this.textOf(script, comment, inBoth);
-  }
-
-  /** Takes what each version is given. */
-  apart(scripts: Both<Script>, comment: string): Both<string> {
-    return both(
-      (version) =>
-        this.textOf(scripts[version], comment, ({ id, names }) => names[version][0] ?? id) as string,
+  /** One text that plays on both, if there can be one. Else a text of what each version is `given`. */
+  witnessOf(script: Script, given: Both<Script>, place: string, summary: string): Witness {
+    const [comment, aligned] = [`${place}: ${summary}.`, textOf(script)];
+    const name = `${slug(place.split(' › ').at(-1) as string, LONGEST_NAME)}-${digest(aligned + comment)}`;
+    const text = this.textOf(script, comment, inBoth);
+    if (text !== undefined) return { name, text, aligned };
+    const apart = both(
+      (version) => this.textOf(given[version], comment, ({ id, names }) => names[version][0] ?? id) as string,
     );
+    const isOldFuller = allStepsOf(given.old).length > allStepsOf(given.new).length;
+    return { name, text: isOldFuller ? apart.old : apart.new, apart, aligned };
   }
 
   /** For a user's scenario, which may have the names of either file: by each, what the runs of both call it. */

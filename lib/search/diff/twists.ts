@@ -2,13 +2,15 @@
 import type { RunSettings } from '../../base/events/event';
 import { namesZone } from '../../base/events/settings';
 import { isJsonObject, objectIn, valueAt, type Json } from '../../base/input/json';
-import { clockChanges } from './clock-changes';
+import { memoized } from '../../base/structures/memo';
 import { waitsOf } from '../engine/agenda';
 import type { Search } from '../engine/search';
 import { startingBefore } from '../inputs/clock';
 import { fieldsOf, numberIn, spelledLike, withField, withoutField, type Field } from '../inputs/fields';
 import { allStepsOf, joined, SECOND, withSteps, type Script, type Step } from '../inputs/script';
 import { allows } from '../inputs/values';
+import { clockChanges } from '../scan/clock-changes';
+import { HOUR, MINUTE, settled, settlingTime } from '../scan/steps';
 import { BAD_READINGS } from './roughness';
 import { withLine, withValue } from './scripts';
 
@@ -21,8 +23,6 @@ export interface TwistContext {
 
 export type Twist = (script: Script, context: TwistContext) => Script[];
 
-const MINUTE = 60 * SECOND;
-const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
 const RESTART: Step = { gap: SECOND, control: { restart: true } };
 const MOST_FIELDS = 6;
@@ -32,10 +32,10 @@ const LONGEST_REPEATED = 6;
 /** For a user who has named none: a zone with summer time, where local time is never UTC. */
 const SOME_ZONE = 'Europe/Berlin';
 
+const changesIn = memoized((timezone: string) => clockChanges(timezone));
+
 type Line = [at: number, step: Step];
 
-const longestWait = ({ entries }: Script): number => waitsOf(entries).at(-1) ?? SECOND;
-const settled = (script: Script): Script => ({ ...script, tail: Math.max(script.tail, longestWait(script)) });
 const after = (gap: number, [first, ...rest]: readonly Step[]): Step[] =>
   first ? [{ ...first, gap }, ...rest] : [];
 
@@ -70,7 +70,7 @@ function another(step: Step, count = 1): Step {
 }
 
 const waits: Twist = (script) =>
-  [...new Set([...waitsOf(script.entries), 2 * longestWait(script), MINUTE, HOUR + MINUTE, DAY + MINUTE])]
+  [...new Set([...waitsOf(script.entries), 2 * settlingTime(script), MINUTE, HOUR + MINUTE, DAY + MINUTE])]
     .filter((tail) => tail > script.tail)
     .map((tail) => ({ ...script, tail }));
 
@@ -151,7 +151,7 @@ const restarts: Twist = (script) => {
 const beginnings: Twist = (script) =>
   script.steps.length === 0
     ? []
-    : [0, 50, longestWait(script)].map((gap) => withSteps(script, after(gap, script.steps)));
+    : [0, 50, settlingTime(script)].map((gap) => withSteps(script, after(gap, script.steps)));
 
 const pauses: Twist = (script) => {
   const steps = script.steps.length === 1 ? [...script.steps, ...script.steps] : script.steps;
@@ -287,9 +287,9 @@ const clocks: Twist = (script, { settings }) => {
     { dayOfMonth: 15, month: 7 },
   ];
   const twice = withSteps(script, [...script.steps, ...after(MINUTE, script.steps)]);
-  const changes = clockChanges(timezone).map((instant) => ({
+  const changes = changesIn(timezone).map((change) => ({
     ...local,
-    settings: { ...local.settings, start: new Date(instant - 90 * MINUTE).toISOString() },
+    settings: { ...local.settings, start: new Date(change.local - 90 * MINUTE).toISOString().slice(0, 19) },
   }));
   return [
     ...[12, 23, 6, 18, 3, 9, 21].map((hour) => startingBefore(script, { minuteOfDay: 60 * hour + 7 }, 0)),
