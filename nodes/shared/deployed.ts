@@ -40,11 +40,16 @@ export class Deployment {
     return this.config.optionsFor(command, 'editor');
   }
 
+  /** The options that stand for this Node-RED and its packages. */
+  get installation(): { userDir?: string; nodeRedNear?: string } {
+    const { userDir, coreNodesDir } = this.RED.settings as { userDir?: string; coreNodesDir?: string };
+    return { userDir, nodeRedNear: coreNodesDir };
+  }
+
   /** On this Node-RED and its packages, unless the options name others. */
   loadFlows(options: ProjectOptions): Project {
-    const { userDir, coreNodesDir } = this.RED.settings as { userDir?: string; coreNodesDir?: string };
     const source = { name: this.flowFile, text: JSON.stringify(this.flow) };
-    return loadProject(source, { userDir, nodeRedNear: coreNodesDir, ...options });
+    return loadProject(source, { ...this.installation, ...options });
   }
 
   /** Whether the config file's `tab` is this one. */

@@ -3,6 +3,7 @@ import { addBadges } from './campaign/badges.browser';
 import { campaignSection } from './campaign/section.browser';
 import { header } from './base/header.browser';
 import { liveSection } from './live/section.browser';
+import { previewSection } from './preview/section.browser';
 import { scenariosSection } from './scenarios/section.browser';
 import { addSidebar, followCanvas } from './base/shell.browser';
 import { startStore } from './base/store.browser';
@@ -11,7 +12,7 @@ RED.plugins.registerPlugin('shakedown-sidebar', {
   onadd() {
     followCanvas();
     startStore();
-    addSidebar(header(), [scenariosSection(), campaignSection(), liveSection()]);
+    addSidebar(header(), [scenariosSection(), campaignSection(), previewSection(), liveSection()]);
     addBadges();
   },
 } as Parameters<typeof RED.plugins.registerPlugin>[1]);

@@ -3,6 +3,7 @@ import type { NodeAPI } from 'node-red';
 import type { ACTIONS, Context } from './actions';
 import { cancel, cancelAll, forgetAllBut } from './tab/tab-session';
 import { liveRoutes } from './live/routes';
+import { previewRoutes } from './preview/routes';
 import { replayRoutes } from './replay/routes';
 import { sidebarRoute, tabRoute } from './tab/routes';
 
@@ -56,5 +57,6 @@ export default function register(RED: NodeAPI): void {
     }
   }
   replayRoutes(RED);
+  previewRoutes(RED);
   liveRoutes(RED);
 }

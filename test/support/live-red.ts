@@ -5,7 +5,7 @@ import { folderWith, ROOT } from './paths';
 import { freePort, startScript, until } from './processes';
 
 /** Each user's permissions. A user's password is their name. */
-const USERS = { admin: '*', viewer: 'read' };
+const USERS = { admin: '*', viewer: 'read', tester: ['read', 'shakedown.write'] };
 
 /** A busy Node-RED may close an idle connection just as a request comes on it. */
 export const ONE_USE = { connection: 'close' };

@@ -10,7 +10,8 @@ const editorNodes = RED.nodes as unknown as {
   createCompleteNodeSet(options: { credentials: false }): FlowNode[];
 };
 
-const flowNow = (): FlowNode[] => editorNodes.createCompleteNodeSet({ credentials: false });
+/** What Deploy would send, without credentials. */
+export const flowNow = (): FlowNode[] => editorNodes.createCompleteNodeSet({ credentials: false });
 
 /** Tells whether the current tab would behave otherwise if it were deployed. A moved node does not count. */
 export function onUndeployedChange(listener: (changed: boolean) => void): void {

@@ -25,6 +25,26 @@ export function replayButton(choice: ReplayChoice, iconOnly = false): JQuery {
 function openReplay({ scenarios, mutant }: ReplayChoice): void {
   const tab = currentTab() ?? '';
   let [scenario = ''] = scenarios;
+  const picker = $('<select>')
+    .attr('aria-label', say('replay.scenario'))
+    .append(scenarios.map((name) => $('<option>').val(name).text(name)))
+    .on('change', () => void (scenario = String(picker.val())));
+  openReplayPage({
+    title: scenarios.length > 1 ? say('replay.title') : say('replay.of', { scenario }),
+    picker: scenarios.length > 1 ? picker : undefined,
+    ask: (around, signal) => request('post', ofTab(tab, 'replay'), { scenario, mutant, around }, signal),
+  });
+}
+
+interface ReplayPage {
+  title: string;
+  /** When it changes, the replay is loaded again. */
+  picker?: JQuery;
+  /** Gives the replay, or with `around` an excerpt of it. */
+  ask(around: Moment | undefined, signal: AbortSignal): Promise<unknown>;
+}
+
+export function openReplayPage({ title, picker = $(), ask: send }: ReplayPage): void {
   let player: Player | undefined;
   let waiting = new AbortController();
   const stage = element('div', 'stage');
@@ -33,7 +53,7 @@ function openReplay({ scenarios, mutant }: ReplayChoice): void {
   const ask = <Answer>(around?: Moment): Promise<Answer> => {
     waiting.abort();
     waiting = new AbortController();
-    return request('post', ofTab(tab, 'replay'), { scenario, mutant, around }, waiting.signal);
+    return send(around, waiting.signal) as Promise<Answer>;
   };
 
   const load = async (): Promise<void> => {
@@ -60,19 +80,12 @@ function openReplay({ scenarios, mutant }: ReplayChoice): void {
     }
   };
 
-  const picker = $('<select>')
-    .attr('aria-label', say('replay.scenario'))
-    .append(scenarios.map((name) => $('<option>').val(name).text(name)))
-    .on('change', () => {
-      scenario = String(picker.val());
-      void load();
-    });
   // The parts of a replay must all come from one version of the flow.
   const reload = (): void => void load();
   RED.events.on('deploy', reload);
   openPage({
-    title: scenarios.length > 1 ? say('replay.title') : say('replay.of', { scenario }),
-    body: element('div', 'replay').append(scenarios.length > 1 ? picker : $(), stage),
+    title,
+    body: element('div', 'replay').append(picker.on('change', reload), stage),
     onKey: (event) => player?.press(event),
     onClose() {
       RED.events.off('deploy', reload);

@@ -38,7 +38,7 @@ export class Player {
       return fetch(around).finally(() => this.showFetches(-1));
     };
     this.head = new Playhead(replay.excerpt, fetchShowingIt, () => this.show());
-    this.steps = new StepList(replay.marks, (index) => this.act(() => this.head.toRow(index)));
+    this.steps = new StepList(replay, (index) => this.act(() => this.head.toRow(index)));
     this.timeline = timelineOf(replay, (time) => this.act(() => this.head.toTime(time)));
     this.speed.append(SPEEDS.map((factor) => $('<option>').val(factor).text(`${factor}×`)));
     const busy = $('<i class="fa fa-circle-o-notch fa-spin shakedown-fetching">');

@@ -1,12 +1,9 @@
 import type { NodeAPI } from 'node-red';
-import type { Moment } from '../../../lib/kernel/replay/model';
+import { isMoment } from '../../../lib/kernel/replay/model';
 import { Refusal, tabRoute } from '../tab/routes';
 
 /** Each replay is a process, and Node-RED's machine may be small. */
 const MOST_AT_ONCE = 2;
-
-const isMoment = (value: unknown): value is Moment =>
-  Array.isArray(value) && value.length === 2 && value.every((part) => Number.isFinite(part));
 
 export function replayRoutes(RED: NodeAPI): void {
   const running = new Set<AbortSignal>();

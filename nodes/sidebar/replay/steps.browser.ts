@@ -1,6 +1,6 @@
 import { formatDuration } from '../../../lib/base/time/duration';
 import { covers, rowOfMark } from '../../../lib/kernel/replay/model';
-import type { Excerpt, Mark, Row, Step } from '../../../lib/kernel/replay/model';
+import type { Excerpt, Replay, Row, Step } from '../../../lib/kernel/replay/model';
 import { element, say } from '../base/widgets.browser';
 import { nearName } from './canvas.browser';
 
@@ -14,7 +14,7 @@ export class StepList {
   private readonly words = new Map<string, string>();
 
   constructor(
-    private readonly marks: Mark[],
+    private readonly replay: Pick<Replay, 'marks' | 'isOfAnEdit'>,
     onPick: (index: number) => void,
   ) {
     this.view.on('click', '.shakedown-row-of-steps', (event) =>
@@ -34,7 +34,7 @@ export class StepList {
   private fill(excerpt: Excerpt): void {
     const { rows, hasEarlier, next } = (this.shown = excerpt);
     this.items = rows.map((row, index) => this.itemOf(row, row.at[0] !== rows[index - 1]?.at[0]));
-    for (const mark of this.marks.filter(({ at }) => covers(excerpt, at))) {
+    for (const mark of this.replay.marks.filter(({ at }) => covers(excerpt, at))) {
       const flag = part('div', `flag shakedown-mark-${mark.kind}`, say(`replay.mark.${mark.kind}`));
       this.items[rowOfMark(rows, mark)]?.querySelector('.shakedown-step')?.before(flag);
     }
@@ -57,7 +57,14 @@ export class StepList {
 
   private cellOf(step: Step | undefined, side?: string): HTMLElement {
     const cell = part('div', `step shakedown-step-${step?.kind ?? 'absent'}`);
-    if (side) cell.append(part('div', `side shakedown-key-${side}`, this.word(side)));
+    if (side)
+      cell.append(
+        part(
+          'div',
+          `side shakedown-key-${side}`,
+          this.word(side, this.replay.isOfAnEdit ? 'preview' : 'replay'),
+        ),
+      );
     if (!step) cell.append(part('span', 'verb', this.word('absent')));
     else if (step.kind === 'omitted')
       cell.append(part('span', 'verb', say('replay.omitted', { count: Number(step.text) })));
@@ -71,8 +78,8 @@ export class StepList {
     return cell;
   }
 
-  private word(key: string): string {
-    if (!this.words.has(key)) this.words.set(key, say(`replay.step.${key}`));
+  private word(key: string, page = 'replay'): string {
+    if (!this.words.has(key)) this.words.set(key, say(`${page}.step.${key}`));
     return this.words.get(key) as string;
   }
 }

@@ -32,7 +32,8 @@ export function timelineOf(replay: Replay, onSeek: (time: number) => void): Time
   const lanes = (['input', ...SIDES] as const).flatMap((name) => {
     const times = ticks[name];
     if (!times) return [];
-    const label = say(`replay.lane.${name === 'original' && !mutant ? 'output' : name}`);
+    const words = replay.isOfAnEdit && name !== 'input' ? 'preview' : 'replay';
+    const label = say(`${words}.lane.${name === 'original' && !mutant ? 'output' : name}`);
     const outline = times.map((time) => `M${x(time)} 0V${HEIGHT}`).join('');
     return element('div', 'lane').append(
       element('div', 'chart-title', label).addClass(`shakedown-key-${name}`),

@@ -5,14 +5,15 @@ import { nearName } from './canvas.browser';
 
 /** What the replay found, in words. Each mark leads to its step. */
 export function verdictOf(replay: Replay, onPick: (mark: Mark) => void): JQuery {
-  const { mutant, marks, alike, warnings } = replay;
+  const { marks, alike, warnings, isOfAnEdit } = replay;
+  const mutant = isOfAnEdit ? undefined : replay.mutant;
   const view = element('div', 'findings');
   if (mutant) {
     view.append(
       element('p', 'change').append($('<b>').text(`${nearName(mutant.place)}: `), prose(mutant.description)),
     );
   }
-  const isUnnoticed = marks.every(({ kind }) => kind === 'inside');
+  const isUnnoticed = !isOfAnEdit && marks.every(({ kind }) => kind === 'inside');
   for (const mark of marks) {
     const heading = `${say(`replay.mark.${mark.kind}`)} · ${formatDuration(mark.at[0])}`;
     const reason = isUnnoticed ? say('replay.unnoticed') : nearName(mark.reason ?? '');
