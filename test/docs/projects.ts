@@ -5,7 +5,9 @@ import * as shakedown from '../../app';
 import { pcapng } from '../../bench/captures/files';
 import { ethernet, ipv4, udp, UDP } from '../../bench/captures/frames';
 import { flowOf, node } from '../support/flows';
+import { repositoryWith } from '../support/git';
 import { folderWith, fromRoot } from '../support/paths';
+import { edited } from '../support/versions';
 import { pages } from './pages';
 
 const motion = (time) => ({ time, data: { topic: 'hall/motion', payload: 'ON' } });
@@ -48,6 +50,7 @@ const READINGS = shown('docs/guide/import.md', 'feeds.csv');
 const flow = { 'flows.json': HALL };
 const tested = { ...flow, 'tests/motion.jsonl': [motion(0), { time: 200_000 }] };
 const configured = { ...tested, 'shakedown.config.yaml': 'subject: flows.json\nscenario: tests\n' };
+const versions = { 'old.json': HALL, 'flows.json': edited(HALL, 'timer', { duration: '3' }) };
 const valves = { 'valves.rml': shown('docs/reference/specifications.md', 'valves.rml') };
 const opened = { event: 'open', id: 1 };
 const packet = {
@@ -58,6 +61,8 @@ const packet = {
 const FILES = {
   'README.md': flow,
   'docs/guide/tutorial.md': flow,
+  'docs/guide/diff.md': versions,
+  'docs/reference/diff.md': versions,
   'docs/guide/tests.md': { ...flow, 'shakedown.config.yaml': configured['shakedown.config.yaml'] },
   'docs/reference/library.md': {
     ...tested,
@@ -91,7 +96,8 @@ const EXAMPLES = {
 
 /** `names` has what a reader would put in place of the page's own words. */
 export async function projectFor(page) {
-  const folder = folderWith(FILES[page] ?? (page in EXAMPLES ? {} : configured));
+  const folderOf = page === 'docs/guide/diff.md' ? repositoryWith : folderWith;
+  const folder = folderOf(FILES[page] ?? (page in EXAMPLES ? {} : configured));
   const inside = (name) => path.join(folder, name);
   const names = {};
   if (page in EXAMPLES)
