@@ -2,6 +2,7 @@
 import path from 'node:path';
 import type { RunSettings, Scenario } from '../../lib/base/events/event';
 import { addTests } from '../../lib/base/events/yaml-tests';
+import type { Drawing } from '../../lib/kernel/drawing';
 import { conductScan, type ScanOptions as SearchOptions } from '../../lib/search/scan';
 import { readAccepted, setAccepted, withNotes } from '../../lib/search/scan/accepted';
 import { testOf } from '../../lib/search/scan/as-test';
@@ -18,7 +19,7 @@ export type ScanOptions = OptionsOf<'scan'> &
   Pick<SearchOptions, 'interrupt' | 'onProgress'> &
   Pick<Project, 'signal'>;
 
-export type Scan = Omit<ScanResult, 'findings'> & { findings: FiledFinding[] };
+export type Scan = Omit<ScanResult, 'findings'> & { findings: FiledFinding[]; drawing?: Drawing };
 
 type Files = ProjectFiles & Pick<ScanOptions, 'accepted'>;
 
@@ -46,12 +47,16 @@ export async function scan(
     hasRules: project.specification !== undefined,
     time: scanTime(options),
   };
-  const result = await withPool({ ...project, signal }, (pool) =>
-    conductScan(pool, { ...search, scenarios, tries, interrupt, onProgress }),
+  const [drawing, result] = await withPool({ ...project, signal }, (pool) =>
+    Promise.all([
+      pool.ask('drawing'),
+      conductScan(pool, { ...search, scenarios, tries, interrupt, onProgress }),
+    ]),
   );
   const findings = withNotes(result.findings, notes);
   return {
     ...result,
+    drawing,
     warnings: [...project.warnings, ...result.warnings],
     findings:
       out === undefined

@@ -1,8 +1,15 @@
 import fs from 'node:fs';
+import path from 'node:path';
+import { commandName } from '../../app/command-name';
 import { acceptedFile, acceptFinding, saveFinding, scan, scanTime, type Scan } from '../../app/jobs/scan';
+import { scan as declared } from '../../app/options/commands/scan';
 import { loadProject } from '../../app/project';
 import { findScenarios } from '../../lib/base/events/scenario-files';
+import { writeFile } from '../../lib/base/input/files';
 import { InputError } from '../../lib/base/input/input-error';
+import { quoted } from '../../lib/base/text/shell';
+import { renderScanReport } from '../../lib/report/scan';
+import { formatScanJunit } from '../../lib/report/scan/junit';
 import { formatScan } from '../../lib/report/terminal/scan';
 import { findingIn } from '../../lib/search/scan/files';
 import { interruption, timeLeftOf } from '../shared/budget';
@@ -34,7 +41,17 @@ export async function execute({ args, options }: Invocation<'scan'>): Promise<vo
   console.log(options.json ? JSON.stringify(summaryOf(result)) : formatScan(result, options));
   const fails = ({ severity, accepted }: Scan['findings'][number]): boolean =>
     accepted === undefined && (options.failOn === 'warning' || severity === options.failOn);
+  if (options.junit !== undefined) writeFile(options.junit, formatScanJunit(result, flow, fails));
+  writeReport(result, flow, options.out);
   if (result.findings.some(fails)) process.exitCode = EXIT.failed;
+}
+
+function writeReport(result: Scan, flow: string, out: string): void {
+  const file = path.join(out, 'index.html');
+  const isUsual = path.resolve(out) === path.resolve(declared.options.out.default);
+  const command = `${commandName()} scan${isUsual ? '' : ` --out ${quoted(out)}`}`;
+  writeFile(file, renderScanReport(result, flow, command));
+  notify(`Report: ${file}`);
 }
 
 /** Acts on findings of the last scan. */

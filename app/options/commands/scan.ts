@@ -1,6 +1,6 @@
 import { ACCEPTED_FILE, CONFIG_FILE, ownSectionOnly, type CommandDeclaration } from '../declaration';
 import * as type from '../values';
-import { RUNTIME, SUITE } from './shared';
+import { JUNIT, RUNTIME, SUITE } from './shared';
 
 const ids = { ...type.several(type.text('id')), cliOnly: true } as const;
 
@@ -28,6 +28,7 @@ export const scan = {
         default: 'shakedown-report/scan',
         notInEditor: true,
       },
+      junit: JUNIT,
       failOn: {
         ...type.choice('severity', ['error', 'warning', 'never']),
         help: 'exit with 1 on a finding of this severity, or a graver one',
