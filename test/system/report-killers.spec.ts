@@ -12,9 +12,9 @@ const MARKUP = '</script><img src=x onerror=alert(1)>';
 describe('killing scenarios in the report', () => {
   const folder = folderWith({
     'flow.json': flowOf(
-      node('sensor', 'inject', {}, ['decide']),
-      fn('decide', `return { topic: '${MARKUP}', payload: msg.payload > 160 ? 'dose' : 'wait' };`, ['pump']),
-      node('pump', 'debug'),
+      node('5e1f', 'inject', { name: 'sensor' }, ['decide']),
+      fn('decide', `return { topic: '${MARKUP}', payload: msg.payload > 160 ? 'dose' : 'wait' };`, ['9d3c']),
+      node('9d3c', 'debug', { name: '', complete: 'payload' }),
     ),
     'tests/low.jsonl': [{ time: 0, channel: 'sensor', data: { payload: 90 } }],
     'shakedown.config.yaml': 'subject: flow.json\nscenario: tests\nconcurrency: 1\n',
@@ -39,6 +39,10 @@ describe('killing scenarios in the report', () => {
     // Only 160 itself tells > from >=.
     assert.deepEqual(await fault.locator('tr.first mark').allInnerTexts(), ['wait', 'dose']);
     assert.ok((await fault.locator('tr.first').innerText()).includes(MARKUP));
+    // Nodes are called as on the canvas, with a name or without.
+    const shown = await fault.locator('pre, table').allInnerTexts();
+    assert.match(shown.join(), /"channel":"sensor".*msg\.payload/s);
+    assert.doesNotMatch(shown.join(), /5e1f|9d3c/);
 
     const files = [];
     for (const label of ['Download it', 'Download its approved trace']) {

@@ -111,7 +111,7 @@ function placeList(
   const link = viewerLinker(result);
   const listOf = (group: MutantResult[]): Markup =>
     html`<ul>
-      ${group.map((each) => mutantItem(each, link, killerOffer(result.killers, each.mutant)))}
+      ${group.map((each) => mutantItem(each, link, killerOffer(result, each.mutant)))}
     </ul>`;
   const places = groups.map(
     ([place, group]) =>
@@ -179,7 +179,7 @@ export function overview(result: CampaignResult, packed: PackedParts): Markup {
     ${[
       scoreCard(result),
       warningCard(result),
-      searchSection(result.killers),
+      searchSection(result),
       drawingSection(result, packed.part),
       placeList(result, packed, 'Survived', 'Faults that no scenario noticed', advice),
       placeList(

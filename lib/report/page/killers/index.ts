@@ -2,6 +2,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { formatDuration } from '../../../base/time/duration';
 import type { TraceEvent } from '../../../base/events/event';
+import { memoizedWeakly } from '../../../base/structures/memo';
+import type { CampaignResult } from '../../../mutation/results';
 import type { Killers } from '../../../mutation/results/killers';
 import type { Mutant } from '../../../kernel/subject/mutant';
 import { timeOf, type Row, type SideBySide } from '../../../kernel/comparison/side-by-side';
@@ -18,16 +20,34 @@ const triesText = (tries: number): string => plural(tries, 'try', 'tries');
 const abridged = (text: string, longest: number): string =>
   text.length > longest ? `${text.slice(0, longest / 2)}…${text.slice(-longest / 2)}` : text;
 
+type LabelOf = (channel: string) => string;
+
+/** A part with no name of its own goes by its id, and people know it by what its shape says. */
+const labeller = memoizedWeakly(({ drawing }: CampaignResult): LabelOf => {
+  const shapes = drawing?.sheets.flatMap((sheet) => sheet.shapes) ?? [];
+  const labels = new Map(shapes.map(({ element, lines, title }) => [element, lines.join(' ') || title]));
+  return (channel) => labels.get(channel) ?? channel;
+});
+
+/** The note to the reviewer is for the file; here the page says it. */
+function previewOf(line: string, labelOf: LabelOf): string {
+  return JSON.stringify({ ...(JSON.parse(line) as object), comment: undefined }, (key, value: unknown) => {
+    if (key === 'channel' && typeof value === 'string') return labelOf(value);
+    return (key === 'focus' || key === 'debug') && Array.isArray(value)
+      ? value.map((each) => (typeof each === 'string' ? labelOf(each) : (each as unknown)))
+      : value;
+  });
+}
+
 function button(action: 'copy' | 'download', file: string, label: string): Markup {
   return html`<button type="button" data-${action}="${file}">${label}</button>`;
 }
 
-function scenarioBox(file: string, text: string, approvedFile?: string): Markup {
-  // The note to the reviewer is for the file; here the page says it.
+function scenarioBox(file: string, text: string, labelOf: LabelOf, approvedFile?: string): Markup {
   const lines = text
     .trimEnd()
     .split('\n')
-    .map((line) => JSON.stringify({ ...(JSON.parse(line) as object), comment: undefined }))
+    .map((line) => previewOf(line, labelOf))
     .filter((line) => line !== '{"time":0}');
   const more = lines.length > MOST_LINES ? `\n… and ${plural(lines.length - MOST_LINES, 'more line')}` : '';
   const preview = lines.slice(0, MOST_LINES).map((line) => abridged(line, LONGEST_CHANGE));
@@ -61,7 +81,7 @@ function eventCell(event: TraceEvent | undefined, other: TraceEvent | undefined)
   return html`<td class="event">${parts}</td>`;
 }
 
-function tracesTable({ rows, first, earlier, later }: SideBySide): Markup {
+function tracesTable({ rows, first, earlier, later }: SideBySide, labelOf: LabelOf): Markup {
   if (rows.length === 0) return html`<p class="note">Neither puts anything out.</p>`;
   const gap = (count: number, when: string): Content =>
     count > 0 &&
@@ -72,7 +92,7 @@ function tracesTable({ rows, first, earlier, later }: SideBySide): Markup {
     const { original, mutant } = row;
     return html`<tr class="${at === first ? 'first' : isDeepStrictEqual(original, mutant) ? 'same' : ''}">
       <td>${formatDuration(timeOf(row))} ${at === first && html`<b>first difference</b>`}</td>
-      <td>${(original ?? mutant)?.channel ?? ''}</td>
+      <td>${labelOf((original ?? mutant)?.channel ?? '')}</td>
       ${eventCell(original, mutant)} ${eventCell(mutant, original)}
     </tr>`;
   };
@@ -96,7 +116,8 @@ function isLeft(killers: Killers, id: string): boolean {
 }
 
 /** Goes under a survivor. */
-export function killerOffer(killers: Killers | undefined, { id }: Mutant): Content {
+export function killerOffer(result: CampaignResult, { id }: Mutant): Content {
+  const { killers } = result;
   const killer = killers?.byMutant[id];
   const scenario = killers?.scenarios.find(({ name }) => name === killer?.scenario);
   if (!killer || !scenario)
@@ -106,15 +127,16 @@ export function killerOffer(killers: Killers | undefined, { id }: Mutant): Conte
   const hole = 'The specification does not object to this change; the approved trace does.';
   return html`<details class="killer">
     <summary>A scenario that kills it</summary>
-    ${scenarioBox(`${scenario.name}.jsonl`, scenario.text, `${scenario.name}.expected.jsonl`)}
+    ${scenarioBox(`${scenario.name}.jsonl`, scenario.text, labeller(result), `${scenario.name}.expected.jsonl`)}
     <p class="reason">${killer.reason}</p>
     ${killer.hole && html`<p class="note">${hole}</p>`}
-    ${killer.traces !== undefined && tracesTable(killer.traces)}
+    ${killer.traces !== undefined && tracesTable(killer.traces, labeller(result))}
   </details>`;
 }
 
 /** What the search found in all, bugs first, and the files that the buttons hand out. */
-export function searchSection(killers: Killers | undefined): Content {
+export function searchSection(result: CampaignResult): Content {
+  const { killers } = result;
   if (!killers) return false;
   const { tries, scenarios, bugs, byMutant, left } = killers;
   const killed = Object.keys(byMutant).length;
@@ -130,7 +152,7 @@ export function searchSection(killers: Killers | undefined): Content {
     ({ name, reason, text }) =>
       html`<div class="killer">
         <p class="reason">${reason}</p>
-        ${scenarioBox(`${name}.ndjson`, text)}
+        ${scenarioBox(`${name}.ndjson`, text, labeller(result))}
       </div>`,
   );
   return html`${
