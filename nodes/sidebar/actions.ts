@@ -1,44 +1,16 @@
 // What each route of the sidebar's core does. Loaded at the first request.
-import type { NodeAPI } from 'node-red';
-import { InputError } from '../../lib/base/input/input-error';
-import type { TabSession } from './tab/tab-session';
 import { addMark, removeMark } from './campaign/marks';
 import { improve, mutate } from './campaign/run';
 import { campaignOf, detailOf as mutantDetail, resultOf } from './campaign/view';
-import type { Call } from './tab/routes';
-import { deleteScenario, markReviewed, renameScenario } from './scenarios/files';
+import { deleteScenario, markReviewed, renameScenario, saveTest } from './scenarios/files';
 import { record } from './scenarios/record';
 import { runScenarios } from './scenarios/run';
 import { detailOf as scenarioDetail } from './scenarios/view';
-import type { TabProject } from './tab/tab-project';
-
-export interface Context {
-  RED: NodeAPI;
-  tab: TabProject;
-  session: TabSession;
-  input: Call['input'];
-}
-
-type Action = (context: Context) => unknown;
-
-function text(input: Call['input'], name: string): string {
-  const value = input[name];
-  if (typeof value === 'string') return value;
-  throw new InputError(`"${name}" must be text`);
-}
-
-/** For an action that writes files. */
-const saving =
-  (action: Action): Action =>
-  (context) => {
-    context.tab.checkWritable();
-    context.session.checkIdle();
-    const answer = action(context);
-    context.session.changed();
-    return answer;
-  };
+import { saving, text, type Action } from './tab/action';
+import { TEST_ACTIONS, testIn } from './tests/actions';
 
 export const ACTIONS = {
+  ...TEST_ACTIONS,
   scenario: ({ tab, session, input }) => scenarioDetail(tab, session, tab.scenario(input.scenario)),
   mutant: ({ tab, session, input }) => ({ mutant: mutantDetail(tab, session, input.mutant) }),
   async report({ tab, session }) {
@@ -51,7 +23,13 @@ export const ACTIONS = {
   rename: saving(({ tab, session, input }) => ({
     name: renameScenario(tab, session, tab.scenario(input.scenario), text(input, 'name')),
   })),
-  delete: saving(({ tab, session, input }) => deleteScenario(session, tab.scenario(input.scenario))),
+  saveTest: saving(({ tab, session, input }) => {
+    const scenarios = saveTest(tab, session, testIn(input), input.replacing);
+    if (session.canStart)
+      session.start({ phase: 'test' }, (work) => runScenarios(tab, session, work, { scenarios }));
+    return { name: scenarios[0]?.name };
+  }),
+  delete: saving(({ tab, session, input }) => deleteScenario(tab, session, tab.scenario(input.scenario))),
   reviewed: saving(({ tab, session, input }) => markReviewed(tab, session, tab.scenario(input.scenario))),
   adopt: saving(({ tab }) => tab.orphanedFolder && tab.claim(tab.orphanedFolder)),
   test({ tab, session, input }) {

@@ -4,6 +4,8 @@ import { campaignSection } from './campaign/section.browser';
 import { header } from './base/header.browser';
 import { liveSection } from './live/section.browser';
 import { previewSection } from './preview/section.browser';
+import { onExpectation } from './replay/panel.browser';
+import { editTest } from './scenarios/page.browser';
 import { scenariosSection } from './scenarios/section.browser';
 import { addSidebar, followCanvas } from './base/shell.browser';
 import { startStore } from './base/store.browser';
@@ -14,5 +16,6 @@ RED.plugins.registerPlugin('shakedown-sidebar', {
     startStore();
     addSidebar(header(), [scenariosSection(), campaignSection(), previewSection(), liveSection()]);
     addBadges();
+    onExpectation(editTest);
   },
 } as Parameters<typeof RED.plugins.registerPlugin>[1]);

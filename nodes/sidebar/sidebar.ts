@@ -1,6 +1,7 @@
 // The runtime's side of the sidebar. It registers routes, and loads an engine only when one is called.
 import type { NodeAPI } from 'node-red';
-import type { ACTIONS, Context } from './actions';
+import type { ACTIONS } from './actions';
+import type { Context } from './tab/action';
 import { cancel, cancelAll, forgetAllBut } from './tab/tab-session';
 import { liveRoutes } from './live/routes';
 import { previewRoutes } from './preview/routes';
@@ -8,7 +9,7 @@ import { replayRoutes } from './replay/routes';
 import { sidebarRoute, tabRoute } from './tab/routes';
 
 const ROUTES: Record<'get' | 'post', (keyof typeof ACTIONS)[]> = {
-  get: ['scenario', 'mutant', 'report'],
+  get: ['scenario', 'mutant', 'report', 'parts', 'draft'],
   post: [
     'record',
     'stop',
@@ -23,6 +24,8 @@ const ROUTES: Record<'get' | 'post', (keyof typeof ACTIONS)[]> = {
     'mark',
     'unmark',
     'dismiss',
+    ...(['toYaml', 'fromYaml', 'try', 'saveTest'] as const),
+    ...(['expectOutput', 'expectInScenario', 'expectAllNow'] as const),
   ],
 };
 
@@ -49,10 +52,10 @@ export default function register(RED: NodeAPI): void {
   sidebarRoute(RED, 'post', 'tabs/:tab/cancel', (_, { params }) => cancel(String(params.tab)));
   for (const method of ['get', 'post'] as const) {
     for (const name of ROUTES[method]) {
-      tabRoute(RED, method, name, async (tab, { input }) => {
+      tabRoute(RED, method, name, async (tab, call) => {
         const action: (context: Context) => unknown = (await import('./actions.js')).ACTIONS[name];
         const { openSession } = await import('./tab/open-session.js');
-        return action({ RED, tab, session: openSession(RED, tab), input });
+        return action({ RED, tab, session: openSession(RED, tab), ...call });
       });
     }
   }

@@ -9,10 +9,10 @@ import { until } from '../support/processes';
 
 const reading = (payload) => [{ time: 0, channel: 'plausible?', data: { payload } }];
 const boiler = (payload) => [{ time: 0, channel: 'boiler', data: { payload } }];
-const POSTS =
-  'record stop rename delete reviewed adopt test approve mutate improve mark unmark dismiss cancel'.split(
-    ' ',
-  );
+const POSTS = [
+  'record stop rename delete reviewed adopt test approve mutate improve mark unmark dismiss cancel',
+  'toYaml fromYaml try saveTest expectOutput expectInScenario expectAllNow',
+].flatMap((names) => names.split(' '));
 
 function routesOf(started) {
   const base = (tab) => `/shakedown/sidebar/tabs/${tab}`;
@@ -149,6 +149,23 @@ describe("the sidebar's routes", () => {
     assert.ok(scenarios[2].verdict.unjudged);
     assert.equal(verdicts(await finish('approve', { scenario: 'new' })).new, true);
     assert.equal(red.read('scenarios/heating/new.expected.jsonl'), jsonLines(boiler(false)));
+  });
+
+  it('name the line of a broken file of tests, and take one whose last test is deleted', async () => {
+    fs.rmSync(inUserDir('scenarios/heating'), { recursive: true });
+    write('scenarios/heating/a.test.yaml', '- name: one\n  steps:\n    - pres: cold\n');
+    assert.match((await state()).message, /a\.test\.yaml:3:.*did you mean "press"/);
+    write('scenarios/heating/a.test.yaml', '# Heating.\n\n- name: one\n  steps:\n    - press: cold\n');
+    assert.deepEqual((await finish('delete', { scenario: 'one' })).scenarios, []);
+    assert.equal(red.read('scenarios/heating/a.test.yaml'), '# Heating.\n');
+    for (const test of [
+      7,
+      '{',
+      '{}',
+      '{"name":"a","steps":[null]}',
+      '{"name":"a","steps":[{"wait":"soon"}]}',
+    ])
+      assert.equal((await post('saveTest', { test })).status, 400, test);
   });
 
   it('use the config file as the command line does', async () => {

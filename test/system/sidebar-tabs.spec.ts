@@ -132,7 +132,9 @@ describe('the sidebar, on tabs as users draw them', () => {
     await turnTo('Lamp');
     await record('dimmed', 2, () => press('a1f3'));
     await open('dimmed');
-    await find('[data-kind=approved]').waitFor();
+    await see('Press "70".');
+    await see(/^Expect 35 from "msg.payload"/);
+    await find('summary', 'The lines of its files').click();
     assert.deepEqual(await find('.shakedown-event-channel').allInnerTexts(), ['70', 'msg.payload']);
     await button('Back').click();
     await finish('Run campaign');

@@ -35,7 +35,7 @@ describe('the sidebar, on a suite that checks too little', () => {
 
     await sidebar().locator('.shakedown-row-main').click();
     await see('Approve this trace with its errors');
-    await see(/^pressed$/);
+    await see('Press "button".');
     await editor.snap('sidebar errors');
     await press('Approve this trace with its errors');
     await see(/^Passed$/);

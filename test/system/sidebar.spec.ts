@@ -137,7 +137,7 @@ describe('the sidebar, for a new user', () => {
 
     // Only a reading of exactly 19 tells "<" from "<=", and an inject node sends only its own.
     await sidebar().locator('.shakedown-written a:visible').click();
-    await sidebar().locator('[data-kind=inputs]', { hasText: 'mild' }).waitFor();
+    await see('Press "mild".');
     await editor.snap('sidebar written test');
     await button('Looks right').click();
     await button('Looks right').waitFor({ state: 'detached' });
@@ -229,7 +229,7 @@ describe('the sidebar, for a new user', () => {
     await button('Delete both').click();
     await button('Run all').waitFor();
     assert.equal(await row('Küche').count(), 0);
-    assert.equal(files().length, 2);
+    assert.equal(files().length, 1);
   });
 
   async function startSlowCampaign() {

@@ -1,6 +1,6 @@
 // The sidebar's frame: sections that fold, and pages that cover them until the user goes back.
 import { RED } from '../../shared/editor/editor-kit.browser';
-import { activeCanvas, isTab, tabsUsing } from './nodes.browser';
+import { activeCanvas, canvasLabel, isTab, tabsUsing } from './nodes.browser';
 import { button, element, isRevealing, say } from './widgets.browser';
 
 export interface Section {
@@ -35,6 +35,9 @@ const viewListeners = new Set<() => void>();
  */
 export const currentTab = (): string | undefined => shownTab;
 
+/** A message whose places leave out the sidebar's own tab. */
+export const nearNames = (text: string): string => text.replaceAll(`${canvasLabel(shownTab)} › `, '');
+
 /** Calls the listener when the sidebar turns to another tab, and when flows have been deployed. */
 export function onTabChange(listener: () => void): void {
   tabListeners.add(listener);
@@ -55,7 +58,7 @@ function follow(): void {
   const tabs = isTab(canvas) ? [canvas] : tabsUsing(canvas);
   const tab = tabs.find((id) => id === shownTab) ?? tabs[0];
   if (tab === shownTab) return;
-  while (pages.length > 0) dropPage();
+  dropPages();
   shownTab = tab;
   tell(tabListeners);
 }
@@ -98,6 +101,10 @@ export function dropPage(): void {
   top?.page.onClose?.();
   top?.frame.remove();
   root.children().last().show();
+}
+
+export function dropPages(): void {
+  while (pages.length > 0) dropPage();
 }
 
 export function closePages(): void {

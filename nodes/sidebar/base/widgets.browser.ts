@@ -51,7 +51,12 @@ export function button(options: ButtonOptions): JQuery {
   if (options.icon) made.append(icon(options.icon));
   if (iconOnly) made.attr({ 'aria-label': label, title: label });
   else made.append($('<span>').text(label));
-  const click = oneAtATime(options.onClick);
+  const click = oneAtATime(() => {
+    made.addClass('shakedown-waiting');
+    return Promise.resolve()
+      .then(options.onClick)
+      .finally(() => made.removeClass('shakedown-waiting'));
+  });
   return made.prop('disabled', disabled || (writes === true && !mayWrite())).on('click', (event) => {
     event.stopPropagation();
     // The second half of a double click, which may be on a button that has only just come there.

@@ -73,7 +73,7 @@ export async function improve(
   const { scenarios, bugs, holes } = improvement;
   const folder = scenarios.length + bugs.length > 0 ? tab.makeScenarioFolder() : tab.scenarioFolder;
   tab.confine(`${folder}/bugs`);
-  const files = writeImprovement(improvement, folder);
+  const files = writeImprovement({ ...improvement, writeAs: options.writeAs ?? 'yaml' }, folder);
   const written = new Set(files.values());
   session.written = {
     mutant,

@@ -18,7 +18,7 @@ export const campaignSection = (): Section => ({
       redraw(body, [
         element('div', 'toolbar').append(toolsFor(tab)),
         ...(tab?.written ? writtenNotices(tab.written) : []),
-        ...(tab && campaign ? resultsOf(campaign, tab) : [element('p', 'hint', say('campaign.none'))]),
+        ...(campaign ? resultsOf(campaign) : [element('p', 'hint', say('campaign.none'))]),
         ...(tab ? markNotices(tab) : []),
       ]);
     });
@@ -60,7 +60,7 @@ async function openReport(): Promise<void> {
   window.open(URL.createObjectURL(new Blob([html], { type: 'text/html' })));
 }
 
-function resultsOf(campaign: CampaignView, { label }: ReadyTab): JQuery[] {
+function resultsOf(campaign: CampaignView): JQuery[] {
   const { stale, counts, warnings, notes, mutants } = campaign;
   const aside = element('details', 'aside').append(
     $('<summary>').text(say('campaign.notes')),
@@ -71,7 +71,7 @@ function resultsOf(campaign: CampaignView, { label }: ReadyTab): JQuery[] {
     scoreOf(campaign),
     ...(counts.Pending > 0 ? [notice('info', say('campaign.sample'))] : []),
     ...warnings.map((warning) => notice('warning', sentence(warning))),
-    ...(mutants.length > 0 ? [survivorsOf(campaign, label)] : []),
+    ...(mutants.length > 0 ? [survivorsOf(campaign)] : []),
     ...(notes.length > 0 ? [aside] : []),
   ];
 }

@@ -4,16 +4,16 @@ import { UNDETECTED, type CampaignView, type MutantRow } from '../tab/state';
 import { drawnNode, isTab } from '../base/nodes.browser';
 import { currentTab } from '../base/shell.browser';
 import { element, icon, prose, revealNode, say } from '../base/widgets.browser';
+import { nearName } from '../replay/canvas.browser';
 import { openMutant } from './page.browser';
 
 const MARKED = 'marked mutants';
 /** Of the groups, so that they stay open when the list is drawn again. */
 const unfolded = new Set<string>();
 
-export function survivorsOf({ mutants, badges }: CampaignView, tabLabel: string): JQuery {
+export function survivorsOf({ mutants, badges }: CampaignView): JQuery {
   const unmarked = mutants.filter(({ note }) => note === undefined);
-  const nameOf = ({ place }: MutantRow): string =>
-    place.startsWith(`${tabLabel} › `) ? place.slice(tabLabel.length + 3) : place;
+  const nameOf = ({ place, element: id }: MutantRow): string => nearName(place, id);
 
   const groups = [...groupBy(unmarked, (mutant) => mutant.element)]
     .sort(([, one], [, other]) => other.length - one.length)

@@ -1,6 +1,6 @@
 import type { Row } from '../../../lib/kernel/replay/model';
-import { canvasLabel } from '../base/nodes.browser';
-import { currentTab } from '../base/shell.browser';
+import { drawnNode, nodeLabel } from '../base/nodes.browser';
+import { currentTab, nearNames } from '../base/shell.browser';
 
 const LIT = 'shakedown-lit';
 const DIFFERS = 'shakedown-lit-differs';
@@ -17,8 +17,8 @@ export function lightUp(row?: Row): void {
   }
 }
 
-/** A place without its tab, if that is the sidebar's. */
-export function nearName(place: string): string {
-  const prefix = `${canvasLabel(currentTab())} › `;
-  return place.startsWith(prefix) ? place.slice(prefix.length) : place;
+/** A place without its tab, if that is the sidebar's. With its node's id, it is called as on the canvas. */
+export function nearName(place: string, id = ''): string {
+  const node = drawnNode(id);
+  return node && node.z === currentTab() ? nodeLabel(node) : nearNames(place);
 }

@@ -3,6 +3,7 @@ import { RED } from '../../shared/editor/editor-kit.browser';
 import { ofTab, request } from '../base/request.browser';
 import { currentTab, openPage } from '../base/shell.browser';
 import { button, element, icon, notice, say, sentence } from '../base/widgets.browser';
+import type { Draft, OutputChoice } from '../tests/protocol';
 import { Player } from './player.browser';
 
 export interface ReplayChoice {
@@ -10,6 +11,13 @@ export interface ReplayChoice {
   scenarios: string[];
   /** A mutant's id. Without one, the original runs alone. */
   mutant?: string;
+}
+
+let openDraft: ((draft: Draft) => Promise<void>) | undefined;
+
+/** Takes the test that is made when the user asks to expect an output. */
+export function onExpectation(open: NonNullable<typeof openDraft>): void {
+  openDraft = open;
 }
 
 export function replayButton(choice: ReplayChoice, iconOnly = false): JQuery {
@@ -33,6 +41,7 @@ function openReplay({ scenarios, mutant }: ReplayChoice): void {
     title: scenarios.length > 1 ? say('replay.title') : say('replay.of', { scenario }),
     picker: scenarios.length > 1 ? picker : undefined,
     ask: (around, signal) => request('post', ofTab(tab, 'replay'), { scenario, mutant, around }, signal),
+    draftFor: (output) => request('post', ofTab(tab, 'expectInScenario'), { scenario, output }),
   });
 }
 
@@ -42,9 +51,11 @@ interface ReplayPage {
   picker?: JQuery;
   /** Gives the replay, or with `around` an excerpt of it. */
   ask(around: Moment | undefined, signal: AbortSignal): Promise<unknown>;
+  /** Gives a test that expects an output. With it, outputs have a button for that. */
+  draftFor?(output: OutputChoice): Promise<Draft>;
 }
 
-export function openReplayPage({ title, picker = $(), ask: send }: ReplayPage): void {
+export function openReplayPage({ title, picker = $(), ask: send, draftFor }: ReplayPage): void {
   let player: Player | undefined;
   let waiting = new AbortController();
   const stage = element('div', 'stage');
@@ -55,6 +66,15 @@ export function openReplayPage({ title, picker = $(), ask: send }: ReplayPage): 
     waiting = new AbortController();
     return send(around, waiting.signal) as Promise<Answer>;
   };
+
+  const expect =
+    draftFor &&
+    (async (output: OutputChoice): Promise<void> => {
+      const draft = await draftFor(output);
+      if (!stage[0]?.isConnected) return;
+      player?.close();
+      await openDraft?.(draft);
+    });
 
   const load = async (): Promise<void> => {
     player?.close();
@@ -71,7 +91,7 @@ export function openReplayPage({ title, picker = $(), ask: send }: ReplayPage): 
     const { signal } = waiting;
     try {
       const replay = await answer;
-      player = new Player(stage.empty(), replay, (around) => ask<Excerpt>(around));
+      player = new Player(stage.empty(), replay, (around) => ask<Excerpt>(around), expect);
     } catch (error) {
       if (signal.aborted) return;
       const problem = notice('error', sentence((error as Error).message));

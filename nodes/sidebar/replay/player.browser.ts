@@ -2,6 +2,7 @@ import { formatDuration } from '../../../lib/base/time/duration';
 import { leadingMark, type Excerpt, type Moment, type Replay } from '../../../lib/kernel/replay/model';
 import { notifyFailure } from '../base/request.browser';
 import { button, element, say } from '../base/widgets.browser';
+import type { OutputChoice } from '../tests/protocol';
 import { lightUp } from './canvas.browser';
 import { Playhead } from './playhead.browser';
 import { StepList } from './steps.browser';
@@ -32,13 +33,14 @@ export class Player {
     private readonly view: JQuery,
     replay: Replay,
     fetch: (around: Moment) => Promise<Excerpt>,
+    onExpect?: (output: OutputChoice) => unknown,
   ) {
     const fetchShowingIt = (around: Moment): Promise<Excerpt> => {
       this.showFetches(+1);
       return fetch(around).finally(() => this.showFetches(-1));
     };
     this.head = new Playhead(replay.excerpt, fetchShowingIt, () => this.show());
-    this.steps = new StepList(replay, (index) => this.act(() => this.head.toRow(index)));
+    this.steps = new StepList(replay, (index) => this.act(() => this.head.toRow(index)), onExpect);
     this.timeline = timelineOf(replay, (time) => this.act(() => this.head.toTime(time)));
     this.speed.append(SPEEDS.map((factor) => $('<option>').val(factor).text(`${factor}×`)));
     const busy = $('<i class="fa fa-circle-o-notch fa-spin shakedown-fetching">');

@@ -1,7 +1,8 @@
 import { formatDuration } from '../../../lib/base/time/duration';
 import { covers, rowOfMark } from '../../../lib/kernel/replay/model';
 import type { Excerpt, Replay, Row, Step } from '../../../lib/kernel/replay/model';
-import { element, say } from '../base/widgets.browser';
+import { button, element, say } from '../base/widgets.browser';
+import type { OutputChoice } from '../tests/protocol';
 import { nearName } from './canvas.browser';
 
 /** The list of an excerpt's rows. A row that differs has the original on the left and the mutant on the right. */
@@ -16,6 +17,8 @@ export class StepList {
   constructor(
     private readonly replay: Pick<Replay, 'marks' | 'isOfAnEdit'>,
     onPick: (index: number) => void,
+    /** With it, the current row has a button if the original puts something out there. */
+    private readonly onExpect?: (output: OutputChoice) => unknown,
   ) {
     this.view.on('click', '.shakedown-row-of-steps', (event) =>
       onPick(this.items.indexOf(event.currentTarget)),
@@ -28,7 +31,35 @@ export class StepList {
     this.current?.removeAttribute('aria-current');
     this.current = this.items[index];
     this.current?.setAttribute('aria-current', 'step');
+    this.offerExpectation(excerpt.rows, index);
     this.current?.scrollIntoView({ block: isNew ? 'center' : 'nearest' });
+  }
+
+  private offerExpectation(rows: Row[], index: number): void {
+    this.view.find('.shakedown-expect').remove();
+    const { at: [time = 0] = [], original: step } = rows[index] ?? {};
+    const { onExpect } = this;
+    if (!onExpect || step?.kind !== 'output') return;
+    const isAlike = ({ at, original }: Row): boolean =>
+      at[0] === time &&
+      original?.kind === 'output' &&
+      original.place === step.place &&
+      original.text === step.text;
+    const output = {
+      time,
+      element: step.elements.at(-1) ?? '',
+      text: step.text,
+      earlier: rows.slice(0, index).filter(isAlike).length,
+    };
+    const expect = button({
+      label: say('form.expect'),
+      icon: 'plus',
+      writes: true,
+      onClick: () => onExpect(output),
+    });
+    this.current
+      ?.querySelector('.shakedown-step')
+      ?.append(expect.addClass('shakedown-expect')[0] as HTMLElement);
   }
 
   private fill(excerpt: Excerpt): void {
@@ -70,7 +101,7 @@ export class StepList {
       cell.append(part('span', 'verb', say('replay.omitted', { count: Number(step.text) })));
     else
       cell.append(
-        part('b', 'actor', nearName(step.place)),
+        part('b', 'actor', nearName(step.place, step.elements.at(-1))),
         ' ',
         part('span', 'verb', this.word(step.kind)),
         part('div', 'data', step.text),

@@ -8,8 +8,8 @@ import { alignTraces, type Pair } from '../../../lib/kernel/comparison/alignment
 import { FieldRules } from '../../../lib/kernel/comparison/field-rules';
 import { comparisonSettings, expectedEvents } from '../../../lib/kernel/judge/expectation';
 import { isIncidental } from '../../../lib/subjects/flow/run/incidental';
+import { lineOf } from '../tab/excerpts';
 import type { Changes } from '../tab/state';
-import { lineOf } from './view';
 
 const MOST_EVENTS = 50_000;
 /** Live flows share this process, and get a turn after so many events. */

@@ -6,13 +6,17 @@ import {
   type ScenarioFile,
 } from '../../../lib/base/events/scenario-files';
 import { isScenarioName } from '../../../lib/base/events/scenario-name';
+import type { TestScenario } from '../../../lib/base/events/event';
+import { saveTests, type Test } from '../../../lib/base/events/yaml-tests';
 import { onFile, readSource, replaceFile } from '../../../lib/base/input/files';
 import { InputError } from '../../../lib/base/input/input-error';
-import { awaitsReview, REVIEW_MARK } from '../../../lib/kernel/suite/review';
+import { awaitsReview } from '../../../lib/kernel/suite/review';
 import type { TabSession } from '../tab/tab-session';
 import { keepingResults } from '../tab/stamps';
 import type { TabProject } from '../tab/tab-project';
 import { recordApprovals, recordedFor } from '../../../lib/kernel/approval/file';
+import { readDraft, testOf } from '../tests/steps';
+import { withoutReviewMark } from './view';
 
 /** With its approved trace, and never over another file. Gives the name that the scenario now has. */
 export function renameScenario(
@@ -21,6 +25,7 @@ export function renameScenario(
   scenario: ScenarioFile,
   typed: string,
 ): string {
+  if (scenario.test) throw new InputError('To rename a test, edit it.');
   const name = typed.trim().replace(/\.jsonl$/i, '');
   if (!isScenarioName(name))
     throw new InputError(
@@ -65,23 +70,52 @@ function carryResults(session: TabSession, old: ScenarioFile, renamed: ScenarioF
   }
 }
 
-export function deleteScenario(session: TabSession, scenario: ScenarioFile): void {
-  for (const file of [scenario.file, approvedTracePath(scenario)])
-    onFile(file, () => fs.rmSync(file, { force: true }));
-  recordApprovals([[scenario.file, undefined]]);
-  session.verdicts.delete(scenario.name);
+/** In the place of the test of the scenario called `replacing`, or else in the tab's file of tests. Gives its scenarios. */
+export function saveTest(
+  tab: TabProject,
+  session: TabSession,
+  test: Test,
+  replacing: unknown,
+): ScenarioFile[] {
+  const all = tab.scenarios();
+  // One that was deleted in the meantime is saved anew, so that the user's work is not lost.
+  const old = all.find(({ name }) => name === replacing)?.test;
+  const file = old?.file ?? tab.testFile;
+  const isOf = (name: string | undefined) => (scenario: ScenarioFile) =>
+    scenario.test?.file === file && scenario.test.name === name;
+  const names = new Set(readDraft(test, file).scenarios.map(({ name }) => name));
+  const namesake = all.find((other) => names.has(other.name) && !isOf(old?.name)(other));
+  if (namesake) throw new InputError(`there is a test "${namesake.name}" already`);
+  if (!old) tab.makeScenarioFolder();
+  saveTests(file, [test], old?.name);
+  for (const { name } of all.filter(isOf(old?.name))) session.verdicts.delete(name);
+  return tab.scenarios().filter(isOf(test.name));
+}
+
+/** A test goes with all the rows of its table. */
+export function deleteScenario(tab: TabProject, session: TabSession, scenario: ScenarioFile): void {
+  if (scenario.test) saveTests(scenario.file, [], scenario.test.name);
+  else {
+    for (const file of [scenario.file, approvedTracePath(scenario)])
+      onFile(file, () => fs.rmSync(file, { force: true }));
+    recordApprovals([[scenario.file, undefined]]);
+  }
+  const left = new Set(tab.scenarios().map(({ name }) => name));
+  for (const name of session.verdicts.keys()) if (!left.has(name)) session.verdicts.delete(name);
 }
 
 /** Takes the request for a review out of the opening comment, and keeps the rest. */
 export function markReviewed(tab: TabProject, session: TabSession, scenario: ScenarioFile): void {
   if (!awaitsReview(scenario)) return;
-  const text = readSource(scenario.file).text.replace(/\S.*/, (line) => {
-    const first = JSON.parse(line) as { comment: string };
-    const comment = first.comment
-      .replace(REVIEW_MARK, '')
-      .replace(/^To review:/, '')
-      .trim();
-    return JSON.stringify({ ...first, comment: comment || undefined });
+  keepingResults(tab, session, () => {
+    if (scenario.test) {
+      const { test } = testOf(scenario as TestScenario);
+      return saveTests(scenario.file, [{ ...test, comment: withoutReviewMark(test.comment) }], test.name);
+    }
+    const text = readSource(scenario.file).text.replace(/\S.*/, (line) => {
+      const first = JSON.parse(line) as { comment: string };
+      return JSON.stringify({ ...first, comment: withoutReviewMark(first.comment) });
+    });
+    onFile(scenario.file, () => replaceFile(scenario.file, text));
   });
-  keepingResults(tab, session, () => onFile(scenario.file, () => replaceFile(scenario.file, text)));
 }

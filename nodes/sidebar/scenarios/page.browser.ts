@@ -1,10 +1,14 @@
 import { replayButton } from '../replay/panel.browser';
 import { notifyFailure } from '../base/request.browser';
-import { closePage, dropPage, openPage } from '../base/shell.browser';
+import { closePage, dropPage, dropPages, nearNames, openPage } from '../base/shell.browser';
 import type { ScenarioDetail, ScenarioRow } from '../tab/state';
 import { act, isIdle, look, onState, readyTab } from '../base/store.browser';
 import { button, element, notice, prose, redraw, say, sentence, textForm } from '../base/widgets.browser';
-import { changesTable, eventsTable } from './events.browser';
+import { openEditor } from '../tests/editor.browser';
+import { unpackTest, type Draft } from '../tests/protocol';
+import { resultsOf, storyOf } from '../tests/story.browser';
+import type { Unsaved } from '../tests/unsaved.browser';
+import { changesTable, eventsTable } from '../base/events.browser';
 import { statusIcon, statusOf } from './status.browser';
 
 /** Shows a scenario's verdict and events, and what can be done with it. */
@@ -24,8 +28,14 @@ export function openScenario(name: string): void {
     const row = readyTab()?.scenarios.find((each) => each.name === name);
     if (!row) return redraw(head, [element('p', 'hint', say('scenario.gone'))]);
     const edits = [
-      { icon: 'pencil', label: say('scenario.rename'), onClick: () => ask(renameForm(name, cancel)) },
-      { icon: 'trash', label: say('scenario.delete'), onClick: () => ask(deleteQuestion(name, cancel)) },
+      row.isTest
+        ? {
+            icon: 'pencil',
+            label: say('scenario.edit'),
+            onClick: () => look<Draft>('draft', { scenario: name }).then(editTest),
+          }
+        : { icon: 'pencil', label: say('scenario.rename'), onClick: () => ask(renameForm(name, cancel)) },
+      { icon: 'trash', label: say('scenario.delete'), onClick: () => ask(deleteQuestion(row, cancel)) },
     ].map((edit) => button({ ...edit, iconOnly: true, writes: true, disabled: !isIdle() }));
     redraw(head, [
       element('div', 'toolbar').append(toolsFor(row), element('span', 'spacer'), edits),
@@ -57,12 +67,17 @@ function renameForm(scenario: string, cancel: Cancel): JQuery {
   });
 }
 
-function deleteQuestion(scenario: string, cancel: Cancel): JQuery {
+function deleteQuestion({ name: scenario, isTest }: ScenarioRow, cancel: Cancel): JQuery {
   const onClick = (): Promise<void> => act('delete', { scenario }).then(closePage);
   return $('<div>').append(
-    element('p', 'text', say('scenario.sure')),
+    element('p', 'text', say(isTest ? 'scenario.sureTest' : 'scenario.sure')),
     element('div', 'toolbar').append(
-      button({ label: say('scenario.deleteFiles'), primary: true, writes: true, onClick }),
+      button({
+        label: say(isTest ? 'scenario.deleteTest' : 'scenario.deleteFiles'),
+        primary: true,
+        writes: true,
+        onClick,
+      }),
       button(cancel),
     ),
   );
@@ -85,9 +100,17 @@ function toolsFor({ name }: ScenarioRow): JQuery[] {
 function verdictOf(row: ScenarioRow): JQuery[] {
   const status = statusOf(row);
   const { failures = [], warnings = [] } = status === 'stale' ? {} : (row.verdict ?? {});
+  const step = failures.find((failure) => failure.step !== undefined)?.step;
   const parts = [
-    element('p', 'verdict').append(statusIcon(row), $('<span>').text(say(`status.${status}`))),
-    ...failures.map((failure) => notice('error', failure)),
+    element('p', 'verdict').append(
+      statusIcon(row),
+      $('<span>').text(
+        step === undefined ? say(`status.${status}`) : say('scenario.failedAt', { step: step + 1 }),
+      ),
+    ),
+    ...failures
+      .filter((failure) => failure.step === undefined)
+      .map(({ reason }) => notice('error', nearNames(reason))),
     ...warnings.map((warning) => notice('warning', sentence(warning))),
   ];
   if (!row.toReview) return parts;
@@ -99,29 +122,64 @@ function verdictOf(row: ScenarioRow): JQuery[] {
     disabled: !isIdle(),
     onClick,
   });
-  return [...parts, element('div', 'card').append(element('p', 'text', say('scenario.review')), accept)];
+  return [
+    ...parts,
+    element('div', 'card').append(
+      element('p', 'text', say(row.isTest ? 'scenario.reviewTest' : 'scenario.review')),
+      accept,
+    ),
+  ];
 }
 
-function eventsOf(
-  row: ScenarioRow,
-  { file, comment, inputs, approved, actual, changes }: ScenarioDetail,
-): JQuery[] {
+function eventsOf(row: ScenarioRow, detail: ScenarioDetail): JQuery[] {
+  const { file, comment, story, inputs, approved, actual, changes } = detail;
+  const status = statusOf(row);
+  const test = story && unpackTest(story.test);
+  const hasRun = row.isTest && (status === 'passed' || status === 'failed');
+  const told = test ? storyOf(test, hasRun ? resultsOf(test, row.verdict?.failures ?? []) : []) : [];
   const now = changes ? changesTable(changes) : actual && eventsTable('actual', actual);
-  const acceptErrors = row.verdict?.hasErrors;
-  const approve = button({
-    label: say(acceptErrors ? 'scenario.approveErrors' : 'scenario.approve'),
-    icon: 'check',
-    primary: !acceptErrors,
-    writes: true,
-    onClick: () => act('approve', { scenario: row.name, acceptErrors }),
-  });
+  const lines = [
+    ...(inputs ? eventsTable('inputs', inputs) : []),
+    ...(approved ? eventsTable('approved', approved) : []),
+  ];
+  const folded = (): JQuery =>
+    element('details', 'aside').append($('<summary>').text(say('scenario.lines')), lines);
   return [
     ...(comment ? [element('p', 'hint').append(prose(comment))] : []),
-    ...(now && ['failed', 'unjudged'].includes(statusOf(row))
-      ? [...now, element('div', 'toolbar').append(approve)]
-      : []),
-    ...eventsTable('inputs', inputs),
-    ...(approved ? eventsTable('approved', approved) : []),
+    ...(now && (status === 'failed' || status === 'unjudged') ? [...now, approveButton(row)] : []),
+    ...told,
+    ...(story?.isCut ? [element('p', 'hint', say('scenario.more', { count: test?.steps.length ?? 0 }))] : []),
+    ...(story?.canRenew && status === 'failed' ? [renewButton(row)] : []),
+    ...(story && inputs ? [folded()] : lines),
     element('p', 'hint', file),
   ];
+}
+
+function approveButton({ name, verdict }: ScenarioRow): JQuery {
+  const acceptErrors = verdict?.hasErrors;
+  return element('div', 'toolbar').append(
+    button({
+      label: say(acceptErrors ? 'scenario.approveErrors' : 'scenario.approve'),
+      icon: 'check',
+      primary: !acceptErrors,
+      writes: true,
+      onClick: () => act('approve', { scenario: name, acceptErrors }),
+    }),
+  );
+}
+
+function renewButton({ name }: ScenarioRow): JQuery {
+  const onClick = async (): Promise<void> =>
+    editTest({ ...(await act<Draft>('expectAllNow', { scenario: name })), wasLeft: true });
+  return element('div', 'toolbar').append(
+    button({ label: say('scenario.renew'), icon: 'refresh', writes: true, onClick }),
+  );
+}
+
+/** Opens a test in the form, and its own page once it is saved. The pages below may be about its old self, so they go. */
+export function editTest(draft: Unsaved): Promise<void> {
+  return openEditor(draft, (name) => {
+    dropPages();
+    openScenario(name);
+  });
 }

@@ -1,4 +1,6 @@
 import { withPool } from '../../../app/subjects';
+import type { TestScenario } from '../../../lib/base/events/event';
+import type { ScenarioResult } from '../../../lib/kernel/suite';
 import type { ScenarioFile } from '../../../lib/base/events/scenario-files';
 import { readTrace } from '../../../lib/base/events/trace';
 import { InputError } from '../../../lib/base/input/input-error';
@@ -7,7 +9,8 @@ import type { TabSession, KeptVerdict, Work } from '../tab/tab-session';
 import { Stamps } from '../tab/stamps';
 import type { TabProject } from '../tab/tab-project';
 import { changesOf } from './changes';
-import { excerptOf } from './view';
+import { failureOf, isNews, testOf } from '../tests/steps';
+import { excerptOf } from '../tab/excerpts';
 import { runScenario } from '../../../app/jobs/run';
 import { testScenarios, type TestOptions } from '../../../app/jobs/test';
 import type { Project } from '../../../app/project';
@@ -35,13 +38,23 @@ export async function runScenarios(
       const before = stamps.ofScenario(scenario);
       const judged = await judge(pool, project, scenario, options);
       session.verdicts.set(scenario.name, {
-        ...judged,
+        ...(scenario.test ? bySteps(judged.result, scenario as TestScenario) : judged),
         stamp: update ? stamps.ofScenario(scenario) : before,
       });
       progress.done += 1;
       report({ ...progress });
     });
   });
+}
+
+function bySteps(result: ScenarioResult, scenario: TestScenario): Omit<KeptVerdict, 'stamp'> {
+  if (result.failures.length + result.warnings.filter(isNews).length === 0) return { result };
+  const test = testOf(scenario);
+  const warnings = result.warnings.map((warning) => failureOf(warning, test).reason);
+  return {
+    result: { ...result, warnings },
+    failures: result.failures.map((failure) => failureOf(failure, test)),
+  };
 }
 
 /** One at a time, so that a broken file fails its own scenario only. */
@@ -55,7 +68,7 @@ async function judge(
     const [result] = (await testScenarios(pool, project, [scenario], { ...options, partial: true }))
       .scenarios;
     if (!result) throw new Error(`"${scenario.name}" did not run`);
-    if (result.passed) return { result };
+    if (result.passed || scenario.test) return { result };
     // What the user would be approving.
     const { settings } = project;
     return await runScenario(pool, { scenario, settings }, async ({ failures }, traceFile) => {

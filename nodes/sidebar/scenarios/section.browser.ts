@@ -1,10 +1,13 @@
 import { formatDuration } from '../../../lib/base/time/duration';
 import { replayButton } from '../replay/panel.browser';
-import type { Section } from '../base/shell.browser';
+import { currentTab, nearNames, type Section } from '../base/shell.browser';
 import type { ReadyTab, Recorded, ScenarioRow } from '../tab/state';
 import { act, activity, isIdle, onState, readyTab } from '../base/store.browser';
 import { button, element, notice, redraw, say, sentence, textForm } from '../base/widgets.browser';
-import { openScenario } from './page.browser';
+import { NEW_TEST } from '../tests/editor.browser';
+import { unpackTest } from '../tests/protocol';
+import { dropUnsaved, onUnsavedChange, unsavedOn, type Unsaved } from '../tests/unsaved.browser';
+import { editTest, openScenario } from './page.browser';
 import { statusIcon, statusOf } from './status.browser';
 
 export const scenariosSection = (): Section => ({
@@ -12,7 +15,11 @@ export const scenariosSection = (): Section => ({
   title: say('scenarios.title'),
   mount(body, summary) {
     const [tools, card, list] = [element('div', 'toolbar'), $('<div>'), $('<div>')];
-    body.append(tools, card, list);
+    const unsaved = $('<div>');
+    body.append(tools, unsaved, card, list);
+    const showUnsaved = (): void => redraw(unsaved, unsavedOn(currentTab()).map(unsavedCard));
+    onUnsavedChange(showUnsaved);
+    onState(showUnsaved);
     let shownCard: string | undefined;
     onState(() => {
       const tab = readyTab();
@@ -40,6 +47,13 @@ function toolsFor(tab: ReadyTab | undefined): JQuery[] {
       onClick: () => act('record'),
     }).addClass('shakedown-record'),
     button({
+      label: say('form.new'),
+      icon: 'plus',
+      writes: true,
+      disabled: !tab,
+      onClick: () => editTest(NEW_TEST),
+    }),
+    button({
       label: say('scenarios.runAll'),
       icon: 'play',
       writes: true,
@@ -47,6 +61,21 @@ function toolsFor(tab: ReadyTab | undefined): JQuery[] {
       onClick: () => act('test'),
     }),
   ];
+}
+
+function unsavedCard(draft: Unsaved): JQuery {
+  const name = unpackTest(draft.test).name || say('form.unnamed');
+  return element('div', 'card').append(
+    element('p', 'text', say('form.unsaved', { name })),
+    element('div', 'toolbar').append(
+      button({
+        label: say('form.resume'),
+        icon: 'pencil',
+        onClick: () => editTest(draft).then(() => dropUnsaved(draft)),
+      }),
+      button({ label: say('form.discard'), onClick: () => dropUnsaved(draft) }),
+    ),
+  );
 }
 
 function summaryOf({ scenarios, untriggered }: ReadyTab): string {
@@ -94,7 +123,8 @@ function rowOf(row: ScenarioRow): JQuery {
   if (status === 'unjudged') opener.append(element('span', 'tag', say('scenarios.toApprove')));
   else if (row.toReview) opener.append(element('span', 'tag', say('scenarios.toReview')));
   const [failure] = status === 'failed' ? (row.verdict?.failures ?? []) : [];
-  if (failure !== undefined) name.append(element('span', 'row-failure', failure));
+  const atStep = failure?.step === undefined ? '' : `${say('scenario.step', { step: failure.step + 1 })} `;
+  if (failure) name.append(element('span', 'row-failure', atStep + nearNames(failure.reason)));
   return element('div', 'row')
     .attr('data-status', status)
     .append(

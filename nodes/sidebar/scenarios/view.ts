@@ -1,24 +1,24 @@
-import { readScenario, openingComment } from '../../../lib/base/events/scenario';
+import type { TestScenario } from '../../../lib/base/events/event';
+import { readScenario, openingComment, scenarioSettings } from '../../../lib/base/events/scenario';
 import { approvedTraceOf, type ScenarioFile } from '../../../lib/base/events/scenario-files';
 import { readTrace } from '../../../lib/base/events/trace';
+import { testFromScenario } from '../../../lib/base/events/yaml-tests';
 import { InputError } from '../../../lib/base/input/input-error';
-import { isJsonObject, type Json } from '../../../lib/base/input/json';
-import { awaitsReview, REVIEW_MARK } from '../../../lib/kernel/suite/review';
-import { shorten } from '../../../lib/base/text/splice';
+import { awaitsReview, REVIEW_MARK, TEST_REVIEW_MARK } from '../../../lib/kernel/suite/review';
 import { UNJUDGED } from '../../../lib/kernel/suite';
 import { ACCEPT_ADVICE } from '../../../lib/kernel/suite/update';
 import type { TabSession } from '../tab/tab-session';
 import type { Stamps } from '../tab/stamps';
-import type { EventLine, Excerpt, ScenarioDetail, ScenarioRow } from '../tab/state';
+import { excerptOf, MOST_LINES } from '../tab/excerpts';
+import type { ScenarioDetail, ScenarioRow } from '../tab/state';
 import type { TabProject } from '../tab/tab-project';
-
-const MOST_LINES = 100;
-const LONGEST_TEXT = 300;
+import { packTest } from '../tests/protocol';
+import { isNews, testOf } from '../tests/steps';
 
 export function rowOf(scenario: ScenarioFile, { verdicts }: TabSession, stamps: Stamps): ScenarioRow {
   const row = {
     name: scenario.name,
-    hasTrace: approvedTraceOf(scenario) !== undefined,
+    isTest: scenario.test !== undefined,
     toReview: unlessBroken(() => awaitsReview(scenario)) ?? false,
   };
   const kept = verdicts.get(scenario.name);
@@ -29,24 +29,33 @@ export function rowOf(scenario: ScenarioFile, { verdicts }: TabSession, stamps: 
     unjudged: failures.includes(UNJUDGED),
     hasErrors: failures.some((failure) => failure.endsWith(ACCEPT_ADVICE)),
     // The page has buttons for what these advise.
-    failures: failures.flatMap((failure) =>
-      failure === UNJUDGED ? [] : failure.replace(ACCEPT_ADVICE, '').trim(),
-    ),
-    // The row has a sign of its own for this.
-    warnings: warnings.filter((warning) => !warning.includes(': not reviewed yet;')),
+    failures:
+      kept.failures ??
+      failures.flatMap((failure) =>
+        failure === UNJUDGED ? [] : { reason: failure.replace(ACCEPT_ADVICE, '').trim() },
+      ),
+    warnings: warnings.filter(isNews),
     stale: kept.stamp !== stamps.ofScenario(scenario),
   };
   return { ...row, verdict };
 }
 
 export function detailOf(tab: TabProject, { verdicts }: TabSession, scenario: ScenarioFile): ScenarioDetail {
+  if (scenario.test) {
+    const { test, row, line } = testOf(scenario as TestScenario);
+    const story = { test: packTest(row), canRenew: test.exact === true && !test.table };
+    return {
+      file: `${tab.relative(scenario.file)}:${line}`,
+      comment: withoutReviewMark(test.comment),
+      story,
+    };
+  }
   const approved = approvedTraceOf(scenario);
   const { actual, changes } = verdicts.get(scenario.name) ?? {};
   return {
     file: tab.relative(scenario.file),
-    comment: unlessBroken(() => openingComment(scenario))
-      ?.replace(REVIEW_MARK, '')
-      .trim(),
+    comment: withoutReviewMark(unlessBroken(() => openingComment(scenario))),
+    story: unlessBroken(() => storyOf(tab, scenario)),
     inputs: excerptOf(readScenario(scenario, tab.options('test').timezone ?? 'UTC')),
     approved: approved === undefined ? undefined : excerptOf(readTrace(approved)),
     actual,
@@ -54,43 +63,38 @@ export function detailOf(tab: TabProject, { verdicts }: TabSession, scenario: Sc
   };
 }
 
-/** The first events that carry data or press a button. */
-export function excerptOf(
-  events: Iterable<{ time: number; channel?: string; data?: Json; control?: Json }>,
-): Excerpt {
-  const lines: Excerpt['lines'] = [];
-  try {
-    for (const { time, channel, data, control } of events) {
-      const isPress = channel !== undefined && control === undefined;
-      if (data === undefined && !isPress) continue;
-      if (lines.length === MOST_LINES) return { lines, more: true };
-      lines.push(lineOf({ time, channel, data }));
-    }
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { lines, more: false, fault: error.message };
-  }
-  return { lines, more: false };
+export const withoutReviewMark = (comment = ''): string | undefined =>
+  comment
+    .replace(REVIEW_MARK, '')
+    .replace(TEST_REVIEW_MARK, '')
+    .replace(/^To review:/, '')
+    .trim() || undefined;
+
+/** The start of a scenario and its approved trace, as a test. */
+function storyOf(tab: TabProject, scenario: ScenarioFile): ScenarioDetail['story'] {
+  const { settings } = tab.load('test');
+  const approved = approvedTraceOf(scenario);
+  const trace = approved === undefined ? undefined : firstOf(readTrace(approved));
+  const lines = firstOf(readScenario(scenario, scenarioSettings(scenario, settings).timezone));
+  const until = Math.min(
+    ...[lines, trace].map((events) => events?.[MOST_LINES]?.time ?? settings.until ?? Infinity),
+  );
+  const { steps, ...test } = testFromScenario(scenario, {
+    name: scenario.name,
+    trace: trace?.filter(({ time }) => time <= until),
+    settings: until === Infinity ? settings : { ...settings, until },
+  });
+  return {
+    test: packTest({ ...test, steps: steps.slice(0, MOST_LINES) }),
+    isCut: steps.length > MOST_LINES || lines.length > MOST_LINES,
+  };
 }
 
-export const lineOf = ({
-  time,
-  channel,
-  data,
-}: {
-  time: number;
-  channel?: string;
-  data?: Json;
-}): EventLine => ({
-  time,
-  channel: channel ?? 'MQTT',
-  text: data === undefined ? 'pressed' : shorten(gistOf(data), LONGEST_TEXT),
-});
-
-function gistOf(data: Json): string {
-  if (!isJsonObject(data)) return JSON.stringify(data);
-  const fields = Object.entries(data).filter(([key, value]) => key !== 'topic' || value !== '');
-  return fields.map(([key, value]) => `${key}: ${JSON.stringify(value)}`).join(', ') || '{}';
+/** With one more than is shown, if there is one. */
+function firstOf<Item>(items: Iterable<Item>): Item[] {
+  const first: Item[] = [];
+  for (const item of items) if (first.push(item) > MOST_LINES) break;
+  return first;
 }
 
 /** A broken scenario is still listed. Running or opening it says what is wrong. */

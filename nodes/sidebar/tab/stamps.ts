@@ -34,6 +34,8 @@ export class Stamps {
   }
 
   private ofFiles(scenario: ScenarioFile): string {
+    // Its file holds other tests too.
+    if ('text' in scenario) return digest(`${scenario.name} ${String(scenario.text)}`);
     return `${stampOfFile(scenario.file)} ${stampOfFile(approvedTracePath(scenario))}`;
   }
 }
@@ -43,12 +45,14 @@ export function keepingResults(tab: TabProject, session: TabSession, change: () 
   const stamps = new Stamps(tab);
   const { campaign, verdicts } = session;
   const wasCurrent = campaign?.testsStamp === stamps.ofTests();
-  const current = tab
-    .scenarios()
-    .filter((each) => verdicts.get(each.name)?.stamp === stamps.ofScenario(each));
+  const current = new Set(
+    tab
+      .scenarios()
+      .flatMap((each) => (verdicts.get(each.name)?.stamp === stamps.ofScenario(each) ? each.name : [])),
+  );
   change();
   if (wasCurrent) campaign.testsStamp = stamps.ofTests();
-  for (const scenario of current) {
+  for (const scenario of tab.scenarios().filter(({ name }) => current.has(name))) {
     const verdict = verdicts.get(scenario.name);
     if (verdict) verdict.stamp = stamps.ofScenario(scenario);
   }

@@ -51,10 +51,17 @@ export interface ReadyTab extends TabUpdate {
 
 export interface ScenarioRow {
   name: string;
-  hasTrace: boolean;
+  /** It is a test in YAML, with expectations in place of an approved trace. */
+  isTest: boolean;
   /** Shakedown wrote it, and nobody has looked at it yet. */
   toReview: boolean;
   verdict?: Verdict;
+}
+
+export interface StepFailure {
+  /** The index of the test's step, if it is about one. */
+  step?: number;
+  reason: string;
 }
 
 export interface Verdict {
@@ -63,7 +70,7 @@ export interface Verdict {
   unjudged: boolean;
   /** To approve its trace is to approve errors. */
   hasErrors: boolean;
-  failures: string[];
+  failures: StepFailure[];
   warnings: string[];
   stale: boolean;
 }
@@ -93,7 +100,10 @@ export interface Changes {
 export interface ScenarioDetail {
   file: string;
   comment?: string;
-  inputs: Excerpt;
+  /** As a packed test, to be told in sentences. A long scenario has only its start there. */
+  story?: { test: string; isCut?: boolean; canRenew?: boolean };
+  /** The lines of its files, unless it is a test in YAML. */
+  inputs?: Excerpt;
   approved?: Excerpt;
   /** What came out when it last ran and failed, unless there are `changes`. */
   actual?: Excerpt;

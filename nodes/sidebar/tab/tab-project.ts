@@ -8,7 +8,7 @@ import {
   holdsScenario,
   type ScenarioFile,
 } from '../../../lib/base/events/scenario-files';
-import { isWithin } from '../../../lib/subjects/flow/record/files';
+import { fileNameFor, isWithin } from '../../../lib/subjects/flow/record/files';
 import { folderOfTab, OWNER_FILE } from '../../../lib/subjects/flow/record/folder';
 import { quoted } from '../../../lib/base/text/shell';
 import { selectorOf } from '../../../lib/subjects/flow/record/tab';
@@ -18,6 +18,18 @@ import { Refusal } from './routes';
 import { MARKS_FILE } from '../../../app/options/declaration';
 import { commandName } from '../../../app/command-name';
 import { Deployment } from '../../shared/deployed';
+
+/** A file of tests may be left with only its comments. A command refuses a path that has no more, and the sidebar shows none. */
+function scenariosIn(paths: string[]): ScenarioFile[] {
+  try {
+    return findScenarios(paths);
+  } catch (error) {
+    const empty =
+      error instanceof InputError && / holds no /.test(error.reason) ? error.place?.file : undefined;
+    if (empty === undefined || !paths.includes(empty)) throw error;
+    return scenariosIn(paths.filter((name) => name !== empty));
+  }
+}
 
 /** A deployed tab, with the files and options that the command line would use to test it. */
 export class TabProject extends Deployment {
@@ -42,7 +54,7 @@ export class TabProject extends Deployment {
     const { tab: named, scenario } = this.options('test');
     const isThisTab = named === undefined ? this.selector === undefined : this.isConfiguredTab(tab);
     this.configured = isThisTab ? scenario?.map((name) => this.confine(name)) : undefined;
-    const configuredFolder = this.configured?.find((name) => !/\.jsonl$/i.test(name));
+    const configuredFolder = this.configured?.find((name) => !/\.(jsonl|ya?ml)$/i.test(name));
     const own = configuredFolder === undefined ? folderOfTab(this.confine('scenarios'), this) : undefined;
     this.scenarioFolder = configuredFolder ?? this.confine(`scenarios/${own?.name}`);
     const { taken } = own ?? {};
@@ -57,6 +69,11 @@ export class TabProject extends Deployment {
     const options = this.options(command);
     if (options.spec !== undefined) this.confine(options.spec);
     return this.loadFlows({ ...options, tab: this.selector });
+  }
+
+  /** Where new tests go. */
+  get testFile(): string {
+    return this.confine(path.join(this.scenarioFolder, `${fileNameFor(this.label)}.test.yaml`));
   }
 
   get marksFile(): string {
@@ -74,11 +91,12 @@ export class TabProject extends Deployment {
   }
 
   scenarios(): ScenarioFile[] {
-    const scenarios = findScenarios(this.scenarioPaths());
-    for (const scenario of scenarios) {
-      this.confine(scenario.file);
-      this.confine(approvedTracePath(scenario));
-    }
+    const scenarios = scenariosIn(this.scenarioPaths());
+    const files = scenarios.flatMap((scenario) => [
+      scenario.file,
+      ...(scenario.test ? [] : [approvedTracePath(scenario)]),
+    ]);
+    for (const file of new Set(files)) this.confine(file);
     return scenarios;
   }
 

@@ -14,6 +14,7 @@ import {
   type Excerpt,
   type TabUpdate,
   type Recorded,
+  type StepFailure,
   type Written,
 } from './state';
 
@@ -21,6 +22,8 @@ const UPDATE_MS = 200;
 
 export interface KeptVerdict {
   result: ScenarioResult;
+  /** Of a test in YAML. */
+  failures?: StepFailure[];
   actual?: Excerpt;
   changes?: Changes;
   stamp: string;
@@ -111,6 +114,15 @@ export class TabSession {
     return this.running?.activity.phase === 'record';
   }
 
+  /** Whether an activity that needs workers can start. */
+  get canStart(): boolean {
+    return !this.running && !this.rival;
+  }
+
+  private get rival(): TabSession | undefined {
+    return [...sessions.values()].find((session) => session.running && !session.isRecording);
+  }
+
   /** Files must hold still under an activity. */
   checkIdle(): void {
     if (this.running)
@@ -120,9 +132,7 @@ export class TabSession {
   /** Begins an activity, which goes on after the request is answered. Only recordings run side by side. */
   start(activity: Activity, task: (work: Work) => Promise<void>): void {
     this.checkIdle();
-    const usesWorkers = (session: TabSession): boolean =>
-      session.running !== undefined && !session.isRecording;
-    const rival = activity.phase === 'record' ? undefined : [...sessions.values()].find(usesWorkers);
+    const rival = activity.phase === 'record' ? undefined : this.rival;
     if (rival)
       throw new Refusal(
         409,
