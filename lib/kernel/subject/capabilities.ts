@@ -78,7 +78,9 @@ export interface NamedPart {
 export interface OutputNames {
   /** The names and ids of the parts that can be traced. */
   parts: string[];
-  /** The topics, entities, services and events that its text has. */
+  /** The events of its probes. */
+  events?: string[];
+  /** The topics, entities and services that its text has, among other names. */
   others: string[];
   /** The topics that it publishes to, and whether it also works some out as it runs. */
   published: string[];

@@ -1,3 +1,4 @@
+import { isTestFile } from '../../base/events/scenario-files';
 import { printable, section } from '../../base/text/terminal';
 import { counted, plural, someOf } from '../../base/text/words';
 import type { Mutant } from '../../kernel/subject/mutant';
@@ -59,7 +60,9 @@ export function formatImprovement(improvement: Improvement, files: WrittenFiles)
       bugs.flatMap(({ name, reason }) => [...reason.split('\n').map(printable), `  on ${files.get(name)}`]),
     ),
     ...section(
-      'New scenarios. Review their approved traces, which record what the system does and not what it should do:',
+      scenarios.some(({ name }) => isTestFile(files.get(name) ?? ''))
+        ? 'New tests. Review them, as they say what the system does and not what it should do:'
+        : 'New scenarios. Review their approved traces, which record what the system does and not what it should do:',
       shortened(scenarios.toSorted((one, other) => other.kills.length - one.kills.length).map(written)),
     ),
     ...section(

@@ -23,6 +23,7 @@ export const outputNamesOf = memoizedWeakly((plan: FlowPlan): OutputNames => {
   const settings = plan.flow.filter(({ type }) => type !== 'comment');
   return {
     parts: outputs.flatMap(({ id, channel, name }) => [channel, id, ...(name ? [name] : [])]),
+    events: plan.ofType('shakedown-probe').map(({ event }) => String(event)),
     others: eventNamesOf(plan).known,
     published: [...new Set([...topics, ...announcements].map((topic) => String(topic ?? '')))].filter(
       (topic) => !IS_WORKED_OUT.test(topic),

@@ -197,6 +197,9 @@ describe('the steps of a test in YAML', () => {
       /:3: .*\n.*Nothing in the flow sends to "hall\/lmap"; did you mean "hall\/lamp"/,
     );
     await fails(['never: { name: lampe }'], /did you mean "lamp"/);
+    await fails(['never: { name: hall/lamp }'], /is a topic, and no name/);
+    await fails(['never: { topic: lamp }'], /Nothing in the flow sends to "lamp"/);
+    await fails(['never: { service: turn_on }'], /needs its domain/);
     await fails(['never: { name: timer }'], /"timer" is no output/);
     await fails(['never: { name: motion }'], /"motion" is no output/);
     await fails(['never: { entity: light.hall }'], /no entity "light.hall"/);

@@ -4,8 +4,10 @@ import { suggestion } from '../../../base/text/suggestion';
 import { someOf, wordsIn } from '../../../base/text/words';
 import type { NamedPart, OutputNames } from '../../subject';
 import { overlap } from './filter';
+import type { Outputs } from './outputs';
 
 const MOST_LISTED = 6;
+const HOME_ASSISTANT_ID = /^\w+\.\w+$/;
 
 export class KnownNames {
   private readonly words: Set<string>;
@@ -14,7 +16,7 @@ export class KnownNames {
     private readonly known: OutputNames,
     private readonly parts: NamedPart[],
     /** What came out in this run, and what went in. */
-    private readonly seen: ReadonlySet<string>,
+    private readonly seen: Outputs['seen'],
     private readonly inputs: { topics: string[]; text: string },
   ) {
     this.words = new Set([...known.words, ...wordsIn(inputs.text)]);
@@ -38,41 +40,40 @@ export class KnownNames {
 
   ofId(kind: 'entity' | 'service', id: string): string | undefined {
     const { others, callsAny } = this.known;
-    if (this.seen.has(id) || others.includes(id) || (callsAny && this.canBuild(id))) return undefined;
-    const ids = [...others, ...this.seen].filter((other) => /^\w+\.\w+$/.test(other));
+    if (!HOME_ASSISTANT_ID.test(id)) return `The ${kind} "${id}" needs its domain, as in light.${id}`;
+    const ids = [...others, ...this.seen.names].filter((other) => HOME_ASSISTANT_ID.test(other));
+    if (ids.includes(id) || (callsAny && this.canBuild(id))) return undefined;
     return `The flow has no ${kind} "${id}"${suggestion(id, ids)}`;
   }
 
   private ofName(name: string, isAnyPart: boolean): string | undefined {
-    const { parts, others } = this.known;
+    const { parts, events = [], others, published } = this.known;
+    const known = [...parts, ...events, ...this.seen.names];
     const isPart = this.parts.some((part) => part.id === name || part.name === name);
-    if (this.seen.has(name) || parts.includes(name) || (isPart && isAnyPart)) return undefined;
-    if (!isPart && (others.includes(name) || (name.includes('.') && !this.ofId('entity', name))))
-      return undefined;
-    const names =
-      this.parts.length === 0
-        ? parts
-        : this.parts.flatMap(({ channel }) => (isAnyPart || parts.includes(channel) ? channel : []));
-    const listed =
-      names.length > 0
-        ? `; the outputs are ${someOf(
-            names.map((other) => `"${other}"`),
-            MOST_LISTED,
-          )}`
-        : '';
+    if (known.includes(name) || (isPart ? isAnyPart : !this.ofId('entity', name))) return undefined;
+    if (published.includes(name) || this.seen.topics.has(name))
+      return `"${name}" is a topic, and no name; write { topic: ${name} }`;
+    const channels = this.parts.flatMap(({ channel }) =>
+      isAnyPart || parts.includes(channel) ? channel : [],
+    );
+    const quoted = (this.parts.length > 0 ? channels : parts).map((other) => `"${other}"`);
+    const listed = quoted.length > 0 ? `; the outputs are ${someOf(quoted, MOST_LISTED)}` : '';
     if (isPart) return `"${name}" is no output, so a test does not see what it sends${listed}`;
-    return `Nothing has the name "${name}"${suggestion(name, [...names, ...others, ...this.seen]) || listed}`;
+    const near = [...channels, ...known, ...others.filter((other) => HOME_ASSISTANT_ID.test(other))];
+    return `Nothing has the name "${name}"${suggestion(name, near) || listed}`;
   }
 
   private ofTopic(topic: string): string | undefined {
     const { published, publishesAny, others, showsTopics } = this.known;
-    const shown = showsTopics ? [...others, ...this.inputs.topics] : [];
-    const topics = [...published, ...this.seen, ...shown].filter((other) => !/[+#]/.test(other));
+    const channels = new Set(this.parts.map(({ channel }) => channel));
+    const written = others.filter((other) => !channels.has(other));
+    const shown = showsTopics ? [...written, ...this.inputs.topics] : [];
+    const topics = [...published, ...this.seen.topics, ...shown].filter((other) => !/[+#]/.test(other));
     const isBuilt = publishesAny || (showsTopics && published.length === 0);
     if (topics.some((other) => overlap(topic, other)) || (isBuilt && this.canBuild(topic))) return undefined;
-    if (/^\w+\.\w+$/.test(topic) && !this.ofId('entity', topic)) return undefined;
+    if (!this.ofId('entity', topic)) return undefined;
     const listed = published.length > 0 ? `; it publishes to ${someOf(published, MOST_LISTED)}` : '';
-    const near = [...topics, ...(isBuilt ? others : [])].filter((other) => other !== topic);
+    const near = [...topics, ...(isBuilt ? written : [])].filter((other) => other !== topic);
     return `Nothing in the flow sends to "${topic}"${suggestion(topic, near) || listed}`;
   }
 

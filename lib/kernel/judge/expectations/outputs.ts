@@ -24,6 +24,8 @@ export interface Output {
   wait: number;
 }
 
+const MOST_TOPICS = 10_000;
+
 const entityOf = (form: Json): Json | undefined => fieldOf(form, 'entity_id');
 
 export class Outputs {
@@ -33,7 +35,7 @@ export class Outputs {
   /** By `device.field`. */
   readonly latestFields = new Map<string, Json>();
   /** The topics and names that anything came under. */
-  readonly seen = new Set<string>();
+  readonly seen = { names: new Set<string>(), topics: new Set<string>() };
   readonly position = { input: 0, wait: 0 };
   /** The entities that the present step sets. Their new states are inputs. */
   ownEntities = new Set<string>();
@@ -77,7 +79,7 @@ export class Outputs {
       line.forms.push(...also.map((form) => fieldOf(form.event, 'data') ?? null));
       line.names = [...line.names, ...also.map((form) => String(fieldOf(form.event, 'channel')))];
       Object.assign(line, { isText: details.isText, isCall: also.length > 0 });
-      for (const name of line.names) this.seen.add(name);
+      for (const name of line.names) this.seen.names.add(name);
     }
   }
 
@@ -88,7 +90,7 @@ export class Outputs {
     { isStanding, heardBy = [] }: EventDetails,
   ): void {
     this.latestStates.set(entity, data);
-    this.seen.add(entity);
+    this.seen.names.add(entity);
     if (this.ownEntities.delete(entity) || isStanding) return;
     // A call, and the state that follows from it at once, are one output.
     for (let at = this.list.length - 1; this.list[at]?.time === time; at--) {
@@ -107,9 +109,8 @@ export class Outputs {
   private add(given: Omit<Output, 'forms' | 'input' | 'wait'>): Output {
     const output = { ...given, forms: [given.data], ...this.position };
     const topic = fieldOf(given.data, 'topic');
-    if (given.kind !== 'error' && this.seen.size < 10_000)
-      for (const name of typeof topic === 'string' ? [topic, ...given.names] : given.names)
-        this.seen.add(name);
+    if (given.kind !== 'error') for (const name of given.names) this.seen.names.add(name);
+    if (typeof topic === 'string' && this.seen.topics.size < MOST_TOPICS) this.seen.topics.add(topic);
     this.list.push(output);
     return output;
   }

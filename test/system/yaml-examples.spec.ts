@@ -13,6 +13,23 @@ const inputsAt = (folder) =>
   );
 
 describe("the examples' tests in YAML", () => {
+  it("see a probe's event by its name", async () => {
+    const readings = (count) => ({
+      send: { node: 'glucose sensor', each: Array(count).fill(200), every: '1s' },
+    });
+    const steps = [
+      readings(3),
+      { never: 'alarm' },
+      { never: 'inject' },
+      readings(1),
+      { expect: { name: 'inject', count: 1 } },
+    ];
+    const { scenarios } = await shakedown.test(fromRoot('examples/DiaMH.json'), [{ name: 'a dose', steps }], {
+      concurrency: 1,
+    });
+    assert.deepEqual(scenarios[0].failures, []);
+  });
+
   for (const [flow, folder, count] of [
     ['DiaMH.json', 'diamh', 10],
     ['Smart bin.json', 'smart-bin', 5],
