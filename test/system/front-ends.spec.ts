@@ -91,6 +91,8 @@ describe('one tab and one config file', () => {
       'nodes/junction-box.html': '',
       'shakedown.config.yaml': CONFIG,
       'tests/readings.jsonl': [reading(0, 25), reading(1000, 15)],
+      'tests/the-limit.test.yaml':
+        '- name: at the limit\n  steps: [send: { node: in, payload: 20 }, never: out]\n',
     });
     assert.equal((await shakedown(['test', 'flows.json', '--update'], red.userDir)).code, 0);
     const { code, stderr } = await shakedown(['mutate', 'flows.json'], red.userDir);
@@ -101,6 +103,7 @@ describe('one tab and one config file', () => {
 
   it('give the command line a reading that passes only by the config file', () => {
     assert.deepEqual(JSON.parse(red.read('tests/readings.expected.jsonl')).data, { payload: 25 });
+    assert.match(red.read('shakedown-report/mutation.json'), /at the limit: There must never be/);
     assert.ok(['Killed', 'Survived'].every((status) => Object.values(expected).includes(status)));
   });
 
