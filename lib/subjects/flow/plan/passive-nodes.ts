@@ -28,7 +28,6 @@ export function passiveNodeFinder(plan: FlowPlan): (flow: FlowNode[]) => FlowNod
       (Object.hasOwn(WAITS, node.type) ? WAITS[node.type]?.(node) : nodeTypeOf(node).ties?.passive);
     return waits === true && !FILLED_AT_DEPLOY.test(JSON.stringify(node));
   });
-  // A node may set its status as it starts, and a package may look at any node.
-  return (flow) =>
-    plan.doesRealWork || flow.some(({ type }) => type === 'status') ? [] : flow.filter(isPassive);
+  // A package may look at any node.
+  return (flow) => (plan.doesRealWork ? [] : flow.filter(isPassive));
 }

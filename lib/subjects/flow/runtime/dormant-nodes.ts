@@ -2,9 +2,16 @@
 import type { FlowNode } from '../model/flow-node';
 import { fileId, type FlowUtilModule, type LiveFlow, type LiveNode, type ParsedFlow } from './internals';
 
+interface NodeMethods {
+  updateWires(wires: unknown): void;
+  status(shown: unknown): void;
+}
+
 export class DormantNodes {
   /** Those that have started once with no error or warning. They would do so again, so nobody misses their start. */
   private readonly quiet = new WeakSet<FlowNode>();
+  /** Those that set their status as they start. A Status node would hear that from one that starts late. */
+  private readonly showing = new WeakSet<FlowNode>();
   /** Of this deploy, by their ids in the file. */
   private passive = new Map<string, FlowNode>();
   private readonly onTrial = new Set<string>();
@@ -38,18 +45,25 @@ export class DormantNodes {
     };
 
     // Node-RED makes a node at once, but hands it over in a promise. Each node's constructor calls this.
-    const { prototype: nodes } = load('./nodes/Node') as { prototype: { updateWires(wires: unknown): void } };
-    const { updateWires } = nodes;
+    const { prototype: nodes } = load('./nodes/Node') as { prototype: NodeMethods };
+    const { updateWires, status } = nodes;
     const note = (node: LiveNode): unknown => this.making && (this.making.node ??= node);
     nodes.updateWires = function (this: LiveNode, wires) {
       note(this);
       updateWires.call(this, wires);
     };
+    const noteStatus = (id: string): unknown =>
+      this.onTrial.has(id) && this.showing.add(this.passive.get(id) as FlowNode);
+    nodes.status = function (this: LiveNode, shown) {
+      noteStatus(fileId(this));
+      status.call(this, shown);
+    };
   }
 
   /** Before a deploy: the nodes in it that do nothing until they get a message. */
-  allow(passive: FlowNode[]): void {
-    this.passive = new Map(passive.map((node) => [node.id, node]));
+  allow(passive: FlowNode[], isStatusHeard: boolean): void {
+    const allowed = isStatusHeard ? passive.filter((node) => !this.showing.has(node)) : passive;
+    this.passive = new Map(allowed.map((node) => [node.id, node]));
     this.onTrial.clear();
     this.skipped.clear();
   }

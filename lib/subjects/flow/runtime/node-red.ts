@@ -153,7 +153,10 @@ export class NodeRed {
   /** Starts a flow. Resolves when the nodes exist, but for those of the `passive` ones that wait to be asked for. */
   async deploy(flow: FlowNode[], passive: FlowNode[] = []): Promise<void> {
     if (this.lifecycle) await this.lifecycle.starting(flow);
-    this.dormant.allow(passive);
+    this.dormant.allow(
+      passive,
+      flow.some(({ type }) => type === 'status'),
+    );
     const { events } = this.util;
     return new Promise((resolve, reject) => {
       const finish = (error?: unknown): void => {

@@ -26,6 +26,8 @@ describe('a node that is made late', () => {
       instance('one'),
       instance('two'),
       fn('last', 'return { payload: "last" };', ['out']),
+      node('shown', 'debug', { tostatus: true, statusType: 'auto' }),
+      node('listener', 'status', { scope: ['shown'] }, ['out']),
       node('out', 'debug'),
     ),
   );
@@ -63,6 +65,11 @@ describe('a node that is made late', () => {
   it('keeps its turn among the instances of a subflow', async () => {
     const { payloads } = await twice({ channel: 'two', data: {} }, { channel: 'inner', data: {} });
     assert.deepEqual(payloads.slice(atStart.length), ['tab/two/inner', 'tab/one/inner', 'tab/two/inner']);
+  });
+
+  it('does not let a Status node hear it start', async () => {
+    const { trace } = await twice({ channel: 'shown', data: { payload: 'hello' } });
+    assert.equal(trace.slice(atStart.length).filter(({ channel }) => channel === 'out').length, 1);
   });
 
   it('does no work while it waits', async () => {
