@@ -36,6 +36,7 @@ export const HARMLESS = {
     }),
   'comments and a group': (flow, random) => {
     const member = flow.find((node) => isOnCanvas(node) && !node.g && node.scope !== 'group');
+    if (!member) return flow;
     const [group, z] = [hex(random), member.z];
     return [
       ...flow.map((node) => ({ ...node, info: 'Why this is here.', ...(node === member && { g: group }) })),

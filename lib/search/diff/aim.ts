@@ -1,10 +1,12 @@
 // What edits can bear on, and which of them a run's difference may come from.
 import { addTo } from '../../base/structures/groups';
+import { memoized } from '../../base/structures/memo';
 import type { Edit } from '../../kernel/comparison/versions';
 import type { Entry } from '../../kernel/subject/world';
 import type { CoverageMap } from '../engine/coverage-map';
 import type { Trial } from '../engine/trial-runner';
 import type { Parts } from '../inputs/parts';
+import type { Script } from '../inputs/script';
 
 export class Aim {
   /** Those that are known to make a difference. */
@@ -52,6 +54,16 @@ export class Aim {
         reachedBy.some((point) => reached.has(point)) || (actsAtStart && this.parts.runs(script, element)),
     );
   }
+
+  /** The edits that the script's sources lead to. */
+  editsAhead({ entries = [] }: Script): Edit[] {
+    return [...new Set(entries.flatMap((entry) => this.editsAfter(entry)))];
+  }
+
+  private readonly editsAfter = memoized(({ reaches }: Entry): Edit[] => {
+    const elements = new Set(reaches);
+    return this.edits.filter(({ at }) => at.some((element) => elements.has(element)));
+  });
 
   /** The edits that a shrunk try came to, without those that lead elsewhere and leave nothing behind. */
   causesAt(element: string, trial: Trial): Edit[] {

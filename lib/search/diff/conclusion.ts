@@ -51,10 +51,7 @@ export function conclude(
     }))
     .sort(byKind);
 
-  const [tried, causes] = [
-    new Set(goal.reached),
-    new Set(differences.flatMap((difference) => difference.causes)),
-  ];
+  const causes = new Set(differences.flatMap((difference) => difference.causes));
   const reached = new Set(aim.map.elementsIn([...search.corpus.holders.keys(), ...points]));
   const whyUnreached = ({ at }: Edit): string | undefined => {
     const { obstacles = {} } = aim.parts.catalogue.world;
@@ -69,7 +66,7 @@ export function conclude(
   };
   const reportOf = (edit: Edit): EditReport => {
     const { element, place, type, change, settings } = edit;
-    const isReached = tried.has(edit) || isPlayed(edit);
+    const isReached = goal.reached.has(edit) || isPlayed(edit);
     const isStandIn = change === 'changed' && undecidedTypes.includes(type);
     const unseen = isStandIn ? 'a stand-in takes its place, and reads none of its settings' : edit.unseen;
     const note = isReached ? unseen : whyUnreached(edit);

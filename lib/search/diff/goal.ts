@@ -14,16 +14,19 @@ import { byWeight } from '../inputs/values';
 import { compose, withUnroundNumbers } from '../inputs/variations';
 import type { Aim } from './aim';
 import type { PairTrial } from './pair-runner';
-import { TWISTS, type TwistContext } from './twists';
+import { TWISTS } from './twists';
+import type { TwistContext } from './twists/twist';
 
 /** Of the tries that come to one edit, this many get every twist. */
 const MOST_PLANNED = 5;
 const MOST_BASES = 24;
 const PLANNED_SHARE = 0.65;
 const LONGEST_BASE = 12;
+/** What a try counts as, if it is made for an edit that has shown a difference already, or that none has come to. */
+const EFFORT = { shown: 6, unreached: 2 };
 
 interface Pursuit {
-  /** Tries that came to the edit, each by another course. */
+  /** Tries that came to the edit, each by another course. Until one has, those of the sources that lead to it. */
   bases: Trial[];
   /** Those after which the versions remember different things. */
   astray: Trial[];
@@ -42,6 +45,8 @@ function storedOtherwise({ runs: { old, new: now } }: PairTrial): string[] {
 }
 
 export class DivergenceGoal implements Goal {
+  /** The edits that a try has come to. */
+  readonly reached = new Set<Edit>();
   private readonly pursuits = new Map<Edit, Pursuit>();
 
   constructor(
@@ -51,11 +56,6 @@ export class DivergenceGoal implements Goal {
     private readonly seeds: Script[],
     private readonly onChanges: (trial: PairTrial) => void,
   ) {}
-
-  /** The edits that a try has come to. */
-  get reached(): Edit[] {
-    return [...this.pursuits.keys()];
-  }
 
   watched(): Variant[] {
     return [];
@@ -67,9 +67,9 @@ export class DivergenceGoal implements Goal {
     const { random } = this.context.search;
     const all = [...this.pursuits];
     // While edits are still to be reached, the search's own tries get their share of the time.
-    if (all.length === 0 || random() > 0.4 + all.length / this.aim.edits.length) return undefined;
+    if (all.length === 0 || random() > 0.4 + this.reached.size / this.aim.edits.length) return undefined;
     const effort = ([edit, { tries }]: [Edit, Pursuit]): number =>
-      (this.aim.shown.has(edit) ? 6 : 1) * (tries + 1);
+      (this.aim.shown.has(edit) ? EFFORT.shown : this.reached.has(edit) ? 1 : EFFORT.unreached) * (tries + 1);
     const drawn = [pick(random, all), pick(random, all), pick(random, all)];
     const [edit, pursuit] = drawn.sort((one, other) => effort(one) - effort(other))[0] as [Edit, Pursuit];
     pursuit.tries += 1;
@@ -83,7 +83,15 @@ export class DivergenceGoal implements Goal {
     const { random, corpus } = this.context.search;
     const keys = storedOtherwise(trial);
     const course = digest(`${keys.join()} ${trial.baseline.outputs > 0} ${[...trial.reached].sort().join()}`);
-    for (const edit of this.aim.editsIn(trial)) {
+    const met = this.aim.editsIn(trial);
+    for (const edit of met.filter((each) => !this.reached.has(each))) {
+      this.reached.add(edit);
+      this.pursuits.delete(edit);
+    }
+    for (const edit of [
+      ...met,
+      ...this.aim.editsAhead(trial.script).filter((each) => !this.reached.has(each)),
+    ]) {
       const pursuit = this.pursuits.get(edit) ?? {
         bases: [],
         astray: [],

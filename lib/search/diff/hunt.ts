@@ -43,7 +43,7 @@ export async function hunt(
     onProgress?.({
       ...{
         tries: search.tries,
-        reached: goal.reached.length,
+        reached: goal.reached.size,
         total: aim.edits.length,
         found: findings.found.size,
       },

@@ -2,6 +2,7 @@
 import { fieldAt, fieldsOf } from '../inputs/fields';
 import { allStepsOf, SECOND, withSteps, type Script } from '../inputs/script';
 import { allows } from '../inputs/values';
+import { HOUR, MINUTE } from '../scan/steps';
 import { BAD_READINGS, isNoNumber } from './roughness';
 import { withValue } from './scripts';
 
@@ -15,7 +16,10 @@ export async function polished(given: Script, holds: (script: Script) => Promise
     for (const candidate of candidates) if (await holds(candidate)) return void (script = candidate);
   };
   for (const [at, step] of given.steps.entries()) {
-    const waits = ROUND_WAITS.filter((wait) => wait < step.gap);
+    const rounded = [HOUR, MINUTE].flatMap((unit) =>
+      step.gap > unit && step.gap % unit ? Math.round(step.gap / unit) * unit : [],
+    );
+    const waits = [...ROUND_WAITS.filter((wait) => wait < step.gap), ...rounded];
     await adopt(waits.map((gap) => withSteps(script, script.steps.with(at, { ...step, gap }))));
   }
   for (const [at, step] of allStepsOf(script).entries())

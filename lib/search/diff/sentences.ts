@@ -89,7 +89,7 @@ function saySteps(steps: readonly Step[]): string {
     else runs.push({ words, gap: step.gap, count: 1 });
   }
   const said = runs.map(({ words, gap, count }, at) => {
-    const all = count > 1 ? `${words} ${count} times` : words;
+    const all = count > 1 ? `${words} (${count} times)` : words;
     if (at === 0) return gap > SECOND ? `${all} after ${formatDuration(gap)}` : all;
     return gap === SECOND ? `then ${all}` : gap === 0 ? `and ${all}` : `${formatDuration(gap)} later ${all}`;
   });

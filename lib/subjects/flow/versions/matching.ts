@@ -1,7 +1,7 @@
 // Which node of the old version is which of the new, also after an export and import has changed every id.
 import { digest } from '../../../base/structures/digests';
 import { groupBy } from '../../../base/structures/groups';
-import { both, VERSIONS, type Both } from '../../../kernel/comparison/versions';
+import { both, otherVersion, VERSIONS, type Both } from '../../../kernel/comparison/versions';
 import { textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import { nameKeyOf, type Meaning } from './meaning';
@@ -62,8 +62,11 @@ function verticesOf(flow: ReadonlyMap<string, FlowNode>, { nodes }: Meaning): Ve
 
 function refineShapes(vertices: Vertex[]): void {
   for (let round = 0; round < ROUNDS; round++) {
+    // A debug node may be added or removed with no effect, so it describes no other.
     const shapes = vertices.map(({ shape, links }) => {
-      const around = links.flatMap(({ label, to, describes }) => (describes ? `${label} ${to.shape}` : []));
+      const around = links.flatMap(({ label, to, describes }) =>
+        describes && to.type !== 'debug' ? `${label} ${to.shape}` : [],
+      );
       return digest(`${shape} ${around.sort().join()}`);
     });
     vertices.forEach((vertex, at) => (vertex.shape = shapes[at] as string));
@@ -115,18 +118,21 @@ function spread(joined: Vertex[], keys: KeyOf[]): void {
 
 /** Among nodes that are alike, takes for each the one that agrees best with what has been joined. */
 function joinAlike(vertices: Both<Vertex[]>, keyOf: KeyOf, keys: KeyOf[]): void {
-  for (const group of alike(vertices, keyOf))
-    for (const old of group.old) {
-      if (old.partner) continue;
-      const neighbours = new Set(old.links.map(({ to }) => to.partner));
-      const fit = (now: Vertex): number =>
-        4 * now.links.filter(({ to }) => neighbours.has(to)).length +
-        2 * Number(now.name === old.name) +
-        Number(now.position === old.position);
-      const free = group.new.filter(({ partner }) => !partner).slice(0, MOST_COMPARED);
-      const [best] = free.sort((one, other) => fit(other) - fit(one));
-      if (best) spread([join(old, best)], keys);
+  for (const group of alike(vertices, keyOf)) {
+    // Where an edit has left one version with fewer, each of those chooses.
+    const choosing = group.new.length < group.old.length ? 'new' : 'old';
+    for (const own of group[choosing]) {
+      if (own.partner) continue;
+      const neighbours = new Set(own.links.map(({ to }) => to.partner));
+      const fit = (other: Vertex): number =>
+        4 * other.links.filter(({ to }) => neighbours.has(to)).length +
+        2 * Number(other.name === own.name) +
+        Number(other.position === own.position);
+      const free = group[otherVersion(choosing)].filter(({ partner }) => !partner);
+      const [best] = free.slice(0, MOST_COMPARED).sort((one, other) => fit(other) - fit(one));
+      if (best) spread([choosing === 'old' ? join(own, best) : join(best, own)], keys);
     }
+  }
 }
 
 /** By the id of an old node: that of its partner. */
@@ -151,6 +157,7 @@ export function matchNodes(
     const close: KeyOf[] = [byShape, ({ content }) => content];
     const placed: KeyOf = ({ position, shape }) => `${shape} ${position}`;
     const joinBy = (keyOf: KeyOf, keys: KeyOf[]): void => spread(joinUnique(vertices, keyOf), keys);
+    joinUnique(vertices, ({ type, name }) => (type === 'tab' && name ? name : undefined));
     spread(joined, close);
     for (const keyOf of [byShape, named(byShape), placed].map(exceptTabs)) joinBy(keyOf, close);
     joinAlike(vertices, exceptTabs(byShape), close);

@@ -44,6 +44,24 @@ describe('two versions of a flow', () => {
       }
   });
 
+  it('tell two tabs apart that were the same until one was edited', () => {
+    const chain = through('return msg;').slice(0, -1);
+    const twins = [...chain, ...withNewIds(chain, (at) => `copy ${at}`)].map((each) =>
+      each.type === 'tab' ? { ...each, label: each.id } : each,
+    );
+    for (const [id, at] of [
+      ['decide', 2],
+      ['copy 2', 6],
+    ])
+      assert.deepEqual(
+        editsOf(
+          twins,
+          withNewIds(edited(twins, id, { func: '' }), (place) => `n${place}`),
+        ),
+        [`n${at} changed`],
+      );
+  });
+
   it('are matched when the same ids have gone to other nodes', () => {
     const ids = shuffled(
       seededRandom(1, 'ids'),
