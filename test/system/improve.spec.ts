@@ -68,6 +68,33 @@ describe('improve on EPL', () => {
   });
 });
 
+describe('improve with time for only a sample of the mutants', () => {
+  it('keeps the tests that the mutants outside the sample need', async () => {
+    const rooms = Array.from({ length: 25 }, (_, at) => `room ${at}`);
+    // With ten outputs each, no two rooms fit in one test.
+    const branches = rooms.map((room) => `if (msg.payload === '${room}') return many('${room}');`);
+    const code = ['const many = (payload) => [Array(10).fill({ payload })];', ...branches].join('\n');
+    const flow = flowOf(
+      node('in', 'mqtt in', { topic: 'room', datatype: 'utf8' }, ['route']),
+      fn('route', code, ['out']),
+      node('out', 'mqtt out', { topic: 'shown' }),
+    );
+    const stop = new AbortController();
+    const { scenarios, score } = await improve(
+      path.join(folderWith({ 'flow.json': JSON.stringify(flow) }), 'flow.json'),
+      [],
+      {
+        tries: 400,
+        interrupt: stop.signal,
+        onProgress: ({ phase, done }) => phase === 'search' && done > 0 && stop.abort(),
+      },
+    );
+    assert.ok(score.estimates.after.sampled < rooms.length);
+    const shown = scenarios.flatMap(({ trace }) => parseLines(trace)).map(({ data }) => data.payload);
+    assert.deepEqual(new Set(shown), new Set(rooms));
+  });
+});
+
 describe('shakedown improve', () => {
   const flow = flowOf(
     node('level', 'inject', {}, ['pump?']),

@@ -129,41 +129,46 @@ export async function addCover(
   );
 }
 
-/** What a first pass over the variants did. */
+/** What a first pass over the variants has done so far. */
 export interface Pass {
   /** In the order tried, which is random. */
-  tried: Variant[];
+  readonly tried: Variant[];
   /** Those that a test may kill, and that there was no time for. */
-  untried: Variant[];
+  readonly untried: Variant[];
 }
 
-/** Runs each live variant on the new tests in which it might differ. */
-export async function runVariants(
-  suite: Suite,
-  tests: Test[],
-  hasTime: () => boolean,
-  onKill: () => void,
-): Promise<Pass> {
-  const { goal, search } = suite;
-  const candidates = new Map<Variant, Test[]>();
-  // One that shows more for less is likelier to kill, and quicker.
-  const promise = ({ baseline: { work, outputs } }: Test): number => Math.min(outputs, 4) / (100 + work);
-  for (const test of tests.toSorted((one, other) => promise(other) - promise(one)))
-    for (const variant of goal.measure(test)) addTo(candidates, variant, test);
-  const order = shuffled(search.random, [...candidates.keys()]);
-  const tried: Variant[] = [];
-  const firstKill = async (variant: Variant): Promise<[Test, Kill] | undefined> => {
-    for (const test of candidates.get(variant)?.slice(0, MOST_TESTS_FOR_A_VARIANT) ?? []) {
-      const kill = await suite.tryOn(test, variant);
-      if (kill) return [test, kill];
-    }
-    return undefined;
-  };
-  await eachInOrder(order, hasTime, firstKill, (found, variant) => {
-    tried.push(variant);
-    if (found) suite.record(...found);
-    else goal.settle(variant, undefined);
-    onKill();
-  });
-  return { tried, untried: order.slice(tried.length) };
+/** Runs each live variant on the suite's tests in which it might differ. It is a fair sample wherever it is cut off. */
+export class FirstPass implements Pass {
+  readonly tried: Variant[] = [];
+  private readonly candidates = new Map<Variant, Test[]>();
+  private readonly order: Variant[];
+
+  constructor(private readonly suite: Suite) {
+    // One that shows more for less is likelier to kill, and quicker.
+    const promise = ({ baseline: { work, outputs } }: Test): number => Math.min(outputs, 4) / (100 + work);
+    for (const test of suite.tests.toSorted((one, other) => promise(other) - promise(one)))
+      for (const variant of suite.goal.measure(test)) addTo(this.candidates, variant, test);
+    this.order = shuffled(suite.search.random, [...this.candidates.keys()]);
+  }
+
+  get untried(): Variant[] {
+    return this.order.slice(this.tried.length);
+  }
+
+  run(hasTime: () => boolean, onResult: () => void): Promise<void> {
+    const { suite } = this;
+    const firstKill = async (variant: Variant): Promise<[Test, Kill] | undefined> => {
+      for (const test of this.candidates.get(variant)?.slice(0, MOST_TESTS_FOR_A_VARIANT) ?? []) {
+        const kill = await suite.tryOn(test, variant);
+        if (kill) return [test, kill];
+      }
+      return undefined;
+    };
+    return eachInOrder(this.order, hasTime, firstKill, (found, variant) => {
+      this.tried.push(variant);
+      if (found) suite.record(...found);
+      else suite.goal.settle(variant, undefined);
+      onResult();
+    });
+  }
 }

@@ -113,7 +113,7 @@ async function improveOn(
   });
   if (targets.length > 0 && options.tries !== 0) await unlessAborted(stages.run(), budget.over);
   budget.cutTo(0);
-  dropIdle(suite, stages.isGoal);
+  dropIdle(suite, stages.goals());
 
   const distinct = distinctNames();
   const scenarios = scenariosOf(suite, parts).map((each) => ({ ...each, name: distinct(each.name) }));

@@ -3,7 +3,7 @@ import type { Bug } from '../../mutation/results/killers';
 import type { Budget } from '../engine/budget';
 import type { Trial } from '../engine/trial-runner';
 import { collectBugs } from './bugs';
-import { addCover, runVariants, type Pass } from './cover';
+import { addCover, FirstPass, type Pass } from './cover';
 import { dropIdle, dropNeedless, mergeShort, shortenLong, type IsGoal } from './reduce';
 import { addCatches } from './refine';
 import type { Suite } from './suite';
@@ -14,8 +14,8 @@ const SHARES = { reaching: 0.33, reachingOn: 0.45, firstPass: 0.9, searching: 0.
 const TRIES_FOR_REACHING = 0.4;
 /** Reaching gives way once it has guessed in vain this long, and half as long as it took to get so far. */
 const PATIENCE = 150;
-/** What the first runs of a variant cost, in tries. */
-const TRIES_FOR_A_VARIANT = 1;
+/** What it takes to make the first tests, and to run a sample that is good for a score, in tries. */
+const TRIES_FOR_A_SAMPLE = 1500;
 /** Catches are turned into tests in batches. */
 const BATCH = { catches: 60, tries: 1500 };
 
@@ -25,26 +25,27 @@ export class Stages {
   readonly bugs: Bug[] = [];
   readonly reaching = { tries: 0, seconds: 0 };
   firstPass: Pass = { tried: [], untried: [] };
-  /** The points of the variants that there was no time to run. */
-  private unmeasured = new Set<string>();
 
   constructor(
     private readonly suite: Suite,
     private readonly budget: Budget,
     private readonly mostTries: number,
-    private readonly isWanted: IsGoal,
+    private readonly isGoal: IsGoal,
     private readonly report: (stage: Stage) => void,
   ) {}
 
-  /** A test that has killed nothing of a sample may still be the only one to kill some of the rest. */
-  readonly isGoal: IsGoal = (point) => this.isWanted(point) || this.unmeasured.has(point);
+  /** What tests are kept for. One that has killed nothing of a sample may be the only one to kill some of the rest. */
+  goals(): IsGoal {
+    const unmeasured = new Set(this.firstPass.untried.flatMap(({ reachedBy = [] }) => reachedBy));
+    return (point) => this.isGoal(point) || unmeasured.has(point);
+  }
 
   async run(): Promise<void> {
-    const { suite, budget, isGoal } = this;
+    const { suite, budget } = this;
     await this.reach();
-    this.firstPass = await this.cover(SHARES.firstPass);
-    this.unmeasured = new Set(this.firstPass.untried.flatMap(({ reachedBy = [] }) => reachedBy));
+    await this.cover();
     if (this.firstPass.untried.length === 0) await this.search();
+    const isGoal = this.goals();
     this.report('shrink');
     await collectBugs(suite.search, this.bugs, budget.portion(0.3));
     dropIdle(suite, isGoal);
@@ -70,26 +71,28 @@ export class Stages {
     };
     const isGoingOn = this.budget.portion(1);
     await reachFor(SHARES.reaching);
-    if (isGoingOn() && this.isOutnumbered()) await reachFor(SHARES.reachingOn);
+    const spare = isGoingOn() ? this.spareShare() : 0;
+    if (spare > 0) await reachFor(Math.min(spare, SHARES.reachingOn));
   }
 
-  /** Whether only a sample of the variants can be run. More runs would then make the score surer, but no higher. */
-  private isOutnumbered(): boolean {
+  /** Of the time left. Where only a sample of the variants can run, more runs would make the score surer, but no higher. */
+  private spareShare(): number {
     const { search, goal } = this.suite;
     const reached = new Set(search.corpus.holders.keys());
     const variants = goal.liveIn({ reached, script: { steps: [], tail: 0 } }).length;
-    const { tries, seconds } = this.reaching;
-    return variants * TRIES_FOR_A_VARIANT > (tries / seconds) * (this.budget.left / 1000);
+    // The runs of one variant take about as long as a try.
+    const affordable = (this.reaching.tries / this.reaching.seconds) * (this.budget.left / 1000);
+    return variants > affordable ? 1 - TRIES_FOR_A_SAMPLE / affordable : 0;
   }
 
-  private async cover(share: number): Promise<Pass> {
+  private async cover(): Promise<void> {
     const { suite, budget, isGoal } = this;
-    const known = suite.tests.length;
     const isWanted = (trial: Trial): boolean =>
       [...trial.reached].some(isGoal) || suite.goal.liveIn(trial).length > 0;
     this.report('search');
     await addCover(suite, budget, isWanted);
-    return runVariants(suite, suite.tests.slice(known), budget.portion(share), () => this.report('search'));
+    const pass = (this.firstPass = new FirstPass(suite));
+    await pass.run(budget.portion(SHARES.firstPass), () => this.report('search'));
   }
 
   private async search(): Promise<void> {
