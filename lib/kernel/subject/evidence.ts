@@ -112,7 +112,7 @@ export interface PartTraits {
    * A `route` takes requests and a `call` makes them, and each needs one answer. People operate a `widget`, and a `button`
    * only in the editor. A `subscriber` hears a broker. Nothing is known of what a `stand-in` would do.
    */
-  sort?: 'route' | 'call' | 'widget' | 'button' | 'subscriber' | 'code' | 'stand-in';
+  sort?: 'route' | 'answerer' | 'call' | 'widget' | 'button' | 'subscriber' | 'code' | 'stand-in';
   /** It acts on a schedule, or reads the time of day, or the date too. */
   clock?: 'schedule' | 'time' | 'date';
 }
@@ -121,7 +121,7 @@ export interface PartTraits {
 export interface Doubt {
   kind: 'dead' | 'gap' | 'clock';
   element: string;
-  /** Tells it from the element's others, and outlasts edits elsewhere in it. */
+  /** The same for doubts with one cause. It outlasts edits elsewhere. */
   key: string;
   /** Follows the element's place. */
   text: string;

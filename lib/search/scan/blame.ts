@@ -102,6 +102,14 @@ export function blameAt(run: Observed, hop: number, scope: ScanScope): Blame | u
   return guessed.every(hasUsualType) && lacks.every((clue) => isOwnLack(clue, inputs)) ? 'likely' : undefined;
 }
 
+/** Whether what the hop lacked is known, or else its input is too plain to be of a wrong form. */
+export function isExplained(run: Observed, hop: number): boolean {
+  const trail = run.trailOf(hop);
+  const isPlain = ({ kind, data }: Step): boolean =>
+    kind?.input.kind === 'state' || (kind?.isEvent !== false && typeof unfolded(valueAt(data, ['payload'])) !== 'object');
+  return lacksOf(run, trail).some(({ goal }) => goal.startsWith('has:')) || inputsOf(run, trail).every(isPlain);
+}
+
 /** Whether one of the hop's inputs has text that the search made up, which no sum can use. */
 export function hasMadeUpText(run: Observed, hop: number): boolean {
   const isMadeUp = (value: Json): boolean => typeof value === 'string' && numberIn(value) === undefined;

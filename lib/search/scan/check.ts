@@ -22,6 +22,8 @@ export interface Suspicion extends Pick<Finding, 'kind' | 'severity' | 'message'
   cause?: string;
   output?: Effect;
   rough?: string;
+  /** The harm outlasts its cause, so this case is told before the others. */
+  isLasting?: boolean;
   /** It stands only if some run reaches this point, and none reaches that one. */
   needs?: string;
   unless?: string;

@@ -13,23 +13,32 @@ const MOST_CHECKS = 60;
 
 /** The case as this run shows it, if it does so as well as before. */
 async function shownIn(run: Observed | undefined, known: Case, player: Player): Promise<Case | undefined> {
-  const { element, severity, output } = known.suspicion;
+  const { element, severity, output, isLasting } = known.suspicion;
   const suspicions = (run && (await known.judge?.(run, player.play))) ?? [];
   const suspicion = suspicions.find(
     (each) =>
       idOf(each) === idOf(known.suspicion) &&
       each.element === element &&
-      each.severity === severity &&
+      each.severity === severity && each.isLasting === isLasting &&
       each.output?.role === output?.role,
   );
   return suspicion && { ...known, suspicion, run };
 }
 
-/** Nothing, if a fresh run of its script does not show it. */
+/** Nothing, if a fresh run of its script does not show it. The case then has just the script that was run. */
 export async function confirmed(found: Case): Promise<Case | undefined> {
   if (!found.run) return found;
+  const { script, rough, trial } = found.run;
   const player = new Player(found.scope);
-  return shownIn(await player.play(found.run.script, found.run.rough), found, player);
+  // Most nodes take an answer with nothing in it for granted.
+  const telling = script.scene?.filter(({ data }) => JSON.stringify(data) !== '{"reply":{}}');
+  const scripts = [...(telling?.length === script.scene?.length ? [] : [{ ...script, scene: telling }]), script];
+  for (const each of [...scripts, found.scope.search.parts.complete(script)]) {
+    const run = await player.playAsItIs(each, rough);
+    const shown = run?.trial.isWhole === trial.isWhole && (await shownIn(run, found, player));
+    if (shown) return { ...shown, confirmed: each };
+  }
+  return undefined;
 }
 
 export async function shortened(found: Case, hasTime: () => boolean): Promise<Case> {
@@ -65,7 +74,7 @@ function requirementOf({ expectation, element }: Suspicion, run: Observed): Requ
 }
 
 /** `others` have the same cause. */
-export function findingOf({ suspicion, run, scope: { reading, search } }: Case, others: Case[]): Finding {
+export function findingOf({ suspicion, run, confirmed: script, scope: { reading } }: Case, others: Case[]): Finding {
   const { kind, severity, element, output, message, cure } = suspicion;
   const placeOf = (id: string): string => reading.parts[id]?.place ?? id;
   const nodes = [...new Set([element, output?.element ?? ''])].filter(Boolean);
@@ -81,7 +90,7 @@ export function findingOf({ suspicion, run, scope: { reading, search } }: Case, 
     others: [...new Set(others.map((other) => other.suspicion.element))]
       .filter((id) => id !== element)
       .map(placeOf),
-    text: run ? textOf(search.parts.complete(run.script), message) : null,
+    text: script ? textOf(script, message) : null,
     requirement: run && requirementOf(suspicion, run),
   };
 }

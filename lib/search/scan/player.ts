@@ -12,8 +12,11 @@ export class Player {
 
   constructor(private readonly scope: ScanScope) {}
 
-  readonly play = async (given: Script, rough?: string): Promise<Observed | undefined> => {
-    const script = this.scope.search.parts.complete(given);
+  /** With all that the script's sources ask of the world. */
+  readonly play = (script: Script, rough?: string): Promise<Observed | undefined> =>
+    this.playAsItIs(this.scope.search.parts.complete(script), rough);
+
+  async playAsItIs(script: Script, rough?: string): Promise<Observed | undefined> {
     const text = textOf(script);
     const playing = this.kept.get(text) ?? this.scope.search.runner.play(script, { evidence: true });
     this.kept.set(text, playing);
@@ -21,7 +24,7 @@ export class Player {
       if (this.kept.size <= MOST_KEPT || !this.kept.delete(oldest)) break;
     const trial = await playing;
     return trial && this.observe({ ...trial, script }, rough);
-  };
+  }
 
   /** Nothing for a run that ended before it gave its evidence. */
   observe(trial: Trial, rough?: string): Observed | undefined {

@@ -7,6 +7,8 @@ import { weightiest, type Observed } from './observed';
 import { calmed, replacing, roughened } from './steps';
 
 const MOST_FIELDS = 6;
+/** Home Assistant keeps these itself, so no device takes them away. */
+const ALWAYS_THERE = /^(input_\w+|counter|timer|sun|zone|schedule)\.|^sensor\.(time|date)/;
 
 export interface RoughLine {
   sort: 'dropout' | 'missing field' | 'other text' | 'empty' | 'failure';
@@ -62,12 +64,11 @@ function* roughAnswers(step: Step): Generator<RoughLine> {
     const { reply, error, states, files } = objectIn(data);
     const status = valueAt(reply, ['statusCode']);
     const line = { step, data, isCertain: true };
-    if (sort === 'state' && JSON.stringify(states).includes('"unavailable"'))
+    if (sort === 'state' && !ALWAYS_THERE.test(label ?? '') && JSON.stringify(states).includes('"unavailable"'))
       yield { ...line, sort: 'dropout', words: `${label} is unavailable` };
     else if (files !== undefined && Object.values(objectIn(files))[0] === '')
       yield { ...line, sort: 'empty', words: `${label} is empty`, isCertain: false };
-    else if (error !== undefined)
-      yield { ...line, sort: 'failure', words: `${label} fails (${String(error)})` };
+    else if (error !== undefined && error !== 'ENOENT') yield { ...line, sort: 'failure', words: `${label} fails` };
     else if (status === 500) yield { ...line, sort: 'failure', words: `${label} gets the status 500` };
     else if (valueAt(listIn(reply)[2], ['payload', 'code']) === 1)
       yield { ...line, sort: 'failure', words: `the command of ${label} fails` };

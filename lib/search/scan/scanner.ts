@@ -187,7 +187,7 @@ export class Scanner implements Goal {
       kind,
       severity: isCertain ? 'error' : 'warning',
       element,
-      cause: `${element} ${key}`,
+      cause: key,
       message,
       cure,
       unless: refutedBy,

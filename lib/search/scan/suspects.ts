@@ -1,5 +1,6 @@
 // The best case for each cause that a scan has met, and the points that decide which of them stand.
 import { digest } from '../../base/structures/digests';
+import type { Script } from '../inputs/script';
 import type { Play, ScanScope, Suspicion } from './check';
 import { FINDING_KINDS } from './finding';
 import { weightOf, type Observed } from './observed';
@@ -10,6 +11,8 @@ export interface Case {
   scope: ScanScope;
   /** Absent: the subject's text shows it, and no run. */
   run?: Observed;
+  /** The very script that a fresh run has shown it on. */
+  confirmed?: Script;
   /** What a run of a like script shows. */
   judge?(run: Observed, play: Play): Promise<Suspicion[]> | Suspicion[];
   /** How its script may be made shorter. */
@@ -39,9 +42,7 @@ export const byWeight = (one: Case, other: Case): number =>
 
 const byMerit = (one: Case, other: Case): number =>
   order(one, other, [
-    gravity,
-    ({ run }) => Number(!run),
-    roughnessOf,
+    gravity, ({ suspicion }) => Number(!suspicion.isLasting), ({ run }) => Number(!run), roughnessOf,
     reach,
     ({ run }) => run?.script.steps.length ?? 0,
   ]);

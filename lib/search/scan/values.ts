@@ -53,6 +53,8 @@ export function beyond(
 
 export function shown(value: Json | undefined): string {
   if (isJsonObject(value) && typeof value.$number === 'string') return value.$number;
+  // The address of a request is as a rule the same each time.
+  if (isJsonObject(value) && Object.keys(value).join() === 'url,payload') return shown(value.payload);
   return value === undefined ? 'undefined' : clip(JSON.stringify(value), LONGEST_VALUE);
 }
 

@@ -6,6 +6,8 @@ import { weightOf, type Observed } from '../observed';
 import { amidOrdinary, isNumeric, roughLinesOf, roughProbe, wayOf, type RoughLine } from '../rough';
 import { describeStep, never } from '../values';
 
+const MOST_OUTPUTS = 12;
+
 const CURES: Record<Flaw, string> = {
   NaN: 'Test the value with `Number.isFinite` before you use it or store it, and give sums a first value.',
   Infinity: 'Test for zero before you divide.',
@@ -19,6 +21,8 @@ export const flawedEffects = (run: Observed): Effect[] =>
   run.effects
     .filter(({ flaw, role }) => flaw && role !== 'debug')
     .sort((one, other) => weightOf(one) - weightOf(other));
+
+export const flawOf = ({ flaw, isLost }: Effect): string => (isLost ? 'a message with no payload' : (flaw ?? ''));
 
 /** The last write of a key that is flawed because it was so before, after an earlier event. */
 function stuckWrite(run: Observed): Access | undefined {
@@ -50,13 +54,14 @@ function suspicionOf(
   const [element, flaw = 'NaN'] = [makerElement(run, flawed), flawed.flaw];
   const maker = run.placeOf(element);
   const stays = stuck && `${maker} stores ${flaw} in \`${stuck.label}\`${when}, and it stays there for good`;
-  const gets = output && `${run.placeOf(output.element)} gets ${output.flaw}`;
+  const gets = output && `${run.placeOf(output.element)} gets ${flawOf(output)}`;
   return {
     kind: 'bad-value',
     element,
     output,
     message: stays ? [stays, gets].filter(Boolean).join(', so ') : `${gets} from ${maker}${when}`,
     cure: CURES[flaw],
+    isLasting: stuck !== undefined,
     expectation: output && never(output),
   };
 }
@@ -69,17 +74,13 @@ function matters({ sort, step }: RoughLine, { role, flaw }: Effect): boolean {
 }
 
 export const badValue: CheckMaker = (scope) => ({
-  points: (run) => run.effects.flatMap(({ element, flaw }) => (flaw ? [] : `sound ${element}`)),
+  
 
   watch(run) {
     const stuck = stuckWrite(run);
-    const byMaker = new Map(
-      flawedEffects(run)
-        .toReversed()
-        .map((effect) => [makerElement(run, effect), effect]),
-    );
     const stuckMaker = stuck && makerElement(run, stuck);
-    const all = [...byMaker.values(), ...(stuck && !byMaker.has(stuckMaker ?? '') ? [stuck] : [])];
+    const outputs = flawedEffects(run).slice(0, MOST_OUTPUTS);
+    const all = [...outputs, ...(stuck && !outputs.some((each) => makerElement(run, each) === stuckMaker) ? [stuck] : [])];
     return all.flatMap((flawed): Suspicion | [] => {
       const maker = run.makerOf(flawed);
       const blame = blameAt(run, maker, scope);
@@ -92,6 +93,8 @@ export const badValue: CheckMaker = (scope) => ({
       const isUnset = run.evidence.accesses.some(({ hop, writers }) => hop === maker && writers);
       if (blame === 'likely' && needsNumbers && !isMisread && !isUnset && hasMadeUpText(run, maker))
         return [];
+      // A count with no first value is NaN whatever comes in.
+      const isBare = run.evidence.accesses.every(({ hop, isWrite, writers }) => hop !== maker || isWrite || writers) && !hasMadeUpText(run, maker);
       const output = 'role' in flawed ? flawed : undefined;
       const cause = inputs.at(-1);
       const when = isMisread
@@ -102,7 +105,7 @@ export const badValue: CheckMaker = (scope) => ({
       const isStuck = makerElement(run, flawed) === stuckMaker;
       return {
         ...suspicionOf(run, output, isStuck ? stuck : undefined, when),
-        severity: blame === 'certain' && output?.role !== 'display' ? 'error' : 'warning',
+        severity: (isStuck && isUnset && isBare) || (blame === 'certain' && output?.role !== 'display' && !output?.isLost) ? 'error' : 'warning',
         ...(isMisread && {
           cure: 'Parse the text first: choose "a parsed JSON object" in the node that gives it, or add a JSON node.',
         }),
@@ -127,7 +130,7 @@ export const badValue: CheckMaker = (scope) => ({
           run.hasSort(run.trailOf(flawed.hop), 'stand-in')
         )
           return [];
-        const isGrave = line.isCertain && (stuck ?? output?.role === 'command');
+        const isGrave = line.isCertain && (stuck ?? (output?.role === 'command' && !output.isLost));
         const when = stuck ? ` after ${line.words} once` : ` when ${line.words}`;
         return [{ ...suspicionOf(run, output, stuck, when), severity: isGrave ? 'error' : 'warning' }];
       };

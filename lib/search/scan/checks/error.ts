@@ -1,7 +1,7 @@
 // An uncaught error.
 import { clip } from '../../../base/text/clip';
 import type { Evidence } from '../../../kernel/subject/evidence';
-import { blameAt, inputsOf, isAccident, mayBeClock, needsNoInput, unsetBefore } from '../blame';
+import { blameAt, inputsOf, isAccident, isExplained, mayBeClock, needsNoInput, unsetBefore } from '../blame';
 import type { CheckMaker, Suspicion } from '../check';
 import type { Observed } from '../observed';
 import { amidOrdinary, roughLinesOf, roughProbe, wayOf, type RoughLine } from '../rough';
@@ -18,8 +18,7 @@ export const quotedError = ({ message }: RunError): string =>
 /** The errors that are no other check's, and no refusal of a source. */
 const errorsOf = (run: Observed): RunError[] =>
   run.evidence.errors.filter(
-    (error) =>
-      isAccident(error, run) &&
+    (error) => isAccident(error, run) &&
       !isOfRequest(error, run) &&
       run.hop(error.hop).element === error.element &&
       !run.hop(error.hop).starts,
@@ -52,6 +51,7 @@ export const error: CheckMaker = (scope) => ({
       // Other nodes refuse made-up names and addresses.
       if (blame === 'likely' && run.traitsOf(found.element).sort !== 'code' && !/JSONata/.test(found.message))
         return [];
+      if (blame === 'likely' && !isExplained(run, found.hop)) return [];
       const cause = inputsOf(run, new Set(run.chainOf(found.hop))).at(-1);
       return {
         ...suspicionOf(run, found, cause ? ` when ${describeStep(cause)}` : ''),
@@ -75,8 +75,7 @@ export const error: CheckMaker = (scope) => ({
           .filter((found) => counts(run, found) && !run.hasSort(run.chainOf(found.hop), 'stand-in'))
           .map((found) => ({
             ...suspicionOf(run, found, ` when ${line.words}`),
-            severity: 'warning',
-            cure: cure ?? '',
+            cause: `${line.sort} ${line.step.kind?.input.kind === 'file' ? 'file' : line.step.kind?.label}`, severity: 'warning', cure: cure ?? '',
           }));
       if (cure)
         yield roughProbe(base, line, amidOrdinary(base, line), (run) => errorsOf(run).length > 0, compare);

@@ -6,7 +6,7 @@ import type { CheckMaker, Suspicion } from '../check';
 import { isAction, weightiest, type Observed } from '../observed';
 import { roughLinesOf, roughProbe, wayOf, withRough, type RoughLine } from '../rough';
 import { never, shown } from '../values';
-import { makerElement } from './bad-value';
+import { flawOf, makerElement } from './bad-value';
 import { newErrors, quotedError } from './error';
 
 /** What a request gives in place of its answer. */
@@ -51,7 +51,7 @@ function useOf(run: Observed, calm: Observed, request: number): Use | undefined 
   const decided = weightiest(effects.filter((effect) => isAction(effect) && deciderOf(effect)));
   const passed = effects.find(({ role, value }) => /command|record/.test(role) && isFailureText(value));
   if (flawed && (isAction(flawed) || !decided))
-    return gets(flawed, flawed.flaw ?? '', makerElement(run, flawed));
+    return gets(flawed, flawOf(flawed), makerElement(run, flawed));
   if (decided)
     return gets(
       decided,
@@ -87,9 +87,9 @@ function useOf(run: Observed, calm: Observed, request: number): Use | undefined 
 function compare({ step, words }: RoughLine, run: Observed, calm: Observed): Suspicion[] {
   const [asker = ''] = step.kind?.input.readBy ?? [];
   const request = run.evidence.hops.findIndex(({ element }) => element === asker);
-  const use = request === -1 ? undefined : useOf(run, calm, request);
+  const use = request === -1 || run.hasSort([request], 'stand-in') ? undefined : useOf(run, calm, request);
   if (!use) return [];
-  const isGrave = use.output?.role === 'command' && use.output.flaw !== undefined;
+  const isGrave = use.output?.role === 'command' && use.output.flaw !== undefined && !use.output.isLost;
   return [
     {
       ...use,

@@ -79,11 +79,13 @@ async function judge(run: Observed, play: Play): Promise<Suspicion[]> {
   );
   const stored = ({ evidence }: Observed): Json | undefined =>
     evidence.accesses.findLast(({ key, isWrite }) => isWrite && key === mix.first.key)?.value;
-  const isLost =
-    !mix.first.isWrite &&
-    !isDeepStrictEqual(stored(run), stored(apart)) &&
-    !/\d{10}/.test(shown(stored(run)));
-  if ((!output || output.role === 'debug') && !isLost) return [];
+  const { first, foreign, second } = mix;
+  const adds = [first, foreign, second].every(({ value = 0 }) => typeof value === 'number' || Array.isArray(value));
+  const isLost = !first.isWrite && adds && !isDeepStrictEqual(stored(run), stored(apart)) && !/\d{10}/.test(shown(stored(run)));
+  // Both have passed a test that only one was to pass.
+  const isDouble = output?.role === 'command' && isDeepStrictEqual(foreign.value, second.value);
+  const isMixed = first.isWrite ? output && output.role !== 'debug' : isLost || isDouble;
+  if (!isMixed || run.hasSort(run.chainOf(second.hop), 'stand-in')) return [];
   const isTelling = output && !apart.effects.some(({ data }) => isDeepStrictEqual(data, output.data));
   const [lacking] = beyond(apart.effects, run.effects);
   const expectation = isTelling ? never(output) : lacking && comes(lacking);

@@ -3,13 +3,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { objectIn } from '../../../base/input/json';
 import type { Access } from '../../../kernel/subject/evidence';
 import { SECOND } from '../../inputs/script';
-import { blameAt, isAccident, needsNoInput, unsetBefore } from '../blame';
+import { blameAt, hasMadeUpText, isAccident, needsNoInput, unsetBefore } from '../blame';
 import type { CheckMaker, Play, Suspicion } from '../check';
 import { isAction, weightiest, type Observed } from '../observed';
 import { sortOfSource } from '../rough';
 import { isOrder } from '../thresholds';
 import { beyond, comes, never, shown } from '../values';
-import { flawedEffects } from './bad-value';
+import { flawedEffects, flawOf } from './bad-value';
 import { quotedError } from './error';
 
 const CURE = "Give it a first value in the node's On Start code, or drop messages until it is set.";
@@ -35,7 +35,7 @@ function resultsOf(run: Observed): Result[] {
     .filter(({ role }) => role !== 'display')
     .flatMap((output) =>
       at(run.makerOf(output), {
-        words: `${run.placeOf(output.element)} gets ${output.flaw}`,
+        words: `${run.placeOf(output.element)} gets ${flawOf(output)}`,
         output,
         expectation: never(output),
       }),
@@ -59,6 +59,7 @@ function suspicionOf(run: Observed, { read, words, output, expectation }: Omit<R
     kind: 'start-up',
     severity: 'warning',
     element: read.element,
+    cause: read.key,
     message: `${run.placeOf(read.element)} can read \`${read.label}\` before ${run.placeOf(writer)} has set it, and then ${words.replace(`${run.placeOf(read.element)} fails`, 'it fails')}`,
     cure: CURE,
     output,
@@ -139,11 +140,11 @@ async function judgeEarly(run: Observed, play: Play): Promise<Suspicion[]> {
 
 export const startUp: CheckMaker = (scope) => ({
   points(run) {
-    const isSound = run.evidence.errors.length === 0 && flawedEffects(run).length === 0;
-    const reads = isSound
-      ? run.evidence.accesses.filter(({ isWrite, value }) => !isWrite && value !== undefined)
-      : [];
-    return reads.map(({ element, key }) => `found ${element} ${key}`);
+    const reads = run.evidence.accesses.filter(({ isWrite, value }) => !isWrite && value !== undefined);
+    const faults = [...run.evidence.errors.map(({ hop }) => hop), ...flawedEffects(run).map((each) => run.makerOf(each))];
+    if (faults.length === 0) return reads.map(({ element, key }) => `sound with ${element} ${key}`);
+    const others = faults.slice(0, 3).filter((hop) => !unsetBefore(run, hop) && blameAt(run, hop, scope) && !hasMadeUpText(run, hop));
+    return reads.flatMap(({ hop, element, key }) => (others.includes(hop) ? `faulty with ${element} ${key}` : []));
   },
 
   watch: (run) =>
@@ -151,7 +152,7 @@ export const startUp: CheckMaker = (scope) => ({
       .filter(({ hop }) => blameAt(run, hop, scope) && !run.hasSort(run.chainOf(hop), 'button'))
       .map((result) => ({
         ...suspicionOf(run, result),
-        needs: `found ${result.read.element} ${result.read.key}`,
+        needs: `sound with ${result.read.element} ${result.read.key}`, unless: `faulty with ${result.read.element} ${result.read.key}`,
       })),
 
   *probes(base) {

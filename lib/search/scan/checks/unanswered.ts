@@ -39,7 +39,8 @@ function endOf(run: Observed, ask: number): { element: string; hop: number; verb
   const hop =
     hops.findLast((at) => !run.hop(at).sends && !outputs.has(at) && sortAt(run, at) !== 'call') ??
     (hops.at(-1) as number);
-  return { element: run.hop(hop).element, hop, verb: 'sends nothing on' };
+  if (sortAt(run, hop) !== 'answerer') return { element: run.hop(hop).element, hop, verb: 'sends nothing on' };
+  return { element: run.hop(hop).element, hop, verb: 'gets a message that has lost `msg.res`' };
 }
 
 function requestOf(run: Observed, ask: number): string {
@@ -93,7 +94,7 @@ function routeSuspicions(run: Observed, when = ''): Suspicion[] {
       ...about,
       severity: verb === 'fails' ? 'warning' : 'error',
       element,
-      message: `${requestOf(run, ask)} to ${run.placeOf(route)} gets no answer${when}, because ${run.placeOf(element)} ${verb}`,
+      message: `${requestOf(run, ask)} to ${run.placeOf(route)} gets no answer${when}${when.includes(run.placeOf(element)) ? '' : `, because ${run.placeOf(element)} ${verb}`}`,
       cure:
         verb === 'fails'
           ? 'Wire a Catch node to an `http response` node.'

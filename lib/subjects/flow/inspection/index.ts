@@ -70,9 +70,11 @@ export class FlowInspection implements ContextListener, ConditionListener {
     const [node] = this.plan.inOrder([here.element]);
     const code = node && nodeTypeOf(node).code;
     if (!code) return;
-    const isRepeated =
-      messages.length < events.length || messages.some(({ payload }) => hasRepeatedItem(payload));
-    if ((isRepeated || sharePayload(messages)) && code.changesShared(node)) this.found.sharings.push(here);
+    // The wires of one output share a message until Node-RED copies it.
+    const firstWires = new Map(events.toReversed().map(({ source, destination }) => [source.port, destination.id]));
+    const sent = events.filter(({ source, destination }) => firstWires.get(source.port) === destination.id).map(({ msg }) => msg);
+    const isRepeated = [sent, sent.map(({ payload }) => payload), ...messages.map(({ payload }) => payload)].some(hasRepeatedItem);
+    if (isRepeated && code.changesShared(node)) this.found.sharings.push(here);
   }
 
   output(
@@ -142,8 +144,4 @@ export class FlowInspection implements ContextListener, ConditionListener {
     if (this.found.joins.length < MOST.joins)
       this.found.joins.push({ ...this.lineage.here, element, words, left, right });
   }
-}
-
-function sharePayload(messages: Message[]): boolean {
-  return messages.length > 1 && hasRepeatedItem(messages.map(({ payload }) => payload));
 }

@@ -81,10 +81,15 @@ export function readProperties(nodes: FlowNode[], plan: FlowPlan): Pick<Reading,
   const usualLike = ({ name, isOfMessage }: Use): string | undefined =>
     isOfMessage ? USUAL.find((usual) => isMisspelling(name, usual)) : undefined;
   const leadsTo = downstreamOf(plan);
+  // Code often turns one style of names into another on purpose.
+  const isSlip = (write: Use, read: Use): boolean =>
+    isMisspelling(write.name, read.name) &&
+    ((write.isOfMessage && read.isOfMessage) || (write.node !== read.node && write.name.includes('_') === read.name.includes('_'))) &&
+    leadsTo(write.node, read.node);
   const paired = new Set<string>();
 
   const unread = onlyIn(writes).flatMap((write) => {
-    const read = reads.find(({ name, node }) => isMisspelling(write.name, name) && leadsTo(write.node, node));
+    const read = reads.find((each) => isSlip(write, each));
     const [start, usual] = [`sets ${quoted(write.name)}, which nothing reads`, usualLike(write)];
     if (!read) return usual ? doubt(write, `${start}; Node-RED's nodes read ${quoted(usual)}`) : [];
     paired.add(read.name);
@@ -92,9 +97,7 @@ export function readProperties(nodes: FlowNode[], plan: FlowPlan): Pick<Reading,
   });
   const unwritten = onlyIn(reads).flatMap((read) => {
     if (paired.has(read.name)) return [];
-    const write = writes.find(
-      ({ name, node }) => isMisspelling(read.name, name) && leadsTo(node, read.node) && node !== read.node,
-    );
+    const write = writes.find((each) => isSlip(each, read));
     const [start, usual] = [`reads ${quoted(read.name)}, which nothing sets`, usualLike(read)];
     if (!write) return usual ? doubt(read, `${start}; Node-RED's nodes set ${quoted(usual)}`) : [];
     return doubt(read, `${start}; ${plan.placeOf(write.node.id)} sets ${quoted(write.name)}`);

@@ -10,6 +10,7 @@ import { readProperties } from './properties';
 
 const SORTS: [RegExp, PartTraits['sort']][] = [
   [/^http in$/, 'route'],
+  [/^http response$/, 'answerer'],
   [/^link call$/, 'call'],
   [/^ui[_-]|^telegram (receiver|command)/, 'widget'],
   [/^mqtt in$/, 'subscriber'],
@@ -54,7 +55,7 @@ export function readForScan(
   });
   const properties = readProperties(nodes, plan);
   const doubts: Doubt[] = [
-    ...nodes.flatMap((node) => nodeTypeOf(node).doubts?.(node) ?? []),
+    ...nodes.flatMap((node) => nodeTypeOf(node).doubts?.(node) ?? []).map((doubt) => ({ ...doubt, key: `${doubt.element} ${doubt.key}` })),
     ...keys.doubts(live, given),
     ...properties.doubts,
   ];

@@ -1,6 +1,7 @@
 // The names of the properties that function code reads and writes, and the objects that it changes while they are shared.
 import type { AnyNode } from 'acorn';
 import type { FlowNode } from '../../model/flow-node';
+import { Origins } from './clues/origins';
 import { dottedName, isFunction, isLoop, namedMember, syntaxOf, type Syntax } from './syntax';
 
 export interface PropertyUse {
@@ -41,6 +42,18 @@ export function changesShared(node: FlowNode): boolean {
     part.type === 'AssignmentExpression' && part.left.type === 'MemberExpression' ? part.left : [],
   );
   if (targets.some((target) => repeatedFrom(target, syntax))) return true;
-  const written = [...new Set(targets.map(dottedName))].map((name) => name.replace(/^[^.]*/, ''));
-  return new Set(written).size < written.length;
+  const origins = new Origins(syntax);
+  const written = new Map<string, string>();
+  for (const target of targets) {
+    const [name = '', ...path] = dottedName(target).split('.');
+    let root: AnyNode = target;
+    while (root.type === 'MemberExpression') root = root.object;
+    const source = origins.definitionOf(root);
+    const [spread] = source.type === 'ObjectExpression' ? source.properties : [];
+    // A shallow copy shares what is below its own properties.
+    const shared = spread?.type === 'SpreadElement' && path.length > 1 ? spread.argument : source;
+    const place = [dottedName(shared).includes('?') ? name : dottedName(shared), ...path].join('.');
+    if ((written.get(place) ?? name) !== written.set(place, name).get(place)) return true;
+  }
+  return false;
 }
