@@ -103,6 +103,11 @@ export class Search {
     });
   }
 
+  /** Learns from a run with clues that was made elsewhere, so that later tries can build on it. */
+  adopt(trial: Trial): void {
+    this.learn(trial, trial);
+  }
+
   /** The trial, with only that part of its scene which the run asked for. */
   trimmed(trial: Trial): Trial {
     const script = this.parts.trim(trial.script, (element) => this.map.mayBeAmong(trial.reached, element));

@@ -115,6 +115,7 @@ export class Scanner implements Goal {
         (run && (await probe.judge?.(run, (script) => (controls++, this.player.play(script))))) ?? [];
       return () => {
         this.probeRuns += controls;
+        if (run && !probe.judge) this.scope.search.adopt(run.trial);
         if (run) this.watch(run, !probe.judge);
         for (const suspicion of suspicions)
           this.suspect({

@@ -117,6 +117,10 @@ export function withReadings(
   return { script: { ...run.script, steps: all, tail: Math.max(tail, pause) }, times };
 }
 
+/** The run with a reading just below the limit, and with one just above. */
+export const eitherSideOf = (run: Observed, threshold: Threshold): Script[] =>
+  [-1, 1].map((sign) => withReadings(run, threshold, [threshold.limit + sign * threshold.hair]).script);
+
 /** Such as `hall/temp` or `temperature of hall/sensor`. */
 export function readingName({ step, path }: Threshold): string {
   const name = String(path.at(-1));

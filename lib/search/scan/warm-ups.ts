@@ -6,6 +6,10 @@ import { settled, settlingTime } from './steps';
 
 const MOST_PARTNERS = 6;
 
+/** A source that sends by itself only needs the time. */
+const twice = (script: Script): Script =>
+  script.steps.length > 0 ? settled(joined(script, script)) : { ...script, tail: 2 * settlingTime(script) };
+
 export const warmUps: CheckMaker = ({ search: { parts, moves } }) => {
   /** By source: a plain script for each way that its messages go. */
   const plain = new Map<string, Map<string, Script>>();
@@ -23,7 +27,7 @@ export const warmUps: CheckMaker = ({ search: { parts, moves } }) => {
       }
       if (!entry || other || script.steps.length > 1) return;
       if (evidence.accesses.length > 0)
-        yield { key: `twice ${key}`, script: settled(joined(script, script)) };
+        yield { key: `twice ${key}`, script: twice(script) };
 
       const [step] = script.steps;
       // A part that sets things up as the subject starts may take its time.

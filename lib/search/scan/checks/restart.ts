@@ -8,7 +8,7 @@ import { SECOND, type Script, type Step } from '../../inputs/script';
 import type { CheckMaker, Play, Probe, Suspicion } from '../check';
 import { isAction, weightiest, type Observed } from '../observed';
 import { calmed, isRestart, MINUTE, othersOf, replacing, settlingTime, timesOf, withStepAt } from '../steps';
-import { thresholdsOf, withReadings } from '../thresholds';
+import { eitherSideOf, thresholdsOf } from '../thresholds';
 import { beyond, comes, meaningOf, never, shown, switchOf } from '../values';
 
 const ROUGH = 'Node-RED restarts';
@@ -172,11 +172,7 @@ function* settingProbes(base: Observed): Generator<Probe> {
     // The lost value shows only with a reading between it and the one that takes its place.
     const near = thresholdsOf(base, base.after(read.hop, base.evidence.comparisons))
       .filter(({ step }) => step !== choice)
-      .flatMap((threshold) =>
-        [-1, 1].map(
-          (sign) => withReadings(base, threshold, [threshold.limit + sign * threshold.hair]).script,
-        ),
-      );
+      .flatMap((threshold) => eitherSideOf(base, threshold));
     const [other] = othersOf(choice);
     const scripts = [base.script, ...near, ...(other ? [replacing(base.script, choice, other)] : [])];
     const actions = base.after(read.hop, base.effects).filter(isAction);

@@ -7,7 +7,7 @@ import { blameAt, hasMadeUpText, isAccident, needsNoInput, unsetBefore } from '.
 import type { CheckMaker, Play, Suspicion } from '../check';
 import { isAction, weightiest, type Observed } from '../observed';
 import { sortOfSource } from '../rough';
-import { isOrder } from '../thresholds';
+import { eitherSideOf, isOrder, thresholdsOf } from '../thresholds';
 import { beyond, comes, never, shown } from '../values';
 import { flawedEffects, flawOf } from './bad-value';
 import { quotedError } from './error';
@@ -158,17 +158,16 @@ export const startUp: CheckMaker = (scope) => ({
   *probes(base) {
     const [step, other] = base.script.steps;
     const writes = base.evidence.accesses.filter((write) => isAtStart(base, write));
-    if (!step || other || writes.length === 0 || sortOfSource(base, step) !== 'subscriber') return;
-    const tail = Math.max(...writes.map(({ time }) => time)) + SECOND;
-    yield {
-      key: `${step.kind?.label} ${[...base.trial.reached].join()}`,
-      script: {
-        ...base.script,
-        steps: [{ ...step, gap: 0, data: { ...objectIn(step.data), retain: true } }],
-        tail,
-      },
-      rough: `${step.kind?.label} has a retained message at the start`,
-      judge: judgeEarly,
-    };
+    const sort = step && sortOfSource(base, step);
+    const last = Math.max(0, ...writes.map(({ time }) => time));
+    // A broker hands its retained messages over at once. Other input needs a real delay to come first.
+    if (!step?.kind?.isEvent || other || last < (sort === 'subscriber' ? 1 : SECOND) || step.kind.input.slots?.length === 0) return;
+    const rough = `${step.kind.label} ${sort === 'subscriber' ? 'has a retained message' : 'sends'} as the flow starts`;
+    for (const script of [base.script, ...thresholdsOf(base).flatMap((threshold) => eitherSideOf(base, threshold))]) {
+      const { data } = script.steps.at(-1) ?? step;
+      const early = { ...step, gap: 0, data: { ...objectIn(data), ...(sort === 'subscriber' && { retain: true }) } };
+      const key = `${step.kind.label} ${script === base.script ? [...base.trial.reached].join() : JSON.stringify(data)}`;
+      yield { key, script: { ...script, steps: [early], tail: last + SECOND }, rough, judge: judgeEarly };
+    }
   },
 });
