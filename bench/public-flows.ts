@@ -4,11 +4,11 @@
 // (another build), --json FILE, --verify (run mutate on the written suite), --limit DURATION (for each command; 5m),
 // --random (random input, with the same world and time, in place of this build's guided search).
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { withScratchFolder } from '../lib/base/input/scratch';
 import { readDuration } from '../lib/base/time/duration';
+import { refuseNetwork } from './public-flows/commands';
 import { measure, type Method, type Outcome } from './public-flows/measure';
 import { Table } from './public-flows/table';
 import { benchmark } from './support/measure';
@@ -60,8 +60,7 @@ function emptyFolder(parent: string, flowFile: string): string {
 }
 
 benchmark(async () => {
-  if (Object.values(os.networkInterfaces()).some((addresses) => addresses?.some(({ internal }) => !internal)))
-    throw new Error('other people\'s flows name real hosts, so run this with no network, under "unshare -n"');
+  refuseNetwork();
   const [files, method] = [flowFiles(), methodOf()];
   const table = new Table(flags.verify);
   const outcomes: Outcome[] = [];

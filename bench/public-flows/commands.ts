@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 
 export interface Finished<Result> {
@@ -12,6 +13,11 @@ export interface Finished<Result> {
 
 /** Notes, warnings and progress come before an error. */
 const CHATTER = /^(note|warning):|\d of \d|^\s*$/;
+
+export function refuseNetwork(): void {
+  if (Object.values(os.networkInterfaces()).some((addresses) => addresses?.some(({ internal }) => !internal)))
+    throw new Error('other people\'s flows name real hosts, so run this with no network, under "unshare -n"');
+}
 
 /** Runs Node.js in a project. The output is kept there, in `logs/NAME.stdout` and `logs/NAME.stderr`. */
 export function runCommand<Result>(

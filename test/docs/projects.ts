@@ -60,6 +60,8 @@ const packet = {
 
 const FILES = {
   'README.md': flow,
+  'docs/guide/scan.md': flow,
+  'docs/reference/scan.md': flow,
   'docs/guide/tutorial.md': flow,
   'docs/guide/diff.md': versions,
   'docs/reference/diff.md': versions,
@@ -109,6 +111,8 @@ export async function projectFor(page) {
     const { results } = await shakedown.mutate(inside('flows.json'), inside('tests'));
     names['3f2a9c01de'] = results.find(({ status }) => status === 'Survived').mutant.id;
   }
+  if (page === 'docs/guide/scan.md')
+    names['3f2a9c01de'] = (await shakedown.scan(inside('flows.json'), { tries: 200 })).findings[0].id;
   fs.mkdirSync(inside('node_modules/@shakedown'), { recursive: true });
   fs.symlinkSync(fromRoot(), inside('node_modules/@shakedown/node-red-shakedown'));
   return { folder, names };

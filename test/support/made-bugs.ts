@@ -13,55 +13,163 @@ const hears = (topic, datatype = 'auto-detect') => node(`in ${topic}`, 'mqtt in'
 const says = (topic, id = `out ${topic}`) => node(id, 'mqtt out', { topic });
 const every = (repeat) => node('tick', 'inject', { repeat: String(repeat), payloadType: 'date' });
 const at = (crontab) => node('at', 'inject', { crontab, payload: 'go', payloadType: 'str' });
-const atStart = (onceDelay, payload = '') => node('start', 'inject', { once: true, onceDelay, payload, payloadType: 'str' });
-const sets = (id, p, to, tot = 'str', pt = 'msg') => node(id, 'change', { rules: [{ t: 'set', p, pt, to, tot }] });
+const atStart = (onceDelay, payload = '') =>
+  node('start', 'inject', { once: true, onceDelay, payload, payloadType: 'str' });
+const sets = (id, p, to, tot = 'str', pt = 'msg') =>
+  node(id, 'change', { rules: [{ t: 'set', p, pt, to, tot }] });
 const waits = (timeout) => node('wait', 'delay', { pauseType: 'delay', timeout, timeoutUnits: 'seconds' });
-const gets = (settings = {}) => node('get', 'http request', { method: 'GET', ret: 'obj', url: 'http://api.invalid/', ...settings });
+const gets = (settings = {}) =>
+  node('get', 'http request', { method: 'GET', ret: 'obj', url: 'http://api.invalid/', ...settings });
 const rule = (t, v = '', vt = 'num', more = {}) => ({ t, v: String(v), vt, ...more });
-const choose = (id, rules, settings, ...wires) => node(id, 'switch', { property: 'payload', rules, checkall: 'true', outputs: rules.length, ...settings }, ...wires);
+const choose = (id, rules, settings, ...wires) =>
+  node(
+    id,
+    'switch',
+    { property: 'payload', rules, checkall: 'true', outputs: rules.length, ...settings },
+    ...wires,
+  );
 const changes = node('changes', 'rbe', { func: 'rbe', property: 'payload' });
 const route = (url, method = 'get') => node('route', 'http in', { url, method });
 const answer = (id = 'answer', statusCode = '') => node(id, 'http response', { statusCode });
-const onChange = (entity, settings = {}) => ha('trigger', 'server-state-changed', { ...entities(entity), ...settings });
+const onChange = (entity, settings = {}) =>
+  ha('trigger', 'server-state-changed', { ...entities(entity), ...settings });
 const calls = (action, entity) => ha(action, 'api-call-service', { action, entityId: [entity] });
-const IGNORING = { ignorePrevStateUnavailable: true, ignorePrevStateUnknown: true, ignoreCurrentStateUnavailable: true, ignoreCurrentStateUnknown: true };
+const IGNORING = {
+  ignorePrevStateUnavailable: true,
+  ignorePrevStateUnknown: true,
+  ignoreCurrentStateUnavailable: true,
+  ignoreCurrentStateUnknown: true,
+};
 
 const MADE = {
   error: {
     'a misspelt variable on a rare branch': (either) =>
-      chain(hears('kiln/temp'), fn('check', `const limit = 900;\nif (msg.payload > limit) return { payload: "over " + ${either('limt', 'limit')} };`), says('kiln/alarm')),
+      chain(
+        hears('kiln/temp'),
+        fn(
+          'check',
+          `const limit = 900;\nif (msg.payload > limit) return { payload: "over " + ${either('limt', 'limit')} };`,
+        ),
+        says('kiln/alarm'),
+      ),
     'a nested field that some messages lack': (either) =>
-      chain(hears('tele/plug/SENSOR'), fn('watts', `${either('', 'if (!msg.payload.ENERGY) return null;\n')}return { payload: msg.payload.ENERGY.Power };`), says('plug/watts')),
+      chain(
+        hears('tele/plug/SENSOR'),
+        fn(
+          'watts',
+          `${either('', 'if (!msg.payload.ENERGY) return null;\n')}return { payload: msg.payload.ENERGY.Power };`,
+        ),
+        says('plug/watts'),
+      ),
     'a number method on text': (either) =>
-      chain(hears('tank/level', 'utf8'), fn('round', `return { payload: ${either('msg.payload', 'Number(msg.payload)')}.toFixed(1) };`), says('tank/rounded')),
+      chain(
+        hears('tank/level', 'utf8'),
+        fn('round', `return { payload: ${either('msg.payload', 'Number(msg.payload)')}.toFixed(1) };`),
+        says('tank/rounded'),
+      ),
     'a status word among JSON': (either) =>
-      chain(hears('tele/pump/#', 'utf8'), either(null, choose('state', [rule('cont', 'STATE', 'str')], { property: 'topic' })), either(node('parse', 'json', { property: 'payload' }), fn('parse', 'try { msg.payload = JSON.parse(msg.payload); return msg; } catch { return null; }')), fn('signal', 'return { payload: msg.payload.rssi ?? 0 };'), says('pump/signal')),
+      chain(
+        hears('tele/pump/#', 'utf8'),
+        either(null, choose('state', [rule('cont', 'STATE', 'str')], { property: 'topic' })),
+        either(
+          node('parse', 'json', { property: 'payload' }),
+          fn('parse', 'try { msg.payload = JSON.parse(msg.payload); return msg; } catch { return null; }'),
+        ),
+        fn('signal', 'return { payload: msg.payload.rssi ?? 0 };'),
+        says('pump/signal'),
+      ),
     'a query with no rows': (either) => [
       { id: 'db', type: 'sqlitedb', db: 'cards.db' },
-      ...chain(hears('door/card'), fn('ask', 'return { topic: "select name from cards" };'), node('cards', 'sqlite', { mydb: 'db', sqlquery: 'msg.topic' }), fn('greet', `${either('', 'if (msg.payload.length === 0) return null;\n')}return { payload: msg.payload[0].name };`), says('door/display')),
+      ...chain(
+        hears('door/card'),
+        fn('ask', 'return { topic: "select name from cards" };'),
+        node('cards', 'sqlite', { mydb: 'db', sqlquery: 'msg.topic' }),
+        fn(
+          'greet',
+          `${either('', 'if (msg.payload.length === 0) return null;\n')}return { payload: msg.payload[0].name };`,
+        ),
+        says('door/display'),
+      ),
     ],
   },
   'bad-value': {
     'a count with no first value': (either) =>
-      chain(hears('line/part'), fn('count', `const count = ${either('context.get("count")', '(context.get("count") ?? 0)')} + 1;\ncontext.set("count", count);\nreturn { payload: count };`), says('line/count')),
+      chain(
+        hears('line/part'),
+        fn(
+          'count',
+          `const count = ${either('context.get("count")', '(context.get("count") ?? 0)')} + 1;\ncontext.set("count", count);\nreturn { payload: count };`,
+        ),
+        says('line/count'),
+      ),
     'an object in a text': (either) =>
-      chain(hears('cellar/sensor'), fn('warn', `if (msg.payload.humidity > 80) return { payload: "Damp: " + msg.payload${either('', '.humidity')} };`), says('phone/note')),
+      chain(
+        hears('cellar/sensor'),
+        fn(
+          'warn',
+          `if (msg.payload.humidity > 80) return { payload: "Damp: " + msg.payload${either('', '.humidity')} };`,
+        ),
+        says('phone/note'),
+      ),
     'the mean of no readings': (either) => [
-      ...chain(hears('wind/speed'), fn('keep', 'if (typeof msg.payload !== "number") return null;\nflow.set("all", [...(flow.get("all") ?? []), msg.payload]);')),
-      ...chain(every(60), fn('mean', `const all = flow.get("all") ?? [];\n${either('', 'if (all.length === 0) return null;\n')}flow.set("all", []);\nreturn { payload: all.reduce((a, b) => a + b, 0) / all.length };`), says('wind/mean')),
+      ...chain(
+        hears('wind/speed'),
+        fn(
+          'keep',
+          'if (typeof msg.payload !== "number") return null;\nflow.set("all", [...(flow.get("all") ?? []), msg.payload]);',
+        ),
+      ),
+      ...chain(
+        every(60),
+        fn(
+          'mean',
+          `const all = flow.get("all") ?? [];\n${either('', 'if (all.length === 0) return null;\n')}flow.set("all", []);\nreturn { payload: all.reduce((a, b) => a + b, 0) / all.length };`,
+        ),
+        says('wind/mean'),
+      ),
     ],
     'an unavailable entity in a sum': (either) => [
       SERVER,
-      ...chain(onChange('sensor.rain'), fn('total', `const now = parseFloat(msg.payload);\n${either('', 'if (isNaN(now)) return null;\n')}const total = (flow.get("total") ?? 0) + now;\nflow.set("total", total);\nreturn { payload: total };`), says('rain/total')),
+      ...chain(
+        onChange('sensor.rain'),
+        fn(
+          'total',
+          `const now = parseFloat(msg.payload);\n${either('', 'if (isNaN(now)) return null;\n')}const total = (flow.get("total") ?? 0) + now;\nflow.set("total", total);\nreturn { payload: total };`,
+        ),
+        says('rain/total'),
+      ),
     ],
     'a property that a new message has lost': (either) =>
-      chain(hears('room/+/temp'), fn('room', 'msg.room = msg.topic.split("/")[1];\nreturn msg;'), fn('round', either('return { payload: Math.round(msg.payload) || 0 };', 'msg.payload = Math.round(msg.payload) || 0;\nreturn msg;')), fn('address', 'msg.topic = "display/" + msg.room;\nreturn msg;'), says('', 'show')),
+      chain(
+        hears('room/+/temp'),
+        fn('room', 'msg.room = msg.topic.split("/")[1];\nreturn msg;'),
+        fn(
+          'round',
+          either(
+            'return { payload: Math.round(msg.payload) || 0 };',
+            'msg.payload = Math.round(msg.payload) || 0;\nreturn msg;',
+          ),
+        ),
+        fn('address', 'msg.topic = "display/" + msg.room;\nreturn msg;'),
+        says('', 'show'),
+      ),
     'a field that some messages lack': (either) =>
-      chain(hears('zigbee2mqtt/bath'), fn('dew', `${either('', 'if (typeof msg.payload.temperature !== "number" || typeof msg.payload.humidity !== "number") return null;\n')}return { payload: msg.payload.temperature - (100 - msg.payload.humidity) / 5 };`), says('bath/dew')),
+      chain(
+        hears('zigbee2mqtt/bath'),
+        fn(
+          'dew',
+          `${either('', 'if (typeof msg.payload.temperature !== "number" || typeof msg.payload.humidity !== "number") return null;\n')}return { payload: msg.payload.temperature - (100 - msg.payload.humidity) / 5 };`,
+        ),
+        says('bath/dew'),
+      ),
   },
   storm: {
     'a wildcard that hears its own output': (either) =>
-      chain(hears('barn/#'), fn('tag', `msg.topic = ${either('"barn/seen"', '"log/seen"')};\nreturn msg;`), says('', 'log')),
+      chain(
+        hears('barn/#'),
+        fn('tag', `msg.topic = ${either('"barn/seen"', '"log/seen"')};\nreturn msg;`),
+        says('', 'log'),
+      ),
     'two topics that mirror each other': (either) => [
       ...chain(hears('lamp/a'), either(null, changes), says('lamp/b')),
       ...chain(hears('lamp/b'), says('lamp/a')),
@@ -71,44 +179,93 @@ const MADE = {
       fn('back', either('return msg;', 'if (!msg.again) return { ...msg, again: true };'), ['step']),
       says('gate/motor'),
     ],
-    'an echo with a pause': (either) => chain(hears('fan/state'), waits('1'), says(either('fan/state', 'fan/shown'))),
+    'an echo with a pause': (either) =>
+      chain(hears('fan/state'), waits('1'), says(either('fan/state', 'fan/shown'))),
   },
   unanswered: {
     'a switch with no otherwise': (either) => [
-      ...chain(route('/valve'), choose('action', [rule('eq', 'open', 'str'), either(rule('eq', 'shut', 'str'), rule('else'))], { property: 'payload.action' }, ['answer'], ['answer'])),
+      ...chain(
+        route('/valve'),
+        choose(
+          'action',
+          [rule('eq', 'open', 'str'), either(rule('eq', 'shut', 'str'), rule('else'))],
+          { property: 'payload.action' },
+          ['answer'],
+          ['answer'],
+        ),
+      ),
       answer(),
     ],
     'two rules that both answer': (either) => [
-      ...chain(route('/level', 'post'), choose('range', [rule('gt', 80), rule('gt', 50), rule('else')], { property: 'payload.level', checkall: either('true', 'false') }, ['answer'], ['answer'], ['answer'])),
+      ...chain(
+        route('/level', 'post'),
+        choose(
+          'range',
+          [rule('gt', 80), rule('gt', 50), rule('else')],
+          { property: 'payload.level', checkall: either('true', 'false') },
+          ['answer'],
+          ['answer'],
+          ['answer'],
+        ),
+      ),
       answer(),
     ],
     'a new message without the request': (either) =>
-      chain(route('/status'), fn('status', either('return { payload: "fine" };', 'msg.payload = "fine";\nreturn msg;')), answer()),
+      chain(
+        route('/status'),
+        fn('status', either('return { payload: "fine" };', 'msg.payload = "fine";\nreturn msg;')),
+        answer(),
+      ),
     'an error with no Catch node': (either) => [
-      ...chain(route('/order', 'post'), fn('total', 'msg.payload = { count: msg.payload.items.length };\nreturn msg;'), answer()),
+      ...chain(
+        route('/order', 'post'),
+        fn('total', 'msg.payload = { count: msg.payload.items.length };\nreturn msg;'),
+        answer(),
+      ),
       ...either([], chain(node('catch', 'catch'), answer('refuse', '400'))),
     ],
-    'a failed request that only goes to Catch': (either) => chain(route('/weather'), gets({ senderr: either(true, false) }), answer()),
+    'a failed request that only goes to Catch': (either) =>
+      chain(route('/weather'), gets({ senderr: either(true, false) }), answer()),
   },
   restart: {
     'a delay that ends the watering': (either) => [
-      ...chain(hears('lawn/start'), { ...sets('open', 'payload', 'OPEN'), wires: [['out valve/set', 'wait']] }),
+      ...chain(hears('lawn/start'), {
+        ...sets('open', 'payload', 'OPEN'),
+        wires: [['out valve/set', 'wait']],
+      }),
       ...chain(waits('900'), sets('shut', 'payload', 'CLOSE'), says('valve/set')),
       ...either([], chain(atStart(1, 'CLOSE'), says('valve/set', 'safe'))),
     ],
     'a flag that says the heater runs': (either) => {
       const store = either('', ', "file"');
-      return chain(hears('tank/temp'), fn('control', `const on = flow.get("on"${store});\nif (!on && msg.payload < 40) { flow.set("on", true${store}); return { payload: "ON" }; }\nif (on && msg.payload > 60) { flow.set("on", false${store}); return { payload: "OFF" }; }`), says('element/set'));
+      return chain(
+        hears('tank/temp'),
+        fn(
+          'control',
+          `const on = flow.get("on"${store});\nif (!on && msg.payload < 40) { flow.set("on", true${store}); return { payload: "ON" }; }\nif (on && msg.payload > 60) { flow.set("on", false${store}); return { payload: "OFF" }; }`,
+        ),
+        says('element/set'),
+      );
     },
     'a holiday mode in memory': (either) => {
       const key = either('holiday', '#:(file)::holiday');
       return [
         ...chain(hears('house/holiday'), sets('keep', key, 'payload', 'msg', 'global')),
-        ...chain(at('00 07 * * *'), choose('home', [rule('neq', 'yes', 'str')], { property: key, propertyType: 'global' }), says('blinds/open')),
+        ...chain(
+          at('00 07 * * *'),
+          choose('home', [rule('neq', 'yes', 'str')], { property: key, propertyType: 'global' }),
+          says('blinds/open'),
+        ),
       ];
     },
     'a first value that replaces the chosen one': (either) => [
-      ...chain(atStart(0.1), fn('first', `${either('', 'if (flow.get("dose", "file") === undefined) ')}flow.set("dose", 5, "file");`)),
+      ...chain(
+        atStart(0.1),
+        fn(
+          'first',
+          `${either('', 'if (flow.get("dose", "file") === undefined) ')}flow.set("dose", 5, "file");`,
+        ),
+      ),
       ...chain(hears('doser/amount'), fn('keep', 'flow.set("dose", msg.payload, "file");')),
       ...chain(every(3600), fn('dose', 'return { payload: flow.get("dose", "file") };'), says('doser/run')),
     ],
@@ -116,147 +273,415 @@ const MADE = {
   'start-up': {
     'a reading before its set point': (either) => [
       ...chain(hears('pool/target'), sets('keep', 'target', 'payload', 'msg', 'flow')),
-      ...chain(hears('pool/temp'), fn('control', `const target = flow.get("target");\n${either('', 'if (target === undefined) return null;\n')}return { payload: msg.payload > target ? "OFF" : "ON" };`), says('pool/heater')),
+      ...chain(
+        hears('pool/temp'),
+        fn(
+          'control',
+          `const target = flow.get("target");\n${either('', 'if (target === undefined) return null;\n')}return { payload: msg.payload > target ? "OFF" : "ON" };`,
+        ),
+        says('pool/heater'),
+      ),
     ],
     'a limit that is set five seconds late': (either) => [
       ...either(chain(atStart(5), sets('limit', 'most', '30', 'num', 'flow')), []),
-      ...chain(hears('rack/temp'), { ...fn('check', 'if (msg.payload > flow.get("most")) return { payload: "hot" };'), initialize: either('', 'flow.set("most", 30);') }, says('rack/alarm')),
+      ...chain(
+        hears('rack/temp'),
+        {
+          ...fn('check', 'if (msg.payload > flow.get("most")) return { payload: "hot" };'),
+          initialize: either('', 'flow.set("most", 30);'),
+        },
+        says('rack/alarm'),
+      ),
     ],
     'a fallback of zero': (either) => [
       ...chain(atStart(2), sets('limit', 'most', '3000', 'num', 'global')),
-      ...chain(hears('meter/watts'), fn('shed', `if (msg.payload > (global.get("most") ?? ${either(0, 3000)})) return { payload: "OFF" };`), says('charger/set')),
+      ...chain(
+        hears('meter/watts'),
+        fn(
+          'shed',
+          `if (msg.payload > (global.get("most") ?? ${either(0, 3000)})) return { payload: "OFF" };`,
+        ),
+        says('charger/set'),
+      ),
     ],
   },
   'failed-request': {
     'only one status is tested': (either) =>
-      chain(every(600), gets(), fn('cheap', `if (msg.statusCode ${either('>= 400', '!== 200')}) return null;\nreturn { payload: msg.payload.price > 30 ? "OFF" : "ON" };`), says('boiler/set')),
+      chain(
+        every(600),
+        gets(),
+        fn(
+          'cheap',
+          `if (msg.statusCode ${either('>= 400', '!== 200')}) return null;\nreturn { payload: msg.payload.price > 30 ? "OFF" : "ON" };`,
+        ),
+        says('boiler/set'),
+      ),
     'a cache that an error wipes': (either) =>
-      chain(every(600), gets(), either(null, choose('fine', [rule('eq', 200)], { property: 'statusCode' })), sets('keep', 'prices', 'payload.prices', 'msg', 'flow')),
+      chain(
+        every(600),
+        gets(),
+        either(null, choose('fine', [rule('eq', 200)], { property: 'statusCode' })),
+        sets('keep', 'prices', 'payload.prices', 'msg', 'flow'),
+      ),
     'a command that fails': (either) =>
-      chain(every(60), node('probe', 'exec', { command: 'read-probe', useSpawn: 'false' }), fn('fan', `${either('', 'if (msg.rc.code !== 0) return null;\n')}return { payload: parseFloat(msg.payload) > 60 ? "ON" : "OFF" };`), says('fan/set')),
+      chain(
+        every(60),
+        node('probe', 'exec', { command: 'read-probe', useSpawn: 'false' }),
+        fn(
+          'fan',
+          `${either('', 'if (msg.rc.code !== 0) return null;\n')}return { payload: parseFloat(msg.payload) > 60 ? "ON" : "OFF" };`,
+        ),
+        says('fan/set'),
+      ),
     'a safe value that is chosen on purpose': (either) =>
-      chain(every(600), gets(), fn('awning', `${either('', 'if (typeof msg.payload.wind !== "number") return { payload: "IN" };\n')}return { payload: (msg.payload.wind ?? 0) > 40 ? "IN" : "OUT" };`), says('awning/set')),
+      chain(
+        every(600),
+        gets(),
+        fn(
+          'awning',
+          `${either('', 'if (typeof msg.payload.wind !== "number") return { payload: "IN" };\n')}return { payload: (msg.payload.wind ?? 0) > 40 ? "IN" : "OUT" };`,
+        ),
+        says('awning/set'),
+      ),
   },
   unavailable: {
     'a button that comes back': (either) => [
       SERVER,
-      ...chain(onChange('binary_sensor.bell', { ifState: 'on', outputs: 2, ...either({}, IGNORING) }), calls('lock.unlock', 'lock.gate')),
+      ...chain(
+        onChange('binary_sensor.bell', { ifState: 'on', outputs: 2, ...either({}, IGNORING) }),
+        calls('lock.unlock', 'lock.gate'),
+      ),
     ],
     'a person who seems to leave': (either) => [
       SERVER,
-      ...chain(onChange('person.anna', either({}, IGNORING)), choose('away', [rule('neq', 'home', 'str')]), calls('alarm_control_panel.alarm_arm_away', 'alarm_control_panel.house')),
+      ...chain(
+        onChange('person.anna', either({}, IGNORING)),
+        choose('away', [rule('neq', 'home', 'str')]),
+        calls('alarm_control_panel.alarm_arm_away', 'alarm_control_panel.house'),
+      ),
     ],
     'a filter that a dropout resets': (either) =>
-      chain(hears('washer/state'), either(null, choose('known', [rule('neq', 'unavailable', 'str')])), changes, choose('done', [rule('eq', 'finished', 'str')]), says('phone/note')),
+      chain(
+        hears('washer/state'),
+        either(null, choose('known', [rule('neq', 'unavailable', 'str')])),
+        changes,
+        choose('done', [rule('eq', 'finished', 'str')]),
+        says('phone/note'),
+      ),
   },
   race: {
     'a count that is read before a pause': (either) =>
-      chain(hears('car/in'), either(fn('read', 'msg.count = flow.get("cars") ?? 0;\nreturn msg;'), null), waits('2'), fn('store', `msg.payload = ${either('msg.count', '(flow.get("cars") ?? 0)')} + 1;\nflow.set("cars", msg.payload);\nreturn msg;`), says('car/count')),
+      chain(
+        hears('car/in'),
+        either(fn('read', 'msg.count = flow.get("cars") ?? 0;\nreturn msg;'), null),
+        waits('2'),
+        fn(
+          'store',
+          `msg.payload = ${either('msg.count', '(flow.get("cars") ?? 0)')} + 1;\nflow.set("cars", msg.payload);\nreturn msg;`,
+        ),
+        says('car/count'),
+      ),
     'a topic that waits in context': (either) =>
-      chain(hears('room/+/motion'), fn('note', `${either('flow.set("room", ', 'msg.room = (')}msg.topic.split("/")[1]);\nreturn msg;`), waits('30'), fn('off', `return { topic: "light/" + ${either('flow.get("room")', 'msg.room')}, payload: "OFF" };`), says('', 'light')),
+      chain(
+        hears('room/+/motion'),
+        fn('note', `${either('flow.set("room", ', 'msg.room = (')}msg.topic.split("/")[1]);\nreturn msg;`),
+        waits('30'),
+        fn('off', `return { topic: "light/" + ${either('flow.get("room")', 'msg.room')}, payload: "OFF" };`),
+        says('', 'light'),
+      ),
     'the parts of one message': (either) =>
-      chain(every(60), fn('zones', 'return [["a", "b"].map((zone) => ({ zone }))];'), fn('note', `${either('flow.set("zone", msg.zone);', '')}\nreturn msg;`), fn('poll', `return { payload: ${either('flow.get("zone")', 'msg.zone')} };`), says('zone/poll')),
+      chain(
+        every(60),
+        fn('zones', 'return [["a", "b"].map((zone) => ({ zone }))];'),
+        fn('note', `${either('flow.set("zone", msg.zone);', '')}\nreturn msg;`),
+        fn('poll', `return { payload: ${either('flow.get("zone")', 'msg.zone')} };`),
+        says('zone/poll'),
+      ),
   },
   'shared-object': {
     'one message that a loop changes': (either) =>
-      chain(hears('all/off'), fn('each', `const all = [];\nfor (const room of ["hall", "loft"]) {\n  const one = ${either('msg', '{ ...msg }')};\n  one.topic = "lamp/" + room;\n  all.push(one);\n}\nreturn [all];`), says('', 'lamp')),
+      chain(
+        hears('all/off'),
+        fn(
+          'each',
+          `const all = [];\nfor (const room of ["hall", "loft"]) {\n  const one = ${either('msg', '{ ...msg }')};\n  one.topic = "lamp/" + room;\n  all.push(one);\n}\nreturn [all];`,
+        ),
+        says('', 'lamp'),
+      ),
     'two names for one message': (either) => [
-      ...chain(hears('pump/swap'), fn('both', `const first = msg;\nconst second = ${either('msg', 'RED.util.cloneMessage(msg)')};\nfirst.payload = "ON";\nsecond.payload = "OFF";\nreturn [first, second];`, ['out pump/1'], ['out pump/2'])),
+      ...chain(
+        hears('pump/swap'),
+        fn(
+          'both',
+          `const first = msg;\nconst second = ${either('msg', 'RED.util.cloneMessage(msg)')};\nfirst.payload = "ON";\nsecond.payload = "OFF";\nreturn [first, second];`,
+          ['out pump/1'],
+          ['out pump/2'],
+        ),
+      ),
       says('pump/1'),
       says('pump/2'),
     ],
     'a stored reading that a later node converts': (either) => [
-      ...chain(hears('oven/state'), fn('keep', `flow.set("oven", ${either('msg.payload', '{ ...msg.payload }')});\nreturn msg;`), fn('convert', 'msg.payload.temp = msg.payload.temp * 1.8 + 32;\nreturn msg;'), says('oven/fahrenheit')),
-      ...chain(hears('oven/ask'), fn('tell', 'return { payload: flow.get("oven")?.temp ?? 0 };'), says('oven/celsius')),
+      ...chain(
+        hears('oven/state'),
+        fn('keep', `flow.set("oven", ${either('msg.payload', '{ ...msg.payload }')});\nreturn msg;`),
+        fn('convert', 'msg.payload.temp = msg.payload.temp * 1.8 + 32;\nreturn msg;'),
+        says('oven/fahrenheit'),
+      ),
+      ...chain(
+        hears('oven/ask'),
+        fn('tell', 'return { payload: flow.get("oven")?.temp ?? 0 };'),
+        says('oven/celsius'),
+      ),
     ],
   },
   'text-number': {
     'a state against a text in a switch': (either) => [
       SERVER,
-      ...chain(onChange('sensor.lux', IGNORING), choose('dark', [rule('lt', 30, either('str', 'num'))]), calls('light.turn_on', 'light.hall')),
+      ...chain(
+        onChange('sensor.lux', IGNORING),
+        choose('dark', [rule('lt', 30, either('str', 'num'))]),
+        calls('light.turn_on', 'light.hall'),
+      ),
     ],
     'a step that is added to text': (either) =>
-      chain(hears('heat/target', 'utf8'), fn('boost', `return { payload: ${either('msg.payload', 'Number(msg.payload)')} + 2 };`), says('heat/boosted')),
+      chain(
+        hears('heat/target', 'utf8'),
+        fn('boost', `return { payload: ${either('msg.payload', 'Number(msg.payload)')} + 2 };`),
+        says('heat/boosted'),
+      ),
     'a strict test of a number against text': (either) =>
-      chain(hears('gate/contact'), fn('open', `if (${either('msg.payload', 'String(msg.payload)')} === "1") return { payload: "open" };`), says('gate/shown')),
+      chain(
+        hears('gate/contact'),
+        fn(
+          'open',
+          `if (${either('msg.payload', 'String(msg.payload)')} === "1") return { payload: "open" };`,
+        ),
+        says('gate/shown'),
+      ),
     'a field that one firmware sends as text': (either) =>
-      chain(hears('remote/key'), fn('scene', `switch (${either('msg.payload.button', 'Number(msg.payload.button)')}) {\n  case 2: return { payload: "dim" };\n}`), says('lamp/scene')),
+      chain(
+        hears('remote/key'),
+        fn(
+          'scene',
+          `switch (${either('msg.payload.button', 'Number(msg.payload.button)')}) {\n  case 2: return { payload: "dim" };\n}`,
+        ),
+        says('lamp/scene'),
+      ),
     'a median that is sorted as text': (either) =>
-      chain(hears('well/depth'), fn('median', `if (typeof msg.payload !== "number") return null;\nconst last = [...(context.get("last") ?? []), msg.payload].slice(-3);\ncontext.set("last", last);\nreturn { payload: [...last].sort(${either('', '(a, b) => a - b')})[last.length >> 1] };`), says('well/median')),
+      chain(
+        hears('well/depth'),
+        fn(
+          'median',
+          `if (typeof msg.payload !== "number") return null;\nconst last = [...(context.get("last") ?? []), msg.payload].slice(-3);\ncontext.set("last", last);\nreturn { payload: [...last].sort(${either('', '(a, b) => a - b')})[last.length >> 1] };`,
+        ),
+        says('well/median'),
+      ),
   },
   dead: {
     'a wider rule first': (either) => [
-      ...chain(hears('silo/level'), choose('how full', either([rule('gt', 70), rule('gt', 90)], [rule('gt', 90), rule('gt', 70)]), { checkall: 'false' }, ['out silo/a'], ['out silo/b'])),
+      ...chain(
+        hears('silo/level'),
+        choose(
+          'how full',
+          either([rule('gt', 70), rule('gt', 90)], [rule('gt', 90), rule('gt', 70)]),
+          { checkall: 'false' },
+          ['out silo/a'],
+          ['out silo/b'],
+        ),
+      ),
       says('silo/a'),
       says('silo/b'),
     ],
     'a wider branch first': (either) =>
-      chain(hears('air/co2'), fn('fan', `const ppm = msg.payload;\nif (ppm > ${either(800, 1200)}) msg.payload = 1;\nelse if (ppm > ${either(1200, 800)}) msg.payload = 2;\nelse msg.payload = 0;\nreturn msg;`), says('fan/speed')),
+      chain(
+        hears('air/co2'),
+        fn(
+          'fan',
+          `const ppm = msg.payload;\nif (ppm > ${either(800, 1200)}) msg.payload = 1;\nelse if (ppm > ${either(1200, 800)}) msg.payload = 2;\nelse msg.payload = 0;\nreturn msg;`,
+        ),
+        says('fan/speed'),
+      ),
     'a key in the wrong context': (either) => [
       ...chain(hears('alarm/arm'), sets('keep', 'armed', 'payload', 'msg', 'flow')),
-      ...chain(hears('hall/motion'), fn('siren', `if (${either('global', 'flow')}.get("armed")) return { payload: "ON" };`), says('siren/set')),
+      ...chain(
+        hears('hall/motion'),
+        fn('siren', `if (${either('global', 'flow')}.get("armed")) return { payload: "ON" };`),
+        says('siren/set'),
+      ),
     ],
     'a key in the wrong store': (either) => [
       ...chain(hears('alarm/arm'), fn('keep', 'flow.set("armed", msg.payload, "file");')),
-      ...chain(hears('hall/motion'), fn('siren', `if (flow.get("armed"${either('', ', "file"')})) return { payload: "ON" };`), says('siren/set')),
+      ...chain(
+        hears('hall/motion'),
+        fn('siren', `if (flow.get("armed"${either('', ', "file"')})) return { payload: "ON" };`),
+        says('siren/set'),
+      ),
     ],
     'a word in another case': (either) =>
-      chain(hears('coop/button'), sets('wish', 'payload', 'OPEN'), choose('which', [rule('eq', either('open', 'OPEN'), 'str')]), says('coop/door')),
+      chain(
+        hears('coop/button'),
+        sets('wish', 'payload', 'OPEN'),
+        choose('which', [rule('eq', either('open', 'OPEN'), 'str')]),
+        says('coop/door'),
+      ),
     'true as text': (either) =>
-      chain(hears('leak/sensor'), sets('wet', 'payload', 'true', either('str', 'bool')), choose('is wet', [rule('true')]), says('water/shut')),
+      chain(
+        hears('leak/sensor'),
+        sets('wet', 'payload', 'true', either('str', 'bool')),
+        choose('is wet', [rule('true')]),
+        says('water/shut'),
+      ),
     'a property that nothing sets': (either) =>
-      chain(hears('lift/call'), sets('note', 'floor', 'payload', 'msg'), choose('top', [rule('eq', 3)], { property: either('storey', 'floor') }), says('lift/up')),
+      chain(
+        hears('lift/call'),
+        sets('note', 'floor', 'payload', 'msg'),
+        choose('top', [rule('eq', 3)], { property: either('storey', 'floor') }),
+        says('lift/up'),
+      ),
     'a switch that another has shut out': (either) =>
-      chain(hears('pond/temp'), choose('warm', [rule('gt', either(20, 0))]), choose('cold', [rule('lt', 5)]), says('pond/heater')),
+      chain(
+        hears('pond/temp'),
+        choose('warm', [rule('gt', either(20, 0))]),
+        choose('cold', [rule('lt', 5)]),
+        says('pond/heater'),
+      ),
   },
   gap: {
     'two rules that leave out their limit': (either) => [
-      ...chain(hears('roof/lux'), choose('light', [rule('lt', 500), rule(either('gt', 'gte'), 500)], {}, ['out shade/up'], ['out shade/down'])),
+      ...chain(
+        hears('roof/lux'),
+        choose(
+          'light',
+          [rule('lt', 500), rule(either('gt', 'gte'), 500)],
+          {},
+          ['out shade/up'],
+          ['out shade/down'],
+        ),
+      ),
       says('shade/up'),
       says('shade/down'),
     ],
     'a limit that falls through to the lowest class': (either) =>
-      chain(hears('battery/state'), fn('class', `const soc = msg.payload.soc;\nif (soc > 20 && soc < 80) return { payload: "normal" };\nif (soc ${either('>', '>=')} 80) return { payload: "full" };\nreturn { payload: "empty" };`), says('battery/class')),
+      chain(
+        hears('battery/state'),
+        fn(
+          'class',
+          `const soc = msg.payload.soc;\nif (soc > 20 && soc < 80) return { payload: "normal" };\nif (soc ${either('>', '>=')} 80) return { payload: "full" };\nreturn { payload: "empty" };`,
+        ),
+        says('battery/class'),
+      ),
     'a reading that passes unchanged': (either) =>
-      chain(hears('soil/moisture'), fn('decide', `if (msg.payload < 30) msg.payload = "ON";\nelse if (msg.payload ${either('>', '>=')} 30) msg.payload = "OFF";\nreturn msg;`), says('drip/set')),
+      chain(
+        hears('soil/moisture'),
+        fn(
+          'decide',
+          `if (msg.payload < 30) msg.payload = "ON";\nelse if (msg.payload ${either('>', '>=')} 30) msg.payload = "OFF";\nreturn msg;`,
+        ),
+        says('drip/set'),
+      ),
   },
   flapping: {
     'a switch with one limit': (either) => [
-      ...chain(hears('bath/humidity'), choose('damp', [rule('gte', 70), rule('lt', either(70, 60))], {}, ['on'], ['off'])),
+      ...chain(
+        hears('bath/humidity'),
+        choose('damp', [rule('gte', 70), rule('lt', either(70, 60))], {}, ['on'], ['off']),
+      ),
       ...['on', 'off'].map((id) => ({ ...sets(id, 'payload', id), wires: [['out fan/set']] })),
       says('fan/set'),
     ],
     'an entity with one limit': (either) => [
       SERVER,
-      ...chain(onChange('sensor.solar_power', { stateType: 'num', ...IGNORING }), choose('enough', [rule('gt', 1500), rule(either('lte', 'lt'), either(1500, 1000))], {}, ['switch.turn_on'], ['switch.turn_off'])),
+      ...chain(
+        onChange('sensor.solar_power', { stateType: 'num', ...IGNORING }),
+        choose(
+          'enough',
+          [rule('gt', 1500), rule(either('lte', 'lt'), either(1500, 1000))],
+          {},
+          ['switch.turn_on'],
+          ['switch.turn_off'],
+        ),
+      ),
       calls('switch.turn_on', 'switch.boiler'),
       calls('switch.turn_off', 'switch.boiler'),
     ],
     'a reading that is polled': (either) => [
       ...chain(hears('store/temp'), sets('keep', 'temp', 'payload', 'msg', 'flow')),
-      ...chain(every(30), fn('cool', `const temp = flow.get("temp");\nif (temp > 4) return { payload: 1 };\nif (temp <= ${either(4, 2)}) return { payload: 0 };`), says('cooler/set')),
+      ...chain(
+        every(30),
+        fn(
+          'cool',
+          `const temp = flow.get("temp");\nif (temp > 4) return { payload: 1 };\nif (temp <= ${either(4, 2)}) return { payload: 0 };`,
+        ),
+        says('cooler/set'),
+      ),
     ],
     'no least time between changes': (either) =>
-      chain(hears('sump/level'), fn('pump', `const want = msg.payload > 45;\nif (want === context.get("on")${either('', ' || Date.now() - context.get("since") < 300000')}) return null;\ncontext.set("on", want);\ncontext.set("since", Date.now());\nreturn { payload: want };`), says('sump/pump')),
+      chain(
+        hears('sump/level'),
+        fn(
+          'pump',
+          `const want = msg.payload > 45;\nif (want === context.get("on")${either('', ' || Date.now() - context.get("since") < 300000')}) return null;\ncontext.set("on", want);\ncontext.set("since", Date.now());\nreturn { payload: want };`,
+        ),
+        says('sump/pump'),
+      ),
   },
   clock: {
     'a night that can never be': (either) =>
-      chain(hears('stairs/motion'), fn('night', `const hour = new Date().getHours();\nif (hour >= 22 ${either('&&', '||')} hour < 6) return { payload: "dim" };`), says('stairs/lamp')),
+      chain(
+        hears('stairs/motion'),
+        fn(
+          'night',
+          `const hour = new Date().getHours();\nif (hour >= 22 ${either('&&', '||')} hour < 6) return { payload: "dim" };`,
+        ),
+        says('stairs/lamp'),
+      ),
     'minutes since the start of the day': (either) => {
-      const now = either('new Date().getHours() * 60 + new Date().getMinutes()', 'Math.floor(Date.now() / 60000)');
+      const now = either(
+        'new Date().getHours() * 60 + new Date().getMinutes()',
+        'Math.floor(Date.now() / 60000)',
+      );
       return [
         ...chain(hears('mill/start'), fn('begin', `flow.set("began", ${now});`)),
-        ...chain(hears('mill/stop'), fn('end', `if (flow.get("began") === undefined) return null;\nreturn { payload: ${now} - flow.get("began") };`), says('mill/minutes')),
+        ...chain(
+          hears('mill/stop'),
+          fn(
+            'end',
+            `if (flow.get("began") === undefined) return null;\nreturn { payload: ${now} - flow.get("began") };`,
+          ),
+          says('mill/minutes'),
+        ),
       ];
     },
     'a pause that midnight never ends': (either) => {
       const now = either('new Date().getHours() * 60 + new Date().getMinutes()', 'Date.now() / 60000');
-      return chain(hears('trap/sprung'), fn('once', `const now = ${now};\nif (now - (context.get("last") ?? -99) < 30) return null;\ncontext.set("last", now);\nreturn { payload: "sprung" };`), says('phone/note'));
+      return chain(
+        hears('trap/sprung'),
+        fn(
+          'once',
+          `const now = ${now};\nif (now - (context.get("last") ?? -99) < 30) return null;\ncontext.set("last", now);\nreturn { payload: "sprung" };`,
+        ),
+        says('phone/note'),
+      );
     },
     'a job in the hour that is skipped': (either) =>
-      chain(every(60), fn('due', `const now = new Date();\nif (now.getHours() === ${either(2, 4)} && now.getMinutes() === 30) return { payload: "start" };`), says('softener/regenerate')),
+      chain(
+        every(60),
+        fn(
+          'due',
+          `const now = new Date();\nif (now.getHours() === ${either(2, 4)} && now.getMinutes() === 30) return { payload: "start" };`,
+        ),
+        says('softener/regenerate'),
+      ),
     'the hour after the last': (either) =>
-      chain(hears('tariff/ask'), fn('next', `const prices = Array.from({ length: 24 }, (_, hour) => hour + 10);\nreturn { payload: prices[(new Date().getHours() + 1)${either('', ' % 24')}] };`), says('tariff/next')),
+      chain(
+        hears('tariff/ask'),
+        fn(
+          'next',
+          `const prices = Array.from({ length: 24 }, (_, hour) => hour + 10);\nreturn { payload: prices[(new Date().getHours() + 1)${either('', ' % 24')}] };`,
+        ),
+        says('tariff/next'),
+      ),
   },
 };
 

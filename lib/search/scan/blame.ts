@@ -106,8 +106,11 @@ export function blameAt(run: Observed, hop: number, scope: ScanScope): Blame | u
 export function isExplained(run: Observed, hop: number): boolean {
   const trail = run.trailOf(hop);
   const isPlain = ({ kind, data }: Step): boolean =>
-    kind?.input.kind === 'state' || (kind?.isEvent !== false && typeof unfolded(valueAt(data, ['payload'])) !== 'object');
-  return lacksOf(run, trail).some(({ goal }) => goal.startsWith('has:')) || inputsOf(run, trail).every(isPlain);
+    kind?.input.kind === 'state' ||
+    (kind?.isEvent !== false && typeof unfolded(valueAt(data, ['payload'])) !== 'object');
+  return (
+    lacksOf(run, trail).some(({ goal }) => goal.startsWith('has:')) || inputsOf(run, trail).every(isPlain)
+  );
 }
 
 /** Whether one of the hop's inputs has text that the search made up, which no sum can use. */

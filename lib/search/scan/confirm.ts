@@ -19,7 +19,8 @@ async function shownIn(run: Observed | undefined, known: Case, player: Player): 
     (each) =>
       idOf(each) === idOf(known.suspicion) &&
       each.element === element &&
-      each.severity === severity && each.isLasting === isLasting &&
+      each.severity === severity &&
+      each.isLasting === isLasting &&
       each.output?.role === output?.role,
   );
   return suspicion && { ...known, suspicion, run };
@@ -32,7 +33,10 @@ export async function confirmed(found: Case): Promise<Case | undefined> {
   const player = new Player(found.scope);
   // Most nodes take an answer with nothing in it for granted.
   const telling = script.scene?.filter(({ data }) => JSON.stringify(data) !== '{"reply":{}}');
-  const scripts = [...(telling?.length === script.scene?.length ? [] : [{ ...script, scene: telling }]), script];
+  const scripts = [
+    ...(telling?.length === script.scene?.length ? [] : [{ ...script, scene: telling }]),
+    script,
+  ];
   for (const each of [...scripts, found.scope.search.parts.complete(script)]) {
     const run = await player.playAsItIs(each, rough);
     const shown = run?.trial.isWhole === trial.isWhole && (await shownIn(run, found, player));
@@ -74,7 +78,10 @@ function requirementOf({ expectation, element }: Suspicion, run: Observed): Requ
 }
 
 /** `others` have the same cause. */
-export function findingOf({ suspicion, run, confirmed: script, scope: { reading } }: Case, others: Case[]): Finding {
+export function findingOf(
+  { suspicion, run, confirmed: script, scope: { reading } }: Case,
+  others: Case[],
+): Finding {
   const { kind, severity, element, output, message, cure } = suspicion;
   const placeOf = (id: string): string => reading.parts[id]?.place ?? id;
   const nodes = [...new Set([element, output?.element ?? ''])].filter(Boolean);

@@ -64,11 +64,16 @@ function* roughAnswers(step: Step): Generator<RoughLine> {
     const { reply, error, states, files } = objectIn(data);
     const status = valueAt(reply, ['statusCode']);
     const line = { step, data, isCertain: true };
-    if (sort === 'state' && !ALWAYS_THERE.test(label ?? '') && JSON.stringify(states).includes('"unavailable"'))
+    if (
+      sort === 'state' &&
+      !ALWAYS_THERE.test(label ?? '') &&
+      JSON.stringify(states).includes('"unavailable"')
+    )
       yield { ...line, sort: 'dropout', words: `${label} is unavailable` };
     else if (files !== undefined && Object.values(objectIn(files))[0] === '')
       yield { ...line, sort: 'empty', words: `${label} is empty`, isCertain: false };
-    else if (error !== undefined && error !== 'ENOENT') yield { ...line, sort: 'failure', words: `${label} fails` };
+    else if (error !== undefined && error !== 'ENOENT')
+      yield { ...line, sort: 'failure', words: `${label} fails` };
     else if (status === 500) yield { ...line, sort: 'failure', words: `${label} gets the status 500` };
     else if (valueAt(listIn(reply)[2], ['payload', 'code']) === 1)
       yield { ...line, sort: 'failure', words: `the command of ${label} fails` };

@@ -42,7 +42,10 @@ export const byWeight = (one: Case, other: Case): number =>
 
 const byMerit = (one: Case, other: Case): number =>
   order(one, other, [
-    gravity, ({ suspicion }) => Number(!suspicion.isLasting), ({ run }) => Number(!run), roughnessOf,
+    gravity,
+    ({ suspicion }) => Number(!suspicion.isLasting),
+    ({ run }) => Number(!run),
+    roughnessOf,
     reach,
     ({ run }) => run?.script.steps.length ?? 0,
   ]);

@@ -22,7 +22,8 @@ export const flawedEffects = (run: Observed): Effect[] =>
     .filter(({ flaw, role }) => flaw && role !== 'debug')
     .sort((one, other) => weightOf(one) - weightOf(other));
 
-export const flawOf = ({ flaw, isLost }: Effect): string => (isLost ? 'a message with no payload' : (flaw ?? ''));
+export const flawOf = ({ flaw, isLost }: Effect): string =>
+  isLost ? 'a message with no payload' : (flaw ?? '');
 
 /** The last write of a key that is flawed because it was so before, after an earlier event. */
 function stuckWrite(run: Observed): Access | undefined {
@@ -74,13 +75,14 @@ function matters({ sort, step }: RoughLine, { role, flaw }: Effect): boolean {
 }
 
 export const badValue: CheckMaker = (scope) => ({
-  
-
   watch(run) {
     const stuck = stuckWrite(run);
     const stuckMaker = stuck && makerElement(run, stuck);
     const outputs = flawedEffects(run).slice(0, MOST_OUTPUTS);
-    const all = [...outputs, ...(stuck && !outputs.some((each) => makerElement(run, each) === stuckMaker) ? [stuck] : [])];
+    const all = [
+      ...outputs,
+      ...(stuck && !outputs.some((each) => makerElement(run, each) === stuckMaker) ? [stuck] : []),
+    ];
     return all.flatMap((flawed): Suspicion | [] => {
       const maker = run.makerOf(flawed);
       const blame = blameAt(run, maker, scope);
@@ -94,7 +96,9 @@ export const badValue: CheckMaker = (scope) => ({
       if (blame === 'likely' && needsNumbers && !isMisread && !isUnset && hasMadeUpText(run, maker))
         return [];
       // A count with no first value is NaN whatever comes in.
-      const isBare = run.evidence.accesses.every(({ hop, isWrite, writers }) => hop !== maker || isWrite || writers) && !hasMadeUpText(run, maker);
+      const isBare =
+        run.evidence.accesses.every(({ hop, isWrite, writers }) => hop !== maker || isWrite || writers) &&
+        !hasMadeUpText(run, maker);
       const output = 'role' in flawed ? flawed : undefined;
       const cause = inputs.at(-1);
       const when = isMisread
@@ -105,7 +109,11 @@ export const badValue: CheckMaker = (scope) => ({
       const isStuck = makerElement(run, flawed) === stuckMaker;
       return {
         ...suspicionOf(run, output, isStuck ? stuck : undefined, when),
-        severity: (isStuck && isUnset && isBare) || (blame === 'certain' && output?.role !== 'display' && !output?.isLost) ? 'error' : 'warning',
+        severity:
+          (isStuck && isUnset && isBare) ||
+          (blame === 'certain' && output?.role !== 'display' && !output?.isLost)
+            ? 'error'
+            : 'warning',
         ...(isMisread && {
           cure: 'Parse the text first: choose "a parsed JSON object" in the node that gives it, or add a JSON node.',
         }),

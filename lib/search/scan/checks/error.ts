@@ -18,7 +18,8 @@ export const quotedError = ({ message }: RunError): string =>
 /** The errors that are no other check's, and no refusal of a source. */
 const errorsOf = (run: Observed): RunError[] =>
   run.evidence.errors.filter(
-    (error) => isAccident(error, run) &&
+    (error) =>
+      isAccident(error, run) &&
       !isOfRequest(error, run) &&
       run.hop(error.hop).element === error.element &&
       !run.hop(error.hop).starts,
@@ -75,7 +76,9 @@ export const error: CheckMaker = (scope) => ({
           .filter((found) => counts(run, found) && !run.hasSort(run.chainOf(found.hop), 'stand-in'))
           .map((found) => ({
             ...suspicionOf(run, found, ` when ${line.words}`),
-            cause: `${line.sort} ${line.step.kind?.input.kind === 'file' ? 'file' : line.step.kind?.label}`, severity: 'warning', cure: cure ?? '',
+            cause: `${line.sort} ${line.step.kind?.input.kind === 'file' ? 'file' : line.step.kind?.label}`,
+            severity: 'warning',
+            cure: cure ?? '',
           }));
       if (cure)
         yield roughProbe(base, line, amidOrdinary(base, line), (run) => errorsOf(run).length > 0, compare);

@@ -80,8 +80,14 @@ async function judge(run: Observed, play: Play): Promise<Suspicion[]> {
   const stored = ({ evidence }: Observed): Json | undefined =>
     evidence.accesses.findLast(({ key, isWrite }) => isWrite && key === mix.first.key)?.value;
   const { first, foreign, second } = mix;
-  const adds = [first, foreign, second].every(({ value = 0 }) => typeof value === 'number' || Array.isArray(value));
-  const isLost = !first.isWrite && adds && !isDeepStrictEqual(stored(run), stored(apart)) && !/\d{10}/.test(shown(stored(run)));
+  const adds = [first, foreign, second].every(
+    ({ value = 0 }) => typeof value === 'number' || Array.isArray(value),
+  );
+  const isLost =
+    !first.isWrite &&
+    adds &&
+    !isDeepStrictEqual(stored(run), stored(apart)) &&
+    !/\d{10}/.test(shown(stored(run)));
   // Both have passed a test that only one was to pass.
   const isDouble = output?.role === 'command' && isDeepStrictEqual(foreign.value, second.value);
   const isMixed = first.isWrite ? output && output.role !== 'debug' : isLost || isDouble;

@@ -141,10 +141,17 @@ async function judgeEarly(run: Observed, play: Play): Promise<Suspicion[]> {
 export const startUp: CheckMaker = (scope) => ({
   points(run) {
     const reads = run.evidence.accesses.filter(({ isWrite, value }) => !isWrite && value !== undefined);
-    const faults = [...run.evidence.errors.map(({ hop }) => hop), ...flawedEffects(run).map((each) => run.makerOf(each))];
+    const faults = [
+      ...run.evidence.errors.map(({ hop }) => hop),
+      ...flawedEffects(run).map((each) => run.makerOf(each)),
+    ];
     if (faults.length === 0) return reads.map(({ element, key }) => `sound with ${element} ${key}`);
-    const others = faults.slice(0, 3).filter((hop) => !unsetBefore(run, hop) && blameAt(run, hop, scope) && !hasMadeUpText(run, hop));
-    return reads.flatMap(({ hop, element, key }) => (others.includes(hop) ? `faulty with ${element} ${key}` : []));
+    const others = faults
+      .slice(0, 3)
+      .filter((hop) => !unsetBefore(run, hop) && blameAt(run, hop, scope) && !hasMadeUpText(run, hop));
+    return reads.flatMap(({ hop, element, key }) =>
+      others.includes(hop) ? `faulty with ${element} ${key}` : [],
+    );
   },
 
   watch: (run) =>
@@ -152,7 +159,8 @@ export const startUp: CheckMaker = (scope) => ({
       .filter(({ hop }) => blameAt(run, hop, scope) && !run.hasSort(run.chainOf(hop), 'button'))
       .map((result) => ({
         ...suspicionOf(run, result),
-        needs: `sound with ${result.read.element} ${result.read.key}`, unless: `faulty with ${result.read.element} ${result.read.key}`,
+        needs: `sound with ${result.read.element} ${result.read.key}`,
+        unless: `faulty with ${result.read.element} ${result.read.key}`,
       })),
 
   *probes(base) {
@@ -161,11 +169,24 @@ export const startUp: CheckMaker = (scope) => ({
     const sort = step && sortOfSource(base, step);
     const last = Math.max(0, ...writes.map(({ time }) => time));
     // A broker hands its retained messages over at once. Other input needs a real delay to come first.
-    if (!step?.kind?.isEvent || other || last < (sort === 'subscriber' ? 1 : SECOND) || step.kind.input.slots?.length === 0) return;
+    if (
+      !step?.kind?.isEvent ||
+      other ||
+      last < (sort === 'subscriber' ? 1 : SECOND) ||
+      step.kind.input.slots?.length === 0
+    )
+      return;
     const rough = `${step.kind.label} ${sort === 'subscriber' ? 'has a retained message' : 'sends'} as the flow starts`;
-    for (const script of [base.script, ...thresholdsOf(base).flatMap((threshold) => eitherSideOf(base, threshold))]) {
+    for (const script of [
+      base.script,
+      ...thresholdsOf(base).flatMap((threshold) => eitherSideOf(base, threshold)),
+    ]) {
       const { data } = script.steps.at(-1) ?? step;
-      const early = { ...step, gap: 0, data: { ...objectIn(data), ...(sort === 'subscriber' && { retain: true }) } };
+      const early = {
+        ...step,
+        gap: 0,
+        data: { ...objectIn(data), ...(sort === 'subscriber' && { retain: true }) },
+      };
       const key = `${step.kind.label} ${script === base.script ? [...base.trial.reached].join() : JSON.stringify(data)}`;
       yield { key, script: { ...script, steps: [early], tail: last + SECOND }, rough, judge: judgeEarly };
     }

@@ -39,7 +39,8 @@ function endOf(run: Observed, ask: number): { element: string; hop: number; verb
   const hop =
     hops.findLast((at) => !run.hop(at).sends && !outputs.has(at) && sortAt(run, at) !== 'call') ??
     (hops.at(-1) as number);
-  if (sortAt(run, hop) !== 'answerer') return { element: run.hop(hop).element, hop, verb: 'sends nothing on' };
+  if (sortAt(run, hop) !== 'answerer')
+    return { element: run.hop(hop).element, hop, verb: 'sends nothing on' };
   return { element: run.hop(hop).element, hop, verb: 'gets a message that has lost `msg.res`' };
 }
 

@@ -71,9 +71,17 @@ export class FlowInspection implements ContextListener, ConditionListener {
     const code = node && nodeTypeOf(node).code;
     if (!code) return;
     // The wires of one output share a message until Node-RED copies it.
-    const firstWires = new Map(events.toReversed().map(({ source, destination }) => [source.port, destination.id]));
-    const sent = events.filter(({ source, destination }) => firstWires.get(source.port) === destination.id).map(({ msg }) => msg);
-    const isRepeated = [sent, sent.map(({ payload }) => payload), ...messages.map(({ payload }) => payload)].some(hasRepeatedItem);
+    const firstWires = new Map(
+      events.toReversed().map(({ source, destination }) => [source.port, destination.id]),
+    );
+    const sent = events
+      .filter(({ source, destination }) => firstWires.get(source.port) === destination.id)
+      .map(({ msg }) => msg);
+    const isRepeated = [
+      sent,
+      sent.map(({ payload }) => payload),
+      ...messages.map(({ payload }) => payload),
+    ].some(hasRepeatedItem);
     if (isRepeated && code.changesShared(node)) this.found.sharings.push(here);
   }
 

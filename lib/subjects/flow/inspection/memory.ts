@@ -21,7 +21,8 @@ interface StoredObject extends Pick<Access, 'label'> {
 }
 
 /** Node-RED gives each message an id, also one that is stored. */
-const printOf = (object: object): string => JSON.stringify(snapshot(object), (key, value: unknown) => (key === '_msgid' ? undefined : value));
+const printOf = (object: object): string =>
+  JSON.stringify(snapshot(object), (key, value: unknown) => (key === '_msgid' ? undefined : value));
 
 export class MemoryLog {
   readonly accesses: Access[] = [];

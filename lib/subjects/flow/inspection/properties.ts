@@ -84,7 +84,8 @@ export function readProperties(nodes: FlowNode[], plan: FlowPlan): Pick<Reading,
   // Code often turns one style of names into another on purpose.
   const isSlip = (write: Use, read: Use): boolean =>
     isMisspelling(write.name, read.name) &&
-    ((write.isOfMessage && read.isOfMessage) || (write.node !== read.node && write.name.includes('_') === read.name.includes('_'))) &&
+    ((write.isOfMessage && read.isOfMessage) ||
+      (write.node !== read.node && write.name.includes('_') === read.name.includes('_'))) &&
     leadsTo(write.node, read.node);
   const paired = new Set<string>();
 

@@ -55,7 +55,9 @@ export function readForScan(
   });
   const properties = readProperties(nodes, plan);
   const doubts: Doubt[] = [
-    ...nodes.flatMap((node) => nodeTypeOf(node).doubts?.(node) ?? []).map((doubt) => ({ ...doubt, key: `${doubt.element} ${doubt.key}` })),
+    ...nodes
+      .flatMap((node) => nodeTypeOf(node).doubts?.(node) ?? [])
+      .map((doubt) => ({ ...doubt, key: `${doubt.element} ${doubt.key}` })),
     ...keys.doubts(live, given),
     ...properties.doubts,
   ];

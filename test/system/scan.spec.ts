@@ -1,0 +1,190 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { saveFinding, scan, test } from '../../app';
+import { CLI, shakedown } from '../support/cli';
+import { flowOf, fn, node } from '../support/flows';
+import { CASES } from '../support/made-bugs';
+import { folderWith, fromRoot, parseLines } from '../support/paths';
+
+const REPORTED = parseLines(fs.readFileSync(fromRoot('test/fixtures/reported-bugs.jsonl'), 'utf8'));
+const reported = (name) => REPORTED.find((each) => each.name === name);
+const OPTIONS = { tries: 300, concurrency: 1 };
+const messagesOf = ({ findings }, wanted) =>
+  findings.flatMap(({ kind, message }) => (kind === wanted ? message : []));
+
+describe('scan on reported bugs', () => {
+  for (const { name, kind, buggy, fixed, normal } of REPORTED.filter((each) => each.kind)) {
+    it(`finds ${name}, with and without a scenario, and not once it is mended`, async () => {
+      const [bare, helped, mended] = await Promise.all([
+        scan(buggy, OPTIONS),
+        scan(buggy, { ...OPTIONS, scenario: [normal] }),
+        scan(fixed, { ...OPTIONS, scenario: [normal] }),
+      ]);
+      for (const result of [bare, helped]) assert.equal(messagesOf(result, kind).length, 1);
+      assert.deepEqual(messagesOf(mended, kind), []);
+
+      const finding = bare.findings.find((each) => each.kind === kind);
+      assert.equal(helped.findings.find((each) => each.kind === kind).id, finding.id);
+      if (!finding.requirement) return assert.equal(kind, 'dead');
+      const tests = saveFinding(finding, folderWith());
+      const verdicts = await Promise.all([buggy, fixed].map((flow) => test(flow, tests, OPTIONS)));
+      assert.deepEqual(
+        verdicts.map(({ passed }) => passed),
+        [false, true],
+        fs.readFileSync(tests, 'utf8') + JSON.stringify(verdicts[1].scenarios),
+      );
+    });
+  }
+});
+
+describe('scan on made bugs', () => {
+  for (const { name, kind, buggy, fixed } of CASES) {
+    it(`reports ${kind} for ${name}, and not after the cure`, async () => {
+      const [found, mended] = await Promise.all([buggy, fixed].map((flow) => scan(flow, OPTIONS)));
+      assert.notDeepEqual(messagesOf(found, kind), []);
+      assert.deepEqual(messagesOf(mended, kind), []);
+      assert.deepEqual(
+        mended.findings.filter(({ severity }) => severity === 'error'),
+        [],
+      );
+    });
+  }
+});
+
+describe('scan', () => {
+  const hears = (topic, ...wires) => node('in', 'mqtt in', { topic, datatype: 'auto-detect' }, ...wires);
+  const says = node('out', 'mqtt out', { topic: 'fan/set' });
+
+  it('gives the same findings for a seed and a number of tries, with any number of workers', async () => {
+    const flow = fromRoot('examples/greenhouse/flows.json');
+    const [one, other] = await Promise.all(
+      [1, 2].map((concurrency) => scan(flow, { tries: 500, concurrency })),
+    );
+    assert.ok(one.findings.length > 1);
+    assert.deepEqual(one, other);
+  });
+
+  it("keeps a finding's id through an edit elsewhere, a new name and a new line of code", async () => {
+    const { buggy } = reported('unavailable-becomes-nan');
+    const edited = [
+      ...buggy.map((each) =>
+        each.id === 'smooth' ? { ...each, name: 'mean of two', func: `// smooth\n${each.func}` } : each,
+      ),
+      ...[hears('other', ['out']), says].map((each) => ({ ...each, z: buggy[0].id })),
+    ];
+    const [before, after] = await Promise.all([buggy, edited].map((flow) => scan(flow, OPTIONS)));
+    assert.equal(after.findings[0].id, before.findings[0].id);
+    assert.deepEqual(after.findings[0].nodes, ['smooth', 'mean']);
+  });
+
+  it('blames no flow for input that it has made up, or for an error that the code raises itself', async () => {
+    const code = `const frame = Buffer.from(msg.payload, "base64");
+if (frame.reduce((sum, byte) => sum ^ byte, 0) !== 0x5a) { node.error("bad frame", msg); return null; }
+return { payload: frame.readUInt8(0) };`;
+    const { findings } = await scan(
+      flowOf(hears('meter/raw', ['decode']), fn('decode', code, ['out']), says),
+      OPTIONS,
+    );
+    assert.deepEqual(findings, []);
+  });
+
+  it("takes a fault on a line of the user's own for an error", async () => {
+    const flow = flowOf(
+      hears('plug', ['watts']),
+      fn('watts', 'return { payload: msg.payload.ENERGY.Power };', ['out']),
+      says,
+    );
+    const scenario = [[{ time: 0, data: { topic: 'plug', payload: { Uptime: 7 } } }]];
+    const results = await Promise.all([scan(flow, OPTIONS), scan(flow, { ...OPTIONS, scenario })]);
+    assert.deepEqual(
+      results.map(({ findings }) => findings.map(({ kind, severity }) => `${kind} ${severity}`)),
+      [['error warning'], ['error error']],
+    );
+  });
+
+  it('says whether a broken rule needs a rough step', async () => {
+    const rules = [{ name: 'speed is sane', type: 'range', event: { topic: 'fan/set' }, min: 0, max: 100 }];
+    const flowWith = (speed) =>
+      flowOf(hears('room/temp', ['speed']), fn('speed', `return { payload: ${speed} };`, ['out']), says);
+    const results = await Promise.all(
+      ['msg.payload > 30 ? 120 : 50', 'typeof msg.payload === "number" ? 50 : -1'].map((speed) =>
+        scan(flowWith(speed), { ...OPTIONS, rules }),
+      ),
+    );
+    const [plain, rough] = results.map(({ findings }) => findings.find(({ kind }) => kind === 'rule'));
+    assert.deepEqual([plain.severity, plain.rough, plain.nodes], ['error', null, ['speed', 'out']]);
+    assert.match(plain.message, /speed is sane/);
+    assert.equal(rough.severity, 'warning');
+  });
+
+  it('shows no secret of the flow', async () => {
+    const code =
+      'const apiKey = "sk_live_4eC39HqLyjWDarjtT1zdp7dc";\nreturn { payload: `key=${apiKey}&at=${msg.place}` };';
+    const result = await scan(flowOf(hears('go', ['sign']), fn('sign', code, ['out']), says), OPTIONS);
+    assert.ok(result.findings.some(({ kind }) => kind === 'bad-value'));
+    assert.doesNotMatch(JSON.stringify(result), /4eC39/);
+  });
+});
+
+describe('the scan command', () => {
+  const projectWith = (name) => folderWith({ 'flows.json': JSON.stringify(reported(name).buggy) });
+  const scanIn = (folder, ...flags) => shakedown(['scan', '--tries', '200', ...flags], folder);
+
+  it('needs nothing but flows.json, and fails on an error until that is accepted', async () => {
+    const folder = projectWith('timer-lost-at-restart');
+    const first = await scanIn(folder, '--json');
+    const { findings, coverage, tries } = JSON.parse(first.stdout);
+    const [{ id, kind, severity, nodes, scenario }] = findings;
+    assert.deepEqual([first.code, kind, severity, nodes], [1, 'restart', 'error', ['run', 'pump']]);
+    assert.deepEqual([coverage[0], tries >= 200], [{ kind: 'nodes', total: 3, missed: [] }, true]);
+    const played = await shakedown(['run', 'flows.json', '--scenario', scenario], folder);
+    assert.deepEqual(
+      parseLines(played.stdout).map(({ data }) => data.payload),
+      ['ON'],
+    );
+
+    assert.equal((await scanIn(folder, '--fail-on', 'never')).code, 0);
+    assert.match((await scanIn(folder, '--accept', id)).stderr, /say why with --note/);
+    assert.match(
+      (await scanIn(folder, '--accept', 'nonsense', '--note', 'x')).stderr,
+      /has no finding "nonsense"/,
+    );
+    assert.equal((await scanIn(folder, '--accept', id, '--note', 'a float switch stops it')).code, 0);
+    const accepted = await scanIn(folder);
+    assert.equal(accepted.code, 0);
+    assert.match(accepted.stdout, /No findings, 1 accepted/);
+  });
+
+  it('passes with warnings unless it is told not to, and saves one as a test that fails', async () => {
+    const folder = projectWith('flapping');
+    const { code, stdout } = await scanIn(folder);
+    assert.equal(code, 0);
+    assert.equal((await scanIn(folder, '--fail-on', 'warning')).code, 1);
+    await scanIn(folder, '--save-test', /flapping · (\w+)/.exec(stdout)[1]);
+    assert.equal((await shakedown(['test', 'flows.json', '--scenario', 'tests'], folder)).code, 1);
+  });
+
+  it('reports what it has found on Ctrl-C', async () => {
+    const flow = JSON.stringify(reported('otherwise-first').buggy);
+    const child = spawn(process.execPath, [CLI, 'scan', '--time', '10m', '--json'], {
+      cwd: folderWith({ 'flows.json': flow }),
+    });
+    let stdout = '';
+    child.stdout.on('data', (text) => (stdout += text));
+    child.stderr.on('data', (text) => /reached: 4 of 4/.test(text) && child.kill('SIGINT'));
+    await once(child, 'close');
+    assert.equal(JSON.parse(stdout).findings[0].kind, 'dead');
+  });
+
+  it('refuses what is no flow', async () => {
+    const folder = folderWith({ 'query.epl': 'select * from Room' });
+    const [query, missing] = await Promise.all([scanIn(folder, 'query.epl'), scanIn(folder)]);
+    assert.deepEqual([query.code, missing.code], [2, 2]);
+    assert.match(query.stderr, /only a flow can be scanned/);
+    assert.match(missing.stderr, /flows\.json/);
+    assert.ok(!fs.existsSync(path.join(folder, 'shakedown.accepted.yaml')));
+  });
+});
