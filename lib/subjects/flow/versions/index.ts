@@ -52,7 +52,8 @@ export function compareFlows(given: Both<Source>, tab?: string): Versions & { ta
   const read = both((version) => new Meaning([...files[version].values()]));
   const ids = commonIds(files, matchNodes(files, read));
   const flows = { old: inNewTerms(files, ids, read), new: files.new };
-  const meanings = { old: new Meaning([...flows.old.values()]), new: read.new };
+  const keptIds = [...ids].every(([own, common]) => own === common);
+  const meanings = keptIds ? read : { ...read, old: new Meaning([...flows.old.values()]) };
   const runs = (id: string, version: Version): boolean => meanings[version].nodes.has(id);
   const padded = both((version) =>
     withAbsentees(

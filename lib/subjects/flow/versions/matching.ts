@@ -1,6 +1,7 @@
 // Which node of the old version is which of the new, also after an export and import has changed every id.
 import { digest } from '../../../base/structures/digests';
 import { groupBy } from '../../../base/structures/groups';
+import { memoized } from '../../../base/structures/memo';
 import { both, otherVersion, VERSIONS, type Both } from '../../../kernel/comparison/versions';
 import { textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
@@ -12,7 +13,8 @@ const ROUNDS = 12;
 /** Of the ids in both files, at least this share must have kept its type, or the ids were handed out anew. */
 const KEPT_TYPES = 0.6;
 /** Among more nodes that are alike, the next in the file is taken. */
-const MOST_COMPARED = 200;
+const MOST_COMPARED = 400;
+const LEAST_SIMILARITY = 0.5;
 
 interface Link {
   label: string;
@@ -28,6 +30,8 @@ interface Vertex {
   position: string;
   /** Of its settings, without ids. */
   content: string;
+  /** Its settings as text, without ids. */
+  text: string;
   /** Of its settings and those of the nodes around it. */
   shape: string;
   links: Link[];
@@ -46,9 +50,10 @@ function verticesOf(flow: ReadonlyMap<string, FlowNode>, { nodes }: Meaning): Ve
       if (where !== 'id') named.push([id, where, other]);
       return '';
     });
-    const content = digest(JSON.stringify({ ...anonymous, wires: 0, links: 0, scope: 0 }));
+    const text = JSON.stringify({ ...anonymous, wires: 0, links: 0, scope: 0 });
+    const content = digest(text);
     const [name, position] = [textIn(node[nameKeyOf(node)]), `${textIn(node.x)} ${textIn(node.y)}`];
-    vertices.set(id, { id, type: anonymous.type, name, position, content, shape: content, links: [] });
+    vertices.set(id, { id, type: anonymous.type, name, position, text, content, shape: content, links: [] });
   }
   for (const [fromId, where, toId] of named) {
     const [from, to] = [vertices.get(fromId), vertices.get(toId)] as [Vertex, Vertex];
@@ -135,6 +140,70 @@ function joinAlike(vertices: Both<Vertex[]>, keyOf: KeyOf, keys: KeyOf[]): void 
   }
 }
 
+/** Joins edited nodes whose settings have most of their words in common, where no other comes as near to either. */
+function joinSimilar(vertices: Both<Vertex[]>, keys: KeyOf[]): void {
+  const wordsOf = memoized(({ text }: Vertex) => new Set(text.match(/[\p{L}\d_.]+/gu)));
+  const contents = both((version) => new Set(vertices[version].map(({ content }) => content)));
+  const isEdited = ({ type, content }: Vertex): boolean =>
+    type !== 'debug' && !VERSIONS.every((version) => contents[version].has(content));
+  for (const group of alike(vertices, (vertex) => (isEdited(vertex) ? vertex.type : undefined))) {
+    const [olds, news] = [group.old.slice(0, MOST_COMPARED), group.new.slice(0, MOST_COMPARED)];
+    const scores = olds.map((old) =>
+      news.map((now) => {
+        const shared = [...wordsOf(old)].filter((word) => wordsOf(now).has(word)).length;
+        return shared / (wordsOf(old).size + wordsOf(now).size - shared);
+      }),
+    );
+    const joined = scores.flatMap((row, at) => {
+      const best = Math.max(...row);
+      const [old, now] = [olds[at], news[row.indexOf(best)]] as [Vertex, Vertex];
+      const rivals = [...row, ...scores.map((other) => other[row.indexOf(best)] as number)].filter(
+        (score) => score >= best,
+      );
+      return best >= LEAST_SIMILARITY && rivals.length === 2 && !old.partner && !now.partner
+        ? join(old, now)
+        : [];
+    });
+    spread(joined, keys);
+  }
+}
+
+const byShape: KeyOf = ({ shape }) => shape;
+const byContent: KeyOf = ({ content }) => content;
+const byType: KeyOf = ({ type }) => type;
+
+const withIts =
+  (detail: 'name' | 'position', keyOf: KeyOf): KeyOf =>
+  (vertex) =>
+    vertex[detail].trim() === '' ? undefined : `${keyOf(vertex)} ${vertex[detail]}`;
+
+const except =
+  (types: string[], keyOf: KeyOf): KeyOf =>
+  (vertex) =>
+    types.includes(vertex.type) ? undefined : keyOf(vertex);
+
+/** The surest grounds come first. A tab is known by its name or its nodes, and a debug node by its wires. */
+function joinByLikeness(vertices: Both<Vertex[]>, joined: Vertex[]): void {
+  for (const version of VERSIONS) refineShapes(vertices[version]);
+  const close = [byShape, byContent];
+  const loose = [...close, withIts('name', byType), withIts('position', byType), byType];
+  const joinBy = (types: string[], ...keys: KeyOf[]): void => {
+    for (const keyOf of keys) spread(joinUnique(vertices, except(types, keyOf)), close);
+  };
+  joinUnique(vertices, ({ type, name }) => (type === 'tab' && name ? name : undefined));
+  spread(joined, close);
+  joinBy(['tab'], byShape, withIts('name', byShape), withIts('position', byShape));
+  joinAlike(vertices, except(['tab'], byShape), close);
+  joinBy(['debug'], withIts('name', byContent), byContent, withIts('name', byType));
+  joinSimilar(vertices, close);
+  joinBy(['debug'], withIts('position', byContent));
+  spread(
+    vertices.old.filter(({ partner }) => partner),
+    loose,
+  );
+  joinAlike(vertices, except(['debug'], byContent), loose);
+}
+
 /** By the id of an old node: that of its partner. */
 export function matchNodes(
   flows: Both<ReadonlyMap<string, FlowNode>>,
@@ -144,39 +213,7 @@ export function matchNodes(
   const sameIds = alike(vertices, ({ id }) => id);
   const kept = sameIds.filter((pair) => pair.old[0]?.type === pair.new[0]?.type);
   const joined = kept.length >= KEPT_TYPES * sameIds.length ? joinUnique(vertices, ({ id }) => id) : [];
-  if (VERSIONS.every((version) => vertices[version].some(({ partner }) => !partner))) {
-    for (const version of VERSIONS) refineShapes(vertices[version]);
-    const byShape: KeyOf = ({ shape }) => shape;
-    // Debug nodes are all alike, so only their wires say which is which.
-    const byContent: KeyOf = ({ type, content }) => (type === 'debug' ? undefined : content);
-    const named =
-      (keyOf: KeyOf): KeyOf =>
-      (vertex) =>
-        vertex.name && keyOf(vertex) ? `${keyOf(vertex)} ${vertex.name}` : undefined;
-    const byType: KeyOf = ({ type }) => type;
-    const close: KeyOf[] = [byShape, ({ content }) => content];
-    const placed: KeyOf = ({ position, shape }) => `${shape} ${position}`;
-    const joinBy = (keyOf: KeyOf, keys: KeyOf[]): void => spread(joinUnique(vertices, keyOf), keys);
-    joinUnique(vertices, ({ type, name }) => (type === 'tab' && name ? name : undefined));
-    spread(joined, close);
-    for (const keyOf of [byShape, named(byShape), placed].map(exceptTabs)) joinBy(keyOf, close);
-    joinAlike(vertices, exceptTabs(byShape), close);
-    for (const keyOf of [named(byContent), byContent]) joinBy(keyOf, close);
-    joinBy(
-      named(({ type }) => (type === 'debug' ? undefined : type)),
-      close,
-    );
-    spread(
-      vertices.old.filter(({ partner }) => partner),
-      [...close, named(byType), byType],
-    );
-    joinAlike(vertices, byContent, [...close, byType]);
-  }
+  if (VERSIONS.every((version) => vertices[version].some(({ partner }) => !partner)))
+    joinByLikeness(vertices, joined);
   return new Map(vertices.old.flatMap(({ id, partner }) => (partner ? [[id, partner.id]] : [])));
 }
-
-/** A tab is best known by the nodes on it. */
-const exceptTabs =
-  (keyOf: KeyOf): KeyOf =>
-  (vertex) =>
-    vertex.type === 'tab' ? undefined : keyOf(vertex);

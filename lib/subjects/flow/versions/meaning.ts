@@ -2,6 +2,7 @@
 import type { AnyNode } from 'acorn';
 import { isJsonObject, listIn, type Json } from '../../../base/input/json';
 import { addTo } from '../../../base/structures/groups';
+import { memoized } from '../../../base/structures/memo';
 import { attempt } from '../analysis/terms/term';
 import { syntaxOf, type CodeField } from '../languages/javascript/syntax';
 import { isContainer } from '../model/complete-flow';
@@ -11,7 +12,7 @@ import { isLook } from '../model/looks';
 import { linksOf } from '../model/select-tab';
 import { isConfig, withIds } from './references';
 
-export const CODE_FIELDS: CodeField[] = ['func', 'initialize', 'finalize'];
+const CODE_FIELDS: CodeField[] = ['func', 'initialize', 'finalize'];
 
 /** By type: more settings that only the editor reads, or that only say where a debug node shows its values. */
 const UNREAD: Record<string, string[]> = {
@@ -94,7 +95,7 @@ export class Meaning {
       for (const key of ['in', 'out', 'status'])
         bare[key] = objectsIn([node[key] ?? []].flat()).map(({ wires = [] }) => ({ wires }));
     if (type === 'function') {
-      for (const field of CODE_FIELDS) bare[field] = codeOf(node, field);
+      for (const field of CODE_FIELDS) bare[field] = TREES[field](textIn(node[field]));
       if (listIn(node.libs).length === 0) delete bare.libs;
       if (!Number(node.timeout)) delete bare.timeout;
     }
@@ -119,10 +120,17 @@ export class Meaning {
 /** Home Assistant's server fills the global context. */
 const servesUnnamed = (node: FlowNode): boolean => node.type === 'server' || hasVariables(node);
 
+const MOST_TREES_KEPT = 2000;
+const treesOf = (field: CodeField): ((code: string) => string | undefined) =>
+  memoized((code: string) => treeOf(code, field), MOST_TREES_KEPT);
+/** Most code is the same in both versions. */
+const TREES = { func: treesOf('func'), initialize: treesOf('initialize'), finalize: treesOf('finalize') };
+
 /** Its syntax tree as text. Nothing, if it has no statement. */
-function codeOf(node: FlowNode, field: CodeField): string | undefined {
-  const root = syntaxOf(node, field)?.root;
-  if (!root) return textIn(node[field]);
+function treeOf(code: string, field: CodeField): string | undefined {
+  if (code === '') return undefined;
+  const root = syntaxOf({ id: '', type: 'function', [field]: code }, field)?.root;
+  if (!root) return code;
   const isEmpty = ({ type }: AnyNode): boolean => type === 'EmptyStatement';
   if (root.type === 'BlockStatement' && root.body.every(isEmpty)) return undefined;
   return JSON.stringify(root, function (this: AnyNode, key, value: unknown) {

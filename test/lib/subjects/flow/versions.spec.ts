@@ -62,6 +62,26 @@ describe('two versions of a flow', () => {
       );
   });
 
+  it('tell buttons apart by the edited code that they lead to', () => {
+    const rooms = ['hall', 'loft', 'shed'];
+    const flow = (first) =>
+      flowOf(
+        rooms.flatMap((room) => [
+          node(`${room} button`, 'inject', { name: '' }, [room]),
+          { ...fn(room, `${first} return { topic: "${room}" };`, ['out']), name: '' },
+        ]),
+        node('out', 'mqtt out'),
+      );
+    const now = withNewIds(flow('node.status({});').reverse(), (at) => `n${at}`);
+    const old = JSON.parse(compare(flow(''), now).sources.old.text);
+    for (const { id, func } of now.filter(({ type }) => type === 'function'))
+      assert.ok(func.endsWith(old.find((each) => each.id === id).func));
+    assert.deepEqual(
+      realEdits(flow(''), now).map(({ settings }) => settings),
+      [['code'], ['code'], ['code']],
+    );
+  });
+
   it('are matched when the same ids have gone to other nodes', () => {
     const ids = shuffled(
       seededRandom(1, 'ids'),
