@@ -9,6 +9,12 @@ export const ROOT = path.resolve(__dirname, '..', '..');
 
 /** The saved flow names the monitor by this variable, as its port differs from start to start. */
 export const MONITOR_URL_VARIABLE = 'SHAKEDOWN_MONITOR_URL';
+/** Likewise the port of the demo's own broker. */
+export const BROKER_PORT_VARIABLE = 'SHAKEDOWN_BROKER_PORT';
+
+const GREENHOUSE = path.join('greenhouse', 'flows');
+
+export const greenhouseTab = (): string => example(GREENHOUSE).find(({ type }) => type === 'tab')?.id ?? '';
 
 /** Puts the examples in the demo's folder, unless the user has changed the flows there. Says whether they have. */
 export function prepareFlows(folder: string): { file: string; edited: boolean } {
@@ -21,7 +27,11 @@ export function prepareFlows(folder: string): { file: string; edited: boolean } 
     if (Array.isArray(parseJson(saved, file))) return { file, edited: true };
     throw new InputError('this is not a list of nodes; delete it to start again from the examples', { file });
   }
-  const text = JSON.stringify([...postingToService(example('DiaMH')), ...example('Smart bin')], null, 4);
+  const text = JSON.stringify(
+    [...onOwnBroker(example(GREENHOUSE)), ...postingToService(example('DiaMH')), ...example('Smart bin')],
+    null,
+    4,
+  );
   onFile(folder, () => {
     fs.mkdirSync(folder, { recursive: true });
     for (const name of [file, original]) fs.writeFileSync(name, text);
@@ -35,6 +45,11 @@ export function prepareFlows(folder: string): { file: string; edited: boolean } 
 
 function example(name: string): FlowNode[] {
   return JSON.parse(readSource(path.join(ROOT, 'examples', `${name}.json`)).text) as FlowNode[];
+}
+
+function onOwnBroker(nodes: FlowNode[]): FlowNode[] {
+  const own = { broker: '127.0.0.1', port: `\${${BROKER_PORT_VARIABLE}}` };
+  return nodes.map((node) => (node.type === 'mqtt-broker' ? { ...node, ...own } : node));
 }
 
 function postingToService(nodes: FlowNode[]): FlowNode[] {

@@ -3,9 +3,11 @@ import RED from 'node-red';
 import { readSource } from '../lib/base/input/files';
 import { InputError } from '../lib/base/input/input-error';
 import { startMonitor } from '../monitor';
+import { startBroker } from './broker';
 import { showCampaign } from './campaign';
-import { MONITOR_URL_VARIABLE, prepareFlows, ROOT } from './flows';
+import { BROKER_PORT_VARIABLE, greenhouseTab, MONITOR_URL_VARIABLE, prepareFlows, ROOT } from './flows';
 import { listen, startNodeRed } from './node-red';
+import { showScan } from './scan';
 
 const DEFAULT_PORT = 1880;
 const MAX_PORT = 65_535;
@@ -25,6 +27,7 @@ async function main(): Promise<void> {
   const specification = readSource(path.join(ROOT, 'examples', 'diamh', 'diamh.rml'));
   const monitor = await startMonitor({ specifications: [specification], port: 0 });
   process.env[MONITOR_URL_VARIABLE] = monitor.url;
+  process.env[BROKER_PORT_VARIABLE] = String(await startBroker());
   await startNodeRed(server, flows.file);
 
   let stopping: Promise<never> | undefined;
@@ -38,11 +41,15 @@ async function main(): Promise<void> {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void (stopping ??= stop()));
 
   console.error(`Node-RED is running at ${url}/`);
+  await showScan(url, greenhouseTab());
+  if (stopping) return;
   const report = await showCampaign();
   if (stopping) return;
   console.log(`\nEditor:  ${url}/`);
   if (report) console.log(`Report:  ${url}${report}`);
-  console.log(`Monitor: ${monitor.url}\n\nPress Ctrl-C to stop.`);
+  console.log(
+    `Monitor: ${monitor.url}\n\nIn the editor, the flask in the sidebar shows the bugs on the canvas. Press Ctrl-C to stop.`,
+  );
 }
 
 main().catch((error: unknown) => {

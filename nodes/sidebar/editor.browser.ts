@@ -1,4 +1,5 @@
 import { RED } from '../shared/editor/editor-kit.browser';
+import { bugsSection } from './bugs/section.browser';
 import { addBadges } from './campaign/badges.browser';
 import { campaignSection } from './campaign/section.browser';
 import { header } from './base/header.browser';
@@ -14,7 +15,13 @@ RED.plugins.registerPlugin('shakedown-sidebar', {
   onadd() {
     followCanvas();
     startStore();
-    addSidebar(header(), [scenariosSection(), campaignSection(), previewSection(), liveSection()]);
+    addSidebar(header(), [
+      bugsSection(),
+      scenariosSection(),
+      campaignSection(),
+      previewSection(),
+      liveSection(),
+    ]);
     addBadges();
     onExpectation(editTest);
   },

@@ -3,6 +3,7 @@ import type { NodeAPI } from 'node-red';
 import type { ACTIONS } from './actions';
 import type { Context } from './tab/action';
 import { cancel, cancelAll, forgetAllBut } from './tab/tab-session';
+import { bugRoutes } from './bugs/routes';
 import { liveRoutes } from './live/routes';
 import { previewRoutes } from './preview/routes';
 import { replayRoutes } from './replay/routes';
@@ -62,4 +63,5 @@ export default function register(RED: NodeAPI): void {
   replayRoutes(RED);
   previewRoutes(RED);
   liveRoutes(RED);
+  bugRoutes(RED);
 }

@@ -13,13 +13,14 @@ describe('npm start', () => {
     (demo = startScript([fromRoot('dist/demo/start.js')], { PORT, SHAKEDOWN_DEMO_DIR: folder }));
   afterEach(() => demo.stop());
 
-  it("serves both examples, prints DiaMH's score and links, and keeps edits for the next start", async () => {
+  it("serves the examples, prints the greenhouse's bugs, DiaMH's score and links, and keeps edits for the next start", async () => {
     const [port, folder] = [await freePort(), folderWith()];
     start(port, folder);
     const [, editor, report, monitor] = await demo.printed(
       /Editor: +(\S+)\nReport: +(\S+)\nMonitor: (\S+)\n/,
     );
     assert.equal(editor, `http://127.0.0.1:${port}/`);
+    assert.match(demo.output, /pump stays at "ON"[^]*\d errors/);
     assert.match(demo.output, /score.*\d%/i);
     assert.match(demo.output, /DiaMH › count high readings: `> 160` became/);
     assert.doesNotMatch(demo.output, /\[(warn|error)\]/);
@@ -38,24 +39,27 @@ describe('npm start', () => {
 
     const flows = await (await fetch(`${editor}flows`)).json();
     const tabs = flows.filter(({ type }) => type === 'tab').map(({ label }) => label);
-    assert.deepEqual(tabs, ['DiaMH', 'Smart bin']);
+    assert.deepEqual(tabs, ['Greenhouse', 'DiaMH', 'Smart bin']);
     const { id } = flows.find(({ label }) => label === 'DiaMH');
     const { command } = await (await fetch(`${editor}shakedown/sidebar/tabs/${id}`)).json();
     assert.match((await typed(command, folder)).stdout, /10 passed, 0 failed/);
-    const edited = flows.filter(({ type }) => type !== 'shakedown-mutate');
+    const greenhouse = flows.find(({ label }) => label === 'Greenhouse').id;
+    const edited = flows.filter(
+      (node) => node.type !== 'shakedown-mutate' && ![node.id, node.z].includes(greenhouse),
+    );
     const headers = { 'content-type': 'application/json' };
     await fetch(`${editor}flows`, { method: 'POST', headers, body: JSON.stringify(edited) });
     assert.equal(await demo.stop(), 0);
     await assert.rejects(fetch(`${monitor}/health`));
 
     start(port, folder);
-    await demo.printed(/Keeping your edits[^]*No mutate node[^]*Ctrl-C/);
+    await demo.printed(/Keeping your edits[^]*no scan of the greenhouse[^]*No mutate node[^]*Ctrl-C/);
     assert.deepEqual(await (await fetch(`${editor}flows`)).json(), edited);
   });
 
-  it('leaves no process behind when stopped in the middle of the campaign', async () => {
+  it('leaves no process behind when stopped in the middle of its work', async () => {
     start(await freePort());
-    await demo.printed(/Running the campaign/);
+    await demo.printed(/Looking for bugs/);
     let workers;
     await until(() => (workers = childrenOf(demo.pid)).length > 0);
     assert.equal(await demo.stop(), 0);

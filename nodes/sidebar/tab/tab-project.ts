@@ -65,7 +65,7 @@ export class TabProject extends Deployment {
   }
 
   /** The subject as deployed, with the settings and specification that a command would give it. */
-  load(command: 'test' | 'mutate' | 'improve' = 'test'): Project {
+  load(command: 'test' | 'mutate' | 'improve' | 'scan' = 'test'): Project {
     const options = this.options(command);
     if (options.spec !== undefined) this.confine(options.spec);
     return this.loadFlows({ ...options, tab: this.selector });
