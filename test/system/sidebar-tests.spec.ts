@@ -54,6 +54,21 @@ const flow = flowOf(
   },
   node('c3', 'debug', { name: '', x: 490, y: 180, active: true, tosidebar: true, complete: 'payload' }),
 );
+const web = [
+  node('route', 'http in', { x: 110, y: 80, url: '/price', method: 'get' }, ['ask']),
+  node(
+    'ask',
+    'http request',
+    { x: 260, y: 80, url: 'http://127.0.0.1/prices', method: 'GET', ret: 'txt', paytoqs: 'ignore' },
+    ['add'],
+  ),
+  {
+    ...fn('add', 'msg.payload = `${msg.payload} at ${new Date().getHours()}`;\nreturn msg;', ['answer']),
+    x: 410,
+    y: 80,
+  },
+  node('answer', 'http response', { x: 560, y: 80 }),
+].map((each) => ({ ...each, z: 'other' }));
 const BY_HAND = `# The hall.
 
 # Keep me.
@@ -87,7 +102,7 @@ describe("the sidebar's tests in YAML", () => {
   const editor = useEditor({
     viewport: { width: 1400, height: 900 },
     files: {
-      'flows.json': [...flow, { id: 'other', type: 'tab', label: 'Other' }],
+      'flows.json': [...flow, { id: 'other', type: 'tab', label: 'Other' }, ...web],
       'shakedown.config.yaml': 'concurrency: 1\nimprove: { tries: 60 }\n',
       'scenarios/tab/hand.test.yaml': BY_HAND,
       'scenarios/tab/old.jsonl': [
@@ -163,6 +178,37 @@ describe("the sidebar's tests in YAML", () => {
     await editor.snap('test passed');
     const command = await sidebar().locator('.shakedown-command').textContent();
     assert.match((await typed(command, editor.red.userDir)).stdout, /✓ the lamp goes off/);
+  });
+
+  it('set the clock, answer requests and put steps in order, from the form', async () => {
+    await turnTo('Other');
+    await button('New test').click();
+    await field('Name').fill('the price');
+    await find('summary', 'At the start').click();
+    await field('Clock').fill('2025-01-10 22:00');
+    await pick('When', 'route');
+    await pick('When', 'ask');
+    await field('Payload').fill('7 cents');
+    await button('Move up').click();
+    await editor.snap('form reply');
+    await find('.shakedown-sentence', 'Request GET /price').click();
+    await add('Restart Node-RED');
+    await button('Remove this step').click();
+    await pick('Then', 'answer');
+    await setType('Payload', 'contains');
+    await field('Payload').fill('cents at 22');
+    await save();
+    assert.deepEqual(parse(editor.red.read('scenarios/other/other.test.yaml')), [
+      {
+        name: 'the price',
+        given: { time: '2025-01-10 22:00' },
+        steps: [
+          { reply: { node: 'ask', payload: '7 cents' } },
+          { request: { method: 'GET', url: '/price' } },
+          { expect: { name: 'answer', payload: { contains: 'cents at 22' } } },
+        ],
+      },
+    ]);
   });
 
   it('show the step that fails, and what came out instead', async () => {

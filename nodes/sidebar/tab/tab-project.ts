@@ -2,34 +2,18 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { NodeAPI } from 'node-red';
 import type { Project } from '../../../app/project';
-import {
-  approvedTracePath,
-  findScenarios,
-  holdsScenario,
-  type ScenarioFile,
-} from '../../../lib/base/events/scenario-files';
+import { approvedTracePath, holdsScenario, type ScenarioFile } from '../../../lib/base/events/scenario-files';
 import { fileNameFor, isWithin } from '../../../lib/subjects/flow/record/files';
 import { folderOfTab, OWNER_FILE } from '../../../lib/subjects/flow/record/folder';
 import { quoted } from '../../../lib/base/text/shell';
 import { selectorOf } from '../../../lib/subjects/flow/record/tab';
 import { onFile } from '../../../lib/base/input/files';
 import { InputError } from '../../../lib/base/input/input-error';
+import { scenariosIn } from './file-cache';
 import { Refusal } from './routes';
 import { MARKS_FILE } from '../../../app/options/declaration';
 import { commandName } from '../../../app/command-name';
 import { Deployment } from '../../shared/deployed';
-
-/** A file of tests may be left with only its comments. A command refuses a path that has no more, and the sidebar shows none. */
-function scenariosIn(paths: string[]): ScenarioFile[] {
-  try {
-    return findScenarios(paths);
-  } catch (error) {
-    const empty =
-      error instanceof InputError && / holds no /.test(error.reason) ? error.place?.file : undefined;
-    if (empty === undefined || !paths.includes(empty)) throw error;
-    return scenariosIn(paths.filter((name) => name !== empty));
-  }
-}
 
 /** A deployed tab, with the files and options that the command line would use to test it. */
 export class TabProject extends Deployment {

@@ -9,8 +9,8 @@ import {
 } from '../../../lib/base/events/yaml-tests';
 import { rowsOf } from '../../../lib/base/events/yaml-tests/table';
 import { parseDocument } from '../../../lib/base/events/yaml-tests/document';
-import { readSource } from '../../../lib/base/input/files';
 import { InputError } from '../../../lib/base/input/input-error';
+import { testsIn } from '../tab/file-cache';
 import type { StepFailure } from '../tab/state';
 
 /** A test as its file has it, and as one of its scenarios runs it: with a row of its table filled in. */
@@ -27,7 +27,7 @@ export function withRow(read: ReadTest, { text }: TestScenario): FoundTest {
 
 export function testOf(scenario: TestScenario): FoundTest {
   const { file, name } = scenario.test;
-  const read = readTests(readSource(file)).find(({ test }) => test.name === name);
+  const read = testsIn(file).find(({ test }) => test.name === name);
   if (read) return withRow(read, scenario);
   throw new InputError(`there is no test "${name}"`, { file });
 }
