@@ -39,9 +39,9 @@ describe('killing scenarios in the report', () => {
     // Only 160 itself tells > from >=.
     assert.deepEqual(await fault.locator('tr.first mark').allInnerTexts(), ['wait', 'dose']);
     assert.ok((await fault.locator('tr.first').innerText()).includes(MARKUP));
-    // Nodes are called as on the canvas, with a name or without.
+    // Nodes are called as in the drawing, with a name or without.
     const shown = await fault.locator('pre, table').allInnerTexts();
-    assert.match(shown.join(), /"channel":"sensor".*msg\.payload/s);
+    assert.match(shown.join(), /"channel":"sensor".*\tdebug\t/s);
     assert.doesNotMatch(shown.join(), /5e1f|9d3c/);
 
     const files = [];

@@ -145,7 +145,7 @@ describe("the sidebar's routes", () => {
     write('scenarios/heating/new.jsonl', jsonLines(reading(24)));
     const { scenarios } = await finish('test');
     assert.deepEqual(verdicts({ scenarios }), { broken: false, cold: true, new: false });
-    assert.match(scenarios[0].verdict.failures[0], /broken\.jsonl:2:/);
+    assert.match(scenarios[0].verdict.failures[0].reason, /broken\.jsonl:2:/);
     assert.ok(scenarios[2].verdict.unjudged);
     assert.equal(verdicts(await finish('approve', { scenario: 'new' })).new, true);
     assert.equal(red.read('scenarios/heating/new.expected.jsonl'), jsonLines(boiler(false)));

@@ -45,7 +45,11 @@ export function openScenario(name: string): void {
     if (shown === JSON.stringify(row)) return;
     const mine = (shown = JSON.stringify(row));
     look<ScenarioDetail>('scenario', { scenario: name })
-      .then((detail) => mine === shown && redraw(events, eventsOf(row, detail)))
+      .then((detail) => {
+        if (mine !== shown) return;
+        redraw(events, eventsOf(row, detail));
+        events.find('[data-result=failed]')[0]?.scrollIntoView({ block: 'nearest' });
+      })
       .catch(notifyFailure);
   });
   openPage({ title: name, body: element('div', 'scenario').append(head, events), onClose: stop });
