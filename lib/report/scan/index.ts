@@ -1,26 +1,22 @@
-// A scan as one page that needs no other file and no network.
-import fs from 'node:fs';
-import path from 'node:path';
+// A scan as one page.
 import { sentencesOf, type LabelOf } from '../../base/events/yaml-tests';
-import { html, trusted, withCode, type Content, type Markup } from '../../base/text/markup';
+import { html, withCode, type Content, type Markup } from '../../base/text/markup';
 import { quoted } from '../../base/text/shell';
 import { counted, plural, someOf } from '../../base/text/words';
 import type { Drawing } from '../../kernel/drawing';
 import type { FiledFinding } from '../../search/scan/files';
 import type { ScanResult } from '../../search/scan/finding';
+import { pageOf, scriptOf } from '../frame';
 import { anchorOf, findingsDrawing } from './drawing';
 import { messageParts } from './message';
 import { storyOfFinding } from './story';
 
 export type ReportedScan = Omit<ScanResult, 'findings'> & { findings: FiledFinding[]; drawing?: Drawing };
 
-const STYLES = ['../page/page.css', '../drawing/drawing.css', 'scan.css'];
-const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
+const STYLES = ['page/page.css', 'drawing/drawing.css', 'scan/scan.css'];
 /** Every error is unfolded, and warnings until there are this many findings. */
 const MOST_UNFOLDED = 10;
 const MOST_STEPS = 30;
-
-const asset = (file: string): string => fs.readFileSync(path.resolve(__dirname, file), 'utf8');
 
 /** `command` is what the reader types to act on this scan's findings. Without it the page shows no commands, as for the sidebar. */
 export function renderScanReport(scan: ReportedScan, subject: string, command?: string): string {
@@ -41,28 +37,16 @@ export function renderScanReport(scan: ReportedScan, subject: string, command?: 
     </section>`;
   const [errors, warnings] = [open.filter(isError), open.filter((finding) => !isError(finding))];
   const accepted = scan.findings.filter((finding) => !open.includes(finding));
-  return html`<!doctype html>
-    <html lang="en">
-      <head>
-        <meta charset="utf-8" />
-        <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <meta http-equiv="Content-Security-Policy" content="${POLICY}" />
-        <link rel="icon" href="data:," />
-        <title>${subject}: scan for bugs</title>
-        ${trusted(`<style>${STYLES.map(asset).join('')}</style>`)}
-      </head>
-      <body>
-        <main>
-          <h1>${subject}</h1>
-          ${summaryCard(scan, errors.length, warnings.length, accepted.length)}
-          ${listCard('Check these first', scan.warnings)} ${findingsDrawing(open, scan.drawing)}
-          ${group('Errors', 'Wrong whatever the flow is meant to do, on input that really occurs.', errors)}
-          ${group('Warnings', 'Whether these are wrong depends on what the flow is meant to do.', warnings)}
-          ${group('Accepted', 'These do not fail a scan.', accepted)} ${aboutSection(scan)}
-        </main>
-        ${trusted(`<script>${asset('../drawing/page.browser.js')}</script>`)}
-      </body>
-    </html>`.markup;
+  const body = html`<main>
+      <h1>${subject}</h1>
+      ${summaryCard(scan, errors.length, warnings.length, accepted.length)}
+      ${listCard('Check these first', scan.warnings)} ${findingsDrawing(open, scan.drawing)}
+      ${group('Errors', 'Wrong whatever the flow is meant to do, on input that really occurs.', errors)}
+      ${group('Warnings', 'Whether these are wrong depends on what the flow is meant to do.', warnings)}
+      ${group('Accepted', 'These do not fail a scan.', accepted)} ${aboutSection(scan)}
+    </main>
+    ${scriptOf('drawing/page.browser.js')}`;
+  return pageOf(`${subject}: scan for bugs`, STYLES, body);
 }
 
 const isError = ({ severity }: FiledFinding): boolean => severity === 'error';
