@@ -80,13 +80,17 @@ export interface Compared extends AtHop {
   /** Absent: undefined. */
   actual?: Json;
   other?: Json;
+  /** `actual` is a text of the parts before it, and none of them has `other`. */
+  isUnheard?: boolean;
   /** What it means, and the cure, if no run makes it true. */
   ifNever?: { text: string; cure: string };
 }
 
 /** An object that is used in two places, and was changed in one of them. */
 export interface Sharing extends AtHop {
-  /** Absent: the element sent one object several times over. */
+  /** The element only held the message back, and it changed meanwhile. */
+  isHeld?: true;
+  /** With neither, the element sent one object several times over. */
   stored?: {
     label: string;
     /** The hop that read the changed value. */
@@ -94,6 +98,8 @@ export interface Sharing extends AtHop {
     /** Whether the element that changed it had asked for it, and whether its text ever stores it. */
     wasRead: boolean;
     isOwn: boolean;
+    /** It changed the object just after it had read it and stored it again. */
+    isLate: boolean;
   };
 }
 
@@ -101,7 +107,7 @@ export interface Sharing extends AtHop {
 export interface Reading {
   parts: Record<string, PartTraits>;
   doubts: Doubt[];
-  /** The properties of a message that it reads, and names nowhere else. */
+  /** The properties that it reads, and names nowhere else. */
   unset: string[];
 }
 

@@ -23,6 +23,9 @@ const GUARD =
 export const isAccident = ({ element, message }: RunError, run: Observed): boolean =>
   run.traitsOf(element).sort !== 'code' || THROWN.test(message);
 
+/** JSONata refuses to calculate or compare with a number that is text. */
+export const refusesText = ({ message }: RunError): boolean => /same data type|must evaluate to a number/.test(message);
+
 export const needsNoInput = ({ message }: RunError): boolean => NEEDS_NO_INPUT.test(message);
 
 /** The lines that the hops got their values from. */
@@ -52,8 +55,11 @@ function occurs({ kind, data }: Step, { search }: ScanScope): boolean {
 export function misreadText({ need }: Clue, inputs: Step[]): boolean {
   if (need.kind === 'member')
     return typeof need.owner === 'string' && fieldAt(need.owner, need.missing.slice(0, 1)) !== undefined;
-  if (need.kind !== 'form' || typeof need.actual !== 'string' || typeof need.sample === 'string')
-    return false;
+  if (need.kind !== 'form') return false;
+  // The other way round: Node-RED has made a number of the text that came.
+  if (typeof need.actual === 'number' && typeof need.sample === 'string')
+    return inputs.some(({ data }) => valueAt(data, ['payload']) === String(need.actual));
+  if (typeof need.actual !== 'string' || typeof need.sample === 'string') return false;
   const { actual } = need;
   const held = typeof need.sample === 'number' ? numberIn(actual) : unfolded(actual);
   const wasGiven = ({ data = null, kind }: Step): boolean =>
@@ -107,7 +113,7 @@ export function isExplained(run: Observed, hop: number): boolean {
   const trail = run.trailOf(hop);
   const isPlain = ({ kind, data }: Step): boolean =>
     kind?.input.kind === 'state' ||
-    (kind?.isEvent !== false && typeof unfolded(valueAt(data, ['payload'])) !== 'object');
+    (kind?.isEvent !== false && fieldsOf(data ?? null).every(({ path }) => path.length <= 2 && typeof path[1] !== 'number'));
   return (
     lacksOf(run, trail).some(({ goal }) => goal.startsWith('has:')) || inputsOf(run, trail).every(isPlain)
   );

@@ -24,9 +24,9 @@ export interface Suspicion extends Pick<Finding, 'kind' | 'severity' | 'message'
   rough?: string;
   /** The harm outlasts its cause, so this case is told before the others. */
   isLasting?: boolean;
-  /** It stands only if some run reaches this point, and none reaches that one. */
+  /** It stands only if some run reaches this point, and none reaches any of those. */
   needs?: string;
-  unless?: string;
+  unless?: string[];
 }
 
 /** Nothing, if the subject refuses the script or it takes too much work. */

@@ -191,7 +191,7 @@ export class Scanner implements Goal {
       cause: key,
       message,
       cure,
-      unless: refutedBy,
+      unless: refutedBy === undefined ? [] : [refutedBy],
     };
   }
 }

@@ -70,7 +70,7 @@ export class Suspects {
   /** For each cause, the cases that stand, the best first. The weightiest cause is first. */
   standing(): [Case, ...Case[]][] {
     const stands = ({ suspicion: { needs, unless } }: Case): boolean =>
-      (needs === undefined || this.points.has(needs)) && (unless === undefined || !this.points.has(unless));
+      (needs === undefined || this.points.has(needs)) && !unless?.some((point) => this.points.has(point));
     return [...this.cases.values()]
       .map((cases) => [...cases.values()].filter(stands).sort(byMerit))
       .filter((cases): cases is [Case, ...Case[]] => cases.length > 0)

@@ -26,7 +26,7 @@ export const warmUps: CheckMaker = ({ search: { parts, moves } }) => {
         if (solved) yield { key: `${clue.goal} ${keyOfEntries(script.entries)}`, script: settled(solved) };
       }
       if (!entry || other || script.steps.length > 1) return;
-      if (evidence.accesses.length > 0) yield { key: `twice ${key}`, script: twice(script) };
+      if (wayOf(base) !== '') yield { key: `twice ${key}`, script: twice(script) };
 
       const [step] = script.steps;
       // A part that sets things up as the subject starts may take its time.

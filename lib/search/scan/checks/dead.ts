@@ -1,12 +1,14 @@
 // A branch, a reset or a rule can never take effect. What the subject's text alone shows comes as doubts.
-import type { Json } from '../../../base/input/json';
-import { addTo } from '../../../base/structures/groups';
+import { objectIn, type Json } from '../../../base/input/json';
+import { countBy } from '../../../base/structures/groups';
+import { ANY_NAME, type Clue } from '../../../kernel/subject/clues';
 import type { Compared } from '../../../kernel/subject/evidence';
 import { fieldsOf, numberIn } from '../../inputs/fields';
-import { inputsOf } from '../blame';
+import { inputsOf, misreadText } from '../blame';
 import type { CheckMaker, Suspicion } from '../check';
 import type { Observed } from '../observed';
 import { shown } from '../values';
+import { flawedEffects, PARSE_FIRST } from './bad-value';
 
 const plain = (value: Json | undefined): string => String(value).trim().toLowerCase();
 
@@ -35,75 +37,86 @@ function excludes(gate: Compared, test: Compared): boolean {
   return !values.some((value) => first(value, one) && second(value, other));
 }
 
-export const dead: CheckMaker = ({ reading, search }) => {
-  const feeders = new Map<string, string[]>();
-  for (const [from, targets] of search.map.successors) for (const to of targets) addTo(feeders, to, from);
+const isOwn = (run: Observed, hop: number): boolean => run.isOrdinary && !run.hasSort(run.trailOf(hop), 'stand-in');
 
-  /** A test in the part before, which lets through only values that this one turns down. */
-  function gateOf(run: Observed, test: Compared): Compared | undefined {
-    const { from } = run.hop(test.hop);
-    const passed = run.evidence.comparisons.filter(({ hop, outcome }) => hop === from && outcome);
-    const [gate, other] = passed;
-    const isPlain = [test, gate].every((each) => each && run.traitsOf(each.element).sort !== 'code');
-    const isOnlyWay = feeders.get(test.element)?.length === 1;
-    return gate && !other && isPlain && isOnlyWay && gate.actual === test.actual && excludes(gate, test)
-      ? gate
-      : undefined;
+/** It stands unless some run reaches the point. */
+const suspicionOf = (element: string, key: string, point: string, message: string, cure: string): Suspicion => ({
+  kind: 'dead',
+  severity: 'warning',
+  element,
+  cause: `${element} ${key}`,
+  unless: [point],
+  message,
+  cure,
+});
+
+/** Whether the value is from a line, and the search could as well have given the wanted one there. */
+const isMadeUp = (run: Observed, { hop, actual, other }: Compared): boolean =>
+  inputsOf(run, run.trailOf(hop)).some(({ kind, data = null }) => {
+    const field = fieldsOf(data).find(({ value }) => value === actual);
+    return field && typeof actual === typeof other && kind?.allows(field.path, other ?? null);
+  });
+
+/** A test in the part before, which lets through only values that this one turns down. */
+function gateOf(run: Observed, test: Compared): Compared | undefined {
+  const { from } = run.hop(test.hop);
+  const [gate, other] = run.evidence.comparisons.filter(({ hop, outcome }) => hop === from && outcome);
+  const isPlain = [test, gate].every((each) => each && run.traitsOf(each.element).sort !== 'code');
+  return gate && !other && isPlain && gate.actual === test.actual && excludes(gate, test) ? gate : undefined;
+}
+
+/** `hasOneWay`: only one wire leads to the test's part. */
+function neverTrue(run: Observed, test: Compared, hasOneWay: boolean): Suspicion | undefined {
+  const { element, hop, point, words, ifNever, actual, other, isUnheard } = test;
+  const place = run.placeOf(element);
+  const found = (text: string, cure: string): Suspicion | undefined =>
+    isOwn(run, hop) ? suspicionOf(element, words, point, `${place} ${text}`, cure) : undefined;
+  if (ifNever) return found(ifNever.text, ifNever.cure);
+  const gate = hasOneWay ? gateOf(run, test) : undefined;
+  if (gate) {
+    const text = `never meets ${words}, because ${run.placeOf(gate.element)} lets through only ${gate.words}`;
+    return found(text, 'Check the two limits, and the output that the wire leaves from.');
   }
+  if (!(isNearMiss(test) || isUnheard) || isMadeUp(run, test)) return undefined;
+  const text = `gets ${shown(actual)} and looks for ${shown(other)}, so ${words} is never true`;
+  if (isNearMiss(test)) return found(text, 'Use the same spelling and type on both sides.');
+  // What comes from memory, or through a subflow's input, may be spelt anywhere.
+  const isByWire = !run.evidence.accesses.some((read) => !read.isWrite && run.leadsTo(read.hop, hop));
+  const suspicion = isByWire ? found(text, 'Look for a value that the nodes before it send.') : undefined;
+  return suspicion && { ...suspicion, unless: [point, `steered ${point}`] };
+}
 
+/** A property that is always missing: from a message, from an object that the flow made, or from text that holds it. */
+function neverSet(run: Observed, clue: Clue, unset: string[]): Suspicion | undefined {
+  const { element, goal, need } = clue;
+  if (need.kind !== 'member' || !need.path || need.path[0] === ANY_NAME) return undefined;
+  const [name = ''] = need.missing;
+  const hop = unset.includes(name) || typeof need.owner === 'string' ? run.evidence.hops.findIndex((each) => each.element === element) : -1;
+  if (hop === -1 || !isOwn(run, hop)) return undefined;
+  const inputs = inputsOf(run, run.trailOf(hop));
+  const start = `${run.placeOf(element)} reads \`msg.${[...need.path, name].join('.')}\``;
+  if (misreadText(clue, inputs)) {
+    // Where it leads to an error or a bad value, that is what is reported.
+    const message = `${start}, which is never there, because it gets JSON as text`;
+    return { ...suspicionOf(element, 'text', goal, message, PARSE_FIRST), unless: [goal, `flawed ${element}`] };
+  }
+  const keys = Object.keys(objectIn(need.owner));
+  const given = JSON.stringify(inputs.map(({ data }) => data));
+  const isMadeHere = need.path.length === 0 || (need.path[0] !== 'data' && need.path[0] !== 'req' && keys.length > 0 && keys.every((key) => !given.includes(key)));
+  const suspicion = suspicionOf(element, name, goal, `${start}, which nothing sets`, 'Check the name, and set it in a node before this one.');
+  return isMadeHere && unset.includes(name) ? { ...suspicion, output: run.outputAfter(hop) } : undefined;
+}
+
+export const dead: CheckMaker = ({ reading, search }) => {
+  const feeders = countBy([...search.map.successors.values()].flat(), (element) => element);
   return {
-    watch(run) {
-      const isOwn = (hop: number): boolean => run.isOrdinary && !run.hasSort(run.trailOf(hop), 'stand-in');
-      const about = (element: string, point: string, key: string): Omit<Suspicion, 'message' | 'cure'> => ({
-        kind: 'dead',
-        severity: 'warning',
-        element,
-        cause: `${element} ${key}`,
-        unless: point,
-      });
-      const tests = run.evidence.comparisons.flatMap((test): Suspicion | [] => {
-        const { element, hop, point, words, outcome, ifNever, actual, other } = test;
-        const gate = outcome || ifNever ? undefined : gateOf(run, test);
-        if (outcome || !(ifNever ?? gate ?? isNearMiss(test)) || !isOwn(hop)) return [];
-        const place = run.placeOf(element);
-        if (ifNever)
-          return { ...about(element, point, words), message: `${place} ${ifNever.text}`, cure: ifNever.cure };
-        if (gate) {
-          const message = `${place} never meets ${words}, because ${run.placeOf(gate.element)} lets through only ${gate.words}`;
-          return {
-            ...about(element, point, words),
-            message,
-            cure: 'Check the two limits, and the output that the wire leaves from.',
-          };
-        }
-        const isMadeUp = inputsOf(run, run.trailOf(hop)).some(({ kind, data = null }) => {
-          const field = fieldsOf(data).find(({ value }) => value === actual);
-          return field && typeof actual === typeof other && kind?.allows(field.path, other ?? null);
-        });
-        const message = `${place} gets ${shown(actual)} and looks for ${shown(other)}, so ${words} is never true`;
-        return isMadeUp
-          ? []
-          : {
-              ...about(element, point, words),
-              message,
-              cure: 'Use the same spelling and type on both sides.',
-            };
-      });
-      const unset = run.trial.clues.flatMap(({ element, goal, need }): Suspicion | [] => {
-        const [name = ''] = need.kind === 'member' && need.path?.length === 0 ? need.missing : [];
-        const hop = reading.unset.includes(name)
-          ? run.evidence.hops.findIndex((each) => each.element === element)
-          : -1;
-        if (hop === -1 || !isOwn(hop)) return [];
-        const message = `${run.placeOf(element)} reads \`msg.${name}\`, which nothing sets`;
-        return {
-          ...about(element, goal, name),
-          output: run.outputAfter(hop),
-          message,
-          cure: 'Check the name, and set it in a node before this one.',
-        };
-      });
-      return [...tests, ...unset];
-    },
+    points: (run) => [
+      ...run.evidence.comparisons.flatMap(({ point, operator, isUnheard }) => (operator === '=' && !isUnheard ? `steered ${point}` : [])),
+      ...[...run.evidence.errors, ...flawedEffects(run)].flatMap(({ hop }) => run.elementsOf(run.chainOf(hop)).map((element) => `flawed ${element}`)),
+    ],
+    watch: (run) => [
+      ...run.evidence.comparisons.flatMap((test) => (test.outcome ? [] : (neverTrue(run, test, feeders.get(test.element) === 1) ?? []))),
+      ...run.trial.clues.flatMap((clue) => neverSet(run, clue, reading.unset) ?? []),
+    ],
   };
 };

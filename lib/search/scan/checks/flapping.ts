@@ -1,7 +1,7 @@
 // Noise around one threshold switches an output at every reading.
 import type { Effect } from '../../../kernel/subject/evidence';
 import type { CheckMaker, Suspicion } from '../check';
-import type { Observed } from '../observed';
+import { isAction, type Observed } from '../observed';
 import { sortOfSource } from '../rough';
 import { readingName, thresholdsOf, withReadings, type Threshold } from '../thresholds';
 import { beyond, meaningOf, never, shown } from '../values';
@@ -13,7 +13,7 @@ function judge(run: Observed, threshold: Threshold, readings: number[], times: n
   const commands = times.map((time, at) =>
     run.effects.filter(
       (effect) =>
-        effect.role === 'command' &&
+        isAction(effect) &&
         effect.time >= time &&
         effect.time < (times[at + 1] ?? 2 * time - (times[at - 1] ?? 0)),
     ),
@@ -45,7 +45,7 @@ function judge(run: Observed, threshold: Threshold, readings: number[], times: n
     );
   if (!alternates || follows || run.hasSort(run.chainOf(there.hop), 'stand-in')) return [];
   const what =
-    there.target === back.target
+    there.element === back.element
       ? `${run.placeOf(there.element)} switches between ${shown(back.value)} and ${shown(there.value)}`
       : `${run.placeOf(back.element)} and ${run.placeOf(there.element)} take turns`;
   return [
@@ -71,14 +71,15 @@ export const flapping: CheckMaker = () => ({
         /^input_|\/set$/.test(step.kind?.label ?? '');
       if (
         isChosen ||
-        (limit >= 0 && limit <= 1 && !/temp|power|watt|grid|export|elev|solar/i.test(threshold.key))
+        ([0, 0.5, 1].includes(limit) && !/temp|power|watt|grid|export|elev|solar/i.test(threshold.key))
       )
         continue;
+      // More above than below, so that a mean stays on one side.
       const readings = Array.from({ length: READINGS }, (_, at) =>
-        Number((limit + (at % 2 === 0 ? hair : -hair)).toPrecision(12)),
+        Number((limit + (at % 2 === 0 ? 2 * hair : -hair)).toPrecision(12)),
       );
       const { script, times } = withReadings(base, threshold, readings);
-      const key = `${threshold.key} ${base.effects.some(({ role }) => role === 'command')}`;
+      const key = `${threshold.key} ${base.effects.some(isAction)}`;
       yield {
         key,
         script,

@@ -65,7 +65,7 @@ async function judgeOutput(target: string, run: Observed, play: Play): Promise<S
       message: `${run.placeOf(output.element)} stays at ${shown(output.value)} for good if ${ROUGH} ${during} ${run.placeOf(element)} ends that with ${shown(ending.value)}`,
       cure: 'Send the safe value as the flow starts, or keep the state in a persistent context store.',
       expectation: comes(ending),
-      unless: `at start ${meaningOf(ending)}`,
+      unless: [`at start ${meaningOf(ending)}`],
     },
   ];
 }
@@ -125,8 +125,9 @@ function isChoice(run: Observed, write: Access): boolean {
   if (sort === 'widget' || sort === 'route' || sort === 'button')
     return !isOwnRecord || SETTING.test(write.label);
   if (kind.input.kind === 'state') return kind.label.startsWith('input_');
-  const names = `${write.label.replace(/^\w+\./, '')} ${kind.label}`;
-  return sort === 'subscriber' && (SETTING.test(names) || !(isOwnRecord || MEASUREMENT.test(names)));
+  const names = [write.label.replace(/^\w+\./, ''), kind.label.replace(/^.*?\/(?=.*\/)/, '')];
+  const isReading = isOwnRecord || names.every((name) => MEASUREMENT.test(name));
+  return sort === 'subscriber' && (names.some((name) => SETTING.test(name)) || !isReading);
 }
 
 async function judgeSetting({ key, element }: Access, run: Observed, play: Play): Promise<Suspicion[]> {

@@ -160,7 +160,7 @@ export const startUp: CheckMaker = (scope) => ({
       .map((result) => ({
         ...suspicionOf(run, result),
         needs: `sound with ${result.read.element} ${result.read.key}`,
-        unless: `faulty with ${result.read.element} ${result.read.key}`,
+        unless: [`faulty with ${result.read.element} ${result.read.key}`],
       })),
 
   *probes(base) {

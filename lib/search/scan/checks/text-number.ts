@@ -1,13 +1,14 @@
 // A number and the same as text give different actions, or numbers are ordered or added as text.
-import type { Compared } from '../../../kernel/subject/evidence';
+import type { Compared, Evidence } from '../../../kernel/subject/evidence';
 import { fieldsOf, numberIn, withField } from '../../inputs/fields';
 import type { Step } from '../../inputs/script';
-import { inputsOf } from '../blame';
+import { hasMadeUpText, inputsOf, refusesText, unsetBefore } from '../blame';
 import type { Check, CheckMaker, Suspicion } from '../check';
 import { isAction, weightiest, type Observed } from '../observed';
 import { roughProbe, sortOfSource, withRough, type RoughLine } from '../rough';
 import { isOrder, thresholdsOf, withReadings } from '../thresholds';
 import { beyond, comes, never, shown } from '../values';
+import { quotedError } from './error';
 
 const CURE =
   'Turn the text into a number first, with `Number(…)`. In a switch node, choose the type "number".';
@@ -43,6 +44,17 @@ function givenAs(run: Observed, hop: number, text: string): 'number' | 'text' | 
   return undefined;
 }
 
+const refusalsOf = (run: Observed): Evidence['errors'] => run.evidence.errors.filter(refusesText);
+
+const refusalOf = (run: Observed, error: Evidence['errors'][number], when: string): Suspicion => ({
+  kind: 'text-number',
+  severity: 'warning',
+  element: error.element,
+  message: `${run.placeOf(error.element)} gets a number as text${when}, and fails with ${quotedError(error)}`,
+  cure: 'Turn the text into a number first, with `$number(…)`.',
+  expectation: { type: 'no error' },
+});
+
 const watch: Check['watch'] = (run) => {
   const { comparisons, joins, accesses } = run.evidence;
   const about = (element: string, hop: number): Omit<Suspicion, 'severity' | 'message'> => {
@@ -67,7 +79,7 @@ const watch: Check['watch'] = (run) => {
         ...about(element, hop),
         severity: 'warning',
         message,
-        unless: operator === '=' ? point : point.replace('true', 'false'),
+        unless: [operator === '=' ? point : point.replace('true', 'false')],
       };
     });
   const added = joins
@@ -79,13 +91,19 @@ const watch: Check['watch'] = (run) => {
       const message = `${run.placeOf(element)} adds a number that is text in ${words}, so ${left} and ${right} make "${left}${right}"`;
       return { ...about(element, hop), severity: 'warning', message };
     });
-  return [...ordered, ...unequal, ...added];
+  const refused = refusalsOf(run)
+    .filter(({ hop }) => isOwn(hop) && !hasMadeUpText(run, hop) && !unsetBefore(run, hop))
+    .filter(({ hop }) => inputsOf(run, run.trailOf(hop)).every(({ kind, data = null }) => kind?.input.kind === 'state' || !/"-?[\d.]+"/.test(JSON.stringify(data))))
+    .map((error) => refusalOf(run, error, ''));
+  return [...ordered, ...unequal, ...added, ...refused];
 };
 
 function compare(line: RoughLine, run: Observed, calm: Observed): Suspicion[] {
   const [now, usual] = [run.effects.filter(isAction), calm.effects.filter(isAction)];
   const [wrong, lacking] = [weightiest(beyond(now, usual)), weightiest(beyond(usual, now))];
   const { comparisons, joins } = run.evidence;
+  const [refusal] = refusalsOf(calm).length === 0 ? refusalsOf(run) : [];
+  if (refusal && lacking) return [refusalOf(run, refusal, ` when ${line.words}`)];
   const odd = comparisons.find((each) => isSameNumber(each) || isMisordered(each)) ?? joins[0];
   const output = wrong ?? lacking;
   // Code that tests the type turns text down on purpose.

@@ -9,6 +9,7 @@ import { calmed, roughened, settlingTime } from '../steps';
 import { beyond, meaningOf, never, shown } from '../values';
 
 const OUTAGE = 5 * SECOND;
+const DROPOUT = /unavailable|offline/i;
 
 async function judge(line: RoughLine, run: Observed, play: Play): Promise<Suspicion[]> {
   const drop = run.script.steps.length - 2;
@@ -27,26 +28,28 @@ async function judge(line: RoughLine, run: Observed, play: Play): Promise<Suspic
   const extra = beyond(later(run), later(calm)).filter(
     ({ hop, flaw, value }) =>
       !flaw &&
-      !/unavailable|offline/i.test(JSON.stringify(value)) &&
+      !DROPOUT.test(JSON.stringify(value)) &&
       !run.hasSort(run.chainOf(hop), 'stand-in'),
   );
   const isKnown = (effect: Effect): boolean =>
     wasNoticed(run, calm, run.elementsOf(run.chainOf(effect.hop))) ||
     run.evidence.comparisons.some(
-      ({ hop, other }) => run.leadsTo(hop, effect.hop) && /^(unavailable|offline)$/i.test(String(other)),
+      ({ hop, other }) => run.leadsTo(hop, effect.hop) && DROPOUT.test(String(other)),
     );
   const atDrop = extra.filter(
     (effect) => run.stepOf(effect.hop) === drop && changes(effect) && !isKnown(effect),
   );
   // A reading that comes back sends its usual command again, which does no harm.
+  const isHandled = line.step.kind?.conditions.flat().some(({ value }) => DROPOUT.test(String(value)));
   const atReturn = extra.filter(
     (effect) =>
-      run.stepOf(effect.hop) > drop && isUsual(effect) && (changes(effect) || !isNumeric(line.step)),
+      run.stepOf(effect.hop) > drop &&
+      (isUsual(effect) ? changes(effect) || !isNumeric(line.step) : isNumeric(line.step) && !isHandled && !isKnown(effect)),
   );
   const output = weightiest(atReturn) ?? weightiest(atDrop);
   if (!output) return [];
   const when = atReturn.includes(output)
-    ? `again when ${line.words} for a moment and comes back unchanged`
+    ? `${isUsual(output) ? 'again ' : ''}when ${line.words} for a moment and comes back unchanged`
     : `when ${line.words} for a moment`;
   const isState = line.step.kind?.input.kind === 'state';
   return [

@@ -14,7 +14,8 @@ import type { ContextKeys } from './context-keys';
 import { describeEffect } from './effects';
 import { flawIn, hasRepeatedItem } from './flaws';
 import { Lineage } from './lineage';
-import { MemoryLog } from './memory';
+import { MemoryLog, printOf } from './memory';
+import { isSpeltBefore } from './wiring';
 
 const MOST = { effects: 3000, errors: 50, joins: 50, comparisons: 400, ofACondition: 6 };
 /** These act on the payload, so they need one. */
@@ -31,6 +32,8 @@ export class FlowInspection implements ContextListener, ConditionListener {
     comparisons: [],
     sharings: [],
   };
+  /** What the payloads were that wait in a node. */
+  private readonly held = new WeakMap<Message, string>();
   private readonly counts = new Map<Place, number>();
 
   constructor(
@@ -52,6 +55,7 @@ export class FlowInspection implements ContextListener, ConditionListener {
 
   received(node: LiveNode, msg: Message): void {
     this.lineage.received(node, msg);
+    if (node.type === 'delay') this.held.set(msg, printOf({ payload: msg.payload }));
     // The node drops such a message without a word.
     if (node.type === 'mqtt out' && !('payload' in msg) && !('action' in msg)) {
       const data = { topic: String((node as { topic?: string }).topic || msg.topic) };
@@ -67,6 +71,9 @@ export class FlowInspection implements ContextListener, ConditionListener {
     const messages = [...new Set(events.map(({ msg }) => msg))];
     hop.sends = true;
     for (const msg of messages) hop.flaw ??= flawIn(visibleMessage(msg)) ?? flawIn(msg.payload, true);
+    const print = this.held.get(first.msg);
+    this.held.delete(first.msg);
+    if (print !== undefined && print !== printOf({ payload: first.msg.payload })) this.found.sharings.push({ ...here, isHeld: true });
     const [node] = this.plan.inOrder([here.element]);
     const code = node && nodeTypeOf(node).code;
     if (!code) return;
@@ -135,7 +142,9 @@ export class FlowInspection implements ContextListener, ConditionListener {
     if (count === MOST.ofACondition || this.found.comparisons.length === MOST.comparisons) return;
     this.counts.set(place, count + 1);
     const { element, words = '', goals, ifNever } = place;
-    const operands = { actual: snapshot(actual), other: snapshot(other) };
+    const areTexts = operator === '=' && !outcome && typeof actual === 'string' && typeof other === 'string';
+    const isUnheard = areTexts && isSpeltBefore(this.plan, element, actual) && !isSpeltBefore(this.plan, element, other);
+    const operands = { actual: snapshot(actual), other: snapshot(other), isUnheard };
     this.found.comparisons.push({
       ...this.lineage.here,
       element,

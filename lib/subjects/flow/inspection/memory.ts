@@ -21,7 +21,7 @@ interface StoredObject extends Pick<Access, 'label'> {
 }
 
 /** Node-RED gives each message an id, also one that is stored. */
-const printOf = (object: object): string =>
+export const printOf = (object: object): string =>
   JSON.stringify(snapshot(object), (key, value: unknown) => (key === '_msgid' ? undefined : value));
 
 export class MemoryLog {
@@ -71,6 +71,8 @@ export class MemoryLog {
     readers.add(reader);
     if (!changed || changed.hop === reader) return;
     const [wasRead, isOwn] = [readers.has(changed.hop), writers.includes(changed.element)];
-    this.sharings.push({ ...changed, stored: { label, reader, wasRead, isOwn } });
+    const own = this.accesses.filter((access) => access.hop === changed.hop && access.label === label);
+    const isLate = own.some(({ isWrite }) => isWrite) && own.some(({ isWrite, value }) => !isWrite && value !== undefined);
+    this.sharings.push({ ...changed, stored: { label, reader, wasRead: wasRead || isLate, isOwn, isLate } });
   }
 }

@@ -6,9 +6,10 @@ import { propertiesIn, type PropertyUse } from '../languages/javascript/properti
 import { objectsIn, textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import { nodePoint } from '../model/points';
-import { linksOf } from '../model/select-tab';
+
 import type { FlowPlan } from '../plan';
 import { isMisspelling } from './spelling';
+import { leadsTo } from './wiring';
 
 /** Node-RED's own nodes set or read these, with no setting that names them. */
 const USUAL = [
@@ -23,6 +24,7 @@ const USUAL = [
   'complete',
   'method',
 ];
+const USES_CONTEXT = /\b(flow|global)\.[gs]et\b/;
 const WORD = /[A-Za-z_]\w+/g;
 
 type Use = PropertyUse & { node: FlowNode };
@@ -80,13 +82,13 @@ export function readProperties(nodes: FlowNode[], plan: FlowPlan): Pick<Reading,
   });
   const usualLike = ({ name, isOfMessage }: Use): string | undefined =>
     isOfMessage ? USUAL.find((usual) => isMisspelling(name, usual)) : undefined;
-  const leadsTo = downstreamOf(plan);
+  
   // Code often turns one style of names into another on purpose.
   const isSlip = (write: Use, read: Use): boolean =>
     isMisspelling(write.name, read.name) &&
     ((write.isOfMessage && read.isOfMessage) ||
       (write.node !== read.node && write.name.includes('_') === read.name.includes('_'))) &&
-    leadsTo(write.node, read.node);
+    ([write, read].every(({ node }) => USES_CONTEXT.test(textIn(node.func))) || leadsTo(plan, write.node, read.node));
   const paired = new Set<string>();
 
   const unread = onlyIn(writes).flatMap((write) => {
@@ -104,21 +106,7 @@ export function readProperties(nodes: FlowNode[], plan: FlowPlan): Pick<Reading,
     return doubt(read, `${start}; ${plan.placeOf(write.node.id)} sets ${quoted(write.name)}`);
   });
   const explained = new Set([...paired, ...unwritten.map(({ key }) => key)]);
-  const unset = onlyIn(reads).flatMap(({ name, isOfMessage }) =>
-    isOfMessage && !explained.has(name) ? name : [],
+  const unset = onlyIn(reads).flatMap(({ name }) => (explained.has(name) ? [] : name),
   );
   return { doubts: [...unread, ...unwritten], unset: [...new Set(unset)] };
-}
-
-/** Whether messages of one node can come to the other, or both use context. */
-function downstreamOf(plan: FlowPlan): (from: FlowNode, to: FlowNode) => boolean {
-  return (from, to) => {
-    if ([from, to].every(({ func }) => /\b(flow|global)\.[gs]et\b/.test(textIn(func)))) return true;
-    const reached = new Set([from.id]);
-    for (const id of reached)
-      for (const node of plan.inOrder([id]))
-        for (const next of [...(node.wires?.flat() ?? []), ...(node.type === 'link in' ? [] : linksOf(node))])
-          reached.add(next);
-    return reached.has(to.id);
-  };
 }
