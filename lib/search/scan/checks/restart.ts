@@ -21,7 +21,7 @@ const FEW_SOURCES = 8;
 /** Left on, these do harm. */
 const HAZARD = /pump|valve|heater|boiler|irrigat|sprinkl|motor|compressor|dosing|siren|burner|kiln|oven/i;
 const SETTING =
-  /set|target|mode|limit|thresh|enable|away|holiday|vacation|override|manual|auto|schedule|config|arm|wanted|desired|mute|pause/i;
+  /(?<!sun|re|clo)set|target|mode|limit|thresh|enable|away|holiday|vacation|override|manual|auto|schedule|config|armed|wanted|desired|mute|pause|comfort|boost/i;
 const MEASUREMENT =
   /temp|hum|press|power|watt|volt|current|energy|lux|level|soc|price|wind|rain|moist|co2|sensor|state|status|last|prev|count|time|motion|reading|value|data|tele|rssi/i;
 
@@ -125,9 +125,8 @@ function isChoice(run: Observed, write: Access): boolean {
   if (sort === 'widget' || sort === 'route' || sort === 'button')
     return !isOwnRecord || SETTING.test(write.label);
   if (kind.input.kind === 'state') return kind.label.startsWith('input_');
-  const names = [write.label.replace(/^\w+\./, ''), kind.label.replace(/^.*?\/(?=.*\/)/, '')];
-  const isReading = isOwnRecord || names.every((name) => MEASUREMENT.test(name));
-  return sort === 'subscriber' && (names.some((name) => SETTING.test(name)) || !isReading);
+  const names = `${write.label.replace(/^\w+\./, '')} ${kind.label}`;
+  return sort === 'subscriber' && (SETTING.test(names) || !(isOwnRecord || MEASUREMENT.test(names)));
 }
 
 async function judgeSetting({ key, element }: Access, run: Observed, play: Play): Promise<Suspicion[]> {

@@ -1,4 +1,5 @@
 // A request or a call gets no answer, or two.
+import { objectIn } from '../../../base/input/json';
 import type { Evidence } from '../../../kernel/subject/evidence';
 import { blameAt, inputsOf } from '../blame';
 import type { CheckMaker, Suspicion } from '../check';
@@ -45,10 +46,10 @@ function endOf(run: Observed, ask: number): { element: string; hop: number; verb
 }
 
 function requestOf(run: Observed, ask: number): string {
-  const { data } = run.script.steps[run.stepOf(ask)] ?? {};
-  return JSON.stringify(data ?? {}).replace(/"url":"[^"]*",?/, '') === '{}'
-    ? 'A request'
-    : `The request ${shown(data)}`;
+  const parts = Object.entries(objectIn(run.script.steps[run.stepOf(ask)]?.data));
+  const given = parts.filter(([name, value]) => name !== 'url' && (name === 'payload' || JSON.stringify(value) !== '{}'));
+  const words = given.map(([name, value]) => `the ${name === 'payload' ? 'body' : name} ${shown(value)}`);
+  return words.length === 0 ? 'A request' : `A request with ${words.join(' and ')}`;
 }
 
 function routeSuspicions(run: Observed, when = ''): Suspicion[] {
