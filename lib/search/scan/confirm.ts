@@ -1,10 +1,10 @@
 // From a suspicion to a finding: a fresh run must show it again, and then its script is made short.
-import { contains } from '../../base/input/json';
+
 import { shrink, withoutSpareSteps } from '../engine/shrink';
 import type { Trial } from '../engine/trial-runner';
-import { textOf } from '../inputs/text';
-import type { Suspicion } from './check';
-import type { Finding, Requirement } from './finding';
+
+
+
 import type { Observed } from './observed';
 import { Player } from './player';
 import { idOf, type Case } from './suspects';
@@ -60,44 +60,3 @@ export async function shortened(found: Case, hasTime: () => boolean): Promise<Ca
   return shortest === found ? found : ((await confirmed(shortest)) ?? found);
 }
 
-function requirementOf({ expectation, element }: Suspicion, run: Observed): Requirement | undefined {
-  if (!expectation) return undefined;
-  const { errors, hops } = run.evidence;
-  if (!('channel' in expectation)) {
-    const requests = hops.filter((hop) => hop.starts && run.traitsOf(hop.element).sort === 'route');
-    if (expectation.type === 'answer') return { type: 'answer', count: requests.length };
-    const error = errors.find((each) => each.element === element) ?? errors.at(-1);
-    return { type: 'no error', channel: error && run.traitsOf(error.element).channel };
-  }
-  const { channel, data } = expectation;
-  const same = run.effects.filter(
-    (effect) => !effect.isLost && effect.channel === channel && contains(effect.data, data ?? {}),
-  );
-  if (expectation.type === 'comes') return { type: 'count', channel, data, min: same.length + 1 };
-  return { type: 'count', channel, data, max: same.filter(({ time }) => time < expectation.since).length };
-}
-
-/** `others` have the same cause. */
-export function findingOf(
-  { suspicion, run, confirmed: script, scope: { reading } }: Case,
-  others: Case[],
-): Finding {
-  const { kind, severity, element, output, message, cure } = suspicion;
-  const placeOf = (id: string): string => reading.parts[id]?.place ?? id;
-  const nodes = [...new Set([element, output?.element ?? ''])].filter(Boolean);
-  return {
-    id: idOf(suspicion),
-    kind,
-    severity,
-    nodes,
-    places: nodes.map(placeOf),
-    message,
-    rough: suspicion.rough ?? run?.rough ?? null,
-    cure,
-    others: [...new Set(others.map((other) => other.suspicion.element))]
-      .filter((id) => id !== element)
-      .map(placeOf),
-    text: script ? textOf(script, message) : null,
-    requirement: run && requirementOf(suspicion, run),
-  };
-}

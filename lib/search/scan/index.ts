@@ -7,16 +7,19 @@ import { measureCoverage } from '../../kernel/suite/coverage';
 import type { WorkerPool } from '../../kernel/workers/pool';
 import { Budget } from '../engine/budget';
 import { openSearch, type SearchSetup } from '../engine/open';
-import { eachInOrder } from '../engine/pipeline';
+
 import { surveyOf } from '../engine/survey';
 import type { ScanScope } from './check';
-import { confirmed, findingOf, shortened } from './confirm';
+
 import type { ScanResult } from './finding';
 import { Scanner } from './scanner';
-import { byWeight, type Case } from './suspects';
+import { Verdicts } from './verdicts';
 
-/** Of the time: what the search may take, and of that, what a second search for the rules' sake gets. */
-const SHARES = { searching: 0.85, forRules: 0.3, shortening: 0.8 };
+/**
+ * Each of the time that is left. The search pauses once to confirm what it has, so that a slow run near the end loses
+ * little. `forRules` is what a second search for the rules' sake gets.
+ */
+const SHARES = { searching: [0.55, 0.65], forRules: 0.3, shortening: 0.6 };
 /** What an interrupted scan still takes, to confirm what it has found. */
 const WINDING_UP_MS = 2500;
 
@@ -82,45 +85,32 @@ async function scanWithin(
   const scanners = [scanner, ...(needsWhole ? [new Scanner(open('decide'), scanner.suspects)] : [])];
   const triesSoFar = (): number => scanners.reduce((sum, each) => sum + each.tries, 0);
 
-  const hasTime = budget.portion(SHARES.searching);
-  let isThorough = true;
-  for (const each of scanners) {
-    const share = each === scanners.at(-1) ? 1 : 1 - SHARES.forRules;
-    const hasTurn = budget.portion(share * SHARES.searching);
-    const goesOn = (): boolean => {
-      const progress = { ...scope.search.map.progress, tries: triesSoFar(), suspects: scanner.suspects.size };
-      options.onProgress?.({ ...progress, ...(budget.isLimited && { left: budget.left }) });
-      return hasTime() && hasTurn() && !options.interrupt?.aborted && progress.tries < share * mostTries;
-    };
-    isThorough = (await unlessAborted(each.run(goesOn), budget.over)) === true && isThorough;
-  }
+  const verdicts = new Verdicts(scanner.suspects);
+  const hasTime = (): boolean => !budget.over.aborted;
+  const exhausted = new Set<Scanner>();
 
-  const groups = scanner.suspects.standing();
-  const shown = new Map<Case[], Case>();
-  const note = (found: Case | undefined, group: Case[]): unknown => found && shown.set(group, found);
-  const finishing = async (): Promise<void> => {
-    await eachInOrder(
-      groups,
-      () => !budget.over.aborted,
-      ([best]) => confirmed(best),
-      note,
-    );
-    const mayShorten = budget.portion(SHARES.shortening);
-    await eachInOrder(
-      [...shown.keys()],
-      mayShorten,
-      (group) => shortened(shown.get(group) as Case, mayShorten),
-      note,
-    );
+  const search = async (): Promise<void> => {
+    for (const each of scanners) {
+      const share = each === scanners.at(-1) ? 1 : 1 - SHARES.forRules;
+      for (const part of budget.isLimited ? SHARES.searching : [1]) {
+        const hasTurn = budget.portion(share * part);
+        const goesOn = (): boolean => {
+          const progress = { ...scope.search.map.progress, tries: triesSoFar(), suspects: scanner.suspects.size };
+          options.onProgress?.({ ...progress, ...(budget.isLimited && { left: budget.left }) });
+          return hasTurn() && !options.interrupt?.aborted && progress.tries < share * mostTries;
+        };
+        if (await each.run(goesOn)) exhausted.add(each);
+        await verdicts.confirm(hasTime);
+      }
+    }
+    await verdicts.shorten(budget.portion(SHARES.shortening));
   };
-  await unlessAborted(finishing(), budget.over);
+  await unlessAborted(search(), budget.over);
   return {
-    findings: [...shown]
-      .sort(([, one], [, other]) => byWeight(one, other))
-      .map(([group, found]) => findingOf(found, group)),
+    findings: verdicts.findings,
     coverage: measureCoverage(survey.goals, scanner.suspects.points),
     tries: triesSoFar(),
-    isThorough,
+    isThorough: exhausted.size === scanners.length,
     ...survey.about,
   };
 }

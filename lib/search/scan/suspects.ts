@@ -67,12 +67,14 @@ export class Suspects {
     if (!known || byMerit(found, known) < 0) this.cases.set(id, cases.set(key, found));
   }
 
+  readonly stands = ({ suspicion: { needs, unless } }: Case): boolean =>
+    (needs === undefined || this.points.has(needs)) && !unless?.some((point) => this.points.has(point));
+
   /** For each cause, the cases that stand, the best first. The weightiest cause is first. */
   standing(): [Case, ...Case[]][] {
-    const stands = ({ suspicion: { needs, unless } }: Case): boolean =>
-      (needs === undefined || this.points.has(needs)) && !unless?.some((point) => this.points.has(point));
+    
     return [...this.cases.values()]
-      .map((cases) => [...cases.values()].filter(stands).sort(byMerit))
+      .map((cases) => [...cases.values()].filter(this.stands).sort(byMerit))
       .filter((cases): cases is [Case, ...Case[]] => cases.length > 0)
       .sort(([one], [other]) => byWeight(one, other));
   }
