@@ -133,9 +133,9 @@ export function hasMadeUpText(run: Observed, hop: number): boolean {
 /** A read on the way to the hop that found nothing, of a key that another part sets. */
 export function unsetBefore(run: Observed, hop: number): Access | undefined {
   const trail = run.trailOf(hop);
-  return run.evidence.accesses.findLast(
-    (read) => trail.has(read.hop) && read.writers?.some((writer) => writer !== read.element),
-  );
+  const reads = run.evidence.accesses.filter((read) => !read.isWrite && trail.has(read.hop));
+  const latest = new Map(reads.map((read) => [read.key, read]));
+  return [...latest.values()].findLast((read) => read.writers?.some((writer) => writer !== read.element));
 }
 
 /** Whether a test for bad input went another way than on a good day, in one of the elements. */

@@ -82,7 +82,7 @@ function neverTrue(run: Observed, test: Compared, hasOneWay: boolean): Suspicion
   if (isNearMiss(test)) return found(text, 'Use the same spelling and type on both sides.');
   // What comes from memory, or through a subflow's input, may be spelt anywhere.
   const isByWire = !run.evidence.accesses.some((read) => !read.isWrite && run.leadsTo(read.hop, hop));
-  const suspicion = isByWire ? found(text, 'Look for a value that the nodes before it send.') : undefined;
+  const suspicion = isByWire ? found(`looks for ${shown(other)}, which no node before it sends`, 'Look for a value that the nodes before it send.') : undefined;
   return suspicion && { ...suspicion, unless: [point, `steered ${point}`] };
 }
 

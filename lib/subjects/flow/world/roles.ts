@@ -2,7 +2,7 @@ import { attempt } from '../analysis/terms/term';
 import { findConnections, type Connections } from '../connections';
 import { homeAssistant } from '../mocks/families/home-assistant/kinds';
 import { currentSettings } from '../mocks/families/home-assistant/settings';
-import { mapFlow, type FlowMap, type MutationContext } from '../model/flow-map';
+import { mapFlow, textIn, type FlowMap, type MutationContext } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import { linksOf } from '../model/select-tab';
 import { nodeTypeOf } from '../node-types';
@@ -58,8 +58,9 @@ export class Roles {
     const senders = new Set(outside.filter(({ type }) => type === 'link out').map(({ id }) => id));
     for (const node of outside)
       if (/^link (out|call)$/.test(node.type)) linksOf(node).forEach((id) => this.entrances.add(id));
-    for (const node of plan.flow)
-      if (node.type === 'link in' && linksOf(node).some((id) => senders.has(id))) this.entrances.add(node.id);
+    const callsAny = outside.some(({ linkType, func }) => linkType === 'dynamic' || textIn(func).includes('linkcall'));
+    for (const node of plan.ofType('link in'))
+      if (callsAny || linksOf(node).some((id) => senders.has(id))) this.entrances.add(node.id);
   }
 
   /** Home Assistant's nodes are upgraded as they start. */
