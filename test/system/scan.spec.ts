@@ -110,14 +110,14 @@ return { payload: frame.readUInt8(0) };`;
     const flowWith = (speed) =>
       flowOf(hears('room/temp', ['speed']), fn('speed', `return { payload: ${speed} };`, ['out']), says);
     const results = await Promise.all(
-      ['msg.payload > 30 ? 120 : 50', 'typeof msg.payload === "number" ? 50 : -1'].map((speed) =>
+      ['msg.payload > 30 ? 120 : 50', 'Math.min(100, Math.abs(msg.payload * 2))'].map((speed) =>
         scan(flowWith(speed), { ...OPTIONS, rules }),
       ),
     );
     const [plain, rough] = results.map(({ findings }) => findings.find(({ kind }) => kind === 'rule'));
     assert.deepEqual([plain.severity, plain.rough, plain.nodes], ['error', null, ['speed', 'out']]);
     assert.match(plain.message, /speed is sane/);
-    assert.equal(rough.severity, 'warning');
+    assert.deepEqual([rough.severity, rough.rough], ['warning', 'room/temp sends "unavailable"']);
   });
 
   it('shows no secret of the flow', async () => {

@@ -42,6 +42,10 @@ const CURES: Partial<Record<RoughLine['sort'], string>> = {
   empty: 'Handle an empty result before you read from it.',
 };
 
+/** One empty result makes many nodes fail, and any file may be empty after a power cut. */
+const emptySource = ({ step: { kind } }: RoughLine): string | undefined =>
+  kind?.input.kind === 'file' ? 'empty file' : `empty ${kind?.input.readBy?.join()}`;
+
 export const error: CheckMaker = (scope) => ({
   watch: (run) =>
     errorsOf(run).flatMap((found): Suspicion | [] => {
@@ -78,7 +82,7 @@ export const error: CheckMaker = (scope) => ({
           .filter((found) => counts(run, found) && !run.hasSort(run.chainOf(found.hop), 'stand-in'))
           .map((found) => ({
             ...suspicionOf(run, found, ` when ${line.words}`),
-            cause: `${line.sort} ${line.step.kind?.input.kind === 'file' ? 'file' : line.step.kind?.label}`,
+            cause: line.sort === 'empty' ? emptySource(line) : undefined,
             severity: 'warning',
             cure: cure ?? '',
           }));
