@@ -2,6 +2,7 @@ import type { Scenario } from '../../lib/base/events/event';
 import { approvedTraceOf } from '../../lib/base/events/scenario-files';
 import { UNJUDGED } from '../../lib/kernel/suite';
 import type { WorkerPool } from '../../lib/kernel/workers/pool';
+import { closingTime } from '../../lib/mutation/time-limit';
 import { conductImprovement, type ImproveOptions as SearchOptions } from '../../lib/search/improve';
 import type { Improvement } from '../../lib/search/improve/result';
 import { withKillers } from '../../lib/search/killers';
@@ -19,8 +20,6 @@ export type ImproveOptions = OptionsOf<'improve'> &
 const DEFAULT_TIME_MS = 30_000;
 /** Of the time, for the traces that a report shows of each kill. */
 const TRACES_SHARE = 0.02;
-/** About what it takes to write the scenarios and the report, in milliseconds. */
-const WRITING = { always: 100, forEachMutant: 0.1 };
 
 /** A number of tries alone has no limit of time, so that it repeats. */
 export const timeFor = ({ time, tries }: Pick<ImproveOptions, 'time' | 'tries'>): number | undefined =>
@@ -43,8 +42,7 @@ export async function improve(
     const found = await conductImprovement(pool, {
       ...campaign,
       time: time && Math.max(0, began + time - performance.now()),
-      reserve: (count) =>
-        (forTraces ?? 0) + WRITING.always + (report === undefined ? 0 : WRITING.forEachMutant * count),
+      reserve: (count) => (forTraces ?? 0) + closingTime(report === undefined ? 0 : count),
       interrupt,
       propose,
       tries,

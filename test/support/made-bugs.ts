@@ -79,7 +79,14 @@ const MADE = {
         says('pump/signal'),
       ),
     'JSON that is parsed twice': (either) =>
-      chain(hears('hive/scale'), fn('weight', `const data = ${either('JSON.parse(msg.payload)', 'msg.payload')};\nreturn { payload: data.kilos ?? 0 };`), says('hive/weight')),
+      chain(
+        hears('hive/scale'),
+        fn(
+          'weight',
+          `const data = ${either('JSON.parse(msg.payload)', 'msg.payload')};\nreturn { payload: data.kilos ?? 0 };`,
+        ),
+        says('hive/weight'),
+      ),
     'a query with no rows': (either) => [
       { id: 'db', type: 'sqlitedb', db: 'cards.db' },
       ...chain(
@@ -212,7 +219,8 @@ const MADE = {
       ),
       answer(),
     ],
-    'a filter that drops the second request': (either) => chain(route('/ping'), sets('pong', 'payload', 'pong'), either(changes, null), answer()),
+    'a filter that drops the second request': (either) =>
+      chain(route('/ping'), sets('pong', 'payload', 'pong'), either(changes, null), answer()),
     'a new message without the request': (either) =>
       chain(
         route('/status'),
@@ -365,7 +373,14 @@ const MADE = {
     ],
     'a meter that seems to start from zero': (either) => [
       SERVER,
-      ...chain(onChange('sensor.water_total'), fn('use', `const now = parseFloat(msg.payload)${either(' || 0;', ';\nif (isNaN(now)) return null;')}\nconst used = now - (context.get("last") ?? now);\ncontext.set("last", now);\nif (used > 0.5) return { payload: "leak" };`), says('phone/note')),
+      ...chain(
+        onChange('sensor.water_total'),
+        fn(
+          'use',
+          `const now = parseFloat(msg.payload)${either(' || 0;', ';\nif (isNaN(now)) return null;')}\nconst used = now - (context.get("last") ?? now);\ncontext.set("last", now);\nif (used > 0.5) return { payload: "leak" };`,
+        ),
+        says('phone/note'),
+      ),
     ],
     'a filter that a dropout resets': (either) =>
       chain(
@@ -416,9 +431,24 @@ const MADE = {
         says('', 'lamp'),
       ),
     'a stored list that is turned round': (either) =>
-      chain(hears('gate/badge'), fn('latest', `const all = context.get("all") ?? [];\nall.push(Date.now());\ncontext.set("all", all);\nreturn { payload: ${either('all', '[...all]')}.reverse()[0] };`), says('gate/latest')),
+      chain(
+        hears('gate/badge'),
+        fn(
+          'latest',
+          `const all = context.get("all") ?? [];\nall.push(Date.now());\ncontext.set("all", all);\nreturn { payload: ${either('all', '[...all]')}.reverse()[0] };`,
+        ),
+        says('gate/latest'),
+      ),
     'a record that changes while it waits': (either) =>
-      chain(hears('press/stroke'), fn('count', `const batch = flow.get("batch") ?? { strokes: 0 };\nbatch.strokes += 1;\nflow.set("batch", batch);\nreturn { payload: ${either('batch', '{ ...batch }')} };`), waits('5'), says('press/log')),
+      chain(
+        hears('press/stroke'),
+        fn(
+          'count',
+          `const batch = flow.get("batch") ?? { strokes: 0 };\nbatch.strokes += 1;\nflow.set("batch", batch);\nreturn { payload: ${either('batch', '{ ...batch }')} };`,
+        ),
+        waits('5'),
+        says('press/log'),
+      ),
     'two names for one message': (either) => [
       ...chain(
         hears('pump/swap'),
@@ -457,7 +487,11 @@ const MADE = {
     ],
     'a state that JSONata compares with a number': (either) => [
       SERVER,
-      ...chain(onChange('sensor.tank', IGNORING), sets('is low', 'payload', `${either('payload', '$number(payload)')} < 20`, 'jsonata'), says('tank/low')),
+      ...chain(
+        onChange('sensor.tank', IGNORING),
+        sets('is low', 'payload', `${either('payload', '$number(payload)')} < 20`, 'jsonata'),
+        says('tank/low'),
+      ),
     ],
     'a step that is added to text': (either) =>
       chain(
@@ -541,13 +575,35 @@ const MADE = {
         says('coop/door'),
       ),
     'a reset by a word that nothing sends': (either) => [
-      ...chain(hears('oven/on'), sets('start', 'payload', 'start'), node('timer', 'trigger', { op1type: 'nul', op2: 'left on', op2type: 'str', duration: '1', units: 'hr', reset: either('cancel', 'stop'), bytopic: 'all' }), says('oven/alarm')),
+      ...chain(
+        hears('oven/on'),
+        sets('start', 'payload', 'start'),
+        node('timer', 'trigger', {
+          op1type: 'nul',
+          op2: 'left on',
+          op2type: 'str',
+          duration: '1',
+          units: 'hr',
+          reset: either('cancel', 'stop'),
+          bytopic: 'all',
+        }),
+        says('oven/alarm'),
+      ),
       ...chain(hears('oven/off'), { ...sets('stop', 'payload', 'stop'), wires: [['timer']] }),
     ],
     'a field that the node before calls otherwise': (either) =>
-      chain(hears('boat/bilge'), fn('judge', 'return { payload: { wet: msg.payload > 3 } };'), choose('is wet', [rule('true')], { property: either('payload.flooded', 'payload.wet') }), says('boat/pump')),
+      chain(
+        hears('boat/bilge'),
+        fn('judge', 'return { payload: { wet: msg.payload > 3 } };'),
+        choose('is wet', [rule('true')], { property: either('payload.flooded', 'payload.wet') }),
+        says('boat/pump'),
+      ),
     'JSON text that is never parsed': (either) =>
-      chain(hears('shed/sensor', either('utf8', 'json')), choose('frost', [rule('lt', 2)], { property: 'payload.celsius' }), says('shed/heater')),
+      chain(
+        hears('shed/sensor', either('utf8', 'json')),
+        choose('frost', [rule('lt', 2)], { property: 'payload.celsius' }),
+        says('shed/heater'),
+      ),
     'true as text': (either) =>
       chain(
         hears('leak/sensor'),
@@ -640,7 +696,14 @@ const MADE = {
       ),
     ],
     'no mean of the last readings': (either) =>
-      chain(hears('mast/wind'), fn('awning', `const last = [...(context.get("last") ?? []), msg.payload].slice(-${either(1, 5)});\ncontext.set("last", last);\nreturn { payload: last.reduce((a, b) => a + b) / last.length > 12 ? "close" : "open" };`), says('awning/set')),
+      chain(
+        hears('mast/wind'),
+        fn(
+          'awning',
+          `const last = [...(context.get("last") ?? []), msg.payload].slice(-${either(1, 5)});\ncontext.set("last", last);\nreturn { payload: last.reduce((a, b) => a + b) / last.length > 12 ? "close" : "open" };`,
+        ),
+        says('awning/set'),
+      ),
     'no least time between changes': (either) =>
       chain(
         hears('sump/level'),

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { RunSettings } from '../../base/events/event';
 import { parseTolerance, type Tolerance } from '../../base/events/settings';
 import { isJsonObject, type Json } from '../../base/input/json';
@@ -67,6 +68,8 @@ export class FieldRules {
 
   differences(channel: string, expected: Json, actual: Json, most: number): FieldDifference[] {
     const found: FieldDifference[] = [];
+    // Most events are the same, and finding where one is not takes many times as long.
+    if (isDeepStrictEqual(expected, actual)) return found;
     compare(
       expected,
       actual,

@@ -2,6 +2,7 @@ import v8 from 'node:v8';
 import vm from 'node:vm';
 import { HeldScenarios } from '../../base/events/held-scenarios';
 import { scenarioSettings } from '../../base/events/scenario';
+import { whileReading } from '../../base/input/files';
 import { InputError } from '../../base/input/input-error';
 import { loadShapes } from '../../base/secrets';
 import { parseSpecification } from '../../spec';
@@ -31,6 +32,8 @@ export function serve(openSubject: OpenSubject): void {
 
   async function open({ subject, specification, memoryLimitMb }: WorkerSetup): Promise<void> {
     const watchdog = new Watchdog(memoryLimitMb);
+    // A week of history takes seconds to read, and is read more than once.
+    whileReading(() => watchdog.progress('a line of the scenario'));
     await loadShapes();
     const concealing = new Concealing(await watchdog.guard(OPENING_LIMIT, () => openSubject(subject)));
     const context = {

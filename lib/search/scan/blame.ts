@@ -24,7 +24,8 @@ export const isAccident = ({ element, message }: RunError, run: Observed): boole
   run.traitsOf(element).sort !== 'code' || THROWN.test(message);
 
 /** JSONata refuses to calculate or compare with a number that is text. */
-export const refusesText = ({ message }: RunError): boolean => /same data type|must evaluate to a number/.test(message);
+export const refusesText = ({ message }: RunError): boolean =>
+  /same data type|must evaluate to a number/.test(message);
 
 export const needsNoInput = ({ message }: RunError): boolean => NEEDS_NO_INPUT.test(message);
 
@@ -113,7 +114,8 @@ export function isExplained(run: Observed, hop: number): boolean {
   const trail = run.trailOf(hop);
   const isPlain = ({ kind, data }: Step): boolean =>
     kind?.input.kind === 'state' ||
-    (kind?.isEvent !== false && fieldsOf(data ?? null).every(({ path }) => path.length <= 2 && typeof path[1] !== 'number'));
+    (kind?.isEvent !== false &&
+      fieldsOf(data ?? null).every(({ path }) => path.length <= 2 && typeof path[1] !== 'number'));
   return (
     lacksOf(run, trail).some(({ goal }) => goal.startsWith('has:')) || inputsOf(run, trail).every(isPlain)
   );

@@ -3,8 +3,6 @@
 import { shrink, withoutSpareSteps } from '../engine/shrink';
 import type { Trial } from '../engine/trial-runner';
 
-
-
 import type { Observed } from './observed';
 import { Player } from './player';
 import { idOf, type Case } from './suspects';
@@ -59,4 +57,3 @@ export async function shortened(found: Case, hasTime: () => boolean): Promise<Ca
   await (shrinks === 'freely' ? shrink : withoutSpareSteps)(scope.search, run.trial, options);
   return shortest === found ? found : ((await confirmed(shortest)) ?? found);
 }
-

@@ -95,7 +95,11 @@ async function scanWithin(
       for (const part of budget.isLimited ? SHARES.searching : [1]) {
         const hasTurn = budget.portion(share * part);
         const goesOn = (): boolean => {
-          const progress = { ...scope.search.map.progress, tries: triesSoFar(), suspects: scanner.suspects.size };
+          const progress = {
+            ...scope.search.map.progress,
+            tries: triesSoFar(),
+            suspects: scanner.suspects.size,
+          };
           options.onProgress?.({ ...progress, ...(budget.isLimited && { left: budget.left }) });
           return hasTurn() && !options.interrupt?.aborted && progress.tries < share * mostTries;
         };

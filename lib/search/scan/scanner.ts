@@ -174,8 +174,11 @@ export class Scanner implements Goal {
       shownBy.every((point) => trial.reached.has(point));
     for (const doubt of this.unshown.filter((each) => shows(run, each))) {
       const judge = (other: Observed): Suspicion[] => {
+        // What comes out is not the output of a branch that is never taken.
         const hop = other.evidence.hops.findIndex(({ element }) => element === doubt.element);
-        return shows(other, doubt) ? [{ ...this.suspicionOf(doubt), output: other.outputAfter(hop) }] : [];
+        return shows(other, doubt)
+          ? [{ ...this.suspicionOf(doubt), output: doubt.refutedBy ? undefined : other.outputAfter(hop) }]
+          : [];
       };
       for (const suspicion of judge(run)) this.suspect({ suspicion, run, judge, shrinks: 'freely' });
     }

@@ -72,7 +72,6 @@ export class Suspects {
 
   /** For each cause, the cases that stand, the best first. The weightiest cause is first. */
   standing(): [Case, ...Case[]][] {
-    
     return [...this.cases.values()]
       .map((cases) => [...cases.values()].filter(this.stands).sort(byMerit))
       .filter((cases): cases is [Case, ...Case[]] => cases.length > 0)

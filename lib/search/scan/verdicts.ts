@@ -22,24 +22,34 @@ export class Verdicts {
       const found = this.shown.get(idOf(cases[0].suspicion));
       return found && this.suspects.stands(found) ? { found, cases } : [];
     });
-    return standing.sort((one, other) => byWeight(one.found, other.found)).map(({ found, cases }) => findingOf(found, cases));
+    return standing
+      .sort((one, other) => byWeight(one.found, other.found))
+      .map(({ found, cases }) => findingOf(found, cases));
   }
 
   /** For each cause, tries the best case that has not failed. */
   async confirm(hasTime: () => boolean): Promise<void> {
-    const best = this.suspects.standing().flatMap((cases) => cases.find((each) => !this.results.has(each) || this.results.get(each)) ?? []);
+    const best = this.suspects
+      .standing()
+      .flatMap((cases) => cases.find((each) => !this.results.has(each) || this.results.get(each)) ?? []);
     const untried = best.filter((each) => !this.results.has(each));
     await eachInOrder(untried, hasTime, confirmed, (result, found) => {
       this.results.set(found, result);
       if (result) this.shown.set(idOf(result.suspicion), result);
     });
     // A case that was better may no longer stand.
-    for (const result of best.flatMap((each) => this.results.get(each) ?? [])) this.shown.set(idOf(result.suspicion), result);
+    for (const result of best.flatMap((each) => this.results.get(each) ?? []))
+      this.shown.set(idOf(result.suspicion), result);
   }
 
   shorten(hasTime: () => boolean): Promise<void> {
     const cases = [...this.shown.values()].filter((each) => this.suspects.stands(each)).sort(byWeight);
-    return eachInOrder(cases, hasTime, (found) => shortened(found, hasTime), (short) => this.shown.set(idOf(short.suspicion), short));
+    return eachInOrder(
+      cases,
+      hasTime,
+      (found) => shortened(found, hasTime),
+      (short) => this.shown.set(idOf(short.suspicion), short),
+    );
   }
 }
 
@@ -61,10 +71,7 @@ function requirementOf({ expectation, element }: Suspicion, run: Observed): Requ
 }
 
 /** `others` have the same cause. */
-function findingOf(
-  { suspicion, run, confirmed: script, scope: { reading } }: Case,
-  others: Case[],
-): Finding {
+function findingOf({ suspicion, run, confirmed: script, scope: { reading } }: Case, others: Case[]): Finding {
   const { kind, severity, element, output, message, cure } = suspicion;
   const placeOf = (id: string): string => reading.parts[id]?.place ?? id;
   const nodes = [...new Set([element, output?.element ?? ''])].filter(Boolean);

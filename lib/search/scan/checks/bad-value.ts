@@ -8,7 +8,8 @@ import { describeStep, never } from '../values';
 
 const MOST_OUTPUTS = 12;
 
-export const PARSE_FIRST = 'Parse the text first: choose "a parsed JSON object" in the node that gives it, or add a JSON node.';
+export const PARSE_FIRST =
+  'Parse the text first: choose "a parsed JSON object" in the node that gives it, or add a JSON node.';
 
 const CURES: Record<Flaw, string> = {
   NaN: 'Test the value with `Number.isFinite` before you use it or store it, and give sums a first value.',

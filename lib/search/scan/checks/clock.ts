@@ -76,7 +76,10 @@ async function judgeChange(
         severity: 'warning',
         element,
         cause: isFrequent ? 'repeated hour' : element,
-        expectation: count > usualCount && !isFrequent ? never(output, times.at(-1)) : { type: 'comes', channel: output.channel },
+        expectation:
+          count > usualCount && !isFrequent
+            ? never(output, times.at(-1))
+            : { type: 'comes', channel: output.channel },
         output,
         message: `${run.placeOf(output.element)} ${result} in the night when daylight saving ${shift > 0 ? 'begins' : 'ends'} in ${zone}, because ${run.placeOf(element)} goes by local time`,
         cure: isFrequent

@@ -37,10 +37,17 @@ function excludes(gate: Compared, test: Compared): boolean {
   return !values.some((value) => first(value, one) && second(value, other));
 }
 
-const isOwn = (run: Observed, hop: number): boolean => run.isOrdinary && !run.hasSort(run.trailOf(hop), 'stand-in');
+const isOwn = (run: Observed, hop: number): boolean =>
+  run.isOrdinary && !run.hasSort(run.trailOf(hop), 'stand-in');
 
 /** It stands unless some run reaches the point. */
-const suspicionOf = (element: string, key: string, point: string, message: string, cure: string): Suspicion => ({
+const suspicionOf = (
+  element: string,
+  key: string,
+  point: string,
+  message: string,
+  cure: string,
+): Suspicion => ({
   kind: 'dead',
   severity: 'warning',
   element,
@@ -82,7 +89,12 @@ function neverTrue(run: Observed, test: Compared, hasOneWay: boolean): Suspicion
   if (isNearMiss(test)) return found(text, 'Use the same spelling and type on both sides.');
   // What comes from memory, or through a subflow's input, may be spelt anywhere.
   const isByWire = !run.evidence.accesses.some((read) => !read.isWrite && run.leadsTo(read.hop, hop));
-  const suspicion = isByWire ? found(`looks for ${shown(other)}, which no node before it sends`, 'Look for a value that the nodes before it send.') : undefined;
+  const suspicion = isByWire
+    ? found(
+        `looks for ${shown(other)}, which no node before it sends`,
+        'Look for a value that the nodes before it send.',
+      )
+    : undefined;
   return suspicion && { ...suspicion, unless: [point, `steered ${point}`] };
 }
 
@@ -91,19 +103,36 @@ function neverSet(run: Observed, clue: Clue, unset: string[]): Suspicion | undef
   const { element, goal, need } = clue;
   if (need.kind !== 'member' || !need.path || need.path[0] === ANY_NAME) return undefined;
   const [name = ''] = need.missing;
-  const hop = unset.includes(name) || typeof need.owner === 'string' ? run.evidence.hops.findIndex((each) => each.element === element) : -1;
+  const hop =
+    unset.includes(name) || typeof need.owner === 'string'
+      ? run.evidence.hops.findIndex((each) => each.element === element)
+      : -1;
   if (hop === -1 || !isOwn(run, hop)) return undefined;
   const inputs = inputsOf(run, run.trailOf(hop));
   const start = `${run.placeOf(element)} reads \`msg.${[...need.path, name].join('.')}\``;
   if (misreadText(clue, inputs)) {
     // Where it leads to an error or a bad value, that is what is reported.
     const message = `${start}, which is never there, because it gets JSON as text`;
-    return { ...suspicionOf(element, 'text', goal, message, PARSE_FIRST), unless: [goal, `flawed ${element}`] };
+    return {
+      ...suspicionOf(element, 'text', goal, message, PARSE_FIRST),
+      unless: [goal, `flawed ${element}`],
+    };
   }
   const keys = Object.keys(objectIn(need.owner));
   const given = JSON.stringify(inputs.map(({ data }) => data));
-  const isMadeHere = need.path.length === 0 || (need.path[0] !== 'data' && need.path[0] !== 'req' && keys.length > 0 && keys.every((key) => !given.includes(key)));
-  const suspicion = suspicionOf(element, name, goal, `${start}, which nothing sets`, 'Check the name, and set it in a node before this one.');
+  const isMadeHere =
+    need.path.length === 0 ||
+    (need.path[0] !== 'data' &&
+      need.path[0] !== 'req' &&
+      keys.length > 0 &&
+      keys.every((key) => !given.includes(key)));
+  const suspicion = suspicionOf(
+    element,
+    name,
+    goal,
+    `${start}, which nothing sets`,
+    'Check the name, and set it in a node before this one.',
+  );
   return isMadeHere && unset.includes(name) ? { ...suspicion, output: run.outputAfter(hop) } : undefined;
 }
 
@@ -111,11 +140,17 @@ export const dead: CheckMaker = ({ reading, search }) => {
   const feeders = countBy([...search.map.successors.values()].flat(), (element) => element);
   return {
     points: (run) => [
-      ...run.evidence.comparisons.flatMap(({ point, operator, isUnheard }) => (operator === '=' && !isUnheard ? `steered ${point}` : [])),
-      ...[...run.evidence.errors, ...flawedEffects(run)].flatMap(({ hop }) => run.elementsOf(run.chainOf(hop)).map((element) => `flawed ${element}`)),
+      ...run.evidence.comparisons.flatMap(({ point, operator, isUnheard }) =>
+        operator === '=' && !isUnheard ? `steered ${point}` : [],
+      ),
+      ...[...run.evidence.errors, ...flawedEffects(run)].flatMap(({ hop }) =>
+        run.elementsOf(run.chainOf(hop)).map((element) => `flawed ${element}`),
+      ),
     ],
     watch: (run) => [
-      ...run.evidence.comparisons.flatMap((test) => (test.outcome ? [] : (neverTrue(run, test, feeders.get(test.element) === 1) ?? []))),
+      ...run.evidence.comparisons.flatMap((test) =>
+        test.outcome ? [] : (neverTrue(run, test, feeders.get(test.element) === 1) ?? []),
+      ),
       ...run.trial.clues.flatMap((clue) => neverSet(run, clue, reading.unset) ?? []),
     ],
   };

@@ -1,7 +1,16 @@
 // An uncaught error.
 import { clip } from '../../../base/text/clip';
 import type { Evidence } from '../../../kernel/subject/evidence';
-import { blameAt, inputsOf, isAccident, isExplained, mayBeClock, needsNoInput, refusesText, unsetBefore } from '../blame';
+import {
+  blameAt,
+  inputsOf,
+  isAccident,
+  isExplained,
+  mayBeClock,
+  needsNoInput,
+  refusesText,
+  unsetBefore,
+} from '../blame';
 import type { CheckMaker, Suspicion } from '../check';
 import type { Observed } from '../observed';
 import { amidOrdinary, roughLinesOf, roughProbe, wayOf, type RoughLine } from '../rough';
@@ -51,14 +60,18 @@ export const error: CheckMaker = (scope) => ({
     errorsOf(run).flatMap((found): Suspicion | [] => {
       const isInCode = needsNoInput(found);
       // Node-RED has parsed the message already.
-      const isParsedTwice = run.isOrdinary && found.message.includes('"[object Object]" is not valid JSON') && run.hasSort(run.chainOf(found.hop), 'subscriber');
+      const isParsedTwice =
+        run.isOrdinary &&
+        found.message.includes('"[object Object]" is not valid JSON') &&
+        run.hasSort(run.chainOf(found.hop), 'subscriber');
       const blame = isInCode ? 'certain' : isParsedTwice ? 'likely' : blameAt(run, found.hop, scope);
       if (!blame || (!isInCode && (unsetBefore(run, found.hop) || mayBeClock(run, found.hop, scope))))
         return [];
       // Other nodes refuse made-up names and addresses.
       if (blame === 'likely' && run.traitsOf(found.element).sort !== 'code' && !/JSONata/.test(found.message))
         return [];
-      if (refusesText(found) || (blame === 'likely' && !isParsedTwice && !isExplained(run, found.hop))) return [];
+      if (refusesText(found) || (blame === 'likely' && !isParsedTwice && !isExplained(run, found.hop)))
+        return [];
       const cause = inputsOf(run, new Set(run.chainOf(found.hop))).at(-1);
       return {
         ...suspicionOf(run, found, cause ? ` when ${describeStep(cause)}` : ''),

@@ -103,6 +103,7 @@ function* outputProbes(
       script: { ...script, tail },
       rough: ROUGH,
       judge,
+      canShrink: true,
     };
   }
 }

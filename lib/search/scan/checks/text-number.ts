@@ -93,7 +93,11 @@ const watch: Check['watch'] = (run) => {
     });
   const refused = refusalsOf(run)
     .filter(({ hop }) => isOwn(hop) && !hasMadeUpText(run, hop) && !unsetBefore(run, hop))
-    .filter(({ hop }) => inputsOf(run, run.trailOf(hop)).every(({ kind, data = null }) => kind?.input.kind === 'state' || !/"-?[\d.]+"/.test(JSON.stringify(data))))
+    .filter(({ hop }) =>
+      inputsOf(run, run.trailOf(hop)).every(
+        ({ kind, data = null }) => kind?.input.kind === 'state' || !/"-?[\d.]+"/.test(JSON.stringify(data)),
+      ),
+    )
     .map((error) => refusalOf(run, error, ''));
   return [...ordered, ...unequal, ...added, ...refused];
 };

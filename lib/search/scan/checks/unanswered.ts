@@ -47,7 +47,9 @@ function endOf(run: Observed, ask: number): { element: string; hop: number; verb
 
 function requestOf(run: Observed, ask: number): string {
   const parts = Object.entries(objectIn(run.script.steps[run.stepOf(ask)]?.data));
-  const given = parts.filter(([name, value]) => name !== 'url' && (name === 'payload' || JSON.stringify(value) !== '{}'));
+  const given = parts.filter(
+    ([name, value]) => name !== 'url' && (name === 'payload' || JSON.stringify(value) !== '{}'),
+  );
   const words = given.map(([name, value]) => `the ${name === 'payload' ? 'body' : name} ${shown(value)}`);
   return words.length === 0 ? 'A request' : `A request with ${words.join(' and ')}`;
 }

@@ -27,9 +27,7 @@ async function judge(line: RoughLine, run: Observed, play: Play): Promise<Suspic
   };
   const extra = beyond(later(run), later(calm)).filter(
     ({ hop, flaw, value }) =>
-      !flaw &&
-      !DROPOUT.test(JSON.stringify(value)) &&
-      !run.hasSort(run.chainOf(hop), 'stand-in'),
+      !flaw && !DROPOUT.test(JSON.stringify(value)) && !run.hasSort(run.chainOf(hop), 'stand-in'),
   );
   const isKnown = (effect: Effect): boolean =>
     wasNoticed(run, calm, run.elementsOf(run.chainOf(effect.hop))) ||
@@ -44,7 +42,9 @@ async function judge(line: RoughLine, run: Observed, play: Play): Promise<Suspic
   const atReturn = extra.filter(
     (effect) =>
       run.stepOf(effect.hop) > drop &&
-      (isUsual(effect) ? changes(effect) || !isNumeric(line.step) : isNumeric(line.step) && !isHandled && !isKnown(effect)),
+      (isUsual(effect)
+        ? changes(effect) || !isNumeric(line.step)
+        : isNumeric(line.step) && !isHandled && !isKnown(effect)),
   );
   const output = weightiest(atReturn) ?? weightiest(atDrop);
   if (!output) return [];

@@ -88,17 +88,7 @@ export class ContextKeys {
       const text = ` from ${storeOf(read)}, and ${by(first)} writes it to ${storeOf(first)}`;
       return doubt(text, 'Name the same store in both nodes.');
     }
-    const isUnread = (use: Use): boolean =>
-      !this.uses.some(
-        (other) =>
-          other.reads &&
-          other.scope === use.scope &&
-          other.name === use.name &&
-          this.sharesScope(use, other.node),
-      );
-    const near = writes.find(
-      (use) => use.isWhole && isUnread(use) && inScope.includes(use) && isMisspelling(use.name, read.name),
-    );
+    const near = inScope.find((use) => use.isWhole && isMisspelling(use.name, read.name));
     if (near)
       return doubt(`, which nothing writes; ${by(near)} writes ${labelOf(near)}`, 'Use one spelling.');
     const namesake = writes.find((use) => use.isWhole && use.name === read.name);

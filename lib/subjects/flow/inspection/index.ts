@@ -73,7 +73,8 @@ export class FlowInspection implements ContextListener, ConditionListener {
     for (const msg of messages) hop.flaw ??= flawIn(visibleMessage(msg)) ?? flawIn(msg.payload, true);
     const print = this.held.get(first.msg);
     this.held.delete(first.msg);
-    if (print !== undefined && print !== printOf({ payload: first.msg.payload })) this.found.sharings.push({ ...here, isHeld: true });
+    if (print !== undefined && print !== printOf({ payload: first.msg.payload }))
+      this.found.sharings.push({ ...here, isHeld: true });
     const [node] = this.plan.inOrder([here.element]);
     const code = node && nodeTypeOf(node).code;
     if (!code) return;
@@ -143,7 +144,8 @@ export class FlowInspection implements ContextListener, ConditionListener {
     this.counts.set(place, count + 1);
     const { element, words = '', goals, ifNever } = place;
     const areTexts = operator === '=' && !outcome && typeof actual === 'string' && typeof other === 'string';
-    const isUnheard = areTexts && isSpeltBefore(this.plan, element, actual) && !isSpeltBefore(this.plan, element, other);
+    const isUnheard =
+      areTexts && isSpeltBefore(this.plan, element, actual) && !isSpeltBefore(this.plan, element, other);
     const operands = { actual: snapshot(actual), other: snapshot(other), isUnheard };
     this.found.comparisons.push({
       ...this.lineage.here,

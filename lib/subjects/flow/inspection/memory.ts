@@ -72,7 +72,8 @@ export class MemoryLog {
     if (!changed || changed.hop === reader) return;
     const [wasRead, isOwn] = [readers.has(changed.hop), writers.includes(changed.element)];
     const own = this.accesses.filter((access) => access.hop === changed.hop && access.label === label);
-    const isLate = own.some(({ isWrite }) => isWrite) && own.some(({ isWrite, value }) => !isWrite && value !== undefined);
+    const isLate =
+      own.some(({ isWrite }) => isWrite) && own.some(({ isWrite, value }) => !isWrite && value !== undefined);
     this.sharings.push({ ...changed, stored: { label, reader, wasRead: wasRead || isLate, isOwn, isLate } });
   }
 }

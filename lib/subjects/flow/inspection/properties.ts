@@ -82,13 +82,14 @@ export function readProperties(nodes: FlowNode[], plan: FlowPlan): Pick<Reading,
   });
   const usualLike = ({ name, isOfMessage }: Use): string | undefined =>
     isOfMessage ? USUAL.find((usual) => isMisspelling(name, usual)) : undefined;
-  
+
   // Code often turns one style of names into another on purpose.
   const isSlip = (write: Use, read: Use): boolean =>
     isMisspelling(write.name, read.name) &&
     ((write.isOfMessage && read.isOfMessage) ||
       (write.node !== read.node && write.name.includes('_') === read.name.includes('_'))) &&
-    ([write, read].every(({ node }) => USES_CONTEXT.test(textIn(node.func))) || leadsTo(plan, write.node, read.node));
+    ([write, read].every(({ node }) => USES_CONTEXT.test(textIn(node.func))) ||
+      leadsTo(plan, write.node, read.node));
   const paired = new Set<string>();
 
   const unread = onlyIn(writes).flatMap((write) => {
@@ -106,7 +107,6 @@ export function readProperties(nodes: FlowNode[], plan: FlowPlan): Pick<Reading,
     return doubt(read, `${start}; ${plan.placeOf(write.node.id)} sets ${quoted(write.name)}`);
   });
   const explained = new Set([...paired, ...unwritten.map(({ key }) => key)]);
-  const unset = onlyIn(reads).flatMap(({ name }) => (explained.has(name) ? [] : name),
-  );
+  const unset = onlyIn(reads).flatMap(({ name }) => (explained.has(name) ? [] : name));
   return { doubts: [...unread, ...unwritten], unset: [...new Set(unset)] };
 }

@@ -27,4 +27,6 @@ const textsIn = memoizedWeakly((plan: FlowPlan) =>
 
 /** Whether the settings or the code of a node before this one have the text in quotes. */
 export const isSpeltBefore = (plan: FlowPlan, id: string, text: string): boolean =>
-  [`"${text}"`, `'${text}'`, `"${text}\\"`, `\`${text}\``].some((quoted) => textsIn(plan)(id).includes(quoted));
+  [`"${text}"`, `'${text}'`, `"${text}\\"`, `\`${text}\``].some((quoted) =>
+    textsIn(plan)(id).includes(quoted),
+  );

@@ -6,23 +6,11 @@ import type { JsonObject } from '../../../base/input/json';
 import type { FlowRun } from '.';
 import { scopeIds } from './controls/context';
 
-/** Node-RED's `contextStorage`: the stores by name. `default` may be the name of one. */
-type Storage = Record<string, { module(): { get(scope: string, key: string): unknown } }>;
-
 export function checkedContext({ step }: ScenarioLine, { plan, nodeRed }: FlowRun): JsonObject {
-  const {
-    of,
-    tab,
-    store = 'default',
-    instance,
-    ...scopes
-  } = (step && 'check' in step && step.check.context) || {};
+  const { of, tab, store, instance, ...scopes } = (step && 'check' in step && step.check.context) || {};
   const read = (scopeId: string, key: string): unknown => {
-    const storage = nodeRed.stores.storageSetting() as Storage;
-    const name = store === 'default' && typeof storage.default === 'string' ? storage.default : store;
-    if (!Object.hasOwn(storage, name)) throw new InputError(`there is no context store "${name}"`);
     try {
-      return storage[name]?.module().get(scopeId, key);
+      return nodeRed.stores.get(store, scopeId, key);
     } catch (error) {
       throw new InputError(`cannot read "${key}": ${messageOf(error)}`);
     }

@@ -1,6 +1,5 @@
 import type { ScenarioLine } from '../../../base/events/event';
 import { readScenario, scenarioLabel, testHeaderOf } from '../../../base/events/scenario';
-import { whileReading } from '../../../base/input/files';
 import { InputError } from '../../../base/input/input-error';
 import { fieldOf, type Json } from '../../../base/input/json';
 import { overtimeLines } from '../../../kernel/subject/overtime';
@@ -25,8 +24,6 @@ export async function play(run: FlowRun): Promise<void> {
   let starting: Promise<void> | undefined;
   const monitors = new CarriedMonitors(run);
   const start = (): Promise<void> => (starting ??= run.start());
-  // Mocks read ahead to the scenario's end, which takes seconds in a week of history.
-  whileReading(() => run.observations.observer.progress('a line of the scenario'));
   run.shared(Replies).linesFor = scriptCounter(run);
   if (scenario) run.shared(Home).script.source = { scenario, timezone: settings.timezone };
   // A state from before the start is how the flow finds things, and no change.

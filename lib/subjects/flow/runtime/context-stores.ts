@@ -60,7 +60,15 @@ export class ContextStores {
     return { default: this.setup.defaultStore, ...Object.fromEntries(modules) };
   }
 
+  get(storeName: string | undefined, scope: string, key: string): unknown {
+    return this.named(storeName)._getOne(scope, key);
+  }
+
   set(storeName: string | undefined, scope: string, key: string, value: unknown): void {
+    this.named(storeName).set(scope, key, value);
+  }
+
+  private named(storeName: string | undefined): Store {
     const name = storeName === undefined || storeName === 'default' ? this.setup.defaultStore : storeName;
     const store = this.stores.get(name);
     if (!store) {
@@ -68,7 +76,7 @@ export class ContextStores {
         `there is no context store "${name}"; the flow has ${[...this.stores.keys()].join(', ')}`,
       );
     }
-    store.set(scope, key, value);
+    return store;
   }
 
   /** Saves the persistent stores as a file store does, as JSON, which turns a Date into text. The result loads them. */

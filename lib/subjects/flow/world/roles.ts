@@ -58,7 +58,9 @@ export class Roles {
     const senders = new Set(outside.filter(({ type }) => type === 'link out').map(({ id }) => id));
     for (const node of outside)
       if (/^link (out|call)$/.test(node.type)) linksOf(node).forEach((id) => this.entrances.add(id));
-    const callsAny = outside.some(({ linkType, func }) => linkType === 'dynamic' || textIn(func).includes('linkcall'));
+    const callsAny = outside.some(
+      ({ linkType, func }) => linkType === 'dynamic' || textIn(func).includes('linkcall'),
+    );
     for (const node of plan.ofType('link in'))
       if (callsAny || linksOf(node).some((id) => senders.has(id))) this.entrances.add(node.id);
   }

@@ -53,16 +53,14 @@ export function switchDoubts(node: FlowNode): Doubt[] {
       };
     }
     const taker =
-      stopsAtFirst &&
-      isWired(node, index) &&
-      rules.slice(0, index).find((other) => other.t !== 'else' && takesAllOf(other, rule));
+      stopsAtFirst && rules.slice(0, index).find((other) => other.t !== 'else' && takesAllOf(other, rule));
     if (taker) {
       const text = `never comes to its rule ${wordsOf(rule)}, because ${wordsOf(taker)} comes first and takes all its values`;
       return {
         ...about,
         text,
         cure: 'Put the narrower rule first.',
-        isCertain: true,
+        isCertain: isWired(node, index),
         refutedBy: truth(index),
       };
     }
