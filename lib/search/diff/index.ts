@@ -71,10 +71,12 @@ export function conductComparison(
       budget.release();
       interrupt?.removeEventListener('abort', windUp);
     }
+    // First, as a difference that is being confirmed may still come in meanwhile.
+    const drawings = options.draws ? await drawingsOf(pools, versions) : undefined;
     return {
       ...conclude(parts, { versions, surveys, player, undecidedTypes }),
       ...(options.isUpgrade && { runtimes: both((version) => surveys[version].about.runtime ?? '') }),
-      ...(options.draws && { drawings: await drawingsOf(pools, versions) }),
+      drawings,
     };
   });
 }

@@ -1,37 +1,27 @@
 // Puts two versions of a flow in the same terms, and says how they differ. Neither has to run for this.
 import type { Source } from '../../../base/input/files';
-import { digest } from '../../../base/structures/digests';
 import {
   both,
   otherVersion,
   VERSIONS,
   type Both,
   type Version,
-  type VersionedPart,
   type Versions,
 } from '../../../kernel/comparison/versions';
-import { Channels } from '../model/channels';
 import { completeFlow, isWiredNode } from '../model/complete-flow';
 import { textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import { readFlow } from '../model/read-flow';
 import { findTab, selectTab } from '../model/select-tab';
-import { placeNamer } from '../names';
 import { editsBetween } from './edits';
 import { incidental, restate } from './incidental';
 import { matchNodes } from './matching';
 import { Meaning, nameKeyOf } from './meaning';
+import { FlowParts } from './parts';
 import { withIds } from './references';
 
 type Flow = Map<string, FlowNode>;
 
-/** By type: the settings that say where its messages go. The trace has all else that the world gets from it. */
-const ADDRESSES: Record<string, string[]> = {
-  'mqtt out': ['broker'],
-  'http response': [],
-  'http request': [],
-  'api-call-service': ['server'],
-};
 /** Every delay node has settings whose names start with `random`. */
 const CHANCE = /random(?!First|Last|Units)|shuffle|uuid/i;
 
@@ -64,37 +54,7 @@ export function compareFlows(given: Both<Source>, tab?: string): Versions & { ta
     ),
   );
 
-  const places = both((version) => placeNamer([...files[version].values()]));
-  const ownIds = { old: new Map([...ids].map(([own, common]) => [common, own])), new: undefined };
-  const ownId = (id: string, version: Version): string => ownIds[version]?.get(id) ?? id;
-  const versionOf = (id: string): Version => (runs(id, 'new') ? 'new' : 'old');
-  const nodeOf = (id: string): FlowNode => flows[versionOf(id)].get(id) as FlowNode;
-  const placeOf = (id: string): string => places[versionOf(id)](ownId(id, versionOf(id)));
-  const ownChannels = both((version) => new Channels([...files[version].values()]));
-  const channels = both((version) => new Channels(padded[version]));
-
-  const partOf = (id: string): VersionedPart => {
-    const { type } = nodeOf(id);
-    const nameIn = (flow: Iterable<FlowNode>, known: Channels, own: string): string =>
-      type === 'tab' ? labelOf(own, flow) : known.of(own);
-    const types = both((version) => meanings[version].nodes.get(id)?.type ?? type);
-    return {
-      id,
-      place: placeOf(id),
-      ...(types.old === types.new
-        ? (type === 'debug' || type === 'tab') && { role: type }
-        : { isReplaced: true }),
-      channels: both((version) => nameIn(padded[version], channels[version], id)),
-      names: both((version) => {
-        const own = ownId(id, version);
-        const name = nameIn(files[version].values(), ownChannels[version], own);
-        return runs(id, version) ? [...new Set([name, own])] : [];
-      }),
-      outlet: both((version) => outletOf(meanings[version].nodes.get(id))),
-    };
-  };
-  const running = new Set(VERSIONS.flatMap((version) => [...meanings[version].nodes.keys()]));
-  const onCanvas = (id: string): boolean => isWiredNode(nodeOf(id));
+  const parts = new FlowParts({ files, padded, meanings, ids });
   const tabId = tab && tabOf(tab, files, ids, given.new.name);
   const tested =
     tabId &&
@@ -103,14 +63,12 @@ export function compareFlows(given: Both<Source>, tab?: string): Versions & { ta
     );
   const edits = editsBetween(
     both((version) => meanings[version].nodes),
-    onCanvas,
-    placeOf,
+    parts.isOnCanvas,
+    parts.placeOf,
   );
   return {
     sources: both((version) => ({ ...given[version], text: JSON.stringify(padded[version]) })),
-    parts: new Map(
-      [...running].flatMap((id) => (onCanvas(id) || nodeOf(id).type === 'tab' ? [[id, partOf(id)]] : [])),
-    ),
+    parts: parts.all(),
     edits: edits.filter(({ at }) => !tested || at.some((id) => tested.has(id))),
     usesChance: VERSIONS.some((version) => CHANCE.test(given[version].text)),
     restate,
@@ -165,14 +123,6 @@ function withAbsentees(
   return [...padded.values()];
 }
 
-/** Its label, if that tells it from the other tabs. */
-function labelOf(id: string, flow: Iterable<FlowNode>): string {
-  const tabs = [...flow].filter(({ type }) => type === 'tab');
-  const label = textIn(tabs.find((tab) => tab.id === id)?.label);
-  const namesakes = tabs.filter((tab) => textIn(tab.label).toLowerCase() === label.toLowerCase());
-  return label !== '' && namesakes.length === 1 ? label : id;
-}
-
 function tabOf(wanted: string, files: Both<Flow>, ids: Map<string, string>, file: string): string {
   try {
     return findTab([...files.new.values()], wanted, { file }).id;
@@ -183,8 +133,3 @@ function tabOf(wanted: string, files: Both<Flow>, ids: Map<string, string>, file
   }
 }
 
-function outletOf(node: FlowNode | undefined): string {
-  if (!node) return '';
-  const keys = ADDRESSES[node.type] ?? Object.keys(node).filter((key) => !/^(id|z|g|wires)$/.test(key));
-  return digest(JSON.stringify([node.type, keys.map((key) => [key, node[key]])]));
-}

@@ -40,12 +40,16 @@ export class Meaning {
   private readonly listing = new Map<string, string[]>();
   private readonly callsByName: boolean;
   private readonly namesRead: Set<string>;
+  /** If the flow reads which node an error or a status is from: its settings, where it may look for a name. */
+  private readonly sought: string;
 
   constructor(flow: FlowNode[]) {
     this.live = liveNodes(flow).live;
     const text = JSON.stringify([...this.live.values()]);
     this.callsByName = /"linkType":"dynamic"|linkcall/.test(text);
     this.namesRead = new Set(text.match(/NR_(FLOW|GROUP|SUBFLOW)_NAME/g));
+    const settings = (): string => JSON.stringify([...this.live.values()].map((node) => ({ ...node, name: 0, info: 0, id: 0, type: 0, wires: 0 })));
+    this.sought = /source\W{1,3}name/.test(text) ? settings().replace(/\\"|['`]/g, '"') : '';
     for (const node of this.live.values())
       if (node.type === 'link in') for (const id of linksOf(node)) addTo(this.listing, id, node.id);
     const counted = [...this.live.values()].filter((node) => this.counts(node));
@@ -63,6 +67,7 @@ export class Meaning {
   /** Whether the flow itself reads the name, so that it is a setting. */
   readsName(node: FlowNode): boolean {
     const { type } = node;
+    if (node.name && this.sought.includes(JSON.stringify(node.name))) return true;
     if (type === 'link in') return this.callsByName;
     if (type.startsWith('subflow:')) return this.namesRead.has('NR_SUBFLOW_NAME');
     return this.namesRead.has(NAME_VARIABLES[type] ?? '') || READS_OWN_NAME.test(JSON.stringify(node));
