@@ -103,6 +103,14 @@ describe('diff', () => {
     );
   });
 
+  it('says that a route which has moved no longer answers, and where it does', async () => {
+    const route = (url) => flowOf(node('ask', 'http in', { url, method: 'get' }, ['answer']), node('answer', 'http response'));
+    const { differences } = await compare(route('/old'), route('/new'), { tries: 20 });
+    const summaries = differences.map(({ summary }) => summary).join('\n');
+    assert.match(summaries, /\/new.*and sent nothing/);
+    assert.match(summaries, /\/old.*it sends nothing/);
+  });
+
   it('has the findings of scan that only the new version has', async () => {
     const flow = (reading) =>
       through(

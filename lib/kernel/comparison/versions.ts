@@ -41,7 +41,7 @@ export interface VersionedPart {
   channels: Both<string>;
   /** The names for it in the user's own files, with the plainest first and its id last. None, where it does not run. */
   names: Both<string[]>;
-  /** It is another kind of part in each version. */
+  /** It is another kind of part in each version, or takes other inputs. */
   isReplaced?: boolean;
   /** The world cannot tell apart what comes out of parts that have the same. */
   outlet: Both<string>;

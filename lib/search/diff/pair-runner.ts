@@ -23,6 +23,7 @@ import { timesOf } from '../scan/steps';
 import type { Witness } from './result';
 import { lengthOf } from './scripts';
 import { Spelling } from './spelling';
+import { identityOf } from './survey';
 
 export interface PairTrial extends Trial {
   /** Absent for a version whose run did not end. */
@@ -60,8 +61,7 @@ export class PairRunner extends TrialRunner {
   /** Each plays on one version alone. */
   readonly runners: Both<TrialRunner>;
   private readonly entries: Both<Set<string>>;
-  /** The channels of the inputs that a version has no part for. */
-  private readonly foreign: Both<Set<string | undefined>>;
+  private readonly inputs: Both<Set<string>>;
   private readonly goalPoints: Set<string>;
   private readonly freeNames: string[] = [];
 
@@ -85,13 +85,7 @@ export class PairRunner extends TrialRunner {
     this.runners = both((version) => new TrialRunner(pools[version], settings, folder, { approval }));
     this.goalPoints = new Set(surveys.old.goals.flatMap(({ reachedBy }) => reachedBy));
     this.entries = both((version) => new Set(surveys[version].entries.map(({ element }) => element)));
-    this.foreign = both((version) => {
-      const own = new Set(surveys[version].world.inputs.map(({ channel }) => channel));
-      const parts = [...versions.parts.values()].filter(
-        (part) => !runsIn(part, version) || (part.isReplaced && !own.has(part.channels[version])),
-      );
-      return new Set(parts.flatMap(({ role, channels }) => (role === 'tab' ? [] : Object.values(channels))));
-    });
+    this.inputs = both((version) => new Set(surveys[version].world.inputs.map(identityOf)));
   }
 
   /** Undefined if nothing can be said of the two. */
@@ -120,7 +114,11 @@ export class PairRunner extends TrialRunner {
 
   /** What a version is given of the script: not the lines for parts that it lacks. Nothing, if no source is left. */
   scriptFor(version: Version, script: Script): Script | undefined {
-    const isOwn = ({ channel }: Step): boolean => !this.foreign[version].has(channel);
+    const isOwn = ({ channel = '', kind }: Step): boolean => {
+      const part = this.finder.partAt(channel, 'new') ?? this.finder.partAt(channel, 'old');
+      const isOfTheOther = part?.isReplaced && kind && !this.inputs[version].has(identityOf(kind.input));
+      return runsIn(part, version) && !isOfTheOther;
+    };
     let own: Script = { ...script, scene: script.scene?.filter(isOwn) };
     for (let at = own.steps.length - 1; at >= 0; at--)
       if (!isOwn(own.steps[at] as Step)) own = withoutSteps(own, at, 1);

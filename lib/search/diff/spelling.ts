@@ -38,13 +38,14 @@ export class Spelling {
   witnessOf(script: Script, given: Both<Script>, place: string, summary: string): Witness {
     const [comment, aligned] = [`${place}: ${summary}.`, textOf(script)];
     const name = `${slug(place.split(' › ').at(-1) as string, LONGEST_NAME)}-${digest(aligned + comment)}`;
-    const text = this.textOf(script, comment, inBoth);
+    const lines = both((version) => allStepsOf(given[version]).length);
+    const isForBoth = VERSIONS.every((version) => lines[version] === allStepsOf(script).length);
+    const text = isForBoth ? this.textOf(script, comment, inBoth) : undefined;
     if (text !== undefined) return { name, text, aligned };
     const apart = both(
       (version) => this.textOf(given[version], comment, ({ id, names }) => names[version][0] ?? id) as string,
     );
-    const isOldFuller = allStepsOf(given.old).length > allStepsOf(given.new).length;
-    return { name, text: isOldFuller ? apart.old : apart.new, apart, aligned };
+    return { name, text: lines.old > lines.new ? apart.old : apart.new, apart, aligned };
   }
 
   /** For a user's scenario, which may have the names of either file: by each, what the runs of both call it. */

@@ -10,8 +10,9 @@ const union = <Item>(...lists: (Item[] | undefined)[]): Item[] => [
 ];
 const ascending = (numbers: number[]): number[] => numbers.sort((one, other) => one - other);
 
-const identityOf = ({ kind = 'event', channel, key, example }: WorldInput): string =>
-  JSON.stringify([kind, channel, key, ...['topic', 'tab'].map((name) => valueAt(example, [name]))]);
+/** The same for an input in both versions. */
+export const identityOf = ({ kind = 'event', channel, key, example }: WorldInput): string =>
+  JSON.stringify([kind, channel, key, ...['topic', 'tab', 'url'].map((name) => valueAt(example, [name]))]);
 
 /** A line that one version's source could give is one that the world could give. */
 function joinInputs(now: WorldInput, old: WorldInput): WorldInput {

@@ -132,4 +132,3 @@ function tabOf(wanted: string, files: Both<Flow>, ids: Map<string, string>, file
     throw error;
   }
 }
-

@@ -48,7 +48,10 @@ export class Meaning {
     const text = JSON.stringify([...this.live.values()]);
     this.callsByName = /"linkType":"dynamic"|linkcall/.test(text);
     this.namesRead = new Set(text.match(/NR_(FLOW|GROUP|SUBFLOW)_NAME/g));
-    const settings = (): string => JSON.stringify([...this.live.values()].map((node) => ({ ...node, name: 0, info: 0, id: 0, type: 0, wires: 0 })));
+    const settings = (): string =>
+      JSON.stringify(
+        [...this.live.values()].map((node) => ({ ...node, name: 0, info: 0, id: 0, type: 0, wires: 0 })),
+      );
     this.sought = /source\W{1,3}name/.test(text) ? settings().replace(/\\"|['`]/g, '"') : '';
     for (const node of this.live.values())
       if (node.type === 'link in') for (const id of linksOf(node)) addTo(this.listing, id, node.id);

@@ -1,7 +1,13 @@
 // What each node and tab is called, in the user's two files and in the two flows that run.
 import { digest } from '../../../base/structures/digests';
 import { countBy } from '../../../base/structures/groups';
-import { both, VERSIONS, type Both, type Version, type VersionedPart } from '../../../kernel/comparison/versions';
+import {
+  both,
+  VERSIONS,
+  type Both,
+  type Version,
+  type VersionedPart,
+} from '../../../kernel/comparison/versions';
 import { Channels } from '../model/channels';
 import { isWiredNode } from '../model/complete-flow';
 import { textIn } from '../model/flow-map';
@@ -30,7 +36,9 @@ interface Flows {
 /** Gives what a scenario calls a node or a tab of the flow. */
 function namerOf(flow: FlowNode[]): (id: string) => string {
   const channels = new Channels(flow);
-  const labels = new Map(flow.flatMap(({ type, id, label }) => (type === 'tab' ? [[id, textIn(label)]] : [])));
+  const labels = new Map(
+    flow.flatMap(({ type, id, label }) => (type === 'tab' ? [[id, textIn(label)]] : [])),
+  );
   const uses = countBy(labels.values(), (label) => label.toLowerCase());
   return (id) => {
     const label = labels.get(id);
@@ -38,6 +46,9 @@ function namerOf(flow: FlowNode[]): (id: string) => string {
     return label !== '' && uses.get(label.toLowerCase()) === 1 ? label : id;
   };
 }
+
+/** A route refuses a request for another address. */
+const kindOf = ({ type, url }: FlowNode): string => (type === 'http in' ? `${type} ${textIn(url)}` : type);
 
 function outletOf(node: FlowNode | undefined): string {
   if (!node) return '';
@@ -72,7 +83,8 @@ export class FlowParts {
   private partOf(id: string): VersionedPart {
     const nodes = both((version) => this.flows.meanings[version].nodes.get(id));
     const { type } = this.nodeOf(id);
-    const isReplaced = nodes.old !== undefined && nodes.new !== undefined && nodes.old.type !== nodes.new.type;
+    const [before, after] = VERSIONS.map((version) => nodes[version] && kindOf(nodes[version]));
+    const isReplaced = before !== undefined && after !== undefined && before !== after;
     return {
       id,
       place: this.placeOf(id),

@@ -141,7 +141,7 @@ describe('two versions of a flow', () => {
   it('count a name that the flow reads', () => {
     const flow = through('msg.topic = node.name;\nreturn msg;');
     assert.deepEqual(editsOf(flow, edited(flow, 'decide', { name: 'other' })), ['decide changed']);
-    const sorting = through('if (msg.error.source.name === \'heater\') return msg;');
+    const sorting = through("if (msg.error.source.name === 'heater') return msg;");
     assert.deepEqual(editsOf(sorting, edited(sorting, 'heater', { name: 'other' })), ['heater changed']);
     assert.deepEqual(editsOf(sorting, edited(sorting, 'reading', { name: 'other' })), []);
     const byName = edited(HOUSE, 'ask', { linkType: 'dynamic' });
