@@ -104,11 +104,27 @@ describe('diff', () => {
   });
 
   it('says that a route which has moved no longer answers, and where it does', async () => {
-    const route = (url) => flowOf(node('ask', 'http in', { url, method: 'get' }, ['answer']), node('answer', 'http response'));
+    const route = (url) =>
+      flowOf(node('ask', 'http in', { url, method: 'get' }, ['answer']), node('answer', 'http response'));
     const { differences } = await compare(route('/old'), route('/new'), { tries: 20 });
     const summaries = differences.map(({ summary }) => summary).join('\n');
     assert.match(summaries, /\/new.*and sent nothing/);
     assert.match(summaries, /\/old.*it sends nothing/);
+  });
+
+  it('compares a version that reads a file with one that has no file node', async () => {
+    const reading = through(
+      'return msg;',
+      node('read', 'file in', { filename: '/limit', format: 'utf8' }, ['heater']),
+    );
+    const now = edited(reading, 'decide', { wires: [['read']] });
+    const [{ node: id, texts }] = (await compare(through('return msg;'), now, { tries: 20 })).differences;
+    assert.equal(id, 'heater');
+    assert.notDeepEqual(await seenBy(through('return msg;'), [texts.old]), await seenBy(now, [texts.new]));
+  });
+
+  it('takes all of a new file as new', async () => {
+    assert.match((await summariesOf([], above(21), { tries: 20 }))[0], /and sent nothing/);
   });
 
   it('has the findings of scan that only the new version has', async () => {

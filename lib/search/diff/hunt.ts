@@ -7,7 +7,7 @@ import type { DivergenceGoal } from './goal';
 import type { NewBugs } from './new-bugs';
 
 /** Of all the time: when each stage ends at the latest. What is left is for confirming the last finds. */
-const ENDS = { firstSearch: 0.65, scan: 0.8, judging: 0.88, search: 0.94 };
+const ENDS = { firstSearch: 0.62, scan: 0.73, judging: 0.9, search: 0.94 };
 /** Where tries are the limit, the scan gets this many of its own for each. */
 const TRIES_FOR_THE_SCAN = 0.5;
 /** Once every edit has shown a difference, the search ends after this many tries with nothing new, or twice its length. */

@@ -2,7 +2,7 @@
 import { bothAtOnce, runsIn, type Both } from '../../kernel/comparison/versions';
 import { Search } from '../engine/search';
 import { textOf } from '../inputs/text';
-import type { ScanScope } from '../scan/check';
+import type { ScanScope, Suspicion } from '../scan/check';
 import { confirmed, shortened } from '../scan/confirm';
 import { Player } from '../scan/player';
 import { Scanner } from '../scan/scanner';
@@ -18,6 +18,8 @@ import { asCode } from './sentences';
 const LONGEST_MESSAGE = 400;
 /** The search for differences says these in its own words. */
 const SAID_ALREADY = new Set(['error', 'storm']);
+
+type Bug = Pick<Suspicion, 'kind' | 'element'>;
 
 export class NewBugs {
   constructor(
@@ -42,26 +44,37 @@ export class NewBugs {
     const scanner = new Scanner(scopes.new);
     await scanner.run(() => goesOn(scanner.tries));
     for (const point of reached) scanner.suspects.points.add(point);
+    const cases: Case[] = [];
     for (const [best] of scanner.suspects.standing()) {
-      if (!hasTime()) return;
       const isOwn = runsIn(runner.versions.parts.get(best.suspicion.element), 'new');
-      if (isOwn && !(await this.isOld(best, scopes))) await this.examine(best, scopes, hasTime);
+      if (isOwn && hasTime() && !(await this.isOld(best, scopes))) cases.push(best);
     }
+    if (cases.length === 0) return;
+    // The old version may have the same bug at other values, as when a threshold has moved.
+    const before = new Scanner(scopes.old);
+    const hasEnded = await before.run(() => hasTime() && before.tries < scanner.tries);
+    if (!hasEnded && before.tries < scanner.tries) return;
+    const known = before.suspects.standing().flatMap((group) => group.map(({ suspicion }) => suspicion));
+    for (const found of cases)
+      if (hasTime() && !known.some((other) => this.isTheSame(found.suspicion, other)))
+        await this.examine(found, scopes, hasTime);
+  }
+
+  /** An edit may have moved it to another part. */
+  private isTheSame(one: Bug, other: Bug): boolean {
+    return one.kind === other.kind && (one.element === other.element || this.isEdited(other.element));
   }
 
   /** Also where that cannot be told. */
-  private async isOld(
-    { suspicion: { kind, element }, run, judge }: Case,
-    { old }: Both<ScanScope>,
-  ): Promise<boolean> {
-    // An edit may have moved it to another part.
-    const isNear = (other: string): boolean => other === element || this.isEdited(other);
-    if (old.reading.doubts.some((doubt) => doubt.kind === kind && isNear(doubt.element))) return true;
+  private async isOld({ suspicion, run, judge }: Case, { old }: Both<ScanScope>): Promise<boolean> {
+    if (old.reading.doubts.some((doubt) => this.isTheSame(suspicion, doubt))) return true;
     const script = run && this.runner.scriptFor('old', run.script);
     if (!script) return false;
     const player = new Player(old);
     const before = await player.play(script, run.rough);
-    return !before || ((await judge?.(before, player.play)) ?? []).some((each) => each.kind === kind);
+    return (
+      !before || ((await judge?.(before, player.play)) ?? []).some(({ kind }) => kind === suspicion.kind)
+    );
   }
 
   private isEdited(element: string): boolean {

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import type { Approval, RunSettings, TraceEvent } from '../../base/events/event';
 import { scenarioSettings } from '../../base/events/scenario';
 import { InputError } from '../../base/input/input-error';
+import { objectIn } from '../../base/input/json';
 import { memoized } from '../../base/structures/memo';
 import { ChangeFinder, type Change, type Outcome } from '../../kernel/comparison/changes';
 import {
@@ -15,6 +16,7 @@ import {
   type Versions,
 } from '../../kernel/comparison/versions';
 import { workLimitOf } from '../../kernel/judge/work-limit';
+import type { WorldInput } from '../../kernel/subject/world';
 import type { WorkerPool } from '../../kernel/workers/pool';
 import type { Survey } from '../engine/survey';
 import { TrialRunner, type PlayOptions, type Trial } from '../engine/trial-runner';
@@ -46,6 +48,9 @@ interface Run {
 const LONGEST_STORM = 10 * SECOND;
 const IDLE: Run = { trace: '', mishaps: [] };
 
+const verbOf = ({ key, example }: WorldInput): string | undefined =>
+  key?.[0] ?? Object.keys(objectIn(example))[0];
+
 export const approvalWith = (inputs: Approval['inputs'], tabs: Approval['tabs'] = {}): Approval => ({
   inputs,
   tabs,
@@ -62,6 +67,7 @@ export class PairRunner extends TrialRunner {
   readonly runners: Both<TrialRunner>;
   private readonly entries: Both<Set<string>>;
   private readonly inputs: Both<Set<string>>;
+  private readonly verbs: Both<Set<string | undefined>>;
   private readonly goalPoints: Set<string>;
   private readonly freeNames: string[] = [];
 
@@ -85,6 +91,7 @@ export class PairRunner extends TrialRunner {
     this.runners = both((version) => new TrialRunner(pools[version], settings, folder, { approval }));
     this.goalPoints = new Set(surveys.old.goals.flatMap(({ reachedBy }) => reachedBy));
     this.entries = both((version) => new Set(surveys[version].entries.map(({ element }) => element)));
+    this.verbs = both((version) => new Set(surveys[version].world.inputs.map(verbOf)));
     this.inputs = both((version) => new Set(surveys[version].world.inputs.map(identityOf)));
   }
 
@@ -114,11 +121,7 @@ export class PairRunner extends TrialRunner {
 
   /** What a version is given of the script: not the lines for parts that it lacks. Nothing, if no source is left. */
   scriptFor(version: Version, script: Script): Script | undefined {
-    const isOwn = ({ channel = '', kind }: Step): boolean => {
-      const part = this.finder.partAt(channel, 'new') ?? this.finder.partAt(channel, 'old');
-      const isOfTheOther = part?.isReplaced && kind && !this.inputs[version].has(identityOf(kind.input));
-      return runsIn(part, version) && !isOfTheOther;
-    };
+    const isOwn = (step: Step): boolean => this.takes(version, step);
     let own: Script = { ...script, scene: script.scene?.filter(isOwn) };
     for (let at = own.steps.length - 1; at >= 0; at--)
       if (!isOwn(own.steps[at] as Step)) own = withoutSteps(own, at, 1);
@@ -138,6 +141,26 @@ export class PairRunner extends TrialRunner {
   witnessOf(script: Script, place: string, summary: string): Witness {
     const scripts = both((version) => this.scriptFor(version, script) ?? { steps: [], tail: 0 });
     return this.spelling.witnessOf(script, scripts, place, summary);
+  }
+
+  private takes(version: Version, { channel, kind }: Step): boolean {
+    if (channel !== undefined) {
+      const part = this.finder.partAt(channel, 'new') ?? this.finder.partAt(channel, 'old');
+      const isOfTheOther = part?.isReplaced && kind && !this.inputs[version].has(identityOf(kind.input));
+      return runsIn(part, version) && !isOfTheOther;
+    }
+    // A version with no part for files or entities knows no line that sets one.
+    if (
+      !kind ||
+      !/^(file|state|signal)$/.test(kind.input.kind ?? '') ||
+      this.verbs[version].has(verbOf(kind.input))
+    )
+      return true;
+    const { fires = [], readBy = [] } = kind.input;
+    return [...fires, ...readBy].some((element) => {
+      const part = this.versions.parts.get(element);
+      return runsIn(part, version) && !part?.isReplaced;
+    });
   }
 
   private async playOn(version: Version, script: Script, options: PlayOptions): Promise<Run | undefined> {
