@@ -49,6 +49,7 @@ interface Unmatched {
 }
 
 const MOST_FIELDS = 4;
+const MOST_AT_ONCE = 1000;
 /** The fields that say who gets an event. The order of events for different receivers does not count. */
 const ADDRESS = ['topic', 'url', 'filename', 'target'];
 /** The engine's own words quote the code, and so change when a variable is renamed. */
@@ -91,7 +92,7 @@ export class ChangeFinder {
     const unmatched = old && now ? withoutSwaps(this.unmatchedIn({ old, new: now }, rules), rules) : [];
     return [
       ...[...groupBy(unmatched, ({ part }) => part).values()].map((all) =>
-        firstChange(all, rules, inputTimes),
+        firstChange(beyondOrder(all, rules), rules, inputTimes),
       ),
       ...VERSIONS.flatMap((version) => mishapsOnlyIn(version, outcomes)),
     ];
@@ -137,11 +138,21 @@ function withoutSwaps(unmatched: Unmatched[], rules: FieldRules): Unmatched[] {
   return unmatched.filter((each) => !gone.has(each));
 }
 
-function firstChange(
-  [first, ...rest]: [Unmatched, ...Unmatched[]],
-  rules: FieldRules,
-  inputTimes: number[],
-): Change {
+type Some = [Unmatched, ...Unmatched[]];
+
+/** Without the events of the first instant that both versions have, unless their order is all that differs there. */
+function beyondOrder(all: Some, rules: FieldRules): Some {
+  const left: Unmatched[] = [];
+  const atOnce = all.filter(({ event }) => event.time === all[0].event.time).slice(0, MOST_AT_ONCE);
+  for (const each of atOnce) {
+    const at = left.findIndex((other) => other.version !== each.version && areAlike(other, each, rules));
+    if (at === -1) left.push(each);
+    else left.splice(at, 1);
+  }
+  return left.length > 0 ? ([...left, ...all.slice(atOnce.length)] as Some) : all;
+}
+
+function firstChange([first, ...rest]: Some, rules: FieldRules, inputTimes: number[]): Change {
   const { version, part, event } = first;
   const element = part.id;
   const others = rest.filter((other) => other.version !== version);

@@ -17,6 +17,7 @@ export interface Outline<Item> {
   effort?: string;
 }
 
+const MINUTE = 60_000;
 const DAY = 86_400_000;
 const LONGEST_PLACE = 120;
 const LONGEST_CURE = 300;
@@ -79,9 +80,9 @@ function historySection({
   const same = `${counted(unchanged, totals.length > 0 ? 'other output' : 'output')} did the same in both versions.`;
   return {
     heading:
-      scenarios === 1
+      scenarios === 1 && duration >= MINUTE
         ? `Over these ${length}`
-        : `Over these ${withCommas(scenarios)} scenarios, ${length} in all`,
+        : `Over ${counted(scenarios, 'scenario')}, ${length} in all`,
     lines: [
       ...totals.map(({ place, marked }) => `${placeAsCode(place)}: ${marked}.`),
       ...(unchanged > 0 ? [same] : totals.length > 0 ? [] : ['Nothing came out of either version.']),
