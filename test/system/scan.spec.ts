@@ -91,6 +91,17 @@ return { payload: frame.readUInt8(0) };`;
     assert.deepEqual(findings, []);
   });
 
+  it('blames no flow for what settings.js or a missing package would have given it', async () => {
+    const flow = flowOf(
+      node('tick', 'inject', { repeat: '5', props: [] }, ['format', 'probe']),
+      fn('format', 'return { payload: context.global[env.get("KIT")].util.format(msg.payload) };', ['out']),
+      node('probe', 'some-sensor', {}, ['scale']),
+      fn('scale', 'return { payload: msg.payload * 1.8 };', ['out']),
+      says,
+    );
+    assert.deepEqual((await scan(flow, OPTIONS)).findings, []);
+  });
+
   it("takes a fault on a line of the user's own for an error", async () => {
     const flow = flowOf(
       hears('plug', ['watts']),

@@ -102,9 +102,15 @@ export function blameAt(run: Observed, hop: number, scope: ScanScope): Blame | u
   if (!run.isOrdinary || !run.trial.isWhole || run.hasSort(trail, 'stand-in')) return undefined;
   const inputs = inputsOf(run, trail);
   const guessed = inputs.filter((step) => !occurs(step, scope));
-  // A button in the editor is as a rule for trying things out.
-  if (guessed.length === 0) return run.hasSort(trail, 'button') ? 'likely' : 'certain';
   const lacks = lacksOf(run, trail).filter(({ goal }) => goal.startsWith('has:'));
+  // Settings, other files or code that the flow loads may fill the global context.
+  const isFromElsewhere = ({ need }: Clue): boolean =>
+    need.kind !== 'input' && need.path?.[0] === ANY_NAME && /^(global|env)$/.test(need.path[1] ?? '');
+  if (lacks.some(isFromElsewhere) && !unsetBefore(run, hop)) return undefined;
+  // A button in the editor is as a rule for trying things out.
+  const isDoubtful =
+    run.hasSort(trail, 'button') || run.script.scene?.some(({ kind }) => kind?.isConstant && !kind.isKnown);
+  if (guessed.length === 0) return isDoubtful ? 'likely' : 'certain';
   if (lacks.some((clue) => misreadText(clue, inputs))) return 'likely';
   return guessed.every(hasUsualType) && lacks.every((clue) => isOwnLack(clue, inputs)) ? 'likely' : undefined;
 }

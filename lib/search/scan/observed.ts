@@ -160,8 +160,11 @@ export class Observed {
       const { from } = this.hop(maker);
       const read = this.evidence.accesses.find((each) => each.hop === maker && !each.isWrite && each.flaw);
       const write = read && this.writeBefore(read);
-      if (from !== undefined && this.hop(from).flaw && (this.hop(from).flaw === flaw || flaw !== 'undefined'))
-        maker = from;
+      const before = from === undefined ? undefined : this.hop(from);
+      // A source may send no payload, and the fault is then with whoever uses it.
+      const isSource = before?.from === undefined || this.hop(before.from).cause !== undefined;
+      if (before?.flaw && (before.flaw === flaw || (flaw !== 'undefined' && !isSource)))
+        maker = from as number;
       else if (write && write.hop < maker) maker = write.hop;
       else return maker;
     }

@@ -88,7 +88,7 @@ export const badValue: CheckMaker = (scope) => ({
     ];
     return all.flatMap((flawed): Suspicion | [] => {
       const maker = run.makerOf(flawed);
-      const blame = blameAt(run, maker, scope);
+      const blame = run.hasSort(run.trailOf(flawed.hop), 'stand-in') ? undefined : blameAt(run, maker, scope);
       if (!blame || run.hop(maker).starts || unsetBefore(run, maker) || mayBeClock(run, maker, scope))
         return [];
       const trail = run.trailOf(maker);

@@ -87,8 +87,10 @@ function neverTrue(run: Observed, test: Compared, hasOneWay: boolean): Suspicion
   if (!(isNearMiss(test) || isUnheard) || isMadeUp(run, test)) return undefined;
   const text = `gets ${shown(actual)} and looks for ${shown(other)}, so ${words} is never true`;
   if (isNearMiss(test)) return found(text, 'Use the same spelling and type on both sides.');
-  // What comes from memory, or through a subflow's input, may be spelt anywhere.
-  const isByWire = !run.evidence.accesses.some((read) => !read.isWrite && run.leadsTo(read.hop, hop));
+  // What code makes, or what comes from memory, may be spelt anywhere.
+  const isByWire =
+    run.traitsOf(element).sort !== 'code' &&
+    !run.evidence.accesses.some((read) => !read.isWrite && run.leadsTo(read.hop, hop));
   const suspicion = isByWire
     ? found(
         `looks for ${shown(other)}, which no node before it sends`,

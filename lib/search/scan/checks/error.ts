@@ -92,7 +92,13 @@ export const error: CheckMaker = (scope) => ({
         line.sort !== 'other text' || isWide === true || run.traitsOf(element).sort === 'code';
       const compare = (run: Observed, calm: Observed): Suspicion[] =>
         newErrors(run, calm)
-          .filter((found) => counts(run, found) && !run.hasSort(run.chainOf(found.hop), 'stand-in'))
+          .filter(
+            (found) =>
+              run.trial.isWhole &&
+              !found.message.includes('ENOENT') &&
+              counts(run, found) &&
+              !run.hasSort(run.chainOf(found.hop), 'stand-in'),
+          )
           .map((found) => ({
             ...suspicionOf(run, found, ` when ${line.words}`),
             cause: line.sort === 'empty' ? emptySource(line) : undefined,

@@ -13,7 +13,7 @@ import { newErrors, quotedError } from './error';
 const isFailureText = (value: Json | undefined): boolean =>
   /RequestError|"Error"/.test(JSON.stringify(value) ?? '');
 
-type Use = Pick<Suspicion, 'element' | 'output' | 'expectation'> & { words: string };
+type Use = Pick<Suspicion, 'element' | 'output' | 'expectation'> & { words: string; isFlawed?: boolean };
 
 function useOf(run: Observed, calm: Observed, request: number): Use | undefined {
   const { comparisons, accesses } = run.evidence;
@@ -51,7 +51,7 @@ function useOf(run: Observed, calm: Observed, request: number): Use | undefined 
   const decided = weightiest(effects.filter((effect) => isAction(effect) && deciderOf(effect)));
   const passed = effects.find(({ role, value }) => /command|record/.test(role) && isFailureText(value));
   if (flawed && (isAction(flawed) || !decided))
-    return gets(flawed, flawOf(flawed), makerElement(run, flawed));
+    return { ...gets(flawed, flawOf(flawed), makerElement(run, flawed)), isFlawed: !flawed.isLost };
   if (decided)
     return gets(
       decided,
@@ -89,14 +89,15 @@ function compare({ step, words }: RoughLine, run: Observed, calm: Observed): Sus
   const request = run.evidence.hops.findIndex(({ element }) => element === asker);
   const use = request === -1 || run.hasSort([request], 'stand-in') ? undefined : useOf(run, calm, request);
   if (!use) return [];
-  const isGrave = use.output?.role === 'command' && use.output.flaw !== undefined && !use.output.isLost;
+  const { words: result, isFlawed, ...about } = use;
+  const isGrave = isFlawed && use.output?.role === 'command';
   return [
     {
-      ...use,
+      ...about,
       kind: 'failed-request',
       severity: isGrave ? 'error' : 'warning',
       cause: asker,
-      message: `When ${words}, ${use.words}`,
+      message: `When ${words}, ${result}`,
       cure: 'Go on only if the request has worked: test `msg.statusCode`, or the return code of a command.',
     },
   ];

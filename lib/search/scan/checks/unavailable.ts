@@ -9,6 +9,7 @@ import { calmed, roughened, settlingTime } from '../steps';
 import { beyond, meaningOf, never, shown } from '../values';
 
 const OUTAGE = 5 * SECOND;
+const NOT_REPEATABLE = /increment|decrement|toggle|press|unlock|open|arm|start|play|trigger/i;
 const DROPOUT = /unavailable|offline/i;
 
 async function judge(line: RoughLine, run: Observed, play: Play): Promise<Suspicion[]> {
@@ -57,6 +58,11 @@ async function judge(line: RoughLine, run: Observed, play: Play): Promise<Suspic
       kind: 'unavailable',
       severity: 'warning',
       element: run.sourceOf(output.hop),
+      // Most triggers do this, and it matters only if someone has switched the device by hand meanwhile.
+      cause:
+        changes(output) || NOT_REPEATABLE.test(shown(output.value))
+          ? undefined
+          : 'a command that is sent again',
       output,
       message: `${run.placeOf(output.element)} gets ${shown(output.value)} ${when}`,
       cure: isState

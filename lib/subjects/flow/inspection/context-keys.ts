@@ -46,7 +46,8 @@ export class ContextKeys {
     if (scope === 'context') return [reader];
     const [node] = this.plan.inOrder([reader]);
     const writers = this.writes.filter(
-      (use) => use.sets && use.scope === scope && names(use, name) && this.sharesScope(use, node),
+      (use) =>
+        use.sets && use.name !== '' && use.scope === scope && names(use, name) && this.sharesScope(use, node),
     );
     return [...new Set(writers.map((use) => use.node.id))];
   }

@@ -2,7 +2,7 @@
 import type { AnyNode } from 'acorn';
 import type { FlowNode } from '../../model/flow-node';
 import { Origins } from './clues/origins';
-import { dottedName, isFunction, isLoop, namedMember, syntaxOf, type Syntax } from './syntax';
+import { calledName, dottedName, isFunction, isLoop, namedMember, syntaxOf, type Syntax } from './syntax';
 
 export interface PropertyUse {
   name: string;
@@ -41,7 +41,7 @@ export function changesShared(node: FlowNode): boolean {
   const targets = syntax.nodes.flatMap((part) =>
     part.type === 'AssignmentExpression' && part.left.type === 'MemberExpression' ? part.left : [],
   );
-  if (targets.some((target) => repeatedFrom(target, syntax))) return true;
+
   const origins = new Origins(syntax);
   const written = new Map<string, string>();
   for (const target of targets) {
@@ -52,6 +52,19 @@ export function changesShared(node: FlowNode): boolean {
     const [spread] = source.type === 'ObjectExpression' ? source.properties : [];
     // A shallow copy shares what is below its own properties.
     const shared = spread?.type === 'SpreadElement' && path.length > 1 ? spread.argument : source;
+    const loop = repeatedFrom(target, syntax);
+    const isInside = ({ start }: AnyNode): boolean =>
+      loop !== undefined && start > loop.start && start < loop.end;
+    const handsOn = (part: AnyNode): boolean =>
+      (/\.(push|send)$/.test(calledName(part)) || part.type === 'ReturnStatement') &&
+      isInside(part) &&
+      syntax.code
+        .slice(part.start, part.end)
+        .replace(/^[\w.]+/, '')
+        .split(/[^\w.$]+/)
+        .some((word) => dottedName(target).startsWith(`${word}.`));
+    const isFresh = isInside(shared) && !/^(Identifier|MemberExpression)$/.test(shared.type);
+    if (!isFresh && syntax.nodes.some(handsOn)) return true;
     const place = [dottedName(shared).includes('?') ? name : dottedName(shared), ...path].join('.');
     if ((written.get(place) ?? name) !== written.set(place, name).get(place)) return true;
   }
