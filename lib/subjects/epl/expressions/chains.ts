@@ -11,11 +11,10 @@ import type { Scope, Typed } from './scope';
 
 type Chain = ExpressionOf<'chain'>;
 
-/** The value of a chain's first `used` links. `slot` is set if that is a slot's whole content. */
+/** The value of a chain's first `used` links. */
 interface Head {
   value: Typed;
   used: number;
-  slot?: number;
 }
 
 export function beginningOf(chain: Chain, length: number): Expression {
@@ -51,7 +50,7 @@ function headOf(chain: Chain, links: Link[], scope: Scope): Head {
   if (variable && start?.used === 0) {
     throw new CompileError(`'${first.name.text}' is both a variable and a property; rename one`, first);
   }
-  if (start) return { value: slotValue(start.slot), used: start.used, slot: start.slot.slot };
+  if (start) return { value: slotValue(start.slot), used: start.used };
   if (variable) return { value: variable, used: 1 };
   throw unknownName(first.name, scope);
 }
@@ -59,9 +58,9 @@ function headOf(chain: Chain, links: Link[], scope: Scope): Head {
 export function compileChain(chain: Chain, scope: Scope): Typed {
   const links = withDynamicOwners(chain.links);
   const head = headOf(chain, links, scope);
-  return links.slice(head.used).reduce((owner, link, index) => {
+  return links.slice(head.used).reduce((owner, link) => {
     if (link.kind === 'call') return compileMethod(owner, link, scope);
     if (link.kind === 'index') return compileElement(owner, link, scope);
-    return compileProperty(owner, link, scope, index === 0 ? head.slot : undefined);
+    return compileProperty(owner, link, scope);
   }, head.value);
 }

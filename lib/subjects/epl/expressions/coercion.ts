@@ -3,8 +3,20 @@ import { CompileError, EvaluationError } from '../errors';
 import type { Span } from '../../../base/text/splice';
 import type { EplType, NumericKind, Value } from '../types';
 import { isWhole, numberCast, parseNumber, type Numeric } from '../values/numbers';
+import { js } from '../values/code';
 import type { Scope, Typed } from './scope';
-import { arrayOf, BOOLEAN, isNumeric, mapped, sameType, STRING, typeText, UNTYPED } from './typing';
+import {
+  arrayOf,
+  BOOLEAN,
+  isNumeric,
+  mapped,
+  sameType,
+  strict,
+  STRING,
+  type Template,
+  typeText,
+  UNTYPED,
+} from './typing';
 import { booleanSpelled, isEvent, isNumber, numberIfSpelled, shown, textOf } from './values';
 
 export function numberFrom(value: Value): Numeric | undefined {
@@ -41,16 +53,23 @@ function fitted(
   wanted: string,
   at: Span,
   scope: Scope,
+  fitsAlready: Template = () => js`false`,
 ): Typed {
   if (operand.type.kind !== 'untyped') throw mismatch(wanted, operand.type, at);
   const reject = misfit(wanted, at, scope);
-  return mapped(type, operand, (value) => read(value) ?? reject(value));
+  return strict(
+    type,
+    [operand],
+    (value) => js`${fitsAlready(value)} ? ${value} : (${read}(${value}) ?? ${reject}(${value}))`,
+  );
 }
 
 /** An untyped operand stays untyped, but gives only numbers. One NaN, as from a failed sensor, would spoil a sum for good. */
 export function asNumber(operand: Typed, at: Span, scope: Scope): Typed {
+  if (isNumeric(operand.type)) return operand;
   const read = (value: Value): Numeric | undefined => (Number.isNaN(value) ? undefined : numberFrom(value));
-  return isNumeric(operand.type) ? operand : fitted(operand, UNTYPED, read, 'a number', at, scope);
+  const fits: Template = (value) => js`typeof ${value} === 'number' && ${value} === ${value}`;
+  return fitted(operand, UNTYPED, read, 'a number', at, scope, fits);
 }
 
 export function asBoolean(operand: Typed, at: Span, scope: Scope): Typed {
@@ -61,7 +80,7 @@ export function asBoolean(operand: Typed, at: Span, scope: Scope): Typed {
 export function asString(operand: Typed, at: Span, scope: Scope): Typed {
   return operand.type.kind === 'string'
     ? operand
-    : fitted(operand, STRING, stringFrom, 'a string', at, scope);
+    : fitted(operand, STRING, stringFrom, 'a string', at, scope, (value) => js`typeof ${value} === 'string'`);
 }
 
 export function asArray(operand: Typed, at: Span, scope: Scope): Typed {
@@ -74,7 +93,8 @@ export function asArray(operand: Typed, at: Span, scope: Scope): Typed {
 export function asKind(operand: Typed, kind: NumericKind, at: Span, scope: Scope): Typed {
   if (isNumeric(operand.type) && widens(operand.type.kind, kind)) return widened(operand, { kind });
   const wanted = kind === 'int' ? 'an int' : kind === 'long' ? 'a whole number' : 'a number';
-  return fitted(operand, { kind }, (value) => exactly(kind, value), wanted, at, scope);
+  const fits: Template = (value) => (kind === 'double' ? js`typeof ${value} === 'number'` : js`false`);
+  return fitted(operand, { kind }, (value) => exactly(kind, value), wanted, at, scope, fits);
 }
 
 /** For sorting: untyped text that spells a number takes that number's place. */

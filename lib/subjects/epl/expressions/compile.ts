@@ -1,11 +1,13 @@
 import { CompileError } from '../errors';
 import type { Expression, ExpressionOf } from '../syntax/expression-tree';
 import type { EplType } from '../types';
+import { commas, js, lines, Local } from '../values/code';
+import { codeOf, inline } from './inline';
 import { compileArithmetic } from './operators/arithmetic';
 import { compileCast, compileInstanceOf } from './operators/casts';
 import { compileChain } from './chains';
 import { asBoolean, asString, widened } from './coercion';
-import { comparer, compileComparison, compileIs } from './operators/comparison';
+import { comparison, compileComparison, compileIs } from './operators/comparison';
 import { compileMatching } from './operators/matching';
 import { compileIn, compileQuantified, compileRange } from './operators/membership';
 import { wildcardSlot } from './names';
@@ -21,8 +23,8 @@ import {
   constantOf,
   derived,
   INT,
-  mapped,
   OBJECT,
+  strict,
   STRING,
 } from './typing';
 
@@ -34,7 +36,7 @@ export function offerToSpecials(expression: Expression, scope: Scope): Typed | u
   return undefined;
 }
 
-/** Checks the types and makes a closure. Throws a CompileError. */
+/** Checks the types and makes a function of a frame. Throws a CompileError. */
 export function compileExpression(expression: Expression, scope: Scope): Typed {
   const compiled = offerToSpecials(expression, scope) ?? compileByKind(expression, scope);
   return scope.environment.instrument?.(expression, compiled, scope) ?? compiled;
@@ -47,7 +49,7 @@ export function compileBoolean(expression: Expression, scope: Scope): Typed {
 /** A condition holds only if it is true: null is not enough. */
 export function compileCondition(expression: Expression, scope: Scope): (frame: Frame) => boolean {
   const { evaluate } = compileBoolean(expression, scope);
-  return (frame) => evaluate(frame) === true;
+  return inline(js`${codeOf(evaluate)} === true`);
 }
 
 function compileByKind(node: Expression, scope: Scope): Typed {
@@ -61,7 +63,7 @@ function compileByKind(node: Expression, scope: Scope): Typed {
     case 'parentheses':
       return compileExpression(node.inner, scope);
     case 'not':
-      return mapped(BOOLEAN, compileBoolean(node.operand, scope), (value) => !value);
+      return strict(BOOLEAN, [compileBoolean(node.operand, scope)], (value) => js`!${value}`);
     case 'negate': {
       const operand = { value: compileExpression(node.operand, scope), at: node.operand };
       return compileArithmetic('*', { value: constantOf(INT, -1), at: node }, operand, node, scope);
@@ -143,13 +145,10 @@ function compileBinary(node: ExpressionOf<'binary'>, scope: Scope): Typed {
 
 /** `decisive` is the value of one side that settles the result, whatever the other is. */
 function compileLogic(decisive: boolean, left: Typed, right: Typed): Typed {
-  const [first, second] = [left.evaluate, right.evaluate];
-  return derived(BOOLEAN, [left, right], (frame) => {
-    const a = first(frame);
-    if (a === decisive) return decisive;
-    const b = second(frame);
-    return b === decisive || a !== null ? b : null;
-  });
+  const [a, b, settled] = [new Local(), new Local(), decisive ? js`true` : js`false`];
+  const code = js`(${a} = ${codeOf(left.evaluate)}) === ${settled} || (${b} = ${codeOf(right.evaluate)}) === ${settled}
+    ? ${settled} : ${a} === null ? null : ${b}`;
+  return derived(BOOLEAN, [left, right], inline(code));
 }
 
 function compileCase(node: ExpressionOf<'case'>, scope: Scope): Typed {
@@ -161,7 +160,7 @@ function compileCase(node: ExpressionOf<'case'>, scope: Scope): Typed {
     [subject, ...tests].map(({ type }) => type),
     node,
   );
-  const equal = comparer('=', compared, compared, node, scope);
+  const equal = comparison('=', compared, compared, node, scope);
   const outcomes = [...node.branches.map(({ then }) => then), ...(node.otherwise ? [node.otherwise] : [])];
   const given = outcomes.map((outcome) => compileExpression(outcome, scope));
   const type = commonType(
@@ -170,16 +169,15 @@ function compileCase(node: ExpressionOf<'case'>, scope: Scope): Typed {
   );
   if (type.kind === 'null') throw new CompileError('this case can give nothing but null', node);
   const results = given.map((result) => widened(result, type));
-  return derived(type, [subject, ...tests, ...results], (frame) => {
-    const value = subject.evaluate(frame);
-    let index = 0;
-    for (const test of tests) {
-      const candidate = test.evaluate(frame);
-      if (value === null || candidate === null ? value === candidate : equal(value, candidate)) break;
-      index += 1;
-    }
-    return results[index]?.evaluate(frame) ?? null;
-  });
+  const [value, candidate] = [new Local(), new Local()];
+  const resultAt = (index: number): Typed => results[index] ?? constantOf(type, null);
+  const branches = tests.map(
+    ({ evaluate }, index) => js`((${candidate} = ${codeOf(evaluate)}) === null || ${value} === null
+      ? ${value} === ${candidate} : ${equal(value, candidate)}) ? ${codeOf(resultAt(index).evaluate)} :`,
+  );
+  const otherwise = codeOf(resultAt(tests.length).evaluate);
+  const code = js`${value} = ${codeOf(subject.evaluate)}, ${lines(branches)} ${otherwise}`;
+  return derived(type, [subject, ...tests, ...results], inline(code));
 }
 
 function compileArray(node: ExpressionOf<'array'>, scope: Scope): Typed {
@@ -196,5 +194,6 @@ function compileArray(node: ExpressionOf<'array'>, scope: Scope): Typed {
     if (!(thrown instanceof CompileError)) throw thrown;
   }
   const items = given.map((item) => widened(item, element));
-  return derived(arrayOf(element), items, (frame) => items.map((item) => item.evaluate(frame)));
+  const code = js`[${commas(items.map(({ evaluate }) => codeOf(evaluate)))}]`;
+  return derived(arrayOf(element), items, inline(code));
 }

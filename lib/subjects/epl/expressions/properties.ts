@@ -1,13 +1,15 @@
 // Reading a property or an element of a value.
 import { CompileError } from '../errors';
-import { asSent, propertyReader, slotReader } from '../values/records';
+import { js, literal } from '../values/code';
+import { asSent, propertyCode, recordCode } from '../values/records';
 import type { Link, Name } from '../syntax/expression-tree';
 import type { EplEvent, EplType, Value } from '../types';
 import { asKind, mismatch } from './coercion';
 import { compileExpression } from './compile';
+import { codeOf, inline, type OfFrame } from './inline';
 import { suggestion } from './names';
 import type { Scope, Slot, Typed } from './scope';
-import { combined, mapped, OBJECT, typeText, UNTYPED } from './typing';
+import { combined, mapped, OBJECT, strict, typeText, UNTYPED } from './typing';
 import { isEvent } from './values';
 
 type Property = Link & { kind: 'property' };
@@ -16,7 +18,18 @@ type Property = Link & { kind: 'property' };
 const PATIENCE = 3;
 
 export function slotValue({ slot, type }: Slot): Typed {
-  return { type, evaluate: (frame) => frame[slot] ?? null };
+  return { type, evaluate: inline(js`f[${literal(slot)}] ?? null`) };
+}
+
+/** A property of an event, or null if it has none. */
+export function propertyOf(owner: Typed, name: string, type: EplType): Typed {
+  return strict(type, [owner], (event) => js`${propertyCode(event, name)} ?? null`);
+}
+
+/** Makes an event of these values. */
+export function recordOf(columns: ReadonlyMap<string, Typed>): OfFrame<EplEvent> {
+  const values = [...columns.values()].map(({ evaluate }) => codeOf(evaluate));
+  return inline(recordCode([...columns.keys()], values));
 }
 
 /** Whether the event came with this property, even as null. */
@@ -31,35 +44,32 @@ export function dynamicProperty(event: EplEvent, name: string): Value {
 
 /** Nothing declares this property, so a misspelling shows only by its never being there. */
 function watchedProperty(owner: Typed, name: Name, scope: Scope): Typed {
-  const read = propertyReader(name.text);
+  const state = { settled: false };
   let misses = 0;
-  let settled = false;
   let previous: Value = null;
   const watch = (event: EplEvent): void => {
-    settled = hasProperty(event, name.text);
-    if (settled || event === previous) return;
+    state.settled = hasProperty(event, name.text);
+    if (state.settled || event === previous) return;
     previous = event;
     const hint = suggestion(name.text, Object.keys(event));
-    settled = ++misses >= PATIENCE || hint.endsWith('?');
-    if (settled)
+    state.settled = ++misses >= PATIENCE || hint.endsWith('?');
+    if (state.settled)
       scope.environment.warn(`no event so far has had '${name.text}', so it counts as null${hint}`, name);
   };
-  return mapped(UNTYPED, owner, (event) => {
-    if (!isEvent(event)) return null;
-    if (!settled) watch(event);
-    return read(event);
-  });
+  return strict(
+    UNTYPED,
+    [owner],
+    (event) => js`typeof ${event} !== 'object' || Array.isArray(${event}) ? null
+      : (${state}.settled || ${watch}(${event}), ${propertyCode(event, name.text)} ?? null)`,
+  );
 }
 
-/** `slot` is given if the owner is that slot's event. */
-export function compileProperty(owner: Typed, link: Property, scope: Scope, slot?: number): Typed {
+export function compileProperty(owner: Typed, link: Property, scope: Scope): Typed {
   const { type } = owner;
   const { name } = link;
   const declared = type.kind === 'event' ? type.event.properties.get(name.text) : undefined;
-  if (declared && (!link.dynamic || declared.kind === 'untyped')) {
-    if (slot !== undefined) return { type: declared, evaluate: slotReader(slot, name.text) };
-    return mapped(declared, owner, propertyReader(name.text));
-  }
+  if (declared && (!link.dynamic || declared.kind === 'untyped'))
+    return propertyOf(owner, name.text, declared);
   const isOpen = type.kind === 'untyped' || (type.kind === 'event' && type.event.open);
   if (isOpen && !link.dynamic) return watchedProperty(owner, name, scope);
   if (type.kind === 'object' || link.dynamic) {

@@ -1,6 +1,8 @@
 import { CompileError, EvaluationError } from '../errors';
 import type { Span } from '../../../base/text/splice';
 import type { EplType, NumericKind, Value } from '../types';
+import { type Code, commas, js, Local } from '../values/code';
+import { codeOf, inline } from './inline';
 import type { Frame, Typed } from './scope';
 
 export const INT = { kind: 'int' } as const;
@@ -57,10 +59,13 @@ export function commonType(types: readonly EplType[], at: Span): EplType {
 }
 
 export function constantOf(type: EplType, value: Value): Typed {
-  return { type, evaluate: () => value, constant: true };
+  return { type, evaluate: Object.assign(() => value, { code: js`${value}` }), constant: true };
 }
 
-/** An expression that depends on its operands alone. If those are constant, it is computed now. */
+/**
+ * An expression that depends on its operands alone. If those are constant, it is computed now. `evaluate` is an
+ * ordinary function, or one that `inline` made.
+ */
 export function derived(type: EplType, operands: readonly Typed[], evaluate: (frame: Frame) => Value): Typed {
   if (operands.every(({ constant }) => constant)) {
     try {
@@ -73,17 +78,31 @@ export function derived(type: EplType, operands: readonly Typed[], evaluate: (fr
   return { type, evaluate };
 }
 
+/** Code for what comes of some values. They are in variables, and so may be named more than once. */
+export type Template = (...values: Local[]) => Code;
+
+/** Null if an operand is, and then those after it are not evaluated. Otherwise what `template` makes of them. */
+export function strict(type: EplType, operands: readonly Typed[], template: Template): Typed {
+  const values = operands.map(() => new Local());
+  const code = operands.reduceRight(
+    (rest, { evaluate }, index) => js`(${values[index]} = ${codeOf(evaluate)}) === null ? null : ${rest}`,
+    js`(${template(...values)})`,
+  );
+  return derived(type, operands, inline(code));
+}
+
+/** The template of an operator that is an ordinary function of its values. */
+export function calling(operate: (...values: never[]) => unknown): Template {
+  return (...values) => js`${operate}(${commas(values)})`;
+}
+
 /** Applies `change` to the operand's value, unless that is null. */
 export function mapped<Input extends Value>(
   type: EplType,
   operand: Typed,
   change: (value: Input) => Value,
 ): Typed {
-  const { evaluate } = operand;
-  return derived(type, [operand], (frame) => {
-    const value = evaluate(frame);
-    return value === null ? null : change(value as Input);
-  });
+  return strict(type, [operand], calling(change));
 }
 
 /** Applies `combine` to two values, unless one is null. */
@@ -93,11 +112,5 @@ export function combined<Input extends Value>(
   right: Typed,
   combine: (a: Input, b: Input) => Value,
 ): Typed {
-  const [first, second] = [left.evaluate, right.evaluate];
-  return derived(type, [left, right], (frame) => {
-    const a = first(frame);
-    if (a === null) return null;
-    const b = second(frame);
-    return b === null ? null : combine(a as Input, b as Input);
-  });
+  return strict(type, [left, right], calling(combine));
 }

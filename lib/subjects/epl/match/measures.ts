@@ -3,7 +3,7 @@ import { compileAggregate, isAggregate } from '../aggregates';
 import { CompileError } from '../errors';
 import { compileExpression, slotsRead } from '../expressions';
 import type { Scope, Typed } from '../expressions/scope';
-import { computedRecordBuilder } from '../values/records';
+import { recordOf } from '../expressions/properties';
 import type { Expression } from '../syntax/expression-tree';
 import type { MatchRecognize } from '../syntax/pattern-tree';
 import { childrenOf } from '../syntax/walk';
@@ -59,8 +59,7 @@ export function compileMeasures(
     columns.set(alias.text, column);
     for (const group of groupsIn(expression, scope)) groupsRead.add(group);
   }
-  const values = [...columns.values()].map((column) => column.evaluate);
-  const build = computedRecordBuilder([...columns.keys()], values);
+  const build = recordOf(columns);
   return {
     type: { name: 'match_recognize', properties, supertypes: [], open: false },
     readsGroups: groupsRead.size > 0,

@@ -1,7 +1,9 @@
 import { CompileError } from '../errors';
 import { compileExpression } from '../expressions';
 import type { Frame, Scope, Slot, Typed } from '../expressions/scope';
-import { computedRecordBuilder, propertyReader } from '../values/records';
+import { codeOf, inline } from '../expressions/inline';
+import { js } from '../values/code';
+import { propertyOf, recordOf, slotValue } from '../expressions/properties';
 import type { Span } from '../../../base/text/splice';
 import type { Name } from '../syntax/expression-tree';
 import { printExpression } from '../syntax/print';
@@ -35,17 +37,17 @@ function columnsOf(selection: Selection): Columns {
   const { cells, open, whole } = selection;
   const row = rowBuilder(selection);
   if (whole)
-    return { type: whole.type, row: (frame) => (whole.evaluate(frame) as EplEvent | null) ?? row(frame) };
+    return {
+      type: whole.type,
+      row: inline(js`${codeOf(whole.evaluate)} ?? ${(frame: Frame) => row(frame)}(f)`),
+    };
   const properties = new Map(cells.map(({ name, type }) => [name, type]));
   return { type: { name: 'row', properties, supertypes: [], open: open.length > 0 }, row };
 }
 
 /** Makes a new object for each row. */
 export function rowBuilder({ cells, open }: Selection): (frame: Frame) => EplEvent {
-  const row = computedRecordBuilder(
-    cells.map(({ name }) => name),
-    cells.map(({ evaluate }) => evaluate),
-  );
+  const row = recordOf(new Map(cells.map((cell) => [cell.name, cell])));
   if (open.length === 0) return row;
   return (frame) => {
     const spread = open.reduce<EplEvent>(
@@ -65,12 +67,7 @@ export function compileSelection(columns: Column[], scope: Scope, wildcard: Slot
     if (!type || type.open) selection.open.push(event.evaluate);
     if (type && columns.length === 1) selection.whole = { type, evaluate: event.evaluate };
     for (const [name, propertyType] of type?.properties ?? []) {
-      const read = propertyReader(name);
-      const evaluate = (frame: Frame): Value => {
-        const owner = event.evaluate(frame);
-        return owner === null ? null : read(owner as EplEvent);
-      };
-      selection.cells.push({ name, type: propertyType, evaluate, at });
+      selection.cells.push({ ...propertyOf(event, name, propertyType), name, at });
     }
   };
   for (const column of columns) {
@@ -121,8 +118,4 @@ function compileStream(name: Name, scope: Scope): Typed {
     { ...span, kind: 'chain', links: [{ ...span, kind: 'property', name, dynamic: false }] },
     scope,
   );
-}
-
-function slotValue({ slot, type }: Slot): Typed {
-  return { type, evaluate: (frame) => frame[slot] ?? null };
 }

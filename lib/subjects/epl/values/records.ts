@@ -1,66 +1,39 @@
-// The one place that generates code. V8 is several times faster on a property that the code names than on one
-// in a variable. Only names reach the code, and only as JSON text.
+// Reading and making events in generated code.
 import type { EplEvent, Value } from '../types';
+import { type Code, commas, generate, js, lines, literal, Local } from './code';
 
-const MAX_CACHED = 5000;
-const cache = new Map<string, unknown>();
-
-function generated<Made>(source: string): Made {
-  let made = cache.get(source);
-  if (made === undefined) {
-    if (cache.size >= MAX_CACHED) cache.clear();
-    made = (new Function(`'use strict'; return ${source};`) as () => unknown)();
-    cache.set(source, made);
-  }
-  return made as Made;
+/** An own property of the object in a variable: a name such as `constructor` must not find the prototype's. */
+export function propertyCode(owner: Code | Local, name: string): Code {
+  const read = js`${owner}[${literal(name)}]`;
+  return name in Object.prototype
+    ? js`(Object.hasOwn(${owner}, ${literal(name)}) ? ${read} : undefined)`
+    : read;
 }
 
-/** Reads `e`'s own property: a name such as `constructor` must not find the prototype's. */
-function read(name: string): string {
-  const key = JSON.stringify(name);
-  return name in Object.prototype ? `(Object.hasOwn(e, ${key}) ? e[${key}] : undefined)` : `e[${key}]`;
-}
-
-function literal(names: readonly string[], valueAt: (index: number) => string): string {
+export function recordCode(names: readonly string[], values: readonly (Code | Local)[]): Code {
   // Only in brackets is `__proto__` a name like any other.
-  const key = (name: string): string => (name === '__proto__' ? '["__proto__"]' : JSON.stringify(name));
-  return `({ ${names.map((name, index) => `${key(name)}: ${valueAt(index)}`).join(', ')} })`;
+  const key = (name: string): Code => (name === '__proto__' ? js`["__proto__"]` : literal(name));
+  return js`({ ${commas(names.map((name, index) => js`${key(name)}: ${values[index]}`))} })`;
 }
 
 /** Gives null for a property that the event lacks. */
 export function propertyReader(name: string): (event: EplEvent) => Value {
-  return generated(`(e) => ${read(name)} ?? null`);
-}
-
-/** Reads a property of the event in a frame's slot, which may be empty. */
-export function slotReader(slot: number, name: string): (frame: readonly Value[]) => Value {
-  return generated(
-    `(f) => { const e = f[${slot}]; return e === null || e === undefined ? null : (${read(name)} ?? null); }`,
-  );
+  return generate(js`e`, js`return ${propertyCode(js`e`, name)} ?? null;`);
 }
 
 /** Makes events from their values, given in the order of `names`. */
 export function recordBuilder(names: readonly string[]): (values: readonly Value[]) => EplEvent {
-  return generated(`(v) => ${literal(names, (index) => `v[${index}]`)}`);
+  const values = names.map((_, index) => js`v[${literal(index)}]`);
+  return generate(js`v`, js`return ${recordCode(names, values)};`);
 }
 
-/** Makes events whose values are all computed from one input, such as a frame, with no array in between. */
-export function computedRecordBuilder<Input>(
-  names: readonly string[],
-  columns: readonly ((input: Input) => Value)[],
-): (input: Input) => EplEvent {
-  const bound = names.map((_, index) => `const c${index} = c[${index}];`).join(' ');
-  const source = `(c) => { ${bound} return (x) => ${literal(names, (index) => `c${index}(x)`)}; }`;
-  return generated<(all: typeof columns) => (input: Input) => EplEvent>(source)(columns);
-}
-
-const QUICK_TESTS = {
-  string: (value: string) => `typeof ${value} === 'string'`,
-  boolean: (value: string) => `typeof ${value} === 'boolean'`,
-  double: (value: string) => `typeof ${value} === 'number'`,
-  int: (value: string) => `typeof ${value} === 'number' && Object.is(${value}, ${value} | 0)`,
-  long: (value: string) => `Number.isSafeInteger(${value}) && !Object.is(${value}, -0)`,
-};
+const QUICK_TESTS = new Map<string, (value: Local) => Code>([
+  ['string', (value) => js`typeof ${value} === 'string'`],
+  ['boolean', (value) => js`typeof ${value} === 'boolean'`],
+  ['double', (value) => js`typeof ${value} === 'number'`],
+  ['int', (value) => js`typeof ${value} === 'number' && Object.is(${value}, ${value} | 0)`],
+  ['long', (value) => js`Number.isSafeInteger(${value}) && !Object.is(${value}, -0)`],
+]);
 
 export interface CopiedField {
   name: string;
@@ -71,20 +44,23 @@ export interface CopiedField {
 
 /** Copies data that has exactly these properties, and gives undefined for any other. */
 export function recordCopier(fields: readonly CopiedField[]): (data: object) => EplEvent | undefined {
+  const held = fields.map((field) => ({ ...field, value: new Local() }));
+  const copies = held.map(({ kind, convert, value }) => {
+    const test = QUICK_TESTS.get(kind);
+    return test ? js`${test(value)} ? ${value} : ${convert}(${value})` : js`${convert}(${value})`;
+  });
+  const reads = held.map(
+    ({ name, value }) => js`if ((${value} = ${propertyCode(js`e`, name)}) === undefined) return undefined;`,
+  );
   const names = fields.map(({ name }) => name);
-  const copy = (index: number): string => {
-    const test = Object.entries(QUICK_TESTS).find(([kind]) => kind === fields[index]?.kind)?.[1];
-    const converted = `c[${index}].convert(v${index})`;
-    return test ? `${test(`v${index}`)} ? v${index} : ${converted}` : converted;
-  };
-  const source = `(c) => (e) => {
-    let count = 0;
+  return generate(
+    js`e`,
+    js`let count = 0;
     for (const _ in e) count += 1;
-    if (count !== ${names.length}) return undefined;
-    ${names.map((name, i) => `const v${i} = ${read(name)}; if (v${i} === undefined) return undefined;`).join('\n')}
-    return ${literal(names, copy)};
-  }`;
-  return generated<(all: typeof fields) => (data: object) => EplEvent | undefined>(source)(fields);
+    if (count !== ${literal(names.length)}) return undefined;
+    ${lines(reads)}
+    return ${recordCode(names, copies)};`,
+  );
 }
 
 // Symbols, so that neither shows among an event's properties.

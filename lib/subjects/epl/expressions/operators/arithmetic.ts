@@ -1,6 +1,7 @@
 import { CompileError, EvaluationError } from '../../errors';
 import type { Span } from '../../../../base/text/splice';
 import type { Arithmetic } from '../../syntax/expression-tree';
+import { js } from '../../values/code';
 import { asKind, asNumber, mismatch, widened } from '../coercion';
 import {
   addLongs,
@@ -14,7 +15,17 @@ import {
   type Numeric,
 } from '../../values/numbers';
 import type { Scope, Typed } from '../scope';
-import { arithmeticType, BOOLEAN, combined, DOUBLE, LONG, typeText } from '../typing';
+import {
+  arithmeticType,
+  BOOLEAN,
+  calling,
+  combined,
+  DOUBLE,
+  LONG,
+  strict,
+  type Template,
+  typeText,
+} from '../typing';
 
 type Operation<Operand> = (a: Operand, b: Operand) => Operand;
 type Operator = '+' | '-' | '*' | '%';
@@ -84,15 +95,15 @@ export function compileArithmetic(
   if (operator === '&' || operator === '|' || operator === '^')
     return compileBitwise(operator, a, b, at, scope);
   const [left, right] = [asNumber(a.value, a.at, scope), asNumber(b.value, b.at, scope)];
-  if (operator === '/') return combined<Numeric>(DOUBLE, left, right, (x, y) => Number(x) / Number(y));
+  if (operator === '/') return strict(DOUBLE, [left, right], (x, y) => js`Number(${x}) / Number(${y})`);
   const type = arithmeticType(left.type, right.type);
-  const operate = operationOf(operator, type.kind);
-  const checked: Operation<Numeric> = (x, y) => {
-    if (y === 0) throw new EvaluationError('the remainder of a division by zero is undefined', at);
-    return operate(x, y);
+  const operate = calling(operationOf(operator, type.kind));
+  const fail = (): never => {
+    throw new EvaluationError('the remainder of a division by zero is undefined', at);
   };
+  const checked: Template = (x, y) => js`${y} === 0 ? ${fail}() : ${operate(x, y)}`;
   const mayFail = operator === '%' && (type.kind === 'int' || type.kind === 'long');
-  return combined(type, widened(left, type), widened(right, type), mayFail ? checked : operate);
+  return strict(type, [widened(left, type), widened(right, type)], mayFail ? checked : operate);
 }
 
 function compileBitwise(operator: '&' | '|' | '^', a: Operand, b: Operand, at: Span, scope: Scope): Typed {

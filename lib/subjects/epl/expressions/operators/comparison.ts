@@ -2,9 +2,21 @@ import { CompileError } from '../../errors';
 import type { Span } from '../../../../base/text/splice';
 import type { Comparison } from '../../syntax/expression-tree';
 import type { EplType, Value } from '../../types';
+import { generate, js, Local } from '../../values/code';
+import { codeOf, inline } from '../inline';
 import { booleanFrom, misfit, numberFrom } from '../coercion';
 import type { Scope, Typed } from '../scope';
-import { arithmeticType, BOOLEAN, combined, derived, isFloating, isNumeric, typeText } from '../typing';
+import {
+  arithmeticType,
+  BOOLEAN,
+  calling,
+  derived,
+  isFloating,
+  isNumeric,
+  strict,
+  type Template,
+  typeText,
+} from '../typing';
 import { compareDoubles, isNumber, numberIfSpelled, sameValue } from '../values';
 
 /** Compares two values that are not null. It gives null only for untyped values that have no order. */
@@ -12,12 +24,25 @@ export type Comparer = (a: Value, b: Value) => boolean | null;
 type Ordering = Exclude<Comparison, '=' | '!='>;
 
 // JavaScript's operators also order strings and bigints as Java does.
-const ORDERINGS: Record<Ordering, Comparer> = {
-  '<': (a, b) => (a as number) < (b as number),
-  '<=': (a, b) => (a as number) <= (b as number),
-  '>': (a, b) => (a as number) > (b as number),
-  '>=': (a, b) => (a as number) >= (b as number),
+const ORDERINGS: Record<Ordering, Template> = {
+  '<': (a, b) => js`${a} < ${b}`,
+  '<=': (a, b) => js`${a} <= ${b}`,
+  '>': (a, b) => js`${a} > ${b}`,
+  '>=': (a, b) => js`${a} >= ${b}`,
 };
+
+function asFunction(template: Template): Comparer {
+  const [a, b] = [new Local(), new Local()];
+  return generate(js`a, b`, js`${a} = a; ${b} = b; return (${template(a, b)});`);
+}
+
+/** For a `long` beside a `double`, which Java rounds first. */
+function rounding(template: Template): Template {
+  return (a, b) => {
+    const [x, y] = [new Local(), new Local()];
+    return js`(${x} = Number(${a}), ${y} = Number(${b}), ${template(x, y)})`;
+  };
+}
 
 function incomparable(left: EplType, right: EplType, at: Span): CompileError {
   const advice = left.kind === 'object' || right.kind === 'object' ? '; cast the object first' : '';
@@ -29,7 +54,6 @@ function incomparable(left: EplType, right: EplType, at: Span): CompileError {
 
 /** Text is read as a number or a boolean when it meets one. Two texts are equal only letter for letter. */
 function looselyEqual(a: Value, b: Value): boolean {
-  if (a === b) return true;
   if (isNumber(a) || isNumber(b)) {
     const [x, y] = [numberFrom(a), numberFrom(b)];
     return x !== undefined && y !== undefined && x >= y && x <= y;
@@ -38,25 +62,31 @@ function looselyEqual(a: Value, b: Value): boolean {
   return sameValue(a, b);
 }
 
-const identical = (a: Value, b: Value): boolean => a === b;
+const identical: Template = (a, b) => js`${a} === ${b}`;
+/** Esper compares boxed doubles, so NaN equals itself and -0.0 is not 0.0. */
+const sameDouble: Template = (a, b) => js`Object.is(${a}, ${b})`;
 
-function equalityOf(left: EplType, right: EplType, at: Span): (a: Value, b: Value) => boolean {
-  if (left.kind === 'untyped' || right.kind === 'untyped') return looselyEqual;
+function equalityOf(left: EplType, right: EplType, at: Span): Template {
+  if (left.kind === 'untyped' || right.kind === 'untyped') {
+    return (a, b) =>
+      js`(${a} === ${b} || ((typeof ${a} !== 'string' || typeof ${b} !== 'string') && ${looselyEqual}(${a}, ${b})))`;
+  }
   if (isNumeric(left) && isNumeric(right)) {
-    // Esper compares boxed doubles, so NaN equals itself and -0.0 is not 0.0.
-    return isFloating(arithmeticType(left, right)) ? (a, b) => Object.is(Number(a), Number(b)) : identical;
+    if (!isFloating(arithmeticType(left, right))) return identical;
+    return left.kind === 'long' || right.kind === 'long' ? rounding(sameDouble) : sameDouble;
   }
   if (left.kind === right.kind && (left.kind === 'string' || left.kind === 'boolean')) return identical;
   if (left.kind === 'array' && right.kind === 'array') equalityOf(left.element, right.element, at);
   if (left.kind === right.kind || left.kind === 'object' || left.kind === 'null' || right.kind === 'null') {
-    return sameValue;
+    return calling(sameValue);
   }
   throw incomparable(left, right, at);
 }
 
-function untypedOrdering(holds: Comparer, hasText: boolean, at: Span, scope: Scope): Comparer {
+function untypedOrdering(template: Template, hasText: boolean, at: Span, scope: Scope): Template {
   const reject = misfit('a number', at, scope);
-  return (a, b) => {
+  const holds = asFunction(template);
+  const mixed: Comparer = (a, b) => {
     if (isNumber(a) && isNumber(b)) return holds(a, b);
     const bothText = typeof a === 'string' && typeof b === 'string';
     if (bothText && hasText) return holds(a, b);
@@ -64,59 +94,40 @@ function untypedOrdering(holds: Comparer, hasText: boolean, at: Span, scope: Sco
     if (isNumber(x) && isNumber(y)) return holds(x, y);
     return bothText ? holds(a, b) : reject(isNumber(x) ? b : a);
   };
+  return (a, b) =>
+    js`(typeof ${a} === 'number' && typeof ${b} === 'number' ? ${template(a, b)} : ${mixed}(${a}, ${b}))`;
 }
 
-/** Throws if values of these types cannot be compared so. */
-export function comparer(
+/** As `comparison`, as an ordinary function. */
+export function comparer(...given: Parameters<typeof comparison>): Comparer {
+  return asFunction(comparison(...given));
+}
+
+/** For two values that are not null. Throws if values of these types cannot be compared so. */
+export function comparison(
   operator: Comparison,
   left: EplType,
   right: EplType,
   at: Span,
   scope: Scope,
-): Comparer {
+): Template {
   if (operator === '=') return equalityOf(left, right, at);
   if (operator === '!=') {
     const equal = equalityOf(left, right, at);
-    return (a, b) => !equal(a, b);
+    return (a, b) => js`!(${equal(a, b)})`;
   }
   const holds = ORDERINGS[operator];
   const kinds = [left.kind, right.kind];
   if (left.kind === 'string' && right.kind === 'string') return holds;
   if (isNumeric(left) && isNumeric(right)) {
     const rounds = kinds.includes('long') && isFloating(arithmeticType(left, right));
-    return rounds ? (a, b) => holds(Number(a), Number(b)) : holds;
+    return rounds ? rounding(holds) : holds;
   }
   const ordered = [left, right].every(
     (type) => isNumeric(type) || type.kind === 'string' || type.kind === 'untyped',
   );
   if (!ordered || !kinds.includes('untyped')) throw incomparable(left, right, at);
   return untypedOrdering(holds, kinds.includes('string'), at, scope);
-}
-
-/** `temp > 30` is most of what filters do, so it costs one call. */
-function againstNumber(operator: Ordering, { evaluate }: Typed, bound: number): Typed['evaluate'] {
-  switch (operator) {
-    case '<':
-      return (frame) => {
-        const value = evaluate(frame) as number | null;
-        return value === null ? null : value < bound;
-      };
-    case '<=':
-      return (frame) => {
-        const value = evaluate(frame) as number | null;
-        return value === null ? null : value <= bound;
-      };
-    case '>':
-      return (frame) => {
-        const value = evaluate(frame) as number | null;
-        return value === null ? null : value > bound;
-      };
-    case '>=':
-      return (frame) => {
-        const value = evaluate(frame) as number | null;
-        return value === null ? null : value >= bound;
-      };
-  }
 }
 
 export function compileComparison(
@@ -126,12 +137,7 @@ export function compileComparison(
   at: Span,
   scope: Scope,
 ): Typed {
-  const compare = comparer(operator, left.type, right.type, at, scope);
-  if (operator !== '=' && operator !== '!=' && compare === ORDERINGS[operator] && right.constant) {
-    const bound = right.evaluate([]);
-    if (typeof bound === 'number') return derived(BOOLEAN, [left], againstNumber(operator, left, bound));
-  }
-  return combined(BOOLEAN, left, right, compare);
+  return strict(BOOLEAN, [left, right], comparison(operator, left.type, right.type, at, scope));
 }
 
 export function isOrdering(operator: string): operator is Ordering {
@@ -148,29 +154,18 @@ export function compileTotalOrdering(
 ): Typed {
   if (!isNumeric(left.type) || !isNumeric(right.type))
     return compileComparison(operator, left, right, at, scope);
-  const [below, level, above] = [operator.startsWith('<'), operator.endsWith('='), operator.startsWith('>')];
-  const holds = (a: number, b: number): boolean => {
-    if (a < b) return below;
-    if (a > b) return above;
-    const order = compareDoubles(a, b);
-    return order === 0 ? level : order < 0 ? below : above;
-  };
-  const bound = right.constant ? right.evaluate([]) : null;
-  if (typeof bound !== 'number') return combined(BOOLEAN, left, right, (a, b) => holds(Number(a), Number(b)));
-  const { evaluate } = left;
-  return derived(BOOLEAN, [left], (frame) => {
-    const value = evaluate(frame) as number | null;
-    return value === null ? null : holds(value, bound);
-  });
+  const [order, zero] = [new Local(), new Local()];
+  const holds: Template = (a, b) =>
+    js`(${order} = ${a} < ${b} ? -1 : ${a} > ${b} ? 1 : ${compareDoubles}(${a}, ${b}), ${zero} = 0, ${ORDERINGS[operator](order, zero)})`;
+  const hasLong = left.type.kind === 'long' || right.type.kind === 'long';
+  return strict(BOOLEAN, [left, right], hasLong ? rounding(holds) : holds);
 }
 
 /** `is` and `is not`, for which null is a value like any other. */
 export function compileIs(negated: boolean, left: Typed, right: Typed, at: Span): Typed {
   const equal = equalityOf(left.type, right.type, at);
-  const [first, second] = [left.evaluate, right.evaluate];
-  return derived(BOOLEAN, [left, right], (frame) => {
-    const a = first(frame);
-    const b = second(frame);
-    return (a === null || b === null ? a === b : equal(a, b)) !== negated;
-  });
+  const [a, b] = [new Local(), new Local()];
+  const same = js`${a} = ${codeOf(left.evaluate)}, ${b} = ${codeOf(right.evaluate)},
+    ${a} === null || ${b} === null ? ${a} === ${b} : ${equal(a, b)}`;
+  return derived(BOOLEAN, [left, right], inline(negated ? js`!(${same})` : same));
 }

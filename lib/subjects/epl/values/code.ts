@@ -1,0 +1,71 @@
+// The one place that generates JavaScript. Code is made only of this program's own template literals. A value that
+// is put into one stays a value, which the code refers to, and a property's name is written as JSON text.
+
+/** A piece of JavaScript. */
+export class Code {
+  constructor(
+    readonly parts: readonly string[],
+    readonly holes: readonly unknown[],
+  ) {}
+}
+
+/** A variable of whichever generated function uses it. It needs no declaration. */
+export class Local {}
+
+/** Each `${…}` is other code, a `Local`, or else any value, such as a function to call. */
+export function js(parts: TemplateStringsArray, ...holes: unknown[]): Code {
+  return new Code(parts, holes);
+}
+
+function joined(pieces: readonly unknown[], separator: string): Code {
+  return new Code(['', ...pieces.map((_, index) => (index < pieces.length - 1 ? separator : ''))], pieces);
+}
+
+export const commas = (pieces: readonly unknown[]): Code => joined(pieces, ', ');
+export const lines = (pieces: readonly Code[]): Code => joined(pieces, '\n');
+export const every = (tests: readonly Code[]): Code =>
+  tests.length === 0 ? js`true` : js`(${joined(tests, ' && ')})`;
+
+/** A name or an index, written out: V8 is several times faster on those than on one in a variable. */
+export function literal(key: string | number): Code {
+  return new Code([JSON.stringify(key)], []);
+}
+
+const MAX_CACHED = 5000;
+/** By source. Statements that differ only in their constants share their code, and V8's work on it. */
+const factories = new Map<string, (values: unknown[]) => unknown>();
+
+/** Makes a function. Its `body` is statements. */
+export function generate<Made>(parameters: Code, body: Code): Made {
+  const names = new Map<unknown, string>();
+  const values: unknown[] = [];
+  let locals = '';
+  const nameOf = (hole: unknown): string => {
+    // Equal constants keep their own names, so that the source does not depend on them.
+    const isShared = typeof hole === 'function' || typeof hole === 'object';
+    let name = isShared ? names.get(hole) : undefined;
+    if (name !== undefined) return name;
+    name = hole instanceof Local ? `t${names.size}` : `c${values.push(hole) - 1}`;
+    if (hole instanceof Local) locals += `let ${name};`;
+    if (isShared) names.set(hole, name);
+    return name;
+  };
+  const write = ({ parts, holes }: Code): string => {
+    let text = parts[0] as string;
+    for (let index = 0; index < holes.length; index++) {
+      const hole = holes[index];
+      text += (hole instanceof Code ? write(hole) : nameOf(hole)) + (parts[index + 1] as string);
+    }
+    return text;
+  };
+  const statements = write(body);
+  const source = `function (${write(parameters)}) { ${locals} ${statements} }`;
+  let factory = factories.get(source);
+  if (!factory) {
+    if (factories.size >= MAX_CACHED) factories.clear();
+    const constants = values.map((_, index) => `const c${index} = c[${index}];`).join('');
+    factory = new Function('c', `'use strict'; ${constants} return (${source});`) as () => unknown;
+    factories.set(source, factory);
+  }
+  return factory(values) as Made;
+}
