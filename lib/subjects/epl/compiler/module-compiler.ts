@@ -162,7 +162,7 @@ export class ModuleCompiler {
       types: this.types,
       variables: this.variables,
       context: statement.context?.text,
-      partitionKey: (expression, inner) => context?.keyOf?.(expression, inner),
+      partitionKey: (expression, inner) => context?.keyOf(expression, inner),
       eventType: (name) => {
         const type = this.eventType(name);
         read.add(type);

@@ -1,12 +1,12 @@
 import { compileMilliseconds } from '../expressions';
-import type { Scope } from '../expressions/scope';
+import type { Scope, Slot } from '../expressions/scope';
 import { compilePattern } from '../patterns';
 import { compileSchedule } from '../patterns/schedule';
-import type { Compiler, Handle, Host } from '../runtime/contracts';
+import type { CompiledFilter, Compiler, Handle, Host } from '../runtime/contracts';
 import type { Dispatcher } from '../runtime/dispatcher';
-import type { ContextCondition } from '../syntax/statement-tree';
+import type { ContextCondition, NamedFilter } from '../syntax/statement-tree';
 import type { EplEvent, EplType } from '../types';
-import type { Cause } from './partitions';
+import type { Cause } from './contracts';
 
 /** What begins or ends a partition. */
 export interface Boundary {
@@ -14,6 +14,8 @@ export interface Boundary {
   tags: Map<string, EplType>;
   /** When it is next reached, if the clock alone decides. */
   due?(now: number): number;
+  /** Set if one event is enough. */
+  event?: { filter: CompiledFilter; tagsOf(event: EplEvent): EplEvent };
   /** Calls back each time that it is reached, until it is cancelled. */
   watch(host: Host, reached: (tags: EplEvent, causes: Cause[]) => void): Handle;
 }
@@ -30,34 +32,44 @@ export function compileBoundary(
       const period = compileMilliseconds(condition.period, compiler.scope);
       return onClock((now) => now + period([]));
     }
-    case 'at':
-      return onClock(compileSchedule(condition.schedule, compiler.scope));
+    case 'at': {
+      const schedules = condition.schedules.map((schedule) => compileSchedule(schedule, compiler.scope));
+      return onClock((now) => schedules.reduce((first, next) => Math.min(first, next(now)), Infinity));
+    }
     case 'filter': {
       const alias = condition.alias?.text;
-      const event = compiler.eventType(condition.filter.type);
-      const type: EplType = { kind: 'event', event };
-      const own = { slot: 0, names: alias ? [alias, event.name] : [event.name], type, implicit: true };
+      const own = slotOf(condition, compiler);
       const filter = compiler.filter(condition.filter, own, compiler.scope);
+      const tagsOf = (event: EplEvent): EplEvent => (alias ? { [alias]: event } : {});
       return {
-        tags: new Map(alias ? [[alias, type]] : []),
+        tags: new Map(alias ? [[alias, own.type]] : []),
+        event: { filter, tagsOf },
         watch: (host, reached) =>
           host.subscribe(filter, [], (cause) =>
-            reached(alias ? { [alias]: cause } : {}, [[dispatcher.channel?.type ?? event, cause]]),
+            reached(tagsOf(cause), [[dispatcher.channel?.type ?? filter.type, cause]]),
           ),
       };
     }
     case 'pattern': {
       const pattern = compilePattern(condition.pattern, compiler, true);
       const tags = pattern.type.properties;
+      const alias = condition.alias?.text;
       return {
-        tags,
+        tags: alias ? new Map([[alias, { kind: 'event', event: pattern.type }]]) : tags,
         watch: (host, reached) =>
           pattern.open(host, (matches) => {
-            for (const match of matches) reached(match, condition.inclusive ? eventsOf(match, tags) : []);
+            for (const match of matches)
+              reached(alias ? { [alias]: match } : match, condition.inclusive ? eventsOf(match, tags) : []);
           }),
       };
     }
   }
+}
+
+export function slotOf({ filter, alias }: NamedFilter, compiler: Compiler): Slot {
+  const event = compiler.eventType(filter.type);
+  const names = alias ? [alias.text, event.name] : [event.name];
+  return { slot: 0, names, type: { kind: 'event', event }, implicit: true };
 }
 
 /** A compiler for an end condition, which can name the events that began its partition. */

@@ -1,39 +1,87 @@
+import { CompileError } from '../errors';
 import type { Typed } from '../expressions/scope';
-import type { Compiler, Handle } from '../runtime/contracts';
+import type { CompiledStatement, Compiler } from '../runtime/contracts';
 import type { Dispatcher } from '../runtime/dispatcher';
 import type { Deployed, Instance } from '../runtime/instance';
 import type { Expression } from '../syntax/expression-tree';
 import type { ContextDefinition, Statement } from '../syntax/statement-tree';
 import type { EplEvent, EplType, EventType } from '../types';
-import { compileBoundary, seeing } from './boundaries';
-import { type Cause, type Context, Partitions } from './partitions';
-import { compileCategories, compileKeyed, type Kind } from './segments';
+import type { Admission, Level } from './contracts';
+import { Division, type Nest } from './division';
+import { compileCategories, compileHashed, compileKeyed } from './segments';
+import { compileTemporal } from './temporal';
 
-export type { Context };
+export interface Context extends Admission {
+  /** The type of `context`. */
+  type: EventType;
+  /** The statements that run in each partition. */
+  members: Deployed[];
+  /** Begins and ends the partitions. */
+  controller: CompiledStatement;
+  keyOf: Compiler['partitionKey'];
+}
 
 export function compileContext(
-  { name, definition }: Statement & { kind: 'context' },
+  statement: Statement & { kind: 'context' },
   compiler: Compiler,
   dispatcher: Dispatcher,
-  deployed: Deployed,
+  controller: Deployed,
 ): Context {
-  const partitions = new Partitions(name.text, dispatcher, deployed);
-  const { properties: own, ...kind } =
-    definition.kind === 'keyed'
-      ? compileKeyed(definition, compiler, partitions)
-      : definition.kind === 'categories'
-        ? compileCategories(definition, compiler, partitions)
-        : compileTemporal(definition, compiler, partitions);
+  const levels: Nest['levels'] = [];
+  for (const { name, definition } of statement.levels) {
+    if (levels.some((other) => other.name === name.text))
+      throw new CompileError(`there is already a context ${name.text}`, name);
+    levels.push({ ...compileLevel(definition, compiler, dispatcher), name: name.text });
+  }
+  const nest: Nest = { name: statement.name.text, levels, members: [], controller, dispatcher, count: 0 };
+  const only = levels.length === 1 ? levels[0] : undefined;
+  const nested = levels.map(({ name, properties }): [string, EplType] => [
+    name,
+    { kind: 'event', event: typeWith(properties) },
+  ]);
+  return {
+    type: typeWith(only?.properties ?? nested),
+    members: nest.members,
+    controller: { open: (host) => new Division(nest, host as Instance).open([]) },
+    admitReader: (read, at) => levels.forEach(({ admission }) => admission?.admitReader(read, at)),
+    admitWindow: (window, like, at) =>
+      levels.forEach(({ admission }) => admission?.admitWindow(window, like, at)),
+    keyOf(expression, scope) {
+      for (const { name, keyName, properties } of levels) {
+        const key = keyName?.(expression, scope);
+        if (key === undefined) continue;
+        const owner = (all: EplEvent | undefined): EplEvent | undefined =>
+          only ? all : (all?.[name] as EplEvent);
+        return {
+          type: properties.get(key) as EplType,
+          evaluate: () => owner(dispatcher.current?.partition.properties)?.[key] ?? null,
+        };
+      }
+      return undefined;
+    },
+  };
+}
+
+function compileLevel(definition: ContextDefinition, compiler: Compiler, dispatcher: Dispatcher): Level {
+  switch (definition.kind) {
+    case 'keyed':
+      return compileKeyed(definition, compiler, dispatcher);
+    case 'hashed':
+      return compileHashed(definition, compiler);
+    case 'categories':
+      return compileCategories(definition, compiler);
+    case 'temporal':
+      return compileTemporal(definition, compiler, dispatcher);
+  }
+}
+
+function typeWith(own: Iterable<[string, EplType]>): EventType {
   const properties = new Map<string, EplType>([
     ['name', { kind: 'string' }],
     ['id', { kind: 'int' }],
     ...own,
   ]);
-  return {
-    ...kind,
-    members: partitions.members,
-    type: { name: 'context', properties, supertypes: [], open: false },
-  };
+  return { name: 'context', properties, supertypes: [], open: false };
 }
 
 /** Compiles the `context` of `context.key1`. */
@@ -48,60 +96,5 @@ export function contextScope(
       type: { kind: 'event', event },
       evaluate: () => dispatcher.current?.partition.properties ?? null,
     };
-  };
-}
-
-function compileTemporal(
-  definition: ContextDefinition & { kind: 'temporal' },
-  compiler: Compiler,
-  partitions: Partitions,
-): Kind {
-  const { dispatcher } = partitions;
-  const { overlapping } = definition;
-  // As in Esper, a partition that may overlap others always sees the events that began it.
-  const opening =
-    overlapping && definition.start.kind === 'pattern'
-      ? { ...definition.start, inclusive: true }
-      : definition.start;
-  const start = compileBoundary(opening, compiler, dispatcher);
-  const end =
-    definition.end && compileBoundary(definition.end, seeing(start.tags, compiler, dispatcher), dispatcher);
-  const immediate = definition.start.kind === 'now';
-  const isUnderWay = (now: number): boolean => {
-    if (overlapping || !start.due) return false;
-    if (definition.start.kind === 'after') return start.due(now) <= now;
-    return definition.end?.kind === 'at' && start.due(now) >= (end?.due?.(now) ?? Infinity);
-  };
-  return {
-    properties: new Map([
-      ['startTime', { kind: 'long' }],
-      ['endTime', { kind: 'long' }],
-      ...start.tags,
-      ...(end?.tags ?? []),
-    ]),
-    admitReader() {},
-    admitWindow() {},
-    controller: {
-      open(host) {
-        let waiting: Handle | undefined;
-        let running = false;
-        const begin = (tags: EplEvent, causes: Cause[]): void => {
-          if (running) return;
-          running = !overlapping;
-          if (running) waiting?.cancel();
-          const properties = { startTime: host.now(), endTime: null, ...tags };
-          partitions.begin(host, { properties }, causes, end, overlapping ? undefined : again);
-        };
-        const again = (): void =>
-          dispatcher.within(host as Instance, () => {
-            running = false;
-            if (immediate) begin({}, []);
-            else waiting = start.watch(host, begin);
-          });
-        if (immediate || definition.startsNow || isUnderWay(host.now())) begin({}, []);
-        if (!running) waiting = start.watch(host, begin);
-        return { cancel: () => waiting?.cancel() };
-      },
-    },
   };
 }

@@ -1,46 +1,186 @@
-// Contexts that divide the events of a type: by key, or into categories.
+// Contexts that divide the events of a type: by key, by hash, or into categories.
 import { CompileError } from '../errors';
 import { compileExpression, groupingValue, keyOf, keyOfValue, plainProperty } from '../expressions';
-import type { Slot, Typed } from '../expressions/scope';
-import type { CompiledFilter, Compiler, FilterKey } from '../runtime/contracts';
+import type { Scope, Typed } from '../expressions/scope';
+import type { CompiledFilter, Compiler, FilterKey, Handle, Host } from '../runtime/contracts';
+import type { Dispatcher } from '../runtime/dispatcher';
 import { allOf } from '../runtime/filter-index';
-import type { Span } from '../../../base/text/splice';
 import type { Expression } from '../syntax/expression-tree';
-import type { Filter } from '../syntax/pattern-tree';
 import { printExpression } from '../syntax/print';
-import type { ContextDefinition } from '../syntax/statement-tree';
-import type { EplEvent, EplType, EventType, Value } from '../types';
-import { compileBoundary } from './boundaries';
-import type { Context, Partitions } from './partitions';
+import type { ContextDefinition, NamedFilter } from '../syntax/statement-tree';
+import type { EplEvent, EplType, Value } from '../types';
+import { compileBoundary, seeing, slotOf } from './boundaries';
+import type { Cause, Level, Partitions } from './contracts';
+import { Divided } from './divided';
+import { compileBucket } from './hashes';
 
-export type Kind = Omit<Context, 'type' | 'members'> & { properties: Map<string, EplType> };
+const MAX_PREALLOCATED = 100_000;
+
+/** A part of an event that decides its partition. */
+interface Reader {
+  property: string;
+  read(event: EplEvent): Value;
+}
+
+/** The events of one type, and how they are divided. */
+interface Entry {
+  filter: CompiledFilter;
+  readers: Reader[];
+}
+
+/** Events that begin their partition, if it is not open yet. */
+interface Opener extends Entry {
+  propertiesOf(event: EplEvent): EplEvent;
+}
 
 export function compileKeyed(
   definition: ContextDefinition & { kind: 'keyed' },
   compiler: Compiler,
-  partitions: Partitions,
-): Kind {
+  dispatcher: Dispatcher,
+): Level {
   const types = new Divided();
-  const properties = new Map<string, EplType>();
-  const entries = definition.keys.map(({ filter, properties: written }, place) => {
-    const own = slotOf(filter, compiler);
-    const readers = written.map((expression) => keyReader(expression, own, compiler));
-    if (place === 0) readers.forEach(({ type }, index) => properties.set(`key${index + 1}`, type));
+  const keyTypes = new Map<string, EplType>();
+  const entries = definition.keys.map((key, place) => {
+    const { filter, scope } = compileNamed(key, compiler);
+    const readers = key.properties.map((expression) => keyReader(expression, scope));
+    if (place === 0) readers.forEach(({ type }, index) => keyTypes.set(`key${index + 1}`, type));
     if (
-      readers.length !== properties.size ||
-      readers.some(({ type }, index) => type.kind !== properties.get(`key${index + 1}`)?.kind)
+      readers.length !== keyTypes.size ||
+      readers.some(({ type }, index) => type.kind !== keyTypes.get(`key${index + 1}`)?.kind)
     ) {
-      throw new CompileError('each type of a context must have keys of the same number and types', filter);
+      throw new CompileError(
+        'each type of a context must have keys of the same number and types',
+        key.filter,
+      );
     }
-    const compiled = compiler.filter(filter, own, compiler.scope);
-    types.add(compiled.type, filter);
-    const names = written.map((key) => plainProperty(key, { ...compiler.scope, slots: [own] })?.property);
-    return { filter: compiled, readers, names };
+    types.add(filter.type, key.filter);
+    return { filter, readers, names: key.properties.map((each) => plainProperty(each, scope)?.property) };
   });
-  const end =
-    definition.terminatedBy && compileBoundary(definition.terminatedBy, compiler, partitions.dispatcher);
-  for (const [name, type] of end?.tags ?? []) properties.set(name, type);
-  const narrow = (filter: CompiledFilter, values: Value[]): CompiledFilter => {
+  const { initiatedBy, terminatedBy } = definition;
+  const named = initiatedBy.length > 0 && definition.keys.find(({ alias }) => alias);
+  if (named) throw new CompileError('name the event after "initiated by", and not here', named.filter);
+  const tags = new Map<string, EplType>();
+  const openers = (initiatedBy.length > 0 ? initiatedBy : definition.keys).map((written, place): Opener => {
+    const { filter } = (initiatedBy.length === 0 && entries[place]) || compileNamed(written, compiler);
+    const readers = entries[types.indexOf(filter.type)]?.readers;
+    if (!readers) throw new CompileError(`${filter.type.name} is not in "partition by"`, written.filter);
+    const alias = written.alias?.text;
+    if (alias !== undefined) tags.set(alias, { kind: 'event', event: filter.type });
+    const propertiesOf = (event: EplEvent): EplEvent => ({
+      ...Object.fromEntries(readers.map(({ evaluate }, index) => [`key${index + 1}`, evaluate([event])])),
+      ...(alias !== undefined && { [alias]: event }),
+    });
+    return { filter, readers, propertiesOf };
+  });
+  const end = terminatedBy && compileBoundary(terminatedBy, seeing(tags, compiler, dispatcher), dispatcher);
+  return {
+    properties: new Map([...keyTypes, ...tags, ...(end?.tags ?? [])]),
+    end,
+    admission: types,
+    narrow: narrowing(entries, types),
+    // As in Esper, the event that begins an outer partition does not count for "initiated by".
+    open: (host, partitions, causes) =>
+      follow(openers, host, partitions, initiatedBy.length > 0 ? [] : causes),
+    keyName(expression, scope) {
+      const read = plainProperty(expression, scope);
+      const owner = read && scope.slots.find(({ slot }) => slot === read.slot)?.type;
+      if (!read || owner?.kind !== 'event') return undefined;
+      const place =
+        entries.find(({ filter }) => filter.type === owner.event)?.names.indexOf(read.property) ?? -1;
+      return place === -1 ? undefined : `key${place + 1}`;
+    },
+  };
+}
+
+export function compileHashed(definition: ContextDefinition & { kind: 'hashed' }, compiler: Compiler): Level {
+  const { granularity: size, preallocate } = definition;
+  const granularity = size.kind === 'literal' && size.type === 'int' ? size.value : 0;
+  if (granularity < 1) throw new CompileError('the granularity must be a whole number, 1 or more', size);
+  if (preallocate && granularity > MAX_PREALLOCATED)
+    throw new CompileError(`with preallocate, the granularity may be at most ${MAX_PREALLOCATED}`, size);
+  const types = new Divided();
+  const openers = definition.hashes.map((hash): Opener => {
+    const { filter, scope } = compileNamed(hash, compiler);
+    types.add(filter.type, hash.filter);
+    const bucket = compileBucket(hash, granularity, scope);
+    const property = `hash ${granularity} ${hash.name.text} ${hash.args.map(printExpression).join()}`;
+    return { filter, readers: [{ property, read: (event) => bucket([event]) }], propertiesOf: () => ({}) };
+  });
+  return {
+    properties: new Map(),
+    admission: types,
+    narrow: narrowing(openers, types),
+    open(host, partitions, causes) {
+      if (!preallocate) return follow(openers, host, partitions, causes);
+      for (let key = 0; key < granularity; key++)
+        partitions.begin({ key, values: [key], properties: {} }, causes);
+      return { cancel() {} };
+    },
+  };
+}
+
+export function compileCategories(
+  { filter, categories }: ContextDefinition & { kind: 'categories' },
+  compiler: Compiler,
+): Level {
+  const types = new Divided();
+  types.add(compiler.eventType(filter.type), filter);
+  const tests = categories.map(
+    ({ condition }) =>
+      compileNamed({ filter: { ...filter, conditions: [...filter.conditions, condition] } }, compiler).filter,
+  );
+  return {
+    properties: new Map([['label', { kind: 'string' }]]),
+    admission: types,
+    narrow: (other, [place]) =>
+      types.indexOf(other.type) === -1 ? other : both(other, tests[place as number] as CompiledFilter),
+    open(_, partitions, causes) {
+      for (const [key, { label }] of categories.entries())
+        partitions.begin({ key, values: [key], properties: { label: label.text } }, causes);
+      return { cancel() {} };
+    },
+  };
+}
+
+function compileNamed(named: NamedFilter, compiler: Compiler): { filter: CompiledFilter; scope: Scope } {
+  const own = slotOf(named, compiler);
+  return {
+    filter: compiler.filter(named.filter, own, compiler.scope),
+    scope: { ...compiler.scope, slots: [own] },
+  };
+}
+
+function keyReader(expression: Expression, scope: Scope): Typed & Reader {
+  const typed = compileExpression(expression, scope);
+  const grouped = groupingValue(typed);
+  return {
+    ...typed,
+    property: `key ${printExpression(expression)}`,
+    read: (event) => keyOfValue(grouped([event])),
+  };
+}
+
+/** Begins a partition at the first event with each key. */
+function follow(openers: Opener[], host: Host, partitions: Partitions, causes: Cause[]): Handle {
+  const subscriptions = openers.map(({ filter, readers, propertiesOf }) => {
+    const take = (event: EplEvent, cause?: Cause): void => {
+      const values = readers.map(({ read }) => read(event));
+      const key = keyOf(values);
+      if (partitions.has(key)) return;
+      partitions.begin(
+        { key, values, properties: propertiesOf(event) },
+        cause ? [cause] : partitions.causeOf(event),
+      );
+    };
+    const subscription = host.subscribe(filter, [], (event) => take(event));
+    for (const cause of causes) if (partitions.takes(filter, cause)) take(cause[1], cause);
+    return subscription;
+  });
+  return { cancel: () => subscriptions.forEach((subscription) => subscription.cancel()) };
+}
+
+function narrowing(entries: Entry[], types: Divided): Level['narrow'] {
+  return (filter, values) => {
     const entry = entries[types.indexOf(filter.type)];
     if (!entry) return filter;
     const keys = entry.readers.map(({ property, read }, index): FilterKey => ({
@@ -50,127 +190,6 @@ export function compileKeyed(
       value: () => values[index] ?? null,
     }));
     return both({ ...filter, keys: [...keys, ...filter.keys] }, entry.filter);
-  };
-  return {
-    properties,
-    ...types.admissions(),
-    keyOf(expression, scope) {
-      const read = plainProperty(expression, scope);
-      const owner = read && scope.slots.find(({ slot }) => slot === read.slot)?.type;
-      if (!read || owner?.kind !== 'event') return undefined;
-      const place =
-        entries.find(({ filter }) => filter.type === owner.event)?.names.indexOf(read.property) ?? -1;
-      if (place === -1) return undefined;
-      const name = `key${place + 1}`;
-      return {
-        type: read.type,
-        evaluate: () => partitions.dispatcher.current?.partition.properties[name] ?? null,
-      };
-    },
-    controller: {
-      open(host) {
-        const known = new Set<unknown>();
-        for (const { filter, readers } of entries) {
-          host.subscribe(filter, [], (event) => {
-            const values = readers.map(({ read }) => read(event));
-            const key = keyOf(values);
-            if (known.has(key)) return;
-            known.add(key);
-            const partition = {
-              properties: Object.fromEntries(
-                readers.map(({ evaluate }, index) => [`key${index + 1}`, evaluate([event])]),
-              ),
-              narrow: (other: CompiledFilter) => narrow(other, values),
-            };
-            partitions.begin(host, partition, partitions.causeOf(event), end, () => known.delete(key));
-          });
-        }
-        return { cancel() {} };
-      },
-    },
-  };
-}
-
-export function compileCategories(
-  definition: ContextDefinition & { kind: 'categories' },
-  compiler: Compiler,
-  partitions: Partitions,
-): Kind {
-  const { filter } = definition;
-  const own = slotOf(filter, compiler);
-  const types = new Divided();
-  types.add(compiler.eventType(filter.type), filter);
-  const categories = definition.categories.map(({ label, condition }) => {
-    const test = compiler.filter(
-      { ...filter, conditions: [...filter.conditions, condition] },
-      own,
-      compiler.scope,
-    );
-    const narrow = (other: CompiledFilter): CompiledFilter =>
-      types.indexOf(other.type) === -1 ? other : both(other, test);
-    return { properties: { label: label.text }, narrow };
-  });
-  return {
-    properties: new Map([['label', { kind: 'string' }]]),
-    ...types.admissions(),
-    controller: {
-      open(host) {
-        for (const category of categories) partitions.begin(host, category, []);
-        return { cancel() {} };
-      },
-    },
-  };
-}
-
-/** The types that a context divides, and the named windows that are like them. */
-class Divided {
-  private readonly places = new Map<EventType, number>();
-
-  add(type: EventType, at: Span): void {
-    if (this.indexOf(type) !== -1) throw new CompileError(`the context has ${type.name} twice`, at);
-    this.places.set(type, this.places.size);
-  }
-
-  indexOf(type: EventType): number {
-    return (
-      [type, ...type.supertypes].map((each) => this.places.get(each)).find((place) => place !== undefined) ??
-      -1
-    );
-  }
-
-  admissions(): Pick<Context, 'admitReader' | 'admitWindow'> {
-    const names = [...this.places.keys()].map(({ name }) => name).join(' or ');
-    return {
-      admitReader: (read, at) => {
-        if ([...read].some((type) => this.indexOf(type) !== -1)) return;
-        throw new CompileError(`a statement in this context must read ${names}`, at);
-      },
-      admitWindow: (window, like, at) => {
-        const place = like ? this.indexOf(like) : -1;
-        if (place === -1)
-          throw new CompileError(`a named window in this context must be created as ${names}`, at);
-        this.places.set(window, place);
-      },
-    };
-  }
-}
-
-function slotOf(filter: Filter, compiler: Compiler): Slot {
-  const event = compiler.eventType(filter.type);
-  return { slot: 0, names: [event.name], type: { kind: 'event', event }, implicit: true };
-}
-
-function keyReader(
-  expression: Expression,
-  own: Slot,
-  compiler: Compiler,
-): Typed & { property: string; read(event: EplEvent): Value } {
-  const typed = compileExpression(expression, { ...compiler.scope, slots: [own] });
-  const grouped = groupingValue(typed);
-  return {
-    ...typed,
-    property: `key ${printExpression(expression)}`,
-    read: (event) => keyOfValue(grouped([event])),
   };
 }
 

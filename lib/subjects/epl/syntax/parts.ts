@@ -46,7 +46,8 @@ export class Parts {
     if (statement.kind === 'select') this.select(statement.select);
     else if (statement.kind === 'window') this.windows(statement.views);
     else if (statement.kind === 'variable') this.add('other', [statement.initial]);
-    else if (statement.kind === 'context') this.context(statement.definition);
+    else if (statement.kind === 'context')
+      for (const { definition } of statement.levels) this.context(definition);
     else if (statement.kind === 'on') {
       this.stream(statement.trigger);
       this.reaction(statement.reaction);
@@ -151,17 +152,26 @@ export class Parts {
 
   private context(definition: ContextDefinition): void {
     if (definition.kind === 'keyed') {
-      for (const { filter } of definition.keys) this.filter(filter);
+      for (const { filter } of [...definition.keys, ...definition.initiatedBy]) this.filter(filter);
       this.boundary(definition.terminatedBy);
+    } else if (definition.kind === 'hashed') {
+      for (const { filter, args } of definition.hashes) {
+        this.add('other', args);
+        this.filter(filter);
+      }
+      this.add('other', [definition.granularity]);
     } else if (definition.kind === 'categories') {
       this.filter(definition.filter);
       for (const { condition } of definition.categories) this.add('condition', [condition]);
-    } else for (const boundary of [definition.start, definition.end]) this.boundary(boundary);
+    } else {
+      this.add('other', definition.distinct ?? []);
+      for (const boundary of [definition.start, definition.end]) this.boundary(boundary);
+    }
   }
 
   private boundary(condition: ContextCondition | undefined): void {
     if (condition?.kind === 'after') this.add('other', [condition.period]);
-    else if (condition?.kind === 'at') this.add('other', condition.schedule);
+    else if (condition?.kind === 'at') this.add('other', condition.schedules.flat());
     else if (condition?.kind === 'filter') this.filter(condition.filter);
     else if (condition?.kind === 'pattern') this.pattern(condition.pattern);
   }

@@ -99,24 +99,47 @@ export type Reaction =
       clauses: { matched: boolean; condition?: Expression; actions: MergeAction[] }[];
     };
 
+export interface NamedFilter {
+  filter: Filter;
+  alias?: Name;
+}
+
 export type ContextCondition =
   | { kind: 'now' }
   | { kind: 'after'; period: Expression }
-  | { kind: 'at'; schedule: Expression[] }
-  | { kind: 'filter'; filter: Filter; alias?: Name }
-  | { kind: 'pattern'; pattern: Pattern; inclusive: boolean };
+  | { kind: 'at'; schedules: Expression[][] }
+  | ({ kind: 'filter' } & NamedFilter)
+  | { kind: 'pattern'; pattern: Pattern; inclusive: boolean; alias?: Name };
 
 export type ContextDefinition =
-  | { kind: 'keyed'; keys: { properties: Expression[]; filter: Filter }[]; terminatedBy?: ContextCondition }
+  | {
+      kind: 'keyed';
+      keys: (NamedFilter & { properties: Expression[] })[];
+      initiatedBy: NamedFilter[];
+      terminatedBy?: ContextCondition;
+    }
+  | {
+      kind: 'hashed';
+      hashes: { name: Name; args: Expression[]; filter: Filter }[];
+      granularity: Expression;
+      preallocate: boolean;
+    }
   | { kind: 'categories'; filter: Filter; categories: { label: Name; condition: Expression }[] }
   /** `start … end …` has one partition at a time, and `initiated … terminated …` any number. */
   | {
       kind: 'temporal';
       overlapping: boolean;
+      distinct?: Expression[];
       start: ContextCondition;
       startsNow: boolean;
       end?: ContextCondition;
     };
+
+/** A context that is not nested has one level, of its own name. */
+export interface ContextLevel {
+  name: Name;
+  definition: ContextDefinition;
+}
 
 export interface Annotation extends Span {
   name: Name;
@@ -138,7 +161,7 @@ export type StatementBody =
       columns?: Column[];
     }
   | { kind: 'variable'; name: Name; type: TypeName; constant: boolean; initial?: Expression }
-  | { kind: 'context'; name: Name; definition: ContextDefinition }
+  | { kind: 'context'; name: Name; levels: ContextLevel[] }
   | { kind: 'on'; trigger: Stream; reaction: Reaction };
 
 export type Statement = Span & StatementBody & { annotations: Annotation[]; context?: Name };

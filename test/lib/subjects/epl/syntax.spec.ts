@@ -154,7 +154,6 @@ describe('the EPL parser', () => {
     refuses('select * from A^[items]', /contained events/);
     refuses('select ^new {a = 1} from A', /"new"/);
     refuses('create ^variant schema V as *', /variant/);
-    refuses('create context C ^context A start @now, context B start @now', /nested context/);
     refuses('select * from pattern [a=A^@consume]', /@consume/);
   });
 

@@ -1,7 +1,7 @@
 import { unsupported } from '../../errors';
 import type { Cursor } from './cursor';
 import type { Name } from '../expression-tree';
-import { parseContextDefinition } from './context';
+import { parseContextLevels } from './context';
 import { parseExpression } from './expression';
 import { parseTypeName } from './literal';
 import { parseColumns } from './select';
@@ -29,8 +29,7 @@ export function parseCreate(cursor: Cursor): StatementBody {
   if (cursor.take('window')) return parseWindow(cursor);
   if (cursor.take('context')) {
     const name = cursor.name('a name for the context');
-    cursor.take('as');
-    return { kind: 'context', name, definition: parseContextDefinition(cursor) };
+    return { kind: 'context', name, levels: parseContextLevels(cursor, name) };
   }
   const constant = cursor.takeOneOf(['constant', 'const']) !== undefined;
   if (!cursor.take('variable')) throw cursor.expected('"schema", "window", "variable" or "context"');
