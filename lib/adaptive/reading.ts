@@ -66,10 +66,12 @@ export function applies({ channel, when }: AdaptiveTest, data: unknown, on: stri
 }
 
 export function contextOf({ context }: AdaptiveTest, data: unknown): string {
-  return context
-    .map((property) => labelOf(propertyOf(data, property)).slice(0, MAX_CONTEXT_LENGTH))
-    .join(', ');
+  return context.map((property) => shortened(labelOf(propertyOf(data, property)))).join(', ');
 }
+
+// A copy, because a slice of a string keeps the whole string alive.
+const shortened = (label: string): string =>
+  label.length > MAX_CONTEXT_LENGTH ? structuredClone(label.slice(0, MAX_CONTEXT_LENGTH)) : label;
 
 const labelOf = (value: unknown): string =>
   ['string', 'number', 'boolean', 'bigint'].includes(typeof value)

@@ -7,6 +7,7 @@ import type { Learnt, RuleCause } from './search/rules';
 import type { SigmaState } from './search/sigma';
 
 export const STATE_VERSION = 1;
+export const MAX_HISTORY = 1000;
 
 export type Cause = RuleCause | 'reset' | 'edited';
 

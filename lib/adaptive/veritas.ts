@@ -4,20 +4,34 @@ import { fitnessOf } from './search/fitness';
 import { applies, contextOf, isSatisfied, levelIn, numberIn, propertyOf } from './reading';
 import { RULES, type Learnt } from './search/rules';
 import { afterStep, sigmaAt, type SigmaState } from './search/sigma';
-import { basisOf, isLawful, STATE_VERSION, type AdaptiveState, type Cause, type Change } from './state';
+import {
+  basisOf,
+  isLawful,
+  MAX_HISTORY,
+  STATE_VERSION,
+  type AdaptiveState,
+  type Cause,
+  type Change,
+  type StoredTest,
+} from './state';
 import { InputError } from '../base/input/input-error';
 import { faultOf, type Verdict } from './verdict';
 
 export const MAX_CONTEXTS = 1000;
 /** Keeps the state small enough to be saved every second. */
 const MAX_CONTEXTS_IN_ALL = 10_000;
-export const MAX_HISTORY = 1000;
+const CONTEXTS_PER_PIECE = 100;
 
 export interface Outcome {
   test: string;
   verdict: Verdict;
   /** Set when `verdict.adapted` is. */
   change?: Change;
+}
+
+interface Origin {
+  time?: number;
+  channel?: string;
 }
 
 export interface VeritasOptions {
@@ -37,6 +51,9 @@ export class Veritas {
   private readonly learnt = new Map<AdaptiveTest, Map<string, Learnt>>();
   private readonly crowded = new Set<AdaptiveTest>();
   private progress: SigmaState;
+  /** What has changed since `pieces` was last read. */
+  private readonly touched = new Set<Learnt>();
+  private newChanges = 0;
 
   constructor(
     readonly set: TestSet,
@@ -64,15 +81,21 @@ export class Veritas {
   }
 
   /** Runs each test that applies to an event's data. */
-  judge(data: unknown, { time = 0, channel }: { time?: number; channel?: string } = {}): Outcome[] {
-    const outcomes: Outcome[] = [];
+  judge(data: unknown, origin: Origin = {}): Outcome[] {
+    return [...this.judgeEach(data, origin)];
+  }
+
+  /** The same, one test at a time. Read it to its end. */
+  *judgeEach(data: unknown, { time = 0, channel }: Origin): Generator<Outcome> {
+    let hasRun = false;
     for (const test of this.set.tests) {
       if (!applies(test, data, channel)) continue;
       const value = propertyOf(data, test.measure) ?? undefined;
-      if (value !== undefined || !test.skipsMissing) outcomes.push(this.run(test, value, data, time));
+      if (value === undefined && test.skipsMissing) continue;
+      hasRun = true;
+      yield this.run(test, value, data, time);
     }
-    if (outcomes.length > 0) this.progress = afterStep(this.progress, this.set);
-    return outcomes;
+    if (hasRun) this.progress = afterStep(this.progress, this.set);
   }
 
   /** Returns one test, or all, to the written bounds. */
@@ -80,6 +103,7 @@ export class Veritas {
     const tests = this.set.tests.filter((test) => name === undefined || test.name === name);
     if (tests.length === 0) throw new InputError(`no test is called "${name}"`);
     return tests.flatMap((test) => {
+      for (const learnt of this.learnt.get(test)?.values() ?? []) this.touched.delete(learnt);
       const contexts = this.boundsOf(test);
       this.learnt.get(test)?.clear();
       this.crowded.delete(test);
@@ -102,14 +126,31 @@ export class Veritas {
       basis: basisOf(test, this.set.mode),
       contexts: [...contexts].map(([context, learnt]) => ({ context, ...learnt })),
     }));
-    const state = {
-      version: STATE_VERSION,
-      ...this.progress,
-      frozen: this.frozen,
-      tests,
-      history: this.history,
-    };
-    return JSON.parse(JSON.stringify(state)) as AdaptiveState;
+    return JSON.parse(JSON.stringify(this.stateWith(tests, this.history))) as AdaptiveState;
+  }
+
+  /** All the state, or what is new since the last call, for `joinPieces`. A reset needs all. They are not copies. */
+  *pieces(which: 'all' | 'new'): Generator<AdaptiveState> {
+    const isAll = which === 'all';
+    for (const [test, learnts] of this.learnt) {
+      const contexts = [...learnts]
+        .filter(([, learnt]) => isAll || this.touched.has(learnt))
+        .map(([context, learnt]) => ({ context, ...learnt }));
+      for (let at = 0; at < contexts.length; at += CONTEXTS_PER_PIECE) {
+        const some = contexts.slice(at, at + CONTEXTS_PER_PIECE);
+        yield this.stateWith([{ name: test.name, basis: basisOf(test, this.set.mode), contexts: some }], []);
+      }
+    }
+    yield this.stateWith(
+      [],
+      this.history.slice(isAll ? 0 : Math.max(0, this.history.length - this.newChanges)),
+    );
+    this.touched.clear();
+    this.newChanges = 0;
+  }
+
+  private stateWith(tests: StoredTest[], history: Change[]): AdaptiveState {
+    return { version: STATE_VERSION, ...this.progress, frozen: this.frozen, tests, history };
   }
 
   private run(test: AdaptiveTest, value: unknown, data: unknown, time: number): Outcome {
@@ -134,6 +175,7 @@ export class Veritas {
     if (this.frozen || !canAdapt(test) || measured === undefined || satisfied === undefined) return outcome;
 
     const learnt = this.learntOf(test, context);
+    if (learnt) this.touched.add(learnt);
     const random = seededRandom(seed, `${test.name} ${this.progress.step}`);
     const sigma = (): number => sigmaAt(this.progress, this.set);
     const move = learnt && RULES[mode](learnt, { test, measured, satisfied, weights, sigma, random });
@@ -180,6 +222,7 @@ export class Veritas {
       from: copy(from),
       to: copy(to),
     };
+    this.newChanges += 1;
     if (this.history.push(change) > MAX_HISTORY) this.history.shift();
     return change;
   }

@@ -53,6 +53,7 @@ registerNode<AdaptiveSettings>('adaptive-test', {
         return error ? describeError(this, error) : true;
       },
     },
+    keep: { value: DEFAULTS.keep },
     store: { value: DEFAULTS.store },
   },
   inputs: 1,

@@ -89,8 +89,7 @@ registerNode<ClassModelSettings>('class-model', {
   oneditprepare() {
     showDefaults(this, DEFAULTS);
     listStores(this);
-    const keep = $('#node-input-keep');
-    keep.on('change', () => $('#node-input-store').prop('disabled', !keep.prop('checked')));
+
     typedField('operation', ['msg', 'str', 'jsonata']);
     typedField('object', [
       { value: 'none', label: this._('label.self'), hasValue: false },

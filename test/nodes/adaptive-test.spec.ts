@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import adaptiveTest from '../../nodes/adaptive-test/adaptive-test';
-import { isPersistent } from '../../app/node-logic/shared/store';
 import { DIFFUSION } from '../support/adaptive';
 import { flowOf, node, runnerFor } from '../support/flows';
 import { deploy, helper, loggedErrors, payloads, statusOf, until } from '../support/live-nodes';
@@ -80,7 +79,7 @@ describe('the adaptive-test node', () => {
     assert.match(got.errors[0], /tests:2:19: "lower" must be a number/);
   });
 
-  it('goes on judging, and writes nothing over stored state that it cannot read, until a reset', async () => {
+  it('goes on judging, and writes nothing over stored state that it cannot read', async () => {
     const withNewerState = (RED) => {
       const createNode = (it, saved) => {
         RED.nodes.createNode(it, saved);
@@ -88,40 +87,31 @@ describe('the adaptive-test node', () => {
       };
       adaptiveTest({ ...RED, nodes: { ...RED.nodes, createNode } });
     };
-    for (const [messages, version] of [
-      [[], 2],
-      [[{ reset: true }], 1],
-    ]) {
-      const { got, send } = await start({}, withNewerState);
-      send(...messages, reading(12));
-      await until(() => got.out.length === 1);
-      assert.match(loggedErrors().join(), /newer Shakedown/);
-      await helper.getNode('it').close();
-      assert.equal(helper.getNode('it').context().flow.get('adaptive_it').version, version);
-      await helper.unload();
-    }
+    const { got, send } = await start({}, withNewerState);
+    send(reading(12));
+    await until(() => got.out.length === 1);
+    assert.match(loggedErrors().join(), /newer Shakedown.*until it is reset/);
+    await helper.getNode('it').close();
+    assert.deepEqual(helper.getNode('it').context().flow.get('adaptive_it'), { version: 2 });
   });
 
-  it('knows which context stores outlast a restart', () => {
-    const [memory, file] = [{ module: 'memory' }, { module: 'localfilesystem' }];
-    const lasts = (contextStorage, name = '') => isPersistent({ settings: { contextStorage } }, name);
+  it('reads a payload of JSON text or bytes, as MQTT gives it', async () => {
+    const { got, send } = await start();
+    const text = '{"seconds": 8, "utility": 1}';
+    send({ payload: text }, { payload: Buffer.from(text) });
+    await until(() => got.out.length === 2);
     assert.deepEqual(
+      payloads(got.out).map(({ measured, passed }) => [measured, passed]),
       [
-        lasts(undefined),
-        lasts({ memory, file }),
-        lasts({ memory, file }, 'file'),
-        lasts({ memory, file, default: 'file' }),
-        lasts({ file }, 'gone'),
+        [8, true],
+        [8, true],
       ],
-      [false, false, true, true, true],
     );
   });
 });
 
 describe('the adaptive-test node in a headless run', () => {
-  const run = runnerFor(flowOf(node('it', TYPE, { tests }, ['results'], [], []), node('results', 'debug')), {
-    subject: { contextStores: { default: 'persistent' } },
-  });
+  const run = runnerFor(flowOf(node('it', TYPE, { tests }, ['results'], [], []), node('results', 'debug')));
 
   it('keeps its bounds over a restart, and not from one run to the next', async () => {
     const at = (time) => ({ time, channel: 'it', data: reading(12) });

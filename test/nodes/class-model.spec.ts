@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import classModel from '../../nodes/class-model/class-model';
 import { flowOf, node, runnerFor } from '../support/flows';
 import { deploy, helper, loggedErrors, statusOf, until } from '../support/live-nodes';
+import { fromRoot } from '../support/paths';
 
 const MODEL = `model M
 class Bin attributes level : Integer init = 0
@@ -102,6 +104,23 @@ describe('the class-model node', () => {
       assert.match(got.errors[at], message);
   });
 
+  it('does what the example in its help says', async () => {
+    const help = fs.readFileSync(fromRoot('nodes/class-model/locales/en-US/class-model.html'), 'utf8');
+    const [, model, topic, payload] =
+      /```\n([^`]+)```\s+With this model, the topic `(.+?)` and the payload `(.+?)`/.exec(help);
+    const got = await start({ model, setup: '' });
+    send(
+      { topic, payload },
+      { topic, payload: payload.replace('120', '60') },
+      { topic, payload: { self: 'market', level: 70 } },
+    );
+    await until(() => got.out.length === 2);
+    assert.deepEqual(
+      got.second.map(({ rejection }) => rejection.constraint),
+      ['Bin::inRange'],
+    );
+  });
+
   it('refuses a first state that breaks the model', async () => {
     await start({ setup: '!create a : Bin\n!a.level := 101' });
     assert.match(
@@ -115,45 +134,16 @@ describe('the class-model node, keeping its objects', () => {
   afterEach(() => helper.unload());
   const room = { topic: 'Bin.room', payload: { self: 'a' } };
 
-  it('writes nothing over objects that do not fit the model, until a reset', async () => {
-    const stored = {
-      version: 1,
-      last: 1,
-      objects: { 1: { name: 'x', class: 'Box', attributes: {} } },
-      links: {},
-    };
-    const withStored = (RED) => {
-      const createNode = (it, saved) => {
-        RED.nodes.createNode(it, saved);
-        it.context().flow.set('objects_model', structuredClone(stored));
-      };
-      classModel({ ...RED, nodes: { ...RED.nodes, createNode } });
-    };
-    for (const [messages, name] of [
-      [[], 'x'],
-      [[{ reset: true }], 'a'],
-    ]) {
-      const got = await start({ keep: true }, withStored);
-      send(...messages, report(40));
-      await until(() => got.out.length === 1);
-      assert.match(loggedErrors().join(), /"x" is a Box, and the model has no such class/);
-      await helper.getNode('model').close();
-      assert.equal(helper.getNode('model').context().flow.get('objects_model').objects[1].name, name);
-      await helper.unload();
-    }
-  });
-
   describe('in a headless run', () => {
     const bins = (id, settings) =>
       node(id, 'shakedown-class-model', { model: MODEL, ...settings }, ['results'], []);
     const crowd = '!create a : Bin\n!for i in Sequence{1..2500} do new Bin end';
     const run = runnerFor(
       flowOf(
-        bins('keeps', { setup: crowd, keep: true }),
-        bins('forgets', { setup: '!create a : Bin' }),
+        bins('keeps', { setup: crowd }),
+        bins('forgets', { setup: '!create a : Bin', keep: false }),
         node('results', 'debug', { complete: 'true' }),
       ),
-      { subject: { contextStores: { default: 'persistent' } } },
     );
     const roomAfter = async (channel, ...messages) => {
       const { trace, errors } = await run([
@@ -165,7 +155,7 @@ describe('the class-model node, keeping its objects', () => {
       return trace.at(-1).data.model.result;
     };
 
-    it('has them after a restart only with "keep", and not after a reset', async () => {
+    it('has them after a restart unless "keep" is off, and not after a reset', async () => {
       assert.equal(await roomAfter('keeps', report(40), report(130)), 60);
       assert.equal(await roomAfter('keeps', report(40), { reset: true }), 100);
       assert.equal(await roomAfter('forgets', report(40)), 100);

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { nodePack } from '../../app/node-logic/pack';
+import { KeptStates } from '../../lib/subjects/flow/runtime/node-pack';
 import { deploy, helper, payloads, until } from '../support/live-nodes';
 
 const UNDER_100 = 'safe matches {value:v} with v < 100; Main = safe*;';
@@ -15,6 +16,7 @@ async function start(nodes, hasScenario = true) {
     useProbes: () => (seen.usesProbes = true),
     probe: (event) => seen.probed.push(event),
     constraint: (failure) => seen.constraints.push(failure),
+    kept: () => new KeptStates(),
     watching: () => undefined,
   };
   const register = (RED) => nodePack.register({ ...RED, httpAdmin: undefined }, host);

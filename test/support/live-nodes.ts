@@ -1,8 +1,8 @@
 import os from 'node:os';
 import helper from 'node-red-node-test-helper';
 
-// The user directory holds every folder that tests make.
-helper.init(require.resolve('node-red'), { userDir: os.tmpdir() });
+// The user directory holds every folder that tests make. No node's state passes from one test to the next.
+helper.init(require.resolve('node-red'), { userDir: os.tmpdir(), shakedownState: false });
 
 const CORE = ['common/25-catch', 'common/24-complete'];
 const coreNodes = () => CORE.map((name) => require(`@node-red/nodes/core/${name}.js`));

@@ -1,7 +1,7 @@
 // The part of the node that needs the engine, and so is loaded on first use.
 import type { AdaptiveTest, TestSet } from '../../../lib/adaptive/adaptive-test';
 import type { Point } from '../../../lib/adaptive/report/series';
-import { checkState } from '../../../lib/adaptive/state';
+import type { AdaptiveState } from '../../../lib/adaptive/state';
 import { describeTally, Tally } from '../../../lib/adaptive/report/tally';
 import { FAULTS } from '../../../lib/adaptive/verdict';
 import { Veritas, type Outcome } from '../../../lib/adaptive/veritas';
@@ -9,6 +9,8 @@ import { describeBounds, describeCause, shortNumber } from '../../../lib/adaptiv
 import type { Report } from './settings';
 
 export { readTests } from '../../../lib/adaptive/read';
+export { joinPieces } from '../../../lib/adaptive/pieces';
+export { checkState } from '../../../lib/adaptive/state';
 export { truthIn } from '../../../lib/adaptive/reading';
 
 const PLOTTED_READINGS = 300;
@@ -25,26 +27,26 @@ export class LiveTests {
   readonly counts = { faults: 0, adaptations: 0 };
   private readonly accounts = new Map<string, Account>();
 
-  constructor(set: TestSet, stored: unknown, onWarning: (warning: string) => void) {
-    const state = stored === undefined || stored === null ? undefined : checkState(stored);
+  constructor(set: TestSet, state: AdaptiveState | undefined, onWarning: (warning: string) => void) {
     this.veritas = new Veritas(set, { state, time: Date.now(), onWarning });
     for (const test of set.tests) this.accounts.set(test.name, { test, tally: new Tally(), points: [] });
   }
 
-  judge(msg: { topic?: unknown }): Outcome[] {
+  *judge(msg: { topic?: unknown }): Generator<Outcome> {
     const time = Date.now();
-    const outcomes = this.veritas.judge(msg, {
+    const outcomes = this.veritas.judgeEach(msg, {
       time,
       channel: typeof msg.topic === 'string' ? msg.topic : undefined,
     });
-    for (const { test: name, verdict } of outcomes) {
+    for (const outcome of outcomes) {
+      const { test: name, verdict } = outcome;
       const { test, tally, points } = this.accounts.get(name) as Account;
       tally.add(test, verdict);
       if (points.push({ time, ...verdict }) > PLOTTED_READINGS) points.shift();
       if (verdict.fault) this.counts.faults += 1;
       if (verdict.adapted) this.counts.adaptations += 1;
+      yield outcome;
     }
-    return outcomes;
   }
 
   /** With the first test in full, unless another is named. */

@@ -1,42 +1,31 @@
 import type { Node, NodeAPI, NodeStatus } from 'node-red';
 import type { Change } from '../../../lib/adaptive/state';
 import type { HeadlessHost } from '../../../lib/subjects/flow/runtime/node-pack';
-import { InputError, messageOf } from '../../../lib/base/input/input-error';
+import { InputError } from '../../../lib/base/input/input-error';
+import { inTurns } from '../../../lib/base/time/pace';
 import { defineNode, type Message, type NodeParts, type Send } from '../shared/define-node';
-import { lazy } from '../shared/engines';
-import { isPersistent, Store } from '../shared/store';
+import { parsedIfJson } from '../shared/json-payload';
 import type { LiveTests } from './engine';
+import { adaptiveEngine, KeptBounds } from './kept-bounds';
 import { DEFAULTS, type AdaptiveSettings, type Report } from './settings';
 
 export const TYPE = 'shakedown-adaptive-test';
 
 export type AdaptiveNode = Node & { report?(test: unknown): Promise<Report> };
 
-export const adaptiveEngine = lazy<typeof import('./engine')>('./engine', __filename);
+export { adaptiveEngine };
 
 export function defineAdaptiveTest(RED: NodeAPI, host?: HeadlessHost): void {
   defineNode(RED, host, { type: TYPE, defaults: DEFAULTS, build: (parts) => build(RED, parts) });
 }
 
-function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<AdaptiveSettings>): void {
-  const { readTests, LiveTests, truthIn, explainChange, explainFault } = adaptiveEngine();
+function build(RED: NodeAPI, parts: NodeParts<AdaptiveSettings>): void {
+  const { node, settings, show, onInput } = parts;
+  const { readTests, truthIn, explainChange, explainFault } = adaptiveEngine();
   const set = readTests({ name: 'tests', text: String(settings.tests) });
   for (const warning of set.warnings) node.warn(warning);
-  const store = new Store(RED, node, settings.store, { key: 'adaptive', plural: 'bounds' });
-  const open = (stored: unknown): LiveTests => new LiveTests(set, stored, (warning) => node.warn(warning));
-
-  // What cannot be read is not written over. The tests go on from their written bounds, as a monitor must not stop.
-  let maySave = true;
-  const opened = store
-    .load()
-    .then(open)
-    .catch((error: unknown) => {
-      maySave = false;
-      node.error(`${messageOf(error)}. Nothing is stored until the node is reset`, {});
-      return open(undefined);
-    });
-  /** Every message waits on the same promise, which keeps them in order. */
-  const whenOpen = <Result>(task: (tests: LiveTests) => Result): Promise<Result> => opened.then(task);
+  const bounds = new KeptBounds(RED, parts, set);
+  const { keeper } = bounds;
 
   let failing: 'fault' | 'alarm' | undefined;
   const status = ({ counts, veritas }: LiveTests): NodeStatus => {
@@ -45,7 +34,8 @@ function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<Adapti
     if (veritas.frozen) return { fill: 'blue', shape, text: RED._('status.frozen') };
     return { fill: failing ? 'yellow' : 'green', shape, text: RED._('status.adapted', counts) };
   };
-  void whenOpen((tests) => show(() => status(tests)));
+  const showStatus = (): void => show(() => status(bounds.tests));
+  void keeper.run(showStatus);
 
   const told = (msg: Message, topic: string, payload: object, more: object = {}): Message =>
     RED.util.cloneMessage({ ...msg, topic, payload, ...more });
@@ -61,32 +51,35 @@ function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<Adapti
     if (!reset) return;
     const name = typeof reset === 'string' && truthIn(reset) !== true ? reset : undefined;
     for (const change of veritas.reset(name, Date.now())) send([null, null, changed(msg, change)]);
-    if (name !== undefined) return;
-    [maySave, failing, counts.faults, counts.adaptations] = [true, undefined, 0, 0];
+    bounds.replaced(name === undefined);
+    if (name === undefined) [failing, counts.faults, counts.adaptations] = [undefined, 0, 0];
   }
 
-  function judge(tests: LiveTests, msg: Message, send: Send): void {
-    const outcomes = tests.judge(msg);
-    for (const outcome of outcomes) {
+  function* judge(tests: LiveTests, msg: Message, send: Send): Generator<void> {
+    const verdicts = [];
+    for (const outcome of tests.judge({ ...msg, payload: parsedIfJson(msg.payload) } as Message)) {
       const { test, verdict, change } = outcome;
       const reason = explainFault(outcome);
       const reading = { topic: msg.topic, payload: msg.payload };
       const fault = reason === undefined ? null : told(msg, test, verdict, { reason, reading });
-      send([told(msg, test, verdict), fault, change ? changed(msg, change) : null]);
+      verdicts.push(verdict);
+      yield send([told(msg, test, verdict), fault, change ? changed(msg, change) : null]);
     }
-    if (outcomes.length === 0) return;
-    const isAlarmed = outcomes.some(({ verdict }) => !verdict.passed);
-    failing = outcomes.some(({ verdict }) => verdict.fault) ? 'fault' : isAlarmed ? 'alarm' : undefined;
+    if (verdicts.length === 0) return;
+    const isAlarmed = verdicts.some(({ passed }) => !passed);
+    failing = verdicts.some(({ fault }) => fault) ? 'fault' : isAlarmed ? 'alarm' : undefined;
   }
 
-  onInput((msg, send) =>
-    whenOpen((tests) => {
-      (msg.freeze !== undefined || msg.reset ? steer : judge)(tests, msg, send);
-      if (maySave) store.saveSoon(() => tests.veritas.save());
-      show(() => status(tests));
-    }),
-  );
-  node.on('close', (done: () => void) => void whenOpen(() => store.flush()).then(done));
-  (node as AdaptiveNode).report = (test) =>
-    whenOpen((tests) => ({ ...tests.report(test), persistent: isPersistent(RED, settings.store) }));
+  function* handle(msg: Message, send: Send): Generator<void> {
+    if (msg.freeze !== undefined || msg.reset) steer(bounds.tests, msg, send);
+    else yield* judge(bounds.tests, msg, send);
+    bounds.changed();
+    showStatus();
+  }
+
+  onInput((msg, send) => keeper.run(() => inTurns(handle(msg, send)), msg));
+  (node as AdaptiveNode).report = async (test) => {
+    await bounds.restored;
+    return { ...bounds.tests.report(test), persistent: keeper.isLasting };
+  };
 }

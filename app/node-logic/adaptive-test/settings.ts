@@ -5,7 +5,8 @@ import type { Change } from '../../../lib/adaptive/state';
 
 export const DEFAULTS = {
   tests: '',
-  /** The name of a context store. Empty is the default one. */
+  keep: true,
+  /** A context store that gets a copy of the state, if any does. */
   store: '',
 };
 
@@ -14,7 +15,7 @@ export type AdaptiveSettings = typeof DEFAULTS;
 /** What the route `report` answers: a line for every test, and one test in full. */
 export interface Report {
   frozen: boolean;
-  /** Whether the context store outlasts a restart. */
+  /** Whether the bounds outlast a restart. */
   persistent: boolean;
   tests: { name: string; faults: number }[];
   shown: Plotted & {

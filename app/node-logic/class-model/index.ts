@@ -21,13 +21,14 @@ export function load(text: string): Model {
   return classEngine().loadModel({ name: 'model', text });
 }
 
-function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<ClassModelSettings>): void {
+function build(RED: NodeAPI, parts: NodeParts<ClassModelSettings>): void {
+  const { node, settings, show, onInput } = parts;
   const maxObjects = countUpTo(MOST_OBJECTS, settings.maxObjects, DEFAULTS.maxObjects);
   if (!maxObjects)
     throw new InputError(`the limit on objects must be a whole number from 1 to ${MOST_OBJECTS}`);
   const model = load(settings.model);
   const read = requestReader(RED, node, settings);
-  const objects = new Objects(RED, node, model, { ...settings, maxObjects });
+  const objects = new Objects(RED, parts, model, maxObjects);
   let rejected = 0;
 
   const calm = (): NodeStatus => ({
@@ -72,12 +73,13 @@ function build(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<ClassM
     ]);
   };
 
-  // A JSONata setting takes some messages longer than others, and their order decides the state.
-  let turn: Promise<unknown> = objects.resume().then(() => show(calm));
-  onInput((msg, send) => {
-    const work = turn.then(() => handle(msg, send));
-    turn = work.catch(() => show(() => ({ fill: 'red', shape: 'ring', text: RED._('status.error') })));
-    return work;
+  void objects.keeper.run(() => show(calm));
+  onInput(async (msg, send) => {
+    try {
+      await objects.keeper.run(() => handle(msg, send), msg);
+    } catch (error) {
+      show(() => ({ fill: 'red', shape: 'ring', text: RED._('status.error') }));
+      throw error;
+    }
   });
-  node.on('close', (done: () => void) => void turn.then(() => objects.flush()).then(done));
 }

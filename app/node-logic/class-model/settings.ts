@@ -9,7 +9,7 @@ export const DEFAULTS = {
   propertyType: 'msg',
   createMissing: false,
   maxObjects: 100_000 as number | string,
-  keep: false,
+  keep: true,
   store: '',
 };
 

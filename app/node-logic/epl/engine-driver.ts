@@ -3,7 +3,7 @@ import type { Engine, EngineOptions, StatementInfo } from '../../../lib/subjects
 import type { EplEvent } from '../../../lib/subjects/epl/types';
 import { InputError, messageOf, placed } from '../../../lib/base/input/input-error';
 import type { Message } from '../shared/define-node';
-import { Queue } from './queue';
+import { Queue } from '../../../lib/base/structures/queue';
 import { TookTooLong, withinTime } from './time-limit';
 
 /** Work for the engine: move the clock to `time`, and then take the event, if there is one. */

@@ -1,9 +1,9 @@
 import { types } from 'node:util';
 import type { Node, NodeAPI } from 'node-red';
 import { InputError } from '../../../lib/base/input/input-error';
-import { parseExactJson } from '../../../lib/base/input/json';
 import type { Message } from '../shared/define-node';
 import { instantReader } from '../shared/engines';
+import { parsedPayload } from '../shared/json-payload';
 import { shortText } from '../shared/status';
 import { typedInput } from '../shared/typed-input';
 import type { Job } from './engine-driver';
@@ -44,7 +44,7 @@ export function eventReader(
   return async (msg) => {
     const now = Date.now();
     if (msg.reset !== undefined && msg.reset !== false) return { time: now, reset: true };
-    const seen = { ...msg, payload: parsed(msg.payload) };
+    const seen = { ...msg, payload: parsedPayload(msg.payload) };
     const [type, data, stamp] = await Promise.all([readType(seen), readData(seen), readTime(seen)]);
     const time = usesEventTime ? instantOf(stamp, settings.timeUnit, timeName) : now;
     if (reading.live && time > now + MAX_AHEAD_MS) {
@@ -82,12 +82,6 @@ function typeByTopic(topic: unknown, reading: Reading): string {
 function checkedType(type: unknown, { known }: Reading): string {
   if (typeof type === 'string' && known.includes(type.trim())) return type.trim();
   throw new InputError(`the event type is ${shortText(type)}, but the query has only ${known.join(', ')}`);
-}
-
-/** `mqtt in` may hand over JSON as text or as bytes. */
-function parsed(payload: unknown): unknown {
-  const text = Buffer.isBuffer(payload) ? payload.toString() : payload;
-  return typeof text === 'string' && /^\s*\{/.test(text) ? parseExactJson(text, 'msg.payload') : text;
 }
 
 function eventData(data: unknown, topic: unknown, property: string): object {

@@ -1,35 +1,36 @@
 // The graph node at work. Loaded only for a flow that has one.
 import type { Node, NodeAPI, NodeStatus } from 'node-red';
 import { testsFor } from '../../../lib/subjects/graph/cover';
-import { Follower, type SavedProgress } from '../../../lib/subjects/graph/follower';
+import type { Follower } from '../../../lib/subjects/graph/follower';
 import { arcCount, describeRefusal, exitsOf, stateAt, type Model } from '../../../lib/subjects/graph/model';
 import { readModel } from '../../../lib/subjects/graph/read';
 import { walk } from '../../../lib/subjects/graph/walk';
 import { InputError } from '../../../lib/base/input/input-error';
 import { play } from '../shared/player';
 import { readInterval } from '../shared/interval';
-import type { Message, NodeParts } from '../shared/define-node';
+import type { Message, NodeParts, Send } from '../shared/define-node';
 import { shortText } from '../shared/status';
+import { Progress } from './progress';
 import { MOST_ARCS_FOR_TESTS, type DEFAULTS } from './settings';
 
 /** What the form's picture shows of a deployed node. */
 export type FollowingNode = Node & { following?: { text: string; follower: Follower; lastDevice: string } };
 
-export function follow(RED: NodeAPI, { node, settings, show, onInput }: NodeParts<typeof DEFAULTS>): void {
+export function follow(RED: NodeAPI, parts: NodeParts<typeof DEFAULTS>): void {
+  const { node, settings, show, onInput } = parts;
   const { model, warnings } = readModel({ name: 'model', text: settings.model });
   for (const warning of warnings) node.warn(warning);
   const interval = String(settings.interval).trim() ? readInterval(settings.interval) : 0;
-  const follower = new Follower(model, settings.restart);
-  // In the flow's context, as Node-RED by default empties a node's at each deploy.
-  const contextKey = `shakedownGraph_${node.id.replace(/\W/g, '_')}`;
-  const saved = node.context().flow.get(contextKey) as SavedProgress | undefined;
-  if (saved) follower.restore(saved);
-  const following = ((node as FollowingNode).following = { text: settings.model, follower, lastDevice: '' });
+  const progress = new Progress(RED, parts, model);
+  const following = ((node as FollowingNode).following = Object.assign(progress, {
+    text: settings.model,
+    lastDevice: '',
+  }));
   let sending: AbortController | undefined;
 
-  const coverage = (): number => Math.floor((100 * follower.arcs) / follower.total);
+  const coverage = (): number => Math.floor((100 * progress.follower.arcs) / progress.follower.total);
   const status = (): NodeStatus => {
-    const { name, final } = stateAt(model, follower.stateOf(following.lastDevice));
+    const { name, final } = stateAt(model, progress.follower.stateOf(following.lastDevice));
     return { fill: final ? 'green' : 'blue', shape: 'dot', text: `${shortText(name, 12)} · ${coverage()}%` };
   };
 
@@ -40,31 +41,28 @@ export function follow(RED: NodeAPI, { node, settings, show, onInput }: NodePart
     throw new InputError(`msg.${property} is an object, where a name is needed; choose a property inside it`);
   }
 
-  onInput(async (msg, send) => {
-    if (msg.cover || msg.cancel) {
-      sending?.abort();
-      if (msg.cancel) return;
-      const lines = testMessages(model, settings.negative).map((data, index) => ({
-        time: index * interval,
-        data,
-      }));
-      await play(lines, 1, (sending = new AbortController()).signal, ({ data }) => {
-        const { event, ...test } = data;
-        if (event !== undefined) RED.util.setMessageProperty(test, settings.property, event, true);
-        send([null, null, test]);
-      });
-      return;
-    }
+  async function sendTests(send: Send): Promise<void> {
+    const lines = testMessages(model, settings.negative).map((data, index) => ({
+      time: index * interval,
+      data,
+    }));
+    await play(lines, 1, (sending = new AbortController()).signal, ({ data }) => {
+      const { event, ...test } = data;
+      if (event !== undefined) RED.util.setMessageProperty(test, settings.property, event, true);
+      send([null, null, test]);
+    });
+  }
+
+  function take(msg: Message, send: Send): void {
     const device = settings.key ? textAt(msg, settings.key) : '';
     if (msg.reset) {
-      follower.reset(device);
-      if (msg.reset === 'coverage') follower.forgetCoverage();
+      progress.reset(device, msg.reset === 'coverage');
       return show(status);
     }
     const event = textAt(msg, settings.property);
     if (event === undefined)
       throw new InputError(`the message has no msg.${settings.property}, which names the event`);
-    const { from, to, legal } = follower.take((following.lastDevice = device ?? ''), event);
+    const { from, to, legal } = progress.take((following.lastDevice = device ?? ''), event);
     const { name: state, output, final } = stateAt(model, to);
     const allowed = [...exitsOf(model, to).keys()];
     const report = {
@@ -87,14 +85,16 @@ export function follow(RED: NodeAPI, { node, settings, show, onInput }: NodePart
           }),
     );
     send(legal ? [msg, null, null] : [null, msg, null]);
+  }
+
+  onInput((msg, send) => {
+    if (!msg.cover && !msg.cancel) return progress.keeper.run(() => take(msg, send), msg);
+    sending?.abort();
+    return msg.cancel ? undefined : sendTests(send);
   });
 
-  show(status);
-  node.on('close', (removed: boolean, done: () => void) => {
-    sending?.abort();
-    node.context().flow.set(contextKey, removed ? undefined : follower.save());
-    done();
-  });
+  void progress.keeper.run(() => show(status));
+  node.on('close', () => sending?.abort());
 }
 
 /** A reset stands before each test, and after the last. */

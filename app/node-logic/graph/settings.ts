@@ -9,6 +9,7 @@ export const DEFAULTS = {
   restart: false,
   interval: '250ms',
   negative: false,
+  keep: true,
 };
 
 /** The node works out tests on Node-RED's own thread, so it does so only for models that take no time. */

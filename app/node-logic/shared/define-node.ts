@@ -1,8 +1,9 @@
 import type { Node, NodeAPI, NodeDef, NodeMessage } from 'node-red';
 import type { HeadlessHost } from '../../../lib/subjects/flow/runtime/node-pack';
 import { messageOf } from '../../../lib/base/input/input-error';
+import { stateKeeping, type KeepState } from './keep';
 import { throttledStatus, type ShowStatus } from './status';
-import { refuseNewer } from './version';
+import { impliedSettings, refuseNewer } from './version';
 
 export type Message = NodeMessage & Record<string, unknown>;
 export type Send = (messages: Message | (Message | null)[]) => void;
@@ -11,6 +12,8 @@ export interface NodeParts<Settings> {
   node: Node;
   settings: Settings;
   show: ShowStatus;
+  keepState: KeepState;
+  isHeadless: boolean;
   /** Handles messages. `done` is called when the handler ends, with what it threw. */
   onInput(handler: (msg: Message, send: Send) => void | Promise<void>): void;
 }
@@ -33,13 +36,22 @@ export function defineNode<Settings extends object>(
   host: HeadlessHost | undefined,
   { type, defaults, build, transparent, credentials }: NodeType<Settings>,
 ): void {
+  const keeping = stateKeeping(RED, host);
   function construct(this: Node, saved: NodeDef): void {
     RED.nodes.createNode(this, saved);
     const show: ShowStatus = host ? () => undefined : throttledStatus(this);
     const onInput = inputOf(this);
     try {
       refuseNewer(saved);
-      build({ node: this, settings: { ...defaults, ...saved }, show, onInput });
+      const settings = { ...defaults, ...impliedSettings(saved), ...saved };
+      build({
+        node: this,
+        settings,
+        show,
+        onInput,
+        keepState: keeping(this),
+        isHeadless: host !== undefined,
+      });
     } catch (error) {
       this.error(messageOf(error));
       show(() => ({ fill: 'red', shape: 'ring', text: RED._('status.invalid') }));

@@ -1,6 +1,7 @@
 // A class model with a state that lasts, for the node.
 import type { Source } from '../../base/input/files';
 import { InputError } from '../../base/input/input-error';
+import { inTurns, nextTurn } from '../../base/time/pace';
 import { describeViolation } from './faults';
 import { checkState, type KeptState } from './kept/format';
 import { KeptStateWriter } from './kept/writer';
@@ -23,11 +24,11 @@ const SLICE_STEPS = 200_000;
 
 export interface LiveOptions {
   maxObjects?: number;
-  /** Gets the state to store, after each change. */
-  save?: (state: KeptState) => void;
+  /** Of the stored form, roughly. Past it, a request that adds anything is rejected. Needs `save`. */
+  maxBytes?: number;
+  /** Gets the state to store, after each change, and the serial numbers of what has changed in it. */
+  save?: (state: KeptState, serials: number[]) => void;
 }
-
-const hostsTurn = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
 
 export class LiveModel {
   private constructor(
@@ -36,14 +37,14 @@ export class LiveModel {
   ) {}
 
   /** Throws an InputError unless `setup` is a script that leaves a state which breaks nothing. */
-  static start(model: Model, setup: Source, { maxObjects, save }: LiveOptions = {}): LiveModel {
+  static start(model: Model, setup: Source, { maxObjects, maxBytes, save }: LiveOptions = {}): LiveModel {
     const script = new ScriptRun(model, { maxObjects, meter: (work) => work() });
     let writer: KeptStateWriter | undefined;
     try {
       withBudget(SETUP_STEPS, () => {
         script.play(setup);
         script.finish();
-        writer = save && new KeptStateWriter(script.interpreter.system, save);
+        writer = save && new KeptStateWriter(script.interpreter.system, save, maxBytes);
         writer?.adopt();
       });
     } catch (error) {
@@ -62,16 +63,20 @@ export class LiveModel {
   static async resume(
     model: Model,
     stored: unknown,
-    { maxObjects, save }: LiveOptions = {},
+    { maxObjects, maxBytes, save }: LiveOptions = {},
   ): Promise<LiveModel> {
     const state = checkState(stored);
     const interpreter = new Interpreter(model, { maxObjects });
     const entries = restore(interpreter.system, state);
     let next = entries.next();
     for (let count = 1; !next.done; count += 1, next = entries.next())
-      if (count % SLICE === 0) await hostsTurn();
-    while (!settles(interpreter)) await hostsTurn();
-    const [gained, writer] = [next.value, save && new KeptStateWriter(interpreter.system, save, state)];
+      if (count % SLICE === 0) await nextTurn();
+    while (!settles(interpreter)) await nextTurn();
+    const [gained, writer] = [
+      next.value,
+      save && new KeptStateWriter(interpreter.system, save, maxBytes, state),
+    ];
+    if (writer) await inTurns(writer.weigh());
     withBudget(SETUP_STEPS, () => writer?.follow(gained));
     return new LiveModel(interpreter, writer);
   }

@@ -135,6 +135,7 @@ class FlowSubject implements Subject {
       useProbes: (monitor) => run().useProbes(monitor),
       probe: (event, monitor) => run().probe(event, monitor),
       constraint: (failure) => run().constraint(failure),
+      kept: () => run().kept(),
       watching: (node, setting) => run().watching(node, setting),
     });
 

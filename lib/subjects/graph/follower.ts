@@ -71,11 +71,17 @@ export class Follower {
     return new Set([...this.covered.keys(), ...[0, ...states].map(statePoint)]);
   }
 
-  save(): SavedProgress {
+  /** Those that are not at the start. */
+  awayDevices(): IterableIterator<string> {
+    return this.devices.keys();
+  }
+
+  /** All of it, or a piece. `restore` takes pieces one after another. */
+  save(devices: Iterable<string> = this.awayDevices(), withArcs = true): SavedProgress {
     const nameOf = (state: number): string => stateAt(this.model, state).name;
     return {
-      devices: [...this.devices].map(([device, state]) => [device, nameOf(state)]),
-      arcs: [...this.covered.values()].map(([state, event]) => [nameOf(state), event]),
+      devices: Array.from(devices, (device) => [device, nameOf(this.stateOf(device))]),
+      arcs: [...(withArcs ? this.covered.values() : [])].map(([state, event]) => [nameOf(state), event]),
     };
   }
 

@@ -1,6 +1,6 @@
 import type { EditorRED } from 'node-red';
 import { NODE_COLOUR } from '../../../app/node-logic/shared/colour';
-import { SETTINGS_VERSION } from '../../../app/node-logic/shared/version';
+import { impliedSettings, SETTINGS_VERSION } from '../../../app/node-logic/shared/version';
 import { openForm, tellForm } from './open-form.browser';
 
 export const RED = (window as unknown as { RED: EditorRED }).RED;
@@ -83,6 +83,8 @@ export function registerNode<Settings>(
       $(`#${prefix}-name`).closest('form').data('shakedownNode', this.id);
       for (const [key, { value }] of Object.entries<Setting<Settings>>(defaults))
         if (this[key as keyof Settings] === undefined) showDefault($(`#${prefix}-${key}`), value);
+      for (const [key, value] of Object.entries(impliedSettings(this)))
+        showDefault($(`#${prefix}-${key}`), value);
       openForm();
       own.oneditprepare?.call(this);
     },
@@ -193,19 +195,21 @@ export function listTabs(node: EditorNode<{ tab: string }>): void {
   select.val(node.tab ?? '');
 }
 
-/** Fills the select of the setting `store`. */
+/** Fills the select of the setting `store`, which counts only with `keep`. */
 export function listStores(node: EditorNode<{ store: string }>): void {
   const { stores = [] } = (RED.settings as { context?: { stores?: string[] } }).context ?? {};
-  // A store that has gone stays listed, so that it does not silently become the default one.
+  // A store that has gone stays listed, so that the setting does not change in silence.
   const names = new Set(['', ...stores, node.store ?? '']);
   const options = [...names].map((name) =>
     $('<option>')
       .val(name)
-      .text(name || node._('label.defaultStore')),
+      .text(name || node._('label.noStore')),
   );
   $('#node-input-store')
     .append(options)
     .val(node.store ?? '');
+  const keep = $('#node-input-keep');
+  keep.on('change', () => $('#node-input-store').prop('disabled', !keep.prop('checked')));
 }
 
 export const routeOf = (node: EditorNode, action: string): string =>

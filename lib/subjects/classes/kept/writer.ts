@@ -1,4 +1,6 @@
 // Keeps the stored form in step with a system state, at the cost of each change and not of the whole.
+import { weightOf } from '../../../base/structures/weight';
+import { RunError } from '../faults';
 import type { Attribute, Machine } from '../model/elements';
 import type { Instance, Link } from '../ocl/values';
 import type { Change, SystemState } from '../state/system-state';
@@ -8,10 +10,13 @@ import { toKept } from './values';
 type Write = () => void;
 
 export class KeptStateWriter {
-  /** `onChange` always gets the same object, which goes on changing. */
+  private bytes = 0;
+
+  /** `onChange` always gets the same object, which goes on changing, and the serial numbers of the changed entries. */
   constructor(
     private readonly system: SystemState,
-    private readonly onChange: (state: KeptState) => void,
+    private readonly onChange: (state: KeptState, serials: number[]) => void,
+    private readonly maxBytes = Infinity,
     private readonly state: KeptState = { version: KEPT_VERSION, last: 0, objects: {}, links: {} },
   ) {}
 
@@ -30,13 +35,40 @@ export class KeptStateWriter {
   /** All of the changes or, if one cannot be stored, none. */
   follow(changes: Change[]): void {
     if (changes.length === 0) return;
-    this.write(changes);
-    this.onChange(this.state);
+    if (this.bytes > this.maxBytes && changes.some((change) => this.grows(change))) {
+      const megabytes = Math.round(this.maxBytes / 1e6);
+      throw new RunError(`the objects hold ${megabytes} MB, which is the limit for this Node-RED's memory`);
+    }
+    this.onChange(this.state, this.write(changes));
   }
 
-  private write(changes: Change[]): void {
-    for (const write of changes.flatMap((change) => this.prepare(change) ?? [])) write();
+  /** Counts the bytes of the stored form that it was given. Yields after each entry. */
+  *weigh(): Generator<void> {
+    for (const table of [this.state.objects, this.state.links])
+      for (const serial in table) yield void (this.bytes += weightOf(table[serial]));
+  }
+
+  private write(changes: Change[]): number[] {
+    const writes = changes.flatMap((change) => this.prepare(change) ?? []);
+    const serials = new Set(changes.flatMap(serialOf));
+    for (const serial of serials) this.bytes -= this.weightAt(serial);
+    for (const write of writes) write();
+    for (const serial of serials) this.bytes += this.weightAt(serial);
     this.state.last = this.system.serial;
+    return [...serials];
+  }
+
+  private weightAt(serial: number): number {
+    const entry = this.state.objects[serial] ?? this.state.links[serial];
+    return entry ? weightOf(entry) : 0;
+  }
+
+  private grows(change: Change): boolean {
+    if (change.kind !== 'set') return change.kind === 'create' || change.kind === 'link';
+    const { object, field, old } = change;
+    return (
+      'kind' in field && weightOf(toKept(object.values.get(field) ?? null)) > weightOf(toKept(old ?? null))
+    );
   }
 
   private prepare(change: Change): Write | undefined {
@@ -71,6 +103,11 @@ export class KeptStateWriter {
       if (kept) Object.defineProperty((kept[table] ??= {}), field.name, property);
     };
   }
+}
+
+function serialOf(change: Change): number | [] {
+  if (change.kind === 'other') return [];
+  return ('link' in change ? change.link : change.object).serial;
 }
 
 function keptLink({ association, objects, qualifiers, object }: Link): KeptLink {

@@ -18,7 +18,7 @@ import { Replies, type Answer } from '../mocks/replies';
 import type { FlowNode } from '../model/flow-node';
 import { FlowFootprint } from './footprint';
 import type { MockRun } from '../mocks/mock';
-import type { HeadlessHost, SelfWatch } from '../runtime/node-pack';
+import { KeptStates, type HeadlessHost, type SelfWatch } from '../runtime/node-pack';
 import type { FlowPlan } from '../plan';
 import { nodePoint, wirePoint } from '../model/points';
 import { Observations } from './observations';
@@ -357,6 +357,10 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   request(node: Node, data: unknown, onAnswer: (answer: Answer) => void, patience?: number): void {
     this.output(node, data);
     this.shared(Replies).ask(fileId(node), toTagged(data), onAnswer, patience);
+  }
+
+  kept(): KeptStates {
+    return this.shared(KeptStates);
   }
 
   hasScenario(): boolean {

@@ -16,6 +16,11 @@ export interface SelfWatch {
   spoil(): void;
 }
 
+/** By node, how to get the state that outlasts a restart. */
+export class KeptStates {
+  readonly snapshots = new Map<string, () => Iterable<unknown>>();
+}
+
 /** What the headless runtime offers to Shakedown's own nodes. Each call concerns the run in progress. */
 export interface HeadlessHost {
   /** Whether a scenario drives this run, in which case mock sources keep quiet. */
@@ -30,6 +35,8 @@ export interface HeadlessHost {
   probe(event: Json, monitor?: Node): void;
   /** Adds a constraint that the flow carries. At the end of the run, `failure` says what broke it, if anything did. */
   constraint(failure: () => string | undefined): void;
+  /** Each run has its own, and none is read from a file or written to one. */
+  kept(): KeptStates;
   /** Undefined unless this run watches mutants of that setting. */
   watching(node: Node, setting: string): SelfWatch | undefined;
 }

@@ -21,6 +21,13 @@ export class Queue<Item> {
     this.size += 1;
   }
 
+  /** Puts an item before all others. */
+  unshift(item: Item): void {
+    this.head = { item, next: this.head };
+    this.tail ??= this.head;
+    this.size += 1;
+  }
+
   shift(): Item | undefined {
     const { head } = this;
     if (!head) return undefined;

@@ -1,0 +1,31 @@
+/** How long our work may hold a host's event loop before other work gets a turn. */
+export const TURN_MS = 10;
+
+export const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
+
+/** The same items, with a turn for other work whenever making and using them has taken `TURN_MS`. */
+export async function* paced<Item>(items: Iterable<Item>): AsyncGenerator<Item> {
+  let end = performance.now() + TURN_MS;
+  for (const item of items) {
+    yield item;
+    if (performance.now() < end) continue;
+    await nextTurn();
+    end = performance.now() + TURN_MS;
+  }
+}
+
+/** Takes every step, with such turns. There is a promise only if a turn was needed. */
+export function inTurns(steps: Iterator<unknown>): void | Promise<void> {
+  const end = performance.now() + TURN_MS;
+  while (!steps.next().done) if (performance.now() >= end) return inTurnsLater(steps);
+}
+
+async function inTurnsLater(steps: Iterator<unknown>): Promise<void> {
+  for (let end = 0; ;) {
+    if (performance.now() >= end) {
+      await nextTurn();
+      end = performance.now() + TURN_MS;
+    }
+    if (steps.next().done) return;
+  }
+}
