@@ -37,7 +37,7 @@ function flowWith(histories, settings) {
       x: 330,
       y: 100,
     },
-    node('tests', TYPE, { version: 1, store: '', ...settings, x: 500, y: 100 }, [], [], []),
+    node('tests', TYPE, { version: 1, keep: true, store: '', ...settings, x: 500, y: 100 }, [], [], []),
   );
 }
 
