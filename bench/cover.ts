@@ -4,10 +4,10 @@ import { createTestModel } from 'xstate/graph';
 import { below } from '../lib/base/random/draws';
 import { seededRandom, type Random } from '../lib/base/random/seeded';
 import { testsFor } from '../lib/subjects/graph/cover';
-import { arcCount, exitsOf, stateAt, transitionsOf, type Model } from '../lib/subjects/graph/model';
+import { arcCount, stateAt, transitionsFrom, transitionsOf, type Model } from '../lib/subjects/graph/model';
 import { eventsOnFrom, pathsToFinal } from '../lib/subjects/graph/paths';
 import { readModel } from '../lib/subjects/graph/read';
-import { slotOf, walk } from '../lib/subjects/graph/walk';
+import { slotOfStep, walk } from '../lib/subjects/graph/walk';
 import { specialsMachine } from './specials/machine';
 import { benchmark, median, printTable, seconds, whole } from './support/measure';
 
@@ -56,7 +56,7 @@ function randomWalk(model: Model, random: Random): number {
   const left = new Set(transitionsOf(model));
   let [state, events] = [0, 0];
   while (left.size > 0 || !stateAt(model, state).final) {
-    const exits = [...exitsOf(model, state).values()];
+    const exits = transitionsFrom(model, state);
     const step = exits[below(random, exits.length)];
     state = step?.to ?? 0;
     if (!step) continue;
@@ -73,7 +73,7 @@ async function compare(name: string, written: object): Promise<(string | number)
       tests.flatMap((events) =>
         walk(model, events)
           .filter(({ legal }) => legal)
-          .map(slotOf),
+          .map(slotOfStep),
       ),
     ).size;
   let [ours, theirs]: [string[][], string[][]] = [[], []];

@@ -7,9 +7,10 @@ import { equivalenceOf } from './support/equivalents';
 import { benchmark, printTable } from './support/measure';
 
 const folder = path.dirname(diamh.specification.name);
-const [machine, binding] = ['machine.json', 'binding.yaml'].map((name) =>
-  path.join(folder, `diamh.${name}`),
-) as [string, string];
+const filesOf = (name: string): [machine: string, binding: string] => [
+  path.join(folder, `${name}.machine.json`),
+  path.join(folder, `${name}.binding.yaml`),
+];
 
 async function row(label: string, scenarios: ScenarioInput[], events: number): Promise<(string | number)[]> {
   const scores: string[] = [];
@@ -25,14 +26,15 @@ async function row(label: string, scenarios: ScenarioInput[], events: number): P
   return [label, scenarios.length, events, ...scores];
 }
 
-function generated(label: string, options: CoverOptions): Promise<(string | number)[]> {
+async function generated(label: string, name: string, options: CoverOptions): Promise<(string | number)[]> {
+  const [machine, binding] = filesOf(name);
+  const { failures } = await conform(machine, binding, options);
+  if (failures[0]) throw new Error(`the flow departs from ${machine} at ${failures[0].place}`);
   const scenarios = cover(machine, { binding, ...options }).map(({ lines }) => lines);
   return row(label, scenarios, scenarios.flat().filter(({ channel }) => channel).length);
 }
 
 benchmark(async () => {
-  const { failures } = await conform(machine, binding, { length: 2 });
-  if (failures[0]) throw new Error(`the flow departs from its machine at ${failures[0].place}`);
   const readings = diamh.scenarios
     .flatMap((scenario) => [...readScenario(scenario, 'UTC')])
     .filter(({ channel }) => channel);
@@ -50,7 +52,9 @@ benchmark(async () => {
       diamh.scenarios.map(({ file }) => file),
       readings.length,
     ),
-    await generated('Every transition', {}),
-    await generated('Every pair of transitions', { length: 2 }),
+    await generated('Figure 1, every transition', 'figure-1', {}),
+    await generated('Figure 1, every path', 'figure-1', { paths: true }),
+    await generated('No guards, every transition', 'diamh', {}),
+    await generated('No guards, every pair', 'diamh', { length: 2 }),
   ]);
 });

@@ -6,8 +6,10 @@ import { scriptFor, type ScriptLine } from '../../lib/subjects/graph/binding/scr
 import type { ModelTest } from '../../lib/subjects/graph/cover';
 import type { Model } from '../../lib/subjects/graph/model';
 import { readModel } from '../../lib/subjects/graph/read';
+import { isModel } from '../../lib/subjects/graph/read/format';
 import { modelScenario } from '../../lib/subjects/graph/run';
 import { onFile, readSource, type Source } from '../../lib/base/input/files';
+import { InputError } from '../../lib/base/input/input-error';
 import { toJsonLines } from '../../lib/base/input/json';
 
 export interface LoadedModel {
@@ -19,11 +21,23 @@ export interface LoadedModel {
 
 const sourceOf = (given: string | Source): Source => (typeof given === 'string' ? readSource(given) : given);
 
+/** A folder holds GraphWalker models that shared vertices join. */
+function sourcesOf(given: string | Source): [Source, ...Source[]] {
+  if (typeof given !== 'string' || !onFile(given, () => fs.statSync(given)).isDirectory())
+    return [sourceOf(given)];
+  const [first, ...others] = onFile(given, () => fs.readdirSync(given))
+    .filter((name) => /\.(json|graphml)$/i.test(name))
+    .sort()
+    .map((name) => readSource(path.join(given, name)))
+    .filter(isModel);
+  if (!first) throw new InputError('this folder has no model', { file: given });
+  return [first, ...others];
+}
+
 export function loadModel(given: string | Source, binding?: string | Source): LoadedModel {
-  const source = sourceOf(given);
-  const { model, warnings } = readModel(source);
+  const { model, warnings } = readModel(...sourcesOf(given));
   return {
-    name: source.name,
+    name: typeof given === 'string' ? given : given.name,
     model,
     warnings,
     binding: binding === undefined ? undefined : readBinding(sourceOf(binding), model),
@@ -42,7 +56,7 @@ export function writeTests(
   folder: string,
   kinds = ['cover', 'negative'],
 ): string[] {
-  const prefix = `${path.basename(loaded.name).replace(/(\.(esg|machine))?\.\w+$/i, '')}-`;
+  const prefix = `${path.basename(path.resolve(loaded.name)).replace(/(\.(esg|machine))?\.\w+$/i, '')}-`;
   const isOurs = (file: string): boolean =>
     file.startsWith(prefix) &&
     kinds.includes(/^([a-z]+)-\d+\.jsonl$/.exec(file.slice(prefix.length))?.[1] ?? '');

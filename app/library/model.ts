@@ -3,7 +3,7 @@ import { conformFlow, type ConformOptions as FlowOptions } from '../jobs/conform
 import { loadModel, scenarioOf, writeTests, type LoadedModel } from '../jobs/cover';
 import type { OptionsOf } from '../options/commands';
 import type { Conformance } from '../../lib/subjects/graph/binding/conformance';
-import { testsFor, type ModelTest } from '../../lib/subjects/graph/cover';
+import { coverOf, type ModelTest } from '../../lib/subjects/graph/cover';
 import { exportModel as exportLoaded, type ModelFormat } from '../../lib/subjects/graph/export';
 import type { SpecificationOptions } from '../../lib/subjects/graph/export/specification';
 import {
@@ -37,15 +37,16 @@ function load(model: ModelInput, binding?: ModelInput): LoadedModel {
   );
 }
 
-/** The shortest tests that take every arc, each with its scenario. */
+/** The shortest tests that take every arc, each with its scenario. `untaken` names any that guards keep them from. */
 export function cover(
   model: ModelInput,
   options: CoverOptions = {},
-): (ModelTest & { lines: ScenarioEvent[] })[] {
+): (ModelTest & { lines: ScenarioEvent[] })[] & { untaken?: string[] } {
   const loaded = load(model, options.binding);
-  const tests = testsFor(loaded.model, options);
+  const { tests, untaken } = coverOf(loaded.model, options);
   if (options.out !== undefined) writeTests(loaded, tests, options.out);
-  return tests.map((test) => ({ ...test, lines: scenarioOf(loaded, test.events) }));
+  const scenarios = tests.map((test) => ({ ...test, lines: scenarioOf(loaded, test.events) }));
+  return untaken.length === 0 ? scenarios : Object.assign(scenarios, { untaken });
 }
 
 export async function conform(

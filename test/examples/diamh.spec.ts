@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { cover, exportModel } from '../../app';
 import { readSource } from '../../lib/base/input/files';
+import { seededRandom } from '../../lib/base/random/seeded';
 import { createMonitor, parseSpecification } from '../../lib/spec';
 import { fromRoot, parseLines } from '../support/paths';
 
@@ -70,5 +72,58 @@ describe('the DiaMH example', () => {
         assert.equal(monitor.verdict(), owed ? 'pending' : 'accepted');
       });
     }
+  });
+});
+
+describe("DiaMH's Figure 1", () => {
+  const figure = fromRoot('examples/diamh/figure-1.machine.json');
+  const textOf = (values) => values.map((payload) => JSON.stringify({ data: { payload } })).join('\n');
+
+  it('gives a specification with the verdicts of the written one, on the ten scenarios and on random traces', () => {
+    const generated = parseSpecification({ name: 'generated.rml', text: exportModel(figure, 'rml') });
+    assert.deepEqual(generated.warnings, []);
+    const specifications = [parseSpecification(source), generated];
+    const random = seededRandom(25, 'traces');
+    const pick = (items) => items[Math.floor(random() * items.length)];
+    const strays = [
+      { event: 'inject' },
+      { event: 'alarm' },
+      { event: 'sensor' },
+      { event: 'sensor', value: 'n/a' },
+      { event: 'sensor', value: 200 },
+    ];
+    const correct = [
+      ...scenarios.map(({ text }) => follow(text).events),
+      ...Array.from({ length: 100 }, () => {
+        const values = [0, 1, 2, 3].flatMap(() => {
+          const share = pick([0.1, 0.2, 0.5, 0.8, 0.9]);
+          return Array.from({ length: 25 }, () => (random() < share ? pick([161, 250]) : pick([90, 160])));
+        });
+        return follow(textOf(values)).events;
+      }),
+    ];
+    const spoilt = correct.map((events) =>
+      events.flatMap((event) =>
+        random() < (event.event === 'sensor' ? 0.01 : 0.2) ? pick([[], [pick(strays), event]]) : event,
+      ),
+    );
+    const seen = new Set();
+    for (const events of [...correct, ...spoilt]) {
+      const [written, ours] = specifications.map((specification) => {
+        const monitor = createMonitor(specification);
+        return events.map((event) => (monitor.check(event) ? 'refused' : monitor.verdict()));
+      });
+      assert.deepEqual(ours, written);
+      for (const verdict of written) seen.add(verdict);
+    }
+    for (const verdict of ['accepted', 'pending', 'refused']) assert.ok(seen.has(verdict), verdict);
+  });
+
+  it("has the ten paths of the paper's Table 1 as its paths that repeat no transition", () => {
+    const pathsOf = (texts) => texts.map((text) => (text ? follow(text).path.join(' ') : '')).sort();
+    const tests = cover(figure, { paths: true }).map(({ lines }) =>
+      textOf(lines.flatMap(({ data }) => data?.payload ?? [])),
+    );
+    assert.deepEqual(pathsOf(tests), pathsOf(scenarios.map(({ text }) => text)));
   });
 });

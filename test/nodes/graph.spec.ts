@@ -46,6 +46,30 @@ describe('the graph node', () => {
     );
   });
 
+  it('keeps to guards on its variables and on the message, and sends tests that do', async () => {
+    const on = {
+      pour: { guard: 'litres + event.amount <= 3', actions: "litres += event.amount; emit('valve')" },
+    };
+    const tank = {
+      initial: 'open',
+      context: { litres: 0 },
+      examples: { pour: { amount: [2] } },
+      states: { open: { on } },
+    };
+    const got = await start({ model: JSON.stringify(tank), interval: '' });
+    send({ payload: 'pour', amount: 2 }, { payload: 'pour', amount: 2 }, 'pour', { cover: true });
+    await until(() => got.out.length === 2);
+    assert.deepEqual([got.out[0].model.variables, got.out[0].model.emitted], [{ litres: 2 }, ['valve']]);
+    assert.deepEqual(
+      got.second.map(({ model }) => model.reason),
+      [
+        '"pour" cannot happen in "open": it needs [litres + event.amount <= 3], and litres is 2',
+        '"pour" cannot happen in "open": it has no amount, and litres is 2',
+      ],
+    );
+    assert.deepEqual([got.out[1].amount, got.out[1].test.emitted], [2, ['valve']]);
+  });
+
   it('follows each device by itself, and resets one or all', async () => {
     const got = await start({ key: 'topic' });
     const open = (topic) => ({ topic, payload: 'open' });

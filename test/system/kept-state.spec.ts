@@ -66,6 +66,22 @@ describe('kept state', () => {
       }
     });
 
+    it("has each device's variables", async () => {
+      const on = { boil: { guard: 'boils < 2', actions: 'boils++' } };
+      const model = JSON.stringify({ initial: 'on', context: { boils: 0 }, states: { on: { on } } });
+      await node.start({ model });
+      await node.send(event('a', 'boil'), event('a', 'boil'), event('b', 'boil'));
+      await node.start({ model });
+      await node.send(event('a', 'boil'), event('b', 'boil'));
+      assert.deepEqual(
+        [node.got.second, node.got.out].map(([{ topic, model }]) => [topic, model.variables.boils]),
+        [
+          ['a', 2],
+          ['b', 2],
+        ],
+      );
+    });
+
     it('stays where it fits an edited model, and says what does not', async () => {
       await node.send(event('a', 'open'), event('b', 'lock'));
       await node.start({ model: doorWith('wide') });

@@ -1,17 +1,16 @@
 // The graph node at work. Loaded only for a flow that has one.
 import type { Node, NodeAPI, NodeStatus } from 'node-red';
-import { testsFor } from '../../../lib/subjects/graph/cover';
 import type { Follower } from '../../../lib/subjects/graph/follower';
-import { arcCount, describeRefusal, exitsOf, stateAt, type Model } from '../../../lib/subjects/graph/model';
+import { stateAt } from '../../../lib/subjects/graph/model';
 import { readModel } from '../../../lib/subjects/graph/read';
-import { walk } from '../../../lib/subjects/graph/walk';
 import { InputError } from '../../../lib/base/input/input-error';
 import { play } from '../shared/player';
 import { readInterval } from '../shared/interval';
 import type { Message, NodeParts, Send } from '../shared/define-node';
 import { shortText } from '../shared/status';
+import { fieldsIn, reportOf, testMessages } from './messages';
 import { Progress } from './progress';
-import { MOST_ARCS_FOR_TESTS, type DEFAULTS } from './settings';
+import type { DEFAULTS } from './settings';
 
 /** What the form's picture shows of a deployed node. */
 export type FollowingNode = Node & { following?: { text: string; follower: Follower; lastDevice: string } };
@@ -42,10 +41,12 @@ export function follow(RED: NodeAPI, parts: NodeParts<typeof DEFAULTS>): void {
   }
 
   async function sendTests(send: Send): Promise<void> {
-    const lines = testMessages(model, settings.negative).map((data, index) => ({
-      time: index * interval,
-      data,
-    }));
+    const lines = testMessages(model, settings.negative, (warning) => node.warn(warning)).map(
+      (data, index) => ({
+        time: index * interval,
+        data,
+      }),
+    );
     await play(lines, 1, (sending = new AbortController()).signal, ({ data }) => {
       const { event, ...test } = data;
       if (event !== undefined) RED.util.setMessageProperty(test, settings.property, event, true);
@@ -62,19 +63,9 @@ export function follow(RED: NodeAPI, parts: NodeParts<typeof DEFAULTS>): void {
     const event = textAt(msg, settings.property);
     if (event === undefined)
       throw new InputError(`the message has no msg.${settings.property}, which names the event`);
-    const { from, to, legal } = progress.take((following.lastDevice = device ?? ''), event);
-    const { name: state, output, final } = stateAt(model, to);
-    const allowed = [...exitsOf(model, to).keys()];
-    const report = {
-      event,
-      from: stateAt(model, from).name,
-      state,
-      output,
-      final,
-      allowed,
-      coverage: coverage(),
-    };
-    msg.model = legal ? report : { ...report, reason: describeRefusal(model, from, event) };
+    const step = progress.take((following.lastDevice = device ?? ''), event, fieldsIn(model, event, msg));
+    const { legal } = step;
+    msg.model = reportOf(model, step, coverage());
     show(
       legal
         ? status
@@ -95,20 +86,4 @@ export function follow(RED: NodeAPI, parts: NodeParts<typeof DEFAULTS>): void {
 
   void progress.keeper.run(() => show(status));
   node.on('close', () => sending?.abort());
-}
-
-/** A reset stands before each test, and after the last. */
-function testMessages(model: Model, negative: boolean): (Message & { event?: string })[] {
-  if (arcCount(model) > MOST_ARCS_FOR_TESTS)
-    throw new InputError(
-      `the node sends tests for up to ${MOST_ARCS_FOR_TESTS} arcs; use "shakedown cover" for this model`,
-    );
-  const messages = testsFor(model, { negative }).flatMap(({ name, events }) => [
-    { reset: true },
-    ...walk(model, events).map(({ event, to, legal }, index) => ({
-      event,
-      test: { name, step: index + 1, legal, output: legal ? stateAt(model, to).output : undefined },
-    })),
-  ]);
-  return [...messages, { reset: true }];
 }

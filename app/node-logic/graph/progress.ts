@@ -1,5 +1,6 @@
 import type { NodeAPI } from 'node-red';
 import { InputError } from '../../../lib/base/input/input-error';
+import type { Json } from '../../../lib/base/input/json';
 import { plural } from '../../../lib/base/text/words';
 import { Follower, type SavedProgress } from '../../../lib/subjects/graph/follower';
 import type { Model } from '../../../lib/subjects/graph/model';
@@ -38,12 +39,12 @@ export class Progress {
     });
   }
 
-  take(device: string, event: string): ReturnType<Follower['take']> {
+  take(device: string, event: string, fields: Json): ReturnType<Follower['take']> {
     if (device.length > LONGEST_DEVICE_NAME)
       throw new InputError(
         `a device's name may have ${LONGEST_DEVICE_NAME} characters, and this has ${device.length}`,
       );
-    const step = this.follower.take(device, event);
+    const step = this.follower.take(device, event, fields);
     if (step.legal) this.note(device);
     return step;
   }
@@ -85,7 +86,7 @@ export class Progress {
       for await (const piece of pieces) {
         follower.restore(piece);
         for (const [device, state] of piece.devices) {
-          if (known.has(state)) lost.delete(device);
+          if (known.has(state.normalize())) lost.delete(device);
           else lost.set(device, state);
         }
       }

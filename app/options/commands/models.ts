@@ -4,7 +4,7 @@ import * as type from '../values';
 import { JUNIT, RUNTIME, SUITE } from './shared';
 
 const MODEL_ARGUMENT = {
-  '<model>': 'an event sequence graph (.esg.json, .mxe), or GraphWalker or XState JSON',
+  '<model>': 'an event sequence graph (.esg.json, .mxe), XState JSON, or GraphWalker JSON or GraphML',
 };
 
 const COVER = {
@@ -16,6 +16,7 @@ const COVER = {
     help: 'cover every sequence of k events',
     defaultText: 'every arc',
   },
+  paths: { ...type.onOff, help: 'a test for each path that repeats no transition' },
   fewest: {
     ...type.choice('what', ['events', 'tests']),
     help: 'what to have the fewest of',

@@ -6,17 +6,19 @@ import { isJsonObject, type JsonObject } from '../../base/input/json';
 import type { RunObserver, SubjectOutcome, SubjectRun } from '../../kernel/subject';
 import { announceStep } from '../../kernel/subject/steps';
 import { overtimeLines } from '../../kernel/subject/overtime';
+import { inputOf } from './inputs';
 import {
   describePosition,
-  describeRefusal,
-  exitsOf,
+  emitsOf,
   finishPoint,
   listNames,
+  slotOf,
   stateAt,
   statePoint,
   type Model,
 } from './model';
-import { slotOf, stepOf, walk } from './walk';
+import { describeRefusal } from './refusal';
+import { allowedIn, emittedBy, mayEnd, slotOfStep, startOf, stepOf, walk, type Step } from './walk';
 
 const STEP_MS = 1000;
 
@@ -26,26 +28,32 @@ export function modelScenario(
   events: readonly string[],
 ): Omit<ScenarioLine, 'line' | 'control'>[] {
   if (events.length === 0) return [{ time: 0 }];
-  return walk(model, events).map(({ event, legal }, index) => ({
-    time: index * STEP_MS,
-    channel: event,
-    ...(!legal && { data: { illegal: true } }),
-  }));
+  return walk(model, events).map(({ event, legal }, index) => {
+    const { data } = inputOf(model, events[index] as string);
+    return {
+      time: index * STEP_MS,
+      channel: event,
+      ...(legal ? data && { data } : { data: { ...data, illegal: true } }),
+    };
+  });
 }
 
 const eventNamesOf = (model: Model): string[] => [
   ...['accepted', 'refused', 'unfinished'],
-  ...model.states.flatMap(({ output }, state) => [
-    ...(output ? [output] : []),
-    ...exitsOf(model, state).keys(),
-  ]),
+  ...model.states.flatMap(({ output }) => output ?? []),
+  ...model.events,
+  ...emitsOf(model),
 ];
+
+const pointsOf = (step: Step): string[] =>
+  step.legal ? step.taken.flatMap((each) => [slotOf(each), statePoint(each.to)]) : [slotOfStep(step)];
 
 export function runModel(model: Model, run: SubjectRun, observer: RunObserver): SubjectOutcome {
   const { scenario, settings, coverage } = run;
   const file = scenario ? scenarioLabel(scenario) : '';
-  const reached = new Set([statePoint(0)]);
-  let [state, now, work] = [0, 0, 0];
+  const reached = new Set([statePoint(0), ...pointsOf(startOf(model))]);
+  let situation = startOf(model).after;
+  let [now, work] = [0, 0];
   let fault: string | undefined;
   let isNegative = false;
 
@@ -68,22 +76,23 @@ export function runModel(model: Model, run: SubjectRun, observer: RunObserver): 
     work += 1;
     observer.progress(file);
     observer.observe({ time, channel, ...(data !== undefined && { data }) }, time);
-    const step = stepOf(model, state, channel);
+    const step = stepOf(model, situation, channel, data);
     const marked = isJsonObject(data) && data.illegal === true;
     isNegative ||= marked;
     if (marked && step.legal)
       fault ??= placed(
-        `"${channel}" is marked illegal, but may happen ${describePosition(model, state)}`,
+        `"${channel}" is marked illegal, but may happen ${describePosition(model, step.from)}`,
         place,
       );
     if (!marked && !step.legal)
       fault ??= placed(
-        `${describeRefusal(model, state, channel)}. If that is meant, add "data": {"illegal": true}`,
+        `${describeRefusal(model, step)}. If that is meant, add "data": {"illegal": true}`,
         place,
       );
-    if (coverage) reached.add(slotOf(step)).add(statePoint(step.to));
-    state = step.to;
-    if (step.legal) emit(stateAt(model, state).output ?? 'accepted', { event: channel });
+    if (coverage) for (const point of pointsOf(step)) reached.add(point);
+    situation = step.after;
+    for (const output of emittedBy(step)) emit(output, { event: channel });
+    if (step.legal) emit(stateAt(model, step.to).output ?? 'accepted', { event: channel });
     else emit('refused', { event: channel, illegal: true });
   }
 
@@ -93,10 +102,11 @@ export function runModel(model: Model, run: SubjectRun, observer: RunObserver): 
     perform(line);
   }
   observer.advance((now = settings.until ?? now));
-  reached.add(finishPoint(state));
-  if (!stateAt(model, state).final && !observer.stopped) {
+  const { state } = situation;
+  if (mayEnd(model, situation)) reached.add(finishPoint(state));
+  else if (!observer.stopped) {
     emit('unfinished', {});
-    const next = listNames([...exitsOf(model, state).keys()]);
+    const next = listNames(allowedIn(model, situation));
     if (!isNegative)
       fault ??= placed(`the scenario cannot end ${describePosition(model, state)}; expected ${next}`, {
         file,

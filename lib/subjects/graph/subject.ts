@@ -1,24 +1,26 @@
 import { longDigest } from '../../base/structures/digests';
 import { OrderedComparison } from '../../kernel/comparison/ordered';
 import type { CoverageGoal, Subject, SubjectDescription } from '../../kernel/subject';
+import { testsFor } from './cover';
 import { drawModel } from './export/drawing';
 import {
   describeFinish,
   describeTransition,
   finishingNodes,
   finishPoint,
+  slotOf,
   transitionsOf,
   WORDS,
   type Model,
   type Transition,
 } from './model';
+import { inputOf, labelsOf } from './inputs';
 import { listModelMutants } from './mutants';
 import { applied, type Change } from './mutants/changes';
 import { DEFAULT_SAMPLE, isSampled, upperBoundOf, type Sampling } from './mutants/sample';
 import { eventsOnFrom, pathsToFinal } from './paths';
 import { readModel } from './read';
 import { modelScenario, runModel } from './run';
-import { slotOf } from './walk';
 
 /** Throws an InputError if the model is faulty. */
 export function openModel({ source, options }: SubjectDescription<Sampling>): Subject {
@@ -48,9 +50,12 @@ export function openModel({ source, options }: SubjectDescription<Sampling>): Su
         parts: [{ name: 'model', place: source.name, digest: longDigest([source.text]) }],
       }),
       hints: () => ({
-        inputs: model.events.map((channel) => ({ channel, example: {} })),
+        inputs: model.events.map((channel) => ({
+          channel,
+          example: inputOf(model, labelsOf(model, channel)[0] ?? channel).data ?? {},
+        })),
         conditions: [],
-        constants: [],
+        constants: [...model.fields.values()].flat().flatMap(({ examples }) => examples),
         durations: [],
         counts: [],
       }),
@@ -60,6 +65,7 @@ export function openModel({ source, options }: SubjectDescription<Sampling>): Su
 }
 
 function shortTest(model: Model): string[] {
+  if (model.guarded) return testsFor(model)[0]?.events ?? [];
   const [{ event, to }] = transitionsOf(model) as [Transition];
   return [event, ...eventsOnFrom(pathsToFinal(model), to)];
 }

@@ -1,7 +1,9 @@
 // Where a system departs from its model.
+import { movesFrom, unfold, type UnfoldedState, type Unfolding } from '../cover/unfold';
+import { labelsOf } from '../inputs';
 import { describePosition, describeTransition, type Model } from '../model';
-import { eventsTo, pathsFromStart } from '../paths';
-import { slotOf, walk, type Step } from '../walk';
+import { arcsTo, eventsOf, pathsFromStart } from '../paths';
+import { slotOfStep, walk, type Step } from '../walk';
 import { expectationOf, meets, type Answer } from './oracle';
 import type { Binding } from './read';
 import type { Runner } from './runner';
@@ -28,16 +30,17 @@ export function stepsInAgreement(binding: Binding, model: Model, steps: Step[], 
 
 export function placeOfStep(model: Model, step: Step): string {
   return step.legal
-    ? describeTransition(model, step)
+    ? step.taken.map((each) => describeTransition(model, each)).join(', then ')
     : `illegal "${step.event}" ${describePosition(model, step.from)}`;
 }
 
 /** Judges sequences by the original model. A test says nothing past its first failure, so what lay there is tried anew. */
 export class FailureSearch {
-  /** Each by `slotOf`. */
+  /** Each by `slotOfStep`. */
   readonly failures = new Map<string, ModelFailure>();
   readonly passed = new Map<string, Step>();
   private readonly planned = new Map<string, Step>();
+  private unfolding?: Unfolding;
 
   constructor(
     private readonly model: Model,
@@ -66,10 +69,10 @@ export class FailureSearch {
     const agreed = stepsInAgreement(binding, model, steps, answers);
     // A run that was cut short fails even if nothing more was expected of it.
     const good = cutShort === undefined ? agreed : Math.min(agreed, steps.length - 1);
-    steps.forEach((step, index) => (index < good ? this.passed : this.planned).set(slotOf(step), step));
+    steps.forEach((step, index) => (index < good ? this.passed : this.planned).set(slotOfStep(step), step));
     const step = steps[good];
-    if (!step || (this.failures.get(slotOf(step))?.events.length ?? Infinity) <= good + 1) return;
-    this.failures.set(slotOf(step), {
+    if (!step || (this.failures.get(slotOfStep(step))?.events.length ?? Infinity) <= good + 1) return;
+    this.failures.set(slotOfStep(step), {
       place: placeOfStep(model, step),
       events: events.slice(0, good + 1),
       expected: expectationOf(binding, model, step).name,
@@ -80,10 +83,26 @@ export class FailureSearch {
 
   /** The shortest way, around all failures, to each step that failed or was not judged. */
   private shortcuts(): string[][] {
-    const tree = pathsFromStart(this.model, (step) => !this.failures.has(slotOf(step)));
-    const failed = [...this.planned.values()].filter((step) => this.failures.has(slotOf(step)));
-    return [...failed, ...this.untested]
-      .filter(({ from }) => tree.has(from))
-      .map(({ from, event }) => [...eventsTo(tree, from), event]);
+    const unfolding = (this.unfolding ??= unfold(this.model));
+    const tree = pathsFromStart(unfolding, ({ step }) => !this.failures.has(slotOfStep(step)));
+    /** By slot or by state: the nearest situation that has it. */
+    const nearest = new Map<string | number, { from: number; label?: string }>();
+    for (const from of tree.keys()) {
+      const { situation, blocked } = unfolding.states[from] as UnfoldedState;
+      if (!nearest.has(situation.state)) nearest.set(situation.state, { from });
+      for (const { step, event: label } of [...movesFrom(unfolding, from), ...blocked])
+        if (!nearest.has(slotOfStep(step))) nearest.set(slotOfStep(step), { from, label });
+    }
+    const failed = [...this.planned.values()].filter((step) => this.failures.has(slotOfStep(step)));
+    return [...failed, ...this.untested].flatMap((step) => {
+      const found = nearest.get(step.legal || step.obstacle !== undefined ? slotOfStep(step) : step.from);
+      if (!found) return [];
+      return [
+        [
+          ...eventsOf(arcsTo(tree, found.from)),
+          found.label ?? (labelsOf(this.model, step.event)[0] as string),
+        ],
+      ];
+    });
   }
 }

@@ -2,7 +2,7 @@
 import type { TraceEvent } from '../../../base/events/event';
 import { contains, type JsonObject } from '../../../base/input/json';
 import type { Model } from '../model';
-import type { Step } from '../walk';
+import { emittedBy, type Step } from '../walk';
 import { boundOutput, type Binding, type Pattern } from './read';
 
 /** The lines that came out for one event, of those that the binding knows. */
@@ -30,16 +30,26 @@ export function answersIn(trace: Iterable<TraceEvent>, starts: number[], known: 
   return answers;
 }
 
-export function expectationOf(binding: Binding, model: Model, { from, to, legal }: Step): Expectation {
-  const output = boundOutput(model, to);
-  const patterns = output === undefined ? undefined : binding.outputs.get(output);
-  if (!legal) {
+export function expectationOf(
+  binding: Binding,
+  model: Model,
+  step: Pick<Step, 'from' | 'to' | 'legal' | 'taken'>,
+): Expectation {
+  const output = boundOutput(model, step.to);
+  // In a model whose actions emit the outputs, a state with none is silent.
+  const patterns = output === undefined ? [] : binding.outputs.get(output);
+  if (!step.legal) {
     const name = binding.refused.length > 0 ? 'a refusal' : 'no new output';
     return { name, required: binding.refused, allowed: patterns ?? [] };
   }
-  if (!patterns) return { name: 'no refusal', required: [] };
-  const optional = binding.onChangeOnly && output === boundOutput(model, from);
-  return { name: `the output "${output}"`, required: optional ? [] : patterns, allowed: patterns };
+  const emitted = emittedBy(step).filter((name) => binding.outputs.has(name));
+  const names = [...emitted, ...(patterns && output !== undefined ? [output] : [])].map(
+    (name) => `"${name}"`,
+  );
+  const name = names.length > 0 ? `the output ${names.join(' and ')}` : patterns ? 'no output' : 'no refusal';
+  const sent = emitted.flatMap((each) => binding.outputs.get(each) ?? []);
+  const optional = binding.onChangeOnly && output === boundOutput(model, step.from);
+  return { name, required: optional ? sent : [...sent, ...(patterns ?? [])], allowed: patterns };
 }
 
 export function meets(answer: Answer, { required, allowed }: Expectation, { refused }: Binding): boolean {

@@ -2,11 +2,11 @@
 import { parseDuration } from '../../../base/time/duration';
 import type { Source } from '../../../base/input/files';
 import { InputError, type Place } from '../../../base/input/input-error';
-import type { Json, JsonObject, JsonPath } from '../../../base/input/json';
+import { isJsonObject, type Json, type JsonObject, type JsonPath } from '../../../base/input/json';
 import { shapeCheck } from '../../../base/input/schema';
 import { suggestion } from '../../../base/text/suggestion';
 import { parseYaml } from '../../../base/input/yaml';
-import { LIMITS, listNames, type Model } from '../model';
+import { emitsOf, LIMITS, listNames, type Field, type Model } from '../model';
 
 export interface BoundLine {
   channel?: string;
@@ -27,6 +27,8 @@ export interface Binding {
   flow?: string;
   setup: BoundLine[];
   events: Map<string, BoundLine[]>;
+  /** The model's. `$PATH` in an event's lines stands for one. */
+  fields: Model['fields'];
   outputs: Map<string, Pattern[]>;
   refused: Pattern[];
   onChangeOnly: boolean;
@@ -80,9 +82,14 @@ const check = shapeCheck<WrittenBinding>({
 const listOf = <Item>(items: Some<Item> | undefined): Item[] =>
   Array.isArray(items) ? items : items ? [items] : [];
 
-export const outputsOf = ({ states }: Model): string[] => [
-  ...new Set(states.flatMap(({ output }) => output ?? [])),
+export const outputsOf = (model: Model): string[] => [
+  ...new Set([...model.states.flatMap(({ output }) => output ?? []), ...emitsOf(model)]),
 ];
+
+export const placeholderOf = ({ path }: Field): string => `$${path.join('.')}`;
+
+const textsIn = (value: Json | undefined): Json[] =>
+  Array.isArray(value) || isJsonObject(value) ? Object.values(value).flatMap(textsIn) : [value ?? null];
 
 /** The name under which a state's output is bound. In a graph, an event may have one too. */
 export const boundOutput = ({ states }: Model, state: number): string | undefined =>
@@ -110,32 +117,46 @@ export function readBinding(source: Source, model: Model): Binding {
 
   function checkNames(section: 'events' | 'outputs', known: string[]): void {
     const names = new Set(known);
-    const stray = Object.keys(written[section] ?? {}).find((name) => !names.has(name));
+    const stray = Object.keys(written[section] ?? {}).find((name) => !names.has(name.normalize()));
     if (stray === undefined) return;
     const fault = `the model has no ${section.slice(0, -1)} "${stray}"${suggestion(stray, known) || `; it has ${listNames([...names])}`}`;
     throw new InputError(fault, placeOf([section, stray]));
   }
   checkNames('events', model.events);
-  checkNames(
-    'outputs',
-    model.states.flatMap((_, state) => boundOutput(model, state) ?? []),
+  checkNames('outputs', [
+    ...model.states.flatMap((_, state) => boundOutput(model, state) ?? []),
+    ...emitsOf(model),
+  ]);
+  const events = new Map(
+    Object.entries(written.events).map(([name, lines]) => [
+      name.normalize(),
+      linesAt(['events', name], lines),
+    ]),
   );
-  const unbound = model.events.filter((event) => !Object.hasOwn(written.events, event));
+  const unbound = model.events.filter((event) => !events.has(event));
   if (unbound.length > 0)
     throw new InputError(
       `there are no lines for ${listNames(unbound)}; an event that sends nothing takes []`,
       placeOf(['events']),
     );
+  for (const [event, fields] of model.fields) {
+    const texts = events.get(event)?.flatMap(({ data, control }) => textsIn(data ?? control));
+    const unused = fields.find((field) => !texts?.includes(placeholderOf(field)));
+    if (unused)
+      throw new InputError(
+        `the model reads ${unused.name} of "${event}"; write ${placeholderOf(unused)} where that value goes`,
+        placeOf(['events', event]),
+      );
+  }
 
   return {
     name: source.name,
     flow: written.flow ?? undefined,
     setup: linesAt(['setup'], written.setup),
-    events: new Map(
-      Object.entries(written.events).map(([name, lines]) => [name, linesAt(['events', name], lines)]),
-    ),
+    events,
+    fields: model.fields,
     outputs: new Map(
-      Object.entries(written.outputs ?? {}).map(([name, patterns]) => [name, listOf(patterns)]),
+      Object.entries(written.outputs ?? {}).map(([name, patterns]) => [name.normalize(), listOf(patterns)]),
     ),
     refused: listOf(written.refused),
     onChangeOnly: written.onChangeOnly ?? false,

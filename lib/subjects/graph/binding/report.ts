@@ -46,7 +46,7 @@ function mutantTable({ upperBound, verdicts }: NonNullable<Conformance['mutants'
 
 /** `saved` has the file of each failure, if they were written. */
 export function formatConformance(result: Conformance, saved: string[] = []): string {
-  const { failures, agreed, untested, tests, mutants } = result;
+  const { failures, agreed, untested, untaken, tests, mutants } = result;
   const some = (lines: string[]): string[] =>
     lines.length > MOST_SHOWN
       ? [...lines.slice(0, MOST_SHOWN), `and ${lines.length - MOST_SHOWN} more, which --json lists`]
@@ -59,15 +59,16 @@ export function formatConformance(result: Conformance, saved: string[] = []): st
   );
   return [
     ...some(described),
+    ...some(untaken.map((sentence) => `✗ ${oneLine(sentence)}`)),
     ...section('Not tested, as they lie beyond a failure:', some(untested.map(oneLine))),
     ...(mutants ? mutantTable(mutants) : []),
     `${plural(tests.generated, 'test')} generated; ${plural(tests.runs, 'run')} with ${plural(tests.events, 'event')}`,
-    `${agreed.length} steps of the model passed, ${failures.length} failed`,
+    `${agreed.length} steps of the model passed, ${failures.length + untaken.length} failed`,
   ].join('\n');
 }
 
 /** A case for each step of the model that was judged. */
-export function asCases({ failures, agreed }: Conformance): ScenarioResult[] {
+export function asCases({ failures, untaken, agreed }: Conformance): ScenarioResult[] {
   const toCase = (name: string, faults: string[]): ScenarioResult => ({
     name,
     passed: faults.length === 0,
@@ -77,6 +78,7 @@ export function asCases({ failures, agreed }: Conformance): ScenarioResult[] {
   });
   return [
     ...failures.map((failure) => toCase(failure.place, detailsOf(failure))),
+    ...untaken.map((sentence) => toCase(sentence, [sentence])),
     ...agreed.map((place) => toCase(place, [])),
   ];
 }

@@ -1,5 +1,7 @@
+import { isJsonObject, valueAt, type Json, type JsonObject } from '../../../base/input/json';
 import { checkEventCount } from '../cover/postman';
-import type { Binding, BoundLine } from './read';
+import { inputOf } from '../inputs';
+import { placeholderOf, type Binding, type BoundLine } from './read';
 
 export type ScriptLine = Omit<BoundLine, 'repeat' | 'wait'> & { time: number; comment?: string };
 
@@ -25,8 +27,29 @@ export function scriptFor(binding: Binding, events: readonly string[]): Script {
   for (const event of events) {
     // A millisecond on, so that an answer at the very end of a wait is not taken for the next event's.
     script.starts.push((time += 1));
-    binding.events.get(event)?.forEach((line, index) => send(line, index === 0 ? event : undefined));
+    linesFor(binding, event).forEach((line, index) => send(line, index === 0 ? event : undefined));
   }
   script.lines.push({ time });
   return script;
+}
+
+/** An input's lines, with the values of its fields in their places. */
+function linesFor(binding: Binding, label: string): BoundLine[] {
+  const { event, data: given } = inputOf(binding, label);
+  const lines = binding.events.get(event) ?? [];
+  if (!given) return lines;
+  const values = new Map<Json, Json | undefined>(
+    binding.fields.get(event)?.map((field) => [placeholderOf(field), valueAt(given, field.path)]),
+  );
+  function filled(part: Json): Json {
+    if (Array.isArray(part)) return part.map(filled);
+    if (isJsonObject(part))
+      return Object.fromEntries(Object.entries(part).map(([key, inner]) => [key, filled(inner)]));
+    return values.has(part) ? (values.get(part) ?? null) : part;
+  }
+  return lines.map(({ data, control, ...line }) => ({
+    ...line,
+    ...(data !== undefined && { data: filled(data) }),
+    ...(control && { control: filled(control) as JsonObject }),
+  }));
 }

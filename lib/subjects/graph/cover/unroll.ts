@@ -1,5 +1,5 @@
 import { InputError } from '../../../base/input/input-error';
-import { exitsOf, LIMITS, stateAt, type Model, type Transition } from '../model';
+import { LIMITS, stateAt, transitionsFrom, type Model, type Transition } from '../model';
 
 /**
  * The same behaviour, in a model whose states remember their last `memory` transitions. To cover its arcs is to cover
@@ -14,12 +14,12 @@ export function unroll(model: Model, memory: number): Model {
   let size = 0;
   for (const [from, history] of histories.entries()) {
     const state = history.at(-1)?.to ?? 0;
-    const row = new Map<string, Transition>();
-    for (const step of exitsOf(model, state).values()) {
+    const row = new Map<string, Transition[]>();
+    for (const step of transitionsFrom(model, state)) {
       const next = [...history, step].slice(-memory);
       const key = [next[0]?.from, ...next.map(({ event }) => numbers.get(event))].join();
       if (!indexes.has(key)) indexes.set(key, histories.push(next) - 1);
-      row.set(step.event, { from, event: step.event, to: indexes.get(key) as number });
+      row.set(step.event, [{ from, event: step.event, to: indexes.get(key) as number }]);
     }
     if ((size += row.size) > LIMITS.transitions)
       throw new InputError(

@@ -3,17 +3,19 @@ import { clip } from '../../../base/text/clip';
 import { layOut, type DiagramLink, type DiagramShape } from '../../../kernel/drawing/diagram';
 import type { Sheet } from '../../../kernel/drawing';
 import {
+  effectOf,
   FINISH,
   finishingNodes,
   finishPoint,
+  slotOf,
   START,
   stateAt,
   statePoint,
+  triggerOf,
   type Model,
   type State,
   type Transition,
 } from '../model';
-import { slotOf } from '../walk';
 
 const FILLS = { state: '#fdf0c2', pseudo: '#d9d9d9' };
 const LONGEST_LINE = 36;
@@ -31,6 +33,17 @@ export function captionOf({ name, event, output }: State): string[] {
     ...(event === undefined || name.includes(event) ? [] : [`(${event})`]),
     ...(output === undefined || output === name ? [] : [`/ ${output}`]),
   ];
+}
+
+/** The lines beside an arrow. In a graph, its target names the event. */
+export function labelOf({ kind }: Model, transition: Transition): string[] {
+  const trigger = triggerOf(kind === 'esg' ? { ...transition, event: '' } : transition);
+  return [...(trigger ? [trigger] : []), ...effectOf(transition)];
+}
+
+export function finishLabelOf(model: Model, state: number): string[] {
+  const { finalIf } = stateAt(model, state);
+  return finalIf ? [`[${finalIf.text}]`] : [];
 }
 
 /** Nothing, if the model is too large to draw. */
@@ -53,11 +66,12 @@ export function drawModel(model: Model, title: string): Sheet | undefined {
     ...(isGraph ? [] : [arrow(ENTRY, nameOf(0))]),
     ...model.exits.flatMap(bundled).map((steps): DiagramLink => ({
       ...arrow(nameOf(steps[0].from), nameOf(steps[0].to)),
-      lines: isGraph ? [] : steps.map(({ event }) => shorten(event)),
+      lines: steps.flatMap((step) => labelOf(model, step)).map(shorten),
       reachedBy: steps.map(slotOf),
     })),
     ...finishingNodes(model).map((state) => ({
       ...arrow(nameOf(state), EXIT),
+      lines: finishLabelOf(model, state).map(shorten),
       reachedBy: [finishPoint(state)],
     })),
   ];
@@ -66,6 +80,6 @@ export function drawModel(model: Model, title: string): Sheet | undefined {
 }
 
 /** Transitions with the same ends share an arrow. */
-function bundled(row: Map<string, Transition>): [Transition, ...Transition[]][] {
-  return [...groupBy(row.values(), ({ to }) => to).values()];
+function bundled(row: Map<string, Transition[]>): [Transition, ...Transition[]][] {
+  return [...groupBy([...row.values()].flat(), ({ to }) => to).values()];
 }

@@ -6,6 +6,7 @@ import {
   exitsOf,
   finishingNodes,
   listNames,
+  NO_EVENT,
   OPERATORS,
   stateAt,
   transitionsOf,
@@ -14,19 +15,25 @@ import {
   type Transition,
 } from '../model';
 import { uselessStates } from '../paths';
+import { startOf } from '../walk';
 
 /** Plain JSON. `finish` is a node that loses its arc to `]`. */
 export interface Change {
   remove?: Transition;
   add?: Transition;
   finish?: number;
+  /** `add` is `remove` with another guard or other actions. */
+  edit?: { operator: string; outcome: string };
 }
 
 const actionOf = ({ add, remove }: Change): Action => (!add ? 'delete' : remove ? 'reverse' : 'insert');
-export const operatorOf = ({ kind }: Model, change: Change): string => OPERATORS[kind][actionOf(change)];
+export const operatorOf = ({ kind }: Model, change: Change): string =>
+  change.edit?.operator ?? OPERATORS[kind][actionOf(change)];
 
 export const isNew = (model: Model, { from, event, to }: Transition): boolean =>
-  exitsOf(model, from).get(event)?.to !== to;
+  !exitsOf(model, from)
+    .get(event)
+    ?.some((each) => each.to === to);
 
 export function arcBetween(model: Model, from: number, to: number): Transition {
   return { from, event: stateAt(model, to).event as string, to };
@@ -55,8 +62,9 @@ export const deletions = (model: Model): Change[] => [
 export function reversals(model: Model): Change[] {
   return transitionsOf(model).flatMap((remove) => {
     const { from, event, to } = remove;
-    if (model.kind === 'esg' && from === 0) return [];
-    const add = model.kind === 'esg' ? arcBetween(model, to, from) : { from: to, event, to: from };
+    if ((model.kind === 'esg' && from === 0) || event === NO_EVENT) return [];
+    const ends = model.kind === 'esg' ? arcBetween(model, to, from) : { from: to, event, to: from };
+    const add = { ...remove, ...ends, rank: undefined };
     return isNew(model, add) ? { remove, add } : [];
   });
 }
@@ -72,11 +80,19 @@ export function upperBounds(model: Model): Record<Action, number> {
 }
 
 /** The model with the change. It shares what the change leaves alone. */
-export function applied(model: Model, { remove, add, finish }: Change): Model {
+export function applied(model: Model, { remove, add, finish, edit }: Change): Model {
   const exits = [...model.exits];
-  const rowOf = (state: number): Map<string, Transition> => (exits[state] = new Map(exits[state]));
-  if (remove) rowOf(remove.from).delete(remove.event);
-  if (add) rowOf(add.from).set(add.event, add);
+  function change({ from, event }: Transition, how: (choices: Transition[]) => Transition[]): void {
+    const row = (exits[from] = new Map(exits[from]));
+    const choices = how(row.get(event) ?? []);
+    if (choices.length > 0) row.set(event, choices);
+    else row.delete(event);
+  }
+  if (remove)
+    change(remove, (choices) =>
+      choices.flatMap((each) => (each.rank === remove.rank ? ((edit && add) ?? []) : each)),
+    );
+  if (add && !edit) change(add, () => [add]);
   const states =
     finish === undefined
       ? model.states
@@ -86,7 +102,9 @@ export function applied(model: Model, { remove, add, finish }: Change): Model {
 
 /** Why the change does not leave a model, if it does not. */
 export function whyInvalid(model: Model, change: Change): string | undefined {
-  const { add, remove, finish } = change;
+  const { add, remove, finish, edit } = change;
+  const { obstacle } = model.guarded ? startOf(applied(model, change)) : {};
+  if (obstacle !== undefined || edit) return obstacle && `at the start, ${obstacle}`;
   if (add && exitsOf(model, add.from).has(add.event))
     return `not deterministic: "${stateAt(model, add.from).name}" takes "${add.event}" already`;
   const useless = remove || finish !== undefined ? uselessStates(applied(model, change)) : undefined;
@@ -99,5 +117,5 @@ export function describeChange(model: Model, change: Change): string {
   const { remove, add, finish = 0 } = change;
   const first = remove ?? add;
   const verb = { insert: 'was added', delete: 'was deleted', reverse: 'was reversed' }[actionOf(change)];
-  return `\`${first ? describeTransition(model, first) : describeFinish(model, finish)}\` ${verb}`;
+  return `\`${first ? describeTransition(model, first) : describeFinish(model, finish)}\` ${change.edit?.outcome ?? verb}`;
 }

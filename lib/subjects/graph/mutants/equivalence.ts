@@ -1,7 +1,8 @@
 // No valid mutant behaves as its original does: some reachable state gains or loses an event, or the right to end.
-// But mutants can behave as each other, which is what the paper counts.
-import { exitsOf, stateAt, type Model } from '../model';
+// But mutants can behave as each other, which is what the paper counts. With guards, a mutant can be equivalent too.
+import { exitsOf, stateAt, transitionsFrom, type Model } from '../model';
 import { pathsFromStart } from '../paths';
+import { emittedBy, mayEnd, situationKey, startOf, stepOf, type Step } from '../walk';
 import { applied, type Change } from './changes';
 
 /** Whether every sequence of events gets the same refusals and outputs from both, and may end alike. By Hopcroft and Karp. */
@@ -21,10 +22,41 @@ function behaveAlike(a: Model, b: Model): boolean {
     parents.set(leftRoot, rightRoot);
     const [ours, theirs] = [exitsOf(a, left), exitsOf(b, right)];
     if (stateAt(a, left).final !== stateAt(b, right).final || ours.size !== theirs.size) return false;
-    for (const { event, to } of ours.values()) {
-      const other = theirs.get(event)?.to;
-      if (other === undefined || stateAt(a, to).output !== stateAt(b, other).output) return false;
-      pairs.push([to, other]);
+    for (const { event, to, emits } of transitionsFrom(a, left)) {
+      const [other] = theirs.get(event) ?? [];
+      if (!other || stateAt(a, to).output !== stateAt(b, other.to).output) return false;
+      if (emits?.join('\n') !== other.emits?.join('\n')) return false;
+      pairs.push([to, other.to]);
+    }
+  }
+  return true;
+}
+
+/** A model with more situations than this has no mutant that is shown to be equivalent. */
+const MOST_SITUATIONS = 2000;
+
+/** Whether two models with guards were seen to agree in all their situations. Examples of fields would prove nothing. */
+export function provedAlike(a: Model, b: Model): boolean {
+  if (a.fields.size > 0) return false;
+  const shown = (model: Model, step: Step): string =>
+    JSON.stringify([
+      step.legal,
+      step.legal && stateAt(model, step.to).output,
+      emittedBy(step),
+      mayEnd(model, step.after),
+    ]);
+  const [first, other] = [startOf(a).after, startOf(b).after];
+  if (mayEnd(a, first) !== mayEnd(b, other)) return false;
+  const pairs = new Map([[`${situationKey(first)}\n${situationKey(other)}`, { left: first, right: other }]]);
+  for (const { left, right } of pairs.values()) {
+    if (pairs.size > MOST_SITUATIONS) return false;
+    for (const event of new Set([...exitsOf(a, left.state).keys(), ...exitsOf(b, right.state).keys()])) {
+      const [ours, theirs] = [stepOf(a, left, event), stepOf(b, right, event)];
+      if (shown(a, ours) !== shown(b, theirs)) return false;
+      pairs.set(`${situationKey(ours.after)}\n${situationKey(theirs.after)}`, {
+        left: ours.after,
+        right: theirs.after,
+      });
     }
   }
   return true;

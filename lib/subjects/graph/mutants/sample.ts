@@ -1,5 +1,5 @@
 import { seededRandom, type Random } from '../../../base/random/seeded';
-import { exitsOf, type Model } from '../model';
+import { exitsOf, NO_EVENT, type Model } from '../model';
 import {
   arcBetween,
   deletions,
@@ -10,6 +10,7 @@ import {
   upperBounds,
   type Change,
 } from './changes';
+import { edits } from './guards';
 
 /** A model with more mutants than this is sampled, unless a size is given. */
 export const DEFAULT_SAMPLE = 2000;
@@ -21,7 +22,7 @@ export interface Sampling {
 }
 
 export function upperBoundOf(model: Model): number {
-  return Object.values(upperBounds(model)).reduce((sum, bound) => sum + bound);
+  return Object.values(upperBounds(model)).reduce((sum, bound) => sum + bound, edits(model).length);
 }
 
 export const isSampled = (model: Model, { sample = DEFAULT_SAMPLE }: Sampling): boolean =>
@@ -29,13 +30,19 @@ export const isSampled = (model: Model, { sample = DEFAULT_SAMPLE }: Sampling): 
 
 /** All changes if they fit, invalid ones too. Otherwise valid ones at random, from each operator in turn. */
 export function selectChanges(model: Model, sampling: Sampling): Change[] {
-  if (!isSampled(model, sampling)) return [...insertions(model), ...deletions(model), ...reversals(model)];
+  if (!isSampled(model, sampling))
+    return [...insertions(model), ...deletions(model), ...reversals(model), ...edits(model)];
   const { sample = DEFAULT_SAMPLE, seed = 1 } = sampling;
   const listed = (changes: Change[]): Space => ({
     size: changes.length,
     at: (index) => changes[index] as Change,
   });
-  const spaces = [insertionSpace(model), listed(deletions(model)), listed(reversals(model))];
+  const spaces = [
+    insertionSpace(model),
+    listed(deletions(model)),
+    listed(reversals(model)),
+    listed(edits(model)),
+  ];
   const draws = new Set(
     spaces.map((space, index) => validIn(model, space, seededRandom(seed, `mutants ${index}`))),
   );
@@ -66,7 +73,7 @@ function insertionSpace(model: Model): Space {
       at: (index) => ({ add: arcBetween(model, 1 + Math.floor(index / nodes), 1 + (index % nodes)) }),
     };
   }
-  const vacancies = exits.map(({ size }) => events.length - size);
+  const vacancies = exits.map((row) => events.length - row.size + Number(row.has(NO_EVENT)));
   return {
     size: vacancies.reduce((sum, count) => sum + count) * states.length,
     at(index) {
@@ -85,6 +92,7 @@ function* validIn(model: Model, { size, at }: Space, random: Random): Generator<
     const place = next + Math.floor(random() * (size - next));
     const change = at(moved.get(place) ?? place);
     moved.set(place, moved.get(next) ?? next);
-    if ((!change.add || isNew(model, change.add)) && whyInvalid(model, change) === undefined) yield change;
+    if ((!change.add || change.edit || isNew(model, change.add)) && whyInvalid(model, change) === undefined)
+      yield change;
   }
 }

@@ -1,5 +1,5 @@
 import { InputError, type Place } from '../../../base/input/input-error';
-import type { JsonPath } from '../../../base/input/json';
+import type { JsonObject, JsonPath } from '../../../base/input/json';
 import { shapeCheck } from '../../../base/input/schema';
 import { checkSize, cleanName, type Draft } from './draft';
 import { draftOfEventGraph, type EventGraph, type EventNode } from './event-graph';
@@ -7,20 +7,33 @@ import { only } from '../../../base/input/closed-schema';
 
 type Name = string | number;
 
+interface WrittenEffects {
+  guard?: string;
+  actions?: string | string[];
+}
+
 interface WrittenGraph {
-  arcs: Name[][];
+  arcs: (Name | WrittenEffects)[][];
   nodes?: Record<string, { event?: Name; output?: Name } & Partial<WrittenGraph>>;
 }
 
 const NAME = { type: ['string', 'number'] };
+const EFFECTS = only({
+  guard: { type: 'string' },
+  actions: { type: ['string', 'array'], items: { type: 'string' } },
+});
+const ARC_PART = { if: { type: 'object' }, then: EFFECTS, else: NAME };
 const GRAPH = {
-  arcs: { type: 'array', items: { type: 'array', items: NAME } },
+  arcs: { type: 'array', items: { type: 'array', items: ARC_PART } },
   nodes: { type: 'object', additionalProperties: { $ref: '#/definitions/node' } },
   description: true,
 } as const;
 
-const check = shapeCheck<WrittenGraph>({
-  ...only({ ...GRAPH, name: true, $schema: true }, 'arcs'),
+const check = shapeCheck<WrittenGraph & { variables?: JsonObject; examples?: JsonObject }>({
+  ...only(
+    { ...GRAPH, variables: { type: 'object' }, examples: { type: 'object' }, name: true, $schema: true },
+    'arcs',
+  ),
   definitions: { node: only({ event: NAME, output: NAME, ...GRAPH }) },
 });
 
@@ -29,10 +42,12 @@ export function readEsgJson(value: unknown, placeOf: (path: JsonPath) => Place):
     const locate = (): Place => placeOf([...path, 'arcs']);
     checkSize(arcs.length, locate);
     const nodes = new Map<string, EventNode>();
-    const links = arcs.map((pair, index) => {
+    const links = arcs.map((parts, index) => {
       const at = (): Place => placeOf([...path, 'arcs', index]);
-      if (pair.length !== 2) {
-        const fault = `the arc ${JSON.stringify(pair)} is not a pair of events, such as ["open", "pay"]`;
+      const effects = typeof parts[2] === 'object' ? parts[2] : undefined;
+      const pair = parts.filter((part) => typeof part !== 'object');
+      if (pair.length !== 2 || parts.length !== (effects ? 3 : 2)) {
+        const fault = `the arc ${JSON.stringify(parts)} is not a pair of events, such as ["open", "pay"]`;
         throw new InputError(fault, at());
       }
       const [from, to] = pair.map((written) => {
@@ -40,7 +55,9 @@ export function readEsgJson(value: unknown, placeOf: (path: JsonPath) => Place):
         if (!nodes.has(name)) nodes.set(name, { name, locate: at });
         return nodes.get(name);
       }) as [EventNode, EventNode];
-      return { from, to, locate: at };
+      const guard = effects?.guard?.trim() ? { text: effects.guard, locate: at } : undefined;
+      const actions = effects?.actions && [effects.actions].flat().map((text) => ({ text, locate: at }));
+      return { from, to, guard, actions: actions || undefined, locate: at };
     });
     for (const [name, { event, output, ...inner }] of Object.entries(described)) {
       const own = [...path, 'nodes', name];
@@ -55,5 +72,6 @@ export function readEsgJson(value: unknown, placeOf: (path: JsonPath) => Place):
     }
     return { nodes: [...nodes.values()], arcs: links, locate };
   }
-  return draftOfEventGraph(graphAt([], check(value, placeOf)));
+  const { variables, examples, ...graph } = check(value, placeOf);
+  return { ...draftOfEventGraph(graphAt([], graph)), variables, examples };
 }

@@ -1,5 +1,6 @@
 // Nodes and arcs, as both formats of event sequence graph have them.
 import { InputError } from '../../../base/input/input-error';
+import type { Code } from '../expressions/parse';
 import { FINISH, START } from '../model';
 import { checkSize, type Draft, type DraftState, type DraftTransition, type Locate } from './draft';
 
@@ -13,9 +14,17 @@ export interface EventNode {
   locate: Locate;
 }
 
+export interface EventArc {
+  from: EventNode;
+  to: EventNode;
+  guard?: Code;
+  actions?: Code[];
+  locate: Locate;
+}
+
 export interface EventGraph {
   nodes: EventNode[];
-  arcs: { from: EventNode; to: EventNode; locate: Locate }[];
+  arcs: EventArc[];
   locate: Locate;
 }
 
@@ -28,12 +37,20 @@ interface Ends {
 export function draftOfEventGraph(graph: EventGraph): Draft {
   const initial: DraftState = { name: START, final: false, locate: graph.locate };
   const states = [initial];
-  const transitions: DraftTransition[] = [];
+  const [opening, transitions]: [DraftTransition[], DraftTransition[]] = [[], []];
 
-  function join(sources: DraftState[], targets: DraftState[], locate: Locate): void {
-    checkSize(transitions.length + sources.length * targets.length, locate);
+  function join(sources: DraftState[], targets: DraftState[], { guard, actions, locate }: EventArc): void {
+    checkSize(opening.length + transitions.length + sources.length * targets.length, locate);
     for (const from of sources)
-      for (const to of targets) transitions.push({ from, event: to.event ?? to.name, to, locate });
+      for (const to of targets)
+        (from === initial ? opening : transitions).push({
+          from,
+          event: to.event ?? to.name,
+          to,
+          guard,
+          actions,
+          locate,
+        });
   }
 
   function addNode({ name, event = name, output, refinement, locate }: EventNode, prefix: string): Ends {
@@ -48,22 +65,37 @@ export function draftOfEventGraph(graph: EventGraph): Draft {
     const events = level.nodes.filter(({ name }) => name !== START && name !== FINISH);
     const ends = new Map(events.map((node) => [node, addNode(node, prefix)]));
     const [first, last]: [DraftState[][], DraftState[][]] = [[], []];
-    for (const { from, to, locate } of level.arcs) {
-      const [source, target] = [ends.get(from), ends.get(to)];
-      if (source && target) join(source.last, target.first, locate);
+    for (const arc of level.arcs) {
+      const [source, target] = [ends.get(arc.from), ends.get(arc.to)];
+      if (source && target) join(source.last, target.first, arc);
+      else if (level === graph && target) join([initial], target.first, arc);
+      else if (level === graph) finishAt(source?.last ?? [initial], arc);
+      else if (arc.guard ?? arc.actions)
+        throw new InputError(
+          'put the guard and actions on the arc that enters or leaves the refined node',
+          arc.locate(),
+        );
       else if (target) first.push(target.first);
       else if (source) last.push(source.last);
-      else if (level === graph) initial.final = true;
-      else throw new InputError('a refinement cannot be empty; lead an arc past its node instead', locate());
+      else
+        throw new InputError('a refinement cannot be empty; lead an arc past its node instead', arc.locate());
     }
     return { first: [...new Set(first.flat())], last: [...new Set(last.flat())] };
   }
 
-  const { first, last } = addGraph(graph, '');
-  const inner = transitions.splice(0);
-  join([initial], first, graph.locate);
-  for (const state of last) state.final = true;
-  return { kind: 'esg', initial, states, transitions: transitions.concat(inner) };
+  addGraph(graph, '');
+  const adviceOnVariables = 'give it a value under "variables"';
+  return { kind: 'esg', initial, states, transitions: opening.concat(transitions), adviceOnVariables };
+}
+
+function finishAt(states: DraftState[], { guard, actions, locate }: EventArc): void {
+  if (actions)
+    throw new InputError('an arc to the finish has no actions, as nothing comes after it', locate());
+  for (const state of states) {
+    if (state.final && (guard ?? state.finalIf))
+      throw new InputError(`"${state.name}" has two arcs to the finish; join their guards with ||`, locate());
+    Object.assign(state, { final: true, finalIf: guard });
+  }
 }
 
 function checkPseudoNodes({ arcs, locate }: EventGraph): void {

@@ -1,24 +1,11 @@
 // Test Suite Designer's files: mxGraph XML, with an event node inside each vertex.
-import { XmlElement } from '@rgrove/parse-xml';
-import type { Source } from '../../../base/input/files';
-import { positionAt } from '../../../base/text/position';
+import type { XmlElement } from '@rgrove/parse-xml';
 import { InputError } from '../../../base/input/input-error';
-import { parseXmlSource } from '../../../base/input/xml';
-import { cleanName, type Draft, type Locate } from './draft';
+import { cleanName, type Draft } from './draft';
 import { draftOfEventGraph, type EventNode } from './event-graph';
+import { childrenOf, type LocateElement } from './xml';
 
-const XML_LIMITS = { text: 50_000_000, nesting: 1000 };
-
-const childrenOf = ({ children }: XmlElement): XmlElement[] =>
-  children.filter((child) => child instanceof XmlElement);
-
-export function readMxe(written: Source): Draft {
-  const { root, source } = parseXmlSource(written, XML_LIMITS);
-  const at =
-    ({ start }: XmlElement): Locate =>
-    () => ({ file: source.name, ...positionAt(source.text, Math.max(0, start)) });
-  if (root.name !== 'mxGraphModel')
-    throw new InputError(`an .mxe file starts with <mxGraphModel>, not <${root.name}>`, at(root)());
+export function readMxe(root: XmlElement, at: LocateElement): Draft {
   const cells = childrenOf(root)
     .flatMap(childrenOf)
     .filter(({ name }) => name === 'mxCell');

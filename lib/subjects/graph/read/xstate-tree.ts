@@ -1,13 +1,26 @@
 // The states of an XState machine as they nest, with all refused that a Moore machine cannot honour.
 import { InputError, placed, type Place } from '../../../base/input/input-error';
-import { isJsonObject, type Json, type JsonObject, type JsonPath } from '../../../base/input/json';
+import {
+  fieldOf,
+  isJsonObject,
+  objectIn,
+  type Json,
+  type JsonObject,
+  type JsonPath,
+} from '../../../base/input/json';
 import { shapeCheck } from '../../../base/input/schema';
+import type { Code } from '../expressions/parse';
+import { NO_EVENT } from '../model';
 import { cleanName, type Locate } from './draft';
 
 export interface Exit {
   owner: StateNode;
   /** Absent: the machine stays where it is. */
   target?: string;
+  guard?: Code;
+  actions: Code[];
+  /** It leaves its own state, even for a target inside that. */
+  reenter: boolean;
   locate: Locate;
 }
 
@@ -18,8 +31,10 @@ export interface StateNode {
   parent?: StateNode;
   children: Map<string, StateNode>;
   initial?: StateNode;
-  /** Null forbids an event that a state further out takes. */
-  on: Map<string, Exit | null>;
+  /** An empty list forbids an event that a state further out takes. */
+  on: Map<string, Exit[]>;
+  entry: Code[];
+  exit: Code[];
   onDone?: Exit;
   output?: string | number;
   /** A test may end here, though the machine goes on. */
@@ -40,6 +55,7 @@ interface WrittenState {
   states?: JsonObject;
   on?: JsonObject;
   onDone?: Json;
+  always?: Json;
   meta?: Json;
   output?: Json;
   tags?: Json;
@@ -49,13 +65,12 @@ interface WrittenState {
 
 const REFUSED = {
   after: 'a delayed transition ("after"); make it an event, which a binding turns into a wait',
-  always: 'a transition with no event ("always")',
   invoke: 'an invoked actor ("invoke"); make its results events',
 };
 const MOST_WARNINGS = 5;
 const KNOWN = new Set(
   `id key type initial states on onDone meta output tags entry exit description context version types schema schemas
-   tsTypes data order predictableActionArguments preserveActionOrder $schema after always invoke`.split(
+   tsTypes data order predictableActionArguments preserveActionOrder $schema after always invoke guards actions examples`.split(
     /\s+/,
   ),
 );
@@ -74,8 +89,6 @@ const check = shapeCheck<WrittenState>({
 const isEmpty = (value: unknown): boolean =>
   value === undefined || value === null || (typeof value === 'object' && Object.keys(value).length === 0);
 const isName = (value: unknown): value is string | number => ['string', 'number'].includes(typeof value);
-const raises = (actions: Json | undefined): boolean =>
-  [actions].flat().some((action) => isJsonObject(action) && action.type === 'xstate.raise');
 
 export function readStateTree(
   value: unknown,
@@ -90,30 +103,63 @@ export function readStateTree(
     throw new InputError(`the state "${name}" cannot be honoured, as it has ${what}`, placeOf(path));
   }
 
-  function exitOf(owner: StateNode, event: string, written: Json, path: JsonPath): Exit | null {
-    if (event === '' || event.includes('*')) refuse(owner, `the wildcard or empty event "${event}"`, path);
-    const choices = [written].flat().map((choice) => (isJsonObject(choice) ? choice : { target: choice }));
-    for (const { guard, cond, in: within, actions } of choices) {
-      const condition = guard ?? cond ?? within;
-      const named = JSON.stringify(isJsonObject(condition) ? (condition.type ?? condition) : condition);
-      if (named)
-        refuse(
-          owner,
-          `the guard ${named} on "${event}"; give each case a state or an event of its own`,
-          path,
-        );
-      if (raises(actions)) refuse(owner, `an action that raises an event, on "${event}"`, path);
-    }
-    const targets = [...new Set(choices.flatMap(({ target }) => target ?? []))];
-    const [target] = targets;
-    if (targets.length > 1) {
-      const fault = `"${event}" leads from "${owner.name}" to each of ${targets.map((each) => JSON.stringify(each)).join(', ')}`;
-      throw new InputError(`the model is not deterministic: ${fault}`, placeOf(path));
-    }
-    if (target !== undefined && !isName(target))
-      throw new InputError(`the target of "${event}" must be the name of a state`, placeOf(path));
-    if (written === null || choices.length === 0) return null;
-    return { owner, target: target === '' ? undefined : target?.toString(), locate: () => placeOf(path) };
+  /** A guard or action is an expression, or the name of one under the machine's "guards" or "actions". */
+  function codeOf(written: Json, section: 'guards' | 'actions', path: JsonPath): Code {
+    const name = String(isJsonObject(written) ? (written.type ?? written.name) : written);
+    const defined = fieldOf(fieldOf(value as Json, section), name);
+    if (defined === undefined) return { text: name, locate: () => placeOf(path) };
+    return { text: [defined].flat().map(String).join(';\n'), locate: () => placeOf([section, name]) };
+  }
+
+  function actionsOf(owner: StateNode, written: Json | undefined, path: JsonPath): Code[] {
+    return [written ?? []].flat().flatMap((action) => {
+      const { type, assignment } = objectIn(action);
+      if (type === 'xstate.raise') refuse(owner, 'an action that raises an event', path);
+      if (type !== 'xstate.assign' || isEmpty(assignment)) return codeOf(action, 'actions', path);
+      return Object.entries(objectIn(assignment)).map(([name, constant]) => ({
+        text: `context[${JSON.stringify(name)}] = ${JSON.stringify(constant)}`,
+        locate: () => placeOf(path),
+      }));
+    });
+  }
+
+  function exitsOf(owner: StateNode, event: string, written: Json, path: JsonPath): Exit[] {
+    if (event.includes('*')) refuse(owner, `the wildcard event "${event}"`, path);
+    const choices = [written ?? []]
+      .flat()
+      .map((choice) => (isJsonObject(choice) ? choice : { target: choice }));
+    const exits = choices.map((choice, index): Exit => {
+      const at = Array.isArray(written) ? [...path, index] : path;
+      if (choice.in !== undefined) refuse(owner, `a guard on its state ("in"), on "${event}"`, at);
+      const targets = [...new Set([choice.target ?? []].flat())];
+      if (targets.length > 1) throw notDeterministic(owner, event, targets, at);
+      const [target = ''] = targets;
+      if (!isName(target))
+        throw new InputError(`the target of "${event}" must be the name of a state`, placeOf(at));
+      const guard = choice.guard ?? choice.cond ?? '';
+      return {
+        owner,
+        target: target === '' ? undefined : String(target).normalize(),
+        guard: guard === '' ? undefined : codeOf(guard, 'guards', at),
+        actions: actionsOf(owner, choice.actions, at),
+        reenter: choice.reenter === true || choice.internal === false,
+        locate: () => placeOf(at),
+      };
+    });
+    // XState never gets past a choice with no guard.
+    const open = exits.findIndex(({ guard }) => !guard);
+    if (open === -1) return exits;
+    const targets = [...new Set(exits.slice(open).flatMap(({ target }) => target ?? []))];
+    if (targets.length > 1) throw notDeterministic(owner, event, targets, path);
+    return exits.slice(0, open + 1);
+  }
+
+  function notDeterministic({ name }: StateNode, event: string, targets: Json[], path: JsonPath): InputError {
+    const fault = `"${event}" leads from "${name}" to each of ${targets.map((each) => JSON.stringify(each)).join(', ')}`;
+    return new InputError(
+      `the model is not deterministic: ${fault}; give all but the last a guard`,
+      placeOf(path),
+    );
   }
 
   function visit(given: unknown, path: JsonPath, key: string, parent?: StateNode): StateNode {
@@ -126,15 +172,18 @@ export function readStateTree(
       parent,
       children: new Map(),
       on: new Map(),
+      entry: [],
+      exit: [],
       output: [own.output, parent && written.output].find(isName),
       mayEnd: own.final === true || [tags].flat().includes('final'),
       locate: () => placeOf(path),
     };
     nodes.push(node);
-    if (id !== undefined || !parent) byId.set(id ?? key, node);
+    if (id !== undefined || !parent) byId.set((id ?? key).normalize(), node);
 
     if (type === 'parallel' || type === 'history') refuse(node, `the type "${type}"`, [...path, 'type']);
-    if (raises(written.entry) || raises(written.exit)) refuse(node, 'an action that raises an event', path);
+    node.entry = actionsOf(node, written.entry, [...path, 'entry']);
+    node.exit = actionsOf(node, written.exit, [...path, 'exit']);
     for (const [name, setting] of Object.entries(written)) {
       const at = [...path, name];
       if (Object.hasOwn(REFUSED, name) && !isEmpty(setting))
@@ -143,19 +192,22 @@ export function readStateTree(
     }
     for (const [event, exit] of Object.entries(on)) {
       const at = [...path, 'on', event];
-      const read = exitOf(node, event, exit, at);
       node.on.set(
-        cleanName(event, () => placeOf(at)),
-        read,
+        event === '' ? NO_EVENT : cleanName(event, () => placeOf(at)),
+        exitsOf(node, event, exit, at),
       );
     }
-    const done = parent && onDone !== undefined ? exitOf(node, 'onDone', onDone, [...path, 'onDone']) : null;
+    if (!isEmpty(written.always))
+      node.on.set(NO_EVENT, exitsOf(node, 'always', written.always ?? null, [...path, 'always']));
+    const [done] = parent ? exitsOf(node, 'onDone', onDone ?? null, [...path, 'onDone']) : [];
+    if (done?.guard)
+      refuse(node, 'a guard on "onDone"; lead to a state that chooses with "always"', [...path, 'onDone']);
     if (done?.target !== undefined) node.onDone = done;
     for (const [name, child] of Object.entries(states))
-      node.children.set(name, visit(child, [...path, 'states', name], name, node));
+      node.children.set(name.normalize(), visit(child, [...path, 'states', name], name, node));
 
     const first = typeof initial === 'object' ? initial.target : initial;
-    node.initial = first === undefined ? undefined : node.children.get(first);
+    node.initial = first === undefined ? undefined : node.children.get(first.normalize());
     if (node.initial || (parent && node.children.size === 0)) return node;
     const fault = first === undefined ? 'needs an "initial" state' : `has no state "${first}" to start in`;
     throw new InputError(

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
-import { describeTransition, transitionsOf } from '../../../../lib/subjects/graph/model';
+import { describeTransition, effectOf, transitionsOf } from '../../../../lib/subjects/graph/model';
+import { readModel } from '../../../../lib/subjects/graph/read';
 import { isModel } from '../../../../lib/subjects/graph/read/format';
+import { walk } from '../../../../lib/subjects/graph/walk';
 import { graph, modelOf, read, SHOP } from './support';
 
 function outline(written) {
@@ -29,6 +31,20 @@ const walker = (edges, more = {}) => ({
   ...more,
 });
 const machine = (a, more = {}) => ({ initial: 'a', states: { a, b: {}, ...more } });
+const guarded = (guard, actions) => ({
+  ...machine({ on: { x: { target: 'b', guard, actions } } }),
+  context: { n: 0 },
+});
+const label = (kind, text) =>
+  `<data key="d0"><y:Shape><y:${kind}Label>${text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</y:${kind}Label></y:Shape></data>`;
+const graphml = (nodes, edges) =>
+  `<graphml xmlns:y="y"><graph>${[
+    ...Object.entries(nodes).map(([id, text]) => `<node id="${id}">${label('Node', text)}</node>`),
+    ...edges.map(
+      ([from, to, text], id) =>
+        `<edge id="e${id}" source="${from}" target="${to}">${label('Edge', text)}</edge>`,
+    ),
+  ].join('\n')}</graph></graphml>`;
 
 describe('reading a model', () => {
   it('tells models from flows', () => {
@@ -81,6 +97,122 @@ describe('reading a model', () => {
     assert.match(read({ models }).warnings[0], /"e_Unused" is left out/);
   });
 
+  it('gives edges of one name from one vertex their ids, unless guards tell them apart', () => {
+    const edges = [
+      ['e_On', 'a', 'b'],
+      ['e_Wait', 'b', 'b'],
+      ['e_Wait', 'b', 'a'],
+    ];
+    const { model, warnings } = read({ models: [walker(edges, { startElementId: 'a' })] });
+    assert.deepEqual(model.events, ['e_On', 'e_Wait#e1', 'e_Wait#e2']);
+    assert.match(
+      warnings[0],
+      /several edges "e_Wait" leave "v_On", so their events are "e_Wait#e1", "e_Wait#e2"/,
+    );
+    edges[2].push({ guard: 'late' });
+    assert.deepEqual(
+      outline({ models: [walker(edges, { startElementId: 'a', actions: ['late = true'] })] }).filter((line) =>
+        /Wait/.test(line),
+      ),
+      ['v_On –e_Wait [else]→ v_On', 'v_On –e_Wait [late]→ v_Off'],
+    );
+  });
+
+  it('leaves out a vertex that only holds the tail of the first edge', () => {
+    const written = { models: [walker([['e_Init', 'a', 'b']], { startElementId: 'e0' })] };
+    assert.deepEqual(
+      modelOf(written).states.map(({ name }) => name),
+      ['start', 'v_On'],
+    );
+  });
+
+  it('gives each GraphWalker model its own variables, and all of them the global ones', () => {
+    const part = (name, n) => ({
+      ...walker([[`e_${name}`, 'a', 'a', { guard: 'n > 0 && global.on' }]], {
+        startElementId: 'a',
+        actions: [`n = ${n}; global.on = true`],
+      }),
+      name,
+      vertices: [{ id: 'a', name: 'v', sharedState: 'V' }],
+    });
+    assert.deepEqual(modelOf({ models: [part('A', 1), part('B', 0)] }).variables, [
+      { name: 'A.n', initial: 1 },
+      { name: 'global.on', initial: true },
+      { name: 'B.n', initial: 0 },
+    ]);
+  });
+
+  it('passes over any code that changes no variable of a guard, and a licence above the JSON', () => {
+    const written = guarded('n < 2', ['log(n); total = slow(n) ? 1 : 2', 'ring the bell', 'n += 1']);
+    const { model, warnings } = read(`/* Licence */\n${JSON.stringify(written)}`);
+    assert.deepEqual(
+      transitionsOf(model)[0].assignments.map(({ text }) => text),
+      ['n += 1'],
+    );
+    assert.match(warnings.join(), /^m\.json:2:\d+: the action "ring the bell" is only a name/);
+  });
+
+  it("reads yEd's labels, and joins files at their shared vertices", () => {
+    const first = graphml(
+      {
+        s: 'Start',
+        a: 'v_Off\nINIT: n = 0; list = [1];\nREQTAG: R1, R2',
+        b: 'SHARED:ON',
+        c: 'v_Old\nBLOCKED',
+        d: 'v_Older',
+      },
+      [
+        ['s', 'a', 'e_Init / n = 1;'],
+        ['a', 'b', 'e_On\n[n < 2 && ![0].includes(n)] / n++; // once\nweight=0.5'],
+        ['a', 'c', 'e_Age'],
+        ['c', 'd', 'e_Age'],
+      ],
+    );
+    const second = graphml({ b: 'v_On SHARED: ON' }, [['b', 'b', 'e_Dim dependency=50']]);
+    const { model, warnings } = readModel(
+      { name: 'a.graphml', text: first },
+      { name: 'b.graphml', text: second },
+    );
+    assert.deepEqual(
+      transitionsOf(model).map((step) => [describeTransition(model, step), ...effectOf(step)].join(' ')),
+      [
+        'start –e_Init→ v_Off / n = 1',
+        'v_Off –e_On [n < 2 && ![0].includes(n)]→ v_On / n++',
+        'v_On –e_Dim→ v_On',
+      ],
+    );
+    assert.match(warnings.join(), /left out, .* "v_Older"/);
+  });
+
+  it('reads GraphML with no labels, or with named data', () => {
+    const plain = (data) =>
+      `<graphml><key id="k" attr.name="Label"/><graph><node id="a"/><node id="b"/><edge source="a" target="b">${data}</edge></graph></graphml>`;
+    assert.deepEqual(outline(plain('')), ['a ends', 'a –e0→ b', 'b ends']);
+    assert.deepEqual(modelOf(plain('<data key="k">go</data>')).events, ['go']);
+  });
+
+  it('takes an accented letter and a letter with an accent as the same', () => {
+    const [one, two] = ['\u00e9t\u00e9', 'e\u0301te\u0301'];
+    assert.deepEqual(
+      outline({
+        arcs: [
+          ['[', one],
+          [two, ']'],
+        ],
+      }),
+      [`[ → ${one}`, `${one} ends`],
+    );
+    const model = modelOf({
+      initial: two,
+      context: { [two]: true },
+      states: { [one]: { on: { [one]: { target: two, guard: one } } } },
+    });
+    assert.deepEqual(
+      walk(model, [one, two]).map(({ legal }) => legal),
+      [true, true],
+    );
+  });
+
   it('warns of a property that XState does not have', () => {
     assert.match(
       read(machine({ on: { x: 'b' }, On: {} })).warnings[0],
@@ -110,28 +242,71 @@ describe('reading a model', () => {
     [{ arcs: Array(100_001).fill(['[', 'a']) }, /more arcs than the limit of 100000/],
     [[], /this is not a model/],
     [mxe(vertex(1, '['), edge(1, 9)), /m\.json:3:1: the arc e from "\[" has a loose end/],
-    ['<svg/>', /starts with <mxGraphModel>, not <svg>/],
-    [{ models: [walker([['e_On', 'a', 'b', { guard: 'n > 1' }]])] }, /the edge "e_On" has the guard "n > 1"/],
-    [{ models: [walker([['e_On', 'a', 'z']])] }, /the edge "e_On" leads to no vertex/],
+    ['<svg/>', /starts with <graphml> or <mxGraphModel>, not <svg>/],
     [
       {
         models: [
           walker([
-            ['go', 'a', 'b'],
-            ['go', 'a', 'a'],
+            ['e_Init', null, 'a'],
+            ['e_On', 'a', 'b', { guard: 'n > 1' }],
           ]),
         ],
       },
-      /not deterministic: "go" leads from "v_Off"/,
+      /"n > 1" reads the variable "n", which nothing sets/,
     ],
+    [{ models: [walker([['e_On', 'a', 'z']])] }, /the edge "e_On" leads to no vertex/],
     [{ models: [walker([], { startElementId: 'z' })] }, /the start element "z"/],
     [
       machine({ on: { x: { target: 'b', guard: { type: 'isHot' } } } }),
-      /state "a" .* the guard "isHot" on "x"/,
+      /"isHot" reads the variable "isHot", which nothing sets; .* under "guards"/,
     ],
-    [machine({ on: { x: [{ target: 'b', cond: 'old' }] } }), /the guard "old"/],
+    [machine({ on: { x: [{ target: 'b', cond: 'old' }] } }), /the variable "old"/],
     [machine({ after: { 500: 'b' } }), /state "a" .* \("after"\)/],
-    [machine({ always: 'b' }), /\("always"\)/],
+    [
+      machine({ always: 'a', on: { x: 'b' } }),
+      /at the start, more transitions with no event follow than the limit of 16/,
+    ],
+    [guarded('n = 1'), /the guard "n = 1" cannot be read: .* write == to compare/],
+    [guarded('it is hot'), /the guard "it is hot" cannot be read: unexpected token/],
+    [guarded('process.exit(1)'), /a model runs no code, so it has no function process.exit/],
+    [
+      guarded('n > 0', 'if (n) n++'),
+      /the action "if \(n\) n\+\+" cannot be read: .* a transition with a guard/,
+    ],
+    [guarded('n > 0', 'bump = function () { n++ }'), /the action "bump = .*" cannot be read/],
+    [guarded('n > 0', 'add one to n'), /the action "add one to n" cannot be read/],
+    [guarded('n.length > 0', 'n[0] = 1'), /keep a buffer with list = push/],
+    [guarded(`${'('.repeat(900)}n`), /cannot be read/],
+    [guarded(`${'n + '.repeat(600)}n`), /longer than the limit of 2000 characters/],
+    [
+      machine({ on: { x: 'b' }, always: { guard: 'event.hot', target: 'b' } }),
+      /no event cannot read event.hot/,
+    ],
+    [
+      {
+        arcs: [
+          ['[', 'a'],
+          ['a', ']', { actions: 'n++' }],
+        ],
+      },
+      /an arc to the finish has no actions/,
+    ],
+    [
+      {
+        arcs: [
+          ['[', 'a', { gaurd: 'n' }],
+          ['a', ']'],
+        ],
+      },
+      /gaurd/,
+    ],
+    ['<graphml><graph/></graphml>', /the graph has no node/],
+    [
+      graphml({ a: 'Start', b: 'B' }, [['a', 'b', 'go [n > 1']]),
+      /the guard of the edge "go" has no closing \]/,
+    ],
+    [graphml({ a: 'start', b: 'Start' }, []), /a second vertex is named Start/],
+    [graphml({ a: 'A SHARED:A' }, [['a', 'a', 'go']]), /no model says where tests start/],
     [machine({ invoke: { src: 'fetch' } }), /\("invoke"\)/],
     [machine({ type: 'parallel' }), /the type "parallel"/],
     [machine({ type: 'history' }), /the type "history"/],

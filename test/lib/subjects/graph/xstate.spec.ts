@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { createMachine, initialTransition, transition } from 'xstate';
-import { walk } from '../../../../lib/subjects/graph/walk';
+import { assign, createMachine, initialTransition, transition } from 'xstate';
+import { variablesIn, walk } from '../../../../lib/subjects/graph/walk';
 import { modelOf, wordsOver } from './support';
 
 const OVEN = {
@@ -45,6 +45,69 @@ describe('a nested XState machine', () => {
       assert.deepEqual(
         [word, state.name, state.final],
         [word, nameOf(snapshot.value), snapshot.status === 'done'],
+      );
+    }
+  });
+});
+
+describe('an XState machine with guards', () => {
+  // Each action appends its own digit to `log`, which so records their order.
+  const digits = Object.fromEntries(
+    [1, 2, 3, 4, 5, 6, 7, 8].map((digit) => [`log${digit}`, `log = (log * 10 + ${digit}) % 1e12`]),
+  );
+  const GUARDS = { isFull: 'n >= 2', isOdd: 'log % 2 === 1' };
+  const ACTIONS = { ...digits, fill: 'n++', drain: 'n = 0' };
+  const TANK = {
+    initial: 'idle',
+    context: { n: 0, log: 0 },
+    entry: 'log8',
+    on: { b: { actions: 'log7' } },
+    states: {
+      idle: {
+        entry: 'log1',
+        exit: 'log2',
+        on: { a: { target: 'busy', actions: 'fill' }, b: { guard: 'isOdd', target: 'idle', reenter: true } },
+      },
+      busy: {
+        initial: 'slow',
+        entry: 'log3',
+        exit: 'log4',
+        always: { guard: 'isFull', target: 'idle', actions: 'drain' },
+        on: { a: { target: '.fast', actions: 'fill' }, c: 'busy' },
+        onDone: 'idle',
+        states: {
+          slow: { entry: 'log5', on: { a: { guard: 'isOdd', target: 'fast' } } },
+          fast: { exit: 'log6', on: { b: [{ guard: 'isOdd', target: 'done' }, { target: 'fast' }] } },
+          done: { type: 'final' },
+        },
+      },
+    },
+  };
+
+  it('has the state and the variables that XState has, after any events', () => {
+    const implement = (texts, make) =>
+      Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, make(text)]));
+    const peer = createMachine(TANK, {
+      guards: implement(
+        GUARDS,
+        (text) =>
+          ({ context }) =>
+            new Function('{ n, log }', `return ${text}`)(context),
+      ),
+      actions: implement(ACTIONS, (text) =>
+        assign(({ context }) => new Function('{ n, log }', `${text}; return { n, log }`)(context)),
+      ),
+    });
+    const model = modelOf({ ...TANK, guards: GUARDS, actions: ACTIONS });
+    for (const word of wordsOver(model.events, 5).slice(1)) {
+      const snapshot = word.reduce(
+        (before, type) => transition(peer, before, { type })[0],
+        initialTransition(peer)[0],
+      );
+      const { after } = walk(model, word).at(-1);
+      assert.deepEqual(
+        [word, model.states[after.state].name, variablesIn(model, after)],
+        [word, nameOf(snapshot.value), snapshot.context],
       );
     }
   });
