@@ -9,21 +9,26 @@ export interface PollListener {
   missed(violation: Refusal): void;
   /** With the cause when a poll failed, and with none when one was answered. */
   polled(failure?: ServiceError): void;
+  /** The poll has found its place, or has passed deadlines. */
+  moved?(): void;
 }
 
 /** Long-polls a service for missed deadlines. It keeps its place from one `run` to the next. */
 export class DeadlinePoll {
   private readonly since = Date.now();
-  private after?: number;
+  /** The number of the service's last violation that has been heard of. */
+  after?: number;
 
   async run(client: ServiceClient, listener: PollListener, signal: AbortSignal): Promise<void> {
     for (let failures = 0; !signal.aborted; await backOff(failures, signal)) {
       try {
+        const isFirst = this.after === undefined;
         // After a failure it does not wait, so that the service's return is known at once.
         const missed = await this.ask(client, failures > 0 ? 0 : WAIT_SECONDS, signal);
         failures = 0;
         listener.polled();
         missed.forEach(listener.missed);
+        if (isFirst || missed.length > 0) listener.moved?.();
       } catch (error) {
         failures += 1;
         if (!signal.aborted)

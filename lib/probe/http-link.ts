@@ -1,9 +1,10 @@
 import { jsonForExactReader } from '../base/input/long-integer';
+import v8 from 'node:v8';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isJsonObject, type Json } from '../base/input/json';
 import { DeadlinePoll } from './deadline-poll';
 import type { MonitorLink, Refusal } from './link';
-import { MAX_BATCH_BYTES, MAX_BATCH_EVENTS, Outbox } from './outbox';
+import { MAX_BATCH_BYTES, MAX_BATCH_EVENTS, Outbox, type PendingEvent } from './outbox';
 import { backOff, refusalIn, ServiceError, type ServiceClient } from './service-client';
 
 export interface LinkLimits {
@@ -11,6 +12,8 @@ export interface LinkLimits {
   events: number;
   /** The same, as the size of their JSON. */
   bytes: number;
+  /** The same, as the memory that they take. */
+  memory: number;
   answerMs: number;
   /** How long pausing waits for the events still queued. Node-RED gives a node 15 s to close. */
   pauseMs: number;
@@ -19,6 +22,7 @@ export interface LinkLimits {
 const LINK_LIMITS: LinkLimits = {
   events: 100_000,
   bytes: 64_000_000,
+  memory: v8.getHeapStatistics().heap_size_limit / 4,
   answerMs: 10_000,
   pauseMs: 10_000,
 };
@@ -33,6 +37,10 @@ export interface LinkOptions {
   reset?: boolean;
   /** Hears when the monitor goes away or returns, and when dropping starts. */
   onNews?(news: string): void;
+  /** Hears when the waiting events, or the deadlines that have been heard of, change. */
+  onChange?(): void;
+  /** Nothing is asked of the service before this. */
+  ready?: Promise<unknown>;
 }
 
 /** From a `resume` to the next `pause`. */
@@ -46,8 +54,8 @@ interface Period extends LinkOptions {
 
 /** Posts events to a service in batches, one batch at a time, and again until it has an answer. */
 export class HttpLink implements MonitorLink {
-  private readonly outbox = new Outbox();
-  private readonly poll = new DeadlinePoll();
+  readonly outbox = new Outbox();
+  readonly poll = new DeadlinePoll();
   private period!: Period;
   private batchSize = MAX_BATCH_EVENTS;
   /** How many of the waiting events come before a reset that is due. */
@@ -63,22 +71,35 @@ export class HttpLink implements MonitorLink {
     return this.away ? this.outbox.length : undefined;
   }
 
-  check(event: Json): Promise<Refusal | undefined> {
+  check(event: Json, probe?: string): Promise<Refusal | undefined> {
     const json = jsonForExactReader(event);
     const bytes = Buffer.byteLength(json);
     const { client, limits, onNews } = this.period;
     if (bytes > MAX_BATCH_BYTES) {
       return Promise.reject(new Error(`an event of ${bytes} bytes is over the limit of ${MAX_BATCH_BYTES}`));
     }
-    if (this.outbox.length >= limits.events || this.outbox.bytes + bytes > limits.bytes) {
+    const { outbox } = this;
+    if (
+      outbox.length >= limits.events ||
+      outbox.bytes + bytes > limits.bytes ||
+      outbox.memory > limits.memory
+    ) {
       const full = `the buffer is full, with ${this.outbox.length} events waiting for ${client.base}`;
       if (this.dropped++ === 0) onNews?.(`${full}; new events are dropped`);
       return Promise.reject(new Error(full));
     }
     return new Promise((resolve, reject) => {
-      this.outbox.add({ json, bytes, happened: performance.now(), resolve, reject });
+      outbox.add({ json, bytes, happened: performance.now(), probe, resolve, reject });
+      this.period.onChange?.();
       this.startPosting();
     });
+  }
+
+  /** Puts the events that an earlier process left before all others. Call it before `ready`. */
+  restore(events: PendingEvent[]): void {
+    this.outbox.prepend(events);
+    if (this.resetAfter !== undefined) this.resetAfter += events.length;
+    this.startPosting();
   }
 
   listen(missed: (violation: Refusal) => void): void {
@@ -93,7 +114,8 @@ export class HttpLink implements MonitorLink {
       // While there is something to post, posting tells whether the monitor is there.
       if (!period.posting) this.noteContact(failure);
     };
-    void this.poll.run(period.client, { missed, polled }, period.stop.signal);
+    const listener = { missed, polled, moved: period.onChange };
+    void Promise.resolve(period.ready).then(() => this.poll.run(period.client, listener, period.stop.signal));
   }
 
   /** Delivers what waits, for as long as the monitor answers, then holds no timer or socket. Gives how many are left. */
@@ -124,6 +146,7 @@ export class HttpLink implements MonitorLink {
 
   private async postAll(period: Period): Promise<void> {
     const { signal } = period.stop;
+    await period.ready;
     // Lets the rest of a burst join the first batch.
     await nextTurn();
     for (let failures = 0; this.hasWork && !signal.aborted;) {
@@ -156,7 +179,7 @@ export class HttpLink implements MonitorLink {
     this.resetAfter = undefined;
   }
 
-  private async postBatch({ client, limits, stop }: Period): Promise<void> {
+  private async postBatch({ client, limits, stop, onChange }: Period): Promise<void> {
     const { count, body } = this.outbox.batch(Math.min(this.batchSize, this.resetAfter ?? Infinity));
     try {
       const request = { body, answerMs: limits.answerMs, signal: stop.signal };
@@ -183,6 +206,7 @@ export class HttpLink implements MonitorLink {
       for (const { reject } of this.outbox.take(count)) reject(error);
     }
     if (this.resetAfter !== undefined) this.resetAfter -= count;
+    onChange?.();
   }
 
   private noteContact(failure?: ServiceError): void {

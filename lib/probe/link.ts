@@ -7,7 +7,7 @@ export type Refusal = Partial<Violation> & { reason: string };
 /** A probe's way to a monitor. Events are judged in the order of the calls. */
 export interface MonitorLink {
   /** Rejects if the event will never get a verdict. */
-  check(event: Json): Refusal | undefined | Promise<Refusal | undefined>;
+  check(event: Json, probe?: string): Refusal | undefined | Promise<Refusal | undefined>;
   /** Starts to look out for missed deadlines. */
   listen(onMissed: (violation: Refusal) => void): void;
   /** While a service does not answer: how many events wait for it. */

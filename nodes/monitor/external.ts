@@ -5,6 +5,8 @@ import type { InOrder } from '../../lib/probe/in-order';
 import { ProbeHub } from '../../lib/probe/probe-hub';
 import { ServiceClient } from '../../lib/probe/service-client';
 import { DEFAULT_BUFFER, MAX_BUFFER } from '../../app/node-logic/monitor/limits';
+import { KeptBuffer } from '../../app/node-logic/probe/kept-buffer';
+import type { NodeParts } from '../../app/node-logic/shared/define-node';
 import { countUpTo } from '../../app/node-logic/shared/whole-number';
 
 export interface ExternalSettings {
@@ -22,14 +24,14 @@ interface Connection {
 const paused = new Map<string, Connection & { base: string; waiting: number }>();
 
 /** Connects a monitor node to its service, until the node closes. */
-export function connect(node: Node, settings: ExternalSettings, turns: InOrder): Connection {
+export function connect(parts: NodeParts<ExternalSettings>, turns: InOrder): Connection {
+  const { node, settings } = parts;
   const client = new ServiceClient(settings.url, (node.credentials as { token?: string } | undefined)?.token);
   const events = countUpTo(MAX_BUFFER, settings.buffer, DEFAULT_BUFFER);
   if (events === undefined) {
     throw new InputError(`the buffer "${settings.buffer}" is not a number of events from 1 to ${MAX_BUFFER}`);
   }
-  if (paused.get(node.id)?.base !== client.base) forgetConnection(node);
-  const earlier = paused.get(node.id);
+  const earlier = paused.get(node.id)?.base === client.base ? paused.get(node.id) : undefined;
   paused.delete(node.id);
 
   const probes = earlier?.probes ?? new ProbeHub(({ reason }) => node.warn(reason));
@@ -37,20 +39,22 @@ export function connect(node: Node, settings: ExternalSettings, turns: InOrder):
     node.warn(news);
     probes.refresh();
   };
-  const options = { client, limits: { events }, reset: settings.resetOnDeploy, onNews };
-  earlier?.link.resume(options);
-  const link = earlier?.link ?? new HttpLink(options);
-
-  node.on('close', (removed: boolean, done: () => void) => {
+  const buffer = new KeptBuffer(parts, {
+    base: client.base,
+    probes,
+    link: () => link,
+    isResumed: earlier !== undefined,
     // In turn, so that events still being read are delivered too.
-    void turns(() => link.pause()).then((waiting) => {
+    async closing(isDeleted) {
+      const waiting = await turns(() => link.pause());
       paused.set(node.id, { link, probes, base: client.base, waiting });
-      if (removed) forgetConnection(node);
-      else if (waiting > 0)
-        node.warn(`${waiting} events still wait for ${client.base}; they outlast a deploy, but not Node-RED`);
-      done();
-    });
+      if (isDeleted) forgetConnection(node);
+    },
   });
+  const { ready, onChange } = buffer;
+  const options = { client, limits: { events }, reset: settings.resetOnDeploy, onNews, ready, onChange };
+  earlier?.link.resume(options);
+  const link: HttpLink = earlier?.link ?? new HttpLink(options);
   return { link, probes };
 }
 

@@ -7,9 +7,9 @@ import { checkRoute, formRoute } from '../shared/admin';
 import { connect, forgetConnection } from './external';
 
 export default function register(RED: NodeAPI): void {
-  defineMonitor(RED, undefined, (monitor, settings, turns) => {
+  defineMonitor(RED, undefined, (monitor, settings, turns, parts) => {
     // First, as a service needs no specification here, and so works even if the rules are wrong.
-    if (settings.mode === 'external') Object.assign(monitor, connect(monitor, settings, turns));
+    if (settings.mode === 'external') Object.assign(monitor, connect(parts, turns));
     else forgetConnection(monitor);
     const source = readSpecification(monitor, settings);
     if (source && settings.mode !== 'external') monitor.link = embedLive(monitor, source);

@@ -33,8 +33,8 @@ export function startScript(args, env = {}) {
       if (!match) throw new Error(`ended without printing ${pattern}:\n${script.output}`);
       return match;
     },
-    stop() {
-      child.kill('SIGINT');
+    stop(signal: NodeJS.Signals = 'SIGINT') {
+      child.kill(signal);
       return script.exited;
     },
   };

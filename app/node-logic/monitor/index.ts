@@ -5,7 +5,7 @@ import { InputError, messageOf } from '../../../lib/base/input/input-error';
 import { inOrder, type InOrder } from '../../../lib/probe/in-order';
 import type { MonitorLink } from '../../../lib/probe/link';
 import { ProbeHub } from '../../../lib/probe/probe-hub';
-import { defineNode } from '../shared/define-node';
+import { defineNode, type NodeParts } from '../shared/define-node';
 import { ruleTemplates } from '../shared/engines';
 import { embedHeadless } from './embedded';
 import { DEFAULT_BUFFER } from './limits';
@@ -36,17 +36,18 @@ export interface MonitorNode extends Node {
 export function defineMonitor(
   RED: NodeAPI,
   host: HeadlessHost | undefined,
-  link: (monitor: MonitorNode, settings: Settings, turns: InOrder) => void,
+  link: (monitor: MonitorNode, settings: Settings, turns: InOrder, parts: NodeParts<Settings>) => void,
 ): void {
   defineNode(RED, host, {
     type: TYPE,
     defaults: DEFAULTS,
     credentials: { token: { type: 'password' } },
-    build({ node, settings }) {
+    build(parts) {
+      const { node, settings } = parts;
       const monitor: MonitorNode = node;
       monitor.turns = inOrder();
       monitor.probes = new ProbeHub(({ reason }) => node.warn(reason));
-      link(monitor, settings, monitor.turns);
+      link(monitor, settings, monitor.turns, parts);
     },
   });
 }

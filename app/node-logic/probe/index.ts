@@ -102,7 +102,7 @@ function observer(
       const event = await eventOf(msg, origin);
       host?.probe(event, monitor ?? undefined);
       probes?.posted(node.id, event);
-      const verdict = Promise.resolve(link?.check(event));
+      const verdict = Promise.resolve(link?.check(event, node.id));
       follow(verdict, msg.topic);
       if (link?.backlog !== undefined) display?.refresh();
       return { verdict };

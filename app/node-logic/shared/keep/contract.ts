@@ -15,6 +15,8 @@ export interface NodeState<Part, Change> {
   keep: boolean;
   /** What messages call it, such as "objects". */
   plural: string;
+  /** For a node whose settings choose between kinds of state. Stored state of another kind is deleted. */
+  kind?: string;
   /**
    * Called once, before any work, with nothing if nothing was saved. If it throws, it is called again with nothing, so
    * it should change the node only at its end.
@@ -27,7 +29,7 @@ export interface NodeState<Part, Change> {
   /** Whether state that `restore` refuses is left alone until `reset`, as undoing an edit would bring it back. */
   waitsForReset?: boolean;
   /** The node's last work, before its last snapshot. */
-  closing?(): void | Promise<void>;
+  closing?(isDeleted: boolean): void | Promise<void>;
 }
 
 /** Keeps a node's state over deploys, restarts and crashes. */

@@ -10,6 +10,8 @@ const CHUNK_CHARACTERS = 64 * 1024;
 
 export class Damaged extends InputError {}
 
+export type BatchEnd = ClockReading & { kind?: string };
+
 /** Collects lines outside the heap. */
 export class Batch {
   private readonly chunks: Buffer[] = [];
@@ -29,7 +31,7 @@ export class Batch {
     this.text = '';
   }
 
-  end(reading: ClockReading): Buffer[] {
+  end(reading: BatchEnd): Buffer[] {
     return [...this.chunks, Buffer.from(`${this.text}#${JSON.stringify(reading)}\n`)];
   }
 }
@@ -37,7 +39,7 @@ export class Batch {
 export interface Contents {
   parts: Iterable<unknown>;
   changes: Iterable<unknown>;
-  reading: ClockReading;
+  reading: BatchEnd;
 }
 
 export function readContents(bytes: Buffer): Contents {

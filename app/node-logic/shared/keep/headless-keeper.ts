@@ -33,7 +33,7 @@ export class HeadlessKeeper<Part, Change> implements Keeper<Change> {
     this.queue.run(restore).catch((error: unknown) => node.error(messageOf(error), {}));
     // The snapshot is taken only if the node starts again.
     if (state.keep) snapshots.set(node.id, () => state.snapshot());
-    if (state.closing) node.on('close', () => void state.closing?.());
+    if (state.closing) node.on('close', () => void state.closing?.(false));
   }
 
   run<Result>(work: Work<Result>): Result | Promise<Result> {

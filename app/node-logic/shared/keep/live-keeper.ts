@@ -4,7 +4,7 @@ import { inTurns, paced } from '../../../../lib/base/time/pace';
 import { SteadyClock } from '../../../../lib/base/time/steady-clock';
 import { WorkQueue, type Work } from '../work-queue';
 import type { Keeper, NodeState, Saved } from './contract';
-import { Batch, Damaged, readContents } from './format';
+import { Batch, Damaged, readContents, type Contents } from './format';
 import type { StateFile } from './storage';
 
 /** The most that a crash loses, besides the time that saving takes. */
@@ -68,7 +68,9 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
     this.isClosed = true;
     clearTimeout(this.timer);
     this.queue.hurry();
-    await this.queue.run(async () => this.state.closing?.()).catch((error: unknown) => this.complain(error));
+    await this.queue
+      .run(async () => this.state.closing?.(isDeleted))
+      .catch((error: unknown) => this.complain(error));
     await this.saving;
     this.batch = undefined;
     if (isDeleted) await this.file.remove();
@@ -82,8 +84,11 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
   private async restore(): Promise<void> {
     const { file, state } = this;
     try {
-      const bytes = state.keep ? await file.read() : void (await file.remove());
-      await state.restore(bytes && this.open(bytes));
+      const bytes = state.keep ? await file.read() : undefined;
+      const contents = bytes && readContents(bytes);
+      const fits = contents !== undefined && contents.reading.kind === state.kind;
+      if (!fits) await file.remove();
+      await state.restore(fits ? this.open(contents) : undefined);
     } catch (error) {
       await this.refuse(error);
       await Promise.resolve()
@@ -92,8 +97,7 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
     }
   }
 
-  private open(bytes: Buffer): Saved<Part, Change> {
-    const { parts, changes, reading } = readContents(bytes);
+  private open({ parts, changes, reading }: Contents): Saved<Part, Change> {
     this.clock.resume(reading);
     // For a new reading of the clock, and so that an edit of the node never meets old changes.
     this.isSnapshotCurrent = false;
@@ -130,7 +134,7 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
   private async save(): Promise<void> {
     try {
       const { chunks, isWhole } = await this.queue.runFirst(() => this.gather());
-      await (isWhole ? this.file.replace(chunks) : this.file.append(chunks));
+      if (chunks.length > 0) await (isWhole ? this.file.replace(chunks) : this.file.append(chunks));
       if (this.hasFailed) this.node.warn(`the ${this.state.plural} can be stored again`);
       this.hasFailed = false;
     } catch (error) {
@@ -141,19 +145,22 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
 
   private async gather(): Promise<{ chunks: Buffer[]; isWhole: boolean }> {
     const { batch, state } = this;
+    const end = (ended: Batch): Buffer[] => ended.end({ ...this.clock.read(), kind: state.kind });
     this.isDue = false;
     if (batch && (await fill(batch, state.changes?.() ?? [], this.room))) {
+      if (batch.size === 0) return { chunks: [], isWhole: false };
       this.room -= batch.size + READING_SIZE;
-      this.batch = new Batch();
-      return { chunks: batch.end(this.clock.read()), isWhole: false };
+      this.batch &&= new Batch();
+      return { chunks: end(batch), isWhole: false };
     }
     const snapshot = Batch.forSnapshot();
-    this.batch = undefined;
+    // A change may come in spite of `run`, and miss the snapshot. Only `changes` will still tell of it.
+    this.batch = state.changes && new Batch();
+    this.isSnapshotCurrent = true;
     await fill(snapshot, state.snapshot(), Infinity);
     this.room = Math.max(2 * snapshot.size, LEAST_CHANGES_SIZE);
-    // A change that came in spite of `run` may have missed the snapshot.
-    if (!this.isDue) [this.batch, this.isSnapshotCurrent] = [new Batch(), true];
-    return { chunks: snapshot.end(this.clock.read()), isWhole: true };
+    if (!this.isDue) this.batch = new Batch();
+    return { chunks: end(snapshot), isWhole: true };
   }
 
   private complain(error: unknown): void {
