@@ -6,7 +6,11 @@ import type { TestOptions } from './jobs/test';
 import { load, type Options, type ScenarioInput, type SubjectInput } from './library/inputs';
 import { Session, type Run } from './library/session';
 
-export type { Engine as EplEngine, StatementInfo as EplStatement } from '../lib/subjects/epl/engine';
+export type {
+  Engine as EplEngine,
+  EngineState as EplState,
+  StatementInfo as EplStatement,
+} from '../lib/subjects/epl/engine';
 export type { EplEvent as EplRow } from '../lib/subjects/epl/types';
 export { InputError, type Place } from '../lib/base/input/input-error';
 export { UnsoundOriginal } from '../lib/mutation/runs/baseline';

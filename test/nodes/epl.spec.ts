@@ -161,7 +161,10 @@ describe('the epl node', () => {
     assert.deepEqual([warnings.length, got.errors], [1, []]);
     events(20);
     await until(() => got.errors.length > 0);
-    assert.match(got.errors[0], /query:1:1: statement-1: skipped an event: the limit of 100/);
+    assert.match(
+      got.errors[0],
+      /query:1:1: statement-1: was stopped, and gives no more rows: .* the limit is 100/,
+    );
     got.out.length = 0;
     send({ reset: true }, { payload: 1 });
     await until(() => got.out.at(-1)?.payload.n === 1);

@@ -2,7 +2,7 @@
 import { grouper } from '../../base/structures/groups';
 import { longDigest } from '../../base/structures/digests';
 import type { Part } from '../../kernel/subject';
-import { typesFed } from './mutants/reach';
+import { typesFed } from './syntax/walk';
 import { annotationOf } from './syntax/walk';
 import type { Module, Statement } from './syntax/statement-tree';
 import { tokenize } from './syntax/tokens';

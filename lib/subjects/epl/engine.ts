@@ -2,6 +2,9 @@ import type { Statement } from './syntax/statement-tree';
 import type { Environment } from './expressions/scope';
 import type { Place } from '../../base/input/input-error';
 import type { EplEvent } from './types';
+import type { EngineState } from './state/format';
+
+export type { EngineState };
 
 export interface StatementInfo {
   /** Its `@name`, else `statement-N`, counting all statements from 1. */
@@ -22,6 +25,10 @@ export interface EngineOptions {
   onWarning?(message: string, place: Place | undefined): void;
   /** How many events, groups and partial matches may be kept. There is a warning at 80%. */
   maxRetained?: number;
+  /** The same in bytes, which are estimated. Past either limit, the statement that keeps the most is stopped. */
+  maxBytes?: number;
+  /** What `save` gave. The clock starts at its time, and not at `start`. */
+  state?: EngineState;
   /** Variants of selects to run beside them, by the index of their statement: mutation testing watches through this. */
   watchedVariants?: ReadonlyMap<number, readonly WatchedVariant[]>;
 }
@@ -33,6 +40,12 @@ export interface Engine {
   readonly eventTypes: readonly string[];
   readonly time: number;
   readonly retained: number;
+  /** An estimate, which takes a few milliseconds if much is kept. */
+  readonly retainedBytes: number;
+  /** The statements that a limit has stopped. */
+  readonly stopped: readonly string[];
+  /** The statements that found nothing of their own in the `state` that the engine was given. */
+  readonly startedAfresh: readonly string[];
   /** Throws an InputError if the type is unknown or the data does not fit its schema. */
   send(type: string, data: unknown): void;
   /** Fires the timers up to and at `time`, each at its own instant. The clock never goes back. */
@@ -40,6 +53,8 @@ export interface Engine {
   /** Sets the clock in one jump, as Esper's `advanceTime` does: due timers all see the new time. */
   jump(time: number): void;
   nextTimer(): number | undefined;
+  /** All that it keeps, as plain JSON. It cannot be called from a listener. */
+  save(): EngineState;
 }
 
 /** What is asked for, and then what the run has shown so far. */

@@ -1,7 +1,7 @@
 import type { Source } from '../../base/input/files';
 import { positionAt } from '../../base/text/position';
 import { InputError, type Place } from '../../base/input/input-error';
-import type { Engine, EngineOptions, StatementInfo } from './engine';
+import type { Engine, EngineOptions, EngineState, StatementInfo } from './engine';
 import { CompileError } from './errors';
 import { suggestion } from './expressions/names';
 import { Dispatcher } from './runtime/dispatcher';
@@ -13,6 +13,9 @@ import { eventReader } from './schemas';
 import type { Span } from '../../base/text/splice';
 import { parseModule } from './syntax/parse';
 import type { EplEvent } from './types';
+import { checkVersion, restoreState, saveState } from './saving';
+import { Ties } from './saving/ties';
+import type { Deployed } from './runtime/instance';
 
 /** Compiles a module and starts it. Throws an InputError with a line and a column if it cannot. */
 export function createEngine(source: Source, options: EngineOptions): Engine {
@@ -24,6 +27,8 @@ export function createEngine(source: Source, options: EngineOptions): Engine {
     warned.add(key);
     options.onWarning?.(message, placeOf(at));
   };
+  const { state } = options;
+  if (state !== undefined) checkVersion(state);
   const dispatcher = new Dispatcher(options, {
     error(message, at, statement) {
       if (statement.reports?.(message) !== false) options.onError?.(message, placeOf(at), statement.info);
@@ -35,10 +40,28 @@ export function createEngine(source: Source, options: EngineOptions): Engine {
     new VariantRunner(dispatcher, options.watchedVariants, options.maxRetained ?? DEFAULT_MAX_RETAINED);
   if (watchedVariants) dispatcher.outbox.onStep = () => watchedVariants.endStep();
   try {
-    const module = new ModuleCompiler(parseModule(source.text), dispatcher, warn, watchedVariants);
+    const tree = parseModule(source.text);
+    const { statements, capacity } = dispatcher;
+    let known: Ties | undefined;
+    const ties = (): Ties => (known ??= new Ties(source.text, tree));
+    capacity.withDependents = (statement) =>
+      ties()
+        .withDependents(statements.indexOf(statement))
+        .map((index) => statements[index] as Deployed);
+    const module = new ModuleCompiler(tree, dispatcher, warn, watchedVariants);
+    dispatcher.restoring = state !== undefined;
     module.deploy();
+    const fresh = state ? restoreState(dispatcher, tree, ties(), state) : [];
     dispatcher.settle();
-    return new RunningModule(module, dispatcher, (message) => options.onWarning?.(message, undefined));
+    dispatcher.restoring = false;
+    const warnOfEvent = (message: string): void => options.onWarning?.(message, undefined);
+    return new RunningModule(
+      module,
+      dispatcher,
+      ties,
+      fresh.map(({ info }) => info.name),
+      warnOfEvent,
+    );
   } catch (error) {
     throw error instanceof CompileError ? new InputError(error.message, placeOf(error.at)) : error;
   }
@@ -57,6 +80,8 @@ class RunningModule implements Engine {
   constructor(
     private readonly module: ModuleCompiler,
     private readonly dispatcher: Dispatcher,
+    private readonly ties: () => Ties,
+    readonly startedAfresh: readonly string[],
     private readonly warn: (message: string) => void,
   ) {
     this.statements = dispatcher.statements.map(({ info }) => info);
@@ -68,7 +93,19 @@ class RunningModule implements Engine {
   }
 
   get retained(): number {
-    return this.dispatcher.retained;
+    return this.dispatcher.capacity.retained;
+  }
+
+  get retainedBytes(): number {
+    return this.dispatcher.capacity.bytes;
+  }
+
+  get stopped(): string[] {
+    return this.dispatcher.statements.flatMap(({ stopped, info }) => (stopped ? info.name : []));
+  }
+
+  save(): EngineState {
+    return saveState(this.dispatcher, this.ties());
   }
 
   send(type: string, data: unknown): void {

@@ -4,6 +4,7 @@ import type { Value } from '../types';
 import type { Accumulator } from './contracts';
 import { SortedList } from '../values/sorted-list';
 import type { Read } from './statistics';
+import type { Archive } from '../state/archive';
 
 /** Unlike `first` and `last` in a window, it passes over nulls. */
 export class FirstOrLastEver implements Accumulator {
@@ -25,14 +26,18 @@ export class FirstOrLastEver implements Accumulator {
   value(): Value {
     return this.kept;
   }
+
+  persist(archive: Archive): void {
+    this.kept = archive.value(this.kept);
+  }
 }
 
 /** Values in the order of arrival, from `head` on. */
 export type Pick = (values: readonly Value[], head: number) => Value;
 
 export class Arrivals implements Accumulator {
-  private readonly events: Value[] = [];
-  private readonly values: Value[] = [];
+  private events: Value[] = [];
+  private values: Value[] = [];
   private head = 0;
 
   constructor(
@@ -72,6 +77,12 @@ export class Arrivals implements Accumulator {
 
   value(): Value {
     return this.size === 0 ? null : this.pick(this.values, this.head);
+  }
+
+  persist(archive: Archive): void {
+    this.events = archive.value(this.events.slice(this.head));
+    this.values = archive.value(this.values.slice(this.head));
+    this.head = 0;
   }
 }
 
@@ -127,6 +138,12 @@ export class Sorted implements Accumulator {
     if (!this.givesAll) return this.entries.first()?.event ?? null;
     return this.size === 0 ? null : this.entries.toArray().map(({ event }) => event);
   }
+
+  persist(archive: Archive): void {
+    this.entries.persist(archive);
+    archive.map(this.byEvent);
+    this.arrivals = archive.value(this.arrivals);
+  }
 }
 
 /** The event that has sorted first so far. `replacesNull` lets any event take the place of one with a null key. */
@@ -155,6 +172,11 @@ export class FirstSortedEver implements Accumulator {
 
   value(): Value {
     return this.event;
+  }
+
+  persist(archive: Archive): void {
+    this.keys = archive.value(this.keys);
+    this.event = archive.value(this.event);
   }
 }
 
@@ -187,5 +209,10 @@ export class OncePerEvent implements Accumulator {
 
   value(): Value {
     return this.inner.value();
+  }
+
+  persist(archive: Archive): void {
+    archive.map(this.rows);
+    this.inner.persist(archive);
   }
 }

@@ -1,9 +1,10 @@
 import type { Frame, Scope } from '../expressions/scope';
 import type { Call, Expression } from '../syntax/expression-tree';
 import type { EplType, Value } from '../types';
+import type { Stateful } from '../state/archive';
 
 /** One aggregate's state for one group. */
-export interface Accumulator {
+export interface Accumulator extends Stateful {
   enter(frame: Frame): void;
   leave(frame: Frame): void;
   value(): Value;

@@ -3,6 +3,7 @@ import type { Frame } from '../expressions/scope';
 import type { Key } from '../expressions/values';
 import type { Value } from '../types';
 import type { Accumulator, Retainer } from './contracts';
+import type { Archive } from '../state/archive';
 
 export class Filtered implements Accumulator {
   constructor(
@@ -25,6 +26,10 @@ export class Filtered implements Accumulator {
 
   value(): Value {
     return this.inner.value();
+  }
+
+  persist(archive: Archive): void {
+    this.inner.persist(archive);
   }
 }
 
@@ -61,6 +66,11 @@ export class Distinct implements Accumulator {
   value(): Value {
     return this.inner.value();
   }
+
+  persist(archive: Archive): void {
+    archive.map(this.counts);
+    this.inner.persist(archive);
+  }
 }
 
 /** Reports each change in how many values it holds. */
@@ -84,6 +94,11 @@ export class Counted implements Accumulator {
 
   value(): Value {
     return this.inner.value();
+  }
+
+  persist(archive: Archive): void {
+    this.size = archive.value(this.size);
+    this.inner.persist(archive);
   }
 
   private recount(): void {

@@ -2,6 +2,7 @@
 import type { Frame } from '../expressions/scope';
 import type { Value } from '../types';
 import type { Accumulator } from './contracts';
+import type { Archive } from '../state/archive';
 
 /** The inner states that the outer aggregate's arguments read at the moment. */
 export interface Cursor {
@@ -33,5 +34,9 @@ export class Nested implements Accumulator {
 
   value(): Value {
     return this.outer.value();
+  }
+
+  persist(archive: Archive): void {
+    for (const accumulator of [this.outer, ...this.inner]) accumulator.persist(archive);
   }
 }

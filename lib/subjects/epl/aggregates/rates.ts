@@ -4,6 +4,7 @@ import type { Frame } from '../expressions/scope';
 import type { Value } from '../types';
 import type { Accumulator } from './contracts';
 import type { Read } from './statistics';
+import type { Archive } from '../state/archive';
 
 /** Events a second, over the interval up to the latest event. Null until a whole interval has passed. */
 export class ClockRate implements Accumulator {
@@ -40,6 +41,12 @@ export class ClockRate implements Accumulator {
   value(): Value {
     return this.ready ? (this.size * 1000) / this.interval : null;
   }
+
+  persist(archive: Archive): void {
+    this.times = archive.value(this.times);
+    this.head = archive.value(this.head);
+    this.ready = archive.value(this.ready);
+  }
 }
 
 /** An amount a second, between the timestamps of the latest events to leave and to enter. */
@@ -68,6 +75,12 @@ export class TimestampRate implements Accumulator {
       ? null
       : (this.total * 1000) / Number(subtractLongs(this.latest, this.oldest));
   }
+
+  persist(archive: Archive): void {
+    this.total = archive.value(this.total);
+    this.latest = archive.value(this.latest);
+    this.oldest = archive.value(this.oldest);
+  }
 }
 
 export class Leaving implements Accumulator {
@@ -83,5 +96,9 @@ export class Leaving implements Accumulator {
 
   value(): Value {
     return this.left;
+  }
+
+  persist(archive: Archive): void {
+    this.left = archive.value(this.left);
   }
 }

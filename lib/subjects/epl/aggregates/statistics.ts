@@ -5,6 +5,7 @@ import { compareDoubles } from '../expressions/values';
 import type { Value } from '../types';
 import type { Accumulator } from './contracts';
 import { SortedList } from '../values/sorted-list';
+import type { Archive } from '../state/archive';
 
 export type Read = (frame: Frame) => Value;
 
@@ -15,6 +16,7 @@ export abstract class Statistic<Item extends Value = Value> implements Accumulat
   abstract add(item: Item): void;
   abstract remove(item: Item): void;
   abstract value(): Value;
+  abstract persist(archive: Archive): void;
 
   enter(frame: Frame): void {
     const item = this.read(frame);
@@ -40,6 +42,10 @@ export class Count extends Statistic {
 
   value(): Value {
     return this.count;
+  }
+
+  persist(archive: Archive): void {
+    this.count = archive.value(this.count);
   }
 }
 
@@ -70,6 +76,11 @@ export class DoubleSum implements Accumulator {
   value(): Value {
     if (this.count === 0) return null;
     return this.averages ? this.total / this.count : this.total;
+  }
+
+  persist(archive: Archive): void {
+    this.count = archive.value(this.count);
+    this.total = archive.value(this.total);
   }
 }
 
@@ -104,6 +115,11 @@ export class Sum extends Statistic<Numeric> {
     if (this.count === 0) return null;
     return this.how.averages ? Number(this.total) / this.count : this.total;
   }
+
+  persist(archive: Archive): void {
+    this.count = archive.value(this.count);
+    this.total = archive.value(this.total);
+  }
 }
 
 /** Welford's method, forwards and backwards. */
@@ -132,6 +148,12 @@ export class StandardDeviation extends Statistic<number> {
 
   value(): Value {
     return this.count < 2 ? null : Math.sqrt(this.squares / (this.count - 1));
+  }
+
+  persist(archive: Archive): void {
+    this.count = archive.value(this.count);
+    this.mean = archive.value(this.mean);
+    this.squares = archive.value(this.squares);
   }
 }
 
@@ -166,6 +188,12 @@ export class MeanDeviation extends Statistic<number> {
     this.counts.forEach((count, item) => (distances += count * Math.abs(item - mean)));
     return distances / this.count;
   }
+
+  persist(archive: Archive): void {
+    archive.map(this.counts);
+    this.count = archive.value(this.count);
+    this.total = archive.value(this.total);
+  }
 }
 
 export class Median extends Statistic<number> {
@@ -190,6 +218,10 @@ export class Median extends Statistic<number> {
       ? upper
       : ((this.items.at((size >> 1) - 1) as number) + upper) / 2;
   }
+
+  persist(archive: Archive): void {
+    this.items.persist(archive);
+  }
 }
 
 /** The greatest by `compare`. */
@@ -211,6 +243,10 @@ export class Extreme extends Statistic {
 
   value(): Value {
     return this.items.last() ?? null;
+  }
+
+  persist(archive: Archive): void {
+    this.items.persist(archive);
   }
 }
 
@@ -235,11 +271,15 @@ export class ExtremeEver extends Statistic {
   value(): Value {
     return this.best;
   }
+
+  persist(archive: Archive): void {
+    this.best = archive.value(this.best);
+  }
 }
 
 /** The value that came `back` values before the latest. */
 export class Nth extends Statistic {
-  private readonly ring: Value[] = [];
+  private ring: Value[] = [];
   private next = 0;
   private count = 0;
 
@@ -270,5 +310,11 @@ export class Nth extends Statistic {
 
   value(): Value {
     return this.ring[this.next] ?? null;
+  }
+
+  persist(archive: Archive): void {
+    this.ring = archive.value(this.ring);
+    this.next = archive.value(this.next);
+    this.count = archive.value(this.count);
   }
 }

@@ -9,7 +9,7 @@ import { compileSubquery } from '../subqueries';
 import type { Name } from '../syntax/expression-tree';
 import type { Module, Statement } from '../syntax/statement-tree';
 import type { EventType } from '../types';
-import type { CompiledStatement, Compiler, Handle, Host, NamedWindow } from '../runtime/contracts';
+import type { CompiledStatement, Compiler, Host, NamedWindow, Part } from '../runtime/contracts';
 import type { Dispatcher } from '../runtime/dispatcher';
 import { compileFilter } from './filters';
 import { Deployed, type Instance, NO_PARTITION, type Partition } from '../runtime/instance';
@@ -172,7 +172,7 @@ export class ModuleCompiler {
         const type = compiler.eventType(filter.type);
         return compileFilter(filter, own, outer, type, !windows.has(filter.type.text));
       },
-      local<State extends Handle>(open: (host: Host) => State): () => State {
+      local<State extends Part>(open: (host: Host) => State): () => State {
         const index = deployed.locals.push(open) - 1;
         return () => (dispatcher.current as Instance).states[index] as State;
       },

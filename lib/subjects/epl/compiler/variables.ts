@@ -48,7 +48,12 @@ export class Variables implements VariableAccess {
       open(_, emit) {
         const own = cell();
         own.watchers.add((before) => emit([{ [name.text]: own.value }], [{ [name.text]: before }]));
-        return { cancel: () => own.watchers.clear() };
+        return {
+          cancel: () => own.watchers.clear(),
+          persist(archive) {
+            own.value = archive.value(own.value);
+          },
+        };
       },
     };
   }

@@ -8,7 +8,7 @@ import { isSameRow } from '../values/records';
 import type { EventTypes } from '../schemas';
 import type { Statement } from '../syntax/statement-tree';
 import type { EplEvent, EventType } from '../types';
-import type { CompiledFilter, Compiler, Handle } from '../runtime/contracts';
+import type { Alarm, CompiledFilter, Compiler, Listening } from '../runtime/contracts';
 import type { Dispatcher } from '../runtime/dispatcher';
 import { Deployed, Instance, type Partition } from '../runtime/instance';
 
@@ -27,7 +27,6 @@ interface Effect {
 /** A statement whose effects in the current step are noted. With a `watchedVariant`, it has no others. */
 class Observed extends Deployed {
   readonly effects: Effect[] = [];
-  readonly instances = new Set<Instance>();
   readonly read = new Set<EventType>();
   /** The steps in which a timer of its own fired. */
   ticks = 0;
@@ -83,8 +82,7 @@ class Observed extends Deployed {
   }
 
   stop(): void {
-    for (const instance of this.instances) instance.close();
-    this.compiled = undefined;
+    this.halt();
     this.locals.length = this.effects.length = 0;
   }
 
@@ -102,12 +100,6 @@ class ObservedInstance extends Instance {
     partition: Partition,
   ) {
     super(dispatcher, statement, partition);
-    if (statement.watchedVariant && statement.compiled) statement.instances.add(this);
-  }
-
-  override close(): void {
-    super.close();
-    this.statement.instances.delete(this);
   }
 
   override subscribe(
@@ -115,7 +107,7 @@ class ObservedInstance extends Instance {
     frame: Frame,
     listener: (event: EplEvent) => void,
     early?: boolean,
-  ): Handle {
+  ): Listening {
     const { watchedVariant, group } = this.statement;
     if (!watchedVariant) return super.subscribe(filter, frame, listener, early);
     const counted = (event: EplEvent): void => {
@@ -126,7 +118,7 @@ class ObservedInstance extends Instance {
     return super.subscribe(filter, frame, counted, early);
   }
 
-  override schedule(time: number, callback: () => void, turn?: number): Handle {
+  override schedule(time: number, callback: () => void, turn?: number): Alarm {
     const { statement } = this;
     const { group, watchedVariant } = statement;
     const counted = (): void => {
@@ -144,7 +136,7 @@ class ObservedInstance extends Instance {
     const { statement } = this;
     const { group, watchedVariant, retained } = statement;
     if (!watchedVariant || !this.alive) return;
-    this.dispatcher.retained -= count;
+    this.dispatcher.capacity.retained -= count;
     if (count <= 0) return;
     group.watchedVariants.mostRetained = Math.max(group.watchedVariants.mostRetained, retained);
     group.checkEffort(statement, retained, group.lead.retained);
@@ -262,7 +254,7 @@ export class VariantRunner {
   endStep(): void {
     this.step += 1;
     // At the limit, what one statement keeps decides whether others get their events.
-    if (this.dispatcher.retained + this.mostRetained >= this.maxRetained) {
+    if (this.dispatcher.capacity.retained + this.mostRetained >= this.maxRetained) {
       for (const group of this.groups.values())
         for (const { watchedVariant } of group.running) group.giveUp(watchedVariant as WatchedVariant);
     }

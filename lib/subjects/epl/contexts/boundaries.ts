@@ -2,11 +2,13 @@ import { compileMilliseconds } from '../expressions';
 import type { Scope, Slot } from '../expressions/scope';
 import { compilePattern } from '../patterns';
 import { compileSchedule } from '../patterns/schedule';
-import type { CompiledFilter, Compiler, Handle, Host } from '../runtime/contracts';
+import type { CompiledFilter, Alarm, Compiler, Host, Part } from '../runtime/contracts';
 import type { Dispatcher } from '../runtime/dispatcher';
 import type { ContextCondition, NamedFilter } from '../syntax/statement-tree';
 import type { EplEvent, EplType } from '../types';
 import type { Cause } from './contracts';
+import { persistTimer } from '../runtime/persist-timer';
+import { persistNothing } from '../state/archive';
 
 /** What begins or ends a partition. */
 export interface Boundary {
@@ -17,7 +19,7 @@ export interface Boundary {
   /** Set if one event is enough. */
   event?: { filter: CompiledFilter; tagsOf(event: EplEvent): EplEvent };
   /** Calls back each time that it is reached, until it is cancelled. */
-  watch(host: Host, reached: (tags: EplEvent, causes: Cause[]) => void): Handle;
+  watch(host: Host, reached: (tags: EplEvent, causes: Cause[]) => void): Part;
 }
 
 export function compileBoundary(
@@ -27,7 +29,7 @@ export function compileBoundary(
 ): Boundary {
   switch (condition.kind) {
     case 'now':
-      return { tags: new Map(), watch: () => ({ cancel() {} }) };
+      return { tags: new Map(), watch: () => ({ cancel() {}, persist: persistNothing }) };
     case 'after': {
       const period = compileMilliseconds(condition.period, compiler.scope);
       return onClock((now) => now + period([]));
@@ -44,10 +46,12 @@ export function compileBoundary(
       return {
         tags: new Map(alias ? [[alias, own.type]] : []),
         event: { filter, tagsOf },
-        watch: (host, reached) =>
-          host.subscribe(filter, [], (cause) =>
+        watch(host, reached) {
+          const subscription = host.subscribe(filter, [], (cause) =>
             reached(tagsOf(cause), [[dispatcher.channel?.type ?? filter.type, cause]]),
-          ),
+          );
+          return { cancel: () => subscription.cancel(), persist: persistNothing };
+        },
       };
     }
     case 'pattern': {
@@ -93,15 +97,17 @@ function onClock(due: (now: number) => number): Boundary {
     tags: new Map(),
     due,
     watch(host, reached) {
-      let timer: Handle;
-      const set = (): void => {
-        timer = host.schedule(due(host.now()), () => {
-          set();
-          reached({}, []);
-        });
+      const ring = (): void => {
+        timer = host.schedule(due(host.now()), ring);
+        reached({}, []);
       };
-      set();
-      return { cancel: () => timer.cancel() };
+      let timer: Alarm | undefined = host.schedule(due(host.now()), ring);
+      return {
+        cancel: () => timer?.cancel(),
+        persist(archive) {
+          timer = persistTimer(archive, host, timer, ring);
+        },
+      };
     },
   };
 }

@@ -4,6 +4,7 @@ import type { CompiledFilter, Handle, Host } from '../runtime/contracts';
 import type { Expression } from '../syntax/expression-tree';
 import type { EplEvent, EplType, EventType, Value } from '../types';
 import type { Boundary } from './boundaries';
+import type { Stateful } from '../state/archive';
 
 /** An event for a new partition to see. */
 export type Cause = [EventType, EplEvent];
@@ -28,7 +29,7 @@ export interface Partitions {
 }
 
 /** What begins a level's partitions. */
-export interface Starter extends Handle {
+export interface Starter extends Handle, Partial<Stateful> {
   /** One of them has met its end condition. */
   ended?(): void;
 }

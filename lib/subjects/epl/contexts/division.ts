@@ -1,10 +1,11 @@
 // Starts and stops a context's statements.
-import type { CompiledFilter, Handle } from '../runtime/contracts';
+import type { CompiledFilter, Part } from '../runtime/contracts';
 import type { Dispatcher } from '../runtime/dispatcher';
 import { type Deployed, Instance, type Partition } from '../runtime/instance';
 import type { EplEvent } from '../types';
 import { propertyReader } from '../values/records';
 import type { Cause, Level, Partitions, Seed, Starter } from './contracts';
+import type { Archive } from '../state/archive';
 
 /** What all the partitions of a context share. */
 export interface Nest {
@@ -17,6 +18,8 @@ export interface Nest {
   dispatcher: Dispatcher;
   /** The id of the next such partition. */
   count: number;
+  /** While it is restored, only the saved partitions begin. */
+  loading?: boolean;
 }
 
 interface Child {
@@ -26,13 +29,13 @@ interface Child {
   /** As the statements see it. */
   whole: Partition;
   watcher?: Instance;
-  watch?: Handle;
+  watch?: Part;
   instances: Instance[];
   inner?: Division;
 }
 
 /** One level at work, inside one partition of the level around it. */
-export class Division implements Partitions, Handle {
+export class Division implements Partitions, Part {
   private readonly level: Nest['levels'][number];
   private readonly children = new Map<unknown, Child>();
   private starter: Starter | undefined = undefined;
@@ -79,9 +82,36 @@ export class Division implements Partitions, Handle {
   }
 
   begin(seed: Seed, causes: Cause[]): void {
+    if (!this.nest.loading) this.start(this.childOf(seed), causes);
+  }
+
+  persist(archive: Archive): void {
+    const { nest } = this;
+    nest.loading = archive.loading;
+    if (archive.loading) for (const [key, child] of this.children) this.close(key, child);
+    this.starter?.persist?.(archive);
+    archive.list([...this.children.values()], (child) => this.persistChild(archive, child));
+    nest.count = archive.value(nest.count);
+    if (this.depth === 0) nest.loading = false;
+  }
+
+  /** Its statements are opened here, and keep their own state. */
+  private persistChild(archive: Archive, known: Child | undefined): Child {
+    const seed = archive.value(known?.seed) as Seed;
+    const id = archive.value(known?.own.id ?? 0);
+    if (!known) this.nest.count = id;
+    const child = known ?? this.childOf(seed);
+    if (!known) this.start(child, []);
+    child.own.properties = archive.value(child.own.properties);
+    child.whole.properties = archive.value(child.whole.properties);
+    child.watcher?.persist(archive, child.watch);
+    if (child.inner) child.instances[0]?.persist(archive, child.inner);
+    return child;
+  }
+
+  private start(child: Child, causes: Cause[]): void {
     const { dispatcher, controller, members } = this.nest;
-    const child = this.childOf(seed);
-    const key = seed.key === undefined ? child : seed.key;
+    const key = child.seed.key === undefined ? child : child.seed.key;
     this.children.set(key, child);
     this.host.retain(1);
     const isLast = this.depth === this.nest.levels.length - 1;

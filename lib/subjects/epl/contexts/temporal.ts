@@ -1,6 +1,6 @@
 // Contexts that divide time: `start … end …` and `initiated … terminated …`.
 import { compileKey } from '../expressions';
-import type { Compiler, Handle } from '../runtime/contracts';
+import type { Compiler, Part } from '../runtime/contracts';
 import type { Dispatcher } from '../runtime/dispatcher';
 import type { ContextDefinition } from '../syntax/statement-tree';
 import type { EplEvent, Value } from '../types';
@@ -35,7 +35,7 @@ export function compileTemporal(definition: Temporal, compiler: Compiler, dispat
     ]),
     end,
     open(host, partitions, inherited) {
-      let waiting: Handle | undefined;
+      let waiting: Part | undefined;
       let running = false;
       const begin = (tags: EplEvent, causes: Cause[]): void => {
         const key = keyOf?.(Object.values(tags));
@@ -51,6 +51,14 @@ export function compileTemporal(definition: Temporal, compiler: Compiler, dispat
         if (event && partitions.takes(event.filter, cause)) begin(event.tagsOf(cause[1]), [cause]);
       return {
         cancel: () => waiting?.cancel(),
+        persist(archive) {
+          running = archive.value(running);
+          if (archive.loading) {
+            waiting?.cancel();
+            waiting = running ? undefined : start.watch(host, begin);
+          }
+          if (!running) waiting?.persist(archive);
+        },
         ended() {
           if (overlapping) return;
           running = false;

@@ -7,11 +7,15 @@ import type { Frame } from './scope';
 export type OfFrame<Result> = (frame: Frame) => Result;
 type Inlined<Result> = OfFrame<Result> & { code?: Code };
 
+/** Larger code is called, as V8 cannot parse what is nested thousands deep, nor optimize a vast function. */
+const MOST_INLINED = 400;
+
 /** `code` is one expression, in which `f` is the frame. Nothing is generated until the function is called. */
 export function inline<Result>(code: Code): OfFrame<Result> {
   let generated: OfFrame<Result> | undefined;
-  const evaluate: Inlined<Result> = (frame) => (generated ??= direct(evaluate))(frame);
-  evaluate.code = code;
+  const evaluate: Inlined<Result> = (frame) =>
+    (generated ??= generate<OfFrame<Result>>(js`f`, js`return (${code});`))(frame);
+  if (code.size <= MOST_INLINED) evaluate.code = code;
   return evaluate;
 }
 

@@ -1,10 +1,12 @@
 // A text that a statement feeds back into itself can double on every event.
 import { EvaluationError } from '../errors';
 import type { Span } from '../../../base/text/splice';
+import { intake } from '../values/intake';
 
 const MAX_TEXT_LENGTH = 16 * 2 ** 20;
 
 export function checkTextLength(length: number, at: Span): void {
+  intake.bytes += length;
   if (length > MAX_TEXT_LENGTH) {
     throw new EvaluationError(`the text would be longer than ${MAX_TEXT_LENGTH} characters`, at);
   }

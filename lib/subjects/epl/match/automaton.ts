@@ -7,6 +7,8 @@ import type { Variable } from './variables';
 const MAX_MOVES = 1_000_000;
 
 export interface State {
+  /** Its place among the automaton's states. */
+  index: number;
   variable: Variable;
   /** The states that may take the next row, in the order in which they are tried. */
   next: State[];
@@ -17,6 +19,7 @@ export interface State {
 }
 
 export interface Automaton {
+  states: State[];
   starts: State[];
   tallies: number;
 }
@@ -31,10 +34,11 @@ export function buildAutomaton(pattern: Plain, variables: Map<string, Variable>,
   const builder = new Builder(variables, at);
   const { first, last } = builder.build(pattern);
   for (const state of last) state.accepts = true;
-  return { starts: first, tallies: builder.tallies };
+  return { states: builder.states, starts: first, tallies: builder.tallies };
 }
 
 class Builder {
+  readonly states: State[] = [];
   tallies = 0;
   private moves = 0;
 
@@ -46,7 +50,8 @@ class Builder {
   build(pattern: Plain): Fragment {
     if (pattern.kind === 'variable') {
       const variable = this.variables.get(pattern.name.text) as Variable;
-      const state = { variable, next: [], accepts: false, tally: -1 };
+      const state = { index: this.states.length, variable, next: [], accepts: false, tally: -1 };
+      this.states.push(state);
       return { first: [state], last: [state], skippable: false };
     }
     if (pattern.kind === 'quantified') return this.quantify(pattern);

@@ -1,9 +1,11 @@
 // `interval 5 sec [or terminated]`: matches wait in case they grow.
 import { bisect } from '../../../base/structures/bisect';
-import type { Handle, Host } from '../runtime/contracts';
-import type { Termination } from './stepper';
+import type { Alarm, Host } from '../runtime/contracts';
+import type { Stepper, Termination } from './stepper';
 import { rowsOf, type Trail } from './trail';
 import type { Variable } from './variables';
+import { persistTimer } from '../runtime/persist-timer';
+import type { Archive } from '../state/archive';
 
 export interface Interval {
   period(): number;
@@ -15,18 +17,19 @@ export class WaitingRoom {
   private readonly waiting = new Map<number, Trail[]>();
   /** The keys of `waiting`, in ascending order. */
   private times: number[] = [];
-  private timer: Handle | undefined = undefined;
+  private timer: Alarm | undefined = undefined;
 
   constructor(
     private readonly host: Host,
     private readonly interval: Interval,
     private readonly variables: Variable[],
+    private readonly stepper: Stepper,
     private readonly release: (matches: Trail[]) => void,
   ) {}
 
   /** Whether the match is made to wait. As in Esper, one that first ends in the interval's second half is not. */
   holds(match: Trail): boolean {
-    if (this.interval.orTerminated && match.state.next.length === 0) return false;
+    if (this.interval.orTerminated && this.stepper.nextAfter(match).length === 0) return false;
     const { startedAt } = match;
     const period = this.interval.period();
     const peers = this.waiting.get(startedAt);
@@ -66,6 +69,12 @@ export class WaitingRoom {
     for (const peers of this.waiting.values()) this.host.retain(-peers.length);
     this.waiting.clear();
     this.times = [];
+  }
+
+  persist(archive: Archive): void {
+    archive.map(this.waiting);
+    this.times = archive.value(this.times);
+    this.timer = persistTimer(archive, this.host, this.timer, () => this.ring());
   }
 
   private ring(): void {

@@ -9,6 +9,7 @@ import { rank } from './ranking';
 import { Outcome, type Row, type Stepper } from './stepper';
 import type { Trail } from './trail';
 import type { Variable } from './variables';
+import type { Archive } from '../state/archive';
 
 export interface MatchPlan extends Pick<MatchRecognize, 'allMatches' | 'skip'> {
   variables: Variable[];
@@ -49,7 +50,7 @@ export class Matcher {
     this.history = plan.distances.length > 0 ? new History(host, plan.distances) : undefined;
     this.room =
       plan.interval &&
-      new WaitingRoom(host, plan.interval, plan.variables, (due) => this.emit(this.best(due)));
+      new WaitingRoom(host, plan.interval, plan.variables, plan.stepper, (due) => this.emit(this.best(due)));
   }
 
   readonly update: Update<EplEvent> = (inserted, removed) => {
@@ -76,6 +77,16 @@ export class Matcher {
     this.history?.clear();
     this.room?.clear();
     this.held.clear();
+  }
+
+  persist(archive: Archive): void {
+    this.partitions.persist(archive);
+    this.history?.persist(archive);
+    this.room?.persist(archive);
+    archive.map(this.held);
+    this.serial = archive.value(this.serial);
+    this.oldestTurn = archive.value(this.oldestTurn);
+    this.nextTurn = archive.value(this.nextTurn);
   }
 
   private take(event: EplEvent): void {

@@ -3,6 +3,7 @@ import type { Host } from '../runtime/contracts';
 import type { EplEvent, Value } from '../types';
 import { NO_TRAILS } from './stepper';
 import type { Trail } from './trail';
+import type { Archive } from '../state/archive';
 
 /** Trails can double with each row, even within one batch, where the engine's own limit is not checked. */
 const MAX_TRAILS = 100_000;
@@ -41,6 +42,11 @@ export class Partitions {
     this.trails.clear();
     this.host.retain(-this.retained);
     this.retained = 0;
+  }
+
+  persist(archive: Archive): void {
+    archive.map(this.trails);
+    this.retained = archive.value(this.retained);
   }
 }
 
@@ -83,5 +89,10 @@ export class History {
     this.recent.clear();
     this.host.retain(-this.retained);
     this.retained = 0;
+  }
+
+  persist(archive: Archive): void {
+    archive.map(this.recent);
+    this.retained = archive.value(this.retained);
   }
 }

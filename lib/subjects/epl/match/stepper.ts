@@ -44,13 +44,17 @@ export class Stepper {
     this.noTallies = Array.from({ length: automaton.tallies }, () => 0);
   }
 
+  nextAfter(trail: Trail): readonly State[] {
+    return (this.automaton.states[trail.state] as State).next;
+  }
+
   /** Returns the trails that go on: the older ones first, and then those that begin at this row. */
   step(trails: readonly Trail[], row: Row, outcome: Outcome): readonly Trail[] {
     let survivors: Trail[] | undefined;
     outcome.taken = false;
     for (let index = 0; index <= trails.length; index++) {
       const trail = index < trails.length ? trails[index] : undefined;
-      for (const state of trail ? trail.state.next : this.automaton.starts) {
+      for (const state of trail ? this.nextAfter(trail) : this.automaton.starts) {
         if (!this.takes(trail, state, row)) {
           if (trail && state.accepts) outcome.terminations?.push({ trail, state });
           continue;
@@ -90,14 +94,19 @@ export class Stepper {
     let frame = trail ? trail.frame : this.blank;
     let groupRows = trail?.groupRows;
     if (variable.group && this.collects) {
-      groupRows = { variable, event: row.event, before: groupRows, count: (groupRows?.count ?? 0) + 1 };
+      groupRows = {
+        slot: variable.slot,
+        event: row.event,
+        before: groupRows,
+        count: (groupRows?.count ?? 0) + 1,
+      };
     } else {
       frame = frame.slice();
       frame[variable.slot] = row.event;
     }
     const tallies = trail ? trail.tallies : this.noTallies;
     return {
-      state,
+      state: state.index,
       frame,
       groupRows,
       tallies: tally < 0 ? tallies : tallies.with(tally, (tallies[tally] ?? 0) + 1),

@@ -1,11 +1,11 @@
 import type { Frame } from '../expressions/scope';
 import type { EplEvent } from '../types';
-import type { State } from './automaton';
 import type { Variable } from './variables';
 
 /** The rows that group variables took, newest first. Trails that began alike share their older part. */
 export interface GroupRow {
-  variable: Variable;
+  /** The variable's. */
+  slot: number;
   event: EplEvent;
   before: GroupRow | undefined;
   /** How many there are, with this one. */
@@ -14,8 +14,8 @@ export interface GroupRow {
 
 /** A run of rows that fits the beginning of the pattern, or all of it. It never changes. */
 export interface Trail {
-  /** What took its last row. */
-  state: State;
+  /** The index of the state that took its last row. */
+  state: number;
   /** The row of each single variable. */
   frame: Frame;
   groupRows: GroupRow | undefined;
@@ -31,6 +31,6 @@ export interface Trail {
 export function rowsOf(trail: Trail, variable: Variable): EplEvent[] | null {
   const events: EplEvent[] = [];
   for (let row = trail.groupRows; row; row = row.before)
-    if (row.variable === variable) events.push(row.event);
+    if (row.slot === variable.slot) events.push(row.event);
   return events.length > 0 ? events.reverse() : null;
 }

@@ -5,6 +5,7 @@ import { Schemas } from '../inputs';
 import type { Module, Statement } from '../syntax/statement-tree';
 import type { Edit } from './edits';
 import { Parts } from '../syntax/parts';
+import { typesFed } from '../syntax/walk';
 
 /** The scenario sent an event of this type. A statement's own point is its name: it gave a row. */
 export const typePoint = (type: string): string => `type:${type}`;
@@ -63,16 +64,4 @@ function showsWhatItInserts(statement: Statement): boolean {
     statement.select.streams !== 'rstream' &&
     statement.select.insertInto?.streams === 'istream'
   );
-}
-
-export function typesFed(statement: Statement): string[] {
-  const reaction = statement.kind === 'on' ? statement.reaction : statement;
-  if (reaction.kind === 'merge') {
-    const actions = reaction.clauses.flatMap((clause) => clause.actions);
-    const others = actions.flatMap((action) => (action.kind === 'insert' ? (action.into?.text ?? []) : []));
-    return [reaction.target.window.text, ...others];
-  }
-  const selects =
-    reaction.kind === 'select' ? [reaction.select] : reaction.kind === 'split' ? reaction.selects : [];
-  return selects.flatMap(({ insertInto }) => insertInto?.target.text ?? []);
 }

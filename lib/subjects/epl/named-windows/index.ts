@@ -58,6 +58,7 @@ export function compileCreateWindow(statement: CreateWindow, compiler: Compiler)
       store.view = view;
       const subscription = host.subscribe(arrivals, [null], (event) => view.update([event], NONE));
       return {
+        persist: (archive) => store.persist(archive),
         cancel() {
           subscription.cancel();
           view.cancel();

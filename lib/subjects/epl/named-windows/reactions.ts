@@ -2,7 +2,7 @@
 import { CompileError } from '../errors';
 import { compileCondition } from '../expressions';
 import type { Frame, Scope, Slot } from '../expressions/scope';
-import type { CompiledSource, CompiledStatement, Compiler, Handle, Host } from '../runtime/contracts';
+import type { CompiledSource, CompiledStatement, Compiler, Host, Part } from '../runtime/contracts';
 import { compileSelect } from '../select';
 import { conjunctsOf } from '../syntax/walk';
 import { constraintsOn, lookupFor } from '../sources/lookup';
@@ -17,7 +17,7 @@ import { type Store, windowNamed } from '../sources/named-window-store';
 interface Matcher extends Parties {
   scope: Scope;
   wildcard: Slot[];
-  open(host: Host, react: (cause: EplEvent, matches: EplEvent[], store: Store) => void): Handle;
+  open(host: Host, react: (cause: EplEvent, matches: EplEvent[], store: Store) => void): Part;
 }
 
 function compileMatcher(tree: Stream, target: Target, conditions: Expression[], compiler: Compiler): Matcher {
@@ -90,7 +90,11 @@ function compileOnSelect(
         update(rows, NONE);
         if (andDelete) store.change(NONE, matches);
       });
-      return { contents: () => NONE, cancel: () => handle.cancel() };
+      return {
+        contents: () => NONE,
+        cancel: () => handle.cancel(),
+        persist: (archive) => handle.persist(archive),
+      };
     },
   };
   return compileSelect(select, source, compiler);

@@ -1,7 +1,7 @@
 // Compiles `pattern [...]` to plans, from which a run makes its branches.
 import type { Frame, Slot } from '../expressions/scope';
 import { recordBuilder } from '../values/records';
-import type { CompiledPattern, Compiler, Handle } from '../runtime/contracts';
+import type { CompiledPattern, Compiler, Part } from '../runtime/contracts';
 import type { Pattern } from '../syntax/pattern-tree';
 import {
   compileBounds,
@@ -12,7 +12,7 @@ import {
   compileWhile,
 } from './arguments';
 import { AwaitEvent, AwaitTime } from './operators/atoms';
-import type { Parent, Plan } from './branch';
+import type { Branch, Parent, Plan } from './branch';
 import { Every, EveryDistinct } from './operators/every';
 import { FollowedBy } from './operators/followed-by';
 import { Guard } from './operators/guard';
@@ -22,13 +22,12 @@ import { Repeat } from './operators/repeat';
 import { OrderedRun, type PatternFilter, Run } from './run';
 import { Tags, typeOfTag } from './tags';
 import { termsOf } from './terms';
+import { isRooted, linker } from './links';
 
 interface Planning {
   compiler: Compiler;
   tags: Tags;
   filters: PatternFilter[];
-  /** Whether this part carries on a partial match, and does so only once. */
-  continues: boolean;
 }
 
 /** As in Esper, a match that is there as the pattern starts is lost, except in a context. */
@@ -39,7 +38,7 @@ export function compilePattern(
 ): CompiledPattern {
   const tags = new Tags(pattern, compiler.scope);
   const filters: PatternFilter[] = [];
-  const plan = planOf(pattern, { compiler, tags, filters, continues: false });
+  const plan = planOf(pattern, { compiler, tags, filters });
   const Kind = needsPrecedence(filters) ? OrderedRun : Run;
   const { all } = tags;
   const build = recordBuilder(all.map((tag) => tag.name));
@@ -61,7 +60,7 @@ function launch(
   frame: Frame,
   matchesAtStart: boolean,
   deliver: (match: Frame) => void,
-): Handle {
+): Part {
   let heard = matchesAtStart;
   const root: Parent = {
     repeats: false,
@@ -70,15 +69,25 @@ function launch(
     },
     failed: (from) => from.stop(),
   };
-  const top = plan(run, root);
+  let top = plan(run, root);
   top.start(frame);
   heard = true;
+  const stop = (): void => {
+    top.stop();
+    for (const guard of run.lingering) guard.cancel();
+    run.lingering.clear();
+  };
   return {
     cancel() {
       heard = false;
-      top.stop();
-      for (const timer of run.lingering) timer.cancel();
-      run.lingering.clear();
+      stop();
+    },
+    persist(archive) {
+      if (archive.loading) stop();
+      const link = linker(archive, run, root, plan);
+      top = link(top) as Branch;
+      const lingering = [...run.lingering].filter((guard) => isRooted(guard, root));
+      for (const guard of archive.list(lingering, (each) => link(each) as Guard)) run.lingering.add(guard);
     },
   };
 }
@@ -86,8 +95,7 @@ function launch(
 /** Parts are compiled before what encloses them and from left to right, which decides the tags that each can see. */
 function planOf(pattern: Pattern, planning: Planning): Plan {
   const { compiler, tags } = planning;
-  const part = (inner: Pattern, continues = planning.continues): Plan =>
-    planOf(inner, { ...planning, continues });
+  const part = (inner: Pattern): Plan => planOf(inner, planning);
   switch (pattern.kind) {
     case 'parentheses':
       return part(pattern.inner);
@@ -98,11 +106,11 @@ function planOf(pattern: Pattern, planning: Planning): Plan {
       return (run, parent) => new AwaitTime(run, parent, dueAt);
     }
     case 'every': {
-      const body = part(pattern.body, false);
+      const body = part(pattern.body);
       return (run, parent) => new Every(run, parent, body);
     }
     case 'every-distinct': {
-      const body = part(pattern.body, false);
+      const body = part(pattern.body);
       const distinctness = compileDistinctness(pattern, tags.scope(tags.within(pattern.body)));
       return (run, parent) => new EveryDistinct(run, parent, body, distinctness);
     }
@@ -120,7 +128,7 @@ function planOf(pattern: Pattern, planning: Planning): Plan {
       const steps = pattern.operands.map((operand, position) => {
         const limit = pattern.limits[position - 1];
         return {
-          plan: part(operand, planning.continues || position > 0),
+          plan: part(operand),
           limit: limit && compileLimit(limit, compiler.scope),
         };
       });
@@ -135,10 +143,10 @@ function planOf(pattern: Pattern, planning: Planning): Plan {
       return (run, parent) => new Guard(run, parent, body, conditions);
     }
     case 'repeat': {
-      const body = part(pattern.body, planning.continues && pattern.high !== undefined);
+      const body = part(pattern.body);
       const repeated = tags.within(pattern.body);
       for (const tag of repeated) tag.repeated = true;
-      const until = pattern.until && part(pattern.until, true);
+      const until = pattern.until && part(pattern.until);
       const bounds = compileBounds(pattern, tags.scope());
       const repetition = { body, until, bounds, slots: repeated.map((tag) => tag.slot), at: pattern };
       return (run, parent) => new Repeat(run, parent, repetition);
@@ -146,10 +154,7 @@ function planOf(pattern: Pattern, planning: Planning): Plan {
   }
 }
 
-function planFilter(
-  pattern: Pattern & { kind: 'filter' },
-  { compiler, tags, filters, continues }: Planning,
-): Plan {
+function planFilter(pattern: Pattern & { kind: 'filter' }, { compiler, tags, filters }: Planning): Plan {
   const event = compiler.eventType(pattern.filter.type);
   const name = pattern.tag?.text;
   const own: Slot = {
@@ -159,7 +164,7 @@ function planFilter(
     implicit: true,
   };
   const earlier = tags.scope(tags.all.filter((tag) => tag.name !== name));
-  const compiled = { ...compiler.filter(pattern.filter, own, earlier), continues };
+  const compiled = compiler.filter(pattern.filter, own, earlier);
   const filter = { compiled, type: event, terms: termsOf(pattern.filter.conditions, own, earlier) };
   filters.push(filter);
   const slot = pattern.tag && tags.declare(pattern.tag, event).slot;

@@ -5,6 +5,7 @@ import type { Frame } from '../expressions/scope';
 import { bucketOf, javaHash } from '../values/java-hash';
 import type { EventType, Value } from '../types';
 import type { Term } from './terms';
+import type { Archive } from '../state/archive';
 
 /** A node of the tree. Levels alternate: an index, and then the values that are filed in it. */
 export class Place {
@@ -18,7 +19,7 @@ export class Place {
     private readonly parent?: Place,
     private readonly key?: unknown,
     private readonly rank: Value[] = [],
-    private readonly age = 0,
+    private age = 0,
   ) {
     this.depth = parent ? parent.depth + 1 : 0;
   }
@@ -35,6 +36,27 @@ export class Place {
       }
     }
     return place;
+  }
+
+  /** Gives the place below this root, which on loading is entered anew. */
+  persist(archive: Archive, type: EventType, place: Place | undefined): Place {
+    const path: Place[] = [];
+    for (let step = place; step?.parent; step = step.parent) path.unshift(step);
+    const steps = archive.value(
+      path.map(({ key, rank, age, parent }, depth) => ({
+        key: depth === 0 ? null : key,
+        rank,
+        age,
+        born: parent?.born ?? 0,
+      })),
+    );
+    if (place) return place;
+    return steps.reduce<Place>((above, { key, rank, age, born }, depth) => {
+      const below = above.child(depth === 0 ? type : key, rank);
+      below.age = age;
+      above.born = born;
+      return below;
+    }, this);
   }
 
   leave(): void {

@@ -1,4 +1,5 @@
 import type { Host } from '../runtime/contracts';
+import type { Archive } from '../state/archive';
 
 /** The keys that `every-distinct` has let through, until they expire. */
 export class SeenKeys {
@@ -30,6 +31,10 @@ export class SeenKeys {
     this.host.retain(-this.expiries.size);
     this.expiries.clear();
     this.cursor = this.oldest = undefined;
+  }
+
+  persist(archive: Archive): void {
+    archive.map(this.expiries);
   }
 
   private expire(now: number): void {

@@ -5,10 +5,26 @@ import type { Expression, Name } from '../syntax/expression-tree';
 import type { Filter } from '../syntax/pattern-tree';
 import type { Assignment } from '../syntax/statement-tree';
 import type { EplEvent, EventType, Value } from '../types';
+import type { Stateful } from '../state/archive';
 
 export interface Handle {
   /** May be called twice, and from inside any callback. Nothing is called back afterwards. */
   cancel(): void;
+}
+
+/** What a running statement is made of. */
+export interface Part extends Handle, Stateful {}
+
+export interface Alarm extends Handle {
+  readonly time: number;
+  readonly turn: number;
+  /** False once it has fired or been cancelled. */
+  readonly pending: boolean;
+}
+
+export interface Listening extends Handle {
+  /** Of one statement's subscriptions that take an event, the lowest is called first. */
+  serial: number;
 }
 
 export interface FilterKey {
@@ -28,17 +44,15 @@ export interface CompiledFilter {
   keys: FilterKey[];
   /** The other conditions. */
   rest: ((frame: Frame) => boolean) | undefined;
-  /** It carries on a partial match, so its event is let in even at the limit on retained state. */
-  continues?: boolean;
 }
 
 /** The engine, as one statement in one partition sees it. Callbacks run with that statement and partition current. */
 export interface Host {
   now(): number;
   /** `frame` holds what the filter reads besides its event. A subscription made during an event does not see that event. */
-  subscribe(filter: CompiledFilter, frame: Frame, listener: (event: EplEvent) => void): Handle;
+  subscribe(filter: CompiledFilter, frame: Frame, listener: (event: EplEvent) => void): Listening;
   /** Timers of one instant fire in the order of their statements, and then of their turns: by default, a new one. */
-  schedule(time: number, callback: () => void, turn?: number): Handle;
+  schedule(time: number, callback: () => void, turn?: number): Alarm;
   /** A place in the order of timers, after all that have been taken. A window keeps one for all its timers. */
   takeTurn(): number;
   /** Runs `callback` once this statement has had all its callbacks for the current event or instant. */
@@ -49,6 +63,8 @@ export interface Host {
   readonly early: Host;
   /** The same object for all statements in one partition of a context, and for all that are in no context. */
   readonly partition: object;
+  /** Whether it is a select that starts afresh beside restored statements, and so has to be shown their named windows. */
+  readonly joinsLate: boolean;
   /**
    * Runs `callback` as a batch of this statement, once every statement has seen the current event and before events
    * from `insert into` are processed. This is how a named window's changes reach those who read it.
@@ -82,7 +98,7 @@ export interface Compiler {
    * State that the statement keeps for each partition, such as a subquery's window. It is opened before the statement,
    * in the order of these calls, and cancelled with it. The result gives that of the current partition.
    */
-  local<State extends Handle>(open: (host: Host) => State): () => State;
+  local<State extends Part>(open: (host: Host) => State): () => State;
   /** Queues an event of a type that exists, as `insert into` does. */
   router(type: EventType): (event: EplEvent) => void;
 }
@@ -90,7 +106,7 @@ export interface Compiler {
 /** A statement that runs: a `select`, `create window` or `on`. What it passes to `emit` goes to its listeners. */
 export interface CompiledStatement {
   /** `terminate` is called when its partition ends, before it is cancelled. */
-  open(host: Host, emit: Update<EplEvent>): Handle & { terminate?: () => void };
+  open(host: Host, emit: Update<EplEvent>): Part & { terminate?: () => void };
 }
 
 export interface VariableAccess {
@@ -102,7 +118,7 @@ export interface VariableAccess {
 /** Takes what entered and what left at one stroke. It may keep the items, but not change them or the lists. */
 export type Update<Item> = (inserted: readonly Item[], removed: readonly Item[]) => void;
 
-export interface Running<Item> extends Handle {
+export interface Running<Item> extends Part {
   /** What it holds now, for `output snapshot`, joins and subqueries. */
   contents(): Iterable<Item>;
 }
@@ -110,7 +126,7 @@ export interface Running<Item> extends Handle {
 /** A pattern. Each match is an event with a property for each tag. */
 export interface CompiledPattern {
   type: EventType;
-  open(host: Host, update: Update<EplEvent>): Handle;
+  open(host: Host, update: Update<EplEvent>): Part;
 }
 
 /** A chain of views, or `match_recognize`: events in, events out. */

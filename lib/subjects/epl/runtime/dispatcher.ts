@@ -10,6 +10,8 @@ import type { Deployed, Instance, Partition } from './instance';
 import * as limits from './limits';
 import { Outbox } from './outbox';
 import { Scheduler } from './scheduler';
+import { Capacity } from './capacity';
+import { intake } from '../values/intake';
 
 /** A subscription, a timer or a deferred callback. */
 interface Task {
@@ -32,32 +34,31 @@ export class Dispatcher {
   readonly scheduler = new Scheduler();
   readonly statements: Deployed[] = [];
   readonly outbox: Outbox;
+  readonly capacity: Capacity;
   time: number;
-  retained = 0;
+  busy = false;
+  /** While state is restored, rows and inserted events go nowhere: they were given before it was saved. */
+  restoring = false;
   serial = 0;
   /** Whose code runs. */
   current: Instance | undefined = undefined;
   /** The type of the event that is being processed. */
   channel: Channel | undefined = undefined;
 
-  private readonly maxRetained: number;
-  private warnAbove: number;
   /** Events for named windows go ahead of the others. */
   private readonly front = new Backlog();
   private readonly back = new Backlog();
   private deferred: Task[] = [];
   private readonly found: Subscription[] = [];
-  private busy = false;
   private depth = 0;
 
   constructor(
     options: EngineOptions,
     private readonly reporter: Reporter,
   ) {
-    this.time = options.start ?? 0;
+    this.time = options.state?.time ?? options.start ?? 0;
     this.outbox = new Outbox(options);
-    this.maxRetained = options.maxRetained ?? limits.DEFAULT_MAX_RETAINED;
-    this.warnAbove = this.maxRetained * limits.RETAINED_WARNING_SHARE;
+    this.capacity = new Capacity(options, this.statements, reporter);
   }
 
   /** An event that a listener sends waits for the one in hand. */
@@ -69,6 +70,7 @@ export class Dispatcher {
     this.busy = true;
     try {
       if (this.match(channel, event)) this.settle();
+      else intake.bytes = 0;
     } finally {
       this.busy = false;
     }
@@ -137,6 +139,7 @@ export class Dispatcher {
   }
 
   report(error: unknown, statement: Deployed): void {
+    if (this.restoring) return;
     const at = error instanceof EvaluationError ? error.at : undefined;
     this.reporter.error(messageOf(error), at ?? statement.at, statement);
   }
@@ -145,7 +148,7 @@ export class Dispatcher {
   settle(): void {
     this.outbox.deliver();
     if (this.front.size + this.back.size + this.deferred.length > 0) this.workOff();
-    if (this.retained >= this.warnAbove) this.warnOfRetained();
+    this.capacity.check();
   }
 
   private fire(time: number, taken?: Task[]): void {
@@ -154,16 +157,15 @@ export class Dispatcher {
     try {
       this.time = time;
       const due = taken ?? this.scheduler.takeDue(time);
-      const ceiling = Math.max(this.retained, this.maxRetained * limits.RETAINED_STOP_SHARE);
       this.run(due.length > 1 ? due.sort(byTimerOrder) : due, NO_EVENT);
       this.settle();
-      if (this.retained > ceiling) this.stopOverfull(due);
     } finally {
       this.busy = false;
     }
   }
 
   private route(backlog: Backlog, channel: Channel, event: EplEvent): void {
+    if (this.restoring) return;
     backlog.push({ channel, event, depth: this.depth + 1, from: this.current?.statement });
   }
 
@@ -175,7 +177,7 @@ export class Dispatcher {
     if (found.length === 0) return false;
     if (found.length > 1) found.sort(byEventOrder);
     this.channel = channel;
-    this.run(this.retained < this.maxRetained ? found : this.withRoom(found), event);
+    this.run(found, event);
     return true;
   }
 
@@ -257,43 +259,6 @@ export class Dispatcher {
   private blameTimers(message: string, [first]: Task[]): void {
     if (first) this.reporter.error(message, first.instance.statement.at, first.instance.statement);
   }
-
-  private isFull({ retained }: Deployed): boolean {
-    return retained >= this.maxRetained / this.statements.length;
-  }
-
-  private reportFull(statement: Deployed, outcome: string): void {
-    const limit = `the limit of ${withCommas(this.maxRetained)} retained events, groups and partial matches`;
-    const message = `${outcome}: ${limit} is reached, and it keeps ${withCommas(statement.retained)}`;
-    this.reporter.error(message, statement.at, statement);
-  }
-
-  /** At the limit, a statement that keeps more than an even share takes only the events that can let state go. */
-  private withRoom(found: Subscription[]): Subscription[] {
-    const continuing = this.retained <= this.maxRetained * limits.RETAINED_STOP_SHARE;
-    const hasRoom = ({ instance, filter }: Subscription): boolean =>
-      !this.isFull(instance.statement) || (continuing && filter.continues === true);
-    const full = new Set(found.filter((one) => !hasRoom(one)).map(({ instance }) => instance.statement));
-    for (const statement of full) this.reportFull(statement, 'skipped an event');
-    return found.filter(hasRoom);
-  }
-
-  /** Timers cannot be skipped, as they let state go. Those that only make more end their statement. */
-  private stopOverfull(due: readonly Task[]): void {
-    for (const { instance } of due) {
-      if (!instance.alive || !this.isFull(instance.statement)) continue;
-      this.reportFull(instance.statement, 'was stopped');
-      instance.close();
-    }
-  }
-
-  private warnOfRetained(): void {
-    this.warnAbove = Infinity;
-    const most = this.statements.reduce((one, other) => (other.retained > one.retained ? other : one));
-    const kept = `${withCommas(this.retained)} events, groups and partial matches are retained`;
-    const limit = `the limit is ${withCommas(this.maxRetained)}`;
-    this.reporter.warn(`${kept}, and ${limit}; ${most.info.name} keeps the most`, most.at);
-  }
 }
 
 function byEventOrder(one: Subscription, other: Subscription): number {
@@ -319,5 +284,10 @@ function byReplayOrder(one: Subscription, other: Subscription): number {
 }
 
 function byInstance(one: Task, other: Task): number {
-  return one.instance.serial - other.instance.serial || Number(other.early) - Number(one.early);
+  if (one.instance !== other.instance)
+    return (
+      one.instance.serial - other.instance.serial ||
+      one.instance.statement.place - other.instance.statement.place
+    );
+  return Number(other.early) - Number(one.early);
 }

@@ -1,7 +1,7 @@
 import type { Frame } from '../expressions/scope';
 import { propertyReader } from '../values/records';
 import type { EplEvent, EventType, Value } from '../types';
-import type { CompiledFilter, FilterKey, Handle } from './contracts';
+import type { CompiledFilter, FilterKey, Listening } from './contracts';
 import type { Instance } from './instance';
 
 /** The subscriptions that ask for certain values, and below it those that ask for more. */
@@ -47,14 +47,14 @@ interface Branch {
   owner: Node;
 }
 
-export class Subscription implements Handle {
+export class Subscription implements Listening {
   live = true;
   node: Node | undefined = undefined;
   previous: Subscription | undefined = undefined;
   next: Subscription | undefined = undefined;
 
   constructor(
-    readonly serial: number,
+    public serial: number,
     readonly instance: Instance,
     readonly early: boolean,
     readonly filter: CompiledFilter,

@@ -2,9 +2,10 @@ import type { StatementInfo } from '../engine';
 import type { Frame } from '../expressions/scope';
 import type { Span } from '../../../base/text/splice';
 import type { EplEvent } from '../types';
-import type { CompiledFilter, CompiledStatement, Compiler, Handle, Host } from './contracts';
+import type { Alarm, CompiledFilter, CompiledStatement, Compiler, Host, Listening, Part } from './contracts';
 import type { Dispatcher } from './dispatcher';
 import { Subscription } from './filter-index';
+import type { Archive } from '../state/archive';
 
 /** Of the instances that take the same event, or whose timers are due together, the lowest goes first. */
 export interface Ranks {
@@ -15,7 +16,12 @@ export interface Ranks {
 /** A statement, with what all its partitions share. */
 export class Deployed {
   compiled: CompiledStatement | undefined = undefined;
-  readonly locals: ((host: Host) => Handle)[] = [];
+  readonly locals: ((host: Host) => Part)[] = [];
+  /** Those that are open, by the id of their partition. */
+  readonly instances = new Map<number, Instance>();
+  joinsLate = false;
+  /** At a limit. */
+  stopped = false;
   /** By priority, and then as written. */
   place = 0;
   ranksIn: (partition: number) => Ranks = () => ({ eventRank: 0, timerRank: 0 });
@@ -32,6 +38,13 @@ export class Deployed {
     readonly info: StatementInfo,
     readonly at: Span,
   ) {}
+
+  /** Lets go of everything, for good, and gives no last rows. */
+  halt(): void {
+    this.stopped = true;
+    this.compiled = undefined;
+    for (const instance of this.instances.values()) instance.discard();
+  }
 
   /** These three are where variant-runner.ts steps in. */
   adapt?(compiler: Compiler): void;
@@ -54,8 +67,8 @@ export interface Partition {
 
 /** A statement in one partition. */
 export class Instance implements Host {
-  readonly states: Handle[] = [];
-  readonly serial: number;
+  readonly states: Part[] = [];
+  serial: number;
   readonly eventRank: number;
   readonly timerRank: number;
   alive = true;
@@ -63,6 +76,7 @@ export class Instance implements Host {
   closing: (() => void)[] | undefined = undefined;
   private retained = 0;
   private turns = 0;
+  private subscriptions = 0;
   private running: ReturnType<CompiledStatement['open']> | undefined = undefined;
   private earlyHost: Host | undefined = undefined;
 
@@ -77,14 +91,16 @@ export class Instance implements Host {
 
   open(): void {
     const { dispatcher, statement } = this;
+    if (statement.stopped) return;
+    statement.instances.set(this.partition.id, this);
     dispatcher.within(this, () => {
       this.openLocals();
       // Subqueries have to be open first, but their timers come after those of the statement's own streams.
       const { turns } = this;
       this.turns = Number.MIN_SAFE_INTEGER;
-      this.running = statement.compiled?.open(this, (inserted, removed) =>
-        dispatcher.outbox.add(statement, inserted, removed),
-      );
+      this.running = statement.compiled?.open(this, (inserted, removed) => {
+        if (!dispatcher.restoring) dispatcher.outbox.add(statement, inserted, removed);
+      });
       this.turns = turns;
     });
   }
@@ -96,12 +112,43 @@ export class Instance implements Host {
   /** Its partition ends. */
   close(): void {
     this.dispatcher.within(this, () => this.running?.terminate?.());
+    this.discard();
+  }
+
+  discard(): void {
     this.dispatcher.within(this, () => {
       this.running?.cancel();
       for (const state of this.states) state.cancel();
     });
     this.retain(-this.retained);
     this.alive = false;
+    if (this.statement.instances.get(this.partition.id) === this)
+      this.statement.instances.delete(this.partition.id);
+  }
+
+  /** `more` is a part that was opened on it from outside. */
+  persist(archive: Archive, more: Part | undefined = this.running): void {
+    const { dispatcher } = this;
+    const { current } = dispatcher;
+    dispatcher.current = this;
+    // One that failed as it opened has nothing to keep.
+    if (archive.value(more !== undefined)) {
+      for (const state of this.states) state.persist(archive);
+      more?.persist(archive);
+    } else if (archive.loading) more?.cancel();
+    this.serial = archive.value(this.serial);
+    this.turns = archive.value(this.turns);
+    this.subscriptions = archive.value(this.subscriptions);
+    const retained = archive.value(this.retained);
+    if (archive.loading) {
+      this.retain(retained - this.retained);
+      dispatcher.serial = Math.max(dispatcher.serial, this.serial + 1);
+    }
+    dispatcher.current = current;
+  }
+
+  get joinsLate(): boolean {
+    return this.statement.joinsLate;
   }
 
   passes({ filter, frame }: Subscription, event: EplEvent): boolean {
@@ -124,16 +171,16 @@ export class Instance implements Host {
     frame: Frame,
     listener: (event: EplEvent) => void,
     early = false,
-  ): Handle {
+  ): Listening {
     const narrowed = this.partition.narrow ? this.partition.narrow(filter) : filter;
     // The event under test is written into the frame, so the subscriber's own is left alone.
     const own = narrowed.rest ? frame.slice() : frame;
-    const subscription = new Subscription(this.dispatcher.serial++, this, early, narrowed, own, listener);
+    const subscription = new Subscription(this.subscriptions++, this, early, narrowed, own, listener);
     this.dispatcher.index.add(subscription);
     return subscription;
   }
 
-  schedule(time: number, callback: () => void, turn = this.takeTurn()): Handle {
+  schedule(time: number, callback: () => void, turn = this.takeTurn()): Alarm {
     return this.dispatcher.scheduler.add(time, turn, this, callback);
   }
 
@@ -150,7 +197,7 @@ export class Instance implements Host {
     if (!this.alive) return;
     this.retained += count;
     this.statement.retained += count;
-    this.dispatcher.retained += count;
+    this.dispatcher.capacity.retained += count;
   }
 
   defer(callback: () => void): void {
@@ -166,6 +213,9 @@ export class Instance implements Host {
 function earlyHostOf(instance: Instance): Host {
   return {
     partition: instance.partition,
+    get joinsLate(): boolean {
+      return instance.joinsLate;
+    },
     get early(): Host {
       return this;
     },

@@ -1,8 +1,8 @@
 /** Events, groups and partial matches that an engine keeps, unless it is given another limit. */
 export const DEFAULT_MAX_RETAINED = 1_000_000;
-export const RETAINED_WARNING_SHARE = 0.8;
-/** Timers and partial matches go on past the limit, up to this share of it. */
-export const RETAINED_STOP_SHARE = 2;
+export const DEFAULT_MAX_BYTES = 256 * 2 ** 20;
+/** Of either limit. */
+export const WARNING_SHARE = 0.8;
 
 /** Inserted events that may wait at one time. */
 export const MAX_BACKLOG = 1_000_000;

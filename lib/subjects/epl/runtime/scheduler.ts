@@ -1,8 +1,8 @@
 import { Heap, type HeapItem } from '../../../base/structures/heap';
-import type { Handle } from './contracts';
+import type { Alarm } from './contracts';
 import type { Instance } from './instance';
 
-export class Timer implements Handle, HeapItem {
+export class Timer implements Alarm, HeapItem {
   heapIndex = -1;
   live = true;
   readonly early = false;
@@ -14,6 +14,10 @@ export class Timer implements Handle, HeapItem {
     readonly instance: Instance,
     readonly callback: () => void,
   ) {}
+
+  get pending(): boolean {
+    return this.heapIndex >= 0;
+  }
 
   cancel(): void {
     this.live = false;

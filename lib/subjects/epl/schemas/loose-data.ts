@@ -5,6 +5,7 @@ import type { Json } from '../../../base/input/json';
 import { fitsLong, narrowed } from '../values/numbers';
 import { setProperty } from '../values/records';
 import type { EplEvent, Value } from '../types';
+import { BYTES, intake } from '../values/intake';
 
 const MAX_DEPTH = 100;
 const MAX_VALUES = 1_000_000;
@@ -28,6 +29,7 @@ export function startEvent(): void {
 }
 
 export function spend(values: number): void {
+  intake.bytes += BYTES.object + values * BYTES.number;
   budget -= values;
   if (budget < 0) throw new Misfit(`makes the event hold more than ${MAX_VALUES} values`);
 }
@@ -35,6 +37,8 @@ export function spend(values: number): void {
 export function looseValue(data: unknown, depth = 0): Value {
   switch (typeof data) {
     case 'string':
+      intake.bytes += data.length;
+      return data;
     case 'boolean':
       return data;
     case 'number':

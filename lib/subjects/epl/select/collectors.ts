@@ -12,8 +12,9 @@ import {
   type Rows,
   TotalRow,
 } from './processors';
+import { persistNothing, type Stateful } from '../state/archive';
 
-export interface Collector {
+export interface Collector extends Stateful {
   /** Rows that are settled already go to `rows`. */
   update(inserted: Frames, removed: Frames, rows: Rows): void;
   /** Completes `rows` for output, and starts anew. */
@@ -44,7 +45,11 @@ export function createCollector(
   }
   if (which === 'last')
     return setting.plan.shape === 'plain' ? lastPlain(processor, setting.plan) : lastEvent(processor);
-  return { update: (inserted, removed, rows) => processor.process(inserted, removed, rows), flush() {} };
+  return {
+    update: (inserted, removed, rows) => processor.process(inserted, removed, rows),
+    flush() {},
+    persist: persistNothing,
+  };
 }
 
 /** With nothing to report, the aggregates are reported as they stand. */
@@ -60,6 +65,9 @@ function everyTotal(total: TotalRow, whenNoRows: boolean): Collector {
       if (repeats && rows.inserted.length === 0) total.current(rows.inserted, true);
       if (repeats && rows.removed.length === 0 && total.plan.wantsRemoved) total.current(rows.removed, false);
       idle = true;
+    },
+    persist(archive) {
+      idle = archive.value(idle);
     },
   };
 }
@@ -77,6 +85,7 @@ function lastTotal(total: TotalRow): Collector {
       before(rows);
       total.current(rows.inserted, true);
     },
+    persist: persistNothing,
   };
 }
 
@@ -93,6 +102,10 @@ function lastPlain(processor: Processor, plan: Plan): Collector {
       lastInserted = lastRemoved = undefined;
       processor.process(inserted ? [inserted] : [], removed ? [removed] : [], rows);
     },
+    persist(archive) {
+      lastInserted = archive.value(lastInserted);
+      lastRemoved = archive.value(lastRemoved);
+    },
   };
 }
 
@@ -104,6 +117,7 @@ function lastEvent(processor: Processor): Collector {
       rows.removed = rows.removed.slice(-1);
     },
     flush() {},
+    persist: persistNothing,
   };
 }
 
@@ -111,7 +125,7 @@ function lastEvent(processor: Processor): Collector {
 function latestGroups(processor: GroupRows, all: boolean, { plan, host, sorted }: Setting): Collector {
   const known = new Map<unknown, Frame>();
   /** The groups whose removed row is settled. Here, a group that `having` refused is tried again at each event. */
-  const settled = new Set<unknown>();
+  let settled = new Set<unknown>();
   const triesAgain = all && !sorted;
   let begun = false;
   const earlier = (key: unknown, frame: Frame, { removed }: Rows): void => {
@@ -146,13 +160,18 @@ function latestGroups(processor: GroupRows, all: boolean, { plan, host, sorted }
       }
       for (const [key, frame] of reported) processor.produce(rows.inserted, frame, true, key);
     },
+    persist(archive) {
+      archive.map(known);
+      settled = archive.value(settled);
+      begun = archive.value(begun);
+    },
   };
 }
 
 /** Every row, and then the last event of each group that had none. */
 function allGroupedEvents(processor: GroupedEventRows, { host, sorted }: Setting): Collector {
   const latest = new Map<unknown, Frame>();
-  const reported = new Set<unknown>();
+  let reported = new Set<unknown>();
   return {
     update(inserted, removed, rows) {
       for (const frame of inserted) {
@@ -173,6 +192,10 @@ function allGroupedEvents(processor: GroupedEventRows, { host, sorted }: Setting
       for (const [key, frame] of latest)
         if (!reported.has(key)) processor.produce(rows.inserted, frame, true, key);
       reported.clear();
+    },
+    persist(archive) {
+      archive.map(latest);
+      reported = archive.value(reported);
     },
   };
 }
@@ -199,6 +222,10 @@ function lastGroupedEvents(processor: GroupedEventRows): Collector {
     flush() {
       places.inserted.clear();
       places.removed.clear();
+    },
+    persist(archive) {
+      archive.map(places.inserted);
+      archive.map(places.removed);
     },
   };
 }

@@ -3,21 +3,23 @@ import { CompileError, EvaluationError } from '../errors';
 import { compileCondition, compileExpression, compileMilliseconds } from '../expressions';
 import type { Frame, Scope } from '../expressions/scope';
 import { compileSchedule } from '../patterns/schedule';
-import type { Compiler, Handle, Host } from '../runtime/contracts';
+import type { Alarm, Compiler, Host, Part } from '../runtime/contracts';
 import type { Expression } from '../syntax/expression-tree';
 import type { Output } from '../syntax/statement-tree';
 import type { EplType } from '../types';
 import { compileCount } from './order';
+import { persistNothing, type Stateful } from '../state/archive';
+import { persistTimer } from '../runtime/persist-timer';
 
 type When = NonNullable<Output['when']>;
 
 /** Is told of each update, and calls back when it is time for output. */
-export interface Trigger extends Handle {
+export interface Trigger extends Part {
   count(inserted: number, removed: number): void;
 }
 
 /** Is asked at each of a group's events, for `output first`. */
-export interface Gate {
+export interface Gate extends Stateful {
   opens(inserted: number, removed: number): boolean;
   /** Whether a new gate would do the same from now on. */
   spent?: () => boolean;
@@ -31,7 +33,11 @@ export interface Condition {
 }
 
 export function compileOutputCondition(when: When | undefined, compiler: Compiler): Condition {
-  if (!when) return { trigger: () => ({ count() {}, cancel() {} }), gate: () => ({ opens: () => true }) };
+  if (!when)
+    return {
+      trigger: () => ({ count() {}, cancel() {}, persist: persistNothing }),
+      gate: () => ({ opens: () => true, persist: persistNothing }),
+    };
   if (when.kind === 'condition') return onExpression(when, compiler);
   if (when.kind === 'at') {
     const schedule = compileSchedule(when.schedule, compiler.scope);
@@ -48,23 +54,37 @@ export function compileOutputCondition(when: When | undefined, compiler: Compile
   );
 }
 
-/** `output after`: says, given the rows that an update inserts, whether output has begun. */
-export function compileAfter(
-  after: Output['after'],
-  scope: Scope,
-): (host: Host) => (inserted: number) => boolean {
-  if (!after) return () => () => true;
+/** `output after`. */
+export interface Delay extends Stateful {
+  /** Whether output has begun, given the rows that an update inserts. */
+  isOver(inserted: number): boolean;
+}
+
+const NO_DELAY: Delay = { isOver: () => true, persist: persistNothing };
+
+export function compileAfter(after: Output['after'], scope: Scope): (host: Host) => Delay {
+  if (!after) return () => NO_DELAY;
   if (after.kind === 'time') {
     const period = compileMilliseconds(after.amount, scope);
     return (host) => {
-      const begins = host.now() + period([]);
-      return () => host.now() >= begins;
+      let begins = host.now() + period([]);
+      return {
+        isOver: () => host.now() >= begins,
+        persist(archive) {
+          begins = archive.value(begins);
+        },
+      };
     };
   }
   const count = compileCount(after.amount, scope, 'a number of events');
   return () => {
     let left = count() ?? 0;
-    return (inserted) => (left -= inserted) < 0;
+    return {
+      isOver: (inserted) => (left -= inserted) < 0,
+      persist(archive) {
+        left = archive.value(left);
+      },
+    };
   };
 }
 
@@ -95,19 +115,20 @@ function onClock(
   return {
     trigger(host, output) {
       let first: number | undefined;
-      let timer: Handle | undefined;
+      let timer: Alarm | undefined;
       let due = 0;
+      const ring = (): void => {
+        timer = undefined;
+        try {
+          output();
+        } finally {
+          set();
+        }
+      };
       const set = (): void => {
         first ??= host.now();
         due = next(host.now(), first);
-        timer = host.schedule(due, () => {
-          timer = undefined;
-          try {
-            output();
-          } finally {
-            set();
-          }
-        });
+        timer = host.schedule(due, ring);
       };
       return {
         count() {
@@ -116,11 +137,19 @@ function onClock(
           set();
         },
         cancel: () => timer?.cancel(),
+        persist(archive) {
+          first = archive.value(first);
+          due = archive.value(due);
+          timer = persistTimer(archive, host, timer, ring);
+        },
       };
     },
     gate(host) {
       let closedUntil = -Infinity;
       return {
+        persist(archive) {
+          closedUntil = archive.value(closedUntil);
+        },
         spent: () => host.now() >= closedUntil,
         opens() {
           if (host.now() < closedUntil) return false;
@@ -136,30 +165,38 @@ function onCount(count: () => number | undefined, amount: Expression): Condition
   if (amount.kind === 'literal' && (count() ?? 0) < 1) {
     throw new CompileError('the number of events between outputs must be at least 1', amount);
   }
-  const counter = (opensAtOnce: boolean): Gate['opens'] => {
+  const counter = (opensAtOnce: boolean): Gate => {
     let rate = -1;
     let insertedSince = opensAtOnce ? Infinity : 0;
     let removedSince = 0;
-    return (inserted, removed) => {
-      rate = count() ?? rate;
-      insertedSince += inserted;
-      removedSince += removed;
-      if (insertedSince < rate && removedSince < rate) return false;
-      insertedSince = removedSince = 0;
-      return true;
+    return {
+      opens(inserted, removed) {
+        rate = count() ?? rate;
+        insertedSince += inserted;
+        removedSince += removed;
+        if (insertedSince < rate && removedSince < rate) return false;
+        insertedSince = removedSince = 0;
+        return true;
+      },
+      persist(archive) {
+        rate = archive.value(rate);
+        insertedSince = archive.value(insertedSince);
+        removedSince = archive.value(removedSince);
+      },
     };
   };
   return {
     trigger(_, output) {
-      const reached = counter(false);
+      const { opens, persist } = counter(false);
       return {
         count(inserted, removed) {
-          if (reached(inserted, removed)) output();
+          if (opens(inserted, removed)) output();
         },
         cancel() {},
+        persist,
       };
     },
-    gate: () => ({ opens: counter(true) }),
+    gate: () => counter(true),
   };
 }
 
@@ -183,11 +220,15 @@ function onExpression(when: When & { kind: 'condition' }, compiler: Compiler): C
   const holds = compileCondition(when.condition, { ...scope, environment: { ...environment, variable } });
   const assign = compiler.variables.assignments(when.then, scope);
   const watcher = (host: Clock): Gate & { holds(): boolean; pass(): void } => {
-    const counts = { count_insert: 0, count_remove: 0, count_insert_total: 0, count_remove_total: 0 };
+    let counts = { count_insert: 0, count_remove: 0, count_insert_total: 0, count_remove_total: 0 };
     let last = host.now();
     const frame = (): Frame => [{ ...counts, last_output_timestamp: last }];
     return {
       holds: () => holds(frame()),
+      persist(archive) {
+        counts = archive.value(counts);
+        last = archive.value(last);
+      },
       pass() {
         assign(frame());
         counts.count_insert = counts.count_remove = 0;
@@ -208,7 +249,7 @@ function onExpression(when: When & { kind: 'condition' }, compiler: Compiler): C
     gate: watcher,
     trigger(host, output) {
       const state = watcher(host);
-      let timer: Handle | undefined;
+      let timer: Alarm | undefined;
       let assigning = false;
       const own = <Result>(action: () => Result): Result => {
         assigning = true;
@@ -218,14 +259,15 @@ function onExpression(when: When & { kind: 'condition' }, compiler: Compiler): C
           assigning = false;
         }
       };
+      const ring = (): void => {
+        timer = undefined;
+        own(() => state.pass());
+        output();
+      };
       // A change of a variable can make it true too. The output then comes when the clock next moves.
       const watch = compiler.variables.watch(read, () => {
         if (assigning || timer || !state.holds()) return;
-        timer = host.schedule(host.now(), () => {
-          timer = undefined;
-          own(() => state.pass());
-          output();
-        });
+        timer = host.schedule(host.now(), ring);
       });
       return {
         count(inserted, removed) {
@@ -234,6 +276,10 @@ function onExpression(when: When & { kind: 'condition' }, compiler: Compiler): C
         cancel() {
           watch.cancel();
           timer?.cancel();
+        },
+        persist(archive) {
+          state.persist(archive);
+          timer = persistTimer(archive, host, timer, ring);
         },
       };
     },

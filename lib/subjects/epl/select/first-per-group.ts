@@ -48,5 +48,12 @@ export function firstPerGroup(
       for (const [key, frame] of passed) processor.produce(rows.inserted, frame, true, key);
     },
     flush() {},
+    persist(archive) {
+      sweepAt = archive.value(sweepAt);
+      archive.map(gates, (gate = newGate()) => {
+        gate.persist(archive);
+        return gate;
+      });
+    },
   };
 }

@@ -1,6 +1,8 @@
 import { type Accumulator, type Aggregate, createAccumulators, dropAccumulators } from '../aggregates';
 import type { Frame } from '../expressions/scope';
 import type { Host } from '../runtime/contracts';
+import { persistTotals } from '../windows/aggregation';
+import type { Archive } from '../state/archive';
 
 /** One way of grouping. `rollup` and `cube` have several. */
 export interface Level {
@@ -21,6 +23,12 @@ export class Group {
     /** One of its rows, from which its key's columns are read. */
     public frame: Frame,
   ) {}
+
+  persist(archive: Archive): void {
+    this.size = archive.value(this.size);
+    this.frame = archive.value(this.frame);
+    persistTotals(this.accumulators, archive);
+  }
 }
 
 /** The groups of one level in one partition, with their aggregates. */
@@ -93,5 +101,15 @@ export class Groups {
   drop({ size, accumulators }: Group): void {
     if (size > 0) this.host.retain(-1);
     dropAccumulators(accumulators, this.host);
+  }
+
+  persist(archive: Archive): void {
+    archive.map(this.groups, (known, key) => {
+      const group = known ?? this.fresh(key, []);
+      group.persist(archive);
+      return group;
+    });
+    const emptied = archive.value(this.emptied.map(({ key }) => key));
+    if (archive.loading) for (const key of emptied) this.emptied.push(this.groups.get(key) as Group);
   }
 }

@@ -5,6 +5,7 @@ import type { EplEvent } from '../types';
 import { compileOutput } from './output';
 import { compilePlan, type Plan } from './plan';
 import type { Rows } from './processors';
+import { persistNothing } from '../state/archive';
 
 const NONE: readonly EplEvent[] = [];
 
@@ -15,7 +16,12 @@ export function compileSelect(select: Select, source: CompiledSource, compiler: 
   const { onEach } = source;
   if (bareRow && onEach && !select.output && !select.insertInto && select.streams === 'istream') {
     // With a thousand such statements, each layer between filter and listener is a cache miss.
-    return { open: (host, emit) => onEach(host, (event) => emit([bareRow([event])], NONE)) };
+    return {
+      open(host, emit) {
+        const input = onEach(host, (event) => emit([bareRow([event])], NONE));
+        return { cancel: () => input.cancel(), persist: persistNothing };
+      },
+    };
   }
   const openOutlet = compileOutput(select, plan, compiler);
   const deliverTo = compileDelivery(select, plan, compiler);
@@ -26,7 +32,10 @@ export function compileSelect(select: Select, source: CompiledSource, compiler: 
       let turn: number | undefined = undefined;
       const outlet = openOutlet({
         host,
-        clock: { now: () => host.now(), schedule: (time, callback) => host.schedule(time, callback, turn) },
+        clock: {
+          now: () => host.now(),
+          schedule: (time, callback, given = turn) => host.schedule(time, callback, given),
+        },
         deliver: deliverTo(emit),
         contents: () => running?.contents() ?? [],
       });
@@ -38,6 +47,11 @@ export function compileSelect(select: Select, source: CompiledSource, compiler: 
         cancel() {
           running?.cancel();
           outlet.cancel?.();
+        },
+        persist(archive) {
+          turn = archive.value(turn);
+          running?.persist(archive);
+          outlet.persist(archive);
         },
       };
     },

@@ -7,9 +7,10 @@ import { compileAfter, compileOutputCondition, type Clock, type Condition, type 
 import { firstPerGroup } from './first-per-group';
 import type { Plan } from './plan';
 import { createProcessors, type Frames, type Grouped, noRows, type Processor, type Rows } from './processors';
+import { type Archive, persistNothing, type Stateful } from '../state/archive';
 
 /** Stands between a statement's source and its listeners, in one partition. */
-export interface Outlet {
+export interface Outlet extends Stateful {
   update: Update<Frame>;
   /** Its partition ends. */
   terminate?(): void;
@@ -42,9 +43,18 @@ export function compileOutput(select: Select, plan: Plan, compiler: Compiler): (
   const open = outletFor(output, plan);
   return (wiring) => {
     const processors = createProcessors(plan, wiring.host);
-    const outlet = open({ ...wiring, plan, select, processors, condition, begun: after(wiring.host) });
-    return output.whenTerminated ? outlet : { ...outlet, terminate: undefined };
+    const delay = after(wiring.host);
+    const outlet = open({ ...wiring, plan, select, processors, condition, begun: delay.isOver });
+    return {
+      ...outlet,
+      terminate: output.whenTerminated ? outlet.terminate : undefined,
+      persist: persistAll([...processors, delay, outlet]),
+    };
   };
+}
+
+function persistAll(parts: Stateful[]): Stateful['persist'] {
+  return (archive) => parts.forEach((part) => part.persist(archive));
 }
 
 function outletFor(output: Output, plan: Plan): (parts: Parts) => Outlet {
@@ -59,6 +69,7 @@ function immediate(plan: Plan, { host, deliver }: Wiring): Outlet {
   const processors = createProcessors(plan, host);
   const only = processors.length === 1 && !plan.wantsRemoved && !plan.resets ? processors[0] : undefined;
   return {
+    persist: persistAll(processors),
     update(inserted, removed) {
       if (!only || inserted.length !== 1 || removed.length > 0) {
         deliver(processAll(processors, inserted, removed));
@@ -73,6 +84,7 @@ function immediate(plan: Plan, { host, deliver }: Wiring): Outlet {
 /** `output after`, with nothing more. */
 function delayed({ processors, begun, deliver }: Parts): Outlet {
   return {
+    persist: persistNothing,
     update(inserted, removed) {
       const rows = processAll(processors, inserted, removed);
       if (begun(rows.inserted.length)) deliver(rows);
@@ -87,7 +99,7 @@ function snapshots({ clock, processors, condition, begun, deliver, contents }: P
     deliver(rows);
   };
   const trigger = condition.trigger(clock, output);
-  return outletOf(trigger, output, (inserted, removed) => {
+  return outletOf(trigger, output, [], (inserted, removed) => {
     for (const processor of processors) processor.apply(inserted, removed);
     if (begun(inserted.length)) trigger.count(inserted.length, removed.length);
   });
@@ -96,7 +108,10 @@ function snapshots({ clock, processors, condition, begun, deliver, contents }: P
 function first({ clock, select, processors, condition, begun, deliver }: Parts): Outlet {
   let silent = false;
   const trigger = condition.trigger(clock, () => (silent = false));
-  return outletOf(trigger, undefined, (inserted, removed) => {
+  const persist = (archive: Archive): void => {
+    silent = archive.value(silent);
+  };
+  return outletOf(trigger, undefined, [{ persist }], (inserted, removed) => {
     if (!begun(inserted.length)) return;
     if (silent) for (const processor of processors) processor.apply(inserted, removed);
     else {
@@ -121,6 +136,7 @@ function firstOfGroups(parts: Parts): Outlet {
   );
   const batch = new Batch(parts, collectors, true);
   return {
+    persist: persistAll([batch]),
     update(inserted, removed) {
       batch.add(inserted, removed);
       if (begun(inserted.length)) batch.output();
@@ -138,15 +154,20 @@ function batched(parts: Parts, which: 'default' | 'all' | 'last'): Outlet {
   const batch = new Batch(parts, collectors, buffers || (plain && which === 'all'));
   const output = (): void => batch.output();
   const trigger = condition.trigger(clock, output);
-  return outletOf(trigger, output, (inserted, removed) => {
+  return outletOf(trigger, output, [batch], (inserted, removed) => {
     const counts = begun(inserted.length);
     if (counts || !(plain && buffers)) batch.add(inserted, removed);
     if (counts) trigger.count(inserted.length, removed.length);
   });
 }
 
-function outletOf(trigger: Trigger, terminate: (() => void) | undefined, update: Update<Frame>): Outlet {
-  return { update, terminate, cancel: () => trigger.cancel() };
+function outletOf(
+  trigger: Trigger,
+  terminate: (() => void) | undefined,
+  parts: Stateful[],
+  update: Update<Frame>,
+): Outlet {
+  return { update, terminate, persist: persistAll([trigger, ...parts]), cancel: () => trigger.cancel() };
 }
 
 /** What has come since the last output: updates if it is `lazy`, and otherwise what the collectors made of them. */
@@ -180,6 +201,13 @@ class Batch {
       for (const collector of collectors) collector.update(inserted, removed, rows);
     for (const collector of collectors) collector.flush(rows);
     this.wiring.deliver(rows);
+  }
+
+  persist(archive: Archive): void {
+    this.updates = archive.value(this.updates);
+    this.rows = archive.value(this.rows);
+    this.retained = archive.value(this.retained);
+    for (const collector of this.collectors) collector.persist(archive);
   }
 
   private keep(count: number): void {

@@ -5,6 +5,7 @@ import type { EplEvent } from '../types';
 import { joined } from '../windows/window';
 import { type Group, Groups, type Level } from './groups';
 import type { Plan } from './plan';
+import type { Archive, Stateful } from '../state/archive';
 
 export type Frames = readonly Frame[];
 
@@ -17,7 +18,7 @@ export function noRows(): Rows {
   return { inserted: [], removed: [] };
 }
 
-export interface Processor {
+export interface Processor extends Stateful {
   /** Updates the aggregates, and adds the rows that result to `rows`. */
   process(inserted: Frames, removed: Frames, rows: Rows): void;
   /** The commonest case of `process`: one row enters, nothing resets, and the remove stream is not wanted. */
@@ -52,6 +53,8 @@ class PlainRows implements Processor {
 
   apply(): void {}
 
+  persist(): void {}
+
   snapshot(contents: () => Iterable<Frame>, rows: EplEvent[]): void {
     for (const frame of contents()) this.plan.produce(rows, frame, undefined, true);
   }
@@ -77,6 +80,10 @@ abstract class Ungrouped extends Aggregating {
     const { accumulators } = this.group;
     for (const frame of inserted) this.enter(frame);
     for (const frame of removed) for (const accumulator of accumulators) accumulator.leave(frame);
+  }
+
+  persist(archive: Archive): void {
+    this.group.persist(archive);
   }
 
   protected enter(frame: Frame): void {
@@ -168,6 +175,10 @@ export abstract class Grouped extends Aggregating {
   /** The row of `frame`, with its group's aggregates as they stand. */
   produce(rows: EplEvent[], frame: Frame, inserted: boolean, key = this.keyOf(frame)): void {
     this.plan.produce(rows, frame, this.groups.peek(key, frame), inserted);
+  }
+
+  persist(archive: Archive): void {
+    this.groups.persist(archive);
   }
 }
 

@@ -36,6 +36,10 @@ function recognizing(stream: CompiledStream, clause: MatchRecognize, compiler: C
           input.cancel();
           matcher.cancel();
         },
+        persist(archive) {
+          input.persist(archive);
+          matcher.persist(archive);
+        },
       };
     },
   };
@@ -99,7 +103,7 @@ function openSingle(
   lookBack: LookBack,
   where: ((frame: Frame) => boolean) | undefined,
 ): CompiledSource['open'] {
-  const framesOf = (events: Events, leaving?: WeakSet<Frame>): readonly Frame[] => {
+  const framesOf = (events: Events, leaving?: LookBack['leaving']): readonly Frame[] => {
     if (events.length === 0) return NONE;
     if (events.length === 1 && !leaving) {
       const frame = [events[0] as EplEvent];
@@ -108,7 +112,7 @@ function openSingle(
     const frames: Frame[] = [];
     for (const event of events) {
       const frame = [event];
-      leaving?.add(frame);
+      leaving?.set(frame, true);
       if (!where || where(frame)) frames.push(frame);
     }
     return frames;
@@ -119,7 +123,11 @@ function openSingle(
       const left = framesOf(removed, lookBack.leaving);
       if (!where || entered.length > 0 || left.length > 0) update(entered, left);
     });
-    return { contents: () => framesOf([...stream.contents()]), cancel: () => stream.cancel() };
+    return {
+      contents: () => framesOf([...stream.contents()]),
+      cancel: () => stream.cancel(),
+      persist: (archive) => stream.persist(archive),
+    };
   };
 }
 

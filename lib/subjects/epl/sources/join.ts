@@ -5,6 +5,7 @@ import type { Step } from './join-plan';
 import type { LookBack } from './look-back';
 import { EventIndex } from './lookup';
 import type { CompiledStream, OpenStream } from './stream';
+import type { Archive } from '../state/archive';
 
 export interface CompiledJoin {
   streams: CompiledStream[];
@@ -82,6 +83,11 @@ export class Join implements Running<Frame> {
     for (const input of this.inputs) input.cancel();
   }
 
+  persist(archive: Archive): void {
+    for (const input of this.inputs) input.persist(archive);
+    for (const { indexes } of this.sides) for (const index of indexes.values()) index.persist(archive);
+  }
+
   private indexFor({ slot, lookup }: Step): EventIndex {
     const index = new EventIndex(lookup.columns);
     // Among unidirectional streams, none finds another's events.
@@ -121,7 +127,7 @@ export class Join implements Running<Frame> {
       }
     }
     const { leaving } = this.join.lookBack;
-    if (leaving) for (const row of left) leaving.add(row);
+    if (leaving) for (const row of left) leaving.set(row, true);
     entered = this.passing(entered);
     left = this.passing(left);
     if (entered.length > 0 || left.length > 0) this.output(entered, left);

@@ -2,12 +2,13 @@
 import { CompileError } from '../errors';
 import { compileExpression, slotsRead } from '../expressions';
 import type { Frame, Scope, Typed } from '../expressions/scope';
-import type { Compiler, Host, Update } from '../runtime/contracts';
+import type { Compiler, Host, Part, Update } from '../runtime/contracts';
 import type { Call, Expression } from '../syntax/expression-tree';
 import type { EplEvent, Value } from '../types';
 import { EventQueue } from '../windows/event-queue';
 import type { History } from '../windows/window';
 import type { CompiledStream, OpenStream } from './stream';
+import type { Archive } from '../state/archive';
 
 const FUNCTIONS = ['prev', 'prevtail', 'prevwindow', 'prevcount', 'prior'];
 
@@ -44,18 +45,22 @@ class Priors {
   before(event: EplEvent, which: number): EplEvent | undefined {
     return this.earlier.get(event)?.[which];
   }
+
+  persist(archive: Archive): void {
+    this.recent.persist(archive);
+    archive.weak(this.earlier);
+  }
 }
 
-interface State {
+interface State extends Part {
   streams: Map<number, OpenStream>;
   priors: Map<number, Priors>;
-  cancel(): void;
 }
 
 /** Opens a statement's streams, and compiles the functions that look back along them. */
 export class LookBack {
   /** Rows that are leaving, for which `prev` is null. There is no such set unless `prev` is used. */
-  leaving: WeakSet<Frame> | undefined;
+  leaving: WeakMap<Frame, true> | undefined;
   private readonly distances = new Map<number, number[]>();
   private state: (() => State) | undefined;
 
@@ -93,11 +98,18 @@ export class LookBack {
 
   /** Has to come before whatever opens the streams is made a local state, as a subquery is. */
   prepare(): () => State {
-    return (this.state ??= this.compiler.local<State>(() => ({
-      streams: new Map(),
-      priors: new Map(),
-      cancel() {},
-    })));
+    return (this.state ??= this.compiler.local((): State => {
+      const [streams, priors] = [new Map<number, OpenStream>(), new Map<number, Priors>()];
+      const persist = (archive: Archive): void => {
+        for (const [slot, each] of priors) {
+          // A named window's events are another statement's, but what came before them is known only here.
+          if (this.streams.get(slot)?.named) archive.value([...(streams.get(slot)?.contents() ?? [])]);
+          each.persist(archive);
+        }
+        if (this.leaving) archive.weak(this.leaving);
+      };
+      return { streams, priors, persist, cancel() {} };
+    }));
   }
 
   private compile(call: Call, scope: Scope): Typed {
@@ -146,7 +158,7 @@ export class LookBack {
         call,
       );
     }
-    const leaving = (this.leaving ??= new WeakSet());
+    const leaving = (this.leaving ??= new WeakMap());
     const reading = (read: (history: History, frame: Frame, start: number) => Value): Typed['evaluate'] => {
       return (frame) => {
         const history = leaving.has(frame) ? undefined : state().streams.get(slot)?.history?.();

@@ -16,6 +16,7 @@ import { contains } from '../syntax/walk';
 import type { EplEvent, Value } from '../types';
 import { type Events, NONE } from '../windows/window';
 import { lookBackCall } from './look-back';
+import type { Archive } from '../state/archive';
 
 /** An indexed property. It is `loose` if there is no schema to say whether a number may come as text. */
 export interface Column {
@@ -177,5 +178,15 @@ export class EventIndex {
 
   all(): EplEvent[] {
     return [...this.buckets.values()].flatMap((bucket) => [...bucket]);
+  }
+
+  persist(archive: Archive): void {
+    const events = archive.value(this.all());
+    if (archive.loading) this.replace(events);
+  }
+
+  replace(events: Iterable<EplEvent>): void {
+    this.buckets.clear();
+    this.update(events, NONE);
   }
 }

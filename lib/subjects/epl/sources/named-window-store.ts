@@ -5,13 +5,14 @@ import { EventIndex, type Lookup } from './lookup';
 import type { Name } from '../syntax/expression-tree';
 import type { EplEvent, EventType } from '../types';
 import { type Events, NONE, type OpenView } from '../windows/window';
+import type { Archive } from '../state/archive';
 
 /** One statement's ways into a window. Changes wait here until every statement has seen their cause. */
 class Reader {
   readonly listeners = new Set<Update<EplEvent>>();
   private waiting: { inserted: Events[]; removed: Events[] } | undefined;
 
-  constructor(private readonly host: Host) {}
+  constructor(readonly host: Host) {}
 
   tell(inserted: Events, removed: Events): void {
     if (!this.waiting) {
@@ -76,6 +77,17 @@ export class Store {
     if (!this.indexes.has(name)) index.update(this.contents(), NONE);
     this.indexes.set(name, index);
     return (frame) => index.find(lookup, frame);
+  }
+
+  persist(archive: Archive): void {
+    this.view?.persist(archive);
+    const indexed = archive.value(new Map([...this.indexes].map(([name, index]) => [name, index.all()])));
+    if (!archive.loading) return;
+    const events = [...this.contents()];
+    for (const [name, index] of this.indexes) index.replace(indexed.get(name) ?? events);
+    const late = [...this.readers.values()].filter(({ host }) => host.joinsLate);
+    const told = this.view?.lastBatch?.() ?? events;
+    if (told.length > 0) for (const reader of late) reader.tell(told, NONE);
   }
 }
 

@@ -9,6 +9,7 @@ import type { Stream } from '../syntax/statement-tree';
 import type { EplEvent, EventType } from '../types';
 import { type CompiledViews, compileViews } from '../windows';
 import { type Events, type History, NONE } from '../windows/window';
+import { persistNothing, type Stateful } from '../state/archive';
 
 export interface OpenStream extends Running<EplEvent> {
   history?(): History | undefined;
@@ -35,8 +36,12 @@ export function slotFor(slot: number, names: string[], type: EventType): Slot {
   return { slot, names, type: { kind: 'event', event: type }, implicit: true };
 }
 
-function keepingNothing(handle: Handle): OpenStream {
-  return { contents: () => NONE, cancel: () => handle.cancel() };
+function keepingNothing(origin: Handle & Partial<Stateful>): OpenStream {
+  return {
+    contents: () => NONE,
+    cancel: () => origin.cancel(),
+    persist: (archive) => origin.persist?.(archive),
+  };
 }
 
 function compileFilterOrigin(filter: Filter, names: string[], compiler: Compiler): Origin {
@@ -66,7 +71,11 @@ function compileFilterOrigin(filter: Filter, names: string[], compiler: Compiler
         const [entering, leaving] = [passing(inserted), passing(removed)];
         if (entering.length > 0 || leaving.length > 0) update(entering, leaving);
       });
-      return { contents: () => passing([...store.contents()]), cancel: () => handle.cancel() };
+      return {
+        contents: () => passing([...store.contents()]),
+        cancel: () => handle.cancel(),
+        persist: persistNothing,
+      };
     },
   };
 }
@@ -106,6 +115,10 @@ export function compileStream(tree: Stream, compiler: Compiler): CompiledStream 
         cancel() {
           input.cancel();
           view.cancel();
+        },
+        persist(archive) {
+          input.persist(archive);
+          view.persist(archive);
         },
       };
     },

@@ -15,13 +15,16 @@ export interface Archive {
   /** As `value`, for the entries of a Map that is filled in place. With `each`, the items are parts. */
   map<Key, Item>(items: Map<Key, Item>, each?: Each<Item, Key>): void;
   /** As `value`, for a list of parts. */
-  list<Item>(items: readonly Item[], each: Each<Item, number>): Item[];
-  /** The entries of all the objects that the statement keeps in this partition. */
+  list<Item>(items: Item[], each: Each<Item, number>): Item[];
+  /** Those entries whose keys are among the objects that the statement keeps in this partition. */
   weak(entries: WeakMap<object, unknown>): void;
 }
 
 /** Persists an item and returns it. On loading it gets no item, and makes one first. */
 export type Each<Item, Key> = (item: Item | undefined, key: Key) => Item;
+
+/** For a part that keeps nothing between two events. */
+export function persistNothing(): void {}
 
 export interface Stateful {
   /** For example: `this.count = archive.value(this.count); this.inner.persist(archive);` */

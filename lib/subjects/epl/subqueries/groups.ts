@@ -1,7 +1,8 @@
 import { dropAccumulators, type Retainer } from '../aggregates';
 import type { Frame } from '../expressions/scope';
 import type { Value } from '../types';
-import { type Aggregation, enter, leave, type Totals } from '../windows/aggregation';
+import { type Aggregation, enter, leave, persistTotals, type Totals } from '../windows/aggregation';
+import type { Archive } from '../state/archive';
 
 interface Group {
   totals: Totals;
@@ -55,5 +56,17 @@ export class Groups {
       if (visit(frame)) return true;
     }
     return false;
+  }
+
+  persist(archive: Archive): void {
+    archive.map(
+      this.groups,
+      (group = { totals: this.aggregation.create(this.host), sample: null, members: 0 }) => {
+        group.sample = archive.value(group.sample);
+        group.members = archive.value(group.members);
+        persistTotals(group.totals, archive);
+        return group;
+      },
+    );
   }
 }

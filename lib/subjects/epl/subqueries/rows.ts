@@ -5,7 +5,7 @@ import { compileCondition, compileKey, plainProperty, slotsRead } from '../expre
 import { compileBoolean } from '../expressions/compile';
 import { scopesOf } from '../expressions/names';
 import type { Frame, Scope, Slot } from '../expressions/scope';
-import type { Compiler, Handle, Host } from '../runtime/contracts';
+import type { Compiler, Host } from '../runtime/contracts';
 import { LookBack, lookBackCall } from '../sources/look-back';
 import { conjunctsOf, contains, isSubquery, childrenOf } from '../syntax/walk';
 import { constraintsOn, EventIndex, lookupFor } from '../sources/lookup';
@@ -16,6 +16,7 @@ import type { EplEvent } from '../types';
 import { Aggregation } from '../windows/aggregation';
 import { type Events, NONE } from '../windows/window';
 import { Groups } from './groups';
+import type { Archive, Stateful } from '../state/archive';
 
 /** Calls `visit` with each row in the frame, until it returns true, and says whether it did. */
 export type Search = (frame: Frame, visit: (frame: Frame) => boolean) => boolean;
@@ -110,14 +111,18 @@ export function compileRows(select: Select, outer: Scope, compiler: Compiler, le
     Array.from({ length: slot + 1 }, (_, at) => (at < slot ? null : event));
 
   /** Keeps `create`'s state up to date with the stream, in each partition. */
-  const follow = <State extends { update(inserted: Events, removed: Events): void } & Partial<Handle>>(
+  const follow = <State extends { update(inserted: Events, removed: Events): void } & Stateful>(
     create: (host: Host) => State,
   ): (() => State) => {
     const local = compiler.local((host) => {
       const state = create(host);
       const input = lookBack.open(slot, host.early, (inserted, removed) => state.update(inserted, removed));
       if (stream.named && !stream.views) state.update([...input.contents()], NONE);
-      return { state, cancel: () => input.cancel() };
+      const persist = (archive: Archive): void => {
+        input.persist(archive);
+        state.persist(archive);
+      };
+      return { state, persist, cancel: () => input.cancel() };
     });
     return () => local().state;
   };
@@ -135,7 +140,11 @@ export function compileRows(select: Select, outer: Scope, compiler: Compiler, le
       const wanted = (event: EplEvent): boolean => kept < 2 && where(frameOf(event)) && ++kept > 0;
       const update = (inserted: Events, removed: Events): void =>
         events.update(stream.removes ? inserted : inserted.filter(wanted), removed);
-      return { events, update };
+      const persist = (archive: Archive): void => {
+        kept = archive.value(kept);
+        events.persist(archive);
+      };
+      return { events, update, persist };
     });
     return (frame, visit) => {
       for (const event of index().events.find(lookup, frame)) {
@@ -170,7 +179,7 @@ export function compileRows(select: Select, outer: Scope, compiler: Compiler, le
         for (const frame of inserted.map(frameOf)) if (where(frame)) groups.enter(frame);
         for (const frame of removed.map(frameOf)) if (where(frame)) groups.leave(frame);
       };
-      return { groups, update };
+      return { groups, update, persist: (archive: Archive) => groups.persist(archive) };
     });
     return (frame, visit) => running().groups.search(frame, visit);
   };

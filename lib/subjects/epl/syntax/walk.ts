@@ -78,3 +78,15 @@ export function conjunctsOf(expression: Expression | undefined): Expression[] {
 export function annotationOf(statement: Statement, name: string): Annotation | undefined {
   return statement.annotations.find((annotation) => annotation.name.text.toLowerCase() === name);
 }
+
+export function typesFed(statement: Statement): string[] {
+  const reaction = statement.kind === 'on' ? statement.reaction : statement;
+  if (reaction.kind === 'merge') {
+    const actions = reaction.clauses.flatMap((clause) => clause.actions);
+    const others = actions.flatMap((action) => (action.kind === 'insert' ? (action.into?.text ?? []) : []));
+    return [reaction.target.window.text, ...others];
+  }
+  const selects =
+    reaction.kind === 'select' ? [reaction.select] : reaction.kind === 'split' ? reaction.selects : [];
+  return selects.flatMap(({ insertInto }) => insertInto?.target.text ?? []);
+}

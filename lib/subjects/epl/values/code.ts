@@ -3,10 +3,15 @@
 
 /** A piece of JavaScript. */
 export class Code {
+  /** How many pieces it is made of. */
+  readonly size: number = 1;
+
   constructor(
     readonly parts: readonly string[],
     readonly holes: readonly unknown[],
-  ) {}
+  ) {
+    for (const hole of holes) if (hole instanceof Code) this.size += hole.size;
+  }
 }
 
 /** A variable of whichever generated function uses it. It needs no declaration. */

@@ -1,6 +1,7 @@
 // Reading and making events in generated code.
 import type { EplEvent, Value } from '../types';
 import { type Code, commas, generate, js, lines, literal, Local } from './code';
+import { intake } from './intake';
 
 /** An own property of the object in a variable: a name such as `constructor` must not find the prototype's. */
 export function propertyCode(owner: Code | Local, name: string): Code {
@@ -28,7 +29,7 @@ export function recordBuilder(names: readonly string[]): (values: readonly Value
 }
 
 const QUICK_TESTS = new Map<string, (value: Local) => Code>([
-  ['string', (value) => js`typeof ${value} === 'string'`],
+  ['string', (value) => js`typeof ${value} === 'string' && (${intake}.bytes += ${value}.length) >= 0`],
   ['boolean', (value) => js`typeof ${value} === 'boolean'`],
   ['double', (value) => js`typeof ${value} === 'number'`],
   ['int', (value) => js`typeof ${value} === 'number' && Object.is(${value}, ${value} | 0)`],

@@ -1,3 +1,5 @@
+import type { Archive } from '../state/archive';
+
 const MAX_CHUNK = 256;
 
 /** A sorted list in chunks, so that a change moves one chunk and not the whole. Equal items keep their order. */
@@ -58,6 +60,13 @@ export class SortedList<Item> {
 
   toArray(): Item[] {
     return ([] as Item[]).concat(...this.chunks);
+  }
+
+  persist(archive: Archive): void {
+    const items = archive.value(this.toArray());
+    if (!archive.loading) return;
+    this.chunks.length = this.size = 0;
+    for (const item of items) this.add(item);
   }
 
   /** The first chunk whose last item compares with `item` as more than `threshold`. */

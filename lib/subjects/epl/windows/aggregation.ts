@@ -8,6 +8,7 @@ import {
   type Retainer,
 } from '../aggregates';
 import type { Frame, Scope } from '../expressions/scope';
+import type { Archive } from '../state/archive';
 
 export type Totals = Accumulator[];
 
@@ -40,4 +41,8 @@ export function enter(totals: Totals, frame: Frame): void {
 
 export function leave(totals: Totals, frame: Frame): void {
   for (const total of totals) total.leave(frame);
+}
+
+export function persistTotals(totals: Totals, archive: Archive): void {
+  for (const total of totals) total.persist(archive);
 }

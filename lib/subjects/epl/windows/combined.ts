@@ -2,6 +2,7 @@
 import type { Update } from '../runtime/contracts';
 import type { EplEvent } from '../types';
 import { type Events, joined, NONE, type OpenView, type OpenWindow, type WindowHost } from './window';
+import type { Archive } from '../state/archive';
 
 interface Answer {
   inserted: Events;
@@ -38,6 +39,10 @@ abstract class Combination implements OpenView {
 
   idle(): boolean {
     return this.members.every((member) => member.idle?.());
+  }
+
+  persist(archive: Archive): void {
+    for (const member of this.members) member.persist(archive);
   }
 
   protected ask(member: OpenView, inserted: Events, removed: Events): Answer {
@@ -128,6 +133,10 @@ export class BatchIntersection extends Combination {
     return this.batch.contents();
   }
 
+  lastBatch(): Events {
+    return this.batch.lastBatch?.() ?? [...this.contents()];
+  }
+
   protected heard(member: number, inserted: Events, removed: Events): void {
     if (member !== this.batchIndex) return this.withdraw(removed, member);
     this.withdraw(inserted, member);
@@ -170,6 +179,11 @@ export class Union extends Combination {
     super.cancel();
     this.host.retain(-this.holders.size);
     this.holders.clear();
+  }
+
+  override persist(archive: Archive): void {
+    super.persist(archive);
+    archive.map(this.holders);
   }
 
   protected heard(_member: number, _inserted: Events, removed: Events): void {

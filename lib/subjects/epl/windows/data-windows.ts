@@ -4,7 +4,7 @@ import { ExternalTimeBatch, LengthBatch, TimeBatch, TimeLengthBatch } from './ki
 import { compileExpressionBatch, compileExpressionWindow } from './kinds/conditional';
 import { FirstLengthWindow, FirstTimeWindow, FirstWindow, UniqueWindow } from './kinds/keyed';
 import type { Parameters } from './parameters';
-import { fixedPeriod, type Period } from './period';
+import { FixedPeriod, type Period } from './period';
 import { AccumulatingWindow, ExternalTimeWindow, LengthWindow, TimeWindow } from './kinds/sliding';
 import { RankWindow, SortWindow, TimeOrderWindow } from './kinds/sorted';
 import type { OpenWindow, Window, WindowHost } from './window';
@@ -186,7 +186,7 @@ export const DATA_WINDOWS: Record<string, DataWindow> = {
     takes: [1, 1],
     compile(parameters) {
       const timestamp = parameters.timestamp(0);
-      return (host, output) => new TimeOrderWindow(host, output, timestamp, fixedPeriod(0));
+      return (host, output) => new TimeOrderWindow(host, output, timestamp, new FixedPeriod(0));
     },
   },
   expr: { namespace: 'win', usage: '(condition)', takes: [1, 1], compile: compileExpressionWindow },

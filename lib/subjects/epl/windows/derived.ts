@@ -166,6 +166,11 @@ export function compileDerived(
       },
       contents: () => [row],
       cancel: () => undefined,
+      persist(archive) {
+        Object.assign(sums, archive.value({ ...sums }));
+        latest = archive.value(latest);
+        row = archive.value(row);
+      },
     };
   };
   return { type: { name: parameters.type.name, properties, supertypes: [], open: false }, open };

@@ -1,6 +1,7 @@
 import type { EplEvent } from '../types';
 import type { Period } from './period';
 import type { History } from './window';
+import type { Archive } from '../state/archive';
 
 const SLACK = 32;
 
@@ -65,6 +66,14 @@ export class EventQueue implements History {
 
   toArray(): EplEvent[] {
     return this.events.filter((event) => event !== undefined);
+  }
+
+  persist(archive: Archive): void {
+    const events = archive.value(this.toArray());
+    const times = archive.value(this.times.filter((_, place) => this.events[place]));
+    if (!archive.loading) return;
+    this.takeAll();
+    events.forEach((event, index) => this.push(event, times[index] as number));
   }
 
   private findPlaces(): Map<EplEvent, number> {

@@ -2,12 +2,13 @@ import type { Update } from '../runtime/contracts';
 import type { EplEvent } from '../types';
 import type { KeyOf } from './kinds/keyed';
 import { type Events, type History, NONE, type OpenView, type WindowHost } from './window';
+import type { Archive } from '../state/archive';
 
 /** Empty groups are kept up to this many, because a group's age decides its turn when several expire together. */
 const FIRST_SWEEP = 1024;
 
-/** Opens one group's views, given the first event of the group. */
-export type OpenGroup = (host: WindowHost, output: Update<EplEvent>, first: EplEvent) => OpenView;
+/** Opens one group's views, given its first event, unless it is being restored. */
+export type OpenGroup = (host: WindowHost, output: Update<EplEvent>, first?: EplEvent) => OpenView;
 
 /** `groupwin`: the views after it are kept once for each key. */
 export class GroupedWindow implements OpenView {
@@ -54,17 +55,30 @@ export class GroupedWindow implements OpenView {
     this.groups.clear();
   }
 
+  persist(archive: Archive): void {
+    this.nextSweep = archive.value(this.nextSweep);
+    archive.map(this.groups, (group = this.open()) => {
+      group.persist(archive);
+      if (archive.value(group === this.speaker)) this.speaker = group;
+      return group;
+    });
+  }
+
   private groupOf(event: EplEvent): OpenView {
     const key = this.keyOf(event);
-    const known = this.groups.get(key);
-    if (known) return known;
+    let group = this.groups.get(key);
+    if (group) return group;
+    this.groups.set(key, (group = this.open(event)));
+    this.host.retain(1);
+    return group;
+  }
+
+  private open(first?: EplEvent): OpenView {
     const output: Update<EplEvent> = (inserted, removed) => {
       this.speaker = group;
       this.output(inserted, removed);
     };
-    const group = this.openGroup(this.host, output, event);
-    this.groups.set(key, group);
-    this.host.retain(1);
+    const group = this.openGroup(this.host, output, first);
     return group;
   }
 

@@ -84,6 +84,10 @@ function chain(first: Stage | undefined, second: Stage): Stage {
           before.cancel();
           after.cancel();
         },
+        persist(archive) {
+          before.persist(archive);
+          after.persist(archive);
+        },
       };
     },
   };
@@ -102,19 +106,28 @@ function withKeys(inner: Stage, parameters: Parameters): { type: EventType; open
   return {
     type: { ...inner.type, properties },
     open(host, output, first): OpenView {
-      const values = Object.fromEntries(keys.map(([name, key]) => [name, key.evaluate([first])]));
+      let values = first && Object.fromEntries(keys.map(([name, key]) => [name, key.evaluate([first])]));
       // A row has to leave as the same object that entered.
-      const labelled = new WeakMap<EplEvent, EplEvent>();
+      const labelled = new Map<EplEvent, EplEvent>();
       const label = (row: EplEvent): EplEvent => {
         const known = labelled.get(row) ?? { ...row, ...values };
         labelled.set(row, known);
         return known;
       };
-      const view = inner.open(host, (inserted, removed) => output(inserted.map(label), removed.map(label)));
+      const view = inner.open(host, (inserted, removed) => {
+        const [entering, leaving] = [inserted.map(label), removed.map(label)];
+        for (const row of removed) labelled.delete(row);
+        output(entering, leaving);
+      });
       return {
         update: (inserted, removed) => view.update(inserted, removed),
         contents: () => [...view.contents()].map(label),
         cancel: () => view.cancel(),
+        persist(archive) {
+          values = archive.value(values);
+          archive.map(labelled);
+          view.persist(archive);
+        },
       };
     },
   };

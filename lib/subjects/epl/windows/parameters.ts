@@ -15,7 +15,7 @@ import type { View } from '../syntax/statement-tree';
 import type { EplEvent, EplType, EventType, Value } from '../types';
 import type { FlowControl } from './kinds/batches';
 import type { KeyOf } from './kinds/keyed';
-import { calendarPeriod, fixedPeriod, type Period } from './period';
+import { calendarPeriod, FixedPeriod, type Period } from './period';
 import type { Timestamp } from './kinds/sliding';
 import type { Ordering } from './kinds/sorted';
 
@@ -87,7 +87,7 @@ export class Parameters {
     const constant = amounts.every((amount) => compileExpression(amount, this.scope).constant);
     const length = this.positive(() => milliseconds(NO_EVENT), constant, 'period', arg);
     if (arg.kind !== 'period' || !arg.parts.some(({ unit }) => unit === 'month' || unit === 'year')) {
-      return () => fixedPeriod(length());
+      return () => new FixedPeriod(length());
     }
     const shift = compileShift(arg, this.scope);
     return () =>

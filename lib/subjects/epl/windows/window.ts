@@ -1,5 +1,7 @@
-import type { Handle, Host, Running, Update } from '../runtime/contracts';
+import type { Alarm, Host, Running, Update } from '../runtime/contracts';
 import type { EplEvent } from '../types';
+import { persistTimer } from '../runtime/persist-timer';
+import type { Archive } from '../state/archive';
 
 export type Events = readonly EplEvent[];
 
@@ -19,6 +21,8 @@ export interface History {
 export interface OpenView extends Running<EplEvent> {
   update(inserted: Events, removed: Events): void;
   history?(): History | undefined;
+  /** For a batch window, the events that it has released and will take back. */
+  lastBatch?(): Events;
   /** Whether a new one would behave the same from here on. */
   idle?(): boolean;
 }
@@ -28,8 +32,8 @@ export type OpenWindow = (host: WindowHost, output: Update<EplEvent>) => OpenVie
 /** What all windows share: one timer, and the count of what they keep. */
 export abstract class Window implements OpenView {
   private counted = 0;
-  private readonly turn: number;
-  private timer: Handle | undefined;
+  private turn: number;
+  private timer: Alarm | undefined;
   private readonly ring = (): void => {
     this.timer = undefined;
     this.wake();
@@ -50,6 +54,12 @@ export abstract class Window implements OpenView {
     this.clearTimer();
     this.host.retain(-this.counted);
     this.counted = 0;
+  }
+
+  persist(archive: Archive): void {
+    this.counted = archive.value(this.counted);
+    this.turn = archive.value(this.turn);
+    this.timer = persistTimer(archive, this.host, this.timer, this.ring);
   }
 
   /** Runs when the timer is due. */

@@ -60,7 +60,7 @@ describe('the limits of an EPL engine', () => {
     assert.equal(engine.nextTimer(), 1e12 + 1);
   });
 
-  it('warns at 80% of maxRetained, then skips events for the statement that is full until it has room', () => {
+  it('warns at 80% of maxRetained, and past it stops the statement that keeps the most, and no other', () => {
     const { engine, send, rows, errors, warnings } = start(
       `@name('q') select id from A;
       @name('hoard') select * from A#time(1 min)`,
@@ -70,38 +70,51 @@ describe('the limits of an EPL engine', () => {
     assert.deepEqual(warnings, []);
     send('A', ...numbered(21));
     assert.equal(warnings.length, 1);
-    assert.match(warnings[0], /^2: 80 events.* the limit is 100; hoard keeps the most/);
+    assert.match(warnings[0], /^2: 80 events.* the limit is 100 .*; hoard keeps the most/);
     assert.deepEqual(errors, []);
     send('A', ...numbered(2));
-    assert.equal(errors.length, 2);
-    assert.match(errors[0], /^2: skipped an event/);
-    assert.deepEqual([engine.retained, rows.length], [100, 102]);
-    engine.advance(60_000);
-    send('A', { id: 0 });
-    assert.deepEqual([engine.retained, errors.length], [1, 2]);
+    assert.equal(errors.length, 1);
+    assert.match(errors[0], /^2: was stopped, and gives no more rows: it keeps 101 /);
+    assert.deepEqual([engine.retained, engine.stopped, rows.length], [0, ['hoard'], 102]);
   });
 
-  it('lets a full pattern have the events that end its branches', () => {
-    const { engine, send, rows } = start(
-      `@name('q') select a.id as id from pattern [every a=A -> B(id = a.id)]`,
+  it('stops the statements that a stopped one feeds, as they would report a silence', () => {
+    const { engine, send, rows, errors } = start(
+      `@name('hoard') insert into Peak select max(id) as id from A#keepall;
+      @name('q') select * from pattern [every (timer:interval(1 min) and not Peak)]`,
       { maxRetained: 10 },
     );
     send('A', ...numbered(20));
-    assert.equal(engine.retained, 10);
-    send('B', { id: 3 });
-    send('A', { id: 50 });
-    send('B', { id: 50 });
-    assert.deepEqual(rows, [{ id: 3 }, { id: 50 }]);
+    engine.advance(120_000);
+    assert.deepEqual([rows, engine.stopped], [[], ['hoard', 'q']]);
+    assert.equal(errors[1], '2: was stopped too, as it depends on hoard');
   });
 
-  it('stops a statement whose timers take it to twice maxRetained', () => {
+  it('stops a statement whose timers take it past maxRetained', () => {
     const { engine, errors } = start('select * from pattern [every timer:interval(1 sec)]#keepall', {
       maxRetained: 10,
     });
     engine.advance(100_000);
     assert.deepEqual([engine.retained, engine.nextTimer(), errors.length], [0, undefined, 1]);
-    assert.match(errors[0], /was stopped: the limit of 10 .* it keeps 21$/);
   });
+
+  for (const text of [
+    'select * from A#time(1 hour)',
+    'select photo, count(*) from A group by photo',
+    'select * from pattern [every a=A -> B]',
+    'create context C partition by id from A; context C select last(photo) from A',
+  ]) {
+    it(`counts bytes in ${text}`, () => {
+      const { engine, errors } = start(text, { maxBytes: 10e6 });
+      const send = (id) => engine.send('A', { id, photo: String(id).padEnd(20_000, '.') });
+      for (let id = 0; id < 100; id++) send(id);
+      assert.ok(engine.retainedBytes > 2e6 && engine.retainedBytes < 5e6);
+      assert.deepEqual(errors, []);
+      for (let id = 100; id < 550; id++) send(id);
+      assert.match(errors.join(), /^1: was stopped.* the limit is 10 MB$/);
+      assert.ok(engine.retainedBytes < 1e6);
+    });
+  }
 
   for (const text of [
     'select id, count(*) from A#time(5 sec) group by id',

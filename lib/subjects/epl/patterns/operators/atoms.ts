@@ -1,14 +1,20 @@
 // The leaves of a pattern: an awaited event, and an awaited time.
 import type { Frame } from '../../expressions/scope';
-import type { Handle } from '../../runtime/contracts';
+import type { Alarm, Handle, Listening } from '../../runtime/contracts';
 import type { EplEvent } from '../../types';
 import { Branch, type Parent } from '../branch';
 import type { PatternFilter, Run } from '../run';
+import type { Archive } from '../../state/archive';
+import { persistTimer } from '../../runtime/persist-timer';
 
-abstract class Atom extends Branch {
-  private handle: Handle | undefined = undefined;
+const NO_TAGS: Frame = [];
 
-  protected hold(handle: Handle): void {
+abstract class Atom<Held extends Handle> extends Branch {
+  protected handle: Held | undefined = undefined;
+  /** What has been matched before it. */
+  protected tags: Frame = NO_TAGS;
+
+  protected hold(handle: Held): void {
     this.handle = handle;
     this.run.host.retain(1);
   }
@@ -21,7 +27,7 @@ abstract class Atom extends Branch {
   }
 }
 
-export class AwaitEvent extends Atom {
+export class AwaitEvent extends Atom<Listening> {
   constructor(
     run: Run,
     parent: Parent,
@@ -32,11 +38,20 @@ export class AwaitEvent extends Atom {
   }
 
   start(tags: Frame): void {
-    this.hold(this.run.subscribe(this.filter, tags, (event) => this.heard(tags, event)));
+    this.tags = tags;
+    this.hold(this.run.subscribe(this.filter, tags, (event) => this.heard(event)));
   }
 
-  private heard(earlier: Frame, event: EplEvent): void {
-    const tags = earlier.slice();
+  persist(archive: Archive): void {
+    if (!archive.value(this.handle !== undefined)) return;
+    this.tags = archive.value(this.tags);
+    this.handle = this.run.persist(archive, this.handle, this.filter, this.tags, (event) =>
+      this.heard(event),
+    );
+  }
+
+  private heard(event: EplEvent): void {
+    const tags = this.tags.slice();
     if (this.tagSlot !== undefined) tags[this.tagSlot] = event;
     const finished = !this.parent.repeats;
     if (finished) this.stop();
@@ -44,7 +59,7 @@ export class AwaitEvent extends Atom {
   }
 }
 
-export class AwaitTime extends Atom {
+export class AwaitTime extends Atom<Alarm> {
   constructor(
     run: Run,
     parent: Parent,
@@ -55,14 +70,20 @@ export class AwaitTime extends Atom {
 
   start(tags: Frame): void {
     const { host } = this.run;
+    this.tags = tags;
     const now = host.now();
     const due = this.dueAt(now, tags);
-    if (due <= now) this.ring(tags);
-    else this.hold(host.schedule(due, () => this.ring(tags)));
+    if (due <= now) this.ring();
+    else this.hold(host.schedule(due, () => this.ring()));
   }
 
-  private ring(tags: Frame): void {
+  persist(archive: Archive): void {
+    this.tags = archive.value(this.tags);
+    this.handle = persistTimer(archive, this.run.host, this.handle, () => this.ring());
+  }
+
+  private ring(): void {
     this.stop();
-    this.parent.matched(this, tags, true);
+    this.parent.matched(this, this.tags, true);
   }
 }

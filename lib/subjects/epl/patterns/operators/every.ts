@@ -1,8 +1,9 @@
 import type { Frame } from '../../expressions/scope';
 import { AwaitEvent } from './atoms';
-import { type Branch, Fork, type Parent, type Plan } from '../branch';
+import { type Branch, Fork, type Link, type Parent, type Plan } from '../branch';
 import type { Run } from '../run';
 import { SeenKeys } from '../seen-keys';
+import type { Archive } from '../../state/archive';
 
 /** Takes the reports of a branch while it starts. */
 class Trial implements Parent {
@@ -51,6 +52,15 @@ export class Every extends Fork implements Parent {
   override stop(): void {
     this.tags = undefined;
     super.stop();
+  }
+
+  override persist(archive: Archive, link: Link): void {
+    super.persist(archive, link);
+    this.tags = archive.value(this.tags);
+  }
+
+  override planAt(): Plan {
+    return this.body;
   }
 
   /** Returns the branch that it started, if any. */
@@ -107,6 +117,19 @@ export class EveryDistinct extends Every {
     if (heir) this.seen.set(heir, finished ? keys : keys.copy());
     else if (finished) keys.clear();
     if (fresh) this.parent.matched(this, tags, false);
+  }
+
+  override persist(archive: Archive, link: Link): void {
+    super.persist(archive, link);
+    archive.list([...this.seen], (known) => {
+      const entry: [Branch, SeenKeys] = [
+        link(known?.[0]) as Branch,
+        known?.[1] ?? new SeenKeys(this.run.host),
+      ];
+      entry[1].persist(archive);
+      this.seen.set(...entry);
+      return entry;
+    });
   }
 
   protected override remove(child: Branch): void {

@@ -1,6 +1,7 @@
 import type { Frame } from '../../expressions/scope';
-import { type Branch, Fork, type Parent, type Plan } from '../branch';
+import { type Branch, Fork, type Link, type Parent, type Plan } from '../branch';
 import type { Run } from '../run';
+import type { Archive } from '../../state/archive';
 
 export interface Step {
   plan: Plan;
@@ -11,7 +12,7 @@ export interface Step {
 /** `a -> b -> c`: each match of a step starts a branch of the next. */
 export class FollowedBy extends Fork implements Parent {
   readonly repeats = false;
-  private readonly waiting: number[];
+  private waiting: number[];
 
   constructor(
     run: Run,
@@ -38,6 +39,15 @@ export class FollowedBy extends Fork implements Parent {
     from.stop();
     this.remove(from);
     if (!this.newest) this.parent.failed(this);
+  }
+
+  override persist(archive: Archive, link: Link): void {
+    super.persist(archive, link);
+    this.waiting = archive.value(this.waiting);
+  }
+
+  override planAt(position: number): Plan {
+    return (this.steps[position] as Step).plan;
   }
 
   protected override remove(child: Branch): void {

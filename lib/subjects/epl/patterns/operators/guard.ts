@@ -1,7 +1,9 @@
 import type { Frame } from '../../expressions/scope';
-import type { Handle } from '../../runtime/contracts';
-import { Branch, type Parent, type Plan } from '../branch';
+import type { Alarm } from '../../runtime/contracts';
+import { Branch, type Link, type Parent, type Plan } from '../branch';
 import type { Run } from '../run';
+import { persistTimer } from '../../runtime/persist-timer';
+import type { Archive } from '../../state/archive';
 
 export interface Conditions {
   /** `timer:within`, in milliseconds. */
@@ -16,17 +18,17 @@ export interface Conditions {
 export class Guard extends Branch implements Parent {
   readonly repeats = false;
   private body: Branch | undefined;
-  private timer: Handle | undefined = undefined;
+  private timer: Alarm | undefined = undefined;
   private allowed = -1;
 
   constructor(
     run: Run,
     parent: Parent,
-    body: Plan,
+    private readonly plan: Plan,
     private readonly conditions: Conditions,
   ) {
     super(run, parent);
-    this.body = body(run, this);
+    this.body = plan(run, this);
   }
 
   start(tags: Frame): void {
@@ -70,6 +72,16 @@ export class Guard extends Branch implements Parent {
     this.timer.cancel();
     this.timer = undefined;
     this.run.host.retain(-1);
+  }
+
+  persist(archive: Archive, link: Link): void {
+    this.allowed = archive.value(this.allowed);
+    this.timer = persistTimer(archive, this.run.host, this.timer, () => this.end());
+    this.body = link(this.body);
+  }
+
+  override planAt(): Plan {
+    return this.plan;
   }
 
   private end(): void {

@@ -1,8 +1,9 @@
 // `and`, `or` and `not`.
 import { EvaluationError } from '../../errors';
 import type { Frame } from '../../expressions/scope';
-import { Branch, type Parent, type Plan } from '../branch';
+import { Branch, type Link, type Parent, type Plan } from '../branch';
 import type { Run } from '../run';
+import type { Archive } from '../../state/archive';
 
 const MAX_COMBINATIONS = 1_000_000;
 
@@ -12,7 +13,11 @@ abstract class Junction extends Branch implements Parent {
   /** By position; unset once finished. */
   protected readonly live: (Branch | undefined)[];
 
-  constructor(run: Run, parent: Parent, operands: Plan[]) {
+  constructor(
+    run: Run,
+    parent: Parent,
+    private readonly operands: Plan[],
+  ) {
     super(run, parent);
     this.live = operands.map((plan, position) => {
       const child = plan(run, this);
@@ -31,6 +36,14 @@ abstract class Junction extends Branch implements Parent {
   stop(): void {
     for (const child of this.live) child?.stop();
     this.live.fill(undefined);
+  }
+
+  persist(archive: Archive, link: Link): void {
+    this.live.forEach((child, position) => (this.live[position] = link(child)));
+  }
+
+  override planAt(position: number): Plan {
+    return this.operands[position] as Plan;
   }
 }
 
@@ -78,6 +91,12 @@ export class And extends Junction {
     this.matches = [];
   }
 
+  override persist(archive: Archive, link: Link): void {
+    super.persist(archive, link);
+    this.matches = archive.value(this.matches);
+    this.kept = archive.value(this.kept);
+  }
+
   private keep(position: number, tags: Frame): void {
     this.matches[position]?.push(tags);
     this.kept++;
@@ -109,11 +128,15 @@ function overlay(base: Frame, top: Frame): Frame {
 /** Matches as it starts, and fails when its body has matched for good. */
 export class Not extends Branch implements Parent {
   readonly repeats = false;
-  private readonly body: Branch;
+  private body: Branch;
 
-  constructor(run: Run, parent: Parent, body: Plan) {
+  constructor(
+    run: Run,
+    parent: Parent,
+    private readonly plan: Plan,
+  ) {
     super(run, parent);
-    this.body = body(run, this);
+    this.body = plan(run, this);
   }
 
   start(tags: Frame): void {
@@ -131,5 +154,13 @@ export class Not extends Branch implements Parent {
 
   stop(): void {
     this.body.stop();
+  }
+
+  persist(_archive: Archive, link: Link): void {
+    this.body = link(this.body) as Branch;
+  }
+
+  override planAt(): Plan {
+    return this.plan;
   }
 }

@@ -2,11 +2,14 @@ import { EvaluationError } from '../../errors';
 import type { Frame } from '../../expressions/scope';
 import type { Span } from '../../../../base/text/splice';
 import type { Value } from '../../types';
-import { Branch, type Parent, type Plan } from '../branch';
+import { Branch, type Link, type Parent, type Plan } from '../branch';
 import type { Run } from '../run';
+import type { Archive } from '../../state/archive';
 
 /** A body that matches as it starts is repeated by recursion, and without a bound would never end. */
 const MAX_INSTANT_REPEATS = 200;
+
+const UNTIL = 1;
 
 export interface Repetition {
   body: Plan;
@@ -29,7 +32,7 @@ export class Repeat extends Branch implements Parent {
   private count = 0;
   private depth = 0;
   private kept = 0;
-  private readonly collected: (Value[] | undefined)[] = [];
+  private collected: (Value[] | undefined)[] = [];
 
   constructor(
     run: Run,
@@ -39,6 +42,7 @@ export class Repeat extends Branch implements Parent {
     super(run, parent);
     this.body = repetition.body(run, this);
     this.until = repetition.until?.(run, this);
+    if (this.until) this.until.position = UNTIL;
   }
 
   start(tags: Frame): void {
@@ -76,6 +80,21 @@ export class Repeat extends Branch implements Parent {
     this.body = this.until = undefined;
     this.run.host.retain(-this.kept);
     this.kept = 0;
+  }
+
+  persist(archive: Archive, link: Link): void {
+    this.tags = archive.value(this.tags);
+    this.low = archive.value(this.low);
+    this.high = archive.value(this.high);
+    this.count = archive.value(this.count);
+    this.kept = archive.value(this.kept);
+    this.collected = archive.value(this.collected);
+    this.body = link(this.body);
+    this.until = link(this.until);
+  }
+
+  override planAt(position: number): Plan {
+    return (position === UNTIL && this.repetition.until) || this.repetition.body;
   }
 
   private restart(): void {

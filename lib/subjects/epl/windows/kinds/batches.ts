@@ -5,6 +5,7 @@ import { EventQueue } from '../event-queue';
 import type { Period } from '../period';
 import type { Timestamp } from './sliding';
 import { type Events, type History, NONE, Window, type WindowHost } from '../window';
+import type { Archive } from '../../state/archive';
 
 export interface FlowControl {
   /** Report even when this batch and the one before are empty. */
@@ -34,8 +35,18 @@ export abstract class BatchWindow extends Window {
     return this.leavingNow ?? this.gathering.toArray();
   }
 
+  lastBatch(): Events {
+    return this.released;
+  }
+
   history(): History {
     return (this.releasedHistory ??= historyOf(this.released));
+  }
+
+  override persist(archive: Archive): void {
+    super.persist(archive);
+    this.gathering.persist(archive);
+    this.released = archive.value(this.released);
   }
 
   protected kept(): number {
@@ -68,7 +79,7 @@ export class LengthBatch extends BatchWindow {
   constructor(
     host: WindowHost,
     output: Update<EplEvent>,
-    private readonly limit: number,
+    private limit: number,
   ) {
     super(host, output);
   }
@@ -76,6 +87,11 @@ export class LengthBatch extends BatchWindow {
   update(inserted: Events, removed: Events): void {
     this.gather(inserted, removed);
     if (this.gathering.size >= this.limit) this.release();
+  }
+
+  override persist(archive: Archive): void {
+    super.persist(archive);
+    this.limit = archive.value(this.limit);
   }
 }
 
@@ -100,6 +116,12 @@ export class TimeBatch extends BatchWindow {
     this.gather(inserted, removed);
   }
 
+  override persist(archive: Archive): void {
+    super.persist(archive);
+    this.period.persist(archive);
+    this.reference = archive.value(this.reference);
+  }
+
   protected override wake(): void {
     if (this.kept() > 0 || this.flow.forceUpdate) this.awaitNext();
     this.release(this.flow.forceUpdate);
@@ -116,7 +138,7 @@ export class TimeLengthBatch extends BatchWindow {
     host: WindowHost,
     output: Update<EplEvent>,
     private readonly period: Period,
-    private readonly limit: number,
+    private limit: number,
     private readonly flow: FlowControl,
   ) {
     super(host, output);
@@ -127,6 +149,12 @@ export class TimeLengthBatch extends BatchWindow {
     this.gather(inserted, removed);
     if (this.gathering.size >= this.limit) this.wake();
     else if (inserted.length > 0 && !this.waiting) this.awaitNext();
+  }
+
+  override persist(archive: Archive): void {
+    super.persist(archive);
+    this.period.persist(archive);
+    this.limit = archive.value(this.limit);
   }
 
   protected override wake(): void {
@@ -166,5 +194,11 @@ export class ExternalTimeBatch extends BatchWindow {
     this.account();
     if (batch.length > 0) this.release(false, batch);
     this.postIfAny(NONE, removed);
+  }
+
+  override persist(archive: Archive): void {
+    super.persist(archive);
+    this.period.persist(archive);
+    this.reference = archive.value(this.reference);
   }
 }

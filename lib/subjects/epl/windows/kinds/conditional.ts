@@ -3,12 +3,13 @@ import { compileCondition, compileExpression } from '../../expressions';
 import type { Frame, Slot } from '../../expressions/scope';
 import type { Update } from '../../runtime/contracts';
 import type { EplEvent, EplType } from '../../types';
-import { Aggregation, enter, leave, type Totals } from '../aggregation';
+import { Aggregation, enter, leave, persistTotals, type Totals } from '../aggregation';
 import { BatchWindow } from './batches';
 import type { EventQueue } from '../event-queue';
 import type { Parameters } from '../parameters';
 import { SlidingWindow } from './sliding';
 import { type Events, joined, NONE, type OpenWindow, type WindowHost } from '../window';
+import type { Archive } from '../../state/archive';
 
 class Condition {
   readonly aggregation: Aggregation;
@@ -75,6 +76,11 @@ class ExpressionWindow extends SlidingWindow {
     }
     this.post(inserted, joined(removed, expired));
   }
+
+  override persist(archive: Archive): void {
+    super.persist(archive);
+    persistTotals(this.totals, archive);
+  }
 }
 
 class ExpressionBatch extends BatchWindow {
@@ -108,6 +114,11 @@ class ExpressionBatch extends BatchWindow {
     if (gathering.size === 0) this.totals = condition.aggregation.create();
     else for (const event of batch) leave(totals, [event]);
     this.release(true, batch);
+  }
+
+  override persist(archive: Archive): void {
+    super.persist(archive);
+    persistTotals(this.totals, archive);
   }
 }
 

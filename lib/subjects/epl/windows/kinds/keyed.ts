@@ -3,6 +3,7 @@ import type { Update } from '../../runtime/contracts';
 import type { EplEvent } from '../../types';
 import type { Period } from '../period';
 import { type Events, joined, NONE, Window, type WindowHost } from '../window';
+import type { Archive } from '../../state/archive';
 
 export type KeyOf = (event: EplEvent) => unknown;
 
@@ -19,6 +20,11 @@ abstract class KeyedWindow extends Window {
 
   contents(): Iterable<EplEvent> {
     return [...this.events.values()];
+  }
+
+  override persist(archive: Archive): void {
+    super.persist(archive);
+    archive.map(this.events);
   }
 
   protected kept(): number {
@@ -67,6 +73,11 @@ export class FirstWindow extends KeyedWindow {
   update(inserted: Events, removed: Events): void {
     const dropped = this.drop(removed);
     this.postIfAny(this.admit(inserted), dropped);
+  }
+
+  override persist(archive: Archive): void {
+    super.persist(archive);
+    this.limit = archive.value(this.limit);
   }
 
   protected admit(inserted: Events): Events {

@@ -4,6 +4,7 @@ import type { EplEvent } from '../../types';
 import { EventQueue } from '../event-queue';
 import type { Period } from '../period';
 import { type Events, type History, joined, NONE, Window, type WindowHost } from '../window';
+import type { Archive } from '../../state/archive';
 
 export type Timestamp = (event: EplEvent) => number;
 
@@ -22,6 +23,11 @@ export abstract class SlidingWindow extends Window {
     return this.queue.size === 0;
   }
 
+  override persist(archive: Archive): void {
+    super.persist(archive);
+    this.queue.persist(archive);
+  }
+
   protected kept(): number {
     return this.queue.size;
   }
@@ -37,7 +43,7 @@ export class LengthWindow extends SlidingWindow {
   constructor(
     host: WindowHost,
     output: Update<EplEvent>,
-    private readonly limit: number,
+    private limit: number,
   ) {
     super(host, output);
   }
@@ -49,6 +55,11 @@ export class LengthWindow extends SlidingWindow {
     const expired = [queue.takeOldest()];
     while (queue.size > limit) expired.push(queue.takeOldest());
     this.post(inserted, joined(removed, expired));
+  }
+
+  override persist(archive: Archive): void {
+    super.persist(archive);
+    this.limit = archive.value(this.limit);
   }
 }
 
@@ -66,6 +77,11 @@ export class TimeWindow extends SlidingWindow {
     this.exchange(inserted, removed, now);
     if (!this.waiting && this.queue.size > 0) this.wakeAt(this.period.after(now));
     this.post(inserted, removed);
+  }
+
+  override persist(archive: Archive): void {
+    super.persist(archive);
+    this.period.persist(archive);
   }
 
   protected override wake(): void {
@@ -94,6 +110,11 @@ export class ExternalTimeWindow extends SlidingWindow {
     const expired = latest === undefined ? NONE : this.queue.takeExpired(this.period, latest);
     this.post(inserted, joined(removed, expired));
   }
+
+  override persist(archive: Archive): void {
+    super.persist(archive);
+    this.period.persist(archive);
+  }
 }
 
 /** `time_accum`: everything leaves once nothing has come for a period. */
@@ -117,6 +138,12 @@ export class AccumulatingWindow extends SlidingWindow {
       this.wakeAt(this.period.after(this.newestTime));
     }
     this.postIfAny(inserted, removed);
+  }
+
+  override persist(archive: Archive): void {
+    super.persist(archive);
+    this.period.persist(archive);
+    this.newestTime = archive.value(this.newestTime);
   }
 
   protected override wake(): void {

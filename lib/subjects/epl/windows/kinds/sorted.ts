@@ -6,6 +6,7 @@ import type { Period } from '../period';
 import type { Timestamp } from './sliding';
 import { SortedList } from '../../values/sorted-list';
 import { type Events, type History, joined, NONE, Window, type WindowHost } from '../window';
+import type { Archive } from '../../state/archive';
 
 export interface Ordering<Rank> {
   rankOf(event: EplEvent): Rank;
@@ -49,6 +50,13 @@ abstract class OrderedWindow<Rank> extends Window {
     return this.list.size === 0;
   }
 
+  override persist(archive: Archive): void {
+    super.persist(archive);
+    this.list.persist(archive);
+    this.arrivals = archive.value(this.arrivals);
+    if (archive.loading) for (const entry of this.list.toArray()) this.entries.set(entry.event, entry);
+  }
+
   protected kept(): number {
     return this.list.size;
   }
@@ -79,7 +87,7 @@ export class SortWindow extends OrderedWindow<Value[]> {
     host: WindowHost,
     output: Update<EplEvent>,
     ordering: Ordering<Value[]>,
-    private readonly limit: number,
+    private limit: number,
   ) {
     super(host, output, ordering, 'newest first');
   }
@@ -89,6 +97,11 @@ export class SortWindow extends OrderedWindow<Value[]> {
     for (const event of inserted) this.add(event, this.ordering.rankOf(event));
     while (this.list.size > this.limit) left.push(this.take(this.list.last() as Entry<Value[]>));
     this.post(inserted, left);
+  }
+
+  override persist(archive: Archive): void {
+    super.persist(archive);
+    this.limit = archive.value(this.limit);
   }
 }
 
@@ -100,7 +113,7 @@ export class RankWindow extends OrderedWindow<Value[]> {
     host: WindowHost,
     output: Update<EplEvent>,
     ordering: Ordering<Value[]>,
-    private readonly limit: number,
+    private limit: number,
     private readonly keyOf: KeyOf,
   ) {
     super(host, output, ordering, 'oldest first');
@@ -129,6 +142,12 @@ export class RankWindow extends OrderedWindow<Value[]> {
       );
     }
     this.post(inserted, left);
+  }
+
+  override persist(archive: Archive): void {
+    super.persist(archive);
+    this.limit = archive.value(this.limit);
+    archive.map(this.latest);
   }
 
   protected override take(entry: Entry<Value[]>): EplEvent {
@@ -160,6 +179,11 @@ export class TimeOrderWindow extends OrderedWindow<number> {
     }
     if (this.list.first() !== oldest) this.awaitOldest();
     this.post(inserted, joined(dropped, late));
+  }
+
+  override persist(archive: Archive): void {
+    super.persist(archive);
+    this.period.persist(archive);
   }
 
   protected override wake(): void {
