@@ -51,7 +51,7 @@ benchmark(() =>
       ({ invalid, equivalent }) => (invalid ?? equivalent) === undefined,
     );
     const modules = [...mutants.map((mutant) => spliced(text, mutant)), ...mutants.map(statementAlone)];
-    const compiled = (await esperCompileTimes(modules, 2)).map((time) => {
+    const compiled = (await esperCompileTimes([modules, modules])).map((time) => {
       if (time === null) throw new Error('Esper refuses a mutant that we run');
       return time / 1000;
     });

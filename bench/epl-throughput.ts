@@ -1,26 +1,28 @@
-// The EPL engine against Esper on five workloads, its compile time against Esper's, and its memory over ten million
-// events. Options: --no-esper, --no-rate, --no-compile, --no-memory, --only pattern (may be repeated), --rounds 7.
+// The EPL engine's rate and compile time against Esper's, and its memory over ten million events.
+// Options: --no-esper, --no-apart (our engine in a new process for each workload), --no-rate, --no-compile, --no-memory,
+// --only pattern (may be repeated), --rounds 5.
 import { parseArgs } from 'node:util';
 import { esperCompileTimes, ourCompileTimes } from './epl/compile-times';
-import { esperRunner, ourRunner, type Runner } from './epl/runners';
+import { esperRunner, ourRunner, ourRunnerApart, type Runner } from './epl/runners';
 import { moduleOf, WORKLOADS, type Workload } from './epl/workloads';
 import { benchmark, heapAfterCollection, median, megabytes, printTable, whole } from './support/measure';
 
 const CHECKED_EVENTS = 100_000;
-const ROUND_SECONDS = 0.7;
+const ROUND_SECONDS = 0.3;
 /** In CPU seconds. The JVM needs longer to reach its full speed. */
-const WARM_UP = { ours: 1.5, esper: 8 };
-const COMPILE = { copies: 15, passes: 8 };
+const WARM_UP = { ours: 0.8, esper: 6 };
+const COMPILE = { copies: 3, passes: 4 };
 const MEMORY_MARKS = [100_000, 1_000_000, 5_000_000, 10_000_000];
 
 const { values: flags } = parseArgs({
   options: {
     'no-esper': { type: 'boolean' },
+    'no-apart': { type: 'boolean' },
     'no-rate': { type: 'boolean' },
     'no-compile': { type: 'boolean' },
     'no-memory': { type: 'boolean' },
     only: { type: 'string', multiple: true },
-    rounds: { type: 'string', default: '7' },
+    rounds: { type: 'string', default: '5' },
   },
 });
 
@@ -28,8 +30,8 @@ interface Side {
   runner: Runner;
   checkedRows: number;
   eventsPerRound: number;
+  /** Events for each second of processor time. */
   rates: number[];
-  cpuRates: number[];
 }
 
 async function warmedUp(runner: Runner, seconds: number): Promise<Side> {
@@ -40,72 +42,78 @@ async function warmedUp(runner: Runner, seconds: number): Promise<Side> {
     spent += cpuSeconds;
     eventsPerRound = Math.ceil(eventsPerRound * Math.min(4, ROUND_SECONDS / cpuSeconds));
   }
-  return { runner, checkedRows, eventsPerRound, rates: [], cpuRates: [] };
+  return { runner, checkedRows, eventsPerRound, rates: [] };
 }
 
-/** The engines take turns, so that a change in the machine's load meets both. */
-async function race(workload: Workload): Promise<{ ours: Side; esper?: Side }> {
-  const ours = await warmedUp(ourRunner(workload), WARM_UP.ours);
-  const esper = flags['no-esper'] ? undefined : await warmedUp(await esperRunner(workload), WARM_UP.esper);
-  if (esper && esper.checkedRows !== ours.checkedRows) {
-    throw new Error(`${workload.name}: ${ours.checkedRows} rows, where Esper gives ${esper.checkedRows}`);
-  }
+/** The sides take turns, so that a change in the machine's load meets all. */
+async function race(name: string, sides: Side[]): Promise<void> {
+  const counts = new Set(sides.map(({ checkedRows }) => checkedRows));
+  if (counts.size > 1) throw new Error(`${name}: the engines give ${[...counts].join(' and ')} rows`);
   for (let round = 0; round < Number(flags.rounds); round++) {
-    for (const side of esper ? [ours, esper] : [ours]) {
-      const { seconds, cpuSeconds } = await side.runner.send(side.eventsPerRound);
-      side.rates.push(side.eventsPerRound / seconds);
-      side.cpuRates.push(side.eventsPerRound / cpuSeconds);
-    }
+    for (const { runner, eventsPerRound, rates } of sides)
+      rates.push(eventsPerRound / (await runner.send(eventsPerRound)).cpuSeconds);
   }
-  esper?.runner.stop();
-  return { ours, esper };
+  for (const { runner } of sides) runner.stop();
 }
 
 const geometricMean = (values: number[]): number =>
   values.reduce((product, value) => product * value, 1) ** (1 / values.length);
 
 async function showRates(workloads: Workload[]): Promise<void> {
-  const table = [
-    ['Workload', `Rows of ${whole(CHECKED_EVENTS)} events`, 'Events per second', 'Per CPU second'],
-  ];
-  const [ratios, cpuRatios]: [number[], number[]] = [[], []];
-  if (!flags['no-esper']) table[0]?.push('Esper per second', 'Ratio', 'Ratio by CPU time');
+  // All run here before any is timed, as in a Node-RED with many queries.
+  const shared: Side[] = [];
+  for (const workload of workloads) shared.push(await warmedUp(ourRunner(workload), WARM_UP.ours));
+  const ways = flags['no-apart'] ? ['In one process'] : ['In one process', 'Apart'];
+  const ratios = ways.map((): number[] => []);
+  const heads = flags['no-esper'] ? [] : ['Esper', ...ways.map((way) => `Ratio, ${way.toLowerCase()}`)];
+  const table = [['Events for each CPU second', `Rows of ${whole(CHECKED_EVENTS)}`, ...ways, ...heads]];
   for (const workload of workloads) {
-    const { ours, esper } = await race(workload);
-    const row = [workload.name, ...[ours.checkedRows, median(ours.rates), median(ours.cpuRates)].map(whole)];
-    table.push(row);
-    if (!esper) continue;
-    const ratio = median(ours.rates) / median(esper.rates);
-    const cpuRatio = median(ours.cpuRates) / median(esper.cpuRates);
-    row.push(whole(median(esper.rates)), ratio.toFixed(2), cpuRatio.toFixed(2));
-    ratios.push(ratio);
-    cpuRatios.push(cpuRatio);
+    const ours = shared.splice(0, 1);
+    if (!flags['no-apart']) ours.push(await warmedUp(ourRunnerApart(workload), WARM_UP.ours));
+    const esper = flags['no-esper'] ? [] : [await warmedUp(await esperRunner(workload), WARM_UP.esper)];
+    const sides = [...ours, ...esper];
+    await race(workload.name, sides);
+    const found = esper.flatMap((peer) => ours.map(({ rates }) => median(rates) / median(peer.rates)));
+    found.forEach((ratio, way) => ratios[way]?.push(ratio));
+    const figures = [ours[0]?.checkedRows ?? 0, ...sides.map(({ rates }) => median(rates))];
+    table.push([workload.name, ...figures.map(whole), ...found.map((ratio) => ratio.toFixed(2))]);
+    console.error(table.at(-1)?.join('  '));
   }
-  const means = [ratios, cpuRatios].map((values) => geometricMean(values).toFixed(2));
-  if (!flags['no-esper']) table.push(['geometric mean', '', '', '', '', ...means]);
+  const means = ratios.map((values) => geometricMean(values).toFixed(2));
+  if (!flags['no-esper']) table.push(['geometric mean', '', '', ...ways.map(() => ''), ...means]);
   printTable(table);
-  console.log('Targets: a geometric mean of 1.0, and no ratio under 0.5.\n');
+  console.log('Targets: a geometric mean of 2, and no ratio under 1.\n');
 }
 
 async function showCompileTimes(workloads: Workload[]): Promise<void> {
-  // No two copies name a property alike, so that nothing compiled for one can serve another within a pass.
-  const modules = workloads.flatMap((workload) =>
-    Array.from({ length: COMPILE.copies }, (_, copy) =>
-      moduleOf({ ...workload, statements: workload.statements.slice(0, 1) }).replace(/\bv\b/g, `v${copy}`),
-    ),
-  );
-  const ours = ourCompileTimes(modules, COMPILE.passes);
-  const esper = flags['no-esper'] ? undefined : await esperCompileTimes(modules, COMPILE.passes);
+  const modulesFor = (engine: 'ours' | 'esper', pass: number): string[] =>
+    workloads.flatMap((workload) =>
+      Array.from({ length: COMPILE.copies }, (_, copy) =>
+        // No two copies name a property alike, so that nothing compiled for one can serve another.
+        moduleOf({ ...workload, statements: workload.statements.slice(0, 3) }, engine).replace(
+          /\bv\b/g,
+          `v${pass}_${copy}`,
+        ),
+      ),
+    );
+  const passes = (engine: 'ours' | 'esper'): string[][] =>
+    Array.from({ length: COMPILE.passes }, (_, pass) => modulesFor(engine, pass));
+  const ours = ourCompileTimes(passes('ours'));
+  const esper = flags['no-esper'] ? undefined : await esperCompileTimes(passes('esper'));
   const medianOf = (times: (number | null)[], index: number): number =>
     median(times.slice(index * COMPILE.copies, (index + 1) * COMPILE.copies).map((time) => time ?? NaN));
   printTable([
-    ['One statement and its schemas', 'Milliseconds to compile', ...(esper ? ['Esper', 'Ratio'] : [])],
+    [
+      'Up to three statements, with their schemas',
+      'Milliseconds to compile',
+      ...(esper ? ['Esper', 'Ratio'] : []),
+    ],
     ...workloads.map(({ name }, index) => {
       const [own, peer] = [medianOf(ours, index), esper && medianOf(esper, index)];
       return [name, own.toFixed(3), ...(peer === undefined ? [] : [peer.toFixed(1), whole(peer / own)])];
     }),
   ]);
-  console.log('Target: a ratio of 20.\n');
+  console.log('Target: a ratio of 10.\n');
 }
 
 async function showMemory(workloads: Workload[]): Promise<void> {

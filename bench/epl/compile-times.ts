@@ -2,22 +2,23 @@ import { createEngine } from '../../lib/subjects/epl';
 import { startJava } from './java';
 
 /** Milliseconds for each module in the last of the passes, or null if it is refused. Deploying is not counted. */
-export async function esperCompileTimes(modules: string[], passes: number): Promise<(number | null)[]> {
+export async function esperCompileTimes(passes: string[][]): Promise<(number | null)[]> {
   const java = startJava('CompileTimes');
   try {
-    for (let pass = 1; pass < passes; pass++) await java.ask({ modules });
-    return await java.ask({ modules });
+    let times: (number | null)[] = [];
+    for (const modules of passes) times = await java.ask({ modules });
+    return times;
   } finally {
     java.stop();
   }
 }
 
 /** Milliseconds from each module's text to a running engine, in the last of the passes. */
-export function ourCompileTimes(modules: string[], passes: number): number[] {
+export function ourCompileTimes(passes: string[][]): number[] {
   const time = (text: string): number => {
     const began = performance.now();
     createEngine({ name: 'module.epl', text }, { onRows: () => undefined });
     return performance.now() - began;
   };
-  return Array.from({ length: passes }, () => modules.map(time)).at(-1) ?? [];
+  return passes.map((modules) => modules.map(time)).at(-1) ?? [];
 }

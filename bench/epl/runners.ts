@@ -1,3 +1,5 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import path from 'node:path';
 import { createEngine } from '../../lib/subjects/epl';
 import { digest, startJava, TARGET, versionOf } from './java';
@@ -21,7 +23,7 @@ export function ourRunner(workload: Workload): Runner {
   const ring = ringOf(workload);
   let [sent, rows] = [0, 0];
   const engine = createEngine(
-    { name: workload.name, text: moduleOf(workload) },
+    { name: workload.name, text: moduleOf(workload, 'ours') },
     {
       onRows(_statement, inserted) {
         rows += inserted.length;
@@ -50,11 +52,28 @@ export function ourRunner(workload: Workload): Runner {
   };
 }
 
+/** Our engine in a new process, which runs this file. */
+export function ourRunnerApart(workload: Workload): Runner {
+  const child = fork(__filename, [JSON.stringify(workload)]);
+  return {
+    async send(events) {
+      child.send(events);
+      return ((await once(child, 'message')) as [Round])[0];
+    },
+    stop: () => void child.kill(),
+  };
+}
+
 /** Each workload has a JVM of its own, so that no other has shaped its compiled code. */
 export async function esperRunner(workload: Workload): Promise<Runner> {
   const java = startJava('Throughput');
-  const epl = moduleOf(workload);
+  const epl = moduleOf(workload, 'esper');
   const jar = path.join(TARGET, `module-${digest(versionOf('Esper') + epl)}.jar`);
   await java.ask({ epl, jar, ring: ringOf(workload) });
   return { send: (events) => java.ask({ events }), stop: () => java.stop() };
+}
+
+if (require.main === module) {
+  const runner = ourRunner(JSON.parse(process.argv[2] as string) as Workload);
+  process.on('message', (events: number) => void runner.send(events).then((round) => process.send?.(round)));
 }
