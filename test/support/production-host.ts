@@ -13,8 +13,7 @@ let unfinished = 0;
 
 const tell = (sink, value) => (held ? held.set(sink, value) : process.send({ sink, value }));
 const processorTime = () => {
-  // Of the main thread alone, where Node.js can tell: only that holds up the flows.
-  const { user, system } = ((process as any).threadCpuUsage ?? process.cpuUsage)();
+  const { user, system } = process.cpuUsage();
   return (user + system) / 1000;
 };
 

@@ -28,7 +28,7 @@ export async function startProductionRed(flows, { files = {}, settings = {}, hea
   let asked = 0;
   const answers = new Map();
   const ask = (command, ...args) =>
-    new Promise<any>((resolve, reject) => {
+    new Promise<Record<string, number>>((resolve, reject) => {
       answers.set(++asked, ({ result, error }) => (error ? reject(new Error(error)) : resolve(result)));
       child.send({ id: asked, command, args });
     });

@@ -22,7 +22,8 @@ describe('events that wait for a monitor service', () => {
       { id: 'probe', type: 'shakedown-probe', monitor: 'monitor', event: 'reading', wires: [[], ['second']] },
     );
   const refused = () => red.got.second.map(({ payload }) => payload.event.value);
-  const verdict = async () => (await fetch(`http://127.0.0.1:${port}/verdict`)).json() as any;
+  const verdict = async () =>
+    (await fetch(`http://127.0.0.1:${port}/verdict`)).json() as Promise<{ events: number }>;
   beforeEach(async () => {
     [port, data] = [await freePort(), folderWith()];
     red = await startProductionRed(flows());
