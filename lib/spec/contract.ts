@@ -23,8 +23,12 @@ export interface Violation {
   expected: string[];
   /** The values of the variables at `rule`. */
   variables: JsonObject;
-  /** The part of the specification that objects, with the text of its line. */
-  rule?: { line: number; column: number; text: string };
+  /** The part of the specification that objects, with the text of its line. Only one of a list of rules has a `name`. */
+  rule?: { line: number; column: number; text: string; name?: string };
+  /** The device that broke a rule with `per`. */
+  device?: Json;
+  /** Of a missed deadline: the topic of the event that set it, or of the device that never came. */
+  topic?: string;
   /** A few of the events that led here, oldest first: those of the instance concerned, if there is one. */
   history: Witness[];
 }
@@ -37,10 +41,14 @@ export interface Monitor {
   readonly events: number;
   /** The number of parts in its state, which follows the number of live instances. */
   readonly size: number;
+  /** The parts that it takes of `MonitorOptions.room`. */
+  readonly footprint: number;
   /** Moves the clock, never backwards, and gives the deadlines that were missed on the way, each once. */
   advance(time: number): Violation[];
   /** The earliest time at which `advance` has something to do. */
   nextDeadline(): number | undefined;
+  /** Moves the running deadlines that fall before `time` to that time. */
+  postpone(time: number): void;
   /** Judges an event at the clock's time. A refused one leaves the state as it was. The event must not be changed later. */
   check(event: Json): Violation | undefined;
   /** Whether the events that were not refused make a whole trace. */
@@ -59,6 +67,11 @@ export interface MonitorOptions {
   snapshot?: Json;
   /** An event that would make `size` larger than this is refused. */
   maxSize?: number;
+  /**
+   * For a monitor that runs for good: how many more parts there is memory for. Large values then count as several
+   * parts, and histories hold large events abridged.
+   */
+  room?: () => number;
   /** Hears, once for each place, of what only events reveal, such as a guard that meets a string. */
   onWarning?: (warning: string) => void;
 }

@@ -2,6 +2,6 @@ export { checkLog, type LogOptions, type LogVerdict, type LogViolation } from '.
 export { timeOf, type TimeOptions } from './event-time';
 export { isTick, parseLog, type LogEntry } from './log/parse';
 export type { Monitor, MonitorOptions, Violation, Witness } from './contract';
-export { createMonitor } from './engine/monitor';
+export { createMonitor } from './engines';
 export { parseSpecification, type Specification } from './specification';
 export { Session } from './session';

@@ -4,7 +4,7 @@ import { InputError } from '../base/input/input-error';
 import { isJsonObject, toJsonLines, type Json, type JsonObject } from '../base/input/json';
 import { checkLog, type LogVerdict } from './log/check';
 import type { Violation, Witness } from './contract';
-import { createMonitor } from './engine/monitor';
+import { createMonitor } from './engines';
 import type { Specification } from './specification';
 
 export interface SavedScenario {

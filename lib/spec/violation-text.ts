@@ -1,7 +1,7 @@
 import { formatDuration } from '../base/time/duration';
 import type { Violation } from './contract';
 import { excerpt } from './report';
-import { outlineOf } from './session/outline';
+import { openingOf } from './rules/wording';
 import type { Specification } from './specification';
 
 /** What a terminal shows under a violation's reason. */
@@ -16,7 +16,7 @@ export function explanationLines(
     return `event ${witness.index + 1}${when}: ${excerpt(witness.event)}`;
   });
   return [
-    ...(rule ? [`  by    ${source.name}:${rule.line}:${rule.column}: ${rule.text.trim()}`] : []),
+    ...(rule?.text ? [`  by    ${source.name}:${rule.line}:${rule.column}: ${rule.text.trim()}`] : []),
     ...(values.length > 0 ? [`  with  ${values.join(', ')}`] : []),
     ...earlier.map((text, position) => `  ${position === 0 ? 'after' : '     '} ${text}`),
   ];
@@ -26,9 +26,7 @@ export function explanationLines(
 export function describeViolation({ time, reason, rule }: Violation, specification: Specification): string {
   const { source } = specification;
   const when = `is violated at ${formatDuration(time)}`;
-  const title = Array.isArray(outlineOf(specification))
-    ? /; \/\/ (.*)$/.exec(rule?.text ?? '')?.[1]
-    : undefined;
+  const title = rule?.name;
   if (title === undefined)
     return `the specification ${when}: ${reason}${rule ? `\n  by line ${rule.line}: ${rule.text.trim()}` : ''}`;
   const heading = `// ${title}: `;
@@ -36,5 +34,5 @@ export function describeViolation({ time, reason, rule }: Violation, specificati
     .split('\n')
     .find((line) => line.startsWith(heading))
     ?.slice(heading.length);
-  return `the rule "${title}" ${when}${meaning ? `: ${meaning}` : ''}\n  in the terms of "shakedown rules": ${reason}`;
+  return `the rule "${title}" ${when}${meaning ? `: ${meaning}` : ''}\n  ${reason.replace(openingOf(title), '')}`;
 }

@@ -1,5 +1,7 @@
 import { eitherOf } from '../../base/text/words';
 import { formatDuration } from '../../base/time/duration';
+import type { Source } from '../../base/input/files';
+import { memoizedWeakly } from '../../base/structures/memo';
 import { clip } from '../../base/text/clip';
 import type { Json, JsonObject } from '../../base/input/json';
 import type { Violation, Witness } from '../contract';
@@ -7,7 +9,7 @@ import { Attempt } from '../state/attempt';
 import { awaitedBy } from './awaited';
 import { evaluate } from '../matching/evaluate';
 import type { Miss } from './expire';
-import { NoValue, orNoValue } from '../values/no-value';
+import { limitIn, NoValue, orNoValue } from '../values/no-value';
 import { trailOf } from '../state/instances';
 import type { State, Term } from '../state/state';
 import { step } from './step';
@@ -15,11 +17,18 @@ import { Terms } from '../state/terms';
 import { excerpt } from '../report';
 import type { Specification } from '../specification';
 import type { Position } from '../../base/text/position';
-import type { Argument } from '../syntax/tree';
+import { typeKey, type Argument } from '../syntax/tree';
+import { compiledAt } from '../compile/program';
+import { headingOf } from '../heading';
+
+/** How the reason begins when a limit, and not the specification, refuses an event. */
+export const CANNOT_JUDGE = 'cannot judge the event: ';
 
 const MAX_EXPECTED = 5;
 const MAX_VALUE_LENGTH = 400;
 const MAX_LINE_LENGTH = 300;
+
+const linesOf = memoizedWeakly(({ text }: Source): string[] => text.split(/\r\n?|\n/));
 
 /** Words the violations of one monitor. Legal events pay nothing for it, as a refused step is taken again. */
 export class Explainer {
@@ -74,7 +83,8 @@ export class Explainer {
     const expected = this.describe(owed);
     const within = this.terms.expressionOf(timer.origin);
     const limit = formatDuration(within.kind === 'within' ? within.milliseconds : 0);
-    const trail = instance ? trailOf(instance) : this.recent;
+    const trail = instance ? trailOf(instance) : this.recent.filter((seen) => !this.isOfAnother(seen, owed));
+    const topic = timer.startedBy && headingOf(timer.startedBy.event).topic;
     const start =
       timer.startedBy && !trail.some((seen) => seen.index === timer.startedBy?.index)
         ? [timer.startedBy]
@@ -88,11 +98,32 @@ export class Explainer {
       variables: variablesOf([owed[0], timer.origin, instance?.selector]),
       rule: this.ruleAt(within.at),
       history: [...start, ...trail].sort((a, b) => a.index - b.index),
+      ...(topic !== undefined && { topic }),
     };
   }
 
   awaited(state: State): string[] {
     return this.describe(awaitedBy(this.terms, state, true)).slice(0, MAX_EXPECTED);
+  }
+
+  /** Whether an event is of a type that is owed, but only with other values: it came from another device. */
+  private isOfAnother({ event, time }: Witness, owed: Term[]): boolean {
+    const { program } = this.specification;
+    const fits = ({ id, bindings }: Term): boolean =>
+      compiledAt(program, id).match?.(event, bindings, new Attempt(time)) !== undefined;
+    const isOfType = (term: Term): boolean => {
+      const use = this.terms.expressionOf(term);
+      if (use.kind !== 'use' || use.args.length === 0) return false;
+      const type = program.types.get(typeKey(use.name, use.args.length));
+      const cells = use.args.map(() => ({ value: undefined }));
+      return type?.match(event, cells, new Attempt(time), () => true) === true;
+    };
+    try {
+      return owed.some(isOfType) && !owed.some(fits);
+    } catch (thrown) {
+      limitIn(thrown);
+      return false;
+    }
   }
 
   /** One more than is shown, if there are more. */
@@ -113,7 +144,7 @@ export class Explainer {
 
   private ruleAt(at: Position | undefined): Violation['rule'] {
     if (!at) return undefined;
-    const line = this.specification.source.text.split(/\r\n?|\n/, at.line)[at.line - 1] ?? '';
+    const line = linesOf(this.specification.source)[at.line - 1] ?? '';
     return { ...at, text: clip(line, MAX_LINE_LENGTH) };
   }
 }

@@ -2,10 +2,9 @@ import type { Line } from '../../base/input/files';
 import { InputError, placed } from '../../base/input/input-error';
 import type { Json } from '../../base/input/json';
 import type { Monitor, MonitorOptions, Violation } from '../contract';
-import type { CreateMonitor } from '../engines';
+import { createMonitor, type CreateMonitor } from '../engines';
 import { mayBeSeconds, startFor, timeOf, writtenTime, type TimeOptions } from '../event-time';
 import { isTick, parseLog } from './parse';
-import { createMonitor } from '../engine/monitor';
 import type { Specification } from '../specification';
 
 /** `line` is the log's. */

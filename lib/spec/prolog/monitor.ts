@@ -60,6 +60,10 @@ class PrologMonitor implements Monitor {
     return this.state.size;
   }
 
+  get footprint(): number {
+    return this.size;
+  }
+
   advance(time: number): Violation[] {
     this.time = Math.max(this.time, time);
     return [];
@@ -68,6 +72,8 @@ class PrologMonitor implements Monitor {
   nextDeadline(): undefined {
     return undefined;
   }
+
+  postpone(): void {}
 
   check(event: Json): Violation | undefined {
     const witness = { index: this.events++, time: this.time, event };

@@ -1,7 +1,8 @@
 // Which of a run's events one rule, or one written specification, gets to see.
 import type { Json } from '../../base/input/json';
-import { headingOf, isAmong, isAt, type EventNames, type Form, type Observation } from './observation';
-import type { Mention, RuleOutline, WrittenOutline } from './outline';
+import { headingOf } from '../heading';
+import { isAmong, isAt, type EventNames, type Form, type Observation } from './observation';
+import type { Mention, RuleOutline, WrittenOutline } from '../rules/outline';
 import { MOST_VALUES, type Trigger } from './triggers';
 
 export interface Check {

@@ -3,8 +3,10 @@ import type { MonitorOptions, Violation } from '../contract';
 import { RewritingMonitor } from '../engine/monitor';
 import type { Specification } from '../specification';
 import { RuleCheck, WrittenCheck, type Check } from './checks';
-import { headingOf, type EventNames, type Observation } from './observation';
-import { outlineOf } from './outline';
+import { headingOf } from '../heading';
+import type { EventNames, Observation } from './observation';
+import { outlineOf, type RuleOutline } from '../rules/outline';
+import { inRuleWords } from '../rules/wording';
 import type { Trigger } from './triggers';
 
 export type { EventNames, Form, Observation } from './observation';
@@ -22,7 +24,11 @@ export interface SessionOptions extends Pick<MonitorOptions, 'start' | 'onWarnin
 interface Part {
   check: Check;
   monitor: RewritingMonitor;
+  rule?: RuleOutline;
 }
+
+const worded = (violation: Violation | undefined, rule: RuleOutline | undefined): Violation | undefined =>
+  violation && rule ? inRuleWords(rule, violation) : violation;
 
 export class Session {
   names: EventNames = { known: [] };
@@ -44,13 +50,14 @@ export class Session {
   ) {
     const { start = 0, onWarning } = options;
     const outline = outlineOf(specification);
-    const partOf = (check: Check, own: Specification): Part => ({
+    const partOf = (check: Check, own: Specification, rule?: RuleOutline): Part => ({
       check,
+      rule,
       monitor: new RewritingMonitor(own, { start, onWarning }),
     });
     this.hasRules = Array.isArray(outline);
     this.active = this.parts = Array.isArray(outline)
-      ? outline.map((rule) => partOf(new RuleCheck(rule), rule.specification))
+      ? outline.map((rule) => partOf(new RuleCheck(rule), rule.specification, rule))
       : [partOf(new WrittenCheck(outline), specification)];
     this.time = start;
   }
@@ -71,9 +78,9 @@ export class Session {
       this.active = [];
     if (this.isViolated) return;
     let first: Violation | undefined;
-    for (const { monitor } of this.active) {
+    for (const { monitor, rule } of this.active) {
       const [missed] = monitor.advance(time, this.overtime !== undefined);
-      if (missed && missed.time < (first?.time ?? Infinity)) first = missed;
+      if (missed && missed.time < (first?.time ?? Infinity)) first = worded(missed, rule);
     }
     this.note(first);
   }
@@ -130,9 +137,9 @@ export class Session {
   }
 
   private judge(observation: Observation): void {
-    for (const { check, monitor } of this.active) {
+    for (const { check, monitor, rule } of this.active) {
       const event = check.select(observation, this.names);
-      if (event !== undefined && !this.isViolated) this.note(monitor.check(event));
+      if (event !== undefined && !this.isViolated) this.note(worded(monitor.check(event), rule));
     }
     if (this.namesSeen.size >= MOST_NAMES || this.parts.every(({ check }) => check.isTriggered)) return;
     for (const { event, isAlias } of observation.forms) {

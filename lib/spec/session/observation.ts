@@ -1,6 +1,7 @@
-import { isJsonObject, type Json } from '../../base/input/json';
+import type { Json } from '../../base/input/json';
 import { topicMatches } from '../../base/mqtt/topic';
-import type { Mention } from './outline';
+import type { Heading } from '../heading';
+import type { Mention } from '../rules/outline';
 
 /** One thing that happened in a run. A rule sees it once, in the first of its forms that the rule names. */
 export interface Observation {
@@ -33,23 +34,6 @@ export interface EventNames {
   elsewhere?: string[];
   /** Whether probes are running, and whether the user chose them as all that is judged. */
   probes?: 'running' | 'chosen';
-}
-
-export interface Heading {
-  name?: string;
-  topic?: string;
-  value?: Json;
-}
-
-export function headingOf(event: Json): Heading {
-  if (!isJsonObject(event)) return {};
-  const message = isJsonObject(event.data) && !('event' in event) ? event.data : event;
-  const name = event.channel ?? event.event;
-  return {
-    name: typeof name === 'string' ? name : undefined,
-    topic: typeof message.topic === 'string' ? message.topic : undefined,
-    value: message.payload ?? message.value,
-  };
 }
 
 /** Whether an event has the name and the topic, whatever else it holds. */

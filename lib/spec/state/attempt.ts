@@ -1,8 +1,8 @@
 import type { MatchContext } from '../matching/context';
-import type { Witness } from '../contract';
 import { LIMITS } from '../limits';
 import type { Use } from '../syntax/tree';
 import { LimitReached, type NoValue } from '../values/no-value';
+import type { KeptWitness } from './footprint';
 import type { Instance } from './instances';
 import type { Term } from './state';
 
@@ -29,7 +29,9 @@ export class Attempt implements MatchContext {
 
   constructor(
     public time: number,
-    readonly witness?: Witness,
+    readonly witness?: KeptWitness,
+    /** Whether large values count towards the size of a state. */
+    readonly weighs = false,
   ) {}
 
   countUnfolding(): void {

@@ -139,7 +139,7 @@ export function deadline(timer: Timer, body: State): State {
     unbound,
     raw,
     due: Math.min(body.due, runsOut(timer)),
-    size: size + 1,
+    size: size + 1 + (timer.startedBy?.parts ?? 0),
     body,
     timer,
   };

@@ -1,6 +1,7 @@
 import { Heap, type HeapItem } from '../../base/structures/heap';
 import type { Witness } from '../contract';
 import { EventIndex, type Entry } from './event-index';
+import type { KeptWitness } from './footprint';
 import { interestsOf, type Interest } from './interests';
 import { EMPTY, NEVER, type State, type Term } from './state';
 import type { Terms } from './terms';
@@ -18,8 +19,10 @@ export interface Instance extends HeapItem {
   readonly order: number;
   state: State;
   /** The event that began it, and the last few that it took since. */
-  opening: Witness | undefined;
-  latest: Witness[] | undefined;
+  opening: KeptWitness | undefined;
+  latest: KeptWitness[] | undefined;
+  /** What the large ones among them add to the size. */
+  trailParts: number;
   /** The first of its places in the index, while it is alive. */
   entry: Entry | undefined;
 }
@@ -66,6 +69,7 @@ export class Instances {
       state: EMPTY,
       opening,
       latest,
+      trailParts: 0,
       entry: undefined,
       heapIndex: -1,
     };
@@ -73,22 +77,28 @@ export class Instances {
 
   update(terms: Terms, instance: Instance, state: State): void {
     const { role, selector, entry, state: before } = instance;
-    const over = isOver(role, state);
-    this.count += Number(!over) - Number(entry !== undefined);
-    this.unfinished += Number(before.halts) - Number(state.halts);
-    this.size += state.size - before.size;
-    instance.state = state;
-    if (state.due === NEVER) this.deadlines.remove(instance);
-    else this.deadlines.update(instance);
+    if (isOver(role, state)) return this.remove(instance);
+    this.count += Number(entry === undefined);
+    this.setState(instance, state);
+    if (!entry || (!selector && state !== before))
+      this.indexOf(instance).file(instance, interestsOf(terms, instance));
+    const { witness, weighs } = terms.attempt;
+    if (witness) {
+      if (!entry) instance.opening = witness;
+      else if (!instance.latest) instance.latest = [witness];
+      else if (instance.latest.push(witness) > LATEST_KEPT) instance.latest.shift();
+    }
+    if (!weighs) return;
+    let parts = instance.opening?.parts ?? 0;
+    if (instance.latest) for (const kept of instance.latest) parts += kept.parts ?? 0;
+    this.setTrailParts(instance, parts);
+  }
 
-    const index = role === 'after' ? this.outward : this.inward;
-    if (over) return index.file(instance, NO_INTERESTS);
-    if (!entry || (!selector && state !== before)) index.file(instance, interestsOf(terms, instance));
-    const { witness } = terms.attempt;
-    if (!witness) return;
-    if (!entry) instance.opening = witness;
-    else if (!instance.latest) instance.latest = [witness];
-    else if (instance.latest.push(witness) > LATEST_KEPT) instance.latest.shift();
+  remove(instance: Instance): void {
+    this.count -= Number(instance.entry !== undefined);
+    this.setState(instance, EMPTY);
+    this.setTrailParts(instance, 0);
+    this.indexOf(instance).file(instance, NO_INTERESTS);
   }
 
   /** Outermost first. With a limit, it is any few of them. */
@@ -96,6 +106,23 @@ export class Instances {
     return [...this.inward.instances(limit, wanted), ...this.outward.instances(limit, wanted)]
       .sort(byOrder)
       .slice(0, limit);
+  }
+
+  private setState(instance: Instance, state: State): void {
+    this.unfinished += Number(instance.state.halts) - Number(state.halts);
+    this.size += state.size - instance.state.size;
+    instance.state = state;
+    if (state.due === NEVER) this.deadlines.remove(instance);
+    else this.deadlines.update(instance);
+  }
+
+  private setTrailParts(instance: Instance, parts: number): void {
+    this.size += parts - instance.trailParts;
+    instance.trailParts = parts;
+  }
+
+  private indexOf({ role }: Instance): EventIndex {
+    return role === 'after' ? this.outward : this.inward;
   }
 }
 

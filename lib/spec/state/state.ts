@@ -1,6 +1,6 @@
 import { NO_NAMES, type Names } from '../compile/facts';
 import type { Hole } from '../compile/recursion';
-import type { Witness } from '../contract';
+import type { KeptWitness } from './footprint';
 import type { Instance, Instances } from './instances';
 import type { Bindings } from '../values/bindings';
 
@@ -83,7 +83,7 @@ export interface Timer {
   /** The `within` that set it. */
   origin: Term;
   at: number;
-  startedBy: Witness | undefined;
+  startedBy: KeptWitness | undefined;
 }
 
 export interface Deadline extends Summary {

@@ -5,6 +5,7 @@ import type { Attempt } from './attempt';
 import { closure, deadline, filter, pair, quiet, round, scope } from './build';
 import { evaluate, holds } from '../matching/evaluate';
 import { NoValue, orNoValue } from '../values/no-value';
+import { partsOfValues } from './footprint';
 import { ALL, EMPTY, INSTANCES, NEVER, TIMERS, type State, type Term } from './state';
 import { lookUp, without, type Bindings } from '../values/bindings';
 
@@ -41,7 +42,7 @@ export class Terms {
       raw: (timed ? TIMERS : 0) | (spawns ? INSTANCES : 0),
       due: NEVER,
       // A new instance counts at once, so that the event that brings one too many can still be refused.
-      size: spawns ? 3 : 1,
+      size: (spawns ? 3 : 1) + (this.attempt.weighs ? partsOfValues(bindings) : 0),
       id: expression.id,
       bindings,
       rounds,

@@ -46,6 +46,11 @@ export function parseField(text: string, at: JsonPath): JsonPath {
   return [SYNONYMS.get(head) ?? head, ...rest];
 }
 
+/** Where a field stands in each shape of event that has it. */
+export function pathsOf([head, ...rest]: JsonPath): JsonPath[] {
+  return SHAPES.map((pathIn) => pathIn(String(head), rest)).filter((path) => path !== undefined);
+}
+
 /** One alternative for each shape of event that can meet all the demands. */
 export function patternFor(demands: Demand[]): string {
   const alternatives = SHAPES.flatMap((pathIn) => {

@@ -37,7 +37,8 @@ function range({ event, field = 'payload', min, max }: RuleOf<'range'>, out: Rul
   const value = { variable: 'value', field: parseField(field, ['field']), at: ['field'] };
   const guards = bounds.map(({ guard }) => guard);
   out.declare(reading, events.matcher());
-  out.declare(inRange, events.matcher(value, guards));
+  const per = events.deviceIsText ? 'topic' : events.per;
+  out.declare(inRange, events.matcher(value, guards), per === undefined ? undefined : `per ${per}`);
   out.define(main, `${reading} >> ${inRange}*`);
   return main;
 }

@@ -43,8 +43,8 @@ export class RuleWriter {
     return this.names.equation(this.rule.name ?? `${this.selections[0]?.words} ${this.rule.type}`);
   }
 
-  declare(head: string, matcher: string): void {
-    this.declarations.push(`${head} matches ${matcher};`);
+  declare(head: string, matcher: string, note?: string): void {
+    this.declarations.push(`${head} matches ${matcher};${note ? ` ${comment(note)}` : ''}`);
   }
 
   declareEvents(selection: Selection): Declared {

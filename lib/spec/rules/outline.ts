@@ -1,5 +1,6 @@
 // What a specification is about, read from its tree: the rules that it was expanded from, and the events that it names.
 import type { Json } from '../../base/input/json';
+import { memoizedWeakly } from '../../base/structures/memo';
 import { depthFirst } from '../compile/graph';
 import { compiledAt } from '../compile/program';
 import { compilePattern, type Cell } from '../matching/pattern';
@@ -23,6 +24,12 @@ export interface RuleOutline {
   type: Rule['type'];
   /** Of a response: `after`, `expect`. Of an order: `before`, `never`, `until`. */
   mentions: Mention[];
+  /** The name of each mention's event type. */
+  eventTypes: string[];
+  /** Whether the rule looks at an event at all. */
+  concerns(event: Json): boolean;
+  /** Those of this rule, in an order that does not depend on the other rules. Its body and its reference are last. */
+  expressions: Expression[];
   /** This rule alone. */
   specification: Specification;
 }
@@ -39,12 +46,20 @@ export interface WrittenOutline {
 }
 
 const LINE_KEYS = new Set(['time', 'channel', 'data', 'control', 'removed']);
-const outlines = new WeakMap<Specification, RuleOutline[] | WrittenOutline>();
+/** Which events a rule is about depends on no clock, and is no work worth counting. */
+const SHARED_ATTEMPT = new Attempt(0);
 
-export function outlineOf(specification: Specification): RuleOutline[] | WrittenOutline {
-  const outline = outlines.get(specification) ?? rulesIn(specification) ?? writtenOutline(specification);
-  outlines.set(specification, outline);
-  return outline;
+export const outlineOf = memoizedWeakly(
+  (specification: Specification): RuleOutline[] | WrittenOutline =>
+    rulesOf(specification) ?? writtenOutline(specification),
+);
+
+const rulesOrNone = memoizedWeakly((specification: Specification) => rulesIn(specification) ?? []);
+
+/** Nothing for a written specification. */
+export function rulesOf(specification: Specification): RuleOutline[] | undefined {
+  const rules = rulesOrNone(specification);
+  return rules.length > 0 ? rules : undefined;
 }
 
 /** Only the text travels to workers and monitors, and users may save it. So rules are known by how they expand. */
@@ -70,11 +85,13 @@ function ruleAt(reference: Expression, whole: Specification, lines: string[]): R
   const title = target && /; \/\/ (.*)$/.exec(lines[target.at.line - 1] ?? '')?.[1];
   if (title === undefined || target?.body.kind !== 'filter') return undefined;
   if (!lines.some((line) => line.startsWith(`// ${title.slice(0, 100)}`))) return undefined;
-  const { selector, left } = target.body;
+  const { selector, left, right } = target.body;
+  if (right.kind !== 'all' || selector.args.length > 0) return undefined;
   const alternativesOf = (name: string): (Pattern | Parent)[] =>
     program.types.get(typeKey(name, 0))?.declarations[0]?.alternatives ?? [];
   const parents = alternativesOf(selector.name).flatMap((part) => (part.kind === 'parent' ? part.name : []));
-  const mentions = (parents.length > 0 ? parents : [selector.name]).map((name): Mention => {
+  const eventTypes = parents.length > 0 ? parents : [selector.name];
+  const mentions = eventTypes.map((name): Mention => {
     const line = alternativesOf(name).find((part) => part.kind === 'object' && isLinePattern(part));
     const type = program.types.get(typeKey(name, 0));
     return {
@@ -84,15 +101,18 @@ function ruleAt(reference: Expression, whole: Specification, lines: string[]): R
   });
   const isExpansion = (name: string): boolean =>
     alternativesOf(name).some((part) => part.kind === 'object' && isLinePattern(part));
-  if (!(parents.length > 0 ? parents : [selector.name]).every(isExpansion)) return undefined;
-  const isTimed = depthFirst([left], (part) => {
+  if (!eventTypes.every(isExpansion)) return undefined;
+  const expressions = depthFirst([reference], (part) => {
     const body = compiledAt(program, part.id).target?.body;
     return body ? [body] : operandsOf(part);
-  }).some(({ kind }) => kind === 'within');
+  });
+  const isTimed = expressions.some(({ kind }) => kind === 'within');
   const single = isTimed ? 'heartbeat' : left.kind === 'star' ? 'range' : 'rate';
   const initial = new Terms(program, new Attempt(0)).state(reference, null);
   const type = mentions.length === 1 ? single : isTimed ? 'response' : 'order';
-  return { title, type, mentions, specification: { ...whole, initial } };
+  const { match } = compiledAt(program, selector.id);
+  const concerns = (event: Json): boolean => match?.(event, null, SHARED_ATTEMPT) !== undefined;
+  return { title, type, mentions, eventTypes, concerns, expressions, specification: { ...whole, initial } };
 }
 
 function writtenOutline({ tree, program }: Specification): WrittenOutline {
@@ -138,7 +158,7 @@ const isLinePattern = (pattern: Pattern): boolean =>
 const choicesIn = (pattern: Pattern): Pattern[] =>
   pattern.kind === 'choice' ? pattern.parts.flatMap(choicesIn) : [pattern];
 
-const literalsIn = (pattern: Pattern | undefined): Json[] =>
+export const literalsIn = (pattern: Pattern | undefined): Json[] =>
   (pattern ? choicesIn(pattern) : []).flatMap((part) => (part.kind === 'literal' ? [part.value] : []));
 
 const fieldOf = (pattern: Pattern | undefined, key: string): Pattern | undefined =>
