@@ -5,6 +5,7 @@ import { shapeCheck } from '../lib/base/input/schema';
 import { holdsLargeNumber } from '../lib/base/input/long-integer';
 import { HttpError } from './http-error';
 import { LIMITS } from './limits';
+import type { Check } from './state/change';
 
 export interface Batch {
   events: Json[];
@@ -13,6 +14,8 @@ export interface Batch {
   sequence?: number;
   /** How many milliseconds ago each event happened. */
   ages?: number[];
+  /** Of events that a broker had for us. No client can say this. */
+  old?: Check['old'];
 }
 
 export const BATCH_SCHEMA = {

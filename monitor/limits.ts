@@ -1,4 +1,7 @@
+import { getHeapStatistics } from 'node:v8';
+
 const MEGABYTE = 1024 * 1024;
+const HEAP = getHeapStatistics().heap_size_limit;
 
 /** The limits that docs/reference/limits.md states. */
 export const LIMITS = {
@@ -9,9 +12,12 @@ export const LIMITS = {
   sessions: 10_000,
   senders: 10_000,
   keptViolations: 5000,
-  keptViolationCharacters: 32 * MEGABYTE,
+  keptViolationBytes: Math.min(32 * MEGABYTE, HEAP / 10),
+  unreadCharacters: 16 * MEGABYTE,
+  /** Of the live page. One takes up to 5 kB. */
+  channels: Math.min(20_000, Math.floor(HEAP / 16 / 5000)),
   /** Of a violation's history and variables together. */
-  explanationCharacters: 16 * 1024,
+  explanationBytes: 16 * 1024,
   missedInReply: 1000,
   waitMs: 60_000,
   waitingRequests: 1000,

@@ -4,6 +4,7 @@ import type { TimeUnit } from '../lib/spec/event-time';
 import { LIMITS as ENGINE_LIMITS } from '../lib/spec/limits';
 import { LIMITS } from './limits';
 import type { LogEntry } from './log';
+import type { MqttSettings } from './broker-settings';
 
 export const REPLY_STYLES = ['rml', 'rosmonitoring'] as const;
 export type ReplyStyle = (typeof REPLY_STYLES)[number];
@@ -38,6 +39,8 @@ export interface MonitorSettings {
   schemas?: Source;
   /** How the WebSocket answers, unless its URL says otherwise. */
   replies?: ReplyStyle;
+  /** The broker whose messages are events too. */
+  mqtt?: MqttSettings;
   /** For each specification. */
   maxSessions?: number;
   /** Of each session's state. */

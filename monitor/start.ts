@@ -2,9 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { onFile } from '../lib/base/input/files';
 import { InputError } from '../lib/base/input/input-error';
-import { WallClock } from './time/clock';
+import { SteadyClock, type Clock } from '../lib/base/time/steady-clock';
+import { partsInHeap } from '../lib/spec/state/footprint';
+import { addressOf } from './broker-settings';
+import type { BrokerLink } from './mqtt';
+import { UnreadReplies } from './http/unread';
 import { Access, isLoopback } from './http/access';
-import { listen } from './http/server';
+import { listen, type Listening } from './http/server';
 import { ViolationFeed } from './http/violation-feed';
 import { createLog, type Log } from './log';
 import { createMetrics } from './http/metrics';
@@ -12,7 +16,7 @@ import { Service } from './service';
 import { DEFAULTS, type MonitorSettings } from './settings';
 import { ServiceState } from './state/service-state';
 import { Sessions, type Setup } from './state/sessions';
-import { causeOf } from './storage/files';
+import { causeOf, isDiskFull } from './storage/files';
 import { JOURNAL } from './storage/format';
 import { lockFolder } from './storage/lock';
 import { recover } from './storage/recover';
@@ -32,6 +36,7 @@ export async function start(settings: MonitorSettings): Promise<RunningMonitor> 
   const { maxSessions = DEFAULTS.maxSessions, grace = DEFAULTS.grace, timeField, timeUnit } = settings;
   checkExposure(host, token);
   checkCombinations(settings);
+  const address = settings.mqtt && addressOf(settings.mqtt);
   const log = createLog((entry) => settings.onLog?.(entry));
   const warn = (warning: string): void => {
     settings.onWarning?.(warning);
@@ -46,31 +51,52 @@ export async function start(settings: MonitorSettings): Promise<RunningMonitor> 
 
   const { clock, store, isResumed, release } = await openState(state, settings, log);
   const eventTime = timeField === undefined ? undefined : { timeField, timeUnit };
-  const service = new Service({ state, clock, eventTime, store, schemas, maxSessions, grace, log });
+  const service = new Service({
+    state,
+    clock,
+    eventTime,
+    store,
+    schemas,
+    maxSessions,
+    grace,
+    isResumed,
+    log,
+  });
+  let server: Listening | undefined;
+  let broker: BrokerLink | undefined;
+  const stop = async (): Promise<void> => {
+    service.stop();
+    await Promise.all([server?.close(), broker?.close()]);
+    await release();
+  };
   try {
-    const feed = new ViolationFeed(service);
+    const unread = new UnreadReplies();
+    const feed = new ViolationFeed(service, unread);
     const context = {
       service,
       access: new Access(token),
       feed,
+      unread,
       metrics: createMetrics(service),
       replies,
       log,
     };
-    const server = await listen(context, host, port);
+    server = await listen(context, host, port);
     const { url } = server;
+    if (address && settings.mqtt) {
+      const { BrokerLink } = await import('./mqtt/index.js');
+      broker = new BrokerLink({ service, settings: settings.mqtt, address, data: settings.data, log, warn });
+      await broker.start();
+    }
     service.resume(isResumed);
     log('info', 'listening', `The monitor is listening on ${url}`, { url, specifications: service.names });
-    const stop = async (): Promise<void> => {
-      service.stop();
-      await server.close();
-      await release();
-      log('info', 'stopped', 'The monitor has stopped');
-    };
     let stopped: Promise<void> | undefined;
-    return { url, close: () => (stopped ??= stop()) };
+    return {
+      url,
+      close: () => (stopped ??= stop().then(() => log('info', 'stopped', 'The monitor has stopped'))),
+    };
   } catch (error) {
-    await release();
+    await stop();
     throw error;
   }
 }
@@ -111,11 +137,11 @@ function setupOf(settings: MonitorSettings): Setup {
     }
     specifications.push({ name, source });
   }
-  return { specifications, engine, timeField, maxSize };
+  return { specifications, engine, timeField, maxSize, memory: partsInHeap() };
 }
 
 interface OpenState {
-  clock: WallClock;
+  clock: Clock;
   store?: Store;
   isResumed: boolean;
   release(): Promise<void>;
@@ -123,9 +149,11 @@ interface OpenState {
 
 async function openState(state: ServiceState, settings: MonitorSettings, log: Log): Promise<OpenState> {
   const { data: folder, onChange = DEFAULTS.onChange, fsync = false, logBytes } = settings;
-  const begin = (): WallClock => {
-    const clock = new WallClock(state.time);
-    state.time = clock.now();
+  const begin = (): Clock => {
+    const clock = new SteadyClock();
+    const { time, offset } = state;
+    if (time > 0) clock.resume({ time, wall: time + offset, uptime: 0, process: 'an earlier one' });
+    [state.time, state.offset] = [clock.now(), clock.offset()];
     state.lastId = Math.max(state.lastId, state.time * IDS_PER_MILLISECOND);
     state.beginShared(state.time);
     return clock;
@@ -134,7 +162,14 @@ async function openState(state: ServiceState, settings: MonitorSettings, log: Lo
     return { clock: begin(), isResumed: false, release: () => Promise.resolve() };
   }
 
-  onFile(folder, () => fs.mkdirSync(folder, { recursive: true }));
+  onFile(folder, () => {
+    try {
+      fs.mkdirSync(folder, { recursive: true });
+    } catch (error) {
+      // The store says so, and makes the folder when there is room.
+      if (!isDiskFull(error)) throw error;
+    }
+  });
   const unlock = await lockFolder(folder);
   try {
     const isResumed = await recover(state, folder, onChange, log);

@@ -1,7 +1,8 @@
 import { readSource } from '../../lib/base/input/files';
+import { InputError } from '../../lib/base/input/input-error';
 import { readSpecification } from '../../lib/spec/templates';
-import { startMonitor, type LogEntry } from '../../monitor';
-import { TOKEN_VARIABLE } from '../../app/options/commands/checking';
+import { startMonitor, type LogEntry, type MonitorSettings } from '../../monitor';
+import { PASSWORD_VARIABLE, TOKEN_VARIABLE } from '../../app/options/commands/checking';
 import { specificationOf, type Flags, type Invocation } from '../shared/invocation';
 
 const LOG_FORMATS = {
@@ -16,6 +17,7 @@ export async function execute({ args, options: flags }: Invocation<'monitor'>): 
     ...flags,
     specifications: files.map((file) => readSpecification(file)),
     token: tokenOf(flags),
+    mqtt: mqttOf(flags),
     schemas: flags.schemas === undefined ? undefined : readSource(flags.schemas),
     onLog: (entry) => console.error(LOG_FORMATS[flags.logFormat](entry)),
   });
@@ -26,6 +28,24 @@ export async function execute({ args, options: flags }: Invocation<'monitor'>): 
   const monitor = await starting;
   await signalled;
   await monitor.close();
+}
+
+function mqttOf(flags: Flags<'monitor'>): MonitorSettings['mqtt'] {
+  const textOf = (file?: string): string | undefined => (file === undefined ? file : readSource(file).text);
+  const settings = {
+    topics: flags.mqttTopic?.length ? flags.mqttTopic : undefined,
+    publish: flags.mqttPublish,
+    user: flags.mqttUser,
+    password: textOf(flags.mqttPasswordFile)?.replace(/[\r\n]+$/, ''),
+    ca: textOf(flags.mqttCa),
+    cert: textOf(flags.mqttCert),
+    key: textOf(flags.mqttKey),
+    clientId: flags.mqttClientId,
+  };
+  const password = settings.password ?? (process.env[PASSWORD_VARIABLE] || undefined);
+  if (flags.mqtt !== undefined) return { ...settings, password, url: flags.mqtt };
+  if (Object.values(settings).every((value) => value === undefined)) return undefined;
+  throw new InputError("the options for MQTT need --mqtt, with the broker's URL");
 }
 
 function tokenOf({ token, tokenFile }: Flags<'monitor'>): string | undefined {

@@ -43,10 +43,11 @@ export class ProbeHub {
   /** A missed deadline comes out once: of the probe that posted the last event of its history, unless only others are wired. */
   missed(violation: Refusal): void {
     const last = violation.history?.at(-1)?.event;
+    const topic = violation.topic ?? (last !== undefined && isJsonObject(last) ? last.topic : undefined);
     const id = last === undefined ? '' : (this.byEvent.get(keyOf(last)) ?? this.byName.get(nameOf(last)));
     const choices = [this.probes.get(id ?? '') ?? [], ...this.probes.values()].flat();
     const probe = choices.find((choice) => choice.isWired()) ?? choices[0];
-    this.deliver(probe, violation, last !== undefined && isJsonObject(last) ? last.topic : undefined);
+    this.deliver(probe, violation, topic);
   }
 
   refresh(): void {

@@ -1,6 +1,7 @@
 import { parseInstant } from '../base/time/instant';
 import { isJsonObject, type Json } from '../base/input/json';
 import { approximate } from '../base/input/long-integer';
+import type { Violation } from './contract';
 
 export const TIME_UNITS = { ms: 1, s: 1000 } as const;
 export type TimeUnit = keyof typeof TIME_UNITS;
@@ -39,6 +40,13 @@ export function writtenTime(event: Json, timeField: string): Json | undefined {
 /** Where the clock starts. A small first time counts from the start of a run; a large one, from 1970. */
 export function startFor(firstTime: number): number {
   return firstTime >= EPOCH_SECONDS ? firstTime : Math.min(firstTime, 0);
+}
+
+/** A violation with its times on another clock, which is `offset` ahead of the monitor's. */
+export function shifted(violation: Violation, offset: number): Violation {
+  if (offset === 0) return violation;
+  const history = violation.history.map((witness) => ({ ...witness, time: witness.time + offset }));
+  return { ...violation, time: violation.time + offset, history };
 }
 
 export function mayBeSeconds(time: number, { timeUnit }: TimeOptions): boolean {

@@ -3,6 +3,7 @@ import type { Metrics } from './metrics';
 import type { Service } from '../service';
 import type { Access } from './access';
 import type { ReplyStyle } from '../settings';
+import type { UnreadReplies } from './unread';
 import type { ViolationFeed } from './violation-feed';
 
 /** What the routes and the WebSocket share. */
@@ -10,6 +11,7 @@ export interface Context {
   service: Service;
   access: Access;
   feed: ViolationFeed;
+  unread: UnreadReplies;
   metrics: Metrics;
   /** Of the WebSocket. */
   replies: ReplyStyle;

@@ -55,6 +55,7 @@ export function createMetrics(service: Service): Metrics {
   sumOverSessions('state_size', 'Parts in the states of the sessions.', ({ monitor }) => monitor.size);
   gauge('shakedown_senders', 'Senders whose numbers are remembered.', () => service.state.senders.size);
   gauge('process_resident_memory_bytes', 'Resident memory in bytes.', () => process.memoryUsage.rss());
+  gauge('shakedown_free_parts', 'Parts that there is still memory for.', () => service.state.sessions.room());
   const { store } = service;
   if (store) {
     gauge('shakedown_journal_bytes', 'The size of the journal.', () => store.size);

@@ -89,6 +89,12 @@ const PER_SESSION: Operations = {
   '/verdict': { get: operation('Tell how the trace stands', json(ref('Standing'))) },
   '/end': { post: operation('End the trace, and give its verdict', json(ref('Standing'))) },
   '/reset': { get: RESET, post: RESET },
+  '/rules': {
+    get: operation(
+      'List the rules, each with a key that follows its meaning',
+      json(record({ specification: TEXT, rules: listOf(record({ key: TEXT }, { name: TEXT })) })),
+    ),
+  },
   '/violations': {
     get: operation(
       'List or await violations',
@@ -123,7 +129,7 @@ const GENERAL: Operations = {
       security: [],
       responses: {
         200: { description: 'They can.', content: HEALTH },
-        503: { description: 'They cannot be stored.', content: HEALTH },
+        503: { description: 'They cannot be stored, or the broker is away.', content: HEALTH },
       },
     },
   },

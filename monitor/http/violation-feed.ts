@@ -4,6 +4,9 @@ import { HttpError } from '../http-error';
 import { LIMITS } from '../limits';
 import type { NumberedViolation, SessionName } from '../observer';
 import type { Service } from '../service';
+import type { UnreadReplies } from './unread';
+
+const CHUNK_CHARACTERS = 64 * 1024;
 
 interface Waiter {
   wants(violation: NumberedViolation): boolean;
@@ -15,7 +18,10 @@ export class ViolationFeed {
   private readonly waiters = new Set<Waiter>();
   private isClosed = false;
 
-  constructor(private readonly service: Service) {
+  constructor(
+    private readonly service: Service,
+    private readonly unread: UnreadReplies,
+  ) {
     service.observe({
       violation: (violation) => {
         for (const waiter of this.waiters) {
@@ -34,11 +40,11 @@ export class ViolationFeed {
       violation.id > (after ?? 0) &&
       (kind === undefined || violation.kind === kind) &&
       (all || (violation.specification === name.specification && violation.session === name.session));
-    const found = (): NumberedViolation[] => this.service.violations(after ?? 0).filter(wants);
+    const hasAny = (): boolean => this.service.violations(after ?? 0).some(wants);
     const answer = (): void => {
-      if (!response.headersSent) response.json({ violations: found(), last: this.service.state.lastId });
+      if (!response.headersSent) this.send(response, after ?? 0, wants);
     };
-    if (after === undefined || wait === 0 || this.isClosed || found().length > 0) return answer();
+    if (after === undefined || wait === 0 || this.isClosed || hasAny()) return answer();
     if (this.waiters.size >= LIMITS.waitingRequests) {
       throw new HttpError(429, `the limit of ${LIMITS.waitingRequests} waiting requests is reached`);
     }
@@ -54,6 +60,26 @@ export class ViolationFeed {
   close(): void {
     this.isClosed = true;
     for (const { answer } of this.waiters) answer();
+  }
+
+  /** Writes only as fast as the client reads. What the service forgets in the meantime is left out. */
+  private send(response: Response, after: number, wants: Waiter['wants']): void {
+    const { kept, lastId: last } = this.service.state;
+    let [position, separator, text] = [after, '', '{"violations":['];
+    const write = (): void => {
+      for (let next = kept.next(position); next && next.id <= last; next = kept.next(position)) {
+        position = next.id;
+        if (wants(next)) [text, separator] = [text + separator + JSON.stringify(next), ','];
+        if (text.length < CHUNK_CHARACTERS) continue;
+        this.unread.note(response, text.length);
+        const chunk = text;
+        text = '';
+        return void response.write(chunk, (error) => void (error || setImmediate(write)));
+      }
+      response.end(`${text}],"last":${last}}`);
+    };
+    response.writeHead(200, { 'Content-Type': 'application/json; charset=utf-8' });
+    write();
   }
 }
 

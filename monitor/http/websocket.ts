@@ -11,7 +11,7 @@ import { REPLY_STYLES, type ReplyStyle } from '../settings';
 import { eventReply, failureOf, rosMonitoringReply } from './replies';
 
 const ADDRESS = /^(?:\/specifications\/([^/]+))?(?:\/sessions\/([^/]+))?\/?$/;
-const MAX_UNSENT_CHARACTERS = 1024 * 1024;
+const MAX_UNSENT_BYTES = 256 * 1024;
 const MAX_CLOSE_REASON_BYTES = 120;
 const CLOSE = { goingAway: 1001, failed: 1011, tryLater: 1013 };
 
@@ -88,10 +88,10 @@ function converse(client: WebSocket, name: SessionName, style: ReplyStyle, { ser
     if (style === 'rml') return jsonAsWritten(eventReply(event, checked));
     return jsonAsWritten(rosMonitoringReply(event, checked, service.state.sessions, name));
   };
-  const send = (reply: string): void =>
-    client.send(reply, () => {
+  const send = (reply: Buffer): void =>
+    client.send(reply, { binary: false }, () => {
       unsent -= reply.length;
-      if (client.isPaused && unsent <= MAX_UNSENT_CHARACTERS) client.resume();
+      if (client.isPaused && unsent <= MAX_UNSENT_BYTES) client.resume();
     });
 
   // ws closes the connection itself after a broken or oversized frame.
@@ -99,10 +99,10 @@ function converse(client: WebSocket, name: SessionName, style: ReplyStyle, { ser
   client.on('message', (data: Buffer) => {
     if (hasFailed || client.readyState !== client.OPEN) return;
     try {
-      const reply = judge(data.toString());
+      const reply = Buffer.from(judge(data.toString()));
       // A client that does not read its replies is made to wait, so that they do not pile up here.
       unsent += reply.length;
-      if (unsent > MAX_UNSENT_CHARACTERS) client.pause();
+      if (unsent > MAX_UNSENT_BYTES) client.pause();
       replied = Promise.all([replied, service.store?.settled()]).then(() => send(reply), hangUp);
     } catch (error) {
       hasFailed = true;

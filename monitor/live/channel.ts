@@ -2,6 +2,7 @@ import { clip } from '../../lib/base/text/clip';
 import { isJsonObject, type Json } from '../../lib/base/input/json';
 import { longDigits } from '../../lib/base/input/long-integer';
 import type { Violation } from '../../lib/spec';
+import { headingOf } from '../../lib/spec/heading';
 import { SLOT_LENGTH, SLOTS, type ShownEvent, type Span } from './protocol';
 
 const NAME_LENGTH = 160;
@@ -21,9 +22,11 @@ export function channelOf(event: Json | undefined): string {
   );
 }
 
-/** A missed deadline has no event, and goes with the last one that led to it. */
-export function channelOfViolation({ kind, event, history }: Violation): string {
-  return channelOf(kind === 'event' ? event : history.at(-1)?.event);
+/** A missed deadline has no event, and goes with its topic, or else with the last event that led to it. */
+export function channelOfViolation({ kind, event, history, topic }: Violation): string {
+  if (kind === 'event') return channelOf(event);
+  const own = history.findLast((seen) => topic === undefined || headingOf(seen.event).topic === topic);
+  return channelOf(own?.event ?? { topic: topic ?? null });
 }
 
 function nameIn(value: Json | undefined): string | undefined {

@@ -18,7 +18,10 @@ export function rowOf(violation: NumberedViolation): ViolationRow {
 }
 
 export function explain(violation: NumberedViolation, specification: Specification): Explanation {
-  const { event, expected, variables, rule, history } = violation;
+  const { event, expected, rule, history, device } = violation;
+  // The variables and lines of a rule's expansion are none that its author wrote.
+  const isRule = rule?.name !== undefined;
+  const variables = isRule ? (device === undefined ? {} : { device }) : violation.variables;
   const { reproduces, note } = checkedScenarioOf(violation, specification);
   return {
     ...rowOf(violation),
@@ -27,7 +30,7 @@ export function explain(violation: NumberedViolation, specification: Specificati
     variables: Object.entries(variables)
       .slice(0, ITEMS)
       .map(([name, value]) => [clip(name, TEXT_LENGTH), preview(value, TEXT_LENGTH)]),
-    source: sourceAround(rule, specification.source.text),
+    source: isRule ? [] : sourceAround(rule, specification.source.text),
     history: history.slice(-ITEMS).map(({ time, event }) => ({ time, text: preview(event, TEXT_LENGTH) })),
     scenario: {
       reproduces,

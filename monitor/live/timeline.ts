@@ -1,11 +1,12 @@
 import type { Witness } from '../../lib/spec';
+import { LIMITS } from '../limits';
 import type { NumberedViolation, SessionName, SessionObserver } from '../observer';
 import { Channel, channelOf, channelOfViolation } from './channel';
 import { preview } from './preview';
 import { SLOT_LENGTH, SLOTS, type ChannelRow, type Some, type Span } from './protocol';
 import type { Selection } from './selection';
 
-export const MAX_CHANNELS = 20_000;
+export const MAX_CHANNELS = LIMITS.channels;
 export const OTHER_CHANNELS = '(other channels)';
 const SHOWN_CHANNELS = 30;
 const SAMPLES_PER_SECOND = 1000;

@@ -1,11 +1,20 @@
 import type { Json } from '../../lib/base/input/json';
 import type { NumberedViolation, SessionName, SessionStatus } from '../observer';
 
+export interface Moment {
+  /** The service's clock, which no step of the system's clock moves. */
+  now: number;
+  /** What to add to the session's clock, for a time that people see. The default is 0. */
+  offset?: number;
+}
+
 /**
  * One step of the service, with all that the clock and the schemas contributed, so that taking it again gives
  * the same state. The journal stores these as they are: a new meaning needs a new version of the format.
  */
-export type Change = SessionName & { now: number } & (
+export type Change = SessionName &
+  Moment &
+  (
     | {
         do: 'check';
         events: Json[];
@@ -17,8 +26,14 @@ export type Change = SessionName & { now: number } & (
         sequence?: number;
         /** The client buffers events, and tells their ages. */
         buffered?: true;
+        /** Events that a broker held during an outage have no known time, so they count towards no rate. */
+        old?: 'held' | 'retained';
       }
     | { do: 'advance' | 'reset' }
+    /** Only the offset has changed. */
+    | { do: 'clock' }
+    /** No deadline that is running falls before `until`. */
+    | { do: 'postpone'; until: number }
   );
 
 export type Check = Change & { do: 'check' };

@@ -11,6 +11,8 @@ export interface Setup {
   /** Absent on the wall clock. */
   timeField?: string;
   maxSize: number;
+  /** The parts that all sessions may have together. Format 1 had no such limit. */
+  memory?: number;
 }
 
 export interface Session {
@@ -21,9 +23,16 @@ export interface Session {
   violations: number;
   /** Some client of it buffers events while the monitor is away. */
   buffered: boolean;
+  /** What to add to its clock, for a time that people see. */
+  offset: number;
+  /** The footprint that it had when it was last counted. */
+  counted: number;
 }
 
-export type StoredSession = Omit<Session, 'monitor'> & { state: Json };
+export type StoredSession = Omit<Session, 'monitor' | 'counted' | 'offset'> & {
+  state: Json;
+  offset?: number;
+};
 
 interface Served {
   specification: Specification;
@@ -34,6 +43,7 @@ interface Served {
 /** The sessions of every specification. */
 export class Sessions {
   private readonly served = new Map<string, Served>();
+  private footprint = 0;
   private readonly warnedPlaces = new Set<string>();
 
   static async load(setup: Setup, warn?: (warning: string) => void): Promise<Sessions> {
@@ -58,6 +68,20 @@ export class Sessions {
     return this.served.get(specification)?.sessions.get(session);
   }
 
+  specificationOf(name: string): Specification {
+    return this.find(name).specification;
+  }
+
+  /** How many more parts there is memory for. */
+  readonly room = (): number => (this.setup.memory ?? Infinity) - this.footprint;
+
+  /** Call it after each change of a session's monitor. */
+  recount(session: Session): void {
+    const { footprint } = session.monitor;
+    this.footprint += footprint - session.counted;
+    session.counted = footprint;
+  }
+
   /** Without the shared one. */
   count(specification: string): number {
     const { sessions } = this.find(specification);
@@ -75,11 +99,13 @@ export class Sessions {
   /** A session as it is before its first event. It is not kept. */
   blank({ specification, session }: SessionName, start: number): Session {
     const name = session === undefined ? { specification } : { specification, session };
-    return { name, monitor: this.create(name, { start }), events: 0, violations: 0, buffered: false };
+    const monitor = this.create(name, { start });
+    return { name, monitor, events: 0, violations: 0, buffered: false, offset: 0, counted: 0 };
   }
 
-  restore({ state, ...rest }: StoredSession): void {
-    this.add({ ...rest, monitor: this.create(rest.name, { snapshot: state }) });
+  restore({ name, events, violations, buffered, offset = 0, state }: StoredSession, start?: number): void {
+    const monitor = this.create(name, { snapshot: state, start });
+    this.add({ name, monitor, events, violations, buffered, offset, counted: 0 });
   }
 
   /** Whether nothing that follows can be refused. A state of no parts either takes every event, or none. */
@@ -90,19 +116,23 @@ export class Sessions {
   }
 
   remove({ specification, session }: SessionName): void {
-    this.find(specification).sessions.delete(session);
+    const { sessions } = this.find(specification);
+    this.footprint -= sessions.get(session)?.counted ?? 0;
+    sessions.delete(session);
   }
 
   private add(session: Session): Session {
     this.find(session.name.specification).sessions.set(session.name.session, session);
+    this.recount(session);
     return session;
   }
 
-  private create(name: SessionName, from: { start: number } | { snapshot: Json }): Monitor {
+  private create(name: SessionName, from: { start?: number; snapshot?: Json }): Monitor {
     const { specification } = this.find(name.specification);
     return this.createMonitor(specification, {
       ...from,
       maxSize: this.setup.maxSize,
+      room: this.setup.memory === undefined ? undefined : this.room,
       onWarning: this.warnOnce,
     });
   }

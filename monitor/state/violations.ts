@@ -1,4 +1,5 @@
 import type { Violation } from '../../lib/spec';
+import { weigh } from '../../lib/spec/state/footprint';
 import { LIMITS } from '../limits';
 import type { NumberedViolation } from '../observer';
 
@@ -20,17 +21,25 @@ export class KeptViolations {
   constructor(private readonly onForget: (origin: NonNullable<KeptViolation['origin']>) => void) {}
 
   add({ violation, origin }: KeptViolation): void {
-    const weight = weigh(violation, Infinity);
+    const weight = weigh(violation);
     this.byId.set(violation.id, { violation, origin, weight });
     this.ids.push(violation.id);
     if (origin) this.byOrigin.set(keyOf(origin.sender, origin.number), violation);
     this.weight += weight;
-    while (this.byId.size > LIMITS.keptViolations || this.weight > LIMITS.keptViolationCharacters)
-      this.forget();
+    while (this.byId.size > LIMITS.keptViolations || this.weight > LIMITS.keptViolationBytes) this.forget();
   }
 
   of(sender: string, number: number): NumberedViolation | undefined {
     return this.byOrigin.get(keyOf(sender, number));
+  }
+
+  /** The oldest with a higher id. Ids have gaps only where the monitor was restarted. */
+  next(id: number): NumberedViolation | undefined {
+    if (id >= (this.ids.at(-1) ?? 0)) return undefined;
+    const kept =
+      this.byId.get(id + 1) ??
+      this.byId.get(this.ids.find((other, at) => at >= this.oldest && other > id) ?? 0);
+    return kept?.violation;
   }
 
   /** Oldest first. */
@@ -58,7 +67,7 @@ const keyOf = (sender: string, number: number): string => `${number} ${sender}`;
 
 /** One huge event in an instance's past must not be repeated in each of its violations. */
 export function clipped(violation: Violation): Violation {
-  let room: number = LIMITS.explanationCharacters;
+  let room: number = LIMITS.explanationBytes;
   const fits = (value: unknown): boolean => {
     const weight = weigh(value, room);
     if (weight > room) return false;
@@ -67,17 +76,4 @@ export function clipped(violation: Violation): Violation {
   };
   const variables = Object.fromEntries(Object.entries(violation.variables).filter(fits));
   return { ...violation, variables, history: violation.history.toReversed().filter(fits).reverse() };
-}
-
-/** About the length of a value's JSON. Counting stops once it is past `enough`. */
-function weigh(value: unknown, enough: number): number {
-  if (typeof value === 'string') return value.length + 3;
-  if (typeof value !== 'object' || value === null) return 8;
-  let total = 3;
-  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
-    const name = typeof key === 'string' ? key.length + 3 : 0;
-    total += name + weigh((value as Record<string, unknown>)[key], enough - total);
-    if (total > enough) break;
-  }
-  return total;
 }

@@ -46,7 +46,10 @@ export function syncFolderOf(file: string): void {
   }
 }
 
-export function causeOf(error: unknown): string {
+export function isDiskFull(error: unknown): boolean {
   const { code } = error as NodeJS.ErrnoException;
-  return code === 'ENOSPC' || code === 'EDQUOT' ? 'the disk is full' : messageOf(error);
+  return code === 'ENOSPC' || code === 'EDQUOT';
 }
+
+export const causeOf = (error: unknown): string =>
+  isDiskFull(error) ? 'the disk is full' : messageOf(error);

@@ -7,7 +7,8 @@ import type { Change } from '../state/change';
 import type { Part } from '../state/service-state';
 
 export const JOURNAL = 'journal';
-const VERSION = 1;
+/** Version 2 added properties and kinds of change, and stores each rule apart. All of version 1 means what it did. */
+const VERSION = 2;
 const TITLE = 'shakedown monitor data, version ';
 const SUM_LENGTH = 8;
 const NEWLINE = 10;
@@ -57,7 +58,7 @@ export function* readJournal(file: string, onTorn: (line: number) => void): Gene
 
 function checkHeading(heading: string, file: string): void {
   const version = heading.startsWith(TITLE) ? Number(heading.slice(TITLE.length)) : NaN;
-  if (version === VERSION) return;
+  if (version === 1 || version === VERSION) return;
   const reason =
     version > VERSION
       ? `a newer Shakedown wrote this data (format ${version}; this one reads ${VERSION}); upgrade, or choose another folder`

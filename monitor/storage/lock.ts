@@ -27,10 +27,19 @@ export async function lockFolder(folder: string): Promise<() => void> {
 }
 
 async function holdName(folder: string): Promise<() => void> {
-  const name = `shakedown-${createHash('sha256').update(fs.realpathSync.native(folder)).digest('hex')}`;
+  const name = `shakedown-${createHash('sha256')
+    .update(realPathOf(path.resolve(folder)))
+    .digest('hex')}`;
   const server = net.createServer((socket) => socket.destroy()).unref();
   await once(server.listen(process.platform === 'win32' ? `\\\\.\\pipe\\${name}` : `\0${name}`), 'listening');
   return () => void server.close();
+}
+
+/** On a full disk the folder may not exist yet. */
+function realPathOf(folder: string): string {
+  const parent = path.dirname(folder);
+  if (fs.existsSync(folder) || parent === folder) return fs.realpathSync.native(folder);
+  return path.join(realPathOf(parent), path.basename(folder));
 }
 
 function holdFile(folder: string): () => void {

@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { InputError, messageOf, placed } from '../../lib/base/input/input-error';
+import { editBetween, identitiesOf, namesOf } from '../../lib/spec/rules/identity';
 import type { Log } from '../log';
 import type { OnChange } from '../settings';
 import { ServiceState } from '../state/service-state';
-import { Sessions, type Setup } from '../state/sessions';
+import { Sessions } from '../state/sessions';
 import { syncFolderOf, writeDurably } from './files';
 import { encodeSnapshot, JOURNAL, readJournal } from './format';
 
@@ -18,9 +19,15 @@ export async function recover(
   const file = path.join(folder, JOURNAL);
   if (!fs.existsSync(file)) return false;
   const stored = await replay(file, log);
+  const differences = new Map(
+    stored.sessions.setup.specifications.map(({ name }) => [
+      name,
+      differenceIn(name, stored.sessions, state.sessions),
+    ]),
+  );
   const changed = new Map<string, string>();
   for (const { name, events, violations } of stored.sessions.all()) {
-    const how = differenceIn(name.specification, stored.sessions.setup, state.sessions.setup);
+    const how = differences.get(name.specification)?.loss;
     if (how !== undefined && (name.session !== undefined || events + violations > 0)) {
       changed.set(name.specification, `the specification "${name.specification}" ${how}`);
     }
@@ -29,18 +36,23 @@ export async function recover(
     const what = [...changed.values()].join(', and ');
     if (onChange === 'refuse') {
       const advice =
-        'undo that, or give --on-change archive to set its stored state aside and start it afresh';
+        'undo that, or give --on-change archive to set the stored state aside and start what has changed afresh';
       throw new InputError(`${what} since this data was stored; ${advice}`, { file: folder });
     }
     const archive = path.join(folder, `archive-${new Date().toISOString().replaceAll(':', '-')}`);
     writeDurably(archive, encodeSnapshot(stored.snapshot()));
     syncFolderOf(archive);
-    log('warn', 'archived', `${what}, so it starts afresh; the earlier state is in ${archive}`, { archive });
+    log(
+      'warn',
+      'archived',
+      `${what}, so what has changed starts afresh; the earlier state is in ${archive}`,
+      { archive },
+    );
   }
+  // A new rule starts now, and not at the last stored change.
+  const start = state.sessions.setup.timeField === undefined ? Date.now() - stored.offset : undefined;
   for (const part of stored.snapshot()) {
-    const specification = part.part === 'session' ? part.name.specification : undefined;
-    if (specification && differenceIn(specification, stored.sessions.setup, state.sessions.setup)) continue;
-    state.restore(part);
+    if (part.part !== 'session' || differences.get(part.name.specification)?.fits) state.restore(part, start);
   }
   return true;
 }
@@ -70,10 +82,23 @@ async function replay(file: string, log: Log): Promise<ServiceState> {
   return state;
 }
 
-function differenceIn(specification: string, before: Setup, now: Setup): string | undefined {
-  const textIn = ({ specifications }: Setup): string | undefined =>
-    specifications.find(({ name }) => name === specification)?.source.text;
-  if (textIn(now) === undefined) return 'has been left out';
-  if (textIn(now) !== textIn(before)) return 'has changed';
-  return now.timeField === before.timeField ? undefined : 'has been given another --time-field';
+interface Difference {
+  /** Whether the stored sessions can go on, with the rules that are unchanged. */
+  fits: boolean;
+  /** Why some stored state is of no more use. */
+  loss?: string;
+}
+
+/** Names and comments may change, and rules may move or be added, with no loss. */
+function differenceIn(specification: string, before: Sessions, now: Sessions): Difference {
+  if (!now.setup.specifications.some(({ name }) => name === specification))
+    return { fits: false, loss: 'has been left out' };
+  if (now.setup.timeField !== before.setup.timeField)
+    return { fits: false, loss: 'has been given another --time-field' };
+  const { removed, fitsSnapshot: fits } = editBetween(
+    identitiesOf(before.specificationOf(specification)),
+    identitiesOf(now.specificationOf(specification)),
+  );
+  if (removed.length === 0) return { fits };
+  return { fits, loss: fits ? `has changed in ${namesOf(removed)}` : 'has changed' };
 }

@@ -1,11 +1,12 @@
 import { EventEmitter } from 'node:events';
 import fs from 'node:fs';
+import path from 'node:path';
 import { promisify } from 'node:util';
 import { HttpError } from '../http-error';
 import type { Log } from '../log';
 import type { Change } from '../state/change';
 import type { Part } from '../state/service-state';
-import { causeOf, syncFolderOf, writeAt, writeDurably } from './files';
+import { causeOf, isDiskFull, syncFolderOf, writeAt, writeDurably } from './files';
 import { encode, encodeSnapshot } from './format';
 
 const UPKEEP_MS = 1000;
@@ -36,10 +37,15 @@ export class Store extends EventEmitter<{ recovered: [] }> {
   private waiting?: Promise<void>;
   private readonly timer: NodeJS.Timeout;
 
-  /** Starts from a snapshot, which also leaves a torn record behind. */
+  /** Starts from a snapshot, which also leaves a torn record behind. On a full disk it starts as failing. */
   constructor(private readonly settings: StoreSettings) {
     super();
-    this.compact();
+    try {
+      this.compact();
+    } catch (error) {
+      if (!isDiskFull(error)) throw error;
+      this.fail(error);
+    }
     this.timer = setInterval(() => void this.flush(), UPKEEP_MS).unref();
   }
 
@@ -102,6 +108,7 @@ export class Store extends EventEmitter<{ recovered: [] }> {
   private compact(): void {
     const { file, snapshot, logBytes = LEAST_LOG_BYTES } = this.settings;
     const draft = `${file}.new`;
+    if (this.descriptor === undefined) fs.mkdirSync(path.dirname(file), { recursive: true });
     const size = writeDurably(draft, encodeSnapshot(snapshot()));
     // Windows cannot replace a file that is open.
     this.closeFile();

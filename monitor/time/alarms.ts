@@ -1,6 +1,6 @@
-import type { WallClock } from './clock';
+import type { Clock } from '../../lib/base/time/steady-clock';
 
-/** Short, so that a jump of the clock is noticed, and far below the most that setTimeout can wait. */
+/** Short, so that a stall is noticed, and far below the most that setTimeout can wait. */
 const LONGEST_SLEEP_MS = 1000;
 /** Each waking looks at every alarm, so those that are close together share one. */
 const SHORTEST_SLEEP_MS = 5;
@@ -9,7 +9,7 @@ const STALL_MS = 3000;
 export interface AlarmListener<Key> {
   /** The alarms that have passed. They are no longer set. */
   ring(keys: Key[]): void;
-  /** The process was suspended, or the clock jumped ahead. */
+  /** The process was suspended, or very busy. */
   stalled(): void;
 }
 
@@ -20,7 +20,7 @@ export class Alarms<Key> {
   private wakeAt = Infinity;
 
   constructor(
-    private readonly clock: WallClock,
+    private readonly clock: Clock,
     private readonly listener: AlarmListener<Key>,
   ) {}
 

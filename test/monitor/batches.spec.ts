@@ -54,13 +54,13 @@ describe("the monitor's batches and sessions", () => {
     assert.deepEqual([senders.size, hear(0).next, hear(1).next], [10_000, 7, 0]);
   });
 
-  it('leaves a huge event out of later explanations', async () => {
+  it('abridges a huge event in later explanations', async () => {
     const monitor = await start();
     await monitor.post('/check-events', [{ ...OPEN, photo: 'x'.repeat(500_000) }, CLOSE, OPEN]);
     const { history } = await monitor.post('/check-event', OPEN);
     assert.deepEqual(
-      history.map(({ index }) => index),
-      [1, 2],
+      history.map(({ event }) => event),
+      [{ ...OPEN, photo: `${'x'.repeat(99)}…` }, CLOSE, OPEN],
     );
   });
 

@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import FakeTimers from '@sinonjs/fake-timers';
+import { readSpecification } from '../../lib/spec/templates';
 import { folderWith, fromRoot } from '../support/paths';
 import { until } from '../support/processes';
-import { CLOSE, close, DOORS, OPEN, open, useMonitors, valves } from './support';
+import { CLOSE, close, DOORS, OPEN, open, rulesOf, useMonitors, valves } from './support';
 
 const journalIn = (folder) => path.join(folder, 'journal');
 const read = (folder) => fs.readFileSync(journalIn(folder), 'utf8');
@@ -96,7 +97,7 @@ describe("the monitor's data", () => {
       ],
       [(text) => text.replace('"part":"session"', '"part":"sessi0n"'), /journal:3: .*backup/],
       [(text) => `${text.split('\n', 3).join('\n')}\n`, /journal:4: .*backup/],
-      [(text) => text.replace('version 1', 'version 2'), /journal:1: a newer Shakedown/],
+      [(text) => text.replace('version 2', 'version 3'), /journal:1: a newer Shakedown/],
       [() => 'Dear diary\n', /not a monitor's data/],
       [() => '', /not a monitor's data/],
     ]) {
@@ -132,6 +133,41 @@ describe("the monitor's data", () => {
     );
   });
 
+  it('keeps the state of the rules that an edit leaves alone', async () => {
+    const order = (never) => ({ name: `no early ${never}`, type: 'order', never, before: 'fill' });
+    const beat = { type: 'heartbeat', event: 'beat', every: '1h' };
+    const data = folderWith();
+    const before = await start({ data, specifications: [rulesOf(order('heat'), order('stir'))] });
+    await before.post('/', { event: 'fill' });
+    await before.close();
+    const refusals = async ({ post }, ...names) =>
+      (
+        await post(
+          '/check-events',
+          names.map((event) => ({ event })),
+        )
+      ).violations.map(({ event }) => event.event);
+
+    const clock = FakeTimers.install({ now: Date.now() + 86_400_000, toFake: ['Date'] });
+    try {
+      const more = await start({
+        data,
+        specifications: [rulesOf(beat, order('drain'), order('stir'), order('heat'))],
+      });
+      assert.deepEqual(await refusals(more, 'heat', 'stir', 'drain'), ['drain']);
+      assert.deepEqual((await more.get('/violations?kind=deadline')).violations, []);
+      await more.close();
+    } finally {
+      clock.uninstall();
+    }
+    const specifications = [rulesOf(beat, order('drain'), order('heat'), order('mix'))];
+    await assert.rejects(start({ data, specifications }), /has changed in the rule "no early stir"/);
+    assert.deepEqual(
+      await refusals(await start({ data, specifications, onChange: 'archive' }), 'heat', 'mix'),
+      ['mix'],
+    );
+  });
+
   it('lets one monitor use a folder', async () => {
     const { data, monitor } = await threeEvents();
     await assert.rejects(start({ data: path.join(data, '.') }), /another monitor is using this folder/);
@@ -159,6 +195,7 @@ describe("the monitor's data", () => {
   it('judges nothing while the disk is full, and goes on when it is not', async () => {
     const { data, monitor } = await threeEvents();
     const { writeSync } = fs;
+    const late = [];
     let room = 20;
     fs.writeSync = (descriptor, bytes, offset, length, position) => {
       if (position === undefined) return writeSync(descriptor, bytes, offset, length);
@@ -171,7 +208,11 @@ describe("the monitor's data", () => {
       const { status, message } = await monitor.post('/', CLOSE);
       assert.deepEqual([status, message], [503, 'the monitor cannot store events: the disk is full']);
       assert.equal((await monitor.get('/health')).status, 503);
-      await assert.rejects(start({ data: crashOf(data) }), /the disk is full/);
+      for (const folder of [crashOf(data), path.join(folderWith(), 'new')]) {
+        late.push(await start({ data: folder }));
+        assert.match(JSON.stringify(late.at(-1).log), /cannot store events: the disk is full/);
+        assert.equal((await late.at(-1).post('/', CLOSE)).status, 503);
+      }
     } finally {
       fs.writeSync = writeSync;
     }
@@ -179,6 +220,11 @@ describe("the monitor's data", () => {
     await until(async () => (await monitor.get('/health')).status === 200);
     assert.equal((await monitor.post('/', CLOSE)).error, false);
     assert.equal((await (await start({ data: crashOf(data) })).get('/verdict')).events, 4);
+    for (const { get } of late) await until(async () => (await get('/health')).status === 200);
+    assert.deepEqual(
+      [(await late[0].post('/', CLOSE)).error, (await late[1].post('/', CLOSE)).error],
+      [false, true],
+    );
   });
 
   it('with fsync, answers only when the disk has', async () => {
@@ -195,7 +241,27 @@ describe("the monitor's data", () => {
     }
   });
 
-  // Never write this fixture again: it stands for what users have stored. A new format gets one beside it.
+  // Never write these fixtures again: they stand for what users have stored. A new format gets one beside them.
+  it('opens the state of rules in format 1', async () => {
+    const fixture = fromRoot('test/monitor/fixtures/rules-1');
+    const specifications = [readSpecification(path.join(fixture, 'pumps.json'))];
+    const monitor = await start({ specifications, data: crashOf(fixture), timeField: 'time' });
+    // In the snapshot: a's reading at 1 s and command at 2 s, a full tank, and b too hot. In the changes: b's command.
+    const events = ['tank/heat', 'pump/b/set'].map((topic) => ({ topic, payload: 1, time: 6000 }));
+    await monitor.post('/check-events', [...events, { time: 3_600_000 }]);
+    const [old, ...found] = (await monitor.get('/violations')).violations;
+    assert.equal(old.event.payload, 99);
+    assert.deepEqual(
+      found.map(({ rule, device, time }) => [rule.name, device, time]),
+      [
+        ['calm', 'b', 6000],
+        ['confirm', 'a', 62_000],
+        ['alive', 'c', 600_000],
+        ['alive', 'a', 601_000],
+      ],
+    );
+  });
+
   it('opens data of format 1', async () => {
     const fixture = fromRoot('test/monitor/fixtures/data-1');
     const specifications = [

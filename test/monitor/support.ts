@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import http from 'node:http';
 import WebSocket from 'ws';
+import { expandRules } from '../../lib/spec/templates';
 import { startMonitor } from '../../monitor';
 import { CLI } from '../support/cli';
 import { startScript } from '../support/processes';
@@ -17,6 +18,7 @@ export const valves = (limit) => ({
   text: `open(id) matches {event:'open', id:id}; close(id) matches {event:'close', id:id};
     Main = {let id; open(id) (close(id) within ${limit} | Main)}?;`,
 });
+export const rulesOf = (...rules) => ({ name: 'rules.rml', text: expandRules(rules) });
 export const open = (id) => ({ event: 'open', id });
 export const close = (id) => ({ event: 'close', id });
 

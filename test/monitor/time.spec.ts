@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
 import FakeTimers from '@sinonjs/fake-timers';
 import { Alarms } from '../../monitor/time/alarms';
-import { WallClock } from '../../monitor/time/clock';
+import { SteadyClock } from '../../lib/base/time/steady-clock';
 import { createLog } from '../../monitor/log';
-import { close, open, useMonitors, valves } from './support';
+import { close, open, rulesOf, useMonitors, valves } from './support';
+import { folderWith } from '../support/paths';
 
-const DAY = 86_400_000;
+const HOUR = 3_600_000;
+const DAY = 24 * HOUR;
 const HEARTBEAT = { name: 'beats.rml', text: "beat matches {event:'beat'}; Main = (beat within 30ms)*;" };
 
 describe("the monitor's time", () => {
@@ -46,6 +48,58 @@ describe("the monitor's time", () => {
     assert.equal((await monitor.get('/verdict')).events, 2);
   });
 
+  for (const [name, step] of Object.entries({ ahead: HOUR, back: -HOUR })) {
+    it(`neither raises nor hides a deadline when the system's clock steps ${name}, nor after a restart`, async () => {
+      const toFake = ['Date', 'performance', 'setTimeout', 'clearTimeout'];
+      const fake = FakeTimers.install({ now: Date.now(), toFake });
+      try {
+        const settings = { specifications: [valves('1s')], data: folderWith() };
+        const before = await start(settings);
+        await before.post('/check-events', [open(1), open(2), open(3)]);
+        const opened = Date.now();
+        fake.setSystemTime(opened + step);
+        await fake.tickAsync(500);
+        assert.equal((await before.post('/', close(1))).missed, undefined);
+        await before.close();
+        await fake.tickAsync(400);
+        const after = await start(settings);
+        assert.equal((await after.post('/', close(2))).missed, undefined);
+        await fake.tickAsync(200);
+        const { violations } = await after.get('/violations');
+        assert.deepEqual(
+          violations.map(({ expected, time }) => [expected, time]),
+          [[['close(3)'], opened + step + 1000]],
+        );
+      } finally {
+        fake.uninstall();
+      }
+    });
+  }
+
+  const [now, past] = [Date.now(), Date.UTC(2020, 0)];
+  for (const [name, first, wrong] of [
+    ['in microseconds', now, now * 1000],
+    ['a month ahead', now, now + 30 * DAY],
+    ['some hours ahead', now, now + 5 * HOUR],
+    ['far ahead in a log of the past', past, past + 900 * DAY],
+  ]) {
+    it(`goes on checking after times ${name}`, async () => {
+      const beats = { type: 'heartbeat', event: 'beat', every: '10min', per: 'payload.id' };
+      const rate = { type: 'rate', event: 'beat', max: 1, within: '1min', per: 'payload.id' };
+      const monitor = await start({ specifications: [rulesOf(beats, rate)], timeField: 'time' });
+      const beat = (id, minutes) => ({ event: 'beat', value: { id }, time: first + minutes * 60_000 });
+      const stray = { event: 'other', time: wrong };
+      for (const event of [{ time: first }, stray, beat(1, 1), beat(2, 1), stray, beat(1, 9), beat(1, 18)])
+        assert.equal((await monitor.post('/', event)).error, false);
+      const { violations } = await monitor.get('/violations');
+      assert.deepEqual(
+        violations.map(({ device, time }) => [device, time - first]),
+        [[2, 11 * 60_000]],
+      );
+      assert.ok(monitor.log.some(({ code }) => code === 'wrong-time'));
+    });
+  }
+
   describe('on a fake clock', () => {
     let fake;
     let rung;
@@ -57,12 +111,12 @@ describe("the monitor's time", () => {
         now: 100 * DAY,
         toFake: ['Date', 'performance', 'setTimeout', 'clearTimeout'],
       });
-      [rung, stalls, clock] = [[], 0, new WallClock()];
+      [rung, stalls, clock] = [[], 0, new SteadyClock()];
       alarms = new Alarms(clock, { ring: (keys) => rung.push(...keys), stalled: () => (stalls += 1) });
     });
     afterEach(() => fake.uninstall());
 
-    it('waits longer than setTimeout can, and notices a jump ahead', () => {
+    it('waits longer than setTimeout can, ignores a step ahead, and notices a stall', () => {
       alarms.set('far', clock.now() + 30 * DAY);
       alarms.set('near', clock.now() + 50);
       alarms.set('dropped', clock.now() + 20);
@@ -75,6 +129,8 @@ describe("the monitor's time", () => {
       assert.deepEqual([rung, stalls], [['near'], 0]);
       fake.setSystemTime(131 * DAY);
       fake.tick(1000);
+      assert.deepEqual([rung, stalls], [['near'], 0]);
+      fake.jump(31 * DAY);
       assert.deepEqual([rung, stalls], [['near', 'far'], 1]);
     });
 

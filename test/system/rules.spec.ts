@@ -87,7 +87,7 @@ describe("rules in the monitor node's form", () => {
     await close();
     assert.equal(await saved('valid'), true);
     await page.evaluate(() => RED.actions.invoke('core:deploy-flows', true));
-    await until(() => /expected tankFull/.test(editor.red.script.output));
+    await until(() => /is broken: heat came before tank with "full"/.test(editor.red.script.output));
   });
 
   it('turns the rules into a specification to edit', async () => {

@@ -8,6 +8,7 @@ import * as type from '../values';
 import { RUN } from './shared';
 
 export const TOKEN_VARIABLE = 'SHAKEDOWN_TOKEN';
+export const PASSWORD_VARIABLE = 'SHAKEDOWN_MQTT_PASSWORD';
 
 const timeUnit = {
   ...type.choice('unit', Object.keys(TIME_UNITS) as TimeUnit[]),
@@ -52,7 +53,7 @@ export const CHECKING = {
     },
   },
   monitor: {
-    summary: 'check events over HTTP as they happen',
+    summary: 'check events from HTTP or MQTT as they happen',
     arguments: {
       '[spec...]':
         "specifications or rules files; the first answers on the short routes (default: the config file's)",
@@ -69,6 +70,19 @@ export const CHECKING = {
         help: `what clients must send; ${TOKEN_VARIABLE} keeps it out of the process list`,
       },
       tokenFile: { ...type.file, help: 'a file that holds the token' },
+      mqtt: { ...type.text('url'), help: 'check the messages of this broker, such as mqtt://127.0.0.1:1883' },
+      mqttTopic: {
+        ...type.several(type.text('filter')),
+        help: 'what to subscribe to',
+        defaultText: 'the topics in the rules',
+      },
+      mqttPublish: { ...type.text('topic'), help: 'publish each violation there' },
+      mqttUser: { ...type.text('name'), help: 'the user name at the broker' },
+      mqttPasswordFile: { ...type.file, help: `a file that holds its password; or set ${PASSWORD_VARIABLE}` },
+      mqttCa: { ...type.file, help: "the certificate of the authority that signed the broker's" },
+      mqttCert: { ...type.file, help: "the monitor's own certificate, if the broker asks for one" },
+      mqttKey: { ...type.file, help: 'the key of that certificate' },
+      mqttClientId: { ...type.text('id'), help: 'what the broker knows the monitor by' },
       data: { ...type.folder, help: 'keep the state there, across restarts and crashes' },
       fsync: {
         ...type.onOff,
@@ -81,7 +95,7 @@ export const CHECKING = {
       },
       grace: {
         ...type.duration,
-        help: 'how long probes have after an outage to deliver what they buffered',
+        help: 'how long probes and devices have to catch up after an outage',
         default: 5000,
         defaultText: '5s',
       },

@@ -155,7 +155,12 @@ export class RewritingMonitor implements Monitor {
     if (this.state.due < time) atOnce(this.restore(postponed(this.snapshot() as Snapshot, time)));
   }
 
-  private objection(terms: Terms, next: State | undefined, witness: Witness, spare: number): Violation | undefined {
+  private objection(
+    terms: Terms,
+    next: State | undefined,
+    witness: Witness,
+    spare: number,
+  ): Violation | undefined {
     const { state } = this;
     const noValue = next && next !== state ? noValueAhead(terms, next) : undefined;
     terms.attempt.noValue ??= noValue;
@@ -175,7 +180,10 @@ export class RewritingMonitor implements Monitor {
   }
 
   private terms(witness?: Witness): Terms {
-    return new Terms(this.specification.program, new Attempt(this.time, witness, this.options.room !== undefined));
+    return new Terms(
+      this.specification.program,
+      new Attempt(this.time, witness, this.options.room !== undefined),
+    );
   }
 
   private kept(witness: Witness): KeptWitness {

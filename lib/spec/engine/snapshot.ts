@@ -185,7 +185,12 @@ export function* fromSnapshot(
     const instances = new Instances();
     for (const [role, state, selector, trail] of saved) {
       const [opening, ...latest] = trail.map(seen);
-      const instance = instances.create(role, selector === null ? undefined : term(selector), opening, latest);
+      const instance = instances.create(
+        role,
+        selector === null ? undefined : term(selector),
+        opening,
+        latest,
+      );
       instances.update(terms, instance, part(state));
       if (++steps % PIECE_LENGTH === 0) yield;
     }

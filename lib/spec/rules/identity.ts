@@ -1,6 +1,7 @@
 // What a rule or a specification means, apart from its names, its comments and its place among other rules.
 import { longDigest } from '../../base/structures/digests';
 import { memoizedWeakly } from '../../base/structures/memo';
+import { someOf } from '../../base/text/words';
 import { depthFirst } from '../compile/graph';
 import { compiledAt, type Program } from '../compile/program';
 import type { Specification } from '../specification';
@@ -8,6 +9,7 @@ import { operandsOf, typeKey, type Declaration, type Expression } from '../synta
 import { rulesOf, type RuleOutline } from './outline';
 
 const KEY_LENGTH = 16;
+const MOST_NAMES = 5;
 
 /** A rule, or the whole of a written specification, which has no name. Equal keys mean equal verdicts and states. */
 export type Identity = { key: string; name?: string };
@@ -23,9 +25,27 @@ export const keyOfRule = memoizedWeakly(({ expressions, specification }: RuleOut
   keyOf(expressions, specification.program, expressions.at(-1) as Expression),
 );
 
-/** Those of `some` that `others` lacks. */
-export const missingFrom = (others: Identity[], some: Identity[]): Identity[] =>
-  some.filter(({ key }) => !others.some((other) => other.key === key));
+/** What tells two versions of a specification apart. Rules that both have keep their state. */
+export interface Edit {
+  added: Identity[];
+  removed: Identity[];
+  /** Whether a monitor of the new version can go on from a snapshot of the old one. */
+  fitsSnapshot: boolean;
+}
+
+export function editBetween(before: Identity[], now: Identity[]): Edit {
+  const missingFrom = (others: Identity[], some: Identity[]): Identity[] =>
+    some.filter(({ key }) => !others.some((other) => other.key === key));
+  const added = missingFrom(before, now);
+  return { added, removed: missingFrom(now, before), fitsSnapshot: added.length < now.length };
+}
+
+/** Such as `the rules "a" and "b"`. */
+export function namesOf(identities: Identity[]): string {
+  const names = identities.flatMap(({ name }) => (name === undefined ? [] : `"${name}"`));
+  if (names.length === 0) return 'the specification';
+  return `the ${names.length === 1 ? 'rule' : 'rules'} ${someOf(names, MOST_NAMES)}`;
+}
 
 function keyOf(expressions: Expression[], program: Program, main: Expression): string {
   const positions = new Map(expressions.map(({ id }, position) => [id, position]));
@@ -34,7 +54,9 @@ function keyOf(expressions: Expression[], program: Program, main: Expression): s
     declared(key).flatMap(({ alternatives }) =>
       alternatives.flatMap((part) => (part.kind === 'parent' ? typeKey(part.name, part.parts.length) : [])),
     );
-  const used = expressions.flatMap((part) => (part.kind === 'use' ? typeKey(part.name, part.args.length) : []));
+  const used = expressions.flatMap((part) =>
+    part.kind === 'use' ? typeKey(part.name, part.args.length) : [],
+  );
   const types = depthFirst(used, parentsOf);
   const numbers = new Map(types.map((key, number) => [key, number]));
 

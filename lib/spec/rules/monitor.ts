@@ -19,6 +19,12 @@ const SWEEP_PAUSE_MS = 1000;
 /** Gives the event as a rule sees it, or nothing if it is not for that rule. */
 export type Selection = (rule: RuleOutline) => Json | undefined;
 
+/** A retained MQTT message tells how things stand. It can open an order, and is too old to break any rule. */
+export const asRetained =
+  (event: Json): Selection =>
+  ({ type, mentions: [before, never] }) =>
+    type === 'order' && before?.fits(event) && !never?.fits(event) ? event : undefined;
+
 interface Part {
   rule: RuleOutline;
   monitor: RewritingMonitor;

@@ -59,7 +59,9 @@ function placesIn(pattern: Pattern | Parent | undefined, path: Path): [Path, Pat
     return pattern.parts.flatMap((part, at) => placesIn(part, [...path, pattern.keys[at] as string]));
   if (pattern.kind === 'list') return pattern.parts.flatMap((part, at) => placesIn(part, [...path, at]));
   if (pattern.kind !== 'topic') return [[path, pattern]];
-  return pattern.parts.flatMap((part, level) => (part.kind === 'variable' ? [[[...path, { level }], part]] : []));
+  return pattern.parts.flatMap((part, level) =>
+    part.kind === 'variable' ? [[[...path, { level }], part]] : [],
+  );
 }
 
 function pathsTo(variable: string, declaration: Declaration | undefined): Path[] {

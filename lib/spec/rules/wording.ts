@@ -46,7 +46,9 @@ export function inRuleWords(rule: RuleOutline, violation: Violation): Violation 
   const { line, column } = (rule.expressions.at(-2) as RuleOutline['expressions'][number]).at;
   return {
     ...violation,
-    reason: isUnjudged ? `the rule "${rule.title}" ${reason}` : openingOf(rule.title) + (words?.cause ?? reason),
+    reason: isUnjudged
+      ? `the rule "${rule.title}" ${reason}`
+      : openingOf(rule.title) + (words?.cause ?? reason),
     expected: words?.expected ?? violation.expected,
     rule: { line, column, text: '', ...violation.rule, name: rule.title },
     history: violation.history.filter(isOwn),
@@ -94,15 +96,24 @@ function refusalWords(
   }
   if (rate) {
     const often = rate.max === 1 ? 'once' : `${rate.max} times`;
-    return { cause: `${subject} came more than ${often} in ${formatDuration(rate.within)}${which}`, expected: [] };
+    return {
+      cause: `${subject} came more than ${often} in ${formatDuration(rate.within)}${which}`,
+      expected: [],
+    };
   }
   if (type !== 'order' || !events[1]?.fits(event)) return undefined;
   const [before = '', never = '', until] = events.map((each) => nameOf(each, device));
-  const cause = until ? `${never} came with no ${before} since the last ${until}` : `${never} came before ${before}`;
+  const cause = until
+    ? `${never} came with no ${before} since the last ${until}`
+    : `${never} came before ${before}`;
   return { cause: cause + which, expected: [before] };
 }
 
-function rangeWords({ min, max, paths }: NonNullable<RuleSettings['range']>, event: Json, subject: string): Words {
+function rangeWords(
+  { min, max, paths }: NonNullable<RuleSettings['range']>,
+  event: Json,
+  subject: string,
+): Words {
   const bounds =
     min === undefined ? `at most ${max}` : max === undefined ? `at least ${min}` : `from ${min} to ${max}`;
   const [field, value] = [fieldOf(paths), firstAt(event, paths)];
@@ -125,7 +136,10 @@ function nameOf(events: EventSettings, device: Json | undefined): string {
   return clip(conditions.length > 0 ? `${source} with ${conditions.join(' and ')}` : source, NAME_LENGTH);
 }
 
-function topicOf({ topic, devicePaths: [path] }: EventSettings, device: Json | undefined): string | undefined {
+function topicOf(
+  { topic, devicePaths: [path] }: EventSettings,
+  device: Json | undefined,
+): string | undefined {
   if (typeof device !== 'string' || !path || !isInTopic(path)) return topic;
   const last = path.at(-1);
   return typeof last === 'object' ? topic?.split('/').with(last.level, device).join('/') : device;
@@ -142,7 +156,9 @@ function deviceWords(events: EventSettings[], device: Json | undefined): string 
 /** A field as a user writes it, from its path in any shape of event. */
 function fieldOf([path = []]: Path[]): string {
   const [head, ...rest] = path[0] === 'data' && path.length > 1 ? path.slice(1) : path;
-  const steps = rest.map((step) => (typeof step === 'string' ? `.${step}` : typeof step === 'number' ? `[${step}]` : ''));
+  const steps = rest.map((step) =>
+    typeof step === 'string' ? `.${step}` : typeof step === 'number' ? `[${step}]` : '',
+  );
   return `${head === 'value' ? 'payload' : head === 'event' ? 'channel' : String(head)}${steps.join('')}`;
 }
 

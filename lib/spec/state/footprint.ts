@@ -31,7 +31,8 @@ export function weigh(value: unknown, enough = Infinity): number {
   if (typeof value !== 'object' || value === null) return 8;
   let total = OBJECT_BYTES;
   if (Array.isArray(value)) {
-    for (let at = 0; at < value.length && total <= enough; at++) total += 8 + weigh(value[at], enough - total);
+    for (let at = 0; at < value.length && total <= enough; at++)
+      total += 8 + weigh(value[at], enough - total);
     return total;
   }
   for (const key in value) {

@@ -15,14 +15,17 @@ const textOf = (value: Json): string =>
 
 /** Of a service's answer, only the reason is known to have its proper shape. */
 export function explain(refusal: Refusal): Omit<Explanation, 'id' | 'probe' | 'heard' | 'skipped'> {
-  const { kind, time, event, expected, variables, rule, history } = refusal as unknown as JsonObject;
-  const { line, text } = objectIn(rule);
+  const { kind, time, event, expected, variables, rule, history, device } = refusal as unknown as JsonObject;
+  // The variables and lines of a rule's expansion are none that its author wrote.
+  const isRule = objectIn(rule).name !== undefined;
+  const { line, text } = isRule ? {} : objectIn(rule);
+  const values = isRule ? (device === undefined ? {} : { device }) : objectIn(variables);
   return {
     kind: kind === 'deadline' ? kind : 'event',
     reason: clip(refusal.reason, EVENT_LENGTH),
     event: event === undefined ? undefined : preview(event, EVENT_LENGTH),
     expected: listIn(expected).slice(0, ITEMS).map(textOf),
-    variables: Object.entries(objectIn(variables))
+    variables: Object.entries(values)
       .slice(0, ITEMS)
       .map(([name, value]) => `${textOf(name)} = ${preview(value, TEXT_LENGTH)}`),
     rule:

@@ -33,13 +33,17 @@ describe('the state of rules', () => {
   it('gives the violations of their one intersection, also from a snapshot of that', () => {
     const property = fc.property(timelines, fc.nat(40), (timeline, cut) => {
       const whole = new RewritingMonitor(specification, {});
-      const feed = (steps) => steps.flatMap(([time, event]) => [...whole.advance(time), whole.check(event) ?? []].flat());
+      const feed = (steps) =>
+        steps.flatMap(([time, event]) => [...whole.advance(time), whole.check(event) ?? []].flat());
       const before = feed(timeline.slice(0, cut));
       const snapshot = stored(whole);
       const after = feed(timeline.slice(cut));
       const sorted = (violations) => violations.map(brief).sort();
       assert.deepEqual(sorted(play(specification, timeline).violations), sorted([...before, ...after]));
-      assert.deepEqual(sorted(play(specification, timeline.slice(cut), { snapshot }).violations), sorted(after));
+      assert.deepEqual(
+        sorted(play(specification, timeline.slice(cut), { snapshot }).violations),
+        sorted(after),
+      );
     });
     fc.assert(property, { seed: 24, numRuns: 60 });
   });
@@ -110,9 +114,14 @@ describe('the state of rules', () => {
     });
 
     it('forgets idle devices to make room, which changes no violation', () => {
-      const timeline = Array.from({ length: 3000 }, (_, at) => [at * 200, probe('start', at % 7 ? at : at % 400)]);
+      const timeline = Array.from({ length: 3000 }, (_, at) => [
+        at * 200,
+        probe('start', at % 7 ? at : at % 400),
+      ]);
       const monitor = within(1000, RESPONSE, HEARTBEAT, RATE);
-      const found = timeline.flatMap(([time, event]) => [...monitor.advance(time), monitor.check(event) ?? []].flat());
+      const found = timeline.flatMap(([time, event]) =>
+        [...monitor.advance(time), monitor.check(event) ?? []].flat(),
+      );
       const unlimited = play(specificationOf(RESPONSE, HEARTBEAT, RATE), timeline);
       assert.deepEqual(found.map(brief), unlimited.violations.map(brief));
       assert.ok(monitor.footprint <= 1020 && unlimited.monitor.size > 10_000);

@@ -27,7 +27,12 @@ describe('a broken rule', () => {
     ],
     [pump, [at('pump/7/set')], 'pump/7/state did not follow pump/7/set within 1 min 30 s'],
     [
-      { type: 'response', after: { name: 'door', where: { 'payload.is': 'open' } }, expect: 'lamp', within: '3s' },
+      {
+        type: 'response',
+        after: { name: 'door', where: { 'payload.is': 'open' } },
+        expect: 'lamp',
+        within: '3s',
+      },
       [probe('door', { is: 'open' })],
       'lamp did not follow door with payload.is "open" within 3 s',
     ],
@@ -87,13 +92,18 @@ describe('a broken rule', () => {
   it("has no other device's events when it refuses one", () => {
     const order = { type: 'order', never: '+t/heat', before: '+t/filled', until: '+t/drained', per: 't' };
     const topics = ['a/filled', 'b/filled', 'a/drained', 'b/heat', 'a/heat'];
-    const [refusal] = violationsOf([order], topics.map((topic) => [0, at(topic)]));
+    const [refusal] = violationsOf(
+      [order],
+      topics.map((topic) => [0, at(topic)]),
+    );
     assert.deepEqual([refusal.device, topicsIn(refusal)], ['a', ['a/filled', 'a/drained']]);
   });
 
   it('claims no bounds that were edited by hand', () => {
     const text = expandRules([{ ...mild, name: 'mild' }]).replace('<= 30', '< 30');
-    const [{ reason }] = play(parseSpecification({ name: 'edited', text }), [[0, at('home/a/temp', 30)]]).violations;
+    const [{ reason }] = play(parseSpecification({ name: 'edited', text }), [
+      [0, at('home/a/temp', 30)],
+    ]).violations;
     assert.match(reason, /^the rule "mild" is broken: expected \w+, but got/);
   });
 });
