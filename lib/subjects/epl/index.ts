@@ -16,6 +16,7 @@ import type { EplEvent } from './types';
 import { checkVersion, restoreState, saveState } from './saving';
 import { Ties } from './saving/ties';
 import type { Deployed } from './runtime/instance';
+import { usedProperties } from './values/usage';
 
 /** Compiles a module and starts it. Throws an InputError with a line and a column if it cannot. */
 export function createEngine(source: Source, options: EngineOptions): Engine {
@@ -67,7 +68,10 @@ export function createEngine(source: Source, options: EngineOptions): Engine {
   }
 }
 
+const FEW_INLETS = 4;
+
 interface Inlet {
+  name: string;
   channel: Channel;
   read(data: unknown): EplEvent;
 }
@@ -76,6 +80,8 @@ class RunningModule implements Engine {
   readonly statements: readonly StatementInfo[];
   readonly eventTypes: readonly string[];
   private readonly inlets = new Map<string, Inlet>();
+  /** The first few, which a search finds sooner than the Map does. */
+  private readonly firstInlets: Inlet[] = [];
 
   constructor(
     private readonly module: ModuleCompiler,
@@ -109,7 +115,7 @@ class RunningModule implements Engine {
   }
 
   send(type: string, data: unknown): void {
-    const inlet = this.inlets.get(type) ?? this.openInlet(type);
+    const inlet = this.inletOf(type);
     this.dispatcher.send(inlet.channel, inlet.read(data));
   }
 
@@ -126,11 +132,22 @@ class RunningModule implements Engine {
     return next === Infinity ? undefined : next;
   }
 
+  private inletOf(name: string): Inlet {
+    const { firstInlets } = this;
+    for (let index = 0; index < firstInlets.length; index++) {
+      const inlet = firstInlets[index] as Inlet;
+      if (inlet.name === name) return inlet;
+    }
+    return this.inlets.get(name) ?? this.openInlet(name);
+  }
+
   private openInlet(name: string): Inlet {
     const type = this.module.inputs.get(name);
     if (!type)
       throw new InputError(`no statement reads events of type '${name}'${suggestion(name, this.eventTypes)}`);
-    const inlet = { channel: this.dispatcher.index.channel(type), read: eventReader(type, this.warn) };
+    const read = eventReader(type, this.warn, usedProperties(type));
+    const inlet = { name, channel: this.dispatcher.index.channel(type), read };
+    if (this.inlets.size < FEW_INLETS) this.firstInlets.push(inlet);
     this.inlets.set(name, inlet);
     return inlet;
   }

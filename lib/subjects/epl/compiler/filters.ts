@@ -12,6 +12,10 @@ import { printExpression } from '../syntax/print';
 import type { EplEvent, EplType, EventType, Value } from '../types';
 import type { CompiledFilter, FilterKey } from '../runtime/contracts';
 import { Operands, unwrapped } from './filter-operands';
+import { codeOf, inline } from '../expressions/inline';
+import { booleanSpelled } from '../expressions/values';
+import { type Code, commas, generate, js } from '../values/code';
+import { parseNumber } from '../values/numbers';
 
 const COMPARISONS = new Set(['=', '!=', '<', '<=', '>', '>=', 'is', 'is not']);
 const WIDTHS = new Map<EplType['kind'], number>([
@@ -90,12 +94,11 @@ class Planner {
     const property = JSON.stringify(path);
     if (kind === 'untyped') {
       // Read as an expression, which warns of a name that no event has.
-      const scratch: Frame = [];
-      const read = (event: EplEvent): Value => {
-        scratch[this.own.slot] = event;
-        return loosely(subject.evaluate(scratch));
-      };
-      const value = (frame: Frame): Value => loosely(evaluate(frame));
+      const read = generate<(event: EplEvent) => Value>(
+        js`e`,
+        js`const f = [${commas(new Array<Code>(this.own.slot + 1).fill(js`e`))}]; return ${loosely}(${codeOf(subject.evaluate)});`,
+      );
+      const value = inline<Value>(js`${loosely}(${codeOf(evaluate)})`);
       return { key: { property: `~${property}`, read, value }, exact: false };
     }
     const same = kind === type.kind && (WIDTHS.has(kind) || kind === 'string' || kind === 'boolean');
@@ -167,8 +170,6 @@ function loosely(value: Value): Value {
   if (value === null) return null;
   if (typeof value === 'object') return '';
   if (typeof value !== 'string') return Number(value);
-  const number = Number(value);
-  if (!Number.isNaN(number)) return number;
-  const word = value.trim().toLowerCase();
-  return word === 'true' || word === 'false' ? Number(word === 'true') : value;
+  const spelled = parseNumber(value) ?? booleanSpelled(value);
+  return spelled === undefined ? value : Number(spelled);
 }

@@ -10,6 +10,7 @@ import type { Admission, Level } from './contracts';
 import { Division, type Nest } from './division';
 import { compileCategories, compileHashed, compileKeyed } from './segments';
 import { compileTemporal } from './temporal';
+import { noteWhole } from '../values/usage';
 
 export interface Context extends Admission {
   /** The type of `context`. */
@@ -81,6 +82,8 @@ function typeWith(own: Iterable<[string, EplType]>): EventType {
     ['id', { kind: 'int' }],
     ...own,
   ]);
+  // Its events outlast an edit of the statements that read them.
+  properties.forEach(noteWhole);
   return { name: 'context', properties, supertypes: [], open: false };
 }
 

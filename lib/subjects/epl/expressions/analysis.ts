@@ -6,7 +6,9 @@ import { compileExpression } from './compile';
 import { isStaticCall } from './methods/statics';
 import { findStart, scopesOf, wildcardSlot } from './names';
 import type { Frame, Scope, Typed } from './scope';
-import { keyOf, keyOfValue, numberIfSpelled, type Key } from './values';
+import { keyOf, keyOfValue, numberIfSpelled, pairKey, type Key } from './values';
+import { type Code, commas, js } from '../values/code';
+import { codeOf, inline } from './inline';
 
 function hasSubquery(node: Expression): boolean {
   return 'select' in node || ('among' in node && !Array.isArray(node.among));
@@ -53,20 +55,26 @@ export function plainProperty(
 /** Untyped '7' and 7 are one group, but '007' is a name and stays apart. */
 export function groupingValue({ type, evaluate }: Typed): (frame: Frame) => Value {
   if (type.kind !== 'untyped') return evaluate;
-  return (frame) => {
-    const value = evaluate(frame);
-    if (typeof value !== 'string') return value;
-    const number = numberIfSpelled(value);
-    return String(number) === value ? number : value;
-  };
+  return inline(js`${numberIfExact}(${codeOf(evaluate)})`);
+}
+
+function numberIfExact(value: Value): Value {
+  const number = numberIfSpelled(value);
+  return number === value || String(number) === value ? number : value;
+}
+
+const MOST_PAIRED = 4;
+
+/** One key for several, each of which is code. */
+export function keyCode(keys: readonly Code[]): Code {
+  if (keys.length === 0) return js`null`;
+  if (keys.length > MOST_PAIRED) return js`${keyOf}([${commas(keys)}])`;
+  return keys.reduce((first, second) => js`${pairKey}(${first}, ${second})`);
 }
 
 /** Frames on which the expressions have equal values get the same key. */
 export function keyReader(parts: readonly Typed[]): (frame: Frame) => Key {
-  const readers = parts.map(groupingValue);
-  const [first] = readers;
-  if (first && readers.length === 1) return (frame) => keyOfValue(first(frame));
-  return (frame) => keyOf(readers.map((read) => read(frame)));
+  return inline(keyCode(parts.map((part) => js`${keyOfValue}(${codeOf(groupingValue(part))})`)));
 }
 
 export function compileKey(expressions: readonly Expression[], scope: Scope): (frame: Frame) => Key {

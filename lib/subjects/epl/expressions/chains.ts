@@ -8,6 +8,7 @@ import { compileStaticCall } from './methods/statics';
 import { findStart, unknownName } from './names';
 import { compileElement, compileProperty, slotValue } from './properties';
 import type { Scope, Typed } from './scope';
+import { noteWhole } from '../values/usage';
 
 type Chain = ExpressionOf<'chain'>;
 
@@ -59,6 +60,7 @@ export function compileChain(chain: Chain, scope: Scope): Typed {
   const links = withDynamicOwners(chain.links);
   const head = headOf(chain, links, scope);
   return links.slice(head.used).reduce((owner, link) => {
+    if (link.kind === 'call' || link.dynamic) noteWhole(owner.type);
     if (link.kind === 'call') return compileMethod(owner, link, scope);
     if (link.kind === 'index') return compileElement(owner, link, scope);
     return compileProperty(owner, link, scope);

@@ -27,6 +27,7 @@ import {
   strict,
   STRING,
 } from './typing';
+import { noteWhole } from '../values/usage';
 
 export function offerToSpecials(expression: Expression, scope: Scope): Typed | undefined {
   for (let asked: Scope | undefined = scope; asked; asked = asked.outer) {
@@ -39,6 +40,7 @@ export function offerToSpecials(expression: Expression, scope: Scope): Typed | u
 /** Checks the types and makes a function of a frame. Throws a CompileError. */
 export function compileExpression(expression: Expression, scope: Scope): Typed {
   const compiled = offerToSpecials(expression, scope) ?? compileByKind(expression, scope);
+  noteWhole(compiled.type);
   return scope.environment.instrument?.(expression, compiled, scope) ?? compiled;
 }
 

@@ -11,6 +11,7 @@ import { suggestion } from './names';
 import type { Scope, Slot, Typed } from './scope';
 import { combined, mapped, OBJECT, strict, typeText, UNTYPED } from './typing';
 import { isEvent } from './values';
+import { noteProperty } from '../values/usage';
 
 type Property = Link & { kind: 'property' };
 
@@ -67,6 +68,7 @@ function watchedProperty(owner: Typed, name: Name, scope: Scope): Typed {
 export function compileProperty(owner: Typed, link: Property, scope: Scope): Typed {
   const { type } = owner;
   const { name } = link;
+  if (type.kind === 'event') noteProperty(type.event, name.text);
   const declared = type.kind === 'event' ? type.event.properties.get(name.text) : undefined;
   if (declared && (!link.dynamic || declared.kind === 'untyped'))
     return propertyOf(owner, name.text, declared);

@@ -70,7 +70,7 @@ function listText(values: readonly Value[]): string {
 /** Equal values have the same key. */
 export function keyOfValue(value: Value): Key {
   // Composite keys start with NUL, so a string that does is escaped.
-  if (typeof value === 'string') return value.charCodeAt(0) === 0 ? `\0${value}` : value;
+  if (typeof value === 'string') return value.length > 0 && value.charCodeAt(0) === 0 ? `\0${value}` : value;
   if (typeof value === 'object') return value === null ? null : `\0${keyText(value)}`;
   return Object.is(value, -0) ? '\0-0' : value;
 }
@@ -80,12 +80,40 @@ export function keyOf(values: readonly Value[]): Key {
   return values.length === 1 ? keyOfValue(values[0] ?? null) : listText(values);
 }
 
+const MOST_PAIRS = 100_000;
+const LONGEST_PAIR = 100;
+/** Recent pairs, as two look-ups cost less than making a text and hashing it. */
+const pairs = new Map<Key, Map<Key, string>>();
+let pairCount = 0;
+
+/** One key for two. */
+export function pairKey(first: Key, second: Key): string {
+  return pairs.get(first)?.get(second) ?? newPairKey(first, second);
+}
+
+function newPairKey(first: Key, second: Key): string {
+  const key = ['\0(', keyText(first), ',', keyText(second)].join('');
+  if (key.length > LONGEST_PAIR) return key;
+  if (pairCount >= MOST_PAIRS) {
+    pairs.clear();
+    pairCount = 0;
+  }
+  const known = pairs.get(first);
+  if (known) known.set(second, key);
+  else pairs.set(first, new Map<Key, string>().set(second, key));
+  pairCount += known ? 1 : 4;
+  return key;
+}
+
 /** Text that spells a number, as that number; anything else as it is. */
 export function numberIfSpelled(value: Value): Value {
   return typeof value === 'string' ? (parseNumber(value) ?? value) : value;
 }
 
 export function booleanSpelled(text: string): boolean | undefined {
+  // Most texts are told by their first letter.
+  const first = text.charCodeAt(0) | 32;
+  if (first >= 48 && first < 128 && first !== 102 && first !== 116) return undefined;
   const word = text.trim().toLowerCase();
   return word === 'true' ? true : word === 'false' ? false : undefined;
 }

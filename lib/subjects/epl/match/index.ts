@@ -1,6 +1,6 @@
 // Compiles `match_recognize (…)`.
 import { compileKey, compileMilliseconds } from '../expressions';
-import type { Frame, Scope } from '../expressions/scope';
+import type { Scope } from '../expressions/scope';
 import type { CompiledStage, Compiler } from '../runtime/contracts';
 import type { Expression } from '../syntax/expression-tree';
 import type { MatchRecognize } from '../syntax/pattern-tree';
@@ -12,6 +12,7 @@ import { Matcher, type MatchPlan } from './matcher';
 import { compileMeasures } from './measures';
 import { Stepper } from './stepper';
 import { variablesOf } from './variables';
+import { ofEvent } from '../expressions/inline';
 
 /** `windowed` says whether events can leave the stream that it reads. */
 export function compileMatchRecognize(
@@ -56,9 +57,5 @@ function compilePartition(keys: Expression[], event: EventType, outer: Scope): (
     outer,
     environment: outer.environment,
   });
-  const frame: Frame = [null];
-  return (row) => {
-    frame[0] = row;
-    return key(frame);
-  };
+  return ofEvent(key);
 }

@@ -9,29 +9,31 @@ export interface Routed {
   /** How many inserted events lie between it and the event or timer that began it all. */
   depth: number;
   from: Deployed | undefined;
+  next: Routed | undefined;
 }
 
 /** First in, first out. */
 export class Backlog {
   size = 0;
-  private arriving: Routed[] = [];
-  private leaving: Routed[] = [];
+  private first: Routed | undefined = undefined;
+  private last: Routed | undefined = undefined;
 
   push(routed: Routed): void {
-    this.arriving.push(routed);
-    this.size += 1;
+    if (this.size++ === 0) this.first = routed;
+    else (this.last as Routed).next = routed;
+    this.last = routed;
   }
 
   /** There has to be one. */
   take(): Routed {
-    if (this.leaving.length === 0) [this.leaving, this.arriving] = [this.arriving.reverse(), this.leaving];
+    const routed = this.first as Routed;
+    this.first = routed.next;
     this.size -= 1;
-    return this.leaving.pop() as Routed;
+    return routed;
   }
 
   clear(): void {
-    this.arriving = [];
-    this.leaving = [];
+    this.first = this.last = undefined;
     this.size = 0;
   }
 }

@@ -38,7 +38,7 @@ export interface FilterKey {
 
 export interface CompiledFilter {
   type: EventType;
-  /** Where the event under test goes in the frame. */
+  /** Where the event under test goes in the frame: after all that its conditions read. */
   slot: number;
   /** Conditions of the form `property = value`, whose values are fixed while a subscription lasts. They are indexed. */
   keys: FilterKey[];

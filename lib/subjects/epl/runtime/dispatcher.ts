@@ -5,13 +5,14 @@ import { EvaluationError } from '../errors';
 import type { Span } from '../../../base/text/splice';
 import type { EplEvent } from '../types';
 import { Backlog, type Routed } from './backlog';
-import { type Channel, collect, FilterIndex, type Subscription } from './filter-index';
+import { type Channel, FilterIndex, type Subscription, Takers } from './filter-index';
 import type { Deployed, Instance, Partition } from './instance';
 import * as limits from './limits';
 import { Outbox } from './outbox';
 import { Scheduler } from './scheduler';
 import { Capacity } from './capacity';
 import { intake } from '../values/intake';
+import { sortFirst } from '../values/sorting';
 
 /** A subscription, a timer or a deferred callback. */
 interface Task {
@@ -49,7 +50,7 @@ export class Dispatcher {
   private readonly front = new Backlog();
   private readonly back = new Backlog();
   private deferred: Task[] = [];
-  private readonly found: Subscription[] = [];
+  private readonly takers = new Takers();
   private depth = 0;
 
   constructor(
@@ -82,18 +83,20 @@ export class Dispatcher {
   }
 
   defer(instance: Instance, callback: () => void, early = false): void {
-    this.deferred.push({ instance, early, live: true, callback });
+    const task = { instance, early, live: true, callback };
+    if (this.deferred.length === 0) this.deferred = [task];
+    else this.deferred.push(task);
   }
 
   /** Shows a new partition the event that began it. */
   replay(channel: Channel, event: EplEvent, partition: Partition): void {
     const { current } = this;
-    const found: Subscription[] = [];
-    for (const root of channel.roots) collect(root, event, found);
-    const own = found.filter(
+    const takers = new Takers();
+    takers.find(channel, event);
+    const own = takers.found.filter(
       ({ instance }) => instance.partition === partition && instance.statement !== current?.statement,
     );
-    this.run(own.sort(byReplayOrder), event);
+    this.run(own.sort(byReplayOrder), own.length, event);
     this.current = current;
   }
 
@@ -134,7 +137,7 @@ export class Dispatcher {
   /** Runs `action` as a batch of `instance`, from anywhere. */
   within(instance: Instance, action: () => void): void {
     const { current } = this;
-    this.run([{ instance, early: false, live: true, callback: action }], NO_EVENT);
+    this.run([{ instance, early: false, live: true, callback: action }], 1, NO_EVENT);
     this.current = current;
   }
 
@@ -157,7 +160,8 @@ export class Dispatcher {
     try {
       this.time = time;
       const due = taken ?? this.scheduler.takeDue(time);
-      this.run(due.length > 1 ? due.sort(byTimerOrder) : due, NO_EVENT);
+      sortFirst(due, due.length, byTimerOrder);
+      this.run(due, due.length, NO_EVENT);
       this.settle();
     } finally {
       this.busy = false;
@@ -166,52 +170,77 @@ export class Dispatcher {
 
   private route(backlog: Backlog, channel: Channel, event: EplEvent): void {
     if (this.restoring) return;
-    backlog.push({ channel, event, depth: this.depth + 1, from: this.current?.statement });
+    backlog.push({ channel, event, depth: this.depth + 1, from: this.current?.statement, next: undefined });
   }
 
   /** Every filter is tested before any statement runs. Says whether one took the event. */
   private match(channel: Channel, event: EplEvent): boolean {
-    const { found } = this;
-    while (found.length > 0) found.pop();
-    for (const root of channel.roots) collect(root, event, found);
-    if (found.length === 0) return false;
-    if (found.length > 1) found.sort(byEventOrder);
+    const { root } = channel;
+    const only = root.first;
+    if (only !== root.last || root.branches.length > 0 || channel.inherited.length > 0)
+      return this.matchAll(channel, event);
+    if (only === undefined || !only.takes(event)) return false;
     this.channel = channel;
-    this.run(found, event);
+    this.runOne(only, event);
     return true;
   }
 
-  /** The tasks of one instance are next to each other, and make one batch. */
-  private run(tasks: readonly Task[], event: EplEvent): void {
-    let next = 0;
-    while (next < tasks.length) {
-      const { instance } = tasks[next] as Task;
-      let end = next + 1;
-      while (end < tasks.length && (tasks[end] as Task).instance === instance) end += 1;
+  private matchAll(channel: Channel, event: EplEvent): boolean {
+    const { takers } = this;
+    takers.find(channel, event);
+    const { found, count } = takers;
+    if (count === 0) return false;
+    this.channel = channel;
+    if (count === 1) this.runOne(found[0] as Subscription, event);
+    else {
+      sortFirst(found, count, byEventOrder);
+      this.run(found, count, event);
+    }
+    return true;
+  }
+
+  /** The commonest case of `run`. */
+  private runOne({ instance, callback }: Subscription, event: EplEvent): void {
+    this.current = instance;
+    try {
+      if (instance.alive) callback(event);
+    } catch (error) {
+      this.report(error, instance.statement);
+    }
+    if (instance.closing !== undefined) this.closeBatch(instance);
+  }
+
+  /** Runs the first `count` tasks. Those of one instance are next to each other, and make one batch. */
+  private run(tasks: readonly Task[], count: number, event: EplEvent): void {
+    for (let next = 0; next < count;) {
+      const task = tasks[next++] as Task;
+      const { instance } = task;
       this.current = instance;
-      for (; next < end; next++) {
-        const task = tasks[next] as Task;
-        try {
-          if (task.live && instance.alive) task.callback(event);
-        } catch (error) {
-          this.report(error, instance.statement);
-        }
+      try {
+        if (task.live && instance.alive) task.callback(event);
+      } catch (error) {
+        this.report(error, instance.statement);
       }
-      if (instance.closing) this.closeBatch(instance);
+      if (next < count && (tasks[next] as Task).instance === instance) continue;
+      if (instance.closing !== undefined) this.closeBatch(instance);
       if (instance.statement.drops && event !== NO_EVENT) return;
     }
   }
 
   private closeBatch(instance: Instance): void {
-    for (let callbacks = instance.closing; callbacks; callbacks = instance.closing) {
-      instance.closing = undefined;
-      for (const callback of callbacks) {
-        try {
-          if (instance.alive) callback();
-        } catch (error) {
-          this.report(error, instance.statement);
-        }
-      }
+    while (instance.closing !== undefined) {
+      const { closing, closingAfter } = instance;
+      instance.closing = instance.closingAfter = undefined;
+      this.attempt(instance, closing);
+      if (closingAfter) for (const callback of closingAfter) this.attempt(instance, callback);
+    }
+  }
+
+  private attempt(instance: Instance, callback: () => void): void {
+    try {
+      if (instance.alive) callback();
+    } catch (error) {
+      this.report(error, instance.statement);
     }
   }
 
@@ -242,7 +271,8 @@ export class Dispatcher {
     while (this.deferred.length > 0) {
       const tasks = this.deferred;
       this.deferred = [];
-      this.run(tasks.length > 1 ? tasks.sort(byPlace) : tasks, NO_EVENT);
+      sortFirst(tasks, tasks.length, byPlace);
+      this.run(tasks, tasks.length, NO_EVENT);
       this.outbox.deliver();
     }
   }

@@ -3,48 +3,60 @@ import { propertyReader } from '../values/records';
 import type { EplEvent, EventType, Value } from '../types';
 import type { CompiledFilter, FilterKey, Listening } from './contracts';
 import type { Instance } from './instance';
+import { codeOf, inline } from '../expressions/inline';
+import { commas, every, generate, js, literal } from '../values/code';
+import { SparseMap } from '../values/sparse-map';
 
 /** The subscriptions that ask for certain values, and below it those that ask for more. */
 class Node {
   first: Subscription | undefined = undefined;
   last: Subscription | undefined = undefined;
-  readonly branches: Branch[] = [];
-
-  constructor(
-    readonly branch?: Branch,
-    readonly value?: Value,
-  ) {}
+  branches = NO_BRANCHES;
 
   child(key: FilterKey, value: Value): Node {
-    let branch = this.branches.find((candidate) => candidate.property === key.property);
-    if (!branch) {
-      branch = {
-        property: key.property,
-        read: key.read ?? propertyReader(key.property),
-        nodes: new Map(),
-        owner: this,
-      };
-      this.branches.push(branch);
-    }
-    let node = branch.nodes.get(value);
-    if (!node) branch.nodes.set(value, (node = new Node(branch, value)));
-    return node;
+    const { nodes } = this.branchFor(key);
+    return nodes.entries.get(value) ?? nodes.add(value, new Node());
   }
 
-  /** Leaves the index if nothing is at it or below it. */
-  prune(): void {
-    const { branch } = this;
-    if (!branch || this.first || this.branches.some((below) => below.nodes.size > 0)) return;
-    branch.nodes.delete(this.value);
-    branch.owner.prune();
+  private branchFor({ property, read }: FilterKey): Branch {
+    for (const branch of this.branches) if (branch.property === property) return branch;
+    const branch: Branch = {
+      property,
+      read: read ?? propertyReader(property),
+      nodes: new SparseMap(isVacant),
+    };
+    this.branches = [...this.branches, branch];
+    return branch;
   }
+}
+
+function isVacant({ first, branches }: Node): boolean {
+  if (first) return false;
+  for (const { nodes } of branches)
+    for (const node of nodes.entries.values()) if (!isVacant(node)) return false;
+  return true;
 }
 
 interface Branch {
   property: string;
   read(event: EplEvent): Value;
-  nodes: Map<Value | undefined, Node>;
-  owner: Node;
+  nodes: SparseMap<Value, Node>;
+}
+
+const NO_BRANCHES: readonly Branch[] = [];
+
+/** `frame` has the slots before the event's. */
+type Test = (event: EplEvent, frame: Frame) => boolean;
+const tests = new WeakMap<object, Test>();
+
+function testOf({ rest, slot }: CompiledFilter): Test | undefined {
+  if (!rest) return undefined;
+  let test = tests.get(rest);
+  if (test) return test;
+  const slots = [...Array.from({ length: slot }, (_, index) => js`given[${literal(index)}]`), js`e`];
+  test = generate<Test>(js`e, given`, js`const f = [${commas(slots)}]; return ${codeOf(rest)};`);
+  tests.set(rest, test);
+  return test;
 }
 
 export class Subscription implements Listening {
@@ -52,6 +64,7 @@ export class Subscription implements Listening {
   node: Node | undefined = undefined;
   previous: Subscription | undefined = undefined;
   next: Subscription | undefined = undefined;
+  readonly test: Test | undefined;
 
   constructor(
     public serial: number,
@@ -60,7 +73,21 @@ export class Subscription implements Listening {
     readonly filter: CompiledFilter,
     readonly frame: Frame,
     readonly callback: (event: EplEvent) => void,
-  ) {}
+  ) {
+    this.test = testOf(filter);
+  }
+
+  takes(event: EplEvent): boolean {
+    const { test, instance } = this;
+    if (test === undefined) return true;
+    instance.dispatcher.current = instance;
+    try {
+      return test(event, this.frame);
+    } catch (error) {
+      instance.dispatcher.report(error, instance.statement);
+      return false;
+    }
+  }
 
   cancel(): void {
     const { node, previous, next } = this;
@@ -71,14 +98,14 @@ export class Subscription implements Listening {
     if (next) next.previous = previous;
     else node.last = previous;
     this.node = this.previous = this.next = undefined;
-    node.prune();
   }
 }
 
 /** Where the events of one type are looked up: under the type itself, and under each of its supertypes. */
 export interface Channel {
   type: EventType;
-  roots: Node[];
+  root: Node;
+  inherited: Node[];
 }
 
 /** Finds the subscriptions whose keys an event has, at the cost of one look-up for each indexed property. */
@@ -88,7 +115,11 @@ export class FilterIndex {
   channel(type: EventType): Channel {
     let channel = this.channels.get(type);
     if (!channel) {
-      channel = { type, roots: [new Node(), ...type.supertypes.map((supertype) => this.root(supertype))] };
+      channel = {
+        type,
+        root: new Node(),
+        inherited: type.supertypes.map((supertype) => this.channel(supertype).root),
+      };
       this.channels.set(type, channel);
     }
     return channel;
@@ -96,13 +127,10 @@ export class FilterIndex {
 
   add(subscription: Subscription): void {
     const { filter, frame } = subscription;
-    let node = this.root(filter.type);
+    let node = this.channel(filter.type).root;
     for (const key of filter.keys) {
       const value = key.value(frame);
-      if (value === null && !key.matchesNull) {
-        node.prune();
-        return;
-      }
+      if (value === null && !key.matchesNull) return;
       node = node.child(key, value);
     }
     subscription.node = node;
@@ -111,29 +139,37 @@ export class FilterIndex {
     else node.first = subscription;
     node.last = subscription;
   }
-
-  private root(type: EventType): Node {
-    return this.channel(type).roots[0] as Node;
-  }
 }
 
-/** Adds to `found` the subscriptions at and below `node` that take `event`. */
-export function collect(node: Node, event: EplEvent, found: Subscription[]): void {
-  for (const branch of node.branches) {
-    const below = branch.nodes.get(branch.read(event));
-    if (below) collect(below, event, found);
+/** The subscriptions that take an event. Its list is used again for the next. */
+export class Takers {
+  readonly found: Subscription[] = [];
+  count = 0;
+
+  find({ root, inherited }: Channel, event: EplEvent): void {
+    this.count = 0;
+    this.collect(root, event);
+    for (let index = 0; index < inherited.length; index++) this.collect(inherited[index] as Node, event);
   }
-  for (let subscription = node.first; subscription; subscription = subscription.next) {
-    if (subscription.filter.rest === undefined || subscription.instance.passes(subscription, event)) {
-      found.push(subscription);
+
+  private collect(node: Node, event: EplEvent): void {
+    const { branches } = node;
+    for (let index = 0; index < branches.length; index++) {
+      const branch = branches[index] as Branch;
+      const below = branch.nodes.entries.get(branch.read(event));
+      if (below === undefined) continue;
+      if (below.branches.length > 0) this.collect(below, event);
+      else this.test(below, event);
     }
+    this.test(node, event);
+  }
+
+  private test(node: Node, event: EplEvent): void {
+    for (let subscription = node.first; subscription !== undefined; subscription = subscription.next)
+      if (subscription.takes(event)) this.found[this.count++] = subscription;
   }
 }
 
-export function allOf(tests: ((frame: Frame) => boolean)[]): CompiledFilter['rest'] {
-  if (tests.length < 2) return tests[0];
-  return (frame) => {
-    for (const test of tests) if (!test(frame)) return false;
-    return true;
-  };
+export function allOf(conditions: ((frame: Frame) => boolean)[]): CompiledFilter['rest'] {
+  return conditions.length < 2 ? conditions[0] : inline(every(conditions.map(codeOf)));
 }

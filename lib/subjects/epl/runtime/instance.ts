@@ -33,6 +33,8 @@ export class Deployed {
   removed: readonly EplEvent[] = [];
   /** Whether those lists are copies, to which more can be added. */
   merged = false;
+  /** The next statement that has such rows. */
+  nextWaiting: Deployed | undefined = undefined;
 
   constructor(
     readonly info: StatementInfo,
@@ -73,7 +75,8 @@ export class Instance implements Host {
   readonly timerRank: number;
   alive = true;
   /** What `afterBatch` has been given. */
-  closing: (() => void)[] | undefined = undefined;
+  closing: (() => void) | undefined = undefined;
+  closingAfter: (() => void)[] | undefined = undefined;
   private retained = 0;
   private turns = 0;
   private subscriptions = 0;
@@ -151,17 +154,6 @@ export class Instance implements Host {
     return this.statement.joinsLate;
   }
 
-  passes({ filter, frame }: Subscription, event: EplEvent): boolean {
-    this.dispatcher.current = this;
-    frame[filter.slot] = event;
-    try {
-      return filter.rest?.(frame) ?? true;
-    } catch (error) {
-      this.dispatcher.report(error, this.statement);
-      return false;
-    }
-  }
-
   now(): number {
     return this.dispatcher.time;
   }
@@ -173,7 +165,7 @@ export class Instance implements Host {
     early = false,
   ): Listening {
     const narrowed = this.partition.narrow ? this.partition.narrow(filter) : filter;
-    // The event under test is written into the frame, so the subscriber's own is left alone.
+    // A pattern may yet change its frame.
     const own = narrowed.rest ? frame.slice() : frame;
     const subscription = new Subscription(this.subscriptions++, this, early, narrowed, own, listener);
     this.dispatcher.index.add(subscription);
@@ -189,8 +181,8 @@ export class Instance implements Host {
   }
 
   afterBatch(callback: () => void): void {
-    if (this.closing) this.closing.push(callback);
-    else this.closing = [callback];
+    if (this.closing === undefined) this.closing = callback;
+    else (this.closingAfter ??= []).push(callback);
   }
 
   retain(count: number): void {
@@ -205,26 +197,48 @@ export class Instance implements Host {
   }
 
   get early(): Host {
-    this.earlyHost ??= earlyHostOf(this);
+    this.earlyHost ??= new EarlyHost(this);
     return this.earlyHost;
   }
 }
 
-function earlyHostOf(instance: Instance): Host {
-  return {
-    partition: instance.partition,
-    get joinsLate(): boolean {
-      return instance.joinsLate;
-    },
-    get early(): Host {
-      return this;
-    },
-    now: () => instance.now(),
-    subscribe: (filter, frame, listener) => instance.subscribe(filter, frame, listener, true),
-    schedule: (time, callback, turn) => instance.schedule(time, callback, turn),
-    takeTurn: () => instance.takeTurn(),
-    afterBatch: (callback) => instance.afterBatch(callback),
-    retain: (count) => instance.retain(count),
-    defer: (callback) => instance.dispatcher.defer(instance, callback, true),
-  };
+class EarlyHost implements Host {
+  readonly partition: Partition;
+  readonly early = this;
+
+  constructor(private readonly instance: Instance) {
+    this.partition = instance.partition;
+  }
+
+  get joinsLate(): boolean {
+    return this.instance.joinsLate;
+  }
+
+  now(): number {
+    return this.instance.now();
+  }
+
+  subscribe(filter: CompiledFilter, frame: Frame, listener: (event: EplEvent) => void): Listening {
+    return this.instance.subscribe(filter, frame, listener, true);
+  }
+
+  schedule(time: number, callback: () => void, turn?: number): Alarm {
+    return this.instance.schedule(time, callback, turn);
+  }
+
+  takeTurn(): number {
+    return this.instance.takeTurn();
+  }
+
+  afterBatch(callback: () => void): void {
+    this.instance.afterBatch(callback);
+  }
+
+  retain(count: number): void {
+    this.instance.retain(count);
+  }
+
+  defer(callback: () => void): void {
+    this.instance.dispatcher.defer(this.instance, callback, true);
+  }
 }

@@ -6,37 +6,42 @@ import type { Deployed } from './instance';
 export class Outbox {
   /** Called before each delivery, also of nothing. */
   onStep: (() => void) | undefined = undefined;
-  private readonly waiting: Deployed[] = [];
+  private first: Deployed | undefined = undefined;
+  private last: Deployed | undefined = undefined;
+  private readonly onRows: EngineOptions['onRows'];
 
-  constructor(private readonly options: EngineOptions) {}
+  constructor(options: EngineOptions) {
+    this.onRows = options.onRows;
+  }
 
   add(statement: Deployed, inserted: readonly EplEvent[], removed: readonly EplEvent[]): void {
     if (inserted.length === 0 && removed.length === 0) return;
-    if (statement.inserted === undefined) {
-      statement.inserted = inserted;
-      statement.removed = removed;
-      statement.merged = false;
-      this.waiting.push(statement);
-      return;
-    }
-    if (!statement.merged) {
-      statement.inserted = statement.inserted.slice();
-      statement.removed = statement.removed.slice();
-      statement.merged = true;
-    }
-    for (const row of inserted) (statement.inserted as EplEvent[]).push(row);
-    for (const row of removed) (statement.removed as EplEvent[]).push(row);
+    if (statement.inserted !== undefined) return merge(statement, inserted, removed);
+    statement.inserted = inserted;
+    statement.removed = removed;
+    statement.merged = false;
+    if (this.first === undefined) this.first = statement;
+    else (this.last as Deployed).nextWaiting = statement;
+    this.last = statement;
   }
 
   deliver(): void {
     this.onStep?.();
-    const { waiting } = this;
-    if (waiting.length > 1) waiting.reverse();
-    while (waiting.length > 0) {
-      const statement = waiting.pop() as Deployed;
-      const { inserted = [], removed } = statement;
-      statement.inserted = undefined;
-      this.options.onRows(statement.info, inserted, removed);
+    for (let statement = this.first; statement !== undefined; statement = this.first) {
+      const { inserted, removed } = statement;
+      this.first = statement.nextWaiting;
+      statement.inserted = statement.nextWaiting = undefined;
+      this.onRows(statement.info, inserted as readonly EplEvent[], removed);
     }
   }
+}
+
+function merge(statement: Deployed, inserted: readonly EplEvent[], removed: readonly EplEvent[]): void {
+  if (!statement.merged) {
+    statement.inserted = statement.inserted?.slice();
+    statement.removed = statement.removed.slice();
+    statement.merged = true;
+  }
+  for (const row of inserted) (statement.inserted as EplEvent[]).push(row);
+  for (const row of removed) (statement.removed as EplEvent[]).push(row);
 }

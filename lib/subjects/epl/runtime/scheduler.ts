@@ -42,13 +42,16 @@ export class Scheduler {
 
   /** Takes out all that are due by `time`, earliest first. */
   takeDue(time: number): Timer[] {
-    const due: Timer[] = [];
-    while (this.next <= time) {
-      const timer = this.heap.first as Timer;
-      this.heap.remove(timer);
-      due.push(timer);
-    }
+    if (this.next > time) return [];
+    const due = [this.takeFirst()];
+    while (this.next <= time) due.push(this.takeFirst());
     return due;
+  }
+
+  private takeFirst(): Timer {
+    const timer = this.heap.first as Timer;
+    this.heap.remove(timer);
+    return timer;
   }
 }
 

@@ -3,9 +3,11 @@ import { InputError } from '../../../base/input/input-error';
 import { booleanFrom, exactly } from '../expressions/coercion';
 import { isNumeric, typeText } from '../expressions/typing';
 import { isNumber, shown } from '../expressions/values';
-import { recordBuilder, recordCopier, rememberAsSent, rememberSubtype, setProperty } from '../values/records';
+import { recordBuilder, rememberAsSent, rememberSubtype, setProperty } from '../values/records';
 import type { EplEvent, EplType, EventType, Value } from '../types';
 import { itemsOf, looseRecord, looseValue, Misfit, spend, startEvent } from './loose-data';
+import { type Code, generate, js } from '../values/code';
+import { type CopiedField, copyCode, exactCopyCode, learningCopier } from './copying';
 
 type Reader = (data: unknown) => Value;
 
@@ -68,14 +70,27 @@ function readerOf(type: EplType): Reader {
   };
 }
 
-function recordReader(type: EventType, onStranger?: (names: string[]) => void): (data: object) => EplEvent {
-  if (type.open && type.properties.size === 0) return (data) => looseRecord(data);
-  const fields = [...type.properties].map(([name, declared]) => {
+function looseField(name: string): CopiedField {
+  const read: Reader = (data) => looseValue(data, 1);
+  return { name, kind: 'untyped', convert: (data) => within(name, read, data) };
+}
+
+function recordReader(type: EventType): (data: object) => EplEvent {
+  return generate(js`e`, readingCode(type));
+}
+
+/** Statements that return the event for the data `e`. With `used`, it needs only those properties. */
+function readingCode(type: EventType, used?: Set<string>, onStranger?: (names: string[]) => void): Code {
+  if (type.open && type.properties.size === 0) {
+    const copy = learningCopier(looseRecord, looseField);
+    return used ? copyCode([...used].map(looseField), copy) : js`return ${copy}(e);`;
+  }
+  const fields = [...type.properties].map(([name, declared]): CopiedField => {
     const read = readerOf(declared);
-    return { name, kind: declared.kind, convert: (data: unknown) => within(name, read, data) };
+    const convert = (data: unknown): Value => within(name, read, data);
+    return { name, kind: declared.kind, convert, unused: used && !type.open && !used.has(name) };
   });
   const converters = new Map(fields.map(({ name, convert }) => [name, convert]));
-  const copy = recordCopier(fields);
   const build = recordBuilder([...converters.keys()]);
   const readIrregular = (data: object): EplEvent => {
     const sent: EplEvent = {};
@@ -94,14 +109,19 @@ function recordReader(type: EventType, onStranger?: (names: string[]) => void): 
     const event = build(fields.map(({ name }) => (Object.hasOwn(sent, name) ? (sent[name] ?? null) : null)));
     return type.open ? { ...event, ...sent } : rememberAsSent(event, sent);
   };
-  const read = (data: object): EplEvent => copy(data) ?? readIrregular(data);
-  return type.supertypes.length > 0 ? (data) => rememberSubtype(read(data), type.name) : read;
+  const code = (used && !type.open ? copyCode : exactCopyCode)(fields, readIrregular);
+  if (type.supertypes.length === 0) return code;
+  return js`return ${rememberSubtype}(${generate(js`e`, code)}(e), ${type.name});`;
 }
 
 /** The reader throws an InputError if the data does not fit. The event shares nothing with the data. */
-export function eventReader(type: EventType, warn?: (message: string) => void): (data: unknown) => EplEvent {
+export function eventReader(
+  type: EventType,
+  warn?: (message: string) => void,
+  used?: Set<string>,
+): (data: unknown) => EplEvent {
   let hasWarned = false;
-  const read = recordReader(type, (names) => {
+  const read = readingCode(type, used, (names) => {
     if (hasWarned) return;
     hasWarned = true;
     const listed = (all: string[]): string => all.slice(0, MOST_NAMED).join(', ');
@@ -110,16 +130,14 @@ export function eventReader(type: EventType, warn?: (message: string) => void): 
         `so they count as null; it has ${listed(names)}`,
     );
   });
-  return (data) => {
-    if (!isRecord(data))
-      throw new InputError(`an event of type ${type.name} must be an object, but is ${shown(data)}`);
-    startEvent();
-    try {
-      return read(data);
-    } catch (thrown) {
-      throw thrown instanceof Misfit
-        ? new InputError(`${type.name}${thrown.path} ${thrown.message}`)
-        : thrown;
-    }
-  };
+  const refusal = (data: unknown): Error =>
+    new InputError(`an event of type ${type.name} must be an object, but is ${shown(data)}`);
+  const explained = (thrown: unknown): unknown =>
+    thrown instanceof Misfit ? new InputError(`${type.name}${thrown.path} ${thrown.message}`) : thrown;
+  return generate(
+    js`e`,
+    js`if (!${isRecord}(e)) throw ${refusal}(e);
+    ${startEvent}();
+    try { ${read} } catch (thrown) { throw ${explained}(thrown); }`,
+  );
 }

@@ -9,6 +9,7 @@ import type { Name } from '../syntax/expression-tree';
 import { printExpression } from '../syntax/print';
 import type { Column } from '../syntax/statement-tree';
 import type { EplEvent, EventType, Value } from '../types';
+import { noteWhole } from '../values/usage';
 
 export interface Cell extends Typed {
   name: string;
@@ -49,6 +50,8 @@ function columnsOf(selection: Selection): Columns {
 export function rowBuilder({ cells, open }: Selection): (frame: Frame) => EplEvent {
   const row = recordOf(new Map(cells.map((cell) => [cell.name, cell])));
   if (open.length === 0) return row;
+  if (open.length === 1)
+    return inline(js`({ ...${codeOf(open[0] as Typed['evaluate'])}, ...${codeOf(row)} })`);
   return (frame) => {
     const spread = open.reduce<EplEvent>(
       (all, event) => ({ ...all, ...(event(frame) as EplEvent | null) }),
@@ -64,6 +67,7 @@ export function compileSelection(columns: Column[], scope: Scope, wildcard: Slot
     const type = event.type.kind === 'event' ? event.type.event : undefined;
     if (!type && event.type.kind !== 'untyped')
       throw new CompileError('only an event has columns for .* to select', at);
+    noteWhole(event.type);
     if (!type || type.open) selection.open.push(event.evaluate);
     if (type && columns.length === 1) selection.whole = { type, evaluate: event.evaluate };
     for (const [name, propertyType] of type?.properties ?? []) {
@@ -97,6 +101,7 @@ export function compileSelection(columns: Column[], scope: Scope, wildcard: Slot
       }
     }
   }
+  for (const { type } of selection.cells) noteWhole(type);
   refuseRepeats(selection.cells);
   return selection;
 }

@@ -28,6 +28,7 @@ function joined(pieces: readonly unknown[], separator: string): Code {
 
 export const commas = (pieces: readonly unknown[]): Code => joined(pieces, ', ');
 export const lines = (pieces: readonly Code[]): Code => joined(pieces, '\n');
+export const NOTHING = js``;
 export const every = (tests: readonly Code[]): Code =>
   tests.length === 0 ? js`true` : js`(${joined(tests, ' && ')})`;
 
@@ -39,19 +40,30 @@ export function literal(key: string | number): Code {
 const MAX_CACHED = 5000;
 /** By source. Statements that differ only in their constants share their code, and V8's work on it. */
 const factories = new Map<string, (values: unknown[]) => unknown>();
+/** Code that calls other functions has another source, so that V8 sees one function at each call. */
+const callees = new Map<string, number>();
 
-/** Makes a function. Its `body` is statements. */
-export function generate<Made>(parameters: Code, body: Code): Made {
+function calleeNumber(callee: { name: string; toString(): string }): number {
+  const mark = `${callee.name} ${callee.toString().length}`;
+  return callees.get(mark) ?? callees.set(mark, callees.size).size - 1;
+}
+
+/** Makes a function. Its `body` is statements. With `given`, it makes a function of those that returns that function. */
+export function generate<Made>(parameters: Code, body: Code, given?: Code): Made {
   const names = new Map<unknown, string>();
   const values: unknown[] = [];
+  const constants: string[] = [];
   let locals = '';
   const nameOf = (hole: unknown): string => {
     // Equal constants keep their own names, so that the source does not depend on them.
     const isShared = typeof hole === 'function' || typeof hole === 'object';
     let name = isShared ? names.get(hole) : undefined;
     if (name !== undefined) return name;
-    name = hole instanceof Local ? `t${names.size}` : `c${values.push(hole) - 1}`;
-    if (hole instanceof Local) locals += `let ${name};`;
+    if (hole instanceof Local) locals += `let ${(name = `t${names.size}`)};`;
+    else {
+      name = `c${values.push(hole)}${typeof hole === 'function' ? `_${calleeNumber(hole)}` : ''}`;
+      constants.push(name);
+    }
     if (isShared) names.set(hole, name);
     return name;
   };
@@ -64,12 +76,12 @@ export function generate<Made>(parameters: Code, body: Code): Made {
     return text;
   };
   const statements = write(body);
-  const source = `function (${write(parameters)}) { ${locals} ${statements} }`;
+  const source = `${given ? `(${write(given)}) => ` : ''}function (${write(parameters)}) { ${locals} ${statements} }`;
   let factory = factories.get(source);
   if (!factory) {
     if (factories.size >= MAX_CACHED) factories.clear();
-    const constants = values.map((_, index) => `const c${index} = c[${index}];`).join('');
-    factory = new Function('c', `'use strict'; ${constants} return (${source});`) as () => unknown;
+    const declarations = constants.map((name, index) => `const ${name} = c[${index}];`).join('');
+    factory = new Function('c', `'use strict'; ${declarations} return (${source});`) as () => unknown;
     factories.set(source, factory);
   }
   return factory(values) as Made;

@@ -64,6 +64,9 @@ const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?$/;
 
 /** The number that a decimal text spells, exactly if it is a `long`. */
 export function parseNumber(text: string): Numeric | undefined {
+  // Most texts that are no numbers begin with a letter.
+  const first = text.length > 0 ? text.charCodeAt(0) : 0;
+  if (first > 57 && first < 128) return undefined;
   const trimmed = text.trim();
   if (!DECIMAL.test(trimmed)) return undefined;
   const value = Number(trimmed) + 0;

@@ -1,7 +1,6 @@
 // Reading and making events in generated code.
 import type { EplEvent, Value } from '../types';
-import { type Code, commas, generate, js, lines, literal, Local } from './code';
-import { intake } from './intake';
+import { type Code, commas, generate, js, literal, type Local } from './code';
 
 /** An own property of the object in a variable: a name such as `constructor` must not find the prototype's. */
 export function propertyCode(owner: Code | Local, name: string): Code {
@@ -26,42 +25,6 @@ export function propertyReader(name: string): (event: EplEvent) => Value {
 export function recordBuilder(names: readonly string[]): (values: readonly Value[]) => EplEvent {
   const values = names.map((_, index) => js`v[${literal(index)}]`);
   return generate(js`v`, js`return ${recordCode(names, values)};`);
-}
-
-const QUICK_TESTS = new Map<string, (value: Local) => Code>([
-  ['string', (value) => js`typeof ${value} === 'string' && (${intake}.bytes += ${value}.length) >= 0`],
-  ['boolean', (value) => js`typeof ${value} === 'boolean'`],
-  ['double', (value) => js`typeof ${value} === 'number'`],
-  ['int', (value) => js`typeof ${value} === 'number' && Object.is(${value}, ${value} | 0)`],
-  ['long', (value) => js`Number.isSafeInteger(${value}) && !Object.is(${value}, -0)`],
-]);
-
-export interface CopiedField {
-  name: string;
-  /** A value that is plainly of this kind is taken as it is. */
-  kind: string;
-  convert(value: unknown): Value;
-}
-
-/** Copies data that has exactly these properties, and gives undefined for any other. */
-export function recordCopier(fields: readonly CopiedField[]): (data: object) => EplEvent | undefined {
-  const held = fields.map((field) => ({ ...field, value: new Local() }));
-  const copies = held.map(({ kind, convert, value }) => {
-    const test = QUICK_TESTS.get(kind);
-    return test ? js`${test(value)} ? ${value} : ${convert}(${value})` : js`${convert}(${value})`;
-  });
-  const reads = held.map(
-    ({ name, value }) => js`if ((${value} = ${propertyCode(js`e`, name)}) === undefined) return undefined;`,
-  );
-  const names = fields.map(({ name }) => name);
-  return generate(
-    js`e`,
-    js`let count = 0;
-    for (const _ in e) count += 1;
-    if (count !== ${literal(names.length)}) return undefined;
-    ${lines(reads)}
-    return ${recordCode(names, copies)};`,
-  );
 }
 
 // Symbols, so that neither shows among an event's properties.

@@ -7,6 +7,7 @@ import { printExpression } from '../syntax/print';
 import type { EplEvent, EplType, EventType, Value } from '../types';
 import type { Parameters } from './parameters';
 import type { OpenWindow } from './window';
+import { noteWhole } from '../values/usage';
 
 class Sums {
   n = 0;
@@ -113,6 +114,7 @@ export function compileCopied(args: Expression[], parameters: Parameters): Map<s
       columns.set(printExpression(arg), compileExpression(arg, parameters.eventScope));
       continue;
     }
+    noteWhole({ kind: 'event', event: parameters.type });
     for (const [name, type] of parameters.type.properties) {
       const read = propertyReader(name);
       columns.set(name, { type, evaluate: (frame) => read(frame[0] as EplEvent) });

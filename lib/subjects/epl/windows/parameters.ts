@@ -18,17 +18,12 @@ import type { KeyOf } from './kinds/keyed';
 import { calendarPeriod, FixedPeriod, type Period } from './period';
 import type { Timestamp } from './kinds/sliding';
 import type { Ordering } from './kinds/sorted';
+import { codeOf, inline, ofEvent } from '../expressions/inline';
+import { mapped } from '../expressions/typing';
+import { commas, js } from '../values/code';
 
 const NO_EVENT: Frame = [];
 const WHOLE = ['int', 'long', 'untyped'];
-
-function ofEvent<Result>(evaluate: (frame: Frame) => Result): (event: EplEvent) => Result {
-  const frame: Frame = [null];
-  return (event) => {
-    frame[0] = event;
-    return evaluate(frame);
-  };
-}
 
 /** Reads a view's parameters, and refuses those that do not fit with a message that shows the right form. */
 export class Parameters {
@@ -124,11 +119,8 @@ export class Parameters {
   /** Gives null for an event that has no number there. */
   number(index: number): (event: EplEvent) => number | null {
     const arg = this.arg(index);
-    const { evaluate } = asNumber(compileExpression(arg, this.eventScope), arg, this.eventScope);
-    return ofEvent((frame) => {
-      const value = evaluate(frame);
-      return value === null ? null : Number(value);
-    });
+    const given = asNumber(compileExpression(arg, this.eventScope), arg, this.eventScope);
+    return ofEvent(mapped(given.type, given, Number).evaluate) as (event: EplEvent) => number | null;
   }
 
   timestamp(index: number): Timestamp {
@@ -155,7 +147,7 @@ export class Parameters {
     }));
     const signs = criteria.map((criterion) => criterion.sign);
     return {
-      rankOf: ofEvent((frame) => criteria.map((criterion) => criterion.evaluate(frame))),
+      rankOf: ofEvent(inline<Value[]>(js`[${commas(criteria.map(({ evaluate }) => codeOf(evaluate)))}]`)),
       compare(a, b) {
         for (let index = 0; index < signs.length; index++) {
           const order = compareValues(a[index] as Value, b[index] as Value);
