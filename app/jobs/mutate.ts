@@ -34,6 +34,8 @@ export interface MutateProgress {
 
 export interface MutateOptions
   extends OptionsOf<'mutate'>, Pick<ScaledOptions, 'signal' | 'interrupt' | 'onNotice'> {
+  /** What the HTML report calls the subject; by default its file, and any tab. */
+  title?: string;
   onProgress?: (progress: MutateProgress) => void;
   /** Of the search that `search` or `searchTries` asks for. */
   onSearchProgress?: (progress: ImproveProgress) => void;
@@ -89,10 +91,11 @@ export function campaignOf(
   scenarios: Scenario[],
   options: MutateOptions & ProjectFiles,
 ): ScaledOptions {
-  const { strategy, budget, fullMatrix, narrow, shard, queue, onProgress, onNotice } = options;
+  const { strategy, budget, fullMatrix, narrow, shard, queue, onProgress, onNotice, tab } = options;
   return {
     ...campaignBasis(project, scenarios, options),
     ...{ strategy, budget, fullMatrix, narrow, onProgress, onNotice },
+    title: options.title ?? (tab === undefined ? undefined : `${project.subject.source.name} › ${tab}`),
     shard: typeof shard === 'string' ? parseShard(shard) : shard,
     queue: queue === undefined ? undefined : queueAt(queue),
   };

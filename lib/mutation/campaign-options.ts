@@ -30,6 +30,7 @@ export interface SearchOptions {
 
 export interface CampaignOptions extends PoolOptions, SearchOptions {
   scenarios: Scenario[];
+  title?: string;
   /** The scenarios are only a start: there may be none, and they need not trigger every rule yet. */
   mayBeEmpty?: boolean;
   settings?: Partial<RunSettings>;

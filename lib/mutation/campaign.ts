@@ -165,7 +165,7 @@ export class Campaign {
   result(): CampaignResult {
     const { mutants, list, baselines, limit, drawing, cache } = this.known;
     const { sources, leftOut } = list;
-    const { since } = this.options;
+    const { since, title } = this.options;
     const results = mutants.map((mutant, index) => {
       const candidate = this.space.candidates[index] as Candidate;
       const isKnown =
@@ -180,6 +180,7 @@ export class Campaign {
     const order = this.taken.map((index) => (mutants[index] as Mutant).id);
     return {
       subject: this.options.subject.source.name,
+      ...(title !== undefined && { title }),
       oracle: this.rules.oracle,
       scenarios: baselines.map(({ scenario }) => scenario.name),
       sources,

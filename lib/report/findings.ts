@@ -8,7 +8,7 @@ const MOST_BARS = 8;
 /** In the order shown. */
 export const GRADE_LABELS: [Grade | null, string][] = [
   ['killed', 'killed'],
-  ['changed', 'value changed'],
+  ['changed', 'value may differ'],
   ['reached', 'reached'],
   ['unreached', 'unreached'],
   [null, 'not run'],

@@ -7,12 +7,14 @@ import {
   optional,
 } from '../shared/editor/checks.browser';
 import {
+  actionButton,
   RED,
   registerNode,
   withReasons,
   type EditorNode,
   type Setting,
 } from '../shared/editor/editor-kit.browser';
+import { openReport } from '../mutate/report.browser';
 import { SETTINGS_VERSION } from '../../app/node-logic/shared/version';
 import { STEP_DEFAULTS, stepType, type StepName } from './settings';
 
@@ -46,6 +48,27 @@ function settingOf(name: string, value: unknown): Setting<object> {
   return isValid ? optional(value, `error.${error}`, isValid) : { value };
 }
 
+/** Under the name, in the form of the palette node or of a seeding step. `seed` has the messages. */
+function addButtons(node: EditorNode, seed: EditorNode): void {
+  const loop = { ...node, type: 'shakedown-emt' };
+  const button = (name: string, icon: string): JQuery =>
+    $('<button type="button" class="red-ui-button">')
+      .attr('id', `shakedown-emt-${name}`)
+      .append($('<i>').addClass(`fa fa-${icon}`), ' ', seed._(`label.${name}`));
+  const row = $('<div class="form-row">').append(
+    '<label></label> ',
+    button('report', 'bar-chart'),
+    ' ',
+    button('cancel', 'stop'),
+  );
+  const tip = $('<div class="form-tips">')
+    .css({ maxWidth: 'none', marginBottom: 12 })
+    .text(seed._('tip.strong'));
+  $('#node-input-name').closest('.form-row').after(row, tip);
+  $('#shakedown-emt-report').on('click', () => openReport(loop));
+  actionButton('#shakedown-emt-cancel', loop, 'cancel');
+}
+
 for (const [step, settings] of Object.entries(STEP_DEFAULTS)) {
   registerNode<object>(`emt-${step}`, {
     defaults: Object.fromEntries(
@@ -54,17 +77,22 @@ for (const [step, settings] of Object.entries(STEP_DEFAULTS)) {
     icon: 'shakedown-emt.svg',
     inputs: 1,
     outputs: OUTPUTS[step as StepName],
+    oneditprepare() {
+      // Inside a subflow, the step stands for each of its instances.
+      if (step === 'seed' && !RED.nodes.subflow(String(RED.workspaces.active()))) addButtons(this, this);
+    },
   });
 }
 
-type Registered = EditorNode & { defaults: Record<string, object> };
+type Registered = EditorNode & { defaults: Record<string, object>; oneditprepare(this: EditorNode): void };
 const definitionOf = (type: string): Registered | undefined =>
   RED.nodes.getType(type) as unknown as Registered | undefined;
 
-/** Node-RED writes the palette node's definition from the subflow, with no checks and no version. */
+/** Node-RED writes the palette node's definition from the subflow, with no checks, version or buttons. */
 function completeLoop(): void {
-  const { defaults } = definitionOf('shakedown-emt') ?? {};
-  if (!defaults) return;
+  const loop = definitionOf('shakedown-emt');
+  if (!loop || loop.defaults.version) return;
+  const { defaults, oneditprepare } = loop;
   // The messages are in the steps' catalogue.
   const seed = definitionOf(stepType('seed')) as Registered;
   for (const [name, setting] of Object.entries(defaults)) {
@@ -72,6 +100,10 @@ function completeLoop(): void {
     if (validate) Object.assign(setting, { validate: validate.bind(seed) });
   }
   defaults.version = { value: SETTINGS_VERSION, ui: { type: 'hide' } };
+  loop.oneditprepare = function () {
+    oneditprepare.call(this);
+    addButtons(this, seed);
+  };
 }
 
 completeLoop();

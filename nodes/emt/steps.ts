@@ -1,6 +1,7 @@
 // The steps of the EMT loop. The message carries the population; the workers stay with the step that seeded it.
 import type { Node, NodeAPI } from 'node-red';
 import { InputError } from '../../lib/base/input/input-error';
+import { refuseUndeployed } from '../shared/admin';
 import { campaignRunner, sendReport } from '../mutate/runner';
 import { defineNode, type Message, type NodeParts, type Send } from '../../app/node-logic/shared/define-node';
 import type { LoopMessage, Search } from './search';
@@ -15,6 +16,9 @@ interface Turn<Settings> {
   msg: LoopMessage;
   send: Send;
 }
+
+/** The seeding steps, by the id that the editor knows their loop by. */
+const seeds = new Map<string, Node>();
 
 const loadEngine = (): Promise<Engine> => import('./search.js');
 
@@ -52,11 +56,24 @@ export default function register(RED: NodeAPI): void {
     RED.auth.needsPermission('shakedown-emt.read'),
     (request, response) => sendReport(String(request.params.id), response),
   );
+  RED.httpAdmin.post(
+    '/shakedown/emt/:id/cancel',
+    RED.auth.needsPermission('shakedown-emt.write'),
+    (request, response) => {
+      const seed = seeds.get(String(request.params.id));
+      if (!seed) return refuseUndeployed(response);
+      seed.receive({ cancel: true });
+      response.sendStatus(202);
+    },
+  );
 }
 
 function buildSeed(RED: NodeAPI, parts: NodeParts<StepSettings<'seed'>>): void {
   const { node, settings, onInput } = parts;
-  const run = campaignRunner(RED, parts, { route: 'emt', id: ownerOf(node) });
+  const id = ownerOf(node);
+  const run = campaignRunner(RED, parts, { route: 'emt', id });
+  seeds.set(id, node);
+  node.on('close', () => seeds.delete(id));
   onInput(async (msg, send) => {
     const outcome: ReturnType<typeof run> = run(msg, async (control) =>
       (await loadEngine()).conductSearch({ RED, node, settings, msg, send, control, outcome }),

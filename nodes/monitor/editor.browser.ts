@@ -40,7 +40,7 @@ registerNode<Settings>('monitor', {
       value: STARTER,
       validate(value) {
         if (current(this, 'language') === 'rules') return true;
-        const error = checker.known(this)?.error;
+        const error = checker.knownOrAsked(this)?.error;
         if (value?.trim()) return error ? describeError(this, error) : true;
         return current(this, 'mode') === 'external' || this._('error.noSpecification');
       },

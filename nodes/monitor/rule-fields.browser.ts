@@ -80,14 +80,16 @@ export const eventField: FieldKind = (node, setting, saved) => {
 
 function joinSelector(source: string, field: string, value: string): unknown {
   const typed = fromText(source);
-  if (value === '') return isObject(typed) ? typed : source || undefined;
+  if (value === '' && field === '') return isObject(typed) ? typed : source || undefined;
   const filter = isObject(typed)
     ? typed
     : source
       ? { [looksLikeTopic(source) ? 'topic' : 'name']: source }
       : {};
   if (field === '') return { ...filter, value: fromText(value) };
-  return { ...filter, where: { ...(filter.where as object | undefined), [field]: fromText(value) } };
+  // With no value the field is kept, so that the rule is refused and not widened.
+  const values = value === '' ? [] : fromText(value);
+  return { ...filter, where: { ...(filter.where as object | undefined), [field]: values } };
 }
 
 function splitSelector(saved: unknown): [source: string, field: string, value: string] | undefined {
@@ -96,6 +98,7 @@ function splitSelector(saved: unknown): [source: string, field: string, value: s
   const source = saved.name ?? saved.topic ?? '';
   if (typeof source !== 'string') return undefined;
   const [field, value] = (isObject(saved.where) && Object.entries(saved.where)[0]) || ['', saved.value];
-  const isFaithful = JSON.stringify(joinSelector(source, field, toText(value))) === JSON.stringify(saved);
-  return isFaithful ? [source, field, toText(value)] : undefined;
+  const text = Array.isArray(value) && value.length === 0 ? '' : toText(value);
+  const isFaithful = JSON.stringify(joinSelector(source, field, text)) === JSON.stringify(saved);
+  return isFaithful ? [source, field, text] : undefined;
 }

@@ -6,6 +6,7 @@ import {
   type Setting,
 } from '../shared/editor/editor-kit.browser';
 import { eventField, listField, textField, valueField, type FieldKind } from './rule-fields.browser';
+import { validateAgain } from '../shared/editor/checker.browser';
 import { afterTyping, postJson } from '../shared/editor/open-form.browser';
 
 export type Rule = Record<string, unknown>;
@@ -25,8 +26,23 @@ const LAYOUTS: Record<string, Record<string, FieldKind>[]> = {
   order: [{ never: eventField }, { before: eventField }, { until: eventField }],
 };
 
-/** Validators cannot wait for the runtime, so they look up what it has refused. */
-const refused = new Map<string, string>();
+/** Validators cannot wait for the runtime, so they look up what it has said of these rules. */
+const verdicts = new Map<string, string | true>();
+
+function verdictOn(node: EditorNode<RuleSettings>): string | true {
+  const { rules } = node;
+  const key = JSON.stringify(rules);
+  if (!verdicts.has(key)) {
+    verdicts.set(key, true);
+    const success = ({ error }: { error?: string }): void => {
+      if (!error) return;
+      verdicts.set(key, error);
+      validateAgain(node);
+    };
+    postJson('shakedown/monitor/expand', { rules }, { success });
+  }
+  return verdicts.get(key) ?? true;
+}
 
 export const RULE_DEFAULTS: Record<'language' | 'rules', Setting<RuleSettings>> = {
   language: { value: 'rules' },
@@ -34,7 +50,7 @@ export const RULE_DEFAULTS: Record<'language' | 'rules', Setting<RuleSettings>> 
     value: [{ type: 'range', event: 'reading', max: 100 }],
     validate() {
       if (current(this, 'language') !== 'rules') return true;
-      if (this.rules?.length) return refused.get(JSON.stringify(this.rules)) ?? true;
+      if (this.rules?.length) return verdictOn(this);
       return current(this, 'mode') === 'external' || this._('rules.none');
     },
   },
@@ -121,7 +137,7 @@ export class RuleList {
   private expand(): void {
     const { rules } = this;
     const show = ({ specification = '', error }: { specification?: string; error?: string }): void => {
-      if (error) refused.set(JSON.stringify(rules), error);
+      verdicts.set(JSON.stringify(rules), error ?? true);
       $('#shakedown-rules-fault').text(error ?? '');
       $('#shakedown-rules-expansion').text(specification);
       $('#shakedown-rules-edit').prop('disabled', specification === '');

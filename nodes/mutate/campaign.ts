@@ -1,16 +1,19 @@
 import type { Node, NodeAPI } from 'node-red';
 import { mutate } from '../../app/jobs/mutate';
 import type { CampaignResult, MutantStatus } from '../../lib/mutation/results';
+import { plural } from '../../lib/base/text/words';
 import { scoreOf, type Estimate } from '../../lib/mutation/results/estimate';
 import { analyseMatrix, strongIds, type StrongIds } from '../../lib/mutation/results/matrix';
 import { describeSurvivor } from '../../lib/report';
 import { jobOf } from './job';
-import type { Control } from './runner';
+import { strongCount, type Control } from './runner';
 import type { MutateSettings } from './settings';
 
 export { renderHtmlReport } from '../../lib/report';
 
 export interface Summary {
+  /** The result in a sentence. */
+  summary: string;
   score: number | null;
   /** If the time limit left mutants out. */
   estimate?: Estimate;
@@ -60,14 +63,22 @@ export function summarise(campaign: CampaignResult): Summary {
   const marked = results.flatMap(({ mutant, status, mark }) =>
     mark ? { id: mutant.id, status, node: mutant.element, ...mark } : [],
   );
+  const strong = strongIds(analyseMatrix(campaign).strong);
+  const run = counts.detected + counts.undetected;
+  const isBiased = counts.counts.Pending > 0 && !counts.estimate;
+  const summary = isBiased
+    ? `${strongCount(strong)} of the ${plural(run, 'mutant')} tried are strong: the scenarios miss them, or nearly. ${counts.counts.Pending} were not tried, so the score is biased.`
+    : `The scenarios detected ${counts.detected} of the ${plural(run, 'mutant')} tried.`;
   return {
+    // The debug sidebar shows only the first properties, so a biased score does not come first.
+    ...(isBiased ? { summary, survivors, strong } : { score, summary }),
     score,
     ...counts,
     survivors,
     ...(killers && { scenarios: killers.scenarios.map(({ name, text, trace }) => ({ name, text, trace })) }),
     ...(reuse && { reused: reuse.reused }),
     marked,
-    strong: strongIds(analyseMatrix(campaign).strong),
+    strong,
     warnings,
   };
 }

@@ -12,22 +12,13 @@ import {
   listTabs,
   registerNode,
   settingsFrom,
-  reportFailure,
-  routeOf,
   showRowsFor,
-  type EditorNode,
 } from '../shared/editor/editor-kit.browser';
 import { scenarioError } from '../shared/editor/scenario-text.browser';
+import { openReport } from './report.browser';
 import { ScenarioList } from './scenario-list.browser';
 import { DEFAULTS, type MutateSettings } from './settings';
 import { onForm } from '../shared/editor/open-form.browser';
-
-// Fetched and not linked to, because only the editor's own requests carry the user's token.
-function openReport(node: EditorNode): void {
-  const open = (html: string): void =>
-    void window.open(URL.createObjectURL(new Blob([html], { type: 'text/html' })));
-  $.ajax({ url: routeOf(node, 'report'), success: open, error: reportFailure });
-}
 
 registerNode<MutateSettings>('mutate', {
   defaults: {

@@ -55,6 +55,7 @@ export function jobOf(
     scenarios,
     {
       ...options,
+      title: epl?.name ?? String(deployment.flow.find(({ id }) => id === tab)?.label ?? tab),
       marks: userPath(RED, marks),
       cache,
       cacheDir: cache ? userPath(RED, options.cacheDir ?? CACHE_FOLDER) : undefined,

@@ -89,7 +89,7 @@ export function campaignRunner(
       const result = await conduct({ signal, onProgress });
       signal.throwIfAborted();
       const payload = summarise(result);
-      lastResults.set(id, result);
+      lastResults.set(id, { ...result, finishedAt: Date.now() });
       show(() => scoreStatus(RED, payload));
       node.emit('campaign:end', result);
       return { payload, report };
@@ -121,6 +121,9 @@ export function campaignRunner(
   };
 }
 
+export const strongCount = (strong: Summary['strong']): number =>
+  strong.potentiallyEquivalent.length + strong.difficultToKill.length;
+
 function scoreStatus(
   RED: NodeAPI,
   { score, estimate, detected, undetected, counts, strong, warnings }: Summary,
@@ -136,8 +139,7 @@ function scoreStatus(
   }
   // A sample's score is biased, so the status says what the search found.
   if (counts.Pending > 0) {
-    const found = strong.potentiallyEquivalent.length + strong.difficultToKill.length;
-    const text = RED._('status.sample', { found, total: detected + undetected });
+    const text = RED._('status.sample', { found: strongCount(strong), total: detected + undetected });
     return { fill: 'yellow', shape: 'dot', text };
   }
   // Rounded down, so that 100% means no survivor.

@@ -4,7 +4,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { Command } from 'commander';
 import { importFile, scenarioText } from '../../lib/import';
 import type { ImportOptions } from '../../lib/import/options';
-import { InputError } from '../../lib/base/input/input-error';
+import { InputError, messageOf } from '../../lib/base/input/input-error';
 import type { ImportTask } from './recording';
 import { EVENTS } from '../../app/options/commands/events';
 import { addFlags } from '../../app/options/flags';
@@ -15,9 +15,27 @@ function wordsOf(text: string): string[] {
   return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
 }
 
-function optionsOf({ timeField, fields, timezone, importFlags }: ImportTask['settings']): ImportOptions {
-  const named = Object.entries({ 'time-field': timeField, fields, timezone });
-  const flags = named.flatMap(([flag, value]) => (value.trim() ? `--${flag}=${value.trim()}` : []));
+/** The flags that have a field of their own in the form. */
+const FIELDS = [
+  { flag: '--time-field', setting: 'timeField', label: 'Time' },
+  { flag: '--fields', setting: 'fields', label: 'Fields' },
+  { flag: '--timezone', setting: 'timezone', label: 'Time zone' },
+] as const;
+
+/** The importer's messages speak of flags. */
+function inFormWords(message: string): string {
+  const named = FIELDS.reduce(
+    (text, { flag, label }) =>
+      text.replace(new RegExp(`${flag}\\b|^${flag.slice(2)}(?=:)`, 'g'), `the field "${label}"`),
+    message,
+  );
+  return /\s--[a-z]/.test(named) ? `${named} (flags go in the field "Options")` : named;
+}
+
+function optionsOf(settings: ImportTask['settings']): ImportOptions {
+  const flags = FIELDS.flatMap(({ flag, setting }) =>
+    settings[setting].trim() ? `${flag}=${settings[setting].trim()}` : [],
+  );
   const command = new Command();
   const readFlags = addFlags(command, EVENTS.import.options);
   command
@@ -26,7 +44,7 @@ function optionsOf({ timeField, fields, timezone, importFlags }: ImportTask['set
     .exitOverride(({ message }) => {
       throw new InputError(message.replace(/^error/, 'the options'));
     })
-    .parse([...flags, ...wordsOf(importFlags)], { from: 'user' });
+    .parse([...flags, ...wordsOf(settings.importFlags)], { from: 'user' });
   return readFlags();
 }
 
@@ -37,12 +55,12 @@ async function run({ file, target, settings }: ImportTask): Promise<void> {
     direct: true,
   });
   for (const chunk of scenarioText(lines)) fs.appendFileSync(target, chunk);
-  parentPort?.postMessage(warnings);
+  parentPort?.postMessage(warnings.map(inFormWords));
 }
 
 // Thrown anew, as the host may have been started with a flag that only warns of a rejection.
 run(workerData as ImportTask).catch((error: unknown) =>
   setImmediate(() => {
-    throw error;
+    throw new Error(inFormWords(messageOf(error)));
   }),
 );

@@ -3,6 +3,10 @@ import type { Node, NodeAPI } from 'node-red';
 import { InputError, messageOf } from '../../lib/base/input/input-error';
 import type { JsonObject } from '../../lib/base/input/json';
 
+export function refuseUndeployed(response: Response): void {
+  response.status(404).json({ code: 'not_deployed', message: 'No such node is deployed.' });
+}
+
 /** Serves `shakedown/NAME/:id/ACTION` for deployed nodes of one type. GET needs its read permission, POST its write. */
 export function nodeRoute<N extends Node>(
   RED: NodeAPI,
@@ -16,7 +20,7 @@ export function nodeRoute<N extends Node>(
     (request: Request, response: Response) => {
       const node = RED.nodes.getNode(String(request.params.id)) as Node | null;
       if (node?.type === type) handle(node as N, response);
-      else response.status(404).json({ code: 'not_deployed', message: 'No such node is deployed.' });
+      else refuseUndeployed(response);
     },
   );
 }

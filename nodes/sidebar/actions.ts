@@ -15,7 +15,7 @@ export const ACTIONS = {
   mutant: ({ tab, session, input }) => ({ mutant: mutantDetail(tab, session, input.mutant) }),
   async report({ tab, session }) {
     const { renderHtmlReport } = await import('../../lib/report/index.js');
-    return { html: renderHtmlReport({ ...campaignOf(session).result, subject: tab.label }) };
+    return { html: renderHtmlReport({ ...campaignOf(session).result, title: tab.label }) };
   },
 
   record: saving(({ RED, tab, session }) => record(RED, tab, session)),

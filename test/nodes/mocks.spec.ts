@@ -24,6 +24,19 @@ describe('the sensor node', () => {
     assert.equal(got.out[0].topic, 'room');
   });
 
+  it('logs an error as text, which the debug sidebar does not fold away', async () => {
+    await helper.load(sensor, [{ id: 'it', type: 'shakedown-sensor', values: '[', interval: '' }]);
+    press();
+    await until(() => loggedErrors().length === 2);
+    assert.deepEqual(
+      helper
+        .getNode('it')
+        .error.args.slice(-2)
+        .map(([error]) => typeof error),
+      ['string', 'string'],
+    );
+  });
+
   it('stops at the end of the list unless it loops', async () => {
     const got = await start('sensor', { values: '[1, 2]', interval: '1ms', loop: false });
     await until(() => got.out.length >= 2);

@@ -40,7 +40,22 @@ describe('the replay node with recordings and settings', () => {
   });
 
   it('names an ambiguity', async () => {
-    assert.match((await played({ ...recording, importFlags: '' })).errors[0], /log.csv:2:1: .*--date-order/);
+    assert.match(
+      (await played({ ...recording, importFlags: '' })).errors[0],
+      /log.csv:2:1: .*--date-order.*the field "Options"/,
+    );
+  });
+
+  it('names its own fields in errors, and not their flags', async () => {
+    for (const [settings, label] of [
+      [{ timeField: 'hour' }, 'Time'],
+      [{ fields: 'wind' }, 'Fields'],
+      [{ timezone: 'Mars' }, 'Time zone'],
+    ]) {
+      const [error] = (await played({ ...recording, ...settings })).errors;
+      assert.ok(error.includes(`the field "${label}"`) && !error.includes('--'), error);
+      await helper.unload();
+    }
   });
 
   it('names a wrong option', async () => {

@@ -121,7 +121,24 @@ const TOURS = {
     await editor.status('fire brigade', 'L4 Harbour 88');
     await editor.status('fire', '2 ok');
     await editor.press('evolve');
-    await editor.debugged(/score: \d+/);
+    await editor.status('EMT loop', /^gen\. /);
+    await editor.open('EMT loop');
+    await editor.snap('emt form');
+    await editor.page.click('#shakedown-emt-cancel');
+    await editor.close('cancel');
+    await editor.status('EMT loop', 'cancelled');
+    await editor.press('evolve');
+    await editor.debugged(/\{ summary: "\d+ of the \d+ mutants tried/);
+    await editor.open('EMT loop');
+    assert.match(await editor.page.innerText('#dialog-form'), /miss or nearly miss/);
+    const [report] = await Promise.all([
+      editor.page.waitForEvent('popup'),
+      editor.page.click('#shakedown-emt-report'),
+    ]);
+    assert.equal(await report.innerText('h1'), 'Smart bin');
+    assert.ok((await report.innerText('header time')).includes(`${new Date().getFullYear()}`));
+    await report.close();
+    await editor.close('cancel');
   },
 };
 

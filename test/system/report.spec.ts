@@ -47,11 +47,23 @@ describe('the HTML report', () => {
       );
       page.setDefaultTimeout(10_000);
       await page.locator('#Survived a').first().click();
-      await page.locator('mte-file .mutant-dot').first().click();
       assert.match(await page.innerText('mte-file .diff-new'), /glucose >= 160/);
       assert.deepEqual(trouble, []);
     });
   }
+
+  it('selects the mutant whose link is pressed, among others on its line', async () => {
+    const results = ['< 160', '<= 160', '== 160'].map((replacement, id) =>
+      resultOf('Survived', { id: `${id}`, replacement }),
+    );
+    const { page, trouble } = await open(campaignOf({ results }));
+    for (const at of [1, 2, 2, 0]) {
+      await page.locator('#Survived a').nth(at).click();
+      await page.locator(`.mutant-dot.selected[data-mutant-id="${at}"]`).waitFor();
+      assert.ok((await page.innerText('mte-file .diff-new')).includes(results[at].mutant.replacement));
+    }
+    assert.deepEqual(trouble, []);
+  });
 
   it("shows users' text as text", async () => {
     const text = '</script><!--<script>"\'><img id="made" src="data:," onerror="window.ran=1">$&';
@@ -74,7 +86,6 @@ describe('the HTML report', () => {
     for (const [index, name] of ['b.txt', 'd.js'].entries()) {
       await page.locator('#Survived a').nth(index).click();
       await page.locator('mte-breadcrumb', { hasText: name }).waitFor();
-      await page.locator('mte-file .mutant-dot').first().click();
       assert.ok((await page.innerText('mte-file .diff-new')).includes(text));
       assert.equal(await page.locator('#made').count(), 0);
     }

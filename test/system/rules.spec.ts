@@ -79,6 +79,25 @@ describe("rules in the monitor node's form", () => {
     assert.equal(await saved('valid'), false);
   });
 
+  it('marks the node again after a reload', async () => {
+    await editor.deploy('core:deploy-flows', true);
+    await editor.reload();
+    await page.waitForFunction(() => ['m1', 'probe'].every((id) => RED.nodes.node(id).valid === false));
+  });
+
+  it('asks for the value of a field under "with", and keeps the field', async () => {
+    const edit = () => page.evaluate(() => RED.editor.editConfig('', 'shakedown-monitor', 'm1'));
+    await edit();
+    await input('before').fill('tank');
+    await input('before.field').fill('payload.level');
+    await shows('rules-fault', 'give the value that "payload.level" must have');
+    await close();
+    await edit();
+    assert.equal(await input('before.field').inputValue(), 'payload.level');
+    await input('before.field').fill('');
+    await close();
+  });
+
   it('judges by a rule once it is mended and deployed', async () => {
     await page.evaluate(() => RED.editor.editConfig('', 'shakedown-monitor', 'm1'));
     await input('before').fill('tank');

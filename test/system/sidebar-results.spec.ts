@@ -67,6 +67,17 @@ describe("the sidebar's results", () => {
     assert.equal(editor.red.read('.shakedown-sidebar/.gitignore'), '*\n');
   });
 
+  it('have a report with the name of the tab and the date', async () => {
+    await button('Back').click();
+    const [report] = await Promise.all([
+      editor.page.waitForEvent('popup'),
+      button('Open the full report').click(),
+    ]);
+    assert.equal(await report.innerText('h1'), 'Heating');
+    assert.ok(Date.parse(await report.getAttribute('header time', 'datetime')) <= Date.now());
+    await report.close();
+  });
+
   it('stay current when other tabs come, with subflows and configuration nodes of their own', async () => {
     await editor.page.evaluate((nodes) => void RED.view.importNodes(nodes), IMPORTED);
     await turnTo('Heating');

@@ -67,7 +67,8 @@ export function defineNode<Settings extends object>(
 function inputOf(node: Node): NodeParts<unknown>['onInput'] {
   return (handler) => {
     node.on('input', (msg, send, done) => {
-      const fail = (error: unknown): void => done(new Error(messageOf(error), { cause: error }));
+      // As text, which the debug sidebar shows whole. It folds an Error away.
+      const fail = (error: unknown): void => done(`Error: ${messageOf(error)}` as unknown as Error);
       try {
         const work = handler(msg as Message, send);
         if (work) work.then(() => done(), fail);

@@ -68,8 +68,12 @@ export interface ShardRecord extends Shard {
 }
 
 export interface CampaignResult {
-  /** What the user calls the subject: its file, or a tab's label. */
+  /** The subject's file. */
   subject: string;
+  /** What the page calls it, if not by that name alone. */
+  title?: string;
+  /** Milliseconds since 1970. Only the editor's campaigns have it, as a report on disk must repeat exactly. */
+  finishedAt?: number;
   oracle: 'trace' | 'specification';
   scenarios: string[];
   sources: Record<string, MutatedSource>;

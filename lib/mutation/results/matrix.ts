@@ -8,8 +8,8 @@ import type { WatchResult } from '../../kernel/subject';
 export function gradeOf(watchResult: WatchResult | null | undefined, killed?: boolean): Grade | null {
   if (killed) return 'killed';
   if (watchResult?.changed === 0) return watchResult.reached === 0 ? 'unreached' : 'reached';
-  if (killed === undefined) return null;
-  return watchResult ? 'changed' : 'reached';
+  // With no watch result, nothing shows that its values were the same.
+  return killed === undefined ? null : 'changed';
 }
 
 export interface StrongMutants {

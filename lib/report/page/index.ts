@@ -1,27 +1,19 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import type { CampaignResult } from '../../mutation/results';
 import { estimateOf } from '../../mutation/results/estimate';
-import { html, trusted, type Markup } from '../../base/text/markup';
+import { html, type Content } from '../../base/text/markup';
 import { matrixSections } from './matrix-sections';
 import { toMutationReport, type MutationReport } from '../mutation-json';
-import { overview } from './overview';
+import { pageOf, scriptOf } from '../frame';
+import { overview, titleOf } from './overview';
 import { packedData, PackedParts } from './packed-parts';
 
 const VIEWER = 'mutation-testing-elements/mutation-test-elements.js';
 const VIEWER_CREDIT = '/*! mutation-testing-elements, by the Stryker team, Apache-2.0 */';
-const STYLES = ['page.css', 'matrix.css', '../drawing/drawing.css', 'killers/killers.css'];
-const NO_NETWORK = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
+const STYLES = ['page/page.css', 'page/matrix.css', 'drawing/drawing.css', 'page/killers/killers.css'];
+const SCRIPTS = ['page/page.browser.js', 'drawing/page.browser.js', 'page/killers/page.browser.js'];
 
 /** With more mutants, what is folded away stays packed until it is opened. */
 const MOST_AT_ONCE = 2000;
-
-const read = (file: string): string => fs.readFileSync(path.resolve(__dirname, file), 'utf8');
-
-/** Inside a script element, the HTML parser acts on these sequences even within strings. */
-function script(code: string): Markup {
-  return trusted(`<script>${code.replace(/<(?=!--|\/?script)/gi, '\\x3C')}</script>`);
-}
 
 /** Without what the viewer does not read. */
 function forViewer({ files, ...report }: MutationReport): object {
@@ -47,27 +39,15 @@ export function renderHtmlReport(result: CampaignResult, report = toMutationRepo
     </p>
     <mutation-test-report-app></mutation-test-report-app>
   </section>`;
-  const scripts = [
+  const scripts = (): Content => [
     packedData('report', forViewer(report)),
     packed.script(),
-    script(`${VIEWER_CREDIT}\n${read(require.resolve(VIEWER))}`),
-    script(read('page.browser.js')),
-    script(read('../drawing/page.browser.js')),
-    script(read('killers/page.browser.js')),
+    scriptOf(require.resolve(VIEWER), `${VIEWER_CREDIT}\n`),
+    SCRIPTS.map((file) => scriptOf(file)),
   ];
-  return html`<!doctype html>
-    <html lang="en">
-      <head>
-        <meta charset="utf-8" />
-        <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <meta http-equiv="Content-Security-Policy" content="${NO_NETWORK}" />
-        <link rel="icon" href="data:," />
-        <title>${result.subject}: mutation report</title>
-        ${trusted(`<style>${STYLES.map(read).join('')}</style>`)}
-      </head>
-      <body>
-        <main>${sections} ${result.results.length > 0 && viewer}</main>
-        ${result.results.length > 0 && scripts}
-      </body>
-    </html>`.markup;
+  const hasMutants = result.results.length > 0;
+  return pageOf(`${titleOf(result)}: mutation report`, STYLES, [
+    html`<main>${sections} ${hasMutants && viewer}</main>`,
+    hasMutants && scripts(),
+  ]);
 }

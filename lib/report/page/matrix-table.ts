@@ -14,8 +14,8 @@ const MARKS: Record<Grade, string> = { killed: '●', changed: '◐', reached: '
 const LABELS = new Map(GRADE_LABELS);
 const MEANINGS = new Map<Grade | null, string>([
   ['killed', 'the scenario noticed'],
-  ['changed', 'a value may have differed, and the scenario did not notice'],
-  ['reached', 'no value was seen to differ'],
+  ['changed', 'a value differed or was not watched, and the scenario did not notice'],
+  ['reached', 'every value was the same as in the original'],
   ['unreached', 'the scenario does not get there'],
   [null, 'it might kill'],
 ]);

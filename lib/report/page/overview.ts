@@ -166,11 +166,20 @@ function scenarioTable({ scenarios, results }: CampaignResult): Markup {
   </section>`;
 }
 
+export const titleOf = ({ title, subject }: CampaignResult): string => title ?? subject;
+
+function dateOf({ finishedAt }: CampaignResult): Content {
+  if (finishedAt === undefined) return false;
+  const date = new Date(finishedAt);
+  const text = date.toLocaleString('en-GB', { dateStyle: 'long', timeStyle: 'long' });
+  return html`, <time datetime="${date.toISOString()}">${text}</time>`;
+}
+
 export function overview(result: CampaignResult, packed: PackedParts): Markup {
   const { judge, advice } = ORACLES[result.oracle];
   return html`<header>
-      <p class="note">Shakedown mutation report</p>
-      <h1>${result.subject}</h1>
+      <p class="note">Shakedown mutation report${dateOf(result)}</p>
+      <h1>${titleOf(result)}</h1>
       <p class="note">
         Each mutant is a copy with one small fault, tried against
         ${plural(result.scenarios.length, 'scenario')}. ${judge}

@@ -26,6 +26,27 @@ if (drawing) {
   });
 }
 
+const MOST_FRAMES = 300;
+
+function findIn(host: Element, selector: string): Element | undefined {
+  const inside = Array.from(host.shadowRoot?.querySelectorAll('*') ?? []);
+  return (
+    inside.find((each) => each.matches(selector)) ??
+    inside.map((each) => findIn(each, selector)).find(Boolean)
+  );
+}
+
+/** The viewer has an address for a file but none for a mutant, so this clicks its dot once that is drawn. */
+async function select(viewer: Element, id: string): Promise<void> {
+  for (let frame = 0; frame < MOST_FRAMES; frame++) {
+    await new Promise(requestAnimationFrame);
+    const dot = findIn(viewer, `.mutant-dot[data-mutant-id="${CSS.escape(id)}"]`);
+    if (!dot) continue;
+    if (!dot.matches('.selected')) dot.dispatchEvent(new MouseEvent('click', { bubbles: true }));
+    return;
+  }
+}
+
 const viewer = document.querySelector<HTMLElement & { report: unknown; theme?: string }>(
   'mutation-test-report-app',
 );
@@ -42,15 +63,19 @@ if (viewer) {
   });
 
   let loading: Promise<unknown> | undefined;
-  const load = (): void => void (loading ??= unpack('report').then((report) => (viewer.report = report)));
+  const load = (): Promise<unknown> =>
+    (loading ??= unpack('report').then((report) => (viewer.report = report)));
   // A large report keeps the viewer busy for seconds, so it waits until someone looks.
-  if (!document.getElementById('parts')) load();
+  if (!document.getElementById('parts')) void load();
   new IntersectionObserver(
-    (entries) => entries.some(({ isIntersecting }) => isIntersecting) && load(),
+    (entries) => entries.some(({ isIntersecting }) => isIntersecting) && void load(),
   ).observe(document.getElementById('viewer') as Element);
 
   document.addEventListener('click', ({ target }) => {
-    if ((target as Element).closest('details a')) document.getElementById('viewer')?.scrollIntoView();
+    const link = (target as Element).closest<HTMLElement>('details a');
+    if (!link) return;
+    document.getElementById('viewer')?.scrollIntoView();
+    if (link.dataset.mutant) void load().then(() => select(viewer, link.dataset.mutant as string));
   });
 }
 export {};

@@ -19,6 +19,6 @@ export function viewerLinker({ sources, results }: CampaignResult): Linker {
     const route = segmentsOf(mutant.source).slice(shared).map(encodeURIComponent).join('/');
     // Lines of a plain text that only describes settings mean nothing to the reader.
     const label = sources[mutant.source]?.language === 'text' ? 'view' : `line ${locate(mutant).start.line}`;
-    return html`<a href="#mutant/${route}">${label}</a>`;
+    return html`<a href="#mutant/${route}" data-mutant="${mutant.id}">${label}</a>`;
   };
 }

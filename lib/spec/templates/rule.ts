@@ -54,7 +54,7 @@ export const RULE_LIMITS = {
 
 const TEXT = { type: 'string', minLength: 1 };
 const SCALAR = ['string', 'number', 'boolean', 'null'];
-const VALUES = { type: [...SCALAR, 'array'], items: { type: SCALAR }, minItems: 1 };
+const VALUES = { type: [...SCALAR, 'array'], items: { type: SCALAR } };
 const DEVICE_KEY = { type: ['string', 'integer'], minLength: 1, minimum: 1 };
 // A bare number passes here, to get a message about its missing unit later.
 const DURATION = { type: ['string', 'number'] };

@@ -30,6 +30,8 @@ export class Selection {
   ) {
     const { name, channel, entity, service, topic, value, where = {}, per } = asFilter(selector);
     const want = (field: JsonPath, values: Scalar | Scalar[] | undefined, ...at: JsonPath): void => {
+      if (Array.isArray(values) && values.length === 0)
+        throw new RuleError(`give the value that "${at.at(-1)}" must have`, [setting, ...at]);
       if (values !== undefined)
         this.conditions.push({ field, values: [values].flat(), at: [setting, ...at] });
     };

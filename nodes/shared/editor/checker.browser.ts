@@ -15,13 +15,7 @@ export class Checker<Settings, Findings extends { error?: TextError }> {
 
   /** The same, and it marks a node that was loaded or imported with a wrong text, once the runtime has said so. */
   knownOrAsked(node: EditorNode<Settings>): Findings | undefined {
-    const mark = ({ error }: Findings): void => {
-      if (!error || !RED.nodes.node(node.id)) return;
-      RED.editor.validateNode(node as never);
-      Object.assign(node, { dirty: true });
-      RED.view.redraw();
-    };
-    if (!this.known(node) && !isEditing()) this.ask(node, mark);
+    if (!this.known(node) && !isEditing()) this.ask(node, ({ error }) => error && validateAgain(node));
     return this.known(node);
   }
 
@@ -51,6 +45,17 @@ export class Checker<Settings, Findings extends { error?: TextError }> {
     };
     postJson(`${node.type.replace('-', '/')}/check`, texts, { async: !wait, success });
   }
+}
+
+/** For when the runtime has refused a setting that passed while its answer was awaited. */
+export function validateAgain({ id }: EditorNode): void {
+  const node = RED.nodes.node(id) as { users?: object[] } | null;
+  // A config node is not on the canvas, so the nodes that use it show its mark.
+  for (const each of node ? [node, ...(node.users ?? [])] : []) {
+    RED.editor.validateNode(each as never);
+    Object.assign(each, { dirty: true });
+  }
+  RED.view.redraw();
 }
 
 export function showFindings(selector: string, text: string, level: 'error' | 'warning' | 'success'): void {

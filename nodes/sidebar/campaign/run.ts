@@ -46,7 +46,12 @@ export async function mutate(
     onProgress: (progress) => work.report({ phase, ...progress }),
   });
   const previousScore = session.campaign && tally(session.campaign.result.results).score;
-  session.campaign = { result, previousScore, flowStamp: stamps.flow, testsStamp };
+  session.campaign = {
+    result: { ...result, finishedAt: Date.now() },
+    previousScore,
+    flowStamp: stamps.flow,
+    testsStamp,
+  };
 }
 
 /** Writes scenarios that kill one survivor, or all. The new score comes from a campaign, as they may kill others too. */

@@ -17,7 +17,7 @@ describe('what the kill matrix shows', () => {
     ];
     const grades = (killed) => watchResults.map((watchResult) => gradeOf(watchResult, killed));
     assert.deepEqual(grades(undefined), ['unreached', 'reached', null, null]);
-    assert.deepEqual(grades(false), ['unreached', 'reached', 'changed', 'reached']);
+    assert.deepEqual(grades(false), ['unreached', 'reached', 'changed', 'changed']);
     assert.deepEqual(grades(true), ['killed', 'killed', 'killed', 'killed']);
   });
 

@@ -60,7 +60,7 @@ describe('the summary', () => {
       'Never reached by a scenario:',
       '  Cloud › alarm: `> 160` became `>= 160`',
       '',
-      'Mutant by scenario (the kill matrix): killed 2, value changed 1, reached 1, unreached 3, not run 3',
+      'Mutant by scenario (the kill matrix): killed 2, value may differ 1, reached 1, unreached 3, not run 3',
       'Strong mutants: 2 that no scenario kills (gaps in the tests, or potentially equivalent), 0 difficult to kill (2 more may be; the full matrix with no budget would tell)',
       '',
       '7 mutants: 1 killed, 1 timed out, 1 survived, 1 never reached, 1 invalid, 1 equivalent, 1 not run',
