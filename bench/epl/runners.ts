@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import path from 'node:path';
 import { createEngine } from '../../lib/subjects/epl';
 import { digest, startJava, TARGET, versionOf } from './java';
-import { moduleOf, RING_SIZE, ringOf, type RingEvent, type Workload } from './workloads';
+import { moduleOf, RING_SIZE, ringOf, type Workload } from './workloads';
 
 export interface Round {
   /** Since the start, and not only in this round. */
@@ -21,6 +21,8 @@ export interface Runner {
 
 export function ourRunner(workload: Workload): Runner {
   const ring = ringOf(workload);
+  // Two lists, as on Esper's side.
+  const [types, events] = [ring.map(({ type }) => type), ring.map(({ data }) => data)];
   let [sent, rows] = [0, 0];
   const engine = createEngine(
     { name: workload.name, text: moduleOf(workload, 'ours') },
@@ -34,12 +36,12 @@ export function ourRunner(workload: Workload): Runner {
     },
   );
   return {
-    send(events) {
+    send(count) {
+      const mask = RING_SIZE - 1;
       const [began, cpuBefore] = [performance.now(), process.cpuUsage()];
-      for (const end = sent + events; sent < end; sent++) {
-        if (sent % 10 === 0) engine.jump(sent);
-        const { type, data } = ring[sent % RING_SIZE] as RingEvent;
-        engine.send(type, data);
+      for (let next = sent, end = (sent += count); next < end; next++) {
+        if (next % 10 === 0) engine.jump(next);
+        engine.send(types[next & mask] as string, events[next & mask]);
       }
       const { user, system } = process.cpuUsage(cpuBefore);
       return Promise.resolve({

@@ -2,7 +2,7 @@
 import type { Frame } from '../expressions/scope';
 import type { Value } from '../types';
 import type { Accumulator } from './contracts';
-import { SortedList } from '../values/sorted-list';
+import { type Ranked, SortedList, type SortOrder } from '../values/sorted-list';
 import type { Read } from './statistics';
 import type { Archive } from '../state/archive';
 
@@ -90,13 +90,10 @@ export class Arrivals implements Accumulator {
 export interface Ordering {
   keysOf(frame: Frame): Value[];
   compare(a: Value[], b: Value[]): number;
+  ofEntries: SortOrder<Entry>;
 }
 
-interface Entry {
-  keys: Value[];
-  event: Value;
-  arrival: number;
-}
+type Entry = Ranked<Value[], Value>;
 
 /** Gives all the events in order, or the first of them. */
 export class Sorted implements Accumulator {
@@ -109,7 +106,7 @@ export class Sorted implements Accumulator {
     private readonly ordering: Ordering,
     private readonly givesAll: boolean,
   ) {
-    this.entries = new SortedList((a, b) => ordering.compare(a.keys, b.keys) || a.arrival - b.arrival);
+    this.entries = new SortedList(ordering.ofEntries);
   }
 
   get size(): number {
@@ -119,7 +116,7 @@ export class Sorted implements Accumulator {
   enter(frame: Frame): void {
     const event = frame[this.slot] ?? null;
     if (event === null) return;
-    const entry = { keys: this.ordering.keysOf(frame), event, arrival: this.arrivals++ };
+    const entry = { rank: this.ordering.keysOf(frame), event, arrival: this.arrivals++ };
     this.entries.add(entry);
     const earlier = this.byEvent.get(event);
     if (earlier) earlier.push(entry);

@@ -5,7 +5,7 @@ import { compileExpression } from '../expressions/compile';
 import { scopesOf, wildcardSlot } from '../expressions/names';
 import type { Slot } from '../expressions/scope';
 import { arrayOf } from '../expressions/typing';
-import { preference } from '../expressions/values';
+import { listComparison, preference } from '../expressions/values';
 import type { Expression } from '../syntax/expression-tree';
 import {
   Arrivals,
@@ -17,6 +17,9 @@ import {
   type Pick,
 } from './access';
 import type { Accumulator, Aggregate, Site } from './contracts';
+import { direct } from '../expressions/inline';
+import { listOf } from '../expressions/properties';
+import { rankOrder } from '../values/sorted-list';
 
 /** The one stream whose events the aggregate keeps. */
 function streamOf(argument: Expression, { name, scope }: Site): Slot {
@@ -73,17 +76,18 @@ export function compileSorted(site: Site): Aggregate {
   const stream = streamOf(criteria[0]?.operand as Expression, site);
   const keys = criteria.map(({ operand, descending }) => {
     const { type, evaluate } = asSortable(compileExpression(operand, scope));
-    return { evaluate, compare: preference(type, descending === name.startsWith('max') ? -1 : 1) };
+    return {
+      type,
+      evaluate,
+      sign: -1,
+      compare: preference(type, descending === name.startsWith('max') ? -1 : 1),
+    };
   });
+  const compare = listComparison(keys);
   const ordering: Ordering = {
-    keysOf: (frame) => keys.map((key) => key.evaluate(frame)),
-    compare(a, b) {
-      for (let index = 0; index < keys.length; index += 1) {
-        const order = keys[index]?.compare(b[index] ?? null, a[index] ?? null);
-        if (order) return order;
-      }
-      return 0;
-    },
+    keysOf: direct(listOf(keys)),
+    compare,
+    ofEntries: rankOrder(compare, 'oldest first'),
   };
   const [ever, givesAll] = [name.endsWith('ever'), name === 'sorted'];
   if (givesAll) checkWindowed(site);

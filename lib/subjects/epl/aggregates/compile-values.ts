@@ -14,6 +14,7 @@ import type { Accumulator, Aggregate, Site } from './contracts';
 import { Distinct, Filtered } from './modifiers';
 import { ClockRate, Leaving, TimestampRate } from './rates';
 import { Count, DoubleSum, Extreme, ExtremeEver, Nth, Sum, type Read, type Statistic } from './statistics';
+import { sortOrder } from '../values/sorted-list';
 
 function argumentOf({ args, scope }: Site): [Typed, Expression] {
   const argument = args[0] as Expression;
@@ -77,9 +78,11 @@ export function compileExtreme(site: Site): Aggregate {
   if (['array', 'event', 'null', 'object'].includes(given.type.kind))
     throw mismatch('a number or a string', given.type, at);
   const { type, evaluate } = asSortable(given);
-  const Kind = site.removes && !site.name.endsWith('ever') ? Extreme : ExtremeEver;
   const compare = preference(type, site.name.includes('max') ? 1 : -1);
-  return { type, create: () => new Kind(evaluate, compare) };
+  if (!site.removes || site.name.endsWith('ever'))
+    return { type, create: () => new ExtremeEver(evaluate, compare) };
+  const order = sortOrder(compare);
+  return { type, create: () => new Extreme(evaluate, order) };
 }
 
 export function compileFirstOrLastEver(site: Site): Aggregate {

@@ -4,7 +4,7 @@ import type { Frame } from '../expressions/scope';
 import { compareDoubles } from '../expressions/values';
 import type { Value } from '../types';
 import type { Accumulator } from './contracts';
-import { SortedList } from '../values/sorted-list';
+import { SortedList, type SortOrder, sortOrder } from '../values/sorted-list';
 import type { Archive } from '../state/archive';
 
 export type Read = (frame: Frame) => Value;
@@ -196,8 +196,10 @@ export class MeanDeviation extends Statistic<number> {
   }
 }
 
+const ASCENDING = sortOrder(compareDoubles);
+
 export class Median extends Statistic<number> {
-  private readonly items = new SortedList(compareDoubles);
+  private readonly items = new SortedList(ASCENDING);
 
   get size(): number {
     return this.items.size;
@@ -224,13 +226,13 @@ export class Median extends Statistic<number> {
   }
 }
 
-/** The greatest by `compare`. */
+/** The last in its order. */
 export class Extreme extends Statistic {
   private readonly items: SortedList<Value>;
 
-  constructor(read: Read, compare: (a: Value, b: Value) => number) {
+  constructor(read: Read, order: SortOrder<Value>) {
     super(read);
-    this.items = new SortedList(compare);
+    this.items = new SortedList(order);
   }
 
   add(item: Value): void {

@@ -12,9 +12,9 @@ import { printExpression } from '../syntax/print';
 import type { EplEvent, EplType, EventType, Value } from '../types';
 import type { CompiledFilter, FilterKey } from '../runtime/contracts';
 import { Operands, unwrapped } from './filter-operands';
-import { codeOf, inline } from '../expressions/inline';
+import { codeOf, direct, inline, ofEvent } from '../expressions/inline';
 import { booleanSpelled } from '../expressions/values';
-import { type Code, commas, generate, js } from '../values/code';
+import { js } from '../values/code';
 import { parseNumber } from '../values/numbers';
 
 const COMPARISONS = new Set(['=', '!=', '<', '<=', '>', '>=', 'is', 'is not']);
@@ -94,17 +94,14 @@ class Planner {
     const property = JSON.stringify(path);
     if (kind === 'untyped') {
       // Read as an expression, which warns of a name that no event has.
-      const read = generate<(event: EplEvent) => Value>(
-        js`e`,
-        js`const f = [${commas(new Array<Code>(this.own.slot + 1).fill(js`e`))}]; return ${loosely}(${codeOf(subject.evaluate)});`,
-      );
+      const read = ofEvent(inline<Value>(js`${loosely}(${codeOf(subject.evaluate)})`), this.own.slot);
       const value = inline<Value>(js`${loosely}(${codeOf(evaluate)})`);
       return { key: { property: `~${property}`, read, value }, exact: false };
     }
     const same = kind === type.kind && (WIDTHS.has(kind) || kind === 'string' || kind === 'boolean');
     const widened = type.kind === 'int' && (kind === 'long' || kind === 'double');
     return same || widened
-      ? { key: { property, read: pathReader(path), value: evaluate }, exact: true }
+      ? { key: { property, read: pathReader(path), value: direct(evaluate) }, exact: true }
       : undefined;
   }
 

@@ -1,7 +1,7 @@
 // A function of a frame may carry its own code. Whatever is built from it then takes in that code, and not a call,
 // so that a whole condition, key or row becomes one function.
 import type { EplEvent } from '../types';
-import { type Code, generate, js } from '../values/code';
+import { type Code, commas, generate, js, literal } from '../values/code';
 import type { Frame } from './scope';
 
 export type OfFrame<Result> = (frame: Frame) => Result;
@@ -29,7 +29,37 @@ export function direct<Result>(evaluate: Inlined<Result>): OfFrame<Result> {
   return evaluate.code ? generate(js`f`, js`return (${evaluate.code});`) : evaluate;
 }
 
-/** The function on a frame of one event. V8 need not make that frame. */
-export function ofEvent<Result>(evaluate: OfFrame<Result>): (event: EplEvent) => Result {
-  return generate(js`e`, js`const f = [e]; return ${codeOf(evaluate)};`);
+/** A function that reads no slot but one, as a function of its event. V8 need not make that frame. */
+export function ofEvent<Result>(evaluate: OfFrame<Result>, slot = 0): (event: EplEvent) => Result {
+  return generate(
+    js`e`,
+    js`const f = [${commas(new Array<Code>(slot + 1).fill(js`e`))}]; return ${codeOf(evaluate)};`,
+  );
+}
+
+/** Code for the first slots of a frame, with one of them replaced, and `more` after them. */
+export function frameCode(given: Code, length: number, slot: number, event: Code, ...more: Code[]): Code {
+  const slots = Array.from({ length }, (_, index) =>
+    index === slot ? event : js`${given}[${literal(index)}]`,
+  );
+  return js`[${commas([...slots, ...more])}]`;
+}
+
+/** The function on a frame of this length with an event in one slot. The frame that it is given does not change. */
+export function withEvent<Result>(
+  evaluate: OfFrame<Result>,
+  slot: number,
+  length: number,
+): (event: EplEvent, frame: Frame) => Result {
+  return generate(
+    js`e, given`,
+    js`const f = ${frameCode(js`given`, length, slot, js`e`)}; return ${codeOf(evaluate)};`,
+  );
+}
+
+/** An empty frame, of the kind of array that a literal makes, so that V8 sees one kind. */
+export function nulls(length: number): Frame {
+  const frame: Frame = [];
+  while (frame.length < length) frame.push(null);
+  return frame;
 }

@@ -94,10 +94,12 @@ export function compileMilliseconds(expression: Expression, scope: Scope): (fram
       return shift(frame, now, 1) - now;
     };
   }
-  const { evaluate } = asKind(compileExpression(expression, scope), 'double', expression, scope);
-  return (frame) => {
+  const { evaluate, constant } = asKind(compileExpression(expression, scope), 'double', expression, scope);
+  const length = (frame: Frame): number => {
     const seconds = evaluate(frame);
     if (typeof seconds === 'number' && !Number.isNaN(seconds)) return Math.round(1000 * seconds);
     throw new EvaluationError(`the length of this period is ${String(seconds)}`, expression);
   };
+  let known: number | undefined;
+  return constant ? (frame) => (known ??= length(frame)) : length;
 }

@@ -1,6 +1,6 @@
 // Reading a property or an element of a value.
 import { CompileError } from '../errors';
-import { js, literal } from '../values/code';
+import { commas, js, literal } from '../values/code';
 import { asSent, propertyCode, recordCode } from '../values/records';
 import type { Link, Name } from '../syntax/expression-tree';
 import type { EplEvent, EplType, Value } from '../types';
@@ -31,6 +31,10 @@ export function propertyOf(owner: Typed, name: string, type: EplType): Typed {
 export function recordOf(columns: ReadonlyMap<string, Typed>): OfFrame<EplEvent> {
   const values = [...columns.values()].map(({ evaluate }) => codeOf(evaluate));
   return inline(recordCode([...columns.keys()], values));
+}
+
+export function listOf(items: readonly Typed[]): OfFrame<Value[]> {
+  return inline(js`[${commas(items.map(({ evaluate }) => codeOf(evaluate)))}]`);
 }
 
 /** Whether the event came with this property, even as null. */

@@ -1,6 +1,7 @@
 import { clip } from '../../../base/text/clip';
 import type { EplEvent, EplType, Value } from '../types';
 import { doubleText, floatText, isWhole, parseNumber, type Numeric } from '../values/numbers';
+import { generate, js, lines, literal } from '../values/code';
 
 /** What a Map can be keyed by. */
 export type Key = null | boolean | number | bigint | string;
@@ -41,10 +42,39 @@ export function compareValues(a: Value, b: Value): number {
  * is always preferred, so that a sensor's "unavailable" is neither its highest reading nor its lowest.
  */
 export function preference(type: EplType, sign: 1 | -1): (a: Value, b: Value) => number {
-  const order = sign === 1 ? compareValues : (a: Value, b: Value): number => compareValues(b, a);
-  if (type.kind !== 'untyped') return order;
+  const { kind } = type;
+  const compare =
+    kind === 'untyped'
+      ? numbersLast(sign)
+      : kind === 'double' || kind === 'int'
+        ? compareNumbers
+        : compareValues;
+  return generate(
+    js`a, b`,
+    sign === 1 || kind === 'untyped' ? js`return ${compare}(a, b);` : js`return ${compare}(b, a);`,
+  );
+}
+
+/** Apart from `compareValues`, so that V8 sees only numbers and null here. */
+function compareNumbers(a: Value, b: Value): number {
+  if (a === null || b === null) return Number(a !== null) - Number(b !== null);
+  return compareDoubles(a as number, b as number);
+}
+
+function numbersLast(sign: 1 | -1): (a: Value, b: Value) => number {
   const worth = (value: Value): number => (isNumber(value) ? 2 : value === null ? 0 : 1);
-  return (a, b) => worth(a) - worth(b) || order(a, b);
+  return (a, b) => worth(a) - worth(b) || sign * compareValues(a, b);
+}
+
+/** Compares lists of values, each by its own comparison, or by the reverse of that if its `sign` is -1. */
+export function listComparison(
+  criteria: readonly { sign: number; compare?: (a: Value, b: Value) => number }[],
+): (a: Value[], b: Value[]) => number {
+  const tests = criteria.map(({ sign, compare = compareValues }, index) => {
+    const [a, b] = [js`a[${literal(index)}]`, js`b[${literal(index)}]`];
+    return js`if ((order = ${compare}(${sign > 0 ? js`${a}, ${b}` : js`${b}, ${a}`})) !== 0) return order;`;
+  });
+  return generate(js`a, b`, js`let order; ${lines(tests)} return 0;`);
 }
 
 /** As Java's `equals`: NaN equals itself, and arrays and events are compared by what they hold. */

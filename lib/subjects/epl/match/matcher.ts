@@ -10,6 +10,7 @@ import { Outcome, type Row, type Stepper } from './stepper';
 import type { Trail } from './trail';
 import type { Variable } from './variables';
 import type { Archive } from '../state/archive';
+import { NONE } from '../values/lists';
 
 export interface MatchPlan extends Pick<MatchRecognize, 'allMatches' | 'skip'> {
   variables: Variable[];
@@ -28,8 +29,6 @@ interface HeldRow {
   row: Row;
   turn: number;
 }
-
-const NONE: readonly never[] = [];
 
 export class Matcher {
   private readonly partitions: Partitions;
@@ -99,8 +98,8 @@ export class Matcher {
       partition,
       earlier: this.history ? this.history.add(partition, event) : null,
     };
-    const trails = partitions.get(partition);
-    partitions.replace(partition, trails, plan.stepper.step(trails, row, outcome));
+    const own = partitions.of(partition);
+    partitions.replace(own, plan.stepper.step(own.trails, row, outcome));
     if (plan.windowed) this.held.set(event, { row, turn: outcome.taken ? this.nextTurn++ : -1 });
   }
 
@@ -162,8 +161,8 @@ export class Matcher {
   private replay(partitions: Partitions): Trail[] {
     const outcome = new Outcome();
     for (const { row } of this.held.values()) {
-      const trails = partitions.get(row.partition);
-      partitions.replace(row.partition, trails, this.plan.stepper.step(trails, row, outcome));
+      const own = partitions.of(row.partition);
+      partitions.replace(own, this.plan.stepper.step(own.trails, row, outcome));
     }
     return outcome.matches;
   }

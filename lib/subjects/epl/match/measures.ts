@@ -64,6 +64,7 @@ export function compileMeasures(
     type: { name: 'match_recognize', properties, supertypes: [], open: false },
     readsGroups: groupsRead.size > 0,
     rowOf(match) {
+      if (groupsRead.size === 0) return build(match.frame);
       const frame = match.frame.slice();
       for (const group of groupsRead) frame[group.slot] = rowsOf(match, group);
       return build(frame);

@@ -3,6 +3,10 @@ import type { Frame } from '../expressions/scope';
 import type { EplEvent, Value } from '../types';
 import type { Automaton, State } from './automaton';
 import { rowsOf, type Trail } from './trail';
+import { codeOf, frameCode, nulls, type OfFrame } from '../expressions/inline';
+import { generate, js } from '../values/code';
+import { NONE } from '../values/lists';
+import type { Variable } from './variables';
 
 export interface Row {
   event: EplEvent;
@@ -28,10 +32,14 @@ export class Outcome {
   taken = false;
 }
 
-export const NO_TRAILS: readonly Trail[] = [];
+export const NO_TRAILS: readonly Trail[] = NONE;
+
+type Test = (frame: Frame, event: EplEvent, earlier: Row['earlier']) => boolean;
 
 export class Stepper {
   private readonly blank: Frame;
+  /** By the variable's slot, once it is needed. */
+  private readonly tests: (Test | undefined)[];
   private readonly noTallies: number[];
 
   /** Unless it `collects`, nothing reads a group variable's rows, and only its latest is kept. */
@@ -40,7 +48,8 @@ export class Stepper {
     private readonly variableCount: number,
     readonly collects: boolean,
   ) {
-    this.blank = Array.from({ length: variableCount + 1 }, () => null);
+    this.blank = nulls(variableCount + 1);
+    this.tests = new Array<Test | undefined>(variableCount).fill(undefined);
     this.noTallies = Array.from({ length: automaton.tallies }, () => 0);
   }
 
@@ -54,7 +63,9 @@ export class Stepper {
     outcome.taken = false;
     for (let index = 0; index <= trails.length; index++) {
       const trail = index < trails.length ? trails[index] : undefined;
-      for (const state of trail ? this.nextAfter(trail) : this.automaton.starts) {
+      const states = trail ? this.nextAfter(trail) : this.automaton.starts;
+      for (let next = 0; next < states.length; next++) {
+        const state = states[next] as State;
         if (!this.takes(trail, state, row)) {
           if (trail && state.accepts) outcome.terminations?.push({ trail, state });
           continue;
@@ -70,23 +81,23 @@ export class Stepper {
     return survivors ?? NO_TRAILS;
   }
 
-  /** The trail's own frame is borrowed for the test, which saves a copy for each row that fails. */
   private takes(trail: Trail | undefined, { variable }: State, row: Row): boolean {
-    const { test, slot, groupsRead } = variable;
-    if (!test) return true;
+    if (!variable.test) return true;
     let frame = trail ? trail.frame : this.blank;
-    if (trail && groupsRead.length > 0) {
+    if (trail && variable.groupsRead.length > 0) {
       frame = frame.slice();
-      for (const group of groupsRead) frame[group.slot] = rowsOf(trail, group);
+      for (const group of variable.groupsRead) frame[group.slot] = rowsOf(trail, group);
     }
-    const held = frame[slot] as Value;
-    frame[slot] = row.event;
-    frame[this.variableCount] = row.earlier;
-    try {
-      return test(frame);
-    } finally {
-      frame[slot] = held;
-    }
+    return (this.tests[variable.slot] ??= this.generateTest(variable))(frame, row.event, row.earlier);
+  }
+
+  private generateTest({ test, slot }: Variable): Test {
+    const { variableCount } = this;
+    const frame = frameCode(js`given`, variableCount, slot, js`e`, js`earlier`);
+    return generate(
+      js`given, e, earlier`,
+      js`const f = ${frame}; return ${codeOf(test as OfFrame<boolean>)};`,
+    );
   }
 
   private extend(trail: Trail | undefined, state: State, row: Row): Trail {

@@ -17,12 +17,13 @@ import { Every, EveryDistinct } from './operators/every';
 import { FollowedBy } from './operators/followed-by';
 import { Guard } from './operators/guard';
 import { And, Not, Or } from './operators/logic';
-import { needsPrecedence } from './precedence';
+import { needsPrecedence, Place } from './precedence';
 import { Repeat } from './operators/repeat';
-import { OrderedRun, type PatternFilter, Run } from './run';
+import { type PatternFilter, Run } from './run';
 import { Tags, typeOfTag } from './tags';
 import { termsOf } from './terms';
 import { isRooted, linker } from './links';
+import { NONE } from '../values/lists';
 
 interface Planning {
   compiler: Compiler;
@@ -39,20 +40,22 @@ export function compilePattern(
   const tags = new Tags(pattern, compiler.scope);
   const filters: PatternFilter[] = [];
   const plan = planOf(pattern, { compiler, tags, filters });
-  const Kind = needsPrecedence(filters) ? OrderedRun : Run;
+  const isOrdered = needsPrecedence(filters);
   const { all } = tags;
   const build = recordBuilder(all.map((tag) => tag.name));
   const properties = new Map(all.map((tag) => [tag.name, typeOfTag(tag)]));
   return {
     type: { name: 'pattern', properties, supertypes: [], open: false },
     open: (host, update) =>
-      launch(plan, new Kind(host), tags.emptyFrame(), matchesAtStart, (match) =>
-        update([build(match)], NONE),
+      launch(
+        plan,
+        new Run(host, isOrdered ? Place.root(pattern.start) : undefined),
+        tags.emptyFrame(),
+        matchesAtStart,
+        (match) => update([build(match)], NONE),
       ),
   };
 }
-
-const NONE: readonly never[] = [];
 
 function launch(
   plan: Plan,

@@ -6,34 +6,50 @@ import { bucketOf, javaHash } from '../values/java-hash';
 import type { EventType, Value } from '../types';
 import type { Term } from './terms';
 import type { Archive } from '../state/archive';
+import type { Precedence } from '../runtime/contracts';
+import { SparseMap } from '../values/sparse-map';
+
+const NO_RANK: Value[] = [];
 
 /** A node of the tree. Levels alternate: an index, and then the values that are filed in it. */
-export class Place {
-  private children: Map<unknown, Place> | undefined = undefined;
+export class Place implements Precedence {
+  private children: SparseMap<unknown, Place> | undefined = undefined;
   private born = 0;
+  /** With none it is as if it were not there. */
   private users = 0;
+  private age = 0;
   private readonly depth: number;
 
   /** Siblings go by `rank`, and then by age. */
-  constructor(
-    private readonly parent?: Place,
-    private readonly key?: unknown,
-    private readonly rank: Value[] = [],
-    private age = 0,
+  private constructor(
+    private readonly parent: Place | undefined,
+    private readonly key: unknown,
+    private readonly rank: Value[],
   ) {
     this.depth = parent ? parent.depth + 1 : 0;
   }
 
+  /** The patterns of one statement go by `order`. */
+  static root(order: number): Place {
+    return new Place(undefined, undefined, [order]);
+  }
+
   /** Files a filter below this root. A term whose index exists is used first, and a subtype goes before its supertypes. */
   enter(type: EventType, terms: Term[], tags: Frame): Place {
-    const remaining = terms.map((term) => ({ term, values: term.values(tags) }));
-    let place = this.child(type, [-type.supertypes.length]);
-    while (remaining.length > 0) {
-      const { children } = place;
-      const known = remaining.findIndex(({ term }) => children?.has(term.index));
-      for (const { term, values } of remaining.splice(Math.max(known, 0), 1)) {
-        place = place.child(term.index, []).child(keyOf(values), rankOf(term, values));
-      }
+    const only = terms.length === 1 ? (terms[0] as Term).values(tags) : undefined;
+    const remaining =
+      terms.length > 1 ? terms.map((term) => ({ term, values: term.values(tags) })) : undefined;
+    let place = (this.find(type) ?? this.add(type, [-type.supertypes.length])).use();
+    if (only) return place.file(terms[0] as Term, only);
+    while (remaining && remaining.length > 0) {
+      let known = 0;
+      while (known < remaining.length && !place.find(remaining[known]?.term.index)?.users) known++;
+      if (known === remaining.length) known = 0;
+      const { term, values } = remaining[known] as (typeof remaining)[number];
+      for (; known < remaining.length - 1; known++)
+        remaining[known] = remaining[known + 1] as (typeof remaining)[number];
+      remaining.pop();
+      place = place.file(term, values);
     }
     return place;
   }
@@ -52,7 +68,8 @@ export class Place {
     );
     if (place) return place;
     return steps.reduce<Place>((above, { key, rank, age, born }, depth) => {
-      const below = above.child(depth === 0 ? type : key, rank);
+      const its = depth === 0 ? type : key;
+      const below = (above.find(its) ?? above.add(its, rank)).use();
       below.age = age;
       above.born = born;
       return below;
@@ -60,32 +77,51 @@ export class Place {
   }
 
   leave(): void {
-    if (!this.parent) return;
-    if (--this.users === 0) this.parent.children?.delete(this.key);
-    this.parent.leave();
+    this.users--;
+    for (let above = this.parent; above?.parent; above = above.parent) above.users--;
   }
 
   /** What is further down comes before what stops at a place above it. */
   compare(other: Place): number {
-    if (this === other || !this.parent || !other.parent) return 0;
-    if (this.depth > other.depth) return this.parent.compare(other) || -1;
-    if (this.depth < other.depth) return this.compare(other.parent) || 1;
-    if (this.parent !== other.parent) return this.parent.compare(other.parent);
-    const orders = this.rank.map((value, index) => compareValues(value, other.rank[index] ?? null));
-    return orders.find((order) => order !== 0) ?? this.age - other.age;
+    if (this === other) return 0;
+    if (this.depth > other.depth) return (this.parent as Place).compare(other) || -1;
+    if (this.depth < other.depth) return this.compare(other.parent as Place) || 1;
+    if (this.parent !== other.parent) return (this.parent as Place).compare(other.parent as Place);
+    for (let index = 0; index < this.rank.length; index++) {
+      const order = compareValues(this.rank[index] as Value, other.rank[index] ?? null);
+      if (order !== 0) return order;
+    }
+    return this.age - other.age;
   }
 
-  private child(key: unknown, rank: Value[]): Place {
-    this.children ??= new Map();
-    let child = this.children.get(key);
-    if (!child) this.children.set(key, (child = new Place(this, key, rank, this.born++)));
-    child.users++;
-    return child;
+  private file(term: Term, values: Value[]): Place {
+    const index = (this.find(term.index) ?? this.add(term.index, NO_RANK)).use();
+    const key = keyOf(values);
+    return (index.find(key) ?? index.add(key, rankOf(term, values))).use();
+  }
+
+  private find(key: unknown): Place | undefined {
+    return this.children?.entries.get(key);
+  }
+
+  private add(key: unknown, rank: Value[]): Place {
+    this.children ??= new SparseMap(Place.isVacant);
+    return this.children.add(key, new Place(this, key, rank));
+  }
+
+  private use(): this {
+    if (this.users++ === 0) this.age = (this.parent as Place).born++;
+    return this;
+  }
+
+  private static isVacant(place: Place): boolean {
+    return place.users === 0;
   }
 }
 
 /** Thresholds and ranges are gone through in ascending order, and `!=` and formulas in that of a small Java hash table. */
 function rankOf({ operator, kind }: Term, values: Value[]): Value[] {
+  if (operator === '=') return NO_RANK;
   if (['!=', 'is not', 'formula'].includes(operator))
     return values.map((value) => bucketOf(javaHash(value, kind)));
   return /[<>[(]/.test(operator) ? values.toSorted(compareValues) : [];

@@ -4,6 +4,7 @@ import type { Frame, Scope, Slot } from '../expressions/scope';
 import type { Name } from '../syntax/expression-tree';
 import type { Pattern } from '../syntax/pattern-tree';
 import type { EplType, EventType } from '../types';
+import { nulls } from '../expressions/inline';
 
 export interface Tag {
   name: string;
@@ -41,7 +42,7 @@ export class Tags {
   }
 
   emptyFrame(): Frame {
-    return Array.from({ length: this.candidateSlot + 1 }, () => null);
+    return nulls(this.candidateSlot + 1);
   }
 
   declare(name: Name, event: EventType): Tag {

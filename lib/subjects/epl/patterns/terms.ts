@@ -5,6 +5,7 @@ import { conjunctsOf, contains, isSubquery, childrenOf } from '../syntax/walk';
 import type { Expression } from '../syntax/expression-tree';
 import { printExpression } from '../syntax/print';
 import type { EplType, Value } from '../types';
+import { listOf } from '../expressions/properties';
 
 export interface Term {
   /** Terms that test the same thing with the same operator share an index. */
@@ -46,9 +47,7 @@ export function termsOf(conditions: Expression[], own: Slot, tags: Scope): Term[
     if (!varies && !compiled.every(({ constant }) => constant)) return [];
     const index = `${unqualified(printExpression(subject), own)} ${operator}`;
     const { kind } = compileExpression(subject, scope).type;
-    return [
-      { index, operator, kind, values: (frame) => compiled.map(({ evaluate }) => evaluate(frame)), varies },
-    ];
+    return [{ index, operator, kind, values: listOf(compiled), varies }];
   };
   const all = conditions.flatMap(conjunctsOf);
   const terms = all.flatMap((condition) =>

@@ -22,7 +22,16 @@ export interface Alarm extends Handle {
   readonly pending: boolean;
 }
 
+/** A place in a pattern's own order of its filters. */
+export interface Precedence {
+  compare(other: Precedence): number;
+  /** Its subscription has been cancelled. */
+  leave(): void;
+}
+
 export interface Listening extends Handle {
+  /** Those that have one are called after the statement's others, and in its order. */
+  precedence: Precedence | undefined;
   /** Of one statement's subscriptions that take an event, the lowest is called first. */
   serial: number;
 }

@@ -12,7 +12,8 @@ import { Outbox } from './outbox';
 import { Scheduler } from './scheduler';
 import { Capacity } from './capacity';
 import { intake } from '../values/intake';
-import { sortFirst } from '../values/sorting';
+import { sortFirst } from '../values/lists';
+import type { Precedence } from './contracts';
 
 /** A subscription, a timer or a deferred callback. */
 interface Task {
@@ -293,8 +294,15 @@ export class Dispatcher {
 
 function byEventOrder(one: Subscription, other: Subscription): number {
   return (
-    one.instance.eventRank - other.instance.eventRank || byInstance(one, other) || one.serial - other.serial
+    one.instance.eventRank - other.instance.eventRank ||
+    byInstance(one, other) ||
+    byPrecedence(one.precedence, other.precedence) ||
+    one.serial - other.serial
   );
+}
+
+function byPrecedence(one: Precedence | undefined, other: Precedence | undefined): number {
+  return one && other ? one.compare(other) : one ? 1 : other ? -1 : 0;
 }
 
 function byTimerOrder(one: Task, other: Task): number {

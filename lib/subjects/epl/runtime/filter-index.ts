@@ -1,10 +1,10 @@
 import type { Frame } from '../expressions/scope';
 import { propertyReader } from '../values/records';
 import type { EplEvent, EventType, Value } from '../types';
-import type { CompiledFilter, FilterKey, Listening } from './contracts';
+import type { CompiledFilter, FilterKey, Listening, Precedence } from './contracts';
 import type { Instance } from './instance';
-import { codeOf, inline } from '../expressions/inline';
-import { commas, every, generate, js, literal } from '../values/code';
+import { codeOf, inline, withEvent } from '../expressions/inline';
+import { every } from '../values/code';
 import { SparseMap } from '../values/sparse-map';
 
 /** The subscriptions that ask for certain values, and below it those that ask for more. */
@@ -53,14 +53,14 @@ function testOf({ rest, slot }: CompiledFilter): Test | undefined {
   if (!rest) return undefined;
   let test = tests.get(rest);
   if (test) return test;
-  const slots = [...Array.from({ length: slot }, (_, index) => js`given[${literal(index)}]`), js`e`];
-  test = generate<Test>(js`e, given`, js`const f = [${commas(slots)}]; return ${codeOf(rest)};`);
+  test = withEvent(rest, slot, slot + 1);
   tests.set(rest, test);
   return test;
 }
 
 export class Subscription implements Listening {
   live = true;
+  precedence: Precedence | undefined = undefined;
   node: Node | undefined = undefined;
   previous: Subscription | undefined = undefined;
   next: Subscription | undefined = undefined;
@@ -91,6 +91,7 @@ export class Subscription implements Listening {
 
   cancel(): void {
     const { node, previous, next } = this;
+    if (this.live) this.precedence?.leave();
     this.live = false;
     if (!node) return;
     if (previous) previous.next = next;

@@ -6,8 +6,7 @@ import { compileOutput } from './output';
 import { compilePlan, type Plan } from './plan';
 import type { Rows } from './processors';
 import { persistNothing } from '../state/archive';
-
-const NONE: readonly EplEvent[] = [];
+import { NONE } from '../values/lists';
 
 /** Everything of a select that comes after its `from` and its `where`. */
 export function compileSelect(select: Select, source: CompiledSource, compiler: Compiler): CompiledStatement {

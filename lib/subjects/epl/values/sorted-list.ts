@@ -1,39 +1,101 @@
 import type { Archive } from '../state/archive';
+import { type Code, generate, js } from './code';
 
-const MAX_CHUNK = 256;
+const MAX_CHUNK = 64;
+
+/** A comparison, with code of its own for the work on a list, since lists of numbers and of objects differ to V8. */
+export interface SortOrder<Item> {
+  /** The first chunk whose last item compares with `item` as more than `threshold`, or else the last chunk. */
+  chunkPast(chunks: Item[][], item: Item, threshold: 0 | -1): number;
+  insert(chunk: Item[], item: Item): void;
+  remove(chunk: Item[], item: Item): boolean;
+}
+
+export function sortOrder<Item>(compare: (a: Item, b: Item) => number): SortOrder<Item> {
+  const search = (length: Code, candidate: Code, threshold: Code): Code => js`let low = 0;
+    for (let high = ${length}; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (${compare}(${candidate}, item) > ${threshold}) high = middle;
+      else low = middle + 1;
+    }`;
+  const lastOfChunk = js`chunks[middle][chunks[middle].length - 1]`;
+  return {
+    chunkPast: generate(
+      js`chunks, item, threshold`,
+      js`${search(js`chunks.length - 1`, lastOfChunk, js`threshold`)} return low;`,
+    ),
+    insert: generate(
+      js`chunk, item`,
+      js`${search(js`chunk.length`, js`chunk[middle]`, js`0`)}
+      for (let index = chunk.push(item) - 1; index > low; index--) chunk[index] = chunk[index - 1];
+      chunk[low] = item;`,
+    ),
+    remove: generate(
+      js`chunk, item`,
+      js`${search(js`chunk.length`, js`chunk[middle]`, js`-1`)}
+      if (low === chunk.length || ${compare}(chunk[low], item) !== 0) return false;
+      for (; low < chunk.length - 1; low++) chunk[low] = chunk[low + 1];
+      chunk.pop();
+      return true;`,
+    ),
+  };
+}
+
+export interface Ranked<Rank, Event> {
+  rank: Rank;
+  event: Event;
+  /** Settles ties. */
+  arrival: number;
+}
+
+export type Ties = 'oldest first' | 'newest first';
+
+export function rankOrder<Rank, Event>(
+  compare: (a: Rank, b: Rank) => number,
+  ties: Ties,
+): SortOrder<Ranked<Rank, Event>> {
+  const byArrival = ties === 'oldest first' ? js`a.arrival - b.arrival` : js`b.arrival - a.arrival`;
+  return sortOrder(generate(js`a, b`, js`return ${compare}(a.rank, b.rank) || ${byArrival};`));
+}
 
 /** A sorted list in chunks, so that a change moves one chunk and not the whole. Equal items keep their order. */
 export class SortedList<Item> {
   size = 0;
-  private readonly chunks: Item[][] = [];
+  private chunks: Item[][] = [];
+  /** The chunk in which `at` last found its item, and how many items are before it. A median is seldom far off. */
+  private finger = 0;
+  private beforeFinger = 0;
 
-  constructor(private readonly compare: (a: Item, b: Item) => number) {}
+  constructor(private readonly order: SortOrder<Item>) {}
 
   add(item: Item): void {
-    this.size += 1;
-    const at = Math.min(this.chunkPast(item, 0), this.chunks.length - 1);
-    const chunk = this.chunks[at];
-    if (!chunk) {
-      this.chunks.push([item]);
+    if (this.size++ === 0) {
+      this.chunks = [[item]];
+      this.finger = this.beforeFinger = 0;
       return;
     }
-    const position = this.positionPast(chunk, item, 0);
-    for (let index = chunk.length; index > position; index -= 1) chunk[index] = chunk[index - 1] as Item;
-    chunk[position] = item;
-    if (chunk.length > MAX_CHUNK) this.chunks.splice(at + 1, 0, chunk.splice(MAX_CHUNK / 2));
+    const { chunks, order } = this;
+    const at = chunks.length === 1 ? 0 : order.chunkPast(chunks, item, 0);
+    const chunk = chunks[at] as Item[];
+    order.insert(chunk, item);
+    if (at < this.finger) this.beforeFinger++;
+    if (chunk.length <= MAX_CHUNK) return;
+    chunks.splice(at + 1, 0, chunk.splice(MAX_CHUNK / 2));
+    if (at < this.finger) this.finger++;
   }
 
   /** Takes out the first item that equals this one, if there is any. */
   remove(item: Item): void {
-    const at = this.chunkPast(item, -1);
-    const chunk = this.chunks[at];
-    if (!chunk) return;
-    const position = this.positionPast(chunk, item, -1);
-    if (this.compare(chunk[position] as Item, item) !== 0) return;
+    if (this.size === 0) return;
+    const { chunks, order } = this;
+    const at = chunks.length === 1 ? 0 : order.chunkPast(chunks, item, -1);
+    const chunk = chunks[at] as Item[];
+    if (!order.remove(chunk, item)) return;
     this.size -= 1;
-    for (let index = position + 1; index < chunk.length; index += 1) chunk[index - 1] = chunk[index] as Item;
-    chunk.pop();
-    if (chunk.length === 0) this.chunks.splice(at, 1);
+    if (at < this.finger) this.beforeFinger--;
+    if (chunk.length > 0) return;
+    chunks.splice(at, 1);
+    if (at < this.finger) this.finger--;
   }
 
   first(): Item | undefined {
@@ -41,7 +103,9 @@ export class SortedList<Item> {
   }
 
   last(): Item | undefined {
-    return this.chunks.at(-1)?.at(-1);
+    if (this.size === 0) return undefined;
+    const chunk = this.chunks[this.chunks.length - 1] as Item[];
+    return chunk[chunk.length - 1];
   }
 
   /** The first item for which `reached` holds. It has to hold for all those after it too. */
@@ -50,16 +114,18 @@ export class SortedList<Item> {
   }
 
   at(rank: number): Item | undefined {
-    let rest = rank;
-    for (const chunk of this.chunks) {
-      if (rest < chunk.length) return chunk[rest];
-      rest -= chunk.length;
+    if (!(rank >= 0 && rank < this.size)) return undefined;
+    const { chunks } = this;
+    while (rank < this.beforeFinger) this.beforeFinger -= (chunks[--this.finger] as Item[]).length;
+    for (; ; this.finger++) {
+      const chunk = chunks[this.finger] as Item[];
+      if (rank < this.beforeFinger + chunk.length) return chunk[rank - this.beforeFinger];
+      this.beforeFinger += chunk.length;
     }
-    return undefined;
   }
 
   toArray(): Item[] {
-    return ([] as Item[]).concat(...this.chunks);
+    return this.chunks.flat() as Item[];
   }
 
   persist(archive: Archive): void {
@@ -67,27 +133,5 @@ export class SortedList<Item> {
     if (!archive.loading) return;
     this.chunks.length = this.size = 0;
     for (const item of items) this.add(item);
-  }
-
-  /** The first chunk whose last item compares with `item` as more than `threshold`. */
-  private chunkPast(item: Item, threshold: 0 | -1): number {
-    let [low, high] = [0, this.chunks.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      const chunk = this.chunks[middle] as Item[];
-      if (this.compare(chunk[chunk.length - 1] as Item, item) > threshold) high = middle;
-      else low = middle + 1;
-    }
-    return low;
-  }
-
-  private positionPast(chunk: Item[], item: Item, threshold: 0 | -1): number {
-    let [low, high] = [0, chunk.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.compare(chunk[middle] as Item, item) > threshold) high = middle;
-      else low = middle + 1;
-    }
-    return low;
   }
 }

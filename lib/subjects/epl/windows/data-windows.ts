@@ -6,7 +6,7 @@ import { FirstLengthWindow, FirstTimeWindow, FirstWindow, UniqueWindow } from '.
 import type { Parameters } from './parameters';
 import { FixedPeriod, type Period } from './period';
 import { AccumulatingWindow, ExternalTimeWindow, LengthWindow, TimeWindow } from './kinds/sliding';
-import { RankWindow, SortWindow, TimeOrderWindow } from './kinds/sorted';
+import { byTime, RankWindow, SortWindow, TimeOrderWindow } from './kinds/sorted';
 import type { OpenWindow, Window, WindowHost } from './window';
 
 export interface DataWindow {
@@ -151,7 +151,7 @@ export const DATA_WINDOWS: Record<string, DataWindow> = {
     usage: '(size, value [desc], …)',
     takes: [2, Infinity],
     compile(parameters) {
-      const [size, ordering] = [parameters.count(0), parameters.ordering(1)];
+      const [size, ordering] = [parameters.count(0), parameters.ordering(1, 'newest first')];
       return (host, output) => new SortWindow(host, output, ordering, size());
     },
   },
@@ -166,7 +166,7 @@ export const DATA_WINDOWS: Record<string, DataWindow> = {
       const [key, size, ordering] = [
         parameters.key(0, at),
         parameters.count(at),
-        parameters.ordering(at + 1),
+        parameters.ordering(at + 1, 'oldest first'),
       ];
       return (host, output) => new RankWindow(host, output, ordering, size(), key);
     },
@@ -176,7 +176,7 @@ export const DATA_WINDOWS: Record<string, DataWindow> = {
     usage: '(timestamp, period)',
     takes: [2, 2],
     compile(parameters) {
-      const [timestamp, period] = [parameters.timestamp(0), parameters.period(1)];
+      const [timestamp, period] = [byTime(parameters.timestamp(0)), parameters.period(1)];
       return (host, output) => new TimeOrderWindow(host, output, timestamp, period());
     },
   },
@@ -185,7 +185,7 @@ export const DATA_WINDOWS: Record<string, DataWindow> = {
     usage: '(timestamp)',
     takes: [1, 1],
     compile(parameters) {
-      const timestamp = parameters.timestamp(0);
+      const timestamp = byTime(parameters.timestamp(0));
       return (host, output) => new TimeOrderWindow(host, output, timestamp, new FixedPeriod(0));
     },
   },

@@ -2,7 +2,6 @@ import { CompileError, EvaluationError } from '../errors';
 import {
   asNumber,
   asSortable,
-  compareValues,
   compileExpression,
   compileKey,
   compileMilliseconds,
@@ -17,10 +16,12 @@ import type { FlowControl } from './kinds/batches';
 import type { KeyOf } from './kinds/keyed';
 import { calendarPeriod, FixedPeriod, type Period } from './period';
 import type { Timestamp } from './kinds/sliding';
-import type { Ordering } from './kinds/sorted';
-import { codeOf, inline, ofEvent } from '../expressions/inline';
+import { type Ordering, orderingOf } from './kinds/sorted';
+import { ofEvent } from '../expressions/inline';
 import { mapped } from '../expressions/typing';
-import { commas, js } from '../values/code';
+import { listOf } from '../expressions/properties';
+import { listComparison } from '../expressions/values';
+import type { Ties } from '../values/sorted-list';
 
 const NO_EVENT: Frame = [];
 const WHOLE = ['int', 'long', 'untyped'];
@@ -138,24 +139,14 @@ export class Parameters {
     return ofEvent(compileKey(args, this.eventScope));
   }
 
-  ordering(from: number): Ordering<Value[]> {
+  ordering(from: number, ties: Ties): Ordering<Value[]> {
     const criteria = this.args.slice(from).map((arg) => ({
       ...asSortable(
         compileExpression(this.varying(arg.kind === 'sorted' ? arg.operand : arg), this.eventScope),
       ),
       sign: arg.kind === 'sorted' && arg.descending ? -1 : 1,
     }));
-    const signs = criteria.map((criterion) => criterion.sign);
-    return {
-      rankOf: ofEvent(inline<Value[]>(js`[${commas(criteria.map(({ evaluate }) => codeOf(evaluate)))}]`)),
-      compare(a, b) {
-        for (let index = 0; index < signs.length; index++) {
-          const order = compareValues(a[index] as Value, b[index] as Value);
-          if (order !== 0) return order * (signs[index] as number);
-        }
-        return 0;
-      },
-    };
+    return orderingOf(ofEvent(listOf(criteria)), listComparison(criteria), ties);
   }
 
   arg(index: number): Expression {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { EventQueue } from '../../../../lib/subjects/epl/windows/event-queue';
-import { SortedList } from '../../../../lib/subjects/epl/values/sorted-list';
+import { SortedList, sortOrder } from '../../../../lib/subjects/epl/values/sorted-list';
 
 describe("the lists behind EPL's windows", () => {
   it('keeps a queue in step with a plain array, whatever is taken from it', () => {
@@ -24,9 +24,22 @@ describe("the lists behind EPL's windows", () => {
     fc.assert(property, { seed: 1, numRuns: 20 });
   });
 
+  it('finds the median of a sliding window as chunks come and go', () => {
+    const values = fc
+      .sample(fc.integer({ min: 0, max: 300 }), { seed: 2, numRuns: 3000 })
+      .map((value, index) => value + (index % 1000));
+    const list = new SortedList<number>(sortOrder((a, b) => a - b));
+    values.forEach((value, index) => {
+      list.add(value);
+      if (index >= 400) list.remove(values[index - 400]);
+      const window = values.slice(Math.max(0, index - 399), index + 1).sort((a, b) => a - b);
+      assert.equal(list.at(list.size >> 1), window[window.length >> 1]);
+    });
+  });
+
   it('keeps a list sorted across its chunks', () => {
     const values = fc.sample(fc.integer({ min: 0, max: 700 }), { seed: 5, numRuns: 3000 });
-    const list = new SortedList<number>((a, b) => a - b);
+    const list = new SortedList<number>(sortOrder((a, b) => a - b));
     for (const value of values) list.add(value);
     for (const value of [...values.slice(0, 2000), -1, 0.5, 701]) list.remove(value);
     const expected = values.slice(2000).sort((a, b) => a - b);

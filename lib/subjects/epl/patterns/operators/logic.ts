@@ -6,6 +6,7 @@ import type { Run } from '../run';
 import type { Archive } from '../../state/archive';
 
 const MAX_COMBINATIONS = 1_000_000;
+const NO_MATCHES: undefined[] = [];
 
 /** Runs one branch of each operand, side by side. */
 abstract class Junction extends Branch implements Parent {
@@ -19,11 +20,12 @@ abstract class Junction extends Branch implements Parent {
     private readonly operands: Plan[],
   ) {
     super(run, parent);
-    this.live = operands.map((plan, position) => {
-      const child = plan(run, this);
+    this.live = new Array<Branch | undefined>(operands.length);
+    for (let position = 0; position < operands.length; position++) {
+      const child = (operands[position] as Plan)(run, this);
       child.position = position;
-      return child;
-    });
+      this.live[position] = child;
+    }
   }
 
   abstract matched(from: Branch, tags: Frame, finished: boolean): void;
@@ -34,8 +36,11 @@ abstract class Junction extends Branch implements Parent {
   }
 
   stop(): void {
-    for (const child of this.live) child?.stop();
-    this.live.fill(undefined);
+    const { live } = this;
+    for (let position = 0; position < live.length; position++) {
+      live[position]?.stop();
+      live[position] = undefined;
+    }
   }
 
   persist(archive: Archive, link: Link): void {
@@ -61,7 +66,8 @@ export class Or extends Junction {
 
 /** Once all its operands have matched, each match of one is combined with all the matches of the others. */
 export class And extends Junction {
-  private matches: Frame[][] = this.live.map(() => []);
+  /** By position; unset until it has one. */
+  private matches = new Array<Frame[] | undefined>(this.live.length);
   private kept = 0;
 
   matched(from: Branch, tags: Frame, finished: boolean): void {
@@ -69,12 +75,23 @@ export class And extends Junction {
     const { position } = from;
     if (!live[position]) return;
     if (finished) live[position] = undefined;
-    const complete = matches.every((list, other) => other === position || list.length > 0);
+    let combinations = 1;
     // A `not` has had its one match, so only the other operands can come back for this one.
-    if (!complete || live.some((child) => child !== from && canMatch(child))) this.keep(position, tags);
+    let othersCanMatch = false;
+    for (let other = 0; other < live.length; other++) {
+      if (other === position) continue;
+      combinations *= matches[other]?.length ?? 0;
+      othersCanMatch ||= canMatch(live[other]);
+    }
+    const complete = combinations > 0;
+    if (!complete || othersCanMatch) this.keep(position, tags);
     if (!complete) return;
+    if (combinations > MAX_COMBINATIONS)
+      throw new EvaluationError(
+        `"and" would give over ${MAX_COMBINATIONS.toLocaleString('en-US')} matches at once`,
+      );
     const combined = this.combine(position, tags);
-    const done = !live.some(canMatch);
+    const done = !othersCanMatch && !canMatch(live[position]);
     if (done) this.stop();
     for (const match of combined) this.parent.matched(this, match, done);
   }
@@ -88,7 +105,7 @@ export class And extends Junction {
     super.stop();
     this.run.host.retain(-this.kept);
     this.kept = 0;
-    this.matches = [];
+    this.matches = NO_MATCHES;
   }
 
   override persist(archive: Archive, link: Link): void {
@@ -98,21 +115,22 @@ export class And extends Junction {
   }
 
   private keep(position: number, tags: Frame): void {
-    this.matches[position]?.push(tags);
+    const earlier = this.matches[position];
+    if (earlier) earlier.push(tags);
+    else this.matches[position] = [tags];
     this.kept++;
     this.run.host.retain(1);
   }
 
   private combine(position: number, tags: Frame): Frame[] {
-    const others = this.matches.filter((_, other) => other !== position);
-    if (others.reduce((product, list) => product * list.length, 1) > MAX_COMBINATIONS) {
-      throw new EvaluationError(
-        `"and" would give over ${MAX_COMBINATIONS.toLocaleString('en-US')} matches at once`,
-      );
-    }
     let combined = [tags];
-    for (const list of others)
-      combined = combined.flatMap((base) => list.map((match) => overlay(base, match)));
+    for (let other = 0; other < this.matches.length; other++) {
+      if (other === position) continue;
+      const list = this.matches[other] as Frame[];
+      if (combined.length === 1 && list.length === 1)
+        combined[0] = overlay(combined[0] as Frame, list[0] as Frame);
+      else combined = combined.flatMap((base) => list.map((match) => overlay(base, match)));
+    }
     return combined;
   }
 }
@@ -122,7 +140,9 @@ function canMatch(branch: Branch | undefined): boolean {
 }
 
 function overlay(base: Frame, top: Frame): Frame {
-  return base.map((value, slot) => top[slot] ?? value);
+  const frame = base.slice();
+  for (let slot = 0; slot < frame.length; slot++) frame[slot] = top[slot] ?? frame[slot] ?? null;
+  return frame;
 }
 
 /** Matches as it starts, and fails when its body has matched for good. */

@@ -113,15 +113,17 @@ export class Repeat extends Branch implements Parent {
 
   private collect(tags: Frame): void {
     let added = 0;
-    this.repetition.slots.forEach((slot, index) => {
-      const value = tags[slot] ?? null;
-      if (value === null) return;
-      const events = (this.collected[index] ??= []);
-      const before = events.length;
-      if (Array.isArray(value)) for (const event of value) events.push(event);
-      else events.push(value);
-      added += events.length - before;
-    });
+    const { slots } = this.repetition;
+    if (this.collected.length === 0) this.collected = new Array<Value[] | undefined>(slots.length);
+    for (let index = 0; index < slots.length; index++) {
+      const value = tags[slots[index] as number] ?? null;
+      if (value === null) continue;
+      const more = Array.isArray(value) ? value.slice() : [value];
+      const events = this.collected[index];
+      if (events) for (const event of more) events.push(event);
+      else this.collected[index] = more;
+      added += more.length;
+    }
     this.kept += added;
     this.run.host.retain(added);
   }

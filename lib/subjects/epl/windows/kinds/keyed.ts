@@ -4,6 +4,7 @@ import type { EplEvent } from '../../types';
 import type { Period } from '../period';
 import { type Events, joined, NONE, Window, type WindowHost } from '../window';
 import type { Archive } from '../../state/archive';
+import { appended } from '../../values/lists';
 
 export type KeyOf = (event: EplEvent) => unknown;
 
@@ -44,11 +45,11 @@ abstract class KeyedWindow extends Window {
 /** With one key for all events, it is `lastevent`. */
 export class UniqueWindow extends KeyedWindow {
   update(inserted: Events, removed: Events): void {
-    const replaced: EplEvent[] = [];
+    let replaced: Events = NONE;
     for (const event of inserted) {
       const key = this.keyOf(event);
       const before = this.events.get(key);
-      if (before) replaced.push(before);
+      if (before) replaced = appended(replaced, before);
       this.events.set(key, event);
     }
     this.post(inserted, joined(replaced, this.drop(removed)));

@@ -4,38 +4,44 @@ import type { EplEvent, Value } from '../../types';
 import type { KeyOf } from './keyed';
 import type { Period } from '../period';
 import type { Timestamp } from './sliding';
-import { SortedList } from '../../values/sorted-list';
+import { type Ranked, rankOrder, SortedList, type SortOrder, type Ties } from '../../values/sorted-list';
 import { type Events, type History, joined, NONE, Window, type WindowHost } from '../window';
 import type { Archive } from '../../state/archive';
+import { appended } from '../../values/lists';
+
+type Entry<Rank> = Ranked<Rank, EplEvent>;
 
 export interface Ordering<Rank> {
   rankOf(event: EplEvent): Rank;
   compare(a: Rank, b: Rank): number;
+  ofEntries: SortOrder<Entry<Rank>>;
 }
 
-interface Entry<Rank> {
-  event: EplEvent;
-  rank: Rank;
-  /** Settles ties. */
-  arrival: number;
+export function orderingOf<Rank>(
+  rankOf: Ordering<Rank>['rankOf'],
+  compare: Ordering<Rank>['compare'],
+  ties: Ties,
+): Ordering<Rank> {
+  return { rankOf, compare, ofEntries: rankOrder(compare, ties) };
+}
+
+export function byTime(timestamp: Timestamp): Ordering<number> {
+  return orderingOf(timestamp, (a, b) => a - b, 'oldest first');
 }
 
 abstract class OrderedWindow<Rank> extends Window {
   protected readonly list: SortedList<Entry<Rank>>;
-  private readonly entries = new Map<EplEvent, Entry<Rank>>();
+  /** Made when an event is first taken out from outside, which most windows never need. */
+  private entries: Map<EplEvent, Entry<Rank>> | undefined = undefined;
   private arrivals = 0;
 
   constructor(
     host: WindowHost,
     output: Update<EplEvent>,
     protected readonly ordering: Ordering<Rank>,
-    ties: 'oldest first' | 'newest first',
   ) {
     super(host, output);
-    const direction = ties === 'oldest first' ? 1 : -1;
-    this.list = new SortedList(
-      (a, b) => ordering.compare(a.rank, b.rank) || direction * (a.arrival - b.arrival),
-    );
+    this.list = new SortedList(ordering.ofEntries);
   }
 
   contents(): Iterable<EplEvent> {
@@ -54,29 +60,31 @@ abstract class OrderedWindow<Rank> extends Window {
     super.persist(archive);
     this.list.persist(archive);
     this.arrivals = archive.value(this.arrivals);
-    if (archive.loading) for (const entry of this.list.toArray()) this.entries.set(entry.event, entry);
   }
 
   protected kept(): number {
     return this.list.size;
   }
 
-  protected add(event: EplEvent, rank: Rank): void {
-    const entry = { event, rank, arrival: this.arrivals++ };
-    this.entries.set(event, entry);
+  protected add(event: EplEvent, rank: Rank): Entry<Rank> {
+    const entry = { rank, event, arrival: this.arrivals++ };
+    this.entries?.set(event, entry);
     this.list.add(entry);
+    return entry;
   }
 
   protected take(entry: Entry<Rank>): EplEvent {
-    this.entries.delete(entry.event);
+    this.entries?.delete(entry.event);
     this.list.remove(entry);
     return entry.event;
   }
 
   /** Gives those of `removed` that were here. */
-  protected drop(removed: Events): EplEvent[] {
+  protected drop(removed: Events): Events {
+    if (removed.length === 0) return NONE;
+    const entries = (this.entries ??= new Map(this.list.toArray().map((entry) => [entry.event, entry])));
     return removed.filter((event) => {
-      const entry = this.entries.get(event);
+      const entry = entries.get(event);
       return entry && this.take(entry);
     });
   }
@@ -89,13 +97,20 @@ export class SortWindow extends OrderedWindow<Value[]> {
     ordering: Ordering<Value[]>,
     private limit: number,
   ) {
-    super(host, output, ordering, 'newest first');
+    super(host, output, ordering);
   }
 
   update(inserted: Events, removed: Events): void {
-    const left = this.drop(removed);
-    for (const event of inserted) this.add(event, this.ordering.rankOf(event));
-    while (this.list.size > this.limit) left.push(this.take(this.list.last() as Entry<Value[]>));
+    const { list, ordering } = this;
+    let left = this.drop(removed);
+    for (const event of inserted) {
+      const rank = ordering.rankOf(event);
+      const isFull = inserted.length === 1 && list.size === this.limit;
+      if (isFull && ordering.compare((list.last() as Entry<Value[]>).rank, rank) < 0)
+        left = appended(left, event);
+      else this.add(event, rank);
+    }
+    while (list.size > this.limit) left = appended(left, this.take(list.last() as Entry<Value[]>));
     this.post(inserted, left);
   }
 
@@ -107,7 +122,7 @@ export class SortWindow extends OrderedWindow<Value[]> {
 
 /** `rank`: the best few of the latest events for each key. */
 export class RankWindow extends OrderedWindow<Value[]> {
-  private readonly latest = new Map<unknown, EplEvent>();
+  private readonly latest = new Map<unknown, Entry<Value[]>>();
 
   constructor(
     host: WindowHost,
@@ -116,28 +131,28 @@ export class RankWindow extends OrderedWindow<Value[]> {
     private limit: number,
     private readonly keyOf: KeyOf,
   ) {
-    super(host, output, ordering, 'oldest first');
+    super(host, output, ordering);
   }
 
   update(inserted: Events, removed: Events): void {
     const { list, ordering } = this;
-    const left = this.drop(removed);
+    let left = this.drop(removed);
     for (const event of inserted) {
       const key = this.keyOf(event);
       const rank = ordering.rankOf(event);
       const before = this.latest.get(key);
-      if (before) left.push(...this.drop([before]));
+      if (before) left = appended(left, this.take(before));
       const last = list.last();
       if (list.size >= this.limit && last && ordering.compare(last.rank, rank) < 0) {
-        left.push(event);
+        left = appended(left, event);
       } else {
-        this.add(event, rank);
-        this.latest.set(key, event);
+        this.latest.set(key, this.add(event, rank));
       }
     }
     while (list.size > this.limit) {
       const worst = (list.last() as Entry<Value[]>).rank;
-      left.push(
+      left = appended(
+        left,
         this.take(list.firstFrom((entry) => ordering.compare(entry.rank, worst) >= 0) as Entry<Value[]>),
       );
     }
@@ -161,10 +176,10 @@ export class TimeOrderWindow extends OrderedWindow<number> {
   constructor(
     host: WindowHost,
     output: Update<EplEvent>,
-    timestamp: Timestamp,
+    ordering: Ordering<number>,
     private readonly period: Period,
   ) {
-    super(host, output, { rankOf: timestamp, compare: (a, b) => a - b }, 'oldest first');
+    super(host, output, ordering);
   }
 
   update(inserted: Events, removed: Events): void {
