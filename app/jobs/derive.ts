@@ -2,6 +2,7 @@ import path from 'node:path';
 import { deriveCases, type Derivation } from '../../lib/subjects/classes/derive';
 import { writeCases, type WrittenCases } from '../../lib/subjects/classes/derive/files';
 import { readRequirements } from '../../lib/subjects/classes/derive/requirements';
+import { withImports } from '../../lib/subjects/classes/imports';
 import { loadModel } from '../../lib/subjects/classes/model';
 import { readSource, type Source } from '../../lib/base/input/files';
 import type { OptionsOf } from '../options/commands';
@@ -24,7 +25,7 @@ export function runDerivation(
   const derivation = deriveCases(requirements, {
     partial,
     requirementsOnly,
-    model: modelSource && loadModel(modelSource),
+    model: modelSource && loadModel(withImports(modelSource)),
   });
   return {
     ...derivation,

@@ -14,7 +14,8 @@ export function describeFlow(source: Source, options: SubjectOptions = {}): Subj
 
 export function describeSubject(source: Source, options: SubjectOptions = {}): SubjectDescription {
   const [kind = 'flow'] = Object.entries(KINDS).find(([, each]) => each.recognises(source)) ?? [];
-  return { kind, source, options: kindOf({ kind }).options(options) };
+  const own = kindOf({ kind });
+  return { kind, source: own.complete?.(source) ?? source, options: own.options(options) };
 }
 
 export function openPool(options: PoolOptions): WorkerPool {

@@ -7,6 +7,7 @@ import type { FlowOptions } from '../../lib/subjects/flow/model/options';
 import { locateNodeRed, nodeRedIn } from '../../lib/subjects/flow/runtime/locate';
 import type { Sampling } from '../../lib/subjects/graph/mutants/sample';
 import { isModel } from '../../lib/subjects/graph/read/format';
+import { lazy } from '../node-logic/shared/engines';
 
 export interface SubjectOptions extends Partial<Omit<FlowOptions, 'modules'>>, EplOptions, Sampling {
   modules?: (string | Source)[];
@@ -16,6 +17,8 @@ export interface SubjectOptions extends Partial<Omit<FlowOptions, 'modules'>>, E
 
 export interface SubjectKind<Options = unknown> {
   recognises(source: Source): boolean;
+  /** Takes in the other files that a source needs, as a description must hold all that its subject is. */
+  complete?(source: Source): Source;
   /** Picks the options that concern this kind. They travel to workers and into the cache's keys. */
   options(given: SubjectOptions): Options;
   open(description: SubjectDescription<Options>): Promise<Subject>;
@@ -27,8 +30,14 @@ export interface SubjectKind<Options = unknown> {
 
 const EPL_NODE = 'shakedown-epl';
 
+const classImports = lazy<typeof import('../../lib/subjects/classes/imports')>(
+  '../../lib/subjects/classes/imports',
+  __filename,
+);
+
 const classes: SubjectKind<object> = {
   recognises: ({ name }) => /\.use$/i.test(name),
+  complete: (source) => (/\bimport\b/.test(source.text) ? classImports().withImports(source) : source),
   options: () => ({}),
   open: async (description) =>
     (await import('../../lib/subjects/classes/subject.js')).openClasses(description),

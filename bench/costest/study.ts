@@ -10,7 +10,7 @@ import { ownAttributes, ownOperations, type Model } from '../../lib/subjects/cla
 import { rateFaults, type FaultRates } from '../../lib/subjects/classes/rates';
 import { readSource } from '../../lib/base/input/files';
 import { tally, type MutantResult } from '../../lib/mutation/results';
-import { isHigherOrder } from '../../lib/subjects/classes/mutants/catalogue';
+import { isFirstOrder, OF_BODIES } from '../../lib/subjects/classes/mutants/catalogue';
 import type { SIZES } from './paper';
 
 export interface Study {
@@ -54,9 +54,9 @@ export async function study(file: string): Promise<Study> {
   return {
     sizes: sizesOf(loadModel(source)),
     cases,
-    results,
+    results: results.filter(({ mutant }) => !(mutant.operator in OF_BODIES)),
     rates: rateFaults(results, diagnose(source, results, scenarios)),
     requiredScore:
-      (tally(required.results.filter(({ mutant }) => !isHigherOrder(mutant.operator))).score ?? 0) / 100,
+      (tally(required.results.filter(({ mutant }) => isFirstOrder(mutant.operator))).score ?? 0) / 100,
   };
 }

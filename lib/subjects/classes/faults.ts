@@ -1,7 +1,7 @@
 // The ways in which a model, a script or a message goes wrong.
 import type { Source } from '../../base/input/files';
-import { positionAt } from '../../base/text/position';
 import { InputError } from '../../base/input/input-error';
+import { placeAt } from './imported-text';
 
 /** What a failing test says of the model, in CoSTest's terms. */
 export const FAULT_TYPES = [
@@ -35,8 +35,8 @@ export class TextError extends Error {
     this.offset = start;
   }
 
-  in({ name, text }: Source): InputError {
-    return new InputError(this.message, { file: name, ...positionAt(text, this.offset) });
+  in(source: Source): InputError {
+    return new InputError(this.message, placeAt(source, this.offset));
   }
 }
 

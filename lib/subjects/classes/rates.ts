@@ -1,7 +1,7 @@
 // The paper's measures of a suite: mutation score, fault detection rate and fault type detection rate.
 import { tally, type MutantResult } from '../../mutation/results';
 import type { FaultType } from './faults';
-import { isHigherOrder, OPERATORS, type OperatorCode } from './mutants/catalogue';
+import { isFirstOrder, isHigherOrder, OPERATORS, type OperatorCode } from './mutants/catalogue';
 
 export interface Rates {
   /** The valid mutants that are not equivalent, and have run. Each holds one fault. */
@@ -45,7 +45,7 @@ export function rateFaults(results: MutantResult[], diagnosed: string[]): FaultR
   const used = Object.keys(OPERATORS).filter((code) => scored.some(({ mutant }) => mutant.operator === code));
   return {
     byOperator: Object.fromEntries(used.map((code) => [code, ratesOf((operator) => operator === code)])),
-    firstOrder: ratesOf((operator) => !isHigherOrder(operator)),
+    firstOrder: ratesOf(isFirstOrder),
     higherOrder: ratesOf(isHigherOrder),
   };
 }

@@ -22,6 +22,7 @@ import {
   type Parameter,
   type Role,
   type Visibility,
+  defaultRole,
   opposite,
 } from './elements';
 import { BASIC_TYPES, conforms, NATURAL } from './types';
@@ -38,7 +39,6 @@ const MAX_MEMBERS = 500_000;
 
 const visibilityOf = ({ visibility }: { visibility?: Name }): Visibility =>
   (visibility?.text ?? 'public') as Visibility;
-const lowerFirst = (name: string): string => name.charAt(0).toLowerCase() + name.slice(1);
 
 export function declare(model: Model, attempt: Attempt): void {
   const scope = new Scope({ model, refer: (at, referent) => model.references.set(at, referent) });
@@ -258,7 +258,7 @@ function declareAssociation(node: AssociationNode | ClassNode, scope: Scope): vo
     for (const to of ends)
       if (to !== from) addRole(from.type, to.role, { kind: 'role', association, from, to }, to.node);
     if (!linkClass) continue;
-    addRole(from.type, lowerFirst(name), { kind: 'role', association, from }, from.node);
+    addRole(from.type, defaultRole(name), { kind: 'role', association, from }, from.node);
     addRole(linkClass, from.role, { kind: 'role', association, to: from }, from.node);
   }
   if (linkClass) linkClass.association = association;
@@ -276,7 +276,7 @@ function endOf(association: Association, node: EndNode, index: number, scope: Sc
     index,
     node,
     type,
-    role: node.role?.text ?? lowerFirst(type.name),
+    role: node.role?.text ?? defaultRole(type.name),
     most: ranges.reduce((most, [, high]) => Math.max(most, high), 0),
     qualifiers: parametersOf(node.qualifiers, scope),
     subsets: [],

@@ -1,5 +1,5 @@
 // A class model, checked and ready to run.
-import { positionAt } from '../../../base/text/position';
+import { placeAt } from '../imported-text';
 import { placed } from '../../../base/input/input-error';
 import type { Source } from '../../../base/input/files';
 import type { Evaluate, Execute } from '../ocl/frame';
@@ -179,6 +179,8 @@ export interface Model {
 
 export const qualifiedName = ({ owner, name }: Attribute | Operation): string => `${owner.name}::${name}`;
 
+export const defaultRole = (type: string): string => type.charAt(0).toLowerCase() + type.slice(1);
+
 export const endName = ({ association, role }: End): string => `${association.name}::${role}`;
 
 export const opposite = ({ association, index }: End): End => association.ends[index === 0 ? 1 : 0] as End;
@@ -219,7 +221,7 @@ export function pointOf(element: Exclude<Referent, Parameter> | Constraint): str
 export const mentionOf = (element: Parameters<typeof pointOf>[0]): string => `named ${pointOf(element)}`;
 
 export const placeIn = ({ source }: Model, name: string, { start }: Span): string =>
-  placed(name, { file: source.name, line: positionAt(source.text, start).line });
+  placed(name, { ...placeAt(source, start), column: undefined });
 
 export const isOpen = ({ visibility, node }: Classifier): boolean => visibility === 'public' && !node.isData;
 

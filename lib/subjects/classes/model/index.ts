@@ -32,6 +32,8 @@ export function checkModel(source: Source): { model?: Model; faults: TextError[]
   let model: Model | undefined;
   attempt(() => {
     const tree = parseModel(source.text);
+    if (tree.imports[0])
+      throw new TextError('only a model in a file can import; copy here what you need', tree.imports[0]);
     model = {
       name: tree.name.text,
       source,

@@ -39,8 +39,15 @@ export const HIGHER_ORDER = {
   MOP: ['Missing Operation'],
 } satisfies Record<string, Types>;
 
-export type OperatorCode = keyof typeof FIRST_ORDER | keyof typeof HIGHER_ORDER;
+/** Not in the paper, and so in neither of its orders. */
+export const OF_BODIES = {
+  MST: ['Incorrect Operation'],
+  WST: ['Incorrect Operation'],
+} satisfies Record<string, Types>;
 
-export const OPERATORS: Record<OperatorCode, Types> = { ...FIRST_ORDER, ...HIGHER_ORDER };
+export type OperatorCode = keyof typeof FIRST_ORDER | keyof typeof HIGHER_ORDER | keyof typeof OF_BODIES;
 
+export const OPERATORS: Record<OperatorCode, Types> = { ...FIRST_ORDER, ...HIGHER_ORDER, ...OF_BODIES };
+
+export const isFirstOrder = (operator: string): boolean => Object.hasOwn(FIRST_ORDER, operator);
 export const isHigherOrder = (operator: string): boolean => Object.hasOwn(HIGHER_ORDER, operator);

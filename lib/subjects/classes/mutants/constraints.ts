@@ -12,9 +12,12 @@ import { sameRelation } from './equivalence';
 const CONNECTIVES = ['and', 'or', 'xor', 'implies'];
 
 export function constraintEdits(model: Model): Edit[] {
-  return model.constraints.flatMap((constraint) =>
-    [...changes(constraint, model), ...deletion(constraint, model)].map((edit) => ({ ...edit, constraint })),
-  );
+  return model.constraints.flatMap((constraint) => {
+    const { expression, owner, name } = constraint;
+    const place = { element: owner.name, name, reachedBy: [pointOf(constraint)] };
+    const edits = [...expressionEdits(expression, place, model), ...deletion(constraint, model)];
+    return edits.map((edit) => ({ ...edit, constraint }));
+  });
 }
 
 function deletion(constraint: Constraint, { source: { text } }: Model): Edit[] {
@@ -30,16 +33,19 @@ function deletion(constraint: Constraint, { source: { text } }: Model): Edit[] {
   return [{ ...edit('MCO', description, splice), isSafe: true }];
 }
 
-function changes(constraint: Constraint, model: Model): Edit[] {
+export function expressionEdits(
+  expression: Expression,
+  place: Pick<Edit, 'element' | 'name' | 'reachedBy'>,
+  model: Model,
+): Edit[] {
   const { text } = model.source;
-  const { expression, name, owner } = constraint;
   const edits = new Map<string, Edit>();
   const typeOf = (node: Expression): Type | undefined => model.types.get(node);
   const add = (operator: OperatorCode, at: Expression, splice: Splice, more: Partial<Edit> = {}): void => {
     const key = JSON.stringify(splice);
     const [start, end] = [Math.min(at.start, splice.start), Math.max(at.end, splice.end)];
     const description = describeSplice(text, splice, start, end);
-    const edit = editMaker({ element: owner.name, name, at: splice, reachedBy: [pointOf(constraint)] });
+    const edit = editMaker({ ...place, at: splice });
     if (!edits.has(key)) edits.set(key, { ...edit(operator, description, splice), ...more });
   };
   /** A space keeps two signs from running together into a comment. */

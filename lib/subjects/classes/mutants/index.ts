@@ -1,9 +1,11 @@
 import { digest, disambiguator } from '../../../base/structures/digests';
 import type { Mutant, MutantList } from '../../../kernel/subject/mutant';
 import type { Splice } from '../../../base/text/splice';
+import { ownLength } from '../imported-text';
 import { checkModel } from '../model';
 import { type Model, placeIn } from '../model/elements';
 import { associationEdits } from './associations';
+import { bodyEdits } from './bodies';
 import { isHigherOrder } from './catalogue';
 import { classEdits } from './classes';
 import { constraintEdits } from './constraints';
@@ -20,9 +22,11 @@ const likenessOf = ({ operator, name, description }: Edit): string => `${operato
 /** In the order of the text. */
 export function editsById(model: Model): Map<string, Edit> {
   const idFor = disambiguator((seed, count) => digest(count === 0 ? seed : `${seed} ${count}`));
-  const edits = [classEdits, operationEdits, associationEdits, constraintEdits].flatMap((list) =>
-    list(model),
-  );
+  const end = ownLength(model.source.text);
+  // What is imported has its own tests.
+  const edits = [classEdits, operationEdits, associationEdits, constraintEdits, bodyEdits]
+    .flatMap((list) => list(model))
+    .filter(({ at }) => at.start < end);
   return new Map(
     edits.sort((one, other) => one.at.start - other.at.start).map((edit) => [idFor(likenessOf(edit)), edit]),
   );

@@ -35,10 +35,15 @@ Start
 // Models
 
 Model
-  = Import? Annotations "model" !W _ name:Name declarations:(_ @Declaration)*
-    { return { name, declarations }; }
+  = imports:(@Import _)* Annotations "model" !W _ name:Name declarations:(_ @Declaration)*
+    { return { name, imports, declarations }; }
 
-Import = "import" !W { unsupported('imports'); }
+Import
+  = "import" !W _ names:("*" { return undefined; } / "{" _ @Names _ "}" / name:Name { return [name]; })
+    _ "from" _ file:(ImportPath / "'" @$[^']* "'")
+    { return node({ names, file }); }
+
+ImportPath "a file in quotes" = '"' @$[^"]* '"'
 
 Declaration
   = "constraints" !W { return node({ kind: 'constraints' }); }
@@ -302,7 +307,9 @@ Escape
 
 Names = Name|1.., _ "," _|
 
-Name "a name" = @word:Word !{ return RESERVED.has(word.text); }
+Name "a name"
+  = word:Word !{ return RESERVED.has(word.text); } inner:("#" @Word)?
+    { return inner ? node({ text: inner.text, model: word.text }) : word; }
 
 Word "a name" = [a-zA-Z_$\u00c0-\u1fff\u3040-\ud7ff] W* { return { text: text(), start: offset(), end: range().end }; }
 

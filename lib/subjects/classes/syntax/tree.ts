@@ -3,6 +3,8 @@ import type { Span } from '../../../base/text/splice';
 
 export interface Name extends Span {
   text: string;
+  /** The `Parts` of `Parts#Bolt`. */
+  model?: string;
 }
 
 export type CollectionKind = 'Set' | 'Bag' | 'Sequence' | 'OrderedSet' | 'Collection';
@@ -186,7 +188,14 @@ export type Declaration =
         | { kind: 'constraints' }
       ));
 
+export interface ImportNode extends Span {
+  /** Absent for `*`. */
+  names?: Name[];
+  file: string;
+}
+
 export interface ModelNode {
   name: Name;
+  imports: ImportNode[];
   declarations: Declaration[];
 }

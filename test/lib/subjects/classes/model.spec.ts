@@ -41,7 +41,10 @@ describe('a class model', () => {
       ['signal Alarm end', /^m\.use:2:1: signals are not supported/],
     ])
       assert.throws(() => modelOf(`model M\n${text}`), { message });
-    assert.throws(() => modelOf('import * from "a.use"\nmodel M'), /m\.use:1:1: imports are not supported/);
+    assert.throws(
+      () => modelOf('import * from "a.use"\nmodel M'),
+      /m\.use:1:1: only a model in a file can import/,
+    );
   });
 
   it('leaves out self and brackets, and calls the operation of the actual class', () => {

@@ -108,7 +108,36 @@ describe('the mutants of a class model', () => {
 
   it('come from the 18 first-order and 9 higher-order operators of the paper', () => {
     assert.deepEqual([Object.keys(FIRST_ORDER).length, Object.keys(HIGHER_ORDER).length], [18, 9]);
-    assert.deepEqual([...new Set(mutants.map(({ operator }) => operator))].sort(), Object.keys(CASES).sort());
+    assert.deepEqual(
+      [...new Set(mutants.map(({ operator }) => operator))].sort(),
+      [...Object.keys(CASES), 'MST'].sort(),
+    );
+  });
+
+  it('delete and change the statements of an operation', () => {
+    const text = `model M class Tank attributes level : Integer init = 0  isFull : Boolean init = false
+operations fill(litres : Integer) begin
+  self.level := self.level + litres;
+  if self.level > 9 then self.isFull := true end
+end end`;
+    const own = listMutants(modelOf(text)).mutants.filter(({ operator }) => /ST$/.test(operator));
+    const script = (litres, isFull) =>
+      `!create t : Tank\n!t.fill(4)\n!t.fill(${litres})\n-- @expect t.level = ${4 + litres} and t.isFull = ${isFull}`;
+    const survivors = (...scripts) =>
+      own
+        .filter(
+          (mutant) =>
+            !mutant.invalid &&
+            scripts.every((each) => play(spliced(text, mutant), each).failures.length === 0),
+        )
+        .map(({ description }) => description);
+    assert.deepEqual(survivors(script(1, false)), [
+      '`self.level > 9` became `self.level >= 9`',
+      '`self.level > 9` became `self.level = 9`',
+      'the statement `self.isFull := true` was deleted',
+      '`true` became `not (true)`',
+    ]);
+    assert.deepEqual(survivors(script(1, false), script(5, false), script(6, true)), []);
   });
 
   for (const [operator, [has, lacks, test, type]] of Object.entries(CASES)) {
