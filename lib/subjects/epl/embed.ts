@@ -1,5 +1,7 @@
 // What a host of the engine needs, in one module, so that the node can load it on first use.
 export { createEngine } from '.';
 export { inputTypes } from './inputs';
+export { addPiece, emptyState } from './state/format';
+export { readsProperty } from './read-properties';
 export { rowToJson } from './json';
 export { parseModule } from './syntax/parse';

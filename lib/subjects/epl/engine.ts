@@ -2,9 +2,9 @@ import type { Statement } from './syntax/statement-tree';
 import type { Environment } from './expressions/scope';
 import type { Place } from '../../base/input/input-error';
 import type { EplEvent } from './types';
-import type { EngineState } from './state/format';
+import type { EngineState, StatePiece } from './state/format';
 
-export type { EngineState };
+export type { EngineState, StatePiece };
 
 export interface StatementInfo {
   /** Its `@name`, else `statement-N`, counting all statements from 1. */
@@ -27,6 +27,8 @@ export interface EngineOptions {
   maxRetained?: number;
   /** The same in bytes, which are estimated. Past either limit, the statement that keeps the most is stopped. */
   maxBytes?: number;
+  /** How far the calendar is ahead of the clock. `current_timestamp` and schedules go by the calendar. */
+  calendarOffset?: number;
   /** What `save` gave. The clock starts at its time, and not at `start`. */
   state?: EngineState;
   /** Variants of selects to run beside them, by the index of their statement: mutation testing watches through this. */
@@ -55,6 +57,10 @@ export interface Engine {
   nextTimer(): number | undefined;
   /** All that it keeps, as plain JSON. It cannot be called from a listener. */
   save(): EngineState;
+  /** The same in small pieces, for `addPiece`. Nothing may change the engine until the last has been read. */
+  savePieces(): Iterable<StatePiece>;
+  /** It is not a part of the saved state. Setting it moves the timers of schedules, and no others. */
+  calendarOffset: number;
 }
 
 /** What is asked for, and then what the run has shown so far. */

@@ -14,6 +14,9 @@ export function unsupported(construct: string, at: Span): CompileError {
   return new CompileError(`${construct} is not supported`, at);
 }
 
+/** One step made more rows than there is memory for. The statement's later rows would be wrong, so it is stopped. */
+export class TooManyRows extends Error {}
+
 /** An expression failed on one event, as `1 % 0` does. It costs that statement that event, and nothing else. */
 export class EvaluationError extends Error {
   constructor(

@@ -1,7 +1,7 @@
 import type { Source } from '../../base/input/files';
 import { positionAt } from '../../base/text/position';
 import { InputError, type Place } from '../../base/input/input-error';
-import type { Engine, EngineOptions, EngineState, StatementInfo } from './engine';
+import type { Engine, EngineOptions, EngineState, StatementInfo, StatePiece } from './engine';
 import { CompileError } from './errors';
 import { suggestion } from './expressions/names';
 import { Dispatcher } from './runtime/dispatcher';
@@ -14,6 +14,7 @@ import type { Span } from '../../base/text/splice';
 import { parseModule } from './syntax/parse';
 import type { EplEvent } from './types';
 import { checkVersion, restoreState, saveState } from './saving';
+import { addPiece, emptyState } from './state/format';
 import { Ties } from './saving/ties';
 import type { Deployed } from './runtime/instance';
 import { usedProperties } from './values/usage';
@@ -110,7 +111,20 @@ class RunningModule implements Engine {
     return this.dispatcher.statements.flatMap(({ stopped, info }) => (stopped ? info.name : []));
   }
 
+  get calendarOffset(): number {
+    return this.dispatcher.calendarOffset;
+  }
+
+  set calendarOffset(offset: number) {
+    this.dispatcher.scheduler.moveCalendar(offset - this.calendarOffset, this.time);
+    this.dispatcher.calendarOffset = offset;
+  }
+
   save(): EngineState {
+    return [...this.savePieces()].reduce(addPiece, emptyState());
+  }
+
+  savePieces(): Iterable<StatePiece> {
     return saveState(this.dispatcher, this.ties());
   }
 

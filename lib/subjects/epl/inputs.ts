@@ -4,7 +4,7 @@ import type { Filter } from './syntax/pattern-tree';
 import type { Field, Module, Statement } from './syntax/statement-tree';
 
 /** Every object in a tree, parents first. */
-function partsOf(tree: unknown, parts: object[] = []): object[] {
+export function partsOf(tree: unknown, parts: object[] = []): object[] {
   if (typeof tree !== 'object' || tree === null) return parts;
   parts.push(tree);
   for (const child of Object.values(tree)) partsOf(child, parts);

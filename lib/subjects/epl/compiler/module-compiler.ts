@@ -42,6 +42,7 @@ export class ModuleCompiler {
     this.environment = {
       warn,
       now: () => dispatcher.time,
+      calendarOffset: () => dispatcher.calendarOffset,
       variable: (name) => this.variables.read(name),
       typeNamed: (name) => {
         const event = this.types.get(name);

@@ -1,7 +1,7 @@
 import { compileMilliseconds } from '../expressions';
 import type { Scope, Slot } from '../expressions/scope';
 import { compilePattern } from '../patterns';
-import { compileSchedule } from '../patterns/schedule';
+import { compileSchedule, onCalendar } from '../patterns/schedule';
 import type { CompiledFilter, Alarm, Compiler, Host, Part } from '../runtime/contracts';
 import type { Dispatcher } from '../runtime/dispatcher';
 import type { ContextCondition, NamedFilter } from '../syntax/statement-tree';
@@ -36,7 +36,7 @@ export function compileBoundary(
     }
     case 'at': {
       const schedules = condition.schedules.map((schedule) => compileSchedule(schedule, compiler.scope));
-      return onClock((now) => schedules.reduce((first, next) => Math.min(first, next(now)), Infinity));
+      return onClock((now) => schedules.reduce((first, next) => Math.min(first, next(now)), Infinity), true);
     }
     case 'filter': {
       const alias = condition.alias?.text;
@@ -92,11 +92,12 @@ export function seeing(tags: Map<string, EplType>, compiler: Compiler, dispatche
   return { ...compiler, scope };
 }
 
-function onClock(due: (now: number) => number): Boundary {
+function onClock(due: (now: number) => number, isSchedule = false): Boundary {
   return {
     tags: new Map(),
     due,
-    watch(host, reached) {
+    watch(given, reached) {
+      const host = isSchedule ? onCalendar(given) : given;
       const ring = (): void => {
         timer = host.schedule(due(host.now()), ring);
         reached({}, []);

@@ -153,7 +153,7 @@ export class Division implements Partitions, Part {
     const watcher = (child.watcher = new Instance(dispatcher, controller, child.own));
     dispatcher.within(watcher, () => {
       watcher.openLocals();
-      if (end.due) child.own.properties.endTime = end.due(watcher.now());
+      if (end.due) child.own.properties.endTime = end.due(watcher.now()) + dispatcher.calendarOffset;
       child.watch = end.watch(watcher, (tags) => watcher.alive && this.finish(key, child, tags));
     });
   }

@@ -42,7 +42,8 @@ export function compileTemporal(definition: Temporal, compiler: Compiler, dispat
         if (running || (keyOf && partitions.has(key))) return;
         running = !overlapping;
         if (running) waiting?.cancel();
-        partitions.begin({ key, properties: { startTime: host.now(), endTime: null, ...tags } }, causes);
+        const startTime = host.now() + compiler.scope.environment.calendarOffset();
+        partitions.begin({ key, properties: { startTime, endTime: null, ...tags } }, causes);
       };
       if (immediate || definition.startsNow || isUnderWay(host.now())) begin({}, inherited);
       if (!running) waiting = start.watch(host, begin);

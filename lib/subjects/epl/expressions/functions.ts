@@ -76,7 +76,7 @@ function exists(call: Call, scope: Scope): Typed {
 
 function currentTimestamp(call: Call, { environment }: Scope): Typed {
   checkArity(call, 0, 0);
-  return { type: LONG, evaluate: () => environment.now() };
+  return { type: LONG, evaluate: () => environment.now() + environment.calendarOffset() };
 }
 
 const FUNCTIONS = new Map<string, (call: Call, scope: Scope) => Typed>([

@@ -40,6 +40,8 @@ export interface Scope {
 /** What all the statements of one engine share. */
 export interface Environment {
   now(): number;
+  /** How far the calendar is ahead of `now`. */
+  calendarOffset(): number;
   variable(name: string): Typed | undefined;
   /** A schema's type, for casts. */
   typeNamed(name: string): EplType | undefined;

@@ -106,7 +106,7 @@ function planOf(pattern: Pattern, planning: Planning): Plan {
       return planFilter(pattern, planning);
     case 'observer': {
       const dueAt = compileObserver(pattern, tags.scope());
-      return (run, parent) => new AwaitTime(run, parent, dueAt);
+      return (run, parent) => new AwaitTime(run, parent, dueAt, pattern.name.text === 'at');
     }
     case 'every': {
       const body = part(pattern.body);

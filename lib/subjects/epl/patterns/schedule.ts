@@ -5,6 +5,7 @@ import type { Frame, Scope } from '../expressions/scope';
 import type { Span } from '../../../base/text/splice';
 import type { Expression } from '../syntax/expression-tree';
 import { printExpression } from '../syntax/print';
+import type { Host } from '../runtime/contracts';
 import { type Crontab, nextOccurrence, offsetIn, type Offset, processOffset } from './calendar';
 import { compileCount } from './count';
 
@@ -20,6 +21,15 @@ const DAY: Field = { name: 'day of the month', least: 1, most: 31 };
 const MONTH: Field = { name: 'month', least: 1, most: 12 };
 const WEEKDAY: Field = { name: 'day of the week', least: 0, most: 6 };
 const SECOND: Field = { name: 'second', least: 0, most: 59 };
+
+/** The same host, for the timers of a schedule, which follow the calendar when that is set. */
+export function onCalendar(host: Pick<Host, 'now' | 'schedule'>): Pick<Host, 'now' | 'schedule'> {
+  return {
+    now: () => host.now(),
+    schedule: (time, callback, turn) =>
+      Object.assign(host.schedule(time, callback, turn), { onCalendar: true }),
+  };
+}
 
 type Reader<Result> = (frame: Frame) => Result;
 
@@ -40,9 +50,10 @@ export function compileSchedule(
   if (last) throw unsupported(`"${printExpression(last)}" in a schedule`, last);
   const reader = new CrontabReader(args, scope, at);
   const next = (crontab: Crontab, after: number): number => {
-    const time = nextOccurrence(crontab, after);
+    const offset = scope.environment.calendarOffset();
+    const time = nextOccurrence(crontab, after + offset);
     if (time === undefined) throw new EvaluationError('the schedule names a date that does not exist', at);
-    return time;
+    return time - offset;
   };
   if (!reader.constant) return (after, frame = []) => next(reader.read(frame), after);
   try {

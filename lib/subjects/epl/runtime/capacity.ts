@@ -9,6 +9,7 @@ import { DEFAULT_MAX_BYTES, DEFAULT_MAX_RETAINED, WARNING_SHARE } from './limits
 /** State may pass the limit in bytes by this share before it is measured again. */
 const SLACK = 1 / 16;
 const FIRST_MEASURE = 1000;
+const ROW_BYTES = 100;
 /** Steps of this size never repeat, so each measurement takes another sample. */
 const GOLDEN_RATIO = 0.618_033_988_75;
 
@@ -21,6 +22,8 @@ export class Capacity {
   retained = 0;
   /** A statement, and all that would be wrong without it. */
   withDependents: (statement: Deployed) => Deployed[] = (statement) => [statement];
+  readonly maxRows: number;
+  private readonly overflowed = new Set<Deployed>();
   private readonly maxRetained: number;
   private readonly maxBytes: number;
   private warned = false;
@@ -39,7 +42,14 @@ export class Capacity {
   ) {
     this.maxRetained = options.maxRetained ?? DEFAULT_MAX_RETAINED;
     this.maxBytes = options.maxBytes ?? DEFAULT_MAX_BYTES;
+    this.maxRows = Math.floor(this.maxBytes / ROW_BYTES);
     this.allowance = this.maxBytes * WARNING_SHARE;
+  }
+
+  /** For a statement that has passed `maxRows`. It is stopped at the next `check`. */
+  stopSoon(statement: Deployed): void {
+    this.overflowed.add(statement);
+    this.checkAbove = -1;
   }
 
   get bytes(): number {
@@ -54,6 +64,10 @@ export class Capacity {
   }
 
   private enforce(): void {
+    const cause = `its join made over ${withCommas(this.maxRows)} rows at once`;
+    for (const statement of this.overflowed)
+      this.stop(statement, `was stopped, and gives no more rows: ${cause}`);
+    this.overflowed.clear();
     const { maxRetained } = this;
     const items = (count: number): string => `${withCommas(count)} events, groups and partial matches`;
     while (

@@ -20,6 +20,7 @@ export interface Alarm extends Handle {
   readonly turn: number;
   /** False once it has fired or been cancelled. */
   readonly pending: boolean;
+  onCalendar: boolean;
 }
 
 /** A place in a pattern's own order of its filters. */
@@ -68,6 +69,8 @@ export interface Host {
   afterBatch(callback: () => void): void;
   /** Counts events, groups and partial matches that are kept (or, if negative, let go), against the engine's limit. */
   retain(count: number): void;
+  /** How many rows one step may make. */
+  readonly maxRows: number;
   /** The same host, but its subscriptions are called before the statement's others: for subqueries. */
   readonly early: Host;
   /** The same object for all statements in one partition of a context, and for all that are in no context. */

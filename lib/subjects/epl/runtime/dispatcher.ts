@@ -1,7 +1,7 @@
 import { withCommas } from '../../../base/text/words';
 import { messageOf } from '../../../base/input/input-error';
 import type { EngineOptions } from '../engine';
-import { EvaluationError } from '../errors';
+import { EvaluationError, TooManyRows } from '../errors';
 import type { Span } from '../../../base/text/splice';
 import type { EplEvent } from '../types';
 import { Backlog, type Routed } from './backlog';
@@ -38,6 +38,7 @@ export class Dispatcher {
   readonly outbox: Outbox;
   readonly capacity: Capacity;
   time: number;
+  calendarOffset: number;
   busy = false;
   /** While state is restored, rows and inserted events go nowhere: they were given before it was saved. */
   restoring = false;
@@ -59,6 +60,7 @@ export class Dispatcher {
     private readonly reporter: Reporter,
   ) {
     this.time = options.state?.time ?? options.start ?? 0;
+    this.calendarOffset = options.calendarOffset ?? 0;
     this.outbox = new Outbox(options);
     this.capacity = new Capacity(options, this.statements, reporter);
   }
@@ -144,6 +146,7 @@ export class Dispatcher {
 
   report(error: unknown, statement: Deployed): void {
     if (this.restoring) return;
+    if (error instanceof TooManyRows) return this.capacity.stopSoon(statement);
     const at = error instanceof EvaluationError ? error.at : undefined;
     this.reporter.error(messageOf(error), at ?? statement.at, statement);
   }

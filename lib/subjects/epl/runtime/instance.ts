@@ -196,6 +196,10 @@ export class Instance implements Host {
     this.dispatcher.defer(this, callback);
   }
 
+  get maxRows(): number {
+    return this.dispatcher.capacity.maxRows;
+  }
+
   get early(): Host {
     this.earlyHost ??= new EarlyHost(this);
     return this.earlyHost;
@@ -208,6 +212,10 @@ class EarlyHost implements Host {
 
   constructor(private readonly instance: Instance) {
     this.partition = instance.partition;
+  }
+
+  get maxRows(): number {
+    return this.instance.maxRows;
   }
 
   get joinsLate(): boolean {

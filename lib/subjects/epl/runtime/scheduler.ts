@@ -5,11 +5,12 @@ import type { Instance } from './instance';
 export class Timer implements Alarm, HeapItem {
   heapIndex = -1;
   live = true;
+  onCalendar = false;
   readonly early = false;
 
   constructor(
     private readonly heap: Heap<Timer>,
-    readonly time: number,
+    public time: number,
     readonly turn: number,
     readonly instance: Instance,
     readonly callback: () => void,
@@ -38,6 +39,15 @@ export class Scheduler {
     const timer = new Timer(this.heap, time, turn, instance, callback);
     this.heap.update(timer);
     return timer;
+  }
+
+  /** Keeps the timers of schedules at their dates. Those whose dates were skipped are due `now`. */
+  moveCalendar(step: number, now: number): void {
+    for (const timer of this.heap.leading(() => true)) {
+      if (!timer.onCalendar) continue;
+      timer.time = Math.max(timer.time - step, now);
+      this.heap.update(timer);
+    }
   }
 
   /** Takes out all that are due by `time`, earliest first. */

@@ -4,21 +4,21 @@ import { groupBy } from '../../../base/structures/groups';
 import type { Dispatcher } from '../runtime/dispatcher';
 import type { Deployed } from '../runtime/instance';
 import type { Module } from '../syntax/statement-tree';
-import { type EngineState, STATE_VERSION, type StoredStatement } from '../state/format';
+import { type EngineState, STATE_VERSION, type StatePiece, type StoredStatement } from '../state/format';
 import { Reader } from './reader';
 import type { Ties } from './ties';
 import { Writer } from './writer';
 
-export function saveState({ statements, time, busy }: Dispatcher, { digests }: Ties): EngineState {
+export function* saveState({ statements, time, busy }: Dispatcher, { digests }: Ties): Generator<StatePiece> {
   if (busy) throw new Error('The state cannot be saved from inside a listener');
   const writer = new Writer();
-  const stored = statements.flatMap(({ info, instances, compiled }, index): StoredStatement[] => {
-    if (!compiled) return [];
+  for (const [index, { info, instances, compiled }] of statements.entries()) {
+    if (!compiled) continue;
     const partitions: StoredStatement['partitions'] = [];
-    for (const [id, instance] of instances) partitions.push([id, writer.write(instance)]);
-    return [{ name: info.name, digest: digests[index] as string, partitions }];
-  });
-  return { version: STATE_VERSION, time, statements: stored, objects: writer.objects, shapes: writer.shapes };
+    for (const [id, instance] of instances) partitions.push([id, yield* writer.write(instance)]);
+    yield { statements: [{ name: info.name, digest: digests[index] as string, partitions }] };
+  }
+  yield { version: STATE_VERSION, time, shapes: writer.shapes, ...writer.takePiece() };
 }
 
 export function checkVersion(state: EngineState): void {

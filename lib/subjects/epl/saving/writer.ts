@@ -1,34 +1,59 @@
 import type { EplEvent } from '../types';
 import { asSent, subtypeNameOf } from '../values/records';
 import type { Archive, Each, Stateful } from '../state/archive';
-import type { Shape, StoredObject, Token } from '../state/format';
+import type { Shape, StatePiece, StoredObject, Token } from '../state/format';
 
-/** Saves the parts of one engine. */
+/** In tokens. A text counts as one for each 16 characters. */
+const PIECE_SIZE = 5000;
+
+/** Saves the parts of one engine. It hands their objects over in pieces, so that they are never all in memory twice. */
 export class Writer implements Archive {
   readonly loading = false;
-  readonly objects: StoredObject[] = [];
   readonly shapes: Shape[] = [];
-  private tokens: Token[] = [];
+  private objects: StoredObject[] = [];
+  private storedCount = 0;
+  private size = 0;
+  private values: unknown[] = [];
   private readonly places = new Map<object, number>();
   private readonly originals: object[] = [];
   private readonly shapePlaces = new Map<string, number>();
   private lastShape = -1;
   private weakMaps: WeakMap<object, unknown>[] = [];
 
-  write(part: Stateful): Token[] {
-    this.tokens = [];
+  *write(part: Stateful): Generator<StatePiece, Token[]> {
+    const values: unknown[] = (this.values = []);
     this.weakMaps = [];
     part.persist(this);
-    this.storeNew();
-    const kept = this.weakMaps.length > 0 ? this.reached() : [];
+    const kept = this.weakMaps.length > 0 ? reached(values) : [];
     for (const entries of this.weakMaps)
-      this.value(new Map(kept.filter((key) => entries.has(key)).map((key) => [key, entries.get(key)])));
-    this.storeNew();
-    return this.tokens;
+      values.push(new Map(kept.filter((key) => entries.has(key)).map((key) => [key, entries.get(key)])));
+    const tokens: Token[] = [];
+    for (const value of values) {
+      tokens.push(this.tokenOf(value));
+      if (this.size > PIECE_SIZE) yield this.takePiece();
+    }
+    // With no recursion, as a chain of objects can be as long as a match.
+    while (this.storedCount < this.originals.length) {
+      const data = this.originals[this.storedCount++] as object;
+      const stored: StoredObject = [this.kindOf(data)];
+      for (const item of itemsOf(data)) {
+        stored.push(this.tokenOf(item));
+        if (this.size > PIECE_SIZE) yield this.takePiece();
+      }
+      this.objects.push(stored);
+    }
+    return tokens;
+  }
+
+  takePiece(): StatePiece {
+    const { objects } = this;
+    this.objects = [];
+    this.size = 0;
+    return { objects };
   }
 
   value<Data>(current: Data): Data {
-    this.tokens.push(this.tokenOf(current));
+    this.values.push(current);
     return current;
   }
 
@@ -52,6 +77,7 @@ export class Writer implements Archive {
   }
 
   private tokenOf(data: unknown): Token {
+    this.size += typeof data === 'string' ? 1 + (data.length >> 4) : 1;
     if (data === null || typeof data === 'string' || typeof data === 'boolean') return data;
     if (Object.is(data, -0)) return ['-0'];
     if (typeof data === 'number' && Number.isFinite(data)) return data;
@@ -62,29 +88,10 @@ export class Writer implements Archive {
     return [place];
   }
 
-  /** With no recursion, as a chain of objects can be as long as a match. */
-  private storeNew(): void {
-    while (this.objects.length < this.originals.length)
-      this.objects.push(this.stored(this.originals[this.objects.length] as object));
-  }
-
-  private stored(data: object): StoredObject {
-    const stored: StoredObject = ['array'];
-    const add = (item: unknown): number => stored.push(this.tokenOf(item));
-    if (Array.isArray(data)) for (const item of data) add(item);
-    else if (data instanceof Map) {
-      stored[0] = 'map';
-      for (const entry of data) entry.forEach(add);
-    } else if (data instanceof Set) {
-      stored[0] = 'set';
-      data.forEach(add);
-    } else {
-      const record = data as EplEvent;
-      stored[0] = this.shapeOf(record);
-      Object.values(record).forEach(add);
-      if (asSent(record) !== record) add(asSent(record));
-    }
-    return stored;
+  private kindOf(data: object): StoredObject[0] {
+    if (Array.isArray(data)) return 'array';
+    if (data instanceof Map) return 'map';
+    return data instanceof Set ? 'set' : this.shapeOf(data as EplEvent);
   }
 
   private shapeOf(record: EplEvent): number {
@@ -103,16 +110,27 @@ export class Writer implements Archive {
     this.shapePlaces.set(key, this.lastShape);
     return this.lastShape;
   }
+}
 
-  /** The objects that the tokens lead to. */
-  private reached(): object[] {
-    const places = new Set<number>();
-    const follow = (tokens: readonly Token[]): void => {
-      for (const token of tokens)
-        if (Array.isArray(token) && typeof token[0] === 'number') places.add(token[0]);
-    };
-    follow(this.tokens);
-    for (const place of places) follow(this.objects[place] as StoredObject);
-    return [...places].map((place) => this.originals[place] as object);
+function itemsOf(data: object): unknown[] {
+  if (Array.isArray(data)) return data;
+  if (data instanceof Set) return [...data];
+  const items: unknown[] = [];
+  if (data instanceof Map) {
+    data.forEach((item, key) => items.push(key, item));
+    return items;
   }
+  const sent = asSent(data as EplEvent);
+  return sent === data ? Object.values(data) : [...Object.values(data as EplEvent), sent];
+}
+
+/** The objects that the values lead to. */
+function reached(values: unknown[]): object[] {
+  const objects = new Set<object>();
+  const follow = (items: unknown[]): void => {
+    for (const item of items) if (typeof item === 'object' && item !== null) objects.add(item);
+  };
+  follow(values);
+  for (const object of objects) follow(itemsOf(object));
+  return [...objects];
 }

@@ -2,7 +2,7 @@
 import { CompileError, EvaluationError } from '../errors';
 import { compileCondition, compileExpression, compileMilliseconds } from '../expressions';
 import type { Frame, Scope } from '../expressions/scope';
-import { compileSchedule } from '../patterns/schedule';
+import { compileSchedule, onCalendar } from '../patterns/schedule';
 import type { Alarm, Compiler, Host, Part } from '../runtime/contracts';
 import type { Expression } from '../syntax/expression-tree';
 import type { Output } from '../syntax/statement-tree';
@@ -42,7 +42,8 @@ export function compileOutputCondition(when: When | undefined, compiler: Compile
   if (when.kind === 'at') {
     const schedule = compileSchedule(when.schedule, compiler.scope);
     const next = (now: number): number => schedule(now);
-    return onClock(next, next);
+    const { trigger, gate } = onClock(next, next);
+    return { trigger: (host, output) => trigger(onCalendar(host), output), gate };
   }
   if (when.kind === 'events')
     return onCount(compileCount(when.amount, compiler.scope, 'a number of events'), when.amount);

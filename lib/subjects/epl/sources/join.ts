@@ -1,3 +1,4 @@
+import { TooManyRows } from '../errors';
 import type { Frame } from '../expressions/scope';
 import type { Host, Running, Update } from '../runtime/contracts';
 import { type Events, joined, NONE } from '../windows/window';
@@ -75,7 +76,7 @@ export class Join implements Running<Frame> {
   }
 
   contents(): Iterable<Frame> {
-    return this.passing(this.rowsOf((side) => side.indexes.values().next().value?.all() ?? NONE));
+    return this.rowsOf((side) => side.indexes.values().next().value?.all() ?? NONE, this.join.where);
   }
 
   cancel(): void {
@@ -119,7 +120,7 @@ export class Join implements Running<Frame> {
           for (const index of indexes.values()) index.update(inserted, removed);
         }
       }
-      entered = this.rowsOf((side) => side.inserted);
+      entered = this.rowsOf((side) => side.inserted, this.join.where);
     } finally {
       for (const side of this.sides) {
         if (side.fleeting) for (const index of side.indexes.values()) index.update(NONE, side.inserted);
@@ -128,7 +129,7 @@ export class Join implements Running<Frame> {
     }
     const { leaving } = this.join.lookBack;
     if (leaving) for (const row of left) leaving.set(row, true);
-    entered = this.passing(entered);
+
     left = this.passing(left);
     if (entered.length > 0 || left.length > 0) this.output(entered, left);
   };
@@ -138,17 +139,22 @@ export class Join implements Running<Frame> {
     return where ? rows.filter((row) => where(row)) : rows;
   }
 
-  private rowsOf(eventsOf: (side: Side) => Events): Frame[] {
+  private rowsOf(eventsOf: (side: Side) => Events, where?: CompiledJoin['where']): Frame[] {
     const rows: Frame[] = [];
+    const { maxRows } = this.host;
     let starts = 0;
     for (const side of this.sides) {
       const events = side.drives ? eventsOf(side) : NONE;
       if (events.length === 0) continue;
       starts++;
       const frame: Frame = this.sides.map(() => null);
+      const found = (): void => {
+        const row = frame.slice();
+        if ((!where || where(row)) && rows.push(row) > maxRows) throw new TooManyRows();
+      };
       for (const event of events) {
         frame[side.slot] = event;
-        this.extend(side.route, 0, side.route.length, frame, () => rows.push(frame.slice()));
+        this.extend(side.route, 0, side.route.length, frame, found);
       }
     }
     return starts > 1 ? withoutRepeats(rows) : rows;

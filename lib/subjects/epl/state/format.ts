@@ -41,3 +41,23 @@ export interface EngineState {
   objects: StoredObject[];
   shapes: Shape[];
 }
+
+/** Its statements and objects go on from those of the pieces before it. */
+export type StatePiece = Partial<EngineState>;
+
+export const emptyState = (): EngineState => ({
+  version: 0,
+  time: 0,
+  statements: [],
+  objects: [],
+  shapes: [],
+});
+
+export function addPiece(
+  state: EngineState,
+  { statements = [], objects = [], ...rest }: StatePiece,
+): EngineState {
+  for (const statement of statements) state.statements.push(statement);
+  for (const object of objects) state.objects.push(object);
+  return Object.assign(state, rest);
+}

@@ -1,9 +1,10 @@
 // The leaves of a pattern: an awaited event, and an awaited time.
 import type { Frame } from '../../expressions/scope';
-import type { Alarm, Handle, Listening } from '../../runtime/contracts';
+import type { Alarm, Handle, Host, Listening } from '../../runtime/contracts';
 import type { EplEvent } from '../../types';
 import { Branch, type Parent } from '../branch';
 import type { PatternFilter, Run } from '../run';
+import { onCalendar } from '../schedule';
 import type { Archive } from '../../state/archive';
 import { persistTimer } from '../../runtime/persist-timer';
 
@@ -64,12 +65,17 @@ export class AwaitTime extends Atom<Alarm> {
     run: Run,
     parent: Parent,
     private readonly dueAt: (now: number, tags: Frame) => number,
+    private readonly isSchedule: boolean,
   ) {
     super(run, parent);
   }
 
+  private get clock(): Pick<Host, 'now' | 'schedule'> {
+    return this.isSchedule ? onCalendar(this.run.host) : this.run.host;
+  }
+
   start(tags: Frame): void {
-    const { host } = this.run;
+    const host = this.clock;
     this.tags = tags;
     const now = host.now();
     const due = this.dueAt(now, tags);
@@ -79,7 +85,7 @@ export class AwaitTime extends Atom<Alarm> {
 
   persist(archive: Archive): void {
     this.tags = archive.value(this.tags);
-    this.handle = persistTimer(archive, this.run.host, this.handle, () => this.ring());
+    this.handle = persistTimer(archive, this.clock, this.handle, () => this.ring());
   }
 
   private ring(): void {
