@@ -92,7 +92,12 @@ export function withImports(source: Source): Source {
   const named = main.tree.imports.flatMap((statement) =>
     [...importedBy(statement, source)].map(([, each]) => each),
   );
-  const needed = neededFor(named);
+  // As in USE, an association of the model's own takes the place of an imported one.
+  const isReplaced = ({ node }: Located): boolean => {
+    const own = node.kind === 'association' ? main.visible.get(node.name.text) : undefined;
+    return own?.file === main && own.node.kind === 'association';
+  };
+  const needed = neededFor(named).filter((each) => !isReplaced(each));
   refuseClashes([...main.tree.declarations.map((node) => ({ node, file: main })), ...needed].reverse());
   const parts = [...groupBy(needed, ({ file }) => file)].map(([file, own]) =>
     partFor({

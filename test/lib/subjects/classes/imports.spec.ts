@@ -43,6 +43,13 @@ class Frame attributes bolt : Parts#Bolt  metal : Metal end`;
     );
   });
 
+  it('keeps its own association of an imported name', () => {
+    const { associations } = load(
+      'import * from "lib/parts"\nmodel Rack association Packs between Box[1] Nut[*] end',
+    );
+    assert.equal(associations.get('Packs').ends[1].type.name, 'Nut');
+  });
+
   it('is held to the constraints of what it imports', async () => {
     const scriptOf = (size) =>
       path.join(folderWith({ 'a.soil': `!create b : Bolt\n!b.size := ${size}\ncheck` }), 'a.soil');
