@@ -6,7 +6,7 @@ import type { DatePattern } from '../../base/text/date-pattern';
 export const DATE_UNITS = ['millisecond', 'second', 'minute', 'hour', 'day', 'month', 'year'] as const;
 export type DateUnit = (typeof DATE_UNITS)[number];
 
-const ANY_TIME: [number, number] = [Date.UTC(1900, 0, 1), Date.UTC(2101, 0, 1) - 1];
+export const ANY_TIME: [number, number] = [Date.UTC(1900, 0, 1), Date.UTC(2101, 0, 1) - 1];
 
 /** A random instant, from 1900 to 2100 unless a range is given. */
 export function dates(pattern: DatePattern, range?: [number, number]): Shape {

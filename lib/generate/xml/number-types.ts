@@ -37,8 +37,7 @@ export function readNumber(
   if (['begin', 'end', 'step'].some((name) => element.has(name)))
     return readSequence(element, read, precision, spelling);
 
-  checkBothEnds(element);
-  const [min, max] = [read('min') ?? '0', read('max') ?? (isFloat ? '10' : '9')];
+  const [min, max] = boundsOf(read('min'), read('max'), isFloat ? 10 : 9);
   if (compareDecimals(min, max) > 0) element.refuse('min', `is above max="${max}"`);
   const places = precision ?? defaultPlaces(min, max);
   const [low, high] = [toUnits(min, places, 'up'), toUnits(max, places, 'down')];
@@ -47,9 +46,11 @@ export function readNumber(
   return numbers({ low, high, step: 1n, places }, spelling);
 }
 
-export function checkBothEnds(element: Element): void {
-  if (element.has('min') && !element.has('max')) element.refuse('min', 'needs a "max" beside it');
-  if (element.has('max') && !element.has('min')) element.refuse('max', 'needs a "min" beside it');
+/** A bound that is missing is 0 or `width`. Where that leaves no room, it lies `width` from the other. */
+function boundsOf(min: string | undefined, max: string | undefined, width: number): [string, string] {
+  const moved = (bound: string, by: number): string => `${toUnits(bound, 0, 'nearest') + BigInt(by)}`;
+  const low = min ?? (max === undefined || compareDecimals(max, '0') > 0 ? '0' : moved(max, -width));
+  return [low, max ?? (compareDecimals(low, `${width}`) < 0 ? `${width}` : moved(low, width))];
 }
 
 /** `direction` is the sign of `end - begin`. */

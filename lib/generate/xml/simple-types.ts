@@ -3,10 +3,10 @@ import type { Shape } from '../shape';
 import type { Behaviour } from '../shapes/behaviour';
 import { choice } from '../shapes/composites';
 import { datePattern } from '../../base/text/date-pattern';
-import { DATE_UNITS, dates, dateSequence, type DateUnit } from '../shapes/dates';
+import { ANY_TIME, DATE_UNITS, dates, dateSequence, type DateUnit } from '../shapes/dates';
 import { DIGITS, fixed, isWrittenIn, LETTERS, wordNumber, words, wordSequence } from '../shapes/text';
 import type { Element } from './element';
-import { checkBothEnds, checkStep, readNumber } from './number-types';
+import { checkStep, readNumber } from './number-types';
 
 type TypeReader = (element: Element, quoted: boolean, behaviour: () => Behaviour | undefined) => Shape;
 
@@ -86,10 +86,15 @@ function readDate(element: Element, defaultFormat: string, defaultUnit: DateUnit
     const step = wholeStep(element, Math.sign(end - begin));
     return dateSequence(pattern, begin, end, step, element.oneOf('unit', DATE_UNITS) ?? defaultUnit);
   }
-  checkBothEnds(element);
-  if (!element.has('min')) return dates(pattern);
-  if (instant('min') > instant('max')) element.refuse('min', `is after max="${element.text('max')}"`);
-  return dates(pattern, [instant('min'), instant('max')]);
+  if (!element.has('min') && !element.has('max')) return dates(pattern);
+  // Read back from the format, so that a time of day ends at midnight.
+  const bound = (name: string, otherwise: number): number =>
+    element.has(name) ? instant(name) : (pattern.parse(pattern.format(otherwise)) ?? otherwise);
+  const [min, max] = [bound('min', ANY_TIME[0]), bound('max', ANY_TIME[1])];
+  if (min <= max) return dates(pattern, [min, max]);
+  return element.has('min')
+    ? element.refuse('min', `is after max="${pattern.format(max)}"`)
+    : element.refuse('max', `is before min="${pattern.format(min)}"`);
 }
 
 function shortText(element: Element, name: string): string {

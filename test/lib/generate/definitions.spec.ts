@@ -26,6 +26,14 @@ describe('IoT-TEG definitions', () => {
   for (const [attributes, expected] of [
     ['type="Integer"', [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]],
     ['type="integer" MIN=" -1" max="1 "', [-1, 0, 1]],
+    ['type="Integer" max="2"', [0, 1, 2]],
+    ['type="Integer" min="7"', [7, 8, 9]],
+    ['type="Integer" min="20"', [20, 21, 22, 23, 24, 25, 26, 27, 28, 29]],
+    ['type="Integer" max="-1"', [-10, -9, -8, -7, -6, -5, -4, -3, -2, -1]],
+    ['type="Float" min="9.8" precision="1"', [9.8, 9.9, 10]],
+    ['type="Time" format="HH:mm" min="23:58"', ['23:58', '23:59']],
+    ['type="Time" format="HH:mm" max="00:01"', ['00:00', '00:01']],
+    ['type="Date" max="1900-01-02"', ['1900-01-01', '1900-01-02']],
     ['type="Integer" value="05"', [5]],
     ['type="Integer" value="05" quotes="TRUE"', ['05']],
     ['type="Float" min="9.75" max="10" precision="1"', [9.8, 9.9, 10]],
@@ -233,7 +241,10 @@ describe('a wrong definition', () => {
   for (const [fields, message] of [
     ['<field name="a" type="Flaot"/>', /^d:3:17: type="Flaot" is not a type; the types are Integer, /],
     ['<field name="a"\n  type="Float" min="5" max="1"/>', /^d:4:16: min="5" is above max="1"/],
-    ['<field name="a" type="Integer" max="1"/>', /^d:3:32: max="1" needs a "min"/],
+    [
+      '<field name="a" type="Date" max="1800-01-01"/>',
+      /^d:3:29: max="1800-01-01" is before min="1900-01-01"/,
+    ],
     ['<field name="a" type="Float" min="0,5" max="1"/>', /^d:3:30: .*after a point/],
     ['<field name="a" type="Integer" min="0.5" max="1"/>', /^d:3:32: .*not a whole number/],
     ['<field name="a" type="Float" min="0.01" max="0.02" precision="1"/>', /^d:3:52: no number from/],
