@@ -91,10 +91,10 @@ export function campaignOf(
   scenarios: Scenario[],
   options: MutateOptions & ProjectFiles,
 ): ScaledOptions {
-  const { strategy, budget, fullMatrix, narrow, shard, queue, onProgress, onNotice, tab } = options;
+  const { strategy, fitness, budget, fullMatrix, narrow, shard, queue, onProgress, onNotice, tab } = options;
   return {
     ...campaignBasis(project, scenarios, options),
-    ...{ strategy, budget, fullMatrix, narrow, onProgress, onNotice },
+    ...{ strategy, fitness, budget, fullMatrix, narrow, onProgress, onNotice },
     title: options.title ?? (tab === undefined ? undefined : `${project.subject.source.name} › ${tab}`),
     shard: typeof shard === 'string' ? parseShard(shard) : shard,
     queue: queue === undefined ? undefined : queueAt(queue),

@@ -1,5 +1,5 @@
 // Replays the strategies on a stored record.
-import { fitnessAmong, replay, STRATEGIES } from '../../lib/mutation/strategies';
+import { fitnessAmong, replay, STRATEGIES, strategyKind } from '../../lib/mutation/strategies';
 import type { KillRow, SearchSpace, StrategyKind, Trial } from '../../lib/mutation/strategies';
 import { RANDOM_SKIPPING_UNREACHED } from './yardstick';
 import type { WatchResult } from '../../lib/kernel/subject';
@@ -21,6 +21,13 @@ const asInThePaper = (name: 'random' | 'emt' | 'guided'): Contender => ({
   knows: () => null,
 });
 
+/** With and without the grades, to tell what they give from what skipping runs gives. */
+const watching = (name: 'emt' | 'guided'): Contender[] =>
+  [
+    { name: `${name}, watched`, kind: { ...STRATEGIES[name], skipsUnless: 'changed' as const } },
+    { name: `${name}, graded`, kind: strategyKind(name, 'graded') },
+  ].map((each) => ({ ...each, knows: (watchResult) => watchResult, probes: true }));
+
 export const CONTENDERS: Contender[] = [
   asInThePaper('random'),
   {
@@ -30,6 +37,8 @@ export const CONTENDERS: Contender[] = [
   },
   asInThePaper('emt'),
   asInThePaper('guided'),
+  ...watching('emt'),
+  ...watching('guided'),
   {
     name: 'informed',
     kind: STRATEGIES.informed,

@@ -15,6 +15,8 @@ const NAMES = CONTENDERS.map(({ name }) => name);
 const TESTS = [
   ['emt', 'random'],
   ['guided', 'random'],
+  ['emt, graded', 'emt, watched'],
+  ['guided, graded', 'guided, watched'],
   ['informed', 'random'],
   ['informed', 'random, skipping'],
   ['informed', 'guided'],
@@ -82,6 +84,12 @@ export class Comparison {
       'Gap closed': gapClosed(informed),
       'Both cold': gapClosed(informed - probing + coldProbing),
       p: pText(worstP(runs)),
+      ...Object.fromEntries(
+        ['emt', 'guided'].map((name) => [
+          `p: ${name}, graded v watched`,
+          pText(mannWhitneyLess(runs(`${name}, graded`), runs(`${name}, watched`))),
+        ]),
+      ),
     };
   }
 

@@ -7,7 +7,7 @@ import type { CacheOptions } from './reuse';
 import type { Baseline } from './runs/baseline';
 import type { KillRules } from './runs/mutant-run';
 import type { Runner } from './runs/runner';
-import type { StrategyName } from './strategies';
+import type { FitnessName, StrategyName } from './strategies';
 
 export interface Edits {
   /** How many parts are new or edited. */
@@ -18,6 +18,8 @@ export interface Edits {
 export interface SearchOptions {
   /** The order in which mutants run; by default `all`. */
   strategy?: StrategyName;
+  /** What `emt` and `guided` rank mutants by; by default `kills`. */
+  fitness?: FitnessName;
   /** The most mutants to run, in per cent of them all: `30` or `'30%'`. */
   budget?: number | string;
   /** Runs every scenario that might kill a mutant, and not only up to the first that does. */

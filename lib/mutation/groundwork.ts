@@ -16,7 +16,7 @@ import type { KillRules } from './runs/mutant-run';
 import { poolRunner, type Runner } from './runs/runner';
 import { watchOriginal, watchSparingly, worthWatching, type Watched } from './runs/watching';
 import { checkShardable } from './shards/shard';
-import { STRATEGIES, type StrategyKind, type StrategyName } from './strategies';
+import { STRATEGIES, strategyKind, type StrategyKind, type StrategyName } from './strategies';
 import { parseBudget, parseStrategy, runsWithin } from './strategies/options';
 
 export interface Groundwork {
@@ -89,7 +89,7 @@ export async function layGroundwork(
   ]);
   checkOpenEnds(baselines, options);
   const untriggered = await findUntriggered(pool, baselines, options, settings);
-  const named: StrategyKind = STRATEGIES[strategy];
+  const named = strategyKind(strategy, options.fitness);
   // A full matrix is watched for its grades alone.
   const watched = fullMatrix
     ? await pool.map(baselines, (baseline) => watchOriginal(pool, baseline, mutants, settings))

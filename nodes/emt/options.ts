@@ -5,6 +5,7 @@ import { readSource, type Source } from '../../lib/base/input/files';
 import { InputError } from '../../lib/base/input/input-error';
 import { parseJson } from '../../lib/base/input/json';
 import type { CampaignOptions } from '../../lib/mutation/campaign';
+import { FITNESS_NAMES } from '../../lib/mutation/strategies/search';
 import { userPath } from '../shared/user-files';
 import type { Message } from '../../app/node-logic/shared/define-node';
 import { tabOf } from '../shared/tab';
@@ -57,6 +58,7 @@ export function searchOptions(
   return campaignOf(project, scenarios, {
     budget: STEP_DEFAULTS.seed.budget,
     ...options,
+    fitness: FITNESS_NAMES.find((name) => name === msg.fitness) ?? options.fitness,
     strategy: options.strategy === 'guided' ? 'guided' : 'emt',
   });
 }

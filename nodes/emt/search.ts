@@ -85,7 +85,12 @@ export function conductSearch({
         fail,
       });
       const { space, seed, strategy } = campaign;
-      const evolution = seedPopulation(space, { ...parameters, seed, guided: strategy === 'guided' });
+      const evolution = seedPopulation(space, {
+        ...parameters,
+        seed,
+        guided: strategy === 'guided',
+        graded: options.fitness === 'graded',
+      });
       send(Object.assign(msg, { search: id, evolution }));
     });
   return withPool(options, (pool) =>

@@ -107,6 +107,14 @@ describe('the EMT loop on a real Node-RED', () => {
     assert.deepEqual(JSON.parse(red.read('copy/mutation.json')), expected);
   });
 
+  it('does so too with graded fitness, which gives another order', async () => {
+    const flags = ['--strategy', 'emt', '--budget', '50%', '--concurrency', '1'];
+    await ask('copy', { epl, fitness: 'graded' });
+    const graded = await command(...flags, '--fitness', 'graded');
+    assert.deepEqual(JSON.parse(red.read('copy/mutation.json')), graded);
+    assert.notDeepEqual((await command(...flags)).analysis.search.order, graded.analysis.search.order);
+  });
+
   it("tests a tab with the scenarios of its own tab's mutate node", async () => {
     const { payload } = await ask('on-flow', {});
     assert.equal(payload.counts.Pending, 0);

@@ -1,6 +1,7 @@
 import { QueueAddress } from '../../../lib/mutation/queue/address';
 import type { Shard } from '../../../lib/mutation/results';
 import { parseShard } from '../../../lib/mutation/shards/shard';
+import { FITNESS_NAMES } from '../../../lib/mutation/strategies/search';
 import { parseBudget, parseStrategy, STRATEGY_NAMES } from '../../../lib/mutation/strategies/options';
 import { LIMITS } from '../../../lib/subjects/graph/model';
 import {
@@ -74,6 +75,11 @@ export const MUTATION = {
         ...type.single('name', parseStrategy),
         help: `the order in which mutants run: ${STRATEGY_NAMES.join(', ')}`,
         defaultText: 'all',
+      },
+      fitness: {
+        ...type.choice('kind', FITNESS_NAMES),
+        help: 'what emt and guided rank mutants by: kills, or graded, which also counts reach and change',
+        defaultText: 'kills',
       },
       budget: {
         ...type.single<number | string>('percent', parseBudget),

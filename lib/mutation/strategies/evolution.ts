@@ -3,7 +3,14 @@ import { below, pick, roulette } from '../../base/random/draws';
 import { seededRandom, type Random } from '../../base/random/seeded';
 import { decode, encode, encodingOf, randomGenome, shiftGene } from './encoding';
 import type { Encoding, Gene, Genome } from './encoding';
-import { fitnessAmong, type Fitness } from './fitness';
+import {
+  fitnessAmong,
+  gradedFitnessAmong,
+  gradedRowOf,
+  withKills,
+  type Fitness,
+  type GradedRow,
+} from './fitness';
 import { runnable, type KillRow, type SearchSpace, type Strategy } from './strategy';
 
 /** Each is a share, from 0 to 1. */
@@ -29,6 +36,8 @@ export const DEFAULT_PARAMETERS: EvolutionParameters = {
 export interface EvolutionOptions extends Partial<EvolutionParameters> {
   seed: number;
   guided: boolean;
+  /** Fitness also counts the scenarios that reach a mutant, and those in which a value changes. */
+  graded?: boolean;
 }
 
 export interface Individual {
@@ -38,7 +47,7 @@ export interface Individual {
   fitness?: number;
 }
 
-export interface Evolution extends Required<EvolutionOptions> {
+export interface Evolution extends Required<Omit<EvolutionOptions, 'graded'>> {
   encoding: Encoding;
   scenarioCount: number;
   /** The size of a generation. */
@@ -48,11 +57,13 @@ export interface Evolution extends Required<EvolutionOptions> {
   individuals: Individual[];
   /** By mutant; null for one that has not run. */
   rows: (KillRow | null)[];
+  /** By mutant, if fitness is graded. */
+  grades?: GradedRow[];
   /** The mutants that can be run and have not been. */
   untried: number[];
 }
 
-export function seedPopulation(space: SearchSpace, options: EvolutionOptions): Evolution {
+export function seedPopulation(space: SearchSpace, { graded, ...options }: EvolutionOptions): Evolution {
   const settings = { ...DEFAULT_PARAMETERS, ...options };
   const empty: Evolution = {
     ...settings,
@@ -63,6 +74,7 @@ export function seedPopulation(space: SearchSpace, options: EvolutionOptions): E
     individuals: [],
     rows: space.candidates.map(() => null),
     untried: runnable(space),
+    ...(graded && { grades: space.candidates.map((_, mutant) => gradedRowOf(space, mutant)) }),
   };
   return nextGeneration(empty, (random) => Array.from({ length: empty.size }, () => newcomer(empty, random)));
 }
@@ -77,10 +89,10 @@ export function mutantsToRun({ individuals, untried }: Evolution): number[] {
 export function score(evolution: Evolution, results: Iterable<[mutant: number, KillRow]>): Evolution {
   const rows = [...evolution.rows];
   for (const [mutant, killers] of results) rows[mutant] = killers;
-  const fitness = fitnessSoFar({ ...evolution, rows });
+  const fitnessOf = scorerOf({ ...evolution, rows });
   const individuals = evolution.individuals.map((individual) => {
     const killers = rows[individual.mutant];
-    return { ...individual, fitness: killers ? fitness.of(killers) : 0 };
+    return { ...individual, fitness: killers ? fitnessOf(killers, individual.mutant) : 0 };
   });
   return { ...evolution, rows, individuals, untried: evolution.untried.filter((mutant) => !rows[mutant]) };
 }
@@ -160,6 +172,17 @@ function mutate(evolution: Evolution, genome: Genome, strongCounts: number[], ra
 function strongByOperator(evolution: Evolution): number[] {
   const strong = new Set(strongSoFar(evolution));
   return evolution.encoding.table.map((sites) => sites.flat().filter((mutant) => strong.has(mutant)).length);
+}
+
+function scorerOf(evolution: Evolution): (killers: KillRow, mutant: number) => number {
+  const { grades, rows, scenarioCount } = evolution;
+  if (!grades) return fitnessSoFar(evolution).of;
+  const graded = (killers: KillRow, mutant: number): GradedRow => withKills(grades[mutant] ?? [], killers);
+  const of = gradedFitnessAmong(
+    rows.flatMap((killers, mutant) => (killers ? [graded(killers, mutant)] : [])),
+    scenarioCount,
+  );
+  return (killers, mutant) => of(graded(killers, mutant));
 }
 
 function fitnessSoFar({ rows, scenarioCount }: Evolution): Fitness {

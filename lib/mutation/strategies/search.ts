@@ -11,23 +11,30 @@ export interface StrategyKind {
   wholeRows?: boolean;
 }
 
+/** Grades come from watching the original, which also shows the runs that cannot kill. */
+const evolutionary = (guided: boolean, graded = false): StrategyKind => ({
+  create: (space, seed) => evolutionaryOrder(space, { seed, guided, graded }),
+  skipsUnless: graded ? 'changed' : 'reached',
+  wholeRows: true,
+});
+
 export const STRATEGIES = {
   all: { create: listedOrder, skipsUnless: 'reached' },
   random: { create: randomOrder, skipsUnless: 'reached' },
-  emt: {
-    create: (space, seed) => evolutionaryOrder(space, { seed, guided: false }),
-    skipsUnless: 'reached',
-    wholeRows: true,
-  },
-  guided: {
-    create: (space, seed) => evolutionaryOrder(space, { seed, guided: true }),
-    skipsUnless: 'reached',
-    wholeRows: true,
-  },
+  emt: evolutionary(false),
+  guided: evolutionary(true),
   informed: { create: (space, seed) => new InformedOrder(space, seed), skipsUnless: 'changed' },
 } satisfies Record<string, StrategyKind>;
 
 export type StrategyName = keyof typeof STRATEGIES;
+
+export const FITNESS_NAMES = ['kills', 'graded'] as const;
+export type FitnessName = (typeof FITNESS_NAMES)[number];
+
+export function strategyKind(name: StrategyName, fitness?: FitnessName): StrategyKind {
+  const isGraded = fitness === 'graded' && (name === 'emt' || name === 'guided');
+  return isGraded ? evolutionary(name === 'guided', true) : STRATEGIES[name];
+}
 
 /** A mutant, and the scenarios that might kill it. With none it survives, and costs nothing. */
 export interface Trial {

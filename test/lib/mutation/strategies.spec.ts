@@ -57,6 +57,29 @@ describe("EMT's fitness", () => {
     assert.deepEqual(rows.map(fitness.of), [8, 7, 6, 6]);
     assert.deepEqual(rows.map(fitness.isStrong), [true, true, false, false]);
   });
+
+  it('tells apart, when graded, survivors that were not reached, were reached, and changed a value', () => {
+    const watched = [
+      [0, 0],
+      [1, 0],
+      [1, 1],
+      [1, 1],
+    ].map(([reached, changed]) => ({ 0: { reached, changed } }));
+    const candidates = candidatesOf({ A: ones(4) }).map((each, at) => ({
+      ...each,
+      watchResults: watched[at],
+    }));
+    const fitnessOf = (graded) => {
+      const seeded = seedPopulation({ candidates, scenarioCount: 1 }, { seed: 1, guided: false, graded });
+      const individuals = range(4).map((mutant) => ({ mutant }));
+      return score({ ...seeded, individuals }, [[], [], [], [0]].entries()).individuals.map(
+        ({ fitness }) => fitness,
+      );
+    };
+    assert.deepEqual(fitnessOf(false), [4, 4, 4, 3]);
+    // The column sums to 0 + 0.25 + 0.5 + 1.
+    assert.deepEqual(fitnessOf(true), [4, 4 - 0.25 * 1.75, 4 - 0.5 * 1.75, 4 - 1.75]);
+  });
 });
 
 describe("EMT's steps", () => {
