@@ -40,6 +40,7 @@ export function partsOf(
 
 /** The streams, windows, variables and contexts through which it can reach another statement. */
 function namesMadeBy(statement: Statement): string[] {
+  if (statement.kind === 'expression') return [statement.declaration.name.text];
   const declares =
     statement.kind === 'window' || statement.kind === 'variable' || statement.kind === 'context';
   return declares ? [statement.name.text] : typesFed(statement);

@@ -28,4 +28,6 @@ export interface EventType {
   supertypes: EventType[];
   /** With no schema: any other name is a property too, untyped, and null where an event lacks it. */
   open: boolean;
+  /** The properties that say when an event starts and ends. */
+  times?: { start: string; end: string };
 }

@@ -10,6 +10,8 @@ export interface Accumulator extends Stateful {
   value(): Value;
   /** How many values it holds, if that can grow. */
   readonly size?: number;
+  /** Its group is let go. */
+  drop?(): void;
 }
 
 export interface Aggregate {
@@ -17,6 +19,8 @@ export interface Aggregate {
   create(): Accumulator;
   /** Whether its `size` grows with no window to bound it, and so should count against the engine's limit. */
   grows?: boolean;
+  /** Set if its accumulators only feed state that is kept elsewhere: this then gives the value for a row. */
+  valueAt?(frame: Frame): Value;
 }
 
 export interface Retainer {

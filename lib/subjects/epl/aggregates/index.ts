@@ -109,5 +109,8 @@ export function createAccumulators(aggregates: Aggregate[], host?: Retainer): Ac
 }
 
 export function dropAccumulators(accumulators: Accumulator[], host: Retainer): void {
-  for (const each of accumulators) if (each instanceof Counted) host.retain(-each.size);
+  for (const each of accumulators) {
+    each.drop?.();
+    if (each instanceof Counted) host.retain(-each.size);
+  }
 }

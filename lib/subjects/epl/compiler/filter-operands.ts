@@ -7,10 +7,6 @@ import type { EventType } from '../types';
 
 const PURE_FUNCTION = /^(coalesce|min|max)$/i;
 
-export function unwrapped(expression: Expression): Expression {
-  return expression.kind === 'parentheses' ? unwrapped(expression.inner) : expression;
-}
-
 export class Operands {
   constructor(
     private readonly own: Slot,
@@ -38,7 +34,12 @@ export class Operands {
     if (expression.kind === 'chain' && !callsPureFunction(expression)) {
       const [first] = expression.links;
       const plain = expression.links.every((link) => link.kind !== 'call');
-      return plain && !expression.root && first?.kind === 'property' && this.isOwn(first.name.text);
+      return (
+        plain &&
+        !expression.root &&
+        first?.kind === 'property' &&
+        (first.dynamic || this.isOwn(first.name.text))
+      );
     }
     const varying = childrenOf(expression).filter((child) => !this.isConstant(child));
     return computes(expression) && varying.length > 0 && varying.every((child) => this.isSubject(child));

@@ -5,13 +5,13 @@ import { compileTotalOrdering, isOrdering } from '../expressions/operators/compa
 import { compileIn, compileRange } from '../expressions/operators/membership';
 import type { Frame, Scope, Slot, Typed } from '../expressions/scope';
 import { propertyReader } from '../values/records';
-import { conjunctsOf, childrenOf } from '../syntax/walk';
+import { conjunctsOf, childrenOf, unwrapped } from '../syntax/walk';
 import type { Expression, ExpressionOf } from '../syntax/expression-tree';
 import type { Filter } from '../syntax/pattern-tree';
 import { printExpression } from '../syntax/print';
 import type { EplEvent, EplType, EventType, Value } from '../types';
 import type { CompiledFilter, FilterKey } from '../runtime/contracts';
-import { Operands, unwrapped } from './filter-operands';
+import { Operands } from './filter-operands';
 import { codeOf, direct, inline, ofEvent } from '../expressions/inline';
 import { booleanSpelled } from '../expressions/values';
 import { js } from '../values/code';

@@ -11,13 +11,17 @@ import type { Module, Statement } from '../syntax/statement-tree';
 import type { EventType } from '../types';
 import type { CompiledStatement, Compiler, Host, NamedWindow, Part } from '../runtime/contracts';
 import type { Dispatcher } from '../runtime/dispatcher';
+import { Declarations } from './declarations';
 import { compileFilter } from './filters';
+import { hintsOf } from './hints';
 import { Deployed, type Instance, NO_PARTITION, type Partition } from '../runtime/instance';
 import { annotationOf } from '../syntax/walk';
 import { rank } from './ranks';
 import { compileOnSet, compileSplit } from './triggers';
 import type { VariantRunner } from './variant-runner';
 import { Variables } from './variables';
+
+const SILENT = new Set<Statement['kind']>(['schema', 'context', 'expression']);
 
 /** Compiles a module's statements in order, and starts them on a dispatcher. */
 export class ModuleCompiler {
@@ -27,6 +31,11 @@ export class ModuleCompiler {
   private readonly windows = new Map<string, NamedWindow>();
   private readonly contexts = new Map<string, Context>();
   private readonly variables: Variables;
+  private readonly declarations = new Declarations({
+    isWindow: (name) => this.windows.has(name),
+    isValue: (name) => this.variables.has(name),
+    hasWindows: () => this.windows.size > 0,
+  });
   private readonly environment: Environment;
   private readonly open: boolean;
 
@@ -63,7 +72,7 @@ export class ModuleCompiler {
         );
       }
       names.add(name);
-      const hasOutput = statement.kind !== 'schema' && statement.kind !== 'context';
+      const hasOutput = !SILENT.has(statement.kind);
       const select =
         statement.kind === 'on' && statement.reaction.kind === 'select' ? statement.reaction : statement;
       const insertsInto = select.kind === 'select' ? select.select.insertInto?.target.text : undefined;
@@ -89,7 +98,8 @@ export class ModuleCompiler {
     }
   }
 
-  private compile(statement: Statement, deployed: Deployed): void {
+  private compile(written: Statement, deployed: Deployed): void {
+    const statement = this.declarations.expand(written);
     const context = statement.context && this.contexts.get(statement.context.text);
     if (statement.context && !context)
       throw new CompileError(`there is no context ${statement.context.text}`, statement.context);
@@ -119,6 +129,9 @@ export class ModuleCompiler {
     switch (statement.kind) {
       case 'schema':
         this.inputs.set(statement.name.text, this.types.declare(statement));
+        return undefined;
+      case 'expression':
+        this.declarations.add(statement.declaration);
         return undefined;
       case 'select':
         return compileSelect(statement.select, compileSource(statement.select, compiler), compiler);
@@ -162,6 +175,7 @@ export class ModuleCompiler {
       windows,
       types: this.types,
       variables: this.variables,
+      hints: hintsOf(statement, environment),
       context: statement.context?.text,
       partitionKey: (expression, inner) => context?.keyOf(expression, inner),
       eventType: (name) => {

@@ -58,6 +58,10 @@ export class Variables implements VariableAccess {
     };
   }
 
+  has(name: string): boolean {
+    return this.variables.has(name);
+  }
+
   read(name: string): Typed | undefined {
     const variable = this.visible(name);
     if (!variable) return undefined;

@@ -4,7 +4,7 @@ import { childrenOf } from '../syntax/walk';
 import type { EplType, Value } from '../types';
 import { compileExpression } from './compile';
 import { isStaticCall } from './methods/statics';
-import { findStart, scopesOf, wildcardSlot } from './names';
+import { aroundSubquery, findStart, scopesOf, wildcardSlot } from './names';
 import type { Frame, Scope, Typed } from './scope';
 import { keyOf, keyOfValue, numberIfSpelled, pairKey, type Key } from './values';
 import { type Code, commas, js } from '../values/code';
@@ -18,6 +18,10 @@ function hasSubquery(node: Expression): boolean {
 export function slotsRead(expression: Expression, scope: Scope): Set<number> {
   const slots = new Set<number>();
   const visit = (node: Expression, parameters: readonly string[]): void => {
+    if (node.kind === 'outer') {
+      for (const slot of slotsRead(node.inner, aroundSubquery(scope))) slots.add(slot);
+      return;
+    }
     if (hasSubquery(node))
       for (const { slot } of scopesOf(scope).flatMap((each) => each.slots)) slots.add(slot);
     if (node.kind === 'wildcard' && node.stream) slots.add(wildcardSlot(node, scope).slot);

@@ -1,7 +1,7 @@
 // Where a value has to be of a kind. A declared type is checked now, and an untyped value when it comes.
 import { CompileError, EvaluationError } from '../errors';
 import type { Span } from '../../../base/text/splice';
-import type { EplType, NumericKind, Value } from '../types';
+import type { EplType, EventType, NumericKind, Value } from '../types';
 import { isWhole, numberCast, parseNumber, type Numeric } from '../values/numbers';
 import { js } from '../values/code';
 import type { Scope, Typed } from './scope';
@@ -10,6 +10,7 @@ import {
   BOOLEAN,
   isNumeric,
   mapped,
+  NEW_ROW,
   sameType,
   strict,
   STRING,
@@ -144,12 +145,28 @@ export function converter(from: EplType, to: EplType, at: Span): (value: Value) 
   }
   if (from.kind === 'event' && to.kind === 'event') {
     if (to.event.open || from.event.supertypes.includes(to.event)) return unchanged;
+    if (from.event.name === NEW_ROW) return fieldConverter(from.event, to.event, at);
+  }
+  if (from.kind === 'event' && to.kind === 'array' && to.element.kind === 'event') {
+    const convert = converter(from, to.element, at);
+    return (value) => (value === null ? null : [convert(value)]);
   }
   if (from.kind === 'array' && to.kind === 'array' && !(isNumeric(from.element) && isNumeric(to.element))) {
     const convert = converter(from.element, to.element, at);
     return convert === unchanged ? unchanged : (value) => (Array.isArray(value) ? value.map(convert) : null);
   }
   throw new CompileError(`a value of type ${typeText(from)} cannot be stored as ${typeText(to)}`, at);
+}
+
+function fieldConverter(from: EventType, to: EventType, at: Span): (value: Value) => Value {
+  const fields = [...to.properties].map(([name, type]) => {
+    const given = from.properties.get(name);
+    return { name, convert: given && converter(given, type, at) };
+  });
+  return (value) =>
+    isEvent(value)
+      ? Object.fromEntries(fields.map(({ name, convert }) => [name, convert?.(value[name] ?? null) ?? null]))
+      : null;
 }
 
 function untypedConverter(to: EplType, at: Span): (value: Value) => Value {

@@ -10,7 +10,8 @@ import { asBoolean, asString, widened } from './coercion';
 import { comparison, compileComparison, compileIs } from './operators/comparison';
 import { compileMatching } from './operators/matching';
 import { compileIn, compileQuantified, compileRange } from './operators/membership';
-import { wildcardSlot } from './names';
+import { aroundSubquery, wildcardSlot } from './names';
+import { compileBlankArray, compileNew, compileTypedArray } from './operators/new';
 import { compilePeriod } from './periods';
 import { slotValue } from './properties';
 import type { Frame, Scope, Typed } from './scope';
@@ -89,8 +90,16 @@ function compileByKind(node: Expression, scope: Scope): Typed {
       return compileCast(node, scope);
     case 'instanceof':
       return compileInstanceOf(node, scope);
+    case 'outer':
+      return compileExpression(node.inner, aroundSubquery(scope));
     case 'array':
-      return compileArray(node, scope);
+      return node.type ? compileTypedArray(node.items, node.type, scope) : compileArray(node, scope);
+    case 'blank-array':
+      return compileBlankArray(node, scope);
+    case 'new':
+      return compileNew(node, scope);
+    case 'tuple':
+      throw new CompileError('a list of values cannot be used here', node);
     case 'period':
       return compilePeriod(node, scope);
     case 'exists':

@@ -16,6 +16,10 @@ export function scopesOf(scope: Scope): Scope[] {
   return scopes;
 }
 
+export function aroundSubquery(scope: Scope): Scope {
+  return scopesOf(scope).find(({ around }) => around)?.around ?? scope;
+}
+
 function eventIn({ type }: Slot): EventType | undefined {
   return type.kind === 'event' ? type.event : undefined;
 }

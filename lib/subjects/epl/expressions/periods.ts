@@ -24,6 +24,10 @@ function isCalendar({ unit }: Part): boolean {
   return unit === 'month' || unit === 'year';
 }
 
+export function hasMonths(expression: Expression): boolean {
+  return expression.kind === 'period' && expression.parts.some(isCalendar);
+}
+
 function total(parts: Part[], scale: (amount: number, unit: TimeUnit) => number, scope: Scope): Typed {
   const terms = parts.map((part) => {
     const amount = compileExpression(part.amount, scope);
@@ -66,7 +70,7 @@ export function compileShift(
   expression: Expression,
   scope: Scope,
 ): (frame: Frame, time: number, direction: 1 | -1) => number {
-  if (expression.kind === 'period' && expression.parts.some(isCalendar)) {
+  if (expression.kind === 'period' && hasMonths(expression)) {
     const months = total(
       expression.parts.filter(isCalendar),
       (n, unit) => (unit === 'year' ? 12 * n : n),
@@ -87,7 +91,7 @@ export function compileShift(
 
 /** The length of a period or of a number of seconds. Months and years are counted from now. */
 export function compileMilliseconds(expression: Expression, scope: Scope): (frame: Frame) => number {
-  if (expression.kind === 'period' && expression.parts.some(isCalendar)) {
+  if (hasMonths(expression)) {
     const shift = compileShift(expression, scope);
     return (frame) => {
       const now = scope.environment.now();

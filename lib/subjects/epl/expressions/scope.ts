@@ -32,6 +32,8 @@ export interface Scope {
    * `prev`, subqueries, `context.x`. For a chain it is offered the whole, and then each shorter beginning.
    */
   special?(expression: Expression, scope: Scope): Typed | undefined;
+  /** In a subquery, the scope that it stands in. */
+  around?: Scope;
   /** Names that `special` gives, whose values stay the same in a partition. */
   fixed?: Set<string>;
   environment: Environment;

@@ -1,6 +1,6 @@
 import { CompileError, EvaluationError } from '../errors';
 import type { Span } from '../../../base/text/splice';
-import type { EplType, NumericKind, Value } from '../types';
+import type { EplType, EventType, NumericKind, Value } from '../types';
 import { type Code, commas, js, Local } from '../values/code';
 import { codeOf, inline } from './inline';
 import type { Frame, Typed } from './scope';
@@ -34,8 +34,19 @@ export function typeText(type: EplType): string {
 
 export function sameType(a: EplType, b: EplType): boolean {
   if (a.kind === 'array' && b.kind === 'array') return sameType(a.element, b.element);
-  if (a.kind === 'event' && b.kind === 'event') return a.event === b.event;
+  if (a.kind === 'event' && b.kind === 'event') return a.event === b.event || sameFields(a.event, b.event);
   return a.kind === b.kind;
+}
+
+/** The name of each type that `new {…}` makes. No schema can have it. */
+export const NEW_ROW = 'new {…}';
+
+function sameFields(a: EventType, b: EventType): boolean {
+  if (a.name !== NEW_ROW || b.name !== NEW_ROW || a.properties.size !== b.properties.size) return false;
+  return [...a.properties].every(([name, type]) => {
+    const other = b.properties.get(name);
+    return other !== undefined && sameType(type, other);
+  });
 }
 
 /** What two numbers are computed in. Unlike in Java, a `float` with an integer gives a `double`. */
@@ -53,6 +64,8 @@ export function commonType(types: readonly EplType[], at: Span): EplType {
     if (a.kind === 'untyped' || b.kind === 'untyped') return UNTYPED;
     if (isNumeric(a) && isNumeric(b)) return arithmeticType(a, b);
     if (a.kind === 'array' && b.kind === 'array') return arrayOf(OBJECT);
+    if (typeText(a) === NEW_ROW && typeText(b) === NEW_ROW)
+      throw new CompileError('each new {…} here must have the same names and types', at);
     if ((a.kind === 'event' || isNumeric(a)) && (b.kind === 'object' || a.kind === b.kind)) return OBJECT;
     throw new CompileError(`${typeText(a)} and ${typeText(b)} cannot be mixed here; cast one of them`, at);
   }, first);

@@ -1,5 +1,5 @@
 // Compiles `match_recognize (…)`.
-import { compileKey, compileMilliseconds } from '../expressions';
+import { compileKey, compileShift } from '../expressions';
 import type { Scope } from '../expressions/scope';
 import type { CompiledStage, Compiler } from '../runtime/contracts';
 import type { Expression } from '../syntax/expression-tree';
@@ -46,8 +46,12 @@ function compileInterval(
   interval: NonNullable<MatchRecognize['interval']>,
   scope: Scope,
 ): MatchPlan['interval'] {
-  const period = compileMilliseconds(interval.period, scope);
-  return { period: () => period([]), orTerminated: interval.orTerminated };
+  const shift = compileShift(interval.period, scope);
+  const period = (direction: 1 | -1): number => {
+    const now = scope.environment.now();
+    return Math.abs(shift([], now, direction) - now);
+  };
+  return { period, orTerminated: interval.orTerminated };
 }
 
 function compilePartition(keys: Expression[], event: EventType, outer: Scope): (event: EplEvent) => unknown {

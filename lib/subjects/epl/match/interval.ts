@@ -8,7 +8,8 @@ import { persistTimer } from '../runtime/persist-timer';
 import type { Archive } from '../state/archive';
 
 export interface Interval {
-  period(): number;
+  /** Its length from now on (1) or up to now (-1), which differ for months. */
+  period(direction: 1 | -1): number;
   orTerminated: boolean;
 }
 
@@ -31,7 +32,7 @@ export class WaitingRoom {
   holds(match: Trail): boolean {
     if (this.interval.orTerminated && this.stepper.nextAfter(match).length === 0) return false;
     const { startedAt } = match;
-    const period = this.interval.period();
+    const period = this.interval.period(1);
     const peers = this.waiting.get(startedAt);
     if (peers) {
       peers.push(match);
@@ -78,7 +79,7 @@ export class WaitingRoom {
   }
 
   private ring(): void {
-    const period = this.interval.period();
+    const period = this.interval.period(-1);
     const due = this.times.splice(0, this.placeOf(this.host.now() - period + 1)).flatMap((time) => {
       const peers = this.waiting.get(time) ?? [];
       this.waiting.delete(time);

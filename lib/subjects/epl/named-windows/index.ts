@@ -16,7 +16,7 @@ type CreateWindow = Statement & { kind: 'window' };
 function shapeOf(
   { fields, like, columns }: CreateWindow,
   compiler: Compiler,
-): Pick<EventType, 'properties' | 'open'> {
+): Pick<EventType, 'properties' | 'open' | 'times'> {
   if (fields) {
     const properties = new Map<string, EplType>();
     for (const { name, type } of fields) {
@@ -35,8 +35,9 @@ export function compileCreateWindow(statement: CreateWindow, compiler: Compiler)
   const { name } = statement;
   if (compiler.types.get(name.text))
     throw new CompileError(`there is already a stream called ${name.text}`, name);
-  const { properties, open } = shapeOf(statement, compiler);
+  const { properties, open, times } = shapeOf(statement, compiler);
   const type = compiler.types.define(name, new Map(properties), open);
+  type.times = times;
   const views = statement.views[0] && compileViews(statement.views, type, compiler, statement.retain);
   if (!views || views.derived) {
     throw new CompileError(
@@ -53,7 +54,7 @@ export function compileCreateWindow(statement: CreateWindow, compiler: Compiler)
       const store = window.storeIn(host);
       const view = views.open(host, (inserted, removed) => {
         store.changed(inserted, removed);
-        emit(inserted, removed);
+        if (!store.silent) emit(inserted, removed);
       });
       store.view = view;
       const subscription = host.subscribe(arrivals, [null], (event) => view.update([event], NONE));

@@ -20,7 +20,14 @@ interface Matcher extends Parties {
   open(host: Host, react: (cause: EplEvent, matches: EplEvent[], store: Store) => void): Part;
 }
 
-function compileMatcher(tree: Stream, target: Target, conditions: Expression[], compiler: Compiler): Matcher {
+/** With no list of conditions, nothing matches. */
+function compileMatcher(
+  tree: Stream,
+  target: Target,
+  where: Expression[] | undefined,
+  compiler: Compiler,
+): Matcher {
+  const conditions = where ?? [];
   const window = windowNamed(target.window, compiler);
   if (!window) throw new CompileError(`there is no named window called ${target.window.text}`, target.window);
   const stream = compileStream(tree, compiler);
@@ -48,7 +55,7 @@ function compileMatcher(tree: Stream, target: Target, conditions: Expression[], 
     ],
     open(host, react) {
       const store = window.storeIn(host);
-      const find = store.finder(lookup);
+      const find = where ? store.finder(lookup) : () => NONE;
       return stream.open(host, (causes) => {
         for (const cause of causes) {
           const frame: Frame = [null, cause];
@@ -100,6 +107,11 @@ function compileOnSelect(
   return compileSelect(select, source, compiler);
 }
 
+function conditionsOf(reaction: Extract<Reaction, { target: Target }>): Expression[] | undefined {
+  if (reaction.kind === 'merge' && reaction.alwaysInserts) return undefined;
+  return reaction.where ? [reaction.where] : [];
+}
+
 export function compileOnWindow(
   statement: Statement & { kind: 'on' },
   compiler: Compiler,
@@ -107,7 +119,7 @@ export function compileOnWindow(
   const tree = statement.trigger;
   const reaction = statement.reaction as Exclude<Reaction, { kind: 'set' | 'split' }>;
   if (reaction.kind === 'select') return compileOnSelect(tree, reaction, compiler);
-  const matcher = compileMatcher(tree, reaction.target, reaction.where ? [reaction.where] : [], compiler);
+  const matcher = compileMatcher(tree, reaction.target, conditionsOf(reaction), compiler);
   const clauses =
     reaction.kind === 'merge'
       ? reaction.clauses
@@ -122,7 +134,7 @@ export function compileOnWindow(
         for (const event of matches) matched([event, cause, event], change);
         const { inserted, removed } = change;
         if (inserted.length === 0 && removed.length === 0) return;
-        store.change(inserted, removed);
+        store.change(inserted, removed, reaction.kind === 'delete' && compiler.hints.deletesSilently);
         if (reaction.kind === 'delete') emit(removed, NONE);
         else emit(inserted, removed);
       }),

@@ -1,4 +1,5 @@
 // How the parts of a statement fit together. Each is compiled once, and opened once for each context partition.
+import type { Span } from '../../../base/text/splice';
 import type { Frame, Scope, Slot, Typed } from '../expressions/scope';
 import type { EventTypes } from '../schemas';
 import type { Expression, Name } from '../syntax/expression-tree';
@@ -89,6 +90,26 @@ export interface NamedWindow {
   type: EventType;
 }
 
+/** Groups with no event for longer than `age` are forgotten. Both are in milliseconds. */
+export interface Reclaim {
+  age(): number | undefined;
+  every(): number | undefined;
+  at: Span;
+}
+
+/** What a statement's `@Hint` changes. */
+export interface Hints {
+  reclaim: Reclaim | undefined;
+  /** A group that has lost its last row keeps its aggregates. */
+  keepsGroups: boolean;
+  /** `where` does not become part of the filter. */
+  keepsWhere: boolean;
+  /** `output last` and `output all` work as they do with an `order by`. */
+  buffersOutput: boolean;
+  /** The `create window` statement gives no rows for what this one deletes. */
+  deletesSilently: boolean;
+}
+
 /** What compiling one statement may use. */
 export interface Compiler {
   /** Variables, the context's properties and subqueries, with no stream. */
@@ -102,6 +123,7 @@ export interface Compiler {
   /** The module's named windows so far. `create window` adds its own. */
   windows: Map<string, NamedWindow>;
   variables: VariableAccess;
+  hints: Hints;
   /** The name of the statement's context. */
   context: string | undefined;
   /** If the expression is a property by which that context is partitioned, its value in the current partition. */

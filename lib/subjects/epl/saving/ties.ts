@@ -6,6 +6,7 @@ import type { Module, Statement } from '../syntax/statement-tree';
 import { tokenize } from '../syntax/tokens';
 
 function declaredBy(statement: Statement): string | undefined {
+  if (statement.kind === 'expression') return statement.declaration.name.text;
   return 'name' in statement ? statement.name.text : undefined;
 }
 

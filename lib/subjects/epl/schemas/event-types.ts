@@ -51,7 +51,8 @@ export class EventTypes {
     return type;
   }
 
-  declare({ name, fields, inherits, copyFrom }: Schema): EventType {
+  declare(schema: Schema): EventType {
+    const { name, fields, inherits, copyFrom } = schema;
     const parents = inherits.map((parent) => this.eventType(parent));
     const properties = new Map<string, EplType>();
     const take = (from: Iterable<[string, EplType]>, at: Span): void => {
@@ -69,12 +70,14 @@ export class EventTypes {
     for (const source of [...inherits, ...copyFrom]) take(this.eventType(source).properties, source);
     take(this.propertiesOf(fields), name);
     const supertypes = new Set(parents.flatMap((parent) => [parent, ...parent.supertypes]));
-    return this.define(
+    const type = this.define(
       name,
       properties,
       parents.some(({ open }) => open),
       [...supertypes],
     );
+    type.times = timesOf(schema, type);
+    return type;
   }
 
   propertiesOf(fields: readonly Field[]): Map<string, EplType> {
@@ -100,4 +103,17 @@ export class EventTypes {
 
 function isSubtype(type: EplType, of: EplType): boolean {
   return type.kind === 'event' && of.kind === 'event' && type.event.supertypes.includes(of.event);
+}
+
+function timesOf({ startsAt, endsAt }: Schema, { properties, supertypes }: EventType): EventType['times'] {
+  const inherited = supertypes.find(({ times }) => times)?.times;
+  if (endsAt && !startsAt) throw new CompileError('endtimestamp needs a starttimestamp', endsAt);
+  if (!startsAt) return inherited;
+  for (const name of [startsAt, endsAt ?? startsAt]) {
+    if (properties.get(name.text)?.kind !== 'long')
+      throw new CompileError(`a timestamp must be a property of type long, and '${name.text}' is not`, name);
+  }
+  if (inherited && (inherited.start !== startsAt.text || (endsAt && inherited.end !== endsAt.text)))
+    throw new CompileError('the timestamps must be those of the inherited type', startsAt);
+  return { start: startsAt.text, end: endsAt?.text ?? inherited?.end ?? startsAt.text };
 }

@@ -6,6 +6,8 @@ import { js } from '../values/code';
 import { propertyOf, recordOf, slotValue } from '../expressions/properties';
 import type { Span } from '../../../base/text/splice';
 import type { Name } from '../syntax/expression-tree';
+import { NEW_ROW, typeText } from '../expressions/typing';
+import { chainOf, unwrapped } from '../syntax/walk';
 import { printExpression } from '../syntax/print';
 import type { Column } from '../syntax/statement-tree';
 import type { EplEvent, EventType, Value } from '../types';
@@ -61,8 +63,16 @@ export function rowBuilder({ cells, open }: Selection): (frame: Frame) => EplEve
   };
 }
 
-export function compileSelection(columns: Column[], scope: Scope, wildcard: Slot[]): Selection {
+/** As in Esper, a second `*` adds nothing. */
+function withOneStar(columns: Column[]): Column[] {
+  const isStar = ({ expression }: Column): boolean => expression.kind === 'wildcard' && !expression.stream;
+  const first = columns.find(isStar);
+  return columns.filter((column) => column === first || !isStar(column));
+}
+
+export function compileSelection(written: Column[], scope: Scope, wildcard: Slot[]): Selection {
   const selection: Selection = { cells: [], open: [] };
+  const columns = withOneStar(written);
   const spread = (event: Typed, at: Span): void => {
     const type = event.type.kind === 'event' ? event.type.event : undefined;
     if (!type && event.type.kind !== 'untyped')
@@ -78,8 +88,12 @@ export function compileSelection(columns: Column[], scope: Scope, wildcard: Slot
     const { expression, alias } = column;
     if (expression.kind !== 'wildcard') {
       const { type, evaluate } = compileExpression(expression, scope);
-      // Esper gives an empty row for a subquery of several columns that has none.
-      const nested = expression.kind === 'subquery' && expression.select.columns.length > 1;
+      // Esper gives an empty row for a subquery of several columns that has none, and for such a case.
+      const bare = unwrapped(expression);
+      const nested =
+        bare.kind === 'subquery'
+          ? bare.select.columns.length > 1
+          : bare.kind === 'case' && typeText(type) === NEW_ROW;
       selection.cells.push({
         name: alias?.text ?? printExpression(expression),
         type,
@@ -118,9 +132,5 @@ export function refuseRepeats(cells: Cell[]): void {
 function compileStream(name: Name, scope: Scope): Typed {
   const slot = scope.slots.find(({ names }) => names.includes(name.text));
   if (slot) return slotValue(slot);
-  const span = { start: name.start, end: name.end };
-  return compileExpression(
-    { ...span, kind: 'chain', links: [{ ...span, kind: 'property', name, dynamic: false }] },
-    scope,
-  );
+  return compileExpression(chainOf(name), scope);
 }

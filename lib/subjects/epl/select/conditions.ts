@@ -7,6 +7,8 @@ import type { Alarm, Compiler, Host, Part } from '../runtime/contracts';
 import type { Expression } from '../syntax/expression-tree';
 import type { Output } from '../syntax/statement-tree';
 import type { EplType } from '../types';
+import { compileShift, hasMonths } from '../expressions/periods';
+import { calendarPeriod, FixedPeriod } from '../windows/period';
 import { compileCount } from './order';
 import { persistNothing, type Stateful } from '../state/archive';
 import { persistTimer } from '../runtime/persist-timer';
@@ -48,8 +50,10 @@ export function compileOutputCondition(when: When | undefined, compiler: Compile
   if (when.kind === 'events')
     return onCount(compileCount(when.amount, compiler.scope, 'a number of events'), when.amount);
   const period = compilePeriod(when.amount, compiler.scope);
+  const shift = hasMonths(when.amount) && compileShift(when.amount, compiler.scope);
+  const months = shift && calendarPeriod((time, direction) => shift([], time, direction));
   return onClock(
-    (now, first) => first + (Math.floor((now - first) / period()) + 1) * period(),
+    (now, first) => (months || new FixedPeriod(period())).nextEnd(now, first),
     (now) => now + period(),
     !isConstant(when.amount, compiler.scope),
   );

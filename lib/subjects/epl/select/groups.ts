@@ -1,6 +1,7 @@
 import { type Accumulator, type Aggregate, createAccumulators, dropAccumulators } from '../aggregates';
 import type { Frame } from '../expressions/scope';
-import type { Host } from '../runtime/contracts';
+import { Ages } from '../runtime/ages';
+import type { Hints, Host } from '../runtime/contracts';
 import { persistTotals } from '../windows/aggregation';
 import type { Archive } from '../state/archive';
 
@@ -38,13 +39,16 @@ export class Groups {
   private readonly emptied: Group[] = [];
   /** The one group of a rollup's top level is never let go. */
   private readonly overall: boolean;
+  private readonly ages: Ages | undefined;
 
   constructor(
     private readonly host: Host,
     readonly level: Level,
     private readonly aggregates: Aggregate[],
+    hints?: Hints,
   ) {
-    this.overall = !level.uses.includes(true);
+    this.overall = !level.uses.includes(true) || hints?.keepsGroups === true;
+    this.ages = hints?.reclaim && new Ages(host, hints.reclaim);
   }
 
   of(frame: Frame): Group {
@@ -60,11 +64,13 @@ export class Groups {
   }
 
   enter(group: Group, frame: Frame): void {
+    this.ages?.touch(group.key);
     if (++group.size === 1) this.host.retain(1);
     for (const accumulator of group.accumulators) accumulator.enter(frame);
   }
 
   leave(group: Group, frame: Frame): void {
+    this.ages?.touch(group.key);
     if (--group.size === 0) this.host.retain(-1);
     if (group.size <= 0 && !this.overall) this.emptied.push(group);
     for (const accumulator of group.accumulators) accumulator.leave(frame);
@@ -72,6 +78,7 @@ export class Groups {
 
   /** To be called before rows enter. */
   release(): void {
+    if (this.ages) this.forget(this.ages.takeExpired());
     while (this.emptied.length > 0) {
       const group = this.emptied.pop() as Group;
       if (group.size <= 0 && this.groups.delete(group.key)) this.drop(group);
@@ -103,7 +110,15 @@ export class Groups {
     dropAccumulators(accumulators, this.host);
   }
 
+  private forget(keys: readonly unknown[]): void {
+    for (const key of keys) {
+      const group = this.groups.get(key);
+      if (group && this.groups.delete(key)) this.drop(group);
+    }
+  }
+
   persist(archive: Archive): void {
+    this.ages?.persist(archive);
     archive.map(this.groups, (known, key) => {
       const group = known ?? this.fresh(key, []);
       group.persist(archive);

@@ -146,12 +146,12 @@ function firstOfGroups(parts: Parts): Outlet {
 
 function batched(parts: Parts, which: 'default' | 'all' | 'last'): Outlet {
   const { host, clock, plan, select, processors, condition, begun } = parts;
-  const sorted = select.orderBy.length > 0;
+  const sorted = select.orderBy.length > 0 || plan.hints.buffersOutput;
   const plain = plan.shape === 'plain';
   const collectors = processors.map((processor) => createCollector(which, processor, { plan, host, sorted }));
   // Esper computes these rows when they are output, which shows in variables, subqueries and the time.
   const buffers = which === 'default' || (sorted && !(plain && which === 'last'));
-  const batch = new Batch(parts, collectors, buffers || (plain && which === 'all'));
+  const batch = new Batch(parts, collectors, buffers || (plain && which === 'all'), which !== 'default');
   const output = (): void => batch.output();
   const trigger = condition.trigger(clock, output);
   return outletOf(trigger, output, [batch], (inserted, removed) => {
@@ -173,14 +173,18 @@ function outletOf(
 /** What has come since the last output: updates if it is `lazy`, and otherwise what the collectors made of them. */
 class Batch {
   private updates: [Frames, Frames][] = [];
-  private rows = noRows();
+  /** One for all the levels of a rollup, or one for each if they are kept `apart`. */
+  private rows: Rows[];
   private retained = 0;
 
   constructor(
     private readonly wiring: Wiring,
     private readonly collectors: Collector[],
     private readonly lazy: boolean,
-  ) {}
+    private readonly apart = false,
+  ) {
+    this.rows = this.freshRows();
+  }
 
   add(inserted: Frames, removed: Frames): void {
     if (this.lazy) {
@@ -188,19 +192,33 @@ class Batch {
       this.keep(this.retained + (inserted.length + removed.length || 1));
       return;
     }
-    for (const collector of this.collectors) collector.update(inserted, removed, this.rows);
-    this.keep(this.rows.inserted.length + this.rows.removed.length);
+    this.collect(inserted, removed, this.rows);
+    this.keep(this.rows.reduce((sum, rows) => sum + rows.inserted.length + rows.removed.length, 0));
   }
 
   output(): void {
     const { updates, rows, collectors } = this;
     this.updates = [];
-    this.rows = noRows();
+    this.rows = this.freshRows();
     this.keep(0);
-    for (const [inserted, removed] of updates)
-      for (const collector of collectors) collector.update(inserted, removed, rows);
-    for (const collector of collectors) collector.flush(rows);
-    this.wiring.deliver(rows);
+    for (const [inserted, removed] of updates) this.collect(inserted, removed, rows);
+    collectors.forEach((collector, level) => collector.flush(rows[level] ?? (rows[0] as Rows)));
+    this.wiring.deliver(
+      rows.reduce((all, more) => ({
+        inserted: all.inserted.concat(more.inserted),
+        removed: all.removed.concat(more.removed),
+      })),
+    );
+  }
+
+  private freshRows(): Rows[] {
+    return this.apart ? this.collectors.map(noRows) : [noRows()];
+  }
+
+  private collect(inserted: Frames, removed: Frames, rows: Rows[]): void {
+    this.collectors.forEach((collector, level) =>
+      collector.update(inserted, removed, rows[level] ?? (rows[0] as Rows)),
+    );
   }
 
   persist(archive: Archive): void {

@@ -1,8 +1,8 @@
 import { type Accumulator, type Aggregate, compileAggregate } from '../aggregates';
-import { CompileError } from '../errors';
+import { CompileError, unsupported } from '../errors';
 import { compileCondition, compileExpression } from '../expressions';
 import type { Frame, Scope, Typed } from '../expressions/scope';
-import type { CompiledSource, Compiler } from '../runtime/contracts';
+import type { CompiledSource, Compiler, Hints } from '../runtime/contracts';
 import { contains, isSubquery } from '../syntax/walk';
 import type { Call, Expression } from '../syntax/expression-tree';
 import type { Select } from '../syntax/statement-tree';
@@ -11,6 +11,7 @@ import { compileColumns } from './columns';
 import type { Group, Level } from './groups';
 import { compileInsert } from './insert';
 import { compileGrouping, type Grouping } from './levels';
+import { compileLocalAggregate, localKeysOf } from './local-groups';
 import { compileOrder, type Order } from './order';
 import { type Shape, shapeOf } from './shape';
 
@@ -19,6 +20,7 @@ export interface Plan {
   type: EventType;
   shape: Shape;
   levels: Level[];
+  hints: Hints;
   aggregates: Aggregate[];
   /** Whether anything asks for the remove stream. */
   wantsRemoved: boolean;
@@ -64,13 +66,16 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
   if (grouping.rolled && shape !== 'group') {
     throw new CompileError('with rollup or cube, every column must be aggregated or be in group by', select);
   }
+  const { removes, unidirectional: resets } = source;
+  const options = { removes, windowed: removes || resets, resets };
   const scope: Scope = {
     ...source.scope,
     special(expression, inner) {
-      const aggregate = compileAggregate(expression, source.scope, {
-        removes: source.removes,
-        windowed: source.removes || source.unidirectional,
-      });
+      const aggregate =
+        compileLocalAggregate(expression, source.scope, options, compiler) ??
+        compileAggregate(expression, source.scope, options);
+      if (grouping.rolled && localKeysOf(expression))
+        throw new CompileError('group_by cannot be used with rollup, cube or grouping sets', expression);
       if (!aggregate) {
         return (
           rowSpecial(expression, grouping, cursor, source.scope) ??
@@ -83,7 +88,8 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
       const index = aggregates.push(aggregate) - 1;
       return {
         type: aggregate.type,
-        evaluate: () => ((cursor.group as Group).accumulators[index] as Accumulator).value(),
+        evaluate:
+          aggregate.valueAt ?? (() => ((cursor.group as Group).accumulators[index] as Accumulator).value()),
       };
     },
   };
@@ -113,6 +119,7 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
     type,
     shape,
     levels: grouping.levels,
+    hints: groupHints(select, grouping, aggregates, compiler.hints),
     aggregates,
     wantsRemoved: select.streams !== 'istream' || (into !== undefined && into.streams !== 'istream'),
     resets: source.unidirectional,
@@ -125,6 +132,23 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
     bareRow: shape === 'plain' && !having && !order.finish ? row : undefined,
     finish: order.finish,
   };
+}
+
+/** As in Esper, the hints about groups count only for one level of them. */
+function groupHints(
+  { groupBy, output }: Select,
+  { rolled }: Grouping,
+  aggregates: Aggregate[],
+  hints: Hints,
+): Hints {
+  if (rolled && hints.reclaim)
+    throw new CompileError('the hint reclaim_group_aged cannot be used with a rollup', hints.reclaim.at);
+  if (rolled || groupBy.length === 0 || aggregates.some(({ valueAt }) => valueAt))
+    return { ...hints, reclaim: undefined, keepsGroups: false };
+  if (hints.keepsGroups) return { ...hints, reclaim: undefined };
+  if (hints.reclaim && (output?.rows === 'all' || output?.rows === 'first'))
+    throw unsupported(`the hint reclaim_group_aged with "output ${output.rows}"`, hints.reclaim.at);
+  return hints;
 }
 
 /** Esper applies `limit` to a row of nothing but aggregates only where it gathers such rows. */
@@ -156,8 +180,9 @@ function rowSpecial(
       evaluate: () => indexes.reduce((id, index) => 2 * id + Number(!grouped(index)), 0),
     };
   }
-  const index = grouping.indexOf(expression);
-  if (index === -1) return undefined;
+  // As in Esper, it is properties that are null in a total, and not what is computed from them.
+  const indexes = grouping.keysReading(expression);
+  if (indexes.length === 0) return undefined;
   const { type, evaluate } = compileExpression(expression, scope);
-  return { type, evaluate: (frame) => (grouped(index) ? evaluate(frame) : null) };
+  return { type, evaluate: (frame) => (indexes.every(grouped) ? evaluate(frame) : null) };
 }

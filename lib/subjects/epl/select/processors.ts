@@ -68,7 +68,7 @@ abstract class Aggregating {
     host: Host,
     level: Level,
   ) {
-    this.groups = new Groups(host, level, plan.aggregates);
+    this.groups = new Groups(host, level, plan.aggregates, plan.hints);
   }
 }
 

@@ -5,7 +5,8 @@ import type { Scope } from '../expressions/scope';
 import type { Expression, ExpressionOf, Link } from '../syntax/expression-tree';
 import { printExpression } from '../syntax/print';
 import type { Select } from '../syntax/statement-tree';
-import { childrenOf } from '../syntax/walk';
+import { childrenOf, contains } from '../syntax/walk';
+import { localKeysOf } from './local-groups';
 
 /** Esper's five kinds of result processing. */
 export type Shape = 'plain' | 'total' | 'event' | 'group' | 'grouped-event';
@@ -28,11 +29,13 @@ export function shapeOf(
   const named = expressions.filter(({ kind }) => kind !== 'wildcard');
   const having = usesOf(select.having ? [select.having] : [], scope);
   const selected = usesOf(select.having ? [...named, select.having] : named, scope, isPartitionKey);
-  const wildcard = named.length < expressions.length;
+  const wildcard = named.length < expressions.length || hasOwnGroups(select, scope);
   if (select.groupBy.length === 0) {
     if (!selected.aggregates) return 'plain';
     if (named.length === 0 && !having.aggregates) return 'plain';
-    return selected.bare.size === 0 && !wildcard ? 'total' : 'event';
+    return selected.bare.size === 0 && !wildcard && !named.some((each) => passesStream(each, scope))
+      ? 'total'
+      : 'event';
   }
   const keys = new Set<string>();
   for (const expression of select.groupBy) {
@@ -57,6 +60,28 @@ export function shapeOf(
   const onlyKeys = [...selected.bare.keys()].every((key) => keys.has(key));
   const orderSelected = [...ordered.bare.keys()].every((key) => selected.bare.has(key));
   return onlyKeys && orderSelected && !wildcard ? 'group' : 'grouped-event';
+}
+
+/** Whether an aggregate has a `group_by:` that tells apart rows of one group. */
+function hasOwnGroups({ columns, having, orderBy, groupBy }: Select, scope: Scope): boolean {
+  const identify = (key: Expression): string =>
+    (key.kind === 'chain' && useOf(key, scope)) || printExpression(key);
+  const isFiner = (part: Expression): unknown =>
+    localKeysOf(part.kind === 'chain' ? { ...part, links: part.links.slice(0, 1) } : part)?.some(
+      (key) => !groupBy.map(identify).includes(identify(key)),
+    );
+  const expressions = [...columns, ...orderBy].map(({ expression }) => expression).concat(having ?? []);
+  return expressions.some((expression) => contains(expression, isFiner));
+}
+
+/** To Esper, a stream that is given to a declared expression is selected, even if that only aggregates it. */
+function passesStream(expression: Expression, scope: Scope): boolean {
+  if (isAggregate(expression)) return false;
+  const isStream = (argument: Expression): boolean =>
+    scope.slots.some(({ names }) => names.includes(printExpression(argument)));
+  if (expression.kind === 'parentheses' && expression.written)
+    return childrenOf(expression.written).some(isStream);
+  return childrenOf(expression).some((child) => passesStream(child, scope));
 }
 
 function usesOf(expressions: Expression[], scope: Scope, skip?: (expression: Expression) => boolean): Uses {

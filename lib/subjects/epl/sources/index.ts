@@ -150,7 +150,7 @@ function gathering(open: CompiledSource['open']): CompiledSource['open'] {
 }
 
 export function compileSource(written: Select, compiler: Compiler): CompiledSource {
-  const select = withWhereAsFilter(written);
+  const select = compiler.hints.keepsWhere ? written : withWhereAsFilter(written);
   const { from, matchRecognize } = select;
   const excess = from[MOST_STREAMS];
   if (excess) throw new CompileError(`a join can have at most ${MOST_STREAMS} streams`, excess);

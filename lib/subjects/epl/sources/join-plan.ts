@@ -1,11 +1,11 @@
 // For an event of each stream, the order in which the other streams are looked up.
 import { CompileError } from '../errors';
-import { compileCondition, plainProperty } from '../expressions';
+import { compileCondition, plainProperty, slotsRead } from '../expressions';
 import type { Scope } from '../expressions/scope';
 import type { Expression } from '../syntax/expression-tree';
 import type { Select, Stream } from '../syntax/statement-tree';
 import { conjunctsOf } from '../syntax/walk';
-import { constraintsOn, type Lookup, lookupFor } from './lookup';
+import { type Constraints, constraintsOn, type Lookup, lookupFor } from './lookup';
 
 export interface Step {
   slot: number;
@@ -24,6 +24,24 @@ interface Tie {
   conditions: Expression[];
 }
 
+/** The stream of which the expression is a property, or a property of a property. */
+function slotOfPath(side: Expression, scope: Scope): number | undefined {
+  const isPath = side.kind === 'chain' && !side.root && side.links.every(({ kind }) => kind !== 'call');
+  const [slot, other] = isPath ? slotsRead(side, scope) : [];
+  return other === undefined ? slot : undefined;
+}
+
+/** An index has only plain properties, so a nested one is compared event by event. */
+function nestedBounds(slot: number, conditions: Expression[], scope: Scope): Constraints['bounds'] {
+  return conditions.flatMap((condition) => {
+    if (condition.kind !== 'binary') return [];
+    const indexed = [condition.left, condition.right].some(
+      (side) => plainProperty(side, scope)?.slot === slot,
+    );
+    return indexed ? [] : { holds: compileCondition({ ...condition, operator: 'is' }, scope) };
+  });
+}
+
 function tieOf(stream: Stream, later: number, scope: Scope): Tie {
   const conditions = conjunctsOf(stream.join?.on);
   let earlier: number | undefined;
@@ -31,7 +49,7 @@ function tieOf(stream: Stream, later: number, scope: Scope): Tie {
     compileCondition(condition, scope);
     const sides =
       condition.kind === 'binary' && condition.operator === '=' ? [condition.left, condition.right] : [];
-    const slots = sides.flatMap((side) => plainProperty(side, scope)?.slot ?? []).sort((a, b) => a - b);
+    const slots = sides.flatMap((side) => slotOfPath(side, scope) ?? []).sort((a, b) => a - b);
     if (slots.length !== 2) {
       throw new CompileError(
         '"on" takes only equalities of two properties: put other conditions in "where"',
@@ -99,6 +117,7 @@ function planOuter(from: number, ties: Tie[], all: Tie[], scope: Scope): Step[] 
       const optional =
         !required && (tie.kind === 'full' || tie.kind === (slot === tie.later ? 'left' : 'right'));
       const constraints = constraintsOn(slot, (other) => other === from, tie.conditions, scope);
+      constraints.bounds.push(...nestedBounds(slot, tie.conditions, scope));
       return [{ slot, lookup: lookupFor(slot, constraints), optional, dependents: beyond.length }, ...beyond];
     });
   return branches.sort((a, b) => Number(a[0]?.optional) - Number(b[0]?.optional)).flat();

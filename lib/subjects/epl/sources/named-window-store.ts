@@ -35,6 +35,8 @@ class Reader {
 export class Store {
   /** Set while the `create window` statement runs. */
   view: OpenView | undefined;
+  /** Whether that statement is to give no rows for the change in hand. */
+  silent = false;
   private readonly readers = new Map<Host, Reader>();
   private readonly indexes = new Map<string, EventIndex>();
 
@@ -45,8 +47,14 @@ export class Store {
     return this.view?.contents() ?? NONE;
   }
 
-  change(inserted: Events, removed: Events): void {
-    if (inserted.length > 0 || removed.length > 0) this.view?.update(inserted, removed);
+  change(inserted: Events, removed: Events, silent = false): void {
+    if (inserted.length === 0 && removed.length === 0) return;
+    this.silent = silent;
+    try {
+      this.view?.update(inserted, removed);
+    } finally {
+      this.silent = false;
+    }
   }
 
   /** Takes what the window made of a change, or of the passing of time. */

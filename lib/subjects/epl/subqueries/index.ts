@@ -7,6 +7,7 @@ import { compileColumns } from '../select/columns';
 import type { Call, Expression, ExpressionOf } from '../syntax/expression-tree';
 import type { Select } from '../syntax/statement-tree';
 import type { EplType, Value } from '../types';
+import { unwrapped } from '../syntax/walk';
 import { compileRows, type Rows } from './rows';
 
 const BOOLEAN: EplType = { kind: 'boolean' };
@@ -36,11 +37,12 @@ function singleValue({ search }: Rows, result: Typed): Typed {
   return { type: result.type, evaluate };
 }
 
-function allValues({ search }: Rows, result: Typed): Typed {
+/** As in Esper, it is null and not empty if there was no event even to test. */
+function allValues({ search, hasCandidates }: Rows, result: Typed): Typed {
   const evaluate = (frame: Frame): Value => {
     const values: Value[] = [];
     search(frame, (row) => values.push(result.evaluate(row)) < 0);
-    return values;
+    return values.length === 0 && !hasCandidates(frame) ? null : values;
   };
   return { type: { kind: 'array', element: result.type }, evaluate };
 }
@@ -102,7 +104,8 @@ function compileListMethod(
   scope: Scope,
   compiler: Compiler,
 ): Typed | undefined {
-  const { root, links } = chain;
+  const { links } = chain;
+  const root = chain.root && unwrapped(chain.root);
   const [call] = links;
   if (root?.kind !== 'subquery' || call?.kind !== 'call' || !isListMethod(call)) return undefined;
   const rows = compileRows(root.select, scope, compiler);

@@ -8,7 +8,7 @@ import type { Frame, Scope, Slot } from '../expressions/scope';
 import type { Compiler, Host } from '../runtime/contracts';
 import { LookBack, lookBackCall } from '../sources/look-back';
 import { conjunctsOf, contains, isSubquery, childrenOf } from '../syntax/walk';
-import { constraintsOn, EventIndex, lookupFor } from '../sources/lookup';
+import { constraintsOn, EventIndex, type Lookup, lookupFor } from '../sources/lookup';
 import { compileStream, slotFor } from '../sources/stream';
 import type { Expression } from '../syntax/expression-tree';
 import type { Select, Stream } from '../syntax/statement-tree';
@@ -28,6 +28,8 @@ export interface Rows {
   /** Whether there is at most one row, of aggregates. */
   summary: boolean;
   search: Search;
+  /** Whether the indexes give any event for `where` to test. */
+  hasCandidates(frame: Frame): boolean;
 }
 
 type Test = (frame: Frame) => boolean;
@@ -58,6 +60,7 @@ function checkAggregated(select: Select, scope: Scope, slot: number): void {
     childrenOf(expression).forEach(note);
   };
   const check = (expression: Expression): void => {
+    if (expression.kind === 'outer') return;
     if (isAggregate(expression)) {
       if ([...slotsRead(expression, scope)].every((read) => read === slot)) return;
       throw new CompileError("a subquery can aggregate only its own stream's properties", expression);
@@ -90,7 +93,13 @@ export function compileRows(select: Select, outer: Scope, compiler: Compiler, le
   const own = slotFor(slot, stream.names, stream.type);
   const lookBack = new LookBack(new Map([[slot, stream]]), compiler);
   const { environment } = outer;
-  const scope: Scope = { slots: [own], outer: qualifiedOnly(outer), special: lookBack.special, environment };
+  const scope: Scope = {
+    slots: [own],
+    outer: qualifiedOnly(outer),
+    around: outer,
+    special: lookBack.special,
+    environment,
+  };
   const results = select.columns.map((column) => column.expression).concat(select.having ?? []);
   const aggregated = results.some((result) => contains(result, isAggregate));
   if (results.some((result) => contains(result, lookBackCall))) lookBack.prepare();
@@ -127,6 +136,7 @@ export function compileRows(select: Select, outer: Scope, compiler: Compiler, le
     return () => local().state;
   };
 
+  let hasCandidates: Rows['hasCandidates'] = () => false;
   const searchEvents = (): Search => {
     const conditions = stream.removes ? conjunctsOf(select.where) : [];
     const lookup = lookupFor(
@@ -146,6 +156,10 @@ export function compileRows(select: Select, outer: Scope, compiler: Compiler, le
       };
       return { events, update, persist };
     });
+    const wide: Lookup =
+      lookup.columns.length > 0 ? { ...lookup, narrow: (candidates) => candidates } : lookup;
+    hasCandidates = (frame) =>
+      !index().events.find(wide, frame.slice(0, slot))[Symbol.iterator]().next().done;
     return (frame, visit) => {
       for (const event of index().events.find(lookup, frame)) {
         frame[slot] = event;
@@ -190,6 +204,7 @@ export function compileRows(select: Select, outer: Scope, compiler: Compiler, le
   return {
     scope: resultScope,
     own,
+    hasCandidates,
     summary: aggregated && select.groupBy.length === 0,
     search: (outerFrame, visit) => {
       const frame = outerFrame.slice(0, slot);

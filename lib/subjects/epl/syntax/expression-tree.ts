@@ -37,7 +37,10 @@ export type Expression = Span &
     | { kind: 'chain'; root?: Expression; links: Link[] }
     /** `*` or `s.*`, as an argument. */
     | { kind: 'wildcard'; stream?: Name }
-    | { kind: 'parentheses'; inner: Expression }
+    /** With `written`, it stands in the place of that use of a declared expression. */
+    | { kind: 'parentheses'; inner: Expression; written?: Expression }
+    /** An argument of a declared expression, inside a subquery. Its names mean what they do around that subquery. */
+    | { kind: 'outer'; inner: Expression }
     | { kind: 'not' | 'negate'; operand: Expression; operatorAt: Span }
     | { kind: 'binary'; operator: BinaryOperator; left: Expression; right: Expression; operatorAt: Span }
     /** `between` has both ends closed; `in [a:b)` says which. */
@@ -81,7 +84,14 @@ export type Expression = Span &
     | { kind: 'instanceof'; operand: Expression; types: TypeName[] }
     /** `exists(a.b?)` is a call, and not this. */
     | { kind: 'exists' | 'subquery'; select: Select }
-    | { kind: 'array'; items: Expression[] }
+    /** `{1, 2}`, or with a `type`, `new double[] {1, 2}`. */
+    | { kind: 'array'; items: Expression[]; type?: TypeName }
+    /** `new double[3]`. */
+    | { kind: 'blank-array'; type: TypeName; length: Expression }
+    /** `new {id, litres = level * 10}`. */
+    | { kind: 'new'; fields: { name: Name; value: Expression }[] }
+    /** `(a, b)` or `()` in a grouping, and the keys in `Peaks[a, b]`. */
+    | { kind: 'tuple'; items: Expression[] }
     | { kind: 'period'; parts: { amount: Expression; unit: TimeUnit; unitAt: Span }[] }
     /** `x => x > 1`, as an argument. */
     | { kind: 'lambda'; parameters: Name[]; body: Expression }

@@ -1,11 +1,11 @@
 import { CompileError, unsupported } from '../errors';
 import { Cursor } from './parser/cursor';
 import type { Expression } from './expression-tree';
-import { parseCreate } from './parser/create';
+import { parseCreate, parseDeclaration } from './parser/create';
 import { parseExpression } from './parser/expression';
 import { parseOn } from './parser/on';
 import { parseSelect } from './parser/select';
-import type { Annotation, Module, Statement, StatementBody } from './statement-tree';
+import type { Annotation, Declaration, Module, Statement, StatementBody } from './statement-tree';
 
 const MAX_CHARACTERS = 1_000_000;
 
@@ -48,16 +48,20 @@ function parseStatement(cursor: Cursor): Statement {
   const { start } = cursor;
   cursor.subqueries = 0;
   const annotations: Annotation[] = [];
-  while (cursor.sees('@')) annotations.push(parseAnnotation(cursor));
+  const declarations: Declaration[] = [];
+  while (cursor.sees('@') || cursor.sees('expression')) {
+    if (cursor.sees('@')) annotations.push(parseAnnotation(cursor));
+    else declarations.push(parseDeclaration(cursor));
+  }
   const context = cursor.take('context') && cursor.name('the name of a context');
-  return { annotations, context, ...parseBody(cursor), ...cursor.from(start) };
+  return { annotations, declarations, context, ...parseBody(cursor), ...cursor.from(start) };
 }
 
 function parseBody(cursor: Cursor): StatementBody {
   if (cursor.sees('select') || cursor.sees('insert')) return { kind: 'select', select: parseSelect(cursor) };
   if (cursor.sees('create')) return parseCreate(cursor);
   if (cursor.sees('on')) return parseOn(cursor);
-  cursor.refuse('a declared expression or script', 'expression');
+
   cursor.refuse('an inlined class', 'inlined_class');
   cursor.refuse('a table', 'into', 'table');
   cursor.refuse('"update istream"', 'update', 'istream');

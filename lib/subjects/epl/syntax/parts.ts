@@ -43,7 +43,9 @@ export class Parts {
   private current: Select | undefined;
 
   constructor(readonly statement: Statement) {
-    if (statement.kind === 'select') this.select(statement.select);
+    for (const { body } of statement.declarations) this.add('other', [body]);
+    if (statement.kind === 'expression') this.add('other', [statement.declaration.body]);
+    else if (statement.kind === 'select') this.select(statement.select);
     else if (statement.kind === 'window') this.windows(statement.views);
     else if (statement.kind === 'variable') this.add('other', [statement.initial]);
     else if (statement.kind === 'context')

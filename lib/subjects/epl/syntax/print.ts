@@ -31,7 +31,7 @@ export function printExpression(expression: Expression): string {
 }
 
 function print(expression: Expression, around: number): string {
-  if (expression.kind === 'parentheses') return print(expression.inner, around);
+  if (expression.kind === 'parentheses') return print(expression.written ?? expression.inner, around);
   const binding = bindingOf(expression);
   const text = printBare(expression, (child) => print(child, binding));
   return binding < around ? `(${text})` : text;
@@ -110,7 +110,19 @@ function printBare(
     case 'subquery':
       return printSubquery(e.select);
     case 'array':
-      return `{${list(e.items)}}`;
+      return `${e.type ? `new ${printType(e.type)} ` : ''}{${list(e.items)}}`;
+    case 'blank-array':
+      return `new ${e.type.name}[${printExpression(e.length)}]`;
+    case 'new': {
+      const fields = e.fields.map(({ name, value }) =>
+        [...new Set([name.text, printExpression(value)])].join('='),
+      );
+      return `new{${fields.join(',')}}`;
+    }
+    case 'tuple':
+      return list(e.items);
+    case 'outer':
+      return child(e.inner);
     case 'period':
       return e.parts.map(({ amount, unit }) => `${child(amount)} ${unit}s`).join(' ');
     case 'lambda':

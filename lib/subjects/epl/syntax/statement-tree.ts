@@ -55,7 +55,7 @@ export interface Select extends Span {
   from: Stream[];
   matchRecognize?: MatchRecognize;
   where?: Expression;
-  /** `rollup(…)` and `cube(…)` are calls. */
+  /** `rollup(…)`, `cube(…)` and `grouping sets(…)` are calls. */
   groupBy: Expression[];
   having?: Expression;
   output?: Output;
@@ -95,6 +95,8 @@ export type Reaction =
   | {
       kind: 'merge';
       target: Target;
+      /** `merge W insert select …`, with no `when`. */
+      alwaysInserts?: boolean;
       where?: Expression;
       clauses: { matched: boolean; condition?: Expression; actions: MergeAction[] }[];
     };
@@ -147,9 +149,27 @@ export interface Annotation extends Span {
   values: Map<string, Expression>;
 }
 
+/** `expression percent { t => t.level / 2.55 }`. */
+export interface Declaration {
+  name: Name;
+  parameters: Name[];
+  body: Expression;
+  /** Declared with `alias for`: its body reads the streams of the place where it is used. */
+  isAlias: boolean;
+}
+
 export type StatementBody =
   | { kind: 'select'; select: Select }
-  | { kind: 'schema'; name: Name; fields: Field[]; inherits: Name[]; copyFrom: Name[] }
+  | {
+      kind: 'schema';
+      name: Name;
+      fields: Field[];
+      inherits: Name[];
+      copyFrom: Name[];
+      startsAt?: Name;
+      endsAt?: Name;
+    }
+  | { kind: 'expression'; declaration: Declaration }
   /** With `like`, the type of that stream, or the `columns` selected from it. */
   | {
       kind: 'window';
@@ -164,7 +184,8 @@ export type StatementBody =
   | { kind: 'context'; name: Name; levels: ContextLevel[] }
   | { kind: 'on'; trigger: Stream; reaction: Reaction };
 
-export type Statement = Span & StatementBody & { annotations: Annotation[]; context?: Name };
+export type Statement = Span &
+  StatementBody & { annotations: Annotation[]; declarations: Declaration[]; context?: Name };
 
 export interface Module {
   statements: Statement[];

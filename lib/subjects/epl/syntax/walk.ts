@@ -1,4 +1,4 @@
-import type { Expression, Link } from './expression-tree';
+import type { Expression, ExpressionOf, Link, Name } from './expression-tree';
 import type { Select, Annotation, Statement } from './statement-tree';
 
 /** The expressions directly inside this one, in the order of the text. A subquery's own are left out. */
@@ -12,7 +12,12 @@ export function childrenOf(expression: Expression): Expression[] {
     case 'chain':
       return present(expression.root).concat(expression.links.flatMap(childrenOfLink));
     case 'parentheses':
+    case 'outer':
       return [expression.inner];
+    case 'new':
+      return expression.fields.map(({ value }) => value);
+    case 'blank-array':
+      return [expression.length];
     case 'not':
     case 'negate':
     case 'cast':
@@ -36,6 +41,7 @@ export function childrenOf(expression: Expression): Expression[] {
         ...present(expression.otherwise),
       ];
     case 'array':
+    case 'tuple':
     case 'cron-list':
       return [...expression.items];
     case 'period':
@@ -89,4 +95,21 @@ export function typesFed(statement: Statement): string[] {
   const selects =
     reaction.kind === 'select' ? [reaction.select] : reaction.kind === 'split' ? reaction.selects : [];
   return selects.flatMap(({ insertInto }) => insertInto?.target.text ?? []);
+}
+
+export function unwrapped(expression: Expression): Expression {
+  return expression.kind === 'parentheses' ? unwrapped(expression.inner) : expression;
+}
+
+/** The one link that the expression is, such as a name alone or a function's call. */
+export function onlyLink(expression: Expression): Link | undefined {
+  return expression.kind === 'chain' && !expression.root && expression.links.length === 1
+    ? expression.links[0]
+    : undefined;
+}
+
+/** The name as an expression. */
+export function chainOf(name: Name): ExpressionOf<'chain'> {
+  const span = { start: name.start, end: name.end };
+  return { ...span, kind: 'chain', links: [{ ...span, kind: 'property', name, dynamic: false }] };
 }

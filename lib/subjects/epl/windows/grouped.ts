@@ -1,3 +1,4 @@
+import type { Ages } from '../runtime/ages';
 import type { Update } from '../runtime/contracts';
 import type { EplEvent } from '../types';
 import type { KeyOf } from './kinds/keyed';
@@ -21,9 +22,11 @@ export class GroupedWindow implements OpenView {
     private readonly output: Update<EplEvent>,
     private readonly keyOf: KeyOf,
     private readonly openGroup: OpenGroup,
+    private readonly ages?: Ages,
   ) {}
 
   update(inserted: Events, removed: Events): void {
+    if (this.ages) for (const key of this.ages.takeExpired()) this.forget(key);
     if (this.groups.size >= this.nextSweep) this.sweep();
     if (inserted.length === 1 && removed.length === 0) {
       return this.groupOf(inserted[0] as EplEvent).update(inserted, NONE);
@@ -56,6 +59,7 @@ export class GroupedWindow implements OpenView {
   }
 
   persist(archive: Archive): void {
+    this.ages?.persist(archive);
     this.nextSweep = archive.value(this.nextSweep);
     archive.map(this.groups, (group = this.open()) => {
       group.persist(archive);
@@ -66,6 +70,7 @@ export class GroupedWindow implements OpenView {
 
   private groupOf(event: EplEvent): OpenView {
     const key = this.keyOf(event);
+    this.ages?.touch(key);
     let group = this.groups.get(key);
     if (group) return group;
     this.groups.set(key, (group = this.open(event)));
@@ -82,14 +87,13 @@ export class GroupedWindow implements OpenView {
     return group;
   }
 
+  private forget(key: unknown): void {
+    this.groups.get(key)?.cancel();
+    if (this.groups.delete(key)) this.host.retain(-1);
+  }
+
   private sweep(): void {
-    const before = this.groups.size;
-    for (const [key, group] of this.groups) {
-      if (!group.idle?.()) continue;
-      group.cancel();
-      this.groups.delete(key);
-    }
-    this.host.retain(this.groups.size - before);
+    for (const [key, group] of this.groups) if (group.idle?.()) this.forget(key);
     this.nextSweep = Math.max(FIRST_SWEEP, 2 * this.groups.size);
   }
 }

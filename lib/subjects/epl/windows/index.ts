@@ -5,6 +5,7 @@ import type { EplEvent, EventType } from '../types';
 import { BatchIntersection, Intersection, Union } from './combined';
 import { DATA_WINDOWS, type DataWindow } from './data-windows';
 import { compileCopied, compileDerived, DERIVED_VIEWS } from './derived';
+import { Ages } from '../runtime/ages';
 import { GroupedWindow, type OpenGroup } from './grouped';
 import { Parameters } from './parameters';
 import type { OpenView, OpenWindow } from './window';
@@ -168,9 +169,11 @@ function compileGrouped(views: View[], type: EventType, compiler: Compiler, reta
   }
   const key = parameters.key();
   const group = withKeys(compileChain(inside, type, compiler, retain), parameters);
+  const { reclaim } = compiler.hints;
   const grouped: Stage = {
     type: group.type,
-    open: (host, output) => new GroupedWindow(host, output, key, group.open),
+    open: (host, output) =>
+      new GroupedWindow(host, output, key, group.open, reclaim && new Ages(host, reclaim)),
   };
   return after.length === 0 ? grouped : chain(grouped, compileChain(after, group.type, compiler, retain));
 }

@@ -150,9 +150,9 @@ describe('the EPL parser', () => {
     refuses('^update istream A set a = 1', /update istream/);
     refuses("select * from ^sql:db['select 1']", /SQL stream/);
     refuses('select * from ^method:a.b()', /method stream/);
-    refuses('^expression js:f() [1] select f() from A', /script/);
+    refuses('expression ^js:f() [1] select f() from A', /script/);
     refuses('select * from A^[items]', /contained events/);
-    refuses('select ^new {a = 1} from A', /"new"/);
+    refuses('select ^new Date() from A', /"new"/);
     refuses('create ^variant schema V as *', /variant/);
     refuses('select * from pattern [a=A^@consume]', /@consume/);
   });

@@ -22,7 +22,7 @@ type Compiled = [result: EplType, apply: (items: Value[], frame: Frame) => Value
 type Method = (site: Site) => Compiled;
 type Coercion = (operand: Typed, at: Expression | Call, scope: Scope) => Typed;
 
-const MAX_ITEMS = 1_000_000;
+export const MAX_ITEMS = 1_000_000;
 /** Lambdas inside lambdas multiply, so the outermost call has a budget for all of them. */
 const MAX_STEPS = 10_000_000;
 let depth = 0;

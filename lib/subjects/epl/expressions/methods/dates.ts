@@ -3,7 +3,7 @@ import { CompileError } from '../../errors';
 import type { Call, Expression } from '../../syntax/expression-tree';
 import type { Value } from '../../types';
 import { asKind } from '../coercion';
-import { compileExpression } from '../compile';
+
 import { compileShift } from '../periods';
 import type { Frame, Scope, Typed } from '../scope';
 import { BOOLEAN, INT, LONG, mapped } from '../typing';
@@ -152,9 +152,7 @@ export function compileDateMethod(owner: Typed, call: Call, scope: Scope): Typed
       return compileDateFormat(time(), call, scope);
     case 'tomillisec':
       return overloaded([[], LONG, (value: number) => value]);
-    case 'before':
-    case 'after':
-      return compileOrder(time(), call, name === 'after' ? 1 : -1, scope);
+
     case 'between':
       return overloaded(
         [['long', 'long'], BOOLEAN, between],
@@ -163,19 +161,4 @@ export function compileDateMethod(owner: Typed, call: Call, scope: Scope): Typed
     default:
       return undefined;
   }
-}
-
-/** `a.after(b)`, with the least and the greatest gap if they are given. */
-function compileOrder(time: Typed, call: Call, direction: 1 | -1, scope: Scope): Typed {
-  checkArity(call, 1, 3);
-  const [first, ...gaps] = call.args as [Expression, ...Expression[]];
-  const other = asKind(compileExpression(first, scope), 'long', first, scope);
-  const [least, most] = gaps.map((gap) => compileShift(gap, scope));
-  const evaluate = (frame: Frame): Value => {
-    const [a, b] = [time.evaluate(frame), other.evaluate(frame)];
-    if (a === null || b === null) return null;
-    const gap = direction * Number(BigInt(a as number) - BigInt(b as number));
-    return between(gap, least?.(frame, 0, 1) ?? 1, most?.(frame, 0, 1) ?? Infinity);
-  };
-  return { type: BOOLEAN, evaluate };
 }

@@ -1,5 +1,5 @@
 // Finds the method that `value.name(…)` calls, by the value's type.
-import { unsupported } from '../../errors';
+import { CompileError, unsupported } from '../../errors';
 import type { Call, Expression } from '../../syntax/expression-tree';
 import type { NumericKind, Value } from '../../types';
 import { asNumber, asString } from '../coercion';
@@ -22,7 +22,7 @@ import {
 } from '../typing';
 import { compareValues, isEvent, sameValue, textOf } from '../values';
 import { compileCollectionMethod } from './collections';
-import { compileDateMethod } from './dates';
+import { compileTimeMethod, isIntervalMethod } from './intervals';
 import { checkArity, compileOverloads, signature, type Signature } from './signatures';
 import { compileStringMethod } from './strings';
 
@@ -98,11 +98,13 @@ function find(owner: Typed, call: Call, scope: Scope): Typed | undefined {
   if (name === 'equalsIgnoreCase') return compileEquals(text(), call, scope);
   if (type.kind === 'string') return compileStringMethod(text, call, scope);
   if (type.kind === 'array') return compileCollectionMethod(owner, call, scope);
-  if (type.kind === 'event') return only(eventMethod(name));
+  if (type.kind === 'event') {
+    return (type.event.times ? compileTimeMethod(owner, call, scope) : undefined) ?? only(eventMethod(name));
+  }
   if (isNumeric(type)) {
     return (
       only(numberMethod(name, type.kind)) ??
-      (type.kind === 'long' ? compileDateMethod(owner, call, scope) : undefined)
+      (type.kind === 'long' ? compileTimeMethod(owner, call, scope) : undefined)
     );
   }
   if (type.kind !== 'untyped') return undefined;
@@ -110,7 +112,7 @@ function find(owner: Typed, call: Call, scope: Scope): Typed | undefined {
     sharedMethod(owner, call, scope) ??
     compileStringMethod(text, call, scope) ??
     compileCollectionMethod(owner, call, scope) ??
-    compileDateMethod(owner, call, scope) ??
+    compileTimeMethod(owner, call, scope) ??
     only(numberMethod(name, DOUBLE.kind), () => asNumber(owner, call, scope)) ??
     only(eventMethod(name))
   );
@@ -119,5 +121,7 @@ function find(owner: Typed, call: Call, scope: Scope): Typed | undefined {
 export function compileMethod(owner: Typed, call: Call, scope: Scope): Typed {
   const compiled = find(owner, call, scope);
   if (compiled) return compiled;
+  if (owner.type.kind === 'event' && isIntervalMethod(call))
+    throw new CompileError(`${call.name.text} needs an event whose schema has a starttimestamp`, call.name);
   throw unsupported(`the method '${call.name.text}' on a value of type ${typeText(owner.type)}`, call.name);
 }

@@ -137,6 +137,8 @@ const CONSTANTS = new Map<string, [EplType, Value]>([
   ['Boolean.FALSE', [BOOLEAN, false]],
 ]);
 
+export const isClassName = (name: string): boolean => name === 'java' || CLASS.test(name);
+
 const CLASS = /^(java\.lang\.)?(Math|Integer|Long|Double|Float|Boolean|String|System)$/;
 
 /** The class that a chain starts with, unless a stream or a declared property has that name. */

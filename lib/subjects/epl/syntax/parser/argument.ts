@@ -3,25 +3,47 @@ import type { Cursor } from './cursor';
 import type { Expression, ExpressionOf, Name } from '../expression-tree';
 import { parseExpression } from './expression';
 import { numberAhead, parseLiteral } from './literal';
+import { chainOf } from '../walk';
 import { UNIT_ORDER, UNITS } from '../words';
 
 /** An argument of a function, a window or a timer. These may be more than expressions: `5 sec`, `*`, `x => x > 1`. */
 export function parseArgument(cursor: Cursor): Expression {
   const { start } = cursor;
-  if (seesLambda(cursor)) {
-    const parameter = (): Name => cursor.word();
-    const parameters = cursor.sees('(') ? cursor.parenthesized(parameter) : [parameter()];
-    cursor.next();
-    return { kind: 'lambda', parameters, body: parseExpression(cursor), ...cursor.from(start) };
-  }
+  const parameters = parseParameters(cursor);
+  if (parameters) return { kind: 'lambda', parameters, body: parseExpression(cursor), ...cursor.from(start) };
   if (cursor.peek().kind === 'identifier' && cursor.peek(1).key === ':') {
     const name = cursor.word();
     cursor.next();
-    const value = seesPeriod(cursor) ? parsePeriod(cursor) : parseExpression(cursor);
+    const value = seesPeriod(cursor) ? parsePeriod(cursor) : parseExpressionOrTuple(cursor);
     return { kind: 'named', name, value, ...cursor.from(start) };
   }
   if (seesPeriod(cursor)) return parsePeriod(cursor);
   return parseSchedulePart(cursor) ?? parseWildcard(cursor) ?? qualified(cursor, parseExpression(cursor));
+}
+
+/** `x =>` or `(x, i) =>`, if that comes next. */
+export function parseParameters(cursor: Cursor): Name[] | undefined {
+  if (!seesLambda(cursor)) return undefined;
+  const parameters = cursor.sees('(') ? cursor.parenthesized(() => cursor.word()) : [cursor.word()];
+  cursor.next();
+  return parameters;
+}
+
+export function parseExpressionOrTuple(cursor: Cursor): Expression {
+  const { start } = cursor;
+  if (!seesTuple(cursor)) return parseExpression(cursor);
+  return { kind: 'tuple', items: cursor.parenthesized(parseExpression), ...cursor.from(start) };
+}
+
+/** Whether the parentheses ahead are empty, or have a comma of their own. */
+function seesTuple(cursor: Cursor): boolean {
+  if (!cursor.sees('(') || cursor.sees('(', 'select')) return false;
+  for (let ahead = 1, depth = 1; depth > 0 && cursor.peek(ahead).kind !== 'end'; ahead++) {
+    const { key } = cursor.peek(ahead);
+    if (depth === 1 && (key === ',' || (key === ')' && ahead === 1))) return true;
+    depth += Number(['(', '[', '{'].includes(key)) - Number([')', ']', '}'].includes(key));
+  }
+  return false;
 }
 
 function seesLambda(cursor: Cursor): boolean {
@@ -67,9 +89,7 @@ export function parseAmount(cursor: Cursor): Expression {
   if (!amountAhead(cursor)) throw cursor.expected('a number');
   const literal = parseLiteral(cursor);
   if (literal) return literal;
-  const name = cursor.word();
-  const span = cursor.from(name.start);
-  return { kind: 'chain', links: [{ kind: 'property', name, dynamic: false, ...span }], ...span };
+  return chainOf(cursor.word());
 }
 
 export function seesPeriod(cursor: Cursor): boolean {

@@ -4,16 +4,17 @@ import type { Name } from '../expression-tree';
 import { parseContextLevels } from './context';
 import { parseExpression } from './expression';
 import { parseTypeName } from './literal';
-import { parseColumns } from './select';
+import { parseColumns, parseWhere } from './select';
 import { parseRetain, parseViews } from './stream';
-import type { Field, StatementBody } from '../statement-tree';
+import { parseParameters } from './argument';
+import type { Declaration, Field, StatementBody } from '../statement-tree';
 
 const LACKING = new Map([
   ['table', 'a table'],
   ['index', '"create index"'],
   ['unique', '"create index"'],
   ['dataflow', 'a dataflow'],
-  ['expression', 'a declared expression or script'],
+
   ['inlined_class', 'an inlined class'],
   ['variant', 'a variant schema'],
   ['avro', 'an Avro schema'],
@@ -26,6 +27,7 @@ export function parseCreate(cursor: Cursor): StatementBody {
   if (lacking) throw unsupported(lacking, cursor.peek());
   // How Esper would store the events makes no difference to the rows.
   if (cursor.takeOneOf(['map', 'objectarray', 'json']) || cursor.sees('schema')) return parseSchema(cursor);
+  if (cursor.sees('expression')) return { kind: 'expression', declaration: parseDeclaration(cursor) };
   if (cursor.take('window')) return parseWindow(cursor);
   if (cursor.take('context')) {
     const name = cursor.name('a name for the context');
@@ -36,6 +38,20 @@ export function parseCreate(cursor: Cursor): StatementBody {
   const type = parseTypeName(cursor);
   const name = cursor.name('a name for the variable');
   return { kind: 'variable', name, type, constant, initial: cursor.take('=') && parseExpression(cursor) };
+}
+
+export function parseDeclaration(cursor: Cursor): Declaration {
+  cursor.expect('expression');
+  // A script has a result type, a dialect, a list of parameters or brackets here.
+  if (cursor.peek(1).key !== '{' && cursor.peek(1).key !== 'alias')
+    throw unsupported('a script', cursor.peek());
+  const name = cursor.name('a name for the expression');
+  const isAlias = cursor.take('alias', 'for') !== undefined;
+  cursor.expect('{');
+  const parameters = isAlias ? [] : (parseParameters(cursor) ?? []);
+  const body = parseExpression(cursor);
+  cursor.expect('}');
+  return { name, parameters, body, isAlias };
 }
 
 function parseField(cursor: Cursor): Field {
@@ -52,12 +68,22 @@ function parseSchema(cursor: Cursor): StatementBody {
   if (cursor.seesName()) throw unsupported('a schema made from a Java class', cursor.peek());
   const fields = cursor.parenthesized(parseField);
   const lists = { inherits: [] as Name[], copyfrom: [] as Name[] };
-  for (let found; (found = cursor.takeOneOf(['inherits', 'copyfrom']));) {
-    for (const other of cursor.list(() => cursor.name('an event type'))) lists[found.key].push(other);
+  const times: { starttimestamp?: Name; endtimestamp?: Name } = {};
+  for (let found; (found = cursor.takeOneOf(['inherits', 'copyfrom', 'starttimestamp', 'endtimestamp']));) {
+    const { key } = found;
+    if (key === 'starttimestamp' || key === 'endtimestamp') times[key] = cursor.name('a property');
+    else for (const other of cursor.list(() => cursor.name('an event type'))) lists[key].push(other);
   }
-  cursor.refuse('starttimestamp', 'starttimestamp');
-  cursor.refuse('endtimestamp', 'endtimestamp');
-  return { kind: 'schema', name, fields, inherits: lists.inherits, copyFrom: lists.copyfrom };
+  const { inherits, copyfrom: copyFrom } = lists;
+  return {
+    kind: 'schema',
+    name,
+    fields,
+    inherits,
+    copyFrom,
+    startsAt: times.starttimestamp,
+    endsAt: times.endtimestamp,
+  };
 }
 
 function parseWindow(cursor: Cursor): StatementBody {
@@ -73,6 +99,7 @@ function parseWindow(cursor: Cursor): StatementBody {
   const columns = cursor.take('select') && parseColumns(cursor);
   if (columns) cursor.expect('from');
   const like = cursor.dottedName('an event type, or properties in parentheses');
-  cursor.refuse('filling a new window with "insert"', 'insert');
+  // It would copy the events of the window `like`, which starts at the same time and so has none.
+  if (cursor.take('insert')) parseWhere(cursor);
   return { ...window, like, columns };
 }

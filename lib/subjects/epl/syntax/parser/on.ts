@@ -1,4 +1,4 @@
-import { CompileError, unsupported } from '../../errors';
+import { CompileError } from '../../errors';
 import type { Cursor } from './cursor';
 import { parseExpression } from './expression';
 import {
@@ -93,7 +93,14 @@ function parseWindowAsStream(cursor: Cursor): Stream {
 function parseMerge(cursor: Cursor): Reaction {
   cursor.take('into');
   const target = parseTarget(cursor);
-  if (cursor.sees('insert')) throw unsupported('"merge" with no "when"', cursor.peek());
+  if (cursor.sees('insert')) {
+    return {
+      kind: 'merge',
+      target,
+      alwaysInserts: true,
+      clauses: [{ matched: false, actions: [parseMergeAction(cursor, false)] }],
+    };
+  }
   const where = parseWhere(cursor);
   const clauses: (Reaction & { kind: 'merge' })['clauses'] = [];
   do {
@@ -102,6 +109,7 @@ function parseMerge(cursor: Cursor): Reaction {
     cursor.expect('matched');
     const condition = cursor.take('and') && parseExpression(cursor);
     const actions: MergeAction[] = [];
+    if (!cursor.sees('then')) throw cursor.expected('"then"');
     do actions.push(parseMergeAction(cursor, matched));
     while (cursor.sees('then'));
     clauses.push({ matched, condition, actions });
@@ -111,7 +119,7 @@ function parseMerge(cursor: Cursor): Reaction {
 
 function parseMergeAction(cursor: Cursor, matched: boolean): MergeAction {
   const { start } = cursor;
-  cursor.expect('then');
+  cursor.take('then');
   const rest = (): Pick<MergeAction, 'where' | 'start' | 'end'> => ({
     where: parseWhere(cursor),
     ...cursor.from(start),

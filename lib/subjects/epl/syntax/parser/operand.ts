@@ -1,10 +1,11 @@
 import { CompileError, unsupported } from '../../errors';
 import type { Cursor } from './cursor';
-import type { Expression, Link, Name } from '../expression-tree';
+import type { Expression, ExpressionOf, Link, Name } from '../expression-tree';
 import { parseArgument } from './argument';
 import { parseExpression } from './expression';
 import { parseLiteral, parseTypeName } from './literal';
 import { parseSubquery } from './select';
+import { printExpression } from '../print';
 import { FUNCTION_KEYWORDS } from '../words';
 
 /** What operators work on: a constant, a property, a call, an array, a subquery or something in parentheses. */
@@ -30,7 +31,7 @@ export function parseOperand(cursor: Cursor): Expression {
 
   if (key === 'case') throw new CompileError('here, "case … end" has to be in parentheses', cursor.peek());
   if (key === 'not') throw new CompileError('here, "not …" has to be in parentheses', cursor.peek());
-  cursor.refuse('making an object with "new"', 'new');
+  if (key === 'new') return parseNew(cursor);
   cursor.refuse('a substitution parameter', '?');
   throw cursor.expectedName('an expression');
 }
@@ -56,12 +57,34 @@ function parseParentheses(cursor: Cursor): Expression {
   return { kind: 'parentheses', inner, ...cursor.from(start) };
 }
 
-function parseArray(cursor: Cursor): Expression {
+function parseArray(cursor: Cursor): ExpressionOf<'array'> {
   const { start } = cursor.next();
   if (cursor.peek(1).key === ':') throw unsupported('a JSON object', cursor.from(start));
   const items = cursor.sees('}') ? [] : cursor.list(parseExpression);
   cursor.expect('}');
   return { kind: 'array', items, ...cursor.from(start) };
+}
+
+function parseNew(cursor: Cursor): Expression {
+  const { start } = cursor.next();
+  if (cursor.take('{')) {
+    const fields = cursor.list(() => {
+      const chain = parseChain(cursor);
+      const name = { text: printExpression(chain), start: chain.start, end: chain.end };
+      return { name, value: cursor.take('=') ? parseExpression(cursor) : chain };
+    });
+    cursor.expect('}');
+    return { kind: 'new', fields, ...cursor.from(start) };
+  }
+  const element = cursor.dottedName('"{" or a type');
+  if (!cursor.take('[')) throw unsupported('making a Java object with "new"', cursor.from(start));
+  const length = cursor.sees(']') ? undefined : parseExpression(cursor);
+  cursor.expect(']');
+  cursor.refuse('"new" with two dimensions', '[');
+  const type = { name: element.text, dimensions: 1, ...cursor.from(element.start) };
+  if (length) return { kind: 'blank-array', type, length, ...cursor.from(start) };
+  if (!cursor.sees('{')) throw cursor.expected('"{" and the items');
+  return { ...parseArray(cursor), type, ...cursor.from(start) };
 }
 
 function parseCast(cursor: Cursor): Expression {

@@ -1,7 +1,14 @@
 import { CompileError, unsupported } from '../../errors';
 import type { Cursor } from './cursor';
 import type { Expression, Name } from '../expression-tree';
-import { parseAmount, parseArgument, parsePeriod, parseWildcard, seesPeriod } from './argument';
+import {
+  parseAmount,
+  parseArgument,
+  parseExpressionOrTuple,
+  parsePeriod,
+  parseWildcard,
+  seesPeriod,
+} from './argument';
 import { parseCondition, parseExpression } from './expression';
 import { parseMatchRecognize } from './match';
 import { parseChain } from './operand';
@@ -68,7 +75,8 @@ export function parseColumnNames(cursor: Cursor): Name[] | undefined {
 export function parseColumns(cursor: Cursor): Column[] {
   return cursor.list(() => {
     const expression = parseWildcard(cursor) ?? parseExpression(cursor);
-    cursor.refuse('@eventbean', '@');
+    // It asks Esper to pass events on as they are, which is the only way here.
+    cursor.take('@', 'eventbean');
     const named =
       expression.kind === 'wildcard'
         ? expression.stream && cursor.take('as')
@@ -95,11 +103,20 @@ function byList<Item>(cursor: Cursor, keyword: string, item: (cursor: Cursor) =>
 }
 
 function parseGroupKey(cursor: Cursor): Expression {
-  cursor.refuse('"grouping sets"', 'grouping', 'sets');
-  if (!cursor.sees('rollup') && !cursor.sees('cube')) return parseExpression(cursor);
-  const name = cursor.word();
+  const at = cursor.take('grouping', 'sets');
+  if (!at) return parseRollup(cursor) ?? parseExpression(cursor);
+  const name = { text: 'grouping sets', ...at };
+  return parseGroupCall(cursor, name, () => parseRollup(cursor) ?? parseExpressionOrTuple(cursor));
+}
+
+function parseRollup(cursor: Cursor): Expression | undefined {
+  if (!cursor.sees('rollup') && !cursor.sees('cube')) return undefined;
+  return parseGroupCall(cursor, cursor.word(), parseExpressionOrTuple);
+}
+
+function parseGroupCall(cursor: Cursor, name: Name, member: (cursor: Cursor) => Expression): Expression {
   cursor.expect('(');
-  const args = cursor.list(parseExpression);
+  const args = cursor.list(member);
   cursor.expect(')');
   const span = cursor.from(name.start);
   return { kind: 'chain', links: [{ kind: 'call', name, distinct: false, args, ...span }], ...span };

@@ -58,6 +58,8 @@ export function parseOrigin(cursor: Cursor): Stream['origin'] {
   if (cursor.sees('pattern')) return { kind: 'pattern', pattern: parsePatternClause(cursor) };
   cursor.refuse('an SQL stream', 'sql', ':');
   cursor.refuse('a method stream', 'method', ':');
+  // As in Esper, a pattern's tag may stand here, and means nothing.
+  if (cursor.seesName() && cursor.peek(1).key === '=') cursor.take(cursor.peek().key, '=');
   return { kind: 'filter', filter: parseFilter(cursor) };
 }
 

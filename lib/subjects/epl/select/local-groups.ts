@@ -1,0 +1,52 @@
+// An aggregate with groups of its own, as in `sum(level, group_by: ())`. All the groups of its select feed it.
+import { type Accumulator, type Aggregate, type AggregateOptions, compileAggregate } from '../aggregates';
+import { CompileError } from '../errors';
+import { compileKey } from '../expressions';
+import type { Frame, Scope } from '../expressions/scope';
+import type { Compiler } from '../runtime/contracts';
+import { persistNothing } from '../state/archive';
+import { aggregateCallOf } from '../syntax/aggregate-names';
+import type { Expression, ExpressionOf } from '../syntax/expression-tree';
+import { unwrapped } from '../syntax/walk';
+import { Groups } from './groups';
+
+const isGroupBy = (argument: Expression): argument is ExpressionOf<'named'> =>
+  argument.kind === 'named' && argument.name.text.toLowerCase() === 'group_by';
+
+/** What an aggregate's `group_by:` names. */
+export function localKeysOf(expression: Expression): Expression[] | undefined {
+  const [first, second] = aggregateCallOf(expression)?.args.filter(isGroupBy) ?? [];
+  if (second) throw new CompileError('an aggregate can have only one group_by', second);
+  return first && (first.value.kind === 'tuple' ? first.value.items : [unwrapped(first.value)]);
+}
+
+/** Undefined if the expression is no such aggregate. With `resets`, it starts afresh whenever its select does. */
+export function compileLocalAggregate(
+  expression: Expression,
+  scope: Scope,
+  options: AggregateOptions & { resets: boolean },
+  compiler: Compiler,
+): Aggregate | undefined {
+  const [call, keys] = [aggregateCallOf(expression), localKeysOf(expression)];
+  if (!call || !keys) return undefined;
+  const links = [{ ...call, args: call.args.filter((argument) => !isGroupBy(argument)) }];
+  const inner = compileAggregate({ ...expression, kind: 'chain', links }, scope, options) as Aggregate;
+  const level = { key: compileKey(keys, scope), uses: keys.map(() => true) };
+  const state = compiler.local((host) => {
+    const groups = new Groups(host, level, [inner]);
+    return { groups, cancel() {}, persist: groups.persist.bind(groups) };
+  });
+  const feeder: Accumulator = {
+    enter: (frame) => state().groups.apply([frame], []),
+    leave: (frame) => state().groups.apply([], [frame]),
+    value: () => null,
+    drop: () => options.resets && state().groups.clear(),
+    persist: persistNothing,
+  };
+  return {
+    type: inner.type,
+    create: () => feeder,
+    valueAt: (frame: Frame) =>
+      (state().groups.peek(level.key(frame), frame).accumulators[0] as Accumulator).value(),
+  };
+}
