@@ -4,7 +4,7 @@ import { asKind, asNumber, asSortable, mismatch } from '../expressions/coercion'
 import { compileExpression } from '../expressions/compile';
 import { compileMilliseconds } from '../expressions/periods';
 import type { Typed } from '../expressions/scope';
-import { BOOLEAN, DOUBLE, LONG } from '../expressions/typing';
+import { BOOLEAN, constantOf, DOUBLE, LONG } from '../expressions/typing';
 import { preference } from '../expressions/values';
 import { keyReader } from '../expressions/analysis';
 import type { Expression } from '../syntax/expression-tree';
@@ -32,7 +32,7 @@ export function compileCount(site: Site): Aggregate {
   const { name, args, call, removes } = site;
   const countsRows = !args[0] || (args[0].kind === 'wildcard' && !args[0].stream);
   if (countsRows && call.distinct) throw new CompileError('distinct needs a value to count, and not *', call);
-  const operand = countsRows ? { type: BOOLEAN, evaluate: () => true } : argumentOf(site)[0];
+  const operand = countsRows ? constantOf(BOOLEAN, true) : argumentOf(site)[0];
   const ever = name === 'countever';
   if (ever && call.distinct) throw new CompileError('countever cannot be distinct', call);
   const count = over(operand, LONG, (read) => new Count(read), { ...site, removes: removes && !ever });

@@ -2,12 +2,17 @@ import type { Frame, Scope } from '../expressions/scope';
 import type { Call, Expression } from '../syntax/expression-tree';
 import type { EplType, Value } from '../types';
 import type { Stateful } from '../state/archive';
+import type { Code } from '../values/code';
+
+export type Way = 'enter' | 'leave';
 
 /** One aggregate's state for one group. */
 export interface Accumulator extends Stateful {
   enter(frame: Frame): void;
   leave(frame: Frame): void;
   value(): Value;
+  /** Statements that do what `enter` or `leave` does with the frame `f`, for `state`, which is one like this. */
+  code?(state: Code, way: Way): Code;
   /** How many values it holds, if that can grow. */
   readonly size?: number;
   /** Its group is let go. */

@@ -14,13 +14,15 @@ import {
   compileSum,
   ofDoubles,
 } from './compile-values';
-import type { Accumulator, Aggregate, AggregateOptions, Retainer, Site } from './contracts';
+import type { Accumulator, Aggregate, AggregateOptions, Retainer, Site, Way } from './contracts';
 import { Counted, Filtered } from './modifiers';
 import { aggregateCallOf, type AggregateName } from '../syntax/aggregate-names';
 import { Nested, type Cursor } from './nested';
 import { MeanDeviation, Median, StandardDeviation } from './statistics';
+import { type Code, js, lines, literal } from '../values/code';
+import { accumulatingCode } from './code';
 
-export type { Accumulator, Aggregate, AggregateOptions, Retainer } from './contracts';
+export type { Accumulator, Aggregate, AggregateOptions, Retainer, Way } from './contracts';
 export { isAggregate } from '../syntax/aggregate-names';
 
 /** The least and the most arguments, and whether a second argument is a filter. */
@@ -106,6 +108,14 @@ function withFilter(aggregate: Aggregate, filter: Expression | undefined, scope:
 /** With a `host`, what they hold beyond a window's events counts against its limit, until `dropAccumulators`. */
 export function createAccumulators(aggregates: Aggregate[], host?: Retainer): Accumulator[] {
   return aggregates.map((each) => (host && each.grows ? new Counted(each.create(), host) : each.create()));
+}
+
+/** Statements by which the frame `f` enters or leaves `totals`, which `createAccumulators` made, with a host or not. */
+export function totalsCode(aggregates: Aggregate[], totals: Code, way: Way, hasHost: boolean): Code {
+  const samples = createAccumulators(aggregates, hasHost ? { retain() {} } : undefined);
+  return lines(
+    samples.map((sample, index) => accumulatingCode(sample, js`${totals}[${literal(index)}]`, way)),
+  );
 }
 
 export function dropAccumulators(accumulators: Accumulator[], host: Retainer): void {

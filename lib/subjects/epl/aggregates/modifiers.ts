@@ -2,8 +2,12 @@
 import type { Frame } from '../expressions/scope';
 import type { Key } from '../expressions/values';
 import type { Value } from '../types';
-import type { Accumulator, Retainer } from './contracts';
+import type { Accumulator, Retainer, Way } from './contracts';
 import type { Archive } from '../state/archive';
+import { codeOf } from '../expressions/inline';
+import { type Code, js } from '../values/code';
+import { SparseMap } from '../values/sparse-map';
+import { accumulatingCode } from './code';
 
 export class Filtered implements Accumulator {
   constructor(
@@ -24,6 +28,11 @@ export class Filtered implements Accumulator {
     if (this.leaves(frame)) this.inner.leave(frame);
   }
 
+  code(state: Code, way: Way): Code {
+    const passes = codeOf(way === 'enter' ? this.enters : this.leaves);
+    return js`if (${passes}) { ${accumulatingCode(this.inner, js`${state}.inner`, way)} }`;
+  }
+
   value(): Value {
     return this.inner.value();
   }
@@ -35,32 +44,41 @@ export class Filtered implements Accumulator {
 
 /** Passes on the first of equal values to enter, and the last to leave. */
 export class Distinct implements Accumulator {
-  private readonly counts = new Map<Key, number>();
+  size = 0;
+  private readonly counts = new SparseMap<Key, { count: number }>(({ count }) => count === 0);
 
   constructor(
     private readonly inner: Accumulator,
     private readonly keyOf: (frame: Frame) => Key,
   ) {}
 
-  get size(): number {
-    return this.counts.size;
-  }
-
   enter(frame: Frame): void {
-    const key = this.keyOf(frame);
-    const count = this.counts.get(key) ?? 0;
-    this.counts.set(key, count + 1);
-    if (count === 0) this.inner.enter(frame);
+    if (this.isFirst(this.keyOf(frame))) this.inner.enter(frame);
   }
 
   leave(frame: Frame): void {
-    const key = this.keyOf(frame);
-    const count = this.counts.get(key) ?? 0;
-    if (count > 1) this.counts.set(key, count - 1);
-    else {
-      this.counts.delete(key);
-      this.inner.leave(frame);
-    }
+    if (this.isLast(this.keyOf(frame))) this.inner.leave(frame);
+  }
+
+  code(state: Code, way: Way): Code {
+    const key = codeOf(this.keyOf);
+    const passes = way === 'enter' ? js`${state}.isFirst(${key})` : js`${state}.isLast(${key})`;
+    return js`if (${passes}) { ${accumulatingCode(this.inner, js`${state}.inner`, way)} }`;
+  }
+
+  private isFirst(key: Key): boolean {
+    const tally = this.counts.entries.get(key) ?? this.counts.add(key, { count: 0 });
+    if (tally.count++ > 0) return false;
+    this.size++;
+    return true;
+  }
+
+  private isLast(key: Key): boolean {
+    const tally = this.counts.entries.get(key);
+    if (tally === undefined || tally.count === 0) return true;
+    if (--tally.count > 0) return false;
+    this.size--;
+    return true;
   }
 
   value(): Value {
@@ -68,7 +86,8 @@ export class Distinct implements Accumulator {
   }
 
   persist(archive: Archive): void {
-    archive.map(this.counts);
+    archive.map(this.counts.entries);
+    this.size = archive.value(this.size);
     this.inner.persist(archive);
   }
 }
@@ -90,6 +109,10 @@ export class Counted implements Accumulator {
   leave(frame: Frame): void {
     this.inner.leave(frame);
     this.recount();
+  }
+
+  code(state: Code, way: Way): Code {
+    return js`${accumulatingCode(this.inner, js`${state}.inner`, way)} ${state}.recount();`;
   }
 
   value(): Value {

@@ -3,9 +3,11 @@ import type { Numeric } from '../values/numbers';
 import type { Frame } from '../expressions/scope';
 import { compareDoubles } from '../expressions/values';
 import type { Value } from '../types';
-import type { Accumulator } from './contracts';
+import type { Accumulator, Way } from './contracts';
 import { SortedList, type SortOrder, sortOrder } from '../values/sorted-list';
 import type { Archive } from '../state/archive';
+import { codeOf } from '../expressions/inline';
+import { type Code, js, Local, NOTHING } from '../values/code';
 
 export type Read = (frame: Frame) => Value;
 
@@ -26,6 +28,15 @@ export abstract class Statistic<Item extends Value = Value> implements Accumulat
   leave(frame: Frame): void {
     const item = this.read(frame);
     if (item !== null) this.remove(item as Item);
+  }
+
+  code(state: Code, way: Way): Code {
+    const item = new Local();
+    return js`if ((${item} = ${codeOf(this.read)}) !== null) ${this.change(state, way, item)};`;
+  }
+
+  protected change(state: Code, way: Way, item: Local): Code {
+    return way === 'enter' ? js`${state}.add(${item})` : js`${state}.remove(${item})`;
   }
 }
 
@@ -50,27 +61,25 @@ export class Count extends Statistic {
 }
 
 /** The commonest aggregate has a class of its own, in which V8 keeps the total unboxed. */
-export class DoubleSum implements Accumulator {
+export class DoubleSum extends Statistic<number> {
   private count = 0;
   private total = 0;
 
   constructor(
-    private readonly read: Read,
+    read: Read,
     private readonly averages: boolean,
-  ) {}
-
-  enter(frame: Frame): void {
-    const item = this.read(frame);
-    if (item === null) return;
-    this.count += 1;
-    this.total += item as number;
+  ) {
+    super(read);
   }
 
-  leave(frame: Frame): void {
-    const item = this.read(frame);
-    if (item === null) return;
+  add(item: number): void {
+    this.count += 1;
+    this.total += item;
+  }
+
+  remove(item: number): void {
     this.count = Math.max(0, this.count - 1);
-    this.total = this.count === 0 ? 0 : this.total - (item as number);
+    this.total = this.count === 0 ? 0 : this.total - item;
   }
 
   value(): Value {
@@ -101,14 +110,19 @@ export class Sum extends Statistic<Numeric> {
     super(read);
   }
 
-  add(item: Numeric): void {
+  add(item: Numeric, plus = this.how.plus): void {
     this.count += 1;
-    this.total = this.how.plus(this.total, item);
+    this.total = plus(this.total, item);
   }
 
-  remove(item: Numeric): void {
+  remove(item: Numeric, minus = this.how.minus): void {
     this.count = Math.max(0, this.count - 1);
-    this.total = this.count === 0 ? 0 : this.how.minus(this.total, item);
+    this.total = this.count === 0 ? 0 : minus(this.total, item);
+  }
+
+  protected override change(state: Code, way: Way, item: Local): Code {
+    const { plus, minus } = this.how;
+    return way === 'enter' ? js`${state}.add(${item}, ${plus})` : js`${state}.remove(${item}, ${minus})`;
   }
 
   value(): Value {
@@ -262,8 +276,12 @@ export class ExtremeEver extends Statistic {
     super(read);
   }
 
-  add(item: Value): void {
-    if (this.best === null || this.compare(item, this.best) > 0) this.best = item;
+  add(item: Value, compare = this.compare): void {
+    if (this.best === null || compare(item, this.best) > 0) this.best = item;
+  }
+
+  protected override change(state: Code, way: Way, item: Local): Code {
+    return way === 'enter' ? js`${state}.add(${item}, ${this.compare})` : NOTHING;
   }
 
   remove(): void {

@@ -181,6 +181,13 @@ export interface CompiledSource {
   wildcard?: Slot[];
   /** An update with both lists empty is a batch with nothing in it, which an aggregate still reports. */
   open(host: Host, update: Update<Frame>): Running<Frame>;
-  /** A shorter way than `open`, if it is one filter and no more. */
+  /** A shorter way than `open`, if each frame is one event and no more. It is known once the columns are compiled. */
+  bare?: BareSource;
+}
+
+export interface BareSource {
+  open(host: Host, update: Update<EplEvent>): Running<EplEvent>;
+  /** A shorter way still, if it is a filter with no window. The listener has to test `where`. */
   onEach?: (host: Host, listener: (event: EplEvent) => void) => Handle;
+  where?: (frame: Frame) => boolean;
 }

@@ -1,22 +1,14 @@
 // What `output every`, `output all` and `output last` gather between two outputs, for each shape of select.
-import type { Frame } from '../expressions/scope';
+import type { Input } from './groups';
 import type { Host } from '../runtime/contracts';
 import type { EplEvent } from '../types';
 import type { Plan } from './plan';
-import {
-  type Frames,
-  GroupedEventRows,
-  GroupRows,
-  noRows,
-  type Processor,
-  type Rows,
-  TotalRow,
-} from './processors';
+import { type Before, type Inputs, noRows, type Processor, type Rows } from './processors';
 import { persistNothing, type Stateful } from '../state/archive';
 
 export interface Collector extends Stateful {
   /** Rows that are settled already go to `rows`. */
-  update(inserted: Frames, removed: Frames, rows: Rows): void;
+  update(inserted: Inputs, removed: Inputs, rows: Rows): void;
   /** Completes `rows` for output, and starts anew. */
   flush(rows: Rows): void;
 }
@@ -33,18 +25,17 @@ export function createCollector(
   processor: Processor,
   setting: Setting,
 ): Collector {
-  if (processor instanceof TotalRow) {
+  if (setting.plan.shape === 'total') {
     return which === 'last'
       ? lastTotal(processor)
       : everyTotal(processor, which === 'all' && !setting.sorted);
   }
-  if (processor instanceof GroupRows && which !== 'default')
+  if (setting.plan.shape === 'group' && which !== 'default')
     return latestGroups(processor, which === 'all', setting);
-  if (processor instanceof GroupedEventRows && which !== 'default') {
+  if (setting.plan.shape === 'grouped-event' && which !== 'default') {
     return which === 'all' ? allGroupedEvents(processor, setting) : lastGroupedEvents(processor);
   }
-  if (which === 'last')
-    return setting.plan.shape === 'plain' ? lastPlain(processor, setting.plan) : lastEvent(processor);
+  if (which === 'last') return setting.plan.shape === 'plain' ? lastPlain(processor) : lastEvent(processor);
   return {
     update: (inserted, removed, rows) => processor.process(inserted, removed, rows),
     flush() {},
@@ -53,7 +44,7 @@ export function createCollector(
 }
 
 /** With nothing to report, the aggregates are reported as they stand. */
-function everyTotal(total: TotalRow, whenNoRows: boolean): Collector {
+function everyTotal(total: Processor, whenNoRows: boolean): Collector {
   let idle = true;
   return {
     update(inserted, removed, rows) {
@@ -72,7 +63,7 @@ function everyTotal(total: TotalRow, whenNoRows: boolean): Collector {
   };
 }
 
-function lastTotal(total: TotalRow): Collector {
+function lastTotal(total: Processor): Collector {
   const before = (rows: Rows): void => {
     if (total.plan.wantsRemoved && rows.removed.length === 0) total.current(rows.removed, false);
   };
@@ -89,13 +80,13 @@ function lastTotal(total: TotalRow): Collector {
   };
 }
 
-function lastPlain(processor: Processor, plan: Plan): Collector {
-  let lastInserted: Frame | undefined;
-  let lastRemoved: Frame | undefined;
+function lastPlain(processor: Processor): Collector {
+  let lastInserted: Input | undefined;
+  let lastRemoved: Input | undefined;
   return {
     update(inserted, removed) {
-      lastInserted = inserted.findLast((frame) => plan.passes(frame, undefined, true)) ?? lastInserted;
-      lastRemoved = removed.findLast((frame) => plan.passes(frame, undefined, false)) ?? lastRemoved;
+      lastInserted = inserted.findLast((input) => processor.passes(input, true)) ?? lastInserted;
+      lastRemoved = removed.findLast((input) => processor.passes(input, false)) ?? lastRemoved;
     },
     flush(rows) {
       const [inserted, removed] = [lastInserted, lastRemoved];
@@ -122,43 +113,41 @@ function lastEvent(processor: Processor): Collector {
 }
 
 /** A row for each group that changed or, with `all`, that there has ever been. Removed rows are the earlier values. */
-function latestGroups(processor: GroupRows, all: boolean, { plan, host, sorted }: Setting): Collector {
-  const known = new Map<unknown, Frame>();
+function latestGroups(processor: Processor, all: boolean, { plan, host, sorted }: Setting): Collector {
+  let known = new Map<unknown, Input>();
   /** The groups whose removed row is settled. Here, a group that `having` refused is tried again at each event. */
   let settled = new Set<unknown>();
   const triesAgain = all && !sorted;
   let begun = false;
-  const earlier = (key: unknown, frame: Frame, { removed }: Rows): void => {
+  const earlier = (key: unknown, input: Input, { removed }: Rows): void => {
     if (!plan.wantsRemoved || settled.has(key)) return;
     const count = removed.length;
-    processor.produce(removed, frame, false, key);
+    processor.produce(removed, input, false, key);
     if (!triesAgain || removed.length > count) settled.add(key);
   };
   const begin = (rows: Rows): void => {
-    if (!begun && plan.wantsRemoved) for (const [key, frame] of known) earlier(key, frame, rows);
+    if (!begun && plan.wantsRemoved) for (const [key, input] of known) earlier(key, input, rows);
     begun = true;
   };
-  const note = (frame: Frame, rows: Rows): void => {
-    const key = processor.keyOf(frame);
-    if (!known.has(key)) host.retain(1);
-    known.set(key, frame);
-    earlier(key, frame, rows);
+  const note: Before = (key, input, _entering, rows) => {
+    if (known.size < known.set(key, input).size) host.retain(1);
+    earlier(key, input, rows);
   };
   return {
     update(inserted, removed, rows) {
       begin(rows);
-      processor.applyInTurn(inserted, removed, (frame) => note(frame, rows));
+      processor.applyInTurn(inserted, removed, rows, note);
     },
     flush(rows) {
       begin(rows);
       begun = false;
       settled.clear();
-      const reported = [...known];
+      const reported = known;
       if (!all) {
         host.retain(-known.size);
-        known.clear();
+        known = new Map();
       }
-      for (const [key, frame] of reported) processor.produce(rows.inserted, frame, true, key);
+      reported.forEach((input, key) => processor.produce(rows.inserted, input, true, key));
     },
     persist(archive) {
       archive.map(known);
@@ -169,28 +158,28 @@ function latestGroups(processor: GroupRows, all: boolean, { plan, host, sorted }
 }
 
 /** Every row, and then the last event of each group that had none. */
-function allGroupedEvents(processor: GroupedEventRows, { host, sorted }: Setting): Collector {
-  const latest = new Map<unknown, Frame>();
+function allGroupedEvents(processor: Processor, { host, sorted }: Setting): Collector {
+  const latest = new Map<unknown, Input>();
   let reported = new Set<unknown>();
   return {
     update(inserted, removed, rows) {
-      for (const frame of inserted) {
-        const key = processor.keyOf(frame);
+      for (const input of inserted) {
+        const key = processor.keyOf(input);
         if (!latest.has(key)) host.retain(1);
-        latest.set(key, frame);
+        latest.set(key, input);
         reported.add(key);
       }
       processor.process(inserted, removed, rows);
       if (sorted) return;
-      for (const key of new Set(removed.map((frame) => processor.keyOf(frame)))) {
-        const frame = latest.get(key);
-        if (frame) processor.produce(rows.inserted, frame, true, key);
+      for (const key of new Set(removed.map((input) => processor.keyOf(input)))) {
+        const input = latest.get(key);
+        if (input) processor.produce(rows.inserted, input, true, key);
         reported.add(key);
       }
     },
     flush(rows) {
-      for (const [key, frame] of latest)
-        if (!reported.has(key)) processor.produce(rows.inserted, frame, true, key);
+      for (const [key, input] of latest)
+        if (!reported.has(key)) processor.produce(rows.inserted, input, true, key);
       reported.clear();
     },
     persist(archive) {
@@ -200,13 +189,13 @@ function allGroupedEvents(processor: GroupedEventRows, { host, sorted }: Setting
   };
 }
 
-function lastGroupedEvents(processor: GroupedEventRows): Collector {
+function lastGroupedEvents(processor: Processor): Collector {
   const places = { inserted: new Map<unknown, number>(), removed: new Map<unknown, number>() };
-  const keep = (frames: Frames, side: keyof Rows, rows: EplEvent[]): void => {
-    for (const frame of frames) {
-      const key = processor.keyOf(frame);
+  const keep = (inputs: Inputs, side: keyof Rows, rows: EplEvent[]): void => {
+    for (const input of inputs) {
+      const key = processor.keyOf(input);
       const end = rows.length;
-      processor.produce(rows, frame, side === 'inserted', key);
+      processor.produce(rows, input, side === 'inserted', key);
       if (rows.length === end) continue;
       const place = places[side].get(key);
       if (place === undefined) places[side].set(key, end);
@@ -231,7 +220,7 @@ function lastGroupedEvents(processor: GroupedEventRows): Collector {
 }
 
 /** The rows of one update, from all levels. */
-export function processAll(processors: Processor[], inserted: Frames, removed: Frames): Rows {
+export function processAll(processors: Processor[], inserted: Inputs, removed: Inputs): Rows {
   const rows = noRows();
   for (const processor of processors) processor.process(inserted, removed, rows);
   return rows;

@@ -1,17 +1,18 @@
-import type { Frame } from '../expressions/scope';
+import type { Input } from './groups';
 import type { Host } from '../runtime/contracts';
 import type { Collector } from './collectors';
 import type { Gate } from './conditions';
-import { type Grouped, GroupRows } from './processors';
+import type { Before, Processor } from './processors';
+import type { EplEvent } from '../types';
 
 /** `output first` with `group by`: each group has a gate of its own. */
 export function firstPerGroup(
-  processor: Grouped,
+  processor: Processor,
   host: Host,
   hasHaving: boolean,
   newGate: () => Gate,
 ): Collector {
-  const { plan, groups } = processor;
+  const { plan } = processor;
   const gates = new Map<unknown, Gate>();
   let sweepAt = 64;
   const gateOf = (key: unknown): Gate => {
@@ -27,25 +28,27 @@ export function firstPerGroup(
     host.retain(1);
     return gate;
   };
+  let passed: Map<unknown, Input> | undefined;
+  const offer: Before = (key, input, entering, rows) => {
+    if (hasHaving && !processor.passes(input, entering, key)) return;
+    if (!gateOf(key).opens(entering ? 1 : 0, entering ? 0 : 1)) return;
+    passed ??= new Map();
+    if (plan.wantsRemoved && plan.shape === 'group' && !passed.has(key))
+      processor.produce(rows.removed, input, false, key);
+    passed.set(key, input);
+  };
+  const report = (rows: EplEvent[]): void =>
+    passed?.forEach((input, key) => processor.produce(rows, input, true, key));
   return {
     update(inserted, removed, rows) {
-      const passed = new Map<unknown, Frame>();
-      const offer = (frame: Frame, entering: boolean): void => {
-        const key = processor.keyOf(frame);
-        if (hasHaving && !plan.passes(frame, groups.peek(key, frame), entering)) return;
-        if (!gateOf(key).opens(Number(entering), Number(!entering))) return;
-        if (!passed.has(key) && plan.wantsRemoved && processor instanceof GroupRows) {
-          processor.produce(rows.removed, frame, false, key);
-        }
-        passed.set(key, frame);
-      };
+      passed = undefined;
       if (hasHaving) {
         // `having` is tested on the new values, and so Esper's removed rows then have them too.
         processor.apply(inserted, removed);
-        for (const frame of inserted) offer(frame, true);
-        for (const frame of removed) offer(frame, false);
-      } else processor.applyInTurn(inserted, removed, offer);
-      for (const [key, frame] of passed) processor.produce(rows.inserted, frame, true, key);
+        for (const input of inserted) offer(processor.keyOf(input), input, true, rows);
+        for (const input of removed) offer(processor.keyOf(input), input, false, rows);
+      } else processor.applyInTurn(inserted, removed, rows, offer);
+      report(rows.inserted);
     },
     flush() {},
     persist(archive) {

@@ -4,6 +4,10 @@ import { Ages } from '../runtime/ages';
 import type { Hints, Host } from '../runtime/contracts';
 import { persistTotals } from '../windows/aggregation';
 import type { Archive } from '../state/archive';
+import type { EplEvent } from '../types';
+
+/** What a row is made of: a frame, or the event itself where a frame would hold nothing else. */
+export type Input = Frame | EplEvent;
 
 /** One way of grouping. `rollup` and `cube` have several. */
 export interface Level {
@@ -16,24 +20,30 @@ export class Group {
   size = 0;
   /** The last update that touched it. */
   stamp = 0;
+  /** The group that this update touched next. */
+  next: Group | undefined = undefined;
 
   constructor(
     readonly key: unknown,
     readonly level: Level,
     readonly accumulators: Accumulator[],
     /** One of its rows, from which its key's columns are read. */
-    public frame: Frame,
+    public input: Input,
   ) {}
 
   persist(archive: Archive): void {
     this.size = archive.value(this.size);
-    this.frame = archive.value(this.frame);
+    this.input = archive.value(this.input);
     persistTotals(this.accumulators, archive);
   }
 }
 
 /** The groups of one level in one partition, with their aggregates. */
 export class Groups {
+  /** Numbers the updates. */
+  stamp = 0;
+  /** All the rows of a select with no `group by`. */
+  total: Group | undefined = undefined;
   private readonly groups = new Map<unknown, Group>();
   /** As in Esper, a group that loses its last row is kept, to be reported, until a row next enters any group. */
   private readonly emptied: Group[] = [];
@@ -51,44 +61,38 @@ export class Groups {
     this.ages = hints?.reclaim && new Ages(host, hints.reclaim);
   }
 
-  of(frame: Frame): Group {
-    const key = this.level.key(frame);
-    let group = this.groups.get(key);
-    if (!group) this.groups.set(key, (group = this.fresh(key, frame)));
-    return group;
+  of(key: unknown, input: Input): Group {
+    return this.groups.get(key) ?? this.add(key, input);
   }
 
   /** A group to read from: one that has been let go counts as empty. */
-  peek(key: unknown, frame: Frame): Group {
-    return this.groups.get(key) ?? this.fresh(key, frame);
+  peek(key: unknown, input: Input): Group {
+    return this.groups.get(key) ?? this.fresh(key, input);
   }
 
-  enter(group: Group, frame: Frame): void {
+  /** A row enters the group. Its accumulators are the caller's to change. */
+  countIn(group: Group): void {
     this.ages?.touch(group.key);
     if (++group.size === 1) this.host.retain(1);
-    for (const accumulator of group.accumulators) accumulator.enter(frame);
   }
 
-  leave(group: Group, frame: Frame): void {
+  countOut(group: Group): void {
     this.ages?.touch(group.key);
-    if (--group.size === 0) this.host.retain(-1);
-    if (group.size <= 0 && !this.overall) this.emptied.push(group);
-    for (const accumulator of group.accumulators) accumulator.leave(frame);
+    if (--group.size > 0) return;
+    if (group.size === 0) this.host.retain(-1);
+    if (!this.overall) this.emptied.push(group);
+  }
+
+  /** Starts `total`, or starts it afresh. */
+  resetTotal(): this {
+    if (this.total) this.drop(this.total);
+    this.total = this.fresh(null, []);
+    return this;
   }
 
   /** To be called before rows enter. */
   release(): void {
-    if (this.ages) this.forget(this.ages.takeExpired());
-    while (this.emptied.length > 0) {
-      const group = this.emptied.pop() as Group;
-      if (group.size <= 0 && this.groups.delete(group.key)) this.drop(group);
-    }
-  }
-
-  apply(inserted: readonly Frame[], removed: readonly Frame[]): void {
-    if (inserted.length > 0) this.release();
-    for (const frame of inserted) this.enter(this.of(frame), frame);
-    for (const frame of removed) this.leave(this.of(frame), frame);
+    if (this.ages !== undefined || this.emptied.length > 0) this.dropUnwanted();
   }
 
   clear(): void {
@@ -101,11 +105,25 @@ export class Groups {
     return this.groups.values();
   }
 
-  fresh(key: unknown, frame: Frame): Group {
-    return new Group(key, this.level, createAccumulators(this.aggregates, this.host), frame);
+  private add(key: unknown, input: Input): Group {
+    const group = this.fresh(key, input);
+    this.groups.set(key, group);
+    return group;
   }
 
-  drop({ size, accumulators }: Group): void {
+  private dropUnwanted(): void {
+    if (this.ages) this.forget(this.ages.takeExpired());
+    while (this.emptied.length > 0) {
+      const group = this.emptied.pop() as Group;
+      if (group.size <= 0 && this.groups.delete(group.key)) this.drop(group);
+    }
+  }
+
+  private fresh(key: unknown, input: Input): Group {
+    return new Group(key, this.level, createAccumulators(this.aggregates, this.host), input);
+  }
+
+  private drop({ size, accumulators }: Group): void {
     if (size > 0) this.host.retain(-1);
     dropAccumulators(accumulators, this.host);
   }
@@ -118,6 +136,7 @@ export class Groups {
   }
 
   persist(archive: Archive): void {
+    if (this.total) return this.total.persist(archive);
     this.ages?.persist(archive);
     archive.map(this.groups, (known, key) => {
       const group = known ?? this.fresh(key, []);

@@ -13,6 +13,8 @@ import {
   rowBuilder,
   type Selection,
 } from './columns';
+import { codeOf, inline } from '../expressions/inline';
+import { js } from '../values/code';
 
 /** Rows of the type `target`, which is defined by them if it is new. Each is a new object, as windows need. */
 export function compileInsert(
@@ -66,7 +68,7 @@ function fitted({ cells, open, whole }: Selection, type: EventType, target: Name
   const declared = [...type.properties].map(([name, wanted]): Cell => {
     const cell = cells.find((candidate) => candidate.name === name) ?? unlisted(name, open, target);
     const convert = converter(cell.type, wanted, cell.at);
-    return { ...cell, type: wanted, evaluate: (frame) => convert(cell.evaluate(frame)) };
+    return { ...cell, type: wanted, evaluate: inline(js`${convert}(${codeOf(cell.evaluate)})`) };
   });
   return type.open ? { cells: [...declared, ...extra], open } : { cells: declared, open: [] };
 }

@@ -9,6 +9,7 @@ import { aggregateCallOf } from '../syntax/aggregate-names';
 import type { Expression, ExpressionOf } from '../syntax/expression-tree';
 import { unwrapped } from '../syntax/walk';
 import { Groups } from './groups';
+import { enter, leave } from '../windows/aggregation';
 
 const isGroupBy = (argument: Expression): argument is ExpressionOf<'named'> =>
   argument.kind === 'named' && argument.name.text.toLowerCase() === 'group_by';
@@ -37,8 +38,19 @@ export function compileLocalAggregate(
     return { groups, cancel() {}, persist: groups.persist.bind(groups) };
   });
   const feeder: Accumulator = {
-    enter: (frame) => state().groups.apply([frame], []),
-    leave: (frame) => state().groups.apply([], [frame]),
+    enter(frame) {
+      const { groups } = state();
+      groups.release();
+      const group = groups.of(level.key(frame), frame);
+      groups.countIn(group);
+      enter(group.accumulators, frame);
+    },
+    leave(frame) {
+      const { groups } = state();
+      const group = groups.of(level.key(frame), frame);
+      groups.countOut(group);
+      leave(group.accumulators, frame);
+    },
     value: () => null,
     drop: () => options.resets && state().groups.clear(),
     persist: persistNothing,

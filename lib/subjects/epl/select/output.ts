@@ -1,17 +1,17 @@
 import { CompileError } from '../errors';
-import type { Frame } from '../expressions/scope';
+import type { Input } from './groups';
 import type { Compiler, Host, Update } from '../runtime/contracts';
 import type { Output, Select } from '../syntax/statement-tree';
 import { type Collector, createCollector, processAll } from './collectors';
 import { compileAfter, compileOutputCondition, type Clock, type Condition, type Trigger } from './conditions';
 import { firstPerGroup } from './first-per-group';
 import type { Plan } from './plan';
-import { createProcessors, type Frames, type Grouped, noRows, type Processor, type Rows } from './processors';
+import { type Inputs, noRows, Processor, Routines, type Rows } from './processors';
 import { type Archive, persistNothing, type Stateful } from '../state/archive';
 
 /** Stands between a statement's source and its listeners, in one partition. */
 export interface Outlet extends Stateful {
-  update: Update<Frame>;
+  update: Update<Input>;
   /** Its partition ends. */
   terminate?(): void;
   cancel?(): void;
@@ -21,7 +21,7 @@ export interface Wiring {
   host: Host;
   clock: Clock;
   deliver(rows: Rows): void;
-  contents(): Iterable<Frame>;
+  contents(): Iterable<Input>;
 }
 
 interface Parts extends Wiring {
@@ -32,17 +32,21 @@ interface Parts extends Wiring {
   begun(inserted: number): boolean;
 }
 
-export function compileOutput(select: Select, plan: Plan, compiler: Compiler): (wiring: Wiring) => Outlet {
-  const { output } = select;
-  if (!output) return (wiring) => immediate(plan, wiring);
+export function compileOutput(
+  select: Select,
+  output: Output,
+  plan: Plan,
+  compiler: Compiler,
+): (wiring: Wiring) => Outlet {
   if (output.whenTerminated && compiler.context === undefined) {
     throw new CompileError('output when terminated needs a context', output);
   }
   const condition = compileOutputCondition(output.when, compiler);
   const after = compileAfter(output.after, compiler.scope);
   const open = outletFor(output, plan);
+  const levels = plan.levels.map((level) => new Routines(plan, level));
   return (wiring) => {
-    const processors = createProcessors(plan, wiring.host);
+    const processors = levels.map((routines) => new Processor(routines, wiring.host));
     const delay = after(wiring.host);
     const outlet = open({ ...wiring, plan, select, processors, condition, begun: delay.isOver });
     return {
@@ -63,22 +67,6 @@ function outletFor(output: Output, plan: Plan): (parts: Parts) => Outlet {
   if (rows === 'snapshot') return snapshots;
   if (rows !== 'first') return (parts) => batched(parts, rows);
   return plan.shape === 'group' || plan.shape === 'grouped-event' ? firstOfGroups : first;
-}
-
-function immediate(plan: Plan, { host, deliver }: Wiring): Outlet {
-  const processors = createProcessors(plan, host);
-  const only = processors.length === 1 && !plan.wantsRemoved && !plan.resets ? processors[0] : undefined;
-  return {
-    persist: persistAll(processors),
-    update(inserted, removed) {
-      if (!only || inserted.length !== 1 || removed.length > 0) {
-        deliver(processAll(processors, inserted, removed));
-        return;
-      }
-      const row = only.take(inserted[0] as Frame);
-      if (row) deliver({ inserted: [row], removed: [] });
-    },
-  };
 }
 
 /** `output after`, with nothing more. */
@@ -130,16 +118,20 @@ function first({ clock, select, processors, condition, begun, deliver }: Parts):
 function firstOfGroups(parts: Parts): Outlet {
   const { host, select, processors, condition, begun } = parts;
   const collectors = processors.map((processor) =>
-    firstPerGroup(processor as Processor & Grouped, host, select.having !== undefined, () =>
-      condition.gate(host),
-    ),
+    firstPerGroup(processor, host, select.having !== undefined, () => condition.gate(host)),
   );
   const batch = new Batch(parts, collectors, true);
   return {
     persist: persistAll([batch]),
     update(inserted, removed) {
+      const hasBegun = begun(inserted.length);
+      if (hasBegun && batch.isEmpty) {
+        const rows = noRows();
+        for (const collector of collectors) collector.update(inserted, removed, rows);
+        return parts.deliver(rows);
+      }
       batch.add(inserted, removed);
-      if (begun(inserted.length)) batch.output();
+      if (hasBegun) batch.output();
     },
   };
 }
@@ -165,14 +157,14 @@ function outletOf(
   trigger: Trigger,
   terminate: (() => void) | undefined,
   parts: Stateful[],
-  update: Update<Frame>,
+  update: Update<Input>,
 ): Outlet {
   return { update, terminate, persist: persistAll([trigger, ...parts]), cancel: () => trigger.cancel() };
 }
 
 /** What has come since the last output: updates if it is `lazy`, and otherwise what the collectors made of them. */
 class Batch {
-  private updates: [Frames, Frames][] = [];
+  private updates: [Inputs, Inputs][] = [];
   /** One for all the levels of a rollup, or one for each if they are kept `apart`. */
   private rows: Rows[];
   private retained = 0;
@@ -186,14 +178,20 @@ class Batch {
     this.rows = this.freshRows();
   }
 
-  add(inserted: Frames, removed: Frames): void {
+  get isEmpty(): boolean {
+    return this.updates.length === 0;
+  }
+
+  add(inserted: Inputs, removed: Inputs): void {
     if (this.lazy) {
       this.updates.push([inserted, removed]);
       this.keep(this.retained + (inserted.length + removed.length || 1));
       return;
     }
     this.collect(inserted, removed, this.rows);
-    this.keep(this.rows.reduce((sum, rows) => sum + rows.inserted.length + rows.removed.length, 0));
+    let count = 0;
+    for (const rows of this.rows) count += rows.inserted.length + rows.removed.length;
+    this.keep(count);
   }
 
   output(): void {
@@ -215,10 +213,10 @@ class Batch {
     return this.apart ? this.collectors.map(noRows) : [noRows()];
   }
 
-  private collect(inserted: Frames, removed: Frames, rows: Rows[]): void {
-    this.collectors.forEach((collector, level) =>
-      collector.update(inserted, removed, rows[level] ?? (rows[0] as Rows)),
-    );
+  private collect(inserted: Inputs, removed: Inputs, rows: Rows[]): void {
+    const { collectors, apart } = this;
+    for (let level = 0; level < collectors.length; level++)
+      collectors[level]?.update(inserted, removed, rows[apart ? level : 0] as Rows);
   }
 
   persist(archive: Archive): void {

@@ -1,12 +1,12 @@
-import { type Accumulator, type Aggregate, compileAggregate } from '../aggregates';
+import { type Aggregate, compileAggregate } from '../aggregates';
 import { CompileError, unsupported } from '../errors';
 import { compileCondition, compileExpression } from '../expressions';
-import type { Frame, Scope, Typed } from '../expressions/scope';
-import type { CompiledSource, Compiler, Hints } from '../runtime/contracts';
+import type { Scope, Typed } from '../expressions/scope';
+import type { BareSource, CompiledSource, Compiler, Hints } from '../runtime/contracts';
 import { contains, isSubquery } from '../syntax/walk';
 import type { Call, Expression } from '../syntax/expression-tree';
 import type { Select } from '../syntax/statement-tree';
-import type { EplEvent, EventType } from '../types';
+import type { EventType } from '../types';
 import { compileColumns } from './columns';
 import type { Group, Level } from './groups';
 import { compileInsert } from './insert';
@@ -14,6 +14,8 @@ import { compileGrouping, type Grouping } from './levels';
 import { compileLocalAggregate, localKeysOf } from './local-groups';
 import { compileOrder, type Order } from './order';
 import { type Shape, shapeOf } from './shape';
+import { codeOf, inline } from '../expressions/inline';
+import { type Code, every, js, literal, NOTHING } from '../values/code';
 
 /** What a select computes, apart from when it is output. */
 export interface Plan {
@@ -28,14 +30,13 @@ export interface Plan {
   resets: boolean;
   /** Whether it reads a stream with no window. */
   unbounded: boolean;
-  /** Whether a row passes `having`. */
-  passes(frame: Frame, group: Group | undefined, inserted: boolean): boolean;
-  /** Adds the row to `rows` if it passes `having`. Such rows are fit to be seen only after `finish`. */
-  produce(rows: EplEvent[], frame: Frame, group: Group | undefined, inserted: boolean): void;
-  /** Makes an inserted row, if it passes `having`. */
-  rowOf(frame: Frame, group: Group | undefined): EplEvent | undefined;
-  /** Set if a row depends on nothing but its frame, and is fit to be seen as it is. */
-  bareRow: ((frame: Frame) => EplEvent) | undefined;
+  /** Set if its inputs are events. */
+  bare: BareSource | undefined;
+  /** Statements that come before `having` and `row`, which are then those of `group`, if it is not plain. */
+  focus(inserted: Code): Code;
+  having: Code;
+  /** It is fit to be seen only after `finish`. */
+  row: Code;
   /** `order by`, `limit` and `distinct`. */
   finish: Order['finish'];
 }
@@ -44,10 +45,12 @@ export interface Plan {
 interface Cursor {
   group: Group | undefined;
   inserted: boolean;
+  /** Whether anything reads `inserted`. */
+  tellsSide: boolean;
 }
 
 export function compilePlan(select: Select, source: CompiledSource, compiler: Compiler): Plan {
-  const cursor: Cursor = { group: undefined, inserted: true };
+  const cursor: Cursor = { group: undefined, inserted: true, tellsSide: false };
   const aggregates: Plan['aggregates'] = [];
   const columnNamed = (expression: Expression): Expression | undefined => {
     const [link, more] = expression.kind === 'chain' && !expression.root ? expression.links : [];
@@ -88,8 +91,7 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
       const index = aggregates.push(aggregate) - 1;
       return {
         type: aggregate.type,
-        evaluate:
-          aggregate.valueAt ?? (() => ((cursor.group as Group).accumulators[index] as Accumulator).value()),
+        evaluate: aggregate.valueAt ?? inline(js`${cursor}.group.accumulators[${literal(index)}].value()`),
       };
     },
   };
@@ -108,13 +110,13 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
       return column ? compileExpression(column, scope) : scope.special?.(expression, inner);
     },
   };
-  const order = compileOrder(select, orderScope, compiler.scope, shape !== 'total' || gathersTotals(select));
-  const make = order.keyed(row);
-  const passes: Plan['passes'] = (frame, group, inserted) => {
-    cursor.group = group;
-    cursor.inserted = inserted;
-    return having === undefined || having(frame);
-  };
+  const order = compileOrder(
+    select,
+    type,
+    orderScope,
+    compiler.scope,
+    shape !== 'total' || gathersTotals(select),
+  );
   return {
     type,
     shape,
@@ -124,12 +126,11 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
     wantsRemoved: select.streams !== 'istream' || (into !== undefined && into.streams !== 'istream'),
     resets: source.unidirectional,
     unbounded: !source.removes && select.from.length === 1 && select.from[0]?.views.length === 0,
-    passes,
-    produce(rows, frame, group, inserted) {
-      if (passes(frame, group, inserted)) rows.push(make(frame));
-    },
-    rowOf: (frame, group) => (passes(frame, group, true) ? make(frame) : undefined),
-    bareRow: shape === 'plain' && !having && !order.finish ? row : undefined,
+    bare: source.bare,
+    focus: (inserted) => js`${shape === 'plain' ? NOTHING : js`${cursor}.group = group;`}
+      ${cursor.tellsSide ? js`${cursor}.inserted = ${inserted};` : NOTHING}`,
+    having: having ? codeOf(having) : js`true`,
+    row: order.keyed(codeOf(row)),
     finish: order.finish,
   };
 }
@@ -166,6 +167,7 @@ function rowSpecial(
 ): Typed | undefined {
   const [link, more] = expression.kind === 'chain' && !expression.root ? expression.links : [];
   const name = link?.kind === 'call' && !more ? link.name.text.toLowerCase() : '';
+  cursor.tellsSide ||= name === 'istream';
   if (name === 'istream') return { type: { kind: 'boolean' }, evaluate: () => cursor.inserted };
   if (!grouping.rolled) return undefined;
   const grouped = (index: number): boolean => cursor.group?.level.uses[index] === true;
@@ -184,5 +186,6 @@ function rowSpecial(
   const indexes = grouping.keysReading(expression);
   if (indexes.length === 0) return undefined;
   const { type, evaluate } = compileExpression(expression, scope);
-  return { type, evaluate: (frame) => (indexes.every(grouped) ? evaluate(frame) : null) };
+  const isKept = every(indexes.map((index) => js`${cursor}.group.level.uses[${literal(index)}]`));
+  return { type, evaluate: inline(js`${isKept} ? ${codeOf(evaluate)} : null`) };
 }

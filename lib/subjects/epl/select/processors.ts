@@ -1,13 +1,13 @@
-// The rows that each shape of select gives for an update, and for a snapshot.
-import type { Frame } from '../expressions/scope';
+// One level of a select, for an `output` clause to call.
 import type { Host } from '../runtime/contracts';
-import type { EplEvent } from '../types';
-import { joined } from '../windows/window';
-import { type Group, Groups, type Level } from './groups';
-import type { Plan } from './plan';
 import type { Archive, Stateful } from '../state/archive';
+import type { EplEvent } from '../types';
+import { type Code, generate, js } from '../values/code';
+import { type Group, Groups, type Input, type Level } from './groups';
+import type { Plan } from './plan';
+import { isGrouped, Steps } from './steps';
 
-export type Frames = readonly Frame[];
+export type Inputs = readonly Input[];
 
 export interface Rows {
   inserted: EplEvent[];
@@ -18,224 +18,142 @@ export function noRows(): Rows {
   return { inserted: [], removed: [] };
 }
 
-export interface Processor extends Stateful {
-  /** Updates the aggregates, and adds the rows that result to `rows`. */
-  process(inserted: Frames, removed: Frames, rows: Rows): void;
-  /** The commonest case of `process`: one row enters, nothing resets, and the remove stream is not wanted. */
-  take(frame: Frame): EplEvent | undefined;
-  /** Only updates the aggregates. */
-  apply(inserted: Frames, removed: Frames): void;
-  snapshot(contents: () => Iterable<Frame>, rows: EplEvent[]): void;
+export type Before = (key: unknown, input: Input, entering: boolean, rows: Rows) => void;
+
+/** Undefined for a select with no aggregates. */
+export function openGroups(plan: Plan, level: Level, host: Host): Groups | undefined {
+  if (plan.shape === 'plain') return undefined;
+  const groups = new Groups(host, level, plan.aggregates, plan.hints);
+  return isGrouped(plan) ? groups : groups.resetTotal();
 }
 
-/** A rollup has one for each level. */
-export function createProcessors(plan: Plan, host: Host): Processor[] {
-  if (plan.shape === 'plain') return [new PlainRows(plan)];
-  const Kind = { total: TotalRow, event: EventRows, group: GroupRows, 'grouped-event': GroupedEventRows }[
-    plan.shape
-  ];
-  return plan.levels.map((level) => new Kind(plan, host, level));
-}
-
-/** No aggregates: a row for each event. */
-class PlainRows implements Processor {
-  constructor(private readonly plan: Plan) {}
-
-  process(inserted: Frames, removed: Frames, rows: Rows): void {
-    const { plan } = this;
-    if (plan.wantsRemoved) for (const frame of removed) plan.produce(rows.removed, frame, undefined, false);
-    for (const frame of inserted) plan.produce(rows.inserted, frame, undefined, true);
-  }
-
-  take(frame: Frame): EplEvent | undefined {
-    return this.plan.rowOf(frame, undefined);
-  }
-
-  apply(): void {}
-
-  persist(): void {}
-
-  snapshot(contents: () => Iterable<Frame>, rows: EplEvent[]): void {
-    for (const frame of contents()) this.plan.produce(rows, frame, undefined, true);
-  }
-}
-
-abstract class Aggregating {
-  readonly groups: Groups;
+/** What `Processor` does, for all partitions. Each function is generated when it is first needed. */
+export class Routines {
+  process?: (groups: Groups | undefined, inserted: Inputs, removed: Inputs, rows: Rows) => void;
+  apply?: (groups: Groups | undefined, inserted: Inputs, removed: Inputs) => void;
+  applyInTurn?: (
+    groups: Groups | undefined,
+    inserted: Inputs,
+    removed: Inputs,
+    rows: Rows,
+    before: Before,
+  ) => void;
+  keyOf?: (input: Input) => unknown;
+  passes?: (input: Input, group: Group | undefined, isInserted: boolean) => boolean;
+  rowOf?: (input: Input, group: Group | undefined, isInserted: boolean) => EplEvent | undefined;
+  readonly steps: Steps;
 
   constructor(
     readonly plan: Plan,
-    host: Host,
-    level: Level,
+    readonly level: Level,
   ) {
-    this.groups = new Groups(host, level, plan.aggregates, plan.hints);
+    this.steps = new Steps(plan, level);
+    this.process = this.apply = this.applyInTurn = this.keyOf = this.passes = this.rowOf = undefined;
+  }
+
+  ofUpdate<Made>(body: Code): Made {
+    return generate(js`groups, inserted, removed, rows, before`, body);
+  }
+
+  ofInput<Made>(result: Code): Made {
+    const { plan, steps } = this;
+    return generate(
+      js`input, group, isInserted`,
+      js`${steps.frame} ${plan.focus(js`isInserted`)} return ${result};`,
+    );
   }
 }
 
-abstract class Ungrouped extends Aggregating {
-  protected group = this.groups.fresh(null, []);
+/** What a row of nothing but aggregates is made of. */
+const NO_INPUT: Input = [];
 
-  apply(inserted: Frames, removed: Frames): void {
-    this.reset();
-    const { accumulators } = this.group;
-    for (const frame of inserted) this.enter(frame);
-    for (const frame of removed) for (const accumulator of accumulators) accumulator.leave(frame);
+/** A rollup has one for each level. */
+export class Processor implements Stateful {
+  readonly plan: Plan;
+  private readonly groups: Groups | undefined;
+
+  constructor(
+    private readonly routines: Routines,
+    host: Host,
+  ) {
+    this.plan = routines.plan;
+    this.groups = openGroups(routines.plan, routines.level, host);
   }
 
-  persist(archive: Archive): void {
-    this.group.persist(archive);
+  /** Updates the aggregates, and adds the rows that result to `rows`. */
+  process(inserted: Inputs, removed: Inputs, rows: Rows): void {
+    const { routines } = this;
+    const process = (routines.process ??= routines.ofUpdate<Needed<'process'>>(routines.steps.process()));
+    process(this.groups, inserted, removed, rows);
   }
 
-  protected enter(frame: Frame): void {
-    for (const accumulator of this.group.accumulators) accumulator.enter(frame);
+  /** Only updates the aggregates. */
+  apply(inserted: Inputs, removed: Inputs): void {
+    const { routines } = this;
+    (routines.apply ??= routines.ofUpdate<Needed<'apply'>>(routines.steps.apply()))(
+      this.groups,
+      inserted,
+      removed,
+    );
   }
 
-  protected reset(): void {
-    if (!this.plan.resets) return;
-    this.groups.drop(this.group);
-    this.group = this.groups.fresh(null, []);
-  }
-}
-
-/** Only aggregates: one row for each update. The removed row has the values from before it. */
-export class TotalRow extends Ungrouped implements Processor {
-  process(inserted: Frames, removed: Frames, rows: Rows): void {
-    this.reset();
-    if (this.plan.wantsRemoved) this.current(rows.removed, false);
-    this.apply(inserted, removed);
-    this.current(rows.inserted, true);
+  /** As `apply` for groups, but calls `before` just ahead of each input. */
+  applyInTurn(inserted: Inputs, removed: Inputs, rows: Rows, before: Before): void {
+    const { routines } = this;
+    const apply = (routines.applyInTurn ??= routines.ofUpdate<Needed<'applyInTurn'>>(
+      routines.steps.applyInTurn(),
+    ));
+    apply(this.groups, inserted, removed, rows, before);
   }
 
-  take(frame: Frame): EplEvent | undefined {
-    this.enter(frame);
-    return this.plan.rowOf([], this.group);
+  keyOf(input: Input): unknown {
+    const { routines } = this;
+    return (routines.keyOf ??= routines.ofInput<Needed<'keyOf'>>(routines.steps.key))(input);
   }
 
+  /** Whether the input's row passes `having`. */
+  passes(input: Input, inserted: boolean, key?: unknown): boolean {
+    const { routines } = this;
+    const passes = (routines.passes ??= routines.ofInput<Needed<'passes'>>(this.plan.having));
+    return passes(input, this.groupOf(input, key), inserted);
+  }
+
+  /** Adds the input's row, with the aggregates as they stand, if it passes `having`. */
+  produce(rows: EplEvent[], input: Input, inserted: boolean, key?: unknown): void {
+    const { routines, plan } = this;
+    routines.rowOf ??= routines.ofInput<Needed<'rowOf'>>(js`${plan.having} ? ${plan.row} : undefined`);
+    const row = routines.rowOf(input, this.groupOf(input, key), inserted);
+    if (row !== undefined) rows.push(row);
+  }
+
+  /** The row of a select of nothing but aggregates. */
   current(rows: EplEvent[], inserted: boolean): void {
-    this.plan.produce(rows, [], this.group, inserted);
+    this.produce(rows, NO_INPUT, inserted);
   }
 
-  snapshot(_: unknown, rows: EplEvent[]): void {
-    this.current(rows, true);
-  }
-}
-
-/** Aggregates beside properties: a row for each event, with the values from after the update. */
-class EventRows extends Ungrouped implements Processor {
-  process(inserted: Frames, removed: Frames, rows: Rows): void {
-    this.apply(inserted, removed);
-    const { plan, group } = this;
-    if (plan.wantsRemoved) for (const frame of removed) plan.produce(rows.removed, frame, group, false);
-    for (const frame of inserted) plan.produce(rows.inserted, frame, group, true);
-  }
-
-  take(frame: Frame): EplEvent | undefined {
-    this.enter(frame);
-    return this.plan.rowOf(frame, this.group);
-  }
-
-  snapshot(contents: () => Iterable<Frame>, rows: EplEvent[]): void {
-    for (const frame of contents()) this.plan.produce(rows, frame, this.group, true);
-  }
-}
-
-export abstract class Grouped extends Aggregating {
-  apply(inserted: Frames, removed: Frames): void {
-    if (this.plan.resets) this.groups.clear();
-    this.groups.apply(inserted, removed);
-  }
-
-  take(frame: Frame): EplEvent | undefined {
-    const { groups } = this;
-    groups.release();
-    const group = groups.of(frame);
-    groups.enter(group, frame);
-    return this.plan.rowOf(frame, group);
-  }
-
-  /** As `apply`, but calls `before` just ahead of each row. */
-  applyInTurn(inserted: Frames, removed: Frames, before: (frame: Frame, entering: boolean) => void): void {
-    const { groups } = this;
-    if (this.plan.resets) groups.clear();
-    for (const frame of inserted) {
-      before(frame, true);
-      groups.release();
-      groups.enter(groups.of(frame), frame);
+  snapshot(contents: () => Iterable<Input>, rows: EplEvent[]): void {
+    const { shape, unbounded } = this.plan;
+    if (shape === 'total') this.current(rows, true);
+    else if (shape !== 'group') for (const input of contents()) this.produce(rows, input, true);
+    else if (unbounded)
+      for (const { input, key } of this.groups?.all() ?? []) this.produce(rows, input, true, key);
+    else {
+      const seen = new Set<unknown>();
+      for (const input of contents()) {
+        const key = this.keyOf(input);
+        if (seen.size < seen.add(key).size) this.produce(rows, input, true, key);
+      }
     }
-    for (const frame of removed) {
-      before(frame, false);
-      groups.leave(groups.of(frame), frame);
-    }
-  }
-
-  keyOf(frame: Frame): unknown {
-    return this.groups.level.key(frame);
-  }
-
-  /** The row of `frame`, with its group's aggregates as they stand. */
-  produce(rows: EplEvent[], frame: Frame, inserted: boolean, key = this.keyOf(frame)): void {
-    this.plan.produce(rows, frame, this.groups.peek(key, frame), inserted);
   }
 
   persist(archive: Archive): void {
-    this.groups.persist(archive);
+    this.groups?.persist(archive);
+  }
+
+  private groupOf(input: Input, key: unknown): Group | undefined {
+    const { groups } = this;
+    return groups && (groups.total ?? groups.peek(key === undefined ? this.keyOf(input) : key, input));
   }
 }
 
-/** Only aggregates and keys: a row for each group that an update touches. */
-export class GroupRows extends Grouped implements Processor {
-  private stamp = 0;
-
-  process(inserted: Frames, removed: Frames, rows: Rows): void {
-    const { plan, groups } = this;
-    const touched: Group[] = [];
-    this.stamp += 1;
-    if (plan.resets) groups.clear();
-    if (plan.wantsRemoved) this.before(joined(inserted, removed), rows.removed);
-    if (inserted.length > 0) groups.release();
-    for (const frame of inserted) groups.enter(this.touch(frame, touched), frame);
-    for (const frame of removed) groups.leave(this.touch(frame, touched), frame);
-    for (const group of touched) plan.produce(rows.inserted, group.frame, group, true);
-  }
-
-  snapshot(contents: () => Iterable<Frame>, rows: EplEvent[]): void {
-    if (this.plan.unbounded) {
-      for (const group of this.groups.all()) this.plan.produce(rows, group.frame, group, true);
-      return;
-    }
-    const seen = new Set<unknown>();
-    for (const frame of contents()) {
-      const key = this.keyOf(frame);
-      if (!seen.has(key)) this.produce(rows, frame, true, key);
-      seen.add(key);
-    }
-  }
-
-  private before(frames: Frames, rows: EplEvent[]): void {
-    const latest = new Map(frames.map((frame) => [this.keyOf(frame), frame]));
-    for (const [key, frame] of latest) this.produce(rows, frame, false, key);
-  }
-
-  private touch(frame: Frame, touched: Group[]): Group {
-    const group = this.groups.of(frame);
-    group.frame = frame;
-    if (group.stamp !== this.stamp) {
-      group.stamp = this.stamp;
-      touched.push(group);
-    }
-    return group;
-  }
-}
-
-/** Grouped, with other properties too: a row for each event. */
-export class GroupedEventRows extends Grouped implements Processor {
-  process(inserted: Frames, removed: Frames, rows: Rows): void {
-    this.apply(inserted, removed);
-    if (this.plan.wantsRemoved) for (const frame of removed) this.produce(rows.removed, frame, false);
-    for (const frame of inserted) this.produce(rows.inserted, frame, true);
-  }
-
-  snapshot(contents: () => Iterable<Frame>, rows: EplEvent[]): void {
-    for (const frame of contents()) this.produce(rows, frame, true);
-  }
-}
+type Needed<Name extends keyof Routines> = NonNullable<Routines[Name]>;

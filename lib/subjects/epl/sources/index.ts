@@ -7,14 +7,16 @@ import type { CompiledSource, Compiler } from '../runtime/contracts';
 import type { MatchRecognize } from '../syntax/pattern-tree';
 import { printExpression } from '../syntax/print';
 import type { Select, Stream } from '../syntax/statement-tree';
-import type { EplEvent } from '../types';
-import { type Events, NONE } from '../windows/window';
 import { Join } from './join';
 import { planJoin } from './join-plan';
 import { LookBack } from './look-back';
 import { contains } from '../syntax/walk';
 import { type CompiledStream, compileStream, slotFor } from './stream';
 import { withWhereAsFilter } from './where-as-filter';
+import { allOf } from '../runtime/filter-index';
+import { eventOpener, filterOf, openFrames } from './single';
+import { js } from '../values/code';
+import { Route } from './join-route';
 
 const MOST_STREAMS = 16;
 
@@ -96,57 +98,7 @@ function compileJoinFilter({ from, where }: Select, scope: Scope): ((frame: Fram
   const conditions = [where, ...(inner ? from.map(({ join }) => join?.on) : [])].flatMap((condition) =>
     condition ? compileCondition(condition, scope) : [],
   );
-  return conditions.length > 1 ? (frame) => conditions.every((holds) => holds(frame)) : conditions[0];
-}
-
-function openSingle(
-  lookBack: LookBack,
-  where: ((frame: Frame) => boolean) | undefined,
-): CompiledSource['open'] {
-  const framesOf = (events: Events, leaving?: LookBack['leaving']): readonly Frame[] => {
-    if (events.length === 0) return NONE;
-    if (events.length === 1 && !leaving) {
-      const frame = [events[0] as EplEvent];
-      return !where || where(frame) ? [frame] : NONE;
-    }
-    const frames: Frame[] = [];
-    for (const event of events) {
-      const frame = [event];
-      leaving?.set(frame, true);
-      if (!where || where(frame)) frames.push(frame);
-    }
-    return frames;
-  };
-  return (host, update) => {
-    const stream = lookBack.open(0, host, (inserted, removed) => {
-      const entered = framesOf(inserted);
-      const left = framesOf(removed, lookBack.leaving);
-      if (!where || entered.length > 0 || left.length > 0) update(entered, left);
-    });
-    return {
-      contents: () => framesOf([...stream.contents()]),
-      cancel: () => stream.cancel(),
-      persist: (archive) => stream.persist(archive),
-    };
-  };
-}
-
-/** So that `order by` sorts all the rows of one event or instant, from however many groups or matches. */
-function gathering(open: CompiledSource['open']): CompiledSource['open'] {
-  return (host, update) => {
-    let waiting: { inserted: Frame[]; removed: Frame[] } | undefined;
-    const flush = (): void => {
-      const batch = waiting;
-      waiting = undefined;
-      if (batch) update(batch.inserted, batch.removed);
-    };
-    return open(host, (inserted, removed) => {
-      if (!waiting) host.afterBatch(flush);
-      waiting ??= { inserted: [], removed: [] };
-      for (const frame of inserted) waiting.inserted.push(frame);
-      for (const frame of removed) waiting.removed.push(frame);
-    });
-  };
+  return allOf(conditions);
 }
 
 export function compileSource(written: Select, compiler: Compiler): CompiledSource {
@@ -159,7 +111,10 @@ export function compileSource(written: Select, compiler: Compiler): CompiledSour
   const streams = from
     .map((tree) => compileStream(tree, compiler))
     .map((stream) => (matchRecognize ? recognizing(stream, matchRecognize, compiler) : stream));
-  const lookBack = new LookBack(new Map(streams.entries()), compiler);
+  const lookBack = new LookBack(new Map(streams.entries()), compiler, {
+    marksLeaving: usesLeavingRows(select),
+    fleeting: streams.length === 1 && !streams[0]?.removes && !select.output && select.orderBy.length === 0,
+  });
   const scope: Scope = {
     slots: streams.map((stream, slot) => slotFor(slot, stream.names, stream.type)),
     outer: compiler.scope,
@@ -168,26 +123,28 @@ export function compileSource(written: Select, compiler: Compiler): CompiledSour
   };
   if (streams.length === 1) {
     const where = select.where && compileCondition(select.where, scope);
-    const open = openSingle(lookBack, where);
-    const removes = streams.some((stream) => stream.removes);
+    const { removes, onEach } = streams[0] as CompiledStream;
+    const gathers = select.orderBy.length > 0 && !select.output;
+    const single = { lookBack, where, reportsLeaving: usesLeavingRows(select), gathers };
     return {
       scope,
       removes,
       unidirectional: false,
-      open: select.orderBy.length > 0 && !select.output ? gathering(open) : open,
-      // Only once the columns are compiled is it known whether they look back.
-      get onEach() {
-        return where || lookBack.isUsed ? undefined : streams[0]?.onEach;
+      open: (host, update) => openFrames(single, host, update),
+      get bare() {
+        if (lookBack.leaving) return undefined;
+        return { open: eventOpener(single), onEach: lookBack.isUsed || gathers ? undefined : onEach, where };
       },
     };
   }
   checkJoin(streams);
   const unidirectional = from.some((tree) => tree.unidirectional);
   const reportsLeaving = !unidirectional && usesLeavingRows(select);
+  const [plans, where] = [planJoin(select, scope), compileJoinFilter(select, scope)];
   const join = {
     streams,
-    plans: planJoin(select, scope),
-    where: compileJoinFilter(select, scope),
+    routes: plans.map((steps, slot) => new Route(slot, steps, where)),
+    passing: where && reportsLeaving ? filterOf<Frame>(where, js`item`) : undefined,
     lookBack,
     reportsLeaving,
   };

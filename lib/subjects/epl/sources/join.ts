@@ -1,17 +1,20 @@
-import { TooManyRows } from '../errors';
 import type { Frame } from '../expressions/scope';
 import type { Host, Running, Update } from '../runtime/contracts';
-import { type Events, joined, NONE } from '../windows/window';
+import { type Events, NONE } from '../windows/window';
 import type { Step } from './join-plan';
 import type { LookBack } from './look-back';
-import { EventIndex } from './lookup';
+import { EventIndex } from './event-index';
+import type { Frames, Route } from './join-route';
+import type { EplEvent } from '../types';
+import { Gathering } from '../values/lists';
 import type { CompiledStream, OpenStream } from './stream';
 import type { Archive } from '../state/archive';
 
 export interface CompiledJoin {
   streams: CompiledStream[];
-  plans: Step[][];
-  where: ((frame: Frame) => boolean) | undefined;
+  routes: Route[];
+  /** Gives those rows that pass `where`. */
+  passing: ((rows: Frames) => Frames) | undefined;
   lookBack: LookBack;
   /** Whether the statement has any use for the rows that leave. */
   reportsLeaving: boolean;
@@ -24,14 +27,18 @@ interface Side {
   drives: boolean;
   /** A stream with no window is forgotten after each event. */
   fleeting: boolean;
-  indexes: Map<string, EventIndex>;
-  route: (Step & { index: EventIndex })[];
-  inserted: Events;
-  removed: Events;
+  /** Of its own events, with their names. */
+  indexes: EventIndex[];
+  names: string[];
+  route: Route;
+  /** One for each step of the route. */
+  consulted: EventIndex[];
+  inserted: Gathering<EplEvent>;
+  removed: Gathering<EplEvent>;
 }
 
 /** A row is found from both ends when several of its events change together. */
-function withoutRepeats(rows: Frame[]): Frame[] {
+function withoutRepeats(rows: Frames): Frames {
   const numbers = new Map<unknown, number>();
   const numberOf = (event: unknown): number =>
     numbers.get(event) ?? numbers.set(event, numbers.size).size - 1;
@@ -57,26 +64,26 @@ export class Join implements Running<Frame> {
       slot,
       drives: !oneWay || stream.tree.unidirectional,
       fleeting: !stream.removes,
-      indexes: new Map(),
-      route: [],
-      inserted: NONE,
-      removed: NONE,
+      indexes: [],
+      names: [],
+      route: join.routes[slot] as Route,
+      consulted: [],
+      inserted: new Gathering(),
+      removed: new Gathering(),
     }));
-    for (const side of this.sides) {
-      const steps = side.drives ? (join.plans[side.slot] as Step[]) : [];
-      side.route = steps.map((step) => ({ ...step, index: this.indexFor(step) }));
-    }
+    for (const side of this.sides)
+      if (side.drives) side.consulted = side.route.steps.map((step) => this.indexFor(step));
     this.inputs = this.sides.map((side) =>
       join.lookBack.open(side.slot, host, (inserted, removed) => this.collect(side, inserted, removed)),
     );
     for (const { slot, indexes } of this.sides) {
       const present = join.streams[slot]?.named ? [...(this.inputs[slot] as OpenStream).contents()] : NONE;
-      for (const index of indexes.values()) index.update(present, NONE);
+      for (const index of indexes) index.update(present, NONE);
     }
   }
 
   contents(): Iterable<Frame> {
-    return this.rowsOf((side) => side.indexes.values().next().value?.all() ?? NONE, this.join.where);
+    return this.rowsOf('all');
   }
 
   cancel(): void {
@@ -86,22 +93,22 @@ export class Join implements Running<Frame> {
 
   persist(archive: Archive): void {
     for (const input of this.inputs) input.persist(archive);
-    for (const { indexes } of this.sides) for (const index of indexes.values()) index.persist(archive);
+    for (const { indexes } of this.sides) for (const index of indexes) index.persist(archive);
   }
 
   private indexFor({ slot, lookup }: Step): EventIndex {
     const index = new EventIndex(lookup.columns);
     // Among unidirectional streams, none finds another's events.
     if (this.join.streams[slot]?.tree.unidirectional) return index;
-    const { indexes } = this.sides[slot] as Side;
+    const { indexes, names } = this.sides[slot] as Side;
     const name = JSON.stringify(lookup.columns);
-    if (!indexes.has(name)) indexes.set(name, index);
-    return indexes.get(name) as EventIndex;
+    if (!names.includes(name)) indexes[names.push(name) - 1] = index;
+    return indexes[names.indexOf(name)] as EventIndex;
   }
 
   private collect(side: Side, inserted: Events, removed: Events): void {
-    side.inserted = joined(side.inserted, inserted);
-    side.removed = joined(side.removed, removed);
+    side.inserted.add(inserted);
+    side.removed.add(removed);
     if (this.due) return;
     this.due = true;
     this.host.afterBatch(this.flush);
@@ -110,71 +117,50 @@ export class Join implements Running<Frame> {
   private readonly flush = (): void => {
     if (!this.due) return;
     this.due = false;
-    let left: Frame[];
-    let entered: Frame[];
+    const { sides, join } = this;
+    let left: Frames = NONE;
+    let entered: Frames;
     try {
       try {
-        left = this.join.reportsLeaving ? this.rowsOf((side) => side.removed) : [];
+        if (join.reportsLeaving) left = this.rowsOf('removed');
       } finally {
-        for (const { indexes, inserted, removed } of this.sides) {
-          for (const index of indexes.values()) index.update(inserted, removed);
-        }
+        for (const side of sides) change(side, side.inserted.items, side.removed.take());
       }
-      entered = this.rowsOf((side) => side.inserted, this.join.where);
+      entered = this.rowsOf('inserted');
     } finally {
-      for (const side of this.sides) {
-        if (side.fleeting) for (const index of side.indexes.values()) index.update(NONE, side.inserted);
-        side.inserted = side.removed = NONE;
+      for (const side of sides) {
+        const inserted = side.inserted.take();
+        if (side.fleeting) change(side, NONE, inserted);
       }
     }
-    const { leaving } = this.join.lookBack;
-    if (leaving) for (const row of left) leaving.set(row, true);
-
-    left = this.passing(left);
+    if (left.length > 0) {
+      const { leaving } = join.lookBack;
+      if (leaving) for (const row of left) leaving.set(row, true);
+      left = join.passing?.(left) ?? left;
+    }
     if (entered.length > 0 || left.length > 0) this.output(entered, left);
   };
 
-  private passing(rows: Frame[]): Frame[] {
-    const { where } = this.join;
-    return where ? rows.filter((row) => where(row)) : rows;
-  }
-
-  private rowsOf(eventsOf: (side: Side) => Events, where?: CompiledJoin['where']): Frame[] {
-    const rows: Frame[] = [];
-    const { maxRows } = this.host;
+  /** Rows that are removed have yet to be tested by `where`. */
+  private rowsOf(which: 'inserted' | 'removed' | 'all'): Frames {
+    let rows: Frames = NONE;
     let starts = 0;
     for (const side of this.sides) {
-      const events = side.drives ? eventsOf(side) : NONE;
+      if (!side.drives) continue;
+      const events =
+        which === 'inserted'
+          ? side.inserted.items
+          : which === 'removed'
+            ? side.removed.items
+            : (side.indexes[0]?.all() ?? NONE);
       if (events.length === 0) continue;
       starts++;
-      const frame: Frame = this.sides.map(() => null);
-      const found = (): void => {
-        const row = frame.slice();
-        if ((!where || where(row)) && rows.push(row) > maxRows) throw new TooManyRows();
-      };
-      for (const event of events) {
-        frame[side.slot] = event;
-        this.extend(side.route, 0, side.route.length, frame, found);
-      }
+      rows = side.route.follower(which !== 'removed')(events, side.consulted, rows, this.host.maxRows);
     }
     return starts > 1 ? withoutRepeats(rows) : rows;
   }
+}
 
-  /** Calls `found` for each way to fill the frame by the steps from `from` up to `to`. */
-  private extend(route: Side['route'], from: number, to: number, frame: Frame, found: () => void): void {
-    if (from === to) return found();
-    const { slot, index, lookup, optional, dependents } = route[from] as Side['route'][number];
-    const next = from + 1 + dependents;
-    let matched = false;
-    const goOn = (): void => {
-      matched = true;
-      this.extend(route, next, to, frame, found);
-    };
-    for (const event of index.find(lookup, frame)) {
-      frame[slot] = event;
-      this.extend(route, from + 1, next, frame, goOn);
-    }
-    frame[slot] = null;
-    if (optional && !matched) goOn();
-  }
+function change({ indexes }: Side, inserted: Events, removed: Events): void {
+  if (inserted.length > 0 || removed.length > 0) for (const index of indexes) index.update(inserted, removed);
 }

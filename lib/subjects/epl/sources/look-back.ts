@@ -6,9 +6,11 @@ import type { Compiler, Host, Part, Update } from '../runtime/contracts';
 import type { Call, Expression } from '../syntax/expression-tree';
 import type { EplEvent, Value } from '../types';
 import { EventQueue } from '../windows/event-queue';
-import type { History } from '../windows/window';
+import type { Events, History } from '../windows/window';
 import type { CompiledStream, OpenStream } from './stream';
 import type { Archive } from '../state/archive';
+import { codeOf, inline, ofEvent } from '../expressions/inline';
+import { type Code, js, literal, Local, NOTHING } from '../values/code';
 
 const FUNCTIONS = ['prev', 'prevtail', 'prevwindow', 'prevcount', 'prior'];
 
@@ -21,40 +23,50 @@ export function lookBackCall(expression: Expression): Call | undefined {
 /** For each event of a stream, those that came the wanted distances before it. */
 class Priors {
   private readonly recent = new EventQueue();
-  private readonly earlier = new WeakMap<EplEvent, (EplEvent | undefined)[]>();
+  /** Unset if rows are made of each event as it comes, and never later. */
+  private earlier: WeakMap<EplEvent, (EplEvent | undefined)[]> | undefined;
   private readonly reach: number;
 
-  constructor(private readonly distances: number[]) {
+  constructor(
+    private readonly distances: number[],
+    private readonly fleeting: boolean,
+  ) {
     this.reach = Math.max(...distances);
+    this.earlier = fleeting ? undefined : new WeakMap();
   }
 
-  note(event: EplEvent): void {
-    // A copy, or each event would keep the one before it alive, back to the very first.
-    this.recent.push({ ...event }, 0);
-    if (this.recent.size > this.reach + 1) this.recent.takeOldest();
-    this.earlier.set(
-      event,
-      this.distances.map((distance) => this.recent.at(distance)),
-    );
+  note(events: Events): void {
+    if (this.fleeting) this.earlier = events.length > 1 ? new WeakMap() : undefined;
+    const { recent, earlier } = this;
+    for (const event of events) {
+      // A copy, or each event would keep the one before it alive, back to the very first.
+      recent.push(earlier ? { ...event } : event);
+      if (recent.size > this.reach + 1) recent.takeOldest();
+      earlier?.set(
+        event,
+        this.distances.map((distance) => recent.at(distance)),
+      );
+    }
   }
 
   forget(event: EplEvent): void {
-    this.earlier.delete(event);
+    this.earlier?.delete(event);
   }
 
   before(event: EplEvent, which: number): EplEvent | undefined {
-    return this.earlier.get(event)?.[which];
+    return this.earlier ? this.earlier.get(event)?.[which] : this.recent.at(this.distances[which] as number);
   }
 
   persist(archive: Archive): void {
     this.recent.persist(archive);
-    archive.weak(this.earlier);
+    if (this.earlier && !this.fleeting) archive.weak(this.earlier);
   }
 }
 
 interface State extends Part {
-  streams: Map<number, OpenStream>;
-  priors: Map<number, Priors>;
+  /** Both by slot. */
+  streams: OpenStream[];
+  priors: Priors[];
 }
 
 /** Opens a statement's streams, and compiles the functions that look back along them. */
@@ -68,6 +80,8 @@ export class LookBack {
     /** By slot. */
     private readonly streams: Map<number, CompiledStream>,
     private readonly compiler: Compiler,
+    /** Whether rows that leave are reported, and whether each row is made only as its event comes. */
+    private readonly options = { marksLeaving: false, fleeting: false },
   ) {}
 
   readonly special: NonNullable<Scope['special']> = (expression, scope) => {
@@ -82,30 +96,30 @@ export class LookBack {
   open(slot: number, host: Host, update: Update<EplEvent>): OpenStream {
     const stream = this.streams.get(slot) as CompiledStream;
     const distances = this.distances.get(slot);
-    const priors = distances && new Priors(distances);
+    const priors = distances && new Priors(distances, this.options.fleeting);
     const noting: Update<EplEvent> = (inserted, removed) => {
-      for (const event of inserted) priors?.note(event);
+      priors?.note(inserted);
       // Esper knows nothing of what came before an event that leaves a named window.
       if (stream.named) for (const event of removed) priors?.forget(event);
       update(inserted, removed);
     };
     const opened = stream.open(host, priors ? noting : update);
     const state = this.state?.();
-    state?.streams.set(slot, opened);
-    if (priors) state?.priors.set(slot, priors);
+    if (state) state.streams[slot] = opened;
+    if (state && priors) state.priors[slot] = priors;
     return opened;
   }
 
   /** Has to come before whatever opens the streams is made a local state, as a subquery is. */
   prepare(): () => State {
     return (this.state ??= this.compiler.local((): State => {
-      const [streams, priors] = [new Map<number, OpenStream>(), new Map<number, Priors>()];
+      const [streams, priors]: [OpenStream[], Priors[]] = [[], []];
       const persist = (archive: Archive): void => {
-        for (const [slot, each] of priors) {
+        priors.forEach((each, slot) => {
           // A named window's events are another statement's, but what came before them is known only here.
-          if (this.streams.get(slot)?.named) archive.value([...(streams.get(slot)?.contents() ?? [])]);
+          if (this.streams.get(slot)?.named) archive.value([...(streams[slot]?.contents() ?? [])]);
           each.persist(archive);
-        }
+        });
         if (this.leaving) archive.weak(this.leaving);
       };
       return { streams, priors, persist, cancel() {} };
@@ -134,8 +148,13 @@ export class LookBack {
       throw new CompileError(`${name} needs a whole number for the position`, position);
     }
     const state = this.prepare();
-    const valueOf = (frame: Frame, event: EplEvent | undefined): Value =>
-      event ? value.evaluate(frame.with(slot, event)) : null;
+    const read = ofEvent(value.evaluate, slot);
+    const valueOf = (event: EplEvent | undefined): Value => (event ? read(event) : null);
+    const [own, found] = [js`f[${literal(slot)}]`, new Local()];
+    const valueAt = (event: Code): Typed => ({
+      type: value.type,
+      evaluate: inline(js`(${found} = ${event}) === undefined ? null : ${read}(${found})`),
+    });
 
     if (name === 'prior') {
       if (!index?.constant || index.type.kind !== 'int' || Number(index.evaluate([])) < 0) {
@@ -144,11 +163,7 @@ export class LookBack {
       const distances = this.distances.get(slot) ?? [];
       this.distances.set(slot, distances);
       const which = distances.push(Number(index.evaluate([]))) - 1;
-      const earlier = (frame: Frame): EplEvent | undefined =>
-        state()
-          .priors.get(slot)
-          ?.before(frame[slot] as EplEvent, which);
-      return { type: value.type, evaluate: (frame) => valueOf(frame, earlier(frame)) };
+      return valueAt(js`${state}().priors[${literal(slot)}]?.before(${own}, ${which})`);
     }
 
     const { views } = stream;
@@ -158,28 +173,35 @@ export class LookBack {
         call,
       );
     }
-    const leaving = (this.leaving ??= new WeakMap());
-    const reading = (read: (history: History, frame: Frame, start: number) => Value): Typed['evaluate'] => {
-      return (frame) => {
-        const history = leaving.has(frame) ? undefined : state().streams.get(slot)?.history?.();
-        const start = history?.positionOf?.(frame[slot] as EplEvent) ?? 0;
-        return history && start >= 0 ? read(history, frame, start) : null;
-      };
-    };
-    if (name === 'prevcount') return { type: { kind: 'long' }, evaluate: reading((history) => history.size) };
+    if (this.options.marksLeaving) this.leaving ??= new WeakMap();
+    const [history, start] = [new Local(), new Local()];
+    const isThere = js`${this.leaving ? js`!${this.leaving}.has(f) &&` : NOTHING}
+      (${history} = ${state}().streams[${literal(slot)}]?.history?.()) !== undefined &&
+      (${start} = ${history}.positionOf?.(${own}) ?? 0) >= 0`;
+    if (name === 'prevcount')
+      return { type: { kind: 'long' }, evaluate: inline(js`${isThere} ? ${history}.size : null`) };
     if (name === 'prevwindow') {
-      const all = (history: History, frame: Frame): Value =>
-        history.size === 0
-          ? null
-          : Array.from({ length: history.size }, (_, at) => valueOf(frame, history.at(at)));
-      return { type: { kind: 'array', element: value.type }, evaluate: reading(all) };
+      const all = (events: History): Value =>
+        events.size === 0 ? null : Array.from({ length: events.size }, (_, at) => valueOf(events.at(at)));
+      return {
+        type: { kind: 'array', element: value.type },
+        evaluate: inline(js`${isThere} ? ${all}(${history}) : null`),
+      };
     }
     const fromTail = name === 'prevtail';
-    const one = (history: History, frame: Frame, start: number): Value => {
-      const steps = index ? Math.trunc(Number(index.evaluate(frame) ?? NaN)) : fromTail ? 0 : 1;
-      if (!(steps >= (fromTail ? 0 : -start) && steps < history.size)) return null;
-      return valueOf(frame, history.at(fromTail ? history.size - 1 - steps : start + steps));
-    };
-    return { type: value.type, evaluate: reading(one) };
+    const steps = index
+      ? js`Math.trunc(Number(${codeOf(index.evaluate)} ?? NaN))`
+      : literal(fromTail ? 0 : 1);
+    return valueAt(
+      js`${isThere} ? ${fromTail ? countedFromTail : countedBack}(${history}, ${steps}, ${start}) : undefined`,
+    );
   }
+}
+
+function countedBack(history: History, steps: number, start: number): EplEvent | undefined {
+  return steps >= -start && steps < history.size ? history.at(start + steps) : undefined;
+}
+
+function countedFromTail(history: History, steps: number): EplEvent | undefined {
+  return steps >= 0 && steps < history.size ? history.at(history.size - 1 - steps) : undefined;
 }

@@ -4,19 +4,22 @@ import {
   compareValues,
   compileCondition,
   compileExpression,
-  keyOf,
+  keyOfValue,
   looseKey,
   plainProperty,
   slotsRead,
 } from '../expressions';
-import type { Frame, Scope } from '../expressions/scope';
-import { propertyReader } from '../values/records';
+import type { Frame, Scope, Typed } from '../expressions/scope';
 import type { Expression } from '../syntax/expression-tree';
 import { contains } from '../syntax/walk';
 import type { EplEvent, Value } from '../types';
 import { type Events, NONE } from '../windows/window';
 import { lookBackCall } from './look-back';
-import type { Archive } from '../state/archive';
+import { keyCode } from '../expressions/analysis';
+import { codeOf, inline, ofEvent } from '../expressions/inline';
+import { listComparison } from '../expressions/values';
+import { type Code, commas, every, js, literal } from '../values/code';
+import { appended, sortFirst } from '../values/lists';
 
 /** An indexed property. It is `loose` if there is no schema to say whether a number may come as text. */
 export interface Column {
@@ -41,6 +44,8 @@ export interface Lookup {
   key(frame: Frame): unknown;
   /** Puts candidates in the order of the property that is compared, as Esper's sorted indexes give them. */
   narrow(candidates: Iterable<EplEvent>, frame: Frame): Iterable<EplEvent>;
+  /** Statements that run `body` with each candidate of an `EventIndex` in its slot of `f`, in that order. */
+  each(index: Code, body: Code): Code;
 }
 
 /** The ways to read a condition as a property on one side, and on the other what it is compared with. */
@@ -106,87 +111,62 @@ export function constraintsOn(
       if (!loose) continue;
       // Loose keys are shared by a few values that are not equal.
       const holds = compileCondition(condition, scope);
-      found.bounds.push({ holds: (frame) => value(frame) === null || holds(frame) });
+      found.bounds.push({ holds: inline(js`${codeOf(value)} === null || ${codeOf(holds)}`) });
     }
   }
   return found;
 }
 
-function keyReader<Source>(
-  parts: { loose: boolean; value(source: Source): Value }[],
-): (source: Source) => unknown {
-  if (parts.length === 0) return () => null;
-  const readers = parts.map(({ loose, value }) =>
-    loose ? (source: Source) => looseKey(value(source)) : value,
-  );
-  return (source) => keyOf(readers.map((read) => read(source)));
+export function keyOfParts(parts: { loose: boolean; value: Code }[]): Code {
+  return keyCode(parts.map(({ loose, value }) => js`${loose ? looseKey : keyOfValue}(${value})`));
 }
 
-function compareRanks(a: Value[], b: Value[]): number {
-  return a.reduce<number>((order, value, index) => order || compareValues(value, b[index] ?? null), 0);
+function sorterBy(ranks: Typed['evaluate'][], slot: number): (events: Events) => Events {
+  const rankOf = ofEvent(inline<Value[]>(js`[${commas(ranks.map(codeOf))}]`), slot);
+  const compare = listComparison(ranks.map(() => ({ sign: 1 })));
+  return (events) => {
+    if (events.length < 2) return events;
+    const ranked = events.map((event) => ({ event, rank: rankOf(event) }));
+    sortFirst(ranked, ranked.length, (a, b) => compare(a.rank, b.rank));
+    return ranked.map(({ event }) => event);
+  };
 }
 
 export function lookupFor(slot: number, { equalities, bounds }: Omit<Constraints, 'reads'>): Lookup {
   const ordered = equalities.toSorted((a, b) => compareValues(a.property, b.property));
   const ranks = bounds.flatMap((bound) => bound.rank ?? []);
+  const sorted = ranks.length > 0 ? sorterBy(ranks, slot) : undefined;
+  const key = keyOfParts(ordered.map(({ loose, value }) => ({ loose, value: codeOf(value) })));
+  const within = every(bounds.map(({ holds }) => codeOf(holds)));
+  const isWithin = inline<boolean>(within);
+  const own = js`f[${literal(slot)}]`;
+  const scan = (index: Code, body: Code): Code => js`
+    for (let bucket = ${index}.bucket(${key}), place = 0; place < bucket.span; place++) {
+      const event = bucket.slot(place);
+      if (event === undefined) continue;
+      ${own} = event;
+      if (${within}) { ${body} }
+    }`;
   return {
     columns: ordered.map(({ property, loose }) => ({ property, loose })),
-    key: keyReader(ordered),
+    key: inline(key),
     narrow(candidates, frame) {
       if (bounds.length === 0) return candidates;
-      const within: { event: EplEvent; rank: Value[] }[] = [];
+      let found: Events = NONE;
       for (const event of candidates) {
         frame[slot] = event;
-        if (bounds.every((bound) => bound.holds(frame)))
-          within.push({ event, rank: ranks.map((rank) => rank(frame)) });
+        if (isWithin(frame)) found = appended(found, event);
       }
-      return within.sort((a, b) => compareRanks(a.rank, b.rank)).map(({ event }) => event);
+      return sorted?.(found) ?? found;
+    },
+    each(index, body) {
+      if (!sorted) return scan(index, body);
+      return js`{
+        let found = ${NONE};
+        ${scan(index, js`found = ${appended}(found, event);`)}
+        if (found.length > 1) found = ${sorted}(found);
+        for (let place = 0; place < found.length; place++) { ${own} = found[place]; ${body} }
+      }`;
     },
   };
-}
-
-/** Events by the values of some properties, in order of arrival for each. */
-export class EventIndex {
-  private readonly buckets = new Map<unknown, Set<EplEvent>>();
-  private readonly keyOf: (event: EplEvent) => unknown;
-
-  constructor(columns: Column[]) {
-    this.keyOf = keyReader(
-      columns.map(({ property, loose }) => ({ loose, value: propertyReader(property) })),
-    );
-  }
-
-  update(inserted: Iterable<EplEvent>, removed: Events): void {
-    const { buckets } = this;
-    for (const event of inserted) {
-      const key = this.keyOf(event);
-      const bucket = buckets.get(key);
-      if (bucket) bucket.add(event);
-      else buckets.set(key, new Set<EplEvent>().add(event));
-    }
-    for (const event of removed) {
-      const key = this.keyOf(event);
-      const bucket = buckets.get(key);
-      if (bucket?.delete(event) && bucket.size === 0) buckets.delete(key);
-    }
-  }
-
-  find(lookup: Lookup, frame: Frame): Iterable<EplEvent> {
-    const bucket = this.buckets.get(lookup.key(frame));
-    return bucket ? lookup.narrow(bucket, frame) : NONE;
-  }
-
-  all(): EplEvent[] {
-    return [...this.buckets.values()].flatMap((bucket) => [...bucket]);
-  }
-
-  persist(archive: Archive): void {
-    const events = archive.value(this.all());
-    if (archive.loading) this.replace(events);
-  }
-
-  replace(events: Iterable<EplEvent>): void {
-    this.buckets.clear();
-    this.update(events, NONE);
-  }
 }

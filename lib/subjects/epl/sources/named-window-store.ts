@@ -1,7 +1,9 @@
 import { CompileError } from '../errors';
 import type { Frame } from '../expressions/scope';
 import type { Compiler, Handle, Host, NamedWindow, Update } from '../runtime/contracts';
-import { EventIndex, type Lookup } from './lookup';
+import { EventIndex } from './event-index';
+import type { Lookup } from './lookup';
+import { Gathering } from '../values/lists';
 import type { Name } from '../syntax/expression-tree';
 import type { EplEvent, EventType } from '../types';
 import { type Events, NONE, type OpenView } from '../windows/window';
@@ -10,23 +12,23 @@ import type { Archive } from '../state/archive';
 /** One statement's ways into a window. Changes wait here until every statement has seen their cause. */
 class Reader {
   readonly listeners = new Set<Update<EplEvent>>();
-  private waiting: { inserted: Events[]; removed: Events[] } | undefined;
+  private readonly inserted = new Gathering<EplEvent>();
+  private readonly removed = new Gathering<EplEvent>();
+  private due = false;
 
   constructor(readonly host: Host) {}
 
   tell(inserted: Events, removed: Events): void {
-    if (!this.waiting) {
-      this.waiting = { inserted: [], removed: [] };
-      this.host.defer(this.deliver);
-    }
-    this.waiting.inserted.push(inserted);
-    this.waiting.removed.push(removed);
+    if (!this.due) this.host.defer(this.deliver);
+    this.due = true;
+    this.inserted.add(inserted);
+    this.removed.add(removed);
   }
 
   private readonly deliver = (): void => {
-    const inserted = this.waiting?.inserted.flat() ?? NONE;
-    const removed = this.waiting?.removed.flat() ?? NONE;
-    this.waiting = undefined;
+    const inserted = this.inserted.take();
+    const removed = this.removed.take();
+    this.due = false;
     for (const listener of this.listeners) listener(inserted, removed);
   };
 }
@@ -82,7 +84,7 @@ export class Store {
       return (frame) => lookup.narrow(this.contents(), frame);
     const name = JSON.stringify(lookup.columns);
     const index = this.indexes.get(name) ?? new EventIndex(lookup.columns);
-    if (!this.indexes.has(name)) index.update(this.contents(), NONE);
+    if (!this.indexes.has(name)) index.replace(this.contents());
     this.indexes.set(name, index);
     return (frame) => index.find(lookup, frame);
   }

@@ -3,13 +3,14 @@ import { compileCondition } from '../expressions';
 import type { Scope, Slot } from '../expressions/scope';
 import { windowNamed } from './named-window-store';
 import { compilePattern } from '../patterns';
-import type { CompiledSource, Compiler, Handle, Host, Running, Update } from '../runtime/contracts';
+import type { BareSource, Compiler, Handle, Host, Running, Update } from '../runtime/contracts';
 import type { Filter } from '../syntax/pattern-tree';
 import type { Stream } from '../syntax/statement-tree';
 import type { EplEvent, EventType } from '../types';
 import { type CompiledViews, compileViews } from '../windows';
-import { type Events, type History, NONE } from '../windows/window';
+import { type Events, type History, NONE, type OpenView } from '../windows/window';
 import { persistNothing, type Stateful } from '../state/archive';
+import { generate, js, literal } from '../values/code';
 
 export interface OpenStream extends Running<EplEvent> {
   history?(): History | undefined;
@@ -27,7 +28,7 @@ export interface CompiledStream {
   /** Whether anything ever leaves it. */
   removes: boolean;
   open(host: Host, update: Update<EplEvent>): OpenStream;
-  onEach?: CompiledSource['onEach'];
+  onEach?: BareSource['onEach'];
 }
 
 type Origin = Pick<CompiledStream, 'type' | 'named' | 'open' | 'onEach'>;
@@ -90,6 +91,19 @@ function compileOrigin({ origin }: Stream, names: string[], compiler: Compiler):
   };
 }
 
+type Feeder = (view: OpenView) => (event: EplEvent) => void;
+const feeders = new Map<string, Feeder>();
+
+/** Each kind of window has its own copy of this code, into which V8 can inline the window's. */
+function feeder({ views }: Stream): Feeder {
+  const kind = `${views[0]?.name.text} ${Math.min(views.length, 2)}`;
+  const feed =
+    feeders.get(kind) ??
+    generate<Feeder>(js`e`, js`${literal(feeders.size)}; view.update([e], ${NONE});`, js`view`);
+  feeders.set(kind, feed);
+  return feed;
+}
+
 export function compileStream(tree: Stream, compiler: Compiler): CompiledStream {
   const typeName = tree.origin.kind === 'filter' ? tree.origin.filter.type : undefined;
   const names = [tree.alias, typeName].flatMap((name) => name?.text ?? []);
@@ -99,6 +113,7 @@ export function compileStream(tree: Stream, compiler: Compiler): CompiledStream 
   if (origin.named && views.windows.length > 0) {
     throw new CompileError(`"${typeName?.text}" is a named window, and cannot be given another window`, tree);
   }
+  const feed = feeder(tree);
   return {
     tree,
     names,
@@ -108,7 +123,9 @@ export function compileStream(tree: Stream, compiler: Compiler): CompiledStream 
     removes: true,
     open(host, update) {
       const view = views.open(host, update);
-      const input = origin.open(host, (inserted, removed) => view.update(inserted, removed));
+      const input = origin.onEach
+        ? keepingNothing(origin.onEach(host, feed(view)))
+        : origin.open(host, view.update.bind(view));
       return {
         contents: () => view.contents(),
         history: () => view.history?.(),

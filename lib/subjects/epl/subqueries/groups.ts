@@ -1,8 +1,11 @@
-import { dropAccumulators, type Retainer } from '../aggregates';
+import { dropAccumulators, type Retainer, type Way } from '../aggregates';
 import type { Frame } from '../expressions/scope';
-import type { Value } from '../types';
-import { type Aggregation, enter, leave, persistTotals, type Totals } from '../windows/aggregation';
+import type { EplEvent, Value } from '../types';
+import { type Aggregation, persistTotals, type Totals } from '../windows/aggregation';
 import type { Archive } from '../state/archive';
+import { codeOf } from '../expressions/inline';
+import type { Update } from '../runtime/contracts';
+import { type Code, commas, generate, js, literal } from '../values/code';
 
 interface Group {
   totals: Totals;
@@ -11,56 +14,89 @@ interface Group {
   members: number;
 }
 
-/** A subquery's aggregates, for each key. With no `keyOf` there is one group, even if it is empty. */
-export class Groups {
-  private readonly groups = new Map<unknown, Group>();
-
+/** The code by which a subquery aggregates, for each key. With no `keyOf` there is one group, even if it is empty. */
+export class Grouping {
   constructor(
     private readonly aggregation: Aggregation,
     private readonly slot: number,
     private readonly keyOf: ((frame: Frame) => unknown) | undefined,
-    /** For groups that outlast one search. */
-    private readonly host?: Retainer,
-  ) {
-    if (!keyOf) this.groups.set(undefined, { totals: aggregation.create(host), sample: null, members: 1 });
+  ) {}
+
+  /** Groups that outlast one search have a `host`. */
+  open(host?: Retainer): Groups {
+    return new Groups(this.aggregation, this.keyOf !== undefined, host);
   }
 
-  enter(frame: Frame): void {
-    const key = this.keyOf?.(frame);
-    let group = this.groups.get(key);
+  /** Statements by which the frame `f` enters or leaves `groups`. */
+  change(way: Way, hasHost: boolean): Code {
+    const change = this.aggregation.code(js`totals`, way, hasHost);
+    if (!this.keyOf) return js`const totals = groups.totals; ${change}`;
+    const key = codeOf(this.keyOf);
+    if (way === 'enter') return js`const totals = groups.join(${key}, f[${literal(this.slot)}]); ${change}`;
+    return js`const key = ${key}, totals = groups.byKey.get(key)?.totals;
+      if (totals !== undefined) { ${change} groups.quit(key); }`;
+  }
+
+  updater(where: (frame: Frame) => boolean): (groups: Groups) => Update<EplEvent> {
+    const frame = commas(new Array<Code>(this.slot + 1).fill(js`e`));
+    const each = (list: Code, way: Way): Code => js`for (let index = 0; index < ${list}.length; index++) {
+      const e = ${list}[index], f = [${frame}];
+      if (${codeOf(where)}) { ${this.change(way, true)} }
+    }`;
+    return generate(
+      js`inserted, removed`,
+      js`${each(js`inserted`, 'enter')} ${each(js`removed`, 'leave')}`,
+      js`groups`,
+    );
+  }
+
+  each(body: Code): Code {
+    const { aggregation } = this;
+    const own = js`f[${literal(this.slot)}]`;
+    if (!this.keyOf) return js`${aggregation}.current = groups.totals; ${own} = null; ${body}`;
+    return js`for (const group of groups.byKey.values()) { ${aggregation}.current = group.totals; ${own} = group.sample; ${body} }`;
+  }
+}
+
+const NO_GROUPS = new Map<unknown, Group>();
+
+export class Groups {
+  /** Of the one group, if there are no keys. */
+  readonly totals: Totals;
+  readonly byKey: Map<unknown, Group>;
+
+  constructor(
+    private readonly aggregation: Aggregation,
+    hasKeys: boolean,
+    private readonly host: Retainer | undefined,
+  ) {
+    this.totals = hasKeys ? [] : aggregation.create(host);
+    this.byKey = hasKeys ? new Map() : NO_GROUPS;
+  }
+
+  join(key: unknown, sample: Value): Totals {
+    let group = this.byKey.get(key);
     if (!group) {
-      group = { totals: this.aggregation.create(this.host), sample: frame[this.slot] ?? null, members: 0 };
-      this.groups.set(key, group);
+      this.byKey.set(key, (group = { totals: this.aggregation.create(this.host), sample, members: 0 }));
       this.host?.retain(1);
     }
     group.members++;
-    enter(group.totals, frame);
+    return group.totals;
   }
 
-  leave(frame: Frame): void {
-    const key = this.keyOf?.(frame);
-    const group = this.groups.get(key);
-    if (!group) return;
-    leave(group.totals, frame);
-    if (!this.keyOf || --group.members > 0) return;
-    this.groups.delete(key);
+  quit(key: unknown): void {
+    const group = this.byKey.get(key) as Group;
+    if (--group.members > 0) return;
+    this.byKey.delete(key);
     if (!this.host) return;
     this.host.retain(-1);
     dropAccumulators(group.totals, this.host);
   }
 
-  search(frame: Frame, visit: (frame: Frame) => boolean): boolean {
-    for (const { totals, sample } of this.groups.values()) {
-      this.aggregation.current = totals;
-      frame[this.slot] = sample;
-      if (visit(frame)) return true;
-    }
-    return false;
-  }
-
   persist(archive: Archive): void {
+    persistTotals(this.totals, archive);
     archive.map(
-      this.groups,
+      this.byKey,
       (group = { totals: this.aggregation.create(this.host), sample: null, members: 0 }) => {
         group.sample = archive.value(group.sample);
         group.members = archive.value(group.members);

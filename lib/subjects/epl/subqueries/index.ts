@@ -1,14 +1,17 @@
 // What a subquery's rows amount to: a value, a list, or the answer to `exists`, `in`, `any` or `all`.
 import { CompileError } from '../errors';
-import { comparer, compileExpression } from '../expressions';
-import type { Frame, Scope, Typed } from '../expressions/scope';
+import { compileExpression } from '../expressions';
+import type { Scope, Typed } from '../expressions/scope';
 import type { Compiler } from '../runtime/contracts';
 import { compileColumns } from '../select/columns';
 import type { Call, Expression, ExpressionOf } from '../syntax/expression-tree';
 import type { Select } from '../syntax/statement-tree';
-import type { EplType, Value } from '../types';
+import type { EplType } from '../types';
 import { unwrapped } from '../syntax/walk';
 import { compileRows, type Rows } from './rows';
+import { codeOf, frameCode, inline } from '../expressions/inline';
+import { comparison } from '../expressions/operators/comparison';
+import { type Code, generate, js, Local } from '../values/code';
 
 const BOOLEAN: EplType = { kind: 'boolean' };
 const LIST_METHODS =
@@ -23,28 +26,32 @@ function compileResult({ columns }: Select, { scope, own }: Rows): Typed {
   return { type: { kind: 'event', event: type }, evaluate: row };
 }
 
+/** `body` is statements that return the value. Its frame `f` is that of the outer row, `given`, and one slot more. */
+function searching(type: EplType, { own: { slot } }: Rows, body: Code, argument = js`null`): Typed {
+  const search = generate(
+    js`given, left`,
+    js`const f = ${frameCode(js`given`, slot + 1, slot, js`null`)}; ${body}`,
+  );
+  return { type, evaluate: inline(js`${search}(f, ${argument})`) };
+}
+
 /** Null unless there is exactly one row. */
-function singleValue({ search }: Rows, result: Typed): Typed {
-  const evaluate = (frame: Frame): Value => {
-    let value: Value | undefined;
-    const several = search(frame, (row) => {
-      if (value !== undefined) return true;
-      value = result.evaluate(row);
-      return false;
-    });
-    return several ? null : (value ?? null);
-  };
-  return { type: result.type, evaluate };
+function singleValue(rows: Rows, { type, evaluate }: Typed): Typed {
+  const each = rows.each(js`if (value !== undefined) return null; value = ${codeOf(evaluate)};`);
+  return searching(type, rows, js`let value; ${each} return value ?? null;`);
 }
 
 /** As in Esper, it is null and not empty if there was no event even to test. */
-function allValues({ search, hasCandidates }: Rows, result: Typed): Typed {
-  const evaluate = (frame: Frame): Value => {
-    const values: Value[] = [];
-    search(frame, (row) => values.push(result.evaluate(row)) < 0);
-    return values.length === 0 && !hasCandidates(frame) ? null : values;
-  };
-  return { type: { kind: 'array', element: result.type }, evaluate };
+function allValues(rows: Rows, { type, evaluate }: Typed): Typed {
+  return searching(
+    { kind: 'array', element: type },
+    rows,
+    js`const values = [];
+    ${rows.each(js`values.push(${codeOf(evaluate)});`)}
+    if (values.length > 0) return values;
+    ${rows.ifCandidates(js`return values;`)}
+    return null;`,
+  );
 }
 
 function compileQuantified(
@@ -60,25 +67,21 @@ function compileQuantified(
   const result = compileResult(select, rows);
   const operator = node.kind === 'quantified' ? node.operator : node.negated ? '!=' : '=';
   const all = node.kind === 'quantified' ? node.quantifier === 'all' : node.negated;
-  const compare = comparer(operator, operand.type, result.type, node, scope);
+  const compare = comparison(operator, operand.type, result.type, node, scope);
   // Esper lets one null row make the answer unknown, but for `> any` and its like only if every row is null.
   const forgiving = !all && operator !== '=' && operator !== '!=';
-  const evaluate = (frame: Frame): Value => {
-    const left = operand.evaluate(frame);
-    let known = 0;
-    let unknown = 0;
-    const decided = rows.search(frame, (row) => {
-      const right = left === null ? null : result.evaluate(row);
-      const holds = right === null ? null : compare(left, right);
-      if (holds === null) unknown++;
-      else known++;
-      return left === null || holds === !all;
-    });
-    if (decided) return left === null ? null : !all;
-    if (known === 0 && (unknown > 0 || rows.summary)) return null;
-    return unknown > 0 && !forgiving ? null : all;
-  };
-  return { type: BOOLEAN, evaluate };
+  const [left, right] = [new Local(), new Local()];
+  const [decided, undecided] = all ? [js`false`, js`true`] : [js`true`, js`false`];
+  const each = rows.each(js`if ((${left} = left) === null) return null;
+    const holds = (${right} = ${codeOf(result.evaluate)}) === null ? null : ${compare(left, right)};
+    if (holds === ${decided}) return ${decided};
+    if (holds === null) unknown = true;
+    else known = true;`);
+  const body = js`let known = false, unknown = false;
+    ${each}
+    if (!known && (unknown || ${rows.summary})) return null;
+    return unknown && !${forgiving} ? null : ${undecided};`;
+  return searching(BOOLEAN, rows, body, codeOf(operand.evaluate));
 }
 
 function isListMethod({ name, args }: Call): boolean {
@@ -93,9 +96,11 @@ export function compileSubquery(node: Expression, scope: Scope, compiler: Compil
   if (node.kind === 'chain') return compileListMethod(node, scope, compiler);
   if (node.kind !== 'exists' && node.kind !== 'subquery') return undefined;
   const rows = compileRows(node.select, scope, compiler, node.kind === 'subquery');
-  const result = compileResult(node.select, rows);
-  if (node.kind === 'subquery') return singleValue(rows, result);
-  return { type: BOOLEAN, evaluate: (frame) => rows.search(frame, () => true) };
+  if (node.kind === 'subquery') return singleValue(rows, compileResult(node.select, rows));
+  // What `*` selects is not read here.
+  if (node.select.columns.some(({ expression }) => expression.kind !== 'wildcard' || expression.stream))
+    compileResult(node.select, rows);
+  return searching(BOOLEAN, rows, js`${rows.each(js`return true;`)} return false;`);
 }
 
 /** In `(select * from W).countOf()`, the subquery stands for all its rows. */

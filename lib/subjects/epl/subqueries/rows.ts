@@ -5,21 +5,21 @@ import { compileCondition, compileKey, plainProperty, slotsRead } from '../expre
 import { compileBoolean } from '../expressions/compile';
 import { scopesOf } from '../expressions/names';
 import type { Frame, Scope, Slot } from '../expressions/scope';
-import type { Compiler, Host } from '../runtime/contracts';
+import type { Compiler, Host, Update } from '../runtime/contracts';
 import { LookBack, lookBackCall } from '../sources/look-back';
 import { conjunctsOf, contains, isSubquery, childrenOf } from '../syntax/walk';
-import { constraintsOn, EventIndex, type Lookup, lookupFor } from '../sources/lookup';
+import { constraintsOn, lookupFor } from '../sources/lookup';
 import { compileStream, slotFor } from '../sources/stream';
 import type { Expression } from '../syntax/expression-tree';
 import type { Select, Stream } from '../syntax/statement-tree';
 import type { EplEvent } from '../types';
 import { Aggregation } from '../windows/aggregation';
 import { type Events, NONE } from '../windows/window';
-import { Groups } from './groups';
+import { Grouping, type Groups } from './groups';
 import type { Archive, Stateful } from '../state/archive';
-
-/** Calls `visit` with each row in the frame, until it returns true, and says whether it did. */
-export type Search = (frame: Frame, visit: (frame: Frame) => boolean) => boolean;
+import { codeOf, inline, ofEvent } from '../expressions/inline';
+import { EventIndex } from '../sources/event-index';
+import { type Code, js, NOTHING } from '../values/code';
 
 export interface Rows {
   /** For the `select` list. */
@@ -27,13 +27,14 @@ export interface Rows {
   own: Slot;
   /** Whether there is at most one row, of aggregates. */
   summary: boolean;
-  search: Search;
-  /** Whether the indexes give any event for `where` to test. */
-  hasCandidates(frame: Frame): boolean;
+  /** Statements that run `body` with each row in the frame `f`. To be asked for once the `select` list is compiled. */
+  each(body: Code): Code;
+  /** Statements that run `body` if the indexes give any event for `where` to test. */
+  ifCandidates(body: Code): Code;
 }
 
 type Test = (frame: Frame) => boolean;
-const always: Test = () => true;
+const always: Test = inline(js`true`);
 
 /** An outer stream's properties have to be named with the stream, as in `t.room`. */
 function qualifiedOnly(scope: Scope | undefined): Scope | undefined {
@@ -82,7 +83,7 @@ function checkAggregated(select: Select, scope: Scope, slot: number): void {
 /** Unlike a condition, it lets null through. */
 function compileNotFalse(condition: Expression, scope: Scope): Test {
   const { evaluate } = compileBoolean(condition, scope);
-  return (frame) => evaluate(frame) !== false;
+  return inline(js`${codeOf(evaluate)} !== false`);
 }
 
 /** If `lenient`, an event that the indexes find is a row unless `where` is false for it: Esper lets null pass. */
@@ -116,100 +117,78 @@ export function compileRows(select: Select, outer: Scope, compiler: Compiler, le
       stream.tree,
     );
   }
-  const frameOf = (event: EplEvent): Frame =>
-    Array.from({ length: slot + 1 }, (_, at) => (at < slot ? null : event));
-
-  /** Keeps `create`'s state up to date with the stream, in each partition. */
-  const follow = <State extends { update(inserted: Events, removed: Events): void } & Stateful>(
-    create: (host: Host) => State,
-  ): (() => State) => {
+  /** Keeps `create`'s state up to date with the stream, in each partition. It gives code for that of the current one. */
+  const follow = <State extends Stateful>(create: (host: Host) => [State, Update<EplEvent>]): Code => {
     const local = compiler.local((host) => {
-      const state = create(host);
-      const input = lookBack.open(slot, host.early, (inserted, removed) => state.update(inserted, removed));
-      if (stream.named && !stream.views) state.update([...input.contents()], NONE);
+      const [state, update] = create(host);
+      const input = lookBack.open(slot, host.early, update);
+      if (stream.named && !stream.views) update([...input.contents()], NONE);
       const persist = (archive: Archive): void => {
         input.persist(archive);
         state.persist(archive);
       };
       return { state, persist, cancel: () => input.cancel() };
     });
-    return () => local().state;
+    return js`${local}().state`;
   };
 
-  let hasCandidates: Rows['hasCandidates'] = () => false;
-  const searchEvents = (): Search => {
+  let ifCandidates: Rows['ifCandidates'] = () => NOTHING;
+  const eachEvent = (): Rows['each'] => {
     const conditions = stream.removes ? conjunctsOf(select.where) : [];
     const lookup = lookupFor(
       slot,
       constraintsOn(slot, (read) => read < slot, conditions, scope),
     );
+    const passes = stream.removes ? undefined : ofEvent(where, slot);
     const index = follow(() => {
       const events = new EventIndex(lookup.columns);
-      let kept = 0;
+      if (!passes) return [events, (inserted, removed) => events.update(inserted, removed)];
       // With no window, it only matters whether there were no events, one, or more.
-      const wanted = (event: EplEvent): boolean => kept < 2 && where(frameOf(event)) && ++kept > 0;
-      const update = (inserted: Events, removed: Events): void =>
-        events.update(stream.removes ? inserted : inserted.filter(wanted), removed);
-      const persist = (archive: Archive): void => {
-        kept = archive.value(kept);
-        events.persist(archive);
+      const update = (inserted: Events): void => {
+        for (const event of inserted)
+          if (events.bucket(null).size < 2 && passes(event)) events.update([event], NONE);
       };
-      return { events, update, persist };
+      return [events, update];
     });
-    const wide: Lookup =
-      lookup.columns.length > 0 ? { ...lookup, narrow: (candidates) => candidates } : lookup;
-    hasCandidates = (frame) =>
-      !index().events.find(wide, frame.slice(0, slot))[Symbol.iterator]().next().done;
-    return (frame, visit) => {
-      for (const event of index().events.find(lookup, frame)) {
-        frame[slot] = event;
-        if (where(frame) && visit(frame)) return true;
-      }
-      return false;
-    };
+    ifCandidates = (body) =>
+      lookup.columns.length > 0
+        ? js`if (${index}.bucket(${codeOf(lookup.key)}).size > 0) { ${body} }`
+        : lookup.each(index, body);
+    return (body) => lookup.each(index, js`if (${codeOf(where)}) { ${body} }`);
   };
 
   const aggregation = new Aggregation(scope, {
     removes: stream.removes && !correlated,
     windowed: stream.removes,
   });
-  const searchGroups = (): Search => {
+  const eachGroup = (): Rows['each'] => {
     checkAggregated(select, scope, slot);
-    const keyOf = select.groupBy.length > 0 ? compileKey(select.groupBy, scope) : undefined;
+    const grouping = new Grouping(
+      aggregation,
+      slot,
+      select.groupBy.length > 0 ? compileKey(select.groupBy, scope) : undefined,
+    );
     if (correlated) {
-      const events = searchEvents();
-      return (frame, visit) => {
-        const groups = new Groups(aggregation, slot, keyOf);
-        events(frame, (row) => {
-          groups.enter(row.slice());
-          return false;
-        });
-        return groups.search(frame, visit);
-      };
+      const events = eachEvent();
+      return (body) =>
+        js`const groups = ${grouping}.open(); ${events(grouping.change('enter', false))} ${grouping.each(body)}`;
     }
+    let updaterOf: ((groups: Groups) => Update<EplEvent>) | undefined;
     const running = follow((host) => {
-      const groups = new Groups(aggregation, slot, keyOf, host);
-      const update = (inserted: Events, removed: Events): void => {
-        for (const frame of inserted.map(frameOf)) if (where(frame)) groups.enter(frame);
-        for (const frame of removed.map(frameOf)) if (where(frame)) groups.leave(frame);
-      };
-      return { groups, update, persist: (archive: Archive) => groups.persist(archive) };
+      const groups = grouping.open(host);
+      return [groups, (updaterOf ??= grouping.updater(where))(groups)];
     });
-    return (frame, visit) => running().groups.search(frame, visit);
+    return (body) => js`const groups = ${running}; ${grouping.each(body)}`;
   };
 
   const resultScope: Scope = { slots: [], outer: scope, special: aggregation.special, environment };
   const having = select.having ? compileCondition(select.having, resultScope) : always;
-  const search = aggregated ? searchGroups() : searchEvents();
+  const each = aggregated ? eachGroup() : eachEvent();
   return {
     scope: resultScope,
     own,
-    hasCandidates,
+    ifCandidates,
     summary: aggregated && select.groupBy.length === 0,
-    search: (outerFrame, visit) => {
-      const frame = outerFrame.slice(0, slot);
-      while (frame.length <= slot) frame.push(null);
-      return search(frame, having === always ? visit : (row) => having(row) && visit(row));
-    },
+    each: (body) => js`{ ${each(js`if (${codeOf(having)}) { ${body} }`)} }`,
   };
 }

@@ -6,9 +6,13 @@ import {
   createAccumulators,
   isAggregate,
   type Retainer,
+  totalsCode,
+  type Way,
 } from '../aggregates';
 import type { Frame, Scope } from '../expressions/scope';
 import type { Archive } from '../state/archive';
+import { inline } from '../expressions/inline';
+import { type Code, js, literal } from '../values/code';
 
 export type Totals = Accumulator[];
 
@@ -27,8 +31,13 @@ export class Aggregation {
     const aggregate = isAggregate(expression) && compileAggregate(expression, this.rows, this.options);
     if (!aggregate) return undefined;
     const index = this.aggregates.push(aggregate) - 1;
-    return { type: aggregate.type, evaluate: () => this.current[index]?.value() ?? null };
+    return { type: aggregate.type, evaluate: inline(js`${this}.current[${literal(index)}].value()`) };
   };
+
+  /** Statements by which the frame `f` enters or leaves `totals`. */
+  code(totals: Code, way: Way, hasHost: boolean): Code {
+    return totalsCode(this.aggregates, totals, way, hasHost);
+  }
 
   create(host?: Retainer): Totals {
     return createAccumulators(this.aggregates, host);

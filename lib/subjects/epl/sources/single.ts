@@ -1,0 +1,95 @@
+// A `from` clause of one stream, with its `where`.
+import { codeOf } from '../expressions/inline';
+import type { Frame } from '../expressions/scope';
+import type { Host, Running, Update } from '../runtime/contracts';
+import type { EplEvent } from '../types';
+import { type Code, generate, js } from '../values/code';
+import { appended, Gathering, NONE } from '../values/lists';
+import type { Events } from '../windows/window';
+import type { LookBack } from './look-back';
+
+type Test = (frame: Frame) => boolean;
+
+export interface Single {
+  lookBack: LookBack;
+  where: Test | undefined;
+  /** Whether the statement has any use for the rows that leave. */
+  reportsLeaving: boolean;
+  /** Whether all the rows of one event or instant go on together, from however many groups or matches, for `order by`. */
+  gathers: boolean;
+}
+
+/** Gives the items that pass. `frame` is code for that of an `item`. */
+export function filterOf<Item>(where: Test, frame: Code): (items: readonly Item[]) => readonly Item[] {
+  return generate(
+    js`items`,
+    js`let passed = ${NONE};
+    for (let index = 0; index < items.length; index++) {
+      const item = items[index];
+      const f = ${frame};
+      if (${codeOf(where)}) passed = items.length === 1 ? items : ${appended}(passed, item);
+    }
+    return passed;`,
+  );
+}
+
+function gathering<Item>(host: Host, update: Update<Item>): Update<Item> {
+  const [entering, leaving] = [new Gathering<Item>(), new Gathering<Item>()];
+  let due = false;
+  const flush = (): void => {
+    due = false;
+    update(entering.take(), leaving.take());
+  };
+  return (inserted, removed) => {
+    if (!due) host.afterBatch(flush);
+    due = true;
+    entering.add(inserted);
+    leaving.add(removed);
+  };
+}
+
+/** `itemsOf` gives an item for each event that passes `where`. */
+function open<Item>(
+  { lookBack, where, reportsLeaving, gathers }: Single,
+  host: Host,
+  output: Update<Item>,
+  itemsOf: ((events: Events, leaving: boolean) => readonly Item[]) | undefined,
+): Running<Item> {
+  const update = gathers ? gathering(host, output) : output;
+  const stream = lookBack.open(
+    0,
+    host,
+    itemsOf
+      ? (inserted, removed) => {
+          const entered = inserted.length > 0 ? itemsOf(inserted, false) : NONE;
+          const left = reportsLeaving && removed.length > 0 ? itemsOf(removed, true) : NONE;
+          if (!where || entered.length > 0 || left.length > 0) update(entered, left);
+        }
+      : (update as Update<EplEvent>),
+  );
+  return {
+    contents: () =>
+      itemsOf ? itemsOf([...stream.contents()], false) : (stream.contents() as Iterable<Item>),
+    cancel: () => stream.cancel(),
+    persist: (archive) => stream.persist(archive),
+  };
+}
+
+export function eventOpener(single: Single): (host: Host, update: Update<EplEvent>) => Running<EplEvent> {
+  let passing: ((events: Events) => Events) | undefined;
+  return (host, update) =>
+    open(single, host, update, single.where && (passing ??= filterOf(single.where, js`[item]`)));
+}
+
+export function openFrames(single: Single, host: Host, update: Update<Frame>): Running<Frame> {
+  const { where, lookBack } = single;
+  return open(single, host, update, (events, leaving) => {
+    let frames: readonly Frame[] = NONE;
+    for (const event of events) {
+      const frame = [event];
+      if (leaving) lookBack.leaving?.set(frame, true);
+      if (!where || where(frame)) frames = appended(frames, frame);
+    }
+    return frames;
+  });
+}
