@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { parse } from 'yaml';
 import { approvedTracePath } from '../../lib/base/events/scenario-files';
 import { runCommand, type Finished } from './commands';
 
@@ -98,7 +99,16 @@ function firstFailure(result: unknown): string {
   return failed ? `: ${failed.name}: ${failed.failures[0]?.split('\n')[0]}` : '';
 }
 
+/** A wait is no input line, as a scenario has it in the next line's time. */
+function sizeOfYaml(file: string): TestSize {
+  const [test] = parse(fs.readFileSync(file, 'utf8')) as [{ given?: object; steps: object[] }];
+  const steps = test.steps.filter((step) => !('wait' in step));
+  const expected = steps.filter((step) => 'expect' in step || 'never' in step).length;
+  return { inputs: Object.keys(test.given ?? {}).length + steps.length - expected, expected };
+}
+
 function sizeOf(file: string): TestSize {
+  if (file.endsWith('.yaml')) return sizeOfYaml(file);
   const linesOf = (name: string): string[] =>
     fs.existsSync(name) ? fs.readFileSync(name, 'utf8').split('\n').filter(Boolean) : [];
   const isComment = (line: string): boolean =>
