@@ -101,9 +101,10 @@ function firstFailure(result: unknown): string {
 
 /** A wait is no input line, as a scenario has it in the next line's time. */
 function sizeOfYaml(file: string): TestSize {
-  const [test] = parse(fs.readFileSync(file, 'utf8')) as [{ given?: object; steps: object[] }];
-  const steps = test.steps.filter((step) => !('wait' in step));
-  const expected = steps.filter((step) => 'expect' in step || 'never' in step).length;
+  const [test] = parse(fs.readFileSync(file, 'utf8')) as [{ given?: object; steps: (object | string)[] }];
+  const verbs = test.steps.map((step) => (typeof step === 'string' ? step : Object.keys(step)[0]));
+  const steps = verbs.filter((verb) => verb !== 'wait');
+  const expected = steps.filter((verb) => verb === 'expect' || verb === 'never').length;
   return { inputs: Object.keys(test.given ?? {}).length + steps.length - expected, expected };
 }
 
