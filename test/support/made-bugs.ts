@@ -280,6 +280,16 @@ const MADE = {
       ...chain(hears('doser/amount'), fn('keep', 'flow.set("dose", msg.payload, "file");')),
       ...chain(every(3600), fn('dose', 'return { payload: flow.get("dose", "file") };'), says('doser/run')),
     ],
+
+    'a total that starts again at zero': (either) =>
+      chain(
+        hears('well/pulse'),
+        fn(
+          'sum',
+          `const total = (flow.get("total"${either('', ', "file"')}) || 0) + 10;\nflow.set("total", total${either('', ', "file"')});\nreturn { payload: total };`,
+        ),
+        says('well/litres'),
+      ),
   },
   'start-up': {
     'a reading before its set point': (either) => [
@@ -390,6 +400,27 @@ const MADE = {
         choose('done', [rule('eq', 'finished', 'str')]),
         says('phone/note'),
       ),
+
+    'a null reading taken for a low one': (either) =>
+      chain(
+        hears('zigbee2mqtt/cellar'),
+        fn(
+          'frost',
+          `${either('', 'if (msg.payload.temperature === null) return null;\n')}if (msg.payload.temperature < 5) return { payload: "ON" };`,
+        ),
+        says('cellar/heater'),
+      ),
+    'a dropout that ends a wash': (either) => [
+      SERVER,
+      ...chain(
+        onChange('sensor.washer_power'),
+        fn(
+          'done',
+          `${either('', 'if (isNaN(parseFloat(msg.payload))) return null;\n')}const watts = parseFloat(msg.payload) || 0;\nif (watts > 100) context.set("running", true);\nelse if (watts < 3 && context.get("running")) { context.set("running", false); return msg; }`,
+        ),
+        calls('light.turn_on', 'light.laundry'),
+      ),
+    ],
   },
   race: {
     'a count that is read before a pause': (either) =>
@@ -625,6 +656,42 @@ const MADE = {
         choose('cold', [rule('lt', 5)]),
         says('pond/heater'),
       ),
+
+    'December as month 12': (either) =>
+      chain(
+        hears('porch/dusk'),
+        fn('season', `if (new Date().getMonth() === ${either(12, 11)}) return { payload: "on" };`),
+        says('porch/star'),
+      ),
+    'context that another node has set': (either) => [
+      ...chain(hears('room/target'), fn('keep', `${either('context', 'flow')}.set("target", msg.payload);`)),
+      ...chain(
+        hears('room/temp'),
+        fn('heat', `return { payload: msg.payload < (${either('context', 'flow')}.get("target") || 20) };`),
+        says('room/heat'),
+      ),
+    ],
+    'a delay that the node ignores': (either) =>
+      chain(
+        hears('bed/water'),
+        fn('time', 'return { delay: 90000, payload: "off" };'),
+        { ...waits(5), pauseType: either('delay', 'delayv') },
+        says('bed/valve'),
+      ),
+    'a topic outside the subscription': (either) =>
+      chain(
+        hears('barn/+/state'),
+        choose('door', [rule('eq', either('barn/door/status', 'barn/door/state'), 'str')], {
+          property: 'topic',
+        }),
+        says('phone/door'),
+      ),
+    'a slip in a short name': (either) =>
+      chain(
+        hears('gate/open'),
+        fn('address', `msg.${either('topc', 'topic')} = "gate/lamp";\nreturn msg;`),
+        says('', 'out'),
+      ),
   },
   gap: {
     'two rules that leave out their limit': (either) => [
@@ -658,6 +725,36 @@ const MADE = {
           `if (msg.payload < 30) msg.payload = "ON";\nelse if (msg.payload ${either('>', '>=')} 30) msg.payload = "OFF";\nreturn msg;`,
         ),
         says('drip/set'),
+      ),
+
+    'whole limits for a reading with decimals': (either) => [
+      ...chain(
+        hears('air/pm25'),
+        choose(
+          'grade',
+          [
+            rule('btwn', 0, 'num', { v2: '12', v2t: 'num' }),
+            rule('btwn', either(13, 12), 'num', { v2: '35', v2t: 'num' }),
+            rule('gt', 35),
+          ],
+          { checkall: 'false' },
+          ['out air/good'],
+          ['out air/fair'],
+          ['out air/bad'],
+        ),
+      ),
+      says('air/good'),
+      says('air/fair'),
+      says('air/bad'),
+    ],
+    'bands in code with a hole between them': (either) =>
+      chain(
+        hears('roof/wind'),
+        fn(
+          'band',
+          `const wind = msg.payload;\nif (wind >= 0 && wind <= 20) return { payload: "calm" };\nif (wind ${either('>= 21', '> 20')} && wind <= 50) return { payload: "fresh" };\nif (wind > 50) return { payload: "storm" };`,
+        ),
+        says('roof/band'),
       ),
   },
   flapping: {
@@ -770,6 +867,45 @@ const MADE = {
         ),
         says('tariff/next'),
       ),
+
+    'the date in UTC for a local day': (either) =>
+      chain(
+        hears('meter/pulse'),
+        fn(
+          'day',
+          `return { payload: new Date().${either('toISOString().slice(0, 10)', 'toLocaleDateString("sv")')} };`,
+        ),
+        says('meter/day'),
+      ),
+    'yesterday on the first of a month': (either) =>
+      chain(
+        at('05 06 * * *'),
+        fn(
+          'yesterday',
+          `const day = new Date();\n${either('', 'day.setDate(day.getDate() - 1);\n')}return { payload: day.getFullYear() + "-" + (day.getMonth() + 1) + "-" + (day.getDate()${either(' - 1', '')}) };`,
+        ),
+        says('report/day'),
+      ),
+    'the name of the day before': (either) =>
+      chain(
+        at('05 06 * * *'),
+        fn(
+          'yesterday',
+          `const names = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];\nreturn { payload: names[${either('new Date().getDay() - 1', '(new Date().getDay() + 6) % 7')}].toUpperCase() };`,
+        ),
+        says('report/day'),
+      ),
+    'a run time from hours and minutes': (either) => {
+      const now = either('new Date().getHours() * 60 + new Date().getMinutes()', 'Date.now() / 60000');
+      return chain(
+        hears('press/state'),
+        fn(
+          'time',
+          `if (msg.payload === "on") context.set("since", ${now});\nelse if (msg.payload === "off" && context.get("since") !== undefined)\n  return { payload: ${now} - context.get("since") };`,
+        ),
+        says('press/minutes'),
+      );
+    },
   },
 };
 

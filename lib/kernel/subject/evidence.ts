@@ -119,6 +119,8 @@ export interface PartTraits {
    * only in the editor. A `subscriber` hears a broker. Nothing is known of what a `stand-in` would do.
    */
   sort?: 'route' | 'answerer' | 'call' | 'widget' | 'button' | 'subscriber' | 'code' | 'stand-in';
+  /** It sends only in answer to what it has shown. */
+  isDialog?: true;
   /** It acts on a schedule, or reads the time of day, or the date too. */
   clock?: 'schedule' | 'time' | 'date';
 }

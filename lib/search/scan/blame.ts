@@ -96,6 +96,11 @@ const hasUsualType = ({ kind, data }: Step): boolean =>
     (path) => typeof unfolded(valueAt(data, path)) === typeof unfolded(valueAt(kind?.input.example, path)),
   );
 
+/** Whether somebody set it off with a button in the editor. */
+export const wasPressed = (run: Observed, hop: number): boolean =>
+  run.script.steps[run.stepOf(hop)]?.kind?.input.slots?.length === 0 &&
+  (run.traitsOf(run.sourceOf(hop)).sort ?? 'button') === 'button';
+
 /** Nothing, if made-up input may be the cause of what went wrong at the hop. */
 export function blameAt(run: Observed, hop: number, scope: ScanScope): Blame | undefined {
   const trail = run.trailOf(hop);
@@ -156,9 +161,18 @@ export const wasNoticed = (run: Observed, calm: Observed, elements: string[]): b
       GUARD.test(text),
   );
 
-/** Near midnight, a symptom of a part that reads the clock may be the clock's doing. */
-export function mayBeClock(run: Observed, hop: number, { settings }: ScanScope): boolean {
-  const start = String(run.script.settings?.start ?? new Date(settings.start).toISOString());
-  const readsClock = (element: string): boolean => /time|date/.test(run.traitsOf(element).clock ?? '');
-  return /T(00|23)/.test(start) && run.elementsOf(run.trailOf(hop)).some(readsClock);
+/** The local time at which it starts, as if that were UTC. */
+export const startOf = (run: Observed, { settings }: ScanScope): number =>
+  Date.parse(`${String(run.script.settings?.start ?? new Date(settings.start).toISOString()).slice(0, 19)}Z`);
+
+/** At the edge of a day, a week or a month, a symptom of a part that reads the clock may be the clock's doing. */
+export function mayBeClock(run: Observed, hop: number, scope: ScanScope): boolean {
+  const moment = new Date(startOf(run, scope) + run.hop(hop).time);
+  const clocks = run.elementsOf(run.trailOf(hop)).map((element) => run.traitsOf(element).clock);
+  // A schedule has no other time of day to compare with.
+  const isNight = [0, 23].includes(moment.getUTCHours()) && !clocks.includes('schedule');
+  const isEdgeDay = [0, 6].includes(moment.getUTCDay()) || moment.getUTCDate() === 1;
+  return clocks.some(
+    (clock) => (clock === 'time' && isNight) || (clock === 'date' && (isNight || isEdgeDay)),
+  );
 }

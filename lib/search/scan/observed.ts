@@ -32,7 +32,7 @@ export const isAction = ({ role, isLost }: Effect): boolean =>
 export class Observed {
   readonly script: Script;
   readonly evidence: Evidence;
-  /** Of a good day: with no rough line, restart or failed request. */
+  /** Of a good day: with no rough line, restart or failed request, and no answer to a dialog that is not shown. */
   readonly isOrdinary: boolean;
   private readonly roots: number[] = [];
   private readonly times: number[];
@@ -51,8 +51,15 @@ export class Observed {
       this.roots.push(from === undefined ? at : this.rootOf(from)),
     );
     const fails = ({ data }: Step): boolean => Number(valueAt(data, ['reply', 'statusCode'])) >= 300;
+    const { hops } = this.evidence;
+    const isUnasked = (hop: Hop): boolean =>
+      Boolean(hop.starts && this.traitsOf(hop.element).isDialog) &&
+      hops.find(({ element }) => element === hop.element) === hop;
     this.isOrdinary =
-      !rough && !trial.isRough && !allStepsOf(this.script).some((step) => isRestart(step) || fails(step));
+      !rough &&
+      !trial.isRough &&
+      !allStepsOf(this.script).some((step) => isRestart(step) || fails(step)) &&
+      !hops.some(isUnasked);
   }
 
   get effects(): Effect[] {

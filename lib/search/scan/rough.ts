@@ -1,6 +1,6 @@
 // A run's input as it is on a bad day.
 import { isJsonObject, listIn, objectIn, valueAt, type Json, type JsonPath } from '../../base/input/json';
-import { fieldAt, isTagged, numberIn, unfolded, withField, withoutField } from '../inputs/fields';
+import { fieldAt, fieldsOf, isTagged, numberIn, unfolded, withField, withoutField } from '../inputs/fields';
 import { allStepsOf, joined, type Script, type Step } from '../inputs/script';
 import type { Probe, ScanScope, Suspicion } from './check';
 import { weightiest, type Observed } from './observed';
@@ -11,7 +11,7 @@ const MOST_FIELDS = 6;
 const ALWAYS_THERE = /^(input_\w+|counter|timer|sun|zone|schedule)\.|^sensor\.(time|date)/;
 
 export interface RoughLine {
-  sort: 'dropout' | 'missing field' | 'other text' | 'empty' | 'failure';
+  sort: 'dropout' | 'null reading' | 'missing field' | 'other text' | 'empty' | 'failure';
   /** The line of the run that it stands in for. */
   step: Step;
   data: Json;
@@ -43,6 +43,17 @@ function* lackingFields(step: Step, path: JsonPath, depth = 0): Generator<RoughL
   }
 }
 
+/** A bridge such as Zigbee2MQTT sends null for a reading that it has lost. */
+function* nullReadings(step: Step): Generator<RoughLine> {
+  const readings = fieldsOf(step.data ?? null).filter(
+    ({ path, value }) => path.length > 1 && typeof value === 'number',
+  );
+  for (const { path } of readings.slice(0, MOST_FIELDS)) {
+    const words = `${step.kind?.label} has null for \`${path.slice(1).join('.')}\``;
+    yield { sort: 'null reading', step, data: withField(step.data, path, null), words };
+  }
+}
+
 function* roughEvents(run: Observed, step: Step, scope: ScanScope): Generator<RoughLine> {
   const sort = sortOfSource(run, step);
   if (sort === 'route') for (const part of ['payload', 'query']) yield* lackingFields(step, [part]);
@@ -55,6 +66,7 @@ function* roughEvents(run: Observed, step: Step, scope: ScanScope): Generator<Ro
     words: `${step.kind?.label} sends "${word}"`,
   };
   yield* lackingFields(step, ['payload']);
+  yield* nullReadings(step);
   yield { ...line, sort: typeof payload === 'object' ? 'other text' : 'dropout' };
 }
 

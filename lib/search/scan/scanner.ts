@@ -156,8 +156,8 @@ export class Scanner implements Goal {
     this.showDoubts(run);
     if (!mayBeBase || run.script.steps.length > BASE.mostSteps || run.evidence.hops.length > BASE.mostHops)
       return;
-    // A run with an error may not get as far as one without, and some probes need a single step.
-    const prefix = `${run.evidence.errors.length > 0} ${run.script.steps.length > 1} `;
+    // A run with an error may not get as far as one without, and some probes need few steps.
+    const prefix = `${run.evidence.errors.length > 0} ${Math.min(3, Math.max(1, run.script.steps.length))} `;
     const known = features.size;
     for (const feature of [...run.trial.reached, ...featuresOf(run)]) features.add(prefix + feature);
     if (features.size === known) return;

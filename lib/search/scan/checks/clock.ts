@@ -5,7 +5,7 @@ import { formatDuration } from '../../../base/time/duration';
 import type { Effect } from '../../../kernel/subject/evidence';
 import { fieldsOf, numberIn } from '../../inputs/fields';
 import { joined, keyOfEntries, SECOND, type Script } from '../../inputs/script';
-import { blameAt, lacksOf } from '../blame';
+import { blameAt, inputsOf, lacksOf, startOf } from '../blame';
 import type { CheckMaker, Play, Probe, ScanScope, Suspicion } from '../check';
 import { clockChanges, type ClockChange } from '../clock-changes';
 import { isAction, weightiest, type Observed } from '../observed';
@@ -102,12 +102,15 @@ const negativesOf = ({ value }: Effect): number =>
 
 /** An error, a flawed value or a negative number that the same script does not give at noon. */
 function breakOf(run: Observed, noon: Observed, when: string, scope: ScanScope): Suspicion | undefined {
-  const isOwn = (hop: number): boolean =>
-    readersOf(run, run.elementsOf(run.trailOf(hop))).length > 0 &&
-    lacksOf(run, run.trailOf(hop)).every(
+  // Made-up input may hold a value for noon alone.
+  const lacksInput = (trail: Set<number>): boolean =>
+    inputsOf(run, trail).length > 0 &&
+    lacksOf(run, trail).some(
       ({ goal, need }) =>
-        !noon.trial.reached.has(goal) || (need.kind === 'member' && PAST_THE_END.test(need.missing[0] ?? '')),
+        noon.trial.reached.has(goal) && !(need.kind === 'member' && PAST_THE_END.test(need.missing[0] ?? '')),
     );
+  const isOwn = (hop: number): boolean =>
+    readersOf(run, run.elementsOf(run.trailOf(hop))).length > 0 && !lacksInput(run.trailOf(hop));
   const about = {
     kind: 'clock' as const,
     severity: 'warning' as const,
@@ -177,23 +180,30 @@ function* spreadsOf(script: Script): Generator<[Script, middle: number]> {
 function* midnightProbes(base: Observed, scope: ScanScope): Generator<Probe> {
   const readers = readersOf(base, base.elementsOf(base.evidence.hops.keys()));
   if (readers.length === 0 || base.script.steps.length > 3) return;
-  const { script } = base;
+  // A longer run would come to the very days that it is to be compared with.
+  const script = { ...base.script, tail: Math.min(base.script.tail, DAY / 2) };
   const key = `${keyOfEntries(script.entries)} ${script.steps.map(({ kind }) => kind?.label).join()} ${base.elementsOf(base.effects.map(({ hop }) => hop)).join()}`;
   const readsDate = readers.some((element) => base.traitsOf(element).clock === 'date');
   const isScheduled = base.evidence.hops.some(({ element }) => base.traitsOf(element).clock === 'schedule');
   const nights = Object.entries(NIGHTS).slice(0, readsDate ? undefined : 1);
-  if (!isScheduled) yield { key: `noon ${key}`, script: startingAt(script, NOON) };
+  const timeOfDay = startOf(base, scope) % DAY || 0;
+  yield { key: `noon ${key}`, script: startingAt(script, isScheduled ? NIGHTS.midnight + timeOfDay : NOON) };
   for (const [name, night] of nights) {
-    for (const lead of isScheduled ? [] : [30 * MINUTE, -10 * MINUTE]) {
-      const when = `${lead > 0 ? 'shortly before' : 'shortly after'} ${name}`;
+    for (const [side, lead, day] of [
+      ['before', 30 * MINUTE, night - DAY],
+      ['after', -10 * MINUTE, night],
+    ] as const) {
+      if (isScheduled && (!readsDate || name === 'midnight')) continue;
+      // A schedule keeps its time of day.
+      const when = `${isScheduled ? 'on the day' : 'shortly'} ${side} ${name}`;
       const judge: Probe['judge'] = async (run, play) => {
-        const noon = await play(startingAt(run.script, NOON));
+        const noon = await play(startingAt(run.script, isScheduled ? NIGHTS.midnight + timeOfDay : NOON));
         return [(noon && breakOf(run, noon, when, scope)) ?? []].flat();
       };
       yield {
         key: `${when} ${key}`,
-        script: startingAt(script, night - lead),
-        rough: `the time is ${when}`,
+        script: startingAt(script, isScheduled ? day + timeOfDay : night - lead),
+        rough: `it is ${when}`,
         judge,
       };
     }

@@ -1,5 +1,5 @@
 // A branch, a reset or a rule can never take effect. What the subject's text alone shows comes as doubts.
-import { objectIn, type Json } from '../../../base/input/json';
+import { objectIn, valueAt, type Json } from '../../../base/input/json';
 import { countBy } from '../../../base/structures/groups';
 import { ANY_NAME, type Clue } from '../../../kernel/subject/clues';
 import type { Compared } from '../../../kernel/subject/evidence';
@@ -64,6 +64,18 @@ const isMadeUp = (run: Observed, { hop, actual, other }: Compared): boolean =>
     return field && typeof actual === typeof other && kind?.allows(field.path, other ?? null);
   });
 
+/** It tests the topic of a subscription for one that the subscription does not take. */
+const isUnsubscribed = (run: Observed, { hop, operator, actual, other }: Compared): boolean => {
+  const { kind, data } = run.script.steps[run.stepOf(hop)] ?? {};
+  return (
+    operator === '=' &&
+    typeof other === 'string' &&
+    run.traitsOf(run.sourceOf(hop)).sort === 'subscriber' &&
+    valueAt(data, ['topic']) === actual &&
+    kind?.allows(['topic'], other) === false
+  );
+};
+
 /** A test in the part before, which lets through only values that this one turns down. */
 function gateOf(run: Observed, test: Compared): Compared | undefined {
   const { from } = run.hop(test.hop);
@@ -72,18 +84,24 @@ function gateOf(run: Observed, test: Compared): Compared | undefined {
   return gate && !other && isPlain && gate.actual === test.actual && excludes(gate, test) ? gate : undefined;
 }
 
-/** `hasOneWay`: only one wire leads to the test's part. */
-function neverTrue(run: Observed, test: Compared, hasOneWay: boolean): Suspicion | undefined {
+/** `feeders`: how many wires lead to each part. */
+function neverTrue(run: Observed, test: Compared, feeders: Map<string, number>): Suspicion | undefined {
+  const hasOneWay = (part: string): boolean => (feeders.get(part) ?? 0) <= 1;
   const { element, hop, point, words, ifNever, actual, other, isUnheard } = test;
   const place = run.placeOf(element);
   const found = (text: string, cure: string): Suspicion | undefined =>
     isOwn(run, hop) ? suspicionOf(element, words, point, `${place} ${text}`, cure) : undefined;
   if (ifNever) return found(ifNever.text, ifNever.cure);
-  const gate = hasOneWay ? gateOf(run, test) : undefined;
+  const gate = hasOneWay(element) ? gateOf(run, test) : undefined;
   if (gate) {
     const text = `never meets ${words}, because ${run.placeOf(gate.element)} lets through only ${gate.words}`;
     return found(text, 'Check the two limits, and the output that the wire leaves from.');
   }
+  if (isUnsubscribed(run, test) && run.elementsOf(run.chainOf(hop)).every(hasOneWay))
+    return found(
+      `looks for the topic ${shown(other)}, which ${run.placeOf(run.sourceOf(hop))} does not subscribe to`,
+      'Check the spelling of the topic, or widen the subscription.',
+    );
   if (!(isNearMiss(test) || isUnheard) || isMadeUp(run, test)) return undefined;
   const text = `gets ${shown(actual)} and looks for ${shown(other)}, so ${words} is never true`;
   if (isNearMiss(test)) return found(text, 'Use the same spelling and type on both sides.');
@@ -151,7 +169,7 @@ export const dead: CheckMaker = ({ reading, search }) => {
     ],
     watch: (run) => [
       ...run.evidence.comparisons.flatMap((test) =>
-        test.outcome ? [] : (neverTrue(run, test, feeders.get(test.element) === 1) ?? []),
+        test.outcome ? [] : (neverTrue(run, test, feeders) ?? []),
       ),
       ...run.trial.clues.flatMap((clue) => neverSet(run, clue, reading.unset) ?? []),
     ],

@@ -22,6 +22,8 @@ const FEW_SOURCES = 8;
 const HAZARD = /pump|valve|heater|boiler|irrigat|sprinkl|motor|compressor|dosing|siren|burner|kiln|oven/i;
 const SETTING =
   /(?<!sun|re|clo)set|target|mode|limit|thresh|enable|away|holiday|vacation|override|manual|auto|schedule|config|armed|wanted|desired|mute|pause|comfort|boost/i;
+/** A sum that goes on for long, and that no device can give again. */
+const TOTAL = /total|kwh|consum|runtime|litres|liters/i;
 const MEASUREMENT =
   /temp|hum|press|power|watt|volt|current|energy|lux|level|soc|price|wind|rain|moist|co2|sensor|state|status|last|prev|count|time|motion|reading|value|data|tele|rssi/i;
 
@@ -123,6 +125,7 @@ function isChoice(run: Observed, write: Access): boolean {
       .some((hop) => run.effects.some((effect) => effect.hop === hop && effect.role === 'query'))
   )
     return false;
+  if (isOwnRecord && typeof write.value === 'number' && TOTAL.test(write.label)) return true;
   if (sort === 'widget' || sort === 'route' || sort === 'button')
     return !isOwnRecord || SETTING.test(write.label);
   if (kind.input.kind === 'state') return kind.label.startsWith('input_');

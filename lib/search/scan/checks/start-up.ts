@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { objectIn } from '../../../base/input/json';
 import type { Access } from '../../../kernel/subject/evidence';
 import { SECOND } from '../../inputs/script';
-import { blameAt, hasMadeUpText, isAccident, needsNoInput, unsetBefore } from '../blame';
+import { blameAt, hasMadeUpText, isAccident, needsNoInput, unsetBefore, wasPressed } from '../blame';
 import type { CheckMaker, Play, Suspicion } from '../check';
 import { isAction, weightiest, type Observed } from '../observed';
 import { sortOfSource } from '../rough';
@@ -156,7 +156,7 @@ export const startUp: CheckMaker = (scope) => ({
 
   watch: (run) =>
     resultsOf(run)
-      .filter(({ hop }) => blameAt(run, hop, scope) && !run.hasSort(run.chainOf(hop), 'button'))
+      .filter(({ hop }) => blameAt(run, hop, scope) && !wasPressed(run, hop))
       .map((result) => ({
         ...suspicionOf(run, result),
         needs: `sound with ${result.read.element} ${result.read.key}`,

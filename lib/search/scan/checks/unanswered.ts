@@ -82,7 +82,8 @@ function routeSuspicions(run: Observed, when = ''): Suspicion[] {
     if (
       hasAll ||
       repliesTo(run, ask) > 0 ||
-      run.length - time < settlingTime(run.script) ||
+      // Each may wait in a queue for those before it.
+      run.length - time < asks.length * settlingTime(run.script) ||
       run.evidence.loop
     )
       return [];
@@ -170,9 +171,9 @@ export const unanswered: CheckMaker = (scope) => ({
     if (calls.length + routes.length === 0) return;
     const patient = (script = base.script): typeof script => ({
       ...script,
-      tail: settled(script).tail + (calls.length > 0 ? CALL_TIMEOUT : 0),
+      tail: Math.max(1, routes.length) * settled(script).tail + (calls.length > 0 ? CALL_TIMEOUT : 0),
     });
-    yield { key: [...base.trial.reached].join(), script: patient() };
+    yield { key: [routes.length > 1, ...base.trial.reached].join(), script: patient() };
     for (const line of roughLinesOf(base, scope)) {
       const found = (run: Observed): Suspicion[] => [
         ...routeSuspicions(run, line.sort === 'missing field' ? '' : ` when ${line.words}`),

@@ -6,6 +6,7 @@ import type { CheckMaker, Play, Suspicion } from '../check';
 import { isAction, weightiest, type Observed } from '../observed';
 import { isNumeric, roughLinesOf, type RoughLine } from '../rough';
 import { calmed, roughened, settlingTime } from '../steps';
+import { isOrder } from '../thresholds';
 import { beyond, meaningOf, never, shown } from '../values';
 
 const OUTAGE = 5 * SECOND;
@@ -39,15 +40,21 @@ async function judge(line: RoughLine, run: Observed, play: Play): Promise<Suspic
     (effect) => run.stepOf(effect.hop) === drop && changes(effect) && !isKnown(effect),
   );
   // A reading that comes back sends its usual command again, which does no harm.
+  const isReading = line.sort === 'null reading' || isNumeric(line.step);
   const isHandled = line.step.kind?.conditions.flat().some(({ value }) => DROPOUT.test(String(value)));
   const atReturn = extra.filter(
     (effect) =>
       run.stepOf(effect.hop) > drop &&
-      (isUsual(effect)
-        ? changes(effect) || !isNumeric(line.step)
-        : isNumeric(line.step) && !isHandled && !isKnown(effect)),
+      (isUsual(effect) ? changes(effect) || !isReading : isReading && !isHandled && !isKnown(effect)),
   );
-  const output = weightiest(atReturn) ?? weightiest(atDrop);
+  // A null that is only passed on decides nothing.
+  const isDecided = (effect: Effect): boolean =>
+    line.sort === 'dropout' ||
+    run.evidence.comparisons.some(
+      (test) =>
+        isOrder(test) && test.outcome && run.stepOf(test.hop) === drop && run.leadsTo(test.hop, effect.hop),
+    );
+  const output = weightiest(atReturn.filter(isDecided)) ?? weightiest(atDrop.filter(isDecided));
   if (!output) return [];
   const when = atReturn.includes(output)
     ? `${isUsual(output) ? 'again ' : ''}when ${line.words} for a moment and comes back unchanged`
@@ -79,9 +86,18 @@ export const unavailable: CheckMaker = (scope) => ({
     const actions = base.effects.filter(
       (effect) => isAction(effect) && base.stepOf(effect.hop) === steps.length - 1,
     );
+    // A dropout may end what the reading has only begun.
+    const stored = base.evidence.accesses.flatMap(({ key, isWrite, value }) =>
+      isWrite && typeof value === 'boolean' ? `${key} ${value}` : [],
+    );
     for (const line of base.evidence.errors.length > 0 ? [] : roughLinesOf(base, scope)) {
       const { step } = line;
-      if (line.sort !== 'dropout' || step !== steps.at(-1) || steps.length > 2) continue;
+      if (
+        !(line.sort === 'dropout' || line.sort === 'null reading') ||
+        step !== steps.at(-1) ||
+        steps.length > 2
+      )
+        continue;
       // A message that is itself a command says nothing of a device.
       if (step.kind?.isEvent && /(^|\/)(set|cmd|cmnd|command)(\/|$)/i.test(step.kind.label)) continue;
       const wait = Math.max(base.script.tail, settlingTime(base.script));
@@ -90,7 +106,7 @@ export const unavailable: CheckMaker = (scope) => ({
         { ...step, gap: OUTAGE },
       ];
       const script: Script = { ...base.script, steps: [...steps, ...outage], tail: wait };
-      const key = `${line.words} ${actions.map(({ element, value }) => `${element} ${shown(value).replace(/[\d.]{2,}/g, '')}`).join()}`;
+      const key = `${line.words} ${stored.join()} ${actions.map(({ element, value }) => `${element} ${shown(value).replace(/[\d.]{2,}/g, '')}`).join()}`;
       yield { key, script, rough: line.words, judge: (run, play) => judge(line, run, play) };
     }
   },

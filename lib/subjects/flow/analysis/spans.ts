@@ -32,3 +32,32 @@ export const covers = (outer: Span, inner: Span): boolean =>
 /** Whether one is "after some time" and the other "before some time". */
 export const isOvernight = (one: Span, other: Span): boolean =>
   [one, other].some(({ to }) => to[0] === Infinity) && [one, other].some(({ from }) => from[0] === -Infinity);
+
+/** A wider hole is as a rule meant, and so is any between two open ranges. */
+const WIDEST_HOLE = 2;
+const COUNTED = /count|index|step|hour|minute|day|month|code|length|\bid\b|mode|state/i;
+
+/** Numbers that fall between neighbouring bands, such as 10.5 between 0 to 10 and 11 to 20. `name` is the reading's. */
+export function holeIn(spans: Span[], name: string): { text: string; cure: string } | undefined {
+  const sorted = spans
+    .filter((span) => !isEmpty(span))
+    .sort((one, other) => compareEnds(one.from, other.from));
+  const isBand = ({ from, to }: Span): boolean =>
+    Number.isFinite(to[0] - from[0]) && to[0] - from[0] > WIDEST_HOLE;
+  for (const [at, next] of sorted.entries()) {
+    const [last] = sorted.slice(0, at).sort((one, other) => compareEnds(other.to, one.to));
+    const width = last ? next.from[0] - last.to[0] : 0;
+    if (!last || width <= 0 || width > WIDEST_HOLE || !(isBand(last) || isBand(next))) continue;
+    const hole: Span = { from: [last.to[0], last.to[1] + 1], to: [next.from[0], next.from[1] - 1] };
+    const whole = [0, 1]
+      .map((more) => Math.ceil(last.to[0]) + more)
+      .find((each) => covers(hole, closed(each)));
+    // Limits such as 9.9 and 10 show that the reading has no more decimals.
+    if (whole === undefined && (COUNTED.test(name) || width < 1)) continue;
+    return {
+      text: `leaves out ${whole ?? last.to[0] + width / 2}, between the limits ${last.to[0]} and ${next.from[0]}`,
+      cure: 'Let each range start where the one before it ends.',
+    };
+  }
+  return undefined;
+}

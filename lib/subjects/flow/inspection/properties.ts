@@ -55,6 +55,29 @@ function usesIn(node: FlowNode): Use[] {
   );
 }
 
+/** `msg.delay` counts only in a node that is set to obey it. */
+function ignoredDelays(writes: Use[], reads: Use[], nodes: FlowNode[], plan: FlowPlan): Doubt[] {
+  const timers = nodes.filter(
+    ({ type, pauseType }) => type === 'trigger' || (type === 'delay' && /^delay/.test(textIn(pauseType))),
+  );
+  const readers = reads.flatMap(({ name, node }) => (name === 'delay' ? node : []));
+  return writes.flatMap(({ name, isOfMessage, node }): Doubt | [] => {
+    const isAfter = (other: FlowNode): boolean => other !== node && leadsTo(plan, node, other);
+    const after = name === 'delay' && isOfMessage && !readers.some(isAfter) ? timers.filter(isAfter) : [];
+    const [timer] = after;
+    if (!timer || after.some(({ pauseType, overrideDelay }) => pauseType === 'delayv' || overrideDelay))
+      return [];
+    return {
+      kind: 'dead',
+      element: timer.id,
+      key: `${timer.id} delay`,
+      text: `keeps to its own time, and ignores the \`msg.delay\` that ${plan.placeOf(node.id)} sets`,
+      cure: 'In that node, choose to override the delay with `msg.delay`.',
+      shownBy: [node, timer].map(({ id }) => nodePoint(id)),
+    };
+  });
+}
+
 export function readProperties(nodes: FlowNode[], plan: FlowPlan): Pick<Reading, 'doubts' | 'unset'> {
   const uses = nodes.flatMap(usesIn);
   // A name that stands anywhere else in the file may be used there, as in a dashboard's template.
@@ -81,7 +104,9 @@ export function readProperties(nodes: FlowNode[], plan: FlowPlan): Pick<Reading,
     shownBy: [nodePoint(node.id)],
   });
   const usualLike = ({ name, isOfMessage }: Use): string | undefined =>
-    isOfMessage ? USUAL.find((usual) => isMisspelling(name, usual)) : undefined;
+    isOfMessage
+      ? USUAL.find((usual) => name[0]?.toLowerCase() === usual[0] && isMisspelling(name, usual, 4))
+      : undefined;
 
   // Code often turns one style of names into another on purpose.
   const isSlip = (write: Use, read: Use): boolean =>
@@ -108,5 +133,8 @@ export function readProperties(nodes: FlowNode[], plan: FlowPlan): Pick<Reading,
   });
   const explained = new Set([...paired, ...unwritten.map(({ key }) => key)]);
   const unset = onlyIn(reads).flatMap(({ name }) => (explained.has(name) ? [] : name));
-  return { doubts: [...unread, ...unwritten], unset: [...new Set(unset)] };
+  return {
+    doubts: [...unread, ...unwritten, ...ignoredDelays(writes, reads, nodes, plan)],
+    unset: [...new Set(unset)],
+  };
 }

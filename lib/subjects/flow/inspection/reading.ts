@@ -52,6 +52,7 @@ export function readForScan(
     channel: plan.channels.of(node.id),
     sort: sortOf(node, standIns),
     clock: clockOf(node),
+    ...(/^(ui_toast|ui-notification)$/.test(node.type) && { isDialog: true }),
   });
   const properties = readProperties(nodes, plan);
   const doubts: Doubt[] = [

@@ -6,11 +6,11 @@ const sorted = (name: string): string => [...name].sort().join('');
 const plain = (name: string): string => name.toLowerCase().replace(/[_-]/g, '');
 
 /** Whether one name is likely a slip for the other, and no neighbour such as `zone2` or `minTemp`. */
-export function isMisspelling(one: string, other: string): boolean {
+export function isMisspelling(one: string, other: string, shortest = 5): boolean {
   const [a, b] = [plain(one), plain(other)];
   if (one === other || a.replace(/\D/g, '') !== b.replace(/\D/g, '')) return false;
   if (a === b) return true;
-  if (Math.min(a.length, b.length) < 5) return false;
+  if (Math.min(a.length, b.length) < shortest) return false;
   // A name with a letter for its phase or its axis has such neighbours.
   if (one.replace(LETTER, '') === other.replace(LETTER, '')) return false;
   const edits = distance(a, b);

@@ -2,7 +2,7 @@
 import type { JsonObject } from '../../../../base/input/json';
 import type { Doubt } from '../../../../kernel/subject/evidence';
 import { quoted } from '../../analysis/conditions/log';
-import { covers } from '../../analysis/spans';
+import { covers, holeIn } from '../../analysis/spans';
 import { numberIn, objectsIn, textIn } from '../../model/flow-map';
 import type { FlowNode } from '../../model/flow-node';
 import { nodePoint } from '../../model/points';
@@ -33,7 +33,19 @@ function takesAllOf(earlier: JsonObject, later: JsonObject): boolean {
   return typeof one === 'string' || typeof other === 'string' ? one === other : covers(one, other);
 }
 
-export function switchDoubts(node: FlowNode): Doubt[] {
+function holeDoubts(node: FlowNode): Doubt[] {
+  const matches = objectsIn(node.rules).map((rule) => matchesOf(asNumeric(rule)));
+  const spans = matches.filter((match) => typeof match === 'object');
+  const hole =
+    spans.length === matches.length && holeIn(spans, `${textIn(node.property)} ${textIn(node.name)}`);
+  if (!hole) return [];
+  const text = `has a set of rules that ${hole.text}`;
+  return [{ ...hole, kind: 'gap', element: node.id, key: 'hole', text, shownBy: [nodePoint(node.id)] }];
+}
+
+export const switchDoubts = (node: FlowNode): Doubt[] => [...ruleDoubts(node), ...holeDoubts(node)];
+
+function ruleDoubts(node: FlowNode): Doubt[] {
   const [rules, element] = [objectsIn(node.rules), node.id];
   const stopsAtFirst = String(node.checkall) === 'false';
   const truth = (index: number): string => `true:${element}:${index}`;
