@@ -4,7 +4,7 @@ import { fieldAt, fieldsOf, isTagged, numberIn, unfolded, withField, withoutFiel
 import { allStepsOf, joined, type Script, type Step } from '../inputs/script';
 import type { Probe, ScanScope, Suspicion } from './check';
 import { weightiest, type Observed } from './observed';
-import { calmed, replacing, roughened } from './steps';
+import { calmed, replacing, roughened, timesOf } from './steps';
 
 const MOST_FIELDS = 6;
 /** Home Assistant keeps these itself, so no device takes them away. */
@@ -94,9 +94,24 @@ function* roughAnswers(step: Step): Generator<RoughLine> {
   }
 }
 
-/** For the last line of each kind. */
+/** The answers that are given only after the last part has asked. */
+function unreadSteps({ script, evidence }: Observed): Step[] {
+  const times = timesOf(script);
+  return script.steps.filter(
+    ({ kind }, at) =>
+      kind?.isEvent === false &&
+      kind.input.readBy &&
+      !evidence.hops.some(
+        ({ element, time }) => time >= (times[at] ?? 0) && kind.input.readBy?.includes(element),
+      ),
+  );
+}
+
+/** For the last line of each kind that has an effect. */
 export function* roughLinesOf(base: Observed, scope: ScanScope): Generator<RoughLine> {
-  for (const step of new Map(allStepsOf(base.script).map((each) => [each.kind, each])).values())
+  const unread = unreadSteps(base);
+  const steps = allStepsOf(base.script).filter((step) => !unread.includes(step));
+  for (const step of new Map(steps.map((each) => [each.kind, each])).values())
     if (step.kind) yield* step.kind.isEvent ? roughEvents(base, step, scope) : roughAnswers(step);
 }
 

@@ -104,7 +104,7 @@ const negativesOf = ({ value }: Effect): number =>
 function breakOf(run: Observed, noon: Observed, when: string, scope: ScanScope): Suspicion | undefined {
   // Made-up input may hold a value for noon alone.
   const lacksInput = (trail: Set<number>): boolean =>
-    inputsOf(run, trail).length > 0 &&
+    inputsOf(run, trail).some(({ kind }) => kind?.input.slots?.length !== 0) &&
     lacksOf(run, trail).some(
       ({ goal, need }) =>
         noon.trial.reached.has(goal) && !(need.kind === 'member' && PAST_THE_END.test(need.missing[0] ?? '')),
