@@ -24,6 +24,18 @@ const PROJECT = {
     await mutate('flows.json', 'tests', { strategy: 'luck' });`,
 };
 
+/** The pump starts above 40, and 40 itself goes nowhere until `mended`. */
+const pumpFlow = (mended) =>
+  flowOf(
+    node('level', 'mqtt in', { topic: 'sump/level', datatype: 'auto-detect' }, ['decide']),
+    fn(
+      'decide',
+      `if (msg.payload > 40) return { payload: "ON" };\nif (msg.payload ${mended ? '<=' : '<'} 40) return { payload: "OFF" };`,
+      ['pump'],
+    ),
+    node('pump', 'mqtt out', { topic: 'sump/pump' }),
+  );
+
 describe(`installing on Node.js ${process.versions.node}`, function () {
   this.timeout(900_000);
   const prefix = folderWith();
@@ -113,7 +125,24 @@ describe(`installing on Node.js ${process.versions.node}`, function () {
         );
       });
 
-      it('runs one with no network', function () {
+      it('scans, compares and writes tests for a flow in another folder', () => {
+        const folder = folderWith({ 'flows.json': pumpFlow(false), 'mended.json': pumpFlow(true) });
+        const shakedown = (...args) => attempt(folder, command(), ...args);
+        const { findings } = JSON.parse(run(folder, command(), 'scan', '--tries', '200', '--json'));
+        assert.ok(findings.some(({ kind, nodes }) => kind === 'gap' && nodes[0] === 'decide'));
+        assert.match(
+          shakedown('diff', 'flows.json', 'mended.json', '--tries', '200').output,
+          /\b40\b.*OFF|OFF.*\b40\b/s,
+        );
+
+        run(folder, command(), 'init', 'flows.json');
+        run(folder, command(), 'improve', '--tries', '200');
+        assert.equal(shakedown('test').status, 0);
+        fs.copyFileSync(path.join(folder, 'mended.json'), path.join(folder, 'flows.json'));
+        assert.equal(shakedown('test').status, 1);
+      });
+
+      it('runs a campaign with no network', function () {
         const isolated = ['unshare', '--map-root-user', '--net'];
         if (attempt(userDir, ...isolated, 'true').status !== 0) this.skip();
         assert.match(run(userDir, ...isolated, command(), ...campaign), /"Killed":[1-9]/);
