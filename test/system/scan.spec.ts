@@ -102,6 +102,17 @@ return { payload: frame.readUInt8(0) };`;
     assert.deepEqual((await scan(flow, OPTIONS)).findings, []);
   });
 
+  it('names the field that has a bad value', async () => {
+    const flow = flowOf(
+      node('tick', 'inject', { repeat: '5', props: [] }, ['pack']),
+      fn('pack', 'return { payload: { speed: 3, hours: [Number(msg.hours)] } };', ['out']),
+      says,
+    );
+    assert.deepEqual(messagesOf(await scan(flow, OPTIONS), 'bad-value'), [
+      'Tab › out gets NaN in `hours` from Tab › pack',
+    ]);
+  });
+
   it("takes a fault on a line of the user's own for an error", async () => {
     const flow = flowOf(
       hears('plug', ['watts']),

@@ -53,6 +53,8 @@ export interface Effect extends AtHop {
   /** What it tells the target. */
   value: Json;
   flaw?: Flaw;
+  /** The name of the property that has the flaw. */
+  flawedField?: string;
   /** It is not in the trace: the output got a message with no value, and so did nothing. */
   isLost?: true;
 }

@@ -25,8 +25,10 @@ export const flawedEffects = (run: Observed): Effect[] =>
     .filter(({ flaw, role }) => flaw && role !== 'debug')
     .sort((one, other) => weightOf(one) - weightOf(other));
 
-export const flawOf = ({ flaw, isLost }: Effect): string =>
-  isLost ? 'a message with no payload' : (flaw ?? '');
+export function flawOf({ flaw = 'NaN', flawedField = 'payload', isLost }: Effect): string {
+  if (isLost) return 'a message with no payload';
+  return flawedField === 'payload' ? flaw : `${flaw} in \`${flawedField}\``;
+}
 
 /** The last write of a key that is flawed because it was so before, after an earlier event. */
 function stuckWrite(run: Observed): Access | undefined {

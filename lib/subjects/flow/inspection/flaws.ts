@@ -6,38 +6,49 @@ const MOST_VALUES = 200;
 const LONGEST_TEXT = 20_000;
 const IN_TEXT = /NaN(?![a-z])|(?<![a-z])undefined(?![a-z])|\[object Object\]|Invalid Date/;
 
-/** The plain values below it, nearest first. No getter runs. */
-function* valuesIn(root: unknown): Generator<unknown> {
-  const queue = [root];
-  for (const value of queue) {
-    yield value;
+/** The plain values below it, nearest first, each with the last name on the way to it. No getter runs. */
+function* valuesIn(root: unknown): Generator<[value: unknown, field?: string]> {
+  const queue: [unknown, string?][] = [[root]];
+  for (const entry of queue) {
+    yield entry;
+    const [value, field] = entry;
     if (typeof value !== 'object' || value === null || types.isProxy(value) || ArrayBuffer.isView(value))
       continue;
     const keys = Array.isArray(value) ? value.slice(0, MOST_VALUES).keys() : Object.keys(value);
     for (const key of keys) {
       const property = queue.length < MOST_VALUES && Object.getOwnPropertyDescriptor(value, key);
-      if (property && 'value' in property) queue.push(property.value);
+      if (property && 'value' in property)
+        queue.push([property.value, typeof key === 'string' ? key : field]);
     }
   }
 }
 
+function flawOf(value: unknown): Flaw | undefined {
+  if (typeof value === 'number' && !Number.isFinite(value)) return Number.isNaN(value) ? 'NaN' : 'Infinity';
+  if (types.isDate(value) && Number.isNaN(value.getTime())) return 'Invalid Date';
+  // Pages, scripts and encoded data may hold these words for a good reason.
+  const isPlain = typeof value === 'string' && value.length < LONGEST_TEXT && !/<script|\w{60}/.test(value);
+  return isPlain ? (IN_TEXT.exec(value)?.[0] as Flaw | undefined) : undefined;
+}
+
 /** `needsValue`: undefined counts as well. */
-export function flawIn(root: unknown, needsValue = false): Flaw | undefined {
-  for (const value of valuesIn(root)) {
-    if (value === undefined && needsValue) return 'undefined';
-    if (typeof value === 'number' && !Number.isFinite(value)) return Number.isNaN(value) ? 'NaN' : 'Infinity';
-    if (types.isDate(value) && Number.isNaN(value.getTime())) return 'Invalid Date';
-    // Pages, scripts and encoded data may hold these words for a good reason.
-    const isPlain = typeof value === 'string' && value.length < LONGEST_TEXT && !/<script|\w{60}/.test(value);
-    const [found] = (isPlain && IN_TEXT.exec(value)) || [];
-    if (found) return found as Flaw;
+export function findFlaw(
+  root: unknown,
+  needsValue = false,
+): { flaw: Flaw; flawedField?: string } | undefined {
+  for (const [value, flawedField] of valuesIn(root)) {
+    const flaw = value === undefined && needsValue ? 'undefined' : flawOf(value);
+    if (flaw) return { flaw, flawedField };
   }
   return undefined;
 }
 
+export const flawIn = (root: unknown, needsValue = false): Flaw | undefined =>
+  findFlaw(root, needsValue)?.flaw;
+
 /** Whether a list in it has one object several times. */
 export function hasRepeatedItem(root: unknown): boolean {
-  for (const value of valuesIn(root)) {
+  for (const [value] of valuesIn(root)) {
     const items: unknown[] = Array.isArray(value) && !types.isProxy(value) ? value.slice(0, MOST_VALUES) : [];
     const objects = items.filter((item) => typeof item === 'object' && item !== null);
     if (new Set(objects).size < objects.length) return true;

@@ -12,7 +12,7 @@ import type { ContextListener } from '../runtime/context-stores';
 import { fileId, type LiveNode, type Message, type SendEvent } from '../runtime/internals';
 import type { ContextKeys } from './context-keys';
 import { describeEffect } from './effects';
-import { flawIn, hasRepeatedItem } from './flaws';
+import { findFlaw, flawIn, hasRepeatedItem } from './flaws';
 import { Lineage } from './lineage';
 import { MemoryLog, printOf } from './memory';
 import { isSpeltBefore } from './wiring';
@@ -104,14 +104,14 @@ export class FlowInspection implements ContextListener, ConditionListener {
     // A route answers for whichever node has its request.
     if (node.type !== 'http in') this.lineage.acting(node);
     const lacksPayload = NEEDS_PAYLOAD.test(node.type) && !('refused' in objectIn(tagged));
-    const flaw = flawIn(data) ?? (lacksPayload ? flawIn((data as Message).payload, true) : undefined);
+    const flawed = findFlaw(data) ?? (lacksPayload ? findFlaw((data as Message).payload, true) : undefined);
     const effect = describeEffect(config, tagged, this.plan);
     this.found.effects.push({
       ...this.lineage.here,
       element: config.id,
       channel,
       data: tagged,
-      flaw,
+      ...flawed,
       isLost,
       ...effect,
     });
