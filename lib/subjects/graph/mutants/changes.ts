@@ -75,7 +75,12 @@ export function upperBounds(model: Model): Record<Action, number> {
   const room =
     model.kind === 'esg' ? (states - 1) ** 2 + 2 * (states - 1) : model.events.length * states ** 2;
   // The formula has no room for an arc straight from `[` to `]`.
-  const counted = model.kind === 'esg' && stateAt(model, 0).final ? arcs - 1 : arcs;
+  const finishes = finishingNodes(model).filter((state) => state !== 0).length;
+  // Nor for a transition with no event, or a second one that only its guard tells apart.
+  const distinct = transitionsOf(model).flatMap(({ from, event, to }) =>
+    event === NO_EVENT ? [] : `${from} ${to} ${event}`,
+  );
+  const counted = finishes + new Set(distinct).size;
   return { insert: room - counted, delete: arcs, reverse: reversals(model).length };
 }
 

@@ -286,6 +286,12 @@ describe('a model with guards', () => {
       assert.equal(legality(applied(loose, change)) === legality(loose), isEquivalent);
   });
 
+  it('counts as many insertions as it makes', () => {
+    const made = mutantsOf(modelOf(THERMOSTAT), {}).filter(({ change }) => !change.remove);
+    // Two states and one event give four transitions, of which two are there.
+    assert.deepEqual([made.length, /(\S+) iT/.exec(exportModel(THERMOSTAT, 'summary'))[1]], [2, '2']);
+  });
+
   it('fails a system whose limit is off by one, and passes the right one', async () => {
     const model = modelOf(THERMOSTAT);
     const text =
