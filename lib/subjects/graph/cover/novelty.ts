@@ -8,13 +8,18 @@ import type { Situation } from '../walk';
 /** Beyond this many features, their pairs cost more than they find. */
 const MOST_PAIRED = 12;
 
+/** Cantor's pairing. */
+const pairNumber = (one: number, other: number): number => ((one + other) * (one + other + 1)) / 2 + other;
+
 /**
  * Three queues take turns, as in the width-based search of Lipovetzky and Geffner: situations in which one feature has
  * a new value, those in which a pair has, and the rest. A feature is a variable, or what a guard works out from a list.
  */
 export class NoveltyQueue {
   private readonly queues = [0, 1, 2].map(() => ({ items: [] as number[], next: 0 }));
-  private readonly seen = new Set<string>();
+  /** By state: the numbers of its features, and of their pairs. */
+  private readonly seen: Set<number>[] = [];
+  private readonly numbers = new Map<string, number>();
   private readonly calls: Data[];
   private turn = 0;
 
@@ -39,19 +44,24 @@ export class NoveltyQueue {
     return undefined;
   }
 
+  private numberOf(feature: string): number {
+    if (!this.numbers.has(feature)) this.numbers.set(feature, this.numbers.size + 1);
+    return this.numbers.get(feature) as number;
+  }
+
   private noveltyOf({ state, values }: Situation): number {
-    const { seen } = this;
+    const seen = (this.seen[state] ??= new Set());
     const bindings = bind(this.model.variables, values);
     const features = [...values, ...this.calls.map((call) => valueOf(call, bindings))].flatMap(
-      (value, index) => (Array.isArray(value) ? [] : `${index}=${JSON.stringify(value)}`),
+      (value, index) => (Array.isArray(value) ? [] : this.numberOf(`${index}=${JSON.stringify(value)}`)),
     );
     const before = seen.size;
-    seen.add(`${state}`);
-    for (const feature of features) seen.add(`${state} ${feature}`);
+    seen.add(0);
+    for (const feature of features) seen.add(feature);
     const withSingles = seen.size;
     if (features.length <= MOST_PAIRED)
       features.forEach((one, index) =>
-        features.slice(0, index).forEach((other) => seen.add(`${state} ${one} ${other}`)),
+        features.slice(0, index).forEach((other) => seen.add(-pairNumber(one, other))),
       );
     return withSingles > before ? 0 : seen.size > withSingles ? 1 : 2;
   }

@@ -62,8 +62,16 @@ export function unfold(
   const states: UnfoldedState[] = [];
   const exits: Map<string, Move[]>[] = [];
   const indexes = new Map<string, number>();
+  const goalLists = new Map<string, string[]>();
   const queue = new NoveltyQueue(model);
   let tries = 0;
+
+  /** Most moves have the goals of an earlier one. */
+  function shared(goals: string[]): string[] {
+    const key = goals.join('\r');
+    if (!goalLists.has(key)) goalLists.set(key, goals);
+    return goalLists.get(key) as string[];
+  }
 
   function indexOf(situation: Situation, history: string[]): number {
     const key = [situationKey(situation), ...history].join('\n');
@@ -83,17 +91,18 @@ export function unfold(
     const events = [...exitsOf(model, own.situation.state).keys()].filter((event) => event !== NO_EVENT);
     for (const label of events.flatMap((event) => labelsOf(model, event))) {
       tries += 1;
-      const goals: string[] = [];
+      const met: string[] = [];
       const step = stepOn(model, own.situation, label, (tried, bindings) => {
-        if (tried.guard) goals.push(...boundariesOf(tried.guard.condition, bindings, `${slotOf(tried)}\t?`));
+        if (tried.guard) met.push(...boundariesOf(tried.guard.condition, bindings, `${slotOf(tried)}\t?`));
       });
       let { history } = own;
       for (const slot of step.taken.map(slotOf)) {
-        goals.push(slot);
+        met.push(slot);
         if (memory === 0) continue;
-        goals.push([...history, slot].join('\n'));
+        met.push([...history, slot].join('\n'));
         history = [...history, slot].slice(-memory);
       }
+      const goals = shared(met);
       if (step.legal)
         exits[from]?.set(label, [{ from, event: label, to: indexOf(step.after, history), step, goals }]);
       else own.blocked.push({ from, event: label, to: from, step, goals });
