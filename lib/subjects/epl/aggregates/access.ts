@@ -1,10 +1,14 @@
 // Aggregates that give back events, or a value of each. An event that leaves is found by identity.
 import type { Frame } from '../expressions/scope';
-import type { Value } from '../types';
-import type { Accumulator } from './contracts';
+import type { EplEvent, Value } from '../types';
+import type { Accumulator, Way } from './contracts';
 import { type Ranked, SortedList, type SortOrder } from '../values/sorted-list';
 import type { Read } from './statistics';
 import type { Archive } from '../state/archive';
+import { addTo, groupBy } from '../../../base/structures/groups';
+import { codeOf } from '../expressions/inline';
+import { type Code, js, literal } from '../values/code';
+import { EventQueue } from '../values/event-queue';
 
 /** Unlike `first` and `last` in a window, it passes over nulls. */
 export class FirstOrLastEver implements Accumulator {
@@ -52,14 +56,27 @@ export class Arrivals implements Accumulator {
 
   enter(frame: Frame): void {
     const event = frame[this.slot] ?? null;
-    if (event === null) return;
-    this.values.push(this.read(frame));
-    this.events.push(event);
+    if (event !== null) this.add(event, this.read(frame));
   }
 
   leave(frame: Frame): void {
+    this.remove(frame[this.slot] ?? null);
+  }
+
+  code(state: Code, way: Way): Code {
+    const event = js`(f[${literal(this.slot)}] ?? null)`;
+    if (way === 'leave') return js`${state}.remove(${event});`;
+    return js`if (${event} !== null) ${state}.add(${event}, ${codeOf(this.read)});`;
+  }
+
+  private add(event: Value, value: Value): void {
+    this.values.push(value);
+    this.events.push(event);
+  }
+
+  private remove(event: Value): void {
     const { events, values } = this;
-    const index = events.indexOf(frame[this.slot] ?? null, this.head);
+    const index = events[this.head] === event ? this.head : events.indexOf(event, this.head);
     if (index === -1) return;
     // Most windows let their oldest event go, and then nothing moves.
     for (let at = index; at > this.head; at -= 1) {
@@ -69,8 +86,8 @@ export class Arrivals implements Accumulator {
     events[this.head] = values[this.head] = null;
     this.head += 1;
     if (this.head > 16 && this.head * 2 > events.length) {
-      events.splice(0, this.head);
-      values.splice(0, this.head);
+      this.events = events.slice(this.head);
+      this.values = values.slice(this.head);
       this.head = 0;
     }
   }
@@ -90,15 +107,17 @@ export class Arrivals implements Accumulator {
 export interface Ordering {
   keysOf(frame: Frame): Value[];
   compare(a: Value[], b: Value[]): number;
-  ofEntries: SortOrder<Entry>;
+  ofEntries: SortOrder<Ranked<Value[], Value>>;
 }
 
-type Entry = Ranked<Value[], Value>;
+type Entry = Ranked<Value[], Value> & EplEvent;
 
 /** Gives all the events in order, or the first of them. */
 export class Sorted implements Accumulator {
-  private readonly entries: SortedList<Entry>;
-  private readonly byEvent = new Map<Value, Entry[]>();
+  private readonly entries: SortedList<Ranked<Value[], Value>>;
+  /** In order of arrival, while they have left in that order. After that they are found by their events. */
+  private queue: EventQueue | undefined = new EventQueue();
+  private byEvent: Map<Value, Entry[]> | undefined = undefined;
   private arrivals = 0;
 
   constructor(
@@ -118,17 +137,25 @@ export class Sorted implements Accumulator {
     if (event === null) return;
     const entry = { rank: this.ordering.keysOf(frame), event, arrival: this.arrivals++ };
     this.entries.add(entry);
-    const earlier = this.byEvent.get(event);
-    if (earlier) earlier.push(entry);
-    else this.byEvent.set(event, [entry]);
+    if (this.queue) this.queue.push(entry);
+    else addTo(this.indexed(), event, entry);
   }
 
   leave(frame: Frame): void {
     const event = frame[this.slot] ?? null;
-    const entries = this.byEvent.get(event);
+    if (event === null) return;
+    if (this.queue?.oldest?.event === event) return this.entries.remove(this.queue.takeOldest() as Entry);
+    const byEvent = this.indexed();
+    const entries = byEvent.get(event);
     const entry = entries?.shift();
     if (entry) this.entries.remove(entry);
-    if (entries?.length === 0) this.byEvent.delete(event);
+    if (entries?.length === 0) byEvent.delete(event);
+  }
+
+  private indexed(): Map<Value, Entry[]> {
+    this.byEvent ??= groupBy((this.queue?.toArray() ?? []) as Entry[], ({ event }) => event);
+    this.queue = undefined;
+    return this.byEvent;
   }
 
   value(): Value {
@@ -138,7 +165,8 @@ export class Sorted implements Accumulator {
 
   persist(archive: Archive): void {
     this.entries.persist(archive);
-    archive.map(this.byEvent);
+    if (archive.value(this.queue === undefined)) archive.map(this.indexed());
+    else this.queue?.persist(archive);
     this.arrivals = archive.value(this.arrivals);
   }
 }

@@ -5,3 +5,7 @@ import type { Accumulator, Way } from './contracts';
 export function accumulatingCode(sample: Accumulator, state: Code, way: Way): Code {
   return sample.code?.(state, way) ?? (way === 'enter' ? js`${state}.enter(f);` : js`${state}.leave(f);`);
 }
+
+export function valueCode(sample: Accumulator, state: Code): Code {
+  return sample.valueCode?.(state) ?? js`${state}.value()`;
+}

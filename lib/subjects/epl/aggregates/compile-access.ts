@@ -43,9 +43,11 @@ function picker({ name, args: [, position], scope }: Site): Pick {
   if (position && slotsRead(position, scope).size > 0) {
     throw new CompileError(`the position in ${name} must be a constant or a variable`, position);
   }
-  const offset = position
-    ? asKind(compileExpression(position, scope), 'int', position, scope).evaluate
-    : () => 0;
+  if (!position)
+    return name === 'first'
+      ? (values, head) => values[head] ?? null
+      : (values) => values[values.length - 1] ?? null;
+  const offset = asKind(compileExpression(position, scope), 'int', position, scope).evaluate;
   return (values, head) => {
     const skipped = (offset([]) as number | null) ?? -1;
     const index = name === 'first' ? head + skipped : values.length - 1 - skipped;

@@ -11,10 +11,20 @@ import type { Expression } from '../syntax/expression-tree';
 import type { EplType } from '../types';
 import { FirstOrLastEver } from './access';
 import type { Accumulator, Aggregate, Site } from './contracts';
-import { Distinct, Filtered } from './modifiers';
+import { Distinct } from './modifiers';
 import { ClockRate, Leaving, TimestampRate } from './rates';
-import { Count, DoubleSum, Extreme, ExtremeEver, Nth, Sum, type Read, type Statistic } from './statistics';
+import { Extreme, Nth, type Read, type Statistic } from './statistics';
 import { sortOrder } from '../values/sorted-list';
+import {
+  Calculation,
+  COUNT,
+  COUNT_EVER,
+  extremeEver,
+  type Formula,
+  STANDARD_DEVIATION,
+  sum,
+  Tally,
+} from './formulas';
 
 function argumentOf({ args, scope }: Site): [Typed, Expression] {
   const argument = args[0] as Expression;
@@ -28,25 +38,19 @@ function over(operand: Typed, type: EplType, make: (read: Read) => Accumulator, 
   return { type, create: () => new Distinct(make(operand.evaluate), key), grows: !site.removes };
 }
 
+function calculated(operand: Typed, type: EplType, formula: Formula, site: Site): Aggregate {
+  const calculation = new Calculation(formula, operand.evaluate);
+  return over(operand, type, () => new Tally(calculation), site);
+}
+
 export function compileCount(site: Site): Aggregate {
-  const { name, args, call, removes } = site;
+  const { name, args, call } = site;
   const countsRows = !args[0] || (args[0].kind === 'wildcard' && !args[0].stream);
   if (countsRows && call.distinct) throw new CompileError('distinct needs a value to count, and not *', call);
   const operand = countsRows ? constantOf(BOOLEAN, true) : argumentOf(site)[0];
   const ever = name === 'countever';
   if (ever && call.distinct) throw new CompileError('countever cannot be distinct', call);
-  const count = over(operand, LONG, (read) => new Count(read), { ...site, removes: removes && !ever });
-  return ever
-    ? {
-        ...count,
-        create: () =>
-          new Filtered(
-            count.create(),
-            () => true,
-            () => false,
-          ),
-      }
-    : count;
+  return calculated(operand, LONG, ever ? COUNT_EVER : COUNT, site);
 }
 
 export function compileSum(site: Site): Aggregate {
@@ -56,20 +60,22 @@ export function compileSum(site: Site): Aggregate {
   const type = averages ? DOUBLE : operand.type;
   if (kind === 'double' || (averages && kind === 'untyped')) {
     const doubles = kind === 'untyped' ? asKind(operand, 'double', site.call, site.scope) : operand;
-    return over(doubles, type, (read) => new DoubleSum(read, averages), site);
+    return calculated(doubles, type, sum(averages), site);
   }
-  const how = { plus: operationOf('+', kind), minus: operationOf('-', kind), averages };
-  return over(operand, type, (read) => new Sum(read, how), site);
+  const operations = { plus: operationOf('+', kind), minus: operationOf('-', kind) };
+  return calculated(operand, type, sum(averages, operations), site);
 }
 
-export function ofDoubles(
-  Kind: new (read: Read) => Statistic<number>,
-  keepsValues: boolean,
-): (site: Site) => Aggregate {
+export function compileDeviation(site: Site): Aggregate {
+  const [operand, at] = argumentOf(site);
+  return calculated(asKind(operand, 'double', at, site.scope), DOUBLE, STANDARD_DEVIATION, site);
+}
+
+export function ofDoubles(Kind: new (read: Read) => Statistic<number>): (site: Site) => Aggregate {
   return (site) => {
     const [operand, at] = argumentOf(site);
     const aggregate = over(asKind(operand, 'double', at, site.scope), DOUBLE, (read) => new Kind(read), site);
-    return keepsValues ? { ...aggregate, grows: !site.removes } : aggregate;
+    return { ...aggregate, grows: !site.removes };
   };
 }
 
@@ -78,11 +84,14 @@ export function compileExtreme(site: Site): Aggregate {
   if (['array', 'event', 'null', 'object'].includes(given.type.kind))
     throw mismatch('a number or a string', given.type, at);
   const { type, evaluate } = asSortable(given);
-  const compare = preference(type, site.name.includes('max') ? 1 : -1);
-  if (!site.removes || site.name.endsWith('ever'))
-    return { type, create: () => new ExtremeEver(evaluate, compare) };
+  const sign = site.name.includes('max') ? 1 : -1;
+  const compare = preference(type, sign);
+  if (!site.removes || site.name.endsWith('ever')) {
+    const calculation = new Calculation(extremeEver(compare), evaluate);
+    return { type, create: () => new Tally(calculation) };
+  }
   const order = sortOrder(compare);
-  return { type, create: () => new Extreme(evaluate, order) };
+  return { type, create: () => new Extreme(evaluate, order, sign) };
 }
 
 export function compileFirstOrLastEver(site: Site): Aggregate {

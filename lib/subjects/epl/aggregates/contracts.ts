@@ -13,6 +13,8 @@ export interface Accumulator extends Stateful {
   value(): Value;
   /** Statements that do what `enter` or `leave` does with the frame `f`, for `state`, which is one like this. */
   code?(state: Code, way: Way): Code;
+  /** Code for its `value`, likewise. */
+  valueCode?(state: Code): Code;
   /** How many values it holds, if that can grow. */
   readonly size?: number;
   /** Its group is let go. */

@@ -6,6 +6,7 @@ import type { Expression } from '../syntax/expression-tree';
 import { compileArrivals, compileSorted } from './compile-access';
 import {
   compileCount,
+  compileDeviation,
   compileExtreme,
   compileFirstOrLastEver,
   compileLeaving,
@@ -18,7 +19,7 @@ import type { Accumulator, Aggregate, AggregateOptions, Retainer, Site, Way } fr
 import { Counted, Filtered } from './modifiers';
 import { aggregateCallOf, type AggregateName } from '../syntax/aggregate-names';
 import { Nested, type Cursor } from './nested';
-import { MeanDeviation, Median, StandardDeviation } from './statistics';
+import { MeanDeviation, Median } from './statistics';
 import { type Code, js, lines, literal } from '../values/code';
 import { accumulatingCode } from './code';
 
@@ -33,9 +34,9 @@ const DEFINITIONS: Record<AggregateName, Definition> = {
   avg: [compileSum, 1, 2, 'filtered'],
   count: [compileCount, 1, 2, 'filtered'],
   countever: [compileCount, 1, 2, 'filtered'],
-  median: [ofDoubles(Median, true), 1, 2, 'filtered'],
-  stddev: [ofDoubles(StandardDeviation, false), 1, 2, 'filtered'],
-  avedev: [ofDoubles(MeanDeviation, true), 1, 2, 'filtered'],
+  median: [ofDoubles(Median), 1, 2, 'filtered'],
+  stddev: [compileDeviation, 1, 2, 'filtered'],
+  avedev: [ofDoubles(MeanDeviation), 1, 2, 'filtered'],
   min: [compileExtreme, 1, 2, 'filtered'],
   max: [compileExtreme, 1, 2, 'filtered'],
   minever: [compileExtreme, 1, 2, 'filtered'],
@@ -107,12 +108,24 @@ function withFilter(aggregate: Aggregate, filter: Expression | undefined, scope:
 
 /** With a `host`, what they hold beyond a window's events counts against its limit, until `dropAccumulators`. */
 export function createAccumulators(aggregates: Aggregate[], host?: Retainer): Accumulator[] {
-  return aggregates.map((each) => (host && each.grows ? new Counted(each.create(), host) : each.create()));
+  const accumulators = new Array<Accumulator>(aggregates.length);
+  for (let index = 0; index < aggregates.length; index++)
+    accumulators[index] = createAccumulator(aggregates[index] as Aggregate, host);
+  return accumulators;
+}
+
+export function createAccumulator(aggregate: Aggregate, host?: Retainer): Accumulator {
+  return host && aggregate.grows ? new Counted(aggregate.create(), host) : aggregate.create();
+}
+
+/** One from which to get the code for those that `createAccumulator` makes, with a host or not. */
+export function sampleOf(aggregate: Aggregate, hasHost: boolean): Accumulator {
+  return createAccumulator(aggregate, hasHost ? { retain() {} } : undefined);
 }
 
 /** Statements by which the frame `f` enters or leaves `totals`, which `createAccumulators` made, with a host or not. */
 export function totalsCode(aggregates: Aggregate[], totals: Code, way: Way, hasHost: boolean): Code {
-  const samples = createAccumulators(aggregates, hasHost ? { retain() {} } : undefined);
+  const samples = aggregates.map((aggregate) => sampleOf(aggregate, hasHost));
   return lines(
     samples.map((sample, index) => accumulatingCode(sample, js`${totals}[${literal(index)}]`, way)),
   );

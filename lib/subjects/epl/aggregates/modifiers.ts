@@ -7,7 +7,7 @@ import type { Archive } from '../state/archive';
 import { codeOf } from '../expressions/inline';
 import { type Code, js } from '../values/code';
 import { SparseMap } from '../values/sparse-map';
-import { accumulatingCode } from './code';
+import { accumulatingCode, valueCode } from './code';
 
 export class Filtered implements Accumulator {
   constructor(
@@ -35,6 +35,10 @@ export class Filtered implements Accumulator {
 
   value(): Value {
     return this.inner.value();
+  }
+
+  valueCode(state: Code): Code {
+    return valueCode(this.inner, js`${state}.inner`);
   }
 
   persist(archive: Archive): void {
@@ -85,6 +89,10 @@ export class Distinct implements Accumulator {
     return this.inner.value();
   }
 
+  valueCode(state: Code): Code {
+    return valueCode(this.inner, js`${state}.inner`);
+  }
+
   persist(archive: Archive): void {
     archive.map(this.counts.entries);
     this.size = archive.value(this.size);
@@ -117,6 +125,10 @@ export class Counted implements Accumulator {
 
   value(): Value {
     return this.inner.value();
+  }
+
+  valueCode(state: Code): Code {
+    return valueCode(this.inner, js`${state}.inner`);
   }
 
   persist(archive: Archive): void {

@@ -1,5 +1,4 @@
-// Aggregates of one value. Each does its arithmetic in Esper's order, so that doubles round alike.
-import type { Numeric } from '../values/numbers';
+// Aggregates of one value, which keep what they have been given. Each does its arithmetic in Esper's order, so that doubles round alike.
 import type { Frame } from '../expressions/scope';
 import { compareDoubles } from '../expressions/values';
 import type { Value } from '../types';
@@ -7,7 +6,8 @@ import type { Accumulator, Way } from './contracts';
 import { SortedList, type SortOrder, sortOrder } from '../values/sorted-list';
 import type { Archive } from '../state/archive';
 import { codeOf } from '../expressions/inline';
-import { type Code, js, Local, NOTHING } from '../values/code';
+import { type Code, js, Local } from '../values/code';
+import { SlidingMaximum } from './sliding-maximum';
 
 export type Read = (frame: Frame) => Value;
 
@@ -32,142 +32,8 @@ export abstract class Statistic<Item extends Value = Value> implements Accumulat
 
   code(state: Code, way: Way): Code {
     const item = new Local();
-    return js`if ((${item} = ${codeOf(this.read)}) !== null) ${this.change(state, way, item)};`;
-  }
-
-  protected change(state: Code, way: Way, item: Local): Code {
-    return way === 'enter' ? js`${state}.add(${item})` : js`${state}.remove(${item})`;
-  }
-}
-
-export class Count extends Statistic {
-  private count = 0;
-
-  add(): void {
-    this.count += 1;
-  }
-
-  remove(): void {
-    if (this.count > 0) this.count -= 1;
-  }
-
-  value(): Value {
-    return this.count;
-  }
-
-  persist(archive: Archive): void {
-    this.count = archive.value(this.count);
-  }
-}
-
-/** The commonest aggregate has a class of its own, in which V8 keeps the total unboxed. */
-export class DoubleSum extends Statistic<number> {
-  private count = 0;
-  private total = 0;
-
-  constructor(
-    read: Read,
-    private readonly averages: boolean,
-  ) {
-    super(read);
-  }
-
-  add(item: number): void {
-    this.count += 1;
-    this.total += item;
-  }
-
-  remove(item: number): void {
-    this.count = Math.max(0, this.count - 1);
-    this.total = this.count === 0 ? 0 : this.total - item;
-  }
-
-  value(): Value {
-    if (this.count === 0) return null;
-    return this.averages ? this.total / this.count : this.total;
-  }
-
-  persist(archive: Archive): void {
-    this.count = archive.value(this.count);
-    this.total = archive.value(this.total);
-  }
-}
-
-export interface Summing {
-  plus(a: Numeric, b: Numeric): Numeric;
-  minus(a: Numeric, b: Numeric): Numeric;
-  averages: boolean;
-}
-
-export class Sum extends Statistic<Numeric> {
-  private count = 0;
-  private total: Numeric = 0;
-
-  constructor(
-    read: Read,
-    private readonly how: Summing,
-  ) {
-    super(read);
-  }
-
-  add(item: Numeric, plus = this.how.plus): void {
-    this.count += 1;
-    this.total = plus(this.total, item);
-  }
-
-  remove(item: Numeric, minus = this.how.minus): void {
-    this.count = Math.max(0, this.count - 1);
-    this.total = this.count === 0 ? 0 : minus(this.total, item);
-  }
-
-  protected override change(state: Code, way: Way, item: Local): Code {
-    const { plus, minus } = this.how;
-    return way === 'enter' ? js`${state}.add(${item}, ${plus})` : js`${state}.remove(${item}, ${minus})`;
-  }
-
-  value(): Value {
-    if (this.count === 0) return null;
-    return this.how.averages ? Number(this.total) / this.count : this.total;
-  }
-
-  persist(archive: Archive): void {
-    this.count = archive.value(this.count);
-    this.total = archive.value(this.total);
-  }
-}
-
-/** Welford's method, forwards and backwards. */
-export class StandardDeviation extends Statistic<number> {
-  private count = 0;
-  private mean = 0;
-  private squares = 0;
-
-  add(item: number): void {
-    const distance = item - this.mean;
-    this.count += 1;
-    this.mean += distance / this.count;
-    if (this.count > 1) this.squares += distance * (item - this.mean);
-  }
-
-  remove(item: number): void {
-    if (this.count <= 1) {
-      this.count = this.mean = this.squares = 0;
-      return;
-    }
-    const distance = item - this.mean;
-    this.count -= 1;
-    this.mean -= distance / this.count;
-    this.squares -= distance * (item - this.mean);
-  }
-
-  value(): Value {
-    return this.count < 2 ? null : Math.sqrt(this.squares / (this.count - 1));
-  }
-
-  persist(archive: Archive): void {
-    this.count = archive.value(this.count);
-    this.mean = archive.value(this.mean);
-    this.squares = archive.value(this.squares);
+    const change = way === 'enter' ? js`${state}.add(${item})` : js`${state}.remove(${item})`;
+    return js`if ((${item} = ${codeOf(this.read)}) !== null) ${change};`;
   }
 }
 
@@ -240,61 +106,52 @@ export class Median extends Statistic<number> {
   }
 }
 
-/** The last in its order. */
+/** A maximum (`sign` 1) or a minimum (-1). It is the last in `order`. */
 export class Extreme extends Statistic {
-  private readonly items: SortedList<Value>;
-
-  constructor(read: Read, order: SortOrder<Value>) {
-    super(read);
-    this.items = new SortedList(order);
-  }
-
-  add(item: Value): void {
-    this.items.add(item);
-  }
-
-  remove(item: Value): void {
-    this.items.remove(item);
-  }
-
-  value(): Value {
-    return this.items.last() ?? null;
-  }
-
-  persist(archive: Archive): void {
-    this.items.persist(archive);
-  }
-}
-
-export class ExtremeEver extends Statistic {
-  private best: Value = null;
+  /** While it has had only plain numbers, and they have left in the order in which they came. */
+  private sliding: SlidingMaximum | undefined = new SlidingMaximum();
+  private items: SortedList<Value> | undefined = undefined;
 
   constructor(
     read: Read,
-    private readonly compare: (a: Value, b: Value) => number,
+    private readonly order: SortOrder<Value>,
+    private readonly sign: number,
   ) {
     super(read);
   }
 
-  add(item: Value, compare = this.compare): void {
-    if (this.best === null || compare(item, this.best) > 0) this.best = item;
+  add(item: Value): void {
+    if (this.sliding !== undefined && isPlain(item)) this.sliding.push(this.sign * item);
+    else this.sorted().add(item);
   }
 
-  protected override change(state: Code, way: Way, item: Local): Code {
-    return way === 'enter' ? js`${state}.add(${item}, ${this.compare})` : NOTHING;
-  }
-
-  remove(): void {
-    // What has been seen stays seen.
+  remove(item: Value): void {
+    if (this.sliding === undefined || !isPlain(item) || !this.sliding.shiftIf(this.sign * item))
+      this.sorted().remove(item);
   }
 
   value(): Value {
-    return this.best;
+    if (this.sliding === undefined) return this.items?.last() ?? null;
+    return this.sliding.size === 0 ? null : this.sign * this.sliding.maximum;
   }
 
   persist(archive: Archive): void {
-    this.best = archive.value(this.best);
+    if (archive.value(this.sliding === undefined)) this.sorted().persist(archive);
+    else this.sliding?.persist(archive);
   }
+
+  private sorted(): SortedList<Value> {
+    if (this.items) return this.items;
+    const items = (this.items = new SortedList(this.order));
+    for (const item of this.sliding?.toArray() ?? []) items.add(this.sign * item);
+    this.sliding = undefined;
+    return items;
+  }
+}
+
+/** Whether `<` orders it as Java does. */
+function isPlain(item: Value): item is number {
+  return typeof item === 'number' && !Number.isNaN(item) && !Object.is(item, -0);
 }
 
 /** The value that came `back` values before the latest. */

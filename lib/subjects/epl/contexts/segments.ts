@@ -1,6 +1,6 @@
 // Contexts that divide the events of a type: by key, by hash, or into categories.
 import { CompileError } from '../errors';
-import { compileExpression, groupingValue, keyOf, keyOfValue, plainProperty } from '../expressions';
+import { compileExpression, groupingValue, keyOfValue, plainProperty } from '../expressions';
 import type { Scope, Typed } from '../expressions/scope';
 import type { CompiledFilter, Compiler, FilterKey, Handle, Host } from '../runtime/contracts';
 import type { Dispatcher } from '../runtime/dispatcher';
@@ -13,6 +13,10 @@ import { compileBoundary, seeing, slotOf } from './boundaries';
 import type { Cause, Level, Partitions } from './contracts';
 import { Divided } from './divided';
 import { compileBucket } from './hashes';
+import { keyCode } from '../expressions/analysis';
+import { codeOf, inline, ofEvent } from '../expressions/inline';
+import type { Key } from '../expressions/values';
+import { generate, js } from '../values/code';
 
 const MAX_PREALLOCATED = 100_000;
 
@@ -152,27 +156,30 @@ function compileNamed(named: NamedFilter, compiler: Compiler): { filter: Compile
 
 function keyReader(expression: Expression, scope: Scope): Typed & Reader {
   const typed = compileExpression(expression, scope);
-  const grouped = groupingValue(typed);
   return {
     ...typed,
     property: `key ${printExpression(expression)}`,
-    read: (event) => keyOfValue(grouped([event])),
+    read: ofEvent(inline(js`${keyOfValue}(${codeOf(groupingValue(typed))})`)),
   };
 }
 
 /** Begins a partition at the first event with each key. */
 function follow(openers: Opener[], host: Host, partitions: Partitions, causes: Cause[]): Handle {
   const subscriptions = openers.map(({ filter, readers, propertiesOf }) => {
+    const keyOf = generate<(event: EplEvent) => Key>(
+      js`e`,
+      js`return ${keyCode(readers.map(({ read }) => js`${read}(e)`))};`,
+    );
     const take = (event: EplEvent, cause?: Cause): void => {
-      const values = readers.map(({ read }) => read(event));
-      const key = keyOf(values);
+      const key = keyOf(event);
       if (partitions.has(key)) return;
+      const values = readers.map(({ read }) => read(event));
       partitions.begin(
         { key, values, properties: propertiesOf(event) },
         cause ? [cause] : partitions.causeOf(event),
       );
     };
-    const subscription = host.subscribe(filter, [], (event) => take(event));
+    const subscription = host.subscribe(filter, [], take);
     for (const cause of causes) if (partitions.takes(filter, cause)) take(cause[1], cause);
     return subscription;
   });

@@ -7,7 +7,7 @@ import { isStaticCall } from './methods/statics';
 import { aroundSubquery, findStart, scopesOf, wildcardSlot } from './names';
 import type { Frame, Scope, Typed } from './scope';
 import { keyOf, keyOfValue, numberIfSpelled, pairKey, type Key } from './values';
-import { type Code, commas, js } from '../values/code';
+import { type Code, commas, js, Local } from '../values/code';
 import { codeOf, inline } from './inline';
 
 function hasSubquery(node: Expression): boolean {
@@ -76,9 +76,19 @@ export function keyCode(keys: readonly Code[]): Code {
   return keys.reduce((first, second) => js`${pairKey}(${first}, ${second})`);
 }
 
+function partKeyCode({ type: { kind }, evaluate }: Typed): Code {
+  // Among values of one such type, each is its own key.
+  if (['string', 'int', 'long', 'boolean'].includes(kind)) return codeOf(evaluate);
+  if (kind !== 'untyped') return js`${keyOfValue}(${codeOf(evaluate)})`;
+  const value = new Local();
+  // So is a text that begins with a letter.
+  return js`(typeof (${value} = ${codeOf(evaluate)}) === 'string' && ${value}.charCodeAt(0) > 57
+    ? ${value} : ${keyOfValue}(${numberIfExact}(${value})))`;
+}
+
 /** Frames on which the expressions have equal values get the same key. */
 export function keyReader(parts: readonly Typed[]): (frame: Frame) => Key {
-  return inline(keyCode(parts.map((part) => js`${keyOfValue}(${codeOf(groupingValue(part))})`)));
+  return inline(keyCode(parts.map(partKeyCode)));
 }
 
 export function compileKey(expressions: readonly Expression[], scope: Scope): (frame: Frame) => Key {

@@ -1,6 +1,6 @@
 // Reading a property or an element of a value.
 import { CompileError } from '../errors';
-import { commas, js, literal } from '../values/code';
+import { commas, js, literal, RARE_NULL } from '../values/code';
 import { asSent, propertyCode, recordCode } from '../values/records';
 import type { Link, Name } from '../syntax/expression-tree';
 import type { EplEvent, EplType, Value } from '../types';
@@ -64,7 +64,7 @@ function watchedProperty(owner: Typed, name: Name, scope: Scope): Typed {
   return strict(
     UNTYPED,
     [owner],
-    (event) => js`typeof ${event} !== 'object' || Array.isArray(${event}) ? null
+    (event) => js`typeof ${event} !== 'object' || Array.isArray(${event}) ? ${RARE_NULL}
       : (${state}.settled || ${watch}(${event}), ${propertyCode(event, name.text)} ?? null)`,
   );
 }

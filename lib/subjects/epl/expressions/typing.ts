@@ -1,7 +1,7 @@
 import { CompileError, EvaluationError } from '../errors';
 import type { Span } from '../../../base/text/splice';
 import type { EplType, EventType, NumericKind, Value } from '../types';
-import { type Code, commas, js, Local } from '../values/code';
+import { type Code, commas, js, Local, RARE_NULL } from '../values/code';
 import { codeOf, inline } from './inline';
 import type { Frame, Typed } from './scope';
 
@@ -98,7 +98,8 @@ export type Template = (...values: Local[]) => Code;
 export function strict(type: EplType, operands: readonly Typed[], template: Template): Typed {
   const values = operands.map(() => new Local());
   const code = operands.reduceRight(
-    (rest, { evaluate }, index) => js`(${values[index]} = ${codeOf(evaluate)}) === null ? null : ${rest}`,
+    (rest, { evaluate }, index) =>
+      js`(${values[index]} = ${codeOf(evaluate)}) === null ? ${RARE_NULL} : ${rest}`,
     js`(${template(...values)})`,
   );
   return derived(type, operands, inline(code));

@@ -43,22 +43,19 @@ export function compareValues(a: Value, b: Value): number {
  */
 export function preference(type: EplType, sign: 1 | -1): (a: Value, b: Value) => number {
   const { kind } = type;
-  const compare =
-    kind === 'untyped'
-      ? numbersLast(sign)
-      : kind === 'double' || kind === 'int'
-        ? compareNumbers
-        : compareValues;
-  return generate(
-    js`a, b`,
-    sign === 1 || kind === 'untyped' ? js`return ${compare}(a, b);` : js`return ${compare}(b, a);`,
-  );
+  if (kind === 'untyped') return numbersLast(sign);
+  if (kind === 'double' || kind === 'int') return sign === 1 ? ascending : descending;
+  return sign === 1 ? compareValues : (a, b) => compareValues(b, a);
 }
 
-/** Apart from `compareValues`, so that V8 sees only numbers and null here. */
-function compareNumbers(a: Value, b: Value): number {
-  if (a === null || b === null) return Number(a !== null) - Number(b !== null);
-  return compareDoubles(a as number, b as number);
+// For numbers and null. V8 inlines these, and sees no other values in them.
+function ascending(a: Value, b: Value): number {
+  if (a === null || b === null) return compareValues(a, b);
+  return a < b ? -1 : a > b ? 1 : compareValues(a, b);
+}
+
+function descending(a: Value, b: Value): number {
+  return ascending(b, a);
 }
 
 function numbersLast(sign: 1 | -1): (a: Value, b: Value) => number {

@@ -5,7 +5,7 @@ import { NO_TRAILS } from './stepper';
 import type { Trail } from './trail';
 import type { Archive } from '../state/archive';
 import { SparseMap } from '../values/sparse-map';
-import { EventQueue } from '../windows/event-queue';
+import { EventQueue } from '../values/event-queue';
 
 /** Trails can double with each row, even within one batch, where the engine's own limit is not checked. */
 const MAX_TRAILS = 100_000;

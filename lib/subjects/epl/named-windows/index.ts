@@ -6,8 +6,8 @@ import type { Name } from '../syntax/expression-tree';
 import type { Statement } from '../syntax/statement-tree';
 import type { EplType, EventType } from '../types';
 import { compileViews } from '../windows';
-import { NONE } from '../windows/window';
 import { DeclaredWindow } from '../sources/named-window-store';
+import { NONE } from '../values/lists';
 
 export { compileOnWindow } from './reactions';
 

@@ -10,9 +10,9 @@ import { compileStream, slotFor } from '../sources/stream';
 import type { Expression } from '../syntax/expression-tree';
 import type { Reaction, Statement, Stream, Target } from '../syntax/statement-tree';
 import type { EplEvent } from '../types';
-import { NONE } from '../windows/window';
 import { type Change, compileClauses, type Parties } from './actions';
 import { type Store, windowNamed } from '../sources/named-window-store';
+import { NONE } from '../values/lists';
 
 interface Matcher extends Parties {
   scope: Scope;

@@ -1,5 +1,5 @@
 // What `output every`, `output all` and `output last` gather between two outputs, for each shape of select.
-import type { Input } from './groups';
+import type { Input } from './layout';
 import type { Host } from '../runtime/contracts';
 import type { EplEvent } from '../types';
 import type { Plan } from './plan';

@@ -1,4 +1,4 @@
-import type { Input } from './groups';
+import type { Input } from './layout';
 import type { Host } from '../runtime/contracts';
 import type { Collector } from './collectors';
 import type { Gate } from './conditions';

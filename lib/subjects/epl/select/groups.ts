@@ -1,13 +1,11 @@
-import { type Accumulator, type Aggregate, createAccumulators, dropAccumulators } from '../aggregates';
+import type { Way } from '../aggregates';
 import type { Frame } from '../expressions/scope';
 import { Ages } from '../runtime/ages';
 import type { Hints, Host } from '../runtime/contracts';
-import { persistTotals } from '../windows/aggregation';
 import type { Archive } from '../state/archive';
-import type { EplEvent } from '../types';
-
-/** What a row is made of: a frame, or the event itself where a frame would hold nothing else. */
-export type Input = Frame | EplEvent;
+import { type Code, js, NOTHING } from '../values/code';
+import { SparseMap } from '../values/sparse-map';
+import type { Group, Input, Layout } from './layout';
 
 /** One way of grouping. `rollup` and `cube` have several. */
 export interface Level {
@@ -16,134 +14,107 @@ export interface Level {
   uses: boolean[];
 }
 
-export class Group {
-  size = 0;
-  /** The last update that touched it. */
-  stamp = 0;
-  /** The group that this update touched next. */
-  next: Group | undefined = undefined;
+/** A statement that declares `group`, that of `key` and `input` among `groups`. */
+export const FIND_GROUP = js`const group = groups.byKey.get(key) ?? groups.add(key, input);`;
 
-  constructor(
-    readonly key: unknown,
-    readonly level: Level,
-    readonly accumulators: Accumulator[],
-    /** One of its rows, from which its key's columns are read. */
-    public input: Input,
-  ) {}
-
-  persist(archive: Archive): void {
-    this.size = archive.value(this.size);
-    this.input = archive.value(this.input);
-    persistTotals(this.accumulators, archive);
-  }
+/** To be run before rows enter. */
+export function releaseCode(hints?: Hints): Code {
+  return hints?.reclaim ? js`groups.release();` : js`if (groups.emptied.length > 0) groups.release();`;
 }
 
-/** The groups of one level in one partition, with their aggregates. */
+/** Statements that count a row into `group`, or out of it. Its aggregates are the caller's to change. */
+export function countCode(way: Way, hints?: Hints): Code {
+  const touch = hints?.reclaim ? js`groups.ages.touch(key);` : NOTHING;
+  return way === 'enter'
+    ? js`${touch} if (++group.size === 1) { group.vacant = false; groups.host.retain(1); }`
+    : js`${touch} if (--group.size <= 0) groups.noteEmptied(group, group.size);`;
+}
+
+const isVacant = ({ vacant }: Group): boolean => vacant;
+
+/** The groups of one level in one partition, with their aggregates. The code above works on it. */
 export class Groups {
   /** Numbers the updates. */
   stamp = 0;
   /** All the rows of a select with no `group by`. */
   total: Group | undefined = undefined;
-  private readonly groups = new Map<unknown, Group>();
+  readonly byKey: Map<unknown, Group>;
   /** As in Esper, a group that loses its last row is kept, to be reported, until a row next enters any group. */
-  private readonly emptied: Group[] = [];
+  readonly emptied: Group[] = [];
+  readonly ages: Ages | undefined;
+  private readonly groups = new SparseMap<unknown, Group>(isVacant);
   /** The one group of a rollup's top level is never let go. */
   private readonly overall: boolean;
-  private readonly ages: Ages | undefined;
 
   constructor(
-    private readonly host: Host,
-    readonly level: Level,
-    private readonly aggregates: Aggregate[],
+    readonly host: Host,
+    private readonly level: Level,
+    private readonly layout: Layout,
     hints?: Hints,
   ) {
+    this.byKey = this.groups.entries;
     this.overall = !level.uses.includes(true) || hints?.keepsGroups === true;
     this.ages = hints?.reclaim && new Ages(host, hints.reclaim);
   }
 
-  of(key: unknown, input: Input): Group {
-    return this.groups.get(key) ?? this.add(key, input);
+  add(key: unknown, input: Input): Group {
+    return this.groups.add(key, this.fresh(key, input));
   }
 
   /** A group to read from: one that has been let go counts as empty. */
   peek(key: unknown, input: Input): Group {
-    return this.groups.get(key) ?? this.fresh(key, input);
+    return this.byKey.get(key) ?? this.fresh(key, input);
   }
 
-  /** A row enters the group. Its accumulators are the caller's to change. */
-  countIn(group: Group): void {
-    this.ages?.touch(group.key);
-    if (++group.size === 1) this.host.retain(1);
-  }
-
-  countOut(group: Group): void {
-    this.ages?.touch(group.key);
-    if (--group.size > 0) return;
-    if (group.size === 0) this.host.retain(-1);
+  noteEmptied(group: Group, size: number): void {
+    if (size === 0) this.host.retain(-1);
     if (!this.overall) this.emptied.push(group);
   }
 
   /** Starts `total`, or starts it afresh. */
   resetTotal(): this {
-    if (this.total) this.drop(this.total);
+    if (this.total) this.layout.drop(this.total, this.host);
     this.total = this.fresh(null, []);
     return this;
   }
 
-  /** To be called before rows enter. */
   release(): void {
-    if (this.ages !== undefined || this.emptied.length > 0) this.dropUnwanted();
+    if (this.ages) this.forget(this.ages.takeExpired());
+    const { renew } = this.layout.generated;
+    while (this.emptied.length > 0) renew(this.emptied.pop() as Group, this.host);
   }
 
   clear(): void {
-    for (const group of this.groups.values()) this.drop(group);
-    this.groups.clear();
+    if (this.byKey.size === 0) return;
+    for (const group of this.byKey.values()) this.layout.drop(group, this.host);
+    this.byKey.clear();
     this.emptied.length = 0;
   }
 
-  all(): Iterable<Group> {
-    return this.groups.values();
-  }
-
-  private add(key: unknown, input: Input): Group {
-    const group = this.fresh(key, input);
-    this.groups.set(key, group);
-    return group;
-  }
-
-  private dropUnwanted(): void {
-    if (this.ages) this.forget(this.ages.takeExpired());
-    while (this.emptied.length > 0) {
-      const group = this.emptied.pop() as Group;
-      if (group.size <= 0 && this.groups.delete(group.key)) this.drop(group);
-    }
+  persist(archive: Archive): void {
+    if (this.total) return this.layout.persist(this.total, archive);
+    this.ages?.persist(archive);
+    archive.map(this.byKey, (known, key) => {
+      const group = known ?? this.fresh(key, []);
+      this.layout.persist(group, archive);
+      return group;
+    });
+    const emptied = archive.value(this.emptied.map(({ key }) => key));
+    if (archive.loading) for (const key of emptied) this.emptied.push(this.peek(key, []));
   }
 
   private fresh(key: unknown, input: Input): Group {
-    return new Group(key, this.level, createAccumulators(this.aggregates, this.host), input);
-  }
-
-  private drop({ size, accumulators }: Group): void {
-    if (size > 0) this.host.retain(-1);
-    dropAccumulators(accumulators, this.host);
+    return this.layout.generated.create(key, input, this.level.uses, this.host);
   }
 
   private forget(keys: readonly unknown[]): void {
     for (const key of keys) {
-      const group = this.groups.get(key);
-      if (group && this.groups.delete(key)) this.drop(group);
+      const group = this.byKey.get(key);
+      if (!group) continue;
+      this.byKey.delete(key);
+      if (group.size > 0) this.host.retain(-1);
+      group.size = 0;
+      this.layout.generated.renew(group, this.host);
     }
-  }
-
-  persist(archive: Archive): void {
-    if (this.total) return this.total.persist(archive);
-    this.ages?.persist(archive);
-    archive.map(this.groups, (known, key) => {
-      const group = known ?? this.fresh(key, []);
-      group.persist(archive);
-      return group;
-    });
-    const emptied = archive.value(this.emptied.map(({ key }) => key));
-    if (archive.loading) for (const key of emptied) this.emptied.push(this.groups.get(key) as Group);
   }
 }

@@ -1,5 +1,11 @@
 // An aggregate with groups of its own, as in `sum(level, group_by: ())`. All the groups of its select feed it.
-import { type Accumulator, type Aggregate, type AggregateOptions, compileAggregate } from '../aggregates';
+import {
+  type Accumulator,
+  type Aggregate,
+  type AggregateOptions,
+  compileAggregate,
+  type Way,
+} from '../aggregates';
 import { CompileError } from '../errors';
 import { compileKey } from '../expressions';
 import type { Frame, Scope } from '../expressions/scope';
@@ -8,8 +14,10 @@ import { persistNothing } from '../state/archive';
 import { aggregateCallOf } from '../syntax/aggregate-names';
 import type { Expression, ExpressionOf } from '../syntax/expression-tree';
 import { unwrapped } from '../syntax/walk';
-import { Groups } from './groups';
-import { enter, leave } from '../windows/aggregation';
+import { countCode, FIND_GROUP, Groups, releaseCode } from './groups';
+import { codeOf } from '../expressions/inline';
+import { type Code, generate, js, NOTHING } from '../values/code';
+import { Layout } from './layout';
 
 const isGroupBy = (argument: Expression): argument is ExpressionOf<'named'> =>
   argument.kind === 'named' && argument.name.text.toLowerCase() === 'group_by';
@@ -33,24 +41,18 @@ export function compileLocalAggregate(
   const links = [{ ...call, args: call.args.filter((argument) => !isGroupBy(argument)) }];
   const inner = compileAggregate({ ...expression, kind: 'chain', links }, scope, options) as Aggregate;
   const level = { key: compileKey(keys, scope), uses: keys.map(() => true) };
+  const layout = new Layout();
+  const value = layout.add(inner, js`group`);
   const state = compiler.local((host) => {
-    const groups = new Groups(host, level, [inner]);
+    const groups = new Groups(host, level, layout);
     return { groups, cancel() {}, persist: groups.persist.bind(groups) };
   });
+  const start = js`const { groups } = ${state}(), input = f, key = ${codeOf(level.key)};`;
+  const change = (way: Way, first: Code): ((frame: Frame) => void) =>
+    generate(js`f`, js`${start} ${first} ${FIND_GROUP} ${countCode(way)} ${layout.change(way)}`);
   const feeder: Accumulator = {
-    enter(frame) {
-      const { groups } = state();
-      groups.release();
-      const group = groups.of(level.key(frame), frame);
-      groups.countIn(group);
-      enter(group.accumulators, frame);
-    },
-    leave(frame) {
-      const { groups } = state();
-      const group = groups.of(level.key(frame), frame);
-      groups.countOut(group);
-      leave(group.accumulators, frame);
-    },
+    enter: change('enter', releaseCode()),
+    leave: change('leave', NOTHING),
     value: () => null,
     drop: () => options.resets && state().groups.clear(),
     persist: persistNothing,
@@ -58,7 +60,6 @@ export function compileLocalAggregate(
   return {
     type: inner.type,
     create: () => feeder,
-    valueAt: (frame: Frame) =>
-      (state().groups.peek(level.key(frame), frame).accumulators[0] as Accumulator).value(),
+    valueAt: generate(js`f`, js`${start} const group = groups.peek(key, input); return ${value};`),
   };
 }

@@ -1,5 +1,5 @@
 import { CompileError } from '../errors';
-import type { Input } from './groups';
+import type { Input } from './layout';
 import type { Compiler, Host, Update } from '../runtime/contracts';
 import type { Output, Select } from '../syntax/statement-tree';
 import { type Collector, createCollector, processAll } from './collectors';

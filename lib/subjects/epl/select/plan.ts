@@ -8,7 +8,8 @@ import type { Call, Expression } from '../syntax/expression-tree';
 import type { Select } from '../syntax/statement-tree';
 import type { EventType } from '../types';
 import { compileColumns } from './columns';
-import type { Group, Level } from './groups';
+import type { Level } from './groups';
+import { type Group, Layout } from './layout';
 import { compileInsert } from './insert';
 import { compileGrouping, type Grouping } from './levels';
 import { compileLocalAggregate, localKeysOf } from './local-groups';
@@ -23,7 +24,7 @@ export interface Plan {
   shape: Shape;
   levels: Level[];
   hints: Hints;
-  aggregates: Aggregate[];
+  layout: Layout;
   /** Whether anything asks for the remove stream. */
   wantsRemoved: boolean;
   /** Whether aggregates start afresh with each update. */
@@ -51,7 +52,7 @@ interface Cursor {
 
 export function compilePlan(select: Select, source: CompiledSource, compiler: Compiler): Plan {
   const cursor: Cursor = { group: undefined, inserted: true, tellsSide: false };
-  const aggregates: Plan['aggregates'] = [];
+  const layout = new Layout();
   const columnNamed = (expression: Expression): Expression | undefined => {
     const [link, more] = expression.kind === 'chain' && !expression.root ? expression.links : [];
     if (link?.kind !== 'property' || more) return undefined;
@@ -88,11 +89,8 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
       }
       if (shape === 'plain')
         throw new CompileError('an aggregate in order by must also be selected', expression);
-      const index = aggregates.push(aggregate) - 1;
-      return {
-        type: aggregate.type,
-        evaluate: aggregate.valueAt ?? inline(js`${cursor}.group.accumulators[${literal(index)}].value()`),
-      };
+      const value = layout.add(aggregate, js`${cursor}.group`);
+      return { type: aggregate.type, evaluate: aggregate.valueAt ?? inline(value) };
     },
   };
   const wildcard = source.wildcard ?? source.scope.slots;
@@ -121,8 +119,8 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
     type,
     shape,
     levels: grouping.levels,
-    hints: groupHints(select, grouping, aggregates, compiler.hints),
-    aggregates,
+    hints: groupHints(select, grouping, layout.aggregates, compiler.hints),
+    layout,
     wantsRemoved: select.streams !== 'istream' || (into !== undefined && into.streams !== 'istream'),
     resets: source.unidirectional,
     unbounded: !source.removes && select.from.length === 1 && select.from[0]?.views.length === 0,
@@ -170,7 +168,7 @@ function rowSpecial(
   cursor.tellsSide ||= name === 'istream';
   if (name === 'istream') return { type: { kind: 'boolean' }, evaluate: () => cursor.inserted };
   if (!grouping.rolled) return undefined;
-  const grouped = (index: number): boolean => cursor.group?.level.uses[index] === true;
+  const grouped = (index: number): boolean => cursor.group?.uses[index] === true;
   if (name === 'grouping' || name === 'grouping_id') {
     const indexes = (link as Call).args.map((argument) => {
       const index = grouping.indexOf(argument);
@@ -186,6 +184,6 @@ function rowSpecial(
   const indexes = grouping.keysReading(expression);
   if (indexes.length === 0) return undefined;
   const { type, evaluate } = compileExpression(expression, scope);
-  const isKept = every(indexes.map((index) => js`${cursor}.group.level.uses[${literal(index)}]`));
+  const isKept = every(indexes.map((index) => js`${cursor}.group.uses[${literal(index)}]`));
   return { type, evaluate: inline(js`${isKept} ? ${codeOf(evaluate)} : null`) };
 }

@@ -3,7 +3,8 @@ import type { Host } from '../runtime/contracts';
 import type { Archive, Stateful } from '../state/archive';
 import type { EplEvent } from '../types';
 import { type Code, generate, js } from '../values/code';
-import { type Group, Groups, type Input, type Level } from './groups';
+import { Groups, type Level } from './groups';
+import type { Group, Input } from './layout';
 import type { Plan } from './plan';
 import { isGrouped, Steps } from './steps';
 
@@ -23,7 +24,7 @@ export type Before = (key: unknown, input: Input, entering: boolean, rows: Rows)
 /** Undefined for a select with no aggregates. */
 export function openGroups(plan: Plan, level: Level, host: Host): Groups | undefined {
   if (plan.shape === 'plain') return undefined;
-  const groups = new Groups(host, level, plan.aggregates, plan.hints);
+  const groups = new Groups(host, level, plan.layout, plan.hints);
   return isGrouped(plan) ? groups : groups.resetTotal();
 }
 
@@ -136,7 +137,8 @@ export class Processor implements Stateful {
     if (shape === 'total') this.current(rows, true);
     else if (shape !== 'group') for (const input of contents()) this.produce(rows, input, true);
     else if (unbounded)
-      for (const { input, key } of this.groups?.all() ?? []) this.produce(rows, input, true, key);
+      for (const { input, key } of this.groups?.byKey.values() ?? [])
+        this.produce(rows, input as Input, true, key);
     else {
       const seen = new Set<unknown>();
       for (const input of contents()) {

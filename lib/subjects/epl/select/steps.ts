@@ -1,10 +1,9 @@
 // The code by which one level of a select takes an update, for each shape of select.
 // It works on `groups`, reads the lists `inserted` and `removed`, and adds to `rows`.
-import { totalsCode, type Way } from '../aggregates';
+import type { Way } from '../aggregates';
 import { codeOf } from '../expressions/inline';
 import { type Code, js, NOTHING } from '../values/code';
-import { appended } from '../values/lists';
-import type { Level } from './groups';
+import { countCode, FIND_GROUP, type Level, releaseCode } from './groups';
 import type { Plan } from './plan';
 
 type Side = 'inserted' | 'removed';
@@ -39,7 +38,7 @@ export class Steps {
       return js`${this.reset()} ${when(wantsRemoved, total('removed'))} ${this.change()} ${total('inserted')}`;
     }
     if (this.single && this.isGrouped)
-      return js`${this.reset()} groups.release(); ${this.accumulate('enter')} ${this.row('inserted')}`;
+      return js`${this.reset()} ${this.release()} ${this.accumulate('enter')} ${this.row('inserted')}`;
     // A row for each event, with the values from after the update.
     const group = this.isGrouped
       ? js`groups.peek(${this.key}, input)`
@@ -57,19 +56,20 @@ export class Steps {
 
   /** As `apply` for groups, but calls `before` just ahead of each input. */
   applyInTurn(): Code {
-    const key = js`const key = ${this.key};`;
+    const before = (way: Way): Code =>
+      js`before(key, input, ${way === 'enter' ? js`true` : js`false`}, rows);`;
     return js`${this.reset()}
-      ${this.each('inserted', js`${key} before(key, input, true, rows); groups.release(); ${this.accumulate('enter', js`key`)}`)}
-      ${this.each('removed', js`${key} before(key, input, false, rows); ${this.accumulate('leave', js`key`)}`)}`;
+      ${this.each('inserted', this.accumulate('enter', js`${before('enter')} ${releaseCode(this.plan.hints)}`))}
+      ${this.each('removed', this.accumulate('leave', before('leave')))}`;
   }
 
   /** Only aggregates and keys: a row for each group that the update touches. */
   private groupRows(): Code {
     const { wantsRemoved } = this.plan;
-    const group = js`const group = groups.of(${this.key}, input);`;
+    const group = js`const key = ${this.key}; ${FIND_GROUP}`;
     if (this.single) {
       return js`${this.reset()} ${when(wantsRemoved, js`{ ${group} ${this.row('removed')} }`)}
-        groups.release(); ${this.accumulate('enter')} ${this.row('inserted')}`;
+        ${this.release()} ${this.accumulate('enter')} ${this.row('inserted')}`;
     }
     const touch = js`group.input = input;
       if (group.stamp !== stamp) {
@@ -100,10 +100,8 @@ export class Steps {
   }
 
   private release(): Code {
-    return when(
-      this.isGrouped,
-      this.single ? js`groups.release();` : js`if (inserted.length > 0) groups.release();`,
-    );
+    const release = releaseCode(this.plan.hints);
+    return when(this.isGrouped, this.single ? release : js`if (inserted.length > 0) { ${release} }`);
   }
 
   private reset(): Code {
@@ -111,18 +109,17 @@ export class Steps {
   }
 
   /** It declares `group`. */
-  private accumulate(way: Way, key = this.key): Code {
-    const count = way === 'enter' ? js`groups.countIn(group);` : js`groups.countOut(group);`;
-    const group = this.isGrouped
-      ? js`const group = groups.of(${key}, input); ${count}`
-      : js`const group = groups.total;`;
-    return js`${group} const totals = group.accumulators; ${totalsCode(this.plan.aggregates, js`totals`, way, true)}`;
+  private accumulate(way: Way, before = NOTHING): Code {
+    const { layout, hints } = this.plan;
+    const group = js`const key = ${this.key}; ${before} ${FIND_GROUP} ${countCode(way, hints)}`;
+    return js`${this.isGrouped ? group : js`const group = groups.total;`} ${layout.change(way)}`;
   }
 
   private row(side: Side): Code {
     const { focus, having, row } = this.plan;
     const list = side === 'inserted' ? js`rows.inserted` : js`rows.removed`;
-    return js`${focus(side === 'inserted' ? js`true` : js`false`)} if (${having}) ${list} = ${appended}(${list}, ${row});`;
+    return js`${focus(side === 'inserted' ? js`true` : js`false`)} 
+      if (${having}) { const row = ${row}; if (${list}.length === 0) ${list} = [row]; else ${list}.push(row); }`;
   }
 
   private each(side: Side, body: Code): Code {

@@ -4,9 +4,10 @@ import type { EplEvent } from '../types';
 import { generate, js } from '../values/code';
 import { propertyCode } from '../values/records';
 import { SparseMap } from '../values/sparse-map';
-import { EventQueue } from '../windows/event-queue';
-import { type Events, NONE } from '../windows/window';
+import { EventQueue } from '../values/event-queue';
+import type { Events } from '../windows/window';
 import { type Column, keyOfParts, type Lookup } from './lookup';
+import { NONE } from '../values/lists';
 
 const keyReaders = new WeakMap<Column[], (event: EplEvent) => unknown>();
 

@@ -1,12 +1,12 @@
 import type { Frame } from '../expressions/scope';
 import type { Host, Running, Update } from '../runtime/contracts';
-import { type Events, NONE } from '../windows/window';
+import type { Events } from '../windows/window';
 import type { Step } from './join-plan';
 import type { LookBack } from './look-back';
 import { EventIndex } from './event-index';
 import type { Frames, Route } from './join-route';
 import type { EplEvent } from '../types';
-import { Gathering } from '../values/lists';
+import { Gathering, NONE } from '../values/lists';
 import type { CompiledStream, OpenStream } from './stream';
 import type { Archive } from '../state/archive';
 

@@ -5,7 +5,7 @@ import type { Frame, Scope, Typed } from '../expressions/scope';
 import type { Compiler, Host, Part, Update } from '../runtime/contracts';
 import type { Call, Expression } from '../syntax/expression-tree';
 import type { EplEvent, Value } from '../types';
-import { EventQueue } from '../windows/event-queue';
+import { EventQueue } from '../values/event-queue';
 import type { Events, History } from '../windows/window';
 import type { CompiledStream, OpenStream } from './stream';
 import type { Archive } from '../state/archive';

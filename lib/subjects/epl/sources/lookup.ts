@@ -13,13 +13,13 @@ import type { Frame, Scope, Typed } from '../expressions/scope';
 import type { Expression } from '../syntax/expression-tree';
 import { contains } from '../syntax/walk';
 import type { EplEvent, Value } from '../types';
-import { type Events, NONE } from '../windows/window';
+import type { Events } from '../windows/window';
 import { lookBackCall } from './look-back';
 import { keyCode } from '../expressions/analysis';
 import { codeOf, inline, ofEvent } from '../expressions/inline';
 import { listComparison } from '../expressions/values';
 import { type Code, commas, every, js, literal } from '../values/code';
-import { appended, sortFirst } from '../values/lists';
+import { appended, sortFirst, NONE } from '../values/lists';
 
 /** An indexed property. It is `loose` if there is no schema to say whether a number may come as text. */
 export interface Column {

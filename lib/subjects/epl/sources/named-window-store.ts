@@ -3,10 +3,10 @@ import type { Frame } from '../expressions/scope';
 import type { Compiler, Handle, Host, NamedWindow, Update } from '../runtime/contracts';
 import { EventIndex } from './event-index';
 import type { Lookup } from './lookup';
-import { Gathering } from '../values/lists';
+import { Gathering, NONE } from '../values/lists';
 import type { Name } from '../syntax/expression-tree';
 import type { EplEvent, EventType } from '../types';
-import { type Events, NONE, type OpenView } from '../windows/window';
+import type { Events, OpenView } from '../windows/window';
 import type { Archive } from '../state/archive';
 
 /** One statement's ways into a window. Changes wait here until every statement has seen their cause. */

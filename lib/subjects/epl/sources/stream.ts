@@ -8,9 +8,10 @@ import type { Filter } from '../syntax/pattern-tree';
 import type { Stream } from '../syntax/statement-tree';
 import type { EplEvent, EventType } from '../types';
 import { type CompiledViews, compileViews } from '../windows';
-import { type Events, type History, NONE, type OpenView } from '../windows/window';
+import type { Events, History, OpenView } from '../windows/window';
 import { persistNothing, type Stateful } from '../state/archive';
 import { generate, js, literal } from '../values/code';
+import { NONE } from '../values/lists';
 
 export interface OpenStream extends Running<EplEvent> {
   history?(): History | undefined;

@@ -71,7 +71,7 @@ export class Groups {
     private readonly host: Retainer | undefined,
   ) {
     this.totals = hasKeys ? [] : aggregation.create(host);
-    this.byKey = hasKeys ? new Map() : NO_GROUPS;
+    this.byKey = hasKeys ? new Map<unknown, Group>() : NO_GROUPS;
   }
 
   join(key: unknown, sample: Value): Totals {

@@ -14,12 +14,13 @@ import type { Expression } from '../syntax/expression-tree';
 import type { Select, Stream } from '../syntax/statement-tree';
 import type { EplEvent } from '../types';
 import { Aggregation } from '../windows/aggregation';
-import { type Events, NONE } from '../windows/window';
+import type { Events } from '../windows/window';
 import { Grouping, type Groups } from './groups';
 import type { Archive, Stateful } from '../state/archive';
 import { codeOf, inline, ofEvent } from '../expressions/inline';
 import { EventIndex } from '../sources/event-index';
 import { type Code, js, NOTHING } from '../values/code';
+import { NONE } from '../values/lists';
 
 export interface Rows {
   /** For the `select` list. */

@@ -15,7 +15,9 @@ export class Code {
 }
 
 /** A variable of whichever generated function uses it. It needs no declaration. */
-export class Local {}
+export class Local {
+  declare private readonly local: never;
+}
 
 /** Each `${…}` is other code, a `Local`, or else any value, such as a function to call. */
 export function js(parts: TemplateStringsArray, ...holes: unknown[]): Code {
@@ -29,6 +31,8 @@ function joined(pieces: readonly unknown[], separator: string): Code {
 export const commas = (pieces: readonly unknown[]): Code => joined(pieces, ', ');
 export const lines = (pieces: readonly Code[]): Code => joined(pieces, '\n');
 export const NOTHING = js``;
+/** Null, for a branch that is seldom taken. V8 leaves out a look-up that it has never run, and numbers then stay unboxed. */
+export const RARE_NULL = js`${{ value: null }}.value`;
 export const every = (tests: readonly Code[]): Code =>
   tests.length === 0 ? js`true` : js`(${joined(tests, ' && ')})`;
 

@@ -13,6 +13,7 @@ import type { Frame, Scope } from '../expressions/scope';
 import type { Archive } from '../state/archive';
 import { inline } from '../expressions/inline';
 import { type Code, js, literal } from '../values/code';
+import { valueCode } from '../aggregates/code';
 
 export type Totals = Accumulator[];
 
@@ -31,7 +32,11 @@ export class Aggregation {
     const aggregate = isAggregate(expression) && compileAggregate(expression, this.rows, this.options);
     if (!aggregate) return undefined;
     const index = this.aggregates.push(aggregate) - 1;
-    return { type: aggregate.type, evaluate: inline(js`${this}.current[${literal(index)}].value()`) };
+    const state = js`${this}.current[${literal(index)}]`;
+    return {
+      type: aggregate.type,
+      evaluate: inline(aggregate.grows ? js`${state}.value()` : valueCode(aggregate.create(), state)),
+    };
   };
 
   /** Statements by which the frame `f` enters or leaves `totals`. */

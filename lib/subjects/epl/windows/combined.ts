@@ -1,8 +1,9 @@
 // Several windows on one stream. They keep what all of them keep or, with `retain-union`, what any of them keeps.
 import type { Update } from '../runtime/contracts';
 import type { EplEvent } from '../types';
-import { type Events, joined, NONE, type OpenView, type OpenWindow, type WindowHost } from './window';
+import { type Events, joined, type OpenView, type OpenWindow, type WindowHost } from './window';
 import type { Archive } from '../state/archive';
+import { NONE } from '../values/lists';
 
 interface Answer {
   inserted: Events;

@@ -2,8 +2,9 @@ import type { Ages } from '../runtime/ages';
 import type { Update } from '../runtime/contracts';
 import type { EplEvent } from '../types';
 import type { KeyOf } from './kinds/keyed';
-import { type Events, type History, NONE, type OpenView, type WindowHost } from './window';
+import type { Events, History, OpenView, WindowHost } from './window';
 import type { Archive } from '../state/archive';
+import { NONE } from '../values/lists';
 
 /** Empty groups are kept up to this many, because a group's age decides its turn when several expire together. */
 const FIRST_SWEEP = 1024;

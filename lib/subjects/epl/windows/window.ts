@@ -2,13 +2,10 @@ import type { Alarm, Host, Running, Update } from '../runtime/contracts';
 import type { EplEvent } from '../types';
 import { persistTimer } from '../runtime/persist-timer';
 import type { Archive } from '../state/archive';
-import { NONE } from '../values/lists';
 
 export type Events = readonly EplEvent[];
 
 export type WindowHost = Pick<Host, 'now' | 'schedule' | 'takeTurn' | 'retain'>;
-
-export { NONE };
 
 /** The events that `prev` counts through: the newest first, or in the order of a sorted window. */
 export interface History {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { EventQueue } from '../../../../lib/subjects/epl/windows/event-queue';
+import { EventQueue } from '../../../../lib/subjects/epl/values/event-queue';
 import { SortedList, sortOrder } from '../../../../lib/subjects/epl/values/sorted-list';
 
 describe("the lists behind EPL's windows", () => {

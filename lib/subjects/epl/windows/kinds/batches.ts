@@ -1,11 +1,12 @@
 // Windows that gather events and release them together. The batch before leaves as the next one enters.
 import type { Update } from '../../runtime/contracts';
 import type { EplEvent } from '../../types';
-import { EventQueue } from '../event-queue';
+import { EventQueue } from '../../values/event-queue';
 import type { Period } from '../period';
 import type { Timestamp } from './sliding';
-import { type Events, type History, NONE, Window, type WindowHost } from '../window';
+import { type Events, type History, Window, type WindowHost } from '../window';
 import type { Archive } from '../../state/archive';
+import { NONE } from '../../values/lists';
 
 export interface FlowControl {
   /** Report even when this batch and the one before are empty. */

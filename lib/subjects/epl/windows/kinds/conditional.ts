@@ -5,11 +5,12 @@ import type { Update } from '../../runtime/contracts';
 import type { EplEvent, EplType } from '../../types';
 import { Aggregation, enter, leave, persistTotals, type Totals } from '../aggregation';
 import { BatchWindow } from './batches';
-import type { EventQueue } from '../event-queue';
+import type { EventQueue } from '../../values/event-queue';
 import type { Parameters } from '../parameters';
 import { SlidingWindow } from './sliding';
-import { type Events, joined, NONE, type OpenWindow, type WindowHost } from '../window';
+import { type Events, joined, type OpenWindow, type WindowHost } from '../window';
 import type { Archive } from '../../state/archive';
+import { NONE } from '../../values/lists';
 
 class Condition {
   readonly aggregation: Aggregation;

@@ -2,9 +2,9 @@
 import type { Update } from '../../runtime/contracts';
 import type { EplEvent } from '../../types';
 import type { Period } from '../period';
-import { type Events, joined, NONE, Window, type WindowHost } from '../window';
+import { type Events, joined, Window, type WindowHost } from '../window';
 import type { Archive } from '../../state/archive';
-import { appended } from '../../values/lists';
+import { appended, NONE } from '../../values/lists';
 
 export type KeyOf = (event: EplEvent) => unknown;
 

@@ -1,10 +1,11 @@
 // Windows that let events go in the order in which they came.
 import type { Update } from '../../runtime/contracts';
 import type { EplEvent } from '../../types';
-import { EventQueue } from '../event-queue';
+import { EventQueue } from '../../values/event-queue';
 import type { Period } from '../period';
-import { type Events, type History, joined, NONE, Window, type WindowHost } from '../window';
+import { type Events, type History, joined, Window, type WindowHost } from '../window';
 import type { Archive } from '../../state/archive';
+import { NONE } from '../../values/lists';
 
 export type Timestamp = (event: EplEvent) => number;
 

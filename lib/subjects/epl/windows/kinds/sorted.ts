@@ -5,9 +5,9 @@ import type { KeyOf } from './keyed';
 import type { Period } from '../period';
 import type { Timestamp } from './sliding';
 import { type Ranked, rankOrder, SortedList, type SortOrder, type Ties } from '../../values/sorted-list';
-import { type Events, type History, joined, NONE, Window, type WindowHost } from '../window';
+import { type Events, type History, joined, Window, type WindowHost } from '../window';
 import type { Archive } from '../../state/archive';
-import { appended } from '../../values/lists';
+import { appended, NONE } from '../../values/lists';
 
 type Entry<Rank> = Ranked<Rank, EplEvent>;
 

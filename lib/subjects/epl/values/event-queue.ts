@@ -1,6 +1,4 @@
 import type { EplEvent } from '../types';
-import type { Period } from './period';
-import type { History } from './window';
 import type { Archive } from '../state/archive';
 
 const LEAST_CAPACITY = 4;
@@ -9,7 +7,7 @@ const MOST_SEARCHED = 16;
 const NO_TIMES: number[] = [];
 
 /** Events in order of arrival, in a ring. Every operation takes constant time, amortised. */
-export class EventQueue implements History {
+export class EventQueue {
   size = 0;
   /** The places from the oldest event to the newest, with the gaps that `remove` has left. */
   span = 0;
@@ -60,7 +58,7 @@ export class EventQueue implements History {
   }
 
   /** Takes events from the front while they are at least a period older than `now`. */
-  takeExpired(period: Period, now: number): EplEvent[] {
+  takeExpired(period: { after(time: number): number }, now: number): EplEvent[] {
     const taken: EplEvent[] = [];
     while (this.size > 0 && period.after(this.timeAt(0)) <= now) taken.push(this.takeOldest());
     if (this.events.length > 16 * this.size + 1024) this.resize();
