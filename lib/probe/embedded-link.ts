@@ -1,29 +1,24 @@
 import type { Json } from '../base/input/json';
 import { MAX_DELAY_MS } from '../base/time/timers';
-import type { Monitor, Violation } from '../spec/contract';
+import type { Monitor, Views, Violation } from '../spec/contract';
 import type { MonitorLink } from './link';
 
-/** Keeps a monitor's clock at `Date.now()`, which is virtual in a headless run, and wakes it for its deadlines. */
+/** Keeps a monitor's clock at the virtual `Date.now()` of a headless run, and wakes it for its deadlines. */
 export class EmbeddedLink implements MonitorLink {
   private onMissed?: (violation: Violation) => void;
   private timer?: NodeJS.Timeout;
   private wakesAt = Infinity;
 
-  constructor(
-    private readonly monitor: Monitor,
-    /** Hears of every violation, of either kind. */
-    private readonly onViolation?: (violation: Violation) => void,
-  ) {}
+  constructor(private readonly monitor: Monitor) {}
 
   listen(onMissed: (violation: Violation) => void): void {
     this.onMissed = onMissed;
     this.setTimer();
   }
 
-  check(event: Json): Violation | undefined {
+  check(event: Json, _probe?: string, views?: Views): Violation | undefined {
     this.catchUp();
-    const violation = this.monitor.check(event);
-    if (violation) this.onViolation?.(violation);
+    const violation = this.monitor.check(event, views);
     this.setTimer();
     return violation;
   }
@@ -31,10 +26,7 @@ export class EmbeddedLink implements MonitorLink {
   /** Reports the deadlines missed by now, whether or not the timer has fired. */
   catchUp(): void {
     if (!this.onMissed) return;
-    for (const violation of this.monitor.advance(Date.now())) {
-      this.onViolation?.(violation);
-      this.onMissed(violation);
-    }
+    for (const violation of this.monitor.advance(Date.now())) this.onMissed(violation);
   }
 
   close(): void {

@@ -2,6 +2,8 @@ import { jsonForExactReader } from '../base/input/long-integer';
 import v8 from 'node:v8';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isJsonObject, type Json } from '../base/input/json';
+import type { Views } from '../spec/contract';
+import { packViews } from '../spec/rules/packed-views';
 import { DeadlinePoll } from './deadline-poll';
 import type { MonitorLink, Refusal } from './link';
 import { MAX_BATCH_BYTES, MAX_BATCH_EVENTS, Outbox, type PendingEvent } from './outbox';
@@ -71,8 +73,8 @@ export class HttpLink implements MonitorLink {
     return this.away ? this.outbox.length : undefined;
   }
 
-  check(event: Json, probe?: string): Promise<Refusal | undefined> {
-    const json = jsonForExactReader(event);
+  check(event: Json, probe?: string, views?: Views): Promise<Refusal | undefined> {
+    const json = jsonForExactReader(packViews(event, views));
     const bytes = Buffer.byteLength(json);
     const { client, limits, onNews } = this.period;
     if (bytes > MAX_BATCH_BYTES) {

@@ -18,6 +18,8 @@ export class ProbeHub {
   private readonly probes = new Map<string, RunningProbe>();
   private readonly byEvent = new Recent();
   private readonly byName = new Recent();
+  /** Whether the monitor's service checks other rules than those in its node. */
+  rulesDiffer = false;
 
   constructor(
     /** Gets the violations that have no probe to come out of. */
@@ -48,6 +50,12 @@ export class ProbeHub {
     const choices = [this.probes.get(id ?? '') ?? [], ...this.probes.values()].flat();
     const probe = choices.find((choice) => choice.isWired()) ?? choices[0];
     this.deliver(probe, violation, topic);
+  }
+
+  setRulesDiffer(rulesDiffer: boolean): void {
+    if (rulesDiffer === this.rulesDiffer) return;
+    this.rulesDiffer = rulesDiffer;
+    this.refresh();
   }
 
   refresh(): void {

@@ -33,6 +33,9 @@ export interface Violation {
   history: Witness[];
 }
 
+/** By the key of a rule: the other form in which it sees an event, or null if it does not see it. */
+export type Views = Record<string, Json>;
+
 /** Judges one trace. It reads no clock of its own: the same calls always give the same answers. */
 export interface Monitor {
   /** The clock, in milliseconds. */
@@ -50,7 +53,7 @@ export interface Monitor {
   /** Moves the running deadlines that fall before `time` to that time. */
   postpone(time: number): void;
   /** Judges an event at the clock's time. A refused one leaves the state as it was. The event must not be changed later. */
-  check(event: Json): Violation | undefined;
+  check(event: Json, views?: Views): Violation | undefined;
   /** Whether the events that were not refused make a whole trace. */
   verdict(): 'accepted' | 'pending';
   /** A few of the event types that keep the verdict pending. */

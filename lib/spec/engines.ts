@@ -1,4 +1,6 @@
+import type { Json } from '../base/input/json';
 import type { Monitor, MonitorOptions } from './contract';
+import type { Piece } from './engine/pieces';
 import { RewritingMonitor } from './engine/monitor';
 import { RuleMonitor } from './rules/monitor';
 import { rulesOf } from './rules/outline';
@@ -9,7 +11,11 @@ export type EngineName = (typeof ENGINES)[number];
 export type CreateMonitor = (specification: Specification, options?: MonitorOptions) => Monitor;
 
 /** A monitor of the fast engine, which can also be stored and restored in small steps. */
-export type FastMonitor = RuleMonitor | RewritingMonitor;
+export interface FastMonitor extends Monitor {
+  events: number;
+  pieces(): Generator<Piece>;
+  restore(snapshot: Json): Generator<void>;
+}
 
 export function createMonitor(specification: Specification, options: MonitorOptions = {}): FastMonitor {
   const rules = rulesOf(specification);

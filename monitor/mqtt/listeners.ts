@@ -5,7 +5,7 @@ import { InputError } from '../../lib/base/input/input-error';
 import type { Json } from '../../lib/base/input/json';
 import { topicMatches } from '../../lib/base/mqtt/topic';
 import type { Specification } from '../../lib/spec';
-import { asRetained } from '../../lib/spec/rules/monitor';
+import { countsLate } from '../../lib/spec/rules/old-messages';
 import { outlineOf, type Mention } from '../../lib/spec/rules/outline';
 import { parseEvent } from '../batch';
 import { LIMITS } from '../limits';
@@ -44,7 +44,7 @@ export function listenerFor(
   return {
     name,
     filters,
-    wantsRetained: (event) => rules.some((rule) => asRetained(event)(rule) !== undefined),
+    wantsRetained: (event) => rules.some((rule) => countsLate(rule, event, 'retained')),
     eventOf(topic, payloads) {
       if (!filters.some((filter) => topicMatches(filter, topic))) return undefined;
       const events = payloads.map((payload): Json =>

@@ -1,4 +1,5 @@
 import type { Json } from '../../lib/base/input/json';
+import type { Lateness } from '../../lib/spec/rules/old-messages';
 import type { NumberedViolation, SessionName, SessionStatus } from '../observer';
 
 export interface Moment {
@@ -26,8 +27,8 @@ export type Change = SessionName &
         sequence?: number;
         /** The client buffers events, and tells their ages. */
         buffered?: true;
-        /** Events that a broker held during an outage have no known time, so they count towards no rate. */
-        old?: 'held' | 'retained';
+        /** Of MQTT messages that come late. */
+        old?: Lateness;
       }
     | { do: 'advance' | 'reset' }
     /** Only the offset has changed. */

@@ -1,8 +1,11 @@
 import type { Json } from '../../lib/base/input/json';
-import { isTick, type Monitor, type Violation } from '../../lib/spec';
+import { isTick, type Monitor, type Specification, type Views, type Violation } from '../../lib/spec';
 import { atOnce } from '../../lib/spec/engine/pieces';
 import { shifted, startFor } from '../../lib/spec/event-time';
-import { asRetained, RuleMonitor, type Selection } from '../../lib/spec/rules/monitor';
+import { keyOfRule } from '../../lib/spec/rules/identity';
+import { countsLate, type Lateness } from '../../lib/spec/rules/old-messages';
+import { rulesOf } from '../../lib/spec/rules/outline';
+import { unpackViews } from '../../lib/spec/rules/packed-views';
 import { LIMITS } from '../limits';
 import type { NumberedViolation, SessionObserver } from '../observer';
 import type { Change, Check, Checked, Standing } from './change';
@@ -163,17 +166,18 @@ export class ServiceState {
     this.sessions.recount(session);
   }
 
-  private judge(session: Session, event: Json, change: Check, position: number): Violation | undefined {
+  private judge(session: Session, sent: Json, change: Check, position: number): Violation | undefined {
+    const { event, views: given } = unpackViews(sent);
     const { timeField } = this.sessions.setup;
     if (timeField !== undefined && isTick(event, timeField)) return undefined;
     const { monitor } = session;
     const witness = { index: monitor.events, time: monitor.time + session.offset, event };
     const unfit = change.unfit?.[position];
-    let violation: Violation | undefined;
-    if (unfit !== undefined) violation = refusedUnseen(monitor, event, unfit);
-    else if (change.old && monitor instanceof RuleMonitor)
-      violation = monitor.check(event, change.old === 'held' ? asHeld(event) : asRetained(event));
-    else violation = monitor.check(event);
+    const views = change.old
+      ? viewsOfLate(this.sessions.specificationOf(change.specification), event, change.old)
+      : given;
+    const violation =
+      unfit === undefined ? monitor.check(event, views) : refusedUnseen(monitor, event, unfit);
     this.sessions.recount(session);
     session.events += 1;
     for (const observer of this.observers) observer.event?.(session.name, witness, violation !== undefined);
@@ -189,10 +193,10 @@ export class ServiceState {
   }
 }
 
-const asHeld =
-  (event: Json): Selection =>
-  ({ type }) =>
-    type === 'rate' ? undefined : event;
+function viewsOfLate(specification: Specification, event: Json, lateness: Lateness): Views {
+  const rules = (rulesOf(specification) ?? []).filter((rule) => !countsLate(rule, event, lateness));
+  return Object.fromEntries(rules.map((rule) => [keyOfRule(rule), null]));
+}
 
 export function standingOf(session: Session): Standing {
   return { ...statusOf(session), awaited: session.monitor.awaited() };

@@ -1,14 +1,23 @@
 import { Checker, showFindings } from '../shared/editor/checker.browser';
 import { codeEditor, describeError, markErrors, type TextError } from '../shared/editor/code-editor.browser';
-import { current, RED, registerNode, showRowsFor } from '../shared/editor/editor-kit.browser';
+import {
+  current,
+  RED,
+  registerNode,
+  reportFailure,
+  routeOf,
+  showRowsFor,
+} from '../shared/editor/editor-kit.browser';
 import { SPECIFICATION } from './language.browser';
 import { DEFAULT_BUFFER, MAX_BUFFER } from '../../app/node-logic/monitor/limits';
 import { RULE_DEFAULTS, RuleList, type Rule } from './rules.browser';
 import { limit } from '../shared/editor/checks.browser';
-import { onForm } from '../shared/editor/open-form.browser';
+import { showService, type Typed } from './service.browser';
+import { onForm, postJson } from '../shared/editor/open-form.browser';
 
 type Settings = Record<'mode' | 'language' | 'specification' | 'url', string> & {
   rules: Rule[];
+  keep: boolean;
   resetOnDeploy: boolean;
   buffer: number | string;
 };
@@ -52,6 +61,7 @@ registerNode<Settings>('monitor', {
         return (/^\s*https?:\/\//i.test(value) && URL.canParse(value)) || this._('error.url');
       },
     },
+    keep: { value: true },
     resetOnDeploy: { value: false },
     buffer: limit(DEFAULT_BUFFER, 'error.buffer', MAX_BUFFER),
   },
@@ -72,6 +82,15 @@ registerNode<Settings>('monitor', {
       showFindings('#shakedown-monitor-findings', text || this._('check.valid'), level);
     });
     const ruleList = new RuleList(this, (expansion) => editor.setValue(expansion, -1));
+    const typed = (): Typed =>
+      current(this, 'language') === 'rules'
+        ? { rules: ruleList.rules }
+        : { specification: editor.getValue() };
+    showService(this, typed);
+    $('#shakedown-monitor-reset').on('click', () => {
+      const success = (): void => void RED.notify(this._('reset.done'), 'success');
+      postJson(routeOf(this, 'reset'), {}, { success, error: reportFailure });
+    });
     onForm('save', () => (this.rules = ruleList.rules));
   },
 });

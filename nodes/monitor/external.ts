@@ -24,7 +24,10 @@ interface Connection {
 const paused = new Map<string, Connection & { base: string; waiting: number }>();
 
 /** Connects a monitor node to its service, until the node closes. */
-export function connect(parts: NodeParts<ExternalSettings>, turns: InOrder): Connection {
+export function connect(
+  parts: NodeParts<ExternalSettings>,
+  turns: InOrder,
+): Connection & { client: ServiceClient } {
   const { node, settings } = parts;
   const client = new ServiceClient(settings.url, (node.credentials as { token?: string } | undefined)?.token);
   const events = countUpTo(MAX_BUFFER, settings.buffer, DEFAULT_BUFFER);
@@ -55,7 +58,7 @@ export function connect(parts: NodeParts<ExternalSettings>, turns: InOrder): Con
   const options = { client, limits: { events }, reset: settings.resetOnDeploy, onNews, ready, onChange };
   earlier?.link.resume(options);
   const link: HttpLink = earlier?.link ?? new HttpLink(options);
-  return { link, probes };
+  return { link, probes, client };
 }
 
 /** For a node that no longer uses the service that it did. */

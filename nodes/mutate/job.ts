@@ -12,7 +12,7 @@ import { InputError } from '../../lib/base/input/input-error';
 import { readDuration } from '../../lib/base/time/duration';
 import { canonicalTimezone } from '../../lib/base/time/instant';
 import { parseBudget, parseStrategy } from '../../lib/mutation/strategies/options';
-import type { MonitorNode } from '../../app/node-logic/monitor';
+import type { MonitorNode } from '../../app/node-logic/monitor/contract';
 import { Deployment } from '../shared/deployed';
 import { tabOf } from '../shared/tab';
 import { userPath } from '../shared/user-files';

@@ -1,7 +1,8 @@
 import type { NodeAPI, NodeStatus } from 'node-red';
 import type { LiveNode } from '../../lib/subjects/flow/runtime/internals';
 import { messageOf } from '../../lib/base/input/input-error';
-import type { MonitorLink, Refusal } from '../../lib/probe/link';
+import type { Refusal } from '../../lib/probe/link';
+import type { MonitorNode } from '../../app/node-logic/monitor/contract';
 import type { NodeParts } from '../../app/node-logic/shared/define-node';
 import { board, type Listing } from '../sidebar/live/board';
 
@@ -19,7 +20,7 @@ export class Display {
     private readonly RED: NodeAPI,
     private readonly parts: Pick<NodeParts<unknown>, 'node' | 'show'>,
     name: string,
-    private readonly link?: MonitorLink,
+    private readonly monitor: MonitorNode | null,
   ) {
     this.refresh();
     const { node } = parts;
@@ -69,11 +70,12 @@ export class Display {
 
   private readonly status = (): NodeStatus => {
     const { passed, violations, unchecked, dropped } = this.counts;
-    const backlog = this.link?.backlog;
+    const backlog = this.monitor?.link?.backlog;
     const word = (key: string, count = 0): string => this.RED._(`status.${key}`, { count });
     const troubles = [
       ...(violations > 0 ? [word('violations', violations)] : []),
       ...(backlog === undefined ? [] : [word('away', backlog)]),
+      ...(this.monitor?.probes?.rulesDiffer ? [word('otherRules')] : []),
       ...(dropped > 0 ? [word('dropped', dropped)] : []),
       ...(unchecked > 0 ? [word('unchecked', unchecked)] : []),
     ];

@@ -10,6 +10,8 @@ import { DEFAULTS, TIME_LIMIT, type ProbeSettings } from '../../app/node-logic/p
 import { isDurationIn, optional } from '../shared/editor/checks.browser';
 import { onForm } from '../shared/editor/open-form.browser';
 
+const watchesNodes = (watch: unknown): boolean => watch === 'sent' || watch === 'received';
+
 registerNode<ProbeSettings & { inputs: number }>('probe', {
   defaults: {
     ...settingsFrom(DEFAULTS),
@@ -21,7 +23,7 @@ registerNode<ProbeSettings & { inputs: number }>('probe', {
       value: [],
       type: '*[]',
       validate() {
-        return (this.watch ?? 'input') === 'input' || this.scope?.length > 0 || this._('error.scope');
+        return !watchesNodes(this.watch) || this.scope?.length > 0 || this._('error.scope');
       },
     },
     timeLimit: optional(DEFAULTS.timeLimit, 'error.timeLimit', isDurationIn(TIME_LIMIT)),
@@ -30,6 +32,7 @@ registerNode<ProbeSettings & { inputs: number }>('probe', {
   inputs: 1,
   outputs: ['message', 'violation'],
   label() {
+    if (this.watch === 'tab') return this.name || this._('label.wholeTab');
     return this.name || (this.eventType === 'str' && this.event) || 'probe';
   },
   oneditprepare() {
@@ -40,14 +43,16 @@ registerNode<ProbeSettings & { inputs: number }>('probe', {
     for (const setting of ['watch', 'timeLimit', 'unanswered'] as const)
       $(`#node-input-${setting}`).val(this[setting] || DEFAULTS[setting]);
     const showRows = (): void => {
-      $('.shakedown-probe-watching').toggle(current(this, 'watch') !== 'input');
+      $('.shakedown-probe-watching').toggle(watchesNodes(current(this, 'watch')));
+      $('.shakedown-probe-tab').toggle(current(this, 'watch') === 'tab');
+      $('.shakedown-probe-message').toggle(current(this, 'watch') !== 'tab');
       $('.shakedown-probe-blocking').toggle($('#node-input-block').is(':checked'));
     };
     $('#node-input-watch, #node-input-block').on('change', showRows);
     showRows();
     onForm('save', () => {
       const wired = current(this, 'watch') === 'input';
-      this.scope = wired ? [] : pickedNodes();
+      this.scope = watchesNodes(current(this, 'watch')) ? pickedNodes() : [];
       this.inputs = wired ? 1 : 0;
     });
   },

@@ -3,5 +3,5 @@ import { defineProbe } from '../../app/node-logic/probe';
 import { Display } from './display';
 
 export default function register(RED: NodeAPI): void {
-  defineProbe(RED, undefined, (parts, label, link) => new Display(RED, parts, label, link));
+  defineProbe(RED, undefined, (parts, label, monitor) => new Display(RED, parts, label, monitor));
 }

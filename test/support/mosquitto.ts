@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -47,7 +47,8 @@ export async function startMosquitto() {
     },
     async stop() {
       await Promise.all(clients.splice(0).map((client) => client.endAsync()));
-      if (child.exitCode === null && child.kill()) await once(child, 'exit');
+      // It misses a signal that comes just as it starts.
+      await until(() => !child.kill());
     },
     /** It lasts until the broker stops. */
     async client(options = {}, onMessage = () => {}) {

@@ -1,13 +1,14 @@
-import type { Node, NodeAPI } from 'node-red';
+import type { NodeAPI } from 'node-red';
 import type { HeadlessHost } from '../../../lib/subjects/flow/runtime/node-pack';
 import type { Source } from '../../../lib/base/input/files';
 import { InputError, messageOf } from '../../../lib/base/input/input-error';
 import { inOrder, type InOrder } from '../../../lib/probe/in-order';
-import type { MonitorLink } from '../../../lib/probe/link';
+
 import { ProbeHub } from '../../../lib/probe/probe-hub';
 import { defineNode, type NodeParts } from '../shared/define-node';
 import { ruleTemplates } from '../shared/engines';
-import { embedHeadless } from './embedded';
+import type { MonitorNode } from './contract';
+import { embedHeadless } from './headless';
 import { DEFAULT_BUFFER } from './limits';
 
 export const TYPE = 'shakedown-monitor';
@@ -16,21 +17,13 @@ const DEFAULTS = {
   language: 'specification',
   specification: '',
   rules: [] as unknown[],
+  keep: true,
   url: '',
   resetOnDeploy: false,
   buffer: DEFAULT_BUFFER as number | string,
 };
 
 type Settings = typeof DEFAULTS;
-
-/** What probes and the mutate node use. A monitor whose settings are wrong has no `link`. */
-export interface MonitorNode extends Node {
-  link?: MonitorLink;
-  probes?: ProbeHub;
-  /** Keeps the events of all its probes in the order in which their messages came. */
-  turns?: InOrder;
-  specification?: Source;
-}
 
 /** `link` connects the node to what judges its events. */
 export function defineMonitor(
@@ -55,7 +48,7 @@ export function defineMonitor(
 export function linkHeadless(monitor: MonitorNode, settings: Settings, host: HeadlessHost): void {
   try {
     const source = readSpecification(monitor, settings);
-    if (source) monitor.link = embedHeadless(monitor, source, host);
+    if (source) embedHeadless(monitor, source, settings.keep, host);
   } catch (error) {
     host.constraint(() => messageOf(error));
     throw error;

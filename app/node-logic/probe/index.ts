@@ -4,8 +4,10 @@ import { toTagged } from '../../../lib/base/events/tagged';
 import type { HeadlessHost } from '../../../lib/subjects/flow/runtime/node-pack';
 import { InputError, messageOf } from '../../../lib/base/input/input-error';
 import { inOrder } from '../../../lib/probe/in-order';
-import type { MonitorLink, Refusal } from '../../../lib/probe/link';
-import type { MonitorNode } from '../monitor';
+import type { Refusal } from '../../../lib/probe/link';
+import { headingOf } from '../../../lib/spec/heading';
+import type { LiveNode } from '../../../lib/subjects/flow/runtime/internals';
+import type { MonitorNode } from '../monitor/contract';
 import { defineNode, type Message, type NodeParts } from '../shared/define-node';
 import { eventReader } from './event-reader';
 import { DEFAULTS, passesUnchecked, TIME_LIMIT, type ProbeSettings } from './settings';
@@ -27,7 +29,7 @@ export interface ProbeDisplay {
   dropped(cause: unknown, topic: unknown): void;
 }
 
-type OpenDisplay = (parts: Parts, label: string, link?: MonitorLink) => ProbeDisplay;
+type OpenDisplay = (parts: Parts, label: string, monitor: MonitorNode | null) => ProbeDisplay;
 
 export function defineProbe(RED: NodeAPI, host?: HeadlessHost, openDisplay?: OpenDisplay): void {
   defineNode(RED, host, {
@@ -37,6 +39,7 @@ export function defineProbe(RED: NodeAPI, host?: HeadlessHost, openDisplay?: Ope
     build(parts) {
       const { node, settings } = parts;
       const monitor = RED.nodes.getNode(settings.monitor) as MonitorNode | null;
+      if (settings.watch === 'tab') return watchTab(parts, monitor, host, openDisplay);
       host?.useProbes(monitor ?? undefined);
       // Tapping starts first, so that a probe with wrong settings still guards what it should.
       let observe: Observer = async (_, pass) => (passesUnchecked(settings) ? pass() : undefined);
@@ -57,26 +60,24 @@ export function defineProbe(RED: NodeAPI, host?: HeadlessHost, openDisplay?: Ope
   });
 }
 
-function observer(
-  RED: NodeAPI,
-  parts: Parts,
-  monitor: MonitorNode | null,
-  host?: HeadlessHost,
-  openDisplay?: OpenDisplay,
-): Observer {
-  const { node, settings } = parts;
-  const { link, probes, turns = inOrder() } = monitor ?? {};
+interface Attached {
+  display?: ProbeDisplay;
+  /** Counts a verdict when it comes, and sends it if it is a violation. */
+  follow(verdict: Posted['verdict'], topic: unknown): void;
+}
+
+function requireLink(monitor: MonitorNode | null, host?: HeadlessHost): void {
   // Headless, the specification may come from the command line instead.
-  if (!link && !host)
+  if (!monitor?.link && !host)
     throw new InputError(monitor ? "this probe's monitor has wrong settings" : 'choose a monitor');
-  if (host && settings.block && !monitor?.specification)
-    node.warn('it blocks nothing here, as its monitor has no specification typed into it');
-  const eventOf = eventReader(RED, node, settings);
-  const timeLimit = settings.block
-    ? readDuration(String(settings.timeLimit).trim() || DEFAULTS.timeLimit, 'the time limit', TIME_LIMIT)
-    : Infinity;
-  const label = node.name || (settings.eventType === 'str' && settings.event) || 'probe';
-  const display = openDisplay?.(parts, label, link);
+}
+
+function attach(parts: Parts, monitor: MonitorNode | null, openDisplay?: OpenDisplay): Attached {
+  const { node, settings } = parts;
+  const { link, probes } = monitor ?? {};
+  const label =
+    node.name || (settings.watch !== 'tab' && settings.eventType === 'str' && settings.event) || 'probe';
+  const display = openDisplay?.(parts, label, monitor);
 
   const detach = probes?.attach(node.id, {
     isWired: () => Boolean((node as { wires?: string[][] }).wires?.[1]?.length),
@@ -96,6 +97,54 @@ function observer(
       (refusal) => (refusal ? probes?.refused(node.id, refusal, topic) : display?.count('passed')),
       (error: unknown) => display?.dropped(error, topic),
     );
+
+  return { display, follow };
+}
+
+/** The monitor sees the inputs and outputs of the probe's tab, and its violations come out of the probe. */
+function watchTab(
+  parts: Parts,
+  monitor: MonitorNode | null,
+  host?: HeadlessHost,
+  openDisplay?: OpenDisplay,
+): void {
+  const { node } = parts;
+  requireLink(monitor, host);
+  if ((node as LiveNode)._alias) throw new InputError('a probe in a subflow cannot watch a tab');
+  if (!monitor?.watchTab && !host)
+    throw new InputError(
+      "to watch a tab, type the rules into the probe's monitor: they say which messages count",
+    );
+  const { display, follow } = attach(parts, monitor, openDisplay);
+  monitor?.watchTab?.({
+    id: node.id,
+    tab: node.z,
+    post({ event, views }) {
+      monitor.probes?.posted(node.id, event);
+      follow(Promise.resolve(monitor.link?.check(event, node.id, views)), headingOf(event).topic);
+    },
+    dropped: (cause) => display?.dropped(cause, undefined),
+    onClose: (listener) => node.on('close', () => listener()),
+  });
+}
+
+function observer(
+  RED: NodeAPI,
+  parts: Parts,
+  monitor: MonitorNode | null,
+  host?: HeadlessHost,
+  openDisplay?: OpenDisplay,
+): Observer {
+  const { node, settings } = parts;
+  const { link, probes, turns = inOrder() } = monitor ?? {};
+  requireLink(monitor, host);
+  if (host && settings.block && !monitor?.specification)
+    node.warn('it blocks nothing here, as its monitor has no specification typed into it');
+  const eventOf = eventReader(RED, node, settings);
+  const timeLimit = settings.block
+    ? readDuration(String(settings.timeLimit).trim() || DEFAULTS.timeLimit, 'the time limit', TIME_LIMIT)
+    : Infinity;
+  const { display, follow } = attach(parts, monitor, openDisplay);
 
   const post = async (msg: Message, origin?: Origin): Promise<Posted> => {
     try {

@@ -116,7 +116,7 @@ function oncePerOutput(
 /** In a subflow, a probe taps the nodes of its own instance. */
 function findTapped(RED: NodeAPI, probe: LiveNode, { watch, scope }: ProbeSettings): Findings {
   if (watch !== 'sent' && watch !== 'received') {
-    throw new InputError(`a probe watches "input", "sent" or "received", not "${watch}"`);
+    throw new InputError(`a probe watches "input", "sent", "received" or "tab", not "${watch}"`);
   }
   const ownId = probe._alias ?? probe.id;
   const prefix = probe.id.slice(0, -ownId.length);

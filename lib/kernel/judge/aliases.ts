@@ -1,7 +1,9 @@
 // The names by which a specification may know a part, besides the channel that traces have today.
 import type { Approval } from '../../base/events/event';
+import { isJsonObject, type Json } from '../../base/input/json';
 import { addTo } from '../../base/structures/groups';
-import type { NamedPart } from '../subject';
+import type { EventNames, Form, Observation } from '../../spec/session';
+import type { EventDetails, NamedPart } from '../subject';
 
 export class Aliases {
   private readonly byId = new Map<string, string>();
@@ -43,9 +45,23 @@ export class Aliases {
     return this.meanings.has(channel) && others.length > 0 ? others : [channel, ...others];
   }
 
-  /** Whether this is the id of a part that has a name too. */
-  isId(name: string): boolean {
-    return this.named.has(name);
+  namesFor(names: EventNames): EventNames {
+    const named = (channels: string[] = []): string[] => channels.flatMap((channel) => this.of(channel));
+    return { ...names, known: named(names.known), outputs: named(names.outputs) };
+  }
+
+  /** An event under all its names. `unjudged` are the channels that only what names them may see. */
+  observationOf(event: Json, details: EventDetails, unjudged?: Set<string>): Observation {
+    const { origin = 'line', isStanding, also = [], heardBy = [] } = details;
+    const written = origin === 'line' && isJsonObject(event) ? event.channel : undefined;
+    const own = typeof written === 'string' ? this.channelOf(written) : undefined;
+    const forms = [
+      ...(own === undefined ? [{ event }] : this.formsOf(event, own)),
+      ...also,
+      ...heardBy.flatMap((channel) => this.formsOf(event, channel)),
+    ];
+    const isOptional = details.isOptional ?? (own !== undefined && unjudged?.has(own));
+    return { forms, origin, isStanding, isOptional, isDebug: this.isDebug(own) };
   }
 
   isDebug(channel: string | undefined): boolean {
@@ -55,5 +71,13 @@ export class Aliases {
   /** Today's channel for an id, by which a scenario may name a part. */
   channelOf(written: string): string {
     return this.byId.get(written) ?? written;
+  }
+
+  private formsOf(event: Json, channel: string): Form[] {
+    if (!isJsonObject(event)) return [{ event }];
+    return this.of(channel).map((name) => ({
+      event: name === event.channel ? event : { ...event, channel: name },
+      isAlias: this.named.has(name),
+    }));
   }
 }

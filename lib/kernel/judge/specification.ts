@@ -1,9 +1,9 @@
 // The specification as an oracle of one run, for tests, campaigns and replays alike.
 import type { Scenario } from '../../base/events/event';
-import { isJsonObject, type Json } from '../../base/input/json';
+import type { Json } from '../../base/input/json';
 import { eitherOf } from '../../base/text/words';
 import { Session, type Specification, type Violation } from '../../spec';
-import type { EventNames, Form, Trigger } from '../../spec/session';
+import type { EventNames, Trigger } from '../../spec/session';
 import type { CarriedMonitor, EventDetails, Subject } from '../subject';
 import { Aliases } from './aliases';
 
@@ -58,24 +58,12 @@ export class SpecificationOracle {
   }
 
   know(names: EventNames): void {
-    const named = (channels: string[] = []): string[] =>
-      channels.flatMap((channel) => this.aliases.of(channel));
-    if (this.session)
-      this.session.names = { ...names, known: named(names.known), outputs: named(names.outputs) };
+    if (this.session) this.session.names = this.aliases.namesFor(names);
   }
 
   observe(event: Json, time: number, details: EventDetails = {}): void {
-    if (!this.session || details.isStep) return;
-    const { origin = 'line', isStanding, also = [], heardBy = [] } = details;
-    const written = origin === 'line' && isJsonObject(event) ? event.channel : undefined;
-    const own = typeof written === 'string' ? this.aliases.channelOf(written) : undefined;
-    const forms = [
-      ...(own === undefined ? [{ event }] : this.formsOf(event, own)),
-      ...also,
-      ...heardBy.flatMap((channel) => this.formsOf(event, channel)),
-    ];
-    const isOptional = details.isOptional ?? (own !== undefined && this.unjudged.has(own));
-    this.session.observe({ forms, origin, isStanding, isOptional, isDebug: this.aliases.isDebug(own) }, time);
+    if (!details.isStep)
+      this.session?.observe(this.aliases.observationOf(event, details, this.unjudged), time);
   }
 
   advance(time: number): void {
@@ -105,13 +93,5 @@ export class SpecificationOracle {
           triggers: [session ?? this.idle, ...carried].flatMap((monitor) => monitor?.triggers() ?? []),
         }),
     };
-  }
-
-  private formsOf(event: Json, channel: string): Form[] {
-    if (!isJsonObject(event)) return [{ event }];
-    return this.aliases.of(channel).map((name) => ({
-      event: name === event.channel ? event : { ...event, channel: name },
-      isAlias: this.aliases.isId(name),
-    }));
   }
 }

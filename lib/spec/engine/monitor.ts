@@ -188,7 +188,8 @@ export class RewritingMonitor implements Monitor {
 
   private kept(witness: Witness): KeptWitness {
     const { room } = this.options;
-    return room ? keptWitness(witness, room) : witness;
+    // Histories must leave room for new devices.
+    return room ? keptWitness(witness, () => room() > this.state.size) : witness;
   }
 
   private history(): Witness[] {

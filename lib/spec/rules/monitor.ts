@@ -1,10 +1,11 @@
 import type { Json } from '../../base/input/json';
-import type { Monitor, MonitorOptions, Violation } from '../contract';
+import type { Monitor, MonitorOptions, Views, Violation } from '../contract';
 import { RewritingMonitor } from '../engine/monitor';
 import { atOnce, joined, type Piece } from '../engine/pieces';
 import { LIMITS } from '../limits';
 import { trailOf, type Instance } from '../state/instances';
 import { NEVER } from '../state/state';
+import { keyOfRule } from './identity';
 import type { RuleOutline } from './outline';
 import { settingsOf } from './settings';
 import { piecesOfRules, readRules } from './snapshot';
@@ -16,16 +17,8 @@ const TIGHT_ROOM = 100;
 const SWEPT_AT_ONCE = 1000;
 const SWEEP_PAUSE_MS = 1000;
 
-/** Gives the event as a rule sees it, or nothing if it is not for that rule. */
-export type Selection = (rule: RuleOutline) => Json | undefined;
-
-/** A retained MQTT message tells how things stand. It can open an order, and is too old to break any rule. */
-export const asRetained =
-  (event: Json): Selection =>
-  ({ type, mentions: [before, never] }) =>
-    type === 'order' && before?.fits(event) && !never?.fits(event) ? event : undefined;
-
 interface Part {
+  key: string;
   rule: RuleOutline;
   monitor: RewritingMonitor;
 }
@@ -45,6 +38,7 @@ export class RuleMonitor implements Monitor {
     const { start = 0, snapshot, ...rest } = options;
     this.time = start;
     this.parts = rules.map((rule) => ({
+      key: keyOfRule(rule),
       rule,
       monitor: new RewritingMonitor(rule.specification, { ...rest, start }),
     }));
@@ -79,15 +73,16 @@ export class RuleMonitor implements Monitor {
     return next === NEVER ? undefined : next;
   }
 
-  check(event: Json, select?: Selection): Violation | undefined {
+  check(event: Json, views?: Views): Violation | undefined {
     const index = this.events++;
     const { maxSize = LIMITS.stateSize } = this.options;
     this.makeRoom(maxSize);
     let spare = maxSize - this.size;
     const taking: RewritingMonitor[] = [];
-    for (const { rule, monitor } of this.parts) {
-      const seen = select ? select(rule) : event;
-      if (seen === undefined || !rule.concerns(seen)) continue;
+    for (const { key, rule, monitor } of this.parts) {
+      const view = views?.[key];
+      const seen = view ?? event;
+      if (view === null || !rule.concerns(seen)) continue;
       monitor.events = index;
       const violation = monitor.consider(seen, spare);
       if (violation) return inRuleWords(rule, violation);

@@ -65,9 +65,9 @@ export class RuleCheck implements Check {
       );
   }
 
-  select(observation: Observation, { outputs, probes }: EventNames): Json | undefined {
+  select(observation: Observation, { outputs, probes, hasTabs }: EventNames): Json | undefined {
     const { origin, isStanding, isOptional, isDebug } = observation;
-    if (probes === 'chosen' && origin !== 'probe') return undefined;
+    if (probes === 'chosen' && origin !== 'probe' && !hasTabs) return undefined;
     const forms = this.formsOf(observation);
     const asksForChange = this.mayWait || this.rule.type === 'rate';
     let selected: Json | undefined;
@@ -133,9 +133,11 @@ export class WrittenCheck implements Check {
 
   foresee(): void {}
 
-  select({ forms, origin, isOptional }: Observation, { probes }: EventNames): Json | undefined {
+  select({ forms, origin, isOptional }: Observation, { probes, hasTabs }: EventNames): Json | undefined {
     const { channels, isAboutLines, readsControls, mentions } = this.outline;
-    const seesProbes = probes === 'chosen' || (probes === 'running' && !isAboutLines);
+    const seesProbes = hasTabs
+      ? origin === 'probe'
+      : probes === 'chosen' || (probes === 'running' && !isAboutLines);
     if (seesProbes !== (origin === 'probe')) return undefined;
     const named = seesProbes
       ? undefined

@@ -34,6 +34,8 @@ export interface EventNames {
   elsewhere?: string[];
   /** Whether probes are running, and whether the user chose them as all that is judged. */
   probes?: 'running' | 'chosen';
+  /** Whether lines count beside the chosen probes, as those of a tab that a probe watches do. */
+  hasTabs?: boolean;
 }
 
 /** Whether an event has the name and the topic, whatever else it holds. */

@@ -50,10 +50,10 @@ export function partsOfValues(bindings: Bindings): number {
   return partsOf(bytes);
 }
 
-/** The witness as a history keeps it: a large event is abridged, and more so if there is no room. */
-export function keptWitness(witness: Witness, room: () => number): KeptWitness {
+/** The witness as a history keeps it: a large event is abridged, and more so if room is short. */
+export function keptWitness(witness: Witness, isRoomy: () => boolean): KeptWitness {
   if (weigh(witness.event, SMALL_BYTES) <= SMALL_BYTES) return witness;
-  const hasRoom = room() > 0;
+  const hasRoom = isRoomy();
   const kept = { ...witness, event: abridged(witness.event, hasRoom ? WITNESS_BYTES : SMALL_BYTES) };
   return hasRoom ? Object.defineProperty(kept, 'parts', { value: partsOf(weigh(kept.event)) }) : kept;
 }

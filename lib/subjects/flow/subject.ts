@@ -134,6 +134,7 @@ class FlowSubject implements Subject {
       now: () => run().now(),
       useProbes: (monitor) => run().useProbes(monitor),
       probe: (event, monitor) => run().probe(event, monitor),
+      watchLines: (watcher) => run().watchLines(watcher),
       constraint: (failure) => run().constraint(failure),
       kept: () => run().kept(),
       watching: (node, setting) => run().watching(node, setting),

@@ -1,4 +1,6 @@
 // What a flow's events can be called, whether or not a run brings them about.
+import { memoizedWeakly } from '../../../base/structures/memo';
+import { Aliases } from '../../../kernel/judge/aliases';
 import type { EventNames } from '../../../spec/session';
 import { namesIn } from '../mocks/families/home-assistant/rule-events';
 import type { FlowNode } from '../model/flow-node';
@@ -14,6 +16,12 @@ export function eventNamesOf(plan: FlowPlan): EventNames {
   found.set(plan, names);
   return names;
 }
+
+/** The names that a monitor in the flow can know: none from an approval. */
+export const liveNamesOf = memoizedWeakly((plan: FlowPlan): { aliases: Aliases; names: EventNames } => {
+  const aliases = new Aliases(namedParts(plan), undefined);
+  return { aliases, names: aliases.namesFor(eventNamesOf(plan)) };
+});
 
 function findNames(plan: FlowPlan): EventNames {
   const parts = namedParts(plan).filter(({ role }) => role !== undefined && role !== 'tab');

@@ -18,7 +18,7 @@ import { Replies, type Answer } from '../mocks/replies';
 import type { FlowNode } from '../model/flow-node';
 import { FlowFootprint } from './footprint';
 import type { MockRun } from '../mocks/mock';
-import { KeptStates, type HeadlessHost, type SelfWatch } from '../runtime/node-pack';
+import { KeptStates, type HeadlessHost, type LineWatcher, type SelfWatch } from '../runtime/node-pack';
 import type { FlowPlan } from '../plan';
 import { nodePoint, wirePoint } from '../model/points';
 import { Observations } from './observations';
@@ -377,6 +377,10 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
 
   probe(event: Json, monitor?: Node): void {
     if (!this.isOver) this.observations.probe(event, monitor && fileId(monitor), this.clock.now);
+  }
+
+  watchLines(watcher: LineWatcher): () => void {
+    return this.observations.watch(watcher);
   }
 
   watching(node: Node, setting: string): SelfWatch | undefined {

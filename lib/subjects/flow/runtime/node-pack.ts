@@ -2,6 +2,7 @@ import type { Node, NodeAPI } from 'node-red';
 import type { Json } from '../../../base/input/json';
 import type { Splice } from '../../../base/text/splice';
 import type { WatchedOutcome } from '../../../kernel/subject';
+import type { EventNames, Observation } from '../../../spec/session';
 import type { FlowNode } from '../model/flow-node';
 import type { Message } from './internals';
 
@@ -21,6 +22,9 @@ export class KeptStates {
   readonly snapshots = new Map<string, () => Iterable<unknown>>();
 }
 
+/** `tab` is absent for a line that belongs to no tab, such as a message to the broker. */
+export type LineWatcher = (observation: Observation, names: EventNames, tab?: string) => void;
+
 /** What the headless runtime offers to Shakedown's own nodes. Each call concerns the run in progress. */
 export interface HeadlessHost {
   /** Whether a scenario drives this run, in which case mock sources keep quiet. */
@@ -33,6 +37,8 @@ export interface HeadlessHost {
   useProbes(monitor?: Node): void;
   /** Hands over the event that a probe would post to its monitor. */
   probe(event: Json, monitor?: Node): void;
+  /** Tells of each line that a specification would see, until the function that it gives is called. */
+  watchLines(watcher: LineWatcher): () => void;
   /** Adds a constraint that the flow carries. At the end of the run, `failure` says what broke it, if anything did. */
   constraint(failure: () => string | undefined): void;
   /** Each run has its own, and none is read from a file or written to one. */

@@ -107,6 +107,13 @@ describe('the state of rules', () => {
       assert.equal(monitor.advance(5001).length, count + 1);
     });
 
+    it('leaves room for new devices, however large the events of the others are', () => {
+      const monitor = within(1000, HEARTBEAT);
+      for (let at = 0; at < 1000; at += 1)
+        monitor.check(probe('start', at % 100, { note: 'x'.repeat(2000) }));
+      for (let id = 100; id < 200; id += 1) assert.equal(monitor.check(probe('start', id)), undefined);
+    });
+
     it('counts long ids by their size', () => {
       const monitor = within(1000, HEARTBEAT);
       const taken = Array.from({ length: 50 }, (_, id) => monitor.check(probe('start', `${id}`.repeat(1e5))));

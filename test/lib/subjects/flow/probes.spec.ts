@@ -48,13 +48,21 @@ describe('probes in a headless run', () => {
       assert.ok(trace[0].time === 6000 || trace[0].time === 6001);
     });
 
-    it('forget it at a restart, as a live monitor does', async () => {
-      const result = await run([
-        line(1000, 'ask'),
-        { time: 2000, control: { restart: true } },
-        { time: 60_000 },
-      ]);
-      assert.deepEqual(result.constraints.filter(Boolean), []);
+    const restarted = [line(1000, 'ask'), { time: 2000, control: { restart: true } }];
+    it('keep it over a restart, as a live monitor does', async () => {
+      const { constraints, trace } = await run([...restarted, { time: 60_000 }]);
+      assert.deepEqual([constraints.length, trace.length], [1, 1]);
+      assert.match(constraints[0], /^rules: violated at 6 s: /);
+      assert.deepEqual((await run([...restarted, line(3000, 'answer')])).constraints, [null]);
+    });
+
+    describe('in a monitor that starts afresh', () => {
+      const runAfresh = runnerFor(
+        flow.map((each) => (each.name === 'rules' ? { ...each, keep: false } : each)),
+      );
+      it('forget it at a restart', async () => {
+        assert.deepEqual((await runAfresh([...restarted, { time: 60_000 }])).constraints.filter(Boolean), []);
+      });
     });
   });
 

@@ -21,6 +21,23 @@ export function stateEvent({ entity_id, state, attributes }: Entity, given: unkn
   });
 }
 
+/** The state that a live node's message tells of, in any of the shapes that the state nodes send. */
+export function stateIn(
+  node: FlowNode,
+  { data }: Record<string, unknown>,
+): { now: Entity; isChange: boolean } | undefined {
+  if (!STATE_SOURCES.has(node.type)) return undefined;
+  type Change = { new_state?: Entity; old_state?: Entity };
+  const told = (data ?? {}) as Change & Entity & { event?: Change };
+  const { new_state: entity = told, old_state: old } = told.event ?? told;
+  if (typeof entity?.entity_id !== 'string') return undefined;
+  // A node may have turned the state into a number or a boolean.
+  const textOf = (one: Entity & { original_state?: string }): string =>
+    String(one.original_state ?? one.state);
+  const isChange = entity !== told && (!old || textOf(old) !== textOf(entity));
+  return { now: { ...entity, state: textOf(entity) }, isChange };
+}
+
 export const listenersTo = (entityId: string, flow: FlowNode[]): FlowNode[] =>
   flow.filter((node) => STATE_SOURCES.has(node.type) && selects(node, entityId));
 
