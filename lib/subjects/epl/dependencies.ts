@@ -42,6 +42,9 @@ export function partsOf(
 function namesMadeBy(statement: Statement): string[] {
   if (statement.kind === 'expression') return [statement.declaration.name.text];
   const declares =
-    statement.kind === 'window' || statement.kind === 'variable' || statement.kind === 'context';
+    statement.kind === 'window' ||
+    statement.kind === 'table' ||
+    statement.kind === 'variable' ||
+    statement.kind === 'context';
   return declares ? [statement.name.text] : typesFed(statement);
 }

@@ -18,12 +18,15 @@ function textsAt(parts: object[], key: string): string[] {
   return parts.flatMap((part) => (Reflect.get(part, key) as { text?: string } | undefined)?.text ?? []);
 }
 
-const typesRead = (parts: object[]): string[] => parts.filter(isFilter).map(({ type }) => type.text);
+const typesRead = (parts: object[]): string[] =>
+  parts.filter(isFilter).flatMap(({ type }) => type.text || []);
 
 /** The event types that a module waits for from outside: those that it reads, and does not make itself. */
 export function inputTypes({ statements }: Module): string[] {
   const parts = partsOf(statements);
-  const windows = statements.flatMap((statement) => (statement.kind === 'window' ? statement.name.text : []));
+  const windows = statements.flatMap((statement) =>
+    statement.kind === 'window' || statement.kind === 'table' ? statement.name.text : [],
+  );
   const own = new Set([...windows, ...textsAt(parts, 'target'), ...textsAt(parts, 'into')]);
   return [...new Set(typesRead(parts))].filter((type) => !own.has(type));
 }
@@ -31,7 +34,7 @@ export function inputTypes({ statements }: Module): string[] {
 /** A guess at the properties of a type that has no schema: the names in the statements that read it. */
 export function guessProperties({ statements }: Module, type: string): string[] {
   const variables = statements.flatMap((statement) =>
-    statement.kind === 'variable' ? statement.name.text : [],
+    statement.kind === 'variable' || statement.kind === 'table' ? statement.name.text : [],
   );
   const guess = (statement: Statement): string[] => {
     const parts = partsOf(statement);

@@ -22,7 +22,8 @@ function usesWholeEvents(parts: object[]): boolean {
   return parts.some((part) => {
     const kind = field(part, 'kind');
     if (kind === 'wildcard') return !counted.has(part);
-    if (kind !== 'chain') return false;
+    // `update istream` gives the events that it changes.
+    if (kind !== 'chain') return kind === 'update' && 'stream' in part;
     const links = (field(part, 'links') as Link[]).filter((link) => link.kind !== 'index');
     const [first] = links;
     if (first?.kind === 'call' && !field(part, 'root') && !givesValue(first)) return true;

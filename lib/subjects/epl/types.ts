@@ -17,8 +17,15 @@ export type EplType =
   | { kind: 'object' }
   /** A property of a type with no schema: each operator goes by the value that it meets. */
   | { kind: 'untyped' }
-  | { kind: 'array'; element: EplType }
+  /** `sortKeys` is set for a table's `sorted(…)` column, and is empty for its `window(*)`. */
+  | { kind: 'array'; element: EplType; sortKeys?: SortKey[] }
   | { kind: 'event'; event: EventType };
+
+export interface SortKey {
+  type: EplType;
+  descending: boolean;
+  of(event: Value): Value;
+}
 
 export interface EventType {
   name: string;

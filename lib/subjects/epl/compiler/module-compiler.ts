@@ -1,16 +1,23 @@
 import { compileContext, type Context, contextScope } from '../contexts';
 import { CompileError } from '../errors';
-import type { Environment, Scope } from '../expressions/scope';
+import type { Environment, Scope, Typed } from '../expressions/scope';
 import { compileCreateWindow, compileOnWindow } from '../named-windows';
 import { EventTypes } from '../schemas';
 import { compileSelect } from '../select';
 import { compileSource } from '../sources';
 import { compileSubquery } from '../subqueries';
+import { compileCreateTable, tableNamed } from '../tables';
+import { compileTableAccess } from '../tables/access';
+import { compileCreateIndex } from '../tables/create-index';
+import { compileIntoTable } from '../tables/into';
+import { OBJECT } from '../expressions/typing';
+import { Updates } from './updates';
 import type { Name } from '../syntax/expression-tree';
 import type { Module, Statement } from '../syntax/statement-tree';
 import type { EventType } from '../types';
 import type { CompiledStatement, Compiler, Host, NamedWindow, Part } from '../runtime/contracts';
 import type { Dispatcher } from '../runtime/dispatcher';
+import { compileContained } from './contained';
 import { Declarations } from './declarations';
 import { compileFilter } from './filters';
 import { hintsOf } from './hints';
@@ -21,7 +28,8 @@ import { compileOnSet, compileSplit } from './triggers';
 import type { VariantRunner } from './variant-runner';
 import { Variables } from './variables';
 
-const SILENT = new Set<Statement['kind']>(['schema', 'context', 'expression']);
+const TABLE: Typed = { type: OBJECT, evaluate: () => null };
+const SILENT = new Set<Statement['kind']>(['schema', 'context', 'expression', 'table', 'index']);
 
 /** Compiles a module's statements in order, and starts them on a dispatcher. */
 export class ModuleCompiler {
@@ -31,9 +39,10 @@ export class ModuleCompiler {
   private readonly windows = new Map<string, NamedWindow>();
   private readonly contexts = new Map<string, Context>();
   private readonly variables: Variables;
+  private readonly updates: Updates;
   private readonly declarations = new Declarations({
-    isWindow: (name) => this.windows.has(name),
-    isValue: (name) => this.variables.has(name),
+    isWindow: (name) => this.windows.get(name)?.isTable === false,
+    isValue: (name) => this.variables.has(name) || this.windows.has(name),
     hasWindows: () => this.windows.size > 0,
   });
   private readonly environment: Environment;
@@ -48,11 +57,13 @@ export class ModuleCompiler {
     this.open = !module.statements.some(({ kind }) => kind === 'schema');
     this.types = new EventTypes(this.open);
     this.variables = new Variables(dispatcher);
+    this.updates = new Updates(dispatcher);
     this.environment = {
       warn,
       now: () => dispatcher.time,
       calendarOffset: () => dispatcher.calendarOffset,
-      variable: (name) => this.variables.read(name),
+      // A table's name is no property either. `compileTableAccess` reads it.
+      variable: (name) => this.variables.read(name) ?? (this.windows.get(name)?.isTable ? TABLE : undefined),
       typeNamed: (name) => {
         const event = this.types.get(name);
         return event && { kind: 'event', event };
@@ -90,6 +101,7 @@ export class ModuleCompiler {
       this.dispatcher.statements.push(deployed);
     }
     rank(statements);
+    this.updates.attach(this.types.names().flatMap((name) => this.types.get(name) ?? []));
     const everywhere: Partition = { id: NO_PARTITION, properties: {} };
     for (const [deployed, { context }] of statements) {
       const all = [deployed, ...(this.watchedVariants?.following(deployed) ?? [])];
@@ -133,8 +145,18 @@ export class ModuleCompiler {
       case 'expression':
         this.declarations.add(statement.declaration);
         return undefined;
-      case 'select':
-        return compileSelect(statement.select, compileSource(statement.select, compiler), compiler);
+      case 'select': {
+        const { select } = statement;
+        const source = compileSource(select, compiler);
+        if (select.intoTable) source.aggregate = compileIntoTable(select.intoTable, select, source, compiler);
+        return compileSelect(select, source, compiler);
+      }
+      case 'table':
+        return compileCreateTable(statement, compiler);
+      case 'index':
+        return compileCreateIndex(statement, compiler);
+      case 'update':
+        return this.updates.compile(statement, compiler);
       case 'variable':
         return this.variables.declare(statement, this.types.resolve(statement.type), compiler.scope);
       case 'window':
@@ -168,7 +190,9 @@ export class ModuleCompiler {
       slots: [],
       environment,
       special: (expression, inner) =>
-        properties?.(expression) ?? compileSubquery(expression, inner, compiler),
+        properties?.(expression) ??
+        compileSubquery(expression, inner, compiler) ??
+        compileTableAccess(expression, inner, compiler),
     };
     const compiler: Compiler = {
       scope,
@@ -180,10 +204,12 @@ export class ModuleCompiler {
       partitionKey: (expression, inner) => context?.keyOf(expression, inner),
       eventType: (name) => {
         const type = this.eventType(name);
-        read.add(type);
+        if (!windows.get(name.text)?.isTable) read.add(type);
         return type;
       },
       filter: (filter, own, outer) => {
+        if (windows.get(filter.type.text)?.isTable)
+          throw new CompileError('a table gives no events to wait for', filter);
         const type = compiler.eventType(filter.type);
         return compileFilter(filter, own, outer, type, !windows.has(filter.type.text));
       },
@@ -191,8 +217,14 @@ export class ModuleCompiler {
         const index = deployed.locals.push(open) - 1;
         return () => (dispatcher.current as Instance).states[index] as State;
       },
-      router: (type) =>
-        dispatcher.router(dispatcher.index.channel(type), windows.get(type.name)?.type === type),
+      contained: (...given) => compileContained(...given, compiler),
+      running: () => dispatcher.current as Instance,
+      router(type) {
+        const table = tableNamed({ text: type.name, start: statement.start, end: statement.end }, compiler);
+        if (table)
+          return (row) => void (dispatcher.restoring || table.storeIn(compiler.running()).change([row], []));
+        return dispatcher.router(dispatcher.index.channel(type), windows.get(type.name)?.type === type);
+      },
     };
     deployed.adapt?.(compiler);
     return compiler;

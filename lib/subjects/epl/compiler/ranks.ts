@@ -39,7 +39,7 @@ export function rank(statements: Map<Deployed, Statement>): void {
   });
 }
 
-function priorityOf(statement: Statement): number | undefined {
+export function priorityOf(statement: Statement): number | undefined {
   const annotation = annotationOf(statement, 'priority');
   if (!annotation) return undefined;
   const value = annotation.values.get('value');

@@ -1,9 +1,10 @@
 // `on … set` and split streams.
 import { CompileError } from '../errors';
 import { compileCondition } from '../expressions';
-import type { Frame } from '../expressions/scope';
+import type { Frame, Scope, Slot } from '../expressions/scope';
 import { compileInsert } from '../select/insert';
 import { compileSource } from '../sources';
+import { slotFor } from '../sources/stream';
 import type { Assignment, Select, Stream } from '../syntax/statement-tree';
 import type { EplEvent } from '../types';
 import type { CompiledSource, CompiledStatement, Compiler } from '../runtime/contracts';
@@ -25,35 +26,63 @@ export function compileSplit(
   compiler: Compiler,
 ): CompiledStatement {
   const source = compileTrigger(trigger, compiler);
-  const { scope } = source;
-  const wildcard = source.wildcard ?? scope.slots;
+
   const branches = selects.map((select) => {
     const { insertInto, where, columns } = select;
     if (!insertInto) throw new CompileError('each branch of a split stream needs insert into', select);
+    const own = branchSource(select, source, compiler);
     const { type, row } = compileInsert(
       insertInto.target,
       insertInto.columns,
       columns,
-      scope,
-      wildcard,
+      own.scope,
+      own.wildcard,
       compiler,
     );
-    return { holds: where && compileCondition(where, scope), row, route: compiler.router(type) };
+    return {
+      framesOf: own.framesOf,
+      holds: where && compileCondition(where, own.scope),
+      row,
+      route: compiler.router(type),
+    };
   });
   return onEach(source, (frame) => {
     let taken = false;
-    for (const { holds, row, route } of branches) {
-      if (holds && !holds(frame)) continue;
-      route(row(frame));
-      taken = true;
-      if (!all) break;
+    for (const { framesOf, holds, row, route } of branches) {
+      for (const own of framesOf(frame)) {
+        if (holds && !holds(own)) continue;
+        route(row(own));
+        taken = true;
+      }
+      if (taken && !all) break;
     }
-    return taken ? undefined : (frame[wildcard[0]?.slot ?? 0] as EplEvent);
+    return taken ? undefined : (frame[0] as EplEvent);
   });
 }
 
+/** A branch reads the trigger, or with `from [items]` the events that it contains. */
+function branchSource(
+  { from: [stream] }: Select,
+  { scope }: CompiledSource,
+  compiler: Compiler,
+): { scope: Scope; wildcard: Slot[]; framesOf(frame: Frame): Frame[] } {
+  const [trigger] = scope.slots;
+  const contained = stream?.origin.kind === 'filter' ? stream.origin.filter.contained : undefined;
+  if (!contained || trigger?.type.kind !== 'event')
+    return { scope, wildcard: scope.slots, framesOf: (frame) => [frame] };
+  const { type, eventsIn } = compiler.contained(contained, trigger.type.event, trigger.names);
+  const slots = [slotFor(0, stream?.alias ? [stream.alias.text] : [], type)];
+  return {
+    scope: { slots, outer: compiler.scope, environment: scope.environment },
+    wildcard: slots,
+    framesOf: ([event]) => eventsIn(event as EplEvent)?.map((each) => [each]) ?? [],
+  };
+}
+
 function compileTrigger(trigger: Stream, compiler: Compiler): CompiledSource {
-  const { start, end } = trigger;
+  const { start, end, origin } = trigger;
+  if (origin.kind === 'filter' && compiler.windows.get(origin.filter.type.text)?.isTable)
+    throw new CompileError('a table gives no events to act on', trigger);
   const select: Select = {
     start,
     end,

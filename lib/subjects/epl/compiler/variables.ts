@@ -70,9 +70,10 @@ export class Variables implements VariableAccess {
   }
 
   assignments(assignments: Assignment[], scope: Scope): (frame: Frame) => EplEvent {
-    const steps = assignments.map(({ target, value }) => {
+    const steps = assignments.map(({ target, value, resets }) => {
       const [link, more] = target.kind === 'chain' && !target.root ? target.links : [];
-      if (link?.kind !== 'property' || more) throw unsupported('setting a part of a variable', target);
+      if (link?.kind !== 'property' || more || resets)
+        throw unsupported('setting a part of a variable', target);
       const name = link.name.text;
       const variable = this.visible(name);
       if (!variable) throw new CompileError(`there is no variable ${name}`, target);

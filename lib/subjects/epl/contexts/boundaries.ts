@@ -1,3 +1,4 @@
+import { unsupported } from '../errors';
 import { compileMilliseconds } from '../expressions';
 import type { Scope, Slot } from '../expressions/scope';
 import { compilePattern } from '../patterns';
@@ -71,6 +72,7 @@ export function compileBoundary(
 }
 
 export function slotOf({ filter, alias }: NamedFilter, compiler: Compiler): Slot {
+  if (filter.contained) throw unsupported('a context on contained events', filter);
   const event = compiler.eventType(filter.type);
   const names = alias ? [alias.text, event.name] : [event.name];
   return { slot: 0, names, type: { kind: 'event', event }, implicit: true };

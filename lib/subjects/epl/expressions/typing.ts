@@ -41,6 +41,9 @@ export function sameType(a: EplType, b: EplType): boolean {
 /** The name of each type that `new {…}` makes. No schema can have it. */
 export const NEW_ROW = 'new {…}';
 
+/** Likewise, for `Peaks[id]`. */
+export const TABLE_ROW = 'table row';
+
 function sameFields(a: EventType, b: EventType): boolean {
   if (a.name !== NEW_ROW || b.name !== NEW_ROW || a.properties.size !== b.properties.size) return false;
   return [...a.properties].every(([name, type]) => {

@@ -61,6 +61,7 @@ function sleeps({ statement, patterns, views }: Parts): boolean {
 function showsWhatItInserts(statement: Statement): boolean {
   return (
     statement.kind === 'select' &&
+    !statement.select.intoTable &&
     statement.select.streams !== 'rstream' &&
     statement.select.insertInto?.streams === 'istream'
   );

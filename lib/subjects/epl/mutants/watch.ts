@@ -108,7 +108,9 @@ function watchResultOf(
 function steers(statement: Statement): boolean {
   const when = statement.kind === 'select' ? statement.select.output?.when : undefined;
   return (
-    annotationOf(statement, 'drop') !== undefined || (when?.kind === 'condition' && when.then.length > 0)
+    annotationOf(statement, 'drop') !== undefined ||
+    (statement.kind === 'select' && statement.select.intoTable !== undefined) ||
+    (when?.kind === 'condition' && when.then.length > 0)
   );
 }
 

@@ -1,8 +1,11 @@
 // What `update`, `delete` and `insert` do for one match. A frame is the window's event, the trigger, and `initial`.
 import { CompileError } from '../errors';
-import { compileCondition, compileExpression, converter, plainProperty } from '../expressions';
+import { compileCondition, plainProperty } from '../expressions';
 import type { Frame, Scope, Slot } from '../expressions/scope';
-import { setProperty } from '../values/records';
+import { printExpression } from '../syntax/print';
+import { chainOf } from '../syntax/walk';
+import type { TableShape } from '../tables/contracts';
+import { compileSetter } from './assignments';
 import type { Compiler } from '../runtime/contracts';
 import { compileInsert } from '../select/insert';
 import type { Name } from '../syntax/expression-tree';
@@ -11,6 +14,8 @@ import type { EplEvent } from '../types';
 
 export interface Parties {
   window: Name;
+  /** Set if that is a table. */
+  table: TableShape | undefined;
   member: Slot;
   trigger: Slot;
 }
@@ -24,23 +29,45 @@ type Act = (frame: Frame, change: Change) => void;
 type Clause = (Reaction & { kind: 'merge' })['clauses'][number];
 
 /** Each assignment sees those before it. */
-function compileUpdate(assignments: Assignment[], member: Slot, scope: Scope): Act {
-  const steps = assignments.map(({ target, value }) => {
-    const plain = plainProperty(target, scope);
-    if (plain?.slot !== member.slot)
-      throw new CompileError('only a property of the window can be set here', target);
-    const { type, evaluate } = compileExpression(value, scope);
-    return { property: plain.property, evaluate, convert: converter(type, plain.type, value) };
-  });
+function compileUpdate(assignments: Assignment[], { member, table }: Parties, scope: Scope): Act {
+  const setters = assignments
+    .flatMap((assignment) => withResets(assignment, member, table, scope))
+    .map((assignment) => compileSetter(assignment, member, scope));
   return (frame, change) => {
     const before = frame[2] as EplEvent;
-    const after = { ...before };
+    // A table's row is changed in place, so a second update goes on from the first.
+    const again =
+      table !== undefined &&
+      change.removed.at(-1) === before &&
+      change.inserted.at(-1) === frame[member.slot];
+    const after = again ? (frame[member.slot] as EplEvent) : { ...before };
     frame[member.slot] = after;
-    for (const { property, evaluate, convert } of steps)
-      setProperty(after, property, convert(evaluate(frame)));
+    for (const { compute, store } of setters) store(after, compute(frame), frame);
+    if (again) return;
     change.inserted.push(after);
     change.removed.push(before);
   };
+}
+
+/** A table starts an aggregate afresh when it is set to null, which only `reset()` may do. */
+function withResets(
+  assignment: Assignment,
+  member: Slot,
+  table: TableShape | undefined,
+  scope: Scope,
+): Assignment[] {
+  const { target, resets } = assignment;
+  const names = table?.columns.map(({ name }) => name) ?? [];
+  if (resets && table && member.names.includes(printExpression(target)))
+    return names.map((text) => ({
+      ...assignment,
+      target: chainOf({ text, start: target.start, end: target.end }),
+    }));
+  if (names.includes(plainProperty(target, scope)?.property ?? '') === Boolean(resets)) return [assignment];
+  throw new CompileError(
+    resets ? "only a table's aggregate or row can be reset" : 'an aggregate cannot be set, but only reset()',
+    target,
+  );
 }
 
 function compileAction(
@@ -53,7 +80,7 @@ function compileAction(
   if (action.kind !== 'insert' && !matched)
     throw new CompileError(`there is no event to ${action.kind} here`, action);
   if (action.kind === 'delete') return (frame, change) => change.removed.push(frame[2] as EplEvent);
-  if (action.kind === 'update') return compileUpdate(action.assignments, parties.member, scope);
+  if (action.kind === 'update') return compileUpdate(action.assignments, parties, scope);
   const target = action.into ?? parties.window;
   const { type, row } = compileInsert(
     target,

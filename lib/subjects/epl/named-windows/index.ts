@@ -6,7 +6,7 @@ import type { Name } from '../syntax/expression-tree';
 import type { Statement } from '../syntax/statement-tree';
 import type { EplType, EventType } from '../types';
 import { compileViews } from '../windows';
-import { DeclaredWindow } from '../sources/named-window-store';
+import { DeclaredWindow, Store } from '../sources/named-window-store';
 import { NONE } from '../values/lists';
 
 export { compileOnWindow } from './reactions';
@@ -26,6 +26,8 @@ function shapeOf(
     return { properties, open: false };
   }
   const model = compiler.eventType(like as Name);
+  if (compiler.windows.get(model.name)?.isTable)
+    throw new CompileError('a named window cannot be made like a table', like as Name);
   if (!columns) return model;
   const slots = [slotFor(0, [model.name], model)];
   return compileColumns(columns, { ...compiler.scope, slots }, slots).type;
@@ -46,8 +48,12 @@ export function compileCreateWindow(statement: CreateWindow, compiler: Compiler)
     );
   }
   const batches = views.windows.some((window) => window.batch && !window.choosy);
-  const window = new DeclaredWindow(type, compiler.context, batches);
+  const window = new DeclaredWindow(type, compiler.context, () => new Store(!batches));
   compiler.windows.set(name.text, window);
+  // Such a window makes room for a key that it has already.
+  const replaces = statement.views.some((view) =>
+    /^(unique|firstunique|rank|lastevent)$/.test(view.name.text),
+  );
   const arrivals = { type, slot: 0, keys: [], rest: undefined };
   return {
     open(host, emit) {
@@ -57,7 +63,10 @@ export function compileCreateWindow(statement: CreateWindow, compiler: Compiler)
         if (!store.silent) emit(inserted, removed);
       });
       store.view = view;
-      const subscription = host.subscribe(arrivals, [null], (event) => view.update([event], NONE));
+      const subscription = host.subscribe(arrivals, [null], (event) => {
+        if (!replaces) store.unique.check([event], NONE);
+        view.update([event], NONE);
+      });
       return {
         persist: (archive) => store.persist(archive),
         cancel() {

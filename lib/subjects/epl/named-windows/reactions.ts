@@ -1,6 +1,7 @@
 // `on … delete`, `update`, `select` and `merge`: each event of a trigger acts on the window's events that match it.
+import { tableNamed } from '../tables';
 import { CompileError } from '../errors';
-import { compileCondition } from '../expressions';
+import { compileCondition, plainProperty } from '../expressions';
 import type { Frame, Scope, Slot } from '../expressions/scope';
 import type { CompiledSource, CompiledStatement, Compiler, Host, Part } from '../runtime/contracts';
 import { compileSelect } from '../select';
@@ -11,13 +12,13 @@ import type { Expression } from '../syntax/expression-tree';
 import type { Reaction, Statement, Stream, Target } from '../syntax/statement-tree';
 import type { EplEvent } from '../types';
 import { type Change, compileClauses, type Parties } from './actions';
-import { type Store, windowNamed } from '../sources/named-window-store';
+import { type Holder, windowNamed } from '../sources/named-window-store';
 import { NONE } from '../values/lists';
 
 interface Matcher extends Parties {
   scope: Scope;
   wildcard: Slot[];
-  open(host: Host, react: (cause: EplEvent, matches: EplEvent[], store: Store) => void): Part;
+  open(host: Host, react: (cause: EplEvent, matches: EplEvent[], store: Holder) => void): Part;
 }
 
 /** With no list of conditions, nothing matches. */
@@ -29,8 +30,10 @@ function compileMatcher(
 ): Matcher {
   const conditions = where ?? [];
   const window = windowNamed(target.window, compiler);
-  if (!window) throw new CompileError(`there is no named window called ${target.window.text}`, target.window);
+  if (!window)
+    throw new CompileError(`there is no named window or table called ${target.window.text}`, target.window);
   const stream = compileStream(tree, compiler);
+  if (stream.table) throw new CompileError('a table gives no events to act on', tree);
   const names = [target.alias, target.window].flatMap((name) => name?.text ?? []);
   const member = slotFor(0, names, window.type);
   const trigger = slotFor(1, stream.names, stream.type);
@@ -46,6 +49,7 @@ function compileMatcher(
   );
   return {
     window: target.window,
+    table: tableNamed(target.window, compiler)?.shape,
     member,
     trigger,
     scope,
@@ -107,6 +111,19 @@ function compileOnSelect(
   return compileSelect(select, source, compiler);
 }
 
+function refuseKeyChanges(
+  { clauses }: Reaction & { kind: 'merge' },
+  { table, member, scope }: Matcher,
+): void {
+  const updates = clauses.flatMap(({ actions }) =>
+    actions.flatMap((action) => (action.kind === 'update' ? action.assignments : [])),
+  );
+  for (const { target } of table ? updates : []) {
+    if (table?.keys.includes(plainProperty(target, { ...scope, slots: [member] })?.property ?? ''))
+      throw new CompileError('merge cannot change a primary key', target);
+  }
+}
+
 function conditionsOf(reaction: Extract<Reaction, { target: Target }>): Expression[] | undefined {
   if (reaction.kind === 'merge' && reaction.alwaysInserts) return undefined;
   return reaction.where ? [reaction.where] : [];
@@ -124,6 +141,7 @@ export function compileOnWindow(
     reaction.kind === 'merge'
       ? reaction.clauses
       : [{ matched: true, actions: [{ ...reaction, start: tree.start, end: tree.end, where: undefined }] }];
+  if (reaction.kind === 'merge') refuseKeyChanges(reaction, matcher);
   const matched = compileClauses(clauses, true, matcher, compiler);
   const unmatched = compileClauses(clauses, false, matcher, compiler);
   return {

@@ -11,7 +11,8 @@ import {
   compileTimerGuard,
   compileWhile,
 } from './arguments';
-import { AwaitEvent, AwaitTime } from './operators/atoms';
+import { compileRecurrence } from './recurrence';
+import { AwaitEvent, AwaitSchedule, AwaitTime } from './operators/atoms';
 import type { Branch, Parent, Plan } from './branch';
 import { Every, EveryDistinct } from './operators/every';
 import { FollowedBy } from './operators/followed-by';
@@ -19,7 +20,7 @@ import { Guard } from './operators/guard';
 import { And, Not, Or } from './operators/logic';
 import { needsPrecedence, Place } from './precedence';
 import { Repeat } from './operators/repeat';
-import { type PatternFilter, Run } from './run';
+import { Contest, type PatternFilter, Run } from './run';
 import { Tags, typeOfTag } from './tags';
 import { termsOf } from './terms';
 import { isRooted, linker } from './links';
@@ -40,6 +41,7 @@ export function compilePattern(
   const tags = new Tags(pattern, compiler.scope);
   const filters: PatternFilter[] = [];
   const plan = planOf(pattern, { compiler, tags, filters });
+  const consumes = filters.some(({ level }) => level !== 0);
   const isOrdered = needsPrecedence(filters);
   const { all } = tags;
   const build = recordBuilder(all.map((tag) => tag.name));
@@ -49,7 +51,11 @@ export function compilePattern(
     open: (host, update) =>
       launch(
         plan,
-        new Run(host, isOrdered ? Place.root(pattern.start) : undefined),
+        new Run(
+          host,
+          isOrdered ? Place.root(pattern.start) : undefined,
+          consumes ? new Contest(host) : undefined,
+        ),
         tags.emptyFrame(),
         matchesAtStart,
         (match) => update([build(match)], NONE),
@@ -105,6 +111,10 @@ function planOf(pattern: Pattern, planning: Planning): Plan {
     case 'filter':
       return planFilter(pattern, planning);
     case 'observer': {
+      if (pattern.name.text === 'schedule') {
+        const read = compileRecurrence(pattern.args, tags.scope(), pattern.name);
+        return (run, parent) => new AwaitSchedule(run, parent, read, compiler.scope.environment);
+      }
       const dueAt = compileObserver(pattern, tags.scope());
       return (run, parent) => new AwaitTime(run, parent, dueAt, pattern.name.text === 'at');
     }
@@ -168,8 +178,18 @@ function planFilter(pattern: Pattern & { kind: 'filter' }, { compiler, tags, fil
   };
   const earlier = tags.scope(tags.all.filter((tag) => tag.name !== name));
   const compiled = compiler.filter(pattern.filter, own, earlier);
-  const filter = { compiled, type: event, terms: termsOf(pattern.filter.conditions, own, earlier) };
+  const { contained, conditions } = pattern.filter;
+  const container = contained && compiler.contained(contained, event, own.names);
+  const terms = termsOf(conditions, own, earlier);
+  const filter = {
+    compiled,
+    type: event,
+    terms,
+    level: pattern.consume?.level ?? 0,
+    eventsIn: container?.eventsIn,
+  };
   filters.push(filter);
-  const slot = pattern.tag && tags.declare(pattern.tag, event).slot;
-  return (run, parent) => new AwaitEvent(run, parent, filter, slot);
+  const tag = pattern.tag && tags.declare(pattern.tag, container?.type ?? event);
+  if (tag && container) tag.repeated = true;
+  return (run, parent) => new AwaitEvent(run, parent, filter, tag?.slot);
 }

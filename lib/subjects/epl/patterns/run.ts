@@ -7,9 +7,31 @@ import type { Guard } from './operators/guard';
 
 export interface PatternFilter extends Filed {
   compiled: CompiledFilter;
+  /** That of `@consume`. Of the filters that an event satisfies, only the highest get it. */
+  level: number;
+  /** Set if its tag is the array of an event's contained events. */
+  eventsIn: ((event: EplEvent) => EplEvent[] | undefined) | undefined;
 }
 
 type Listener = (event: EplEvent) => void;
+
+/** For `@consume`: gathers the filters that an event satisfies, and then serves those of the highest level. */
+export class Contest {
+  private highest = -Infinity;
+  private waiting = 0;
+
+  constructor(private readonly host: Host) {}
+
+  entering(level: number, listener: Listener): Listener {
+    return (event) => {
+      this.highest = this.waiting++ === 0 ? level : Math.max(this.highest, level);
+      this.host.afterBatch(() => {
+        this.waiting -= 1;
+        if (level === this.highest) listener(event);
+      });
+    };
+  }
+}
 
 /** One pattern in one context partition. */
 export class Run {
@@ -20,11 +42,16 @@ export class Run {
   constructor(
     readonly host: Host,
     private readonly root: Place | undefined,
+    private readonly contest: Contest | undefined,
   ) {}
 
   subscribe(filter: PatternFilter, tags: Frame, listener: Listener): Listening {
     const place = this.root?.enter(filter.type, filter.terms, tags);
-    const subscription = this.host.subscribe(filter.compiled, tags, listener);
+    const subscription = this.host.subscribe(
+      filter.compiled,
+      tags,
+      this.contest?.entering(filter.level, listener) ?? listener,
+    );
     subscription.precedence = place;
     return subscription;
   }
@@ -37,7 +64,9 @@ export class Run {
     tags: Frame,
     listener: Listener,
   ): Listening {
-    const subscription = known ?? this.host.subscribe(filter.compiled, tags, listener);
+    const subscription =
+      known ??
+      this.host.subscribe(filter.compiled, tags, this.contest?.entering(filter.level, listener) ?? listener);
     subscription.precedence = this.root?.persist(
       archive,
       filter.type,

@@ -1,9 +1,10 @@
 // How the parts of a statement fit together. Each is compiled once, and opened once for each context partition.
+import type { Aggregate } from '../aggregates/contracts';
 import type { Span } from '../../../base/text/splice';
 import type { Frame, Scope, Slot, Typed } from '../expressions/scope';
 import type { EventTypes } from '../schemas';
 import type { Expression, Name } from '../syntax/expression-tree';
-import type { Filter } from '../syntax/pattern-tree';
+import type { Contained, Filter } from '../syntax/pattern-tree';
 import type { Assignment } from '../syntax/statement-tree';
 import type { EplEvent, EventType, Value } from '../types';
 import type { Stateful } from '../state/archive';
@@ -88,6 +89,8 @@ export interface Host {
 /** A row that is inserted into a named window reaches it as an event of its type, ahead of other inserted events. */
 export interface NamedWindow {
   type: EventType;
+  /** A table is read as a named window is, but tells nobody of its changes. */
+  isTable: boolean;
 }
 
 /** Groups with no event for longer than `age` are forgotten. Both are in milliseconds. */
@@ -110,6 +113,13 @@ export interface Hints {
   deletesSilently: boolean;
 }
 
+/** The events that an event holds, as in `Order[items]`. */
+export interface Container {
+  type: EventType;
+  /** As in Esper, only a plain empty array gives an empty batch. Otherwise there is no batch without events. */
+  eventsIn(container: EplEvent): EplEvent[] | undefined;
+}
+
 /** What compiling one statement may use. */
 export interface Compiler {
   /** Variables, the context's properties and subqueries, with no stream. */
@@ -118,6 +128,8 @@ export interface Compiler {
   eventType(name: Name): EventType;
   /** `own` is the slot of the event under test. `scope` has the rest, such as a pattern's earlier tags. */
   filter(filter: Filter, own: Slot, scope: Scope): CompiledFilter;
+  /** `names` are those of the outermost event. */
+  contained(levels: Contained[], outermost: EventType, names: string[]): Container;
   /** The module's types. `create window` defines its own here. */
   types: EventTypes;
   /** The module's named windows so far. `create window` adds its own. */
@@ -133,6 +145,8 @@ export interface Compiler {
    * in the order of these calls, and cancelled with it. The result gives that of the current partition.
    */
   local<State extends Part>(open: (host: Host) => State): () => State;
+  /** The statement and partition whose code runs. */
+  running(): Host;
   /** Queues an event of a type that exists, as `insert into` does. */
   router(type: EventType): (event: EplEvent) => void;
 }
@@ -183,6 +197,10 @@ export interface CompiledSource {
   open(host: Host, update: Update<Frame>): Running<Frame>;
   /** A shorter way than `open`, if each frame is one event and no more. It is known once the columns are compiled. */
   bare?: BareSource;
+  /** It is one table, so aggregates have to be counted anew for each snapshot. */
+  isTable?: boolean;
+  /** Compiles the select's aggregates, if they are a table's. */
+  aggregate?(expression: Expression): Aggregate | undefined;
 }
 
 export interface BareSource {

@@ -73,7 +73,8 @@ export class Dispatcher {
     }
     this.busy = true;
     try {
-      if (this.match(channel, event)) this.settle();
+      const taken = channel.rewrite ? channel.rewrite(event) : event;
+      if ((taken && this.match(channel, taken)) || channel.rewrite) this.settle();
       else intake.bytes = 0;
     } finally {
       this.busy = false;
@@ -172,8 +173,10 @@ export class Dispatcher {
     }
   }
 
-  private route(backlog: Backlog, channel: Channel, event: EplEvent): void {
+  private route(backlog: Backlog, channel: Channel, given: EplEvent): void {
     if (this.restoring) return;
+    const event = channel.rewrite ? channel.rewrite(given) : given;
+    if (!event) return;
     backlog.push({ channel, event, depth: this.depth + 1, from: this.current?.statement, next: undefined });
   }
 
@@ -272,12 +275,30 @@ export class Dispatcher {
   }
 
   private runDeferred(): void {
-    while (this.deferred.length > 0) {
+    for (let round = 1; this.deferred.length > 0; round++) {
       const tasks = this.deferred;
       this.deferred = [];
       sortFirst(tasks, tasks.length, byPlace);
-      this.run(tasks, tasks.length, NO_EVENT);
+      if (round > limits.MAX_CYCLING) this.stopCycling(tasks);
+      else this.run(tasks, tasks.length, NO_EVENT);
       this.outbox.deliver();
+    }
+  }
+
+  /** A statement that still changes a named window at each change of it would never end. */
+  private stopCycling(tasks: Task[]): void {
+    for (const task of tasks) {
+      const waiting = this.deferred.length;
+      this.run([task], 1, NO_EVENT);
+      if (this.deferred.length === waiting) continue;
+      const { statement } = task.instance;
+      const changes = withCommas(limits.MAX_CYCLING);
+      this.reporter.error(
+        `it feeds itself through a named window, and was stopped after ${changes} changes`,
+        statement.at,
+        statement,
+      );
+      task.instance.close();
     }
   }
 

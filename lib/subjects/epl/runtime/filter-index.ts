@@ -107,6 +107,8 @@ export interface Channel {
   type: EventType;
   root: Node;
   inherited: Node[];
+  /** What `update istream` makes of an event: null if it drops it. */
+  rewrite: ((event: EplEvent) => EplEvent | null) | undefined;
 }
 
 /** Finds the subscriptions whose keys an event has, at the cost of one look-up for each indexed property. */
@@ -119,6 +121,7 @@ export class FilterIndex {
       channel = {
         type,
         root: new Node(),
+        rewrite: undefined,
         inherited: type.supertypes.map((supertype) => this.channel(supertype).root),
       };
       this.channels.set(type, channel);

@@ -5,12 +5,12 @@ import { codeOf, inline } from '../expressions/inline';
 import { js } from '../values/code';
 import { propertyOf, recordOf, slotValue } from '../expressions/properties';
 import type { Span } from '../../../base/text/splice';
-import type { Name } from '../syntax/expression-tree';
-import { NEW_ROW, typeText } from '../expressions/typing';
+import type { Expression, Name } from '../syntax/expression-tree';
+import { NEW_ROW, TABLE_ROW, typeText } from '../expressions/typing';
 import { chainOf, unwrapped } from '../syntax/walk';
 import { printExpression } from '../syntax/print';
 import type { Column } from '../syntax/statement-tree';
-import type { EplEvent, EventType, Value } from '../types';
+import type { EplEvent, EplType, EventType, Value } from '../types';
 import { noteWhole } from '../values/usage';
 
 export interface Cell extends Typed {
@@ -63,6 +63,12 @@ export function rowBuilder({ cells, open }: Selection): (frame: Frame) => EplEve
   };
 }
 
+/** Where Esper gives an empty row in place of null. */
+function isEmptyIfMissing(expression: Expression, type: EplType): boolean {
+  if (expression.kind === 'subquery') return expression.select.columns.length > 1;
+  return typeText(type) === (expression.kind === 'case' ? NEW_ROW : TABLE_ROW);
+}
+
 /** As in Esper, a second `*` adds nothing. */
 function withOneStar(columns: Column[]): Column[] {
   const isStar = ({ expression }: Column): boolean => expression.kind === 'wildcard' && !expression.stream;
@@ -88,12 +94,7 @@ export function compileSelection(written: Column[], scope: Scope, wildcard: Slot
     const { expression, alias } = column;
     if (expression.kind !== 'wildcard') {
       const { type, evaluate } = compileExpression(expression, scope);
-      // Esper gives an empty row for a subquery of several columns that has none, and for such a case.
-      const bare = unwrapped(expression);
-      const nested =
-        bare.kind === 'subquery'
-          ? bare.select.columns.length > 1
-          : bare.kind === 'case' && typeText(type) === NEW_ROW;
+      const nested = isEmptyIfMissing(unwrapped(expression), type);
       selection.cells.push({
         name: alias?.text ?? printExpression(expression),
         type,

@@ -80,10 +80,15 @@ function delayed({ processors, begun, deliver }: Parts): Outlet {
   };
 }
 
-function snapshots({ clock, processors, condition, begun, deliver, contents }: Parts): Outlet {
+function snapshots({ plan, clock, processors, condition, begun, deliver, contents }: Parts): Outlet {
   const output = (): void => {
     const rows = noRows();
-    for (const processor of processors) processor.snapshot(contents, rows.inserted);
+    const counted = plan.recounts ? [...contents()] : undefined;
+    for (const processor of processors) {
+      if (counted) processor.apply(counted, []);
+      processor.snapshot(contents, rows.inserted);
+      if (counted) processor.apply([], counted);
+    }
     deliver(rows);
   };
   const trigger = condition.trigger(clock, output);

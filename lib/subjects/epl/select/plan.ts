@@ -29,6 +29,8 @@ export interface Plan {
   wantsRemoved: boolean;
   /** Whether aggregates start afresh with each update. */
   resets: boolean;
+  /** Whether a snapshot has to compute its aggregates from the source's contents. */
+  recounts: boolean;
   /** Whether it reads a stream with no window. */
   unbounded: boolean;
   /** Set if its inputs are events. */
@@ -76,6 +78,7 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
     ...source.scope,
     special(expression, inner) {
       const aggregate =
+        source.aggregate?.(expression) ??
         compileLocalAggregate(expression, source.scope, options, compiler) ??
         compileAggregate(expression, source.scope, options);
       if (grouping.rolled && localKeysOf(expression))
@@ -123,6 +126,7 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
     layout,
     wantsRemoved: select.streams !== 'istream' || (into !== undefined && into.streams !== 'istream'),
     resets: source.unidirectional,
+    recounts: source.isTable === true,
     unbounded: !source.removes && select.from.length === 1 && select.from[0]?.views.length === 0,
     bare: source.bare,
     focus: (inserted) => js`${shape === 'plain' ? NOTHING : js`${cursor}.group = group;`}

@@ -24,6 +24,9 @@ function keyReaderOf(columns: Column[]): (event: EplEvent) => unknown {
 const NO_EVENTS = new EventQueue();
 const isVacant = ({ size }: EventQueue): boolean => size === 0;
 
+/** What generated code asks of an index. */
+export type Buckets = Pick<EventIndex, 'bucket'>;
+
 /** Events by the values of some properties, in order of arrival for each. */
 export class EventIndex {
   private readonly buckets = new SparseMap<unknown, EventQueue>(isVacant);

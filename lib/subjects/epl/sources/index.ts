@@ -21,6 +21,7 @@ import { Route } from './join-route';
 const MOST_STREAMS = 16;
 
 function recognizing(stream: CompiledStream, clause: MatchRecognize, compiler: Compiler): CompiledStream {
+  if (stream.table) throw new CompileError('match_recognize cannot read a table', clause);
   const stage = compileMatchRecognize(clause, stream.type, compiler, stream.removes);
   return {
     ...stream,
@@ -69,11 +70,15 @@ function checkJoin(streams: CompiledStream[]): void {
   const driver = filterText(oneWay[0] ?? (trees[0] as Stream));
   const same = (tree: Stream): boolean => driver !== undefined && filterText(tree) === driver;
   const selfJoin = oneWay.length > 0 || streams.every((stream) => !stream.removes && same(stream.tree));
-  for (const { tree, removes } of streams) {
+  const others = streams.filter(({ table }) => !table);
+  for (const { tree, removes, table } of streams) {
+    if (table && tree.origin.kind === 'filter' && tree.origin.filter.conditions[0])
+      throw new CompileError('a joined table takes no filter: use where', tree);
+    if (table && tree.unidirectional) throw new CompileError('a table cannot be unidirectional', tree);
     if (tree.unidirectional && tree.views[0]) {
       throw new CompileError('a unidirectional stream cannot have a window', tree.views[0]);
     }
-    if (!removes && !tree.unidirectional && !(selfJoin && same(tree))) {
+    if (!removes && others.length > 1 && !tree.unidirectional && !(selfJoin && same(tree))) {
       throw new CompileError(
         'a joined stream needs a window, such as #lastevent, or to be unidirectional',
         tree,
@@ -101,8 +106,21 @@ function compileJoinFilter({ from, where }: Select, scope: Scope): ((frame: Fram
   return allOf(conditions);
 }
 
+/** The clock of `output` starts with the first update, and a table never gives one. */
+function startingAtOnce(open: CompiledSource['open']): CompiledSource['open'] {
+  return (host, update) => {
+    update([], []);
+    return open(host, update);
+  };
+}
+
+function readsTable({ from: [stream] }: Select, { windows }: Compiler): boolean {
+  return stream?.origin.kind === 'filter' && windows.get(stream.origin.filter.type.text)?.isTable === true;
+}
+
 export function compileSource(written: Select, compiler: Compiler): CompiledSource {
-  const select = compiler.hints.keepsWhere ? written : withWhereAsFilter(written);
+  const select =
+    compiler.hints.keepsWhere || readsTable(written, compiler) ? written : withWhereAsFilter(written);
   const { from, matchRecognize } = select;
   const excess = from[MOST_STREAMS];
   if (excess) throw new CompileError(`a join can have at most ${MOST_STREAMS} streams`, excess);
@@ -123,14 +141,23 @@ export function compileSource(written: Select, compiler: Compiler): CompiledSour
   };
   if (streams.length === 1) {
     const where = select.where && compileCondition(select.where, scope);
-    const { removes, onEach } = streams[0] as CompiledStream;
+    const { removes, onEach, table } = streams[0] as CompiledStream;
     const gathers = select.orderBy.length > 0 && !select.output;
     const single = { lookBack, where, reportsLeaving: usesLeavingRows(select), gathers };
+    const open: CompiledSource['open'] = (host, update) => openFrames(single, host, update);
+    if (table)
+      return {
+        scope,
+        removes,
+        unidirectional: false,
+        isTable: true,
+        open: select.output?.rows === 'snapshot' ? startingAtOnce(open) : open,
+      };
     return {
       scope,
       removes,
       unidirectional: false,
-      open: (host, update) => openFrames(single, host, update),
+      open,
       get bare() {
         if (lookBack.leaving) return undefined;
         return { open: eventOpener(single), onEach: lookBack.isUsed || gathers ? undefined : onEach, where };
@@ -138,7 +165,9 @@ export function compileSource(written: Select, compiler: Compiler): CompiledSour
     };
   }
   checkJoin(streams);
-  const unidirectional = from.some((tree) => tree.unidirectional);
+  // One stream with no window, beside nothing but tables, is unidirectional without saying so.
+  const [lone, second] = streams.filter(({ table }) => !table);
+  const unidirectional = from.some((tree) => tree.unidirectional) || (!second && lone?.removes === false);
   const reportsLeaving = !unidirectional && usesLeavingRows(select);
   const [plans, where] = [planJoin(select, scope), compileJoinFilter(select, scope)];
   const join = {

@@ -5,13 +5,13 @@ import type { Frame } from '../expressions/scope';
 import { type Code, commas, generate, js, literal, Local } from '../values/code';
 import { appended } from '../values/lists';
 import type { Events } from '../windows/window';
-import type { EventIndex } from './event-index';
+import type { Buckets } from './event-index';
 import type { Step } from './join-plan';
 
 export type Frames = readonly Frame[];
 
 /** Gives `rows` with the new ones after them. There is an index for each step. */
-type Follower = (events: Events, indexes: EventIndex[], rows: Frames, maxRows: number) => Frames;
+type Follower = (events: Events, indexes: Buckets[], rows: Frames, maxRows: number) => Frames;
 
 export class Route {
   private tested: Follower | undefined = undefined;

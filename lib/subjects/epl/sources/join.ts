@@ -3,7 +3,7 @@ import type { Host, Running, Update } from '../runtime/contracts';
 import type { Events } from '../windows/window';
 import type { Step } from './join-plan';
 import type { LookBack } from './look-back';
-import { EventIndex } from './event-index';
+import { type Buckets, EventIndex } from './event-index';
 import type { Frames, Route } from './join-route';
 import type { EplEvent } from '../types';
 import { Gathering, NONE } from '../values/lists';
@@ -32,7 +32,7 @@ interface Side {
   names: string[];
   route: Route;
   /** One for each step of the route. */
-  consulted: EventIndex[];
+  consulted: Buckets[];
   inserted: Gathering<EplEvent>;
   removed: Gathering<EplEvent>;
 }
@@ -96,7 +96,9 @@ export class Join implements Running<Frame> {
     for (const { indexes } of this.sides) for (const index of indexes) index.persist(archive);
   }
 
-  private indexFor({ slot, lookup }: Step): EventIndex {
+  private indexFor({ slot, lookup }: Step): Buckets {
+    const table = this.join.streams[slot]?.table;
+    if (table) return table(this.host, lookup);
     const index = new EventIndex(lookup.columns);
     // Among unidirectional streams, none finds another's events.
     if (this.join.streams[slot]?.tree.unidirectional) return index;

@@ -1,3 +1,4 @@
+import { UniqueKeys } from './unique-keys';
 import { CompileError } from '../errors';
 import type { Frame } from '../expressions/scope';
 import type { Compiler, Handle, Host, NamedWindow, Update } from '../runtime/contracts';
@@ -33,8 +34,12 @@ class Reader {
   };
 }
 
+/** The events of a named window, or the rows of a table, in one partition. */
+export type Holder = Pick<Store, 'contents' | 'change' | 'read' | 'finder' | 'unique'>;
+
 /** A named window's events in one partition. */
 export class Store {
+  readonly unique = new UniqueKeys();
   /** Set while the `create window` statement runs. */
   view: OpenView | undefined;
   /** Whether that statement is to give no rows for the change in hand. */
@@ -51,6 +56,7 @@ export class Store {
 
   change(inserted: Events, removed: Events, silent = false): void {
     if (inserted.length === 0 && removed.length === 0) return;
+    if (removed.length > 0) this.unique.check(inserted, removed);
     this.silent = silent;
     try {
       this.view?.update(inserted, removed);
@@ -62,6 +68,7 @@ export class Store {
   /** Takes what the window made of a change, or of the passing of time. */
   changed(inserted: Events, removed: Events): void {
     for (const index of this.indexes.values()) index.update(inserted, removed);
+    this.unique.update(inserted, removed);
     for (const reader of this.readers.values()) reader.tell(inserted, removed);
   }
 
@@ -94,6 +101,7 @@ export class Store {
     const indexed = archive.value(new Map([...this.indexes].map(([name, index]) => [name, index.all()])));
     if (!archive.loading) return;
     const events = [...this.contents()];
+    this.unique.replace(events);
     for (const [name, index] of this.indexes) index.replace(indexed.get(name) ?? events);
     const late = [...this.readers.values()].filter(({ host }) => host.joinsLate);
     const told = this.view?.lastBatch?.() ?? events;
@@ -101,19 +109,22 @@ export class Store {
   }
 }
 
-export class DeclaredWindow implements NamedWindow {
-  private readonly stores = new WeakMap<object, Store>();
+export class DeclaredWindow<Kept extends Holder = Holder> implements NamedWindow {
+  readonly isTable: boolean = false;
+  /** Those of its `create index` statements. */
+  readonly indexNames = new Set<string>();
+  private readonly stores = new WeakMap<object, Kept>();
 
   constructor(
     readonly type: EventType,
     readonly context: string | undefined,
-    private readonly batches: boolean,
+    private readonly create: () => Kept,
   ) {}
 
-  storeIn(host: Host): Store {
+  storeIn(host: Host): Kept {
     const partition = this.context === undefined ? this : host.partition;
-    const store = this.stores.get(partition) ?? new Store(!this.batches);
-    this.stores.set(partition, store);
+    let store = this.stores.get(partition);
+    if (!store) this.stores.set(partition, (store = this.create()));
     return store;
   }
 }
@@ -127,5 +138,5 @@ export function windowNamed(name: Name, compiler: Compiler): DeclaredWindow | un
       name,
     );
   }
-  return window;
+  return window as DeclaredWindow;
 }

@@ -1,10 +1,13 @@
 import { CompileError } from '../errors';
 import { compileCondition } from '../expressions';
 import type { Scope, Slot } from '../expressions/scope';
+import type { Buckets } from './event-index';
+import type { Lookup } from './lookup';
+import { EventQueue } from '../windows/event-queue';
 import { windowNamed } from './named-window-store';
 import { compilePattern } from '../patterns';
 import type { BareSource, Compiler, Handle, Host, Running, Update } from '../runtime/contracts';
-import type { Filter } from '../syntax/pattern-tree';
+import type { Contained, Filter } from '../syntax/pattern-tree';
 import type { Stream } from '../syntax/statement-tree';
 import type { EplEvent, EventType } from '../types';
 import { type CompiledViews, compileViews } from '../windows';
@@ -26,13 +29,15 @@ export interface CompiledStream {
   views: CompiledViews | undefined;
   /** Whether it reads a named window, which may hold events before the stream is opened. */
   named: boolean;
+  /** Set if it reads a table, which gives no events, and has to be searched. */
+  table?: (host: Host, lookup: Lookup) => Buckets;
   /** Whether anything ever leaves it. */
   removes: boolean;
   open(host: Host, update: Update<EplEvent>): OpenStream;
   onEach?: BareSource['onEach'];
 }
 
-type Origin = Pick<CompiledStream, 'type' | 'named' | 'open' | 'onEach'>;
+type Origin = Pick<CompiledStream, 'type' | 'named' | 'table' | 'open' | 'onEach'>;
 
 export function slotFor(slot: number, names: string[], type: EventType): Slot {
   return { slot, names, type: { kind: 'event', event: type }, implicit: true };
@@ -60,13 +65,27 @@ function compileFilterOrigin(filter: Filter, names: string[], compiler: Compiler
       onEach: (host, listener) => host.subscribe(compiled, [null], listener),
     };
   }
+
   const scope: Scope = { slots: [own], outer: compiler.scope, environment: compiler.scope.environment };
   const conditions = filter.conditions.map((condition) => compileCondition(condition, scope));
   const passing = (events: Events): Events =>
     conditions.length === 0 ? events : events.filter((event) => conditions.every((holds) => holds([event])));
+  const searchTable: CompiledStream['table'] = (host, lookup) => {
+    let wanted: unknown;
+    const search = window.storeIn(host).finder({ ...lookup, key: () => wanted, narrow: (rows) => rows });
+    return {
+      bucket(key) {
+        wanted = key;
+        const rows = new EventQueue();
+        for (const row of passing([...search([])])) rows.push(row);
+        return rows;
+      },
+    };
+  };
   return {
     type,
     named: true,
+    table: window.isTable ? searchTable : undefined,
     open(host, update) {
       const store = window.storeIn(host);
       const handle = store.read(host, (inserted, removed) => {
@@ -82,8 +101,27 @@ function compileFilterOrigin(filter: Filter, names: string[], compiler: Compiler
   };
 }
 
+/** The events that each of the origin's contains, as one batch. */
+function containing(origin: Origin, { contained }: Filter, names: string[], compiler: Compiler): Origin {
+  if (!contained) return origin;
+  if (origin.table) throw new CompileError('a table has no contained events', contained[0] as Contained);
+  const { type, eventsIn } = compiler.contained(contained, origin.type, names);
+  return {
+    type,
+    named: false,
+    open: (host, update) =>
+      keepingNothing(
+        origin.open(host, (inserted) => {
+          const batches = inserted.map(eventsIn).filter((batch) => batch !== undefined);
+          if (batches.length > 0) update(batches.flat(), NONE);
+        }),
+      ),
+  };
+}
+
 function compileOrigin({ origin }: Stream, names: string[], compiler: Compiler): Origin {
-  if (origin.kind === 'filter') return compileFilterOrigin(origin.filter, names, compiler);
+  if (origin.kind === 'filter')
+    return containing(compileFilterOrigin(origin.filter, names, compiler), origin.filter, names, compiler);
   const pattern = compilePattern(origin.pattern, compiler);
   return {
     type: pattern.type,
@@ -111,6 +149,7 @@ export function compileStream(tree: Stream, compiler: Compiler): CompiledStream 
   const origin = compileOrigin(tree, names, compiler);
   if (tree.views.length === 0) return { ...origin, tree, names, views: undefined, removes: origin.named };
   const views = compileViews(tree.views, origin.type, compiler, tree.retain);
+  if (origin.table) throw new CompileError('a table cannot be given a window', tree);
   if (origin.named && views.windows.length > 0) {
     throw new CompileError(`"${typeName?.text}" is a named window, and cannot be given another window`, tree);
   }

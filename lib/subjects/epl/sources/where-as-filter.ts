@@ -12,6 +12,7 @@ export function withWhereAsFilter(select: Select): Select {
   if (!where || other || matchRecognize || stream?.origin.kind !== 'filter' || stream.views[0]) return select;
   if (contains(where, (part) => isSubquery(part) || lookBackCall(part))) return select;
   const { origin } = stream;
+  if (origin.filter.contained) return select;
   const filter = { ...origin.filter, conditions: [...origin.filter.conditions, where] };
   return { ...select, where: undefined, from: [{ ...stream, origin: { ...origin, filter } }] };
 }

@@ -8,15 +8,15 @@ import type { Frame, Scope, Slot } from '../expressions/scope';
 import type { Compiler, Host, Update } from '../runtime/contracts';
 import { LookBack, lookBackCall } from '../sources/look-back';
 import { conjunctsOf, contains, isSubquery, childrenOf } from '../syntax/walk';
-import { constraintsOn, lookupFor } from '../sources/lookup';
-import { compileStream, slotFor } from '../sources/stream';
+import { constraintsOn, type Lookup, lookupFor } from '../sources/lookup';
+import { type CompiledStream, compileStream, slotFor } from '../sources/stream';
 import type { Expression } from '../syntax/expression-tree';
 import type { Select, Stream } from '../syntax/statement-tree';
 import type { EplEvent } from '../types';
 import { Aggregation } from '../windows/aggregation';
 import type { Events } from '../windows/window';
 import { Grouping, type Groups } from './groups';
-import type { Archive, Stateful } from '../state/archive';
+import { type Archive, persistNothing, type Stateful } from '../state/archive';
 import { codeOf, inline, ofEvent } from '../expressions/inline';
 import { EventIndex } from '../sources/event-index';
 import { type Code, js, NOTHING } from '../values/code';
@@ -87,6 +87,10 @@ function compileNotFalse(condition: Expression, scope: Scope): Test {
   return inline(js`${codeOf(evaluate)} !== false`);
 }
 
+function searching(table: NonNullable<CompiledStream['table']>, lookup: Lookup, compiler: Compiler): Code {
+  return js`${compiler.local((host) => ({ ...table(host, lookup), cancel() {}, persist: persistNothing }))}()`;
+}
+
 /** If `lenient`, an event that the indexes find is a row unless `where` is false for it: Esper lets null pass. */
 export function compileRows(select: Select, outer: Scope, compiler: Compiler, lenient = false): Rows {
   checkClauses(select);
@@ -109,8 +113,10 @@ export function compileRows(select: Select, outer: Scope, compiler: Compiler, le
   if (nested) throw new CompileError('a subquery cannot hold another', nested);
   const compileTest = lenient && !aggregated ? compileNotFalse : compileCondition;
   const where = select.where ? compileTest(select.where, scope) : always;
+  // A table tells of no change, so its rows too are gone through each time.
   const correlated =
-    select.where !== undefined && [...slotsRead(select.where, scope)].some((read) => read < slot);
+    stream.table !== undefined ||
+    (select.where !== undefined && [...slotsRead(select.where, scope)].some((read) => read < slot));
   const wildcard = results.every((result) => result.kind === 'wildcard');
   if (!stream.removes && (correlated || !(aggregated || wildcard))) {
     throw new CompileError(
@@ -141,16 +147,18 @@ export function compileRows(select: Select, outer: Scope, compiler: Compiler, le
       constraintsOn(slot, (read) => read < slot, conditions, scope),
     );
     const passes = stream.removes ? undefined : ofEvent(where, slot);
-    const index = follow(() => {
-      const events = new EventIndex(lookup.columns);
-      if (!passes) return [events, (inserted, removed) => events.update(inserted, removed)];
-      // With no window, it only matters whether there were no events, one, or more.
-      const update = (inserted: Events): void => {
-        for (const event of inserted)
-          if (events.bucket(null).size < 2 && passes(event)) events.update([event], NONE);
-      };
-      return [events, update];
-    });
+    const index = stream.table
+      ? searching(stream.table, lookup, compiler)
+      : follow(() => {
+          const events = new EventIndex(lookup.columns);
+          if (!passes) return [events, (inserted, removed) => events.update(inserted, removed)];
+          // With no window, it only matters whether there were no events, one, or more.
+          const update = (inserted: Events): void => {
+            for (const event of inserted)
+              if (events.bucket(null).size < 2 && passes(event)) events.update([event], NONE);
+          };
+          return [events, update];
+        });
     ifCandidates = (body) =>
       lookup.columns.length > 0
         ? js`if (${index}.bucket(${codeOf(lookup.key)}).size > 0) { ${body} }`

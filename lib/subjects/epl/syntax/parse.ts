@@ -4,7 +4,7 @@ import type { Expression } from './expression-tree';
 import { parseCreate, parseDeclaration } from './parser/create';
 import { parseExpression } from './parser/expression';
 import { parseOn } from './parser/on';
-import { parseSelect } from './parser/select';
+import { parseSelect, parseSet, parseWhere } from './parser/select';
 import type { Annotation, Declaration, Module, Statement, StatementBody } from './statement-tree';
 
 const MAX_CHARACTERS = 1_000_000;
@@ -58,13 +58,16 @@ function parseStatement(cursor: Cursor): Statement {
 }
 
 function parseBody(cursor: Cursor): StatementBody {
-  if (cursor.sees('select') || cursor.sees('insert')) return { kind: 'select', select: parseSelect(cursor) };
+  if (cursor.sees('select') || cursor.sees('insert') || cursor.sees('into', 'table'))
+    return { kind: 'select', select: parseSelect(cursor) };
   if (cursor.sees('create')) return parseCreate(cursor);
   if (cursor.sees('on')) return parseOn(cursor);
 
   cursor.refuse('an inlined class', 'inlined_class');
-  cursor.refuse('a table', 'into', 'table');
-  cursor.refuse('"update istream"', 'update', 'istream');
+  if (cursor.take('update', 'istream')) {
+    const [stream, alias] = [cursor.dottedName('an event type'), cursor.alias()];
+    return { kind: 'update', stream, alias, assignments: parseSet(cursor), where: parseWhere(cursor) };
+  }
   cursor.refuse('"update" with no "on"', 'update');
   cursor.refuse('"delete" with no "on"', 'delete');
   throw cursor.expected('a statement, which starts with "select", "insert", "create" or "on"');

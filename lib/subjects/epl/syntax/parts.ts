@@ -50,7 +50,10 @@ export class Parts {
     else if (statement.kind === 'variable') this.add('other', [statement.initial]);
     else if (statement.kind === 'context')
       for (const { definition } of statement.levels) this.context(definition);
-    else if (statement.kind === 'on') {
+    else if (statement.kind === 'update') {
+      this.assignments(statement.assignments);
+      this.add('where', [statement.where]);
+    } else if (statement.kind === 'on') {
       this.stream(statement.trigger);
       this.reaction(statement.reaction);
     }
@@ -123,6 +126,11 @@ export class Parts {
   private filter(filter: Filter): void {
     this.filters.push(filter);
     this.add('filter', filter.conditions, { filter });
+    for (const { columns, source, where } of filter.contained ?? []) {
+      this.columns(columns, false);
+      this.add('other', [source]);
+      this.add('condition', [where]);
+    }
   }
 
   private pattern(node: Pattern, parent?: Pattern): void {

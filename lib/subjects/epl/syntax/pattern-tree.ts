@@ -1,15 +1,27 @@
 import type { Span } from '../../../base/text/splice';
 import type { Expression, Name } from './expression-tree';
+import type { Column } from './statement-tree';
+
+/** One `[select … from items as i where …]` of `Order[items]`. */
+export interface Contained extends Span {
+  columns: Column[];
+  source: Expression;
+  eventType?: Name;
+  alias?: Name;
+  where?: Expression;
+}
 
 /** `Type(a, b)`: the conditions all have to hold. */
 export interface Filter extends Span {
   type: Name;
   conditions: Expression[];
+  contained?: Contained[];
 }
 
 export type Pattern = Span &
+  /** `consume` is the level in `@consume(2)`. */
   (
-    | { kind: 'filter'; tag?: Name; filter: Filter }
+    | { kind: 'filter'; tag?: Name; filter: Filter; consume?: { level: number; at: Span } }
     /** `name` is what follows `timer:`. */
     | { kind: 'observer'; name: Name; args: Expression[] }
     | { kind: 'parentheses'; inner: Pattern }

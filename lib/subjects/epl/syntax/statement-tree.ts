@@ -1,5 +1,5 @@
 import type { Span } from '../../../base/text/splice';
-import type { Expression, Name, TypeName } from './expression-tree';
+import type { Call, Expression, Name, TypeName } from './expression-tree';
 import type { Filter, MatchRecognize, Pattern } from './pattern-tree';
 
 export type StreamChoice = 'istream' | 'rstream' | 'irstream';
@@ -45,6 +45,7 @@ export interface InsertInto extends Span {
 }
 
 export interface Select extends Span {
+  intoTable?: Name;
   insertInto?: InsertInto;
   /** Which subquery of its statement this is, from 1. */
   subqueryNumber?: number;
@@ -66,6 +67,17 @@ export interface Select extends Span {
 export interface Assignment extends Span {
   target: Expression;
   value: Expression;
+  /** `total.reset()`, whose `target` is `total`, and whose `value` is null. */
+  resets?: boolean;
+}
+
+export interface TableColumn {
+  name: Name;
+  /** A type, or an aggregate such as `sum(int)`. */
+  holds: TypeName | Call;
+  isKey: boolean;
+  /** `@type(Reading)`. */
+  eventType?: Name;
 }
 
 export interface Field extends Span {
@@ -90,7 +102,7 @@ export type Reaction =
   | { kind: 'update'; target: Target; assignments: Assignment[]; where?: Expression }
   /** The window is `select.from[0]`. */
   | { kind: 'select'; select: Select; andDelete: boolean }
-  /** `on A insert into B select … where … insert into C select … output all`. Each `from` is empty. */
+  /** `on A insert into B select … where … insert into C select … output all`. A `from` is empty, or has contained events. */
   | { kind: 'split'; selects: Select[]; all: boolean }
   | {
       kind: 'merge';
@@ -181,6 +193,10 @@ export type StatementBody =
       columns?: Column[];
     }
   | { kind: 'variable'; name: Name; type: TypeName; constant: boolean; initial?: Expression }
+  | { kind: 'table'; name: Name; columns: TableColumn[] }
+  | { kind: 'index'; index: Name; on: Name; unique: boolean; columns: { name: Name; method?: Name }[] }
+  /** `update istream`. */
+  | { kind: 'update'; stream: Name; alias?: Name; assignments: Assignment[]; where?: Expression }
   | { kind: 'context'; name: Name; levels: ContextLevel[] }
   | { kind: 'on'; trigger: Stream; reaction: Reaction };
 

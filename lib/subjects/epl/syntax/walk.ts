@@ -86,6 +86,8 @@ export function annotationOf(statement: Statement, name: string): Annotation | u
 }
 
 export function typesFed(statement: Statement): string[] {
+  if (statement.kind === 'update') return [statement.stream.text];
+  if (statement.kind === 'index') return [statement.on.text];
   const reaction = statement.kind === 'on' ? statement.reaction : statement;
   if (reaction.kind === 'merge') {
     const actions = reaction.clauses.flatMap((clause) => clause.actions);
@@ -94,7 +96,9 @@ export function typesFed(statement: Statement): string[] {
   }
   const selects =
     reaction.kind === 'select' ? [reaction.select] : reaction.kind === 'split' ? reaction.selects : [];
-  return selects.flatMap(({ insertInto }) => insertInto?.target.text ?? []);
+  return selects.flatMap(({ insertInto, intoTable }) =>
+    [insertInto?.target, intoTable].flatMap((name) => name?.text ?? []),
+  );
 }
 
 export function unwrapped(expression: Expression): Expression {

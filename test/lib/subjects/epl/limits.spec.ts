@@ -36,6 +36,20 @@ describe('the limits of an EPL engine', () => {
     });
   }
 
+  it('stops a statement that updates a named window at each of its changes, and goes on', () => {
+    const { send, rows, errors } = start(
+      `create window W#lastevent as A; insert into W select * from A;
+      on W as c update W as w set id = w.id + 1;
+      @name('q') select (select id from W) as id from Other`,
+    );
+    send('A', { id: 0 }, { id: 7 });
+    send('Other', {});
+    assert.deepEqual(errors, [
+      '2: it feeds itself through a named window, and was stopped after 100,000 changes',
+    ]);
+    assert.deepEqual(rows, [{ id: 7 }]);
+  });
+
   it('lets a cycle run that ends by itself', () => {
     const { send, rows, errors } = start(`@name('q') insert into A select id - 1 as id from A(id > 0)`);
     send('A', { id: 5000 });

@@ -144,17 +144,12 @@ describe('the EPL parser', () => {
   });
 
   it('refuses by name what the engine lacks', () => {
-    refuses('create ^table T(a int)', /^a table is not supported/);
-    refuses('^into table T select count(*) from A', /^a table/);
     refuses('create ^dataflow D', /dataflow/);
-    refuses('^update istream A set a = 1', /update istream/);
     refuses("select * from ^sql:db['select 1']", /SQL stream/);
     refuses('select * from ^method:a.b()', /method stream/);
     refuses('expression ^js:f() [1] select f() from A', /script/);
-    refuses('select * from A^[items]', /contained events/);
     refuses('select ^new Date() from A', /"new"/);
     refuses('create ^variant schema V as *', /variant/);
-    refuses('select * from pattern [a=A^@consume]', /@consume/);
   });
 
   it('holds to its limits', () => {

@@ -23,6 +23,7 @@ import {
 import { compareValues, isEvent, sameValue, textOf } from '../values';
 import { compileCollectionMethod } from './collections';
 import { compileTimeMethod, isIntervalMethod } from './intervals';
+import { compileKeptMethod } from './kept-events';
 import { checkArity, compileOverloads, signature, type Signature } from './signatures';
 import { compileStringMethod } from './strings';
 
@@ -97,7 +98,8 @@ function find(owner: Typed, call: Call, scope: Scope): Typed | undefined {
   const text = (): Typed => asString(owner, call, scope);
   if (name === 'equalsIgnoreCase') return compileEquals(text(), call, scope);
   if (type.kind === 'string') return compileStringMethod(text, call, scope);
-  if (type.kind === 'array') return compileCollectionMethod(owner, call, scope);
+  if (type.kind === 'array')
+    return compileKeptMethod(owner, call, scope) ?? compileCollectionMethod(owner, call, scope);
   if (type.kind === 'event') {
     return (type.event.times ? compileTimeMethod(owner, call, scope) : undefined) ?? only(eventMethod(name));
   }

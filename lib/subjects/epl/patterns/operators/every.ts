@@ -1,5 +1,5 @@
 import type { Frame } from '../../expressions/scope';
-import { AwaitEvent } from './atoms';
+import { AwaitEvent, AwaitSchedule } from './atoms';
 import { type Branch, Fork, type Link, type Parent, type Plan } from '../branch';
 import type { Run } from '../run';
 import { SeenKeys } from '../seen-keys';
@@ -66,7 +66,7 @@ export class Every extends Fork implements Parent {
   /** Returns the branch that it started, if any. */
   protected carryOn(from: Branch, finished: boolean): Branch | undefined {
     if (finished) this.remove(from);
-    return from instanceof AwaitEvent ? undefined : this.spawn(this.tags);
+    return from instanceof AwaitEvent || from instanceof AwaitSchedule ? undefined : this.spawn(this.tags);
   }
 
   private spawn(tags: Frame | undefined): Branch | undefined {

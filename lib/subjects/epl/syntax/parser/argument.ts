@@ -14,7 +14,9 @@ export function parseArgument(cursor: Cursor): Expression {
   if (cursor.peek().kind === 'identifier' && cursor.peek(1).key === ':') {
     const name = cursor.word();
     cursor.next();
-    const value = seesPeriod(cursor) ? parsePeriod(cursor) : parseExpressionOrTuple(cursor);
+    const value = seesPeriod(cursor)
+      ? parsePeriod(cursor)
+      : qualified(cursor, parseExpressionOrTuple(cursor));
     return { kind: 'named', name, value, ...cursor.from(start) };
   }
   if (seesPeriod(cursor)) return parsePeriod(cursor);

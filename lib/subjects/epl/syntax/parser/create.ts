@@ -6,13 +6,12 @@ import { parseExpression } from './expression';
 import { parseTypeName } from './literal';
 import { parseColumns, parseWhere } from './select';
 import { parseRetain, parseViews } from './stream';
+import { parseCall } from './operand';
+import { parseTypeAnnotation } from './pattern';
 import { parseParameters } from './argument';
-import type { Declaration, Field, StatementBody } from '../statement-tree';
+import type { Declaration, Field, StatementBody, TableColumn } from '../statement-tree';
 
 const LACKING = new Map([
-  ['table', 'a table'],
-  ['index', '"create index"'],
-  ['unique', '"create index"'],
   ['dataflow', 'a dataflow'],
 
   ['inlined_class', 'an inlined class'],
@@ -28,13 +27,16 @@ export function parseCreate(cursor: Cursor): StatementBody {
   // How Esper would store the events makes no difference to the rows.
   if (cursor.takeOneOf(['map', 'objectarray', 'json']) || cursor.sees('schema')) return parseSchema(cursor);
   if (cursor.sees('expression')) return { kind: 'expression', declaration: parseDeclaration(cursor) };
+  if (cursor.take('table')) return parseTable(cursor);
+  if (cursor.sees('index') || cursor.sees('unique')) return parseIndex(cursor);
   if (cursor.take('window')) return parseWindow(cursor);
   if (cursor.take('context')) {
     const name = cursor.name('a name for the context');
     return { kind: 'context', name, levels: parseContextLevels(cursor, name) };
   }
   const constant = cursor.takeOneOf(['constant', 'const']) !== undefined;
-  if (!cursor.take('variable')) throw cursor.expected('"schema", "window", "variable" or "context"');
+  if (!cursor.take('variable'))
+    throw cursor.expected('"schema", "window", "table", "index", "variable", "expression" or "context"');
   const type = parseTypeName(cursor);
   const name = cursor.name('a name for the variable');
   return { kind: 'variable', name, type, constant, initial: cursor.take('=') && parseExpression(cursor) };
@@ -102,4 +104,34 @@ function parseWindow(cursor: Cursor): StatementBody {
   // It would copy the events of the window `like`, which starts at the same time and so has none.
   if (cursor.take('insert')) parseWhere(cursor);
   return { ...window, like, columns };
+}
+
+function parseTable(cursor: Cursor): StatementBody {
+  const name = cursor.name('a name for the table');
+  cursor.take('as');
+  if (cursor.sees('(', ')')) throw cursor.expected('columns in parentheses');
+  return { kind: 'table', name, columns: cursor.parenthesized(parseTableColumn) };
+}
+
+function parseTableColumn(cursor: Cursor): TableColumn {
+  const name = cursor.name('the name of a column');
+  const holds = cursor.peek(1).key === '(' ? parseCall(cursor, cursor.word()) : parseTypeName(cursor);
+  const isKey = cursor.take('primary') !== undefined;
+  if (isKey) cursor.expect('key');
+  return { name, holds, isKey, eventType: parseTypeAnnotation(cursor) };
+}
+
+function parseIndex(cursor: Cursor): StatementBody {
+  const unique = cursor.take('unique') !== undefined;
+  cursor.expect('index');
+  const index = cursor.name('a name for the index');
+  cursor.expect('on');
+  const on = cursor.name('a named window or a table');
+  cursor.expect('(');
+  const columns = cursor.list(() => ({
+    name: cursor.softName('a property'),
+    method: cursor.seesName() ? cursor.word() : undefined,
+  }));
+  cursor.expect(')');
+  return { kind: 'index', index, on, unique, columns };
 }

@@ -10,6 +10,7 @@ import {
   parseSet,
   parseWhere,
 } from './select';
+import { parseContained } from './pattern';
 import { parseOrigin } from './stream';
 import type { MergeAction, Reaction, Select, StatementBody, Stream, Target } from '../statement-tree';
 
@@ -41,23 +42,27 @@ function parseReaction(cursor: Cursor): Reaction {
 }
 
 function parseTarget(cursor: Cursor): Target {
-  return { window: cursor.name('a named window'), alias: cursor.alias() };
+  return { window: cursor.name('a named window or a table'), alias: cursor.alias() };
 }
 
 function parseSelectOrSplit(cursor: Cursor): Reaction {
   const first = parseOnSelect(cursor);
-  if (first.select.from.length > 0) return { kind: 'select', ...first };
+  if (readsWindow(first.select)) return { kind: 'select', ...first };
   if (!first.select.insertInto || first.andDelete) throw cursor.expected('"from" and a named window');
   const selects = [first.select];
   while (cursor.sees('insert')) selects.push(parseOnSelect(cursor).select);
-  for (const { from, groupBy, having, orderBy, limit } of selects) {
-    const extra = from[0] ?? groupBy[0] ?? having ?? orderBy[0] ?? limit;
+  for (const select of selects) {
+    const { from, groupBy, having, orderBy, limit } = select;
+    const extra = (readsWindow(select) ? from[0] : undefined) ?? groupBy[0] ?? having ?? orderBy[0] ?? limit;
     if (extra) throw new CompileError('a branch of a split stream takes only columns and "where"', extra);
   }
   const all = cursor.take('output', 'all') !== undefined;
   if (!all) cursor.take('output', 'first');
   return { kind: 'split', selects, all };
 }
+
+const readsWindow = ({ from: [stream] }: Select): boolean =>
+  stream?.origin.kind === 'filter' && !stream.origin.filter.contained;
 
 function parseOnSelect(cursor: Cursor): { select: Select; andDelete: boolean } {
   const { start } = cursor;
@@ -78,9 +83,13 @@ function parseOnSelect(cursor: Cursor): { select: Select; andDelete: boolean } {
 }
 
 function parseWindowAsStream(cursor: Cursor): Stream {
-  cursor.refuse('selecting contained events with […]', '[');
-  const { window, alias } = parseTarget(cursor);
-  const filter = { type: window, conditions: [], start: window.start, end: window.end };
+  // In a split stream, `from [items]` names no type: it reads what the trigger contains.
+  const { start } = cursor;
+  const contained = parseContained(cursor);
+  const { window, alias } = contained
+    ? { window: { text: '', ...cursor.from(start) }, alias: cursor.alias() }
+    : parseTarget(cursor);
+  const filter = { type: window, conditions: [], contained, start: window.start, end: window.end };
   return {
     origin: { kind: 'filter', filter },
     views: [],

@@ -1,6 +1,6 @@
 import { CompileError, unsupported } from '../../errors';
 import type { Cursor } from './cursor';
-import type { Expression, ExpressionOf, Link, Name } from '../expression-tree';
+import type { Call, Expression, ExpressionOf, Link, Name } from '../expression-tree';
 import { parseArgument } from './argument';
 import { parseExpression } from './expression';
 import { parseLiteral, parseTypeName } from './literal';
@@ -25,7 +25,7 @@ export function parseOperand(cursor: Cursor): Expression {
     return { kind: 'exists', select: parseSubquery(cursor), ...cursor.from(start) };
   }
   if (key === 'current_timestamp' || (called && FUNCTION_KEYWORDS.has(key))) {
-    return chainFrom(cursor, callOf(cursor, cursor.word()));
+    return chainFrom(cursor, parseCall(cursor, cursor.word()));
   }
   if (cursor.seesSoftName()) return parseChain(cursor);
 
@@ -128,7 +128,9 @@ function parseLinks(cursor: Cursor): Link[] {
     cursor.countOperator();
     if (found.key === '.') links.push(parseMember(cursor));
     else {
-      const index = parseExpression(cursor);
+      const items = cursor.list(parseExpression);
+      const index: Expression =
+        items.length > 1 ? { kind: 'tuple', items, ...cursor.from(found.at.end) } : (items[0] as Expression);
       cursor.expect(']');
       links.push({
         kind: 'index',
@@ -148,14 +150,14 @@ function parseMember(cursor: Cursor): Link {
     name.end = cursor.from(name.start).end;
   }
   if (cursor.sees('(')) {
-    const call = callOf(cursor, name);
+    const call = parseCall(cursor, name);
     cursor.refuse('a dynamic mapped property', '?');
     return call;
   }
   return { kind: 'property', name, dynamic: cursor.take('?') !== undefined, ...cursor.from(name.start) };
 }
 
-function callOf(cursor: Cursor, name: Name): Link {
+export function parseCall(cursor: Cursor, name: Name): Call {
   let distinct = false;
   let args: Expression[] = [];
   if (cursor.take('(')) {

@@ -1,16 +1,57 @@
-import { unsupported } from '../../errors';
+import { CompileError, unsupported } from '../../errors';
 import type { Cursor } from './cursor';
 import type { Span } from '../../../../base/text/splice';
 import type { Expression, Name } from '../expression-tree';
 import { parseArgument, parseBounds } from './argument';
 import { parseExpression } from './expression';
-import type { Filter, Pattern } from '../pattern-tree';
+import { parseLiteral } from './literal';
+import { parseColumns } from './select';
+import type { Contained, Filter, Pattern } from '../pattern-tree';
 
 export function parseFilter(cursor: Cursor): Filter {
   const type = cursor.dottedName('an event type');
   const conditions = cursor.sees('(') ? cursor.parenthesized(parseExpression) : [];
-  cursor.refuse('selecting contained events with […]', '[');
-  return { type, conditions, ...cursor.from(type.start) };
+  return { type, conditions, contained: parseContained(cursor), ...cursor.from(type.start) };
+}
+
+const MAX_CONTAINED = 16;
+
+export function parseContained(cursor: Cursor): Contained[] | undefined {
+  const levels: Contained[] = [];
+  for (let at; (at = cursor.take('['));) {
+    if (levels.length === MAX_CONTAINED)
+      throw new CompileError(`events may be contained at most ${MAX_CONTAINED} deep`, at);
+    const columns = cursor.take('select') ? parseColumns(cursor) : [];
+    if (columns.length > 0) cursor.expect('from');
+    const [source, eventType] = [parseExpression(cursor), parseTypeAnnotation(cursor)];
+    const alias = cursor.take('as') && cursor.name('a name');
+    const where = cursor.take('where') && parseExpression(cursor);
+    cursor.expect(']');
+    levels.push({ columns, source, eventType, alias, where, ...cursor.from(at.start) });
+  }
+  return levels.length > 0 ? levels : undefined;
+}
+
+/** `@type(Reading)`. */
+export function parseTypeAnnotation(cursor: Cursor): Name | undefined {
+  if (!cursor.take('@')) return undefined;
+  cursor.expect('type', '(');
+  const name = cursor.peek().kind === 'string' ? unquoted(cursor.word()) : cursor.name('an event type');
+  cursor.expect(')');
+  return name;
+}
+
+const unquoted = (name: Name): Name => ({ ...name, text: name.text.slice(1, -1) });
+
+function parseConsume(cursor: Cursor): { level: number; at: Span } | undefined {
+  const { start } = cursor;
+  if (!cursor.take('@')) return undefined;
+  cursor.expect('consume');
+  if (!cursor.take('(')) return { level: 1, at: cursor.from(start) };
+  const level = parseLiteral(cursor);
+  if (level?.kind !== 'literal' || typeof level.value !== 'number') throw cursor.expected('a number');
+  cursor.expect(')');
+  return { level: Math.trunc(level.value), at: cursor.from(start) };
 }
 
 /** `pattern [ … ]`. */
@@ -107,8 +148,7 @@ function parseAtom(cursor: Cursor): Pattern {
   const tag = cursor.peek(1).key === '=' ? cursor.name('a tag') : undefined;
   if (tag) cursor.next();
   const filter = parseFilter(cursor);
-  cursor.refuse('@consume', '@');
-  return { kind: 'filter', tag, filter, ...cursor.from(start) };
+  return { kind: 'filter', tag, filter, consume: parseConsume(cursor), ...cursor.from(start) };
 }
 
 function parseTimer(cursor: Cursor): { name: Name; args: Expression[] } {

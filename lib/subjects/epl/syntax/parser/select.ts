@@ -19,6 +19,7 @@ const STREAM_CHOICES = ['istream', 'rstream', 'irstream'] as const;
 
 export function parseSelect(cursor: Cursor): Select {
   const { start } = cursor;
+  const intoTable = cursor.take('into', 'table') && cursor.name('the name of a table');
   const insertInto = parseInsertInto(cursor);
   cursor.expect('select');
   const choice = cursor.sees('istream', '(', ')') ? undefined : cursor.takeOneOf(STREAM_CHOICES);
@@ -26,6 +27,7 @@ export function parseSelect(cursor: Cursor): Select {
   const columns = parseColumns(cursor);
   if (!cursor.take('from')) throw cursor.expectedName('"," or "from"');
   return {
+    intoTable,
     insertInto,
     streams: choice?.key ?? 'istream',
     streamsAt: choice?.at,
@@ -182,6 +184,17 @@ export function parseSet(cursor: Cursor): Assignment[] {
   cursor.expect('set');
   return cursor.list(() => {
     const target = cursor.nested(parseChain);
+    const last = target.kind === 'chain' ? target.links.at(-1) : undefined;
+    if (
+      target.kind === 'chain' &&
+      target.links.length > 1 &&
+      last?.kind === 'call' &&
+      last.name.text === 'reset'
+    ) {
+      const span = cursor.from(target.start);
+      const value: Expression = { kind: 'literal', type: 'null', value: null, ...span };
+      return { target: { ...target, links: target.links.slice(0, -1) }, value, resets: true, ...span };
+    }
     cursor.expect('=');
     return { target, value: parseExpression(cursor), ...cursor.from(target.start) };
   });

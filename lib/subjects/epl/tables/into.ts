@@ -1,0 +1,134 @@
+// `into table`: a select whose aggregates are those of a table's rows.
+import type { Accumulator, Aggregate } from '../aggregates';
+import { CompileError } from '../errors';
+import { compileCondition, compileExpression, converter } from '../expressions';
+import type { Frame, Scope } from '../expressions/scope';
+import { sameType, typeText } from '../expressions/typing';
+import type { CompiledSource, Compiler } from '../runtime/contracts';
+import { persistNothing } from '../state/archive';
+import { aggregateCallOf, isAggregate } from '../syntax/aggregate-names';
+import type { Call, Expression, Name } from '../syntax/expression-tree';
+import { printExpression } from '../syntax/print';
+import type { Select } from '../syntax/statement-tree';
+import { contains, unwrapped } from '../syntax/walk';
+import type { Value } from '../types';
+import { compileKeys } from './access';
+import type { AggregateColumn } from './contracts';
+import { KEEPS_EVENTS, storeOf, type Table, tableNamed } from './index';
+
+/** How one of the select's aggregates gets into its column. */
+interface Feed {
+  expression: Expression;
+  place: number;
+  read(frame: Frame): Value;
+  passes: ((frame: Frame) => boolean) | undefined;
+}
+
+const IDLE: Accumulator = { enter() {}, leave() {}, value: () => null, persist: persistNothing };
+
+/** Gives what `CompiledSource.aggregate` does. */
+export function compileIntoTable(
+  name: Name,
+  select: Select,
+  source: CompiledSource,
+  compiler: Compiler,
+): (expression: Expression) => Aggregate | undefined {
+  const table = tableNamed(name, compiler);
+  if (!table) throw new CompileError(`there is no table called ${name.text}`, name);
+  if (source.unidirectional) throw new CompileError('into table cannot read a unidirectional join', name);
+  const keysOf = compileKeys(table, select.groupBy, source.scope, select.groupBy[0] ?? name);
+  const feeds = feedsOf(select, table, source);
+  const store = storeOf(table, compiler);
+  const feeding =
+    (way: 'enter' | 'leave') =>
+    (frame: Frame): void => {
+      const { totals } = store().toFeed(keysOf(frame));
+      for (const { place, read, passes } of feeds)
+        if (!passes || passes(frame)) totals[place]?.[way]([read(frame)]);
+    };
+  // The first aggregate that is compiled feeds them all.
+  const feeders = [{ ...IDLE, enter: feeding('enter'), leave: feeding('leave') }];
+  return (expression) => {
+    if (!isAggregate(expression)) return undefined;
+    const feed =
+      feeds.find((each) => each.expression === expression) ??
+      feeds.find((each) => printExpression(each.expression) === printExpression(expression));
+    if (!feed)
+      throw new CompileError('with into table, each aggregate must be a column of its own', expression);
+    const { aggregate } = table.shape.columns[feed.place] as AggregateColumn;
+    const accumulator = feeders.pop() ?? IDLE;
+    return {
+      type: aggregate.type,
+      create: () => accumulator,
+      valueAt: (frame) => (store().get(keysOf(frame))?.totals[feed.place] ?? aggregate.create()).value(),
+    };
+  };
+}
+
+function feedsOf(select: Select, { shape }: Table, source: CompiledSource): Feed[] {
+  const feeds = select.columns.flatMap((column): Feed[] => {
+    const expression = unwrapped(column.expression);
+    const call = aggregateCallOf(expression);
+    if (!call) return [];
+    const name = column.alias?.text ?? printExpression(expression);
+    const place = shape.columns.findIndex((each) => each.name === name);
+    const target = shape.columns[place];
+    if (!target)
+      throw new CompileError(`the table ${shape.type.name} has no aggregate called ${name}`, column);
+    checkFunction(call, target, source.removes);
+    return [{ expression, place, ...compileInput(call, target, source.scope) }];
+  });
+  if (feeds.length === 0) throw new CompileError('into table needs a column that is an aggregate', select);
+  return feeds;
+}
+
+/** With no window, `max` is `maxever`. */
+function checkFunction(call: Call, { call: declared, name }: AggregateColumn, removes: boolean): void {
+  const plainName = (each: Call): string => each.name.text.toLowerCase().replace(/^f(m..)/, '$1');
+  const [given, wanted] = [plainName(call), plainName(declared)];
+  const actual = !removes && /^(first|last|(min|max)(by)?)$/.test(given) ? `${given}ever` : given;
+  if (actual === wanted && call.distinct === declared.distinct) return;
+  const advice =
+    given === wanted && actual !== wanted ? `: declare it as ${actual}, or give the stream a window` : '';
+  const text = printExpression({ ...declared, kind: 'chain', links: [declared] });
+  throw new CompileError(
+    `the column ${name} is declared as ${text}, and this is another aggregate${advice}`,
+    call,
+  );
+}
+
+function compileInput(call: Call, target: AggregateColumn, scope: Scope): Pick<Feed, 'read' | 'passes'> {
+  const kind = call.name.text.toLowerCase();
+  const [first, second] = call.args.filter((argument) => argument.kind !== 'named');
+  const named = call.args.find((argument) => argument.kind === 'named');
+  if (named && named.name.text.toLowerCase() !== 'filter')
+    throw new CompileError(`${named.name.text} cannot be used with into table`, named);
+  const takesEvents = KEEPS_EVENTS.test(kind);
+  if (takesEvents && kind !== 'window' && first)
+    throw new CompileError(`write ${kind}() here: the table says what to sort by`, first);
+  const filter = named?.value ?? (kind === 'nth' || kind === 'rate' ? undefined : second);
+  if (target.filtered ? !filter : second && filter === second)
+    throw new CompileError(
+      `the column ${target.name} is declared ${filter ? 'without' : 'with'} a filter`,
+      call,
+    );
+  const passes = filter && compileCondition(filter, scope);
+  const { input } = target;
+  if (!input) {
+    if (kind.startsWith('count') && first && first.kind !== 'wildcard')
+      throw new CompileError(`the column ${target.name} counts events: write ${kind}(*)`, first);
+    return { read: () => null, passes };
+  }
+  const argument = first ?? { kind: 'wildcard', start: call.start, end: call.end };
+  if (contains(argument, isAggregate)) throw new CompileError('into table cannot nest aggregates', argument);
+  const { type, evaluate } = compileExpression(argument, scope);
+  const isSubtype =
+    type.kind === 'event' && input.kind === 'event' && type.event.supertypes.includes(input.event);
+  if (!sameType(type, input) && !isSubtype && type.kind !== 'untyped' && input.kind !== 'object')
+    throw new CompileError(
+      `the column ${target.name} takes ${typeText(input)}, but this is ${typeText(type)}`,
+      argument,
+    );
+  const convert = converter(type, input, argument);
+  return { read: (frame) => convert(evaluate(frame)), passes };
+}

@@ -1,0 +1,179 @@
+// A table's rows in one partition. Nobody is told of a change: readers look when they have an event of their own.
+import { type Accumulator, createAccumulators, dropAccumulators } from '../aggregates';
+import { EvaluationError } from '../errors';
+import type { Frame } from '../expressions/scope';
+import { keyOf, shown } from '../expressions/values';
+import type { Handle, Host } from '../runtime/contracts';
+import { EventIndex } from '../sources/event-index';
+import type { Lookup } from '../sources/lookup';
+import type { Holder } from '../sources/named-window-store';
+import type { Archive } from '../state/archive';
+import type { EplEvent, Value } from '../types';
+import { setProperty } from '../values/records';
+import { NONE } from '../values/lists';
+import type { Events } from '../windows/window';
+import type { TableShape } from './contracts';
+import { UniqueKeys } from '../sources/unique-keys';
+
+export interface Row {
+  /** Its keys and plain columns. Indexes hold this. */
+  plain: EplEvent;
+  totals: Accumulator[];
+  /** With the aggregates' values, until they change. */
+  whole: EplEvent | undefined;
+}
+
+export class TableStore implements Holder {
+  /** That of the `create table` statement. */
+  host!: Host;
+  readonly unique = new UniqueKeys();
+  private readonly rows = new Map<unknown, Row>();
+  private readonly indexes = new Map<string, EventIndex>();
+
+  constructor(private readonly shape: TableShape) {}
+
+  get(keys: readonly Value[]): Row | undefined {
+    return this.rows.get(keyOf(keys));
+  }
+
+  /** The row, which is made if there is none, for its aggregates to be changed. */
+  toFeed(keys: readonly Value[]): Row {
+    const row = this.get(keys) ?? this.add(this.blank(keys), this.freshTotals());
+    row.whole = undefined;
+    return row;
+  }
+
+  eventOf(row: Row): EplEvent {
+    const { columns } = this.shape;
+    if (columns.length === 0) return row.plain;
+    if (row.whole) return row.whole;
+    const whole = { ...row.plain };
+    columns.forEach(({ name }, index) => setProperty(whole, name, row.totals[index]?.value() ?? null));
+    return (row.whole = whole);
+  }
+
+  keys(): Value[][] {
+    return [...this.rows.values()].map(({ plain }) => this.keysOf(plain));
+  }
+
+  contents(): EplEvent[] {
+    return [...this.rows.values()].map((row) => this.eventOf(row));
+  }
+
+  read(): Handle {
+    return { cancel() {} };
+  }
+
+  /** Nothing changes if two rows would then have one key. An updated row keeps the aggregates that are not set to null. */
+  change(inserted: Events, removed: Events): void {
+    const leaving = removed.flatMap((event) => this.get(this.keysOf(event)) ?? []);
+    this.refuseRepeats(inserted, new Set(leaving));
+    this.unique.check(inserted, removed);
+    for (const row of leaving) this.remove(row);
+    const heirs = new Map(leaving.map((row) => [keyOf(this.keysOf(row.plain)), row]));
+    for (const [place, event] of inserted.entries()) {
+      // A row whose key was changed is known by its place.
+      const moved = inserted.length === leaving.length ? leaving[place] : undefined;
+      const before = moved ?? heirs.get(keyOf(this.keysOf(event)));
+      this.add(this.withoutAggregates(event), this.totalsAfter(before, event));
+      if (before) before.totals = [];
+    }
+    for (const { totals } of leaving) dropAccumulators(totals, this.host);
+  }
+
+  finder(lookup: Lookup): (frame: Frame) => Iterable<EplEvent> {
+    const { columns } = lookup;
+    if (columns.some(({ property }) => this.shape.columns.some(({ name }) => name === property))) {
+      return (frame) => {
+        const index = new EventIndex(columns);
+        index.update(this.contents(), NONE);
+        return index.find(lookup, frame);
+      };
+    }
+    if (columns.length === 0) return (frame) => lookup.narrow(this.contents(), frame);
+    const name = JSON.stringify(columns);
+    const index = this.indexes.get(name) ?? new EventIndex(columns);
+    if (!this.indexes.has(name)) index.update(this.plainRows(), NONE);
+    this.indexes.set(name, index);
+    const whole = (plain: EplEvent): EplEvent => this.eventOf(this.get(this.keysOf(plain)) as Row);
+    const narrow: Lookup['narrow'] = (found, frame) => lookup.narrow(Array.from(found, whole), frame);
+    const ofWholeRows = { ...lookup, narrow };
+    return (frame) => index.find(ofWholeRows, frame);
+  }
+
+  persist(archive: Archive): void {
+    archive.map(this.rows, (row = { plain: {}, totals: this.freshTotals(), whole: undefined }) => {
+      row.plain = archive.value(row.plain);
+      for (const total of row.totals) total.persist(archive);
+      return row;
+    });
+    if (!archive.loading) return;
+    for (const index of this.indexes.values()) index.replace(this.plainRows());
+    this.unique.replace(this.plainRows());
+  }
+
+  private plainRows(): EplEvent[] {
+    return [...this.rows.values()].map(({ plain }) => plain);
+  }
+
+  private keysOf(event: EplEvent): Value[] {
+    return this.shape.keys.map((name) => event[name] ?? null);
+  }
+
+  private blank(keys: readonly Value[]): EplEvent {
+    const names = [...this.shape.type.properties.keys()];
+    return Object.fromEntries(names.map((name) => [name, keys[this.shape.keys.indexOf(name)] ?? null]));
+  }
+
+  private withoutAggregates(event: EplEvent): EplEvent {
+    if (this.shape.columns.length === 0) return event;
+    const plain = { ...event };
+    for (const { name } of this.shape.columns) setProperty(plain, name, null);
+    return plain;
+  }
+
+  private freshTotals(columns = this.shape.columns): Accumulator[] {
+    return createAccumulators(
+      columns.map(({ aggregate }) => aggregate),
+      this.host,
+    );
+  }
+
+  private totalsAfter(before: Row | undefined, event: EplEvent): Accumulator[] {
+    return this.shape.columns.flatMap((column, index) => {
+      const total = before?.totals[index];
+      if (total && (event[column.name] !== null || total.value() === null)) return total;
+      if (total) dropAccumulators([total], this.host);
+      return this.freshTotals([column]);
+    });
+  }
+
+  private refuseRepeats(inserted: Events, leaving: Set<Row>): void {
+    const seen = new Set<unknown>();
+    for (const keys of inserted.map((event) => this.keysOf(event))) {
+      const other = this.get(keys);
+      if (seen.has(keyOf(keys)) || (other && !leaving.has(other))) {
+        const which = keys.length > 0 ? ` with the key ${keys.map(shown).join(', ')}` : '';
+        throw new EvaluationError(`the table ${this.shape.type.name} already has a row${which}; use merge`);
+      }
+      seen.add(keyOf(keys));
+    }
+  }
+
+  private add(plain: EplEvent, totals: Accumulator[]): Row {
+    const row = { plain, totals, whole: undefined };
+    this.rows.set(keyOf(this.keysOf(plain)), row);
+    this.tell([plain], NONE);
+    return row;
+  }
+
+  private remove({ plain }: Row): void {
+    if (this.rows.delete(keyOf(this.keysOf(plain)))) this.tell(NONE, [plain]);
+  }
+
+  private tell(inserted: Events, removed: Events): void {
+    for (const index of this.indexes.values()) index.update(inserted, removed);
+    this.unique.update(inserted, removed);
+    this.host.retain(inserted.length - removed.length);
+  }
+}
