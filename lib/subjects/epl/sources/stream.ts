@@ -3,7 +3,7 @@ import { compileCondition } from '../expressions';
 import type { Scope, Slot } from '../expressions/scope';
 import type { Buckets } from './event-index';
 import type { Lookup } from './lookup';
-import { EventQueue } from '../windows/event-queue';
+import { EventQueue } from '../values/event-queue';
 import { windowNamed } from './named-window-store';
 import { compilePattern } from '../patterns';
 import type { BareSource, Compiler, Handle, Host, Running, Update } from '../runtime/contracts';
