@@ -151,7 +151,7 @@ async function flowOf(example: Example): Promise<object[]> {
       'shakedown-adaptive-test',
       `${example.system.toLowerCase()} tests`,
       [700, 180],
-      { version: 1, tests: testFileOf(study), store: '' },
+      { version: 1, tests: testFileOf(study), keep: true, store: '' },
       [],
       [23],
       [24],

@@ -192,16 +192,78 @@ describe('the epl node', () => {
     assert.doesNotMatch(loggedWarnings().join(), /leapt/);
   });
 
-  it('stops an event that would stall Node-RED, and starts again', async () => {
+  it('leaves out an event that would stall Node-RED, and starts again at the third', async () => {
     const streams = [...'abcdef'].map((name) => `A#keepall ${name}`).join();
     const sum = [...'abcdef'].map((name) => `${name}.value`).join('+');
     const query = `select count(*) as n from A; select * from B unidirectional, ${streams} where ${sum} < 0`;
-    const got = await start(query, { timeLimit: '1s' });
+    const got = await start(query, { timeLimit: '200ms', keep: false });
     send(...Array.from({ length: 50 }, () => ({ topic: 'A', payload: 1 })));
-    send({ topic: 'B', payload: 1 }, { topic: 'A', payload: 1 });
-    await until(() => got.out.length === 51);
-    assert.match(got.errors.join(), /took more than 1 s/);
-    assert.deepEqual(payloads(got.out.slice(-2)), [{ n: 50 }, { n: 1 }]);
+    for (let turn = 0; turn < 3; turn++) send({ topic: 'B', payload: 1 }, { topic: 'A', payload: 1 });
+    await until(() => got.out.at(-1)?.payload.n === 1 && got.out.length > 1);
+    assert.deepEqual(
+      payloads(got.out).map(({ n }) => n),
+      [...Array.from({ length: 52 }, (_, index) => index + 1), 1],
+    );
+    assert.deepEqual(
+      got.errors.map((text) => /took more than 200 ms at one stroke, so (.*)/.exec(text)[1]).sort(),
+      ['it starts again with nothing kept', 'this event is left out', 'this event is left out'],
+    );
+  });
+
+  describe('with an event time far ahead', () => {
+    const [MINUTE, HOUR] = [60_000, 3_600_000];
+    const query = 'select count(*) as n from R#time(1 min) where ok';
+    const stream = (from) =>
+      Array.from({ length: 60 }, (_, index) => ({
+        ...at(from + index * 10_000, { ok: true }),
+        isRight: true,
+      }));
+    const counts = [1, 2, 3, 4, 5, ...Array(55).fill(6)];
+
+    for (const [name, from] of [
+      ['the last ten minutes', Date.now() - 10 * MINUTE],
+      ['history', Date.UTC(2020, 0)],
+    ] as const) {
+      for (const [place, wrong] of [
+        [0, 1],
+        [1, 1],
+        [30, 3],
+      ]) {
+        it(`gives the same rows for ${name}, with ${wrong} wrong after ${place} right`, async () => {
+          const got = await start(query, { clock: 'event' });
+          send(...stream(from).toSpliced(place, 0, ...Array(wrong).fill(at(from + 2 * HOUR, { ok: false }))));
+          const rows = () => got.out.filter(({ isRight }) => isRight);
+          await until(() => rows().length === 60);
+          assert.deepEqual(
+            payloads(rows()).map(({ n }) => n),
+            counts,
+          );
+          assert.equal(
+            loggedWarnings().filter((text) => /ahead of the events around it/.test(text)).length,
+            1,
+          );
+        });
+      }
+    }
+
+    it('can drop it, and believes a gap that later events bear out, or that nothing follows', async () => {
+      const got = await start('select * from R', { clock: 'event', late: 'drop' });
+      const times = [0, 1000, 5 * HOUR, 2000, 9 * HOUR, 9 * HOUR + 1, 900 * HOUR];
+      send(...times.map((time) => at(time)));
+      await until(() => got.out.length === 6);
+      assert.deepEqual(
+        got.out.map(({ time }) => time),
+        times.toSpliced(2, 1),
+      );
+      assert.match(got.errors.join(), /this event is 4 h.* ahead of the events around it, so it is dropped$/);
+    });
+
+    it('says when a stream has gone back', async () => {
+      const got = await start('select * from R', { clock: 'event' });
+      send(at(HOUR), at(HOUR + 1), ...Array.from({ length: 100 }, (_, time) => at(time)));
+      await until(() => got.out.length === 102);
+      await until(() => /100 events in a row are late.*send msg.reset/.test(loggedWarnings().join()));
+    });
   });
 });
 

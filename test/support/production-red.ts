@@ -3,6 +3,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { folderWith } from './paths';
 import { until } from './processes';
 
@@ -60,6 +61,12 @@ export async function startProductionRed(flows, { files = {}, settings = {}, hea
     async kill() {
       child.kill('SIGKILL');
       await exited;
+    },
+    /** Gives the process no processor time, as a machine that swaps does. */
+    async freeze(milliseconds) {
+      child.kill('SIGSTOP');
+      await sleep(milliseconds);
+      child.kill('SIGCONT');
     },
     async restart() {
       await red.stop();

@@ -1,16 +1,17 @@
 import { types } from 'node:util';
 import type { Node, NodeAPI } from 'node-red';
 import { InputError } from '../../../lib/base/input/input-error';
+import { weightOf } from '../../../lib/base/structures/weight';
 import type { Message } from '../shared/define-node';
 import { instantReader } from '../shared/engines';
 import { parsedPayload } from '../shared/json-payload';
 import { shortText } from '../shared/status';
 import { typedInput } from '../shared/typed-input';
-import type { Job } from './engine-driver';
+import type { Job } from './job-queue';
 import type { EplSettings } from './settings';
 
-/** One wrong time far ahead would make every event after it late. */
-const MAX_AHEAD_MS = 86_400_000;
+/** A property that the query does not read is let go, if it weighs more than this. */
+const MAX_UNREAD_BYTES = 100;
 const MAX_DATE_MS = 8.64e15;
 /** The years 2020 to 2100 in seconds. Taken for milliseconds, they make every window a thousand times too long. */
 const LIKELY_SECONDS = { from: 1.58e9, to: 4.1e9 };
@@ -19,8 +20,8 @@ export interface Reading {
   /** The types that the query waits for, and all that it knows. */
   inputs: string[];
   known: readonly string[];
-  /** Whether the system's clock is the real one. */
-  live: boolean;
+  /** Whether the query's rows can depend on a property. */
+  reads(name: string): boolean;
 }
 
 /** Makes the engine's job from a message. Rejects with what is wrong with the message. */
@@ -42,16 +43,10 @@ export function eventReader(
   let doubtsUnit = usesEventTime && settings.timeUnit !== 's';
 
   return async (msg) => {
-    const now = Date.now();
-    if (msg.reset !== undefined && msg.reset !== false) return { time: now, reset: true };
+    if (msg.reset !== undefined && msg.reset !== false) return { time: 0, reset: true };
     const seen = { ...msg, payload: parsedPayload(msg.payload) };
     const [type, data, stamp] = await Promise.all([readType(seen), readData(seen), readTime(seen)]);
-    const time = usesEventTime ? instantOf(stamp, settings.timeUnit, timeName) : now;
-    if (reading.live && time > now + MAX_AHEAD_MS) {
-      throw new InputError(
-        `${timeName} is ${new Date(time).toISOString()}, more than a day ahead of this computer`,
-      );
-    }
+    const time = usesEventTime ? instantOf(stamp, settings.timeUnit, timeName) : 0;
     if (doubtsUnit && Number(stamp) === time && time >= LIKELY_SECONDS.from && time < LIKELY_SECONDS.to) {
       doubtsUnit = false;
       node.warn(`${timeName} is ${time}, which is in 1970; if it counts seconds, say so beside "Time"`);
@@ -61,7 +56,10 @@ export function eventReader(
       time,
       event: {
         type: automatic ? typeByTopic(msg.topic, reading) : checkedType(type, reading),
-        data: propertyType === 'full' ? wholeMessage(seen) : eventData(data, msg.topic, property),
+        data: withoutUnread(
+          propertyType === 'full' ? wholeMessage(seen) : eventData(data, msg.topic, property),
+          reading,
+        ),
         msg,
       },
     };
@@ -89,6 +87,18 @@ function eventData(data: unknown, topic: unknown, property: string): object {
   const isRecord = typeof data === 'object' && data !== null && !Array.isArray(data) && !types.isDate(data);
   const event = isRecord ? data : { value: data };
   return topic === undefined || 'topic' in event ? event : { ...event, topic };
+}
+
+/** A window would keep a picture that only travels with the readings. Its name stays, for hints at a misspelling. */
+function withoutUnread(event: object, { reads }: Reading): object {
+  if (ArrayBuffer.isView(event)) return event;
+  let kept = event;
+  for (const name in event) {
+    const value: unknown = Reflect.get(event, name);
+    if (typeof value !== 'number' && weightOf(value) > MAX_UNREAD_BYTES && !reads(name))
+      kept = { ...kept, [name]: null };
+  }
+  return kept;
 }
 
 /** Without Node-RED's own properties, and the live objects of an HTTP request. */

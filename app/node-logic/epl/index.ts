@@ -1,3 +1,4 @@
+import v8 from 'node:v8';
 import type { NodeAPI, NodeStatus } from 'node-red';
 import type { Engine } from '../../../lib/subjects/epl/engine';
 import type { HeadlessHost } from '../../../lib/subjects/flow/runtime/node-pack';
@@ -7,15 +8,22 @@ import { isJsonObject, type Json } from '../../../lib/base/input/json';
 import { defineNode, type Message, type NodeParts } from '../shared/define-node';
 import { eplEngine, lazy } from '../shared/engines';
 import { eventReader } from './event-reader';
-import { EngineDriver, type Rows } from './engine-driver';
+import { EngineDriver } from './engine-driver';
+import type { Rows } from './job-runner';
 import { DEFAULTS, defaultOutputs, MOST_RETAINED, TIME_LIMIT, type EplSettings } from './settings';
-import { TookTooLong, withinTime } from './time-limit';
+import { CutOff, TimeLimit } from '../shared/time-limit';
 import { readDuration } from '../../../lib/base/time/duration';
 import { countUpTo } from '../shared/whole-number';
 
 export const TYPE = 'shakedown-epl';
 const COMPILE_LIMIT_MS = 5000;
 const NEARLY_FULL = 0.8;
+const HEAP_LIMIT = v8.getHeapStatistics().heap_size_limit;
+const MOST_BYTES = 256e6;
+
+/** The live nodes, which share a quarter of the heap. Saving and restoring a state takes twice as much again. */
+let nodeCount = 0;
+const shareOfHeap = (): number => Math.min(HEAP_LIMIT / 4 / Math.max(nodeCount, 2), MOST_BYTES);
 
 const queryWatching = lazy<typeof import('./watch')>('./watch', __filename);
 
@@ -23,11 +31,8 @@ export function defineEpl(RED: NodeAPI, host?: HeadlessHost): void {
   defineNode(RED, host, { type: TYPE, defaults: DEFAULTS, build: (parts) => build(RED, parts, host) });
 }
 
-function build(
-  RED: NodeAPI,
-  { node, settings, show, onInput }: NodeParts<EplSettings>,
-  host?: HeadlessHost,
-): void {
+function build(RED: NodeAPI, parts: NodeParts<EplSettings>, host?: HeadlessHost): void {
+  const { node, settings, show, onInput } = parts;
   const live = !host;
   const maxRetained = countUpTo(MOST_RETAINED, settings.maxRetained, DEFAULTS.maxRetained);
   if (!maxRetained)
@@ -38,28 +43,40 @@ function build(
   const source = { name: 'query', text: settings.query };
   const { engine, inputs } = inspect(source, live);
   const ports = portsOf(settings.statements, engine);
-  const read = eventReader(RED, node, settings, { inputs, known: engine.eventTypes, live });
+  const reads = eplEngine().readsProperty(settings.query);
+  const read = eventReader(RED, node, settings, {
+    inputs,
+    known: engine.eventTypes,
+    reads: live ? reads : () => true,
+  });
 
   const watch = host && queryWatching().watchQuery(host, node, settings.query);
   const counts = { events: 0, rows: 0, errors: 0 };
-  const driver = new EngineDriver({
-    createEngine: (options) =>
-      eplEngine().createEngine(source, {
-        ...options,
-        maxRetained,
-        watchedVariants: watch?.watchedVariants(),
-      }),
-    wallClock: settings.clock !== 'event',
-    dropsLate: settings.late === 'drop',
-    batches: settings.rows === 'batch',
-    timeLimit: live ? timeLimit : undefined,
+  const driver = new EngineDriver(parts, {
+    createEngine(text, options) {
+      // A mutant's twin would start with no state.
+      if (options.state) watch?.spoil();
+      return eplEngine().createEngine(
+        { ...source, text },
+        {
+          ...options,
+          maxRetained,
+          // A test's result must not depend on the machine.
+          maxBytes: live ? shareOfHeap() : undefined,
+          watchedVariants: options.state ? undefined : watch?.watchedVariants(),
+        },
+      );
+    },
+    timeLimit: new TimeLimit(live ? timeLimit : undefined),
     wants: ({ name }) => ports.has(name),
     send(rows) {
       // A mutant's other timers could change the turn of this one among the flow's.
       if (!rows.cause && settings.clock !== 'event') watch?.spoil();
       counts.rows += rows.rows.length;
       const before = new Array<null>(ports.get(rows.statement) ?? 0).fill(null);
-      node.send([...before, messageFor(RED, rows, settings.rows === 'batch')]);
+      const msg = messageFor(RED, rows, settings.rows === 'batch');
+      if (driver.dropped > 0) msg.dropped = driver.dropped;
+      node.send([...before, msg]);
     },
     error(text) {
       counts.errors += 1;
@@ -70,12 +87,14 @@ function build(
     warn: (text) => node.warn(text),
     changed: () => show(status),
   });
-  node.on('close', () => driver.close());
+  nodeCount += 1;
+  node.on('close', () => (nodeCount -= 1));
 
   const status = (): NodeStatus => {
     const say = (key: string, values: Record<string, number>): string =>
       RED._(key, Object.fromEntries(Object.entries(values).map(([name, count]) => [name, compact(count)])));
     const { events, rows, errors } = counts;
+    if (driver.isStopped) return { fill: 'red', shape: 'ring', text: RED._('status.stopped') };
     if (driver.retained >= NEARLY_FULL * maxRetained) {
       return {
         fill: 'yellow',
@@ -97,7 +116,7 @@ function build(
   onInput(async (msg) => {
     try {
       const job = await read(msg);
-      if (job.reset) counts.events = counts.rows = counts.errors = driver.late = 0;
+      if (job.reset) counts.events = counts.rows = counts.errors = 0;
       if (job.event) counts.events += 1;
       const errors = await new Promise<string[]>((settle) => driver.add({ ...job, settle }));
       if (errors.length > 0) throw new Error([...new Set(errors)].join('\n'));
@@ -114,14 +133,12 @@ function build(
 export function inspect(source: Source, live: boolean): { engine: Engine; inputs: string[] } {
   if (source.text.trim() === '') throw new InputError('this node has no query');
   const { createEngine, inputTypes, parseModule } = eplEngine();
-  let engine!: Engine;
+  let engine: Engine;
   try {
-    withinTime(
-      live ? COMPILE_LIMIT_MS : undefined,
-      () => (engine = createEngine(source, { onRows: () => undefined })),
-    );
+    const limit = new TimeLimit(live ? COMPILE_LIMIT_MS : undefined);
+    engine = limit.compute(() => createEngine(source, { onRows: () => undefined }));
   } catch (error) {
-    throw error instanceof TookTooLong ? new InputError('this query takes too long to start') : error;
+    throw error instanceof CutOff ? new InputError('this query takes too long to start') : error;
   }
   if (!engine.statements.some(({ hasOutput }) => hasOutput)) {
     throw new InputError('no statement gives rows; add a "select"');

@@ -14,8 +14,9 @@ export const DEFAULTS = {
   timeUnit: 'ms',
   late: 'accept',
   rows: 'each',
-  maxRetained: 100_000 as number | string,
+  maxRetained: 1_000_000 as number | string,
   timeLimit: '2s',
+  keep: true,
 };
 
 export type EplSettings = typeof DEFAULTS;

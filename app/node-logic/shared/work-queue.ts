@@ -8,7 +8,7 @@ export const MAX_WAITING_BYTES = v8.getHeapStatistics().heap_size_limit / 16;
 /** What a waiting message holds besides its data: promises and callbacks. */
 export const WAITING_OVERHEAD = 1000;
 /** Node-RED gives a node 15 s to close. */
-const CLOSE_MS = 3000;
+export const CLOSE_MS = 3000;
 
 export type Work<Result> = () => Result | Promise<Result>;
 

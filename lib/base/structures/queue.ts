@@ -13,6 +13,10 @@ export class Queue<Item> {
     return this.head?.item;
   }
 
+  *[Symbol.iterator](): Generator<Item> {
+    for (let link = this.head; link; link = link.next) yield link.item;
+  }
+
   push(item: Item): void {
     const link = { item };
     if (this.tail) this.tail.next = link;

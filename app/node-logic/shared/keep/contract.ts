@@ -28,6 +28,8 @@ export interface NodeState<Part, Change> {
   changes?(): Iterable<Change>;
   /** Whether state that `restore` refuses is left alone until `reset`, as undoing an edit would bring it back. */
   waitsForReset?: boolean;
+  /** Whether the node needs `lastSaved`. Its state is then also kept in memory, even without `keep`. */
+  rewinds?: boolean;
   /** The node's last work, before its last snapshot. */
   closing?(isDeleted: boolean): void | Promise<void>;
 }
@@ -45,7 +47,9 @@ export interface Keeper<Change> {
   /** Notes one change. `describe` is called at once, or never if a snapshot is due anyway. */
   record(describe: () => Change): void;
   /** Says that `changes` has something. For a state without that, asks for a snapshot. */
-  changed(): void;
+  changed(isUrgent?: boolean): void;
+  /** What `restore` would get after a crash, but with every change that has been read. Throws if a save has spoilt that. */
+  lastSaved(): Saved<unknown, Change> | undefined;
   /** Says that the state was replaced as a whole. */
   reset(): void;
 }

@@ -44,6 +44,10 @@ export class HeadlessKeeper<Part, Change> implements Keeper<Change> {
 
   changed(): void {}
 
+  lastSaved(): never {
+    throw new Error('a headless run saves nothing');
+  }
+
   reset(): void {
     this.isHeld = false;
   }

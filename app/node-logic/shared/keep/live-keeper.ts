@@ -14,6 +14,11 @@ const RETRY_MS = 30_000;
 const LEAST_CHANGES_SIZE = 256 * 1024;
 const READING_SIZE = 100;
 
+interface Gathered {
+  chunks: Buffer[];
+  isWhole: boolean;
+}
+
 /** Adds a node's changes to its file every two seconds, and replaces them by a snapshot when that is shorter. */
 export class LiveKeeper<Part, Change> implements Keeper<Change> {
   readonly clock = new SteadyClock();
@@ -29,6 +34,9 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
   private timer?: NodeJS.Timeout;
   private saving?: Promise<void>;
   private isDue = false;
+  private isUrgent = false;
+  /** For a state that rewinds: all that its file would hold. Undefined after a save that failed midway. */
+  private gathered?: Buffer[] = [];
 
   constructor(
     private readonly node: Node,
@@ -53,9 +61,18 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
     this.saveSoon();
   }
 
-  changed(): void {
+  changed(isUrgent = false): void {
     if (!this.state.changes) this.batch = undefined;
+    if (isUrgent && !this.isUrgent) {
+      clearTimeout(this.timer);
+      [this.isUrgent, this.isDue] = [true, false];
+    }
     this.saveSoon();
+  }
+
+  lastSaved(): Saved<Part, Change> | undefined {
+    if (!this.gathered) throw new Error('the last save failed');
+    return this.gathered.length > 0 ? savedIn(readContents(Buffer.concat(this.gathered))) : undefined;
   }
 
   reset(): void {
@@ -89,6 +106,7 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
       const fits = contents !== undefined && contents.reading.kind === state.kind;
       if (!fits) await file.remove();
       await state.restore(fits ? this.open(contents) : undefined);
+      if (fits && state.rewinds) this.gathered = [bytes as Buffer];
     } catch (error) {
       await this.refuse(error);
       await Promise.resolve()
@@ -97,11 +115,11 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
     }
   }
 
-  private open({ parts, changes, reading }: Contents): Saved<Part, Change> {
-    this.clock.resume(reading);
+  private open(contents: Contents): Saved<Part, Change> {
+    this.clock.resume(contents.reading);
     // For a new reading of the clock, and so that an edit of the node never meets old changes.
     this.isSnapshotCurrent = false;
-    return { parts: paced(parts as Iterable<Part>), changes: paced(changes as Iterable<Change>) };
+    return savedIn(contents);
   }
 
   private async refuse(error: unknown): Promise<void> {
@@ -116,7 +134,7 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
 
   private saveSoon(): void {
     this.isSnapshotCurrent = false;
-    if (this.isDue || !this.maySave || !this.file.isOnDisk) return;
+    if (this.isDue || !(this.isUrgent || (this.maySave && this.file.isOnDisk))) return;
     this.isDue = true;
     if (!this.saving) this.setTimer();
   }
@@ -128,13 +146,15 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
       this.saving = undefined;
       if (this.isDue) this.setTimer();
     };
-    this.timer = setTimeout(() => void save(), this.hasFailed ? RETRY_MS : SAVE_EVERY_MS).unref();
+    const delay = this.isUrgent ? 0 : this.hasFailed ? RETRY_MS : SAVE_EVERY_MS;
+    this.timer = setTimeout(() => void save(), delay).unref();
   }
 
   private async save(): Promise<void> {
     try {
-      const { chunks, isWhole } = await this.queue.runFirst(() => this.gather());
-      if (chunks.length > 0) await (isWhole ? this.file.replace(chunks) : this.file.append(chunks));
+      const { chunks, isWhole } = await this.queue.runFirst(() => this.gatherAndHold());
+      if (chunks.length > 0 && this.maySave)
+        await (isWhole ? this.file.replace(chunks) : this.file.append(chunks));
       if (this.hasFailed) this.node.warn(`the ${this.state.plural} can be stored again`);
       this.hasFailed = false;
     } catch (error) {
@@ -143,10 +163,19 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
     }
   }
 
-  private async gather(): Promise<{ chunks: Buffer[]; isWhole: boolean }> {
+  private async gatherAndHold(): Promise<Gathered> {
+    const { gathered: earlier = [] } = this;
+    this.gathered = undefined;
+    const gathered = await this.gather();
+    if (this.state.rewinds)
+      this.gathered = gathered.isWhole ? gathered.chunks : earlier.concat(gathered.chunks);
+    return gathered;
+  }
+
+  private async gather(): Promise<Gathered> {
     const { batch, state } = this;
     const end = (ended: Batch): Buffer[] => ended.end({ ...this.clock.read(), kind: state.kind });
-    this.isDue = false;
+    this.isDue = this.isUrgent = false;
     if (batch && (await fill(batch, state.changes?.() ?? [], this.room))) {
       if (batch.size === 0) return { chunks: [], isWhole: false };
       this.room -= batch.size + READING_SIZE;
@@ -173,6 +202,10 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
       );
     this.hasFailed = true;
   }
+}
+
+function savedIn<Part, Change>({ parts, changes }: Contents): Saved<Part, Change> {
+  return { parts: paced(parts as Iterable<Part>), changes: paced(changes as Iterable<Change>) };
 }
 
 /** Says whether they all had room. */

@@ -135,15 +135,15 @@ export class Join implements Running<Frame> {
         if (side.fleeting) change(side, NONE, inserted);
       }
     }
-    if (left.length > 0) {
-      const { leaving } = join.lookBack;
-      if (leaving) for (const row of left) leaving.set(row, true);
+    const { leaving } = join.lookBack;
+    if (leaving && left.length > 0) {
+      for (const row of left) leaving.set(row, true);
       left = join.passing?.(left) ?? left;
     }
     if (entered.length > 0 || left.length > 0) this.output(entered, left);
   };
 
-  /** Rows that are removed have yet to be tested by `where`. */
+  /** If `where` may use `prev`, the rows that are removed have yet to be marked, and then tested. */
   private rowsOf(which: 'inserted' | 'removed' | 'all'): Frames {
     let rows: Frames = NONE;
     let starts = 0;
@@ -157,7 +157,8 @@ export class Join implements Running<Frame> {
             : (side.indexes[0]?.all() ?? NONE);
       if (events.length === 0) continue;
       starts++;
-      rows = side.route.follower(which !== 'removed')(events, side.consulted, rows, this.host.maxRows);
+      const testsWhere = which !== 'removed' || !this.join.lookBack.leaving;
+      rows = side.route.follower(testsWhere)(events, side.consulted, rows, this.host.maxRows);
     }
     return starts > 1 ? withoutRepeats(rows) : rows;
   }

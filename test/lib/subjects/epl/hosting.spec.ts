@@ -63,7 +63,7 @@ describe('an EPL engine whose calendar is set', () => {
 describe('a huge join', () => {
   const join = (where) => {
     const run = start(
-      `select count(*) as n from C; select count(*) as n from A#keepall a, B#keepall b, C#keepall c ${where}`,
+      `select count(*) as n from C; select count(*) as n from A#keepall a, B#keepall b, C#length(1) c ${where}`,
       { maxBytes: 1e6 },
     );
     for (let v = 0; v < 200; v++) for (const type of 'AB') run.engine.send(type, { v });
@@ -79,7 +79,7 @@ describe('a huge join', () => {
 
   it('holds only the rows that pass "where"', () => {
     const { counts, errors } = join('where a.v + b.v < 2');
-    assert.deepEqual([counts, errors], [[1, 3, 2, 6], []]);
+    assert.deepEqual([counts, errors], [[1, 3, 2, 3], []]);
   });
 });
 
