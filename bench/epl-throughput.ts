@@ -8,9 +8,9 @@ import { moduleOf, WORKLOADS, type Workload } from './epl/workloads';
 import { benchmark, heapAfterCollection, median, megabytes, printTable, whole } from './support/measure';
 
 const CHECKED_EVENTS = 100_000;
-const ROUND_SECONDS = 0.3;
+const ROUND_SECONDS = 0.2;
 /** In CPU seconds. The JVM needs longer to reach its full speed. */
-const WARM_UP = { ours: 0.8, esper: 6 };
+const WARM_UP = { ours: 0.6, esper: 4 };
 const COMPILE = { copies: 3, passes: 4 };
 const MEMORY_MARKS = [100_000, 1_000_000, 5_000_000, 10_000_000];
 

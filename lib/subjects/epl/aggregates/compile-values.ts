@@ -1,5 +1,5 @@
 import { CompileError } from '../errors';
-import { operationOf } from '../expressions/operators/arithmetic';
+import { templateOf } from '../expressions/operators/arithmetic';
 import { asKind, asNumber, asSortable, mismatch } from '../expressions/coercion';
 import { compileExpression } from '../expressions/compile';
 import { compileMilliseconds } from '../expressions/periods';
@@ -62,7 +62,7 @@ export function compileSum(site: Site): Aggregate {
     const doubles = kind === 'untyped' ? asKind(operand, 'double', site.call, site.scope) : operand;
     return calculated(doubles, type, sum(averages), site);
   }
-  const operations = { plus: operationOf('+', kind), minus: operationOf('-', kind) };
+  const operations = { plus: templateOf('+', kind), minus: templateOf('-', kind) };
   return calculated(operand, type, sum(averages, operations), site);
 }
 

@@ -7,6 +7,8 @@ import { type Code, generate, js, literal, Local, NOTHING } from '../values/code
 import type { Numeric } from '../values/numbers';
 import type { Accumulator, Way } from './contracts';
 import type { Read } from './statistics';
+import { templateOf } from '../expressions/operators/arithmetic';
+import type { Template } from '../expressions/typing';
 
 /** What a formula may keep, as it starts. `total` and `squares` hold only doubles, which V8 then changes in place. */
 export const FIELDS = { count: 0, total: 0, squares: 0, exact: 0 as Numeric, best: null as Value };
@@ -30,20 +32,17 @@ export const COUNT: Formula = {
 
 export const COUNT_EVER: Formula = { ...COUNT, leave: () => NOTHING };
 
-type Operation = (a: Numeric, b: Numeric) => Numeric;
-
 /** With no operations, it adds doubles. */
-export function sum(averages: boolean, operations?: { plus: Operation; minus: Operation }): Formula {
+export function sum(averages: boolean, operations?: { plus: Template; minus: Template }): Formula {
   const field = operations ? 'exact' : 'total';
-  const plus = (total: Code, item: Local): Code =>
-    operations ? js`${operations.plus}(${total}, ${item})` : js`${total} + ${item}`;
-  const minus = (total: Code, item: Local): Code =>
-    operations ? js`${operations.minus}(${total}, ${item})` : js`${total} - ${item}`;
+  const { plus, minus } = operations ?? { plus: templateOf('+', 'double'), minus: templateOf('-', 'double') };
+  const before = new Local();
   return {
     fields: ['count', field],
-    enter: ({ count, [field]: total }, item) => js`${count}++; ${total} = ${plus(total, item)};`,
+    enter: ({ count, [field]: total }, item) =>
+      js`${count}++; ${before} = ${total}; ${total} = ${plus(before, item)};`,
     leave: ({ count, [field]: total }, item) =>
-      js`if (${count} > 1) { ${count}--; ${total} = ${minus(total, item)}; } else ${count} = ${total} = 0;`,
+      js`if (${count} > 1) { ${count}--; ${before} = ${total}; ${total} = ${minus(before, item)}; } else ${count} = ${total} = 0;`,
     value: ({ count, [field]: total }) =>
       js`(${count} === 0 ? null : ${averages ? js`${operations ? js`Number(${total})` : total} / ${count}` : total})`,
   };

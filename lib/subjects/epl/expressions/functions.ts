@@ -14,6 +14,8 @@ import { hasProperty, slotValue } from './properties';
 import type { Scope, Typed } from './scope';
 import { arithmeticType, BOOLEAN, commonType, derived, LONG } from './typing';
 import { isEvent } from './values';
+import { js, lines } from '../values/code';
+import { codeOf, inline } from './inline';
 
 function coalesce(call: Call, scope: Scope): Typed {
   checkArity(call, 2, Infinity);
@@ -23,13 +25,8 @@ function coalesce(call: Call, scope: Scope): Typed {
     call,
   );
   const args = given.map((arg) => widened(arg, type));
-  return derived(type, args, (frame) => {
-    for (const arg of args) {
-      const value = arg.evaluate(frame);
-      if (value !== null) return value;
-    }
-    return null;
-  });
+  const first = args.map(({ evaluate }) => js`${codeOf(evaluate)} ??`);
+  return derived(type, args, inline(js`${lines(first)} null`));
 }
 
 function extreme(call: Call, scope: Scope, beats: (a: Numeric, b: Numeric) => boolean): Typed {

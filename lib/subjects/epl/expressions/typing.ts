@@ -1,7 +1,7 @@
 import { CompileError, EvaluationError } from '../errors';
 import type { Span } from '../../../base/text/splice';
 import type { EplType, EventType, NumericKind, Value } from '../types';
-import { type Code, commas, js, Local, RARE_NULL } from '../values/code';
+import { type Code, commas, generate, js, Local, RARE_NULL } from '../values/code';
 import { codeOf, inline } from './inline';
 import type { Frame, Typed } from './scope';
 
@@ -111,6 +111,12 @@ export function strict(type: EplType, operands: readonly Typed[], template: Temp
 /** The template of an operator that is an ordinary function of its values. */
 export function calling(operate: (...values: never[]) => unknown): Template {
   return (...values) => js`${operate}(${commas(values)})`;
+}
+
+/** A template of two values as an ordinary function. */
+export function asFunction<Made>(template: Template): Made {
+  const [a, b] = [new Local(), new Local()];
+  return generate(js`a, b`, js`${a} = a; ${b} = b; return (${template(a, b)});`);
 }
 
 /** Applies `change` to the operand's value, unless that is null. */

@@ -21,15 +21,61 @@ function keyReaderOf(columns: Column[]): (event: EplEvent) => unknown {
   return read;
 }
 
-const NO_EVENTS = new EventQueue();
-const isVacant = ({ size }: EventQueue): boolean => size === 0;
+/** The events with one key, in order of arrival. Mostly there is one, which is then close at hand. */
+export class Bucket {
+  size = 0;
+  /** As in `EventQueue`. */
+  span = 0;
+  /** When it last ceased to be empty, among the buckets of its index. */
+  birth = 0;
+  oldest: EplEvent | undefined = undefined;
+  private later: EventQueue | undefined = undefined;
+
+  slot(index: number): EplEvent | undefined {
+    return index === 0 ? this.oldest : (this.later as EventQueue).slot(index - 1);
+  }
+
+  push(event: EplEvent): void {
+    if (this.size++ === 0) {
+      this.oldest = event;
+      this.span = 1;
+      return;
+    }
+    const later = (this.later ??= new EventQueue());
+    later.push(event);
+    this.span = 1 + later.span;
+  }
+
+  remove(event: EplEvent): void {
+    if (this.size <= 1) {
+      if (event !== this.oldest) return;
+      this.oldest = undefined;
+      this.size = this.span = 0;
+      return;
+    }
+    const later = this.later as EventQueue;
+    if (event === this.oldest) this.oldest = later.takeOldest();
+    else later.remove(event);
+    this.size = 1 + later.size;
+    this.span = 1 + later.span;
+  }
+
+  toArray(): Events {
+    if (this.oldest === undefined) return NONE;
+    return this.size === 1 ? [this.oldest] : [this.oldest, ...(this.later as EventQueue).toArray()];
+  }
+}
+
+const NO_EVENTS = new Bucket();
+const isVacant = ({ size }: Bucket): boolean => size === 0;
 
 /** What generated code asks of an index. */
 export type Buckets = Pick<EventIndex, 'bucket'>;
 
 /** Events by the values of some properties, in order of arrival for each. */
 export class EventIndex {
-  private readonly buckets = new SparseMap<unknown, EventQueue>(isVacant);
+  private readonly buckets = new SparseMap<unknown, Bucket>(isVacant);
+  private readonly byKey = this.buckets.entries;
   private readonly keyOf: (event: EplEvent) => unknown;
   private births = 0;
 
@@ -38,24 +84,32 @@ export class EventIndex {
   }
 
   update(inserted: Events, removed: Events): void {
-    const { buckets } = this;
-    let bucket: EventQueue | undefined;
-    for (const event of inserted) {
+    const { byKey } = this;
+    for (let index = 0; index < inserted.length; index++) {
+      const event = inserted[index] as EplEvent;
       const key = this.keyOf(event);
-      bucket = buckets.entries.get(key) ?? buckets.add(key, new EventQueue());
+      const bucket = byKey.get(key) ?? this.buckets.add(key, new Bucket());
       if (bucket.size === 0) bucket.birth = this.births++;
+      else if (
+        bucket.size === 1 &&
+        inserted.length === 1 &&
+        removed.length === 1 &&
+        removed[0] === bucket.oldest
+      ) {
+        bucket.oldest = event;
+        return;
+      }
       bucket.push(event);
     }
-    for (const event of removed) {
-      // It is often the one that an event has replaced.
-      if (bucket?.oldest === event) bucket.takeOldest();
-      else buckets.entries.get(this.keyOf(event))?.remove(event);
+    for (let index = 0; index < removed.length; index++) {
+      const event = removed[index] as EplEvent;
+      byKey.get(this.keyOf(event))?.remove(event);
     }
   }
 
   /** It must not be changed, nor kept past the next update. */
-  bucket(key: unknown): EventQueue {
-    return this.buckets.entries.get(key) ?? NO_EVENTS;
+  bucket(key: unknown): Bucket {
+    return this.byKey.get(key) ?? NO_EVENTS;
   }
 
   find(lookup: Lookup, frame: Frame): Iterable<EplEvent> {
@@ -66,7 +120,7 @@ export class EventIndex {
   /** By key, the oldest key first. */
   all(): EplEvent[] {
     const events: EplEvent[] = [];
-    for (const bucket of [...this.buckets.entries.values()].sort((a, b) => a.birth - b.birth))
+    for (const bucket of [...this.byKey.values()].sort((a, b) => a.birth - b.birth))
       for (const event of bucket.toArray()) events.push(event);
     return events;
   }
@@ -77,7 +131,7 @@ export class EventIndex {
   }
 
   replace(events: Iterable<EplEvent>): void {
-    this.buckets.entries.clear();
+    this.byKey.clear();
     this.update([...events], NONE);
   }
 }

@@ -1,9 +1,8 @@
 import { CompileError } from '../errors';
 import { compileCondition } from '../expressions';
 import type { Scope, Slot } from '../expressions/scope';
-import type { Buckets } from './event-index';
+import { Bucket, type Buckets } from './event-index';
 import type { Lookup } from './lookup';
-import { EventQueue } from '../values/event-queue';
 import { windowNamed } from './named-window-store';
 import { compilePattern } from '../patterns';
 import type { BareSource, Compiler, Handle, Host, Running, Update } from '../runtime/contracts';
@@ -76,7 +75,7 @@ function compileFilterOrigin(filter: Filter, names: string[], compiler: Compiler
     return {
       bucket(key) {
         wanted = key;
-        const rows = new EventQueue();
+        const rows = new Bucket();
         for (const row of passing([...search([])])) rows.push(row);
         return rows;
       },

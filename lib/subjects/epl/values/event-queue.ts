@@ -11,8 +11,6 @@ export class EventQueue {
   size = 0;
   /** The places from the oldest event to the newest, with the gaps that `remove` has left. */
   span = 0;
-  /** For an index, to put its queues in order. */
-  birth = 0;
   /** Its length is a power of two. */
   private events = new Array<EplEvent | undefined>(LEAST_CAPACITY);
   /** Empty until an event is given a time. */

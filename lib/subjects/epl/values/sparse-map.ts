@@ -1,7 +1,7 @@
 /** A small Map is never swept. */
 const LEAST_SWEPT = 32;
-/** Up to this size it may grow to four times its live entries, and beyond by half. */
-const MOST_SPARE = 4096;
+/** It may grow to four times its live entries, but by more than this only to one and a half times. */
+const MOST_SPARE = 100_000;
 
 /** A Map whose vacant entries stay until it has grown, since the same keys mostly come back, and deleting is slow. */
 export class SparseMap<Key, Item> {

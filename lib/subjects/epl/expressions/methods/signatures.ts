@@ -6,7 +6,7 @@ import type { EplType, NumericKind, Value } from '../../types';
 import { asBoolean, asKind, asString } from '../coercion';
 import { compileExpression } from '../compile';
 import type { Scope, Typed } from '../scope';
-import { derived, isNumeric, typeText } from '../typing';
+import { calling, isNumeric, strict, typeText } from '../typing';
 
 type Parameter = NumericKind | 'string' | 'boolean' | 'any';
 
@@ -69,9 +69,5 @@ export function compileOverloads(
     passed(given[index] as Typed, parameter, call.args[index] as Expression, scope),
   );
   const operands = owner ? [owner, ...args] : args;
-  const apply = chosen.apply as (...values: Value[]) => Value;
-  return derived(chosen.result, operands, (frame) => {
-    const values = operands.map((operand) => operand.evaluate(frame));
-    return values.includes(null) ? null : apply(...values);
-  });
+  return strict(chosen.result, operands, calling(chosen.apply));
 }

@@ -1,7 +1,7 @@
 import { CompileError, EvaluationError } from '../../errors';
 import type { Span } from '../../../../base/text/splice';
 import type { Arithmetic } from '../../syntax/expression-tree';
-import { js } from '../../values/code';
+import { js, Local } from '../../values/code';
 import { asKind, asNumber, mismatch, widened } from '../coercion';
 import {
   addLongs,
@@ -17,6 +17,7 @@ import {
 import type { Scope, Typed } from '../scope';
 import {
   arithmeticType,
+  asFunction,
   BOOLEAN,
   calling,
   combined,
@@ -36,17 +37,11 @@ export interface Operand {
   at: Span;
 }
 
-const ON_DOUBLES: Record<Operator, Operation<number>> = {
-  '+': (a, b) => a + b,
-  '-': (a, b) => a - b,
-  '*': (a, b) => a * b,
-  '%': (a, b) => a % b,
-};
-const ON_INTS: Record<Operator, Operation<number>> = {
-  '+': (a, b) => (a + b) | 0,
-  '-': (a, b) => (a - b) | 0,
-  '*': Math.imul,
-  '%': (a, b) => (a % b) | 0,
+const ON_DOUBLES: Record<Operator, Template> = {
+  '+': (a, b) => js`${a} + ${b}`,
+  '-': (a, b) => js`${a} - ${b}`,
+  '*': (a, b) => js`${a} * ${b}`,
+  '%': (a, b) => js`${a} % ${b}`,
 };
 const ON_LONGS = { '+': addLongs, '-': subtractLongs, '*': multiplyLongs, '%': remainderOfLongs };
 const ON_BIGINTS: Record<Operator | '&' | '|' | '^', Operation<bigint>> = {
@@ -65,24 +60,38 @@ const ON_BITS: Record<'&' | '|' | '^', Operation<number>> = {
 };
 
 /** Untyped numbers never wrap: whole ones are exact as far as a `long` goes, and doubles beyond. */
-function onUntyped(operator: Operator): Operation<Numeric> {
-  const [approximately, exactly] = [ON_DOUBLES[operator], ON_BIGINTS[operator]];
-  return (a, b) => {
-    const result = approximately(Number(a), Number(b)) + 0;
-    const small =
-      typeof a === 'number' && typeof b === 'number' && Math.abs(result) <= Number.MAX_SAFE_INTEGER;
-    if (small || Number.isNaN(result) || !isWhole(a) || !isWhole(b)) return result;
+function onUntyped(operator: Operator): Template {
+  const exactly = ON_BIGINTS[operator];
+  const refined = (a: Numeric, b: Numeric, result: number): Numeric => {
+    if (Number.isNaN(result) || !isWhole(a) || !isWhole(b)) return result;
     const exact = exactly(BigInt(a), BigInt(b));
     return fitsLong(exact) ? narrowed(exact) : result;
+  };
+  return (a, b) => {
+    const [x, y, result] = [new Local(), new Local(), new Local()];
+    return js`(${x} = Number(${a}), ${y} = Number(${b}), ${result} = ${ON_DOUBLES[operator](x, y)} + 0,
+      ${x} === ${a} && ${y} === ${b} && Math.abs(${result}) <= Number.MAX_SAFE_INTEGER ? ${result} : ${refined}(${a}, ${b}, ${result}))`;
   };
 }
 
 /** The operation on two numbers of one kind. */
-export function operationOf(operator: Operator, kind: string): Operation<Numeric> {
+export function templateOf(operator: Operator, kind: string): Template {
+  const onDoubles = ON_DOUBLES[operator];
   if (kind === 'untyped') return onUntyped(operator);
-  if (kind === 'long') return ON_LONGS[operator];
-  const operate = (kind === 'int' ? ON_INTS : ON_DOUBLES)[operator] as Operation<Numeric>;
-  return kind === 'float' ? (a, b) => Math.fround(operate(a, b) as number) : operate;
+  if (kind === 'long') return calling(ON_LONGS[operator]);
+  if (kind === 'float') return (a, b) => js`Math.fround(${onDoubles(a, b)})`;
+  if (kind !== 'int') return onDoubles;
+  return (a, b) => (operator === '*' ? js`Math.imul(${a}, ${b})` : js`(${onDoubles(a, b)}) | 0`);
+}
+
+const operations = new Map<string, Operation<Numeric>>();
+
+/** As `templateOf`, as an ordinary function. */
+export function operationOf(operator: Operator, kind: string): Operation<Numeric> {
+  const name = operator + kind;
+  const operation = operations.get(name) ?? asFunction<Operation<Numeric>>(templateOf(operator, kind));
+  operations.set(name, operation);
+  return operation;
 }
 
 export function compileArithmetic(
@@ -97,7 +106,7 @@ export function compileArithmetic(
   const [left, right] = [asNumber(a.value, a.at, scope), asNumber(b.value, b.at, scope)];
   if (operator === '/') return strict(DOUBLE, [left, right], (x, y) => js`Number(${x}) / Number(${y})`);
   const type = arithmeticType(left.type, right.type);
-  const operate = calling(operationOf(operator, type.kind));
+  const operate = templateOf(operator, type.kind);
   const fail = (): never => {
     throw new EvaluationError('the remainder of a division by zero is undefined', at);
   };

@@ -2,12 +2,13 @@ import { CompileError } from '../../errors';
 import type { Span } from '../../../../base/text/splice';
 import type { Comparison } from '../../syntax/expression-tree';
 import type { EplType, Value } from '../../types';
-import { generate, js, Local } from '../../values/code';
+import { js, Local } from '../../values/code';
 import { codeOf, inline } from '../inline';
 import { booleanFrom, misfit, numberFrom } from '../coercion';
 import type { Scope, Typed } from '../scope';
 import {
   arithmeticType,
+  asFunction,
   BOOLEAN,
   calling,
   derived,
@@ -30,11 +31,6 @@ const ORDERINGS: Record<Ordering, Template> = {
   '>': (a, b) => js`${a} > ${b}`,
   '>=': (a, b) => js`${a} >= ${b}`,
 };
-
-function asFunction(template: Template): Comparer {
-  const [a, b] = [new Local(), new Local()];
-  return generate(js`a, b`, js`${a} = a; ${b} = b; return (${template(a, b)});`);
-}
 
 /** For a `long` beside a `double`, which Java rounds first. */
 function rounding(template: Template): Template {
@@ -85,7 +81,7 @@ function equalityOf(left: EplType, right: EplType, at: Span): Template {
 
 function untypedOrdering(template: Template, hasText: boolean, at: Span, scope: Scope): Template {
   const reject = misfit('a number', at, scope);
-  const holds = asFunction(template);
+  const holds = asFunction<Comparer>(template);
   const mixed: Comparer = (a, b) => {
     if (isNumber(a) && isNumber(b)) return holds(a, b);
     const bothText = typeof a === 'string' && typeof b === 'string';

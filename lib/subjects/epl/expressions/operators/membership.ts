@@ -4,10 +4,12 @@ import type { Span } from '../../../../base/text/splice';
 import type { Comparison, Expression, ExpressionOf } from '../../syntax/expression-tree';
 import type { EplType, Value } from '../../types';
 import { mismatch } from '../coercion';
-import { comparer, type Comparer } from './comparison';
+import { comparer, type Comparer, comparison } from './comparison';
 import { compileExpression } from '../compile';
 import type { Scope, Typed } from '../scope';
 import { BOOLEAN, commonType, constantOf, derived, mapped } from '../typing';
+import { type Code, js, Local } from '../../values/code';
+import { codeOf, inline } from '../inline';
 
 /** In a filter that Esper has `indexed`, both ends always count, and NaN is neither inside nor outside. */
 export function compileRange(range: ExpressionOf<'range'>, scope: Scope, indexed = false): Typed {
@@ -17,25 +19,20 @@ export function compileRange(range: ExpressionOf<'range'>, scope: Scope, indexed
   if (operand.type.kind === 'null') throw mismatch('a number or a string', operand.type, range.operand);
   if (low.type.kind === 'null' || high.type.kind === 'null') return constantOf(BOOLEAN, false);
   const bounds = commonType([low.type, high.type], at);
-  const reversed = comparer('>', bounds, bounds, at, scope);
-  const above = comparer(range.lowClosed ? '>=' : '>', operand.type, bounds, at, scope);
-  const below = comparer(range.highClosed ? '<=' : '<', operand.type, bounds, at, scope);
-  const strict = indexed || operand.type.kind === 'string';
-  const atLow = comparer('<=', operand.type, bounds, at, scope);
+  const [value, from, to, inside] = [new Local(), new Local(), new Local(), new Local()];
+  const compare = (operator: Comparison, bound: Local): Code =>
+    js`(${comparison(operator, operand.type, bounds, at, scope)(value, bound)})`;
   // For numbers the lower end decides, so that 7 is in [7:7).
-  const within = (value: Value, from: Value, to: Value): boolean | null =>
-    above(value, from) && (below(value, to) || (!strict && atLow(value, from)));
+  const within = (lower: Local, upper: Local): Code => js`${compare(range.lowClosed ? '>=' : '>', lower)} &&
+    (${compare(range.highClosed ? '<=' : '<', upper)} || ${indexed || operand.type.kind === 'string' ? js`false` : compare('<=', lower)})`;
+  const reversed = comparison('>', bounds, bounds, at, scope)(from, to);
+  const outside = negated ? js`true` : js`false`;
   // Esper's logic here has two values: a null operand is in no range and outside none.
-  return derived(BOOLEAN, [operand, low, high], (frame) => {
-    const value = operand.evaluate(frame);
-    if (value === null) return false;
-    const from = low.evaluate(frame);
-    const to = high.evaluate(frame);
-    if (from === null || to === null) return negated;
-    if (indexed && Number.isNaN(value)) return false;
-    const inside = reversed(from, to) ? within(value, to, from) : within(value, from, to);
-    return inside !== null && inside !== negated;
-  });
+  const code = js`(${value} = ${codeOf(operand.evaluate)}) === null ? false
+    : (${from} = ${codeOf(low.evaluate)}, ${to} = ${codeOf(high.evaluate)}, ${from} === null || ${to} === null) ? ${outside}
+    : ${indexed ? js`${value} !== ${value}` : js`false`} ? false
+    : (${inside} = (${reversed}) ? ${within(to, from)} : ${within(from, to)}) !== null && ${inside} !== ${outside}`;
+  return derived(BOOLEAN, [operand, low, high], inline(code));
 }
 
 interface Candidates {
@@ -91,6 +88,16 @@ export function compileIn(
     return mapped(BOOLEAN, operand, (value) => (set.has(value) ? !negated : otherwise));
   }
   const equal = comparerOf('=', operand, candidates, at, scope);
+  if (
+    items.every((item) => item.constant && item.type.kind !== 'array') &&
+    items.length > 0 &&
+    !valuesIn([]).includes(null)
+  ) {
+    const listed = valuesIn([]);
+    const isListed = (value: Value): boolean =>
+      listed.some((candidate) => equal(value, candidate)) !== negated;
+    return mapped(BOOLEAN, operand, isListed);
+  }
   const isCollection = items.map((item) => item.type.kind === 'array');
   return derived(BOOLEAN, [operand, ...items], (frame) => {
     const value = operand.evaluate(frame);
