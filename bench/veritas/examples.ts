@@ -96,7 +96,7 @@ async function flowOf(example: Example): Promise<object[]> {
     topic: '',
     ...(property === 'payload' && { payload: JSON.stringify(value), payloadType: 'json' }),
   });
-  const run = { seed: 20180528, drift: 1 };
+  const run = { seed: 20180528, drift: 1, ...(study === MIRRORING && { outages: false }) };
   const rate = {
     pauseType: 'rate',
     timeout: '1',

@@ -60,10 +60,13 @@ for (const [study, counts, modes] of [
           { time: 20_000 },
         ]);
         assert.deepEqual(errors, []);
-        return new Set(trace.filter(({ data }) => data.topic === example.watch).map((line) => line.channel));
+        return trace;
       };
-      assert.deepEqual([...(await watched('healthy run'))], ['adaptations']);
-      assert.ok((await watched('run with a fault')).has('faults'));
+      const outputsOf = (trace) => new Set(trace.map((line) => line.channel));
+      const isWatched = ({ data }) => data.topic === example.watch;
+      const healthy = await watched('healthy run');
+      assert.deepEqual([[...outputsOf(healthy)], healthy.some(isWatched)], [['adaptations'], true]);
+      assert.ok(outputsOf((await watched('run with a fault')).filter(isWatched)).has('faults'));
     });
   });
 }

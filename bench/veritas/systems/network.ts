@@ -84,7 +84,8 @@ export class Network {
     const age = (part: Link | Mirror, failure: number): void => {
       part.busy = Math.max(0, part.busy - STEP_SECONDS);
       if (part.downFor > 0) part.downFor -= 1;
-      else if (world.happens(failure)) part.downFor = Math.round(world.between(2, 8));
+      else if (world.conditions.outages !== false && world.happens(failure))
+        part.downFor = Math.round(world.between(2, 8));
     };
     for (const link of this.links) age(link, linkFailure);
     for (const mirror of this.mirrors) age(mirror, world.parameter(1, 0.0001, 0.0005));

@@ -11,6 +11,8 @@ export interface Conditions {
   distribution: string;
   /** The strength of the harmless drift. With 0 the world stays as it was designed for. */
   drift: number;
+  /** With false, no part fails by chance, as links and mirrors otherwise do now and then. */
+  outages?: boolean;
   fault?: { kind: string; step: number };
 }
 
