@@ -6,9 +6,10 @@ import type { Message } from '../shared/define-node';
 import { instantReader } from '../shared/engines';
 import { parsedPayload } from '../shared/json-payload';
 import { shortText } from '../shared/status';
-import { typedInput } from '../shared/typed-input';
+import { immediateInput, typedInput } from '../shared/typed-input';
 import type { Job } from './job-queue';
 import type { EplSettings } from './settings';
+import { shallowCopy } from './shallow-copy';
 
 /** A property that the query does not read is let go, if it weighs more than this. */
 const MAX_UNREAD_BYTES = 100;
@@ -24,28 +25,31 @@ export interface Reading {
   reads(name: string): boolean;
 }
 
-/** Makes the engine's job from a message. Rejects with what is wrong with the message. */
+type Read = Omit<Job, 'settle'>;
+
+/** Makes the engine's job from a message. Throws or rejects with what is wrong with the message. */
 export function eventReader(
   RED: NodeAPI,
   node: Node,
   settings: EplSettings,
   reading: Reading,
-): (msg: Message) => Promise<Omit<Job, 'settle'>> {
+): (msg: Message) => Read | Promise<Read> {
   const { eventType, eventTypeType, property, propertyType } = settings;
   const automatic = eventTypeType === 'str' && eventType.trim() === '';
   if (eventTypeType === 'str' && !automatic) checkedType(eventType, reading);
-  const readType = typedInput(RED, node, eventType, eventTypeType);
-  const readData = typedInput(RED, node, property, propertyType === 'full' ? 'none' : propertyType);
   const usesEventTime = settings.clock === 'event';
-  const readTime = typedInput(RED, node, settings.time, usesEventTime ? settings.timeType : 'none');
+  const inputs: [value: string, type: string][] = [
+    [eventType, eventTypeType],
+    [property, propertyType === 'full' ? 'none' : propertyType],
+    [settings.time, usesEventTime ? settings.timeType : 'none'],
+  ];
+  const awaited = inputs.map((input) => typedInput(RED, node, ...input));
+  const [readType, readData, readTime] = inputs.map((input) => immediateInput(RED, node, ...input));
   const timeName = settings.timeType === 'msg' ? `msg.${settings.time}` : settings.time;
 
   let doubtsUnit = usesEventTime && settings.timeUnit !== 's';
 
-  return async (msg) => {
-    if (msg.reset !== undefined && msg.reset !== false) return { time: 0, reset: true };
-    const seen = { ...msg, payload: parsedPayload(msg.payload) };
-    const [type, data, stamp] = await Promise.all([readType(seen), readData(seen), readTime(seen)]);
+  const jobOf = (msg: Message, seen: Message, type: unknown, data: unknown, stamp: unknown): Read => {
     const time = usesEventTime ? instantOf(stamp, settings.timeUnit, timeName) : 0;
     if (doubtsUnit && Number(stamp) === time && time >= LIKELY_SECONDS.from && time < LIKELY_SECONDS.to) {
       doubtsUnit = false;
@@ -63,6 +67,17 @@ export function eventReader(
         msg,
       },
     };
+  };
+
+  return (msg) => {
+    if (msg.reset !== undefined && msg.reset !== false) return { time: 0, reset: true };
+    const payload = parsedPayload(msg.payload);
+    const seen = payload === msg.payload ? msg : { ...msg, payload };
+    if (readType && readData && readTime)
+      return jobOf(msg, seen, readType(seen), readData(seen), readTime(seen));
+    return Promise.all(awaited.map((read) => read(seen))).then(([type, data, stamp]) =>
+      jobOf(msg, seen, type, data, stamp),
+    );
   };
 }
 
@@ -86,7 +101,7 @@ function eventData(data: unknown, topic: unknown, property: string): object {
   if (data === undefined) throw new InputError(`the message has no ${property}, so there is no event`);
   const isRecord = typeof data === 'object' && data !== null && !Array.isArray(data) && !types.isDate(data);
   const event = isRecord ? data : { value: data };
-  return topic === undefined || 'topic' in event ? event : { ...event, topic };
+  return topic === undefined || 'topic' in event ? event : Object.assign(shallowCopy(event), { topic });
 }
 
 /** A window would keep a picture that only travels with the readings. Its name stays, for hints at a misspelling. */

@@ -4,7 +4,7 @@ import type { Engine } from '../../../lib/subjects/epl/engine';
 import type { HeadlessHost } from '../../../lib/subjects/flow/runtime/node-pack';
 import type { Source } from '../../../lib/base/input/files';
 import { InputError } from '../../../lib/base/input/input-error';
-import { isJsonObject, type Json } from '../../../lib/base/input/json';
+import { isJsonObject, type Json, type JsonObject } from '../../../lib/base/input/json';
 import { defineNode, type Message, type NodeParts } from '../shared/define-node';
 import { eplEngine, lazy } from '../shared/engines';
 import { eventReader } from './event-reader';
@@ -14,6 +14,8 @@ import { DEFAULTS, defaultOutputs, MOST_RETAINED, TIME_LIMIT, type EplSettings }
 import { CutOff, TimeLimit } from '../shared/time-limit';
 import { readDuration } from '../../../lib/base/time/duration';
 import { countUpTo } from '../shared/whole-number';
+import type { EplEvent } from '../../../lib/subjects/epl/types';
+import { shallowCopy } from './shallow-copy';
 
 export const TYPE = 'shakedown-epl';
 const COMPILE_LIMIT_MS = 5000;
@@ -41,7 +43,7 @@ function build(RED: NodeAPI, parts: NodeParts<EplSettings>, host?: HeadlessHost)
     readDuration(String(settings.timeLimit).trim() || DEFAULTS.timeLimit, 'the time limit', TIME_LIMIT),
   );
   const source = { name: 'query', text: settings.query };
-  const { engine, inputs } = inspect(source, live);
+  const { engine, inputs, isBounded } = inspect(source, live);
   const ports = portsOf(settings.statements, engine);
   const reads = eplEngine().readsProperty(settings.query);
   const read = eventReader(RED, node, settings, {
@@ -67,16 +69,17 @@ function build(RED: NodeAPI, parts: NodeParts<EplSettings>, host?: HeadlessHost)
         },
       );
     },
-    timeLimit: new TimeLimit(live ? timeLimit : undefined),
+    // A time limit starts a thread for each turn, which costs several times what a message does.
+    timeLimit: new TimeLimit(live && !isBounded ? timeLimit : undefined),
     wants: ({ name }) => ports.has(name),
     send(rows) {
       // A mutant's other timers could change the turn of this one among the flow's.
       if (!rows.cause && settings.clock !== 'event') watch?.spoil();
       counts.rows += rows.rows.length;
-      const before = new Array<null>(ports.get(rows.statement) ?? 0).fill(null);
+      const port = ports.get(rows.statement) ?? 0;
       const msg = messageFor(RED, rows, settings.rows === 'batch');
       if (driver.dropped > 0) msg.dropped = driver.dropped;
-      node.send([...before, msg]);
+      node.send(port === 0 ? msg : [...new Array<null>(port).fill(null), msg]);
     },
     error(text) {
       counts.errors += 1;
@@ -115,10 +118,13 @@ function build(RED: NodeAPI, parts: NodeParts<EplSettings>, host?: HeadlessHost)
 
   onInput(async (msg) => {
     try {
-      const job = await read(msg);
+      const reading = read(msg);
+      const job = reading instanceof Promise ? await reading : reading;
       if (job.reset) counts.events = counts.rows = counts.errors = 0;
       if (job.event) counts.events += 1;
-      const errors = await new Promise<string[]>((settle) => driver.add({ ...job, settle }));
+      const errors = await new Promise<string[]>((settle) =>
+        driver.add({ time: job.time, event: job.event, reset: job.reset, settle }),
+      );
       if (errors.length > 0) throw new Error([...new Set(errors)].join('\n'));
     } catch (error) {
       counts.errors += 1;
@@ -130,9 +136,12 @@ function build(RED: NodeAPI, parts: NodeParts<EplSettings>, host?: HeadlessHost)
 }
 
 /** Compiles a query to learn what it reads and gives. */
-export function inspect(source: Source, live: boolean): { engine: Engine; inputs: string[] } {
+export function inspect(
+  source: Source,
+  live: boolean,
+): { engine: Engine; inputs: string[]; isBounded: boolean } {
   if (source.text.trim() === '') throw new InputError('this node has no query');
-  const { createEngine, inputTypes, parseModule } = eplEngine();
+  const { createEngine, hasBoundedSteps, inputTypes, parseModule } = eplEngine();
   let engine: Engine;
   try {
     const limit = new TimeLimit(live ? COMPILE_LIMIT_MS : undefined);
@@ -143,7 +152,8 @@ export function inspect(source: Source, live: boolean): { engine: Engine; inputs
   if (!engine.statements.some(({ hasOutput }) => hasOutput)) {
     throw new InputError('no statement gives rows; add a "select"');
   }
-  return { engine, inputs: inputTypes(parseModule(source.text)) };
+  const module = parseModule(source.text);
+  return { engine, inputs: inputTypes(module), isBounded: hasBoundedSteps(module) };
 }
 
 function portsOf(chosen: string[], { statements }: Engine): Map<string, number> {
@@ -158,14 +168,34 @@ function portsOf(chosen: string[], { statements }: Engine): Map<string, number> 
 }
 
 function messageFor(RED: NodeAPI, { statement, rows, removed, time, cause }: Rows, batch: boolean): Message {
-  const msg: Message = cause ? RED.util.cloneMessage({ ...cause, payload: undefined }) : {};
-  const values = rows.map((row) => withPlainLongs(eplEngine().rowToJson(row)));
-  delete msg.removed;
-  return Object.assign(
-    msg,
-    { topic: statement, payload: batch ? values : values[0], time },
-    removed && { removed },
-  );
+  const msg: Message = cause ? withoutPayload(RED, cause) : {};
+  const valueOf = (row: EplEvent): Json =>
+    isFlat(row) ? { ...(row as JsonObject) } : withPlainLongs(eplEngine().rowToJson(row));
+  msg.topic = statement;
+  msg.payload = batch ? rows.map(valueOf) : valueOf(rows[0] as EplEvent);
+  msg.time = time;
+  if (removed) msg.removed = true;
+  else if ('removed' in msg) delete msg.removed;
+  return msg;
+}
+
+/** A copy. Cloning is slow, and most messages hold nothing else that needs it. */
+function withoutPayload(RED: NodeAPI, cause: Message): Message {
+  const msg = shallowCopy(cause);
+  msg.payload = undefined;
+  for (const name in msg) if (typeof msg[name] === 'object') return RED.util.cloneMessage(msg);
+  return msg;
+}
+
+/** Whether JSON holds each of its values as it is. */
+function isFlat(row: EplEvent): boolean {
+  for (const name in row) {
+    const value = row[name];
+    const isPlain =
+      typeof value === 'number' ? Number.isFinite(value) && !Object.is(value, -0) : typeof value !== 'bigint';
+    if (!isPlain || (typeof value === 'object' && value !== null)) return false;
+  }
+  return Object.getOwnPropertySymbols(row).length === 0;
 }
 
 /** A long past 2^53 goes out as its digits, because a BigInt makes `mqtt out` and `json` throw. */

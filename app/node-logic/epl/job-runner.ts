@@ -58,10 +58,10 @@ export class JobRunner {
       if (!this.options.wants(statement)) return;
       const { engine } = this.kept();
       const time = engine ? engine.time + engine.calendarOffset : this.startTime;
-      const origin = { statement: statement.name, time, cause: this.cause };
       if (inserted.length > 0)
-        this.outbox.addSteps(this.sending({ ...origin, rows: inserted, removed: false }));
-      if (removed.length > 0) this.outbox.addSteps(this.sending({ ...origin, rows: removed, removed: true }));
+        this.queue({ statement: statement.name, rows: inserted, removed: false, time, cause: this.cause });
+      if (removed.length > 0)
+        this.queue({ statement: statement.name, rows: removed, removed: true, time, cause: this.cause });
     },
     onError: (message, place, { name }) => {
       const text = placed(`${name}: ${message}`, place);
@@ -180,8 +180,13 @@ export class JobRunner {
     this.outbox.add(() => this.options.warn(text));
   }
 
-  private *sending(delivery: Rows): Generator<void> {
-    if (this.settings.rows === 'batch') return this.options.send(delivery);
-    for (const row of delivery.rows) yield this.options.send({ ...delivery, rows: [row] });
+  private queue(delivery: Rows): void {
+    if (this.settings.rows === 'batch' || delivery.rows.length === 1)
+      this.outbox.add(() => this.options.send(delivery));
+    else this.outbox.addSteps(this.oneByOne(delivery));
+  }
+
+  private *oneByOne({ statement, rows, removed, time, cause }: Rows): Generator<void> {
+    for (const row of rows) yield this.options.send({ statement, rows: [row], removed, time, cause });
   }
 }

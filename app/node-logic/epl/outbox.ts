@@ -6,7 +6,7 @@ export const STEPS_PER_TURN = 1000;
 
 /** What a query has to tell Node-RED, in order. It is told from here, where the time limit cannot cut it off midway. */
 export class Outbox {
-  private waiting = new Queue<Iterator<void>>();
+  private waiting = new Queue<Iterator<void> | (() => void)>();
 
   constructor(private readonly onError: (text: string) => void) {}
 
@@ -19,7 +19,7 @@ export class Outbox {
   }
 
   add(action: () => void): void {
-    this.waiting.push({ next: () => ({ done: true, value: action() }) });
+    this.waiting.push(action);
   }
 
   clear(): void {
@@ -31,7 +31,9 @@ export class Outbox {
     const end = performance.now() + TURN_MS;
     for (let steps = 0; steps < STEPS_PER_TURN && this.waiting.first && performance.now() < end; steps++) {
       try {
-        if (this.waiting.first.next().done) this.waiting.shift();
+        const { first } = this.waiting;
+        if (typeof first === 'function') first();
+        if (typeof first === 'function' || first.next().done) this.waiting.shift();
       } catch (error) {
         this.waiting.shift();
         this.onError(messageOf(error));

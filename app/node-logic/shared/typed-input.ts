@@ -16,6 +16,21 @@ export function typedInput(RED: NodeAPI, node: Node, value: string, type: string
     });
 }
 
+/** As `typedInput`, if its value is there at once, as that of a message's property or of a constant is. */
+export function immediateInput(
+  RED: NodeAPI,
+  node: Node,
+  value: string,
+  type: string,
+): ((msg: Message) => unknown) | undefined {
+  if (type === 'none') return () => undefined;
+  if (type === 'str') return () => value;
+  if (type !== 'msg') return undefined;
+  // Node-RED parses the path anew for each message.
+  if (/^(?!msg$)[a-z_]\w*$/i.test(value)) return (msg) => msg[value];
+  return (msg): unknown => RED.util.evaluateNodeProperty(value, type, node, msg);
+}
+
 function compile(
   RED: NodeAPI,
   node: Node,

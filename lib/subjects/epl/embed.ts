@@ -5,3 +5,4 @@ export { addPiece, emptyState } from './state/format';
 export { readsProperty } from './read-properties';
 export { rowToJson } from './json';
 export { parseModule } from './syntax/parse';
+export { hasBoundedSteps } from './bounded';
