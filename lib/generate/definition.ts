@@ -48,6 +48,20 @@ export function checkEventSize(size: number, place: () => Place): void {
   throw new InputError(`this would make an event longer than the limit of ${limit} characters`, place());
 }
 
+export const NO_REPEAT = 'no block has "repeat", so there are no events';
+
+/** Where no block repeats, a count is meant for the last one that has fields. */
+export function withCount(definition: Definition, count: number | undefined): Definition {
+  const { blocks, warnings } = definition;
+  const last = blocks.findLast((block) => block.kind === 'header');
+  if (count === undefined || !last || blocks.some(({ kind }) => kind === 'events')) return definition;
+  return {
+    ...definition,
+    blocks: blocks.map((block) => (block === last ? { ...last, kind: 'events', count } : block)),
+    warnings: warnings.filter((warning) => !warning.endsWith(NO_REPEAT)),
+  };
+}
+
 /** The blocks that repeat, or the one of them that has this name. */
 export function eventBlocks({ blocks, file }: Definition, name?: string): [EventBlock, ...EventBlock[]] {
   const all = blocks.filter((block) => block.kind === 'events');

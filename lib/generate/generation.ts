@@ -3,7 +3,14 @@ import { seededRandom } from '../base/random/seeded';
 import type { Json } from '../base/input/json';
 import { planGoals, type Goal } from './aim/plan';
 import { schedule, shortestRound } from './aim/schedule';
-import { eventBlocks, type Block, type Definition, type EventBlock, type HeaderBlock } from './definition';
+import {
+  eventBlocks,
+  withCount,
+  type Block,
+  type Definition,
+  type EventBlock,
+  type HeaderBlock,
+} from './definition';
 import { routeFor, type Route, type RouteOptions } from './route';
 import { Drawing, NO_AIM, type Aim } from './shape';
 
@@ -22,6 +29,7 @@ const MAX_AIMED_TRIES = 20;
 
 /** A definition with a seed and aims. Events are made as they are read, and are the same in every format. */
 export class Generation {
+  readonly definition: Definition;
   readonly blocks: Block[];
   readonly seed: number;
   readonly warnings: string[];
@@ -30,9 +38,10 @@ export class Generation {
   private readonly plans = new Map<Block, { route: Route; goals: Goal[] }>();
 
   constructor(
-    readonly definition: Definition,
+    written: Definition,
     private readonly options: GenerateOptions = {},
   ) {
+    const definition = (this.definition = withCount(written, options.count));
     const chosen = options.block === undefined ? undefined : eventBlocks(definition, options.block)[0];
     this.blocks = definition.blocks.filter((block) => block.kind !== 'events' || block === (chosen ?? block));
     this.seed = options.seed ?? DEFAULT_SETTINGS.seed;
@@ -66,7 +75,12 @@ export class Generation {
   }
 
   /** A block's events. Past its count, behaviours start again and new values go on coming. */
-  *eventsOf(block: EventBlock, limit = this.countOf(block)): Generator<Json> {
+  *eventsOf(block: EventBlock): Generator<Json> {
+    for (const event of this.attempts(block, this.countOf(block))) if (event !== undefined) yield event;
+  }
+
+  /** Undefined stands for a try that failed. */
+  private *attempts(block: EventBlock, limit: number): Generator<Json | undefined> {
     const count = Math.max(1, this.countOf(block));
     const drawing = new Drawing(seededRandom(this.seed, `values ${block.name}`), count, 0, this.header);
     const goals = this.plans.get(block)?.goals ?? [];
@@ -76,16 +90,25 @@ export class Generation {
       count,
       seededRandom(this.seed, `aims ${block.name}`),
     );
-    for (let made = 0; made < limit; made += 1)
-      yield drawEvent(block, drawing, goals.length === 0 ? NO_AIM : aims.next().value);
+    for (let made = 0; made < limit; made += 1) {
+      const aim = goals.length === 0 ? NO_AIM : aims.next().value;
+      let event: Json | undefined;
+      for (let tries = 1; event === undefined; tries += 1)
+        yield (event = attempt(block, drawing, aim, tries));
+    }
   }
 
   /** The events of all blocks, mixed at random with each block's in their order. */
   *mixed(endless = false): Generator<{ block: EventBlock; event: Json }> {
+    for (const made of this.mixedInSteps(endless)) if (made) yield made;
+  }
+
+  /** The same, with undefined after each try that failed, so that a host can do other work between the tries. */
+  *mixedInSteps(endless: boolean): Generator<{ block: EventBlock; event: Json } | undefined> {
     const random = seededRandom(this.seed, 'mix');
     const streams = this.eventBlocks().map((block) => ({
       block,
-      events: this.eventsOf(block, Infinity),
+      events: this.attempts(block, Infinity),
       left: 0,
     }));
     const all = streams.reduce((sum, { block }) => sum + this.countOf(block), 0);
@@ -95,7 +118,9 @@ export class Generation {
         let ticket = Math.floor(random() * left);
         const stream = streams.find((one) => (ticket -= one.left) < 0) as (typeof streams)[number];
         stream.left -= 1;
-        yield { block: stream.block, event: stream.events.next().value as Json };
+        let event: Json | undefined;
+        while ((event = stream.events.next().value as Json | undefined) === undefined) yield undefined;
+        yield { block: stream.block, event };
       }
     } while (endless && all > 0);
   }
@@ -122,13 +147,21 @@ export class Generation {
   }
 }
 
-/** The next event that the block has no objection to. An aim that keeps breaking its rules is given up. */
-export function drawEvent(block: EventBlock, drawing: Drawing, aim: Aim = NO_AIM): Json {
-  let event = drawing.next(block.shape, aim);
+/** The next event that the block has no objection to. */
+export function drawEvent(block: EventBlock, drawing: Drawing): Json {
   for (let tries = 1; ; tries += 1) {
-    const objection = block.objection?.(event);
-    if (!objection) return event;
-    if (tries === MAX_TRIES) throw objection();
-    event = drawing.again(block.shape, tries < MAX_AIMED_TRIES ? aim : NO_AIM);
+    const event = attempt(block, drawing, NO_AIM, tries);
+    if (event !== undefined) return event;
   }
+}
+
+/** Undefined if the block objects. An aim that keeps breaking its rules is given up. */
+function attempt(block: EventBlock, drawing: Drawing, aim: Aim, tries: number): Json | undefined {
+  const event =
+    tries === 1
+      ? drawing.next(block.shape, aim)
+      : drawing.again(block.shape, tries <= MAX_AIMED_TRIES ? aim : NO_AIM);
+  const objection = block.objection?.(event);
+  if (objection && tries === MAX_TRIES) throw objection();
+  return objection ? undefined : event;
 }

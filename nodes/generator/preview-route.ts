@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../lib/base/input/json';
+import { paced } from '../../lib/base/time/pace';
 import { textErrorOf } from '../shared/admin';
 import { eventGenerator } from '../../app/node-logic/shared/engines';
 import { wholeNumber } from '../../app/node-logic/shared/whole-number';
@@ -11,16 +12,16 @@ const SHOWN_EVENTS = 5;
 const SHOWN_LENGTH = 1000;
 
 /** Gives the form the first events of its settings, or what is wrong with them. */
-export function preview(settings: JsonObject): Preview {
+export async function preview(settings: JsonObject): Promise<Preview> {
   try {
-    return firstEvents(settings);
+    return await firstEvents(settings);
   } catch (error) {
     const { reason, line } = textErrorOf(error);
     return { error: reason, line };
   }
 }
 
-function firstEvents({ definition, seed, count }: JsonObject): Preview {
+async function firstEvents({ definition, seed, count }: JsonObject): Promise<Preview> {
   const { Generation, plainJson, readDefinition } = eventGenerator();
   const generation = new Generation(readDefinition({ name: 'definition', text: String(definition ?? '') }), {
     seed: wholeNumber(seed, 'seed'),
@@ -28,7 +29,8 @@ function firstEvents({ definition, seed, count }: JsonObject): Preview {
     flat: false,
   });
   const events: string[] = [];
-  for (const { data } of messagesOf(generation, { topic: '', interval: 0, endless: false })) {
+  for await (const { data } of paced(messagesOf(generation, { topic: '', interval: 0, endless: false }))) {
+    if (data === undefined) continue;
     const text = plainJson((data as JsonObject).payload ?? null);
     if (events.push(text.slice(0, SHOWN_LENGTH)) === SHOWN_EVENTS) break;
   }

@@ -44,13 +44,16 @@ export function formRoute(
   RED: NodeAPI,
   type: string,
   action: string,
-  answer: (body: JsonObject, response: Response) => object,
+  answer: (body: JsonObject, response: Response) => object | Promise<object>,
 ): void {
   RED.httpAdmin.post(
     `/${type.replace('-', '/')}/${action}`,
     RED.auth.needsPermission(`${type}.read`),
-    (request: Request, response: Response) =>
-      void response.json(answer((request.body ?? {}) as JsonObject, response)),
+    (request: Request, response: Response, next: (error: unknown) => void) =>
+      void Promise.resolve(answer((request.body ?? {}) as JsonObject, response)).then(
+        (body) => response.json(body),
+        next,
+      ),
   );
 }
 

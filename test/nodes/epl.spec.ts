@@ -56,6 +56,16 @@ describe('the epl node', () => {
     assert.deepEqual(more, []);
   });
 
+  it('warns at the first event when it groups by a misspelt property', async () => {
+    const got = await start('select avg(value) as mean from R#time(5 min) group by topci');
+    send({ topic: 'hall', payload: 20 });
+    await until(() => got.out.length === 1);
+    assert.match(
+      loggedWarnings().join(),
+      /query:1:55: no event so far has had 'topci'.*did you mean 'topic'/,
+    );
+  });
+
   it('gives each chosen statement an output, and knows types by topic', async () => {
     const query = "@name('a') select x from A; @name('b') select x from B; @name('c') select x from A";
     const got = await start(query, { statements: ['b', 'a'] });
@@ -142,6 +152,12 @@ describe('the epl node', () => {
     for (const [query, settings, message] of [
       ['select *\nfrom', {}, /^query:2:5: expected an event type/],
       ['', {}, /no query/],
+      [
+        'select avg(v) from A group by id having mni(v) > 1',
+        {},
+        /unknown function 'mni'; did you mean 'min'/,
+      ],
+      ['select avg(v) from A group by id having lowest(v) > 1', {}, /the function 'lowest' is not/],
       ['select * from A', { statements: ['gone'] }, /"gone", but the query has statement-1/],
       ['select * from A', { eventType: 'B' }, /B, but the query has only A/],
       ['select * from A', { maxRetained: 'lots' }, /whole number/],

@@ -33,6 +33,27 @@ describe('the generator node', () => {
     assert.deepEqual([got.second[0].job, got.second[0].payload], [7, 3]);
   });
 
+  it('takes its count for a block with no "repeat"', async () => {
+    const definition = COUNTER.replace(' repeat="3"', '');
+    const got = await deploy([generator], [node({ pace: 'all', definition, count: '3' })]);
+    helper.getNode('g').receive({});
+    await until(() => got.second.length === 1);
+    assert.deepEqual(payloads(got.out), [{ n: 1 }, { n: 2 }, { n: 3 }]);
+  });
+
+  it('refuses patterns that together give too much text', async () => {
+    for (const schema of [
+      { type: 'string', minLength: 300, pattern: `((${'a'.repeat(2000)})+)+` },
+      { type: 'array', minItems: 2000, items: { type: 'string', pattern: '(a{1000})+' } },
+    ]) {
+      const got = await deploy([generator], [node({ pace: 'all', definition: JSON.stringify(schema) })]);
+      helper.getNode('g').receive({});
+      await until(() => got.errors.length > 0);
+      assert.match(got.errors[0], /this pattern gives texts that are too long/);
+      await helper.unload();
+    }
+  });
+
   it("gives the same events for the same seed, and takes a message's seed and count", async () => {
     const definition = JSON.stringify({ type: 'integer', minimum: 0, maximum: 1e9 });
     const got = await deploy([generator], [node({ pace: 'all', definition, count: '2', seed: '5' })]);

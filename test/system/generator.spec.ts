@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { useEditor } from '../support/editor';
 import { fromRoot } from '../support/paths';
+import { until } from '../support/processes';
 
 describe('the generator node in the editor', () => {
   const editor = useEditor({
@@ -40,6 +41,26 @@ describe('the generator node in the editor', () => {
     await open();
     await retype('{"const": "<b>text</b>"}');
     await previewed('"<b>text</b>"');
+    await editor.close();
+    assert.equal(await isValid(), true);
+  });
+
+  it('marks a block that makes no events, also after a reload, until it has a count', async () => {
+    await open();
+    await page.fill('#node-input-count', '');
+    await retype(
+      '<event_type name="E"><block name="b"><field name="a" type="Integer" begin="1"/></block></event_type>',
+    );
+    await previewed('give one a count');
+    await editor.close();
+    assert.equal(await isValid(), false);
+    await editor.deploy('core:deploy-flows', true);
+    await editor.reload();
+    await until(async () => !(await isValid()));
+
+    await open();
+    await page.fill('#node-input-count', '3');
+    await previewed('{"a":3}');
     await editor.close();
     assert.equal(await isValid(), true);
   });

@@ -94,7 +94,10 @@ describe('an epl node in production', () => {
     }));
     await red.deploy();
     await send({ time: Date.UTC(2024, 0, 1) + 180_000_000, temp: 20 });
-    assert.deepEqual([rows().slice(-2), red.got.errors], [Array(2).fill({ n: 172_800, top: 99 }), []]);
+    assert.deepEqual(
+      [rows()[0], rows().at(-1), red.got.errors],
+      [...Array(2).fill({ n: 172_800, top: 99 }), []],
+    );
   });
 
   const picture = (index) => ({ payload: { id: index, image: `${index}`.padEnd(20_000, 'x') } });

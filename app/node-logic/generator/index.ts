@@ -49,7 +49,7 @@ function generate(RED: NodeAPI, parts: Parts, aim?: Aim): void {
   const definition = readDefinition({ name: 'definition', text: settings.definition });
   const saved = { seed: wholeNumber(settings.seed, 'seed'), count: wholeNumber(settings.count, 'count') };
   const interval = intervalOf(settings);
-  new Generation(definition).eventBlocks();
+  new Generation(definition, { count: saved.count }).eventBlocks();
   let warned = false;
 
   const prepare = async (msg: Message, signal: AbortSignal): Promise<Generation> => {
@@ -73,7 +73,7 @@ function generate(RED: NodeAPI, parts: Parts, aim?: Aim): void {
     async play(msg, signal, emit) {
       const timing = { topic: settings.topic, interval, endless: settings.loop && interval > 0 };
       const lines = messagesOf(await prepare(msg, signal), timing);
-      return play(lines, 1, signal, ({ data = null }) => emit(fromTagged(data) as Message));
+      return play(lines, 1, signal, ({ data }) => data === undefined || emit(fromTagged(data) as Message));
     },
   });
 }

@@ -97,6 +97,10 @@ export function numberShape(schema: JsonObject, isInteger: boolean, fail: Fail):
 
 const greatestDivisor = (a: bigint, b: bigint): bigint => (b === 0n ? a : greatestDivisor(b, a % b));
 
+/** For all the patterns of one event. A character from a set takes one step. */
+const MAX_PATTERN_STEPS = 2 * LIMITS.event;
+const PATTERN_WORK = {};
+
 export function stringShape(schema: JsonObject, fail: Fail): Shape {
   const shortest = numberIn(schema, 'minLength') ?? 0;
   const longest = numberIn(schema, 'maxLength') ?? Infinity;
@@ -138,16 +142,19 @@ function matching(
   const regExp = attempt(() => linearRegExp(pattern));
   const writer = attempt(() => new RandExp(pattern));
   writer.max = repeats;
-  let choices = 0;
+  let work = { steps: 0 };
+  // Nested repeats multiply, and so do lists of texts. This is called for each part of a text.
+  const internals = writer as unknown as { _gen(...args: unknown[]): string };
+  const write = internals._gen.bind(writer);
+  internals._gen = (...args) => {
+    if (++work.steps > MAX_PATTERN_STEPS) fail('this pattern gives texts that are too long', 'pattern');
+    return write(...args);
+  };
   return {
     size: pattern.length * repeats,
-    draw({ random }) {
-      choices = 0;
-      writer.randInt = (least, most) => {
-        // Nested repeats multiply.
-        if (++choices > LIMITS.event) fail('this pattern gives texts that are too long', 'pattern');
-        return least + below(random, most - least + 1);
-      };
+    draw(drawing) {
+      work = drawing.perEvent(PATTERN_WORK, () => ({ steps: 0 }));
+      writer.randInt = (least, most) => least + below(drawing.random, most - least + 1);
       let text = writer.gen();
       for (let tries = 1; tries < 20 && !fits(text); tries += 1) text = writer.gen();
       return text;

@@ -1,6 +1,6 @@
 import type { Source } from '../../base/input/files';
 import { InputError, placed } from '../../base/input/input-error';
-import type { Block, Definition } from '../definition';
+import { NO_REPEAT, type Block, type Definition } from '../definition';
 import type { Behaviour } from '../shapes/behaviour';
 import { BEHAVIOUR, readBehaviour } from './behaviours';
 import { readXml, type Element } from './element';
@@ -33,8 +33,7 @@ export function readEventType(source: Source, files?: BehaviourFiles): Definitio
   if (blocks.length === 0)
     root.fail('a definition needs a <block>, such as <block name="feeds" repeat="100">');
   const { warnings } = reader;
-  if (!blocks.some(({ kind }) => kind === 'events'))
-    warnings.push(placed('no block has "repeat", so there are no events', root.place()));
+  if (!blocks.some(({ kind }) => kind === 'events')) warnings.push(placed(NO_REPEAT, root.place()));
   return { name, file: source.name, blocks, warnings };
 }
 

@@ -1,5 +1,5 @@
 // The functions that stand alone, as `coalesce(a, b)` does.
-import { isAggregateCall } from '../syntax/aggregate-names';
+import { AGGREGATE_NAMES, isAggregateCall } from '../syntax/aggregate-names';
 import { CompileError, unsupported } from '../errors';
 import type { Call, Expression } from '../syntax/expression-tree';
 import type { Value } from '../types';
@@ -8,7 +8,7 @@ import { beginningOf } from './chains';
 import { asNumber, widened } from './coercion';
 import { compileExpression } from './compile';
 import { checkArity } from './methods/signatures';
-import { findStart } from './names';
+import { isSlipOf, findStart } from './names';
 import type { Numeric } from '../values/numbers';
 import { hasProperty, slotValue } from './properties';
 import type { Scope, Typed } from './scope';
@@ -98,6 +98,9 @@ export function compileFunction(call: Call, scope: Scope): Typed {
   if (NEED_A_STATEMENT.test(name)) throw new CompileError(`${name} cannot be used here`, call);
   const compile = FUNCTIONS.get(name);
   if (compile) return compile(call, scope);
+  const meant = [...AGGREGATE_NAMES, ...FUNCTIONS.keys()].find((known) => isSlipOf(name, known));
+  if (meant)
+    throw new CompileError(`unknown function '${call.name.text}'; did you mean '${meant}'?`, call.name);
   const error = unsupported(`the function '${call.name.text}'`, call.name);
   if (/^(abs|round|floor|ceil|sqrt|pow|exp|log)$/.test(name)) error.message += `; write Math.${name}`;
   throw error;

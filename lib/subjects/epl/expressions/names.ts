@@ -88,9 +88,17 @@ export function findStart(links: readonly Link[], scope: Scope): Start | undefin
   return undefined;
 }
 
-/** Points to a known name that differs only in case, or else lists a few. */
+/** Whether they differ only in case, or in two letters that have changed places. */
+export function isSlipOf(name: string, other: string): boolean {
+  const [typed, meant] = [name.toLowerCase(), other.toLowerCase()];
+  const at = [...typed].findIndex((letter, index) => letter !== meant[index]);
+  const swapped = typed.slice(0, at) + typed.charAt(at + 1) + typed.charAt(at) + typed.slice(at + 2);
+  return typed === meant || (typed.length > 2 && at >= 0 && swapped === meant);
+}
+
+/** Points to a known name of which this is a slip, or else lists a few. */
 export function suggestion(name: string, known: readonly string[]): string {
-  const near = known.find((other) => other.toLowerCase() === name.toLowerCase());
+  const near = known.find((other) => isSlipOf(name, other));
   if (near !== undefined) return `; did you mean '${near}'?`;
   return known.length === 0
     ? ''

@@ -62,11 +62,14 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
       ({ alias, expression: { kind } }) => alias?.text === link.name.text && kind !== 'wildcard',
     )?.expression;
   };
+  // A misspelt aggregate function leaves a property unaggregated, and is the better thing to report.
+  const refusals: CompileError[] = [];
   const shape = shapeOf(
     select,
     source.scope,
     (expression) => columnNamed(expression) !== undefined,
     (expression) => compiler.partitionKey(expression, source.scope) !== undefined,
+    (error) => refusals.push(error),
   );
   const grouping = compileGrouping(select.groupBy, source.scope);
   if (grouping.rolled && shape !== 'group') {
@@ -102,6 +105,7 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
     ? compileInsert(into.target, into.columns, select.columns, scope, wildcard, compiler)
     : compileColumns(select.columns, scope, wildcard);
   const having = select.having && compileCondition(select.having, scope);
+  if (refusals[0]) throw refusals[0];
   const orderScope: Scope = {
     ...scope,
     special(expression, inner) {

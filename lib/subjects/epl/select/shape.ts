@@ -24,6 +24,7 @@ export function shapeOf(
   scope: Scope,
   isColumnName: (expression: Expression) => boolean,
   isPartitionKey: (expression: Expression) => boolean,
+  refuseLater: (error: CompileError) => void,
 ): Shape {
   const expressions = select.columns.map(({ expression }) => expression);
   const named = expressions.filter(({ kind }) => kind !== 'wildcard');
@@ -52,7 +53,9 @@ export function shapeOf(
   if (selected.aggregates || ordered.aggregates) {
     for (const [key, at] of having.bare) {
       if (keys.has(key) || having.aggregated.has(key)) continue;
-      throw new CompileError(`${printExpression(at)} in having must be aggregated or be in group by`, at);
+      refuseLater(
+        new CompileError(`${printExpression(at)} in having must be aggregated or be in group by`, at),
+      );
     }
   }
   const rows = select.output?.rows;

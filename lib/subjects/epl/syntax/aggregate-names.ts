@@ -1,6 +1,6 @@
 import type { Call, Expression } from './expression-tree';
 
-const AGGREGATE_NAMES = [
+export const AGGREGATE_NAMES = [
   ...(['sum', 'avg', 'count', 'countever', 'median', 'stddev', 'avedev', 'nth', 'rate', 'leaving'] as const),
   ...(['min', 'max', 'fmin', 'fmax', 'minever', 'maxever', 'fminever', 'fmaxever'] as const),
   ...(['first', 'last', 'window', 'firstever', 'lastever'] as const),
