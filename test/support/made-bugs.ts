@@ -290,6 +290,18 @@ const MADE = {
         ),
         says('well/litres'),
       ),
+
+    'a daily limit that starts again': (either) => {
+      const store = either('', ', "file"');
+      return chain(
+        hears('pool/ph'),
+        fn(
+          'dose',
+          `const doses = flow.get("dosesToday"${store}) || 0;\nif (!(msg.payload > 7.6) || doses >= 2) return null;\nflow.set("dosesToday", doses + 1${store});\nreturn { payload: "pulse" };`,
+        ),
+        says('pool/acid/set'),
+      );
+    },
   },
   'start-up': {
     'a reading before its set point': (either) => [
@@ -363,6 +375,17 @@ const MADE = {
           `${either('', 'if (typeof msg.payload.wind !== "number") return { payload: "IN" };\n')}return { payload: (msg.payload.wind ?? 0) > 40 ? "IN" : "OUT" };`,
         ),
         says('awning/set'),
+      ),
+
+    'a queue that is emptied though nothing was sent': (either) =>
+      chain(
+        hears('hive/weight'),
+        fn(
+          'queue',
+          'const rows = [...(flow.get("rows") ?? []), msg.payload];\nflow.set("rows", rows);\nreturn { payload: rows };',
+        ),
+        gets({ method: 'POST' }),
+        fn('clear', `${either('', 'if (msg.statusCode !== 200) return null;\n')}flow.set("rows", []);`),
       ),
   },
   unavailable: {

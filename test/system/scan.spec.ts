@@ -102,6 +102,36 @@ return { payload: frame.readUInt8(0) };`;
     assert.deepEqual((await scan(flow, OPTIONS)).findings, []);
   });
 
+  it('blames no unset key that has no part in a comparison', async () => {
+    const code = `const limits = {};
+if (flow.get("mode") === "off") node.status({ text: "off" });
+return { payload: msg.payload > limits.highest };`;
+    const flow = flowOf(
+      hears('tank', ['decide']),
+      fn('decide', code, ['out']),
+      node('choice', 'mqtt in', { topic: 'mode', datatype: 'auto-detect' }, ['keep']),
+      fn('keep', 'flow.set("mode", msg.payload);'),
+      says,
+    );
+    assert.deepEqual(messagesOf(await scan(flow, OPTIONS), 'start-up'), []);
+  });
+
+  it("names the writer on the reader's tab, and not a subflow's namesake", async () => {
+    const keep = 'flow.set("limit", msg.payload);';
+    const flow = [
+      { id: 'mixer', type: 'subflow', name: 'Mixer', in: [], out: [] },
+      { ...fn('inner', keep), z: 'mixer', x: 1, y: 1 },
+      ...flowOf(
+        hears('tank', ['decide']),
+        fn('decide', 'return { payload: msg.payload > flow.get("limit") };', ['out']),
+        node('choice', 'mqtt in', { topic: 'limit', datatype: 'auto-detect' }, ['keep']),
+        fn('keep', keep),
+        says,
+      ),
+    ];
+    assert.match(messagesOf(await scan(flow, OPTIONS), 'start-up').join(), /before Tab › keep has set it/);
+  });
+
   it('names the field that has a bad value', async () => {
     const flow = flowOf(
       node('tick', 'inject', { repeat: '5', props: [] }, ['pack']),

@@ -143,13 +143,19 @@ export function hasMadeUpText(run: Observed, hop: number): boolean {
   );
 }
 
-/** A read on the way to the hop that found nothing, of a key that another part sets. */
-export function unsetBefore(run: Observed, hop: number): Access | undefined {
+/** The last read of each key on the way to the hop. */
+export function readsBefore(run: Observed, hop: number): Access[] {
   const trail = run.trailOf(hop);
   const reads = run.evidence.accesses.filter((read) => !read.isWrite && trail.has(read.hop));
-  const latest = new Map(reads.map((read) => [read.key, read]));
-  return [...latest.values()].findLast((read) => read.writers?.some((writer) => writer !== read.element));
+  return [...new Map(reads.map((read) => [read.key, read])).values()];
 }
+
+/** It found nothing, under a key that another part sets. */
+export const isEarly = ({ writers = [], element }: Access): boolean =>
+  writers.some((writer) => writer !== element);
+
+export const unsetBefore = (run: Observed, hop: number): Access | undefined =>
+  readsBefore(run, hop).findLast(isEarly);
 
 /** Whether a test for bad input went another way than on a good day, in one of the elements. */
 export const wasNoticed = (run: Observed, calm: Observed, elements: string[]): boolean =>

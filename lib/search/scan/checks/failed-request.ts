@@ -1,5 +1,6 @@
 // An error, or a reply that is no success, is used as data.
-import type { Json } from '../../../base/input/json';
+import { isDeepStrictEqual } from 'node:util';
+import { listIn, type Json } from '../../../base/input/json';
 import type { Effect } from '../../../kernel/subject/evidence';
 import { wasNoticed } from '../blame';
 import type { CheckMaker, Suspicion } from '../check';
@@ -74,6 +75,18 @@ function useOf(run: Observed, calm: Observed, request: number): Use | undefined 
       words: `${run.placeOf(write.element)} replaces \`${write.label}\` with ${value}`,
     };
   }
+  const wasToBeSent = (key: string): boolean =>
+    accesses.some(
+      (each) => each.key === key && run.chainOf(request).includes(each.hop) && listIn(each.value).length > 0,
+    );
+  const emptied = accesses.find(
+    (each) => each.isWrite && isUsed(each) && isDeepStrictEqual(each.value, []) && wasToBeSent(each.key),
+  );
+  if (emptied)
+    return {
+      element: emptied.element,
+      words: `${run.placeOf(emptied.element)} still empties \`${emptied.label}\`, so its items are lost`,
+    };
   const error = newErrors(run, calm).find(isUsed);
   return (
     error && {

@@ -23,7 +23,7 @@ const HAZARD = /pump|valve|heater|boiler|irrigat|sprinkl|motor|compressor|dosing
 const SETTING =
   /(?<!sun|re|clo)set|target|mode|limit|thresh|enable|away|holiday|vacation|override|manual|auto|schedule|config|armed|wanted|desired|mute|pause|comfort|boost/i;
 /** A sum that goes on for long, and that no device can give again. */
-const TOTAL = /total|kwh|consum|runtime|litres|liters/i;
+const TOTAL = /total|today|daily|kwh|consum|runtime|litres|liters/i;
 const MEASUREMENT =
   /temp|hum|press|power|watt|volt|current|energy|lux|level|soc|price|wind|rain|moist|co2|sensor|state|status|last|prev|count|time|motion|reading|value|data|tele|rssi/i;
 

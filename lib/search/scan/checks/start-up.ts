@@ -1,9 +1,18 @@
 // Input that comes before the subject has set itself up fails, or is misjudged.
 import { isDeepStrictEqual } from 'node:util';
-import { objectIn } from '../../../base/input/json';
-import type { Access } from '../../../kernel/subject/evidence';
+import { objectIn, type Json } from '../../../base/input/json';
+import type { Access, Compared } from '../../../kernel/subject/evidence';
 import { SECOND } from '../../inputs/script';
-import { blameAt, hasMadeUpText, isAccident, needsNoInput, unsetBefore, wasPressed } from '../blame';
+import {
+  blameAt,
+  hasMadeUpText,
+  isAccident,
+  isEarly,
+  needsNoInput,
+  readsBefore,
+  unsetBefore,
+  wasPressed,
+} from '../blame';
 import type { CheckMaker, Play, Suspicion } from '../check';
 import { isAction, weightiest, type Observed } from '../observed';
 import { sortOfSource } from '../rough';
@@ -12,13 +21,37 @@ import { beyond, comes, never, shown } from '../values';
 import { flawedEffects, flawOf } from './bad-value';
 import { quotedError } from './error';
 
-const CURE = "Give it a first value in the node's On Start code, or drop messages until it is set.";
+const CURE =
+  'Drop messages until it is set, or give it a first value in the On Start code of a function node beside it.';
 
-type Result = Pick<Suspicion, 'output' | 'expectation'> & { read: Access; hop: number; words: string };
+type Result = Pick<Suspicion, 'output' | 'expectation' | 'unless'> & {
+  read: Access;
+  hop: number;
+  words: string;
+};
+
+const isVoid = (value: Json | undefined): boolean => value === undefined || shown(value) === 'NaN';
+const voidTestsOf = (run: Observed): Compared[] =>
+  run.evidence.comparisons.filter((test) => isOrder(test) && (isVoid(test.actual) || isVoid(test.other)));
+
+/** A run that reaches this point shows that the key is not why the test lacks a value. */
+const voidDespite = ({ point, actual, other }: Compared, { key }: Access): string =>
+  `${point} lacks ${isVoid(actual)} ${isVoid(other)} despite ${key}`;
+
+function misjudgedBy(run: Observed, test: Compared): Result[] {
+  const early = readsBefore(run, test.hop).filter(isEarly);
+  const named = early.find(({ label }) => test.words.split(/\W+/).includes(label.split('.').at(-1) ?? ''));
+  const read = named ?? early.at(-1);
+  const output = weightiest(run.after(test.hop, run.effects).filter(isAction));
+  if (!read || !output) return [];
+  const words = `${test.words} is false whatever comes, and ${run.placeOf(output.element)} gets ${shown(output.value)}`;
+  const unless = named ? [] : [voidDespite(test, read)];
+  return [{ read, hop: test.hop, words, output, expectation: never(output), unless }];
+}
 
 /** What came of reading a key before it was set. */
 function resultsOf(run: Observed): Result[] {
-  const { errors, comparisons } = run.evidence;
+  const { errors } = run.evidence;
   const at = (hop: number, result: Omit<Result, 'read' | 'hop'>): Result[] => {
     const read = unsetBefore(run, hop);
     return read ? [{ ...result, read, hop }] : [];
@@ -40,26 +73,21 @@ function resultsOf(run: Observed): Result[] {
         expectation: never(output),
       }),
     );
-  const isVoid = (value: unknown): boolean => value === undefined || shown(value as never) === 'NaN';
-  const misjudged = comparisons
-    .filter((each) => isOrder(each) && (isVoid(each.actual) || isVoid(each.other)))
-    .flatMap(({ hop, words }) => {
-      const output = weightiest(run.after(hop, run.effects).filter(isAction));
-      const result =
-        output &&
-        `${words} is false whatever comes, and ${run.placeOf(output.element)} gets ${shown(output.value)}`;
-      return result ? at(hop, { words: result, output, expectation: never(output) }) : [];
-    });
-  return [...failures, ...flaws, ...misjudged];
+  return [...failures, ...flaws, ...voidTestsOf(run).flatMap((test) => misjudgedBy(run, test))];
 }
 
-function suspicionOf(run: Observed, { read, words, output, expectation }: Omit<Result, 'hop'>): Suspicion {
+function suspicionOf(
+  run: Observed,
+  { read, words, output, expectation, unless }: Omit<Result, 'hop'>,
+): Suspicion {
   const writer = read.writers?.find((each) => each !== read.element) ?? '';
   return {
     kind: 'start-up',
     severity: 'warning',
     element: read.element,
-    cause: read.key,
+    // The instances of a subflow have a key each, and one cause.
+    cause: `${writer} ${read.label}`,
+    unless,
     message: `${run.placeOf(read.element)} can read \`${read.label}\` before ${run.placeOf(writer)} has set it, and then ${words.replace(`${run.placeOf(read.element)} fails`, 'it fails')}`,
     cure: CURE,
     output,
@@ -145,13 +173,20 @@ export const startUp: CheckMaker = (scope) => ({
       ...run.evidence.errors.map(({ hop }) => hop),
       ...flawedEffects(run).map((each) => run.makerOf(each)),
     ];
-    if (faults.length === 0) return reads.map(({ element, key }) => `sound with ${element} ${key}`);
+    const unrelated = voidTestsOf(run).flatMap((test) =>
+      readsBefore(run, test.hop).flatMap((read) => (read.value === undefined ? [] : voidDespite(test, read))),
+    );
+    if (faults.length === 0)
+      return [...unrelated, ...reads.map(({ element, key }) => `sound with ${element} ${key}`)];
     const others = faults
       .slice(0, 3)
       .filter((hop) => !unsetBefore(run, hop) && blameAt(run, hop, scope) && !hasMadeUpText(run, hop));
-    return reads.flatMap(({ hop, element, key }) =>
-      others.includes(hop) ? `faulty with ${element} ${key}` : [],
-    );
+    return [
+      ...unrelated,
+      ...reads.flatMap(({ hop, element, key }) =>
+        others.includes(hop) ? `faulty with ${element} ${key}` : [],
+      ),
+    ];
   },
 
   watch: (run) =>
@@ -160,7 +195,7 @@ export const startUp: CheckMaker = (scope) => ({
       .map((result) => ({
         ...suspicionOf(run, result),
         needs: `sound with ${result.read.element} ${result.read.key}`,
-        unless: [`faulty with ${result.read.element} ${result.read.key}`],
+        unless: [...(result.unless ?? []), `faulty with ${result.read.element} ${result.read.key}`],
       })),
 
   *probes(base) {

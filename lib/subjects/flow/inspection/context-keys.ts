@@ -41,7 +41,7 @@ export class ContextKeys {
     this.subflows = new Set(plan.ofType('subflow').map(({ id }) => id));
   }
 
-  /** The nodes that store a value under the name which `reader` uses. */
+  /** The nodes that store a value under the name which `reader` uses, those of its own tab first. */
   writersOf(scope: ContextUse['scope'] | 'context', name: string, reader: string): string[] {
     if (scope === 'context') return [reader];
     const [node] = this.plan.inOrder([reader]);
@@ -49,7 +49,10 @@ export class ContextKeys {
       (use) =>
         use.sets && use.name !== '' && use.scope === scope && names(use, name) && this.sharesScope(use, node),
     );
-    return [...new Set(writers.map((use) => use.node.id))];
+    const nearest = writers.toSorted(
+      (one, other) => Number(other.node.z === node?.z) - Number(one.node.z === node?.z),
+    );
+    return [...new Set(nearest.map((use) => use.node.id))];
   }
 
   /** Keys that are read and never written. `given`: the global keys that the user's settings have. */
@@ -109,10 +112,9 @@ export class ContextKeys {
     return [one.store, other.store].every((store) => /^(|default|memory\w*)$/i.test(store ?? ''));
   }
 
-  /** A subflow may reach the flow context of any tab. */
-  private sharesScope({ scope, node }: Use, other?: FlowNode): boolean {
-    return (
-      scope === 'global' || node.z === other?.z || this.subflows.has(node.z) || this.subflows.has(other?.z)
-    );
+  /** By `$parent`, a subflow may reach the flow context of any tab. */
+  private sharesScope({ scope, node, prefix }: Use, other?: FlowNode): boolean {
+    const reachesOut = this.subflows.has(node.z) && (prefix === '' || prefix.startsWith('$parent'));
+    return scope === 'global' || node.z === other?.z || reachesOut || this.subflows.has(other?.z);
   }
 }
