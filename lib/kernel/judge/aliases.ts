@@ -9,6 +9,7 @@ export class Aliases {
   private readonly byId = new Map<string, string>();
   private readonly named = new Set<string>();
   private readonly debug = new Set<string | undefined>();
+  private readonly showingTopics = new Set<string | undefined>();
   private readonly byChannel = new Map<string, string[]>();
   /** The channels that a name stands for, where it is not one itself, or was another part's when approved. */
   private readonly meanings = new Map<string, string[]>();
@@ -18,12 +19,15 @@ export class Aliases {
     for (const part of parts) {
       if (part.role === 'tab') continue;
       if (part.role === 'debug') this.debug.add(part.channel);
+      if (part.showsTopic) this.showingTopics.add(part.channel);
       this.byId.set(part.id, part.channel);
       if (part.name && part.name !== part.id) this.named.add(part.id);
       if (part.id !== part.channel) this.meanings.set(part.id, [part.channel]);
       if (part.name && part.name !== part.channel) addTo(namesakes, part.name, part);
     }
     const channels = new Set(parts.map(({ channel }) => channel));
+    const names = new Set(namesakes.keys());
+    for (const part of parts) if (part.label && !names.has(part.label)) addTo(namesakes, part.label, part);
     for (const [name, all] of namesakes) {
       if (channels.has(name) || this.meanings.has(name)) continue;
       // With no record of which came first, a debug part that shares the name of a source or an output is the newcomer.
@@ -61,11 +65,22 @@ export class Aliases {
       ...heardBy.flatMap((channel) => this.formsOf(event, channel)),
     ];
     const isOptional = details.isOptional ?? (own !== undefined && unjudged?.has(own));
-    return { forms, origin, isStanding, isOptional, isDebug: this.isDebug(own) };
+    return {
+      forms,
+      origin,
+      isStanding,
+      isOptional,
+      isDebug: this.isDebug(own),
+      showsTopic: this.showsTopic(own),
+    };
   }
 
   isDebug(channel: string | undefined): boolean {
     return this.debug.has(channel);
+  }
+
+  showsTopic(channel: string | undefined): boolean {
+    return this.showingTopics.has(channel);
   }
 
   /** Today's channel for an id, by which a scenario may name a part. */

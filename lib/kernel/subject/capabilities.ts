@@ -68,6 +68,10 @@ export interface NamedPart {
   channel: string;
   /** What the user calls it, which other parts may share. */
   name?: string;
+  /** The text that a dashboard shows for it. It serves as a name that no other part has. */
+  label?: string;
+  /** It does nothing with a message's topic, which its lines only show. */
+  showsTopic?: boolean;
   /** An `output` acts on the world, and a `debug` part only shows values. A `tab` holds other parts. */
   role?: 'source' | 'output' | 'debug' | 'tab';
   /** Of a debug part: for each wire to it, the ids of the outputs and debug parts to which the same messages lead. */

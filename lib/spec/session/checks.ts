@@ -27,6 +27,7 @@ interface Tally {
   hasLines: boolean;
   /** Whether anything but a debug line came under its topic. */
   isOnDevice?: boolean;
+  isOnBroker?: boolean;
   values: Set<Json>;
 }
 
@@ -66,17 +67,20 @@ export class RuleCheck implements Check {
   }
 
   select(observation: Observation, { outputs, probes, hasTabs }: EventNames): Json | undefined {
-    const { origin, isStanding, isOptional, isDebug } = observation;
+    const { origin, isStanding, isOptional, isDebug, showsTopic } = observation;
     if (probes === 'chosen' && origin !== 'probe' && !hasTabs) return undefined;
     const forms = this.formsOf(observation);
     const asksForChange = this.mayWait || this.rule.type === 'rate';
     let selected: Json | undefined;
     for (const [index, tally] of this.tallies.entries()) {
       const { mention } = tally;
-      const isEcho = isOptional || (isDebug && (tally.isOnDevice || isAmong(mention, outputs)));
+      const isTaken = isDebug ? tally.isOnDevice : tally.isOnBroker;
+      const isEcho = isOptional || ((isDebug || showsTopic) && (isTaken || isAmong(mention, outputs)));
       if (isEcho && mention.names.length === 0) continue;
-      if (!isDebug && origin === 'line')
-        tally.isOnDevice ||= forms.some(({ event }) => isAt(mention, headingOf(event)));
+      if (!isDebug && origin === 'line' && forms.some(({ event }) => isAt(mention, headingOf(event)))) {
+        tally.isOnDevice = true;
+        tally.isOnBroker ||= !showsTopic;
+      }
       if (origin === 'probe' && probes !== 'chosen' && (tally.hasLines || isAmong(mention, outputs)))
         continue;
       const fitting = forms.find(({ event }) => mention.fits(event));

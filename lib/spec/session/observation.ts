@@ -14,6 +14,8 @@ export interface Observation {
   isOptional?: boolean;
   /** It only shows a value, so it does not stand for a topic that devices use. */
   isDebug?: boolean;
+  /** Its part does nothing with the topic, so it does not stand for one that goes through the broker. */
+  showsTopic?: boolean;
 }
 
 export interface Form {

@@ -22,7 +22,7 @@ export const outputNamesOf = memoizedWeakly((plan: FlowPlan): OutputNames => {
     .flatMap(({ birthTopic, closeTopic, willTopic }) => [birthTopic, closeTopic, willTopic]);
   const settings = plan.flow.filter(({ type }) => type !== 'comment');
   return {
-    parts: outputs.flatMap(({ id, channel, name }) => [channel, id, ...(name ? [name] : [])]),
+    parts: outputs.flatMap(({ id, channel, name, label }) => [channel, id, name ?? [], label ?? []].flat()),
     events: plan.ofType('shakedown-probe').map(({ event }) => String(event)),
     others: eventNamesOf(plan).known,
     published: [...new Set([...topics, ...announcements].map((topic) => String(topic ?? '')))].filter(

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { test } from '../../../app';
 import { loadProject } from '../../../app/project';
 import { DEFAULT_SETTINGS } from '../../../lib/base/events/event';
 import { readTrace } from '../../../lib/base/events/trace';
@@ -188,7 +189,7 @@ describe('the steps of a test in YAML', () => {
   it('does not take a debug node for the device of a topic', () =>
     fails(
       ['send: { node: shown, topic: hall/lamp, payload: on }', 'expect: hall/lamp'],
-      /debug node counts only if/,
+      /does not publish counts only if/,
     ));
 
   it('fails on a name that matches nothing, with a suggestion', async () => {
@@ -487,5 +488,49 @@ describe('a test in YAML of EPL', () => {
       '',
     );
     assert.match(await judge([reading(28), 'never: hott']), /did you mean "hot"/);
+  });
+});
+
+describe('a message whose topic goes on to a pin and a widget', () => {
+  const nodes = (topic) =>
+    flowOf(
+      mqttIn('ask', 'pump/ask', ['decide']),
+      fn('decide', 'return { topic: "pump/on", payload: true };', ['invert', 'publish']),
+      fn('invert', 'msg.payload = !msg.payload; return msg;', ['relay', 'shown']),
+      mqttOut('publish', topic),
+      node('relay', 'some-relay out'),
+      node('shown', 'ui_text', { name: '', label: 'Pump', format: '{{msg.payload}}' }),
+    );
+  const ASK = 'publish: { topic: pump/ask, payload: go }';
+
+  for (const topic of ['pump/on', '']) {
+    const judge = judgeFor([...nodes(topic), BROKER]);
+    const passes = async (...steps) => (await judge([ASK, ...steps])) === '';
+
+    it(`is known by that topic only where it is published, by a node with the topic "${topic}"`, async () => {
+      assert.equal(await passes('expect: { topic: pump/on, payload: true }'), true);
+      assert.equal(await passes('expect: { topic: pump/on, payload: false }'), false);
+      assert.equal(await passes('never: { topic: pump/on, payload: false }'), true);
+      assert.equal(await passes('expect: { name: relay, topic: pump/on, payload: false }'), true);
+      assert.equal(await passes('expect: { name: Pump }'), true);
+      assert.equal(await passes('never: { name: Pump }'), false);
+    });
+  }
+
+  it('does not answer for the broker in a rule', async () => {
+    const scenario = [{ time: 0, data: { topic: 'pump/ask', payload: 'go' } }];
+    const passes = async (value) => {
+      const rules = [
+        {
+          name: 'it starts',
+          type: 'response',
+          after: { topic: 'pump/ask' },
+          expect: { topic: 'pump/on', value },
+          within: '1s',
+        },
+      ];
+      return (await test([...nodes('pump/on'), BROKER], [scenario], { rules, concurrency: 1 })).passed;
+    };
+    assert.deepEqual([await passes(true), await passes(false)], [true, false]);
   });
 });

@@ -20,7 +20,9 @@ export class Filter {
   private readonly message: Json;
   private readonly paths: [path: JsonPath, pattern: Json][];
   /** A debug node that shows a topic is no device. */
-  readonly skipsDebug: boolean;
+  private readonly skipsDebug: boolean;
+  /** Nor does a pin or a chart publish the topic that its message still has. */
+  private readonly wantsBroker: boolean;
   private readonly skipsProbes: boolean;
 
   constructor(
@@ -35,10 +37,16 @@ export class Filter {
       const [head = '', ...rest] = parseField(field, []);
       return [head === 'data' ? rest : [head, ...rest], Array.isArray(values) ? { oneOf: values } : values];
     });
-    const isPublished = (filter: string): boolean =>
-      Boolean(known()?.publishesAny) || (known()?.published.some((other) => overlap(filter, other)) ?? false);
-    this.skipsDebug = name === undefined && topic !== undefined && isPublished(topic);
+    const { published = [], publishesAny = false } =
+      (name === undefined && topic !== undefined && known()) || {};
+    const isFixed = published.some((other) => overlap(topic ?? '', other));
+    this.skipsDebug = isFixed || publishesAny;
+    this.wantsBroker = isFixed || (publishesAny && topic?.includes('/') === true);
     this.skipsProbes = name !== undefined && (known()?.parts.includes(name) ?? false);
+  }
+
+  onlyShowsTopic({ kind, showsTopic = false }: Output): boolean {
+    return kind === 'debug' ? this.skipsDebug : showsTopic && this.wantsBroker;
   }
 
   /** Whether it has the name, topic, entity and service, whatever else it holds. */
@@ -90,7 +98,7 @@ export class Filter {
     const { kind, names, forms, isCall } = output;
     if ((kind === 'error') !== (error !== undefined) || (output.removed ?? false) !== removed) return [];
     if (name !== undefined && !names.includes(name)) return [];
-    if ((kind === 'debug' && this.skipsDebug) || (kind === 'probe' && this.skipsProbes)) return [];
+    if (this.onlyShowsTopic(output) || (kind === 'probe' && this.skipsProbes)) return [];
     const isNamed = name !== undefined || (kind === 'state' && (entity ?? topic) === output.channel);
     if (!isNamed && (kind === 'state' || kind === 'device' || kind === 'probe')) return [];
     if (service !== undefined && !(isCall && names.includes(service))) return [];

@@ -16,6 +16,7 @@ export interface Output {
   forms: Json[];
   removed?: boolean;
   isText?: boolean;
+  showsTopic?: boolean;
   /** Whether it is a call of a Home Assistant service. */
   isCall?: boolean;
   error?: RunError;
@@ -50,7 +51,8 @@ export class Outputs {
 
   addLine({ time, channel, data, removed }: TraceEvent): void {
     const kind = this.aliases.isDebug(channel) ? 'debug' : 'line';
-    this.unobserved = this.add({ kind, time, channel, names: this.aliases.of(channel), data, removed });
+    const [names, showsTopic] = [this.aliases.of(channel), this.aliases.showsTopic(channel)];
+    this.unobserved = this.add({ kind, time, channel, names, data, removed, showsTopic });
   }
 
   addError(error: RunError): void {

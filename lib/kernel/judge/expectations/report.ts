@@ -26,7 +26,7 @@ export class OutputTeller {
     const isOnTopic = typeof topic === 'string';
     const shown = isOnTopic ? fields : data;
     const value = Object.keys(shown).join() === 'payload' ? shown.payload : shown;
-    return `${removed ? 'the removed row ' : ''}${valueText(value)}${isOnTopic ? ` on ${topic}` : ''} ${from}`;
+    return `${removed ? 'the removed row ' : ''}${valueText(value)}${isOnTopic && topic !== '' ? ` on ${topic}` : ''} ${from}`;
   }
 
   list(heading: string, outputs: Output[]): string[] {

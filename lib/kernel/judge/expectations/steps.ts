@@ -111,10 +111,10 @@ export class StepJudge {
       ];
     const others = free.filter(({ kind }) => kind !== 'device');
     const nothing = `No such output had come by ${formatDuration(now)}`;
-    const isShown = filter.skipsDebug && others.some(({ kind }) => kind === 'debug');
+    const isShown = others.some((output) => filter.onlyShowsTopic(output));
     return [
       ...(others.length > 0 ? teller.list(`${nothing}. There came only`, others) : [nothing]),
-      ...(isShown ? ['A debug node counts only if the step gives its name'] : []),
+      ...(isShown ? ['A node that does not publish counts only if the step gives its name'] : []),
     ];
   }
 }

@@ -1,18 +1,23 @@
+import { addTo } from '../../../base/structures/groups';
 import { isWiredNode } from './complete-flow';
 import type { FlowNode } from './flow-node';
+
+/** A dashboard widget often has a label and no name. */
+export const labelOf = ({ type, label }: FlowNode): string | undefined =>
+  /^ui[_-]/.test(type) && typeof label === 'string' && label !== '' ? label : undefined;
 
 /** What scenarios and traces call a flow's nodes. */
 export class Channels {
   private readonly byId: Map<string, FlowNode>;
   private readonly byName = new Map<string, FlowNode[]>();
+  private readonly byLabel = new Map<string, FlowNode[]>();
 
   constructor(flow: FlowNode[]) {
     this.byId = new Map(flow.map((node) => [node.id, node]));
     for (const node of flow.filter(isWiredNode)) {
-      if (!node.name) continue;
-      const namesakes = this.byName.get(node.name) ?? [];
-      namesakes.push(node);
-      this.byName.set(node.name, namesakes);
+      const label = labelOf(node);
+      if (node.name) addTo(this.byName, node.name, node);
+      if (label) addTo(this.byLabel, label, node);
     }
   }
 
@@ -27,6 +32,6 @@ export class Channels {
   /** The nodes that a channel could mean. */
   candidates(channel: string): FlowNode[] {
     const node = this.byId.get(channel);
-    return node && isWiredNode(node) ? [node] : (this.byName.get(channel) ?? []);
+    return node && isWiredNode(node) ? [node] : (this.byName.get(channel) ?? this.byLabel.get(channel) ?? []);
   }
 }

@@ -1,6 +1,7 @@
 // What scenarios and traces call a flow's nodes, and what each is for.
 import { addTo } from '../../../base/structures/groups';
 import type { NamedPart } from '../../../kernel/subject';
+import { labelOf } from '../model/channels';
 import { isWiredNode } from '../model/complete-flow';
 import type { FlowNode } from '../model/flow-node';
 import { LEAVES_TAB, linksOf } from '../model/select-tab';
@@ -41,6 +42,8 @@ export function namedParts(plan: FlowPlan): NamedPart[] {
       id: node.id,
       channel: plan.channels.of(node.id),
       name: node.name || undefined,
+      label: labelOf(node),
+      showsTopic: !/mqtt|^inject$/i.test(node.type) && !node[LEAVES_TAB],
       role: roleOf(node),
       beside: beside.get(node.id),
     })),

@@ -100,7 +100,9 @@ export function findNode(channel: string | undefined, plan: FlowPlan, prefix = '
     alike.length > 0
       ? ['did you mean', alike]
       : ['its sources are', plan.flow.filter((other) => plan.isSource(other))];
-  const choices = nodes.slice(0, 10).map(({ id }) => `"${plan.channels.of(id)}"`);
-  const hint = choices.length > 0 ? `; ${label} ${choices.join(', ')}` : '';
+  const choices = nodes.map(({ id }) =>
+    plan.channels.of(id) === id ? `"${id}" (${plan.placeOf(id)})` : `"${plan.channels.of(id)}"`,
+  );
+  const hint = choices.length > 0 ? `; ${label} ${someOf(choices, 10)}` : '';
   throw new InputError(`${prefix}the flow has no node with the name or id "${channel}"${hint}`);
 }
