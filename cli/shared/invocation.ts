@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import type { CommandName, Declared } from '../../app/options/commands';
 import type { Config, ProjectFiles } from '../../app/options/config';
 import { CONFIG_FILE, type Values, type ValuesWithDefaults } from '../../app/options/declaration';
@@ -14,8 +15,10 @@ export interface Invocation<Name extends CommandName> {
   config: Config;
 }
 
+const ifThere = (path: string): string | undefined => (fs.existsSync(path) ? path : undefined);
+
 export function subjectOf(argument: string | undefined, { subject }: ProjectFiles): string {
-  const file = argument ?? subject;
+  const file = argument ?? subject ?? ifThere('flows.json');
   if (file !== undefined) return file;
   throw new InputError(`name the flow, or run "shakedown init flows.json" to write a ${CONFIG_FILE}`);
 }
@@ -24,7 +27,7 @@ export function suiteOf(
   argument: string | undefined,
   options: ProjectFiles & { scenario?: string[] },
 ): { subject: string; scenarios: string[] } {
-  const scenarios = [...(options.scenario ?? [])];
+  const scenarios = [options.scenario ?? ifThere('tests') ?? []].flat();
   // `--scenario` takes every word after it, and so a subject that comes last.
   const trailing =
     argument === undefined && scenarios.length > 1 && /\.(json|epl|mxe|use)$/i.test(scenarios.at(-1) ?? '');

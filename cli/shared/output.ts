@@ -51,7 +51,7 @@ export function clearProgress(): void {
 
 const PHASES = {
   campaign: 'Mutants',
-  reach: 'Parts reached',
+  reach: 'Reached',
   search: 'Survivors killed',
   shrink: 'Tidying up. Survivors killed',
 };

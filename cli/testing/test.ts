@@ -3,7 +3,7 @@ import { loadProject } from '../../app/project';
 import { findScenarios, splitTestName } from '../../lib/base/events/scenario-files';
 import { writeFile } from '../../lib/base/input/files';
 import { formatJunit } from '../../lib/report/junit';
-import { formatSuite } from '../../lib/report/terminal/suite';
+import { formatSuite, warningsOf } from '../../lib/report/terminal/suite';
 import { EXIT } from '../shared/exit-codes';
 import { noteRun, warn } from '../shared/output';
 import { testScenarios } from '../../app/jobs/test';
@@ -25,7 +25,7 @@ export async function execute({ args, options, config }: Invocation<'test'>): Pr
   const scenarios = findScenarios(paths);
   const result = await withPool(project, (pool) => testScenarios(pool, project, scenarios, options));
   noteRun(result);
-  warn([...project.warnings, ...result.scenarios.flatMap(({ warnings }) => warnings)]);
+  warn([...project.warnings, ...warningsOf(result)]);
   console.log(options.json ? JSON.stringify(result) : formatSuite(result, { listMissed: options.coverage }));
   if (options.junit !== undefined) writeFile(options.junit, formatJunit(result, subject));
   if (!result.passed) process.exitCode = EXIT.failed;

@@ -4,7 +4,7 @@ import { CONFIG_FILE, type Declarations } from '../declaration';
 import * as type from '../values';
 
 export const SUBJECT_ARGUMENT = {
-  '[subject]': `a Node-RED flow (.json), EPL (.epl) or a model; by default the subject in ${CONFIG_FILE}`,
+  '[subject]': `a Node-RED flow (.json), EPL (.epl) or a model; by default the subject in ${CONFIG_FILE}, or else flows.json`,
 };
 
 /** How a subject runs. */

@@ -16,6 +16,9 @@ import { awaitsReview } from './review';
 import { checkAnyLeft, selectScenarios, withApproval } from './selection';
 import { ACCEPT_ADVICE, approve, isApprovedAlready, objectionToReplies, type Candidate } from './update';
 
+const UNREVIEWED = ': not reviewed yet;';
+export const asksForReview = (warning: string): boolean => warning.includes(UNREVIEWED);
+
 export interface SuiteOptions {
   scenarios: Scenario[];
   settings: RunSettings;
@@ -216,9 +219,7 @@ function judge(
   if (options.strict === false) warnings.push(...run.awaited.map((text) => `${name}: ${text}`));
   else failures.push(...run.awaited.map((text) => `${text}. ${STRICT_ADVICE}`));
   if (awaitsReview(scenario))
-    warnings.push(
-      `${name}: not reviewed yet; see the comment ${scenario.test ? 'above it' : 'on its first line'}`,
-    );
+    warnings.push(`${name}${UNREVIEWED} see the comment ${scenario.test ? 'above it' : 'on its first line'}`);
   if (!isJudged && run.constraints.length === 0 && failures.length === 0)
     failures.push(
       scenario.test

@@ -81,7 +81,7 @@ export function scoreOf(result: CampaignResult): Score {
 /** The figure, and what qualifies it. The interval is rounded outwards. */
 export function estimateParts({ score, low, high, sampled, population }: Estimate): [string, string] {
   const range = `${Math.floor(low)}% to ${Math.ceil(high)}%`;
-  if (sampled === 0) return [range, 'there was no time to run a mutant'];
+  if (sampled === 0) return [range, 'there was no time for a sample'];
   const sample = `${withCommas(sampled)} of ${counted(population, 'mutant')}`;
   return [`${Math.round(score)}%`, `${range}, from a sample of ${sample}`];
 }

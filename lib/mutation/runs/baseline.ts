@@ -54,7 +54,11 @@ export async function runBaseline(
     (approved.expectedTrace && first.unchecked?.[0]) ??
     first.constraints.find((broken) => broken !== null);
   if (failure !== undefined) {
-    throw new UnsoundOriginal(`No score: the original fails the scenario "${scenario.name}": ${failure}`);
+    const advice =
+      'All tests must pass first. Mend the flow or that test, or move it out of the folder for now';
+    throw new UnsoundOriginal(
+      `No score: the original fails the scenario "${scenario.name}": ${failure}\n${advice}`,
+    );
   }
 
   const again = { ...request, expectedTrace: traceFile, knownErrors: first.errors.map(errorKey) };

@@ -50,7 +50,7 @@ export function wordsOf({ marked, needs, cure }: Outlined): string {
 }
 
 export const sayDifference = (difference: Outlined): string =>
-  `${placeAsCode(difference.place)}${difference.kind === 'debug' ? ' (debug)' : ''}: ${wordsOf(difference)}`;
+  `${placeAsCode(difference.place)}${difference.kind === 'debug' && !/› debug\b/.test(difference.place) ? ' (debug)' : ''}: ${wordsOf(difference)}`;
 
 function headlineOf({
   differences,

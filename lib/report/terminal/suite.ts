@@ -1,9 +1,19 @@
 import { plural } from '../../base/text/words';
 import type { Coverage } from '../../kernel/suite/coverage';
 import { verdictOf, type Verdict } from '../../kernel/subject/faults';
-import type { ScenarioResult, SuiteResult } from '../../kernel/suite';
+import { asksForReview, type ScenarioResult, type SuiteResult } from '../../kernel/suite';
 
 const SIGNS: Record<Verdict, string> = { passed: '✓', failed: '✗', inconclusive: '?' };
+
+const MOST_UNREVIEWED = 3;
+
+/** Many tests that wait for a review get one line together. */
+export function warningsOf({ scenarios }: SuiteResult): string[] {
+  const all = scenarios.flatMap(({ warnings }) => warnings);
+  const { length } = all.filter(asksForReview);
+  const together = `${length} tests are not reviewed yet; each has a comment that starts with "To review"`;
+  return length > MOST_UNREVIEWED ? [...all.filter((warning) => !asksForReview(warning)), together] : all;
+}
 
 /** A suite's result for the terminal. */
 export function formatSuite(

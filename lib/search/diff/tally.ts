@@ -69,7 +69,9 @@ function sayStates({ old, new: now }: Both<Tally>): string[] {
     return [
       ...(was.switches === is.switches
         ? []
-        : [`switches to ${content} ${counted(is.switches, 'time')}, and did ${withCommas(was.switches)}`]),
+        : [
+            `switches to ${content}${/\d`?$/.test(content) ? ',' : ''} ${counted(is.switches, 'time')}, and did ${withCommas(was.switches)}`,
+          ]),
       ...(roughly(was.duration) === roughly(is.duration) || was.switches * is.switches === 0
         ? []
         : [`stays at ${content} for ${roughly(is.duration)}, and did for ${roughly(was.duration)}`]),

@@ -1,4 +1,5 @@
 // Finds the step that a message is about, as the sidebar shows steps and no lines of a file.
+import { asksForReview } from '../../../lib/kernel/suite';
 import type { TestScenario } from '../../../lib/base/events/event';
 import {
   formatTest,
@@ -63,4 +64,4 @@ export function failureOf(message: string, { row, stepLines, scenarios }: FoundT
 }
 
 /** The sidebar has a sign of its own for a test that waits for a review. */
-export const isNews = (warning: string): boolean => !warning.includes(': not reviewed yet;');
+export const isNews = (warning: string): boolean => !asksForReview(warning);
