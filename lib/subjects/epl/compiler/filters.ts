@@ -90,7 +90,7 @@ class Planner {
     if (!path) return undefined;
     const subject = compileExpression(sides.subject, this.scope);
     const { kind } = subject.type;
-    const { type, evaluate } = compileExpression(sides.value, this.scope);
+    const { type, evaluate, constant } = compileExpression(sides.value, this.scope);
     const property = JSON.stringify(path);
     if (kind === 'untyped') {
       // Read as an expression, which warns of a name that no event has.
@@ -101,7 +101,10 @@ class Planner {
     const same = kind === type.kind && (WIDTHS.has(kind) || kind === 'string' || kind === 'boolean');
     const widened = type.kind === 'int' && (kind === 'long' || kind === 'double');
     return same || widened
-      ? { key: { property, read: pathReader(path), value: direct(evaluate) }, exact: true }
+      ? {
+          key: { property, read: pathReader(path), value: constant ? evaluate : direct(evaluate) },
+          exact: true,
+        }
       : undefined;
   }
 
@@ -129,13 +132,14 @@ class Planner {
         if (this.operands.isFixed(value)) this.refuseWider(leaf.operand, value);
       }
     }
-    const sides = leaf.kind === 'binary' && COMPARISONS.has(leaf.operator) && this.sidesOf(leaf);
+    if (leaf.kind !== 'binary' || (leaf.right.kind === 'literal' && !WIDTHS.get(leaf.right.type))) return;
+    const sides = COMPARISONS.has(leaf.operator) && this.sidesOf(leaf);
     if (sides) this.refuseWider(sides.subject, sides.value);
   }
 
   private refuseWider(subject: Expression, value: Expression): void {
-    const { kind } = compileExpression(subject, this.scope).type;
     const given = compileExpression(value, this.scope).type.kind;
+    const { kind } = compileExpression(subject, this.scope).type;
     if ((WIDTHS.get(given) ?? 0) <= (WIDTHS.get(kind) ?? Infinity)) return;
     const name = printExpression(subject);
     throw new CompileError(

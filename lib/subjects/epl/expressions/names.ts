@@ -64,6 +64,7 @@ export function findStart(links: readonly Link[], scope: Scope): Start | undefin
   const { name } = first;
   const scopes = scopesOf(scope);
   for (const [depth, current] of scopes.entries()) {
+    if (current.slots.length === 0) continue;
     const stream = streamNamed(current, links);
     const owners = declaring(current, name.text);
     if (stream) {
@@ -75,7 +76,9 @@ export function findStart(links: readonly Link[], scope: Scope): Start | undefin
     }
     // `id.x` is the outer stream's property, if there is such a stream and this `id` can have none.
     const isPlain = (slot: Slot): boolean => !holdsEvents(eventIn(slot)?.properties.get(name.text));
-    const outerHasIt = scopes.slice(depth + 1).some((outer) => namesEvents(outer, name.text, links));
+    const outerHasIt = scopes.some(
+      (outer, at) => at > depth && outer.slots.length > 0 && namesEvents(outer, name.text, links),
+    );
     if (outerHasIt && links[1]?.kind === 'property' && owners.every(isPlain)) continue;
     if (owners.length > 0) return { slot: only(owners, name) as Slot, used: 0 };
     if (outerHasIt || scope.environment.variable(name.text)) continue;

@@ -25,11 +25,14 @@ import { Tags, typeOfTag } from './tags';
 import { termsOf } from './terms';
 import { isRooted, linker } from './links';
 import { NONE } from '../values/lists';
+import { subpatterns } from '../syntax/parts';
 
 interface Planning {
   compiler: Compiler;
   tags: Tags;
   filters: PatternFilter[];
+  /** Whether there is only one filter, which then needs no place in an order. */
+  isAlone: boolean;
 }
 
 /** As in Esper, a match that is there as the pattern starts is lost, except in a context. */
@@ -40,7 +43,7 @@ export function compilePattern(
 ): CompiledPattern {
   const tags = new Tags(pattern, compiler.scope);
   const filters: PatternFilter[] = [];
-  const plan = planOf(pattern, { compiler, tags, filters });
+  const plan = planOf(pattern, { compiler, tags, filters, isAlone: filterCount(pattern) === 1 });
   const consumes = filters.some(({ level }) => level !== 0);
   const isOrdered = needsPrecedence(filters);
   const { all } = tags;
@@ -61,6 +64,12 @@ export function compilePattern(
         (match) => update([build(match)], NONE),
       ),
   };
+}
+
+function filterCount(pattern: Pattern): number {
+  return pattern.kind === 'filter'
+    ? 1
+    : subpatterns(pattern).reduce((count, part) => count + filterCount(part), 0);
 }
 
 function launch(
@@ -167,7 +176,10 @@ function planOf(pattern: Pattern, planning: Planning): Plan {
   }
 }
 
-function planFilter(pattern: Pattern & { kind: 'filter' }, { compiler, tags, filters }: Planning): Plan {
+function planFilter(
+  pattern: Pattern & { kind: 'filter' },
+  { compiler, tags, filters, isAlone }: Planning,
+): Plan {
   const event = compiler.eventType(pattern.filter.type);
   const name = pattern.tag?.text;
   const own: Slot = {
@@ -180,7 +192,7 @@ function planFilter(pattern: Pattern & { kind: 'filter' }, { compiler, tags, fil
   const compiled = compiler.filter(pattern.filter, own, earlier);
   const { contained, conditions } = pattern.filter;
   const container = contained && compiler.contained(contained, event, own.names);
-  const terms = termsOf(conditions, own, earlier);
+  const terms = isAlone ? [] : termsOf(conditions, own, earlier);
   const filter = {
     compiled,
     type: event,

@@ -64,9 +64,11 @@ export class Capacity {
   }
 
   private enforce(): void {
-    const cause = `its join made over ${withCommas(this.maxRows)} rows at once`;
     for (const statement of this.overflowed)
-      this.stop(statement, `was stopped, and gives no more rows: ${cause}`);
+      this.stop(
+        statement,
+        `was stopped, and gives no more rows: its join made over ${withCommas(this.maxRows)} rows at once`,
+      );
     this.overflowed.clear();
     const { maxRetained } = this;
     const items = (count: number): string => `${withCommas(count)} events, groups and partial matches`;

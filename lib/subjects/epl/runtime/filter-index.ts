@@ -47,15 +47,10 @@ const NO_BRANCHES: readonly Branch[] = [];
 
 /** `frame` has the slots before the event's. */
 type Test = (event: EplEvent, frame: Frame) => boolean;
-const tests = new WeakMap<object, Test>();
 
+/** It is kept on `rest`. In a WeakMap it would keep its whole engine alive until a full collection. */
 function testOf({ rest, slot }: CompiledFilter): Test | undefined {
-  if (!rest) return undefined;
-  let test = tests.get(rest);
-  if (test) return test;
-  test = withEvent(rest, slot, slot + 1);
-  tests.set(rest, test);
-  return test;
+  return rest && ((rest as { test?: Test }).test ??= withEvent(rest, slot, slot + 1));
 }
 
 export class Subscription implements Listening {

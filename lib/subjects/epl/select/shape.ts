@@ -28,6 +28,9 @@ export function shapeOf(
 ): Shape {
   const expressions = select.columns.map(({ expression }) => expression);
   const named = expressions.filter(({ kind }) => kind !== 'wildcard');
+  const calls = (part: Expression): boolean => part.kind === 'chain' && part.links[0]?.kind === 'call';
+  if (select.groupBy.length === 0 && !select.having && !named.some((each) => contains(each, calls)))
+    return 'plain';
   const having = usesOf(select.having ? [select.having] : [], scope);
   const selected = usesOf(select.having ? [...named, select.having] : named, scope, isPartitionKey);
   const wildcard = named.length < expressions.length || hasOwnGroups(select, scope);

@@ -10,7 +10,10 @@ export class Code {
     readonly parts: readonly string[],
     readonly holes: readonly unknown[],
   ) {
-    for (const hole of holes) if (hole instanceof Code) this.size += hole.size;
+    for (let index = 0; index < holes.length; index++) {
+      const hole = holes[index];
+      if (hole instanceof Code) this.size += hole.size;
+    }
   }
 }
 
@@ -25,7 +28,9 @@ export function js(parts: TemplateStringsArray, ...holes: unknown[]): Code {
 }
 
 function joined(pieces: readonly unknown[], separator: string): Code {
-  return new Code(['', ...pieces.map((_, index) => (index < pieces.length - 1 ? separator : ''))], pieces);
+  const parts = new Array<string>(pieces.length + 1).fill(separator);
+  parts[0] = parts[pieces.length] = '';
+  return new Code(parts, pieces);
 }
 
 export const commas = (pieces: readonly unknown[]): Code => joined(pieces, ', ');
@@ -36,9 +41,11 @@ export const RARE_NULL = js`${{ value: null }}.value`;
 export const every = (tests: readonly Code[]): Code =>
   tests.length === 0 ? js`true` : js`(${joined(tests, ' && ')})`;
 
+const NO_HOLES: readonly unknown[] = [];
+
 /** A name or an index, written out: V8 is several times faster on those than on one in a variable. */
 export function literal(key: string | number): Code {
-  return new Code([JSON.stringify(key)], []);
+  return new Code([typeof key === 'number' ? String(key) : JSON.stringify(key)], NO_HOLES);
 }
 
 const MAX_CACHED = 5000;
