@@ -27,7 +27,7 @@ export function rank(statements: Map<Deployed, Statement>): void {
   const prioritised = entries.some(({ priority }) => priority !== undefined);
   entries.sort(
     (one, other) =>
-      Number(other.controls) - Number(one.controls) || (other.priority ?? 0) - (one.priority ?? 0),
+      prioritised ? (other.priority ?? 0) - (one.priority ?? 0) : Number(other.controls) - Number(one.controls),
   );
   entries.forEach(({ deployed, id, controls, tier }, place) => {
     deployed.place = place;
@@ -48,7 +48,7 @@ export function priorityOf(statement: Statement): number | undefined {
 }
 
 export function tierOf(statement: Statement): number {
-  if (statement.kind === 'context') return 0;
+  if (statement.kind === 'context') return statement.levels.length > 1 ? LAST_TIER : 0;
   const streams: Stream[] =
     statement.kind === 'select'
       ? withWhereAsFilter(statement.select).from

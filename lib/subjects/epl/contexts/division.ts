@@ -135,15 +135,14 @@ export class Division implements Partitions, Part {
     const { level, nest } = this;
     const id = this.depth === nest.levels.length - 1 ? nest.count++ : nest.count;
     const around = this.host.partition.narrow;
-    const narrow = (filter: CompiledFilter): CompiledFilter => {
+    const narrowing = (isEnd: boolean) => (filter: CompiledFilter): CompiledFilter => {
       const wider = around?.(filter) ?? filter;
-      return level.narrow?.(wider, seed.values ?? []) ?? wider;
+      return level.narrow?.(wider, seed.values ?? [], isEnd) ?? wider;
     };
     const properties = { name: level.name, id, ...seed.properties };
-    const own: Partition = { id, properties, narrow };
-    if (nest.levels.length === 1) return { seed, own, whole: own, instances: [] };
-    const all = { ...this.outer, name: nest.name, id, [level.name]: properties };
-    return { seed, own, whole: { id, properties: all, narrow }, instances: [] };
+    const own: Partition = { id, properties, narrow: narrowing(true) };
+    const all = nest.levels.length === 1 ? properties : { ...this.outer, name: nest.name, id, [level.name]: properties };
+    return { seed, own, whole: { id, properties: all, narrow: narrowing(false) }, instances: [] };
   }
 
   private awaitEnd(key: unknown, child: Child): void {
@@ -161,9 +160,11 @@ export class Division implements Partitions, Part {
   private finish(key: unknown, child: Child, tags: EplEvent): void {
     const { own, whole } = child;
     own.properties = { ...own.properties, ...tags };
-    if (whole !== own) whole.properties = { ...whole.properties, [this.level.name]: own.properties };
+    whole.properties = this.nest.levels.length === 1 ? own.properties : { ...whole.properties, [this.level.name]: own.properties };
+    const { dispatcher } = this.nest;
+    const missed = this.starter?.ended && dispatcher.stillOwed(child.instances);
     this.close(key, child);
-    this.nest.dispatcher.within(this.host, () => this.starter?.ended?.());
+    dispatcher.within(this.host, () => this.starter?.ended?.(missed ? this.causeOf(missed) : []));
   }
 
   /** The last statement ends first, so that it can still read the tables and named windows before it. */

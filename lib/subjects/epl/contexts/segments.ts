@@ -138,9 +138,10 @@ export function compileCategories(
     admission: types,
     narrow: (other, [place]) =>
       types.indexOf(other.type) === -1 ? other : both(other, tests[place as number] as CompiledFilter),
-    open(_, partitions, causes) {
+    // As in Esper, they do not see the event that begins the partition around them.
+ open(_, partitions) {
       for (const [key, { label }] of categories.entries())
-        partitions.begin({ key, values: [key], properties: { label: label.text } }, causes);
+        partitions.begin({ key, values: [key], properties: { label: label.text } }, []);
       return { cancel() {} };
     },
   };
@@ -187,7 +188,7 @@ function follow(openers: Opener[], host: Host, partitions: Partitions, causes: C
 }
 
 function narrowing(entries: Entry[], types: Divided): Level['narrow'] {
-  return (filter, values) => {
+  return (filter, values, isEnd) => {
     const entry = entries[types.indexOf(filter.type)];
     if (!entry) return filter;
     const keys = entry.readers.map(({ property, read }, index): FilterKey => ({
@@ -196,7 +197,8 @@ function narrowing(entries: Entry[], types: Divided): Level['narrow'] {
       matchesNull: true,
       value: () => values[index] ?? null,
     }));
-    return both({ ...filter, keys: [...keys, ...filter.keys] }, entry.filter);
+    const keyed = { ...filter, keys: [...keys, ...filter.keys] };
+ return isEnd ? keyed : both(keyed, entry.filter);
   };
 }
 

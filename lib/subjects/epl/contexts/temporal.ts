@@ -47,9 +47,12 @@ export function compileTemporal(definition: Temporal, compiler: Compiler, dispat
       };
       if (immediate || definition.startsNow || isUnderWay(host.now())) begin({}, inherited);
       if (!running) waiting = start.watch(host, begin);
-      const { event } = start;
-      for (const cause of inherited)
-        if (event && partitions.takes(event.filter, cause)) begin(event.tagsOf(cause[1]), [cause]);
+      const offer = (causes: Cause[]): void => {
+        const { event } = start;
+        for (const cause of causes)
+          if (event && partitions.takes(event.filter, cause)) begin(event.tagsOf(cause[1]), [cause]);
+      };
+      offer(inherited);
       return {
         cancel: () => waiting?.cancel(),
         persist(archive) {
@@ -60,11 +63,12 @@ export function compileTemporal(definition: Temporal, compiler: Compiler, dispat
           }
           if (!running) waiting?.persist(archive);
         },
-        ended() {
-          if (overlapping) return;
+        // As in Esper, an event that its partition did not live to see can begin the next.
+        ended(missed) {
           running = false;
-          if (immediate) begin({}, []);
-          else waiting = start.watch(host, begin);
+          if (immediate) return begin({}, missed);
+          if (!overlapping) waiting = start.watch(host, begin);
+          if (!overlapping || keyOf) offer(missed);
         },
       };
     },

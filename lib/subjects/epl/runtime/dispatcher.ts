@@ -54,6 +54,8 @@ export class Dispatcher {
   private deferred: Task[] = [];
   private readonly takers = new Takers();
   private depth = 0;
+ /** The event in hand, if several subscriptions take it. */
+ private shared: EplEvent | undefined = undefined;
 
   constructor(
     options: EngineOptions,
@@ -90,6 +92,14 @@ export class Dispatcher {
     const task = { instance, early, live: true, callback };
     if (this.deferred.length === 0) this.deferred = [task];
     else this.deferred.push(task);
+  }
+
+  /** The event in hand, if one of these instances would get it after the current one. */
+  stillOwed(instances: Instance[]): EplEvent | undefined {
+    if (!this.shared) return undefined;
+    const takers = this.takers.found.slice(0, this.takers.count).map(({ instance }) => instance);
+    const later = takers.slice(takers.indexOf(this.current as Instance) + 1);
+    return later.some((taker) => instances.includes(taker)) ? this.shared : undefined;
   }
 
   /** Shows a new partition the event that began it. */
@@ -201,8 +211,10 @@ export class Dispatcher {
     if (count === 1) this.runOne(found[0] as Subscription, event);
     else {
       sortFirst(found, count, byEventOrder);
-      this.run(found, count, event);
-    }
+      this.shared = event;
+ this.run(found, count, event);
+ this.shared = undefined;
+ }
     return true;
   }
 
