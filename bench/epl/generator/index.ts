@@ -3,11 +3,21 @@ import { Dice } from './dice';
 import { list, render } from './draft';
 import { worldOf, type Step } from './events';
 import { Expressions, propertiesOf } from './expressions';
+import {
+  contained,
+  declared,
+  groupings,
+  intervals,
+  nestedContext,
+  schedulesAndConsuming,
+  updates,
+} from './extensions';
 import { context, insertInto, named, namedWindow, pattern, priorities, variables } from './modules';
 import { NESTED_COLUMNS, nestedTerms } from './nested';
 import { matchRecognize } from './patterns';
 import { LIGHT, select, type Mix, type Query, type Source } from './select';
 import { join, single, statistics, withHistory, withSubqueries } from './sources';
+import { table } from './tables';
 import { anyWindow, filter, NO_WINDOW, slidingWindow } from './streams';
 
 export interface Trial {
@@ -84,6 +94,14 @@ export const FEATURES: Record<string, [share: number, write: (dice: Dice) => Que
   variables: [1, variables],
   contexts: [2, context],
   priorities: [1, priorities],
+  tables: [4, table],
+  declared: [1, declared],
+  intervals: [1, intervals],
+  contained: [1, contained],
+  'update-istream': [1, updates],
+  groupings: [2, groupings],
+  'schedules-and-consume': [1, schedulesAndConsuming],
+  'nested-contexts': [2, nestedContext],
 };
 
 const ROTA = Object.entries(FEATURES).flatMap(([feature, [share, write]]) =>

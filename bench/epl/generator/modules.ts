@@ -11,8 +11,8 @@ export const named = ({ text, ordered }: Query, name = 'q', before = ''): Query 
   text: `@name('${name}') ${before}${text};`,
   ordered,
 });
-const statement = (text: string): Query => ({ text: `${text};`, ordered: true });
-const combined = (...parts: Query[]): Query => ({
+export const statement = (text: string): Query => ({ text: `${text};`, ordered: true });
+export const combined = (...parts: Query[]): Query => ({
   text: list(
     parts.map(({ text }) => text),
     '\n',

@@ -25,9 +25,8 @@ export function rank(statements: Map<Deployed, Statement>): void {
     };
   });
   const prioritised = entries.some(({ priority }) => priority !== undefined);
-  entries.sort(
-    (one, other) =>
-      prioritised ? (other.priority ?? 0) - (one.priority ?? 0) : Number(other.controls) - Number(one.controls),
+  entries.sort((one, other) =>
+    prioritised ? (other.priority ?? 0) - (one.priority ?? 0) : Number(other.controls) - Number(one.controls),
   );
   entries.forEach(({ deployed, id, controls, tier }, place) => {
     deployed.place = place;

@@ -31,7 +31,7 @@ export interface Partitions {
 /** What begins a level's partitions. */
 export interface Starter extends Handle, Partial<Stateful> {
   /** One of them has met its end condition. `missed` is the event that did it, if its statements lost that by it. */
- ended?(missed: Cause[]): void;
+  ended?(missed: Cause[]): void;
 }
 
 /** One way of dividing events or time. A nested context has several. */
@@ -42,7 +42,7 @@ export interface Level {
   /** `causes` began the partition that it is nested in. */
   open(host: Host, partitions: Partitions, causes: Cause[]): Starter;
   /** The filter, for the events of one partition. Its end condition needs only the partition's key. */
- narrow?(filter: CompiledFilter, values: Value[], isEnd: boolean): CompiledFilter;
+  narrow?(filter: CompiledFilter, values: Value[], isEnd: boolean): CompiledFilter;
   /** If the expression is a property by which it partitions, the name of that key among `properties`. */
   keyName?(expression: Expression, scope: Scope): string | undefined;
   admission?: Admission;

@@ -135,13 +135,18 @@ export class Division implements Partitions, Part {
     const { level, nest } = this;
     const id = this.depth === nest.levels.length - 1 ? nest.count++ : nest.count;
     const around = this.host.partition.narrow;
-    const narrowing = (isEnd: boolean) => (filter: CompiledFilter): CompiledFilter => {
-      const wider = around?.(filter) ?? filter;
-      return level.narrow?.(wider, seed.values ?? [], isEnd) ?? wider;
-    };
+    const narrowing =
+      (isEnd: boolean) =>
+      (filter: CompiledFilter): CompiledFilter => {
+        const wider = around?.(filter) ?? filter;
+        return level.narrow?.(wider, seed.values ?? [], isEnd) ?? wider;
+      };
     const properties = { name: level.name, id, ...seed.properties };
     const own: Partition = { id, properties, narrow: narrowing(true) };
-    const all = nest.levels.length === 1 ? properties : { ...this.outer, name: nest.name, id, [level.name]: properties };
+    const all =
+      nest.levels.length === 1
+        ? properties
+        : { ...this.outer, name: nest.name, id, [level.name]: properties };
     return { seed, own, whole: { id, properties: all, narrow: narrowing(false) }, instances: [] };
   }
 
@@ -160,7 +165,10 @@ export class Division implements Partitions, Part {
   private finish(key: unknown, child: Child, tags: EplEvent): void {
     const { own, whole } = child;
     own.properties = { ...own.properties, ...tags };
-    whole.properties = this.nest.levels.length === 1 ? own.properties : { ...whole.properties, [this.level.name]: own.properties };
+    whole.properties =
+      this.nest.levels.length === 1
+        ? own.properties
+        : { ...whole.properties, [this.level.name]: own.properties };
     const { dispatcher } = this.nest;
     const missed = this.starter?.ended && dispatcher.stillOwed(child.instances);
     this.close(key, child);

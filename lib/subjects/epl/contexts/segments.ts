@@ -139,7 +139,7 @@ export function compileCategories(
     narrow: (other, [place]) =>
       types.indexOf(other.type) === -1 ? other : both(other, tests[place as number] as CompiledFilter),
     // As in Esper, they do not see the event that begins the partition around them.
- open(_, partitions) {
+    open(_, partitions) {
       for (const [key, { label }] of categories.entries())
         partitions.begin({ key, values: [key], properties: { label: label.text } }, []);
       return { cancel() {} };
@@ -198,7 +198,7 @@ function narrowing(entries: Entry[], types: Divided): Level['narrow'] {
       value: () => values[index] ?? null,
     }));
     const keyed = { ...filter, keys: [...keys, ...filter.keys] };
- return isEnd ? keyed : both(keyed, entry.filter);
+    return isEnd ? keyed : both(keyed, entry.filter);
   };
 }
 

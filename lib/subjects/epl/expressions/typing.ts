@@ -59,6 +59,17 @@ export function arithmeticType(a: EplType, b: EplType): EplType {
   return isFloating(a) || isFloating(b) ? DOUBLE : LONG;
 }
 
+/** A field that is `null` in one takes its type from the other. */
+function commonRow(a: EventType, b: EventType, at: Span): EplType {
+  const fields = [...a.properties].map(([name, type]): [string, EplType] => {
+    const other = a.properties.size === b.properties.size ? b.properties.get(name) : undefined;
+    const isLoose = [type.kind, other?.kind].some((kind) => kind === 'null' || kind === 'untyped');
+    if (other && (isLoose || sameType(type, other))) return [name, commonType([type, other], at)];
+    throw new CompileError('each new {…} here must have the same names and types', at);
+  });
+  return { kind: 'event', event: { ...a, properties: new Map(fields) } };
+}
+
 /** The type that holds values of all of these, as the branches of a `case` need. */
 export function commonType(types: readonly EplType[], at: Span): EplType {
   const [first = NULL, ...others] = types.filter(({ kind }) => kind !== 'null');
@@ -67,8 +78,8 @@ export function commonType(types: readonly EplType[], at: Span): EplType {
     if (a.kind === 'untyped' || b.kind === 'untyped') return UNTYPED;
     if (isNumeric(a) && isNumeric(b)) return arithmeticType(a, b);
     if (a.kind === 'array' && b.kind === 'array') return arrayOf(OBJECT);
-    if (typeText(a) === NEW_ROW && typeText(b) === NEW_ROW)
-      throw new CompileError('each new {…} here must have the same names and types', at);
+    if (a.kind === 'event' && b.kind === 'event' && a.event.name === NEW_ROW && b.event.name === NEW_ROW)
+      return commonRow(a.event, b.event, at);
     if ((a.kind === 'event' || isNumeric(a)) && (b.kind === 'object' || a.kind === b.kind)) return OBJECT;
     throw new CompileError(`${typeText(a)} and ${typeText(b)} cannot be mixed here; cast one of them`, at);
   }, first);

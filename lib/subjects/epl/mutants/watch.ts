@@ -2,7 +2,7 @@
 import { spliced } from '../../../base/text/splice';
 import type { WatchResult, WatchedOutcome } from '../../../kernel/subject';
 import { CompileError } from '../errors';
-import { annotationOf } from '../syntax/walk';
+import { annotationOf, typesFed } from '../syntax/walk';
 import { tierOf } from '../compiler/ranks';
 import { WatchedVariant } from '../engine';
 import { parseModule } from '../syntax/parse';
@@ -26,12 +26,16 @@ export class Watcher {
   private readonly variants = new Map<string, Statement | undefined>();
   /** Whether what a statement sees of an event can depend on which statements had it before. */
   private readonly turnsMatter: boolean;
+  private readonly tables: Set<string>;
 
   constructor(private readonly text: string) {
     this.module = parseModule(text);
     this.edits = new Map(listEdits(this.module, new ModuleText(text)).map((edit) => [edit.id, edit]));
     this.turnsMatter = this.module.statements.some(
-      (statement) => statement.kind === 'on' || steers(statement),
+      (statement) => statement.kind === 'on' || statement.kind === 'table' || steers(statement),
+    );
+    this.tables = new Set(
+      this.module.statements.flatMap((statement) => (statement.kind === 'table' ? statement.name.text : [])),
     );
   }
 
@@ -44,6 +48,8 @@ export class Watcher {
     for (const edit of ids.flatMap((id) => this.edits.get(id) ?? [])) {
       const original = this.module.statements[edit.statement] as Statement;
       if (original.kind !== 'select' || steers(original)) continue;
+      // A table changes at once, so a variant would see what its statement had just put there.
+      if (typesFed(original).some((name) => this.tables.has(name))) continue;
       const variant = this.variantOf(edit, original);
       if (!variant) continue;
       // A watched variant takes its statement's turn, which is not the mutant's if that reads its events in another way.
@@ -108,9 +114,7 @@ function watchResultOf(
 function steers(statement: Statement): boolean {
   const when = statement.kind === 'select' ? statement.select.output?.when : undefined;
   return (
-    annotationOf(statement, 'drop') !== undefined ||
-    (statement.kind === 'select' && statement.select.intoTable !== undefined) ||
-    (when?.kind === 'condition' && when.then.length > 0)
+    annotationOf(statement, 'drop') !== undefined || (when?.kind === 'condition' && when.then.length > 0)
   );
 }
 

@@ -54,8 +54,8 @@ export class Dispatcher {
   private deferred: Task[] = [];
   private readonly takers = new Takers();
   private depth = 0;
- /** The event in hand, if several subscriptions take it. */
- private shared: EplEvent | undefined = undefined;
+  /** The event in hand, if several subscriptions take it. */
+  private shared: EplEvent | undefined = undefined;
 
   constructor(
     options: EngineOptions,
@@ -212,9 +212,9 @@ export class Dispatcher {
     else {
       sortFirst(found, count, byEventOrder);
       this.shared = event;
- this.run(found, count, event);
- this.shared = undefined;
- }
+      this.run(found, count, event);
+      this.shared = undefined;
+    }
     return true;
   }
 

@@ -64,7 +64,7 @@ export function compileGrouping(groupBy: Expression[], scope: Scope): Grouping {
 
 const textOfSet = (ids: string[]): string => JSON.stringify([...new Set(ids)].sort());
 
-function rollerOf(expression: Expression): Call | undefined {
+export function rollerOf(expression: Expression): Call | undefined {
   const link = onlyLink(expression);
   return link?.kind === 'call' && /^(rollup|cube|grouping sets)$/i.test(link.name.text) ? link : undefined;
 }

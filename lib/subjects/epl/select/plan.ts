@@ -183,6 +183,8 @@ function rowSpecial(
       if (index === -1) throw new CompileError(`${name} takes expressions of group by`, argument);
       return index;
     });
+    // As in Esper, the order is that of `group by`, and not of the arguments.
+    indexes.sort((a, b) => a - b);
     return {
       type: { kind: 'int' },
       evaluate: () => indexes.reduce((id, index) => 2 * id + Number(!grouped(index)), 0),

@@ -129,7 +129,7 @@ export class Parts {
     for (const { columns, source, where } of filter.contained ?? []) {
       this.columns(columns, false);
       this.add('other', [source]);
-      this.add('condition', [where]);
+      this.add('where', [where], { select: undefined });
     }
   }
 

@@ -40,8 +40,9 @@ export function compileKeys(
 export function compileTableAccess(chain: Expression, scope: Scope, compiler: Compiler): Typed | undefined {
   if (chain.kind !== 'chain' || chain.root) return undefined;
   const [first, ...links] = chain.links;
-  if (first?.kind !== 'property' || !compiler.windows.has(first.name.text) || findStart(chain.links, scope))
-    return undefined;
+  if (first?.kind !== 'property' || !compiler.windows.has(first.name.text)) return undefined;
+  // A stream of that name comes first, but has no keys.
+  if (links[0]?.kind !== 'index' && findStart(chain.links, scope)) return undefined;
   const table = tableNamed(first.name, compiler);
   const index = links[0]?.kind === 'index' ? links[0].index : undefined;
   const [member, more] = index ? links.slice(1) : links;

@@ -1,6 +1,7 @@
 // `into table`: a select whose aggregates are those of a table's rows.
 import type { Accumulator, Aggregate } from '../aggregates';
-import { CompileError } from '../errors';
+import { rollerOf } from '../select/levels';
+import { CompileError, unsupported } from '../errors';
 import { compileCondition, compileExpression, converter } from '../expressions';
 import type { Frame, Scope } from '../expressions/scope';
 import { sameType, typeText } from '../expressions/typing';
@@ -36,6 +37,8 @@ export function compileIntoTable(
   const table = tableNamed(name, compiler);
   if (!table) throw new CompileError(`there is no table called ${name.text}`, name);
   if (source.unidirectional) throw new CompileError('into table cannot read a unidirectional join', name);
+  const rolled = select.groupBy.find(rollerOf);
+  if (rolled) throw unsupported('into table with a rollup', rolled);
   const keysOf = compileKeys(table, select.groupBy, source.scope, select.groupBy[0] ?? name);
   const feeds = feedsOf(select, table, source);
   const store = storeOf(table, compiler);
@@ -70,7 +73,7 @@ function feedsOf(select: Select, { shape }: Table, source: CompiledSource): Feed
     const expression = unwrapped(column.expression);
     const call = aggregateCallOf(expression);
     if (!call) return [];
-    const name = column.alias?.text ?? printExpression(expression);
+    const name = column.alias?.text ?? printExpression(column.expression).replace(/\(.*/s, '');
     const place = shape.columns.findIndex((each) => each.name === name);
     const target = shape.columns[place];
     if (!target)
@@ -104,7 +107,7 @@ function compileInput(call: Call, target: AggregateColumn, scope: Scope): Pick<F
   if (named && named.name.text.toLowerCase() !== 'filter')
     throw new CompileError(`${named.name.text} cannot be used with into table`, named);
   const takesEvents = KEEPS_EVENTS.test(kind);
-  if (takesEvents && kind !== 'window' && first)
+  if (takesEvents && kind !== 'window' && first && first.kind !== 'wildcard')
     throw new CompileError(`write ${kind}() here: the table says what to sort by`, first);
   const filter = named?.value ?? (kind === 'nth' || kind === 'rate' ? undefined : second);
   if (target.filtered ? !filter : second && filter === second)

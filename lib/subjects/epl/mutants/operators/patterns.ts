@@ -1,7 +1,8 @@
+import type { Expression } from '../../syntax/expression-tree';
 import type { Pattern } from '../../syntax/pattern-tree';
 import type { ModuleText } from '../text';
 import { isNumber, nudged } from './numbers';
-import { between, insert, replace, type Mutation, type Operator } from './operator';
+import { between, insert, replace, type Mutation, type Operator, variants } from './operator';
 
 type Chain = Pattern & { kind: 'followed-by' };
 
@@ -68,6 +69,10 @@ function asOperand(node: Pattern, text: ModuleText): string {
 export const POM: Operator = function* ({ patterns, terms }, text) {
   for (const { node } of patterns) {
     if (node.kind !== 'observer') continue;
+    if (node.name.text === 'schedule') {
+      yield* node.args.flatMap((argument) => nudgedSchedule(argument, text));
+      continue;
+    }
     const value =
       node.name.text === 'at'
         ? terms.find((term) => isNumber(term.node) && node.args.includes(term.clause.expression))?.node
@@ -75,6 +80,24 @@ export const POM: Operator = function* ({ patterns, terms }, text) {
     if (value) yield* nudged(value, text);
   }
 };
+
+/** A period changes in its last unit. So does that of an ISO text, and its count of repeats too. */
+function nudgedSchedule(argument: Expression, text: ModuleText): Mutation[] {
+  if (argument.kind !== 'named') return [];
+  const { value } = argument;
+  if (value.kind === 'period') return nudged(value, text);
+  if (value.kind !== 'literal' || value.type !== 'string') return [];
+  const written = text.of(value);
+  return [/(?<=^.R)\d+/, /\d+(?=[YMWDHS].$)/].flatMap((number) =>
+    number.test(written)
+      ? variants(
+          value,
+          value,
+          [1, -1].map((step) => written.replace(number, (digits) => String(Number(digits) + step))),
+        )
+      : [],
+  );
+}
 
 /** The pattern becomes its first filter, and that filter's tag becomes the stream's name. */
 export const PRE: Operator = function* ({ streams, patterns }, text) {

@@ -30,6 +30,14 @@ const EXAMPLES: Record<string, string[][]> = {
     [pattern('timer:interval(1 min 5 sec)'), 'timer:interval(1 min 6 sec)', 'timer:interval(1 min 4 sec)'],
     [pattern('timer:at(*, 8, *, *, *)'), 'timer:at(*, 9, *, *, *)', 'timer:at(*, 7, *, *, *)'],
     [pattern('A where timer:within(5 sec)')],
+    [
+      "select * from pattern [timer:schedule(iso: «'R3/PT15M'»)]",
+      "'R4/PT15M'",
+      "'R2/PT15M'",
+      "'R3/PT16M'",
+      "'R3/PT14M'",
+    ],
+    ['select * from pattern [timer:schedule(period: «2 hours», repetitions: 3)]', '3 hours', '1 hours'],
   ],
   PRE: [
     ['select a.id from «pattern [every a=A(n > 1) -> B]#time(5)»', 'A(n > 1)#time(5) as a'],
@@ -52,6 +60,8 @@ const EXAMPLES: Record<string, string[][]> = {
     ['select * from A.win:«time(5 sec)»', 'time_batch(5 sec)'],
   ],
   IWR: [
+    ['create schema Box(parts A[]); select * from «Box[parts where n > 1]»', 'Box[parts]'],
+    ['«update istream A set n = 0 where n < 0»', 'update istream A set n = 0'],
     ['select * from «A where n > 1 limit 1»', 'A limit 1'],
     ['select * from «A // all\nwhere n > 1 limit 1»', 'A // all\n limit 1'],
     ['select sum(n) from «A having sum(n) > 1»'],
@@ -102,6 +112,7 @@ const EXAMPLES: Record<string, string[][]> = {
     [pattern('A or B or A'), 'A and B and A'],
   ],
   RNO: [
+    ['create expression ceiling { «5» }', '6', '4'],
     ['select «0.1, 2.0f» from A#time(5 sec)', '1.1, 2.0f', '-0.9, 2.0f', '0.1, 3.0f', '0.1, 1.0f'],
     ['select «n-0» from A#time(5)', 'n-1', 'n- -1'],
     ['select «9007199254740993L» from A', '9007199254740994L', '9007199254740992L'],
@@ -164,12 +175,26 @@ const EXAMPLES: Record<string, string[][]> = {
     [where(`true = exists ${SUB}`), `true = (not exists ${SUB})`],
   ],
   RTU: [['select * from A output every «5 sec»', '5 milliseconds', '5 minutes', '5 hours', '5 days']],
+  PCR: [[pattern('every a=A -> A@consume(2)'), 'every a=A -> A']],
+  RIM: [
+    ['select current_timestamp.«before»(5L) as b from A', 'after', 'meets'],
+    ['select current_timestamp.«coincides»(5L) as b from A', 'during'],
+  ],
+  RLG: [
+    ['select «sum(n, group_by: id)» as s from A', 'sum(n)'],
+    [
+      'select count(*) as c from A group by grouping sets(«id, (id, n), ()»)',
+      '(id, n), ()',
+      'id, ()',
+      'id, (id, n)',
+    ],
+  ],
 };
 
 describe('the operators of MuEPL', () => {
-  it('are the 34 of the paper, each with examples', () => {
+  it('are the 34 of the paper and 3 more, each with examples', () => {
     assert.deepEqual(Object.keys(OPERATORS), Object.keys(EXAMPLES));
-    assert.equal(Object.keys(OPERATORS).length, 34);
+    assert.equal(Object.keys(OPERATORS).length, 37);
   });
 
   for (const [operator, examples] of Object.entries(EXAMPLES)) {
