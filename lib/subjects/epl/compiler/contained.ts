@@ -1,12 +1,13 @@
 // `Order[items]`: the events that an event holds.
 import { CompileError } from '../errors';
 import { compileCondition, compileExpression, converter } from '../expressions';
-import type { Frame, Scope, Slot } from '../expressions/scope';
+import { onlyLink } from '../syntax/walk';
+import type { Environment, Frame, Scope, Slot } from '../expressions/scope';
 import { typeText, UNTYPED } from '../expressions/typing';
 import { isEvent } from '../expressions/values';
 import type { Compiler, Container } from '../runtime/contracts';
 import { compileSelection, refuseRepeats, rowBuilder, type Selection } from '../select/columns';
-import type { Name } from '../syntax/expression-tree';
+import type { Expression, Name } from '../syntax/expression-tree';
 import type { Contained } from '../syntax/pattern-tree';
 import type { EplEvent, EplType, EventType, Value } from '../types';
 import { noteWhole } from '../values/usage';
@@ -43,10 +44,7 @@ export function compileContained(
     };
     slots.push(own);
     type = event;
-    // With no schema, any name could be any level's.
-    const scope: Scope = event.open
-      ? { slots: [own], outer: { slots: slots.slice(0, -1), environment }, environment }
-      : { slots: [...slots], environment };
+    const scope = event.open ? openScope([...slots], environment) : { slots: [...slots], environment };
     const { cells, open } = compileSelection(level.columns, scope, [own]);
     selection.cells.push(...cells);
     selection.open.push(...open);
@@ -76,6 +74,19 @@ export function compileContained(
       return found.length > 0 || (isPlain && steps[0]?.items([container])) ? found : undefined;
     },
   };
+}
+
+/** With no schema, a name belongs to the innermost event that has a value for it. */
+function openScope(slots: Slot[], environment: Environment): Scope {
+  const special: Scope['special'] = (expression) => {
+    const link = onlyLink(expression);
+    if (link?.kind !== 'property' || environment.variable(link.name.text)) return undefined;
+    if (slots.some(({ names }) => names.includes(link.name.text))) return undefined;
+    const chain: Expression = { ...expression, kind: 'chain', links: [{ ...link, dynamic: true }] };
+    const readers = slots.map((slot) => compileExpression(chain, { slots: [slot], environment }).evaluate);
+    return { type: UNTYPED, evaluate: (frame) => readers.reduceRight<Value>((found, read) => found ?? read(frame), null) };
+  };
+  return { slots: slots.slice(-1), outer: { slots: slots.slice(0, -1), environment }, special, environment };
 }
 
 function compileItems(

@@ -40,12 +40,12 @@ export class Division implements Partitions, Part {
   private readonly children = new Map<unknown, Child>();
   private starter: Starter | undefined = undefined;
 
-  /** `outer` has the properties of the levels around it, by their names. */
+  /** The partition of `host` has the properties of the levels around it, by their names. */
   constructor(
     private readonly nest: Nest,
     private readonly host: Instance,
     private readonly depth = 0,
-    private readonly outer: EplEvent = {},
+    
   ) {
     this.level = nest.levels[depth] as Nest['levels'][number];
   }
@@ -127,7 +127,7 @@ export class Division implements Partitions, Part {
     const host = new Instance(dispatcher, controller, child.whole);
     child.instances.push(host);
     dispatcher.within(host, () => host.openLocals());
-    child.inner = new Division(this.nest, host, this.depth + 1, child.whole.properties);
+    child.inner = new Division(this.nest, host, this.depth + 1);
     child.inner.open(causes);
   }
 
@@ -146,7 +146,7 @@ export class Division implements Partitions, Part {
     const all =
       nest.levels.length === 1
         ? properties
-        : { ...this.outer, name: nest.name, id, [level.name]: properties };
+        : { ...this.host.partition.properties, name: nest.name, id, [level.name]: properties };
     return { seed, own, whole: { id, properties: all, narrow: narrowing(false) }, instances: [] };
   }
 
