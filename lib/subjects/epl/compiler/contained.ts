@@ -84,7 +84,10 @@ function openScope(slots: Slot[], environment: Environment): Scope {
     if (slots.some(({ names }) => names.includes(link.name.text))) return undefined;
     const chain: Expression = { ...expression, kind: 'chain', links: [{ ...link, dynamic: true }] };
     const readers = slots.map((slot) => compileExpression(chain, { slots: [slot], environment }).evaluate);
-    return { type: UNTYPED, evaluate: (frame) => readers.reduceRight<Value>((found, read) => found ?? read(frame), null) };
+    return {
+      type: UNTYPED,
+      evaluate: (frame) => readers.reduceRight<Value>((found, read) => found ?? read(frame), null),
+    };
   };
   return { slots: slots.slice(-1), outer: { slots: slots.slice(0, -1), environment }, special, environment };
 }

@@ -45,7 +45,6 @@ export class Division implements Partitions, Part {
     private readonly nest: Nest,
     private readonly host: Instance,
     private readonly depth = 0,
-    
   ) {
     this.level = nest.levels[depth] as Nest['levels'][number];
   }

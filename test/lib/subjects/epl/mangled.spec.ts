@@ -5,7 +5,7 @@ import { createEngine } from '../../../../lib/subjects/epl';
 import { seededRandom } from '../../../../lib/base/random/seeded';
 import { fromTagged } from '../../../../lib/base/events/tagged';
 import { InputError } from '../../../../lib/base/input/input-error';
-import { TookTooLong, withinTime } from '../../../../app/node-logic/epl/time-limit';
+import { CutOff, TimeLimit } from '../../../../app/node-logic/shared/time-limit';
 import { fromRoot, parseLines } from '../../../support/paths';
 
 const ROUNDS = Number(process.env.MANGLED_ROUNDS ?? 4000);
@@ -87,12 +87,9 @@ describe('mangled EPL', () => {
       const { epl, scenario } = cases[round % cases.length];
       const text = mangle(epl, random);
       try {
-        withinTime(HANG_MS, () => (compiled += Number(survives(text, scenario))));
+        compiled += Number(new TimeLimit(HANG_MS).compute(() => survives(text, scenario)));
       } catch (error) {
-        crashes.set(
-          error instanceof TookTooLong ? text : error.stack.split('\n').slice(0, 4).join('\n'),
-          text,
-        );
+        crashes.set(error instanceof CutOff ? text : error.stack.split('\n').slice(0, 4).join('\n'), text);
       }
     }
     assert.deepEqual([...crashes], []);
