@@ -2,6 +2,7 @@ import { readTests } from '../../lib/adaptive/read';
 import { replay, type VerdictEvent } from '../../lib/adaptive/replay';
 import { checkState, type AdaptiveState, type Change } from '../../lib/adaptive/state';
 import { Veritas, type Outcome } from '../../lib/adaptive/veritas';
+import { writeBack } from '../../lib/adaptive/write-back';
 import { toJsonSource, toScenario, type ScenarioInput } from './inputs';
 import type { OptionsOf } from '../options/commands';
 
@@ -25,6 +26,8 @@ export interface AdaptiveTests {
   judge(data: unknown, event?: { time?: number; channel?: string }): Outcome[];
   reset(test?: string, time?: number): Change[];
   save(): AdaptiveState;
+  /** The text of the tests, with the learnt bounds as their written ones. */
+  text(): string;
 }
 
 export interface Adapted {
@@ -51,11 +54,15 @@ export function adapt(
   return { events, faults, state: veritas.save(), warnings: veritas.warnings };
 }
 
-function start(tests: AdaptiveTestsInput, options: AdaptiveOptions): Veritas & { warnings: string[] } {
-  const set = readTests(toJsonSource('tests', tests), options);
+function start(
+  tests: AdaptiveTestsInput,
+  options: AdaptiveOptions,
+): Veritas & { warnings: string[]; text(): string } {
+  const source = toJsonSource('tests', tests);
+  const set = readTests(source, options);
   const warnings = [...set.warnings];
   const state = options.state && checkState(options.state);
   const veritas = new Veritas(set, { state, onWarning: (warning) => warnings.push(warning) });
   veritas.frozen = options.freeze ?? veritas.frozen;
-  return Object.assign(veritas, { warnings });
+  return Object.assign(veritas, { warnings, text: () => writeBack(source, veritas).text });
 }

@@ -34,6 +34,8 @@ export interface AdaptiveTest {
   open?: keyof Range;
   /** The properties whose values name the operating context. */
   context: string[];
+  /** The same test with other written bounds, for the contexts that the file gives some. */
+  inContexts?: Map<string, AdaptiveTest>;
   /** The test runs only on this channel, and where each of these properties has one of its values. */
   channel?: string;
   when: [property: string, values: string[]][];
@@ -78,6 +80,8 @@ export const holds = ({ lower, upper }: Range, value: number): boolean => lower 
 export const clamp = (value: number, { lower, upper }: Range): number =>
   Math.min(upper, Math.max(lower, value));
 export const exactly = (value: number): Bounds => ({ lower: value, expected: value, upper: value });
+export const testIn = (test: AdaptiveTest, context = ''): AdaptiveTest =>
+  test.inContexts?.get(context) ?? test;
 export const canAdapt = (test: AdaptiveTest): boolean => !test.invariant && test.utilities.length > 0;
 
 /**

@@ -86,7 +86,8 @@ export function basisOf(test: AdaptiveTest, mode: Mode): string {
     shape?.margin,
   ]);
   const limits = [written.lower, written.expected, written.upper, room.lower, room.upper, maxWidth, open];
-  return JSON.stringify([mode, measure, context, limits, vouching, violatedAt]);
+  const others = [...(test.inContexts ?? [])].map(([name, each]) => [name, each.written]);
+  return JSON.stringify([mode, measure, context, limits, vouching, violatedAt, ...others]);
 }
 
 /** Stored state can be edited, and nothing may put bounds past safety. */

@@ -1,5 +1,5 @@
 import { seededRandom } from '../base/random/seeded';
-import { canAdapt, holds, type AdaptiveTest, type Bounds, type TestSet } from './adaptive-test';
+import { canAdapt, holds, testIn, type AdaptiveTest, type Bounds, type TestSet } from './adaptive-test';
 import { fitnessOf } from './search/fitness';
 import { applies, contextOf, isSatisfied, levelIn, numberIn, propertyOf } from './reading';
 import { RULES, type Learnt } from './search/rules';
@@ -70,7 +70,13 @@ export class Veritas {
       const isSame = canAdapt(test) && basis === basisOf(test, set.mode);
       for (const { context, ...learnt } of contexts) {
         if (isSame && isLawful(test, learnt)) kept.set(context, learnt);
-        else this.record(test, context, { time, cause: 'edited', from: learnt.bounds, to: test.written });
+        else
+          this.record(test, context, {
+            time,
+            cause: 'edited',
+            from: learnt.bounds,
+            to: testIn(test, context).written,
+          });
       }
       if (kept.size < contexts.length)
         options.onWarning?.(
@@ -109,7 +115,12 @@ export class Veritas {
       this.crowded.delete(test);
       return contexts.flatMap(
         ({ context, bounds }) =>
-          this.record(test, context, { time, cause: 'reset', from: bounds, to: test.written }) ?? [],
+          this.record(test, context, {
+            time,
+            cause: 'reset',
+            from: bounds,
+            to: testIn(test, context).written,
+          }) ?? [],
       );
     });
   }
@@ -153,10 +164,11 @@ export class Veritas {
     return { version: STATE_VERSION, ...this.progress, frozen: this.frozen, tests, history };
   }
 
-  private run(test: AdaptiveTest, value: unknown, data: unknown, time: number): Outcome {
+  private run(general: AdaptiveTest, value: unknown, data: unknown, time: number): Outcome {
     const { mode, weights, seed } = this.set;
-    const context = contextOf(test, data);
-    const bounds = this.learnt.get(test)?.get(context)?.bounds ?? test.written;
+    const context = contextOf(general, data);
+    const test = testIn(general, context);
+    const bounds = this.learnt.get(general)?.get(context)?.bounds ?? test.written;
     const measured = test.exact ? levelIn(value) : numberIn(value);
     const satisfied = isSatisfied(test, data);
     const verdict: Verdict = {
@@ -174,7 +186,7 @@ export class Veritas {
     const outcome = { test: test.name, verdict };
     if (this.frozen || !canAdapt(test) || measured === undefined || satisfied === undefined) return outcome;
 
-    const learnt = this.learntOf(test, context);
+    const learnt = this.learntOf(general, context);
     if (learnt) this.touched.add(learnt);
     const random = seededRandom(seed, `${test.name} ${this.progress.step}`);
     const sigma = (): number => sigmaAt(this.progress, this.set);
@@ -196,7 +208,7 @@ export class Veritas {
     const contexts = this.learnt.get(test) as Map<string, Learnt>;
     const limit = Math.min(MAX_CONTEXTS, Math.floor(MAX_CONTEXTS_IN_ALL / this.set.tests.length));
     if (!contexts.has(context) && contexts.size < limit)
-      contexts.set(context, { bounds: test.written, healthy: [], violated: [] });
+      contexts.set(context, { bounds: testIn(test, context).written, healthy: [], violated: [] });
     if (!contexts.has(context) && !this.crowded.has(test)) {
       this.crowded.add(test);
       this.options.onWarning?.(

@@ -6,20 +6,31 @@ import {
   TYPE,
   type AdaptiveNode,
 } from '../../app/node-logic/adaptive-test';
+import { messageOf } from '../../lib/base/input/input-error';
 import { buttonRoute, checkRoute, nodeRoute } from '../shared/admin';
 
 export default function register(RED: NodeAPI): void {
   defineAdaptiveTest(RED);
   checkRoute(RED, TYPE, 'tests', check);
-  nodeRoute(RED, { method: 'get', type: TYPE, action: 'report' }, report);
+  nodeRoute<AdaptiveNode>(RED, { method: 'get', type: TYPE, action: 'report' }, (node, response) =>
+    answer(response, node.report?.(response.req.query.test)),
+  );
+  nodeRoute<AdaptiveNode>(RED, { method: 'get', type: TYPE, action: 'learnt' }, (node, response) =>
+    answer(response, node.learnt?.()),
+  );
   buttonRoute(RED, TYPE, 'freeze', { freeze: true });
   buttonRoute(RED, TYPE, 'thaw', { freeze: false });
   buttonRoute(RED, TYPE, 'reset', { reset: true });
 }
 
-function report(node: AdaptiveNode, response: Response): void {
-  if (node.report) void node.report(response.req.query.test).then((body) => response.json(body));
-  else response.status(409).json({ code: 'invalid_settings', message: 'The deployed tests are not valid.' });
+function answer(response: Response, body: Promise<object> | undefined): void {
+  const refuse = (message: string): void =>
+    void response.status(409).json({ code: 'invalid_settings', message });
+  if (!body) return refuse('The deployed tests are not valid.');
+  body.then(
+    (found) => response.json(found),
+    (error: unknown) => refuse(messageOf(error)),
+  );
 }
 
 /** Tells the form what is wrong with tests as they are typed. */

@@ -1,6 +1,19 @@
 import { Checker, showFindings } from '../shared/editor/checker.browser';
-import { codeEditor, describeError, markErrors, type TextError } from '../shared/editor/code-editor.browser';
-import { listStores, RED, registerNode, type EditorNode } from '../shared/editor/editor-kit.browser';
+import {
+  codeEditor,
+  describeError,
+  markErrors,
+  type CodeEditor,
+  type TextError,
+} from '../shared/editor/code-editor.browser';
+import {
+  listStores,
+  RED,
+  registerNode,
+  reportFailure,
+  routeOf,
+  type EditorNode,
+} from '../shared/editor/editor-kit.browser';
 import { LivePanel } from './live.browser';
 import { DEFAULTS, type AdaptiveSettings } from '../../app/node-logic/adaptive-test/settings';
 import { onForm } from '../shared/editor/open-form.browser';
@@ -28,9 +41,13 @@ tests:
 
 const checker = new Checker<AdaptiveSettings, Findings>(['tests']);
 
-function addTabs(node: AdaptiveNode, live: LivePanel): void {
+/** Gives a function that shows the tests. */
+function addTabs(node: AdaptiveNode, live: LivePanel): () => void {
   // The published types have the tabs' arguments wrong.
-  const create = RED.tabs.create as unknown as (options: object) => { addTab(tab: object): void };
+  const create = RED.tabs.create as unknown as (options: object) => {
+    addTab(tab: object): void;
+    activateTab(id: string): void;
+  };
   const tabs = create({
     id: 'shakedown-adaptive-tabs',
     onchange({ id }: { id: string }) {
@@ -42,6 +59,19 @@ function addTabs(node: AdaptiveNode, live: LivePanel): void {
   });
   tabs.addTab({ id: 'shakedown-adaptive-tab-tests', label: node._('label.tests') });
   tabs.addTab({ id: 'shakedown-adaptive-tab-live', label: node._('label.live') });
+  return () => tabs.activateTab('shakedown-adaptive-tab-tests');
+}
+
+/** Into the form only, where the user reviews them, and can still cancel. */
+function writeLearnt(node: AdaptiveNode, editor: CodeEditor, showTests: () => void): void {
+  if (node.changed || editor.getValue().trim() !== node.tests.trim())
+    return void RED.notify(node._('live.deployFirst'), 'warning');
+  const success = ({ text, changed }: { text: string; changed: string[] }): void => {
+    RED.notify(node._('live.written', { tests: changed.length }));
+    editor.setValue(text, -1);
+    showTests();
+  };
+  $.ajax({ url: routeOf(node, 'learnt'), cache: false, success, error: reportFailure });
 }
 
 registerNode<AdaptiveSettings>('adaptive-test', {
@@ -63,7 +93,8 @@ registerNode<AdaptiveSettings>('adaptive-test', {
     const editor = codeEditor('shakedown-adaptive-editor', 'yaml');
     const live = new LivePanel(this);
     live.say('');
-    addTabs(this, live);
+    const showTests = addTabs(this, live);
+    $('#shakedown-adaptive-write').on('click', () => writeLearnt(this, editor, showTests));
     onForm('close', () => live.stop());
     checker.follow(this, [editor], ({ error, tests = [], warnings = [] }) => {
       const valid = warnings.join('\n') || this._('check.valid', { tests: tests.length });

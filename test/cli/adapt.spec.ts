@@ -26,6 +26,28 @@ describe('shakedown adapt', () => {
   });
   const run = (...args) => shakedown(['adapt', ...args], folder);
 
+  it('writes tests that pass what was learnt, from a scenario or from saved state', async () => {
+    const { stderr } = await run(
+      'tests.yaml',
+      '--scenario',
+      'drift.jsonl',
+      '--state',
+      's.json',
+      '--write',
+      'a.yaml',
+    );
+    assert.match(stderr, /Wrote a\.yaml, with new bounds for 1 test\./);
+    await run('tests.yaml', '--state', 's.json', '--write', 'b.yaml');
+    const [first, second, state] = ['a.yaml', 'b.yaml', 's.json'].map((name) =>
+      fs.readFileSync(path.join(folder, name), 'utf8'),
+    );
+    const fromLibrary = adaptiveTests(path.join(folder, 'tests.yaml'), { state: JSON.parse(state) }).text();
+    assert.deepEqual([second, fromLibrary], [first, first]);
+    const codeOf = async (file) =>
+      (await run(file, '--scenario', 'drift.jsonl', '--freeze', '--strict')).code;
+    assert.deepEqual([await codeOf('tests.yaml'), await codeOf('a.yaml')], [1, 0]);
+  });
+
   it('prints a line for each event, passes harmless drift, and goes on from its state', async () => {
     const { code, stdout, stderr } = await run(
       'tests.yaml',

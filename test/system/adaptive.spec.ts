@@ -91,6 +91,19 @@ describe('the adaptive-test node in the editor', () => {
     await editor.close('cancel');
   });
 
+  it('writes the learnt bounds into the form, for review', async () => {
+    await openLive();
+    await part('bounds', 'in force').waitFor();
+    const [, upper] = / to ([\d.]+)\.$/.exec(await part('bounds').innerText());
+    await editor.snap('adaptive write', '.red-ui-tray');
+    await part('write').click();
+    await part('editor', 'maxWidth').waitFor();
+    await editor.close();
+    const { tests } = await editor.saved('tests', 'tests');
+    assert.ok(Math.abs(/upper: ([\d.]+)/.exec(tests)[1] - upper) < 0.06 && upper !== '10', tests);
+    await editor.invoke('core:undo');
+  });
+
   it('lets a read-only user look, and no more', async () => {
     const viewer = await editor.as('viewer');
     await openLive(viewer);

@@ -9,6 +9,7 @@ import { describeBounds, describeCause, shortNumber } from '../../../lib/adaptiv
 import type { Report } from './settings';
 
 export { readTests } from '../../../lib/adaptive/read';
+export { writeBack } from '../../../lib/adaptive/write-back';
 export { joinPieces } from '../../../lib/adaptive/pieces';
 export { checkState } from '../../../lib/adaptive/state';
 export { truthIn } from '../../../lib/adaptive/reading';

@@ -1,5 +1,6 @@
 import type { Node, NodeAPI, NodeStatus } from 'node-red';
 import type { Change } from '../../../lib/adaptive/state';
+import type { WrittenBack } from '../../../lib/adaptive/write-back';
 import type { HeadlessHost } from '../../../lib/subjects/flow/runtime/node-pack';
 import { InputError } from '../../../lib/base/input/input-error';
 import { inTurns } from '../../../lib/base/time/pace';
@@ -11,7 +12,10 @@ import { DEFAULTS, type AdaptiveSettings, type Report } from './settings';
 
 export const TYPE = 'shakedown-adaptive-test';
 
-export type AdaptiveNode = Node & { report?(test: unknown): Promise<Report> };
+export type AdaptiveNode = Node & {
+  report?(test: unknown): Promise<Report>;
+  learnt?(): Promise<WrittenBack>;
+};
 
 export { adaptiveEngine };
 
@@ -21,8 +25,9 @@ export function defineAdaptiveTest(RED: NodeAPI, host?: HeadlessHost): void {
 
 function build(RED: NodeAPI, parts: NodeParts<AdaptiveSettings>): void {
   const { node, settings, show, onInput } = parts;
-  const { readTests, truthIn, explainChange, explainFault } = adaptiveEngine();
-  const set = readTests({ name: 'tests', text: String(settings.tests) });
+  const { readTests, truthIn, explainChange, explainFault, writeBack } = adaptiveEngine();
+  const source = { name: 'tests', text: String(settings.tests) };
+  const set = readTests(source);
   for (const warning of set.warnings) node.warn(warning);
   const bounds = new KeptBounds(RED, parts, set);
   const { keeper } = bounds;
@@ -78,6 +83,10 @@ function build(RED: NodeAPI, parts: NodeParts<AdaptiveSettings>): void {
   }
 
   onInput((msg, send) => keeper.run(() => inTurns(handle(msg, send)), msg));
+  (node as AdaptiveNode).learnt = async () => {
+    await bounds.restored;
+    return writeBack(source, bounds.tests.veritas);
+  };
   (node as AdaptiveNode).report = async (test) => {
     await bounds.restored;
     return { ...bounds.tests.report(test), persistent: keeper.isLasting };

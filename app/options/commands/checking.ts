@@ -127,6 +127,11 @@ export const CHECKING = {
     options: {
       scenario: { ...type.file, help: 'the events going in', ownSectionOnly: true },
       state: { ...type.file, help: 'start from what this file has learnt, if it exists, and save to it' },
+      write: {
+        ...type.file,
+        help: 'write the tests with their learnt bounds to this file, for review',
+        cliOnly: true,
+      },
       freeze: { ...type.onOff, help: 'judge by the bounds as they are, and learn nothing' },
       plot: {
         ...type.file,

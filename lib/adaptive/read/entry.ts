@@ -19,7 +19,7 @@ export class Entry {
   constructor(
     readonly value: unknown,
     private readonly placeOf: (path: JsonPath) => Place | undefined,
-    private readonly path: JsonPath = [],
+    readonly path: JsonPath = [],
   ) {}
 
   get place(): Place | undefined {

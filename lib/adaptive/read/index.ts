@@ -1,7 +1,7 @@
 import type { Source } from '../../base/input/files';
 import { InputError, placed } from '../../base/input/input-error';
 import { isJsonObject } from '../../base/input/json';
-import { parseYaml } from '../../base/input/yaml';
+import { parseYaml, type YamlFile } from '../../base/input/yaml';
 import {
   DEFAULT_SEARCH,
   MODES,
@@ -20,7 +20,16 @@ const MAX_LENGTH = 500_000;
 /** These may stand at the top of the file, for every test that does not give its own. */
 const SHARED_FIELDS = ['utility', 'violatedAt', 'context', 'channel', 'when', 'missing'] as const;
 const NOTES = ['description', 'comment', 'unit'] as const;
-const TEST_FIELDS = ['name', 'measure', 'invariant', ...BOUND_FIELDS, ...SHARED_FIELDS, ...NOTES] as const;
+export const LEVELS = ['lower', 'expected', 'upper'] as const;
+export const TEST_FIELDS = [
+  'name',
+  'measure',
+  'invariant',
+  'contexts',
+  ...BOUND_FIELDS,
+  ...SHARED_FIELDS,
+  ...NOTES,
+] as const;
 const SEARCH_FIELDS = ['mode', 'sigma', 'sigmaRange', 'weights', 'seed'] as const;
 const FILE_FIELDS = ['tests', 'utilities', ...SEARCH_FIELDS, ...SHARED_FIELDS, 'name', ...NOTES] as const;
 
@@ -28,13 +37,17 @@ type FileFields = Partial<Record<(typeof FILE_FIELDS)[number], Entry>>;
 
 type Overrides = Partial<Pick<SearchSettings, 'mode' | 'sigma' | 'seed'>>;
 
-/** Reads adaptive tests from YAML or JSON. */
-export function readTests(source: Source, overrides: Overrides = {}): TestSet {
+/** The file's parts. `entries` has one for each test, in order. */
+export function outlineOf(source: Source): {
+  file: FileFields;
+  entries: ReturnType<typeof testsIn>;
+  document: YamlFile['document'];
+} {
   if (source.text.length > MAX_LENGTH)
     throw new InputError(`the tests are longer than the limit of ${MAX_LENGTH} characters`, {
       file: source.name,
     });
-  const { value, placeOf } = parseYaml(source, { exact: true });
+  const { value, placeOf, document } = parseYaml(source, { exact: true });
   const root = new Entry(value, placeOf);
   const isBare = Array.isArray(value) || root.has('measure');
   const file: FileFields = isBare ? { tests: root } : isJsonObject(value) ? root.fields(FILE_FIELDS) : {};
@@ -44,7 +57,12 @@ export function readTests(source: Source, overrides: Overrides = {}): TestSet {
     root.fail(`there are no tests; under "tests:", list some such as ${example}`);
   }
   entries[MAX_TESTS]?.[1].fail(`there are more tests than the limit of ${MAX_TESTS}`);
+  return { file, entries, document };
+}
 
+/** Reads adaptive tests from YAML or JSON. */
+export function readTests(source: Source, overrides: Overrides = {}): TestSet {
+  const { file, entries } = outlineOf(source);
   const named = new Map(
     file.utilities?.pairs().map(([name, entry]) => [name, entry.list().map(readUtility)]),
   );
@@ -84,18 +102,29 @@ function readTest(
   const utilities = (shared('utility')?.list() ?? []).flatMap(
     (utility) => (typeof utility.value === 'string' && named.get(utility.text())) || readUtility(utility),
   );
-  return {
+  const adapts = !invariant && utilities.length > 0;
+  const test: AdaptiveTest = {
     name: fields.name?.text() ?? key ?? measure,
     measure,
     invariant,
     utilities,
     violatedAt: shared('violatedAt')?.number() ?? 0,
-    ...readBounds(entry, fields, !invariant && utilities.length > 0),
+    ...readBounds(entry, fields, adapts),
     context: texts(shared('context')),
     channel: shared('channel')?.text(),
     when: (shared('when')?.pairs() ?? []).map(([property, values]) => [property, texts(values)]),
     skipsMissing: shared('missing')?.choice(['fail', 'skip']) === 'skip',
   };
+  if (!fields.contexts) return test;
+  if (test.context.length === 0)
+    fields.contexts.fail('"contexts" needs a "context": the property that names them');
+  const variants = fields.contexts
+    .pairs()
+    .map(([context, own]): [string, AdaptiveTest] => [
+      context,
+      { ...test, open: undefined, ...readBounds(own, { ...fields, ...own.fields(LEVELS) }, adapts) },
+    ]);
+  return { ...test, inContexts: new Map(variants) };
 }
 
 function readUtility(entry: Entry): Utility {

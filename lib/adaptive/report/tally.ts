@@ -1,5 +1,5 @@
 import { plural } from '../../base/text/words';
-import { holds, type AdaptiveTest } from '../adaptive-test';
+import { holds, testIn, type AdaptiveTest } from '../adaptive-test';
 import type { Verdict } from '../verdict';
 
 /** What has become of one test's readings. */
@@ -13,7 +13,8 @@ export class Tally {
   fixedAlarms = 0;
   adaptations = 0;
 
-  add({ written }: AdaptiveTest, { measured, passed, fault, adapted }: Verdict): void {
+  add(test: AdaptiveTest, { measured, passed, fault, adapted, context }: Verdict): void {
+    const { written } = testIn(test, context);
     this.readings += 1;
     if (measured !== null) this.numbers += 1;
     if (adapted) this.adaptations += 1;
