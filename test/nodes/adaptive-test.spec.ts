@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import adaptiveTest from '../../nodes/adaptive-test/adaptive-test';
 import { DIFFUSION } from '../support/adaptive';
 import { flowOf, node, runnerFor } from '../support/flows';
-import { deploy, helper, loggedErrors, payloads, statusOf, until } from '../support/live-nodes';
+import { deploy, helper, payloads, statusOf, until } from '../support/live-nodes';
 
 const TYPE = 'shakedown-adaptive-test';
 const tests = JSON.stringify([DIFFUSION]);
@@ -42,6 +42,9 @@ describe('the adaptive-test node', () => {
       [['false-alarm', 12, 10]],
     );
     await until(() => statusOf('it').fill === 'red');
+    send(reading(10));
+    await until(() => statusOf('it').fill !== 'red');
+    assert.deepEqual([statusOf('it').fill, statusOf('it').text], ['yellow', 'status.faults']);
   });
 
   it('freezes, resumes and resets by message, in order with the readings', async () => {
@@ -90,7 +93,7 @@ describe('the adaptive-test node', () => {
     const { got, send } = await start({}, withNewerState);
     send(reading(12));
     await until(() => got.out.length === 1);
-    assert.match(loggedErrors().join(), /newer Shakedown.*until it is reset/);
+    assert.match(got.errors.join(), /newer Shakedown.*until it is reset/);
     await helper.getNode('it').close();
     assert.deepEqual(helper.getNode('it').context().flow.get('adaptive_it'), { version: 2 });
   });

@@ -83,7 +83,7 @@ describe('the adaptive-test node in the editor', () => {
       await part('history').locator('tr').last().innerText(),
       /6 to 10\s.*failed with its utility satisfied/,
     );
-    assert.ok(await part('volatile').isVisible());
+    assert.ok(await part('volatile').isHidden());
 
     await part('picker').selectOption({ label: '<b>never late</b>' });
     await part('bounds', 'up to 20').waitFor();

@@ -37,6 +37,7 @@ function build(RED: NodeAPI, parts: NodeParts<AdaptiveSettings>): void {
     const shape = veritas.frozen ? 'ring' : 'dot';
     if (failing === 'fault') return { fill: 'red', shape, text: RED._('status.faults', counts) };
     if (veritas.frozen) return { fill: 'blue', shape, text: RED._('status.frozen') };
+    if (counts.faults > 0) return { fill: 'yellow', shape, text: RED._('status.faults', counts) };
     return { fill: failing ? 'yellow' : 'green', shape, text: RED._('status.adapted', counts) };
   };
   const showStatus = (): void => show(() => status(bounds.tests));

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { checkState } from '../../../lib/adaptive/state';
-import { MAX_CONTEXTS, MAX_HISTORY } from '../../../lib/adaptive/veritas';
+import { checkState, MAX_HISTORY } from '../../../lib/adaptive/state';
+import { MAX_CONTEXTS } from '../../../lib/adaptive/veritas';
 import { boundsOf, diffusion, failures, ramp, steady } from '../../support/adaptive';
 
 const WRITTEN = [6, 8, 10];
