@@ -99,7 +99,7 @@ export class Matcher {
       earlier: this.history ? this.history.add(partition, event) : null,
     };
     const own = partitions.of(partition);
-    partitions.replace(own, plan.stepper.step(own.trails, row, outcome));
+    partitions.replace(own, plan.stepper.step(own.oldest, row, outcome));
     if (plan.windowed) this.held.set(event, { row, turn: outcome.taken ? this.nextTurn++ : -1 });
   }
 
@@ -162,7 +162,7 @@ export class Matcher {
     const outcome = new Outcome();
     for (const { row } of this.held.values()) {
       const own = partitions.of(row.partition);
-      partitions.replace(own, this.plan.stepper.step(own.trails, row, outcome));
+      partitions.replace(own, this.plan.stepper.step(own.oldest, row, outcome));
     }
     return outcome.matches;
   }

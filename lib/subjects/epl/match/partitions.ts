@@ -1,7 +1,6 @@
 import { EvaluationError } from '../errors';
 import type { Host } from '../runtime/contracts';
 import type { EplEvent, Value } from '../types';
-import { NO_TRAILS } from './stepper';
 import type { Trail } from './trail';
 import type { Archive } from '../state/archive';
 import { SparseMap } from '../values/sparse-map';
@@ -11,10 +10,12 @@ import { EventQueue } from '../values/event-queue';
 const MAX_TRAILS = 100_000;
 
 export interface Partition {
-  trails: readonly Trail[];
+  oldest: Trail | undefined;
+  /** What it counts for against the engine's limit. */
+  weight: number;
 }
 
-const isVacant = ({ trails }: Partition): boolean => trails.length === 0;
+const isVacant = ({ oldest }: Partition): boolean => oldest === undefined;
 
 /** The unfinished trails of each partition. */
 export class Partitions {
@@ -24,26 +25,37 @@ export class Partitions {
   constructor(private readonly host: Pick<Host, 'retain'>) {}
 
   of(key: unknown): Partition {
-    return this.partitions.entries.get(key) ?? this.partitions.add(key, { trails: NO_TRAILS });
+    return this.partitions.entries.get(key) ?? this.partitions.add(key, { oldest: undefined, weight: 0 });
   }
 
-  replace(partition: Partition, after: readonly Trail[]): void {
-    const before = partition.trails;
-    if (before === after) return;
-    if (after.length > MAX_TRAILS) {
-      this.replace(partition, NO_TRAILS);
-      const count = MAX_TRAILS.toLocaleString('en-US');
-      throw new EvaluationError(`a partition had over ${count} partial matches, which were dropped`);
+  replace(partition: Partition, oldest: Trail | undefined): void {
+    let count = 0;
+    for (let trail = oldest; trail; trail = trail.next) count++;
+    if (count > MAX_TRAILS) {
+      this.replace(partition, undefined);
+      const most = MAX_TRAILS.toLocaleString('en-US');
+      throw new EvaluationError(`a partition had over ${most} partial matches, which were dropped`);
     }
-    partition.trails = after;
-    const growth = weigh(after) - weigh(before);
+    // The oldest trail stands for the rows that group variables hold, as the others share them.
+    const growth = count + (oldest?.groupRows?.count ?? 0) - partition.weight;
+    partition.oldest = oldest;
+    if (growth === 0) return;
+    partition.weight += growth;
     this.retained += growth;
     this.host.retain(growth);
   }
 
   keepOnly(key: unknown, keeps: (trail: Trail) => boolean): void {
     const partition = this.partitions.entries.get(key);
-    if (partition && !isVacant(partition)) this.replace(partition, partition.trails.filter(keeps));
+    if (!partition?.oldest) return;
+    const firstKept = (from: Trail | undefined): Trail | undefined => {
+      let trail = from;
+      while (trail && !keeps(trail)) trail = trail.next;
+      return trail;
+    };
+    const oldest = firstKept(partition.oldest);
+    for (let trail = oldest; trail; trail = trail.next) trail.next = firstKept(trail.next);
+    this.replace(partition, oldest);
   }
 
   clear(): void {
@@ -56,11 +68,6 @@ export class Partitions {
     archive.map(this.partitions.entries);
     this.retained = archive.value(this.retained);
   }
-}
-
-/** The oldest trail stands for the rows that group variables hold, as the others share them. */
-function weigh(trails: readonly Trail[]): number {
-  return trails.length === 0 ? 0 : trails.length + (trails[0]?.groupRows?.count ?? 0);
 }
 
 /** The last rows of each partition, for `prev`. */

@@ -5,7 +5,6 @@ import type { Automaton, State } from './automaton';
 import { rowsOf, type Trail } from './trail';
 import { codeOf, frameCode, nulls, type OfFrame } from '../expressions/inline';
 import { generate, js } from '../values/code';
-import { NONE } from '../values/lists';
 import type { Variable } from './variables';
 
 export interface Row {
@@ -32,12 +31,11 @@ export class Outcome {
   taken = false;
 }
 
-export const NO_TRAILS: readonly Trail[] = NONE;
-
 type Test = (frame: Frame, event: EplEvent, earlier: Row['earlier']) => boolean;
 
 export class Stepper {
   private readonly blank: Frame;
+  private readonly copy: (frame: Frame) => Frame;
   /** By the variable's slot, once it is needed. */
   private readonly tests: (Test | undefined)[];
   private readonly noTallies: number[];
@@ -48,6 +46,10 @@ export class Stepper {
     private readonly variableCount: number,
     readonly collects: boolean,
   ) {
+    this.copy = generate(
+      js`given`,
+      js`return ${frameCode(js`given`, variableCount + 1, variableCount, js`null`)};`,
+    );
     this.blank = nulls(variableCount + 1);
     this.tests = new Array<Test | undefined>(variableCount).fill(undefined);
     this.noTallies = Array.from({ length: automaton.tallies }, () => 0);
@@ -57,12 +59,12 @@ export class Stepper {
     return (this.automaton.states[trail.state] as State).next;
   }
 
-  /** Returns the trails that go on: the older ones first, and then those that begin at this row. */
-  step(trails: readonly Trail[], row: Row, outcome: Outcome): readonly Trail[] {
-    let survivors: Trail[] | undefined;
+  /** Gives the first of the trails that go on: the older ones, and then those that begin at this row. */
+  step(oldest: Trail | undefined, row: Row, outcome: Outcome): Trail | undefined {
+    let first: Trail | undefined;
+    let last: Trail | undefined;
     outcome.taken = false;
-    for (let index = 0; index <= trails.length; index++) {
-      const trail = index < trails.length ? trails[index] : undefined;
+    for (let trail = oldest; ; trail = trail.next) {
       const states = trail ? this.nextAfter(trail) : this.automaton.starts;
       for (let next = 0; next < states.length; next++) {
         const state = states[next] as State;
@@ -74,11 +76,12 @@ export class Stepper {
         outcome.taken = true;
         if (state.accepts) outcome.matches.push(longer);
         if (state.next.length === 0) continue;
-        if (survivors) survivors.push(longer);
-        else survivors = [longer];
+        if (last) last.next = longer;
+        else first = longer;
+        last = longer;
       }
+      if (!trail) return first;
     }
-    return survivors ?? NO_TRAILS;
   }
 
   private takes(trail: Trail | undefined, { variable }: State, row: Row): boolean {
@@ -112,7 +115,7 @@ export class Stepper {
         count: (groupRows?.count ?? 0) + 1,
       };
     } else {
-      frame = frame.slice();
+      frame = this.copy(frame);
       frame[variable.slot] = row.event;
     }
     const tallies = trail ? trail.tallies : this.noTallies;
@@ -125,6 +128,7 @@ export class Stepper {
       last: row.serial,
       startedAt: trail ? trail.startedAt : row.time,
       partition: row.partition,
+      next: undefined,
     };
   }
 }

@@ -12,7 +12,7 @@ export interface GroupRow {
   count: number;
 }
 
-/** A run of rows that fits the beginning of the pattern, or all of it. It never changes. */
+/** A run of rows that fits the beginning of the pattern, or all of it. Only its `next` ever changes. */
 export interface Trail {
   /** The index of the state that took its last row. */
   state: number;
@@ -25,6 +25,8 @@ export interface Trail {
   last: number;
   startedAt: number;
   partition: unknown;
+  /** The next of its partition's unfinished trails. */
+  next: Trail | undefined;
 }
 
 /** Oldest first, or null if it took none. */

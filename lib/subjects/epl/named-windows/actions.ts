@@ -11,6 +11,7 @@ import { compileInsert } from '../select/insert';
 import type { Name } from '../syntax/expression-tree';
 import type { Assignment, MergeAction, Reaction } from '../syntax/statement-tree';
 import type { EplEvent } from '../types';
+import { appended } from '../values/lists';
 
 export interface Parties {
   window: Name;
@@ -44,8 +45,8 @@ function compileUpdate(assignments: Assignment[], { member, table }: Parties, sc
     frame[member.slot] = after;
     for (const { compute, store } of setters) store(after, compute(frame), frame);
     if (again) return;
-    change.inserted.push(after);
-    change.removed.push(before);
+    change.inserted = appended(change.inserted, after);
+    change.removed = appended(change.removed, before);
   };
 }
 

@@ -6,7 +6,9 @@ import { asKind } from '../expressions/coercion';
 import type { Frame, Scope, Slot } from '../expressions/scope';
 import type { Assignment } from '../syntax/statement-tree';
 import type { EplEvent, Value } from '../types';
-import { setProperty } from '../values/records';
+import { propertyWriter, setProperty } from '../values/records';
+import { codeOf, direct, inline } from '../expressions/inline';
+import { js } from '../values/code';
 
 export interface Setter {
   property: string;
@@ -27,13 +29,13 @@ export function compileSetter({ target, value }: Assignment, owner: Slot, scope:
   const { property } = plain;
   const { type, evaluate } = compileExpression(value, scope);
   const convert = converter(type, index ? compileExpression(target, scope).type : plain.type, value);
-  const compute = (frame: Frame): Value => convert(evaluate(frame));
+  const compute = direct(inline<Value>(js`${convert}(${codeOf(evaluate)})`));
   if (!index)
     return {
       property,
       partial: false,
       compute,
-      store: (event, given) => setProperty(event, property, given),
+      store: propertyWriter(property),
     };
   const position = asKind(compileExpression(index, scope), 'int', index, scope);
   const store: Setter['store'] = (event, given, frame) => {

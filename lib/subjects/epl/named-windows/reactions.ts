@@ -13,12 +13,15 @@ import type { Reaction, Statement, Stream, Target } from '../syntax/statement-tr
 import type { EplEvent } from '../types';
 import { type Change, compileClauses, type Parties } from './actions';
 import { type Holder, windowNamed } from '../sources/named-window-store';
-import { NONE } from '../values/lists';
+import { appended, NONE } from '../values/lists';
+import { codeOf, direct, inline } from '../expressions/inline';
+import { every } from '../values/code';
+import type { Events } from '../windows/window';
 
 interface Matcher extends Parties {
   scope: Scope;
   wildcard: Slot[];
-  open(host: Host, react: (cause: EplEvent, matches: EplEvent[], store: Holder) => void): Part;
+  open(host: Host, react: (cause: EplEvent, matches: Events, store: Holder) => void): Part;
 }
 
 /** With no list of conditions, nothing matches. */
@@ -42,7 +45,9 @@ function compileMatcher(
     outer: compiler.scope,
     environment: compiler.scope.environment,
   };
-  const tests = conditions.map((condition) => compileCondition(condition, scope));
+  const holds = direct(
+    inline<boolean>(every(conditions.map((condition) => codeOf(compileCondition(condition, scope))))),
+  );
   const lookup = lookupFor(
     0,
     constraintsOn(0, (slot) => slot === 1, conditions.flatMap(conjunctsOf), scope),
@@ -63,10 +68,11 @@ function compileMatcher(
       return stream.open(host, (causes) => {
         for (const cause of causes) {
           const frame: Frame = [null, cause];
-          const matches = [...find(frame)].filter((event) => {
+          let matches: Events = NONE;
+          for (const event of find(frame)) {
             frame[0] = event;
-            return tests.every((holds) => holds(frame));
-          });
+            if (holds(frame)) matches = appended(matches, event);
+          }
           react(cause, matches, store);
         }
       });

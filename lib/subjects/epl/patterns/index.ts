@@ -18,7 +18,7 @@ import { Every, EveryDistinct } from './operators/every';
 import { FollowedBy } from './operators/followed-by';
 import { Guard } from './operators/guard';
 import { And, Not, Or } from './operators/logic';
-import { needsPrecedence, Place } from './precedence';
+import { fixPlaces, needsPrecedence, Place } from './precedence';
 import { Repeat } from './operators/repeat';
 import { Contest, type PatternFilter, Run } from './run';
 import { Tags, typeOfTag } from './tags';
@@ -45,7 +45,7 @@ export function compilePattern(
   const filters: PatternFilter[] = [];
   const plan = planOf(pattern, { compiler, tags, filters, isAlone: filterCount(pattern) === 1 });
   const consumes = filters.some(({ level }) => level !== 0);
-  const isOrdered = needsPrecedence(filters);
+  const isOrdered = needsPrecedence(filters) && !fixPlaces(filters, pattern.start);
   const { all } = tags;
   const build = recordBuilder(all.map((tag) => tag.name));
   const properties = new Map(all.map((tag) => [tag.name, typeOfTag(tag)]));

@@ -18,6 +18,7 @@ export class Place implements Precedence {
   /** With none it is as if it were not there. */
   private users = 0;
   private age = 0;
+  private isKept = false;
   private readonly depth: number;
 
   /** Siblings go by `rank`, and then by age. */
@@ -76,7 +77,14 @@ export class Place implements Precedence {
     }, this);
   }
 
+  /** From now on it is never left. */
+  keep(): this {
+    this.isKept = true;
+    return this;
+  }
+
   leave(): void {
+    if (this.isKept) return;
     this.users--;
     for (let above = this.parent; above?.parent; above = above.parent) above.users--;
   }
@@ -130,6 +138,8 @@ function rankOf({ operator, kind }: Term, values: Value[]): Value[] {
 export interface Filed {
   type: EventType;
   terms: Term[];
+  /** Set if its place in the order never changes. */
+  place?: Place;
 }
 
 /** If not, the filters that one event satisfies are all in one place, and go in the order in which they began. */
@@ -143,4 +153,29 @@ export function needsPrecedence(filters: Filed[]): boolean {
     for (const relative of family) seen.add(relative);
     return rivals;
   });
+}
+
+/**
+ * Gives each filter one place for good, and says whether it could. It can if they test only equalities, and the terms of
+ * any two for one type begin alike, so that the one with more always goes first.
+ */
+export function fixPlaces(filters: Filed[], order: number): boolean {
+  const longest = new Map<EventType, Term[]>();
+  for (const { type, terms } of filters.toSorted((one, other) => other.terms.length - one.terms.length)) {
+    const all = longest.get(type) ?? terms;
+    longest.set(type, all);
+    const fits = ({ operator, index }: Term, at: number): boolean =>
+      operator === '=' && index === all[at]?.index;
+    if (type.supertypes.length > 0 || !terms.every(fits)) return false;
+  }
+  const root = Place.root(order);
+  for (const filter of filters)
+    filter.place = root
+      .enter(
+        filter.type,
+        filter.terms.map((term) => ({ ...term, values: () => [] })),
+        [],
+      )
+      .keep();
+  return true;
 }

@@ -38,7 +38,7 @@ export class Run {
   /** Timers that outlive their branches. */
   readonly lingering = new Set<Guard>();
 
-  /** It has a `root` if its filters need an order of precedence. */
+  /** It has a `root` if its filters need an order of precedence that changes as it runs. */
   constructor(
     readonly host: Host,
     private readonly root: Place | undefined,
@@ -46,7 +46,7 @@ export class Run {
   ) {}
 
   subscribe(filter: PatternFilter, tags: Frame, listener: Listener): Listening {
-    const place = this.root?.enter(filter.type, filter.terms, tags);
+    const place = filter.place ?? this.root?.enter(filter.type, filter.terms, tags);
     const subscription = this.host.subscribe(
       filter.compiled,
       tags,
@@ -67,11 +67,8 @@ export class Run {
     const subscription =
       known ??
       this.host.subscribe(filter.compiled, tags, this.contest?.entering(filter.level, listener) ?? listener);
-    subscription.precedence = this.root?.persist(
-      archive,
-      filter.type,
-      known?.precedence as Place | undefined,
-    );
+    subscription.precedence =
+      filter.place ?? this.root?.persist(archive, filter.type, known?.precedence as Place | undefined);
     subscription.serial = archive.value(subscription.serial);
     return subscription;
   }

@@ -2,7 +2,16 @@ import type { StatementInfo } from '../engine';
 import type { Frame } from '../expressions/scope';
 import type { Span } from '../../../base/text/splice';
 import type { EplEvent } from '../types';
-import type { Alarm, CompiledFilter, CompiledStatement, Compiler, Host, Listening, Part } from './contracts';
+import type {
+  Alarm,
+  CompiledFilter,
+  CompiledStatement,
+  Compiler,
+  Host,
+  Listening,
+  Part,
+  Update,
+} from './contracts';
 import type { Dispatcher } from './dispatcher';
 import { Subscription } from './filter-index';
 import type { Archive } from '../state/archive';
@@ -28,6 +37,7 @@ export class Deployed {
   /** `@Drop`: an event that it takes goes to no later statement. */
   drops = false;
   retained = 0;
+  emit: Update<EplEvent> | undefined = undefined;
   /** Its rows since the listener was last called. */
   inserted: readonly EplEvent[] | undefined = undefined;
   removed: readonly EplEvent[] = [];
@@ -101,9 +111,7 @@ export class Instance implements Host {
       // Subqueries have to be open first, but their timers come after those of the statement's own streams.
       const { turns } = this;
       this.turns = Number.MIN_SAFE_INTEGER;
-      this.running = statement.compiled?.open(this, (inserted, removed) => {
-        if (!dispatcher.restoring) dispatcher.outbox.add(statement, inserted, removed);
-      });
+      this.running = statement.compiled?.open(this, (statement.emit ??= emitterOf(statement, dispatcher)));
       this.turns = turns;
     });
   }
@@ -204,6 +212,13 @@ export class Instance implements Host {
     this.earlyHost ??= new EarlyHost(this);
     return this.earlyHost;
   }
+}
+
+function emitterOf(statement: Deployed, dispatcher: Dispatcher): Update<EplEvent> {
+  const { outbox } = dispatcher;
+  return (inserted, removed) => {
+    if (!dispatcher.restoring) outbox.add(statement, inserted, removed);
+  };
 }
 
 class EarlyHost implements Host {

@@ -3,7 +3,7 @@ import type { Input } from './layout';
 import type { Host } from '../runtime/contracts';
 import type { EplEvent } from '../types';
 import type { Plan } from './plan';
-import { type Before, type Inputs, noRows, type Processor, type Rows } from './processors';
+import { type Before, type Inputs, noRows, type Note, type Processor, type Rows } from './processors';
 import { persistNothing, type Stateful } from '../state/archive';
 
 export interface Collector extends Stateful {
@@ -114,7 +114,7 @@ function lastEvent(processor: Processor): Collector {
 
 /** A row for each group that changed or, with `all`, that there has ever been. Removed rows are the earlier values. */
 function latestGroups(processor: Processor, all: boolean, { plan, host, sorted }: Setting): Collector {
-  let known = new Map<unknown, Input>();
+  let known = new Map<unknown, { input: Input | null }>();
   /** The groups whose removed row is settled. Here, a group that `having` refused is tried again at each event. */
   let settled = new Set<unknown>();
   const triesAgain = all && !sorted;
@@ -126,17 +126,21 @@ function latestGroups(processor: Processor, all: boolean, { plan, host, sorted }
     if (!triesAgain || removed.length > count) settled.add(key);
   };
   const begin = (rows: Rows): void => {
-    if (!begun && plan.wantsRemoved) for (const [key, input] of known) earlier(key, input, rows);
+    if (!begun && plan.wantsRemoved) for (const [key, { input }] of known) earlier(key, input as Input, rows);
     begun = true;
   };
-  const note: Before = (key, input, _entering, rows) => {
-    if (known.size < known.set(key, input).size) host.retain(1);
+  const note: Note = (key, latest) => {
+    if (known.size < known.set(key, latest).size) host.retain(1);
+  };
+  const noteEach: Before = (key, input, _entering, rows) => {
+    note(key, { input });
     earlier(key, input, rows);
   };
   return {
     update(inserted, removed, rows) {
       begin(rows);
-      processor.applyInTurn(inserted, removed, rows, note);
+      if (plan.wantsRemoved) processor.applyInTurn(inserted, removed, rows, noteEach);
+      else processor.applyNoting(inserted, removed, note);
     },
     flush(rows) {
       begin(rows);
@@ -146,11 +150,12 @@ function latestGroups(processor: Processor, all: boolean, { plan, host, sorted }
       if (!all) {
         host.retain(-known.size);
         known = new Map();
+        processor.noteAnew();
       }
-      reported.forEach((input, key) => processor.produce(rows.inserted, input, true, key));
+      reported.forEach(({ input }, key) => processor.produce(rows.inserted, input as Input, true, key));
     },
     persist(archive) {
-      archive.map(known);
+      archive.map(known, (latest) => ({ input: archive.value(latest?.input ?? null) }));
       settled = archive.value(settled);
       begun = archive.value(begun);
     },

@@ -6,6 +6,7 @@ import type { Archive } from '../state/archive';
 import { type Code, js, NOTHING } from '../values/code';
 import { SparseMap } from '../values/sparse-map';
 import type { Group, Input, Layout } from './layout';
+import { Trace } from './trace';
 
 /** One way of grouping. `rollup` and `cube` have several. */
 export interface Level {
@@ -14,8 +15,9 @@ export interface Level {
   uses: boolean[];
 }
 
-/** A statement that declares `group`, that of `key` and `input` among `groups`. */
-export const FIND_GROUP = js`const group = groups.byKey.get(key) ?? groups.add(key, input);`;
+/** The group of `key` and `input` among `groups`. */
+export const GROUP_OF_KEY = js`groups.byKey.get(key) ?? groups.add(key, input)`;
+export const FIND_GROUP = js`const group = ${GROUP_OF_KEY};`;
 
 /** To be run before rows enter. */
 export function releaseCode(hints?: Hints): Code {
@@ -35,12 +37,14 @@ const isVacant = ({ vacant }: Group): boolean => vacant;
 /** The groups of one level in one partition, with their aggregates. The code above works on it. */
 export class Groups {
   /** Numbers the updates. */
-  stamp = 0;
+  stamp = 1;
   /** All the rows of a select with no `group by`. */
   total: Group | undefined = undefined;
   readonly byKey: Map<unknown, Group>;
   /** As in Esper, a group that loses its last row is kept, to be reported, until a row next enters any group. */
   readonly emptied: Group[] = [];
+  /** Only code for inputs that leave in order uses it. */
+  trace: Trace | undefined = undefined;
   readonly ages: Ages | undefined;
   private readonly groups = new SparseMap<unknown, Group>(isVacant);
   /** The one group of a rollup's top level is never let go. */
@@ -58,6 +62,7 @@ export class Groups {
   }
 
   add(key: unknown, input: Input): Group {
+    this.trace ??= Trace.ifWorthIt(this.byKey);
     return this.groups.add(key, this.fresh(key, input));
   }
 

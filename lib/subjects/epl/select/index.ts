@@ -42,18 +42,20 @@ function immediate(plan: Plan, open: Open, delivery: Code): CompiledStatement {
   };
   const process =
     levels.length === 1
-      ? new Steps(plan, levels[0] as Level, !!onEach).process()
+      ? new Steps(plan, levels[0] as Level, !!onEach, true).process()
       : lines(levels.map(ofLevel));
   const where = bare?.where ? js`if (!${codeOf(bare.where)}) return;` : NOTHING;
-  const listenerOf = generate<(emit: Update<EplEvent>, groups: Groups | undefined, all: unknown[]) => never>(
+  const listenerOf = generate<
+    (emit: Update<EplEvent>, groups: Groups | undefined, total: unknown, all: unknown[]) => never
+  >(
     onEach ? js`input` : js`inserted, removed`,
     onEach ? js`const f = [input]; ${where} ${around(process)}` : around(process),
-    js`emit, groups, all`,
+    js`emit, groups, total, all`,
   );
   return {
     open(host, emit) {
       const all = levels.map((level) => openGroups(plan, level, host));
-      const listener = listenerOf(emit, all[0], all);
+      const listener = listenerOf(emit, all[0], all[0]?.total, all);
       const input: Partial<Running<Input>> = (onEach ?? open)(host, listener);
       return {
         cancel: () => input.cancel?.(),

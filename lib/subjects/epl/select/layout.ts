@@ -46,6 +46,9 @@ export class Layout {
   private readonly accumulators = new Map<string, Code>();
   private routines: Routines | undefined = undefined;
 
+  /** With `keepsInputs`, a group that is let go still holds its last input, for an `output` clause. */
+  constructor(private readonly keepsInputs = false) {}
+
   /** Gives code for the aggregate's value in `group`. All have to be added before the first group is made. */
   add(aggregate: Aggregate, group: Code): Code {
     const index = this.aggregates.push(aggregate) - 1;
@@ -100,7 +103,7 @@ export class Layout {
         js`group, host`,
         js`if (group.size > 0) return;
         ${this.accumulators.size > 0 ? js`${this}.drop(group, host);` : NOTHING}
-        group.size = 0; group.vacant = true; group.input = null;
+        group.size = 0; group.vacant = true; ${this.keepsInputs ? NOTHING : js`group.input = null;`}
         ${lines(fields.map(([name, first]) => js`group[${name}] = ${first};`))}`,
       ),
     };

@@ -21,6 +21,9 @@ export function noRows(): Rows {
 
 export type Before = (key: unknown, input: Input, entering: boolean, rows: Rows) => void;
 
+/** `latest` goes on holding the group's latest input. */
+export type Note = (key: unknown, latest: { input: Input | null }) => void;
+
 /** Undefined for a select with no aggregates. */
 export function openGroups(plan: Plan, level: Level, host: Host): Groups | undefined {
   if (plan.shape === 'plain') return undefined;
@@ -39,6 +42,13 @@ export class Routines {
     rows: Rows,
     before: Before,
   ) => void;
+  applyNoting?: (
+    groups: Groups | undefined,
+    inserted: Inputs,
+    removed: Inputs,
+    rows: undefined,
+    note: Note,
+  ) => void;
   keyOf?: (input: Input) => unknown;
   passes?: (input: Input, group: Group | undefined, isInserted: boolean) => boolean;
   rowOf?: (input: Input, group: Group | undefined, isInserted: boolean) => EplEvent | undefined;
@@ -49,7 +59,14 @@ export class Routines {
     readonly level: Level,
   ) {
     this.steps = new Steps(plan, level);
-    this.process = this.apply = this.applyInTurn = this.keyOf = this.passes = this.rowOf = undefined;
+    this.process =
+      this.apply =
+      this.applyInTurn =
+      this.applyNoting =
+      this.keyOf =
+      this.passes =
+      this.rowOf =
+        undefined;
   }
 
   ofUpdate<Made>(body: Code): Made {
@@ -105,6 +122,18 @@ export class Processor implements Stateful {
       routines.steps.applyInTurn(),
     ));
     apply(this.groups, inserted, removed, rows, before);
+  }
+
+  /** As `apply` for groups, but calls `note` for each group that it has not yet been called for. */
+  applyNoting(inserted: Inputs, removed: Inputs, note: Note): void {
+    const { routines } = this;
+    routines.applyNoting ??= routines.ofUpdate<Needed<'applyNoting'>>(routines.steps.applyNoting());
+    routines.applyNoting(this.groups, inserted, removed, undefined, note);
+  }
+
+  /** Has `applyNoting` note each group once more. */
+  noteAnew(): void {
+    if (this.groups) this.groups.stamp += 1;
   }
 
   keyOf(input: Input): unknown {

@@ -3,7 +3,7 @@
 import type { Way } from '../aggregates';
 import { codeOf } from '../expressions/inline';
 import { type Code, js, NOTHING } from '../values/code';
-import { countCode, FIND_GROUP, type Level, releaseCode } from './groups';
+import { countCode, FIND_GROUP, GROUP_OF_KEY, type Level, releaseCode } from './groups';
 import type { Plan } from './plan';
 
 type Side = 'inserted' | 'removed';
@@ -15,16 +15,20 @@ export class Steps {
   readonly frame: Code;
   readonly key: Code;
   private readonly isGrouped: boolean;
+  private readonly total: Code;
 
   /** If `single`, there are no lists: one `input` enters, and its frame has been made. */
   constructor(
     private readonly plan: Plan,
     level: Level,
     private readonly single = false,
+    /** Whether there is a variable `total`, with the first `groups.total`. */
+    hasTotal = false,
   ) {
     this.frame = plan.bare ? js`const f = [input];` : js`const f = input;`;
     this.key = codeOf(level.key);
     this.isGrouped = isGrouped(plan);
+    this.total = hasTotal && !plan.resets ? js`total` : js`groups.total`;
   }
 
   /** Updates the aggregates, and adds the rows that result. */
@@ -34,7 +38,7 @@ export class Steps {
     if (shape === 'total') {
       // The removed row has the values from before the update.
       const total = (side: Side): Code =>
-        js`{ const f = [null]; const group = groups.total; ${this.row(side)} }`;
+        js`{ const f = [null]; const group = ${this.total}; ${this.row(side)} }`;
       return js`${this.reset()} ${when(wantsRemoved, total('removed'))} ${this.change()} ${total('inserted')}`;
     }
     if (this.single && this.isGrouped)
@@ -43,7 +47,7 @@ export class Steps {
     const group = this.isGrouped
       ? js`groups.peek(${this.key}, input)`
       : shape === 'event'
-        ? js`groups.total`
+        ? this.total
         : js`null`;
     const rows = (side: Side): Code => this.each(side, js`const group = ${group}; ${this.row(side)}`);
     return js`${this.apply()} ${when(wantsRemoved, rows('removed'))} ${rows('inserted')}`;
@@ -58,9 +62,19 @@ export class Steps {
   applyInTurn(): Code {
     const before = (way: Way): Code =>
       js`before(key, input, ${way === 'enter' ? js`true` : js`false`}, rows);`;
+    if (this.plan.layout.aggregates.length === 0)
+      return js`${this.each('inserted', js`const key = ${this.key}; ${before('enter')}`)} ${this.each('removed', js`const key = ${this.key}; ${before('leave')}`)}`;
     return js`${this.reset()}
       ${this.each('inserted', this.accumulate('enter', js`${before('enter')} ${releaseCode(this.plan.hints)}`))}
       ${this.each('removed', this.accumulate('leave', before('leave')))}`;
+  }
+
+  /** As `apply` for groups, but calls `before` for each group that has not had an input since `groups.stamp` changed. */
+  applyNoting(): Code {
+    const note = js`group.input = input; if (group.stamp !== groups.stamp) { group.stamp = groups.stamp; before(group.key, group); }`;
+    return js`${this.reset()} ${this.release()}
+      ${this.each('inserted', js`${this.accumulate('enter')} ${note}`)}
+      ${this.each('removed', js`${this.accumulate('leave')} ${note}`)}`;
   }
 
   /** Only aggregates and keys: a row for each group that the update touches. */
@@ -111,8 +125,14 @@ export class Steps {
   /** It declares `group`. */
   private accumulate(way: Way, before = NOTHING): Code {
     const { layout, hints } = this.plan;
-    const group = js`const key = ${this.key}; ${before} ${FIND_GROUP} ${countCode(way, hints)}`;
-    return js`${this.isGrouped ? group : js`const group = groups.total;`} ${layout.change(way)}`;
+    const traced = this.plan.inOrder && before === NOTHING;
+    const find =
+      traced && way === 'leave'
+        ? js`let group = groups.trace?.leave(input);
+          if (group === undefined) { const key = ${this.key}; group = ${GROUP_OF_KEY}; }`
+        : js`const key = ${this.key}; ${before} ${FIND_GROUP} ${when(traced, js`groups.trace?.enter(input, group);`)}`;
+    const group = js`${find} ${countCode(way, hints)}`;
+    return js`${this.isGrouped ? group : js`const group = ${this.total};`} ${layout.change(way)}`;
   }
 
   private row(side: Side): Code {

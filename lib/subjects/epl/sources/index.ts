@@ -87,6 +87,19 @@ function checkJoin(streams: CompiledStream[]): void {
   }
 }
 
+function leavesInOrder({
+  views,
+  tree: {
+    views: [view, other],
+  },
+}: CompiledStream): boolean {
+  return (
+    views !== undefined &&
+    !other &&
+    /^(time|length|ext_timed|(time|length|time_length)_batch)$/.test(view?.name.text ?? '')
+  );
+}
+
 function usesLeavingRows(select: Select): boolean {
   const expressions = [...select.columns, ...select.orderBy].map((column) => column.expression);
   return (
@@ -160,7 +173,12 @@ export function compileSource(written: Select, compiler: Compiler): CompiledSour
       open,
       get bare() {
         if (lookBack.leaving) return undefined;
-        return { open: eventOpener(single), onEach: lookBack.isUsed || gathers ? undefined : onEach, where };
+        return {
+          open: eventOpener(single),
+          onEach: lookBack.isUsed || gathers ? undefined : onEach,
+          where,
+          inOrder: !where && leavesInOrder(streams[0] as CompiledStream),
+        };
       },
     };
   }

@@ -1,7 +1,7 @@
 /** A small Map is never swept. */
 const LEAST_SWEPT = 32;
-/** It may grow to four times its live entries, but by more than this only to one and a half times. */
-const MOST_SPARE = 100_000;
+/** A small one may grow to eight times its live entries, and a large one by half. */
+const MOST_SPARE = 8192;
 
 /** A Map whose vacant entries stay until it has grown, since the same keys mostly come back, and deleting is slow. */
 export class SparseMap<Key, Item> {
@@ -15,7 +15,7 @@ export class SparseMap<Key, Item> {
     if (entries.size >= this.sweepAt) {
       entries.forEach((other, its) => this.isVacant(other) && entries.delete(its));
       const { size } = entries;
-      this.sweepAt = size + Math.max(size / 2, Math.min(3 * size, MOST_SPARE), LEAST_SWEPT);
+      this.sweepAt = size + Math.max(size / 2, Math.min(7 * size, MOST_SPARE), LEAST_SWEPT);
     }
     entries.set(key, item);
     return item;

@@ -1,13 +1,14 @@
 // Views that turn a stream into one row of statistics, which each change replaces.
 import { compileExpression } from '../expressions';
 import type { Typed } from '../expressions/scope';
-import { propertyReader, recordBuilder } from '../values/records';
+import { propertyReader, recordCode } from '../values/records';
 import type { Expression } from '../syntax/expression-tree';
 import { printExpression } from '../syntax/print';
 import type { EplEvent, EplType, EventType, Value } from '../types';
 import type { Parameters } from './parameters';
 import type { OpenWindow } from './window';
 import { noteWhole } from '../values/usage';
+import { generate, js, literal } from '../values/code';
 
 class Sums {
   n = 0;
@@ -140,14 +141,20 @@ export function compileDerived(
       throw parameters.misuse(`has a property "${name}" of its own, and cannot copy another`);
     properties.set(name, type);
   }
-  const build = recordBuilder([...properties.keys()]);
-  const statistics = Object.values(view.statistics);
+  const cells = [
+    ...Object.values(view.statistics).map((statistic) => js`${statistic}(sums)`),
+    ...[...copied].map((_, index) => js`latest[${literal(index)}]`),
+  ];
+  const build = generate<(sums: Sums, latest: Value[]) => EplEvent>(
+    js`sums, latest`,
+    js`return ${recordCode([...properties.keys()], cells)};`,
+  );
   const copiers = [...copied.values()];
 
   const open: OpenWindow = (_host, output) => {
     const sums = new Sums();
     let latest: Value[] = copiers.map(() => null);
-    const describe = (): EplEvent => build([...statistics.map((statistic) => statistic(sums)), ...latest]);
+    const describe = (): EplEvent => build(sums, latest);
     let row = describe();
     const add = (event: EplEvent, sign: 1 | -1): void => {
       const x = readX(event);
@@ -159,7 +166,7 @@ export function compileDerived(
         for (const event of inserted) add(event, 1);
         for (const event of removed) add(event, -1);
         const last = inserted.at(-1);
-        if (last) latest = copiers.map((copier) => copier.evaluate([last]));
+        if (last && copiers.length > 0) latest = copiers.map((copier) => copier.evaluate([last]));
         // Only `size` is silent when nothing changes.
         if (view.inputs === 0 && inserted.length === removed.length) return;
         const before = row;

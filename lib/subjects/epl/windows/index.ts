@@ -9,6 +9,8 @@ import { Ages } from '../runtime/ages';
 import { GroupedWindow, type OpenGroup } from './grouped';
 import { Parameters } from './parameters';
 import type { OpenView, OpenWindow } from './window';
+import { generate, js } from '../values/code';
+import { propertyCode, recordCode } from '../values/records';
 
 interface Stage {
   type: EventType;
@@ -104,20 +106,37 @@ function withKeys(inner: Stage, parameters: Parameters): { type: EventType; open
     ...inner.type.properties,
     ...keys.map(([name, key]) => [name, key.type] as const),
   ]);
+  const cells = [...properties.keys()].map(
+    (name) => js`${propertyCode(inner.type.properties.has(name) ? js`row` : js`values`, name)} ?? null`,
+  );
+  const extend = generate<(row: EplEvent, values: EplEvent | undefined) => EplEvent>(
+    js`row, values`,
+    js`return ${recordCode([...properties.keys()], cells)};`,
+  );
   return {
     type: { ...inner.type, properties },
     open(host, output, first): OpenView {
       let values = first && Object.fromEntries(keys.map(([name, key]) => [name, key.evaluate([first])]));
       // A row has to leave as the same object that entered.
-      const labelled = new Map<EplEvent, EplEvent>();
+      let last: { row: EplEvent; labelled: EplEvent } | undefined;
+      const earlier = new Map<EplEvent, EplEvent>();
       const label = (row: EplEvent): EplEvent => {
-        const known = labelled.get(row) ?? { ...row, ...values };
-        labelled.set(row, known);
-        return known;
+        const known = last?.row === row ? last.labelled : earlier.size > 0 ? earlier.get(row) : undefined;
+        if (known) return known;
+        if (last) earlier.set(last.row, last.labelled);
+        last = { row, labelled: extend(row, values) };
+        return last.labelled;
+      };
+      const forget = (row: EplEvent): void => {
+        if (last?.row === row) last = undefined;
+        else earlier.delete(row);
       };
       const view = inner.open(host, (inserted, removed) => {
-        const [entering, leaving] = [inserted.map(label), removed.map(label)];
-        for (const row of removed) labelled.delete(row);
+        const leaving = removed.map(label);
+        const isReplaced = inserted.length === 1 && removed.length === 1 && inserted[0] !== removed[0];
+        if (isReplaced) removed.forEach(forget);
+        const entering = inserted.map(label);
+        if (!isReplaced) removed.forEach(forget);
         output(entering, leaving);
       });
       return {
@@ -126,7 +145,8 @@ function withKeys(inner: Stage, parameters: Parameters): { type: EventType; open
         cancel: () => view.cancel(),
         persist(archive) {
           values = archive.value(values);
-          archive.map(labelled);
+          last = archive.value(last);
+          archive.map(earlier);
           view.persist(archive);
         },
       };

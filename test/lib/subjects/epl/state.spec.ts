@@ -90,6 +90,23 @@ describe('the saved state of an EPL engine', () => {
       if (!error) assert.ok(checkRestarts(name, epl, scenario ?? []));
   });
 
+  it('gives the right sums among thousands of groups, before and after a restart', () => {
+    const run = start('select id, sum(v) as total from A#length(6000) group by id');
+    const random = seededRandom(2, 'groups');
+    const events = Array.from({ length: 24_000 }, (_, v) => ({ id: Math.floor(random() * 9000), v }));
+    const sums = new Map();
+    for (const [index, { id, v }] of events.entries()) {
+      if (index === 12_000) run.restart();
+      const left = events[index - 6000];
+      sums.set(id, (sums.get(id) ?? 0) + v);
+      if (left) sums.set(left.id, sums.get(left.id) - left.v);
+      run.log.length = 0;
+      run.engine.send('A', { id, v });
+      for (const row of run.rows()) assert.equal(row.total ?? 0, sums.get(row.id));
+      assert.equal(run.log.length, left && left.id !== id ? 2 : 1);
+    }
+  });
+
   const total = `@name('total') select sum(v) as total from A#time(1 hour)`;
 
   it('lets events leave a window that were in it before the restart', () => {

@@ -41,7 +41,7 @@ export class AwaitEvent extends Atom<Listening> {
 
   start(tags: Frame): void {
     this.tags = tags;
-    this.hold(this.run.subscribe(this.filter, tags, (event) => this.heard(event)));
+    this.hold(this.run.subscribe(this.filter, tags, this.heard.bind(this)));
   }
 
   persist(archive: Archive): void {
@@ -53,12 +53,12 @@ export class AwaitEvent extends Atom<Listening> {
   }
 
   private heard(event: EplEvent): void {
-    const tags = this.tags.slice();
     // An earlier winner of a contest may have stopped it.
     if (!this.handle) return;
     const { eventsIn } = this.filter;
     const tagged = eventsIn ? eventsIn(event) : event;
     if (!tagged) return;
+    const tags = this.tags.slice();
     if (this.tagSlot !== undefined) tags[this.tagSlot] = tagged;
     const finished = !this.parent.repeats;
     if (finished) this.stop();
@@ -86,7 +86,7 @@ export class AwaitTime extends Atom<Alarm> {
     const now = host.now();
     const due = this.dueAt(now, tags);
     if (due <= now) this.ring();
-    else this.hold(host.schedule(due, () => this.ring()));
+    else this.hold(host.schedule(due, this.ring.bind(this)));
   }
 
   persist(archive: Archive): void {

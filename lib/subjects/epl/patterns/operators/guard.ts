@@ -37,7 +37,7 @@ export class Guard extends Branch implements Parent {
     if (maximum) this.allowed = maximum(tags);
     if (period) {
       // Made first, so that it wins over a timer of its body that is due at the same instant.
-      this.timer = host.schedule(host.now() + period(tags), () => this.end());
+      this.timer = host.schedule(host.now() + period(tags), this.end.bind(this));
       host.retain(1);
     }
     this.body?.start(tags);
