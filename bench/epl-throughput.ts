@@ -61,14 +61,13 @@ const geometricMean = (values: number[]): number =>
 
 async function showRates(workloads: Workload[]): Promise<void> {
   // All run here before any is timed, as in a Node-RED with many queries.
-  const shared: Side[] = [];
-  for (const workload of workloads) shared.push(await warmedUp(ourRunner(workload), WARM_UP.ours));
+  for (const workload of WORKLOADS) await ourRunner(workload).send(CHECKED_EVENTS);
   const ways = flags['no-apart'] ? ['In one process'] : ['In one process', 'Apart'];
   const ratios = ways.map((): number[] => []);
   const heads = flags['no-esper'] ? [] : ['Esper', ...ways.map((way) => `Ratio, ${way.toLowerCase()}`)];
   const table = [['Events for each CPU second', `Rows of ${whole(CHECKED_EVENTS)}`, ...ways, ...heads]];
   for (const workload of workloads) {
-    const ours = shared.splice(0, 1);
+    const ours = [await warmedUp(ourRunner(workload), WARM_UP.ours)];
     if (!flags['no-apart']) ours.push(await warmedUp(ourRunnerApart(workload), WARM_UP.ours));
     const esper = flags['no-esper'] ? [] : [await warmedUp(await esperRunner(workload), WARM_UP.esper)];
     const sides = [...ours, ...esper];
