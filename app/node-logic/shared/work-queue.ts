@@ -12,6 +12,8 @@ export const CLOSE_MS = 3000;
 
 export type Work<Result> = () => Result | Promise<Result>;
 
+const LONG_TURN_MS = 40;
+
 interface Waiting {
   start(): void;
   weight: number;
@@ -83,7 +85,9 @@ export class WorkQueue {
 
   private beginTurn(): void {
     if (this.turnEnd !== undefined || !this.takesTurns) return;
-    this.turnEnd = performance.now() + TURN_MS;
+    // Longer turns slow down whatever sends the messages, which is better than dropping them.
+ const isBehind = this.weight > MAX_WAITING_BYTES / 8;
+ this.turnEnd = performance.now() + (isBehind ? LONG_TURN_MS : TURN_MS);
     setImmediate(() => {
       this.turnEnd = undefined;
       // Only between turns: a burst is in memory already, and refusing a part of it would free nothing.
