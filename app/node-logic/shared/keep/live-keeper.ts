@@ -28,7 +28,10 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
   private batch?: Batch;
   /** The size that further changes may have. */
   private room = 0;
-  private isSnapshotCurrent = true;
+  /** How many changes were recorded since the last save, and their usual size. */
+ private records = 0;
+ private recordSize = 0;
+ private isSnapshotCurrent = true;
   private hasFailed = false;
   private isClosed = false;
   private timer?: NodeJS.Timeout;
@@ -56,8 +59,13 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
   }
 
   record(describe: () => Change): void {
-    this.batch?.add(describe());
-    if (this.batch && this.batch.size > this.room) this.batch = undefined;
+    const { batch } = this;
+    this.records += 1;
+    if (batch) {
+      batch.add(describe());
+      this.recordSize = batch.size / this.records;
+      if (batch.size > this.room) this.batch = undefined;
+    }
     this.saveSoon();
   }
 
@@ -173,8 +181,9 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
   }
 
   private async gather(): Promise<Gathered> {
-    const { batch, state } = this;
-    const end = (ended: Batch): Buffer[] => ended.end({ ...this.clock.read(), kind: state.kind });
+    const { batch, state, records } = this;
+ this.records = 0;
+ const end = (ended: Batch): Buffer[] => ended.end({ ...this.clock.read(), kind: state.kind });
     this.isDue = this.isUrgent = false;
     if (batch && (await fill(batch, state.changes?.() ?? [], this.room))) {
       if (batch.size === 0) return { chunks: [], isWhole: false };
@@ -188,7 +197,8 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
     this.isSnapshotCurrent = true;
     await fill(snapshot, state.snapshot(), Infinity);
     this.room = Math.max(2 * snapshot.size, LEAST_CHANGES_SIZE);
-    if (!this.isDue) this.batch = new Batch();
+    // Changes that come so fast that they will not fit are not worth writing down.
+ if (!this.isDue && records * this.recordSize <= this.room) this.batch = new Batch();
     return { chunks: end(snapshot), isWhole: true };
   }
 
