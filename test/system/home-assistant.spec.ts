@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { WebSocketServer } from 'ws';
 import { run } from '../../app';
 import { shakedown } from '../support/cli';
-import { flowOf, node } from '../support/flows';
+import { flowOf, fn, node } from '../support/flows';
 import { entities, entityConfig, ha, SERVER, sets, states } from '../support/home-assistant';
 import { startLiveRed } from '../support/live-red';
 import { folderWith } from '../support/paths';
@@ -137,6 +137,45 @@ describe("the Home Assistant package, live and in Shakedown's runs", () => {
       await red.wait(30);
       assert.deepEqual(sorted(home.calls.splice(0)), sorted(expected));
     }
+  });
+
+  it('shows each state and call once to a probe that watches the tab', async () => {
+    const rules = [
+      { name: 'low', type: 'range', event: { entity: 'sensor.b' }, max: 50 },
+      { name: 'steady', type: 'rate', event: { entity: 'sensor.b' }, max: 2, within: '1h' },
+      {
+        name: 'dark',
+        type: 'rate',
+        event: { service: 'light.turn_on', entity: 'light.a' },
+        max: 3,
+        within: '1h',
+      },
+    ];
+    const withEvent = { ...entities('sensor.b'), ...sets({ payload: 'entityState', data: 'eventData' }) };
+    await deploy(
+      flowOf(
+        SERVER,
+        { id: 'checker', type: 'shakedown-monitor', language: 'rules', rules },
+        ha('changed', 'server-state-changed', withEvent, ['call']),
+        ha('as a number', 'server-state-changed', { ...withEvent, stateType: 'num' }, ['nothing']),
+        fn('nothing', ''),
+        ha('call', 'api-call-service', { action: 'light.turn_on', entityId: ['light.a'] }, []),
+        node('watch', 'shakedown-probe', { monitor: 'checker', watch: 'tab' }, [], ['alarm']),
+        fn('alarm', 'node.log(`broken: ${msg.payload.rule.name} at ${msg.payload.index}`);'),
+      ),
+    );
+    for (const [count, state] of ['21', '99', '22', '23'].entries()) {
+      home.set('sensor.b', state);
+      await until(() => home.calls.length > count);
+    }
+    await red.script.printed(/broken: dark/);
+    home.calls.length = 0;
+    // States and calls take turns, from 0.
+    assert.deepEqual(red.script.output.match(/(?<=broken: )\w+ at \d+/g), [
+      'low at 2',
+      'steady at 6',
+      'dark at 7',
+    ]);
   });
 
   it('is recorded, and the recording passes until the flow changes', async () => {

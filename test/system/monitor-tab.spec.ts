@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { startMonitor } from '../../monitor';
 import { rulesOf } from '../monitor/support';
 import { shakedown } from '../support/cli';
@@ -89,6 +90,38 @@ describe('a probe that watches its whole tab', () => {
   it('fails the same scenarios in a test', async () => {
     const output = await tested([...HEATING, ...watcher()]);
     assert.deepEqual(output.match(/the rule ".+" is broken.*/g)?.sort(), expected, output);
+  });
+
+  it('sees presses, links and subflows, no timer and no other tab, and follows a deploy', async () => {
+    const inject = (id, settings, to) =>
+      node(id, 'inject', { props: [{ p: 'payload' }], payload: id, payloadType: 'str', ...settings }, [to]);
+    const flows = (name) => [
+      { id: 'far', type: 'tab', label: 'Far' },
+      { id: 'part', type: 'subflow', name: 'part', in: [{ wires: [{ id: 'inner' }] }], out: [] },
+      ...onTab(
+        ...watcher({ language: 'specification', specification: 'Main = empty;' }),
+        inject('press', {}, 'use'),
+        inject('timer', { once: true, onceDelay: 0.01 }, 'idle'),
+        fn('idle', ''),
+        node('use', 'subflow:part'),
+        node('inner', 'debug', { z: 'part', name }),
+        node('display', 'debug'),
+        inject('afar', { z: 'far' }, 'leave'),
+        node('leave', 'link out', { z: 'far', links: ['enter'] }),
+        node('enter', 'link in', { links: ['leave'] }, ['display']),
+      ),
+    ];
+    red = await startProductionRed(flows('old'));
+    await red.deploy(flows('new'));
+    await sleep(100);
+    for (const [count, id] of ['press', 'afar'].entries()) {
+      void red.send(id, {}).catch(() => undefined);
+      await until(() => red.got.second.length >= 2 * count + 2);
+    }
+    assert.deepEqual(
+      red.got.second.map(({ payload: { event } }) => `${event.channel} ${event.data.payload}`),
+      ['press press', 'new press', 'enter afar', 'display afar'],
+    );
   });
 
   for (const mode of ['embedded', 'external']) {

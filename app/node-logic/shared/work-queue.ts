@@ -86,8 +86,8 @@ export class WorkQueue {
   private beginTurn(): void {
     if (this.turnEnd !== undefined || !this.takesTurns) return;
     // Longer turns slow down whatever sends the messages, which is better than dropping them.
- const isBehind = this.weight > MAX_WAITING_BYTES / 8;
- this.turnEnd = performance.now() + (isBehind ? LONG_TURN_MS : TURN_MS);
+    const isBehind = this.weight > MAX_WAITING_BYTES / 8;
+    this.turnEnd = performance.now() + (isBehind ? LONG_TURN_MS : TURN_MS);
     setImmediate(() => {
       this.turnEnd = undefined;
       // Only between turns: a burst is in memory already, and refusing a part of it would free nothing.

@@ -29,9 +29,9 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
   /** The size that further changes may have. */
   private room = 0;
   /** How many changes were recorded since the last save, and their usual size. */
- private records = 0;
- private recordSize = 0;
- private isSnapshotCurrent = true;
+  private records = 0;
+  private recordSize = 0;
+  private isSnapshotCurrent = true;
   private hasFailed = false;
   private isClosed = false;
   private timer?: NodeJS.Timeout;
@@ -182,8 +182,8 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
 
   private async gather(): Promise<Gathered> {
     const { batch, state, records } = this;
- this.records = 0;
- const end = (ended: Batch): Buffer[] => ended.end({ ...this.clock.read(), kind: state.kind });
+    this.records = 0;
+    const end = (ended: Batch): Buffer[] => ended.end({ ...this.clock.read(), kind: state.kind });
     this.isDue = this.isUrgent = false;
     if (batch && (await fill(batch, state.changes?.() ?? [], this.room))) {
       if (batch.size === 0) return { chunks: [], isWhole: false };
@@ -198,7 +198,7 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
     await fill(snapshot, state.snapshot(), Infinity);
     this.room = Math.max(2 * snapshot.size, LEAST_CHANGES_SIZE);
     // Changes that come so fast that they will not fit are not worth writing down.
- if (!this.isDue && records * this.recordSize <= this.room) this.batch = new Batch();
+    if (!this.isDue && records * this.recordSize <= this.room) this.batch = new Batch();
     return { chunks: end(snapshot), isWhole: true };
   }
 

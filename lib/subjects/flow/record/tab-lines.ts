@@ -66,7 +66,7 @@ export class TabLines {
     this.guarded(arrival.tab, () => this.arrived(arrival)),
   );
   /** When each entity's state last came, as several nodes may tell of it. */
-  private readonly updates = new Map<string, unknown>();
+  private readonly updates = new Map<string, string>();
   private afterReceive?: () => void;
 
   constructor(
@@ -152,8 +152,9 @@ export class TabLines {
   private input({ tab, config, channel, live }: Edge, msg: Message): void {
     const entity = stateIn(config, msg);
     if (entity) {
-      const { entity_id: id, last_updated: updated } = entity.now;
-      if (updated !== undefined && this.updates.get(id) === updated) return;
+      const { entity_id: id, state, last_changed, last_updated = last_changed } = entity.now;
+      const updated = `${state} ${last_updated}`;
+      if (this.updates.get(id) === updated) return;
       this.updates.set(id, updated);
       const heardBy = listenersTo(id, tab.live.plan.flow).map((node) => tab.live.plan.channels.of(node.id));
       const event = stateEvent(entity.now, entity.now.state, Date.now());
