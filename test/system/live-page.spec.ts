@@ -86,7 +86,8 @@ describe('the live page', () => {
     await page.locator('.name').first().click();
     await appears('.samples .refused', HTML);
 
-    await page.click('.slots .mark');
+    // In one step, as the mark moves to another slot each second.
+    await page.evaluate(() => document.querySelector<HTMLElement>('.slots .mark').click());
     await appears('dialog h2', 'Refused event');
     assert.deepEqual(JSON.parse(await page.innerText('.event')), door('close', HTML, HTML));
     assert.equal(await page.innerText('.expected'), `open("${HTML}")`);

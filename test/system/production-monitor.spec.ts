@@ -27,7 +27,7 @@ const CALM = { name: 'calm', type: 'rate', event: 'door/+id', max: 2, per: 'id' 
 const flowsOf = (rules, settings = {}) =>
   onTab(
     { id: 'monitor', type: 'shakedown-monitor', language: 'rules', rules, ...settings },
-    { id: 'probe', type: 'shakedown-probe', monitor: 'monitor', event: 'e', block: true },
+    { id: 'probe', type: 'shakedown-probe', monitor: 'monitor', event: 'e', block: true, timeLimit: '1min' },
   );
 
 describe('a monitor node in production', () => {
