@@ -17,7 +17,7 @@ async function soak(folder: string, workload: Workload, saves: boolean): Promise
   const red = new HostedRed(folder, flows);
   await red.start();
   try {
-    if (!saves) await red.switchOffSaving();
+    await red.setSaving(saves);
     const rounds: Measurements[] = [];
     for (let round = 0; round < ROUNDS; round++)
       rounds.push(await red.load('it', loadOf(workload, round), workload.make));

@@ -7,7 +7,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import vm from 'node:vm';
 import nodeRed, { type Node, type NodeDef, type NodeMessage } from 'node-red';
 import { KeptEngine } from '../../app/node-logic/epl/kept-engine';
-import { LiveKeeper } from '../../app/node-logic/shared/keep/live-keeper';
+import { LiveKeeper, SAVE_EVERY_MS } from '../../app/node-logic/shared/keep/live-keeper';
 import { processorTime } from '../../lib/base/time/processor-time';
 
 export interface Load {
@@ -22,7 +22,7 @@ export interface Measurements {
   /** In MB, after a collection. */
   heap: number;
   buffers: number;
-  /** In ms of processor time: of the main thread, where the system tells it apart, and of the whole process. */
+  /** In ms of processor time: of the main thread, where the system tells it apart. */
   longestPause: number;
   processor: number;
 }
@@ -127,12 +127,24 @@ export const commands = {
     });
   },
 
+  /** On a shared machine, a node would else save more often for the same work. With a free core this changes nothing. */
+  saveByProcessorTime(): void {
+    const onWallClock = setTimeout;
+    const byProcessor = (callback: () => void, delay: number, ...args: []): NodeJS.Timeout => {
+      if (delay !== SAVE_EVERY_MS) return onWallClock(callback, delay, ...args);
+      const due = processorTime() + delay;
+      const timer = setInterval(() => processorTime() >= due && (clearInterval(timer), callback()), 20);
+      return timer;
+    };
+    Object.assign(globalThis, { setTimeout: byProcessor });
+  },
+
   async load(id: string, { from, count, burst, waits }: Load, source: string): Promise<Measurements> {
     const make = (
       vm.runInThisContext(`(crypto) => ${source}`) as (module: object) => (index: number) => object
     )(crypto);
-    const start = process.cpuUsage();
-    let [last, longestPause] = [processorTime(), 0];
+    const start = processorTime();
+    let [last, longestPause] = [start, 0];
     const timer = setInterval(() => {
       const now = processorTime();
       [last, longestPause] = [now, Math.max(longestPause, now - last)];
@@ -145,7 +157,7 @@ export const commands = {
     await finished();
     await sleep(5);
     clearInterval(timer);
-    const { user, system } = process.cpuUsage(start);
+    const processor = processorTime() - start;
     held = undefined;
     for (const [name, value] of latest) tell(name, value);
     global.gc?.();
@@ -154,7 +166,7 @@ export const commands = {
       heap: heapUsed / 1e6,
       buffers: arrayBuffers / 1e6,
       longestPause,
-      processor: (user + system) / 1000,
+      processor,
     };
   },
 };

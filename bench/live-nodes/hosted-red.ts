@@ -106,8 +106,8 @@ export class HostedRed {
     return this.ask('stepClock', milliseconds);
   }
 
-  switchOffSaving(): Promise<void> {
-    return this.ask('switchOffSaving');
+  setSaving(saves: boolean): Promise<void> {
+    return this.ask(saves ? 'saveByProcessorTime' : 'switchOffSaving');
   }
 
   stateFile(id: string): string {

@@ -60,6 +60,18 @@ describe('an epl node in production', () => {
     assert.deepEqual([rows(), rows('second').at(-1)], [[{ n: 1 }, { n: 3 }, { n: 7 }], { n: 4 }]);
   });
 
+  it('saves all of a flood, in a file that stays small', async () => {
+    await deploy('select count(*) as n from E');
+    await red.load('epl', { count: 50_000 }, () => ({ payload: 1 }));
+    await red.saving('epl', () => send(1));
+    await red.saving('epl', () => send(1));
+    await red.kill();
+    assert.ok(fs.statSync(red.stateFile('epl')).size < 300_000);
+    await red.start();
+    await send(1);
+    assert.ok([50_002, 50_003].includes(rows().at(-1).n), `${rows().at(-1).n}`);
+  });
+
   it('starts afresh without "keep", as does a node that version 1 saved', async () => {
     for (const settings of [{ keep: false }, { version: 1 }]) {
       await deploy('select sum(value) as n from E', settings);
@@ -121,7 +133,7 @@ describe('an epl node in production', () => {
 
   const joined = async (where, settings = {}) => {
     await deploy(
-      `select count(*) as n from A#time(1 hour) a, B#time(1 hour) b, C#lastevent c ${where}; select count(*) as n from A`,
+      `select count(*) as n from A#time(1 hour) a, B#time(1 hour) b, C#lastevent c ${where}; select count(*) as n from A; insert into E select * from D`,
       settings,
     );
     await red.load('epl', { count: 4000 }, (index) => ({ topic: index % 2 ? 'A' : 'B', payload: index }));
@@ -137,6 +149,8 @@ describe('an epl node in production', () => {
   for (const keep of [true, false]) {
     it(`loses nothing when the machine holds it up past its time limit, with keep: ${keep}`, async () => {
       await joined('where Math.pow(a.value + b.value, 2) = 1', { timeLimit: '3s', keep });
+      // More than may wait for a save.
+      await red.load('epl', { count: 60_000 }, () => ({ topic: 'D', payload: 1 }));
       const sent = red.send('epl', ...Array(3).fill({ topic: 'C', payload: 1 }));
       await until(() => rows().length > 0);
       await sleep(20);

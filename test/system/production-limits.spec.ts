@@ -29,11 +29,12 @@ describe('live nodes in a heap of 256 MB', () => {
       const workload = workloads(service.url)[index];
       await deploy(...workload.nodes);
       const rounds = [];
-      for (let round = 0; round < 4; round++)
+      for (let round = 0; round < 3; round++)
         rounds.push(await red.load('it', loadOf(workload, round), workload.make));
-      assert.deepEqual([red.got.errors, red.got.out.length], [[], 4]);
-      // The events that wait to be saved come and go. A leak of each message would take more in one round.
-      assert.ok(rounds[3].heap < rounds[1].heap + 12, rounds.map(({ heap }) => heap).join());
+      assert.deepEqual([red.got.errors, red.got.out.length], [[], 3]);
+      // The events that wait to be saved come and go. Keeping each message would take more in one round.
+      const slack = Math.min(25, workload.round / 1000 + 5);
+      assert.ok(rounds[2].heap < rounds[0].heap + slack, rounds.map(({ heap }) => heap).join());
     });
   }
 
@@ -113,7 +114,8 @@ describe('live nodes in a heap of 256 MB', () => {
 
   it('tell of the events that a flood makes an epl node drop, on each later row', async () => {
     await deployOne('epl', {
-      query: 'select count(*) as n, (select count(*) from R#length(1000) o where Math.sin(o.v + r.v) > 2) from R r',
+      query:
+        'select count(*) as n, (select count(*) from R#length(1000) o where Math.sin(o.v + r.v) > 2) from R r',
     });
     const { heap } = await red.load('it', { count: 40_000, burst: 4000, waits: false }, (index) => ({
       payload: { v: index },

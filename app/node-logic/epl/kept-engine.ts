@@ -11,9 +11,13 @@ import type { Keeper, Saved } from '../shared/keep';
 import type { Pace } from './far-ahead';
 import type { EplSettings } from './settings';
 
-/** Steps that weigh more than this are saved at once, and not at the next regular save. */
-const MAX_UNSAVED_BYTES = Math.min(v8.getHeapStatistics().heap_size_limit / 32, 32e6);
+/** The bytes of the steps that may wait for a save. Within these bounds, it depends on what a snapshot would cost. */
+const UNSAVED_BYTES = { least: 2e6, most: Math.min(v8.getHeapStatistics().heap_size_limit / 16, 64e6) };
+const STEPS_PER_RETAINED = 4;
+/** Fewer steps than this are written as they are, which is easier on a disk than replacing the file. */
+const FEW_STEPS = 1000;
 const STEP_BYTES = 64;
+const VALUE_BYTES = 16;
 
 /** The first part of a snapshot. The engine's pieces follow, if it has started. */
 interface Heading {
@@ -81,11 +85,21 @@ export class KeptEngine {
   send(type: string, data: object): void {
     const engine = this.engine as Engine;
     engine.send(type, data);
-    if (!this.parts.isHeadless) this.note(['event', engine.time, type, copyOf(data)], weightOf(data));
+    if (this.parts.isHeadless) return;
+    // A copy, as its sender may change it. Most events hold only texts and numbers, and those are quick to copy.
+    const flatBytes = weightIfFlat(data);
+    const copy = flatBytes ? { ...data } : toExactTagged(data);
+    this.note(['event', engine.time, type, copy], flatBytes ?? weightOf(copy));
   }
 
   noteChanges(mark: number): void {
-    if (this.mark > mark) this.keeper.changed(this.unsavedBytes > MAX_UNSAVED_BYTES);
+    const { keeper, unsavedBytes, mark: steps } = this;
+    if (steps === mark) return;
+    const retained = this.engine?.retained ?? 0;
+    if (steps > Math.max(FEW_STEPS, retained)) keeper.reset();
+    else keeper.changed();
+    if (unsavedBytes > UNSAVED_BYTES[steps > STEPS_PER_RETAINED * retained ? 'least' : 'most'])
+      keeper.checkpoint();
   }
 
   /** Makes the engine again as it was at `mark`, after work was cut off midway. Throws if that cannot be done. */
@@ -195,12 +209,14 @@ export class KeptEngine {
   }
 }
 
-/** Most events hold only texts and numbers, and those are quick to copy. */
-function copyOf(data: object): Json {
-  const isFlat =
-    Object.getPrototypeOf(Object.getPrototypeOf(data) ?? {}) === null &&
-    Object.values(data).every(
-      (value) => typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value),
-    );
-  return isFlat ? { ...data } : toExactTagged(data);
+function weightIfFlat(data: object): number | undefined {
+  if (Symbol.iterator in data) return undefined;
+  let bytes = STEP_BYTES;
+  for (const name in data) {
+    const value: unknown = Reflect.get(data, name);
+    if (typeof value === 'string') bytes += value.length;
+    else if (!Number.isFinite(value) && typeof value !== 'boolean' && value !== null) return undefined;
+    bytes += VALUE_BYTES;
+  }
+  return bytes;
 }

@@ -47,7 +47,9 @@ export interface Keeper<Change> {
   /** Notes one change. `describe` is called at once, or never if a snapshot is due anyway. */
   record(describe: () => Change): void;
   /** Says that `changes` has something. For a state without that, asks for a snapshot. */
-  changed(isUrgent?: boolean): void;
+  changed(): void;
+  /** For a state that rewinds, whose changes grow too large to wait for a save: takes a snapshot soon, into memory. */
+  checkpoint(): void;
   /** What `restore` would get after a crash, but with every change that has been read. Throws if a save has spoilt that. */
   lastSaved(): Saved<unknown, Change> | undefined;
   /** Says that the state was replaced as a whole. */

@@ -44,6 +44,8 @@ export class HeadlessKeeper<Part, Change> implements Keeper<Change> {
 
   changed(): void {}
 
+  checkpoint(): void {}
+
   lastSaved(): never {
     throw new Error('a headless run saves nothing');
   }

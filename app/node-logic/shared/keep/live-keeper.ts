@@ -8,7 +8,7 @@ import { Batch, Damaged, readContents, type Contents } from './format';
 import type { StateFile } from './storage';
 
 /** The most that a crash loses, besides the time that saving takes. */
-const SAVE_EVERY_MS = 2000;
+export const SAVE_EVERY_MS = 2000;
 const RETRY_MS = 30_000;
 /** Changes are added to a file until they are this large, and twice as large as its snapshot. */
 const LEAST_CHANGES_SIZE = 256 * 1024;
@@ -37,7 +37,8 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
   private timer?: NodeJS.Timeout;
   private saving?: Promise<void>;
   private isDue = false;
-  private isUrgent = false;
+  private isCheckpointDue = false;
+  private isFileBehind = false;
   /** For a state that rewinds: all that its file would hold. Undefined after a save that failed midway. */
   private gathered?: Buffer[] = [];
 
@@ -69,13 +70,23 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
     this.saveSoon();
   }
 
-  changed(isUrgent = false): void {
+  changed(): void {
     if (!this.state.changes) this.batch = undefined;
-    if (isUrgent && !this.isUrgent) {
-      clearTimeout(this.timer);
-      [this.isUrgent, this.isDue] = [true, false];
-    }
     this.saveSoon();
+  }
+
+  checkpoint(): void {
+    if (this.isCheckpointDue || this.isClosed) return;
+    this.isCheckpointDue = true;
+    const take = async (): Promise<void> => {
+      [this.isCheckpointDue, this.isFileBehind, this.batch] = [false, true, undefined];
+      await this.gatherAndHold();
+      this.saveSoon();
+    };
+    this.queue.runFirst(take).catch((error: unknown) => {
+      this.batch = undefined;
+      this.complain(error);
+    });
   }
 
   lastSaved(): Saved<Part, Change> | undefined {
@@ -142,7 +153,7 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
 
   private saveSoon(): void {
     this.isSnapshotCurrent = false;
-    if (this.isDue || !(this.isUrgent || (this.maySave && this.file.isOnDisk))) return;
+    if (this.isDue || !this.maySave || !this.file.isOnDisk) return;
     this.isDue = true;
     if (!this.saving) this.setTimer();
   }
@@ -154,21 +165,26 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
       this.saving = undefined;
       if (this.isDue) this.setTimer();
     };
-    const delay = this.isUrgent ? 0 : this.hasFailed ? RETRY_MS : SAVE_EVERY_MS;
-    this.timer = setTimeout(() => void save(), delay).unref();
+    this.timer = setTimeout(() => void save(), this.hasFailed ? RETRY_MS : SAVE_EVERY_MS).unref();
   }
 
   private async save(): Promise<void> {
     try {
-      const { chunks, isWhole } = await this.queue.runFirst(() => this.gatherAndHold());
-      if (chunks.length > 0 && this.maySave)
-        await (isWhole ? this.file.replace(chunks) : this.file.append(chunks));
+      const { chunks, isWhole } = await this.queue.runFirst(() => this.gatherForFile());
+      if (chunks.length > 0) await (isWhole ? this.file.replace(chunks) : this.file.append(chunks));
       if (this.hasFailed) this.node.warn(`the ${this.state.plural} can be stored again`);
       this.hasFailed = false;
     } catch (error) {
       this.complain(error);
       [this.batch, this.isDue, this.isSnapshotCurrent] = [undefined, true, false];
     }
+  }
+
+  private async gatherForFile(): Promise<Gathered> {
+    const { isFileBehind } = this;
+    this.isDue = this.isFileBehind = false;
+    const gathered = await this.gatherAndHold();
+    return isFileBehind && this.gathered ? { chunks: this.gathered, isWhole: true } : gathered;
   }
 
   private async gatherAndHold(): Promise<Gathered> {
@@ -184,7 +200,7 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
     const { batch, state, records } = this;
     this.records = 0;
     const end = (ended: Batch): Buffer[] => ended.end({ ...this.clock.read(), kind: state.kind });
-    this.isDue = this.isUrgent = false;
+
     if (batch && (await fill(batch, state.changes?.() ?? [], this.room))) {
       if (batch.size === 0) return { chunks: [], isWhole: false };
       this.room -= batch.size + READING_SIZE;
