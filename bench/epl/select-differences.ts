@@ -1,4 +1,5 @@
 // The deliberate differences in windows, joins, subqueries, named windows and output.
+import type { Json } from '../../lib/base/input/json';
 import type { Difference, Disagreement } from './differences';
 import { type Row, textOfRow } from './rows';
 import { agreesAfter, conjuncts, refusal } from './rewording';
@@ -36,6 +37,22 @@ export const SELECT_DIFFERENCES: Difference[] = [
   {
     title: 'Is not, between numbers of two types',
     explains: agreesWith(/ is not /, /((?:\w\.)?\b[knx]) is not ((?:\w\.)?[knx]\b)/g, '(not ($1 is $2))'),
+  },
+  {
+    title: "A table's aggregate in group by",
+    explains: refusal(
+      /Group-by expressions must refer to property names/,
+      /create table [^]* group by [^;]*\bs\.t\d/,
+    ),
+  },
+  {
+    title: "A table's row in a join",
+    explains: sameApartFrom(/create table [^]*\*, .* as s\b/, (rows) =>
+      rows.map((row) => {
+        const { s, ...data } = row.data as Record<string, Json>;
+        return textOfRow({ ...row, data: { ...data, s: Object.values(s ?? {}) } });
+      }),
+    ),
   },
   {
     title: 'A rank by null',

@@ -100,7 +100,7 @@ export function select(dice: Dice, source: Source, mix: Mix): Query {
       : []),
     ...(aggregated ? some(totals, 1, 3) : []),
   ];
-  const hashed = !inOrder || !!(group && aggregated) || !!(source.hashed && limited?.snapshot);
+  const hashed = !inOrder || !!group || !!(source.hashed && limited?.snapshot);
   const sorted = dice.chance(mix.order);
   const columns = values.map((value, index) => `${value} as c${index}`);
   if (!sorted && aggregated && inOrder && source.windowed && source.bare && dice.chance(0.2)) {

@@ -12,6 +12,8 @@ import { persistNothing } from '../state/archive';
 import type { Statement } from '../syntax/statement-tree';
 import { annotationOf } from '../syntax/walk';
 import type { EplEvent, EventType } from '../types';
+import { codeOf } from '../expressions/inline';
+import { type Code, generate, js, lines } from '../values/code';
 import { noteWhole } from '../values/usage';
 import { priorityOf } from './ranks';
 
@@ -45,24 +47,39 @@ export class Updates {
     const drops = annotationOf(statement, 'drop') !== undefined;
     const entry: Entry = { type, drops, priority: priorityOf(statement) ?? 0 };
     this.entries.push(entry);
-    const changed = (before: EplEvent): EplEvent => {
-      const after = { ...before };
-      // As in Esper, whole properties are computed from the event as it was, and elements from what it has become.
-      for (const { partial, compute, store } of setters)
-        if (!partial) store(after, compute([before]), [before]);
-      for (const { partial, compute, store } of setters) if (partial) store(after, compute([after]), [after]);
-      return after;
-    };
+    const steps = (partial: boolean): Code =>
+      lines(
+        setters.flatMap((setter) =>
+          setter.partial === partial ? setter.store(js`after`, setter.value) : [],
+        ),
+      );
+    // As in Esper, whole properties are computed from the event as it was, and elements from what it has become.
+    const changed = generate<(event: EplEvent) => EplEvent | null>(
+      js`e`,
+      js`const f = [e];
+      if (!${holds ? codeOf(holds) : js`true`}) return e;
+      if (${drops}) return null;
+      const after = { ...e };
+      ${steps(false)} f[0] = after; ${steps(true)}
+      return after;`,
+    );
+    const { dispatcher } = this;
     return {
-      open: (host, emit) => {
+      open(host, emit) {
+        const instance = host as Instance;
         entry.apply = (event) => {
-          let result: EplEvent | null = event;
-          this.dispatcher.within(host as Instance, () => {
-            if (holds && !holds([event])) return;
-            result = drops ? null : changed(event);
-            if (result) emit([result], [event]);
-          });
-          return result;
+          const { current } = dispatcher;
+          dispatcher.current = instance;
+          try {
+            const result = changed(event);
+            if (result && result !== event) emit([result], [event]);
+            return result;
+          } catch (error) {
+            dispatcher.report(error, instance.statement);
+            return event;
+          } finally {
+            dispatcher.current = current;
+          }
         };
         return { cancel: () => (entry.apply = undefined), persist: persistNothing };
       },

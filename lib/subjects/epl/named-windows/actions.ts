@@ -8,7 +8,9 @@ import type { TableShape } from '../tables/contracts';
 import { compileSetter } from './assignments';
 import type { Compiler } from '../runtime/contracts';
 import { compileInsert } from '../select/insert';
-import type { Name } from '../syntax/expression-tree';
+import { codeOf } from '../expressions/inline';
+import { type Code, generate, js, lines } from '../values/code';
+import type { Expression, Name } from '../syntax/expression-tree';
 import type { Assignment, MergeAction, Reaction } from '../syntax/statement-tree';
 import type { EplEvent } from '../types';
 import { appended } from '../values/lists';
@@ -22,8 +24,8 @@ export interface Parties {
 }
 
 export interface Change {
-  inserted: EplEvent[];
-  removed: EplEvent[];
+  inserted: readonly EplEvent[];
+  removed: readonly EplEvent[];
 }
 
 type Act = (frame: Frame, change: Change) => void;
@@ -34,6 +36,10 @@ function compileUpdate(assignments: Assignment[], { member, table }: Parties, sc
   const setters = assignments
     .flatMap((assignment) => withResets(assignment, member, table, scope))
     .map((assignment) => compileSetter(assignment, member, scope));
+  const assign = generate<(frame: Frame, after: EplEvent) => void>(
+    js`f, after`,
+    lines(setters.map(({ store, value }) => store(js`after`, value))),
+  );
   return (frame, change) => {
     const before = frame[2] as EplEvent;
     // A table's row is changed in place, so a second update goes on from the first.
@@ -43,7 +49,7 @@ function compileUpdate(assignments: Assignment[], { member, table }: Parties, sc
       change.inserted.at(-1) === frame[member.slot];
     const after = again ? (frame[member.slot] as EplEvent) : { ...before };
     frame[member.slot] = after;
-    for (const { compute, store } of setters) store(after, compute(frame), frame);
+    assign(frame, after);
     if (again) return;
     change.inserted = appended(change.inserted, after);
     change.removed = appended(change.removed, before);
@@ -80,7 +86,8 @@ function compileAction(
 ): Act {
   if (action.kind !== 'insert' && !matched)
     throw new CompileError(`there is no event to ${action.kind} here`, action);
-  if (action.kind === 'delete') return (frame, change) => change.removed.push(frame[2] as EplEvent);
+  if (action.kind === 'delete')
+    return (frame, change) => void (change.removed = appended(change.removed, frame[2] as EplEvent));
   if (action.kind === 'update') return compileUpdate(action.assignments, parties, scope);
   const target = action.into ?? parties.window;
   const { type, row } = compileInsert(
@@ -91,7 +98,7 @@ function compileAction(
     [parties.trigger],
     compiler,
   );
-  if (!action.into) return (frame, change) => change.inserted.push(row(frame));
+  if (!action.into) return (frame, change) => void (change.inserted = appended(change.inserted, row(frame)));
   const route = compiler.router(type);
   return (frame) => route(row(frame));
 }
@@ -110,17 +117,16 @@ export function compileClauses(
   const scope = matched
     ? { slots: [parties.member, initial], outer: triggerScope, environment }
     : triggerScope;
-  const compiled = clauses
+  const when = (condition: Expression | undefined): Code =>
+    condition ? codeOf(compileCondition(condition, scope)) : js`true`;
+  const branches = clauses
     .filter((clause) => clause.matched === matched)
-    .map(({ condition, actions }) => ({
-      holds: condition && compileCondition(condition, scope),
-      actions: actions.map((action) => ({
-        holds: action.where && compileCondition(action.where, scope),
-        act: compileAction(action, matched, parties, scope, compiler),
-      })),
-    }));
-  return (frame, change) => {
-    const clause = compiled.find(({ holds }) => !holds || holds(frame));
-    for (const { holds, act } of clause?.actions ?? []) if (!holds || holds(frame)) act(frame, change);
-  };
+    .map(({ condition, actions }) => {
+      const steps = actions.map(
+        (action) =>
+          js`if (${when(action.where)}) ${compileAction(action, matched, parties, scope, compiler)}(f, change);`,
+      );
+      return js`if (${when(condition)}) { ${lines(steps)} return; }`;
+    });
+  return generate(js`f, change`, lines(branches));
 }

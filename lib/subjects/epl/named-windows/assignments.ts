@@ -3,20 +3,19 @@ import { CompileError, EvaluationError } from '../errors';
 import { compileExpression, converter, plainProperty } from '../expressions';
 import { beginningOf } from '../expressions/chains';
 import { asKind } from '../expressions/coercion';
-import type { Frame, Scope, Slot } from '../expressions/scope';
+import type { Scope, Slot } from '../expressions/scope';
 import type { Assignment } from '../syntax/statement-tree';
-import type { EplEvent, Value } from '../types';
-import { propertyWriter, setProperty } from '../values/records';
-import { codeOf, direct, inline } from '../expressions/inline';
-import { js } from '../values/code';
+import type { Value } from '../types';
+import { codeOf } from '../expressions/inline';
+import { type Code, js, literal } from '../values/code';
+import { propertyCode, setProperty } from '../values/records';
 
 export interface Setter {
-  property: string;
-  /** Whether it sets one element of that property. */
+  /** Whether it sets one element of a property. */
   partial: boolean;
-  compute(frame: Frame): Value;
-  /** `event` is a copy that nothing else has yet. */
-  store(event: EplEvent, value: Value, frame: Frame): void;
+  value: Code;
+  /** A statement that puts a value into `event`, which is a copy that nothing else has yet. */
+  store(event: Code, value: Code): Code;
 }
 
 export function compileSetter({ target, value }: Assignment, owner: Slot, scope: Scope): Setter {
@@ -29,21 +28,23 @@ export function compileSetter({ target, value }: Assignment, owner: Slot, scope:
   const { property } = plain;
   const { type, evaluate } = compileExpression(value, scope);
   const convert = converter(type, index ? compileExpression(target, scope).type : plain.type, value);
-  const compute = direct(inline<Value>(js`${convert}(${codeOf(evaluate)})`));
-  if (!index)
-    return {
-      property,
-      partial: false,
-      compute,
-      store: propertyWriter(property),
-    };
+  const computed = js`${convert}(${codeOf(evaluate)})`;
+  const put: Setter['store'] = (event, given) =>
+    property === '__proto__'
+      ? js`${setProperty}(${event}, ${property}, ${given});`
+      : js`${event}[${literal(property)}] = ${given};`;
+  if (!index) return { partial: false, value: computed, store: put };
   const position = asKind(compileExpression(index, scope), 'int', index, scope);
-  const store: Setter['store'] = (event, given, frame) => {
-    const [items, at] = [event[property], position.evaluate(frame) as number | null];
-    if (!Array.isArray(items) || at === null) return;
+  const withItem = (items: Value, at: number | null, item: Value): Value => {
+    if (!Array.isArray(items) || at === null) return items;
     if (!(at in items))
       throw new EvaluationError(`${property} has ${items.length} items, so there is no [${at}]`, index);
-    setProperty(event, property, items.with(at, given));
+    return items.with(at, item);
   };
-  return { property, partial: true, compute, store };
+  const store: Setter['store'] = (event, given) =>
+    put(
+      event,
+      js`${withItem}(${propertyCode(event, property)} ?? null, ${codeOf(position.evaluate)}, ${given})`,
+    );
+  return { partial: true, value: computed, store };
 }

@@ -13,9 +13,9 @@ import type { Reaction, Statement, Stream, Target } from '../syntax/statement-tr
 import type { EplEvent } from '../types';
 import { type Change, compileClauses, type Parties } from './actions';
 import { type Holder, windowNamed } from '../sources/named-window-store';
-import { appended, NONE } from '../values/lists';
 import { codeOf, direct, inline } from '../expressions/inline';
 import { every } from '../values/code';
+import { appended, NONE } from '../values/lists';
 import type { Events } from '../windows/window';
 
 interface Matcher extends Parties {
@@ -153,7 +153,7 @@ export function compileOnWindow(
   return {
     open: (host, emit) =>
       matcher.open(host, (cause, matches, store) => {
-        const change: Change = { inserted: [], removed: [] };
+        const change: Change = { inserted: NONE, removed: NONE };
         if (matches.length === 0) unmatched([null, cause, null], change);
         for (const event of matches) matched([event, cause, event], change);
         const { inserted, removed } = change;

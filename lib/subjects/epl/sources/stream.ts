@@ -1,6 +1,7 @@
+import { allOf } from '../runtime/filter-index';
 import { CompileError } from '../errors';
 import { compileCondition } from '../expressions';
-import type { Scope, Slot } from '../expressions/scope';
+import type { Frame, Scope, Slot } from '../expressions/scope';
 import { Bucket, type Buckets } from './event-index';
 import type { Lookup } from './lookup';
 import { windowNamed } from './named-window-store';
@@ -38,6 +39,8 @@ export interface CompiledStream {
 
 type Origin = Pick<CompiledStream, 'type' | 'named' | 'table' | 'open' | 'onEach'>;
 
+const NO_FRAME: Frame = [];
+
 export function slotFor(slot: number, names: string[], type: EventType): Slot {
   return { slot, names, type: { kind: 'event', event: type }, implicit: true };
 }
@@ -69,14 +72,16 @@ function compileFilterOrigin(filter: Filter, names: string[], compiler: Compiler
   const conditions = filter.conditions.map((condition) => compileCondition(condition, scope));
   const passing = (events: Events): Events =>
     conditions.length === 0 ? events : events.filter((event) => conditions.every((holds) => holds([event])));
+  const holds = allOf(conditions);
   const searchTable: CompiledStream['table'] = (host, lookup) => {
     let wanted: unknown;
     const search = window.storeIn(host).finder({ ...lookup, key: () => wanted, narrow: (rows) => rows });
+
     return {
       bucket(key) {
         wanted = key;
         const rows = new Bucket();
-        for (const row of passing([...search([])])) rows.push(row);
+        for (const row of search(NO_FRAME)) if (!holds || holds([row])) rows.push(row);
         return rows;
       },
     };

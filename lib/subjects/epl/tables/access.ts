@@ -2,22 +2,19 @@
 import { CompileError } from '../errors';
 import { compileExpression, converter } from '../expressions';
 import { findStart, suggestion } from '../expressions/names';
-import type { Frame, Scope, Typed } from '../expressions/scope';
+import type { Scope, Typed } from '../expressions/scope';
 import { arrayOf, OBJECT, TABLE_ROW } from '../expressions/typing';
 import type { Compiler } from '../runtime/contracts';
-import type { Expression, Link } from '../syntax/expression-tree';
-import type { EplType, Value } from '../types';
+import type { Expression, Name } from '../syntax/expression-tree';
+import type { EplType } from '../types';
 import type { Span } from '../../../base/text/splice';
-import { storeOf, type Table, tableNamed } from './index';
-import type { Row, TableStore } from './store';
+import { rowKeyCode, storeOf, type Table, tableNamed } from './index';
+import { codeOf, inline } from '../expressions/inline';
+import { type Code, js, literal, Local } from '../values/code';
+import { propertyCode } from '../values/records';
 
-/** The values of a table's primary key, each as its column's type. */
-export function compileKeys(
-  { shape }: Table,
-  given: Expression[],
-  scope: Scope,
-  at: Span,
-): (frame: Frame) => Value[] {
+/** Code for the values of a table's primary key, each as its column's type. */
+export function compileKeys({ shape }: Table, given: Expression[], scope: Scope, at: Span): Code[] {
   const { keys, type } = shape;
   if (given.length !== keys.length) {
     const wanted = keys.length === 0 ? 'no primary key' : `the primary key ${keys.join(', ')}`;
@@ -26,14 +23,15 @@ export function compileKeys(
       at,
     );
   }
-  const parts = given.map((expression, index) => {
+  return given.map((expression, index) => {
     const { type: from, evaluate } = compileExpression(expression, scope);
-    return {
-      evaluate,
-      convert: converter(from, type.properties.get(keys[index] as string) as EplType, expression),
-    };
+    return js`${converter(from, type.properties.get(keys[index] as string) as EplType, expression)}(${codeOf(evaluate)})`;
   });
-  return (frame) => parts.map(({ evaluate, convert }) => convert(evaluate(frame)));
+}
+
+/** `store` is code for the table's rows in the current partition. */
+export function rowCode({ shape }: Table, store: Code, keys: Code[]): Code {
+  return js`${store}.get(${rowKeyCode(shape.keys, keys)})`;
 }
 
 /** Undefined for any other expression, and for a chain that goes on past the column. */
@@ -59,26 +57,18 @@ export function compileTableAccess(chain: Expression, scope: Scope, compiler: Co
     };
   }
   if (member && member.kind !== 'property') return undefined;
-  const keysOf = compileKeys(
-    table,
-    index?.kind === 'tuple' ? index.items : index ? [index] : [],
-    scope,
-    chain,
-  );
-  const [type, read] = member ? columnReader(table, member) : rowReader(table);
+  const keys = compileKeys(table, index?.kind === 'tuple' ? index.items : index ? [index] : [], scope, chain);
+  const row = new Local();
+  const [type, value]: [EplType, Code] = member
+    ? columnOf(table, member.name, row)
+    : [{ kind: 'event', event: { ...table.shape.type, name: TABLE_ROW } }, js`${store}().eventOf(${row})`];
   return {
     type,
-    evaluate(frame) {
-      const own = store();
-      const row = own.get(keysOf(frame));
-      return row ? read(row, own) : null;
-    },
+    evaluate: inline(js`(${row} = ${rowCode(table, js`${store}()`, keys)}) === undefined ? null : ${value}`),
   };
 }
 
-type Reader = [EplType, (row: Row, store: TableStore) => Value];
-
-function columnReader({ shape }: Table, { name }: Link & { kind: 'property' }): Reader {
+function columnOf({ shape }: Table, name: Name, row: Local): [EplType, Code] {
   const { properties } = shape.type;
   const type = properties.get(name.text);
   if (!type)
@@ -89,10 +79,8 @@ function columnReader({ shape }: Table, { name }: Link & { kind: 'property' }): 
   const place = shape.columns.findIndex((column) => column.name === name.text);
   return [
     type,
-    place === -1 ? ({ plain }) => plain[name.text] ?? null : ({ totals }) => totals[place]?.value() ?? null,
+    place === -1
+      ? js`(${propertyCode(js`${row}.plain`, name.text)} ?? null)`
+      : js`${row}.totals[${literal(place)}].value()`,
   ];
-}
-
-function rowReader({ shape }: Table): Reader {
-  return [{ kind: 'event', event: { ...shape.type, name: TABLE_ROW } }, (row, store) => store.eventOf(row)];
 }

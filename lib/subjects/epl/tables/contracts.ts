@@ -1,6 +1,6 @@
-import type { Aggregate } from '../aggregates';
+import type { Accumulator, Aggregate } from '../aggregates';
 import type { Call } from '../syntax/expression-tree';
-import type { EplType, EventType } from '../types';
+import type { EplEvent, EplType, EventType } from '../types';
 
 /** A column that `into table` feeds. Its aggregate takes frames of one value, or of one event. */
 export interface AggregateColumn {
@@ -19,4 +19,8 @@ export interface TableShape {
   /** The primary key's columns. With none, there is at most one row. */
   keys: string[];
   columns: AggregateColumn[];
+  /** The key under which a row is kept. It is what a lookup on the primary key's columns computes. */
+  keyOf(row: EplEvent): unknown;
+  /** The row with its aggregates' values, and with nulls in their place if there are no `totals`. */
+  rowOf(row: EplEvent, totals: Accumulator[] | undefined): EplEvent;
 }

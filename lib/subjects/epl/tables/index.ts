@@ -10,7 +10,10 @@ import type { Call, Expression, Name } from '../syntax/expression-tree';
 import { printExpression } from '../syntax/print';
 import type { Statement, TableColumn } from '../syntax/statement-tree';
 import { chainOf } from '../syntax/walk';
-import type { EplType, Value } from '../types';
+import type { EplType, EventType, Value } from '../types';
+import { keyOfParts } from '../sources/lookup';
+import { type Code, generate, js, literal } from '../values/code';
+import { propertyCode, recordCode } from '../values/records';
 import { noteWhole } from '../values/usage';
 import type { AggregateColumn, TableShape } from './contracts';
 import { TableStore } from './store';
@@ -35,7 +38,9 @@ export function tableNamed(name: Name, compiler: Compiler): Table | undefined {
 
 /** Gives the table's rows in the partition whose statement is running. */
 export function storeOf(table: Table, compiler: Compiler): () => TableStore {
-  return () => table.storeIn(compiler.running());
+  if (table.context !== undefined) return () => table.storeIn(compiler.running());
+  const only = table.storeIn(compiler.running());
+  return () => only;
 }
 
 /** Aggregates that keep whole events, of the type in `@type(…)`. */
@@ -63,7 +68,7 @@ export function compileCreateTable(
   const type = compiler.types.define(statement.name, properties);
   noteWhole({ kind: 'event', event: type });
   const keys = statement.columns.flatMap(({ name, isKey }) => (isKey ? name.text : []));
-  const table = new Table({ type, keys, columns }, compiler.context);
+  const table = new Table(shapeOf(type, keys, columns), compiler.context);
   compiler.windows.set(type.name, table);
   return {
     open(host: Host) {
@@ -71,6 +76,28 @@ export function compileCreateTable(
       store.host = host;
       return { cancel() {}, persist: (archive) => store.persist(archive) };
     },
+  };
+}
+
+/** `values` are those of `keys`. A lookup takes its columns in the order of their names. */
+export function rowKeyCode(keys: string[], values: Code[]): Code {
+  const valueOf = (name: string): Code => values[keys.indexOf(name)] as Code;
+  return keyOfParts(keys.toSorted().map((name) => ({ loose: false, value: valueOf(name) })));
+}
+
+function shapeOf(type: EventType, keys: string[], columns: AggregateColumn[]): TableShape {
+  const read = (name: string): Code => js`(${propertyCode(js`e`, name)} ?? null)`;
+  const names = [...type.properties.keys()];
+  const values = names.map((name) => {
+    const place = columns.findIndex((column) => column.name === name);
+    return place === -1 ? read(name) : js`totals ? totals[${literal(place)}].value() : null`;
+  });
+  return {
+    type,
+    keys,
+    columns,
+    keyOf: generate(js`e`, js`return ${rowKeyCode(keys, keys.map(read))};`),
+    rowOf: generate(js`e, totals`, js`return ${recordCode(names, values)};`),
   };
 }
 
@@ -106,7 +133,7 @@ function compileColumn({ name, eventType }: TableColumn, call: Call, compiler: C
   return {
     name: name.text,
     call,
-    aggregate: { ...aggregate, type, grows: true },
+    aggregate: { ...aggregate, type, grows: 'size' in aggregate.create() },
     input: slots[0]?.type,
     filtered,
   };

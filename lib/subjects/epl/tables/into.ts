@@ -1,5 +1,5 @@
 // `into table`: a select whose aggregates are those of a table's rows.
-import type { Accumulator, Aggregate } from '../aggregates';
+import { type Accumulator, type Aggregate, createAccumulators } from '../aggregates';
 import { rollerOf } from '../select/levels';
 import { CompileError, unsupported } from '../errors';
 import { compileCondition, compileExpression, converter } from '../expressions';
@@ -12,8 +12,10 @@ import type { Call, Expression, Name } from '../syntax/expression-tree';
 import { printExpression } from '../syntax/print';
 import type { Select } from '../syntax/statement-tree';
 import { contains, unwrapped } from '../syntax/walk';
-import type { Value } from '../types';
-import { compileKeys } from './access';
+import type { Way } from '../aggregates/contracts';
+import { codeOf, inline } from '../expressions/inline';
+import { type Code, commas, generate, js, lines, literal, NOTHING } from '../values/code';
+import { compileKeys, rowCode } from './access';
 import type { AggregateColumn } from './contracts';
 import { KEEPS_EVENTS, storeOf, type Table, tableNamed } from './index';
 
@@ -21,11 +23,17 @@ import { KEEPS_EVENTS, storeOf, type Table, tableNamed } from './index';
 interface Feed {
   expression: Expression;
   place: number;
-  read(frame: Frame): Value;
+  read: Code;
   passes: ((frame: Frame) => boolean) | undefined;
 }
 
-const IDLE: Accumulator = { enter() {}, leave() {}, value: () => null, persist: persistNothing };
+const IDLE: Accumulator = {
+  enter() {},
+  leave() {},
+  value: () => null,
+  code: () => NOTHING,
+  persist: persistNothing,
+};
 
 /** Gives what `CompiledSource.aggregate` does. */
 export function compileIntoTable(
@@ -39,18 +47,28 @@ export function compileIntoTable(
   if (source.unidirectional) throw new CompileError('into table cannot read a unidirectional join', name);
   const rolled = select.groupBy.find(rollerOf);
   if (rolled) throw unsupported('into table with a rollup', rolled);
-  const keysOf = compileKeys(table, select.groupBy, source.scope, select.groupBy[0] ?? name);
+  const keys = compileKeys(table, select.groupBy, source.scope, select.groupBy[0] ?? name);
   const feeds = feedsOf(select, table, source);
   const store = storeOf(table, compiler);
-  const feeding =
-    (way: 'enter' | 'leave') =>
-    (frame: Frame): void => {
-      const { totals } = store().toFeed(keysOf(frame));
-      for (const { place, read, passes } of feeds)
-        if (!passes || passes(frame)) totals[place]?.[way]([read(frame)]);
-    };
+  const found = rowCode(table, js`${store}()`, keys);
+  const feeding = (way: Way): Code => {
+    const steps = feeds.map(({ place, read, passes }) => {
+      const state = js`row.totals[${literal(place)}]`;
+      const { aggregate } = table.shape.columns[place] as AggregateColumn;
+      const [sample] = createAccumulators([aggregate], { retain() {} });
+      const change = sample?.code?.(state, way) ?? js`${state}[${literal(way)}](f);`;
+      return js`if (${passes ? codeOf(passes) : js`true`}) { const value = ${read}; { const f = [value]; ${change} } }`;
+    });
+    return js`{ const row = ${found} ?? ${store}().begin([${commas(keys)}]); row.whole = undefined; ${lines(steps)} }`;
+  };
+  const [enter, leave] = [
+    generate<Accumulator['enter']>(js`f`, feeding('enter')),
+    generate<Accumulator['leave']>(js`f`, feeding('leave')),
+  ];
   // The first aggregate that is compiled feeds them all.
-  const feeders = [{ ...IDLE, enter: feeding('enter'), leave: feeding('leave') }];
+  const feeders: Accumulator[] = [
+    { ...IDLE, enter, leave, code: (_, way) => js`${way === 'enter' ? enter : leave}(f);` },
+  ];
   return (expression) => {
     if (!isAggregate(expression)) return undefined;
     const feed =
@@ -63,7 +81,7 @@ export function compileIntoTable(
     return {
       type: aggregate.type,
       create: () => accumulator,
-      valueAt: (frame) => (store().get(keysOf(frame))?.totals[feed.place] ?? aggregate.create()).value(),
+      valueAt: inline(js`(${found}?.totals[${literal(feed.place)}] ?? ${aggregate.create()}).value()`),
     };
   };
 }
@@ -120,7 +138,7 @@ function compileInput(call: Call, target: AggregateColumn, scope: Scope): Pick<F
   if (!input) {
     if (kind.startsWith('count') && first && first.kind !== 'wildcard')
       throw new CompileError(`the column ${target.name} counts events: write ${kind}(*)`, first);
-    return { read: () => null, passes };
+    return { read: js`null`, passes };
   }
   const argument = first ?? { kind: 'wildcard', start: call.start, end: call.end };
   if (contains(argument, isAggregate)) throw new CompileError('into table cannot nest aggregates', argument);
@@ -133,5 +151,5 @@ function compileInput(call: Call, target: AggregateColumn, scope: Scope): Pick<F
       argument,
     );
   const convert = converter(type, input, argument);
-  return { read: (frame) => convert(evaluate(frame)), passes };
+  return { read: js`${convert}(${codeOf(evaluate)})`, passes };
 }

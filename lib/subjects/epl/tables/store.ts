@@ -2,14 +2,15 @@
 import { type Accumulator, createAccumulators, dropAccumulators } from '../aggregates';
 import { EvaluationError } from '../errors';
 import type { Frame } from '../expressions/scope';
-import { keyOf, shown } from '../expressions/values';
+import { direct } from '../expressions/inline';
+import { shown } from '../expressions/values';
 import type { Handle, Host } from '../runtime/contracts';
 import { EventIndex } from '../sources/event-index';
 import type { Lookup } from '../sources/lookup';
 import type { Holder } from '../sources/named-window-store';
 import type { Archive } from '../state/archive';
 import type { EplEvent, Value } from '../types';
-import { setProperty } from '../values/records';
+
 import { NONE } from '../values/lists';
 import type { Events } from '../windows/window';
 import type { TableShape } from './contracts';
@@ -32,24 +33,18 @@ export class TableStore implements Holder {
 
   constructor(private readonly shape: TableShape) {}
 
-  get(keys: readonly Value[]): Row | undefined {
-    return this.rows.get(keyOf(keys));
+  get(key: unknown): Row | undefined {
+    return this.rows.get(key);
   }
 
-  /** The row, which is made if there is none, for its aggregates to be changed. */
-  toFeed(keys: readonly Value[]): Row {
-    const row = this.get(keys) ?? this.add(this.blank(keys), this.freshTotals());
-    row.whole = undefined;
-    return row;
+  /** A row with nothing but these values of its primary key. */
+  begin(keys: readonly Value[]): Row {
+    const row = Object.fromEntries(this.shape.keys.map((name, index) => [name, keys[index] ?? null]));
+    return this.add(this.shape.rowOf(row, undefined), this.freshTotals());
   }
 
   eventOf(row: Row): EplEvent {
-    const { columns } = this.shape;
-    if (columns.length === 0) return row.plain;
-    if (row.whole) return row.whole;
-    const whole = { ...row.plain };
-    columns.forEach(({ name }, index) => setProperty(whole, name, row.totals[index]?.value() ?? null));
-    return (row.whole = whole);
+    return row.totals.length === 0 ? row.plain : (row.whole ??= this.shape.rowOf(row.plain, row.totals));
   }
 
   keys(): Value[][] {
@@ -66,15 +61,22 @@ export class TableStore implements Holder {
 
   /** Nothing changes if two rows would then have one key. An updated row keeps the aggregates that are not set to null. */
   change(inserted: Events, removed: Events): void {
-    const leaving = removed.flatMap((event) => this.get(this.keysOf(event)) ?? []);
-    this.refuseRepeats(inserted, new Set(leaving));
+    const { keyOf } = this.shape;
     this.unique.check(inserted, removed);
+    if (
+      inserted.length === 1 &&
+      removed.length === 1 &&
+      this.replace(inserted[0] as EplEvent, removed[0] as EplEvent)
+    )
+      return;
+    const leaving = removed.flatMap((event) => this.get(keyOf(event)) ?? []);
+    this.refuseRepeats(inserted, new Set(leaving));
     for (const row of leaving) this.remove(row);
-    const heirs = new Map(leaving.map((row) => [keyOf(this.keysOf(row.plain)), row]));
+    const heirs = new Map(leaving.map((row) => [keyOf(row.plain), row]));
     for (const [place, event] of inserted.entries()) {
       // A row whose key was changed is known by its place.
       const moved = inserted.length === leaving.length ? leaving[place] : undefined;
-      const before = moved ?? heirs.get(keyOf(this.keysOf(event)));
+      const before = moved ?? heirs.get(keyOf(event));
       this.add(this.withoutAggregates(event), this.totalsAfter(before, event));
       if (before) before.totals = [];
     }
@@ -91,11 +93,22 @@ export class TableStore implements Holder {
       };
     }
     if (columns.length === 0) return (frame) => lookup.narrow(this.contents(), frame);
+    const { keys, keyOf } = this.shape;
+    if (
+      columns.length === keys.length &&
+      columns.every(({ property, loose }) => !loose && keys.includes(property))
+    ) {
+      const readKey = direct(lookup.key);
+      return (frame) => {
+        const row = this.get(readKey(frame));
+        return row ? lookup.narrow([this.eventOf(row)], frame) : NONE;
+      };
+    }
     const name = JSON.stringify(columns);
     const index = this.indexes.get(name) ?? new EventIndex(columns);
     if (!this.indexes.has(name)) index.update(this.plainRows(), NONE);
     this.indexes.set(name, index);
-    const whole = (plain: EplEvent): EplEvent => this.eventOf(this.get(this.keysOf(plain)) as Row);
+    const whole = (plain: EplEvent): EplEvent => this.eventOf(this.get(keyOf(plain)) as Row);
     const narrow: Lookup['narrow'] = (found, frame) => lookup.narrow(Array.from(found, whole), frame);
     const ofWholeRows = { ...lookup, narrow };
     return (frame) => index.find(ofWholeRows, frame);
@@ -120,16 +133,21 @@ export class TableStore implements Holder {
     return this.shape.keys.map((name) => event[name] ?? null);
   }
 
-  private blank(keys: readonly Value[]): EplEvent {
-    const names = [...this.shape.type.properties.keys()];
-    return Object.fromEntries(names.map((name) => [name, keys[this.shape.keys.indexOf(name)] ?? null]));
+  /** The commonest change: one row is updated, and keeps its key. Says whether it was that. */
+  private replace(after: EplEvent, before: EplEvent): boolean {
+    const key = this.shape.keyOf(before);
+    const row = key === this.shape.keyOf(after) ? this.get(key) : undefined;
+    if (!row) return false;
+    const old = row.plain;
+    row.plain = this.withoutAggregates(after);
+    row.whole = undefined;
+    if (row.totals.length > 0) row.totals = this.totalsAfter(row, after);
+    this.tell([row.plain], [old]);
+    return true;
   }
 
   private withoutAggregates(event: EplEvent): EplEvent {
-    if (this.shape.columns.length === 0) return event;
-    const plain = { ...event };
-    for (const { name } of this.shape.columns) setProperty(plain, name, null);
-    return plain;
+    return this.shape.columns.length === 0 ? event : this.shape.rowOf(event, undefined);
   }
 
   private freshTotals(columns = this.shape.columns): Accumulator[] {
@@ -150,29 +168,30 @@ export class TableStore implements Holder {
 
   private refuseRepeats(inserted: Events, leaving: Set<Row>): void {
     const seen = new Set<unknown>();
-    for (const keys of inserted.map((event) => this.keysOf(event))) {
-      const other = this.get(keys);
-      if (seen.has(keyOf(keys)) || (other && !leaving.has(other))) {
+    for (const event of inserted) {
+      const [key, keys] = [this.shape.keyOf(event), this.keysOf(event)];
+      const other = this.get(key);
+      if (seen.has(key) || (other && !leaving.has(other))) {
         const which = keys.length > 0 ? ` with the key ${keys.map(shown).join(', ')}` : '';
         throw new EvaluationError(`the table ${this.shape.type.name} already has a row${which}; use merge`);
       }
-      seen.add(keyOf(keys));
+      seen.add(key);
     }
   }
 
   private add(plain: EplEvent, totals: Accumulator[]): Row {
     const row = { plain, totals, whole: undefined };
-    this.rows.set(keyOf(this.keysOf(plain)), row);
+    this.rows.set(this.shape.keyOf(plain), row);
     this.tell([plain], NONE);
     return row;
   }
 
   private remove({ plain }: Row): void {
-    if (this.rows.delete(keyOf(this.keysOf(plain)))) this.tell(NONE, [plain]);
+    if (this.rows.delete(this.shape.keyOf(plain))) this.tell(NONE, [plain]);
   }
 
   private tell(inserted: Events, removed: Events): void {
-    for (const index of this.indexes.values()) index.update(inserted, removed);
+    if (this.indexes.size > 0) for (const index of this.indexes.values()) index.update(inserted, removed);
     this.unique.update(inserted, removed);
     this.host.retain(inserted.length - removed.length);
   }

@@ -21,13 +21,6 @@ export function propertyReader(name: string): (event: EplEvent) => Value {
   return generate(js`e`, js`return ${propertyCode(js`e`, name)} ?? null;`);
 }
 
-export function propertyWriter(name: string): (event: EplEvent, value: Value) => void {
-  return generate(
-    js`e, value`,
-    name === '__proto__' ? js`${setProperty}(e, ${name}, value);` : js`e[${literal(name)}] = value;`,
-  );
-}
-
 /** Makes events from their values, given in the order of `names`. */
 export function recordBuilder(names: readonly string[]): (values: readonly Value[]) => EplEvent {
   const values = names.map((_, index) => js`v[${literal(index)}]`);
