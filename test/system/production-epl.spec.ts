@@ -112,6 +112,20 @@ describe('an epl node in production', () => {
     );
   });
 
+  it('takes no more memory after a deploy than before', async () => {
+    await deploy('select count(*) as n from E#keepall');
+    const event = (index) => ({ payload: { id: `device ${index}` } });
+    const empty = await red.load('epl', { count: 1 }, event);
+    const full = await red.load('epl', { count: 150_000, burst: 1000 }, event);
+    await red.deploy();
+    const restored = await red.load('epl', { count: 1 }, event);
+    assert.deepEqual(rows().at(-1), { n: 150_002 });
+    assert.ok(
+      restored.heap - full.heap < (full.heap - empty.heap) / 2,
+      [empty, full, restored].map(({ heap }) => heap).join(),
+    );
+  });
+
   const picture = (index) => ({ payload: { id: index, image: `${index}`.padEnd(20_000, 'x') } });
   const largeEvents = async (query) => {
     await deploy(query);

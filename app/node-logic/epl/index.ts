@@ -23,9 +23,9 @@ const NEARLY_FULL = 0.8;
 const HEAP_LIMIT = v8.getHeapStatistics().heap_size_limit;
 const MOST_BYTES = 256e6;
 
-/** The live nodes, which share a quarter of the heap. Saving and restoring a state takes twice as much again. */
+/** The live nodes, which share a sixth of the heap. The estimate can be half the truth, and restoring takes as much again. */
 let nodeCount = 0;
-const shareOfHeap = (): number => Math.min(HEAP_LIMIT / 4 / Math.max(nodeCount, 2), MOST_BYTES);
+const shareOfHeap = (): number => Math.min(HEAP_LIMIT / 6 / Math.max(nodeCount, 2), MOST_BYTES);
 
 const queryWatching = lazy<typeof import('./watch')>('./watch', __filename);
 

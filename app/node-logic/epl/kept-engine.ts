@@ -200,12 +200,15 @@ export class KeptEngine {
 
   private create(query: string, from: Partial<EngineOptions>): Engine {
     const { onRows, onError, onWarning } = this.options.listeners;
-    return this.options.create(query, {
+    const engine = this.options.create(query, {
       ...from,
       onRows: (statement, inserted, removed) => this.isRepeating || onRows(statement, inserted, removed),
       onError: (...error) => this.isRepeating || onError?.(...error),
       onWarning: (...warning) => this.isRepeating || onWarning?.(...warning),
     });
+    // The engine holds on to its options, and would keep the state twice.
+    if (from.state) Object.assign(from.state, eplEngine().emptyState());
+    return engine;
   }
 }
 
