@@ -27,6 +27,10 @@ const TESTS = Array.from({ length: 10 }, (_, index) => ({
   upper: 40 + index,
   safety: [0, 200],
 }));
+const RULES = [
+  { type: 'heartbeat', event: 'bin/+', every: '1h', per: 'topic' },
+  { type: 'range', event: 'bin/+', field: 'payload.level', max: 100 },
+];
 const SCHEMA = {
   type: 'object',
   required: ['level', 'note'],
@@ -100,6 +104,22 @@ export const workloads = (url: string): Workload[] => [
       payload: { level: 10 + ((index * 37) % 53), utility: 1, note: `${index}`.padEnd(2000, '.') },
     }),
     round: 4000,
+  },
+  {
+    name: 'monitor: 2 rules, 1,000 devices',
+    nodes: [
+      { id: 'monitor', type: 'shakedown-monitor', language: 'rules', rules: RULES },
+      {
+        id: 'it',
+        type: 'shakedown-probe',
+        monitor: 'monitor',
+        event: 'reading',
+        block: true,
+        timeLimit: '1min',
+      },
+    ],
+    make: reading,
+    round: 30_000,
   },
   {
     name: 'probe, to a service',
