@@ -10,11 +10,6 @@ const PLAIN_COMPARISON = /^\w+( (=|!=|<>|<|<=|>|>=|is|is not) [\w.'"-]+)?$/;
 
 export const PATTERN_DIFFERENCES: Difference[] = [
   {
-    title: 'Text ordered against a list',
-    explains: ({ epl, ours, esper }) =>
-      !ours.error && !esper.error && /[<>]=? (any|some|all) \((id\b|\w+(\[\d])?\.id\b|tag\b|['"])/.test(epl),
-  },
-  {
     title: 'A repeated tag read in until',
     explains: refusal(
       /filter expression .* Property named 'e\d+\[\d]\.\w+' is not valid in any stream/,
@@ -34,17 +29,29 @@ export const PATTERN_DIFFERENCES: Difference[] = [
       ),
   },
   {
+    title: 'Both sides of an or in a filter',
+    explains: (found) =>
+      agreesAfter(found, (conditions, textOf) =>
+        conditions
+          .filter((condition) => leaves(condition).length > conjuncts(condition).length)
+          .map((condition) => ({ ...condition, text: `coalesce(${textOf(condition)}, false)` })),
+      ),
+  },
+  {
     title: 'A key from a repeat inside a repeat',
-    explains: refusal(/every-distinct expression 'e\d+\[\d]\.\w+'.* is ambiguous/, /every-distinct/),
+    explains: refusal(
+      /(every-distinct|guard) expression .*'e\d+\[\d]\.\w+' is ambiguous/,
+      /every-distinct| while /,
+    ),
   },
   {
     title: 'A method of a context property',
     explains: refusal(/Context property '[\w.]+\.\w+\(.*\)' is not a known property/, /create context/),
   },
   {
-    title: 'A condition that does not read the event, in a context',
+    title: 'A condition that does not read the event',
     explains: (found) =>
-      found.epl.includes('create context') &&
+      /create context|pattern \[/.test(found.epl) &&
       agreesAfter(found, (conditions, textOf) =>
         conditions
           .flatMap(leaves)

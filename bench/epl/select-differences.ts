@@ -39,10 +39,10 @@ export const SELECT_DIFFERENCES: Difference[] = [
     explains: agreesWith(/ is not /, /((?:\w\.)?\b[knx]) is not ((?:\w\.)?[knx]\b)/g, '(not ($1 is $2))'),
   },
   {
-    title: "A table's aggregate in group by",
+    title: "A table's aggregate in group by or order by",
     explains: refusal(
-      /Group-by expressions must refer to property names/,
-      /create table [^]* group by [^;]*\bs\.t\d/,
+      /Group-by expressions must refer to property names|order-by clause must also occur in the select/,
+      /create table [^]*@name\('q'\).*\bs\.t\d/,
     ),
   },
   {
@@ -56,12 +56,33 @@ export const SELECT_DIFFERENCES: Difference[] = [
   },
   {
     title: 'A rank by null',
-    explains: agreesWith(/rank\(/, /(rank\(id, \d, \w+( asc| desc)?)\)/g, '$1, ts * 0)'),
+    explains: async (found) => {
+      // With a null id as well, Esper fails on the other wording.
+      const key = /rank\(id, \d, (\w+)( asc| desc)?\)/.exec(found.epl)?.[1] ?? '';
+      const hasNull = (name: string): boolean => found.scenario.some(({ data }) => data?.[name] === null);
+      if (found.ours.error || found.esper.error || !hasNull(key)) return false;
+      return (
+        hasNull('id') ||
+        found.agreesOn(found.epl.replace(/(rank\(id, \d, \w+( asc| desc)?)\)/g, '$1, ts * 0)'))
+      );
+    },
+  },
+  {
+    title: 'The order of two groups',
+    explains: agreesWith(
+      /group by (?!.* output ).* order by /,
+      / order by /,
+      ' output every 1 events order by ',
+    ),
+  },
+  {
+    title: 'Output first after no contained events',
+    explains: agreesWith(/T\S*\[stops.* output .*first /, /\[stops/, '[select * from stops'),
   },
   {
     title: 'An event that a named window turns away',
     explains: agreesWith(
-      /create window W\S*(sort|rank|firsttime)\(/,
+      /create window W\S*(sort|rank|firsttime|_batch)\(/,
       /@name(?![^;]*\(select )/g,
       "@Hint('exclude_plan(true)') @name",
     ),

@@ -110,7 +110,9 @@ export class Expressions {
       () => `${left} ${not}between ${other()} and ${other()}`,
       () => `${left} ${not}in ${dice.pick(['[', '('])}${other()}:${other()}${dice.pick([']', ')'])}`,
       () => `${left} ${not}in (${others()})`,
-      () => `${left} ${dice.pick(COMPARISONS)} ${dice.pick(['any', 'some', 'all'])} (${others()})`,
+      // Esper cannot order a text against a list.
+      () =>
+        `${left} ${dice.pick(type === 'string' ? ['=', '!='] : COMPARISONS)} ${dice.pick(['any', 'some', 'all'])} (${others()})`,
     );
   }
 

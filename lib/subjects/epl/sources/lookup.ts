@@ -41,8 +41,7 @@ interface Bound {
 export interface Lookup {
   /** With none, every event is a candidate. */
   columns: Column[];
-  /** Whether it has an equality or a range. */
-  isSelective: boolean;
+
   key(frame: Frame): unknown;
   /** Puts candidates in the order of the property that is compared, as Esper's sorted indexes give them. */
   narrow(candidates: Iterable<EplEvent>, frame: Frame): Iterable<EplEvent>;
@@ -151,7 +150,7 @@ export function lookupFor(slot: number, { equalities, bounds }: Omit<Constraints
     }`;
   return {
     columns: ordered.map(({ property, loose }) => ({ property, loose })),
-    isSelective: equalities.length + ranks.length > 0,
+
     key: inline(key),
     narrow(candidates, frame) {
       if (bounds.length === 0) return candidates;

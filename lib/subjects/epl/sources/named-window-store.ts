@@ -87,9 +87,6 @@ export class Store {
 
   /** Gives a search for the events that may go with a row, and keeps the index that it needs. */
   finder(lookup: Lookup): (frame: Frame) => Iterable<EplEvent> {
-    // As in Esper's indexes, the batch that was last released is still found.
-    if (!this.indexable && lookup.isSelective)
-      return (frame) => lookup.narrow([...(this.view?.lastBatch?.() ?? NONE), ...this.contents()], frame);
     if (!this.indexable || lookup.columns.length === 0)
       return (frame) => lookup.narrow(this.contents(), frame);
     const name = JSON.stringify(lookup.columns);
