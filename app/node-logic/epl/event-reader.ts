@@ -21,8 +21,8 @@ export interface Reading {
   /** The types that the query waits for, and all that it knows. */
   inputs: string[];
   known: readonly string[];
-  /** Whether the query's rows can depend on a property. */
-  reads(name: string): boolean;
+  /** Those that matter to the query, unless all do. */
+  properties?: Set<string>;
 }
 
 type Read = Omit<Job, 'settle'>;
@@ -104,13 +104,13 @@ function eventData(data: unknown, topic: unknown, property: string): object {
   return topic === undefined || 'topic' in event ? event : Object.assign(shallowCopy(event), { topic });
 }
 
-/** A window would keep a picture that only travels with the readings. Its name stays, for hints at a misspelling. */
-function withoutUnread(event: object, { reads }: Reading): object {
-  if (ArrayBuffer.isView(event)) return event;
+/** A picture that only travels with the readings is not worth saving. Its name stays, for hints at a misspelling. */
+function withoutUnread(event: object, { properties }: Reading): object {
+  if (!properties || ArrayBuffer.isView(event)) return event;
   let kept = event;
   for (const name in event) {
     const value: unknown = Reflect.get(event, name);
-    if (typeof value !== 'number' && weightOf(value) > MAX_UNREAD_BYTES && !reads(name))
+    if (!properties.has(name) && typeof value !== 'number' && weightOf(value) > MAX_UNREAD_BYTES)
       kept = { ...kept, [name]: null };
   }
   return kept;

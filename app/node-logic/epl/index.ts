@@ -45,11 +45,11 @@ function build(RED: NodeAPI, parts: NodeParts<EplSettings>, host?: HeadlessHost)
   const source = { name: 'query', text: settings.query };
   const { engine, inputs, isBounded } = inspect(source, live);
   const ports = portsOf(settings.statements, engine);
-  const reads = eplEngine().readsProperty(settings.query);
+
   const read = eventReader(RED, node, settings, {
     inputs,
     known: engine.eventTypes,
-    reads: live ? reads : () => true,
+    properties: live ? engine.propertiesRead() : undefined,
   });
 
   const watch = host && queryWatching().watchQuery(host, node, settings.query);

@@ -2,7 +2,7 @@
 export { createEngine } from '.';
 export { inputTypes } from './inputs';
 export { addPiece, emptyState } from './state/format';
-export { readsProperty } from './read-properties';
+
 export { rowToJson } from './json';
 export { parseModule } from './syntax/parse';
 export { hasBoundedSteps } from './bounded';

@@ -55,6 +55,8 @@ export interface Engine {
   /** Sets the clock in one jump, as Esper's `advanceTime` does: due timers all see the new time. */
   jump(time: number): void;
   nextTimer(): number | undefined;
+  /** The properties of its events that can matter to it, unless all can. */
+  propertiesRead(): Set<string> | undefined;
   /** All that it keeps, as plain JSON. It cannot be called from a listener. */
   save(): EngineState;
   /** The same in small pieces, for `addPiece`. Nothing may change the engine until the last has been read. */

@@ -141,6 +141,17 @@ class RunningModule implements Engine {
     this.dispatcher.jump(time);
   }
 
+  propertiesRead(): Set<string> | undefined {
+    const names: string[] = [];
+    for (const type of this.module.inputs.values()) {
+      const used = usedProperties(type);
+      if (!used) return undefined;
+      // One that is declared is checked, even if nothing reads it.
+      names.push(...used, ...type.properties.keys());
+    }
+    return new Set(names);
+  }
+
   nextTimer(): number | undefined {
     const { next } = this.dispatcher.scheduler;
     return next === Infinity ? undefined : next;
