@@ -10,7 +10,7 @@ import type { EplType } from '../types';
 import { compileShift, hasMonths } from '../expressions/periods';
 import { calendarPeriod, FixedPeriod } from '../windows/period';
 import { compileCount } from './order';
-import { persistNothing, type Stateful } from '../state/archive';
+import { type Archive, persistNothing, type Stateful } from '../state/archive';
 import { persistTimer } from '../runtime/persist-timer';
 
 type When = NonNullable<Output['when']>;
@@ -149,21 +149,31 @@ function onClock(
         },
       };
     },
-    gate(host) {
-      let closedUntil = -Infinity;
-      return {
-        persist(archive) {
-          closedUntil = archive.value(closedUntil);
-        },
-        spent: () => host.now() >= closedUntil,
-        opens() {
-          if (host.now() < closedUntil) return false;
-          closedUntil = reopens(host.now());
-          return true;
-        },
-      };
-    },
+    gate: (host) => new TimeGate(host, reopens),
   };
+}
+
+class TimeGate implements Gate {
+  private closedUntil = -Infinity;
+
+  constructor(
+    private readonly clock: Pick<Clock, 'now'>,
+    private readonly reopens: (now: number) => number,
+  ) {}
+
+  spent(): boolean {
+    return this.clock.now() >= this.closedUntil;
+  }
+
+  opens(): boolean {
+    if (!this.spent()) return false;
+    this.closedUntil = this.reopens(this.clock.now());
+    return true;
+  }
+
+  persist(archive: Archive): void {
+    this.closedUntil = archive.value(this.closedUntil);
+  }
 }
 
 function onCount(count: () => number | undefined, amount: Expression): Condition {

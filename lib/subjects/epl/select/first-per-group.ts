@@ -20,7 +20,7 @@ export function firstPerGroup(
     if (gate) return gate;
     if (gates.size >= sweepAt) {
       const before = gates.size;
-      for (const [other, { spent }] of gates) if (spent?.()) gates.delete(other);
+      for (const [other, its] of gates) if (its.spent?.()) gates.delete(other);
       host.retain(gates.size - before);
       sweepAt = 2 * gates.size + 64;
     }
@@ -28,20 +28,26 @@ export function firstPerGroup(
     host.retain(1);
     return gate;
   };
-  let passed: Map<unknown, Input> | undefined;
+  /** The groups that give a row for this update. Mostly there is one at most, which needs no Map. */
+  let first: { key: unknown; input: Input } | undefined;
+  let others: Map<unknown, Input> | undefined;
   const offer: Before = (key, input, entering, rows) => {
     if (hasHaving && !processor.passes(input, entering, key)) return;
     if (!gateOf(key).opens(entering ? 1 : 0, entering ? 0 : 1)) return;
-    passed ??= new Map();
-    if (plan.wantsRemoved && plan.shape === 'group' && !passed.has(key))
+    const isFirst = first === undefined || Object.is(first.key, key);
+    const isNew = isFirst ? first === undefined : !others?.has(key);
+    if (isNew && plan.wantsRemoved && plan.shape === 'group')
       processor.produce(rows.removed, input, false, key);
-    passed.set(key, input);
+    if (isFirst) first = { key, input };
+    else (others ??= new Map()).set(key, input);
   };
-  const report = (rows: EplEvent[]): void =>
-    passed?.forEach((input, key) => processor.produce(rows, input, true, key));
+  const report = (rows: EplEvent[]): void => {
+    if (first) processor.produce(rows, first.input, true, first.key);
+    others?.forEach((input, key) => processor.produce(rows, input, true, key));
+  };
   return {
     update(inserted, removed, rows) {
-      passed = undefined;
+      first = others = undefined;
       if (hasHaving) {
         // `having` is tested on the new values, and so Esper's removed rows then have them too.
         processor.apply(inserted, removed);

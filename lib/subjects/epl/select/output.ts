@@ -133,7 +133,8 @@ function firstOfGroups(parts: Parts): Outlet {
       if (hasBegun && batch.isEmpty) {
         const rows = noRows();
         for (const collector of collectors) collector.update(inserted, removed, rows);
-        return parts.deliver(rows);
+        if (rows.inserted.length + rows.removed.length > 0) parts.deliver(rows);
+        return;
       }
       batch.add(inserted, removed);
       if (hasBegun) batch.output();

@@ -7,6 +7,8 @@ const MAX_CHUNK = 64;
 export interface SortOrder<Item> {
   /** The first chunk whose last item compares with `item` as more than `threshold`, or else the last chunk. */
   chunkPast(chunks: Item[][], item: Item, threshold: 0 | -1): number;
+  chunkOf(item: Item): Item[];
+  itemAt(chunk: Item[], index: number): Item;
   insert(chunk: Item[], item: Item): void;
   remove(chunk: Item[], item: Item): boolean;
 }
@@ -24,6 +26,9 @@ export function sortOrder<Item>(compare: (a: Item, b: Item) => number): SortOrde
       js`chunks, item, threshold`,
       js`${search(js`chunks.length - 1`, lastOfChunk, js`threshold`)} return low;`,
     ),
+    // Each mentions `compare`, and so has a source of its own.
+    chunkOf: generate(js`item`, js`${compare}; return [item];`),
+    itemAt: generate(js`chunk, index`, js`${compare}; return chunk[index];`),
     insert: generate(
       js`chunk, item`,
       js`${search(js`chunk.length`, js`chunk[middle]`, js`0`)}
@@ -70,7 +75,7 @@ export class SortedList<Item> {
 
   add(item: Item): void {
     if (this.size++ === 0) {
-      this.chunks = [[item]];
+      this.chunks = [this.order.chunkOf(item)];
       this.finger = this.beforeFinger = 0;
       return;
     }
@@ -105,7 +110,7 @@ export class SortedList<Item> {
   last(): Item | undefined {
     if (this.size === 0) return undefined;
     const chunk = this.chunks[this.chunks.length - 1] as Item[];
-    return chunk[chunk.length - 1];
+    return this.order.itemAt(chunk, chunk.length - 1);
   }
 
   /** The first item for which `reached` holds. It has to hold for all those after it too. */
@@ -119,7 +124,7 @@ export class SortedList<Item> {
     while (rank < this.beforeFinger) this.beforeFinger -= (chunks[--this.finger] as Item[]).length;
     for (; ; this.finger++) {
       const chunk = chunks[this.finger] as Item[];
-      if (rank < this.beforeFinger + chunk.length) return chunk[rank - this.beforeFinger];
+      if (rank < this.beforeFinger + chunk.length) return this.order.itemAt(chunk, rank - this.beforeFinger);
       this.beforeFinger += chunk.length;
     }
   }
