@@ -20,7 +20,8 @@ export class Oracle {
     if (fs.existsSync(file)) return JSON.parse(fs.readFileSync(file, 'utf8')) as Answer;
     this.java ??= startJava('Oracle', ['-XX:TieredStopAtLevel=1']);
     const answer = await Promise.race([
-      this.java.ask<Answer>({ epl, scenario }),
+      // Some patterns fill Esper's memory, which ends it.
+      this.java.ask<Answer>({ epl, scenario }).catch(() => SILENCE),
       delay(PATIENCE_MS, SILENCE, { ref: false }),
     ]);
     if (answer === SILENCE) this.stop();
