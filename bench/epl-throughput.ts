@@ -6,12 +6,13 @@ import { esperCompileTimes, ourCompileTimes } from './epl/compile-times';
 import { esperRunner, ourRunner, ourRunnerApart, type Runner } from './epl/runners';
 import { moduleOf, WORKLOADS, type Workload } from './epl/workloads';
 import { benchmark, heapAfterCollection, median, megabytes, printTable, whole } from './support/measure';
+import { sum } from './support/statistics';
 
 const CHECKED_EVENTS = 100_000;
 const ROUND_SECONDS = 0.2;
 /** In CPU seconds. The JVM needs longer to reach its full speed. */
 const WARM_UP = { ours: 0.6, esper: 4 };
-const COMPILE = { copies: 3, passes: 4 };
+const COMPILE = { copies: 3, passes: 3 };
 const MEMORY_MARKS = [100_000, 1_000_000, 5_000_000, 10_000_000];
 
 const { values: flags } = parseArgs({
@@ -112,6 +113,9 @@ async function showCompileTimes(workloads: Workload[]): Promise<void> {
       return [name, own.toFixed(3), ...(peer === undefined ? [] : [peer.toFixed(1), whole(peer / own)])];
     }),
   ]);
+  const total = (times: (number | null)[]): number =>
+    sum(workloads.map((_, index) => medianOf(times, index)));
+  if (esper) console.log(`Ratio of the sums: ${whole(total(esper) / total(ours))}.`);
   console.log('Target: a ratio of 10.\n');
 }
 

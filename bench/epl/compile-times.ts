@@ -1,7 +1,7 @@
 import { createEngine } from '../../lib/subjects/epl';
 import { startJava } from './java';
 
-/** Milliseconds for each module in the last of the passes, or null if it is refused. Deploying is not counted. */
+/** Milliseconds of processor time for each module in the last of the passes, or null if it is refused. Deploying is not counted. */
 export async function esperCompileTimes(passes: string[][]): Promise<(number | null)[]> {
   const java = startJava('CompileTimes');
   try {
@@ -13,12 +13,13 @@ export async function esperCompileTimes(passes: string[][]): Promise<(number | n
   }
 }
 
-/** Milliseconds from each module's text to a running engine, in the last of the passes. */
+/** Milliseconds of processor time from each module's text to a running engine, in the last of the passes. */
 export function ourCompileTimes(passes: string[][]): number[] {
   const time = (text: string): number => {
-    const began = performance.now();
+    const began = process.cpuUsage();
     createEngine({ name: 'module.epl', text }, { onRows: () => undefined });
-    return performance.now() - began;
+    const { user, system } = process.cpuUsage(began);
+    return (user + system) / 1000;
   };
   return passes.map((modules) => modules.map(time)).at(-1) ?? [];
 }

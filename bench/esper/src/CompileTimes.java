@@ -1,5 +1,6 @@
 import com.espertech.esper.compiler.client.EPCompileException;
 import com.google.gson.*;
+import java.lang.management.ManagementFactory;
 
 /** Answers {modules} with the milliseconds that each takes to compile, without deploying it; null if it is refused. */
 public final class CompileTimes {
@@ -12,10 +13,10 @@ public final class CompileTimes {
     }
 
     private static Double time(String module) {
-        long began = System.nanoTime();
+        long began = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
         try {
             Esper.compile(module);
-            return (System.nanoTime() - began) / 1e6;
+            return (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - began) / 1e6;
         } catch (EPCompileException refusal) {
             return null;
         }

@@ -208,6 +208,4 @@ export interface BareSource {
   /** A shorter way still, if it is a filter with no window. The listener has to test `where`. */
   onEach?: (host: Host, listener: (event: EplEvent) => void) => Handle;
   where?: (frame: Frame) => boolean;
-  /** Whether every event that enters will leave, in the same order. */
-  inOrder: boolean;
 }

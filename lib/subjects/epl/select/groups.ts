@@ -6,7 +6,6 @@ import type { Archive } from '../state/archive';
 import { type Code, js, NOTHING } from '../values/code';
 import { SparseMap } from '../values/sparse-map';
 import type { Group, Input, Layout } from './layout';
-import { Trace } from './trace';
 
 /** One way of grouping. `rollup` and `cube` have several. */
 export interface Level {
@@ -15,9 +14,8 @@ export interface Level {
   uses: boolean[];
 }
 
-/** The group of `key` and `input` among `groups`. */
-export const GROUP_OF_KEY = js`groups.byKey.get(key) ?? groups.add(key, input)`;
-export const FIND_GROUP = js`const group = ${GROUP_OF_KEY};`;
+/** A statement that declares `group`, that of `key` and `input` among `groups`. */
+export const FIND_GROUP = js`const group = groups.byKey.get(key) ?? groups.add(key, input);`;
 
 /** To be run before rows enter. */
 export function releaseCode(hints?: Hints): Code {
@@ -32,6 +30,9 @@ export function countCode(way: Way, hints?: Hints): Code {
     : js`${touch} if (--group.size <= 0) groups.noteEmptied(group, group.size);`;
 }
 
+/** Among more, a group is deleted at once, while it is still in the processor's cache. */
+const MANY_GROUPS = 4096;
+
 const isVacant = ({ vacant }: Group): boolean => vacant;
 
 /** The groups of one level in one partition, with their aggregates. The code above works on it. */
@@ -43,8 +44,6 @@ export class Groups {
   readonly byKey: Map<unknown, Group>;
   /** As in Esper, a group that loses its last row is kept, to be reported, until a row next enters any group. */
   readonly emptied: Group[] = [];
-  /** Only code for inputs that leave in order uses it. */
-  trace: Trace | undefined = undefined;
   readonly ages: Ages | undefined;
   private readonly groups = new SparseMap<unknown, Group>(isVacant);
   /** The one group of a rollup's top level is never let go. */
@@ -62,7 +61,6 @@ export class Groups {
   }
 
   add(key: unknown, input: Input): Group {
-    this.trace ??= Trace.ifWorthIt(this.byKey);
     return this.groups.add(key, this.fresh(key, input));
   }
 
@@ -86,7 +84,11 @@ export class Groups {
   release(): void {
     if (this.ages) this.forget(this.ages.takeExpired());
     const { renew } = this.layout.generated;
-    while (this.emptied.length > 0) renew(this.emptied.pop() as Group, this.host);
+    while (this.emptied.length > 0) {
+      const group = this.emptied.pop() as Group;
+      renew(group, this.host);
+      if (group.vacant && this.byKey.size > MANY_GROUPS) this.byKey.delete(group.key);
+    }
   }
 
   clear(): void {

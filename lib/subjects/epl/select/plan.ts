@@ -1,6 +1,6 @@
 import { type Aggregate, compileAggregate } from '../aggregates';
 import { CompileError, unsupported } from '../errors';
-import { compileCondition, compileExpression, plainProperty } from '../expressions';
+import { compileCondition, compileExpression } from '../expressions';
 import type { Scope, Typed } from '../expressions/scope';
 import type { BareSource, CompiledSource, Compiler, Hints } from '../runtime/contracts';
 import { contains, isSubquery } from '../syntax/walk';
@@ -33,8 +33,6 @@ export interface Plan {
   recounts: boolean;
   /** Whether it reads a stream with no window. */
   unbounded: boolean;
-  /** Whether inputs leave in the order in which they entered, and from the groups that they entered. */
-  inOrder: boolean;
   /** Set if its inputs are events. */
   bare: BareSource | undefined;
   /** Statements that come before `having` and `row`, which are then those of `group`, if it is not plain. */
@@ -135,10 +133,6 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
     recounts: source.isTable === true,
     unbounded: !source.removes && select.from.length === 1 && select.from[0]?.views.length === 0,
     bare: source.bare,
-    inOrder:
-      source.bare?.inOrder === true &&
-      !compiler.hints.reclaim &&
-      select.groupBy.every((key) => plainProperty(key, source.scope)),
     focus: (inserted) => js`${shape === 'plain' ? NOTHING : js`${cursor}.group = group;`}
       ${cursor.tellsSide ? js`${cursor}.inserted = ${inserted};` : NOTHING}`,
     having: having ? codeOf(having) : js`true`,

@@ -3,7 +3,7 @@
 import type { Way } from '../aggregates';
 import { codeOf } from '../expressions/inline';
 import { type Code, js, NOTHING } from '../values/code';
-import { countCode, FIND_GROUP, GROUP_OF_KEY, type Level, releaseCode } from './groups';
+import { countCode, FIND_GROUP, type Level, releaseCode } from './groups';
 import type { Plan } from './plan';
 
 type Side = 'inserted' | 'removed';
@@ -125,13 +125,7 @@ export class Steps {
   /** It declares `group`. */
   private accumulate(way: Way, before = NOTHING): Code {
     const { layout, hints } = this.plan;
-    const traced = this.plan.inOrder && before === NOTHING;
-    const find =
-      traced && way === 'leave'
-        ? js`let group = groups.trace?.leave(input);
-          if (group === undefined) { const key = ${this.key}; group = ${GROUP_OF_KEY}; }`
-        : js`const key = ${this.key}; ${before} ${FIND_GROUP} ${when(traced, js`groups.trace?.enter(input, group);`)}`;
-    const group = js`${find} ${countCode(way, hints)}`;
+    const group = js`const key = ${this.key}; ${before} ${FIND_GROUP} ${countCode(way, hints)}`;
     return js`${this.isGrouped ? group : js`const group = ${this.total};`} ${layout.change(way)}`;
   }
 

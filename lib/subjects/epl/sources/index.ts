@@ -87,19 +87,6 @@ function checkJoin(streams: CompiledStream[]): void {
   }
 }
 
-function leavesInOrder({
-  views,
-  tree: {
-    views: [view, other],
-  },
-}: CompiledStream): boolean {
-  return (
-    views !== undefined &&
-    !other &&
-    /^(time|length|ext_timed|(time|length|time_length)_batch)$/.test(view?.name.text ?? '')
-  );
-}
-
 function usesLeavingRows(select: Select): boolean {
   const expressions = [...select.columns, ...select.orderBy].map((column) => column.expression);
   return (
@@ -177,7 +164,6 @@ export function compileSource(written: Select, compiler: Compiler): CompiledSour
           open: eventOpener(single),
           onEach: lookBack.isUsed || gathers ? undefined : onEach,
           where,
-          inOrder: !where && leavesInOrder(streams[0] as CompiledStream),
         };
       },
     };
