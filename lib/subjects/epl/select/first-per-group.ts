@@ -2,8 +2,7 @@ import type { Input } from './layout';
 import type { Host } from '../runtime/contracts';
 import type { Collector } from './collectors';
 import type { Gate } from './conditions';
-import type { Before, Processor } from './processors';
-import type { EplEvent } from '../types';
+import type { Before, Processor, Rows } from './processors';
 
 /** `output first` with `group by`: each group has a gate of its own. */
 export function firstPerGroup(
@@ -28,7 +27,7 @@ export function firstPerGroup(
     host.retain(1);
     return gate;
   };
-  /** The groups that give a row for this update. Mostly there is one at most, which needs no Map. */
+  /** The groups that give a row at the next flush. Mostly there is one at most, which needs no Map. */
   let first: { key: unknown; input: Input } | undefined;
   let others: Map<unknown, Input> | undefined;
   const offer: Before = (key, input, entering, rows) => {
@@ -41,22 +40,25 @@ export function firstPerGroup(
     if (isFirst) first = { key, input };
     else (others ??= new Map()).set(key, input);
   };
-  const report = (rows: EplEvent[]): void => {
-    if (first) processor.produce(rows, first.input, true, first.key);
-    others?.forEach((input, key) => processor.produce(rows, input, true, key));
+
+  const report = ({ inserted }: Rows): void => {
+    const [one, more] = [first, others];
+    first = others = undefined;
+    if (one) processor.produce(inserted, one.input, true, one.key);
+    more?.forEach((input, key) => processor.produce(inserted, input, true, key));
   };
   return {
     update(inserted, removed, rows) {
-      first = others = undefined;
       if (hasHaving) {
         // `having` is tested on the new values, and so Esper's removed rows then have them too.
         processor.apply(inserted, removed);
         for (const input of inserted) offer(processor.keyOf(input), input, true, rows);
         for (const input of removed) offer(processor.keyOf(input), input, false, rows);
       } else processor.applyInTurn(inserted, removed, rows, offer);
-      report(rows.inserted);
+      // Updates that waited for `output after` give one row for each group, unless rows are for events.
+      if (plan.shape !== 'group') report(rows);
     },
-    flush() {},
+    flush: report,
     persist(archive) {
       sweepAt = archive.value(sweepAt);
       archive.map(gates, (gate = newGate()) => {

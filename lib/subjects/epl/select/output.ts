@@ -132,7 +132,10 @@ function firstOfGroups(parts: Parts): Outlet {
       const hasBegun = begun(inserted.length);
       if (hasBegun && batch.isEmpty) {
         const rows = noRows();
-        for (const collector of collectors) collector.update(inserted, removed, rows);
+        for (const collector of collectors) {
+          collector.update(inserted, removed, rows);
+          collector.flush(rows);
+        }
         if (rows.inserted.length + rows.removed.length > 0) parts.deliver(rows);
         return;
       }
