@@ -3,7 +3,7 @@ import v8 from 'node:v8';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isJsonObject, type Json } from '../base/input/json';
 import type { Views } from '../spec/contract';
-import { packViews } from '../spec/rules/packed-views';
+import { packViews } from './packed-views';
 import { DeadlinePoll } from './deadline-poll';
 import type { MonitorLink, Refusal } from './link';
 import { MAX_BATCH_BYTES, MAX_BATCH_EVENTS, Outbox, type PendingEvent } from './outbox';

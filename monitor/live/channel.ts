@@ -2,7 +2,7 @@ import { clip } from '../../lib/base/text/clip';
 import { isJsonObject, type Json } from '../../lib/base/input/json';
 import { longDigits } from '../../lib/base/input/long-integer';
 import type { Violation } from '../../lib/spec';
-import { headingOf } from '../../lib/spec/heading';
+import { headingOf } from '../../lib/base/events/heading';
 import { SLOT_LENGTH, SLOTS, type ShownEvent, type Span } from './protocol';
 
 const NAME_LENGTH = 160;

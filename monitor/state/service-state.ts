@@ -5,7 +5,7 @@ import { shifted, startFor } from '../../lib/spec/event-time';
 import { keyOfRule } from '../../lib/spec/rules/identity';
 import { countsLate, type Lateness } from '../../lib/spec/rules/old-messages';
 import { rulesOf } from '../../lib/spec/rules/outline';
-import { unpackViews } from '../../lib/spec/rules/packed-views';
+import { unpackViews } from '../../lib/probe/packed-views';
 import { LIMITS } from '../limits';
 import type { NumberedViolation, SessionObserver } from '../observer';
 import type { Change, Check, Checked, Standing } from './change';

@@ -110,7 +110,7 @@ describe('a monitor node in the editor', () => {
     const port = await freePort();
     service = await startMonitor({ specifications: [rulesOf({ ...LEVEL, max: 99 }, WET)], port });
     await deploy({ mode: 'external', url: service.url, rules: [LEVEL, WET] });
-    await editor.status('probe', 'the service has other rules');
+    await editor.status('probe', 'other rules in use');
     await editor.red.script.printed(/the service does not check the rule "level" as typed in this node/);
     await open();
     await shows('#shakedown-monitor-service', 'The service does not check the rule "level"');

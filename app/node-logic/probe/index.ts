@@ -5,7 +5,7 @@ import type { HeadlessHost } from '../../../lib/subjects/flow/runtime/node-pack'
 import { InputError, messageOf } from '../../../lib/base/input/input-error';
 import { inOrder } from '../../../lib/probe/in-order';
 import type { Refusal } from '../../../lib/probe/link';
-import { headingOf } from '../../../lib/spec/heading';
+import { headingOf } from '../../../lib/base/events/heading';
 import type { LiveNode } from '../../../lib/subjects/flow/runtime/internals';
 import type { MonitorNode } from '../monitor/contract';
 import { defineNode, type Message, type NodeParts } from '../shared/define-node';

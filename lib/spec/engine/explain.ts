@@ -19,7 +19,7 @@ import type { Specification } from '../specification';
 import type { Position } from '../../base/text/position';
 import { typeKey, type Argument } from '../syntax/tree';
 import { compiledAt } from '../compile/program';
-import { headingOf } from '../heading';
+import { headingOf } from '../../base/events/heading';
 
 /** How the reason begins when a limit, and not the specification, refuses an event. */
 export const CANNOT_JUDGE = 'cannot judge the event: ';

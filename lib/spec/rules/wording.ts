@@ -6,7 +6,7 @@ import { formatDuration } from '../../base/time/duration';
 import { valueAt, type Path } from '../compile/shapes';
 import type { Violation } from '../contract';
 import { CANNOT_JUDGE } from '../engine/explain';
-import { headingOf } from '../heading';
+import { headingOf } from '../../base/events/heading';
 import { excerpt } from '../report';
 import { DEVICE } from '../templates/selector';
 import { equal } from '../values/bindings';

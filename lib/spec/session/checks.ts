@@ -1,6 +1,6 @@
 // Which of a run's events one rule, or one written specification, gets to see.
 import type { Json } from '../../base/input/json';
-import { headingOf } from '../heading';
+import { headingOf } from '../../base/events/heading';
 import { isAmong, isAt, type EventNames, type Form, type Observation } from './observation';
 import type { Mention, RuleOutline, WrittenOutline } from '../rules/outline';
 import { MOST_VALUES, type Trigger } from './triggers';

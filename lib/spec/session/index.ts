@@ -3,7 +3,7 @@ import type { MonitorOptions, Violation } from '../contract';
 import { RewritingMonitor } from '../engine/monitor';
 import type { Specification } from '../specification';
 import { RuleCheck, WrittenCheck, type Check } from './checks';
-import { headingOf } from '../heading';
+import { headingOf } from '../../base/events/heading';
 import type { EventNames, Observation } from './observation';
 import { outlineOf, type RuleOutline } from '../rules/outline';
 import { inRuleWords } from '../rules/wording';

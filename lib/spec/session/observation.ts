@@ -1,6 +1,6 @@
 import type { Json } from '../../base/input/json';
 import { topicMatches } from '../../base/mqtt/topic';
-import type { Heading } from '../heading';
+import type { Heading } from '../../base/events/heading';
 import type { Mention } from '../rules/outline';
 
 /** One thing that happened in a run. A rule sees it once, in the first of its forms that the rule names. */

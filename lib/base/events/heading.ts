@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from '../base/input/json';
+import { isJsonObject, type Json } from '../input/json';
 
 export interface Heading {
   name?: string;
