@@ -71,13 +71,11 @@ export function tryTest(tab: TabProject, given: Test, signal: AbortSignal): Prom
     const outputs = await outputsOf(runner, test, MOST_LISTED + 1);
     return {
       ...trial,
-      outputs: outputs
-        .slice(0, MOST_LISTED)
-        .map(({ event, expect, ...place }) => ({
-          ...lineOf(event),
-          ...place,
-          expect: jsonAsWritten(expect),
-        })),
+      outputs: outputs.slice(0, MOST_LISTED).map(({ event, expect, ...place }) => ({
+        ...lineOf(event),
+        ...place,
+        expect: jsonAsWritten(expect),
+      })),
       hasMoreOutputs: outputs.length > MOST_LISTED,
     };
   });
