@@ -128,11 +128,13 @@ describe(`installing on Node.js ${process.versions.node}`, function () {
       it('scans, compares and writes tests for a flow in another folder', () => {
         const folder = folderWith({ 'flows.json': pumpFlow(false), 'mended.json': pumpFlow(true) });
         const shakedown = (...args) => attempt(folder, command(), ...args);
-        const { findings } = JSON.parse(run(folder, command(), 'scan', '--tries', '200', '--json'));
-        assert.ok(findings.some(({ kind, nodes }) => kind === 'gap' && nodes[0] === 'decide'));
+        assert.match(
+          run(folder, command(), 'scan', '--tries', '200'),
+          /decide takes neither side when sump\/level is exactly 40/,
+        );
         assert.match(
           shakedown('diff', 'flows.json', 'mended.json', '--tries', '200').output,
-          /\b40\b.*OFF|OFF.*\b40\b/s,
+          /when sump\/level gives 40, it sends OFF/,
         );
 
         run(folder, command(), 'init', 'flows.json');

@@ -142,7 +142,7 @@ describe('the nodes in the palette', () => {
     await editor.press('sensor');
     await editor.status('actuator', '#2 140');
     await editor.status('reading', 'violations: 1');
-    await editor.debugged(/expected .* but got .*140/);
+    await editor.debugged(/reading is 140, but must be/);
     const ours = JSON.parse(editor.red.read('flows.json')).filter(({ type }) =>
       type.startsWith('shakedown-'),
     );

@@ -35,7 +35,7 @@ describe("the nodes' permissions", () => {
     for (const { method, path: route } of registered().routes) {
       const refuses = async (user) =>
         (await red.request(method, route.replace(':id', route.split('/')[2]), { user })).status === 401;
-      const onlyReads = /\/(report|learnt|check|expand|preview)$/.test(route);
+      const onlyReads = /\/(report|learnt|check|compare|expand|preview)$/.test(route);
       assert.deepEqual(
         [route, await refuses('stranger'), await refuses('viewer')],
         [route, true, !onlyReads],
