@@ -49,7 +49,12 @@ class Editor {
     page.setDefaultTimeout(TIMEOUT_MS);
     await page.addInitScript(() => location.host && localStorage.setItem('view-dark-theme', 'auto'));
     const { origin } = this.red;
-    page.on('pageerror', (error) => this.errors.push(error.stack));
+    page.on('pageerror', ({ message, stack }) => {
+      // Monaco's own background work can outlive a form that is closed at once.
+      const frames = stack.split('\n').filter((line) => /^\s+at /.test(line));
+      const isMonacos = frames.every((frame) => /vendor\/monaco|\(<anonymous>\)/.test(frame));
+      if (!(isMonacos && message.startsWith('Model is disposed'))) this.errors.push(stack);
+    });
     page.on('request', (request) => {
       const url = request.url();
       if (/^https?:/.test(url) && new URL(url).origin !== origin) this.errors.push(`asked for ${url}`);
