@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { loadOf, workloads } from '../../bench/live-nodes/workloads';
 import { startMonitor } from '../../monitor';
-import { freePort } from '../support/processes';
+import { freePort, until } from '../support/processes';
 import { onTab, startProductionRed } from '../support/production-red';
 
 describe('live nodes in a heap of 256 MB', () => {
@@ -124,5 +124,21 @@ describe('live nodes in a heap of 256 MB', () => {
     const [{ payload, dropped = 0 }] = red.got.out;
     assert.deepEqual([payload.n + dropped, red.got.errors.length > 0], [40_000, dropped > 0]);
     assert.ok(heap < 100, `${heap} MB`);
+  });
+});
+
+describe('a replay node in a heap of 256 MB', () => {
+  it('starts to play a table of 1.2 million rows', async () => {
+    const rows = Array.from({ length: 1_200_000 }, (_, row) => `${1715587200 + row},21.5,${row % 1000},7`);
+    const red = await startProductionRed(
+      onTab({ id: 'it', type: 'shakedown-replay', source: 'file', file: 'big.csv', autostart: true }),
+      { files: { 'big.csv': `time,a,b,c\n${rows.join('\n')}\n` } },
+    );
+    try {
+      await until(() => red.got.out.length + red.got.errors.length > 0);
+      assert.deepEqual([red.got.errors, red.got.out[0].payload], [[], { a: 21.5, b: 0, c: 7 }]);
+    } finally {
+      await red.kill();
+    }
   });
 });
