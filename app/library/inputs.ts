@@ -43,8 +43,15 @@ export function configured<Given extends ConfigOption>(
   command: CommandName,
   given: Given,
 ): Given & ProjectFiles {
+  refuseOddTime(given);
   const file = given.config === true ? findConfig() : given.config || undefined;
   return new Config(file).optionsFor(command, 'library', given);
+}
+
+/** With no time to run in, a search would report that it found nothing. */
+function refuseOddTime({ time }: Options & { time?: unknown }): void {
+  if (time !== undefined && !(typeof time === 'number' && time >= 0))
+    throw new TypeError('"time" must be a number of milliseconds, such as 10000');
 }
 
 export function load<Given extends Options>(

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { scan } from '../../../app';
 import { below, pick } from '../../../lib/base/random/draws';
 import { seededRandom } from '../../../lib/base/random/seeded';
 import { readAccepted, setAccepted } from '../../../lib/search/scan/accepted';
@@ -79,6 +80,11 @@ describe('what a scan takes for a slip', () => {
     ])
       assert.equal(flawIn(sound), undefined);
   });
+});
+
+describe('a scan in the library', () => {
+  it('refuses a time that is no number, in which it would find nothing', () =>
+    assert.rejects(scan([], { time: '10s' }), /"time" must be a number of milliseconds/));
 });
 
 describe('the changes of a clock', () => {
