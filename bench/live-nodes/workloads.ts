@@ -27,6 +27,15 @@ const TESTS = Array.from({ length: 10 }, (_, index) => ({
   upper: 40 + index,
   safety: [0, 200],
 }));
+const PROBE = {
+  id: 'it',
+  type: 'shakedown-probe',
+  monitor: 'monitor',
+  event: 'reading',
+  block: true,
+  timeLimit: '1min',
+};
+
 const RULES = [
   { type: 'heartbeat', event: 'bin/+', every: '1h', per: 'topic' },
   { type: 'range', event: 'bin/+', field: 'payload.level', max: 100 },
@@ -107,33 +116,13 @@ export const workloads = (url: string): Workload[] => [
   },
   {
     name: 'monitor: 2 rules, 1,000 devices',
-    nodes: [
-      { id: 'monitor', type: 'shakedown-monitor', language: 'rules', rules: RULES },
-      {
-        id: 'it',
-        type: 'shakedown-probe',
-        monitor: 'monitor',
-        event: 'reading',
-        block: true,
-        timeLimit: '1min',
-      },
-    ],
+    nodes: [{ id: 'monitor', type: 'shakedown-monitor', language: 'rules', rules: RULES }, PROBE],
     make: reading,
     round: 30_000,
   },
   {
     name: 'probe, to a service',
-    nodes: [
-      { id: 'monitor', type: 'shakedown-monitor', mode: 'external', url },
-      {
-        id: 'it',
-        type: 'shakedown-probe',
-        monitor: 'monitor',
-        event: 'reading',
-        block: true,
-        timeLimit: '1min',
-      },
-    ],
+    nodes: [{ id: 'monitor', type: 'shakedown-monitor', mode: 'external', url }, PROBE],
     make: reading,
     round: 10_000,
   },

@@ -186,18 +186,19 @@ function* midnightProbes(base: Observed, scope: ScanScope): Generator<Probe> {
   const readsDate = readers.some((element) => base.traitsOf(element).clock === 'date');
   const isScheduled = base.evidence.hops.some(({ element }) => base.traitsOf(element).clock === 'schedule');
   const nights = Object.entries(NIGHTS).slice(0, readsDate ? undefined : 1);
+  // A schedule keeps its time of day.
   const timeOfDay = startOf(base, scope) % DAY || 0;
-  yield { key: `noon ${key}`, script: startingAt(script, isScheduled ? NIGHTS.midnight + timeOfDay : NOON) };
+  const usualStart = isScheduled ? NIGHTS.midnight + timeOfDay : NOON;
+  yield { key: `noon ${key}`, script: startingAt(script, usualStart) };
   for (const [name, night] of nights) {
     for (const [side, lead, day] of [
       ['before', 30 * MINUTE, night - DAY],
       ['after', -10 * MINUTE, night],
     ] as const) {
       if (isScheduled && (!readsDate || name === 'midnight')) continue;
-      // A schedule keeps its time of day.
       const when = `${isScheduled ? 'on the day' : 'shortly'} ${side} ${name}`;
       const judge: Probe['judge'] = async (run, play) => {
-        const noon = await play(startingAt(run.script, isScheduled ? NIGHTS.midnight + timeOfDay : NOON));
+        const noon = await play(startingAt(run.script, usualStart));
         return [(noon && breakOf(run, noon, when, scope)) ?? []].flat();
       };
       yield {
