@@ -22,9 +22,16 @@ export const systemClock: Clock = { now: () => Date.now(), offset: () => 0 };
 
 const thisProcess = `${process.pid} ${performance.timeOrigin}`;
 
+/** `Date.now()` drops the part of a millisecond. `timeOrigin` has it, unless the clock was set since. */
+function systemOrigin(): number {
+  const rounded = Date.now() - performance.now();
+  const dropped = performance.timeOrigin - rounded;
+  return dropped > 0 && dropped < 1.1 ? performance.timeOrigin : rounded;
+}
+
 /** Starts at the system's time, and then goes on evenly, however that is set. */
 export class SteadyClock implements Clock {
-  private origin = Date.now() - performance.now();
+  private origin = systemOrigin();
   private stepped = 0;
 
   now(): number {
