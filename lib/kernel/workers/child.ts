@@ -20,6 +20,13 @@ export class WorkerDied extends Error {
   }
 }
 
+/** The process had ended before it came to the job. */
+export class NeverBegun extends WorkerDied {
+  constructor() {
+    super('its worker had ended');
+  }
+}
+
 export interface ChildOptions {
   /** The script that calls `serve`. */
   entry: string;
@@ -95,7 +102,7 @@ export class Child {
   }
 
   private dropWaiting(): void {
-    for (const resolve of this.waiting.splice(0)) resolve(new WorkerDied('its worker had ended'));
+    for (const resolve of this.waiting.splice(0)) resolve(new NeverBegun());
   }
 
   private death(ending: string): WorkerDied {

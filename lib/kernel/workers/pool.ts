@@ -11,7 +11,7 @@ import type { ScenarioRequest } from '../judge/whole-trace';
 import { replay, type ReplayRequest } from '../replay';
 import type { Excerpt, Replay } from '../replay/model';
 import { isRevision, type Descriptions, type SubjectDescription, type Variant } from '../subject';
-import { Child, WorkerDied } from './child';
+import { Child, NeverBegun, WorkerDied } from './child';
 import type { MemoryUse } from './protocol';
 
 const DEFAULT_STALL_LIMIT = 5000;
@@ -49,6 +49,9 @@ function isVariantsDoing(error: Error, { variant, expectedTrace, saveTrace }: Na
   const place = error instanceof InputError ? error.place : undefined;
   return !place || (place.line !== undefined && place.file !== expectedTrace && place.file !== saveTrace);
 }
+
+/** Someone else may have ended the process, so the job deserves another try. */
+const diedUnexplained = (outcome: unknown): boolean => outcome instanceof WorkerDied && !outcome.byLimit;
 
 const unlessDied =
   <Result>(fallback: Result) =>
@@ -113,8 +116,9 @@ export class WorkerPool {
         mayQueue,
       );
     let result = await attempt(true);
-    // Someone else, or the run before it, may have ended the process, which must not count as a kill.
-    if (result instanceof WorkerDied && !result.byLimit) result = await attempt(false);
+    // Neither the run before it nor someone else's signal must count as a kill.
+    if (result instanceof NeverBegun) result = await attempt(false);
+    if (diedUnexplained(result)) result = await attempt(false);
     if (result instanceof WorkerDied) return lostRun({ by: 'runaway', reason: ranAway(result.message) });
     if (!(result instanceof Error)) return result;
     const cause = result instanceof InputError ? result.reason : result.message;
@@ -206,10 +210,15 @@ export class WorkerPool {
     return mutant;
   }
 
-  private async withChild<Result>(
-    task: (child: Child) => Promise<Result>,
-    mayQueue = false,
-  ): Promise<Result> {
+  /** A worker can be killed while it starts, too. */
+  private withChild<Result>(task: (child: Child) => Promise<Result>, mayQueue = false): Promise<Result> {
+    return this.inSlot(task, mayQueue).catch((error: unknown) => {
+      if (!diedUnexplained(error)) throw error;
+      return this.inSlot(task, false);
+    });
+  }
+
+  private async inSlot<Result>(task: (child: Child) => Promise<Result>, mayQueue: boolean): Promise<Result> {
     const slot =
       (this.queue.length === 0 ? this.takeSlot(mayQueue) : undefined) ??
       (await new Promise<Slot>((take) => this.queue.push({ mayQueue, take })));

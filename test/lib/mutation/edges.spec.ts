@@ -190,6 +190,38 @@ describe('a pool', () => {
     ]);
   });
 
+  /** Its worker takes the next of these fates for each job, over all its lives, and after them answers. */
+  function poolWithFates(...fates) {
+    const folder = folderWith({
+      'fates.json': JSON.stringify(fates),
+      'worker.js': `const fs = require('fs'), file = __dirname + '/fates.json';
+        process.on('message', () => {
+          const [fate, ...rest] = JSON.parse(fs.readFileSync(file));
+          fs.writeFileSync(file, JSON.stringify(rest));
+          if (fate === 'killed') process.kill(process.pid, 'SIGKILL');
+          else process.send({ result: { failures: [] } });
+        });`,
+    });
+    return new WorkerPool(`${folder}/worker.js`, { subject, concurrency: 1 });
+  }
+
+  it('replaces a worker that is killed as it starts, or over a question', async () => {
+    for (const fates of [['killed'], ['answers', 'killed']]) {
+      for (const job of [(pool) => pool.run({ settings }), (pool) => pool.ask('dependencies')]) {
+        const pool = poolWithFates(...fates);
+        assert.deepEqual(await job(pool).finally(() => pool.close()), { failures: [] });
+      }
+    }
+  });
+
+  it('gives up on a worker that dies each time it starts', async () => {
+    const pool = poolWithFates('killed', 'killed');
+    await assert.rejects(
+      pool.run({ settings }).finally(() => pool.close()),
+      /its worker ended with SIGKILL/,
+    );
+  });
+
   it('leaves no listener on a signal that outlives it', async () => {
     const { signal } = new AbortController();
     await withPool({ subject, signal }, async () =>
