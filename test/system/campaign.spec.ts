@@ -131,7 +131,8 @@ describe('a campaign', () => {
       else assert.deepEqual(each, result.results[at]);
     }
     const { sampled, population } = estimateOf(cut);
-    assert.deepEqual([sampled, population, estimateOf(result)], [6, needRun.length, undefined]);
+    // Six are too few for a sample.
+    assert.deepEqual([sampled, population, estimateOf(result)], [0, needRun.length, undefined]);
   });
 
   it('keeps what it has when it is interrupted, and estimates nothing from the listed order', async () => {

@@ -4,6 +4,8 @@ import { counted, withCommas } from '../../base/text/words';
 
 /** Of the normal distribution, for 95%. */
 const Z = 1.959964;
+/** The score of fewer is mostly chance, unless they are at least half of all. */
+const SMALLEST_SAMPLE = 30;
 
 interface Kills {
   killed: number;
@@ -27,7 +29,7 @@ export interface Interval {
 }
 
 export interface Estimate extends Interval {
-  /** How many mutants ran, and how many need a run. */
+  /** How many mutants ran, or 0 if they are too few for a sample, and how many need a run. */
   sampled: number;
   population: number;
 }
@@ -61,10 +63,15 @@ export function estimateOf({ results, search, shard }: CampaignResult): Estimate
   if (unsampled === 0) return undefined;
   const known = killsAmong(results.filter(({ testsCompleted }) => testsCompleted === 0));
   const sample = killsAmong(results.filter(({ testsCompleted }) => testsCompleted > 0));
+  const population = sample.total + unsampled;
+  if (sample.total >= SMALLEST_SAMPLE || sample.total >= unsampled)
+    return { ...estimate({ known, sample, unsampled }), sampled: sample.total, population };
+  // Too small a sample gives only the bounds that are certain.
+  const settled = { killed: known.killed + sample.killed, total: known.total + sample.total };
   return {
-    ...estimate({ known, sample, unsampled }),
-    sampled: sample.total,
-    population: sample.total + unsampled,
+    ...estimate({ known: settled, sample: { killed: 0, total: 0 }, unsampled }),
+    sampled: 0,
+    population,
   };
 }
 

@@ -4,9 +4,6 @@ import { estimate, estimateOf } from '../../mutation/results/estimate';
 import type { Pass } from './cover';
 import type { Scores } from './result';
 
-/** From fewer, chance alone often makes the old tests look better than the old and the new together. */
-const SMALLEST_SAMPLE = 30;
-
 /** `killed` are those that the new tests kill. A mutant that the campaign had no time for counts only if it is among them. */
 export function scoresOf(
   before: CampaignResult,
@@ -22,13 +19,8 @@ export function scoresOf(
     total: total - tried.length - untried.length,
   };
   const interval = estimate({ known, sample, unsampled: untried.length });
-  const sampled = estimateOf(before);
-  const [low, high] = [(100 * detected) / total, (100 * (detected + counts.Pending)) / total];
   const estimates = {
-    before:
-      sampled && sampled.sampled < SMALLEST_SAMPLE && sampled.population > 2 * sampled.sampled
-        ? { ...sampled, score: low, low, high, sampled: 0 }
-        : sampled,
+    before: estimateOf(before),
     after:
       untried.length > 0
         ? { ...interval, sampled: tried.length, population: tried.length + untried.length }

@@ -14,6 +14,17 @@ describe('the reports of a campaign that was cut', () => {
     assert.equal(toMutationReport(cutCampaign()).analysis.estimate.score, 60);
   });
 
+  it('give only the certain bounds for a sample under 30, unless it is half of all', () => {
+    const summaryWith = (pending) => {
+      const cut = cutCampaign();
+      // 20 unreached, and a sample of 10 that were all killed.
+      const results = [...cut.results.slice(0, 30), ...Array(pending).fill(cut.results.at(-1))];
+      return formatSummary({ ...cut, results });
+    };
+    assert.match(summaryWith(70), /Mutation score: 10% to 80% \(there was no time for a sample\)/);
+    assert.match(summaryWith(10), /Mutation score: 50% \(.*from a sample of 10 of 20 mutants\)/);
+  });
+
   it('give none after a strategy that is not random', () => {
     const cut = cutCampaign();
     cut.search.stopped.fair = false;

@@ -29,7 +29,8 @@ describe('mutate, on more mutants than there is time for', () => {
       project(),
     );
     const { score, counts, estimate } = JSON.parse(stdout);
-    assert.ok(estimate.sampled > 0 && estimate.population === estimate.sampled + counts.Pending);
+    const ran = estimate.population - counts.Pending;
+    assert.ok(ran > 0 && estimate.sampled === (ran < 30 ? 0 : ran));
     assert.deepEqual([code, score], [1, estimate.score]);
     assert.match(stderr, /Mutants: \d+ of \d+, \d+ s left[^]*The time is up[^]*--min-score of 100%/);
   });
