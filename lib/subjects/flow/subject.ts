@@ -93,7 +93,7 @@ export async function openFlow(
     context.globals,
     languages,
   );
-  log.listener = (entry) => subject.current?.logged(entry);
+  log.listener = (entry) => subject.current?.errors.logged(entry);
   return Object.assign(subject, {
     typedSecrets: plan.contributed.withSecrets(masked.typedWith(context.globals())),
   });
@@ -149,11 +149,7 @@ class FlowSubject implements Subject {
       // The scenario stands for the caller, and the node would warn that there is none.
       return returns ? false : undefined;
     });
-    nodeRed.hooks.add('onSend', (events) => {
-      const allowed = run().shared(Silences).allows(events);
-      if (allowed) run().sending(events);
-      return allowed;
-    });
+    nodeRed.hooks.add('onSend', (events) => run().shared(Silences).allows(events) && run().sending(events));
     nodeRed.hooks.add('preDeliver', (event) => run().delivering(event));
     nodeRed.hooks.add('onComplete', ({ node, error }) => run().watch?.failed(node.node, error));
     this.util = overhearEvaluations(nodeRed.api.util, () => this.current);
@@ -162,7 +158,8 @@ class FlowSubject implements Subject {
     const { random } = Math;
     Math.random = () => this.current?.random() ?? random();
     nodeRed.api.util.generateId = () => run().nextMessageId();
-    const uncaught = (error: unknown): unknown => followsDenial(error) || this.current?.uncaught(error);
+    const uncaught = (error: unknown): unknown =>
+      followsDenial(error) || this.current?.errors.uncaught(error);
     process.on('unhandledRejection', uncaught).on('uncaughtException', uncaught);
   }
 

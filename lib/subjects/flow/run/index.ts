@@ -7,13 +7,11 @@ import type { InputError } from '../../../base/input/input-error';
 import type { Json } from '../../../base/input/json';
 import { NOT_APPLIED } from '../../../kernel/judge/specification';
 import type { Reply, RunObserver, SubjectRun, WatchedOutcome } from '../../../kernel/subject';
-import { stallOfJob } from '../../../kernel/workers/watchdog';
 import type { FlowClues } from '../clues';
 import type { FlowInspection } from '../inspection';
-import { isWiredNode } from '../model/complete-flow';
 import { ActivityFeed } from './activity';
 import { Devices } from './controls/devices';
-import { Faults } from './controls/faults';
+import { RunErrors } from './errors';
 import { Replies, type Answer } from '../mocks/replies';
 import type { FlowNode } from '../model/flow-node';
 import { FlowFootprint } from './footprint';
@@ -23,15 +21,9 @@ import type { FlowPlan } from '../plan';
 import { nodePoint, wirePoint } from '../model/points';
 import { Observations } from './observations';
 import type { RunScope } from './scope';
+import { WorkMeter } from './work';
 import { applyEnvironment } from '../runtime/environment';
-import {
-  fileId,
-  LOG_LEVEL,
-  type LiveNode,
-  type LogEntry,
-  type Message,
-  type SendEvent,
-} from '../runtime/internals';
+import { fileId, type LiveNode, type Message, type SendEvent } from '../runtime/internals';
 import type { NodeRed } from '../runtime/node-red';
 import { PATIENCE, RealWork } from '../runtime/real-work';
 import type { SandboxSupply } from '../runtime/sandbox';
@@ -39,9 +31,6 @@ import { VirtualClock } from '../runtime/virtual-clock';
 import type { Slice } from '../dependencies/slicer';
 import type { FlowWatch } from '../watch';
 
-/** More than this in one instant is a storm, whatever the flow. */
-export const MAX_STEPS_IN_AN_INSTANT = 500_000;
-const LOOP_PASSES_PER_STEP = 100;
 const MAX_WARNINGS = 50;
 
 /** One scenario on one deployed flow, from deploy to clean-up. */
@@ -56,23 +45,21 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   private readonly constraints: (() => string | undefined)[] = [];
   readonly observations: Observations;
   readonly footprint = new FlowFootprint();
+  readonly work = new WorkMeter(this);
+  readonly errors: RunErrors;
   readonly devices = new Devices(this);
   readonly unchecked: string[] = [];
+  /** It is being cleaned up. */
+  hasEnded = false;
   lacksInput?: true;
   clues?: FlowClues;
   inspection?: FlowInspection;
-  private busyNode: { id: string; _alias?: string } = { id: '' };
   private messageIds = 0;
-  private work = 0;
-  private stepsThisInstant = 0;
-  private runaway?: string;
   private refusal?: InputError;
-  private hasStalled = false;
-  private ended = false;
 
   constructor(
     readonly plan: FlowPlan,
-    private readonly flow: FlowNode[],
+    readonly flow: FlowNode[],
     readonly nodeRed: NodeRed,
     readonly job: SubjectRun,
     private readonly observer: RunObserver,
@@ -81,6 +68,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     readonly slice?: Slice,
   ) {
     this.warnings = new Set(plan.warnings);
+    this.errors = new RunErrors(this, observer);
     this.observations = new Observations(plan, observer, (heard) => this.devices.hear(heard));
     if (observer.activity) {
       this.activity = new ActivityFeed(
@@ -99,7 +87,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
       {
         step: () => this.step(),
         moved: (time) => this.moved(time),
-        threw: (error) => this.uncaught(error),
+        threw: (error) => this.errors.uncaught(error),
       },
       plan.doesRealWork ? new RealWork(gaveUp) : undefined,
     );
@@ -111,13 +99,13 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
       await drive(this);
       if (this.refusal) throw this.refusal;
       return {
-        work: this.work,
-        runaway: this.runaway,
+        work: this.work.total,
+        runaway: this.work.runaway,
         reached: this.job.coverage ? [...this.reached] : undefined,
         ...this.clues?.outcome(this.reached, this.plan),
         evidence: this.inspection?.evidence,
         // A stall was timed and not counted, so it may not repeat.
-        footprint: this.hasStalled ? undefined : this.footprint.outcome(),
+        footprint: this.work.hasStalled ? undefined : this.footprint.outcome(),
         // A run that was cut short proves nothing.
         ...(!this.isOver && this.watch?.outcome(this.reached)),
         constraints: (this.scope.part ? [] : this.constraints).map((failure) => failure() ?? null),
@@ -133,40 +121,11 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
         warnings: [...this.warnings],
       };
     } finally {
-      this.ended = true;
+      this.hasEnded = true;
       this.clock.halt();
       const stopping = this.nodeRed.stop({ keepPersistent: false });
       await this.clock.runThrough(stopping).finally(() => this.clock.uninstall());
       this.restoreEnvironment();
-    }
-  }
-
-  async start(): Promise<void> {
-    this.inspection?.lineage.begin('start');
-    this.devices.start();
-    // Any node may read a tab's or a configuration's settings as it starts.
-    const mayWait = !this.job.mutant || this.plan.editsOnlyWiredNodes(this.job.mutant);
-    await this.nodeRed.deploy(this.flow, mayWait ? this.plan.passiveNodesIn(this.flow) : []);
-    if (this.plan.readsMessageIds) this.footprint.entangle();
-    this.wakeAbsentees();
-    const { warning } = this.observations.probes;
-    if (warning && this.observer.hasSpecification) this.warnOnce(warning);
-    this.shared(Faults).attach(this);
-    await this.clock.settle();
-    if (!this.isOver) this.nodeRed.dormant.started();
-    if (!this.devices.flowStarted()) return;
-    this.nodeRed.dormant.wakeAll();
-    await this.clock.settle();
-  }
-
-  /** A node that did not start gets no message, though it might once it is mended or enabled. */
-  private wakeAbsentees(): void {
-    const { part, isWider } = this.scope;
-    // An edit of any of these may change what belongs to the part.
-    if (part) return this.footprint.cover(isWider ? undefined : part.flow);
-    for (const node of (this.slice ?? this.plan).flow) {
-      if (isWiredNode(node) && !this.plan.instanceIds(node).every((id) => this.nodeRed.hasNode(id)))
-        this.footprint.wake(node.id);
     }
   }
 
@@ -187,57 +146,39 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   /** Shows a scenario's event to the specification, and says whether the run still wants it. */
   admit(line: ScenarioLine): boolean {
     this.activity?.input(line);
-    this.stepsThisInstant = 0;
+    this.work.beginInstant();
     this.observations.input(line);
     return this.step();
   }
 
   get isOver(): boolean {
-    if (this.ended || this.observer.stopped || this.slice?.strayed || this.inspection?.lineage.loop)
+    if (this.hasEnded || this.observer.stopped || this.slice?.strayed || this.inspection?.lineage.loop)
       return true;
-    return this.runaway !== undefined || this.refusal !== undefined;
+    return this.work.runaway !== undefined || this.refusal !== undefined;
   }
 
   // What the clock and the runtime report.
 
   private step(): boolean {
-    if (this.ended) return true;
-    this.spend(1);
-    if (++this.stepsThisInstant > MAX_STEPS_IN_AN_INSTANT) {
-      this.runAway(`more than ${MAX_STEPS_IN_AN_INSTANT} messages in one instant, as from a loop of wires`);
-    }
-    if (2 * this.stepsThisInstant > MAX_STEPS_IN_AN_INSTANT) this.footprint.entangle();
+    if (this.hasEnded) return true;
+    this.work.step();
     if (this.isOver) this.clock.halt();
-    this.observer.progress(this.busyPlace);
+    this.observer.progress(this.work.busyPlace);
     return !this.isOver;
   }
 
-  private spend(work: number, owed = 0): void {
-    this.work += work;
-    if (this.work + owed > (this.job.workLimit ?? Infinity))
-      this.runAway(`far more work than ${this.job.mutant ? 'the original does' : 'when it was approved'}`);
-  }
-
-  private runAway(cause: string): void {
-    this.runaway ??= `${cause}, at ${formatDuration(this.clock.now)} around ${this.busyPlace}`;
-  }
-
-  private get busyPlace(): string {
-    return this.busyNode.id ? this.plan.placeOf(fileId(this.busyNode)) : 'start-up';
-  }
-
   private moved(time: number): void {
-    this.stepsThisInstant = 0;
+    this.work.beginInstant();
     if (!this.isOver) this.observer.advance(time);
   }
 
   /** False keeps the message from the node. */
   receiving(node: LiveNode, msg: Message, refusal?: InputError): boolean {
-    this.busyNode = node;
+    this.work.busyNode = node;
     this.refusal ??= refusal;
     this.footprint.received(fileId(node), node.type, msg);
     if (this.isOver) return false;
-    this.observer.progress(this.busyPlace);
+    this.observer.progress(this.work.busyPlace);
     if (this.job.coverage || this.watch) this.reach(nodePoint(fileId(node)));
     this.watch?.received(node, msg, this.clock.now);
     this.inspection?.received(node, msg);
@@ -246,10 +187,13 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     return true;
   }
 
-  sending(events: SendEvent[]): void {
+  /** False stops the messages. */
+  sending(events: SendEvent[]): boolean {
+    if (!this.hasEnded && !this.work.affords(events)) return false;
     this.activity?.sending(events);
     this.inspection?.sending(events);
     if (this.slice) for (const { destination } of events) this.slice.sendsTo(destination.id);
+    return true;
   }
 
   delivering({ msg, source, destination }: SendEvent): void {
@@ -260,51 +204,16 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     this.reach(wirePoint(fileId(source.node), source.port, fileId(destination.node)));
   }
 
-  logged(entry: LogEntry): void {
-    const node = entry.id === undefined ? this.busyNode : { ...entry, id: entry.id };
-    this.nodeRed.dormant.spoke(node);
-    // It takes as long as a message, as Node-RED makes a stack for each.
-    if (entry.id !== undefined && !this.ended) this.spend(1);
-    if (entry.level <= LOG_LEVEL.error) this.uncaught(entry.msg, node);
-    // Node-RED says so at every start, of credentials that we never give it.
-    else if (entry.msg !== 'nodes.credentials.unencrypted') this.warn(node, logText(entry.msg));
-  }
-
-  uncaught(error: unknown, node = this.busyNode): void {
-    // An error that names no node may be any node's.
-    if (node === this.busyNode) this.nodeRed.dormant.spoke();
-    if (this.isOver || !this.judges(node)) return;
-    // With no node of its own, an error is laid on whichever was busy last.
-    if (node === this.busyNode) this.footprint.entangle();
-    this.footprint.shown(logText(error));
-    const element = fileId(node);
-    const place = element ? this.plan.placeOf(element) : 'the flow';
-    this.inspection?.failed(element, logText(error));
-    this.observer.error({
-      time: this.clock.now,
-      element,
-      channel: this.plan.channels.of(element),
-      place,
-      message: logText(error),
-    });
-  }
-
-  deviceError(name: string, message: string): void {
-    if (this.isOver) return;
-    this.footprint.entangle();
-    this.observer.error({ time: this.clock.now, element: name, place: `the device "${name}"`, message });
-  }
-
   // What function code and core nodes draw on.
 
   reach(point: string): void {
-    if (this.ended) return;
+    if (this.hasEnded) return;
     this.reached.add(point);
     this.watch?.count(point);
   }
 
   look(site: number, read: (name: string) => unknown): void {
-    if (!this.ended) this.watch?.look(site, read);
+    if (!this.hasEnded) this.watch?.look(site, read);
   }
 
   listenerOf(nodeId: string): object | undefined {
@@ -312,12 +221,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   }
 
   loop(): void {
-    if (this.ended) return;
-    // Each message on its way will be a step, so a loop that sends need not run to the limit by itself.
-    this.spend(1 / LOOP_PASSES_PER_STEP, this.clock.hopsDue);
-    const stall = stallOfJob();
-    if (stall !== undefined) [this.runaway, this.hasStalled] = [stall, true];
-    if (this.runaway !== undefined) throw new Error(this.runaway);
+    if (!this.hasEnded) this.work.loop();
   }
 
   randomFor(nodeId: string): Random {
@@ -329,7 +233,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   random(): number {
     // A timer draws on the numbers of whichever node was busy last.
     this.footprint.entangle();
-    return this.randomFor(this.busyNode.id)();
+    return this.randomFor(this.work.busyNode.id)();
   }
 
   nextMessageId(): string {
@@ -397,7 +301,7 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
   }
 
   warnOnce(text: string): void {
-    if (!this.ended && this.warnings.size < MAX_WARNINGS) this.warnings.add(text);
+    if (!this.hasEnded && this.warnings.size < MAX_WARNINGS) this.warnings.add(text);
   }
 
   shared<State>(kind: new () => State): State {
@@ -410,12 +314,4 @@ export class FlowRun implements HeadlessHost, MockRun, SandboxSupply {
     this.footprint.wake(node.id);
     return this.plan.instanceIds(node).flatMap((id) => this.nodeRed.getNode(id) ?? []);
   }
-}
-
-function logText(logged: unknown): string {
-  if (typeof logged !== 'object' || logged === null) return String(logged);
-  if (!('message' in logged)) return JSON.stringify(toTagged(logged));
-  const message = String(logged.message);
-  const name = 'name' in logged ? String(logged.name) : 'Error';
-  return name === 'Error' || message.startsWith(name) ? message : `${name}: ${message}`;
 }

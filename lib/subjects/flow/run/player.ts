@@ -14,6 +14,7 @@ import { Faults } from './controls/faults';
 import { scriptCounter } from './controls/replies';
 import { Replies } from '../mocks/replies';
 import { feed } from './inputs';
+import { startFlow } from './start';
 import type { FlowRun } from '.';
 import { Silences } from '../runtime/silences';
 
@@ -23,7 +24,7 @@ export async function play(run: FlowRun): Promise<void> {
   const { until = Infinity } = settings;
   let starting: Promise<void> | undefined;
   const monitors = new CarriedMonitors(run);
-  const start = (): Promise<void> => (starting ??= run.start());
+  const start = (): Promise<void> => (starting ??= startFlow(run));
   run.shared(Replies).linesFor = scriptCounter(run);
   if (scenario) run.shared(Home).script.source = { scenario, timezone: settings.timezone };
   // A state from before the start is how the flow finds things, and no change.

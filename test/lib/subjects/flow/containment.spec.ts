@@ -10,6 +10,9 @@ describe('a run that goes wrong', () => {
       fn('chatter', 'for (;;) node.warn(msg);'),
       fn('storm', 'return [msg, msg];', ['storm'], ['storm']),
       fn('bomb', 'const kept = []; for (;;) kept.push(Buffer.alloc(2 ** 24, 1));'),
+      fn('bytes', 'return { payload: Buffer.alloc(4e8) };', ['out']),
+      fn('text', 'node.send({ payload: { frame: "x".repeat(4e8) } });', ['out']),
+      fn('picture', 'return { payload: Buffer.alloc(2e5) };', ['out']),
       fn('reject', 'Promise.reject(new Error("stray")); return msg;', ['out']),
       fn('throw', 'throw null;'),
     ),
@@ -54,6 +57,16 @@ describe('a run that goes wrong', () => {
       );
       assert.match(failures[0].reason, new RegExp(`far more work.*Tab › ${channel}`));
     }
+  });
+
+  it('is stopped at its work limit by a huge message, before that is copied or traced', async () => {
+    for (const channel of ['bytes', 'text']) {
+      const { failures, outputs } = await hit(channel, { workLimit: 500 });
+      assert.match(failures[0].reason, new RegExp(`far more work.*Tab › ${channel}`));
+      assert.equal(outputs, 1);
+    }
+    const { failures, outputs, work } = await hit('picture', { workLimit: 500 });
+    assert.deepEqual([failures, outputs, work > 100], [[], 2, true]);
   });
 
   it('reports a stray rejection and goes on', async () => {

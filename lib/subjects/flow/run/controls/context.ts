@@ -2,6 +2,7 @@ import { fromTagged } from '../../../../base/events/tagged';
 import { InputError, messageOf } from '../../../../base/input/input-error';
 import type { JsonObject } from '../../../../base/input/json';
 import type { FlowNode } from '../../model/flow-node';
+import { startFlow } from '../start';
 import type { FlowRun } from '..';
 import { findNode } from '../inputs';
 import type { FlowPlan } from '../../plan';
@@ -86,6 +87,6 @@ export const restartControl = defineControl<unknown, FlowRun>({
     await run.clock.runThrough(run.nodeRed.stop({ keepPersistent: true }));
     run.clock.clearTimers();
     run.shared(Replies).dropWaiting();
-    await run.start();
+    await startFlow(run);
   },
 });

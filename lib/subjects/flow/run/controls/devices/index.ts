@@ -254,7 +254,7 @@ export class Devices {
   /** An error of the run and no refusal, as it may be a mutant's doing. */
   private fail({ name }: Member, error: unknown): void {
     const place = placeOfError(error, this.run.plan.options.modules ?? []);
-    this.run.deviceError(name, placed(messageOf(error), place));
+    this.run.errors.ofDevice(name, placed(messageOf(error), place));
   }
 }
 
