@@ -114,10 +114,13 @@ type Entry = Ranked<Value[], Value> & EplEvent;
 
 /** Gives all the events in order, or the first of them. */
 export class Sorted implements Accumulator {
-  private readonly entries: SortedList<Ranked<Value[], Value>>;
+  size = 0;
   /** In order of arrival, while they have left in that order. After that they are found by their events. */
   private queue: EventQueue | undefined = new EventQueue();
   private byEvent: Map<Value, Entry[]> | undefined = undefined;
+  /** Those of the queue that no later one comes before. They are enough for the first, so no list is sorted. */
+  private leaders: EventQueue | undefined;
+  private entries: SortedList<Ranked<Value[], Value>> | undefined = undefined;
   private arrivals = 0;
 
   constructor(
@@ -125,55 +128,76 @@ export class Sorted implements Accumulator {
     private readonly ordering: Ordering,
     private readonly givesAll: boolean,
   ) {
-    this.entries = new SortedList(ordering.ofEntries);
-  }
-
-  get size(): number {
-    return this.entries.size;
+    this.leaders = givesAll ? undefined : new EventQueue();
   }
 
   enter(frame: Frame): void {
     const event = frame[this.slot] ?? null;
-    if (event === null) return;
-    const entry = { rank: this.ordering.keysOf(frame), event, arrival: this.arrivals++ };
-    this.entries.add(entry);
-    if (this.queue) this.queue.push(entry);
-    else addTo(this.indexed(), event, entry);
+    if (event !== null) this.add({ rank: this.ordering.keysOf(frame), event, arrival: this.arrivals++ });
   }
 
   leave(frame: Frame): void {
     const event = frame[this.slot] ?? null;
     if (event === null) return;
-    if (this.queue?.oldest?.event === event) return this.entries.remove(this.queue.takeOldest() as Entry);
-    const byEvent = this.indexed();
-    const entries = byEvent.get(event);
-    const entry = entries?.shift();
-    if (entry) this.entries.remove(entry);
-    if (entries?.length === 0) byEvent.delete(event);
-  }
-
-  private indexed(): Map<Value, Entry[]> {
-    this.byEvent ??= groupBy((this.queue?.toArray() ?? []) as Entry[], ({ event }) => event);
-    this.queue = undefined;
-    return this.byEvent;
+    const { queue } = this;
+    const entry = queue?.oldest?.event === event ? (queue.takeOldest() as Entry) : this.takeOutOfTurn(event);
+    if (!entry) return;
+    this.size--;
+    if (!this.leaders) this.sorted().remove(entry);
+    else if (this.leaders.oldest === entry) this.leaders.takeOldest();
   }
 
   value(): Value {
-    if (!this.givesAll) return this.entries.first()?.event ?? null;
-    return this.size === 0 ? null : this.entries.toArray().map(({ event }) => event);
+    if (this.size === 0) return null;
+    if (this.givesAll)
+      return this.sorted()
+        .toArray()
+        .map(({ event }) => event);
+    return (this.leaders ? this.leaders.oldest : this.sorted().first())?.event ?? null;
   }
 
   persist(archive: Archive): void {
-    this.entries.persist(archive);
-    if (archive.value(this.queue === undefined)) archive.map(this.indexed());
-    else this.queue?.persist(archive);
+    const entries = archive.value(this.queue?.toArray() ?? this.sorted().toArray()) as Entry[];
     this.arrivals = archive.value(this.arrivals);
+    if (!archive.loading) return;
+    for (const entry of entries.sort((one, other) => one.arrival - other.arrival)) this.add(entry);
+  }
+
+  private add(entry: Entry): void {
+    const { leaders, ordering } = this;
+    this.size++;
+    if (leaders) {
+      while (leaders.size > 0 && ordering.compare(entry.rank, (leaders.at(0) as Entry).rank) < 0)
+        leaders.dropNewest();
+      leaders.push(entry);
+    } else this.sorted().add(entry);
+    if (this.queue) this.queue.push(entry);
+    else addTo(this.indexed(), entry.event, entry);
+  }
+
+  private takeOutOfTurn(event: Value): Entry | undefined {
+    const byEvent = this.indexed();
+    const entries = byEvent.get(event);
+    if (entries?.length === 1) byEvent.delete(event);
+    return entries?.shift();
+  }
+
+  private sorted(): SortedList<Ranked<Value[], Value>> {
+    return (this.entries ??= new SortedList(this.ordering.ofEntries));
+  }
+
+  private indexed(): Map<Value, Entry[]> {
+    if (this.byEvent) return this.byEvent;
+    const entries = (this.queue as EventQueue).toArray() as Entry[];
+    if (this.leaders) for (const entry of entries) this.sorted().add(entry);
+    this.queue = this.leaders = undefined;
+    return (this.byEvent = groupBy(entries, ({ event }) => event));
   }
 }
 
 /** The event that has sorted first so far. `replacesNull` lets any event take the place of one with a null key. */
 export class FirstSortedEver implements Accumulator {
-  private keys: Value[] | undefined;
+  private keys: Value[] | undefined = undefined;
   private event: Value = null;
 
   constructor(

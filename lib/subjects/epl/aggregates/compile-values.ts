@@ -91,7 +91,7 @@ export function compileExtreme(site: Site): Aggregate {
     return { type, create: () => new Tally(calculation) };
   }
   const order = sortOrder(compare);
-  return { type, create: () => new Extreme(evaluate, order, sign) };
+  return { type, create: () => new Extreme(evaluate, compare, order, sign) };
 }
 
 export function compileFirstOrLastEver(site: Site): Aggregate {

@@ -53,7 +53,7 @@ export class ClockRate implements Accumulator {
 export class TimestampRate implements Accumulator {
   private total = 0;
   private latest: Numeric = 0;
-  private oldest: Numeric | undefined;
+  private oldest: Numeric | undefined = undefined;
 
   constructor(
     private readonly timestamp: Read,

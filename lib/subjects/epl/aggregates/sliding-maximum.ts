@@ -1,5 +1,3 @@
-import type { Archive } from '../state/archive';
-
 /** A queue of numbers that knows its greatest. Every operation takes constant time, amortised. */
 export class SlidingMaximum {
   size = 0;
@@ -10,7 +8,7 @@ export class SlidingMaximum {
   private firstLeader = 1;
   private leaders = 0;
 
-  get maximum(): number {
+  get greatest(): number {
     return this.ring[this.firstLeader] as number;
   }
 
@@ -45,13 +43,6 @@ export class SlidingMaximum {
       { length: this.size },
       (_, index) => ring[(head + 2 * index) & (ring.length - 1)] as number,
     );
-  }
-
-  persist(archive: Archive): void {
-    const items = archive.value(this.toArray());
-    if (!archive.loading) return;
-    this.size = this.leaders = 0;
-    for (const item of items) this.push(item);
   }
 
   private resize(length: number): void {

@@ -1,13 +1,14 @@
 // Aggregates of one value, which keep what they have been given. Each does its arithmetic in Esper's order, so that doubles round alike.
 import type { Frame } from '../expressions/scope';
-import { compareDoubles } from '../expressions/values';
+
 import type { Value } from '../types';
 import type { Accumulator, Way } from './contracts';
-import { SortedList, type SortOrder, sortOrder } from '../values/sorted-list';
+import { SortedList, type SortOrder } from '../values/sorted-list';
 import type { Archive } from '../state/archive';
 import { codeOf } from '../expressions/inline';
 import { type Code, js, Local } from '../values/code';
 import { SlidingMaximum } from './sliding-maximum';
+import { SortedNumbers } from '../values/sorted-numbers';
 
 export type Read = (frame: Frame) => Value;
 
@@ -76,10 +77,8 @@ export class MeanDeviation extends Statistic<number> {
   }
 }
 
-const ASCENDING = sortOrder(compareDoubles);
-
 export class Median extends Statistic<number> {
-  private readonly items = new SortedList(ASCENDING);
+  private readonly items = new SortedNumbers();
 
   get size(): number {
     return this.items.size;
@@ -94,26 +93,29 @@ export class Median extends Statistic<number> {
   }
 
   value(): Value {
-    const { size } = this.items;
-    const upper = this.items.at(size >> 1) ?? null;
-    return upper === null || size % 2 === 1
-      ? upper
-      : ((this.items.at((size >> 1) - 1) as number) + upper) / 2;
+    const { items } = this;
+    if (items.size === 0) return null;
+    const upper = items.at(items.size >> 1);
+    return items.size % 2 === 1 ? upper : (items.at((items.size >> 1) - 1) + upper) / 2;
   }
 
   persist(archive: Archive): void {
-    this.items.persist(archive);
+    const items = archive.value(this.items.toArray());
+    if (archive.loading) for (const item of items) this.items.add(item);
   }
 }
 
-/** A maximum (`sign` 1) or a minimum (-1). It is the last in `order`. */
+/** A maximum (`sign` 1) or a minimum (-1). It is the greatest by `compare`, which `order` goes by too. */
 export class Extreme extends Statistic {
-  /** While it has had only plain numbers, and they have left in the order in which they came. */
+  /** Plain numbers, times the sign, while they have left in the order in which they came. */
   private sliding: SlidingMaximum | undefined = new SlidingMaximum();
-  private items: SortedList<Value> | undefined = undefined;
+  /** The same, after that. */
+  private numbers: SortedNumbers | undefined = undefined;
+  private others: SortedList<Value> | undefined = undefined;
 
   constructor(
     read: Read,
+    private readonly compare: (a: Value, b: Value) => number,
     private readonly order: SortOrder<Value>,
     private readonly sign: number,
   ) {
@@ -121,31 +123,39 @@ export class Extreme extends Statistic {
   }
 
   add(item: Value): void {
-    if (this.sliding !== undefined && isPlain(item)) this.sliding.push(this.sign * item);
-    else this.sorted().add(item);
+    if (!isPlain(item)) (this.others ??= new SortedList(this.order)).add(item);
+    else if (this.sliding !== undefined) this.sliding.push(this.sign * item);
+    else this.sorted().add(this.sign * item);
   }
 
   remove(item: Value): void {
-    if (this.sliding === undefined || !isPlain(item) || !this.sliding.shiftIf(this.sign * item))
-      this.sorted().remove(item);
+    if (!isPlain(item)) this.others?.remove(item);
+    else if (this.sliding === undefined || !this.sliding.shiftIf(this.sign * item))
+      this.sorted().remove(this.sign * item);
   }
 
   value(): Value {
-    if (this.sliding === undefined) return this.items?.last() ?? null;
-    return this.sliding.size === 0 ? null : this.sign * this.sliding.maximum;
+    const numbers = this.sliding ?? this.sorted();
+    const number = numbers.size === 0 ? null : this.sign * numbers.greatest;
+    const other = this.others?.last();
+    return other === undefined || (number !== null && this.compare(number, other) > 0) ? number : other;
   }
 
   persist(archive: Archive): void {
-    if (archive.value(this.sliding === undefined)) this.sorted().persist(archive);
-    else this.sliding?.persist(archive);
+    if (archive.value(this.sliding === undefined)) this.sorted();
+    const items = archive.value([
+      ...(this.sliding ?? this.sorted()).toArray().map((item) => this.sign * item),
+      ...(this.others?.toArray() ?? []),
+    ]);
+    if (archive.loading) for (const item of items) this.add(item);
   }
 
-  private sorted(): SortedList<Value> {
-    if (this.items) return this.items;
-    const items = (this.items = new SortedList(this.order));
-    for (const item of this.sliding?.toArray() ?? []) items.add(this.sign * item);
+  private sorted(): SortedNumbers {
+    if (this.numbers) return this.numbers;
+    const numbers = (this.numbers = new SortedNumbers());
+    for (const item of this.sliding?.toArray() ?? []) numbers.add(item);
     this.sliding = undefined;
-    return items;
+    return numbers;
   }
 }
 

@@ -10,7 +10,7 @@ import type { Expression, ExpressionOf } from '../syntax/expression-tree';
 import type { Filter } from '../syntax/pattern-tree';
 import { printExpression } from '../syntax/print';
 import type { EplEvent, EplType, EventType, Value } from '../types';
-import type { CompiledFilter, FilterKey } from '../runtime/contracts';
+import type { CompiledFilter, FilterKey, FilterRange } from '../runtime/contracts';
 import { Operands } from './filter-operands';
 import { codeOf, direct, inline, ofEvent } from '../expressions/inline';
 import { booleanSpelled } from '../expressions/values';
@@ -24,6 +24,9 @@ const WIDTHS = new Map<EplType['kind'], number>([
   ['float', 2],
   ['double', 3],
 ]);
+
+/** A float is rounded as it is compared, and so may be within bounds that its value is not. */
+const RANGED = new Set<EplType['kind']>(['int', 'long', 'double', 'untyped']);
 
 /** With `indexed`, conditions of the form `property = value` become keys. */
 export function compileFilter(
@@ -40,6 +43,9 @@ export function compileFilter(
   const planner = new Planner(own, type, scope);
   const keys: FilterKey[] = [];
   const tests: ((frame: Frame) => boolean)[] = [];
+  let range: FilterRange | undefined;
+  // What is watched for mutation testing has to be evaluated.
+  const isIndexed = indexed && !scope.environment.instrument;
   for (const condition of filter.conditions.flatMap(conjunctsOf)) {
     const leaves = leavesOf(condition);
     const test = compileCondition(condition, {
@@ -49,13 +55,13 @@ export function compileFilter(
         scope.special?.(part, inner),
     });
     for (const leaf of leaves) planner.refuseNarrowing(leaf);
-    // What is watched for mutation testing has to be evaluated.
-    const key = indexed && !scope.environment.instrument ? planner.keyOf(condition) : undefined;
+    const key = isIndexed ? planner.keyOf(condition) : undefined;
     if (key) keys.push(key.key);
     if (!key?.exact) tests.push(test);
+    if (isIndexed) range ??= planner.rangeOf(condition);
   }
   keys.sort((one, other) => Number(one.property > other.property) - Number(one.property < other.property));
-  return { type, slot: own.slot, keys, rest: allOf(tests) };
+  return { type, slot: own.slot, keys, rest: allOf(tests), range };
 }
 
 /** The conditions that `and` and `or` join. */
@@ -106,6 +112,34 @@ class Planner {
           exact: true,
         }
       : undefined;
+  }
+
+  rangeOf(condition: Expression): FilterRange | undefined {
+    const bare = unwrapped(condition);
+    if (bare.kind === 'range' && !bare.negated) return this.range(bare.operand, [bare.low, bare.high], 1);
+    const sides = bare.kind === 'binary' && isOrdering(bare.operator) && this.sidesOf(bare);
+    if (!sides) return undefined;
+    const isUpper = bare.operator.startsWith('<') === (sides.subject === bare.left);
+    return this.range(sides.subject, [sides.value], isUpper ? 1 : -1);
+  }
+
+  private range(subject: Expression, ends: Expression[], sign: 1 | -1): FilterRange | undefined {
+    const path = this.operands.ownPath(unwrapped(subject));
+    if (!path || !ends.every((end) => this.operands.isFixed(end))) return undefined;
+    const [own, ...bounds] = [subject, ...ends].map((each) => compileExpression(each, this.scope)) as [
+      Typed,
+      ...Typed[],
+    ];
+    if (![own, ...bounds].every(({ type }) => RANGED.has(type.kind))) return undefined;
+    const [one, other = js`${-sign * Infinity}`] = bounds.map(({ evaluate }) => codeOf(evaluate));
+
+    let generated: ((event: EplEvent) => Value) | undefined;
+    return {
+      name: JSON.stringify([path, ends.length, sign]),
+      read: (event) => (generated ??= ofEvent(own.evaluate, this.own.slot))(event),
+      sign,
+      bounds: inline(js`[${one}, ${other}]`),
+    };
   }
 
   /** Esper's index treats a threshold, a range or a list a little otherwise than an expression does. */

@@ -7,6 +7,9 @@ import type { EplEvent, EplType, Value } from '../types';
 import type { CompiledStatement, Handle, VariableAccess } from '../runtime/contracts';
 import type { Dispatcher } from '../runtime/dispatcher';
 import type { Instance } from '../runtime/instance';
+import { codeOf, inline } from '../expressions/inline';
+import { generate, js } from '../values/code';
+import { recordBuilder, recordCode } from '../values/records';
 
 /** A variable's value in one partition. */
 interface Cell {
@@ -44,10 +47,14 @@ export class Variables implements VariableAccess {
       return cells.get(partition) as Cell;
     };
     this.variables.set(name.text, { type, constant, context: statement.context?.text, cell });
+    const rowOf = generate<(value: Value) => EplEvent>(
+      js`v`,
+      js`return ${recordCode([name.text], [js`v`])};`,
+    );
     return {
       open(_, emit) {
         const own = cell();
-        own.watchers.add((before) => emit([{ [name.text]: own.value }], [{ [name.text]: before }]));
+        own.watchers.add((before) => emit([rowOf(own.value)], [rowOf(before)]));
         return {
           cancel: () => own.watchers.clear(),
           persist(archive) {
@@ -66,7 +73,8 @@ export class Variables implements VariableAccess {
     const variable = this.visible(name);
     if (!variable) return undefined;
     const { type, constant, context, cell } = variable;
-    return { type, evaluate: () => cell().value, constant: constant && context === undefined };
+    const evaluate = inline<Value>(context === undefined ? js`${cell()}.value` : js`${cell}().value`);
+    return { type, evaluate, constant: constant && context === undefined };
   }
 
   assignments(assignments: Assignment[], scope: Scope): (frame: Frame) => EplEvent {
@@ -80,20 +88,21 @@ export class Variables implements VariableAccess {
       if (variable.constant) throw new CompileError(`${name} is a constant, and cannot be set`, target);
       return { name, variable, compute: assigned(value, variable.type, scope) };
     });
+    const changed = [...new Map(steps.map(({ name, variable }) => [name, variable]))];
+    const build = recordBuilder(changed.map(([name]) => name));
     return (frame) => {
-      const before = new Map<Cell, Value>();
+      const cells = changed.map(([, variable]) => variable.cell());
+      const before = cells.map(({ value }) => value);
       try {
-        for (const { variable, compute } of steps) {
-          const cell = variable.cell();
-          if (!before.has(cell)) before.set(cell, cell.value);
-          cell.value = compute(frame);
-        }
+        for (const { variable, compute } of steps) variable.cell().value = compute(frame);
       } catch (error) {
-        for (const [cell, value] of before) cell.value = value;
+        cells.forEach((cell, index) => (cell.value = before[index] as Value));
         throw error;
       }
-      for (const [cell, value] of before) for (const watcher of cell.watchers) watcher(value);
-      return Object.fromEntries(steps.map(({ name, variable }) => [name, variable.cell().value]));
+      cells.forEach(({ watchers }, index) => {
+        for (const watcher of watchers) watcher(before[index] as Value);
+      });
+      return build(cells.map(({ value }) => value));
     };
   }
 
@@ -114,5 +123,5 @@ export class Variables implements VariableAccess {
 function assigned(expression: Expression, type: EplType, scope: Scope): (frame: Frame) => Value {
   const { type: given, evaluate } = compileExpression(expression, scope);
   const convert = converter(given, type, expression);
-  return (frame) => convert(evaluate(frame));
+  return inline(js`${convert}(${codeOf(evaluate)})`);
 }

@@ -6,6 +6,7 @@ import type { EplEvent } from '../types';
 import { propertyReader } from '../values/records';
 import type { Cause, Level, Partitions, Seed, Starter } from './contracts';
 import type { Archive } from '../state/archive';
+import { KeyMap } from '../values/key-map';
 
 /** What all the partitions of a context share. */
 export interface Nest {
@@ -37,7 +38,7 @@ interface Child {
 /** One level at work, inside one partition of the level around it. */
 export class Division implements Partitions, Part {
   private readonly level: Nest['levels'][number];
-  private readonly children = new Map<unknown, Child>();
+  private readonly children = new KeyMap<unknown, Child>();
   private starter: Starter | undefined = undefined;
 
   /** The partition of `host` has the properties of the levels around it, by their names. */

@@ -17,6 +17,7 @@ import { keyCode } from '../expressions/analysis';
 import { codeOf, inline, ofEvent } from '../expressions/inline';
 import type { Key } from '../expressions/values';
 import { generate, js } from '../values/code';
+import { recordCode } from '../values/records';
 
 const MAX_PREALLOCATED = 100_000;
 
@@ -34,6 +35,7 @@ interface Entry {
 
 /** Events that begin their partition, if it is not open yet. */
 interface Opener extends Entry {
+  keyOf(event: EplEvent): Key;
   propertiesOf(event: EplEvent): EplEvent;
 }
 
@@ -70,11 +72,10 @@ export function compileKeyed(
     if (!readers) throw new CompileError(`${filter.type.name} is not in "partition by"`, written.filter);
     const alias = written.alias?.text;
     if (alias !== undefined) tags.set(alias, { kind: 'event', event: filter.type });
-    const propertiesOf = (event: EplEvent): EplEvent => ({
-      ...Object.fromEntries(readers.map(({ evaluate }, index) => [`key${index + 1}`, evaluate([event])])),
-      ...(alias !== undefined && { [alias]: event }),
-    });
-    return { filter, readers, propertiesOf };
+    const cells = new Map(readers.map(({ evaluate }, index) => [`key${index + 1}`, codeOf(evaluate)]));
+    if (alias !== undefined) cells.set(alias, js`f[0]`);
+    const propertiesOf = ofEvent(inline<EplEvent>(recordCode([...cells.keys()], [...cells.values()])));
+    return { filter, readers, keyOf: keyOfAll(readers), propertiesOf };
   });
   const end = terminatedBy && compileBoundary(terminatedBy, seeing(tags, compiler, dispatcher), dispatcher);
   return {
@@ -84,7 +85,7 @@ export function compileKeyed(
     narrow: narrowing(entries, types),
     // As in Esper, the event that begins an outer partition does not count for "initiated by".
     open: (host, partitions, causes) =>
-      follow(openers, host, partitions, initiatedBy.length > 0 ? [] : causes),
+      follow(openers, host, partitions, initiatedBy.length > 0 ? [] : causes, end !== undefined),
     keyName(expression, scope) {
       const read = plainProperty(expression, scope);
       const owner = read && scope.slots.find(({ slot }) => slot === read.slot)?.type;
@@ -108,14 +109,15 @@ export function compileHashed(definition: ContextDefinition & { kind: 'hashed' }
     types.add(filter.type, hash.filter);
     const bucket = compileBucket(hash, granularity, scope);
     const property = `hash ${granularity} ${hash.name.text} ${hash.args.map(printExpression).join()}`;
-    return { filter, readers: [{ property, read: (event) => bucket([event]) }], propertiesOf: () => ({}) };
+    const read = ofEvent(bucket);
+    return { filter, readers: [{ property, read }], keyOf: read, propertiesOf: () => ({}) };
   });
   return {
     properties: new Map(),
     admission: types,
     narrow: narrowing(openers, types),
     open(host, partitions, causes) {
-      if (!preallocate) return follow(openers, host, partitions, causes);
+      if (!preallocate) return follow(openers, host, partitions, causes, false);
       for (let key = 0; key < granularity; key++)
         partitions.begin({ key, values: [key], properties: {} }, causes);
       return { cancel() {} };
@@ -164,13 +166,19 @@ function keyReader(expression: Expression, scope: Scope): Typed & Reader {
   };
 }
 
-/** Begins a partition at the first event with each key. */
-function follow(openers: Opener[], host: Host, partitions: Partitions, causes: Cause[]): Handle {
-  const subscriptions = openers.map(({ filter, readers, propertiesOf }) => {
-    const keyOf = generate<(event: EplEvent) => Key>(
-      js`e`,
-      js`return ${keyCode(readers.map(({ read }) => js`${read}(e)`))};`,
-    );
+function keyOfAll(readers: Reader[]): Opener['keyOf'] {
+  return generate(js`e`, js`return ${keyCode(readers.map(({ read }) => js`${read}(e)`))};`);
+}
+
+/** Begins a partition at the first event with each key. If one `mayEnd`, the same event can end it and begin it. */
+function follow(
+  openers: Opener[],
+  host: Host,
+  partitions: Partitions,
+  causes: Cause[],
+  mayEnd: boolean,
+): Handle {
+  const subscriptions = openers.map(({ filter, readers, keyOf, propertiesOf }) => {
     const take = (event: EplEvent, cause?: Cause): void => {
       const key = keyOf(event);
       if (partitions.has(key)) return;
@@ -181,6 +189,7 @@ function follow(openers: Opener[], host: Host, partitions: Partitions, causes: C
       );
     };
     const subscription = host.subscribe(filter, [], take);
+    if (!mayEnd) subscription.ignores = (event) => partitions.has(keyOf(event));
     for (const cause of causes) if (partitions.takes(filter, cause)) take(cause[1], cause);
     return subscription;
   });

@@ -2,6 +2,7 @@ import { clip } from '../../../base/text/clip';
 import type { EplEvent, EplType, Value } from '../types';
 import { doubleText, floatText, isWhole, parseNumber, type Numeric } from '../values/numbers';
 import { generate, js, lines, literal } from '../values/code';
+import { KeyMap } from '../values/key-map';
 
 /** What a Map can be keyed by. */
 export type Key = null | boolean | number | bigint | string;
@@ -110,7 +111,7 @@ export function keyOf(values: readonly Value[]): Key {
 const MOST_PAIRS = 100_000;
 const LONGEST_PAIR = 100;
 /** Recent pairs, as two look-ups cost less than making a text and hashing it. */
-const pairs = new Map<Key, Map<Key, string>>();
+const pairs = new KeyMap<Key, Map<Key, string>>();
 let pairCount = 0;
 
 /** One key for two. */
@@ -127,7 +128,7 @@ function newPairKey(first: Key, second: Key): string {
   }
   const known = pairs.get(first);
   if (known) known.set(second, key);
-  else pairs.set(first, new Map<Key, string>().set(second, key));
+  else pairs.set(first, new KeyMap<Key, string>().set(second, key));
   pairCount += known ? 1 : 4;
   return key;
 }

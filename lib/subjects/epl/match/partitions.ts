@@ -5,6 +5,7 @@ import type { Trail } from './trail';
 import type { Archive } from '../state/archive';
 import { SparseMap } from '../values/sparse-map';
 import { EventQueue } from '../values/event-queue';
+import { KeyMap } from '../values/key-map';
 
 /** Trails can double with each row, even within one batch, where the engine's own limit is not checked. */
 const MAX_TRAILS = 100_000;
@@ -72,7 +73,7 @@ export class Partitions {
 
 /** The last rows of each partition, for `prev`. */
 export class History {
-  private readonly recent = new Map<unknown, EventQueue>();
+  private readonly recent = new KeyMap<unknown, EventQueue>();
   private readonly reach: number;
   private retained = 0;
 

@@ -143,8 +143,9 @@ function planOf(pattern: Pattern, planning: Planning): Plan {
     case 'and':
     case 'or': {
       const operands = pattern.operands.map((operand) => part(operand));
-      const Junction = pattern.kind === 'and' ? And : Or;
-      return (run, parent) => new Junction(run, parent, operands);
+      return pattern.kind === 'and'
+        ? (run, parent) => new And(run, parent, operands)
+        : (run, parent) => new Or(run, parent, operands);
     }
     case 'followed-by': {
       const steps = pattern.operands.map((operand, position) => {

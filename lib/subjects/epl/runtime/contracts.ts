@@ -8,6 +8,7 @@ import type { Contained, Filter } from '../syntax/pattern-tree';
 import type { Assignment } from '../syntax/statement-tree';
 import type { EplEvent, EventType, Value } from '../types';
 import type { Stateful } from '../state/archive';
+import type { Update } from '../values/updates';
 
 export interface Handle {
   /** May be called twice, and from inside any callback. Nothing is called back afterwards. */
@@ -37,6 +38,8 @@ export interface Listening extends Handle {
   precedence: Precedence | undefined;
   /** Of one statement's subscriptions that take an event, the lowest is called first. */
   serial: number;
+  /** Events for which its listener would do nothing. They are passed over before any statement runs. */
+  ignores: ((event: EplEvent) => boolean) | undefined;
 }
 
 export interface FilterKey {
@@ -48,6 +51,17 @@ export interface FilterKey {
   matchesNull?: boolean;
 }
 
+/** Bounds outside which a filter takes no event. */
+export interface FilterRange {
+  /** Ranges with the same name read alike, have the same sign, and have the same ends open. */
+  name: string;
+  read(event: EplEvent): Value;
+  /** It is -1 if there is only a lower bound. */
+  sign: 1 | -1;
+  /** In either order. An open end is infinite. */
+  bounds(frame: Frame): [Value, Value];
+}
+
 export interface CompiledFilter {
   type: EventType;
   /** Where the event under test goes in the frame: after all that its conditions read. */
@@ -56,6 +70,8 @@ export interface CompiledFilter {
   keys: FilterKey[];
   /** The other conditions. */
   rest: ((frame: Frame) => boolean) | undefined;
+  /** One of those, by which it is indexed when there are many like it. */
+  range?: FilterRange | undefined;
 }
 
 /** The engine, as one statement in one partition sees it. Callbacks run with that statement and partition current. */
@@ -163,8 +179,7 @@ export interface VariableAccess {
   watch(names: Iterable<string>, changed: () => void): Handle;
 }
 
-/** Takes what entered and what left at one stroke. It may keep the items, but not change them or the lists. */
-export type Update<Item> = (inserted: readonly Item[], removed: readonly Item[]) => void;
+export type { Update };
 
 export interface Running<Item> extends Part {
   /** What it holds now, for `output snapshot`, joins and subqueries. */

@@ -194,7 +194,7 @@ export class Dispatcher {
   private match(channel: Channel, event: EplEvent): boolean {
     const { root } = channel;
     const only = root.first;
-    if (only !== root.last || root.branches.length > 0 || channel.inherited.length > 0)
+    if (only !== root.last || !root.isLeaf || channel.inherited.length > 0)
       return this.matchAll(channel, event);
     if (only === undefined || !only.takes(event)) return false;
     this.channel = channel;

@@ -1,17 +1,34 @@
 import type { Frame } from '../expressions/scope';
 import { propertyReader } from '../values/records';
 import type { EplEvent, EventType, Value } from '../types';
-import type { CompiledFilter, FilterKey, Listening, Precedence } from './contracts';
+import type { CompiledFilter, FilterKey, FilterRange, Handle, Listening, Precedence } from './contracts';
 import type { Instance } from './instance';
 import { codeOf, inline, withEvent } from '../expressions/inline';
 import { every } from '../values/code';
 import { SparseMap } from '../values/sparse-map';
+import { RangeIndex } from './range-index';
+import { NONE } from '../values/lists';
+
+/** So few subscriptions are tested sooner than their ranges are searched. */
+const MOST_UNRANGED = 4;
 
 /** The subscriptions that ask for certain values, and below it those that ask for more. */
 class Node {
   first: Subscription | undefined = undefined;
   last: Subscription | undefined = undefined;
+  size = 0;
   branches = NO_BRANCHES;
+  ranges = NO_RANGES;
+  /** Whether it has neither branches nor ranges. */
+  isLeaf = true;
+
+  rangeIndex(range: FilterRange): RangeIndex<Subscription> {
+    for (const index of this.ranges) if (index.range.name === range.name) return index;
+    const index = new RangeIndex<Subscription>(range);
+    this.ranges = [...this.ranges, index];
+    this.isLeaf = false;
+    return index;
+  }
 
   child(key: FilterKey, value: Value): Node {
     const { nodes } = this.branchFor(key);
@@ -26,12 +43,13 @@ class Node {
       nodes: new SparseMap(isVacant),
     };
     this.branches = [...this.branches, branch];
+    this.isLeaf = false;
     return branch;
   }
 }
 
-function isVacant({ first, branches }: Node): boolean {
-  if (first) return false;
+function isVacant({ first, branches, ranges }: Node): boolean {
+  if (first || ranges.some(({ isEmpty }) => !isEmpty)) return false;
   for (const { nodes } of branches)
     for (const node of nodes.entries.values()) if (!isVacant(node)) return false;
   return true;
@@ -43,7 +61,8 @@ interface Branch {
   nodes: SparseMap<Value, Node>;
 }
 
-const NO_BRANCHES: readonly Branch[] = [];
+const NO_BRANCHES: readonly Branch[] = NONE;
+const NO_RANGES: readonly RangeIndex<Subscription>[] = NONE;
 
 /** `frame` has the slots before the event's. */
 type Test = (event: EplEvent, frame: Frame) => boolean;
@@ -56,7 +75,10 @@ function testOf({ rest, slot }: CompiledFilter): Test | undefined {
 export class Subscription implements Listening {
   live = true;
   precedence: Precedence | undefined = undefined;
+  ignores: Listening['ignores'] = undefined;
+  /** It is either in the list of a node, or in one of its ranges. */
   node: Node | undefined = undefined;
+  ranged: Handle | undefined = undefined;
   previous: Subscription | undefined = undefined;
   next: Subscription | undefined = undefined;
   readonly test: Test | undefined;
@@ -88,7 +110,9 @@ export class Subscription implements Listening {
     const { node, previous, next } = this;
     if (this.live) this.precedence?.leave();
     this.live = false;
+    this.ranged?.cancel();
     if (!node) return;
+    node.size--;
     if (previous) previous.next = next;
     else node.first = next;
     if (next) next.previous = previous;
@@ -132,6 +156,11 @@ export class FilterIndex {
       if (value === null && !key.matchesNull) return;
       node = node.child(key, value);
     }
+    if (node.size >= MOST_UNRANGED && filter.range) {
+      subscription.ranged = node.rangeIndex(filter.range).add(subscription, filter.range, frame);
+      if (subscription.ranged) return;
+    }
+    node.size++;
     subscription.node = node;
     subscription.previous = node.last;
     if (node.last) node.last.next = subscription;
@@ -151,21 +180,28 @@ export class Takers {
     for (let index = 0; index < inherited.length; index++) this.collect(inherited[index] as Node, event);
   }
 
+  offer(subscription: Subscription, event: EplEvent): void {
+    if (subscription.takes(event) && subscription.ignores?.(event) !== true)
+      this.found[this.count++] = subscription;
+  }
+
   private collect(node: Node, event: EplEvent): void {
-    const { branches } = node;
+    const { branches, ranges } = node;
+    for (let index = 0; index < ranges.length; index++)
+      (ranges[index] as RangeIndex<Subscription>).search(event, this);
     for (let index = 0; index < branches.length; index++) {
       const branch = branches[index] as Branch;
       const below = branch.nodes.entries.get(branch.read(event));
       if (below === undefined) continue;
-      if (below.branches.length > 0) this.collect(below, event);
-      else this.test(below, event);
+      if (below.isLeaf) this.test(below, event);
+      else this.collect(below, event);
     }
     this.test(node, event);
   }
 
   private test(node: Node, event: EplEvent): void {
     for (let subscription = node.first; subscription !== undefined; subscription = subscription.next)
-      if (subscription.takes(event)) this.found[this.count++] = subscription;
+      this.offer(subscription, event);
   }
 }
 

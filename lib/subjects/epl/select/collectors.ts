@@ -3,7 +3,7 @@ import type { Input } from './layout';
 import type { Host } from '../runtime/contracts';
 import type { EplEvent } from '../types';
 import type { Plan } from './plan';
-import { type Before, type Inputs, noRows, type Note, type Processor, type Rows } from './processors';
+import { type Before, type Inputs, noRows, type Processor, type Rows } from './processors';
 import { persistNothing, type Stateful } from '../state/archive';
 
 export interface Collector extends Stateful {
@@ -30,8 +30,14 @@ export function createCollector(
       ? lastTotal(processor)
       : everyTotal(processor, which === 'all' && !setting.sorted);
   }
-  if (setting.plan.shape === 'group' && which !== 'default')
-    return latestGroups(processor, which === 'all', setting);
+  if (setting.plan.shape === 'group' && which !== 'default') {
+    const { wantsRemoved, resets, hints } = setting.plan;
+    return (wantsRemoved || resets || hints.reclaim ? latestGroups : notedGroups)(
+      processor,
+      which === 'all',
+      setting,
+    );
+  }
   if (setting.plan.shape === 'grouped-event' && which !== 'default') {
     return which === 'all' ? allGroupedEvents(processor, setting) : lastGroupedEvents(processor);
   }
@@ -112,9 +118,18 @@ function lastEvent(processor: Processor): Collector {
   };
 }
 
-/** A row for each group that changed or, with `all`, that there has ever been. Removed rows are the earlier values. */
+/** A row for each group that changed or, with `all`, that there has ever been. */
+function notedGroups(processor: Processor, all: boolean): Collector {
+  return {
+    update: (inserted, removed) => processor.applyNoting(inserted, removed),
+    flush: (rows) => processor.produceNoted(rows.inserted, all),
+    persist: persistNothing,
+  };
+}
+
+/** The same by key, for groups that may be gone by then, and for removed rows, which are the earlier values. */
 function latestGroups(processor: Processor, all: boolean, { plan, host, sorted }: Setting): Collector {
-  let known = new Map<unknown, { input: Input | null }>();
+  let known = new Map<unknown, Input>();
   /** The groups whose removed row is settled. Here, a group that `having` refused is tried again at each event. */
   let settled = new Set<unknown>();
   const triesAgain = all && !sorted;
@@ -126,21 +141,17 @@ function latestGroups(processor: Processor, all: boolean, { plan, host, sorted }
     if (!triesAgain || removed.length > count) settled.add(key);
   };
   const begin = (rows: Rows): void => {
-    if (!begun && plan.wantsRemoved) for (const [key, { input }] of known) earlier(key, input as Input, rows);
+    if (!begun && plan.wantsRemoved) for (const [key, input] of known) earlier(key, input, rows);
     begun = true;
   };
-  const note: Note = (key, latest) => {
-    if (known.size < known.set(key, latest).size) host.retain(1);
-  };
-  const noteEach: Before = (key, input, _entering, rows) => {
-    note(key, { input });
+  const note: Before = (key, input, _entering, rows) => {
+    if (known.size < known.set(key, input).size) host.retain(1);
     earlier(key, input, rows);
   };
   return {
     update(inserted, removed, rows) {
       begin(rows);
-      if (plan.wantsRemoved) processor.applyInTurn(inserted, removed, rows, noteEach);
-      else processor.applyNoting(inserted, removed, note);
+      processor.applyInTurn(inserted, removed, rows, note);
     },
     flush(rows) {
       begin(rows);
@@ -150,12 +161,11 @@ function latestGroups(processor: Processor, all: boolean, { plan, host, sorted }
       if (!all) {
         host.retain(-known.size);
         known = new Map();
-        processor.noteAnew();
       }
-      reported.forEach(({ input }, key) => processor.produce(rows.inserted, input as Input, true, key));
+      reported.forEach((input, key) => processor.produce(rows.inserted, input, true, key));
     },
     persist(archive) {
-      archive.map(known, (latest) => ({ input: archive.value(latest?.input ?? null) }));
+      archive.map(known);
       settled = archive.value(settled);
       begun = archive.value(begun);
     },

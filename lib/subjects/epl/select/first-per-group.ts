@@ -3,6 +3,7 @@ import type { Host } from '../runtime/contracts';
 import type { Collector } from './collectors';
 import type { Gate } from './conditions';
 import type { Before, Processor, Rows } from './processors';
+import { KeyMap } from '../values/key-map';
 
 /** `output first` with `group by`: each group has a gate of its own. */
 export function firstPerGroup(
@@ -12,7 +13,7 @@ export function firstPerGroup(
   newGate: () => Gate,
 ): Collector {
   const { plan } = processor;
-  const gates = new Map<unknown, Gate>();
+  const gates = new KeyMap<unknown, Gate>();
   let sweepAt = 64;
   const gateOf = (key: unknown): Gate => {
     let gate = gates.get(key);

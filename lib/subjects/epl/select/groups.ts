@@ -30,11 +30,6 @@ export function countCode(way: Way, hints?: Hints): Code {
     : js`${touch} if (--group.size <= 0) groups.noteEmptied(group, group.size);`;
 }
 
-/** Among more, a group is deleted at once, while it is still in the processor's cache. */
-const MANY_GROUPS = 4096;
-
-const isVacant = ({ vacant }: Group): boolean => vacant;
-
 /** The groups of one level in one partition, with their aggregates. The code above works on it. */
 export class Groups {
   /** Numbers the updates. */
@@ -45,7 +40,11 @@ export class Groups {
   /** As in Esper, a group that loses its last row is kept, to be reported, until a row next enters any group. */
   readonly emptied: Group[] = [];
   readonly ages: Ages | undefined;
-  private readonly groups = new SparseMap<unknown, Group>(isVacant);
+  /** Those that have had an input since `takeNoted`, for an `output` clause. Even a vacant one has a row to give. */
+  noted: Group[] = [];
+  private readonly groups = new SparseMap<unknown, Group>(
+    ({ vacant, stamp }) => vacant && (stamp !== this.stamp || this.noted.length === 0),
+  );
   /** The one group of a rollup's top level is never let go. */
   private readonly overall: boolean;
 
@@ -74,6 +73,20 @@ export class Groups {
     if (!this.overall) this.emptied.push(group);
   }
 
+  note(group: Group): void {
+    group.stamp = this.stamp;
+    this.noted.push(group);
+    this.host.retain(1);
+  }
+
+  takeNoted(): Group[] {
+    const { noted } = this;
+    this.noted = [];
+    this.stamp += 1;
+    this.host.retain(-noted.length);
+    return noted;
+  }
+
   /** Starts `total`, or starts it afresh. */
   resetTotal(): this {
     if (this.total) this.layout.drop(this.total, this.host);
@@ -84,11 +97,7 @@ export class Groups {
   release(): void {
     if (this.ages) this.forget(this.ages.takeExpired());
     const { renew } = this.layout.generated;
-    while (this.emptied.length > 0) {
-      const group = this.emptied.pop() as Group;
-      renew(group, this.host);
-      if (group.vacant && this.byKey.size > MANY_GROUPS) this.byKey.delete(group.key);
-    }
+    while (this.emptied.length > 0) renew(this.emptied.pop() as Group, this.host);
   }
 
   clear(): void {
@@ -101,13 +110,18 @@ export class Groups {
   persist(archive: Archive): void {
     if (this.total) return this.layout.persist(this.total, archive);
     this.ages?.persist(archive);
+    this.groups.sweep();
     archive.map(this.byKey, (known, key) => {
       const group = known ?? this.fresh(key, []);
       this.layout.persist(group, archive);
       return group;
     });
     const emptied = archive.value(this.emptied.map(({ key }) => key));
-    if (archive.loading) for (const key of emptied) this.emptied.push(this.peek(key, []));
+    const noted = archive.value(this.noted.map(({ key }) => key));
+    if (!archive.loading) return;
+    for (const key of emptied) this.emptied.push(this.peek(key, []));
+    this.noted = noted.map((key) => this.peek(key, []));
+    for (const group of this.noted) group.stamp = this.stamp;
   }
 
   private fresh(key: unknown, input: Input): Group {

@@ -1,5 +1,6 @@
 import { codeOf } from '../expressions/inline';
 import type {
+  BareSource,
   CompiledSource,
   CompiledStatement,
   Compiler,
@@ -16,9 +17,15 @@ import type { Input } from './layout';
 import { compileOutput } from './output';
 import { compilePlan, type Plan } from './plan';
 import { openGroups, type Rows } from './processors';
-import { Steps } from './steps';
+import { type Form, Steps } from './steps';
+import { type UpdateOne, withOne } from '../values/updates';
 
 type Open = (host: Host, update: Update<Input>) => Running<Input>;
+
+/** What the code of a select is given in each partition. */
+type Given = [emit: Update<EplEvent>, groups: Groups | undefined, total: unknown, all: unknown[]];
+type ListenerOf<Listener> = (...given: Given) => Listener;
+type Feed = (host: Host, ...given: Given) => Partial<Running<Input>>;
 
 /** Everything of a select that comes after its `from` and its `where`. */
 export function compileSelect(select: Select, source: CompiledSource, compiler: Compiler): CompiledStatement {
@@ -33,30 +40,37 @@ export function compileSelect(select: Select, source: CompiledSource, compiler: 
 /** With no `output` clause, all from the update to the delivery is one function. */
 function immediate(plan: Plan, open: Open, delivery: Code): CompiledStatement {
   const { levels, bare } = plan;
-  const onEach = levels.length === 1 ? bare?.onEach : undefined;
+  const [level] = levels.length === 1 ? levels : [];
   const around = (process: Code): Code =>
-    js`const rows = { inserted: ${NONE}, removed: ${NONE} }; { ${process} } ${delivery}`;
-  const ofLevel = (level: Level, index: number): Code => {
-    const process = generate(js`groups, inserted, removed, rows`, new Steps(plan, level).process());
+    js`const rows = { inserted: ${NONE}, removed: ${NONE} }; { ${process} } { ${delivery} }`;
+  const listener = <Listener>(parameters: Code, body: Code): ListenerOf<Listener> =>
+    generate(parameters, body, js`emit, groups, total, all`);
+  const processIn = (form: Form): Code => new Steps(plan, level as Level, form, true).process();
+  const ofLevel = (each: Level, index: number): Code => {
+    const process = generate(js`groups, inserted, removed, rows`, new Steps(plan, each).process());
     return js`${process}(all[${literal(index)}], inserted, removed, rows);`;
   };
-  const process =
-    levels.length === 1
-      ? new Steps(plan, levels[0] as Level, !!onEach, true).process()
-      : lines(levels.map(ofLevel));
-  const where = bare?.where ? js`if (!${codeOf(bare.where)}) return;` : NOTHING;
-  const listenerOf = generate<
-    (emit: Update<EplEvent>, groups: Groups | undefined, total: unknown, all: unknown[]) => never
-  >(
-    onEach ? js`input` : js`inserted, removed`,
-    onEach ? js`const f = [input]; ${where} ${around(process)}` : around(process),
-    js`emit, groups, total, all`,
-  );
+  const feedFrom = (onEach: NonNullable<BareSource['onEach']>): Feed => {
+    const where = bare?.where ? js`if (!${codeOf(bare.where)}) return;` : NOTHING;
+    const each = listener<(event: EplEvent) => void>(
+      js`input`,
+      js`const f = [input]; ${where} ${around(processIn('entry'))}`,
+    );
+    return (host, ...given) => onEach(host, each(...given));
+  };
+  const feedUpdates = (): Feed => {
+    const lists = listener<Update<Input>>(
+      js`inserted, removed`,
+      around(level ? processIn('lists') : lines(levels.map(ofLevel))),
+    );
+    const one = level && bare && listener<UpdateOne<Input>>(js`entering, leaving`, around(processIn('one')));
+    return (host, ...given) => open(host, withOne(lists(...given), one?.(...given)));
+  };
+  const feed = level && bare?.onEach ? feedFrom(bare.onEach) : feedUpdates();
   return {
     open(host, emit) {
-      const all = levels.map((level) => openGroups(plan, level, host));
-      const listener = listenerOf(emit, all[0], all[0]?.total, all);
-      const input: Partial<Running<Input>> = (onEach ?? open)(host, listener);
+      const all = levels.map((each) => openGroups(plan, each, host));
+      const input = feed(host, emit, all[0], all[0]?.total, all);
       return {
         cancel: () => input.cancel?.(),
         persist(archive) {

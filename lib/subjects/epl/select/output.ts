@@ -236,6 +236,7 @@ class Batch {
   }
 
   private keep(count: number): void {
+    if (count === this.retained) return;
     this.wiring.host.retain(count - this.retained);
     this.retained = count;
   }

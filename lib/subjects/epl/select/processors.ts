@@ -21,9 +21,6 @@ export function noRows(): Rows {
 
 export type Before = (key: unknown, input: Input, entering: boolean, rows: Rows) => void;
 
-/** `latest` goes on holding the group's latest input. */
-export type Note = (key: unknown, latest: { input: Input | null }) => void;
-
 /** Undefined for a select with no aggregates. */
 export function openGroups(plan: Plan, level: Level, host: Host): Groups | undefined {
   if (plan.shape === 'plain') return undefined;
@@ -42,13 +39,7 @@ export class Routines {
     rows: Rows,
     before: Before,
   ) => void;
-  applyNoting?: (
-    groups: Groups | undefined,
-    inserted: Inputs,
-    removed: Inputs,
-    rows: undefined,
-    note: Note,
-  ) => void;
+  applyNoting?: (groups: Groups | undefined, inserted: Inputs, removed: Inputs) => void;
   keyOf?: (input: Input) => unknown;
   passes?: (input: Input, group: Group | undefined, isInserted: boolean) => boolean;
   rowOf?: (input: Input, group: Group | undefined, isInserted: boolean) => EplEvent | undefined;
@@ -124,16 +115,18 @@ export class Processor implements Stateful {
     apply(this.groups, inserted, removed, rows, before);
   }
 
-  /** As `apply` for groups, but calls `note` for each group that it has not yet been called for. */
-  applyNoting(inserted: Inputs, removed: Inputs, note: Note): void {
+  /** As `apply` for groups, but notes each group that has an input. It is not for groups that are reset or reclaimed. */
+  applyNoting(inserted: Inputs, removed: Inputs): void {
     const { routines } = this;
     routines.applyNoting ??= routines.ofUpdate<Needed<'applyNoting'>>(routines.steps.applyNoting());
-    routines.applyNoting(this.groups, inserted, removed, undefined, note);
+    routines.applyNoting(this.groups, inserted, removed);
   }
 
-  /** Has `applyNoting` note each group once more. */
-  noteAnew(): void {
-    if (this.groups) this.groups.stamp += 1;
+  /** Adds a row for each group that has been noted. Unless it `keeps` them, they are noted anew from now on. */
+  produceNoted(rows: EplEvent[], keeps: boolean): void {
+    const groups = this.groups as Groups;
+    for (const group of keeps ? groups.noted : groups.takeNoted())
+      this.produceIn(group, rows, group.input as Input, true);
   }
 
   keyOf(input: Input): unknown {
@@ -150,10 +143,7 @@ export class Processor implements Stateful {
 
   /** Adds the input's row, with the aggregates as they stand, if it passes `having`. */
   produce(rows: EplEvent[], input: Input, inserted: boolean, key?: unknown): void {
-    const { routines, plan } = this;
-    routines.rowOf ??= routines.ofInput<Needed<'rowOf'>>(js`${plan.having} ? ${plan.row} : undefined`);
-    const row = routines.rowOf(input, this.groupOf(input, key), inserted);
-    if (row !== undefined) rows.push(row);
+    this.produceIn(this.groupOf(input, key), rows, input, inserted);
   }
 
   /** The row of a select of nothing but aggregates. */
@@ -166,19 +156,32 @@ export class Processor implements Stateful {
     if (shape === 'total') this.current(rows, true);
     else if (shape !== 'group') for (const input of contents()) this.produce(rows, input, true);
     else if (unbounded)
-      for (const { input, key } of this.groups?.byKey.values() ?? [])
-        this.produce(rows, input as Input, true, key);
+      for (const group of this.groups?.byKey.values() ?? [])
+        this.produceIn(group, rows, group.input as Input, true);
     else {
-      const seen = new Set<unknown>();
+      const groups = this.groups as Groups;
+      const stamp = ++groups.stamp;
+      // The keys of groups that have been reclaimed or reset.
+      const lost = new Set<unknown>();
       for (const input of contents()) {
         const key = this.keyOf(input);
-        if (seen.size < seen.add(key).size) this.produce(rows, input, true, key);
+        const group = groups.byKey.get(key);
+        if (group ? group.stamp === stamp : lost.size === lost.add(key).size) continue;
+        if (group) group.stamp = stamp;
+        this.produceIn(group ?? groups.peek(key, input), rows, input, true);
       }
     }
   }
 
   persist(archive: Archive): void {
     this.groups?.persist(archive);
+  }
+
+  private produceIn(group: Group | undefined, rows: EplEvent[], input: Input, inserted: boolean): void {
+    const { routines, plan } = this;
+    routines.rowOf ??= routines.ofInput<Needed<'rowOf'>>(js`${plan.having} ? ${plan.row} : undefined`);
+    const row = routines.rowOf(input, group, inserted);
+    if (row !== undefined) rows.push(row);
   }
 
   private groupOf(input: Input, key: unknown): Group | undefined {

@@ -1,5 +1,5 @@
 // The code by which one level of a select takes an update, for each shape of select.
-// It works on `groups`, reads the lists `inserted` and `removed`, and adds to `rows`.
+// It works on `groups`, and adds to `rows`.
 import type { Way } from '../aggregates';
 import { codeOf } from '../expressions/inline';
 import { type Code, js, NOTHING } from '../values/code';
@@ -7,6 +7,12 @@ import { countCode, FIND_GROUP, type Level, releaseCode } from './groups';
 import type { Plan } from './plan';
 
 type Side = 'inserted' | 'removed';
+
+/**
+ * How an update comes: as the lists `inserted` and `removed`, as an input `entering` with perhaps one `leaving`,
+ * or as one `input` that enters, whose frame has been made.
+ */
+export type Form = 'lists' | 'one' | 'entry';
 
 const when = (holds: boolean, code: Code): Code => (holds ? code : NOTHING);
 
@@ -17,11 +23,10 @@ export class Steps {
   private readonly isGrouped: boolean;
   private readonly total: Code;
 
-  /** If `single`, there are no lists: one `input` enters, and its frame has been made. */
   constructor(
     private readonly plan: Plan,
     level: Level,
-    private readonly single = false,
+    private readonly form: Form = 'lists',
     /** Whether there is a variable `total`, with the first `groups.total`. */
     hasTotal = false,
   ) {
@@ -41,8 +46,12 @@ export class Steps {
         js`{ const f = [null]; const group = ${this.total}; ${this.row(side)} }`;
       return js`${this.reset()} ${when(wantsRemoved, total('removed'))} ${this.change()} ${total('inserted')}`;
     }
-    if (this.single && this.isGrouped)
+    if (this.form === 'entry' && this.isGrouped)
       return js`${this.reset()} ${this.release()} ${this.accumulate('enter')} ${this.row('inserted')}`;
+    if (this.form === 'one' && this.isGrouped) {
+      const rows = js`${when(wantsRemoved, this.rowOfOne('removed', 'removed'))} ${this.rowOfOne('inserted', 'inserted')}`;
+      return js`${this.reset()} ${this.release()} ${this.findOne(this.accumulate('enter'), this.accumulate('leave'), rows)}`;
+    }
     // A row for each event, with the values from after the update.
     const group = this.isGrouped
       ? js`groups.peek(${this.key}, input)`
@@ -69,9 +78,9 @@ export class Steps {
       ${this.each('removed', this.accumulate('leave', before('leave')))}`;
   }
 
-  /** As `apply` for groups, but calls `before` for each group that has not had an input since `groups.stamp` changed. */
+  /** As `apply` for groups, but lists each group that has an input in `groups.noted`. */
   applyNoting(): Code {
-    const note = js`group.input = input; if (group.stamp !== groups.stamp) { group.stamp = groups.stamp; before(group.key, group); }`;
+    const note = js`group.input = input; if (group.stamp !== groups.stamp) groups.note(group);`;
     return js`${this.reset()} ${this.release()}
       ${this.each('inserted', js`${this.accumulate('enter')} ${note}`)}
       ${this.each('removed', js`${this.accumulate('leave')} ${note}`)}`;
@@ -81,7 +90,7 @@ export class Steps {
   private groupRows(): Code {
     const { wantsRemoved } = this.plan;
     const group = js`const key = ${this.key}; ${FIND_GROUP}`;
-    if (this.single) {
+    if (this.form === 'entry') {
       return js`${this.reset()} ${when(wantsRemoved, js`{ ${group} ${this.row('removed')} }`)}
         ${this.release()} ${this.accumulate('enter')} ${this.row('inserted')}`;
     }
@@ -93,7 +102,14 @@ export class Steps {
         else last.next = group;
         last = group;
       }`;
-    const rows = (side: Side, enter: Code, leave: Code): Code => js`{
+    const rows = (side: Side, enter: Code, leave: Code): Code =>
+      this.form === 'one'
+        ? this.findOne(
+            enter,
+            leave,
+            js`if (entered !== left) ${this.rowOfOne('inserted', side)} ${this.rowOfOne('removed', side)}`,
+          )
+        : js`{
       const stamp = ++groups.stamp;
       let first, last;
       ${this.each('inserted', js`${enter} ${touch}`)}
@@ -109,13 +125,30 @@ export class Steps {
       ${this.release()} ${rows('inserted', this.accumulate('enter'), this.accumulate('leave'))}`;
   }
 
+  /** Runs `then` with the groups that the two statements found, as `entered` and `left`. */
+  private findOne(enter: Code, leave: Code, then: Code): Code {
+    return js`{ let entered, left;
+      ${this.each('inserted', js`${enter} entered = group;`)} ${this.each('removed', js`${leave} left = group;`)}
+      ${then} }`;
+  }
+
+  private rowOfOne(input: Side, side: Side): Code {
+    return this.each(
+      input,
+      js`const group = ${input === 'inserted' ? js`entered` : js`left`}; ${this.row(side)}`,
+    );
+  }
+
   private change(): Code {
     return js`${this.release()} ${this.each('inserted', this.accumulate('enter'))} ${this.each('removed', this.accumulate('leave'))}`;
   }
 
   private release(): Code {
     const release = releaseCode(this.plan.hints);
-    return when(this.isGrouped, this.single ? release : js`if (inserted.length > 0) { ${release} }`);
+    return when(
+      this.isGrouped,
+      this.form === 'lists' ? js`if (inserted.length > 0) { ${release} }` : release,
+    );
   }
 
   private reset(): Code {
@@ -132,12 +165,19 @@ export class Steps {
   private row(side: Side): Code {
     const { focus, having, row } = this.plan;
     const list = side === 'inserted' ? js`rows.inserted` : js`rows.removed`;
-    return js`${focus(side === 'inserted' ? js`true` : js`false`)} 
-      if (${having}) { const row = ${row}; if (${list}.length === 0) ${list} = [row]; else ${list}.push(row); }`;
+    // A `push` would make room for 17 more.
+    const append = this.form === 'lists' ? js`${list}.push(row)` : js`${list} = [${list}[0], row]`;
+    return js`${focus(side === 'inserted' ? js`true` : js`false`)}
+      if (${having}) { const row = ${row}; if (${list}.length === 0) ${list} = [row]; else ${append}; }`;
   }
 
   private each(side: Side, body: Code): Code {
-    if (this.single) return when(side === 'inserted', js`{ ${body} }`);
+    if (this.form === 'entry') return when(side === 'inserted', js`{ ${body} }`);
+    if (this.form === 'one') {
+      return side === 'inserted'
+        ? js`{ const input = entering; ${this.frame} ${body} }`
+        : js`if (leaving !== undefined) { const input = leaving; ${this.frame} ${body} }`;
+    }
     const list = side === 'inserted' ? js`inserted` : js`removed`;
     return js`for (let index = 0; index < ${list}.length; index++) { const input = ${list}[index]; ${this.frame} ${body} }`;
   }

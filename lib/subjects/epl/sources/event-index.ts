@@ -84,27 +84,23 @@ export class EventIndex {
   }
 
   update(inserted: Events, removed: Events): void {
-    const { byKey } = this;
-    for (let index = 0; index < inserted.length; index++) {
-      const event = inserted[index] as EplEvent;
-      const key = this.keyOf(event);
-      const bucket = byKey.get(key) ?? this.buckets.add(key, new Bucket());
-      if (bucket.size === 0) bucket.birth = this.births++;
-      else if (
-        bucket.size === 1 &&
-        inserted.length === 1 &&
-        removed.length === 1 &&
-        removed[0] === bucket.oldest
-      ) {
-        bucket.oldest = event;
-        return;
-      }
-      bucket.push(event);
+    if (inserted.length === 1 && removed.length === 1)
+      return this.updateOne(inserted[0] as EplEvent, removed[0]);
+    for (let index = 0; index < inserted.length; index++)
+      this.updateOne(inserted[index] as EplEvent, undefined);
+    for (let index = 0; index < removed.length; index++) this.remove(removed[index] as EplEvent);
+  }
+
+  updateOne(entering: EplEvent, leaving: EplEvent | undefined): void {
+    const key = this.keyOf(entering);
+    const bucket = this.byKey.get(key) ?? this.buckets.add(key, new Bucket());
+    if (bucket.size === 0) bucket.birth = this.births++;
+    else if (bucket.size === 1 && leaving === bucket.oldest) {
+      bucket.oldest = entering;
+      return;
     }
-    for (let index = 0; index < removed.length; index++) {
-      const event = removed[index] as EplEvent;
-      byKey.get(this.keyOf(event))?.remove(event);
-    }
+    bucket.push(entering);
+    if (leaving !== undefined) this.remove(leaving);
   }
 
   /** It must not be changed, nor kept past the next update. */
@@ -133,5 +129,9 @@ export class EventIndex {
   replace(events: Iterable<EplEvent>): void {
     this.byKey.clear();
     this.update([...events], NONE);
+  }
+
+  private remove(event: EplEvent): void {
+    this.byKey.get(this.keyOf(event))?.remove(event);
   }
 }

@@ -87,6 +87,19 @@ function checkJoin(streams: CompiledStream[]): void {
   }
 }
 
+/** Whether no event can reach two of them. A named window tells of its changes later, and a table never does. */
+function areDisjoint(streams: CompiledStream[], { types }: Compiler): boolean {
+  const origins = streams.filter(({ named }) => !named).map(({ tree }) => tree.origin);
+  const read = origins.flatMap((origin) =>
+    origin.kind === 'filter' && !origin.filter.contained ? origin.filter.type.text : [],
+  );
+  const reachesOne = (name: string): boolean => {
+    const family = [name, ...(types.get(name)?.supertypes ?? []).map((type) => type.name)];
+    return read.filter((each) => family.includes(each)).length <= 1;
+  };
+  return read.length === origins.length && types.names().every(reachesOne);
+}
+
 function usesLeavingRows(select: Select): boolean {
   const expressions = [...select.columns, ...select.orderBy].map((column) => column.expression);
   return (
@@ -174,12 +187,15 @@ export function compileSource(written: Select, compiler: Compiler): CompiledSour
   const unidirectional = from.some((tree) => tree.unidirectional) || (!second && lone?.removes === false);
   const reportsLeaving = !unidirectional && usesLeavingRows(select);
   const [plans, where] = [planJoin(select, scope), compileJoinFilter(select, scope)];
+  let isDisjoint: boolean | undefined;
   const join = {
     streams,
     routes: plans.map((steps, slot) => new Route(slot, steps, where)),
     passing: where && reportsLeaving ? filterOf<Frame>(where, js`item`) : undefined,
     lookBack,
     reportsLeaving,
+    // A later statement may yet declare a type that inherits from two of them.
+    isDisjoint: () => (isDisjoint ??= !lookBack.isUsed && areDisjoint(streams, compiler)),
   };
   return {
     scope,

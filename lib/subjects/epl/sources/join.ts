@@ -9,6 +9,7 @@ import type { EplEvent } from '../types';
 import { Gathering, NONE } from '../values/lists';
 import type { CompiledStream, OpenStream } from './stream';
 import type { Archive } from '../state/archive';
+import { type UpdateOne, withOne } from '../values/updates';
 
 export interface CompiledJoin {
   streams: CompiledStream[];
@@ -18,6 +19,8 @@ export interface CompiledJoin {
   lookBack: LookBack;
   /** Whether the statement has any use for the rows that leave. */
   reportsLeaving: boolean;
+  /** Whether no event can reach two of its streams, so that it need not wait for the others. */
+  isDisjoint(): boolean;
 }
 
 /** One stream in a running join. */
@@ -52,6 +55,7 @@ function withoutRepeats(rows: Frames): Frames {
 export class Join implements Running<Frame> {
   private readonly sides: Side[];
   private readonly inputs: OpenStream[];
+  private readonly maxRows: number;
   private due = false;
 
   constructor(
@@ -59,6 +63,7 @@ export class Join implements Running<Frame> {
     private readonly host: Host,
     private readonly output: Update<Frame>,
   ) {
+    this.maxRows = host.maxRows;
     const oneWay = join.streams.some((stream) => stream.tree.unidirectional);
     this.sides = join.streams.map((stream, slot) => ({
       slot,
@@ -73,9 +78,11 @@ export class Join implements Running<Frame> {
     }));
     for (const side of this.sides)
       if (side.drives) side.consulted = side.route.steps.map((step) => this.indexFor(step));
-    this.inputs = this.sides.map((side) =>
-      join.lookBack.open(side.slot, host, (inserted, removed) => this.collect(side, inserted, removed)),
-    );
+    this.inputs = this.sides.map((side) => {
+      const lists: Update<EplEvent> = (inserted, removed) => this.collect(side, inserted, removed);
+      const one: UpdateOne<EplEvent> = (entering, leaving) => this.updateOne(side, entering, leaving);
+      return join.lookBack.open(side.slot, host, join.isDisjoint() ? withOne(lists, one) : lists);
+    });
     for (const { slot, indexes } of this.sides) {
       const present = join.streams[slot]?.named ? [...(this.inputs[slot] as OpenStream).contents()] : NONE;
       for (const index of indexes) index.update(present, NONE);
@@ -106,6 +113,25 @@ export class Join implements Running<Frame> {
     const name = JSON.stringify(lookup.columns);
     if (!names.includes(name)) indexes[names.push(name) - 1] = index;
     return indexes[names.indexOf(name)] as EventIndex;
+  }
+
+  private updateOne(side: Side, entering: EplEvent, leaving: EplEvent | undefined): void {
+    const { indexes, drives } = side;
+    let left: Frames = NONE;
+    try {
+      if (leaving !== undefined && drives && this.join.reportsLeaving)
+        left = this.follow(side, [leaving], NONE, true);
+    } finally {
+      if (!side.fleeting)
+        for (let index = 0; index < indexes.length; index++)
+          (indexes[index] as EventIndex).updateOne(entering, leaving);
+    }
+    const entered = drives ? this.follow(side, [entering], NONE, true) : NONE;
+    if (entered.length > 0 || left.length > 0) this.output(entered, left);
+  }
+
+  private follow({ route, consulted }: Side, events: Events, rows: Frames, testsWhere: boolean): Frames {
+    return route.follower(testsWhere)(events, consulted, rows, this.maxRows);
   }
 
   private collect(side: Side, inserted: Events, removed: Events): void {
@@ -158,7 +184,7 @@ export class Join implements Running<Frame> {
       if (events.length === 0) continue;
       starts++;
       const testsWhere = which !== 'removed' || !this.join.lookBack.leaving;
-      rows = side.route.follower(testsWhere)(events, side.consulted, rows, this.host.maxRows);
+      rows = this.follow(side, events, rows, testsWhere);
     }
     return starts > 1 ? withoutRepeats(rows) : rows;
   }

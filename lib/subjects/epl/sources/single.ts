@@ -1,5 +1,5 @@
 // A `from` clause of one stream, with its `where`.
-import { codeOf } from '../expressions/inline';
+import { codeOf, ofEvent } from '../expressions/inline';
 import type { Frame } from '../expressions/scope';
 import type { Host, Running, Update } from '../runtime/contracts';
 import type { EplEvent } from '../types';
@@ -7,6 +7,7 @@ import { type Code, generate, js } from '../values/code';
 import { appended, Gathering, NONE } from '../values/lists';
 import type { Events } from '../windows/window';
 import type { LookBack } from './look-back';
+import { oneOf, type UpdateOne, withOne } from '../values/updates';
 
 type Test = (frame: Frame) => boolean;
 
@@ -54,17 +55,18 @@ function open<Item>(
   host: Host,
   output: Update<Item>,
   itemsOf: ((events: Events, leaving: boolean) => readonly Item[]) | undefined,
+  oneFor?: (update: Update<Item>) => UpdateOne<EplEvent>,
 ): Running<Item> {
   const update = gathers ? gathering(host, output) : output;
   const stream = lookBack.open(
     0,
     host,
     itemsOf
-      ? (inserted, removed) => {
+      ? withOne((inserted, removed) => {
           const entered = inserted.length > 0 ? itemsOf(inserted, false) : NONE;
           const left = reportsLeaving && removed.length > 0 ? itemsOf(removed, true) : NONE;
           if (!where || entered.length > 0 || left.length > 0) update(entered, left);
-        }
+        }, oneFor?.(update))
       : (update as Update<EplEvent>),
   );
   return {
@@ -76,9 +78,20 @@ function open<Item>(
 }
 
 export function eventOpener(single: Single): (host: Host, update: Update<EplEvent>) => Running<EplEvent> {
-  let passing: ((events: Events) => Events) | undefined;
-  return (host, update) =>
-    open(single, host, update, single.where && (passing ??= filterOf(single.where, js`[item]`)));
+  const { where, reportsLeaving } = single;
+  if (!where) return (host, update) => open<EplEvent>(single, host, update, undefined);
+  const passing = filterOf<EplEvent>(where, js`[item]`);
+  const test = ofEvent(where);
+  const passes = (event: Code): Code => js`${test}(${event})`;
+  const leaves = reportsLeaving ? js`leaving !== undefined && ${passes(js`leaving`)}` : js`false`;
+  const oneFor = generate<(update: Update<EplEvent>, one: UpdateOne<EplEvent>) => UpdateOne<EplEvent>>(
+    js`entering, leaving`,
+    js`const enters = ${passes(js`entering`)}, leaves = ${leaves};
+    if (enters) one(entering, leaves ? leaving : undefined);
+    else if (leaves) update(${NONE}, [leaving]);`,
+    js`update, one`,
+  );
+  return (host, output) => open(single, host, output, passing, (update) => oneFor(update, oneOf(update)));
 }
 
 export function openFrames(single: Single, host: Host, update: Update<Frame>): Running<Frame> {

@@ -62,8 +62,13 @@ function compileFilterOrigin(filter: Filter, names: string[], compiler: Compiler
     return {
       type,
       named: false,
-      open: (host, update) =>
-        keepingNothing(host.subscribe(compiled, [null], (event) => update([event], NONE))),
+      open(host, update) {
+        const { one } = update;
+        const listener: (event: EplEvent) => void = one
+          ? (event) => one(event, undefined)
+          : (event) => update([event], NONE);
+        return keepingNothing(host.subscribe(compiled, [null], listener));
+      },
       onEach: (host, listener) => host.subscribe(compiled, [null], listener),
     };
   }
@@ -142,7 +147,11 @@ function feeder({ views }: Stream): Feeder {
   const kind = `${views[0]?.name.text} ${Math.min(views.length, 2)}`;
   const feed =
     feeders.get(kind) ??
-    generate<Feeder>(js`e`, js`${literal(feeders.size)}; view.update([e], ${NONE});`, js`view`);
+    generate<Feeder>(
+      js`e`,
+      js`${literal(feeders.size)}; if (view.insertOne !== undefined) view.insertOne(e); else view.update([e], ${NONE});`,
+      js`view`,
+    );
   feeders.set(kind, feed);
   return feed;
 }

@@ -6,6 +6,8 @@ import type { Archive } from '../state/archive';
 import { codeOf } from '../expressions/inline';
 import type { Update } from '../runtime/contracts';
 import { type Code, commas, generate, js, literal } from '../values/code';
+import { KeyMap } from '../values/key-map';
+import { type UpdateOne, withOne } from '../values/updates';
 
 interface Group {
   totals: Totals;
@@ -39,15 +41,21 @@ export class Grouping {
 
   updater(where: (frame: Frame) => boolean): (groups: Groups) => Update<EplEvent> {
     const frame = commas(new Array<Code>(this.slot + 1).fill(js`e`));
-    const each = (list: Code, way: Way): Code => js`for (let index = 0; index < ${list}.length; index++) {
-      const e = ${list}[index], f = [${frame}];
-      if (${codeOf(where)}) { ${this.change(way, true)} }
-    }`;
-    return generate(
+    const change = (event: Code, way: Way): Code =>
+      js`{ const e = ${event}, f = [${frame}]; if (${codeOf(where)}) { ${this.change(way, true)} } }`;
+    const each = (list: Code, way: Way): Code =>
+      js`for (let index = 0; index < ${list}.length; index++) ${change(js`${list}[index]`, way)}`;
+    const lists = generate<(groups: Groups) => Update<EplEvent>>(
       js`inserted, removed`,
       js`${each(js`inserted`, 'enter')} ${each(js`removed`, 'leave')}`,
       js`groups`,
     );
+    const one = generate<(groups: Groups) => UpdateOne<EplEvent>>(
+      js`entering, leaving`,
+      js`${change(js`entering`, 'enter')} if (leaving !== undefined) ${change(js`leaving`, 'leave')}`,
+      js`groups`,
+    );
+    return (groups) => withOne(lists(groups), one(groups));
   }
 
   each(body: Code): Code {
@@ -71,7 +79,7 @@ export class Groups {
     private readonly host: Retainer | undefined,
   ) {
     this.totals = hasKeys ? [] : aggregation.create(host);
-    this.byKey = hasKeys ? new Map<unknown, Group>() : NO_GROUPS;
+    this.byKey = hasKeys ? new KeyMap<unknown, Group>() : NO_GROUPS;
   }
 
   join(key: unknown, sample: Value): Totals {

@@ -21,6 +21,7 @@ import { codeOf, inline, ofEvent } from '../expressions/inline';
 import { EventIndex } from '../sources/event-index';
 import { type Code, js, NOTHING } from '../values/code';
 import { NONE } from '../values/lists';
+import { withOne } from '../values/updates';
 
 export interface Rows {
   /** For the `select` list. */
@@ -151,7 +152,10 @@ export function compileRows(select: Select, outer: Scope, compiler: Compiler, le
       ? searching(stream.table, lookup, compiler)
       : follow(() => {
           const events = new EventIndex(lookup.columns);
-          if (!passes) return [events, (inserted, removed) => events.update(inserted, removed)];
+          if (!passes) {
+            const lists: Update<EplEvent> = (inserted, removed) => events.update(inserted, removed);
+            return [events, withOne(lists, (entering, leaving) => events.updateOne(entering, leaving))];
+          }
           // With no window, it only matters whether there were no events, one, or more.
           const update = (inserted: Events): void => {
             for (const event of inserted)

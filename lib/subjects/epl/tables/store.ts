@@ -15,6 +15,7 @@ import { NONE } from '../values/lists';
 import type { Events } from '../windows/window';
 import type { TableShape } from './contracts';
 import { UniqueKeys } from '../sources/unique-keys';
+import { KeyMap } from '../values/key-map';
 
 export interface Row {
   /** Its keys and plain columns. Indexes hold this. */
@@ -28,7 +29,7 @@ export class TableStore implements Holder {
   /** That of the `create table` statement. */
   host!: Host;
   readonly unique = new UniqueKeys();
-  private readonly rows = new Map<unknown, Row>();
+  private readonly rows = new KeyMap<unknown, Row>();
   private readonly indexes = new Map<string, EventIndex>();
 
   constructor(private readonly shape: TableShape) {}

@@ -55,6 +55,13 @@ export class EventQueue {
     return event;
   }
 
+  dropNewest(): void {
+    const place = (this.head + --this.span) & (this.events.length - 1);
+    const event = this.events[place] as EplEvent;
+    this.events[place] = undefined;
+    if (this.span !== --this.size || this.places !== undefined) this.tidy(event);
+  }
+
   /** Takes events from the front while they are at least a period older than `now`. */
   takeExpired(period: { after(time: number): number }, now: number): EplEvent[] {
     const taken: EplEvent[] = [];

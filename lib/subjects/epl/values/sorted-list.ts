@@ -9,6 +9,8 @@ export interface SortOrder<Item> {
   chunkPast(chunks: Item[][], item: Item, threshold: 0 | -1): number;
   chunkOf(item: Item): Item[];
   itemAt(chunk: Item[], index: number): Item;
+  /** The place of the first item that is not less than `item`. */
+  placeOf(chunk: Item[], item: Item): number;
   insert(chunk: Item[], item: Item): void;
   remove(chunk: Item[], item: Item): boolean;
 }
@@ -29,6 +31,10 @@ export function sortOrder<Item>(compare: (a: Item, b: Item) => number): SortOrde
     // Each mentions `compare`, and so has a source of its own.
     chunkOf: generate(js`item`, js`${compare}; return [item];`),
     itemAt: generate(js`chunk, index`, js`${compare}; return chunk[index];`),
+    placeOf: generate(
+      js`chunk, item`,
+      js`${search(js`chunk.length`, js`chunk[middle]`, js`-1`)} return low;`,
+    ),
     insert: generate(
       js`chunk, item`,
       js`${search(js`chunk.length`, js`chunk[middle]`, js`0`)}
@@ -116,6 +122,17 @@ export class SortedList<Item> {
   /** The first item for which `reached` holds. It has to hold for all those after it too. */
   firstFrom(reached: (item: Item) => boolean): Item | undefined {
     return this.chunks.find((chunk) => reached(chunk[chunk.length - 1] as Item))?.find(reached);
+  }
+
+  /** Goes through the items that are not less than `least`, for as long as `visit` says. It may not change the list. */
+  visitFrom(least: Item, visit: (item: Item) => boolean): void {
+    if (this.size === 0) return;
+    const { chunks, order } = this;
+    let at = chunks.length === 1 ? 0 : order.chunkPast(chunks, least, -1);
+    for (let place = order.placeOf(chunks[at] as Item[], least); at < chunks.length; at++, place = 0) {
+      const chunk = chunks[at] as Item[];
+      for (; place < chunk.length; place++) if (!visit(chunk[place] as Item)) return;
+    }
   }
 
   at(rank: number): Item | undefined {

@@ -13,7 +13,7 @@ interface Answer {
 abstract class Combination implements OpenView {
   protected readonly members: OpenView[];
   /** Set while a member is being asked, and so is not speaking of its own accord. */
-  private answer: Answer | undefined;
+  private answer: Answer | undefined = undefined;
 
   constructor(
     host: WindowHost,

@@ -2,9 +2,11 @@ import type { Ages } from '../runtime/ages';
 import type { Update } from '../runtime/contracts';
 import type { EplEvent } from '../types';
 import type { KeyOf } from './kinds/keyed';
-import type { Events, History, OpenView, WindowHost } from './window';
+import { insertInto, type Events, type History, type OpenView, type WindowHost } from './window';
 import type { Archive } from '../state/archive';
 import { NONE } from '../values/lists';
+import { KeyMap } from '../values/key-map';
+import { oneOf, type UpdateOne, withOne } from '../values/updates';
 
 /** Empty groups are kept up to this many, because a group's age decides its turn when several expire together. */
 const FIRST_SWEEP = 1024;
@@ -14,9 +16,10 @@ export type OpenGroup = (host: WindowHost, output: Update<EplEvent>, first?: Epl
 
 /** `groupwin`: the views after it are kept once for each key. */
 export class GroupedWindow implements OpenView {
-  private readonly groups = new Map<unknown, OpenView>();
+  private readonly groups = new KeyMap<unknown, OpenView>();
   private nextSweep = FIRST_SWEEP;
-  private speaker: OpenView | undefined;
+  private speaker: OpenView | undefined = undefined;
+  private readonly outputOne: UpdateOne<EplEvent>;
 
   constructor(
     private readonly host: WindowHost,
@@ -24,11 +27,12 @@ export class GroupedWindow implements OpenView {
     private readonly keyOf: KeyOf,
     private readonly openGroup: OpenGroup,
     private readonly ages?: Ages,
-  ) {}
+  ) {
+    this.outputOne = oneOf(output);
+  }
 
   update(inserted: Events, removed: Events): void {
-    if (this.ages) for (const key of this.ages.takeExpired()) this.forget(key);
-    if (this.groups.size >= this.nextSweep) this.sweep();
+    this.tidy();
     if (inserted.length === 1 && removed.length === 0) {
       return this.groupOf(inserted[0] as EplEvent).update(inserted, NONE);
     }
@@ -42,6 +46,11 @@ export class GroupedWindow implements OpenView {
     for (const event of inserted) changeFor(event)[0].push(event);
     for (const event of removed) changeFor(event)[1].push(event);
     for (const [group, change] of changes) group.update(...change);
+  }
+
+  insertOne(event: EplEvent): void {
+    this.tidy();
+    insertInto(this.groupOf(event), event);
   }
 
   contents(): Iterable<EplEvent> {
@@ -69,6 +78,11 @@ export class GroupedWindow implements OpenView {
     });
   }
 
+  private tidy(): void {
+    if (this.ages) for (const key of this.ages.takeExpired()) this.forget(key);
+    if (this.groups.size >= this.nextSweep) this.sweep();
+  }
+
   private groupOf(event: EplEvent): OpenView {
     const key = this.keyOf(event);
     this.ages?.touch(key);
@@ -84,7 +98,11 @@ export class GroupedWindow implements OpenView {
       this.speaker = group;
       this.output(inserted, removed);
     };
-    const group = this.openGroup(this.host, output, first);
+    const outputOne: UpdateOne<EplEvent> = (entering, leaving) => {
+      this.speaker = group;
+      this.outputOne(entering, leaving);
+    };
+    const group = this.openGroup(this.host, withOne(output, outputOne), first);
     return group;
   }
 

@@ -24,8 +24,8 @@ export interface Repetition {
 /** `[3] a`, and `[1:3] a until b`. */
 export class Repeat extends Branch implements Parent {
   readonly repeats = true;
-  private body: Branch | undefined;
-  private until: Branch | undefined;
+  private body: Branch | undefined = undefined;
+  private until: Branch | undefined = undefined;
   private tags: Frame = [];
   private low: number | null = null;
   private high: number | null = null;

@@ -28,9 +28,9 @@ function historyOf(batch: Events): History {
 export abstract class BatchWindow extends Window {
   protected readonly gathering = new EventQueue();
   protected released: Events = NONE;
-  private releasedHistory: History | undefined;
+  private releasedHistory: History | undefined = undefined;
   /** A snapshot that a release sets off still sees that batch. */
-  private leavingNow: Events | undefined;
+  private leavingNow: Events | undefined = undefined;
 
   contents(): Iterable<EplEvent> {
     return this.leavingNow ?? this.gathering.toArray();
@@ -58,6 +58,11 @@ export abstract class BatchWindow extends Window {
     for (const event of removed) this.gathering.remove(event);
     for (const event of inserted) this.gathering.push(event, 0);
     this.account();
+  }
+
+  protected gatherOne(event: EplEvent): void {
+    this.gathering.push(event);
+    this.countOne();
   }
 
   /** Releases all that has been gathered, or the `part` that has been taken out of it. */
@@ -90,6 +95,11 @@ export class LengthBatch extends BatchWindow {
     if (this.gathering.size >= this.limit) this.release();
   }
 
+  insertOne(event: EplEvent): void {
+    this.gatherOne(event);
+    if (this.gathering.size >= this.limit) this.release();
+  }
+
   override persist(archive: Archive): void {
     super.persist(archive);
     this.limit = archive.value(this.limit);
@@ -115,6 +125,11 @@ export class TimeBatch extends BatchWindow {
   update(inserted: Events, removed: Events): void {
     if (inserted.length > 0 && !this.waiting) this.awaitNext();
     this.gather(inserted, removed);
+  }
+
+  insertOne(event: EplEvent): void {
+    if (!this.waiting) this.awaitNext();
+    this.gatherOne(event);
   }
 
   override persist(archive: Archive): void {

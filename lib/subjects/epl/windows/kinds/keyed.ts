@@ -5,11 +5,13 @@ import type { Period } from '../period';
 import { type Events, joined, Window, type WindowHost } from '../window';
 import type { Archive } from '../../state/archive';
 import { appended, NONE } from '../../values/lists';
+import { KeyMap } from '../../values/key-map';
 
 export type KeyOf = (event: EplEvent) => unknown;
 
 abstract class KeyedWindow extends Window {
-  protected readonly events = new Map<unknown, EplEvent>();
+  /** Each is in a cell, so that replacing it takes one look-up. */
+  protected readonly events = new KeyMap<unknown, { event: EplEvent }>();
 
   constructor(
     host: WindowHost,
@@ -20,7 +22,7 @@ abstract class KeyedWindow extends Window {
   }
 
   contents(): Iterable<EplEvent> {
-    return [...this.events.values()];
+    return Array.from(this.events.values(), ({ event }) => event);
   }
 
   override persist(archive: Archive): void {
@@ -35,10 +37,14 @@ abstract class KeyedWindow extends Window {
   /** Gives those of `removed` that were here. */
   protected drop(removed: Events): Events {
     if (removed.length === 0) return NONE;
-    return removed.filter((event) => {
+    let dropped: Events = NONE;
+    for (let index = 0; index < removed.length; index++) {
+      const event = removed[index] as EplEvent;
       const key = this.keyOf(event);
-      return this.events.get(key) === event && this.events.delete(key);
-    });
+      if (this.events.get(key)?.event === event && this.events.delete(key))
+        dropped = appended(dropped, event);
+    }
+    return dropped;
   }
 }
 
@@ -46,17 +52,29 @@ abstract class KeyedWindow extends Window {
 export class UniqueWindow extends KeyedWindow {
   update(inserted: Events, removed: Events): void {
     let replaced: Events = NONE;
-    for (const event of inserted) {
-      const key = this.keyOf(event);
-      const before = this.events.get(key);
+    for (let index = 0; index < inserted.length; index++) {
+      const before = this.put(inserted[index] as EplEvent);
       if (before) replaced = appended(replaced, before);
-      this.events.set(key, event);
     }
     this.post(inserted, joined(replaced, this.drop(removed)));
   }
 
+  insertOne(event: EplEvent): void {
+    this.postOne(event, this.put(event));
+  }
+
   idle(): boolean {
     return this.events.size === 0;
+  }
+
+  /** Gives the event that it replaces. */
+  private put(event: EplEvent): EplEvent | undefined {
+    const key = this.keyOf(event);
+    const cell = this.events.get(key);
+    if (cell === undefined) return void this.events.set(key, { event });
+    const before = cell.event;
+    cell.event = event;
+    return before;
   }
 }
 
@@ -76,16 +94,24 @@ export class FirstWindow extends KeyedWindow {
     this.postIfAny(this.admit(inserted), dropped);
   }
 
+  insertOne(event: EplEvent): void {
+    if (this.admits(event)) this.postOne(event, undefined);
+  }
+
   override persist(archive: Archive): void {
     super.persist(archive);
     this.limit = archive.value(this.limit);
   }
 
   protected admit(inserted: Events): Events {
-    return inserted.filter((event) => {
-      const key = this.keyOf(event);
-      return this.events.size < this.limit && !this.events.has(key) && this.events.set(key, event);
-    });
+    return inserted.filter((event) => this.admits(event));
+  }
+
+  private admits(event: EplEvent): boolean {
+    const key = this.keyOf(event);
+    if (this.events.size >= this.limit || this.events.has(key)) return false;
+    this.events.set(key, { event });
+    return true;
   }
 }
 

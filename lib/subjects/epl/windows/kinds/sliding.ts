@@ -34,8 +34,9 @@ export abstract class SlidingWindow extends Window {
   }
 
   protected exchange(inserted: Events, removed: Events, time: number): void {
-    for (const event of removed) this.queue.remove(event);
-    for (const event of inserted) this.queue.push(event, time);
+    const { queue } = this;
+    for (let index = 0; index < removed.length; index++) queue.remove(removed[index] as EplEvent);
+    for (let index = 0; index < inserted.length; index++) queue.push(inserted[index] as EplEvent, time);
   }
 }
 
@@ -58,6 +59,12 @@ export class LengthWindow extends SlidingWindow {
     this.post(inserted, joined(removed, expired));
   }
 
+  insertOne(event: EplEvent): void {
+    const { queue } = this;
+    queue.push(event);
+    this.postOne(event, queue.size > this.limit ? queue.takeOldest() : undefined);
+  }
+
   override persist(archive: Archive): void {
     super.persist(archive);
     this.limit = archive.value(this.limit);
@@ -78,6 +85,13 @@ export class TimeWindow extends SlidingWindow {
     this.exchange(inserted, removed, now);
     if (!this.waiting && this.queue.size > 0) this.wakeAt(this.period.after(now));
     this.post(inserted, removed);
+  }
+
+  insertOne(event: EplEvent): void {
+    const now = this.host.now();
+    this.queue.push(event, now);
+    if (!this.waiting) this.wakeAt(this.period.after(now));
+    this.postOne(event, undefined);
   }
 
   override persist(archive: Archive): void {
@@ -110,6 +124,14 @@ export class ExternalTimeWindow extends SlidingWindow {
     const latest = times.at(-1);
     const expired = latest === undefined ? NONE : this.queue.takeExpired(this.period, latest);
     this.post(inserted, joined(removed, expired));
+  }
+
+  insertOne(event: EplEvent): void {
+    const time = this.timestamp(event);
+    this.queue.push(event, time);
+    const expired = this.queue.takeExpired(this.period, time);
+    if (expired.length > 1) this.post([event], expired);
+    else this.postOne(event, expired.length === 0 ? undefined : expired[0]);
   }
 
   override persist(archive: Archive): void {
