@@ -1,7 +1,8 @@
 // The deliberate differences in expressions, filters, patterns and contexts.
 import { printExpression } from '../../lib/subjects/epl/syntax/print';
 import type { Difference } from './differences';
-import { agreesAfter, conjuncts, leaves, refusal } from './rewording';
+import { agreesAfter, agreesWith, conjuncts, leaves, refusal } from './rewording';
+import { type Row, textOfRow } from './rows';
 
 /** A property of the generator's events, with no tag before it. */
 const OWN_PROPERTY = /(?<![.\w'"])(id|k|n|x|ok|ts)\b/;
@@ -43,6 +44,52 @@ export const PATTERN_DIFFERENCES: Difference[] = [
       /(every-distinct|guard) expression .*'e\d+\[\d]\.\w+' is ambiguous/,
       /every-distinct| while /,
     ),
+  },
+  {
+    title: 'A reluctant repeat that reads a repeated variable',
+    explains: agreesWith(/match_recognize .* define .*\[\d]/, /(V\d+\+)\?/g, '$1'),
+  },
+  {
+    title: 'Events that leave a row pattern together',
+    // A variable that takes every row, in a branch that never ends.
+    explains: agreesWith(
+      /(#|win:).* match_recognize .* define /,
+      / pattern \((.*?)\)((?: interval .*)?) define /,
+      ' pattern (($1) | (Each Never))$2 define Never as false, ',
+    ),
+  },
+  {
+    title: 'Two timers that end one and',
+    explains: ({ epl, ours, esper }) => {
+      if (ours.error || esper.error || !/every.* and /.test(epl)) return false;
+      const timers = epl.match(/not \(*timer:interval|timer:within/g) ?? [];
+      const distinct = (rows: Row[]): string => [...new Set(rows.map(textOfRow))].sort().join();
+      return (
+        timers.length > 1 &&
+        esper.expected.length > ours.expected.length &&
+        distinct(esper.expected) === distinct(ours.expected)
+      );
+    },
+  },
+  {
+    title: 'The tags of a repeat that a timer ends',
+    explains: agreesWith(
+      /every.* until \(*timer:/,
+      /(?<= until \(*)timer:interval\([^()]*\)/g,
+      '($& and timer:interval(0))',
+    ),
+  },
+  {
+    title: 'A null from a tag in a context',
+    explains: (found) =>
+      /create context[^]*pattern \[/.test(found.epl) &&
+      found.scenario.some(({ data }) => Object.values(data ?? {}).includes(null)) &&
+      agreesAfter(found, (conditions, textOf) =>
+        conditions
+          .flatMap(leaves)
+          .filter((condition) => TAG.test(textOf(condition)))
+          .map((condition) => ({ ...condition, text: `coalesce(${textOf(condition)}, ts != ts)` })),
+      ),
   },
   {
     title: 'A method of a context property',

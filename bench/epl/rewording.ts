@@ -2,7 +2,7 @@
 import type { Span } from '../../lib/base/text/splice';
 import type { Expression } from '../../lib/subjects/epl/syntax/expression-tree';
 import { parseModule } from '../../lib/subjects/epl/syntax/parse';
-import type { Disagreement } from './differences';
+import type { Difference, Disagreement } from './differences';
 
 const splitAt = (operators: string[]) =>
   function split(condition: Expression): Expression[] {
@@ -13,15 +13,27 @@ const splitAt = (operators: string[]) =>
 export const conjuncts = splitAt(['and']);
 export const leaves = splitAt(['and', 'or']);
 
-/** The conditions of each filter and each `where` in a syntax tree. */
-function filtersIn(node: unknown): Expression[][] {
-  if (typeof node !== 'object' || node === null) return [];
-  const { conditions, where } = node as { conditions?: Expression[]; where?: Expression };
-  if (conditions) return [conditions];
-  return [...(where ? [[where]] : []), ...Object.values(node).flatMap(filtersIn)];
+/** Every object in a module's syntax tree, the outer ones first. */
+export function nodesOf(epl: string): object[] {
+  const within = (node: unknown): object[] =>
+    typeof node === 'object' && node !== null ? [node, ...Object.values(node).flatMap(within)] : [];
+  return within(parseModule(epl));
 }
 
-type Edit = Span & { text: string };
+/** The conditions of each filter and each `where`. */
+const filtersIn = (epl: string): Expression[][] =>
+  nodesOf(epl).flatMap(({ conditions, where }: { conditions?: Expression[]; where?: Expression }) =>
+    conditions ? [conditions] : where ? [[where]] : [],
+  );
+
+export type Edit = Span & { text: string };
+
+/** An edit inside another is left out. */
+export const edited = (epl: string, edits: Edit[]): string =>
+  edits
+    .filter((edit) => !edits.some((other) => other.start < edit.start && edit.end < other.end))
+    .sort((one, other) => other.start - one.start)
+    .reduce((whole, { start, end, text }) => whole.slice(0, start) + text + whole.slice(end), epl);
 
 /** Whether Esper agrees once its filters are edited, in a way that keeps their meaning. */
 export async function agreesAfter(
@@ -29,16 +41,19 @@ export async function agreesAfter(
   editsOf: (conditions: Expression[], textOf: (span: Span) => string) => Edit[],
 ): Promise<boolean> {
   if (ours.error || esper.error) return false;
-  const edits = filtersIn(parseModule(epl)).flatMap((conditions) =>
+  const edits = filtersIn(epl).flatMap((conditions) =>
     editsOf(conditions, ({ start, end }) => epl.slice(start, end)),
   );
-  const reworded = edits
-    .sort((one, other) => other.start - one.start)
-    .reduce((whole, { start, end, text }) => whole.slice(0, start) + text + whole.slice(end), epl);
-  return edits.length > 0 && agreesOn(reworded);
+  return edits.length > 0 && agreesOn(edited(epl, edits));
 }
 
 export const refusal =
   (message: RegExp, query: RegExp) =>
   ({ epl, ours, esper }: Disagreement): boolean =>
     esper.error === true && !ours.error && message.test(esper.message) && query.test(epl);
+
+/** In a module that matches `query`, Esper agrees once a part is put in words that mean the same. */
+export const agreesWith =
+  (query: RegExp, part: RegExp, replacement: string): Difference['explains'] =>
+  ({ epl, ours, esper, agreesOn }) =>
+    !ours.error && !esper.error && query.test(epl) && agreesOn(epl.replace(part, replacement));

@@ -1,24 +1,23 @@
 // The deliberate differences in windows, joins, subqueries, named windows and output.
 import type { Json } from '../../lib/base/input/json';
+import type { Expression } from '../../lib/subjects/epl/syntax/expression-tree';
+import type { Select } from '../../lib/subjects/epl/syntax/statement-tree';
 import type { Difference, Disagreement } from './differences';
 import { type Row, textOfRow } from './rows';
-import { agreesAfter, conjuncts, refusal } from './rewording';
+import { agreesAfter, agreesWith, conjuncts, type Edit, edited, nodesOf, refusal } from './rewording';
 
 type Rule = Difference['explains'];
 
-/** In a module that matches `query`, Esper agrees once a part is put in words that mean the same. */
-const agreesWith =
-  (query: RegExp, part: RegExp, replacement: string): Rule =>
-  ({ epl, ours, esper, agreesOn }) =>
-    !ours.error && !esper.error && query.test(epl) && agreesOn(epl.replace(part, replacement));
+const texts = (rows: Row[]): string => rows.map(textOfRow).sort().join();
 
-/** In a module that matches `query`, the rows are the same apart from what `view` leaves out. */
+/** In a module that matches `query`, the rows differ, but only in what `view` leaves out. */
 const sameApartFrom =
   (query: RegExp, view: (rows: Row[]) => string[]): Rule =>
   ({ epl, ours, esper }: Disagreement) =>
     !ours.error &&
     !esper.error &&
     query.test(epl) &&
+    texts(ours.expected) !== texts(esper.expected) &&
     view(ours.expected).sort().join() === view(esper.expected).sort().join();
 
 export const SELECT_DIFFERENCES: Difference[] = [
@@ -28,7 +27,7 @@ export const SELECT_DIFFERENCES: Difference[] = [
   },
   {
     title: 'A key inside an aggregate of a rollup',
-    explains: refusal(/expression '\w+\(null\)'/, /group by (rollup|cube)\(/),
+    explains: refusal(/expression '\w+\(null\)[.']/, /group by (rollup|cube)\(/),
   },
   {
     title: 'Three streams with inner and outer joins',
@@ -36,7 +35,11 @@ export const SELECT_DIFFERENCES: Difference[] = [
   },
   {
     title: 'Is not, between numbers of two types',
-    explains: agreesWith(/ is not /, /((?:\w\.)?\b[knx]) is not ((?:\w\.)?[knx]\b)/g, '(not ($1 is $2))'),
+    explains: (found) =>
+      !found.ours.error &&
+      !found.esper.error &&
+      found.epl.includes(' is not ') &&
+      found.agreesOn(withoutIsNot(found)),
   },
   {
     title: "A table's aggregate in group by or order by",
@@ -52,6 +55,12 @@ export const SELECT_DIFFERENCES: Difference[] = [
         const { s, ...data } = row.data as Record<string, Json>;
         return textOfRow({ ...row, data: { ...data, s: Object.values(s ?? {}) } });
       }),
+    ),
+  },
+  {
+    title: 'The digits of a double as text',
+    explains: sameApartFrom(/string|toString|valueOf/, (rows) =>
+      rows.map((row) => textOfRow(row).replace(/\d\.\d{15,}E-?\d+/g, (text) => String(Number(text)))),
     ),
   },
   {
@@ -73,6 +82,32 @@ export const SELECT_DIFFERENCES: Difference[] = [
       /group by (?!.* output ).* order by /,
       / order by /,
       ' output every 1 events order by ',
+    ),
+  },
+  {
+    title: 'Limit 1 with a null to sort by',
+    explains: agreesWith(/ limit (0, )?1\b/, / order by ([^;]*?) limit /, ' order by $1, $1 limit '),
+  },
+  {
+    title: 'A snapshot of rows that having refuses',
+    explains: sameApartFrom(/ having .* output (after .* )?snapshot /, (rows) =>
+      rows.filter(({ data }) => data !== null).map(textOfRow),
+    ),
+  },
+  {
+    title: "A table's aggregate beside group by",
+    explains: agreesWith(
+      /create table [^]*, S as s .*group by /,
+      /(?<=@name\('q'\).*)\bs\.t\d/,
+      '(case when o.ts = o.ts then $& end)',
+    ),
+  },
+  {
+    title: 'An update that gives several events one key',
+    explains: agreesWith(
+      /create window W\S*unique\([^]* update /,
+      /(?<=create window W)(\S*unique\()/,
+      '#keepall$1',
     ),
   },
   {
@@ -106,12 +141,12 @@ export const SELECT_DIFFERENCES: Difference[] = [
       ),
   },
   {
-    title: 'A list that names its own stream',
+    title: 'A list or range that names its own stream',
     explains: (found) =>
       agreesAfter(found, (conditions, textOf) =>
         conditions
           .flatMap(conjuncts)
-          .filter((condition) => /^(\w)\.\w+ in \(.*\b\1\./.test(textOf(condition)))
+          .filter((condition) => /^(\w)\.\w+ (in [([]|between ).*\b\1\./.test(textOf(condition)))
           .map((condition) => ({ ...condition, text: `(${textOf(condition)}) = true` })),
       ),
   },
@@ -128,6 +163,37 @@ export const SELECT_DIFFERENCES: Difference[] = [
     explains: sameApartFrom(/select i?rstream .*prior\(.* output /, (rows) =>
       rows.map((row) => textOfRow(row.removed ? { ...row, data: null } : row)),
     ),
+  },
+  {
+    title: 'Prior in rows whose events left before the output',
+    explains: ({ epl, ours, esper }) =>
+      !ours.error &&
+      !esper.error &&
+      /prior\(.*(#|win:).* output /.test(epl) &&
+      lacksOnlyValues(ours.expected, esper.expected),
+  },
+  {
+    title: 'The order of totals that having thins out',
+    explains: ({ epl, ours, esper }) =>
+      !ours.error &&
+      !esper.error &&
+      / having .* output .* order by /.test(epl) &&
+      !epl.includes('group by') &&
+      texts(ours.expected) === texts(esper.expected),
+  },
+  {
+    title: 'An error in a row that waits for output',
+    explains: ({ epl, ours, esper }) =>
+      !ours.error &&
+      !esper.error &&
+      / output /.test(epl) &&
+      ours.runtimeErrors.length > 0 &&
+      esper.runtimeErrors.length > ours.runtimeErrors.length &&
+      esper.expected.map(textOfRow).every((text) => ours.expected.map(textOfRow).includes(text)),
+  },
+  {
+    title: 'A method in the where of a split',
+    explains: refusal(/^Expression has not been validated/, /on \w+ .*insert into .* where .*\.\w+\(/),
   },
   {
     title: 'An offset on repeated totals',
@@ -154,4 +220,36 @@ function isRepeatedIn(ours: Row[], esper: Row[]): boolean {
     .map(({ time, removed }) => `${time} ${removed}`);
   const shared = esper.filter(({ time }) => instants.has(time));
   return new Set(added).size === added.length && shared.map(textOfRow).join() === ours.map(textOfRow).join();
+}
+
+/** `a is not b` as `not (a is b)`. A column with no alias is named after its text, and is given that name. */
+function withoutIsNot({ epl, ours }: Disagreement): string {
+  const insert = (at: number, text: string): Edit => ({ start: at, end: at, text });
+  const names = Object.keys((!ours.error && ours.expected[0]?.data) || {});
+  const name = names.find((each) => each.includes(' is not '));
+  const edits = (nodesOf(epl) as (Expression | Select)[]).flatMap((node): Edit[] => {
+    if ('columns' in node && name && node.columns[0] && !node.columns[0].alias)
+      return [insert(node.columns[0].end, ` as \`${name}\``)];
+    if (
+      !('operator' in node) ||
+      node.operator !== 'is not' ||
+      (node.right.kind === 'literal' && node.right.type === 'null')
+    )
+      return [];
+    return [insert(node.start, '(not ('), { ...node.operatorAt, text: 'is' }, insert(node.end, '))')];
+  });
+  return edited(epl, edits);
+}
+
+/** Whether each of Esper's rows is ours, but for nulls in the place of some values. */
+function lacksOnlyValues(ours: Row[], esper: Row[]): boolean {
+  return (
+    ours.length === esper.length &&
+    ours.every((row, index) => {
+      const theirs = esper[index] as Row;
+      const lacking = Object.entries(theirs.data ?? {}).filter(([, value]) => value === null);
+      const data = { ...(row.data as object), ...Object.fromEntries(lacking) };
+      return textOfRow({ ...row, data }) === textOfRow(theirs);
+    })
+  );
 }

@@ -17,7 +17,7 @@ export type EplType =
   | { kind: 'object' }
   /** A property of a type with no schema: each operator goes by the value that it meets. */
   | { kind: 'untyped' }
-  /** `sortKeys` is set for a table's `sorted(…)` column, and is empty for its `window(*)`. */
+  /** `sortKeys` is set for the aggregate `sorted(…)`, and is empty for `window(*)`. */
   | { kind: 'array'; element: EplType; sortKeys?: SortKey[] }
   | { kind: 'event'; event: EventType };
 
@@ -35,6 +35,8 @@ export interface EventType {
   supertypes: EventType[];
   /** With no schema: any other name is a property too, untyped, and null where an event lacks it. */
   open: boolean;
+  /** For a named window, the type that it was made like. Its events can be stored as that. */
+  model?: EventType;
   /** The properties that say when an event starts and ends. */
   times?: { start: string; end: string };
 }

@@ -17,7 +17,8 @@ import {
   type Pick,
 } from './access';
 import type { Accumulator, Aggregate, Site } from './contracts';
-import { direct } from '../expressions/inline';
+import type { SortKey } from '../types';
+import { direct, ofEvent } from '../expressions/inline';
 import { listOf } from '../expressions/properties';
 import { rankOrder } from '../values/sorted-list';
 
@@ -68,7 +69,8 @@ export function compileArrivals(site: Site): Aggregate {
   }
   const pick = picker(site);
   const create = countedOnce(() => new Arrivals(stream.slot, evaluate, pick), stream, site);
-  return { type: name === 'window' ? arrayOf(type) : type, create };
+  const list = { ...arrayOf(type), ...(type.kind === 'event' && { sortKeys: [] }) };
+  return { type: name === 'window' ? list : type, create };
 }
 
 /** `sorted`, `minby`, `maxby` and their `…ever` forms. */
@@ -81,6 +83,8 @@ export function compileSorted(site: Site): Aggregate {
     return {
       type,
       evaluate,
+      descending,
+      of: ofEvent(evaluate, stream.slot) as SortKey['of'],
       sign: -1,
       compare: preference(type, descending === name.startsWith('max') ? -1 : 1),
     };
@@ -96,5 +100,5 @@ export function compileSorted(site: Site): Aggregate {
   else if (ever || !removes)
     return { type: stream.type, create: () => new FirstSortedEver(stream.slot, ordering, ever) };
   const create = countedOnce(() => new Sorted(stream.slot, ordering, givesAll), stream, site);
-  return { type: givesAll ? arrayOf(stream.type) : stream.type, create };
+  return { type: givesAll ? { kind: 'array', element: stream.type, sortKeys: keys } : stream.type, create };
 }

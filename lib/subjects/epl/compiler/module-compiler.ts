@@ -5,6 +5,7 @@ import { compileCreateWindow, compileOnWindow } from '../named-windows';
 import { EventTypes } from '../schemas';
 import { compileSelect } from '../select';
 import { compileSource } from '../sources';
+import { accessesTable } from '../sources/where-as-filter';
 import { compileSubquery } from '../subqueries';
 import { compileCreateTable, tableNamed } from '../tables';
 import { compileTableAccess } from '../tables/access';
@@ -15,7 +16,7 @@ import { Updates } from './updates';
 import type { Name } from '../syntax/expression-tree';
 import type { Module, Statement } from '../syntax/statement-tree';
 import type { EventType } from '../types';
-import type { CompiledStatement, Compiler, Host, NamedWindow, Part } from '../runtime/contracts';
+import type { CompiledStatement, Compiler, Hints, Host, NamedWindow, Part } from '../runtime/contracts';
 import type { Dispatcher } from '../runtime/dispatcher';
 import { compileContained } from './contained';
 import { Declarations } from './declarations';
@@ -90,14 +91,14 @@ export class ModuleCompiler {
       const plain = new Deployed({ name, hasOutput, ...(insertsInto && { insertsInto }) }, statement);
       const deployed = this.watchedVariants?.cast(index, plain) ?? plain;
       const defines = insertsInto !== undefined && !this.types.get(insertsInto);
-      this.compile(statement, deployed);
+      const compiled = this.compile(statement, deployed);
       this.watchedVariants?.compile(
         deployed,
         defines ? this.types.get(insertsInto) : undefined,
         this.types,
         (watchedVariant, its) => this.compile(watchedVariant, its),
       );
-      statements.set(deployed, statement);
+      statements.set(deployed, compiled);
       this.dispatcher.statements.push(deployed);
     }
     rank(statements);
@@ -110,8 +111,11 @@ export class ModuleCompiler {
     }
   }
 
-  private compile(written: Statement, deployed: Deployed): void {
-    const statement = this.declarations.expand(written);
+  /** Gives the statement as it was compiled. */
+  private compile(written: Statement, deployed: Deployed): Statement {
+    const expanded = this.declarations.expand(written);
+    const hints = hintsOf(expanded, this.environment);
+    const statement = this.withWherePlaced(expanded, hints);
     const context = statement.context && this.contexts.get(statement.context.text);
     if (statement.context && !context)
       throw new CompileError(`there is no context ${statement.context.text}`, statement.context);
@@ -123,14 +127,23 @@ export class ModuleCompiler {
     deployed.compiled = this.compileBody(
       statement,
       deployed,
-      this.compilerFor(statement, deployed, context, read),
+      this.compilerFor(statement, deployed, context, read, hints),
     );
-    if (!context) return;
+    if (!context) return statement;
     if (statement.kind === 'window') {
       const { type } = this.windows.get(statement.name.text) as NamedWindow;
       context.admitWindow(type, statement.like && this.types.get(statement.like.text), statement);
     } else if (read.size > 0) context.admitReader(read, statement);
     context.members.push(deployed);
+    return statement;
+  }
+
+  private withWherePlaced(statement: Statement, hints: Hints): Statement {
+    if (statement.kind !== 'select' || !statement.select.where) return statement;
+    const isTable = (name: string): boolean => this.windows.get(name)?.isTable === true;
+    const keepsWhere =
+      hints.keepsWhere || (this.windows.size > 0 && accessesTable(statement.select, isTable));
+    return keepsWhere ? { ...statement, select: { ...statement.select, keepsWhere } } : statement;
   }
 
   private compileBody(
@@ -148,8 +161,8 @@ export class ModuleCompiler {
       case 'select': {
         const { select } = statement;
         const source = compileSource(select, compiler);
-        if (select.intoTable) source.aggregate = compileIntoTable(select.intoTable, select, source, compiler);
-        return compileSelect(select, source, compiler);
+        const fed = select.intoTable ? compileIntoTable(select.intoTable, select, source, compiler) : source;
+        return compileSelect(select, fed, compiler);
       }
       case 'table':
         return compileCreateTable(statement, compiler);
@@ -183,6 +196,7 @@ export class ModuleCompiler {
     deployed: Deployed,
     context: Context | undefined,
     read: Set<EventType>,
+    hints: Hints,
   ): Compiler {
     const { dispatcher, windows, environment } = this;
     const properties = context && contextScope(context.type, dispatcher);
@@ -199,7 +213,7 @@ export class ModuleCompiler {
       windows,
       types: this.types,
       variables: this.variables,
-      hints: hintsOf(statement, environment),
+      hints,
       context: statement.context?.text,
       partitionKey: (expression, inner) => context?.keyOf(expression, inner),
       eventType: (name) => {

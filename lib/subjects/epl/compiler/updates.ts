@@ -88,8 +88,9 @@ export class Updates {
 
   /** To be called once all statements are compiled. The highest priority has the last word. */
   attach(types: EventType[]): void {
+    // Of two with the same priority, Esper runs the later one first if either drops.
     const ordered = this.entries.toSorted(
-      (one, other) => one.priority - other.priority || Number(other.drops) - Number(one.drops),
+      (later, earlier) => later.priority - earlier.priority || -Number(later.drops || earlier.drops),
     );
     for (const type of ordered.length > 0 ? types : []) {
       const own = ordered.filter((entry) => entry.type === type || type.supertypes.includes(entry.type));

@@ -146,6 +146,7 @@ export function converter(from: EplType, to: EplType, at: Span): (value: Value) 
   }
   if (from.kind === 'event' && to.kind === 'event') {
     if (to.event.open || from.event.supertypes.includes(to.event)) return unchanged;
+    if (from.event.model) return converter({ kind: 'event', event: from.event.model }, to, at);
     if ([NEW_ROW, TABLE_ROW].includes(from.event.name)) return fieldConverter(from.event, to.event, at);
   }
   if (from.kind === 'event' && to.kind === 'array' && to.element.kind === 'event') {

@@ -114,6 +114,7 @@ function compileByKind(node: Expression, scope: Scope): Typed {
     case 'cron-list':
     case 'cron-range':
     case 'cron-step':
+    case 'cron-day':
       throw new CompileError('this can only be used in a schedule', node);
   }
 }

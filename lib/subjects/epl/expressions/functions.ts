@@ -5,14 +5,14 @@ import type { Call, Expression } from '../syntax/expression-tree';
 import type { Value } from '../types';
 import { typeNameOf } from './operators/casts';
 import { beginningOf } from './chains';
-import { asNumber, widened } from './coercion';
+import { asNumber, mismatch, widened } from './coercion';
 import { compileExpression } from './compile';
 import { checkArity } from './methods/signatures';
 import { isSlipOf, findStart } from './names';
 import type { Numeric } from '../values/numbers';
 import { hasProperty, slotValue } from './properties';
 import type { Scope, Typed } from './scope';
-import { arithmeticType, BOOLEAN, commonType, derived, LONG } from './typing';
+import { arithmeticType, BOOLEAN, commonType, derived, LONG, strict } from './typing';
 import { isEvent } from './values';
 import { js, lines } from '../values/code';
 import { codeOf, inline } from './inline';
@@ -76,11 +76,22 @@ function currentTimestamp(call: Call, { environment }: Scope): Typed {
   return { type: LONG, evaluate: () => environment.now() + environment.calendarOffset() };
 }
 
+function isSameEvent(call: Call, scope: Scope): Typed {
+  checkArity(call, 2, 2);
+  const events = call.args.map((argument) => {
+    const event = compileExpression(argument, scope);
+    if (event.type.kind !== 'event') throw mismatch('an event', event.type, argument);
+    return event;
+  });
+  return strict(BOOLEAN, events, (one, other) => js`${one} === ${other}`);
+}
+
 const FUNCTIONS = new Map<string, (call: Call, scope: Scope) => Typed>([
   ['coalesce', coalesce],
   ['min', (call, scope) => extreme(call, scope, (a, b) => a < b)],
   ['max', (call, scope) => extreme(call, scope, (a, b) => a > b)],
   ['exists', exists],
+  ['event_identity_equals', isSameEvent],
   ['typeof', (call, scope) => typeNameOf(compileExpression(onlyArgument(call), scope))],
   ['current_timestamp', currentTimestamp],
 ]);

@@ -25,6 +25,7 @@ export function expand(pattern: RowPattern): Plain {
     case 'variable':
       return { kind: 'variable', name: pattern.name, length: 1 };
     case 'sequence':
+      return joined(pattern.kind, pattern.parts.flatMap(spliced), pattern);
     case 'alternation':
       return joined(pattern.kind, pattern.parts.map(expand), pattern);
     case 'permutation': {
@@ -39,6 +40,12 @@ export function expand(pattern: RowPattern): Plain {
     case 'quantified':
       return expandQuantified(pattern);
   }
+}
+
+/** As in Esper, the copies that a count makes join the sequence around them. That orders the moves between them. */
+function spliced(part: RowPattern): Plain[] {
+  const plain = expand(part);
+  return part.kind === 'quantified' && part.counts && plain.kind === 'sequence' ? plain.parts : [plain];
 }
 
 function expandQuantified(pattern: RowPattern & { kind: 'quantified' }): Plain {

@@ -112,10 +112,9 @@ function watchResultOf(
 
 /** Whether it acts on the module by more than its rows. */
 function steers(statement: Statement): boolean {
-  const when = statement.kind === 'select' ? statement.select.output?.when : undefined;
-  return (
-    annotationOf(statement, 'drop') !== undefined || (when?.kind === 'condition' && when.then.length > 0)
-  );
+  const { when, whenTerminated } = (statement.kind === 'select' && statement.select.output) || {};
+  const assignments = [...(when?.kind === 'condition' ? when.then : []), ...(whenTerminated?.then ?? [])];
+  return annotationOf(statement, 'drop') !== undefined || assignments.length > 0;
 }
 
 function parsed(text: string): Statement | undefined {

@@ -40,6 +40,7 @@ export function compileCreateWindow(statement: CreateWindow, compiler: Compiler)
   const { properties, open, times } = shapeOf(statement, compiler);
   const type = compiler.types.define(name, new Map(properties), open);
   type.times = times;
+  if (statement.like && !statement.columns) type.model = compiler.types.get(statement.like.text);
   const views = statement.views[0] && compileViews(statement.views, type, compiler, statement.retain);
   if (!views || views.derived) {
     throw new CompileError(

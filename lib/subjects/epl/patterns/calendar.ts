@@ -18,8 +18,38 @@ export interface Crontab {
   days: number[];
   months: number[];
   weekdays: number[];
+  /** From `last` or `weekday`. It takes the place of both kinds of day. */
+  special: DayRule | undefined;
   offset: Offset;
 }
+
+export type DayRule = (date: Date) => boolean;
+
+const [SUNDAY, SATURDAY] = [0, 6];
+
+const daysInMonth = (date: Date): number =>
+  new Date(Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + 1, 0)).getUTCDate();
+
+export const isLastOfMonth: DayRule = (date) => date.getUTCDate() === daysInMonth(date);
+export const isLastOfWeek: DayRule = (date) => date.getUTCDay() === SATURDAY;
+
+/** Such as the last Friday of the month. */
+export const lastInMonth =
+  (weekday: number): DayRule =>
+  (date) =>
+    date.getUTCDay() === weekday && date.getUTCDate() + 7 > daysInMonth(date);
+
+/** The day from Monday to Friday that is nearest to a day of the month, and in the same month. */
+export const workdayNear =
+  (day: number): DayRule =>
+  (date) => {
+    const last = daysInMonth(date);
+    const wanted = Math.min(day, last);
+    const weekday = (date.getUTCDay() + wanted - date.getUTCDate() + 35) % 7;
+    const shift =
+      weekday === SATURDAY ? (wanted > 1 ? -1 : 2) : weekday === SUNDAY ? (wanted < last ? 1 : -2) : 0;
+    return date.getUTCDate() === wanted + shift;
+  };
 
 export const processOffset: Offset = (time) => -new Date(time).getTimezoneOffset() * MINUTE;
 
@@ -66,8 +96,9 @@ function nextWallTime(crontab: Crontab, earliest: number): number | undefined {
 }
 
 /** When both kinds of day are restricted, either will do. */
-function isDue({ days, months, weekdays }: Crontab, date: Date): boolean {
+function isDue({ days, months, weekdays, special }: Crontab, date: Date): boolean {
   if (!months.includes(date.getUTCMonth() + 1)) return false;
+  if (special) return special(date);
   const byDate = days.includes(date.getUTCDate());
   const byWeekday = weekdays.includes(date.getUTCDay());
   return days.length < 31 && weekdays.length < 7 ? byDate || byWeekday : byDate && byWeekday;

@@ -6,7 +6,19 @@ import type { Span } from '../../../base/text/splice';
 import type { Expression } from '../syntax/expression-tree';
 import { printExpression } from '../syntax/print';
 import type { Host } from '../runtime/contracts';
-import { type Crontab, nextOccurrence, offsetIn, type Offset, processOffset } from './calendar';
+import { chainOf } from '../syntax/walk';
+import {
+  type Crontab,
+  type DayRule,
+  isLastOfMonth,
+  isLastOfWeek,
+  lastInMonth,
+  nextOccurrence,
+  offsetIn,
+  type Offset,
+  processOffset,
+  workdayNear,
+} from './calendar';
 import { compileCount } from './count';
 
 interface Field {
@@ -46,8 +58,7 @@ export function compileSchedule(
     );
   }
   if (args[7]) throw unsupported('a schedule finer than seconds', args[7]);
-  const last = args.find((arg) => /^last(weekday)?$/i.test(printExpression(arg)));
-  if (last) throw unsupported(`"${printExpression(last)}" in a schedule`, last);
+
   const reader = new CrontabReader(args, scope, at);
   const next = (crontab: Crontab, after: number): number => {
     const offset = scope.environment.calendarOffset();
@@ -69,6 +80,7 @@ class CrontabReader {
   constant = true;
   private readonly fields: Reader<number[]>[];
   private readonly zone: Reader<Offset>;
+  private special: Reader<DayRule> | undefined = undefined;
 
   constructor(
     args: Expression[],
@@ -92,7 +104,16 @@ class CrontabReader {
         this.at,
       );
     }
-    return { minutes, hours, days, months, weekdays, seconds, offset: this.zone(frame) };
+    return {
+      minutes,
+      hours,
+      days,
+      months,
+      weekdays,
+      seconds,
+      special: this.special?.(frame),
+      offset: this.zone(frame),
+    };
   }
 
   private values(expression: Expression, field: Field): Reader<number[]> {
@@ -107,7 +128,17 @@ class CrontabReader {
           expression,
         );
       };
+    const special = this.dayRule(expression, field);
+    if (special && this.special)
+      throw new CompileError('only one kind of day can have last or weekday', expression);
+    this.special ??= special;
+    if (special) return () => all;
     switch (expression.kind) {
+      // The parser cannot tell `from:to` from a named argument.
+      case 'named': {
+        const { start, end, name, value } = expression;
+        return this.values({ kind: 'cron-range', low: chainOf(name), high: value, start, end }, field);
+      }
       case 'wildcard':
         return () => all;
       case 'cron-list': {
@@ -128,6 +159,22 @@ class CrontabReader {
         return checked((frame) => all.filter((value) => value === number(frame)));
       }
     }
+  }
+
+  private dayRule(expression: Expression, field: Field): Reader<DayRule> | undefined {
+    const word = printExpression(expression).toLowerCase();
+    if (expression.kind !== 'cron-day' && word !== 'last' && word !== 'lastweekday') return undefined;
+    if (expression.kind === 'cron-day' && field === (expression.rule === 'last' ? WEEKDAY : DAY)) {
+      const [days, rule] = [
+        this.values(expression.day, field),
+        expression.rule === 'last' ? lastInMonth : workdayNear,
+      ];
+      return (frame) => rule(days(frame)[0] as number);
+    }
+    if (word === 'last' && field === DAY) return () => isLastOfMonth;
+    if (word === 'last' && field === WEEKDAY) return () => isLastOfWeek;
+    if (word === 'lastweekday' && field === DAY) return () => workdayNear(DAY.most);
+    throw new CompileError(`"${word}" cannot be the ${field.name}`, expression);
   }
 
   private number(expression: Expression, field: Field): Reader<number> {

@@ -215,7 +215,7 @@ export interface CompiledSource {
   /** It is one table, so aggregates have to be counted anew for each snapshot. */
   isTable?: boolean;
   /** Compiles the select's aggregates, if they are a table's. */
-  aggregate?(expression: Expression): Aggregate | undefined;
+  aggregate?(expression: Expression, scope: Scope): Aggregate | undefined;
 }
 
 export interface BareSource {

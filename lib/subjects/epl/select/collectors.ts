@@ -132,7 +132,7 @@ function latestGroups(processor: Processor, all: boolean, { plan, host, sorted }
   let known = new Map<unknown, Input>();
   /** The groups whose removed row is settled. Here, a group that `having` refused is tried again at each event. */
   let settled = new Set<unknown>();
-  const triesAgain = all && !sorted;
+  const triesAgain = !sorted && (plan.levels.length > 1 ? !all : all);
   let begun = false;
   const earlier = (key: unknown, input: Input, { removed }: Rows): void => {
     if (!plan.wantsRemoved || settled.has(key)) return;

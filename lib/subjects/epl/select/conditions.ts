@@ -5,7 +5,7 @@ import type { Frame, Scope } from '../expressions/scope';
 import { compileSchedule, onCalendar } from '../patterns/schedule';
 import type { Alarm, Compiler, Host, Part } from '../runtime/contracts';
 import type { Expression } from '../syntax/expression-tree';
-import type { Output } from '../syntax/statement-tree';
+import type { Assignment, Output } from '../syntax/statement-tree';
 import type { EplType } from '../types';
 import { compileShift, hasMonths } from '../expressions/periods';
 import { calendarPeriod, FixedPeriod } from '../windows/period';
@@ -13,11 +13,11 @@ import { compileCount } from './order';
 import { type Archive, persistNothing, type Stateful } from '../state/archive';
 import { persistTimer } from '../runtime/persist-timer';
 
-type When = NonNullable<Output['when']>;
-
 /** Is told of each update, and calls back when it is time for output. */
 export interface Trigger extends Part {
   count(inserted: number, removed: number): void;
+  /** Its partition ends. If it has this, it decides on the last output. */
+  end?(lastOutput: () => void): void;
 }
 
 /** Is asked at each of a group's events, for `output first`. */
@@ -34,13 +34,31 @@ export interface Condition {
   gate(host: Host): Gate;
 }
 
-export function compileOutputCondition(when: When | undefined, compiler: Compiler): Condition {
+export function compileOutputCondition(output: Output, compiler: Compiler): Condition {
+  const { when, whenTerminated } = output;
+  if (when?.kind === 'condition') return onExpression(when, whenTerminated, compiler);
+  const special = whenTerminated?.condition ?? whenTerminated?.then[0];
+  if (special && when)
+    throw new CompileError(
+      `this cannot be combined with "output ${when.kind === 'at' ? 'at' : 'every'}"`,
+      special,
+    );
+  if (special) {
+    const never: Expression = {
+      kind: 'literal',
+      type: 'boolean',
+      value: false,
+      start: output.start,
+      end: output.end,
+    };
+    return onExpression({ condition: never, then: [] }, whenTerminated, compiler);
+  }
   if (!when)
     return {
       trigger: () => ({ count() {}, cancel() {}, persist: persistNothing }),
       gate: () => ({ opens: () => true, persist: persistNothing }),
     };
-  if (when.kind === 'condition') return onExpression(when, compiler);
+
   if (when.kind === 'at') {
     const schedule = compileSchedule(when.schedule, compiler.scope);
     const next = (now: number): number => schedule(now);
@@ -217,7 +235,11 @@ function onCount(count: () => number | undefined, amount: Expression): Condition
 
 const COUNTERS = ['count_insert', 'count_remove', 'count_insert_total', 'count_remove_total'];
 
-function onExpression(when: When & { kind: 'condition' }, compiler: Compiler): Condition {
+function onExpression(
+  when: { condition: Expression; then: Assignment[] },
+  atEnd: Output['whenTerminated'],
+  compiler: Compiler,
+): Condition {
   const properties = new Map<string, EplType>(COUNTERS.map((name) => [name, { kind: 'int' }]));
   properties.set('last_output_timestamp', { kind: 'long' });
   const type: EplType = { kind: 'event', event: { name: 'output', properties, supertypes: [], open: false } };
@@ -234,12 +256,20 @@ function onExpression(when: When & { kind: 'condition' }, compiler: Compiler): C
   };
   const holds = compileCondition(when.condition, { ...scope, environment: { ...environment, variable } });
   const assign = compiler.variables.assignments(when.then, scope);
-  const watcher = (host: Clock): Gate & { holds(): boolean; pass(): void } => {
+  const holdsAtEnd = atEnd?.condition && compileCondition(atEnd.condition, scope);
+  const assignAtEnd = compiler.variables.assignments(atEnd?.then ?? [], scope);
+  const watcher = (
+    host: Clock,
+  ): Gate & { holds(): boolean; pass(): void; end(lastOutput: () => void): void } => {
     let counts = { count_insert: 0, count_remove: 0, count_insert_total: 0, count_remove_total: 0 };
     let last = host.now();
     const frame = (): Frame => [{ ...counts, last_output_timestamp: last }];
     return {
       holds: () => holds(frame()),
+      end(lastOutput) {
+        if (holdsAtEnd?.(frame()) ?? true) lastOutput();
+        assignAtEnd(frame());
+      },
       persist(archive) {
         counts = archive.value(counts);
         last = archive.value(last);
@@ -288,6 +318,7 @@ function onExpression(when: When & { kind: 'condition' }, compiler: Compiler): C
         count(inserted, removed) {
           if (own(() => state.opens(inserted, removed))) output();
         },
+        end: (lastOutput) => own(() => state.end(lastOutput)),
         cancel() {
           watch.cancel();
           timer?.cancel();

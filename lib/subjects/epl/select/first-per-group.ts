@@ -43,10 +43,8 @@ export function firstPerGroup(
   };
 
   const report = ({ inserted }: Rows): void => {
-    const [one, more] = [first, others];
-    first = others = undefined;
-    if (one) processor.produce(inserted, one.input, true, one.key);
-    more?.forEach((input, key) => processor.produce(inserted, input, true, key));
+    if (first) processor.produce(inserted, first.input, true, first.key);
+    others?.forEach((input, key) => processor.produce(inserted, input, true, key));
   };
   return {
     update(inserted, removed, rows) {
@@ -56,10 +54,17 @@ export function firstPerGroup(
         for (const input of inserted) offer(processor.keyOf(input), input, true, rows);
         for (const input of removed) offer(processor.keyOf(input), input, false, rows);
       } else processor.applyInTurn(inserted, removed, rows, offer);
-      // Updates that waited for `output after` give one row for each group, unless rows are for events.
+      // Updates that waited for `output after` give one row for each group. If rows are for events, Esper gives
+      // those of all the groups so far for each update.
       if (plan.shape !== 'group') report(rows);
     },
-    flush: report,
+    flush(rows) {
+      try {
+        if (plan.shape === 'group') report(rows);
+      } finally {
+        first = others = undefined;
+      }
+    },
     persist(archive) {
       sweepAt = archive.value(sweepAt);
       archive.map(gates, (gate = newGate()) => {

@@ -11,6 +11,8 @@ const MAX_LEVELS = 256;
 
 export interface Grouping {
   levels: Level[];
+  /** The expressions that are grouped by, each once. */
+  keys: Expression[];
   /** Whether there is a `rollup` or a `cube`. */
   rolled: boolean;
   /** The place of an expression among those grouped by, or -1. */
@@ -53,6 +55,7 @@ export function compileGrouping(groupBy: Expression[], scope: Scope): Grouping {
   const paths = [...keys.values()].map(pathsIn);
   return {
     levels,
+    keys: [...keys.values()],
     rolled,
     indexOf: (expression) => ids.indexOf(identify(expression)),
     keysReading(expression) {

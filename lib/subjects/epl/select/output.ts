@@ -41,7 +41,7 @@ export function compileOutput(
   if (output.whenTerminated && compiler.context === undefined) {
     throw new CompileError('output when terminated needs a context', output);
   }
-  const condition = compileOutputCondition(output.when, compiler);
+  const condition = compileOutputCondition(output, compiler);
   const after = compileAfter(output.after, compiler.scope);
   const open = outletFor(output, plan);
   const levels = plan.levels.map((level) => new Routines(plan, level));
@@ -104,20 +104,25 @@ function first({ clock, select, processors, condition, begun, deliver }: Parts):
   const persist = (archive: Archive): void => {
     silent = archive.value(silent);
   };
-  return outletOf(trigger, undefined, [{ persist }], (inserted, removed) => {
-    if (!begun(inserted.length)) return;
-    if (silent) for (const processor of processors) processor.apply(inserted, removed);
-    else {
-      const rows = processAll(processors, inserted, removed);
-      const shown =
-        (select.streams === 'rstream' ? 0 : rows.inserted.length) +
-        (select.streams === 'istream' ? 0 : rows.removed.length);
-      if (shown === 0) return;
-      silent = true;
-      deliver(rows);
-    }
-    trigger.count(inserted.length, removed.length);
-  });
+  return outletOf(
+    trigger,
+    () => undefined,
+    [{ persist }],
+    (inserted, removed) => {
+      if (!begun(inserted.length)) return;
+      if (silent) for (const processor of processors) processor.apply(inserted, removed);
+      else {
+        const rows = processAll(processors, inserted, removed);
+        const shown =
+          (select.streams === 'rstream' ? 0 : rows.inserted.length) +
+          (select.streams === 'istream' ? 0 : rows.removed.length);
+        if (shown === 0) return;
+        silent = true;
+        deliver(rows);
+      }
+      trigger.count(inserted.length, removed.length);
+    },
+  );
 }
 
 function firstOfGroups(parts: Parts): Outlet {
@@ -164,10 +169,11 @@ function batched(parts: Parts, which: 'default' | 'all' | 'last'): Outlet {
 
 function outletOf(
   trigger: Trigger,
-  terminate: (() => void) | undefined,
+  lastOutput: () => void,
   parts: Stateful[],
   update: Update<Input>,
 ): Outlet {
+  const terminate = (): void => (trigger.end ? trigger.end(lastOutput) : lastOutput());
   return { update, terminate, persist: persistAll([trigger, ...parts]), cancel: () => trigger.cancel() };
 }
 

@@ -81,7 +81,7 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
     ...source.scope,
     special(expression, inner) {
       const aggregate =
-        source.aggregate?.(expression) ??
+        source.aggregate?.(expression, inner) ??
         compileLocalAggregate(expression, source.scope, options, compiler) ??
         compileAggregate(expression, source.scope, options);
       if (grouping.rolled && localKeysOf(expression))

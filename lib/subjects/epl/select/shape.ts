@@ -106,7 +106,11 @@ function usesOf(expressions: Expression[], scope: Scope, skip?: (expression: Exp
     }
     const names =
       expression.kind === 'lambda' ? [...hidden, ...expression.parameters.map(({ text }) => text)] : hidden;
-    for (const child of childrenOf(expression)) visit(child, inside, names);
+    // The `k` of `sorted(x).floorKey(k)` is outside the aggregate.
+    const later =
+      expression.kind === 'chain' ? childrenOf({ ...expression, links: expression.links.slice(1) }) : [];
+    for (const child of childrenOf(expression))
+      visit(child, child.kind !== 'lambda' && later.includes(child) ? inAggregate : inside, names);
   };
   for (const expression of expressions) visit(expression, false, []);
   return uses;

@@ -9,8 +9,9 @@ import { printExpression } from '../syntax/print';
 import type { Select, Stream } from '../syntax/statement-tree';
 import { Join } from './join';
 import { planJoin } from './join-plan';
-import { LookBack } from './look-back';
-import { contains } from '../syntax/walk';
+import { checkPrev, LookBack } from './look-back';
+import type { Expression } from '../syntax/expression-tree';
+import { conjunctsOf, contains } from '../syntax/walk';
 import { type CompiledStream, compileStream, slotFor } from './stream';
 import { withWhereAsFilter } from './where-as-filter';
 import { allOf } from '../runtime/filter-index';
@@ -111,12 +112,23 @@ function usesLeavingRows(select: Select): boolean {
   );
 }
 
-function compileJoinFilter({ from, where }: Select, scope: Scope): ((frame: Frame) => boolean) | undefined {
+/** With `nullsMatch`, Esper leaves `on` to the indexes, as it does in an outer join. */
+function compileJoinFilter(
+  { from, where }: Select,
+  scope: Scope,
+  nullsMatch: boolean,
+): ((frame: Frame) => boolean) | undefined {
   const inner = from.every(({ join }) => !join || join.kind === 'inner');
-  const conditions = [where, ...(inner ? from.map(({ join }) => join?.on) : [])].flatMap((condition) =>
-    condition ? compileCondition(condition, scope) : [],
-  );
-  return allOf(conditions);
+  const ties = inner ? from.flatMap(({ join }) => join?.on ?? []) : [];
+  const orBothNull = (equal: Expression): Expression =>
+    equal.kind === 'binary'
+      ? { ...equal, operator: 'or', left: equal, right: { ...equal, operator: 'is' } }
+      : equal;
+  const conditions = [
+    ...(where ? [where] : []),
+    ...(nullsMatch ? ties.flatMap(conjunctsOf).map(orBothNull) : ties),
+  ];
+  return allOf(conditions.map((condition) => compileCondition(condition, scope)));
 }
 
 /** The clock of `output` starts with the first update, and a table never gives one. */
@@ -132,8 +144,8 @@ function readsTable({ from: [stream] }: Select, { windows }: Compiler): boolean 
 }
 
 export function compileSource(written: Select, compiler: Compiler): CompiledSource {
-  const select =
-    compiler.hints.keepsWhere || readsTable(written, compiler) ? written : withWhereAsFilter(written);
+  const select = readsTable(written, compiler) ? written : withWhereAsFilter(written);
+  checkPrev(select);
   const { from, matchRecognize } = select;
   const excess = from[MOST_STREAMS];
   if (excess) throw new CompileError(`a join can have at most ${MOST_STREAMS} streams`, excess);
@@ -186,8 +198,10 @@ export function compileSource(written: Select, compiler: Compiler): CompiledSour
   const [lone, second] = streams.filter(({ table }) => !table);
   const unidirectional = from.some((tree) => tree.unidirectional) || (!second && lone?.removes === false);
   const reportsLeaving = !unidirectional && usesLeavingRows(select);
-  const [plans, where] = [planJoin(select, scope), compileJoinFilter(select, scope)];
   let isDisjoint: boolean | undefined;
+  const nullsMatch =
+    streams.every(({ table }) => !table) && (unidirectional || streams.every(({ removes }) => !removes));
+  const [plans, where] = [planJoin(select, scope), compileJoinFilter(select, scope, nullsMatch)];
   const join = {
     streams,
     routes: plans.map((steps, slot) => new Route(slot, steps, where)),

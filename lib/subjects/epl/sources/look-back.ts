@@ -4,6 +4,9 @@ import { compileExpression, slotsRead } from '../expressions';
 import type { Frame, Scope, Typed } from '../expressions/scope';
 import type { Compiler, Host, Part, Update } from '../runtime/contracts';
 import type { Call, Expression } from '../syntax/expression-tree';
+import { isAggregate } from '../syntax/aggregate-names';
+import type { Select } from '../syntax/statement-tree';
+import { contains } from '../syntax/walk';
 import type { EplEvent, Value } from '../types';
 import { EventQueue } from '../values/event-queue';
 import type { Events, History } from '../windows/window';
@@ -18,6 +21,19 @@ export function lookBackCall(expression: Expression): Call | undefined {
   if (expression.kind !== 'chain' || expression.root) return undefined;
   const [link] = expression.links;
   return link?.kind === 'call' && FUNCTIONS.includes(link.name.text.toLowerCase()) ? link : undefined;
+}
+
+/** A row that leaves has no `prev`, so a condition on that would let rows into an aggregate and never out again. */
+export function checkPrev({ columns, where, having }: Select): void {
+  const selected = columns.map(({ expression }) => expression).concat(having ?? []);
+  if (!selected.some((expression) => contains(expression, isAggregate))) return;
+  const isPrev = (part: Expression): boolean => /^prev/i.test(lookBackCall(part)?.name.text ?? '');
+  const condition = [where, having].find((each) => each && contains(each, isPrev));
+  if (condition)
+    throw new CompileError(
+      'prev cannot be in where or having beside an aggregate: use first or last',
+      condition,
+    );
 }
 
 /** For each event of a stream, those that came the wanted distances before it. */

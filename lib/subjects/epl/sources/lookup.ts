@@ -10,7 +10,7 @@ import {
   slotsRead,
 } from '../expressions';
 import type { Frame, Scope, Typed } from '../expressions/scope';
-import type { Expression } from '../syntax/expression-tree';
+import type { BinaryOperator, Expression } from '../syntax/expression-tree';
 import { contains } from '../syntax/walk';
 import type { EplEvent, Value } from '../types';
 import type { Events } from '../windows/window';
@@ -64,16 +64,33 @@ function sidesOf(condition: Expression): { equal: boolean; side: Expression; oth
   ];
 }
 
-/** Whether it is `property in (…)`, with a list of what is known. */
-function isListedIn(
+const binary = (operator: BinaryOperator, left: Expression, right: Expression): Expression => {
+  const at = { start: left.start, end: left.end };
+  return { kind: 'binary', operator, left, right, operatorAt: at, ...at };
+};
+
+/** For `property in (known, …)` and `known in (property, …)`, what holds of the events that Esper's index finds. */
+function listedIn(
   condition: Expression,
   slot: number,
   known: (slot: number) => boolean,
   scope: Scope,
-): boolean {
-  if (condition.kind !== 'in' || condition.negated || !Array.isArray(condition.among)) return false;
-  const reads = condition.among.flatMap((item) => [...slotsRead(item, scope)]);
-  return plainProperty(condition.operand, scope)?.slot === slot && reads.every(known);
+): Expression | undefined {
+  if (condition.kind !== 'in' || condition.negated || !Array.isArray(condition.among)) return undefined;
+  const { operand, among } = condition;
+  const isOwn = (part: Expression): boolean => plainProperty(part, scope)?.slot === slot;
+  const isKnown = (part: Expression): boolean => [...slotsRead(part, scope)].every(known);
+  if (isOwn(operand)) return among.every(isKnown) ? condition : undefined;
+  const own = among.filter(isOwn);
+  if (own.length === 0 || !isKnown(operand) || !among.every((item) => isOwn(item) || isKnown(item)))
+    return undefined;
+  return own.reduce((found, item) => binary('or', found, binary('is', operand, item)), condition);
+}
+
+/** `1 in [1:1)` is true, but Esper's indexes find nothing in such a range. */
+function asIndexed(condition: Expression): Expression {
+  if (condition.kind !== 'range' || condition.lowClosed === condition.highClosed) return condition;
+  return binary('and', condition, binary('!=', condition.low, condition.high));
 }
 
 export interface Constraints {
@@ -93,8 +110,8 @@ export function constraintsOn(
   const found: Constraints = { equalities: [], bounds: [], reads: new Set() };
   for (const condition of conditions) {
     if (contains(condition, lookBackCall)) continue;
-    if (isListedIn(condition, slot, known, scope))
-      found.bounds.push({ holds: compileCondition(condition, scope) });
+    const listed = listedIn(condition, slot, known, scope);
+    if (listed) found.bounds.push({ holds: compileCondition(listed, scope) });
     for (const { equal, side, others } of sidesOf(condition)) {
       const plain = plainProperty(side, scope);
       if (plain?.slot !== slot) continue;
@@ -103,7 +120,7 @@ export function constraintsOn(
       for (const read of reads) found.reads.add(read);
       if (!equal) {
         const rank = asSortable(compileExpression(side, scope)).evaluate;
-        found.bounds.push({ rank, holds: compileCondition(condition, scope) });
+        found.bounds.push({ rank, holds: compileCondition(asIndexed(condition), scope) });
         continue;
       }
       const { type, evaluate: value } = compileExpression(others[0] as Expression, scope);

@@ -54,6 +54,10 @@ function allValues(rows: Rows, { type, evaluate }: Typed): Typed {
   );
 }
 
+function asList(rows: Rows, result: Typed): Typed {
+  return result.type.kind === 'array' ? singleValue(rows, result) : allValues(rows, result);
+}
+
 function compileQuantified(
   node: ExpressionOf<'in' | 'quantified'>,
   select: Select,
@@ -96,7 +100,10 @@ export function compileSubquery(node: Expression, scope: Scope, compiler: Compil
   if (node.kind === 'chain') return compileListMethod(node, scope, compiler);
   if (node.kind !== 'exists' && node.kind !== 'subquery') return undefined;
   const rows = compileRows(node.select, scope, compiler, node.kind === 'subquery');
-  if (node.kind === 'subquery') return singleValue(rows, compileResult(node.select, rows));
+  if (node.kind === 'subquery') {
+    const result = compileResult(node.select, rows);
+    return node.select.givesAll ? asList(rows, result) : singleValue(rows, result);
+  }
   // What `*` selects is not read here.
   if (node.select.columns.some(({ expression }) => expression.kind !== 'wildcard' || expression.stream))
     compileResult(node.select, rows);
@@ -114,8 +121,7 @@ function compileListMethod(
   const [call] = links;
   if (root?.kind !== 'subquery' || call?.kind !== 'call' || !isListMethod(call)) return undefined;
   const rows = compileRows(root.select, scope, compiler);
-  const result = compileResult(root.select, rows);
-  const list = result.type.kind === 'array' ? singleValue(rows, result) : allValues(rows, result);
+  const list = asList(rows, compileResult(root.select, rows));
   const standIn: Expression = { kind: 'array', items: [], start: root.start, end: root.end };
   const special: Scope['special'] = (expression) => (expression === standIn ? list : undefined);
   return compileExpression(

@@ -103,6 +103,8 @@ export type Expression = Span &
     | { kind: 'cron-list'; items: Expression[] }
     | { kind: 'cron-range'; low: Expression; high: Expression }
     | { kind: 'cron-step'; step: Expression }
+    /** `5 last` and `15 weekday`. */
+    | { kind: 'cron-day'; rule: 'last' | 'weekday'; day: Expression }
   );
 
 export type ExpressionOf<Kind extends Expression['kind']> = Expression & { kind: Kind };

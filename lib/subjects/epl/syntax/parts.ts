@@ -98,6 +98,8 @@ export class Parts {
       this.add('other', [when.condition]);
       this.assignments(when.then);
     } else this.add('other', [when?.amount]);
+    this.add('other', [output?.whenTerminated?.condition]);
+    this.assignments(output?.whenTerminated?.then ?? []);
     this.current = outer;
   }
 

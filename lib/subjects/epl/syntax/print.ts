@@ -137,6 +137,8 @@ function printBare(
       return `${child(e.low)}:${child(e.high)}`;
     case 'cron-step':
       return `*/${child(e.step)}`;
+    case 'cron-day':
+      return `${child(e.day)} ${e.rule}`;
   }
 }
 

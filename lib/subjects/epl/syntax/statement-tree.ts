@@ -35,7 +35,7 @@ export interface Output extends Span {
     | { kind: 'time' | 'events'; amount: Expression }
     | { kind: 'at'; schedule: Expression[] }
     | { kind: 'condition'; condition: Expression; then: Assignment[] };
-  whenTerminated: boolean;
+  whenTerminated?: { condition?: Expression; then: Assignment[] };
 }
 
 export interface InsertInto extends Span {
@@ -49,6 +49,8 @@ export interface Select extends Span {
   insertInto?: InsertInto;
   /** Which subquery of its statement this is, from 1. */
   subqueryNumber?: number;
+  /** A subquery that stands for all its rows, and not for its only one. */
+  givesAll?: boolean;
   streams: StreamChoice;
   streamsAt?: Span;
   distinctAt?: Span;
@@ -56,6 +58,8 @@ export interface Select extends Span {
   from: Stream[];
   matchRecognize?: MatchRecognize;
   where?: Expression;
+  /** Set by the compiler, if `where` is not to become part of the filter. */
+  keepsWhere?: boolean;
   /** `rollup(…)`, `cube(…)` and `grouping sets(…)` are calls. */
   groupBy: Expression[];
   having?: Expression;

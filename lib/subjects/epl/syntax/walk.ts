@@ -54,6 +54,8 @@ export function childrenOf(expression: Expression): Expression[] {
       return [expression.low, expression.high];
     case 'cron-step':
       return [expression.step];
+    case 'cron-day':
+      return [expression.day];
   }
 }
 
@@ -103,6 +105,12 @@ export function typesFed(statement: Statement): string[] {
 
 export function unwrapped(expression: Expression): Expression {
   return expression.kind === 'parentheses' ? unwrapped(expression.inner) : expression;
+}
+
+/** A subquery is made to stand for all its rows. */
+export function asAllRows(expression: Expression): Expression {
+  const inner = unwrapped(expression);
+  return inner.kind === 'subquery' ? { ...inner, select: { ...inner.select, givesAll: true } } : expression;
 }
 
 /** The one link that the expression is, such as a name alone or a function's call. */

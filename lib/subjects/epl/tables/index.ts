@@ -1,7 +1,6 @@
 // `create table`.
-import { type Aggregate, compileAggregate } from '../aggregates';
+import { compileAggregate } from '../aggregates';
 import { CompileError, unsupported } from '../errors';
-import { compileExpression } from '../expressions/compile';
 import type { Scope, Slot } from '../expressions/scope';
 import type { CompiledStatement, Compiler, Host } from '../runtime/contracts';
 import { DeclaredWindow, windowNamed } from '../sources/named-window-store';
@@ -10,7 +9,7 @@ import type { Call, Expression, Name } from '../syntax/expression-tree';
 import { printExpression } from '../syntax/print';
 import type { Statement, TableColumn } from '../syntax/statement-tree';
 import { chainOf } from '../syntax/walk';
-import type { EplType, EventType, Value } from '../types';
+import type { EplType, EventType } from '../types';
 import { keyOfParts } from '../sources/lookup';
 import { type Code, generate, js, literal } from '../values/code';
 import { propertyCode, recordCode } from '../values/records';
@@ -125,26 +124,13 @@ function compileColumn({ name, eventType }: TableColumn, call: Call, compiler: C
   const links = [{ ...call, args, name: { ...call.name, text: kind.replace(/^f(m..)/, '$1') } }];
   const aggregate = compileAggregate({ ...call, kind: 'chain', links }, scope, { removes: true });
   if (!aggregate) throw unsupported(`the aggregate ${call.name.text}`, call);
-  const type =
-    kind === 'window' || kind === 'sorted'
-      ? withMethods(aggregate, kind === 'sorted' ? args : [], scope)
-      : aggregate.type;
+
   // No window of its own bounds what it keeps.
   return {
     name: name.text,
     call,
-    aggregate: { ...aggregate, type, grows: 'size' in aggregate.create() },
+    aggregate: { ...aggregate, grows: 'size' in aggregate.create() },
     input: slots[0]?.type,
     filtered,
   };
-}
-
-function withMethods({ type }: Aggregate, criteria: Expression[], scope: Scope): EplType {
-  const keys = criteria.map((criterion) => {
-    const { operand, descending } =
-      criterion.kind === 'sorted' ? criterion : { operand: criterion, descending: false };
-    const key = compileExpression(operand, scope);
-    return { type: key.type, descending, of: (event: Value) => key.evaluate([event]) };
-  });
-  return type.kind === 'array' ? { ...type, sortKeys: keys } : type;
 }

@@ -1,6 +1,6 @@
 // `into table`: a select whose aggregates are those of a table's rows.
 import { type Accumulator, type Aggregate, createAccumulators } from '../aggregates';
-import { rollerOf } from '../select/levels';
+import { compileGrouping, rollerOf } from '../select/levels';
 import { CompileError, unsupported } from '../errors';
 import { compileCondition, compileExpression, converter } from '../expressions';
 import type { Frame, Scope } from '../expressions/scope';
@@ -35,22 +35,29 @@ const IDLE: Accumulator = {
   persist: persistNothing,
 };
 
-/** Gives what `CompiledSource.aggregate` does. */
+/** Gives the source, with the table's aggregates. */
 export function compileIntoTable(
   name: Name,
   select: Select,
   source: CompiledSource,
   compiler: Compiler,
-): (expression: Expression) => Aggregate | undefined {
+): CompiledSource {
   const table = tableNamed(name, compiler);
   if (!table) throw new CompileError(`there is no table called ${name.text}`, name);
   if (source.unidirectional) throw new CompileError('into table cannot read a unidirectional join', name);
-  const rolled = select.groupBy.find(rollerOf);
-  if (rolled) throw unsupported('into table with a rollup', rolled);
-  const keys = compileKeys(table, select.groupBy, source.scope, select.groupBy[0] ?? name);
+  const grouping = select.groupBy.some(rollerOf) ? compileGrouping(select.groupBy, source.scope) : undefined;
+  if (grouping && select.streams !== 'istream')
+    throw unsupported(`${select.streams} with into table and a rollup`, select.streamsAt ?? name);
+  const keysIn = (scope: Scope): Code[] =>
+    compileKeys(table, grouping?.keys ?? select.groupBy, scope, select.groupBy[0] ?? name);
+  const allKeys = keysIn(source.scope);
+  // The row of a total has null for the keys that it leaves out.
+  const levels = grouping?.levels.map(({ uses }) =>
+    allKeys.map((key, index) => (uses[index] ? key : js`null`)),
+  ) ?? [allKeys];
   const feeds = feedsOf(select, table, source);
   const store = storeOf(table, compiler);
-  const found = rowCode(table, js`${store}()`, keys);
+  const rowAt = (keys: Code[]): Code => rowCode(table, js`${store}()`, keys);
   const feeding = (way: Way): Code => {
     const steps = feeds.map(({ place, read, passes }) => {
       const state = js`row.totals[${literal(place)}]`;
@@ -59,17 +66,22 @@ export function compileIntoTable(
       const change = sample?.code?.(state, way) ?? js`${state}[${literal(way)}](f);`;
       return js`if (${passes ? codeOf(passes) : js`true`}) { const value = ${read}; { const f = [value]; ${change} } }`;
     });
-    return js`{ const row = ${found} ?? ${store}().begin([${commas(keys)}]); row.whole = undefined; ${lines(steps)} }`;
+    return lines(
+      levels.map(
+        (keys) =>
+          js`{ const row = ${rowAt(keys)} ?? ${store}().begin([${commas(keys)}]); row.whole = undefined; ${lines(steps)} }`,
+      ),
+    );
   };
   const [enter, leave] = [
     generate<Accumulator['enter']>(js`f`, feeding('enter')),
     generate<Accumulator['leave']>(js`f`, feeding('leave')),
   ];
   // The first aggregate that is compiled feeds them all.
-  const feeders: Accumulator[] = [
-    { ...IDLE, enter, leave, code: (_, way) => js`${way === 'enter' ? enter : leave}(f);` },
-  ];
-  return (expression) => {
+  const feeders: Accumulator[] = grouping
+    ? []
+    : [{ ...IDLE, enter, leave, code: (_, way) => js`${way === 'enter' ? enter : leave}(f);` }];
+  const aggregateOf = (expression: Expression, scope: Scope): Aggregate | undefined => {
     if (!isAggregate(expression)) return undefined;
     const feed =
       feeds.find((each) => each.expression === expression) ??
@@ -78,11 +90,25 @@ export function compileIntoTable(
       throw new CompileError('with into table, each aggregate must be a column of its own', expression);
     const { aggregate } = table.shape.columns[feed.place] as AggregateColumn;
     const accumulator = feeders.pop() ?? IDLE;
+    const found = rowAt(grouping ? keysIn(scope) : allKeys);
     return {
       type: aggregate.type,
       create: () => accumulator,
       valueAt: inline(js`(${found}?.totals[${literal(feed.place)}] ?? ${aggregate.create()}).value()`),
     };
+  };
+  if (!grouping) return Object.assign(source, { aggregate: aggregateOf });
+  // An aggregate would be fed once for each level, so the source feeds the table.
+  return {
+    ...source,
+    bare: undefined,
+    aggregate: aggregateOf,
+    open: (host, update) =>
+      source.open(host, (inserted, removed) => {
+        for (const frame of inserted) enter(frame);
+        for (const frame of removed) leave(frame);
+        update(inserted, removed);
+      }),
   };
 }
 

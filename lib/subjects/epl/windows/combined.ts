@@ -74,11 +74,27 @@ function refusedByAny(inserted: Events, answers: Answer[]): Events {
   return distinct(answers.flatMap((answer) => without(inserted, answer.inserted)));
 }
 
+/** As in Esper, an event does not count if it is released behind older ones. */
+function passedOnByAny(inserted: Events, answers: Answer[]): Events {
+  const taken = new Set(answers.flatMap((answer) => answer.inserted.slice(0, inserted.length)));
+  return inserted.filter((event) => taken.has(event));
+}
+
 function distinct(events: Events): Events {
   return events.length > 1 ? [...new Set(events)] : events;
 }
 
 export class Intersection extends Combination {
+  constructor(
+    host: WindowHost,
+    output: Update<EplEvent>,
+    windows: OpenWindow[],
+    /** Whether a member may refuse an event. Then, as in Esper, one that leaves at once does not enter either. */
+    private readonly choosy: boolean,
+  ) {
+    super(host, output, windows);
+  }
+
   update(inserted: Events, removed: Events): void {
     this.withdraw(removed);
     const answers = inserted.length > 0 ? this.members.map((member) => this.ask(member, inserted, NONE)) : [];
@@ -91,7 +107,8 @@ export class Intersection extends Combination {
     });
     // Esper reports a refused event as leaving if it pushed another one out on its way.
     const left = expired.length > 0 ? distinct([...removed, ...refused, ...expired]) : removed;
-    const admitted = refused.length > 0 ? without(inserted, joined(refused, expired)) : inserted;
+    const admitted =
+      this.choosy || refused.length > 0 ? without(inserted, joined(refused, expired)) : inserted;
     if (admitted.length > 0 || left.length > 0) this.output(admitted, left);
   }
 
@@ -125,7 +142,11 @@ export class BatchIntersection extends Combination {
     const others = this.members.filter((member) => member !== this.batch);
     const answers = others.map((member) => this.ask(member, inserted, NONE));
     const expired = answers.flatMap((answer) => answer.removed);
-    this.withdraw(expired);
+    answers.forEach(({ removed: own }, source) => {
+      if (own.length > 0) others.forEach((member, index) => index !== source && this.ask(member, NONE, own));
+    });
+    // What the batch window says to this is passed on.
+    if (expired.length > 0) this.batch.update(NONE, expired);
     const admitted = without(inserted, joined(expired, refusedByAny(inserted, answers)));
     if (admitted.length > 0) this.batch.update(admitted, NONE);
   }
@@ -153,8 +174,10 @@ export class Union extends Combination {
     private readonly host: WindowHost,
     output: Update<EplEvent>,
     windows: OpenWindow[],
-    /** Whether every member may refuse an event, as `firstlength` does. */
+    /** Whether a member may refuse an event, as `firstlength` does. Then some member has to pass it on at once. */
     private readonly choosy: boolean,
+    /** The members that are told to forget an event that none has passed on. */
+    private readonly forgetful: number[],
   ) {
     super(host, output, windows);
   }
@@ -164,8 +187,10 @@ export class Union extends Combination {
     const before = this.holders.size;
     for (const event of removed) this.holders.delete(event);
     const answers = inserted.length > 0 ? this.members.map((member) => this.ask(member, inserted, NONE)) : [];
-    const taken = this.choosy && new Set(answers.flatMap((answer) => answer.inserted));
-    const admitted = taken ? inserted.filter((event) => taken.has(event)) : inserted;
+    const admitted = this.choosy ? passedOnByAny(inserted, answers) : inserted;
+    if (admitted.length < inserted.length)
+      for (const index of this.forgetful)
+        this.ask(this.members[index] as OpenView, NONE, without(inserted, admitted));
     for (const event of admitted) this.holders.set(event, this.members.length);
     this.host.retain(this.holders.size - before);
     const left = joined(removed, this.release(answers.flatMap((answer) => answer.removed)));
@@ -192,14 +217,16 @@ export class Union extends Combination {
     if (left.length > 0) this.output(NONE, left);
   }
 
+  /** As in Esper, an event that is not known here leaves as well. */
   private release(events: Events): Events {
+    const before = this.holders.size;
     const left = events.filter((event) => {
-      const holders = this.holders.get(event) ?? 0;
-      if (holders <= 1) return this.holders.delete(event);
-      this.holders.set(event, holders - 1);
-      return false;
+      const others = (this.holders.get(event) ?? 1) - 1;
+      if (others > 0) this.holders.set(event, others);
+      else this.holders.delete(event);
+      return others === 0;
     });
-    this.host.retain(-left.length);
+    this.host.retain(this.holders.size - before);
     return left;
   }
 }

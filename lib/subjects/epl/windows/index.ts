@@ -41,7 +41,7 @@ function parametersOf(view: View, type: EventType, compiler: Compiler): Paramete
   if (view.namespace !== undefined && view.namespace !== known.namespace) {
     throw new CompileError(`there is no window called "${view.namespace}:${name}": write #${name}`, view);
   }
-  return new Parameters(view, known.usage, type, compiler.scope);
+  return new Parameters(view, known.usage, type, compiler.scope, compiler.variables);
 }
 
 function dataWindow(view: View | undefined): DataWindow | undefined {
@@ -62,12 +62,16 @@ function compileWindows(
     return kind.compile(parameters);
   });
   if (windows.length === 1) return windows[0] as OpenWindow;
+  const choosy = kinds.some((kind) => kind.choosy);
   if (retain === 'union') {
-    const choosy = kinds.every((kind) => kind.choosy);
-    return (host, output) => new Union(host, output, windows, choosy);
+    // In Esper's unions, these two cannot let an event go early.
+    const forgetful = views.flatMap(({ name }, index) =>
+      /^(time|length)_batch$/.test(name.text) ? [] : index,
+    );
+    return (host, output) => new Union(host, output, windows, choosy, forgetful);
   }
   const batch = kinds.findIndex((kind) => kind.batch);
-  if (batch < 0) return (host, output) => new Intersection(host, output, windows);
+  if (batch < 0) return (host, output) => new Intersection(host, output, windows, choosy);
   const another = views.find((_, index) => index > batch && kinds[index]?.batch);
   if (another) throw new CompileError('a stream can have only one batch window', another);
   return (host, output) => new BatchIntersection(host, output, windows, batch);

@@ -8,6 +8,7 @@ import {
   compileShift,
 } from '../expressions';
 import type { Frame, Scope } from '../expressions/scope';
+import type { VariableAccess } from '../runtime/contracts';
 import type { Span } from '../../../base/text/splice';
 import type { Expression } from '../syntax/expression-tree';
 import type { View } from '../syntax/statement-tree';
@@ -37,6 +38,7 @@ export class Parameters {
     private readonly usage: string,
     readonly type: EventType,
     private readonly scope: Scope,
+    readonly variables: VariableAccess,
   ) {
     this.args = view.args;
     const slot = {

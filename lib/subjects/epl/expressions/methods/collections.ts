@@ -1,6 +1,7 @@
 // Esper's enumeration methods, and the few of Java's collections that queries use.
 import { EvaluationError } from '../../errors';
 import type { Call, Expression } from '../../syntax/expression-tree';
+import { asAllRows } from '../../syntax/walk';
 import type { EplType, Value } from '../../types';
 import { operationOf } from '../operators/arithmetic';
 import { asArray, asBoolean, asKind, asNumber, asSortable, widened } from '../coercion';
@@ -116,7 +117,7 @@ function given(
   return ({ element, call, scope }) => {
     checkArity(call, 1, 1);
     const at = call.args[0] as Expression;
-    const operand = compileExpression(at, scope);
+    const operand = compileExpression(coerce === asArray ? asAllRows(at) : at, scope);
     const { evaluate } = coerce ? coerce(operand, at, scope) : operand;
     return [
       result(element),

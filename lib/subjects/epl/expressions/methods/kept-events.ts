@@ -1,9 +1,9 @@
-// The methods of a table's `window(*)` and `sorted(…)` columns, such as `last(temp)` and `floorEvent(20)`.
+// The methods of the aggregates `window(*)` and `sorted(…)`, such as `last(temp)` and `floorEvent(20)`.
 import { CompileError } from '../../errors';
 import type { Call, Expression } from '../../syntax/expression-tree';
 import type { EplType, SortKey, Value } from '../../types';
 import { asKind, converter } from '../coercion';
-import { compileExpression } from '../compile';
+import { compileCondition, compileExpression } from '../compile';
 import { scopesOf } from '../names';
 import type { Frame, Scope, Typed } from '../scope';
 import { arrayOf, BOOLEAN, INT } from '../typing';
@@ -71,7 +71,41 @@ const SYNONYMS = new Map([
   ['maxby', 'lastevent'],
 ]);
 
-function sortedMethod(name: string, { element, keys, call, scope }: Site): Compiled | undefined {
+function onlyKey({ keys: [key, other], call }: Site): SortKey {
+  if (key && !other) return key;
+  throw new CompileError(`${call.name.text} needs events that are sorted by one value`, call);
+}
+
+/** Gives, for a frame, how each event's key compares with the argument. */
+function comparedWith(argument: Expression, site: Site): (frame: Frame) => (event: Value) => number {
+  const key = onlyKey(site);
+  const { type, evaluate } = compileExpression(argument, site.scope);
+  const convert = converter(type, key.type, argument);
+  return (frame) => {
+    const value = convert(evaluate(frame));
+    return (event) => (key.descending ? -1 : 1) * compareValues(key.of(event), value);
+  };
+}
+
+/** `eventsBetween(low, true, high, false)`: each flag says whether its end is included. */
+function eventsBetween(site: Site): Compiled {
+  const { call, scope, element } = site;
+  checkArity(call, 4, 4);
+  const end = (place: number, sign: number): ((frame: Frame) => (event: Value) => boolean) => {
+    const compare = comparedWith(call.args[place] as Expression, site);
+    const isIncluded = compileCondition(call.args[place + 1] as Expression, scope);
+    return (frame) => {
+      const [orderOf, least] = [compare(frame), isIncluded(frame) ? 0 : 1];
+      return (event) => Math.sign(sign * orderOf(event)) >= least;
+    };
+  };
+  const [low, high] = [end(0, 1), end(2, -1)];
+  return [arrayOf(element), (events, frame) => events.filter(low(frame)).filter(high(frame))];
+}
+
+function sortedMethod(name: string, site: Site): Compiled | undefined {
+  const { element, keys, call } = site;
+  if (name === 'eventsbetween') return eventsBetween(site);
   const keyOfEvent = (event: Value): unknown => keyOf(keys.map((key) => key.of(event)));
   if (name === 'sorted') return [arrayOf(element), (events) => (events.length === 0 ? null : events)];
   if (name === 'countkeys') return [INT, (events) => new Set(events.map(keyOfEvent)).size];
@@ -80,16 +114,11 @@ function sortedMethod(name: string, { element, keys, call, scope }: Site): Compi
   if (!fits) return undefined;
   const count = where === 'first' || where === 'last' ? 0 : 1;
   checkArity(call, count, count);
-  const [key, other] = keys as [SortKey, SortKey?];
-  if (other && (count > 0 || what === 'key'))
-    throw new CompileError(`${call.name.text} needs a column that is sorted by one value`, call);
-  const sought = count > 0 ? compileExpression(call.args[0] as Expression, scope) : undefined;
-  const convert = sought && converter(sought.type, key.type, call);
+  const key = what === 'key' ? onlyKey(site) : (keys[0] as SortKey);
+  const compare = call.args[0] && comparedWith(call.args[0], site);
   const find = (events: Value[], frame: Frame): Value[] => {
-    const value = convert?.(sought?.evaluate(frame) ?? null) ?? null;
-    const fitting = events.filter((event) =>
-      fits((key.descending ? -1 : 1) * compareValues(key.of(event), value)),
-    );
+    const orderOf = compare?.(frame);
+    const fitting = orderOf ? events.filter((event) => fits(orderOf(event))) : events;
     const found = fitting.at(last ? -1 : 0);
     return found === undefined ? [] : fitting.filter((event) => keyOfEvent(event) === keyOfEvent(found));
   };
@@ -109,9 +138,10 @@ function sortedMethod(name: string, { element, keys, call, scope }: Site): Compi
   ];
 }
 
-/** Undefined unless `owner` is such a column, and has such a method. */
+/** Undefined unless `owner` is such an aggregate, and has such a method. */
 export function compileKeptMethod(owner: Typed, call: Call, scope: Scope): Typed | undefined {
   if (owner.type.kind !== 'array' || !owner.type.sortKeys) return undefined;
+  if (call.args.some(({ kind }) => kind === 'lambda')) return undefined;
   const site = { element: owner.type.element, keys: owner.type.sortKeys, call, scope };
   const name = call.name.text.toLowerCase();
   const compiled: Compiled | undefined =

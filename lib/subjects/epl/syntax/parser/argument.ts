@@ -72,8 +72,8 @@ function qualified(cursor: Cursor, operand: Expression): Expression {
   const direction = cursor.takeOneOf(['asc', 'desc']);
   if (direction)
     return { kind: 'sorted', operand, descending: direction.key === 'desc', ...cursor.from(operand.start) };
-  cursor.refuse('"last" in a schedule', 'last');
-  cursor.refuse('"weekday" in a schedule', 'weekday');
+  const rule = cursor.takeOneOf(['last', 'weekday']);
+  if (rule) return { kind: 'cron-day', rule: rule.key, day: operand, ...cursor.from(operand.start) };
   const unit = UNITS.get(cursor.peek().key);
   if (!unit) return operand;
   const unitAt = cursor.from(cursor.next().start);

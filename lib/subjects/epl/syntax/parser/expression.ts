@@ -38,7 +38,8 @@ function binary(operator: BinaryOperator, operatorAt: Span, left: Expression, ri
 function leftToRight(operators: BinaryOperator[], operand: Level): Level {
   return (cursor) => {
     let left = operand(cursor);
-    for (let found; (found = cursor.takeOneOf(operators));) {
+    // `and when terminated` belongs to the output clause.
+    for (let found; !cursor.sees('and', 'when') && (found = cursor.takeOneOf(operators));) {
       cursor.countOperator();
       left = binary(found.key, found.at, left, operand(cursor));
     }

@@ -1,4 +1,4 @@
-import { CompileError, unsupported } from '../../errors';
+import { CompileError } from '../../errors';
 import type { Cursor } from './cursor';
 import type { Expression, Name } from '../expression-tree';
 import {
@@ -12,6 +12,7 @@ import {
 import { parseCondition, parseExpression } from './expression';
 import { parseMatchRecognize } from './match';
 import { parseChain } from './operand';
+import { asAllRows } from '../walk';
 import { parseStream, parseStreams } from './stream';
 import type { Assignment, Column, InsertInto, Output, Select } from '../statement-tree';
 
@@ -76,9 +77,10 @@ export function parseColumnNames(cursor: Cursor): Name[] | undefined {
 
 export function parseColumns(cursor: Cursor): Column[] {
   return cursor.list(() => {
-    const expression = parseWildcard(cursor) ?? parseExpression(cursor);
-    // It asks Esper to pass events on as they are, which is the only way here.
-    cursor.take('@', 'eventbean');
+    const written = parseWildcard(cursor) ?? parseExpression(cursor);
+    // It asks Esper to pass events on as they are, which is the only way here. A subquery then gives all its events.
+    const isEvents = written.kind === 'subquery' && written.select.columns[0]?.expression.kind === 'wildcard';
+    const expression = cursor.take('@', 'eventbean') && isEvents ? asAllRows(written) : written;
     const named =
       expression.kind === 'wildcard'
         ? expression.stream && cursor.take('as')
@@ -149,10 +151,10 @@ function parseOutput(cursor: Cursor): Output {
   const after = cursor.take('after') && parseTimeOrEvents(cursor);
   const rows = cursor.takeOneOf(['all', 'first', 'last', 'snapshot']);
   const when = parseOutputTrigger(cursor);
-  const whenTerminated = cursor.take(...(when ? ['and'] : []), 'when', 'terminated') !== undefined;
-  if (whenTerminated && (cursor.sees('and') || cursor.sees('then'))) {
-    throw unsupported('a condition or an assignment after "when terminated"', cursor.peek());
-  }
+  const whenTerminated = cursor.take(...(when ? ['and'] : []), 'when', 'terminated') && {
+    condition: cursor.take('and') && parseExpression(cursor),
+    then: cursor.take('then') ? parseSet(cursor) : [],
+  };
   if (!after && !when && !whenTerminated) throw cursor.expected('"every", "at" or "when"');
   return {
     rows: rows?.key ?? 'default',

@@ -1,7 +1,7 @@
 // `expr` keeps events while a condition holds, and `expr_batch` gathers them until it does.
 import { compileCondition, compileExpression } from '../../expressions';
-import type { Frame, Slot } from '../../expressions/scope';
-import type { Update } from '../../runtime/contracts';
+import type { Environment, Frame, Slot } from '../../expressions/scope';
+import type { Handle, Update } from '../../runtime/contracts';
 import type { EplEvent, EplType } from '../../types';
 import { Aggregation, enter, leave, persistTotals, type Totals } from '../aggregation';
 import { BatchWindow } from './batches';
@@ -15,9 +15,14 @@ import { NONE } from '../../values/lists';
 class Condition {
   readonly aggregation: Aggregation;
   private readonly test: (frame: Frame) => boolean;
+  private readonly variablesRead = new Set<string>();
 
-  constructor(parameters: Parameters) {
+  constructor(private readonly parameters: Parameters) {
     const { eventScope } = parameters;
+    const variable: Environment['variable'] = (name) => {
+      this.variablesRead.add(name);
+      return eventScope.environment.variable(name);
+    };
     const event: EplType = { kind: 'event', event: parameters.type };
     const properties = new Map<string, EplType>([
       ['current_count', { kind: 'int' }],
@@ -34,8 +39,13 @@ class Condition {
       slots: [builtIn],
       outer: eventScope,
       special: this.aggregation.special,
-      environment: eventScope.environment,
+      environment: { ...eventScope.environment, variable },
     });
+  }
+
+  /** A change of a variable can change the answer too. The window then looks again when the clock next moves. */
+  watch(changed: () => void): Handle {
+    return this.parameters.variables.watch(this.variablesRead, changed);
   }
 
   holds(event: EplEvent | undefined, queue: EventQueue, totals: Totals, expired: number): boolean {
@@ -54,6 +64,7 @@ class Condition {
 
 class ExpressionWindow extends SlidingWindow {
   private readonly totals: Totals;
+  private readonly watch: Handle;
 
   constructor(
     host: WindowHost,
@@ -62,6 +73,12 @@ class ExpressionWindow extends SlidingWindow {
   ) {
     super(host, output);
     this.totals = condition.aggregation.create();
+    this.watch = condition.watch(() => this.wakeAt(host.now()));
+  }
+
+  override cancel(): void {
+    super.cancel();
+    this.watch.cancel();
   }
 
   update(inserted: Events, removed: Events): void {
@@ -82,10 +99,15 @@ class ExpressionWindow extends SlidingWindow {
     super.persist(archive);
     persistTotals(this.totals, archive);
   }
+
+  protected override wake(): void {
+    this.update(NONE, NONE);
+  }
 }
 
 class ExpressionBatch extends BatchWindow {
   private totals: Totals;
+  private readonly watch: Handle;
 
   constructor(
     host: WindowHost,
@@ -95,6 +117,12 @@ class ExpressionBatch extends BatchWindow {
   ) {
     super(host, output);
     this.totals = condition.aggregation.create();
+    this.watch = condition.watch(() => this.wakeAt(host.now()));
+  }
+
+  override cancel(): void {
+    super.cancel();
+    this.watch.cancel();
   }
 
   update(inserted: Events, removed: Events): void {
@@ -110,16 +138,25 @@ class ExpressionBatch extends BatchWindow {
       if (due && !this.includesLast) size = gathering.size - 1;
     }
     this.account();
-    if (!due) return;
-    const batch = Array.from({ length: Math.min(size, gathering.size) }, () => gathering.takeOldest());
-    if (gathering.size === 0) this.totals = condition.aggregation.create();
-    else for (const event of batch) leave(totals, [event]);
-    this.release(true, batch);
+    if (due) this.releaseOldest(Math.min(size, gathering.size));
   }
 
   override persist(archive: Archive): void {
     super.persist(archive);
     persistTotals(this.totals, archive);
+  }
+
+  protected override wake(): void {
+    const { gathering, totals, condition } = this;
+    if (condition.holds(undefined, gathering, totals, gathering.size)) this.releaseOldest(gathering.size);
+  }
+
+  private releaseOldest(count: number): void {
+    const { gathering, totals } = this;
+    const batch = Array.from({ length: count }, () => gathering.takeOldest());
+    if (gathering.size === 0) this.totals = this.condition.aggregation.create();
+    else for (const event of batch) leave(totals, [event]);
+    this.release(true, batch);
   }
 }
 

@@ -143,6 +143,8 @@ export class ExternalTimeWindow extends SlidingWindow {
 /** `time_accum`: everything leaves once nothing has come for a period. */
 export class AccumulatingWindow extends SlidingWindow {
   private newestTime = 0;
+  /** A snapshot that their leaving sets off still sees these events. */
+  private leavingNow: Events | undefined = undefined;
 
   constructor(
     host: WindowHost,
@@ -169,7 +171,15 @@ export class AccumulatingWindow extends SlidingWindow {
     this.newestTime = archive.value(this.newestTime);
   }
 
+  override contents(): Iterable<EplEvent> {
+    return this.leavingNow ?? super.contents();
+  }
+
   protected override wake(): void {
-    this.postIfAny(NONE, this.queue.takeAll());
+    try {
+      this.postIfAny(NONE, (this.leavingNow = this.queue.takeAll()));
+    } finally {
+      this.leavingNow = undefined;
+    }
   }
 }

@@ -165,6 +165,15 @@ export class RankWindow extends OrderedWindow<Value[]> {
     archive.map(this.latest);
   }
 
+  /** As in Esper, an event is taken out by its key. */
+  protected override drop(removed: Events): Events {
+    if (removed.length === 0) return NONE;
+    return removed.flatMap((event) => {
+      const entry = this.latest.get(this.keyOf(event));
+      return entry ? [this.take(entry)] : [];
+    });
+  }
+
   protected override take(entry: Entry<Value[]>): EplEvent {
     this.latest.delete(this.keyOf(entry.event));
     return super.take(entry);
