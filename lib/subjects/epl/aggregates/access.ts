@@ -7,7 +7,7 @@ import type { Read } from './statistics';
 import type { Archive } from '../state/archive';
 import { addTo, groupBy } from '../../../base/structures/groups';
 import { codeOf } from '../expressions/inline';
-import { type Code, js, literal } from '../values/code';
+import { type Code, js, slotCode } from '../values/code';
 import { EventQueue } from '../values/event-queue';
 
 /** Unlike `first` and `last` in a window, it passes over nulls. */
@@ -64,7 +64,7 @@ export class Arrivals implements Accumulator {
   }
 
   code(state: Code, way: Way): Code {
-    const event = js`(f[${literal(this.slot)}] ?? null)`;
+    const event = js`(${slotCode(this.slot)} ?? null)`;
     if (way === 'leave') return js`${state}.remove(${event});`;
     return js`if (${event} !== null) ${state}.add(${event}, ${codeOf(this.read)});`;
   }

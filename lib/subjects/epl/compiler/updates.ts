@@ -13,7 +13,7 @@ import type { Statement } from '../syntax/statement-tree';
 import { annotationOf } from '../syntax/walk';
 import type { EplEvent, EventType } from '../types';
 import { codeOf } from '../expressions/inline';
-import { type Code, generate, js, lines } from '../values/code';
+import { type Code, declareFrame, generate, js, lines, slotCode } from '../values/code';
 import { noteWhole } from '../values/usage';
 import { priorityOf } from './ranks';
 
@@ -56,11 +56,11 @@ export class Updates {
     // As in Esper, whole properties are computed from the event as it was, and elements from what it has become.
     const changed = generate<(event: EplEvent) => EplEvent | null>(
       js`e`,
-      js`const f = [e];
+      js`${declareFrame([js`e`])}
       if (!${holds ? codeOf(holds) : js`true`}) return e;
       if (${drops}) return null;
       const after = { ...e };
-      ${steps(false)} f[0] = after; ${steps(true)}
+      ${steps(false)} ${slotCode(0)} = after; ${steps(true)}
       return after;`,
     );
     const { dispatcher } = this;

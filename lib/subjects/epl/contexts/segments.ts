@@ -16,7 +16,7 @@ import { compileBucket } from './hashes';
 import { keyCode } from '../expressions/analysis';
 import { codeOf, inline, ofEvent } from '../expressions/inline';
 import type { Key } from '../expressions/values';
-import { generate, js } from '../values/code';
+import { generate, js, slotCode } from '../values/code';
 import { recordCode } from '../values/records';
 
 const MAX_PREALLOCATED = 100_000;
@@ -73,7 +73,7 @@ export function compileKeyed(
     const alias = written.alias?.text;
     if (alias !== undefined) tags.set(alias, { kind: 'event', event: filter.type });
     const cells = new Map(readers.map(({ evaluate }, index) => [`key${index + 1}`, codeOf(evaluate)]));
-    if (alias !== undefined) cells.set(alias, js`f[0]`);
+    if (alias !== undefined) cells.set(alias, slotCode(0));
     const propertiesOf = ofEvent(inline<EplEvent>(recordCode([...cells.keys()], [...cells.values()])));
     return { filter, readers, keyOf: keyOfAll(readers), propertiesOf };
   });

@@ -1,7 +1,7 @@
 // A function of a frame may carry its own code. Whatever is built from it then takes in that code, and not a call,
 // so that a whole condition, key or row becomes one function.
 import type { EplEvent } from '../types';
-import { type Code, commas, generate, js, literal } from '../values/code';
+import { type Code, declareFrame, generate, js, literal, slotCode } from '../values/code';
 import type { Frame } from './scope';
 
 export type OfFrame<Result> = (frame: Frame) => Result;
@@ -33,16 +33,18 @@ export function direct<Result>(evaluate: Inlined<Result>): OfFrame<Result> {
 export function ofEvent<Result>(evaluate: OfFrame<Result>, slot = 0): (event: EplEvent) => Result {
   return generate(
     js`e`,
-    js`const f = [${commas(new Array<Code>(slot + 1).fill(js`e`))}]; return ${codeOf(evaluate)};`,
+    js`${declareFrame(new Array<Code>(slot + 1).fill(js`e`))} return ${codeOf(evaluate)};`,
   );
 }
 
-/** Code for the first slots of a frame, with one of them replaced, and `more` after them. */
-export function frameCode(given: Code, length: number, slot: number, event: Code, ...more: Code[]): Code {
-  const slots = Array.from({ length }, (_, index) =>
-    index === slot ? event : js`${given}[${literal(index)}]`,
-  );
-  return js`[${commas([...slots, ...more])}]`;
+/** The first slots of the frame `given`, with an event in the place of one of them. */
+export function givenSlots(length: number, slot: number, event: Code): Code[] {
+  return Array.from({ length }, (_, index) => (index === slot ? event : js`given[${literal(index)}]`));
+}
+
+/** The first slots of the frame `f`. */
+export function firstSlots(length: number): Code[] {
+  return Array.from({ length }, (_, slot) => slotCode(slot));
 }
 
 /** The function on a frame of this length with an event in one slot. The frame that it is given does not change. */
@@ -53,7 +55,7 @@ export function withEvent<Result>(
 ): (event: EplEvent, frame: Frame) => Result {
   return generate(
     js`e, given`,
-    js`const f = ${frameCode(js`given`, length, slot, js`e`)}; return ${codeOf(evaluate)};`,
+    js`${declareFrame(givenSlots(length, slot, js`e`))} return ${codeOf(evaluate)};`,
   );
 }
 

@@ -1,6 +1,6 @@
 // Reading a property or an element of a value.
 import { CompileError } from '../errors';
-import { commas, js, literal, RARE_NULL } from '../values/code';
+import { commas, js, RARE_NULL, slotCode } from '../values/code';
 import { asSent, propertyCode, recordCode } from '../values/records';
 import type { Link, Name } from '../syntax/expression-tree';
 import type { EplEvent, EplType, Value } from '../types';
@@ -19,7 +19,7 @@ type Property = Link & { kind: 'property' };
 const PATIENCE = 3;
 
 export function slotValue({ slot, type }: Slot): Typed {
-  return { type, evaluate: inline(js`f[${literal(slot)}] ?? null`) };
+  return { type, evaluate: inline(js`${slotCode(slot)} ?? null`) };
 }
 
 /** A property of an event, or null if it has none. */

@@ -3,8 +3,8 @@ import type { Frame } from '../expressions/scope';
 import type { EplEvent, Value } from '../types';
 import type { Automaton, State } from './automaton';
 import { rowsOf, type Trail } from './trail';
-import { codeOf, frameCode, nulls, type OfFrame } from '../expressions/inline';
-import { generate, js } from '../values/code';
+import { codeOf, givenSlots, nulls, type OfFrame } from '../expressions/inline';
+import { commas, declareFrame, generate, js } from '../values/code';
 import type { Variable } from './variables';
 
 export interface Row {
@@ -48,7 +48,7 @@ export class Stepper {
   ) {
     this.copy = generate(
       js`given`,
-      js`return ${frameCode(js`given`, variableCount + 1, variableCount, js`null`)};`,
+      js`return [${commas(givenSlots(variableCount + 1, variableCount, js`null`))}];`,
     );
     this.blank = nulls(variableCount + 1);
     this.tests = new Array<Test | undefined>(variableCount).fill(undefined);
@@ -96,11 +96,8 @@ export class Stepper {
 
   private generateTest({ test, slot }: Variable): Test {
     const { variableCount } = this;
-    const frame = frameCode(js`given`, variableCount, slot, js`e`, js`earlier`);
-    return generate(
-      js`given, e, earlier`,
-      js`const f = ${frame}; return ${codeOf(test as OfFrame<boolean>)};`,
-    );
+    const frame = declareFrame([...givenSlots(variableCount, slot, js`e`), js`earlier`]);
+    return generate(js`given, e, earlier`, js`${frame} return ${codeOf(test as OfFrame<boolean>)};`);
   }
 
   private extend(trail: Trail | undefined, state: State, row: Row): Trail {

@@ -1,7 +1,7 @@
 // What `update`, `delete` and `insert` do for one match. A frame is the window's event, the trigger, and `initial`.
 import { CompileError } from '../errors';
 import { compileCondition, plainProperty } from '../expressions';
-import type { Frame, Scope, Slot } from '../expressions/scope';
+import type { Scope, Slot } from '../expressions/scope';
 import { printExpression } from '../syntax/print';
 import { chainOf } from '../syntax/walk';
 import type { TableShape } from '../tables/contracts';
@@ -9,11 +9,12 @@ import { compileSetter } from './assignments';
 import type { Compiler } from '../runtime/contracts';
 import { compileInsert } from '../select/insert';
 import { codeOf } from '../expressions/inline';
-import { type Code, generate, js, lines } from '../values/code';
+import { type Code, declareFrame, generate, js, lines, literal, slotCode } from '../values/code';
 import type { Expression, Name } from '../syntax/expression-tree';
 import type { Assignment, MergeAction, Reaction } from '../syntax/statement-tree';
-import type { EplEvent } from '../types';
+import type { EplEvent, EplType } from '../types';
 import { appended } from '../values/lists';
+import { propertyCode, recordCode } from '../values/records';
 
 export interface Parties {
   window: Name;
@@ -28,32 +29,39 @@ export interface Change {
   removed: readonly EplEvent[];
 }
 
-type Act = (frame: Frame, change: Change) => void;
+/** With no match, `member` is null. */
+type Act = (member: EplEvent | null, cause: EplEvent, change: Change) => void;
 type Clause = (Reaction & { kind: 'merge' })['clauses'][number];
 
+function listing(side: keyof Change, event: Code): Code {
+  const list = js`change[${literal(side)}]`;
+  return js`${list} = ${appended}(${list}, ${event});`;
+}
+
 /** Each assignment sees those before it. */
-function compileUpdate(assignments: Assignment[], { member, table }: Parties, scope: Scope): Act {
+function compileUpdate(assignments: Assignment[], { member, table }: Parties, scope: Scope): Code {
   const setters = assignments
     .flatMap((assignment) => withResets(assignment, member, table, scope))
     .map((assignment) => compileSetter(assignment, member, scope));
-  const assign = generate<(frame: Frame, after: EplEvent) => void>(
-    js`f, after`,
-    lines(setters.map(({ store, value }) => store(js`after`, value))),
-  );
-  return (frame, change) => {
-    const before = frame[2] as EplEvent;
-    // A table's row is changed in place, so a second update goes on from the first.
-    const again =
-      table !== undefined &&
-      change.removed.at(-1) === before &&
-      change.inserted.at(-1) === frame[member.slot];
-    const after = again ? (frame[member.slot] as EplEvent) : { ...before };
-    frame[member.slot] = after;
-    assign(frame, after);
-    if (again) return;
-    change.inserted = appended(change.inserted, after);
-    change.removed = appended(change.removed, before);
-  };
+  const type = (member.type as EplType & { kind: 'event' }).event;
+  const names = [...type.properties.keys()];
+  const copy = type.open
+    ? js`{ ...before }`
+    : recordCode(
+        names,
+        names.map((name) => js`${propertyCode(js`before`, name)} ?? null`),
+      );
+  const [own, initial] = [slotCode(member.slot), slotCode(2)];
+  // A table's row is changed in place, so a second update goes on from the first.
+  const isAgain = table
+    ? js`change.removed.length > 0 && change.removed.at(-1) === before && change.inserted.at(-1) === ${own}`
+    : js`false`;
+  return js`{
+    const before = ${initial}, again = ${isAgain}, after = again ? ${own} : ${copy};
+    ${own} = after;
+    ${lines(setters.map(({ store, value }) => store(js`after`, value)))}
+    if (!again) { ${listing('inserted', js`after`)} ${listing('removed', js`before`)} }
+  }`;
 }
 
 /** A table starts an aggregate afresh when it is set to null, which only `reset()` may do. */
@@ -83,11 +91,10 @@ function compileAction(
   parties: Parties,
   scope: Scope,
   compiler: Compiler,
-): Act {
+): Code {
   if (action.kind !== 'insert' && !matched)
     throw new CompileError(`there is no event to ${action.kind} here`, action);
-  if (action.kind === 'delete')
-    return (frame, change) => void (change.removed = appended(change.removed, frame[2] as EplEvent));
+  if (action.kind === 'delete') return listing('removed', slotCode(2));
   if (action.kind === 'update') return compileUpdate(action.assignments, parties, scope);
   const target = action.into ?? parties.window;
   const { type, row } = compileInsert(
@@ -98,9 +105,7 @@ function compileAction(
     [parties.trigger],
     compiler,
   );
-  if (!action.into) return (frame, change) => void (change.inserted = appended(change.inserted, row(frame)));
-  const route = compiler.router(type);
-  return (frame) => route(row(frame));
+  return action.into ? js`${compiler.router(type)}(${codeOf(row)});` : listing('inserted', codeOf(row));
 }
 
 /** The first clause whose condition holds does all its actions. */
@@ -124,9 +129,12 @@ export function compileClauses(
     .map(({ condition, actions }) => {
       const steps = actions.map(
         (action) =>
-          js`if (${when(action.where)}) ${compileAction(action, matched, parties, scope, compiler)}(f, change);`,
+          js`if (${when(action.where)}) { ${compileAction(action, matched, parties, scope, compiler)} }`,
       );
       return js`if (${when(condition)}) { ${lines(steps)} return; }`;
     });
-  return generate(js`f, change`, lines(branches));
+  return generate(
+    js`member, cause, change`,
+    js`${declareFrame([js`member`, js`cause`, js`member`])} ${lines(branches)}`,
+  );
 }

@@ -2,7 +2,7 @@
 import { tableNamed } from '../tables';
 import { CompileError } from '../errors';
 import { compileCondition, plainProperty } from '../expressions';
-import type { Frame, Scope, Slot } from '../expressions/scope';
+import type { Scope, Slot } from '../expressions/scope';
 import type { CompiledSource, CompiledStatement, Compiler, Host, Part } from '../runtime/contracts';
 import { compileSelect } from '../select';
 import { conjunctsOf } from '../syntax/walk';
@@ -13,10 +13,12 @@ import type { Reaction, Statement, Stream, Target } from '../syntax/statement-tr
 import type { EplEvent } from '../types';
 import { type Change, compileClauses, type Parties } from './actions';
 import { type Holder, windowNamed } from '../sources/named-window-store';
-import { codeOf, direct, inline } from '../expressions/inline';
-import { every } from '../values/code';
-import { appended, NONE } from '../values/lists';
+import { codeOf, inline } from '../expressions/inline';
+import { declareFrame, every, js } from '../values/code';
+import { NONE } from '../values/lists';
 import type { Events } from '../windows/window';
+import { filterOf } from '../sources/filtering';
+import { withOne } from '../values/updates';
 
 interface Matcher extends Parties {
   scope: Scope;
@@ -45,9 +47,10 @@ function compileMatcher(
     outer: compiler.scope,
     environment: compiler.scope.environment,
   };
-  const holds = direct(
-    inline<boolean>(every(conditions.map((condition) => codeOf(compileCondition(condition, scope))))),
+  const holds = inline<boolean>(
+    every(conditions.map((condition) => codeOf(compileCondition(condition, scope)))),
   );
+  const matching = filterOf<EplEvent, [cause: EplEvent]>(holds, declareFrame([js`item`, js`other`]));
   const lookup = lookupFor(
     0,
     constraintsOn(0, (slot) => slot === 1, conditions.flatMap(conjunctsOf), scope),
@@ -65,17 +68,11 @@ function compileMatcher(
     open(host, react) {
       const store = window.storeIn(host);
       const find = where ? store.finder(lookup) : () => NONE;
-      return stream.open(host, (causes) => {
-        for (const cause of causes) {
-          const frame: Frame = [null, cause];
-          let matches: Events = NONE;
-          for (const event of find(frame)) {
-            frame[0] = event;
-            if (holds(frame)) matches = appended(matches, event);
-          }
-          react(cause, matches, store);
-        }
-      });
+      const take = (cause: EplEvent): void => react(cause, matching(find([null, cause]), cause), store);
+      return stream.open(
+        host,
+        withOne((causes) => causes.forEach(take), take),
+      );
     },
   };
 }
@@ -154,8 +151,9 @@ export function compileOnWindow(
     open: (host, emit) =>
       matcher.open(host, (cause, matches, store) => {
         const change: Change = { inserted: NONE, removed: NONE };
-        if (matches.length === 0) unmatched([null, cause, null], change);
-        for (const event of matches) matched([event, cause, event], change);
+        if (matches.length === 0) unmatched(null, cause, change);
+        for (let index = 0; index < matches.length; index++)
+          matched(matches[index] as EplEvent, cause, change);
         const { inserted, removed } = change;
         if (inserted.length === 0 && removed.length === 0) return;
         store.change(inserted, removed, reaction.kind === 'delete' && compiler.hints.deletesSilently);

@@ -12,6 +12,7 @@ import {
   compileWhile,
 } from './arguments';
 import { compileRecurrence } from './recurrence';
+import { Absence } from './operators/absence';
 import { AwaitEvent, AwaitSchedule, AwaitTime } from './operators/atoms';
 import type { Branch, Parent, Plan } from './branch';
 import { Every, EveryDistinct } from './operators/every';
@@ -142,6 +143,8 @@ function planOf(pattern: Pattern, planning: Planning): Plan {
     }
     case 'and':
     case 'or': {
+      const absence = pattern.kind === 'and' && planAbsence(pattern.operands, part);
+      if (absence) return absence;
       const operands = pattern.operands.map((operand) => part(operand));
       return pattern.kind === 'and'
         ? (run, parent) => new And(run, parent, operands)
@@ -175,6 +178,18 @@ function planOf(pattern: Pattern, planning: Planning): Plan {
       return (run, parent) => new Repeat(run, parent, repetition);
     }
   }
+}
+
+function planAbsence(operands: Pattern[], part: (inner: Pattern) => Plan): Plan | undefined {
+  const bare = (pattern: Pattern): Pattern =>
+    pattern.kind === 'parentheses' ? bare(pattern.inner) : pattern;
+  const parts = operands.map(bare);
+  const timer = parts.findIndex((each) => each.kind === 'observer' && each.name.text === 'interval');
+  const other = parts[1 - timer];
+  if (parts.length !== 2 || other?.kind !== 'not' || bare(other.body).kind !== 'filter') return undefined;
+  const plans = parts.map((each) => part(each === other ? other.body : each));
+  const ordered = (timer === 0 ? plans : plans.reverse()) as [Plan, Plan];
+  return (run, parent) => new Absence(run, parent, ordered);
 }
 
 function planFilter(

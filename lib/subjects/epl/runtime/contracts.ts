@@ -183,7 +183,7 @@ export type { Update };
 
 export interface Running<Item> extends Part {
   /** What it holds now, for `output snapshot`, joins and subqueries. */
-  contents(): Iterable<Item>;
+  contents(): readonly Item[];
 }
 
 /** A pattern. Each match is an event with a property for each tag. */

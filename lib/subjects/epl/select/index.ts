@@ -10,7 +10,7 @@ import type {
 } from '../runtime/contracts';
 import type { Output, Select } from '../syntax/statement-tree';
 import type { EplEvent } from '../types';
-import { type Code, generate, js, lines, literal, NOTHING } from '../values/code';
+import { type Code, declareFrame, generate, js, lines, literal, NOTHING } from '../values/code';
 import { NONE } from '../values/lists';
 import type { Groups, Level } from './groups';
 import type { Input } from './layout';
@@ -54,7 +54,7 @@ function immediate(plan: Plan, open: Open, delivery: Code): CompiledStatement {
     const where = bare?.where ? js`if (!${codeOf(bare.where)}) return;` : NOTHING;
     const each = listener<(event: EplEvent) => void>(
       js`input`,
-      js`const f = [input]; ${where} ${around(processIn('entry'))}`,
+      js`${declareFrame([js`input`])} ${where} ${around(processIn('entry'))}`,
     );
     return (host, ...given) => onEach(host, each(...given));
   };

@@ -21,7 +21,7 @@ export interface Wiring {
   host: Host;
   clock: Clock;
   deliver(rows: Rows): void;
-  contents(): Iterable<Input>;
+  contents(): readonly Input[];
 }
 
 interface Parts extends Wiring {
@@ -83,7 +83,7 @@ function delayed({ processors, begun, deliver }: Parts): Outlet {
 function snapshots({ plan, clock, processors, condition, begun, deliver, contents }: Parts): Outlet {
   const output = (): void => {
     const rows = noRows();
-    const counted = plan.recounts ? [...contents()] : undefined;
+    const counted = plan.recounts ? contents() : undefined;
     for (const processor of processors) {
       if (counted) processor.apply(counted, []);
       processor.snapshot(contents, rows.inserted);

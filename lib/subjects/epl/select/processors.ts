@@ -151,7 +151,7 @@ export class Processor implements Stateful {
     this.produce(rows, NO_INPUT, inserted);
   }
 
-  snapshot(contents: () => Iterable<Input>, rows: EplEvent[]): void {
+  snapshot(contents: () => Inputs, rows: EplEvent[]): void {
     const { shape, unbounded } = this.plan;
     if (shape === 'total') this.current(rows, true);
     else if (shape !== 'group') for (const input of contents()) this.produce(rows, input, true);

@@ -2,7 +2,7 @@
 // It works on `groups`, and adds to `rows`.
 import type { Way } from '../aggregates';
 import { codeOf } from '../expressions/inline';
-import { type Code, js, NOTHING } from '../values/code';
+import { type Code, declareFrame, js, NOTHING } from '../values/code';
 import { countCode, FIND_GROUP, type Level, releaseCode } from './groups';
 import type { Plan } from './plan';
 
@@ -30,7 +30,7 @@ export class Steps {
     /** Whether there is a variable `total`, with the first `groups.total`. */
     hasTotal = false,
   ) {
-    this.frame = plan.bare ? js`const f = [input];` : js`const f = input;`;
+    this.frame = plan.bare ? declareFrame([js`input`]) : js`const f = input;`;
     this.key = codeOf(level.key);
     this.isGrouped = isGrouped(plan);
     this.total = hasTotal && !plan.resets ? js`total` : js`groups.total`;
@@ -43,7 +43,7 @@ export class Steps {
     if (shape === 'total') {
       // The removed row has the values from before the update.
       const total = (side: Side): Code =>
-        js`{ const f = [null]; const group = ${this.total}; ${this.row(side)} }`;
+        js`{ ${declareFrame([js`null`])} const group = ${this.total}; ${this.row(side)} }`;
       return js`${this.reset()} ${when(wantsRemoved, total('removed'))} ${this.change()} ${total('inserted')}`;
     }
     if (this.form === 'entry' && this.isGrouped)

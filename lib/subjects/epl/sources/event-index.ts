@@ -60,6 +60,13 @@ export class Bucket {
     this.span = 1 + later.span;
   }
 
+  fill(events: Events): this {
+    this.size = this.span = 0;
+    this.oldest = this.later = undefined;
+    for (let index = 0; index < events.length; index++) this.push(events[index] as EplEvent);
+    return this;
+  }
+
   toArray(): Events {
     if (this.oldest === undefined) return NONE;
     return this.size === 1 ? [this.oldest] : [this.oldest, ...(this.later as EventQueue).toArray()];
@@ -70,7 +77,7 @@ const NO_EVENTS = new Bucket();
 const isVacant = ({ size }: Bucket): boolean => size === 0;
 
 /** What generated code asks of an index. */
-export type Buckets = Pick<EventIndex, 'bucket'>;
+export type Buckets = Pick<EventIndex, 'bucket' | 'isEmpty'>;
 
 /** Events by the values of some properties, in order of arrival for each. */
 export class EventIndex {
@@ -108,7 +115,12 @@ export class EventIndex {
     return this.byKey.get(key) ?? NO_EVENTS;
   }
 
-  find(lookup: Lookup, frame: Frame): Iterable<EplEvent> {
+  isEmpty(): boolean {
+    for (const { size } of this.byKey.values()) if (size > 0) return false;
+    return true;
+  }
+
+  find(lookup: Lookup, frame: Frame): Events {
     const bucket = this.bucket(lookup.key(frame));
     return bucket.size > 0 ? lookup.narrow(bucket.toArray(), frame) : NONE;
   }

@@ -15,7 +15,8 @@ import { conjunctsOf, contains } from '../syntax/walk';
 import { type CompiledStream, compileStream, slotFor } from './stream';
 import { withWhereAsFilter } from './where-as-filter';
 import { allOf } from '../runtime/filter-index';
-import { eventOpener, filterOf, openFrames } from './single';
+import { filterOf } from './filtering';
+import { eventOpener, openFrames } from './single';
 import { js } from '../values/code';
 import { Route } from './join-route';
 
@@ -205,7 +206,7 @@ export function compileSource(written: Select, compiler: Compiler): CompiledSour
   const join = {
     streams,
     routes: plans.map((steps, slot) => new Route(slot, steps, where)),
-    passing: where && reportsLeaving ? filterOf<Frame>(where, js`item`) : undefined,
+    passing: where && reportsLeaving ? filterOf<Frame>(where, js`const f = item;`) : undefined,
     lookBack,
     reportsLeaving,
     // A later statement may yet declare a type that inherits from two of them.

@@ -99,7 +99,17 @@ function planInner(start: number, count: number, conditions: Expression[], scope
       options.find((option) => option.reads.size > 0) ??
       (options[0] as (typeof options)[number]);
     done.push(next.slot);
-    steps.push({ slot: next.slot, lookup: lookupFor(next.slot, next), optional: false, dependents: 0 });
+    // One equality for each property is enough, as `where` tests them all.
+    const equalities = next.equalities.filter(
+      (one, index, all) =>
+        all.findIndex(({ property, loose }) => property === one.property && loose === one.loose) === index,
+    );
+    steps.push({
+      slot: next.slot,
+      lookup: lookupFor(next.slot, { ...next, equalities }),
+      optional: false,
+      dependents: 0,
+    });
   }
   return steps;
 }

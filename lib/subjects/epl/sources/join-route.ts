@@ -1,8 +1,8 @@
 // The nested loops that make a join's rows, from the events of one of its streams.
 import { TooManyRows } from '../errors';
-import { codeOf, frameCode } from '../expressions/inline';
+import { codeOf, firstSlots } from '../expressions/inline';
 import type { Frame } from '../expressions/scope';
-import { type Code, commas, generate, js, literal, Local } from '../values/code';
+import { type Code, commas, declareFrame, generate, js, literal, Local, slotCode } from '../values/code';
 import { appended } from '../values/lists';
 import type { Events } from '../windows/window';
 import type { Buckets } from './event-index';
@@ -32,14 +32,14 @@ export class Route {
   private generate(where: Route['where']): Follower {
     const width = this.steps.length + 1;
     const found = js`if (${where ? codeOf(where) : js`true`}) {
-      rows = ${appended}(rows, ${frameCode(js`f`, width, -1, js`null`)});
+      rows = ${appended}(rows, [${commas(firstSlots(width))}]);
       if (rows.length > maxRows) throw new ${TooManyRows}();
     }`;
     return generate(
       js`events, indexes, rows, maxRows`,
-      js`const f = [${commas(new Array<Code>(width).fill(js`null`))}];
+      js`${declareFrame(new Array<Code>(width).fill(js`null`))}
       for (let index = 0; index < events.length; index++) {
-        f[${literal(this.slot)}] = events[index];
+        ${slotCode(this.slot)} = events[index];
         ${this.loops(0, this.steps.length, found)}
       }
       return rows;`,
@@ -53,7 +53,7 @@ export class Route {
     const next = from + 1 + dependents;
     const rest = this.loops(next, to, found);
     const each = (body: Code): Code =>
-      js`${lookup.each(js`indexes[${literal(from)}]`, this.loops(from + 1, next, body))} f[${literal(slot)}] = null;`;
+      js`${lookup.each(js`indexes[${literal(from)}]`, this.loops(from + 1, next, body))} ${slotCode(slot)} = null;`;
     if (!optional) return each(rest);
     const [matched, goOn] = [new Local(), new Local()];
     const orWithout = (body: Code): Code =>

@@ -89,7 +89,7 @@ export class Join implements Running<Frame> {
     }
   }
 
-  contents(): Iterable<Frame> {
+  contents(): readonly Frame[] {
     return this.rowsOf('all');
   }
 

@@ -13,7 +13,7 @@ import type { Events, History } from '../windows/window';
 import type { CompiledStream, OpenStream } from './stream';
 import type { Archive } from '../state/archive';
 import { codeOf, inline, ofEvent } from '../expressions/inline';
-import { type Code, js, literal, Local, NOTHING } from '../values/code';
+import { type Code, js, literal, Local, NOTHING, slotCode } from '../values/code';
 
 const FUNCTIONS = ['prev', 'prevtail', 'prevwindow', 'prevcount', 'prior'];
 
@@ -166,7 +166,7 @@ export class LookBack {
     const state = this.prepare();
     const read = ofEvent(value.evaluate, slot);
     const valueOf = (event: EplEvent | undefined): Value => (event ? read(event) : null);
-    const [own, found] = [js`f[${literal(slot)}]`, new Local()];
+    const [own, found] = [slotCode(slot), new Local()];
     const valueAt = (event: Code): Typed => ({
       type: value.type,
       evaluate: inline(js`(${found} = ${event}) === undefined ? null : ${read}(${found})`),

@@ -18,7 +18,7 @@ import { lookBackCall } from './look-back';
 import { keyCode } from '../expressions/analysis';
 import { codeOf, inline, ofEvent } from '../expressions/inline';
 import { listComparison } from '../expressions/values';
-import { type Code, commas, every, js, literal } from '../values/code';
+import { type Code, commas, every, js, slotCode } from '../values/code';
 import { appended, sortFirst, NONE } from '../values/lists';
 
 /** An indexed property. It is `loose` if there is no schema to say whether a number may come as text. */
@@ -28,7 +28,7 @@ export interface Column {
 }
 
 /** A property of the stream that is looked up, and the value that it has to have. */
-interface Equality extends Column {
+export interface Equality extends Column {
   value(frame: Frame): Value;
 }
 
@@ -44,7 +44,7 @@ export interface Lookup {
 
   key(frame: Frame): unknown;
   /** Puts candidates in the order of the property that is compared, as Esper's sorted indexes give them. */
-  narrow(candidates: Iterable<EplEvent>, frame: Frame): Iterable<EplEvent>;
+  narrow(candidates: Events, frame: Frame): Events;
   /** Statements that run `body` with each candidate of an `EventIndex` in its slot of `f`, in that order. */
   each(index: Code, body: Code): Code;
 }
@@ -157,7 +157,7 @@ export function lookupFor(slot: number, { equalities, bounds }: Omit<Constraints
   const key = keyOfParts(ordered.map(({ loose, value }) => ({ loose, value: codeOf(value) })));
   const within = every(bounds.map(({ holds }) => codeOf(holds)));
   const isWithin = inline<boolean>(within);
-  const own = js`f[${literal(slot)}]`;
+  const own = slotCode(slot);
   const scan = (index: Code, body: Code): Code => js`
     for (let bucket = ${index}.bucket(${key}), place = 0; place < bucket.span; place++) {
       const event = bucket.slot(place);

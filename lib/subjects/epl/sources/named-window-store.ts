@@ -9,6 +9,7 @@ import type { Name } from '../syntax/expression-tree';
 import type { EplEvent, EventType } from '../types';
 import type { Events, OpenView } from '../windows/window';
 import type { Archive } from '../state/archive';
+import { direct } from '../expressions/inline';
 
 /** One statement's ways into a window. Changes wait here until every statement has seen their cause. */
 class Reader {
@@ -50,7 +51,7 @@ export class Store {
   /** A batch window tells of its events only when it releases them, so an index would lag behind. */
   constructor(private readonly indexable: boolean) {}
 
-  contents(): Iterable<EplEvent> {
+  contents(): Events {
     return this.view?.contents() ?? NONE;
   }
 
@@ -86,21 +87,22 @@ export class Store {
   }
 
   /** Gives a search for the events that may go with a row, and keeps the index that it needs. */
-  finder(lookup: Lookup): (frame: Frame) => Iterable<EplEvent> {
+  finder(lookup: Lookup): (frame: Frame) => Events {
     if (!this.indexable || lookup.columns.length === 0)
       return (frame) => lookup.narrow(this.contents(), frame);
     const name = JSON.stringify(lookup.columns);
     const index = this.indexes.get(name) ?? new EventIndex(lookup.columns);
     if (!this.indexes.has(name)) index.replace(this.contents());
     this.indexes.set(name, index);
-    return (frame) => index.find(lookup, frame);
+    const generated = { ...lookup, key: direct(lookup.key) };
+    return (frame) => index.find(generated, frame);
   }
 
   persist(archive: Archive): void {
     this.view?.persist(archive);
     const indexed = archive.value(new Map([...this.indexes].map(([name, index]) => [name, index.all()])));
     if (!archive.loading) return;
-    const events = [...this.contents()];
+    const events = this.contents();
     this.unique.replace(events);
     for (const [name, index] of this.indexes) index.replace(indexed.get(name) ?? events);
     const late = [...this.readers.values()].filter(({ host }) => host.joinsLate);

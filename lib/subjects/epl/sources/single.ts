@@ -3,9 +3,10 @@ import { codeOf, ofEvent } from '../expressions/inline';
 import type { Frame } from '../expressions/scope';
 import type { Host, Running, Update } from '../runtime/contracts';
 import type { EplEvent } from '../types';
-import { type Code, generate, js } from '../values/code';
+import { type Code, declareFrame, generate, js } from '../values/code';
 import { appended, Gathering, NONE } from '../values/lists';
 import type { Events } from '../windows/window';
+import { filterOf } from './filtering';
 import type { LookBack } from './look-back';
 import { oneOf, type UpdateOne, withOne } from '../values/updates';
 
@@ -18,20 +19,6 @@ export interface Single {
   reportsLeaving: boolean;
   /** Whether all the rows of one event or instant go on together, from however many groups or matches, for `order by`. */
   gathers: boolean;
-}
-
-/** Gives the items that pass. `frame` is code for that of an `item`. */
-export function filterOf<Item>(where: Test, frame: Code): (items: readonly Item[]) => readonly Item[] {
-  return generate(
-    js`items`,
-    js`let passed = ${NONE};
-    for (let index = 0; index < items.length; index++) {
-      const item = items[index];
-      const f = ${frame};
-      if (${codeOf(where)}) passed = items.length === 1 ? items : ${appended}(passed, item);
-    }
-    return passed;`,
-  );
 }
 
 function gathering<Item>(host: Host, update: Update<Item>): Update<Item> {
@@ -70,8 +57,7 @@ function open<Item>(
       : (update as Update<EplEvent>),
   );
   return {
-    contents: () =>
-      itemsOf ? itemsOf([...stream.contents()], false) : (stream.contents() as Iterable<Item>),
+    contents: () => (itemsOf ? itemsOf(stream.contents(), false) : (stream.contents() as readonly Item[])),
     cancel: () => stream.cancel(),
     persist: (archive) => stream.persist(archive),
   };
@@ -80,7 +66,7 @@ function open<Item>(
 export function eventOpener(single: Single): (host: Host, update: Update<EplEvent>) => Running<EplEvent> {
   const { where, reportsLeaving } = single;
   if (!where) return (host, update) => open<EplEvent>(single, host, update, undefined);
-  const passing = filterOf<EplEvent>(where, js`[item]`);
+  const passing = filterOf<EplEvent>(where, declareFrame([js`item`]));
   const test = ofEvent(where);
   const passes = (event: Code): Code => js`${test}(${event})`;
   const leaves = reportsLeaving ? js`leaving !== undefined && ${passes(js`leaving`)}` : js`false`;

@@ -13,8 +13,9 @@ import type { EplEvent, EventType } from '../types';
 import { type CompiledViews, compileViews } from '../windows';
 import type { Events, History, OpenView } from '../windows/window';
 import { persistNothing, type Stateful } from '../state/archive';
-import { generate, js, literal } from '../values/code';
+import { declareFrame, generate, js, literal } from '../values/code';
 import { NONE } from '../values/lists';
+import { filterOf } from './filtering';
 
 export interface OpenStream extends Running<EplEvent> {
   history?(): History | undefined;
@@ -75,20 +76,22 @@ function compileFilterOrigin(filter: Filter, names: string[], compiler: Compiler
 
   const scope: Scope = { slots: [own], outer: compiler.scope, environment: compiler.scope.environment };
   const conditions = filter.conditions.map((condition) => compileCondition(condition, scope));
-  const passing = (events: Events): Events =>
-    conditions.length === 0 ? events : events.filter((event) => conditions.every((holds) => holds([event])));
   const holds = allOf(conditions);
+  const passing = holds
+    ? filterOf<EplEvent>(holds, declareFrame([js`item`]))
+    : (events: Events): Events => events;
+
   const searchTable: CompiledStream['table'] = (host, lookup) => {
     let wanted: unknown;
-    const search = window.storeIn(host).finder({ ...lookup, key: () => wanted, narrow: (rows) => rows });
-
+    const store = window.storeIn(host);
+    const search = store.finder({ ...lookup, key: () => wanted, narrow: (rows) => rows });
+    const rows = new Bucket();
     return {
       bucket(key) {
         wanted = key;
-        const rows = new Bucket();
-        for (const row of search(NO_FRAME)) if (!holds || holds([row])) rows.push(row);
-        return rows;
+        return rows.fill(passing(search(NO_FRAME)));
       },
+      isEmpty: () => passing(store.contents()).length === 0,
     };
   };
   return {
@@ -102,7 +105,7 @@ function compileFilterOrigin(filter: Filter, names: string[], compiler: Compiler
         if (entering.length > 0 || leaving.length > 0) update(entering, leaving);
       });
       return {
-        contents: () => passing([...store.contents()]),
+        contents: () => passing(store.contents()),
         cancel: () => handle.cancel(),
         persist: persistNothing,
       };

@@ -5,7 +5,7 @@ import { type Aggregation, persistTotals, type Totals } from '../windows/aggrega
 import type { Archive } from '../state/archive';
 import { codeOf } from '../expressions/inline';
 import type { Update } from '../runtime/contracts';
-import { type Code, commas, generate, js, literal } from '../values/code';
+import { type Code, declareFrame, generate, js, slotCode } from '../values/code';
 import { KeyMap } from '../values/key-map';
 import { type UpdateOne, withOne } from '../values/updates';
 
@@ -34,15 +34,15 @@ export class Grouping {
     const change = this.aggregation.code(js`totals`, way, hasHost);
     if (!this.keyOf) return js`const totals = groups.totals; ${change}`;
     const key = codeOf(this.keyOf);
-    if (way === 'enter') return js`const totals = groups.join(${key}, f[${literal(this.slot)}]); ${change}`;
+    if (way === 'enter') return js`const totals = groups.join(${key}, ${slotCode(this.slot)}); ${change}`;
     return js`const key = ${key}, totals = groups.byKey.get(key)?.totals;
       if (totals !== undefined) { ${change} groups.quit(key); }`;
   }
 
   updater(where: (frame: Frame) => boolean): (groups: Groups) => Update<EplEvent> {
-    const frame = commas(new Array<Code>(this.slot + 1).fill(js`e`));
+    const frame = declareFrame(new Array<Code>(this.slot + 1).fill(js`e`));
     const change = (event: Code, way: Way): Code =>
-      js`{ const e = ${event}, f = [${frame}]; if (${codeOf(where)}) { ${this.change(way, true)} } }`;
+      js`{ const e = ${event}; ${frame} if (${codeOf(where)}) { ${this.change(way, true)} } }`;
     const each = (list: Code, way: Way): Code =>
       js`for (let index = 0; index < ${list}.length; index++) ${change(js`${list}[index]`, way)}`;
     const lists = generate<(groups: Groups) => Update<EplEvent>>(
@@ -60,7 +60,7 @@ export class Grouping {
 
   each(body: Code): Code {
     const { aggregation } = this;
-    const own = js`f[${literal(this.slot)}]`;
+    const own = slotCode(this.slot);
     if (!this.keyOf) return js`${aggregation}.current = groups.totals; ${own} = null; ${body}`;
     return js`for (const group of groups.byKey.values()) { ${aggregation}.current = group.totals; ${own} = group.sample; ${body} }`;
   }

@@ -9,9 +9,9 @@ import type { Select } from '../syntax/statement-tree';
 import type { EplType } from '../types';
 import { unwrapped } from '../syntax/walk';
 import { compileRows, type Rows } from './rows';
-import { codeOf, frameCode, inline } from '../expressions/inline';
+import { codeOf, firstSlots, inline } from '../expressions/inline';
 import { comparison } from '../expressions/operators/comparison';
-import { type Code, generate, js, Local } from '../values/code';
+import { type Code, commas, declareFrame, generate, js, literal, Local, NOTHING } from '../values/code';
 
 const BOOLEAN: EplType = { kind: 'boolean' };
 const LIST_METHODS =
@@ -26,13 +26,11 @@ function compileResult({ columns }: Select, { scope, own }: Rows): Typed {
   return { type: { kind: 'event', event: type }, evaluate: row };
 }
 
-/** `body` is statements that return the value. Its frame `f` is that of the outer row, `given`, and one slot more. */
+/** `body` is statements that return the value. Its frame `f` is that of the outer row, and one slot more. */
 function searching(type: EplType, { own: { slot } }: Rows, body: Code, argument = js`null`): Typed {
-  const search = generate(
-    js`given, left`,
-    js`const f = ${frameCode(js`given`, slot + 1, slot, js`null`)}; ${body}`,
-  );
-  return { type, evaluate: inline(js`${search}(f, ${argument})`) };
+  const outer = Array.from({ length: slot }, (_, index) => js`outer${literal(index)}`);
+  const search = generate(commas([js`left`, ...outer]), js`${declareFrame([...outer, js`null`])} ${body}`);
+  return { type, evaluate: inline(js`${search}(${commas([argument, ...firstSlots(slot)])})`) };
 }
 
 /** Null unless there is exactly one row. */
@@ -67,10 +65,14 @@ function compileQuantified(
   if (select.columns[1])
     throw new CompileError('this subquery can select only one column', select.columns[1]);
   const operand = compileExpression(node.operand, scope);
-  const rows = compileRows(select, scope, compiler, true);
-  const result = compileResult(select, rows);
   const operator = node.kind === 'quantified' ? node.operator : node.negated ? '!=' : '=';
   const all = node.kind === 'quantified' ? node.quantifier === 'all' : node.negated;
+  const seeks = operator === (all ? '!=' : '=');
+  const rows = compileRows(select, scope, compiler, {
+    lenient: true,
+    sought: seeks ? operand.type : undefined,
+  });
+  const result = compileResult(select, rows);
   const compare = comparison(operator, operand.type, result.type, node, scope);
   // Esper lets one null row make the answer unknown, but for `> any` and its like only if every row is null.
   const forgiving = !all && operator !== '=' && operator !== '!=';
@@ -81,7 +83,8 @@ function compileQuantified(
     if (holds === ${decided}) return ${decided};
     if (holds === null) unknown = true;
     else known = true;`);
-  const body = js`let known = false, unknown = false;
+  const body = js`${rows.isEmpty ? js`if (left === null) return ${rows.isEmpty} ? ${undecided} : null;` : NOTHING}
+    let known = false, unknown = false;
     ${each}
     if (!known && (unknown || ${rows.summary})) return null;
     return unknown && !${forgiving} ? null : ${undecided};`;
@@ -99,7 +102,7 @@ export function compileSubquery(node: Expression, scope: Scope, compiler: Compil
   }
   if (node.kind === 'chain') return compileListMethod(node, scope, compiler);
   if (node.kind !== 'exists' && node.kind !== 'subquery') return undefined;
-  const rows = compileRows(node.select, scope, compiler, node.kind === 'subquery');
+  const rows = compileRows(node.select, scope, compiler, { lenient: node.kind === 'subquery' });
   if (node.kind === 'subquery') {
     const result = compileResult(node.select, rows);
     return node.select.givesAll ? asList(rows, result) : singleValue(rows, result);

@@ -8,11 +8,11 @@ import type { Frame, Scope, Slot } from '../expressions/scope';
 import type { Compiler, Host, Update } from '../runtime/contracts';
 import { LookBack, lookBackCall } from '../sources/look-back';
 import { conjunctsOf, contains, isSubquery, childrenOf } from '../syntax/walk';
-import { constraintsOn, type Lookup, lookupFor } from '../sources/lookup';
+import { constraintsOn, type Equality, type Lookup, lookupFor } from '../sources/lookup';
 import { type CompiledStream, compileStream, slotFor } from '../sources/stream';
 import type { Expression } from '../syntax/expression-tree';
 import type { Select, Stream } from '../syntax/statement-tree';
-import type { EplEvent } from '../types';
+import type { EplEvent, EplType } from '../types';
 import { Aggregation } from '../windows/aggregation';
 import type { Events } from '../windows/window';
 import { Grouping, type Groups } from './groups';
@@ -33,6 +33,15 @@ export interface Rows {
   each(body: Code): Code;
   /** Statements that run `body` if the indexes give any event for `where` to test. */
   ifCandidates(body: Code): Code;
+  /** Set if `each` gives only the rows that may equal `left`, and those that are null. */
+  isEmpty?: Code | undefined;
+}
+
+export interface Use {
+  /** An event that the indexes find is a row unless `where` is false for it: Esper lets null pass. */
+  lenient?: boolean;
+  /** Set if it only matters whether a row equals the variable `left`, which has this type. */
+  sought?: EplType | undefined;
 }
 
 type Test = (frame: Frame) => boolean;
@@ -92,8 +101,27 @@ function searching(table: NonNullable<CompiledStream['table']>, lookup: Lookup, 
   return js`${compiler.local((host) => ({ ...table(host, lookup), cancel() {}, persist: persistNothing }))}()`;
 }
 
-/** If `lenient`, an event that the indexes find is a row unless `where` is false for it: Esper lets null pass. */
-export function compileRows(select: Select, outer: Scope, compiler: Compiler, lenient = false): Rows {
+/** The equality by which a subquery of one bare property can be searched for a value. */
+function membership(
+  { columns: [only], where, having }: Select,
+  scope: Scope,
+  slot: number,
+  sought: EplType,
+): Equality | undefined {
+  const plain = only && !where && !having ? plainProperty(only.expression, scope) : undefined;
+  if (plain?.slot !== slot) return undefined;
+  const loose = sought.kind === 'untyped' || plain.type.kind === 'untyped';
+  const hasSameKeys =
+    loose || (sought.kind === plain.type.kind && !['array', 'event', 'object'].includes(sought.kind));
+  return hasSameKeys ? { property: plain.property, loose, value: inline(js`sought`) } : undefined;
+}
+
+export function compileRows(
+  select: Select,
+  outer: Scope,
+  compiler: Compiler,
+  { lenient, sought }: Use = {},
+): Rows {
   checkClauses(select);
   const stream = compileStream(select.from[0] as Stream, compiler);
   const slot = Math.max(-1, ...scopesOf(outer).flatMap(({ slots }) => slots.map((each) => each.slot))) + 1;
@@ -130,7 +158,7 @@ export function compileRows(select: Select, outer: Scope, compiler: Compiler, le
     const local = compiler.local((host) => {
       const [state, update] = create(host);
       const input = lookBack.open(slot, host.early, update);
-      if (stream.named && !stream.views) update([...input.contents()], NONE);
+      if (stream.named && !stream.views) update(input.contents(), NONE);
       const persist = (archive: Archive): void => {
         input.persist(archive);
         state.persist(archive);
@@ -141,11 +169,16 @@ export function compileRows(select: Select, outer: Scope, compiler: Compiler, le
   };
 
   let ifCandidates: Rows['ifCandidates'] = () => NOTHING;
+  let isEmpty: Code | undefined;
   const eachEvent = (): Rows['each'] => {
     const conditions = stream.removes ? conjunctsOf(select.where) : [];
+    const member =
+      sought && !aggregated && stream.removes ? membership(select, scope, slot, sought) : undefined;
     const lookup = lookupFor(
       slot,
-      constraintsOn(slot, (read) => read < slot, conditions, scope),
+      member
+        ? { equalities: [member], bounds: [] }
+        : constraintsOn(slot, (read) => read < slot, conditions, scope),
     );
     const passes = stream.removes ? undefined : ofEvent(where, slot);
     const index = stream.table
@@ -163,6 +196,11 @@ export function compileRows(select: Select, outer: Scope, compiler: Compiler, le
           };
           return [events, update];
         });
+    if (member) {
+      isEmpty = js`${index}.isEmpty()`;
+      return (body) =>
+        js`for (let sought = left; ; sought = null) { ${lookup.each(index, body)} if (sought === null) break; }`;
+    }
     ifCandidates = (body) =>
       lookup.columns.length > 0
         ? js`if (${index}.bucket(${codeOf(lookup.key)}).size > 0) { ${body} }`
@@ -201,6 +239,7 @@ export function compileRows(select: Select, outer: Scope, compiler: Compiler, le
     scope: resultScope,
     own,
     ifCandidates,
+    isEmpty,
     summary: aggregated && select.groupBy.length === 0,
     each: (body) => js`{ ${each(js`if (${codeOf(having)}) { ${body} }`)} }`,
   };

@@ -14,7 +14,7 @@ import type { Select } from '../syntax/statement-tree';
 import { contains, unwrapped } from '../syntax/walk';
 import type { Way } from '../aggregates/contracts';
 import { codeOf, inline } from '../expressions/inline';
-import { type Code, commas, generate, js, lines, literal, NOTHING } from '../values/code';
+import { type Code, commas, declareFrame, generate, js, lines, literal, NOTHING } from '../values/code';
 import { compileKeys, rowCode } from './access';
 import type { AggregateColumn } from './contracts';
 import { KEEPS_EVENTS, storeOf, type Table, tableNamed } from './index';
@@ -64,7 +64,7 @@ export function compileIntoTable(
       const { aggregate } = table.shape.columns[place] as AggregateColumn;
       const [sample] = createAccumulators([aggregate], { retain() {} });
       const change = sample?.code?.(state, way) ?? js`${state}[${literal(way)}](f);`;
-      return js`if (${passes ? codeOf(passes) : js`true`}) { const value = ${read}; { const f = [value]; ${change} } }`;
+      return js`if (${passes ? codeOf(passes) : js`true`}) { const value = ${read}; { ${declareFrame([js`value`])} ${change} } }`;
     });
     return lines(
       levels.map(

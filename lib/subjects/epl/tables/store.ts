@@ -84,7 +84,7 @@ export class TableStore implements Holder {
     for (const { totals } of leaving) dropAccumulators(totals, this.host);
   }
 
-  finder(lookup: Lookup): (frame: Frame) => Iterable<EplEvent> {
+  finder(lookup: Lookup): (frame: Frame) => Events {
     const { columns } = lookup;
     if (columns.some(({ property }) => this.shape.columns.some(({ name }) => name === property))) {
       return (frame) => {

@@ -1,6 +1,8 @@
 // The one place that generates JavaScript. Code is made only of this program's own template literals. A value that
 // is put into one stays a value, which the code refers to, and a property's name is written as JSON text.
 
+import { declarationParts, slotText, withFrameSettled } from './frame-text';
+
 /** A piece of JavaScript. */
 export class Code {
   /** How many pieces it is made of. */
@@ -48,6 +50,12 @@ export function literal(key: string | number): Code {
   return new Code([typeof key === 'number' ? String(key) : JSON.stringify(key)], NO_HOLES);
 }
 
+/** A slot of the frame `f`, to read or to set. */
+export const slotCode = (slot: number): Code => new Code([slotText(slot)], NO_HOLES);
+
+/** A statement that declares the frame `f`. */
+export const declareFrame = (slots: readonly Code[]): Code => new Code(declarationParts(slots.length), slots);
+
 const MAX_CACHED = 5000;
 /** By source. Statements that differ only in their constants share their code, and V8's work on it. */
 const factories = new Map<string, (values: unknown[]) => unknown>();
@@ -86,8 +94,9 @@ export function generate<Made>(parameters: Code, body: Code, given?: Code): Made
     }
     return text;
   };
-  const statements = write(body);
-  const source = `${given ? `(${write(given)}) => ` : ''}function (${write(parameters)}) { ${locals} ${statements} }`;
+  const head = `${given ? `(${write(given)}) => ` : ''}function (${write(parameters)})`;
+  const statements = withFrameSettled(head, write(body));
+  const source = `${head} { ${locals} ${statements} }`;
   let factory = factories.get(source);
   if (!factory) {
     if (factories.size >= MAX_CACHED) factories.clear();

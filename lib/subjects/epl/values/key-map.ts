@@ -1,5 +1,6 @@
 /** A smaller Map is searched quickly enough, and there may be one for each of many groups. */
 const LEAST_INDEXED = 6;
+const LEAST_EMPTIED = 64;
 
 /** V8 reads a text that begins with a digit as a possible array index, which is slow. */
 function isName(key: unknown): key is string {
@@ -9,6 +10,8 @@ function isName(key: unknown): key is string {
 /** A Map for keys that are looked up at each event. V8 finds a text twice as fast among an object's properties. */
 export class KeyMap<Key, Item extends object | string> extends Map<Key, Item> {
   private byName: Record<string, Item | undefined> | undefined = undefined;
+  /** A property is only emptied, as deleting it is slow. This counts those. */
+  private emptied = 0;
 
   override get(key: Key): Item | undefined {
     const { byName } = this;
@@ -22,14 +25,19 @@ export class KeyMap<Key, Item extends object | string> extends Map<Key, Item> {
   override set(key: Key, item: Item): this {
     super.set(key, item);
     if (!isName(key)) return this;
-    if (this.byName !== undefined) this.byName[key] = item;
-    else if (this.size >= LEAST_INDEXED) this.indexNames();
+    const { byName } = this;
+    if (byName === undefined) {
+      if (this.size >= LEAST_INDEXED) this.indexNames();
+    } else byName[key] = item;
     return this;
   }
 
   override delete(key: Key): boolean {
-    if (this.byName !== undefined && isName(key)) delete this.byName[key];
-    return super.delete(key);
+    if (!super.delete(key)) return false;
+    if (this.byName === undefined || !isName(key)) return true;
+    this.byName[key] = undefined;
+    if (++this.emptied > 4 * this.size + LEAST_EMPTIED) this.indexNames();
+    return true;
   }
 
   deleteAll(isUnwanted: (item: Item) => boolean): void {
@@ -46,6 +54,7 @@ export class KeyMap<Key, Item extends object | string> extends Map<Key, Item> {
   private indexNames(): void {
     // With no prototype, `__proto__` and `constructor` are names like any other.
     const byName = (this.byName = Object.create(null) as Record<string, Item | undefined>);
-    for (const [key, item] of this) if (isName(key)) byName[key] = item;
+    this.emptied = 0;
+    this.forEach((item, key) => isName(key) && (byName[key] = item));
   }
 }

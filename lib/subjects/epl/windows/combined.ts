@@ -31,7 +31,7 @@ abstract class Combination implements OpenView {
   }
 
   abstract update(inserted: Events, removed: Events): void;
-  abstract contents(): Iterable<EplEvent>;
+  abstract contents(): readonly EplEvent[];
   protected abstract heard(member: number, inserted: Events, removed: Events): void;
 
   cancel(): void {
@@ -112,7 +112,7 @@ export class Intersection extends Combination {
     if (admitted.length > 0 || left.length > 0) this.output(admitted, left);
   }
 
-  contents(): Iterable<EplEvent> {
+  contents(): readonly EplEvent[] {
     return this.members[0]?.contents() ?? NONE;
   }
 
@@ -151,12 +151,12 @@ export class BatchIntersection extends Combination {
     if (admitted.length > 0) this.batch.update(admitted, NONE);
   }
 
-  contents(): Iterable<EplEvent> {
+  contents(): readonly EplEvent[] {
     return this.batch.contents();
   }
 
   lastBatch(): Events {
-    return this.batch.lastBatch?.() ?? [...this.contents()];
+    return this.batch.lastBatch?.() ?? this.contents();
   }
 
   protected heard(member: number, inserted: Events, removed: Events): void {
@@ -197,7 +197,7 @@ export class Union extends Combination {
     if (admitted.length > 0 || left.length > 0) this.output(admitted, left);
   }
 
-  contents(): Iterable<EplEvent> {
+  contents(): readonly EplEvent[] {
     return [...this.holders.keys()];
   }
 

@@ -53,8 +53,8 @@ export class GroupedWindow implements OpenView {
     insertInto(this.groupOf(event), event);
   }
 
-  contents(): Iterable<EplEvent> {
-    return [...this.groups.values()].flatMap((group) => [...group.contents()]);
+  contents(): readonly EplEvent[] {
+    return [...this.groups.values()].flatMap((group) => group.contents());
   }
 
   /** That of the group that changed last. */

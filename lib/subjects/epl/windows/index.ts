@@ -145,7 +145,7 @@ function withKeys(inner: Stage, parameters: Parameters): { type: EventType; open
       });
       return {
         update: (inserted, removed) => view.update(inserted, removed),
-        contents: () => [...view.contents()].map(label),
+        contents: () => view.contents().map(label),
         cancel: () => view.cancel(),
         persist(archive) {
           values = archive.value(values);

@@ -51,7 +51,7 @@ export abstract class Window implements OpenView {
   }
 
   abstract update(inserted: Events, removed: Events): void;
-  abstract contents(): Iterable<EplEvent>;
+  abstract contents(): readonly EplEvent[];
   protected abstract kept(): number;
 
   cancel(): void {

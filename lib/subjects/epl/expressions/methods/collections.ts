@@ -11,8 +11,10 @@ import type { Numeric } from '../../values/numbers';
 import type { Frame, Scope, Typed } from '../scope';
 import { arrayOf, BOOLEAN, commonType, constantOf, DOUBLE, INT, isNumeric, OBJECT, UNTYPED } from '../typing';
 import { compareValues, keyOfValue, preference, sameValue, textOf, type Key } from '../values';
-import { compileLambda, type Lambda } from './lambdas';
+import { compileLambda, type Lambda, parameter } from './lambdas';
 import { checkArity } from './signatures';
+import { codeOf } from '../inline';
+import { generate, js } from '../../values/code';
 
 interface Site {
   element: EplType;
@@ -37,7 +39,7 @@ function spend(count: number, call: Call): void {
 
 function itself(type: EplType): Lambda {
   const values: Value[] = [];
-  return { values, body: { type, evaluate: () => values[0] ?? null } };
+  return { values, body: { type, evaluate: parameter(values, 0) } };
 }
 
 /** The values of the lambda at `position`, or the items themselves if there is none. */
@@ -45,19 +47,24 @@ function selector(
   { element, call, scope }: Site,
   coerce?: Coercion,
   position = 0,
+  ifNull: Value = null,
 ): [EplType, (items: Value[], frame: Frame) => Value[]] {
   const given = call.args[position];
   const { body, values } = given ? compileLambda(given, [element, INT, INT], scope) : itself(element);
   const { type, evaluate } = coerce
     ? coerce(body, given?.kind === 'lambda' ? given.body : call, scope)
     : body;
-  const select = (items: Value[], frame: Frame): Value[] =>
-    items.map((item, index) => {
-      values[0] = item;
-      values[1] = index;
-      values[2] = items.length;
-      return evaluate(frame);
-    });
+  const select = generate<(items: Value[], frame: Frame) => Value[]>(
+    js`items, f`,
+    js`const selected = items.slice();
+    for (let index = 0; index < items.length; index++) {
+      ${values}[0] = items[index];
+      ${values}[1] = index;
+      ${values}[2] = items.length;
+      selected[index] = ${codeOf(evaluate)} ?? ${ifNull};
+    }
+    return selected;`,
+  );
   return [type, select];
 }
 
@@ -79,19 +86,13 @@ function testing(
             items.map(() => true),
           ),
       ];
-    const [, test] = selector(site, asBoolean);
+
     // Esper keeps an item whose test is null. With no schema, that would keep all that lack a property.
     const { element } = site;
     const ifNull =
       !nullFails && element.kind !== 'untyped' && !(element.kind === 'event' && element.event.open);
-    return [
-      result(site.element),
-      (items, frame) =>
-        apply(
-          items,
-          test(items, frame).map((value) => (value as boolean | null) ?? ifNull),
-        ),
-    ];
+    const [, test] = selector(site, asBoolean, 0, ifNull);
+    return [result(site.element), (items, frame) => apply(items, test(items, frame) as boolean[])];
   };
 }
 
@@ -275,7 +276,9 @@ const METHODS = new Map<string, Method>(
     where: testing(1, arrayOf, (items, passed) => items.filter((_, index) => passed[index])),
     anyof: testing(1, always(BOOLEAN), (_, passed) => passed.includes(true), true),
     allof: testing(1, always(BOOLEAN), (_, passed) => !passed.includes(false), true),
-    countof: testing(0, always(INT), (_, passed) => passed.filter(Boolean).length),
+    countof: testing(0, always(INT), (_, passed) =>
+      passed.reduce((count, passes) => count + Number(passes), 0),
+    ),
     firstof: testing(0, same, (items, passed) => items[passed.indexOf(true)] ?? null),
     lastof: testing(0, same, (items, passed) => items[passed.lastIndexOf(true)] ?? null),
     takewhile: testing(1, arrayOf, (items, passed) => items.slice(0, [...passed, false].indexOf(false))),

@@ -6,11 +6,17 @@ import { findStart } from '../names';
 import { compileProperty } from '../properties';
 import type { Scope, Typed } from '../scope';
 import { OBJECT } from '../typing';
+import { inline } from '../inline';
+import { js, literal } from '../../values/code';
 
 /** The body reads its parameters from `values`, which the caller fills before each evaluation. */
 export interface Lambda {
   body: Typed;
   values: Value[];
+}
+
+export function parameter(values: Value[], index: number): Typed['evaluate'] {
+  return inline(js`${values}[${literal(index)}] ?? null`);
 }
 
 export function compileLambda(lambda: Expression, types: readonly EplType[], scope: Scope): Lambda {
@@ -19,7 +25,7 @@ export function compileLambda(lambda: Expression, types: readonly EplType[], sco
   if (names.length > types.length)
     throw new CompileError(`this lambda has at most ${types.length} parameters`, lambda);
   const values: Value[] = types.map(() => null);
-  const element = { type: types[0] ?? OBJECT, evaluate: () => values[0] ?? null };
+  const element = { type: types[0] ?? OBJECT, evaluate: parameter(values, 0) };
   // A property of the element can be named alone, if no stream has it.
   const ofElement = (expression: Expression): Typed | undefined => {
     const [link, more] = expression.kind === 'chain' && !expression.root ? expression.links : [];
@@ -33,7 +39,7 @@ export function compileLambda(lambda: Expression, types: readonly EplType[], sco
     const type = types[index];
     if (!type || expression.kind !== 'chain')
       return scope.special?.(expression, inner) ?? ofElement(expression);
-    return expression.links.length === 1 ? { type, evaluate: () => values[index] ?? null } : undefined;
+    return expression.links.length === 1 ? { type, evaluate: parameter(values, index) } : undefined;
   };
   return { body: compileExpression(lambda.body, { ...scope, special }), values };
 }

@@ -32,7 +32,7 @@ export abstract class BatchWindow extends Window {
   /** A snapshot that a release sets off still sees that batch. */
   private leavingNow: Events | undefined = undefined;
 
-  contents(): Iterable<EplEvent> {
+  contents(): readonly EplEvent[] {
     return this.leavingNow ?? this.gathering.toArray();
   }
 

@@ -21,7 +21,7 @@ abstract class KeyedWindow extends Window {
     super(host, output);
   }
 
-  contents(): Iterable<EplEvent> {
+  contents(): readonly EplEvent[] {
     return Array.from(this.events.values(), ({ event }) => event);
   }
 

@@ -12,7 +12,7 @@ export type Timestamp = (event: EplEvent) => number;
 export abstract class SlidingWindow extends Window {
   protected readonly queue = new EventQueue();
 
-  contents(): Iterable<EplEvent> {
+  contents(): readonly EplEvent[] {
     return this.queue.toArray();
   }
 
@@ -171,7 +171,7 @@ export class AccumulatingWindow extends SlidingWindow {
     this.newestTime = archive.value(this.newestTime);
   }
 
-  override contents(): Iterable<EplEvent> {
+  override contents(): readonly EplEvent[] {
     return this.leavingNow ?? super.contents();
   }
 

@@ -8,6 +8,7 @@ import { type Ranked, rankOrder, SortedList, type SortOrder, type Ties } from '.
 import { type Events, type History, joined, Window, type WindowHost } from '../window';
 import type { Archive } from '../../state/archive';
 import { appended, NONE } from '../../values/lists';
+import { KeyMap } from '../../values/key-map';
 
 type Entry<Rank> = Ranked<Rank, EplEvent>;
 
@@ -44,7 +45,7 @@ abstract class OrderedWindow<Rank> extends Window {
     this.list = new SortedList(ordering.ofEntries);
   }
 
-  contents(): Iterable<EplEvent> {
+  contents(): readonly EplEvent[] {
     return this.list.toArray().map((entry) => entry.event);
   }
 
@@ -122,7 +123,7 @@ export class SortWindow extends OrderedWindow<Value[]> {
 
 /** `rank`: the best few of the latest events for each key. */
 export class RankWindow extends OrderedWindow<Value[]> {
-  private readonly latest = new Map<unknown, Entry<Value[]>>();
+  private readonly latest = new KeyMap<unknown, Entry<Value[]>>();
 
   constructor(
     host: WindowHost,
