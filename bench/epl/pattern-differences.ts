@@ -13,7 +13,7 @@ export const PATTERN_DIFFERENCES: Difference[] = [
   {
     title: 'A repeated tag read in until',
     explains: refusal(
-      /filter expression .* Property named 'e\d+\[\d]\.\w+' is not valid in any stream/,
+      /(filter|guard) expression .* Property named 'e\d+\[\d]\.\w+' is not valid in any stream/,
       / until /,
     ),
   },

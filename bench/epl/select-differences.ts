@@ -27,7 +27,7 @@ export const SELECT_DIFFERENCES: Difference[] = [
   },
   {
     title: 'A key inside an aggregate of a rollup',
-    explains: refusal(/expression '\w+\(null\)[.']/, /group by (rollup|cube)\(/),
+    explains: refusal(/expression '.*\b\w+\(null[,)].* (requires|parameter)/, /group by (rollup|cube)\(/),
   },
   {
     title: 'Three streams with inner and outer joins',
@@ -62,6 +62,16 @@ export const SELECT_DIFFERENCES: Difference[] = [
     explains: sameApartFrom(/string|toString|valueOf/, (rows) =>
       rows.map((row) => textOfRow(row).replace(/\d\.\d{15,}E-?\d+/g, (text) => String(Number(text)))),
     ),
+  },
+  {
+    title: 'The last digits of avedev',
+    explains: sameApartFrom(/avedev\(/, (rows) =>
+      rows.map((row) => textOfRow(row).replace(/\d{15,}/g, (digits) => Number(digits).toPrecision(10))),
+    ),
+  },
+  {
+    title: 'A contained event that is null',
+    explains: agreesWith(/T\[home/, /T\[home/g, 'T(home is not null)[home'),
   },
   {
     title: 'A rank by null',
@@ -117,7 +127,7 @@ export const SELECT_DIFFERENCES: Difference[] = [
   {
     title: 'An event that a named window turns away',
     explains: agreesWith(
-      /create window W\S*(sort|rank|firsttime|_batch)\(/,
+      /create window W[^;]*(sort|rank|firsttime|_batch)\(/,
       /@name(?![^;]*\(select )/g,
       "@Hint('exclude_plan(true)') @name",
     ),
@@ -192,8 +202,8 @@ export const SELECT_DIFFERENCES: Difference[] = [
       esper.expected.map(textOfRow).every((text) => ours.expected.map(textOfRow).includes(text)),
   },
   {
-    title: 'A method in the where of a split',
-    explains: refusal(/^Expression has not been validated/, /on \w+ .*insert into .* where .*\.\w+\(/),
+    title: 'A where that is one method or column',
+    explains: refusal(/^Expression has not been validated/, /(insert into .*|, S as s) where .*\w\.\w/),
   },
   {
     title: 'An offset on repeated totals',

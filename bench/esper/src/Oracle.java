@@ -61,7 +61,13 @@ public final class Oracle {
             if (!step.has("channel")) continue;
             String name = step.get("channel").getAsString();
             EventType type = runtime.getEventTypeService().getBusEventType(name);
-            events.sendEventMap(Values.toEvent(step.getAsJsonObject("data"), type), name);
+            try {
+                events.sendEventMap(Values.toEvent(step.getAsJsonObject("data"), type), name);
+            } catch (EPException failure) {
+                // A filter's error comes to the sender, who can go on with the next event.
+                if (!(failure.getCause() instanceof ArithmeticException)) throw failure;
+                errors.add(String.valueOf(failure.getCause()));
+            }
         }
     }
 

@@ -5,7 +5,7 @@ import type { Dispatcher } from '../runtime/dispatcher';
 import type { Deployed, Instance } from '../runtime/instance';
 import type { Expression } from '../syntax/expression-tree';
 import type { ContextDefinition, Statement } from '../syntax/statement-tree';
-import type { EplEvent, EplType, EventType } from '../types';
+import type { EplType, EventType } from '../types';
 import type { Admission, Level } from './contracts';
 import { Division, type Nest } from './division';
 import { compileCategories, compileHashed, compileKeyed } from './segments';
@@ -47,18 +47,14 @@ export function compileContext(
     admitReader: (read, at) => levels.forEach(({ admission }) => admission?.admitReader(read, at)),
     admitWindow: (window, like, at) =>
       levels.forEach(({ admission }) => admission?.admitWindow(window, like, at)),
+    // As in Esper, the key of a nested context is a property like any other.
     keyOf(expression, scope) {
-      for (const { name, keyName, properties } of levels) {
-        const key = keyName?.(expression, scope);
-        if (key === undefined) continue;
-        const owner = (all: EplEvent | undefined): EplEvent | undefined =>
-          only ? all : (all?.[name] as EplEvent);
-        return {
-          type: properties.get(key) as EplType,
-          evaluate: () => owner(dispatcher.current?.partition.properties)?.[key] ?? null,
-        };
-      }
-      return undefined;
+      const key = only?.keyName?.(expression, scope);
+      if (key === undefined) return undefined;
+      return {
+        type: only?.properties.get(key) as EplType,
+        evaluate: () => dispatcher.current?.partition.properties[key] ?? null,
+      };
     },
   };
 }

@@ -144,8 +144,8 @@ function latestGroups(processor: Processor, all: boolean, { plan, host, sorted }
     if (!begun && plan.wantsRemoved) for (const [key, input] of known) earlier(key, input, rows);
     begun = true;
   };
-  const note: Before = (key, input, _entering, rows) => {
-    if (known.size < known.set(key, input).size) host.retain(1);
+  const note: Before = (key, input, entering, rows) => {
+    if ((entering || !plan.showsLastEntered) && known.size < known.set(key, input).size) host.retain(1);
     earlier(key, input, rows);
   };
   return {

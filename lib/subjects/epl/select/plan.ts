@@ -27,6 +27,8 @@ export interface Plan {
   layout: Layout;
   /** Whether anything asks for the remove stream. */
   wantsRemoved: boolean;
+  /** Whether a group's row for `output` is of the last event that entered it, even if one has left since. */
+  showsLastEntered: boolean;
   /** Whether aggregates start afresh with each update. */
   resets: boolean;
   /** Whether a snapshot has to compute its aggregates from the source's contents. */
@@ -129,6 +131,11 @@ export function compilePlan(select: Select, source: CompiledSource, compiler: Co
     hints: groupHints(select, grouping, layout.aggregates, compiler.hints),
     layout,
     wantsRemoved: select.streams !== 'istream' || (into !== undefined && into.streams !== 'istream'),
+    showsLastEntered:
+      select.output?.rows === 'all' &&
+      select.orderBy.length === 0 &&
+      !compiler.hints.buffersOutput &&
+      !grouping.rolled,
     resets: source.unidirectional,
     recounts: source.isTable === true,
     unbounded: !source.removes && select.from.length === 1 && select.from[0]?.views.length === 0,

@@ -80,10 +80,11 @@ export class Steps {
 
   /** As `apply` for groups, but lists each group that has an input in `groups.noted`. */
   applyNoting(): Code {
-    const note = js`group.input = input; if (group.stamp !== groups.stamp) groups.note(group);`;
+    const note = js`if (group.stamp !== groups.stamp) groups.note(group);`;
+    const show = js`group.input = input;`;
     return js`${this.reset()} ${this.release()}
-      ${this.each('inserted', js`${this.accumulate('enter')} ${note}`)}
-      ${this.each('removed', js`${this.accumulate('leave')} ${note}`)}`;
+      ${this.each('inserted', js`${this.accumulate('enter')} ${show} ${note}`)}
+      ${this.each('removed', js`${this.accumulate('leave')} ${when(!this.plan.showsLastEntered, show)} ${note}`)}`;
   }
 
   /** Only aggregates and keys: a row for each group that the update touches. */

@@ -102,13 +102,14 @@ function areDisjoint(streams: CompiledStream[], { types }: Compiler): boolean {
   return read.length === origins.length && types.names().every(reachesOne);
 }
 
+/** In a join, `group by` alone does not make Esper work them out. */
 function usesLeavingRows(select: Select): boolean {
   const expressions = [...select.columns, ...select.orderBy].map((column) => column.expression);
   return (
     select.streams !== 'istream' ||
     (select.insertInto?.streams ?? 'istream') !== 'istream' ||
     select.output !== undefined ||
-    select.groupBy.length > 0 ||
+    (select.groupBy.length > 0 && select.from.length === 1) ||
     expressions.concat(select.having ?? []).some((expression) => contains(expression, isAggregate))
   );
 }

@@ -12,7 +12,7 @@ import {
 import type { Frame, Scope, Typed } from '../expressions/scope';
 import type { BinaryOperator, Expression } from '../syntax/expression-tree';
 import { contains } from '../syntax/walk';
-import type { EplEvent, Value } from '../types';
+import type { Value } from '../types';
 import type { Events } from '../windows/window';
 import { lookBackCall } from './look-back';
 import { keyCode } from '../expressions/analysis';
@@ -80,9 +80,17 @@ function listedIn(
   const { operand, among } = condition;
   const isOwn = (part: Expression): boolean => plainProperty(part, scope)?.slot === slot;
   const isKnown = (part: Expression): boolean => [...slotsRead(part, scope)].every(known);
-  if (isOwn(operand)) return among.every(isKnown) ? condition : undefined;
+  const kindOf = (part: Expression): string => compileExpression(part, scope).type.kind;
+  const isAlike = (item: Expression): boolean =>
+    [kindOf(operand), 'untyped'].includes(kindOf(item)) || kindOf(operand) === 'untyped';
+  if (isOwn(operand)) return among.every(isKnown) && among.some(isAlike) ? condition : undefined;
   const own = among.filter(isOwn);
-  if (own.length === 0 || !isKnown(operand) || !among.every((item) => isOwn(item) || isKnown(item)))
+  if (
+    own.length === 0 ||
+    !own.every(isAlike) ||
+    !isKnown(operand) ||
+    !among.every((item) => isOwn(item) || isKnown(item))
+  )
     return undefined;
   return own.reduce((found, item) => binary('or', found, binary('is', operand, item)), condition);
 }

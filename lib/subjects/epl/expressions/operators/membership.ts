@@ -128,6 +128,8 @@ export function compileQuantified(
   const all = node.quantifier === 'all';
   const isEquality = operator === '=' || operator === '!=';
   // Esper treats nulls among the candidates in one way for equality, and in another for order.
+  if (all && !isEquality && among.some((item) => item.kind === 'literal' && item.type === 'null'))
+    return constantOf(BOOLEAN, null);
   return derived(BOOLEAN, [operand, ...candidates.items], (frame) => {
     const value = operand.evaluate(frame);
     const values = candidates.valuesIn(frame);
