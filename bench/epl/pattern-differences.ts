@@ -1,13 +1,22 @@
 // The deliberate differences in expressions, filters, patterns and contexts.
 import { printExpression } from '../../lib/subjects/epl/syntax/print';
 import type { Difference } from './differences';
-import { agreesAfter, agreesWith, conjuncts, leaves, refusal } from './rewording';
-import { type Row, textOfRow } from './rows';
+import { agreesAfter, agreesWith, conjuncts, filtersIn, leaves, refusal } from './rewording';
+import { type Row, textOfRow, texts } from './rows';
 
 /** A property of the generator's events, with no tag before it. */
 const OWN_PROPERTY = /(?<![.\w'"])(id|k|n|x|ok|ts)\b/;
 const TAG = /\b(e\d+|a|b)[.[]/;
 const PLAIN_COMPARISON = /^\w+( (=|!=|<>|<|<=|>|>=|is|is not) [\w.'"-]+)?$/;
+
+/** Whether a pattern has a filter that reads a tag, with an `or`, a `not between` or a `not in`. */
+const hasAlternatives = (epl: string): boolean =>
+  filtersIn(epl)
+    .flat()
+    .some(({ start, end }) => {
+      const text = epl.slice(start, end);
+      return epl.includes('pattern [') && TAG.test(text) && / or | not (between|in) /.test(text);
+    });
 
 export const PATTERN_DIFFERENCES: Difference[] = [
   {
@@ -59,9 +68,9 @@ export const PATTERN_DIFFERENCES: Difference[] = [
     ),
   },
   {
-    title: 'Two timers that end one and',
+    title: 'Two timers that end one branch',
     explains: ({ epl, ours, esper }) => {
-      if (ours.error || esper.error || !/every.* and /.test(epl)) return false;
+      if (ours.error || esper.error || !epl.includes('every')) return false;
       const timers = epl.match(/not \(*timer:interval|timer:within/g) ?? [];
       const distinct = (rows: Row[]): string => [...new Set(rows.map(textOfRow))].sort().join();
       return (
@@ -80,16 +89,21 @@ export const PATTERN_DIFFERENCES: Difference[] = [
     ),
   },
   {
-    title: 'A null from a tag in a context',
+    title: 'A null to compare with in a context',
     explains: (found) =>
-      /create context[^]*pattern \[/.test(found.epl) &&
+      found.epl.includes('create context') &&
       found.scenario.some(({ data }) => Object.values(data ?? {}).includes(null)) &&
       agreesAfter(found, (conditions, textOf) =>
         conditions
           .flatMap(leaves)
-          .filter((condition) => TAG.test(textOf(condition)))
+          .filter((condition) => TAG.test(textOf(condition)) || textOf(condition).includes('context.'))
           .map((condition) => ({ ...condition, text: `coalesce(${textOf(condition)}, ts != ts)` })),
       ),
+  },
+  {
+    title: 'The order of matches that wait on alternatives',
+    explains: ({ epl, ours, esper }) =>
+      !ours.error && !esper.error && hasAlternatives(epl) && texts(ours.expected) === texts(esper.expected),
   },
   {
     title: 'A method of a context property',

@@ -21,7 +21,7 @@ export function nodesOf(epl: string): object[] {
 }
 
 /** The conditions of each filter and each `where`. */
-const filtersIn = (epl: string): Expression[][] =>
+export const filtersIn = (epl: string): Expression[][] =>
   nodesOf(epl).flatMap(({ conditions, where }: { conditions?: Expression[]; where?: Expression }) =>
     conditions ? [conditions] : where ? [[where]] : [],
   );

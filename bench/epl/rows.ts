@@ -16,12 +16,15 @@ export interface Row {
 export interface Rows {
   expected: Row[];
   runtimeErrors: string[];
+  /** When the first of them came. Esper does not say. */
+  failedAt?: number;
 }
 
 /** The rows of the statements named q…. Throws an InputError if the module is refused. */
 export function rowsOf(text: string, scenario: Step[] = []): Rows {
   const expected: Row[] = [];
   const runtimeErrors: string[] = [];
+  let failedAt: number | undefined;
   let now = (): number => 0;
   const record = (channel: string, rows: readonly EplEvent[], mark: object): void => {
     for (const row of rows) expected.push({ time: now(), channel, data: rowToJson(row), ...mark });
@@ -34,7 +37,10 @@ export function rowsOf(text: string, scenario: Step[] = []): Rows {
         record(name, inserted, {});
         record(name, removed, { removed: true });
       },
-      onError: (message) => runtimeErrors.push(message),
+      onError(message) {
+        runtimeErrors.push(message);
+        failedAt ??= now();
+      },
     },
   );
   now = () => engine.time;
@@ -42,7 +48,7 @@ export function rowsOf(text: string, scenario: Step[] = []): Rows {
     engine.advance(time);
     if (channel) engine.send(channel, fromTagged(data));
   }
-  return { expected, runtimeErrors };
+  return { expected, runtimeErrors, failedAt };
 }
 
 /** Keys in order, and ten digits of each number but a large whole one, which has to be exact. */
@@ -54,3 +60,6 @@ function canonical(_key: string, value: unknown): unknown {
 
 export const textOfRow = ({ time, channel, data, removed }: Row): string =>
   `${time} ${channel} ${removed ? '-' : '+'} ${JSON.stringify(data, canonical)}`;
+
+/** The same for the same rows in any order. */
+export const texts = (rows: Row[]): string => rows.map(textOfRow).sort().join();

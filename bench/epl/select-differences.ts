@@ -3,12 +3,10 @@ import type { Json } from '../../lib/base/input/json';
 import type { Expression } from '../../lib/subjects/epl/syntax/expression-tree';
 import type { Select } from '../../lib/subjects/epl/syntax/statement-tree';
 import type { Difference, Disagreement } from './differences';
-import { type Row, textOfRow } from './rows';
+import { type Row, textOfRow, texts } from './rows';
 import { agreesAfter, agreesWith, conjuncts, type Edit, edited, nodesOf, refusal } from './rewording';
 
 type Rule = Difference['explains'];
-
-const texts = (rows: Row[]): string => rows.map(textOfRow).sort().join();
 
 /** In a module that matches `query`, the rows differ, but only in what `view` leaves out. */
 const sameApartFrom =
@@ -27,7 +25,7 @@ export const SELECT_DIFFERENCES: Difference[] = [
   },
   {
     title: 'A key inside an aggregate of a rollup',
-    explains: refusal(/expression '.*\b\w+\(null[,)].* (requires|parameter)/, /group by (rollup|cube)\(/),
+    explains: refusal(/expression '.*\b\w+\(null\b.* (requires|parameter)/, /group by (rollup|cube)\(/),
   },
   {
     title: 'Three streams with inner and outer joins',
@@ -60,7 +58,9 @@ export const SELECT_DIFFERENCES: Difference[] = [
   {
     title: 'The digits of a double as text',
     explains: sameApartFrom(/string|toString|valueOf/, (rows) =>
-      rows.map((row) => textOfRow(row).replace(/\d\.\d{15,}E-?\d+/g, (text) => String(Number(text)))),
+      rows.map((row) =>
+        textOfRow(row).replace(/\d\.\d{13,}(E-?\d+)?/g, (text) => Number(text).toPrecision(10)),
+      ),
     ),
   },
   {
@@ -192,14 +192,21 @@ export const SELECT_DIFFERENCES: Difference[] = [
       texts(ours.expected) === texts(esper.expected),
   },
   {
-    title: 'An error in a row that waits for output',
-    explains: ({ epl, ours, esper }) =>
-      !ours.error &&
-      !esper.error &&
-      / output /.test(epl) &&
-      ours.runtimeErrors.length > 0 &&
-      esper.runtimeErrors.length > ours.runtimeErrors.length &&
-      esper.expected.map(textOfRow).every((text) => ours.expected.map(textOfRow).includes(text)),
+    title: 'After a remainder by zero',
+    explains({ ours, esper }) {
+      if (ours.error || esper.error || ours.failedAt === undefined || esper.runtimeErrors.length === 0)
+        return false;
+      const before = (rows: Row[]): string =>
+        texts(rows.filter(({ time }) => time < (ours.failedAt as number)));
+      return before(ours.expected) === before(esper.expected);
+    },
+  },
+  {
+    title: 'A timer that a deletion moves into the past',
+    explains: (found) =>
+      !found.esper.error &&
+      found.esper.expected.some(({ time }, index, rows) => time < (rows[index - 1]?.time ?? 0)) &&
+      sameApartFrom(/time_accum/, (rows) => rows.map((row) => textOfRow({ ...row, time: 0 })))(found),
   },
   {
     title: 'A where that is one method or column',
@@ -210,7 +217,7 @@ export const SELECT_DIFFERENCES: Difference[] = [
     explains: ({ epl, ours, esper }) =>
       !ours.error &&
       !esper.error &&
-      /output (after .* )?every .* limit (1, 2|2 offset 1)/.test(epl) &&
+      /output (after .* )?(every|at) .* limit (1, 2|2 offset 1)/.test(epl) &&
       !epl.includes('group by') &&
       isRepeatedIn(ours.expected, esper.expected),
   },

@@ -27,7 +27,7 @@ export function createCollector(
 ): Collector {
   if (setting.plan.shape === 'total') {
     return which === 'last'
-      ? lastTotal(processor)
+      ? lastTotal(processor, setting.sorted)
       : everyTotal(processor, which === 'all' && !setting.sorted);
   }
   if (setting.plan.shape === 'group' && which !== 'default') {
@@ -69,17 +69,22 @@ function everyTotal(total: Processor, whenNoRows: boolean): Collector {
   };
 }
 
-function lastTotal(total: Processor): Collector {
+/** If it is `sorted`, a removed row that `having` refused at each update is not tried again at the output. */
+function lastTotal(total: Processor, sorted: boolean): Collector {
+  // Such rows are made in one go, so this is never saved while it is false.
+  let idle = true;
   const before = (rows: Rows): void => {
     if (total.plan.wantsRemoved && rows.removed.length === 0) total.current(rows.removed, false);
   };
   return {
     update(inserted, removed, rows) {
+      idle = false;
       before(rows);
       total.apply(inserted, removed);
     },
     flush(rows) {
-      before(rows);
+      if (idle || !sorted) before(rows);
+      idle = true;
       total.current(rows.inserted, true);
     },
     persist: persistNothing,
