@@ -5,14 +5,13 @@ import type { Engine, EngineOptions, EngineState, StatementInfo, StatePiece } fr
 import { CompileError } from './errors';
 import { suggestion } from './expressions/names';
 import { Dispatcher } from './runtime/dispatcher';
-import type { Channel } from './runtime/filter-index';
+import { senderFor } from './runtime/sender';
 import { DEFAULT_MAX_RETAINED } from './runtime/limits';
 import { ModuleCompiler } from './compiler/module-compiler';
 import { VariantRunner } from './compiler/variant-runner';
 import { eventReader } from './schemas';
 import type { Span } from '../../base/text/splice';
 import { parseModule } from './syntax/parse';
-import type { EplEvent } from './types';
 import { checkVersion, restoreState, saveState } from './saving';
 import { addPiece, emptyState } from './state/format';
 import { Ties } from './saving/ties';
@@ -73,8 +72,7 @@ const FEW_INLETS = 4;
 
 interface Inlet {
   name: string;
-  channel: Channel;
-  read(data: unknown): EplEvent;
+  send(data: unknown): void;
 }
 
 class RunningModule implements Engine {
@@ -129,8 +127,7 @@ class RunningModule implements Engine {
   }
 
   send(type: string, data: unknown): void {
-    const inlet = this.inletOf(type);
-    this.dispatcher.send(inlet.channel, inlet.read(data));
+    this.inletOf(type).send(data);
   }
 
   advance(time: number): void {
@@ -171,7 +168,7 @@ class RunningModule implements Engine {
     if (!type)
       throw new InputError(`no statement reads events of type '${name}'${suggestion(name, this.eventTypes)}`);
     const read = eventReader(type, this.warn, usedProperties(type));
-    const inlet = { name, channel: this.dispatcher.index.channel(type), read };
+    const inlet = { name, send: senderFor(this.dispatcher, this.dispatcher.index.channel(type), read) };
     if (this.inlets.size < FEW_INLETS) this.firstInlets.push(inlet);
     this.inlets.set(name, inlet);
     return inlet;

@@ -8,6 +8,8 @@ import { slotFor } from '../sources/stream';
 import type { Assignment, Select, Stream } from '../syntax/statement-tree';
 import type { EplEvent } from '../types';
 import type { CompiledSource, CompiledStatement, Compiler } from '../runtime/contracts';
+import { codeOf } from '../expressions/inline';
+import { generate, js, lines, NOTHING, slotCode } from '../values/code';
 
 export function compileOnSet(
   trigger: Stream,
@@ -41,23 +43,22 @@ export function compileSplit(
     );
     return {
       framesOf: own.framesOf,
-      holds: where && compileCondition(where, own.scope),
-      row,
-      route: compiler.router(type),
+      send: generate<(frame: Frame) => boolean>(
+        js`f`,
+        js`if (!${where ? codeOf(compileCondition(where, own.scope)) : js`true`}) return false;
+        ${compiler.router(type)}(${codeOf(row)});
+        return true;`,
+      ),
     };
   });
-  return onEach(source, (frame) => {
-    let taken = false;
-    for (const { framesOf, holds, row, route } of branches) {
-      for (const own of framesOf(frame)) {
-        if (holds && !holds(own)) continue;
-        route(row(own));
-        taken = true;
-      }
-      if (taken && !all) break;
-    }
-    return taken ? undefined : (frame[0] as EplEvent);
+  const steps = branches.map(({ framesOf, send }) => {
+    const sending = framesOf ? js`for (const own of ${framesOf}(f)) if (${send}(own))` : js`if (${send}(f))`;
+    return js`${sending} taken = true; ${all ? NOTHING : js`if (taken) return undefined;`}`;
   });
+  return onEach(
+    source,
+    generate(js`f`, js`let taken = false; ${lines(steps)} return taken ? undefined : ${slotCode(0)};`),
+  );
 }
 
 /** A branch reads the trigger, or with `from [items]` the events that it contains. */
@@ -65,11 +66,10 @@ function branchSource(
   { from: [stream] }: Select,
   { scope }: CompiledSource,
   compiler: Compiler,
-): { scope: Scope; wildcard: Slot[]; framesOf(frame: Frame): Frame[] } {
+): { scope: Scope; wildcard: Slot[]; framesOf?: (frame: Frame) => Frame[] } {
   const [trigger] = scope.slots;
   const contained = stream?.origin.kind === 'filter' ? stream.origin.filter.contained : undefined;
-  if (!contained || trigger?.type.kind !== 'event')
-    return { scope, wildcard: scope.slots, framesOf: (frame) => [frame] };
+  if (!contained || trigger?.type.kind !== 'event') return { scope, wildcard: scope.slots };
   const { type, eventsIn } = compiler.contained(contained, trigger.type.event, trigger.names);
   const slots = [slotFor(0, stream?.alias ? [stream.alias.text] : [], type)];
   return {

@@ -6,6 +6,11 @@ import type { Frame, Scope, Typed } from '../expressions/scope';
 import type { Expression, Name } from '../syntax/expression-tree';
 import type { EplType, Value } from '../types';
 import { javaHash } from '../values/java-hash';
+import { direct } from '../expressions/inline';
+import { KeyMap } from '../values/key-map';
+
+const MOST_REMEMBERED = 20_000;
+const LONGEST_REMEMBERED = 64;
 
 const WIDTHS = new Map([
   ['int', 4],
@@ -28,7 +33,26 @@ export function compileBucket(
       throw new CompileError('only a number, a string or a boolean can be hashed', arg);
     return part;
   });
-  return (frame) => Math.abs(hash(parts, frame) % granularity);
+  const bucketOf = (frame: Frame): number => Math.abs(hash(parts, frame) % granularity);
+  const [only, other] = parts;
+  return only && !other ? remembering(direct(only.evaluate), bucketOf) : bucketOf;
+}
+
+/** Looking a short text up costs less than hashing it again. */
+function remembering(
+  read: (frame: Frame) => Value,
+  bucketOf: (frame: Frame) => number,
+): (frame: Frame) => number {
+  const known = new KeyMap<string, number>();
+  return (frame) => {
+    const value = read(frame);
+    if (typeof value !== 'string' || value.length > LONGEST_REMEMBERED) return bucketOf(frame);
+    let bucket = known.get(value);
+    if (bucket !== undefined) return bucket;
+    if (known.size >= MOST_REMEMBERED) known.clear();
+    known.set(value, (bucket = bucketOf(frame)));
+    return bucket;
+  };
 }
 
 /** With no schema, the value shows its type. */

@@ -11,6 +11,8 @@ import { Division, type Nest } from './division';
 import { compileCategories, compileHashed, compileKeyed } from './segments';
 import { compileTemporal } from './temporal';
 import { noteWhole } from '../values/usage';
+import { inline } from '../expressions/inline';
+import { js, literal } from '../values/code';
 
 export interface Context extends Admission {
   /** The type of `context`. */
@@ -53,7 +55,7 @@ export function compileContext(
       if (key === undefined) return undefined;
       return {
         type: only?.properties.get(key) as EplType,
-        evaluate: () => dispatcher.current?.partition.properties[key] ?? null,
+        evaluate: inline(js`${dispatcher}.current?.partition.properties[${literal(key)}] ?? null`),
       };
     },
   };

@@ -4,8 +4,10 @@ import { compileCondition, compileExpression, slotsRead } from '../expressions';
 import type { Scope, Slot, Typed } from '../expressions/scope';
 import type { Call, Expression } from '../syntax/expression-tree';
 import type { MatchRecognize } from '../syntax/pattern-tree';
-import type { EplType, EventType, Value } from '../types';
+import type { EplType, EventType } from '../types';
 import type { Variable } from './variables';
+import { inline, ofEvent } from '../expressions/inline';
+import { js, literal, Local, slotCode } from '../values/code';
 
 export function slotOf(variable: Variable, event: EventType, asGroup: boolean, implicit = false): Slot {
   const row: EplType = { kind: 'event', event };
@@ -79,12 +81,7 @@ function compilePrev(call: Call, scope: Scope, distances: number[], earlierSlot:
   const { type, evaluate } = compileExpression(property, scope);
   if (!distances.includes(distance)) distances.push(distance);
   const index = distances.indexOf(distance);
-  const scratch: Value[] = [];
-  return {
-    type,
-    evaluate(frame) {
-      scratch[slot] = (frame[earlierSlot] as Value[])[index] ?? null;
-      return scratch[slot] === null ? null : evaluate(scratch);
-    },
-  };
+  const [read, earlier] = [ofEvent(evaluate, slot), new Local()];
+  const row = js`${slotCode(earlierSlot)}[${literal(index)}]`;
+  return { type, evaluate: inline(js`(${earlier} = ${row} ?? null) === null ? null : ${read}(${earlier})`) };
 }

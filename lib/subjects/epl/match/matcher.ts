@@ -57,7 +57,7 @@ export class Matcher {
     if (removed.length > 0) this.forget(removed);
     if (outcome.matches.length > 0) outcome.matches = [];
     if (this.plan.interval?.orTerminated) outcome.terminations = [];
-    for (const event of inserted) this.take(event);
+    for (let index = 0; index < inserted.length; index++) this.take(inserted[index] as EplEvent);
     if (outcome.matches.length === 0 && !outcome.terminations?.length) return;
     const found = this.best(outcome.matches);
     const due = room ? this.hold(found, room) : this.skip(found);

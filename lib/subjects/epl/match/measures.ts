@@ -11,6 +11,7 @@ import type { EplEvent, EplType, EventType, Value } from '../types';
 import { scopeOver, slotOf } from './definitions';
 import { rowsOf, type Trail } from './trail';
 import type { Variable } from './variables';
+import { direct } from '../expressions/inline';
 
 export interface Measures {
   type: EventType;
@@ -59,7 +60,7 @@ export function compileMeasures(
     columns.set(alias.text, column);
     for (const group of groupsIn(expression, scope)) groupsRead.add(group);
   }
-  const build = recordOf(columns);
+  const build = direct(recordOf(columns));
   return {
     type: { name: 'match_recognize', properties, supertypes: [], open: false },
     readsGroups: groupsRead.size > 0,
@@ -79,7 +80,11 @@ function aggregateOver({ slot }: Variable, expression: Expression, scope: Scope)
     type: aggregate.type,
     evaluate(frame) {
       const state = aggregate.create();
-      for (const row of (frame[slot] ?? []) as Value[]) state.enter(frame.with(slot, row));
+      const own = frame.slice();
+      for (const row of (frame[slot] ?? []) as Value[]) {
+        own[slot] = row;
+        state.enter(own);
+      }
       return state.value();
     },
   };

@@ -89,7 +89,10 @@ export class History {
     let rows = this.recent.get(key);
     if (!rows) this.recent.set(key, (rows = new EventQueue()));
     rows.push(event);
-    const earlier = this.distances.map((distance) => rows.at(distance) ?? null);
+    const { distances } = this;
+    const earlier = new Array<Value>(distances.length);
+    for (let index = 0; index < distances.length; index++)
+      earlier[index] = rows.at(distances[index] as number) ?? null;
     if (rows.size > this.reach) rows.takeOldest();
     else {
       this.retained++;

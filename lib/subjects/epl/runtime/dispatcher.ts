@@ -83,6 +83,35 @@ export class Dispatcher {
     }
   }
 
+  /** If only one subscription could take an event, gives it, with its statement current. The caller then runs it. */
+  beginSole(channel: Channel): Subscription | undefined {
+    const only = channel.root.first;
+    if (this.busy || only === undefined || !only.instance.alive || !isSole(channel) || channel.rewrite)
+      return undefined;
+    this.busy = true;
+    this.channel = channel;
+    this.current = only.instance;
+    return only;
+  }
+
+  endSole({ instance }: Subscription, taken: boolean): void {
+    try {
+      if (instance.closing !== undefined) this.closeBatch(instance);
+      if (taken) this.settle();
+      else intake.bytes = 0;
+    } finally {
+      this.busy = false;
+    }
+  }
+
+  failSole(only: Subscription, taken: boolean, error: unknown): void {
+    try {
+      this.report(error, only.instance.statement);
+    } finally {
+      this.endSole(only, taken);
+    }
+  }
+
   router(channel: Channel, toWindow: boolean): (event: EplEvent) => void {
     const backlog = toWindow ? this.front : this.back;
     return (event) => this.route(backlog, channel, event);
@@ -192,10 +221,8 @@ export class Dispatcher {
 
   /** Every filter is tested before any statement runs. Says whether one took the event. */
   private match(channel: Channel, event: EplEvent): boolean {
-    const { root } = channel;
-    const only = root.first;
-    if (only !== root.last || !root.isLeaf || channel.inherited.length > 0)
-      return this.matchAll(channel, event);
+    if (!isSole(channel)) return this.matchAll(channel, event);
+    const only = channel.root.first;
     if (only === undefined || !only.takes(event)) return false;
     this.channel = channel;
     this.runOne(only, event);
@@ -326,6 +353,11 @@ export class Dispatcher {
   private blameTimers(message: string, [first]: Task[]): void {
     if (first) this.reporter.error(message, first.instance.statement.at, first.instance.statement);
   }
+}
+
+/** Whether its events can reach no subscription but the first. */
+function isSole({ root, inherited }: Channel): boolean {
+  return root.first === root.last && root.isLeaf && inherited.length === 0;
 }
 
 function byEventOrder(one: Subscription, other: Subscription): number {

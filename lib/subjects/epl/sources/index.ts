@@ -34,7 +34,7 @@ function recognizing(stream: CompiledStream, clause: MatchRecognize, compiler: C
     removes: false,
     open(host, update) {
       const matcher = stage.open(host, update);
-      const input = stream.open(host, (inserted, removed) => matcher.update(inserted, removed));
+      const input = stream.open(host, matcher.update);
       return {
         contents: () => matcher.contents(),
         cancel() {

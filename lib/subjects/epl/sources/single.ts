@@ -84,8 +84,8 @@ export function openFrames(single: Single, host: Host, update: Update<Frame>): R
   const { where, lookBack } = single;
   return open(single, host, update, (events, leaving) => {
     let frames: readonly Frame[] = NONE;
-    for (const event of events) {
-      const frame = [event];
+    for (let index = 0; index < events.length; index++) {
+      const frame = [events[index] as EplEvent];
       if (leaving) lookBack.leaving?.set(frame, true);
       if (!where || where(frame)) frames = appended(frames, frame);
     }

@@ -13,9 +13,10 @@ import type { EplEvent, EventType } from '../types';
 import { type CompiledViews, compileViews } from '../windows';
 import type { Events, History, OpenView } from '../windows/window';
 import { persistNothing, type Stateful } from '../state/archive';
-import { declareFrame, generate, js, literal } from '../values/code';
+import { declareFrame, generate, js, markOf, NOTHING } from '../values/code';
 import { NONE } from '../values/lists';
 import { filterOf } from './filtering';
+import { oneOf, type UpdateOne } from '../values/updates';
 
 export interface OpenStream extends Running<EplEvent> {
   history?(): History | undefined;
@@ -142,21 +143,20 @@ function compileOrigin({ origin }: Stream, names: string[], compiler: Compiler):
   };
 }
 
-type Feeder = (view: OpenView) => (event: EplEvent) => void;
-const feeders = new Map<string, Feeder>();
+type Feeder = (view: OpenView, one: UpdateOne<EplEvent>) => (event: EplEvent) => void;
 
-/** Each kind of window has its own copy of this code, into which V8 can inline the window's. */
-function feeder({ views }: Stream): Feeder {
-  const kind = `${views[0]?.name.text} ${Math.min(views.length, 2)}`;
-  const feed =
-    feeders.get(kind) ??
-    generate<Feeder>(
-      js`e`,
-      js`${literal(feeders.size)}; if (view.insertOne !== undefined) view.insertOne(e); else view.update([e], ${NONE});`,
-      js`view`,
-    );
-  feeders.set(kind, feed);
-  return feed;
+/** Each statement has its own copy of this code, into which V8 can inline the window's and its own. */
+function feederLike(view: OpenView, one: UpdateOne<EplEvent>): Feeder {
+  const feed = view.swap
+    ? js`one(e, view.swap(e));`
+    : view.insertOne
+      ? js`view.insertOne(e);`
+      : js`view.update([e], ${NONE});`;
+  return generate(
+    js`e`,
+    js`${markOf(view.constructor)} ${view.swap ? markOf(one) : NOTHING} ${feed}`,
+    js`view, one`,
+  );
 }
 
 export function compileStream(tree: Stream, compiler: Compiler): CompiledStream {
@@ -169,7 +169,7 @@ export function compileStream(tree: Stream, compiler: Compiler): CompiledStream 
   if (origin.named && views.windows.length > 0) {
     throw new CompileError(`"${typeName?.text}" is a named window, and cannot be given another window`, tree);
   }
-  const feed = feeder(tree);
+  let feeder: Feeder | undefined;
   return {
     tree,
     names,
@@ -179,8 +179,9 @@ export function compileStream(tree: Stream, compiler: Compiler): CompiledStream 
     removes: true,
     open(host, update) {
       const view = views.open(host, update);
+      const one = oneOf(update);
       const input = origin.onEach
-        ? keepingNothing(origin.onEach(host, feed(view)))
+        ? keepingNothing(origin.onEach(host, (feeder ??= feederLike(view, one))(view, one)))
         : origin.open(host, view.update.bind(view));
       return {
         contents: () => view.contents(),

@@ -12,6 +12,9 @@ import { rowKeyCode, storeOf, type Table, tableNamed } from './index';
 import { codeOf, inline } from '../expressions/inline';
 import { type Code, js, literal, Local } from '../values/code';
 import { propertyCode } from '../values/records';
+import { sampleOf } from '../aggregates';
+import { valueCode } from '../aggregates/code';
+import type { AggregateColumn } from './contracts';
 
 /** Code for the values of a table's primary key, each as its column's type. */
 export function compileKeys({ shape }: Table, given: Expression[], scope: Scope, at: Span): Code[] {
@@ -81,6 +84,9 @@ function columnOf({ shape }: Table, name: Name, row: Local): [EplType, Code] {
     type,
     place === -1
       ? js`(${propertyCode(js`${row}.plain`, name.text)} ?? null)`
-      : js`${row}.totals[${literal(place)}].value()`,
+      : valueCode(
+          sampleOf((shape.columns[place] as AggregateColumn).aggregate, true),
+          js`${row}.totals[${literal(place)}]`,
+        ),
   ];
 }

@@ -31,11 +31,16 @@ export class TableStore implements Holder {
   readonly unique = new UniqueKeys();
   private readonly rows = new KeyMap<unknown, Row>();
   private readonly indexes = new Map<string, EventIndex>();
+  private lastKey: unknown = undefined;
+  private lastRow: Row | undefined = undefined;
 
   constructor(private readonly shape: TableShape) {}
 
   get(key: unknown): Row | undefined {
-    return this.rows.get(key);
+    // A statement asks for one row again and again, for each of its aggregates.
+    if (key !== this.lastKey || this.lastRow === undefined)
+      this.lastRow = this.rows.get((this.lastKey = key));
+    return this.lastRow;
   }
 
   /** A row with nothing but these values of its primary key. */
@@ -122,6 +127,7 @@ export class TableStore implements Holder {
       return row;
     });
     if (!archive.loading) return;
+    this.lastRow = undefined;
     for (const index of this.indexes.values()) index.replace(this.plainRows());
     this.unique.replace(this.plainRows());
   }
@@ -182,12 +188,14 @@ export class TableStore implements Holder {
 
   private add(plain: EplEvent, totals: Accumulator[]): Row {
     const row = { plain, totals, whole: undefined };
+    this.lastRow = undefined;
     this.rows.set(this.shape.keyOf(plain), row);
     this.tell([plain], NONE);
     return row;
   }
 
   private remove({ plain }: Row): void {
+    this.lastRow = undefined;
     if (this.rows.delete(this.shape.keyOf(plain))) this.tell(NONE, [plain]);
   }
 

@@ -67,6 +67,11 @@ function calleeNumber(callee: { name: string; toString(): string }): number {
   return callees.get(mark) ?? callees.set(mark, callees.size).size - 1;
 }
 
+/** A statement that does nothing, but gives code that is going to call such a function a source of its own. */
+export function markOf(callee: CallableFunction | undefined): Code {
+  return callee ? js`${literal(calleeNumber(callee))};` : NOTHING;
+}
+
 /** Makes a function. Its `body` is statements. With `given`, it makes a function of those that returns that function. */
 export function generate<Made>(parameters: Code, body: Code, given?: Code): Made {
   const names = new Map<unknown, string>();

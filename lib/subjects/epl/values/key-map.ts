@@ -8,7 +8,7 @@ function isName(key: unknown): key is string {
 }
 
 /** A Map for keys that are looked up at each event. V8 finds a text twice as fast among an object's properties. */
-export class KeyMap<Key, Item extends object | string> extends Map<Key, Item> {
+export class KeyMap<Key, Item extends object | string | number> extends Map<Key, Item> {
   private byName: Record<string, Item | undefined> | undefined = undefined;
   /** A property is only emptied, as deleting it is slow. This counts those. */
   private emptied = 0;

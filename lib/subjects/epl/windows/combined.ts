@@ -3,7 +3,7 @@ import type { Update } from '../runtime/contracts';
 import type { EplEvent } from '../types';
 import { type Events, joined, type OpenView, type OpenWindow, type WindowHost } from './window';
 import type { Archive } from '../state/archive';
-import { NONE } from '../values/lists';
+import { appended, NONE } from '../values/lists';
 
 interface Answer {
   inserted: Events;
@@ -58,7 +58,9 @@ abstract class Combination implements OpenView {
 
   protected withdraw(events: Events, except = -1): void {
     if (events.length === 0) return;
-    this.members.forEach((member, index) => index !== except && this.ask(member, NONE, events));
+    const { members } = this;
+    for (let index = 0; index < members.length; index++)
+      if (index !== except) this.ask(members[index] as OpenView, NONE, events);
   }
 }
 
@@ -85,6 +87,8 @@ function distinct(events: Events): Events {
 }
 
 export class Intersection extends Combination {
+  private readonly swaps = this.members.every((member) => member.swap);
+
   constructor(
     host: WindowHost,
     output: Update<EplEvent>,
@@ -110,6 +114,20 @@ export class Intersection extends Combination {
     const admitted =
       this.choosy || refused.length > 0 ? without(inserted, joined(refused, expired)) : inserted;
     if (admitted.length > 0 || left.length > 0) this.output(admitted, left);
+  }
+
+  insertOne(event: EplEvent): void {
+    const { members } = this;
+    if (!this.swaps) return this.update([event], NONE);
+    let left: Events = NONE;
+    const expired = members.map((member) => member.swap?.(event));
+    for (let index = 0; index < expired.length; index++) {
+      const gone = expired[index];
+      if (gone === undefined) continue;
+      this.withdraw([gone], index);
+      if (!left.includes(gone)) left = appended(left, gone);
+    }
+    this.output([event], left);
   }
 
   contents(): readonly EplEvent[] {

@@ -21,6 +21,8 @@ export interface DataWindow {
   choosy?: true;
   /** Whether it has no order for `prev` to count in. */
   unordered?: true;
+  /** Whether it has `swap`. */
+  swaps?: true;
   compile(parameters: Parameters): OpenWindow;
 }
 
@@ -46,14 +48,14 @@ const byPeriod = (Kind: WindowClass<Period>): DataWindow =>
   withOneLimit('(period)', Kind, (given) => given.period(0));
 
 export const DATA_WINDOWS: Record<string, DataWindow> = {
-  length: bySize(LengthWindow),
+  length: { ...bySize(LengthWindow), swaps: true },
   keepall: {
     namespace: 'win',
     usage: '',
     takes: [0, 0],
     compile: () => (host, output) => new LengthWindow(host, output, Infinity),
   },
-  time: byPeriod(TimeWindow),
+  time: { ...byPeriod(TimeWindow), swaps: true },
   ext_timed: {
     namespace: 'win',
     usage: '(timestamp, period)',
@@ -107,6 +109,7 @@ export const DATA_WINDOWS: Record<string, DataWindow> = {
     usage: '',
     takes: [0, 0],
     unordered: true,
+    swaps: true,
     compile: () => (host, output) => new UniqueWindow(host, output, oneKey),
   },
   unique: {
@@ -114,6 +117,7 @@ export const DATA_WINDOWS: Record<string, DataWindow> = {
     usage: '(key, …)',
     takes: [1, Infinity],
     unordered: true,
+    swaps: true,
     compile(parameters) {
       const key = parameters.key();
       return (host, output) => new UniqueWindow(host, output, key);

@@ -2,11 +2,10 @@ import type { Ages } from '../runtime/ages';
 import type { Update } from '../runtime/contracts';
 import type { EplEvent } from '../types';
 import type { KeyOf } from './kinds/keyed';
-import { insertInto, type Events, type History, type OpenView, type WindowHost } from './window';
+import type { Events, History, OpenView, WindowHost } from './window';
 import type { Archive } from '../state/archive';
 import { NONE } from '../values/lists';
 import { KeyMap } from '../values/key-map';
-import { oneOf, type UpdateOne, withOne } from '../values/updates';
 
 /** Empty groups are kept up to this many, because a group's age decides its turn when several expire together. */
 const FIRST_SWEEP = 1024;
@@ -18,8 +17,7 @@ export type OpenGroup = (host: WindowHost, output: Update<EplEvent>, first?: Epl
 export class GroupedWindow implements OpenView {
   private readonly groups = new KeyMap<unknown, OpenView>();
   private nextSweep = FIRST_SWEEP;
-  private speaker: OpenView | undefined = undefined;
-  private readonly outputOne: UpdateOne<EplEvent>;
+  protected speaker: OpenView | undefined = undefined;
 
   constructor(
     private readonly host: WindowHost,
@@ -27,9 +25,7 @@ export class GroupedWindow implements OpenView {
     private readonly keyOf: KeyOf,
     private readonly openGroup: OpenGroup,
     private readonly ages?: Ages,
-  ) {
-    this.outputOne = oneOf(output);
-  }
+  ) {}
 
   update(inserted: Events, removed: Events): void {
     this.tidy();
@@ -46,11 +42,6 @@ export class GroupedWindow implements OpenView {
     for (const event of inserted) changeFor(event)[0].push(event);
     for (const event of removed) changeFor(event)[1].push(event);
     for (const [group, change] of changes) group.update(...change);
-  }
-
-  insertOne(event: EplEvent): void {
-    this.tidy();
-    insertInto(this.groupOf(event), event);
   }
 
   contents(): readonly EplEvent[] {
@@ -78,12 +69,12 @@ export class GroupedWindow implements OpenView {
     });
   }
 
-  private tidy(): void {
+  protected tidy(): void {
     if (this.ages) for (const key of this.ages.takeExpired()) this.forget(key);
     if (this.groups.size >= this.nextSweep) this.sweep();
   }
 
-  private groupOf(event: EplEvent): OpenView {
+  protected groupOf(event: EplEvent): OpenView {
     const key = this.keyOf(event);
     this.ages?.touch(key);
     let group = this.groups.get(key);
@@ -98,11 +89,7 @@ export class GroupedWindow implements OpenView {
       this.speaker = group;
       this.output(inserted, removed);
     };
-    const outputOne: UpdateOne<EplEvent> = (entering, leaving) => {
-      this.speaker = group;
-      this.outputOne(entering, leaving);
-    };
-    const group = this.openGroup(this.host, withOne(output, outputOne), first);
+    const group = this.openGroup(this.host, output, first);
     return group;
   }
 
@@ -114,5 +101,14 @@ export class GroupedWindow implements OpenView {
   private sweep(): void {
     for (const [key, group] of this.groups) if (group.idle?.()) this.forget(key);
     this.nextSweep = Math.max(FIRST_SWEEP, 2 * this.groups.size);
+  }
+}
+
+/** For groups that can `swap`. */
+export class SwappingGroups extends GroupedWindow {
+  swap(event: EplEvent): EplEvent | undefined {
+    this.tidy();
+    this.speaker = this.groupOf(event);
+    return this.speaker.swap?.(event);
   }
 }

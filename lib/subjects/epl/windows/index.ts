@@ -6,7 +6,7 @@ import { BatchIntersection, Intersection, Union } from './combined';
 import { DATA_WINDOWS, type DataWindow } from './data-windows';
 import { compileCopied, compileDerived, DERIVED_VIEWS } from './derived';
 import { Ages } from '../runtime/ages';
-import { GroupedWindow, type OpenGroup } from './grouped';
+import { GroupedWindow, type OpenGroup, SwappingGroups } from './grouped';
 import { Parameters } from './parameters';
 import type { OpenView, OpenWindow } from './window';
 import { generate, js } from '../values/code';
@@ -194,10 +194,10 @@ function compileGrouped(views: View[], type: EventType, compiler: Compiler, reta
   const key = parameters.key();
   const group = withKeys(compileChain(inside, type, compiler, retain), parameters);
   const { reclaim } = compiler.hints;
+  const Kind = inside.length === 1 && dataWindow(inside[0])?.swaps ? SwappingGroups : GroupedWindow;
   const grouped: Stage = {
     type: group.type,
-    open: (host, output) =>
-      new GroupedWindow(host, output, key, group.open, reclaim && new Ages(host, reclaim)),
+    open: (host, output) => new Kind(host, output, key, group.open, reclaim && new Ages(host, reclaim)),
   };
   return after.length === 0 ? grouped : chain(grouped, compileChain(after, group.type, compiler, retain));
 }

@@ -123,7 +123,10 @@ export class Parameters {
   number(index: number): (event: EplEvent) => number | null {
     const arg = this.arg(index);
     const given = asNumber(compileExpression(arg, this.eventScope), arg, this.eventScope);
-    return ofEvent(mapped(given.type, given, Number).evaluate) as (event: EplEvent) => number | null;
+    return ofEvent(
+      (['int', 'float', 'double'].includes(given.type.kind) ? given : mapped(given.type, given, Number))
+        .evaluate,
+    ) as (event: EplEvent) => number | null;
   }
 
   timestamp(index: number): Timestamp {

@@ -2,8 +2,6 @@ import type { Alarm, Host, Running, Update } from '../runtime/contracts';
 import type { EplEvent } from '../types';
 import { persistTimer } from '../runtime/persist-timer';
 import type { Archive } from '../state/archive';
-import { NONE } from '../values/lists';
-import { oneOf, type UpdateOne } from '../values/updates';
 
 export type Events = readonly EplEvent[];
 
@@ -20,8 +18,10 @@ export interface History {
 /** A view at work. Events are taken out of it from outside only in a named window, or beside another window. */
 export interface OpenView extends Running<EplEvent> {
   update(inserted: Events, removed: Events): void;
-  /** A quicker way to insert one event that a filter has taken. */
+  /** A quicker way to insert one event. */
   insertOne?(event: EplEvent): void;
+  /** Quicker still, where an event always enters and pushes out at most one. It gives that, and the caller tells of both. */
+  swap?: ((event: EplEvent) => EplEvent | undefined) | undefined;
   history?(): History | undefined;
   /** For a batch window, the events that it has released and will take back. */
   lastBatch?(): Events;
@@ -35,7 +35,7 @@ export type OpenWindow = (host: WindowHost, output: Update<EplEvent>) => OpenVie
 export abstract class Window implements OpenView {
   private counted = 0;
   private turn: number;
-  private readonly outputOne: UpdateOne<EplEvent>;
+
   private timer: Alarm | undefined = undefined;
   private readonly ring = (): void => {
     this.timer = undefined;
@@ -47,7 +47,6 @@ export abstract class Window implements OpenView {
     private readonly output: Update<EplEvent>,
   ) {
     this.turn = host.takeTurn();
-    this.outputOne = oneOf(output);
   }
 
   abstract update(inserted: Events, removed: Events): void;
@@ -102,19 +101,9 @@ export abstract class Window implements OpenView {
     this.host.retain(1);
   }
 
-  protected postOne(entering: EplEvent, leaving: EplEvent | undefined): void {
-    if (leaving === undefined) this.countOne();
-    this.outputOne(entering, leaving);
-  }
-
   protected postIfAny(inserted: Events, removed: Events): void {
     if (inserted.length > 0 || removed.length > 0) this.post(inserted, removed);
   }
-}
-
-export function insertInto(view: OpenView, event: EplEvent): void {
-  if (view.insertOne) view.insertOne(event);
-  else view.update([event], NONE);
 }
 
 export function joined<Item>(first: readonly Item[], second: readonly Item[]): readonly Item[] {

@@ -59,8 +59,10 @@ export class UniqueWindow extends KeyedWindow {
     this.post(inserted, joined(replaced, this.drop(removed)));
   }
 
-  insertOne(event: EplEvent): void {
-    this.postOne(event, this.put(event));
+  swap(event: EplEvent): EplEvent | undefined {
+    const before = this.put(event);
+    if (before === undefined) this.countOne();
+    return before;
   }
 
   idle(): boolean {
@@ -95,7 +97,7 @@ export class FirstWindow extends KeyedWindow {
   }
 
   insertOne(event: EplEvent): void {
-    if (this.admits(event)) this.postOne(event, undefined);
+    if (this.admits(event)) this.post([event], NONE);
   }
 
   override persist(archive: Archive): void {

@@ -59,10 +59,12 @@ export class LengthWindow extends SlidingWindow {
     this.post(inserted, joined(removed, expired));
   }
 
-  insertOne(event: EplEvent): void {
+  swap(event: EplEvent): EplEvent | undefined {
     const { queue } = this;
     queue.push(event);
-    this.postOne(event, queue.size > this.limit ? queue.takeOldest() : undefined);
+    if (queue.size > this.limit) return queue.takeOldest();
+    this.countOne();
+    return undefined;
   }
 
   override persist(archive: Archive): void {
@@ -87,11 +89,11 @@ export class TimeWindow extends SlidingWindow {
     this.post(inserted, removed);
   }
 
-  insertOne(event: EplEvent): void {
+  swap(event: EplEvent): undefined {
     const now = this.host.now();
     this.queue.push(event, now);
     if (!this.waiting) this.wakeAt(this.period.after(now));
-    this.postOne(event, undefined);
+    this.countOne();
   }
 
   override persist(archive: Archive): void {
@@ -129,9 +131,7 @@ export class ExternalTimeWindow extends SlidingWindow {
   insertOne(event: EplEvent): void {
     const time = this.timestamp(event);
     this.queue.push(event, time);
-    const expired = this.queue.takeExpired(this.period, time);
-    if (expired.length > 1) this.post([event], expired);
-    else this.postOne(event, expired.length === 0 ? undefined : expired[0]);
+    this.post([event], this.queue.takeExpired(this.period, time));
   }
 
   override persist(archive: Archive): void {
