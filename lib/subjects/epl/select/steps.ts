@@ -64,6 +64,9 @@ export class Steps {
 
   /** Only updates the aggregates. */
   apply(): Code {
+    // With no window, a snapshot shows each group's latest event.
+    if (this.plan.shape === 'group' && this.plan.unbounded)
+      return js`${this.release()} ${this.each('inserted', js`${this.accumulate('enter')} group.input = input;`)}`;
     return when(this.plan.shape !== 'plain', js`${this.reset()} ${this.change()}`);
   }
 
