@@ -16,6 +16,7 @@ import { codeOf, direct, inline, ofEvent } from '../expressions/inline';
 import { booleanSpelled } from '../expressions/values';
 import { js } from '../values/code';
 import { parseNumber } from '../values/numbers';
+import { comparesExactly } from '../expressions/typing';
 
 const COMPARISONS = new Set(['=', '!=', '<', '<=', '>', '>=', 'is', 'is not']);
 const WIDTHS = new Map<EplType['kind'], number>([
@@ -24,9 +25,6 @@ const WIDTHS = new Map<EplType['kind'], number>([
   ['float', 2],
   ['double', 3],
 ]);
-
-/** A float is rounded as it is compared, and so may be within bounds that its value is not. */
-const RANGED = new Set<EplType['kind']>(['int', 'long', 'double', 'untyped']);
 
 /** With `indexed`, conditions of the form `property = value` become keys. */
 export function compileFilter(
@@ -130,7 +128,7 @@ class Planner {
       Typed,
       ...Typed[],
     ];
-    if (![own, ...bounds].every(({ type }) => RANGED.has(type.kind))) return undefined;
+    if (![own, ...bounds].every(({ type }) => comparesExactly(type))) return undefined;
     const [one, other = js`${-sign * Infinity}`] = bounds.map(({ evaluate }) => codeOf(evaluate));
 
     let generated: ((event: EplEvent) => Value) | undefined;

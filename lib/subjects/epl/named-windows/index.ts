@@ -1,10 +1,10 @@
 import { CompileError } from '../errors';
-import type { CompiledStatement, Compiler } from '../runtime/contracts';
+import type { CompiledStatement, Compiler, Update } from '../runtime/contracts';
 import { compileColumns } from '../select/columns';
 import { slotFor } from '../sources/stream';
 import type { Name } from '../syntax/expression-tree';
 import type { Statement } from '../syntax/statement-tree';
-import type { EplType, EventType } from '../types';
+import type { EplEvent, EplType, EventType } from '../types';
 import { compileViews } from '../windows';
 import { DeclaredWindow, Store } from '../sources/named-window-store';
 import { NONE } from '../values/lists';
@@ -59,14 +59,17 @@ export function compileCreateWindow(statement: CreateWindow, compiler: Compiler)
   return {
     open(host, emit) {
       const store = window.storeIn(host);
-      const view = views.open(host, (inserted, removed) => {
+      const changed: Update<EplEvent> = (inserted, removed) => {
         store.changed(inserted, removed);
         if (!store.silent) emit(inserted, removed);
-      });
+      };
+      const view = views.open(host, changed);
       store.view = view;
       const subscription = host.subscribe(arrivals, [null], (event) => {
         if (!replaces) store.unique.check([event], NONE);
-        view.update([event], NONE);
+        if (!view.swap) return view.update([event], NONE);
+        const gone = view.swap(event);
+        changed([event], gone === undefined ? NONE : [gone]);
       });
       return {
         persist: (archive) => store.persist(archive),

@@ -213,6 +213,7 @@ function planFilter(
     compiled,
     type: event,
     terms,
+    placeOf: undefined,
     level: pattern.consume?.level ?? 0,
     eventsIn: container?.eventsIn,
   };

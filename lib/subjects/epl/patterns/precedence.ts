@@ -77,6 +77,11 @@ export class Place implements Precedence {
     }, this);
   }
 
+  /** A place below this one that is not filed, for a term that has no rival among the indexes. */
+  below(term: Term, tags: Frame): Place {
+    return new Place(this, undefined, rankOf(term, term.values(tags))).keep();
+  }
+
   /** From now on it is never left. */
   keep(): this {
     this.isKept = true;
@@ -94,7 +99,8 @@ export class Place implements Precedence {
     if (this === other) return 0;
     if (this.depth > other.depth) return (this.parent as Place).compare(other) || -1;
     if (this.depth < other.depth) return this.compare(other.parent as Place) || 1;
-    if (this.parent !== other.parent) return (this.parent as Place).compare(other.parent as Place);
+    const above = this.parent === other.parent ? 0 : (this.parent as Place).compare(other.parent as Place);
+    if (above !== 0) return above;
     for (let index = 0; index < this.rank.length; index++) {
       const order = compareValues(this.rank[index] as Value, other.rank[index] ?? null);
       if (order !== 0) return order;
@@ -130,16 +136,17 @@ export class Place implements Precedence {
 /** Thresholds and ranges are gone through in ascending order, and `!=` and formulas in that of a small Java hash table. */
 function rankOf({ operator, kind }: Term, values: Value[]): Value[] {
   if (operator === '=') return NO_RANK;
+  if (operator[0] === '<' || operator[0] === '>') return values;
   if (['!=', 'is not', 'formula'].includes(operator))
     return values.map((value) => bucketOf(javaHash(value, kind)));
-  return /[<>[(]/.test(operator) ? values.toSorted(compareValues) : [];
+  return /[[(]/.test(operator) ? values.toSorted(compareValues) : [];
 }
 
 export interface Filed {
   type: EventType;
   terms: Term[];
-  /** Set if its place in the order never changes. */
-  place?: Place;
+  /** Set if its place in the order does not depend on which others are waiting. */
+  placeOf: ((tags: Frame) => Place) | undefined;
 }
 
 /** If not, the filters that one event satisfies are all in one place, and go in the order in which they began. */
@@ -156,8 +163,8 @@ export function needsPrecedence(filters: Filed[]): boolean {
 }
 
 /**
- * Gives each filter one place for good, and says whether it could. It can if they test only equalities, and the terms of
- * any two for one type begin alike, so that the one with more always goes first.
+ * Gives each filter its `placeOf`, and says whether it could. It can if they test only equalities and thresholds, and the
+ * terms of any two for one type begin alike, so that the one with more always goes first.
  */
 export function fixPlaces(filters: Filed[], order: number): boolean {
   const longest = new Map<EventType, Term[]>();
@@ -165,17 +172,26 @@ export function fixPlaces(filters: Filed[], order: number): boolean {
     const all = longest.get(type) ?? terms;
     longest.set(type, all);
     const fits = ({ operator, index }: Term, at: number): boolean =>
-      operator === '=' && index === all[at]?.index;
+      /^(=|[<>]=?)$/.test(operator) && index === all[at]?.index;
     if (type.supertypes.length > 0 || !terms.every(fits)) return false;
   }
   const root = Place.root(order);
-  for (const filter of filters)
-    filter.place = root
+  for (const filter of filters) {
+    const equalities = filter.terms.filter(({ operator }) => operator === '=');
+    const thresholds = filter.terms.slice(equalities.length);
+    const fixed = root
       .enter(
         filter.type,
-        filter.terms.map((term) => ({ ...term, values: () => [] })),
+        equalities.map((term) => ({ ...term, values: () => [] })),
         [],
       )
       .keep();
+    filter.placeOf = (tags) => {
+      let place = fixed;
+      for (let index = 0; index < thresholds.length; index++)
+        place = place.below(thresholds[index] as Term, tags);
+      return place;
+    };
+  }
   return true;
 }

@@ -46,7 +46,7 @@ export class Run {
   ) {}
 
   subscribe(filter: PatternFilter, tags: Frame, listener: Listener): Listening {
-    const place = filter.place ?? this.root?.enter(filter.type, filter.terms, tags);
+    const place = filter.placeOf?.(tags) ?? this.root?.enter(filter.type, filter.terms, tags);
     const subscription = this.host.subscribe(
       filter.compiled,
       tags,
@@ -67,8 +67,9 @@ export class Run {
     const subscription =
       known ??
       this.host.subscribe(filter.compiled, tags, this.contest?.entering(filter.level, listener) ?? listener);
+    const place = known?.precedence as Place | undefined;
     subscription.precedence =
-      filter.place ?? this.root?.persist(archive, filter.type, known?.precedence as Place | undefined);
+      this.root?.persist(archive, filter.type, place) ?? place ?? filter.placeOf?.(tags);
     subscription.serial = archive.value(subscription.serial);
     return subscription;
   }

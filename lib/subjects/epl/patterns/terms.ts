@@ -6,6 +6,7 @@ import type { Expression } from '../syntax/expression-tree';
 import { printExpression } from '../syntax/print';
 import type { EplType, Value } from '../types';
 import { listOf } from '../expressions/properties';
+import { direct } from '../expressions/inline';
 
 export interface Term {
   /** Terms that test the same thing with the same operator share an index. */
@@ -47,7 +48,7 @@ export function termsOf(conditions: Expression[], own: Slot, tags: Scope): Term[
     if (!varies && !compiled.every(({ constant }) => constant)) return [];
     const index = `${unqualified(printExpression(subject), own)} ${operator}`;
     const { kind } = compileExpression(subject, scope).type;
-    return [{ index, operator, kind, values: listOf(compiled), varies }];
+    return [{ index, operator, kind, values: direct(listOf(compiled)), varies }];
   };
   const all = conditions.flatMap(conjunctsOf);
   const terms = all.flatMap((condition) =>

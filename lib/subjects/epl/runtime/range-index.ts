@@ -41,10 +41,9 @@ export class RangeIndex<Item> {
     const isPlain = typeof value === 'number' && Number.isFinite(value);
     const least = isPlain ? this.range.sign * value : -Infinity;
     const reach = isPlain ? this.widest : Infinity;
-    this.entries.visitFrom({ end: least, serial: -1, item: undefined }, ({ end, item }) => {
-      if (end - least > reach) return false;
-      taker.offer(item as Item, event);
-      return true;
-    });
+    const { entries } = this;
+    entries.seek({ end: least, serial: -1, item: undefined });
+    for (let entry = entries.next(); entry && !(entry.end - least > reach); entry = entries.next())
+      taker.offer(entry.item as Item, event);
   }
 }

@@ -96,8 +96,8 @@ function lastPlain(processor: Processor): Collector {
   let lastRemoved: Input | undefined;
   return {
     update(inserted, removed) {
-      lastInserted = inserted.findLast((input) => processor.passes(input, true)) ?? lastInserted;
-      lastRemoved = removed.findLast((input) => processor.passes(input, false)) ?? lastRemoved;
+      lastInserted = processor.lastPassing(inserted, true) ?? lastInserted;
+      lastRemoved = processor.lastPassing(removed, false) ?? lastRemoved;
     },
     flush(rows) {
       const [inserted, removed] = [lastInserted, lastRemoved];

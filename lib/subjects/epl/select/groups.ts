@@ -30,6 +30,8 @@ export function countCode(way: Way, hints?: Hints): Code {
     : js`${touch} if (--group.size <= 0) groups.noteEmptied(group, group.size);`;
 }
 
+const NO_GROUPS = new SparseMap<unknown, Group>(() => false);
+
 /** The groups of one level in one partition, with their aggregates. The code above works on it. */
 export class Groups {
   /** Numbers the updates. */
@@ -42,9 +44,7 @@ export class Groups {
   readonly ages: Ages | undefined;
   /** Those that have had an input since `takeNoted`, for an `output` clause. Even a vacant one has a row to give. */
   noted: Group[] = [];
-  private readonly groups = new SparseMap<unknown, Group>(
-    ({ vacant, stamp }) => vacant && (stamp !== this.stamp || this.noted.length === 0),
-  );
+  private readonly groups: SparseMap<unknown, Group>;
   /** The one group of a rollup's top level is never let go. */
   private readonly overall: boolean;
 
@@ -52,8 +52,13 @@ export class Groups {
     readonly host: Host,
     private readonly level: Level,
     private readonly layout: Layout,
+    isGrouped: boolean,
     hints?: Hints,
   ) {
+    this.groups = isGrouped
+      ? new SparseMap(({ vacant, stamp }) => vacant && (stamp !== this.stamp || this.noted.length === 0))
+      : NO_GROUPS;
+    if (!isGrouped) this.resetTotal();
     this.byKey = this.groups.entries;
     this.overall = !level.uses.includes(true) || hints?.keepsGroups === true;
     this.ages = hints?.reclaim && new Ages(host, hints.reclaim);
@@ -88,10 +93,9 @@ export class Groups {
   }
 
   /** Starts `total`, or starts it afresh. */
-  resetTotal(): this {
+  resetTotal(): void {
     if (this.total) this.layout.drop(this.total, this.host);
     this.total = this.fresh(null, []);
-    return this;
   }
 
   release(): void {

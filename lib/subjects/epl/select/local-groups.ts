@@ -44,7 +44,7 @@ export function compileLocalAggregate(
   const layout = new Layout();
   const value = layout.add(inner, js`group`);
   const state = compiler.local((host) => {
-    const groups = new Groups(host, level, layout);
+    const groups = new Groups(host, level, layout, true);
     return { groups, cancel() {}, persist: groups.persist.bind(groups) };
   });
   const start = js`const { groups } = ${state}(), input = f, key = ${codeOf(level.key)};`;

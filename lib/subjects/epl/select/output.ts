@@ -45,14 +45,26 @@ export function compileOutput(
   const after = compileAfter(output.after, compiler.scope);
   const open = outletFor(output, plan);
   const levels = plan.levels.map((level) => new Routines(plan, level));
-  return (wiring) => {
-    const processors = levels.map((routines) => new Processor(routines, wiring.host));
-    const delay = after(wiring.host);
-    const outlet = open({ ...wiring, plan, select, processors, condition, begun: delay.isOver });
+  // No spreads, as they are slow, and a context may open a partition for every few events.
+  return ({ host, clock, deliver, contents }) => {
+    const processors = levels.map((routines) => new Processor(routines, host));
+    const delay = after(host);
+    const outlet = open({
+      host,
+      clock,
+      deliver,
+      contents,
+      plan,
+      select,
+      processors,
+      condition,
+      begun: delay.isOver,
+    });
     return {
-      ...outlet,
+      update: outlet.update,
+      cancel: outlet.cancel,
       terminate: output.whenTerminated ? outlet.terminate : undefined,
-      persist: persistAll([...processors, delay, outlet]),
+      persist: (archive) => persistAll([...processors, delay, outlet])(archive),
     };
   };
 }

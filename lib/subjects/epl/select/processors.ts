@@ -24,8 +24,7 @@ export type Before = (key: unknown, input: Input, entering: boolean, rows: Rows)
 /** Undefined for a select with no aggregates. */
 export function openGroups(plan: Plan, level: Level, host: Host): Groups | undefined {
   if (plan.shape === 'plain') return undefined;
-  const groups = new Groups(host, level, plan.layout, plan.hints);
-  return isGrouped(plan) ? groups : groups.resetTotal();
+  return new Groups(host, level, plan.layout, isGrouped(plan), plan.hints);
 }
 
 /** What `Processor` does, for all partitions. Each function is generated when it is first needed. */
@@ -139,6 +138,12 @@ export class Processor implements Stateful {
     const { routines } = this;
     const passes = (routines.passes ??= routines.ofInput<Needed<'passes'>>(this.plan.having));
     return passes(input, this.groupOf(input, key), inserted);
+  }
+
+  lastPassing(inputs: Inputs, inserted: boolean): Input | undefined {
+    for (let index = inputs.length - 1; index >= 0; index--)
+      if (this.passes(inputs[index] as Input, inserted)) return inputs[index];
+    return undefined;
   }
 
   /** Adds the input's row, with the aggregates as they stand, if it passes `having`. */

@@ -4,7 +4,7 @@ import type { EplEvent } from '../types';
 import { generate, js } from '../values/code';
 import { propertyCode } from '../values/records';
 import { SparseMap } from '../values/sparse-map';
-import { EventQueue } from '../values/event-queue';
+import { Bucket } from './bucket';
 import type { Events } from '../windows/window';
 import { type Column, keyOfParts, type Lookup } from './lookup';
 import { NONE } from '../values/lists';
@@ -19,58 +19,6 @@ function keyReaderOf(columns: Column[]): (event: EplEvent) => unknown {
     generate<(event: EplEvent) => unknown>(js`e`, js`return ${keyOfParts(parts())};`);
   keyReaders.set(columns, read);
   return read;
-}
-
-/** The events with one key, in order of arrival. Mostly there is one, which is then close at hand. */
-export class Bucket {
-  size = 0;
-  /** As in `EventQueue`. */
-  span = 0;
-  /** When it last ceased to be empty, among the buckets of its index. */
-  birth = 0;
-  oldest: EplEvent | undefined = undefined;
-  private later: EventQueue | undefined = undefined;
-
-  slot(index: number): EplEvent | undefined {
-    return index === 0 ? this.oldest : (this.later as EventQueue).slot(index - 1);
-  }
-
-  push(event: EplEvent): void {
-    if (this.size++ === 0) {
-      this.oldest = event;
-      this.span = 1;
-      return;
-    }
-    const later = (this.later ??= new EventQueue());
-    later.push(event);
-    this.span = 1 + later.span;
-  }
-
-  remove(event: EplEvent): void {
-    if (this.size <= 1) {
-      if (event !== this.oldest) return;
-      this.oldest = undefined;
-      this.size = this.span = 0;
-      return;
-    }
-    const later = this.later as EventQueue;
-    if (event === this.oldest) this.oldest = later.takeOldest();
-    else later.remove(event);
-    this.size = 1 + later.size;
-    this.span = 1 + later.span;
-  }
-
-  fill(events: Events): this {
-    this.size = this.span = 0;
-    this.oldest = this.later = undefined;
-    for (let index = 0; index < events.length; index++) this.push(events[index] as EplEvent);
-    return this;
-  }
-
-  toArray(): Events {
-    if (this.oldest === undefined) return NONE;
-    return this.size === 1 ? [this.oldest] : [this.oldest, ...(this.later as EventQueue).toArray()];
-  }
 }
 
 const NO_EVENTS = new Bucket();

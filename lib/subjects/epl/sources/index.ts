@@ -115,6 +115,13 @@ function usesLeavingRows(select: Select): boolean {
 }
 
 /** With `nullsMatch`, Esper leaves `on` to the indexes, as it does in an outer join. */
+function givesRowsOnArrival({ removes, views, named }: CompiledStream, select: Select): boolean {
+  if (select.output || select.orderBy.length > 0) return false;
+  if (!removes) return true;
+  const [window, other] = views?.windows ?? [];
+  return window?.swaps === true && !other && !views?.derived && !named && !usesLeavingRows(select);
+}
+
 function compileJoinFilter(
   { from, where }: Select,
   scope: Scope,
@@ -158,7 +165,7 @@ export function compileSource(written: Select, compiler: Compiler): CompiledSour
     .map((stream) => (matchRecognize ? recognizing(stream, matchRecognize, compiler) : stream));
   const lookBack = new LookBack(new Map(streams.entries()), compiler, {
     marksLeaving: usesLeavingRows(select),
-    fleeting: streams.length === 1 && !streams[0]?.removes && !select.output && select.orderBy.length === 0,
+    fleeting: streams.length === 1 && givesRowsOnArrival(streams[0] as CompiledStream, select),
   });
   const scope: Scope = {
     slots: streams.map((stream, slot) => slotFor(slot, stream.names, stream.type)),
@@ -186,7 +193,7 @@ export function compileSource(written: Select, compiler: Compiler): CompiledSour
       unidirectional: false,
       open,
       get bare() {
-        if (lookBack.leaving) return undefined;
+        if (lookBack.marks) return undefined;
         return {
           open: eventOpener(single),
           onEach: lookBack.isUsed || gathers ? undefined : onEach,

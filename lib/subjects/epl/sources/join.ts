@@ -161,9 +161,8 @@ export class Join implements Running<Frame> {
         if (side.fleeting) change(side, NONE, inserted);
       }
     }
-    const { leaving } = join.lookBack;
-    if (leaving && left.length > 0) {
-      for (const row of left) leaving.set(row, true);
+    if (join.lookBack.marks && left.length > 0) {
+      left = left.map((row) => [...row, true]);
       left = join.passing?.(left) ?? left;
     }
     if (entered.length > 0 || left.length > 0) this.output(entered, left);
@@ -183,7 +182,7 @@ export class Join implements Running<Frame> {
             : (side.indexes[0]?.all() ?? NONE);
       if (events.length === 0) continue;
       starts++;
-      const testsWhere = which !== 'removed' || !this.join.lookBack.leaving;
+      const testsWhere = which !== 'removed' || !this.join.lookBack.marks;
       rows = this.follow(side, events, rows, testsWhere);
     }
     return starts > 1 ? withoutRepeats(rows) : rows;

@@ -87,8 +87,8 @@ interface State extends Part {
 
 /** Opens a statement's streams, and compiles the functions that look back along them. */
 export class LookBack {
-  /** Rows that are leaving, for which `prev` is null. There is no such set unless `prev` is used. */
-  leaving: WeakMap<Frame, true> | undefined;
+  /** Whether rows that leave need `true` in the slot after those of the streams, as `prev` is null for them. */
+  marks = false;
   private readonly distances = new Map<number, number[]>();
   private state: (() => State) | undefined;
 
@@ -136,7 +136,6 @@ export class LookBack {
           if (this.streams.get(slot)?.named) archive.value([...(streams[slot]?.contents() ?? [])]);
           each.persist(archive);
         });
-        if (this.leaving) archive.weak(this.leaving);
       };
       return { streams, priors, persist, cancel() {} };
     }));
@@ -189,9 +188,9 @@ export class LookBack {
         call,
       );
     }
-    if (this.options.marksLeaving) this.leaving ??= new WeakMap();
+    this.marks = this.options.marksLeaving;
     const [history, start] = [new Local(), new Local()];
-    const isThere = js`${this.leaving ? js`!${this.leaving}.has(f) &&` : NOTHING}
+    const isThere = js`${this.marks ? js`${slotCode(this.streams.size)} !== true &&` : NOTHING}
       (${history} = ${state}().streams[${literal(slot)}]?.history?.()) !== undefined &&
       (${start} = ${history}.positionOf?.(${own}) ?? 0) >= 0`;
     if (name === 'prevcount')

@@ -18,8 +18,10 @@ import { lookBackCall } from './look-back';
 import { keyCode } from '../expressions/analysis';
 import { codeOf, inline, ofEvent } from '../expressions/inline';
 import { listComparison } from '../expressions/values';
-import { type Code, commas, every, js, slotCode } from '../values/code';
+import { type Code, commas, every, js, lines, NOTHING, slotCode } from '../values/code';
 import { appended, sortFirst, NONE } from '../values/lists';
+import { comparesExactly } from '../expressions/typing';
+import { isPlainNumber } from './ranking';
 
 /** An indexed property. It is `loose` if there is no schema to say whether a number may come as text. */
 export interface Column {
@@ -35,6 +37,8 @@ export interface Equality extends Column {
 /** A comparison of such a property with what is known. */
 interface Bound {
   rank?(frame: Frame): Value;
+  /** Set if it keeps a property between two numbers, of which one may be infinite. */
+  range?: { property: string; ends: [Code, Code] } | undefined;
   holds(frame: Frame): boolean;
 }
 
@@ -101,6 +105,21 @@ function asIndexed(condition: Expression): Expression {
   return binary('and', condition, binary('!=', condition.low, condition.high));
 }
 
+function rangeOf(
+  condition: Expression,
+  side: Expression,
+  others: Expression[],
+  scope: Scope,
+): Bound['range'] {
+  const plain = plainProperty(side, scope);
+  const ends = others.map((other) => compileExpression(other, scope));
+  if (!plain || ![plain, ...ends].every(({ type }) => comparesExactly(type))) return undefined;
+  const isUpper =
+    condition.kind === 'binary' && condition.operator.startsWith('<') === (side === condition.left);
+  const [one, other = js`${isUpper ? -Infinity : Infinity}`] = ends.map(({ evaluate }) => codeOf(evaluate));
+  return { property: plain.property, ends: [one as Code, other] };
+}
+
 export interface Constraints {
   equalities: Equality[];
   bounds: Bound[];
@@ -128,7 +147,9 @@ export function constraintsOn(
       for (const read of reads) found.reads.add(read);
       if (!equal) {
         const rank = asSortable(compileExpression(side, scope)).evaluate;
-        found.bounds.push({ rank, holds: compileCondition(asIndexed(condition), scope) });
+        // What is watched for mutation testing has to be evaluated.
+        const range = scope.environment.instrument ? undefined : rangeOf(condition, side, others, scope);
+        found.bounds.push({ rank, range, holds: compileCondition(asIndexed(condition), scope) });
         continue;
       }
       const { type, evaluate: value } = compileExpression(others[0] as Expression, scope);
@@ -166,8 +187,9 @@ export function lookupFor(slot: number, { equalities, bounds }: Omit<Constraints
   const within = every(bounds.map(({ holds }) => codeOf(holds)));
   const isWithin = inline<boolean>(within);
   const own = slotCode(slot);
-  const scan = (index: Code, body: Code): Code => js`
-    for (let bucket = ${index}.bucket(${key}), place = 0; place < bucket.span; place++) {
+  const ranking = rankingCode(bounds.filter(({ rank }) => rank));
+  const scan = (body: Code): Code => js`
+    for (let place = 0; place < bucket.span; place++) {
       const event = bucket.slot(place);
       if (event === undefined) continue;
       ${own} = event;
@@ -187,13 +209,47 @@ export function lookupFor(slot: number, { equalities, bounds }: Omit<Constraints
       return sorted?.(found) ?? found;
     },
     each(index, body) {
-      if (!sorted) return scan(index, body);
+      const bucket = js`const bucket = ${index}.bucket(${key});`;
+      if (!sorted) return js`{ ${bucket} ${scan(body)} }`;
       return js`{
-        let found = ${NONE};
-        ${scan(index, js`found = ${appended}(found, event);`)}
+        ${bucket}
+        let ranking, found = ${NONE};
+        ${ranking}
+        if (ranking === undefined) ${scan(js`found = ${appended}(found, event);`)}
         if (found.length > 1) found = ${sorted}(found);
-        for (let place = 0; place < found.length; place++) { ${own} = found[place]; ${body} }
+        for (let place = 0; ; place++) {
+          const event = ranking !== undefined ? ranking.next() : place < found.length ? found[place] : undefined;
+          if (event === undefined) break;
+          ${own} = event;
+          if (ranking === undefined || ${within}) { ${body} }
+        }
       }`;
     },
   };
+}
+
+/** Statements that set `ranking`, if these bounds are all on one property and `bucket` can be searched by it. */
+function rankingCode(bounds: Bound[]): Code {
+  const ranges = bounds.flatMap(({ range }) => range ?? []);
+  const property = ranges[0]?.property;
+  if (
+    property === undefined ||
+    ranges.length < bounds.length ||
+    ranges.some((range) => range.property !== property)
+  )
+    return NOTHING;
+  const narrowings = ranges.map(
+    ({ ends: [one, other] }) => js`{
+    const one = ${one}, other = ${other};
+    if (${isPlainNumber}(one) && ${isPlainNumber}(other)) {
+      low = Math.max(low, Math.min(one, other));
+      high = Math.min(high, Math.max(one, other));
+    }
+  }`,
+  );
+  return js`if ((ranking = bucket.rankingBy(${property})) !== undefined) {
+    let low = -Infinity, high = Infinity;
+    ${lines(narrowings)}
+    ranking.seek(low, high);
+  }`;
 }

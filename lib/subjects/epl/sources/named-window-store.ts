@@ -68,9 +68,9 @@ export class Store {
 
   /** Takes what the window made of a change, or of the passing of time. */
   changed(inserted: Events, removed: Events): void {
-    for (const index of this.indexes.values()) index.update(inserted, removed);
+    if (this.indexes.size > 0) for (const index of this.indexes.values()) index.update(inserted, removed);
     this.unique.update(inserted, removed);
-    for (const reader of this.readers.values()) reader.tell(inserted, removed);
+    if (this.readers.size > 0) for (const reader of this.readers.values()) reader.tell(inserted, removed);
   }
 
   read(host: Host, listener: Update<EplEvent>): Handle {

@@ -85,8 +85,8 @@ export function openFrames(single: Single, host: Host, update: Update<Frame>): R
   return open(single, host, update, (events, leaving) => {
     let frames: readonly Frame[] = NONE;
     for (let index = 0; index < events.length; index++) {
-      const frame = [events[index] as EplEvent];
-      if (leaving) lookBack.leaving?.set(frame, true);
+      const event = events[index] as EplEvent;
+      const frame = leaving && lookBack.marks ? [event, true] : [event];
       if (!where || where(frame)) frames = appended(frames, frame);
     }
     return frames;

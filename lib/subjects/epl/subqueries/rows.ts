@@ -109,7 +109,7 @@ function membership(
   sought: EplType,
 ): Equality | undefined {
   const plain = only && !where && !having ? plainProperty(only.expression, scope) : undefined;
-  if (plain?.slot !== slot) return undefined;
+  if (plain?.slot !== slot || scope.environment.instrument) return undefined;
   const loose = sought.kind === 'untyped' || plain.type.kind === 'untyped';
   const hasSameKeys =
     loose || (sought.kind === plain.type.kind && !['array', 'event', 'object'].includes(sought.kind));

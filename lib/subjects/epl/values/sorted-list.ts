@@ -5,8 +5,10 @@ const MAX_CHUNK = 64;
 
 /** A comparison, with code of its own for the work on a list, since lists of numbers and of objects differ to V8. */
 export interface SortOrder<Item> {
-  /** The first chunk whose last item compares with `item` as more than `threshold`, or else the last chunk. */
-  chunkPast(chunks: Item[][], item: Item, threshold: 0 | -1): number;
+  /** The first chunk whose last item is greater than `item`, or else the last chunk. */
+  chunkPast(chunks: Item[][], item: Item): number;
+  /** The same for a last item that is not less. */
+  chunkFrom(chunks: Item[][], item: Item): number;
   chunkOf(item: Item): Item[];
   itemAt(chunk: Item[], index: number): Item;
   /** The place of the first item that is not less than `item`. */
@@ -16,34 +18,34 @@ export interface SortOrder<Item> {
 }
 
 export function sortOrder<Item>(compare: (a: Item, b: Item) => number): SortOrder<Item> {
-  const search = (length: Code, candidate: Code, threshold: Code): Code => js`let low = 0;
+  const [past, from] = [js`> 0`, js`>= 0`];
+  const search = (length: Code, candidate: Code, reached: Code): Code => js`let low = 0;
     for (let high = ${length}; low < high; ) {
       const middle = (low + high) >> 1;
-      if (${compare}(${candidate}, item) > ${threshold}) high = middle;
+      if (${compare}(${candidate}, item) ${reached}) high = middle;
       else low = middle + 1;
     }`;
-  const lastOfChunk = js`chunks[middle][chunks[middle].length - 1]`;
+  const amongChunks = (reached: Code): SortOrder<Item>['chunkPast'] =>
+    generate(
+      js`chunks, item`,
+      js`${search(js`chunks.length - 1`, js`chunks[middle][chunks[middle].length - 1]`, reached)} return low;`,
+    );
   return {
-    chunkPast: generate(
-      js`chunks, item, threshold`,
-      js`${search(js`chunks.length - 1`, lastOfChunk, js`threshold`)} return low;`,
-    ),
+    chunkPast: amongChunks(past),
+    chunkFrom: amongChunks(from),
     // Each mentions `compare`, and so has a source of its own.
     chunkOf: generate(js`item`, js`${compare}; return [item];`),
     itemAt: generate(js`chunk, index`, js`${compare}; return chunk[index];`),
-    placeOf: generate(
-      js`chunk, item`,
-      js`${search(js`chunk.length`, js`chunk[middle]`, js`-1`)} return low;`,
-    ),
+    placeOf: generate(js`chunk, item`, js`${search(js`chunk.length`, js`chunk[middle]`, from)} return low;`),
     insert: generate(
       js`chunk, item`,
-      js`${search(js`chunk.length`, js`chunk[middle]`, js`0`)}
+      js`${search(js`chunk.length`, js`chunk[middle]`, past)}
       for (let index = chunk.push(item) - 1; index > low; index--) chunk[index] = chunk[index - 1];
       chunk[low] = item;`,
     ),
     remove: generate(
       js`chunk, item`,
-      js`${search(js`chunk.length`, js`chunk[middle]`, js`-1`)}
+      js`${search(js`chunk.length`, js`chunk[middle]`, from)}
       if (low === chunk.length || ${compare}(chunk[low], item) !== 0) return false;
       for (; low < chunk.length - 1; low++) chunk[low] = chunk[low + 1];
       chunk.pop();
@@ -73,9 +75,11 @@ export function rankOrder<Rank, Event>(
 export class SortedList<Item> {
   size = 0;
   private chunks: Item[][] = [];
-  /** The chunk in which `at` last found its item, and how many items are before it. A median is seldom far off. */
+  /** The chunk in which `at` last found its item, and how many items are before it. `prev` is seldom far off. */
   private finger = 0;
   private beforeFinger = 0;
+  private nextChunk = 0;
+  private nextPlace = 0;
 
   constructor(private readonly order: SortOrder<Item>) {}
 
@@ -86,7 +90,7 @@ export class SortedList<Item> {
       return;
     }
     const { chunks, order } = this;
-    const at = chunks.length === 1 ? 0 : order.chunkPast(chunks, item, 0);
+    const at = chunks.length === 1 ? 0 : order.chunkPast(chunks, item);
     const chunk = chunks[at] as Item[];
     order.insert(chunk, item);
     if (at < this.finger) this.beforeFinger++;
@@ -99,7 +103,7 @@ export class SortedList<Item> {
   remove(item: Item): void {
     if (this.size === 0) return;
     const { chunks, order } = this;
-    const at = chunks.length === 1 ? 0 : order.chunkPast(chunks, item, -1);
+    const at = chunks.length === 1 ? 0 : order.chunkFrom(chunks, item);
     const chunk = chunks[at] as Item[];
     if (!order.remove(chunk, item)) return;
     this.size -= 1;
@@ -124,15 +128,19 @@ export class SortedList<Item> {
     return this.chunks.find((chunk) => reached(chunk[chunk.length - 1] as Item))?.find(reached);
   }
 
-  /** Goes through the items that are not less than `least`, for as long as `visit` says. It may not change the list. */
-  visitFrom(least: Item, visit: (item: Item) => boolean): void {
-    if (this.size === 0) return;
+  /** Has `next` go through the items that are not less than `least`. The list may not change meanwhile. */
+  seek(least: Item): void {
     const { chunks, order } = this;
-    let at = chunks.length === 1 ? 0 : order.chunkPast(chunks, least, -1);
-    for (let place = order.placeOf(chunks[at] as Item[], least); at < chunks.length; at++, place = 0) {
-      const chunk = chunks[at] as Item[];
-      for (; place < chunk.length; place++) if (!visit(chunk[place] as Item)) return;
+    this.nextChunk = chunks.length <= 1 ? 0 : order.chunkFrom(chunks, least);
+    this.nextPlace = this.size === 0 ? 0 : order.placeOf(chunks[this.nextChunk] as Item[], least);
+  }
+
+  next(): Item | undefined {
+    for (const { chunks } = this; this.nextChunk < chunks.length; this.nextChunk++, this.nextPlace = 0) {
+      const chunk = chunks[this.nextChunk] as Item[];
+      if (this.nextPlace < chunk.length) return chunk[this.nextPlace++];
     }
+    return undefined;
   }
 
   at(rank: number): Item | undefined {

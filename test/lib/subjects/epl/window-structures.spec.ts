@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { EventQueue } from '../../../../lib/subjects/epl/values/event-queue';
 import { SortedList, sortOrder } from '../../../../lib/subjects/epl/values/sorted-list';
+import { KeyMap } from '../../../../lib/subjects/epl/values/key-map';
+import { SortedNumbers } from '../../../../lib/subjects/epl/values/sorted-numbers';
 
 describe("the lists behind EPL's windows", () => {
   it('keeps a queue in step with a plain array, whatever is taken from it', () => {
@@ -27,14 +29,37 @@ describe("the lists behind EPL's windows", () => {
   it('finds the median of a sliding window as chunks come and go', () => {
     const values = fc
       .sample(fc.integer({ min: 0, max: 300 }), { seed: 2, numRuns: 3000 })
-      .map((value, index) => value + (index % 1000));
-    const list = new SortedList<number>(sortOrder((a, b) => a - b));
+      .map((value, index) => (value + (index % 1000)) / 8);
+    const [list, numbers] = [new SortedList<number>(sortOrder((a, b) => a - b)), new SortedNumbers()];
     values.forEach((value, index) => {
-      list.add(value);
-      if (index >= 400) list.remove(values[index - 400]);
       const window = values.slice(Math.max(0, index - 399), index + 1).sort((a, b) => a - b);
-      assert.equal(list.at(list.size >> 1), window[window.length >> 1]);
+      for (const each of [list, numbers]) {
+        each.add(value);
+        each.remove(index >= 400 ? values[index - 400] : -1);
+        assert.equal(each.at(each.size >> 1), window[window.length >> 1]);
+      }
+      assert.equal(numbers.greatest, window.at(-1));
     });
+  });
+
+  it('keeps a map of keys in step with a Map', () => {
+    const key = fc.oneof(
+      fc.constantFrom('', '__proto__', 'constructor', '7', 7, '-1', 'NaN', NaN, null, 'null', '\0a'),
+      fc.nat(40).map((number) => `k${number}`),
+    );
+    const step = fc.tuple(fc.constantFrom('set', 'set', 'delete'), key);
+    const property = fc.property(fc.array(step, { minLength: 1500, maxLength: 2000 }), (steps) => {
+      const [map, model] = [new KeyMap(), new Map()];
+      steps.forEach(([action, its], item) => {
+        assert.deepEqual([map.get(its), map.has(its)], [model.get(its), model.has(its)]);
+        for (const each of [map, model]) each[action](its, item);
+        if (item % 700 !== 699) return;
+        map.deleteAll((other) => other % 2 === 0);
+        for (const [name, other] of model) if (other % 2 === 0) model.delete(name);
+      });
+      assert.deepEqual([...map], [...model]);
+    });
+    fc.assert(property, { seed: 3, numRuns: 5 });
   });
 
   it('keeps a list sorted across its chunks', () => {

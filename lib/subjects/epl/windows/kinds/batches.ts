@@ -167,6 +167,12 @@ export class TimeLengthBatch extends BatchWindow {
     else if (inserted.length > 0 && !this.waiting) this.awaitNext();
   }
 
+  insertOne(event: EplEvent): void {
+    this.gatherOne(event);
+    if (this.gathering.size >= this.limit) this.wake();
+    else if (!this.waiting) this.awaitNext();
+  }
+
   override persist(archive: Archive): void {
     super.persist(archive);
     this.period.persist(archive);

@@ -11,6 +11,7 @@ import { SlidingWindow } from './sliding';
 import { type Events, joined, type OpenWindow, type WindowHost } from '../window';
 import type { Archive } from '../../state/archive';
 import { NONE } from '../../values/lists';
+import { direct } from '../../expressions/inline';
 
 class Condition {
   readonly aggregation: Aggregation;
@@ -35,12 +36,13 @@ class Condition {
     const type = { name: 'the window', properties, supertypes: [], open: false };
     const builtIn: Slot = { slot: 1, names: [], type: { kind: 'event', event: type }, implicit: true };
     this.aggregation = new Aggregation(eventScope, { removes: true });
-    this.test = compileCondition(parameters.arg(0), {
+    const test = compileCondition(parameters.arg(0), {
       slots: [builtIn],
       outer: eventScope,
       special: this.aggregation.special,
       environment: { ...eventScope.environment, variable },
     });
+    this.test = direct(test);
   }
 
   /** A change of a variable can change the answer too. The window then looks again when the clock next moves. */
@@ -153,7 +155,8 @@ class ExpressionBatch extends BatchWindow {
 
   private releaseOldest(count: number): void {
     const { gathering, totals } = this;
-    const batch = Array.from({ length: count }, () => gathering.takeOldest());
+    const batch: EplEvent[] = [];
+    while (batch.length < count) batch.push(gathering.takeOldest());
     if (gathering.size === 0) this.totals = this.condition.aggregation.create();
     else for (const event of batch) leave(totals, [event]);
     this.release(true, batch);
