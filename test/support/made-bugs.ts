@@ -304,6 +304,17 @@ const MADE = {
     },
   },
   'start-up': {
+    'settings from a slow request': (either) => [
+      ...chain(atStart(0.1), gets(), sets('keep', 'settings', 'payload', 'msg', 'global')),
+      ...chain(
+        every(2),
+        fn(
+          'dim',
+          `const settings = global.get("settings");\n${either('', 'if (!settings) return null;\n')}return { payload: settings.level };`,
+        ),
+        says('lamp/set'),
+      ),
+    ],
     'a reading before its set point': (either) => [
       ...chain(hears('pool/target'), sets('keep', 'target', 'payload', 'msg', 'flow')),
       ...chain(
@@ -446,6 +457,15 @@ const MADE = {
     ],
   },
   race: {
+    'an undeclared variable in a timer': (either) =>
+      chain(
+        hears('room/+/motion'),
+        fn(
+          'off',
+          `${either('', 'const ')}room = msg.topic.split("/")[1];\nsetTimeout(() => node.send({ topic: "light/" + room, payload: "OFF" }), 30000);`,
+        ),
+        says('', 'light'),
+      ),
     'a count that is read before a pause': (either) =>
       chain(
         hears('car/in'),
@@ -582,6 +602,42 @@ const MADE = {
       ),
   },
   dead: {
+    'a reset by 0 that gets false': (either) =>
+      chain(
+        hears('door/state'),
+        fn('open', 'return { payload: msg.payload === "open" };'),
+        node('timer', 'trigger', {
+          op1type: 'nul',
+          op2: 'ALARM',
+          op2type: 'str',
+          duration: '5',
+          units: 'min',
+          reset: either('0', 'false'),
+        }),
+        says('door/alarm'),
+      ),
+    'a misspelt key behind an alias of flow': (either) => [
+      ...chain(hears('pool/target'), sets('keep', 'target', 'payload', 'msg', 'flow')),
+      ...chain(
+        hears('pool/temp'),
+        fn(
+          'show',
+          `const store = flow;\nreturn { payload: store.get("${either('taget', 'target')}") ?? 20 };`,
+        ),
+        says('pool/shown'),
+      ),
+    ],
+    'a field that the stored settings lack': (either) => [
+      ...chain(atStart(0.1), sets('keep', 'settings', '{"limit":30}', 'json', 'flow')),
+      ...chain(
+        hears('pool/temp'),
+        fn(
+          'check',
+          `const settings = flow.get("settings");\nif (settings && msg.payload > settings.${either('highest', 'limit')}) return { payload: "hot" };`,
+        ),
+        says('pool/alarm'),
+      ),
+    ],
     'a wider rule first': (either) => [
       ...chain(
         hears('silo/level'),

@@ -67,6 +67,22 @@ describe('scan', () => {
     assert.deepEqual(one, other);
   });
 
+  it('names the unset key that a flawed field comes from, and not the last that was read', async () => {
+    const code = `const wanted = flow.get("target");
+const shown = flow.get("unit") || "C";
+return { payload: { unit: shown, gap: wanted - msg.payload } };`;
+    const flow = flowOf(
+      node('settings', 'mqtt in', { topic: 'settings', datatype: 'auto-detect' }, ['keep']),
+      fn('keep', 'flow.set("target", 20);\nflow.set("unit", "F");'),
+      hears('room/temp', ['control']),
+      fn('control', code, ['out']),
+      says,
+    );
+    const messages = messagesOf(await scan(flow, OPTIONS), 'start-up');
+    assert.equal(messages.length, 1);
+    assert.match(messages[0], /can read `flow.target` .* NaN in `gap`/);
+  });
+
   it("keeps a finding's id through an edit elsewhere, a new name and a new line of code", async () => {
     const { buggy } = reported('unavailable-becomes-nan');
     const edited = [

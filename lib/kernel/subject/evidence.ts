@@ -84,6 +84,8 @@ export interface Compared extends AtHop {
   other?: Json;
   /** `actual` is a text of the parts before it, and none of them has `other`. */
   isUnheard?: boolean;
+  /** It compares as text, no value of `actual`'s type can match, and no part before it gives `other`. */
+  isOtherType?: boolean;
   /** What it means, and the cure, if no run makes it true. */
   ifNever?: { text: string; cure: string };
 }
@@ -125,6 +127,10 @@ export interface PartTraits {
   isDialog?: true;
   /** It acts on a schedule, or reads the time of day, or the date too. */
   clock?: 'schedule' | 'time' | 'date';
+  /** The names that it gives a value, each with the names and the labels of memory that the value is made from. */
+  sources?: [name: string, sources: string[]][];
+  /** The variables that all its messages share, though each sets them and uses them after a wait. */
+  sharedVariables?: string[];
 }
 
 /** Something that looks wrong in the text itself. */

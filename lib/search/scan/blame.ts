@@ -154,6 +154,15 @@ export function readsBefore(run: Observed, hop: number): Access[] {
 export const isEarly = ({ writers = [], element }: Access): boolean =>
   writers.some((writer) => writer !== element);
 
+/** The reads on the way to the hop that the names are made from, as far as the subject's text shows. */
+export function readsBehind(run: Observed, hop: number, names: string[]): Access[] {
+  const sources = run.elementsOf(run.trailOf(hop)).flatMap((element) => run.traitsOf(element).sources ?? []);
+  const behind = new Set(names);
+  for (const name of behind)
+    for (const [made, from] of sources) if (made === name) for (const each of from) behind.add(each);
+  return readsBefore(run, hop).filter(({ label }) => behind.has(label));
+}
+
 export const unsetBefore = (run: Observed, hop: number): Access | undefined =>
   readsBefore(run, hop).findLast(isEarly);
 

@@ -10,6 +10,7 @@ import { writeFindings } from '../../../lib/search/scan/files';
 import { flawIn } from '../../../lib/subjects/flow/inspection/flaws';
 import { isMisspelling } from '../../../lib/subjects/flow/inspection/spelling';
 import { codeDoubts } from '../../../lib/subjects/flow/languages/javascript/doubts';
+import { sharedAcrossWait } from '../../../lib/subjects/flow/languages/javascript/shared-variables';
 import { fn } from '../../support/flows';
 import { folderWith } from '../../support/paths';
 
@@ -54,6 +55,23 @@ describe('doubts about function code', () => {
       assert.equal(doubtsIn(code).length > 0, !numbers.some(new Function('x', code)), code);
     }
   });
+});
+
+describe('variables that messages share across a wait', () => {
+  const later = 'setTimeout(() => node.send({ payload: a }), 9);';
+  for (const [code, ...expected] of [
+    [`a = msg.payload; ${later}`, 'a'],
+    ['a = msg.payload; await pause(); return { a };', 'a'],
+    ['for (a = 0; a < 3; a++) await pause();', 'a'],
+    ['a = msg.payload; node.send({ a }); await pause();'],
+    [`let a; a = msg.payload; ${later}`],
+    [`var { a } = msg; a = msg.payload; ${later}`],
+    [`a = (globalThis.b ?? a) + 1; ${later}`],
+    [`if (msg.stop) a = false; ${later}`],
+    [`a = msg.payload; clearTimeout(context.get("timer")); ${later}`],
+  ])
+    it(`are [${expected}] for ${code}`, () =>
+      assert.deepEqual(sharedAcrossWait(fn('f', code, [])), expected));
 });
 
 describe('what a scan takes for a slip', () => {

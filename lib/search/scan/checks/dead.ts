@@ -64,6 +64,21 @@ const isMadeUp = (run: Observed, { hop, actual, other }: Compared): boolean =>
     return field && typeof actual === typeof other && kind?.allows(field.path, other ?? null);
   });
 
+/** The same for a test that takes any type as text. What comes from memory may have been stored anywhere. */
+const couldBeGiven = (run: Observed, { hop, actual, other = null }: Compared): boolean =>
+  run.evidence.accesses.some(
+    (read) => !read.isWrite && run.leadsTo(read.hop, hop) && read.value === actual,
+  ) ||
+  inputsOf(run, run.trailOf(hop)).some(({ kind, data = null }) =>
+    fieldsOf(data).some(
+      ({ path, value }) =>
+        plain(value) === plain(actual) &&
+        [other, numberIn(other) ?? other === 'true'].some(
+          (wanted) => plain(wanted) === plain(other) && kind?.allows(path, wanted),
+        ),
+    ),
+  );
+
 /** It tests the topic of a subscription for one that the subscription does not take. */
 const isUnsubscribed = (run: Observed, { hop, operator, actual, other }: Compared): boolean => {
   const { kind, data } = run.script.steps[run.stepOf(hop)] ?? {};
@@ -102,6 +117,14 @@ function neverTrue(run: Observed, test: Compared, feeders: Map<string, number>):
       `looks for the topic ${shown(other)}, which ${run.placeOf(run.sourceOf(hop))} does not subscribe to`,
       'Check the spelling of the topic, or widen the subscription.',
     );
+  if (test.isOtherType && !couldBeGiven(run, test)) {
+    const type = typeof actual === 'number' ? 'numbers' : 'true or false';
+    const suspicion = found(
+      `gets only ${type}, so ${words} never happens`,
+      'Use a value that the nodes before it send.',
+    );
+    return suspicion && { ...suspicion, unless: [point, `typed ${point}`] };
+  }
   if (!(isNearMiss(test) || isUnheard) || isMadeUp(run, test)) return undefined;
   const text = `gets ${shown(actual)} and looks for ${shown(other)}, so ${words} is never true`;
   if (isNearMiss(test)) return found(text, 'Use the same spelling and type on both sides.');
@@ -156,12 +179,42 @@ function neverSet(run: Observed, clue: Clue, unset: string[]): Suspicion | undef
   return isMadeHere && unset.includes(name) ? { ...suspicion, output: run.outputAfter(hop) } : undefined;
 }
 
+/** A property that an object in memory never has, where the subject itself has made that object. */
+function neverStored(run: Observed, { element, goal, need }: Clue, unset: string[]): Suspicion | undefined {
+  if (need.kind !== 'member' || need.path?.[0] !== ANY_NAME) return undefined;
+  const [[name = ''], keys] = [need.missing, Object.keys(objectIn(need.owner))];
+  if (!unset.includes(name) || keys.length === 0) return undefined;
+  const label = need.path.slice(1).join('.');
+  const read = run.evidence.accesses.find(
+    (each) => each.element === element && !each.isWrite && each.label === label,
+  );
+  const write = read?.value !== undefined && run.writeBefore(read);
+  if (
+    !read ||
+    !write ||
+    !isOwn(run, read.hop) ||
+    inputsOf(run, run.trailOf(write.hop)).some(({ kind }) => kind?.input.slots?.length !== 0)
+  )
+    return undefined;
+  const message = `${run.placeOf(element)} reads \`${name}\` of \`${label}\`, which nothing sets`;
+  return suspicionOf(
+    element,
+    name,
+    goal,
+    message,
+    `Check the name against what ${run.placeOf(write.element)} stores.`,
+  );
+}
+
 export const dead: CheckMaker = ({ reading, search }) => {
   const feeders = countBy([...search.map.successors.values()].flat(), (element) => element);
   return {
     points: (run) => [
       ...run.evidence.comparisons.flatMap(({ point, operator, isUnheard }) =>
         operator === '=' && !isUnheard ? `steered ${point}` : [],
+      ),
+      ...run.evidence.comparisons.flatMap(({ point, isOtherType }) =>
+        isOtherType === false ? `typed ${point}` : [],
       ),
       ...[...run.evidence.errors, ...flawedEffects(run)].flatMap(({ hop }) =>
         run.elementsOf(run.chainOf(hop)).map((element) => `flawed ${element}`),
@@ -171,7 +224,9 @@ export const dead: CheckMaker = ({ reading, search }) => {
       ...run.evidence.comparisons.flatMap((test) =>
         test.outcome ? [] : (neverTrue(run, test, feeders) ?? []),
       ),
-      ...run.trial.clues.flatMap((clue) => neverSet(run, clue, reading.unset) ?? []),
+      ...run.trial.clues.flatMap(
+        (clue) => neverSet(run, clue, reading.unset) ?? neverStored(run, clue, reading.unset) ?? [],
+      ),
     ],
   };
 };

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { objectIn, type Json } from '../../../base/input/json';
 import type { Access } from '../../../kernel/subject/evidence';
 import { joined, SECOND, type Script, type Step } from '../../inputs/script';
-import type { CheckMaker, Play, Suspicion } from '../check';
+import type { CheckMaker, Play, Probe, Suspicion } from '../check';
 import { weightiest, type Observed } from '../observed';
 import { othersOf, settled, settlingTime } from '../steps';
 import { beyond, comes, never, shown } from '../values';
@@ -108,6 +108,58 @@ const withSlowAnswers = (script: Script): Script => ({
   ),
 });
 
+/** Compares what the last message but one led to, with the last one close behind it and long after it. */
+async function judgeVariable(element: string, run: Observed, play: Play): Promise<Suspicion[]> {
+  const { steps } = run.script;
+  const gap = settlingTime(run.script) + run.script.tail;
+  const apart = await play({ ...run.script, steps: steps.with(-1, { ...(steps.at(-1) as Step), gap }) });
+  if (!apart || apart.evidence.errors.length > 0) return [];
+  const effectsOf = (each: Observed): Observed['effects'] =>
+    each.effects.filter(
+      ({ hop, role }) =>
+        role !== 'debug' &&
+        each.stepOf(hop) === steps.length - 2 &&
+        each.elementsOf(each.chainOf(hop)).includes(element),
+    );
+  const output = weightiest(beyond(effectsOf(run), effectsOf(apart)));
+  const [lacking] = beyond(effectsOf(apart), effectsOf(run));
+  if (!output || run.hasSort(run.chainOf(output.hop), 'stand-in')) return [];
+  const names = (run.traitsOf(element).sharedVariables ?? []).map((name) => `\`${name}\``).join(', ');
+  return [
+    {
+      kind: 'race',
+      severity: 'warning',
+      element,
+      output,
+      message: `When two messages overlap, they share ${names} in ${run.placeOf(element)}, which the code never declares, and ${run.placeOf(output.element)} gets ${shown(output.value)} for the wrong one`,
+      cure: 'Declare each variable with `const` or `let`, so that each message has its own.',
+      expectation: lacking && comes(lacking),
+    },
+  ];
+}
+
+/** Sends another message while the last one waits in code that has shared variables. */
+function* variableProbes(base: Observed): Generator<Probe> {
+  const { script, evidence } = base;
+  const step = script.steps.at(-1);
+  for (const [hop, { element, time }] of step && evidence.errors.length === 0
+    ? evidence.hops.entries()
+    : []) {
+    if (!base.traitsOf(element).sharedVariables?.length || base.stepOf(hop) !== script.steps.length - 1)
+      continue;
+    const late = base.after(hop, base.effects).find((effect) => effect.time > time);
+    if (!late) continue;
+    const gap = Math.min(Math.ceil((late.time - time) / 2), SECOND);
+    for (const [index, other] of [...othersOf(step as Step)].entries())
+      yield {
+        key: `variables ${element} ${step?.kind?.label} ${index}`,
+        script: { ...script, steps: [...script.steps, { ...other, gap }] },
+        rough: 'two messages overlap',
+        judge: (run, play) => judgeVariable(element, run, play),
+      };
+  }
+}
+
 export const race: CheckMaker = () => {
   /** By key: the runs of one step that use it twice. */
   const users = new Map<string, Script[]>();
@@ -132,6 +184,7 @@ export const race: CheckMaker = () => {
         .map((mix) => suspicionOf(run, mix, 'When two messages follow each other at once')),
 
     *probes(base) {
+      yield* variableProbes(base);
       const step = base.script.steps.at(-1);
       for (const [first, second] of step && base.evidence.errors.length === 0 ? spansOf(base) : []) {
         const asks = base.effects.some(

@@ -10,17 +10,21 @@ import {
   isEarly,
   needsNoInput,
   readsBefore,
+  readsBehind,
   unsetBefore,
   wasPressed,
 } from '../blame';
-import type { CheckMaker, Play, Suspicion } from '../check';
+import type { CheckMaker, Play, Probe, Suspicion } from '../check';
 import { isAction, weightiest, type Observed } from '../observed';
 import { sortOfSource } from '../rough';
+import { replacing } from '../steps';
 import { eitherSideOf, isOrder, thresholdsOf } from '../thresholds';
 import { beyond, comes, never, shown } from '../values';
 import { flawedEffects, flawOf } from './bad-value';
 import { quotedError } from './error';
 
+const SLOW_ANSWER = 3 * SECOND;
+const MOST_ACCESSES = 100;
 const CURE =
   'Drop messages until it is set, or give it a first value in the On Start code of a function node beside it.';
 
@@ -41,7 +45,7 @@ const voidDespite = ({ point, actual, other }: Compared, { key }: Access): strin
 function misjudgedBy(run: Observed, test: Compared): Result[] {
   const early = readsBefore(run, test.hop).filter(isEarly);
   const named = early.find(({ label }) => test.words.split(/\W+/).includes(label.split('.').at(-1) ?? ''));
-  const read = named ?? early.at(-1);
+  const read = named ?? readsBehind(run, test.hop, test.words.split(/\W+/)).findLast(isEarly) ?? early.at(-1);
   const output = weightiest(run.after(test.hop, run.effects).filter(isAction));
   if (!read || !output) return [];
   const words = `${test.words} is false whatever comes, and ${run.placeOf(output.element)} gets ${shown(output.value)}`;
@@ -49,32 +53,56 @@ function misjudgedBy(run: Observed, test: Compared): Result[] {
   return [{ read, hop: test.hop, words, output, expectation: never(output), unless }];
 }
 
-/** What came of reading a key before it was set. */
-function resultsOf(run: Observed): Result[] {
-  const { errors } = run.evidence;
-  const at = (hop: number, result: Omit<Result, 'read' | 'hop'>): Result[] => {
-    const read = unsetBefore(run, hop);
-    return read ? [{ ...result, read, hop }] : [];
-  };
-  const failures = errors
+/** An error or a flawed output. It arose at `hop`, and `names` stand for the value that was lacking. */
+type Symptom = Omit<Result, 'read' | 'unless'> & { names: string[]; shownAt: number };
+
+function symptomsOf(run: Observed): Symptom[] {
+  const failures = run.evidence.errors
     .filter((error) => isAccident(error, run) && !needsNoInput(error))
-    .flatMap((error) =>
-      at(error.hop, {
+    .map((error): Symptom => {
+      const [, member] = /\((?:reading|setting) '(.*?)'\)/.exec(error.message) ?? [];
+      const [, owner] = /(\w+)(?:\.\w+ is not a function| is not iterable)/.exec(error.message) ?? [];
+      return {
+        hop: error.hop,
+        shownAt: error.hop,
+        names: member === undefined ? [owner ?? ''] : [`.${member}`],
         words: `${run.placeOf(error.element)} fails with ${quotedError(error)}`,
         expectation: { type: 'no error' },
-      }),
-    );
+      };
+    });
   const flaws = flawedEffects(run)
     .filter(({ role }) => role !== 'display')
-    .flatMap((output) =>
-      at(run.makerOf(output), {
-        words: `${run.placeOf(output.element)} gets ${flawOf(output)}`,
-        output,
-        expectation: never(output),
-      }),
-    );
-  return [...failures, ...flaws, ...voidTestsOf(run).flatMap((test) => misjudgedBy(run, test))];
+    .map((output) => ({
+      hop: run.makerOf(output),
+      shownAt: output.hop,
+      names: [output.flawedField ?? 'payload'],
+      words: `${run.placeOf(output.element)} gets ${flawOf(output)}`,
+      output,
+      expectation: never(output),
+    }));
+  return [...failures, ...flaws];
 }
+
+/** A run that reaches this point shows that the symptom comes with the key set. */
+const shownDespite = ({ words }: Symptom, { key }: Access): string => `${words} despite ${key}`;
+
+function causeOf(run: Observed, symptom: Symptom): Result[] {
+  const early = readsBefore(run, symptom.hop).filter(isEarly);
+  if (early.length === 0) return [];
+  const behind = readsBehind(run, symptom.shownAt, symptom.names);
+  const traced = early.findLast(({ key }) => behind.some((read) => read.key === key));
+  if (traced) return [{ ...symptom, read: traced }];
+  // The value that was lacking is that of a key which no other part sets.
+  if (behind.some(({ value }) => value === undefined)) return [];
+  const read = early.at(-1) as Access;
+  return [{ ...symptom, read, unless: early.length > 1 ? [shownDespite(symptom, read)] : [] }];
+}
+
+/** What came of reading a key before it was set. */
+const resultsOf = (run: Observed): Result[] => [
+  ...symptomsOf(run).flatMap((symptom) => causeOf(run, symptom)),
+  ...voidTestsOf(run).flatMap((test) => misjudgedBy(run, test)),
+];
 
 function suspicionOf(
   run: Observed,
@@ -166,6 +194,42 @@ async function judgeEarly(run: Observed, play: Play): Promise<Suspicion[]> {
   ];
 }
 
+/** For each key that is set from an answer at the start and read later: the same run with a slow answer. */
+function* slowAnswers(base: Observed): Generator<Probe> {
+  const { script, evidence } = base;
+  if (script.steps.length > 1 || evidence.errors.length > 0) return;
+  for (const read of evidence.accesses.slice(0, MOST_ACCESSES)) {
+    const write = !read.isWrite && read.value !== undefined && base.writeBefore(read);
+    if (!write || base.hop(base.rootOf(write.hop)).cause !== 'start') continue;
+    if (base.rootOf(read.hop) === base.rootOf(write.hop) || wasPressed(base, read.hop)) continue;
+    const chain = base.elementsOf(base.chainOf(write.hop));
+    const reply = script.scene?.find(
+      ({ kind }) => kind?.input.kind === 'reply' && kind.input.readBy?.some((each) => chain.includes(each)),
+    );
+    const asker = chain.find((element) => reply?.kind?.input.readBy?.includes(element));
+    if (!reply || asker === undefined || base.hasSort(base.trailOf(read.hop), 'stand-in')) continue;
+    // The input comes after the answer would have come on a good day.
+    const steps = script.steps.map((step) => ({ ...step, gap: Math.ceil(write.time) + SECOND }));
+    const quick = { ...script, steps, tail: write.time + SLOW_ANSWER };
+    const judge = async (run: Observed, play: Play): Promise<Suspicion[]> => {
+      const result = resultsOf(run).find((each) => each.read.key === read.key);
+      const calm = result && (await play(quick));
+      return calm && symptomsOf(calm).length === 0 && voidTestsOf(calm).length === 0
+        ? [suspicionOf(run, result)]
+        : [];
+    };
+    yield {
+      key: `slow ${read.key} ${read.element} ${base.effects.length} ${flawedEffects(base).length}`,
+      script: replacing(quick, reply, {
+        ...reply,
+        data: { ...objectIn(reply.data), delay: `${SLOW_ANSWER}ms` },
+      }),
+      rough: `${base.placeOf(asker)} waits ${SLOW_ANSWER / SECOND} s for its answer as the flow starts`,
+      judge,
+    };
+  }
+}
+
 export const startUp: CheckMaker = (scope) => ({
   points(run) {
     const reads = run.evidence.accesses.filter(({ isWrite, value }) => !isWrite && value !== undefined);
@@ -183,6 +247,15 @@ export const startUp: CheckMaker = (scope) => ({
       .filter((hop) => !unsetBefore(run, hop) && blameAt(run, hop, scope) && !hasMadeUpText(run, hop));
     return [
       ...unrelated,
+      ...symptomsOf(run)
+        .slice(0, 3)
+        .flatMap((symptom) =>
+          unsetBefore(run, symptom.hop)
+            ? readsBefore(run, symptom.hop).flatMap((read) =>
+                read.value === undefined ? [] : shownDespite(symptom, read),
+              )
+            : [],
+        ),
       ...reads.flatMap(({ hop, element, key }) =>
         others.includes(hop) ? `faulty with ${element} ${key}` : [],
       ),
@@ -199,6 +272,7 @@ export const startUp: CheckMaker = (scope) => ({
       })),
 
   *probes(base) {
+    yield* slowAnswers(base);
     const [step, other] = base.script.steps;
     const writes = base.evidence.accesses.filter((write) => isAtStart(base, write));
     const sort = step && sortOfSource(base, step);

@@ -15,12 +15,18 @@ import { describeEffect } from './effects';
 import { findFlaw, flawIn, hasRepeatedItem } from './flaws';
 import { Lineage } from './lineage';
 import { MemoryLog, printOf } from './memory';
-import { isSpeltBefore } from './wiring';
+import { isSpeltBefore, mayBeSentTo } from './wiring';
 
 const MOST = { effects: 3000, errors: 50, joins: 50, comparisons: 400, ofACondition: 6 };
 /** These act on the payload, so they need one. */
 const NEEDS_PAYLOAD =
   /^(mqtt out|rpi-gpio out|(serial|tcp|udp|websocket|s7) out|modbus-write|ui[_-](text|gauge))$/;
+
+/** Whether no value of this type has that text. */
+const cannotBeSpelt = (value: unknown, text: string): boolean =>
+  typeof value === 'boolean'
+    ? !/^(true|false)$/.test(text)
+    : typeof value === 'number' && String(Number(text)) !== text;
 
 export class FlowInspection implements ContextListener, ConditionListener {
   readonly lineage: Lineage;
@@ -146,7 +152,11 @@ export class FlowInspection implements ContextListener, ConditionListener {
     const areTexts = operator === '=' && !outcome && typeof actual === 'string' && typeof other === 'string';
     const isUnheard =
       areTexts && isSpeltBefore(this.plan, element, actual) && !isSpeltBefore(this.plan, element, other);
-    const operands = { actual: snapshot(actual), other: snapshot(other), isUnheard };
+    const isOtherType =
+      place.isAsText &&
+      cannotBeSpelt(actual, String(other)) &&
+      !mayBeSentTo(this.plan, element, String(other));
+    const operands = { actual: snapshot(actual), other: snapshot(other), isUnheard, isOtherType };
     this.found.comparisons.push({
       ...this.lineage.here,
       element,

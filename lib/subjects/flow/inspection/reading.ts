@@ -1,5 +1,6 @@
 // What the text of a flow tells a scan.
 import type { Doubt, PartTraits, Reading } from '../../../kernel/subject/evidence';
+import { sharedAcrossWait } from '../languages/javascript/shared-variables';
 import { isWiredNode } from '../model/complete-flow';
 import { mapFlow, numberIn, type MutationContext } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
@@ -7,6 +8,7 @@ import { nodeTypeOf } from '../node-types';
 import type { FlowPlan } from '../plan';
 import type { ContextKeys } from './context-keys';
 import { readProperties } from './properties';
+import { sourcesIn } from './sources';
 
 const SORTS: [RegExp, PartTraits['sort']][] = [
   [/^http in$/, 'route'],
@@ -52,6 +54,8 @@ export function readForScan(
     channel: plan.channels.of(node.id),
     sort: sortOf(node, standIns),
     clock: clockOf(node),
+    sources: sourcesIn(node),
+    ...(node.type === 'function' && { sharedVariables: sharedAcrossWait(node) }),
     ...(/^(ui_toast|ui-notification)$/.test(node.type) && { isDialog: true }),
   });
   const properties = readProperties(nodes, plan);

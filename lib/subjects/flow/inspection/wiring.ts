@@ -1,6 +1,7 @@
 // Which nodes come before which, by wires and links alone.
 import { addTo } from '../../../base/structures/groups';
 import { memoized, memoizedWeakly } from '../../../base/structures/memo';
+import { syntaxOf } from '../languages/javascript/syntax';
 import type { FlowNode } from '../model/flow-node';
 import { linksOf } from '../model/select-tab';
 import type { FlowPlan } from '../plan';
@@ -29,4 +30,26 @@ const textsIn = memoizedWeakly((plan: FlowPlan) =>
 export const isSpeltBefore = (plan: FlowPlan, id: string, text: string): boolean =>
   [`"${text}"`, `'${text}'`, `"${text}\\"`, `\`${text}\``].some((quoted) =>
     textsIn(plan)(id).includes(quoted),
+  );
+
+/** Whether the node has it as a value to give, of any type. One that it only compares with does not count. */
+function gives(node: FlowNode, text: string): boolean {
+  const syntax = node.type === 'function' && syntaxOf(node, 'func');
+  if (syntax)
+    return syntax.nodes.some(
+      (part) =>
+        part.type === 'Literal' &&
+        String(part.value) === text &&
+        !/^(BinaryExpression|SwitchCase|MemberExpression)$/.test(syntax.parentOf(part)?.type ?? ''),
+    );
+  const settings = JSON.stringify(node).matchAll(
+    /"(?:\w*(?:payload|value)|to|op[12]|template)":"?([^",}]*)/gi,
+  );
+  return [...settings].some(([, value]) => value === text);
+}
+
+/** Whether a node before this one gives that value, or is a stand-in and may give any. */
+export const mayBeSentTo = (plan: FlowPlan, id: string, text: string): boolean =>
+  upstreamIn(plan)(id).some(
+    (node) => node.id !== id && (plan.undecidedTypes.includes(node.type) || gives(node, text)),
   );

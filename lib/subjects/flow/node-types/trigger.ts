@@ -75,7 +75,10 @@ const RESET_MISSES = {
 
 const resetClues: ClueMaker = ({ id, reset = '', bytopic, topic }) => {
   const keys = pathOf(textIn(topic) || 'topic');
-  const byPayload = condition(id, 'reset', `the reset by ${quoted(textIn(reset))}`, ['payload']);
+  const byPayload = {
+    ...condition(id, 'reset', `the reset by ${quoted(textIn(reset))}`, ['payload']),
+    isAsText: true as const,
+  };
   const stops = {
     ...condition(id, 'stops', 'a reset with the topic of a running timer', keys),
     ifNever: RESET_MISSES,

@@ -26,6 +26,8 @@ export interface Place {
   words?: string;
   /** For one that the flow needs to be true at times. */
   ifNever?: Compared['ifNever'];
+  /** It turns the value into text before it compares. */
+  isAsText?: true;
 }
 
 /** Hears the operands that a run's conditions and sums get. */

@@ -35,9 +35,7 @@ function prefixOf(text: string, isWhole = true): string {
 export function contextInCode(node: FlowNode, field: CodeField): ContextUse[] {
   const syntax = /\b(flow|global)\b/.test(textIn(node[field])) ? syntaxOf(node, field) : undefined;
   if (!syntax) return [];
-  return syntax.nodes.flatMap((part): ContextUse[] => {
-    const scope = scopeNamed(part, syntax);
-    if (!scope) return [];
+  return scopesIn(syntax).flatMap(([part, scope]): ContextUse[] => {
     const member = syntax.parentOf(part);
     if (member?.type !== 'MemberExpression' || member.object !== part)
       return [{ scope, prefix: '', reads: true, writes: true, sets: true }];
@@ -52,6 +50,23 @@ export function contextInCode(node: FlowNode, field: CodeField): ContextUse[] {
     const sets = name === 'set';
     const more = { store: storeIn(call.arguments[sets ? 2 : 1]), isCalled: !sets && isCalled(call, syntax) };
     return prefixes.map((prefix) => ({ scope, prefix, reads: !sets, writes, sets, ...more }));
+  });
+}
+
+/** Each mention of a scope. After `const store = flow`, those are the other mentions of `store`. */
+function scopesIn(syntax: Syntax): [AnyNode, ContextUse['scope']][] {
+  return syntax.nodes.flatMap((part) => {
+    const scope = scopeNamed(part, syntax);
+    if (!scope) return [];
+    const parent = syntax.parentOf(part);
+    const alias = parent?.type === 'VariableDeclarator' && parent.init === part ? parent.id : undefined;
+    const mentions =
+      alias?.type === 'Identifier'
+        ? syntax.nodes.filter(
+            (each) => each !== alias && each.type === 'Identifier' && each.name === alias.name,
+          )
+        : [part];
+    return mentions.map((mention): [AnyNode, ContextUse['scope']] => [mention, scope]);
   });
 }
 
