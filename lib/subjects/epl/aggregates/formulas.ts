@@ -92,8 +92,9 @@ export class Calculation {
   }
 
   get generated(): Routines {
+    if (this.routines) return this.routines;
     const state = js`state`;
-    return (this.routines ??= {
+    return (this.routines = {
       enter: generate(js`state, f`, this.change(state, 'enter')),
       leave: generate(js`state, f`, this.change(state, 'leave')),
       value: generate(state, js`return ${this.value(state)};`),

@@ -6,7 +6,7 @@ import { type Interval, WaitingRoom } from './interval';
 import type { Measures } from './measures';
 import { History, Partitions } from './partitions';
 import { rank } from './ranking';
-import { Outcome, type Row, type Stepper } from './stepper';
+import { Outcome, Row, type Stepper } from './stepper';
 import type { Trail } from './trail';
 import type { Variable } from './variables';
 import type { Archive } from '../state/archive';
@@ -91,16 +91,15 @@ export class Matcher {
   private take(event: EplEvent): void {
     const { plan, partitions, outcome } = this;
     const partition = plan.partitionOf(event);
-    const row: Row = {
-      event,
-      serial: this.serial++,
-      time: this.room ? this.host.now() : 0,
-      partition,
-      earlier: this.history ? this.history.add(partition, event) : null,
-    };
+    const earlier = this.history ? this.history.add(partition, event) : null;
+    const row = new Row(event, this.serial++, this.room ? this.host.now() : 0, partition, earlier);
     const own = partitions.of(partition);
     partitions.replace(own, plan.stepper.step(own.oldest, row, outcome));
-    if (plan.windowed) this.held.set(event, { row, turn: outcome.taken ? this.nextTurn++ : -1 });
+    if (plan.windowed)
+      this.held.set(event, {
+        row: { event, serial: row.serial, time: row.time, partition, earlier },
+        turn: outcome.taken ? this.nextTurn++ : -1,
+      });
   }
 
   private best(matches: Trail[]): Trail[] {
@@ -132,8 +131,7 @@ export class Matcher {
   }
 
   private emit(matches: Trail[]): void {
-    const rows = matches.map((match) => this.plan.measures.rowOf(match));
-    this.output(rows, NONE);
+    this.output(matches.map(this.plan.measures.rowOf), NONE);
   }
 
   /** A row that leaves takes its trails along. One that leaves out of turn makes neighbours of other rows. */

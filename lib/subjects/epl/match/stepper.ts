@@ -1,19 +1,20 @@
 // Offers one row to a partition's trails.
-import type { Frame } from '../expressions/scope';
 import type { EplEvent, Value } from '../types';
 import type { Automaton, State } from './automaton';
 import { rowsOf, type Trail } from './trail';
-import { codeOf, givenSlots, nulls, type OfFrame } from '../expressions/inline';
-import { commas, declareFrame, generate, js } from '../values/code';
-import type { Variable } from './variables';
+import { codeOf, givenSlots, nulls } from '../expressions/inline';
+import { commas, declareFrame, generate, js, NOTHING } from '../values/code';
 
-export interface Row {
-  event: EplEvent;
-  serial: number;
-  time: number;
-  partition: unknown;
-  /** The rows that `prev` reads. */
-  earlier: Value[] | null;
+/** A class, as V8 would put every statement's rows among the long-lived objects if they came from one literal. */
+export class Row {
+  constructor(
+    readonly event: EplEvent,
+    readonly serial: number,
+    readonly time: number,
+    readonly partition: unknown,
+    /** The rows that `prev` reads. */
+    readonly earlier: Value[] | null,
+  ) {}
 }
 
 /** A trail that could have taken the row at `state` and ended there, and did not. */
@@ -31,14 +32,12 @@ export class Outcome {
   taken = false;
 }
 
-type Test = (frame: Frame, event: EplEvent, earlier: Row['earlier']) => boolean;
+/** Gives the longer trail, if a state takes the row after this one. */
+type Offer = (trail: Trail | undefined, row: Row) => Trail | undefined;
 
 export class Stepper {
-  private readonly blank: Frame;
-  private readonly copy: (frame: Frame) => Frame;
-  /** By the variable's slot, once it is needed. */
-  private readonly tests: (Test | undefined)[];
-  private readonly noTallies: number[];
+  /** By the state's index, once it is needed. */
+  private readonly offers: (Offer | undefined)[];
 
   /** Unless it `collects`, nothing reads a group variable's rows, and only its latest is kept. */
   constructor(
@@ -46,13 +45,7 @@ export class Stepper {
     private readonly variableCount: number,
     readonly collects: boolean,
   ) {
-    this.copy = generate(
-      js`given`,
-      js`return [${commas(givenSlots(variableCount + 1, variableCount, js`null`))}];`,
-    );
-    this.blank = nulls(variableCount + 1);
-    this.tests = new Array<Test | undefined>(variableCount).fill(undefined);
-    this.noTallies = Array.from({ length: automaton.tallies }, () => 0);
+    this.offers = automaton.states.map(() => undefined);
   }
 
   nextAfter(trail: Trail): readonly State[] {
@@ -68,11 +61,12 @@ export class Stepper {
       const states = trail ? this.nextAfter(trail) : this.automaton.starts;
       for (let next = 0; next < states.length; next++) {
         const state = states[next] as State;
-        if (!this.takes(trail, state, row)) {
+        const longer = (this.offers[state.index] ??= this.generateOffer(state))(trail, row);
+        if (longer === undefined) {
           if (trail && state.accepts) outcome.terminations?.push({ trail, state });
           continue;
         }
-        const longer = this.extend(trail, state, row);
+
         outcome.taken = true;
         if (state.accepts) outcome.matches.push(longer);
         if (state.next.length === 0) continue;
@@ -84,48 +78,31 @@ export class Stepper {
     }
   }
 
-  private takes(trail: Trail | undefined, { variable }: State, row: Row): boolean {
-    if (!variable.test) return true;
-    let frame = trail ? trail.frame : this.blank;
-    if (trail && variable.groupsRead.length > 0) {
-      frame = frame.slice();
-      for (const group of variable.groupsRead) frame[group.slot] = rowsOf(trail, group);
-    }
-    return (this.tests[variable.slot] ??= this.generateTest(variable))(frame, row.event, row.earlier);
-  }
-
-  private generateTest({ test, slot }: Variable): Test {
-    const { variableCount } = this;
-    const frame = declareFrame([...givenSlots(variableCount, slot, js`e`), js`earlier`]);
-    return generate(js`given, e, earlier`, js`${frame} return ${codeOf(test as OfFrame<boolean>)};`);
-  }
-
-  private extend(trail: Trail | undefined, state: State, row: Row): Trail {
-    const { variable, tally } = state;
-    let frame = trail ? trail.frame : this.blank;
-    let groupRows = trail?.groupRows;
-    if (variable.group && this.collects) {
-      groupRows = {
-        slot: variable.slot,
-        event: row.event,
-        before: groupRows,
-        count: (groupRows?.count ?? 0) + 1,
-      };
-    } else {
-      frame = this.copy(frame);
-      frame[variable.slot] = row.event;
-    }
-    const tallies = trail ? trail.tallies : this.noTallies;
-    return {
-      state: state.index,
-      frame,
-      groupRows,
-      tallies: tally < 0 ? tallies : tallies.with(tally, (tallies[tally] ?? 0) + 1),
-      first: trail ? trail.first : row.serial,
-      last: row.serial,
-      startedAt: trail ? trail.startedAt : row.time,
-      partition: row.partition,
-      next: undefined,
-    };
+  private generateOffer({ index, variable, tally }: State): Offer {
+    const { variableCount, collects } = this;
+    const { slot, test, group, groupsRead } = variable;
+    const tested = givenSlots(variableCount, slot, js`event`);
+    for (const other of groupsRead)
+      if (other.slot !== slot)
+        tested[other.slot] = js`trail === undefined ? null : ${rowsOf}(trail, ${other})`;
+    const isCollected = group && collects;
+    const noTallies = new Array<number>(this.automaton.tallies).fill(0);
+    return generate(
+      js`trail, row`,
+      js`const given = trail === undefined ? ${nulls(variableCount + 1)} : trail.frame, event = row.event;
+      ${test ? js`${declareFrame([...tested, js`row.earlier`])} if (!${codeOf(test)}) return undefined;` : NOTHING}
+      const before = trail?.groupRows, tallies = trail === undefined ? ${noTallies} : trail.tallies;
+      return {
+        state: ${index},
+        frame: ${isCollected ? js`given` : js`[${commas([...givenSlots(variableCount, slot, js`event`), js`null`])}]`},
+        groupRows: ${isCollected ? js`{ slot: ${slot}, event, before, count: (before?.count ?? 0) + 1 }` : js`before`},
+        tallies: ${tally < 0 ? js`tallies` : js`tallies.with(${tally}, tallies[${tally}] + 1)`},
+        first: trail === undefined ? row.serial : trail.first,
+        last: row.serial,
+        startedAt: trail === undefined ? row.time : trail.startedAt,
+        partition: row.partition,
+        next: undefined,
+      };`,
+    );
   }
 }

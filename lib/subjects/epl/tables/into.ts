@@ -1,5 +1,5 @@
 // `into table`: a select whose aggregates are those of a table's rows.
-import { type Accumulator, type Aggregate, createAccumulators } from '../aggregates';
+import { type Accumulator, type Aggregate, sampleOf } from '../aggregates';
 import { compileGrouping, rollerOf } from '../select/levels';
 import { CompileError, unsupported } from '../errors';
 import { compileCondition, compileExpression, converter } from '../expressions';
@@ -14,10 +14,21 @@ import type { Select } from '../syntax/statement-tree';
 import { contains, unwrapped } from '../syntax/walk';
 import type { Way } from '../aggregates/contracts';
 import { codeOf, inline } from '../expressions/inline';
-import { type Code, commas, declareFrame, generate, js, lines, literal, NOTHING } from '../values/code';
+import {
+  type Code,
+  commas,
+  declareFrame,
+  generate,
+  js,
+  lines,
+  literal,
+  Local,
+  NOTHING,
+} from '../values/code';
 import { compileKeys, rowCode } from './access';
 import type { AggregateColumn } from './contracts';
 import { KEEPS_EVENTS, storeOf, type Table, tableNamed } from './index';
+import { accumulatingCode, valueCode } from '../aggregates/code';
 
 /** How one of the select's aggregates gets into its column. */
 interface Feed {
@@ -62,8 +73,7 @@ export function compileIntoTable(
     const steps = feeds.map(({ place, read, passes }) => {
       const state = js`row.totals[${literal(place)}]`;
       const { aggregate } = table.shape.columns[place] as AggregateColumn;
-      const [sample] = createAccumulators([aggregate], { retain() {} });
-      const change = sample?.code?.(state, way) ?? js`${state}[${literal(way)}](f);`;
+      const change = accumulatingCode(sampleOf(aggregate, true), state, way);
       return js`if (${passes ? codeOf(passes) : js`true`}) { const value = ${read}; { ${declareFrame([js`value`])} ${change} } }`;
     });
     return lines(
@@ -90,11 +100,14 @@ export function compileIntoTable(
       throw new CompileError('with into table, each aggregate must be a column of its own', expression);
     const { aggregate } = table.shape.columns[feed.place] as AggregateColumn;
     const accumulator = feeders.pop() ?? IDLE;
+    const [state, sample] = [new Local(), sampleOf(aggregate, true)];
     const found = rowAt(grouping ? keysIn(scope) : allKeys);
     return {
       type: aggregate.type,
       create: () => accumulator,
-      valueAt: inline(js`(${found}?.totals[${literal(feed.place)}] ?? ${aggregate.create()}).value()`),
+      valueAt: inline(
+        js`(${state} = ${found}?.totals[${literal(feed.place)}] ?? ${sample}, ${valueCode(sample, js`${state}`)})`,
+      ),
     };
   };
   if (!grouping) return Object.assign(source, { aggregate: aggregateOf });

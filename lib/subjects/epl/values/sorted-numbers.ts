@@ -1,4 +1,4 @@
-const MAX_CHUNK = 48;
+const MAX_CHUNK = 32;
 
 /** The place of the first number that is not less than `item`, among the first `length`. */
 function placeOf(numbers: number[], length: number, item: number): number {
