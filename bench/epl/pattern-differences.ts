@@ -9,13 +9,17 @@ const OWN_PROPERTY = /(?<![.\w'"])(id|k|n|x|ok|ts)\b/;
 const TAG = /\b(e\d+|a|b)[.[]/;
 const PLAIN_COMPARISON = /^\w+( (=|!=|<>|<|<=|>|>=|is|is not) [\w.'"-]+)?$/;
 
-/** Whether a pattern has a filter that reads a tag, with an `or`, a `not between` or a `not in`. */
+/** Whether a pattern has a filter that reads a tag, with `or`, `not between`, `not in`, or a property in a list. */
 const hasAlternatives = (epl: string): boolean =>
   filtersIn(epl)
     .flat()
     .some(({ start, end }) => {
       const text = epl.slice(start, end);
-      return epl.includes('pattern [') && TAG.test(text) && / or | not (between|in) /.test(text);
+      return (
+        epl.includes('pattern [') &&
+        TAG.test(text) &&
+        / or | not (between|in) | in \([^)]*(?<![.\w'])(id|k|n|x|ok|ts)\b/.test(text)
+      );
     });
 
 export const PATTERN_DIFFERENCES: Difference[] = [
@@ -71,10 +75,10 @@ export const PATTERN_DIFFERENCES: Difference[] = [
     title: 'Two timers that end one branch',
     explains: ({ epl, ours, esper }) => {
       if (ours.error || esper.error || !epl.includes('every')) return false;
-      const timers = epl.match(/not \(*timer:interval|timer:within/g) ?? [];
+      const timers = /not \(*timer:interval|timer:within/.test(epl) ? epl.split('timer:').length - 1 : 0;
       const distinct = (rows: Row[]): string => [...new Set(rows.map(textOfRow))].sort().join();
       return (
-        timers.length > 1 &&
+        timers > 1 &&
         esper.expected.length > ours.expected.length &&
         distinct(esper.expected) === distinct(ours.expected)
       );

@@ -28,6 +28,14 @@ export const SELECT_DIFFERENCES: Difference[] = [
     explains: refusal(/expression '.*\b\w+\(null\b.* (requires|parameter)/, /group by (rollup|cube)\(/),
   },
   {
+    title: 'One aggregate twice in a rollup into a table',
+    explains: agreesWith(
+      /into table .* group by (rollup|cube)\(/,
+      /(into table S select )(.*?)(\b\w+\(.*?\))( as t\d.*), \3( as t\d)(.*?)( from .*;)/,
+      '$1$2$3$4$6$7\n$1$3$5$7',
+    ),
+  },
+  {
     title: 'Three streams with inner and outer joins',
     explains: refusal(/^Not a 3-way join|^Error in stream \d streamsJoinedPerStream/, /outer join/),
   },
@@ -217,7 +225,7 @@ export const SELECT_DIFFERENCES: Difference[] = [
     explains: ({ epl, ours, esper }) =>
       !ours.error &&
       !esper.error &&
-      /output (after .* )?(every|at) .* limit (1, 2|2 offset 1)/.test(epl) &&
+      /output (after .* )?(all )?(every|at) .* limit (1, 2|2 offset 1)/.test(epl) &&
       !epl.includes('group by') &&
       isRepeatedIn(ours.expected, esper.expected),
   },

@@ -59,7 +59,10 @@ export function table(dice: Dice): Query {
       () => ` when matched and o.ok then update set t0.reset()`,
     ) +
     ` when matched then update set ${note} = ${both.of('int', dice.between(0, 1))}`;
-  const feed = `into table S select ${aggregates.map(({ fed }, index) => `${fed} as t${index}`).join(', ')} from ${filter(dice, 'A', 0.2)}${window}${names.length > 0 ? ` group by ${names.join(', ')}` : ''}`;
+  const grouping = dice.chance(0.15)
+    ? `${dice.pick(['rollup', 'cube'])}(${names.join(', ')})`
+    : names.join(', ');
+  const feed = `into table S select ${aggregates.map(({ fed }, index) => `${fed} as t${index}`).join(', ')} from ${filter(dice, 'A', 0.2)}${window}${names.length > 0 ? ` group by ${grouping}` : ''}`;
   const change = dice.oneOf(
     () => merge('B'),
     () => `${trigger('B')} delete from S as s${where()}`,

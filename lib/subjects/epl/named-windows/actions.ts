@@ -5,11 +5,12 @@ import type { Scope, Slot } from '../expressions/scope';
 import { printExpression } from '../syntax/print';
 import { chainOf } from '../syntax/walk';
 import type { TableShape } from '../tables/contracts';
+import { noteReset } from '../tables/resets';
 import { compileSetter } from './assignments';
 import type { Compiler } from '../runtime/contracts';
 import { compileInsert } from '../select/insert';
 import { codeOf } from '../expressions/inline';
-import { type Code, declareFrame, generate, js, lines, literal, slotCode } from '../values/code';
+import { type Code, declareFrame, generate, js, lines, literal, NOTHING, slotCode } from '../values/code';
 import type { Expression, Name } from '../syntax/expression-tree';
 import type { Assignment, MergeAction, Reaction } from '../syntax/statement-tree';
 import type { EplEvent, EplType } from '../types';
@@ -40,9 +41,13 @@ function listing(side: keyof Change, event: Code): Code {
 
 /** Each assignment sees those before it. */
 function compileUpdate(assignments: Assignment[], { member, table }: Parties, scope: Scope): Code {
-  const setters = assignments
+  const steps = assignments
     .flatMap((assignment) => withResets(assignment, member, table, scope))
-    .map((assignment) => compileSetter(assignment, member, scope));
+    .map((assignment) => {
+      const { store, value } = compileSetter(assignment, member, scope);
+      const column = assignment.resets && plainProperty(assignment.target, scope)?.property;
+      return js`${store(js`after`, value)} ${column ? js`${noteReset}(after, ${column});` : NOTHING}`;
+    });
   const type = (member.type as EplType & { kind: 'event' }).event;
   const names = [...type.properties.keys()];
   const copy = type.open
@@ -59,12 +64,12 @@ function compileUpdate(assignments: Assignment[], { member, table }: Parties, sc
   return js`{
     const before = ${initial}, again = ${isAgain}, after = again ? ${own} : ${copy};
     ${own} = after;
-    ${lines(setters.map(({ store, value }) => store(js`after`, value)))}
+    ${lines(steps)}
     if (!again) { ${listing('inserted', js`after`)} ${listing('removed', js`before`)} }
   }`;
 }
 
-/** A table starts an aggregate afresh when it is set to null, which only `reset()` may do. */
+/** The reset of a whole row is one for each of its aggregates. */
 function withResets(
   assignment: Assignment,
   member: Slot,

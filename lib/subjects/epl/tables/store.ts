@@ -14,6 +14,7 @@ import type { EplEvent, Value } from '../types';
 import { NONE } from '../values/lists';
 import type { Events } from '../windows/window';
 import type { TableShape } from './contracts';
+import { wasReset } from './resets';
 import { UniqueKeys } from '../sources/unique-keys';
 import { KeyMap } from '../values/key-map';
 
@@ -65,7 +66,7 @@ export class TableStore implements Holder {
     return { cancel() {} };
   }
 
-  /** Nothing changes if two rows would then have one key. An updated row keeps the aggregates that are not set to null. */
+  /** Nothing changes if two rows would then have one key. An updated row keeps the aggregates that are not reset. */
   change(inserted: Events, removed: Events): void {
     const { keyOf } = this.shape;
     this.unique.check(inserted, removed);
@@ -167,7 +168,7 @@ export class TableStore implements Holder {
   private totalsAfter(before: Row | undefined, event: EplEvent): Accumulator[] {
     return this.shape.columns.flatMap((column, index) => {
       const total = before?.totals[index];
-      if (total && (event[column.name] !== null || total.value() === null)) return total;
+      if (total && !wasReset(event, column.name)) return total;
       if (total) dropAccumulators([total], this.host);
       return this.freshTotals([column]);
     });
