@@ -5,7 +5,7 @@ import http from 'node:http';
 import path from 'node:path';
 import RED from 'node-red';
 import { withScratchFolder } from '../lib/base/input/scratch';
-import { ringOf, RING_SIZE } from './epl/workloads';
+import { ringOf, RING_SIZE } from './epl/workload-events';
 import { benchmark, median, printTable } from './support/measure';
 
 const ROUNDS = Number(process.argv[2] ?? 9);

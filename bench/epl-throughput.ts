@@ -4,7 +4,8 @@
 import { parseArgs } from 'node:util';
 import { esperCompileTimes, ourCompileTimes } from './epl/compile-times';
 import { esperRunner, ourRunner, ourRunnerApart, type Runner } from './epl/runners';
-import { moduleOf, WORKLOADS, type Workload } from './epl/workloads';
+import { moduleOf } from './epl/workload-events';
+import { SETS, WORKLOADS, type Workload } from './epl/workloads';
 import { benchmark, heapAfterCollection, median, megabytes, printTable, whole } from './support/measure';
 import { sum } from './support/statistics';
 
@@ -60,13 +61,13 @@ async function race(name: string, sides: Side[]): Promise<void> {
 const geometricMean = (values: number[]): number =>
   values.reduce((product, value) => product * value, 1) ** (1 / values.length);
 
-async function showRates(workloads: Workload[]): Promise<void> {
-  // All run here before any is timed, as in a Node-RED with many queries.
-  for (const workload of WORKLOADS) await ourRunner(workload).send(CHECKED_EVENTS);
+async function showRates(set: string, workloads: Workload[]): Promise<void> {
   const ways = flags['no-apart'] ? ['In one process'] : ['In one process', 'Apart'];
   const ratios = ways.map((): number[] => []);
   const heads = flags['no-esper'] ? [] : ['Esper', ...ways.map((way) => `Ratio, ${way.toLowerCase()}`)];
-  const table = [['Events for each CPU second', `Rows of ${whole(CHECKED_EVENTS)}`, ...ways, ...heads]];
+  const table = [
+    [`Events for each CPU second, ${set}`, `Rows of ${whole(CHECKED_EVENTS)}`, ...ways, ...heads],
+  ];
   for (const workload of workloads) {
     const ours = [await warmedUp(ourRunner(workload), WARM_UP.ours)];
     if (!flags['no-apart']) ours.push(await warmedUp(ourRunnerApart(workload), WARM_UP.ours));
@@ -140,7 +141,14 @@ benchmark(async () => {
   const unknown = flags.only?.find((name) => !names.includes(name));
   if (unknown) throw new Error(`there is no workload ${unknown}; choose among ${names.join(', ')}`);
   const chosen = WORKLOADS.filter(({ name }) => flags.only?.includes(name) ?? true);
-  if (!flags['no-rate']) await showRates(chosen);
+  if (!flags['no-rate']) {
+    // All run here before any is timed, as in a Node-RED with many queries.
+    for (const workload of WORKLOADS) await ourRunner(workload).send(CHECKED_EVENTS);
+    for (const [set, workloads] of Object.entries(SETS)) {
+      const own = workloads.filter((workload) => chosen.includes(workload));
+      if (own.length > 0) await showRates(set, own);
+    }
+  }
   if (!flags['no-compile']) await showCompileTimes(chosen);
   if (!flags['no-memory'])
     await showMemory(chosen.filter(({ name }) => ['window', 'pattern'].includes(name)));

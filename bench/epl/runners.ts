@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import path from 'node:path';
 import { createEngine } from '../../lib/subjects/epl';
 import { digest, startJava, TARGET, versionOf } from './java';
-import { moduleOf, RING_SIZE, ringOf, type Workload } from './workloads';
+import { moduleOf, RING_SIZE, ringOf } from './workload-events';
+import type { Workload } from './workloads';
 
 export interface Round {
   /** Since the start, and not only in this round. */

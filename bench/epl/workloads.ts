@@ -11,13 +11,7 @@ export interface Workload {
   schemaless?: boolean;
 }
 
-export interface RingEvent {
-  type: string;
-  data: Record<string, string | number | boolean>;
-}
-
-export const RING_SIZE = 65_536;
-const KEYS = 1000;
+export const KEYS = 1000;
 
 const workload = (name: string, text: string, more: Partial<Workload> = {}): Workload => ({
   name,
@@ -29,7 +23,7 @@ const WINDOW = 'select id, avg(v) as a from A#time(10 sec) group by id';
 const PATTERN =
   'select a.id as id, b.v as v from pattern [every a=A -> b=B(id = a.id) where timer:within(2 sec)]';
 
-export const WORKLOADS: Workload[] = [
+const TUNED: Workload[] = [
   workload('filter', 'select id, v from A(v > 90)'),
   workload('filter-wide', "select id, v, s0 from A(v > 50, n0 < 70, s0 != 't3')", { wide: true }),
   workload('filter-schemaless', 'select id, v from A where v > 90 or v < 5', { schemaless: true }),
@@ -112,42 +106,139 @@ export const WORKLOADS: Workload[] = [
       on B b select w.id as id, w.v - b.v as d from W w where w.id = b.id`,
     { twoTypes },
   ),
+  workload(
+    'ranges',
+    Array.from({ length: 50 }, (_, n) => `select id from A(v between ${2 * n} and ${2 * n + 1})`).join(';'),
+  ),
+  workload(
+    'first-last',
+    'select id, first(v) as f, last(v) as l, maxby(v).id as m from A#time(5 sec) group by id',
+  ),
+  workload('rollup', 'select id, s0, sum(v) as s from A#length(1000) group by rollup(id, s0)', {
+    wide: true,
+    keys: 100,
+  }),
+  workload('in', 'select id from A where id in (select id from B#length(50))', { twoTypes }),
+  workload(
+    'range-join',
+    'select a.id as id from A a unidirectional, B#length(2000) b where b.v between a.v and a.v + 0.1',
+    { twoTypes },
+  ),
+  workload(
+    'three-way-join',
+    `insert into C select id, v from A(v > 50);
+      select a.id as id from A#unique(id) a, B#unique(id) b, C#unique(id) c where a.id = b.id and b.id = c.id`,
+    { twoTypes },
+  ),
+  workload('variable', 'create variable double lim = 50; on B set lim = v; select id from A(v > lim)', {
+    twoTypes,
+  }),
+  workload(
+    'declared',
+    'create expression hot { x => x.v * 1.8 + 32 }; select id, hot(a) as f from A a where hot(a) > 150',
+  ),
+  workload(
+    'update-istream',
+    'insert into S select id, v from A; update istream S set v = 90.0 where v > 90; select id, v from S(v > 80)',
+  ),
+  workload(
+    'into-table',
+    `create table T(id string primary key, n count(*), a avg(double));
+      into table T select count(*) as n, avg(v) as a from A#time(5 sec) group by id; select id, T[id].a as a from B`,
+    { twoTypes },
+  ),
+  workload(
+    'merge',
+    `create table T(id string primary key, n int, s double);
+      on A a merge T t where t.id = a.id when matched then update set n = n + 1, s = s + a.v
+        when not matched then insert select a.id as id, 1 as n, a.v as s;
+      select b.id as id, t.s as s from B b, T t where t.id = b.id`,
+    { twoTypes },
+  ),
+  workload(
+    'hash-context',
+    `create context C coalesce by consistent_hash_crc32(id) from A granularity 16 preallocate;
+      context C select id, count(*) as n from A group by id`,
+  ),
 ];
 
-/** The other properties of a wide event: six texts, six whole numbers, four fractions and two flags. */
-const WIDE = Object.entries({ string: 6, int: 6, double: 4, boolean: 2 }).flatMap(([type, count], kind) =>
-  Array.from({ length: count }, (_, index) => ({ name: `${'sndf'[kind]}${index}`, type })),
-);
+/** The kinds of query on which the engine is known to be slower than Esper. */
+const SLOW: Workload[] = [
+  workload(
+    'short-partitions',
+    `create context C partition by id from A initiated by A(v > 80) terminated by A(v < 10);
+      context C select id, count(*) as n from A output last when terminated`,
+  ),
+  workload(
+    'pattern-thresholds',
+    'select a.id as id from pattern [every a=A(v > 70) -> b=A(id = a.id, v > 70) -> c=A(id = a.id, v > 70)]',
+    { keys: 100 },
+  ),
+  workload('intersection', 'select count(*) as n, avg(v) as a from A#unique(id)#time(1 sec)'),
+  workload('whole-wide-schemaless', 'select * from A(v > 20)', { wide: true, schemaless: true }),
+];
 
-export function moduleOf(
-  { statements, twoTypes, wide, schemaless }: Workload,
-  engine: 'ours' | 'esper',
-): string {
-  const fields = ['id string', 'v double', ...(wide ? WIDE : []).map(({ name, type }) => `${name} ${type}`)];
-  const types = schemaless && engine === 'ours' ? [] : twoTypes ? ['A', 'B'] : ['A'];
-  return [...types.map((type) => `create schema ${type}(${fields.join(', ')})`), ...statements].join(';\n');
-}
+/** These stand for a user's own queries, so never profile them. Replace them once they have been. */
+const UNTUNED: Workload[] = [
+  workload(
+    'scaled',
+    `select id, (v - 32) / 1.8 as c, case when v < 10 then 0 when v < 50 then 1 else 2 end as band
+      from A(id like '%7' or v > 75)`,
+  ),
+  workload(
+    'batch-extremes',
+    'select id, min(v) as lo, max(v) as hi, avg(v) as a from A#time_batch(2 sec) group by id having count(*) > 1',
+    { keys: 300 },
+  ),
+  workload('outlier', 'select id, v from A#length(500) having v > avg(v) + 1.5 * stddev(v)'),
+  workload(
+    'join-difference',
+    'select a.id as id, a.v as x, b.v as y from A#unique(id) a inner join B#time(2 sec) b on a.id = b.id where Math.abs(a.v - b.v) > 20',
+    { twoTypes },
+  ),
+  workload('above-recent', 'select id, v from A where v > (select max(v) from B#time(100 msec))', {
+    twoTypes,
+  }),
+  workload(
+    'no-answer',
+    'select a.id as id from pattern [every a=A(v > 40) -> (timer:interval(3 sec) and not B(id = a.id))]',
+    { twoTypes },
+  ),
+  workload(
+    'context-sum',
+    'create context C partition by id from A; context C select context.key1 as id, sum(v) as s, count(*) as n from A#length(5) having count(*) = 5',
+    { keys: 200 },
+  ),
+  workload(
+    'two-stages',
+    `insert into Level select id, v, v > 50 as high from A;
+      select id, count(*) as n from Level(high)#time(3 sec) group by id`,
+    { keys: 500 },
+  ),
+  workload(
+    'output-all',
+    'select id, max(v) as m, count(*) as n from A#length(2000) group by id output all every 2 sec',
+    { keys: 400 },
+  ),
+  workload(
+    'counts-schemaless',
+    'select s1, count(*) as n, avg(d0) as a from A(f0 = true)#time(5 sec) group by s1',
+    { wide: true, schemaless: true },
+  ),
+  workload(
+    'dip',
+    `select * from A match_recognize (partition by id measures X.v as before, Y.v as low pattern (X Y Z)
+      define Y as Y.v < X.v - 20, Z as Z.v > Y.v + 20)`,
+    { keys: 200 },
+  ),
+  workload(
+    'table-limits',
+    `create table L(id string primary key, most double);
+      on B b merge L l where l.id = b.id when matched then update set most = b.v when not matched then insert select b.id as id, b.v as most;
+      select id, v from A where v > L[id].most`,
+    { twoTypes },
+  ),
+];
 
-/** The events that a workload replays, from a 32-bit xorshift generator. */
-export function ringOf({ twoTypes, keys = KEYS, wide }: Workload): RingEvent[] {
-  let state = 42;
-  const next = (bound: number): number => {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
-    return (state >>> 0) % bound;
-  };
-  const valueOf = (type: string): string | number | boolean =>
-    type === 'string'
-      ? `t${next(10)}`
-      : type === 'boolean'
-        ? next(2) === 1
-        : next(100) / (type === 'int' ? 1 : 8);
-  const ring = Array.from({ length: RING_SIZE }, () => {
-    const data: RingEvent['data'] = { id: `k${next(keys)}`, v: next(10_000) / 100 };
-    for (const { name, type } of wide ? WIDE : []) data[name] = valueOf(type);
-    return { type: next(2) === 1 && twoTypes ? 'B' : 'A', data };
-  });
-  // Both engines get what their JSON parser makes of it.
-  return JSON.parse(JSON.stringify(ring)) as RingEvent[];
-}
+export const SETS = { tuned: TUNED, untuned: UNTUNED, slow: SLOW };
+export const WORKLOADS = Object.values(SETS).flat();

@@ -5,10 +5,13 @@ import type { EplEvent } from '../types';
 import type { Plan } from './plan';
 import { type Before, type Inputs, noRows, type Processor, type Rows } from './processors';
 import { persistNothing, type Stateful } from '../state/archive';
+import type { UpdateOne } from '../values/updates';
 
 export interface Collector extends Stateful {
   /** Rows that are settled already go to `rows`. */
   update(inserted: Inputs, removed: Inputs, rows: Rows): void;
+  /** A quicker way, for one that adds no rows until it is flushed. */
+  updateOne?: UpdateOne<Input>;
   /** Completes `rows` for output, and starts anew. */
   flush(rows: Rows): void;
 }
@@ -127,6 +130,7 @@ function lastEvent(processor: Processor): Collector {
 function notedGroups(processor: Processor, all: boolean): Collector {
   return {
     update: (inserted, removed) => processor.applyNoting(inserted, removed),
+    updateOne: (entering, leaving) => processor.applyNotingOne(entering, leaving),
     flush: (rows) => processor.produceNoted(rows.inserted, all),
     persist: persistNothing,
   };

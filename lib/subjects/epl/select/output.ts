@@ -169,14 +169,24 @@ function batched(parts: Parts, which: 'default' | 'all' | 'last'): Outlet {
   const collectors = processors.map((processor) => createCollector(which, processor, { plan, host, sorted }));
   // Esper computes these rows when they are output, which shows in variables, subqueries and the time.
   const buffers = which === 'default' || (sorted && !(plain && which === 'last'));
-  const batch = new Batch(parts, collectors, buffers || (plain && which === 'all'), which !== 'default');
+  const lazy = buffers || (plain && which === 'all');
+  const batch = new Batch(parts, collectors, lazy, which !== 'default');
   const output = (): void => batch.output();
   const trigger = condition.trigger(clock, output);
-  return outletOf(trigger, output, [batch], (inserted, removed) => {
+  const update: Update<Input> = (inserted, removed) => {
     const counts = begun(inserted.length);
     if (counts || !(plain && buffers)) batch.add(inserted, removed);
     if (counts) trigger.count(inserted.length, removed.length);
-  });
+  };
+  const collectOne = lazy || collectors.length > 1 ? undefined : collectors[0]?.updateOne;
+  if (collectOne) {
+    update.one = (entering, leaving) => {
+      const counts = begun(1);
+      collectOne(entering, leaving);
+      if (counts) trigger.count(1, leaving === undefined ? 0 : 1);
+    };
+  }
+  return outletOf(trigger, output, [batch], update);
 }
 
 function outletOf(

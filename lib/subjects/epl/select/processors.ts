@@ -39,6 +39,7 @@ export class Routines {
     before: Before,
   ) => void;
   applyNoting?: (groups: Groups | undefined, inserted: Inputs, removed: Inputs) => void;
+  applyNotingOne?: (groups: Groups | undefined, entering: Input, leaving: Input | undefined) => void;
   keyOf?: (input: Input) => unknown;
   passes?: (input: Input, group: Group | undefined, isInserted: boolean) => boolean;
   rowOf?: (input: Input, group: Group | undefined, isInserted: boolean) => EplEvent | undefined;
@@ -53,6 +54,7 @@ export class Routines {
       this.apply =
       this.applyInTurn =
       this.applyNoting =
+      this.applyNotingOne =
       this.keyOf =
       this.passes =
       this.rowOf =
@@ -119,6 +121,15 @@ export class Processor implements Stateful {
     const { routines } = this;
     routines.applyNoting ??= routines.ofUpdate<Needed<'applyNoting'>>(routines.steps.applyNoting());
     routines.applyNoting(this.groups, inserted, removed);
+  }
+
+  applyNotingOne(entering: Input, leaving: Input | undefined): void {
+    const { routines } = this;
+    routines.applyNotingOne ??= generate<Needed<'applyNotingOne'>>(
+      js`groups, entering, leaving`,
+      new Steps(this.plan, routines.level, 'one').applyNoting(),
+    );
+    routines.applyNotingOne(this.groups, entering, leaving);
   }
 
   /** Adds a row for each group that has been noted. Unless it `keeps` them, they are noted anew from now on. */
