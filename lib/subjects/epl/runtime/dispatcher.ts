@@ -13,15 +13,7 @@ import { Scheduler } from './scheduler';
 import { Capacity } from './capacity';
 import { intake } from '../values/intake';
 import { sortFirst } from '../values/lists';
-import type { Precedence } from './contracts';
-
-/** A subscription, a timer or a deferred callback. */
-interface Task {
-  readonly instance: Instance;
-  readonly early: boolean;
-  readonly live: boolean;
-  callback(event: EplEvent): void;
-}
+import { byEventOrder, byPlace, byReplayOrder, byTimerOrder, type Task } from './task-order';
 
 export interface Reporter {
   error(message: string, at: Span, statement: Deployed): void;
@@ -358,42 +350,4 @@ export class Dispatcher {
 /** Whether its events can reach no subscription but the first. */
 function isSole({ root, inherited }: Channel): boolean {
   return root.first === root.last && root.isLeaf && inherited.length === 0;
-}
-
-function byEventOrder(one: Subscription, other: Subscription): number {
-  return (
-    one.instance.eventRank - other.instance.eventRank ||
-    byInstance(one, other) ||
-    byPrecedence(one.precedence, other.precedence) ||
-    one.serial - other.serial
-  );
-}
-
-function byPrecedence(one: Precedence | undefined, other: Precedence | undefined): number {
-  return one && other ? one.compare(other) : one ? 1 : other ? -1 : 0;
-}
-
-function byTimerOrder(one: Task, other: Task): number {
-  return one.instance.timerRank - other.instance.timerRank || byPlace(one, other);
-}
-
-function byPlace(one: Task, other: Task): number {
-  return one.instance.statement.place - other.instance.statement.place || byInstance(one, other);
-}
-
-/** As in Esper, a subquery goes first for the event that begins its partition only if its filter is the narrower. */
-function byReplayOrder(one: Subscription, other: Subscription): number {
-  if (one.instance !== other.instance || one.early === other.early) return byEventOrder(one, other);
-  const conditions = ({ filter }: Subscription): number =>
-    filter.keys.length + Number(filter.rest !== undefined);
-  return conditions(other) - conditions(one) || -byInstance(one, other);
-}
-
-function byInstance(one: Task, other: Task): number {
-  if (one.instance !== other.instance)
-    return (
-      one.instance.serial - other.instance.serial ||
-      one.instance.statement.place - other.instance.statement.place
-    );
-  return Number(other.early) - Number(one.early);
 }

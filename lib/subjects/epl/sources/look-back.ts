@@ -1,7 +1,7 @@
 // `prev` and its family read a stream's window as it is now; `prior` reads the order in which events came.
 import { CompileError } from '../errors';
 import { compileExpression, slotsRead } from '../expressions';
-import type { Frame, Scope, Typed } from '../expressions/scope';
+import type { Scope, Typed } from '../expressions/scope';
 import type { Compiler, Host, Part, Update } from '../runtime/contracts';
 import type { Call, Expression } from '../syntax/expression-tree';
 import { isAggregate } from '../syntax/aggregate-names';

@@ -1,5 +1,5 @@
 // A `from` clause of one stream, with its `where`.
-import { codeOf, ofEvent } from '../expressions/inline';
+import { ofEvent } from '../expressions/inline';
 import type { Frame } from '../expressions/scope';
 import type { Host, Running, Update } from '../runtime/contracts';
 import type { EplEvent } from '../types';
