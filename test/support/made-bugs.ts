@@ -315,6 +315,17 @@ const MADE = {
         says('lamp/set'),
       ),
     ],
+    'a set point that is stored through an alias': (either) => [
+      ...chain(hears('pool/target'), fn('keep', 'const store = flow;\nstore.set("target", msg.payload);')),
+      ...chain(
+        hears('pool/temp'),
+        fn(
+          'gap',
+          `const target = flow.get("target");\n${either('', 'if (target === undefined) return null;\n')}return { payload: target - msg.payload };`,
+        ),
+        says('pool/heater'),
+      ),
+    ],
     'a reading before its set point': (either) => [
       ...chain(hears('pool/target'), sets('keep', 'target', 'payload', 'msg', 'flow')),
       ...chain(

@@ -2,6 +2,7 @@ import type { ContextScope, HintContext } from '../analysis/inputs/context';
 import { homeInContext } from '../analysis/inputs/entity';
 import { withPart, type InputForm } from '../analysis/inputs/form';
 import { ANY, either, memberOf, pathOf, withMember, type Value } from '../analysis/inputs/values';
+import { contextInCode } from '../dependencies/focus/context-use';
 import { textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 
@@ -35,6 +36,10 @@ export class Memory {
       const code = [node.func, node.initialize, node.finalize].map(textIn).join('\n');
       for (const [, scope, key = ''] of code.matchAll(WRITE_IN_CODE))
         this.written.add(placeOf(scope === 'context' ? 'node' : (scope as ContextScope), key, node, []).id);
+      // Those through another name for `flow` or `global`.
+      for (const { scope, prefix, sets, reads } of contextInCode(node, 'func'))
+        if (sets && !reads && prefix.endsWith('.'))
+          this.written.add(placeOf(scope, prefix.slice(0, -1), node, []).id);
     }
   }
 
