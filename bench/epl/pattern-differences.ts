@@ -43,6 +43,16 @@ export const PATTERN_DIFFERENCES: Difference[] = [
       ),
   },
   {
+    title: 'A range of very large numbers in a filter',
+    explains: (found) =>
+      agreesAfter(found, (conditions, textOf) =>
+        conditions
+          .flatMap(conjuncts)
+          .filter((condition) => condition.kind === 'range' && /\d{16}/.test(textOf(condition)))
+          .map((condition) => ({ ...condition, text: `coalesce(${textOf(condition)}, false)` })),
+      ),
+  },
+  {
     title: 'Both sides of an or in a filter',
     explains: (found) =>
       agreesAfter(found, (conditions, textOf) =>

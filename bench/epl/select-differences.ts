@@ -230,8 +230,8 @@ export const SELECT_DIFFERENCES: Difference[] = [
       isRepeatedIn(ours.expected, esper.expected),
   },
   {
-    title: "A subtype's properties in a named window",
-    explains: sameApartFrom(/create schema SubA[^]*create window/, (rows) =>
+    title: "A subtype's properties in another stream",
+    explains: sameApartFrom(/create schema SubA[^]*(create window|insert into)/, (rows) =>
       rows.map((row) => textOfRow(row).replace(/"extra":[^,]*,/g, '')),
     ),
   },

@@ -1,5 +1,5 @@
 // Which rows a select gives depends on the properties that it names outside its aggregates.
-import { isAggregate } from '../aggregates';
+import { isAggregate, startsWithAggregate } from '../syntax/aggregate-names';
 import { CompileError } from '../errors';
 import type { Scope } from '../expressions/scope';
 import type { Expression, ExpressionOf, Link } from '../syntax/expression-tree';
@@ -97,8 +97,7 @@ function usesOf(expressions: Expression[], scope: Scope, skip?: (expression: Exp
     let inside = inAggregate;
     if (expression.kind === 'chain' && !expression.root) {
       const [first] = expression.links;
-      if (isAggregate({ ...expression, links: expression.links.slice(0, 1) }))
-        inside = uses.aggregates = true;
+      if (startsWithAggregate(expression)) inside = uses.aggregates = true;
       const key =
         first?.kind === 'property' && hidden.includes(first.name.text) ? undefined : useOf(expression, scope);
       if (key !== undefined && inside) uses.aggregated.add(key);

@@ -1,4 +1,4 @@
-import { isAggregate } from '../aggregates';
+import { startsWithAggregate } from '../syntax/aggregate-names';
 import { CompileError } from '../errors';
 import { compileCondition } from '../expressions';
 import type { Frame, Scope } from '../expressions/scope';
@@ -110,7 +110,7 @@ function usesLeavingRows(select: Select): boolean {
     (select.insertInto?.streams ?? 'istream') !== 'istream' ||
     select.output !== undefined ||
     (select.groupBy.length > 0 && select.from.length === 1) ||
-    expressions.concat(select.having ?? []).some((expression) => contains(expression, isAggregate))
+    expressions.concat(select.having ?? []).some((expression) => contains(expression, startsWithAggregate))
   );
 }
 

@@ -4,7 +4,7 @@ import { compileExpression, slotsRead } from '../expressions';
 import type { Scope, Typed } from '../expressions/scope';
 import type { Compiler, Host, Part, Update } from '../runtime/contracts';
 import type { Call, Expression } from '../syntax/expression-tree';
-import { isAggregate } from '../syntax/aggregate-names';
+import { startsWithAggregate } from '../syntax/aggregate-names';
 import type { Select } from '../syntax/statement-tree';
 import { contains } from '../syntax/walk';
 import type { EplEvent, Value } from '../types';
@@ -26,7 +26,7 @@ export function lookBackCall(expression: Expression): Call | undefined {
 /** A row that leaves has no `prev`, so a condition on that would let rows into an aggregate and never out again. */
 export function checkPrev({ columns, where, having }: Select): void {
   const selected = columns.map(({ expression }) => expression).concat(having ?? []);
-  if (!selected.some((expression) => contains(expression, isAggregate))) return;
+  if (!selected.some((expression) => contains(expression, startsWithAggregate))) return;
   const isPrev = (part: Expression): boolean => /^prev/i.test(lookBackCall(part)?.name.text ?? '');
   const condition = [where, having].find((each) => each && contains(each, isPrev));
   if (condition)

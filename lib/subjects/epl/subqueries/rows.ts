@@ -1,5 +1,5 @@
 // A subquery's stream is kept up to date as events come. Its rows are worked out when the outer statement asks.
-import { isAggregate } from '../aggregates';
+import { startsWithAggregate } from '../syntax/aggregate-names';
 import { CompileError } from '../errors';
 import { compileCondition, compileKey, plainProperty, slotsRead } from '../expressions';
 import { compileBoolean } from '../expressions/compile';
@@ -59,7 +59,7 @@ function checkClauses({ from, insertInto, matchRecognize, output, orderBy, limit
   if (excess)
     throw new CompileError('a subquery reads one stream, with only where, group by and having', excess);
   if (from[0]?.origin.kind === 'pattern') throw new CompileError('a subquery cannot read a pattern', from[0]);
-  if (where && contains(where, isAggregate)) {
+  if (where && contains(where, startsWithAggregate)) {
     throw new CompileError("a subquery's where cannot hold an aggregate: use having", where);
   }
 }
@@ -73,7 +73,7 @@ function checkAggregated(select: Select, scope: Scope, slot: number): void {
   };
   const check = (expression: Expression): void => {
     if (expression.kind === 'outer') return;
-    if (isAggregate(expression)) {
+    if (startsWithAggregate(expression)) {
       if ([...slotsRead(expression, scope)].every((read) => read === slot)) return;
       throw new CompileError("a subquery can aggregate only its own stream's properties", expression);
     }
@@ -136,7 +136,7 @@ export function compileRows(
     environment,
   };
   const results = select.columns.map((column) => column.expression).concat(select.having ?? []);
-  const aggregated = results.some((result) => contains(result, isAggregate));
+  const aggregated = results.some((result) => contains(result, startsWithAggregate));
   if (results.some((result) => contains(result, lookBackCall))) lookBack.prepare();
   const nested = results.concat(select.where ?? []).find((part) => contains(part, isSubquery));
   if (nested) throw new CompileError('a subquery cannot hold another', nested);

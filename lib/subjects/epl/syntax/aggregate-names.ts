@@ -28,3 +28,8 @@ export function aggregateCallOf(expression: Expression): Call | undefined {
 export function isAggregate(expression: Expression): boolean {
   return aggregateCallOf(expression) !== undefined;
 }
+
+/** Also true of `maxby(temp).room` and `window(*).countOf()`. */
+export function startsWithAggregate(expression: Expression): boolean {
+  return expression.kind === 'chain' && isAggregate({ ...expression, links: expression.links.slice(0, 1) });
+}
