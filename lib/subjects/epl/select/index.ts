@@ -24,7 +24,7 @@ type Open = (host: Host, update: Update<Input>) => Running<Input>;
 
 /** What the code of a select is given in each partition. */
 type Given = [emit: Update<EplEvent>, groups: Groups | undefined, total: unknown, all: unknown[]];
-type ListenerOf<Listener> = (...given: Given) => Listener;
+type ListenerOf<Listener> = (one: UpdateOne<Input> | undefined, ...given: Given) => Listener;
 type Feed = (host: Host, ...given: Given) => Partial<Running<Input>>;
 
 /** Everything of a select that comes after its `from` and its `where`. */
@@ -44,7 +44,7 @@ function immediate(plan: Plan, open: Open, delivery: Code): CompiledStatement {
   const around = (process: Code): Code =>
     js`const rows = { inserted: ${NONE}, removed: ${NONE} }; { ${process} } { ${delivery} }`;
   const listener = <Listener>(parameters: Code, body: Code): ListenerOf<Listener> =>
-    generate(parameters, body, js`emit, groups, total, all`);
+    generate(parameters, body, js`one, emit, groups, total, all`);
   const processIn = (form: Form): Code => new Steps(plan, level as Level, form, true).process();
   const ofLevel = (each: Level, index: number): Code => {
     const process = generate(js`groups, inserted, removed, rows`, new Steps(plan, each).process());
@@ -56,15 +56,20 @@ function immediate(plan: Plan, open: Open, delivery: Code): CompiledStatement {
       js`input`,
       js`${declareFrame([js`input`])} ${where} ${around(processIn('entry'))}`,
     );
-    return (host, ...given) => onEach(host, each(...given));
+    return (host, ...given) => onEach(host, each(undefined, ...given));
   };
   const feedUpdates = (): Feed => {
-    const lists = listener<Update<Input>>(
+    const oneIn =
+      level && bare && listener<UpdateOne<Input>>(js`entering, leaving`, around(processIn('one')));
+    const asOne = js`if (inserted.length === 1 && removed.length === 1) return one(inserted[0], removed[0]);`;
+    const listsIn = listener<Update<Input>>(
       js`inserted, removed`,
-      around(level ? processIn('lists') : lines(levels.map(ofLevel))),
+      js`${oneIn ? asOne : NOTHING} ${around(level ? processIn('lists') : lines(levels.map(ofLevel)))}`,
     );
-    const one = level && bare && listener<UpdateOne<Input>>(js`entering, leaving`, around(processIn('one')));
-    return (host, ...given) => open(host, withOne(lists(...given), one?.(...given)));
+    return (host, ...given) => {
+      const one = oneIn?.(undefined, ...given);
+      return open(host, withOne(listsIn(one, ...given), one));
+    };
   };
   const feed = level && bare?.onEach ? feedFrom(bare.onEach) : feedUpdates();
   return {

@@ -106,13 +106,16 @@ export class Steps {
         else last.next = group;
         last = group;
       }`;
+    // As in Esper, a group that both are in is shown by the one that leaves only if there is a remove stream.
+    const rowsOfOne = (side: Side): Code => {
+      const [entered, left] = [this.rowOfOne('inserted', side), this.rowOfOne('removed', side)];
+      return wantsRemoved
+        ? js`if (entered !== left) ${entered} ${left}`
+        : js`${entered} if (entered !== left) ${left}`;
+    };
     const rows = (side: Side, enter: Code, leave: Code): Code =>
       this.form === 'one'
-        ? this.findOne(
-            enter,
-            leave,
-            js`if (entered !== left) ${this.rowOfOne('inserted', side)} ${this.rowOfOne('removed', side)}`,
-          )
+        ? this.findOne(enter, leave, rowsOfOne(side))
         : js`{
       const stamp = ++groups.stamp;
       let first, last;

@@ -127,14 +127,12 @@ for (const [schemas, how] of [
           all.filter((event, place) => all.findLastIndex(({ id }) => id === event.id) === place),
       };
       for (const [window, keep] of Object.entries(kept)) {
-        const expected = events
-          .slice(0, 300)
-          .map((_, place) => [
-            {
-              id: keep(events.slice(0, place + 1)).reduce((best, event) => (event.v > best.v ? event : best))
-                .id,
-            },
-          ]);
+        const expected = events.slice(0, 300).map((_, place) => [
+          {
+            id: keep(events.slice(0, place + 1)).reduce((best, event) => (event.v > best.v ? event : best))
+              .id,
+          },
+        ]);
         assert.deepEqual(
           rowsOf(`${schemas} select maxby(v).id as id from A#${window}`, events.slice(0, 300)),
           expected,
