@@ -1,10 +1,13 @@
 /** A smaller Map is searched quickly enough, and there may be one for each of many groups. */
 const LEAST_INDEXED = 6;
 const LEAST_EMPTIED = 64;
+/** A name outlasts its entry, and so has to be short. */
+const LONGEST_NAME = 128;
 
 /** V8 reads a text that begins with a digit as a possible array index, which is slow. */
 function isName(key: unknown): key is string {
-  return typeof key === 'string' && key.length > 0 && (key.charCodeAt(0) - 48) >>> 0 > 9;
+  if (typeof key !== 'string' || key.length === 0 || key.length > LONGEST_NAME) return false;
+  return (key.charCodeAt(0) - 48) >>> 0 > 9;
 }
 
 /** A Map for keys that are looked up at each event. V8 finds a text twice as fast among an object's properties. */
@@ -25,10 +28,8 @@ export class KeyMap<Key, Item extends object | string | number> extends Map<Key,
   override set(key: Key, item: Item): this {
     super.set(key, item);
     if (!isName(key)) return this;
-    const { byName } = this;
-    if (byName === undefined) {
-      if (this.size >= LEAST_INDEXED) this.indexNames();
-    } else byName[key] = item;
+    if (this.byName !== undefined) this.byName[key] = item;
+    else if (this.size >= LEAST_INDEXED) this.indexNames();
     return this;
   }
 

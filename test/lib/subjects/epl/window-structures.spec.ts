@@ -4,6 +4,7 @@ import { EventQueue } from '../../../../lib/subjects/epl/values/event-queue';
 import { SortedList, sortOrder } from '../../../../lib/subjects/epl/values/sorted-list';
 import { KeyMap } from '../../../../lib/subjects/epl/values/key-map';
 import { SortedNumbers } from '../../../../lib/subjects/epl/values/sorted-numbers';
+import { SparseMap } from '../../../../lib/subjects/epl/values/sparse-map';
 
 describe("the lists behind EPL's windows", () => {
   it('keeps a queue in step with a plain array, whatever is taken from it', () => {
@@ -60,6 +61,14 @@ describe("the lists behind EPL's windows", () => {
       assert.deepEqual([...map], [...model]);
     });
     fc.assert(property, { seed: 3, numRuns: 5 });
+  });
+
+  it('keeps few vacant entries if their keys are long', () => {
+    const map = new SparseMap<string, { vacant: boolean }>(({ vacant }) => vacant);
+    for (let key = 0; key < 1000; key++) map.add(`k${key}`, { vacant: false });
+    for (let key = 0; key < 500; key++) map.add(`k${key}`.padEnd(12_800), { vacant: true });
+    // There is room for 7,000 more, and each of these counts as 101.
+    assert.ok(map.entries.size >= 1000 && map.entries.size <= 1070, `${map.entries.size}`);
   });
 
   it('keeps a list sorted across its chunks', () => {
