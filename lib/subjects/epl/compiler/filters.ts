@@ -14,9 +14,9 @@ import type { CompiledFilter, FilterKey, FilterRange } from '../runtime/contract
 import { Operands } from './filter-operands';
 import { codeOf, direct, inline, ofEvent } from '../expressions/inline';
 import { booleanSpelled } from '../expressions/values';
-import { js } from '../values/code';
+import { commas, js } from '../values/code';
 import { parseNumber } from '../values/numbers';
-import { comparesExactly } from '../expressions/typing';
+import { boundsOf } from '../expressions/bounds';
 
 const COMPARISONS = new Set(['=', '!=', '<', '<=', '>', '>=', 'is', 'is not']);
 const WIDTHS = new Map<EplType['kind'], number>([
@@ -114,29 +114,24 @@ class Planner {
 
   rangeOf(condition: Expression): FilterRange | undefined {
     const bare = unwrapped(condition);
-    if (bare.kind === 'range' && !bare.negated) return this.range(bare.operand, [bare.low, bare.high], 1);
+    if (bare.kind === 'range' && !bare.negated) return this.range(bare, bare.operand, [bare.low, bare.high]);
     const sides = bare.kind === 'binary' && isOrdering(bare.operator) && this.sidesOf(bare);
-    if (!sides) return undefined;
-    const isUpper = bare.operator.startsWith('<') === (sides.subject === bare.left);
-    return this.range(sides.subject, [sides.value], isUpper ? 1 : -1);
+    return sides ? this.range(bare, sides.subject, [sides.value]) : undefined;
   }
 
-  private range(subject: Expression, ends: Expression[], sign: 1 | -1): FilterRange | undefined {
+  private range(condition: Expression, subject: Expression, ends: Expression[]): FilterRange | undefined {
     const path = this.operands.ownPath(unwrapped(subject));
     if (!path || !ends.every((end) => this.operands.isFixed(end))) return undefined;
-    const [own, ...bounds] = [subject, ...ends].map((each) => compileExpression(each, this.scope)) as [
-      Typed,
-      ...Typed[],
-    ];
-    if (![own, ...bounds].every(({ type }) => comparesExactly(type))) return undefined;
-    const [one, other = js`${-sign * Infinity}`] = bounds.map(({ evaluate }) => codeOf(evaluate));
+    const bounds = boundsOf(condition, subject, ends, this.scope);
+    if (!bounds) return undefined;
+    const { evaluate } = compileExpression(subject, this.scope);
 
     let generated: ((event: EplEvent) => Value) | undefined;
     return {
-      name: JSON.stringify([path, ends.length, sign]),
-      read: (event) => (generated ??= ofEvent(own.evaluate, this.own.slot))(event),
-      sign,
-      bounds: inline(js`[${one}, ${other}]`),
+      name: JSON.stringify([path, ends.length, bounds.sign]),
+      read: (event) => (generated ??= ofEvent(evaluate, this.own.slot))(event),
+      sign: bounds.sign,
+      bounds: inline(js`[${commas(bounds.ends)}]`),
     };
   }
 

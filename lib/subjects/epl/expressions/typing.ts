@@ -148,8 +148,3 @@ export function combined<Input extends Value>(
 ): Typed {
   return strict(type, [left, right], calling(combine));
 }
-
-/** Whether its numbers are compared as they are. A float is rounded first, and so may be within bounds that it is not. */
-export function comparesExactly({ kind }: EplType): boolean {
-  return kind === 'int' || kind === 'long' || kind === 'double' || kind === 'untyped';
-}

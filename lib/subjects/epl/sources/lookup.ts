@@ -20,7 +20,7 @@ import { codeOf, inline, ofEvent } from '../expressions/inline';
 import { listComparison } from '../expressions/values';
 import { type Code, commas, every, js, lines, NOTHING, slotCode } from '../values/code';
 import { appended, sortFirst, NONE } from '../values/lists';
-import { comparesExactly } from '../expressions/typing';
+import { boundsOf } from '../expressions/bounds';
 import { isPlainNumber } from './ranking';
 
 /** An indexed property. It is `loose` if there is no schema to say whether a number may come as text. */
@@ -105,21 +105,6 @@ function asIndexed(condition: Expression): Expression {
   return binary('and', condition, binary('!=', condition.low, condition.high));
 }
 
-function rangeOf(
-  condition: Expression,
-  side: Expression,
-  others: Expression[],
-  scope: Scope,
-): Bound['range'] {
-  const plain = plainProperty(side, scope);
-  const ends = others.map((other) => compileExpression(other, scope));
-  if (!plain || ![plain, ...ends].every(({ type }) => comparesExactly(type))) return undefined;
-  const isUpper =
-    condition.kind === 'binary' && condition.operator.startsWith('<') === (side === condition.left);
-  const [one, other = js`${isUpper ? -Infinity : Infinity}`] = ends.map(({ evaluate }) => codeOf(evaluate));
-  return { property: plain.property, ends: [one as Code, other] };
-}
-
 export interface Constraints {
   equalities: Equality[];
   bounds: Bound[];
@@ -148,7 +133,8 @@ export function constraintsOn(
       if (!equal) {
         const rank = asSortable(compileExpression(side, scope)).evaluate;
         // What is watched for mutation testing has to be evaluated.
-        const range = scope.environment.instrument ? undefined : rangeOf(condition, side, others, scope);
+        const bounds = scope.environment.instrument ? undefined : boundsOf(condition, side, others, scope);
+        const range = bounds && { property: plain.property, ends: bounds.ends };
         found.bounds.push({ rank, range, holds: compileCondition(asIndexed(condition), scope) });
         continue;
       }

@@ -123,11 +123,6 @@ export class SortedList<Item> {
     return this.order.itemAt(chunk, chunk.length - 1);
   }
 
-  /** The first item for which `reached` holds. It has to hold for all those after it too. */
-  firstFrom(reached: (item: Item) => boolean): Item | undefined {
-    return this.chunks.find((chunk) => reached(chunk[chunk.length - 1] as Item))?.find(reached);
-  }
-
   /** Has `next` go through the items that are not less than `least`. The list may not change meanwhile. */
   seek(least: Item): void {
     const { chunks, order } = this;

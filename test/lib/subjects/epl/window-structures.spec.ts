@@ -78,8 +78,9 @@ describe("the lists behind EPL's windows", () => {
     for (const value of [...values.slice(0, 2000), -1, 0.5, 701]) list.remove(value);
     const expected = values.slice(2000).sort((a, b) => a - b);
     assert.deepEqual(list.toArray(), expected);
+    list.seek(350);
     assert.equal(
-      list.firstFrom((value) => value >= 350),
+      list.next(),
       expected.find((value) => value >= 350),
     );
     assert.deepEqual(

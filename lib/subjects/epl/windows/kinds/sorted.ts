@@ -151,11 +151,9 @@ export class RankWindow extends OrderedWindow<Value[]> {
       }
     }
     while (list.size > this.limit) {
-      const worst = (list.last() as Entry<Value[]>).rank;
-      left = appended(
-        left,
-        this.take(list.firstFrom((entry) => ordering.compare(entry.rank, worst) >= 0) as Entry<Value[]>),
-      );
+      // Of the worst, the oldest leaves.
+      list.seek({ ...(list.last() as Entry<Value[]>), arrival: -1 });
+      left = appended(left, this.take(list.next() as Entry<Value[]>));
     }
     this.post(inserted, left);
   }
