@@ -190,7 +190,9 @@ class Editor {
 
   /** Opens a node's form, and checks that no catalogue key shows in place of its text. */
   async open(label) {
-    await this.node(label).locator('.red-ui-flow-node').dblclick();
+    // Not a double click: Node-RED ignores one whose presses are under 1 ms or over 650 ms apart.
+    await this.node(label).locator('.red-ui-flow-node').hover();
+    await this.node(label).evaluate(({ id }) => RED.editor.edit(RED.nodes.node(id)));
     await this.formShown();
   }
 
