@@ -6,7 +6,7 @@ import path from 'node:path';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import vm from 'node:vm';
 import nodeRed, { type Node, type NodeDef, type NodeMessage } from 'node-red';
-import { KeptEngine } from '../../app/node-logic/epl/kept-engine';
+import { StepLog } from '../../app/node-logic/epl/step-log';
 import { LiveKeeper, SAVE_EVERY_MS } from '../../app/node-logic/shared/keep/live-keeper';
 import { processorTime } from '../../lib/base/time/processor-time';
 
@@ -71,6 +71,20 @@ async function finished(): Promise<void> {
   for (let hop = 0; hop < 4; hop++) await nextTurn();
 }
 
+/** The function that it gives ends the watch, and gives the longest pause. */
+function watchPauses(): () => Promise<number> {
+  let [last, longest] = [processorTime(), 0];
+  const timer = setInterval(() => {
+    const now = processorTime();
+    [last, longest] = [now, Math.max(longest, now - last)];
+  }, 2);
+  return async () => {
+    await sleep(5);
+    clearInterval(timer);
+    return longest;
+  };
+}
+
 export const commands = {
   stepClock(milliseconds: number): void {
     Date.now = (): number => systemTime() + milliseconds;
@@ -107,6 +121,13 @@ export const commands = {
     await started;
   },
 
+  async pauseOfDeploy(flows: object[], id: string, msg: object): Promise<number> {
+    const stopWatching = watchPauses();
+    await commands.deploy(flows);
+    await commands.send(id, [msg]);
+    return stopWatching();
+  },
+
   async stop(): Promise<void> {
     await RED.stop();
   },
@@ -119,12 +140,7 @@ export const commands = {
   /** `keep: false` is not enough for a baseline: an epl node would still note its events, and a buffer is always kept. */
   switchOffSaving(): void {
     Object.assign(LiveKeeper.prototype, { changed() {}, record() {}, reset() {} });
-    Object.assign(KeptEngine.prototype, {
-      note() {},
-      send(this: KeptEngine, type: string, data: object) {
-        this.engine?.send(type, data);
-      },
-    });
+    Object.assign(StepLog.prototype, { add() {}, addEvent() {} });
   },
 
   /** On a shared machine, a node would else save more often for the same work. With a free core this changes nothing. */
@@ -144,19 +160,14 @@ export const commands = {
       vm.runInThisContext(`(crypto) => ${source}`) as (module: object) => (index: number) => object
     )(crypto);
     const start = processorTime();
-    let [last, longestPause] = [start, 0];
-    const timer = setInterval(() => {
-      const now = processorTime();
-      [last, longestPause] = [now, Math.max(longestPause, now - last)];
-    }, 2);
+    const stopWatching = watchPauses();
     const latest = (held = new Map<string, unknown>());
     for (let index = from; index < from + count; index++) {
       give(id, make(index));
       if ((index + 1) % burst === 0) await (waits ? finished() : sleep(1));
     }
     await finished();
-    await sleep(5);
-    clearInterval(timer);
+    const longestPause = await stopWatching();
     const processor = processorTime() - start;
     held = undefined;
     for (const [name, value] of latest) tell(name, value);

@@ -84,6 +84,11 @@ export class HostedRed {
     return this.ask('deploy', (this.flows = edited));
   }
 
+  /** The longest pause from a full deploy until the node has dealt with a message, and so has its state again. */
+  pauseOfDeploy(id: string, msg: object): Promise<number> {
+    return this.ask('pauseOfDeploy', this.flows, id, msg);
+  }
+
   /** Resolves when the node has dealt with them all, and what it sent has arrived. */
   send(id: string, ...messages: object[]): Promise<void> {
     return this.ask('send', id, messages);

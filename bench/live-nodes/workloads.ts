@@ -70,6 +70,13 @@ export const workloads = (url: string): Workload[] => [
     round: 30_000,
   },
   {
+    name: 'epl: the same, and silences',
+    nodes: epl(`select *, max(level) as top from R#length(5000);
+      select a.topic from pattern [every a=R -> (timer:interval(1 min) and not R(topic = a.topic))]`),
+    make: reading,
+    round: 30_000,
+  },
+  {
     name: 'graph: 20,000 devices',
     nodes: [{ id: 'it', type: 'shakedown-graph', model: JSON.stringify(DOOR), key: 'topic' }],
     make: (index) => ({

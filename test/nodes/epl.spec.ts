@@ -226,6 +226,39 @@ describe('the epl node', () => {
     );
   });
 
+  it('goes back to long texts that came too fast to be saved', async () => {
+    const streams = [...'abcdef'].map((name) => `A#keepall ${name}`).join();
+    const sum = [...'abcdef'].map((name) => `${name}.value`).join('+');
+    const query = `select count(*) as n, first(note) as oldest from T#length(3);
+      select * from B unidirectional, ${streams} where ${sum} < 0`;
+    const got = await start(query, { timeLimit: '200ms', keep: false });
+    const note = (index) => `${index}`.padEnd(5000, '.');
+    const text = (index) => ({ topic: 'T', payload: { note: note(index) } });
+    send(...Array.from({ length: 30 }, () => ({ topic: 'A', payload: 1 })));
+    send(...Array.from({ length: 1000 }, (_, index) => text(index)));
+    await until(() => got.out.length === 1000);
+    send({ topic: 'B', payload: 1 }, text(1000));
+    await until(() => got.out.length === 1001 && got.errors.length > 0);
+    assert.deepEqual(got.out.at(-1).payload, { n: 3, oldest: note(998) });
+    assert.match(got.errors.join(), /^[^,]*, so this event is left out$/);
+  });
+
+  for (const query of ['select count(a) as n from E', 'select count(a) as n from pattern [every a=E]']) {
+    it(`keeps its state when an event cannot be read, in ${query}`, async () => {
+      const got = await start(query, { eventType: 'E' });
+      // Only once, as Node-RED copies the message for Catch nodes.
+      let reads = 0;
+      const faulty = Object.defineProperty(new URLSearchParams(), 'b', {
+        enumerable: true,
+        get: () => reads++ || assert.fail('no value'),
+      });
+      send({ payload: { a: 1 } }, { payload: { a: [faulty] } }, { payload: { a: 1 } });
+      await until(() => got.out.length === 2 && got.errors.length > 0);
+      assert.deepEqual(payloads(got.out), [{ n: 1 }, { n: 2 }]);
+      assert.match(got.errors.join(), /cannot be read \(no value\), so it is left out$/);
+    });
+  }
+
   describe('with an event time far ahead', () => {
     const [MINUTE, HOUR] = [60_000, 3_600_000];
     const query = 'select count(*) as n from R#time(1 min) where ok';

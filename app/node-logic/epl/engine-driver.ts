@@ -55,6 +55,7 @@ export class EngineDriver {
       create: options.createEngine,
       listeners: this.runner.listeners,
       pace,
+      rewinds: options.timeLimit.milliseconds !== undefined,
       restored: () => this.begin(),
       closing: () => this.close(),
     });
@@ -169,7 +170,7 @@ export class EngineDriver {
       return this.recover(error, jobs[runner.done], mark);
     }
     this.jobs.remove(runner.done);
-    kept.noteChanges(mark);
+    kept.noteChanges();
     this.outbox.deliver();
   }
 

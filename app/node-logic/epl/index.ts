@@ -58,7 +58,7 @@ function build(RED: NodeAPI, parts: NodeParts<EplSettings>, host?: HeadlessHost)
     createEngine(text, options) {
       // A mutant's twin would start with no state.
       if (options.state) watch?.spoil();
-      return eplEngine().createEngine(
+      return eplEngine().createEngineInSteps(
         { ...source, text },
         {
           ...options,

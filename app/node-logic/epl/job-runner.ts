@@ -1,4 +1,4 @@
-import { InputError, placed } from '../../../lib/base/input/input-error';
+import { InputError, messageOf, placed } from '../../../lib/base/input/input-error';
 import { formatDuration } from '../../../lib/base/time/duration';
 import { TURN_MS } from '../../../lib/base/time/pace';
 import type { Engine, StatementInfo } from '../../../lib/subjects/epl/engine';
@@ -164,8 +164,9 @@ export class JobRunner {
     try {
       this.kept().send(type, data);
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      this.errors.push(error.reason);
+      if (error instanceof InputError) this.errors.push(error.reason);
+      // The engine reports a statement's errors itself, so this one came from reading the event.
+      else this.errors.push(`this event cannot be read (${messageOf(error)}), so it is left out`);
     }
   }
 

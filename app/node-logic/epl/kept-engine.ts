@@ -1,23 +1,21 @@
 import v8 from 'node:v8';
-import { fromTagged, toExactTagged } from '../../../lib/base/events/tagged';
-import { InputError } from '../../../lib/base/input/input-error';
-import type { Json } from '../../../lib/base/input/json';
-import { weightOf } from '../../../lib/base/structures/weight';
-import { paced } from '../../../lib/base/time/pace';
+import { fromTagged } from '../../../lib/base/events/tagged';
+import { InputError, messageOf } from '../../../lib/base/input/input-error';
+import { atOnce, inTurns, paced } from '../../../lib/base/time/pace';
 import type { Engine, EngineOptions, EngineState, StatePiece } from '../../../lib/subjects/epl/engine';
 import type { NodeParts } from '../shared/define-node';
 import { eplEngine } from '../shared/engines';
 import type { Keeper, Saved } from '../shared/keep';
+import { Checkpoint } from './checkpoint';
 import type { Pace } from './far-ahead';
 import type { EplSettings } from './settings';
+import { StepLog, type PlainStep, type Step } from './step-log';
 
 /** The bytes of the steps that may wait for a save. Within these bounds, it depends on what a snapshot would cost. */
 const UNSAVED_BYTES = { least: 2e6, most: Math.min(v8.getHeapStatistics().heap_size_limit / 16, 64e6) };
 const STEPS_PER_RETAINED = 4;
 /** Fewer steps than this are written as they are, which is easier on a disk than replacing the file. */
 const FEW_STEPS = 1000;
-const STEP_BYTES = 64;
-const VALUE_BYTES = 16;
 
 /** The first part of a snapshot. The engine's pieces follow, if it has started. */
 interface Heading {
@@ -27,21 +25,22 @@ interface Heading {
   pace: Pace;
 }
 
-/** What was done to the engine. Doing it again gives the same state. */
-type Step =
-  | [kind: 'start' | 'advance' | 'jump', time: number]
-  | [kind: 'calendar', offset: number]
-  | [kind: 'event', time: number, type: string, data: Json]
-  | [kind: 'reset'];
-
 type Part = Heading | StatePiece;
+
+interface Snapshot {
+  heading: Heading;
+  pieces: Iterable<StatePiece>;
+}
+
 export type Listeners = Pick<EngineOptions, 'onRows' | 'onError' | 'onWarning'>;
 
 export interface KeptEngineOptions {
-  create(query: string, options: EngineOptions): Engine;
+  create(query: string, options: EngineOptions): Generator<void, Engine>;
   listeners: Listeners;
   /** Is kept too, and is filled in place. */
   pace: Pace;
+  /** Whether its work can be cut off midway. Only then is `rewind` paid for. */
+  rewinds: boolean;
   restored(): void;
   closing(): void | Promise<void>;
 }
@@ -51,8 +50,12 @@ export class KeptEngine {
   /** Undefined until it is started. */
   engine?: Engine;
   readonly keeper: Keeper<Step>;
-  private unsaved: Step[] = [];
-  private unsavedBytes = 0;
+  /** Undefined while nothing would read it: the engine does not rewind, and a snapshot is the next thing saved. */
+  private unsaved?: StepLog;
+  /** If there is one, the steps go on from it, and not from the last save. */
+  private checkpoint?: Snapshot;
+  private isCheckpointDue = false;
+  private hasChanged = false;
   /** Rows and errors of steps that are done again have gone out before. */
   private isRepeating = false;
 
@@ -60,10 +63,11 @@ export class KeptEngine {
     private readonly parts: NodeParts<EplSettings>,
     private readonly options: KeptEngineOptions,
   ) {
+    this.unsaved = this.newLog();
     this.keeper = parts.keepState<Part, Step>({
       keep: parts.settings.keep,
       plural: 'events',
-      rewinds: true,
+      rewinds: options.rewinds,
       restore: (saved) => this.restore(saved),
       snapshot: () => this.snapshot(),
       changes: () => this.takeUnsaved(),
@@ -73,61 +77,94 @@ export class KeptEngine {
 
   /** For `rewind`. It holds until the next save. */
   get mark(): number {
-    return this.unsaved.length;
+    return this.unsaved?.size ?? 0;
   }
 
   /** Call `noteChanges` after some of these. */
-  take(step: Exclude<Step, ['event', ...unknown[]]>): void {
+  take(step: PlainStep): void {
     this.apply(step, this.parts.settings.query);
-    this.note(step, 0);
+    this.unsaved?.add(step);
+    this.hasChanged = true;
   }
 
   send(type: string, data: object): void {
     const engine = this.engine as Engine;
-    engine.send(type, data);
-    if (this.parts.isHeadless) return;
-    // A copy, as its sender may change it. Most events hold only texts and numbers, and those are quick to copy.
-    const flatBytes = weightIfFlat(data);
-    const copy = flatBytes ? { ...data } : toExactTagged(data);
-    this.note(['event', engine.time, type, copy], flatBytes ?? weightOf(copy));
+    const { mark } = this;
+    this.unsaved?.addEvent(engine.time, type, data);
+    try {
+      engine.send(type, data);
+    } catch (error) {
+      this.unsaved?.cutTo(mark);
+      throw error;
+    }
+    this.hasChanged = true;
   }
 
-  noteChanges(mark: number): void {
-    const { keeper, unsavedBytes, mark: steps } = this;
-    if (steps === mark) return;
+  noteChanges(): void {
+    const { keeper, unsaved } = this;
+    if (!this.hasChanged) return;
+    this.hasChanged = false;
+    if (!unsaved) return keeper.reset();
     const retained = this.engine?.retained ?? 0;
-    if (steps > Math.max(FEW_STEPS, retained)) keeper.reset();
-    else keeper.changed();
-    if (unsavedBytes > UNSAVED_BYTES[steps > STEPS_PER_RETAINED * retained ? 'least' : 'most'])
-      keeper.checkpoint();
+    const areMany = unsaved.size > Math.max(FEW_STEPS, retained);
+    const areLarge =
+      unsaved.bytes > UNSAVED_BYTES[unsaved.size > STEPS_PER_RETAINED * retained ? 'least' : 'most'];
+    if (!areMany && !areLarge) return keeper.changed();
+    keeper.reset();
+    if (!this.options.rewinds) this.unsaved = undefined;
+    else if (areLarge) this.checkpointSoon();
   }
 
   /** Makes the engine again as it was at `mark`, after work was cut off midway. Throws if that cannot be done. */
   async rewind(mark: number): Promise<void> {
-    this.unsaved.length = mark;
-    this.engine = undefined;
-    const saved = this.keeper.lastSaved() as Saved<Part, Step> | undefined;
-    if (saved) await this.load(saved);
-    await this.repeat(paced(this.unsaved), this.parts.settings.query);
-  }
-
-  private note(step: Step, bytes: number): void {
-    if (this.parts.isHeadless) return;
-    this.unsaved.push(step);
-    this.unsavedBytes += STEP_BYTES + bytes;
-  }
-
-  private takeUnsaved(): Step[] {
     const { unsaved } = this;
-    [this.unsaved, this.unsavedBytes] = [[], 0];
+    this.engine = undefined;
+    if (!unsaved || !this.options.rewinds) throw new Error('its steps were not noted');
+    unsaved.cutTo(mark);
+    const { checkpoint } = this;
+    const saved = checkpoint
+      ? { parts: paced(partsOf(checkpoint)), changes: paced<Step>([]) }
+      : (this.keeper.lastSaved() as Saved<Part, Step> | undefined);
+    if (saved) await this.load(saved);
+    await this.repeat(paced(unsaved), this.parts.settings.query);
+  }
+
+  /** Frees the steps, which have grown too large to wait for a save. */
+  private checkpointSoon(): void {
+    if (this.isCheckpointDue) return;
+    this.isCheckpointDue = true;
+    const take = async (): Promise<void> => {
+      this.isCheckpointDue = false;
+      this.checkpoint = this.unsaved = undefined;
+      // The steps that the file lacks are gone.
+      this.keeper.reset();
+      const pieces = new Checkpoint();
+      await inTurns(pieces.fill(this.engine?.savePieces() ?? []));
+      [this.checkpoint, this.unsaved] = [{ heading: this.heading(), pieces }, this.newLog()];
+    };
+    this.keeper.runFirst(take).catch((error: unknown) => this.parts.node.error(messageOf(error), {}));
+  }
+
+  private takeUnsaved(): Iterable<Step> {
+    const { unsaved = [] } = this;
+    this.unsaved = this.newLog();
     return unsaved;
   }
 
+  private newLog(): StepLog | undefined {
+    const { isHeadless, settings } = this.parts;
+    return !isHeadless && (settings.keep || this.options.rewinds) ? new StepLog() : undefined;
+  }
+
   private *snapshot(): Generator<Part> {
-    const { query, clock } = this.parts.settings;
     this.takeUnsaved();
-    yield { query, clock, calendarOffset: this.engine?.calendarOffset ?? 0, pace: this.options.pace };
-    yield* this.engine?.savePieces() ?? [];
+    this.checkpoint = undefined;
+    yield* partsOf({ heading: this.heading(), pieces: this.engine?.savePieces() ?? [] });
+  }
+
+  private heading(): Heading {
+    const { query, clock } = this.parts.settings;
+    return { query, clock, calendarOffset: this.engine?.calendarOffset ?? 0, pace: this.options.pace };
   }
 
   private async restore(saved: Saved<Part, Step> | undefined): Promise<void> {
@@ -159,16 +196,27 @@ export class KeptEngine {
     const first = await steps.next();
     // Steps go through the query that first took them, which may have been edited after a crash.
     const taker = first.done ? query : heading.query;
-    this.engine = state && this.create(taker, { state, calendarOffset });
+    this.engine = state && (await this.resume(taker, state, calendarOffset));
     if (first.done) return heading;
     await this.repeat([first.value], taker);
     await this.repeat({ [Symbol.asyncIterator]: () => steps }, taker);
-    if (this.engine && taker !== query)
-      this.engine = this.create(query, {
-        state: this.engine.save(),
-        calendarOffset: this.engine.calendarOffset,
-      });
+    if (this.engine && taker !== query) await this.moveTo(query, this.engine);
     return heading;
+  }
+
+  private async moveTo(query: string, engine: Engine): Promise<void> {
+    const { addPiece, emptyState } = eplEngine();
+    const state = emptyState();
+    for await (const piece of paced(engine.savePieces())) addPiece(state, piece);
+    this.engine = await this.resume(query, state, engine.calendarOffset);
+  }
+
+  private async resume(query: string, state: EngineState, calendarOffset: number): Promise<Engine> {
+    const steps = this.create(query, { state, calendarOffset });
+    const engine = this.parts.isHeadless ? atOnce(steps) : await inTurns(steps);
+    // The engine holds on to its options, and would keep the state twice.
+    Object.assign(state, eplEngine().emptyState());
+    return engine;
   }
 
   private async repeat(steps: AsyncIterable<Step> | Step[], query: string): Promise<void> {
@@ -186,7 +234,7 @@ export class KeptEngine {
       case 'reset':
         return void (this.engine = undefined);
       case 'start':
-        return void (this.engine = this.create(query, { start: step[1] }));
+        return void (this.engine = atOnce(this.create(query, { start: step[1] })));
       case 'calendar':
         return void (engine.calendarOffset = step[1]);
       case 'advance':
@@ -198,28 +246,18 @@ export class KeptEngine {
     }
   }
 
-  private create(query: string, from: Partial<EngineOptions>): Engine {
+  private create(query: string, from: Partial<EngineOptions>): Generator<void, Engine> {
     const { onRows, onError, onWarning } = this.options.listeners;
-    const engine = this.options.create(query, {
+    return this.options.create(query, {
       ...from,
       onRows: (statement, inserted, removed) => this.isRepeating || onRows(statement, inserted, removed),
       onError: (...error) => this.isRepeating || onError?.(...error),
       onWarning: (...warning) => this.isRepeating || onWarning?.(...warning),
     });
-    // The engine holds on to its options, and would keep the state twice.
-    if (from.state) Object.assign(from.state, eplEngine().emptyState());
-    return engine;
   }
 }
 
-function weightIfFlat(data: object): number | undefined {
-  if (Symbol.iterator in data) return undefined;
-  let bytes = STEP_BYTES;
-  for (const name in data) {
-    const value: unknown = Reflect.get(data, name);
-    if (typeof value === 'string') bytes += value.length;
-    else if (!Number.isFinite(value) && typeof value !== 'boolean' && value !== null) return undefined;
-    bytes += VALUE_BYTES;
-  }
-  return bytes;
+function* partsOf({ heading, pieces }: Snapshot): Generator<Part> {
+  yield heading;
+  yield* pieces;
 }

@@ -15,17 +15,30 @@ export async function* paced<Item>(items: Iterable<Item>): AsyncGenerator<Item> 
 }
 
 /** Takes every step, with such turns. There is a promise only if a turn was needed. */
-export function inTurns(steps: Iterator<unknown>): void | Promise<void> {
+export function inTurns<Result = void>(steps: Iterator<unknown, Result>): Result | Promise<Result> {
   const end = performance.now() + TURN_MS;
-  while (!steps.next().done) if (performance.now() >= end) return inTurnsLater(steps);
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+    if (performance.now() >= end) return inTurnsLater(steps);
+  }
 }
 
-async function inTurnsLater(steps: Iterator<unknown>): Promise<void> {
+async function inTurnsLater<Result>(steps: Iterator<unknown, Result>): Promise<Result> {
   for (let end = 0; ;) {
     if (performance.now() >= end) {
       await nextTurn();
       end = performance.now() + TURN_MS;
     }
-    if (steps.next().done) return;
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** Takes every step, with no turn for other work. */
+export function atOnce<Result>(steps: Iterator<unknown, Result>): Result {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
   }
 }

@@ -1,5 +1,5 @@
 // What a host of the engine needs, in one module, so that the node can load it on first use.
-export { createEngine } from '.';
+export { createEngine, createEngineInSteps } from '.';
 export { inputTypes } from './inputs';
 export { addPiece, emptyState } from './state/format';
 

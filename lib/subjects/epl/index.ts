@@ -1,6 +1,7 @@
 import type { Source } from '../../base/input/files';
 import { positionAt } from '../../base/text/position';
 import { InputError, type Place } from '../../base/input/input-error';
+import { atOnce } from '../../base/time/pace';
 import type { Engine, EngineOptions, EngineState, StatementInfo, StatePiece } from './engine';
 import { CompileError } from './errors';
 import { suggestion } from './expressions/names';
@@ -20,6 +21,11 @@ import { usedProperties } from './values/usage';
 
 /** Compiles a module and starts it. Throws an InputError with a line and a column if it cannot. */
 export function createEngine(source: Source, options: EngineOptions): Engine {
+  return atOnce(createEngineInSteps(source, options));
+}
+
+/** The same, for a host that must go on with other work while a large state is restored. */
+export function* createEngineInSteps(source: Source, options: EngineOptions): Generator<void, Engine> {
   const placeOf = ({ start }: Span): Place => ({ file: source.name, ...positionAt(source.text, start) });
   const warned = new Set<string>();
   const warn = (message: string, at: Span): void => {
@@ -52,7 +58,7 @@ export function createEngine(source: Source, options: EngineOptions): Engine {
     const module = new ModuleCompiler(tree, dispatcher, warn, watchedVariants);
     dispatcher.restoring = state !== undefined;
     module.deploy();
-    const fresh = state ? restoreState(dispatcher, tree, ties(), state) : [];
+    const fresh = state ? yield* restoreState(dispatcher, tree, ties(), state) : [];
     dispatcher.settle();
     dispatcher.restoring = false;
     const warnOfEvent = (message: string): void => options.onWarning?.(message, undefined);

@@ -44,12 +44,12 @@ export interface Keeper<Change> {
   readonly isHeld: boolean;
   /** All that changes the state goes through this, in order. Work for a `message` is refused if too many wait. */
   run<Result>(work: Work<Result>, message?: unknown): Result | Promise<Result>;
+  /** The same, ahead of all that waits. */
+  runFirst(work: () => Promise<void>): Promise<void>;
   /** Notes one change. `describe` is called at once, or never if a snapshot is due anyway. */
   record(describe: () => Change): void;
   /** Says that `changes` has something. For a state without that, asks for a snapshot. */
   changed(): void;
-  /** For a state that rewinds, whose changes grow too large to wait for a save: takes a snapshot soon, into memory. */
-  checkpoint(): void;
   /** What `restore` would get after a crash, but with every change that has been read. Throws if a save has spoilt that. */
   lastSaved(): Saved<unknown, Change> | undefined;
   /** Says that the state was replaced as a whole. */

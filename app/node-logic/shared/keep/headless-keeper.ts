@@ -40,11 +40,13 @@ export class HeadlessKeeper<Part, Change> implements Keeper<Change> {
     return this.queue.run(work);
   }
 
+  runFirst(work: () => Promise<void>): Promise<void> {
+    return this.queue.runFirst(work);
+  }
+
   record(): void {}
 
   changed(): void {}
-
-  checkpoint(): void {}
 
   lastSaved(): never {
     throw new Error('a headless run saves nothing');

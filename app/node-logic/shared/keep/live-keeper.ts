@@ -37,8 +37,6 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
   private timer?: NodeJS.Timeout;
   private saving?: Promise<void>;
   private isDue = false;
-  private isCheckpointDue = false;
-  private isFileBehind = false;
   /** For a state that rewinds: all that its file would hold. Undefined after a save that failed midway. */
   private gathered?: Buffer[] = [];
 
@@ -59,6 +57,10 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
     return this.queue.run(work, message);
   }
 
+  runFirst(work: () => Promise<void>): Promise<void> {
+    return this.queue.runFirst(work);
+  }
+
   record(describe: () => Change): void {
     const { batch } = this;
     this.records += 1;
@@ -73,20 +75,6 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
   changed(): void {
     if (!this.state.changes) this.batch = undefined;
     this.saveSoon();
-  }
-
-  checkpoint(): void {
-    if (this.isCheckpointDue || this.isClosed) return;
-    this.isCheckpointDue = true;
-    const take = async (): Promise<void> => {
-      [this.isCheckpointDue, this.isFileBehind, this.batch] = [false, true, undefined];
-      await this.gatherAndHold();
-      this.saveSoon();
-    };
-    this.queue.runFirst(take).catch((error: unknown) => {
-      this.batch = undefined;
-      this.complain(error);
-    });
   }
 
   lastSaved(): Saved<Part, Change> | undefined {
@@ -170,7 +158,7 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
 
   private async save(): Promise<void> {
     try {
-      const { chunks, isWhole } = await this.queue.runFirst(() => this.gatherForFile());
+      const { chunks, isWhole } = await this.queue.runFirst(() => this.gatherAndHold());
       if (chunks.length > 0) await (isWhole ? this.file.replace(chunks) : this.file.append(chunks));
       if (this.hasFailed) this.node.warn(`the ${this.state.plural} can be stored again`);
       this.hasFailed = false;
@@ -180,15 +168,9 @@ export class LiveKeeper<Part, Change> implements Keeper<Change> {
     }
   }
 
-  private async gatherForFile(): Promise<Gathered> {
-    const { isFileBehind } = this;
-    this.isDue = this.isFileBehind = false;
-    const gathered = await this.gatherAndHold();
-    return isFileBehind && this.gathered ? { chunks: this.gathered, isWhole: true } : gathered;
-  }
-
   private async gatherAndHold(): Promise<Gathered> {
     const { gathered: earlier = [] } = this;
+    this.isDue = false;
     this.gathered = undefined;
     const gathered = await this.gather();
     if (this.state.rewinds)

@@ -23,7 +23,8 @@ export function linker(archive: Archive, run: Run, root: Parent, top: Plan): Lin
       ? (parent?.planAt?.(position) ?? top)(run, (parent as Parent | undefined) ?? root)
       : (given as Branch);
     branch.position = position;
-    numbers.set(branch, branches.push(branch) - 1);
+    const place = branches.push(branch) - 1;
+    if (!archive.loading) numbers.set(branch, place);
     branch.persist(archive, link);
     return branch;
   };

@@ -5,6 +5,7 @@ import { BYTES } from '../values/intake';
 
 /** How many items stand for a larger collection. */
 const SAMPLE = 400;
+const LEAST_SAMPLE = 16;
 
 /** Estimates the memory that parts hold. An object counts once, where it is first met. */
 export class Meter implements Archive {
@@ -13,7 +14,9 @@ export class Meter implements Archive {
   /** How many items the one in hand stands for. */
   private weight = 1;
   private readonly seen = new Set<object>();
-  private readonly waiting: [data: object, weight: number][] = [];
+  /** Objects that are yet to be opened, and their weights. */
+  private readonly waiting: object[] = [];
+  private readonly weights: number[] = [];
 
   /** With a `phase` from 0 to 1, it takes a sample of each large collection, and the phase says which. */
   constructor(private readonly phase?: number) {}
@@ -22,8 +25,8 @@ export class Meter implements Archive {
     this.bytes = 0;
     this.sample(instances.values(), instances.size, BYTES.instance, (instance) => instance.persist(this));
     for (let next; (next = this.waiting.pop());) {
-      this.weight = next[1];
-      this.open(next[0]);
+      this.weight = this.weights.pop() as number;
+      this.open(next);
     }
     this.weight = 1;
     return Math.round(this.bytes);
@@ -35,7 +38,8 @@ export class Meter implements Archive {
     else if (typeof current === 'number' && !Number.isInteger(current)) bytes += BYTES.number;
     else if (typeof current === 'object' && current !== null && !this.seen.has(current)) {
       this.seen.add(current);
-      this.waiting.push([current, this.weight]);
+      this.waiting.push(current);
+      this.weights.push(this.weight);
     }
     this.bytes += bytes * this.weight;
     return current;
@@ -58,14 +62,17 @@ export class Meter implements Archive {
     // Its entries are small beside the events that they belong to.
   }
 
+  private readonly visit = (item: unknown): unknown => this.value(item);
+
   private open(data: object): void {
     this.bytes += BYTES.object * this.weight;
     if (data instanceof Map) return this.map(data);
-    const value = (item: unknown): unknown => this.value(item);
-    if (data instanceof Set) return this.sample(data, data.size, BYTES.entry, value);
+    if (data instanceof Set) return this.sample(data, data.size, BYTES.entry, this.visit);
     const items: unknown[] = Array.isArray(data) ? data : Object.values(data);
-    this.sample(items, items.length, 0, value);
-    this.value(asSent(data as EplEvent));
+    if (items.length <= LEAST_SAMPLE) for (const item of items) this.value(item);
+    else this.sample(items, items.length, 0, this.visit);
+    const sent = asSent(data as EplEvent);
+    this.value(sent === data ? null : sent);
   }
 
   private sample<Item>(
@@ -77,7 +84,7 @@ export class Meter implements Archive {
     const { weight, phase = 0 } = this;
     this.bytes += size * overhead * weight;
     // Collections inside a sampled one get smaller samples, so that the whole stays small.
-    const stride = this.phase === undefined ? 1 : Math.ceil(size / Math.max(16, SAMPLE / weight));
+    const stride = this.phase === undefined ? 1 : Math.ceil(size / Math.max(LEAST_SAMPLE, SAMPLE / weight));
     this.weight = weight * stride;
     let skip = Math.floor(phase * stride);
     for (const item of items) {

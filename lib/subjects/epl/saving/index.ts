@@ -33,14 +33,15 @@ export function checkVersion(state: EngineState): void {
 const EARLY = ['variable', 'context'];
 
 /** The statements have just been opened. Gives those that found no state of their own. */
-export function restoreState(
+export function* restoreState(
   dispatcher: Dispatcher,
   module: Module,
   ties: Ties,
   state: EngineState,
-): Deployed[] {
+): Generator<void, Deployed[]> {
   try {
-    const reader = new Reader(state);
+    const reader = new Reader();
+    yield* reader.makeObjects(state);
     const byDigest = groupBy(state.statements, ({ digest }) => digest);
     const entries = dispatcher.statements.flatMap((deployed, index) => {
       const { kind = '', context } = module.statements[index] ?? {};
@@ -55,7 +56,7 @@ export function restoreState(
       for (const [id, tokens] of stored?.partitions ?? []) {
         const instance = deployed.instances.get(id);
         if (!instance) throw new Error('a partition is missing');
-        reader.read(instance, tokens);
+        yield* reader.read(instance, tokens);
       }
     }
     return entries.flatMap(({ deployed, stored }) => (stored ? [] : deployed));

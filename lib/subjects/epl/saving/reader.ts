@@ -3,29 +3,44 @@ import { rememberAsSent, rememberSubtype, setProperty } from '../values/records'
 import type { Archive, Each, Stateful } from '../state/archive';
 import { type EngineState, type Shape, SPECIALS, type StoredObject, type Token } from '../state/format';
 
+const OBJECTS_PER_STEP = 1000;
+
 /** Restores the parts of one engine. It throws if the state does not fit them. */
 export class Reader implements Archive {
   readonly loading = true;
-  private readonly objects: object[];
+  private readonly objects: object[] = [];
   private tokens: readonly Token[] = [];
   private next = 0;
   private weakMaps: WeakMap<object, unknown>[] = [];
+  private postponed: Iterable<void>[] = [];
 
-  constructor({ objects, shapes }: EngineState) {
-    this.objects = objects.map(([kind]) =>
-      kind === 'array' ? [] : kind === 'map' ? new Map() : kind === 'set' ? new Set() : {},
-    );
-    objects.forEach((stored, place) => this.fill(this.objects[place] as object, stored, shapes));
+  /** Call it before `read`. */
+  *makeObjects({ objects, shapes }: EngineState): Generator<void> {
+    for (const [kind] of objects) {
+      const made = kind === 'array' ? [] : kind === 'map' ? new Map() : kind === 'set' ? new Set() : {};
+      if (this.objects.push(made) % OBJECTS_PER_STEP === 0) yield;
+    }
+    for (const [place, stored] of objects.entries()) {
+      this.fill(this.objects[place] as object, stored, shapes);
+      if (place % OBJECTS_PER_STEP === 0 || stored.length > OBJECTS_PER_STEP) yield;
+    }
   }
 
-  read(part: Stateful, tokens: readonly Token[]): void {
+  *read(part: Stateful, tokens: readonly Token[]): Generator<void> {
     this.tokens = tokens;
     this.next = 0;
     this.weakMaps = [];
+    this.postponed = [];
     part.persist(this);
     for (const entries of this.weakMaps)
       for (const [key, item] of this.value<Map<object, unknown>>()) entries.set(key, item);
     if (this.next < tokens.length) throw new Error('it holds too much');
+    yield;
+    for (const steps of this.postponed) yield* steps;
+  }
+
+  later(steps: Iterable<void>): void {
+    this.postponed.push(steps);
   }
 
   value<Data>(): Data {

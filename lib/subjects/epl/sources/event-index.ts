@@ -21,6 +21,7 @@ function keyReaderOf(columns: Column[]): (event: EplEvent) => unknown {
   return read;
 }
 
+const EVENTS_PER_STEP = 1000;
 const NO_EVENTS = new Bucket();
 const isVacant = ({ size }: Bucket): boolean => size === 0;
 
@@ -83,12 +84,22 @@ export class EventIndex {
 
   persist(archive: Archive): void {
     const events = archive.value(this.all());
-    if (archive.loading) this.replace(events);
+    if (archive.loading) this.restore(archive, events);
+  }
+
+  restore(archive: Archive, events: Events): void {
+    archive.later?.(this.refill(events));
   }
 
   replace(events: Iterable<EplEvent>): void {
     this.byKey.clear();
     this.update([...events], NONE);
+  }
+
+  private *refill(events: Events): Generator<void> {
+    this.byKey.clear();
+    for (let from = 0; from < events.length; from += EVENTS_PER_STEP)
+      yield this.update(events.slice(from, from + EVENTS_PER_STEP), NONE);
   }
 
   private remove(event: EplEvent): void {

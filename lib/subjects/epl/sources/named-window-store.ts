@@ -104,7 +104,7 @@ export class Store {
     if (!archive.loading) return;
     const events = this.contents();
     this.unique.replace(events);
-    for (const [name, index] of this.indexes) index.replace(indexed.get(name) ?? events);
+    for (const [name, index] of this.indexes) index.restore(archive, indexed.get(name) ?? events);
     const late = [...this.readers.values()].filter(({ host }) => host.joinsLate);
     const told = this.view?.lastBatch?.() ?? events;
     if (told.length > 0) for (const reader of late) reader.tell(told, NONE);

@@ -18,6 +18,8 @@ export interface Archive {
   list<Item>(items: Item[], each: Each<Item, number>): Item[];
   /** Those entries whose keys are among the objects that the statement keeps in this partition. */
   weak(entries: WeakMap<object, unknown>): void;
+  /** Only on loading: long work that no other `persist` of this partition needs. The host may run between its steps. */
+  later?(steps: Iterable<void>): void;
 }
 
 /** Persists an item and returns it. On loading it gets no item, and makes one first. */

@@ -129,7 +129,7 @@ export class TableStore implements Holder {
     });
     if (!archive.loading) return;
     this.lastRow = undefined;
-    for (const index of this.indexes.values()) index.replace(this.plainRows());
+    for (const index of this.indexes.values()) index.restore(archive, this.plainRows());
     this.unique.replace(this.plainRows());
   }
 

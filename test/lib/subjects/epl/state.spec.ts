@@ -6,7 +6,7 @@ import { render } from '../../../../bench/epl/generator/draft';
 import { fromTagged } from '../../../../lib/base/events/tagged';
 import { InputError } from '../../../../lib/base/input/input-error';
 import { seededRandom } from '../../../../lib/base/random/seeded';
-import { createEngine } from '../../../../lib/subjects/epl';
+import { createEngine, createEngineInSteps } from '../../../../lib/subjects/epl';
 import { rowToJson } from '../../../../lib/subjects/epl/json';
 import { fromRoot, parseLines } from '../../../support/paths';
 
@@ -172,5 +172,24 @@ describe('the saved state of an EPL engine', () => {
     refused({}, /damaged/);
     refused({ ...state, objects: [] }, /damaged: an object is missing/);
     refused({ ...state, statements: [{ ...state.statements[0], partitions: [[-1, [true]]] }] }, /damaged/);
+  });
+});
+
+describe('a large state', () => {
+  it('is restored in many steps, with its indexes', () => {
+    const text = 'select a.id as id from A#keepall a, B#lastevent b where a.id = b.id';
+    const run = start(text);
+    for (let id = 0; id < 5000; id++) run.engine.send('A', { id });
+    const rows = [];
+    const steps = createEngineInSteps(
+      { name: 'module.epl', text },
+      { state: run.engine.save(), onRows: (_, inserted) => rows.push(...inserted.map(rowToJson)) },
+    );
+    let [step, count] = [steps.next(), 0];
+    for (; !step.done; count++) step = steps.next();
+    for (const id of [0, 4999, 5000]) step.value.send('B', { id });
+    assert.deepEqual(rows, [{ id: 0 }, { id: 4999 }]);
+    // A thousand at a time, the events are made, filled and indexed.
+    assert.ok(count >= 15, `${count} steps`);
   });
 });
