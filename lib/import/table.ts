@@ -32,6 +32,8 @@ export interface Table {
   /** Whether the format suggests decimal points: JSON, or commas between columns. */
   pointByDefault: boolean;
   placeOf(row: number): Place;
+  /** The instant from which a workbook counts its days, if that is not the usual one. */
+  dayZero?: number;
   /** Whether the records stood in several lists, as for each entity of a history. */
   isGrouped?: boolean;
   /** What the format itself says each row's time, topic and payload are. The options come first. */

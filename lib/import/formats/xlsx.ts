@@ -14,26 +14,54 @@ const MAX_MEGABYTES = 30;
 /** The library fills the whole rectangle up to the last cell, so a small file can need any amount. */
 const MAX_MEMORY_MEGABYTES = 512;
 const DAY = 86_400_000;
+const DAY_ZERO_OF_1904 = Date.UTC(1904, 0, 1);
 /** A time of day or a duration is stored as a date in the first days of the workbook's calendar. */
-const CALENDAR_STARTS = [Date.UTC(1904, 0, 1), Date.UTC(1899, 11, 30)];
+const CALENDAR_STARTS = [DAY_ZERO_OF_1904, Date.UTC(1899, 11, 30)];
+const NO_RESULT = 'a formula in this row has no result yet; open the workbook in a spreadsheet and save it';
 
 export async function readXlsx(file: string, job: Job): Promise<Table> {
-  const { sheet, data } = chooseSheet(await sheetsOf(file), file, job);
+  const sheet = chooseSheet(await sheetsOf(file), file, job);
+  const sample: Row[] = [];
+  for (const row of rowsOf(sheet, job.options.headerLine || 1)) if (sample.push(row) >= SAMPLE_ROWS) break;
+  if (isInfluxTable(sample[0]?.cells.join() ?? '')) return readInfluxRows(rowsOf(sheet, 1), file, job);
+
+  // A row that ends in empty cells is not short.
+  const width = sample.reduce((widest, { cells }) => Math.max(widest, cells.length), 0);
+  const widened = (row: Row): Row => {
+    while (row.cells.length < width) row.cells.push('');
+    return row;
+  };
   function* rowsFrom(firstLine: number): Generator<Row> {
-    for (let line = firstLine; line <= data.length; line += 1) {
-      const row = data[line - 1] ?? [];
-      const cells = row.map(textOf);
-      const values = row.map((cell) =>
-        typeof cell === 'number' || typeof cell === 'boolean' ? cell : undefined,
-      );
-      if (cells.some(Boolean)) yield { cells, values, line, lastLine: line };
+    const uncalculated = new Set(sheet.uncalculated);
+    fillMerged(sheet, firstLine);
+    for (const row of rowsOf(sheet, firstLine)) {
+      if (uncalculated.has(row.line)) job.badRow(NO_RESULT, () => ({ file, line: row.line, column: 1 }));
+      else yield widened(row);
     }
   }
-  const sample: Row[] = [];
-  for (const row of rowsFrom(job.options.headerLine || 1)) if (sample.push(row) >= SAMPLE_ROWS) break;
-  if (isInfluxTable(sample[0]?.cells.join() ?? '')) return readInfluxRows(rowsFrom(1), file, job);
-  const origin = `the columns are in the sheet ${quoted(sheet)}`;
-  return readGrid({ file, sample, rowsFrom, origin, pointByDefault: true }, job);
+  const origin = `the columns are in the sheet ${quoted(sheet.sheet)}`;
+  const table = readGrid({ file, sample: sample.map(widened), rowsFrom, origin, pointByDefault: true }, job);
+  return sheet.countsFrom1904 ? { ...table, dayZero: DAY_ZERO_OF_1904 } : table;
+}
+
+function* rowsOf({ data }: Sheet, firstLine: number): Generator<Row> {
+  for (let line = firstLine; line <= data.length; line += 1) {
+    const row = data[line - 1] ?? [];
+    const cells = Array.from(row, textOf);
+    const values = row.map((cell) =>
+      typeof cell === 'number' || typeof cell === 'boolean' ? cell : undefined,
+    );
+    if (cells.some(Boolean)) yield { cells, values, line, lastLine: line };
+  }
+}
+
+/** A cell that is merged over several rows holds for each of them, but is stored only in the first. */
+function fillMerged({ data, merges }: Sheet, bodyLine: number): void {
+  for (const { column, firstLine, lastLine } of merges) {
+    if (firstLine < bodyLine) continue;
+    const value = data[firstLine - 1]?.[column - 1];
+    for (const row of data.slice(firstLine, lastLine)) if (row.length > 0) row[column - 1] ??= value;
+  }
 }
 
 async function sheetsOf(file: string): Promise<Sheet[]> {
@@ -66,10 +94,12 @@ function chooseSheet(sheets: Sheet[], file: string, { options: { sheet: wanted }
       file,
     });
   }
-  const filled = sheets.filter(({ data }) => data.length > 1);
+  const filled = sheets.filter(({ data, isHidden }) => data.length > 1 && !isHidden);
   if (filled.length > 1)
     throw new InputError(`this holds several sheets, ${names(filled)}; choose one with --sheet`, { file });
-  return filled[0] ?? sheets[0] ?? { sheet: '', data: [] };
+  const chosen = filled[0] ?? sheets.find(({ data }) => data.length > 1) ?? sheets[0];
+  if (!chosen) throw new InputError('the workbook has no sheet with cells', { file });
+  return chosen;
 }
 
 /** A date has no zone in a workbook, so it is written with none. */

@@ -37,6 +37,7 @@ export function readTimeNumbers(
   job: Job,
   known?: TimeUnit,
 ): Times {
+  const { dayZero = EXCEL_EPOCH } = table;
   const mark = marks.of(column);
   const numbers = numbersOf(mapCells(column.cells, approximate), (cell) =>
     typeof cell === 'number' ? cell : typeof cell === 'string' ? (readNumber(cell.trim(), mark) ?? NaN) : NaN,
@@ -52,7 +53,7 @@ export function readTimeNumbers(
     guessUnit();
 
   function guessUnit(): TimeUnit {
-    const mayBeExcel = sorted.every((days) => isPlausibleDate(EXCEL_EPOCH + days * DAY));
+    const mayBeExcel = sorted.every((days) => isPlausibleDate(dayZero + days * DAY));
     if (mayBeExcel && /date|datum/i.test(column.name)) return 'excel';
     if (!mayBeExcel && column.name.toLowerCase() === 'time') {
       job.warnings.push(
@@ -69,7 +70,7 @@ export function readTimeNumbers(
     const timezone = job.options.timezone ?? 'UTC';
     const clock = new WallClock(timezone);
     const values = numbers.map((days) =>
-      days > 0 && days < 1e6 ? (clock.instantOf(EXCEL_EPOCH + Math.round(days * DAY)) ?? NaN) : NaN,
+      days > 0 && days < 1e6 ? (clock.instantOf(dayZero + Math.round(days * DAY)) ?? NaN) : NaN,
     );
     return { values, absolute: true, reading: `a spreadsheet's day numbers, in ${timezone}` };
   }

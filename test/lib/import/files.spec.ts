@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
+import { zipSync } from 'fflate';
+import type { JsonObject } from '../../../lib/base/input/json';
 import { importFile } from '../../../lib/import';
 import { StoredCells } from '../../../lib/import/store/cells';
 import { Spool } from '../../../lib/import/store/spool';
@@ -72,6 +74,70 @@ describe('importing a workbook', () => {
       lines.map(({ time }) => time),
       ['2024-05-13T06:00:00.000Z', '2024-05-14T22:20:00.000Z'],
     );
+  });
+
+  const texts = (...cells) => cells.map((text) => `t="inlineStr"><is><t>${text}</t></is>`);
+  const number = (value) => `><v>${value}</v>`;
+  /** The first sheet has the rows. A hidden sheet and a chart follow. */
+  function workbookOf(rows, { settings = '', after = '' } = {}) {
+    const cellsOf = (cells, line) =>
+      cells.map((cell, at) => cell && `<c r="${'ABCD'[at]}${line}" ${cell}</c>`).join('');
+    const sheet = `<worksheet><sheetData>${rows.map((cells, at) => `<row r="${at + 1}">${cellsOf(cells, at + 1)}</row>`).join('')}</sheetData>${after}</worksheet>`;
+    const link = (id, kind) =>
+      `<Relationship Id="${id}" Target="${id}.xml" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/${kind}"/>`;
+    const files = {
+      'xl/workbook.xml': `<workbook>${settings}<sheets><sheet name="Log" r:id="a"/><sheet name="Lists" state="hidden" r:id="b"/><sheet name="Chart" r:id="c"/></sheets></workbook>`,
+      'xl/_rels/workbook.xml.rels': `<Relationships>${link('a', 'worksheet')}${link('b', 'worksheet')}${link('c', 'chartsheet')}</Relationships>`,
+      'xl/a.xml': sheet,
+      'xl/b.xml': sheet,
+      'xl/c.xml': '<chartsheet/>',
+    };
+    const file = path.join(folder, 'made.xlsx');
+    fs.writeFileSync(
+      file,
+      zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, Buffer.from(text)]))),
+    );
+    return file;
+  }
+
+  it('gives a merged cell to each of its rows, and takes no empty cell for a fault', async () => {
+    const rows = [
+      texts('ms', 'room', 'temp'),
+      [number(1), ...texts('hall'), number(20)],
+      [number(2), '', number(21)],
+      [number(3), ...texts('loft')],
+    ];
+    const after = '<mergeCells><mergeCell ref="B2:B3"/></mergeCells>';
+    const { lines, warnings } = await importFile(workbookOf(rows, { after }));
+    assert.deepEqual(
+      [[...lines].map(({ data }) => (data as JsonObject).payload), warnings],
+      [[{ room: 'hall', temp: 20 }, { room: 'hall', temp: 21 }, { room: 'loft' }], []],
+    );
+  });
+
+  it("reads a strict workbook's dates whatever the machine's zone, and day numbers from 1904", async () => {
+    const timeOf = async (cell, more?) =>
+      (await read(workbookOf([texts('date', 'temp'), [cell, number(20)]], more)))[0].time;
+    const { TZ } = process.env;
+    process.env.TZ = 'America/New_York';
+    try {
+      assert.equal(await timeOf('t="d"><v>2024-05-13T08:00:00</v>'), '2024-05-13T08:00:00.000Z');
+    } finally {
+      if (TZ === undefined) delete process.env.TZ;
+      else process.env.TZ = TZ;
+    }
+    // 13 May 2024 is day 45,425, and the other calendar starts 1,462 days later.
+    const settings = '<workbookPr date1904="1"/>';
+    assert.equal(await timeOf(number(45_425.5 - 1462), { settings }), '2024-05-13T12:00:00.000Z');
+  });
+
+  it('refuses a formula that no spreadsheet has worked out', async () => {
+    const settings = '<calcPr fullCalcOnLoad="1"/>';
+    const withResult = (result, more?) =>
+      read(workbookOf([texts('ms', 'temp'), [number(1), `><f>1-1</f>${result}`]], more));
+    await assert.rejects(withResult('<v/>'), /:2:1: a formula in this row has no result yet/);
+    await assert.rejects(withResult('<v>0</v>', { settings }), /has no result yet/);
+    assert.equal((await withResult('<v>0</v>')).length, 1);
   });
 
   it('names the cause for an old or broken one', async () => {
