@@ -95,6 +95,18 @@ export interface OutputNames {
   callsAny?: boolean;
   /** All the words of its text. */
   words: string[];
+  builtTexts?(): BuiltTexts;
+}
+
+/** In a form, this stands for a part that is known only in a run. */
+export const GAP = '…';
+
+/** What a subject can make texts of. */
+export interface BuiltTexts {
+  /** The ways in which it joins fixed texts and others, such as `home/…/set`. */
+  forms: string[];
+  /** All its texts, on lines of their own. */
+  text: string;
 }
 
 export interface Dependencies {

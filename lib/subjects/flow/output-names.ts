@@ -6,6 +6,7 @@ import type { FlowNode } from './model/flow-node';
 import type { FlowPlan } from './plan';
 import { eventNamesOf } from './plan/event-names';
 import { namedParts } from './plan/named-parts';
+import { builtTextsOf } from './text-forms';
 
 /** Other sources may be traced too, as a widget is. */
 const ONLY_SENDS = /^(inject|(mqtt|tcp|udp|websocket) in|watch)$/;
@@ -31,6 +32,7 @@ export const outputNamesOf = memoizedWeakly((plan: FlowPlan): OutputNames => {
     publishesAny: topics.some((topic) => IS_WORKED_OUT.test(topic)),
     showsTopics: outputs.some(({ id }) => typeOf.get(id) !== 'mqtt out'),
     callsAny: plan.ofType('api-call-service').some((node) => mayCallAny(node, plan)),
+    builtTexts: () => builtTextsOf(plan),
     words: [...new Set(wordsIn(JSON.stringify([settings, plan.options]).replace(/\\[nt]/g, ' ')))],
   };
 });

@@ -6,7 +6,10 @@ import { loadProject } from '../../../app/project';
 import { DEFAULT_SETTINGS } from '../../../lib/base/events/event';
 import { readTrace } from '../../../lib/base/events/trace';
 import { formatTest, testFromScenario } from '../../../lib/base/events/yaml-tests';
-import { flowOf, fn, node, scenarioOf } from '../../support/flows';
+import { KnownNames } from '../../../lib/kernel/judge/expectations/names';
+import { outputNamesOf } from '../../../lib/subjects/flow/output-names';
+import { FlowPlan } from '../../../lib/subjects/flow/plan';
+import { flowOf, fn, node, scenarioOf, subjectOf } from '../../support/flows';
 import { entities, ha, SERVER } from '../../support/home-assistant';
 import { folderWith } from '../../support/paths';
 import {
@@ -208,6 +211,11 @@ describe('the steps of a test in YAML', () => {
     await assert.rejects(judge(['wait: 1s', 'press: nothing']), /t.yaml:3:1: the flow has no node/);
   });
 
+  it('suggests the new name of a node that was renamed', async () => {
+    await fails(['never: { name: Hall lamp }'], /if it is now called "lamp", write that name in the test/);
+    await assert.rejects(judge(['press: big button']), /t.yaml:2:1: .*if it is now called "button"/);
+  });
+
   it('marks the step that fails in a replay', async () => {
     const [scenario] = scenariosIn(LAMP_TEST.replace('for: 119s', 'for: 121s'));
     const scratchFile = path.join(folderWith(), 'trace');
@@ -380,11 +388,64 @@ describe('a test in YAML of a flow that works out its topics', () => {
     BROKER,
   ]);
 
-  it('knows a topic by its words', async () => {
+  it('knows a topic by its form and its parts', async () => {
     const calm = 'publish: { topic: home/cellar, payload: 20 }';
     assert.equal(await judge([calm, 'never: alarm/cellar', 'never: alarm/#']), '');
     assert.match(await judge([calm, 'never: alarm/celar']), /Nothing in the flow sends to/);
     assert.match(await judge([calm, 'never: home/celar']), /Nothing in the flow sends to/);
+    assert.match(
+      await judge([calm, 'never: cellar/alarm']),
+      /sends to "cellar\/alarm"; it publishes to alarm\/…/,
+    );
+  });
+});
+
+describe('a topic that a flow puts together', () => {
+  const set = (to, tot) => node('it', 'change', { rules: [{ t: 'set', p: 'topic', pt: 'msg', to, tot }] });
+  const builders = {
+    'a sum': fn('it', 'msg.topic = "home/" + msg.room + "/set"'),
+    'a template': fn('it', 'return { topic: `home/${msg.room}/set` }'),
+    steps: fn('it', 'let t = "home/" + msg.room; t += "/set"; msg.topic = t'),
+    'a list': fn('it', 'msg.topic = ["home", msg.room, "set"].join("/")'),
+    JSONata: set('"home/" & $lowercase(room) & "/set"', 'jsonata'),
+    Mustache: node('it', 'template', { field: 'topic', template: 'home/{{{room}}}/set' }),
+  };
+  const objection = (builder, topic, input: object = { room: 'hall', mode: 'status' }) => {
+    const { source, options } = subjectOf([...flowOf(builder, mqttOut('out', '')), BROKER]);
+    const plan = new FlowPlan(source, options, { harness: new Set(), logic: new Set(), sources: new Set() });
+    const seen = { names: new Set<string>(), topics: new Set<string>() };
+    const inputs = { topics: [], text: JSON.stringify(input) };
+    return new KnownNames(outputNamesOf(plan), [], seen, inputs).objectionTo({ topic });
+  };
+
+  for (const [way, builder] of Object.entries(builders)) {
+    it(`must have the form that it gets by ${way}`, () => {
+      for (const topic of [
+        'home/hall/set',
+        'home/+/set',
+        'home/hall/#',
+        '+/hall/set',
+        '#',
+        'home/2/set',
+        'home/undefined/set',
+      ])
+        assert.equal(objection(builder, topic), undefined, topic);
+      const typos = ['hall/home/set', 'home/set/hall', 'home/hall/status', 'home_hall/set', 'home/hall2/set'];
+      for (const topic of [...typos, 'home/hal/set', 'home/+/status'])
+        assert.match(objection(builder, topic) ?? topic, /^Nothing in the flow sends to/);
+    });
+  }
+
+  it('may come from a table, a prefix or a replacement', () => {
+    for (const [code, right, wrong] of [
+      ['msg.topic = { hall: "lamps/one/set" }[msg.room]', 'lamps/one/set', 'lamps/one'],
+      ['const base = "lamps/"; msg.topic = base + msg.room', 'lamps/hall', 'hall/lamps'],
+      ['msg.topic = msg.from.replace("stat", "cmnd")', 'cmnd/plug/POWER', 'cmnd/POWER/plug'],
+    ]) {
+      const input = { room: 'hall', from: 'stat/plug/POWER' };
+      assert.equal(objection(fn('it', code), right, input), undefined, right);
+      assert.match(objection(fn('it', code), wrong, input) ?? wrong, /^Nothing in the flow sends to/);
+    }
   });
 });
 

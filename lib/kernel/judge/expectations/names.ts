@@ -1,8 +1,9 @@
 // A name that matches nothing in the subject. A `never` would pass on it, having checked nothing.
 import type { OutputFilter } from '../../../base/events/yaml-tests/model';
-import { suggestion } from '../../../base/text/suggestion';
+import { renaming, suggestion } from '../../../base/text/suggestion';
 import { someOf, wordsIn } from '../../../base/text/words';
 import type { NamedPart, OutputNames } from '../../subject';
+import { BuiltTopics } from './built-topics';
 import { overlap } from './filter';
 import type { Outputs } from './outputs';
 
@@ -11,6 +12,7 @@ const HOME_ASSISTANT_ID = /^\w+\.\w+$/;
 
 export class KnownNames {
   private readonly words: Set<string>;
+  private built?: BuiltTopics;
 
   constructor(
     private readonly known: OutputNames,
@@ -60,21 +62,29 @@ export class KnownNames {
     const listed = quoted.length > 0 ? `; the outputs are ${someOf(quoted, MOST_LISTED)}` : '';
     if (isPart) return `"${name}" is no output, so a test does not see what it sends${listed}`;
     const near = [...channels, ...known, ...others.filter((other) => HOME_ASSISTANT_ID.test(other))];
-    return `Nothing has the name "${name}"${suggestion(name, near) || listed}`;
+    return `Nothing has the name "${name}"${suggestion(name, near) || renaming(name, channels) || listed}`;
   }
 
   private ofTopic(topic: string): string | undefined {
     const { published, publishesAny, others, showsTopics } = this.known;
     const channels = new Set(this.parts.map(({ channel }) => channel));
     const written = others.filter((other) => !channels.has(other));
-    const shown = showsTopics ? [...written, ...this.inputs.topics] : [];
-    const topics = [...published, ...this.seen.topics, ...shown].filter((other) => !/[+#]/.test(other));
     const isBuilt = publishesAny || (showsTopics && published.length === 0);
-    if (topics.some((other) => overlap(topic, other)) || (isBuilt && this.canBuild(topic))) return undefined;
-    if (!this.ofId('entity', topic)) return undefined;
-    const listed = published.length > 0 ? `; it publishes to ${someOf(published, MOST_LISTED)}` : '';
-    const near = [...topics, ...(isBuilt ? written : [])].filter((other) => other !== topic);
-    return `Nothing in the flow sends to "${topic}"${suggestion(topic, near) || listed}`;
+    const shown = showsTopics || isBuilt ? [...written, ...this.inputs.topics] : [];
+    const topics = [...published, ...this.seen.topics, ...shown].filter((other) => !/[+#]/.test(other));
+    if (topics.some((other) => overlap(topic, other)) || !this.ofId('entity', topic)) return undefined;
+    const built = isBuilt ? this.builtTopics() : undefined;
+    if (built?.has(topic)) return undefined;
+    const sent = [...published, ...(built?.examples ?? [])];
+    const listed = sent.length > 0 ? `; it publishes to ${someOf(sent, MOST_LISTED)}` : '';
+    return `Nothing in the flow sends to "${topic}"${suggestion(topic, topics) || listed}`;
+  }
+
+  private builtTopics(): BuiltTopics {
+    return (this.built ??= new BuiltTopics(
+      this.known.builtTexts?.() ?? { forms: [], text: '' },
+      this.inputs.text,
+    ));
   }
 
   /** A name that is put together in a run is made of words of the subject and of its inputs. */

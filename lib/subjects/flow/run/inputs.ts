@@ -1,8 +1,11 @@
 import type { ScenarioLine } from '../../../base/events/event';
 import { InputError } from '../../../base/input/input-error';
 import { isJsonObject } from '../../../base/input/json';
+import { renaming, suggestion } from '../../../base/text/suggestion';
 import { someOf } from '../../../base/text/words';
 import { matchRoute } from '../mocks/core/http/routes';
+import { isWiredNode } from '../model/complete-flow';
+import { textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import { Faults } from './controls/faults';
 import { messageFrom, sentPayload } from '../mocks/bytes';
@@ -103,6 +106,9 @@ export function findNode(channel: string | undefined, plan: FlowPlan, prefix = '
   const choices = nodes.map(({ id }) =>
     plan.channels.of(id) === id ? `"${id}" (${plan.placeOf(id)})` : `"${plan.channels.of(id)}"`,
   );
-  const hint = choices.length > 0 ? `; ${label} ${someOf(choices, 10)}` : '';
+  const listed = choices.length > 0 ? `; ${label} ${someOf(choices, 10)}` : '';
+  const names = plan.flow.flatMap((other) => (isWiredNode(other) && textIn(other.name)) || []);
+  const likely = alike.length > 0 ? '' : suggestion(channel, names) || renaming(channel, names);
+  const hint = listed + likely;
   throw new InputError(`${prefix}the flow has no node with the name or id "${channel}"${hint}`);
 }
