@@ -1,5 +1,5 @@
 import type { Violation } from '../../lib/spec';
-import { weigh } from '../../lib/spec/state/footprint';
+import { weightOf } from '../../lib/base/structures/weight';
 import { LIMITS } from '../limits';
 import type { NumberedViolation } from '../observer';
 
@@ -21,7 +21,7 @@ export class KeptViolations {
   constructor(private readonly onForget: (origin: NonNullable<KeptViolation['origin']>) => void) {}
 
   add({ violation, origin }: KeptViolation): void {
-    const weight = weigh(violation);
+    const weight = weightOf(violation);
     this.byId.set(violation.id, { violation, origin, weight });
     this.ids.push(violation.id);
     if (origin) this.byOrigin.set(keyOf(origin.sender, origin.number), violation);
@@ -69,7 +69,7 @@ const keyOf = (sender: string, number: number): string => `${number} ${sender}`;
 export function clipped(violation: Violation): Violation {
   let room: number = LIMITS.explanationBytes;
   const fits = (value: unknown): boolean => {
-    const weight = weigh(value, room);
+    const weight = weightOf(value, room);
     if (weight > room) return false;
     room -= weight;
     return true;

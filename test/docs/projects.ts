@@ -4,10 +4,11 @@ import path from 'node:path';
 import * as shakedown from '../../app';
 import { pcapng } from '../../bench/captures/files';
 import { ethernet, ipv4, udp, UDP } from '../../bench/captures/frames';
-import { flowOf, node } from '../support/flows';
+import { flowOf } from '../support/flows';
 import { repositoryWith } from '../support/git';
 import { folderWith, fromRoot } from '../support/paths';
 import { edited } from '../support/versions';
+import { BROKER, hallNodes } from '../support/yaml-tests';
 import { pages } from './pages';
 
 const motion = (time) => ({ time, data: { topic: 'hall/motion', payload: 'ON' } });
@@ -15,36 +16,7 @@ const shown = (page, file) =>
   pages.find(({ name }) => name === page).blocks.find((block) => block.file === file).code;
 
 /** The tutorial's flow. */
-const HALL = [
-  ...flowOf([
-    node('motion', 'mqtt in', { topic: 'hall/motion', datatype: 'utf8', broker: 'home' }, ['on?']),
-    node(
-      'on?',
-      'switch',
-      {
-        property: 'payload',
-        rules: [{ t: 'eq', v: 'ON', vt: 'str' }],
-      },
-      ['timer'],
-    ),
-    node(
-      'timer',
-      'trigger',
-      {
-        op1: 'on',
-        op2: 'off',
-        op1type: 'str',
-        op2type: 'str',
-        duration: '2',
-        units: 'min',
-        extend: true,
-      },
-      ['lamp'],
-    ),
-    node('lamp', 'mqtt out', { topic: 'hall/lamp', broker: 'home' }),
-  ]),
-  { id: 'home', type: 'mqtt-broker', broker: 'localhost', port: '1883' },
-];
+const HALL = [...flowOf(hallNodes().with(0, { ...hallNodes()[0], datatype: 'utf8' })), BROKER];
 
 const READINGS = shown('docs/guide/import.md', 'feeds.csv');
 const flow = { 'flows.json': HALL };

@@ -2,7 +2,7 @@
 import { html, type Content } from '../../base/text/markup';
 import type { Both } from '../../kernel/comparison/versions';
 import type { Drawing, Shape, Sheet } from '../../kernel/drawing';
-import { iconId, sheetId, sheetSvg } from '../drawing';
+import { iconId, sheetPanel, sheetSvg, sheetTab } from '../drawing';
 import { iconsSvg } from '../drawing/svg';
 import type { WrittenComparison } from './written';
 
@@ -61,16 +61,7 @@ export function pictureOf(comparison: WrittenComparison, drawings: Both<Drawing>
         ><title>${MARKS[mark]}</title></rect
       >`;
     }) ?? false;
-  const tabs = sheets.map(
-    (sheet) =>
-      html`<button
-        type="button"
-        aria-controls="${sheetId(sheet.id)}"
-        aria-pressed="${String(sheet === shown)}"
-      >
-        ${sheet.title}
-      </button>`,
-  );
+  const tabs = sheets.map((sheet) => sheetTab(sheet, sheet === shown, false));
   return html`<section id="drawing">
     <h2>Where it happens</h2>
     <p class="note key">
@@ -78,7 +69,7 @@ export function pictureOf(comparison: WrittenComparison, drawings: Both<Drawing>
     </p>
     <nav>${tabs}</nav>
     ${iconsSvg({ ...drawings.old.icons, ...drawings.new.icons }, iconId)}
-    ${sheets.map((sheet) => html`<div class="sheet" id="${sheetId(sheet.id)}" ${sheet !== shown && 'hidden'}>${sheetSvg(sheet, overlay)}</div>`)}
+    ${sheets.map((sheet) => sheetPanel(sheet, sheet === shown, sheetSvg(sheet, overlay)))}
     <p hidden>${drawings.new.credit ?? ''}</p>
   </section>`;
 }

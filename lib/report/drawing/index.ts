@@ -19,7 +19,7 @@ type Part = Box & Pick<Shape, 'element' | 'opens'>;
 type ResultsOf = (part: Part) => MutantResult[];
 
 export const iconId = (name: string): string => `icon-${digest(name)}`;
-export const sheetId = (id: string): string => `sheet-${digest(id)}`;
+const sheetId = (id: string): string => `sheet-${digest(id)}`;
 
 const partsOf = ({ shapes, links = [] }: Sheet): Part[] => [
   ...shapes,
@@ -41,24 +41,16 @@ export function drawingSection(
   const tallies = sheets.map((sheet) => tally(partsOf(sheet).flatMap(resultsOf)));
   const worst = tallies.reduce((most, { undetected }) => Math.max(most, undetected), 0);
   const shown = tallies.findIndex(({ undetected }) => undetected === worst);
-  const tabs = sheets.map(({ id, title }, index) => {
+  const tabs = sheets.map((sheet, index) => {
     const counts = BADGES.map(({ status }) => {
       const count = tallies[index]?.counts[status] ?? 0;
       return count > 0 && html`<b class="badge ${status}">${count}</b>`;
     });
-    return html`<button
-      type="button"
-      aria-controls="${sheetId(id)}"
-      aria-pressed="${String(index === shown)}"
-    >
-      ${title} ${counts}
-    </button>`;
+    return sheetTab(sheet, index === shown, counts);
   });
   const panels = sheets.map((sheet, index) => {
     const svg = sheetSvg(sheet, badgesFrom(resultsOf));
-    return html`<div class="sheet" id="${sheetId(sheet.id)}" ${index !== shown && 'hidden'}>
-      ${index === shown ? svg : forLater(svg)}
-    </div>`;
+    return sheetPanel(sheet, index === shown, index === shown ? svg : forLater(svg));
   });
   const elsewhere = tally(results.filter(({ mutant }) => !byElement.has(mutant.element))).undetected;
   return html`<section id="drawing">
@@ -76,6 +68,14 @@ export function drawingSection(
     <p hidden>${credit}</p>
   </section>`;
 }
+
+export const sheetTab = ({ id, title }: Sheet, isShown: boolean, counts: Content): Markup =>
+  html`<button type="button" aria-controls="${sheetId(id)}" aria-pressed="${String(isShown)}">
+    ${title} ${counts}
+  </button>`;
+
+export const sheetPanel = ({ id }: Sheet, isShown: boolean, svg: Markup): Markup =>
+  html`<div class="sheet" id="${sheetId(id)}" ${!isShown && 'hidden'}>${svg}</div>`;
 
 /** What lies over a shape, in its own coordinates. */
 type Overlay = (part: Part) => Content;

@@ -3,7 +3,7 @@ import { digest } from '../../base/structures/digests';
 import { html, type Content, type Markup } from '../../base/text/markup';
 import type { Drawing } from '../../kernel/drawing';
 import type { Finding } from '../../search/scan/finding';
-import { iconId, sheetId, sheetSvg } from '../drawing';
+import { iconId, sheetPanel, sheetSvg, sheetTab } from '../drawing';
 import { iconsSvg } from '../drawing/svg';
 import { findingsByElement } from './markers';
 
@@ -28,24 +28,18 @@ export function findingsDrawing(findings: Finding[], drawing?: Drawing): Content
     onSheets.findIndex((found) => found.includes(findings[0] as Finding)),
     0,
   );
-  const tabs = sheets.map(({ id, title }, index) => {
+  const tabs = sheets.map((sheet, index) => {
     const counts = bySeverity(onSheets[index] ?? []).map(
       (found) => html`<b class="badge ${found[0]?.severity ?? ''}">${found.length}</b>`,
     );
-    return html`<button
-      type="button"
-      aria-controls="${sheetId(id)}"
-      aria-pressed="${String(index === shown)}"
-    >
-      ${title} ${counts}
-    </button>`;
+    return sheetTab(sheet, index === shown, counts);
   });
   const panels = sheets.map((sheet, index) => {
     const svg = sheetSvg(sheet, ({ element, width }) => {
       const found = byElement.get(element);
       return found !== undefined && bySeverity(found).map((some, at) => badge(some, width - 4 - at * PITCH));
     });
-    return html`<div class="sheet" id="${sheetId(sheet.id)}" ${index !== shown && 'hidden'}>${svg}</div>`;
+    return sheetPanel(sheet, index === shown, svg);
   });
   return html`<section id="drawing">
     <nav>${tabs}</nav>

@@ -109,6 +109,12 @@ export function notice(kind: keyof typeof NOTICE_ICONS, content: string | JQuery
 export const sentence = (clause: string): string =>
   clause.replace(/^\p{Ll}(?=\p{L}* \p{L})/u, (letter) => letter.toUpperCase()).replace(/(?<![.?!])$/, '.');
 
+export const failureNotice = (error: unknown): JQuery =>
+  notice('error', sentence((error as Error).message)).attr('role', 'alert');
+
+export const busyHint = (text: string): JQuery =>
+  element('p', 'hint').append(icon('circle-o-notch fa-spin'), ' ', $('<span>').text(text));
+
 /** Text in which backticks mark code. */
 export const prose = (text: string): JQuery[] =>
   text.split('`').map((part, at) => $(at % 2 === 1 ? '<code>' : '<span>').text(part));

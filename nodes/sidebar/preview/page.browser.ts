@@ -4,9 +4,10 @@ import { request } from '../base/request.browser';
 import { closePages, openPage } from '../base/shell.browser';
 import { flowNow } from '../base/undeployed.browser';
 import {
+  busyHint,
   button,
   element,
-  icon,
+  failureNotice,
   link,
   notice,
   prose,
@@ -70,15 +71,7 @@ export function openPreview(): void {
     const { signal } = (waiting = new AbortController());
     const flows = flowNow();
     outdated.hide();
-    stage
-      .empty()
-      .append(
-        element('p', 'hint').append(
-          icon('circle-o-notch fa-spin'),
-          ' ',
-          $('<span>').text(say('preview.running')),
-        ),
-      );
+    stage.empty().append(busyHint(say('preview.running')));
     const again = element('div', 'toolbar').append(
       button({ label: say('preview.again'), icon: 'refresh', onClick: () => void load() }),
     );
@@ -86,10 +79,7 @@ export function openPreview(): void {
       const shown = resultOf(await request<Preview>('post', 'preview', { flows }, signal), flows);
       stage.empty().append(shown, again);
     } catch (error) {
-      if (!signal.aborted)
-        stage
-          .empty()
-          .append(notice('error', sentence((error as Error).message)).attr('role', 'alert'), again);
+      if (!signal.aborted) stage.empty().append(failureNotice(error), again);
     }
   };
 

@@ -2,7 +2,7 @@ import type { Excerpt, Moment, Replay } from '../../../lib/kernel/replay/model';
 import { RED } from '../../shared/editor/editor-kit.browser';
 import { ofTab, request } from '../base/request.browser';
 import { currentTab, openPage } from '../base/shell.browser';
-import { button, element, icon, notice, say, sentence } from '../base/widgets.browser';
+import { busyHint, button, element, failureNotice, say } from '../base/widgets.browser';
 import type { Draft, OutputChoice } from '../tests/protocol';
 import { Player } from './player.browser';
 
@@ -78,15 +78,7 @@ export function openReplayPage({ title, picker = $(), ask: send, draftFor }: Rep
 
   const load = async (): Promise<void> => {
     player?.close();
-    stage
-      .empty()
-      .append(
-        element('p', 'hint').append(
-          icon('circle-o-notch fa-spin'),
-          ' ',
-          $('<span>').text(say('replay.running')),
-        ),
-      );
+    stage.empty().append(busyHint(say('replay.running')));
     const answer = ask<Replay>();
     const { signal } = waiting;
     try {
@@ -94,9 +86,8 @@ export function openReplayPage({ title, picker = $(), ask: send, draftFor }: Rep
       player = new Player(stage.empty(), replay, (around) => ask<Excerpt>(around), expect);
     } catch (error) {
       if (signal.aborted) return;
-      const problem = notice('error', sentence((error as Error).message));
       const again = button({ label: say('replay.again'), icon: 'refresh', onClick: load });
-      stage.empty().append(problem.attr('role', 'alert'), element('div', 'toolbar').append(again));
+      stage.empty().append(failureNotice(error), element('div', 'toolbar').append(again));
     }
   };
 

@@ -3,7 +3,16 @@ import type { Test } from '../../../lib/base/events/yaml-tests/model';
 import { ofTab, request, RequestFailed } from '../base/request.browser';
 import { currentTab, openPage } from '../base/shell.browser';
 import { act, look } from '../base/store.browser';
-import { button, element, icon, notice, say, sentence, type ButtonOptions } from '../base/widgets.browser';
+import {
+  busyHint,
+  button,
+  element,
+  failureNotice,
+  notice,
+  say,
+  sentence,
+  type ButtonOptions,
+} from '../base/widgets.browser';
 import { TestForm } from './form/index.browser';
 import { withLabels, withoutLabels } from './labels.browser';
 import { outputsTable } from './outputs.browser';
@@ -86,7 +95,7 @@ class Editor {
       await task();
     } catch (error) {
       if (error instanceof RequestFailed && error.code === 'abort') return;
-      this.tell([notice('error', sentence((error as Error).message)).attr('role', 'alert')]);
+      this.tell([failureNotice(error)]);
     }
   }
 
@@ -153,7 +162,7 @@ class Editor {
   private async tryOut(): Promise<void> {
     const test = await this.read();
     const answer = this.ask<Trial>('try', { test: packTest(test) });
-    this.tell([element('p', 'hint').append(icon('circle-o-notch fa-spin'), ` ${say('form.trying')}`)]);
+    this.tell([busyHint(say('form.trying'))]);
     this.showTrial(test, await answer);
   }
 
