@@ -33,7 +33,7 @@ export class BuiltTopics {
     );
   }
 
-  private fits(text: string, form: string): boolean {
+  private fits(text: string, form: string, whole = form): boolean {
     const gap = form.indexOf(GAP);
     if (gap === -1) return text === form;
     const [start, rest] = [form.slice(0, gap), form.slice(gap + GAP.length)];
@@ -41,21 +41,26 @@ export class BuiltTopics {
       return false;
     const [next = ''] = rest.split(GAP, 1);
     for (let end = rest === '' ? Math.max(text.length, gap + 1) : gap + 1; end <= text.length; end++) {
-      if (text.startsWith(next, end) && this.isPart(text.slice(gap, end)) && this.fits(text.slice(end), rest))
+      if (
+        text.startsWith(next, end) &&
+        this.isPart(text.slice(gap, end), whole) &&
+        this.fits(text.slice(end), rest, whole)
+      )
         return true;
     }
     return false;
   }
 
-  /** A part may have been built too. Forms with no letters are left out, as together they give any order of levels. */
-  private isPart(part: string): boolean {
-    let isPart = this.parts.get(part);
+  /** A part may have been built in another form. Those with no letters would give any order of levels. */
+  private isPart(part: string, outer: string): boolean {
+    const key = `${outer}\n${part}`;
+    let isPart = this.parts.get(key);
     if (isPart !== undefined) return isPart;
     isPart =
       WORKED_OUT.test(part) ||
       this.occurs(part, IN_WORD) ||
-      this.forms.some((form) => LETTER.test(form) && this.fits(part, form));
-    this.parts.set(part, isPart);
+      this.forms.some((form) => form !== outer && LETTER.test(form) && this.fits(part, form));
+    this.parts.set(key, isPart);
     return isPart;
   }
 
