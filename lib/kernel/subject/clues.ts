@@ -35,7 +35,15 @@ export const ANY_NAME = '*';
 
 export type Need =
   /** `path`: the last names by which the subject got `actual`, where its text shows them. */
-  | { kind: 'comparison'; operator: Comparison['operator']; actual?: Json; wanted: Json; path?: string[] }
+  | {
+      kind: 'comparison';
+      operator: Comparison['operator'];
+      actual?: Json;
+      wanted: Json;
+      path?: string[];
+      /** `wanted` is only one of the texts that a pattern matches. */
+      isSample?: boolean;
+    }
   /** `owner` had nothing at `missing`. */
   | { kind: 'member'; owner?: Json; missing: string[]; path?: string[] }
   /** The subject asked of `actual` what only something like `sample` can do. */

@@ -3,7 +3,11 @@ import { fieldOf, isJsonObject, type Json } from '../../../base/input/json';
 import { ANY_NAME, type Need } from '../../../kernel/subject/clues';
 import { fieldAt, isTagged, unfolded } from '../fields';
 import type { Script } from '../script';
-import { bytesIn, LIKENESS, originsOf, renewed, resized, splits } from './origins';
+import { asBytes, bytesIn } from './bytes';
+import { renewed, resized } from './collections';
+import { originsOf } from './origins';
+import { LIKENESS } from './relation';
+import { splits } from './texts';
 import { sharedEnding, type Part, type Proposal, type Scene } from './scene';
 
 const MOST_ORIGINS = 6;
@@ -26,9 +30,7 @@ function grown(held: Json | undefined, [name, ...rest]: string[], leaf: () => Js
       [name]: grown(isRecord ? fieldAt(owner, [name]) : undefined, rest, leaf, scene),
     };
   if (bytes && rest.length === 0)
-    return {
-      $buffer: Buffer.from(resized([...bytes], index + 1, () => scene.freshNumber())).toString('base64'),
-    };
+    return asBytes(Buffer.from(resized([...bytes], index + 1, () => scene.freshNumber())));
   const items = Array.isArray(owner) ? owner : [];
   return resized(items, Math.max(items.length, index + 1), (like) => renewed(like, scene)).map((item, at) =>
     at === index || (rest.length > 0 && fieldAt(item, rest) === undefined)
@@ -124,7 +126,13 @@ export function solveForm(
       const isJsonText = sample === '{}' && typeof part.value === 'object';
       // A flow may rewrite a date before it parses it, and then expects the spelling of a database.
       const date = typeof sample === 'string' ? /^(\d{4}-\d\d-\d\d)T([\d:]{8})/.exec(sample) : null;
+      // A text that lacks a separator may be the right first piece.
+      const pieces =
+        typeof sample === 'string' && !date && typeof actual === 'string' ? /^\d+(\D.*)/s.exec(sample) : null;
       return [
+        ...(pieces
+          ? [{ weight: weight + 0.1, make: () => put(write(`${String(actual)}${pieces[1]}`) ?? sample) }]
+          : []),
         ...(date ? [{ weight: weight - 0.1, make: () => put(`${date[1]} ${date[2]}`) }] : []),
         ...(isItem ? [{ weight: weight + 0.1, make: () => put([part.value]) }] : []),
         ...(isJsonText ? [{ weight: weight + 0.1, make: () => put(JSON.stringify(part.value)) }] : []),

@@ -71,7 +71,7 @@ export function targetsFor(
     case '!=':
       return unlike(wanted, scene);
     case 'contains':
-      return Array.isArray(actual) ? [[...actual, wanted]] : [part, text + part];
+      return Array.isArray(actual) ? [[...actual, wanted]] : [part, text + part, part + text];
     case 'starts':
       return [part + text, part];
     case 'ends':

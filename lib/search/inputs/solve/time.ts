@@ -2,7 +2,7 @@
 import { DateTime } from 'luxon';
 import { mergeSettings } from '../../../base/events/settings';
 import { isJsonObject, type Json } from '../../../base/input/json';
-import { numberIn } from '../fields';
+import { numberIn, spelledLike } from '../fields';
 import { withSteps, type Script } from '../script';
 import { sharedEnding, type Proposal, type Scene } from './scene';
 import { minutesIn } from './targets';
@@ -11,6 +11,7 @@ const MOST_REPEATS = 120;
 const LONGEST_WAIT = 40 * 86_400_000;
 /** A smaller number is not taken for a time. */
 const EARLIEST_INSTANT = 1e11;
+const LATEST_INSTANT = 4e12;
 const UNITS = [1, 1000, 60_000, 3_600_000, 86_400_000];
 /** Between the steps that are added. */
 export const PAUSE = 1000;
@@ -91,22 +92,51 @@ function waiting(scene: Scene, since: number, extra: number): Script | undefined
   return late && withSteps(script, script.steps.with(moved, { ...late, gap: late.gap + extra }));
 }
 
+/** At the time of the clue. */
+function clockAt({ script: { settings }, clue, context }: Scene): { now: number; timezone: string } {
+  const { start, timezone } = mergeSettings(context.settings, {
+    start: settings?.start,
+    timezone: settings?.timezone,
+  });
+  return { now: start + clue.time, timezone };
+}
+
+/** The number may be the time from a date in the script until now, or from now until that date, in any unit. */
+export function solveAge(scene: Scene, actual: Json | undefined, targets: Json[]): Proposal[] {
+  if (typeof actual !== 'number' || Math.abs(actual) < 2) return [];
+  const { now } = clockAt(scene);
+  const units = UNITS.flatMap((unit) => [unit, -unit]);
+  return scene.parts.flatMap((part) => {
+    const given = instantIn(part.value);
+    const isText = numberIn(part.value) === undefined;
+    // A number may be in milliseconds or in seconds.
+    return (given === undefined ? [] : isText ? [1] : [1, 1000]).flatMap((scale) => {
+      const unit = units.find((each) => Math.abs((now - Number(given) * scale) / each - actual) < 1);
+      return (unit === undefined ? [] : targets).map((target, rank): Proposal => {
+        const instant = now - Number(target) * Number(unit);
+        const date = (): Json =>
+          isText ? new Date(instant).toISOString() : spelledLike(part.value, Math.round(instant / scale));
+        return {
+          weight: 8 - rank,
+          make: () => (instant > 0 && instant < LATEST_INSTANT ? scene.with(part, date()) : undefined),
+        };
+      });
+    });
+  });
+}
+
 export function solveClock(
   scene: Scene,
   actual: Json | undefined,
   targets: Json[],
   path: string[] = [],
 ): Proposal[] {
-  const { script, clue, context } = scene;
+  const { script, clue } = scene;
   const [reading, timeOfDay] = [instantIn(actual), minutesIn(actual)];
   if (reading === undefined && timeOfDay === undefined) return [];
-  const { start, timezone } = mergeSettings(context.settings, {
-    start: script.settings?.start,
-    timezone: script.settings?.timezone,
-  });
-  const now = start + clue.time;
+  const { now, timezone } = clockAt(scene);
   const startingSoThat = (instant: number): Script | undefined =>
-    instant > clue.time && instant < 4e12
+    instant > clue.time && instant < LATEST_INSTANT
       ? { ...script, settings: { ...script.settings, start: new Date(instant - clue.time).toISOString() } }
       : undefined;
   const [, isUtc, getter] = /^get(UTC)?([A-Z]\w+)$/.exec(path.at(-1) ?? '') ?? [];

@@ -5,7 +5,7 @@ import type { Value } from '../analysis/inputs/values';
 import { phrase } from '../analysis/mutations/excerpt';
 import { textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
-import { ANY_PAYLOAD } from '../settings/inputs';
+import { ANY_PAYLOAD, overWire } from '../settings/inputs';
 import type { Appearance, NodeType } from './node-type';
 
 const OTHER_TOPIC = 'something/else';
@@ -19,14 +19,14 @@ const drawing: Appearance = {
 /** An input for each topic within the subscription. All who subscribe to a topic share its input. */
 function published(filter: string, { datatype }: FlowNode, context: HintContext): WayIn[] {
   const isExact = !/[+#]/.test(filter);
+  const wire = overWire(datatype === 'buffer');
   return context.topics(filter).map((topic) => ({
     form: {
       id: `topic ${topic ?? filter}`,
       topic,
       filter,
-      usual: { payload: null },
-      takesObjects: true,
-      line: (value) => ({ topic: topic ?? filter, payload: objectIn(value).payload ?? '' }),
+      ...wire,
+      line: (value) => ({ topic: topic ?? filter, payload: objectIn(wire.line?.(value)).payload ?? '' }),
       slots: [...ANY_PAYLOAD, ...(isExact ? [] : [{ path: ['topic'], type: 'string' as const, filter }])],
     },
     send(given, inner) {

@@ -1,7 +1,9 @@
-import { FILLED_LIST, FILLED_OBJECT, type Form } from '../analysis/conditions/samples';
+import { FILLED_LIST, FILLED_OBJECT, textWith, type Form } from '../analysis/conditions/samples';
 import type { HintContext } from '../analysis/inputs/context';
+import { splitText } from '../analysis/inputs/text';
 import {
   ANY,
+  constant,
   filedUnder,
   list,
   memberOf,
@@ -77,13 +79,30 @@ const SEVERAL_PARTS: Form = {
   sample: FILLED_LIST.sample,
 };
 
+const WITH_KEYS: Form = {
+  ...FILLED_OBJECT,
+  fits: (value) => FILLED_OBJECT.fits(value) && !Array.isArray(value),
+};
+
+/** Unless it is the line break that every Split node starts with. */
+const ownSeparator = ({ splt, spltType = 'str' }: FlowNode): string =>
+  spltType === 'str' && !textIn(splt).includes('\\') ? textIn(splt) : '';
+
+/** What its settings say that it is there to split. */
+function formToSplit(node: FlowNode): Form {
+  if (textIn(node.addname) !== '') return WITH_KEYS;
+  return ownSeparator(node) === '' ? SEVERAL_PARTS : textWith(ownSeparator(node));
+}
+
 export default [
   {
     names: ['split'],
     ...TRANSFORMER,
-    clues: (node) => expecting(node, SEVERAL_PARTS),
+    clues: (node) => expecting(node, formToSplit(node)),
     read(node, msg, context) {
-      const items = context.findings.member(msg, ...propertyOf(node), ANY);
+      const whole = context.findings.member(msg, ...propertyOf(node));
+      if (ownSeparator(node) !== '' && !node.addname) splitText(whole, constant(ownSeparator(node)), context);
+      const items = context.findings.member(whole, ANY);
       context.send(0, withMember(msg, propertyOf(node), items));
     },
     drawing: { fill: FILL, icon: 'split' },

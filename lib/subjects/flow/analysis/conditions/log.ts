@@ -130,11 +130,13 @@ export class ConditionLog {
       wanted: snapshot(wanted ? other : actual) ?? null,
       path: place.path,
     });
+    // An empty text shows no more of where it came from than a missing one does.
+    const known = actual === '' && other !== '' ? undefined : actual;
     this.tested(
       place,
       outcome,
       need,
-      (wanted && wanted !== '!=' ? gap(actual, other) : 0) + stepsFrom(actual),
+      (wanted && wanted !== '!=' ? gap(known, other) : 0) + stepsFrom(actual),
     );
   }
 
@@ -154,7 +156,14 @@ export class ConditionLog {
       const wanted = outcome ? snapshot(actual) : textMatching(pattern);
       if (wanted === undefined) return undefined;
       const operator = outcome ? '!=' : '=';
-      return { kind: 'comparison', operator, actual: snapshot(actual), wanted, path: place.path };
+      return {
+        kind: 'comparison',
+        operator,
+        actual: snapshot(actual),
+        wanted,
+        path: place.path,
+        ...(!outcome && { isSample: true }),
+      };
     });
   }
 

@@ -60,6 +60,13 @@ export const NUMBER: Form = {
   sample: sampleOf('number'),
 };
 
+/** `sign` is the part of the separator that is sure to be there. */
+export const textWith = (separator: string, sign = separator): Form => ({
+  words: `text with ${JSON.stringify(separator)} in it`,
+  fits: (value) => typeof value === 'string' && value.includes(sign),
+  sample: [21, 32, 43].join(separator),
+});
+
 export const JSON_TEXT: Form = { words: 'JSON text', fits: isJsonText, sample: sampleOf('json') };
 
 const matches = new Map<string, string | undefined>();

@@ -14,6 +14,7 @@ import {
   NUMBER,
   sampleOf,
   textMatching,
+  textWith,
   type Form,
 } from '../../../analysis/conditions/samples';
 import { isEntityId } from '../../../analysis/inputs/entity';
@@ -60,13 +61,7 @@ function formFor(name: string, [first]: AnyNode[]): Form | undefined {
   const [argument] = (first && constantIn(first)) ?? [];
   const separator = first?.type === 'Literal' && first.regex ? textMatching(first.value as RegExp) : argument;
   if (name === 'split' && typeof separator === 'string' && separator !== '')
-    return {
-      words: `text with ${JSON.stringify(separator)} in it`,
-      fits: (value) =>
-        typeof value === 'string' &&
-        value.includes(typeof argument === 'string' ? argument : separator.slice(-1)),
-      sample: [21, 32, 43].join(separator),
-    };
+    return textWith(separator, typeof argument === 'string' ? argument : separator.slice(-1));
   if (/^read[A-Z]/.test(name) && name in Buffer.prototype) {
     const length =
       (Number(argument) || 0) + Number(/\d+/.exec(name)?.[0] ?? (name.includes('Double') ? 64 : 32)) / 8;

@@ -12,7 +12,7 @@ import {
   numbersOf,
   type Value,
 } from '../../../analysis/inputs/values';
-import { splitText } from '../../../analysis/inputs/text';
+import { bytesOfHex, bytesSpelledIn, splitText } from '../../../analysis/inputs/text';
 import { knownCall } from '../calls';
 
 export function sendAll(outputs: Value, context: HintContext): void {
@@ -93,9 +93,13 @@ export function callByName(name: string, given: Value[], context: HintContext): 
       findings.expect(first, [1], CERTAINTY.guessed);
       findings.mayBe(first, undefined);
       return [];
-    case 'Buffer.from':
-      findings.expect(first, 'example', CERTAINTY.guessed);
-      return [];
+    case 'Buffer':
+    case 'Buffer.from': {
+      const [spelling] = values.textsOf(second);
+      const isSpelled = spelling === 'hex' || spelling === 'base64';
+      findings.expect(first, isSpelled ? SAMPLE_BYTES : 'example', CERTAINTY.guessed);
+      return isSpelled ? findings.parsed(first, bytesSpelledIn(spelling)) : [];
+    }
     case 'Object.keys':
     case 'Object.entries':
       findings.expect(first, { example: 1 }, CERTAINTY.guessed);
@@ -133,6 +137,7 @@ export function callMethod(name: string, owner: Value, given: Value[], context: 
   if (known.part)
     return owner.flatMap((origin) => (origin.kind === 'clock' ? { ...origin, part: known.part } : []));
   if (/^read(U?Int|Float|Double|Big)/.test(name)) findings.expect(owner, SAMPLE_BYTES);
+  if (name === 'toString' && values.textsOf(first)[0] === 'hex') return findings.parsed(owner, bytesOfHex);
   if (known.unit) return owner.some(({ kind }) => kind === 'clock') ? values.clock(1 / known.unit) : [];
   if (known.owner === 'list') {
     const items = findings.member(owner, ANY);
