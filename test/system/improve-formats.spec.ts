@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { improve, test } from '../../app';
-import { flowOf, node } from '../support/flows';
+import { flowOf, fn, node } from '../support/flows';
 import { folderWith } from '../support/paths';
 
 const mqtt = (datatype) => ({ type: 'mqtt in', datatype });
@@ -115,4 +115,63 @@ describe('improve finds input in the format that a flow takes apart', () => {
       assert.deepEqual(unreached, []);
       assert.ok((await test(flow, out)).passed);
     });
+});
+
+describe('improve answers a request whose answer is read elsewhere', () => {
+  const query = node('query', 'postgresql', { z: 'ask', query: 'SELECT * FROM tanks' }, []);
+  const around = (middle) => [
+    node('press', 'inject', { payloadType: 'date' }, ['middle']),
+    middle,
+    fn('gate', 'if (msg.payload[1].tank.level > 770) return msg;', ['shown']),
+    node('shown', 'debug'),
+  ];
+  const reachesAll = async (flow) => assert.deepEqual((await improve(flow, [], { tries: 60 })).unreached, []);
+
+  it('after the subflow that it is in', () =>
+    reachesAll(
+      flowOf(
+        around(node('middle', 'subflow:ask', {}, ['gate'])),
+        {
+          id: 'ask',
+          type: 'subflow',
+          in: [{ wires: [{ id: 'query' }] }],
+          out: [{ wires: [{ id: 'query', port: 0 }] }],
+        },
+        query,
+      ),
+    ));
+
+  it('after the link call that led to it', () =>
+    reachesAll(
+      flowOf(
+        around(node('middle', 'link call', { links: ['begin'], timeout: '30' }, ['gate'])),
+        node('begin', 'link in', { links: [] }, ['unknown']),
+        node('unknown', 'tank-reader', {}, ['end']),
+        node('end', 'link out', { mode: 'return', links: [] }),
+      ),
+    ));
+
+  it("with several of Home Assistant's entities, for a flow that counts them", () => {
+    const rules = [
+      { property: 'entity_id', logic: 'starts_with', value: 'light.', valueType: 'str' },
+      { property: 'state', logic: 'is', value: 'on', valueType: 'str' },
+    ];
+    const settings = {
+      server: 'home',
+      version: 0,
+      rules,
+      output_type: 'array',
+      output_location_type: 'msg',
+      output_location: 'payload',
+    };
+    return reachesAll(
+      flowOf(
+        node('press', 'inject', { payloadType: 'date' }, ['lit']),
+        node('lit', 'ha-get-entities', settings, ['gate']),
+        fn('gate', 'if (msg.payload.length >= 2) return msg;', ['shown']),
+        node('shown', 'debug'),
+        { id: 'home', type: 'server', name: 'Home', version: 5, addon: true },
+      ),
+    );
+  });
 });

@@ -111,6 +111,15 @@ export class Roles {
     return { read, readAtStart, ways };
   }
 
+  /** The file has a subflow's wires to its own outputs on the subflow. In a run they are the node's. */
+  wiredAsRun(node: FlowNode): FlowNode {
+    const ports = this.map.instances.has(node.z ?? '') ? this.connections.get(node.id) : undefined;
+    if (!ports) return node;
+    const targetsOf = (port: number): string[] =>
+      (ports.get(port) ?? []).map(({ target }) => (typeof target === 'number' ? textIn(node.z) : target.id));
+    return { ...node, wires: node.wires?.map((_, port) => targetsOf(port)) };
+  }
+
   isCaught(node: FlowNode): boolean {
     return this.catchers.some((catcher) => observes(catcher, node));
   }

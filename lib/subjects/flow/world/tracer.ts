@@ -27,7 +27,14 @@ interface Delivery {
   guard: InputTerm[];
   /** The subflow instances that it is in, the innermost last. */
   within: FlowNode[];
+  /** The call that a `link out` node would return it to. */
+  caller: Call | undefined;
 }
+
+type Call = Pick<Delivery, 'node' | 'within' | 'caller'>;
+
+const isWithinCall = (call: Call | undefined, id: string): boolean =>
+  call !== undefined && (call.node.id === id || isWithinCall(call.caller, id));
 
 /** What every reading of a flow starts from. */
 export interface Reading {
@@ -123,9 +130,10 @@ export class MessageTracer {
   }
 
   /** The node as it runs, with the variables in its settings replaced where the flow defines them. */
-  private started(node: FlowNode, context: HintContext): FlowNode {
-    const named = this.settings.get(node) ?? variableSettings(node);
-    this.settings.set(node, named);
+  private started(saved: FlowNode, context: HintContext): FlowNode {
+    const named = this.settings.get(saved) ?? variableSettings(saved);
+    this.settings.set(saved, named);
+    const node = this.reading.roles.wiredAsRun(saved);
     const settings = named.flatMap(([setting, name]) =>
       constantsOf(context.environment(name)).map((value) => [setting, String(value)] as const),
     );
@@ -145,11 +153,12 @@ export class MessageTracer {
     const visits = new Map<string, number>();
     const { least, most, shares } = STEPS_OF_A_MESSAGE;
     let steps = Math.min(most, Math.max(least, (shares * this.stepsLeft) / Math.max(waiting, shares)));
-    const deliver = (node: FlowNode | undefined, msg: Value, within: FlowNode[]): void => {
-      const key = `${node?.id} ${within.at(-1)?.id}`;
+    let inHand: Call | undefined;
+    const deliver = (node: FlowNode | undefined, msg: Value, within: FlowNode[], caller = inHand): void => {
+      const key = `${node?.id} ${within.at(-1)?.id} ${caller?.node.id}`;
       if (!node || (visits.get(key) ?? 0) >= MAX_VISITS) return;
       visits.set(key, (visits.get(key) ?? 0) + 1);
-      queue.push({ node, msg, guard: findings.guard, within });
+      queue.push({ node, msg, guard: findings.guard, within, caller });
     };
     const send = (node: FlowNode, port: number, msg: Value, within: FlowNode[]): void => {
       for (const { target } of roles.connections.get(node.id)?.get(port) ?? []) {
@@ -174,7 +183,18 @@ export class MessageTracer {
         stored: (scope, key) => (++this.contextReads, memory.read(scope, key, node, within, context)),
         store: (scope, key, value) => memory.write(scope, key, value, node, within),
         send: (port, msg) => send(node, port, msg, within),
-        deliver: (nodeId, msg) => deliver(live.get(nodeId), msg, within),
+        call(nodeId, msg) {
+          // A subroutine that calls itself is followed once.
+          if (!isWithinCall(inHand, node.id))
+            deliver(live.get(nodeId), msg, within, { node, within, caller: inHand });
+          return live.has(nodeId);
+        },
+        answer(msg) {
+          const call = inHand;
+          if (!call) return;
+          inHand = call.caller;
+          send(call.node, 0, msg, call.within);
+        },
         spend: () => --steps >= 0 && (--this.stepsLeft, true),
         linked: (setting) => live.get(textIn(node[setting])) ?? {},
         isFed: roles.fed.has(node.id),
@@ -191,8 +211,9 @@ export class MessageTracer {
     findings.guard = [];
     const first = contextOf(source, place);
     begin(this.started(source, first), first);
-    for (const { node, msg, guard, within } of queue) {
+    for (const { node, msg, guard, within, caller } of queue) {
       findings.guard = guard;
+      inHand = caller;
       this.seen.add(node.id);
       const subflow = live.get(subflowOf(node) ?? '');
       if (subflow) {

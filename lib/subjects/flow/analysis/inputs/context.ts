@@ -26,8 +26,10 @@ export interface HintContext {
   /** Follows a JSONata expression over a message, and gives what its result may be. `functions` are the node's own. */
   jsonata(expression: string, msg: Value, functions?: Record<string, Value>): Value;
   send(port: number, msg: Value): void;
-  /** Hands a message to a node that no wire leads to. */
-  deliver(nodeId: string, msg: Value): void;
+  /** Hands a message to the `link in` node of a subroutine. False if there is no such node. */
+  call(nodeId: string, msg: Value): boolean;
+  /** Gives a message back to the node that called this one's subroutine. */
+  answer(msg: Value): void;
   /** Counts a step, and says whether there is time left for it. */
   spend(): boolean;
   /** The settings of the configuration node that a setting names. */

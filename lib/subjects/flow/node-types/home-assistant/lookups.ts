@@ -16,7 +16,10 @@ import { matching, withOutputs } from './reading';
 /** The requests that the Home Assistant in memory answers by itself. */
 const IS_ANSWERED = /^http post \/?(api\/)?(states|services|events)\b|"(call_service|fire_event)"/;
 
-/** Makes sure of one entity that the rules can take. */
+/** Flows count these, and go through them. */
+const LEAST_LISTED = 3;
+
+/** Makes sure of a few entities that the rules can take. */
 export function readEntityList(node: FlowNode, msg: Value, context: HintContext): void {
   const { findings } = context;
   const rules = objectsIn(node.rules);
@@ -25,7 +28,12 @@ export function readEntityList(node: FlowNode, msg: Value, context: HintContext)
   const isNamed =
     /^(is|includes|cont|starts_with)$/.test(textIn(logic)) && /^(str|re|list)$/.test(textIn(valueType));
   const named = isNamed ? matching({ text, kind: valueType === 're' ? 'regex' : 'substring' }, context) : [];
-  const ids = named.length > 0 ? named : ['sensor.example'];
+  const [first = 'sensor.example', ...rest] = named;
+  const isOpen = logic !== 'is' && logic !== 'includes' && rest.length === 0 && first.includes('example');
+  const more = Array.from({ length: isOpen ? LEAST_LISTED - 1 : 0 }, (_, at) =>
+    first.replace('example', `example_${at + 2}`),
+  );
+  const ids = [first, ...rest, ...more];
   if (logic === 'in_group')
     findings.expect(
       findings.member(readEntity(text, context), 'attributes', 'entity_id'),
