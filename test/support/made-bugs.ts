@@ -1,6 +1,6 @@
 // Small flows with one bug each, and the same with the usual cure. `either(bug, cure)` gives the part that differs.
 import { flowOf, fn, node } from './flows';
-import { entities, ha, SERVER } from './home-assistant';
+import { entities, ha, SERVER, sets as outputs } from './home-assistant';
 
 /** Wires each node's first output to the next, unless it has wires. */
 const chain = (...nodes) =>
@@ -34,6 +34,12 @@ const answer = (id = 'answer', statusCode = '') => node(id, 'http response', { s
 const onChange = (entity, settings = {}) =>
   ha('trigger', 'server-state-changed', { ...entities(entity), ...settings });
 const calls = (action, entity) => ha(action, 'api-call-service', { action, entityId: [entity] });
+const looksUp = (entity, settings = {}) =>
+  ha('state', 'api-current-state', { entity_id: entity, ...settings });
+const into = (target, each) => ({ ...each, wires: [[target]] });
+const joins = (count) => node('join', 'join', { mode: 'custom', build: 'object', key: 'topic', count });
+/** One function node between two topics. */
+const through = (from, code, to) => chain(hears(from), fn('code', code), says(to));
 const IGNORING = {
   ignorePrevStateUnavailable: true,
   ignorePrevStateUnknown: true,
@@ -43,6 +49,28 @@ const IGNORING = {
 
 const MADE = {
   error: {
+    'a list that is never made': (either) =>
+      through(
+        'silo/weight',
+        `const all = flow.get("all")${either('', ' ?? []')};\nall.push(msg.payload);\nflow.set("all", all);\nreturn { payload: all.length };`,
+        'silo/count',
+      ),
+    'an answer with no items': (either) =>
+      chain(
+        every(600),
+        gets(),
+        fn(
+          'first',
+          `if (msg.statusCode !== 200${either('', ' || !msg.payload.alerts?.length')}) return null;\nreturn { payload: msg.payload.alerts[0].title };`,
+        ),
+        says('weather/alert'),
+      ),
+    'a number in place of a message': (either) =>
+      through(
+        'well/raw',
+        either('return msg.payload * 0.1;', 'return { payload: msg.payload * 0.1 };'),
+        'well/level',
+      ),
     'a misspelt variable on a rare branch': (either) =>
       chain(
         hears('kiln/temp'),
@@ -102,6 +130,18 @@ const MADE = {
     ],
   },
   'bad-value': {
+    'an attribute that an unavailable lamp lacks': (either) => [
+      SERVER,
+      ...chain(
+        hears('remote/up'),
+        looksUp('light.desk', outputs({ data: 'entity' })),
+        fn(
+          'brighter',
+          `const now = msg.data.attributes.brightness${either('', ' ?? 0')};\nreturn { payload: { data: { brightness: now + 25 } } };`,
+        ),
+        calls('light.turn_on', 'light.desk'),
+      ),
+    ],
     'a count with no first value': (either) =>
       chain(
         hears('line/part'),
@@ -239,6 +279,48 @@ const MADE = {
       chain(route('/weather'), gets({ senderr: either(true, false) }), answer()),
   },
   restart: {
+    'a note of the day that is done': (either) => {
+      const store = either('', ', "file"');
+      return chain(
+        every(60),
+        fn(
+          'daily',
+          `const day = new Date().toDateString();\nif (flow.get("fed"${store}) === day) return null;\nflow.set("fed", day${store});\nreturn { payload: "feed" };`,
+        ),
+        says('pond/feeder'),
+      );
+    },
+    'a queue in memory': (either) => {
+      const store = either('', ', "file"');
+      const [read, write] = [
+        `const queue = flow.get("queue"${store}) ?? [];`,
+        `flow.set("queue", queue${store});`,
+      ];
+      return [
+        ...chain(hears('print/add'), fn('add', `${read}\nqueue.push(msg.payload);\n${write}`)),
+        ...through(
+          'print/ready',
+          `${read}\nconst payload = queue.shift();\n${write}\nif (payload !== undefined) return { payload };`,
+          'print/start',
+        ),
+      ];
+    },
+    'a count of pieces': (either) => {
+      const store = either('', ', "file"');
+      return through(
+        'line/piece',
+        `const made = (flow.get("made"${store}) ?? 0) + 1;\nflow.set("made", made${store});\nreturn { payload: made };`,
+        'line/made',
+      );
+    },
+    'a toggle that forgets its side': (either) => {
+      const store = either('', ', "file"');
+      return through(
+        'hall/button',
+        `const lit = !context.get("lit"${store});\ncontext.set("lit", lit${store});\nreturn { payload: lit ? "ON" : "OFF" };`,
+        'hall/lamp',
+      );
+    },
     'a delay that ends the watering': (either) => [
       ...chain(hears('lawn/start'), {
         ...sets('open', 'payload', 'OPEN'),
@@ -304,6 +386,23 @@ const MADE = {
     },
   },
   'start-up': {
+    'a watchdog that counts from 1970': (either) => [
+      ...chain(hears('mast/beat'), fn('note', 'flow.set("seen", Date.now());')),
+      ...chain(
+        every(30),
+        fn(
+          'watch',
+          `const seen = flow.get("seen") ?? ${either('0', 'Date.now()')};\nif (Date.now() - seen > 300000) return { payload: "silent" };`,
+        ),
+        says('mast/alarm'),
+      ),
+    ],
+    'a first change that is measured from zero': (either) =>
+      through(
+        'water/meter',
+        `const litres = Number(msg.payload);\nconst last = context.get("last") ?? ${either('0', 'litres')};\ncontext.set("last", litres);\nif (litres - last > 50) return { payload: "leak" };`,
+        'water/alarm',
+      ),
     'settings from a slow request': (either) => [
       ...chain(atStart(0.1), gets(), sets('keep', 'settings', 'payload', 'msg', 'global')),
       ...chain(
@@ -361,6 +460,16 @@ const MADE = {
     ],
   },
   'failed-request': {
+    'no output that counts as zero': (either) =>
+      chain(
+        every(60),
+        node('read', 'exec', { command: 'cat temp', addpay: '', useSpawn: 'false' }),
+        fn(
+          'hot',
+          `${either('', 'if (msg.rc.code !== 0) return null;\n')}return { payload: Number(msg.payload) / 1000 > 60 };`,
+        ),
+        says('case/fan'),
+      ),
     'only one status is tested': (either) =>
       chain(
         every(600),
@@ -411,6 +520,15 @@ const MADE = {
       ),
   },
   unavailable: {
+    'a polled state that counts as zero': (either) => [
+      SERVER,
+      ...chain(
+        every(60),
+        looksUp('sensor.pool'),
+        fn('cold', `if ((parseFloat(msg.payload)${either(' || 0', '')}) < 24) return msg;`),
+        calls('switch.turn_on', 'switch.pool'),
+      ),
+    ],
     'a button that comes back': (either) => [
       SERVER,
       ...chain(
@@ -468,6 +586,28 @@ const MADE = {
     ],
   },
   race: {
+    'one key for the timers of all rooms': (either) =>
+      through(
+        'room/+/motion',
+        either(
+          'context.set("room", msg.topic);\nsetTimeout(() => node.send({ payload: context.get("room") }), 60000);',
+          'setTimeout(() => node.send({ payload: msg.topic }), 60000);',
+        ),
+        'house/empty',
+      ),
+    'a busy flag that is set too late': (either) => [
+      ...chain(
+        hears('order/new'),
+        fn(
+          'free',
+          `if (flow.get("busy")) return null;\n${either('', 'flow.set("busy", true);\n')}return msg;`,
+        ),
+        waits(2),
+        fn('start', 'flow.set("busy", true);\nreturn { payload: "START" };', ['out mixer/set', 'mixing']),
+      ),
+      says('mixer/set'),
+      ...chain({ ...waits(30), id: 'mixing', name: 'mixing' }, fn('done', 'flow.set("busy", false);')),
+    ],
     'an undeclared variable in a timer': (either) =>
       chain(
         hears('room/+/motion'),
@@ -506,6 +646,24 @@ const MADE = {
       ),
   },
   'shared-object': {
+    'a backup that is no copy': (either) =>
+      through(
+        'lamp/state',
+        `if (typeof msg.payload !== "object") return null;\nmsg.before = ${either('msg.payload', '{ ...msg.payload }')};\nmsg.payload.level = 100;\nreturn msg;`,
+        'lamp/set',
+      ),
+    'a last value that is the present one': (either) =>
+      through(
+        'vat/level',
+        `const now = context.get("now") ?? {};\nconst last = context.get("last");\nnow.level = msg.payload;\ncontext.set("now", now);\nconst isNew = last?.level !== now.level;\ncontext.set("last", ${either('now', '{ ...now }')});\nif (isNew) return msg;`,
+        'vat/change',
+      ),
+    'a history of one record': (either) =>
+      through(
+        'vat/level',
+        `const row = ${either('context.get("row") ?? {}', '{}')};\nrow.level = msg.payload;\ncontext.set("row", row);\nconst rows = [...(context.get("rows") ?? []), row].slice(-5);\ncontext.set("rows", rows);\nreturn { payload: JSON.stringify(rows) };`,
+        'vat/history',
+      ),
     'one message that a loop changes': (either) =>
       chain(
         hears('all/off'),
@@ -562,6 +720,15 @@ const MADE = {
     ],
   },
   'text-number': {
+    'two parts of a line that are added': (either) =>
+      chain(
+        hears('meter/line', 'utf8'),
+        fn(
+          'sum',
+          `const parts = msg.payload.split(";")${either('', '.map(Number)')};\nif (parts.length > 1) return { payload: parts[0] + parts[1] };`,
+        ),
+        says('meter/sum'),
+      ),
     'a state against a text in a switch': (either) => [
       SERVER,
       ...chain(
@@ -613,6 +780,120 @@ const MADE = {
       ),
   },
   dead: {
+    'a case with no break': (either) =>
+      through(
+        'fan/mode',
+        `let speed = 0;\nswitch (msg.payload) {\ncase "low": speed = 1;${either('', ' break;')}\ncase "high": speed = 2;\n}\nreturn { payload: speed };`,
+        'fan/speed',
+      ),
+    'a write after the return': (either) =>
+      through(
+        'tap/state',
+        either('return msg;\nflow.set("tap", msg.payload);', 'flow.set("tap", msg.payload);\nreturn msg;'),
+        'tap/shown',
+      ),
+    'a return inside forEach': (either) =>
+      through(
+        'lawn/start',
+        `[1, 2].forEach((payload) => { ${either('return { payload };', 'node.send({ payload });')} });`,
+        'lawn/zone',
+      ),
+    'code with no return': (either) =>
+      through(
+        'cistern/level',
+        `msg.payload = msg.payload > 3;${either('', '\nreturn msg;')}`,
+        'cistern/full',
+      ),
+    'two rules that undo each other': (either) => {
+      const turns = (from, to) => ({
+        t: 'change',
+        p: 'payload',
+        pt: 'msg',
+        from,
+        fromt: 'str',
+        to,
+        tot: 'str',
+      });
+      return chain(
+        hears('relay/in'),
+        node('invert', 'change', {
+          rules: [turns('ON', either('OFF', 'off')), turns('OFF', either('ON', 'on'))],
+        }),
+        says('relay/out'),
+      );
+    },
+    'a filter after a constant': (either) =>
+      chain(hears('door/bell'), sets('ring', 'payload', 'ring'), either(changes, null), says('hall/chime')),
+    'a trigger that nothing resets': (either) =>
+      chain(
+        hears('cellar/leak'),
+        node('once', 'trigger', { op1: 'wet', duration: '0', reset: either('', 'dry') }),
+        says('cellar/alarm'),
+      ),
+    'a wait that each poll extends': (either) =>
+      chain(
+        every(30),
+        node('quiet', 'trigger', {
+          op1type: 'nul',
+          op2: 'due',
+          op2type: 'str',
+          duration: '60',
+          units: 's',
+          extend: either(true, false),
+        }),
+        says('report/due'),
+      ),
+    'a reset inside the payload': (either) => [
+      ...chain(
+        hears('press/start'),
+        node('timer', 'trigger', {
+          op1type: 'nul',
+          op2: 'late',
+          op2type: 'str',
+          duration: '5',
+          units: 'min',
+        }),
+        says('press/alarm'),
+      ),
+      ...chain(
+        hears('press/stop'),
+        fn('stop', either('return { payload: { reset: true } };', 'return { reset: true };'), ['timer']),
+      ),
+    ],
+    'a join that waits for one topic too many': (either) => [
+      into('join', hears('mains/volts')),
+      ...chain(hears('mains/amps'), joins(either('3', '2')), says('mains/both')),
+    ],
+    'a join of messages with no topic': (either) => [
+      ...['volts', 'amps'].flatMap((name) =>
+        chain(
+          hears(`mains/${name}`),
+          fn(name, `return { ${either('', `topic: "${name}", `)}payload: msg.payload };`, ['join']),
+        ),
+      ),
+      ...chain(joins('2'), says('mains/both')),
+    ],
+    'a switch for the word that a dashboard shows': (either) => [
+      SERVER,
+      ...chain(
+        onChange('binary_sensor.door'),
+        choose('open', [rule('eq', either('open', 'on'), 'str')]),
+        calls('light.turn_on', 'light.porch'),
+      ),
+    ],
+    'a trigger for a state in another case': (either) => [
+      SERVER,
+      ...chain(
+        onChange('person.ann', { ifState: either('Home', 'home') }),
+        calls('light.turn_on', 'light.porch'),
+      ),
+    ],
+    'the message in place of its payload': (either) =>
+      through(
+        'fan/set',
+        `return { payload: ${either('msg', 'msg.payload')} === "ON" ? 1 : 0 };`,
+        'fan/relay',
+      ),
     'a reset by 0 that gets false': (either) =>
       chain(
         hears('door/state'),
@@ -784,6 +1065,15 @@ const MADE = {
       ),
   },
   gap: {
+    'day and night with an hour between them': (either) =>
+      chain(
+        every(600),
+        fn(
+          'mode',
+          `const hour = new Date().getHours();\nif (hour > 6 && hour < 22) return { payload: "day" };\nif (hour ${either('<', '<=')} 6 || hour >= 22) return { payload: "night" };`,
+        ),
+        says('house/mode'),
+      ),
     'two rules that leave out their limit': (either) => [
       ...chain(
         hears('roof/lux'),
@@ -848,6 +1138,17 @@ const MADE = {
       ),
   },
   flapping: {
+    'an alert at each crossing': (either) =>
+      chain(
+        hears('rack/temp'),
+        fn(
+          'hot',
+          `if (msg.payload > 35) return { payload: true };\nif (msg.payload <= ${either(35, 32)}) return { payload: false };`,
+        ),
+        changes,
+        choose('is hot', [rule('true')]),
+        says('phone/notify'),
+      ),
     'a switch with one limit': (either) => [
       ...chain(
         hears('bath/humidity'),
@@ -902,6 +1203,38 @@ const MADE = {
       ),
   },
   clock: {
+    'a table of 24 hours on a day of 25': (either) =>
+      through(
+        'tariff/ask',
+        `const prices = Array(24).fill(30);\nconst hour = ${either('Math.floor((Date.now() - new Date().setHours(0, 0, 0, 0)) / 3600000)', 'new Date().getHours()')};\nreturn { payload: prices[hour] / 100 };`,
+        'tariff/now',
+      ),
+    'a night in two switches': (either) =>
+      chain(
+        hears('hall/motion'),
+        fn('hour', 'return { payload: new Date().getHours() };'),
+        choose('late', [rule('gte', either(22, 1))]),
+        choose('early', [rule('lt', 6)]),
+        says('hall/dim'),
+      ),
+    'a time as text with no leading zero': (either) =>
+      through(
+        'tank/poll',
+        `const now = new Date();\nconst time = ${either('now.getHours() + ":" + now.getMinutes()', 'now.toTimeString().slice(0, 5)')};\nreturn { payload: time >= "07:30" && time < "21:00" };`,
+        'tank/light',
+      ),
+    'a night in an object of settings': (either) =>
+      through(
+        'hall/motion',
+        `const night = { from: 22, to: 6 };\nconst hour = new Date().getHours();\nreturn { payload: hour >= night.from ${either('&&', '||')} hour < night.to };`,
+        'hall/dim',
+      ),
+    'chosen hours that may run past midnight': (either) =>
+      through(
+        'tariff/hours',
+        `const { from, to } = msg.payload;\nconst hour = new Date().getHours();\nreturn { payload: ${either('', 'from > to ? hour >= from || hour < to : ')}hour >= from && hour < to };`,
+        'tariff/cheap',
+      ),
     'a night that can never be': (either) =>
       chain(
         hears('stairs/motion'),

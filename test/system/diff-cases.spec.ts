@@ -2,11 +2,29 @@
 import assert from 'node:assert/strict';
 import * as shakedown from '../../app';
 import { seededRandom } from '../../lib/base/random/seeded';
+import { flowOf, fn, node } from '../support/flows';
 import { editedHarmlessly, HARMLESS } from '../support/harmless-edits';
 import { REPORTED_BUGS, seenBy } from '../support/versions';
 
 /** A new debug node would show in the trace, and a new order can change which of two timers is first. */
 const UNSEEN = Object.entries(HARMLESS).filter(([name]) => !/debug|order/.test(name));
+
+describe('diff, on a tab that was exported without its callers', () => {
+  it('sends messages to its link in node', async () => {
+    const [old, now] = [30, 35].map((limit) =>
+      flowOf(
+        node('from', 'link in', { links: ['elsewhere'] }, ['hot']),
+        fn('hot', `return { payload: msg.payload > ${limit} };`, ['fan']),
+        node('fan', 'mqtt out', { topic: 'fan/set' }),
+      ),
+    );
+    const { differences } = await shakedown.diff(old, now, { tries: 100, concurrency: 1 });
+    assert.deepEqual(
+      differences.map((each) => each.node),
+      ['fan'],
+    );
+  });
+});
 
 describe('diff, on a reported bug and its fix', () => {
   for (const { name, buggy, fixed } of REPORTED_BUGS)

@@ -6,6 +6,7 @@ import path from 'node:path';
 import { saveFinding, scan, test } from '../../app';
 import { CLI, shakedown } from '../support/cli';
 import { flowOf, fn, node } from '../support/flows';
+import { entities, ha, SERVER } from '../support/home-assistant';
 import { CASES } from '../support/made-bugs';
 import { folderWith, fromRoot, parseLines } from '../support/paths';
 
@@ -113,6 +114,66 @@ return { payload: frame.readUInt8(0) };`;
       fn('format', 'return { payload: context.global[env.get("KIT")].util.format(msg.payload) };', ['out']),
       node('probe', 'some-sensor', {}, ['scale']),
       fn('scale', 'return { payload: msg.payload * 1.8 };', ['out']),
+      says,
+    );
+    assert.deepEqual((await scan(flow, OPTIONS)).findings, []);
+  });
+
+  it('scans the rest of a flow in which some code imports a module, and never runs that code', async () => {
+    const libs = [{ var: 'mysql', module: 'mysql2' }];
+    const flow = flowOf(
+      hears('tank', ['store', 'check']),
+      { ...fn('store', 'return { payload: unknownName };', ['out']), libs },
+      fn('check', 'return { payload: limt };', ['out']),
+      says,
+    );
+    const { findings } = await scan(flow, OPTIONS);
+    assert.deepEqual(
+      findings.map(({ nodes }) => nodes[0]),
+      ['check'],
+    );
+  });
+
+  it('takes a made-up state for a guess, also where it is there from the start', async () => {
+    const flow = flowOf(
+      SERVER,
+      ha('light', 'server-state-changed', entities('sensor.lux'), ['digits']),
+      node('digits', 'switch', { property: 'payload', rules: [{ t: 'regex', v: '^[0-9.]+$', vt: 'str' }] }, [
+        'dim',
+      ]),
+      fn('dim', 'return { payload: { data: { brightness: Math.round(255 - msg.payload / 4) } } };', ['lamp']),
+      ha('lamp', 'api-call-service', { action: 'light.turn_on', entityId: ['light.hall'] }),
+    );
+    assert.deepEqual(
+      (await scan(flow, OPTIONS)).findings.filter(({ severity }) => severity === 'error'),
+      [],
+    );
+  });
+
+  it('sends plain values into a join of whole messages', async () => {
+    const rules = [{ t: 'set', p: 'payload', pt: 'msg', to: '$number(payload.a.payload)', tot: 'jsonata' }];
+    const flow = flowOf(
+      ...['a', 'b'].map((topic) => node(topic, 'mqtt in', { topic, datatype: 'utf8' }, ['join'])),
+      node('join', 'join', { mode: 'custom', build: 'object', propertyType: 'full', count: '2' }, ['pick']),
+      node('pick', 'change', { rules }, ['out']),
+      says,
+    );
+    const { findings, coverage } = await scan(flow, OPTIONS);
+    assert.deepEqual([findings.filter(({ rough }) => !rough), coverage[0].missed], [[], []]);
+  });
+
+  it('sees no hole beside a single value, and no shared object in a list that only names one twice', async () => {
+    const code = `if (msg.payload === 258) return null;
+if (msg.payload > 259 && msg.payload < 1900) return null;`;
+    const listing = `const task = {};
+const best = task;
+task.state = "idle";
+best.state = "busy";
+return { payload: [task, best] };`;
+    const flow = flowOf(
+      hears('stream', ['filter', 'list']),
+      fn('filter', code),
+      fn('list', listing, ['out']),
       says,
     );
     assert.deepEqual((await scan(flow, OPTIONS)).findings, []);

@@ -94,7 +94,9 @@ export interface Compared extends AtHop {
 export interface Sharing extends AtHop {
   /** The element only held the message back, and it changed meanwhile. */
   isHeld?: true;
-  /** With neither, the element sent one object several times over. */
+  /** The label of a stored list that has the object several times. */
+  list?: string;
+  /** With none of these, the element sent one object several times over. */
   stored?: {
     label: string;
     /** The hop that read the changed value. */
@@ -135,7 +137,7 @@ export interface PartTraits {
 
 /** Something that looks wrong in the text itself. */
 export interface Doubt {
-  kind: 'dead' | 'gap' | 'clock';
+  kind: 'dead' | 'gap' | 'clock' | 'start-up' | 'shared-object';
   element: string;
   /** The same for doubts with one cause. It outlasts edits elsewhere. */
   key: string;

@@ -13,7 +13,7 @@ export type Blame = 'certain' | 'likely';
 
 type RunError = Evidence['errors'][number];
 
-const THROWN = /^(Type|Reference|Range|Syntax|URI)Error\b/;
+const THROWN = /^(Type|Reference|Range|Syntax|URI)Error\b|^Function tried to send/;
 const NEEDS_NO_INPUT =
   /^ReferenceError\b|Assignment to constant|\b(node|flow|global|context|env|Math|JSON)\.\w+ is not a function/;
 const GUARD =
@@ -33,9 +33,13 @@ export const needsNoInput = ({ message }: RunError): boolean => NEEDS_NO_INPUT.t
 export function inputsOf(run: Observed, hops: Set<number>): Step[] {
   const elements = run.elementsOf(hops);
   const causes = new Set([...hops].map((hop) => run.script.steps[run.stepOf(hop)]));
-  return allStepsOf(run.script).filter(
-    (step) => causes.has(step) || step.kind?.input.readBy?.some((element) => elements.includes(element)),
-  );
+  // A state that is there from the start may set a trigger off too.
+  const isUncaused = [...causes].every((step) => step === undefined);
+  return allStepsOf(run.script).filter((step) => {
+    const { readBy = [], fires = [], kind } = step.kind?.input ?? {};
+    const users = isUncaused && kind === 'state' ? [...readBy, ...fires] : readBy;
+    return causes.has(step) || users.some((element) => elements.includes(element));
+  });
 }
 
 /** It is one of a few that its source can give, or the user has seen it. A first scenario only repeats our own guess. */
@@ -71,8 +75,15 @@ export function misreadText({ need }: Clue, inputs: Step[]): boolean {
 
 /** What it lacked is nothing that an input could have given. */
 function isOwnLack({ need }: Clue, inputs: Step[]): boolean {
-  if (need.kind !== 'member' || !need.path) return false;
+  if (need.kind === 'input' || !need.path) return false;
   const [first, scope, name] = need.path;
+  if (need.kind !== 'member')
+    return (
+      first === ANY_NAME &&
+      /^(flow|global|node)$/.test(scope ?? '') &&
+      need.actual === undefined &&
+      need.path.length === 3
+    );
   const isFree = inputs.some(({ kind }) => kind && !kind.input.slots);
   if (first === undefined) return !isFree && !/^(payload|req|data)$/.test(need.missing[0] ?? '');
   return (

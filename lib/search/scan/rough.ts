@@ -10,6 +10,9 @@ const MOST_FIELDS = 6;
 /** Home Assistant keeps these itself, so no device takes them away. */
 const ALWAYS_THERE = /^(input_\w+|counter|timer|sun|zone|schedule)\.|^sensor\.(time|date)/;
 
+/** Lists of what was found. Others, such as the hours of a forecast, are always filled. */
+const MAY_BE_EMPTY = /s$|^(data|list|result)$/i;
+
 export interface RoughLine {
   sort: 'dropout' | 'null reading' | 'missing field' | 'other text' | 'empty' | 'failure';
   /** The line of the run that it stands in for. */
@@ -70,7 +73,20 @@ function* roughEvents(run: Observed, step: Step, scope: ScanScope): Generator<Ro
   yield { ...line, sort: typeof payload === 'object' ? 'other text' : 'dropout' };
 }
 
+/** A service has nothing to list at times: no alerts, no departures. */
+function* emptyLists(step: Step): Generator<RoughLine> {
+  const path = ['reply', 'payload'];
+  const fields = Object.entries(objectIn(unfolded(fieldAt(step.data, path))));
+  for (const [name] of fields
+    .filter(([name, value]) => listIn(value).length > 0 && MAY_BE_EMPTY.test(name))
+    .slice(0, MOST_FIELDS)) {
+    const words = `${step.kind?.label} answers with no items in \`${name}\``;
+    yield { sort: 'empty', step, data: withField(step.data, [...path, name], []), words };
+  }
+}
+
 function* roughAnswers(step: Step): Generator<RoughLine> {
+  yield* emptyLists(step);
   const { kind: sort, rough = [], others = [], label } = step.kind?.input ?? {};
   for (const data of [...rough, ...others.filter((line) => listIn(valueAt(line, ['reply'])).length === 3)]) {
     const { reply, error, states, files } = objectIn(data);
@@ -124,8 +140,15 @@ export const withRough = ({ script }: Observed, { step, data }: RoughLine): Scri
   replacing(script, step, roughened(step, data));
 
 /** A good day, the bad one, and a good one again, so that it shows what lasts. */
-export const amidOrdinary = (base: Observed, line: RoughLine): Script =>
-  joined(joined(base.script, withRough(base, line)), base.script);
+export function amidOrdinary(base: Observed, line: RoughLine): Script {
+  // An entity that is gone has no attributes, and a scenario's keeps those that it was given.
+  const losesFields = fieldsOf(line.data).length < fieldsOf(line.step.data ?? null).length;
+  const rough = withRough(base, line);
+  return joined(
+    line.step.kind?.input.kind === 'state' && losesFields ? rough : joined(base.script, rough),
+    base.script,
+  );
+}
 
 /** Stands for how far the run's input gets, so that a rough line is tried once on each way. */
 export function wayOf({ effects, evidence }: Observed): string {

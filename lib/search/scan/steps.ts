@@ -54,7 +54,11 @@ export function* othersOf(step: Step): Generator<Step> {
     const number = numberIn(value);
     const isTopic = path.join() === 'topic';
     const texts =
-      typeof value === 'string' ? (isTopic ? [value.replace('example', 'other')] : [`${value}2`]) : [];
+      typeof value === 'string'
+        ? isTopic
+          ? [value.replace(/example|other/, (level) => (level === 'other' ? 'example' : 'other'))]
+          : [`${value}2`]
+        : [];
     const other = [number === undefined ? texts[0] : spelledLike(value, number + 1)].find(
       (each) => each !== undefined && each !== value && allows(step, path, each),
     );

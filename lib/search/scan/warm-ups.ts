@@ -10,7 +10,7 @@ const MOST_PARTNERS = 6;
 const MOST_SLICES = 8;
 
 /** A source that sends by itself only needs the time. */
-const twice = (script: Script): Script =>
+export const twice = (script: Script): Script =>
   script.steps.length > 0 ? settled(joined(script, script)) : { ...script, tail: 2 * settlingTime(script) };
 
 /** Probes are made of short runs, so each output of a long one is tried with only the steps that led to it. */

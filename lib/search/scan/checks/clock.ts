@@ -233,6 +233,25 @@ function* midnightProbes(base: Observed, scope: ScanScope): Generator<Probe> {
   }
 }
 
+/** The day on which daylight saving ends has 25 hours, so its last one is past the end of a table. */
+function* longDayProbes(base: Observed, changes: ClockChange[], scope: ScanScope): Generator<Probe> {
+  const readers = readersOf(base, base.elementsOf(base.evidence.hops.keys()));
+  const change = changes.find(({ shift }) => shift < 0);
+  if (!change || readers.length === 0 || base.script.steps.length > 1) return;
+  const late = change.local - (change.local % DAY) + DAY - HOUR + MINUTE;
+  const script = { ...base.script, tail: Math.min(base.script.tail, HOUR - 2 * MINUTE) };
+  const when = `in the last hour of the day on which daylight saving ends in ${change.zone}`;
+  yield {
+    key: `long day ${readers.join()} ${base.effects.length > 0}`,
+    script: startingAt(script, late, change.zone),
+    rough: 'daylight saving ends',
+    async judge(run, play) {
+      const usual = await play(startingAt(run.script, late - 7 * DAY));
+      return [(usual && breakOf(run, usual, when, scope)) ?? []].flat();
+    },
+  };
+}
+
 export const clock: CheckMaker = (scope) => {
   const { settings, search } = scope;
   const zone = search.parts.catalogue.seeds.find((seed) => seed.settings?.timezone)?.settings?.timezone;
@@ -259,6 +278,7 @@ export const clock: CheckMaker = (scope) => {
         };
       }
       yield* midnightProbes(base, scope);
+      yield* longDayProbes(base, changes, scope);
     },
   };
 };

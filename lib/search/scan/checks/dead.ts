@@ -7,6 +7,7 @@ import { fieldsOf, numberIn } from '../../inputs/fields';
 import { inputsOf, misreadText } from '../blame';
 import type { CheckMaker, Suspicion } from '../check';
 import type { Observed } from '../observed';
+import { isOrder } from '../thresholds';
 import { shown } from '../values';
 import { flawedEffects, PARSE_FIRST } from './bad-value';
 
@@ -91,6 +92,19 @@ const isUnsubscribed = (run: Observed, { hop, operator, actual, other }: Compare
   );
 };
 
+/** The entity whose state it tests for a text that this entity never has. */
+function entityLacking(run: Observed, { hop, operator, actual, other }: Compared): string | undefined {
+  const isState = /^(on|off|(above|below)_horizon)$/.test(String(actual));
+  if (!isState || operator !== '=' || typeof other !== 'string') return undefined;
+  if (/^(on|off|unavailable|unknown|)$/.test(other)) return undefined;
+  const [kind, ...others] = inputsOf(run, run.trailOf(hop)).flatMap(({ kind }) => kind ?? []);
+  const states = kind?.input.kind === 'state' ? kind.input.slots?.[0]?.values : undefined;
+  const isTested = kind?.conditions.flat().some(({ value }) => value === other);
+  return others.length === 0 && isTested && states?.includes(actual ?? null) && !states.includes(other)
+    ? kind?.label
+    : undefined;
+}
+
 /** A test in the part before, which lets through only values that this one turns down. */
 function gateOf(run: Observed, test: Compared): Compared | undefined {
   const { from } = run.hop(test.hop);
@@ -110,12 +124,27 @@ function neverTrue(run: Observed, test: Compared, feeders: Map<string, number>):
   const gate = hasOneWay(element) ? gateOf(run, test) : undefined;
   if (gate) {
     const text = `never meets ${words}, because ${run.placeOf(gate.element)} lets through only ${gate.words}`;
-    return found(text, 'Check the two limits, and the output that the wire leaves from.');
+    const isOvernight =
+      [gate, test].every((each) => isOrder(each) && Number(each.other) >= 0 && Number(each.other) <= 24) &&
+      run.elementsOf(run.chainOf(hop)).some((part) => run.traitsOf(part).clock === 'time');
+    const suspicion = found(
+      text,
+      isOvernight
+        ? 'For hours that run past midnight, let a message pass if either test holds.'
+        : 'Check the two limits, and the output that the wire leaves from.',
+    );
+    return suspicion && isOvernight ? { ...suspicion, kind: 'clock' } : suspicion;
   }
   if (isUnsubscribed(run, test) && run.elementsOf(run.chainOf(hop)).every(hasOneWay))
     return found(
       `looks for the topic ${shown(other)}, which ${run.placeOf(run.sourceOf(hop))} does not subscribe to`,
       'Check the spelling of the topic, or widen the subscription.',
+    );
+  const entity = entityLacking(run, test);
+  if (entity && !isNearMiss(test) && run.elementsOf(run.chainOf(hop)).every(hasOneWay))
+    return found(
+      `tests ${entity} for ${shown(other)}, a state that it never has`,
+      `Use the state itself, such as ${shown(actual)}, and not the word that a dashboard shows.`,
     );
   if (test.isOtherType && !couldBeGiven(run, test)) {
     const type = typeof actual === 'number' ? 'numbers' : 'true or false';

@@ -30,6 +30,7 @@ const errorsOf = (run: Observed): RunError[] =>
     (error) =>
       isAccident(error, run) &&
       !isOfRequest(error, run) &&
+      !run.effects.some(({ hop, flaw }) => flaw === 'NaN' && hop === error.hop) &&
       run.hop(error.hop).element === error.element &&
       !run.hop(error.hop).starts,
   );

@@ -1,11 +1,12 @@
 // An error, or a reply that is no success, is used as data.
 import { isDeepStrictEqual } from 'node:util';
 import { listIn, type Json } from '../../../base/input/json';
-import type { Effect } from '../../../kernel/subject/evidence';
+import type { Compared, Effect } from '../../../kernel/subject/evidence';
 import { wasNoticed } from '../blame';
 import type { CheckMaker, Suspicion } from '../check';
 import { isAction, weightiest, type Observed } from '../observed';
 import { roughLinesOf, roughProbe, wayOf, withRough, type RoughLine } from '../rough';
+import { isOrder } from '../thresholds';
 import { never, shown } from '../values';
 import { flawOf, makerElement } from './bad-value';
 import { newErrors, quotedError } from './error';
@@ -36,8 +37,14 @@ function useOf(run: Observed, calm: Observed, request: number): Use | undefined 
 
   const isLost = (value: Json | undefined): boolean =>
     value === undefined || value === '' || isFailureText(value) || shown(value) === 'NaN';
+  // No output of a command makes the number 0.
+  const becameZero = (test: Compared): boolean =>
+    test.actual === 0 &&
+    isOrder(test) &&
+    test.other !== 0 &&
+    calm.evidence.comparisons.some(({ point, actual }) => point === test.point && actual !== 0);
   const lacks = [
-    ...comparisons.filter(({ actual }) => isLost(actual)),
+    ...comparisons.filter((test) => isLost(test.actual) || becameZero(test)),
     ...run.trial.clues.filter(({ goal, need }) => need.kind === 'member' && calm.trial.reached.has(goal)),
   ];
   const deciderOf = ({ hop }: Effect): string | undefined =>

@@ -8,6 +8,33 @@ import { beyond, meaningOf, never, shown } from '../values';
 
 const READINGS = 6;
 
+const CURE = 'Switch on at one limit and off at another (hysteresis), or keep each state for some minutes.';
+
+/** Somebody is told anew each time that the reading crosses the limit. `actions` are those of each reading. */
+function repeatedAlerts(
+  run: Observed,
+  threshold: Threshold,
+  actions: Effect[][],
+  output: Effect,
+): Suspicion[] {
+  const alerts = actions.map((effects) => effects.filter(({ target }) => target === output.target));
+  const times = alerts.flatMap((effects, at) => (effects.length > 0 ? at : []));
+  const isTold = output.role === 'message' || /notif|alert/i.test(output.target);
+  const isEveryOther = /^(0,2,4|2,4|1,3,5)$/.test(times.join());
+  if (!isTold || !isEveryOther || run.hasSort(run.chainOf(output.hop), 'stand-in')) return [];
+  return [
+    {
+      kind: 'flapping',
+      severity: 'warning',
+      element: threshold.element,
+      output,
+      expectation: never(output, alerts.flat().at(-1)?.time),
+      message: `${run.placeOf(output.element)} gets ${shown(output.value)} again and again while ${readingName(threshold)} wobbles around ${threshold.limit}`,
+      cure: CURE,
+    },
+  ];
+}
+
 function judge(run: Observed, threshold: Threshold, readings: number[], times: number[]): Suspicion[] {
   const meaning = (effect: Effect): string => meaningOf(effect, ...readings);
   const commands = times.map((time, at) =>
@@ -21,6 +48,8 @@ function judge(run: Observed, threshold: Threshold, readings: number[], times: n
   // The first reading may find the output as it wants it.
   const [, one = [], other = []] = commands;
   const [[there], [back]] = [beyond(one, other, meaning), beyond(other, one, meaning)];
+  if (back && !there) return repeatedAlerts(run, threshold, commands, back);
+  if (there && !back) return repeatedAlerts(run, threshold, commands, there);
   if (!there || !back) return [];
   const alternates = commands.slice(1).every((effects, at) => {
     const [wanted, unwanted] = at % 2 === 0 ? [there, back] : [back, there];
@@ -56,7 +85,7 @@ function judge(run: Observed, threshold: Threshold, readings: number[], times: n
       output: there,
       expectation: never(there, times[3]),
       message: `${what} at every reading while ${readingName(threshold)} wobbles around ${threshold.limit}`,
-      cure: 'Switch on at one limit and off at another (hysteresis), or keep each state for some minutes.',
+      cure: CURE,
     },
   ];
 }

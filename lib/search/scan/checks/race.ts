@@ -67,12 +67,12 @@ async function judge(run: Observed, play: Play): Promise<Suspicion[]> {
   const { steps } = run.script;
   const [mix] = mixesOf(run);
   const last = steps.at(-1) as Step;
-  const apart =
-    mix &&
-    (await play({
-      ...run.script,
-      steps: steps.with(-1, { ...last, gap: settlingTime(run.script) + 2 * SECOND }),
-    }));
+  // A flag that says "busy" may be taken back in the end, so the other message comes as soon as it is set.
+  const gap =
+    mix && !mix.first.isWrite && mix.second.value === true
+      ? Math.ceil(mix.second.time - mix.first.time) + ANSWER_TIME
+      : settlingTime(run.script) + 2 * SECOND;
+  const apart = mix && (await play({ ...run.script, steps: steps.with(-1, { ...last, gap }) }));
   if (!mix || !apart || apart.evidence.errors.length > 0) return [];
   const output = weightiest(
     beyond(run.effects, apart.effects).filter(({ hop }) => run.stepOf(hop) >= steps.length - 2),

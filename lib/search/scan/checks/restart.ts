@@ -7,16 +7,14 @@ import { numberIn } from '../../inputs/fields';
 import { SECOND, type Script, type Step } from '../../inputs/script';
 import type { CheckMaker, Play, Probe, Suspicion } from '../check';
 import { isAction, weightiest, type Observed } from '../observed';
-import { calmed, isRestart, MINUTE, othersOf, replacing, settlingTime, timesOf, withStepAt } from '../steps';
+import { IN_MEMORY, RESTART, restartingAfter, restartTime, ROUGH } from '../restarts';
+import { calmed, MINUTE, othersOf, replacing, settlingTime, withStepAt } from '../steps';
 import { eitherSideOf, thresholdsOf } from '../thresholds';
 import { beyond, comes, meaningOf, never, shown, switchOf } from '../values';
+import { tallyProbes } from './tallies';
 
-const ROUGH = 'Node-RED restarts';
-const RESTART = { control: { restart: true } };
 /** A restart is unlikely to fall into a shorter wait. */
 const SHORTEST_WAIT = 5 * SECOND;
-/** Long enough for the subject to set itself up. */
-const STARTING = 30 * SECOND;
 const FEW_SOURCES = 8;
 /** Left on, these do harm. */
 const HAZARD = /pump|valve|heater|boiler|irrigat|sprinkl|motor|compressor|dosing|siren|burner|kiln|oven/i;
@@ -24,13 +22,10 @@ const SETTING =
   /(?<!sun|re|clo)set|target|mode|limit|thresh|enable|away|holiday|vacation|override|manual|auto|schedule|config|armed|wanted|desired|mute|pause|comfort|boost/i;
 /** A sum that goes on for long, and that no device can give again. */
 const TOTAL = /total|today|daily|kwh|consum|runtime|litres|liters/i;
+/** Work that was handed in once. */
+const QUEUE = /queue|pending|backlog|job|order|task/i;
 const MEASUREMENT =
   /temp|hum|press|power|watt|volt|current|energy|lux|level|soc|price|wind|rain|moist|co2|sensor|state|status|last|prev|count|time|motion|reading|value|data|tele|rssi/i;
-
-const restartTime = (run: Observed): number => {
-  const index = run.script.steps.findIndex(isRestart);
-  return index === -1 ? Infinity : run.timeOfStep(index);
-};
 
 /** The part that held the message back longest, or else the last to read its memory. */
 function holderOf(run: Observed, { hop }: Effect): string {
@@ -126,6 +121,9 @@ function isChoice(run: Observed, write: Access): boolean {
   )
     return false;
   if (isOwnRecord && typeof write.value === 'number' && TOTAL.test(write.label)) return true;
+  if (Array.isArray(write.value) && QUEUE.test(`${write.label} ${kind.label}`)) return true;
+  if (sort === 'subscriber' && /^\d{13}$/.test(shown(write.value)) && !SETTING.test(write.label))
+    return false;
   if (sort === 'widget' || sort === 'route' || sort === 'button')
     return !isOwnRecord || SETTING.test(write.label);
   if (kind.input.kind === 'state') return kind.label.startsWith('input_');
@@ -158,7 +156,7 @@ async function judgeSetting({ key, element }: Access, run: Observed, play: Play)
       kind: 'restart',
       severity: 'warning',
       element: write.element,
-      cause: isOverwritten ? 'overwritten settings' : 'settings in memory',
+      cause: isOverwritten ? 'overwritten settings' : IN_MEMORY,
       output,
       message: `The value that ${run.placeOf(write.element)} keeps in \`${write.label}\` is ${isOverwritten ? 'replaced' : 'lost'} when ${ROUGH}, so ${run.placeOf(output.element)} ${result}`,
       cure: `Keep it in a persistent context store${isOverwritten ? ', and set the first value only if there is none' : ', or in a retained MQTT message'}.`,
@@ -192,16 +190,6 @@ function* settingProbes(base: Observed): Generator<Probe> {
   }
 }
 
-function restartingAfter(script: Script, time: number): Script {
-  const index = timesOf(script).findIndex((each) => each > time);
-  const { steps, tail } = script;
-  const next = steps[index];
-  const longer = next
-    ? { ...script, steps: steps.with(index, { ...next, gap: next.gap + STARTING }) }
-    : { ...script, tail: 2 * tail + STARTING };
-  return withStepAt(longer, time + SECOND, RESTART);
-}
-
 export const restart: CheckMaker = ({ search: { parts } }) => {
   /** By target, the sources that have been seen to command it. */
   const commanders = new Map<string, Set<string>>();
@@ -227,6 +215,7 @@ export const restart: CheckMaker = ({ search: { parts } }) => {
     *probes(base) {
       yield* outputProbes(base, withRescuers);
       yield* settingProbes(base);
+      yield* tallyProbes(base);
     },
   };
 };

@@ -5,7 +5,7 @@ import { never } from '../values';
 export const sharedObject: CheckMaker = () => ({
   watch: (run) =>
     (run.isOrdinary ? run.evidence.sharings : []).flatMap(
-      ({ element, hop, stored, isHeld }): Suspicion | [] => {
+      ({ element, hop, stored, isHeld, list }): Suspicion | [] => {
         const output = run.outputAfter(stored?.reader ?? hop);
         const about = {
           kind: 'shared-object' as const,
@@ -18,6 +18,10 @@ export const sharedObject: CheckMaker = () => ({
         if (isHeld) {
           const message = `A message changes while it waits in ${place}, because its payload is an object that the flow goes on to change`;
           return { ...about, message, cure: 'Send a copy, with `RED.util.cloneMessage`.' };
+        }
+        if (list !== undefined) {
+          const message = `${place} keeps one object several times in \`${list}\` and changes it, so every item has the last values`;
+          return { ...about, message, cure: 'Make a new object for each item, such as `{ ...object }`.' };
         }
         if (!stored) {
           const message = `${place} sends one object several times and changes it in between, so every copy has the last values`;

@@ -25,6 +25,9 @@ import { quotedError } from './error';
 
 const SLOW_ANSWER = 3 * SECOND;
 const MOST_ACCESSES = 100;
+/** Fewer than the minutes since 1970. */
+const AGES = 2e7;
+const LAST_HEARD = /seen|beat|alive|heard|update|msg|message|recei|contact|ping|reading|data/i;
 const CURE =
   'Drop messages until it is set, or give it a first value in the On Start code of a function node beside it.';
 
@@ -51,6 +54,18 @@ function misjudgedBy(run: Observed, test: Compared): Result[] {
   const words = `${test.words} is false whatever comes, and ${run.placeOf(output.element)} gets ${shown(output.value)}`;
   const unless = named ? [] : [voidDespite(test, read)];
   return [{ read, hop: test.hop, words, output, expectation: never(output), unless }];
+}
+
+/** A timer asks how long ago something was last heard of, and 0 for "not yet" makes that half a century. */
+function outdatedBy(run: Observed, test: Compared): Result[] {
+  const { hop, actual, other, words } = test;
+  const isAges = isOrder(test) && Number(actual) > AGES && Number(actual) > 100 * Number(other);
+  if (!isAges || run.stepOf(hop) !== -1) return [];
+  const read = readsBefore(run, hop).findLast((each) => isEarly(each) && LAST_HEARD.test(each.label));
+  const output = weightiest(run.after(hop, run.effects).filter(isAction));
+  if (!read || !output) return [];
+  const result = `${words} counts from 1970, and ${run.placeOf(output.element)} gets ${shown(output.value)}`;
+  return [{ read, hop, words: result, output, expectation: never(output) }];
 }
 
 /** An error or a flawed output. It arose at `hop`, and `names` stand for the value that was lacking. */
@@ -102,6 +117,7 @@ function causeOf(run: Observed, symptom: Symptom): Result[] {
 const resultsOf = (run: Observed): Result[] => [
   ...symptomsOf(run).flatMap((symptom) => causeOf(run, symptom)),
   ...voidTestsOf(run).flatMap((test) => misjudgedBy(run, test)),
+  ...run.evidence.comparisons.flatMap((test) => outdatedBy(run, test)),
 ];
 
 function suspicionOf(

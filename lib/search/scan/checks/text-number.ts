@@ -1,4 +1,5 @@
 // A number and the same as text give different actions, or numbers are ordered or added as text.
+import type { Json } from '../../../base/input/json';
 import type { Compared, Evidence } from '../../../kernel/subject/evidence';
 import { fieldsOf, numberIn, withField } from '../../inputs/fields';
 import type { Step } from '../../inputs/script';
@@ -39,6 +40,9 @@ const isSameNumber = ({ actual, other, operator, outcome }: Compared): boolean =
 function givenAs(run: Observed, hop: number, text: string): 'number' | 'text' | undefined {
   for (const { kind, data = null } of inputsOf(run, run.trailOf(hop))) {
     const field = fieldsOf(data).find(({ value }) => numberIn(value) === Number(text));
+    const isPart = (value: Json): boolean =>
+      typeof value === 'string' && value.split(/[;,|\s]/).includes(text);
+    if (!field && fieldsOf(data).some(({ value }) => isPart(value))) return 'text';
     if (field) return typeof field.value === 'number' || kind?.input.kind === 'state' ? 'number' : 'text';
   }
   return undefined;

@@ -2,9 +2,9 @@
 import type { Effect } from '../../../kernel/subject/evidence';
 import { SECOND, type Script } from '../../inputs/script';
 import { wasNoticed } from '../blame';
-import type { CheckMaker, Play, Suspicion } from '../check';
+import type { CheckMaker, Play, Probe, Suspicion } from '../check';
 import { isAction, weightiest, type Observed } from '../observed';
-import { isNumeric, roughLinesOf, type RoughLine } from '../rough';
+import { isNumeric, roughLinesOf, roughProbe, withRough, type RoughLine } from '../rough';
 import { calmed, roughened, settlingTime } from '../steps';
 import { isOrder } from '../thresholds';
 import { beyond, meaningOf, never, shown } from '../values';
@@ -80,6 +80,42 @@ async function judge(line: RoughLine, run: Observed, play: Play): Promise<Suspic
   ];
 }
 
+/** A part that looks the entity up takes its absence for a reading of zero, and acts on that. */
+function takenForZero({ words }: RoughLine, run: Observed, calm: Observed): Suspicion[] {
+  const extra = beyond(run.effects.filter(isAction), calm.effects.filter(isAction));
+  return run.evidence.comparisons
+    .filter((test) => isOrder(test) && test.actual === 0)
+    .filter(
+      ({ point }) => !calm.evidence.comparisons.some((each) => each.point === point && each.actual === 0),
+    )
+    .flatMap(({ hop, element }): Suspicion | [] => {
+      const output = weightiest(run.after(hop, extra).filter(({ flaw }) => !flaw));
+      const knows = run.evidence.comparisons.some(({ other }) => DROPOUT.test(String(other)));
+      if (!output || knows || run.hasSort(run.chainOf(output.hop), 'stand-in')) return [];
+      return {
+        kind: 'unavailable',
+        severity: 'warning',
+        element,
+        output,
+        message: `${run.placeOf(element)} goes on with 0 when ${words}, so ${run.placeOf(output.element)} gets ${shown(output.value)}`,
+        cure: 'Drop the message when the state is no number.',
+        expectation: never(output),
+      };
+    })
+    .slice(0, 1);
+}
+
+function* lookUpProbes(base: Observed, lines: RoughLine[]): Generator<Probe> {
+  const compares = base.evidence.comparisons.some(isOrder);
+  for (const line of compares ? lines : []) {
+    const { kind, fires } = line.step.kind?.input ?? {};
+    if (line.sort !== 'dropout' || kind !== 'state' || fires || !isNumeric(line.step)) continue;
+    const shows = ({ evidence }: Observed): boolean =>
+      evidence.comparisons.some(({ actual }) => actual === 0);
+    yield roughProbe(base, line, withRough(base, line), shows, (run, calm) => takenForZero(line, run, calm));
+  }
+}
+
 export const unavailable: CheckMaker = (scope) => ({
   *probes(base) {
     const { steps } = base.script;
@@ -90,7 +126,9 @@ export const unavailable: CheckMaker = (scope) => ({
     const stored = base.evidence.accesses.flatMap(({ key, isWrite, value }) =>
       isWrite && typeof value === 'boolean' ? `${key} ${value}` : [],
     );
-    for (const line of base.evidence.errors.length > 0 ? [] : roughLinesOf(base, scope)) {
+    const lines = base.evidence.errors.length > 0 ? [] : [...roughLinesOf(base, scope)];
+    yield* lookUpProbes(base, lines);
+    for (const line of lines) {
       const { step } = line;
       if (
         !(line.sort === 'dropout' || line.sort === 'null reading') ||

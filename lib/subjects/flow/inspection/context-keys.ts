@@ -9,6 +9,7 @@ import { isMisspelling } from './spelling';
 
 /** A larger file is often one of several, or one of a kit, whose global keys are set elsewhere. */
 const SMALL_FLOW = 40;
+const MOST_KNOWN = 20_000;
 
 type Use = ContextUse & { node: FlowNode; name: string; isWhole: boolean };
 
@@ -29,6 +30,7 @@ const labelOf = ({ scope, name }: Use): string => quoted(`${scope}.${name}`);
 export class ContextKeys {
   private readonly uses: Use[];
   private readonly writes: Use[];
+  private readonly known = new Map<string, string[]>();
   private readonly subflows: Set<string | undefined>;
 
   constructor(private readonly plan: FlowPlan) {
@@ -44,6 +46,13 @@ export class ContextKeys {
   /** The nodes that store a value under the name which `reader` uses, those of its own tab first. */
   writersOf(scope: ContextUse['scope'] | 'context', name: string, reader: string): string[] {
     if (scope === 'context') return [reader];
+    const key = `${scope} ${reader} ${name}`;
+    const writers = this.known.get(key) ?? this.findWriters(scope, name, reader);
+    if (this.known.size < MOST_KNOWN) this.known.set(key, writers);
+    return writers;
+  }
+
+  private findWriters(scope: ContextUse['scope'], name: string, reader: string): string[] {
     const [node] = this.plan.inOrder([reader]);
     const writers = this.writes.filter(
       (use) =>

@@ -43,12 +43,21 @@ export function findFlaw(
   return undefined;
 }
 
+/** JSON has null for such a number. `given` is the flaw of the message that the output was made from. */
+export function flawAsNull(root: unknown, given?: Flaw): ReturnType<typeof findFlaw> {
+  if (given !== 'NaN' && given !== 'Infinity') return undefined;
+  for (const [value, flawedField] of valuesIn(root)) if (value === null) return { flaw: given, flawedField };
+  return undefined;
+}
+
 export const flawIn = (root: unknown, needsValue = false): Flaw | undefined =>
   findFlaw(root, needsValue)?.flaw;
 
-/** Whether a list in it has one object several times. */
-export function hasRepeatedItem(root: unknown): boolean {
+/** Whether a list in it has one object several times. It looks at `most` values, the nearest first. */
+export function hasRepeatedItem(root: unknown, most = Infinity): boolean {
+  let seen = 0;
   for (const [value] of valuesIn(root)) {
+    if (seen++ === most) break;
     const items: unknown[] = Array.isArray(value) && !types.isProxy(value) ? value.slice(0, MOST_VALUES) : [];
     const objects = items.filter((item) => typeof item === 'object' && item !== null);
     if (new Set(objects).size < objects.length) return true;

@@ -12,7 +12,7 @@ import type { ContextListener } from '../runtime/context-stores';
 import { fileId, type LiveNode, type Message, type SendEvent } from '../runtime/internals';
 import type { ContextKeys } from './context-keys';
 import { describeEffect } from './effects';
-import { findFlaw, flawIn, hasRepeatedItem } from './flaws';
+import { findFlaw, flawAsNull, flawIn, hasRepeatedItem } from './flaws';
 import { Lineage } from './lineage';
 import { MemoryLog, printOf } from './memory';
 import { isSpeltBefore, mayBeSentTo } from './wiring';
@@ -91,12 +91,10 @@ export class FlowInspection implements ContextListener, ConditionListener {
     const sent = events
       .filter(({ source, destination }) => firstWires.get(source.port) === destination.id)
       .map(({ msg }) => msg);
-    const isRepeated = [
-      sent,
-      sent.map(({ payload }) => payload),
-      ...messages.map(({ payload }) => payload),
-    ].some(hasRepeatedItem);
-    if (isRepeated && code.changesShared(node)) this.found.sharings.push(here);
+    const isSentTwice = [sent, sent.map(({ payload }) => payload)].some((items) => hasRepeatedItem(items, 1));
+    const isListedTwice = !isSentTwice && messages.some(({ payload }) => hasRepeatedItem(payload));
+    if ((isSentTwice || isListedTwice) && code.changesShared(node, isListedTwice))
+      this.found.sharings.push(here);
   }
 
   output(
@@ -110,7 +108,11 @@ export class FlowInspection implements ContextListener, ConditionListener {
     // A route answers for whichever node has its request.
     if (node.type !== 'http in') this.lineage.acting(node);
     const lacksPayload = NEEDS_PAYLOAD.test(node.type) && !('refused' in objectIn(tagged));
-    const flawed = findFlaw(data) ?? (lacksPayload ? findFlaw((data as Message).payload, true) : undefined);
+    const { hops, hop } = this.lineage;
+    const flawed =
+      findFlaw(data) ??
+      (lacksPayload ? findFlaw((data as Message).payload, true) : undefined) ??
+      flawAsNull(data, hops[hop.from ?? -1]?.flaw);
     const effect = describeEffect(config, tagged, this.plan);
     this.found.effects.push({
       ...this.lineage.here,

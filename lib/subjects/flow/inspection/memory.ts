@@ -1,4 +1,5 @@
 // What a run reads and writes in context, and which stored objects change with no write.
+import { types } from 'node:util';
 import type { Access, AtHop, Sharing } from '../../../kernel/subject/evidence';
 import { snapshot } from '../analysis/conditions/snapshot';
 import { pathOf } from '../analysis/inputs/values';
@@ -29,6 +30,9 @@ export class MemoryLog {
   readonly sharings: Sharing[] = [];
   private readonly objects = new Map<string, StoredObject>();
 
+  /** What the items of stored lists were when they were first seen. */
+  private readonly items = new WeakMap<object, string>();
+
   constructor(private readonly keys: ContextKeys) {}
 
   /** `owner` is `global`, or the id of a tab or an instance, or with a colon that of a node. */
@@ -47,6 +51,7 @@ export class MemoryLog {
       flaw: flawIn(value),
       ...(!isWrite && value === undefined && { writers: writers() }),
     });
+    if (isWrite) this.noteTwins(at, root, label, value);
     if (isWrite)
       for (const [other, stored] of this.objects) if (stored.root === root) this.objects.delete(other);
     if (typeof value !== 'object' || value === null) return;
@@ -63,6 +68,31 @@ export class MemoryLog {
     for (const stored of at.hop < MOST_HOPS ? this.objects.values() : []) {
       const print = printOf(stored.object);
       if (print !== stored.print) Object.assign(stored, { print, changed: stored.changed ?? at });
+    }
+  }
+
+  /** A changed object is stored, which another key holds too, or which a list in it holds twice. */
+  private noteTwins(at: AtHop, root: string, label: string, value: unknown): void {
+    if (typeof value !== 'object' || value === null || at.hop >= MOST_HOPS) return;
+    const twin = [...this.objects.values()].find(
+      (other) =>
+        other.root !== root &&
+        other.object === value &&
+        other.readers.has(at.hop) &&
+        other.print !== printOf(value),
+    );
+    const items =
+      Array.isArray(value) && !types.isProxy(value) ? (value.slice(-MOST_OBJECTS) as unknown[]) : [];
+    const isRepeated = (item: unknown, index: number): boolean => {
+      if (typeof item !== 'object' || item === null) return false;
+      const first = this.items.get(item) ?? printOf(item);
+      this.items.set(item, first);
+      return items.indexOf(item) < index && first !== printOf(item);
+    };
+    if (items.filter(isRepeated).length > 0) this.sharings.push({ ...at, list: label });
+    else if (twin) {
+      const stored = { label: twin.label, reader: at.hop, wasRead: false, isOwn: true, isLate: false };
+      this.sharings.push({ ...at, stored });
     }
   }
 

@@ -9,6 +9,7 @@ import type { FlowPlan } from '../plan';
 import type { ContextKeys } from './context-keys';
 import { readProperties } from './properties';
 import { sourcesIn } from './sources';
+import { unmetControls } from './controls';
 
 const SORTS: [RegExp, PartTraits['sort']][] = [
   [/^http in$/, 'route'],
@@ -52,7 +53,7 @@ export function readForScan(
   const traitsOf = (node: FlowNode): PartTraits => ({
     place: plan.placeOf(node.id),
     channel: plan.channels.of(node.id),
-    sort: sortOf(node, standIns),
+    sort: plan.isCalledFromOutside(node) ? 'stand-in' : sortOf(node, standIns),
     clock: clockOf(node),
     sources: sourcesIn(node),
     ...(node.type === 'function' && { sharedVariables: sharedAcrossWait(node) }),
@@ -65,6 +66,7 @@ export function readForScan(
       .map((doubt) => ({ ...doubt, key: `${doubt.element} ${doubt.key}` })),
     ...keys.doubts(live, given),
     ...properties.doubts,
+    ...unmetControls(nodes, plan),
   ];
   return {
     parts: Object.fromEntries(nodes.map((node) => [node.id, traitsOf(node)])),

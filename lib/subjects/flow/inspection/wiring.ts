@@ -6,18 +6,29 @@ import type { FlowNode } from '../model/flow-node';
 import { linksOf } from '../model/select-tab';
 import type { FlowPlan } from '../plan';
 
-/** For each node: itself, and those from which a message can come to it. */
-const upstreamIn = memoizedWeakly((plan: FlowPlan) => {
+const feedersIn = memoizedWeakly((plan: FlowPlan) => {
   const feeders = new Map<string, string[]>();
   for (const node of plan.flow)
     for (const next of [...(node.wires?.flat() ?? []), ...(node.type === 'link in' ? [] : linksOf(node))])
       addTo(feeders, next, node.id);
+  return feeders;
+});
+
+/** For each node: itself, and those from which a message can come to it. */
+const upstreamIn = memoizedWeakly((plan: FlowPlan) => {
+  const feeders = feedersIn(plan);
   return memoized((id: string): FlowNode[] => {
     const reached = new Set([id]);
     for (const each of reached) for (const feeder of feeders.get(each) ?? []) reached.add(feeder);
     return plan.inOrder(reached);
   });
 });
+
+export const feedersOf = (plan: FlowPlan, { id }: FlowNode): FlowNode[] =>
+  plan.inOrder(feedersIn(plan).get(id) ?? []);
+
+export const nodesBefore = (plan: FlowPlan, { id }: FlowNode): FlowNode[] =>
+  upstreamIn(plan)(id).filter((node) => node.id !== id);
 
 export const leadsTo = (plan: FlowPlan, from: FlowNode, to: FlowNode): boolean =>
   upstreamIn(plan)(to.id).some(({ id }) => id === from.id);

@@ -55,7 +55,7 @@ export interface CodeSupport {
   watch(node: FlowNode, mutants: Mutant[], register: (site: CodeSite) => number): CodeWatch;
   clues(node: FlowNode): CodeClues | undefined;
   /** Whether it may give one property of one object several values. */
-  changesShared(node: FlowNode): boolean;
+  changesShared(node: FlowNode, isInLoop: boolean): boolean;
 }
 
 /** How events come in by a node of this type. */

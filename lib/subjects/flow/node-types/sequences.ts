@@ -64,13 +64,14 @@ function readGathering(node: FlowNode, msg: Value, context: HintContext): void {
   if (node.mode === 'interval') noteTime(node.interval, 's', context);
   else findings.count(Number(node.count));
   noteTime(node.timeout, 's', context);
-  const parts = findings.member(msg, ...propertyOf(node));
+  const isWhole = node.propertyType === 'full';
+  const parts = isWhole ? msg : findings.member(msg, ...propertyOf(node));
   const makesList = node.type !== 'batch' && node.build !== 'merged';
   const keys = node.build === 'object' ? memberOf(msg, textIn(node.key) || 'topic') : undefined;
   const [key] = keys?.length === 1 ? textsOf(findings.known(keys)) : [];
   let whole = keys ? filedUnder(keys, list(parts)) : list(parts);
   if (key !== undefined) whole = object([[key, parts]]);
-  context.send(0, makesList ? withMember(msg, propertyOf(node), whole) : msg);
+  context.send(0, makesList ? withMember(msg, isWhole ? ['payload'] : propertyOf(node), whole) : msg);
 }
 
 const SEVERAL_PARTS: Form = {

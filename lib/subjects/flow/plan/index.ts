@@ -8,7 +8,7 @@ import { userDirs } from './contributed/user-dir';
 import type { ContributedRun } from './contributed/guard';
 import type { NodeRed } from '../runtime/node-red';
 import { chosenMocks } from './contributed/choices';
-import { allowedImports, type ModuleUse } from './contributed/modules';
+import { allowedImports, refusedImports, withoutRefusedImports, type ModuleUse } from './contributed/modules';
 import { objectsIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import { MOCKS } from '../mocks';
@@ -20,7 +20,7 @@ import { readFlow, type FlowFile } from '../model/read-flow';
 import { LOGIC_NODE_FILES, LOGIC_SOURCES } from '../runtime/core-nodes';
 import type { FlowOptions } from '../model/options';
 import { findMonitor } from './probe-choice';
-import { selectTab } from '../model/select-tab';
+import { linksOf, selectTab } from '../model/select-tab';
 import type { Mutant } from '../../../kernel/subject/mutant';
 import type { Edit } from '../model/edits';
 import { passiveNodeFinder } from './passive-nodes';
@@ -65,7 +65,10 @@ export class FlowPlan {
     readonly pack: NodePack,
   ) {
     this.file = readFlow(source);
-    const whole = renameMissingSubflows(completeFlow(this.file.nodes));
+    const whole = withoutRefusedImports(
+      renameMissingSubflows(completeFlow(this.file.nodes)),
+      options.allowModules,
+    );
     this.flow = options.tab === undefined ? whole : selectTab(whole, options.tab, source.name);
     this.byType = groupBy(this.flow, ({ type }) => type);
     this.positions = new Map(this.flow.map(({ id }, position) => [id, position]));
@@ -113,7 +116,7 @@ export class FlowPlan {
       ...pack.sources,
       ...known.flatMap((mock) => mock.sources ?? []),
     ]);
-    this.imports = allowedImports(this, options.allowModules);
+    this.imports = allowedImports(this);
     this.runsUserCode = Boolean(options.allowModules?.length) || chosen.some(({ isReal }) => isReal);
     this.readsMessageIds = /_msgid|generateId|parts\W{1,4}id\b/.test(JSON.stringify(this.flow));
     for (const type of Object.keys(options.nodes ?? {})) {
@@ -159,6 +162,7 @@ export class FlowPlan {
     const { reasons } = this.contributed.unknown;
     const explained = this.standIns.filter(({ id }) => reasons.has(id));
     return [
+      ...refusedImports(this),
       ...new Set(explained.map(({ id, type }) => `"${type}" gets a stand-in, as it ${reasons.get(id)}`)),
     ];
   }
@@ -185,6 +189,16 @@ export class FlowPlan {
     if (node.inputs === 1) return false;
     if (!this.undirectedTypes.has(node.type)) return this.sourceTypes.has(node.type);
     return Boolean(node.wires?.length) && !this.wireTargets.has(node.id) && !this.followsSubflowInput(node);
+  }
+
+  /** A file with one tab may be an export, in which a `link in` node has lost its callers. */
+  isCalledFromOutside(node: FlowNode): boolean {
+    if (node.type !== 'link in' || this.instances.has(node.z ?? '')) return false;
+    const { nodes } = this.file;
+    const calls = (other: FlowNode): boolean =>
+      /^link (out|call)$/.test(other.type) &&
+      (linksOf(other).includes(node.id) || linksOf(node).includes(other.id));
+    return nodes.filter(({ type }) => type === 'tab').length <= 1 && !nodes.some(calls);
   }
 
   private followsSubflowInput({ id, z = '' }: FlowNode): boolean {

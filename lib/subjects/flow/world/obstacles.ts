@@ -5,6 +5,7 @@ import { hasLifecycleCode, subflowOf, textIn } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import { nodeTypeOf } from '../node-types';
 import type { Roles } from './roles';
+import { NOT_ALLOWED } from '../plan/contributed/modules';
 
 export function findObstacles(roles: Roles, inputs: WorldInput[]): Record<string, string> {
   const { map, plan, connections, fed } = roles;
@@ -56,7 +57,8 @@ export function findObstacles(roles: Roles, inputs: WorldInput[]): Record<string
   }
   for (const { id, type } of nodes.filter((node) => roles.isStandIn(node) && !obstacles.has(node.id))) {
     const why = plan.contributed.unknown.reasons.get(id) ?? 'needs its package installed';
-    obstacles.set(id, `"${type}" ${why}. Until then, give it a sample message in a scenario`);
+    if (type === NOT_ALLOWED) obstacles.set(id, 'it imports a module, so it runs only with --allow-module');
+    else obstacles.set(id, `"${type}" ${why}. Until then, give it a sample message in a scenario`);
   }
   return Object.fromEntries(obstacles);
 }

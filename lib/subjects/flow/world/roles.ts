@@ -32,7 +32,7 @@ export class Roles {
   private readonly standInTypes: Set<string>;
   private readonly isOnLoop: (node: FlowNode) => boolean;
   private readonly catchers: FlowNode[];
-  /** The `link in` nodes that a tab which is not under test sends to. */
+  /** The `link in` nodes that a tab which is not under test, or not in the file, sends to. */
   private readonly entrances = new Set<string>();
   private readonly known = new Map<string, Role>();
 
@@ -62,7 +62,8 @@ export class Roles {
       ({ linkType, func }) => linkType === 'dynamic' || textIn(func).includes('linkcall'),
     );
     for (const node of plan.ofType('link in'))
-      if (callsAny || linksOf(node).some((id) => senders.has(id))) this.entrances.add(node.id);
+      if (callsAny || plan.isCalledFromOutside(node) || linksOf(node).some((id) => senders.has(id)))
+        this.entrances.add(node.id);
   }
 
   /** Home Assistant's nodes are upgraded as they start. */

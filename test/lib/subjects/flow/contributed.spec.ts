@@ -114,11 +114,17 @@ describe('contributed nodes and modules', () => {
     }
   });
 
-  it('refuses a module without consent', () => {
-    assert.throws(
-      planWith({ allowModules: ['maths', 'fs'] }),
-      /flow\.json:1:.*hash.*--allow-module crypto --allow-module zlib/,
+  it('gives a stand-in to code that imports a module without consent, and says how to run it', () => {
+    const plan = planWith({ allowModules: ['maths', 'fs'] })();
+    assert.deepEqual(
+      plan.imports.map(({ name }) => name),
+      ['maths', 'fs'],
     );
+    assert.deepEqual(
+      plan.ofType('function').map(({ id }) => id),
+      ['half', 'file'],
+    );
+    assert.match(plan.standInReasons.join(), /hash.*zip.*--allow-module crypto --allow-module zlib$/);
   });
 
   it('refuses choices that it cannot follow', () => {

@@ -45,6 +45,16 @@ export function entitiesIn(flow: object): string[] {
   return [...new Set(names)].filter((id) => id.startsWith('sensor.') || usualState(id) !== undefined);
 }
 
+const hasOnlyKnownStates = (id: string): boolean => [...ON_OFF.split(' '), 'sun'].includes(domainOf(id));
+
+/** The states that the entity has, if `text` is none of them, but such as a dashboard shows in their place. */
+export function statesInPlaceOf(id: string, text: string): string[] | undefined {
+  const known = DOMAIN_STATES.get(domainOf(id));
+  if (!known || text === '' || [...known, ...ROUGH_STATES].includes(text)) return undefined;
+  const isShown = [...known, ...(known.includes('not_home') ? ['away'] : [])].includes(text.toLowerCase());
+  return hasOnlyKnownStates(id) || isShown ? known : undefined;
+}
+
 /** The state that Home Assistant's nodes take for true or false. */
 export function stateFor(id: string, truth: boolean): string {
   const states = DOMAIN_STATES.get(domainOf(id)) ?? [];
@@ -91,7 +101,7 @@ function finish(id: string, draft: InputDraft): void {
   const tests = draft.conditions.flat().filter((term) => isOfState(term) && term.path.length === 3);
   const known = DOMAIN_STATES.get(domainOf(id));
   const tested = tests.flatMap((test) => statesAround(id, test));
-  const isClosed = ON_OFF.split(' ').includes(domainOf(id)) || domainOf(id) === 'sun';
+  const isClosed = hasOnlyKnownStates(id);
   const isOrdinary = (state: Json): boolean =>
     isClosed
       ? known?.includes(String(state)) === true
@@ -116,7 +126,7 @@ function finish(id: string, draft: InputDraft): void {
     ? [{ states: { [id]: { attributes: { friendly_name: 'Another name' } } } }]
     : [];
   draft.others = [...states.slice(1).map(line), ...renamed];
-  draft.rough = ROUGH_STATES.map(line);
+  draft.rough = ROUGH_STATES.map((state) => ({ states: { [id]: attributes ? { state } : state } }));
   draft.slots = [slot, ...(attributes ? [{ path: [...key, 'attributes'] }] : [])];
   draft.conditions = draft.conditions.map((terms) =>
     terms.map((term) => {

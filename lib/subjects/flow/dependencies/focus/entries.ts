@@ -54,7 +54,7 @@ function isEntry(node: FlowNode, plan: FlowPlan, standIns: Set<string>): boolean
   const { ties } = nodeTypeOf(node);
   if (startsItself(node, plan)) return true;
   if (ties?.observes || (node.type === 'inject' && plan.isHarness(node))) return false;
-  if (plan.isSource(node)) return true;
+  if (plan.isSource(node) || plan.isCalledFromOutside(node)) return true;
   const sends = node.wires?.some((port) => port.length > 0) === true;
   const isHomeSource = isHomeNode(node) && plan.mocks.some(({ sources }) => sources?.includes(node.type));
   return (

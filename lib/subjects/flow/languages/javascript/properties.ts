@@ -34,8 +34,8 @@ function repeatedFrom(node: AnyNode, syntax: Syntax): AnyNode | undefined {
   return undefined;
 }
 
-/** Whether the code may give one property of one object several values: in a loop, or under two names. */
-export function changesShared(node: FlowNode): boolean {
+/** Whether the code may give one property of one object several values: in a loop, or else under two names. */
+export function changesShared(node: FlowNode, isInLoop: boolean): boolean {
   const syntax = syntaxOf(node, 'func');
   if (!syntax) return false;
   const targets = syntax.nodes.flatMap((part) =>
@@ -66,7 +66,7 @@ export function changesShared(node: FlowNode): boolean {
     const isFresh = isInside(shared) && !/^(Identifier|MemberExpression)$/.test(shared.type);
     if (!isFresh && syntax.nodes.some(handsOn)) return true;
     const place = [dottedName(shared).includes('?') ? name : dottedName(shared), ...path].join('.');
-    if ((written.get(place) ?? name) !== written.set(place, name).get(place)) return true;
+    if (!isInLoop && (written.get(place) ?? name) !== written.set(place, name).get(place)) return true;
   }
   return false;
 }

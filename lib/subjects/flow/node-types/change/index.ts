@@ -4,6 +4,7 @@ import { objectsIn, textIn } from '../../model/flow-map';
 import { readValue, writeValue } from '../../settings/typed-values';
 import { TRANSFORMER, type NodeType } from '../node-type';
 import { changeClues } from './clues';
+import { changeDoubts } from './doubts';
 import { changeLines } from './mutants';
 import { watchChange } from './watch';
 
@@ -14,6 +15,7 @@ export default {
   mutants: changeLines,
   watch: watchChange,
   clues: changeClues,
+  doubts: changeDoubts,
   read(node, received, context) {
     const { findings } = context;
     let msg = received;

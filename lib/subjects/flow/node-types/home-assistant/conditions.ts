@@ -1,15 +1,16 @@
 // The comparisons of Home Assistant nodes: "if state", constraints, rules and what a node waits for.
 import type { JsonObject, JsonPath } from '../../../../base/input/json';
+import type { Doubt } from '../../../../kernel/subject/evidence';
 import type { Comparison } from '../../../../kernel/subject/hints';
 import type { HintContext } from '../../analysis/inputs/context';
-import { readEntity } from '../../analysis/inputs/entity';
+import { readEntity, statesInPlaceOf } from '../../analysis/inputs/entity';
 import { constant, pathOf, UNDECIDED, type Test, type Value } from '../../analysis/inputs/values';
 import { phrase, type Excerpt } from '../../analysis/mutations/excerpt';
 import { numberIn, objectsIn, textIn } from '../../model/flow-map';
 import type { FlowNode } from '../../model/flow-node';
 import type { Choice, Mutate } from '../../settings/mutator';
 import { readValue } from '../../settings/typed-values';
-import { keyIn } from './entities';
+import { keyIn, selectorsOf } from './entities';
 import { dataOf, functionsFor } from './reading';
 
 export interface Condition {
@@ -132,6 +133,27 @@ export function conditionLine(condition: Condition, mutate: Mutate, words = 'if'
   const choices = others.map((other): Choice => [other, OPERATORS.get(other)?.[0] ?? other]);
   const shown = keys.operator ? operators.choice([...path, keys.operator], text, choices) : text;
   return phrase(words, subject, shown, operand(condition, mutate));
+}
+
+/** A test for a state that none of the node's entities ever has, such as "open" for a door's `binary_sensor`. */
+export function stateDoubts(node: FlowNode, condition: Condition): Doubt[] {
+  const { property, other, owner, keys } = condition;
+  const [text, type] = [textIn(owner[keys.value]), textIn(owner[keys.type]) || 'str'];
+  const isText = type === 'str' && (node[keyIn(node, 'stateType', 'state_type')] || 'str') === 'str';
+  if (!isText || !/^is(_not)?$/.test(operatorOf(condition)) || !/^((new|old)_state\.)?state$/.test(property))
+    return [];
+  const ids = other ? [other] : selectorsOf(node).map(({ text, kind }) => (kind === 'entity' ? text : ''));
+  const [states, ...others] = ids.map((id) => statesInPlaceOf(id, text));
+  if (!states || others.includes(undefined) || /[{$]/.test(text)) return [];
+  return [
+    {
+      kind: 'dead',
+      element: node.id,
+      key: `${property} ${text}`,
+      text: `tests ${ids[0]} for "${text}", a state that it never has`,
+      cure: `Use the state itself, and not the word that a dashboard shows: ${states.map((state) => `"${state}"`).join(', ')}.`,
+    },
+  ];
 }
 
 /** Notes the comparison, and gives its outcomes. */

@@ -15,6 +15,7 @@ import {
   conditionLine,
   operatorOf,
   stateConditions,
+  stateDoubts,
   testOf,
   triggerConditions,
   type Condition,
@@ -121,6 +122,7 @@ function stateNode(name: string, { label, isTrigger, conditions, duration, other
       ...(others?.(node, mutate) ?? []),
       ...outputLines(node, mutate),
     ],
+    doubts: (node) => conditions(node).flatMap((condition) => stateDoubts(node, condition)),
     source: {
       ways: (node, context) =>
         changesOf(isTrigger ? entitiesOf(node, [], context) : [], (entity, inner) =>

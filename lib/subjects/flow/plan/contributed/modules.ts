@@ -2,7 +2,8 @@ import { createRequire, isBuiltin } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { InputError, messageOf, type Place } from '../../../../base/input/input-error';
-import { isJsonObject } from '../../../../base/input/json';
+import { isJsonObject, listIn } from '../../../../base/input/json';
+import { someOf } from '../../../../base/text/words';
 import type { FlowNode } from '../../model/flow-node';
 import type { FlowPlan } from '..';
 
@@ -20,31 +21,56 @@ const bare = (name: string): string => name.replace(/^node:/, '');
 /** A module as `--allow-module` names it. */
 export const moduleName = (spec: string): string => bare(spec).replace(/(?<=.)@[^/]*/, '');
 
-/** The imports of the function nodes that will run. Each needs consent, as a module can touch anything. */
-export function allowedImports(plan: FlowPlan, allowed: string[] = []): ModuleUse[] {
-  const disabled = new Set(
-    plan.flow.filter((node) => node.type === 'tab' && node.disabled).map(({ id }) => id),
-  );
-  const runs = (node: FlowNode): boolean =>
-    !node.d && !disabled.has(node.z ?? '') && plan.instanceIds(node).length > 0;
-  const uses = plan.flow.flatMap((node) => {
-    if (node.type !== 'function' || !Array.isArray(node.libs) || node.libs.length === 0 || !runs(node))
-      return [];
-    return node.libs.flatMap((lib, index): ModuleUse[] => {
-      if (!isJsonObject(lib) || !lib.var || !lib.module) return [];
-      const spec = String(lib.module);
-      const name = moduleName(spec);
-      return [{ spec, name, user: plan.placeOf(node.id), place: plan.file.placeOf(node.id, 'libs', index) }];
-    });
+/** The type of a function node that imports a module with no consent. No package has it, so it gets a stand-in. */
+export const NOT_ALLOWED = 'function with a module';
+
+const importsOf = ({ libs }: FlowNode): { spec: string; name: string; index: number }[] =>
+  listIn(libs).flatMap((lib, index) => {
+    if (!isJsonObject(lib) || !lib.var || !lib.module) return [];
+    return { spec: String(lib.module), name: moduleName(String(lib.module)), index };
   });
-  const refused = uses.filter(({ name }) => !allowed.map(bare).includes(name));
-  const [first] = refused;
-  if (!first) return uses;
-  const flags = [...new Set(refused.map(({ name }) => `--allow-module ${name}`))].join(' ');
-  throw new InputError(
-    `${first.user} imports "${first.name}", which would run for real, with no mock; to allow that, add ${flags}`,
-    first.place,
+
+const refusedIn = (node: FlowNode, allowed: string[]): string[] =>
+  importsOf(node).flatMap(({ name }) => (allowed.map(bare).includes(name) ? [] : name));
+
+/** Each import needs consent, as a module can touch anything. */
+export const withoutRefusedImports = (flow: FlowNode[], allowed: string[] = []): FlowNode[] =>
+  flow.map((node) =>
+    node.type === 'function' && refusedIn(node, allowed).length > 0 ? { ...node, type: NOT_ALLOWED } : node,
   );
+
+function running(plan: FlowPlan, type: string): FlowNode[] {
+  const disabled = new Set(plan.ofType('tab').flatMap(({ id, disabled }) => (disabled ? id : [])));
+  return plan
+    .ofType(type)
+    .filter((node) => !node.d && !disabled.has(node.z ?? '') && plan.instanceIds(node).length > 0);
+}
+
+/** The imports of the function nodes that will run. */
+export const allowedImports = (plan: FlowPlan): ModuleUse[] =>
+  running(plan, 'function').flatMap((node) =>
+    importsOf(node).map(({ spec, name, index }) => ({
+      spec,
+      name,
+      user: plan.placeOf(node.id),
+      place: plan.file.placeOf(node.id, 'libs', index),
+    })),
+  );
+
+/** Says which function nodes do not run, and what would let them. */
+export function refusedImports(plan: FlowPlan): string[] {
+  const nodes = running(plan, NOT_ALLOWED);
+  const names = new Set(nodes.flatMap((node) => refusedIn(node, plan.options.allowModules ?? [])));
+  const flags = [...names].map((name) => `--allow-module ${name}`).join(' ');
+  const places = someOf(
+    nodes.map(({ id }) => plan.placeOf(id)),
+    3,
+  );
+  return nodes.length === 0
+    ? []
+    : [
+        `a module cannot be mocked, so a stand-in replaces ${places}; to run such code for real, add ${flags}`,
+      ];
 }
 
 /** Loads the modules ahead of any run, by how they are written. */

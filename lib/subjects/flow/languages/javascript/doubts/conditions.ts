@@ -149,6 +149,16 @@ export class Conditions {
         'compares true or false with its last value, and does not test a range',
         'Write two comparisons, joined by `&&`.',
       );
+    const [wanted] = constantIn(right) ?? [];
+    const isMessage = left.type === 'Identifier' && left.name === 'msg';
+    const isRebound = (): boolean =>
+      /\bmsg ?=[^=]|\(msg\b[^.]/.test(this.code.syntax.code.replace(this.code.textOf(node), ''));
+    if (isMessage && /^(string|number)$/.test(typeof wanted) && /^[<>!=]/.test(operator) && !isRebound())
+      this.code.doubt(
+        node,
+        'always goes the same way, because `msg` is the whole message',
+        'Test `msg.payload`.',
+      );
     const isTypeTest =
       left.type === 'UnaryExpression' && left.operator === 'typeof' && /^[!=]==?$/.test(operator);
     const [type = 'undefined'] = constantIn(right) ?? [];

@@ -5,8 +5,8 @@ import { quoted } from '../../../analysis/conditions/log';
 import { spanOf, type Span } from '../../../analysis/spans';
 import type { FlowNode } from '../../../model/flow-node';
 import { nodePoint } from '../../../model/points';
-import { constantIn, Origins } from '../clues/origins';
-import type { Syntax } from '../syntax';
+import { constantIn, keyIn, Origins } from '../clues/origins';
+import { namedMember, type Syntax } from '../syntax';
 
 export const MIRRORED: Record<string, string> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
 const TIME_OF_DAY = /get(UTC)?Hours|\bhours?\b|^hh?$|\bhr\b|TimeString/i;
@@ -71,8 +71,12 @@ export class CodeReader {
     return { value, span, definition, isTime: [value, definition].some((text) => TIME_OF_DAY.test(text)) };
   }
 
+  definingPart(node: AnyNode): AnyNode {
+    return this.origins.definitionOf(node);
+  }
+
   definitionOf(node: AnyNode): string {
-    return this.textOf(this.origins.definitionOf(node));
+    return this.textOf(this.definingPart(node));
   }
 
   /** Also of a sum of constants, of a variable that is given one value, and of a time such as "06:30". */
@@ -84,10 +88,31 @@ export class CodeReader {
     const inner = (part?: AnyNode): number | undefined =>
       part && depth < 5 ? this.numberOf(part, depth + 1) : undefined;
     if (node.type === 'Identifier') return inner(this.constants.get(node.name));
+    if (node.type === 'MemberExpression') return inner(this.settingOf(node));
     const [left, right] = node.type === 'BinaryExpression' ? [inner(node.left), inner(node.right)] : [];
     return left === undefined || right === undefined
       ? undefined
       : ARITHMETIC[(node as BinaryExpression).operator]?.(left, right);
+  }
+
+  /** A property of an object that the code spells out, and only reads. */
+  private settingOf(node: AnyNode): AnyNode | undefined {
+    const { object, property } = namedMember(node) ?? {};
+    const table = object?.type === 'Identifier' ? this.constants.get(object.name) : undefined;
+    if (table?.type !== 'ObjectExpression' || !object) return undefined;
+    const isOnlyRead = this.syntax.nodes.every((part) => {
+      if (part.type !== 'Identifier' || this.textOf(part) !== this.textOf(object)) return true;
+      const parent = this.syntax.parentOf(part);
+      const outer = parent?.type === 'MemberExpression' ? this.syntax.parentOf(parent) : undefined;
+      const isChanged =
+        outer?.type === 'UpdateExpression' ||
+        (outer?.type === 'AssignmentExpression' && outer.left === parent);
+      return parent?.type === 'VariableDeclarator' ? parent.id === part : outer !== undefined && !isChanged;
+    });
+    const last = table.properties.findLast(
+      (each) => each.type !== 'Property' || keyIn(each.key, each.computed) === property?.name,
+    );
+    return isOnlyRead && last?.type === 'Property' ? last.value : undefined;
   }
 
   textOf({ start, end }: AnyNode): string {
