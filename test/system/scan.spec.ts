@@ -150,6 +150,16 @@ return { payload: frame.readUInt8(0) };`;
     );
   });
 
+  it('tells once of a wrong entity that several nodes look up', async () => {
+    const looks = (id) => ha(id, 'api-current-state', { entity_id: 'light.study,' }, ['out']);
+    const tick = node('tick', 'inject', { repeat: '5', props: [] }, ['one', 'two']);
+    const { findings } = await scan(flowOf(SERVER, tick, looks('one'), looks('two'), says), OPTIONS);
+    assert.deepEqual(
+      findings.map(({ kind, others }) => [kind, others.length]),
+      [['error', 1]],
+    );
+  });
+
   it('sends plain values into a join of whole messages', async () => {
     const rules = [{ t: 'set', p: 'payload', pt: 'msg', to: '$number(payload.a.payload)', tot: 'jsonata' }];
     const flow = flowOf(

@@ -14,7 +14,7 @@ const ALWAYS_THERE = /^(input_\w+|counter|timer|sun|zone|schedule)\.|^sensor\.(t
 const MAY_BE_EMPTY = /s$|^(data|list|result)$/i;
 
 export interface RoughLine {
-  sort: 'dropout' | 'null reading' | 'missing field' | 'other text' | 'empty' | 'failure';
+  sort: 'dropout' | 'null reading' | 'missing field' | 'other text' | 'empty' | 'no items' | 'failure';
   /** The line of the run that it stands in for. */
   step: Step;
   data: Json;
@@ -81,7 +81,7 @@ function* emptyLists(step: Step): Generator<RoughLine> {
     .filter(([name, value]) => listIn(value).length > 0 && MAY_BE_EMPTY.test(name))
     .slice(0, MOST_FIELDS)) {
     const words = `${step.kind?.label} answers with no items in \`${name}\``;
-    yield { sort: 'empty', step, data: withField(step.data, [...path, name], []), words };
+    yield { sort: 'no items', step, data: withField(step.data, [...path, name], []), words };
   }
 }
 

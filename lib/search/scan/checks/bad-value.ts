@@ -129,7 +129,7 @@ export const badValue: CheckMaker = (scope) => ({
   *probes(base) {
     if (wayOf(base) === '' || flawedEffects(base).length > 0) return;
     for (const line of roughLinesOf(base, scope)) {
-      if (['failure', 'other text', 'null reading'].includes(line.sort)) continue;
+      if (['failure', 'other text', 'null reading', 'no items'].includes(line.sort)) continue;
       const outputsOf = (run: Observed): Effect[] =>
         flawedEffects(run).filter((effect) => matters(line, effect));
       const compare = (run: Observed, calm: Observed): Suspicion[] => {

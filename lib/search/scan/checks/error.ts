@@ -49,6 +49,7 @@ const CURES: Partial<Record<RoughLine['sort'], string>> = {
   'missing field': 'Test that the field is there before you use it.',
   'other text': 'Drop messages that are no JSON, or subscribe to a narrower topic.',
   dropout: 'Drop the message when the value is not of the kind that you expect.',
+  'no items': 'Handle an empty list before you read from it.',
   empty: 'Handle an empty result before you read from it.',
 };
 
@@ -76,6 +77,8 @@ export const error: CheckMaker = (scope) => ({
       const cause = inputsOf(run, new Set(run.chainOf(found.hop))).at(-1);
       return {
         ...suspicionOf(run, found, cause ? ` when ${describeStep(cause)}` : ''),
+        // One wrong name of an entity fails in each node that has it.
+        cause: /entityId: .*/.exec(found.message)?.[0],
         severity: blame === 'certain' ? 'error' : 'warning',
         cure: isInCode
           ? 'Correct the name, or declare it with `let`.'

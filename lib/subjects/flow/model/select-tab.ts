@@ -54,6 +54,10 @@ export function linksOf(node: FlowNode): string[] {
   return [node.links ?? []].flat().filter((id) => typeof id === 'string');
 }
 
+/** It may call any `link in` node. */
+export const callsByName = ({ linkType, func }: FlowNode): boolean =>
+  linkType === 'dynamic' || (typeof func === 'string' && func.includes('linkcall'));
+
 export function findTab(flow: FlowNode[], wanted: string, place?: Place): FlowNode {
   const tabs = flow.filter(({ type }) => type === 'tab');
   const matching = tabs.filter(({ label }) => String(label).toLowerCase() === wanted.toLowerCase());
@@ -69,9 +73,7 @@ export function findTab(flow: FlowNode[], wanted: string, place?: Place): FlowNo
 function calledNodes(byId: Map<string, FlowNode>, callers: FlowNode[]): Set<string> {
   const linkIns = [...byId.values()].filter(({ type }) => type === 'link in').map(({ id }) => id);
   const callsOf = (node: FlowNode): string[] => {
-    const byName =
-      node.linkType === 'dynamic' || (typeof node.func === 'string' && node.func.includes('linkcall'));
-    if (byName) return linkIns;
+    if (callsByName(node)) return linkIns;
     return node.type === 'link call' ? linksOf(node) : [];
   };
   const called = new Set(callers.flatMap(callsOf));

@@ -20,7 +20,7 @@ import { readFlow, type FlowFile } from '../model/read-flow';
 import { LOGIC_NODE_FILES, LOGIC_SOURCES } from '../runtime/core-nodes';
 import type { FlowOptions } from '../model/options';
 import { findMonitor } from './probe-choice';
-import { linksOf, selectTab } from '../model/select-tab';
+import { callsByName, linksOf, selectTab } from '../model/select-tab';
 import type { Mutant } from '../../../kernel/subject/mutant';
 import type { Edit } from '../model/edits';
 import { passiveNodeFinder } from './passive-nodes';
@@ -196,8 +196,9 @@ export class FlowPlan {
     if (node.type !== 'link in' || this.instances.has(node.z ?? '')) return false;
     const { nodes } = this.file;
     const calls = (other: FlowNode): boolean =>
-      /^link (out|call)$/.test(other.type) &&
-      (linksOf(other).includes(node.id) || linksOf(node).includes(other.id));
+      callsByName(other) ||
+      (/^link (out|call)$/.test(other.type) &&
+        (linksOf(other).includes(node.id) || linksOf(node).includes(other.id)));
     return nodes.filter(({ type }) => type === 'tab').length <= 1 && !nodes.some(calls);
   }
 

@@ -6,6 +6,7 @@ import type { FlowNode } from '../model/flow-node';
 import { nodeTypeOf } from '../node-types';
 import type { Roles } from './roles';
 import { NOT_ALLOWED } from '../plan/contributed/modules';
+import { callsByName } from '../model/select-tab';
 
 export function findObstacles(roles: Roles, inputs: WorldInput[]): Record<string, string> {
   const { map, plan, connections, fed } = roles;
@@ -14,7 +15,7 @@ export function findObstacles(roles: Roles, inputs: WorldInput[]): Record<string
   const after = (id: string): string[] => {
     const node = map.live.get(id) as FlowNode;
     const wired = [...(connections.get(id)?.values() ?? [])].flat();
-    const callsAny = node.linkType === 'dynamic' || textIn(node.func).includes('linkcall');
+    const callsAny = callsByName(node);
     return [
       ...wired.flatMap(({ target }) =>
         typeof target === 'number'

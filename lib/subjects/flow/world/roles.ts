@@ -2,9 +2,9 @@ import { attempt } from '../analysis/terms/term';
 import { findConnections, type Connections } from '../connections';
 import { homeAssistant } from '../mocks/families/home-assistant/kinds';
 import { currentSettings } from '../mocks/families/home-assistant/settings';
-import { mapFlow, textIn, type FlowMap, type MutationContext } from '../model/flow-map';
+import { mapFlow, type FlowMap, type MutationContext } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
-import { linksOf } from '../model/select-tab';
+import { callsByName, linksOf } from '../model/select-tab';
 import { nodeTypeOf } from '../node-types';
 import type { NodeType, SourceSupport } from '../node-types/node-type';
 import { anyMessage } from '../settings/inputs';
@@ -58,9 +58,7 @@ export class Roles {
     const senders = new Set(outside.filter(({ type }) => type === 'link out').map(({ id }) => id));
     for (const node of outside)
       if (/^link (out|call)$/.test(node.type)) linksOf(node).forEach((id) => this.entrances.add(id));
-    const callsAny = outside.some(
-      ({ linkType, func }) => linkType === 'dynamic' || textIn(func).includes('linkcall'),
-    );
+    const callsAny = outside.some(callsByName);
     for (const node of plan.ofType('link in'))
       if (callsAny || plan.isCalledFromOutside(node) || linksOf(node).some((id) => senders.has(id)))
         this.entrances.add(node.id);

@@ -152,7 +152,9 @@ export class Conditions {
     const [wanted] = constantIn(right) ?? [];
     const isMessage = left.type === 'Identifier' && left.name === 'msg';
     const isRebound = (): boolean =>
-      /\bmsg ?=[^=]|\(msg\b[^.]/.test(this.code.syntax.code.replace(this.code.textOf(node), ''));
+      /\bmsg ?=[^=]|[(,{] ?msg\b[^.]|\bmsg (of|in)\b/.test(
+        this.code.syntax.code.replace(this.code.textOf(node), ''),
+      );
     if (isMessage && /^(string|number)$/.test(typeof wanted) && /^[<>!=]/.test(operator) && !isRebound())
       this.code.doubt(
         node,
