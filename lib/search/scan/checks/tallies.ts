@@ -13,7 +13,12 @@ const PASSING =
   /retr|tries|attempt|fail|err|miss|seq|ind[ei]x|idx|step|tick|beat|uptime|blink|flash|sample|\.(i|id)$/i;
 
 const A_DAY = /^(\d{4}-\d\d-\d\d|\w{3} \w{3} \d\d \d{4}|\d\d?[./]\d\d?[./]\d{4})$/;
-const CURE = 'Keep it in a persistent context store.';
+const LOST = {
+  kind: 'restart',
+  severity: 'warning',
+  cause: IN_MEMORY,
+  cure: 'Keep it in a persistent context store.',
+} as const;
 
 const writesOf = ({ evidence }: Observed, key: string): Access[] =>
   evidence.accesses.filter((access) => access.isWrite && access.key === key);
@@ -36,13 +41,10 @@ async function judge({ key, element, label }: Access, run: Observed, play: Play)
   if (isToggle && !isAction(output)) return [];
   return [
     {
-      kind: 'restart',
-      severity: 'warning',
+      ...LOST,
       element,
-      cause: IN_MEMORY,
       output,
       message: `The value that ${run.placeOf(element)} keeps in \`${label}\` starts afresh when ${ROUGH}, so ${run.placeOf(output.element)} gets ${shown(output.value)} in place of ${shown(wanted.value)}`,
-      cure: CURE,
       expectation: comes(wanted),
     },
   ];
@@ -57,13 +59,10 @@ async function judgeDaily({ key, element, label }: Access, run: Observed, play: 
     return [];
   return [
     {
-      kind: 'restart',
-      severity: 'warning',
+      ...LOST,
       element,
-      cause: IN_MEMORY,
       output,
       message: `The day that ${run.placeOf(element)} keeps in \`${label}\` is lost when ${ROUGH}, so ${run.placeOf(output.element)} gets ${shown(output.value)} twice on one day`,
-      cure: CURE,
       expectation: never(output),
     },
   ];

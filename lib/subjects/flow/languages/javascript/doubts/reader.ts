@@ -5,7 +5,7 @@ import { quoted } from '../../../analysis/conditions/log';
 import { spanOf, type Span } from '../../../analysis/spans';
 import type { FlowNode } from '../../../model/flow-node';
 import { nodePoint } from '../../../model/points';
-import { constantIn, keyIn, Origins } from '../clues/origins';
+import { constantIn, isFromMessage, keyIn, Origins } from '../clues/origins';
 import { namedMember, type Syntax } from '../syntax';
 
 export const MIRRORED: Record<string, string> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
@@ -69,6 +69,12 @@ export class CodeReader {
     if (!span || /random|\+\+|--|shift|pop/.test(value)) return undefined;
     const definition = this.definitionOf(tested);
     return { value, span, definition, isTime: [value, definition].some((text) => TIME_OF_DAY.test(text)) };
+  }
+
+  /** Whether the value is taken from the message, from context or from the environment. */
+  isGiven(node: AnyNode): boolean {
+    const path = this.origins.pathOf(node);
+    return isFromMessage(path) || /^(flow|global|node|env)$/.test(path[1] ?? '');
   }
 
   definingPart(node: AnyNode): AnyNode {

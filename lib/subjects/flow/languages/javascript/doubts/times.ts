@@ -36,7 +36,9 @@ function readWindow(part: AnyNode, code: CodeReader): void {
   const limits = [start.limit, end.limit];
   const [from = '', to = ''] = limits.map((limit) => code.textOf(limit));
   const isChosen = limits.every(
-    (limit) => /\bmsg\b|\.get\(/.test(sourceOf(limit, code)) && !OF_THE_SUN.test(sourceOf(limit, code)),
+    (limit) =>
+      (code.isGiven(limit) || /\bmsg\b|\.get\(/.test(sourceOf(limit, code))) &&
+      !OF_THE_SUN.test(sourceOf(limit, code)),
   );
   const wraps = code.syntax.nodes.some((other) => {
     const tests = termsOf(other, '||').filter(isOrder);
