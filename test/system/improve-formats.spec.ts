@@ -117,7 +117,7 @@ describe('improve finds input in the format that a flow takes apart', () => {
     });
 });
 
-describe('improve answers a request whose answer is read elsewhere', () => {
+describe('improve answers a request', () => {
   const query = node('query', 'postgresql', { z: 'ask', query: 'SELECT * FROM tanks' }, []);
   const around = (middle) => [
     node('press', 'inject', { payloadType: 'date' }, ['middle']),
@@ -127,7 +127,7 @@ describe('improve answers a request whose answer is read elsewhere', () => {
   ];
   const reachesAll = async (flow) => assert.deepEqual((await improve(flow, [], { tries: 60 })).unreached, []);
 
-  it('after the subflow that it is in', () =>
+  it('whose answer is read after the subflow that it is in', () =>
     reachesAll(
       flowOf(
         around(node('middle', 'subflow:ask', {}, ['gate'])),
@@ -141,13 +141,23 @@ describe('improve answers a request whose answer is read elsewhere', () => {
       ),
     ));
 
-  it('after the link call that led to it', () =>
+  it('whose answer is read after the link call that led to it', () =>
     reachesAll(
       flowOf(
         around(node('middle', 'link call', { links: ['begin'], timeout: '30' }, ['gate'])),
         node('begin', 'link in', { links: [] }, ['unknown']),
         node('unknown', 'tank-reader', {}, ['end']),
         node('end', 'link out', { mode: 'return', links: [] }),
+      ),
+    ));
+
+  it('though the answer that it reads in the flow makes the flow ask again for ever', () =>
+    reachesAll(
+      flowOf(
+        node('press', 'inject', { payloadType: 'date' }, ['ask']),
+        node('ask', 'http request', { url: 'http://site.invalid/', ret: 'obj' }, ['gate']),
+        fn('gate', "return msg.payload.job === 'busy' ? [msg, null] : [null, msg];", ['ask'], ['shown']),
+        node('shown', 'debug'),
       ),
     ));
 

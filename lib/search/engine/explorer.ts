@@ -6,7 +6,7 @@ import { startingBefore } from '../inputs/clock';
 import type { Parts } from '../inputs/parts';
 import { joined, SECOND, type Script, type Step } from '../inputs/script';
 import { byWeight } from '../inputs/values';
-import { compose } from '../inputs/variations';
+import { compose, redrawn } from '../inputs/variations';
 import { alternativesOf, firstTries, waitsOf } from './agenda';
 import { outputPoint, type Corpus, type Lead } from './corpus';
 import type { CoverageMap } from './coverage-map';
@@ -23,6 +23,7 @@ export interface Try {
 /** A distance that only creeps towards its goal is left to chance after this many steps. */
 const MOST_ROUNDS = 14;
 const MOST_PUSHES = 4;
+const MOST_OTHER_SCENES = 10;
 const EMPTY: Script = { steps: [], tail: 0 };
 
 export class Explorer {
@@ -32,6 +33,7 @@ export class Explorer {
   private readonly later: Iterator<Try>[] = [];
   private readonly swept = new Set<unknown>();
   private readonly pushes = new Map<string, number>();
+  private readonly lost = new Set<Entry>();
   private turn = 0;
   private readonly preparations = new Preparations((goal) => this.corpus.leads.has(goal));
 
@@ -96,6 +98,19 @@ export class Explorer {
     if (point === undefined || trial.baseline.outputs > 0 || pushes >= MOST_PUSHES) return;
     this.pushes.set(point, pushes + 1);
     this.later.push(this.pushing(trial, point));
+  }
+
+  /** The try gave no run. An answer that stays the same can keep a flow retrying for ever, so others are tried. */
+  learnOfLoss(script: Script): void {
+    const [entry, other] = script.entries ?? [];
+    if (entry && !other && script.scene?.length && this.lost.size < this.lost.add(entry).size)
+      this.urgent.push(this.inOtherScenes(script, entry));
+  }
+
+  private *inOtherScenes(script: Script, { element }: Entry): Generator<Try> {
+    const chooser = this.moves.chooserFor(script);
+    for (let count = 0; count < MOST_OTHER_SCENES && this.corpus.allAt(element).length === 0; count++)
+      yield { script: { ...script, scene: script.scene?.map((step) => redrawn(step, chooser)) } };
   }
 
   /** For a source that has given no output yet, though others may have passed the same conditions. */

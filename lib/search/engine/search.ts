@@ -94,7 +94,7 @@ export class Search {
           for (const kind of new Set(script.steps.map((step) => step.kind)))
             kind?.noteOutcome(played?.passes ?? false);
           this.pace.learn(script, played?.baseline.work ?? this.runner.workLimitOf(script));
-          if (!played) return;
+          if (!played) return this.options.propose ? undefined : this.explorer.learnOfLoss(script);
           const trial = this.trimmed(played);
           const isNews = this.learn(trial, tried);
           if (trial.passes || evidence) calledFor.push(...(goal?.learn(trial, isNews, watch, aimed) ?? []));

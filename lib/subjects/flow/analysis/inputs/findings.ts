@@ -29,6 +29,8 @@ const MAX_TERMS = 8;
 const LONGEST_DURATION = 366 * 86_400_000;
 const LARGEST_COUNT = 10_000;
 
+const TELLS_OF_FAILURE = /^(err(or)?|fail(ed|ure)?|timeout|)$/i;
+
 const tidy = (number: number): number => Number(number.toPrecision(12));
 
 export interface InputFindings {
@@ -262,7 +264,7 @@ export class Findings {
     if (operator === '=' && typeof value === 'string' && path.at(-2) === values.ANY)
       found.shape.at(path).sought.add(value);
     // A value that the flow turns away makes a poor example.
-    if (value === '' || (operator === '!=' && typeof value === 'string'))
+    if (typeof value === 'string' && (operator === '!=' || TELLS_OF_FAILURE.test(value)))
       this.expect([field], 'example', CERTAINTY.guessed);
     else this.expect([field], meeting({ operator, value }), CERTAINTY.compared);
     return {
