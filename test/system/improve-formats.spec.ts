@@ -50,6 +50,22 @@ const FORMATS = {
         "const o = {}; p.split('&').forEach((x) => { const [k, v] = x.split('='); o[k] = v; });",
       ),
     ],
+    'by JSONata': [
+      TEXT,
+      {
+        type: 'change',
+        rules: [
+          {
+            t: 'set',
+            p: 'payload',
+            pt: 'msg',
+            tot: 'jsonata',
+            to: String.raw`$number($match(payload, /(\d+)% packet loss/).groups[0])`,
+          },
+        ],
+      },
+      equals('payload', '100', 'num'),
+    ],
     joined: [ANY, when("p.device + '/' + p.action === 'door/open'")],
     template: [
       ANY,
@@ -60,6 +76,16 @@ const FORMATS = {
   'keys and sizes': {
     loop: [ANY, when('found', "let found; for (const k in p) found ||= k === 'voltage' && p[k] > 250;")],
     first: [ANY, when("Object.keys(p)[0] === 'ZbReceived'")],
+    'looked up': [
+      ANY,
+      {
+        type: 'switch',
+        property: "$lookup(payload, '0x1A').Power",
+        propertyType: 'jsonata',
+        rules: [{ t: 'eq', v: '1', vt: 'num' }],
+        outputs: 1,
+      },
+    ],
     many: [ANY, when('Object.keys(p).length > 4')],
     'split by key': [ANY, split({ addname: 'topic' }), equals('topic', 'alarm-45001')],
     'fifth part': [ANY, split(), equals('parts.index', '4', 'num')],
@@ -125,7 +151,8 @@ describe('improve answers a request', () => {
     fn('gate', 'if (msg.payload[1].tank.level > 770) return msg;', ['shown']),
     node('shown', 'debug'),
   ];
-  const reachesAll = async (flow) => assert.deepEqual((await improve(flow, [], { tries: 60 })).unreached, []);
+  const reachesAll = async (flow) =>
+    assert.deepEqual((await improve(flow, [], { tries: 150 })).unreached, []);
 
   it('whose answer is read after the subflow that it is in', () =>
     reachesAll(
@@ -158,6 +185,11 @@ describe('improve answers a request', () => {
         node('ask', 'http request', { url: 'http://site.invalid/', ret: 'obj' }, ['gate']),
         fn('gate', "return msg.payload.job === 'busy' ? [msg, null] : [null, msg];", ['ask'], ['shown']),
         node('shown', 'debug'),
+        // Other sources, which take up the tries that are left to chance.
+        Array.from({ length: 30 }, (_, at) => [
+          node(`other ${at}`, 'inject', {}, [`seen ${at}`]),
+          node(`seen ${at}`, 'debug'),
+        ]).flat(),
       ),
     ));
 

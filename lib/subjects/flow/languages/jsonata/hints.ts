@@ -1,5 +1,6 @@
 import type { Json } from '../../../../base/input/json';
 import type { HintContext } from '../../analysis/inputs/context';
+import { wordsOf } from '../../analysis/inputs/patterns';
 import { sampleDate } from '../../analysis/inputs/samples';
 import { splitText } from '../../analysis/inputs/text';
 import * as values from '../../analysis/inputs/values';
@@ -41,6 +42,8 @@ export function readJsonata(
       case 'string':
       case 'value':
         return values.constant(node.value as Json);
+      case 'regex':
+        return wordsOf((node.value as RegExp).source);
       case 'name':
         return findings.member(at, String(node.value));
       case 'variable':
@@ -112,8 +115,8 @@ export function readJsonata(
     if (name === 'millis') return values.clock();
     if (name === 'count') return values.COUNT;
     if (name === 'not') return [values.negated(findings.truthOf(first))];
-    if (name === 'contains') return [findings.compare('contains', first, second)];
-    if (name === 'lookup') return findings.member(first, ANY);
+    if (name === 'contains' || name === 'match') return [findings.compare('contains', first, second)];
+    if (name === 'lookup') return findings.member(first, values.textsOf(second)[0] ?? ANY);
     if (takes === 'numbers') {
       const items = either(
         itemsOf(first),
