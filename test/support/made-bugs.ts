@@ -780,6 +780,10 @@ const MADE = {
       ),
   },
   dead: {
+    'the word reset as the payload for a delay': (either) => [
+      ...chain(hears('stairs/on'), waits(300), says('stairs/off')),
+      ...chain(hears('stairs/keep'), into('wait', sets('cancel', either('payload', 'reset'), 'reset'))),
+    ],
     'a case with no break': (either) =>
       through(
         'fan/mode',

@@ -160,6 +160,21 @@ return { payload: frame.readUInt8(0) };`;
     );
   });
 
+  it('takes no message for sent twice because two of its wires lead out of the focus', async () => {
+    const code = 'const same = msg;\nmsg.payload = 1;\nsame.payload = 2;\nflow.set("level", 1);\nreturn msg;';
+    const flow = flowOf(
+      node('tick', 'inject', { repeat: '1', props: [] }, ['keep']),
+      fn('keep', code, ['one', 'two', 'note']),
+      ...['one', 'two'].map((id) => node(id, 'debug')),
+      fn('note', 'flow.set("noted", msg.payload);\nreturn msg;', ['log']),
+      node('log', 'mqtt out', { topic: 'log' }),
+      hears('ask', ['tell']),
+      fn('tell', 'return { payload: flow.get("noted") ?? 0 };', ['out']),
+      says,
+    );
+    assert.deepEqual(messagesOf(await scan(flow, OPTIONS), 'shared-object'), []);
+  });
+
   it('sends plain values into a join of whole messages', async () => {
     const rules = [{ t: 'set', p: 'payload', pt: 'msg', to: '$number(payload.a.payload)', tot: 'jsonata' }];
     const flow = flowOf(
@@ -179,7 +194,9 @@ if (msg.payload > 259 && msg.payload < 1900) return null;`;
 const best = task;
 task.state = "idle";
 best.state = "busy";
-return { payload: [task, best] };`;
+const all = [];
+for (const each of [task, best]) { each.seen = true; all.push(each); }
+return { payload: all };`;
     const flow = flowOf(
       hears('stream', ['filter', 'list']),
       fn('filter', code),

@@ -75,8 +75,9 @@ function setsReset({ func, rules, props }: FlowNode): boolean {
 }
 
 function misplacedResets(node: FlowNode, plan: FlowPlan): Doubt[] {
-  // A delay may only be meant to pass the word on.
-  if (node.type !== 'trigger' || node.reset === 'reset') return [];
+  // A delay that gets nothing else is meant to pass the word on.
+  const isTimer = node.type === 'trigger' || (node.type === 'delay' && feedersOf(plan, node).length > 1);
+  if (!isTimer || node.reset === 'reset') return [];
   return feedersOf(plan, node)
     .filter((feeder) => putsResetInPayload(feeder) && !setsReset(feeder))
     .map((feeder) => ({

@@ -1,6 +1,7 @@
 // One run that gathers the evidence for a scan.
 import type { TraceEvent } from '../../../base/events/event';
 import { objectIn } from '../../../base/input/json';
+import { groupBy } from '../../../base/structures/groups';
 import type { Compared, Evidence } from '../../../kernel/subject/evidence';
 import type { ConditionListener, Place } from '../analysis/conditions/log';
 import { snapshot } from '../analysis/conditions/snapshot';
@@ -84,12 +85,9 @@ export class FlowInspection implements ContextListener, ConditionListener {
     const [node] = this.plan.inOrder([here.element]);
     const code = node && nodeTypeOf(node).code;
     if (!code) return;
-    // The wires of one output share a message until Node-RED copies it.
-    const firstWires = new Map(
-      events.toReversed().map(({ source, destination }) => [source.port, destination.id]),
-    );
-    const sent = events
-      .filter(({ source, destination }) => firstWires.get(source.port) === destination.id)
+    // The wires of one output share a message until Node-RED copies it. It serves them one after another.
+    const sent = [...groupBy(events, ({ source }) => source.port)]
+      .flatMap(([port, own]) => own.slice(0, Math.ceil(own.length / (node.wires?.[port]?.length || 1))))
       .map(({ msg }) => msg);
     const isSentTwice = [sent, sent.map(({ payload }) => payload)].some((items) => hasRepeatedItem(items, 1));
     const isListedTwice = !isSentTwice && messages.some(({ payload }) => hasRepeatedItem(payload));

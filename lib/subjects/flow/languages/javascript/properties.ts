@@ -34,6 +34,13 @@ function repeatedFrom(node: AnyNode, syntax: Syntax): AnyNode | undefined {
   return undefined;
 }
 
+/** The name that a loop or a callback has for each item in turn. */
+function itemNameOf(loop: AnyNode): string | undefined {
+  const left = loop.type === 'ForOfStatement' ? loop.left : 'params' in loop ? loop.params[0] : undefined;
+  const item = left?.type === 'VariableDeclaration' ? left.declarations[0]?.id : left;
+  return item?.type === 'Identifier' ? item.name : undefined;
+}
+
 /** Whether the code may give one property of one object several values: in a loop, or else under two names. */
 export function changesShared(node: FlowNode, isInLoop: boolean): boolean {
   const syntax = syntaxOf(node, 'func');
@@ -63,7 +70,9 @@ export function changesShared(node: FlowNode, isInLoop: boolean): boolean {
         .replace(/^[\w.]+/, '')
         .split(/[^\w.$]+/)
         .some((word) => dottedName(target).startsWith(`${word}.`));
-    const isFresh = isInside(shared) && !/^(Identifier|MemberExpression)$/.test(shared.type);
+    const isFresh =
+      (isInside(shared) && !/^(Identifier|MemberExpression)$/.test(shared.type)) ||
+      (loop !== undefined && itemNameOf(loop) === name);
     if (!isFresh && syntax.nodes.some(handsOn)) return true;
     const place = [dottedName(shared).includes('?') ? name : dottedName(shared), ...path].join('.');
     if (!isInLoop && (written.get(place) ?? name) !== written.set(place, name).get(place)) return true;
