@@ -2,7 +2,7 @@ import { attempt } from '../analysis/terms/term';
 import { findConnections, type Connections } from '../connections';
 import { homeAssistant } from '../mocks/families/home-assistant/kinds';
 import { currentSettings } from '../mocks/families/home-assistant/settings';
-import { mapFlow, type FlowMap, type MutationContext } from '../model/flow-map';
+import { mapFlow, textIn, type FlowMap, type MutationContext } from '../model/flow-map';
 import type { FlowNode } from '../model/flow-node';
 import { callsByName, linksOf } from '../model/select-tab';
 import { nodeTypeOf } from '../node-types';
