@@ -160,18 +160,9 @@ return { payload: frame.readUInt8(0) };`;
     );
   });
 
-  it('takes no message for sent twice because two of its wires lead out of the focus', async () => {
-    const code = 'const same = msg;\nmsg.payload = 1;\nsame.payload = 2;\nflow.set("level", 1);\nreturn msg;';
-    const flow = flowOf(
-      node('tick', 'inject', { repeat: '1', props: [] }, ['keep']),
-      fn('keep', code, ['one', 'two', 'note']),
-      ...['one', 'two'].map((id) => node(id, 'debug')),
-      fn('note', 'flow.set("noted", msg.payload);\nreturn msg;', ['log']),
-      node('log', 'mqtt out', { topic: 'log' }),
-      hears('ask', ['tell']),
-      fn('tell', 'return { payload: flow.get("noted") ?? 0 };', ['out']),
-      says,
-    );
+  it('takes no message for sent twice because two wires have one end, as those out of a focus do', async () => {
+    const code = 'const same = msg;\nmsg.payload = 1;\nsame.payload = 2;\nreturn msg;';
+    const flow = flowOf(hears('tank', ['keep']), fn('keep', code, ['out', 'out']), says);
     assert.deepEqual(messagesOf(await scan(flow, OPTIONS), 'shared-object'), []);
   });
 
