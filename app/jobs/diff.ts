@@ -15,6 +15,8 @@ import { loadProject, type Project } from '../project';
 import { describeSubject, withPool } from '../subjects';
 import { timeFor } from './improve';
 import { runReplay } from './replay';
+import { readFlow } from '../../lib/subjects/flow/model/read-flow';
+import { insistOnImports } from '../../lib/subjects/flow/plan/contributed/modules';
 
 export type DiffOptions = OptionsOf<'diff'> &
   Pick<ComparisonOptions, 'interrupt' | 'onProgress' | 'onDifference'> &
@@ -45,6 +47,14 @@ function loadVersions(sources: Both<Source>, options: DiffOptions): VersionedPro
     if (describeSubject(source, { nodeRedNear: path.dirname(sources.new.name), ...options }).kind !== 'flow')
       throw new InputError('only Node-RED flows can be compared', { file: source.name });
   const { tab, ...compared } = compareFlows(sources, options.tab);
+  for (const source of Object.values(compared.sources)) {
+    const nodes = new Map(readFlow(source).nodes.map((node) => [node.id, node]));
+    // With a stand-in in its place, the edit could show no difference.
+    for (const { element, place, change } of compared.edits) {
+      const node = change === 'rewired' || change === 'reordered' ? undefined : nodes.get(element);
+      if (node) insistOnImports(node, place, options.allowModules, { file: source.name });
+    }
+  }
   // Packages are looked for beside the flow, and both versions are to find the same.
   const name = `${sources.new.name} (old version)`;
   const versions = { ...compared, sources: { ...compared.sources, old: { ...compared.sources.old, name } } };

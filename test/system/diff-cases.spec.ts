@@ -26,6 +26,32 @@ describe('diff, on a tab that was exported without its callers', () => {
   });
 });
 
+describe('diff, on code that imports a module', () => {
+  const flowWith = (factor, topic) =>
+    flowOf(
+      node('press', 'inject', { payloadType: 'date' }, ['lines', 'direct']),
+      {
+        ...fn('lines', `return { payload: os.EOL.repeat(${factor}) };`, ['out']),
+        libs: [{ var: 'os', module: 'os' }],
+      },
+      node('out', 'mqtt out', { topic: 'lines' }),
+      node('direct', 'mqtt out', { topic }),
+    );
+  const changedNodes = async (now, options) =>
+    (await shakedown.diff(flowWith(1, 'a'), now, { tries: 20, ...options })).differences.map(
+      (each) => each.node,
+    );
+
+  it('asks for consent if that code is what was edited', async () => {
+    await assert.rejects(changedNodes(flowWith(2, 'a')), /lines imports a module.*add --allow-module os/);
+    assert.deepEqual(await changedNodes(flowWith(2, 'a'), { allowModules: ['os'] }), ['out']);
+  });
+
+  it('goes on if the edit is elsewhere', async () => {
+    assert.deepEqual([...new Set(await changedNodes(flowWith(1, 'b')))], ['direct']);
+  });
+});
+
 describe('diff, on a reported bug and its fix', () => {
   for (const { name, buggy, fixed } of REPORTED_BUGS)
     it(`tells them apart among harmless edits, by scenarios that both files bear out: ${name}`, async () => {

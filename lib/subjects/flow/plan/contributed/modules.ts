@@ -39,6 +39,26 @@ export const withoutRefusedImports = (flow: FlowNode[], allowed: string[] = []):
     node.type === 'function' && refusedIn(node, allowed).length > 0 ? { ...node, type: NOT_ALLOWED } : node,
   );
 
+const flagsFor = (nodes: FlowNode[], allowed: string[] = []): string =>
+  [...new Set(nodes.flatMap((node) => refusedIn(node, allowed)))]
+    .map((name) => `--allow-module ${name}`)
+    .join(' ');
+
+/** For code that must run, such as the edit that a comparison is about. */
+export function insistOnImports(
+  node: FlowNode,
+  place: string,
+  allowed: string[] | undefined,
+  at: Place,
+): void {
+  const flags = node.type === 'function' ? flagsFor([node], allowed) : '';
+  if (flags !== '')
+    throw new InputError(
+      `${place} imports a module, which would run for real, with no mock; to allow that, add ${flags}`,
+      at,
+    );
+}
+
 function running(plan: FlowPlan, type: string): FlowNode[] {
   const disabled = new Set(plan.ofType('tab').flatMap(({ id, disabled }) => (disabled ? id : [])));
   return plan
@@ -60,8 +80,7 @@ export const allowedImports = (plan: FlowPlan): ModuleUse[] =>
 /** Says which function nodes do not run, and what would let them. */
 export function refusedImports(plan: FlowPlan): string[] {
   const nodes = running(plan, NOT_ALLOWED);
-  const names = new Set(nodes.flatMap((node) => refusedIn(node, plan.options.allowModules ?? [])));
-  const flags = [...names].map((name) => `--allow-module ${name}`).join(' ');
+  const flags = flagsFor(nodes, plan.options.allowModules);
   const places = someOf(
     nodes.map(({ id }) => plan.placeOf(id)),
     3,
