@@ -124,7 +124,7 @@ export class Service implements ServiceView {
   checkInTurns(name: SessionName, batch: Batch): Checked | Promise<Checked> {
     const { checked, steps } = this.state.startCheck(this.admit(name, batch));
     const conclude = (): Checked => (this.afterCheck(name, batch), checked);
-    const rest = inTurns(steps)?.finally(() => (this.busy = undefined));
+    const rest = inTurns<undefined>(steps)?.finally(() => (this.busy = undefined));
     this.busy = rest?.catch(() => undefined);
     return rest ? rest.then(conclude) : conclude();
   }

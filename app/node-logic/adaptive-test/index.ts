@@ -83,7 +83,7 @@ function build(RED: NodeAPI, parts: NodeParts<AdaptiveSettings>): void {
     showStatus();
   }
 
-  onInput((msg, send) => keeper.run(() => inTurns(handle(msg, send)), msg));
+  onInput((msg, send) => keeper.run(() => inTurns<undefined>(handle(msg, send)), msg));
   (node as AdaptiveNode).learnt = async () => {
     await bounds.restored;
     return writeBack(source, bounds.tests.veritas);

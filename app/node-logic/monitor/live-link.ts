@@ -92,7 +92,7 @@ export class LiveLink implements MonitorLink {
         monitor.advance(time);
         return work();
       }
-      const rest = inTurns(this.catchUp(time));
+      const rest = inTurns<undefined>(this.catchUp(time));
       return rest ? rest.then(work) : work();
     }, event);
   }

@@ -1,8 +1,8 @@
-import { MAX_NESTING } from '../input/json';
-
 export const BYTES = { slot: 8, text: 16, object: 32 };
 /** Below this depth the data may be circular, so each object there counts once. */
 const USUAL_DEPTH = 32;
+/** Bounds the recursion. Our readers refuse deeper data. */
+const DEEPEST = 200;
 /** Bounds the time for a huge or circular value, whose weight is then too low. */
 const MAX_PARTS = 100_000;
 
@@ -41,7 +41,7 @@ function weigh(value: unknown, enough: number, depth: number): number {
 
 function isNewlyMet(value: object, depth: number): boolean {
   const { size } = (deepObjects ??= new Set());
-  return depth <= MAX_NESTING && deepObjects.add(value).size > size;
+  return depth <= DEEPEST && deepObjects.add(value).size > size;
 }
 
 /** Also if a function node made it, in another realm. */
