@@ -49,7 +49,7 @@ export class ServiceState {
   }
 
   /** Each step judges one event, and `checked` is whole after the last. Any other change takes those left first. */
-  startCheck(change: Check): { checked: Checked; steps: Iterator<void> } {
+  startCheck(change: Check): { checked: Checked; steps: Iterator<void, undefined> } {
     this.begin(change);
     const checked: Checked = {
       verdict: 'accepted',
